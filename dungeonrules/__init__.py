@@ -1,0 +1,19 @@
+"""Paper dungeon games as data. The names here are the whole public Python interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dungeonrules.analysis.lint import load
+    from dungeonrules.engine.game import Game, WrongAnswer
+    from dungeonrules.problems import PackError
+
+__all__ = ["Game", "PackError", "WrongAnswer", "load"]
+_HOMES = {"Game": "engine.game", "WrongAnswer": "engine.game", "PackError": "problems", "load": "analysis.lint"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `dungeonrules --help` does not wait for the loader.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dungeonrules' has no attribute {name!r}")
+    return getattr(import_module(f"dungeonrules.{_HOMES[name]}"), name)

@@ -1,0 +1,93 @@
+"""Running a pack's worked examples."""
+
+from collections.abc import Iterator
+
+from dungeonrules.engine import turns
+from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.choosers import Tape, Unanswered, WrongAnswer
+from dungeonrules.engine.run import Run
+from dungeonrules.language import syntax
+from dungeonrules.language.code import Code, Frame
+from dungeonrules.language.names import Names
+from dungeonrules.language.rules import Example, Rules
+from dungeonrules.language.scope import Scope
+from dungeonrules.problems import PackError, Problem, mistake
+
+SEED = 1
+
+
+def check_example(rules: Rules, example: Example) -> list[Problem]:
+    run = new_run(rules, SEED, narrating=True)
+    try:
+        return list(_failures(run, example, _play(run, example)))
+    except PackError as error:
+        cause = error.problems[0]
+        return [cause if cause.code == "example" else _failure(example, f"it stops at {cause.place}. {cause.advice}")]
+
+
+def _failure(example: Example, why: str, fix: str = "") -> Problem:
+    return Problem(example.place, "example", f"`{example.name}` fails: {why}", fix)
+
+
+def _play(run: Run, example: Example) -> Frame:
+    """The default bot answers anything that is asked while the scene is set."""
+    frame: Frame = {}
+
+    def set_the_scene() -> None:
+        turns.seat(run, example.players or run.rules.game.players[0])
+        frame["me"] = run.player
+        example.start(run, frame) if example.start else run.rules.start(run, dict(frame))
+        example.given(run, frame)
+
+    turns.as_action(run, set_the_scene, check_ends=False)
+    run.events.clear()
+    run.forced.extend(example.dice)
+    run.chooser = tape = Tape([answer.text for answer in example.answers])
+    try:
+        if steps := example.steps:
+            turns.as_action(run, lambda: steps(run, frame))
+        while tape.position < len(tape.answers) and not turns.is_over(run):
+            turns.act(run)
+    except Unanswered as unanswered:
+        question = unanswered.question
+        ids = ", ".join(option.id for option in question.options) or f"{question.min} to {question.max}"
+        raise PackError(_failure(example, f'it has no answer to "{question.prompt}"', f"Add one: {ids}.")) from None
+    except WrongAnswer as wrong:
+        answer = example.answers[tape.position - 1]
+        raise mistake(answer.place, "example", f"`{answer.text}` is not on offer at this point.", str(wrong)) from None
+    if tape.position < len(tape.answers):
+        raise PackError(_failure(example, "the game ends before its last answer.", "Remove those left over."))
+    return frame
+
+
+def _failures(run: Run, example: Example, frame: Frame) -> Iterator[Problem]:
+    told = "\n".join(event.text for event in run.events)
+    story = f"What happened: {' | '.join(event.text for event in run.events if not event.minor)[:1500] or 'nothing'}"
+    for condition in example.expect:
+        if not condition.value(run, frame):
+            yield Problem(
+                condition.tree.place,
+                "example",
+                f"In `{example.name}`, this does not hold{_sides(run, condition, frame)}.",
+                story,
+            )
+    for words in example.says:
+        if words.text not in told:
+            yield Problem(words.place, "example", f"In `{example.name}`, this is never shown.", story)
+    for words in example.never_says:
+        if words.text in told:
+            yield Problem(words.place, "example", f"In `{example.name}`, this is shown.", story)
+    result = turns.result(run)
+    if example.outcome and example.outcome != (outcome := result.outcome if result else "playing"):
+        yield _failure(example, f"the outcome is `{outcome}`, not `{example.outcome}`.", story)
+    if run.forced:
+        yield _failure(example, f"{len(run.forced)} of its dice were not rolled.", story)
+
+
+def _sides(run: Run, condition: Code, frame: Frame) -> str:
+    """What the left side of a failed comparison came to."""
+    if not isinstance(condition.tree, syntax.Binary) or condition.rolls:
+        return ""
+    scope = Scope(Names.of(run.rules), ("example",), frame)
+    left = scope.whole(condition.tree.left)
+    return f": `{left.tree.source}` is {run.describe(left.value(run, frame), left.tree.place)}"

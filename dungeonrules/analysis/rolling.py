@@ -1,0 +1,83 @@
+"""Rolling dice or a table outside a game."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from dungeonrules.engine import turns
+from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.run import Run
+from dungeonrules.language.builtin import WORLD
+from dungeonrules.language.calls import rollable
+from dungeonrules.language.code import Code
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.rules import Origin, Policy, Rules, Setup, Table
+from dungeonrules.language.scope import Scope
+from dungeonrules.language.verbs.flow import table_roller
+from dungeonrules.problems import NOWHERE, PackError
+
+NO_PACK = Rules("", Origin(""), Setup("", WORLD), bots={"random": Policy("random", NOWHERE)})
+
+
+class Rolled(NamedTuple):
+    value: Any  # a number, a flag or text
+    events: list[Event]
+
+
+def understand_roll(what: str, rules: Rules) -> Table | Code:
+    """What someone typed: the name of a table, or an expression."""
+    names, node = Names.of(rules), Node.typed(what, "the roll")
+    scope = Scope(names, ("roll",))
+    found = rules.tables.get(what.strip()) or scope.expression(node)
+    if isinstance(found, Table):
+        rollable(scope, found, node.place)
+    names.finish_all()
+    if names.problems:
+        raise PackError(*sorted(set(names.problems)))
+    return found
+
+
+def fresh_game(rules: Rules, seed: int) -> Run:
+    """A roll may read stats, so it is made in a game that the default bot has just set up."""
+    run = new_run(rules, seed)
+    turns.begin(run, rules.game.players[0])
+    run.trail.clear()
+    return run
+
+
+def roll(what: Table | Code, rules: Rules, seed: int, times: int, faces: Iterable[int] = ()) -> Iterator[Rolled]:
+    run = fresh_game(rules, seed)
+    run.narrating = True
+    run.forced.extend(faces)
+    for _ in range(times):
+        run.events = []
+        value = _once(run, what)
+        yield Rolled(value, run.events)
+        run.rewind()
+
+
+def _once(run: Run, what: Table | Code) -> Any:
+    frame, results = {"me": run.player}, []
+
+    def steps() -> None:
+        if isinstance(what, Code):
+            value = what.value(run, frame)
+            results.append(value if isinstance(value, int | Fraction) else run.describe(value, what.tree.place))
+        else:
+            table_roller(what, what.place)(run, frame)
+
+    turns.as_action(run, steps, check_ends=False)
+    if results:
+        return results[0]
+    told = [event.text for event in run.events if event.kind in ("say", "row", "end")]
+    changes = [event.text for event in run.events if event.kind == "change" and not event.minor]
+    return " ".join(told) or ", ".join(changes) or (summary(run.last_row[1].node) if run.last_row else "")
+
+
+def summary(node: Node) -> str:
+    """Steps on one line, as they were written."""
+    if node.pairs:
+        return "; ".join(f"{key.text}: {summary(value)}".removesuffix(": ") for key, value in node)
+    return "; ".join(map(summary, node.items)) or node.text

@@ -1,0 +1,71 @@
+"""The commands. To add one, write a module here with a `command`, and name it in `COMMANDS`."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from dungeonrules.problems import PackError
+
+# Each is imported only when it is called, so that `roll 2d6` does not wait for the loader.
+COMMANDS = {
+    "play": "Play a game.",
+    "resume": "Continue a saved game.",
+    "list": "Show the games, their variants, and your saves.",
+    "journal": "Write a game's story as Markdown.",
+    "scores": "Show your best results.",
+    "new": "Start a pack of your own, or copy a game to edit.",
+    "import": "Turn tables in Markdown, CSV or plain text into YAML.",
+    "lint": "Find the mistakes in a pack.",
+    "test": "Run a pack's worked examples.",
+    "roll": "Roll dice or a table.",
+    "odds": "Work out exact chances.",
+    "simulate": "Playtest a game with a bot, or compare two versions.",
+    "show": "Print a pack's tables as a rulebook would.",
+    "map": "Print the host's map.",
+}
+_MODULES = {"import": "import_"}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(COMMANDS.items())
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PackError as error:
+            from dungeonrules.console.diagnostics import print_problems
+
+            print_problems(error.problems)
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dungeonrules")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Paper dungeon games as data. With no command, pick a game or continue one.
+
+    PACK is a bundled game, a folder or one YAML file.
+    """
+    if ctx.invoked_subcommand is None:
+        from dungeonrules.cli.start import pick_a_game
+
+        pick_a_game()
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    cli(prog_name="dungeonrules")

@@ -1,0 +1,45 @@
+"""What several commands share."""
+
+import json
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from dungeonrules.language.rules import Rules
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+seed_option = click.option("--seed", type=int, help="The same seed gives the same dice.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, for programs.")
+
+
+def pack_options(command: F) -> F:
+    """Adds `variants` and `settings`."""
+    variant = click.option("--variant", "variants", multiple=True, metavar="NAME_OR_FILE", help="Apply a variant.")
+    setting = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting.")
+    return variant(setting(command))
+
+
+def optional_pack(pack: str | None, variants: tuple[str, ...], settings: tuple[str, ...]) -> "Rules":
+    """For commands that work on bare dice too, and then need not wait for the loader."""
+    if pack is not None:
+        from dungeonrules.analysis.lint import load
+
+        return load(pack, variants, settings)
+    if variants or settings:
+        raise click.UsageError("--variant and --set need --pack.")
+    from dungeonrules.analysis.rolling import NO_PACK
+
+    return NO_PACK
+
+
+def print_json(data: object) -> None:
+    """One line. An exact number that is not whole becomes the nearest float."""
+
+    def number(value: Fraction) -> int | float:
+        return int(value) if value.denominator == 1 else float(value)
+
+    click.echo(json.dumps(data, default=number))

@@ -1,0 +1,46 @@
+import secrets
+
+import click
+
+from dungeonrules.analysis.rolling import roll, understand_roll
+from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json, seed_option
+from dungeonrules.language.values import show_number
+
+
+def _faces(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[int]:
+    try:
+        return [int(face) for face in (text or "").replace(",", " ").split()]
+    except ValueError:
+        raise click.BadParameter("give whole numbers with commas between them, such as 2,5.") from None
+
+
+@click.command("roll")
+@click.argument("what", nargs=-1, required=True)
+@click.option("--pack", metavar="PACK", help="Where the tables and formulas are.")
+@pack_options
+@seed_option
+@click.option("--times", type=click.IntRange(1, 1_000_000), default=1, help="Roll this many times.")
+@click.option("--faces", metavar="2,5", callback=_faces, help="Make the dice show these faces, in order.")
+@json_option
+def command(
+    what: tuple[str, ...],
+    pack: str | None,
+    variants: tuple[str, ...],
+    settings: tuple[str, ...],
+    seed: int | None,
+    times: int,
+    faces: list[int],
+    as_json: bool,
+) -> None:
+    """Roll dice, such as 4d6kh3 or "1d20 + 2", or a table of a pack."""
+    rules = optional_pack(pack, variants, settings)
+    rolled = understand_roll(" ".join(what), rules)
+    for value, events in roll(rolled, rules, secrets.randbits(32) if seed is None else seed, times, faces):
+        if as_json:
+            print_json({"value": value})
+            continue
+        words = (
+            ("no", "yes")[value] if isinstance(value, bool) else value if isinstance(value, str) else show_number(value)
+        )
+        working = "; ".join(event.text for event in events if event.kind == "roll" and not event.minor)
+        click.echo(f"{words}  ({working})" if working else words)

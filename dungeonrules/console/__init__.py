@@ -1,0 +1,1 @@
+"""All that is drawn in a terminal: the prompt loop and the reports."""

@@ -1,0 +1,1 @@
+"""Playing a pack: state, chance, questions, events and views."""

@@ -1,0 +1,232 @@
+"""Who answers a question: a tape of a person's answers, or a policy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Protocol
+
+from dungeonrules.engine.events import Option, Question
+from dungeonrules.language.builtin import DIRECTION_KIND
+from dungeonrules.language.code import Code
+from dungeonrules.language.dice import Dice
+from dungeonrules.language.rules import Action, Menu, Policy, Preference
+from dungeonrules.language.runtime import Choice, work_out
+from dungeonrules.language.things import Thing, capital, same, title
+from dungeonrules.language.types import NUMBER, type_of
+from dungeonrules.language.verbs.questions import distinct, option_id
+from dungeonrules.problems import Place
+
+if TYPE_CHECKING:
+    from dungeonrules.engine.run import Run
+
+Offer = tuple[Action, Any]  # an action, and its item if it has an `each`
+
+
+class Chooser(Protocol):
+    def action(self, run: Run, me: Thing, menu: Menu) -> Offer | None: ...
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], place: Place) -> Choice: ...
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, place: Place) -> int: ...
+    def face(self, run: Run, dice: Dice, faces: range, rolled: int) -> int: ...
+
+
+def items_on_offer(run: Run, me: Thing, action: Action) -> tuple[Any, ...]:
+    frame = {"me": me}
+    if action.when and not action.when.value(run, frame):
+        return ()
+    return action.items.value(run, frame) if action.items else (None,)
+
+
+def offers(run: Run, me: Thing, menu: Menu) -> list[Offer]:
+    return [(action, item) for action in menu.actions.values() for item in items_on_offer(run, me, action)]
+
+
+def menu_options(run: Run, me: Thing, offered: list[Offer]) -> tuple[Option, ...]:
+    options: list[Option] = []
+    owners: dict[str, Action] = {}
+    for action, item in offered:
+        frame = {"me": me, action.variable: item}
+        option = _option(run, item, action.place) if action.items else Option(action.id, title(action.id))
+        if owners.setdefault(option.id, action) is not action:  # a second action over the same items
+            option = replace(option, id=f"{action.id}_{option.id}", direction="")
+        label, about = action.label.value(run, frame) or option.label, action.about.value(run, frame) or option.about
+        options.append(replace(option, label=label, about=about, key=action.key, gives_up=action.gives_up))
+    return _with_distinct_ids(options)
+
+
+def _option(run: Run, value: Any, place: Place) -> Option:
+    option = Option(option_id(value), capital(run.describe(value, place)))
+    if not isinstance(value, Thing):
+        return option
+    direction = option.id if value.entry.kind is DIRECTION_KIND else ""
+    return replace(option, about=run.read(value, "about", run.player, place), direction=direction)
+
+
+def _choice_option(run: Run, choice: Choice, place: Place) -> Option:
+    return Option(choice.id, choice.label()) if choice.label else _option(run, choice.value, place)
+
+
+def _with_distinct_ids(options: list[Option]) -> tuple[Option, ...]:
+    ids = distinct(option.id for option in options)
+    return tuple(option if id == option.id else replace(option, id=id) for option, id in zip(options, ids, strict=True))
+
+
+class Unanswered(Exception):
+    """The tape has run out: the action unwinds, and will run again when there is an answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+class WrongAnswer(ValueError):
+    """An answer that is not one of those asked for. It costs nothing."""
+
+
+def understand(question: Question, answer: object) -> str | int:
+    """An answer as it goes on the tape: an option's id, a number, or "" for "roll it for me"."""
+    typed = str(answer).strip()
+    if question.min is None or question.max is None:
+        for option in question.options:
+            if typed.casefold() == option.id.casefold():
+                return option.id
+        raise WrongAnswer(f"Answer with one of: {', '.join(option.id for option in question.options)}.")
+    if question.kind == "die" and not typed:
+        return ""
+    try:
+        if question.min <= int(typed) <= question.max:
+            return int(typed)
+    except ValueError:
+        pass
+    raise WrongAnswer(f"Answer with a whole number from {question.min} to {question.max}.")
+
+
+class Tape:
+    """The answers given so far in the current action."""
+
+    def __init__(self, answers: Sequence[object] = (), own_dice: bool = False) -> None:
+        self.answers = list(answers)
+        self.position = 0
+        self.own_dice = own_dice
+
+    def _next(self, question: Question) -> str | int:
+        if self.position == len(self.answers):
+            raise Unanswered(question)
+        self.position += 1
+        return understand(question, self.answers[self.position - 1])
+
+    def _pick(self, run: Run, question: Question, place: Place) -> int:
+        index = [option.id for option in question.options].index(str(self._next(question)))
+        run.tell("answer", question.options[index].label, place)
+        return index
+
+    def action(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
+        if not (offered := offers(run, me, menu)):
+            return None
+        question = Question("menu", menu.prompt.value(run, {"me": me}), menu_options(run, me, offered))
+        return offered[self._pick(run, question, menu.place)]
+
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], place: Place) -> Choice:
+        options = _with_distinct_ids([_choice_option(run, choice, place) for choice in choices])
+        prompt = run.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
+        return choices[self._pick(run, Question("choice", prompt, options), place)]
+
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, place: Place) -> int:
+        number = int(self._next(Question("number", run.prompt or f"{title(topic)}?", min=low, max=high)))
+        run.tell("answer", str(number), place)
+        return number
+
+    def face(self, run: Run, dice: Dice, faces: range, rolled: int) -> int:
+        if not self.own_dice or len(faces) == 1:
+            return rolled
+        answer = self._next(Question("die", f"Roll {dice.text}", min=faces[0], max=faces[-1]))
+        return rolled if answer == "" else int(answer)
+
+
+class Bot:
+    """Takes the first line of a policy that fits; failing that, anything but giving up.
+
+    A monster uses the game's dice. A player's bot brings its own `random`, so that the same answers from a person
+    would give the same game.
+    """
+
+    def __init__(self, policy: Policy, random: Callable[[], float] | None = None) -> None:
+        self.policy = policy
+        self.random = random
+
+    def _any(self, run: Run, count: int) -> int:
+        return int((self.random or run.random)() * count)
+
+    def _think(self, run: Run, me: Thing, code: Code, options: tuple[Any, ...], place: Place) -> Any:
+        frame = {"me": me, "options": options}
+        if not code.rolls or not (self.random or run.narrating):
+            return work_out(run, code, frame, place)
+        game_random, run.random = run.random, self.random or run.random
+        try:
+            with run.unobserved() if self.random else run.showing("secret"):
+                return work_out(run, code, frame, place)
+        finally:
+            run.random = game_random
+
+    def _pick(self, run: Run, me: Thing, preference: Preference, options: tuple[Any, ...]) -> Any:
+        """The index of the option that a line picks, or None."""
+        wanted = True if preference.code is None else self._think(run, me, preference.code, options, preference.place)
+        if wanted is False or wanted is None:
+            return None
+        if wanted is True or options[0] is None or isinstance(wanted, tuple):
+            return 0 if wanted else None
+        return next((index for index, option in enumerate(options) if same(option, wanted)), None)
+
+    def action(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
+        chosen = self._preferred(run, me, menu)
+        if chosen is None:
+            offered = offers(run, me, menu)
+            offered = [offer for offer in offered if not offer[0].gives_up] or (offered if self.random else [])
+            chosen = offered[self._any(run, len(offered))] if offered else None
+        if chosen and self.random and run.narrating:
+            run.tell("answer", menu_options(run, me, [chosen])[0].label, menu.place)
+        return chosen
+
+    def _preferred(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
+        listed: list[Offer] | None = None
+        for preference in self.policy.preferences:
+            if action := menu.actions.get(preference.name):
+                items = items_on_offer(run, me, action)
+                if items and (index := self._pick(run, me, preference, items)) is not None:
+                    return action, items[index]
+            elif preference.names_item:
+                if listed is None:
+                    each = [action for action in menu.actions.values() if action.items]
+                    listed = [(action, item) for action in each for item in items_on_offer(run, me, action)]
+                for offer in listed:
+                    if isinstance(offer[1], Thing) and offer[1].entry.id == preference.name:
+                        if self._pick(run, me, preference, offer[1:]) is not None:
+                            return offer
+                        break
+        return None
+
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], place: Place) -> Choice:
+        for preference in self.policy.preferences:
+            fitting = [choice for choice in choices if preference.name in (topic, choice.id)]
+            values = tuple(None if choice.label else choice.value for choice in fitting)
+            if fitting and (index := self._pick(run, me, preference, values)) is not None:
+                chosen: Choice = fitting[index]
+                break
+        else:
+            chosen = choices[self._any(run, len(choices))]
+        if self.random and run.narrating:
+            run.tell("answer", _choice_option(run, chosen, place).label, place)
+        return chosen
+
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, place: Place) -> int:
+        for name, at, code, _ in self.policy.preferences:
+            if name == topic and code and type_of(wanted := self._think(run, me, code, (), at)) is NUMBER:
+                number = max(low, min(high, int(wanted)))
+                break
+        else:
+            number = low + self._any(run, high - low + 1)
+        if self.random:
+            run.tell("answer", str(number), place)
+        return number
+
+    def face(self, run: Run, dice: Dice, faces: range, rolled: int) -> int:
+        return rolled

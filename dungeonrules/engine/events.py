@@ -1,0 +1,49 @@
+"""What comes out of a game: events, questions and a result."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from dungeonrules.language.values import Number
+from dungeonrules.problems import Place
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """`kind` is answer, say, row, roll, change or end; a verb may add its own, with `data` for whoever listens."""
+
+    kind: str
+    text: str
+    seat: int = 1  # whose turn it was
+    place: Place | None = None  # the YAML that it came from
+    detail: str = ""  # a roll's full working, or a stat before and after
+    minor: bool = False  # of interest only to someone who asks why
+    data: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    id: str
+    label: str
+    about: str = ""
+    key: str = ""  # the key that the pack would like for it
+    direction: str = ""  # if it is a direction, which
+    gives_up: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A `menu` or `choice` has options; a `number` or `die` has `min` and `max`."""
+
+    kind: Literal["menu", "choice", "number", "die"]
+    prompt: str
+    options: tuple[Option, ...] = ()
+    min: int | None = None
+    max: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    outcome: str  # win, loss or draw
+    text: str
+    name: str  # of the player whose ending it was
+    score: Number | None

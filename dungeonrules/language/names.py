@@ -1,0 +1,75 @@
+"""Everything that a pack declares, while it is being compiled."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from dungeonrules.language.rules import Blueprint, Formula, Rule, Rules, Table, Use, Write
+from dungeonrules.language.things import Entry, Kind
+from dungeonrules.language.types import Type
+from dungeonrules.problems import PackError, Place, Problem
+
+
+@dataclass
+class Names:
+    settings: dict[str, Formula] = field(default_factory=dict)
+    formulas: dict[str, Formula] = field(default_factory=dict)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    rules: dict[str, Rule] = field(default_factory=dict)
+    maps: dict[str, Blueprint] = field(default_factory=dict)
+    actors: list[Kind] = field(default_factory=list)  # the player's kind first; their stats need no `me.`
+    hooked: set[str] = field(default_factory=set)
+    given: set[str] = field(default_factory=set)
+    questions: set[str] = field(default_factory=set)  # what a policy can name, besides entries
+    secret: bool = False
+
+    problems: list[Problem] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+    writes: list[Write] = field(default_factory=list)
+    pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not compiled yet
+    demands: dict[tuple[str, ...], Type] = field(default_factory=dict)  # what a definition needs of a parameter
+    last_checks: list[Callable[[], None]] = field(default_factory=list)
+
+    @staticmethod
+    def of(rules: Rules) -> "Names":
+        """For compiling one more expression against a loaded pack."""
+        actors = [rules.game.player.kind, *(entry.kind for entry in rules.entries.values() if entry.plays)]
+        return Names(
+            dict(rules.settings),
+            dict(rules.formulas),
+            dict(rules.kinds),
+            dict(rules.entries),
+            dict(rules.tables),
+            dict(rules.rules),
+            dict(rules.maps),
+            actors,
+            set(rules.hooked),
+            set(rules.given),
+        )
+
+    def finish(self, definition: object) -> None:
+        """Compile a definition now, because something needs its type. In a circle, it stays `BROKEN` meanwhile."""
+        if work := self.pending.pop(definition, None):
+            work()
+
+    def finish_all(self) -> None:
+        for definition in list(self.pending):
+            self.finish(definition)
+        while self.last_checks:
+            self.last_checks.pop()()
+
+    def report(self, place: Place, code: str, message: str, fix: str = "", unknown: str = "") -> None:
+        self.problems.append(Problem(place, code, message, fix, unknown=unknown))
+
+    def warn(self, place: Place, code: str, message: str, fix: str = "") -> None:
+        self.problems.append(Problem(place, code, message, fix, "warning"))
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Note a mistake and go on, so that one run finds them all."""
+        try:
+            yield
+        except PackError as error:
+            self.problems.extend(error.problems)

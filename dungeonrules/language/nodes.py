@@ -1,0 +1,70 @@
+"""YAML as it was typed: raw text, with positions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dungeonrules.problems import NOWHERE, Place
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One value. Asked for a shape that it does not have, it is empty: the schema has reported that already."""
+
+    shape: Literal["text", "list", "mapping", "empty", "broken"]
+    place: Place
+    text: str = ""
+    items: list[Node] = field(default_factory=list)
+    pairs: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # a key's text: the key, and its value
+    quoted: bool = False
+
+    @staticmethod
+    def typed(text: str, origin: str) -> Node:
+        """Text from outside any file, such as the command line."""
+        return Node("text", Place(origin, 1, 1, text.splitlines()), text)
+
+    def __getitem__(self, key: str) -> Node:
+        return self.pairs[key][1] if key in self.pairs else ABSENT
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.pairs
+
+    def __iter__(self) -> Iterator[tuple[Node, Node]]:
+        return iter(self.pairs.values())
+
+    def __bool__(self) -> bool:
+        return self.shape != "empty"
+
+    @property
+    def is_true(self) -> bool:
+        return self.text.lower() in ("true", "yes")
+
+    def listed(self) -> list[Node]:
+        """A list's items, where one value alone counts as a list of one."""
+        return self.items if self.shape == "list" else [self] if self else []
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, keys included."""
+        yield self
+        for child in [*self.items, *(part for pair in self for part in pair)]:
+            yield from child.walk()
+
+    def at(self, offset: int) -> Place:
+        """Where a character of the text is in the file, allowing for quotes and folded lines."""
+        start = self.place
+        if start.source_line.startswith(self.text[: offset + 1], start.column - 1):
+            return Place(start.file, start.line, start.column + offset, start.lines)
+        block = start.source_line[start.column - 1 : start.column] in ("|", ">")
+        line, column = (start.line + 1, 0) if block else (start.line, start.column - 1 + self.quoted)
+        for character in "".join(self.text[: offset + 1].split()):
+            while line <= len(start.lines) and character not in start.lines[line - 1][column:]:
+                line, column = line + 1, 0
+            if line > len(start.lines):
+                return start
+            column = start.lines[line - 1].index(character, column) + 1
+        return Place(start.file, line, max(column, 1), start.lines)
+
+
+ABSENT = Node("empty", NOWHERE)

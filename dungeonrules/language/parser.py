@@ -1,0 +1,209 @@
+"""One grammar for every expression, phrase and text: a Pratt parser."""
+
+import re
+from fractions import Fraction
+
+from dungeonrules import limits
+from dungeonrules.language import syntax
+from dungeonrules.language.dice import parse_dice
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.syntax import Tree
+from dungeonrules.language.tokens import NAME, Token, tokens
+from dungeonrules.language.values import tidy
+from dungeonrules.problems import PackError, Place, mistake
+
+COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "is", "has")
+_NOT, _NEGATE = 6, 10
+BINDING = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
+BINDING |= {"+": 8, "-": 8, "*": 9, "/": 9}
+CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
+_PLACEHOLDER = re.compile(rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))")
+
+
+class Parser:
+    """Reads a node's text from left to right. Verbs use it to read their own phrases."""
+
+    def __init__(self, node: Node, start: int = 0) -> None:
+        self.node = node
+        self._tokens = tokens(node, start)
+        self._peeked: Token | None = None
+        self.position = start
+        self._words = 0
+        self._depth = 0
+
+    @property
+    def next(self) -> Token:
+        if self._peeked is None:
+            self._peeked = next(self._tokens)
+        return self._peeked
+
+    @property
+    def done(self) -> bool:
+        return self.next.kind == "end"
+
+    def take(self, sign: str) -> bool:
+        found = self.next.kind == "sign" and self.next.text == sign
+        if found:
+            self._advance()
+        return found
+
+    def expect(self, sign: str, fix: str = "") -> None:
+        if not self.take(sign):
+            raise self._expected(f"`{sign}`", fix or f"Add the `{sign}`.")
+
+    def name(self, fix: str = "A name is one word, such as `max_health`.") -> syntax.Name:
+        if self.next.kind != "name":
+            raise self._expected("a name", fix)
+        token = self._advance()
+        return syntax.Name(*self._since(token.start), token.text)
+
+    def finish(self) -> None:
+        if not self.done:
+            fix = "Join it on with a sign such as `+`, or remove it. Names use `_` for spaces; decimals use a point."
+            rest = self.node.text[self.next.start :][:40]
+            raise mistake(self.node.at(self.next.start), "bad-expression", f"I did not expect `{rest}` here.", fix)
+
+    def rest(self) -> Tree:
+        """An expression that ends the phrase."""
+        tree = self.expression()
+        self.finish()
+        return tree
+
+    def expression(self, binding: int = 0) -> Tree:
+        start = self.next.start
+        self._depth += 1
+        if self._depth > limits.EXPRESSION_DEPTH:
+            raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
+        left = self._operand()
+        while self.next.kind == "sign" and BINDING.get(self.next.text, 0) > binding:
+            operator = self._advance().text
+            if operator == "if":
+                condition = self.expression(BINDING["if"])
+                self.expect("else", "Write it as `1 if lucky else 0`.")
+                otherwise = self.expression()
+                left = syntax.Conditional(*self._since(start), condition, left, otherwise)
+                continue
+            negated = operator == "is" and self.take("not")
+            right = self.expression(BINDING[operator])
+            left = syntax.Binary(*self._since(start), operator, left, right)
+            if negated:
+                left = syntax.Unary(left.source, left.place, "not", left)
+        self._depth -= 1
+        return left
+
+    def _operand(self) -> Tree:
+        start = self.next.start
+        for operator, binding in (("not", _NOT), ("-", _NEGATE), ("+", _NEGATE)):
+            if self.take(operator):
+                operand = self.expression(binding)
+                return operand if operator == "+" else syntax.Unary(*self._since(start), operator, operand)
+        tree = self._atom()
+        while self.next.start == self.position:
+            if self.take("."):
+                name = self.name()
+                tree = syntax.Member(*self._since(start), tree, name)
+            elif self.take("["):
+                stat = self.expression()
+                self.expect("]")
+                tree = syntax.Index(*self._since(start), tree, stat)
+            else:
+                break
+        return tree
+
+    def _atom(self) -> Tree:
+        token = self.next
+        if self.take("("):
+            inner = self.expression()
+            self.expect(")")
+            if self.next.kind == "dice" and self.next.start == self.position and self.next.text[0] in "dD":
+                dice = parse_dice(self._advance().text, inner.place)
+                return syntax.Roll(*self._since(token.start), dice, inner)
+            return inner
+        if self.take("["):
+            items = self._listed("]")
+            return syntax.ListOf(*self._since(token.start), items)
+        if token.kind in ("sign", "end"):
+            raise self._expected("a number, a roll or a name", "Add one, or remove the sign that is left over.")
+        self._advance()
+        source, place = self._since(token.start)
+        if token.kind == "dice":
+            return syntax.Roll(source, place, parse_dice(source, place))
+        if token.kind == "number":
+            return syntax.Constant(source, place, tidy(Fraction(source) if len(source) < 40 else 10**40, place))
+        if token.kind == "text":
+            return parse_text(Node("text", self.node.at(token.start + 1), source[1:-1]))
+        if source.lower() in CONSTANTS:
+            return syntax.Constant(source, place, CONSTANTS[source.lower()])
+        if self.next.start == self.position and self.take("("):
+            arguments = self._listed(")")
+            return syntax.Call(*self._since(token.start), token.text, arguments)
+        return syntax.Name(source, place, source)
+
+    def _listed(self, closer: str) -> tuple[Tree, ...]:
+        items: list[Tree] = []
+        while not self.take(closer):
+            if items and not self.take(","):
+                raise self._expected(
+                    f"`,` or `{closer}`", "Close the bracket; inside `{ }`, quote a phrase with commas."
+                )
+            items.append(self.expression())
+        return tuple(items)
+
+    def _advance(self) -> Token:
+        token, self._peeked = self.next, None
+        self.position = token.end
+        self._words += 1
+        if self._words > limits.EXPRESSION_WORDS:
+            raise self._too_big(f"is longer than {limits.EXPRESSION_WORDS} words")
+        return token
+
+    def _since(self, start: int) -> tuple[str, Place]:
+        return self.node.text[start : self.position], self.node.at(start)
+
+    def _expected(self, what: str, fix: str) -> PackError:
+        found = "the phrase ends" if self.done else f"found `{self.next.text}`"
+        place = self.node.at(min(self.next.start, max(len(self.node.text) - 1, 0)))
+        return mistake(place, "bad-expression", f"I expected {what} here, but {found}.", fix)
+
+    def _too_big(self, how: str) -> PackError:
+        return mistake(
+            self.node.place, "limit", f"This expression {how}, which is the limit.", "Split it into formulas."
+        )
+
+
+def parse(node: Node) -> Tree:
+    """An expression; a YAML list of expressions is a list."""
+    if node.shape == "list":
+        return syntax.ListOf("[…]", node.place, tuple(map(parse, node.items)))
+    if node.shape == "broken":
+        raise PackError()
+    if node.shape != "text":
+        found = "nothing" if node.shape == "empty" else "`name: value` lines"
+        raise mistake(
+            node.place, "wrong-shape", f"I expected a value here, but found {found}.", "Write one, such as `3`."
+        )
+    return Parser(node).rest()
+
+
+def parse_text(node: Node) -> syntax.Text:
+    """Text, in which `$name`, `$foe.name` and `$(1d6 + 1)` are filled in, and `$$` is a dollar sign."""
+    if len(node.text) > limits.TEXT:
+        raise mistake(
+            node.place, "limit", f"This text is over the limit of {limits.TEXT:,} characters.", "Split it up."
+        )
+    parts: list[str | Tree] = []
+    text, position = node.text.rstrip("\n"), 0
+    while match := _PLACEHOLDER.search(text, position):
+        parts.append(text[position : match.start()])
+        position = match.end()
+        if match[1]:
+            parts.append("$")
+        elif match[2]:
+            parser = Parser(node, position)
+            parts.append(parser.expression())
+            parser.expect(")")
+            position = parser.position
+        else:
+            parts.append(parse(Node("text", node.at(match.start(3)), match[3])))
+    parts.append(text[position:])
+    return syntax.Text(text, node.place, tuple(part for part in parts if part))

@@ -1,0 +1,63 @@
+"""The left-hand side of a table's row: `3`, `1-4`, `91-00`, `1-2, 6`, `10+`, `4 or less`, `<5`."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+from dungeonrules.problems import Place, mistake
+
+
+class Span(NamedTuple):
+    """Whole numbers from `low` to `high`; an open end is infinite."""
+
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        if self.low == -math.inf:
+            return f"{self.high} or less"
+        if self.high == math.inf:
+            return f"{self.low} or more"
+        return str(self.low) if self.low == self.high else f"{self.low} to {self.high}"
+
+
+_NUMBER = r"([-+]?\d{1,18})"
+_SIGNS = str.maketrans({"–": "-", "—": "-", "−": "-", "‐": "-", "‒": "-", "≥": ">=", "≤": "<="})
+_BETWEEN = re.compile(rf"{_NUMBER}(?: ?(?:-|to|\.\.\.?) ?{_NUMBER})?")
+_OPEN_ENDED = [  # a pattern, the direction in which it is open, and whether its number is left out
+    (re.compile(rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|up|greater))"), 1, 0),
+    (re.compile(rf"{_NUMBER} ?(?:or|and) (?:less|lower|below|under|fewer)"), -1, 0),
+    (re.compile(rf"(?:>=|at least) ?{_NUMBER}"), 1, 0),
+    (re.compile(rf"(?:<=|at most|up to) ?{_NUMBER}"), -1, 0),
+    (re.compile(rf"(?:>|over|above|more than) ?{_NUMBER}"), 1, 1),
+    (re.compile(rf"(?:<|under|below|less than) ?{_NUMBER}"), -1, 1),
+]
+
+
+def parse_ranges(text: str, place: Place, double_zero: int = 100) -> tuple[Span, ...]:
+    """`double_zero` is what `00` alone stands for: 100 on percentile dice, 0 on a roll that starts there."""
+    plain = " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
+    if re.search(r"\d,0\d\d", plain):
+        raise mistake(place, "bad-range", f"`{text}` could be one number or two.", "Write thousands without a comma.")
+    parts = re.split(r",(?: or )?| or (?=[-+]?\d)", plain)
+    return tuple(_span(part.strip(), text, place, double_zero) for part in parts)
+
+
+def _span(part: str, text: str, place: Place, double_zero: int) -> Span:
+    for pattern, direction, strict in _OPEN_ENDED:
+        if match := pattern.fullmatch(part):
+            edge = int(match[1]) + direction * strict
+            return Span(edge, math.inf) if direction > 0 else Span(-math.inf, edge)
+    match = _BETWEEN.fullmatch(part)
+    if not match:
+        fix = "Start the row with the rolls that it covers, such as `3:`, `1-4:`, `10+:` or `4 or less:`."
+        raise mistake(place, "bad-range", f"`{text}` is not a range of rolls.", fix)
+    first, last = match[1], match[2] or match[1]
+    low, high = int(first), int(last)
+    if last in ("00", "000"):
+        high = 10 ** len(last) if low > 0 or double_zero else 0
+        low = high if first == last else low
+    if low > high:
+        raise mistake(place, "bad-range", f"The range `{text}` runs backwards.", f"Write `{high}-{low}`.")
+    return Span(low, high)

@@ -1,0 +1,240 @@
+"""Compiling names: `health`, `foe.threat`, `me[weapon.skill]`."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from dungeonrules.language import syntax
+from dungeonrules.language.builtin import DIRECTION_KIND, DIRECTION_LISTS, DIRECTIONS, WORLD
+from dungeonrules.language.calls import call_formula, table_value
+from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, constant
+from dungeonrules.language.runtime import Run, spend, work_out
+from dungeonrules.language.scope import Scope, compiles
+from dungeonrules.language.things import CONTENTS, HOLDER, Kind, Thing
+from dungeonrules.language.types import ANY, NUMBER, STAT, THING, Type, fits, join, list_of, thing_of, type_of
+from dungeonrules.problems import PackError, Place, mistake
+
+DIRECTION = thing_of(DIRECTION_KIND.name)
+# Each has its help, whether it would give away a secret game, and its value.
+WORLD_NAMES: dict[str, tuple[str, bool, Eval]] = {
+    "player": ("the player whose turn it is", False, lambda run, frame: run.player),
+    "players": ("all who are still in the game", False, lambda run, frame: run.players),
+    "here": ("the place where `me` is", True, lambda run, frame: frame["me"].stats[HOLDER]),
+    "map": ("the map, which holds its places and walls", True, lambda run, frame: run.map),
+}
+
+
+@compiles(syntax.Name)
+def name(scope: Scope, tree: syntax.Name) -> Code:
+    names, word = scope.names, tree.name
+    if word in scope.locals:
+        return Code(_local(word, tree.place), scope.locals[word])
+    if kinds := [kind for kind in scope.actors if word in kind.stats]:
+        return _member(scope, "me", kinds, tree)
+    if formula := names.settings.get(word) or names.formulas.get(word):
+        return call_formula(scope, formula, (), tree)
+    if word in names.entries:
+        scope.use("entry", word, tree.place)
+        return constant(names.entries[word], thing_of(names.entries[word].kind.name))
+    if word in names.kinds:
+        scope.use("kind", word, tree.place)
+        return constant(names.kinds[word].entries, list_of(thing_of(word)))
+    if word in names.tables:
+        return table_value(scope, names.tables[word], tree.place)
+    if word in WORLD_NAMES:
+        return _world_name(scope, tree)
+    if word in DIRECTIONS:
+        return constant(DIRECTIONS[word], DIRECTION)
+    if word in DIRECTION_LISTS:
+        return constant(DIRECTION_LISTS[word], list_of(DIRECTION))
+    return _unknown(scope, tree)
+
+
+def _unknown(scope: Scope, tree: syntax.Name) -> Code:
+    names, word = scope.names, tree.name
+    known: Iterable[str] = ()
+    if word in names.rules:
+        fix = f"`{word}` is a rule: run it with `do: {word}`."
+    elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
+        fix = f"The {owners[0]} have that; say whose you mean, as in `this.{word}`."
+    else:
+        fix = "Declare it as a stat, setting, formula, table or entry; if it is text, put it in double quotes."
+        known = [*scope.locals, *(stat for kind in scope.actors for stat in kind.stats), *WORLD_NAMES, *DIRECTIONS]
+        known = [
+            *known,
+            *names.settings,
+            *names.formulas,
+            *names.entries,
+            *names.kinds,
+            *names.tables,
+            *DIRECTION_LISTS,
+        ]
+    return scope.unknown("name", word, tree.place, known, fix)
+
+
+def _local(word: str, place: Place) -> Eval:
+    def local(run: Run, frame: Frame) -> Any:
+        try:
+            return frame[word]
+        except KeyError:
+            fix = "The step that names it was skipped. Give it a value with `let:` at the top of the rule."
+            raise mistake(place, "no-value", f"`{word}` has no value yet.", fix) from None
+
+    return local
+
+
+def _world_name(scope: Scope, tree: syntax.Name) -> Code:
+    _, secret, value = WORLD_NAMES[tree.name]
+    if secret and scope.names.secret:
+        scope.peek = scope.peek or tree.place
+    player = thing_of(*(kind.name for kind in scope.names.actors[:1]))
+    return Code(value, {"player": player, "players": list_of(player)}.get(tree.name, THING))
+
+
+def kinds_of(scope: Scope, type: Type) -> list[Kind]:
+    every = [*scope.names.kinds.values(), DIRECTION_KIND, WORLD.kind]
+    return [kind for kind in every if kind.name in type.kinds or not type.kinds]
+
+
+def owner_of(scope: Scope, tree: syntax.Tree, member: str = "") -> Code:
+    """What stands before a dot. Reading from it checks it in play, so it needs no cast."""
+    owner = scope.part(tree)
+    if not fits(owner.type, THING):
+        scope.mismatch(tree, owner.type, THING)
+        return BROKEN
+    if owner.type == ANY:
+        having = [kind.name for kind in scope.names.kinds.values() if member in kind.stats]
+        scope.demand(tree, THING if any(member in kind.fields for kind in kinds_of(scope, ANY)) else thing_of(*having))
+    return owner
+
+
+@compiles(syntax.Member)
+def member(scope: Scope, tree: syntax.Member) -> Code:
+    word = tree.name.name
+    owner = owner_of(scope, tree.owner, word)
+    if owner is BROKEN:
+        return BROKEN
+    if word in scope.names.kinds:
+        return Code(_contents(owner.value, scope.names.kinds[word], tree), list_of(thing_of(word)))
+    kinds = kinds_of(scope, owner.type)
+    if having := [kind for kind in kinds if word in kind.stats or word in kind.fields]:
+        return _member(scope, _simplest(scope, tree.owner, owner), having, tree.name)
+    known = [*scope.names.kinds, *(name for kind in kinds for name in (*kind.stats, *kind.fields))]
+    fix = f"Declare it under `kinds`{': ' + ' or '.join(sorted(owner.type.kinds)) if owner.type.kinds else ''}."
+    return scope.unknown("stat or field", word, tree.name.place, known, fix)
+
+
+def _simplest(scope: Scope, tree: syntax.Tree, code: Code) -> str | Eval:
+    """A local that always has a value can be read without a call."""
+    always = ("me", "this", *scope.parameters)
+    return tree.name if isinstance(tree, syntax.Name) and tree.name in always and not scope.recording else code.value
+
+
+def _member(scope: Scope, owner: str | Eval, kinds: list[Kind], tree: syntax.Name) -> Code:
+    word, place = tree.name, tree.place
+    stats = [kind.stats[word] for kind in kinds if word in kind.stats]
+    types = [kind.fields[word] for kind in kinds if word in kind.fields]
+    scope.use("stat" if stats else "field", word, place)
+    for stat in stats:
+        scope.names.finish(stat)
+        types.append(stat.type)
+        scope.peek = scope.peek or (place if stat.hidden else None)
+    # A name that rolls is rolled once, so reading it rolls nothing.
+    for entry in (entry for kind in kinds if word in kind.fields and word != "name" for entry in kind.entries):
+        scope.names.finish((entry, word))
+        scope.inherit(entry.fields.get(word, BROKEN), place)
+    if word in scope.names.given or word == "name":
+        return Code(_slow_reader(_as_eval(owner), word, place), join(types))
+    return Code(_stat_reader(owner, word, place) if stats else _field_reader(_as_eval(owner), word, place), join(types))
+
+
+def _as_eval(owner: str | Eval) -> Eval:
+    return (lambda run, frame: frame[owner]) if isinstance(owner, str) else owner
+
+
+def _slow_reader(owner: Eval, word: str, place: Place) -> Eval:
+    return lambda run, frame: run.read(owner(run, frame), word, frame["me"], place)
+
+
+def _stat_reader(owner: str | Callable[[Run, Frame], Any], word: str, place: Place) -> Eval:
+    if isinstance(owner, str):
+
+        def of_local(run: Run, frame: Frame) -> Any:
+            try:
+                return frame[owner].stats[word]
+            except (AttributeError, KeyError):
+                return run.read(frame[owner], word, frame["me"], place)
+
+        return of_local
+
+    def of_value(run: Run, frame: Frame) -> Any:
+        thing = owner(run, frame)
+        try:
+            return thing.stats[word]
+        except (AttributeError, KeyError):
+            return run.read(thing, word, frame["me"], place)
+
+    return of_value
+
+
+def _field_reader(owner: Eval, word: str, place: Place) -> Eval:
+    def field(run: Run, frame: Frame) -> Any:
+        thing = owner(run, frame)
+        try:
+            code = thing.entry.fields[word]
+        except (AttributeError, KeyError):
+            return run.read(thing, word, frame["me"], place)
+        if code.fixed is not VARIES:
+            return code.fixed
+        return work_out(run, code, {"me": frame["me"], "this": thing}, place)
+
+    return field
+
+
+def _contents(owner: Eval, kind: Kind, tree: syntax.Member) -> Eval:
+    def contents(run: Run, frame: Frame) -> tuple[Thing, ...]:
+        holder = owner(run, frame)
+        if not isinstance(holder, Thing):
+            raise not_a_thing(holder, kind.name, tree.place)
+        held = holder.stats[CONTENTS]
+        spend(run, len(held) >> 3, tree.place)
+        return tuple([thing for thing in held if thing.entry.kind is kind])
+
+    return contents
+
+
+@compiles(syntax.Index)
+def index(scope: Scope, tree: syntax.Index) -> Code:
+    owner, stat = owner_of(scope, tree.owner).value, scope.part(tree.stat, STAT).value
+    given, place = frozenset(scope.names.given), tree.place
+
+    def picked(run: Run, frame: Frame) -> Any:
+        thing, word = owner(run, frame), stat(run, frame)
+        try:
+            if word not in given:
+                return thing.stats[word]
+        except (AttributeError, KeyError):
+            pass
+        return run.read(thing, word, frame["me"], place)
+
+    return Code(picked, NUMBER)  # a field of the type `stat` can name only a number
+
+
+def stat_name(scope: Scope, tree: syntax.Tree) -> Code:
+    """A stat as a value, as in `skill: strength`."""
+    if not isinstance(tree, syntax.Name):
+        return scope.part(tree, STAT)
+    stats = [kind.stats[tree.name] for kind in scope.names.kinds.values() if tree.name in kind.stats]
+    if not stats:
+        known = [stat for kind in scope.names.kinds.values() for stat in kind.stats]
+        return scope.unknown("stat", tree.name, tree.place, known)
+    scope.use("stat", tree.name, tree.place)
+    for stat in stats:
+        scope.names.finish(stat)
+        if not fits(stat.type, NUMBER):
+            scope.mismatch(tree, stat.type, NUMBER)
+    return constant(tree.name, STAT)
+
+
+def not_a_thing(value: object, member: str | None, place: Place) -> PackError:
+    message = f"This needs a thing{f' with `{member}`' if member else ''}, but it came to {type_of(value)}."
+    return mistake(place, "no-value", message, "Check that it is there first, with `if` or `when`.")

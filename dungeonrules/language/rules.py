@@ -1,0 +1,232 @@
+"""A loaded pack. The loader fills these in, and nothing changes them afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from dungeonrules.language.code import BROKEN, Code, Step, nothing
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.ranges import Span
+from dungeonrules.language.things import Entry, Kind
+from dungeonrules.language.types import Type
+from dungeonrules.language.values import Number, show_number
+from dungeonrules.problems import Place, mistake
+
+
+@dataclass(eq=False, slots=True)
+class Formula:
+    """A named expression. A setting is one that `--set` may replace."""
+
+    name: str
+    place: Place
+    parameters: tuple[str, ...] = ()
+    code: Code = BROKEN
+
+
+@dataclass(eq=False, slots=True)
+class Rule:
+    """Named steps: a rule, a hook, or a field of the type `steps`."""
+
+    name: str
+    place: Place
+    parameters: tuple[str, ...] = ()
+    steps: Step = nothing
+    size: int = 1
+
+
+@dataclass(eq=False, slots=True)
+class Row:
+    label: str  # the range, as typed
+    spans: tuple[Span, ...]
+    place: Place
+    node: Node
+    value: Code | None = None  # a row is a value, or else steps
+    steps: Step = nothing
+    size: int = 1
+
+
+@dataclass(eq=False, slots=True)
+class Table:
+    name: str
+    place: Place
+    type: Type  # of its rows; STEPS if any row has steps
+    rows: tuple[Row, ...] = ()
+    roll: Code | None = None  # a chart has none: it is looked up
+    title: str = ""
+    about: str = ""
+    secret: bool = False
+    found: dict[Number, Row] = field(default_factory=dict)  # a cache for `row_for`
+
+    def row_for(self, number: Number, place: Place) -> Row:
+        if number not in self.found:
+            row = next((row for row in self.rows for span in row.spans if span.low <= number <= span.high), None)
+            if row is None:
+                message = f"The table `{self.name}` has no row for {show_number(number)}."
+                raise mistake(place, "no-row", message, f"Add a row for it, or widen one, at {self.place}.")
+            self.found[number] = row
+        return self.found[number]
+
+
+@dataclass(eq=False, slots=True)
+class Action:
+    id: str
+    place: Place
+    label: Code
+    about: Code
+    steps: Step
+    key: str = ""
+    when: Code | None = None
+    variable: str = ""  # `each: variable in items` makes one option for each item
+    items: Code | None = None
+    gives_up: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Menu:
+    name: str
+    place: Place
+    when: Code | None
+    prompt: Code
+    actions: dict[str, Action]
+    then: Step  # after a player's action
+    size: int
+
+
+class Preference(NamedTuple):
+    """One line of a policy: take `name` if `code` holds, or take what `code` picks from `options`."""
+
+    name: str
+    place: Place
+    code: Code | None
+    names_item: bool  # `name` is an entry, which an action may offer through `each`
+
+
+@dataclass(eq=False, slots=True)
+class Policy:
+    """How a monster or a bot answers."""
+
+    name: str
+    place: Place
+    preferences: tuple[Preference, ...] = ()
+    about: str = ""
+    searches: tuple[str, ...] = ()  # a search bot tries these options on the true state, and so sees everything
+
+
+class PanelItem(NamedTuple):
+    """A stat, or text."""
+
+    label: str
+    place: Place
+    stat: str = ""
+    code: Code | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Panel:
+    name: str
+    of: Code | None  # the thing that `me` means in it; by default, the player
+    title: Code
+    lines: tuple[tuple[PanelItem, ...], ...]
+    when: Code | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Blueprint:
+    """One entry of `maps`."""
+
+    name: str
+    place: Place
+    shape: str
+    shown: str
+    options: dict[str, Any]  # see `maps.plan.Option`
+    node: Node
+
+
+@dataclass(eq=False, slots=True)
+class Example:
+    name: str
+    place: Place
+    players: int
+    start: Step | None
+    given: Step
+    dice: tuple[int, ...]
+    steps: Step | None
+    answers: tuple[Node, ...]
+    expect: tuple[Code, ...]
+    says: tuple[Node, ...]
+    never_says: tuple[Node, ...]
+    outcome: str
+
+
+@dataclass(eq=False, slots=True)
+class Setup:
+    """The `game` section."""
+
+    title: str
+    player: Entry
+    author: str = ""
+    about: str = ""
+    help: Code = BROKEN
+    players: range = range(1, 2)
+    score: Code | None = None
+    keeps_turn: Code | None = None
+    undo: bool = True
+    secret: bool = False
+    bot: str = "random"
+
+
+class Origin(NamedTuple):
+    """The arguments that load these rules again."""
+
+    pack: str  # a bundled game's name, or an absolute path
+    variants: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()  # NAME=VALUE
+
+
+class Use(NamedTuple):
+    """One mention of a name, for lint."""
+
+    what: str  # table, lookup, rule, formula, function, entry, kind, stat, field, map, loop (endless) or ending
+    name: str
+    place: Place
+    owner: tuple[str, ...]  # the definition that it is in, such as ("table", "loot", "1-2")
+    certain: bool  # it is reached whenever the owner runs
+
+
+class Write(NamedTuple):
+    """One step that changes a stat, for lint."""
+
+    stat: str  # empty if it is picked in play
+    verb: str  # gain, lose, set or gives
+    code: Code
+    owner: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Rules:
+    """A pack, loaded and checked."""
+
+    name: str
+    origin: Origin
+    game: Setup
+    digest: str = ""  # changes when the meaning of the YAML does, but not with comments or layout
+    variants: Mapping[str, str] = field(default_factory=dict)  # the pack's own, each with a line about it
+    settings: Mapping[str, Formula] = field(default_factory=dict)
+    formulas: Mapping[str, Formula] = field(default_factory=dict)
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    rules: Mapping[str, Rule] = field(default_factory=dict)
+    maps: Mapping[str, Blueprint] = field(default_factory=dict)
+    bots: Mapping[str, Policy] = field(default_factory=dict)
+    menus: tuple[Menu, ...] = ()
+    start: Step = nothing
+    ends: Step = nothing
+    screen: tuple[Panel, ...] = ()
+    examples: tuple[Example, ...] = ()
+    hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
+    given: frozenset[str] = frozenset()  # the stats that some entry `gives`
+    uses: tuple[Use, ...] = ()
+    writes: tuple[Write, ...] = ()

@@ -1,0 +1,85 @@
+"""What sort of value an expression gives. `ANY` is known only in play, and is checked then."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from dungeonrules.language.things import Thing
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    name: str
+    kinds: frozenset[str] = frozenset()  # of a thing; none listed means any
+    item: Type | None = None  # of a list
+
+    def __str__(self) -> str:
+        if self.kinds:
+            return "one of the " + " or ".join(sorted(self.kinds))
+        return _WORDS[self.name]
+
+
+_WORDS = {
+    "number": "a number",
+    "flag": "a yes or no",
+    "text": "text",
+    "stat": "the name of a stat",
+    "steps": "steps",
+    "thing": "a thing",
+    "list": "a list",
+    "ranked": "a list with `by`",
+    "none": "nothing",
+    "any": "a value",
+}
+NUMBER, FLAG, TEXT, STAT, STEPS = Type("number"), Type("flag"), Type("text"), Type("stat"), Type("steps")
+THING, NONE, ANY = Type("thing"), Type("none"), Type("any")
+LIST, RANKED = Type("list", item=ANY), Type("ranked", item=ANY)
+_MAY_BE_NONE = ("thing", "stat", "steps")
+_BY_CLASS = {int: NUMBER, Fraction: NUMBER, bool: FLAG, str: TEXT, tuple: LIST, type(None): NONE}
+
+
+def thing_of(*kinds: str) -> Type:
+    return Type("thing", frozenset(kinds))
+
+
+def list_of(item: Type) -> Type:
+    return Type("list", item=item)
+
+
+def type_of(value: object) -> Type:
+    return THING if isinstance(value, Thing) else _BY_CLASS.get(type(value), STEPS)
+
+
+def fits(have: Type, want: Type) -> bool:
+    """Whether a value of one type may be right where the other is wanted."""
+    if ANY in (have, want) or (have == NONE and want.name in _MAY_BE_NONE):
+        return True
+    if have.name != want.name:
+        return False
+    if have.item and want.item:
+        return fits(have.item, want.item)
+    return not (have.kinds and want.kinds) or bool(have.kinds & want.kinds)
+
+
+def holds(value: object, want: Type) -> bool:
+    """Whether a value met in play is of a type."""
+    if isinstance(value, tuple) and want.name == "list" and want.item:
+        return want.item == ANY or all(holds(item, want.item) for item in value)
+    return fits(STAT if want == STAT and isinstance(value, str) else type_of(value), want)
+
+
+def join(types: Iterable[Type]) -> Type:
+    """The type of a value that may be any of these."""
+    distinct = set(types)
+    if distinct != {NONE} and all(each.name in _MAY_BE_NONE for each in distinct - {NONE}):
+        distinct.discard(NONE)
+    if len(distinct) == 1:
+        return distinct.pop()
+    names = {each.name for each in distinct}
+    if names == {"thing"}:
+        return THING if THING in distinct else thing_of(*(kind for each in distinct for kind in each.kinds))
+    if names == {"list"}:
+        return list_of(join(each.item or ANY for each in distinct))
+    return ANY

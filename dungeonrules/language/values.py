@@ -1,0 +1,33 @@
+"""Numbers: exact, and of a sane size."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from dungeonrules import limits
+from dungeonrules.problems import Place, mistake
+
+Number = int | Fraction
+
+
+def tidy(number: Number, place: Place) -> Number:
+    """The same number, as an `int` if it is whole."""
+    if not -limits.NUMBER <= number <= limits.NUMBER or number.denominator > limits.NUMBER:
+        fix = "Use smaller numbers, or `round` a long fraction."
+        raise mistake(place, "limit", "This number is past the limit of 18 digits.", fix)
+    return number.numerator if number.denominator == 1 else number
+
+
+def whole(number: Number, place: Place) -> int:
+    if number.denominator != 1:
+        message = f"This came to {show_number(number)}, but it must be a whole number."
+        raise mistake(place, "wrong-type", message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
+    return number.numerator
+
+
+def show_number(number: Number) -> str:
+    """3, 1.25 or 7/3: always exact."""
+    if max(abs(number.numerator), number.denominator) > limits.NUMBER**3:
+        return "a huge number"
+    if number.denominator > 1 and 10**6 % number.denominator == 0:
+        return str(Decimal(number.numerator) / number.denominator)
+    return str(number)

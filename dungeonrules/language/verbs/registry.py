@@ -1,0 +1,74 @@
+"""What a verb is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from dungeonrules.language.code import Code, Step
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.parser import Parser
+from dungeonrules.language.scope import Scope
+from dungeonrules.problems import PackError, Place, mistake
+
+Takes = Literal["phrase", "text", "steps", "phrase or choices"]
+
+
+@dataclass
+class Line:
+    """One `verb: phrase` being compiled."""
+
+    scope: Scope
+    verb: Verb
+    key: Node
+    value: Node
+    subject: Code | None = None  # `foe` in `foe loses:`
+    otherwise: Line | None = None  # the `else` that follows an `if`
+
+    @property
+    def place(self) -> Place:
+        return self.key.place
+
+    @property
+    def usage(self) -> str:
+        return f"Write it like `{self.verb.example}`."
+
+    def head(self) -> Parser:
+        """Reads what stands between the verb and the colon, as in `if health < 5:`."""
+        return Parser(self.key, len(self.key.text) - len(self.key.text.partition(" ")[2]))
+
+    def phrase(self) -> Parser:
+        if self.value.shape == "broken":
+            raise PackError()
+        if self.value.shape != "text":
+            raise mistake(self.place, "wrong-shape", f"`{self.key.text}:` needs a phrase on the same line.", self.usage)
+        return Parser(self.value)
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    example: str
+    help: str
+    takes: Takes
+    headed: bool  # more words come before its colon
+    for_others: str  # its form after a subject: `loses`
+    compile: Callable[[Line], Step]
+
+
+VERBS: dict[str, Verb] = {}
+
+
+def verb(
+    example: str, takes: Takes = "phrase", for_others: str = ""
+) -> Callable[[Callable[[Line], Step]], Callable[[Line], Step]]:
+    """Registers a verb, named by the first word of its example; its docstring is its help."""
+
+    def register(compile: Callable[[Line], Step]) -> Callable[[Line], Step]:
+        name, *head = example.partition(":")[0].split()
+        help = " ".join((compile.__doc__ or "").split())
+        VERBS[name] = Verb(name, example, help, takes, bool(head), for_others, compile)
+        return compile
+
+    return register

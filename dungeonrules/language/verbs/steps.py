@@ -1,0 +1,108 @@
+"""Turning a list of `verb: phrase` lines into one step."""
+
+from collections.abc import Iterator
+
+from dungeonrules.language.code import Frame, Step, nothing
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.parser import parse
+from dungeonrules.language.reading import owner_of
+from dungeonrules.language.runtime import Run
+from dungeonrules.language.scope import Scope
+from dungeonrules.language.verbs.registry import VERBS, Line, Verb
+from dungeonrules.problems import nearest
+
+
+def compile_steps(scope: Scope, node: Node) -> Step:
+    steps: list[Step] = []
+    for line in _lines(scope, node):
+        scope.size += 1
+        with scope.names.collecting():
+            if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
+                subject = line.key.text.rpartition(" ")[0]
+                line.subject = owner_of(scope, parse(Node("text", line.key.at(0), subject)))
+            steps.append(line.verb.compile(line))
+    if len(steps) <= 1:
+        return steps[0] if steps else nothing
+
+    def in_turn(run: Run, frame: Frame) -> bool:
+        for step in steps:  # noqa: SIM110 - `any` is slower, and this is the hottest loop
+            if step(run, frame):
+                return True
+        return False
+
+    return in_turn
+
+
+def _lines(scope: Scope, node: Node) -> list[Line]:
+    lines: list[Line] = []
+    open_if: Line | None = None
+    lost = False  # the line before was not understood, and may have been an `if`
+    for key, value in _pairs(scope, node):
+        verb = _verb_of(scope, key, value)
+        if verb is None:
+            open_if, lost = None, True
+            continue
+        line = Line(scope, verb, key, value)
+        if verb.name != "else":
+            lines.append(line)
+        elif open_if:
+            open_if.otherwise = line
+        elif not lost:
+            fix = "Line it up under its `if`, with no other step between them."
+            scope.names.report(key.place, "stray-else", "This `else` does not follow an `if`.", fix)
+        open_if = line if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
+        lost = lost and verb.name == "else"
+    return lines
+
+
+def _pairs(scope: Scope, node: Node) -> Iterator[tuple[Node, Node]]:
+    for item in node.listed():
+        if item.shape == "list":
+            yield from _pairs(scope, item)
+        elif item.shape == "text" and item.text in VERBS:
+            yield item, Node("empty", item.place)
+        elif item.shape == "text":
+            verb, _, rest = item.text.partition(" ")
+            if (verb := verb.partition(":")[0]) in VERBS:
+                fix = f"A verb is followed by a colon and a space, as in `{VERBS[verb].example}`."
+            else:
+                fix = f"Write `{'do' if not rest and verb in scope.names.rules else 'say'}: {item.text[:60]}`."
+            scope.names.report(item.place, "not-a-step", "A step looks like `verb: phrase`, and this does not.", fix)
+        yield from item
+
+
+def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
+    first, last = key.text.partition(" ")[0], key.text.rpartition(" ")[2]
+    for_others = {verb.for_others: verb for verb in VERBS.values() if verb.for_others}
+    alone = first == key.text
+    if first in VERBS and (alone or VERBS[first].headed or first == "else"):
+        if alone and VERBS[first].headed:
+            fix = f"Write it like `{VERBS[first].example}`, with its steps indented below."
+            scope.names.report(key.place, "not-a-step", f"`{first}` needs more words before its colon.", fix)
+            return None
+        return VERBS[first]
+    if last in for_others and not alone:
+        return for_others[last]
+    if not value and not alone and value.place.source_line.count("{"):
+        fix = "Inside `{ }` a comma ends a phrase. Put the whole phrase in quotes, or on a line of its own."
+        scope.names.report(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)
+        return None
+    headed = [name for name, verb in VERBS.items() if verb.headed or name == "else"]
+    if not alone and value.shape == "text" and (guess := nearest(last, for_others)):
+        scope.names.report(key.at(len(key.text) - len(last)), "unknown-verb", *_misspelt(last, guess))
+    elif first.islower() and (guess := nearest(first, VERBS if alone else headed)):
+        scope.names.report(key.place, "unknown-verb", *_misspelt(first, guess))
+        if alone and not VERBS[guess].headed:
+            return VERBS[guess]  # so that what it names is still known below
+    elif alone and first.islower():
+        fix = f"The verbs are {', '.join(sorted(VERBS))}."
+        scope.names.report(key.place, "unknown-verb", f"There is no verb `{first}`.", fix)
+    else:
+        quoted = f"{key.text}: {value.text}".replace('"', '\\"')
+        fix = f'If this is text, put it in quotes: "{quoted}"'
+        scope.names.report(key.place, "needs-quotes", f"The colon makes `{key.text}` a verb, which it is not.", fix)
+    return None
+
+
+def _misspelt(word: str, guess: str) -> tuple[str, str]:
+    return f"There is no verb `{word}`.", f"Did you mean `{guess}`?"

@@ -1,0 +1,73 @@
+"""Verbs that tell the story, and end it."""
+
+from dungeonrules.language.code import Frame, Step
+from dungeonrules.language.runtime import Run
+from dungeonrules.language.text import sentence
+from dungeonrules.language.verbs.registry import Line, verb
+from dungeonrules.language.verbs.steps import compile_steps
+
+
+@verb("say: $foe is upon you!", "text")
+def say(line: Line) -> Step:
+    """Tells the players something."""
+    if not line.value and line.verb.name == "say":
+        fix = "Write the words after the colon; if they start with `#`, put them in quotes."
+        line.scope.names.report(line.place, "wrong-shape", "`say:` has nothing to say.", fix)
+    text, place = sentence(line.scope, line.value), line.place
+    value, rolls = text.value, text.rolls
+
+    def said(run: Run, frame: Frame) -> None:
+        if run.narrating or rolls:
+            run.tell("say", value(run, frame), place)
+
+    return said
+
+
+@verb("stop: The door is locked.", "text")
+def stop(line: Line) -> Step:
+    """Says its text, if any, and ends this rule, row or action. In a `before` hook, it cancels what was to happen."""
+    said = say(line)
+    line.scope.stops += 1
+    return lambda run, frame: said(run, frame) or True
+
+
+@verb("secretly:", "steps")
+def secretly(line: Line) -> Step:
+    """Runs its steps without showing their rolls or changes. What they `say` is still heard."""
+    steps = compile_steps(line.scope, line.value)
+
+    def hidden(run: Run, frame: Frame) -> bool | None:
+        with run.showing("secret"):
+            return steps(run, frame)
+
+    return hidden
+
+
+def _ending(line: Line, outcome: str) -> Step:
+    text, place = sentence(line.scope, line.value).value, line.place
+    line.scope.use("ending", outcome, place)
+    line.scope.stops += 1
+
+    def ended(run: Run, frame: Frame) -> bool:
+        run.end(outcome, frame["me"], text(run, frame), place)
+        return True
+
+    return ended
+
+
+@verb("win: You see daylight.", "text")
+def win(line: Line) -> Step:
+    """Ends the game at once: this player has won."""
+    return _ending(line, "win")
+
+
+@verb("fail: You die in the dark.", "text")
+def fail(line: Line) -> Step:
+    """Puts this player out. When nobody is left, the game is lost."""
+    return _ending(line, "loss")
+
+
+@verb("draw: You go home.", "text")
+def draw(line: Line) -> Step:
+    """Ends the game at once, neither won nor lost."""
+    return _ending(line, "draw")

@@ -1,0 +1,20 @@
+"""The limits that keep a stranger's pack from hanging the program. All are far above real use."""
+
+FILE_BYTES = 1_000_000
+PACK_BYTES = 4_000_000
+PACK_FILES = 500
+YAML_DEPTH = 60
+YAML_NODES = 200_000  # in one pack, with every alias written out
+
+EXPRESSION_WORDS = 300
+EXPRESSION_DEPTH = 40
+DICE = 1_000
+SIDES = 1_000_000
+EXPLOSIONS = 20  # extra rolls of one exploding die
+NUMBER = 10**18
+TEXT = 10_000
+
+STEPS = 1_000_000  # words of rules run by one action
+HELD = 2_000  # things inside one thing
+PLACES = 5_000
+PLAYERS = 8

@@ -1,0 +1,59 @@
+"""Building the `maps` section."""
+
+from functools import partial
+from typing import Any
+
+from dungeonrules.language import types
+from dungeonrules.language.code import Code
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.rules import Blueprint
+from dungeonrules.language.scope import Scope
+from dungeonrules.loading.declarations import require
+from dungeonrules.maps import SHAPES
+
+_TYPES = {"number": types.NUMBER, "flag": types.FLAG, "entry": types.THING}
+
+
+def declare_maps(names: Names, section: Node) -> None:
+    for key, node in section:
+        require(names, key, node, "shape", f"Add `shape:` with one of: {', '.join(SHAPES)}.")
+        shown = node["shown"].text or ("never" if names.secret else "always")
+        names.maps[key.text] = blueprint = Blueprint(key.text, key.place, node["shape"].text, shown, {}, node)
+        if blueprint.shape in SHAPES:
+            names.pending[blueprint] = partial(_compile, names, blueprint, key)
+
+
+def _compile(names: Names, blueprint: Blueprint, key: Node) -> None:
+    scope = Scope(names, ("map", blueprint.name))
+    for name, option in SHAPES[blueprint.shape].options.items():
+        if option.required:
+            require(names, key, blueprint.node, name, option.help)
+        if node := blueprint.node[name]:
+            blueprint.options[name] = _option(scope, option.type, node)
+
+
+def _option(scope: Scope, type: str, node: Node) -> Any:
+    if type == "drawing":
+        return node.text
+    if type == "entries":
+        return _entries(scope, node)
+    if type == "legend":
+        return {symbol.text: _entries(scope, value) for symbol, value in node}
+    if type != "counts":
+        return scope.expression(node, _TYPES[type])
+    counts = {}
+    for key, value in node:
+        if key.text in scope.names.entries:
+            scope.use("entry", key.text, key.place)
+            counts[scope.names.entries[key.text]] = scope.expression(value, types.NUMBER)
+        else:
+            scope.unknown("entry", key.text, key.place, scope.names.entries)
+    return counts
+
+
+def _entries(scope: Scope, node: Node) -> Code:
+    """A list, where one entry alone counts as a list of one."""
+    if node.text in scope.names.entries:
+        node = Node("list", node.place, items=[node])
+    return scope.expression(node, types.list_of(types.THING))

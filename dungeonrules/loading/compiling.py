@@ -1,0 +1,166 @@
+"""A pack's merged tree to `Rules`: declare every name, then compile every definition."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.language import types
+from dungeonrules.language.builtin import WORLD
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.ranges import parse_ranges
+from dungeonrules.language.rules import Formula, Origin, Rule, Rules, Setup
+from dungeonrules.language.scope import Scope
+from dungeonrules.language.things import title
+from dungeonrules.loading.blueprints import declare_maps
+from dungeonrules.loading.declarations import check_name, fill_rule, signature, steps_or_rule
+from dungeonrules.loading.examples import build_examples
+from dungeonrules.loading.kinds import declare_entries, declare_kinds
+from dungeonrules.loading.menus import build_menus, build_screen, drawn_text
+from dungeonrules.loading.policies import build_bots
+from dungeonrules.loading.tables import declare_tables
+
+
+def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin, variants: dict[str, str]) -> Rules:
+    """`base` is the pack before variants and `--set`, which must keep each setting's type."""
+    names.secret = pack["game"]["secret"].is_true
+    declare_kinds(names, pack)
+    player = pack["game"]["player"].text
+    names.actors += [kind for kind in names.kinds.values() if player in pack[kind.name]][:1]
+    known_player = bool(names.actors)
+    _declare_rules(names, pack["rules"])
+    declare_entries(names, pack)
+    if not known_player and (pack["game"]["player"] or pack["actions"]):
+        names.actors = list(names.kinds.values())  # one message about the player is enough
+    _declare_formulas(names, pack, base)
+    declare_tables(names, pack["tables"])
+    declare_maps(names, pack["maps"])
+    _check_clashes(names, pack)
+
+    menus, screen = build_menus(names, pack["actions"]), build_screen(names, pack["screen"])
+    start, ends = (steps_or_rule(Scope(names, (word,)), pack[word]) for word in ("start", "ends"))
+    bots, examples = build_bots(names, pack["bots"]), build_examples(names, pack["examples"])
+    game = _setup(names, pack, name)
+    game.bot = next(iter(bots))
+    names.finish_all()
+    return Rules(
+        name=name,
+        origin=origin,
+        digest=_digest(pack),
+        variants=variants,
+        game=game,
+        settings=names.settings,
+        formulas=names.formulas,
+        kinds=names.kinds,
+        entries=names.entries,
+        tables=names.tables,
+        rules=names.rules,
+        maps=names.maps,
+        menus=menus,
+        start=start,
+        ends=ends,
+        screen=screen,
+        bots=bots,
+        examples=examples,
+        hooked=frozenset(names.hooked),
+        given=frozenset(names.given),
+        uses=tuple(names.uses),
+        writes=tuple(names.writes),
+    )
+
+
+def _declare_rules(names: Names, section: Node) -> None:
+    def compile_rule(rule: Rule, node: Node) -> None:
+        fill_rule(rule, Scope(names, ("rule", rule.name), rule.parameters), node)
+
+    for key, node in section:
+        name, parameters = signature(names, key)
+        if name in names.rules:
+            names.report(
+                key.place,
+                "duplicate",
+                f"There is already a rule `{name}`, at {names.rules[name].place}.",
+                "Rename one.",
+            )
+        names.rules[name] = rule = Rule(name, key.place, parameters)
+        names.pending[rule] = partial(compile_rule, rule, node)
+
+
+def _declare_formulas(names: Names, pack: Node, base: Node) -> None:
+    def compile_formula(formula: Formula, node: Node, original: Node) -> None:
+        scope = Scope(names, ("formula", formula.name), formula.parameters)
+        want = scope.expression(original).type if original and original is not node else types.ANY
+        formula.code = scope.expression(node, want)
+
+    for key, node in pack["settings"]:
+        check_name(names, key)
+        names.settings[key.text] = setting = Formula(key.text, key.place)
+        names.pending[setting] = partial(compile_formula, setting, node, base["settings"][key.text])
+    for key, node in pack["formulas"]:
+        name, parameters = signature(names, key)
+        names.formulas[name] = formula = Formula(name, key.place, parameters)
+        names.pending[formula] = partial(compile_formula, formula, node, node)
+
+
+def _named_values(names: Names, pack: Node) -> Iterator[tuple[str, Node]]:
+    for section, what in (("settings", "setting"), ("kinds", "kind"), ("formulas", "formula"), ("tables", "table")):
+        yield from ((what, key) for key, _ in pack[section])
+    for kind in names.kinds:
+        yield from ((f"entry of the {kind}", key) for key, _ in pack[kind])
+
+
+def _check_clashes(names: Names, pack: Node) -> None:
+    """An expression spells all of these alike, so each name can mean only one."""
+    taken = {stat.name: ("stat", stat.place) for kind in names.actors for stat in kind.stats.values()}
+    for what, key in _named_values(names, pack):
+        name = key.text.partition("(")[0].strip() if what == "formula" else key.text
+        if name in taken:
+            message = f"This {what} has the same name as the {taken[name][0]} `{name}` at {taken[name][1]}."
+            names.report(key.place, "name-clash", message, "Rename one of them.")
+        taken.setdefault(name, (what, key.place))
+
+
+def _setup(names: Names, pack: Node, name: str) -> Setup:
+    node, scope = pack["game"], Scope(names, ("game",))
+    player = node["player"]
+    game = Setup(node["title"].text or title(name), names.entries.get(player.text, WORLD), node["author"].text)
+    if player.text in names.entries:
+        scope.use("entry", player.text, player.place)
+    elif player.shape == "text":
+        scope.unknown("entry", player.text, player.place, names.entries, "Name the entry that a player starts as.")
+    elif pack["actions"] and names.kinds and "broken" not in (node.shape, player.shape):
+        place = pack.pairs["game" if "game" in pack else "actions"][0].place
+        names.report(
+            place, "missing-key", "The game does not say who plays.", "Under `game`, add `player:` with an entry."
+        )
+    game.about, game.help, game.secret = node["about"].text, drawn_text(scope, node["help"]), names.secret
+    game.undo = (node["undo"].is_true or not node["undo"]) and not names.secret
+    if node["score"]:
+        game.score = scope.without_dice(scope.expression(node["score"], types.NUMBER), "The score")
+    if node["keeps_turn"]:
+        game.keeps_turn = scope.without_dice(scope.expression(node["keeps_turn"]), "`keeps_turn`")
+    if node["players"].shape == "text":
+        with names.collecting():
+            span, *others = parse_ranges(node["players"].text, node["players"].place)
+            if others or not 1 <= span.low <= span.high <= limits.PLAYERS:
+                names.report(
+                    node["players"].place, "limit", f"From 1 to {limits.PLAYERS} can play.", "Write it like `1-4`."
+                )
+            else:
+                game.players = range(int(span.low), int(span.high) + 1)
+    return game
+
+
+def _digest(pack: Node) -> str:
+    """Of all that affects play."""
+
+    def meaning(node: Node) -> Any:
+        return (
+            [[key.text, meaning(value)] for key, value in node] or [meaning(item) for item in node.items] or node.text
+        )
+
+    sections = {key.text: meaning(value) for key, value in pack if key.text not in ("examples", "bots", "variant")}
+    return hashlib.sha256(json.dumps(sections, sort_keys=True).encode()).hexdigest()[:16]

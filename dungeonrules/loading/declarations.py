@@ -1,0 +1,92 @@
+"""What the builders of all sections share: names, signatures and types as a pack writes them."""
+
+import re
+
+from dungeonrules.language import types
+from dungeonrules.language.builtin import DIRECTION_KIND
+from dungeonrules.language.code import Code, Step
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.parser import CONSTANTS, Parser
+from dungeonrules.language.reading import stat_name
+from dungeonrules.language.rules import Rule
+from dungeonrules.language.scope import Scope
+from dungeonrules.language.tokens import KEYWORDS, NAME
+from dungeonrules.language.types import Type
+from dungeonrules.language.verbs import compile_steps
+from dungeonrules.problems import suggest
+
+_TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "stat": types.STAT, "steps": types.STEPS}
+_TYPES |= {"thing": types.THING, "place": types.THING, "direction": types.thing_of(DIRECTION_KIND.name)}
+
+
+def check_name(names: Names, key: Node, word: str | None = None) -> None:
+    """A name that expressions will have to spell."""
+    word = key.text if word is None else word
+    if word in KEYWORDS or word.lower() in CONSTANTS or word in ("me", "this", "it"):
+        names.report(key.place, "bad-name", f"`{word}` is a word of the language.", "Pick another name.")
+    elif not re.fullmatch(NAME, word) or re.fullmatch(r"[dD](\d[^_]*|[fF])", word):
+        mended = "_".join(re.findall(r"\w+", word))
+        fix = f"Write `{mended}`." if mended != word and re.fullmatch(NAME, mended) else "Start with a word."
+        names.report(key.place, "bad-name", f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
+
+
+def signature(names: Names, key: Node) -> tuple[str, tuple[str, ...]]:
+    """`wound(target, weapon)`"""
+    name, bracket, _ = key.text.partition("(")
+    check_name(names, key, name.strip())
+    parameters: list[str] = []
+    if bracket:
+        scope, parser = Scope(names, ()), Parser(key, len(name) + 1)
+        with names.collecting():
+            while not parser.take(")"):
+                if parameters:
+                    parser.expect(",", "Write it like `wound(target, weapon):`.")
+                parameter = parser.name()
+                if parameter.name in parameters:
+                    names.report(parameter.place, "name-clash", f"`{parameter.name}` is here twice.", "Rename one.")
+                scope.declare(parameter, types.ANY)
+                parameters.append(parameter.name)
+            parser.finish()
+    return name.strip(), tuple(parameters)
+
+
+def parse_type(names: Names, node: Node) -> Type:
+    word = node.text.removesuffix(" or none").strip()
+    inner = word.removeprefix("list of ")
+    if inner in names.kinds or inner in _TYPES or inner.removesuffix("s") in _TYPES:
+        type = types.thing_of(inner) if inner in names.kinds else _TYPES.get(inner) or _TYPES[inner[:-1]]
+        return type if inner == word else types.list_of(type)
+    if node.shape == "text":
+        fix = suggest(inner, [*_TYPES, *names.kinds])
+        names.report(
+            node.at(len(word) - len(inner)), "unknown-name", f"There is no type or kind `{inner}`.", fix, inner
+        )
+    return types.ANY
+
+
+def typed_value(scope: Scope, node: Node, type: Type, label: str = "") -> Code:
+    """A value written where its type is known, so that text needs no quotes."""
+    if type == types.TEXT:
+        return scope.text(node)
+    if type == types.STAT and node.shape == "text" and re.fullmatch(NAME, node.text) and node.text not in CONSTANTS:
+        return stat_name(scope, Parser(node).name()) if node.text not in KEYWORDS else scope.expression(node, type)
+    return scope.expression(node, type, label)
+
+
+def steps_or_rule(scope: Scope, node: Node) -> Step:
+    """Steps; or a rule's name alone, as in `do: attack(sword)`."""
+    if node.shape == "text" and not re.match(r"\w+ \w|stop$", node.text):
+        node = Node("mapping", node.place, pairs={"do": (Node("text", node.place, "do"), node)})
+    return compile_steps(scope, node)
+
+
+def fill_rule(rule: Rule, scope: Scope, node: Node) -> Rule:
+    rule.steps = compile_steps(scope, node)
+    rule.size = scope.size + 1
+    return rule
+
+
+def require(names: Names, key: Node, body: Node, word: str, fix: str) -> None:
+    if word not in body and body.shape != "broken":
+        names.report(key.place, "missing-key", f"`{key.text}` has no `{word}`.", fix)

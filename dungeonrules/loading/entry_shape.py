@@ -1,0 +1,35 @@
+"""Checking an entry against the schema that its kind declares."""
+
+from dataclasses import replace
+
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.things import Kind
+from dungeonrules.loading.schema import ENTRY_KEYS, HOOK
+from dungeonrules.loading.shape import unknown_keys, validator
+from dungeonrules.problems import nearest
+
+
+def checked_entry(names: Names, kind: Kind, key: Node, node: Node) -> Node:
+    """A copy of the entry, with only keys that are known."""
+    known = [*kind.stats, *kind.fields, *ENTRY_KEYS]
+    schema = {
+        "properties": dict.fromkeys(known, True),
+        "patternProperties": {HOOK: True},
+        "additionalProperties": False,
+    }
+    if validator(schema).is_valid(dict.fromkeys(node.pairs)):
+        return node
+    entry = replace(node, pairs=dict(node.pairs))
+    for word, (hook, _) in node.pairs.items():
+        first, _, rest = word.partition(" ")
+        if rest and (guess := nearest(first, ("before", "after"))) and guess != first:
+            names.report(
+                hook.place,
+                "unknown-key",
+                f"`{key.text}` has no such key as `{word}`.",
+                f"Did you mean `{guess} {rest}`?",
+            )
+            del entry.pairs[word]
+    names.problems += unknown_keys(entry, known, f"`{key.text}`", HOOK)
+    return entry

@@ -1,0 +1,35 @@
+"""Building the `examples` section."""
+
+from dungeonrules import limits
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.rules import Example
+from dungeonrules.language.scope import Scope
+from dungeonrules.loading.declarations import steps_or_rule
+
+
+def build_examples(names: Names, section: Node) -> tuple[Example, ...]:
+    return tuple(_example(Scope(names, ("example", key.text)), key, node) for key, node in section)
+
+
+def _example(scope: Scope, key: Node, node: Node) -> Example:
+    if node.shape == "mapping" and not any(word in node for word in ("expect", "says", "never_says", "outcome")):
+        fix = "Add `expect`, `says`, `never_says` or `outcome`."
+        scope.names.report(key.place, "missing-key", f"The example `{key.text}` checks nothing.", fix)
+    players = int(node["players"].text) if node["players"].shape == "text" else 0
+    if not 0 <= players <= limits.PLAYERS:
+        scope.names.report(node["players"].place, "limit", f"At most {limits.PLAYERS} can play.", "Seat fewer.")
+    return Example(
+        key.text,
+        key.place,
+        players,
+        steps_or_rule(scope, node["start"]) if "start" in node else None,
+        steps_or_rule(scope, node["given"]),
+        tuple(int(face.text) for face in node["dice"].items if face.shape == "text"),
+        steps_or_rule(scope, node["do"]) if node["do"] else None,
+        tuple(node["answers"].listed()),
+        tuple(scope.expression(condition) for condition in node["expect"].listed()),
+        tuple(node["says"].listed()),
+        tuple(node["never_says"].listed()),
+        node["outcome"].text,
+    )

@@ -1,0 +1,147 @@
+"""The one way in: a pack's files to `Rules`, with every problem met on the way."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from dungeonrules import limits
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.rules import Origin, Rules
+from dungeonrules.loading import files, merging, reader
+from dungeonrules.loading.compiling import compile_pack
+from dungeonrules.loading.schema import FORMAT, SECTIONS
+from dungeonrules.loading.shape import check_file
+from dungeonrules.problems import PackError, Place, Problem, mistake, nearest
+
+
+@dataclass
+class Loaded:
+    """If there is an error among the problems, the rules are fit only for further checks."""
+
+    rules: Rules | None
+    problems: list[Problem]
+    whole: bool = False  # every file was read, and no part of one was set aside
+
+
+def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settings: Sequence[str] = ()) -> Loaded:
+    names = Names()
+    try:
+        return _Loader(names, files.find(pack)).load(variants, settings)
+    except PackError as error:
+        return Loaded(None, [*names.problems, *error.problems])
+    except RecursionError:
+        problem = Problem(
+            Place(str(pack)), "limit", "Definitions here use one another too deeply.", "Use fewer layers."
+        )
+        return Loaded(None, [problem])
+
+
+@lru_cache(maxsize=limits.PACK_FILES)
+def _parsed(data: bytes, name: str) -> reader.File:
+    """Kept, because lint loads a pack once for each variant."""
+    file = reader.read(data, name)
+    for document in file.documents:
+        version = document["format"]
+        if version.text.isdecimal() and version.text.lstrip("0") != str(FORMAT):
+            message = f"This pack is in format {version.text}, and this dungeonrules reads format {FORMAT}."
+            raise mistake(version.place, "newer-format", message, "Upgrade dungeonrules.")
+        file.problems += check_file(document)
+    return file
+
+
+class _Loader:
+    def __init__(self, names: Names, pack: files.Pack) -> None:
+        self.names = names
+        self.pack = pack
+        self.size = 0
+        self.set_aside: list[str] = []  # text that could not be used, and may declare names
+
+    def load(self, variants: Sequence[str], settings: Sequence[str]) -> Loaded:
+        names, pack = self.names, self.pack
+        base = Node("mapping", Place(str(pack.path)))
+        for document in (document for path in pack.files for document in self._documents(path)):
+            names.problems += merging.add_file(base, document)
+        if not base.pairs and not names.problems:
+            raise mistake(base.place, "no-pack", "This pack is empty.", "Start one with `dungeonrules new`.")
+        tree = replace(
+            base, pairs={name: (key, replace(node, pairs=dict(node.pairs))) for name, (key, node) in base.pairs.items()}
+        )
+        for variant in variants:
+            for document in self._documents(pack.variant(variant)):
+                self._check_variant(tree, document)
+                merging.add_variant(tree, document)
+        for setting in settings:
+            with names.collecting():
+                merging.apply_setting(tree, setting)
+        self._check_sections(tree)
+        chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
+        about = {name: self._about(path) for name, path in pack.variants.items()}
+        rules = compile_pack(names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), about)
+        maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
+        problems = [problem for problem in names.problems if problem.unknown not in maybe_declared]
+        return Loaded(rules, problems, whole=not self.set_aside)
+
+    def _documents(self, path: Path) -> list[Node]:
+        file = _parsed(files.read_bytes(path), str(path))
+        self.names.problems += file.problems
+        self.size += file.size
+        if self.size > limits.YAML_NODES:
+            if any(problem.code == "limit" for problem in file.problems):
+                raise PackError()
+            message = f"With this file, the pack is past the limit of {limits.YAML_NODES:,} values."
+            raise mistake(Place(str(path)), "limit", message, "Make it smaller.")
+        if file.problems:
+            self.set_aside += [file.unread] * bool(file.unread)
+            self.set_aside += [
+                node.text for document in file.documents for node in document.walk() if node.shape == "broken"
+            ]
+        return file.documents
+
+    def _about(self, path: Path) -> str:
+        """A broken variant does not stop the rest of the pack from being played."""
+        try:
+            documents = _parsed(files.read_bytes(path), str(path)).documents
+        except PackError:
+            return ""
+        return documents[0]["variant"].text if documents else ""
+
+    def _check_sections(self, tree: Node) -> None:
+        known = [*SECTIONS, *tree["kinds"].pairs]
+        for key, node in list(tree):
+            if key.text in known:
+                continue
+            guess = nearest(key.text, known)
+            if guess:
+                fix = f"Did you mean `{guess}`?"
+            elif "rows" in node:
+                fix = "If it is a table, indent it under `tables:`."
+            else:
+                fix = (
+                    f"If these are things, declare `{key.text}` under `kinds`. The sections are {', '.join(SECTIONS)}."
+                )
+            self.names.report(key.place, "unknown-key", f"There is no section or kind `{key.text}`.", fix, key.text)
+            self.set_aside += [part.text for part in node.walk() if part.text != key.text] or [""]
+
+    def _check_variant(self, tree: Node, variant: Node) -> None:
+        """A misspelt name in a variant would otherwise add something new, and change nothing."""
+        for section, (_, changes) in variant.pairs.items():
+            for key, _ in changes if section not in ("start", "ends", "game", "examples", "bots") else ():
+                if key.text in tree[section]:
+                    continue
+                word = key.text.partition("(")[0]
+                mentions = sum(word in re.findall(r"\w+", node.text) for node in variant.walk())
+                guess = nearest(key.text, tree[section].pairs)
+                if mentions < 2 and (
+                    section in ("settings", "formulas", "rules", "tables", "maps") or _is_typo(word, guess)
+                ):
+                    message = f"The pack has no `{key.text}` under `{section}`, so this variant changes nothing here."
+                    fix = f"Did you mean `{guess}`?" if guess else "Use it somewhere in the variant, or remove it."
+                    self.names.report(key.place, "overrides-nothing", message, fix)
+
+
+def _is_typo(word: str, guess: str | None) -> bool:
+    return guess is not None and abs(len(word) - len(guess)) <= 1 and len(set(word) ^ set(guess)) <= 1 < len(word) - 2

@@ -1,0 +1,91 @@
+"""Building menus and the screen: all that is drawn, and so may not roll."""
+
+import re
+
+from dungeonrules.language import types
+from dungeonrules.language.code import Code
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.parser import Parser
+from dungeonrules.language.reading import kinds_of
+from dungeonrules.language.rules import Action, Menu, Panel, PanelItem
+from dungeonrules.language.scope import Scope
+from dungeonrules.language.text import sentence
+from dungeonrules.language.verbs.flow import each_of
+from dungeonrules.loading.declarations import require, steps_or_rule
+from dungeonrules.loading.schema import MENU_KEYS
+
+
+def _condition(scope: Scope, node: Node) -> Code | None:
+    return scope.without_dice(scope.expression(node), "A `when`") if node else None
+
+
+def drawn_text(scope: Scope, node: Node, default: str = "") -> Code:
+    what = "Text on the screen"
+    return scope.without_secrets(scope.without_dice(sentence(scope, node, default), what), what)
+
+
+def build_menus(names: Names, section: Node) -> tuple[Menu, ...]:
+    menus = []
+    for key, node in section:
+        scope = Scope(names, ("menu", key.text))
+        when, prompt = _condition(scope, node["when"]), drawn_text(scope, node["prompt"], "What do you do?")
+        actions = {name.text: _action(scope, name, body) for name, body in node if name.text not in MENU_KEYS}
+        if not actions and node.shape != "broken":
+            names.report(key.place, "missing-key", f"The menu `{key.text}` has no actions.", "Add `wait: {do: …}`.")
+        menus.append(Menu(key.text, key.place, when, prompt, actions, steps_or_rule(scope, node["then"]), scope.size))
+    return tuple(sorted(menus, key=lambda menu: menu.when is None))
+
+
+def _action(menu: Scope, key: Node, node: Node) -> Action:
+    names = menu.names
+    scope = Scope(names, (*menu.owner, key.text))
+    names.questions.add(key.text)
+    require(names, key, node, "do", "Add `do:` with its steps.")
+    when, variable, items = _condition(scope, node["when"]), "", None
+    if node["each"].shape == "text":
+        with names.collecting():
+            variable, items = each_of(scope, Parser(node["each"]), "Write it like `each: item in me.items`.")
+            scope.without_dice(items, "An action's `each`")
+    if node["key"].shape == "text" and not re.fullmatch("[a-pr-z0-9]", node["key"].text):
+        fix = "Use one small letter other than `q`, or a digit; the rest belong to the console."
+        names.report(node["key"].place, "wrong-shape", f"`{node['key'].text}` cannot be an action's key.", fix)
+    label, about = drawn_text(scope, node["label"]), drawn_text(scope, node["about"])
+    steps = steps_or_rule(scope, node["do"])
+    menu.size += scope.size
+    return Action(
+        key.text, key.place, label, about, steps, node["key"].text, when, variable, items, node["gives_up"].is_true
+    )
+
+
+def build_screen(names: Names, section: Node) -> tuple[Panel, ...]:
+    panels = []
+    for key, node in section:
+        require(names, key, node, "show", "List its lines: stats, or text.")
+        outer = Scope(names, ("screen", key.text))
+        when = _condition(outer, node["when"])
+        of = outer.optional(node["of"], types.THING)
+        if of:
+            outer.without_secrets(outer.without_dice(of, "A panel's `of`"), "The screen")
+        scope = Scope(names, outer.owner, me=kinds_of(outer, of.type) if of else names.actors[:1])
+        lines = tuple(
+            tuple(item for part in line.listed() for item in _items(scope, part)) for line in node["show"].items
+        )
+        panels.append(Panel(key.text, of, drawn_text(scope, node["title"]), lines, when))
+    return tuple(panels)
+
+
+def _items(scope: Scope, node: Node) -> list[PanelItem]:
+    return [_item(scope, key.text, value) for key, value in node] if node.pairs else [_item(scope, "", node)]
+
+
+def _item(scope: Scope, label: str, node: Node) -> PanelItem:
+    """One word in small letters is a stat; anything else is text."""
+    stats = [stat for kind in scope.actors for stat in kind.stats]
+    if node.text in stats:
+        scope.without_secrets(scope.expression(node), "The screen")
+        return PanelItem(label, node.place, node.text)
+    if re.fullmatch(r"[a-z_]\w*", node.text) and not node.quoted:
+        scope.unknown("stat", node.text, node.place, stats, "If this is text, put it in quotes.")
+    what = "The screen"
+    return PanelItem(label, node.place, code=scope.without_secrets(scope.without_dice(scope.text(node), what), what))

@@ -1,0 +1,65 @@
+"""Making one tree of a pack's files, its variants and `--set`."""
+
+from dataclasses import replace
+
+from dungeonrules.language.nodes import Node
+from dungeonrules.loading.reader import duplicate
+from dungeonrules.problems import Place, Problem, mistake, suggest
+
+_WHOLE = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
+_BY_NAME = ("game", "settings", "formulas", "rules", "bots", "examples")  # a variant replaces each name's value whole
+
+
+def as_named(section: Node) -> Node:
+    """`pools: [combat, time]` declares two entries."""
+    if section.shape != "list":
+        return section
+    return Node(
+        "mapping", section.place, pairs={item.text: (item, Node("empty", item.place)) for item in section.items}
+    )
+
+
+def add_file(pack: Node, document: Node) -> list[Problem]:
+    """Sections merge across files; a name may be in only one."""
+    problems = []
+    for name, (key, value) in document.pairs.items():
+        section = value if name in _WHOLE else as_named(value)
+        if not pack[name] or name == "format":
+            pack.pairs[name] = key, replace(section, pairs=dict(section.pairs))
+        elif name in _WHOLE:
+            problems.append(duplicate(key, pack.pairs[name][0]))
+        else:
+            for word, pair in section.pairs.items():
+                if pack[name].pairs.setdefault(word, pair) is not pair:
+                    problems.append(duplicate(pair[0], pack[name].pairs[word][0]))
+    return problems
+
+
+def add_variant(pack: Node, document: Node) -> None:
+    """A variant's entry changes the keys that it names, and leaves the rest."""
+    for name, (key, value) in document.pairs.items():
+        depth = 0 if name in _WHOLE else 1 if name in _BY_NAME else 3 if name == "kinds" else 2
+        pack.pairs[name] = key, _overlay(pack[name], as_named(value) if depth else value, depth)
+
+
+def _overlay(base: Node, change: Node, depth: int) -> Node:
+    if depth and not change:
+        return base or change
+    if depth == 0 or base.shape != "mapping" or change.shape != "mapping":
+        return change
+    changed = {word: (key, _overlay(base[word], value, depth - 1)) for word, (key, value) in change.pairs.items()}
+    return replace(base, pairs=base.pairs | changed)
+
+
+def apply_setting(pack: Node, setting: str) -> None:
+    name, equals, value = (part.strip() for part in setting.partition("="))
+    settings, place = pack["settings"], Place("--set", lines=[setting])
+    if not equals or not value:
+        raise mistake(place, "bad-setting", f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
+    if name not in settings:
+        fix = suggest(name, settings.pairs) or "This pack has no `settings`."
+        raise mistake(place, "bad-setting", f"There is no setting `{name}`.", fix)
+    settings.pairs[name] = (
+        settings.pairs[name][0],
+        Node("text", replace(place, column=setting.rindex(value) + 1), value),
+    )

@@ -1,0 +1,46 @@
+"""Building what monsters and bots prefer."""
+
+from dungeonrules.language import types
+from dungeonrules.language.builtin import DIRECTIONS
+from dungeonrules.language.names import Names
+from dungeonrules.language.nodes import ABSENT, Node
+from dungeonrules.language.rules import Policy, Preference
+from dungeonrules.language.scope import Scope
+from dungeonrules.loading.declarations import require
+from dungeonrules.problems import NOWHERE, Place, suggest
+
+
+def build_policy(names: Names, owner: tuple[str, ...], place: Place, plays: Node) -> Policy:
+    preferences = []
+    for key, node in (pair for item in plays.items for pair in (item if item.pairs else [(item, ABSENT)])):
+        scope = Scope(names, owner)
+        scope.locals["options"] = types.LIST
+        code = scope.optional(node)
+        if code and owner[0] == "bot":
+            scope.without_secrets(code, "A bot")
+        _check_later(names, key)
+        preferences.append(Preference(key.text, key.place, code, key.text in names.entries or key.text in DIRECTIONS))
+    return Policy(owner[1], place, tuple(preferences))
+
+
+def _check_later(names: Names, key: Node) -> None:
+    def check() -> None:
+        known = {*names.questions, *names.entries, *DIRECTIONS}
+        if key.shape == "text" and key.text not in known:
+            message = f"There is no action, choice or question `{key.text}`."
+            names.report(key.place, "unknown-name", message, suggest(key.text, known), key.text)
+
+    names.last_checks.append(check)
+
+
+def build_bots(names: Names, section: Node) -> dict[str, Policy]:
+    bots = {}
+    for key, node in section:
+        if "searches" not in node:
+            require(names, key, node, "plays", "List the options that it prefers, best first.")
+        bots[key.text] = bot = build_policy(names, ("bot", key.text), key.place, node["plays"])
+        bot.about, bot.searches = node["about"].text, tuple(item.text for item in node["searches"].items)
+        for item in node["searches"].items:
+            _check_later(names, item)
+    bots.setdefault("random", Policy("random", NOWHERE, about="Picks at random, but never gives up."))
+    return bots

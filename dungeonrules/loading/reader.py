@@ -1,0 +1,138 @@
+"""One file's bytes to nodes with positions."""
+
+import re
+import unicodedata
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, ScalarNode
+from ruamel.yaml.reader import Reader, ReaderError
+
+from dungeonrules import limits
+from dungeonrules.language.nodes import Node
+from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
+from dungeonrules.problems import PackError, Place, Problem, mistake, printable
+
+_MOST_MISTAKES = 10  # each costs another pass over the file
+
+
+@dataclass
+class File:
+    documents: list[Node] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    size: int = 0  # in nodes
+    unread: str = ""  # its text, if it could not be parsed
+
+
+def read(data: bytes, name: str) -> File:
+    try:
+        text = Reader(data).prefix(len(data)).rstrip("\0").removeprefix("\ufeff")
+    except ReaderError as error:
+        return File(problems=[unreadable(error, data, name)], unread=data.decode("latin-1"))
+    # Tabs matter only as indentation, but YAML refuses them in other places too.
+    lines = [
+        re.sub(r"(?<=\S)[ \t]+|^\s+$", lambda gap: " " * len(gap[0]), line) for line in re.split(r"\r\n?|\n", text)
+    ]
+    file = File(problems=indentation_mistakes(name, lines))
+    composed = None if file.problems else _compose(file, name, lines)
+    if composed is not None:
+        try:
+            file.documents = [_Converter(file, name, lines).node(document, 0) for document in composed]
+            return file
+        except PackError as error:
+            file.problems += error.problems
+    file.unread = text
+    return file
+
+
+def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
+    """After a mistake with a sure mend, mend it and go on, to find the rest in the same run."""
+    mended = list(lines)
+    for _ in range(_MOST_MISTAKES):
+        yaml = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks; the C parser ignores the depth
+        yaml.max_depth = limits.YAML_DEPTH
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return list(yaml.compose_all("\n".join(mended) + "\n"))
+        except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
+            problem, mend = explain(error, name, lines, yaml.reader.line)
+        if problem in file.problems:
+            break
+        file.problems.append(problem)
+        if mend is None:
+            break
+        mended[problem.place.line - 1] = mend
+    return None
+
+
+class _Converter:
+    def __init__(self, file: File, name: str, lines: list[str]) -> None:
+        self.file, self.name, self.lines = file, name, lines
+
+    def node(self, source: Any, depth: int, key: Node | None = None) -> Node:
+        place = Place(self.name, source.start_mark.line + 1, source.start_mark.column + 1, self.lines)
+        self.file.size += 1 + (len(source.value) // 20 if isinstance(source, ScalarNode) else 0)
+        if self.file.size > limits.YAML_NODES or depth > limits.YAML_DEPTH:
+            message = f"With its aliases written out, this is past the limit of {limits.YAML_NODES:,} values"
+            fix = "Use fewer aliases (`*name`), and none inside what it names."
+            raise mistake(place, "limit", f"{message}, or of {limits.YAML_DEPTH} levels.", fix)
+        if not str(source.tag).startswith("tag:yaml.org,2002:") or "/" in str(source.tag):
+            return self._broken(place, "Text that starts with `!` is read as a tag.")
+        if isinstance(source, ScalarNode):
+            return self._scalar(source, place, key)
+        if isinstance(source, MappingNode):
+            return self._mapping(source, place, depth)
+        return Node("list", place, items=[self.node(item, depth + 1) for item in source.value])
+
+    def _broken(self, place: Place, cause: str) -> Node:
+        fix = f"Put it in quotes: {in_quotes(place.source_line[place.column - 1 :])}"
+        self.file.problems.append(Problem(place, "needs-quotes", cause, fix))
+        return Node("broken", place)
+
+    def _scalar(self, source: Any, place: Place, key: Node | None) -> Node:
+        if not source.value and not source.style:
+            node = Node("empty", key.place if key else place)
+            end = (
+                place
+                if key is None
+                else Place(self.name, key.place.line, key.place.column + len(key.text) + 1, self.lines)
+            )
+        else:
+            text = printable(unicodedata.normalize("NFC", source.value))
+            node = Node("text", place, text, quoted=source.style in ("'", '"'))
+            end = Place(self.name, source.end_mark.line + 1, source.end_mark.column + 1, self.lines)
+        # A comment has a space after its `#`; `Room #3` does not.
+        if not source.style and re.match(r" #[^\s#]", end.source_line[end.column - 1 :]):
+            whole = end.source_line[place.column - 1 if node and end.line == place.line else end.column :]
+            fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
+            at = Place(self.name, end.line, end.column + 1, self.lines)
+            self.file.problems.append(Problem(at, "cut-at-hash", "The text is cut at `#`.", fix, "warning"))
+        return node
+
+    def _mapping(self, source: Any, place: Place, depth: int) -> Node:
+        node, merged = Node("mapping", place), []
+        for source_key, source_value in source.value:
+            key = self.node(source_key, depth + 1)
+            value = self.node(source_value, depth + 1, key)
+            key.text = key.text.replace("\xa0", " ")
+            if key.shape != "text":
+                return self._broken(place, "What stands before this colon is not a name.")
+            if key.text == "<<" and not key.quoted:
+                merged += value.listed()
+            elif key.text in node:
+                self.file.problems.append(duplicate(key, node.pairs[key.text][0]))
+            else:
+                node.pairs[key.text] = key, value
+        for other in merged:
+            if other.shape != "mapping":
+                return self._broken(other.place, "`<<` can bring in only `name: value` lines.")
+            node.pairs = {name: pair for name, pair in other.pairs.items() if name not in node} | node.pairs
+        return node
+
+
+def duplicate(key: Node, first: Node) -> Problem:
+    fix = "Remove one, or rename it. For a step that you want twice, start each line with `- `."
+    return Problem(key.place, "duplicate", f"`{key.text}` is here twice; the first is at {first.place}.", fix)

@@ -1,0 +1,122 @@
+"""Checking nodes against a JSON Schema, in plain words."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+from referencing import Registry
+
+from dungeonrules.language.nodes import Node
+from dungeonrules.loading.schema import PACK, Schema
+from dungeonrules.loading.yaml_mistakes import in_quotes
+from dungeonrules.problems import Problem, nearest, suggest
+
+
+def _without_steps(schema: Any) -> Any:
+    """Each verb checks its own line, with better messages than a schema can give."""
+    if isinstance(schema, list):
+        return [_without_steps(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return "$ref" in schema or {key: _without_steps(value) for key, value in schema.items() if key != "description"}
+
+
+def validator(schema: Schema) -> Draft202012Validator:
+    return Draft202012Validator(_without_steps(schema), registry=Registry())  # an empty registry fetches nothing
+
+
+_FILE = validator(PACK)
+_FOUND = {"text": "one value", "list": "a list", "mapping": "`name: value` lines", "empty": "nothing"}
+
+
+def check_file(document: Node) -> list[Problem]:
+    """Also marks or renames what is wrong, so that no later stage reports it again."""
+    return [problem for error in list(_FILE.iter_errors(plain(document))) for problem in _explain(error, document)]
+
+
+def plain(node: Node) -> Any:
+    if node.shape == "mapping":
+        return {key.text: plain(value) for key, value in node}
+    if node.shape == "list":
+        return [plain(item) for item in node.items]
+    if node.shape != "text":
+        return None
+    if re.fullmatch(r"[-+]?[0-9]{1,18}", node.text):
+        return int(node.text)
+    return {"true": True, "yes": True, "false": False, "no": False}.get(node.text.lower(), node.text)
+
+
+def _explain(error: ValidationError, document: Node) -> Iterator[Problem]:
+    node, name = document, "The file"
+    for part in error.absolute_path:
+        if isinstance(part, int):
+            node, name = node.items[part] if part < len(node.items) else Node("broken", node.place), "This item"
+        else:
+            node, name = node.pairs[part][1] if part in node else Node("broken", node.place), f"`{part}`"
+    schema: Any = error.schema
+    if node.shape == "broken":
+        return
+    if error.validator == "additionalProperties":
+        yield from unknown_keys(node, list(schema["properties"]), name)
+        return
+    if error.validator == "enum":
+        words = [str(word).lower() for word in schema["enum"]]
+        yield Problem(node.place, "wrong-shape", f"{name} cannot be `{node.text or '…'}`.", suggest(node.text, words))
+    else:
+        yield _wrong_shape(node, name, schema)
+    # Keep the names that it was meant to declare out of later messages.
+    node.shape, node.text, node.items, node.pairs = "broken", " ".join(part.text for part in node.walk()), [], {}
+
+
+def unknown_keys(node: Node, known: list[str], owner: str, allowed: str = "$^") -> Iterator[Problem]:
+    """Reports each key that is not known, and reads it as the one that was surely meant."""
+    for key, value in list(node):
+        if key.text in known or re.search(allowed, key.text):
+            continue
+        guess = nearest(key.text, [name for name in known if name not in node])
+        node.pairs = {
+            (guess or "" if word == key.text else word): pair
+            for word, pair in node.pairs.items()
+            if guess or word != key.text
+        }
+        if not value and " " in key.text and "{" in key.place.source_line:
+            fix = "Inside `{ }` a comma ends a value. Put the whole value in quotes, or on a line of its own."
+            yield Problem(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)
+        elif not value and ":" in key.text:
+            yield _no_space(key)
+        else:
+            fix = f"Did you mean `{guess}`?" if guess else suggest("", known)
+            yield Problem(key.place, "unknown-key", f"{owner} has no such key as `{key.text}`.", fix)
+
+
+def _no_space(node: Node) -> Problem:
+    mended = re.sub(r":\xa0?", ": ", node.text, count=1)
+    return Problem(
+        node.at(node.text.index(":")), "bad-yaml", "A colon needs a plain space after it.", f"Write `{mended}`."
+    )
+
+
+def _wrong_shape(node: Node, name: str, schema: Schema) -> Problem:
+    types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+    if "object" in types and re.match(r"[^:]+:[^ ]", node.text):
+        return _no_space(node)
+    line = node.place.source_line[node.place.column - 1 :]
+    if "string" in types and "object" not in types and node.shape in ("mapping", "list") and name == "This item":
+        return Problem(
+            node.place, "needs-quotes", "This is read as a structure.", f"Put it in quotes: {in_quotes(line)}"
+        )
+    if "string" in types:
+        wanted, fix = "one value", "Write it after the colon; put text in quotes if it has `[`, `{` or `: ` in it."
+    elif "object" in types:
+        keys = ", ".join(f"`{key}:`" for key in list(schema.get("properties", ()))[:3])
+        wanted, fix = (
+            "`name: value` lines",
+            f"Indent them under it, with no `- ` before them{f': {keys} and so on' if keys else ''}.",
+        )
+    elif "array" in types:
+        wanted, fix = "a list", "Write each item on a line that starts with `- `."
+    else:
+        wanted, fix = "a whole number", "Write one, such as `1`."
+    found = f"`{node.text[:40]}`" if node.shape == "text" else _FOUND[node.shape]
+    return Problem(node.place, "wrong-shape", f"{name} needs {wanted}, but has {found}.", fix)

@@ -1,0 +1,103 @@
+"""Saying in plain words why YAML would not parse."""
+
+import json
+import re
+
+from ruamel.yaml.reader import ReaderError
+
+from dungeonrules import limits
+from dungeonrules.problems import Place, Problem
+
+_LINE = re.compile(r"(?P<lead> *(?:- +)*)(?:(?P<key>[^\s#\"'{\[](?:(?!: ).)*): +)?(?P<value>.*?) *")
+_NO_SPACE = re.compile(r"( *(?:- +)*[^\s:#\"'{\[][^:#]*):(?=\S)(?!.*: )")
+_WELL_QUOTED = re.compile(r"""("([^"\\]|\\["\\nt/])*"|'([^']|'')*')( +#.*)?""")
+_ODD_SPACE = re.compile(r" *([^\S ]|\u200b)\s*[^\s#]")
+
+
+def in_quotes(text: str) -> str:
+    return f"'{text.strip()}'" if '"' in text and "'" not in text else json.dumps(text.strip(), ensure_ascii=False)
+
+
+def unreadable(error: ReaderError, data: bytes, name: str) -> Problem:
+    place = Place(name, data[: error.position].count(b"\n") + 1)
+    if error.encoding == "unicode" and error.character:
+        message = f"There is an invisible control character (U+{error.character:04X}) near this line."
+        return Problem(place, "not-unicode", message, "Remove it, or type the line again.")
+    return Problem(place, "not-unicode", "This file is not Unicode text.", "Save it as UTF-8.")
+
+
+def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
+    odd = [(number, match) for number, line in enumerate(lines, 1) if (match := _ODD_SPACE.match(line))]
+    if not odd:
+        return []
+    number, match = odd[0]
+    what = "a tab" if match[1] == "\t" else "a no-break space (it comes with text pasted from a page)"
+    more = f", and so are {len(odd) - 1} more" if odd[1:] else ""
+    place = Place(name, number, match.start(1) + 1, lines)
+    return [Problem(place, "bad-indent", f"This line is indented with {what}{more}.", "Indent with plain spaces.")]
+
+
+def explain(error: Exception, name: str, lines: list[str], reached: int) -> tuple[Problem, str | None]:
+    """The problem, and its line as it should be if that is sure."""
+    marks = [mark for mark in (getattr(error, "problem_mark", None), getattr(error, "context_mark", None)) if mark]
+    line, column = (min(marks[0].line, len(lines) - 1), marks[0].column) if marks else (min(reached, len(lines) - 1), 0)
+    said = f"{getattr(error, 'context', '')} {getattr(error, 'problem', '')}"
+    if "depth" in said or isinstance(error, RecursionError):
+        message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
+        return Problem(Place(name, line + 1, column + 1, lines), "limit", message, "Flatten it."), None
+    opened = marks[-1].line if marks and re.search("quoted|flow|simple key|block scalar", said) else line
+    earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
+    for number, find in ((opened, _no_space), (opened, _unquoted), (earlier, _no_space), (line, _unquoted)):
+        if 0 <= number < len(lines) and (found := find(Place(name, number + 1, 1, lines))):
+            return found
+    place = Place(name, opened + 1, marks[-1].column + 1 if opened != line else column + 1, lines)
+    if not marks or lines[line].startswith("%"):
+        return Problem(place, "bad-yaml", "This line cannot be read.", "Remove any `%` header or `\\` from it."), None
+    if "flow" in said or "quoted" in said:
+        return Problem(place, "bad-yaml", "A bracket or quotation mark here is not closed.", "Close it."), None
+    if "simple key" in said:
+        fix = "Add a colon after its name; or, if it continues the line above, indent it further."
+        return Problem(place, "bad-yaml", "This line has no `name:` of its own.", fix), None
+    if "mapping values" in said and ":" not in lines[earlier]:
+        place = Place(name, earlier + 1, len(lines[earlier].rstrip()) + 1, lines)
+        return Problem(place, "bad-yaml", "A colon seems to be missing here.", "Add one after the name."), None
+    place = Place(name, line + 1, len(lines[line]) - len(lines[line].lstrip()) + 1, lines)
+    fix = "Lines that belong together start in the same column, either all with `- ` or all without."
+    return Problem(place, "bad-indent", "This line does not line up with those above it.", fix), None
+
+
+def _no_space(place: Place) -> tuple[Problem, str] | None:
+    line = place.source_line
+    if not (match := _NO_SPACE.match(line)):
+        return None
+    mended = f"{match[1]}: {line[match.end() :]}"
+    at = Place(place.file, place.line, match.end(), place.lines)
+    return Problem(at, "bad-yaml", "A colon needs a space after it.", f"Write `{mended.strip()}`."), mended
+
+
+def _unquoted(place: Place) -> tuple[Problem, str] | None:
+    line = place.source_line
+    parts = _LINE.fullmatch(line)
+    if not parts or line.startswith("%"):
+        return None
+    key, value = parts["key"] or "", parts["value"]
+    if not key and value.endswith(":"):
+        key, value = value[:-1], ""
+    if key[:1] in tuple(">|*&!%@`"):
+        start, end, cause = parts.end("lead"), parts.end("lead") + len(key), f"A name cannot start with `{key[0]}`."
+    else:
+        start, end = parts.span("value")
+        bare = value.partition(" #")[0].rstrip()
+        if value[:1] in tuple("\"'") and not _WELL_QUOTED.fullmatch(value):
+            cause = "Text that starts with a quotation mark must end with it, and hold no other, nor a `\\`."
+        elif value[:1] in tuple("*&%@`,") or re.match(r"[>|][^-+\d ]|[>|] +[^#]|\[[^\]]*\] *[^ #,\]]|- ", value):
+            cause = f"Text cannot start with `{value[0]}`."
+        elif value[:1] == "{" and re.fullmatch(r"\{[^:{]*\}.+", bare):
+            cause = "Text cannot start with `{`; to fill in a name, write `$name`."
+        elif key and value[:1] not in tuple("\"'{[") and (": " in bare or bare.endswith(":")):
+            cause = "This text has a colon in it, which is read as the start of another value."
+        else:
+            return None
+    mended = line[:start] + in_quotes(line[start:end]) + line[end:]
+    at = Place(place.file, place.line, start + 1, place.lines)
+    return Problem(at, "needs-quotes", cause, f"Put it in quotes: {mended.strip()}"), mended

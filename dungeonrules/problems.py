@@ -1,0 +1,87 @@
+"""What is wrong, where, and how to mend it. A problem is a value; the console formats it."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return _UNPRINTABLE.sub("\ufffd", text).replace("\t", " ")
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Place:
+    """A position in a file, counted from 1."""
+
+    file: str
+    line: int = 1
+    column: int = 1
+    lines: Sequence[str] = field(default=(), compare=False, repr=False)
+
+    @property
+    def source_line(self) -> str:
+        return self.lines[self.line - 1] if 0 < self.line <= len(self.lines) else ""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+NOWHERE = Place("dungeonrules")
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    place: Place
+    code: str
+    message: str
+    fix: str = ""
+    severity: Literal["error", "warning"] = "error"
+    unknown: str = field(default="", compare=False)  # the name that was not found, if that is the problem
+
+    @property
+    def advice(self) -> str:
+        """The cause and the fix, as one text."""
+        return printable(f"{self.message} {self.fix}".strip())
+
+    def __str__(self) -> str:
+        return printable(f"{self.place}:{self.place.column}: {self.severity}: {self.advice} [{self.code}]")
+
+
+class PackError(Exception):
+    """A pack cannot be loaded, or one of its rules failed in play."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def mistake(place: Place, code: str, message: str, fix: str = "") -> PackError:
+    return PackError(Problem(place, code, message, fix))
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    by_lower_case = {name.lower(): name for name in sorted(known)}
+    matches = difflib.get_close_matches(word.lower()[:80], by_lower_case, n=1, cutoff=0.65)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """The fix for a word that is not among `known`."""
+    names = sorted(set(known))
+    if guess := nearest(word, names):
+        return f"Did you mean `{guess}`?"
+    if otherwise or not names:
+        return otherwise
+    return f"Choose from {quoted(names[:20])}{', …' if len(names) > 20 else '.'}"
+
+
+def quoted(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

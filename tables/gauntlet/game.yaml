@@ -1,0 +1,62 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# The Gauntlet: start here. To rebalance, change a setting below, or try one for a single game:
+#   dungeonrules play gauntlet --set hero_hp=30
+format: 1
+
+game:
+  title: The Gauntlet
+  author: Andy's Neural Works
+  about: One hero, an endless queue of monsters, and a score to brag about.
+  player: hero
+  score: score
+  help: |
+    Beat monsters until one beats you. Each is a little tougher than the last.
+
+    To hit, roll d20 + your modifier and beat the monster's roll; a tie misses. Strength swings the sword, Dexterity draws the bow, Wisdom casts magic, and each also defends against its own weapon: aim for the monster's weak spot. After a miss both roll again. If the defender wins, the blow comes back.
+
+    A kill scores the monster's worth. You grow by 1 in everything, heal a little, and may regain supplies. Running away costs you the monster's worth. A monster that runs is a victory for no points.
+
+settings:
+  hero_hp: 20
+  attribute_roll: 4d6kh3        # four dice, keep the highest three
+  monster_hp: 2d6               # plus one for each victory so far
+  potion_healing: 1d8
+  rest_healing: 1d6             # after each victory
+
+start:
+  - say: The village needs a hero, and $me was slowest to step backwards.
+  - do: next_monster
+
+ends:
+  - if hp = 0:
+      - fail: "$me falls to $foe. Victories: $victories. The village starts looking for someone else."
+
+screen:
+  hero:
+    show:
+      - hp
+      - $(condition(ceil(hp * 5 / max_hp)))
+      - [strength, dexterity, wisdom]
+      - [arrows, spells, potions]
+      - [victories, score]
+  monster:
+    of: foe
+    show:
+      - hp
+      - $(condition(ceil(hp * 5 / max_hp)))
+      - [strength, dexterity, wisdom]
+      - [arrows, spells, potions]
+      - Worth: $worth points
+
+bots:                           # computer players for `simulate`; each takes the first line that fits
+  veteran:
+    about: Drinks when low, and saves its magic and arrows for monsters that need them.
+    plays:
+      - potion: hp <= 7
+      - magic: foe.hp >= 8 and modifier(wisdom) >= modifier(foe.wisdom) - 1
+      - bow: modifier(dexterity) - modifier(foe.dexterity) >= modifier(strength) - modifier(foe.strength)
+      - sword
+  sword:
+    about: Only ever swings the sword.
+    plays:
+      - sword

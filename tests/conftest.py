@@ -1,0 +1,41 @@
+import textwrap
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import dungeonrules
+from dungeonrules.cli import cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    """No test touches the saves of whoever runs it."""
+    monkeypatch.setenv("DUNGEONRULES_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes indented YAML to a file, and gives its path."""
+
+    def write(text, name="pack.yaml"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def load(write):
+    return lambda text, **options: dungeonrules.load(write(text), **options)
+
+
+@pytest.fixture
+def run():
+    """Runs a command in this process. A traceback fails the test."""
+    return lambda *words, **options: CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False, **options)
