@@ -27,7 +27,7 @@ class Chooser(Protocol):
     def action(self, run: Run, me: Thing, menu: Menu) -> Offer | None: ...
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], place: Place) -> Choice: ...
     def number(self, run: Run, me: Thing, topic: str, low: int, high: int, place: Place) -> int: ...
-    def face(self, run: Run, dice: Dice, faces: range, rolled: int) -> int: ...
+    def face(self, run: Run, dice: Dice, nth: int, rolled: int) -> int: ...
 
 
 def items_on_offer(run: Run, me: Thing, action: Action) -> tuple[Any, ...]:
@@ -135,10 +135,13 @@ class Tape:
         run.tell("answer", str(number), place)
         return number
 
-    def face(self, run: Run, dice: Dice, faces: range, rolled: int) -> int:
-        if not self.own_dice or len(faces) == 1:
+    def face(self, run: Run, dice: Dice, nth: int, rolled: int) -> int:
+        if not self.own_dice or dice.sides == 1:
             return rolled
-        answer = self._next(Question("die", f"Roll {dice.text}", min=faces[0], max=faces[-1]))
+        purpose, total = run.working.label if run.working else "", dice.count * dice.digits
+        which = "" if total == nth == 1 else f", die {nth}" if dice.explodes else f", die {nth} of {total}"
+        prompt = f"{purpose}: roll {dice.text}{which}" if purpose else f"Roll {dice.text}{which}"
+        answer = self._next(Question("die", prompt, min=dice.faces[0], max=dice.faces[-1]))
         return rolled if answer == "" else int(answer)
 
 
@@ -228,5 +231,5 @@ class Bot:
             run.tell("answer", str(number), place)
         return number
 
-    def face(self, run: Run, dice: Dice, faces: range, rolled: int) -> int:
+    def face(self, run: Run, dice: Dice, nth: int, rolled: int) -> int:
         return rolled

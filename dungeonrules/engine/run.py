@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -89,12 +90,12 @@ class Run(State):
     # Chance
 
     def throw(self, dice: Dice, place: Place) -> list[int]:
-        results = dice.throw(partial(self._face, dice, place))
+        results = dice.throw(partial(self._face, dice, place, count(1)))
         if self.working:
             self.working.thrown = dice, results
         return results
 
-    def _face(self, dice: Dice, place: Place, faces: range) -> int:
+    def _face(self, dice: Dice, place: Place, thrown: Iterator[int], faces: range) -> int:
         face = faces[int(self.random() * len(faces))]
         if self.narrating and self.forced:
             face = self.forced.popleft()
@@ -102,11 +103,11 @@ class Run(State):
                 fix = f"Its faces are {faces[0]} to {faces[-1]}."
                 raise mistake(place, "bad-face", f"A die of `{dice.text}` cannot show {face}.", fix)
         elif self.narrating and self.rolls != "secret" and not self.rules.game.secret:
-            face = self.chooser.face(self, dice, faces, face)
+            face = self.chooser.face(self, dice, next(thrown), face)
         return face
 
-    def show_working(self, working: Working, label: str) -> None:
-        heading = f"{label}: " if label else ""
+    def show_working(self, working: Working) -> None:
+        heading = f"{working.label}: " if working.label else ""
         self._report("roll", heading + working.text(), working.tree.place, heading + working.text(full=True))
 
     def roll_table(self, table: Table, me: Thing, place: Place) -> Row:

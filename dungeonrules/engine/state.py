@@ -1,6 +1,7 @@
 """The things of one game, and their stats. Every write can be taken back."""
 
 from collections import Counter
+from fractions import Fraction
 from typing import Any, cast
 
 from dungeonrules.language import runtime
@@ -146,7 +147,7 @@ class State:
             return value
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return show_number(value) if isinstance(value, Number) else "nothing"
+        return show_number(value) if isinstance(value, int | Fraction) else "nothing"
 
     def create(self, entry: Entry, given: dict[str, Any], place: Place) -> Thing:
         """A new thing, not yet anywhere, with its stats rolled."""

@@ -35,8 +35,11 @@ def check_arguments(scope: Scope, callee: Formula | Rule, trees: Sequence[Tree],
         _wrong_count(scope, callee.name, len(trees), usage, at)
         return False
 
+    owner = "formula" if isinstance(callee, Formula) else "rule"
+    for parameter, tree in zip(callee.parameters, trees, strict=True):
+        scope.flow(tree, owner, callee.name, parameter)
+
     def against_demands() -> None:
-        owner = "formula" if isinstance(callee, Formula) else "rule"
         for parameter, tree, code in zip(callee.parameters, trees, codes, strict=True):
             want = scope.names.demands.get((owner, callee.name, parameter), ANY)
             if not fits(code.type, want):
@@ -128,7 +131,7 @@ def _look_up(scope: Scope, table: Table, tree: syntax.Call) -> Code:
     number = scope.part(tree.arguments[0], NUMBER).value
     if not _has_values(scope, table, place):
         return BROKEN
-    scope.use("lookup", table.name, place)
+    scope.flow(tree.arguments[0], "lookup", table.name)
     scope.names.finish(table)
     for row in table.rows:
         scope.inherit(row.value or BROKEN, place)
@@ -152,8 +155,8 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Code:
         _wrong_count(scope, tree.name, count, function.usage, place)
         return BROKEN
     wanted = [*function.takes, *[function.takes[-1]] * count]
-    codes = [scope.part(argument, want) for argument, want in zip(tree.arguments, wanted, strict=False)]
-    scope.use("function", tree.name, place)
+    with scope.in_order_to("draw" if function.rolls else scope.purpose):
+        codes = [scope.part(argument, want) for argument, want in zip(tree.arguments, wanted, strict=False)]
     if function.rolls:
         scope.chance = scope.chance or place
     if function.peeks and scope.names.secret:

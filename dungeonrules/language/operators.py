@@ -172,7 +172,8 @@ def _equality(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
         one = scope.cast(left, THING, tree.left).value
         return Code(lambda run, frame: is_kind(one(run, frame)), FLAG)
     named = left.type == STAT and isinstance(tree.right, syntax.Name) and tree.right.name not in scope.locals
-    right = stat_name(scope, tree.right) if named else scope.part(tree.right)
+    with scope.in_order_to("compare"):
+        right = stat_name(scope, tree.right) if named else scope.part(tree.right)
     if not fits(right.type, left.type) and left.type != NONE:
         scope.mismatch(tree.right, right.type, left.type)
     other, equal = right.value, operator.eq if NUMBER in (left.type, right.type) else same
@@ -192,7 +193,8 @@ def _has(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
     if not fits(left.type, THING) and not left.type.item:
         scope.mismatch(tree.left, left.type, THING)
     is_kind = _kind_test(scope, tree.right)
-    sought = BROKEN if is_kind else scope.part(tree.right, left.type.item or (ANY if left.type == ANY else THING))
+    with scope.in_order_to("compare"):
+        sought = BROKEN if is_kind else scope.part(tree.right, left.type.item or (ANY if left.type == ANY else THING))
 
     def has(run: Run, frame: Frame) -> bool:
         holder, wanted = left.value(run, frame), sought.value(run, frame)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from dungeonrules.language.code import BROKEN, Code, Step, nothing
-from dungeonrules.language.nodes import Node
+from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
+from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.types import Type
 from dungeonrules.language.values import Number, show_number
@@ -186,22 +187,27 @@ class Origin(NamedTuple):
 
 
 class Use(NamedTuple):
-    """One mention of a name, for lint."""
+    """One use of a name, for lint.
 
-    what: str  # table, lookup, rule, formula, function, entry, kind, stat, field, map, loop (endless) or ending
+    `what` is table, rule, formula, entry, kind, draw (from a kind, by weight), stat, field, map, ending, or loop (one
+    that has no way out).
+    """
+
+    what: str
     name: str
     place: Place
     owner: tuple[str, ...]  # the definition that it is in, such as ("table", "loot", "1-2")
-    certain: bool  # it is reached whenever the owner runs
+    certain: bool  # it is reached exactly once whenever the owner runs
 
 
 class Write(NamedTuple):
-    """One step that changes a stat, for lint."""
+    """One place where a value flows into a name, for lint."""
 
-    stat: str  # empty if it is picked in play
-    verb: str  # gain, lose, set or gives
-    code: Code
+    target: tuple[str, ...]  # (stat,), or a local name after its owner; a chart's is ("lookup", table)
+    verb: str  # set, gain, lose or gives
+    tree: Tree
     owner: tuple[str, ...]
+    certain: bool
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -228,5 +234,6 @@ class Rules:
     examples: tuple[Example, ...] = ()
     hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
     given: frozenset[str] = frozenset()  # the stats that some entry `gives`
+    source: Node = ABSENT  # the merged YAML, as typed
     uses: tuple[Use, ...] = ()
     writes: tuple[Write, ...] = ()

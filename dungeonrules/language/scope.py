@@ -11,7 +11,7 @@ from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, consta
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import parse, parse_text
-from dungeonrules.language.rules import Use
+from dungeonrules.language.rules import Use, Write
 from dungeonrules.language.runtime import Run
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Kind
@@ -62,6 +62,7 @@ class Scope:
         self.chance: Place | None = None  # the first roll in the current expression
         self.peek: Place | None = None  # its first read of a secret
         self.recording = False
+        self.purpose = ""
 
     def expression(self, node: Node, want: Type = ANY, label: str = "") -> Code:
         with self.names.collecting():
@@ -142,8 +143,23 @@ class Scope:
         return BROKEN
 
     def use(self, what: str, name: str, place: Place) -> None:
+        if self.recording or (what in ("entry", "kind") and self.purpose == "compare"):
+            return
+        what = "draw" if what == "kind" and self.purpose == "draw" else what
+        self.names.uses.append(Use(what, name, place, self.owner, self.certain and not self.stops))
+
+    def flow(self, tree: Tree, *target: str, verb: str = "set") -> None:
         if not self.recording:
-            self.names.uses.append(Use(what, name, place, self.owner, self.certain and not self.stops))
+            self.names.writes.append(Write(target, verb, tree, self.owner, self.certain))
+
+    @contextmanager
+    def in_order_to(self, purpose: str) -> Iterator[None]:
+        """Comparing with an entry does not make one appear, and drawing skips those that are never `found`."""
+        outer, self.purpose = self.purpose, purpose
+        try:
+            yield
+        finally:
+            self.purpose = outer
 
     def inherit(self, code: Code, place: Place) -> None:
         """Using a definition does whatever it does."""

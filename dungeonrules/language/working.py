@@ -24,6 +24,7 @@ class Working:
     """What one part of an expression came to, and from what."""
 
     tree: syntax.Tree
+    label: str  # what the whole roll is for
     value: Any = None
     parts: list[Working] = field(default_factory=list)
     thrown: tuple[Dice, list[int]] | None = None
@@ -93,7 +94,7 @@ def recorded(value: Eval, tree: syntax.Tree) -> Eval:
     def record(run: Run, frame: Frame) -> Any:
         outer = run.working
         assert outer
-        run.working = working = Working(tree)
+        run.working = working = Working(tree, outer.label)
         outer.parts.append(working)
         try:
             working.value = value(run, frame)
@@ -112,13 +113,13 @@ def shown(fast: Eval, recording: Eval, tree: syntax.Tree, label: str) -> Eval:
             return fast(run, frame)
         if run.working:
             return recording(run, frame)
-        run.working = whole = Working(tree)
+        run.working = whole = Working(tree, label)
         try:
             value = recording(run, frame)
         finally:
             run.working = None
         if whole.rolled:
-            run.show_working(whole.parts[0], label)
+            run.show_working(whole.parts[0])
         return value
 
     return show

@@ -67,6 +67,7 @@ def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin
         examples=examples,
         hooked=frozenset(names.hooked),
         given=frozenset(names.given),
+        source=pack,
         uses=tuple(names.uses),
         writes=tuple(names.writes),
     )

@@ -7,7 +7,7 @@ from dungeonrules.language.builtin import COMMON_FIELDS, new_entry, new_kind
 from dungeonrules.language.code import BROKEN, Code, constant
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.rules import Rule, Write
+from dungeonrules.language.rules import Rule
 from dungeonrules.language.scope import Scope, is_fixed
 from dungeonrules.language.things import Entry, Kind, Stat, title
 from dungeonrules.loading.declarations import check_name, fill_rule, parse_type, require, typed_value
@@ -143,7 +143,7 @@ def _compile_entry(names: Names, entry: Entry, values: Node, hooks: list[tuple[N
         scope = Scope(names, owner, this=entry.kind)
         _check_number_stat(names, key.text, key.place)
         entry.gives[key.text] = scope.without_dice(scope.expression(node, types.NUMBER), "`gives`")
-        names.writes.append(Write(key.text, "gives", entry.gives[key.text], owner))
+        scope.flow(entry.gives[key.text].tree, key.text, verb="gives")
     for key, node in hooks:
         hook = Rule(" ".join(key.text.split()), key.place, _hook_parameters(names, key))
         scope = Scope(names, (*owner, hook.name), hook.parameters, this=entry.kind)

@@ -3,28 +3,28 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.rules import Origin, Rules
 from dungeonrules.loading import files, merging, reader
+from dungeonrules.loading.blame import blame_definitions
 from dungeonrules.loading.compiling import compile_pack
 from dungeonrules.loading.schema import FORMAT, SECTIONS
 from dungeonrules.loading.shape import check_file
 from dungeonrules.problems import PackError, Place, Problem, mistake, nearest
 
 
-@dataclass
-class Loaded:
+class Loaded(NamedTuple):
     """If there is an error among the problems, the rules are fit only for further checks."""
 
     rules: Rules | None
     problems: list[Problem]
-    whole: bool = False  # every file was read, and no part of one was set aside
 
 
 def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settings: Sequence[str] = ()) -> Loaded:
@@ -82,8 +82,10 @@ class _Loader:
         about = {name: self._about(path) for name, path in pack.variants.items()}
         rules = compile_pack(names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), about)
         maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
-        problems = [problem for problem in names.problems if problem.unknown not in maybe_declared]
-        return Loaded(rules, problems, whole=not self.set_aside)
+        problems = [
+            each for each in names.problems if each.code != "unknown-name" or each.unknown not in maybe_declared
+        ]
+        return Loaded(rules, blame_definitions(problems, tree))
 
     def _documents(self, path: Path) -> list[Node]:
         file = _parsed(files.read_bytes(path), str(path))

@@ -27,9 +27,14 @@ class File:
     unread: str = ""  # its text, if it could not be parsed
 
 
+def decode(data: bytes) -> str:
+    """UTF-8, or UTF-16 with its mark. Raises `ReaderError`."""
+    return Reader(data).prefix(len(data)).rstrip("\0").removeprefix("\ufeff")
+
+
 def read(data: bytes, name: str) -> File:
     try:
-        text = Reader(data).prefix(len(data)).rstrip("\0").removeprefix("\ufeff")
+        text = decode(data)
     except ReaderError as error:
         return File(problems=[unreadable(error, data, name)], unread=data.decode("latin-1"))
     # Tabs matter only as indentation, but YAML refuses them in other places too.

@@ -87,7 +87,7 @@ def unknown_keys(node: Node, known: list[str], owner: str, allowed: str = "$^") 
             yield _no_space(key)
         else:
             fix = f"Did you mean `{guess}`?" if guess else suggest("", known)
-            yield Problem(key.place, "unknown-key", f"{owner} has no such key as `{key.text}`.", fix)
+            yield Problem(key.place, "unknown-key", f"{owner} has no such key as `{key.text}`.", fix, unknown=key.text)
 
 
 def _no_space(node: Node) -> Problem:

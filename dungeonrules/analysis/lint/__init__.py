@@ -2,11 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 
+from dungeonrules.analysis.lint import circles, dice, trials, unused
 from dungeonrules.language.rules import Rules
 from dungeonrules.loading.loader import load_pack
 from dungeonrules.problems import PackError, Problem
 
+# To add a check, write a module here with a `check(rules)`, list it, and give its code a place in docs/lint.md.
+CHECKS = (dice.check, circles.check, unused.check)
 Pack = str | os.PathLike[str]
 
 
@@ -15,19 +20,39 @@ def load(pack: Pack, variants: Sequence[str] = (), settings: Mapping[str, object
     if isinstance(settings, Mapping):
         settings = [f"{name}={value}" for name, value in settings.items()]
     rules, problems = _checked(pack, [variants] if isinstance(variants, str) else variants, settings)
-    if rules is None or any(problem.severity == "error" for problem in problems):
+    if rules is None or _has_errors(problems):
         raise PackError(*problems)
     return rules
 
 
 def lint(pack: Pack, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> list[Problem]:
     """The problems of a pack, and of each of its variants unless some are named."""
-    rules, problems = _checked(pack, variants, settings)
+    rules, problems = _checked(pack, variants, settings, playtest=True)
+    first, reported, excused = set(problems), set[Problem](), set[Problem]()
     for variant in rules.variants if rules and not variants else ():
-        problems += _checked(pack, [variant], settings)[1]
-    return sorted(set(problems))
+        found = _checked(pack, [variant], settings, playtest=not _has_errors(problems))[1]
+        if not _has_errors(found):
+            excused |= {each for each in first if each.code == "unused" and each not in found}  # this variant uses it
+        for problem in found:
+            own = Path(problem.place.file).stem == variant
+            if problem not in first and problem not in reported and (own or problem.severity == "error"):
+                reported.add(problem)
+                problems.append(problem if own else replace(problem, message=f"With `{variant}`: {problem.message}"))
+    return sorted(set(problems) - excused)
 
 
-def _checked(pack: Pack, variants: Sequence[str], settings: Sequence[str]) -> tuple[Rules | None, list[Problem]]:
-    loaded = load_pack(pack, variants, settings)
-    return loaded.rules, sorted(set(loaded.problems))
+def _has_errors(problems: list[Problem]) -> bool:
+    return any(problem.severity == "error" for problem in problems)
+
+
+def _checked(
+    pack: Pack, variants: Sequence[str], settings: Sequence[str], playtest: bool = False
+) -> tuple[Rules | None, list[Problem]]:
+    rules, problems = load_pack(pack, variants, settings)
+    if rules:
+        # An error may have hidden the very line that uses a name or grants a modifier.
+        doubtful = ("unused", "no-ending") + ("unreachable-row",) * bool(rules.kinds) if _has_errors(problems) else ()
+        problems += [problem for check in CHECKS for problem in check(rules) if problem.code not in doubtful]
+        for trial in (trials.drawn_maps, trials.playtest)[: 1 + playtest]:
+            problems += () if _has_errors(problems) else trial(rules)
+    return rules, sorted(set(problems))

@@ -6,12 +6,12 @@ from dungeonrules.language import syntax
 from dungeonrules.language.calls import check_arguments, frame_maker, rollable
 from dungeonrules.language.code import BROKEN, Code, Frame, Step, nothing
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.reading import not_a_thing, owner_of
+from dungeonrules.language.reading import kinds_of, not_a_thing, owner_of
 from dungeonrules.language.rules import Rule, Table
 from dungeonrules.language.runtime import Run, runaway, spend, too_deep, work_out
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.things import Entry, Thing
-from dungeonrules.language.types import ANY, LIST, NUMBER, STEPS, Type
+from dungeonrules.language.types import ANY, LIST, NUMBER, STEPS, THING, Type
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.registry import Line, verb
 from dungeonrules.language.verbs.steps import compile_steps
@@ -62,6 +62,7 @@ def each_of(scope: Scope, phrase: Parser, usage: str) -> tuple[str, Code]:
         phrase.expect("in", usage)
         items = scope.whole(phrase.rest(), LIST)
     scope.declare(name, items.type.item or ANY)
+    scope.flow(items.tree, *scope.owner, name.name)
     return name.name, items
 
 
@@ -214,5 +215,14 @@ def table_roller(table: Table, place: Place) -> Step:
 @verb("turn: foe")
 def turn(line: Line) -> Step:
     """Gives a monster one turn: it answers the menu by its `plays`."""
-    who = owner_of(line.scope, line.phrase().rest()).value
+    scope, tree = line.scope, line.phrase().rest()
+    code = scope.whole(tree, THING)
+    who = code.value
+
+    def someone_plays() -> None:
+        if not any(entry.plays for kind in kinds_of(scope, code.type) for entry in kind.entries):
+            fix = "Give its entry a `plays:` list of the actions that it prefers."
+            scope.names.report(tree.place, "missing-key", f"`{tree.source}` does not know how to take a turn.", fix)
+
+    scope.names.last_checks.append(someone_plays)
     return lambda run, frame: run.take_turn(actor(who(run, frame), line.place), line.place)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
+from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, Code, Frame, Step
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.runtime import Choice, Run, spend
@@ -46,6 +47,8 @@ def choose(line: Line) -> Step:
         phrase.finish()
     scope.declare(name, NUMBER if high else source.type.item or ANY)
     scope.names.questions.add(name.name)
+    between = syntax.Binary("", place, "to", source.tree, high.tree) if high else source.tree
+    scope.flow(between, *scope.owner, name.name)
 
     def number(run: Run, frame: Frame) -> None:
         assert high

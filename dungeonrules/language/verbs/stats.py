@@ -5,7 +5,6 @@ from typing import NamedTuple
 from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, Code, Eval, Frame, Step, constant, nothing
 from dungeonrules.language.reading import kinds_of, owner_of
-from dungeonrules.language.rules import Write
 from dungeonrules.language.runtime import Run
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.syntax import Tree
@@ -48,8 +47,8 @@ def _target(scope: Scope, tree: Tree, subject: Code | None = None) -> Target | N
 
 
 def _note(line: Line, target: Target, code: Code) -> None:
-    stat = target.stat.fixed if isinstance(target.stat.fixed, str) else ""
-    line.scope.names.writes.append(Write(stat, line.verb.name, code, line.scope.owner))
+    stat = target.stat.fixed if isinstance(target.stat.fixed, str) else ""  # "" is any stat that a field names
+    line.scope.flow(code.tree, stat, verb=line.verb.name)
 
 
 def _change(line: Line, sign: int) -> Step:
@@ -94,14 +93,15 @@ def let(line: Line) -> Step:
         # One scope a rule, so a second `let` must keep the type of the first.
         code = scope.whole(phrase.rest(), _loosely(scope.locals.get(name.name, ANY)), title(name.name))
     scope.declare(name, join([scope.locals.get(name.name, code.type), code.type]))
-    return _assign_local(name, code)
+    return _assign_local(scope, name, code)
 
 
 def _loosely(type: Type) -> Type:
     return THING if type.name == "thing" or type == NONE else type
 
 
-def _assign_local(name: syntax.Name, code: Code) -> Step:
+def _assign_local(scope: Scope, name: syntax.Name, code: Code) -> Step:
+    scope.flow(code.tree, *scope.owner, name.name)
     word, value = name.name, code.value
 
     def assign(run: Run, frame: Frame) -> None:
@@ -123,7 +123,7 @@ def set_(line: Line) -> Step:
     if isinstance(left, syntax.Name) and left.name in scope.locals and left.name not in ("me", "this"):
         code = scope.whole(right, _loosely(scope.locals[left.name]), title(left.name))
         scope.locals[left.name] = join([scope.locals[left.name], code.type])
-        return _assign_local(left, code)
+        return _assign_local(scope, left, code)
     target = _target(scope, left)
     if target is None:
         if scope.whole(left).value is not BROKEN.value:

@@ -6,7 +6,6 @@ from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, Code, Frame, Step, nothing
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.reading import kinds_of
-from dungeonrules.language.rules import Write
 from dungeonrules.language.runtime import Run, spend
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.things import CONTENTS, HOLDER, Entry, same
@@ -48,7 +47,8 @@ def give_things(line: Line, amount: Code, tree: syntax.Tree) -> Step:
 
 
 def take_things(line: Line, amount: Code, tree: syntax.Tree) -> Step:
-    what = _things_to_change(line, tree)
+    with line.scope.in_order_to("compare"):
+        what = _things_to_change(line, tree)
 
     def take(run: Run, frame: Frame) -> None:
         holder = _subject(line, run, frame)
@@ -98,7 +98,7 @@ def _starts(scope: Scope, phrase: Parser, type: Type) -> dict[str, Code]:
         if not stats:
             scope.unknown("stat", name.name, name.place, [stat for kind in kinds for stat in kind.stats])
         starts[name.name] = scope.whole(phrase.expression(), join(stat.type for stat in stats) if stats else ANY)
-        scope.names.writes.append(Write(name.name, "set", starts[name.name], scope.owner))
+        scope.flow(starts[name.name].tree, name.name)
     return starts
 
 

@@ -1,0 +1,119 @@
+"""Do a table's rows fit its dice? Gaps, overlaps, rolls that run off the end, and rows that cannot come up."""
+
+import math
+from collections.abc import Iterator
+from operator import add
+
+from dungeonrules.analysis.lint.modifiers import Modifiers
+from dungeonrules.analysis.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
+from dungeonrules.language import syntax
+from dungeonrules.language.ranges import Span
+from dungeonrules.language.rules import Row, Rules, Table
+from dungeonrules.problems import Problem
+
+Ranges = list[tuple[Span, Row]]
+
+
+def check(rules: Rules) -> Iterator[Problem]:
+    modifiers = Modifiers(rules)
+    for table in rules.tables.values():
+        ranges = sorted(((span, row) for row in table.rows for span in row.spans), key=lambda pair: pair[0])
+        overlaps = list(_overlaps(ranges))
+        yield from overlaps
+        if not ranges or not all(row.spans for row in table.rows):
+            continue
+        lookups = [write for write in modifiers.writes["lookup", table.name] if write.owner[0] != "example"]
+        if table.roll:
+            reach = modifiers.reach(table.roll.tree, ("table", table.name))
+            holes = list(_holes(table, ranges, table.roll.tree, reach, looked_up=False))
+            yield from holes
+            if not (holes or overlaps or lookups):
+                yield from _out_of_reach(table, table.roll.tree, reach)
+        found: dict[object, Problem] = {}
+        for write in lookups:
+            for problem in _holes(table, ranges, write.tree, modifiers.reach(write.tree, write.owner), looked_up=True):
+                found.setdefault((problem.place, problem.code), problem)
+        yield from found.values()
+        if not (table.roll or lookups):
+            yield from _holes(table, ranges, syntax.Tree("", table.place), UNKNOWN, looked_up=True)
+
+
+def _overlaps(ranges: Ranges) -> Iterator[Problem]:
+    if not ranges:
+        return
+    widest, its_row = ranges[0]
+    for span, row in ranges[1:]:
+        if span.low <= widest.high and row is not its_row:
+            shared = Span(span.low, min(span.high, widest.high))
+            first, second = sorted((its_row, row), key=lambda each: each.place)
+            rows = f"`{first.label}` on line {first.place.line} and `{second.label}` on line {second.place.line}"
+            message = f"{shared} {'is' if shared.low == shared.high else 'are'} in two rows: {rows}."
+            yield Problem(second.place, "overlap", message, "Change one range, so that each roll has one row.")
+        if span.high > widest.high:
+            widest, its_row = span, row
+
+
+def _holes(table: Table, ranges: Ranges, tree: syntax.Tree, reach: Reach, looked_up: bool) -> Iterator[Problem]:
+    """What can come up and has no row. It is only a warning if that rests on a guess."""
+    lowest, highest = ranges[0], max(ranges, key=lambda pair: pair[0].high)
+    if reach.known and not reach.whole and not looked_up:
+        message = f"`{tree.source}` can come to a fraction, and rows are for whole numbers."
+        yield Problem(tree.place, "wrong-type", message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
+        return
+    missing = reach.without(span for span, _ in ranges)
+    below = [span for span in missing if span.high < lowest[0].low]
+    above = [span for span in missing if span.low > highest[0].high]
+    for span in missing[len(below) : len(missing) - len(above)][:20]:
+        after = next(row for each, row in ranges if each.low > span.high)
+        sure = reach.known or not looked_up
+        message = f"`{table.name}` has nothing for {span}."
+        yield Problem(after.place, "gap", message, "Add a row, or widen one beside it.", "error" if sure else "warning")
+    for spans, (edge, row), wider in ((below, lowest, "{high} or less"), (above, highest, "{low}+")):
+        if spans and reach.known:
+            span = Span(spans[0].low, spans[-1].high)
+            endless = math.isinf(span.high - span.low)
+            where = f" at {tree.place}" if looked_up else ""
+            has = "has" if span.low == span.high else "have"
+            message = f"`{tree.source}`{where} can run off `{table.name}`: {span} {has} no row."
+            fix = f"Write `{wider.format(**edge._asdict())}` here, or add a row"
+            fix += "; or give the stat that changes it a `min` and `max`." if endless else "."
+            guessed = endless or (looked_up and not isinstance(tree, syntax.Constant | syntax.Roll))
+            yield Problem(row.place, "off-table", message, fix, "warning" if guessed else "error")
+
+
+def _out_of_reach(table: Table, tree: syntax.Tree, reach: Reach) -> Iterator[Problem]:
+    if not reach.spans:
+        return
+    dice = _dice_alone(tree)
+    for row in table.rows:
+        low, high = min(span.low for span in row.spans), max(span.high for span in row.spans)
+        if any(map(reach.touches, row.spans)):
+            if not (reach.high < high < math.inf or -math.inf < low < reach.low) or dice != reach:
+                continue
+            message = f"Part of row {row.label} cannot come up: `{tree.source}` gives {Span(reach.low, reach.high)}."
+        elif dice.spans and dice != reach and low > max(reach.high, dice.high):
+            message = f"Row {row.label} needs {low - dice.high:+}; this game grants at most {reach.high - dice.high:+}."
+        elif dice.spans and dice != reach and high < min(reach.low, dice.low):
+            message = (
+                f"Row {row.label} needs {high - dice.low:+}; this game goes no lower than {reach.low - dice.low:+}."
+            )
+        else:
+            message = f"Row {row.label} cannot come up on `{tree.source}`."
+        fix = "Change the row or the roll, or let something in the game raise the modifier."
+        yield Problem(
+            row.place, "unreachable-row", message, fix if dice != reach else "Change the row or the roll.", "warning"
+        )
+
+
+def _dice_alone(tree: syntax.Tree) -> Reach:
+    """A sum with its modifiers left out; nothing, if it is not a plain sum."""
+    match tree:
+        case syntax.Roll(count=None):
+            return of_dice(tree.dice)
+        case syntax.Constant(value=int(value)):
+            return Reach.exactly([value])
+        case syntax.Binary(operator="+" | "-"):
+            right = _dice_alone(tree.right)
+            right = right if right.spans else ZERO
+            return _dice_alone(tree.left).pairwise(right if tree.operator == "+" else -right, add)
+    return NOTHING

@@ -1,0 +1,69 @@
+"""What a game never reaches: things, tables, rules, menus, or any ending."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from dungeonrules.language.rules import Rules, Use
+from dungeonrules.problems import Problem
+
+_ROOTS = ("start", "ends", "menu", "game", "screen")
+_FIXES = {
+    "table": "Roll it from a step, as in `roll: {}`",
+    "rule": "Run it from a step, as in `do: {}`",
+    "formula": "Use it in an expression",
+    "map": "Make it in a step, as in `build: {}`",
+}
+
+
+def check(rules: Rules) -> Iterator[Problem]:
+    """A pack with no menus is a book of tables, and all of it is there to be rolled by hand."""
+    if not rules.menus:
+        return
+    reached = _reached(rules)
+    if not any(what == "ending" for what, _ in reached):
+        fix = "Add a `win:`, `fail:` or `draw:` step, for instance under `ends`."
+        yield Problem(rules.menus[0].place, "no-ending", "This game can never end.", fix, "warning")
+    for menu in [menu for menu in rules.menus if menu.when is None][1:]:
+        message = f"The menu `{menu.name}` is never shown, since an earlier one has no `when` either."
+        yield Problem(menu.place, "unused", message, "Give one of them a `when`.", "warning")
+    for entry in rules.entries.values():
+        if ("entry", entry.id) not in reached:
+            fix = f"Bring it in with `spawn: {entry.id}`, `gain: {entry.id}` or `any({entry.kind.name})`; or remove it."
+            yield Problem(entry.place, "unused", f"`{entry.id}` never appears in the game.", fix, "warning")
+    sections: list[tuple[str, Mapping[str, Any]]] = [
+        ("table", rules.tables),
+        ("rule", rules.rules),
+        ("map", rules.maps),
+    ]
+    for what, section in [*sections, ("formula", rules.formulas), ("formula", rules.settings)]:
+        for name, definition in section.items():
+            if (what, name) not in reached and ("advice", name) not in reached:
+                fix = f"{_FIXES[what].format(name)}; or remove it."
+                yield Problem(definition.place, "unused", f"The game never uses `{name}`.", fix, "warning")
+
+
+def _reached(rules: Rules) -> set[tuple[str, ...]]:
+    uses: dict[tuple[str, ...], list[Use]] = defaultdict(list)
+    for use in rules.uses:
+        uses[() if use.owner[0] in _ROOTS else ("advice",) if use.owner[0] == "bot" else use.owner[:2]].append(use)
+    reached: set[tuple[str, ...]] = set()
+    # What only a bot uses is in use, but makes nothing appear.
+    for use in (advice := uses["advice",]):
+        if use.what in ("formula", "table") and ("advice", use.name) not in reached:
+            reached.add(("advice", use.name))
+            advice += uses[use[:2]]
+    queue = list(uses[()])
+    for use in queue:
+        if use[:2] in reached:
+            continue
+        reached.add(use[:2])
+        queue += uses[use[:2]]
+        if use.what == "entry":
+            queue += uses.pop(("kind", rules.entries[use.name].kind.name), [])
+        elif use.what in ("kind", "draw"):
+            entries = [
+                each for each in rules.kinds[use.name].entries if use.what == "kind" or each.fields["found"].fixed != 0
+            ]
+            queue += [use._replace(what="entry", name=entry.id) for entry in entries]
+    return reached

@@ -1,0 +1,39 @@
+"""Telling a misspelt definition from a misspelt use."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from dungeonrules.language.nodes import Node
+from dungeonrules.problems import Place, Problem
+
+
+def blame_definitions(problems: list[Problem], pack: Node) -> list[Problem]:
+    """If a pack says `health` twenty times and `helth` once, the mistake is the once, though that is its definition."""
+    groups: dict[tuple[str, str], set[Problem]] = defaultdict(set)
+    for problem in problems:
+        if problem.unknown and (match := re.fullmatch(r"Did you mean `(\w+)`\?", problem.fix)):
+            groups[problem.unknown, match[1]].add(problem)
+    if not groups:
+        return problems
+    written = _places_of({guess for _, guess in groups}, pack)
+    for (word, guess), group in groups.items():
+        if len(written[guess]) != 1:
+            continue
+        (defined,), uses = written[guess], sorted({problem.place for problem in group})
+        if len(uses) == 1:
+            instead = [replace(each, fix=f"Did you mean `{guess}`, from {defined}?") for each in group]
+        else:
+            message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is {uses[0]}."
+            instead = [Problem(defined, "unknown-name", message, f"Did you mean `{word}`?")]
+        problems = [problem for problem in problems if problem.unknown != word] + instead
+    return problems
+
+
+def _places_of(words: set[str], pack: Node) -> dict[str, set[Place]]:
+    places: dict[str, set[Place]] = defaultdict(set)
+    for node in pack.walk():
+        for match in re.finditer(r"\w+", node.text):
+            if match[0] in words and len(places[match[0]]) < 2:
+                places[match[0]].add(node.at(match.start()))
+    return places
