@@ -1,0 +1,58 @@
+"""Playtesting: a bot plays many games, of one version of a pack or of several on the same seeds."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.tally import Change, Tally
+from dungeonrules.analysis.simulation.workers import play_all
+
+MOST_GAMES = 100_000_000
+PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
+
+
+@dataclass
+class Simulation:
+    """The first tally is the baseline; `changes` has one entry for each of the others."""
+
+    asked: int
+    tallies: list[Tally]
+    changes: list[Change] = field(default_factory=list)
+    games: int = 0
+    stopped: Literal["interrupted", "hopeless"] | None = None
+
+
+def seeds_for(seed: int, games: int) -> range:
+    """Runs with different seeds share no game. Seed 0 plays the games 1, 2, 3…"""
+    return range(seed * MOST_GAMES + 1, seed * MOST_GAMES + 1 + games)
+
+
+def simulate(
+    versions: Sequence[Version],
+    games: int,
+    seed: int = 0,
+    jobs: int = 1,
+    progress: Callable[[int], None] = lambda games: None,
+) -> Simulation:
+    """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
+    result = Simulation(games, [Tally(version) for version in versions], [Change() for _ in versions[1:]])
+    with suppress(KeyboardInterrupt), closing(play_all(versions, seeds_for(seed, games), jobs)) as rounds:
+        for played in rounds:
+            for tally, game in zip(result.tallies, played, strict=True):
+                tally.add(game)
+            for change, game in zip(result.changes, played[1:], strict=True):
+                change.add(played[0], game)
+            result.games += 1
+            progress(result.games)
+            if result.games < games and any(map(_is_hopeless, result.tallies)):
+                result.stopped = "hopeless"
+                return result
+    result.stopped = "interrupted" if result.games < games else None
+    return result
+
+
+def _is_hopeless(tally: Tally) -> bool:
+    """Nearly all the time is going on games that stall or fail."""
+    return tally.wasted > PATIENCE and tally.wasted > 0.95 * tally.work

@@ -1,0 +1,96 @@
+import re
+
+import click
+
+from dungeonrules.analysis.lint import load
+from dungeonrules.analysis.simulation import MOST_GAMES, Simulation, simulate
+from dungeonrules.analysis.simulation.as_json import Json, change_json, tally_json
+from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
+from dungeonrules.analysis.simulation.workers import cores
+from dungeonrules.cli.options import json_option, pack_options, print_json
+from dungeonrules.console.playtest import print_playtest, progress_bar
+from dungeonrules.language.rules import Origin
+
+_MOST_VALUES = 20
+
+
+def _sweep(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
+    """`hp=10,max(1, 2)` as one setting for each value: a comma inside brackets separates nothing."""
+    if not texts:
+        return []
+    if len(texts) > 1:
+        raise click.BadParameter("sweep one setting at a time, and fix the others with --set.")
+    name, _, listed = texts[0].partition("=")
+    values: list[str] = []
+    for part in listed.split(","):
+        if values and len(re.findall(r"[(\[]", values[-1])) > len(re.findall(r"[)\]]", values[-1])):
+            values[-1] += f",{part}"
+        else:
+            values.append(part)
+    if not all(value.strip() for value in values) or len(values) > _MOST_VALUES:
+        raise click.BadParameter(f"give a setting and up to {_MOST_VALUES} values, such as health=10,20,30.")
+    return [f"{name.strip()}={value.strip()}" for value in values]
+
+
+@click.command("simulate")
+@click.argument("pack")
+@pack_options
+@click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", default=1000, help="How many to play.")
+@click.option("--bot", metavar="NAME", help="Who plays; by default, the pack's first bot.")
+@click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
+@click.option("--seed", type=int, metavar="N", default=0, help="Another seed plays other games.")
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
+@click.option("--against", metavar="PACK", help="Say what changed from this pack, which is played as it is.")
+@click.option("--sweep", metavar="NAME=A,B,C", multiple=True, callback=_sweep, help="Try several values of a setting.")
+@click.option("--max-actions", type=click.IntRange(1), metavar="N", default=MOST_ACTIONS, help="Longer is a stall.")
+@click.option("--rows", is_flag=True, help="Show how often each row of each table came up.")
+@json_option
+def command(
+    pack: str,
+    variants: tuple[str, ...],
+    settings: tuple[str, ...],
+    games: int,
+    bot: str | None,
+    players: int | None,
+    seed: int,
+    jobs: int | None,
+    against: str | None,
+    sweep: list[str],
+    max_actions: int,
+    rows: bool,
+    as_json: bool,
+) -> None:
+    """Playtest a game with a bot, or compare two versions of it on the same seeds.
+
+    \b
+      dungeonrules simulate my-game
+      dungeonrules simulate my-game --against my-old-game
+      dungeonrules simulate my-game --sweep health=10,20,30
+    """
+    wanted = [Origin(against)] if against is not None else []
+    wanted += [Origin(pack, variants, settings), *(Origin(pack, variants, (*settings, setting)) for setting in sweep)]
+    versions = [Version.of(load(*each), bot, players, max_actions) for each in wanted]
+    with progress_bar(games) as progress:
+        simulation = simulate(versions, games, seed, jobs or cores(), progress)
+    if as_json:
+        print_json(_as_json(simulation, against is not None, sweep))
+    else:
+        print_playtest(simulation, [_as_typed(*each) for each in wanted], rows)
+
+
+def _as_typed(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
+    options = [("--variant", variant) for variant in variants] + [("--set", setting) for setting in settings]
+    return [pack, *(word for option in options for word in option)]
+
+
+def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:
+    """The top level is always PACK, as it was given."""
+    reports = [tally_json(tally) for tally in simulation.tallies]
+    for report, change in zip(reports[1:], simulation.changes, strict=True):
+        report["change"] = change_json(change)
+    extra: Json = {"stopped": simulation.stopped}
+    if against:
+        extra["against"] = reports.pop(0)
+    if sweep:
+        extra["sweep"] = [{"set": setting} | report for setting, report in zip(sweep, reports[1:], strict=True)]
+    return reports[0] | extra

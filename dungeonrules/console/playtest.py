@@ -1,0 +1,203 @@
+"""The reports of `simulate`."""
+
+import math
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.text import Text
+
+from dungeonrules.analysis.simulation import Simulation
+from dungeonrules.analysis.simulation.estimates import Estimate, Mean, share_interval
+from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.tally import OUTCOMES, UNFINISHED, Change, Ending, Tally
+from dungeonrules.console.charts import Cells, bar, columns, percent, plain
+from dungeonrules.console.diagnostics import report
+from dungeonrules.console.output import terminal
+
+_PLURALS = dict(zip(OUTCOMES, ("wins", "losses", "draws", "stalled", "errors"), strict=True))
+_MOST_LISTED = 8
+_NOISE = "within noise"
+
+Called = Sequence[str]  # the words that name a version on the command line
+
+
+@contextmanager
+def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+    console = terminal(stderr=True)
+    parts = TextColumn("Playing"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("Ctrl-C stops")
+    if not console.is_terminal:
+        yield lambda done: None
+        return
+    with Progress(*parts, console=console, transient=True) as progress:
+        task = progress.add_task("", total=games)
+        yield lambda done: progress.update(task, completed=done)
+
+
+def print_playtest(simulation: Simulation, called: Sequence[Called], rows: bool) -> None:
+    tallies = simulation.tallies
+    sections = [list(_heading(simulation))]
+    if simulation.games and not simulation.changes:
+        sections += [_outcomes(tallies[0]), _averages(tallies[0]), _histogram(tallies[0]), _endings(tallies[0])]
+        sections.append(_rows(tallies[0], rows))
+    elif simulation.games:
+        for tally, change, words in zip(tallies[1:], simulation.changes, called[1:], strict=True):
+            title = plain(f"{shlex.join(called[0])} → {shlex.join(words)}", "bold")
+            sections.append([title, *_change(tallies[0], tally, change, brief=len(tallies) > 2)])
+            sections.append(_rows(tally, every=True) if rows else [])
+    sections += [section for tally, words in zip(tallies, called, strict=True) for section in _troubles(tally, words)]
+    terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
+
+
+def _heading(simulation: Simulation) -> Iterator[Text]:
+    versions, games = [tally.version for tally in simulation.tallies], simulation.games
+    bots = " and ".join(dict.fromkeys(map(_bot, versions)))
+    seats = f" for {versions[-1].players} players" * (versions[-1].players > 1)
+    each = " each, on the same seeds" * (len(versions) > 1)
+    name = versions[-1].rules.game.title or versions[-1].rules.name
+    yield plain(f"{name}: {games:,} game{'s' * (games != 1)}{seats}{each}, played by {bots}", "bold")
+    if simulation.stopped:
+        why = "Interrupted" if simulation.stopped == "interrupted" else "Too many games never finish, so this stopped"
+        yield plain(f"{why} after {games:,} of {simulation.asked:,}.", "yellow")
+
+
+def _bot(version: Version) -> str:
+    return version.bot + " (a search bot: it sees everything)" * version.sees_everything
+
+
+def _outcomes(tally: Tally) -> list[Text]:
+    counts = {_PLURALS[name]: count for name, count in tally.outcomes.items() if count or name in ("win", "loss")}
+    if tally.version.players > 1:
+        counts |= {f"wins by player {seat}": count for seat, count in tally.wins_by_seat.items()}
+    rows: Cells = []
+    for name, count in counts.items():
+        low, high = share_interval(count, tally.games)
+        rows.append([name, f"{count:,}", percent(count / tally.games), plain(f"{low:.1%} to {high:.1%}", "dim")])
+    return [Text.assemble(("Outcomes", "bold"), (", with 95% intervals", "dim")), *columns(rows, "<>><")]
+
+
+def _figures(tally: Tally) -> Mapping[str, Mean]:
+    """A stat called `score` is nearly always the score, and then is not shown twice. Nor is one that is always 0."""
+    figures = dict(tally.measures)
+    for name, mean in tally.stats.items():
+        if figures.get(name) != mean and (mean.value or mean.squares):
+            figures[f"{name} (stat)" if name in figures else name] = mean
+    return figures
+
+
+def _places(estimate: Estimate) -> int:
+    """As many decimal places as the margin makes worth reading."""
+    return 0 if estimate.margin >= 2 else 1 if estimate.margin >= 0.2 else 2
+
+
+def _margin(estimate: Estimate, places: int) -> str:
+    return f"± {estimate.margin:,.{places}f}" if math.isfinite(estimate.margin) else "± ?"
+
+
+def _averages(tally: Tally) -> list[Text]:
+    cells = []
+    for name, mean in _figures(tally).items():
+        places = _places(mean.estimate)
+        cells.append([plain(name), plain(f"{mean.value:,.{places}f}"), plain(_margin(mean.estimate, places), "dim")])
+    half = (len(cells) + 1) // 2
+    rows = [[*left, *right] for left, right in zip(cells[:half], [*cells[half:], [Text()] * 3], strict=False)]
+    return [plain("Averages at the end", "bold"), *columns(rows, "<><<><")] if cells else []
+
+
+def _histogram(tally: Tally) -> list[Text]:
+    if not (bars := tally.histogram):
+        return []
+    most, total = max(each.games for each in bars), sum(each.games for each in bars)
+    rows: Cells = [
+        [f"{low:,}" + f" to {high:,}" * (high > low), percent(games / total), bar(games / most, 40)]
+        for low, high, games in bars
+    ]
+    return [plain("Score" if tally.charted == "score" else "Length, in actions", "bold"), *columns(rows, ">><")]
+
+
+def _endings(tally: Tally) -> list[Text]:
+    endings = [ending for ending in tally.endings if ending.first.outcome not in UNFINISHED]
+    lines = [plain("What ended the games", "bold")] if endings else []
+    for ending in endings:
+        first = ending.first
+        line = plain(f"  {percent(ending.games / tally.games):>6}  {first.outcome:<4}  ")
+        line += plain(f"{first.line}  ", "dim") + plain("e.g. " * ending.text_varies + first.text)
+        line.truncate(max(terminal().width, 60), overflow="ellipsis")
+        lines += [line, *_circumstances(ending, indent=16)]
+    return lines
+
+
+def _circumstances(ending: Ending, indent: int) -> Iterator[Text]:
+    for word, counts in (("at", ending.where), ("after", ending.after)):
+        if counts:
+            yield plain(f"{'':{indent}}{word} {_commonest(counts, ending.games)}", "dim")
+
+
+def _commonest(counts: Counter[str], games: int) -> str:
+    return ", ".join(f"{name} ({percent(count / games, 0)})" for name, count in counts.most_common(3))
+
+
+def _rows(tally: Tally, every: bool) -> list[Text]:
+    rows: Cells = []
+    for table, counts in tally.rows.items():
+        rolls, never = sum(counts.values()), [label for label, count in counts.items() if not count]
+        listed = ", ".join(never[:_MOST_LISTED]) + f" and {len(never) - _MOST_LISTED} more" * (
+            len(never) > _MOST_LISTED
+        )
+        note = "never rolled" if not rolls else f"never: {listed}" if never else ""
+        rows.append([table, f"{rolls:,}", "rolls", plain(note, "yellow")])
+        for label, count in counts.items() if every and rolls else ():
+            rows.append([f"  {label}", f"{count:,}", percent(count / rolls), bar(count / max(counts.values()), 30)])
+    hint = "" if every else " (--rows counts each row)"
+    return [Text.assemble(("Tables", "bold"), (hint, "dim")), *columns(rows, "<>><")] if rows else []
+
+
+def _change(old: Tally, new: Tally, change: Change, brief: bool) -> list[Text]:
+    rows: Cells = []
+    for outcome in OUTCOMES:
+        shares = [tally.outcomes[outcome] / tally.games for tally in (old, new)]
+        if any(shares) and not (brief and outcome == "loss" and old.outcomes["win"] + new.outcomes["win"]):
+            points = Estimate(*(100 * part for part in change.of_outcome(outcome)))
+            before, after = (percent(share, _places(points)) for share in shares)
+            if shares != [1, 1]:
+                rows.append([_PLURALS[outcome], before, "→", after, _difference(points)])
+    figures = [(name, old.measures, new.measures, mean) for name, mean in change.measures.items()]
+    if not brief:
+        stats = {name: mean for name, mean in change.stats.items() if mean != change.measures.get(name)}
+        stats = {name: mean for name, mean in stats.items() if mean.value or mean.squares}
+        figures += [(name, old.stats, new.stats, mean) for name, mean in stats.items()]
+    quiet = []
+    for name, olds, news, mean in figures:
+        if olds is old.stats and mean.estimate.within_noise:
+            quiet.append(name)
+            continue
+        before, after = (f"{means[name].value:,.{_places(mean.estimate)}f}" for means in (olds, news))
+        rows.append([name, before, "→", after, _difference(mean.estimate)])
+    lines = columns(rows, "<><><")
+    if quiet:
+        lines.append(plain(f"  Also {_NOISE}: {', '.join(quiet)}.", "dim"))
+    if old.version.rules.digest == new.version.rules.digest:
+        lines.append(plain("  These two have the same rules.", "yellow"))
+    return lines
+
+
+def _difference(estimate: Estimate) -> Text:
+    places = _places(estimate)
+    words = f"({estimate.value:+z,.{places}f} {_margin(estimate, places)})".replace("-", "−")
+    return plain(f"{words} {_NOISE}", "dim") if estimate.within_noise else plain(words, "bold")
+
+
+def _troubles(tally: Tally, called: Called) -> Iterator[list[Text]]:
+    version = tally.version
+    for ending in [ending for ending in tally.endings if ending.first.outcome in UNFINISHED][:_MOST_LISTED]:
+        first, games = ending.first, f"{ending.games:,} game{'s' * (ending.games != 1)}"
+        if first.problem:
+            lines = [plain(f"{games} stopped with an error", "bold red"), report([first.problem])]
+        else:
+            limit = f"no end within {version.most_actions:,} actions, or as much work (see --max-actions)"
+            lines = [plain(f"{games} stalled: {limit}", "bold yellow"), *_circumstances(ending, indent=2)]
+        replay = ["dungeonrules", "play", *called, "--seed", str(first.seed), "--bot", version.bot]
+        replay += ["--players", str(version.players)] * (version.players > 1)
+        yield [*lines, plain(f"  Watch one: {shlex.join(replay)}")]
