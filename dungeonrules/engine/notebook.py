@@ -1,0 +1,91 @@
+"""The players' notebooks. They hear events and never see the game, so they cannot give anything away."""
+
+from dataclasses import dataclass, field
+
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.pages import Page, draw
+from dungeonrules.language.builtin import OPPOSITE
+from dungeonrules.maps.picture import Look, Picture
+from dungeonrules.maps.squares import COMPASS, STEPS, side
+
+
+@dataclass
+class _Book:
+    """One player's moves, as everyone heard them."""
+
+    pages: list[Page] = field(default_factory=lambda: [Page(1)])
+    open_at: int = 0
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.open_at]
+
+    def sketch(self, stroke: str, *details: str) -> None:
+        page = self.page
+        if stroke == "page":
+            self._start_afresh()
+        elif stroke in ("tile", "find"):
+            (page.tiles if stroke == "tile" else page.finds)[page.pencil] = Look(*details)
+        elif stroke == "step":
+            self._step(details[0])
+        elif details[0] in COMPASS:
+            point = side(*page.pencil, details[0])
+            if stroke == "firm":
+                page.firm.add(point)
+            else:
+                page.sides[point] = stroke
+
+    def _step(self, way: str) -> None:
+        page, (x, y) = self.page, self.page.pencil
+        if way in COMPASS:
+            if page.sides.get(point := side(x, y, way)) != "gap":
+                page.sides[point] = "open"
+            page.pencil = x + STEPS[way][0], y + STEPS[way][1]
+        elif way not in STEPS:  # squared paper has no diagonals
+            self._start_afresh()
+        else:
+            if way not in page.floors:
+                origin = f"{'above' if way == 'up' else 'below'} page {page.number}"
+                self.pages.append(Page(len(self.pages) + 1, origin, floors={OPPOSITE[way]: page.number}))
+                page.floors[way] = len(self.pages)
+            self.open_at = page.floors[way] - 1
+            self.page.pencil = x, y
+
+    def _start_afresh(self) -> None:
+        page = self.page
+        if page.is_scrap:
+            self.pages[self.open_at] = Page(page.number, page.origin)
+            return
+        last = page.tiles.get(page.pencil)
+        origin = f"after the {last.name.lower()} on page {page.number}" if last else f"after page {page.number}"
+        self.pages.append(Page(len(self.pages) + 1, origin))
+        self.open_at = len(self.pages) - 1
+
+
+class Notebook:
+    """Feed it every event in order. A player can read their own pages, and those traced from the others' moves."""
+
+    def __init__(self) -> None:
+        self._books: dict[int, _Book] = {}
+
+    def hear(self, event: Event) -> None:
+        if event.kind == "sketch":
+            seat, *stroke = event.data
+            self._books.setdefault(seat, _Book()).sketch(*stroke)
+        elif event.kind == "note" and event.seat in self._books:
+            page = self._books[event.seat].page
+            page.notes.append((page.pencil, event.text))
+
+    def pages(self, seat: int) -> int:
+        return sum(len(book.pages) for book in self._books.values())
+
+    def page(self, seat: int, index: int) -> Picture:
+        """0 is where the player is now. Their other pages follow, newest first, and then each other player's."""
+        for owner in sorted(self._books, key=lambda owner: (owner != seat, owner)):
+            book = self._books[owner]
+            if 0 <= index < len(book.pages):
+                position = len(book.pages) - index
+                page = book.pages[position - (position <= book.open_at)] if index else book.page
+                return draw(page, "" if owner == seat else f"Player {owner}", is_open=page is book.page)
+            index -= len(book.pages)
+        raise IndexError("The notebook has no such page.")

@@ -1,0 +1,41 @@
+"""The verb that keeps the players' notebooks in a secret game."""
+
+from dungeonrules.language.code import Frame, Step
+from dungeonrules.language.functions.places import DIRECTION
+from dungeonrules.language.runtime import Run
+from dungeonrules.language.things import SEAT
+from dungeonrules.language.types import THING
+from dungeonrules.language.verbs.registry import Line, verb
+from dungeonrules.problems import mistake, suggest
+
+# What can be sketched, and what must follow the word.
+STROKES = {"page": None, "tile": THING, "find": THING} | dict.fromkeys(("step", "wall", "gap", "firm"), DIRECTION)
+
+
+@verb("sketch: wall north")
+def sketch(line: Line) -> Step:
+    """Draws in this player's notebook, which knows only what is sketched. `step north` moves the pencil, `tile here`
+    draws the tile under it, `find rope` marks a find there, and `page` starts afresh when the player is lost.
+    `wall north` and `gap north` draw a wall and a broken one; `firm north` records that no wall there will break."""
+    phrase, place = line.phrase(), line.place
+    word = phrase.name(line.usage)
+    if word.name not in STROKES:
+        raise mistake(word.place, "unknown-name", f"A notebook has no `{word.name}`.", suggest(word.name, STROKES))
+    wanted = STROKES[word.name]
+    subject = line.scope.whole(phrase.expression(), wanted) if wanted else None
+    phrase.finish()
+
+    def sketched(run: Run, frame: Frame) -> None:
+        if not run.narrating and not (subject and subject.rolls):
+            return
+        me, thing = frame["me"], subject.value(run, frame) if subject else None
+        if SEAT not in me.stats or (subject and thing is None):
+            return
+        details: tuple[str, ...] = ()
+        if wanted is DIRECTION:
+            details = (thing.entry.id,)
+        elif wanted:  # of the entry, since one thing's own looks could tell it from its fellows
+            details = tuple(run.read(thing.entry, field, me, place) for field in ("name", "symbol", "colour"))
+        run.tell("sketch", "", place, (me.stats[SEAT], word.name, *details))
+
+    return sketched
