@@ -1,0 +1,119 @@
+"""Reading a cave that is drawn as text, a character for each cell."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from dungeonrules import limits
+from dungeonrules.language.things import Entry
+from dungeonrules.maps.cave.floor import Floor, Point, flood, patches
+from dungeonrules.maps.plan import Plan
+from dungeonrules.problems import PackError, Place, Problem, mistake, quoted
+
+ROCK, START = "# \N{NO-BREAK SPACE}", "@"
+LARGEST = 200  # rows, and characters in a row
+MOST_PROBLEMS = 20
+
+
+def read(plan: Plan) -> Floor:
+    drawing = _Drawing(plan)
+    if problems := list(islice(drawing.problems(), MOST_PROBLEMS)):
+        raise PackError(*problems)
+    return drawing.floor()
+
+
+class _Drawing:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.node = plan.node["drawing"]
+        self.sections: tuple[Entry, ...] = plan.value("sections")
+        self.legend: dict[str, tuple[Entry, ...]] = {START: ()} | plan.value("legend")
+        self.rows = self.node.text.split("\n")
+        self._check_form()
+        self.marks = {(x, y): mark for y, row in enumerate(self.rows) for x, mark in enumerate(row) if mark not in ROCK}
+        self.starts = [point for point, mark in self.marks.items() if mark == START]
+
+    def _check_form(self) -> None:
+        """Mistakes that would make nonsense of every other check."""
+        node, cells = self.node, sum(mark not in ROCK for row in self.rows for mark in row)
+        if max(len(self.rows), *map(len, self.rows)) > LARGEST or cells > limits.PLACES:
+            message = f"A drawing may be {LARGEST} characters each way, with {limits.PLACES:,} cells of floor."
+            raise mistake(node.place, "bad-map", message, "Make it smaller.")
+        rows = node.text.strip().count("\n")
+        first, last = len(node.text) - len(node.text.lstrip()), len(node.text.rstrip()) - 1
+        if not cells or node.at(last).line - node.at(first).line > rows:
+            message = "YAML has run this drawing's rows together." if cells else "This drawing has no floor."
+            place = self.plan.node.pairs["drawing"][0].place
+            raise mistake(place, "bad-map", message, "Write `drawing: |`, and indent the rows under it.")
+
+    def _place(self, point: Point) -> Place:
+        x, y = point
+        return self.node.at(sum(len(row) + 1 for row in self.rows[:y]) + x)
+
+    def problems(self) -> Iterator[Problem]:
+        for check in (
+            self._check_legend,
+            self._check_marks,
+            self._check_entrance,
+            self._check_goals,
+            self._check_reach,
+        ):
+            yield from (Problem(place, "bad-map", message, fix) for place, message, fix in check())
+
+    def _check_legend(self) -> Iterator[tuple[Place, str, str]]:
+        for key, value in self.plan.node["legend"]:
+            sections = [entry.id for entry in self.legend[key.text] if entry in self.sections]
+            if len(key.text) != 1:
+                yield key.place, f"`{key.text}` is not one character, so it cannot be drawn.", "Pick a letter or digit."
+            elif key.text in ROCK:
+                yield key.place, f"`{key.text}` is always rock.", "Pick another character."
+            elif len(sections) > 1:
+                yield value.place, f"A cell lies in one section, and this names {quoted(sections)}.", "Keep one."
+
+    def _check_marks(self) -> Iterator[tuple[Place, str, str]]:
+        unknown = {mark: point for point, mark in reversed(self.marks.items()) if mark not in self.legend}
+        for mark, point in reversed(unknown.items()):
+            if mark == "\t":
+                yield self._place(point), "A tab has no set width, so it cannot be drawn with.", "Use `#` or spaces."
+            else:
+                fix = "Add it under `legend`; or, for rock, draw `#`."
+                yield self._place(point), f"The drawing has a `{mark}`, and the legend does not say what that is.", fix
+        if not unknown and not self._named_sections():
+            fix = f"Under `legend`, give a character to one of {quoted(entry.id for entry in self.sections)}."
+            yield self.node.place, "No cell of the drawing is one of the map's `sections`.", fix
+
+    def _check_entrance(self) -> Iterator[tuple[Place, str, str]]:
+        if not self.starts:
+            yield self.node.place, "The drawing has no entrance.", f"Draw `{START}` where the players start."
+        for point in self.starts[1:]:
+            message = f"This is a second entrance; the first is on line {self._place(self.starts[0]).line}."
+            yield self._place(point), message, f"Keep one `{START}`."
+
+    def _check_goals(self) -> Iterator[tuple[Place, str, str]]:
+        goals, marks = self.plan.value("goals"), set(self.marks.values())
+        if not goals or not marks <= self.legend.keys():
+            return
+        if not any(entry in goals for mark in marks for entry in self.legend[mark]):
+            names = " or ".join(f"`{entry.id}`" for entry in goals)
+            yield self.node.place, f"The drawing has no {names}.", "Draw one, and give its character under `legend`."
+
+    def _check_reach(self) -> Iterator[tuple[Place, str, str]]:
+        for patch in patches(self.marks) if self.starts else ():
+            if self.starts[0] not in patch and any(self.marks[point] in self.legend for point in patch):
+                size = f"{len(patch)} cell{'s' * (len(patch) > 1)}"
+                fix = "Join it to the rest side by side (corners do not join), or fill it in with `#`."
+                yield self._place(patch[0]), f"This part of the cave ({size}) cannot be reached from `{START}`.", fix
+
+    def _named_sections(self) -> dict[Point, Entry]:
+        by_mark = {mark: entry for mark, entries in self.legend.items() for entry in entries if entry in self.sections}
+        return {point: by_mark[mark] for point, mark in self.marks.items() if mark in by_mark}
+
+    def floor(self) -> Floor:
+        """A character that names no section lies in the nearest one."""
+        named = self._named_sections()
+        nearest = flood(named, self.marks)
+        things = {
+            mark: [each for each in entries if each not in self.sections] for mark, entries in self.legend.items()
+        }
+        things[START] += self.plan.value("entrance")
+        sections = {point: named[nearest[point][1]] for point in self.marks}
+        return Floor(sections, {point: things[mark] for point, mark in self.marks.items()}, self.starts[0])

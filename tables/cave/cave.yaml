@@ -1,0 +1,41 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# The cave and its sections. To draw a cave of your own, see variants/notebook.yaml.
+
+maps:
+  cave:
+    shape: cave
+    width: cave_width
+    height: cave_height
+    sections: sections
+    section_count: cave_sections
+    entrance: entrance
+    goals:
+      goal: goal_count
+
+kinds:
+  sections:
+    fields:
+      boost: number             # goes into every blow struck here
+      beasts: list of critters or none      # who lives here; leave it out for anyone
+    every:
+      symbol: $this.boost       # the label on the map
+  landmarks:
+
+sections:                       # each cave is dealt some of these
+  mossy_porch: {boost: 0.1, colour: green}
+  drip_gallery: {boost: 0.2, colour: blue}
+  the_bins: {boost: 0.3, colour: yellow, beasts: [opossum, raccoon]}
+  long_division: {boost: 0.4, colour: cyan}
+  halfway_hall: {boost: 0.5, colour: magenta}
+  the_burrows: {boost: 0.6, colour: dark_orange, beasts: [fox, badger]}
+  echo_chamber: {boost: 0.7, colour: medium_purple}
+  the_remainder: {boost: 0.8, colour: hot_pink}
+  snoring_deep: {boost: 0.9, colour: red, beasts: [badger, wolf, bear]}
+
+landmarks:
+  entrance:
+    symbol: ∩
+  goal:                         # each explorer sees their own goals
+    name: $("Goal" if goals_left has this else "Cleared")
+    symbol: $("X" if goals_left has this else "✓")
+    colour: bright_yellow

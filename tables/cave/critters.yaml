@@ -1,0 +1,82 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# The chart in the back of the notebook. Add a critter here and it starts turning up; `found: 2` makes it twice as common.
+
+kinds:
+  critters:
+    stats:
+      health: {start: 1, min: 0, max: best_health}
+      best_health: health       # what it arrived with
+      damage: 1
+    fields:
+      arrives: text             # "The fox strolls up."
+      leaves: text
+      picture: text             # three lines fit the smallest screen
+    every:
+      colour: red
+
+critters:
+  opossum:
+    name: the opossum
+    health: 25
+    damage: 5
+    arrives: screams at you, and then at nothing
+    leaves: drops dead, and checks that you saw
+    picture: |-
+      ()_()   "AAAAAA"
+      (o o)____
+       \v/_,,_,)~~~
+
+  raccoon:
+    name: the raccoon
+    health: 35
+    damage: 7
+    arrives: has come dressed for a robbery
+    leaves: leaves to speak to its lawyer
+    picture: |-
+      /\___/\  "What bin?"
+      (#o#o#)
+       \_v_/ m m =#=#=>
+
+  fox:
+    name: the fox
+    health: 45
+    damage: 8
+    arrives: strolls up, quick and brown
+    leaves: goes to look for a lazier dog
+    picture: |-
+      |\___/|  "Trust me."
+      \ - o /   ,--.
+       `\./'___(___/>
+
+  badger:
+    name: the badger
+    health: 55
+    damage: 10
+    arrives: would like a word about the noise
+    leaves: stumps off to write to the council
+    picture: |-
+      o.---.o  "Do you
+      (|o|o|)   MIND?"
+       \|v|/ ,,, ,,,
+
+  wolf:
+    name: the wolf
+    health: 70
+    damage: 12
+    arrives: is not even bothering with the nightdress
+    leaves: runs out of huff, and then of puff
+    picture: |-
+      /\___/\  "Baa."
+      ) o o (
+       \VvV/
+
+  bear:
+    name: the bear
+    health: 90
+    damage: 14
+    arrives: had five more months on the alarm
+    leaves: goes back to bed
+    picture: |-
+      ()___()  "Who's been
+      ( -.- )   sitting in
+      (m(_)m)   MY cave?"

@@ -1,0 +1,82 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# Calculator Cave: start here. To rebalance, change a setting below, or try one for a single game:
+#   dungeonrules play cave --set stride=4
+format: 1
+
+game:
+  title: Calculator Cave
+  about: Cross a cave full of woodland critters, at the mercy of a pocket calculator.
+  player: explorer
+  players: 1-4
+  keeps_turn: foe or not moved  # a turn is one stride, and any fight that comes of it
+  score: health
+  help: |
+    Walk to each goal (X) and beat its guardian, who hits twice as hard as its relatives. In a group, the first to clear every goal wins.
+
+    Each stride, the calculator gives a digit. 0-5: nothing. 6: a potion. 7: more damage. 8-9: a fight. Rock cuts a stride short, and a goal stops you.
+
+    In a fight you go first: attack, or drink a potion. There is no running. You hit for damage × (1 + section) × (1 + digit/10). A critter has 0.5 in place of the first 1, so low sections favour you. Some sections have critters of their own.
+
+settings:
+  stride: 3                     # cells in one move: the notebook's inch
+  goal_count: 1
+  cave_width: 26                # 26 by 13 is the most that an 80 by 24 screen shows at once
+  cave_height: 13
+  cave_sections: 8
+
+  full_health: 100
+  starting_damage: 10
+  starting_potions: 0
+  potion_healing: 30
+  damage_bonus: 5               # for a 7
+
+  explorer_base: 1              # added to the section's number, in the damage sum
+  critter_base: 0.5
+  guardian_factor: 2            # times its damage, for a critter at a goal
+
+kinds:
+  explorers:
+    stats:                      # the scorecard
+      health: {start: full_health, min: 0, max: full_health}
+      damage: starting_damage
+      potions: {start: starting_potions, min: 0}
+      strides: 0
+      goals_left: {start: [], type: list of landmarks}
+      foe: {start: none, type: critters}
+      moved: false
+
+explorers:
+  explorer:
+    symbol: "@"
+    colour: bright_cyan
+
+start:
+  - build: cave
+  - for each in players:
+      - set: each.goals_left = everywhere([goal])
+  - say: Double maths has barely begun. You turn to a clean page, and go underground.
+
+ends:
+  - if health = 0:
+      - fail: $me is seen off by $foe. The calculator reads 0.
+  - else if not goals_left:
+      - win: $me clears the cave in $strides strides, just as the bell goes.
+
+screen:
+  scorecard:
+    show:
+      - health
+      - [damage, potions]
+      - Goals left: $(count(goals_left))
+  section:
+    when: not foe
+    title: $here
+    show:
+      - Boost: $here.boost
+      - Critters: $(here.beasts if here.beasts else "any")
+  critter:
+    of: foe
+    show:
+      - health
+      - damage
+      - $me.picture

@@ -1,0 +1,93 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# Travelling and fighting. `me` is the explorer whose turn it is, and `here` is the cell that they stand on.
+
+formulas:
+  digit: 1d10 - 1               # the calculator's random key: 0 to 9
+  blow(fighter, base): round(fighter.damage * (base + here.boost) * (1 + digit / 10))
+  local_critter: any(here.beasts or critters)
+  goal_at(spot): first(goals_left where holder(it) = spot)
+
+tables:
+  calculator:                   # after each stride
+    roll: digit
+    rows:
+      0-5: $quiet
+      6:
+        - say: Somebody has left a potion here. It is only slightly open.
+        - gain: 1 potions
+      7:
+        - say: You find $better_weapon.
+        - gain: damage_bonus damage
+      8-9:
+        - do: meet(local_critter)
+        - say: $foe $foe.arrives.
+
+actions:
+  explore:
+    prompt: Which way?
+    walk:
+      each: heading in compass_rose
+      do: travel(heading)
+    bearing:
+      label: Bearing
+      about: any angle, in degrees
+      key: g
+      do:
+        - ask: What bearing? North is 0, east 90, south 180 and west 270.
+        - choose: degrees from 0 to 360
+        - do: travel(degrees)
+
+  fight:
+    when: foe
+    attack:
+      do: strike(foe)
+    drink:
+      when: potions > 0
+      about: heals $potion_healing, but takes your turn
+      do:
+        - lose: 1 potions
+        - gain: potion_healing health
+    then:                       # after either
+      - if foe.health > 0:
+          - do: bite(foe)
+      - else:
+          - do: victory
+
+rules:
+  travel(heading):
+    - let: path = line(here, heading, stride)
+    - set: moved = count(path) > 0
+    - if not moved:
+        - stop: That way is solid rock.
+    - set: strides = strides + 1
+    - for spot in path:
+        - move: me to spot
+        - if goal_at(spot):
+            - do: meet_guardian
+            - stop
+    - roll: calculator
+
+  meet(sort):
+    - spawn: sort as critter
+    - set: foe = critter
+
+  meet_guardian:
+    - do: meet(local_critter)
+    - set: foe.damage = foe.damage * guardian_factor
+    - say: The goal! $foe is guarding it, and takes the job very seriously.
+
+  strike(critter):
+    - let: your_blow = blow(me, explorer_base)
+    - critter loses: your_blow health
+
+  bite(critter):
+    - let: its_blow = blow(critter, critter_base)
+    - lose: its_blow health
+
+  victory:
+    - say: $foe $foe.leaves.
+    - remove: foe
+    - set: foe = none
+    - if goal_at(here):
+        - set: goals_left = goals_left where it != goal_at(here)
+        - say: It was guarding $prize.
