@@ -147,7 +147,9 @@ class State:
             return value
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return show_number(value) if isinstance(value, int | Fraction) else "nothing"
+        if isinstance(value, int | Fraction):
+            return show_number(value)
+        return "nothing"
 
     def create(self, entry: Entry, given: dict[str, Any], place: Place) -> Thing:
         """A new thing, not yet anywhere, with its stats rolled."""

@@ -29,7 +29,7 @@ class File:
 
 def decode(data: bytes) -> str:
     """UTF-8, or UTF-16 with its mark. Raises `ReaderError`."""
-    return Reader(data).prefix(len(data)).rstrip("\0").removeprefix("\ufeff")
+    return str(Reader(data).prefix(len(data))).rstrip("\0").removeprefix("\ufeff")
 
 
 def read(data: bytes, name: str) -> File:

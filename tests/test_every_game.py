@@ -1,0 +1,114 @@
+"""What holds for every bundled game and variant."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+from ruamel.yaml import YAML
+
+import dungeonrules
+from dungeonrules import bundled
+from dungeonrules.analysis.lint import lint
+from dungeonrules.engine import turns
+from dungeonrules.engine.autoplay import new_run, play_out
+from dungeonrules.engine.view import shown_stats
+from dungeonrules.language.things import CONTENTS
+from dungeonrules.loading import files, schema
+
+GAMES = bundled.games()
+VERSIONS = [(game, variant) for game in GAMES for variant in ("", *files.find(game).variants)]
+SEEDS = range(40 if os.environ.get("DUNGEONRULES_THOROUGH") else 3)
+
+
+def load(game, variant=""):
+    return dungeonrules.load(game, [variant] if variant else [])
+
+
+def any_answer(question, chance):
+    if question.options:
+        return chance.choice([option.id for option in question.options if not option.gives_up])
+    return chance.randint(question.min, question.max)
+
+
+@pytest.mark.parametrize(("game", "variant"), VERSIONS)
+def test_random_play_meets_no_error_no_dead_end_and_no_stat_out_of_bounds(game, variant):
+    rules = load(game, variant)
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        played = dungeonrules.Game(rules, seed, players=rules.game.players[-(seed % 2)])
+        for _ in range(120):
+            if played.result:
+                break
+            played.answer(any_answer(played.question, chance))
+            assert (played.question is None) != (played.result is None)
+            assert played.view().panels or played.view().turn == 0
+            assert_within_bounds(played._run)
+
+
+def assert_within_bounds(run):
+    for player in run.players:
+        for thing in (player, *player.stats[CONTENTS], *player.stats["@holder"].stats[CONTENTS][:20]):
+            for name, stat in thing.entry.kind.stats.items():
+                frame = {"me": thing, "this": thing}
+                assert stat.low is None or thing.stats[name] >= stat.low.value(run, frame), name
+                assert stat.high is None or thing.stats[name] <= stat.high.value(run, frame), name
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_is_the_same_whether_or_not_anyone_watches(game):
+    rules, ends = load(game), []
+    for narrating in (True, False):
+        run = new_run(rules, 7, narrating=narrating)
+        play_out(run, 1, 150)
+        ends.append((turns.result(run), shown_stats(run, run.player), run.generator.getstate()))
+    assert ends[0] == ends[1]
+
+
+REPLAY = """
+import random, dungeonrules
+from dungeonrules import bundled
+for name in bundled.games():
+    game, chance = dungeonrules.Game(dungeonrules.load(name), seed=5), random.Random(5)
+    for _ in range(60):
+        if question := game.question:
+            ids = [option.id for option in question.options if not option.gives_up]
+            print(ascii([game.answer(chance.choice(ids) if ids else question.min), game.view()]))
+"""
+
+
+def test_the_same_seed_and_answers_give_the_same_game_in_any_process():
+    stories = [
+        subprocess.check_output([sys.executable, "-c", REPLAY], env=os.environ | {"PYTHONHASHSEED": hash_seed})
+        for hash_seed in ("1", "2")
+    ]
+    assert stories[0] == stories[1]
+    assert stories[0].count(b"\n") > 10 * len(GAMES)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_lints_clean_and_its_examples_pass(game, run):
+    assert lint(game) == []
+    result = run("test", game)
+    assert result.exit_code == 0, result.output
+    assert "passed, 0 failed" in result.stdout
+
+
+def test_the_schema_file_is_the_one_that_the_loader_uses():
+    text = (bundled.folder("schemas") / "pack.schema.json").read_text(encoding="utf-8")
+    assert text == schema.as_json(), "run python -m dungeonrules.loading.schema"
+    jsonschema.Draft202012Validator.check_schema(json.loads(text))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_file_points_an_editor_at_the_schema_and_passes_it(game):
+    pack = files.find(game)
+    for path in (*pack.files, *pack.variants.values()):
+        text = path.read_text(encoding="utf-8")
+        header, _, target = text.splitlines()[0].partition("$schema=")
+        assert header == "# yaml-language-server: "
+        stock = jsonschema.Draft202012Validator(json.loads((path.parent / target).read_text(encoding="utf-8")))
+        stock.validate(YAML(typ="safe").load(text))
