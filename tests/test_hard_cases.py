@@ -107,7 +107,9 @@ def test_a_pool_of_dice_is_spent_one_by_one(game):
     assert [option.id for option in game.question.options] == ["rest"]
 
 
-@pytest.mark.parametrize(("held", "answers", "left"), [("rope, lamp, map, pie", "pie rope map", "Lamp"), ("pie", "pie", "nothing")])
+@pytest.mark.parametrize(
+    ("held", "answers", "left"), [("rope, lamp, map, pie", "pie rope map", "Lamp"), ("pie", "pie", "nothing")]
+)
 def test_lose_three_items_of_your_choice(game, held, answers, left):
     game = game(f"""
         items: [rope, lamp, map, pie]

@@ -19,7 +19,9 @@ everywhere( "a" "$me" "$(1)" .name $ ' é ٣ ²""".split()  # noqa: SIM905
 
 
 def soup(words):
-    return st.lists(st.sampled_from(words), max_size=9).flatmap(lambda some: st.sampled_from([" ".join(some), "".join(some)]))
+    return st.lists(st.sampled_from(words), max_size=9).flatmap(
+        lambda some: st.sampled_from([" ".join(some), "".join(some)])
+    )
 
 
 @settings(max_examples=600)
@@ -35,7 +37,9 @@ def test_any_expression_gives_a_value_or_a_located_message(text):
 
 
 @settings(max_examples=300)
-@given(st.text(max_size=12) | soup(["0", "00", "1", "12", "-", "–", "+", "<", ">=", ",", "or", "more", "less", "to", "²"]))
+@given(
+    st.text(max_size=12) | soup(["0", "00", "1", "12", "-", "–", "+", "<", ">=", ",", "or", "more", "less", "to", "²"])
+)
 def test_any_range_gives_spans_or_a_located_message(text):
     place = Place("file", 3, 7)
     try:
@@ -62,7 +66,9 @@ def test_any_file_gives_located_messages(tmp_path_factory, lines):
 
 
 OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-LEAVES = st.integers(-4, 9).map(lambda n: (f"({n})", {n})) | st.integers(1, 6).map(lambda n: (f"d{n}", set(range(1, n + 1))))
+LEAVES = st.integers(-4, 9).map(lambda n: (f"({n})", {n})) | st.integers(1, 6).map(
+    lambda n: (f"d{n}", set(range(1, n + 1)))
+)
 
 
 def combined(parts):
@@ -74,7 +80,11 @@ def combined(parts):
     return f"max({left}, {right})", {max(one, other) for one in ones for other in others}
 
 
-SUMS = st.recursive(LEAVES, lambda inner: st.tuples(inner, st.sampled_from([*OPERATORS, "half", "max"]), inner).map(combined), max_leaves=4)
+SUMS = st.recursive(
+    LEAVES,
+    lambda inner: st.tuples(inner, st.sampled_from([*OPERATORS, "half", "max"]), inner).map(combined),
+    max_leaves=4,
+)
 
 
 @given(SUMS)

@@ -1,14 +1,13 @@
 """The things of one game, and their stats. Every write can be taken back."""
 
 from collections import Counter
-from fractions import Fraction
 from typing import Any, cast
 
 from dungeonrules.language import runtime
 from dungeonrules.language.builtin import WORLD
 from dungeonrules.language.code import VARIES, Code
 from dungeonrules.language.reading import not_a_thing
-from dungeonrules.language.rules import Rules
+from dungeonrules.language.rules import Rule, Rules
 from dungeonrules.language.runtime import spend, work_out
 from dungeonrules.language.things import CONTENTS, HOLDER, Entry, Stat, Thing, title
 from dungeonrules.language.types import NUMBER, type_of
@@ -141,15 +140,15 @@ class State:
             return str(self.read(value, "name", self.player or value, place))
         if isinstance(value, tuple):
             spend(self._run, len(value), place)
-            counts = Counter(self.describe(item, place) for item in value)
-            return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in counts.items()) or "nothing"
+            words = [self.describe(item, place) for item in value]
+            if value and isinstance(value[0], Thing):
+                words = [name if count == 1 else f"{name} ×{count}" for name, count in Counter(words).items()]
+            return ", ".join(words) or "nothing"
         if isinstance(value, str):
             return value
         if isinstance(value, bool):
             return "yes" if value else "no"
-        if isinstance(value, int | Fraction):
-            return show_number(value)
-        return "nothing"
+        return "nothing" if value is None or isinstance(value, Rule) else show_number(cast(Number, value))
 
     def create(self, entry: Entry, given: dict[str, Any], place: Place) -> Thing:
         """A new thing, not yet anywhere, with its stats rolled."""

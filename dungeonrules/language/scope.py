@@ -104,7 +104,7 @@ class Scope:
         self.size += 1
         if isinstance(tree, syntax.Binary) and tree.operator == "by" and want.name != "ranked":
             raise mistake(
-                tree.place, "bad-expression", "`by` has no meaning here.", "Use it in `highest`, `lowest` or `sum`."
+                tree.place, "bad-expression", "`by` has no meaning here.", "Use it inside a function such as `sum`."
             )
         code = self.cast(_COMPILERS[type(tree)](self, tree), want, tree)
         return Code(recorded(code.value, tree), code.type) if self.recording else code

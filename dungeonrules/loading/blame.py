@@ -1,5 +1,6 @@
 """Telling a misspelt definition from a misspelt use."""
 
+import os
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -22,9 +23,11 @@ def blame_definitions(problems: list[Problem], pack: Node) -> list[Problem]:
             continue
         (defined,), uses = written[guess], sorted({problem.place for problem in group})
         if len(uses) == 1:
-            instead = [replace(each, fix=f"Did you mean `{guess}`, from {defined}?") for each in group]
+            instead = [
+                replace(each, fix=f"Did you mean `{guess}`, from {_near(defined, each.place)}?") for each in group
+            ]
         else:
-            message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is {uses[0]}."
+            message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is at {_near(uses[0], defined)}."
             instead = [Problem(defined, "unknown-name", message, f"Did you mean `{word}`?")]
         problems = [problem for problem in problems if problem.unknown != word] + instead
     return problems
@@ -37,3 +40,7 @@ def _places_of(words: set[str], pack: Node) -> dict[str, set[Place]]:
             if match[0] in words and len(places[match[0]]) < 2:
                 places[match[0]].add(node.at(match.start()))
     return places
+
+
+def _near(place: Place, origin: Place) -> str:
+    return f"line {place.line}" if place.file == origin.file else f"{os.path.basename(place.file)}:{place.line}"

@@ -92,8 +92,6 @@ class _Loader:
         self.names.problems += file.problems
         self.size += file.size
         if self.size > limits.YAML_NODES:
-            if any(problem.code == "limit" for problem in file.problems):
-                raise PackError()
             message = f"With this file, the pack is past the limit of {limits.YAML_NODES:,} values."
             raise mistake(Place(str(path)), "limit", message, "Make it smaller.")
         if file.problems:

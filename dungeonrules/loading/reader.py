@@ -45,7 +45,8 @@ def read(data: bytes, name: str) -> File:
     composed = None if file.problems else _compose(file, name, lines)
     if composed is not None:
         try:
-            file.documents = [_Converter(file, name, lines).node(document, 0) for document in composed]
+            file.size = sum(_size(document, 0, {}, name, lines) for document in composed)
+            file.documents = [_Converter(file, name, lines).node(document) for document in composed]
             return file
         except PackError as error:
             file.problems += error.problems
@@ -63,7 +64,7 @@ def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
             with warnings.catch_warnings(action="ignore"):
                 return list(yaml.compose_all("\n".join(mended) + "\n"))
         except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
-            problem, mend = explain(error, name, lines, yaml.reader.line)
+            problem, mend = explain(error, name, lines)
         if problem in file.problems:
             break
         file.problems.append(problem)
@@ -73,24 +74,37 @@ def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
     return None
 
 
+def _size(source: Any, depth: int, known: dict[tuple[int, int], int], name: str, lines: list[str]) -> int:
+    """How many nodes there will be with aliases written out, counted without writing them."""
+    if isinstance(source, ScalarNode):
+        return 1 + len(source.value) // 20
+    if (id(source), depth) not in known:
+        children = [part for pair in source.value for part in pair] if isinstance(source, MappingNode) else source.value
+        too_deep = depth > limits.YAML_DEPTH
+        size = 0 if too_deep else 1 + sum(_size(child, depth + 1, known, name, lines) for child in children)
+        if too_deep or size > limits.YAML_NODES:
+            limit = f"{limits.YAML_DEPTH} levels" if too_deep else f"{limits.YAML_NODES:,} values"
+            place = Place(name, source.start_mark.line + 1, source.start_mark.column + 1, lines)
+            fix = "Use fewer aliases (`*name`), and none inside what it names."
+            raise mistake(place, "limit", f"With its aliases written out, this is past the limit of {limit}.", fix)
+        known[id(source), depth] = size
+    return known[id(source), depth]
+
+
 class _Converter:
     def __init__(self, file: File, name: str, lines: list[str]) -> None:
         self.file, self.name, self.lines = file, name, lines
+        self.aliases = {alias for line in lines for alias in re.findall(r"\*([^\s,\]}]+)", line)}
 
-    def node(self, source: Any, depth: int, key: Node | None = None) -> Node:
+    def node(self, source: Any, key: Node | None = None) -> Node:
         place = Place(self.name, source.start_mark.line + 1, source.start_mark.column + 1, self.lines)
-        self.file.size += 1 + (len(source.value) // 20 if isinstance(source, ScalarNode) else 0)
-        if self.file.size > limits.YAML_NODES or depth > limits.YAML_DEPTH:
-            message = f"With its aliases written out, this is past the limit of {limits.YAML_NODES:,} values"
-            fix = "Use fewer aliases (`*name`), and none inside what it names."
-            raise mistake(place, "limit", f"{message}, or of {limits.YAML_DEPTH} levels.", fix)
         if not str(source.tag).startswith("tag:yaml.org,2002:") or "/" in str(source.tag):
             return self._broken(place, "Text that starts with `!` is read as a tag.")
         if isinstance(source, ScalarNode):
             return self._scalar(source, place, key)
         if isinstance(source, MappingNode):
-            return self._mapping(source, place, depth)
-        return Node("list", place, items=[self.node(item, depth + 1) for item in source.value])
+            return self._mapping(source, place)
+        return Node("list", place, items=[self.node(item) for item in source.value])
 
     def _broken(self, place: Place, cause: str) -> Node:
         fix = f"Put it in quotes: {in_quotes(place.source_line[place.column - 1 :])}"
@@ -98,6 +112,8 @@ class _Converter:
         return Node("broken", place)
 
     def _scalar(self, source: Any, place: Place, key: Node | None) -> Node:
+        if source.anchor and source.anchor not in self.aliases:
+            return self._broken(place, "Text that starts with `&` loses its first word.")
         if not source.value and not source.style:
             node = Node("empty", key.place if key else place)
             end = (
@@ -117,11 +133,11 @@ class _Converter:
             self.file.problems.append(Problem(at, "cut-at-hash", "The text is cut at `#`.", fix, "warning"))
         return node
 
-    def _mapping(self, source: Any, place: Place, depth: int) -> Node:
+    def _mapping(self, source: Any, place: Place) -> Node:
         node, merged = Node("mapping", place), []
         for source_key, source_value in source.value:
-            key = self.node(source_key, depth + 1)
-            value = self.node(source_value, depth + 1, key)
+            key = self.node(source_key)
+            value = self.node(source_value, key)
             key.text = key.text.replace("\xa0", " ")
             if key.shape != "text":
                 return self._broken(place, "What stands before this colon is not a name.")

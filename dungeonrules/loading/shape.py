@@ -80,7 +80,7 @@ def unknown_keys(node: Node, known: list[str], owner: str, allowed: str = "$^") 
             for word, pair in node.pairs.items()
             if guess or word != key.text
         }
-        if not value and " " in key.text and "{" in key.place.source_line:
+        if not value and ":" not in key.text and not guess and "{" in key.place.source_line:
             fix = "Inside `{ }` a comma ends a value. Put the whole value in quotes, or on a line of its own."
             yield Problem(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)
         elif not value and ":" in key.text:

@@ -37,15 +37,17 @@ def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
     return [Problem(place, "bad-indent", f"This line is indented with {what}{more}.", "Indent with plain spaces.")]
 
 
-def explain(error: Exception, name: str, lines: list[str], reached: int) -> tuple[Problem, str | None]:
+def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str | None]:
     """The problem, and its line as it should be if that is sure."""
     marks = [mark for mark in (getattr(error, "problem_mark", None), getattr(error, "context_mark", None)) if mark]
-    line, column = (min(marks[0].line, len(lines) - 1), marks[0].column) if marks else (min(reached, len(lines) - 1), 0)
+    last = max((number for number, text in enumerate(lines) if text.strip()), default=0)
+    odd = next((number for number, text in enumerate(lines) if re.search(r"^%|\\U", text)), 0)  # these leave no mark
+    line, column = (min(marks[0].line, last), marks[0].column) if marks else (odd, 0)
     said = f"{getattr(error, 'context', '')} {getattr(error, 'problem', '')}"
     if "depth" in said or isinstance(error, RecursionError):
         message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
         return Problem(Place(name, line + 1, column + 1, lines), "limit", message, "Flatten it."), None
-    opened = marks[-1].line if marks and re.search("quoted|flow|simple key|block scalar", said) else line
+    opened = min(marks[-1].line, last) if marks and re.search("quoted|flow|simple key|block scalar", said) else line
     earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
     for number, find in ((opened, _no_space), (opened, _unquoted), (earlier, _no_space), (line, _unquoted)):
         if 0 <= number < len(lines) and (found := find(Place(name, number + 1, 1, lines))):

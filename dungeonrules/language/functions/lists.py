@@ -8,7 +8,7 @@ from typing import Any
 from dungeonrules.language.functions.registry import function
 from dungeonrules.language.runtime import Run, spend
 from dungeonrules.language.things import Entry
-from dungeonrules.language.types import ANY, LIST, NUMBER, RANKED, Type, join
+from dungeonrules.language.types import ANY, LIST, NUMBER, RANKED, Type, join, list_of
 from dungeonrules.language.values import Number, tidy
 from dungeonrules.problems import Place
 
@@ -59,6 +59,18 @@ def highest(run: Run, place: Place, ranked: Ranked) -> Any:
 def lowest(run: Run, place: Place, ranked: Ranked) -> Any:
     """The item with the lowest number (the first, in a tie), or `none`."""
     return min(ranked, key=itemgetter(0))[1] if ranked else None
+
+
+@function("sorted(list by number)", RANKED, gives=lambda types: list_of(_item(types)))
+def in_order(run: Run, place: Place, ranked: Ranked) -> tuple[Any, ...]:
+    """The items, lowest number first."""
+    return tuple(item for _, item in sorted(ranked, key=itemgetter(0)))
+
+
+@function("numbers(list by number)", RANKED, gives=list_of(NUMBER))
+def numbers(run: Run, place: Place, ranked: Ranked) -> tuple[Number, ...]:
+    """The numbers themselves, as a list."""
+    return tuple(number for number, _ in ranked)
 
 
 @function("sum(list by number)", RANKED, gives=NUMBER)

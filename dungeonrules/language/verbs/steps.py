@@ -83,7 +83,7 @@ def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
         return VERBS[first]
     if last in for_others and not alone:
         return for_others[last]
-    if not value and not alone and value.place.source_line.count("{"):
+    if not value and value.place.source_line.count("{"):
         fix = "Inside `{ }` a comma ends a phrase. Put the whole phrase in quotes, or on a line of its own."
         scope.names.report(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)
         return None
