@@ -1,16 +1,31 @@
 # yaml-language-server: $schema=../../schemas/pack.schema.json
 # Computer players, for `dungeonrules simulate cave`. Each takes the first line that fits.
 
-formulas:
-  to_go(spot): lowest(goals_left by distance(spot, holder(it)))
-  walk_from(spot): distance(spot, holder(to_go(spot)))
-  # How far from a goal a stride would end. The die shakes a bot loose when it keeps overshooting a turning.
-  left_after(path): 0 if path where goal_at(it) else walk_from(last(path)) + 1d3
-
 bots:
   careful:
-    about: Heads for the nearest goal, and drinks when a potion heals more than the next bite takes.
+    about: Heads for the nearest goal, and drinks when it is worth the turn.
     plays:
-      - drink: health <= full_health - potion_healing and foe.damage * (critter_base + here.boost) * 1.45 < potion_healing
+      - drink: worth_drinking
       - attack
-      - walk: lowest(options where line(here, it, 1) by left_after(line(here, it, stride)))
+      - walk: onward
+  patient:
+    about: Paces about until it has found three better weapons, then plays like `careful`.
+    plays:
+      - drink: worth_drinking
+      - attack
+      - walk: onward if damage >= starting_damage + 3 * damage_bonus else any(open_ways)
+  reckless:
+    about: Heads for the nearest goal, and never drinks.
+    plays:
+      - attack
+      - walk: onward
+
+formulas:
+  usual_bite: foe.damage * (critter_base + here.boost) * 1.45       # the average digit is 4.5
+  worth_drinking: health + potion_healing <= full_health and usual_bite < potion_healing
+
+  open_ways: compass_rose where line(here, it, 1)
+  # The die shakes a bot loose when it keeps striding past a turning.
+  onward: lowest(open_ways by left_after(line(here, it, stride)) + 1d3)
+  left_after(path): 0 if path where goal_at(it) else to_nearest_goal(last(path))
+  to_nearest_goal(spot): distance(spot, holder(lowest(goals_left by distance(spot, holder(it)))))

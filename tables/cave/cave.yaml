@@ -8,6 +8,7 @@ maps:
     height: cave_height
     sections: sections
     section_count: cave_sections
+    loops: cave_loops
     entrance: entrance
     goals:
       goal: goal_count
@@ -21,7 +22,7 @@ kinds:
       symbol: $this.boost       # the label on the map
   landmarks:
 
-sections:                       # each cave is dealt some of these
+sections:                       # shuffled, and dealt to each new cave
   mossy_porch: {boost: 0.1, colour: green}
   drip_gallery: {boost: 0.2, colour: blue}
   the_bins: {boost: 0.3, colour: yellow, beasts: [opossum, raccoon]}
@@ -36,6 +37,6 @@ landmarks:
   entrance:
     symbol: ∩
   goal:                         # each explorer sees their own goals
-    name: $("Goal" if goals_left has this else "Cleared")
+    name: $("Goal" if goals_left has this else "Cleared goal")
     symbol: $("X" if goals_left has this else "✓")
     colour: bright_yellow

@@ -9,7 +9,7 @@ game:
   player: explorer
   players: 1-4
   keeps_turn: foe or not moved  # a turn is one stride, and any fight that comes of it
-  score: health
+  score: 0 if goals_left else max(1, 100 + health - 2 * strides)
   help: |
     Walk to each goal (X) and beat its guardian, who hits twice as hard as its relatives. In a group, the first to clear every goal wins.
 
@@ -17,12 +17,15 @@ game:
 
     In a fight you go first: attack, or drink a potion. There is no running. You hit for damage × (1 + section) × (1 + digit/10). A critter has 0.5 in place of the first 1, so low sections favour you. Some sections have critters of their own.
 
+    A win scores 100, plus your health, less 2 a stride.
+
 settings:
   stride: 3                     # cells in one move: the notebook's inch
   goal_count: 1
   cave_width: 26                # 26 by 13 is the most that an 80 by 24 screen shows at once
   cave_height: 13
-  cave_sections: 8
+  cave_sections: 9
+  cave_loops: 0                 # extra tunnels: more choice of route, and a shorter walk
 
   full_health: 100
   starting_damage: 10
@@ -43,7 +46,7 @@ kinds:
       strides: 0
       goals_left: {start: [], type: list of landmarks}
       foe: {start: none, type: critters}
-      moved: false
+      moved: {start: false, hidden: true}       # this turn
 
 explorers:
   explorer:
@@ -52,8 +55,7 @@ explorers:
 
 start:
   - build: cave
-  - for each in players:
-      - set: each.goals_left = everywhere([goal])
+  - do: hand_out_goals
   - say: Double maths has barely begun. You turn to a clean page, and go underground.
 
 ends:
@@ -67,7 +69,7 @@ screen:
     show:
       - health
       - [damage, potions]
-      - Goals left: $(count(goals_left))
+      - [strides, Goals: $(count(goals_left))]
   section:
     when: not foe
     title: $here

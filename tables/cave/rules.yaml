@@ -54,6 +54,10 @@ actions:
           - do: victory
 
 rules:
+  hand_out_goals:
+    - for each in players:
+        - set: each.goals_left = everywhere([goal])
+
   travel(heading):
     - let: path = line(here, heading, stride)
     - set: moved = count(path) > 0

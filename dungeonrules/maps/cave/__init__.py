@@ -8,11 +8,11 @@ from dungeonrules.maps.plan import Layout, Option, Plan, Shape
 
 OPTIONS = {
     "sections": Option("entries", "The entries that a section of floor can be.", required=True),
-    "section_count": Option("number", "How many sections to dig. None repeats until all have been used.", 8),
+    "section_count": Option("number", "How many sections to dig. No entry repeats until all have been used.", 9),
     "width": Option("number", "In cells, with the rock around it. A cell is drawn two characters wide.", 26),
     "height": Option("number", "In cells, with the rock around it.", 13),
     "floor_percent": Option("number", "How much of the rock to dig out, if there is room.", 60),
-    "loops": Option("number", "Tunnels beyond those needed to join the sections.", 1),
+    "loops": Option("number", "Tunnels beyond those needed to join the sections.", 0),
     "entrance": Option("entries", "What lies where the players start.", ()),
     "goals": Option("counts", "Things to put as far as can be from the entrance and from each other.", {}),
     "scattered": Option("counts", "Things to put anywhere else.", {}),

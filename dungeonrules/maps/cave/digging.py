@@ -1,8 +1,9 @@
 """Digging a cave at random: spread out a seed for each section, tunnel between them, then hollow each one out.
 
-The tunnels come first and nothing is filled in, so the cave is always in one piece, and so is each section.
+The tunnels come first and are never filled in, so the cave is always in one piece, and so is each section.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from typing import TypeVar
@@ -22,9 +23,10 @@ def dig(plan: Plan) -> Floor:
     width, height = plan.whole("width", 5, 100), plan.whole("height", 5, 50)
     rock = [(x, y) for y in range(1, height - 1) for x in range(1, width - 1)]
     seeds = _seeds(plan, rock, plan.whole("section_count", 1, min(MOST, len(rock) // 4)))
-    tunnels = {point for pair in _pairs_to_join(plan, seeds) for point in _tunnel(plan, *pair)}
+    tunnels = {*seeds, *(point for pair in _pairs_to_join(plan, seeds) for point in _tunnel(plan, *pair))}
     owners = {point: seed for point, (_, seed) in flood(seeds, tunnels).items()}
     _hollow_out(plan, owners, set(rock), len(rock) * plan.whole("floor_percent", 1, 100) // 100)
+    _fill_crannies(owners, tunnels)
     entries = dict(zip(seeds, _deal(plan, len(seeds)), strict=True))
     return _furnish(plan, {point: entries[owners[point]] for point in rock if point in owners})
 
@@ -48,14 +50,15 @@ def _seeds(plan: Plan, rock: list[Point], count: int) -> list[Point]:
 
 
 def _pairs_to_join(plan: Plan, seeds: list[Point]) -> list[tuple[Point, Point]]:
-    """The shortest tunnels that join every seed, and the next shortest for loops."""
-    group = {seed: seed for seed in seeds}
+    """Short tunnels that thread the seeds on one string, which makes for a long walk; then the shortest for loops."""
+    group, tunnels = {seed: seed for seed in seeds}, Counter[Point]()
     needed, spare = [], []
     for one, other in sorted(combinations(seeds, 2), key=lambda pair: _gap(*pair)):
-        if group[one] == group[other]:
+        if group[one] == group[other] or 2 in (tunnels[one], tunnels[other]):
             spare.append((one, other))
         else:
             needed.append((one, other))
+            tunnels.update((one, other))
             group = {seed: group[one] if leader == group[other] else leader for seed, leader in group.items()}
     return needed + spare[: plan.whole("loops", 0, MOST)]
 
@@ -92,6 +95,13 @@ def _hollow_out(plan: Plan, owners: dict[Point, Point], rock: set[Point], size: 
                 face += beside(point)
             if not face:
                 del faces[seed]
+
+
+def _fill_crannies(owners: dict[Point, Point], tunnels: set[Point]) -> None:
+    """Dead ends one cell wide are fiddly to stride into, and look like mistakes."""
+    for point in reversed(list(owners)):
+        if point not in tunnels and sum(side in owners for side in beside(point)) == 1:
+            del owners[point]
 
 
 def _deal(plan: Plan, count: int) -> list[Entry]:

@@ -1,7 +1,6 @@
 """A cave in words, for someone who cannot see its picture: where they are, and the way to everything on it."""
 
 from collections.abc import Container
-from itertools import groupby
 
 from dungeonrules.language.things import capital
 from dungeonrules.maps.cave.floor import ROSE, Point, flood
@@ -27,14 +26,23 @@ def describe(sight: Sight) -> str:
 
 
 def _route(start: Point, end: Point, floor: Container[Point]) -> list[tuple[str, int]]:
-    """A shortest way, as directions and the cells to go in each."""
-    left, (x, y), ways = flood([end], floor), start, []
-    while (x, y) != end:
-        _, way = min(
-            (left[x + east, y + south][0], way)
-            for way, (east, south) in ROSE.items()
-            if (x + east, y + south) in left and ((x + east, y) in left or (x, y + south) in left)
-        )
-        x, y = x + ROSE[way][0], y + ROSE[way][1]
-        ways.append(way)
-    return [(way, len(list(steps))) for way, steps in groupby(ways)]
+    """A shortest way, as directions and the cells to go in each. Long legs are easier to follow, so they come first."""
+    left = {point: steps for point, (steps, _) in flood([end], floor).items()}
+    legs, point = [], start
+    while point != end:
+        runs = {way: run for way in ROSE if (run := _straight_on(point, ROSE[way], left))}
+        way = max(runs, key=lambda way: (len(runs[way]), -left[runs[way][-1]]))
+        legs.append((way, len(runs[way])))
+        point = runs[way][-1]
+    return legs
+
+
+def _straight_on(start: Point, step: Point, left: dict[Point, int]) -> list[Point]:
+    """The cells in one direction, for as long as they lie on a shortest way."""
+    (x, y), (east, south), run = start, step, []
+    while left.get((x + east, y + south)) == left[x, y] - abs(east) - abs(south):
+        if (x + east, y) not in left and (x, y + south) not in left:
+            break  # two cells that touch only at a corner
+        x, y = x + east, y + south
+        run.append((x, y))
+    return run

@@ -1,0 +1,204 @@
+# yaml-language-server: $schema=../../../schemas/pack.schema.json
+variant: The author's two suggestions. Shops trade potions or treasure for upgrades, and every critter has a trick.
+
+settings:
+  shop_count: 2
+  shop_reach: 3                 # cells from which a shop will serve you
+  treasure_drop: 1d4            # from each critter beaten
+
+maps:
+  cave:
+    scattered:
+      shop: shop_count
+
+kinds:
+  explorers:
+    stats:
+      treasure: {start: 0, min: 0}
+      armour: 0
+  critters:
+    stats:
+      trick_used: false
+    fields:
+      trick: text
+  wares:
+    fields:
+      price: number
+      paid_in: stat
+      effect: steps
+
+explorers:
+  explorer:
+    before losing health:
+      - set: amount = max(1, amount - armour)
+    after victory:
+      - gain: treasure_drop treasure
+
+landmarks:
+  shop:
+    symbol: $
+    colour: bright_green
+
+wares:                          # add one here and every shop stocks it
+  whetstone:
+    about: $damage_bonus more damage, for $this.price treasure
+    price: 3
+    paid_in: treasure
+    effect:
+      - gain: damage_bonus damage
+  blazer:
+    about: 2 less from every bite, for $this.price treasure
+    price: 2
+    paid_in: treasure
+    effect:
+      - gain: 2 armour
+  boxing_lesson:
+    about: $damage_bonus more damage, for $this.price potion
+    price: 1
+    paid_in: potions
+    effect:
+      - gain: damage_bonus damage
+  just_looking:
+    price: 0
+    paid_in: treasure
+    effect:
+      - say: The mole envies you.
+
+formulas:
+  affordable: wares where me[it.paid_in] >= it.price
+
+actions:
+  explore:
+    trade:
+      label: Shop
+      key: p
+      when: everywhere([shop]) where distance(here, holder(it)) <= shop_reach
+      do:
+        - set: moved = false    # so it costs no roll, and no turn
+        - ask: The mole behind the counter addresses a spot just to your left. It takes treasure, or potions.
+        - choose: ware from affordable
+        - lose: ware.price me[ware.paid_in]
+        - do: ware.effect
+
+critters:                       # a trick is a hook on one of the rules in rules.yaml
+  opossum:
+    trick: Plays dead, once
+    after strike:
+      - if this.health = 0 and not this.trick_used:
+          - say: The opossum was only pretending.
+          - set: this.trick_used = true
+          - this gains: 5 health
+  raccoon:
+    trick: Steals potions
+    after bite:
+      - if potions > 0:
+          - say: The raccoon picks your pocket, and drinks the evidence.
+          - lose: 1 potions
+          - this gains: potion_healing health
+  fox:
+    trick: Dodges on 0 or 1
+    before strike:
+      - let: dodge = digit
+      - if dodge <= 1:
+          - stop: The fox is somewhere else.
+  badger:
+    trick: Gets crosser
+    after bite:
+      - this gains: 2 damage
+  wolf:
+    trick: Bites first
+    after appearing:
+      - say: Something has you by the ankle.
+      - lose: this.damage health
+  bear:
+    trick: Slow, but snacks
+    before bite:
+      - if not this.trick_used:
+          - set: this.trick_used = true
+          - stop: The bear is still waking up.
+    after bite:
+      - say: The bear has some honey.
+      - this gains: 10 health
+
+screen:
+  scorecard:
+    show:
+      - health
+      - [damage, potions]
+      - [armour, treasure]
+      - [strides, Goals: $(count(goals_left))]
+  critter:
+    show:
+      - health
+      - damage
+      - $me.trick
+      - $me.picture
+
+bots:
+  careful:
+    about: Heads for the nearest goal, drinks when it is worth the turn, and spends all it has at any shop on the way.
+    plays:
+      - drink: worth_drinking
+      - attack
+      - trade: affordable where it.price > 0
+      - ware: first(affordable)
+      - walk: onward
+
+examples:
+  a shop trades treasure or potions for upgrades, and costs no roll:
+    given:
+      - spawn: shop
+      - set: treasure = 6
+      - set: potions = 1
+    answers: [trade, whetstone, trade, boxing_lesson, trade, blazer, trade, just_looking]
+    never_says: Calculator
+    expect: [damage = 20, armour = 2, treasure = 1, potions = 0]
+
+  a blazer softens a bite, and a raccoon steals a potion:
+    start: &in_the_corridor
+      - build: corridor
+      - do: hand_out_goals
+    given:
+      - do: meet(raccoon)
+      - set: potions = 1
+      - set: armour = 2
+    dice: [1, 1]                # 14 to the raccoon; 6 back
+    answers: [attack]
+    expect: [health = 96, potions = 0, foe.health = 35]
+
+  an opossum has to be beaten twice, and then drops treasure:
+    start: *in_the_corridor
+    given:
+      - do: meet(opossum)
+    dice: [10, 1,  1,  3]
+    answers: [attack, attack]
+    says: only pretending
+    expect: [not foe, health = 95, treasure = 3]
+
+  a fox dodges:
+    start: *in_the_corridor
+    given:
+      - do: meet(fox)
+    dice: [2, 1]
+    answers: [attack]
+    expect: [foe.health = 45, health = 93]
+
+  a badger bites harder each time:
+    start: *in_the_corridor
+    given:
+      - do: meet(badger)
+    dice: [1, 1,  1, 1]         # it bites for 9, then 11
+    answers: [attack, attack]
+    expect: health = 80
+
+  a wolf bites before the fight begins:
+    do: meet(wolf)
+    expect: health = 88
+
+  a bear misses its first bite, and heals after each of the rest:
+    start: *in_the_corridor
+    given:
+      - do: meet(bear)
+    dice: [1,  1, 1]
+    answers: [attack, attack]
+    expect: [health = 87, foe.health = 72]
