@@ -1,6 +1,6 @@
 """Rolling dice or a table outside a game."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -10,13 +10,14 @@ from dungeonrules.engine.events import Event
 from dungeonrules.engine.run import Run
 from dungeonrules.language.builtin import WORLD
 from dungeonrules.language.calls import rollable
-from dungeonrules.language.code import Code
+from dungeonrules.language.code import VARIES, Code
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.rules import Origin, Policy, Rules, Setup, Table
 from dungeonrules.language.scope import Scope
+from dungeonrules.language.types import fits
 from dungeonrules.language.verbs.flow import table_roller
-from dungeonrules.problems import NOWHERE, PackError
+from dungeonrules.problems import NOWHERE, PackError, Place, mistake, suggest
 
 NO_PACK = Rules("", Origin(""), Setup("", WORLD), bots={"random": Policy("random", NOWHERE)})
 
@@ -39,6 +40,23 @@ def understand_roll(what: str, rules: Rules) -> Table | Code:
     return found
 
 
+def understand_stats(typed: Iterable[str], rules: Rules) -> dict[str, Any]:
+    """`progress=3`, for the player's stats that are numbers or flags."""
+    stats, values = rules.game.player.kind.stats, {}
+    for each in typed:
+        name, _, text = (part.strip() for part in each.partition("="))
+        place = Place("--stat", lines=[each])
+        if name not in stats:
+            fix = suggest(name, stats) or "Stats come from a pack with a player; name one with --pack."
+            raise mistake(place, "unknown-name", f"The player has no stat `{name}`.", fix)
+        code = understand_roll(text, rules) if text else None
+        if not isinstance(code, Code) or code.fixed is VARIES or not fits(code.type, stats[name].type):
+            fix = f"Write `--stat {name}=VALUE`, where the value is {stats[name].type} and rolls no dice."
+            raise mistake(place, "wrong-type", f"`{name}` cannot be set to `{text}`.", fix)
+        values[name] = code.fixed
+    return values
+
+
 def fresh_game(rules: Rules, seed: int) -> Run:
     """A roll may read stats, so it is made in a game that the default bot has just set up."""
     run = new_run(rules, seed)
@@ -47,8 +65,16 @@ def fresh_game(rules: Rules, seed: int) -> Run:
     return run
 
 
-def roll(what: Table | Code, rules: Rules, seed: int, times: int, faces: Iterable[int] = ()) -> Iterator[Rolled]:
+def roll(
+    what: Table | Code,
+    rules: Rules,
+    seed: int,
+    times: int,
+    faces: Iterable[int] = (),
+    stats: Mapping[str, Any] | None = None,
+) -> Iterator[Rolled]:
     run = fresh_game(rules, seed)
+    run.player.stats.update(stats or {})
     run.narrating = True
     run.forced.extend(faces)
     for _ in range(times):

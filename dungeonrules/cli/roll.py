@@ -1,10 +1,22 @@
+import re
 import secrets
 
 import click
 
-from dungeonrules.analysis.rolling import roll, understand_roll
+from dungeonrules.analysis.rolling import roll, understand_roll, understand_stats
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json, seed_option
 from dungeonrules.language.values import show_number
+
+stat_option = click.option("--stat", "stats", multiple=True, metavar="NAME=VALUE", help="Set a stat of the player.")
+
+
+class RollCommand(click.Command):
+    """Takes `-1d4+6` as something to roll, and not as an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Click leaves alone a word that starts with a space, and the space means nothing to a roll or a number.
+        signed = [f" {word}" if re.match(r"-(?![a-zA-Z]$)[^-]", word) else word for word in args]
+        return super().parse_args(ctx, signed)
 
 
 def _faces(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[int]:
@@ -14,10 +26,11 @@ def _faces(ctx: click.Context, parameter: click.Parameter, text: str | None) -> 
         raise click.BadParameter("give whole numbers with commas between them, such as 2,5.") from None
 
 
-@click.command("roll")
+@click.command("roll", cls=RollCommand)
 @click.argument("what", nargs=-1, required=True)
 @click.option("--pack", metavar="PACK", help="Where the tables and formulas are.")
 @pack_options
+@stat_option
 @seed_option
 @click.option("--times", type=click.IntRange(1, 1_000_000), default=1, help="Roll this many times.")
 @click.option("--faces", metavar="2,5", callback=_faces, help="Make the dice show these faces, in order.")
@@ -27,6 +40,7 @@ def command(
     pack: str | None,
     variants: tuple[str, ...],
     settings: tuple[str, ...],
+    stats: tuple[str, ...],
     seed: int | None,
     times: int,
     faces: list[int],
@@ -34,8 +48,9 @@ def command(
 ) -> None:
     """Roll dice, such as 4d6kh3 or "1d20 + 2", or a table of a pack."""
     rules = optional_pack(pack, variants, settings)
-    rolled = understand_roll(" ".join(what), rules)
-    for value, events in roll(rolled, rules, secrets.randbits(32) if seed is None else seed, times, faces):
+    rolled = understand_roll(" ".join(what).strip(), rules)
+    seed = secrets.randbits(32) if seed is None else seed
+    for value, events in roll(rolled, rules, seed, times, faces, understand_stats(stats, rules)):
         if as_json:
             print_json({"value": value})
             continue

@@ -1,0 +1,50 @@
+"""All that `odds` has to say about one expression or table."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from dungeonrules.analysis.odds.expressions import Odds
+from dungeonrules.analysis.odds.spreads import Spread, combine
+from dungeonrules.analysis.odds.tables import ByModifier, by_modifier, results
+from dungeonrules.language.code import Code
+from dungeonrules.language.rules import Rules, Table
+
+
+@dataclass(frozen=True)
+class Answer:
+    chances: dict[Any, Fraction]  # of numbers, in order; or of flags; or of text
+    mean: Fraction | None
+    stats: dict[str, Any]  # those that it depends on, as they were taken to be
+    exploded: bool
+    by_modifier: ByModifier | None
+
+
+def answer(what: Table | Code, rules: Rules, stats: Mapping[str, Any]) -> Answer:
+    place = what.place if isinstance(what, Table) else what.tree.place
+    odds = Odds(rules, stats, place)
+    spread = results(odds, what) if isinstance(what, Table) else odds.of_code(what, {})
+    read, run = odds.scene.stats_read, odds.scene.run
+
+    def plainly(value: Any) -> Any:
+        return value if isinstance(value, int | Fraction) else run.describe(value, place)
+
+    kinds, mean = set(map(type, spread.weights)), None
+    if kinds <= {int, Fraction}:
+        mean = _mean(odds, spread)
+    elif kinds != {bool}:
+        spread = combine(odds.budget, lambda value: run.describe(value, place), [spread], 10)
+    modifiers = by_modifier(Odds(rules, stats, place), what) if isinstance(what, Table) else None
+    return Answer(odds.chances(spread), mean, {name: plainly(read[name]) for name in read}, odds.exploded, modifiers)
+
+
+def _mean(odds: Odds, spread: Spread) -> Fraction:
+    """Results such as those of `1 / 1d10000` have a mean with a vast denominator."""
+    common = 1
+    for denominator in {value.denominator for value in spread.weights}:
+        common = math.lcm(common, denominator)
+        odds.budget.pay(1, common.bit_length() + spread.total.bit_length())
+    total = sum(value.numerator * (common // value.denominator) * weight for value, weight in spread.weights.items())
+    return Fraction(total, common * spread.total)
