@@ -13,9 +13,11 @@ from dungeonrules.analysis.rolling import NO_PACK, roll, understand_roll
 from dungeonrules.language.ranges import parse_ranges
 from dungeonrules.problems import Place
 
-WORDS = """1 0 2.5 d6 2d6kh1 d66 dF 1d2! + - * / x ( ) [ ] , . = != < >= and or not is has if else where by it me here map
-none true north compass min( max( any( first( count( round( highest( sum( line( distance( holder( opposite( beyond( wall(
-everywhere( "a" "$me" "$(1)" .name $ ' é ٣ ²""".split()  # noqa: SIM905
+WORDS = """
+    1 0 2.5 d6 2d6kh1 d66 dF 1d2! + - * / x ( ) [ ] , . = != < >= and or not is has if else where by it me here map
+    none true north compass min( max( any( first( count( round( highest( sum( line( distance( holder( opposite(
+    beyond( wall( everywhere( "a" "$me" "$(1)" .name $ ' é ٣ ²
+""".split()  # noqa: SIM905
 
 
 def soup(words):
@@ -50,8 +52,11 @@ def test_any_range_gives_spans_or_a_located_message(text):
         assert spans and all(low <= high for low, high in spans)
 
 
-YAML = """tables: rows: roll: kinds: stats: fields: game: player: actions: do: rules: start: maps: shape: cave screen: show:
-examples: dice: bots: plays: t: a: 1: 1-2: - d6 { } [ ] , &a *a <<: " ' | > # ! ? % if else: choose: say: $x""".split()  # noqa: SIM905
+YAML = """
+    tables: rows: roll: kinds: stats: fields: game: player: actions: do: rules: start: maps: shape: cave screen:
+    show: examples: dice: bots: plays: t: a: 1: 1-2: - d6 { } [ ] , &a *a <<: " ' | > # ! ? % if else: choose: say:
+    $x
+""".split()  # noqa: SIM905
 LINES = st.tuples(st.integers(0, 3), st.lists(st.sampled_from(YAML), min_size=1, max_size=3))
 
 

@@ -148,7 +148,7 @@ class State:
             return value
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return "nothing" if value is None or isinstance(value, Rule) else show_number(cast(Number, value))
+        return "nothing" if value is None or isinstance(value, Rule) else show_number(value)
 
     def create(self, entry: Entry, given: dict[str, Any], place: Place) -> Thing:
         """A new thing, not yet anywhere, with its stats rolled."""
@@ -169,4 +169,4 @@ class State:
 
 
 def signed(number: Number) -> str:
-    return f"{'+' if number >= 0 else '−'}{show_number(abs(number))}"
+    return f"+{show_number(number)}" if number >= 0 else f"−{show_number(-number)}"

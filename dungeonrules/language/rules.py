@@ -64,8 +64,8 @@ class Table:
         if number not in self.found:
             row = next((row for row in self.rows for span in row.spans if span.low <= number <= span.high), None)
             if row is None:
-                message = f"The table `{self.name}` has no row for {show_number(number)}."
-                raise mistake(place, "no-row", message, f"Add a row for it, or widen one, at {self.place}.")
+                message = f"The table `{self.name}` has no row for {show_number(number)}, which {place} asks for."
+                raise mistake(self.place, "gap", message, "Add a row for it, or widen one.")
             self.found[number] = row
         return self.found[number]
 

@@ -27,7 +27,8 @@ def blame_definitions(problems: list[Problem], pack: Node) -> list[Problem]:
                 replace(each, fix=f"Did you mean `{guess}`, from {_near(defined, each.place)}?") for each in group
             ]
         else:
-            message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is at {_near(uses[0], defined)}."
+            first = _near(uses[0], defined)
+            message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is at {first}."
             instead = [Problem(defined, "unknown-name", message, f"Did you mean `{word}`?")]
         problems = [problem for problem in problems if problem.unknown != word] + instead
     return problems
