@@ -3,7 +3,7 @@
 
 formulas:
   digit: 1d10 - 1               # the calculator's random key: 0 to 9
-  blow(fighter, base): round(fighter.damage * (base + here.boost) * (1 + digit / 10))
+  blow(fighter, base): round(fighter.damage * ((base + here.boost) * (1 + digit / 10)))
   local_critter: any(here.beasts or critters)
   goal_at(spot): first(goals_left where holder(it) = spot)
 
@@ -55,8 +55,8 @@ actions:
 
 rules:
   hand_out_goals:
-    - for each in players:
-        - set: each.goals_left = everywhere([goal])
+    - for who in players:
+        - set: who.goals_left = everywhere([goal])
 
   travel(heading):
     - let: path = line(here, heading, stride)

@@ -22,7 +22,7 @@ OPTIONS = {
 
 
 def generate(plan: Plan) -> Layout:
-    return lay_out(read(plan) if "drawing" in plan.node else dig(plan))
+    return lay_out(read(plan) if plan.node["drawing"] else dig(plan))
 
 
 SHAPE = Shape("one winding cave cut into sections, dug at random or drawn by hand", OPTIONS, generate, paint)

@@ -1,6 +1,7 @@
 """Reading a cave that is drawn as text, a character for each cell."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from dungeonrules import limits
@@ -38,12 +39,16 @@ class _Drawing:
         if max(len(self.rows), *map(len, self.rows)) > LARGEST or cells > limits.PLACES:
             message = f"A drawing may be {LARGEST} characters each way, with {limits.PLACES:,} cells of floor."
             raise mistake(node.place, "bad-map", message, "Make it smaller.")
-        rows = node.text.strip().count("\n")
-        first, last = len(node.text) - len(node.text.lstrip()), len(node.text.rstrip()) - 1
-        if not cells or node.at(last).line - node.at(first).line > rows:
-            message = "YAML has run this drawing's rows together." if cells else "This drawing has no floor."
-            place = self.plan.node.pairs["drawing"][0].place
-            raise mistake(place, "bad-map", message, "Write `drawing: |`, and indent the rows under it.")
+        key, fix = self.plan.node.pairs["drawing"][0].place, "Write `drawing: |`, and indent the rows under it."
+        if not cells:
+            raise mistake(key, "bad-map", "This drawing has no floor.", fix)
+        first, last = node.at(len(node.text) - len(node.text.lstrip())), node.at(len(node.text.rstrip()) - 1)
+        if last.line - first.line > node.text.strip().count("\n"):
+            raise mistake(key, "bad-map", "YAML has run this drawing's rows together.", fix)
+        for line, typed in enumerate(first.lines[first.line - 1 : last.line], first.line):
+            if "\t" in typed.rstrip():
+                place = replace(first, line=line, column=typed.index("\t") + 1)
+                raise mistake(place, "bad-map", "A tab has no set width, so cells will not line up.", "Use spaces.")
 
     def _place(self, point: Point) -> Place:
         x, y = point
@@ -72,11 +77,8 @@ class _Drawing:
     def _check_marks(self) -> Iterator[tuple[Place, str, str]]:
         unknown = {mark: point for point, mark in reversed(self.marks.items()) if mark not in self.legend}
         for mark, point in reversed(unknown.items()):
-            if mark == "\t":
-                yield self._place(point), "A tab has no set width, so it cannot be drawn with.", "Use `#` or spaces."
-            else:
-                fix = "Add it under `legend`; or, for rock, draw `#`."
-                yield self._place(point), f"The drawing has a `{mark}`, and the legend does not say what that is.", fix
+            fix = "Add it under `legend`; or, for rock, draw `#`."
+            yield self._place(point), f"The drawing has a `{mark}`, and the legend does not say what that is.", fix
         if not unknown and not self._named_sections():
             fix = f"Under `legend`, give a character to one of {quoted(entry.id for entry in self.sections)}."
             yield self.node.place, "No cell of the drawing is one of the map's `sections`.", fix

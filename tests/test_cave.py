@@ -1,0 +1,293 @@
+"""Calculator Cave and the `cave` map shape. DUNGEONRULES_THOROUGH=1 runs the larger samples."""
+
+import os
+import re
+from collections import Counter
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dungeonrules
+from dungeonrules.engine import turns
+from dungeonrules.engine.autoplay import new_run, play_out
+from dungeonrules.engine.view import picture
+from dungeonrules.language.things import CELLS, CONTENTS, EXITS
+
+THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
+CAVES = 1000 if THOROUGH else 25
+LEGEND = "{2: drip_gallery, 3: the_bins, 4: long_division, X: goal}"
+
+
+@cache
+def cave(*variants, **knobs):
+    return dungeonrules.load("cave", variants, knobs)
+
+
+def begun(rules, seed):
+    run = new_run(rules, seed)
+    turns.begin(run, 1)
+    return run
+
+
+def cells(run):
+    return {place.stats[CELLS][0][:2]: place for place in run.map.stats[CONTENTS]}
+
+
+def holding(run, id):
+    return [at for at, place in cells(run).items() for thing in place.stats[CONTENTS] if thing.entry.id == id]
+
+
+def in_one_piece(points):
+    left = set(points)
+    edge = {left.pop()}
+    while edge:
+        edge = {(x + dx, y + dy) for x, y in edge for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))} & left
+        left -= edge
+    return not left
+
+
+def variant_text(*rows, legend=LEGEND, style="|"):
+    """The first row is on line 4, from column 7."""
+    drawing = "".join(f"      {row}\n" for row in rows)
+    return f"maps:\n  cave:\n    drawing: {style}\n{drawing}    legend: {legend}\n"
+
+
+@pytest.fixture
+def drawn(write):
+    def drawn(*rows, more="", **options):
+        path = write(variant_text(*rows, **options) + more, "drawn.yaml")
+        return dungeonrules.load("cave", [str(path)])
+
+    return drawn
+
+
+NO_EVENTS = "tables:\n  calculator:\n    rows:\n      0-9: Nothing.\n"
+
+
+# Digging
+
+
+@pytest.mark.parametrize("variant, sections, goals", [((), 9, 1), (("quick",), 4, 1), (("long",), 9, 3)])
+def test_a_dug_cave_is_one_piece_with_every_section_labelled_on_one_screen(variant, sections, goals):
+    for seed in range(CAVES):
+        run = begun(cave(*variant), seed)
+        floor, lines = cells(run), picture(run).lines()
+        entries = {place.entry for place in floor.values()}
+        assert in_one_piece(floor)
+        assert all(in_one_piece(at for at, place in floor.items() if place.entry is entry) for entry in entries)
+        assert len(lines) <= 13 and max(map(len, lines)) <= 52
+        text = "\n".join(lines)
+        assert len(entries) == len(set(re.findall(r"0\.[1-9]", text))) == sections
+        assert (text.count("X"), text.count("@")) == (goals, 1)
+        assert holding(run, "entrance") == holding(run, "explorer")
+
+
+def test_exits_join_exactly_the_cells_that_are_side_by_side():
+    floor = cells(begun(cave(), 1))
+    for (x, y), place in floor.items():
+        sides = {"north": (x, y - 1), "south": (x, y + 1), "east": (x + 1, y), "west": (x - 1, y)}
+        expected = {way: floor[at] for way, at in sides.items() if at in floor}
+        assert {way: to for way, to, _ in place.stats[EXITS]} == expected
+
+
+def test_each_seed_digs_its_own_cave():
+    shapes = [tuple(cells(begun(cave(), seed))) for seed in (*range(10), 0)]
+    assert len(set(shapes)) == 10 and shapes[0] == shapes[-1]
+
+
+NUMBERS = st.integers(-1, 14) | st.sampled_from([30, 50, 100, 101, 10**9, 2.5])
+
+
+@settings(max_examples=500 if THOROUGH else 60)
+@given(
+    st.fixed_dictionaries(
+        {}, optional=dict.fromkeys(("width", "height", "section_count", "floor_percent", "loops", "pegs"), NUMBERS)
+    )
+)
+def test_any_numbers_give_a_whole_cave_or_a_message(tmp_path_factory, numbers):
+    pegs = numbers.pop("pegs", 1)
+    path = tmp_path_factory.getbasetemp() / "numbers.yaml"
+    path.write_text(
+        "kinds: {floors: , marks: }\nfloors: [sand, mud]\nmarks: [peg]\nstart: {build: hole}\n"
+        f"maps:\n  hole:\n    shape: cave\n    sections: floors\n    goals: {{peg: {pegs}}}\n"
+        + "".join(f"    {name}: {number}\n" for name, number in numbers.items())
+    )
+    rules = dungeonrules.load(path)
+    try:
+        run = begun(rules, 1)
+    except dungeonrules.PackError as error:
+        assert error.problems[0].place.file == str(path) and error.problems[0].fix
+    else:
+        assert in_one_piece(cells(run))
+        assert len(set(holding(run, "peg"))) == pegs
+        assert picture(run).rows
+
+
+def test_a_cave_with_no_goal_is_refused():
+    with pytest.raises(dungeonrules.PackError, match="came to 0 of `goal`"):
+        dungeonrules.Game(cave(goal_count=0))
+
+
+# Drawing by hand
+
+
+def test_a_drawing_is_read_cell_for_cell(drawn):
+    run = begun(drawn("#223", "@2 X3", "#2"), 1)
+    assert {at: place.entry.id for at, place in cells(run).items()} == {
+        **dict.fromkeys([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)], "drip_gallery"),
+        **dict.fromkeys([(3, 0), (3, 1), (4, 1)], "the_bins"),
+    }
+    assert (holding(run, "entrance"), holding(run, "explorer"), holding(run, "goal")) == ([(0, 1)], [(0, 1)], [(3, 1)])
+
+
+def test_a_legend_can_say_which_section_a_thing_lies_in(drawn):
+    run = begun(drawn("@2X", legend="{2: drip_gallery, X: [goal, the_bins]}"), 1)
+    assert cells(run)[2, 0].entry.id == "the_bins" and holding(run, "goal") == [(2, 0)]
+
+
+@pytest.mark.parametrize(
+    "rows, options, line, column, words",
+    [
+        (["@22X#", "####3", "###33"], {}, 5, 11, "(3 cells) cannot be reached"),
+        (["@22#X"], {}, 4, 11, "(1 cell) cannot be reached"),
+        (["@22X", "22?2", "2?22"], {}, 5, 9, "has a `?`"),
+        (["@22X", "2\t22"], {}, 5, 8, "tab"),
+        (["222X"], {}, 3, 14, "no entrance"),
+        (["@22X", "22@2"], {}, 5, 9, "second entrance; the first is on line 4"),
+        (["@222"], {}, 3, 14, "no `goal`"),
+        (["@X"], {}, 3, 14, "No cell of the drawing"),
+        (["####"], {}, 3, 5, "no floor"),
+        ([], {}, 3, 5, "no floor"),
+        (["@22X", "2222"], {"style": ">"}, 3, 5, "run this drawing's rows together"),
+        (["2@2X", "2222"], {"style": ""}, 3, 5, "run this drawing's rows together"),
+        (["@X" + "2" * 200], {}, 3, 14, "200 characters each way"),
+        (["@2X"], {"legend": "{2: the_bins, X: goal, 10: goal}"}, 5, 36, "not one character"),
+        (["@2X"], {"legend": "{2: the_bins, X: goal, '#': goal}"}, 5, 36, "always rock"),
+        (["@2X"], {"legend": "{2: [the_bins, mossy_porch], X: goal}"}, 5, 17, "one section"),
+    ],
+)
+def test_a_mistake_in_a_drawing_is_shown_where_it_is(drawn, rows, options, line, column, words):
+    with pytest.raises(dungeonrules.PackError) as caught:
+        drawn(*rows, **options)
+    [problem] = [each for each in caught.value.problems if each.severity == "error"]
+    assert (problem.code, problem.place.line, problem.place.column) == ("bad-map", line, column)
+    assert words in problem.message
+
+
+def test_lint_reports_every_mistake_of_a_drawing_at_once(write, run):
+    result = run("lint", "cave", "--variant", write(variant_text("@2?X#3", "@2##33")))
+    assert result.exit_code == 1
+    assert re.findall(r"yaml:(\d+:\d+): error", result.output) == ["4:9", "4:12", "5:7"]
+
+
+# On screen
+
+
+def test_the_picture_shows_labels_and_the_line_walked(drawn):
+    game = dungeonrules.Game(drawn("@2223333", "2222333X", "22223333", more=NO_EVENTS), seed=1)
+    for way in ("south", "east", "northeast"):
+        game.answer(way)
+    assert game.view().map.lines() == [
+        "▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓",
+        "▓▓∩ · · · ~ @ ~ ~ ▓▓",
+        "▓▓┃ 0.2 · ╱ 0.3 X ▓▓",
+        "▓▓┗━━━━━• ~ ~ ~ ~ ▓▓",
+        "▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓",
+    ]
+    assert game.view().map.focus == (12, 1)
+
+
+def test_an_explored_map_keeps_the_goal_dark_until_it_is_near(drawn):
+    game = dungeonrules.Game(drawn("@222222X", more="    shown: explored\n" + NO_EVENTS), seed=1)
+    assert "X" not in "".join(game.view().map.lines()) and "Goal" not in game.view().map.words
+    game.answer("east")
+    assert "X" in "".join(game.view().map.lines()) and "Goal: 4 away, by east 4." in game.view().map.words
+
+
+@pytest.mark.parametrize("variant", [(), ("long",), ("notebook",)])
+def test_the_words_alone_lead_to_the_goal(write, variant):
+    rules = dungeonrules.load("cave", [*variant, str(write(NO_EVENTS))])
+    for seed in range(CAVES // 5):
+        game = dungeonrules.Game(rules, seed=seed)
+        for _ in range(40):
+            if game.question.options[0].id != "attack":
+                game.answer(re.search(r"Goal: \d+ away, by (\w+)", game.view().map.words)[1])
+        assert game.question.options[0].id == "attack", seed
+
+
+# The game
+
+
+def test_every_blow_matches_decimal_arithmetic():
+    run = begun(cave(), 1)
+    run.narrating = True
+    blow = run.rules.formulas["blow"].code.value
+    for place in {place.entry: place for place in cells(run).values()}.values():
+        run.move(run.player, place, None)
+        boost = Decimal(run.read(place, "symbol", run.player, None))
+        for damage, base, digit in product((5, 7, 15, 25, 28), ("explorer_base", "critter_base"), range(10)):
+            run.player.stats["damage"], run.budget = damage, 10_000
+            run.forced.append(digit + 1)
+            exact = damage * (Decimal("1" if base == "explorer_base" else "0.5") + boost) * Decimal(f"1.{digit}")
+            frame = {"me": run.player, "fighter": run.player, "base": run.rules.settings[base].code.fixed}
+            assert blow(run, frame) == exact.quantize(1, ROUND_HALF_UP)
+
+
+def test_the_ten_digits_give_six_nothings_a_potion_a_weapon_and_two_fights(drawn):
+    rules, results = drawn("@2222X"), []
+    for face in range(1, 11):
+        game = dungeonrules.Game(rules, seed=1, own_dice=True)
+        game.answer("east")
+        assert (game.question.min, game.question.max) == (1, 10)
+        game.answer(face)
+        stats = game.view().stats
+        results.append((stats["potions"], stats["damage"], game.question.options[0].id == "attack"))
+    assert results == [(0, 10, False)] * 6 + [(1, 10, False), (0, 15, False)] + [(0, 10, True)] * 2
+
+
+@pytest.mark.parametrize("degrees, end", [(0, (3, 0)), (360, (3, 0)), (90, (6, 3)), (225, (1, 5)), (70, (6, 2))])
+def test_a_bearing_goes_to_the_cell_nearest_its_end(drawn, degrees, end):
+    game = dungeonrules.Game(drawn("X222222", *["2222222"] * 2, "222@222", *["2222222"] * 3, more=NO_EVENTS))
+    game.answer("bearing")
+    game.answer(degrees)
+    assert game.view().map.focus == (2 * end[0] + 2, end[1] + 1)
+
+
+def test_each_of_a_group_clears_every_goal_and_the_first_to_finish_wins(drawn):
+    game = dungeonrules.Game(drawn("X@2X", more="settings: {starting_damage: 100}\n"), seed=1, players=2)
+
+    def clear(way):
+        seat = game.view().seat
+        game.answer(way)
+        assert game.view().seat == seat
+        game.answer("attack")
+
+    clear("west")
+    assert game.view().seat == 2 and "".join(game.view().map.lines()).count("✓") == 0
+    clear("east")
+    assert game.view().seat == 1 and "Cleared goal: here." in game.view().map.words
+    clear("east")
+    assert (game.result.outcome, game.result.name) == ("win", "Player 1")
+
+
+def test_a_group_plays_on_without_the_fallen(drawn):
+    game = dungeonrules.Game(drawn("@2X", more="settings: {full_health: 1, starting_damage: 1}\n"), seed=1, players=3)
+    for seat in (1, 2, 3):
+        assert game.result is None and game.view().seat == seat
+        assert f"@{seat - 1}" not in "".join(game.view().map.lines())
+        game.answer("east")
+        game.answer("attack")
+    assert game.result.outcome == "loss" and game.view().map.rows
+
+
+def test_the_default_bot_wins_40_to_70_percent_and_never_stalls():
+    games, outcomes = 2000 if THOROUGH else 150, Counter()
+    for seed in range(games):
+        run = new_run(cave(), seed)
+        play_out(run, 1, 200)
+        outcomes[turns.result(run).outcome] += 1
+    assert 0.4 <= outcomes["win"] / games <= 0.7
