@@ -155,7 +155,6 @@ def test_a_legend_can_say_which_section_a_thing_lies_in(drawn):
         (["@22X#", "####3", "###33"], {}, 5, 11, "(3 cells) cannot be reached"),
         (["@22#X"], {}, 4, 11, "(1 cell) cannot be reached"),
         (["@22X", "22?2", "2?22"], {}, 5, 9, "has a `?`"),
-        (["@22X", "2\t22"], {}, 5, 8, "tab"),
         (["222X"], {}, 3, 14, "no entrance"),
         (["@22X", "22@2"], {}, 5, 9, "second entrance; the first is on line 4"),
         (["@222"], {}, 3, 14, "no `goal`"),

@@ -1,7 +1,6 @@
 """Reading a cave that is drawn as text, a character for each cell."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from dungeonrules import limits
@@ -45,10 +44,6 @@ class _Drawing:
         first, last = node.at(len(node.text) - len(node.text.lstrip())), node.at(len(node.text.rstrip()) - 1)
         if last.line - first.line > node.text.strip().count("\n"):
             raise mistake(key, "bad-map", "YAML has run this drawing's rows together.", fix)
-        for line, typed in enumerate(first.lines[first.line - 1 : last.line], first.line):
-            if "\t" in typed.rstrip():
-                place = replace(first, line=line, column=typed.index("\t") + 1)
-                raise mistake(place, "bad-map", "A tab has no set width, so cells will not line up.", "Use spaces.")
 
     def _place(self, point: Point) -> Place:
         x, y = point
