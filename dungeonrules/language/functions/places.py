@@ -124,6 +124,43 @@ def distance(run: Run, place: Place, start: Thing | None, goal: Thing | None) ->
     return int(run.memo["distances"][goal].get(start, 9999))
 
 
+@function("exits(place)", THING, gives=list_of(DIRECTION))
+def exits(run: Run, place: Place, spot: Thing | None) -> tuple[Thing, ...]:
+    """The directions in which it has an exit with no wall."""
+    return tuple(DIRECTIONS[way] for way, _, wall in (spot.stats.get(EXITS, ()) if spot else ()) if not standing(wall))
+
+
+def _spread(run: Run, place: Place, start: Thing | None, through: tuple[Any, ...] | None) -> dict[Thing, Thing]:
+    """Each place that can be walked to, nearest first, with the place before it."""
+    allowed, before, frontier = set(through or ()), {}, [start] if start else []
+    for spot in frontier:
+        for _, onward, barrier in spot.stats.get(EXITS, ()):
+            new = onward is not start and onward not in before
+            if new and not standing(barrier) and (through is None or onward in allowed):
+                before[onward] = spot
+                frontier.append(onward)
+    spend(run, len(allowed) + 4 * len(frontier), place)
+    return before
+
+
+@function("reachable(place, through?)", THING, LIST, gives=list_of(THING))
+def reachable(run: Run, place: Place, start: Thing | None, through: tuple[Any, ...] | None = None) -> tuple[Thing, ...]:
+    """The other places that can be walked to, nearest first. Given a list, the walk keeps to those places."""
+    return tuple(_spread(run, place, start, through))
+
+
+@function("route(place, goal, through?)", THING, THING, LIST, gives=list_of(THING))
+def route(
+    run: Run, place: Place, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
+) -> tuple[Thing, ...]:
+    """The places entered on a shortest walk to the goal; none if there is no way. Given a list, it keeps to those."""
+    before, path = _spread(run, place, start, through), []
+    while goal in before:
+        path.append(goal)
+        goal = before[goal]
+    return tuple(reversed(path))
+
+
 def _same_list(types: list[Type]) -> Type:
     return types[0]
 

@@ -1,0 +1,139 @@
+"""Filling one floor with areas, a band at a time from the south, with a square of wall between neighbours."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import TypeVar
+
+from dungeonrules.language.things import Entry
+from dungeonrules.maps.plan import Plan
+from dungeonrules.problems import mistake
+
+T = TypeVar("T")
+DEPTH = 3  # of a band; spare rows make some a square deeper
+
+
+@dataclass(eq=False)
+class Area:
+    entry: Entry
+    columns: range
+    rows: range
+
+
+@dataclass
+class Floor:
+    bands: list[list[Area]]  # from south to north, and each from west to east
+    start: Area
+    goal: Area
+    divide: Area | None
+
+    @property
+    def crossings(self) -> list[Area]:
+        return next((band for band in self.bands if self.divide and band[0].rows == self.divide.rows), [])
+
+
+def below(plan: Plan, count: int) -> int:
+    return int(plan.random() * count)
+
+
+def shuffled(plan: Plan, items: list[T]) -> list[T]:
+    return sorted(items, key=lambda _: plan.random())
+
+
+def measure(plan: Plan, entry: Entry, field: str, default: int) -> int:
+    value = plan.field(entry, field)
+    if value is None:
+        return default
+    if isinstance(value, bool) or not isinstance(value, int | Fraction) or value.denominator != 1:
+        message = f"The `{field}` of `{entry.id}` must be a whole number, since a map is made of it."
+        raise mistake(entry.place, "bad-map", message, f"Write something like `{field}: 3`.")
+    return int(value)
+
+
+def entry_for(plan: Plan, option: str) -> Entry:
+    """What the option comes to; `area` stands in for any that is left out."""
+    entry: Entry | None = plan.value(option) or plan.value("area")
+    if entry is None:
+        raise mistake(plan.node["area"].place, "bad-map", "The map's `area` came to nothing.", "Give it an entry.")
+    return entry
+
+
+def pack(plan: Plan, width: int, height: int, first: str, last: str) -> Floor:
+    """`first` and `last` name the options for the areas on the south and north edges."""
+    south, *middle, north = _band_rows(height)
+    start, goal = _on_edge(plan, first, width, south, at_top=False), _on_edge(plan, last, width, north, at_top=True)
+    divide = _divide(plan, width, middle)
+    bands, option = [_around(plan, "area", start, width, south)], "area"
+    for rows in middle:
+        if divide and rows == divide.rows:
+            bands.append(_crossings(plan, width, rows))
+            option = "far_area"
+        else:
+            bands.append(_fill(plan, option, range(width), rows))
+    return Floor([*bands, _around(plan, option, goal, width, north)], start, goal, divide)
+
+
+def _band_rows(height: int) -> list[range]:
+    count = (height + 1) // (DEPTH + 1)
+    tops = [index * (height + 1) // count for index in range(count + 1)]
+    return [range(top, following - 1) for top, following in pairwise(tops)][::-1]
+
+
+def _on_edge(plan: Plan, option: str, width: int, rows: range, at_top: bool) -> Area:
+    entry = entry_for(plan, option)
+    across = _wide_enough(plan, entry, width)
+    deep = max(measure(plan, entry, "height", DEPTH), len(rows) // 2 + 1)  # it must reach the middle row
+    given = f"{option}_column" in plan.node
+    left = plan.whole(f"{option}_column", 1, width - across + 1) - 1 if given else below(plan, width - across + 1)
+    return Area(entry, range(left, left + across), rows[:deep] if at_top else rows[-deep:])
+
+
+def _wide_enough(plan: Plan, entry: Entry, most: int) -> int:
+    """Two squares cannot both face a wall, so an area this wide always has a neighbour in the next band."""
+    return min(max(measure(plan, entry, "width", DEPTH), 2), most)
+
+
+def _around(plan: Plan, option: str, fixed: Area, width: int, rows: range) -> list[Area]:
+    west, east = range(fixed.columns.start - 1), range(fixed.columns.stop + 1, width)
+    return [*_fill(plan, option, west, rows), fixed, *_fill(plan, option, east, rows)]
+
+
+def _fill(plan: Plan, option: str, columns: range, rows: range) -> list[Area]:
+    """Every area covers the band's middle row, so that a door can join it to the next."""
+    areas = []
+    while columns:
+        entry = entry_for(plan, option)
+        across, deep = (max(measure(plan, entry, side, DEPTH), 1) for side in ("width", "height"))
+        if across <= len(rows) and (deep > len(rows) or plan.random() < 0.5):
+            across, deep = deep, across
+        if len(columns) - across <= 2:  # too little would be left for another
+            across = len(columns)
+        deep, middle = min(deep, len(rows)), len(rows) // 2
+        tops = range(max(middle - deep + 1, 0), min(middle, len(rows) - deep) + 1)
+        top = tops[below(plan, len(tops))]
+        areas.append(Area(entry, columns[:across], rows[top : top + deep]))
+        columns = columns[across + 1 :]
+    return areas
+
+
+def _divide(plan: Plan, width: int, middle: list[range]) -> Area | None:
+    if not (entry := plan.value("divide")):
+        return None
+    if not middle:
+        fix = f"Make its `height` {3 * DEPTH + 2} or more."
+        raise mistake(plan.node["divide"].place, "bad-map", "The map is too short to have a `divide`.", fix)
+    return Area(entry, range(width), middle[len(middle) * 2 // 3])
+
+
+def _crossings(plan: Plan, width: int, rows: range) -> list[Area]:
+    entries = shuffled(plan, list(plan.value("crossings")))
+    if not 1 <= len(entries) <= width // 3:
+        message = f"A divide of this width needs from 1 to {width // 3} `crossings`, and it has {len(entries)}."
+        place = (plan.node["crossings"] or plan.node["divide"]).place
+        raise mistake(place, "bad-map", message, "List the areas that lead across, as in `crossings: [bridge]`.")
+    share, areas = width // len(entries), []
+    for index, entry in enumerate(entries):
+        across = _wide_enough(plan, entry, share - 1)
+        left = index * share + below(plan, share - across)
+        areas.append(Area(entry, range(left, left + across), rows))
+    return areas

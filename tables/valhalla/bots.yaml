@@ -1,0 +1,64 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# Computer players, for `dungeonrules simulate valhalla`. Each takes the first line that fits.
+# They know only what the screen shows: an area's `number` is 0 until it has been explored.
+
+formulas:
+  best_die: highest(me.skill_dice by it.value)
+  # The lowest die that is nearly sure to win, by preference one that comes back; or else the best.
+  attack_die: highest(me.skill_dice by min(lead(it), 4) * 4 + (5 if it is combat_die else 0) - it.value / 10)
+  outmatched: harmless(in_hand) or lead(best_die) < 1 or fatal(best_die)
+  worth(arm): -1 if (foe and harmless(arm)) or not (arm.loaded or me has arm.uses or (arm.shoots and arm.swings)) else arm.damage - (3 if arm is rocket_launcher else 0)
+  best_weapon: highest(me.weapons by worth(it))
+  short_of_time: time < 7 or (time < 14 and health > 2 * time)
+  # Upstairs first, then north, then towards the goal, which is on the map from the start.
+  pull(way): 9 if way is up else 3 if way is north else 0 if way is south or way is down else 2 if (way is east) = (goal.column > here.column) else 1
+  wanted(item): >-
+    (item is chronos_rune and time < 8) or item is medkit or item is life_rune or item is lightning_rune
+    or item is bomb_of_the_ancients or (item is wyrd_rune and not foe)
+    or (foe and (outmatched or foe.boss) and item is not chronos_rune)
+
+bots:
+  veteran:
+    about: Heads for the goal, rests or gains time in every area, and flees from what it is unlikely to beat.
+    plays:
+      - ready_made_soldier
+      - class: any(options)
+      - new_skill: brute if level is not base or me has ironman else ironman
+      - use: usable where wanted(it)
+      - item: first(options where wanted(it))
+      - switch: time > 2 and worth(best_weapon) > worth(weapon)
+      - new_weapon: best_weapon
+      - reload: time > 1
+      - wield_it: worth(last(me.weapons)) > worth(weapon)
+      - stow_it
+
+      - use_skill: outmatched
+      - flee: outmatched and time > 1
+      - flight_die: highest(options by it.value + (1.5 if it is agility_die else 0))
+      - attack: attack_die
+      - go_down_fighting
+      - face: lowest(options by might_of(it) - (2 if it is fire_head else 0))
+
+      - rest: time > 1 and count(me.skill_dice) <= 2
+      - gain_time: short_of_time
+      - clock_die: highest(options by it.value + (2 if it is time_die else 0))
+      - rest: time > 1
+      - search: time > 3 and (here has corpse or time > 8)
+      - special: time > 2 or here.mapped
+      - guess: round((first(here.features where it is rune_dial).least + first(here.features where it is rune_dial).most) / 2)
+      - prize: first(options where not me has it)
+      - go: highest(fresh_ways(here) by pull(it))
+      - travel
+      - destination: lowest(options by count(way_to(it)) + it.row / 4 - it.floor * 10 + count(it.enemies) * 3)
+      - way: highest(options by pull(it) + (0 if beyond(here, it).number else 5))
+
+      - dodge: count(me.skill_dice) > 2 or me has agility_die
+      - take_what_comes
+      - dodging_die: highest(options by it.value + (2 if it is agility_die else 0))
+      - find_cover: time > health and time > 6
+      - rush_in_firing
+      - go_round: time > 4
+      - wade_through
+      - turn_round: health < 12 and time > 5
+      - run_through
+      - loss: first(options)

@@ -1,0 +1,111 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# The last battle. Legend asks for seven heads, luck, strategy and the things you carry; the rest is ours.
+# You pick the order. Some heads help the others while they live, and some leave you a gift when they die.
+
+actions:
+  dragon:
+    when: heads_left and not foe
+    prompt: Which head will you face?
+    face:
+      each: head in heads_left
+      label: $head ($(might_of(head)))
+      do: face(head)
+    use: {key: u, label: Use an item, when: usable, do: use_item}
+    reload: {key: l, about: 1 Time, when: can_reload, do: reload}
+    switch: {key: w, label: Switch weapon, about: 1 Time, when: stowed, do: switch_weapon}
+
+formulas:
+  heads: enemies where it.boss
+  # The crowned head spurs the others on, and draws its own strength from them.
+  might_of(head): head.threat + (floor((count(heads_left) - 1) / 2) if head is crowned_head else 1 if heads_left has crowned_head else 0)
+
+rules:
+  wake_the_dragon:
+    - say: THE DRAGON. It is coiled round the top of the tower, with a slipgate open in each of its seven throats. The heads cannot agree who gets you, so you may choose.
+    - secretly:
+        - set: heads_left = heads
+    - gain: dragonslaying
+
+  face(head):
+    - if refill_between_heads:
+        - do: refill
+    - spawn: head with threat = might_of(head)
+
+boons:
+  dragonslaying:
+    name: The dragon's attention
+    after slay:
+      - secretly:
+          - set: heads_left = heads_left where it is not enemy
+      - if not heads_left:
+          - set: glory = glory + 100 + health + time
+          - win: The last head falls, and every slipgate on Earth winks out. It occurs to you that one of them was your way home. Still, there is a hall here, and a vacancy.
+  dragonfire:
+    gives: {might: 1}
+
+enemies:
+  fire_head:
+    boss: true
+    found: 0
+    threat: head_threat + 1
+    shoots: true
+    about: Its blood gives you +1 to attack.
+    arrives: The fire head draws a long breath.
+    after slay:
+      - say: Its blood sets your weapon alight.
+      - gain: dragonfire
+
+  frost_head:
+    boss: true
+    found: 0
+    threat: head_threat
+    shoots: true
+    about: Freezes your two best dice to 1.
+    arrives: The frost head breathes on your fingers.
+    after appearing:
+      - repeat 2:
+          - set: highest(me.skill_dice by it.value).value = 1
+
+  venom_head:
+    boss: true
+    found: 0
+    threat: head_threat - 1
+    about: 3 Health a round; its gall heals 8.
+    arrives: The venom head drools, and the stone smokes.
+    before attack: {lose: 3 health}
+    after slay: {gain: 8 health}
+
+  iron_head:
+    boss: true
+    found: 0
+    threat: head_threat
+    ignores: [shells, nails, fists]
+    about: Shells, nails and fists bounce off.
+    arrives: The iron head grinds round like a tank turret.
+
+  hourglass_head:
+    boss: true
+    found: 0
+    threat: head_threat
+    about: Eats 2 Time a round.
+    arrives: The hourglass head yawns, and it is suddenly later.
+    before attack: {lose: 2 time}
+
+  hungry_head:
+    boss: true
+    found: 0
+    threat: head_threat
+    about: Starts close; each bite eats an item.
+    arrives: The hungry head does not wait to be introduced.
+    after appearing:
+      - set: this.range = 0
+    after wound:
+      - remove: any(me.items)
+
+  crowned_head:
+    boss: true
+    found: 0
+    threat: head_threat
+    shoots: true
+    about: +1 to the others; weaker as they die.
+    arrives: The crowned head regards you as a clerical error.

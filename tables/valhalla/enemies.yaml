@@ -1,0 +1,167 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# The eighteen enemies. Threats are Legend's, but for the dark elf, the troll and the vorelings.
+# What they drop is ours. The dragon's heads are enemies too, and are in dragon.yaml.
+
+kinds:
+  enemies:
+    stats:
+      threat: {start: 1, min: 0}
+      range: {start: 2, min: 0, max: 2}         # 2 is long, 1 mid and 0 close
+      left: 1                   # how many of them there are to fight, one by one
+    fields:
+      speed: number             # steps of range that it closes in a round
+      shoots: flag              # it has a ranged attack, and so a parting shot
+      ignores: list of things   # weapons or ammunition that cannot hurt it
+      boss: flag                # there is no getting away from it
+      arrives: text
+      drops: thing or none
+    every:
+      speed: 1
+      ignores: []
+      symbol: "!"
+      colour: bright_red
+      after appearing:
+        - do: sight(this)
+        - say: $this.arrives
+
+enemies:
+  former_soldier:
+    threat: 2
+    shoots: true
+    about: Shoots.
+    arrives: A former soldier shambles round to face you. The shotgun still remembers its training.
+    drops: shells if 1d6 >= 4 else none
+
+  dwarf:
+    threat: 3                   # the tower's rows make it 4
+    shoots: true
+    about: Shoots nails.
+    arrives: A dwarf, grey and twisted, cranks a nail gun. It does not sing.
+    drops: dwarf_loot
+
+  wolf:
+    threat: 3
+    about: Bites.
+    arrives: A wolf the size of a pony lowers its head.
+
+  fiend:
+    threat: 4
+    about: Claws and teeth.
+    arrives: A fiend, all muscle and teeth, looks up from its dinner.
+
+  gremlin:
+    threat: 4
+    about: Steals your weapon if it wins a round.
+    arrives: A gremlin, hairy and scaly at once, admires your weapon.
+    after wound:
+      - if weapon is not fists and not this.weapons:
+          - say: It snatches your $weapon!
+          - this gains: weapon
+          - set: weapon = fists
+    before slay:
+      - for loot in this.weapons:
+          - say: You prise your $loot out of its fingers.
+          - gain: loot
+          - if weapon is fists:
+              - set: weapon = loot
+
+  wolfen:
+    threat: 4
+    about: Seldom hunts alone.
+    arrives: One of the Wolfen rises on to its hind legs, and whistles.
+    after appearing:
+      - if 1d6 >= 3:
+          - spawn: wolf
+
+  vorelings:
+    threat: 1
+    left: 3
+    about: A pack, with $this.left still to fight.
+    arrives: Vorelings pour out of a crack, far too many legs at a time.
+    before slay:
+      - if this.left > 1:
+          - set: this.left = this.left - 1
+          - set: this.threat = vorelings.threat
+          - stop: One voreling bursts. The next climbs over it.
+
+  dark_elf:
+    threat: 4
+    shoots: true
+    about: Shoots a crossbow.
+    arrives: A dark elf has been aiming a crossbow at you for some time.
+    drops: any(runes) if 1d6 >= 4 else none
+
+  ettin:
+    threat: 5
+    shoots: true
+    about: Shoots fire from its mace.
+    arrives: An ettin raises a burning mace. Both heads are in favour.
+    drops: fire_mace if 1d6 = 6 else none
+
+  troll:
+    threat: 5
+    shoots: true
+    about: Throws grenades.
+    arrives: A troll with a bag of grenades has just worked out what the pin is for.
+    drops: grenade
+
+  undead_warrior:
+    threat: 5
+    shoots: true
+    ignores: [shells, nails]
+    about: Throws axes. Shells and nails cannot hurt it.
+    arrives: An undead warrior hefts an axe. It has died once, and was not impressed.
+
+  valkyrie:
+    threat: 6
+    speed: 2
+    about: Flies from long range to close in one round.
+    arrives: A valkyrie folds her ruined wings and dives. She has chosen you.
+
+  berserker:
+    threat: 6
+    shoots: true
+    ignores: [fists]
+    about: Throws spears. Too well armoured to punch.
+    arrives: A berserker in black plate stops chewing his shield.
+
+  korvus:
+    threat: 7
+    shoots: true
+    about: Shoots shards of bone.
+    arrives: A korvus rattles its feathers. They are made of bone, and they come off.
+
+  weredragon:
+    threat: 8
+    shoots: true
+    about: Spits fire.
+    arrives: A weredragon drags itself towards you, wingless and bitter about it.
+
+  shambler:
+    threat: 9
+    shoots: true
+    about: Throws lightning.
+    arrives: A shambler fills the way. Your hair stands on end, and not only from fear.
+
+  grendal:
+    threat: 10
+    about: Has a chainsaw for an arm.
+    arrives: Grendal has replaced the arm. It starts on the second pull.
+    drops: fuel
+
+  doom_bringer:
+    threat: 11
+    shoots: true
+    ignores: [fists]
+    about: Hurls hellfire. Too well armoured to punch.
+    arrives: Hooves ring on stone. A Doom Bringer has come to see to you personally.
+
+tables:
+  dwarf_loot:
+    roll: 1d6
+    type: thing
+    secret: true
+    rows: {1-4: none, 5: nails, 6: perforator}
+
+  range_name:
+    rows: {0: close, 1: mid, 2: long}

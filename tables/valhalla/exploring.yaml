@@ -1,0 +1,145 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# Getting about, and what you can do where there is no enemy.
+
+formulas:
+  in_the_dark: here.dark and not light
+  goal: first(map.areas where it.mapped)
+  passable(spot): not spot.sealed or spot.detour
+  ways: exits(here) where passable(beyond(here, it))
+  toll(spot): detour_time if spot.sealed else 1
+  # Where a teleport, a sinkhole or a banishment can lead: no hidden room, and no short cut to the goal.
+  open_ground: reachable(goal) where not it.sealed
+  known: map.areas where it.number and passable(it)
+  fresh_ways(spot): exits(spot) where not beyond(spot, it).number
+  errands(spot): spot.features where it.use and it.ready
+  worth_a_visit: reachable(here, known) where (fresh_ways(it) and not it.sealed) or errands(it) or (it.detour and fresh_ways(it))
+  # The shortest known way that meets no monster; failing that, the shortest.
+  way_to(spot): route(here, spot, known where it = spot or not it.enemies) or route(here, spot, known)
+  can_breathe: here.breaths < breathers and not here.sealed
+
+actions:
+  explore:
+    prompt: $here$(", in the dark" if in_the_dark else ""). What do you do?
+    go:
+      each: way in ways
+      about: $(beyond(here, way) if beyond(here, way).number else "unexplored")
+      do: go(way, 1)
+    special:
+      each: feature in errands(here)
+      label: $feature.action
+      do: feature.use
+    search:
+      key: s
+      when: not here.searched and not here.sealed and not in_the_dark
+      label: Search$(" the $(first(here.features where it.loot))" if (here.features where it.loot) else "")
+      about: 1 Time
+      do: search
+    rest:
+      key: r
+      when: can_breathe and (rest_anywhere or here.empty)
+      about: 1 Time; +$rest_healing Health, refill dice
+      do: rest
+    gain_time:
+      key: g
+      when: can_breathe and spare(time_die)
+      about: a die, instead of resting
+      do:
+        - ask: Turn which die into Time?
+        - choose: clock_die from spare(time_die)
+        - set: here.breaths = here.breaths + 1
+        - gain: clock_die.value time
+        - do: spend(clock_die, time_die)
+    run:
+      key: n
+      when: spare(time_die)
+      about: move for a die, not Time
+      do:
+        - ask: Run which way? You will meet monsters at close range, and dodge no traps.
+        - choose: way from ways
+        - ask: Run with which die?
+        - choose: running_die from spare(time_die)
+        - do: spend(running_die, time_die)
+        - set: running = true
+        - do: go(way, 0)
+        - set: running = false
+    travel:
+      key: t
+      label: Travel back
+      when: worth_a_visit
+      about: to unfinished business
+      do:
+        - ask: Travel where?
+        - choose: destination from worth_a_visit
+        - for spot in way_to(destination):
+            - lose: toll(spot) time
+            - do: enter(spot)
+            - if foe:
+                - stop
+    use: {key: u, label: Use an item, when: usable, do: use_item}
+    reload: {key: l, about: 1 Time, when: can_reload, do: reload}
+    switch: {key: w, label: Switch weapon, about: 1 Time, when: stowed, do: switch_weapon}
+
+rules:
+  go(way, cost):                # a detour is never free
+    - let: spot = beyond(here, way)
+    - lose: (toll(spot) if spot.sealed else cost) time
+    - do: enter(spot)
+
+  enter(spot):
+    - set: came_from = here if here is areas and distance(here, spot) = 1 else none
+    - secretly:
+        - move: me to spot
+    - for enemy in here.enemies:
+        - do: sight(enemy)
+        - say: $enemy is waiting for you.
+    - if not spot.number:
+        - do: discover(spot)
+
+  discover(spot):
+    - set: areas_seen = areas_seen + 1
+    - set: spot.number = areas_seen
+    - say: $spot. $spot.sight
+    - if in_the_dark:
+        - say: Without a torch you cannot search here, and monsters get closer before you see them.
+    - for feature in spot.features:
+        - say: $feature.sight
+    - if spot.quiet:
+        - set: spot.empty = true
+    - else:
+        - do: level.event
+
+  rest:
+    - set: here.breaths = here.breaths + 1
+    - lose: 1 time
+    - gain: rest_healing health
+    - do: refill
+
+  search:
+    - set: here.searched = true
+    - lose: 1 time
+    - for way in compass where wall(here, it):
+        - say: A hidden door opens to the $way.
+        - remove: wall(here, way)
+        - gain: 1 table_bonus
+    - let: find = first(here.features where it.loot)
+    - if find:
+        - remove: find
+        - do: find.loot
+    - else:
+        - do: level.search
+
+  seal:                         # leave the way you came, and never come back
+    - set: here.sealed = true
+    - let: back = came_from or beyond(here, any(ways or exits(here)))
+    - do: keep_a_way_on(back)
+    - do: enter(back)
+
+  keep_a_way_on(spot):          # if sealed areas cut this spot off from the goal, open a detour round them
+    - if not route(spot, goal, map.areas where passable(it)):
+        - for blocked in route(spot, goal) where not passable(it):
+            - set: blocked.detour = true
+            - say: There is no other way on, but you can work your way round $blocked for $detour_time Time.
+
+  land_in(spot):                # arriving by other means than walking
+    - do: keep_a_way_on(spot)
+    - do: enter(spot)

@@ -1,0 +1,148 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# How a fight goes. There is a fight whenever an enemy is here.
+
+formulas:
+  foe: first(here.enemies)
+  # An empty weapon leaves you your fists, unless it can be swung as well as shot.
+  in_hand: weapon if weapon.loaded or (weapon.shoots and weapon.swings) else fists
+  firing(arm): arm.shoots and arm.loaded and not (arm.swings and foe.range = 0)
+  edge(arm): arm.damage + might + (aim if firing(arm) else melee) + (arcana if arm.otherworld else 0)
+  harmless(arm): foe.ignores has arm or foe.ignores has arm.uses
+  lead(die): die.value + edge(in_hand) - foe.threat
+  fatal(die): count(me.skill_dice) = 1 and die is not combat_die
+  usable: items where me has it and it.use and it.ready
+  can_reload: not weapon.loaded and me has weapon.uses
+  stowed: me.weapons where it != weapon
+
+tables:
+  odds:                         # per cent that a d6 + this lead beats another d6
+    rows: {-5 or less: 0, -4: 3, -3: 8, -2: 17, -1: 28, 0: 42, 1: 58, 2: 72, 3: 83, 4: 92, 5: 97, 6 or more: 100}
+
+actions:
+  fight:
+    when: foe
+    prompt: $foe, at $(range_name(foe.range)) range. What do you do?
+    attack:
+      each: die in me.skill_dice
+      label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike") with $die
+      about: $("LAST DIE, and you lose without it" if fatal(die) else "useless" if harmless(in_hand) else "$(odds(lead(die)))%")
+      do:
+        - if fatal(die):
+            - ask: That is your last skill die, and it will not be replaced.
+            - choose:
+                Think again: stop
+                Go down fighting:
+                  - say: You make it count.
+        - do: attack(die, in_hand, foe)
+    flee:
+      key: f
+      when: foe.range > 0 and not foe.boss and spare(agility_die)
+      about: $("it gets a parting shot" if foe.shoots else "slip past")
+      do:
+        - ask: Flee with which die? You must roll it$(" + $escape" if escape else "") or less.
+        - choose: flight_die from spare(agility_die)
+        - do: flee(flight_die)
+    use_skill:
+      each: skill in me.skills where it.ready
+      do: skill.use
+    use: {key: u, label: Use an item, when: usable, do: use_item}
+    reload: {key: l, about: 1 Time, when: can_reload, do: reload}
+    switch: {key: w, label: Switch weapon, about: 1 Time, when: stowed, do: switch_weapon}
+
+rules:
+  sight(enemy):                 # how far off it is when the fight starts
+    - set: enemy.range = 0 if running else 1 if in_the_dark else 2
+
+  attack(die, arm, enemy):
+    - let: fired = firing(arm)
+    - let: you = die.value + 1d6 + edge(arm)
+    - let: they = enemy.threat + 1d6
+    - if not fired:
+        - set: enemy.range = 0
+    - let: gap = enemy.range
+    - do: spend(die, combat_die)
+    - if you > they and harmless(arm):
+        - say: A perfect hit. $enemy does not notice.
+    - else if you > they:
+        - do: slay(enemy, arm)
+    - else if you = they:
+        - say: Neither of you gives an inch.
+    - else if claws_reach or enemy.shoots or gap = 0:
+        - do: wound(enemy, enemy.threat + (they - you if margin_hurts else 0), enemy.shoots and gap > 0)
+    - else:
+        - say: You miss.
+    - if arm.uses and (fired or not arm.shoots):
+        - do: wear(arm, gap)
+    - do: close_in
+
+  wear(arm, gap):               # the ammunition roll
+    - let: ammunition = 1d6
+    - if arm.empties has ammunition:
+        - do: run_dry(arm)
+
+  run_dry(arm):
+    - if arm.uses and arm.loaded:
+        - say: Click. Your $arm is empty.
+        - set: arm.loaded = false
+
+  close_in:
+    - for enemy in here.enemies:
+        - set: enemy.range = enemy.range - enemy.speed
+
+  wound(enemy, harm, shot):
+    - say: $enemy $("hits you from afar" if shot else "tears into you").
+    - lose: harm health
+
+  weaken(enemy, amount):
+    - enemy loses: amount threat
+    - if enemy.threat = 0:
+        - do: slay(enemy, none)
+
+  slay(enemy, arm):             # `arm` is what killed it, if it was anything of yours
+    - say: $enemy $("is" if enemy.boss else "drops") dead.
+    - remove: enemy
+    - set: glory = glory + max(1, enemy.threat)
+    - if enemy.threat >= notable_threat and not enemy.boss:
+        - gain: 1 event_bonus
+    - secretly:
+        - let: loot = enemy.drops
+    - gain: loot
+
+  flee(die):
+    - let: away = 1d6 <= die.value + escape
+    - do: spend(die, agility_die)
+    - if not away:
+        - say: $foe cuts you off.
+        - do: close_in
+        - stop
+    - if die is not agility_die:
+        - lose: flight_time time
+    - if foe.shoots:
+        - let: parting_shot = foe.threat - 1d6
+        - if parting_shot > 0:
+            - do: wound(foe, parting_shot, true)
+    - do: slip_past
+
+  slip_past:
+    - ask: You are past $foe. Which way?
+    - choose: way from ways
+    - do: go(way, 0)
+
+  # These three are in every menu.
+
+  use_item:
+    - ask: Use what?
+    - choose: item from usable
+    - lose: item
+    - do: item.use
+
+  reload:
+    - lose: 1 time
+    - lose: weapon.uses
+    - set: weapon.loaded = true
+
+  switch_weapon:
+    - ask: Switch to which weapon?
+    - choose: new_weapon from stowed
+    - lose: 1 time
+    - set: weapon = new_weapon

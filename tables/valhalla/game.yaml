@@ -1,0 +1,66 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# Dark Valhalla: start here. To rebalance, change a setting below, or try one for a single game:
+#   dungeonrules play valhalla --set rest_healing=8
+# Legend left the design unfinished. Throughout this pack, "ours" marks what we added to finish it.
+format: 1
+
+game:
+  title: Dark Valhalla
+  author: Legend
+  about: One soldier, three levels and a seven-headed dragon, against the clock.
+  player: soldier
+  score: glory
+  help: |
+    Find the slipgate in the north of the base, cross the otherworld, climb the tower and kill the dragon. You lose if your Health, Time or skill dice run out.
+
+    Nearly everything costs a skill die. A die spent on its own pool's work is replaced: Combat dice to attack, Agility dice to flee or dodge, Time dice to run or gain time. Any other die is gone until you rest.
+
+    To attack, your die + d6 + weapon must beat Threat + d6. One win kills. A loss costs the Threat plus the margin in Health. Monsters close in each round, and you cannot flee at close range. To flee, roll your die or less on a d6; you slip past, to any exit.
+
+    Moving, searching, resting, reloading and switching weapons each cost 1 Time. Each cleared area allows one search, and one Rest or one Gain Time. Kills and discoveries add to your event and table rolls, which opens up the rarest events, good and bad.
+
+settings:
+  # Legend's numbers
+  bonus_points: 6               # creation points, on top of the six dice
+  full_hand: 6                  # skill dice at the start, and after a rest
+  rest_healing: 5
+  margin_hurts: true            # a lost round costs Threat + the margin; false for Threat alone
+
+  # Ours
+  rest_anywhere: true           # in any cleared area; false for only those that were empty
+  breathers: 1                  # how often an area allows a Rest or a Gain Time
+  claws_reach: true             # false: a monster with no ranged attack hurts only at close range
+  starting_shells: 2
+  skill_price: 6                # in creation points
+  trap_threat: 3                # for an Agility test that names none
+  detour_time: 2                # to get round a sealed area, where there is no other way
+  notable_threat: 3             # killing a monster this big adds 1 to the event roll
+  free_axe: true                # a Battle Axe waits at the start of Level II
+  tower_floors: 3
+  head_threat: 6                # the dragon's heads are each within 2 of this
+  refill_between_heads: true
+
+start:
+  - say: The dig found a door, and somebody knocked. That was nine hours ago. You are what is left of the rescue.
+  - do: create_character
+  - do: begin(base)
+
+ends:                           # Health and Time end the game the moment that they run out: see soldier.yaml
+  - if not me.skill_dice:
+      - fail: Your last skill die is gone, and your nerve with it. Earth falls.
+
+screen:
+  soldier:
+    title: $me, $level.numeral
+    show:
+      - [health, time]
+      - [Combat: $(faces(combat_die)), Agility: $(faces(agility_die))]
+      - Time dice: $(faces(time_die))
+      - $weapon +$weapon.damage$("" if weapon.loaded else ", EMPTY")
+      - $(me.ammo + me.items + me.boons or "")
+      - [event_bonus, table_bonus]
+  enemy:
+    of: foe
+    show:
+      - [threat, Range: $(range_name(me.range))]
+      - $me.about

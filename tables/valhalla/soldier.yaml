@@ -1,0 +1,181 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# The soldier: the sheet, the skill dice, the six skills, and making a character.
+
+kinds:
+  soldiers:
+    stats:
+      health: {start: 1, min: 0}
+      time: {start: 1, min: 0}
+      event_bonus: {start: 0, min: 0, max: 3, name: Event roll +}
+      table_bonus: {start: 0, min: 0, max: 1, name: Table roll +}
+      glory: 0                  # the score (ours): the Threat of all that you kill, and more for a win
+      level: {start: base, type: levels}
+      calling: {start: none, type: classes}
+      weapon: {start: fists, type: weapons}
+      # Bonuses, for skills and items to give
+      agility: 0
+      melee: 0
+      aim: 0
+      arcana: 0                 # with otherworld weapons
+      might: 0                  # with any attack
+      escape: 0
+      flight_time: {start: 1, min: 0}
+      light: 0
+      # Bookkeeping
+      points: {start: 0, hidden: true}
+      areas_seen: {start: 0, hidden: true}
+      came_from: {start: none, type: areas, hidden: true}
+      running: {start: false, hidden: true}
+      passed: {start: false, hidden: true}      # the last Agility test
+      heads_left: {start: [], type: list of enemies}
+
+  skill_dice:
+    stats:
+      value: {start: 1d6, min: 1, max: 6}
+
+  skills:
+    fields:
+      stacks: flag              # it may be taken again
+      use: steps or none        # an action that it adds to a fight...
+      ready: flag               # ...whenever this holds
+    every: {stacks: true}
+
+  classes:
+    fields:
+      skill: skills
+      kit: list of things       # paid for from the creation points
+      hardiness: number         # the share of the remaining points that goes to Health
+
+soldiers:
+  soldier:
+    name: $(calling or "Soldier")
+    symbol: "@"
+    colour: bright_cyan
+    after losing health:
+      - if health = 0:
+          - fail: $("$foe finishes you." if foe else "Your wounds finish you.") Earth falls.
+    after losing time:
+      - if time = 0:
+          - fail: Time is up. Behind you, the last city goes dark.
+      - if time <= 3:
+          - say: Only $time Time left!
+
+skill_dice:
+  combat_die: {name: Combat $this.value, about: replaced if spent on an attack}
+  time_die: {name: Time $this.value, about: replaced if spent to run or gain time}
+  agility_die: {name: Agility $this.value, about: replaced if spent to flee or dodge}
+
+skills:
+  ironman:
+    about: +10 Health
+    after appearing: {gain: 10 health}
+  hellrunner:
+    about: +1 to Agility tests
+    gives: {agility: 1}
+  brute:
+    about: +1 with melee weapons
+    gives: {melee: 1}
+  eagle_eye:
+    about: +1 with ranged weapons
+    gives: {aim: 1}
+  arcane_knowledge:
+    about: +1 with otherworld weapons
+    gives: {arcana: 1}
+  shadowman:
+    about: hide at long range, on a 3 or more     # the number is ours
+    stacks: false
+    ready: foe.range = 2 and not foe.boss
+    use:
+      - if 1d6 >= 3:
+          - say: You become a piece of the scenery, and $foe looks straight through you.
+          - do: slip_past
+      - else:
+          - say: Your hiding place turns out to be smaller than you are.
+          - do: close_in
+
+classes:                        # ours
+  marine: {skill: eagle_eye, hardiness: 0.6, about: "Eagle eye; a little more Health than Time"}
+  juggernaut: {skill: ironman, hardiness: 0.5, about: "Ironman; hard to kill"}
+  scout: {skill: shadowman, hardiness: 0.6, kit: [torch], about: "Shadowman, with a torch"}
+  sapper: {skill: hellrunner, hardiness: 0.6, kit: [grenade], about: "Hellrunner, with a grenade"}
+
+tables:
+  pool:
+    roll: 1d6
+    type: skill_dice
+    rows: {1-2: combat_die, 3-4: time_die, 5-6: agility_die}
+
+formulas:
+  faces(sort): me.skill_dice where it is sort
+  # The dice that can go on a pool's work without losing the game.
+  spare(sort): me.skill_dice where count(me.skill_dice) > 1 or it is sort
+  learnable: skills where it.stacks or not me has it
+  for_sale: (items + weapons + ammo) where it.price > 0 and it.price <= points - 2 and (it.stacks or not me has it)
+
+rules:
+  create_character:
+    - do: refill
+    - set: points = sum(me.skill_dice by it.value) + bonus_points
+    - secretly:
+        - gain: combat_shotgun
+        - gain: starting_shells shells
+    - ask: Your dice give you $points creation points. Who are you?
+    - choose:
+        Ready-made soldier (pick a class):
+          - ask: Which class?
+          - choose: class from classes
+          - do: enlist(class)
+        Custom soldier (spend the points yourself):
+          - do: build_own
+
+  enlist(class):
+    - set: calling = class
+    - for thing in class.kit:
+        - do: buy(thing)
+    - do: split_points(round(points * class.hardiness))
+    - gain: class.skill
+
+  build_own:
+    - let: shopping = true
+    - while shopping:
+        - ask: $points points are left for Health and Time. Spend some first?
+        - choose:
+            Keep the rest:
+              - set: shopping = false
+            Buy equipment:
+              - when: for_sale
+              - ask: Buy what?
+              - choose: purchase from for_sale
+              - do: buy(purchase)
+            Buy an extra skill ($skill_price points):
+              - when: points - 2 >= skill_price
+              - set: points = points - skill_price
+              - do: learn
+    - ask: How many of your $points points go to Health? The rest are Time.
+    - choose: starting_health from 1 to points - 1
+    - do: split_points(starting_health)
+    - do: learn
+
+  buy(thing):
+    - set: points = points - thing.price
+    - gain: thing
+
+  split_points(share):          # each starts at 1
+    - set: health = health - 1 + share
+    - set: time = points - share
+
+  learn:
+    - ask: Choose a skill.
+    - choose: new_skill from learnable
+    - gain: new_skill
+
+  refill:
+    - repeat full_hand - count(me.skill_dice):
+        - gain: pool
+
+  spend(die, sort):             # a die that is spent on its own pool's work is replaced
+    - remove: die
+    - if die is sort:
+        - gain: pool
+    - else if count(me.skill_dice) = 1:
+        - say: That leaves one skill die. Lose it, and you lose the game.

@@ -1,0 +1,136 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# The thirteen traps (an ambush is the same in both worlds), and the other events that take more than a line.
+
+rules:
+  test_agility(danger):         # sets `passed`
+    - set: passed = false
+    - if running:
+        - stop: You are going too fast to dodge.
+    - if not spare(agility_die):
+        - stop: You cannot spare your last die to dodge.
+    - ask: Agility test! Your die + d6$(" + $agility" if agility else "") must beat $danger + d6.
+    - choose:
+        Dodge (spend a die):
+          - ask: Dodge with which die?
+          - choose: dodging_die from spare(agility_die)
+          - set: passed = dodging_die.value + 1d6 + agility > danger + 1d6
+          - do: spend(dodging_die, agility_die)
+        Take what comes (keep your dice): stop
+    - if passed:
+        - say: Nimbly done.
+        - gain: 1 table_bonus
+
+  nothing_here:
+    - say: Nothing stirs.
+    - set: here.empty = true
+
+  crowded_room:
+    - ask: The room is large, and full of enemies.
+    - choose:
+        Find cover (lose 1d6 Time):
+          - lose: 1d6 time
+        Rush in firing (lose 1d6 Health, gain 1 Time):
+          - lose: 1d6 health
+          - gain: 1 time
+    - do: run_dry(weapon)
+    - gain: 1 event_bonus
+
+  # Earth
+
+  cave_in:
+    - say: The ceiling comes down, and you scramble back out.
+    - lose: 1d6 health
+    - do: seal
+
+  auto_turret(danger):
+    - say: A security turret no longer recognises your pass.
+    - do: test_agility(danger)
+    - if not passed:
+        - lose: danger + 1d3 health     # ours
+
+  ambush:
+    - say: Ambush! You empty your weapon into them, and go through what is left.
+    - lose: 1d6 health
+    - do: run_dry(weapon)
+    - gain: any(items)
+
+  explosion:
+    - say: A barrel explodes. It was the red kind.
+    - lose: 1d6 health
+
+  teleport_trap:
+    - say: You find a button. It is a teleporter.
+    - do: land_in(any(open_ground where it != here) or here)
+
+  # The otherworld
+
+  slime_pool:
+    - ask: A pool of slime lies across your path, digesting something.
+    - choose:
+        Go round (2 Time):
+          - when: not running
+          - lose: 2 time
+        Wade through (Agility test; lose 1d6 Health, or 1d6 + 3):
+          - do: test_agility(trap_threat)
+          - lose: 1d6 + (0 if passed else 3) health
+
+  quake:
+    - say: The ground splits under you, and your pack with it.
+    - do: test_agility(trap_threat)
+    - repeat 1 if passed else 3:
+        - ask: What falls in?
+        - choose: loss from (ammo + items) where me has it
+        - lose: loss
+
+  poison_spores:
+    - say: The toadstools all breathe out at once. You stagger back.
+    - lose: 1d6 + 1 health
+    - do: seal
+
+  sinkhole:
+    - say: The ground turns to porridge.
+    - do: test_agility(trap_threat)
+    - if not passed:
+        - say: You fall into the caverns, and grope your way up somewhere else.
+        - lose: 2d6 time
+        - let: vertical = 2d6
+        - let: horizontal = 2d6
+        - do: land_in(nearest(open_ground, horizontal * 2, 25 - vertical * 2))
+
+  # The tower
+
+  guillotine:
+    - say: A blade swings down from the ceiling.
+    - do: test_agility(trap_threat)
+    - if not passed:
+        - lose: 2d6 health
+
+  shooting_spikes(danger):
+    - say: The walls are full of little holes. The holes are full of spikes.
+    - do: test_agility(danger)
+    - if not passed:
+        - lose: danger + 1d3 health     # ours
+
+  flame_wall:
+    - ask: A wall of flame roars up in front of you.
+    - choose:
+        Turn round (2 Time, and this way is shut):
+          - when: not running
+          - lose: 2 time
+          - do: seal
+        Run through (lose 1d6 + 3 Health):
+          - lose: 1d6 + 3 health
+
+  trap_door:
+    - say: The floor has a hinge.
+    - do: test_agility(trap_threat)
+    - if passed:
+        - stop
+    - lose: 3 health
+    - if here.floor = 1:
+        - stop: There are only spikes below. You climb back out.
+    - say: You drop to the floor below.
+    - do: land_in(nearest(open_ground where it.floor = here.floor - 1, here.column, here.row))
+
+formulas:
+  nearest(spots, x, y): lowest(spots by (it.column - x) * (it.column - x) + (it.row - y) * (it.row - y))
