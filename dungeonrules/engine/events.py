@@ -39,6 +39,7 @@ class Question:
     options: tuple[Option, ...] = ()
     min: int | None = None
     max: int | None = None
+    more: int = 0  # of a `die`: how many of the same roll are still to come
 
 
 @dataclass(frozen=True, slots=True)

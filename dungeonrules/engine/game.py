@@ -13,6 +13,7 @@ from dungeonrules.language.rules import Rules
 from dungeonrules.problems import PackError
 
 __all__ = ["Game", "WrongAnswer"]
+_REMEMBERED = 100  # actions that can be taken back
 
 
 class _Finished(NamedTuple):
@@ -20,6 +21,15 @@ class _Finished(NamedTuple):
 
     trail: Trail
     dice: Any
+
+
+def seats(rules: Rules, players: int | None) -> int:
+    """How many will play: the fewest that can, unless `players` says."""
+    allowed = rules.game.players
+    if players is not None and players not in allowed:
+        span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
+        raise ValueError(f"{rules.game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {players}.")
+    return players or allowed[0]
 
 
 class Game:
@@ -32,19 +42,19 @@ class Game:
     def __init__(
         self, rules: Rules, seed: int | None = None, players: int | None = None, own_dice: bool = False
     ) -> None:
-        allowed = rules.game.players
-        self.players = allowed[0] if players is None else players
-        if self.players not in allowed:
-            span = f"{allowed[0]} to {allowed[-1]} players" if len(allowed) > 1 else f"{allowed[0]} player(s)"
-            raise ValueError(f"{rules.game.title} is for {span}, not {players}.")
-        self.rules = rules
+        self.players = seats(rules, players)
         self.seed = secrets.randbelow(1_000_000) if seed is None else seed
+        tape = Tape(own_dice=own_dice)
+        self._take_up(Run(rules, self.seed, tape), tape)
+
+    def _take_up(self, run: Run, tape: Tape) -> None:
+        """Go on from the start of an action."""
+        self.rules = run.rules
         self.question: Question | None = None
         self.result: Result | None = None
         self.events: list[Event] = []  # what the last answer brought about
-        self._tape = Tape(own_dice=own_dice)
-        self._run = Run(rules, self.seed, self._tape)
-        self._dice = self._run.generator.getstate()  # as it was when the current action began
+        self._run, self._tape = run, tape
+        self._dice = run.generator.getstate()  # as it was when the current action began
         self._finished: list[_Finished] = []
         self._play()
 
@@ -66,7 +76,7 @@ class Game:
             self._play()
             self.events = events
             raise
-        del self._finished[:-1]
+        del self._finished[:-_REMEMBERED]
         return self.events
 
     def _play(self, already_told: int = 0) -> None:

@@ -1,0 +1,106 @@
+"""A game as a person plays it: one that can be taken back, put away and picked up again."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.engine import adapting, snapshot
+from dungeonrules.engine.choosers import Tape, WrongAnswer
+from dungeonrules.engine.game import Game
+from dungeonrules.engine.run import Run
+from dungeonrules.engine.state import SEATED, TURNS
+from dungeonrules.language.rules import Rules
+from dungeonrules.language.things import Thing
+from dungeonrules.problems import NOWHERE
+
+
+class Playthrough(Game):
+    """Not part of the public interface."""
+
+    @property
+    def turn(self) -> int:
+        return int(self._run.world.stats[TURNS])
+
+    @property
+    def player(self) -> str:
+        """The name of whoever's turn it is."""
+        return self._run.describe(self._run.player, NOWHERE) if self._run.player else ""
+
+    @property
+    def seat(self) -> int:
+        return self._run.world.stats[SEATED].index(self._run.player) + 1 if self._run.player else 1
+
+    @property
+    def in_action(self) -> bool:
+        """Whether an action, or the game's start, is waiting for an answer."""
+        return self.question is not None and self.question.kind != "menu"
+
+    def help(self) -> str:
+        """The pack's rules in brief."""
+        run, setup = self._run, self.rules.game
+        if run.player is None:  # the start is still asking for dice, and the text may speak of the player
+            return setup.help.fixed if isinstance(setup.help.fixed, str) else setup.about
+        run.budget = limits.STEPS
+        with run.unobserved():
+            return str(setup.help.value(run, {"me": run.player}) or setup.about)
+
+    def undo(self) -> bool:
+        """Go back to the last menu, dice and all. False if there is none to go back to."""
+        if self.in_action:
+            if not self.turn:
+                return False
+        elif self.turn and self._finished:
+            self._step_back()
+        else:
+            return False
+        self._tape.answers = []
+        self._play()
+        return True
+
+    @property
+    def can_back_out(self) -> bool:
+        """Taking back an answer is fair in any game, so long as nothing has been rolled or told."""
+        only_answers = all(event.kind == "answer" for event in self._run.events)
+        return bool(self._tape.answers) and only_answers and self._run.generator.getstate() == self._dice
+
+    def back_out(self) -> None:
+        self._tape.answers.pop()
+        self._play()
+
+    def stored(self) -> dict[str, Any]:
+        """The things and dice as they were when the current action began, and the answers since."""
+        events = self.events
+        self._run.rewind()
+        things = snapshot.write(self._run.world, self.rules)
+        self._play()
+        self.events = events
+        return {
+            "seed": self.seed,
+            "players": self.players,
+            "own_dice": self._tape.own_dice,
+            "digest": self.rules.digest,
+            "things": things,
+            "generator": self._dice[1],
+            "answers": list(self._tape.answers),
+        }
+
+    @classmethod
+    def restore(cls, rules: Rules, stored: dict[str, Any]) -> tuple[Playthrough, list[str], bool]:
+        """Also gives what the rules no longer have, and whether the action in progress had to start again."""
+        game = cls.__new__(cls)
+        game.seed, game.players = stored["seed"], stored["players"]
+        edited = rules.digest != stored["digest"]
+        tape = Tape(() if edited else stored["answers"], stored["own_dice"])
+        run = Run(rules, game.seed, tape)
+        run.generator.setstate((3, tuple(stored["generator"]), None))
+        things: list[Thing] = snapshot.read(stored["things"], rules)
+        run.world = things[0]
+        gone = adapting.adapt(run, things) if edited else []
+        run.trail.clear()
+        try:
+            game._take_up(run, tape)
+        except WrongAnswer:  # saved by a version that asked other questions
+            tape.answers, edited = [], True
+            game._play()
+        return game, gone, edited

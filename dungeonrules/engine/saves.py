@@ -1,0 +1,110 @@
+"""Save files: where they are, and how one is read and replaced. `docs/saves.md` gives the format."""
+
+import json
+import os
+import secrets
+import time
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from dungeonrules.problems import PackError, Place, mistake
+
+FORMAT = 1
+LARGEST = 50_000_000  # bytes
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+Save = dict[str, Any]
+
+_FIELDS = {
+    **dict.fromkeys(("id", "title", "name", "pack", "digest", "outcome"), str),
+    **dict.fromkeys(("variants", "settings", "marks", "things", "generator", "answers"), list),
+    **dict.fromkeys(("turn", "journal", "seed", "players"), int),
+    "own_dice": bool,
+}
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("DUNGEONRULES_DATA") or platformdirs.user_data_dir("dungeonrules", appauthor=False))
+
+
+def folder() -> Path:
+    return data_folder() / "saves"
+
+
+def new_path(pack: str) -> Path:
+    return folder() / f"{pack[:40]}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}.json"
+
+
+def find(name: str) -> Path:
+    """A file, or the name that `list` gives one of those in the data folder."""
+    return next((path for path in (Path(name), folder() / f"{name}.json") if os.path.isfile(path)), Path(name))
+
+
+def newest_first() -> Iterator[tuple[Path, Save | None]]:
+    """The saves in the data folder, with None for each that cannot be read."""
+    paths = [path for path in folder().glob("*.json") if os.path.isfile(path)]
+    for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns, reverse=True):
+        try:
+            yield path, decode(read(path), path)
+        except PackError:
+            yield path, None
+
+
+def problem(path: Path, message: str, fix: str) -> PackError:
+    return mistake(Place(str(path)), "bad-save", message, fix)
+
+
+def damaged(path: Path) -> PackError:
+    message = "This file is damaged, or is not a saved game."
+    return problem(path, message, "It has been left as it was. Put back a copy if you have one, or start a new game.")
+
+
+def read(path: Path) -> bytes:
+    if not os.path.isfile(path):
+        raise problem(path, "There is no such save.", "`dungeonrules list` shows your saves.")
+    try:
+        with path.open("rb") as file:
+            return file.read(LARGEST)
+    except OSError as error:
+        raise problem(path, f"This file cannot be read: {error.strerror}.", "Check that you may open it.") from None
+
+
+def encode(save: Save) -> bytes:
+    body = _compact({"format": FORMAT, **save})
+    return b'%s,"checksum":%d}\n' % (body[:-1], zlib.crc32(body))
+
+
+def decode(data: bytes, path: Path) -> Save:
+    try:
+        save: Save = json.loads(data)
+        if save["format"] > FORMAT:
+            message = f"This save is from a newer dungeonrules: it is in format {save['format']}, and I read {FORMAT}."
+            raise problem(path, message, "Upgrade dungeonrules. The file has been left as it was.")
+        whole = save.pop("checksum") == zlib.crc32(_compact(save))
+        words = (*save["variants"], *save["settings"], *save["marks"])
+        typed = all(type(save[key]) is kind for key, kind in _FIELDS.items()) and all(type(w) is str for w in words)
+    except DAMAGE:
+        raise damaged(path) from None
+    if not (whole and typed):
+        raise damaged(path)
+    return save
+
+
+def _compact(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()
+
+
+def replace(path: Path, data: bytes) -> None:
+    """Whenever this is stopped, the file holds either all of the old data or all of the new."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

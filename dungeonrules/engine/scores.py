@@ -1,0 +1,70 @@
+"""The leaderboard: a line for each finished game. `docs/saves.md` gives the format."""
+
+import json
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from dungeonrules.engine import saves
+
+_OUTCOMES = ("win", "draw", "loss")
+
+
+@dataclass(frozen=True)
+class Score:
+    id: str  # of the game
+    date: str
+    pack: str
+    title: str
+    variants: list[str]
+    settings: list[str]
+    digest: str
+    seed: int
+    players: int
+    name: str
+    outcome: str
+    score: str | None  # exact: "12" or "7/2"
+    turns: int
+    marks: list[str]
+
+    def rank(self) -> tuple[Fraction, int, int]:
+        """Lowest is best: by score, then by outcome, then the quickest win or the longest defeat."""
+        return -Fraction(self.score or 0), _OUTCOMES.index(self.outcome), self.turns * (-1) ** (self.outcome != "win")
+
+
+def path() -> Path:
+    return saves.data_folder() / "scores.jsonl"
+
+
+def record(score: Score) -> None:
+    """Recording the same ending twice adds nothing."""
+    if any((each.id, each.rank(), each.marks) == (score.id, score.rank(), score.marks) for each in read()[0]):
+        return
+    path().parent.mkdir(parents=True, exist_ok=True)
+    with path().open("a", encoding="utf-8") as file:
+        # The line break comes first, so that a line cut short by a full disk spoils no other.
+        file.write("\n" + json.dumps({"format": saves.FORMAT, **asdict(score)}))
+
+
+def read() -> tuple[list[Score], list[int]]:
+    """The scores, best first; and the numbers of the lines that are damaged, or from a newer version."""
+    scores, unread = [], []
+    lines = saves.read(path()).splitlines() if path().exists() else []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                scores.append(_score(line))
+        except saves.DAMAGE:
+            unread.append(number)
+    return sorted(scores, key=Score.rank), unread
+
+
+def _score(line: bytes) -> Score:
+    plain = json.loads(line)
+    if plain.pop("format") != saves.FORMAT:
+        raise ValueError(plain)
+    score = Score(**plain)
+    words = (score.date, score.pack, score.title, score.name, *score.variants, *score.settings, *score.marks)
+    if not all(isinstance(word, str) for word in words) or not score.rank():
+        raise TypeError(plain)
+    return score

@@ -1,0 +1,39 @@
+"""The files of one game in progress: its save and its journal."""
+
+import itertools
+import os
+import shutil
+from pathlib import Path
+
+from dungeonrules.engine import journal, saves
+
+
+class Slot:
+    def __init__(self, path: Path, holds: bytes = b"") -> None:
+        self.path = Path(os.path.realpath(path))
+        self._holds = holds  # what we last saw in the save
+
+    def write(self, save: saves.Save, story: journal.Journal) -> None:
+        """The journal goes first: the save then says how much of it counts."""
+        if self.path.parent == Path(os.path.realpath(saves.folder())):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not os.path.isfile(journal.beside(self.path)):
+            story.start_afresh()
+        story.append(journal.beside(self.path), save["id"])
+        data = saves.encode(save | {"journal": story.size})
+        saves.replace(self.path, data)
+        self._holds = data
+
+    def is_taken(self) -> bool:
+        """Whether something else has been written there, such as by the same game in another window."""
+        if not self.path.exists():
+            return False
+        return not self.path.is_file() or self.path.read_bytes() != self._holds
+
+    def keep_copy(self) -> Path:
+        names = (self.path.with_name(f"{self.path.name}.old{number}") for number in itertools.count(1))
+        copy = next(name for name in names if not name.exists())
+        if journal.beside(self.path).is_file():
+            shutil.copyfile(journal.beside(self.path), journal.beside(copy))
+        saves.replace(copy, self._holds)
+        return copy
