@@ -1,0 +1,53 @@
+"""`--json`: a line out for each line in."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from dungeonrules.cli.options import print_json
+from dungeonrules.console.session import Session
+from dungeonrules.engine.events import Event, Question
+from dungeonrules.engine.game import WrongAnswer
+from dungeonrules.problems import PackError
+
+
+def play_json(session: Session, events: Sequence[Event]) -> None:
+    with suppress(KeyboardInterrupt):
+        print_json(_step(session, events))
+        while session.game.question and (line := sys.stdin.readline()):
+            try:
+                events, error = session.answer(line.strip("\ufeff")), {}
+            except (WrongAnswer, PackError) as wrong:
+                events, error = [], {"error": str(wrong)}
+            print_json(_step(session, events) | error)
+    sys.exit(bool(session.unsaved))
+
+
+def _step(session: Session, events: Sequence[Event]) -> dict[str, Any]:
+    game = session.game
+    told = [{"kind": each.kind, "text": each.text} for each in events if each.text and not each.minor]
+    told += [{"kind": "notice", "text": notice} for notice in session.notices()]
+    step: dict[str, Any] = {"events": told, "view": {"stats": {}}, "question": _question(game.question)}
+    step["result"] = game.result and asdict(game.result) | {"seed": game.seed}
+    try:
+        view = game.view()
+    except PackError as error:
+        return step | {"error": str(error)}
+    step["view"] = {"stats": view.stats, "player": view.player, "seat": view.seat, "turn": view.turn}
+    step["view"] |= {"map": view.map.lines()} if view.map else {}
+    return step
+
+
+def _question(question: Question | None) -> dict[str, Any] | None:
+    if question is None:
+        return None
+    asked = {"kind": question.kind, "prompt": question.prompt}
+    if not question.options:
+        return asked | {"min": question.min, "max": question.max}
+    options = [
+        {"id": each.id, "label": each.label, "about": each.about, "gives_up": each.gives_up}
+        for each in question.options
+    ]
+    return asked | {"options": options}

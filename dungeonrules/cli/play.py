@@ -1,0 +1,84 @@
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from dungeonrules.analysis.lint import load
+from dungeonrules.cli.json_play import play_json
+from dungeonrules.cli.options import json_option, pack_options, seed_option
+from dungeonrules.console.session import Session
+from dungeonrules.engine import saves
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.game import seats
+from dungeonrules.language.rules import Rules
+from dungeonrules.problems import Place, mistake, suggest
+
+plain_option = click.option("--plain", is_flag=True, help="A line at a time, with no drawing; suits a screen reader.")
+
+
+@click.command("play")
+@click.argument("pack")
+@pack_options
+@seed_option
+@click.option("--players", type=click.IntRange(min=1), metavar="N", help="How many take turns at this keyboard.")
+@click.option("--own-dice", is_flag=True, help="Roll real dice, and type their faces.")
+@click.option("--save", type=click.Path(path_type=Path), metavar="FILE", help="Save here, not in your data folder.")
+@click.option("--no-save", is_flag=True, help="Keep no save, journal or score.")
+@plain_option
+@json_option
+@click.option("--bot", metavar="NAME", help="Print a bot's game, as `simulate` plays it with this seed.")
+def command(
+    pack: str,
+    variants: tuple[str, ...],
+    settings: tuple[str, ...],
+    seed: int | None,
+    players: int | None,
+    own_dice: bool,
+    save: Path | None,
+    no_save: bool,
+    plain: bool,
+    as_json: bool,
+    bot: str | None,
+) -> None:
+    """Play a game. Every answer is saved, and `resume` continues it."""
+    at_most_one(save=save, no_save=no_save)
+    at_most_one(plain=plain, json=as_json)
+    for name, given in {"save": save, "json": as_json, "own_dice": own_dice}.items():
+        at_most_one(bot=bot, **{name: given})
+    rules = load(pack, variants, settings)
+    if not rules.menus:
+        fix = "`dungeonrules roll` and `show` work on tables alone; `dungeonrules new` starts a game."
+        raise mistake(Place(pack), "no-game", "This pack has no `actions`, so there is nothing to play.", fix)
+    try:
+        players = seats(rules, players)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--players") from None
+    if bot is not None:
+        _watch(rules, bot, secrets.randbelow(1_000_000) if seed is None else seed, players)
+        return
+    session = Session.start(rules, seed, players, own_dice, None if no_save else save or saves.new_path(rules.name))
+    sit_down(session, session.game.events, plain, as_json)
+
+
+def at_most_one(**options: object) -> None:
+    if len(given := [f"--{name.replace('_', '-')}" for name, value in options.items() if value]) > 1:
+        raise click.UsageError(f"Give {' or '.join(given)}, not both.")
+
+
+def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bool) -> None:
+    if as_json:
+        play_json(session, events)
+        return
+    from dungeonrules.console.front import front_end
+
+    with front_end(plain) as front:
+        front.play(session)
+
+
+def _watch(rules: Rules, bot: str, seed: int, players: int) -> None:
+    from dungeonrules.console.watching import watch
+
+    if bot not in rules.bots:
+        raise mistake(Place("--bot", lines=[bot]), "no-bot", f"This game has no bot `{bot}`.", suggest(bot, rules.bots))
+    watch(rules, bot, seed, players)

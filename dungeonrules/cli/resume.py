@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from dungeonrules.cli.options import json_option, pack_options
+from dungeonrules.cli.play import at_most_one, plain_option, sit_down
+from dungeonrules.console.session import Session
+from dungeonrules.engine import saves
+
+
+@click.command("resume")
+@click.argument("file", required=False)
+@click.option("--pack", metavar="PACK", help="Where the game's tables are now, if they have moved.")
+@pack_options
+@plain_option
+@json_option
+def command(
+    file: str | None, pack: str | None, variants: tuple[str, ...], settings: tuple[str, ...], plain: bool, as_json: bool
+) -> None:
+    """Continue a saved game: FILE, a save that `list` names, or else the newest that is unfinished."""
+    at_most_one(plain=plain, json=as_json)
+    sit_down(Session.resume(saves.find(file) if file else _newest(), pack, variants, settings), (), plain, as_json)
+
+
+def _newest() -> Path:
+    for path, save in saves.newest_first():
+        if save is None or not save["outcome"]:  # passing over a damaged one in silence would open the wrong game
+            return path
+    raise click.ClickException("There is no unfinished game to resume. `dungeonrules` starts a new one.")

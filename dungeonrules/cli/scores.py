@@ -1,0 +1,56 @@
+import os
+from functools import cache
+
+import click
+
+from dungeonrules.analysis.lint import load
+from dungeonrules.console.listing import print_table
+from dungeonrules.console.session import EDITED
+from dungeonrules.console.wording import OUTCOMES
+from dungeonrules.engine import scores
+from dungeonrules.loading import files
+from dungeonrules.problems import PackError
+
+_HEADINGS = ("#", "Name", "Score", "Result", "Turns", "Seed", "Variant", "Date", "Marks")
+
+
+@click.command("scores")
+@click.argument("pack", required=False)
+@click.option("--all", "everything", is_flag=True, help="Show every result, not just the best ten.")
+def command(pack: str | None, everything: bool) -> None:
+    """Show your best results at each game, or at PACK."""
+    found, unread = scores.read()
+    origins = [files.find(pack).origin] if pack else sorted({score.pack for score in found})
+    boards = [board for origin in origins if (board := [score for score in found if score.pack == origin])]
+    digest = cache(_digest)
+    for board in boards:
+        rows = [
+            _row(rank, score, score.digest != digest(score.pack, tuple(score.variants), tuple(score.settings)))
+            for rank, score in enumerate(board[: None if everything else 10], 1)
+        ]
+        print_table(f"{board[0].title} ({board[0].pack})", rows, _HEADINGS)
+        click.echo()
+    if not boards:
+        click.echo("No scores yet: finish a game, and it will be here.")
+    if unread:
+        lines = ", ".join(map(str, unread[:10]))
+        click.echo(f"{scores.path()}: line {lines} left out: damaged, or from a newer dungeonrules.", err=True)
+
+
+def _digest(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> str:
+    try:
+        return load(pack, variants, settings).digest
+    except PackError:
+        return ""
+
+
+def _row(rank: int, score: scores.Score, other_rules: bool) -> list[str]:
+    """`other_rules`: the tables are not now what they were when it was played."""
+    variant = [
+        *map(os.path.basename, score.variants),
+        *score.settings,
+        *[f"{score.players} players"] * (score.players > 1),
+    ]
+    marks = sorted({*score.marks, *[EDITED] * other_rules})
+    numbers = (score.score or "-", OUTCOMES[score.outcome], str(score.turns), str(score.seed))
+    return [str(rank), score.name, *numbers, ", ".join(variant) or "-", score.date, ", ".join(marks)]

@@ -1,0 +1,53 @@
+"""`dungeonrules` with no command."""
+
+from contextlib import suppress
+from itertools import islice
+
+from dungeonrules import bundled
+from dungeonrules.analysis.lint import load
+from dungeonrules.console.front import front_end
+from dungeonrules.console.fullscreen import FullScreen
+from dungeonrules.console.plain import Plain
+from dungeonrules.console.session import Session
+from dungeonrules.console.wording import counted, credit, describe_save
+from dungeonrules.engine import saves
+from dungeonrules.engine.events import Option, Question
+from dungeonrules.problems import PackError
+
+_TITLE = "dungeonrules: paper dungeon games. `dungeonrules --help` shows what else it does."
+
+
+def pick_a_game() -> None:
+    unfinished = ((path, save) for path, save in saves.newest_first() if save and not save["outcome"])
+    paths = {}
+    options = []
+    for key, (path, save) in zip("cde", islice(unfinished, 3), strict=False):
+        paths[path.name] = path
+        options.append(Option(path.name, f"Continue {describe_save(save)}", key=key))
+    options += map(_game, bundled.games())
+    with front_end(plain=False) as front:
+        picked = front.choose(_TITLE, Question("choice", "What will you play?", tuple(options)))
+        if picked and (session := Session.resume(paths[picked]) if picked in paths else _new_game(front, picked)):
+            front.play(session)
+
+
+def _game(name: str) -> Option:
+    with suppress(PackError):
+        game = load(name).game
+        return Option(name, game.title, game.about)
+    return Option(name, name, "Its tables have mistakes: pick it to see them.")
+
+
+def _new_game(front: FullScreen | Plain, name: str) -> Session | None:
+    rules = load(name)
+    if rules.variants:
+        variants = [Option(variant, variant, about) for variant, about in rules.variants.items()]
+        question = Question("choice", "Which rules?", (Option("/", "Standard", "The place to start."), *variants))
+        if (variant := front.choose(credit(rules), question)) is None:
+            return None
+        rules = rules if variant == "/" else load(name, [variant])
+    players: str | None = str(rules.game.players[0])
+    if len(rules.game.players) > 1:
+        counts = tuple(Option(str(count), counted(count, "player")) for count in rules.game.players)
+        players = front.choose(credit(rules), Question("choice", "How many are playing?", counts))
+    return Session.start(rules, None, int(players), False, saves.new_path(name)) if players else None

@@ -1,0 +1,32 @@
+"""Picks the full screen or plain mode, and says goodbye."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from dungeonrules.console import wording
+from dungeonrules.console.ascii import use_stand_ins
+from dungeonrules.console.fullscreen import FullScreen
+from dungeonrules.console.keyboard import taken_over
+from dungeonrules.console.output import terminal
+from dungeonrules.console.plain import Plain, say
+
+SMALLEST = (40, 14)  # columns and rows: any less starts in plain mode
+
+
+@contextmanager
+def front_end(plain: bool) -> Iterator[FullScreen | Plain]:
+    """Ctrl-C and the end of input are ordinary ways out, since every answer is already saved."""
+    use_stand_ins()
+    console = terminal()
+    able = sys.stdin.isatty() and sys.stdout.isatty() and console.is_terminal and not console.is_dumb_terminal
+    roomy = console.width >= SMALLEST[0] and console.height >= SMALLEST[1]
+    front: FullScreen | Plain = Plain()
+    with suppress(KeyboardInterrupt, EOFError), ExitStack() as stack:
+        if able and roomy and not plain and not console.legacy_windows:
+            front = FullScreen(stack.enter_context(taken_over(console)))
+        yield front
+    if session := front.session:
+        ended = [wording.ending(session)] if session.game.result else []
+        say(*(ended if isinstance(front, FullScreen) else [""]), wording.farewell(session))
+        sys.exit(bool(session.unsaved))

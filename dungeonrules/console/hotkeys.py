@@ -1,0 +1,77 @@
+"""Which key picks which option."""
+
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from dungeonrules.engine.events import Option, Question
+
+# For each direction: how the menu shows its key, the keys that work, and what is typed in plain mode.
+DIRECTIONS = {
+    "north": ("↑", ("up", "8"), "n"),
+    "south": ("↓", ("down", "2"), "s"),
+    "west": ("←", ("left", "4"), "w"),
+    "east": ("→", ("right", "6"), "e"),
+    "northwest": ("7", ("home", "7"), "nw"),
+    "northeast": ("9", ("pageup", "9"), "ne"),
+    "southwest": ("1", ("end", "1"), "sw"),
+    "southeast": ("3", ("pagedown", "3"), "se"),
+    "up": ("<", ("<",), "u"),
+    "down": (">", (">",), "d"),
+}
+_LETTERS, _DIGITS = ascii_lowercase.replace("q", ""), "1234567890"
+
+
+def ways(question: Question) -> dict[str, Option]:
+    """The options that direction keys pick: the first for each direction."""
+    return {option.direction: option for option in reversed(question.options) if option.direction in DIRECTIONS}
+
+
+class Hotkeys:
+    """An option keeps its key from menu to menu, and a key that has just been given up is not reused at once."""
+
+    def __init__(self, typed: bool = False) -> None:
+        self._typed = typed  # directions are typed as letters, and have no arrow keys
+        self._had: dict[str, str] = {}
+        self._last_menu: set[str] = set()
+
+    def assign(self, question: Question) -> dict[str, Option]:
+        """Options by key. With more options than keys, some go without."""
+        directions = ways(question)
+        waiting = [option for option in question.options if directions.get(option.direction) is not option]
+        keys: dict[str, Option] = {}
+        reserved = {"q", *(key for way in directions for key in self._keys(way))} if directions else {"q"}
+        reserved |= set("nsew" if self._typed else "8246") if directions else set()
+
+        def give(option: Option, key: str, even_reserved: bool = False) -> None:
+            if (
+                key
+                and key not in keys
+                and option in waiting
+                and (key not in reserved or (even_reserved and key != "q"))
+            ):
+                keys[key] = option
+                waiting.remove(option)
+
+        for option in list(waiting):
+            give(option, option.key or option.id * (option.id in set(_DIGITS)), even_reserved=True)
+        for option in list(waiting) if question.kind == "menu" else ():
+            give(option, self._had.get(option.id, ""))
+        for option in waiting[: len(_LETTERS + _DIGITS)]:
+            for key in self._wishes(question, option):
+                give(option, key)
+        if question.kind == "menu":
+            self._had |= {option.id: key for key, option in keys.items()}
+            self._last_menu = set(keys)
+        return keys | {key: option for way, option in directions.items() for key in self._keys(way) if key not in keys}
+
+    def _keys(self, direction: str) -> tuple[str, ...]:
+        _, pressed, typed = DIRECTIONS[direction]
+        return (typed,) if self._typed else pressed
+
+    def _wishes(self, question: Question, option: Option) -> Iterator[str]:
+        if question.kind != "menu":
+            yield from _DIGITS + _LETTERS
+        label = option.label.lower()
+        letters = [key for key in (*(word[0] for word in label.split()), *label) if key in _LETTERS]
+        yield from (key for key in (*letters, *_DIGITS, *_LETTERS) if key not in self._last_menu)
+        yield from (*letters, *_DIGITS, *_LETTERS)

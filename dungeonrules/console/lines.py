@@ -1,0 +1,79 @@
+"""Screens are lists of lines. These make, wrap and join them."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import zip_longest
+
+from rich.color import Color, ColorParseError
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from dungeonrules.problems import printable
+
+Lines = list[Text]
+_MEASURER = Console(markup=False)
+
+
+def words(text: str, style: str | Style = "") -> Text:
+    """A pack's or a player's text, on one line."""
+    return Text.assemble((printable(text).replace("\n", " "), style))
+
+
+@lru_cache(maxsize=512)
+def paint(colour: str, background: str = "", bold: bool = False) -> Style:
+    return Style(color=_colour(colour), bgcolor=_colour(background), bold=bold or None)
+
+
+def _colour(name: str) -> Color | None:
+    try:
+        return Color.parse({"grey": "grey58", "gray": "grey58"}.get(name, name.replace(" ", "_")))
+    except (ColorParseError, ValueError):
+        return None
+
+
+def wrap(texts: Iterable[Text], width: int, hang: int = 0) -> Lines:
+    """`hang` indents all but the first line of each text."""
+    lines: Lines = []
+    for text in texts:
+        if text.cell_len <= width and "\n" not in text.plain:
+            lines.append(text)
+        else:
+            first, *rest = text.wrap(_MEASURER, max(width - hang, 2))
+            lines += [first, *(Text(" " * hang) + line for line in rest)]
+    return lines
+
+
+def flow(cells: Iterable[Text], width: int, gap: int = 2) -> Lines:
+    """Side by side, starting a new line between cells rather than within one."""
+    lines: Lines = []
+    for cell in cells:
+        if lines and lines[-1].cell_len + gap + cell.cell_len <= width:
+            lines[-1] = Text.assemble(lines[-1], " " * gap, cell)
+        else:
+            lines += wrap([cell], width, hang=1)
+    return lines
+
+
+def fit(line: Text, width: int) -> Text:
+    """Exactly so wide."""
+    line = Text.assemble(line)
+    line.rstrip()
+    line.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return line
+
+
+def beside(columns: Sequence[Lines], widths: Sequence[int], gap: int = 2) -> Lines:
+    rows = zip_longest(*columns, fillvalue=Text())
+    return [Text(" " * gap).join(fit(cell, width) for cell, width in zip(row, widths, strict=False)) for row in rows]
+
+
+def heading(title: str, width: int, colour: str = "") -> Text:
+    line = words(title, paint(colour, bold=True))
+    rule = "─" * (width - line.cell_len - bool(title))
+    return line.append(f" {rule}" if title else rule, paint(colour) + Style(dim=True))
+
+
+def padded(lines: Lines, height: int) -> Lines:
+    """Exactly so tall."""
+    return (lines + [Text()] * height)[: max(height, 0)]

@@ -1,0 +1,102 @@
+"""Events as people read them."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from dungeonrules.console.lines import Lines, words
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.journal import TURN
+from dungeonrules.problems import printable
+
+_ASIDES = ("roll", "change")
+_LOSS = re.compile(r"(^| )−")
+
+
+def is_told(event: Event) -> bool:
+    return bool(event.text) and not event.minor and event.kind != "note"
+
+
+def turns_backwards(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
+    end = len(events)
+    for start in reversed(range(end)):
+        if events[start].kind == TURN or start == 0:
+            yield events[start:end]
+            end = start
+
+
+def turn_title(turn: Sequence[Event], several: bool) -> str:
+    if not turn or turn[0].kind != TURN:
+        return "The start"
+    return f"Turn {turn[0].data[0]}" + (f": {turn[0].data[1]}" if several else "")
+
+
+def compact(events: Sequence[Event], several: bool) -> Lines:
+    """A line for each thing that is said, after the rolls that led to it and before the changes that it made."""
+    lines: Lines = []
+    rolls: Lines = []
+    who, full = "", True  # `full`: the last line has its sentence
+    for event in events:
+        if event.kind == TURN:
+            _add(lines, rolls)
+            who, full = f"{event.data[1]} " if several else "", True
+        if not is_told(event):
+            continue
+        if event.kind == "roll":
+            rolls.append(words(f"({event.text})", "dim"))
+        elif event.kind == "change":
+            _add(lines, [*rolls, words(event.text, "red" if _LOSS.search(event.text) else "green")])
+            rolls.clear()
+        else:
+            if full:
+                lines.append(Text())
+            full = event.kind != "answer"
+            text = Text.assemble((printable(event.text), "bold" * (event.kind == "end")))
+            _add(lines, [*rolls, text if full else words(f"{who}› {event.text}", "bold cyan")])
+            rolls.clear()
+            who = ""
+    _add(lines, rolls)
+    return lines
+
+
+def _add(lines: Lines, parts: Lines) -> None:
+    if parts:
+        lines[-1:] = [Text(" ").join(part for part in (*lines[-1:], *parts) if part)]
+        parts.clear()
+
+
+def why(events: Sequence[Event]) -> Lines:
+    """The last turn in full, with the line of YAML behind each event. A secret game's events have none."""
+    lines = []
+    for event in next(turns_backwards(events), ()):
+        if event.text and event.kind != "note":
+            text = {"answer": f"› {event.text}", "roll": event.detail or event.text}.get(event.kind, event.text)
+            text += f" ({event.detail})" if event.detail and event.kind != "roll" else ""
+            style = {"answer": "bold cyan", "roll": "yellow", "change": "green"}.get(event.kind, "")
+            place = f"  {os.path.basename(event.place.file)}:{event.place.line}" if event.place else ""
+            lines.append(words(text, style) + words(place, "dim"))
+    return lines or [Text("Nothing has happened yet.")]
+
+
+def markdown(title: str, facts: str, events: Sequence[Event], several: bool, notes: bool) -> str:
+    blocks = [f"# {_escaped(title)}", _escaped(facts)]
+    for turn in reversed(list(turns_backwards(events))):
+        blocks.append(f"## {_escaped(turn_title(turn, several))}")
+        parts = []
+        for event in turn:
+            text = _escaped(event.text)
+            if is_told(event) and text:
+                parts.append({"answer": f"**› {text}**", "end": f"**{text}**"}.get(event.kind, text))
+                parts[-1] = f"*({text})*" if event.kind in _ASIDES else parts[-1]
+            elif event.kind == "note" and notes:
+                parts.append(f"*Note: {text}*")
+        blocks += [" ".join(parts)] * bool(parts)
+    return "\n\n".join(blocks)
+
+
+def _escaped(text: str) -> str:
+    """Text that stays text in Markdown."""
+    text = re.sub(r"[\\`*_\[\]<>&#|~$]", r"\\\g<0>", " ".join(printable(text).split()))
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)
