@@ -5,11 +5,12 @@ from random import Random
 from dungeonrules.engine import turns
 from dungeonrules.engine.choosers import Bot, Chooser
 from dungeonrules.engine.run import Run
+from dungeonrules.engine.searching import Searcher
 from dungeonrules.language.rules import Policy, Rules
 
 
 def bot_for(policy: Policy, seed: int) -> Chooser:
-    return Bot(policy, Random(abs(seed) + 2**64).random)
+    return (Searcher if policy.searches else Bot)(policy, Random(abs(seed) + 2**64).random)
 
 
 def new_run(rules: Rules, seed: int, bot: str | None = None, narrating: bool = False) -> Run:

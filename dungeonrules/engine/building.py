@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from dungeonrules import limits
+from dungeonrules.engine import turns
 from dungeonrules.engine.state import BLUEPRINT, MAP
+from dungeonrules.engine.trying import attempt, in_private, offers_named
 from dungeonrules.language.builtin import WORLD
 from dungeonrules.language.code import Code
 from dungeonrules.language.rules import Blueprint
@@ -13,11 +16,13 @@ from dungeonrules.language.runtime import spend, work_out
 from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, TRACKS, Entry, Thing
 from dungeonrules.language.values import whole
 from dungeonrules.maps import SHAPES
-from dungeonrules.maps.plan import Layout, Link
+from dungeonrules.maps.plan import MARK, Border, Layout, Link, Walker
 from dungeonrules.problems import Place, mistake
 
 if TYPE_CHECKING:
     from dungeonrules.engine.run import Run
+
+_TRIAL_STEPS = 5 * limits.STEPS  # for all the moves that are tried for one map
 
 
 class BlueprintPlan:
@@ -27,6 +32,8 @@ class BlueprintPlan:
         self.run = run
         self.blueprint = blueprint
         self.node = blueprint.node
+        self.mark = len(run.trail)  # what is written after this is only a trial
+        self.trial_budget = _TRIAL_STEPS
 
     def random(self) -> float:
         return self.run.random()
@@ -58,13 +65,85 @@ class BlueprintPlan:
     def field(self, entry: Entry, name: str) -> Any:
         return self.run.read(entry, name, self.run.player, entry.place) if name in entry.fields else None
 
+    def walker(self, layout: Layout) -> Walker:
+        self.run.rewind(self.mark)
+        self.run.budget, self.run.rows = limits.STEPS, None
+        return _Trial(self, lay_out(self.run, self.blueprint, layout)).play
+
+
+class _Left(Exception):
+    """A move that was being tried would build another map."""
+
+
+class _WatchedWall(dict[str, Any]):
+    """A wall's stats in a trial. Knowing which walls a move looked at, a generator replays only those that matter."""
+
+    def __init__(self, wall: Thing, trial: _Trial, border: Border) -> None:
+        super().__init__(wall.stats)
+        self.trial, self.border = trial, border
+
+    def __getitem__(self, key: str) -> Any:
+        if key == HOLDER:
+            if self.trial.is_open(self.border):
+                return None
+            self.trial.seen.append(self.border)
+        return super().__getitem__(key)
+
+
+class _Trial:
+    """A layout that has been laid out for the current player to walk about in."""
+
+    is_open: Callable[[Border], bool]
+    seen: list[Border]
+
+    def __init__(self, plan: BlueprintPlan, places: list[Thing]) -> None:
+        self.plan, self.places = plan, places
+        self.numbers = {place: number for number, place in enumerate(places)}
+        for place, number in self.numbers.items():
+            for _, beyond, wall in place.stats[EXITS]:
+                if wall and not isinstance(wall.stats, _WatchedWall):
+                    wall.stats = _WatchedWall(wall, self, (number, self.numbers[beyond]))
+
+    def play(self, spot: int, move: str, is_open: Callable[[Border], bool]) -> tuple[int | None, list[Border]]:
+        plan, run = self.plan, self.plan.run
+        if plan.trial_budget < 0:
+            message = f"Checking that this map can be won is past the limit of {_TRIAL_STEPS:,} steps."
+            raise mistake(plan.blueprint.place, "limit", message, "Make the map smaller, or its moves simpler.")
+        self.is_open, self.seen = is_open, []
+        me, mark, run.budget = run.player, len(run.trail), limits.STEPS
+        try:
+            run.move(me, self.places[spot], plan.blueprint.place)
+            menu = turns.menu_for(run, me)
+            if menu and (offer := next(offers_named(run, me, menu, move), None)):
+                attempt(run, me, menu, offer, check_ends=False)
+                return None if turns.is_over(run) else self.numbers.get(me.stats[HOLDER]), self.seen
+        except _Left:
+            pass
+        finally:
+            run.rewind(mark)
+            plan.trial_budget -= limits.STEPS - run.budget
+        return None, self.seen
+
+
+def _generate(run: Run, blueprint: Blueprint) -> Layout:
+    plan = BlueprintPlan(run, blueprint)
+    rows, run.memo[_Trial] = run.rows, True
+    try:
+        with in_private(run, run.random):
+            run.rows = rows  # the tables that shape a map are part of the game
+            return SHAPES[blueprint.shape].generate(plan)
+    finally:
+        run.rewind(plan.mark)
+        del run.memo[_Trial]
+
 
 def build(run: Run, blueprint: Blueprint, place: Place) -> None:
+    if _Trial in run.memo:
+        raise _Left
     spend(run, limits.STEPS // 8, place)  # a generator's time is its own, so one action may build only a few maps
     budget, run.budget = run.budget, limits.STEPS
+    layout = _generate(run, blueprint)
     with run.unobserved():
-        layout = SHAPES[blueprint.shape].generate(BlueprintPlan(run, blueprint))
-        run.budget = limits.STEPS
         places = lay_out(run, blueprint, layout)
     run.budget = budget
     for index, player in enumerate(run.players):
@@ -87,7 +166,7 @@ def lay_out(run: Run, blueprint: Blueprint, layout: Layout) -> list[Thing]:
             if entry and key not in walls:
                 walls[key] = run.create(entry, {}, at)
             exits.append((direction, places[to], walls.get(key)))
-        place.stats |= {CELLS: spot.cells, EXITS: tuple(exits), TRACKS: ()}
+        place.stats |= {CELLS: spot.cells, EXITS: tuple(exits), TRACKS: (), MARK: spot.mark}
         for name, value in spot.stats.items():
             if stat := spot.entry.kind.stats.get(name):
                 run.write(place, stat, places[value.spot] if isinstance(value, Link) else value, stat.place)

@@ -10,6 +10,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.language.rules import Blueprint
 from dungeonrules.language.scope import Scope
 from dungeonrules.loading.declarations import require
+from dungeonrules.loading.policies import check_option
 from dungeonrules.maps import SHAPES
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "entry": types.THING}
@@ -36,6 +37,10 @@ def _compile(names: Names, blueprint: Blueprint, key: Node) -> None:
 def _option(scope: Scope, type: str, node: Node) -> Any:
     if type == "drawing":
         return node.text
+    if type == "options":
+        for item in node.listed():
+            check_option(scope.names, item)
+        return tuple(item.text for item in node.listed())
     if type == "entries":
         return _entries(scope, node)
     if type == "legend":

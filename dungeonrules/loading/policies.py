@@ -18,12 +18,12 @@ def build_policy(names: Names, owner: tuple[str, ...], place: Place, plays: Node
         code = scope.optional(node)
         if code and owner[0] == "bot":
             scope.without_secrets(code, "A bot")
-        _check_later(names, key)
+        check_option(names, key)
         preferences.append(Preference(key.text, key.place, code, key.text in names.entries or key.text in DIRECTIONS))
     return Policy(owner[1], place, tuple(preferences))
 
 
-def _check_later(names: Names, key: Node) -> None:
+def check_option(names: Names, key: Node) -> None:
     def check() -> None:
         known = {*names.questions, *names.entries, *DIRECTIONS}
         if key.shape == "text" and key.text not in known:
@@ -41,6 +41,6 @@ def build_bots(names: Names, section: Node) -> dict[str, Policy]:
         bots[key.text] = bot = build_policy(names, ("bot", key.text), key.place, node["plays"])
         bot.about, bot.searches = node["about"].text, tuple(item.text for item in node["searches"].items)
         for item in node["searches"].items:
-            _check_later(names, item)
+            check_option(names, item)
     bots.setdefault("random", Policy("random", NOWHERE, about="Picks at random, but never gives up."))
     return bots

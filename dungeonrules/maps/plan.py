@@ -91,5 +91,3 @@ class Shape:
     generate: Callable[[Plan], Layout]
     draw: Callable[[Survey], Picture]
     write: Callable[[Survey], str] | None = None  # a built map as text for its `drawing` option
-    fields: tuple[str, ...] = ()  # that it reads from entries
-    stats: tuple[str, ...] = ()  # that it sets on places

@@ -1,7 +1,7 @@
 """The verbs. To add one, write it with `@verb` in the file for its subject."""
 
-from dungeonrules.language.verbs import flow, questions, stats, story, things
+from dungeonrules.language.verbs import flow, notebook, questions, stats, story, things
 from dungeonrules.language.verbs.registry import VERBS
 from dungeonrules.language.verbs.steps import compile_steps
 
-__all__ = ["VERBS", "compile_steps", "flow", "questions", "stats", "story", "things"]
+__all__ = ["VERBS", "compile_steps", "flow", "notebook", "questions", "stats", "story", "things"]

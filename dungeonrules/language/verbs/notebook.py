@@ -32,9 +32,9 @@ def sketch(line: Line) -> Step:
         if SEAT not in me.stats or (subject and thing is None):
             return
         details: tuple[str, ...] = ()
-        if wanted is DIRECTION:
+        if thing and wanted is DIRECTION:
             details = (thing.entry.id,)
-        elif wanted:  # of the entry, since one thing's own looks could tell it from its fellows
+        elif thing:  # of the entry, since one thing's own looks could tell it from its fellows
             details = tuple(run.read(thing.entry, field, me, place) for field in ("name", "symbol", "colour"))
         run.tell("sketch", "", place, (me.stats[SEAT], word.name, *details))
 

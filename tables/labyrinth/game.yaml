@@ -1,0 +1,93 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# Labyrinth: start here. To change the maze, edit a setting below, or try one for a single game:
+#   dungeonrules play labyrinth --variant small --set rivers=2
+format: 1
+
+game:
+  title: Labyrinth
+  author: A folk game, also known as Terra Incognita
+  about: Map a maze that you cannot see, and get out with the treasure. Try `small` first.
+  player: explorer
+  players: 1-6
+  secret: true                  # the computer is the host: players learn only what the rules `say`
+  score: max(1, 1000 - turns) if me has treasure else 0
+  help: |
+    Find the treasure and carry it out by any entrance. You start just outside one, in the dark. Name a direction, and the host tells you what you meet, but never where you are.
+
+    A river carries you two tiles, and again if you skip. Downstream you swim one tile; upstream you get nowhere, and are not told. Its mouth can be left only sideways. A well sends you to the next well of its ring, and again if you skip. A chasm drops you to a base, some floors down. After each of these your notebook starts a new page: compare the pages to work out where you are.
+
+    A mine opens a wall beside you, if it is breakable; you never need one to win. A bullet flies straight, and costs 1 health to each player on the first tile with anyone on it. The dead drop everything. Arsenals, ammunition and medkits refill you at every visit.
+
+    Escaping scores 1,000, less your turns.
+
+settings:
+  width: 10
+  height: 10
+  floors: 3
+  round_limit: 0                # the game is drawn after this many rounds; 0 for no limit
+
+  # How many of each there are. `area` is the number of tiles, so these keep in step with the size.
+  entrances: 2
+  rivers: round(area / 50)
+  river_length: 1d2 + floor(min(width, height) / 2)     # not counting the mouth
+  well_systems: round(area / 125 + 1 / 3)
+  wells_in_a_system: 1d2 + 1
+  chasms: round(area / 60)      # none, if there is only one floor
+  staircases: 2                 # between each floor and the next
+  supply_tiles: floors          # of each sort: arsenal, ammunition and medkit
+
+  solid_walls: 25               # in every 100 sides between tiles
+  breakable_walls: 15
+
+  most_health: 3
+  most_mines: 3
+  most_bullets: 5
+
+formulas:
+  area: width * height * floors
+
+maps:
+  labyrinth:                    # to draw your own: dungeonrules map labyrinth --variant small --yaml
+    shape: maze
+    width: width
+    height: height
+    floors: floors
+    tiles: tiles
+    walls: walls
+    goals: treasure
+    moves: [north, south, east, west, up, down, skip]   # these alone must get a player everywhere, and back
+
+start:
+  - build: labyrinth
+  - say: You stand at an entrance, in the dark. One direction leads in. The host knows which, and looks smug.
+  - for each in players:
+      - each does: get_bearings
+
+ends:
+  - if health = 0:
+      - do: drop_everything
+      - fail: $me is killed, and becomes a feature of the labyrinth.
+  - if round_limit > 0 and not (players where it.turns < round_limit or it.health = 0):
+      - draw: The torches burn out. The labyrinth keeps its treasure.
+
+screen:
+  explorer:
+    show:
+      - health
+      - mines
+      - bullets
+      - turns
+      - $("Has the treasure!" if me has treasure else "")
+
+bots:
+  wander:
+    about: Walks at random, knowing no more than you do.
+    plays:
+      - skip: 1d10 = 1
+      - climb: any(options) if 1d2 = 1 else none
+      - walk: any(options)
+  solver:
+    about: Takes the shortest way to the treasure and out.
+    searches: [walk, climb, skip]
+    plays:                      # while someone else has the treasure
+      - walk: any(options)

@@ -1,0 +1,145 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# The players, and what they can do. The menu must give nothing away: it offers all four directions, walls or not.
+
+kinds:
+  explorers:
+    stats:
+      health: {start: most_health, min: 0, max: most_health}
+      mines: {start: most_mines, min: 0, max: most_mines}
+      bullets: {start: most_bullets, min: 0, max: most_bullets}
+      turns: 0
+  items:
+
+explorers:
+  explorer:
+    name: The explorer
+    colour: bright_yellow
+
+items:
+  treasure:
+    symbol: $$
+    colour: bright_yellow
+
+formulas:
+  is_open(way): beyond(here, way) and not wall(here, way)       # the outer wall has nothing beyond it
+  ways_to_climb: "[up, down] where beyond(here, it)"
+
+actions:
+  explore:
+    prompt: Which way?
+    walk:
+      each: way in compass
+      do: walk(way)
+    climb:                      # the host has already said which way the stairs lead
+      each: way in ways_to_climb
+      do: walk(way)
+    skip:
+      about: stay, and let the tile act again
+      do: arrive(none)
+    shoot:
+      when: bullets > 0
+      key: f
+      do:
+        - ask: Shoot which way?
+        - choose: way from compass
+        - do: shoot(way)
+    mine:
+      when: mines > 0
+      key: m
+      do:
+        - ask: Lay the mine on which side?
+        - choose: way from compass
+        - do: blast(way)
+    drop:
+      when: me.items or mines > 0 or bullets > 0
+      key: x
+      do:
+        - ask: Drop what?
+        - choose:
+            Treasure:
+              - when: me has treasure
+              - move: first(me.items where it is treasure) to here
+              - sketch: find treasure
+            Mine:
+              - when: mines > 0
+              - lose: 1 mines
+              - gain: 1 here.loose_mines
+            Bullet:
+              - when: bullets > 0
+              - lose: 1 bullets
+              - gain: 1 here.loose_bullets
+    then:
+      - set: turns = turns + 1
+
+rules:
+  # Moving. Tiles hook these: see tiles.yaml.
+
+  walk(way):
+    - if not is_open(way):
+        - sketch: wall way
+        - stop: A wall.
+    - sketch: step way
+    - move: me to beyond(here, way)
+    - do: arrive(way)
+
+  arrive(way):                  # after a skip, `way` is none
+    - do: enter(way)
+    - do: settle
+
+  enter(way):
+    - do: announce
+
+  announce:
+    - say: $here.reply
+    - sketch: tile here
+
+  get_bearings:                 # the player could be anywhere, so the notebook starts a new page
+    - sketch: page
+    - sketch: tile here
+
+  settle:                       # where you stop, you pick up all that you can carry
+    - for item in here.items:
+        - say: You find the $item!
+        - sketch: find item
+        - gain: item
+    - if here.loose_mines > 0:
+        - say: Someone has left mines here.
+        - let: taken = min(here.loose_mines, most_mines - mines)
+        - lose: taken here.loose_mines
+        - gain: taken mines
+    - if here.loose_bullets > 0:
+        - say: Someone has left bullets here.
+        - let: taken = min(here.loose_bullets, most_bullets - bullets)
+        - lose: taken here.loose_bullets
+        - gain: taken bullets
+
+  # Fighting, and blowing things up.
+
+  shoot(way):
+    - lose: 1 bullets
+    - for spot in [here] + line(here, way):     # the line ends at the first wall
+        - let: victims = spot.explorers where it != me
+        - for victim in victims:
+            - say: A hit!
+            - victim loses: 1 health
+        - if victims:
+            - stop
+    - say: A miss. The echo goes on for some time.
+
+  blast(way):
+    - lose: 1 mines
+    - let: target = wall(here, way)
+    - if target and target.breakable:
+        - remove: target
+        - sketch: gap way
+        - stop: Boom! A wall comes down.
+    - sketch: firm way
+    - say: Boom! Nothing breaks.
+
+  drop_everything:
+    - for item in me.items:
+        - move: item to here
+    - set: here.loose_mines = here.loose_mines + mines
+    - set: here.loose_bullets = here.loose_bullets + bullets
+    - set: mines = 0
+    - set: bullets = 0

@@ -1,0 +1,159 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# Tiles and walls. A new tile is one more entry here: variants/ice.yaml shows how.
+#
+# Stepping on to a tile, or skipping a turn on it, runs `enter` (see rules.yaml): the host gives the tile's `reply`,
+# and then its `after enter` runs. `move` sets off nothing, so the tile that you are carried to does not act again.
+# `sketch` draws in the player's notebook. Sketch only what the host has said, or the notebook will cheat.
+
+kinds:
+  tiles:
+    stats:
+      next: {start: none, type: tiles, hidden: true}        # set by the map: the tile that it leads to
+      flow: {start: none, type: direction, hidden: true}    # set by the map: the way that the current runs
+      loose_mines: {start: 0, hidden: true}
+      loose_bullets: {start: 0, hidden: true}
+    fields:
+      reply: text
+      layout: text or none      # how the map places it: fill, single, entrance, stairs, chain, ring or shaft
+      how_many: number
+      length: number            # of each chain or ring
+      ends_in: tiles or none    # the last tile of each chain or shaft
+    every:
+      how_many: 0
+      length: 0
+
+  walls:
+    fields:
+      share: number             # how many in every 100 sides
+      breakable: flag
+
+tiles:
+  ground:
+    symbol: .
+    reply: Bare ground.
+    layout: fill
+
+  entrance:
+    symbol: E
+    colour: bright_green
+    reply: An entrance. You step out into the night air.
+    layout: entrance
+    how_many: entrances
+    after settle:
+      - if me has treasure:
+          - win: $me escapes with the treasure, and resolves to live in a bungalow.
+
+  stairs:
+    symbol: S
+    colour: bright_white
+    reply: Stairs, leading $("up and down" if count(ways_to_climb) = 2 else first(ways_to_climb)).
+    layout: stairs
+    how_many: staircases
+
+  river:
+    symbol: "~"
+    colour: bright_blue
+    reply: A river. The current has you.
+    layout: chain
+    how_many: rivers
+    length: river_length
+    ends_in: mouth
+    after enter:
+      - repeat 2:
+          - if here is river:
+              - move: me to here.next
+      - do: get_bearings
+      - if here is mouth:
+          - say: You wash up at its mouth.
+    before walk:                # swimming either way sounds just like falling in
+      - let: ahead = beyond(here, way)
+      - if ahead is river and (way = this.flow or ahead.next = this):
+          - sketch: step way
+          - do: announce
+          - do: get_bearings
+          - if way = this.flow:
+              - move: me to ahead
+              - do: settle
+          - stop
+
+  mouth:
+    name: River mouth
+    symbol: M
+    colour: bright_cyan
+    reply: A river mouth.
+    before walk:                # getting nowhere sounds just like stepping into another mouth
+      - if way = this.flow or way = opposite(this.flow):
+          - sketch: page
+          - do: announce
+          - stop
+      - if is_open(way) and beyond(here, way) is mouth:
+          - sketch: page
+          - move: me to beyond(here, way)
+          - do: arrive(way)
+          - stop
+
+  well:
+    symbol: O
+    colour: cyan
+    reply: A well. You fall in, and climb out of another.
+    layout: ring
+    how_many: well_systems
+    length: wells_in_a_system
+    after enter:
+      - move: me to this.next
+      - do: get_bearings
+
+  chasm:
+    symbol: C
+    colour: red
+    reply: A chasm. You fall, for longer than you would like.
+    layout: shaft
+    how_many: chasms
+    ends_in: base
+    after enter:
+      - while here is chasm:
+          - move: me to here.next
+      - say: You land on its base, unhurt.
+      - do: get_bearings
+
+  base:
+    symbol: B
+    colour: yellow
+    reply: The base of a chasm. Best not to linger underneath.
+
+  arsenal:
+    symbol: A
+    colour: bright_red
+    reply: An arsenal. You take all the mines that you can carry, gently.
+    layout: single
+    how_many: supply_tiles
+    after enter:
+      - gain: most_mines mines
+
+  ammunition:
+    symbol: "="
+    colour: bright_red
+    reply: Ammunition. You fill your pockets.
+    layout: single
+    how_many: supply_tiles
+    after enter:
+      - gain: most_bullets bullets
+
+  medkit:
+    symbol: H
+    colour: green
+    reply: A medkit. You feel as good as new.
+    layout: single
+    how_many: supply_tiles
+    after enter:
+      - gain: most_health health
+
+walls:                          # a wall's symbol is how it is drawn down the page, then across
+  solid_wall:
+    symbol: "|-"
+    share: solid_walls
+  breakable_wall:
+    symbol: ":."
+    colour: yellow
+    share: breakable_walls
+    breakable: true
