@@ -1,0 +1,115 @@
+"""Tables in Markdown, CSV or pasted text, turned into a pack: `lines`, then `grids`, `drafts`, `naming`, `writing`."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ruamel.yaml.reader import ReaderError
+
+from dungeonrules import limits
+from dungeonrules.analysis.importing.drafts import Draft, Drafter
+from dungeonrules.analysis.importing.grids import Grid, find_grids
+from dungeonrules.analysis.importing.lines import Line, read_lines
+from dungeonrules.analysis.importing.naming import name_tables
+from dungeonrules.analysis.importing.writing import yaml_lines
+from dungeonrules.analysis.lint import lint
+from dungeonrules.loading.reader import decode
+from dungeonrules.loading.yaml_mistakes import unreadable
+from dungeonrules.problems import PackError, Place, Problem, mistake
+
+
+@dataclass
+class Imported:
+    yaml: str  # lints clean; empty if no table could be read
+    tables: list[Draft]
+    comments: list[int]  # the lines of the input that are in no table and no title
+    problems: list[Problem]
+
+
+def import_tables(data: bytes, name: str, across: bool = False) -> Imported:
+    """A table with an error in it is left out, as comments. `across` keeps a row's several results together."""
+    source = _source(data, name)
+    lines = read_lines(source, name)
+    grids = find_grids(lines)
+    if not grids:
+        fix = "Start each row with the rolls that it covers, as in `1-2 Rats`, `1-2,Rats` or `| 1-2 | Rats |`."
+        raise mistake(Place(name), "bad-table", "I found no table to roll on in this file.", fix)
+    drafts: list[Draft] = []
+    problems = _unnumbered(lines, grids, name, source)
+    for grid in grids:
+        drafter = Drafter(grid, name, source)
+        found = list(drafter.drafts(across))
+        problems += drafter.problems
+        drafts += [] if any(problem.severity == "error" for problem in drafter.problems) else found
+    name_tables(drafts, Path(name).stem.strip("<>"))
+    drafts = _sound(drafts, problems, name, source)
+
+    kept = [draft.grid for draft in drafts]
+    in_tables = {number for grid in kept for line in (*grid.rows, grid.header) if line for number in line.numbers}
+    others = [line for line in lines if line.numbers and line.numbers[0] not in in_tables]
+    comments = {number: source[number - 1] for line in others for number in line.numbers if number <= len(source)}
+    yaml = "".join(f"{text}\n" for text, _ in yaml_lines(drafts, comments)) if drafts else ""
+    if len(yaml.encode()) > limits.FILE_BYTES:
+        raise _too_big(name)
+    prose = [number for line in others if line.kind != "heading" for number in line.numbers]
+    return Imported(yaml, drafts, prose, sorted(set(problems)))
+
+
+def _source(data: bytes, name: str) -> list[str]:
+    if len(data) > limits.FILE_BYTES:
+        raise _too_big(name)
+    try:
+        return re.split(r"\r\n?|\n", decode(data))
+    except ReaderError as error:
+        problem = unreadable(error, data, name)
+        if "UTF-8" in problem.fix:
+            problem = replace(problem, fix="Save it as UTF-8 text; in a spreadsheet, choose “CSV UTF-8”.")
+        raise PackError(problem) from None
+
+
+def _too_big(name: str) -> PackError:
+    message = f"This comes to more than the limit of {limits.FILE_BYTES:,} bytes in a file."
+    return mistake(Place(name), "limit", message, "Split it, and import each part.")
+
+
+def _unnumbered(lines: list[Line], grids: list[Grid], name: str, source: Sequence[str]) -> list[Problem]:
+    """One warning for each run of cells that is in no grid, such as a price list."""
+    known = {id(line) for grid in grids for line in (*grid.rows, *grid.strays, grid.header)}
+    loose = [len(line.filled) > 1 and line.kind == "cells" and id(line) not in known for line in lines]
+    message = "This table has no column of rolls, so it is only a comment."
+    fix = "To roll on it, add a first column of numbers."
+    return [
+        Problem(Place(name, lines[index].numbers[0], 1, source), "not-a-row", message, fix, "warning")
+        for index in range(len(lines) - 1)
+        if loose[index] and loose[index + 1] and not (index and loose[index - 1])
+    ]
+
+
+def _sound(drafts: list[Draft], problems: list[Problem], name: str, source: Sequence[str]) -> list[Draft]:
+    """Those that lint passes. What it finds in the rest is added to `problems`, at the input's own lines."""
+    if not drafts:
+        return []
+    written = list(yaml_lines(drafts, {}))
+    yaml = "\n".join(text for text, _ in written).encode()
+    if len(yaml) > limits.FILE_BYTES:
+        raise _too_big(name)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "imported.yaml")
+        path.write_bytes(yaml)
+        found = lint(path)
+
+    def in_input(text: str) -> str:
+        return re.sub(r"(?<=\bline )\d+", lambda number: str(written[int(number[0]) - 1][1]), text)
+
+    faulty = set()
+    for problem in found:
+        line = written[problem.place.line - 1][1]
+        faulty.add(line)
+        message, fix = in_input(problem.message), in_input(problem.fix)
+        problems.append(Problem(Place(name, line, 1, source), problem.code, message, fix))
+    if any(problem.code == "limit" and problem.place.line == 1 for problem in found):
+        return []
+    bad = {id(draft.grid) for draft in drafts if faulty & {draft.line, *(row.line for row in draft.rows)}}
+    return [draft for draft in drafts if id(draft.grid) not in bad]
