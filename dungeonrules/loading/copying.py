@@ -1,0 +1,68 @@
+"""Copying a pack to a new folder, with a schema of its own for editors."""
+
+import re
+import shlex
+from pathlib import Path
+
+from ruamel.yaml.reader import ReaderError
+
+from dungeonrules import bundled
+from dungeonrules.loading import files
+from dungeonrules.loading.reader import decode
+from dungeonrules.loading.yaml_mistakes import unreadable
+from dungeonrules.problems import PackError, Place, mistake
+
+STARTER = Path(bundled.__file__).parent / "starter"
+_SCHEMA = Path("pack.schema.json")
+_SCHEMA_LINE = re.compile(r"^# *yaml-language-server:.*\n?", re.MULTILINE)
+_NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|credits)(\.\w+)?")  # they carry the author's credit and terms
+
+
+def copy_pack(source: str | Path, folder: Path) -> list[Path]:
+    """Gives the files written. Everything is read before anything is written, and no file is ever replaced."""
+    pack = files.find(source)
+    if pack.path.is_dir() and folder.resolve().is_relative_to(pack.path.resolve()):
+        raise mistake(
+            Place(str(folder)), "exists", "This is inside the pack to be copied.", "Name a folder outside it."
+        )
+    contents = {_SCHEMA: (bundled.folder("schemas") / _SCHEMA).read_bytes()}
+    for file in (*pack.files, *pack.variants.values()):
+        name = file.relative_to(pack.path) if pack.path.is_dir() else Path(f"{file.stem.lstrip('.~')}.yaml")
+        contents[name] = _rewritten(file, len(name.parts) - 1, pack.name, as_typed(folder)).encode()
+    for file in pack.path.iterdir() if pack.path.is_dir() else ():
+        if _NOTES.fullmatch(file.name) and file.is_file() and not file.is_symlink():
+            contents.setdefault(Path(file.name), files.read_bytes(file))
+    _write(folder, contents)
+    return sorted(contents, key=lambda name: (name == _SCHEMA, len(name.parts), name))
+
+
+def as_typed(folder: Path) -> str:
+    """The folder as a command names it: `cave` alone would mean the bundled game."""
+    text = folder.as_posix()
+    return shlex.quote(f"./{text}" if text in bundled.games() or text.startswith("-") else text)
+
+
+def _rewritten(file: Path, depth: int, old_name: str, new_name: str) -> str:
+    """It points to the new schema, and the commands in its comments name the new folder."""
+    data = files.read_bytes(file)
+    try:
+        text = re.sub(r"\r\n?", "\n", decode(data))
+    except ReaderError as error:
+        raise PackError(unreadable(error, data, str(file))) from None
+    command = re.compile(rf"^( *#.*?dungeonrules (?:\w+|.*?--pack) ){re.escape(old_name)}(?![\w./-])", re.MULTILINE)
+    text = command.sub(lambda match: match[1] + new_name, text) if new_name.isprintable() else text
+    return f"# yaml-language-server: $schema={'../' * depth or './'}{_SCHEMA}\n{_SCHEMA_LINE.sub('', text)}"
+
+
+def _write(folder: Path, contents: dict[Path, bytes]) -> None:
+    place = Place(str(folder))
+    try:
+        if folder.exists() and (folder.is_file() or any(not each.name.startswith(".") for each in folder.iterdir())):
+            message = "This is already there, and I never overwrite."
+            raise mistake(place, "exists", message, "Name a new folder, or an empty one.")
+        for name, data in contents.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / name).open("xb") as file:
+                file.write(data)
+    except OSError as error:
+        raise mistake(place, "not-written", f"I cannot write here: {error.strerror}.", "Name another folder.") from None
