@@ -56,7 +56,7 @@ enemies:
     after wound:
       - if weapon is not fists and not this.weapons:
           - say: It snatches your $weapon!
-          - this gains: weapon
+          - move: weapon to this
           - set: weapon = fists
     before slay:
       - for loot in this.weapons:

@@ -23,7 +23,7 @@ actions:
     when: foe
     prompt: $foe, at $(range_name(foe.range)) range. What do you do?
     attack:
-      each: die in me.skill_dice
+      each: die in my_dice
       label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike") with $die
       about: $("LAST DIE, and you lose without it" if fatal(die) else "useless" if harmless(in_hand) else "$(odds(lead(die)))%")
       do:

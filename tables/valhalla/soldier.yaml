@@ -45,6 +45,7 @@ kinds:
       skill: skills
       kit: list of things       # paid for from the creation points
       hardiness: number         # the share of the remaining points that goes to Health
+    every: {kit: []}
 
 soldiers:
   soldier:
@@ -106,9 +107,10 @@ tables:
     rows: {1-2: combat_die, 3-4: time_die, 5-6: agility_die}
 
 formulas:
-  faces(sort): me.skill_dice where it is sort
+  my_dice: sorted(me.skill_dice by -it.value)
+  faces(sort): numbers(my_dice where it is sort by it.value) if me has sort else "–"
   # The dice that can go on a pool's work without losing the game.
-  spare(sort): me.skill_dice where count(me.skill_dice) > 1 or it is sort
+  spare(sort): my_dice where count(me.skill_dice) > 1 or it is sort
   learnable: skills where it.stacks or not me has it
   for_sale: (items + weapons + ammo) where it.price > 0 and it.price <= points - 2 and (it.stacks or not me has it)
 
