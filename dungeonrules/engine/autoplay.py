@@ -6,7 +6,8 @@ from dungeonrules.engine import turns
 from dungeonrules.engine.choosers import Bot, Chooser
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.searching import Searcher
-from dungeonrules.language.rules import Policy, Rules
+from dungeonrules.engine.state import BLUEPRINT
+from dungeonrules.language.rules import Blueprint, Policy, Rules
 
 
 def bot_for(policy: Policy, seed: int) -> Chooser:
@@ -25,3 +26,14 @@ def play_out(run: Run, players: int, most_actions: int) -> None:
             break
         run.trail.clear()
         turns.act(run)
+
+
+def host_map(rules: Rules, seed: int, players: int, name: str | None = None) -> tuple[Run, Blueprint]:
+    """A game as it starts. If that has no map, or not the one named, the map is built there and then."""
+    run = new_run(rules, seed)
+    turns.begin(run, players)
+    built = run.map.stats.get(BLUEPRINT)
+    blueprint = rules.maps[name or built or next(iter(rules.maps))]
+    if blueprint.name != built:
+        turns.as_action(run, lambda: run.build(blueprint, blueprint.place), check_ends=False)
+    return run, blueprint

@@ -1,0 +1,77 @@
+import json
+import re
+import secrets
+import textwrap
+
+import click
+
+from dungeonrules.analysis.lint import load
+from dungeonrules.cli.options import pack_options, seed_option
+from dungeonrules.console.host_map import print_map
+from dungeonrules.engine.autoplay import host_map
+from dungeonrules.engine.game import seats
+from dungeonrules.engine.run import Run
+from dungeonrules.engine.view import MapSurvey
+from dungeonrules.language.rules import Blueprint, Rules
+from dungeonrules.maps import SHAPES
+from dungeonrules.problems import Place, mistake, printable, suggest
+
+
+@click.command("map")
+@click.argument("pack")
+@click.argument("name", required=False)
+@pack_options
+@seed_option
+@click.option("--players", type=click.IntRange(min=1), metavar="N", help="As for `play`: it can change a seed's map.")
+@click.option("--yaml", "as_yaml", is_flag=True, help="Write it as a variant with a drawing, to edit and play.")
+def command(
+    pack: str,
+    name: str | None,
+    variants: tuple[str, ...],
+    settings: tuple[str, ...],
+    seed: int | None,
+    players: int | None,
+    as_yaml: bool,
+) -> None:
+    """Print the whole map that `play` starts with on the same seed. NAME picks another of the pack's maps.
+
+    \b
+      dungeonrules map labyrinth --variant small --seed 7
+      dungeonrules map labyrinth --variant small --seed 7 --yaml > mine.yaml
+      dungeonrules play labyrinth --variant mine.yaml
+    """
+    rules = load(pack, variants, settings)
+    _check_name(rules, pack, name)
+    try:
+        players = seats(rules, players)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--players") from None
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    run, blueprint = host_map(rules, seed, players, name)
+    title = f"{rules.game.title}{f', map {blueprint.name}' * (len(rules.maps) > 1)}, seed {seed}"
+    if as_yaml:
+        click.echo(printable(_variant(run, blueprint, title)).encode(), nl=False)
+    else:
+        print_map(title, SHAPES[blueprint.shape].draw(MapSurvey(run, everything=True)))
+
+
+def _check_name(rules: Rules, pack: str, name: str | None) -> None:
+    if not rules.maps:
+        raise mistake(Place(pack), "no-map", "This pack has no `maps`.", "Try `dungeonrules map labyrinth`.")
+    if name is not None and name not in rules.maps:
+        raise mistake(Place(pack), "no-map", f"This pack has no map `{name}`.", suggest(name, rules.maps))
+
+
+def _variant(run: Run, blueprint: Blueprint, title: str) -> str:
+    write = SHAPES[blueprint.shape].write
+    if write is None:
+        message = f"A map of the shape `{blueprint.shape}` cannot be written as a drawing."
+        raise mistake(blueprint.place, "no-map", message, "Leave out `--yaml` to print it.")
+    drawing = write(MapSurvey(run, everything=True)).rstrip()
+    indent = "2" * drawing[:1].isspace()  # YAML would take the first line's spaces for the block's own
+    name = blueprint.name if re.fullmatch(r"\w+", blueprint.name) else json.dumps(blueprint.name, ensure_ascii=False)
+    return (
+        "# Edit the drawing, then pass this file to `lint`, `map` or `play` with --variant.\n"
+        f"variant: {json.dumps(title, ensure_ascii=False)}\n\n"
+        f"maps:\n  {name}:\n    drawing: |{indent}\n{textwrap.indent(drawing, ' ' * 6)}\n"
+    )

@@ -1,0 +1,22 @@
+"""Printing a whole map, with its legend."""
+
+from dungeonrules.console.ascii import use_stand_ins
+from dungeonrules.console.lines import words
+from dungeonrules.console.output import terminal
+from dungeonrules.console.panels import legend, picture_lines, size
+from dungeonrules.maps.picture import Picture
+
+
+def print_map(title: str, picture: Picture) -> None:
+    use_stand_ins()
+    console = terminal()
+    heading = words(", ".join(filter(None, (title, picture.title))), "bold")
+    for line in [
+        heading,
+        words(""),
+        *picture_lines(picture, *size(picture)),
+        words(""),
+        *legend(picture, console.width),
+    ]:
+        line.rstrip()
+        console.print(line, soft_wrap=True)
