@@ -14,7 +14,7 @@ from dungeonrules.engine import saves
 from dungeonrules.engine.events import Option, Question
 from dungeonrules.problems import PackError
 
-_TITLE = "dungeonrules: paper dungeon games. `dungeonrules --help` shows what else it does."
+_TITLE = "dungeonrules: paper dungeon games. To make your own, see dungeonrules --help."
 
 
 def pick_a_game() -> None:

@@ -1,5 +1,7 @@
 """Picks the full screen or plain mode, and says goodbye."""
 
+import errno
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,11 +24,16 @@ def front_end(plain: bool) -> Iterator[FullScreen | Plain]:
     able = sys.stdin.isatty() and sys.stdout.isatty() and console.is_terminal and not console.is_dumb_terminal
     roomy = console.width >= SMALLEST[0] and console.height >= SMALLEST[1]
     front: FullScreen | Plain = Plain()
-    with suppress(KeyboardInterrupt, EOFError), ExitStack() as stack:
-        if able and roomy and not plain and not console.legacy_windows:
-            front = FullScreen(stack.enter_context(taken_over(console)))
-        yield front
-    if session := front.session:
-        ended = [wording.ending(session)] if session.game.result else []
-        say(*(ended if isinstance(front, FullScreen) else [""]), wording.farewell(session))
-        sys.exit(bool(session.unsaved))
+    try:
+        with suppress(KeyboardInterrupt, EOFError), ExitStack() as stack:
+            if able and roomy and not plain and not console.legacy_windows:
+                front = FullScreen(stack.enter_context(taken_over(console)))
+            yield front
+        if session := front.session:
+            ended = [wording.ending(session)] if session.game.result else []
+            say(*(ended if isinstance(front, FullScreen) else [""]), wording.farewell(session))
+            sys.exit(bool(session.unsaved))
+    except OSError as error:
+        if error.errno != errno.EIO:
+            raise
+        os._exit(0)  # the terminal has been closed, and even Python's last flush would fail

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import click
@@ -102,14 +102,10 @@ def _handling(name: str, handler: Callable[..., Any]) -> Iterator[None]:
 @contextmanager
 def taken_over(console: Console) -> Iterator[Keyboard]:
     """The terminal is put back however this ends. Being told to stop is the same as Ctrl-C."""
-    with _handling("SIGTERM", signal.default_int_handler), raw_terminal() as descriptor:
-        keyboard = Keyboard(console, descriptor)
-        try:
-            console.set_alt_screen(True)
-            console.show_cursor(False)
-            with _handling("SIGWINCH", keyboard.resized), _handling("SIGQUIT", signal.default_int_handler):
-                yield keyboard
-        finally:
-            with suppress(OSError):  # the terminal may be gone
-                console.set_alt_screen(False)
-                console.show_cursor(True)
+    with ExitStack() as stack:
+        for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
+            stack.enter_context(_handling(name, signal.default_int_handler))
+        keyboard = Keyboard(console, stack.enter_context(raw_terminal()))
+        stack.enter_context(_handling("SIGWINCH", keyboard.resized))
+        stack.enter_context(console.screen())
+        yield keyboard

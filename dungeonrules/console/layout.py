@@ -55,6 +55,8 @@ def _with_map(
     key = legend(picture, left)
     under_all = max(len(drawn), min(len(side), room))
     keyed = drawn + key if len(drawn + key) <= max(under_all, room - 6) else drawn
+    if keyed is drawn and len(side) + 1 + len(key_beside := legend(picture, right)) <= len(drawn):
+        side = padded(side, len(drawn) - len(key_beside)) + key_beside
     above = beside([keyed, _cut(side, room)], [left, right])
     options = [(len(side) - room, keyed, Body(above, [], width, height - len(above) - 1))]
     if left >= _NARROWEST_STORY and len(side) > len(drawn):

@@ -17,6 +17,7 @@ class Menu:
         self.listed = [option for option in question.options if self.ways.get(option.direction) is not option]
         self.cursor: int | None = None  # there is none at first, so that a stray Enter costs no turn
         self.typed = ""
+        self.explained = True  # whether the last drawing had room for every `about`
         self._column = 1  # how far left and right move the cursor
 
     def pick(self, key: str) -> Option | None:
@@ -44,8 +45,20 @@ class Menu:
         if not question.options:
             hint = f"{question.min} to {question.max}" + ("; Enter rolls for you" if question.kind == "die" else "")
             return [*top, Text.assemble((f"{hint} ", "dim"), ("> ", KEY), self.typed, (" ", "reverse"))]
-        top += flow((self._way(way) for way in DIRECTIONS if way in self.ways), width)
-        return top + self._list(width, comfortable - len(top), max(most - len(top), 1)) if self.listed else top
+        compass = [self._way(way) for way in DIRECTIONS if way in self.ways]
+        above = top + flow(compass, width)
+        self.explained = True
+        if not self.listed:
+            return above
+        if explained := self._explained(width, min(comfortable, most) - len(above)):
+            return above + explained
+        # No room to explain them all: explain the one under the cursor.
+        self.explained = not any(option.about for option in self.listed)
+        chosen = "" if self.cursor is None or self.explained else self.listed[self.cursor].about or " "
+        about = wrap([words(chosen, "dim")], width)[: min(3, most - len(above) - 1)] if chosen else []
+        grid = above + self._scrolled(self._grid(self._labels(), width), max(most - len(above) - len(about), 1))
+        flowing = top + flow(compass + self._labels(), width)
+        return (flowing if compass and len(flowing) < len(grid) else grid) + about
 
     def page(self, width: int, height: int) -> Lines:
         """With a screen to itself: one option under another, each explained below its name if there is room."""
@@ -68,22 +81,16 @@ class Menu:
             for at, option in enumerate(self.listed)
         ]
 
-    def _list(self, width: int, comfortable: int, most: int) -> Lines:
-        labels, abouts = self._labels(), [words(option.about, "dim") for option in self.listed]
-        if not any(abouts):
-            return self._scrolled(self._grid(labels, width), most)
-        widest = min(max(label.cell_len for label in labels), width // 2)
-        aligned = [
-            fit(label, max(widest, label.cell_len)) + "  " + about for label, about in zip(labels, abouts, strict=True)
-        ]
-        joined = [label + " " + about for label, about in zip(labels, abouts, strict=True)]
-        for cells in (aligned, joined):
-            if len(grid := self._grid(cells, width)) <= min(comfortable, most):
+    def _explained(self, width: int, height: int) -> Lines:
+        """Each option with its `about`; nothing, if that would not fit."""
+        pairs = [(label, words(each.about, "dim")) for label, each in zip(self._labels(), self.listed, strict=True)]
+        widest = min(max(label.cell_len for label, _ in pairs), width // 2)
+        aligned = [fit(label, max(widest, label.cell_len)) + "  " + about for label, about in pairs]
+        joined = [label + " " + about for label, about in pairs]
+        for cells in (aligned, joined) if any(about for _, about in pairs) else ():
+            if len(grid := self._grid(cells, width)) <= height:
                 return grid
-        # No room to explain them all: explain the one under the cursor.
-        chosen = Text("Tab explains each.", "dim") if self.cursor is None else abouts[self.cursor]
-        about = wrap([chosen], width)[: min(3, most - 1)]
-        return self._scrolled(self._grid(labels, width), most - len(about)) + about
+        return []
 
     def _grid(self, cells: Lines, width: int) -> Lines:
         """Down and then across, in as few rows as fit."""

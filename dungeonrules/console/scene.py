@@ -12,6 +12,8 @@ from dungeonrules.engine.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.maps.picture import Picture
 
+_ALL = 10**9
+
 
 class Scene:
     """Events from `fresh` on are unread: if they do not fit, they are shown a page at a time before the menu is."""
@@ -46,7 +48,7 @@ class Scene:
             self.more = max(body.story_height + len(menu), 1)
             shown = unread[self._read : self._read + self.more]
             return [top, *body.around(shown, width, len(menu)), Text.assemble((" More ", "reverse"), " any key")]
-        self.more = 0
+        self.more, self._read = 0, _ALL
         shown = (before + unread)[-body.story_height :]
         return [top, *body.around(shown, width), *menu, self.hint or key_line(self._keys(picture), width)]
 
@@ -79,6 +81,7 @@ class Scene:
         game = self.session.game
         offered = {
             ("?", "help"): True,
+            ("Tab", "explain"): not self.menu.explained,
             ("Esc", "back"): game.can_back_out,
             ("M", "map"): picture is not None,
             ("[ ]", "pages"): self.pages > 1,

@@ -78,18 +78,22 @@ class Session:
         if story.size != save["journal"]:
             lost = f"{journal.beside(path)} is missing or damaged, so some of the story is lost. The game is whole."
             session.notify(lost + (session._keep_copy() if journal.beside(slot.path).exists() else ""))
-        if restarted:
+        if restarted and save["outcome"]:
+            session.notify("The tables have changed since this game ended.")
+        elif restarted:
             session._go_on_under_new_rules(gone, bool(save["answers"]), "The tables have changed since this was saved.")
         elif pack:
             session.save()
-        session._record_score()
+        else:
+            session._record_score()  # in case it was stopped between the save and the score
         return session
 
     def again(self, seed: int | None = None) -> Session:
-        """Another game of the same kind."""
-        rules = self.game.rules
+        """Another game of the same kind, from the tables as they now are."""
+        rules = load(*self.game.rules.origin)
+        players = self.game.players if self.game.players in rules.game.players else None
         path = saves.new_path(rules.name) if self.slot else None
-        return Session.start(rules, seed, self.game.players, OWN_DICE in self.marks, path)
+        return Session.start(rules, seed, players, OWN_DICE in self.marks, path)
 
     def answer(self, answer: str | int) -> list[Event]:
         """Raises `WrongAnswer` or `PackError`, after which the answer has cost nothing."""
@@ -146,9 +150,11 @@ class Session:
         rules, stored = load(*self.game.rules.origin), self.game.stored()
         if rules.digest == self.game.rules.digest:
             self.notify("The tables have not changed.")
-            return
-        self.game, gone, _ = Playthrough.restore(rules, stored)
-        self._go_on_under_new_rules(gone, bool(stored["answers"]), "The tables have been reloaded.")
+        elif self.game.result:
+            self.notify("The next game will use the changed tables.")
+        else:
+            self.game, gone, _ = Playthrough.restore(rules, stored)
+            self._go_on_under_new_rules(gone, bool(stored["answers"]), "The tables have been reloaded.")
 
     def _go_on_under_new_rules(self, gone: list[str], was_in_action: bool, news: str) -> None:
         self.marks.add(EDITED)

@@ -37,7 +37,7 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
     """A line for each thing that is said, after the rolls that led to it and before the changes that it made."""
     lines: Lines = []
     rolls: Lines = []
-    who, full = "", True  # `full`: the last line has its sentence
+    who, last, full = "", "", True  # `full`: the last line has its sentence
     for event in events:
         if event.kind == TURN:
             _add(lines, rolls)
@@ -47,6 +47,8 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
         if event.kind == "roll":
             rolls.append(words(f"({event.text})", "dim"))
         elif event.kind == "change":
+            if last == "change":
+                lines[-1].append(",", "dim")
             _add(lines, [*rolls, words(event.text, "red" if _LOSS.search(event.text) else "green")])
             rolls.clear()
         else:
@@ -57,6 +59,7 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
             _add(lines, [*rolls, text if full else words(f"{who}› {event.text}", "bold cyan")])
             rolls.clear()
             who = ""
+        last = event.kind
     _add(lines, rolls)
     return lines
 

@@ -22,7 +22,10 @@ def adapt(run: Run, things: list[Thing]) -> list[str]:
         for held in thing.stats[CONTENTS] if thing.entry.kind is GONE else ():
             held.stats[HOLDER] = thing.stats[HOLDER]
     for thing in things:
-        thing.stats |= {name: _without_gone(value, gone) for name, value in thing.stats.items()}
+        for name, value in list(thing.stats.items()):
+            thing.stats[name] = _without_gone(value, gone)
+            if name in thing.entry.kind.stats and thing.stats[name] is None and value is not None:
+                del thing.stats[name]  # so that it gets its default
     kept = [thing for thing in things if thing.entry.kind is not GONE]
     for thing in kept:
         gone |= _drop_old_stats(thing)

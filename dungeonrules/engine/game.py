@@ -16,7 +16,7 @@ __all__ = ["Game", "WrongAnswer"]
 _REMEMBERED = 100  # actions that can be taken back
 
 
-class _Finished(NamedTuple):
+class Finished(NamedTuple):
     """What it takes to go back to the start of an action."""
 
     trail: Trail
@@ -55,7 +55,7 @@ class Game:
         self.events: list[Event] = []  # what the last answer brought about
         self._run, self._tape = run, tape
         self._dice = run.generator.getstate()  # as it was when the current action began
-        self._finished: list[_Finished] = []
+        self._finished: list[Finished] = []
         self._play()
 
     def view(self) -> View:
@@ -94,7 +94,7 @@ class Game:
             self.events += run.events[already_told:]
             if self.question:
                 break
-            self._finished.append(_Finished(run.trail, self._dice))
+            self._finished.append(Finished(run.trail, self._dice))
             run.trail, self._dice, self._tape.answers, already_told = [], run.generator.getstate(), [], 0
         self.result = turns.result(run)
 

@@ -7,12 +7,16 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.engine import adapting, snapshot
 from dungeonrules.engine.choosers import Tape, WrongAnswer
-from dungeonrules.engine.game import Game
+from dungeonrules.engine.game import Finished, Game
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.state import SEATED, TURNS
 from dungeonrules.language.rules import Rules
-from dungeonrules.language.things import Thing
 from dungeonrules.problems import NOWHERE
+
+
+def _dice(words: list[int]) -> tuple[Any, ...]:
+    """A state for `Random`, which promises the same `random()` from it in every version of Python."""
+    return 3, tuple(words), None
 
 
 class Playthrough(Game):
@@ -72,7 +76,10 @@ class Playthrough(Game):
         """The things and dice as they were when the current action began, and the answers since."""
         events = self.events
         self._run.rewind()
-        things = snapshot.write(self._run.world, self.rules)
+        writer = snapshot.Writer(self._run.world, self.rules)
+        things, undo = writer.things(), None
+        if self.rules.game.undo and self._finished and self._run.world.stats[TURNS]:
+            undo = writer.trail(self._finished[-1].trail) | {"generator": self._finished[-1].dice[1]}
         self._play()
         self.events = events
         return {
@@ -83,6 +90,7 @@ class Playthrough(Game):
             "things": things,
             "generator": self._dice[1],
             "answers": list(self._tape.answers),
+            "undo": undo,
         }
 
     @classmethod
@@ -93,14 +101,20 @@ class Playthrough(Game):
         edited = rules.digest != stored["digest"]
         tape = Tape(() if edited else stored["answers"], stored["own_dice"])
         run = Run(rules, game.seed, tape)
-        run.generator.setstate((3, tuple(stored["generator"]), None))
-        things: list[Thing] = snapshot.read(stored["things"], rules)
-        run.world = things[0]
-        gone = adapting.adapt(run, things) if edited else []
+        run.generator.setstate(_dice(stored["generator"]))
+        undo = None if edited else stored["undo"]
+        reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), rules)
+        run.world, gone = reader.things[0], []
+        if edited:
+            gone = adapting.adapt(run, reader.things)
+        else:
+            reader.check_stats()
         run.trail.clear()
         try:
             game._take_up(run, tape)
         except WrongAnswer:  # saved by a version that asked other questions
             tape.answers, edited = [], True
             game._play()
+        if undo:
+            game._finished.insert(0, Finished(reader.trail(undo["writes"]), _dice(undo["generator"])))
         return game, gone, edited

@@ -3,69 +3,98 @@
 from fractions import Fraction
 from typing import Any
 
-from dungeonrules.engine.state import ENDING, MAP, PLAYER, PLAYERS, SEATED, TURNS
+from dungeonrules.engine.state import ENDING, MAP, PLAYER, PLAYERS, SEATED, TURNS, Trail
 from dungeonrules.language.builtin import DIRECTIONS, WORLD, new_entry, new_kind
+from dungeonrules.language.code import VARIES
 from dungeonrules.language.rules import Rules
 from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, SEAT, TRACKS, Entry, Thing
+from dungeonrules.language.types import NUMBER
+from dungeonrules.language.values import Number
 
+Record = dict[str, Any]
 GONE = new_kind("gone")  # of the stand-in for an entry that the rules no longer have
 _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 
 
-def write(world: Thing, rules: Rules) -> list[dict[str, Any]]:
-    """Every thing that can be reached from the world, which comes first."""
-    things, numbers = [world], {world: 0}
+class Writer:
+    """Numbers things as it meets them. The world is 0."""
 
-    def name(entry: Entry) -> str:
-        return entry.id if rules.entries.get(entry.id) is entry else f"@{entry.id}"
+    def __init__(self, world: Thing, rules: Rules) -> None:
+        self.rules = rules
+        self._met, self._numbers, self._written = [world], {world: 0}, 0
 
-    def plain(value: Any) -> Any:
+    def things(self) -> list[Record]:
+        """Those that have not been written yet, and all that they lead to. A map is too deep for recursion."""
+        records = []
+        while self._written < len(self._met):
+            thing = self._met[self._written]
+            stats = {key: self._plain(value) for key, value in thing.stats.items()}
+            records.append({"entry": self._name(thing.entry), "stats": stats})
+            self._written += 1
+        return records
+
+    def trail(self, trail: Trail) -> Record:
+        """What an action overwrote, with the things that only that leads to."""
+        first = {(id(stats), key): before for stats, key, before in reversed(trail)}
+        plain = {where: [] if before is VARIES else [self._plain(before)] for where, before in first.items()}
+        things, owners = self.things(), {id(thing.stats): number for thing, number in self._numbers.items()}
+        writes = [[owners[owner], key, *before] for (owner, key), before in plain.items() if owner in owners]
+        return {"things": things, "writes": writes}
+
+    def _name(self, entry: Entry) -> str:
+        return entry.id if self.rules.entries.get(entry.id) is entry else f"@{entry.id}"
+
+    def _plain(self, value: Any) -> Any:
         kind = type(value)
         if kind is Thing:
-            if value not in numbers:
-                numbers[value] = len(things)
-                things.append(value)
-            return {"thing": numbers[value]}
+            if value not in self._numbers:
+                self._numbers[value] = len(self._met)
+                self._met.append(value)
+            return {"thing": self._numbers[value]}
         if kind is tuple:
-            return [plain(item) for item in value]
+            return [self._plain(item) for item in value]
         if kind is Entry:
-            return {"entry": name(value)}
+            return {"entry": self._name(value)}
         return {"fraction": [value.numerator, value.denominator]} if kind is Fraction else value
 
-    # The list grows as it is read: a map is too deep for recursion.
-    return [
-        {"entry": name(thing.entry), "stats": {key: plain(value) for key, value in thing.stats.items()}}
-        for thing in things
-    ]
 
-
-def read(records: list[dict[str, Any]], rules: Rules) -> list[Thing]:
+class Reader:
     """Raises one of `saves.DAMAGE` unless the records make a sound game."""
-    entries = {f"@{rules.game.player.id}": rules.game.player, **_BUILT_IN, **rules.entries}
 
-    def entry(name: str) -> Entry:
-        return entries.get(name) or entries.setdefault(name, new_entry(name.lstrip("@"), GONE))
+    def __init__(self, records: list[Record], rules: Rules) -> None:
+        self._entries = {**_BUILT_IN, **rules.entries}
+        self.things = things = [Thing(self._entry(record["entry"])) for record in records]
+        for thing, record in zip(things, records, strict=True):
+            thing.stats |= {key: self._value(plain) for key, plain in record["stats"].items()}
+        if not (_world_is_sound(things[0].stats) and all(map(_is_sound, things)) and _none_inside_itself(things)):
+            raise ValueError("These things do not fit together.")
 
-    def value(plain: Any) -> Any:
+    def trail(self, writes: list[list[Any]]) -> Trail:
+        return [(self.things[owner].stats, key, self._value(old[0]) if old else VARIES) for owner, key, *old in writes]
+
+    def check_stats(self) -> None:
+        """For a game whose rules have not changed."""
+        for thing in self.things:
+            numbers = (thing.stats[name] for name, stat in thing.entry.kind.stats.items() if stat.type is NUMBER)
+            if thing.entry.kind is GONE or not all(isinstance(number, Number) for number in numbers):
+                raise ValueError("These things do not fit the rules.")
+
+    def _entry(self, name: str) -> Entry:
+        return self._entries.get(name) or self._entries.setdefault(name, new_entry(name, GONE))
+
+    def _value(self, plain: Any) -> Any:
         match plain:
             case None | int() | str():
                 return plain
             case list():
-                return tuple(map(value, plain))
+                return tuple(map(self._value, plain))
             case {"thing": int(number)}:
-                return things[number]
+                return self.things[number]
             case {"entry": str(name)}:
-                return entry(name)
+                return self._entry(name)
             case {"fraction": [int(numerator), int(denominator)]}:
                 return Fraction(numerator, denominator)
         raise ValueError(plain)
-
-    things = [Thing(entry(record["entry"])) for record in records]
-    for thing, record in zip(things, records, strict=True):
-        thing.stats |= {key: value(plain) for key, plain in record["stats"].items()}
-    if not (_world_is_sound(things[0].stats) and all(map(_is_sound, things)) and _none_inside_itself(things)):
-        raise ValueError("unsound")
-    return things
 
 
 def _world_is_sound(world: dict[str, Any]) -> bool:
