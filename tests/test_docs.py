@@ -1,0 +1,75 @@
+"""The manual's YAML and commands are run, and its links lead somewhere."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+from dungeonrules.analysis.lint import lint
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M)
+
+
+def test_generated_files_are_up_to_date():
+    for path, text in runpy.run_path(str(ROOT / "scripts" / "generate.py"))["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run python scripts/generate.py"
+
+
+CODES = dict(re.findall(r"^#### (\S+)\n.*?```diff\n(.*?)```", page("lint.md"), re.S | re.M))
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_each_lint_code_has_a_bad_example_and_a_good_one(code, write):
+    for left_out, expected in (("+", {code}), ("-", set())):
+        text = "".join(line[1:] for line in CODES[code].splitlines(keepends=True) if line[0] != left_out)
+        base, _, variant = text.partition("# variants/hard.yaml\n")
+        if variant:
+            write(variant, "pack/variants/hard.yaml")
+        assert {problem.code for problem in lint(write(base, "pack/game.yaml").parent)} == expected
+
+
+def test_every_code_that_lint_can_give_is_documented():
+    folders = ("language", "loading", "maps", "analysis/lint")
+    source = "".join(
+        path.read_text("utf-8") for each in folders for path in (ROOT / "dungeonrules" / each).rglob("*.py")
+    )
+    codes = set(re.findall(r'(?:mistake|Problem|report|warn)\(\s*[\w.()\[\]"]+,\s*"([a-z-]+)",', source))
+    assert len(codes) > 30
+    assert codes <= {*CODES, *re.findall(r"^\| `([a-z-]+)` \|", page("lint.md"), re.M)}
+
+
+def test_the_reference_is_one_sound_game(write, run):
+    for number, block in enumerate(blocks(page("language.md"), "yaml")):
+        pack = write(block, f"cellar/{number:02}.yaml").parent
+    assert lint(pack) == []
+    assert run("test", pack).stdout == "cellar: 1 passed, 0 failed\n"
+
+
+@pytest.mark.parametrize("name", ["commands.md", "lint.md", "python.md"])
+def test_commands_and_python_run(name, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = [line for block in blocks(page(name), "sh") for line in block.splitlines()]
+    for command in commands:
+        program, *words = shlex.split(command, comments=True)
+        result = run(*words, input="")
+        assert (program, result.exit_code) == ("dungeonrules", 0), (command, result.output)
+    for block in (programs := blocks(page(name), "python")):
+        exec(block, {})
+    assert commands or programs
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    links = re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"```.*?```", "", path.read_text(encoding="utf-8"), flags=re.S))
+    assert [link for link in links if not (path.parent / link).exists()] == []
