@@ -21,8 +21,7 @@ bots:
   veteran:
     about: Heads for the goal, rests or gains time in every area, and flees from what it is unlikely to beat.
     plays:
-      - ready_made_soldier
-      - class: any(options)
+      - class: any(options where it is not freelancer)
       - new_skill: brute if level is not base or me has ironman else ironman
       - use: usable where wanted(it)
       - item: first(options where wanted(it))

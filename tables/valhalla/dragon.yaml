@@ -21,7 +21,7 @@ formulas:
 
 rules:
   wake_the_dragon:
-    - say: THE DRAGON. It is coiled round the top of the tower, with a slipgate open in each of its seven throats. The heads cannot agree who gets you, so you may choose.
+    - say: THE DRAGON. It is coiled round the top of the tower, with a slipgate open in each of its seven throats. The heads cannot agree who gets you, so you may choose. The rest will snap at you, every round.
     - secretly:
         - set: heads_left = heads
     - gain: dragonslaying
@@ -34,6 +34,10 @@ rules:
 boons:
   dragonslaying:
     name: The dragon's attention
+    before attack:
+      - if count(heads_left) > 1:
+          - say: The other heads snap at you.
+          - lose: snap * (count(heads_left) - 1) health
     after slay:
       - secretly:
           - set: heads_left = heads_left where it is not enemy

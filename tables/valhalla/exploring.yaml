@@ -2,6 +2,7 @@
 # Getting about, and what you can do where there is no enemy.
 
 formulas:
+  on_a_map: here is areas
   in_the_dark: here.dark and not light
   goal: first(map.areas where it.mapped)
   passable(spot): not spot.sealed or spot.detour
@@ -86,7 +87,7 @@ rules:
     - do: enter(spot)
 
   enter(spot):
-    - set: came_from = here if here is areas and distance(here, spot) = 1 else none
+    - set: came_from = here if on_a_map and distance(here, spot) = 1 else none
     - secretly:
         - move: me to spot
     - for enemy in here.enemies:

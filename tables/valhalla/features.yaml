@@ -109,7 +109,6 @@ features:
     about: there is no way back
     use:
       - remove: this
-      - do: learn
       - do: wake_the_dragon
 
 rules:

@@ -10,7 +10,7 @@ formulas:
   harmless(arm): foe.ignores has arm or foe.ignores has arm.uses
   lead(die): die.value + edge(in_hand) - foe.threat
   fatal(die): count(me.skill_dice) = 1 and die is not combat_die
-  usable: items where me has it and it.use and it.ready
+  usable: me.items where it.use and it.ready
   can_reload: not weapon.loaded and me has weapon.uses
   stowed: me.weapons where it != weapon
 
@@ -132,7 +132,7 @@ rules:
 
   use_item:
     - ask: Use what?
-    - choose: item from usable
+    - choose: item from items where usable has it    # two medkits are one option
     - lose: item
     - do: item.use
 

@@ -38,6 +38,7 @@ settings:
   free_axe: true                # a Battle Axe waits at the start of Level II
   tower_floors: 3
   head_threat: 6                # the dragon's heads are each within 2 of this
+  snap: 1                       # Health that each waiting head takes, every round
   refill_between_heads: true
 
 start:
@@ -50,17 +51,17 @@ ends:                           # Health and Time end the game the moment that t
       - fail: Your last skill die is gone, and your nerve with it. Earth falls.
 
 screen:
-  soldier:
-    title: $me, $level.numeral
-    show:
-      - [health, time]
-      - [Combat: $(faces(combat_die)), Agility: $(faces(agility_die))]
-      - Time dice: $(faces(time_die))
-      - $weapon +$weapon.damage$("" if weapon.loaded else ", EMPTY")
-      - $(me.ammo + me.items + me.boons or "")
-      - [event_bonus, table_bonus]
   enemy:
     of: foe
     show:
       - [threat, Range: $(range_name(me.range))]
       - $me.about
+  soldier:
+    title: $me, $level.numeral
+    show:
+      - [Health: $(health if on_a_map else ""), Time: $(time if on_a_map else "")]
+      - [Combat: $(faces(combat_die)), Agility: $(faces(agility_die)), Time dice: $(faces(time_die))]
+      - $weapon +$weapon.damage$("" if weapon.loaded else ", EMPTY")
+      - Ammo: $(me.ammo if me.ammo else "")
+      - $("Event roll +$event_bonus, table +$table_bonus" if on_a_map else "")
+      - $(carried if carried else "")

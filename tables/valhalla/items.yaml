@@ -20,7 +20,7 @@ kinds:
         - if not this.stacks and count(me.items where it.name = this.name) > 1:
             - say: You have one already, and leave it for the next hero.
             - remove: this
-        - else if here is areas:
+        - else if on_a_map:
             - say: "$this: $this.about."
 
   boons:                        # lasting effects, which no quake can shake loose
@@ -142,6 +142,8 @@ items:
   lightning_rune:
     about: +1 with every weapon, for good
     rune: true
+    ready: not me has lightning
+    found: 0 if me has lightning else once(this)
     use: {gain: lightning}
 
   life_rune:

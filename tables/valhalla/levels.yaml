@@ -213,7 +213,7 @@ areas:
 
   # Level III
   undercroft: {kind: Undercroft, quiet: true, exits: 2, sight: The door has no handle on this side.}
-  stairwell: {kind: Stairwell, width: 2, quiet: true, exits: 2, colour: cyan}
+  stairwell: {kind: Stairwell, width: 2, exits: 2, colour: cyan}
   gallery: {kind: Gallery, width: 5, height: 1, exits: 2, sight: The portraits are of worlds. Yours is half done.}
   mead_hall: {kind: Mead hall, width: 5, sight: That is not mead.}
   forge: {kind: Forge, width: 4, colour: red, sight: The bellows are breathing by themselves.}

@@ -6,8 +6,8 @@ kinds:
     stats:
       health: {start: 1, min: 0}
       time: {start: 1, min: 0}
-      event_bonus: {start: 0, min: 0, max: 3, name: Event roll +}
-      table_bonus: {start: 0, min: 0, max: 1, name: Table roll +}
+      event_bonus: {start: 0, min: 0, max: 3, name: Event roll}
+      table_bonus: {start: 0, min: 0, max: 1, name: Table roll}
       glory: 0                  # the score (ours): the Threat of all that you kill, and more for a win
       level: {start: base, type: levels}
       calling: {start: none, type: classes}
@@ -22,11 +22,11 @@ kinds:
       flight_time: {start: 1, min: 0}
       light: 0
       # Bookkeeping
-      points: {start: 0, hidden: true}
+      points: 0                 # creation points
       areas_seen: {start: 0, hidden: true}
       came_from: {start: none, type: areas, hidden: true}
       running: {start: false, hidden: true}
-      passed: {start: false, hidden: true}      # the last Agility test
+      passed: {start: false, hidden: true}      # whether the last Agility test was
       heads_left: {start: [], type: list of enemies}
 
   skill_dice:
@@ -42,14 +42,11 @@ kinds:
 
   classes:
     fields:
-      skill: skills
-      kit: list of things       # paid for from the creation points
-      hardiness: number         # the share of the remaining points that goes to Health
-    every: {kit: []}
+      outfit: steps             # spends the creation points, and gives the free skill
 
 soldiers:
   soldier:
-    name: $(calling or "Soldier")
+    name: $(calling if calling else "Soldier")
     symbol: "@"
     colour: bright_cyan
     after losing health:
@@ -95,15 +92,37 @@ skills:
           - do: close_in
 
 classes:                        # ours
-  marine: {skill: eagle_eye, hardiness: 0.6, about: "Eagle eye; a little more Health than Time"}
-  juggernaut: {skill: ironman, hardiness: 0.5, about: "Ironman; hard to kill"}
-  scout: {skill: shadowman, hardiness: 0.6, kit: [torch], about: "Shadowman, with a torch"}
-  sapper: {skill: hellrunner, hardiness: 0.6, kit: [grenade], about: "Hellrunner, with a grenade"}
+  marine:
+    about: Eagle eye, and more Health than Time
+    outfit:
+      - do: split_points(round(points * 0.6))
+      - gain: eagle_eye
+  juggernaut:
+    about: Ironman, for 10 more Health
+    outfit:
+      - do: split_points(round(points * 0.5))
+      - gain: ironman
+  scout:
+    about: Shadowman, and a torch
+    outfit:
+      - do: buy(torch)
+      - do: split_points(round(points * 0.6))
+      - gain: shadowman
+  sapper:
+    about: Hellrunner, and a grenade
+    outfit:
+      - do: buy(grenade)
+      - do: split_points(round(points * 0.6))
+      - gain: hellrunner
+  freelancer:
+    about: spend the points yourself
+    outfit: {do: build_own}
 
 tables:
   pool:
     roll: 1d6
     type: skill_dice
+    secret: true
     rows: {1-2: combat_die, 3-4: time_die, 5-6: agility_die}
 
 formulas:
@@ -111,6 +130,7 @@ formulas:
   faces(sort): numbers(my_dice where it is sort by it.value) if me has sort else "–"
   # The dice that can go on a pool's work without losing the game.
   spare(sort): my_dice where count(me.skill_dice) > 1 or it is sort
+  carried: me.items + me.boons + me.skills
   learnable: skills where it.stacks or not me has it
   for_sale: (items + weapons + ammo) where it.price > 0 and it.price <= points - 2 and (it.stacks or not me has it)
 
@@ -122,20 +142,9 @@ rules:
         - gain: combat_shotgun
         - gain: starting_shells shells
     - ask: Your dice give you $points creation points. Who are you?
-    - choose:
-        Ready-made soldier (pick a class):
-          - ask: Which class?
-          - choose: class from classes
-          - do: enlist(class)
-        Custom soldier (spend the points yourself):
-          - do: build_own
-
-  enlist(class):
+    - choose: class from classes
     - set: calling = class
-    - for thing in class.kit:
-        - do: buy(thing)
-    - do: split_points(round(points * class.hardiness))
-    - gain: class.skill
+    - do: class.outfit
 
   build_own:
     - let: shopping = true

@@ -50,7 +50,7 @@ kinds:
 formulas:
   on_earth: level is base
   rarity(arm): (0 if on_earth else 1) if arm.otherworld else (1 if on_earth else 0)
-  price_tag(thing): ("; costs $thing.price" if thing.price and not here is areas else "")
+  price_tag(thing): ("; costs $thing.price" if thing.price and not on_a_map else "")
 
 weapons:
   fists: {damage: 0, swings: true, found: 0}
