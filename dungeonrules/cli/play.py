@@ -12,7 +12,7 @@ from dungeonrules.engine import saves
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.game import seats
 from dungeonrules.language.rules import Rules
-from dungeonrules.problems import Place, mistake, suggest
+from dungeonrules.problems import Place, mistake
 
 plain_option = click.option("--plain", is_flag=True, help="A line at a time, with no drawing; suits a screen reader.")
 
@@ -77,8 +77,7 @@ def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bo
 
 
 def _watch(rules: Rules, bot: str, seed: int, players: int) -> None:
+    from dungeonrules.analysis.simulation.playing import Version
     from dungeonrules.console.watching import watch
 
-    if bot not in rules.bots:
-        raise mistake(Place("--bot", lines=[bot]), "no-bot", f"This game has no bot `{bot}`.", suggest(bot, rules.bots))
-    watch(rules, bot, seed, players)
+    watch(Version.of(rules, bot, players), seed)

@@ -1,5 +1,6 @@
 """Which key picks which option."""
 
+from collections import Counter
 from collections.abc import Iterator
 from string import ascii_lowercase
 
@@ -24,6 +25,12 @@ _LETTERS, _DIGITS = ascii_lowercase.replace("q", ""), "1234567890"
 def ways(question: Question) -> dict[str, Option]:
     """The options that direction keys pick: the first for each direction."""
     return {option.direction: option for option in reversed(question.options) if option.direction in DIRECTIONS}
+
+
+def _alike(options: list[Option]) -> list[Option]:
+    """Three or more that start with the same word are easier to tell apart by number than by letter."""
+    starts = Counter(option.label.partition(" ")[0] for option in options)
+    return [option for option in options if starts[option.label.partition(" ")[0]] >= 3]
 
 
 class Hotkeys:
@@ -54,10 +61,13 @@ class Hotkeys:
 
         for option in list(waiting):
             give(option, option.key or option.id * (option.id in set(_DIGITS)), even_reserved=True)
+        for option in waiting[: len(_DIGITS)] if question.kind != "menu" else [] if directions else _alike(waiting):
+            for key in _DIGITS:
+                give(option, key)
         for option in list(waiting) if question.kind == "menu" else ():
             give(option, self._had.get(option.id, ""))
         for option in waiting[: len(_LETTERS + _DIGITS)]:
-            for key in self._wishes(question, option):
+            for key in self._wishes(option):
                 give(option, key)
         if question.kind == "menu":
             self._had |= {option.id: key for key, option in keys.items()}
@@ -68,9 +78,7 @@ class Hotkeys:
         _, pressed, typed = DIRECTIONS[direction]
         return (typed,) if self._typed else pressed
 
-    def _wishes(self, question: Question, option: Option) -> Iterator[str]:
-        if question.kind != "menu":
-            yield from _DIGITS + _LETTERS
+    def _wishes(self, option: Option) -> Iterator[str]:
         label = option.label.lower()
         letters = [key for key in (*(word[0] for word in label.split()), *label) if key in _LETTERS]
         yield from (key for key in (*letters, *_DIGITS, *_LETTERS) if key not in self._last_menu)

@@ -11,7 +11,8 @@ from dungeonrules.engine.view import PanelView
 from dungeonrules.maps.picture import Picture
 
 LEAST_STORY = 3  # lines
-_NARROWEST_STORY = 44
+_AMPLE_STORY = 640  # characters
+_NARROWEST_STORY = 40
 _NARROWEST_MAP = 14
 
 
@@ -37,37 +38,26 @@ def arrange(panels: Sequence[PanelView], picture: Picture | None, width: int, he
     if picture is None or widest_map < _NARROWEST_MAP:
         above = _cut(panel_columns(panels, width), room)
         return Body(above, [], width, height - len(above) - 1)
-    tight = min(max(size(picture)[0], len(picture.title), _NARROWEST_MAP), widest_map)
-    # The story goes under everything, or under the map alone: whichever shows more of it.
-    widths = {tight, max(tight, min(_NARROWEST_STORY, widest_map)), max(tight, min(width * 3 // 5, widest_map))}
-    options = [each for left in sorted(widths) for each in _with_map(panels, picture, left, width, height)]
-    return max(options, key=lambda option: option[0])[1]
-
-
-def _with_map(
-    panels: Sequence[PanelView], picture: Picture, left: int, width: int, height: int
-) -> list[tuple[tuple[int, ...], Body]]:
-    """Ways to arrange it, each with its merit."""
-    room, right = max(height - 1 - LEAST_STORY, 0), width - left - 2
+    left = min(max(size(picture)[0], width * 11 // 20), widest_map)  # so that a growing map seldom moves the panels
+    right = width - left - 2
     side = panel_columns(panels, right)
-    titled = [heading(picture.title, left)] if picture.title and size(picture)[1] < room else []
-    drawn = titled + picture_lines(picture, left, room - len(titled))
-    key = legend(picture, left)
-    under_all = max(len(drawn), min(len(side), room))
-    keyed = drawn + key if len(drawn + key) <= max(under_all, room - 6) else drawn
-    if keyed is drawn and len(side) + 1 + len(key_beside := legend(picture, right)) <= len(drawn):
-        side = padded(side, len(drawn) - len(key_beside)) + key_beside
-    above = beside([keyed, _cut(side, room)], [left, right])
-    options = [(len(side) - room, keyed, Body(above, [], width, height - len(above) - 1))]
-    if left >= _NARROWEST_STORY and len(side) > len(drawn):
-        keyed = drawn + key if len(drawn + key) <= room - 6 else drawn
-        shown = _cut(side, height)
-        above = beside([keyed, shown[: len(keyed)]], [left, right])
-        options.append((len(side) - height, keyed, Body(above, shown[len(keyed) :], left, height - len(keyed) - 1)))
-    return [
-        ((-max(hidden, 0), min(body.story_width * body.story_height, 800), len(map_lines), -left), body)
-        for hidden, map_lines, body in options
-    ]
+    drawn = [heading(picture.title, left)] if picture.title and size(picture)[1] < room else []
+    drawn += picture_lines(picture, left, room - len(drawn))
+    under, aside = legend(picture, left), legend(picture, right)
+    if len(side) + 1 + len(aside) <= len(drawn):
+        side = padded(side, len(drawn) - len(aside)) + aside
+    elif len(drawn + under) <= room - 3:
+        drawn += under
+    across = Body(
+        beside([drawn, _cut(side, room)], [left, right]), [], width, height - max(len(drawn), min(len(side), room)) - 1
+    )
+    shown = _cut(side, height)
+    below_map = Body(
+        beside([drawn, shown[: len(drawn)]], [left, right]), shown[len(drawn) :], left, height - len(drawn) - 1
+    )
+    # The story goes right across, unless the panels leave more of it to be seen under the map alone.
+    cramped = len(side) > room or across.story_height * width < min(below_map.story_height * left, _AMPLE_STORY)
+    return below_map if cramped and left >= _NARROWEST_STORY else across
 
 
 def _cut(lines: Lines, height: int) -> Lines:

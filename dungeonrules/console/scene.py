@@ -36,7 +36,7 @@ class Scene:
     def draw(self, width: int, height: int) -> Lines:
         picture = self.picture
         above = size(picture)[1] if picture else min(height // 3, 8)
-        comfortable = max(min(height - above - LEAST_STORY - 5, height // 3 - 1), 3)
+        comfortable = max(min(height - above - LEAST_STORY - 5, height // 3 - 1), 5 if height >= 22 else 3)
         menu = self.menu.lines(width, comfortable, max(height - LEAST_STORY - 3 - height // 4, 2))
         body = arrange(self.view.panels, picture, width, height - 2 - len(menu))
         if self._read_at_width != body.story_width and self.more:

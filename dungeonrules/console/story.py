@@ -44,6 +44,8 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
             who, full = f"{event.data[1]} " if several else "", True
         if not is_told(event):
             continue
+        if last == "answer" and not full and event.kind != "answer":
+            lines[-1].append(":", "cyan")
         if event.kind == "roll":
             rolls.append(words(f"({event.text})", "dim"))
         elif event.kind == "change":

@@ -1,5 +1,6 @@
 """A bot's game, printed as it is played."""
 
+from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.console.ascii import use_stand_ins
 from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.plain import say, tell
@@ -7,18 +8,20 @@ from dungeonrules.console.wording import OUTCOMES, counted, credit
 from dungeonrules.engine import autoplay, turns
 from dungeonrules.engine.state import TURNS
 from dungeonrules.engine.view import view
-from dungeonrules.language.rules import Rules
 from dungeonrules.language.values import show_number
 
-_MOST_ACTIONS = 10_000
 
-
-def watch(rules: Rules, bot: str, seed: int, players: int) -> None:
+def watch(version: Version, seed: int) -> None:
     use_stand_ins()
-    say(f"{credit(rules)}. The bot {bot} plays seed {seed}.")
-    run = autoplay.new_run(rules, seed, bot, narrating=True)
+    cheat = ", which sees everything," * version.sees_everything
+    say(f"{credit(version.rules)}. The bot {version.bot}{cheat} plays seed {seed}.")
+    run = autoplay.new_run(version.rules, seed, version.bot, narrating=True)
     try:
-        autoplay.play_out(run, players, _MOST_ACTIONS)
+        turns.begin(run, version.players)
+        while not turns.is_over(run) and run.world.stats[TURNS] < version.most_actions:
+            tell(run.events)
+            run.events, run.trail = [], []
+            turns.act(run)
     finally:  # what led up to a rule that failed is the best clue to it
         tell(run.events)
     last, result, length = view(run), turns.result(run), counted(run.world.stats[TURNS], "turn")
