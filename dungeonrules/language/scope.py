@@ -15,7 +15,7 @@ from dungeonrules.language.rules import Use, Write
 from dungeonrules.language.runtime import Run
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Kind
-from dungeonrules.language.types import ANY, THING, Type, fits, holds, thing_of, type_of
+from dungeonrules.language.types import ANY, FLAG, THING, Type, fits, holds, thing_of, type_of
 from dungeonrules.language.working import recorded, shown
 from dungeonrules.problems import Place, mistake, suggest
 
@@ -111,6 +111,8 @@ class Scope:
 
     def cast(self, code: Code, want: Type, tree: Tree) -> Code:
         """Check a type now if it is known, and otherwise in play."""
+        if want == FLAG and code.type.name in ("thing", "list"):  # as in a condition: is it there?
+            return Code(lambda run, frame: bool(code.value(run, frame)), FLAG)
         if not fits(code.type, want):
             self.mismatch(tree, code.type, want)
             return BROKEN

@@ -23,7 +23,8 @@ def _things_to_change(line: Line, tree: syntax.Tree) -> Code:
     scope = line.scope
     if line.subject and isinstance(tree, syntax.Name):
         kinds, names = kinds_of(scope, line.subject.type), scope.names
-        if not any(tree.name in known for known in (scope.locals, names.entries, names.formulas, names.tables)):
+        known = (scope.locals, names.entries, names.settings, names.formulas, names.tables)
+        if not any(tree.name in each for each in (*known, *(kind.stats for kind in scope.actors))):
             stats = [stat for kind in kinds for stat in kind.stats]
             return scope.unknown("stat or thing", tree.name, tree.place, [*stats, *names.entries])
     return scope.whole(tree, THING)
