@@ -102,12 +102,12 @@ rules:
         - say: You find the $item!
         - sketch: find item
         - gain: item
-    - if here.loose_mines > 0:
+    - if here.loose_mines > 0 and mines < most_mines:
         - say: Someone has left mines here.
         - let: taken = min(here.loose_mines, most_mines - mines)
         - lose: taken here.loose_mines
         - gain: taken mines
-    - if here.loose_bullets > 0:
+    - if here.loose_bullets > 0 and bullets < most_bullets:
         - say: Someone has left bullets here.
         - let: taken = min(here.loose_bullets, most_bullets - bullets)
         - lose: taken here.loose_bullets

@@ -7,13 +7,18 @@ from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, SEAT, T
 from dungeonrules.maps.maze.grid import OUTER, OUTSIDE
 from dungeonrules.maps.picture import Glyph, Picture, Survey
 from dungeonrules.maps.plan import MARK, Cell
-from dungeonrules.maps.squares import COMPASS, LINES, RUBBLE, Point, Squares, glyphs, middle, side
+from dungeonrules.maps.squares import BLANK, COMPASS, LINES, RUBBLE, Point, Squares, glyphs, middle, side
 
 _PLAYER = Glyph("@", "bright_yellow", bold=True)
 _PATH = "bright_magenta"
 _ARROWS: dict[tuple[str, ...], str] = {("north",): "↑", ("south",): "↓", ("east",): "→", ("west",): "←"}
 _ARROWS |= {("north", "south"): "↕", ("east", "west"): "↔"}
 _STAIRS = {(): "", ("up",): "▲", ("down",): "▼", ("up", "down"): "▲▼"}
+_MARKS = {
+    "chain": (">", "Runs this way"),
+    "ring": ("a", "a1 leads to a2, and the last to a1"),
+    "stairs": ("▲", "Leads up (▼ down)"),
+}
 _AS_LINES = str.maketrans(OUTER, LINES)
 
 
@@ -57,29 +62,40 @@ class _Drawing:
         self.legend[glyph] = look.name
         return glyph
 
+    def _player(self, player: Thing) -> Glyph:
+        alone = len(self.survey.players) == 1
+        glyph = _PLAYER if alone else _PLAYER._replace(character=str(player.stats[SEAT]))
+        self.legend[glyph] = "You" if alone else self.survey.look(player).name
+        return glyph
+
     def floor(self, places: list[Thing], heading: str, player: Thing) -> None:
         squares, here = Squares(_frame(self.survey)), player.stats[HOLDER]
         for place in places:
             if self.survey.everything or place.stats[TRACKS]:
-                self._tile(squares, place, place is here)
+                self._tile(squares, place, player)
         for point, ways in _path(places, player).items():
             squares.put(point, glyphs(_ARROWS[tuple(way for way in COMPASS if way in ways)], _PATH, bold=True))
             self.legend[Glyph("→", _PATH, bold=True)] = "The path taken"
         self.rows += [()] * bool(self.rows) + [glyphs(heading, bold=True)] * bool(heading)
+        rows = squares.rows()
+        top = _blank(rows)
         if here in places and player is self.survey.player:
             column, row = squares.position(middle(*_cell(here)[:2]))
-            self.focus = column, row + len(self.rows)
-        self.rows += squares.rows()
+            self.focus = column, row - top + len(self.rows)
+        self.rows += rows[top : len(rows) - _blank(rows[::-1])]
 
-    def _tile(self, squares: Squares, place: Thing, occupied: bool) -> None:
+    def _tile(self, squares: Squares, place: Thing, player: Thing) -> None:
         tile = self._glyph(place)
         climbs = tuple(way for way, _, _ in place.stats[EXITS] if way not in COMPASS)
-        drawn = [tile, *glyphs(place.stats[MARK].strip() or _STAIRS[climbs], tile.colour)]
-        drawn = [*map(self._glyph, _things(place)[:1]), *drawn]
-        if occupied:
-            drawn.insert(0, _PLAYER)
-            self.legend[_PLAYER] = "You" if len(self.survey.players) == 1 else "The player"
-        squares.put(middle(*_cell(place)[:2]), drawn)
+        mark = place.stats[MARK].strip() or _STAIRS[climbs]
+        if mark:
+            sample, meaning = _MARKS["ring" if mark[-1].isdigit() else "stairs" if climbs else "chain"]
+            self.legend[Glyph(sample)] = meaning
+        there = sorted(
+            (each for each in self.survey.players if each.stats[HOLDER] is place), key=lambda each: each is not player
+        )
+        occupants = [*map(self._player, there[:1]), *map(self._glyph, _things(place)[:1])]
+        squares.put(middle(*_cell(place)[:2]), [*occupants, tile, *glyphs(mark, tile.colour)])
         for point, wall, outer in _sides(place):
             if outer:
                 squares.wall(point)
@@ -90,6 +106,11 @@ class _Drawing:
             elif wall:
                 squares.put(point, (RUBBLE,))
                 self.legend[RUBBLE] = "Broken wall"
+
+
+def _blank(rows: list[tuple[Glyph, ...]]) -> int:
+    """How many rows are empty before the first that is not."""
+    return next((number for number, row in enumerate(rows) if set(row) != {BLANK}), 0)
 
 
 def _path(places: list[Thing], player: Thing) -> dict[Point, set[str]]:
@@ -117,7 +138,7 @@ def draw(survey: Survey) -> Picture:
                 floor = f"Floor {number}{' (top)' * (number == 1)}" if len(floors) > 1 else ""
                 whose = survey.look(player).name if walked and len(survey.players) > 1 else ""
                 drawing.floor(places, ": ".join(filter(None, (whose, floor))), player)
-    legend = tuple(sorted(drawing.legend.items(), key=lambda item: item[1]))
+    legend = tuple(sorted(drawing.legend.items(), key=lambda item: item[1].casefold()))
     return Picture(tuple(drawing.rows), drawing.focus, legend=legend, words=_in_words(survey, floors))
 
 

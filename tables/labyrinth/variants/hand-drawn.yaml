@@ -1,0 +1,32 @@
+# yaml-language-server: $schema=../../../schemas/pack.schema.json
+variant: A maze drawn by hand, on two floors. Play it before you read the file.
+# To start one of your own from a random maze: dungeonrules map labyrinth --variant small --yaml > mine.yaml
+#
+#   |  ---  solid wall       :  ...  breakable wall      E entrance    $ treasure    S stairs
+#   ~>  river, flowing east  M  its mouth                C chasm       B its base
+#   Oa1 well 1 of system a   A  arsenal                  = ammunition  H medkit
+
+maps:
+  labyrinth:
+    drawing: |
+      floor 1
+          +---+---+---+---+---+
+          | .   .   . |Oa1  H |
+          +   +---+   +   +   +
+        E   . | ~v  .   . : . |
+          +   +   +---+---+   +
+          | .   ~>  ~>  M   . |
+          +   +...+   +   +---+
+          | A   . | C   .   S |
+          +---+---+---+---+---+
+
+      floor 2
+          +---+---+---+---+---+
+          | .$  . | .   .  Oa2|
+          +---+   +   +---+   +
+          | .   . : .   = | . |
+          +   +---+---+   +   +
+          | .   .   . | .   . |
+          +   +---+   +---+   +
+          | .   . | B   .   S |
+          +---+---+---+---+---+

@@ -1,0 +1,23 @@
+# yaml-language-server: $schema=../../../schemas/pack.schema.json
+variant: A race on one small floor. After 30 rounds the torches burn out.
+
+settings:
+  width: 6
+  height: 6
+  floors: 1
+  round_limit: 30
+
+examples:
+  the game goes on until everyone has had the last round:
+    players: 2
+    given: &last_round
+      - for each in players:
+          - set: each.turns = round_limit - 1
+    answers: [skip]
+    outcome: playing
+
+  and then it is drawn:
+    players: 2
+    given: *last_round
+    answers: [skip, skip]
+    outcome: draw
