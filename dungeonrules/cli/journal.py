@@ -1,6 +1,6 @@
 import click
 
-from dungeonrules.console.story import markdown
+from dungeonrules.console.markdown import markdown
 from dungeonrules.console.wording import describe_save
 from dungeonrules.engine import journal, saves
 from dungeonrules.problems import printable

@@ -72,7 +72,9 @@ class Menu:
         return [heading(self.question.prompt, width), *spacious]
 
     def _way(self, direction: str) -> Text:
-        return Text.assemble((DIRECTIONS[direction][0], KEY), " ", words(self.ways[direction].label))
+        (key, _, letters), label = DIRECTIONS[direction], self.ways[direction].label
+        short = len(letters) > 1 and label.lower() == direction
+        return Text.assemble((key, KEY), " ", words(letters.upper() if short else label))
 
     def _labels(self) -> Lines:
         key_of = {option.id: key for key, option in self.keys.items()}

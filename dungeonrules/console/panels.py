@@ -37,6 +37,8 @@ def _panel(panel: PanelView, width: int) -> Lines:
     for line in panel.lines:
         if _has_bar(line) and bar_width >= 3:
             lines.append(_bar(line[0], label_width, bar_width))
+        elif _is_drawing(line):
+            lines += map(words, line[0].text.rstrip().split("\n"))
         else:
             lines += flow(map(_reading, line), width)
     return lines
@@ -44,6 +46,12 @@ def _panel(panel: PanelView, width: int) -> Lines:
 
 def _has_bar(line: Sequence[Reading]) -> bool:
     return len(line) == 1 and line[0].value is not None and (line[0].most or 0) > 0
+
+
+def _is_drawing(line: Sequence[Reading]) -> bool:
+    """Several lines that are mostly not letters: they are kept as they are, and not read aloud."""
+    marks = "".join(line[0].text.split())
+    return len(line) == 1 and "\n" in line[0].text.strip() and sum(map(str.isalnum, marks)) * 2 < len(marks)
 
 
 def _out_of(reading: Reading) -> str:
@@ -97,6 +105,5 @@ def panel_sentences(panels: Sequence[PanelView]) -> list[str]:
         most = f" of {show_number(reading.most or 0)}" if _has_bar(line) else ""
         return f"{reading.label} {reading.text}{most}".strip().removesuffix(".")
 
-    return [
-        f"{panel.title}: {'; '.join(said(line, each) for line in panel.lines for each in line)}." for panel in panels
-    ]
+    spoken = ((panel.title, [line for line in panel.lines if not _is_drawing(line)]) for panel in panels)
+    return [f"{title}: {'; '.join(said(line, each) for line in lines for each in line)}." for title, lines in spoken]

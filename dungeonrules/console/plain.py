@@ -44,12 +44,15 @@ def _read() -> str:
     return typed
 
 
-def _offer(question: Question, keys: dict[str, Option]) -> None:
+def _offer(question: Question, keys: dict[str, Option], briefly: bool = False) -> None:
     if not question.options:
         say(f"{question.prompt} ({question.min} to {question.max}{'; Enter rolls for you' * (question.kind == 'die')})")
         return
     key_of = {option.id: key for key, option in keys.items()}
-    say(question.prompt or "What now?")
+    if briefly:
+        say(f"{question.prompt} ({', '.join(key_of.get(option.id, option.id) for option in question.options)})")
+        return
+    say(question.prompt)
     for option in question.options:
         say(f"  {key_of.get(option.id, option.id)}: {option.label}" + (f" ({option.about})" if option.about else ""))
 
@@ -67,6 +70,8 @@ def _draw(picture: Picture) -> None:
 class Plain:
     def __init__(self) -> None:
         self.session: Session | None = None
+        self._sheet: list[str] = []  # these two are as last said: what has not changed is not said again
+        self._offered: tuple[Option, ...] = ()
 
     def choose(self, title: str, question: Question) -> str | None:
         keys = Hotkeys(typed=True).assign(question)
@@ -81,7 +86,7 @@ class Plain:
     def play(self, session: Session) -> None:
         while True:
             self.session = self._now = session
-            self._hotkeys, self._sheet = Hotkeys(typed=True), list[str]()
+            self._hotkeys, self._sheet, self._offered = Hotkeys(typed=True), [], ()
             say(f"{wording.credit(session.game.rules)}. Type ? for help, or q to quit.")
             tell(session.journal.events[session.journal.last(TURN) :])
             if not self._to_the_end():
@@ -100,7 +105,8 @@ class Plain:
             say(*self._now.notices())
             if changed:
                 self._situation()
-                _offer(question, keys)
+                _offer(question, keys, briefly=question.options == self._offered)
+                self._offered = question.options
             typed = _read()
             option = _pick(typed, question, keys)
             word, _, rest = _SHORT.get(typed, typed).removeprefix("/").partition(" ")
@@ -121,7 +127,6 @@ class Plain:
                 changed = True
 
     def _situation(self) -> None:
-        """Only what has changed, which is kinder to the ear."""
         game = self._now.game
         try:
             view = game.view()
@@ -167,7 +172,7 @@ class Plain:
                 session.reload()
                 return True
             case "look":
-                self._sheet = []
+                self._sheet, self._offered = [], ()
                 return True
             case _:
                 tell(session.answer_typed(typed), answers=False)

@@ -71,6 +71,7 @@ class Scene:
         variants = ", ".join(variant for variant in game.rules.origin.variants if variant in game.rules.variants)
         left = words(game.rules.game.title, "bold") + words(f"  {variants}", "dim")
         right = Text.assemble((f"Turn {game.turn + (not game.in_action and not game.result)}", "dim"))
+        right = right if game.turn or not game.in_action else Text()
         if game.players > 1 and not game.result:
             right = words(f" {self.view.player} to play ", "bold reverse") + "  " + right
         if self.session.unsaved:
@@ -83,7 +84,7 @@ class Scene:
             ("?", "help"): True,
             ("Tab", "explain"): not self.menu.explained,
             ("Esc", "back"): game.can_back_out,
-            ("M", "map"): picture is not None,
+            ("M", "whole map" if game.result else "map"): picture is not None,
             ("[ ]", "pages"): self.pages > 1,
             ("N", "note"): self.pages > 0,
             ("U", "undo"): game.rules.game.undo,

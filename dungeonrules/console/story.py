@@ -11,7 +11,6 @@ from dungeonrules.engine.events import Event
 from dungeonrules.engine.journal import TURN
 from dungeonrules.problems import printable
 
-_ASIDES = ("roll", "change")
 _LOSS = re.compile(r"(^| )−")
 
 
@@ -37,7 +36,8 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
     """A line for each thing that is said, after the rolls that led to it and before the changes that it made."""
     lines: Lines = []
     rolls: Lines = []
-    who, last, full = "", "", True  # `full`: the last line has its sentence
+    who, last, after_change = "", "", False
+    full = True  # the last line has its sentence
     for event in events:
         if event.kind == TURN:
             _add(lines, rolls)
@@ -49,19 +49,21 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
         if event.kind == "roll":
             rolls.append(words(f"({event.text})", "dim"))
         elif event.kind == "change":
-            if last == "change":
-                lines[-1].append(",", "dim")
+            if after_change:
+                lines[-1].append(" ·" if rolls else ",", "dim")
             _add(lines, [*rolls, words(event.text, "red" if _LOSS.search(event.text) else "green")])
             rolls.clear()
         else:
             if full:
                 lines.append(Text())
+            elif after_change:
+                lines[-1].append(" ·", "dim")
             full = event.kind != "answer"
             text = Text.assemble((printable(event.text), "bold" * (event.kind == "end")))
             _add(lines, [*rolls, text if full else words(f"{who}› {event.text}", "bold cyan")])
             rolls.clear()
             who = ""
-        last = event.kind
+        last, after_change = event.kind, after_change if event.kind == "roll" else event.kind == "change"
     _add(lines, rolls)
     return lines
 
@@ -83,25 +85,3 @@ def why(events: Sequence[Event]) -> Lines:
             place = f"  {os.path.basename(event.place.file)}:{event.place.line}" if event.place else ""
             lines.append(words(text, style) + words(place, "dim"))
     return lines or [Text("Nothing has happened yet.")]
-
-
-def markdown(title: str, facts: str, events: Sequence[Event], several: bool, notes: bool) -> str:
-    blocks = [f"# {_escaped(title)}", _escaped(facts)]
-    for turn in reversed(list(turns_backwards(events))):
-        blocks.append(f"## {_escaped(turn_title(turn, several))}")
-        parts = []
-        for event in turn:
-            text = _escaped(event.text)
-            if is_told(event) and text:
-                parts.append({"answer": f"**› {text}**", "end": f"**{text}**"}.get(event.kind, text))
-                parts[-1] = f"*({text})*" if event.kind in _ASIDES else parts[-1]
-            elif event.kind == "note" and notes:
-                parts.append(f"*Note: {text}*")
-        blocks += [" ".join(parts)] * bool(parts)
-    return "\n\n".join(blocks)
-
-
-def _escaped(text: str) -> str:
-    """Text that stays text in Markdown."""
-    text = re.sub(r"[\\`*_\[\]<>&#|~$]", r"\\\g<0>", " ".join(printable(text).split()))
-    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)

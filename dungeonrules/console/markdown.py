@@ -1,0 +1,34 @@
+"""A game's story as Markdown."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from dungeonrules.console.story import is_told, turn_title, turns_backwards
+from dungeonrules.engine.events import Event
+from dungeonrules.problems import printable
+
+_FORMS = {"answer": "**› {}**", "end": "**{}**", "note": "*Note: {}*"}
+
+
+def markdown(title: str, facts: str, events: Sequence[Event], several: bool, notes: bool) -> str:
+    blocks = [f"# {_escaped(title)}", _opening(_escaped(facts))]
+    for turn in reversed(list(turns_backwards(events))):
+        told = [event for event in turn if event.text.strip() and (is_told(event) or (notes and event.kind == "note"))]
+        lines = []
+        for aside, run in groupby(told, key=lambda event: event.kind in ("roll", "change")):
+            if aside:
+                lines.append(f"*({'; '.join(_escaped(event.text) for event in run)})*")
+            else:
+                lines += [_opening(_FORMS.get(event.kind, "{}").format(_escaped(event.text))) for event in run]
+        blocks += [f"## {_escaped(turn_title(turn, several))}", "\n".join(lines)]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>&#|~$]", r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def _opening(line: str) -> str:
+    """So that a line does not start a list, or underline the one before."""
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", line)
