@@ -177,6 +177,19 @@ def test_a_mistake_in_a_drawing_is_shown_where_it_is(drawn, rows, options, line,
     assert words in problem.message
 
 
+def test_a_dug_cave_can_be_written_out_and_read_back(write, run):
+    path = write(run("map", "cave", "--variant", "long", "--seed", 4, "--yaml").output)
+    dug, drawn = begun(cave("long"), 4), begun(dungeonrules.load("cave", [str(path)]), 99)
+    assert picture(drawn).lines() == picture(dug).lines()
+    assert [place.entry.id for place in cells(drawn).values()] == [place.entry.id for place in cells(dug).values()]
+
+
+@pytest.mark.parametrize("row, shops", [("@22X", [(1, 0), (2, 0)]), ("@2$2X", [(2, 0)])])
+def test_shops_are_scattered_on_a_drawing_that_has_none(write, row, shops):
+    path = write(variant_text(row, legend="{2: the_bins, X: goal, $: shop}"))
+    assert holding(begun(dungeonrules.load("cave", ["extras", str(path)]), 1), "shop") == shops
+
+
 def test_lint_reports_every_mistake_of_a_drawing_at_once(write, run):
     result = run("lint", "cave", "--variant", write(variant_text("@2?X#3", "@2##33")))
     assert result.exit_code == 1
@@ -198,6 +211,12 @@ def test_the_picture_shows_labels_and_the_line_walked(drawn):
         "▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓",
     ]
     assert game.view().map.focus == (12, 1)
+
+
+@pytest.mark.parametrize("symbol, shown", [("💎", "💎"), ("宝物", "宝"), ("a💎", "a "), ("abc", "ab"), ("q̃", "q̃ ")])
+def test_any_symbol_takes_one_cell(drawn, symbol, shown):
+    game = dungeonrules.Game(drawn("@22X", more=f"landmarks: {{goal: {{symbol: {symbol}}}}}\n"))
+    assert game.view().map.lines()[1] == f"▓▓@ 0.2 {shown}▓▓"
 
 
 def test_an_explored_map_keeps_the_goal_dark_until_it_is_near(drawn):

@@ -12,6 +12,17 @@ maps:
     entrance: entrance
     goals:
       goal: goal_count
+    legend:                     # for caves drawn by hand
+      1: mossy_porch
+      2: drip_gallery
+      3: the_bins
+      4: long_division
+      5: halfway_hall
+      6: the_burrows
+      7: echo_chamber
+      8: the_remainder
+      9: snoring_deep
+      X: goal                   # a thing lies in the section that is next to it
 
 kinds:
   sections:

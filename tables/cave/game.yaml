@@ -71,14 +71,14 @@ screen:
       - [damage, potions]
       - [strides, Goals: $(count(goals_left))]
   section:
+    of: here                    # in this panel and the next, `me` is the thing on show
     when: not foe
-    title: $here
     show:
-      - Boost: $here.boost
-      - Critters: $(here.beasts if here.beasts else "any")
+      - Boost: $me.boost
+      - Critters: $(me.beasts if me.beasts else "any")
   critter:
     of: foe
     show:
       - health
-      - damage
+      - [damage, Boost: $here.boost]
       - $me.picture

@@ -4,18 +4,14 @@ The tunnels come first and are never filled in, so the cave is always in one pie
 """
 
 from collections import Counter
-from collections.abc import Sequence
 from itertools import combinations
-from typing import TypeVar
 
 from dungeonrules.language.things import Entry
-from dungeonrules.language.values import whole
 from dungeonrules.maps.cave.floor import Floor, Point, around, beside, flood
+from dungeonrules.maps.cave.furnishing import MOST, furnish, pick
 from dungeonrules.maps.plan import Plan
 from dungeonrules.problems import mistake
 
-T = TypeVar("T")
-MOST = 50  # sections, loops, goals or scattered things
 TRIES = 12  # for each seed: more spreads them more evenly
 
 
@@ -28,11 +24,7 @@ def dig(plan: Plan) -> Floor:
     _hollow_out(plan, owners, set(rock), len(rock) * plan.whole("floor_percent", 1, 100) // 100)
     _fill_crannies(owners, tunnels)
     entries = dict(zip(seeds, _deal(plan, len(seeds)), strict=True))
-    return _furnish(plan, {point: entries[owners[point]] for point in rock if point in owners})
-
-
-def _any(plan: Plan, items: Sequence[T]) -> T:
-    return items[int(plan.random() * len(items))]
+    return furnish(plan, {point: entries[owners[point]] for point in rock if point in owners})
 
 
 def _gap(one: Point, other: Point) -> int:
@@ -43,7 +35,7 @@ def _gap(one: Point, other: Point) -> int:
 def _seeds(plan: Plan, rock: list[Point], count: int) -> list[Point]:
     free, seeds = list(rock), list[Point]()
     for _ in range(count):
-        tries = [_any(plan, free) for _ in range(TRIES)]
+        tries = [pick(plan, free) for _ in range(TRIES)]
         seeds.append(max(tries, key=lambda point: min((_gap(point, seed) for seed in seeds), default=0)))
         free.remove(seeds[-1])
     return seeds
@@ -112,27 +104,3 @@ def _deal(plan: Plan, count: int) -> list[Entry]:
     while len(dealt) < count:
         dealt += sorted(entries, key=lambda _: plan.random())
     return dealt[:count]
-
-
-def _counted(plan: Plan, option: str, least: int, room: int) -> list[Entry]:
-    place = plan.node[option].place
-    counts = {entry: whole(count, place) for entry, count in plan.value(option).items()}
-    total, most = sum(counts.values()), min(MOST, room)
-    if counts and (min(counts.values()) < 0 or not least <= total <= most):
-        asked = " and ".join(f"{count} of `{entry.id}`" for entry, count in counts.items())
-        message = f"The map's `{option}` came to {asked}, and this cave takes from {least} to {most} in all."
-        raise mistake(place, "bad-map", message, "Change the number, or dig a bigger cave.")
-    return [entry for entry, count in counts.items() for _ in range(count)]
-
-
-def _furnish(plan: Plan, sections: dict[Point, Entry]) -> Floor:
-    def furthest(sources: Sequence[Point]) -> Point:
-        return list(flood(sources, sections))[-1]
-
-    start = furthest([_any(plan, list(sections))])
-    holds = {start: list(plan.value("entrance"))}
-    for entry in _counted(plan, "goals", 1, len(sections) - len(holds)):
-        holds[furthest(list(holds))] = [entry]
-    for entry in _counted(plan, "scattered", 0, len(sections) - len(holds)):
-        holds[_any(plan, [point for point in sections if point not in holds])] = [entry]
-    return Floor(sections, holds, start)

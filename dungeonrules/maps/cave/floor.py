@@ -52,10 +52,10 @@ def patches(points: Iterable[Point]) -> list[list[Point]]:
     return groups
 
 
-def lay_out(floor: Floor) -> Layout:
+def lay_out(floor: Floor, marks: dict[Point, str]) -> Layout:
     index = {point: number for number, point in enumerate(floor.sections)}
     spots = []
     for point, section in floor.sections.items():
         exits = [Exit(way, index[to]) for way, to in zip(SIDES, beside(point), strict=True) if to in index]
-        spots.append(Spot(section, ((*point, 0),), exits, floor.holds.get(point, [])))
+        spots.append(Spot(section, ((*point, 0),), exits, floor.holds.get(point, []), mark=marks[point]))
     return Layout(spots, [index[floor.start]])

@@ -1,12 +1,13 @@
-"""Reading a cave that is drawn as text, a character for each cell."""
+"""A cave as text, a character for each cell: reading one that was drawn by hand, and writing one out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from dungeonrules import limits
-from dungeonrules.language.things import Entry
+from dungeonrules.language.things import CELLS, Entry
 from dungeonrules.maps.cave.floor import Floor, Point, flood, patches
-from dungeonrules.maps.plan import Plan
+from dungeonrules.maps.picture import Survey
+from dungeonrules.maps.plan import MARK, Plan
 from dungeonrules.problems import PackError, Place, Problem, mistake, quoted
 
 ROCK, START = "# \N{NO-BREAK SPACE}", "@"
@@ -19,6 +20,24 @@ def read(plan: Plan) -> Floor:
     if problems := list(islice(drawing.problems(), MOST_PROBLEMS)):
         raise PackError(*problems)
     return drawing.floor()
+
+
+def marks(floor: Floor, legend: Mapping[str, tuple[Entry, ...]]) -> dict[Point, str]:
+    """The character that best stands for each cell; `?` if the legend has none."""
+    by_meaning = {frozenset(entries): mark for mark, entries in legend.items()}
+    result = {}
+    for point, section in floor.sections.items():
+        things = floor.holds.get(point, [])
+        meanings = map(frozenset, ([section, *things], things or [section], [section]))
+        result[point] = next((by_meaning[meaning] for meaning in meanings if meaning in by_meaning), "?")
+    return result | {floor.start: START}
+
+
+def write(survey: Survey) -> str:
+    drawn = {place.stats[CELLS][0][:2]: place.stats[MARK] for place in survey.places}
+    xs, ys = zip(*drawn, strict=True)
+    columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)
+    return "\n".join("".join(drawn.get((x, y), "#") for x in columns) for y in rows)
 
 
 class _Drawing:

@@ -1,5 +1,8 @@
 """A cave's picture: rock, sections with their labels, the line walked, things and players."""
 
+import unicodedata
+from collections.abc import Iterable
+
 from dungeonrules.maps.cave.floor import ROSE, Point, around, beside, patches
 from dungeonrules.maps.cave.sight import Sight
 from dungeonrules.maps.cave.words import describe
@@ -35,9 +38,11 @@ def paint(survey: Survey) -> Picture:
     _paint_track(canvas, sight, _marker(sight, sight.seat, survey.look(survey.player)).colour)
     markers = _markers(sight)
     for look, points in sections:
-        _write(canvas, _label_point(points, dict(markers)), look.symbol[:LONGEST_LABEL], look.colour, bold=True)
+        _write(
+            canvas, _label_point(points, dict(markers)), _columns(look.symbol, LONGEST_LABEL), look.colour, bold=True
+        )
     for point, look in markers:
-        _write(canvas, point, look.symbol[:2].ljust(2), look.colour, bold=True)
+        _write(canvas, point, [*_columns(look.symbol, 2), " "][:2], look.colour, bold=True)
 
     xs, ys = zip(*sight.floor, strict=True)
     columns, lines = range(2 * min(xs) - 2, 2 * max(xs) + 4), range(min(ys) - 1, max(ys) + 2)
@@ -47,9 +52,23 @@ def paint(survey: Survey) -> Picture:
     return Picture(rows, (2 * x - columns[0], y - lines[0]), legend=tuple(legend), words=describe(sight))
 
 
-def _write(canvas: Canvas, point: Point, text: str, colour: str, bold: bool = False) -> None:
+def _write(canvas: Canvas, point: Point, text: Iterable[str], colour: str, bold: bool = False) -> None:
     for column, character in enumerate(text, 2 * point[0]):
         canvas[column, point[1]] = Glyph(character, colour, bold=bold)
+
+
+def _columns(text: str, most: int) -> list[str]:
+    """A wide character, such as an emoji, has an empty column after it; a mark stays with its letter."""
+    columns: list[str] = []
+    for character in text:
+        if unicodedata.category(character) in ("Mn", "Me", "Cf") and columns:
+            columns[-1] += character
+            continue
+        these = [character, ""] if unicodedata.east_asian_width(character) in ("W", "F") else [character]
+        if len(columns) + len(these) > most:
+            break
+        columns += these
+    return columns
 
 
 def _sections(sight: Sight) -> list[tuple[Look, list[Point]]]:

@@ -29,6 +29,7 @@ class Sight:
             for seat, source in place.stats[TRACKS]
             if seat == self.seat
         ]
+        self.start = next((point for source, point in self.steps if source == point), None)
         if not survey.everything:
             lit = flood([point for point, place in places.items() if place.stats[TRACKS]], places)
             places = {point: place for point, place in places.items() if point in lit and lit[point][0] <= LAMP}

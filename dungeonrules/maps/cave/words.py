@@ -16,7 +16,8 @@ def describe(sight: Sight) -> str:
     section, walk = sight.sections[sight.here], flood([sight.here], sight.sections)
     sentences = [f"You are in {section.name}{f' ({section.symbol})' * bool(section.symbol)}."]
     others = [marker for seat, marker in sight.players.items() if seat != sight.seat]
-    in_reach = sorted((each for each in sight.things + others if each[0] in walk), key=lambda each: walk[each[0]][0])
+    in_reach = [(point, look) for point, look in sight.things + others if point in walk]
+    in_reach.sort(key=lambda each: (each[0] == sight.start, walk[each[0]][0]))  # the way back matters least
     for point, look in in_reach[:MOST_THINGS]:
         legs = _route(sight.here, point, sight.sections)
         way = ", ".join(f"{way} {cells}" for way, cells in legs[:LEGS]) + " and on" * (len(legs) > LEGS)

@@ -29,6 +29,8 @@ kinds:
 
 explorers:
   explorer:
+    after hand_out_goals:
+      - say: Moles keep shops down here. Come within $shop_reach cells of a $$ to trade.
     before losing health:
       - set: amount = max(1, amount - armour)
     after victory:
@@ -71,6 +73,7 @@ actions:
   explore:
     trade:
       label: Shop
+      about: upgrades, for treasure or potions
       key: p
       when: everywhere([shop]) where distance(here, holder(it)) <= shop_reach
       do:
@@ -130,7 +133,7 @@ screen:
   critter:
     show:
       - health
-      - damage
+      - [damage, Boost: $here.boost]
       - $me.trick
       - $me.picture
 

@@ -1,10 +1,12 @@
 # yaml-language-server: $schema=../../../schemas/pack.schema.json
-# To play in a cave of your own, copy this file, redraw it, and run: dungeonrules play cave --variant my-cave.yaml
+# To play in a cave of your own, copy this file and redraw it, or start from a dug one:
+#   dungeonrules map cave --yaml > mine.yaml
+#   dungeonrules play cave --variant mine.yaml
 variant: A cave drawn by hand, with a short way past the bears and a long way round.
 
 maps:
   cave:
-    drawing: |                  # `#` is rock and `@` is the entrance; the legend explains the rest
+    drawing: |                  # `#` is rock and `@` is the entrance; the legend in cave.yaml explains the rest
       ##########################
       ##1111####222222####4444##
       #@1111122222##22244444444#
@@ -18,14 +20,3 @@ maps:
       ############6666666333333#
       ##############6666##3333##
       ##########################
-    legend:
-      1: mossy_porch
-      2: drip_gallery
-      3: the_bins
-      4: long_division
-      5: halfway_hall
-      6: the_burrows
-      7: echo_chamber
-      8: the_remainder
-      9: snoring_deep
-      X: goal                   # a thing lies in the section that is next to it
