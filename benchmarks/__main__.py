@@ -1,0 +1,31 @@
+"""Prints the table in docs/performance.md. Fails if a ratio is past its limit."""
+
+import os
+import platform
+
+import click
+
+from benchmarks import dice, games
+
+PARTS = {part.__name__: part for part in (games.simulating, games.starting, games.memory, dice.rolling, dice.odds)}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    """Measure everything, or only the parts named."""
+    click.echo(
+        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n"
+    )
+    click.echo("| What | dungeonrules | Yardstick | Ratio | Limit |\n|---|---|---|---|---|")
+    failed = False
+    for figure in (figure for name in parts or PARTS for figure in PARTS[name]()):
+        ratio = "" if figure.ratio is None else f"{figure.ratio:.3g}" + " (too high)" * (not figure.holds)
+        limit = "" if figure.limit is None else f"{figure.limit:.2g}"
+        click.echo(f"| {figure.what} | {figure.ours} | {figure.yardstick} | {ratio} | {limit} |")
+        failed |= not figure.holds
+    raise SystemExit(failed)
+
+
+if __name__ == "__main__":
+    main()

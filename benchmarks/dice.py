@@ -1,0 +1,63 @@
+"""Rolling against the d20 package, and exact odds against icepool."""
+
+import time
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from multiprocessing import get_context
+
+import d20
+import icepool
+
+from benchmarks.figures import Figure, duration, in_turns
+from dungeonrules.analysis.odds import distribution
+from dungeonrules.analysis.rolling import NO_PACK, fresh_game, understand_roll
+
+_ROLLS = range(1000)
+_ICEPOOL: dict[str, Callable[[], icepool.Die]] = {
+    "4d6kh3": lambda: icepool.d(6).highest(4, 3),
+    "100d6": lambda: 100 @ icepool.d(6),
+    "20d10kh5": lambda: icepool.d(10).highest(20, 5),
+    "1d20 > 1d20": lambda: icepool.d(20) > icepool.d(20),
+}
+_WARM_UP = "3d4kh2 + 2d4 > 1d4", lambda: icepool.d(4).highest(3, 2) + 2 @ icepool.d(4) > icepool.d(4)
+
+
+def rolling() -> Iterator[Figure]:
+    yield from map(_rolling, ("1d20+2", "4d6kh3"))
+
+
+def _rolling(text: str) -> Figure:
+    value, run = understand_roll(text, NO_PACK).value, fresh_game(NO_PACK, 1)
+    frame, roller, parsed = {"me": run.player}, d20.Roller(), d20.parse(text)
+    seconds = in_turns(
+        30, lambda _: [value(run, frame) for _ in _ROLLS], lambda _: [roller.roll(parsed).total for _ in _ROLLS]
+    )
+    ours, theirs = (each / len(_ROLLS) for each in seconds)
+    return Figure(f"Rolling `{text}`", duration(ours), f"{duration(theirs)} with d20", ours / theirs, 1 / 3)
+
+
+def odds() -> Iterator[Figure]:
+    """icepool remembers its answers, so each try has a new process."""
+    with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        tries = [pool.apply(_time_odds) for _ in range(5)]
+    for text in _ICEPOOL:
+        ours, theirs = map(min, zip(*(each[text] for each in tries), strict=True))
+        yield Figure(f"Odds of `{text}`", duration(ours), f"{duration(theirs)} with icepool", ours / theirs, 1)
+
+
+def _time_odds() -> dict[str, tuple[float, float]]:
+    _time_both(*_WARM_UP)
+    return {text: _time_both(text, make) for text, make in _ICEPOOL.items()}
+
+
+def _time_both(text: str, make: Callable[[], icepool.Die]) -> tuple[float, float]:
+    start = time.perf_counter()
+    ours = distribution(understand_roll(text, NO_PACK), NO_PACK)
+    middle = time.perf_counter()
+    die = make()
+    total = die.denominator()
+    theirs = {value: Fraction(weight, total) for value, weight in die.items()}
+    end = time.perf_counter()
+    if ours != theirs:
+        raise AssertionError(f"The odds of {text} differ from icepool's.")
+    return middle - start, end - middle

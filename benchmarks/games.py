@@ -1,0 +1,63 @@
+"""Whole games: their speed, their memory, and the wait for the first question."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+
+import pexpect
+
+import dungeonrules
+from benchmarks import gauntlet_plain
+from benchmarks.figures import Figure, duration, in_turns
+from dungeonrules.analysis.simulation import Version, simulate
+
+_COMMAND = [sys.executable, "-m", "dungeonrules"]
+_LIBRARIES = "import click, jsonschema, rich.console, ruamel.yaml; print('ready')"
+# A child's peak starts from its parent's size, so the parent must be a small one.
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+def simulating() -> Iterator[Figure]:
+    gauntlet = Version.of(dungeonrules.load("gauntlet"), "sword")
+    ours, plain = in_turns(
+        100,
+        lambda seed: simulate([gauntlet], 50, seed),
+        lambda seed: gauntlet_plain.sample(gauntlet_plain.swordsman, 500, seed),
+    )
+    ours, plain = ours / 50, plain / 500
+    yield Figure("A game of The Gauntlet", duration(ours), f"{duration(plain)} in plain Python", ours / plain, 12)
+    valhalla = Version.of(dungeonrules.load("valhalla"))
+    [ten] = in_turns(30, lambda seed: simulate([valhalla], 10, seed))
+    yield Figure("Dark Valhalla, on one core", f"{10 / ten:.0f} games a second")
+
+
+def starting() -> Iterator[Figure]:
+    question = dungeonrules.Game(dungeonrules.load("valhalla"), seed=1).question
+    assert question
+    play = [*_COMMAND, "play", "valhalla", "--seed", "1", "--no-save"]
+    pairs = [
+        (_wait_for(question.prompt.split()[0], play), _wait_for("ready", [sys.executable, "-c", _LIBRARIES]))
+        for _ in range(7)
+    ]
+    ours, libraries = map(min, zip(*pairs, strict=True))
+    yardstick = f"{duration(libraries)} to import four libraries"
+    yield Figure("Dark Valhalla's first question", duration(ours), yardstick, ours / libraries, 4)
+
+
+def _wait_for(words: str, command: list[str]) -> float:
+    """Seconds until they appear in a terminal."""
+    start = time.perf_counter()
+    with pexpect.spawn(command[0], command[1:], dimensions=(24, 80), encoding="utf-8") as terminal:
+        terminal.expect_exact(words)
+        return time.perf_counter() - start
+
+
+def memory() -> Iterator[Figure]:
+    command = [sys.executable, "-c", _PEAK, *_COMMAND, "simulate", "gauntlet", "--bot", "sword", "--games"]
+    few, many = (float(subprocess.check_output([*command, games])) for games in ("10000", "100000"))
+    yield Figure("Peak memory for 100,000 games", f"{many:.1f} MB", f"{few:.1f} MB for 10,000", many / few, 1.1)
