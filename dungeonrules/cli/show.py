@@ -1,0 +1,23 @@
+import click
+
+from dungeonrules.analysis.lint import load
+from dungeonrules.analysis.rulebook import rulebook
+from dungeonrules.cli.options import pack_options
+from dungeonrules.console.rulebook import as_markdown, print_rulebook
+
+
+@click.command("show")
+@click.argument("pack")
+@click.argument("name", required=False)
+@pack_options
+@click.option("--markdown", is_flag=True, help="Write Markdown, to print and play on paper.")
+def command(pack: str, name: str | None, variants: tuple[str, ...], settings: tuple[str, ...], markdown: bool) -> None:
+    """Print a pack as a rulebook would, with the chance of each row.
+
+    NAME picks one table, kind, entry or rule; or all the `tables`, `settings`, `actions`, `formulas` or `rules`.
+    """
+    sections = rulebook(load(pack, variants, settings), name)
+    if markdown:
+        click.echo(as_markdown(sections).encode(), nl=False)  # UTF-8, whatever the terminal's encoding
+    else:
+        print_rulebook(sections)

@@ -1,0 +1,90 @@
+"""A rulebook, for the terminal or as Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from dungeonrules.analysis.rulebook.sections import Listing, Section
+from dungeonrules.analysis.rulebook.wording import Said
+from dungeonrules.console.charts import columns, percent, plain
+from dungeonrules.console.output import terminal
+from dungeonrules.problems import printable
+
+_WIDEST = 100
+_NARROWEST_TEXT = 40  # with less room beside the cells, a row's long lines go below them
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]|(?<=\d)[.)](?= |$)")
+
+
+def _grid(section: Section) -> list[list[str]]:
+    """The headings and the cells, without the lines that follow them."""
+
+    def chance(row: Listing) -> list[str]:
+        return [] if row.chance is None else [percent(row.chance) if row.chance else "–"]
+
+    headings = section.headings[:-1] + ["Chance"] * bool(chance(section.rows[0]))
+    return [headings, *(row.cells + chance(row) for row in section.rows)]
+
+
+def print_rulebook(sections: Sequence[Section]) -> None:
+    console = terminal()
+    lines = [line for section in sections for line in (Text(), *_section(console, section))]
+    console.print(Text("\n").join(lines[1:]), soft_wrap=True)
+
+
+def _section(console: Console, section: Section) -> Iterator[Text]:
+    width = min(console.width, _WIDEST)
+    heading = plain(section.title, "bold underline")
+    is_needed = section.group == "tables" and section.name != section.title.lower().replace(" ", "_")
+    yield Text.assemble(heading, plain(f"  {section.name}", "dim") if is_needed else "")
+    for note in section.notes:
+        yield from [Text()] * (not section.rows)
+        yield from _wrapped(console, [Said(line) for line in note.splitlines()], 0, width, hang=0)
+    if not section.rows:
+        return
+    grid = _grid(section)
+    starts = columns(grid, "".join(">" if heading == "Chance" else "<" for heading in grid[0]))
+    indent = max(cell_len(start.plain) for start in starts) + 2
+    longest = max((cell_len(line.text) + 2 * line.depth for row in section.rows for line in row.lines), default=0)
+    beside = width - indent >= min(longest, _NARROWEST_TEXT)
+    last_heading = [Said(section.headings[-1])] * bool(beside and longest)
+    for start, said in zip(starts, [last_heading, *(row.lines for row in section.rows)], strict=True):
+        lines = list(_wrapped(console, said, indent if beside else 6, width))
+        start.stylize("cyan", 0, None if start is starts[0] else 2 + len(start.plain[2:].partition("  ")[0]))
+        if beside and lines:
+            start += lines.pop(0)[cell_len(start.plain) :]
+        if said is last_heading:
+            start.stylize("dim default")
+        yield from (start, *lines)
+
+
+def _wrapped(console: Console, said: Sequence[Said], indent: int, width: int, hang: int = 1) -> Iterator[Text]:
+    for line in said:
+        margin = indent + 2 * line.depth
+        room, text = max(width - margin - hang, 12), plain(line.text)
+        for number, part in enumerate([text] if text.cell_len <= room else text.wrap(console, room)):
+            part.rstrip()
+            yield Text(" " * (margin + hang * bool(number))) + part
+
+
+def as_markdown(sections: Sequence[Section]) -> str:
+    return "\n\n".join(block for section in sections for block in _blocks(section)) + "\n"
+
+
+def _blocks(section: Section) -> Iterator[str]:
+    yield f"{'##' if section.rows else '#'} {_escaped(section.title)}"
+    yield from map(_escaped, section.notes)
+    if section.rows:
+        grid = [list(map(_escaped, cells)) for cells in _grid(section)]
+        if any(row.lines for row in section.rows):
+            grid[0].append(section.headings[-1])
+            for cells, row in zip(grid[1:], section.rows, strict=True):
+                cells.append("<br>".join("&emsp;" * line.depth + _escaped(line.text) for line in row.lines))
+        grid.insert(1, ["--:" if heading == "Chance" else "---" for heading in grid[0]])
+        yield "\n".join(f"| {' | '.join(cells)} |" for cells in grid)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
