@@ -5,13 +5,13 @@ import io
 import sys
 import unicodedata
 
-_LOOKALIKES = dict(zip("−–—×÷…·•›‹↑↓←→█▓▒░▲▼◀▶≈‘’“”", "---x/..*><^v<>##:.^v<>~''\"\"", strict=True))
+_LOOKALIKES = dict(zip("−–—×÷…·•›‹↑↓←→█▓▒░▲▼◀▶≈∩╱╲≤≥±‘’“”", "---x/..*><^v<>##:.^v<>~n/\\<>~''\"\"", strict=True))
 _LINES = {"─": "-", "━": "-", "═": "=", "┄": "-", "╌": "-", "│": "|", "┃": "|", "║": "|", "┆": ":", "╎": ":"}
 
 
 def _stand_in(character: str) -> str:
     if unicodedata.name(character, "").startswith("BOX DRAWINGS"):
-        return _LINES.get(character, "+")
+        return _LINES.get(character) or _LOOKALIKES.get(character, "+")
     unaccented = unicodedata.normalize("NFKD", character)[0]
     width = 2 if unicodedata.east_asian_width(character) == "W" else 1
     return _LOOKALIKES.get(character, unaccented if unaccented.isascii() else "?" * width)

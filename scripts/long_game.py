@@ -1,0 +1,51 @@
+"""Does an answer, with its save, get slower as a game goes on? Times a fresh game and an old one in turn."""
+
+import os
+import random
+import statistics
+import tempfile
+import time
+
+import dungeonrules
+from dungeonrules.console.menu import Menu
+from dungeonrules.console.scene import Scene
+from dungeonrules.console.session import Session
+from dungeonrules.engine import journal, saves
+
+TURNS, TIMED = 5_000, 100
+MAZES = {"10×10×3": {}, "largest": {"width": 20, "height": 20, "floors": 5}}
+
+
+def step(session: Session, chance: random.Random) -> tuple[float, float]:
+    """Seconds for one move with its save, and for the next screen."""
+    assert session.game.question, "It found the way out: pick another seed."
+    way = chance.choice([option.id for option in session.game.question.options if option.direction])
+    start, told = time.perf_counter(), len(session.journal.events)
+    session.answer(way)
+    answered = time.perf_counter()
+    if session.slot:
+        Scene(session, session.game.view(), Menu(session.game.question), told, []).draw(80, 24)
+    return answered - start, time.perf_counter() - answered
+
+
+def main() -> None:
+    for name, settings in MAZES.items():
+        rules, chance = dungeonrules.load("labyrinth", settings=settings), random.Random(1)
+        fresh, old = (Session.start(rules, 1, None, False, saves.new_path("long")) for _ in range(2))
+        slot, old.slot = old.slot, None  # only to get there sooner: the first save catches up
+        while old.game.turn < TURNS:
+            step(old, chance)
+        old.slot = slot
+        old.save()
+        times = [(*step(fresh, chance), *step(old, chance)) for _ in range(TIMED)]
+        first, first_screen, last, last_screen = (1000 * statistics.median(each) for each in zip(*times, strict=True))
+        assert slot
+        sizes = [path.stat().st_size // 1000 for path in (slot.path, journal.beside(slot.path))]
+        print(f"{name}: an answer takes {first:.1f} ms at the start and {last:.1f} ms after {TURNS:,} turns", end=" ")
+        print(f"(×{last / first:.2f}); the screen {first_screen:.1f} and {last_screen:.1f} ms.", end=" ")
+        print(f"Save {sizes[0]} kB, journal {sizes[1]} kB.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["DUNGEONRULES_DATA"]:
+        main()
