@@ -5,6 +5,7 @@ PACK_BYTES = 4_000_000
 PACK_FILES = 500
 YAML_DEPTH = 60
 YAML_NODES = 200_000  # in one pack, with every alias written out
+CHECKING = 2_000_000  # words compiled and names compared, in loading one pack
 
 EXPRESSION_WORDS = 300
 EXPRESSION_DEPTH = 40

@@ -49,7 +49,8 @@ def menu_options(run: Run, me: Thing, offered: list[Offer]) -> tuple[Option, ...
         option = _option(run, item, action.place) if action.items else Option(action.id, title(action.id))
         if owners.setdefault(option.id, action) is not action:  # a second action over the same items
             option = replace(option, id=f"{action.id}_{option.id}", direction="")
-        label, about = action.label.value(run, frame) or option.label, action.about.value(run, frame) or option.about
+        label, about = (work_out(run, code, frame, action.place) for code in (action.label, action.about))
+        label, about = label or option.label, about or option.about
         options.append(replace(option, label=label, about=about, key=action.key, gives_up=action.gives_up))
     return _with_distinct_ids(options)
 
@@ -141,7 +142,7 @@ class Tape:
         purpose, total = run.working.label if run.working else "", dice.count * dice.digits
         which = "" if total == nth == 1 else f", die {nth}" if dice.explodes else f", die {nth} of {total}"
         prompt = f"{purpose}: roll {dice.text}{which}" if purpose else f"Roll {dice.text}{which}"
-        answer = self._next(Question("die", prompt, min=dice.faces[0], max=dice.faces[-1]))
+        answer = self._next(Question("die", prompt, min=dice.faces[0], max=dice.faces[-1], more=max(total - nth, 0)))
         return rolled if answer == "" else int(answer)
 
 

@@ -114,6 +114,7 @@ class State:
 
     def settle(self, thing: Thing, place: Place) -> None:
         """Bring stats back within bounds that may have moved."""
+        self.budget -= len(thing.stats)
         for name, stat in thing.entry.kind.stats.items():
             if stat.moving_bounds and name in thing.stats:
                 value = self.within_bounds(thing, stat, thing.stats[name], place)

@@ -133,8 +133,7 @@ def _look_up(scope: Scope, table: Table, tree: syntax.Call) -> Code:
         return BROKEN
     scope.flow(tree.arguments[0], "lookup", table.name)
     scope.names.finish(table)
-    for row in table.rows:
-        scope.inherit(row.value or BROKEN, place)
+    scope.inherit_all(table, (row.value or BROKEN for row in table.rows), place)
     fixed: dict[Any, Any] = {}
 
     def looked_up(run: Run, frame: Frame) -> Any:

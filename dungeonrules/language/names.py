@@ -4,10 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from dungeonrules import limits
+from dungeonrules.language.code import Code
 from dungeonrules.language.rules import Blueprint, Formula, Rule, Rules, Table, Use, Write
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.types import Type
 from dungeonrules.problems import PackError, Place, Problem
+
+
+class TooMuch(Exception):
+    """The pack is past the limit of work that loading may take."""
 
 
 @dataclass
@@ -31,6 +37,9 @@ class Names:
     pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not compiled yet
     demands: dict[tuple[str, ...], Type] = field(default_factory=dict)  # what a definition needs of a parameter
     last_checks: list[Callable[[], None]] = field(default_factory=list)
+
+    effects: dict[object, Code] = field(default_factory=dict)
+    work: int = 0
 
     @staticmethod
     def of(rules: Rules) -> "Names":
@@ -60,7 +69,13 @@ class Names:
         while self.last_checks:
             self.last_checks.pop()()
 
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > limits.CHECKING:
+            raise TooMuch
+
     def report(self, place: Place, code: str, message: str, fix: str = "", unknown: str = "") -> None:
+        self.spend(100 + 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas)))  # the guess
         self.problems.append(Problem(place, code, message, fix, unknown=unknown))
 
     def warn(self, place: Place, code: str, message: str, fix: str = "") -> None:

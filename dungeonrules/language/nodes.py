@@ -8,6 +8,8 @@ from typing import Literal
 
 from dungeonrules.problems import NOWHERE, Place
 
+_FURTHEST = 600  # characters into a quoted or folded text that are worth counting
+
 
 @dataclass(eq=False, slots=True)
 class Node:
@@ -56,14 +58,24 @@ class Node:
         start = self.place
         if start.source_line.startswith(self.text[: offset + 1], start.column - 1):
             return Place(start.file, start.line, start.column + offset, start.lines)
-        block = start.source_line[start.column - 1 : start.column] in ("|", ">")
-        line, column = (start.line + 1, 0) if block else (start.line, start.column - 1 + self.quoted)
+        before = self.text[:offset]
+        if start.source_line.startswith("|", start.column - 1):  # its lines are kept, less their indent
+            line, own = start.line + 1 + before.count("\n"), before.rpartition("\n")[2]
+            text = own + self.text[offset:].partition("\n")[0]
+            indent = len(Place("", line, 1, start.lines).source_line.rstrip()) - len(text.rstrip())
+            return Place(start.file, line, max(indent, 0) + len(own) + 1, start.lines)
+        if offset > _FURTHEST:
+            return start
+        folded = start.source_line.startswith(">", start.column - 1)
+        line, column = (start.line + 1, 0) if folded else (start.line, start.column - 1 + self.quoted)
         for character in "".join(self.text[: offset + 1].split()):
-            while line <= len(start.lines) and character not in start.lines[line - 1][column:]:
+            while line <= len(start.lines) and not (found := start.lines[line - 1].find(character, column) + 1):
                 line, column = line + 1, 0
+                if line > start.line + _FURTHEST // 10:
+                    return start
             if line > len(start.lines):
                 return start
-            column = start.lines[line - 1].index(character, column) + 1
+            column = found
         return Place(start.file, line, max(column, 1), start.lines)
 
 

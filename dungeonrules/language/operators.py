@@ -176,6 +176,7 @@ def _equality(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
         right = stat_name(scope, tree.right) if named else scope.part(tree.right)
     if not fits(right.type, left.type) and left.type != NONE:
         scope.mismatch(tree.right, right.type, left.type)
+    scope.size += 20 * bool(left.type.item and right.type.item)  # two lists take longer
     other, equal = right.value, operator.eq if NUMBER in (left.type, right.type) else same
     if tree.operator == "!=":
         return Code(lambda run, frame: not equal(one(run, frame), other(run, frame)), FLAG)

@@ -20,10 +20,16 @@ CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": Non
 _PLACEHOLDER = re.compile(rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))")
 
 
+def _check_length(node: Node) -> None:
+    if len(node.text) > limits.TEXT:
+        raise mistake(node.place, "limit", f"This is over the limit of {limits.TEXT:,} characters.", "Split it up.")
+
+
 class Parser:
     """Reads a node's text from left to right. Verbs use it to read their own phrases."""
 
     def __init__(self, node: Node, start: int = 0) -> None:
+        _check_length(node)
         self.node = node
         self._tokens = tokens(node, start)
         self._peeked: Token | None = None
@@ -187,10 +193,7 @@ def parse(node: Node) -> Tree:
 
 def parse_text(node: Node) -> syntax.Text:
     """Text, in which `$name`, `$foe.name` and `$(1d6 + 1)` are filled in, and `$$` is a dollar sign."""
-    if len(node.text) > limits.TEXT:
-        raise mistake(
-            node.place, "limit", f"This text is over the limit of {limits.TEXT:,} characters.", "Split it up."
-        )
+    _check_length(node)
     parts: list[str | Tree] = []
     text, position = node.text.rstrip("\n"), 0
     while match := _PLACEHOLDER.search(text, position):

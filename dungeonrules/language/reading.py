@@ -1,6 +1,6 @@
 """Compiling names: `health`, `foe.threat`, `me[weapon.skill]`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from dungeonrules.language import syntax
@@ -91,6 +91,7 @@ def _world_name(scope: Scope, tree: syntax.Name) -> Code:
 
 
 def kinds_of(scope: Scope, type: Type) -> list[Kind]:
+    scope.names.spend(len(scope.names.kinds) >> 3)
     every = [*scope.names.kinds.values(), DIRECTION_KIND, WORLD.kind]
     return [kind for kind in every if kind.name in type.kinds or not type.kinds]
 
@@ -139,12 +140,17 @@ def _member(scope: Scope, owner: str | Eval, kinds: list[Kind], tree: syntax.Nam
         types.append(stat.type)
         scope.peek = scope.peek or (place if stat.hidden else None)
     # A name that rolls is rolled once, so reading it rolls nothing.
-    for entry in (entry for kind in kinds if word in kind.fields and word != "name" for entry in kind.entries):
-        scope.names.finish((entry, word))
-        scope.inherit(entry.fields.get(word, BROKEN), place)
+    for kind in (kind for kind in kinds if word in kind.fields and word != "name"):
+        scope.inherit_all((kind, word), _field_codes(scope, kind, word), place)
     if word in scope.names.given or word == "name":
         return Code(_slow_reader(_as_eval(owner), word, place), join(types))
     return Code(_stat_reader(owner, word, place) if stats else _field_reader(_as_eval(owner), word, place), join(types))
+
+
+def _field_codes(scope: Scope, kind: Kind, word: str) -> Iterator[Code]:
+    for entry in kind.entries:
+        scope.names.finish((entry, word))
+        yield entry.fields.get(word, BROKEN)
 
 
 def _as_eval(owner: str | Eval) -> Eval:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -58,16 +59,14 @@ class Table:
     title: str = ""
     about: str = ""
     secret: bool = False
-    found: dict[Number, Row] = field(default_factory=dict)  # a cache for `row_for`
+    ranges: tuple[tuple[Span, Row], ...] = ()  # lowest first
 
     def row_for(self, number: Number, place: Place) -> Row:
-        if number not in self.found:
-            row = next((row for row in self.rows for span in row.spans if span.low <= number <= span.high), None)
-            if row is None:
-                message = f"The table `{self.name}` has no row for {show_number(number)}, which {place} asks for."
-                raise mistake(self.place, "gap", message, "Add a row for it, or widen one.")
-            self.found[number] = row
-        return self.found[number]
+        index = bisect_right(self.ranges, number, key=lambda pair: pair[0].low) - 1
+        if index < 0 or number > self.ranges[index][0].high:
+            message = f"The table `{self.name}` has no row for {show_number(number)}, which {place} asks for."
+            raise mistake(self.place, "gap", message, "Add a row for it, or widen one.")
+        return self.ranges[index][1]
 
 
 @dataclass(eq=False, slots=True)

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from dungeonrules.language import syntax
-from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, constant
+from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, constant, nothing
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import parse, parse_text
 from dungeonrules.language.rules import Use, Write
-from dungeonrules.language.runtime import Run
+from dungeonrules.language.runtime import Run, spend
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Kind
 from dungeonrules.language.types import ANY, FLAG, THING, Type, fits, holds, thing_of, type_of
@@ -102,6 +102,7 @@ class Scope:
 
     def part(self, tree: Tree, want: Type = ANY) -> Code:
         self.size += 1
+        self.names.spend(3)
         if isinstance(tree, syntax.Binary) and tree.operator == "by" and want.name != "ranked":
             raise mistake(
                 tree.place, "bad-expression", "`by` has no meaning here.", "Use it inside a function such as `sum`."
@@ -124,6 +125,8 @@ class Scope:
 
         def checked(run: Run, frame: Frame) -> Any:
             result = value(run, frame)
+            if want.item and isinstance(result, tuple):
+                spend(run, len(result), tree.place)
             if type(result) is not usual and not holds(result, want):
                 message = f"`{tree.source}` came to {type_of(result)}, but {want} is needed here."
                 raise mistake(tree.place, "wrong-type", message, "Check what is passed to it.")
@@ -141,6 +144,7 @@ class Scope:
             self.names.demands.setdefault((*self.owner, tree.name), want)
 
     def unknown(self, what: str, name: str, place: Place, known: Iterable[str], otherwise: str = "") -> Code:
+        self.names.spend(len(known := list(known)))
         self.names.report(place, "unknown-name", f"There is no {what} `{name}`.", suggest(name, known, otherwise), name)
         return BROKEN
 
@@ -167,6 +171,14 @@ class Scope:
         """Using a definition does whatever it does."""
         self.chance = self.chance or (place if code.rolls else None)
         self.peek = self.peek or (place if code.peeks else None)
+
+    def inherit_all(self, key: object, codes: Iterable[Code], place: Place) -> None:
+        """The same for one of many, such as a field of any entry. They are gone through only once."""
+        if key not in self.names.effects:
+            self.names.effects[key] = either = Code(nothing, ANY)
+            for code in codes:
+                either.rolls, either.peeks = either.rolls or code.rolls, either.peeks or code.peeks
+        self.inherit(self.names.effects[key], place)
 
     def declare(self, name: syntax.Name, type: Type) -> None:
         """A local name, which lasts to the end of the rule."""

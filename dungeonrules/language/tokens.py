@@ -14,7 +14,7 @@ NAME = rf"[^\W\d][\w{_MARKS}]*"
 _TIMES = r"[xX](?=\s*(?:\d|\(|[dD]\d))"
 _TOKEN = re.compile(
     rf"""\s*(?:
-      (?P<dice>(?:\d*[dD](?:\d+|%)|\d+[dD][fF]|[dD][fF]\b)(?!\w*_)(?:(?!{_TIMES})[^\W_]|!(?!=)[<>]?)*)
+      (?P<dice>(?:\d*+[dD](?:\d++|%)|\d++[dD][fF]|[dD][fF]\b)(?!\w*_)(?:(?!{_TIMES})[^\W_]|!(?!=)[<>]?)*)
     | (?P<number>\d*\.\d+|\d+)
     | (?P<name>{NAME})
     | (?P<text>"[^"]*"|'[^']*'|“[^”]*”)

@@ -53,7 +53,7 @@ class Working:
         if isinstance(tree, syntax.Binary) and tree.operator in _SIGNS and (self.rolled or full):
             return self._arithmetic(tree.operator, full)
         if not self.rolled:
-            source = ", ".join([tree.source, *self._all_givers()])
+            source = ", ".join([self._source(), *self._all_givers()])
             named = full and not isinstance(tree, syntax.Constant)
             return _show(self.value) + (f" ({source})" if named else ""), _TIGHT
         last = self.parts[-1]
@@ -83,6 +83,18 @@ class Working:
     def _within(self, binding: int, full: bool) -> str:
         text, own = self._sum(full)
         return text if own >= binding else f"({text})"
+
+    def _source(self) -> str:
+        """What was written, with the numbers that a call was given: `modifier(strength 12)`."""
+        if not isinstance(self.tree, syntax.Call):
+            return self.tree.source
+        given = [part for part in self.parts if part.tree in self.tree.arguments]
+        named = [isinstance(part.tree, syntax.Constant) or not _is_number(part.value) for part in given]
+        words = [
+            part.tree.source + ("" if plain else f" {_show(part.value)}")
+            for part, plain in zip(given, named, strict=True)
+        ]
+        return f"{self.tree.name}({', '.join(words)})"
 
     def _all_givers(self) -> list[str]:
         return self.givers + [giver for part in self.parts for giver in part._all_givers()]

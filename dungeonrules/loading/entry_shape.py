@@ -20,6 +20,7 @@ def checked_entry(names: Names, kind: Kind, key: Node, node: Node) -> Node:
     }
     if validator(schema).is_valid(dict.fromkeys(node.pairs)):
         return node
+    names.spend(len(node.pairs) * len(known))
     entry = replace(node, pairs=dict(node.pairs))
     for word, (hook, _) in node.pairs.items():
         first, _, rest = word.partition(" ")

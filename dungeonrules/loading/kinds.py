@@ -63,11 +63,14 @@ def _compile_stat(names: Names, kind: Kind, stat: Stat, key: Node, node: Node) -
     if not node["type"]:
         stat.type = types.THING if stat.start.type == types.NONE else stat.start.type
     stat.type = types.NUMBER if stat.type == types.NUMBER else stat.type  # the engine compares by identity
+    if types.STEPS in (stat.type, stat.type.item):
+        names.report(stat.place, "wrong-type", "A stat cannot hold steps.", "Declare it under `fields`.")
     mentioned = len(names.uses)
     stat.low, stat.high = (_bound(scope, stat, node[word]) for word in ("min", "max"))
     stat.moving_bounds = any(not is_fixed(bound) for bound in (stat.low, stat.high) if bound)
     read = {use.name for use in names.uses[mentioned:] if use.what == "stat"}
     through_formula = any(use.what == "formula" for use in names.uses[mentioned:])
+    names.spend(len(kind.stats) >> 2)
     for other in kind.stats.values():
         other.bounds |= stat.moving_bounds and (other.name in read or through_formula)
     if stat.low and stat.high and not stat.moving_bounds and stat.low.fixed > stat.high.fixed:
@@ -93,6 +96,7 @@ def declare_entries(names: Names, pack: Node) -> None:
         entries = []
         for key, node in pack[kind.name]:
             check_name(names, key)
+            names.spend(len(kind.stats) + len(kind.fields) + len(every.pairs))
             entry = new_entry(key.text, kind)
             entry.place = key.place
             _declare_entry(names, entry, checked_entry(names, kind, key, node), every, declaration["fields"])
@@ -117,7 +121,7 @@ def _declare_entry(names: Names, entry: Entry, own: Node, every: Node, fields: N
     hooks = [(key, node) for key, node in (*every, *own) if key.text.startswith(("before ", "after "))]
     names.hooked.update(" ".join(key.text.split()[1:]) for key, _ in hooks)
     names.given.update(values["gives"].pairs)
-    if values["plays"]:
+    if values["plays"] and kind not in names.actors:
         names.actors.append(kind)
     names.pending[entry] = partial(_compile_entry, names, entry, values, hooks)
 

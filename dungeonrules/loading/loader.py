@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.language.names import Names
+from dungeonrules.language.names import Names, TooMuch
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.rules import Origin, Rules
 from dungeonrules.loading import files, merging, reader
@@ -33,6 +34,10 @@ def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settin
         return _Loader(names, files.find(pack)).load(variants, settings)
     except PackError as error:
         return Loaded(None, [*names.problems, *error.problems])
+    except TooMuch:
+        message = f"Checking stopped here, at the limit of {limits.CHECKING:,} steps."
+        fix = "Mend the mistakes so far, and check again." if names.problems else "Make the pack smaller."
+        return Loaded(None, [*names.problems, Problem(Place(str(pack)), "limit", message, fix)])
     except RecursionError:
         problem = Problem(
             Place(str(pack)), "limit", "Definitions here use one another too deeply.", "Use fewer layers."
@@ -128,16 +133,15 @@ class _Loader:
 
     def _check_variant(self, tree: Node, variant: Node) -> None:
         """A misspelt name in a variant would otherwise add something new, and change nothing."""
+        mentions = Counter(word for node in variant.walk() for word in re.findall(r"\w+", node.text))
         for section, (_, changes) in variant.pairs.items():
             for key, _ in changes if section not in ("start", "ends", "game", "examples", "bots") else ():
-                if key.text in tree[section]:
-                    continue
                 word = key.text.partition("(")[0]
-                mentions = sum(word in re.findall(r"\w+", node.text) for node in variant.walk())
+                if key.text in tree[section] or mentions[word] > 1:
+                    continue
+                self.names.spend(len(tree[section].pairs))
                 guess = nearest(key.text, tree[section].pairs)
-                if mentions < 2 and (
-                    section in ("settings", "formulas", "rules", "tables", "maps") or _is_typo(word, guess)
-                ):
+                if section in ("settings", "formulas", "rules", "tables", "maps") or _is_typo(word, guess):
                     message = f"The pack has no `{key.text}` under `{section}`, so this variant changes nothing here."
                     fix = f"Did you mean `{guess}`?" if guess else "Use it somewhere in the variant, or remove it."
                     self.names.report(key.place, "overrides-nothing", message, fix)

@@ -16,7 +16,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
 from dungeonrules.problems import PackError, Place, Problem, mistake, printable
 
-_MOST_MISTAKES = 10  # each costs another pass over the file
+_REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
 
 
 @dataclass
@@ -57,7 +57,7 @@ def read(data: bytes, name: str) -> File:
 def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
     """After a mistake with a sure mend, mend it and go on, to find the rest in the same run."""
     mended = list(lines)
-    for _ in range(_MOST_MISTAKES):
+    for _ in range(1 + _REREADING // (2000 + sum(map(len, lines)))):
         yaml = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks; the C parser ignores the depth
         yaml.max_depth = limits.YAML_DEPTH
         try:

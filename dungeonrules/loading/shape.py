@@ -27,6 +27,7 @@ def validator(schema: Schema) -> Draft202012Validator:
 
 
 _FILE = validator(PACK)
+_MOST_UNKNOWN = 50  # keys to report in one place
 _FOUND = {"text": "one value", "list": "a list", "mapping": "`name: value` lines", "empty": "nothing"}
 
 
@@ -71,15 +72,11 @@ def _explain(error: ValidationError, document: Node) -> Iterator[Problem]:
 
 def unknown_keys(node: Node, known: list[str], owner: str, allowed: str = "$^") -> Iterator[Problem]:
     """Reports each key that is not known, and reads it as the one that was surely meant."""
-    for key, value in list(node):
-        if key.text in known or re.search(allowed, key.text):
-            continue
+    unknown = [(key, value) for key, value in node if key.text not in known and not re.search(allowed, key.text)]
+    for key, value in unknown[:_MOST_UNKNOWN]:
         guess = nearest(key.text, [name for name in known if name not in node])
-        node.pairs = {
-            (guess or "" if word == key.text else word): pair
-            for word, pair in node.pairs.items()
-            if guess or word != key.text
-        }
+        renamed = {(guess if word == key.text else word): pair for word, pair in node.pairs.items()}
+        node.pairs = {word: pair for word, pair in renamed.items() if word is not None}
         if not value and ":" not in key.text and not guess and "{" in key.place.source_line:
             fix = "Inside `{ }` a comma ends a value. Put the whole value in quotes, or on a line of its own."
             yield Problem(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)

@@ -64,6 +64,18 @@ def _compile(names: Names, table: Table, roll: Node, rows: list[tuple[Node, Node
             spans = parse_ranges(key.text, key.place, double_zero)
         built.append(_row(Scope(names, ("table", table.name, key.text)), table, Row(key.text, spans, key.place, node)))
     table.rows = tuple(built)
+    spans_of_rows = [(span, row) for row in built for span in _joined(row.spans)]
+    table.ranges = tuple(sorted(spans_of_rows, key=lambda pair: pair[0]))
+
+
+def _joined(spans: tuple[Span, ...]) -> list[Span]:
+    """`1-4, 3` is `1-4`."""
+    joined: list[Span] = []
+    for span in sorted(spans):
+        if joined and span.low <= joined[-1].high:
+            span = Span(joined[-1].low, max(joined.pop().high, span.high))
+        joined.append(span)
+    return joined
 
 
 def _row(scope: Scope, table: Table, row: Row) -> Row:

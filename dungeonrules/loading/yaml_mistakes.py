@@ -50,7 +50,11 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
     opened = min(marks[-1].line, last) if marks and re.search("quoted|flow|simple key|block scalar", said) else line
     earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
     for number, find in ((opened, _no_space), (opened, _unquoted), (earlier, _no_space), (line, _unquoted)):
-        if 0 <= number < len(lines) and (found := find(Place(name, number + 1, 1, lines))):
+        if (
+            0 <= number < len(lines)
+            and len(lines[number]) < 2000
+            and (found := find(Place(name, number + 1, 1, lines)))
+        ):
             return found
     place = Place(name, opened + 1, marks[-1].column + 1 if opened != line else column + 1, lines)
     if not marks or lines[line].startswith("%"):

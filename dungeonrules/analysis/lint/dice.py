@@ -11,13 +11,14 @@ from dungeonrules.language.ranges import Span
 from dungeonrules.language.rules import Row, Rules, Table
 from dungeonrules.problems import Problem
 
-Ranges = list[tuple[Span, Row]]
+_MOST_LOOKUPS = 100  # different ones, of one chart
+Ranges = tuple[tuple[Span, Row], ...]
 
 
 def check(rules: Rules) -> Iterator[Problem]:
     modifiers = Modifiers(rules)
     for table in rules.tables.values():
-        ranges = sorted(((span, row) for row in table.rows for span in row.spans), key=lambda pair: pair[0])
+        ranges = table.ranges
         overlaps = list(_overlaps(ranges))
         yield from overlaps
         if not ranges or not all(row.spans for row in table.rows):
@@ -30,8 +31,9 @@ def check(rules: Rules) -> Iterator[Problem]:
             if not (holes or overlaps or lookups):
                 yield from _out_of_reach(table, table.roll.tree, reach)
         found: dict[object, Problem] = {}
-        for write in lookups:
-            for problem in _holes(table, ranges, write.tree, modifiers.reach(write.tree, write.owner), looked_up=True):
+        reaches = {modifiers.reach(write.tree, write.owner): write.tree for write in reversed(lookups)}
+        for reach, tree in list(reaches.items())[-_MOST_LOOKUPS:]:
+            for problem in _holes(table, ranges, tree, reach, looked_up=True):
                 found.setdefault((problem.place, problem.code), problem)
         yield from found.values()
         if not (table.roll or lookups):
@@ -43,7 +45,7 @@ def _overlaps(ranges: Ranges) -> Iterator[Problem]:
         return
     widest, its_row = ranges[0]
     for span, row in ranges[1:]:
-        if span.low <= widest.high and row is not its_row:
+        if span.low <= widest.high:
             shared = Span(span.low, min(span.high, widest.high))
             first, second = sorted((its_row, row), key=lambda each: each.place)
             rows = f"`{first.label}` on line {first.place.line} and `{second.label}` on line {second.place.line}"

@@ -21,7 +21,8 @@ _WORK = 200_000  # parts of expressions; past this, the rest is unknown
 
 
 def union(reaches: Iterable[Reach]) -> Reach:
-    return reduce(operator.or_, reaches, NOTHING)
+    parts = list(reaches)
+    return Reach.of([span for part in parts for span in part.spans], *parts)
 
 
 def _home(owner: Owner) -> Owner:
@@ -66,7 +67,8 @@ class Modifiers:
 
     def _grow(self, key: Owner) -> bool:
         old = self.values[key]
-        new = old | self._defined(key)
+        self.work += len(self.rules.kinds) // 10 + len(self.rules.entries) // 50
+        new = old | self._defined(key) if self.work <= _WORK else UNKNOWN
         if new == old:
             return False
         self.changes[key] += 1
@@ -84,6 +86,7 @@ class Modifiers:
         return self.values[key]
 
     def _code(self, code: Code | None, *owner: str) -> Reach:
+        self.work += 1
         if code and type(code.fixed) is int:
             return Reach.exactly([code.fixed])
         return self._tree(code.tree, owner) if code else UNKNOWN
@@ -170,6 +173,7 @@ class Modifiers:
         return self._value(name) if name in self.members else UNKNOWN
 
     def _arithmetic(self, sign: str, left: Reach, right: Reach) -> Reach:
+        self.work += len(left.spans) * len(right.spans) // 10 + 50 * (sign in "*/")
         if sign == "to":
             return (
                 Reach.of([(left.low, max(left.low, right.high))], left, right)

@@ -16,6 +16,7 @@ def compile_steps(scope: Scope, node: Node) -> Step:
     steps: list[Step] = []
     for line in _lines(scope, node):
         scope.size += 1
+        scope.names.spend(3)
         with scope.names.collecting():
             if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
                 subject = line.key.text.rpartition(" ")[0]

@@ -1,5 +1,6 @@
 """Verbs that make, move and remove things."""
 
+from collections.abc import Container
 from typing import Any
 
 from dungeonrules.language import syntax
@@ -23,8 +24,8 @@ def _things_to_change(line: Line, tree: syntax.Tree) -> Code:
     scope = line.scope
     if line.subject and isinstance(tree, syntax.Name):
         kinds, names = kinds_of(scope, line.subject.type), scope.names
-        known = (scope.locals, names.entries, names.settings, names.formulas, names.tables)
-        if not any(tree.name in each for each in (*known, *(kind.stats for kind in scope.actors))):
+        known: list[Container[str]] = [scope.locals, names.entries, names.settings, names.formulas, names.tables]
+        if not any(tree.name in each for each in known + [kind.stats for kind in scope.actors]):
             stats = [stat for kind in kinds for stat in kind.stats]
             return scope.unknown("stat or thing", tree.name, tree.place, [*stats, *names.entries])
     return scope.whole(tree, THING)
