@@ -199,11 +199,15 @@ class Bot:
                     return action, items[index]
             elif preference.names_item:
                 if listed is None:
-                    each = [action for action in menu.actions.values() if action.items]
-                    listed = [(action, item) for action in each for item in items_on_offer(run, me, action)]
+                    listed = [
+                        (each, item)
+                        for each in menu.actions.values()
+                        if each.items
+                        for item in items_on_offer(run, me, each)
+                    ]
                 for offer in listed:
                     if isinstance(offer[1], Thing) and offer[1].entry.id == preference.name:
-                        if self._pick(run, me, preference, offer[1:]) is not None:
+                        if preference.code is None or self._pick(run, me, preference, offer[1:]) is not None:
                             return offer
                         break
         return None

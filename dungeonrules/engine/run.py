@@ -143,7 +143,10 @@ class Run(State):
         if amount <= 0:
             return
         if not self.rules.hooked or (hook := f"{'gaining' if sign > 0 else 'losing'} {name}") not in self.rules.hooked:
-            self._add(thing, stat, sign * amount, place)
+            if self.narrating:
+                self._add(thing, stat, sign * amount, place)
+            else:
+                self.write(thing, stat, thing.stats[name] + sign * amount, place)
             return
 
         def changed(run: Any, frame: Frame) -> bool:

@@ -88,10 +88,11 @@ class State:
         return self.within_bounds(thing, thing.entry.kind.stats[name], value, place)
 
     def within_bounds(self, thing: Thing, stat: Stat, value: Number, place: Place) -> Number:
-        if stat.high and value > (high := self._value(stat.high, thing, thing, place)):
-            value = high
-        if stat.low and value < (low := self._value(stat.low, thing, thing, place)):
-            value = low
+        high, low = stat.high, stat.low
+        if high and value > (most := self._value(high, thing, thing, place) if high.fixed is VARIES else high.fixed):
+            value = most
+        if low and value < (least := self._value(low, thing, thing, place) if low.fixed is VARIES else low.fixed):
+            value = least
         return value
 
     def stat_of(self, thing: Any, name: str, place: Place) -> Stat:
@@ -104,11 +105,12 @@ class State:
 
     def write(self, thing: Thing, stat: Stat, value: Any, place: Place) -> None:
         if stat.type is NUMBER:
-            value = tidy(self.within_bounds(thing, stat, value, place), place)
+            value = tidy(self.within_bounds(thing, stat, value, place) if stat.high or stat.low else value, place)
         elif stat.type.name != "any" and type_of(value).name not in (stat.type.name, "none"):
             message = f"`{stat.name}` holds {stat.type}, but this is {type_of(value)}."
             raise mistake(place, "wrong-type", message, f"Give it {stat.type}.")
-        self.put(thing, stat.name, value)
+        if thing.stats[stat.name] is not value:
+            self.put(thing, stat.name, value)
         if stat.bounds:
             self.settle(thing, place)
 

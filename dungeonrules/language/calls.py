@@ -13,6 +13,8 @@ from dungeonrules.language.syntax import Tree
 from dungeonrules.language.types import ANY, NUMBER, STEPS, fits
 from dungeonrules.problems import Place
 
+_SMALL = 20  # words in a formula
+
 
 @compiles(syntax.Call)
 def call(scope: Scope, tree: syntax.Call) -> Code:
@@ -82,6 +84,12 @@ def call_formula(scope: Scope, formula: Formula, arguments: Sequence[Tree], tree
         return constant(body.fixed, body.type)
     scope.inherit(body, place)
     value, size = body.value if scope.recording else body.unshown or body.value, body.size
+    if size <= _SMALL and len(codes) <= 1:  # paid for here, as if it were written out in place
+        scope.size += size
+        if not codes:
+            return Code(value, body.type)
+        name, argument = formula.parameters[0], codes[0].value
+        return Code(lambda run, frame: value(run, {"me": frame["me"], name: argument(run, frame)}), body.type)
 
     def called(run: Run, frame: Frame) -> Any:
         run.budget -= size

@@ -1,6 +1,6 @@
 """Compiling names: `health`, `foe.threat`, `me[weapon.skill]`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dungeonrules.language import syntax
@@ -29,7 +29,7 @@ def name(scope: Scope, tree: syntax.Name) -> Code:
     if word in scope.locals:
         return Code(_local(word, tree.place), scope.locals[word])
     if kinds := [kind for kind in scope.actors if word in kind.stats]:
-        return _member(scope, "me", kinds, tree)
+        return _member(scope, _local("me", tree.place), "me", kinds, tree)
     if formula := names.settings.get(word) or names.formulas.get(word):
         return call_formula(scope, formula, (), tree)
     if word in names.entries:
@@ -118,19 +118,18 @@ def member(scope: Scope, tree: syntax.Member) -> Code:
         return Code(_contents(owner.value, scope.names.kinds[word], tree), list_of(thing_of(word)))
     kinds = kinds_of(scope, owner.type)
     if having := [kind for kind in kinds if word in kind.stats or word in kind.fields]:
-        return _member(scope, _simplest(scope, tree.owner, owner), having, tree.name)
+        return _member(scope, owner.value, _local_name(scope, tree.owner), having, tree.name)
     known = [*scope.names.kinds, *(name for kind in kinds for name in (*kind.stats, *kind.fields))]
     fix = f"Declare it under `kinds`{': ' + ' or '.join(sorted(owner.type.kinds)) if owner.type.kinds else ''}."
     return scope.unknown("stat or field", word, tree.name.place, known, fix)
 
 
-def _simplest(scope: Scope, tree: syntax.Tree, code: Code) -> str | Eval:
-    """A local that always has a value can be read without a call."""
-    always = ("me", "this", *scope.parameters)
-    return tree.name if isinstance(tree, syntax.Name) and tree.name in always and not scope.recording else code.value
+def _local_name(scope: Scope, tree: syntax.Tree) -> str | None:
+    """A local can be read straight from the frame, which saves a call."""
+    return tree.name if isinstance(tree, syntax.Name) and tree.name in scope.locals and not scope.recording else None
 
 
-def _member(scope: Scope, owner: str | Eval, kinds: list[Kind], tree: syntax.Name) -> Code:
+def _member(scope: Scope, owner: Eval, local: str | None, kinds: list[Kind], tree: syntax.Name) -> Code:
     word, place = tree.name, tree.place
     stats = [kind.stats[word] for kind in kinds if word in kind.stats]
     types = [kind.fields[word] for kind in kinds if word in kind.fields]
@@ -143,8 +142,8 @@ def _member(scope: Scope, owner: str | Eval, kinds: list[Kind], tree: syntax.Nam
     for kind in (kind for kind in kinds if word in kind.fields and word != "name"):
         scope.inherit_all((kind, word), _field_codes(scope, kind, word), place)
     if word in scope.names.given or word == "name":
-        return Code(_slow_reader(_as_eval(owner), word, place), join(types))
-    return Code(_stat_reader(owner, word, place) if stats else _field_reader(_as_eval(owner), word, place), join(types))
+        return Code(_slow_reader(owner, word, place), join(types))
+    return Code((_stat_reader if stats else _field_reader)(owner, local, word, place), join(types))
 
 
 def _field_codes(scope: Scope, kind: Kind, word: str) -> Iterator[Code]:
@@ -153,38 +152,24 @@ def _field_codes(scope: Scope, kind: Kind, word: str) -> Iterator[Code]:
         yield entry.fields.get(word, BROKEN)
 
 
-def _as_eval(owner: str | Eval) -> Eval:
-    return (lambda run, frame: frame[owner]) if isinstance(owner, str) else owner
-
-
 def _slow_reader(owner: Eval, word: str, place: Place) -> Eval:
     return lambda run, frame: run.read(owner(run, frame), word, frame["me"], place)
 
 
-def _stat_reader(owner: str | Callable[[Run, Frame], Any], word: str, place: Place) -> Eval:
-    if isinstance(owner, str):
-
-        def of_local(run: Run, frame: Frame) -> Any:
-            try:
-                return frame[owner].stats[word]
-            except (AttributeError, KeyError):
-                return run.read(frame[owner], word, frame["me"], place)
-
-        return of_local
-
-    def of_value(run: Run, frame: Frame) -> Any:
-        thing = owner(run, frame)
+def _stat_reader(owner: Eval, local: str | None, word: str, place: Place) -> Eval:
+    def stat(run: Run, frame: Frame) -> Any:
+        thing = frame[local] if local in frame else owner(run, frame)
         try:
             return thing.stats[word]
         except (AttributeError, KeyError):
             return run.read(thing, word, frame["me"], place)
 
-    return of_value
+    return stat
 
 
-def _field_reader(owner: Eval, word: str, place: Place) -> Eval:
+def _field_reader(owner: Eval, local: str | None, word: str, place: Place) -> Eval:
     def field(run: Run, frame: Frame) -> Any:
-        thing = owner(run, frame)
+        thing = frame[local] if local in frame else owner(run, frame)
         try:
             code = thing.entry.fields[word]
         except (AttributeError, KeyError):
@@ -211,10 +196,10 @@ def _contents(owner: Eval, kind: Kind, tree: syntax.Member) -> Eval:
 @compiles(syntax.Index)
 def index(scope: Scope, tree: syntax.Index) -> Code:
     owner, stat = owner_of(scope, tree.owner).value, scope.part(tree.stat, STAT).value
-    given, place = frozenset(scope.names.given), tree.place
+    given, local, place = frozenset(scope.names.given), _local_name(scope, tree.owner), tree.place
 
     def picked(run: Run, frame: Frame) -> Any:
-        thing, word = owner(run, frame), stat(run, frame)
+        thing, word = frame[local] if local in frame else owner(run, frame), stat(run, frame)
         try:
             if word not in given:
                 return thing.stats[word]

@@ -84,6 +84,6 @@ def work_out(run: Run, code: Code, frame: Frame, place: Place) -> Any:
     if run.budget < 0:
         raise runaway(place)
     try:
-        return code.value(run, frame)
+        return (code.value if run.narrating else code.unshown or code.value)(run, frame)
     except RecursionError:
         raise too_deep(place) from None

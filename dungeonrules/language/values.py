@@ -11,6 +11,8 @@ Number = int | Fraction
 
 def tidy(number: Number, place: Place) -> Number:
     """The same number, as an `int` if it is whole."""
+    if type(number) is int and abs(number) <= limits.NUMBER:
+        return number
     if not -limits.NUMBER <= number <= limits.NUMBER or number.denominator > limits.NUMBER:
         fix = "Use smaller numbers, or `round` a long fraction."
         raise mistake(place, "limit", "This number is past the limit of 18 digits.", fix)

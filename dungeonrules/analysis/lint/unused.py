@@ -46,14 +46,15 @@ def check(rules: Rules) -> Iterator[Problem]:
 def _reached(rules: Rules) -> set[tuple[str, ...]]:
     uses: dict[tuple[str, ...], list[Use]] = defaultdict(list)
     for use in rules.uses:
-        uses[() if use.owner[0] in _ROOTS else ("aside",) if use.owner[0] == "bot" else use.owner[:2]].append(use)
+        uses[
+            () if use.owner[0] in _ROOTS else ("aside",) if use.owner[0] in ("bot", "example") else use.owner[:2]
+        ].append(use)
     reached: set[tuple[str, ...]] = set()
     # What only a bot or an example uses is in use, but makes nothing appear.
     for use in (aside := uses["aside",]):
-        if use.what in ("formula", "table") and ("aside", use.name) not in reached:
+        if use.what in ("formula", "table", "rule", "map") and ("aside", use.name) not in reached:
             reached.add(("aside", use.name))
             aside += uses[use[:2]]
-    reached |= {("aside", use.name) for use in rules.uses if use.what == "map" and use.owner[0] == "example"}
     queue = list(uses[()])
     for use in queue:
         if use[:2] in reached:

@@ -6,7 +6,7 @@ from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, Code, Eval, Frame, Step, constant, nothing
 from dungeonrules.language.reading import kinds_of, owner_of
 from dungeonrules.language.runtime import Run
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.scope import Scope, is_fixed
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Kind, title
 from dungeonrules.language.types import ANY, NONE, NUMBER, STAT, THING, Type, fits, join
@@ -66,6 +66,9 @@ def _change(line: Line, sign: int) -> Step:
         raise mistake(what.place, "wrong-type", message, f"Write `set: {what.source} = …`.")
     _note(line, target, amount)
     owner, stat, value = target.owner, target.stat.value, amount.value
+    if target.owner is _me and is_fixed(target.stat):  # the usual case, with two calls fewer
+        name = target.stat.fixed
+        return lambda run, frame: run.change(frame["me"], name, value(run, frame), sign, place)
     return lambda run, frame: run.change(owner(run, frame), stat(run, frame), value(run, frame), sign, place)
 
 
