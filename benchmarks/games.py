@@ -1,9 +1,11 @@
 """Whole games: their speed, their memory, and the wait for the first question."""
 
+import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from tempfile import TemporaryDirectory
 
 import pexpect
 
@@ -40,19 +42,22 @@ def starting() -> Iterator[Figure]:
     question = dungeonrules.Game(dungeonrules.load("valhalla"), seed=1).question
     assert question
     play = [*_COMMAND, "play", "valhalla", "--seed", "1", "--no-save"]
-    pairs = [
-        (_wait_for(question.prompt.split()[0], play), _wait_for("ready", [sys.executable, "-c", _LIBRARIES]))
-        for _ in range(7)
-    ]
+    waits = (question.prompt.split()[0], play), ("ready", [sys.executable, "-c", _LIBRARIES])
+    with TemporaryDirectory() as folder:
+        # Both sides get compiled bytecode, as they have when installed, whatever this shell asks for.
+        settings = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder, "DUNGEONRULES_DATA": folder}
+        pairs = [[_wait_for(*each, os.environ | settings) for each in waits] for _ in range(8)]
     ours, libraries = map(min, zip(*pairs, strict=True))
     yardstick = f"{duration(libraries)} to import four libraries"
     yield Figure("Dark Valhalla's first question", duration(ours), yardstick, ours / libraries, 4)
 
 
-def _wait_for(words: str, command: list[str]) -> float:
+def _wait_for(words: str, command: list[str], env: dict[str, str]) -> float:
     """Seconds until they appear in a terminal."""
     start = time.perf_counter()
-    with pexpect.spawn(command[0], command[1:], dimensions=(24, 80), encoding="utf-8") as terminal:
+    with pexpect.spawn(
+        command[0], command[1:], env=env, timeout=120, dimensions=(24, 80), encoding="utf-8"
+    ) as terminal:
         terminal.expect_exact(words)
         return time.perf_counter() - start
 

@@ -5,12 +5,11 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.playing import PATIENCE, Version
 from dungeonrules.analysis.simulation.tally import Change, Tally
 from dungeonrules.analysis.simulation.workers import play_all
 
 MOST_GAMES = 100_000_000
-PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
 
 
 @dataclass
@@ -55,4 +54,4 @@ def simulate(
 
 def _is_hopeless(tally: Tally) -> bool:
     """Nearly all the time is going on games that stall or fail."""
-    return tally.wasted > PATIENCE and tally.wasted > 0.95 * tally.work
+    return tally.wasted >= PATIENCE and tally.wasted > 0.95 * tally.work

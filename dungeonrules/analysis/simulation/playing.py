@@ -1,6 +1,7 @@
 """One silent game, boiled down to a record that can pass between processes."""
 
 import os
+import time
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,13 +12,16 @@ from dungeonrules import limits
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.run import Run
+from dungeonrules.engine.searching import Searcher
 from dungeonrules.engine.state import SEATED, TURNS
 from dungeonrules.language.rules import Row, Rules
 from dungeonrules.language.things import HOLDER, SEAT, title
 from dungeonrules.problems import NOWHERE, PackError, Place, Problem, mistake, suggest
 
 MOST_ACTIONS = 2_000
+PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
 STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a stall too
+_SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
 _ACTION_COST = 50  # the engine's own share, in steps
 
 
@@ -79,24 +83,36 @@ def play(version: Version, seed: int) -> Played:
     run = new_run(version.rules, seed, version.bot)
     rows: Counter[Row] = Counter()
     run.rows = rows
-    work, most_work = 0, version.most_actions * STEPS_AN_ACTION
+    thinking = _left_to_think(run)
+    work, most_work = 0, max(version.most_actions, MOST_ACTIONS) * STEPS_AN_ACTION
+    deadline = time.process_time() + max(version.most_actions, MOST_ACTIONS) * _SECONDS_AN_ACTION
     try:
         turns.begin(run, version.players)
         for _ in range(version.most_actions):
             if turns.is_over(run) or work > most_work:
                 break
+            if time.process_time() > deadline:
+                work = PATIENCE
+                break
             work += limits.STEPS - run.budget + _ACTION_COST
             run.trail.clear()
             run.last_row = None
             turns.act(run)
+        work += limits.STEPS - run.budget
+        run.budget = limits.STEPS
         played = _ending(run, seed)
     except PackError as error:
         problem = error.problems[0]
         played = Played(seed, "error", 0, {}, {}, {}, _line(problem.place), problem.message, problem=problem)
     names = version.row_names
+    work += thinking - _left_to_think(run)
     return played._replace(
         work=work + limits.STEPS - run.budget, rows={names[row]: count for row, count in rows.items()}
     )
+
+
+def _left_to_think(run: Run) -> int:
+    return run.chooser.budget if isinstance(run.chooser, Searcher) else 0
 
 
 def _ending(run: Run, seed: int) -> Played:
