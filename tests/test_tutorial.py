@@ -1,0 +1,45 @@
+"""The tutorial and the page on importing, followed as a reader would: save each file, type each command."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.S | re.M)
+
+
+@pytest.fixture
+def type_in(run, tmp_path, monkeypatch):
+    """Runs a block's commands. Each must print what the page shows, where `...` is anything and `> ` an answer."""
+    monkeypatch.chdir(tmp_path)
+
+    def type_in(block):
+        for command, shown in re.findall(r"^\$ dungeonrules (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+            answers = "".join(re.findall(r"^> (.*\n)", shown, re.M))
+            result = run(*shlex.split(command), input=answers, env={"COLUMNS": "80"})
+            pattern = "".join("(?:.*\n)*" if line == "...\n" else re.escape(line) for line in shown.splitlines(True))
+            assert re.fullmatch(pattern, result.output), f"{command}\n{result.output}"
+            assert result.exit_code == (": error: " in shown)
+
+    return type_in
+
+
+def test_the_tutorial(type_in, write, run):
+    for language, block in blocks("tutorial.md"):
+        if language == "yaml":
+            write(block, block.splitlines()[0].removeprefix("# "))
+        else:
+            type_in(block)
+    assert run("lint", "--strict", "geese").exit_code == 0
+
+
+def test_importing(type_in, write):
+    (_, pasted), (_, commands), (_, yaml) = blocks("importing.md")
+    write(pasted, "weather.txt")
+    type_in(commands)
+    assert Path("weather.yaml").read_text("utf-8") == yaml
