@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dungeonrules import limits
 from dungeonrules.engine import turns
 from dungeonrules.engine.state import BLUEPRINT, MAP
-from dungeonrules.engine.trying import attempt, in_private, offers_named
+from dungeonrules.engine.trying import COST, attempt, in_private, offers_named
 from dungeonrules.language.builtin import WORLD
 from dungeonrules.language.code import Code
 from dungeonrules.language.rules import Blueprint
@@ -121,7 +121,7 @@ class _Trial:
             pass
         finally:
             run.rewind(mark)
-            plan.trial_budget -= limits.STEPS - run.budget
+            plan.trial_budget -= limits.STEPS - run.budget + COST
         return None, self.seen
 
 

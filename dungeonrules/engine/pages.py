@@ -30,7 +30,7 @@ class Page:
     def is_scrap(self) -> bool:
         """Not worth keeping: the player was swept on before finding anything."""
         alike = len(self.tiles) <= 2 and len(set(self.tiles.values())) <= 1
-        return alike and not (self.finds or self.floors or self.notes)
+        return alike and not (self.finds or self.floors or self.notes or {"wall", "gap"} & {*self.sides.values()})
 
 
 def draw(page: Page, whose: str, is_open: bool) -> Picture:
@@ -45,7 +45,7 @@ def draw(page: Page, whose: str, is_open: bool) -> Picture:
     legend |= {digit: text for _, digit, text in notes}
     squares = Squares()
     for square in near:
-        tile, find = (_glyph(looks.get(square), legend) for looks in (page.tiles, page.finds))
+        tile, find = _glyph(page.tiles.get(square), legend), _glyph(page.finds.get(square), legend, " was here")
         before = pencil if square == page.pencil else Glyph()
         squares.put(middle(*square), (before, tile, digits.get(square, find)))
         for way in COMPASS:
@@ -60,11 +60,11 @@ def _apart(one: Square, other: Square) -> int:
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
 
-def _glyph(look: Look | None, legend: dict[Glyph, str]) -> Glyph:
+def _glyph(look: Look | None, legend: dict[Glyph, str], suffix: str = "") -> Glyph:
     if look is None:
         return Glyph()
     glyph = Glyph((look.symbol or look.name or " ")[0], look.colour)
-    legend[glyph] = look.name
+    legend[glyph] = look.name + suffix
     return glyph
 
 

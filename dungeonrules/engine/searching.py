@@ -10,7 +10,7 @@ from dungeonrules import limits
 from dungeonrules.engine import turns
 from dungeonrules.engine.choosers import Bot, Offer
 from dungeonrules.engine.state import ENDING
-from dungeonrules.engine.trying import attempt, in_private, offers_named
+from dungeonrules.engine.trying import COST, attempt, in_private, offers_named
 from dungeonrules.language.code import VARIES
 from dungeonrules.language.rules import Menu, Policy
 from dungeonrules.language.things import CONTENTS, HOLDER, Thing
@@ -19,8 +19,8 @@ from dungeonrules.language.types import FLAG
 if TYPE_CHECKING:
     from dungeonrules.engine.run import Run
 
-_SEARCH_STEPS = 5 * limits.STEPS  # for one search
-_GAME_STEPS = 5 * _SEARCH_STEPS  # for all of one game's
+_SEARCH_STEPS = 10 * limits.STEPS  # for one search
+_GAME_STEPS = 2 * _SEARCH_STEPS  # for all of one game's
 _PATIENCE = 10  # actions to let pass after a search that found nothing
 
 
@@ -88,6 +88,7 @@ class Searcher(Bot):
             _restore(run, start, changes)
             situation, mark = _situation(me), len(run.trail)
             for name in self.policy.searches:
+                run.budget -= COST
                 if run.budget < limits.STEPS:  # always enough is left for a menu, so it is never blamed for the search
                     return None
                 menu = turns.menu_for(run, me)

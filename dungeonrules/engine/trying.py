@@ -16,7 +16,7 @@ from dungeonrules.problems import NOWHERE
 if TYPE_CHECKING:
     from dungeonrules.engine.run import Run
 
-_COST = 50  # in steps, of setting a move up and taking it back
+COST = 50  # in steps, of setting a move up and taking it back
 
 
 @contextmanager
@@ -54,4 +54,4 @@ def attempt(run: Run, me: Thing, menu: Menu, offer: Offer, check_ends: bool) -> 
     try:
         turns.as_action(run, steps, check_ends)
     finally:
-        run.budget = left - (limits.STEPS - run.budget) - _COST
+        run.budget = left - (limits.STEPS - run.budget)

@@ -309,6 +309,7 @@ examples:
     start: *practice
     answers: [east, south, south, north, north, west]
     outcome: win
+    expect: turns = 6
 
   you may leave without it, and come back:
     start: *practice

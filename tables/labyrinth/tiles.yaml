@@ -41,6 +41,7 @@ tiles:
     how_many: entrances
     after settle:
       - if me has treasure:
+          - set: turns = turns + 1      # this one counts too
           - win: $me escapes with the treasure, and resolves to live in a bungalow.
 
   stairs:

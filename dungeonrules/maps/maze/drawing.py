@@ -16,7 +16,7 @@ _ARROWS |= {("north", "south"): "↕", ("east", "west"): "↔"}
 _STAIRS = {(): "", ("up",): "▲", ("down",): "▼", ("up", "down"): "▲▼"}
 _MARKS = {
     "chain": (">", "Runs this way"),
-    "ring": ("a", "a1 leads to a2, and the last to a1"),
+    "ring": ("a", "Ring: a1, a2… a1"),
     "stairs": ("▲", "Leads up (▼ down)"),
 }
 _AS_LINES = str.maketrans(OUTER, LINES)

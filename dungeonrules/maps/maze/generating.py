@@ -10,7 +10,7 @@ from dungeonrules.maps.maze.routes import Routes
 from dungeonrules.problems import PackError, mistake, quoted
 
 _SIZES = {"width": MOST_ACROSS, "height": MOST_ACROSS, "floors": MOST_FLOORS}
-_TILES_TO_TRY = 6_000  # over all the attempts at one maze
+_TILES_TO_TRY = 3_000  # over all the attempts at one maze
 _MOST_ATTEMPTS = 100
 
 
@@ -19,29 +19,35 @@ def generate(kit: Kit) -> Maze:
     if (area := width * height * floors) > MOST_TILES:
         message = f"A maze of {width}×{height}×{floors} is past the limit of {MOST_TILES:,} tiles."
         raise mistake(kit.plan.node["width"].place, "limit", message, f"Lower {_size_settings(kit)}.")
-    placed = sorted(
-        (tile for tile in kit.tiles if kit.layouts[tile]), key=lambda tile: LAYOUTS.index(kit.layouts[tile])
-    )
-    counts = {tile: kit.whole(tile, "how_many", int(tile is kit.entrance), MOST_TILES) for tile in placed}
-    ever_fitted = False
-    for _ in range(min(_TILES_TO_TRY // area, _MOST_ATTEMPTS)):
+    counts = _counts(kit, floors)
+    crowded_out: list[Entry | None] = []
+    for _ in range(min(max(_TILES_TO_TRY // area, 2), _MOST_ATTEMPTS)):
         maze = Maze(width, height, floors)
-        if _lay_tiles(maze, kit, counts):
-            ever_fitted = True
+        crowded_out.append(_lay_tiles(maze, kit, counts))
+        if crowded_out[-1] is None and not link(maze, kit):
             _raise_walls(maze, kit)
             routes = Routes(maze, kit)
             routes.repair()
             if routes.is_sound() and _hide_goals(maze, kit, routes):
                 return maze
-    raise _impossible(kit, f"{width}×{height}×{floors}", counts, ever_fitted)
+    raise _impossible(kit, f"{width}×{height}×{floors}", counts, crowded_out[0] if all(crowded_out) else None)
 
 
-def _lay_tiles(maze: Maze, kit: Kit, counts: dict[Entry, int]) -> bool:
+def _counts(kit: Kit, floors: int) -> dict[Entry, int]:
+    """How many of each tile to place, in the order of placing."""
+    layouts = [layout for layout in LAYOUTS if floors > 1 or layout not in ("stairs", "shaft")]
+    tiles = (tile for layout in layouts for tile in kit.tiles if kit.layouts[tile] == layout)
+    return {tile: kit.whole(tile, "how_many", int(tile is kit.entrance), MOST_TILES) for tile in tiles}
+
+
+def _lay_tiles(maze: Maze, kit: Kit, counts: dict[Entry, int]) -> Entry | None:
+    """Returns the tile for which there was no room, if any."""
     placer = Placer(maze, kit)
-    if not all(placer.place(tile) for tile, count in counts.items() for _ in range(count)):
-        return False
+    for tile, count in counts.items():
+        if not all(placer.place(tile) for _ in range(count)):
+            return tile
     maze.tiles = dict.fromkeys(maze.cells(), kit.fill) | maze.tiles
-    return not link(maze, kit)
+    return None
 
 
 def _raise_walls(maze: Maze, kit: Kit) -> None:
@@ -71,19 +77,17 @@ def _size_settings(kit: Kit) -> str:
     return quoted(kit.plan.node[option].text or option for option in _SIZES)
 
 
-def _impossible(kit: Kit, size: str, counts: dict[Entry, int], ever_fitted: bool) -> PackError:
+def _impossible(kit: Kit, size: str, counts: dict[Entry, int], crowded_out: Entry | None) -> PackError:
     def asked(tile: Entry) -> str:
         typed = source(tile, "how_many")
-        words = f"{counts[tile]} `{tile.id}`" if typed.isdigit() else f"`{typed}` = {counts[tile]}"
-        return f"{words} of `{source(tile, 'length')}`" if kit.layouts[tile] in ("chain", "ring") else words
+        words = f"{counts[tile]} of `{tile.id}`" if typed.isdigit() else f"`{typed}` = {counts[tile]}"
+        return f"{words} (each `{source(tile, 'length')}` long)" if kit.layouts[tile] in ("chain", "ring") else words
 
-    wanted = ", ".join(asked(tile) for tile in counts if counts[tile] or kit.layouts[tile] == "stairs")
-    if ever_fitted:
-        message = f"Every {size} maze that was tried could trap a player, or had no place for its goal: {wanted}."
-        fix = (
-            f"Change those, or {_size_settings(kit)}; or check that `moves` can leave every tile, and join the floors."
-        )
-    else:
-        message = f"A {size} maze has no room for all of these: {wanted}."
+    wanted = ", ".join(dict.fromkeys(asked(tile) for tile in counts if counts[tile] or kit.layouts[tile] == "stairs"))
+    if crowded_out:
+        message = f"A {size} maze has no room for every `{crowded_out.id}`, with {wanted}."
         fix = f"Lower some of those, or raise {_size_settings(kit)}."
+        return kit.wrong(crowded_out, "how_many", message, fix)
+    message = f"Every {size} maze that was tried could trap a player, or had no tile left for a goal, with {wanted}."
+    fix = f"Change those, or {_size_settings(kit)}. The map's `moves` must lead out of every tile and floor."
     return mistake(kit.plan.node.place, "bad-map", message, fix)

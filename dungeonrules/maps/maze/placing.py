@@ -59,13 +59,13 @@ class Placer:
         return True
 
     def shaft(self, tile: Entry) -> bool:
-        for x, y, top in self._free() if self.maze.floors > 1 else ():
+        for x, y, top in self._free():
             bottom = top + 1 + self.chance.below(self.maze.floors - 1 - top)
             column = [(x, y, floor) for floor in range(top, bottom + 1)]
             if all(map(self.maze.is_free, column)):
                 self.maze.tiles |= dict.fromkeys(column, tile) | {column[-1]: self.kit.ends[tile]}
                 return True
-        return self.maze.floors == 1
+        return False
 
     def chain(self, tile: Entry) -> bool:
         length = self.kit.whole(tile, "length", 1, MOST_TILES)

@@ -12,10 +12,11 @@ from dungeonrules.maps.maze.linking import link
 from dungeonrules.maps.maze.routes import Routes
 from dungeonrules.maps.plan import Cell
 from dungeonrules.maps.squares import TILE, step
-from dungeonrules.problems import PackError, Place, Problem, quoted
+from dungeonrules.problems import PackError, Place, Problem, mistake, quoted
 
 PITCH = TILE + 1  # from one corner to the next
 _MOST_MISTAKES = 20
+_LONGEST, _WIDEST = 50_000, 200
 
 
 class _Line(NamedTuple):
@@ -24,6 +25,9 @@ class _Line(NamedTuple):
 
 
 def read(kit: Kit, drawing: str) -> Maze:
+    if len(drawing) > _LONGEST or max(map(len, drawing.split("\n"))) > _WIDEST:
+        message = f"This drawing is past the limit of {_LONGEST:,} characters, or of {_WIDEST} in a line."
+        raise mistake(kit.plan.node["drawing"].place, "limit", message, "Write `drawing: |`, and draw a smaller maze.")
     reader = _Reader(kit, drawing)
     maze = reader.maze()
     reader.stop_if_wrong()

@@ -58,13 +58,16 @@ class Routes:
             ends.add(end)
             for wall in seen:
                 walls[wall] = True
-                if wall not in kept and self.maze.walls[self._side(wall)] in self.kit.breakable:
+                if wall not in kept and self._is_breakable(wall):
                     cases.append((broken | {wall}, kept))
                     kept |= {wall}
         return _Outcome(frozenset(ends), tuple(walls))
 
     def _side(self, wall: Border) -> Side:
         return between(self.cells[wall[0]], self.cells[wall[1]])
+
+    def _is_breakable(self, wall: Border) -> bool:
+        return self.maze.walls.get(self._side(wall)) in self.kit.breakable
 
     def _note(self, spot: int, move: int) -> _Outcome:
         outcome = self._try(spot, move)
@@ -107,7 +110,7 @@ class Routes:
 
     def repair(self) -> None:
         """Take walls down, each only if it lets players into somewhere new, or out of a trap."""
-        while self._let_in() or self._let_out():
+        while self._let_in() or self._let_out() or self._make_sure():
             pass
 
     def _blocked(self) -> list[tuple[Border, int, int]]:
@@ -132,6 +135,15 @@ class Routes:
             if spot not in returning and wall not in self._removed and self._try(spot, move, [wall]).sure in returning:
                 self._remove(wall)
                 spread(returning, sources, spot)
+        return len(self._removed) > before
+
+    def _make_sure(self) -> bool:
+        """A spot where players stop only while a breakable wall stands could strand whatever is dropped there."""
+        reached, before = self.reached(), len(self._removed)
+        for wall, spot, move in self._blocked():
+            doubtful = spot in reached and not self._outcomes[spot][move].ends - {None} <= reached.keys()
+            if doubtful and self._is_breakable(wall):
+                self._remove(wall)
         return len(self._removed) > before
 
     def _remove(self, wall: Border) -> None:
