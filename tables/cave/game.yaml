@@ -15,7 +15,7 @@ game:
 
     Each stride, the calculator gives a digit. 0-5: nothing. 6: a potion. 7: more damage. 8-9: a fight. Rock cuts a stride short, and a goal stops you.
 
-    In a fight you go first: attack, or drink a potion. There is no running. You hit for damage × (1 + section) × (1 + digit/10). A critter has 0.5 in place of the first 1, so low sections favour you. Some sections have critters of their own.
+    In a fight you go first: attack, or drink a potion. There is no running. You hit for damage × (1 + boost) × (1 + digit/10), where the boost is the section's number. A critter has 0.5 in place of the first 1, so low sections favour you. Some sections have critters of their own.
 
     A win scores 100, plus your health, less 2 a stride.
 

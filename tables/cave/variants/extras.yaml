@@ -61,10 +61,13 @@ wares:                          # add one here and every shop stocks it
     effect:
       - gain: damage_bonus damage
   just_looking:
+    about: hear the prices
     price: 0
     paid_in: treasure
     effect:
       - say: The mole envies you.
+      - for ware in wares where it.price > 0:
+          - say: "$ware: $ware.about."
 
 formulas:
   affordable: wares where me[it.paid_in] >= it.price
@@ -83,7 +86,7 @@ actions:
         - lose: ware.price me[ware.paid_in]
         - do: ware.effect
 
-critters:                       # a trick is a hook on one of the rules in rules.yaml
+critters:                       # a trick is a hook: steps that run before or after something else
   opossum:
     trick: Plays dead, once
     after strike:
@@ -109,19 +112,17 @@ critters:                       # a trick is a hook on one of the rules in rules
     after bite:
       - this gains: 2 damage
   wolf:
-    trick: Bites first
+    trick: Nips first
     after appearing:
       - say: Something has you by the ankle.
       - lose: this.damage health
   bear:
-    trick: Slow, but snacks
-    before bite:
-      - if not this.trick_used:
-          - set: this.trick_used = true
-          - stop: The bear is still waking up.
+    trick: Thick fur, and snacks
+    before losing health:
+      - set: amount = max(1, amount - 3)
     after bite:
       - say: The bear has some honey.
-      - this gains: 10 health
+      - this gains: 5 health
 
 screen:
   scorecard:
@@ -154,6 +155,7 @@ examples:
       - set: treasure = 6
       - set: potions = 1
     answers: [trade, whetstone, trade, boxing_lesson, trade, blazer, trade, just_looking]
+    says: "Whetstone: 5 more damage, for 3 treasure."
     never_says: Calculator
     expect: [damage = 20, armour = 2, treasure = 1, potions = 0]
 
@@ -198,10 +200,10 @@ examples:
     do: meet(wolf)
     expect: health = 88
 
-  a bear misses its first bite, and heals after each of the rest:
+  a bear's fur takes 3 off a blow, and it heals after each bite:
     start: *in_the_corridor
     given:
       - do: meet(bear)
-    dice: [1,  1, 1]
-    answers: [attack, attack]
-    expect: [health = 87, foe.health = 72]
+    dice: [1, 1]
+    answers: [attack]
+    expect: [health = 87, foe.health = 90 - (14 - 3) + 5]
