@@ -9,13 +9,13 @@ formulas:
   outmatched: harmless(in_hand) or lead(best_die) < 1 or fatal(best_die)
   worth(arm): -1 if (foe and harmless(arm)) or not (arm.loaded or me has arm.uses or (arm.shoots and arm.swings)) else arm.damage - (3 if arm is rocket_launcher else 0)
   best_weapon: highest(me.weapons by worth(it))
-  short_of_time: time < 7 or (time < 14 and health > 2 * time)
+  short_of_time: time < 6 or (count(me.skill_dice) >= 4 and (max_health - health < 4 or (time < 13 and health > 2 * time)))
   # Upstairs first, then north, then towards the goal, which is on the map from the start.
   pull(way): 9 if way is up else 3 if way is north else 0 if way is south or way is down else 2 if (way is east) = (goal.column > here.column) else 1
   wanted(item): >-
-    (item is chronos_rune and time < 8) or item is medkit or item is life_rune or item is lightning_rune
-    or item is bomb_of_the_ancients or (item is wyrd_rune and not foe)
-    or (foe and (outmatched or foe.boss) and item is not chronos_rune)
+    time < 8 if item is chronos_rune
+    else health <= min(15, max_health - 10) if item is medkit or item is life_rune
+    else item is lightning_rune or item is bomb_of_the_ancients or (foe and (outmatched or foe.boss))
 
 bots:
   veteran:
@@ -36,9 +36,9 @@ bots:
       - flight_die: highest(options by it.value + (1.5 if it is agility_die else 0))
       - attack: attack_die
       - go_down_fighting
-      - face: lowest(options by might_of(it) - (2 if it is fire_head else 0))
+      - face: highest(options by it.threat + (2 if it is fire_head else 0))
 
-      - rest: time > 1 and count(me.skill_dice) <= 2
+      - rest: time > 1 and count(me.skill_dice) <= 2 or (time > 1 and here is summit)
       - gain_time: short_of_time
       - clock_die: highest(options by it.value + (2 if it is time_die else 0))
       - rest: time > 1

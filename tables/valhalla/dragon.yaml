@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/pack.schema.json
 # The last battle. Legend asks for seven heads, luck, strategy and the things you carry; the rest is ours.
-# You pick the order. Some heads help the others while they live, and some leave you a gift when they die.
+# You pick the order. The last ones are the angriest; one helps the others while it lives, and two leave a gift.
 
 actions:
   dragon:
@@ -8,7 +8,7 @@ actions:
     prompt: Which head will you face?
     face:
       each: head in heads_left
-      label: $head ($(might_of(head)))
+      label: $head, Threat $(might_of(head))
       do: face(head)
     use: {key: u, label: Use an item, when: usable, do: use_item}
     reload: {key: l, about: 1 Time, when: can_reload, do: reload}
@@ -16,12 +16,12 @@ actions:
 
 formulas:
   heads: enemies where it.boss
-  # The crowned head spurs the others on, and draws its own strength from them.
-  might_of(head): head.threat + (floor((count(heads_left) - 1) / 2) if head is crowned_head else 1 if heads_left has crowned_head else 0)
+  rage: floor((count(heads) - count(heads_left)) * rage_per_head)
+  might_of(head): head.threat + rage + (1 if heads_left has crowned_head and head is not crowned_head else 0)
 
 rules:
   wake_the_dragon:
-    - say: THE DRAGON. It is coiled round the top of the tower, with a slipgate open in each of its seven throats. The heads cannot agree who gets you, so you may choose. The rest will snap at you, every round.
+    - say: THE DRAGON. It is coiled round the top of the tower, with a slipgate open in each of its seven throats. The heads cannot agree who gets you, so you may choose. The rest will snap at you every round, and grow angrier as they grow fewer.
     - secretly:
         - set: heads_left = heads
     - gain: dragonslaying
@@ -109,7 +109,7 @@ enemies:
   crowned_head:
     boss: true
     found: 0
-    threat: head_threat
+    threat: head_threat + 2
     shoots: true
-    about: +1 to the others; weaker as they die.
+    about: The others have +1 while it lives.
     arrives: The crowned head regards you as a clerical error.

@@ -158,10 +158,10 @@ enemies:
 
 tables:
   dwarf_loot:
-    roll: 1d6
+    roll: 2d6
     type: thing
     secret: true
-    rows: {1-4: none, 5: nails, 6: perforator}
+    rows: {2-8: none, 9-10: nails, 11-12: perforator}
 
   range_name:
     rows: {0: close, 1: mid, 2: long}

@@ -121,6 +121,13 @@ rules:
     - say: You find something.
     - gain: any(items)
 
+  find_key:                     # whichever you lack, for this level's locks
+    - if on_earth and not me has severed_hand:
+        - gain: severed_hand
+    - else:
+        - let: key = tower_key if level is tower else brass_key
+        - gain: any(ammo) if me has key else key
+
   find_weapon:
     - gain: any(weapons) or any(items)
 
@@ -128,48 +135,46 @@ tables:
   corpse_loot:
     roll: 2d6
     rows:
-      2-4: {do: find_weapon}
-      5: {gain: puzzle_piece}
-      6:
-        - gain: severed_hand if on_earth and not me has severed_hand else tower_key if level is tower else any(items)
-      7: {gain: any(ammo)}
-      8-10: {gain: any(items)}
-      11-12:
-        - gain: tower_key if level is tower else brass_key
+      2-3: {do: find_weapon}
+      4-5: {gain: puzzle_piece}
+      6-7: {do: find_key}
+      8-9: {gain: any(items)}
+      10-12: {gain: any(ammo)}
 
   # Searching where there is no corpse. This is how you meet what Legend lists, but put in no event.
   base_search:
+    name: Search
     roll: 2d6
     rows:
       2-3: {do: teleport_trap}
-      4: {do: find_weapon}
-      5: {gain: brass_key}
-      6-7: Nothing but paperwork.
-      8: {gain: any(ammo)}
-      9: {gain: any(items)}
-      10: {gain: severed_hand}
-      11-12: {gain: puzzle_piece}
+      4: {gain: puzzle_piece}
+      5: {gain: any(ammo)}
+      6-8: Nothing but paperwork.
+      9-10: {do: find_key}
+      11: {gain: any(items)}
+      12: {do: find_weapon}
 
   otherworld_search:
+    name: Search
     roll: 2d6
     rows:
       2-3: {do: ambush}
       4: {spawn: troll}
       5: {spawn: dark_elf}
-      6-7: Nothing but bones, and none of them useful.
-      8: {gain: any(ammo)}
+      6-8: Nothing but bones, and none of them useful.
       9: {gain: puzzle_piece}
-      10: {gain: any(items)}
-      11-12: {do: find_weapon}
+      10: {gain: any(ammo)}
+      11: {gain: any(items)}
+      12: {do: find_weapon}
 
   tower_search:
+    name: Search
     roll: 2d6
     rows:
       2-3: {spawn: troll}
       4: {spawn: dark_elf}
-      5: {gain: tower_key}
-      6-7: Nothing but a feeling of being watched.
-      8: {gain: any(ammo)}
-      9: {gain: puzzle_piece}
-      10: {gain: any(items)}
-      11-12: {do: find_weapon}
+      5: {gain: any(ammo)}
+      6-8: Nothing but a feeling of being watched.
+      9-10: {gain: puzzle_piece}
+      11: {gain: any(items)}
+      12: {do: find_weapon}

@@ -27,6 +27,7 @@ settings:
   margin_hurts: true            # a lost round costs Threat + the margin; false for Threat alone
 
   # Ours
+  most_health: 25               # healing stops here (or at your starting Health); Ironman adds 10
   rest_anywhere: true           # in any cleared area; false for only those that were empty
   breathers: 1                  # how often an area allows a Rest or a Gain Time
   claws_reach: true             # false: a monster with no ranged attack hurts only at close range
@@ -37,7 +38,8 @@ settings:
   notable_threat: 3             # killing a monster this big adds 1 to the event roll
   free_axe: true                # a Battle Axe waits at the start of Level II
   tower_floors: 3
-  head_threat: 6                # the dragon's heads are each within 2 of this
+  head_threat: 6                # the dragon's heads start within 2 of this
+  rage_per_head: 0.5            # Threat that the rest gain for each head slain; the total is rounded down
   snap: 1                       # Health that each waiting head takes, every round
   refill_between_heads: true
 
@@ -56,12 +58,18 @@ screen:
     show:
       - [threat, Range: $(range_name(me.range))]
       - $me.about
+  creation:
+    when: not on_a_map
+    title: Your skill dice
+    show:
+      - &dice [Combat: $(faces(combat_die)), Agility: $(faces(agility_die)), Time dice: $(faces(time_die))]
   soldier:
+    when: on_a_map
     title: $me, $level.numeral
     show:
-      - [Health: $(health if on_a_map else ""), Time: $(time if on_a_map else "")]
-      - [Combat: $(faces(combat_die)), Agility: $(faces(agility_die)), Time dice: $(faces(time_die))]
+      - [health, time]
+      - *dice
       - $weapon +$weapon.damage$("" if weapon.loaded else ", EMPTY")
       - Ammo: $(me.ammo if me.ammo else "")
-      - $("Event roll +$event_bonus, table +$table_bonus" if on_a_map else "")
+      - Event roll +$event_bonus, table +$table_bonus
       - $(carried if carried else "")

@@ -102,7 +102,9 @@ maps:
     height: 24
     area: otherworld_mapping
     start: stone_circle
+    start_column: 1d6
     goal: undergate
+    goal_column: 16 + 1d6
     divide: chasm
     crossings: [rope_bridge, tunnel]
     far_area: cave_mapping
@@ -182,8 +184,8 @@ areas:
 
   # Level II: open country, with a way on in every direction that has one
   stone_circle: {kind: Stone circle, quiet: true, exits: 3, colour: green, sight: The gate shuts behind you.}
-  moor: {kind: Moor, width: 6, exits: 3, colour: green, sight: The heather flinches underfoot.}
-  battlefield: {kind: Battlefield, width: 6, exits: 3, colour: green, sight: Both sides lost.}
+  moor: {kind: Moor, width: 5, exits: 3, colour: green, sight: The heather flinches underfoot.}
+  battlefield: {kind: Battlefield, width: 5, exits: 3, colour: green, sight: Both sides lost.}
   barrows: {kind: Barrows, width: 5, exits: 2, colour: green, sight: Several stand open.}
   ruined_hall: {kind: Ruined hall, width: 4, colour: green, sight: The feast was interrupted.}
   black_wood: {kind: Black wood, width: 5, exits: 2, dark: true, colour: blue, sight: Things hang in the trees.}
@@ -234,7 +236,7 @@ areas:
     colour: yellow
     sight: Somebody meant to come back for this.
     after discover:
-      - do: find_weapon
+      - gain: any(items)
       - gain: puzzle_piece
 
 scenery:

@@ -4,7 +4,8 @@
 kinds:
   soldiers:
     stats:
-      health: {start: 1, min: 0}
+      max_health: most_health
+      health: {start: 1, min: 0, max: max_health}
       time: {start: 1, min: 0}
       event_bonus: {start: 0, min: 0, max: 3, name: Event roll}
       table_bonus: {start: 0, min: 0, max: 1, name: Table roll}
@@ -66,6 +67,7 @@ skill_dice:
 skills:
   ironman:
     about: +10 Health
+    gives: {max_health: 10}
     after appearing: {gain: 10 health}
   hellrunner:
     about: +1 to Agility tests
@@ -171,8 +173,9 @@ rules:
     - set: points = points - thing.price
     - gain: thing
 
-  split_points(share):          # each starts at 1
-    - set: health = health - 1 + share
+  split_points(share):
+    - set: max_health = max(most_health, share)
+    - set: health = health - 1 + share          # it starts at 1, and Ironman may have added to that
     - set: time = points - share
 
   learn:
