@@ -1,0 +1,288 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# An example for each enemy trait, trap and head. They start from `drill`, which examples.yaml explains.
+
+examples:
+  # Enemies
+
+  a gremlin that wins a round steals your weapon:
+    start: drill
+    given: {spawn: gremlin}
+    dice: [1, 3]
+    answers: [time_die]
+    expect: [weapon is fists, foe has combat_shotgun]
+
+  killing the gremlin gets it back:
+    start: drill
+    given: {spawn: gremlin}
+    dice: [1, 3, 6,  6, 1]
+    answers: [time_die, time_die]
+    expect: [weapon is combat_shotgun, me has combat_shotgun]
+
+  vorelings are three fights at Threat 1:
+    start: drill
+    given: [gain: 2 time_die, spawn: vorelings]
+    dice: [6, 1, 6,  6, 1, 6,  6, 1, 6]
+    answers: [time_die, time_die, time_die]
+    expect: [not foe, count(me.skill_dice) = 2]
+
+  shells cannot hurt the undead:
+    start: drill
+    given: {spawn: undead_warrior}
+    dice: [6, 1]
+    answers: [time_die]
+    expect: [foe is undead_warrior, harmless(perforator), not harmless(battle_axe)]
+
+  armoured enemies cannot be punched:
+    start: drill
+    given: [set: weapon = fists, spawn: berserker]
+    dice: [6, 1]
+    answers: [agility_die]
+    expect: [foe is berserker, doom_bringer.ignores has fists]
+
+  a valkyrie closes from long range in one round:
+    start: drill
+    given: {spawn: valkyrie}
+    dice: [6]
+    answers: [flee, time_die]
+    expect: foe.range = 0
+
+  a wolf follows the Wolfen:
+    start: drill
+    dice: [3]
+    do: {spawn: wolfen}
+    expect: [foe is wolfen, here has wolf]
+
+  a monster with no ranged attack has no parting shot:
+    start: drill
+    given: {spawn: grendal}
+    dice: [1]
+    answers: [flee, time_die, north]
+    expect: health = 15
+
+  those that Legend arms with a ranged attack shoot:
+    start: drill
+    expect: >-
+      not ([former_soldier, dwarf, dark_elf, ettin, troll, undead_warrior, berserker, korvus, weredragon, shambler,
+      doom_bringer] where not it.shoots)
+
+  a troll leaves a grenade:
+    start: drill
+    given: {spawn: troll}
+    do: slay(foe, weapon)
+    expect: me has grenade
+
+  an ettin can leave its mace:
+    start: drill
+    given: {spawn: ettin}
+    dice: [6]
+    do: slay(foe, weapon)
+    answers: [wield_it]
+    expect: weapon is fire_mace
+
+  a dwarf can leave its Perforator:
+    start: drill
+    given: {spawn: dwarf}
+    dice: [5, 6]
+    do: slay(foe, weapon)
+    answers: [wield_it]
+    expect: weapon is perforator
+
+  a monster that you fled from is still there:
+    start: drill
+    given: {spawn: fiend}
+    dice: [1]
+    answers: [flee, time_die, north, south]
+    expect: foe is fiend
+
+  # Traps
+
+  a cave-in hurts and sends you back, and a detour round it costs 2 Time:
+    start: drill
+    given: {do: march(1)}
+    dice: [4]
+    do: cave_in
+    answers: [north]
+    says: no other way on
+    expect: [health = 11, time = 13, here.sealed]
+
+  a turret hits whoever declines to dodge:
+    start: drill
+    dice: [2]
+    do: auto_turret(3)
+    answers: [take_what_comes]
+    expect: [health = 10, count(me.skill_dice) = 3]
+
+  dodging on an Agility die replaces it, and is progress:
+    start: drill
+    dice: [1, 1]
+    do: auto_turret(3)
+    answers: [dodge, agility_die]
+    expect: [health = 15, count(me.skill_dice) = 3, table_bonus = 1]
+
+  an ambush hurts, empties your weapon and leaves an item:
+    start: drill
+    dice: [3]
+    do: ambush
+    expect: [health = 12, not weapon.loaded, count(me.items) = 1]
+
+  the otherworld's ambush is found by searching:
+    start: drill
+    given: {set: level = otherworld}
+    dice: [1, 1, 3]
+    answers: [search]
+    expect: [health = 12, time = 14, here.searched]
+
+  an explosion costs 1d6:
+    start: drill
+    dice: [6]
+    do: explosion
+    expect: health = 9
+
+  a teleport trap sends you to another room:
+    start: drill
+    do: teleport_trap
+    expect: here.number = 2
+
+  rushing a crowded room trades Health and ammunition for Time:
+    start: drill
+    dice: [2]
+    do: crowded_room
+    answers: [rush_in_firing]
+    expect: [health = 13, time = 16, not weapon.loaded]
+
+  failing to wade the slime costs 1d6 + 3:
+    start: drill
+    dice: [1, 6, 2]
+    do: slime_pool
+    answers: [wade_through, dodge, time_die]
+    expect: health = 10
+
+  going round the slime costs 2 Time:
+    start: drill
+    do: slime_pool
+    answers: [go_round]
+    expect: [health = 15, time = 13]
+
+  a quake takes three items of your choice:
+    start: drill
+    given: [gain: 2 shells, gain: torch, gain: medkit]
+    do: quake
+    answers: [take_what_comes, shells, torch, shells]
+    expect: [count(me.items + me.ammo) = 1, me has medkit]
+
+  spores cost 1d6 + 1, and seal the area:
+    start: drill
+    given: {do: march(1)}
+    dice: [2]
+    do: poison_spores
+    expect:
+      - health = 12 and here.number = 1
+      - beyond(here, north).sealed
+
+  a sinkhole costs 2d6 Time, and you surface at the open area nearest to the dice:
+    start: drill
+    given: {do: march(1)}
+    dice: [2, 3,  1, 1,  1, 1]
+    do: sinkhole
+    answers: [take_what_comes]
+    expect: [time = 10, here.row = 10]
+
+  a guillotine costs 2d6:
+    start: drill
+    dice: [1, 6,  3, 4]
+    do: guillotine
+    answers: [dodge, time_die]
+    expect: health = 8
+
+  shooting spikes are a test against Threat 5, and a tie fails:
+    start: drill
+    dice: [3, 1, 1]
+    do: shooting_spikes(5)
+    answers: [dodge, time_die]
+    expect: health = 9
+
+  running through a flame wall costs 1d6 + 3:
+    start: drill
+    dice: [2]
+    do: flame_wall
+    answers: [run_through]
+    expect: health = 10
+
+  turning back from a flame wall costs 2 Time:
+    start: drill
+    given: {do: march(1)}
+    do: flame_wall
+    answers: [turn_round]
+    expect: [time = 13, here.number = 1]
+
+  a trap door drops you a floor:
+    start: drill
+    given: {do: march(4)}
+    do: trap_door
+    answers: [take_what_comes]
+    expect: [health = 12, here.floor = 1]
+
+  a trap door on the lowest floor only hurts:
+    start: drill
+    do: trap_door
+    answers: [take_what_comes]
+    expect: [health = 12, here.number = 1]
+
+  # The dragon
+
+  the dice refill for each head, and the crowned head spurs the others on:
+    start: drill
+    given: {do: wake_the_dragon}
+    answers: [iron_head]
+    expect: [count(me.skill_dice) = 6, foe.threat = 7, harmless(weapon)]
+
+  the waiting heads snap every round, and the fire head's blood is a gift:
+    start: drill
+    given: [do: arm(mjolnir), do: wake_the_dragon]
+    dice: [1, 1,  1, 1,  1, 1,  6, 1]
+    answers: [fire_head, agility_die]
+    expect: [health = 9, might = 1, count(heads_left) = 6]
+
+  the last heads are angrier:
+    start: drill
+    given:
+      - do: wake_the_dragon
+      - set: heads_left = [iron_head]
+    answers: [iron_head]
+    expect: foe.threat = 9
+
+  the frost head freezes your two best dice:
+    start: drill
+    do: {spawn: frost_head}
+    expect: sum(me.skill_dice by it.value) = 4
+
+  the venom head costs 3 Health a round, and its gall heals 8:
+    start: drill
+    given: [set: health = 10, spawn: venom_head]
+    dice: [6, 1]
+    answers: [time_die]
+    expect: health = 15
+
+  the hourglass head eats Time:
+    start: drill
+    given: {spawn: hourglass_head}
+    dice: [6, 1]
+    answers: [time_die]
+    expect: time = 13
+
+  the hungry head starts close, and eats an item:
+    start: drill
+    given: [gain: torch, spawn: hungry_head]
+    dice: [1, 1]
+    answers: [time_die]
+    expect: [foe.range = 0, not me has torch]
+
+  the seventh head wins the game:
+    start: drill
+    given:
+      - do: wake_the_dragon
+      - set: heads_left = [frost_head]
+    do:
+      - do: face(frost_head)
+      - do: slay(foe, weapon)
+    outcome: win

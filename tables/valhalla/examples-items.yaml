@@ -1,0 +1,196 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# An example for each item. They start from `drill`, which examples.yaml explains.
+
+examples:
+  a medkit heals 10:
+    start: drill
+    given: [set: health = 5, gain: medkit]
+    answers: [use, medkit]
+    expect: [health = 15, not me has medkit]
+
+  a grenade attacks without a die:
+    start: drill
+    given: [gain: grenade, spawn: korvus]
+    dice: [2, 2, 1]
+    answers: [use, grenade]
+    expect: [not foe, count(me.skill_dice) = 3, not me has grenade]
+
+  a grenade that fails to kill still covers your escape:
+    start: drill
+    given: [gain: grenade, spawn: grendal, set: foe.range = 0]
+    dice: [1, 1, 1]
+    answers: [use, grenade, north]
+    expect: here.number = 2
+
+  flak armour takes 1 off a hurt:
+    start: drill
+    given: {gain: flak_armour}
+    do: {lose: 5 health}
+    expect: health = 11
+
+  chain armour takes 2 off, and does not add to flak:
+    start: drill
+    given: [gain: flak_armour, gain: chain_armour]
+    do: {lose: 5 health}
+    expect: health = 12
+
+  the empathy shield hurts what hurts you:
+    start: drill
+    given: [gain: empathy_shield, spawn: fiend]
+    dice: [1, 6]
+    answers: [time_die]
+    expect: [health = 7, foe.threat = 2]
+
+  the horn calls a monster to fight for you:
+    start: drill
+    given: [gain: horn_of_conjuring, spawn: korvus]
+    dice: [6, 6, 1]
+    answers: [use, horn_of_conjuring]
+    expect: [not foe, count(me.skill_dice) = 3]
+
+  the ring of shadows helps you to sneak up:
+    start: drill
+    given: [gain: ring_of_shadows, spawn: wolf]
+    expect: edge(weapon) = 4
+
+  the ring of shadows helps you to flee, and saves the Time:
+    start: drill
+    given: [gain: ring_of_shadows, spawn: wolf]
+    dice: [4]
+    answers: [flee, time_die, north]
+    expect: [here.number = 2, time = 15]
+
+  a flechette can hurt:
+    start: drill
+    given: {gain: flechette}
+    dice: [1, 4]
+    answers: [use, flechette]
+    expect: health = 11
+
+  a flechette can help:
+    start: drill
+    given: [gain: flechette, spawn: korvus]
+    dice: [5]
+    answers: [use, flechette]
+    expect: foe.threat = 3
+
+  in the dark a monster starts at mid range, unless you have a torch:
+    start: drill
+    given:
+      - spawn: crypt in map as vault
+      - move: me to vault
+    do: [spawn: wolf, gain: torch, spawn: fiend]
+    expect: [first(here.enemies).range = 1, last(here.enemies).range = 2]
+
+  the Banishment rune sends a monster elsewhere:
+    start: drill
+    given: [gain: banishment_rune, spawn: shambler]
+    answers: [use, banishment_rune]
+    expect: [not foe, count(everywhere(enemies)) = 1]
+
+  the Rune of repulsion turns a shot aside:
+    start: drill
+    given: [gain: repulsion_rune, spawn: korvus]
+    dice: [1, 6]
+    answers: [time_die]
+    expect: [health = 15, first(me.items).charges = 2]
+
+  the Rune of repulsion does nothing against claws:
+    start: drill
+    given: [gain: repulsion_rune, spawn: fiend]
+    dice: [1, 6]
+    answers: [time_die]
+    expect: health = 7
+
+  the Death rune saves you:
+    start: drill
+    given: {gain: death_rune}
+    do: {lose: 99 health}
+    expect: [health = 10, not me has death_rune]
+    outcome: playing
+
+  the Death rune saves you only once:
+    start: drill
+    given: {gain: death_rune}
+    do: [lose: 99 health, lose: 99 health]
+    outcome: loss
+
+  the Lightning rune improves your weapons:
+    start: drill
+    given: [gain: lightning_rune, spawn: wolf]
+    answers: [use, lightning_rune]
+    expect: edge(weapon) = 3
+
+  the Life rune heals 10:
+    start: drill
+    given: [set: health = 5, gain: life_rune]
+    answers: [use, life_rune]
+    expect: health = 15
+
+  the Bloodlust rune adds 3 in melee:
+    start: drill
+    given: {gain: bloodlust_rune}
+    answers: [use, bloodlust_rune]
+    expect: melee = 3
+
+  bloodlust ends when you rest:
+    start: drill
+    given: {gain: bloodlust_rune}
+    answers: [use, bloodlust_rune, rest]
+    expect: melee = 0
+
+  the Chronos rune gives 10 Time:
+    start: drill
+    given: {gain: chronos_rune}
+    answers: [use, chronos_rune]
+    expect: time = 25
+
+  the Wyrd rune acts as another rune:
+    start: drill
+    given: [set: health = 5, gain: wyrd_rune]
+    answers: [use, wyrd_rune]
+    expect:
+      - not me has wyrd_rune
+      - health = 15 or time = 25 or me has lightning or me has bloodlust or me has death_rune or me has repulsion_rune
+
+  the severed hand opens a storeroom:
+    start: drill
+    given: [gain: severed_hand, spawn: storeroom]
+    answers: [storeroom, stow_it]
+    expect: [time = 13, count(me.weapons) = 2, me has flak_armour, count(me.ammo) = 2]
+
+  the brass key opens the strongbox that holds the Bomb:
+    start: drill
+    given: [gain: brass_key, spawn: strongbox]
+    answers: [strongbox]
+    expect: [me has bomb_of_the_ancients, not me has brass_key]
+
+  the tower key opens the armoury:
+    start: drill
+    given: [gain: tower_key, spawn: armoury]
+    answers: [armoury, chain_armour]
+    expect: [me has chain_armour, not me has fire_mace]
+
+  three puzzle pieces are enough to find any rune of the dial, and win the Wings:
+    start: drill
+    given: [gain: 3 puzzle_piece, spawn: rune_dial with answer = 5]
+    answers: [rune_dial, 4, rune_dial, 6, rune_dial, 5]
+    says: [higher runes, lower runes]
+    expect: [me has wings_of_wrath, not me has puzzle_piece]
+
+  the Bomb destroys one head and dazes the rest:
+    start: drill
+    given: [gain: bomb_of_the_ancients, do: wake_the_dragon]
+    answers: [crowned_head, use, bomb_of_the_ancients, iron_head]
+    expect: [count(heads_left) = 6, foe.threat = 5]
+
+  the Wings add 2 against the dragon:
+    start: drill
+    given: [gain: wings_of_wrath, do: wake_the_dragon]
+    answers: [iron_head]
+    expect: edge(weapon) = 4
+
+  the Bomb and the Wings are no use before the dragon:
+    start: drill
+    given: [gain: bomb_of_the_ancients, gain: wings_of_wrath, spawn: wolf]
+    expect: [not usable, edge(weapon) = 2]

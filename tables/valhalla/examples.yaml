@@ -1,0 +1,263 @@
+# yaml-language-server: $schema=../../schemas/pack.schema.json
+# Worked examples: `dungeonrules test valhalla` plays each with the dice given, and checks the result.
+# The first two are Legend's own.
+#
+# Most start from `drill`: the gatehouse of a small fixed map, with 15 Health, 15 Time, a loaded shotgun and three dice,
+# Agility 4, Time 3 and Time 2. An attack rolls your d6, the enemy's d6, and then the ammunition d6 if it needs one;
+# a die that is replaced rolls its pool and its value before that last.
+
+maps:
+  drill_map:                    # three rooms in a line from south to north, on each of two floors
+    shape: rooms
+    width: 5
+    height: 11
+    floors: 2
+    area: drill_hall
+    start: drill_hall
+    goal: drill_goal
+
+areas:
+  drill_hall: {kind: Drill hall, width: 5, quiet: true}
+  drill_goal: {kind: Drill hall, width: 5, quiet: true, mapped: true}
+
+rules:
+  drill:
+    - set: health = 15
+    - set: time = 15
+    - gain: combat_shotgun
+    - spawn: agility_die in me with value = 4
+    - spawn: time_die in me with value = 3
+    - spawn: time_die in me with value = 2
+    - build: drill_map
+    - do: discover(here)
+
+  arm(new):
+    - set: weapon = fists
+    - gain: new
+
+  march(steps):                 # along the drill map
+    - repeat steps:
+        - do: enter(first(route(here, goal)))
+
+examples:
+  # Fighting
+
+  a die of 2, a roll of 3 and a shotgun beat Threat 3 and a roll of 2:
+    start: drill
+    given: {spawn: dwarf}
+    dice: [3, 2]
+    answers: [time_die-2]
+    says: ["2 + d6 3 + 2 = 7", "3 + d6 2 = 5"]
+    expect: [not foe, health = 15, count(me.skill_dice) = 2]
+
+  6 against 10 at Threat 4 costs 8 Health:
+    start: drill
+    given: {spawn: fiend}
+    dice: [1, 6]
+    answers: [time_die]
+    says: ["3 + d6 1 + 2 = 6", "4 + d6 6 = 10"]
+    expect: [health = 7, foe.range = 1]
+
+  a tie costs only the die:
+    start: drill
+    given: {spawn: fiend}
+    dice: [1, 2]
+    answers: [time_die]
+    expect: [health = 15, foe is fiend, count(me.skill_dice) = 2]
+
+  a Combat die is replaced, with a new pool and value:
+    start: drill
+    given:
+      - spawn: combat_die in me with value = 6
+      - spawn: wolf
+    dice: [6, 1,  5, 1]
+    answers: [combat_die]
+    expect: [count(me.skill_dice) = 4, count(me.skill_dice where it is agility_die and it.value = 1) = 1]
+
+  a shotgun runs dry on a 2, and a reload costs shells and Time:
+    start: drill
+    given: [gain: shells, spawn: wolf]
+    dice: [6, 1, 2]
+    answers: [time_die, reload]
+    says: Your Combat shotgun is empty
+    expect: [weapon.loaded, time = 14, not me has shells]
+
+  with an empty gun you punch, and that closes in:
+    start: drill
+    given: [set: weapon.loaded = false, spawn: wolf]
+    dice: [1, 1]
+    answers: [time_die-2]
+    expect: [foe.range = 0, health = 11]
+
+  fleeing costs 1 Time, draws a parting shot and slips past:
+    start: drill
+    given: {spawn: korvus}
+    dice: [3, 2]
+    answers: [flee, time_die, north]
+    expect: [health = 10, time = 14, here.number = 2]
+
+  fleeing on an Agility die is free, and a parting shot never heals:
+    start: drill
+    given: {spawn: dwarf}
+    dice: [4,  1, 1,  6]
+    answers: [flee, agility_die, north]
+    expect: [health = 15, time = 15, count(me.skill_dice) = 3]
+
+  a failed flight lets it close in:
+    start: drill
+    given: {spawn: fiend}
+    dice: [4]
+    answers: [flee, time_die]
+    expect: [foe.range = 1, health = 15]
+
+  you are warned before the last die goes, and losing it ends the game:
+    start: drill
+    given: [lose: 2 time_die, spawn: wolf]
+    dice: [6, 1]
+    answers: [agility_die, think_again, agility_die, go_down_fighting]
+    outcome: loss
+
+  # The other actions
+
+  resting costs 1 Time, heals 5 and refills the dice, once an area:
+    start: drill
+    answers: [rest]
+    expect: [time = 14, health = 20, count(me.skill_dice) = 6, not can_breathe]
+
+  gaining time turns a die into Time:
+    start: drill
+    answers: [gain_time, agility_die]
+    expect: [time = 19, count(me.skill_dice) = 2, not can_breathe]
+
+  running costs a die and no Time:
+    start: drill
+    answers: [run, north, agility_die]
+    expect: [time = 15, here.number = 2, count(me.skill_dice) = 2]
+
+  a runner meets monsters at close range, and dodges nothing:
+    start: drill
+    given: {set: running = true}
+    dice: [2, 3]
+    do: [spawn: wolf, do: guillotine]
+    expect: [foe.range = 0, health = 10]
+
+  travelling back costs 1 Time an area:
+    start: drill
+    given: [spawn: strongbox, gain: brass_key, do: march(2)]
+    answers: [travel, drill_hall]
+    expect: [time = 13, here.number = 1]
+
+  the last step can run out the clock:
+    start: drill
+    given: {set: time = 1}
+    answers: [north]
+    outcome: loss
+
+  creation gives the six dice and 6 more points, to split or spend:
+    start: []
+    dice: [1, 6,  2, 5,  3, 4,  4, 3,  5, 2,  6, 1]     # a pool and a value each
+    do: create_character
+    answers: [freelancer, buy_equipment, torch, buy_an_extra_skill, brute, keep_the_rest, 12, hellrunner]
+    expect: [health = 12, time = 8, light = 1, melee = 1, agility = 1, count(me.skill_dice where it is combat_die) = 2]
+
+  the event bonus reaches row 7:
+    start: drill
+    given: {set: event_bonus = 1}
+    dice: [1, 6]
+    do: {roll: base_events}
+    expect: [me has severed_hand, event_bonus = 2]
+
+  a new level brings a skill, and resets the bonuses:
+    start: drill
+    given: [set: event_bonus = 3, set: table_bonus = 1, spawn: slipgate]
+    answers: [slipgate, brute, wield_it]
+    expect: [level is otherworld, event_bonus = 0, table_bonus = 0, melee = 1, weapon is battle_axe]
+
+  # Skills
+
+  Ironman gives 10 Health each time:
+    start: drill
+    do: {gain: 2 ironman}
+    expect: health = 35
+
+  Hellrunner turns a tied Agility test into a pass:
+    start: drill
+    given: {gain: hellrunner}
+    dice: [1, 1]
+    do: guillotine
+    answers: [dodge, time_die]
+    says: "3 + d6 1 + 1 = 5 against 3 + d6 1 = 4"
+    expect: health = 15
+
+  Brute helps melee weapons only:
+    start: drill
+    given: [gain: brute, spawn: wolf]
+    expect: [edge(battle_axe) = 5, edge(combat_shotgun) = 2]
+
+  Eagle eye helps ranged weapons only:
+    start: drill
+    given: [gain: eagle_eye, spawn: wolf]
+    expect: [edge(battle_axe) = 4, edge(combat_shotgun) = 3]
+
+  Arcane knowledge helps otherworld weapons only:
+    start: drill
+    given: [gain: arcane_knowledge, spawn: wolf]
+    expect: [edge(perforator) = 6, edge(chainsaw) = 5]
+
+  Shadowman hides at long range:
+    start: drill
+    given: [gain: shadowman, spawn: shambler]
+    dice: [3]
+    answers: [shadowman, north]
+    expect: [not foe, health = 15, count(me.skill_dice) = 3]
+
+  # Weapons
+
+  a rocket splashes at mid range, and always needs reloading:
+    start: drill
+    given: [do: arm(rocket_launcher), spawn: fiend, set: foe.range = 1]
+    dice: [6, 1, 6, 3]
+    answers: [time_die]
+    expect: [not foe, health = 12, not weapon.loaded]
+
+  a rocket is safe at long range:
+    start: drill
+    given: [do: arm(rocket_launcher), spawn: fiend]
+    dice: [6, 1, 6]
+    answers: [time_die]
+    expect: health = 15
+
+  the Perforator runs dry on a 6:
+    start: drill
+    given: [do: arm(perforator), spawn: wolf]
+    dice: [6, 1, 6]
+    answers: [time_die]
+    expect: not weapon.loaded
+
+  the chainsaw is a melee weapon that runs out of fuel:
+    start: drill
+    given: [do: arm(chainsaw), spawn: shambler]
+    dice: [2, 1, 1]
+    answers: [time_die]
+    expect: [foe.range = 0, in_hand is fists]
+
+  Mjolnir with no rune can still be swung:
+    start: drill
+    given: [do: arm(mjolnir), set: weapon.loaded = false, spawn: korvus]
+    dice: [1, 2]
+    answers: [time_die]
+    says: Strike with
+    expect: not foe
+
+  the BloodScourge takes the souls that other weapons free, and not its own:
+    start: drill
+    given: [do: arm(bloodscourge), spawn: wolf, spawn: wolf]
+    do:
+      - do: slay(foe, weapon)
+      - do: slay(foe, combat_shotgun)
+    expect: count(me.ammo where it is souls) = 1
+
+  no Earth weapon is found after Level I:
+    start: drill
+    given: {set: level = otherworld}
+    expect: not (weapons where it.found > 0 and not it.otherworld)
