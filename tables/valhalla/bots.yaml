@@ -31,8 +31,8 @@ bots:
       - wield_it: worth(last(me.weapons)) > worth(weapon)
       - stow_it
 
-      - use_skill: outmatched
-      - flee: outmatched and time > 1
+      - use_skill: outmatched and not here.mapped
+      - flee: outmatched and time > 1 and not here.mapped
       - flight_die: highest(options by it.value + (1.5 if it is agility_die else 0))
       - attack: attack_die
       - go_down_fighting

@@ -96,7 +96,7 @@ enemies:
     shoots: true
     about: Shoots fire from its mace.
     arrives: An ettin raises a burning mace. Both heads are in favour.
-    drops: fire_mace if 1d6 = 6 else none
+    drops: fire_mace if 2d6 >= 11 else none
 
   troll:
     threat: 5
@@ -161,7 +161,7 @@ tables:
     roll: 2d6
     type: thing
     secret: true
-    rows: {2-8: none, 9-10: nails, 11-12: perforator}
+    rows: {2-9: none, 10-11: nails, 12: perforator}
 
   range_name:
     rows: {0: close, 1: mid, 2: long}

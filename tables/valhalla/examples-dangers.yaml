@@ -74,7 +74,7 @@ examples:
   an ettin can leave its mace:
     start: drill
     given: {spawn: ettin}
-    dice: [6]
+    dice: [5, 6]
     do: slay(foe, weapon)
     answers: [wield_it]
     expect: weapon is fire_mace
@@ -82,7 +82,7 @@ examples:
   a dwarf can leave its Perforator:
     start: drill
     given: {spawn: dwarf}
-    dice: [5, 6]
+    dice: [6, 6]
     do: slay(foe, weapon)
     answers: [wield_it]
     expect: weapon is perforator
@@ -239,7 +239,7 @@ examples:
   the waiting heads snap every round, and the fire head's blood is a gift:
     start: drill
     given: [do: arm(mjolnir), do: wake_the_dragon]
-    dice: [1, 1,  1, 1,  1, 1,  6, 1]
+    dice: [1, 1,  1, 1,  1, 1,  1,  6, 1]       # three new dice, the snap, the attack
     answers: [fire_head, agility_die]
     expect: [health = 9, might = 1, count(heads_left) = 6]
 

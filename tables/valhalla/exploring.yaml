@@ -104,10 +104,10 @@ rules:
         - say: Without a torch you cannot search here, and monsters get closer before you see them.
     - for feature in spot.features:
         - say: $feature.sight
-    - if spot.quiet:
-        - set: spot.empty = true
-    - else:
+    - if not spot.quiet:
         - do: level.event
+    - else if not spot.mapped:
+        - set: spot.empty = true
 
   rest:
     - set: here.breaths = here.breaths + 1

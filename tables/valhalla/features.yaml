@@ -135,8 +135,8 @@ tables:
   corpse_loot:
     roll: 2d6
     rows:
-      2-3: {do: find_weapon}
-      4-5: {gain: puzzle_piece}
+      2: {do: find_weapon}
+      3-5: {gain: puzzle_piece}
       6-7: {do: find_key}
       8-9: {gain: any(items)}
       10-12: {gain: any(ammo)}

@@ -40,7 +40,7 @@ settings:
   tower_floors: 3
   head_threat: 6                # the dragon's heads start within 2 of this
   rage_per_head: 0.5            # Threat that the rest gain for each head slain; the total is rounded down
-  snap: 1                       # Health that each waiting head takes, every round
+  snap: 1d2                     # Health that each waiting head takes; rolled once a round
   refill_between_heads: true
 
 start:
@@ -67,7 +67,7 @@ screen:
     when: on_a_map
     title: $me, $level.numeral
     show:
-      - [health, time]
+      - [Health: $health/$max_health, time]
       - *dice
       - $weapon +$weapon.damage$("" if weapon.loaded else ", EMPTY")
       - Ammo: $(me.ammo if me.ammo else "")

@@ -46,7 +46,7 @@ levels:
     numeral: Level I
     opening:
       - build: base_map
-      - say: LEVEL I, THE BASE. The things are coming through a slipgate in the far north of the site. Go and return the visit.
+      - say: LEVEL I, THE BASE. The things are coming through a slipgate in the far north (* on the map). Go and return the visit.
     event: {roll: base_events}
     search: {roll: base_search}
 
@@ -180,7 +180,7 @@ areas:
     quiet: true
     colour: magenta
     sight: The slipgate turns in the air like water down a drain.
-    after discover: {spawn: slipgate}
+    after discover: [spawn: slipgate, spawn: ettin]          # each gate has a guard
 
   # Level II: open country, with a way on in every direction that has one
   stone_circle: {kind: Stone circle, quiet: true, exits: 3, colour: green, sight: The gate shuts behind you.}
@@ -211,7 +211,7 @@ areas:
     quiet: true
     colour: magenta
     sight: The roots of the tower come down through the roof, and there is a door in one.
-    after discover: {spawn: tower_door}
+    after discover: [spawn: tower_door, spawn: weredragon]
 
   # Level III
   undercroft: {kind: Undercroft, quiet: true, exits: 2, sight: The door has no handle on this side.}
@@ -227,7 +227,7 @@ areas:
     quiet: true
     colour: magenta
     sight: One last ladder leads to the roof. The rungs are hot.
-    after discover: {spawn: ladder}
+    after discover: [spawn: ladder, spawn: shambler]
 
   # Behind hidden doors, on any level
   cache:
