@@ -38,9 +38,11 @@ examples:
 
   a hit does at least 1:
     given:
+      - *evenly_matched
       - set: strength = 3
-    dice: [1]
-    expect: harm(sword) = 1
+    dice: [20, 1, 1,  1, 20, 1, 20]
+    answers: [sword]
+    expect: foe.hp = 11
 
   a potion heals no further than the maximum:
     given:

@@ -1,28 +1,24 @@
 # yaml-language-server: $schema=../../schemas/pack.schema.json
 # How a fight goes. `me` is whoever is acting, hero or monster, and a stat on its own is theirs.
 
-formulas:
-  test(attribute): 1d20 + modifier(attribute)
-  harm(weapon): max(1, weapon.damage + modifier(me[weapon.skill]))
-
 actions:
   fight:
     attack:
       each: weapon in weapons where not it.ammo or me[it.ammo] > 0
-      about: your modifier $(modifier(me[weapon.skill])), theirs $(modifier(foe[weapon.skill]))
+      about: $weapon.about; your modifier is $(modifier(me[weapon.skill])), theirs $(modifier(foe[weapon.skill]))
       do:
+        - let: my_modifier = modifier(me[weapon.skill])
+        - let: their_modifier = modifier(foe[weapon.skill])
+        - if 1d20 + my_modifier > 1d20 + their_modifier:
+            - say: $me $weapon.hits $foe.
+            - foe loses: max(1, weapon.damage + my_modifier) hp
+        - else if 1d20 + their_modifier > 1d20 + my_modifier:
+            - say: $foe parries, and sends the blow back.
+            - lose: max(1, weapon.damage + my_modifier) hp
+        - else:
+            - say: $me misses, and $foe fumbles the parry.
         - if weapon.ammo:
             - lose: 1 me[weapon.ammo]
-        - let: mine = me[weapon.skill]
-        - let: theirs = foe[weapon.skill]
-        - if test(mine) > test(theirs):
-            - say: $me $weapon.hits $foe.
-            - foe loses: harm(weapon) hp
-        - else if test(theirs) > test(mine):
-            - say: $foe parries, and sends the blow back.
-            - lose: harm(weapon) hp
-        - else:
-            - say: $me misses.
     potion:
       when: potions > 0
       about: heals, but takes your turn
@@ -33,7 +29,8 @@ actions:
     run:
       about: costs $foe.worth points, if you get away
       do:
-        - if test(dexterity) > test(foe.dexterity):
+        - if 1d20 + modifier(dexterity) > 1d20 + modifier(foe.dexterity):
+            - say: $me makes for the door, and is through it.
             - set: fled = true
         - else:
             - say: $me makes for the door, and finds $foe in it.
@@ -57,7 +54,7 @@ actions:
           - gain: foe.worth score
           - do: victory
       - else if foe.fled:
-          - say: $foe bolts, and takes the points along.
+          - say: So go the points. Still, it counts as a victory.
           - do: victory
 
 rules:
@@ -68,22 +65,30 @@ rules:
     - say: $foe steps up.
 
   disgrace:
-    - say: $me runs away. There will be songs about this.
+    - say: There will be songs about this.
     - lose: foe.worth score
     - set: fled = false
     - do: next_monster
 
   victory:
     - set: victories = victories + 1
-    - say: $me grows stronger, and takes a breather.
-    - gain: 1 strength
-    - gain: 1 dexterity
-    - gain: 1 wisdom
-    - gain: 1 max_hp
-    - gain: 1 + rest_healing hp
+    - say: $me grows by 1 in everything, and rests.
+    - secretly:                 # one line is enough for all of these
+        - gain: 1 strength
+        - gain: 1 dexterity
+        - gain: 1 wisdom
+        - gain: 1 max_hp
+        - gain: 1 hp
+    - gain: rest_healing hp
     - gain: 1 arrows
     - if 1d20 > 1d20:
+        - say: A spell comes back to mind.
         - gain: 1 spells
+    - else:
+        - say: No spell comes to mind.
     - if 1d10 > 1d10:
+        - say: There is a potion under the mess.
         - gain: 1 potions
+    - else:
+        - say: No potion, only mess.
     - do: next_monster

@@ -10,6 +10,20 @@ kinds:
       hits: text                # "Bram slashes Grub."
 
 weapons:
-  sword: {skill: strength, damage: 1d6, hits: slashes}
-  bow: {skill: dexterity, damage: 1d8, hits: skewers, ammo: arrows}
-  magic: {skill: wisdom, damage: 2d8, hits: scorches, ammo: spells}
+  sword:
+    about: 1d6 by Strength
+    skill: strength
+    damage: 1d6
+    hits: slashes
+  bow:
+    about: 1d8 by Dexterity
+    skill: dexterity
+    damage: 1d8
+    ammo: arrows
+    hits: skewers
+  magic:
+    about: 2d8 by Wisdom
+    skill: wisdom
+    damage: 2d8
+    ammo: spells
+    hits: scorches
