@@ -228,6 +228,10 @@ def test_a_bar_in_a_markdown_cell_is_not_dropped(run, write):
     assert "x.md:4:1: error: This row has more cells" in result.stderr
 
 
+def test_a_heading_that_names_no_table_is_kept():
+    assert "# > d2,Who turns up\n" in import_tables(b"Guests\nd2,Who turns up\n1,Aunt\n2,Uncle\n", "x.csv").yaml
+
+
 def test_doubts_are_warnings(imported):
     assert imported("d2;Gold\n1;10\n2;2.500\n", warns=[(3, "not-a-number")])["gold"][1] == {"1": "10", "2": "2.500"}
     assert imported("1 Rats\nBats\n2 Toad\n", warns=[(2, "joined-line")])["beasts"][1]["1"] == "Rats Bats"
@@ -261,8 +265,14 @@ def test_what_is_not_imported_is_kept_and_named(run, write, tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "words"),
-    [("1,Bête\n2,Rat\n".encode("cp1252"), "CSV UTF-8"), (b"1,Rats\n" * 200_000, "limit")],
-    ids=range(2),
+    [
+        ("1,Bête\n2,Rat\n".encode("cp1252"), "CSV UTF-8"),
+        (b"1,Rats\n" * 200_000, "1,000,000 bytes"),
+        (b"\n" * 30_000, "20,000 lines"),
+        (b"1 " * 6_000, "10,000 characters"),
+        ((b"1" + b",a" * 100 + b"\n") * 101, "10,000 results"),
+    ],
+    ids=range(5),
 )
 def test_files_that_are_refused(run, data, words):
     result = run("import", "-", input=data)

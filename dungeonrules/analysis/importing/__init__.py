@@ -19,12 +19,15 @@ from dungeonrules.loading.reader import decode
 from dungeonrules.loading.yaml_mistakes import unreadable
 from dungeonrules.problems import PackError, Place, Problem, mistake
 
+_MOST_LINES = 20_000
+_MOST_RESULTS = 10_000
+
 
 @dataclass
 class Imported:
     yaml: str  # lints clean; empty if no table could be read
     tables: list[Draft]
-    comments: list[int]  # the lines of the input that are in no table and no title
+    comments: list[int]  # the lines of the input that are in no table and no heading
     problems: list[Problem]
 
 
@@ -36,6 +39,8 @@ def import_tables(data: bytes, name: str, across: bool = False) -> Imported:
     if not grids:
         fix = "Start each row with the rolls that it covers, as in `1-2 Rats`, `1-2,Rats` or `| 1-2 | Rats |`."
         raise mistake(Place(name), "bad-table", "I found no table to roll on in this file.", fix)
+    if sum(len(grid.rows) * (max(len(row.filled) for row in grid.rows) - 1) for grid in grids) > _MOST_RESULTS:
+        raise _too_big(name, f"{_MOST_RESULTS:,} results")
     drafts: list[Draft] = []
     problems = _unnumbered(lines, grids, name, source)
     for grid in grids:
@@ -46,38 +51,46 @@ def import_tables(data: bytes, name: str, across: bool = False) -> Imported:
     name_tables(drafts, Path(name).stem.strip("<>"))
     drafts = _sound(drafts, problems, name, source)
 
-    kept = [draft.grid for draft in drafts]
-    in_tables = {number for grid in kept for line in (*grid.rows, grid.header) if line for number in line.numbers}
+    kept = {draft.grid for draft in drafts}
+    in_tables = {number for grid in kept for line in grid.rows for number in line.numbers}
+    headers = {grid.header for grid in kept}
     others = [line for line in lines if line.numbers and line.numbers[0] not in in_tables]
     comments = {number: source[number - 1] for line in others for number in line.numbers if number <= len(source)}
     yaml = "".join(f"{text}\n" for text, _ in yaml_lines(drafts, comments)) if drafts else ""
     if len(yaml.encode()) > limits.FILE_BYTES:
         raise _too_big(name)
-    prose = [number for line in others if line.kind != "heading" for number in line.numbers]
-    return Imported(yaml, drafts, prose, sorted(set(problems)))
+    prose = [number for line in others if line.kind != "heading" and line not in headers for number in line.numbers]
+    return Imported(yaml, drafts, sorted(set(prose)), sorted(set(problems)))
 
 
 def _source(data: bytes, name: str) -> list[str]:
     if len(data) > limits.FILE_BYTES:
         raise _too_big(name)
     try:
-        return re.split(r"\r\n?|\n", decode(data))
+        source = re.split(r"\r\n?|\n", decode(data))
     except ReaderError as error:
         problem = unreadable(error, data, name)
         if "UTF-8" in problem.fix:
             problem = replace(problem, fix="Save it as UTF-8 text; in a spreadsheet, choose “CSV UTF-8”.")
         raise PackError(problem) from None
+    if len(source) > _MOST_LINES:
+        raise _too_big(name, f"{_MOST_LINES:,} lines")
+    for number, line in enumerate(source, 1):
+        if len(line) > limits.TEXT:
+            message = f"This line is over the limit of {limits.TEXT:,} characters."
+            raise mistake(Place(name, number), "limit", message, "Split it up, or remove it.")
+    return source
 
 
-def _too_big(name: str) -> PackError:
-    message = f"This comes to more than the limit of {limits.FILE_BYTES:,} bytes in a file."
+def _too_big(name: str, limit: str = f"{limits.FILE_BYTES:,} bytes") -> PackError:
+    message = f"This comes to more than the limit of {limit} in a file."
     return mistake(Place(name), "limit", message, "Split it, and import each part.")
 
 
 def _unnumbered(lines: list[Line], grids: list[Grid], name: str, source: Sequence[str]) -> list[Problem]:
     """One warning for each run of cells that is in no grid, such as a price list."""
-    known = {id(line) for grid in grids for line in (*grid.rows, *grid.strays, grid.header)}
-    loose = [len(line.filled) > 1 and line.kind == "cells" and id(line) not in known for line in lines]
+    known = {line for grid in grids for line in (*grid.rows, *grid.strays, grid.header)}
+    loose = [len(line.filled) > 1 and line.kind == "cells" and line not in known for line in lines]
     message = "This table has no column of rolls, so it is only a comment."
     fix = "To roll on it, add a first column of numbers."
     return [
@@ -111,5 +124,5 @@ def _sound(drafts: list[Draft], problems: list[Problem], name: str, source: Sequ
         problems.append(Problem(Place(name, line, 1, source), problem.code, message, fix))
     if any(problem.code == "limit" and problem.place.line == 1 for problem in found):
         return []
-    bad = {id(draft.grid) for draft in drafts if faulty & {draft.line, *(row.line for row in draft.rows)}}
-    return [draft for draft in drafts if id(draft.grid) not in bad]
+    bad = {draft.grid for draft in drafts if faulty & {draft.line, *(row.line for row in draft.rows)}}
+    return [draft for draft in drafts if draft.grid not in bad]

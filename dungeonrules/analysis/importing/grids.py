@@ -10,7 +10,7 @@ from dungeonrules.analysis.importing.rolls import DICE, bare_range, is_date, is_
 ROLL_HEADING = re.compile(r"(?:(?:die|dice) )?(?:rolls?|range|die|dice)|#|no\.?|from|min|low", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(eq=False)
 class Grid:
     rows: list[Line]
     header: Line | None
@@ -105,7 +105,7 @@ def _continues(grid: Grid, between: list[Line], line: Line) -> bool:
         return True
     if line.mark != last.mark and not _follows(line, (between or [last])[-1]):
         return False
-    first, latest, this = (_lowest(row, grid.key) for row in (grid.rows[0], last, line))
+    first, latest, this = (_lowest(row) for row in (grid.rows[0], last, line))
     if first is None or latest is None or this is None:
         return _header(between, line) is None
     if grid.rows[1:] and first > latest:
@@ -116,8 +116,8 @@ def _continues(grid: Grid, between: list[Line], line: Line) -> bool:
     return this > first or (this < first and not between and not grid.rows[1:])
 
 
-def _lowest(row: Line, key: int) -> float | None:
-    spans = spans_of(bare_range(row.cell(key)))
+def _lowest(row: Line) -> float | None:
+    spans = spans_of(bare_range(next(filter(_is_label, row.cells), "")))
     return spans[0].low if spans else None
 
 

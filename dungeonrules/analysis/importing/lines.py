@@ -13,14 +13,15 @@ from markdown_it.token import Token
 from dungeonrules.analysis.importing.rolls import dice_in, is_range
 from dungeonrules.problems import Place, mistake
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
+_INLINE = MarkdownIt("commonmark", {"html": False})
 _BOLD_LINE = 7  # a line that is all bold is a heading, below the six real levels
 _BULLET = re.compile(r"[-*+•·] +")
 _AFTER_RANGE = re.compile(r"(?= *([.):\]=]+|[-–—](?!\d))(?: +|(?!\d))| +|$)")
 _LONGEST_RANGE = 40
 
 
-@dataclass
+@dataclass(eq=False)
 class Line:
     """`numbered` is a range and its text; `cells` were cut at commas, tabs or bars; an `edge` ends any table."""
 
@@ -144,7 +145,7 @@ def _numbered(text: str, usual_mark: str) -> Line | None:
 def _structure(source: Sequence[str]) -> tuple[dict[int, tuple[int, str]], dict[int, int], dict[int, int]]:
     """By line: each heading's level and text, each table's end, and the number of each list item that shows none."""
     headings, tables, labels = {}, {}, dict[int, int]()
-    tokens = _MARKDOWN.parse("\n".join(source))
+    tokens = _BLOCKS.parse("\n".join(source))
     items: list[Token] = []
     lead_in = ""
     for index, token in enumerate(tokens):
@@ -170,7 +171,7 @@ def _structure(source: Sequence[str]) -> tuple[dict[int, tuple[int, str]], dict[
 
 def _plain(markdown: str) -> tuple[str, str]:
     """The text that a reader would see, and a note of any emphasis or link that it had."""
-    parts = _MARKDOWN.parseInline(re.sub(r"(?i)<br ?/?>", " ", markdown.strip()))[0].children or []
+    parts = _INLINE.parseInline(re.sub(r"(?i)<br ?/?>", " ", markdown.strip()))[0].children or []
     text, lost, literal = "", [], 0
     for part in parts:
         if part.tag in ("em", "strong"):
