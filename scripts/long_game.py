@@ -12,13 +12,13 @@ from dungeonrules.console.scene import Scene
 from dungeonrules.console.session import Session
 from dungeonrules.engine import journal, saves
 
-TURNS, TIMED = 5_000, 100
-MAZES = {"10×10×3": {}, "largest": {"width": 20, "height": 20, "floors": 5}}
+SEED, TURNS, TIMED = 2, 5_000, 100
+MAZES = {"10×10×3": {}, "20×20×5": {"width": 20, "height": 20, "floors": 5}}
 
 
 def step(session: Session, chance: random.Random) -> tuple[float, float]:
     """Seconds for one move with its save, and for the next screen."""
-    assert session.game.question, "It found the way out: pick another seed."
+    assert session.game.question, f"The game ended, so try another seed: {session.game.result}"
     way = chance.choice([option.id for option in session.game.question.options if option.direction])
     start, told = time.perf_counter(), len(session.journal.events)
     session.answer(way)
@@ -31,7 +31,7 @@ def step(session: Session, chance: random.Random) -> tuple[float, float]:
 def main() -> None:
     for name, settings in MAZES.items():
         rules, chance = dungeonrules.load("labyrinth", settings=settings), random.Random(1)
-        fresh, old = (Session.start(rules, 1, None, False, saves.new_path("long")) for _ in range(2))
+        fresh, old = (Session.start(rules, SEED, None, False, saves.new_path("long")) for _ in range(2))
         slot, old.slot = old.slot, None  # only to get there sooner: the first save catches up
         while old.game.turn < TURNS:
             step(old, chance)

@@ -1,0 +1,136 @@
+"""A game goes on under edited tables."""
+
+import pytest
+from playing import VAULT, rules_of, start, steps, story, typed
+
+from dungeonrules import bundled
+from dungeonrules.console.session import Session
+from dungeonrules.engine import journal
+from dungeonrules.engine.playthrough import Playthrough
+from dungeonrules.problems import PackError
+
+NO_LAMP = VAULT.replace("  lamp:\n    gives: {luck: 1}\n", "").replace("  - gain: lamp\n", "")
+
+
+@pytest.fixture
+def save(tmp_path):
+    return tmp_path / "game.json"
+
+
+@pytest.fixture
+def session(load, save):
+    """7 gold and 6 health, after one turn."""
+    session = start(load(VAULT), save)
+    session.answer("dig")
+    session.answer("take_them")
+    return session
+
+
+def test_comments_and_layout_are_no_change(session, save, write):
+    session.answer("dig")
+    write(f"# A comment\n\n{VAULT}")
+    resumed = Session.resume(save)
+    assert (resumed.notices(), resumed.marks, resumed.game.question) == ([], set(), session.game.question)
+
+
+def test_a_new_stat_gets_its_default_and_an_old_one_keeps_within_its_new_bounds(session, save, write):
+    write(
+        VAULT.replace("gold: 0", "gold: 0\n      fame: gold + 1").replace(
+            "start: 9, min: 0, max: 9", "start: 4, max: 4"
+        )
+    )
+    resumed = Session.resume(save)
+    assert "have changed" in resumed.notices()[0]
+    assert {"gold": 7, "fame": 8, "health": 4}.items() <= resumed.game.view().stats.items()
+    assert Session.resume(save).notices() == []
+
+
+def test_an_action_in_progress_starts_again_with_the_same_dice(session, save, write):
+    before = story(session)
+    found = session.answer("dig")[1].text
+    write(VAULT.replace("Virtue.", "Honesty."))
+    resumed = Session.resume(save)
+    assert "starts again" in resumed.notices()[0]
+    assert (resumed.game.question.kind, story(resumed)) == ("menu", before)
+    assert resumed.answer("dig")[1].text == found
+    assert resumed.answer("leave_them")[-1].text == "Honesty."
+
+
+def test_a_start_in_progress_starts_again(load, save, write):
+    asking = VAULT.replace("  - gain: lamp\n", "  - say: Hello.\n  - choose: purse from 1 to 5\n  - gain: purse gold\n")
+    start(load(asking), save)
+    write(asking.replace("Hello.", "Welcome."))
+    assert [event.text for event in Session.resume(save).journal.events] == ["+Rope", "Welcome."]
+
+
+def test_whatever_is_gone_is_named_and_the_old_save_is_kept(session, save, write):
+    before = save.read_bytes()
+    write(NO_LAMP.replace("      luck: 1 / 3\n", ""))
+    resumed = Session.resume(save)
+    (notice,) = resumed.notices()
+    old = save.with_name("game.json.old1")
+    assert "`lamp`, `thief.luck`" in notice
+    assert str(old) in notice
+    assert old.read_bytes() == before
+    resumed.answer("drop")
+    assert [option.id for option in resumed.game.question.options] == ["rope"]
+    write(VAULT)
+    assert story(Session.resume(old)) == story(session)
+    assert journal.beside(old).exists()
+
+
+def test_a_stat_that_named_something_gone_or_has_a_new_type_gets_its_default(load, save, write):
+    start(load(VAULT.replace("gold: 0", "gold: 0\n      pet: lamp\n      mood: 3")), save)
+    write(NO_LAMP.replace("gold: 0", "gold: 0\n      pet: rope\n      mood: true"))
+    resumed = Session.resume(save)
+    assert {"pet": "Rope", "mood": True}.items() <= resumed.game.view().stats.items()
+    assert "`lamp`, `thief.mood`" in resumed.notices()[0]
+
+
+def test_a_game_cannot_go_on_without_its_player_and_says_so(session, save, write, run):
+    before = save.read_bytes()
+    write(VAULT.replace("thief", "burglar"))
+    result = run("resume", save)
+    assert (result.exit_code, save.read_bytes()) == (1, before)
+    assert "`thief`" in result.stderr
+
+
+def test_tables_that_have_moved_can_be_named(session, save, run, tmp_path):
+    (tmp_path / "pack.yaml").rename(tmp_path / "moved.yaml")
+    assert "--pack" in run("resume", save).stderr
+    run("resume", save, "--pack", tmp_path / "moved.yaml", "--json")
+    assert steps(run("resume", save, "--json"))[0]["view"]["stats"]["gold"] == 7
+
+
+def test_json_says_that_the_tables_changed(session, save, write, run):
+    write(VAULT.replace("Virtue.", "Honesty."))
+    assert "changed" in steps(run("resume", save, "--json"))[0]["events"][0]["text"]
+
+
+def test_a_broken_edit_is_reported_and_play_goes_on_under_the_old_rules(session, write):
+    session.answer("dig")
+    write(VAULT.replace("say: Virtue.", "sya: Honesty."))
+    with pytest.raises(PackError, match="Did you mean `say`"):
+        session.reload()
+    assert session.answer("leave_them")[-1].text == "Virtue."
+    write(VAULT.replace("Virtue.", "Honesty."))
+    session.reload()
+    session.answer("dig")
+    assert session.answer("leave_them")[-1].text == "Honesty."
+
+
+def test_a_finished_game_is_not_touched_by_an_edit(session, save, write, run):
+    session.answer("leave")
+    before = save.read_bytes()
+    write(NO_LAMP)
+    assert run("resume", save, input=typed("q")).exit_code == 0
+    assert save.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", bundled.games())
+def test_an_edit_that_touches_nothing_in_play_changes_nothing_in_play(name):
+    game = Playthrough(rules_of(name), seed=1)
+    while game.in_action or game.turn < 5:
+        game.answer(game.question.options[0].id if game.question.options else game.question.min)
+    edited, gone, _ = Playthrough.restore(game.rules, game.stored() | {"digest": "another"})
+    assert (gone, edited.view(), edited.question) == ([], game.view(), game.question)
