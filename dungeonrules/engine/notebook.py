@@ -20,20 +20,20 @@ class _Book:
     def page(self) -> Page:
         return self.pages[self.open_at]
 
-    def sketch(self, stroke: str, *details: str) -> None:
+    def sketch(self, stroke: list[object]) -> None:
+        """One that makes no sense, from a damaged journal, is left out."""
         page = self.page
-        if stroke == "page":
-            self._start_afresh()
-        elif stroke in ("tile", "find"):
-            (page.tiles if stroke == "tile" else page.finds)[page.pencil] = Look(*details)
-        elif stroke == "step":
-            self._step(details[0])
-        elif details[0] in COMPASS:
-            point = side(*page.pencil, details[0])
-            if stroke == "firm":
-                page.firm.add(point)
-            else:
-                page.sides[point] = stroke
+        match stroke:
+            case ["page"]:
+                self._start_afresh()
+            case ["tile" | "find" as what, str(name), str(symbol), str(colour)]:
+                (page.tiles if what == "tile" else page.finds)[page.pencil] = Look(name, symbol, colour)
+            case ["step", str(way)]:
+                self._step(way)
+            case ["firm", str(way)] if way in COMPASS:
+                page.firm.add(side(*page.pencil, way))
+            case ["wall" | "gap" as what, str(way)] if way in COMPASS:
+                page.sides[side(*page.pencil, way)] = str(what)
 
     def _step(self, way: str) -> None:
         page, (x, y) = self.page, self.page.pencil
@@ -67,14 +67,17 @@ class Notebook:
 
     def __init__(self) -> None:
         self._books: dict[int, _Book] = {}
+        self._off = False
 
     def hear(self, event: Event) -> None:
-        if event.kind == "sketch":
-            seat, *stroke = event.data
-            self._books.setdefault(seat, _Book()).sketch(*stroke)
-        elif event.kind == "note" and event.seat in self._books:
-            page = self._books[event.seat].page
-            page.notes.append((page.pencil, event.text))
+        match event.kind, event.data:
+            case "sketch", [_, "off"]:
+                self._books, self._off = {}, True
+            case "sketch", [int(seat), *stroke] if not self._off:
+                self._books.setdefault(seat, _Book()).sketch(stroke)
+            case "note", _ if event.seat in self._books:
+                page = self._books[event.seat].page
+                page.notes.append((page.pencil, event.text))
 
     def pages(self, seat: int) -> int:
         return sum(len(book.pages) for book in self._books.values())

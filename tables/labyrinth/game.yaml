@@ -14,7 +14,7 @@ game:
   help: |
     Find the treasure and carry it out by any entrance. You start just outside one, in the dark. Name a direction, and the host tells you what you meet, but never where you are.
 
-    A river carries you two tiles, and again if you skip. Downstream you swim one tile; upstream you get nowhere, and are not told. Its mouth can be left only sideways. A well sends you to the next well of its ring, and again if you skip. A chasm drops you to a base, some floors down. After each of these your notebook starts a new page: compare the pages to work out where you are.
+    A river carries you two tiles, and again if you skip. Downstream you swim one tile; upstream you get nowhere, and are not told. Its mouth can be left only sideways. A well sends you to the next well of its ring, and again if you skip. A chasm drops you to a base, some floors down. After each of these your notebook starts a new page: turn the pages, and compare them to work out where you are. A `?` is a side that you have not tried.
 
     A mine opens a wall beside you, if it is breakable; you never need one to win. A bullet flies straight, and costs 1 health to each player on the first tile with anyone on it. The dead drop everything. Arsenals, ammunition and medkits refill you at every visit.
 
@@ -24,6 +24,7 @@ settings:
   width: 10
   height: 10
   floors: 3
+  notebook: true                # false, to map with pencil and paper
   round_limit: 0                # the game is drawn after this many rounds; 0 for no limit
 
   # How many of each there are. `area` is the number of tiles, so these keep in step with the size.
@@ -60,6 +61,8 @@ maps:
 start:
   - build: labyrinth
   - say: You stand at an entrance, in the dark. One direction leads in. The host knows which, and looks smug.
+  - if not notebook:
+      - sketch: off
   - for each in players:
       - each does: get_bearings
 

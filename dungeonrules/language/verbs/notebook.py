@@ -9,14 +9,17 @@ from dungeonrules.language.verbs.registry import Line, verb
 from dungeonrules.problems import mistake, suggest
 
 # What can be sketched, and what must follow the word.
-STROKES = {"page": None, "tile": THING, "find": THING} | dict.fromkeys(("step", "wall", "gap", "firm"), DIRECTION)
+STROKES = {"page": None, "off": None, "tile": THING, "find": THING} | dict.fromkeys(
+    ("step", "wall", "gap", "firm"), DIRECTION
+)
 
 
 @verb("sketch: wall north")
 def sketch(line: Line) -> Step:
     """Draws in this player's notebook, which knows only what is sketched. `step north` moves the pencil, `tile here`
     draws the tile under it, `find rope` marks a find there, and `page` starts afresh when the player is lost.
-    `wall north` and `gap north` draw a wall and a broken one; `firm north` records that no wall there will break."""
+    `wall north` and `gap north` draw a wall and a broken one; `firm north` records that no wall there will break.
+    `off` puts everyone's notebook away for the rest of the game."""
     phrase, place = line.phrase(), line.place
     word = phrase.name(line.usage)
     if word.name not in STROKES:

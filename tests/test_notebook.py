@@ -1,0 +1,247 @@
+"""The host gives nothing away, and the notebook knows only what it has said."""
+
+import textwrap
+from random import Random
+
+import pytest
+
+import dungeonrules
+from dungeonrules.engine import turns
+from dungeonrules.engine.autoplay import host_map
+from dungeonrules.engine.choosers import Tape, Unanswered
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.notebook import Notebook
+from dungeonrules.engine.view import view
+from dungeonrules.language.things import CONTENTS
+from dungeonrules.problems import NOWHERE, PackError
+
+# These differ in size, walls, currents, depth and wells. Yet `ANSWERS` hears the same in both: it bumps into a solid
+# wall or a breakable one, swims downstream or gets nowhere, and falls one floor or two.
+ANSWERS = "east east east east east east shoot east mine north south east skip east south north skip drop mine"
+ONE = """\
+floor 1
+    +---+---+---+---+---+---+---+---+---+
+  E   .   .   .   .   . | .   .   .   .$|
+    +   +   +   +   +   +   +   +   +   +
+    | .   .   .   .   ~>  ~>  ~>  ~>  M |
+    +   +   +   +   +   +   +   +   +   +
+    | S   .   .   .   .   .   .   .   C |
+    +---+---+---+---+---+---+---+---+---+
+floor 2
+    +---+---+---+---+---+---+---+---+---+
+    |Oa2  .   .   .   .   .   .   .   . |
+    +   +   +   +   +   +   +   +   +   +
+    | .   .   .   .   .   .   .   .  Oa1|
+    +   +   +   +   +   +   +   +   +   +
+    | S   .   .   .   .   .   .   .   B |
+    +---+---+---+---+---+---+---+---+---+
+"""
+OTHER = """\
+floor 1
+    +---+---+---+---+---+---+
+  E   .   .   .   .   . : . |
+    +   +   +   +   +   +   +
+    | M   ~<  ~<  ~<  ~<  . |
+    +   +   +   +   +   +   +
+    | C   .   .   .   .  Oa3|
+    +---+---+---+---+---+---+
+floor 2
+    +---+---+---+---+---+---+
+    | .   .   .   .   .   . |
+    +   +   +   +   +   +   +
+    | .   .   .$  .  Oa2  . |
+    +   +   +   +   +   +   +
+    | C   .   .   .   .   . |
+    +---+---+---+---+---+---+
+floor 3
+    +---+---+---+---+---+---+
+    | .   .   .   .   .   . |
+    +   +   +   +   +   +   +
+    |Oa1  .   .   .   .   . |
+    +   +   +   +   +   +   +
+    | B   .   .   .   .   . |
+    +---+---+---+---+---+---+
+"""
+
+
+def variant(drawing):
+    return "maps:\n  labyrinth:\n    drawing: |\n" + textwrap.indent(drawing, " " * 6)
+
+
+def pages(notebook, seat=1):
+    return [notebook.page(seat, index) for index in range(notebook.pages(seat))]
+
+
+@pytest.mark.parametrize("mode", ["--json", "--plain"])
+def test_two_mazes_with_the_same_replies_give_the_same_output(run, write, tmp_path, mode):
+    asides = ["why", "look", "map", "notebook", "journal", "undo", "up", "nonsense"]
+    typed = [line for answer in ANSWERS.split() for line in (answer, *asides)]
+    outputs = []
+    for drawing in (ONE, OTHER):
+        save = tmp_path / "game.json"
+        options = ("--variant", write(variant(drawing)), "--seed", 1, "--save", save, mode)
+        played = run("play", "labyrinth", *options, input="\n".join(typed) + "\n")
+        outputs.append((played.exit_code, played.stdout, run("journal", save).stdout))
+        for file in tmp_path.glob("game.*"):
+            file.unlink()
+    assert outputs[0] == outputs[1]
+    assert all(words in text for words in ("its mouth", "A chasm", "A well") for text in outputs[0][1:])
+
+
+class Table:
+    """A game in which an action can be taken back, to steer two mazes into giving the same replies."""
+
+    def __init__(self, rules, seed, players):
+        self.run, self.notebook = host_map(rules, seed, players)[0], Notebook()
+        self.run.narrating = True
+
+    def act(self, answers):
+        self.run.trail, self.run.events, self.run.chooser = [], [], Tape(answers)
+        turns.act(self.run)
+        return [event.text for event in self.run.events if event.kind in ("say", "end")]
+
+    def set_down(self, tile, random):
+        """Put the player on any tile of that sort, unheard."""
+        places = [place for place in self.run.map.stats[CONTENTS] if place.entry.id == tile]
+        self.run.move(self.run.player, random.choice(places), NOWHERE)
+
+    def menu(self):
+        try:
+            self.act([])
+        except Unanswered as unanswered:
+            return unanswered.question
+
+    def all_that_is_seen(self):
+        events = self.run.events
+        for event in events:
+            self.notebook.hear(event)
+        return events, self.menu(), view(self.run), pages(self.notebook)[:2]
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_random_mazes_look_alike_for_as_long_as_their_replies_agree(players):
+    rules = dungeonrules.load("labyrinth", ["small"], {"floors": 2, "rivers": 3, "chasms": 3, "solid_walls": 5})
+    heard = set()
+    for seed in range(0, 8, 2):
+        random, tables = Random(seed), [Table(rules, seed + each, players) for each in (0, 1)]
+        for turn in range(200):
+            tile = random.choice(["river", "mouth", "well", "ground"])
+            for table in tables if turn % 3 == 0 else ():
+                table.set_down(tile, random)
+            ids = [option.id for option in tables[0].menu().options if option.id != "drop"]
+            answers = [random.choice(ids), random.choice(ids[:4])]
+            replies, others = (table.act(answers) for table in tables)
+            if replies != others or turns.is_over(tables[0].run):
+                for table in tables:
+                    table.run.rewind()
+                continue
+            assert tables[0].all_that_is_seen() == tables[1].all_that_is_seen()
+            heard |= set(replies)
+    assert {"A wall.", "A river. The current has you.", "A river mouth.", "You wash up at its mouth."} <= heard
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return dungeonrules.load("labyrinth", ["hand-drawn"])
+
+
+def notebook_after(rules, answers, players=1):
+    """An answer that starts with `!` is a note."""
+    game, notebook = dungeonrules.Game(rules, seed=1, players=players), Notebook()
+    events = list(game.events)
+    for answer in answers.split():
+        events += [Event("note", answer[1:], game.view().seat)] if answer[0] == "!" else game.answer(answer)
+    for event in events:
+        notebook.hear(event)
+    return notebook
+
+
+def test_a_page_shows_tiles_walls_and_what_has_not_been_tried(rules):
+    (page,) = pages(notebook_after(rules, "east east mine east south south west"))
+    assert page.lines() == [
+        "  ?   ? ╷",
+        "? E   . ┃",
+        "  ?     ╵",
+        "    ? . ?",
+        "    ╷",
+        "    │@A ?",
+        "    ╵ ?",
+    ]
+    assert page.rows[page.focus[1]][page.focus[0]].character == "A"
+    assert "You: arsenal. North: ground. South: not tried. East: not tried. West: wall." in page.words
+    assert "Entrance: 2 north and 1 west." in page.words
+
+
+def test_a_broken_wall_is_redrawn(rules):
+    to_the_wall = "east south south east north"
+    assert notebook_after(rules, to_the_wall).page(1, 0).lines()[4] == "        ╶───╴"
+    assert notebook_after(rules, f"{to_the_wall} mine north").page(1, 0).lines()[4] == "          ×"
+
+
+def test_a_river_a_chasm_and_a_well_each_start_a_page(rules):
+    notebook = notebook_after(rules, "east south east  south west  east east north north north")
+    assert [page.title for page in pages(notebook)] == [
+        "Page 4, after the well on page 3",
+        "Page 3, after the chasm on page 2",
+        "Page 2, after the river on page 1",
+        "Page 1",
+    ]
+
+
+def test_drifting_and_swimming_use_up_no_pages(write):
+    rules = dungeonrules.load("labyrinth", [str(write(variant(OTHER)))])
+    assert notebook_after(rules, "east east east east east south" + " east" * 20 + " skip west west").pages(1) == 2
+
+
+def test_stairs_lead_back_to_the_page_that_was_left(rules):
+    notebook = notebook_after(rules, "east south east  south west  east east up west east down")
+    assert [page.title for page in pages(notebook)[:2]] == [
+        "Page 3, after the chasm on page 2",
+        "Page 4, above page 3",
+    ]
+
+
+def test_others_pages_can_be_read_but_not_their_notes(rules):
+    notebook = notebook_after(rules, "!mine-all-mine east  north", players=2)
+    (own, traced), (second, first) = pages(notebook, 1), pages(notebook, 2)
+    assert [page.title for page in (own, traced, second, first)] == [
+        "Page 1",
+        "Player 2's page 1",
+        "Page 1",
+        "Player 1's page 1",
+    ]
+    assert traced.lines() == second.lines()
+    assert ["mine-all-mine" in repr(page) for page in (own, traced, second, first)] == [True, False, False, False]
+
+
+def test_the_notebook_can_be_turned_off():
+    rules = dungeonrules.load("labyrinth", ["small"], {"notebook": "false"})
+    assert notebook_after(rules, "north south east west").pages(1) == 0
+
+
+def test_a_page_stays_small_however_far_a_pack_sketches():
+    notebook = Notebook()
+    for _ in range(2000):
+        for stroke in (("step", "east"), ("step", "south"), ("tile", "Road", "=", "")):
+            notebook.hear(Event("sketch", "", data=(1, *stroke)))
+    assert len(notebook.page(1, 0).rows) < 100
+
+
+def test_a_stroke_that_does_not_exist_is_explained(load):
+    with pytest.raises(PackError, match="Did you mean `wall`"):
+        load("start: {sketch: wal north}")
+
+
+def test_strokes_from_a_damaged_journal_are_left_out():
+    notebook = Notebook()
+    for data in [
+        (),
+        ("x",),
+        (1,),
+        (1, "tile", 3),
+        (1, "wall", "sideways"),
+        (1, "step", ()),
+        (1, "tile", "Bog", "%", ""),
+    ]:
+        notebook.hear(Event("sketch", "", data=data))
+    assert notebook.page(1, 0).lines() == ["  ?", "?@% ?", "  ?"]
