@@ -14,7 +14,7 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text).replace("\t", " ")
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(order=True, unsafe_hash=True, slots=True)  # never changed, but `frozen` is slow to make
 class Place:
     """A position in a file, counted from 1."""
 

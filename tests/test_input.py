@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from dungeonrules import limits
+from dungeonrules import bundled, limits
 from dungeonrules.analysis.lint import lint
+from dungeonrules.loading import cache, reader
 
 
 def table(roll, *rows):
@@ -284,3 +285,13 @@ def test_a_pack_reads_no_file_outside_itself(write):
     (folder / "b.yaml").symlink_to(outside)
     (problem,) = lint(folder)
     assert "outside the pack" in problem.message
+
+
+def test_a_remembered_file_gives_the_same_nodes_as_a_fresh_one():
+    def described(file):
+        nodes = [node for document in file.documents for node in document.walk()]
+        return [(node.shape, node.text, node.quoted, node.place, node.place.source_line) for node in nodes]
+
+    data = (bundled.folder("tables") / "gauntlet" / "examples.yaml").read_bytes()
+    cache.read(data, "first.yaml")
+    assert described(cache.read(data, "second.yaml")) == described(reader.read(data, "second.yaml"))

@@ -1,5 +1,6 @@
 """The commands. To add one, write a module here with a `command`, and name it in `COMMANDS`."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -68,4 +69,5 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    gc.set_threshold(200_000)  # loading makes many objects and no garbage; looking for some took a quarter of its time
     cli(prog_name="dungeonrules")

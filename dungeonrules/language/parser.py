@@ -13,7 +13,7 @@ from dungeonrules.language.values import tidy
 from dungeonrules.problems import PackError, Place, mistake
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "is", "has")
-_NOT, _NEGATE = 6, 10
+_PREFIXES = {"not": 6, "-": 10, "+": 10}
 BINDING = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
 BINDING |= {"+": 8, "-": 8, "*": 9, "/": 9}
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
@@ -48,8 +48,8 @@ class Parser:
         return self.next.kind == "end"
 
     def take(self, sign: str) -> bool:
-        found = self.next.kind == "sign" and self.next.text == sign
-        if found:
+        token = self._peeked or self.next
+        if found := token.text == sign and token.kind == "sign":
             self._advance()
         return found
 
@@ -98,11 +98,11 @@ class Parser:
         return left
 
     def _operand(self) -> Tree:
-        start = self.next.start
-        for operator, binding in (("not", _NOT), ("-", _NEGATE), ("+", _NEGATE)):
-            if self.take(operator):
-                operand = self.expression(binding)
-                return operand if operator == "+" else syntax.Unary(*self._since(start), operator, operand)
+        kind, operator, start, _ = self.next
+        if kind == "sign" and operator in _PREFIXES:
+            self._advance()
+            operand = self.expression(_PREFIXES[operator])
+            return operand if operator == "+" else syntax.Unary(*self._since(start), operator, operand)
         tree = self._atom()
         while self.next.start == self.position:
             if self.take("."):
@@ -135,7 +135,9 @@ class Parser:
         if token.kind == "dice":
             return syntax.Roll(source, place, parse_dice(source, place))
         if token.kind == "number":
-            return syntax.Constant(source, place, tidy(Fraction(source) if len(source) < 40 else 10**40, place))
+            return syntax.Constant(
+                source, place, tidy((Fraction if "." in source else int)(source) if len(source) < 40 else 10**40, place)
+            )
         if token.kind == "text":
             return parse_text(Node("text", self.node.at(token.start + 1), source[1:-1]))
         if source.lower() in CONSTANTS:

@@ -7,36 +7,36 @@ from dungeonrules.language.dice import Dice
 from dungeonrules.problems import Place
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Tree:
     source: str
     place: Place
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Constant(Tree):
     value: int | Fraction | bool | None
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Text(Tree):
     """Words, with `$names` among them."""
 
     parts: tuple[str | Tree, ...]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Roll(Tree):
     dice: Dice
     count: Tree | None = None  # of `(count)d6`
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Name(Tree):
     name: str
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Member(Tree):
     """`foe.health`"""
 
@@ -44,7 +44,7 @@ class Member(Tree):
     name: Name
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Index(Tree):
     """`me[weapon.skill]`"""
 
@@ -52,31 +52,31 @@ class Index(Tree):
     stat: Tree
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Call(Tree):
     name: str
     arguments: tuple[Tree, ...]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class ListOf(Tree):
     items: tuple[Tree, ...]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Unary(Tree):
     operator: str
     operand: Tree
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Binary(Tree):
     operator: str
     left: Tree
     right: Tree
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Conditional(Tree):
     """`then if condition else otherwise`"""
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,9 +12,10 @@ from typing import NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.language.names import Names, TooMuch
-from dungeonrules.language.nodes import Node
+from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.rules import Origin, Rules
-from dungeonrules.loading import files, merging, reader
+from dungeonrules.language.things import title
+from dungeonrules.loading import cache, files, merging, reader
 from dungeonrules.loading.blame import blame_definitions
 from dungeonrules.loading.compiling import compile_pack
 from dungeonrules.loading.schema import FORMAT, SECTIONS
@@ -48,7 +50,7 @@ def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settin
 @lru_cache(maxsize=limits.PACK_FILES)
 def _parsed(data: bytes, name: str) -> reader.File:
     """Kept, because lint loads a pack once for each variant."""
-    file = reader.read(data, name)
+    file = cache.read(data, name)
     for document in file.documents:
         version = document["format"]
         if version.text.isdecimal() and version.text.lstrip("0") != str(FORMAT):
@@ -56,6 +58,34 @@ def _parsed(data: bytes, name: str) -> reader.File:
             raise mistake(version.place, "newer-format", message, "Upgrade dungeonrules.")
         file.problems += check_file(document)
     return file
+
+
+class Glance(NamedTuple):
+    title: str
+    about: str
+    author: str
+    variants: dict[str, str]
+
+
+def glance(name: str) -> Glance:
+    """What a list of games shows, without the wait of loading each."""
+    pack = files.find(name)
+    game = _first("game", sorted(pack.files, key=lambda path: path.stem != "game"))
+    return Glance(game["title"].text or title(pack.name), game["about"].text, game["author"].text, _variants(pack))
+
+
+def _variants(pack: files.Pack) -> dict[str, str]:
+    return {name: _first("variant", [path]).text for name, path in pack.variants.items()}
+
+
+def _first(section: str, paths: list[Path]) -> Node:
+    """A broken file is passed over: a broken variant must not stop the rest of its pack."""
+    for path in paths:
+        with suppress(PackError):
+            for document in _parsed(files.read_bytes(path), str(path)).documents:
+                if section in document:
+                    return document[section]
+    return ABSENT
 
 
 class _Loader:
@@ -84,8 +114,9 @@ class _Loader:
                 merging.apply_setting(tree, setting)
         self._check_sections(tree)
         chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
-        about = {name: self._about(path) for name, path in pack.variants.items()}
-        rules = compile_pack(names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), about)
+        rules = compile_pack(
+            names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variants(pack)
+        )
         maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
         problems = [
             each for each in names.problems if each.code != "unknown-name" or each.unknown not in maybe_declared
@@ -105,14 +136,6 @@ class _Loader:
                 node.text for document in file.documents for node in document.walk() if node.shape == "broken"
             ]
         return file.documents
-
-    def _about(self, path: Path) -> str:
-        """A broken variant does not stop the rest of the pack from being played."""
-        try:
-            documents = _parsed(files.read_bytes(path), str(path)).documents
-        except PackError:
-            return ""
-        return documents[0]["variant"].text if documents else ""
 
     def _check_sections(self, tree: Node) -> None:
         known = [*SECTIONS, *tree["kinds"].pairs]
