@@ -249,7 +249,7 @@ examples:
       - do: wake_the_dragon
       - set: heads_left = [iron_head]
     answers: [iron_head]
-    expect: foe.threat = 9
+    expect: foe.threat = 10
 
   the frost head freezes your two best dice:
     start: drill

@@ -246,7 +246,7 @@ examples:
     given: [do: arm(mjolnir), set: weapon.loaded = false, spawn: korvus]
     dice: [1, 2]
     answers: [time_die]
-    says: Strike with
+    says: Strike,
     expect: not foe
 
   the BloodScourge takes the souls that other weapons free, and not its own:

@@ -99,7 +99,8 @@ rules:
   discover(spot):
     - set: areas_seen = areas_seen + 1
     - set: spot.number = areas_seen
-    - say: $spot. $spot.sight
+    - let: familiar = map.areas where it.number and it != spot and it.kind = spot.kind
+    - say: $spot.$(" $spot.sight" if spot.sight and not familiar else "")
     - if in_the_dark:
         - say: Without a torch you cannot search here, and monsters get closer before you see them.
     - for feature in spot.features:

@@ -24,8 +24,8 @@ actions:
     prompt: $foe, at $(range_name(foe.range)) range. What do you do?
     attack:
       each: die in my_dice
-      label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike") with $die
-      about: $("LAST DIE, and you lose without it" if fatal(die) else "useless" if harmless(in_hand) else "$(odds(lead(die)))%")
+      label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike"), $die
+      about: $("LAST DIE, and you lose without it" if fatal(die) else "useless" if harmless(in_hand) else "wins $(odds(lead(die)))%")
       do:
         - if fatal(die):
             - ask: That is your last skill die, and it will not be replaced.

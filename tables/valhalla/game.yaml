@@ -39,7 +39,7 @@ settings:
   free_axe: true                # a Battle Axe waits at the start of Level II
   tower_floors: 3
   head_threat: 6                # the dragon's heads start within 2 of this
-  rage_per_head: 0.5            # Threat that the rest gain for each head slain; the total is rounded down
+  rage_per_head: 2/3            # Threat that the rest gain for each head slain; the total is rounded down
   snap: 1d2                     # Health that each waiting head takes; rolled once a round
   refill_between_heads: true
 

@@ -24,7 +24,7 @@ kinds:
       detour: false
     fields:
       kind: text
-      sight: text               # said on first entering
+      sight: text               # said on entering the first of its kind
       width: number             # in squares; the map turns and trims it to fit
       height: number
       exits: number             # besides the way in
@@ -32,7 +32,7 @@ kinds:
       quiet: flag               # no event is rolled here
     every:
       name: $this.kind$(" $this.number" if this.number else "")
-      about: $(sum(way_to(this) by toll(it))) Time; $(errands(this) or "unexplored $(fresh_ways(this))")$("; $(this.enemies)!" if this.enemies else "")
+      about: $(sum(way_to(this) by toll(it))) Time; $(errands(this) if errands(this) else "unexplored $(fresh_ways(this))")$("; $(this.enemies)!" if this.enemies else "")
       symbol: $("X" if this.sealed else this.number if this.number else "*" if this.mapped else "")
       width: 3
       height: 3
@@ -180,7 +180,7 @@ areas:
     quiet: true
     colour: magenta
     sight: The slipgate turns in the air like water down a drain.
-    after discover: [spawn: slipgate, spawn: ettin]          # each gate has a guard
+    after discover: [spawn: slipgate, spawn: troll]          # each gate has a guard
 
   # Level II: open country, with a way on in every direction that has one
   stone_circle: {kind: Stone circle, quiet: true, exits: 3, colour: green, sight: The gate shuts behind you.}

@@ -60,9 +60,9 @@ soldiers:
           - say: Only $time Time left!
 
 skill_dice:
-  combat_die: {name: Combat $this.value, about: replaced if spent on an attack}
-  time_die: {name: Time $this.value, about: replaced if spent to run or gain time}
-  agility_die: {name: Agility $this.value, about: replaced if spent to flee or dodge}
+  combat_die: {name: Combat die $this.value, about: replaced if spent on an attack}
+  time_die: {name: Time die $this.value, about: replaced if spent to run or gain time}
+  agility_die: {name: Agility die $this.value, about: replaced if spent to flee or dodge}
 
 skills:
   ironman:

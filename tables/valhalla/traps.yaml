@@ -8,10 +8,12 @@ rules:
         - stop: You are going too fast to dodge.
     - if not spare(agility_die):
         - stop: You cannot spare your last die to dodge.
-    - ask: Agility test! Your die + d6$(" + $agility" if agility else "") must beat $danger + d6.
+    - let: best = first(spare(agility_die))
+    - let: terms = "die + d6$(' + $agility' if agility else '') must beat $danger + d6"
+    - ask: Agility test! A $terms.
     - choose:
-        Dodge (spend a die):
-          - ask: Dodge with which die?
+        Dodge ($(odds(best.value + agility - danger))% with your best die):
+          - ask: Dodge with which die? The $terms.
           - choose: dodging_die from spare(agility_die)
           - set: passed = dodging_die.value + 1d6 + agility > danger + 1d6
           - do: spend(dodging_die, agility_die)
