@@ -65,6 +65,7 @@ def imported(tmp_path):
         ("csv", "Weight;Result\n2;Rats\n3;Bats, cross\n1;A toad\n"),
         ("csv", "d6;Result\n1-2;Rats\nd6;Result\n3-5;Bats, cross\n6;A toad\n"),
         ("txt", "# Beasts\n```csv\nd6;Result\n--;--\n1-2;Rats\n3-5;Bats, cross\n6;A toad\n```\n"),
+        ("csv", "# Saved: Monday\nd6;Result\n1-2;Rats\n3-5;Bats, cross\n6;A toad\n"),
         ("tsv", "d6\tResult\n1-2\tRats\n3-5\tBats, cross\n6\tA toad\n"),
     ],
 )

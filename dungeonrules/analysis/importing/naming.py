@@ -34,7 +34,7 @@ def _titles(draft: Draft, file_stem: str) -> list[str]:
     captions: list[str] = []
     if not any(line.kind == "heading" for line in grid.lead_in):
         for text in (line.filled[0] for line in grid.lead_in if line.filled):
-            is_prose = len(text) > _LONGEST or text.endswith(".")
+            is_prose = len(text) > _LONGEST or text.endswith(".") or bool(re.match("#.*: ", text))  # `# Saved: Monday`
             captions = captions if is_prose or not _words(text) else [*captions, _words(text)]
     *parents, own = [*headings, *captions[:1]] or [""]
     if draft.one_of_several:
