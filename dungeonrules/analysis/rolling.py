@@ -53,6 +53,12 @@ def understand_stats(typed: Iterable[str], rules: Rules) -> dict[str, Any]:
         if not isinstance(code, Code) or code.fixed is VARIES or not fits(code.type, stats[name].type):
             fix = f"Write `--stat {name}=VALUE`, where the value is {stats[name].type} and rolls no dice."
             raise mistake(place, "wrong-type", f"`{name}` cannot be set to `{text}`.", fix)
+        low, high = (
+            end.fixed if end and end.fixed is not VARIES else None for end in (stats[name].low, stats[name].high)
+        )
+        if (low is not None and code.fixed < low) or (high is not None and code.fixed > high):
+            span = " ".join(f"{word} {end}" for word, end in (("from", low), ("to", high)) if end is not None)
+            raise mistake(place, "wrong-type", f"`{name}` is never {text}.", f"It runs {span}.")
         values[name] = code.fixed
     return values
 

@@ -22,6 +22,7 @@ MOST_ACTIONS = 2_000
 PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
 STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a stall too
 _SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
+_SLOW = 100_000  # steps; quicker games do not look at the clock
 _ACTION_COST = 50  # the engine's own share, in steps
 
 
@@ -91,7 +92,7 @@ def play(version: Version, seed: int) -> Played:
         for _ in range(version.most_actions):
             if turns.is_over(run) or work > most_work:
                 break
-            if time.process_time() > deadline:
+            if work > _SLOW and time.process_time() > deadline:
                 work = PATIENCE
                 break
             work += limits.STEPS - run.budget + _ACTION_COST

@@ -1,0 +1,290 @@
+import itertools
+import json
+import subprocess
+import sys
+from collections import Counter
+from fractions import Fraction as F
+
+import icepool
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dungeonrules
+from dungeonrules import limits
+from dungeonrules.analysis.odds import distribution, row_chances
+from dungeonrules.analysis.rolling import NO_PACK, understand_roll
+
+d = icepool.d
+
+TABLES = """
+    tables:
+      weather:
+        roll: 2d6
+        rows:
+          2-4: Storm
+          5-9: Cloud
+          10+: Sun
+      loot:
+        rows: [rope, candle, coin]
+      chest:
+        roll: 1d6
+        rows:
+          1-4: Dust.
+          5: [{say: A false bottom.}, {roll: loot}]
+          6: {roll: loot}
+      purse:
+        rows: ["$(1d2) coins", "a $loot"]
+      again:
+        rows: [heads, tails, {roll: again}]
+      twice:
+        roll: 1d6
+        rows:
+          1-5: Calm.
+          6: [{roll: twice}, {roll: twice}]
+"""
+GAME = """
+    game: {player: diver}
+    settings: {edge: 1}
+    kinds:
+      divers:
+        stats:
+          depth: {start: 0, min: 0, max: 3}
+      knives:
+        fields: {damage: number}
+    divers: {diver: {}}
+    knives:
+      short: {damage: 1d2, found: 3}
+      long: {damage: 1d4 + edge}
+    formulas:
+      doubled(x): x + x
+      endless: 1 + endless if 1d2 = 1 else 0
+    tables:
+      bonus:
+        rows: {2 or less: -1, 3+: 1}
+      reef:
+        roll: 1d4 + depth
+        rows:
+          1-3: Sand.
+          4-6: {gain: 1 depth}
+          7+: Shark.
+"""
+
+
+def odds(text, rules=NO_PACK, **stats):
+    return distribution(understand_roll(text, rules), rules, stats)
+
+
+def chances(die):
+    return {value: F(weight, die.denominator()) for value, weight in die.items() if weight}
+
+
+@pytest.fixture
+def ask(run):
+    def ask(*words):
+        result = run("odds", *words, "--json")
+        assert result.exit_code == 0, result.output
+        data = json.loads(result.stdout)
+        return {each["value"]: F(each["chance"]) for each in data["outcomes"]}, data
+
+    return ask
+
+
+@pytest.mark.parametrize(
+    ("text", "die"),
+    [
+        ("4d6kh3", lambda: d(6).highest(4, 3)),
+        ("100d6", lambda: 100 @ d(6)),
+        ("20d10kh5", lambda: d(10).highest(20, 5)),
+        ("1d20 > 1d20", lambda: d(20) > d(20)),
+        ("1d20 + 2 >= 2d20kl", lambda: d(20) + 2 >= d(20).lowest(2)),
+        ("5d8dh2", lambda: d(8).lowest(5, 3)),
+        ("4dF", lambda: 4 @ icepool.Die([-1, 0, 1])),
+        ("d%", lambda: d(100)),
+        ("3d66kl2", lambda: (10 * d(6) + d(6)).lowest(3, 2)),
+        ("2d6!", lambda: 2 @ d(6).explode(depth=limits.EXPLOSIONS)),
+        ("3d2!kh2", lambda: d(2).explode(depth=limits.EXPLOSIONS).highest(3, 2)),
+        ("(1d4)d6", lambda: d(4) @ d(6)),
+        ("count([1d6, 1d6, 1d6] where it >= 5)", lambda: 3 @ (d(6) >= 5).if_else(1, 0)),
+    ],
+)
+def test_named_rolls_equal_icepool(text, die):
+    assert odds(text) == chances(die())
+
+
+@st.composite
+def pools(draw):
+    count, sides = draw(st.integers(1, 5)), draw(st.integers(1, 6))
+    kept = draw(st.integers(1, count))
+    high, low = d(sides).highest(count, kept), d(sides).lowest(count, kept)
+    forms = {"": count @ d(sides), f"kh{kept}": high, f"kl{kept}": low, f"dl{count - kept}": high}
+    suffix = draw(st.sampled_from(list(forms)))
+    return f"{count}d{sides}{suffix}", forms[suffix]
+
+
+FORMS = {
+    "({} + {})": lambda a, b: a + b,
+    "({} - {})": lambda a, b: a - b,
+    "({} * {})": lambda a, b: a * b,
+    "(-{} + {})": lambda a, b: b - a,
+    "max({}, {})": max,
+    "min({}, 4, {})": lambda a, b: min(a, 4, b),
+    "floor({} / max(1, {}))": lambda a, b: a // max(1, b),
+    "(1 if {} < {} else 0)": lambda a, b: int(a < b),
+    "(2 if {} <= {} else 5)": lambda a, b: 2 if a <= b else 5,
+    "(1 if {} = {} else 0)": lambda a, b: int(a == b),
+    "({} if {} >= 3 else 0)": lambda a, b: a if b >= 3 else 0,
+    "(1 if {} > 2 and not {} != 3 else 0)": lambda a, b: int(a > 2 and b == 3),
+    "({} or {})": lambda a, b: a or b,
+}
+
+
+def joined(form, left, right):
+    return form.format(left[0], right[0]), icepool.map(FORMS[form], left[1], right[1], star=False)
+
+
+expressions = st.recursive(
+    pools() | st.integers(0, 5).map(lambda number: (str(number), icepool.Die([number]))),
+    lambda parts: st.builds(joined, st.sampled_from(list(FORMS)), parts, parts),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=200)
+@given(expressions)
+def test_random_expressions_equal_icepool(pair):
+    assert odds(pair[0]) == chances(pair[1])
+
+
+def test_keeping_equals_listing_every_roll():
+    sums = Counter(sum(sorted(faces)[2:]) for faces in itertools.product(range(1, 5), repeat=5))
+    assert odds("5d4kh3") == {value: F(count, 4**5) for value, count in sums.items()}
+    assert odds("2d6kh0") == odds("0d6") == {0: 1}
+
+
+def test_json_has_exact_fractions(ask):
+    found, data = ask("4d6kh3")
+    assert (found[18], data["mean"]) == (F(7, 432), "15869/1296")
+    assert ask("1d2 / 2")[0] == {"1/2": F(1, 2), 1: F(1, 2)}
+    assert ask("1d6!")[1]["most_explosions"] == limits.EXPLOSIONS
+
+
+def test_the_chart_has_the_mean_and_at_least(run):
+    lines = run("odds", "2d6").output.splitlines()
+    assert lines[0] == "2d6: mean 7"
+    assert ["10", "8.33%", "1/12", "16.67%"] in [line.split()[:4] for line in lines]
+
+
+def test_a_long_chart_is_grouped_unless_all_is_asked_for(run):
+    assert len(run("odds", "100d6").output.splitlines()) < 30
+    assert len(run("odds", "100d6", "--all").output.splitlines()) > 501
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("weather", {"Storm": F(1, 6), "Cloud": F(2, 3), "Sun": F(1, 6)}),
+        (
+            "chest",
+            {"Dust.": F(2, 3)}
+            | {start + item: F(1, 18) for start in ("", "A false bottom. ") for item in ("rope", "candle", "coin")},
+        ),
+        ("purse", {"1 coins": F(1, 4), "2 coins": F(1, 4), "a rope": F(1, 6), "a candle": F(1, 6), "a coin": F(1, 6)}),
+        ("again", {"heads": F(1, 2), "tails": F(1, 2)}),
+        ("twice", {"Calm.": F(5, 6), "(roll: twice) (roll: twice)": F(1, 6)}),
+    ],
+)
+def test_tables_are_followed_to_their_end(ask, write, table, expected):
+    found, data = ask(table, "--pack", write(TABLES))
+    assert found == expected
+    assert "mean" not in data
+
+
+@pytest.mark.parametrize("table", ["chest", "purse", "again"])
+def test_odds_name_the_results_as_roll_does(ask, run, write, table):
+    rolls = run("roll", table, "--pack", write(TABLES), "--times", 200, "--seed", 1, "--json").stdout.splitlines()
+    assert {json.loads(line)["value"] for line in rolls} == set(ask(table, "--pack", write(TABLES))[0])
+
+
+def test_formulas_charts_and_fields(load):
+    rules = load(GAME)
+    assert odds("doubled(1d2)", rules) == {2: F(1, 2), 4: F(1, 2)}  # an argument is rolled once
+    assert odds("bonus(1d6)", rules) == {-1: F(1, 3), 1: F(2, 3)}
+    assert odds("any(knives).damage", rules) == {1: F(6, 16), 2: F(7, 16), 3: F(1, 16), 4: F(1, 16), 5: F(1, 16)}
+
+
+def test_the_gauntlets_blow_equals_icepool():
+    rules = dungeonrules.load("gauntlet")
+    assert odds("harm(magic)", rules, wisdom=3) == chances(icepool.highest(1, 2 @ d(8) - 2))
+    assert odds("test(strength) > test(10)", rules, strength=15) == chances(d(20) + 2 > d(20))
+
+
+def test_rows_at_given_stats_which_do_not_last(load):
+    rules = load(GAME)
+    assert list(row_chances(rules.tables["reef"], rules, {"depth": 3}).values()) == [0, F(3, 4), F(1, 4)]
+    assert list(row_chances(rules.tables["reef"], rules).values()) == [F(3, 4), F(1, 4), 0]
+
+
+def test_a_table_at_each_modifier_that_its_stat_allows(ask, run, write):
+    found, data = ask("reef", "--pack", write(GAME), "--stat", "depth=1")
+    assert found == {"Sand.": F(1, 2), "gain: 1 depth": F(1, 2)}
+    assert data["stats"] == {"depth": 1}
+    sand = {each["modifier"]: each["rows"]["1-3"] for each in data["by_modifier"]}
+    assert sand == {0: "3/4", 1: "1/2", 2: "1/4", 3: "0"}
+    assert "1-3 75% 50% 25% ·" in " ".join(run("odds", "reef", "--pack", write(GAME)).output.split())
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["50000000d8"], "limit"),
+        (["1000d1000"], "past the limit"),
+        (["1000d100kh500"], "past the limit"),
+        (["300d6!"], "past the limit"),
+        (["1d10000 * 1d10000"], "past the limit"),
+        (["1 / 1d20000"], "past the limit"),
+        (["6 / (1d6 - 1)"], "divides by zero"),
+        (["endless"], "uses itself"),
+        (["count(knives where 1d2 = 1)"], "each item"),
+        (["reef", "--stat", "dpeth=1"], "Did you mean `depth`?"),
+        (["reef", "--stat", "depth=1d6"], "rolls no dice"),
+        (["reef", "--stat", "depth"], "depth=VALUE"),
+        (["reef", "--stat", "depth=9"], "from 0 to 3"),
+    ],
+)
+def test_refusals_name_the_cause(run, write, words, cause):
+    result = run("odds", *words, "--pack", write(GAME))
+    assert result.exit_code == 1
+    assert cause in result.stderr
+
+
+def test_tables_that_multiply_are_refused(run, write):
+    layers = "".join(f"  t{n}: {{rows: [[{{roll: t{n + 1}}}, {{roll: t{n + 1}}}], x]}}\n" for n in range(25))
+    result = run("odds", "t0", "--pack", write(f"tables:\n{layers}  t25: {{rows: [a, b]}}\n"))
+    assert (result.exit_code, "past the limit" in result.stderr) == (1, True)
+
+
+def test_a_packs_text_stays_text(run, write):
+    output = run("odds", "t", "--pack", write('tables: {t: {rows: ["[/r 1d6]", ":skull:", "a\\e[2J"]}}')).output
+    assert "[/r 1d6]" in output and ":skull:" in output and "\x1b" not in output
+
+
+def test_a_leading_minus_is_part_of_the_roll(ask, run):
+    assert ask("-1d4+6")[0] == dict.fromkeys(range(2, 6), F(1, 4))
+    assert run("roll", "-1d4+6", "--faces", "1", "--json", "--seed", "-3").stdout == '{"value": 5}\n'
+    assert run("roll", "-d4", "+", "6", "--faces", "4", "--json").stdout == '{"value": 2}\n'
+    assert run("roll", "1d4", "-x").exit_code == run("odds", "1d4", "--jsno").exit_code == 2
+
+
+def test_roll_takes_a_stat(run, write):
+    assert run("roll", "reef", "--pack", write(GAME), "--stat", "depth=3", "--faces", 4).output.startswith("Shark.")
+
+
+def test_plain_dice_do_not_wait_for_the_loader():
+    script = (
+        "import sys; from dungeonrules.cli import cli\n"
+        "for name in ('roll', 'odds'): cli([name, 'max(1, 2d6)'], standalone_mode=False)\n"
+        "sys.exit('jsonschema' in sys.modules)"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
