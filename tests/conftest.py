@@ -12,10 +12,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def own_data_folder(tmp_path, tmp_path_factory, monkeypatch):
+def own_data_folder(tmp_path, monkeypatch):
     """No test touches the saves of whoever runs it."""
     monkeypatch.setenv("DUNGEONRULES_DATA", str(tmp_path / "data"))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
 @pytest.fixture

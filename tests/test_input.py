@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from dungeonrules import bundled, limits
+from dungeonrules import limits
 from dungeonrules.analysis.lint import lint
-from dungeonrules.loading import cache, reader
 
 
 def table(roll, *rows):
@@ -241,6 +240,8 @@ CLEAN = "tables:\n  café: &usual\n    roll: d2\n    rows:\n      1: crème brû
         CLEAN.replace("\n", " \t\n\t\n").encode(),
         CLEAN.replace(": ", ":\t").encode(),
         CLEAN.replace("è", "e\u0300").encode(),
+        CLEAN.replace(": ", ":\xa0").encode(),
+        CLEAN.replace("crème ", "crème\u2028").encode(),
         CLEAN.rstrip().encode(),
         f"%YAML 1.1\n---\n{CLEAN}...\n".encode(),
         f"---\n{CLEAN}---\n".encode(),
@@ -266,6 +267,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n 
         (b"a: " + b"[" * 100_000, "limit", f"{limits.YAML_DEPTH} levels"),
         (b"#" * (limits.FILE_BYTES + 1), "limit", f"{limits.FILE_BYTES:,}"),
         (b"%YAML 1.3\n---\na: 1", "bad-yaml", "%"),
+        (f"```yaml\n{CLEAN}```\n".encode(), "bad-yaml", "Markdown"),
         (b"format: 2\n", "newer-format", "Upgrade"),
         (b"", "no-pack", "empty"),
         (b"tables: !!python/object/apply:os.getcwd []", "needs-quotes", "`!`"),
@@ -285,13 +287,3 @@ def test_a_pack_reads_no_file_outside_itself(write):
     (folder / "b.yaml").symlink_to(outside)
     (problem,) = lint(folder)
     assert "outside the pack" in problem.message
-
-
-def test_a_remembered_file_gives_the_same_nodes_as_a_fresh_one():
-    def described(file):
-        nodes = [node for document in file.documents for node in document.walk()]
-        return [(node.shape, node.text, node.quoted, node.place, node.place.source_line) for node in nodes]
-
-    data = (bundled.folder("tables") / "gauntlet" / "examples.yaml").read_bytes()
-    cache.read(data, "first.yaml")
-    assert described(cache.read(data, "second.yaml")) == described(reader.read(data, "second.yaml"))

@@ -15,7 +15,7 @@ from dungeonrules.language.names import Names, TooMuch
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.rules import Origin, Rules
 from dungeonrules.language.things import title
-from dungeonrules.loading import cache, files, merging, reader
+from dungeonrules.loading import files, merging, reader
 from dungeonrules.loading.blame import blame_definitions
 from dungeonrules.loading.compiling import compile_pack
 from dungeonrules.loading.schema import FORMAT, SECTIONS
@@ -50,7 +50,7 @@ def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settin
 @lru_cache(maxsize=limits.PACK_FILES)
 def _parsed(data: bytes, name: str) -> reader.File:
     """Kept, because lint loads a pack once for each variant."""
-    file = cache.read(data, name)
+    file = reader.read(data, name)
     for document in file.documents:
         version = document["format"]
         if version.text.isdecimal() and version.text.lstrip("0") != str(FORMAT):

@@ -4,18 +4,23 @@ import re
 import unicodedata
 import warnings
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any
 
+from _ruamel_yaml import CParser  # type: ignore[import-not-found]
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import Composer
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode
 from ruamel.yaml.reader import Reader, ReaderError
+from ruamel.yaml.resolver import BaseResolver
 
 from dungeonrules import limits
 from dungeonrules.language.nodes import Node
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
 from dungeonrules.problems import PackError, Place, Problem, mistake, printable
 
+_ODD_SPACES = re.compile(r"(?<=\S)[ \t]+|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
 _REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
 
 
@@ -37,10 +42,7 @@ def read(data: bytes, name: str) -> File:
         text = decode(data)
     except ReaderError as error:
         return File(problems=[unreadable(error, data, name)], unread=data.decode("latin-1"))
-    # Tabs matter only as indentation, but YAML refuses them in other places too.
-    lines = [
-        re.sub(r"(?<=\S)[ \t]+|^\s+$", lambda gap: " " * len(gap[0]), line) for line in re.split(r"\r\n?|\n", text)
-    ]
+    lines = [_plain_spaces(line) for line in re.split(r"\r\n?|\n", text)]
     file = File(problems=indentation_mistakes(name, lines))
     composed = None if file.problems else _compose(file, name, lines)
     if composed is not None:
@@ -54,11 +56,32 @@ def read(data: bytes, name: str) -> File:
     return file
 
 
+def _plain_spaces(line: str) -> str:
+    """Odd spaces matter only as indentation, but YAML trips on them in other places too."""
+    return _ODD_SPACES.sub(lambda gap: " " * len(gap[0]), line)
+
+
 def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
-    """After a mistake with a sure mend, mend it and go on, to find the rest in the same run."""
+    """The C parser is nine times as fast. The composer stays in Python, since C's ignores the depth and can crash."""
+    parts = SimpleNamespace(
+        _parser=CParser("\n".join(lines) + "\n"), _resolver=BaseResolver(), max_depth=limits.YAML_DEPTH
+    )
+    composer = Composer(parts)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return [composer.get_node() for _ in iter(composer.check_node, False)]
+    except (YAMLError, ValueError):
+        return _compose_with_care(file, name, lines)
+
+
+def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Any] | None:
+    """The Python parser knows all of YAML 1.2, and says more about mistakes.
+
+    After a mistake with a sure mend, it mends it and goes on, to find the rest in the same run.
+    """
     mended = list(lines)
     for _ in range(1 + _REREADING // (2000 + sum(map(len, lines)))):
-        yaml = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks; the C parser ignores the depth
+        yaml = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks
         yaml.max_depth = limits.YAML_DEPTH
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -47,6 +47,9 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
     if "depth" in said or isinstance(error, RecursionError):
         message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
         return Problem(Place(name, line + 1, column + 1, lines), "limit", message, "Flatten it."), None
+    if lines[line].startswith("```"):
+        fix = "Remove this line, and its twin at the end."
+        return Problem(Place(name, line + 1, 1, lines), "bad-yaml", "This is a Markdown fence, not YAML.", fix), None
     opened = min(marks[-1].line, last) if marks and re.search("quoted|flow|simple key|block scalar", said) else line
     earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
     for number, find in ((opened, _no_space), (opened, _unquoted), (earlier, _no_space), (line, _unquoted)):
