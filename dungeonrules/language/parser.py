@@ -81,7 +81,7 @@ class Parser:
         if self._depth > limits.EXPRESSION_DEPTH:
             raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
         left = self._operand()
-        while self.next.kind == "sign" and BINDING.get(self.next.text, 0) > binding:
+        while (token := self.next).kind == "sign" and BINDING.get(token.text, 0) > binding:
             operator = self._advance().text
             if operator == "if":
                 condition = self.expression(BINDING["if"])

@@ -112,6 +112,8 @@ class Scope:
 
     def cast(self, code: Code, want: Type, tree: Tree) -> Code:
         """Check a type now if it is known, and otherwise in play."""
+        if want is ANY or want is code.type:
+            return code
         if want == FLAG and code.type.name in ("thing", "list"):  # as in a condition: is it there?
             return Code(lambda run, frame: bool(code.value(run, frame)), FLAG)
         if not fits(code.type, want):

@@ -45,14 +45,15 @@ class Token(NamedTuple):
 
 
 def tokens(node: Node, position: int = 0) -> Iterator[Token]:
-    after_value = False
+    after_value, may_multiply = False, "x" in node.text.lower()
     while True:
-        if after_value and (times := _TIMES_SIGN.match(node.text, position)):
+        if may_multiply and after_value and (times := _TIMES_SIGN.match(node.text, position)):
             token = Token("sign", "*", *times.span(1))
         else:
             match = _TOKEN.match(node.text, position)
             assert match and match.lastgroup
-            kind, text = match.lastgroup, match[match.lastgroup]
+            kind = match.lastgroup
+            text = match[kind]
             if kind == "stray":
                 fix = _STRAY_FIXES.get(text, "Remove it; or, if this is text, put it in quotes.")
                 raise mistake(node.at(match.start(kind)), "bad-expression", f"`{text}` has no meaning here.", fix)

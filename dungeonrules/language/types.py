@@ -54,7 +54,7 @@ def type_of(value: object) -> Type:
 
 def fits(have: Type, want: Type) -> bool:
     """Whether a value of one type may be right where the other is wanted."""
-    if ANY in (have, want) or (have == NONE and want.name in _MAY_BE_NONE):
+    if have is want or "any" in (have.name, want.name) or (have.name == "none" and want.name in _MAY_BE_NONE):
         return True
     if have.name != want.name:
         return False

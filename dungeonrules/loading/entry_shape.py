@@ -1,6 +1,9 @@
 """Checking an entry against the schema that its kind declares."""
 
 from dataclasses import replace
+from functools import lru_cache
+
+from jsonschema import Draft202012Validator
 
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
@@ -13,12 +16,7 @@ from dungeonrules.problems import nearest
 def checked_entry(names: Names, kind: Kind, key: Node, node: Node) -> Node:
     """A copy of the entry, with only keys that are known."""
     known = [*kind.stats, *kind.fields, *ENTRY_KEYS]
-    schema = {
-        "properties": dict.fromkeys(known, True),
-        "patternProperties": {HOOK: True},
-        "additionalProperties": False,
-    }
-    if validator(schema).is_valid(dict.fromkeys(node.pairs)):
+    if _validator(*known).is_valid(dict.fromkeys(node.pairs)):
         return node
     names.spend(len(node.pairs) * len(known))
     entry = replace(node, pairs=dict(node.pairs))
@@ -34,3 +32,10 @@ def checked_entry(names: Names, kind: Kind, key: Node, node: Node) -> Node:
             del entry.pairs[word]
     names.problems += unknown_keys(entry, known, f"`{key.text}`", HOOK)
     return entry
+
+
+@lru_cache(maxsize=8)
+def _validator(*keys: str) -> Draft202012Validator:
+    return validator(
+        {"properties": dict.fromkeys(keys, True), "patternProperties": {HOOK: True}, "additionalProperties": False}
+    )

@@ -20,7 +20,9 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
 from dungeonrules.problems import PackError, Place, Problem, mistake, printable
 
-_ODD_SPACES = re.compile(r"(?<=\S)[ \t]+|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
+_ODD_SPACES = re.compile(r"(?<=\S) *+\t[ \t]*|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
+_HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; `Room #3` does not
+_PLAIN_TAG = re.compile(r"tag:yaml.org,2002:\w+")
 _REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
 
 
@@ -121,7 +123,7 @@ class _Converter:
 
     def node(self, source: Any, key: Node | None = None) -> Node:
         place = Place(self.name, source.start_mark.line + 1, source.start_mark.column + 1, self.lines)
-        if not str(source.tag).startswith("tag:yaml.org,2002:") or "/" in str(source.tag):
+        if not _PLAIN_TAG.fullmatch(source.tag):
             return self._broken(place, "Text that starts with `!` is read as a tag.")
         if isinstance(source, ScalarNode):
             return self._scalar(source, place, key)
@@ -137,22 +139,17 @@ class _Converter:
     def _scalar(self, source: Any, place: Place, key: Node | None) -> Node:
         if source.anchor and source.anchor not in self.aliases:
             return self._broken(place, "Text that starts with `&` loses its first word.")
-        if not source.value and not source.style:
-            node = Node("empty", key.place if key else place)
-            end = (
-                place
-                if key is None
-                else Place(self.name, key.place.line, key.place.column + len(key.text) + 1, self.lines)
-            )
-        else:
+        line, column = source.end_mark.line, source.end_mark.column
+        if source.value or source.style:
             text = printable(unicodedata.normalize("NFC", source.value))
             node = Node("text", place, text, quoted=source.style in ("'", '"'))
-            end = Place(self.name, source.end_mark.line + 1, source.end_mark.column + 1, self.lines)
-        # A comment has a space after its `#`; `Room #3` does not.
-        if not source.style and re.match(r" #[^\s#]", end.source_line[end.column - 1 :]):
-            whole = end.source_line[place.column - 1 if node and end.line == place.line else end.column :]
+        else:
+            node = Node("empty", key.place if key else place)
+            line, column = (key.place.line - 1, key.place.column + len(key.text)) if key else (line, column)
+        if not source.style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
+            whole = self.lines[line][place.column - 1 if node and line + 1 == place.line else column :]
             fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
-            at = Place(self.name, end.line, end.column + 1, self.lines)
+            at = Place(self.name, line + 1, column + 2, self.lines)
             self.file.problems.append(Problem(at, "cut-at-hash", "The text is cut at `#`.", fix, "warning"))
         return node
 
