@@ -1,6 +1,8 @@
 """Mazes drawn by hand, and the `map` command."""
 
+import re
 import textwrap
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -211,3 +213,9 @@ def test_the_end_reveals_each_players_path(write):
         └───┐ ↓     │
             │ . → 2.│
             └───────┘""")
+
+
+def test_the_manuals_drawing_is_sound(write):
+    manual = (Path(__file__).parent.parent / "docs" / "maps" / "maze.md").read_text(encoding="utf-8")
+    (example,) = [block for block in re.findall(r"```yaml\n(.*?)```", manual, re.S) if "drawing" in block]
+    assert dungeonrules.Game(dungeonrules.load("labyrinth", [str(write(example))])).question

@@ -12,7 +12,7 @@ from dungeonrules.engine.choosers import Tape, Unanswered
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.notebook import Notebook
 from dungeonrules.engine.view import view
-from dungeonrules.language.things import CONTENTS
+from dungeonrules.language.things import CELLS, CONTENTS, HOLDER
 from dungeonrules.problems import NOWHERE, PackError
 
 # These differ in size, walls, currents, depth and wells. Yet `ANSWERS` hears the same in both: it bumps into a solid
@@ -245,3 +245,25 @@ def test_strokes_from_a_damaged_journal_are_left_out():
     ]:
         notebook.hear(Event("sketch", "", data=data))
     assert notebook.page(1, 0).lines() == ["  ?", "?@% ?", "  ?"]
+
+
+def test_a_page_never_shows_a_tile_that_is_not_there():
+    rules = dungeonrules.load("labyrinth", ["small", "ice"], {"floors": 2, "rivers": 2, "chasms": 2})
+    for seed in range(3):
+        table, random = Table(rules, seed, 1), Random(seed)
+        truth = {place.stats[CELLS][0]: place for place in table.run.map.stats[CONTENTS] if CELLS in place.stats}
+        for _ in range(250):
+            table.act(
+                [random.choice([each.id for each in table.menu().options if each.direction or each.id == "skip"])]
+            )
+            if turns.is_over(table.run):
+                break
+            for event in table.run.events:
+                table.notebook.hear(event)
+            if not table.notebook.pages(1):
+                continue
+            page, (x, y, floor) = table.notebook.page(1, 0), table.run.player.stats[HOLDER].stats[CELLS][0]
+            for row in range(1, len(page.rows), 2):
+                for column in range(2, len(page.rows[row]), 4):
+                    place = truth.get((x + (column - page.focus[0]) // 4, y + (row - page.focus[1]) // 2, floor))
+                    assert page.rows[row][column].character in (" ", place and place.entry.fields["symbol"].fixed)

@@ -10,7 +10,7 @@ game:
   player: explorer
   players: 1-6
   secret: true                  # the computer is the host: players learn only what the rules `say`
-  score: max(1, 1000 - turns) if me has treasure else 0
+  score: max(1, 1000 - turns) if here is entrance and me has treasure else 0
   help: |
     Find the treasure and carry it out by any entrance. You start just outside one, in the dark. Name a direction, and the host tells you what you meet, but never where you are.
 
