@@ -5,9 +5,12 @@ import platform
 
 import click
 
-from benchmarks import dice, games
+from benchmarks import dice, games, packs
 
-PARTS = {part.__name__: part for part in (games.simulating, games.starting, games.memory, dice.rolling, dice.odds)}
+PARTS = {
+    part.__name__: part
+    for part in (games.simulating, games.starting, games.memory, packs.linting, dice.rolling, dice.odds)
+}
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """What every measurement shares."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -26,6 +27,12 @@ def in_turns(rounds: int, *tasks: Callable[[int], object]) -> list[float]:
             task(number)
             totals[index] += time.process_time() - start
     return [total / rounds for total in totals]
+
+
+def as_installed(folder: str, cache: str) -> dict[str, str]:
+    """For a child process: compiled bytecode, whatever this shell asks for, and none of the user's saves or cache."""
+    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+    return os.environ | bytecode | {"DUNGEONRULES_DATA": folder, "XDG_CACHE_HOME": os.path.join(folder, cache)}
 
 
 def duration(seconds: float) -> str:

@@ -1,6 +1,5 @@
 """Whole games: their speed, their memory, and the wait for the first question."""
 
-import os
 import subprocess
 import sys
 import time
@@ -11,7 +10,7 @@ import pexpect
 
 import dungeonrules
 from benchmarks import gauntlet_plain
-from benchmarks.figures import Figure, duration, in_turns
+from benchmarks.figures import Figure, as_installed, duration, in_turns
 from dungeonrules.analysis.simulation import Version, simulate
 
 _COMMAND = [sys.executable, "-m", "dungeonrules"]
@@ -42,14 +41,16 @@ def starting() -> Iterator[Figure]:
     question = dungeonrules.Game(dungeonrules.load("valhalla"), seed=1).question
     assert question
     play = [*_COMMAND, "play", "valhalla", "--seed", "1", "--no-save"]
-    waits = (question.prompt.split()[0], play), ("ready", [sys.executable, "-c", _LIBRARIES])
+    first_word, tries = question.prompt.split()[0], []
     with TemporaryDirectory() as folder:
-        # Both sides get compiled bytecode, as they have when installed, whatever this shell asks for.
-        settings = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder, "DUNGEONRULES_DATA": folder}
-        pairs = [[_wait_for(*each, os.environ | settings) for each in waits] for _ in range(8)]
-    ours, libraries = map(min, zip(*pairs, strict=True))
+        for number in range(8):
+            env = as_installed(folder, cache=str(number))
+            libraries = _wait_for("ready", [sys.executable, "-c", _LIBRARIES], env)
+            tries.append((libraries, _wait_for(first_word, play, env), _wait_for(first_word, play, env)))
+    libraries, very_first, usual = map(min, zip(*tries, strict=True))
     yardstick = f"{duration(libraries)} to import four libraries"
-    yield Figure("Dark Valhalla's first question", duration(ours), yardstick, ours / libraries, 4)
+    yield Figure("Dark Valhalla's first question", duration(usual), yardstick, usual / libraries, 4)
+    yield Figure("The same, with nothing cached", duration(very_first), yardstick, very_first / libraries)
 
 
 def _wait_for(words: str, command: list[str], env: dict[str, str]) -> float:

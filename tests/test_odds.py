@@ -166,7 +166,8 @@ def test_json_has_exact_fractions(ask):
     found, data = ask("4d6kh3")
     assert (found[18], data["mean"]) == (F(7, 432), "15869/1296")
     assert ask("1d2 / 2")[0] == {"1/2": F(1, 2), 1: F(1, 2)}
-    assert ask("1d6!")[1]["most_explosions"] == limits.EXPLOSIONS
+    assert ask("1d6!")[1]["depth"] == limits.EXPLOSIONS
+    assert ask("5d10!kh3", "--depth", 2)[0] == chances(d(10).explode(depth=2).highest(5, 3))
 
 
 def test_the_chart_has_the_mean_and_at_least(run):
@@ -242,6 +243,7 @@ def test_a_table_at_each_modifier_that_its_stat_allows(ask, run, write):
         (["1000d100kh500"], "past the limit"),
         (["300d6!"], "past the limit"),
         (["1d10000 * 1d10000"], "past the limit"),
+        (["1d1000 / 3 + 1d1000 / 7"], "past the limit"),
         (["1 / 1d20000"], "past the limit"),
         (["6 / (1d6 - 1)"], "divides by zero"),
         (["endless"], "uses itself"),

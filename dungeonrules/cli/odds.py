@@ -16,6 +16,13 @@ from dungeonrules.language.rules import Table
 @click.option("--pack", metavar="PACK", help="Where the tables and formulas are.")
 @pack_options
 @stat_option
+@click.option(
+    "--depth",
+    type=click.IntRange(0, limits.EXPLOSIONS),
+    default=limits.EXPLOSIONS,
+    metavar="N",
+    help="Let a die explode only N times.",
+)
 @click.option("--all", "everything", is_flag=True, help="List every result in full, however many there are.")
 @json_option
 def command(
@@ -24,19 +31,20 @@ def command(
     variants: tuple[str, ...],
     settings: tuple[str, ...],
     stats: tuple[str, ...],
+    depth: int,
     everything: bool,
     as_json: bool,
 ) -> None:
     """Work out the exact chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20", or of a table of a pack."""
     rules, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
     asked = understand_roll(typed, rules)
-    found = answer(asked, rules, understand_stats(stats, rules))
+    found = answer(asked, rules, understand_stats(stats, rules), depth)
     if as_json:
         print_json(_as_json(found))
         return
     from dungeonrules.console.odds import print_odds
 
-    title = f"{asked.title} ({asked.roll.tree.source})" if isinstance(asked, Table) and asked.roll else typed
+    title = f"{asked.name} ({asked.roll.tree.source})" if isinstance(asked, Table) and asked.roll else typed
     print_odds(title, found, everything)
 
 
@@ -48,8 +56,8 @@ def _as_json(found: Answer) -> dict[str, Any]:
         data["mean"] = str(found.mean)
     if found.stats:
         data["stats"] = found.stats
-    if found.exploded:
-        data["most_explosions"] = limits.EXPLOSIONS
+    if found.depth is not None:
+        data["depth"] = found.depth
     if found.by_modifier:
         data["by_modifier"] = [
             {"modifier": modifier, "rows": {row.label: str(chance) for row, chance in rows.items()}}

@@ -49,8 +49,9 @@ def _notes(answer: Answer) -> Iterator[Text]:
     if answer.stats:
         stats = ", ".join(f"{name} = {_name(value)}" for name, value in answer.stats.items())
         yield plain(f"With {stats}. Stats are from one new game; --stat sets one.", "dim")
-    if answer.exploded:
-        yield plain(f"A die explodes at most {limits.EXPLOSIONS} times, here as in play.", "dim")
+    if answer.depth is not None:
+        in_play = "as in play" if answer.depth == limits.EXPLOSIONS else f"where play allows {limits.EXPLOSIONS}"
+        yield plain(f"Dice explode to a depth of {answer.depth}, {in_play}.", "dim")
 
 
 def _numbers(chances: dict[Number, Fraction], everything: bool, width: int) -> list[Text]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from dungeonrules import limits
 from dungeonrules.analysis.odds.expressions import Odds
 from dungeonrules.analysis.odds.spreads import Spread, combine
 from dungeonrules.analysis.odds.tables import ByModifier, by_modifier, results
@@ -18,13 +19,13 @@ class Answer:
     chances: dict[Any, Fraction]  # of numbers, in order; or of flags; or of text
     mean: Fraction | None
     stats: dict[str, Any]  # those that it depends on, as they were taken to be
-    exploded: bool
+    depth: int | None  # how often a die may explode, if any does
     by_modifier: ByModifier | None
 
 
-def answer(what: Table | Code, rules: Rules, stats: Mapping[str, Any]) -> Answer:
+def answer(what: Table | Code, rules: Rules, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS) -> Answer:
     place = what.place if isinstance(what, Table) else what.tree.place
-    odds = Odds(rules, stats, place)
+    odds = Odds(rules, stats, place, depth)
     spread = results(odds, what) if isinstance(what, Table) else odds.of_code(what, {})
     read, run = odds.scene.stats_read, odds.scene.run
 
@@ -36,8 +37,9 @@ def answer(what: Table | Code, rules: Rules, stats: Mapping[str, Any]) -> Answer
         mean = _mean(odds, spread)
     elif kinds != {bool}:
         spread = combine(odds.budget, lambda value: run.describe(value, place), [spread], 10)
-    modifiers = by_modifier(Odds(rules, stats, place), what) if isinstance(what, Table) else None
-    return Answer(odds.chances(spread), mean, {name: plainly(read[name]) for name in read}, odds.exploded, modifiers)
+    modifiers = by_modifier(Odds(rules, stats, place, depth), what) if isinstance(what, Table) else None
+    taken = {name: plainly(value) for name, value in read.items()}
+    return Answer(odds.chances(spread), mean, taken, depth if odds.exploded else None, modifiers)
 
 
 def _mean(odds: Odds, spread: Spread) -> Fraction:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+from dungeonrules import limits
 from dungeonrules.analysis.odds.pools import of_dice
 from dungeonrules.analysis.odds.scene import Rolls, Scene
 from dungeonrules.analysis.odds.spreads import Budget, Spread, branch, certain, combine, compare
@@ -29,17 +30,26 @@ _EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
 class Odds:
     """One question's worth of work. Every die in an expression is rolled apart, so its parts are independent."""
 
-    def __init__(self, rules: Rules, stats: Mapping[str, Any] | None = None, place: Place = NOWHERE) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        stats: Mapping[str, Any] | None = None,
+        place: Place = NOWHERE,
+        depth: int = limits.EXPLOSIONS,
+    ) -> None:
         self.rules = rules
         self.budget = Budget(place)
         self.scene = Scene(rules, stats or {}, self.budget)
-        self.exploded = False  # some die explodes, so the limit on that has a part in the answer
+        self.depth = depth  # how often a die may explode
+        self.exploded = False  # some die does, so `depth` has a part in the answer
         self._known: dict[object, Spread | None] = {}  # None while it is being worked out
         self._rewritten: dict[object, Tree] = {}
 
     def chances(self, spread: Spread) -> dict[Any, Fraction]:
         self.budget.pay(15 * len(spread.weights), spread.total.bit_length())
-        values = sorted(spread.weights) if _all_numbers(spread) else spread.weights
+        values = (
+            sorted(spread.weights, key=lambda value: (float(value), value)) if _all_numbers(spread) else spread.weights
+        )
         return {value: Fraction(spread.weights[value], spread.total) for value in values}
 
     def of_code(self, code: Code, frame: Frame) -> Spread:
@@ -100,10 +110,12 @@ class Odds:
     def _roll(self, tree: syntax.Roll, frame: Frame) -> Spread:
         self.exploded |= tree.dice.explodes
         if tree.count is None:
-            return of_dice(self.budget, tree.dice)
+            return of_dice(self.budget, tree.dice, self.depth)
         counts, place = self.of(tree.count, frame), tree.place
         return branch(
-            self.budget, counts, lambda count: of_dice(self.budget, tree.dice.times(whole(count, place), place))
+            self.budget,
+            counts,
+            lambda count: of_dice(self.budget, tree.dice.times(whole(count, place), place), self.depth),
         )
 
     def _by_chance(self, tree: Tree, frame: Frame) -> Spread:

@@ -4,23 +4,23 @@ import math
 from collections import defaultdict
 from itertools import product
 
-from dungeonrules import limits
 from dungeonrules.analysis.odds.spreads import Budget, Spread, certain
 from dungeonrules.language.dice import Dice
 
 
-def of_dice(budget: Budget, dice: Dice) -> Spread:
+def of_dice(budget: Budget, dice: Dice, depth: int) -> Spread:
+    """An exploding die is thrown again at most `depth` times."""
     kept = dice.count - dice.dropped
     if kept <= 0:
         return certain(0)
-    span = dice.sides * (1 + limits.EXPLOSIONS * dice.explodes) if dice.digits == 1 else 10**dice.digits * 5 // 9 + 1
-    bits = dice.count * dice.digits * math.log2(dice.sides) * (1 + limits.EXPLOSIONS * dice.explodes)
+    span = dice.sides * (1 + depth * dice.explodes) if dice.digits == 1 else 10**dice.digits * 5 // 9 + 1
+    bits = dice.count * dice.digits * math.log2(dice.sides) * (1 + depth * dice.explodes)
     plain = not dice.explodes and dice.digits == 1
     results = kept * (span - 1) + 1
     one_sum = results * (2 if plain or kept == 1 else span)
     every_threshold = span * (kept * kept * 5 + (kept - 1) * one_sum // 4)
     budget.pay(every_threshold if dice.dropped else one_sum, bits, outcomes=results)
-    lowest, faces = _one_die(dice)
+    lowest, faces = _one_die(dice, depth)
     if not dice.dropped:
         sums = _summed(faces, kept)
     elif dice.keep == "highest":
@@ -30,11 +30,11 @@ def of_dice(budget: Budget, dice: Dice) -> Spread:
     return Spread({value: weight for value, weight in enumerate(sums, lowest * kept) if weight}, sum(sums))
 
 
-def _one_die(dice: Dice) -> tuple[int, list[int]]:
+def _one_die(dice: Dice, depth: int) -> tuple[int, list[int]]:
     """Its lowest result, and the weight of each result from there up."""
     sides = dice.sides
     if dice.explodes:
-        again = [[sides**left] * (sides - 1) + [0] for left in range(limits.EXPLOSIONS, 0, -1)]
+        again = [[sides**left] * (sides - 1) + [0] for left in range(depth, 0, -1)]
         return 1, [weight for throw in again for weight in throw] + [1] * sides
     if dice.digits == 1:
         return dice.faces[0], [1] * sides

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
@@ -43,12 +44,18 @@ class Budget:
 
     def refusal(self, limit: str) -> PackError:
         message = f"This is too large to work out exactly: it is past the limit of {limit}."
-        return mistake(self.place, "limit", message, "Use fewer or smaller dice, or sample it with `roll --times`.")
+        fix = "Use fewer dice, or a smaller `--depth` if they explode; or sample with `roll --times`."
+        return mistake(self.place, "limit", message, fix)
+
+
+def _slowness(parts: Sequence[Spread]) -> int:
+    return 40 if any(Fraction in map(type, part.weights) for part in parts) else 0
 
 
 def combine(budget: Budget, function: Callable[..., Any], parts: Sequence[Spread], cost: int = 1) -> Spread:
     """A function of independent values."""
     total = math.prod(part.total for part in parts)
+    cost += _slowness(parts)
     budget.pay(cost * math.prod(len(part.weights) for part in parts), total.bit_length())
     weights: defaultdict[Any, int] = defaultdict(int)
     if len(parts) == 2:  # the usual case, spelled out for speed
@@ -85,7 +92,7 @@ def branch(budget: Budget, first: Spread, then: Callable[[Any], Spread]) -> Spre
 def compare(budget: Budget, sign: str, left: Spread, right: Spread) -> Spread:
     """`<`, `<=`, `>` or `>=`, from running totals instead of every pair."""
     total = left.total * right.total
-    budget.pay(3 * (len(left.weights) + len(right.weights)), total.bit_length())
+    budget.pay((3 + 2 * _slowness([left, right])) * (len(left.weights) + len(right.weights)), total.bit_length())
     values = sorted(right.weights)
     below = [0, *accumulate(right.weights[value] for value in values)]
     find = bisect_left if sign in (">", "<=") else bisect_right
