@@ -14,6 +14,7 @@ from dungeonrules.language.text import sentence
 from dungeonrules.language.verbs.flow import each_of
 from dungeonrules.loading.declarations import require, steps_or_rule
 from dungeonrules.loading.schema import MENU_KEYS
+from dungeonrules.problems import suggest
 
 
 def _condition(scope: Scope, node: Node) -> Code | None:
@@ -30,11 +31,29 @@ def build_menus(names: Names, section: Node) -> tuple[Menu, ...]:
     for key, node in section:
         scope = Scope(names, ("menu", key.text))
         when, prompt = _condition(scope, node["when"]), drawn_text(scope, node["prompt"], "What do you do?")
-        actions = {name.text: _action(scope, name, body) for name, body in node if name.text not in MENU_KEYS}
+        bodies = [(name, _shared(scope, section, name, body)) for name, body in node if name.text not in MENU_KEYS]
+        actions = {name.text: _action(scope, name, body) for name, body in bodies}
         if not actions and node.shape != "broken":
             names.report(key.place, "missing-key", f"The menu `{key.text}` has no actions.", "Add `wait: {do: …}`.")
         menus.append(Menu(key.text, key.place, when, prompt, actions, steps_or_rule(scope, node["then"]), scope.size))
     return tuple(sorted(menus, key=lambda menu: menu.when is None))
+
+
+def _shared(scope: Scope, menus: Node, key: Node, node: Node) -> Node:
+    """`rest: same as explore` is that menu's `rest`."""
+    if node.shape != "text":
+        return node
+    other = node.text.removeprefix("same as ")
+    if other == node.text:
+        fix = f"Put `do:` and its steps under it; or, to borrow it from another menu, write `{key.text}: same as MENU`."
+        scope.names.report(node.place, "wrong-shape", f"The action `{key.text}` has no `do`.", fix)
+    elif menus[other][key.text].shape == "mapping":
+        return menus[other][key.text]
+    else:
+        having = [name.text for name, menu in menus if menu[key.text].shape == "mapping"]
+        message = f"There is no menu `{other}` with an action `{key.text}`."
+        scope.names.report(node.place, "unknown-name", message, suggest(other, having) or "Write it out.", key.text)
+    return Node("broken", node.place)
 
 
 def _action(menu: Scope, key: Node, node: Node) -> Action:

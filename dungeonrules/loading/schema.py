@@ -109,7 +109,8 @@ _TABLE = _record(
     secret=_flag("Its rolls are not shown, nor asked for with your own dice."),
 )
 _ACTION = _record(
-    "One entry of the menu.",
+    "One entry of the menu; or `same as MENU`, to offer that menu's action of this name here too.",
+    ("string",),
     do=_steps("Its steps, or the name of a rule."),
     when=_value("It is offered only if this holds."),
     each=_value("`name in list`: one option for each item."),
