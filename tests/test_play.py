@@ -113,6 +113,12 @@ def test_an_option_keeps_its_key_and_does_not_inherit_one_at_once():
     assert keys(hotkeys, rest, pray, potion) == {"e": "rest", "r": "pray", "p": "potion"}
 
 
+def test_a_typed_compass_letter_is_never_anything_but_a_direction():
+    north, search = Option("north", "North", direction="north"), Option("search", "Search", key="s")
+    assert keys(Hotkeys(typed=True), north, search) == {"n": "north", "a": "search"}
+    assert keys(Hotkeys(), north, search) == {"up": "north", "8": "north", "s": "search"}
+
+
 def test_a_choice_of_numbers_is_picked_by_those_numbers():
     assert keys(Hotkeys(), Option("2", "2"), Option("12", "12"), kind="choice") == {"2": "2", "1": "12"}
 

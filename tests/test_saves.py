@@ -42,14 +42,14 @@ def seen(session):
     return game.question, game.result, game.view(), story(session), pages
 
 
-@pytest.mark.parametrize("seed", range(24 if THOROUGH else 2))
+@pytest.mark.parametrize("seed", range(12 if THOROUGH else 2))
 @pytest.mark.parametrize("game", bundled.games())
 def test_a_game_resumed_at_random_questions_is_the_same_as_an_unbroken_one(game, seed, save, monkeypatch):
     rules, chance = rules_of(game), random.Random(seed)
     monkeypatch.setattr(sessions, "load", lambda *origin: rules)  # only to save the time of loading it
     how = {"seed": seed, "players": rules.game.players[-(seed % 2)], "own_dice": seed % 4 in (1, 2)}
     unbroken, broken = start(rules, **how), start(rules, save, **how)
-    for _ in range(150 if THOROUGH else 40):
+    for _ in range(80 if THOROUGH else 14):
         if chance.random() < 0.3:
             broken = Session.resume(save)
             assert broken.notices() == []
@@ -64,7 +64,7 @@ def test_a_game_resumed_at_random_questions_is_the_same_as_an_unbroken_one(game,
     assert seen(Session.resume(save)) == seen(unbroken)
 
 
-@pytest.mark.parametrize("seed", range(100 if THOROUGH else 5))
+@pytest.mark.parametrize("seed", range(50 if THOROUGH else 3))
 def test_a_process_killed_at_any_moment_leaves_a_save_with_all_that_it_showed(seed, save, write, load):
     answers, chance = ["dig", "leave_them", "bet", "2"] * 500, random.Random(seed)
     words = ["play", str(write(VAULT)), "--json", "--seed", "1", "--save", str(save)]

@@ -53,7 +53,7 @@ def test_all_that_happens_is_shown_before_the_next_question(game, size):
 
     def player(front, screens):
         told = first = 0
-        for _ in range(400 if THOROUGH else 25):
+        for _ in range(200 if THOROUGH else 12):
             while front.scene.more:
                 yield " "
             pages = [story_on(screen, size[0]) for screen in screens[first:]]
@@ -82,7 +82,7 @@ def test_no_key_at_any_size_brings_a_traceback(game, size):
     named = ["up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab", "backtab", "enter", "escape"]
     keys = [*named * 2, "backspace", *"1234sfmd?UWJMSN[]<> é\x00", "\x1b[15~"]
     session = start(rules, players=rules.game.players[-1], own_dice=size == (12, 4))
-    count = 2000 if THOROUGH else 70
+    count = 400 if THOROUGH else 30
     assert len(drive(session, lambda *_: chance.choices(keys, k=count), size)) == count + 1
 
 

@@ -77,7 +77,7 @@ def test_a_whole_game_from_the_first_screen_to_the_next_game(terminal, write):
     screen.shows("d Dig", after="\x1b")
     write(VAULT.replace("say: Virtue.", "sya: Virtue."))
     screen.shows("Did you mean `say`?", "Nothing is lost", after="R")
-    write(VAULT.replace("You tiptoe out.", "Go [bold]Farewell[/] :skull:"))
+    write(VAULT.replace("You tiptoe out.", '"[bold]Farewell[/] :skull:"'))
     screen.shows("reloaded", after="\x1bR")
     screen.shows("Are you sure?", after="l")
     screen.shows("[bold]Farewell[/] :skull:", "Seed: 1", "Another game", after="y")

@@ -4,11 +4,10 @@ from itertools import islice
 import click
 
 from dungeonrules import bundled
-from dungeonrules.analysis.lint import load
 from dungeonrules.console.listing import print_table
 from dungeonrules.console.wording import describe_save
 from dungeonrules.engine import saves
-from dungeonrules.problems import PackError
+from dungeonrules.loading.blurbs import blurb
 
 
 @click.command("list")
@@ -39,11 +38,7 @@ def command(everything: bool) -> None:
 
 
 def _game(name: str) -> list[tuple[str, ...]]:
-    try:
-        rules = load(name)
-    except PackError:
-        return [(name, f"Has mistakes: `dungeonrules lint {name}` shows them.")]
-    players = rules.game.players
-    group = f" For {players[0]} to {players[-1]} players." if len(players) > 1 else ""
-    variants = [(f"  {variant}", about) for variant, about in rules.variants.items()]
-    return [(name, f"{rules.game.title}. {rules.game.about}{group}"), *variants]
+    game = blurb(name)
+    group = f" For {game.players} players." if game.players not in ("", "1") else ""
+    variants = [(f"  {variant}", about) for variant, about in game.variants.items()]
+    return [(name, f"{game.title}. {game.about}{group}"), *variants]

@@ -1,6 +1,5 @@
 """`dungeonrules` with no command."""
 
-from contextlib import suppress
 from itertools import islice
 
 from dungeonrules import bundled
@@ -9,10 +8,10 @@ from dungeonrules.console.front import front_end
 from dungeonrules.console.fullscreen import FullScreen
 from dungeonrules.console.plain import Plain
 from dungeonrules.console.session import Session
-from dungeonrules.console.wording import counted, credit, describe_save
+from dungeonrules.console.wording import counted, describe_save
 from dungeonrules.engine import saves
 from dungeonrules.engine.events import Option, Question
-from dungeonrules.problems import PackError
+from dungeonrules.loading.blurbs import blurb
 
 _TITLE = "dungeonrules: paper dungeon games. To make your own, see dungeonrules --help."
 
@@ -32,22 +31,20 @@ def pick_a_game() -> None:
 
 
 def _game(name: str) -> Option:
-    with suppress(PackError):
-        game = load(name).game
-        return Option(name, game.title, game.about)
-    return Option(name, name, "Its tables have mistakes: pick it to see them.")
+    game = blurb(name)
+    return Option(name, game.title, game.about)
 
 
 def _new_game(front: FullScreen | Plain, name: str) -> Session | None:
-    rules = load(name)
-    if rules.variants:
-        variants = [Option(variant, variant, about) for variant, about in rules.variants.items()]
+    game, variant = blurb(name), "/"  # which no file can be called
+    if game.variants:
+        variants = [Option(variant, variant, about) for variant, about in game.variants.items()]
         question = Question("choice", "Which rules?", (Option("/", "Standard", "The place to start."), *variants))
-        if (variant := front.choose(credit(rules), question)) is None:
+        if not (variant := front.choose(game.title, question) or ""):
             return None
-        rules = rules if variant == "/" else load(name, [variant])
+    rules = load(name, [] if variant == "/" else [variant])
     players: str | None = str(rules.game.players[0])
     if len(rules.game.players) > 1:
         counts = tuple(Option(str(count), counted(count, "player")) for count in rules.game.players)
-        players = front.choose(credit(rules), Question("choice", "How many are playing?", counts))
+        players = front.choose(game.title, Question("choice", "How many are playing?", counts))
     return Session.start(rules, None, int(players), False, saves.new_path(name)) if players else None

@@ -1,7 +1,7 @@
 """Which key picks which option."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from string import ascii_lowercase
 
 from dungeonrules.engine.events import Option, Question
@@ -43,36 +43,26 @@ class Hotkeys:
 
     def assign(self, question: Question) -> dict[str, Option]:
         """Options by key. With more options than keys, some go without."""
-        directions = ways(question)
+        directions, is_menu = ways(question), question.kind == "menu"
         waiting = [option for option in question.options if directions.get(option.direction) is not option]
-        keys: dict[str, Option] = {}
-        reserved = {"q", *(key for way in directions for key in self._keys(way))} if directions else {"q"}
-        reserved |= set("nsew" if self._typed else "8246") if directions else set()
+        keys = {key: option for way, option in directions.items() for key in self._keys(way)}
+        # A key for a way that is shut should do nothing, rather than something else.
+        reserved = "q" + ("nsew" if self._typed else "8246") * bool(directions)
 
-        def give(option: Option, key: str, even_reserved: bool = False) -> None:
-            if (
-                key
-                and key not in keys
-                and option in waiting
-                and (key not in reserved or (even_reserved and key != "q"))
-            ):
-                keys[key] = option
-                waiting.remove(option)
+        def give(options: list[Option], wishes: Callable[[Option], Iterable[str]]) -> None:
+            for option in list(options):
+                if key := next((key for key in wishes(option) if key not in keys and key not in reserved), None):
+                    keys[key] = option
+                    waiting.remove(option)
 
-        for option in list(waiting):
-            give(option, option.key or option.id * (option.id in set(_DIGITS)), even_reserved=True)
-        for option in waiting[: len(_DIGITS)] if question.kind != "menu" else [] if directions else _alike(waiting):
-            for key in _DIGITS:
-                give(option, key)
-        for option in list(waiting) if question.kind == "menu" else ():
-            give(option, self._had.get(option.id, ""))
-        for option in waiting[: len(_LETTERS + _DIGITS)]:
-            for key in self._wishes(option):
-                give(option, key)
-        if question.kind == "menu":
-            self._had |= {option.id: key for key, option in keys.items()}
+        give(waiting, lambda option: [option.key or option.id * (option.id in set(_DIGITS))])
+        give(waiting if not is_menu else [] if directions else _alike(waiting), lambda option: _DIGITS)
+        give(waiting if is_menu else [], lambda option: self._had.get(option.id, ""))
+        give(waiting, self._wishes)
+        if is_menu:
+            self._had |= {option.id: key for key, option in keys.items() if not option.direction}
             self._last_menu = set(keys)
-        return keys | {key: option for way, option in directions.items() for key in self._keys(way) if key not in keys}
+        return keys
 
     def _keys(self, direction: str) -> tuple[str, ...]:
         _, pressed, typed = DIRECTIONS[direction]

@@ -94,7 +94,7 @@ def decode(data: bytes, path: Path) -> Save:
 
 
 def _compact(data: object) -> bytes:
-    return json.dumps(data, separators=(",", ":")).encode()
+    return json.dumps(data, separators=(",", ":"), check_circular=False).encode()
 
 
 def replace(path: Path, data: bytes) -> None:

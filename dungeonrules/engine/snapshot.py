@@ -13,6 +13,7 @@ from dungeonrules.language.values import Number
 
 Record = dict[str, Any]
 GONE = new_kind("gone")  # of the stand-in for an entry that the rules no longer have
+_AS_THEY_ARE = {int, bool, str, type(None)}
 _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 
 
@@ -46,6 +47,8 @@ class Writer:
 
     def _plain(self, value: Any) -> Any:
         kind = type(value)
+        if kind in _AS_THEY_ARE:
+            return value
         if kind is Thing:
             if value not in self._numbers:
                 self._numbers[value] = len(self._met)
@@ -55,7 +58,7 @@ class Writer:
             return [self._plain(item) for item in value]
         if kind is Entry:
             return {"entry": self._name(value)}
-        return {"fraction": [value.numerator, value.denominator]} if kind is Fraction else value
+        return {"fraction": [value.numerator, value.denominator]}
 
 
 class Reader:

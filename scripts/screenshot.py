@@ -1,0 +1,46 @@
+"""Writes docs/screenshot.svg: the screen of a real game, a few moves in."""
+
+import io
+import re
+from pathlib import Path
+
+from rich.console import Console
+from rich.terminal_theme import MONOKAI
+
+import dungeonrules
+from dungeonrules.console.lines import fit
+from dungeonrules.console.menu import Menu
+from dungeonrules.console.scene import Scene
+from dungeonrules.console.session import Session
+from dungeonrules.engine import autoplay
+from dungeonrules.engine.journal import TURN
+
+GAME, SEED, FROM_TURN = "valhalla", 4, 18
+WIDTH, HEIGHT = 96, 28
+
+
+def main() -> None:
+    rules = dungeonrules.load(GAME)
+    run = autoplay.new_run(rules, SEED, narrating=True)
+    autoplay.play_out(run, 1, 200)
+    session = Session.start(rules, SEED, None, False, None)
+    # The pack's own bot finds the way; stop when there is something to fight.
+    for label in (event.text for event in run.events if event.kind == "answer"):
+        game = session.game
+        assert game.question
+        if game.turn >= FROM_TURN and not game.in_action and len(game.view().panels) > 1:
+            break
+        session.answer(next((option.id for option in game.question.options if option.label == label), label))
+    assert session.game.question, "The game ended first: try another seed."
+    scene = Scene(session, session.game.view(), Menu(session.game.question), session.journal.last(TURN), [])
+    console = Console(file=io.StringIO(), width=WIDTH, record=True, force_terminal=True, color_system="truecolor")
+    for line in scene.draw(WIDTH, HEIGHT):
+        console.print(fit(line, WIDTH))
+    print(console.export_text(clear=False))
+    svg = console.export_svg(title=f"dungeonrules play {GAME}", theme=MONOKAI, unique_id="screen")
+    svg = re.sub(r"\s*@font-face \{.*?\}|\s*<!--.*?-->", "", svg, flags=re.DOTALL)  # they fetch a font
+    (Path(__file__).parent.parent / "docs" / "screenshot.svg").write_text(svg, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
