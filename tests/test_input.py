@@ -287,3 +287,11 @@ def test_a_pack_reads_no_file_outside_itself(write):
     (folder / "b.yaml").symlink_to(outside)
     (problem,) = lint(folder)
     assert "outside the pack" in problem.message
+
+
+def test_a_tab_in_a_drawing_is_not_guessed_at(write):
+    pack = (
+        "kinds: {parts: {}}\nparts: [a, b]\nmaps:\n  m:\n    shape: cave\n    sections: [a]\n    legend: {a: a, b: b}\n"
+    )
+    (problem,) = lint(write(pack + "    drawing: |\n      @aab\n      a\taa\n"))
+    assert (problem.code, problem.place.line, problem.place.column) == ("bad-indent", 10, 8)

@@ -20,7 +20,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
 from dungeonrules.problems import PackError, Place, Problem, mistake, printable
 
-_ODD_SPACES = re.compile(r"(?<=\S) *+\t[ \t]*|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
+_ODD_SPACES = re.compile(r"(?<=[-:,]) *+\t[ \t]*|\t[ \t]*+(?=$|# )|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
 _HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; `Room #3` does not
 _PLAIN_TAG = re.compile(r"tag:yaml.org,2002:\w+")
 _REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
@@ -139,6 +139,11 @@ class _Converter:
     def _scalar(self, source: Any, place: Place, key: Node | None) -> Node:
         if source.anchor and source.anchor not in self.aliases:
             return self._broken(place, "Text that starts with `&` loses its first word.")
+        if key and key.text == "drawing" and "\t" in source.value:
+            tab = Node("text", place, source.value).at(source.value.index("\t"))
+            self.file.problems.append(
+                Problem(tab, "bad-indent", "A tab has no sure width in a drawing.", "Use spaces.")
+            )
         line, column = source.end_mark.line, source.end_mark.column
         if source.value or source.style:
             text = printable(unicodedata.normalize("NFC", source.value))
