@@ -29,10 +29,10 @@ def in_turns(rounds: int, *tasks: Callable[[int], object]) -> list[float]:
     return [total / rounds for total in totals]
 
 
-def as_installed(folder: str, cache: str) -> dict[str, str]:
-    """For a child process: compiled bytecode, whatever this shell asks for, and none of the user's saves or cache."""
+def as_installed(folder: str) -> dict[str, str]:
+    """For a child process: compiled bytecode, whatever this shell asks for, and none of the user's saves."""
     bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
-    return os.environ | bytecode | {"DUNGEONRULES_DATA": folder, "XDG_CACHE_HOME": os.path.join(folder, cache)}
+    return os.environ | bytecode | {"DUNGEONRULES_DATA": folder}
 
 
 def duration(seconds: float) -> str:

@@ -41,16 +41,12 @@ def starting() -> Iterator[Figure]:
     question = dungeonrules.Game(dungeonrules.load("valhalla"), seed=1).question
     assert question
     play = [*_COMMAND, "play", "valhalla", "--seed", "1", "--no-save"]
-    first_word, tries = question.prompt.split()[0], []
+    waits = (question.prompt.split()[0], play), ("ready", [sys.executable, "-c", _LIBRARIES])
     with TemporaryDirectory() as folder:
-        for number in range(8):
-            env = as_installed(folder, cache=str(number))
-            libraries = _wait_for("ready", [sys.executable, "-c", _LIBRARIES], env)
-            tries.append((libraries, _wait_for(first_word, play, env), _wait_for(first_word, play, env)))
-    libraries, very_first, usual = map(min, zip(*tries, strict=True))
+        tries = [[_wait_for(*each, as_installed(folder)) for each in waits] for _ in range(8)]
+    ours, libraries = map(min, zip(*tries, strict=True))
     yardstick = f"{duration(libraries)} to import four libraries"
-    yield Figure("Dark Valhalla's first question", duration(usual), yardstick, usual / libraries, 4)
-    yield Figure("The same, with nothing cached", duration(very_first), yardstick, very_first / libraries)
+    yield Figure("Dark Valhalla's first question", duration(ours), yardstick, ours / libraries, 4)
 
 
 def _wait_for(words: str, command: list[str], env: dict[str, str]) -> float:

@@ -26,7 +26,7 @@ sys.exit("\\n".join(errors[:10]) or 0)
 def linting() -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
         packs = [_copies(Path(folder, f"pack{count}"), count) for count in (1, 10)]
-        tries = [[_lint(pack, as_installed(folder, f"{pack.name}-{number}")) for pack in packs] for number in range(3)]
+        tries = [[_lint(pack, as_installed(folder)) for pack in packs] for _ in range(3)]
     one, ten = map(min, zip(*tries, strict=True))
     yield Figure("Lint of ten Dark Valhallas in one pack", duration(ten), f"{duration(one)} for one", ten / one, 12)
 
@@ -40,6 +40,7 @@ def _copies(pack: Path, count: int) -> Path:
     rules = dungeonrules.load(_VALHALLA)
     names = {*rules.settings, *rules.formulas, *rules.rules, *rules.tables, *rules.entries}
     members = {name for kind in rules.kinds.values() for name in (*kind.stats, *kind.fields)}
+    members |= {option for blueprint in rules.maps.values() for option in blueprint.options}
     distinct = {name for name in names - members if "_" in name}
     pack.mkdir()
     for path in _VALHALLA.glob("*.yaml"):

@@ -216,8 +216,10 @@ def test_formulas_charts_and_fields(load):
 
 def test_the_gauntlets_blow_equals_icepool():
     rules = dungeonrules.load("gauntlet")
-    assert odds("harm(magic)", rules, wisdom=3) == chances(icepool.highest(1, 2 @ d(8) - 2))
-    assert odds("test(strength) > test(10)", rules, strength=15) == chances(d(20) + 2 > d(20))
+    assert odds("max(1, magic.damage + modifier(me[magic.skill]))", rules, wisdom=3) == chances(
+        icepool.highest(1, 2 @ d(8) - 2)
+    )
+    assert odds("1d20 + modifier(strength) > 1d20", rules, strength=15) == chances(d(20) + 2 > d(20))
 
 
 def test_rows_at_given_stats_which_do_not_last(load):
