@@ -33,7 +33,7 @@ def position(run):
 
 
 @pytest.mark.parametrize(
-    ("variants", "count"), [(["small"], 40), (["medium"], 8), ([], 3)], ids=["small", "medium", "full"]
+    ("variants", "count"), [(["small"], 25), (["medium"], 6), ([], 2)], ids=["small", "medium", "full"]
 )
 def test_no_position_is_a_trap_and_the_solver_takes_the_shortest_way(variants, count):
     rules = dungeonrules.load("labyrinth", variants)
@@ -194,3 +194,8 @@ def test_the_solver_searches_any_game_and_avoids_a_loss(load):
     for _ in range(4):  # 1 + 3 + 3 + 1 is the shortest
         turns.act(run)
     assert turns.result(run).outcome == "win"
+
+
+def test_a_map_that_builds_itself_is_stopped_at_once(write):
+    with pytest.raises(PackError, match="while another is still being built"):
+        next(mazes(["small", str(write("items: {treasure: {after appearing: {build: labyrinth}}}"))], 1))

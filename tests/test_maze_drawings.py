@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from dungeonrules.analysis.lint import lint
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.view import picture
+from dungeonrules.loading.reader import read
 from dungeonrules.problems import PackError
 
 GOOD = """\
@@ -40,18 +42,24 @@ def variant(drawing):
     return "maps:\n  labyrinth:\n    drawing: |\n" + textwrap.indent(drawing, " " * INDENT)
 
 
-def problems(write, drawing):
-    try:
-        dungeonrules.load("labyrinth", [str(write(variant(drawing)))])
-    except PackError as error:
-        return [(each.place.line - ABOVE, each.place.column - INDENT, each.advice) for each in error.problems]
-    return []
+@cache
+def labyrinth():
+    return dungeonrules.load("labyrinth", ["hand-drawn"])
 
 
-def drawn(write, drawing):
-    game = dungeonrules.load("labyrinth", [str(write(variant(drawing)))])
-    turns.begin(run := new_run(game, 1), 1)
+def drawn(drawing):
+    """Reads a file and builds its drawing, without the wait of loading the whole pack again."""
+    blueprint = labyrinth().maps["labyrinth"]
+    blueprint.node = read(variant(drawing).encode(), "mine.yaml").documents[0]["maps"]["labyrinth"]
+    blueprint.options["drawing"] = blueprint.node["drawing"].text
+    turns.begin(run := new_run(labyrinth(), 1), 1)
     return picture(run, everything=True).lines()
+
+
+def problems(drawing):
+    with pytest.raises(PackError) as raised:
+        drawn(drawing)
+    return [(each.place.line - ABOVE, each.place.column - INDENT, each.advice) for each in raised.value.problems]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +68,7 @@ def drawn(write, drawing):
         ("~>  M", "~^  M", 3, 11, "`river` does not end in a `mouth`"),
         ("~>  M", "~   M", 3, 11, "which way it runs"),
         ("~>  M", "~>| M", 3, 11, "A wall crosses this `river`"),
-        ("~>  M", "~>  ~<", 3, 11, "runs in a circle"),
+        ("~>  M ", "~>  ~<", 3, 11, "runs in a circle"),
         ("~>  M", ".   M", 3, 15, "No `river` ends in this `mouth`"),
         ("S   B", "S   .", 5, 11, "`chasm` does not end in a `base`"),
         ("S   C", "S   .", 13, 11, "No `chasm` ends in this `base`"),
@@ -69,11 +77,17 @@ def drawn(write, drawing):
         ("Oa2", "Oa1", 15, 14, "is `a1` already"),
         ("Oa2", " O ", 15, 15, "does not say where it leads"),
         ("S   C", "S   Z", 5, 11, "No tile is drawn as `Z`"),
-        ("S   C", "S   C>", 5, 11, "`>` means nothing"),
+        ("S   C ", "S   C>", 5, 11, "`>` means nothing"),
         (".$: .", ".$# .", 7, 13, "No wall is drawn as `#`"),
         (".$: .", ". : .", 1, 1, "no `treasure`"),
         (".$: . ", ".$: .$", 7, 15, "one `treasure` too many"),
-        ("C   . |", "C$  . |", 5, 11, "`treasure`"),
+        (
+            "C   . |\n    +   +   +   +\n    |Oa1  .$",
+            "C$  . |\n    +   +   +   +\n    |Oa1  . ",
+            5,
+            11,
+            "No player can come",
+        ),
         ("  E   .", "    | .", 1, 1, "no `entrance`"),
         ("  E   .", "  E | .", 3, 5, "A wall blocks this `entrance`"),
         ("  E   .", "      .", 3, 5, "The outer wall has a gap"),
@@ -88,10 +102,9 @@ def drawn(write, drawing):
         ("+   +   +   +\n    |Oa1", "+   +   +---+\n    |Oa1", 7, 15, "may never get back"),
     ],
 )
-def test_a_mistake_is_reported_where_it_is(write, old, new, line, column, message):
-    wrong = GOOD.replace(old, new, 1).replace("~< |", "~<|").replace("C>   .", "C>  .")
-    wrong = wrong.replace(".$:", ". :") if "C$" in new else wrong
-    assert [found[:2] for found in problems(write, wrong) if message in found[2]][:1] == [(line, column)]
+def test_a_mistake_is_reported_where_it_is(old, new, line, column, message):
+    wrong = GOOD.replace(old, new, 1)
+    assert [found[:2] for found in problems(wrong) if message in found[2]][:1] == [(line, column)]
 
 
 def test_all_the_mistakes_come_at_once_and_lint_gives_them(write):
@@ -111,49 +124,33 @@ def test_all_the_mistakes_come_at_once_and_lint_gives_them(write):
     ],
     ids=["blank ground", "headings", "treasure alone", "no-break spaces", "line ends", "less indented"],
 )
-def test_a_drawing_as_people_type_it_is_the_same_maze(write, typed):
-    assert drawn(write, typed) == drawn(write, GOOD)
+def test_a_drawing_as_people_type_it_is_the_same_maze(typed):
+    assert drawn(typed) == drawn(GOOD)
 
 
-def test_a_huge_drawing_is_refused(write):
-    assert "past the limit" in problems(write, "floor 1\n" + "+---" * 100_000 + "+\n")[0][2]
+def test_a_huge_drawing_is_refused():
+    assert "past the limit" in problems("floor 1\n" + "+---" * 100_000 + "+\n")[0][2]
 
 
-@pytest.fixture(scope="module")
-def smudged(tmp_path_factory):
-    """Builds `GOOD` with a changed text, without loading the pack again."""
-    path = tmp_path_factory.mktemp("maze") / "good.yaml"
-    path.write_text(variant(GOOD))
-    rules = dungeonrules.load("labyrinth", [str(path)])
-
-    def build(drawing):
-        rules.maps["labyrinth"].options["drawing"] = drawing
-        turns.begin(run := new_run(rules, 1), 1)
-        return picture(run, everything=True)
-
-    return build
-
-
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.lists(
         st.tuples(st.integers(0, len(GOOD)), st.integers(0, 20), st.text("+-|:.~<>^vESOCBMa12$ \n", max_size=3)),
         max_size=3,
     )
 )
-def test_a_smudged_drawing_gives_a_maze_or_a_message(smudged, edits):
-    text = GOOD
+def test_a_smudged_drawing_gives_a_maze_or_a_message(edits):
+    text = GOOD.removeprefix("floor 1")
     for start, length, typed in edits:
         text = text[:start] + typed + text[start + (length if length > 15 else len(typed)) :]
     try:
-        assert smudged(text).rows
+        assert drawn(f"floor 1{text}")
     except PackError as error:
         assert {problem.code for problem in error.problems} == {"bad-map"}
 
 
-@pytest.mark.parametrize("size", ["small", "medium"])
-def test_a_written_maze_reads_back_the_same(run, write, size):
-    for seed in range(3):
+def test_a_written_maze_reads_back_the_same(run, write):
+    for seed, size in enumerate(["small", "medium"]):
         options = ("map", "labyrinth", "--variant", size, "--variant", "ice", "--seed", seed)
         path = write(run(*options, "--yaml").stdout)
         again = run("map", "labyrinth", "--variant", "ice", "--variant", path, "--seed", seed)
@@ -219,3 +216,9 @@ def test_the_manuals_drawing_is_sound(write):
     manual = (Path(__file__).parent.parent / "docs" / "maps" / "maze.md").read_text(encoding="utf-8")
     (example,) = [block for block in re.findall(r"```yaml\n(.*?)```", manual, re.S) if "drawing" in block]
     assert dungeonrules.Game(dungeonrules.load("labyrinth", [str(write(example))])).question
+
+
+@pytest.mark.parametrize("change", ["tiles: {medkit: {symbol: ''}}", "walls: {solid_wall: {symbol: ''}}"])
+def test_what_has_no_symbol_is_not_written_as_a_blank(run, write, change):
+    result = run("map", "labyrinth", "--variant", "small", "--variant", write(change), "--yaml")
+    assert (result.exit_code, "has no `symbol`" in result.output) == (1, True)

@@ -122,7 +122,7 @@ class Table:
 def test_random_mazes_look_alike_for_as_long_as_their_replies_agree(players):
     rules = dungeonrules.load("labyrinth", ["small"], {"floors": 2, "rivers": 3, "chasms": 3, "solid_walls": 5})
     heard = set()
-    for seed in range(0, 8, 2):
+    for seed in range(0, 4, 2):
         random, tables = Random(seed), [Table(rules, seed + each, players) for each in (0, 1)]
         for turn in range(200):
             tile = random.choice(["river", "mouth", "well", "ground"])

@@ -17,12 +17,13 @@ from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, TRACKS,
 from dungeonrules.language.values import whole
 from dungeonrules.maps import SHAPES
 from dungeonrules.maps.plan import MARK, Border, Layout, Link, Walker
-from dungeonrules.problems import Place, mistake
+from dungeonrules.problems import PackError, Place, Problem, mistake
 
 if TYPE_CHECKING:
     from dungeonrules.engine.run import Run
 
 _TRIAL_STEPS = 5 * limits.STEPS  # for all the moves that are tried for one map
+_BUILDING = "building"  # in `run.memo`, while a map is being built
 
 
 class BlueprintPlan:
@@ -71,8 +72,8 @@ class BlueprintPlan:
         return _Trial(self, lay_out(self.run, self.blueprint, layout)).play
 
 
-class _Left(Exception):
-    """A move that was being tried would build another map."""
+class _Nested(PackError):
+    """A mistake, unless it comes of a move that is being tried: that move just leaves the map."""
 
 
 class _WatchedWall(dict[str, Any]):
@@ -117,7 +118,7 @@ class _Trial:
             if menu and (offer := next(offers_named(run, me, menu, move), None)):
                 attempt(run, me, menu, offer, check_ends=False)
                 return None if turns.is_over(run) else self.numbers.get(me.stats[HOLDER]), self.seen
-        except _Left:
+        except _Nested:
             pass
         finally:
             run.rewind(mark)
@@ -126,25 +127,27 @@ class _Trial:
 
 
 def _generate(run: Run, blueprint: Blueprint) -> Layout:
-    plan = BlueprintPlan(run, blueprint)
-    rows, run.memo[_Trial] = run.rows, True
+    plan, rows = BlueprintPlan(run, blueprint), run.rows
     try:
         with in_private(run, run.random):
             run.rows = rows  # the tables that shape a map are part of the game
             return SHAPES[blueprint.shape].generate(plan)
     finally:
         run.rewind(plan.mark)
-        del run.memo[_Trial]
 
 
 def build(run: Run, blueprint: Blueprint, place: Place) -> None:
-    if _Trial in run.memo:
-        raise _Left
+    if _BUILDING in run.memo:
+        message = "This builds a map while another is still being built."
+        raise _Nested(Problem(place, "bad-map", message, "Build it from a later step."))
     spend(run, limits.STEPS // 8, place)  # a generator's time is its own, so one action may build only a few maps
-    budget, run.budget = run.budget, limits.STEPS
-    layout = _generate(run, blueprint)
-    with run.unobserved():
-        places = lay_out(run, blueprint, layout)
+    budget, run.budget, run.memo[_BUILDING] = run.budget, limits.STEPS, True
+    try:
+        layout = _generate(run, blueprint)
+        with run.unobserved():
+            places = lay_out(run, blueprint, layout)
+    finally:
+        del run.memo[_BUILDING]
     run.budget = budget
     for index, player in enumerate(run.players):
         run.move(player, run.map, place)  # so that no track leads from the last map

@@ -1,5 +1,6 @@
 """A built maze as a picture for people, and as text that can be read back."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from dungeonrules.language.functions.places import standing
@@ -8,6 +9,7 @@ from dungeonrules.maps.maze.grid import OUTER, OUTSIDE
 from dungeonrules.maps.picture import Glyph, Picture, Survey
 from dungeonrules.maps.plan import MARK, Cell
 from dungeonrules.maps.squares import BLANK, COMPASS, LINES, RUBBLE, Point, Squares, glyphs, middle, side
+from dungeonrules.problems import mistake
 
 _PLAYER = Glyph("@", "bright_yellow", bold=True)
 _PATH = "bright_magenta"
@@ -154,18 +156,27 @@ def _in_words(survey: Survey, floors: list[list[Thing]]) -> str:
 
 
 def write(survey: Survey) -> str:
+    plain = Counter(place.entry for place in survey.places).most_common(1)[0][0]
+
+    def symbol(thing: Thing) -> str:
+        """A blank would be read back as the plain tile."""
+        if not (typed := survey.look(thing).symbol.strip()) and thing.entry is not plain:
+            message = f"`{thing.entry.id}` has no `symbol`, so it cannot be written in a drawing."
+            raise mistake(thing.entry.place, "bad-map", message, "Give it one.")
+        return typed or " "
+
     lines = []
     for number, places in enumerate(_floors(survey), 1):
         squares = Squares(_frame(survey))
         for place in places:
             x, y, _ = _cell(place)
-            things = "".join(survey.look(thing).symbol[:1] for thing in _things(place))
-            squares.put(middle(x, y), glyphs(survey.look(place).symbol[:1] + place.stats[MARK].strip() + things))
+            things = "".join(symbol(thing)[0] for thing in _things(place))
+            squares.put(middle(x, y), glyphs(symbol(place)[0] + place.stats[MARK].strip() + things))
             if place.stats[MARK] == OUTSIDE:
                 continue
             for point, wall, outer in _sides(place):
                 if outer or (wall and standing(wall)):
-                    squares.wall(point, survey.look(wall).symbol if wall else OUTER)
+                    squares.wall(point, symbol(wall) if wall else OUTER)
             for corner in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
                 squares.put((2 * x + corner[0], 2 * y + corner[1]), glyphs("+"))
         rows = Picture(tuple(squares.rows())).lines()

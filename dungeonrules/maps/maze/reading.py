@@ -211,7 +211,7 @@ class _Reader:
         for (x, y), row, column, width in sides if not self.problems else ():
             line, tile = lines[row], maze.tiles.get((x, y, floor))
             walled = line.text[left + column : left + column + width].strip()
-            if walled and tile is self.kit.entrance:
+            if walled and tile and self.kit.layouts[tile] == "entrance":
                 self.report(line, left + column, f"A wall blocks this `{tile.id}`.", "Leave a gap here.")
             elif not walled and not tile:
                 fix = f"Close it, or draw a `{self.kit.entrance.id}` beyond it."
