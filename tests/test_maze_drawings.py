@@ -218,7 +218,9 @@ def test_the_manuals_drawing_is_sound(write):
     assert dungeonrules.Game(dungeonrules.load("labyrinth", [str(write(example))])).question
 
 
-@pytest.mark.parametrize("change", ["tiles: {medkit: {symbol: ''}}", "walls: {solid_wall: {symbol: ''}}"])
+@pytest.mark.parametrize(
+    "change", ["tiles: {bog: {reply: Bog., layout: single, how_many: 1}}", "walls: {hedge: {share: 30}}"]
+)
 def test_what_has_no_symbol_is_not_written_as_a_blank(run, write, change):
     result = run("map", "labyrinth", "--variant", "small", "--variant", write(change), "--yaml")
     assert (result.exit_code, "has no `symbol`" in result.output) == (1, True)

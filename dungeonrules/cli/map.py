@@ -48,7 +48,7 @@ def command(
         raise click.BadParameter(str(error), param_hint="--players") from None
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     run, blueprint = host_map(rules, seed, players, name)
-    title = f"{rules.game.title}{f', map {blueprint.name}' * (len(rules.maps) > 1)}, seed {seed}"
+    title = f"{rules.game.title}{f', map {blueprint.name}' * bool(name)}, seed {seed}"
     if as_yaml:
         click.echo(printable(_variant(run, blueprint, title)).encode(), nl=False)
     else:

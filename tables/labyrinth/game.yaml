@@ -5,7 +5,7 @@ format: 1
 
 game:
   title: Labyrinth
-  author: A folk game, also known as Terra Incognita
+  author: tradition (a folk game, also called Terra Incognita)
   about: Map a maze that you cannot see, and get out with the treasure. Try `small` first.
   player: explorer
   players: 1-6
@@ -83,14 +83,14 @@ screen:
       - $("Has the treasure!" if me has treasure else "")
 
 bots:
+  solver:
+    about: Takes the shortest way to the treasure and out.
+    searches: [walk, climb, skip]
+    plays:                      # while someone else has the treasure
+      - walk: any(options)
   wander:
     about: Walks at random, knowing no more than you do.
     plays:
       - skip: 1d10 = 1
       - climb: any(options) if 1d2 = 1 else none
-      - walk: any(options)
-  solver:
-    about: Takes the shortest way to the treasure and out.
-    searches: [walk, climb, skip]
-    plays:                      # while someone else has the treasure
       - walk: any(options)

@@ -18,7 +18,7 @@ _ARROWS |= {("north", "south"): "↕", ("east", "west"): "↔"}
 _STAIRS = {(): "", ("up",): "▲", ("down",): "▼", ("up", "down"): "▲▼"}
 _MARKS = {
     "chain": (">", "Runs this way"),
-    "ring": ("a", "Ring: a1, a2… a1"),
+    "ring": ("a", "In a ring: a1 leads to a2"),
     "stairs": ("▲", "Leads up (▼ down)"),
 }
 _AS_LINES = str.maketrans(OUTER, LINES)
