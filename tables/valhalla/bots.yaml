@@ -6,12 +6,17 @@ formulas:
   best_die: highest(me.skill_dice by it.value)
   # The lowest die that is nearly sure to win, by preference one that comes back; or else the best.
   attack_die: highest(me.skill_dice by min(lead(it), 4) * 4 + (5 if it is combat_die else 0) - it.value / 10)
-  outmatched: harmless(in_hand) or lead(best_die) < 1 or fatal(best_die)
-  worth(arm): -1 if (foe and harmless(arm)) or not (arm.loaded or me has arm.uses or (arm.shoots and arm.swings)) else arm.damage - (3 if arm is rocket_launcher else 0)
+  outmatched: lead(best_die) < 1 or fatal(best_die)
+  worth(arm): >-
+    -1 if harmless(arm) or not (arm.loaded or me has arm.uses or (arm.shoots and arm.swings))
+    else arm.damage - (3 if arm is rocket_launcher else 0)
   best_weapon: highest(me.weapons by worth(it))
+  dial: first(here.features where it is rune_dial)
   short_of_time: time < 6 or (count(me.skill_dice) >= 4 and (max_health - health < 4 or (time < 13 and health > 2 * time)))
-  # Upstairs first, then north, then towards the goal, which is on the map from the start.
-  pull(way): 9 if way is up else 3 if way is north else 0 if way is south or way is down else 2 if (way is east) = (goal.column > here.column) else 1
+  # Upstairs first, then north, then towards the goal if the map shows it.
+  pull(way): >-
+    9 if way is up else 3 if way is north else 0 if way is south or way is down
+    else 2 if goal.floor = here.floor and (way is east) = (goal.column > here.column) else 1
   wanted(item): >-
     time < 8 if item is chronos_rune
     else health <= min(15, max_health - 10) if item is medkit or item is life_rune
@@ -33,18 +38,20 @@ bots:
 
       - use_skill: outmatched and not here.mapped
       - flee: outmatched and time > 1 and not here.mapped
+      - stand_your_ground: here.mapped
+      - run_for_it
       - flight_die: highest(options by it.value + (1.5 if it is agility_die else 0))
       - attack: attack_die
       - go_down_fighting
       - face: highest(options by it.threat + (2 if it is fire_head else 0))
 
-      - rest: time > 1 and count(me.skill_dice) <= 2 or (time > 1 and here is summit)
+      - rest: time > 1 and (count(me.skill_dice) <= 2 or here is summit)
       - gain_time: short_of_time
       - clock_die: highest(options by it.value + (2 if it is time_die else 0))
       - rest: time > 1
       - search: time > 3 and (here has corpse or time > 8)
       - special: time > 2 or here.mapped
-      - guess: round((first(here.features where it is rune_dial).least + first(here.features where it is rune_dial).most) / 2)
+      - guess: round((dial.least + dial.most) / 2)
       - prize: first(options where not me has it)
       - go: highest(fresh_ways(here) by pull(it))
       - travel

@@ -5,10 +5,10 @@
 actions:
   dragon:
     when: heads_left and not foe
-    prompt: Which head will you face?
+    prompt: Which head will you face? The number is its Threat.
     face:
       each: head in heads_left
-      label: $head, Threat $(might_of(head))
+      label: $head $(might_of(head)), $head.gist
       do: face(head)
     use: {key: u, label: Use an item, when: usable, do: use_item}
     reload: {key: l, about: 1 Time, when: can_reload, do: reload}
@@ -51,6 +51,7 @@ enemies:
   fire_head:
     boss: true
     found: 0
+    gist: blood gives +1
     threat: head_threat + 1
     shoots: true
     about: Its blood gives you +1 to attack.
@@ -62,6 +63,7 @@ enemies:
   frost_head:
     boss: true
     found: 0
+    gist: freezes two dice
     threat: head_threat
     shoots: true
     about: Freezes your two best dice to 1.
@@ -73,6 +75,7 @@ enemies:
   venom_head:
     boss: true
     found: 0
+    gist: burns 3, heals 8
     threat: head_threat - 1
     about: 3 Health a round; its gall heals 8.
     arrives: The venom head drools, and the stone smokes.
@@ -82,14 +85,16 @@ enemies:
   iron_head:
     boss: true
     found: 0
+    gist: shrugs off shot
     threat: head_threat
-    ignores: [shells, nails, fists]
-    about: Shells, nails and fists bounce off.
+    ignores: [shells, nails]
+    about: Shells and nails bounce off.
     arrives: The iron head grinds round like a tank turret.
 
   hourglass_head:
     boss: true
     found: 0
+    gist: eats Time
     threat: head_threat
     about: Eats 2 Time a round.
     arrives: The hourglass head yawns, and it is suddenly later.
@@ -98,6 +103,7 @@ enemies:
   hungry_head:
     boss: true
     found: 0
+    gist: eats items
     threat: head_threat
     about: Starts close; each bite eats an item.
     arrives: The hungry head does not wait to be introduced.
@@ -109,6 +115,7 @@ enemies:
   crowned_head:
     boss: true
     found: 0
+    gist: others get +1
     threat: head_threat + 2
     shoots: true
     about: The others have +1 while it lives.

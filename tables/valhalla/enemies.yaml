@@ -11,9 +11,10 @@ kinds:
     fields:
       speed: number             # steps of range that it closes in a round
       shoots: flag              # it has a ranged attack, and so a parting shot
-      ignores: list of things   # weapons or ammunition that cannot hurt it
+      ignores: list of ammo     # what cannot hurt it
       boss: flag                # there is no getting away from it
       arrives: text
+      gist: text or none        # its trait in three words, for the dragon's menu
       drops: thing or none
     every:
       speed: 1
@@ -74,6 +75,7 @@ enemies:
           - spawn: wolf
 
   vorelings:
+    name: Voreling pack
     threat: 1
     left: 3
     about: A pack, with $this.left still to fight.
@@ -121,8 +123,10 @@ enemies:
   berserker:
     threat: 6
     shoots: true
-    ignores: [fists]
-    about: Throws spears. Too well armoured to punch.
+    about: Throws spears. Armoured against grenades.
+    before slay: &armoured
+      - if arm is grenade:
+          - stop: The blast rings its armour like a bell, and that is all.
     arrives: A berserker in black plate stops chewing his shield.
 
   korvus:
@@ -150,10 +154,11 @@ enemies:
     drops: fuel
 
   doom_bringer:
+    name: Doom Bringer
     threat: 11
     shoots: true
-    ignores: [fists]
-    about: Hurls hellfire. Too well armoured to punch.
+    about: Hurls hellfire. Armoured against grenades.
+    before slay: *armoured
     arrives: Hooves ring on stone. A Doom Bringer has come to see to you personally.
 
 tables:

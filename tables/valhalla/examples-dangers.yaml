@@ -25,19 +25,21 @@ examples:
     answers: [time_die, time_die, time_die]
     expect: [not foe, count(me.skill_dice) = 2]
 
-  shells cannot hurt the undead:
+  shells and nails cannot hurt the undead, so you are down to your fists:
     start: drill
     given: {spawn: undead_warrior}
-    dice: [6, 1]
+    dice: [3, 1]
     answers: [time_die]
+    says: Punch
     expect: [foe is undead_warrior, harmless(perforator), not harmless(battle_axe)]
 
-  armoured enemies cannot be punched:
+  berserkers and Doom Bringers are armoured against grenades:
     start: drill
-    given: [set: weapon = fists, spawn: berserker]
-    dice: [6, 1]
-    answers: [agility_die]
-    expect: [foe is berserker, doom_bringer.ignores has fists]
+    given: [spawn: berserker, spawn: doom_bringer]
+    do:
+      - for enemy in here.enemies:
+          - do: slay(enemy, grenade)
+    expect: count(here.enemies) = 2
 
   a valkyrie closes from long range in one round:
     start: drill

@@ -19,7 +19,7 @@ examples:
     start: drill
     given: [gain: grenade, spawn: grendal, set: foe.range = 0]
     dice: [1, 1, 1]
-    answers: [use, grenade, north]
+    answers: [use, grenade, run_for_it, north]
     expect: here.number = 2
 
   flak armour takes 1 off a hurt:

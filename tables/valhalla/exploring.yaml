@@ -13,7 +13,7 @@ formulas:
   known: map.areas where it.number and passable(it)
   fresh_ways(spot): exits(spot) where not beyond(spot, it).number
   errands(spot): spot.features where it.use and it.ready
-  worth_a_visit: reachable(here, known) where (fresh_ways(it) and not it.sealed) or errands(it) or (it.detour and fresh_ways(it))
+  worth_a_visit: reachable(here, known) where fresh_ways(it) or errands(it)
   # The shortest known way that meets no monster; failing that, the shortest.
   way_to(spot): route(here, spot, known where it = spot or not it.enemies) or route(here, spot, known)
   can_breathe: here.breaths < breathers and not here.sealed
@@ -101,7 +101,7 @@ rules:
     - set: spot.number = areas_seen
     - let: familiar = map.areas where it.number and it != spot and it.kind = spot.kind
     - say: $spot.$(" $spot.sight" if spot.sight and not familiar else "")
-    - if in_the_dark:
+    - if in_the_dark and not (map.areas where it.dark and it.number and it != spot):
         - say: Without a torch you cannot search here, and monsters get closer before you see them.
     - for feature in spot.features:
         - say: $feature.sight

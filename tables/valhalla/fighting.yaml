@@ -3,11 +3,11 @@
 
 formulas:
   foe: first(here.enemies)
-  # An empty weapon leaves you your fists, unless it can be swung as well as shot.
-  in_hand: weapon if weapon.loaded or (weapon.shoots and weapon.swings) else fists
+  # You use your fists if your weapon is no use: empty (unless it can be swung as well as shot), or harmless.
+  in_hand: weapon if (weapon.loaded or (weapon.shoots and weapon.swings)) and not harmless(weapon) else fists
   firing(arm): arm.shoots and arm.loaded and not (arm.swings and foe.range = 0)
   edge(arm): arm.damage + might + (aim if firing(arm) else melee) + (arcana if arm.otherworld else 0)
-  harmless(arm): foe.ignores has arm or foe.ignores has arm.uses
+  harmless(arm): foe and foe.ignores has arm.uses
   lead(die): die.value + edge(in_hand) - foe.threat
   fatal(die): count(me.skill_dice) = 1 and die is not combat_die
   usable: me.items where it.use and it.ready
@@ -24,8 +24,8 @@ actions:
     prompt: $foe, at $(range_name(foe.range)) range. What do you do?
     attack:
       each: die in my_dice
-      label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike"), $die
-      about: $("LAST DIE, and you lose without it" if fatal(die) else "useless" if harmless(in_hand) else "wins $(odds(lead(die)))%")
+      label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike"), $die ($(odds(lead(die)))%)
+      about: $("your LAST DIE, and you lose without it" if fatal(die) else "")
       do:
         - if fatal(die):
             - ask: That is your last skill die, and it will not be replaced.
@@ -37,7 +37,7 @@ actions:
     flee:
       key: f
       when: foe.range > 0 and not foe.boss and spare(agility_die)
-      about: $("it gets a parting shot" if foe.shoots else "slip past")
+      about: $("under fire" if foe.shoots else "slip past")
       do:
         - ask: Flee with which die? You must roll it$(" + $escape" if escape else "") or less.
         - choose: flight_die from spare(agility_die)
@@ -61,9 +61,7 @@ rules:
         - set: enemy.range = 0
     - let: gap = enemy.range
     - do: spend(die, combat_die)
-    - if you > they and harmless(arm):
-        - say: A perfect hit. $enemy does not notice.
-    - else if you > they:
+    - if you > they:
         - do: slay(enemy, arm)
     - else if you = they:
         - say: Neither of you gives an inch.
@@ -124,7 +122,7 @@ rules:
     - do: slip_past
 
   slip_past:
-    - ask: You are past $foe. Which way?
+    - ask: You slip past. Which way?
     - choose: way from ways
     - do: go(way, 0)
 

@@ -44,11 +44,11 @@ items:
     use:
       - if 2d6 + 5 > foe.threat + 1d6:
           - do: slay(foe, grenade)
-      - else if foe.boss:
-          - say: $foe swallows it, and belches.
-      - else:
-          - say: $foe survives the blast, but you have the smoke to run through.
-          - do: slip_past
+      - if foe and not foe.boss:
+          - ask: $foe is still standing, but there is plenty of smoke.
+          - choose:
+              Run for it: {do: slip_past}
+              Stand your ground: stop
 
   flak_armour:
     about: 1 less from every hurt$(price_tag(this))

@@ -32,7 +32,9 @@ kinds:
       quiet: flag               # no event is rolled here
     every:
       name: $this.kind$(" $this.number" if this.number else "")
-      about: $(sum(way_to(this) by toll(it))) Time; $(errands(this) if errands(this) else "unexplored $(fresh_ways(this))")$("; $(this.enemies)!" if this.enemies else "")
+      about: >-
+        $(sum(way_to(this) by toll(it))) Time;
+        $(errands(this) if errands(this) else "unexplored $(fresh_ways(this))")$("; $this.enemies!" if this.enemies else "")
       symbol: $("X" if this.sealed else this.number if this.number else "*" if this.mapped else "")
       width: 3
       height: 3
