@@ -200,7 +200,7 @@ def test_the_map_is_drawn_as_it_is_explored(house):
 
 def test_a_hidden_door_is_neither_drawn_nor_spoken(house):
     for seed in range(5):
-        run, spots = built(house(ways=0, secrets=100), seed)
+        run, _ = built(house(ways=0, secrets=100), seed)
         ways = run.player.stats[HOLDER].stats[EXITS]
         picture = view.picture(run)
         assert "".join(picture.lines()).count("?") == picture.words.count("unexplored") == 1

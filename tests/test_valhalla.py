@@ -103,8 +103,8 @@ def test_every_row_is_where_legend_put_it(level, table):
     ],
 )
 def test_the_weapons_have_legends_numbers(weapon, damage, faces):
-    fields = valhalla().entries[weapon].fields
-    assert (fields["damage"].fixed, fields["empties"].fixed) == (damage, faces)
+    run, entry = new_run(valhalla(), 1), valhalla().entries[weapon]
+    assert [run.read(entry, field, entry, entry.place) for field in ("damage", "empties")] == [damage, faces]
 
 
 def test_the_odds_in_the_menu_are_true():
@@ -189,7 +189,7 @@ class Census:
 
 
 def test_games_end_without_an_error_however_they_are_played():
-    assert Census(valhalla(), "random", 100).endings["win"] < 5
+    assert Census(valhalla(), "random", 60).endings["win"] < 3
     assert 0 < Census(valhalla(), "veteran", 20).endings["win"] < 20
 
 

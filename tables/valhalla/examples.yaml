@@ -2,7 +2,7 @@
 # Worked examples: `dungeonrules test valhalla` plays each with the dice given, and checks the result.
 # The first two are Legend's own.
 #
-# Most start from `drill`: the gatehouse of a small fixed map, with 15 Health, 15 Time, a loaded shotgun and three dice,
+# Most start from `drill`: the first room of a small fixed map, with 15 Health, 15 Time, a loaded shotgun and three dice,
 # Agility 4, Time 3 and Time 2. An attack rolls your d6, the enemy's d6, and then the ammunition d6 if it needs one;
 # a die that is replaced rolls its pool and its value before that last.
 
@@ -12,13 +12,8 @@ maps:
     width: 5
     height: 11
     floors: 2
-    area: drill_hall
-    start: drill_hall
-    goal: drill_goal
-
-areas:
-  drill_hall: {kind: Drill hall, width: 5, quiet: true}
-  drill_goal: {kind: Drill hall, width: 5, quiet: true, mapped: true}
+    area: undercroft
+    goal: summit
 
 rules:
   drill:
@@ -144,7 +139,7 @@ examples:
   travelling back costs 1 Time an area:
     start: drill
     given: [spawn: strongbox, gain: brass_key, do: march(2)]
-    answers: [travel, drill_hall]
+    answers: [travel, undercroft]
     expect: [time = 13, here.number = 1]
 
   the last step can run out the clock:

@@ -44,6 +44,8 @@ items:
     use:
       - if 2d6 + 5 > foe.threat + 1d6:
           - do: slay(foe, grenade)
+      - else:
+          - say: It goes off a little to the left.
       - if foe and not foe.boss:
           - ask: $foe is still standing, but there is plenty of smoke.
           - choose:

@@ -216,7 +216,7 @@ areas:
     after discover: [spawn: tower_door, spawn: weredragon]
 
   # Level III
-  undercroft: {kind: Undercroft, quiet: true, exits: 2, sight: The door has no handle on this side.}
+  undercroft: {kind: Undercroft, width: 5, quiet: true, exits: 2, sight: The door has no handle on this side.}
   stairwell: {kind: Stairwell, width: 2, exits: 2, colour: cyan}
   gallery: {kind: Gallery, width: 5, height: 1, exits: 2, sight: The portraits are of worlds. Yours is half done.}
   mead_hall: {kind: Mead hall, width: 5, sight: That is not mead.}
@@ -225,6 +225,7 @@ areas:
   crypt: {kind: Crypt, width: 4, dark: true, colour: blue, sight: It has vacancies.}
   summit:
     kind: Summit
+    width: 5
     mapped: true
     quiet: true
     colour: magenta
