@@ -7,7 +7,7 @@ from dungeonrules import bundled
 from dungeonrules.console.listing import print_table
 from dungeonrules.console.wording import describe_save
 from dungeonrules.engine import saves
-from dungeonrules.loading.blurbs import blurb
+from dungeonrules.loading.loader import glance
 
 
 @click.command("list")
@@ -38,7 +38,6 @@ def command(everything: bool) -> None:
 
 
 def _game(name: str) -> list[tuple[str, ...]]:
-    game = blurb(name)
-    group = f" For {game.players} players." if game.players not in ("", "1") else ""
+    game = glance(name)
     variants = [(f"  {variant}", about) for variant, about in game.variants.items()]
-    return [(name, f"{game.title}. {game.about}{group}"), *variants]
+    return [(name, f"{game.title}. {game.about}"), *variants]

@@ -11,7 +11,7 @@ from dungeonrules.console.session import Session
 from dungeonrules.console.wording import counted, describe_save
 from dungeonrules.engine import saves
 from dungeonrules.engine.events import Option, Question
-from dungeonrules.loading.blurbs import blurb
+from dungeonrules.loading.loader import glance
 
 _TITLE = "dungeonrules: paper dungeon games. To make your own, see dungeonrules --help."
 
@@ -31,12 +31,12 @@ def pick_a_game() -> None:
 
 
 def _game(name: str) -> Option:
-    game = blurb(name)
+    game = glance(name)
     return Option(name, game.title, game.about)
 
 
 def _new_game(front: FullScreen | Plain, name: str) -> Session | None:
-    game, variant = blurb(name), "/"  # which no file can be called
+    game, variant = glance(name), "/"  # which no file can be called
     if game.variants:
         variants = [Option(variant, variant, about) for variant, about in game.variants.items()]
         question = Question("choice", "Which rules?", (Option("/", "Standard", "The place to start."), *variants))

@@ -37,7 +37,9 @@ class Scene:
         picture = self.picture
         above = size(picture)[1] if picture else min(height // 3, 8)
         comfortable = max(min(height - above - LEAST_STORY - 5, height // 3 - 1), 5 if height >= 22 else 3)
-        menu = self.menu.lines(width, comfortable, max(height - LEAST_STORY - 3 - height // 4, 2))
+        most = max(height - LEAST_STORY - 3 - height // 4, 2)
+        # A choice is new each time, and matters more just then than the edges of the map.
+        menu = self.menu.lines(width, most if self.menu.question.kind == "choice" else comfortable, most)
         body = arrange(self.view.panels, picture, width, height - 2 - len(menu))
         if self._read_at_width != body.story_width and self.more:
             self._read = 0
