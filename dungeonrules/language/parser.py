@@ -80,7 +80,7 @@ class Parser:
         self._depth += 1
         if self._depth > limits.EXPRESSION_DEPTH:
             raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
-        left = self._operand()
+        left, compared = self._operand(), False
         while (token := self.next).kind == "sign" and BINDING.get(token.text, 0) > binding:
             operator = self._advance().text
             if operator == "if":
@@ -89,6 +89,10 @@ class Parser:
                 otherwise = self.expression()
                 left = syntax.Conditional(*self._since(start), condition, left, otherwise)
                 continue
+            if operator in COMPARISONS and compared:
+                fix = "Compare two at a time, as in `1 < gold and gold < 5`."
+                raise mistake(self.node.at(token.start), "bad-expression", "Comparisons cannot be chained.", fix)
+            compared = operator in COMPARISONS
             negated = operator == "is" and self.take("not")
             right = self.expression(BINDING[operator])
             left = syntax.Binary(*self._since(start), operator, left, right)

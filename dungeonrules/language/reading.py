@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dungeonrules.language import syntax
-from dungeonrules.language.builtin import DIRECTION_KIND, DIRECTION_LISTS, DIRECTIONS, WORLD
+from dungeonrules.language.builtin import COMMON_FIELDS, DIRECTION_KIND, DIRECTION_LISTS, DIRECTIONS, WORLD
 from dungeonrules.language.calls import call_formula, table_value
 from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, constant
 from dungeonrules.language.runtime import Run, spend, work_out
@@ -55,9 +55,11 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Code:
     if word in names.rules:
         fix = f"`{word}` is a rule: run it with `do: {word}`."
     elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
-        fix = f"The {owners[0]} have that; say whose you mean, as in `this.{word}`."
+        whose = "this" if "this" in scope.locals else "me" if word in COMMON_FIELDS else "foe"
+        fix = f"The {owners[0]} have that; say whose you mean, as in `{whose}.{word}`."
     else:
-        fix = "Declare it as a stat, setting, formula, table or entry; if it is text, put it in double quotes."
+        as_text = f"`{{start: {word}, type: text}}`" if scope.owner[0] == "kind" else f'`"{word}"`'
+        fix = f"Declare it as a stat, setting, formula, table or entry; or, if it is text, write {as_text}."
         known = [*scope.locals, *(stat for kind in scope.actors for stat in kind.stats), *WORLD_NAMES, *DIRECTIONS]
         known = [
             *known,

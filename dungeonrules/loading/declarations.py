@@ -26,7 +26,7 @@ def check_name(names: Names, key: Node, word: str | None = None) -> None:
     if word in KEYWORDS or word.lower() in CONSTANTS or word in ("me", "this", "it"):
         names.report(key.place, "bad-name", f"`{word}` is a word of the language.", "Pick another name.")
     elif not re.fullmatch(NAME, word) or re.fullmatch(r"[dD](\d[^_]*|[fF])", word):
-        mended = "_".join(re.findall(r"\w+", word))
+        mended = "_".join(re.findall(r"\w+", word.lower()))
         fix = f"Write `{mended}`." if mended != word and re.fullmatch(NAME, mended) else "Start with a word."
         names.report(key.place, "bad-name", f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
 

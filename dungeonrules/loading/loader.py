@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -112,15 +112,13 @@ class _Loader:
         for setting in settings:
             with names.collecting():
                 merging.apply_setting(tree, setting)
-        self._check_sections(tree)
+        strays = list(self._stray_sections(tree))
         chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
         rules = compile_pack(
             names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variants(pack)
         )
         maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
-        problems = [
-            each for each in names.problems if each.code != "unknown-name" or each.unknown not in maybe_declared
-        ]
+        problems = strays + [problem for problem in names.problems if problem.unknown not in maybe_declared]
         return Loaded(rules, blame_definitions(problems, tree))
 
     def _documents(self, path: Path) -> list[Node]:
@@ -137,7 +135,7 @@ class _Loader:
             ]
         return file.documents
 
-    def _check_sections(self, tree: Node) -> None:
+    def _stray_sections(self, tree: Node) -> Iterator[Problem]:
         known = [*SECTIONS, *tree["kinds"].pairs]
         for key, node in list(tree):
             if key.text in known:
@@ -151,8 +149,8 @@ class _Loader:
                 fix = (
                     f"If these are things, declare `{key.text}` under `kinds`. The sections are {', '.join(SECTIONS)}."
                 )
-            self.names.report(key.place, "unknown-key", f"There is no section or kind `{key.text}`.", fix, key.text)
-            self.set_aside += [part.text for part in node.walk() if part.text != key.text] or [""]
+            yield Problem(key.place, "unknown-key", f"There is no section or kind `{key.text}`.", fix, unknown=key.text)
+            self.set_aside += [part.text for part in node.walk()]
 
     def _check_variant(self, tree: Node, variant: Node) -> None:
         """A misspelt name in a variant would otherwise add something new, and change nothing."""

@@ -47,7 +47,7 @@ def _step_schema() -> Schema:
     def takes(what: str, help: str) -> Schema:
         if what == "steps":
             return _steps(help)
-        return {"description": help, "type": [*_SCALAR, "null", *(["object"] * (what == "phrase or choices"))]}
+        return {"description": help, "type": [*_SCALAR, "null", *(["object", "array"] * (what == "phrase or choices"))]}
 
     plain = {"when": _value("Offers this choice only if the condition holds.")}
     patterns = {"^else if ": _steps(VERBS["else"].help)}

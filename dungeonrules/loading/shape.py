@@ -28,12 +28,21 @@ def validator(schema: Schema) -> Draft202012Validator:
 
 _FILE = validator(PACK)
 _MOST_UNKNOWN = 50  # keys to report in one place
+_SYNONYMS = {"dice": "roll", "die": "roll", "results": "rows", "description": "about", "weight": "found", "if": "when"}
 _FOUND = {"text": "one value", "list": "a list", "mapping": "`name: value` lines", "empty": "nothing"}
 
 
 def check_file(document: Node) -> list[Problem]:
     """Also marks or renames what is wrong, so that no later stage reports it again."""
-    return [problem for error in list(_FILE.iter_errors(plain(document))) for problem in _explain(error, document)]
+    problems = []
+    for key, menu in document["actions"]:
+        if "do" in menu and "do" not in menu["do"]:
+            fix = "Actions go inside a menu: indent this under a line such as `main:`."
+            problems.append(Problem(key.place, "wrong-shape", f"`{key.text}` is an action with no menu.", fix))
+            _set_aside(menu)
+    return problems + [
+        problem for error in list(_FILE.iter_errors(plain(document))) for problem in _explain(error, document)
+    ]
 
 
 def plain(node: Node) -> Any:
@@ -58,23 +67,38 @@ def _explain(error: ValidationError, document: Node) -> Iterator[Problem]:
     schema: Any = error.schema
     if node.shape == "broken":
         return
-    if error.validator == "additionalProperties":
+    if error.validator == "additionalProperties" and (problem := _stray_rows(node, list(error.absolute_path))):
+        yield problem
+    elif error.validator == "additionalProperties":
         yield from unknown_keys(node, list(schema["properties"]), name)
         return
-    if error.validator == "enum":
+    elif error.validator == "enum":
         words = [str(word).lower() for word in schema["enum"]]
         yield Problem(node.place, "wrong-shape", f"{name} cannot be `{node.text or '…'}`.", suggest(node.text, words))
     else:
         yield _wrong_shape(node, name, schema)
-    # Keep the names that it was meant to declare out of later messages.
+    _set_aside(node)
+
+
+def _set_aside(node: Node) -> None:
+    """Its words are kept, so that the names that it was meant to declare stay out of later messages."""
     node.shape, node.text, node.items, node.pairs = "broken", " ".join(part.text for part in node.walk()), [], {}
+
+
+def _stray_rows(node: Node, path: list[str | int]) -> Problem | None:
+    """Rows with no `rows:` above them."""
+    stray = [key for key, _ in node if re.match(r"[-+<\d]", key.text)]
+    if path[:1] == ["tables"] and stray:
+        fix = "Indent the rows under a line `rows:`, beside `roll:`."
+        return Problem(stray[0].place, "wrong-shape", "This row is not under `rows:`.", fix)
+    return None
 
 
 def unknown_keys(node: Node, known: list[str], owner: str, allowed: str = "$^") -> Iterator[Problem]:
     """Reports each key that is not known, and reads it as the one that was surely meant."""
     unknown = [(key, value) for key, value in node if key.text not in known and not re.search(allowed, key.text)]
     for key, value in unknown[:_MOST_UNKNOWN]:
-        guess = nearest(key.text, [name for name in known if name not in node])
+        guess = nearest(_SYNONYMS.get(key.text, key.text), [name for name in known if name not in node])
         renamed = {(guess if word == key.text else word): pair for word, pair in node.pairs.items()}
         node.pairs = {word: pair for word, pair in renamed.items() if word is not None}
         if not value and ":" not in key.text and not guess and "{" in key.place.source_line:

@@ -35,7 +35,7 @@ def ask(line: Line) -> Step:
 def choose(line: Line) -> Step:
     """Asks the player to pick from a list (`none`, if it is empty), or a number, as in `choose: stake from 1 to gold`.
     With `Label: steps` lines under it, it offers those; one that starts with a `when:` is offered only then."""
-    if line.value.shape == "mapping":
+    if line.value and all(item.pairs for item in line.value.listed()):
         return _branches(line)
     scope, phrase, place = line.scope, line.phrase(), line.place
     name, source, high = phrase.name(line.usage), BROKEN, None
@@ -106,7 +106,7 @@ def _branch(scope: Scope, label: Node, body: Node) -> _Branch:
 
 
 def _branches(line: Line) -> Step:
-    branches = [_branch(line.scope, label, body) for label, body in line.value]
+    branches = [_branch(line.scope, label, body) for item in line.value.listed() for label, body in item]
 
     def chosen(run: Run, frame: Frame) -> bool | None:
         choices = [

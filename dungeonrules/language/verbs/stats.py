@@ -55,6 +55,10 @@ def _change(line: Line, sign: int) -> Step:
     scope, phrase, place = line.scope, line.phrase(), line.place
     first = phrase.expression()
     amount_tree, what = (None, first) if phrase.done else (first, phrase.rest())
+    if isinstance(what, syntax.Constant | syntax.Roll) or (isinstance(what, syntax.Binary) and what.operator != "or"):
+        meant = f"{what.source} {amount_tree.source}" if amount_tree else f"{what.source} health"
+        fix = f"Write the amount and then the stat, as in `{line.key.text}: {meant}`."
+        raise mistake(what.place, "bad-expression", "This does not end with the stat or thing that changes.", fix)
     amount = scope.whole(amount_tree, NUMBER) if amount_tree else constant(1)
     target = _target(scope, what, line.subject)
     if target is None or (target.type.name == "thing" and not line.subject):
@@ -121,7 +125,7 @@ def set_(line: Line) -> Step:
     """Gives a stat or a local name a new value, quietly and past all hooks. A stat keeps within its `min` and `max`."""
     scope, phrase = line.scope, line.phrase()
     left = phrase.expression(binding=99)
-    phrase.expect("=", line.usage)
+    phrase.expect("=", f"{line.usage} To add to a stat or take from it, use `gain:` or `lose:`.")
     right = phrase.rest()
     if isinstance(left, syntax.Name) and left.name in scope.locals and left.name not in ("me", "this"):
         code = scope.whole(right, _loosely(scope.locals[left.name]), title(left.name))

@@ -39,6 +39,8 @@ def _lines(scope: Scope, node: Node) -> list[Line]:
     open_if: Line | None = None
     lost = False  # the line before was not understood, and may have been an `if`
     for key, value in _pairs(scope, node):
+        if lost and key.text == "then":
+            continue
         verb = _verb_of(scope, key, value)
         if verb is None:
             open_if, lost = None, True
@@ -78,7 +80,8 @@ def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
     alone = first == key.text
     if first in VERBS and (alone or VERBS[first].headed or first == "else"):
         if alone and VERBS[first].headed:
-            fix = f"Write it like `{VERBS[first].example}`, with its steps indented below."
+            meant = f"{first} {value.text}:" if value.text else VERBS[first].example
+            fix = f"Write it like `{meant}`, with its steps indented below."
             scope.names.report(key.place, "not-a-step", f"`{first}` needs more words before its colon.", fix)
             return None
         return VERBS[first]
@@ -89,12 +92,19 @@ def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
         scope.names.report(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)
         return None
     headed = [name for name, verb in VERBS.items() if verb.headed or name == "else"]
-    if not alone and value.shape == "text" and (guess := nearest(last, for_others)):
+    if first not in VERBS and not alone and value.shape == "text" and (guess := nearest(last, for_others)):
         scope.names.report(key.at(len(key.text) - len(last)), "unknown-verb", *_misspelt(last, guess))
-    elif first.islower() and (guess := nearest(first, VERBS if alone else headed)):
+    elif (
+        first not in VERBS
+        and (first.islower() or first.lower() in VERBS)
+        and (guess := nearest(first, VERBS if alone else headed))
+    ):
         scope.names.report(key.place, "unknown-verb", *_misspelt(first, guess))
         if alone and not VERBS[guess].headed:
             return VERBS[guess]  # so that what it names is still known below
+    elif first in VERBS:
+        fix = f"Write it like `{VERBS[first].example}`."
+        scope.names.report(key.place, "not-a-step", f"The colon belongs straight after `{first}`.", fix)
     elif alone and first.islower():
         fix = f"The verbs are {', '.join(sorted(VERBS))}."
         scope.names.report(key.place, "unknown-verb", f"There is no verb `{first}`.", fix)

@@ -14,6 +14,7 @@ from dungeonrules.language.types import ANY, THING, Type, join
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.flow import actor
 from dungeonrules.language.verbs.registry import Line, verb
+from dungeonrules.problems import mistake
 
 
 def _subject(line: Line, run: Run, frame: Frame) -> Any:
@@ -68,6 +69,9 @@ def spawn(line: Line) -> Step:
     """Makes a new thing appear here. Add `in PLACE` to put it elsewhere, `as NAME` to name it for the rest of the
     rule, and `with STAT = …, …` to replace starting stats, in that order."""
     scope, phrase, place = line.scope, line.phrase(), line.place
+    if phrase.next.kind in ("number", "dice"):
+        fix = f"For several, put it under `repeat {phrase.next.text}:`."
+        raise mistake(line.value.at(0), "wrong-type", "`spawn` makes one thing, and this starts with a number.", fix)
     what = scope.whole(phrase.expression(), THING)
     where = scope.whole(phrase.expression(), THING) if phrase.take("in") else None
     name = phrase.name() if phrase.take("as") else None
