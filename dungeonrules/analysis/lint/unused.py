@@ -27,8 +27,12 @@ def check(rules: Rules) -> Iterator[Problem]:
     for menu in [menu for menu in rules.menus if menu.when is None][1:]:
         message = f"The menu `{menu.name}` is never shown, since an earlier one has no `when` either."
         yield Problem(menu.place, "unused", message, "Give one of them a `when`.", "warning")
+    # A file of examples may bring its own props.
+    props = {example.place.file for example in rules.examples} - {
+        use.place.file for use in rules.uses if use.owner[0] in _ROOTS
+    }
     for entry in rules.entries.values():
-        if ("entry", entry.id) not in reached:
+        if ("entry", entry.id) not in reached and entry.place.file not in props:
             fix = f"Bring it in with `spawn: {entry.id}`, `gain: {entry.id}` or `any({entry.kind.name})`; or remove it."
             yield Problem(entry.place, "unused", f"`{entry.id}` never appears in the game.", fix, "warning")
     sections: list[tuple[str, Mapping[str, Any]]] = [
