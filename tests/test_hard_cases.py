@@ -277,3 +277,7 @@ def test_a_group_plays_on_until_one_wins_or_all_are_out(load):
     assert (seats, game.result) == ([1, 2, 3, 1, 3], None)
     game.answer("escape")
     assert (game.result.outcome, game.result.name) == ("win", "Player 1")
+
+
+def test_an_entry_whose_name_needs_a_roll_goes_by_its_id(game):
+    assert said(game("actions: {main: {look: {do: {say: It is a $die.}}}}").answer("look")) == ["It is a Die."]

@@ -13,7 +13,7 @@ from dungeonrules.language.things import CONTENTS, HOLDER, Entry, Stat, Thing, t
 from dungeonrules.language.types import NUMBER, type_of
 from dungeonrules.language.values import Number, show_number, tidy
 from dungeonrules.language.working import Working
-from dungeonrules.problems import Place, mistake
+from dungeonrules.problems import PackError, Place, mistake
 
 # The stats of `State.world`.
 MAP, PLAYERS, PLAYER, SEATED, ENDING, TURNS = "@map", "@players", "@player", "@seated", "@ending", "@turns"
@@ -67,12 +67,21 @@ class State:
             return self._with_bonuses(thing, name, place) if name in self.rules.given else thing.stats[name]
         entry = thing.entry
         if code := entry.fields.get(name):
-            if name == "name" and code.rolls:
-                return title(entry.id)
+            if name == "name" and thing is entry:
+                return self._entry_name(entry, code, me, place)
             return self._value(code, me, thing, place)
         if thing is entry and name in entry.starts and not entry.starts[name].rolls:
             return self._value(entry.starts[name], thing, thing, place)
         raise self._lacks(thing, name, place)
+
+    def _entry_name(self, entry: Entry, code: Code, me: Thing, place: Place) -> Any:
+        """A name that rolls, or reads a stat that rolls, is known only once a thing has appeared."""
+        try:
+            return title(entry.id) if code.rolls else self._value(code, me, entry, place)
+        except PackError as error:
+            if error.problems[0].code != "no-value":
+                raise
+            return title(entry.id)
 
     def _value(self, code: Code, me: Thing, this: Thing, place: Place) -> Any:
         return code.fixed if code.fixed is not VARIES else work_out(self._run, code, {"me": me, "this": this}, place)

@@ -53,6 +53,8 @@ def _checked(
         # An error may have hidden the very line that uses a name or grants a modifier.
         doubtful = ("unused", "no-ending") + ("unreachable-row",) * bool(rules.kinds) if _has_errors(problems) else ()
         problems += [problem for check in CHECKS for problem in check(rules) if problem.code not in doubtful]
-        for trial in (trials.drawn_maps, trials.playtest)[: 1 + playtest]:
-            problems += () if _has_errors(problems) else trial(rules)
+        if not _has_errors(problems):
+            problems += trials.drawn_maps(rules, props=playtest)
+        if playtest and not _has_errors(problems):
+            problems += trials.playtest(rules)
     return rules, sorted(set(problems))

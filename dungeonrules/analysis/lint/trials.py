@@ -16,9 +16,12 @@ _GAMES, _ACTIONS = 3, 60
 _MOST_MAPS = 20
 
 
-def drawn_maps(rules: Rules) -> Iterator[Problem]:
-    """Each shape checks a drawing as it builds it."""
-    for blueprint in [each for each in rules.maps.values() if "drawing" in each.options][:_MOST_MAPS]:
+def drawn_maps(rules: Rules, props: bool) -> Iterator[Problem]:
+    """Each shape checks a drawing as it builds it. `props` are the maps that only examples build."""
+    uses = [use for use in rules.uses if use.what == "map"]
+    only_props = {use.name for use in uses} - {use.name for use in uses if use.owner[0] != "example"}
+    drawn = [each for each in rules.maps.values() if "drawing" in each.options]
+    for blueprint in [each for each in drawn if props or each.name not in only_props][:_MOST_MAPS]:
         run = new_run(rules, 1, "random")
         try:
             turns.as_action(run, partial(_seat_and_build, run, blueprint), check_ends=False)
