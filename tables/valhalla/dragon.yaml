@@ -10,9 +10,9 @@ actions:
       each: head in heads_left
       label: $head $(might_of(head)), $head.gist
       do: face(head)
-    use: {key: u, label: Use an item, when: usable, do: use_item}
-    reload: {key: l, about: 1 Time, when: can_reload, do: reload}
-    switch: {key: w, label: Switch weapon, about: 1 Time, when: stowed, do: switch_weapon}
+    use: same as fight
+    reload: same as fight
+    switch: same as fight
 
 formulas:
   heads: enemies where it.boss

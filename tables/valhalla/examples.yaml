@@ -40,7 +40,7 @@ examples:
   a die of 2, a roll of 3 and a shotgun beat Threat 3 and a roll of 2:
     start: drill
     given: {spawn: dwarf}
-    dice: [3, 2]
+    dice: [3, 2,  1, 1,  6]     # then the dwarf drops nothing, and the shotgun stays loaded
     answers: [time_die-2]
     says: ["2 + d6 3 + 2 = 7", "3 + d6 2 = 5"]
     expect: [not foe, health = 15, count(me.skill_dice) = 2]

@@ -76,9 +76,9 @@ actions:
             - do: enter(spot)
             - if foe:
                 - stop
-    use: {key: u, label: Use an item, when: usable, do: use_item}
-    reload: {key: l, about: 1 Time, when: can_reload, do: reload}
-    switch: {key: w, label: Switch weapon, about: 1 Time, when: stowed, do: switch_weapon}
+    use: same as fight
+    reload: same as fight
+    switch: same as fight
 
 rules:
   go(way, cost):                # a detour is never free

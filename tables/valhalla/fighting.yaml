@@ -11,7 +11,6 @@ formulas:
   lead(die): die.value + edge(in_hand) - foe.threat
   fatal(die): count(me.skill_dice) = 1 and die is not combat_die
   usable: me.items where it.use and it.ready
-  can_reload: not weapon.loaded and me has weapon.uses
   stowed: me.weapons where it != weapon
 
 tables:
@@ -45,9 +44,33 @@ actions:
     use_skill:
       each: skill in me.skills where it.ready
       do: skill.use
-    use: {key: u, label: Use an item, when: usable, do: use_item}
-    reload: {key: l, about: 1 Time, when: can_reload, do: reload}
-    switch: {key: w, label: Switch weapon, about: 1 Time, when: stowed, do: switch_weapon}
+    use:
+      key: u
+      label: Use an item
+      when: usable
+      do:
+        - ask: Use what?
+        - choose: item from items where usable has it   # two medkits are one option
+        - lose: item
+        - do: item.use
+    reload:
+      key: l
+      when: not weapon.loaded and me has weapon.uses
+      about: 1 Time
+      do:
+        - lose: 1 time
+        - lose: weapon.uses
+        - set: weapon.loaded = true
+    switch:
+      key: w
+      label: Switch weapon
+      when: stowed
+      about: 1 Time
+      do:
+        - ask: Switch to which weapon?
+        - choose: new_weapon from stowed
+        - lose: 1 time
+        - set: weapon = new_weapon
 
 rules:
   sight(enemy):                 # how far off it is when the fight starts
@@ -88,7 +111,7 @@ rules:
         - set: enemy.range = enemy.range - enemy.speed
 
   wound(enemy, harm, shot):
-    - say: $enemy $("hits you from afar" if shot else "tears into you").
+    - say: $enemy $("hits you from afar" if shot else "darts in and rakes you" if enemy.range else "tears into you").
     - lose: harm health
 
   weaken(enemy, amount):
@@ -125,22 +148,3 @@ rules:
     - ask: You slip past. Which way?
     - choose: way from ways
     - do: go(way, 0)
-
-  # These three are in every menu.
-
-  use_item:
-    - ask: Use what?
-    - choose: item from items where usable has it    # two medkits are one option
-    - lose: item
-    - do: item.use
-
-  reload:
-    - lose: 1 time
-    - lose: weapon.uses
-    - set: weapon.loaded = true
-
-  switch_weapon:
-    - ask: Switch to which weapon?
-    - choose: new_weapon from stowed
-    - lose: 1 time
-    - set: weapon = new_weapon

@@ -40,7 +40,7 @@ items:
     about: attack with 2d6 + 5 for no die, then run$(price_tag(this))
     found: 3
     price: 3
-    ready: foe != none
+    ready: foe
     use:
       - if 2d6 + 5 > foe.threat + 1d6:
           - do: slay(foe, grenade)
@@ -79,7 +79,7 @@ items:
   horn_of_conjuring:
     about: calls a monster to fight a round for you
     found: 2
-    ready: foe != none
+    ready: foe
     use:
       - let: ally = any(enemies)
       - say: You blow the horn. $ally answers, and for once is on your side.
