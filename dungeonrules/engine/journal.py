@@ -41,9 +41,9 @@ class Journal:
         self.size = self._written = 0
 
     def append(self, path: Path, game: str) -> None:
-        lines: list[object] = [] if self.size else [{"format": saves.FORMAT, "id": game}]
+        lines: list[dict[str, Any]] = [] if self.size else [{"format": saves.FORMAT, "id": game}]
         lines.append({"keep": self._written, "events": [_plain(event) for event in self.events[self._written :]]})
-        data = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()
+        data = b"".join(map(saves.sealed, lines))
         with path.open("ab") as file:
             file.truncate(self.size)  # drops only what a crash left half done
             file.write(data)
@@ -57,7 +57,7 @@ class Journal:
         journal = cls()
         with suppress(OSError, *saves.DAMAGE):
             for line in _lines(path, size):
-                record = json.loads(line)
+                saves.unseal(record := json.loads(line))
                 if journal.size:
                     journal.events[record["keep"] :] = [_event(plain) for plain in record["events"]]
                 elif record["id"] != game:

@@ -73,8 +73,18 @@ def read(path: Path) -> bytes:
 
 
 def encode(save: Save) -> bytes:
-    body = _compact({"format": FORMAT, **save})
+    return sealed({"format": FORMAT, **save})
+
+
+def sealed(record: dict[str, Any]) -> bytes:
+    """A line of JSON with a checksum, so that one wrong digit is not taken for the truth."""
+    body = _compact(record)
     return b'%s,"checksum":%d}\n' % (body[:-1], zlib.crc32(body))
+
+
+def unseal(record: dict[str, Any]) -> None:
+    if record.pop("checksum") != zlib.crc32(_compact(record)):
+        raise ValueError("The checksum is wrong.")
 
 
 def decode(data: bytes, path: Path) -> Save:
@@ -83,12 +93,12 @@ def decode(data: bytes, path: Path) -> Save:
         if save["format"] > FORMAT:
             message = f"This save is from a newer dungeonrules: it is in format {save['format']}, and I read {FORMAT}."
             raise problem(path, message, "Upgrade dungeonrules. The file has been left as it was.")
-        whole = save.pop("checksum") == zlib.crc32(_compact(save))
+        unseal(save)
         words = (*save["variants"], *save["settings"], *save["marks"])
         typed = all(type(save[key]) is kind for key, kind in _FIELDS.items()) and all(type(w) is str for w in words)
     except DAMAGE:
         raise damaged(path) from None
-    if not (whole and typed):
+    if not typed:
         raise damaged(path)
     return save
 
