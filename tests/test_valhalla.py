@@ -14,6 +14,7 @@ from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run, play_out
 from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER
 
+THOROUGH = pytest.mark.skipif(not os.environ.get("DUNGEONRULES_THOROUGH"), reason="takes minutes")
 # Legend's tables. `name:threat` is an enemy; any other word is a key of SIGNS.
 EVENTS = {
     ("base", 1): "empty corpse former_soldier:2 turret empty dwarf:3 hand corpse fiend:4",
@@ -193,7 +194,7 @@ def test_games_end_without_an_error_however_they_are_played():
     assert 0 < Census(valhalla(), "veteran", 20).endings["win"] < 20
 
 
-@pytest.mark.skipif(not os.environ.get("DUNGEONRULES_THOROUGH"), reason="takes minutes")
+@THOROUGH
 def test_two_thousand_games_are_balanced_and_show_everything():
     rules, games = valhalla(), 2000
     census = Census(rules, "veteran", games)
@@ -207,4 +208,10 @@ def test_two_thousand_games_are_balanced_and_show_everything():
     entries = [entry.id for kind in ("enemies", "weapons", "items", "ammo") for entry in rules.kinds[kind].entries]
     assert [id for id in entries if not census.appeared[id]] == ["fists"]
     assert all(count > games / 20 for count in locks.values())
-    assert Census(rules, "random", games).endings["win"] < games * 0.05
+
+
+@THOROUGH
+def test_two_thousand_random_games_are_seldom_won():
+    endings = Census(valhalla(), "random", 2000).endings
+    print(endings)
+    assert endings["win"] < 100

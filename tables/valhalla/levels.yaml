@@ -230,7 +230,7 @@ areas:
     quiet: true
     colour: magenta
     sight: One last ladder leads to the roof. The rungs are hot.
-    after discover: [spawn: ladder, spawn: shambler]
+    after discover: [spawn: ladder, spawn: doom_bringer]
 
   # Behind hidden doors, on any level
   cache:
