@@ -102,7 +102,7 @@ class Scope:
 
     def part(self, tree: Tree, want: Type = ANY) -> Code:
         self.size += 1
-        self.names.spend(3)
+        self.names.spend(8)
         if isinstance(tree, syntax.Binary) and tree.operator == "by" and want.name != "ranked":
             raise mistake(
                 tree.place, "bad-expression", "`by` has no meaning here.", "Use it inside a function such as `sum`."
