@@ -281,3 +281,16 @@ def test_a_group_plays_on_until_one_wins_or_all_are_out(load):
 
 def test_an_entry_whose_name_needs_a_roll_goes_by_its_id(game):
     assert said(game("actions: {main: {look: {do: {say: It is a $die.}}}}").answer("look")) == ["It is a Die."]
+
+
+def test_a_place_appears_like_any_other_thing(load):
+    rules = load("""
+        game: {player: hero}
+        kinds: {people: {}, floors: {stats: {dust: 0}}}
+        people: [hero]
+        floors: {sand: {after appearing: {set: this.dust = 7}}}
+        maps: {pit: {shape: cave, sections: floors, legend: {s: sand}, drawing: "@s"}}
+        start: [build: pit, say: $(sum(map.floors by it.dust))]
+        actions: {main: {leave: {do: {win: Out.}}}}
+    """)
+    assert said(Game(rules).events) == ["14"]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from dungeonrules import limits
-from dungeonrules.engine import turns
+from dungeonrules.engine import hooks, turns
 from dungeonrules.engine.state import BLUEPRINT, MAP
 from dungeonrules.engine.trying import COST, attempt, in_private, offers_named
 from dungeonrules.language.builtin import WORLD
@@ -140,7 +140,7 @@ def build(run: Run, blueprint: Blueprint, place: Place) -> None:
     if _BUILDING in run.memo:
         message = "This builds a map while another is still being built."
         raise _Nested(Problem(place, "bad-map", message, "Build it from a later step."))
-    spend(run, limits.STEPS // 8, place)  # a generator's time is its own, so one action may build only a few maps
+    spend(run, limits.STEPS // 5, place)  # a generator's time is its own, so one action may build only a few maps
     budget, run.budget, run.memo[_BUILDING] = run.budget, limits.STEPS, True
     try:
         layout = _generate(run, blueprint)
@@ -177,6 +177,8 @@ def lay_out(run: Run, blueprint: Blueprint, layout: Layout) -> list[Thing]:
     for thing in root.stats[CONTENTS]:
         thing.stats[HOLDER] = root
     run.put(run.world, MAP, root)
+    for thing in root.stats[CONTENTS]:
+        hooks.appear(run, thing, run.player)
     for spot, place in zip(layout.spots, places, strict=True):
         for entry in spot.holds:
             run.spawn(entry, place, {}, run.player, at)

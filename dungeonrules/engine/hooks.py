@@ -53,5 +53,5 @@ def _run_hook(run: Run, hook: Rule, thing: Thing, frame: Frame) -> bool | None:
 
 def appear(run: Run, thing: Thing, me: Thing) -> None:
     """`after appearing` is the one hook that only its own thing sets off."""
-    for hook in thing.entry.hooks["after appearing"]:
+    for hook in thing.entry.hooks.get("after appearing", ()):
         _run_hook(run, hook, thing, {"me": me, "this": thing})

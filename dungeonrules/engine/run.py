@@ -144,25 +144,27 @@ class Run(State):
             return
         if not self.rules.hooked or (hook := f"{'gaining' if sign > 0 else 'losing'} {name}") not in self.rules.hooked:
             if self.narrating:
-                self._add(thing, stat, sign * amount, place)
+                self._add(thing, stat, amount, sign, place)
             else:
                 self.write(thing, stat, thing.stats[name] + sign * amount, place)
             return
 
         def changed(run: Any, frame: Frame) -> bool:
-            frame["amount"] = abs(self._add(thing, stat, sign * max(frame["amount"], 0), place))
+            frame["amount"] = self._add(thing, stat, max(frame["amount"], 0), sign, place)
             return not frame["amount"]
 
         hooks.run_with_hooks(self, hook, changed, {"me": thing, "amount": amount}, place, after_stop=False)
 
-    def _add(self, thing: Thing, stat: Stat, amount: Number, place: Place) -> Number:
+    def _add(self, thing: Thing, stat: Stat, amount: Number, sign: int, place: Place) -> Number:
         before: Number = thing.stats[stat.name]
-        self.write(thing, stat, before + amount, place)
+        self.write(thing, stat, before + sign * amount, place)
         after: Number = thing.stats[stat.name]
-        if self.narrating and after != before and not stat.hidden:
+        just_rolled = self.events and self.events[-1].kind == "roll" and not self.events[-1].minor
+        if self.narrating and not stat.hidden and (after != before or just_rolled):  # a roll should lead somewhere
             detail = f"{stat.label}: from {self.describe(before, place)} to {self.describe(after, place)}"
-            self._report("change", f"{self._whose(thing, place)}{signed(after - before)} {stat.label}", place, detail)
-        return after - before
+            by = signed(after - before) if after != before else "+0" if sign > 0 else "−0"
+            self._report("change", f"{self._whose(thing, place)}{by} {stat.label}", place, detail)
+        return sign * (after - before)
 
     # Things
 
@@ -177,8 +179,7 @@ class Run(State):
 
     def arrive(self, thing: Thing, holder: Thing, me: Thing, place: Place) -> None:
         self.move(thing, holder, place)
-        if "after appearing" in thing.entry.hooks:
-            hooks.appear(self, thing, me)
+        hooks.appear(self, thing, me)
 
     def move(self, thing: Thing, holder: Thing | None, place: Place) -> None:
         source = thing.stats[HOLDER]

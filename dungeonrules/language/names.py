@@ -75,7 +75,9 @@ class Names:
             raise TooMuch
 
     def report(self, place: Place, code: str, message: str, fix: str = "", unknown: str = "") -> None:
-        self.spend(1000 + 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas)))  # the guess
+        self.spend(
+            1000 + 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas))
+        )  # the guess
         self.problems.append(Problem(place, code, message, fix, unknown=unknown))
 
     def warn(self, place: Place, code: str, message: str, fix: str = "") -> None:
