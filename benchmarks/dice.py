@@ -39,25 +39,29 @@ def _rolling(text: str) -> Figure:
 def odds() -> Iterator[Figure]:
     """icepool remembers its answers, so each try has a new process."""
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        tries = [pool.apply(_time_odds) for _ in range(5)]
-    for text in _ICEPOOL:
-        ours, theirs = map(min, zip(*(each[text] for each in tries), strict=True))
-        yield Figure(f"Odds of `{text}`", duration(ours), f"{duration(theirs)} with icepool", ours / theirs, 1)
+        for text in _ICEPOOL:
+            ours, theirs = map(min, zip(*(pool.apply(_time_both, (text,)) for _ in range(5)), strict=True))
+            yield Figure(f"Odds of `{text}`", duration(ours), f"{duration(theirs)} with icepool", ours / theirs, 1)
 
 
-def _time_odds() -> dict[str, tuple[float, float]]:
-    _time_both(*_WARM_UP)
-    return {text: _time_both(text, make) for text, make in _ICEPOOL.items()}
+def _time_both(text: str) -> tuple[float, float]:
+    """Each side is warmed up just before it is timed, so that neither pays for the other's work."""
+    seconds, answers = [], []
+    for work_out, warm_up, question in zip((_ours, _icepools), _WARM_UP, (text, _ICEPOOL[text]), strict=True):
+        work_out(warm_up)
+        start = time.perf_counter()
+        answers.append(work_out(question))
+        seconds.append(time.perf_counter() - start)
+    if answers[0] != answers[1]:
+        raise AssertionError(f"The odds of {text} differ from icepool's.")
+    return seconds[0], seconds[1]
 
 
-def _time_both(text: str, make: Callable[[], icepool.Die]) -> tuple[float, float]:
-    start = time.perf_counter()
-    ours = distribution(understand_roll(text, NO_PACK), NO_PACK)
-    middle = time.perf_counter()
+def _ours(text: str) -> dict[int, Fraction]:
+    return distribution(understand_roll(text, NO_PACK), NO_PACK)
+
+
+def _icepools(make: Callable[[], icepool.Die]) -> dict[int, Fraction]:
     die = make()
     total = die.denominator()
-    theirs = {value: Fraction(weight, total) for value, weight in die.items()}
-    end = time.perf_counter()
-    if ours != theirs:
-        raise AssertionError(f"The odds of {text} differ from icepool's.")
-    return middle - start, end - middle
+    return {value: Fraction(weight, total) for value, weight in die.items()}
