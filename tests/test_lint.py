@@ -135,6 +135,10 @@ def test_a_wrong_setting(run, setting, words):
     assert result.stdout.endswith("\n1 error.\n")
 
 
+def test_a_mistake_is_not_repeated_for_each_variant(run):
+    assert run("lint", "cave", "--set", "x=1").stdout.endswith("\n1 error.\n")
+
+
 @pytest.mark.parametrize(
     ("steps", "words"),
     [

@@ -1,5 +1,6 @@
 """Problems, as a compiler shows them."""
 
+import textwrap
 from collections.abc import Iterable
 
 from rich.cells import cell_len
@@ -11,15 +12,17 @@ from dungeonrules.problems import Problem, printable
 _WIDEST = 100
 
 
-def report(problems: Iterable[Problem]) -> Text:
-    return Text("\n\n").join(map(_one, problems))
+def report(problems: Iterable[Problem], width: int | None = None) -> Text:
+    """With no width, as in a pipe, a message stays on one line."""
+    return Text("\n\n").join(_one(problem, width) for problem in problems)
 
 
 def print_problems(problems: Iterable[Problem], stderr: bool = True) -> None:
-    terminal(stderr).print(report(problems), soft_wrap=True)
+    console = terminal(stderr)
+    console.print(report(problems, None if console.soft_wrap else console.width))
 
 
-def _one(problem: Problem) -> Text:
+def _one(problem: Problem, width: int | None) -> Text:
     place, colour = problem.place, "bold red" if problem.severity == "error" else "bold yellow"
     text = Text.assemble(
         (printable(f"{place}:{place.column}: "), "bold"),
@@ -28,11 +31,14 @@ def _one(problem: Problem) -> Text:
         (f" [{problem.code}]", "dim"),
     )
     if line := printable(place.source_line):
-        start = max(0, place.column - _WIDEST + 20) if len(line) > _WIDEST else 0
         gutter = f"{place.line:>5} | "
-        text.append(f"\n{gutter}", "dim").append(line[start : start + _WIDEST])
+        room = max(width - len(gutter), 30) if width else _WIDEST
+        start = max(0, place.column - room + 20) if len(line) > room else 0
+        text.append(f"\n{gutter}", "dim").append(line[start : start + room])
         text.append(f"\n{'| ':>{len(gutter)}}", "dim")
         text.append(" " * cell_len(line[start : place.column - 1]) + "^", colour)
     if problem.fix:
-        text.append(f"\n{'':8}{printable(problem.fix)}", "green")
+        fix = printable(problem.fix)
+        for part in textwrap.wrap(fix, max(width - 8, 20), break_on_hyphens=False) if width else [fix]:
+            text.append(f"\n{'':8}{part}", "green")
     return text

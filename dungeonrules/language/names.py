@@ -1,7 +1,6 @@
 """Everything that a pack declares, while it is being compiled."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from dungeonrules import limits
@@ -83,10 +82,14 @@ class Names:
     def warn(self, place: Place, code: str, message: str, fix: str = "") -> None:
         self.problems.append(Problem(place, code, message, fix, "warning"))
 
-    @contextmanager
-    def collecting(self) -> Iterator[None]:
-        """Note a mistake and go on, so that one run finds them all."""
-        try:
-            yield
-        except PackError as error:
+    def collecting(self) -> "Names":
+        """`with names.collecting():` notes a mistake and goes on, so that one run finds them all."""
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, PackError):
             self.problems.extend(error.problems)
+        return isinstance(error, PackError)

@@ -31,6 +31,7 @@ class Parser:
     def __init__(self, node: Node, start: int = 0) -> None:
         _check_length(node)
         self.node = node
+        self._verbatim = node.place.source_line.startswith(node.text, node.place.column - 1)
         self._tokens = tokens(node, start)
         self._peeked: Token | None = None
         self.position = start
@@ -102,13 +103,14 @@ class Parser:
         return left
 
     def _operand(self) -> Tree:
-        kind, operator, start, _ = self.next
-        if kind == "sign" and operator in _PREFIXES:
+        token = self.next
+        operator, start = token.text, token.start
+        if token.kind == "sign" and operator in _PREFIXES:
             self._advance()
             operand = self.expression(_PREFIXES[operator])
             return operand if operator == "+" else syntax.Unary(*self._since(start), operator, operand)
         tree = self._atom()
-        while self.next.start == self.position:
+        while (token := self.next).start == self.position and token.kind == "sign":
             if self.take("."):
                 name = self.name()
                 tree = syntax.Member(*self._since(start), tree, name)
@@ -122,14 +124,14 @@ class Parser:
 
     def _atom(self) -> Tree:
         token = self.next
-        if self.take("("):
+        if token.kind == "sign" and self.take("("):
             inner = self.expression()
             self.expect(")")
             if self.next.kind == "dice" and self.next.start == self.position and self.next.text[0] in "dD":
                 dice = parse_dice(self._advance().text, inner.place)
                 return syntax.Roll(*self._since(token.start), dice, inner)
             return inner
-        if self.take("["):
+        if token.kind == "sign" and self.take("["):
             items = self._listed("]")
             return syntax.ListOf(*self._since(token.start), items)
         if token.kind in ("sign", "end"):
@@ -170,7 +172,9 @@ class Parser:
         return token
 
     def _since(self, start: int) -> tuple[str, Place]:
-        return self.node.text[start : self.position], self.node.at(start)
+        at = self.node.place
+        place = Place(at.file, at.line, at.column + start, at.lines) if self._verbatim else self.node.at(start)
+        return self.node.text[start : self.position], place
 
     def _expected(self, what: str, fix: str) -> PackError:
         found = "the phrase ends" if self.done else f"found `{self.next.text}`"

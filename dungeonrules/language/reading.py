@@ -104,7 +104,7 @@ def owner_of(scope: Scope, tree: syntax.Tree, member: str = "") -> Code:
     if not fits(owner.type, THING):
         scope.mismatch(tree, owner.type, THING)
         return BROKEN
-    if owner.type == ANY:
+    if owner.type == ANY and isinstance(tree, syntax.Name):
         having = [kind.name for kind in scope.names.kinds.values() if member in kind.stats]
         scope.demand(tree, THING if any(member in kind.fields for kind in kinds_of(scope, ANY)) else thing_of(*having))
     return owner

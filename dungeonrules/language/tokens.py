@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from dungeonrules.language.nodes import Node
 from dungeonrules.problems import mistake
@@ -37,7 +37,8 @@ _STRAY_FIXES = {
 }
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     kind: str  # dice, number, name, text, sign (keywords too) or end
     text: str
     start: int

@@ -73,6 +73,8 @@ def holds(value: object, want: Type) -> bool:
 def join(types: Iterable[Type]) -> Type:
     """The type of a value that may be any of these."""
     distinct = set(types)
+    if len(distinct) == 1:
+        return distinct.pop()
     if distinct != {NONE} and all(each.name in _MAY_BE_NONE for each in distinct - {NONE}):
         distinct.discard(NONE)
     if len(distinct) == 1:

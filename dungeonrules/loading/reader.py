@@ -44,7 +44,9 @@ def read(data: bytes, name: str) -> File:
         text = decode(data)
     except ReaderError as error:
         return File(problems=[unreadable(error, data, name)], unread=data.decode("latin-1"))
-    lines = [_plain_spaces(line) for line in re.split(r"\r\n?|\n", text)]
+    lines = re.split(r"\r\n?|\n", text)
+    if re.search("[\t\x85\xa0\u2028\u2029]", text):
+        lines = [_plain_spaces(line) for line in lines]
     file = File(problems=indentation_mistakes(name, lines))
     composed = None if file.problems else _compose(file, name, lines)
     if composed is not None:
@@ -63,12 +65,19 @@ def _plain_spaces(line: str) -> str:
     return _ODD_SPACES.sub(lambda gap: " " * len(gap[0]), line)
 
 
-def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
+class _FastComposer(Composer):
     """The C parser is nine times as fast. The composer stays in Python, since C's ignores the depth and can crash."""
-    parts = SimpleNamespace(
-        _parser=CParser("\n".join(lines) + "\n"), _resolver=BaseResolver(), max_depth=limits.YAML_DEPTH
-    )
-    composer = Composer(parts)
+
+    parser: Any = None  # plain attributes, in place of slow properties
+    resolver: Any = None
+
+    def __init__(self, text: str) -> None:
+        super().__init__(SimpleNamespace(max_depth=limits.YAML_DEPTH))
+        self.parser, self.resolver = CParser(text), BaseResolver()
+
+
+def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
+    composer = _FastComposer("\n".join(lines) + "\n")
     try:
         with warnings.catch_warnings(action="ignore"):
             return [composer.get_node() for _ in iter(composer.check_node, False)]

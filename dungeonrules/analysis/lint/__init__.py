@@ -28,15 +28,16 @@ def load(pack: Pack, variants: Sequence[str] = (), settings: Mapping[str, object
 def lint(pack: Pack, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> list[Problem]:
     """The problems of a pack, and of each of its variants unless some are named."""
     rules, problems = _checked(pack, variants, settings, playtest=True)
-    first, reported, excused = set(problems), set[Problem](), set[Problem]()
+    unused = {problem for problem in problems if problem.code == "unused"}
+    reported, excused = {(problem.place, problem.code) for problem in problems}, set[Problem]()
     for variant in rules.variants if rules and not variants else ():
         found = _checked(pack, [variant], settings, playtest=not _has_errors(problems))[1]
         if not _has_errors(found):
-            excused |= {each for each in first if each.code == "unused" and each not in found}  # this variant uses it
+            excused |= unused - set(found)  # this variant uses them
         for problem in found:
             own = Path(problem.place.file).stem == variant
-            if problem not in first and problem not in reported and (own or problem.severity == "error"):
-                reported.add(problem)
+            if (problem.place, problem.code) not in reported and (own or problem.severity == "error"):
+                reported.add((problem.place, problem.code))
                 problems.append(problem if own else replace(problem, message=f"With `{variant}`: {problem.message}"))
     return sorted(set(problems) - excused)
 
