@@ -7,10 +7,10 @@ import tempfile
 import time
 
 import dungeonrules
-from dungeonrules.console.menu import Menu
-from dungeonrules.console.scene import Scene
-from dungeonrules.console.session import Session
-from dungeonrules.engine import journal, saves
+from dungeonrules.console.playing.menu import Menu
+from dungeonrules.console.playing.scene import Scene
+from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.saving import journal, saves
 
 SEED, TURNS, TIMED = 2, 5_000, 100
 MAZES = {"10×10×3": {}, "20×20×5": {"width": 20, "height": 20, "floors": 5}}

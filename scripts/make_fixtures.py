@@ -13,8 +13,8 @@ from pathlib import Path
 
 import dungeonrules
 from dungeonrules import bundled
-from dungeonrules.console.session import Session
-from dungeonrules.engine import journal, saves, scores
+from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.saving import journal, saves, scores
 
 FOLDER = Path(__file__).parent.parent / "tests" / "fixtures" / f"format-{saves.FORMAT}"
 

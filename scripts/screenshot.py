@@ -9,11 +9,11 @@ from rich.terminal_theme import MONOKAI
 
 import dungeonrules
 from dungeonrules.console.lines import fit
-from dungeonrules.console.menu import Menu
-from dungeonrules.console.scene import Scene
-from dungeonrules.console.session import Session
+from dungeonrules.console.playing.menu import Menu
+from dungeonrules.console.playing.scene import Scene
+from dungeonrules.console.playing.session import Session
 from dungeonrules.engine import autoplay
-from dungeonrules.engine.journal import TURN
+from dungeonrules.engine.saving.journal import TURN
 
 GAME, SEED, FROM_TURN = "valhalla", 4, 18
 WIDTH, HEIGHT = 96, 28

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import dungeonrules
-from dungeonrules.console.session import Session
+from dungeonrules.console.playing.session import Session
 
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
 VAULT = (FIXTURES / "vault.yaml").read_text(encoding="utf-8")

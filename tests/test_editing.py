@@ -4,9 +4,9 @@ import pytest
 from playing import VAULT, rules_of, start, steps, story, typed
 
 from dungeonrules import bundled
-from dungeonrules.console.session import Session
-from dungeonrules.engine import journal
-from dungeonrules.engine.playthrough import Playthrough
+from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.saving import journal
+from dungeonrules.engine.saving.playthrough import Playthrough
 from dungeonrules.problems import PackError
 
 NO_LAMP = VAULT.replace("  lamp:\n    gives: {luck: 1}\n", "").replace("  - gain: lamp\n", "")

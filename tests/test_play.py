@@ -9,11 +9,11 @@ from playing import FIXTURES, VAULT, rules_of, start, steps, story, typed
 
 from dungeonrules import bundled
 from dungeonrules.analysis.simulation.playing import Version, play
-from dungeonrules.console.hotkeys import Hotkeys
-from dungeonrules.console.story import why
-from dungeonrules.engine import saves, scores
+from dungeonrules.console.playing.hotkeys import Hotkeys
+from dungeonrules.console.playing.story import why
 from dungeonrules.engine.events import Option, Question
 from dungeonrules.engine.game import WrongAnswer
+from dungeonrules.engine.saving import saves, scores
 
 SECRET = VAULT.replace("  score: gold\n", "  score: gold\n  secret: true\n  undo: false\n")
 

@@ -13,9 +13,9 @@ import pytest
 from playing import COMMAND, FIXTURES, VAULT, any_answer, rules_of, start, steps, story, typed
 
 from dungeonrules import bundled
-from dungeonrules.console import session as sessions
-from dungeonrules.console.session import Session
-from dungeonrules.engine import journal, saves
+from dungeonrules.console.playing import session as sessions
+from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.saving import journal, saves
 from dungeonrules.problems import PackError
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))

@@ -8,9 +8,9 @@ import pytest
 from playing import VAULT, rules_of, start
 
 from dungeonrules import bundled
-from dungeonrules.console.fullscreen import FullScreen
-from dungeonrules.console.keyboard import split_keys
-from dungeonrules.console.story import is_told
+from dungeonrules.console.playing.fullscreen import FullScreen
+from dungeonrules.console.playing.keyboard import split_keys
+from dungeonrules.console.playing.story import is_told
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 

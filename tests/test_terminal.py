@@ -7,8 +7,8 @@ import time
 import pytest
 from playing import COMMAND, VAULT
 
-from dungeonrules.console.session import Session
-from dungeonrules.engine import saves
+from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.saving import saves
 
 termios = pytest.importorskip("termios")
 pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")

@@ -1,8 +1,8 @@
 import click
 
-from dungeonrules.console.markdown import markdown
-from dungeonrules.console.wording import describe_save
-from dungeonrules.engine import journal, saves
+from dungeonrules.console.playing.markdown import markdown
+from dungeonrules.console.playing.wording import describe_save
+from dungeonrules.engine.saving import journal, saves
 from dungeonrules.problems import printable
 
 

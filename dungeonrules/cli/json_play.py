@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from dungeonrules.cli.options import print_json
-from dungeonrules.console.session import Session
+from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event, Question
 from dungeonrules.engine.game import WrongAnswer
 from dungeonrules.problems import PackError

@@ -4,9 +4,9 @@ from itertools import islice
 import click
 
 from dungeonrules import bundled
-from dungeonrules.console.listing import print_table
-from dungeonrules.console.wording import describe_save
-from dungeonrules.engine import saves
+from dungeonrules.console.playing.wording import describe_save
+from dungeonrules.console.reports.listing import print_table
+from dungeonrules.engine.saving import saves
 from dungeonrules.loading.loader import glance
 
 

@@ -7,7 +7,7 @@ import click
 
 from dungeonrules.analysis.lint import load
 from dungeonrules.cli.options import pack_options, seed_option
-from dungeonrules.console.host_map import print_map
+from dungeonrules.console.reports.host_map import print_map
 from dungeonrules.engine.autoplay import host_map
 from dungeonrules.engine.game import seats
 from dungeonrules.engine.run import Run
@@ -57,7 +57,7 @@ def command(
 
 def _check_name(rules: Rules, pack: str, name: str | None) -> None:
     if not rules.maps:
-        raise mistake(Place(pack), "no-map", "This pack has no `maps`.", "Try `dungeonrules map labyrinth`.")
+        raise mistake(Place(pack), "no-map", "This pack has no `maps`.", "Name a game that is played on one.")
     if name is not None and name not in rules.maps:
         raise mistake(Place(pack), "no-map", f"This pack has no map `{name}`.", suggest(name, rules.maps))
 

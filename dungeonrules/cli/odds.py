@@ -42,7 +42,7 @@ def command(
     if as_json:
         print_json(_as_json(found))
         return
-    from dungeonrules.console.odds import print_odds
+    from dungeonrules.console.reports.odds import print_odds
 
     title = f"{asked.name} ({asked.roll.tree.source})" if isinstance(asked, Table) and asked.roll else typed
     print_odds(title, found, everything)

@@ -7,10 +7,10 @@ import click
 from dungeonrules.analysis.lint import load
 from dungeonrules.cli.json_play import play_json
 from dungeonrules.cli.options import json_option, pack_options, seed_option
-from dungeonrules.console.session import Session
-from dungeonrules.engine import saves
+from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.game import seats
+from dungeonrules.engine.saving import saves
 from dungeonrules.language.rules import Rules
 from dungeonrules.problems import Place, mistake
 
@@ -70,7 +70,7 @@ def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bo
     if as_json:
         play_json(session, events)
         return
-    from dungeonrules.console.front import front_end
+    from dungeonrules.console.playing.front import front_end
 
     with front_end(plain) as front:
         front.play(session)
@@ -78,6 +78,6 @@ def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bo
 
 def _watch(rules: Rules, bot: str, seed: int, players: int) -> None:
     from dungeonrules.analysis.simulation.playing import Version
-    from dungeonrules.console.watching import watch
+    from dungeonrules.console.playing.watching import watch
 
     watch(Version.of(rules, bot, players), seed)

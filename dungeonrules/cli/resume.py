@@ -4,8 +4,8 @@ import click
 
 from dungeonrules.cli.options import json_option, pack_options
 from dungeonrules.cli.play import at_most_one, plain_option, sit_down
-from dungeonrules.console.session import Session
-from dungeonrules.engine import saves
+from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.saving import saves
 
 
 @click.command("resume")

@@ -4,10 +4,10 @@ from functools import cache
 import click
 
 from dungeonrules.analysis.lint import load
-from dungeonrules.console.listing import print_table
-from dungeonrules.console.session import EDITED
-from dungeonrules.console.wording import OUTCOMES
-from dungeonrules.engine import scores
+from dungeonrules.console.playing.session import EDITED
+from dungeonrules.console.playing.wording import OUTCOMES
+from dungeonrules.console.reports.listing import print_table
+from dungeonrules.engine.saving import scores
 from dungeonrules.loading import files
 from dungeonrules.problems import PackError
 

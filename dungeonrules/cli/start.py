@@ -4,13 +4,13 @@ from itertools import islice
 
 from dungeonrules import bundled
 from dungeonrules.analysis.lint import load
-from dungeonrules.console.front import front_end
-from dungeonrules.console.fullscreen import FullScreen
-from dungeonrules.console.plain import Plain
-from dungeonrules.console.session import Session
-from dungeonrules.console.wording import counted, describe_save
-from dungeonrules.engine import saves
+from dungeonrules.console.playing.front import front_end
+from dungeonrules.console.playing.fullscreen import FullScreen
+from dungeonrules.console.playing.plain import Plain
+from dungeonrules.console.playing.session import Session
+from dungeonrules.console.playing.wording import counted, describe_save
 from dungeonrules.engine.events import Option, Question
+from dungeonrules.engine.saving import saves
 from dungeonrules.loading.loader import glance
 
 _TITLE = "dungeonrules: paper dungeon games. To make your own, see dungeonrules --help."

@@ -2,7 +2,7 @@
 
 from dungeonrules.language.code import constant
 from dungeonrules.language.things import Entry, Kind, title
-from dungeonrules.language.types import NUMBER, TEXT, Type
+from dungeonrules.language.types import NUMBER, TEXT, Type, thing_of
 from dungeonrules.problems import NOWHERE
 
 # The fields of every kind: type, default and help.
@@ -31,6 +31,7 @@ BEARINGS = {name: 45 * index for index, name in enumerate(_ROSE)}
 OPPOSITE = {name: _ROSE[index - 4] for index, name in enumerate(_ROSE)} | {"up": "down", "down": "up"}
 
 DIRECTION_KIND = new_kind("directions")
+DIRECTION = thing_of(DIRECTION_KIND.name)
 DIRECTIONS = {name: new_entry(name, DIRECTION_KIND) for name in OPPOSITE}
 for _name, _direction in DIRECTIONS.items():
     _direction.fields["name"] = constant(_name)

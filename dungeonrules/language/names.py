@@ -79,9 +79,6 @@ class Names:
         )  # the guess
         self.problems.append(Problem(place, code, message, fix, unknown=unknown))
 
-    def warn(self, place: Place, code: str, message: str, fix: str = "") -> None:
-        self.problems.append(Problem(place, code, message, fix, "warning"))
-
     def collecting(self) -> "Names":
         """`with names.collecting():` notes a mistake and goes on, so that one run finds them all."""
         return self

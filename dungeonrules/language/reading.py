@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dungeonrules.language import syntax
-from dungeonrules.language.builtin import COMMON_FIELDS, DIRECTION_KIND, DIRECTION_LISTS, DIRECTIONS, WORLD
+from dungeonrules.language.builtin import COMMON_FIELDS, DIRECTION, DIRECTION_KIND, DIRECTION_LISTS, DIRECTIONS, WORLD
 from dungeonrules.language.calls import call_formula, table_value
 from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, constant
 from dungeonrules.language.runtime import Run, spend, work_out
@@ -13,7 +13,6 @@ from dungeonrules.language.things import CONTENTS, HOLDER, Kind, Thing
 from dungeonrules.language.types import ANY, NUMBER, STAT, THING, Type, fits, join, list_of, thing_of, type_of
 from dungeonrules.problems import PackError, Place, mistake
 
-DIRECTION = thing_of(DIRECTION_KIND.name)
 # Each has its help, whether it would give away a secret game, and its value.
 WORLD_NAMES: dict[str, tuple[str, bool, Eval]] = {
     "player": ("the player whose turn it is", False, lambda run, frame: run.player),

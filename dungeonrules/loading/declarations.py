@@ -3,7 +3,7 @@
 import re
 
 from dungeonrules.language import types
-from dungeonrules.language.builtin import DIRECTION_KIND
+from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.code import Code, Step
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
@@ -17,7 +17,7 @@ from dungeonrules.language.verbs import compile_steps
 from dungeonrules.problems import suggest
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "stat": types.STAT, "steps": types.STEPS}
-_TYPES |= {"thing": types.THING, "place": types.THING, "direction": types.thing_of(DIRECTION_KIND.name)}
+_TYPES |= {"thing": types.THING, "direction": DIRECTION}
 
 
 def check_name(names: Names, key: Node, word: str | None = None) -> None:

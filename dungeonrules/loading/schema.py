@@ -12,7 +12,7 @@ Schema = dict[str, Any]
 FORMAT = 1
 HOOK = "^(before|after) "
 _SCALAR = ["string", "number", "boolean"]
-_TYPES = "`number`, `flag`, `text`, `stat`, `steps`, a kind, `thing` or `list of` one of those"
+_TYPES = "`number`, `flag`, `text`, `stat`, `steps`, `direction`, a kind, `thing` or `list of` one of those"
 
 
 def _value(help: str) -> Schema:

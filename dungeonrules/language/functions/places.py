@@ -6,15 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.language.builtin import BEARINGS, DIRECTION_KIND, DIRECTIONS, OPPOSITE
+from dungeonrules.language.builtin import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE
 from dungeonrules.language.functions.registry import function
 from dungeonrules.language.runtime import Run, spend
 from dungeonrules.language.things import CONTENTS, EXITS, HOLDER, Thing
-from dungeonrules.language.types import ANY, LIST, NUMBER, THING, Type, list_of, thing_of, type_of
+from dungeonrules.language.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of
 from dungeonrules.language.values import Number
 from dungeonrules.problems import Place, mistake
-
-DIRECTION = thing_of(DIRECTION_KIND.name)
 
 
 def standing(wall: Thing | None) -> Thing | None:

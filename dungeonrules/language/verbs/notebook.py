@@ -1,7 +1,7 @@
 """The verb that keeps the players' notebooks in a secret game."""
 
+from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.code import Frame, Step
-from dungeonrules.language.functions.places import DIRECTION
 from dungeonrules.language.runtime import Run
 from dungeonrules.language.things import SEAT
 from dungeonrules.language.types import THING

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 import click
 
-from dungeonrules.console import story, wording
 from dungeonrules.console.diagnostics import print_problems
-from dungeonrules.console.hotkeys import Hotkeys
 from dungeonrules.console.panels import panel_sentences
-from dungeonrules.console.session import Session
+from dungeonrules.console.playing import story, wording
+from dungeonrules.console.playing.hotkeys import Hotkeys
+from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event, Option, Question
 from dungeonrules.engine.game import WrongAnswer
-from dungeonrules.engine.journal import TURN
+from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.maps.picture import Picture
 from dungeonrules.problems import PackError, printable
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from dungeonrules.engine import saves
+from dungeonrules.engine.saving import saves
 
 _OUTCOMES = ("win", "draw", "loss")
 

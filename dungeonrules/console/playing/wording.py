@@ -2,9 +2,9 @@
 
 import shlex
 
-from dungeonrules.console.session import Session
-from dungeonrules.engine import saves, scores
+from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Option, Question
+from dungeonrules.engine.saving import saves, scores
 from dungeonrules.language.rules import Rules
 from dungeonrules.language.values import show_number
 from dungeonrules.problems import PackError

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from dungeonrules.console.lines import Lines, words
 from dungeonrules.engine.events import Event
-from dungeonrules.engine.journal import TURN
+from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.problems import printable
 
 _LOSS = re.compile(r"(^| )−")

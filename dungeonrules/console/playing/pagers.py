@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from dungeonrules.console.keyboard import Keyboard
-from dungeonrules.console.layout import key_line
 from dungeonrules.console.lines import Lines, heading, padded, wrap
 from dungeonrules.console.panels import corner, legend, picture_lines, size
+from dungeonrules.console.playing.keyboard import Keyboard
+from dungeonrules.console.playing.layout import key_line
 from dungeonrules.maps.picture import Picture
 
 

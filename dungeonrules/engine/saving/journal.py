@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from dungeonrules.engine import saves
 from dungeonrules.engine.events import Event
+from dungeonrules.engine.saving import saves
 from dungeonrules.problems import Place
 
 TURN = "turn"  # the kind of the event that opens each action; its data are the turn's number and the player's name

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from dungeonrules.engine import journal, saves
+from dungeonrules.engine.saving import journal, saves
 
 
 class Slot:

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from dungeonrules.console.hotkeys import DIRECTIONS, Hotkeys, ways
 from dungeonrules.console.lines import Lines, beside, fit, flow, heading, words, wrap
+from dungeonrules.console.playing.hotkeys import DIRECTIONS, Hotkeys, ways
 from dungeonrules.engine.events import Option, Question
 
 KEY = "bold cyan"

@@ -4,7 +4,7 @@ from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.engine.run import Run
-from dungeonrules.engine.snapshot import GONE
+from dungeonrules.engine.saving.snapshot import GONE
 from dungeonrules.engine.state import BLUEPRINT
 from dungeonrules.language.runtime import work_out
 from dungeonrules.language.things import CONTENTS, EXITS, HOLDER, SEAT, Stat, Thing

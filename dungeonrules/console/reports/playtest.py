@@ -13,9 +13,9 @@ from dungeonrules.analysis.simulation import Simulation
 from dungeonrules.analysis.simulation.estimates import Estimate, Mean, share_interval
 from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.analysis.simulation.tally import OUTCOMES, UNFINISHED, Change, Ending, Tally
-from dungeonrules.console.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.diagnostics import report
 from dungeonrules.console.output import terminal
+from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 
 _PLURALS = dict(zip(OUTCOMES, ("wins", "losses", "draws", "stalled", "errors"), strict=True))
 _MOST_LISTED = 8

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from dungeonrules.console.story import is_told, turn_title, turns_backwards
+from dungeonrules.console.playing.story import is_told, turn_title, turns_backwards
 from dungeonrules.engine.events import Event
 from dungeonrules.problems import printable
 

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dungeonrules.analysis.lint import load
-from dungeonrules.engine import journal, saves, scores
 from dungeonrules.engine.choosers import WrongAnswer, understand
 from dungeonrules.engine.events import Event
-from dungeonrules.engine.journal import TURN, Journal
 from dungeonrules.engine.notebook import Notebook
-from dungeonrules.engine.playthrough import Playthrough
-from dungeonrules.engine.slot import Slot
+from dungeonrules.engine.saving import journal, saves, scores
+from dungeonrules.engine.saving.journal import TURN, Journal
+from dungeonrules.engine.saving.playthrough import Playthrough
+from dungeonrules.engine.saving.slot import Slot
 from dungeonrules.language.rules import Origin, Rules
 from dungeonrules.problems import PackError, printable, quoted
 

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from dungeonrules.analysis.rulebook.sections import Listing, Section
 from dungeonrules.analysis.rulebook.wording import Said
-from dungeonrules.console.charts import columns, percent, plain
 from dungeonrules.console.output import terminal
+from dungeonrules.console.reports.charts import columns, percent, plain
 from dungeonrules.problems import printable
 
 _WIDEST = 100

@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from dungeonrules.console import story, wording
 from dungeonrules.console.diagnostics import report
-from dungeonrules.console.hotkeys import Hotkeys
-from dungeonrules.console.keyboard import Keyboard
-from dungeonrules.console.layout import key_line
 from dungeonrules.console.lines import Lines, heading, padded, words, wrap
-from dungeonrules.console.menu import KEY, Menu
-from dungeonrules.console.pagers import MapPager, TextPager
 from dungeonrules.console.panels import panel_columns
-from dungeonrules.console.scene import Scene
-from dungeonrules.console.session import LONGEST_NOTE, Session
+from dungeonrules.console.playing import story, wording
+from dungeonrules.console.playing.hotkeys import Hotkeys
+from dungeonrules.console.playing.keyboard import Keyboard
+from dungeonrules.console.playing.layout import key_line
+from dungeonrules.console.playing.menu import KEY, Menu
+from dungeonrules.console.playing.pagers import MapPager, TextPager
+from dungeonrules.console.playing.scene import Scene
+from dungeonrules.console.playing.session import LONGEST_NOTE, Session
 from dungeonrules.engine.events import Option, Question
 from dungeonrules.engine.game import WrongAnswer
-from dungeonrules.engine.journal import TURN
+from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.problems import PackError, printable
 

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from dungeonrules.console import wording
 from dungeonrules.console.ascii import use_stand_ins
-from dungeonrules.console.fullscreen import FullScreen
-from dungeonrules.console.keyboard import taken_over
 from dungeonrules.console.output import terminal
-from dungeonrules.console.plain import Plain, say
+from dungeonrules.console.playing import wording
+from dungeonrules.console.playing.fullscreen import FullScreen
+from dungeonrules.console.playing.keyboard import taken_over
+from dungeonrules.console.playing.plain import Plain, say
 
 SMALLEST = (40, 14)  # columns and rows: any less starts in plain mode
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.engine import adapting, snapshot
 from dungeonrules.engine.choosers import Tape, WrongAnswer
 from dungeonrules.engine.game import Finished, Game
 from dungeonrules.engine.run import Run
+from dungeonrules.engine.saving import adapting, snapshot
 from dungeonrules.engine.state import SEATED, TURNS
 from dungeonrules.language.rules import Rules
 from dungeonrules.problems import NOWHERE

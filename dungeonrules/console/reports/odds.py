@@ -11,8 +11,8 @@ from rich.text import Text
 from dungeonrules import limits
 from dungeonrules.analysis.odds.answer import Answer
 from dungeonrules.analysis.odds.tables import ByModifier
-from dungeonrules.console.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.output import terminal
+from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.language.values import Number, show_number
 
 _MOST_LINES = 40

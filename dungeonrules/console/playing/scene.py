@@ -2,13 +2,13 @@
 
 from rich.text import Text
 
-from dungeonrules.console import story
-from dungeonrules.console.layout import LEAST_STORY, arrange, key_line, top_line
 from dungeonrules.console.lines import Lines, words, wrap
-from dungeonrules.console.menu import Menu
 from dungeonrules.console.panels import size
-from dungeonrules.console.session import Session
-from dungeonrules.engine.journal import TURN
+from dungeonrules.console.playing import story
+from dungeonrules.console.playing.layout import LEAST_STORY, arrange, key_line, top_line
+from dungeonrules.console.playing.menu import Menu
+from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.maps.picture import Picture
 

@@ -3,8 +3,8 @@
 from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.console.ascii import use_stand_ins
 from dungeonrules.console.panels import panel_sentences
-from dungeonrules.console.plain import say, tell
-from dungeonrules.console.wording import OUTCOMES, counted, credit
+from dungeonrules.console.playing.plain import say, tell
+from dungeonrules.console.playing.wording import OUTCOMES, counted, credit
 from dungeonrules.engine import autoplay, turns
 from dungeonrules.engine.state import TURNS
 from dungeonrules.engine.view import view

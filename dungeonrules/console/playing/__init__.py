@@ -1,0 +1,1 @@
+"""The prompt loop: full screen, or plain."""
