@@ -49,8 +49,15 @@ def test_every_code_that_lint_can_give_is_documented():
     assert codes <= {*CODES, *re.findall(r"^\| `([a-z-]+)` \|", page("lint.md"), re.M)}
 
 
-def test_the_reference_is_one_sound_game(write, run):
-    for number, block in enumerate(blocks(page("language.md"), "yaml")):
+def test_the_further_example_is_sound(run):
+    pack = ROOT / "docs" / "roof-fund"
+    assert lint(pack) == []
+    assert run("test", pack).exit_code == 0
+
+
+@pytest.mark.parametrize("name", ["language.md", "recipes.md"])
+def test_a_page_of_yaml_is_one_sound_game(name, write, run):
+    for number, block in enumerate(blocks(page(name), "yaml")):
         pack = write(block, f"cellar/{number:02}.yaml").parent
     assert lint(pack) == []
     assert run("test", pack).stdout == "cellar: 1 passed, 0 failed\n"

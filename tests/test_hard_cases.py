@@ -294,3 +294,28 @@ def test_a_place_appears_like_any_other_thing(load):
         actions: {main: {leave: {do: {win: Out.}}}}
     """)
     assert said(Game(rules).events) == ["14"]
+
+
+def test_two_of_one_entry_are_alike_but_not_equal(game):
+    game = game("""
+        items: [rope]
+        start:
+          - gain: rope
+          - spawn: rope as other
+          - let: mine = first(me.items)
+          - say: $(mine is other) $(me has other) $(mine = other) $(me.items has other)
+        actions: {main: {wait: {do: {say: Hm.}}}}
+    """)
+    assert said(game.events) == ["Yes yes no no"]
+
+
+def test_a_line_of_a_panel_can_have_a_when(game):
+    game = game("""
+        screen:
+          sheet: {show: [{Total: $total, when: total > 0}]}
+          spare_room: {show: [aim]}
+        actions: {main: {add one: {do: {set: "total = 1, aim = total + 1"}}}}
+    """)
+    assert [(panel.title, len(panel.lines)) for panel in game.view().panels] == [("Hero", 0), ("Spare room", 1)]
+    game.answer("add_one")
+    assert [[each.text for (each,) in panel.lines] for panel in game.view().panels] == [["1"], ["2"]]

@@ -51,6 +51,8 @@ def rolled(run):
         ("round(-2.5)", "", -2),
         ("2 + 3 * 4 - 6 / 2 / 3", "", 13),
         ("0.1 + 0.2 = 0.3", "", True),
+        ("d%", "00", 100),
+        ("3 * [1, 2] - [2, 2, 9] + [5] * 2", "", "1, 1, 1, 2, 5, 5"),
     ],
 )
 def test_dice(rolled, typed, faces, value):
@@ -93,6 +95,8 @@ def test_bad_dice_name_the_cause(run, typed, words):
         ("d6", ["1-2, 6: a", "3-5: b"], {"2": "a", "3": "b", "6": "a"}),
         ("d20", ["<5: a", "5-9: b", "10+: c"], {"4": "a", "5": "b", "10": "c"}),
         ("d20", ["4 or less: a", "5 - 14: b", "15 or more: c"], {"4": "a", "14": "b", "15": "c"}),
+        ("d10", ["1-8: a", "9-0: b"], {"8": "a", "10": "b"}),
+        ("d10", ["1-9: a", "0: b"], {"9": "a", "10": "b"}),
         ("d6", ["- 1-3: a", "- 4-6: b"], {"3": "a", "4": "b"}),
     ],
 )
@@ -136,6 +140,8 @@ def test_markup_is_shown_as_typed_and_control_characters_never_are(write, run):
         ("d2", ["1: a", "2: [cursed]"], 6, "needs-quotes", '"[cursed]"'),
         ("d2", ["1: a", "2: {foe} hits"], 6, "needs-quotes", "$name"),
         ("d2", ["1: a", "2: !important"], 6, "needs-quotes", '"!important"'),
+        ("d2", ["1: a", "2: ! Trap"], 6, "needs-quotes", '"! Trap"'),
+        ("d3", ["[1,000 gold, rope]"], 5, "needs-quotes", '"1,000 gold"'),
         ("d2", ["1: a", "2: &more loot"], 6, "needs-quotes", '"&more loot"'),
         ("d2", ["1: a", "2: 'Tis dark"], 6, "needs-quotes", '"\'Tis dark"'),
         ("d2", ["- Rat", "- Dwarf (THREAT: 3)"], 6, "needs-quotes", '"Dwarf (THREAT: 3)"'),
@@ -148,7 +154,7 @@ def test_markup_is_shown_as_typed_and_control_characters_never_are(write, run):
         ("d2", ["1: a", " 2: b"], 6, "bad-indent", "line up"),
         ("d2", ["1: a", "2:b"], 6, "bad-yaml", "`2: b`"),
         ("d2", ["1:a", "2: b"], 5, "bad-yaml", "`1: a`"),
-        ("d2", ["1:a", "2:b"], 5, "bad-yaml", "space"),
+        ("d2", ["1:a", "2:b"], 5, "bad-yaml", "`1: a`"),
         ("d2", ["1: a", "2: {roll: tt}"], 6, "unknown-name", "Did you mean `t`"),
         ("d2", ["1: a", "2: {rol: t}"], 6, "unknown-verb", "Did you mean `roll`?"),
         ("d2", ["1: a", '2: "\\U99999999"'], 6, "needs-quotes", "\\"),

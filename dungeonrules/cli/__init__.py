@@ -1,7 +1,7 @@
 """The commands. To add one, write a module here with a `command`, and name it in `COMMANDS`."""
 
 import gc
-import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -66,8 +66,13 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    gc.set_threshold(200_000)  # loading makes many objects and no garbage; looking for some took a quarter of its time
-    cli(prog_name="dungeonrules")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+        getattr(sys, name).reconfigure(errors="replace")
+    gc.set_threshold(200_000)  # loading makes many objects and no garbage, and looking for some is slow
+    try:
+        cli(prog_name="dungeonrules")
+    except OSError as error:  # such as a full disk under `> story.md`
+        sys.stdout = sys.stderr  # or Python would try to write the rest on its way out
+        sys.exit(f"dungeonrules: {error.filename or 'the output'} cannot be used: {error.strerror}.")

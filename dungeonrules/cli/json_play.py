@@ -31,12 +31,15 @@ def _step(session: Session, events: Sequence[Event]) -> dict[str, Any]:
     told += [{"kind": "notice", "text": notice} for notice in session.notices()]
     step: dict[str, Any] = {"events": told, "view": {"stats": {}}, "question": _question(game.question)}
     step["result"] = game.result and asdict(game.result) | {"seed": game.seed}
-    try:
-        view = game.view()
-    except PackError as error:
-        return step | {"error": str(error)}
-    step["view"] = {"stats": view.stats, "player": view.player, "seat": view.seat, "turn": view.turn}
-    step["view"] |= {"map": view.map.lines()} if view.map else {}
+    for look in (game.view, game.bare_view):
+        try:
+            view = look()
+        except PackError as error:
+            step["error"] = str(error)
+        else:
+            step["view"] = {"stats": view.stats, "player": view.player, "seat": view.seat, "turn": view.turn}
+            step["view"] |= {"map": view.map.lines()} if view.map else {}
+            break
     return step
 
 

@@ -5,8 +5,7 @@ import textwrap
 
 import click
 
-from dungeonrules.analysis.lint import load
-from dungeonrules.cli.options import pack_options, seed_option
+from dungeonrules.cli.options import load, pack_options, seed_option
 from dungeonrules.console.reports.host_map import print_map
 from dungeonrules.engine.autoplay import host_map
 from dungeonrules.engine.game import seats

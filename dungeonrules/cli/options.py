@@ -1,7 +1,7 @@
 """What several commands share."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -23,11 +23,21 @@ def pack_options(command: F) -> F:
     return variant(setting(command))
 
 
+def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> "Rules":
+    """Other warnings are left to `lint`; but nobody should play text that was cut short without hearing of it."""
+    from dungeonrules.analysis import lint
+
+    rules = lint.load(pack, variants, settings)
+    if rules.misreadings:
+        from dungeonrules.console.diagnostics import print_problems
+
+        print_problems(rules.misreadings)
+    return rules
+
+
 def optional_pack(pack: str | None, variants: tuple[str, ...], settings: tuple[str, ...]) -> "Rules":
     """For commands that work on bare dice too, and then need not wait for the loader."""
     if pack is not None:
-        from dungeonrules.analysis.lint import load
-
         return load(pack, variants, settings)
     if variants or settings:
         raise click.UsageError("--variant and --set need --pack.")

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from dungeonrules.analysis.lint import load
 from dungeonrules.cli.json_play import play_json
-from dungeonrules.cli.options import json_option, pack_options, seed_option
+from dungeonrules.cli.options import json_option, load, pack_options, seed_option
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.game import seats

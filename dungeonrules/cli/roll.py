@@ -21,7 +21,7 @@ class RollCommand(click.Command):
 
 def _faces(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[int]:
     try:
-        return [int(face) for face in (text or "").replace(",", " ").split()]
+        return [100 if face == "00" else int(face) for face in (text or "").replace(",", " ").split()]
     except ValueError:
         raise click.BadParameter("give whole numbers with commas between them, such as 2,5.") from None
 

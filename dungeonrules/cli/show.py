@@ -1,8 +1,7 @@
 import click
 
-from dungeonrules.analysis.lint import load
 from dungeonrules.analysis.rulebook import rulebook
-from dungeonrules.cli.options import pack_options
+from dungeonrules.cli.options import load, pack_options
 from dungeonrules.console.reports.rulebook import as_markdown, print_rulebook
 
 

@@ -2,12 +2,11 @@ import re
 
 import click
 
-from dungeonrules.analysis.lint import load
 from dungeonrules.analysis.simulation import MOST_GAMES, Simulation, simulate
 from dungeonrules.analysis.simulation.as_json import Json, change_json, tally_json
 from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
 from dungeonrules.analysis.simulation.workers import cores
-from dungeonrules.cli.options import json_option, pack_options, print_json
+from dungeonrules.cli.options import json_option, load, pack_options, print_json
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
 from dungeonrules.language.rules import Origin
 

@@ -58,7 +58,8 @@ def act(run: Run) -> None:
         if menu is None or chosen is None:
             place = (menu or next(iter(run.rules.menus), run.rules.game.player)).place
             fix = "Under `actions`, give the game a menu and an action with no `when`; or end it, under `ends`."
-            raise mistake(place, "dead-end", "The game is not over, but the player has nothing to do.", fix)
+            cause = "The game is not over, but" if run.rules.menus else "This pack has no `actions`, so"
+            raise mistake(place, "dead-end", f"{cause} the player has nothing to do.", fix)
         run.put(run.world, TURNS, run.world.stats[TURNS] + 1)
         take(run, me, *chosen)
         if me in run.players:

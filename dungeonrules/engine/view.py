@@ -1,6 +1,6 @@
 """What the players may know, ready to draw. Making a view changes nothing and rolls nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from dungeonrules import limits
@@ -41,14 +41,17 @@ class View:
     map: Picture | None
 
 
-def view(run: Run) -> View:
+def view(run: Run, drawn: bool = True) -> View:
+    """Without `drawn` it has no panels or map, which a pack's mistake could make fail."""
     run.budget, me = limits.STEPS, run.player
     if me is None:  # the first player's own dice are being asked for
         return View({}, "", 1, 0, (), None)
     with run.unobserved():
+        bare = View(shown_stats(run, me), run.describe(me, NOWHERE), me.stats[SEAT], run.world.stats[TURNS], (), None)
+        if not drawn:
+            return bare
         panels = [_panel(run, panel) for panel in run.rules.screen] if run.rules.screen else _default_panels(run)
-        name, turn = run.describe(me, NOWHERE), run.world.stats[TURNS]
-        return View(shown_stats(run, me), name, me.stats[SEAT], turn, tuple(filter(None, panels)), picture(run))
+        return replace(bare, panels=tuple(filter(None, panels)), map=picture(run))
 
 
 def shown_stats(run: Run, thing: Thing) -> dict[str, Any]:
@@ -74,6 +77,8 @@ def _panel(run: Run, panel: Panel) -> PanelView | None:
 
 
 def _reading(run: Run, thing: Thing, item: PanelItem) -> Reading | None:
+    if item.when and not item.when.value(run, {"me": thing}):
+        return None
     if item.code:
         text = item.code.value(run, {"me": thing})
         return Reading(item.label, text) if text.strip() else None

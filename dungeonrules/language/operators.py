@@ -12,7 +12,7 @@ from dungeonrules.language.dice import Dice
 from dungeonrules.language.reading import stat_name
 from dungeonrules.language.runtime import Run, spend
 from dungeonrules.language.scope import Scope, compiles, is_fixed
-from dungeonrules.language.things import CONTENTS, Thing, same
+from dungeonrules.language.things import CONTENTS, Thing, alike, same
 from dungeonrules.language.types import ANY, FLAG, LIST, NONE, NUMBER, STAT, THING, Type, fits, join, list_of
 from dungeonrules.language.values import Number, tidy, whole
 from dungeonrules.problems import Place, mistake
@@ -119,9 +119,13 @@ def binary(scope: Scope, tree: syntax.Binary) -> Code:
 
 def _arithmetic(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
     sign, place = tree.operator, tree.place
-    if sign == "+" and left.type.item:
-        return _joined(left, scope.part(tree.right, LIST), place)
-    one, right = scope.cast(left, NUMBER, tree.left).value, scope.part(tree.right, NUMBER)
+    if sign in _LISTS and left.type.item:
+        return _of_lists(sign, left, scope.part(tree.right, NUMBER if sign == "*" else LIST), place)
+    left = scope.cast(left, NUMBER, tree.left)
+    right = scope.part(tree.right, ANY if sign == "*" else NUMBER)
+    if sign == "*" and right.type.item:
+        return _of_lists(sign, right, left, place)
+    one, right = left.value, scope.cast(right, NUMBER, tree.right) if sign == "*" else right
     other = right.value
     if sign == "*":
         return Code(lambda run, frame: tidy(one(run, frame) * other(run, frame), place), NUMBER)
@@ -142,15 +146,33 @@ def _divide(one: Number, other: Number, tree: syntax.Binary) -> Number:
     return tidy(Fraction(one, other), tree.place)
 
 
-def _joined(left: Code, right: Code, place: Place) -> Code:
-    def both(run: Run, frame: Frame) -> Any:
-        items = left.value(run, frame) + right.value(run, frame)
+def _without(items: tuple[Any, ...], others: tuple[Any, ...], place: Place) -> tuple[Any, ...]:
+    """One is taken out for each of the others, as a card is from a deck."""
+    left = list(items)
+    for other in others:
+        index = next((index for index, item in enumerate(left) if same(item, other)), len(left))
+        del left[index : index + 1]
+    return tuple(left)
+
+
+_LISTS: dict[str, Callable[[Any, Any, Place], Any]] = {
+    "+": lambda items, others, place: items + others,
+    "-": _without,
+    "*": lambda items, times, place: items * min(whole(times, place), limits.PLACES // max(len(items), 1) + 1),
+}
+
+
+def _of_lists(sign: str, left: Code, right: Code, place: Place) -> Code:
+    def worked(run: Run, frame: Frame) -> Any:
+        items, other = left.value(run, frame), right.value(run, frame)
+        spend(run, len(items) * len(other) if sign == "-" else 0, place)
+        items = _LISTS[sign](items, other, place)
         if len(items) > limits.PLACES:
             raise mistake(place, "limit", f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
         spend(run, len(items), place)
         return items
 
-    return Code(both, join([left.type, right.type]))
+    return Code(worked, join([left.type, right.type]) if sign == "+" else left.type)
 
 
 def _logic(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
@@ -178,6 +200,8 @@ def _equality(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
         scope.mismatch(tree.right, right.type, left.type)
     scope.size += 20 * bool(left.type.item and right.type.item)  # two lists take longer
     other, equal = right.value, operator.eq if NUMBER in (left.type, right.type) else same
+    if tree.operator == "is" and equal is same:
+        equal = alike
     if tree.operator == "!=":
         return Code(lambda run, frame: not equal(one(run, frame), other(run, frame)), FLAG)
     return Code(lambda run, frame: equal(one(run, frame), other(run, frame)), FLAG)
@@ -201,7 +225,8 @@ def _has(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
         holder, wanted = left.value(run, frame), sought.value(run, frame)
         items = holder.stats[CONTENTS] if isinstance(holder, Thing) else holder if isinstance(holder, tuple) else ()
         spend(run, len(items), tree.place)
-        return any(map(is_kind, items)) if is_kind else any(same(item, wanted) for item in items)
+        matches = alike if isinstance(holder, Thing) else same
+        return any(map(is_kind, items)) if is_kind else any(matches(item, wanted) for item in items)
 
     return Code(has, FLAG)
 

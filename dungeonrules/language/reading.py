@@ -7,11 +7,12 @@ from dungeonrules.language import syntax
 from dungeonrules.language.builtin import COMMON_FIELDS, DIRECTION, DIRECTION_KIND, DIRECTION_LISTS, DIRECTIONS, WORLD
 from dungeonrules.language.calls import call_formula, table_value
 from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, constant
+from dungeonrules.language.functions import FUNCTIONS
 from dungeonrules.language.runtime import Run, spend, work_out
 from dungeonrules.language.scope import Scope, compiles
 from dungeonrules.language.things import CONTENTS, HOLDER, Kind, Thing
 from dungeonrules.language.types import ANY, NUMBER, STAT, THING, Type, fits, join, list_of, thing_of, type_of
-from dungeonrules.problems import PackError, Place, mistake
+from dungeonrules.problems import PackError, Place, mistake, nearest, quoted
 
 # Each has its help, whether it would give away a secret game, and its value.
 WORLD_NAMES: dict[str, tuple[str, bool, Eval]] = {
@@ -52,7 +53,10 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Code:
     names, word = scope.names, tree.name
     known: Iterable[str] = ()
     if word in names.rules:
-        fix = f"`{word}` is a rule: run it with `do: {word}`."
+        how = "`simulate` plays it" if scope.owner == ("roll",) else f"run it with `do: {word}`"
+        fix = f"It is a rule, which gives no value; {how}."
+    elif word in FUNCTIONS:
+        fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
     elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
         whose = "this" if "this" in scope.locals else "me" if word in COMMON_FIELDS else "foe"
         fix = f"The {owners[0]} have that; say whose you mean, as in `{whose}.{word}`."
@@ -69,6 +73,11 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Code:
             *names.tables,
             *DIRECTION_LISTS,
         ]
+        if scope.owner[-1].startswith(("before ", "after ")) and nearest(word, known) in (None, word + "s"):
+            known, fix = (
+                (),
+                f"A hook sees only {quoted(scope.locals)}. Hook a rule that takes `{word}`.",
+            )
     return scope.unknown("name", word, tree.place, known, fix)
 
 

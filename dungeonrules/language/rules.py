@@ -14,7 +14,7 @@ from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.types import Type
 from dungeonrules.language.values import Number, show_number
-from dungeonrules.problems import Place, mistake
+from dungeonrules.problems import Place, Problem, mistake
 
 
 @dataclass(eq=False, slots=True)
@@ -121,6 +121,7 @@ class PanelItem(NamedTuple):
     place: Place
     stat: str = ""
     code: Code | None = None
+    when: Code | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -234,5 +235,6 @@ class Rules:
     hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
     given: frozenset[str] = frozenset()  # the stats that some entry `gives`
     source: Node = ABSENT  # the merged YAML, as typed
+    misreadings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
     uses: tuple[Use, ...] = ()
     writes: tuple[Write, ...] = ()

@@ -24,7 +24,7 @@ _COMPILERS: dict[type[Tree], Callable[[Scope, Any], Code]] = {}
 _TYPE_FIXES = {
     ("thing", "number"): "Name one of its stats, as in `foe.health`.",
     ("list", "number"): "Put `count(…)` around it.",
-    ("list", "thing"): "Pick one with `any(…)` or `first(…)`.",
+    ("list", "thing"): "Pick one with `any(…)` or `first(…)`, or take each in turn with `for item in …:`.",
     ("list", "ranked"): "Say what to compare, as in `me.items by it.price`.",
     ("flag", "number"): "Write `1 if … else 0`.",
     ("text", "number"): "If this comes from a table, give the table `type: number`.",

@@ -82,6 +82,11 @@ def same(one: object, other: object) -> bool:
     return one == other
 
 
+def alike(one: object, other: object) -> bool:
+    """The language's `is`: two ropes are not equal, but each is a rope."""
+    return one.entry is other.entry if isinstance(one, Thing) and isinstance(other, Thing) else one == other
+
+
 def title(name: str) -> str:
     """`death_rune` as people read it."""
     return capital(name.replace("_", " "))

@@ -68,6 +68,7 @@ def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin
         hooked=frozenset(names.hooked),
         given=frozenset(names.given),
         source=pack,
+        misreadings=tuple(problem for problem in names.problems if problem.code == "cut-at-hash"),
         uses=tuple(names.uses),
         writes=tuple(names.writes),
     )

@@ -11,9 +11,12 @@ from dungeonrules.language.reading import kinds_of
 from dungeonrules.language.rules import Action, Menu, Panel, PanelItem
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.text import sentence
+from dungeonrules.language.things import title
 from dungeonrules.language.verbs.flow import each_of
+from dungeonrules.language.verbs.questions import slug
 from dungeonrules.loading.declarations import require, steps_or_rule
 from dungeonrules.loading.schema import MENU_KEYS
+from dungeonrules.loading.yaml_mistakes import in_quotes
 from dungeonrules.problems import suggest
 
 
@@ -32,7 +35,7 @@ def build_menus(names: Names, section: Node) -> tuple[Menu, ...]:
         scope = Scope(names, ("menu", key.text))
         when, prompt = _condition(scope, node["when"]), drawn_text(scope, node["prompt"], "What do you do?")
         bodies = [(name, _shared(scope, section, name, body)) for name, body in node if name.text not in MENU_KEYS]
-        actions = {name.text: _action(scope, name, body) for name, body in bodies}
+        actions = {action.id: action for action in (_action(scope, name, body) for name, body in bodies)}
         if not actions and node.shape != "broken":
             names.report(key.place, "missing-key", f"The menu `{key.text}` has no actions.", "Add `wait: {do: …}`.")
         menus.append(Menu(key.text, key.place, when, prompt, actions, steps_or_rule(scope, node["then"]), scope.size))
@@ -59,7 +62,8 @@ def _shared(scope: Scope, menus: Node, key: Node, node: Node) -> Node:
 def _action(menu: Scope, key: Node, node: Node) -> Action:
     names = menu.names
     scope = Scope(names, (*menu.owner, key.text))
-    names.questions.add(key.text)
+    id = slug(key.text) if " " in key.text else key.text
+    names.questions.add(id)
     require(names, key, node, "do", "Add `do:` with its steps.")
     when, variable, items = _condition(scope, node["when"]), "", None
     if node["each"].shape == "text":
@@ -72,13 +76,11 @@ def _action(menu: Scope, key: Node, node: Node) -> Action:
     label, about = drawn_text(scope, node["label"]), drawn_text(scope, node["about"])
     steps = steps_or_rule(scope, node["do"])
     menu.size += scope.size
-    return Action(
-        key.text, key.place, label, about, steps, node["key"].text, when, variable, items, node["gives_up"].is_true
-    )
+    return Action(id, key.place, label, about, steps, node["key"].text, when, variable, items, node["gives_up"].is_true)
 
 
 def build_screen(names: Names, section: Node) -> tuple[Panel, ...]:
-    panels = []
+    panels: list[Panel] = []
     for key, node in section:
         require(names, key, node, "show", "List its lines: stats, or text.")
         outer = Scope(names, ("screen", key.text))
@@ -90,12 +92,24 @@ def build_screen(names: Names, section: Node) -> tuple[Panel, ...]:
         lines = tuple(
             tuple(item for part in line.listed() for item in _items(scope, part)) for line in node["show"].items
         )
-        panels.append(Panel(key.text, of, drawn_text(scope, node["title"]), lines, when))
+        named_already = not of and any(not panel.of and not panel.when for panel in panels)
+        heading = drawn_text(scope, node["title"], title(key.text) if named_already else "")
+        panels.append(Panel(key.text, of, heading, lines, when))
     return tuple(panels)
 
 
 def _items(scope: Scope, node: Node) -> list[PanelItem]:
-    return [_item(scope, key.text, value) for key, value in node] if node.pairs else [_item(scope, "", node)]
+    if not node.pairs:
+        return [_item(scope, "", node)]
+    when = _condition(scope, node["when"]) if len(node.pairs) > 1 else None
+    items = []
+    for key, value in node:
+        if re.search(r"\$[^\d\s]", key.text):
+            fix = f"If it is all one text, put it in quotes: {in_quotes(f'{key.text}: {value.text}')}"
+            scope.names.report(key.place, "needs-quotes", "A label, before a colon, cannot have `$` names.", fix)
+        elif key.text != "when" or not when:
+            items.append(_item(scope, key.text, value)._replace(when=when))
+    return items
 
 
 def _item(scope: Scope, label: str, node: Node) -> PanelItem:

@@ -1,11 +1,14 @@
 """Building what monsters and bots prefer."""
 
+from dataclasses import replace
+
 from dungeonrules.language import types
 from dungeonrules.language.builtin import DIRECTIONS
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.rules import Policy, Preference
 from dungeonrules.language.scope import Scope
+from dungeonrules.language.verbs.questions import slug
 from dungeonrules.loading.declarations import require
 from dungeonrules.problems import NOWHERE, Place, suggest
 
@@ -13,7 +16,7 @@ from dungeonrules.problems import NOWHERE, Place, suggest
 def build_policy(names: Names, owner: tuple[str, ...], place: Place, plays: Node) -> Policy:
     preferences = []
     for key, node in (pair for item in plays.items for pair in (item if item.pairs else [(item, ABSENT)])):
-        scope = Scope(names, owner)
+        scope, key = Scope(names, owner), replace(key, text=slug(key.text) if " " in key.text else key.text)
         scope.locals["options"] = types.LIST
         code = scope.optional(node)
         if code and owner[0] == "bot":

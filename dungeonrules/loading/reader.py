@@ -4,6 +4,7 @@ import re
 import unicodedata
 import warnings
 from dataclasses import dataclass, field
+from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
 
@@ -132,13 +133,20 @@ class _Converter:
 
     def node(self, source: Any, key: Node | None = None) -> Node:
         place = Place(self.name, source.start_mark.line + 1, source.start_mark.column + 1, self.lines)
-        if not _PLAIN_TAG.fullmatch(source.tag):
+        if not _PLAIN_TAG.fullmatch(source.tag) or place.source_line.startswith("! ", place.column - 1):
             return self._broken(place, "Text that starts with `!` is read as a tag.")
         if isinstance(source, ScalarNode):
             return self._scalar(source, place, key)
         if isinstance(source, MappingNode):
             return self._mapping(source, place)
-        return Node("list", place, items=[self.node(item) for item in source.value])
+        node = Node("list", place, items=[self.node(item) for item in source.value])
+        for before, item in pairwise(node.items) if source.flow_style else ():
+            if _is_thousands(before, item):
+                fix = f"Put it in quotes: {in_quotes(f'{before.text},{item.text}')}"
+                self.file.problems.append(
+                    Problem(before.place, "needs-quotes", "The comma cuts this number in two.", fix)
+                )
+        return node
 
     def _broken(self, place: Place, cause: str) -> Node:
         fix = f"Put it in quotes: {in_quotes(place.source_line[place.column - 1 :])}"
@@ -186,6 +194,13 @@ class _Converter:
                 return self._broken(other.place, "`<<` can bring in only `name: value` lines.")
             node.pairs = {name: pair for name, pair in other.pairs.items() if name not in node} | node.pairs
         return node
+
+
+def _is_thousands(before: Node, item: Node) -> bool:
+    """`[1,000 gold, rope]`, but not `[100,200,300]`."""
+    line = item.place.source_line
+    joined = re.match(r"\d,\d{3}(?!\d)", line[max(item.place.column - 3, 0) :])
+    return bool(joined and before.text) and (item.text.startswith("0") or ", " in line)
 
 
 def duplicate(key: Node, first: Node) -> Problem:

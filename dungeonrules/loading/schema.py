@@ -129,7 +129,7 @@ _PANEL = _record(
     "A panel of the screen.",
     of=_value("Whose panel it is (the player's, by default). It is not shown if this is `none`."),
     when=_value("It is shown only if this holds."),
-    title=_value("Its heading; by default, the thing's name."),
+    title=_value("Its heading; by default the thing's name, or for a second panel of the player's, its own."),
     show=_list("Its lines.", _PANEL_ITEM),
 )
 _TEXTS = {"type": [*_SCALAR, "array"], "items": {"type": _SCALAR}}

@@ -112,7 +112,7 @@ def unknown_keys(node: Node, known: list[str], owner: str, allowed: str = "$^") 
 
 
 def _no_space(node: Node) -> Problem:
-    mended = re.sub(r":\xa0?", ": ", node.text, count=1)
+    mended = node.place.source_line[node.place.column - 1 :].partition(", ")[0].rstrip("} ").replace(":", ": ", 1)
     return Problem(
         node.at(node.text.index(":")), "bad-yaml", "A colon needs a plain space after it.", f"Write `{mended}`."
     )

@@ -57,11 +57,13 @@ def _compile(names: Names, table: Table, roll: Node, rows: list[tuple[Node, Node
     if roll:
         table.roll = Scope(names, ("table", table.name)).expression(roll, types.NUMBER, table.title)
     double_zero = 0 if re.search(r"[-−–]\s*1$", roll.text) else 100
+    # A ten-sided die has a 0 printed where it means 10.
+    zero_is_ten = re.fullmatch("1?[dD]10", roll.text) and not any(re.search(r"10|^0\D", key.text) for key, _ in rows)
     built = []
     for key, node in rows:
         spans: tuple[Span, ...] = ()
         with names.collecting():
-            spans = parse_ranges(key.text, key.place, double_zero)
+            spans = parse_ranges(re.sub(r"\b0$", "10", key.text) if zero_is_ten else key.text, key.place, double_zero)
         built.append(_row(Scope(names, ("table", table.name, key.text)), table, Row(key.text, spans, key.place, node)))
     table.rows = tuple(built)
     spans_of_rows = [(span, row) for row in built for span in _joined(row.spans)]

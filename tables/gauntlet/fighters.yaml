@@ -4,7 +4,7 @@
 kinds:
   fighters:
     stats:                      # rolled once, when a fighter appears
-      max_hp: {start: hero_hp, name: Max HP}
+      max_hp: {start: hero_hp, min: 1, name: Max HP}
       hp: {start: max_hp, min: 0, max: max_hp, name: HP}
       strength: {start: attribute_roll, max: 20, name: Str}
       dexterity: {start: attribute_roll, max: 20, name: Dex}

@@ -39,7 +39,7 @@ actions:
       key: x
       gives_up: true
       do:
-        - draw: "$me retires to keep bees. Victories: $victories."
+        - tie: "$me retires to keep bees. Victories: $victories."
 
     then:                       # after each of the hero's actions
       - if fled:

@@ -71,7 +71,7 @@ ends:
       - do: drop_everything
       - fail: $me is killed, and becomes a feature of the labyrinth.
   - if round_limit > 0 and not (players where it.turns < round_limit or it.health = 0):
-      - draw: The torches burn out. The labyrinth keeps its treasure.
+      - tie: The torches burn out. The labyrinth keeps its treasure.
 
 screen:
   explorer:

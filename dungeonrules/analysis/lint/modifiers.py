@@ -98,7 +98,11 @@ class Modifiers:
             return self._code((self.rules.settings.get(key[1]) or self.rules.formulas[key[1]]).code, "formula", key[1])
         if key[0] == "rows":
             return union(self._code(row.value, "table", key[1], row.label) for row in self.rules.tables[key[1]].rows)
-        return union(self._tree(write.tree, write.owner) for write in self.writes[key])
+        return union(self._one_of(write.tree, write.owner) for write in self.writes[key])
+
+    def _one_of(self, tree: Tree, owner: Owner) -> Reach:
+        """What `for`, `choose` or `any` can take from a list that is written out; any other list is unknown."""
+        return union(self._tree(item, owner) for item in (tree.items if isinstance(tree, syntax.ListOf) else [tree]))
 
     def _member(self, name: str) -> Reach:
         having = [kind for kind in self.rules.kinds.values() if name in kind.stats or name in kind.fields]
@@ -155,8 +159,6 @@ class Modifiers:
                 return -self._tree(tree.operand, owner)
             case syntax.Conditional():
                 return self._tree(tree.then, owner) | self._tree(tree.otherwise, owner)
-            case syntax.ListOf():
-                return union(self._tree(item, owner) for item in tree.items)
             case syntax.Binary(operator="+" | "-" | "*" | "/" | "to"):
                 return self._arithmetic(tree.operator, self._tree(tree.left, owner), self._tree(tree.right, owner))
             case syntax.Call():
@@ -187,7 +189,7 @@ class Modifiers:
     def _call(self, tree: syntax.Call, owner: Owner) -> Reach:
         if tree.name in self.rules.formulas or tree.name in self.rules.tables:
             return self._value("result" if tree.name in self.rules.formulas else "rows", tree.name)
-        arguments = [self._tree(argument, owner) for argument in tree.arguments] or [UNKNOWN]
+        arguments = [self._one_of(argument, owner) for argument in tree.arguments] or [UNKNOWN]
         if tree.name in ("min", "max"):
             return reduce(lambda one, other: one.pairwise(other, min if tree.name == "min" else max), arguments)
         if tree.name in _ROUNDING:

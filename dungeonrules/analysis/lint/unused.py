@@ -22,7 +22,7 @@ def check(rules: Rules) -> Iterator[Problem]:
         return
     reached = _reached(rules)
     if not any(what == "ending" for what, _ in reached):
-        fix = "Add a `win:`, `fail:` or `draw:` step, for instance under `ends`."
+        fix = "Add a `win:`, `fail:` or `tie:` step, for instance under `ends`."
         yield Problem(rules.menus[0].place, "no-ending", "This game can never end.", fix, "warning")
     for menu in [menu for menu in rules.menus if menu.when is None][1:]:
         message = f"The menu `{menu.name}` is never shown, since an earlier one has no `when` either."

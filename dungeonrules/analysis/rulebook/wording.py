@@ -17,6 +17,7 @@ _PART = re.compile(
 )
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "*": "×"}
 _GRAMMAR = {
+    r"\bnot you has it\b": "you do not have it",
     r"\bnot you has\b": "you have no",
     r"\byou has\b": "you have",
     r"\byou is\b": "you are",
@@ -38,7 +39,7 @@ _PHRASES = {
     "stop": "“{}” Go no further",
     "win": "“{}” You win",
     "fail": "“{}” You lose",
-    "draw": "“{}” The game ends in a draw",
+    "tie": "“{}” The game ends in a draw",
     "for": "for every {}",
     "repeat": "do this {} times",
     "else": "otherwise, {}",
@@ -130,8 +131,11 @@ class Wording:
             return f"add {amount} to {stat}" if change[2] == "+" else f"take {amount} from {stat}", None
         if name == "roll":
             return f"roll on {self.table_titles[value.text]}", None
-        if value.pairs and VERBS[name].takes != "steps":
-            options = [headed(f"• {self.text(label)}", self.steps(steps, depth + 1), depth) for label, steps in value]
+        if name == "choose" and value.shape != "text":
+            branches = _pairs(value)
+            options = [
+                headed(f"• {self.text(label)}", self.steps(steps, depth + 1), depth) for label, steps in branches
+            ]
             return "choose one", [line for option in options for line in option]
         pattern = _PHRASES.get(name, f"{name} {{}}")
         if VERBS[name].takes == "steps":

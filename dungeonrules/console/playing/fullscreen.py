@@ -22,15 +22,18 @@ from dungeonrules.engine.view import View
 from dungeonrules.problems import PackError, printable
 
 _HELP = {
-    "arrows": "move; in a menu with no directions, they and Enter pick an option",
-    "7 9 1 3": "move diagonally, as do Home, PgUp, End and PgDn; < and > go up and down",
+    "arrows": "with Enter, pick an option",
     "Tab": "step through the options, and explain each",
     "Esc": "back out of a question, if nothing has happened since",
     "U  W  J": "undo the last turn; why it went as it did; the journal of every turn",
-    "M  S": "the whole map, with its legend; the whole sheet",
-    "N  [  ]": "write a note; turn the notebook's pages",
+    "S  N": "the whole sheet; write a note",
     "R": "reload the tables, after you have edited them",
     "q": "quit",
+}
+_MAP_HELP = {
+    "arrows": "move; in a menu with no directions, they and Enter pick an option",
+    "7 9 1 3": "move diagonally, as do Home, PgUp, End and PgDn; < and > go up and down",
+    "M  [  ]": "the whole map, with its legend; turn the notebook's pages",
 }
 _AFTERWARDS = (Option("again", "Another game", key="A"), Option("same", "This seed again", key="T"))
 
@@ -86,6 +89,8 @@ class FullScreen:
         except PackError as error:
             self._report(error)
             view = View({}, game.player, game.seat, game.turn, (), None)
+        if game.result and view.map and game.rules.game.secret:
+            session.notify("This is the true map, or as much as fits. M shows all of it, with each player's path.")
         menu = Menu(game.question or Question("choice", wording.ending(session), _AFTERWARDS), self.hotkeys)
         self.scene = Scene(
             session, view, menu, len(session.journal.events) if fresh is None else fresh, session.notices()
@@ -145,7 +150,8 @@ class FullScreen:
         TextPager("A problem in the tables", [report(error.problems), advice], hang=0).show(self.keyboard)
 
     def _help(self) -> None:
-        keys = [Text.assemble((f"{key:9}", KEY), meaning) for key, meaning in _HELP.items()]
+        meanings = _HELP | _MAP_HELP if self._now.game.rules.maps else _HELP
+        keys = [Text.assemble((f"{key:9}", KEY), meaning) for key, meaning in meanings.items()]
         text = [Text(printable(self._now.game.help()).strip()), Text(), *keys]
         TextPager(wording.credit(self._now.game.rules), text, hang=0).show(self.keyboard)
 

@@ -154,7 +154,9 @@ class Session:
             self.notify("The next game will use the changed tables.")
         else:
             self.game, gone, _ = Playthrough.restore(rules, stored)
-            self._go_on_under_new_rules(gone, bool(stored["answers"]), "The tables have been reloaded.")
+            self._go_on_under_new_rules(
+                gone, bool(stored["answers"]), "The tables have been reloaded. What is already in play stays as it is."
+            )
 
     def _go_on_under_new_rules(self, gone: list[str], was_in_action: bool, news: str) -> None:
         self.marks.add(EDITED)

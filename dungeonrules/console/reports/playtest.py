@@ -179,7 +179,7 @@ def _change(old: Tally, new: Tally, change: Change, brief: bool) -> list[Text]:
     if quiet:
         lines.append(plain(f"  Also {_NOISE}: {', '.join(quiet)}.", "dim"))
     if old.version.rules.digest == new.version.rules.digest:
-        lines.append(plain("  These two have the same rules.", "yellow"))
+        lines.append(plain("  These two have the same rules; any change comes from their bots.", "yellow"))
     return lines
 
 

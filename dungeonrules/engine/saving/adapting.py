@@ -6,10 +6,11 @@ from dungeonrules import limits
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.saving.snapshot import GONE
 from dungeonrules.engine.state import BLUEPRINT
+from dungeonrules.language.rules import Rules
 from dungeonrules.language.runtime import work_out
 from dungeonrules.language.things import CONTENTS, EXITS, HOLDER, SEAT, Stat, Thing
 from dungeonrules.language.types import type_of
-from dungeonrules.problems import Place, mistake, quoted
+from dungeonrules.problems import PackError, Place, mistake, quoted
 
 
 def adapt(run: Run, things: list[Thing]) -> list[str]:
@@ -47,9 +48,13 @@ def _check_footing(run: Run, things: list[Thing]) -> None:
     if BLUEPRINT in run.map.stats and run.map.stats[BLUEPRINT] not in run.rules.maps:
         missing.add(run.map.stats[BLUEPRINT])
     if missing:
-        message = f"The tables no longer have {quoted(sorted(missing))}, which this game's map or players are made of."
-        fix = "Put that back to go on with this game, or start a new one. The save is as it was."
-        raise mistake(Place(run.rules.origin.pack), "gone", message, fix)
+        raise cannot_do_without(run.rules, sorted(missing))
+
+
+def cannot_do_without(rules: Rules, names: list[str]) -> PackError:
+    message = f"The tables no longer have {quoted(names)}, which this game cannot go on without."
+    fix = "Put that back to go on with this game, or start a new one. The save is as it was."
+    return mistake(Place(rules.origin.pack), "gone", message, fix)
 
 
 def _without_gone(value: Any, gone: set[str]) -> Any:

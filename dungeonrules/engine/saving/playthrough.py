@@ -10,8 +10,9 @@ from dungeonrules.engine.game import Finished, Game
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.saving import adapting, snapshot
 from dungeonrules.engine.state import SEATED, TURNS
+from dungeonrules.engine.view import View, view
 from dungeonrules.language.rules import Rules
-from dungeonrules.problems import NOWHERE
+from dungeonrules.problems import NOWHERE, PackError
 
 
 def _dice(words: list[int]) -> tuple[Any, ...]:
@@ -39,6 +40,9 @@ class Playthrough(Game):
     def in_action(self) -> bool:
         """Whether an action, or the game's start, is waiting for an answer."""
         return self.question is not None and self.question.kind != "menu"
+
+    def bare_view(self) -> View:
+        return view(self._run, drawn=False)
 
     def help(self) -> str:
         """The pack's rules in brief."""
@@ -115,6 +119,8 @@ class Playthrough(Game):
         except WrongAnswer:  # saved by a version that asked other questions
             tape.answers, edited = [], True
             game._play()
+        except PackError as error:
+            raise adapting.cannot_do_without(rules, gone) if gone else error from None
         if undo:
             game._finished.insert(0, Finished(reader.trail(undo["writes"]), _dice(undo["generator"])))
         return game, gone, edited

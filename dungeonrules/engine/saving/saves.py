@@ -63,6 +63,8 @@ def damaged(path: Path) -> PackError:
 
 
 def read(path: Path) -> bytes:
+    if os.path.isdir(path):
+        raise problem(path, "This is a folder, where a file should be.", "Name a file, or move the folder away.")
     if not os.path.isfile(path):
         raise problem(path, "There is no such save.", "`dungeonrules list` shows your saves.")
     try:

@@ -1,6 +1,7 @@
 """The leaderboard: a line for each finished game. `docs/saves.md` gives the format."""
 
 import json
+import re
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -64,6 +65,8 @@ def _score(line: bytes) -> Score:
     if plain.pop("format") != saves.FORMAT:
         raise ValueError(plain)
     score = Score(**plain)
+    if not re.fullmatch(r"-?\d+(/\d+)?", score.score or "0"):
+        raise ValueError(plain)
     words = (score.date, score.pack, score.title, score.name, *score.variants, *score.settings, *score.marks)
     if not all(isinstance(word, str) for word in words) or not score.rank():
         raise TypeError(plain)

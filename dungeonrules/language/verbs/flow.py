@@ -131,7 +131,11 @@ def do(line: Line) -> Step:
 
 
 def actor(value: Any, place: Place) -> Thing:
-    if not isinstance(value, Thing) or isinstance(value, Entry):
+    if isinstance(value, Entry):
+        message = f"This came to the entry `{value.id}`, which describes such things but is not one that is in play."
+        fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
+        raise mistake(place, "no-value", message, fix)
+    if not isinstance(value, Thing):
         raise not_a_thing(value, None, place)
     return value
 

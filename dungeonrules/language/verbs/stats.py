@@ -1,9 +1,11 @@
 """Verbs that change stats and local names."""
 
+import re
 from typing import NamedTuple
 
 from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, Code, Eval, Frame, Step, constant, nothing
+from dungeonrules.language.parser import Parser
 from dungeonrules.language.reading import kinds_of, owner_of
 from dungeonrules.language.runtime import Run
 from dungeonrules.language.scope import Scope, is_fixed
@@ -12,6 +14,7 @@ from dungeonrules.language.things import Kind, title
 from dungeonrules.language.types import ANY, NONE, NUMBER, STAT, THING, Type, fits, join
 from dungeonrules.language.values import tidy
 from dungeonrules.language.verbs.registry import Line, verb
+from dungeonrules.language.verbs.steps import in_turn
 from dungeonrules.language.verbs.things import give_things, take_things
 from dungeonrules.problems import mistake
 
@@ -87,6 +90,13 @@ def gain(line: Line) -> Step:
 def lose(line: Line) -> Step:
     """Lowers a stat, down to its `min`; or takes things that are held, as in `lose: rope`.
     `foe loses: …` is for someone else. A negative amount counts as 0."""
+    if re.fullmatch(r"[A-Z]\S* .* .*[.!]", line.value.text):
+        raise mistake(
+            line.place,
+            "wrong-type",
+            "`lose` takes a stat or a thing, and this is a sentence.",
+            "To end the game, write `fail:`.",
+        )
     return _change(line, -1)
 
 
@@ -122,11 +132,20 @@ def _assign_local(scope: Scope, name: syntax.Name, code: Code) -> Step:
 
 @verb("set: loaded = false")
 def set_(line: Line) -> Step:
-    """Gives a stat or a local name a new value, quietly and past all hooks. A stat keeps within its `min` and `max`."""
-    scope, phrase = line.scope, line.phrase()
-    left = phrase.expression(binding=99)
+    """Gives a stat or a local name a new value, quietly and past all hooks. A stat keeps within its `min` and `max`.
+    Several can go on one line, with commas between."""
+    phrase = line.phrase()
+    steps = [_assignment(line, phrase)]
+    while phrase.take(","):
+        steps.append(_assignment(line, phrase))
+    phrase.finish()
+    return in_turn(steps)
+
+
+def _assignment(line: Line, phrase: Parser) -> Step:
+    scope, left = line.scope, phrase.expression(binding=99)
     phrase.expect("=", f"{line.usage} To add to a stat or take from it, use `gain:` or `lose:`.")
-    right = phrase.rest()
+    right = phrase.expression()
     if isinstance(left, syntax.Name) and left.name in scope.locals and left.name not in ("me", "this"):
         code = scope.whole(right, _loosely(scope.locals[left.name]), title(left.name))
         scope.locals[left.name] = join([scope.locals[left.name], code.type])

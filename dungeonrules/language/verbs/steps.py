@@ -11,6 +11,12 @@ from dungeonrules.language.scope import Scope
 from dungeonrules.language.verbs.registry import VERBS, Line, Verb
 from dungeonrules.problems import nearest
 
+_DECKS = "A deck is a list: `let: card = any(deck)`, then `set: deck = deck - [card]`. See Recipes in the manual."
+_NOT_VERBS = {
+    **dict.fromkeys(("draw", "deal", "shuffle", "discard"), _DECKS),
+    "when": "`when` guards an action, a menu, a choice or a panel. Among steps, write `if CONDITION:`.",
+}
+
 
 def compile_steps(scope: Scope, node: Node) -> Step:
     steps: list[Step] = []
@@ -22,16 +28,20 @@ def compile_steps(scope: Scope, node: Node) -> Step:
                 subject = line.key.text.rpartition(" ")[0]
                 line.subject = owner_of(scope, parse(Node("text", line.key.at(0), subject)))
             steps.append(line.verb.compile(line))
+    return in_turn(steps)
+
+
+def in_turn(steps: list[Step]) -> Step:
     if len(steps) <= 1:
         return steps[0] if steps else nothing
 
-    def in_turn(run: Run, frame: Frame) -> bool:
+    def each(run: Run, frame: Frame) -> bool:
         for step in steps:  # noqa: SIM110 - `any` is slower, and this is the hottest loop
             if step(run, frame):
                 return True
         return False
 
-    return in_turn
+    return each
 
 
 def _lines(scope: Scope, node: Node) -> list[Line]:
@@ -90,6 +100,9 @@ def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
     if not value and value.place.source_line.count("{"):
         fix = "Inside `{ }` a comma ends a phrase. Put the whole phrase in quotes, or on a line of its own."
         scope.names.report(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)
+        return None
+    if key.text in _NOT_VERBS:
+        scope.names.report(key.place, "unknown-verb", f"There is no verb `{key.text}`.", _NOT_VERBS[key.text])
         return None
     headed = [name for name, verb in VERBS.items() if verb.headed or name == "else"]
     if first not in VERBS and not alone and value.shape == "text" and (guess := nearest(last, for_others)):

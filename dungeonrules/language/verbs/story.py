@@ -67,7 +67,7 @@ def fail(line: Line) -> Step:
     return _ending(line, "loss")
 
 
-@verb("draw: You go home.", "text")
-def draw(line: Line) -> Step:
-    """Ends the game at once, neither won nor lost."""
+@verb("tie: You go home.", "text")
+def tie(line: Line) -> Step:
+    """Ends the game at once, neither won nor lost: its outcome is `draw`."""
     return _ending(line, "draw")

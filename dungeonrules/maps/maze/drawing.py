@@ -18,7 +18,7 @@ _ARROWS |= {("north", "south"): "↕", ("east", "west"): "↔"}
 _STAIRS = {(): "", ("up",): "▲", ("down",): "▼", ("up", "down"): "▲▼"}
 _MARKS = {
     "chain": (">", "Runs this way"),
-    "ring": ("a", "In a ring: a1 leads to a2"),
+    "ring": ("a", "(a1, a2…) The order within a ring"),
     "stairs": ("▲", "Leads up (▼ down)"),
 }
 _AS_LINES = str.maketrans(OUTER, LINES)
