@@ -63,6 +63,14 @@ def test_a_page_of_yaml_is_one_sound_game(name, write, run):
     assert run("test", pack).stdout == "cellar: 1 passed, 0 failed\n"
 
 
+@pytest.mark.parametrize("name", ["maps/cave.md", "maps/rooms.md", "../README.md"])
+def test_the_first_pack_on_a_page_is_sound(name, write):
+    first, *additions = blocks(page(name), "yaml")
+    assert lint(write(first)) == []
+    for addition in additions:  # further options of its map
+        assert lint(write(first.replace("start:\n  - build", addition + "start:\n  - build"))) == []
+
+
 @pytest.mark.parametrize("name", ["commands.md", "lint.md", "python.md"])
 def test_commands_and_python_run(name, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
