@@ -22,8 +22,8 @@ def blocks(text, language):
 
 
 def test_generated_files_are_up_to_date():
-    for path, text in runpy.run_path(str(ROOT / "scripts" / "generate.py"))["generated"]().items():
-        assert path.read_text(encoding="utf-8") == text, "run python scripts/generate.py"
+    for path, text in runpy.run_path(str(ROOT / "docs" / "scripts" / "generate.py"))["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run python docs/scripts/generate.py"
 
 
 CODES = dict(re.findall(r"^#### (\S+)\n.*?```diff\n(.*?)```", page("lint.md"), re.S | re.M))

@@ -210,7 +210,7 @@ def test_noise_is_seldom_called_a_change(differing):
 def test_the_gauntlet_plays_as_the_plain_version_does():
     """The figures are those of 300,000 plain games; each must be within four standard errors."""
     games = 60_000 if THOROUGH else 2_000
-    plain = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "gauntlet_plain.py"))
+    plain = runpy.run_path(str(Path(__file__).parent / "benchmarks" / "gauntlet_plain.py"))
     victories, scores = zip(*plain["sample"](plain["swordsman"], games), strict=True)
     version = Version.of(dungeonrules.load("gauntlet"), "sword")
     played = [game.stats for [game] in workers.play_all([version], range(games), jobs=1)]

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import dungeonrules
-from benchmarks.figures import Figure, as_installed, duration
+from tests.benchmarks.figures import Figure, as_installed, duration
 
-_VALHALLA = Path(__file__).parents[1] / "tables" / "valhalla"
+_VALHALLA = Path(__file__).parents[2] / "tables" / "valhalla"
 _ONLY_ONCE = re.compile(r"^(format|game|start|ends|screen|kinds):.*\n(?:[ #].*\n|\n)*", re.MULTILINE)
 _DEFINITION = re.compile(r"^  (\w+)", re.MULTILINE)
 _LINT = """

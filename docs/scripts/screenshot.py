@@ -39,7 +39,7 @@ def main() -> None:
     print(console.export_text(clear=False))
     svg = console.export_svg(title=f"dungeonrules play {GAME}", theme=MONOKAI, unique_id="screen")
     svg = re.sub(r"\s*@font-face \{.*?\}|\s*<!--.*?-->", "", svg, flags=re.DOTALL)  # they fetch a font
-    (Path(__file__).parent.parent / "docs" / "screenshot.svg").write_text(svg, encoding="utf-8")
+    (Path(__file__).parent.parent / "screenshot.svg").write_text(svg, encoding="utf-8")
 
 
 if __name__ == "__main__":

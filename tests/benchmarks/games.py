@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 import pexpect
 
 import dungeonrules
-from benchmarks import gauntlet_plain
-from benchmarks.figures import Figure, as_installed, duration, in_turns
 from dungeonrules.analysis.simulation import Version, simulate
+from tests.benchmarks import gauntlet_plain
+from tests.benchmarks.figures import Figure, as_installed, duration, in_turns
 
 _COMMAND = [sys.executable, "-m", "dungeonrules"]
 _LIBRARIES = "import click, jsonschema, rich.console, ruamel.yaml; print('ready')"

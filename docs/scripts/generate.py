@@ -7,7 +7,7 @@ from dungeonrules.language.functions import FUNCTIONS
 from dungeonrules.language.verbs import VERBS
 from dungeonrules.loading import schema
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def table(heading, rows):

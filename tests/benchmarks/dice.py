@@ -8,9 +8,9 @@ from multiprocessing import get_context
 import d20
 import icepool
 
-from benchmarks.figures import Figure, duration, in_turns
 from dungeonrules.analysis.odds import distribution
 from dungeonrules.analysis.rolling import NO_PACK, fresh_game, understand_roll
+from tests.benchmarks.figures import Figure, duration, in_turns
 
 _ROLLS = range(1000)
 _ICEPOOL: dict[str, Callable[[], icepool.Die]] = {

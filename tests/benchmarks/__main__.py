@@ -5,7 +5,7 @@ import platform
 
 import click
 
-from benchmarks import dice, games, packs
+from tests.benchmarks import dice, games, packs
 
 PARTS = {
     part.__name__: part

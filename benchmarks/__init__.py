@@ -1,1 +1,0 @@
-"""Speed and memory, each against a yardstick measured in the same run. Run `python -m benchmarks`."""
