@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dungeonrules.analysis.lint import load
     from dungeonrules.engine.game import Game, WrongAnswer
+    from dungeonrules.packs import load
     from dungeonrules.problems import PackError
 
 __all__ = ["Game", "PackError", "WrongAnswer", "load"]
-_HOMES = {"Game": "engine.game", "WrongAnswer": "engine.game", "PackError": "problems", "load": "analysis.lint"}
+_HOMES = {"Game": "engine.game", "WrongAnswer": "engine.game", "PackError": "problems", "load": "packs"}
 
 
 def __getattr__(name: str) -> Any:

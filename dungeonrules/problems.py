@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -15,7 +16,7 @@ def printable(text: str) -> str:
 
 
 @dataclass(order=True, unsafe_hash=True, slots=True)  # never changed, but `frozen` is slow to make
-class Place:
+class Position:
     """A position in a file, counted from 1."""
 
     file: str
@@ -31,17 +32,82 @@ class Place:
         return f"{self.file}:{self.line}"
 
 
-NOWHERE = Place("dungeonrules")
+NOWHERE = Position("dungeonrules")
+
+
+class Fault(StrEnum):
+    """A problem's code. Scripts rely on these, so one is never renamed."""
+
+    BAD_DICE = "bad-dice"
+    BAD_EXPRESSION = "bad-expression"
+    BAD_FACE = "bad-face"
+    BAD_INDENT = "bad-indent"
+    BAD_MAP = "bad-map"
+    BAD_MOVE = "bad-move"
+    BAD_NAME = "bad-name"
+    BAD_PLAYERS = "bad-players"
+    BAD_RANGE = "bad-range"
+    BAD_SAVE = "bad-save"
+    BAD_SETTING = "bad-setting"
+    BAD_TABLE = "bad-table"
+    BAD_YAML = "bad-yaml"
+    CIRCLE = "circle"
+    CUT_AT_HASH = "cut-at-hash"
+    DEAD_END = "dead-end"
+    DICE_NOT_ALLOWED = "dice-not-allowed"
+    DIVIDE_BY_ZERO = "divide-by-zero"
+    DUPLICATE = "duplicate"
+    EXAMPLE = "example"
+    EXISTS = "exists"
+    GAP = "gap"
+    GONE = "gone"
+    LIMIT = "limit"
+    MISSING_KEY = "missing-key"
+    NAME_CLASH = "name-clash"
+    NEEDS_QUOTES = "needs-quotes"
+    NEWER_FORMAT = "newer-format"
+    NO_ENDING = "no-ending"
+    NO_GAME = "no-game"
+    NO_MAP = "no-map"
+    NO_ODDS = "no-odds"
+    NO_PACK = "no-pack"
+    NO_VALUE = "no-value"
+    NOT_A_ROW = "not-a-row"
+    NOT_A_STAT = "not-a-stat"
+    NOT_A_STEP = "not-a-step"
+    NOT_ROLLABLE = "not-rollable"
+    NOT_UNICODE = "not-unicode"
+    NOT_WRITTEN = "not-written"
+    OFF_TABLE = "off-table"
+    OVERLAP = "overlap"
+    OVERRIDES_NOTHING = "overrides-nothing"
+    PACK_CHANGED = "pack-changed"
+    RUNAWAY = "runaway"
+    SECRET_READ = "secret-read"
+    STRAY_ELSE = "stray-else"
+    UNKNOWN_KEY = "unknown-key"
+    UNKNOWN_NAME = "unknown-name"
+    UNKNOWN_VERB = "unknown-verb"
+    UNREACHABLE_ROW = "unreachable-row"
+    UNUSED = "unused"
+    WRONG_ARGUMENTS = "wrong-arguments"
+    WRONG_SHAPE = "wrong-shape"
+    WRONG_TYPE = "wrong-type"
 
 
 @dataclass(frozen=True, order=True)
 class Problem:
-    place: Place
-    code: str
+    at: Position
+    code: Fault
     message: str
     fix: str = ""
     severity: Literal["error", "warning"] = "error"
     unknown: str = field(default="", compare=False)  # the name that was not found, if that is the problem
+
+    @property
+    def place(self) -> Position:
+        """The public name for `at`."""
+        return self.at
 
     @property
     def advice(self) -> str:
@@ -49,7 +115,7 @@ class Problem:
         return printable(f"{self.message} {self.fix}".strip())
 
     def __str__(self) -> str:
-        return printable(f"{self.place}:{self.place.column}: {self.severity}: {self.advice} [{self.code}]")
+        return printable(f"{self.at}:{self.at.column}: {self.severity}: {self.advice} [{self.code}]")
 
 
 class PackError(Exception):
@@ -63,8 +129,8 @@ class PackError(Exception):
         return "\n".join(map(str, self.problems))
 
 
-def mistake(place: Place, code: str, message: str, fix: str = "") -> PackError:
-    return PackError(Problem(place, code, message, fix))
+def mistake(at: Position, code: Fault, message: str, fix: str = "") -> PackError:
+    return PackError(Problem(at, code, message, fix))
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

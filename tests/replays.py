@@ -26,7 +26,7 @@ def start(setup):
 
 
 def position(game, earlier):
-    """Whose turn it is, what they are offered, and those of their stats that differ from `earlier`, which is updated."""
+    """Whose turn it is, what they are offered, and the stats that differ from `earlier`, which is updated."""
     question, view = game.question, game.view()
     stats = {name: str(value) if isinstance(value, Fraction) else value for name, value in view.stats.items()}
     changed = {name: value for name, value in stats.items() if name not in earlier or earlier[name] != value}

@@ -120,7 +120,7 @@ def test_any_numbers_give_a_whole_cave_or_a_message(tmp_path_factory, numbers):
     try:
         run = begun(rules, 1)
     except dungeonrules.PackError as error:
-        assert error.problems[0].place.file == str(path) and error.problems[0].fix
+        assert error.problems[0].at.file == str(path) and error.problems[0].fix
     else:
         assert in_one_piece(cells(run))
         assert len(set(holding(run, "peg"))) == pegs
@@ -173,7 +173,7 @@ def test_a_mistake_in_a_drawing_is_shown_where_it_is(drawn, rows, options, line,
     with pytest.raises(dungeonrules.PackError) as caught:
         drawn(*rows, **options)
     [problem] = [each for each in caught.value.problems if each.severity == "error"]
-    assert (problem.code, problem.place.line, problem.place.column) == ("bad-map", line, column)
+    assert (problem.code, problem.at.line, problem.at.column) == ("bad-map", line, column)
     assert words in problem.message
 
 
@@ -243,7 +243,7 @@ def test_the_words_alone_lead_to_the_goal(write, variant):
 def test_every_blow_matches_decimal_arithmetic():
     run = begun(cave(), 1)
     run.narrating = True
-    blow = run.rules.formulas["blow"].code.value
+    blow = run.pack.formulas["blow"].code.value
     for place in {place.entry: place for place in cells(run).values()}.values():
         run.move(run.player, place, None)
         boost = Decimal(run.read(place, "symbol", run.player, None))
@@ -251,7 +251,7 @@ def test_every_blow_matches_decimal_arithmetic():
             run.player.stats["damage"], run.budget = damage, 10_000
             run.forced.append(digit + 1)
             exact = damage * (Decimal("1" if base == "explorer_base" else "0.5") + boost) * Decimal(f"1.{digit}")
-            frame = {"me": run.player, "fighter": run.player, "base": run.rules.settings[base].code.fixed}
+            frame = {"me": run.player, "fighter": run.player, "base": run.pack.settings[base].code.fixed}
             assert blow(run, frame) == exact.quantize(1, ROUND_HALF_UP)
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from dungeonrules.analysis.lint import lint
+from dungeonrules.lint import lint
+from dungeonrules.problems import Fault
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -40,11 +41,11 @@ def test_each_lint_code_has_a_bad_example_and_a_good_one(code, write):
 
 
 def test_every_code_that_lint_can_give_is_documented():
-    folders = ("language", "loading", "maps", "analysis/lint")
+    folders = ("language", "loading", "maps", "lint")
     source = "".join(
         path.read_text("utf-8") for each in folders for path in (ROOT / "dungeonrules" / each).rglob("*.py")
     )
-    codes = set(re.findall(r'(?:mistake|Problem|report|warn)\(\s*[\w.()\[\]"]+,\s*"([a-z-]+)",', source))
+    codes = {Fault[name] for name in re.findall(r"Fault\.([A-Z_]+)", source)}
     assert len(codes) > 30
     assert codes <= {*CODES, *re.findall(r"^\| `([a-z-]+)` \|", page("lint.md"), re.M)}
 

@@ -132,5 +132,5 @@ def test_an_edit_that_touches_nothing_in_play_changes_nothing_in_play(name):
     game = Playthrough(rules_of(name), seed=1)
     while game.in_action or game.turn < 5:
         game.answer(game.question.options[0].id if game.question.options else game.question.min)
-    edited, gone, _ = Playthrough.restore(game.rules, game.stored() | {"digest": "another"})
+    edited, gone, _ = Playthrough.restore(game.pack, game.stored() | {"digest": "another"})
     assert (gone, edited.view(), edited.question) == ([], game.view(), game.question)

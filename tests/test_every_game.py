@@ -12,11 +12,11 @@ from ruamel.yaml import YAML
 
 import dungeonrules
 from dungeonrules import bundled
-from dungeonrules.analysis.lint import lint
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run, play_out
 from dungeonrules.engine.view import shown_stats
 from dungeonrules.language.things import CONTENTS
+from dungeonrules.lint import lint
 from dungeonrules.loading import files, schema
 
 GAMES = bundled.games()

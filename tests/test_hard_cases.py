@@ -236,7 +236,7 @@ def test_a_runaway_rule_names_its_line_and_leaves_the_game_as_it_was(game, steps
         game.answer("run")
     (problem,) = error.value.problems
     assert problem.code in ("runaway", "limit")
-    assert problem.place.file.endswith("case.yaml")
+    assert problem.at.file.endswith("case.yaml")
     assert game.view() == before
     game.answer("wait")
     assert game.view().stats["total"] == 1

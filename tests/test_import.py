@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dungeonrules
-from dungeonrules.analysis.importing import import_tables
-from dungeonrules.analysis.lint import lint
 from dungeonrules.analysis.rolling import roll
+from dungeonrules.importing import import_tables
+from dungeonrules.lint import lint
 
 BEASTS = {"1-2": "Rats", "3-5": "Bats, cross", "6": "A toad"}
 
@@ -27,7 +27,7 @@ def imported(tmp_path):
 
     def imported(text, name="beasts.txt", warns=(), **options):
         result = import_tables(text if isinstance(text, bytes) else text.encode(), name, **options)
-        assert [(problem.place.line, problem.code) for problem in result.problems] == list(warns)
+        assert [(problem.at.line, problem.code) for problem in result.problems] == list(warns)
         return {
             name: (table.roll and table.roll.tree.source, {row.label: row.value.fixed for row in table.rows})
             for name, table in loaded(result.yaml, tmp_path).tables.items()

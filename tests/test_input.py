@@ -5,7 +5,7 @@ import json
 import pytest
 
 from dungeonrules import limits
-from dungeonrules.analysis.lint import lint
+from dungeonrules.lint import lint
 
 
 def table(roll, *rows):
@@ -163,7 +163,7 @@ def test_markup_is_shown_as_typed_and_control_characters_never_are(write, run):
 )
 def test_one_mistake_gives_one_message(write, roll, rows, line, code, words):
     (problem,) = lint(write(table(roll, *rows)))
-    assert (problem.place.line, problem.code) == (line, code)
+    assert (problem.at.line, problem.code) == (line, code)
     assert words in problem.advice
 
 
@@ -209,7 +209,7 @@ def test_a_mistake_is_reported_at_its_word(write, right, wrong, words):
     assert lint(write(GAME)) == []
     (problem,) = lint(write(GAME.replace(right, wrong)))
     assert words in problem.advice
-    assert problem.place.source_line[problem.place.column - 1 :].startswith(("threta", "dwraf", "loose", "9"))
+    assert problem.at.source_line[problem.at.column - 1 :].startswith(("threta", "dwraf", "loose", "9"))
 
 
 def test_negative_damage_heals_nobody(write, run):
@@ -300,4 +300,4 @@ def test_a_tab_in_a_drawing_is_not_guessed_at(write):
         "kinds: {parts: {}}\nparts: [a, b]\nmaps:\n  m:\n    shape: cave\n    sections: [a]\n    legend: {a: a, b: b}\n"
     )
     (problem,) = lint(write(pack + "    drawing: |\n      @aab\n      a\taa\n"))
-    assert (problem.code, problem.place.line, problem.place.column) == ("bad-indent", 10, 8)
+    assert (problem.code, problem.at.line, problem.at.column) == ("bad-indent", 10, 8)

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from dungeonrules.analysis.lint import lint
+from dungeonrules.lint import lint
 
 BROKEN = """
 tables:
@@ -109,7 +109,7 @@ def test_a_chart_is_checked_against_what_is_passed_to_it(write):
 
 def test_a_misspelt_definition_is_one_mistake(write):
     (problem,) = lint(write(GAME.replace("{luck: %s}", "{lukc: %s}") % ("1", "{gain: charm}", "gain: 0 luck")))
-    assert (problem.place.line, problem.fix) == (3, "Did you mean `luck`?")
+    assert (problem.at.line, problem.fix) == (3, "Did you mean `luck`?")
 
 
 def test_what_only_a_variant_uses_is_in_use_and_what_it_breaks_names_it(write):

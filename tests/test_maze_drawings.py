@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dungeonrules
-from dungeonrules.analysis.lint import lint
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.view import picture
+from dungeonrules.lint import lint
 from dungeonrules.loading.reader import read
 from dungeonrules.problems import PackError
 
@@ -59,7 +59,7 @@ def drawn(drawing):
 def problems(drawing):
     with pytest.raises(PackError) as raised:
         drawn(drawing)
-    return [(each.place.line - ABOVE, each.place.column - INDENT, each.advice) for each in raised.value.problems]
+    return [(each.at.line - ABOVE, each.at.column - INDENT, each.advice) for each in raised.value.problems]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_a_mistake_is_reported_where_it_is(old, new, line, column, message):
 
 def test_all_the_mistakes_come_at_once_and_lint_gives_them(write):
     path = write(variant(GOOD.replace("S   C", "Y   Z")))
-    assert [(each.code, each.place.line) for each in lint("labyrinth", [str(path)])] == [("bad-map", 5 + ABOVE)] * 2
+    assert [(each.code, each.at.line) for each in lint("labyrinth", [str(path)])] == [("bad-map", 5 + ABOVE)] * 2
 
 
 @pytest.mark.parametrize(

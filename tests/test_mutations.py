@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from mutations import mutations
 
 from dungeonrules import bundled
-from dungeonrules.analysis.lint import lint
+from dungeonrules.lint import lint
 
 EACH = 60 if os.environ.get("DUNGEONRULES_THOROUGH") else 4  # of each kind, in each game
 
@@ -17,9 +17,9 @@ def is_reported(mutation, problems):
     """At the line itself; or, for a definition that is used once, at that use with the line named."""
     name = os.path.basename(mutation.file)
     for problem in problems:
-        same_file = problem.place.file == mutation.file
+        same_file = problem.at.file == mutation.file
         named = [f"from {'line ' if same_file else f'{name}:'}{line}?" for line in mutation.lines]
-        if (same_file and problem.place.line in mutation.lines) or problem.fix.endswith(tuple(named)):
+        if (same_file and problem.at.line in mutation.lines) or problem.fix.endswith(tuple(named)):
             return True
     return False
 

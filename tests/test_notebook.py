@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 import dungeonrules
+from dungeonrules.console.notebook import Notebook
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import host_map
 from dungeonrules.engine.choosers import Tape, Unanswered
 from dungeonrules.engine.events import Event
-from dungeonrules.engine.notebook import Notebook
 from dungeonrules.engine.view import view
 from dungeonrules.language.things import CELLS, CONTENTS, HOLDER
 from dungeonrules.problems import NOWHERE, PackError

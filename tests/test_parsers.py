@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dungeonrules import PackError
-from dungeonrules.analysis.lint import lint
-from dungeonrules.analysis.lint.modifiers import Modifiers
 from dungeonrules.analysis.rolling import NO_PACK, roll, understand_roll
 from dungeonrules.language.ranges import parse_ranges
-from dungeonrules.problems import Place
+from dungeonrules.lint import lint
+from dungeonrules.lint.modifiers import Modifiers
+from dungeonrules.problems import Position
 
 WORDS = """
     1 0 2.5 d6 2d6kh1 d66 dF 1d2! + - * / x ( ) [ ] , . = != < >= and or not is has if else where by it me here map
@@ -33,7 +33,7 @@ def test_any_expression_gives_a_value_or_a_located_message(text):
         (rolled,) = roll(understand_roll(text, NO_PACK), NO_PACK, 1, 1)
     except PackError as error:
         assert error.problems
-        assert all(1 <= problem.place.column <= len(text) + 1 and problem.message for problem in error.problems)
+        assert all(1 <= problem.at.column <= len(text) + 1 and problem.message for problem in error.problems)
     else:
         assert isinstance(rolled.value, int | Fraction | str)
 
@@ -43,11 +43,11 @@ def test_any_expression_gives_a_value_or_a_located_message(text):
     st.text(max_size=12) | soup(["0", "00", "1", "12", "-", "–", "+", "<", ">=", ",", "or", "more", "less", "to", "²"])
 )
 def test_any_range_gives_spans_or_a_located_message(text):
-    place = Place("file", 3, 7)
+    place = Position("file", 3, 7)
     try:
         spans = parse_ranges(text, place)
     except PackError as error:
-        assert [problem.place for problem in error.problems] == [place]
+        assert [problem.at for problem in error.problems] == [place]
     else:
         assert spans and all(low <= high for low, high in spans)
 
@@ -66,8 +66,8 @@ def test_any_file_gives_located_messages(tmp_path_factory, lines):
     pack = tmp_path_factory.getbasetemp() / "soup.yaml"
     pack.write_text("".join(f"{'  ' * depth}{' '.join(words)}\n" for depth, words in lines), encoding="utf-8")
     for problem in lint(pack):
-        assert problem.place.file == str(pack)
-        assert 1 <= problem.place.line <= len(lines) + 1
+        assert problem.at.file == str(pack)
+        assert 1 <= problem.at.line <= len(lines) + 1
 
 
 OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}

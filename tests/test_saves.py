@@ -137,7 +137,7 @@ def leaves(node):
 
 
 def test_a_save_with_the_right_checksum_and_the_wrong_shape_is_refused_or_plays(saved, save, monkeypatch):
-    monkeypatch.setattr(sessions, "load", lambda *origin: saved.game.rules)
+    monkeypatch.setattr(sessions, "load", lambda *origin: saved.game.pack)
     whole = saves.decode(save.read_bytes(), save)
     refused = 0
     for node, key in list(leaves(whole)):

@@ -105,14 +105,14 @@ def test_every_row_is_where_legend_put_it(level, table):
 )
 def test_the_weapons_have_legends_numbers(weapon, damage, faces):
     run, entry = new_run(valhalla(), 1), valhalla().entries[weapon]
-    assert [run.read(entry, field, entry, entry.place) for field in ("damage", "empties")] == [damage, faces]
+    assert [run.read(entry, field, entry, entry.at) for field in ("damage", "empties")] == [damage, faces]
 
 
 def test_the_odds_in_the_menu_are_true():
     chart = valhalla().tables["odds"]
     for lead in range(-8, 9):
         wins = sum(lead + mine > theirs for mine, theirs in product(range(1, 7), repeat=2))
-        assert chart.row_for(lead, chart.place).value.fixed == round(Fraction(100 * wins, 36))
+        assert chart.row_for(lead, chart.at).value.fixed == round(Fraction(100 * wins, 36))
 
 
 def test_level_one_is_twenty_squares_with_its_rooms_on_the_six_sections():

@@ -9,24 +9,24 @@ from dungeonrules.engine.run import Run
 from dungeonrules.language import syntax
 from dungeonrules.language.code import Code, Frame
 from dungeonrules.language.names import Names
-from dungeonrules.language.rules import Example, Rules
+from dungeonrules.language.pack import Example, Pack
 from dungeonrules.language.scope import Scope
-from dungeonrules.problems import PackError, Problem, mistake
+from dungeonrules.problems import Fault, PackError, Problem, mistake
 
 SEED = 1
 
 
-def check_example(rules: Rules, example: Example) -> list[Problem]:
-    run = new_run(rules, SEED, narrating=True)
+def check_example(pack: Pack, example: Example) -> list[Problem]:
+    run = new_run(pack, SEED, narrating=True)
     try:
         return list(_failures(run, example, _play(run, example)))
     except PackError as error:
         cause = error.problems[0]
-        return [cause if cause.code == "example" else _failure(example, f"it stops at {cause.place}. {cause.advice}")]
+        return [cause if cause.code == Fault.EXAMPLE else _failure(example, f"it stops at {cause.at}. {cause.advice}")]
 
 
 def _failure(example: Example, why: str, fix: str = "") -> Problem:
-    return Problem(example.place, "example", f"`{example.name}` fails: {why}", fix)
+    return Problem(example.at, Fault.EXAMPLE, f"`{example.name}` fails: {why}", fix)
 
 
 def _play(run: Run, example: Example) -> Frame:
@@ -34,9 +34,9 @@ def _play(run: Run, example: Example) -> Frame:
     frame: Frame = {}
 
     def set_the_scene() -> None:
-        turns.seat(run, example.players or run.rules.game.players[0])
+        turns.seat(run, example.players or run.pack.game.players[0])
         frame["me"] = run.player
-        example.start(run, frame) if example.start else run.rules.start(run, dict(frame))
+        example.start(run, frame) if example.start else run.pack.start(run, dict(frame))
         example.given(run, frame)
 
     turns.as_action(run, set_the_scene, check_ends=False)
@@ -54,7 +54,7 @@ def _play(run: Run, example: Example) -> Frame:
         raise PackError(_failure(example, f'it has no answer to "{question.prompt}"', f"Add one: {ids}.")) from None
     except WrongAnswer as wrong:
         answer = example.answers[tape.position - 1]
-        raise mistake(answer.place, "example", f"`{answer.text}` is not on offer at this point.", str(wrong)) from None
+        raise mistake(answer.at, Fault.EXAMPLE, f"`{answer.text}` is not on offer at this point.", str(wrong)) from None
     if tape.position < len(tape.answers):
         raise PackError(_failure(example, "the game ends before its last answer.", "Remove those left over."))
     return frame
@@ -66,17 +66,17 @@ def _failures(run: Run, example: Example, frame: Frame) -> Iterator[Problem]:
     for condition in example.expect:
         if not condition.value(run, frame):
             yield Problem(
-                condition.tree.place,
-                "example",
+                condition.tree.at,
+                Fault.EXAMPLE,
                 f"In `{example.name}`, this does not hold{_sides(run, condition, frame)}.",
                 story,
             )
     for words in example.says:
         if words.text not in told:
-            yield Problem(words.place, "example", f"In `{example.name}`, this is never shown.", story)
+            yield Problem(words.at, Fault.EXAMPLE, f"In `{example.name}`, this is never shown.", story)
     for words in example.never_says:
         if words.text in told:
-            yield Problem(words.place, "example", f"In `{example.name}`, this is shown.", story)
+            yield Problem(words.at, Fault.EXAMPLE, f"In `{example.name}`, this is shown.", story)
     result = turns.result(run)
     if example.outcome and example.outcome != (outcome := result.outcome if result else "playing"):
         yield _failure(example, f"the outcome is `{outcome}`, not `{example.outcome}`.", story)
@@ -88,6 +88,6 @@ def _sides(run: Run, condition: Code, frame: Frame) -> str:
     """What the left side of a failed comparison came to."""
     if not isinstance(condition.tree, syntax.Binary) or condition.rolls:
         return ""
-    scope = Scope(Names.of(run.rules), ("example",), frame)
+    scope = Scope(Names.of(run.pack), ("example",), frame)
     left = scope.whole(condition.tree.left)
-    return f": `{left.tree.source}` is {run.describe(left.value(run, frame), left.tree.place)}"
+    return f": `{left.tree.source}` is {run.describe(left.value(run, frame), left.tree.at)}"

@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from dungeonrules import limits
-from dungeonrules.analysis.importing import Imported, import_tables
 from dungeonrules.console.diagnostics import print_problems
+from dungeonrules.importing import Imported, import_tables
 from dungeonrules.loading.files import read_bytes
-from dungeonrules.problems import Place, mistake, printable
+from dungeonrules.problems import Fault, Position, mistake, printable
 
 
 @click.command("import")
@@ -49,9 +49,9 @@ def _write(path: Path, yaml: str, force: bool) -> None:
     except OSError as error:
         if path.is_file() and not force:
             fix = "Pick another name, or add --force to replace it."
-            raise mistake(Place(str(path)), "exists", "This file is already there.", fix) from None
+            raise mistake(Position(str(path)), Fault.EXISTS, "This file is already there.", fix) from None
         raise mistake(
-            Place(str(path)), "not-written", f"I cannot write here: {error.strerror}.", "Name a new file."
+            Position(str(path)), Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", "Name a new file."
         ) from None
 
 

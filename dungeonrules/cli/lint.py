@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from dungeonrules.analysis.lint import lint
 from dungeonrules.cli.options import pack_options, print_json
 from dungeonrules.console.diagnostics import print_problems
+from dungeonrules.lint import lint
 from dungeonrules.loading import files
 from dungeonrules.problems import PackError, Problem, printable
 
@@ -63,7 +63,7 @@ def _as_text(problems: list[Problem]) -> None:
 def _as_json(problems: list[Problem]) -> None:
     print_json(
         [
-            {"file": each.place.file, "line": each.place.line, "column": each.place.column}
+            {"file": each.at.file, "line": each.at.line, "column": each.at.column}
             | {"severity": each.severity, "code": each.code, "message": each.advice}
             for each in problems
         ]
@@ -73,8 +73,8 @@ def _as_json(problems: list[Problem]) -> None:
 def _as_github(problems: list[Problem]) -> None:
     escapes = {ord(sign): f"%{ord(sign):02X}" for sign in "%\r\n"}
     for each in problems:
-        file = printable(each.place.file).translate(escapes | {ord(":"): "%3A", ord(","): "%2C"})
-        where = f"file={file},line={each.place.line},col={each.place.column},title={each.code}"
+        file = printable(each.at.file).translate(escapes | {ord(":"): "%3A", ord(","): "%2C"})
+        where = f"file={file},line={each.at.line},col={each.at.column},title={each.code}"
         click.echo(f"::{each.severity} {where}::{each.advice.translate(escapes)}")
 
 

@@ -11,9 +11,9 @@ from dungeonrules.engine.autoplay import host_map
 from dungeonrules.engine.game import seats
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.view import MapSurvey
-from dungeonrules.language.rules import Blueprint, Rules
+from dungeonrules.language.pack import Blueprint, Pack
 from dungeonrules.maps import SHAPES
-from dungeonrules.problems import Place, mistake, printable, suggest
+from dungeonrules.problems import Fault, Position, mistake, printable, suggest
 
 
 @click.command("map")
@@ -39,33 +39,33 @@ def command(
       dungeonrules map labyrinth --variant small --seed 7 --yaml > mine.yaml
       dungeonrules play labyrinth --variant mine.yaml
     """
-    rules = load(pack, variants, settings)
-    _check_name(rules, pack, name)
+    loaded = load(pack, variants, settings)
+    _check_name(loaded, pack, name)
     try:
-        players = seats(rules, players)
+        players = seats(loaded, players)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--players") from None
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    run, blueprint = host_map(rules, seed, players, name)
-    title = f"{rules.game.title}{f', map {blueprint.name}' * bool(name)}, seed {seed}"
+    run, blueprint = host_map(loaded, seed, players, name)
+    title = f"{loaded.game.title}{f', map {blueprint.name}' * bool(name)}, seed {seed}"
     if as_yaml:
         click.echo(printable(_variant(run, blueprint, title)).encode(), nl=False)
     else:
         print_map(title, SHAPES[blueprint.shape].draw(MapSurvey(run, everything=True)))
 
 
-def _check_name(rules: Rules, pack: str, name: str | None) -> None:
-    if not rules.maps:
-        raise mistake(Place(pack), "no-map", "This pack has no `maps`.", "Name a game that is played on one.")
-    if name is not None and name not in rules.maps:
-        raise mistake(Place(pack), "no-map", f"This pack has no map `{name}`.", suggest(name, rules.maps))
+def _check_name(loaded: Pack, pack: str, name: str | None) -> None:
+    if not loaded.maps:
+        raise mistake(Position(pack), Fault.NO_MAP, "This pack has no `maps`.", "Name a game that is played on one.")
+    if name is not None and name not in loaded.maps:
+        raise mistake(Position(pack), Fault.NO_MAP, f"This pack has no map `{name}`.", suggest(name, loaded.maps))
 
 
 def _variant(run: Run, blueprint: Blueprint, title: str) -> str:
     write = SHAPES[blueprint.shape].write
     if write is None:
         message = f"A map of the shape `{blueprint.shape}` cannot be written as a drawing."
-        raise mistake(blueprint.place, "no-map", message, "Leave out `--yaml` to print it.")
+        raise mistake(blueprint.at, Fault.NO_MAP, message, "Leave out `--yaml` to print it.")
     drawing = write(MapSurvey(run, everything=True)).rstrip()
     indent = "2" * drawing[:1].isspace()  # YAML would take the first line's spaces for the block's own
     name = blueprint.name if re.fullmatch(r"\w+", blueprint.name) else json.dumps(blueprint.name, ensure_ascii=False)

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from dungeonrules.analysis.lint import load
 from dungeonrules.loading.copying import STARTER, as_typed, copy_pack
+from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable
 
 

@@ -8,7 +8,7 @@ from dungeonrules.analysis.odds.answer import Answer, answer
 from dungeonrules.analysis.rolling import understand_roll, understand_stats
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
-from dungeonrules.language.rules import Table
+from dungeonrules.language.pack import Table
 
 
 @click.command("odds", cls=RollCommand)
@@ -36,9 +36,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Work out the exact chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20", or of a table of a pack."""
-    rules, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
-    asked = understand_roll(typed, rules)
-    found = answer(asked, rules, understand_stats(stats, rules), depth)
+    loaded, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
+    asked = understand_roll(typed, loaded)
+    found = answer(asked, loaded, understand_stats(stats, loaded), depth)
     if as_json:
         print_json(_as_json(found))
         return

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from dungeonrules.language.rules import Rules
+    from dungeonrules.language.pack import Pack
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,19 +23,19 @@ def pack_options(command: F) -> F:
     return variant(setting(command))
 
 
-def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> "Rules":
+def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> "Pack":
     """Other warnings are left to `lint`; but nobody should play text that was cut short without hearing of it."""
-    from dungeonrules.analysis import lint
+    from dungeonrules import packs
 
-    rules = lint.load(pack, variants, settings)
-    if rules.misreadings:
+    loaded = packs.load(pack, variants, settings)
+    if loaded.misreadings:
         from dungeonrules.console.diagnostics import print_problems
 
-        print_problems(rules.misreadings)
-    return rules
+        print_problems(loaded.misreadings)
+    return loaded
 
 
-def optional_pack(pack: str | None, variants: tuple[str, ...], settings: tuple[str, ...]) -> "Rules":
+def optional_pack(pack: str | None, variants: tuple[str, ...], settings: tuple[str, ...]) -> "Pack":
     """For commands that work on bare dice too, and then need not wait for the loader."""
     if pack is not None:
         return load(pack, variants, settings)

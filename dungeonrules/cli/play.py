@@ -10,8 +10,8 @@ from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.game import seats
 from dungeonrules.engine.saving import saves
-from dungeonrules.language.rules import Rules
-from dungeonrules.problems import Place, mistake
+from dungeonrules.language.pack import Pack
+from dungeonrules.problems import Fault, Position, mistake
 
 plain_option = click.option("--plain", is_flag=True, help="A line at a time, with no drawing; suits a screen reader.")
 
@@ -45,18 +45,18 @@ def command(
     at_most_one(plain=plain, json=as_json)
     for name, given in {"save": save, "json": as_json, "own_dice": own_dice}.items():
         at_most_one(bot=bot, **{name: given})
-    rules = load(pack, variants, settings)
-    if not rules.menus:
+    loaded = load(pack, variants, settings)
+    if not loaded.menus:
         fix = "`dungeonrules roll` and `show` work on tables alone; `dungeonrules new` starts a game."
-        raise mistake(Place(pack), "no-game", "This pack has no `actions`, so there is nothing to play.", fix)
+        raise mistake(Position(pack), Fault.NO_GAME, "This pack has no `actions`, so there is nothing to play.", fix)
     try:
-        players = seats(rules, players)
+        players = seats(loaded, players)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--players") from None
     if bot is not None:
-        _watch(rules, bot, secrets.randbelow(1_000_000) if seed is None else seed, players)
+        _watch(loaded, bot, secrets.randbelow(1_000_000) if seed is None else seed, players)
         return
-    session = Session.start(rules, seed, players, own_dice, None if no_save else save or saves.new_path(rules.name))
+    session = Session.start(loaded, seed, players, own_dice, None if no_save else save or saves.new_path(loaded.name))
     sit_down(session, session.game.events, plain, as_json)
 
 
@@ -75,8 +75,8 @@ def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bo
         front.play(session)
 
 
-def _watch(rules: Rules, bot: str, seed: int, players: int) -> None:
+def _watch(pack: Pack, bot: str, seed: int, players: int) -> None:
     from dungeonrules.analysis.simulation.playing import Version
     from dungeonrules.console.playing.watching import watch
 
-    watch(Version.of(rules, bot, players), seed)
+    watch(Version.of(pack, bot, players), seed)

@@ -47,10 +47,10 @@ def command(
     as_json: bool,
 ) -> None:
     """Roll dice, such as 4d6kh3 or "1d20 + 2", or a table of a pack."""
-    rules = optional_pack(pack, variants, settings)
-    rolled = understand_roll(" ".join(what).strip(), rules)
+    loaded = optional_pack(pack, variants, settings)
+    rolled = understand_roll(" ".join(what).strip(), loaded)
     seed = secrets.randbits(32) if seed is None else seed
-    for value, events in roll(rolled, rules, seed, times, faces, understand_stats(stats, rules)):
+    for value, events in roll(rolled, loaded, seed, times, faces, understand_stats(stats, loaded)):
         if as_json:
             print_json({"value": value})
             continue

@@ -3,12 +3,12 @@ from functools import cache
 
 import click
 
-from dungeonrules.analysis.lint import load
 from dungeonrules.console.playing.session import EDITED
 from dungeonrules.console.playing.wording import OUTCOMES
 from dungeonrules.console.reports.listing import print_table
 from dungeonrules.engine.saving import scores
 from dungeonrules.loading import files
+from dungeonrules.packs import load
 from dungeonrules.problems import PackError
 
 _HEADINGS = ("#", "Name", "Score", "Result", "Turns", "Seed", "Variant", "Date", "Marks")

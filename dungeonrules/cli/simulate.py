@@ -8,7 +8,7 @@ from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
 from dungeonrules.analysis.simulation.workers import cores
 from dungeonrules.cli.options import json_option, load, pack_options, print_json
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
-from dungeonrules.language.rules import Origin
+from dungeonrules.language.pack import Origin
 
 _MOST_VALUES = 20
 

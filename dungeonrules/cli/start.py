@@ -3,7 +3,6 @@
 from itertools import islice
 
 from dungeonrules import bundled
-from dungeonrules.analysis.lint import load
 from dungeonrules.console.playing.front import front_end
 from dungeonrules.console.playing.fullscreen import FullScreen
 from dungeonrules.console.playing.plain import Plain
@@ -12,6 +11,7 @@ from dungeonrules.console.playing.wording import counted, describe_save
 from dungeonrules.engine.events import Option, Question
 from dungeonrules.engine.saving import saves
 from dungeonrules.loading.loader import glance
+from dungeonrules.packs import load
 
 _TITLE = "dungeonrules: paper dungeon games. To make your own, see dungeonrules --help."
 
@@ -42,9 +42,9 @@ def _new_game(front: FullScreen | Plain, name: str) -> Session | None:
         question = Question("choice", "Which rules?", (Option("/", "Standard", "The place to start."), *variants))
         if not (variant := front.choose(game.title, question) or ""):
             return None
-    rules = load(name, [] if variant == "/" else [variant])
-    players: str | None = str(rules.game.players[0])
-    if len(rules.game.players) > 1:
-        counts = tuple(Option(str(count), counted(count, "player")) for count in rules.game.players)
+    pack = load(name, [] if variant == "/" else [variant])
+    players: str | None = str(pack.game.players[0])
+    if len(pack.game.players) > 1:
+        counts = tuple(Option(str(count), counted(count, "player")) for count in pack.game.players)
         players = front.choose(game.title, Question("choice", "How many are playing?", counts))
-    return Session.start(rules, None, int(players), False, saves.new_path(name)) if players else None
+    return Session.start(pack, None, int(players), False, saves.new_path(name)) if players else None

@@ -1,9 +1,9 @@
 import click
 
 from dungeonrules.analysis.examples import check_example
-from dungeonrules.analysis.lint import load
 from dungeonrules.cli.options import pack_options
 from dungeonrules.console.diagnostics import print_problems
+from dungeonrules.packs import load
 from dungeonrules.problems import printable
 
 
@@ -14,17 +14,17 @@ def command(packs: tuple[str, ...], variants: tuple[str, ...], settings: tuple[s
     """Run a pack's `examples`, and those that each of its variants adds."""
     failed = False
     for pack in packs:
-        rules = load(pack, variants, settings)
-        examples = [(rules, example) for example in rules.examples]
-        places = {example.place for example in rules.examples}
-        for variant in () if variants else rules.variants:
+        loaded = load(pack, variants, settings)
+        examples = [(loaded, example) for example in loaded.examples]
+        places = {example.at for example in loaded.examples}
+        for variant in () if variants else loaded.variants:
             varied = load(pack, [variant], settings)
-            examples += [(varied, example) for example in varied.examples if example.place not in places]
+            examples += [(varied, example) for example in varied.examples if example.at not in places]
         failures = [problems for each in examples if (problems := check_example(*each))]
         for problems in failures:
             print_problems(problems, stderr=False)
             click.echo()
         counts = f"{len(examples) - len(failures)} passed, {len(failures)} failed" if examples else "no examples"
-        click.echo(printable(f"{rules.name}: {counts}"))
+        click.echo(printable(f"{loaded.name}: {counts}"))
         failed |= bool(failures)
     raise SystemExit(failed)

@@ -23,20 +23,20 @@ def print_problems(problems: Iterable[Problem], stderr: bool = True) -> None:
 
 
 def _one(problem: Problem, width: int | None) -> Text:
-    place, colour = problem.place, "bold red" if problem.severity == "error" else "bold yellow"
+    at, colour = problem.at, "bold red" if problem.severity == "error" else "bold yellow"
     text = Text.assemble(
-        (printable(f"{place}:{place.column}: "), "bold"),
+        (printable(f"{at}:{at.column}: "), "bold"),
         (f"{problem.severity}: ", colour),
         printable(problem.message),
         (f" [{problem.code}]", "dim"),
     )
-    if line := printable(place.source_line):
-        gutter = f"{place.line:>5} | "
+    if line := printable(at.source_line):
+        gutter = f"{at.line:>5} | "
         room = max(width - len(gutter), 30) if width else _WIDEST
-        start = max(0, place.column - room + 20) if len(line) > room else 0
+        start = max(0, at.column - room + 20) if len(line) > room else 0
         text.append(f"\n{gutter}", "dim").append(line[start : start + room])
         text.append(f"\n{'| ':>{len(gutter)}}", "dim")
-        text.append(" " * cell_len(line[start : place.column - 1]) + "^", colour)
+        text.append(" " * cell_len(line[start : at.column - 1]) + "^", colour)
     if problem.fix:
         fix = printable(problem.fix)
         for part in textwrap.wrap(fix, max(width - 8, 20), break_on_hyphens=False) if width else [fix]:

@@ -7,15 +7,15 @@ from dungeonrules.engine.choosers import Bot, Chooser
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.searching import Searcher
 from dungeonrules.engine.state import BLUEPRINT
-from dungeonrules.language.rules import Blueprint, Policy, Rules
+from dungeonrules.language.pack import Blueprint, Pack, Policy
 
 
 def bot_for(policy: Policy, seed: int) -> Chooser:
     return (Searcher if policy.searches else Bot)(policy, Random(abs(seed) + 2**64).random)
 
 
-def new_run(rules: Rules, seed: int, bot: str | None = None, narrating: bool = False) -> Run:
-    return Run(rules, seed, bot_for(rules.bots[bot or rules.game.bot], seed), narrating)
+def new_run(pack: Pack, seed: int, bot: str | None = None, narrating: bool = False) -> Run:
+    return Run(pack, seed, bot_for(pack.bots[bot or pack.game.bot], seed), narrating)
 
 
 def play_out(run: Run, players: int, most_actions: int) -> None:
@@ -28,12 +28,12 @@ def play_out(run: Run, players: int, most_actions: int) -> None:
         turns.act(run)
 
 
-def host_map(rules: Rules, seed: int, players: int, name: str | None = None) -> tuple[Run, Blueprint]:
+def host_map(pack: Pack, seed: int, players: int, name: str | None = None) -> tuple[Run, Blueprint]:
     """A game as it starts. If that has no map, or not the one named, the map is built there and then."""
-    run = new_run(rules, seed)
+    run = new_run(pack, seed)
     turns.begin(run, players)
     built = run.map.stats.get(BLUEPRINT)
-    blueprint = rules.maps[name or built or next(iter(rules.maps))]
+    blueprint = pack.maps[name or built or next(iter(pack.maps))]
     if blueprint.name != built:
-        turns.as_action(run, lambda: run.build(blueprint, blueprint.place), check_ends=False)
+        turns.as_action(run, lambda: run.build(blueprint, blueprint.at), check_ends=False)
     return run, blueprint

@@ -10,14 +10,15 @@ from dungeonrules.engine import hooks, turns
 from dungeonrules.engine.state import BLUEPRINT, MAP
 from dungeonrules.engine.trying import COST, attempt, in_private, offers_named
 from dungeonrules.language.builtin import WORLD
+from dungeonrules.language.chance import Chance
 from dungeonrules.language.code import Code
-from dungeonrules.language.rules import Blueprint
+from dungeonrules.language.pack import Blueprint
 from dungeonrules.language.runtime import spend, work_out
 from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, TRACKS, Entry, Thing
 from dungeonrules.language.values import whole
 from dungeonrules.maps import SHAPES
 from dungeonrules.maps.plan import MARK, Border, Layout, Link, Walker
-from dungeonrules.problems import PackError, Place, Problem, mistake
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
 if TYPE_CHECKING:
     from dungeonrules.engine.run import Run
@@ -33,6 +34,7 @@ class BlueprintPlan:
         self.run = run
         self.blueprint = blueprint
         self.node = blueprint.node
+        self.chance = Chance(run.generator)
         self.mark = len(run.trail)  # what is written after this is only a trial
         self.trial_budget = _TRIAL_STEPS
 
@@ -49,22 +51,22 @@ class BlueprintPlan:
             return {key: self._worked_out(value) for key, value in option.items()}
         if not isinstance(option, Code):
             return option
-        value = work_out(self.run, option, {"me": self.run.player}, option.tree.place)
+        value = work_out(self.run, option, {"me": self.run.player}, option.tree.at)
         items = value if isinstance(value, tuple) else (value,)
         if option.type.name in ("thing", "list") and not all(isinstance(item, Entry) for item in items):
-            raise mistake(option.tree.place, "bad-map", "A map is made of entries, and this is not one.", "Name one.")
+            raise mistake(option.tree.at, Fault.BAD_MAP, "A map is made of entries, and this is not one.", "Name one.")
         return value
 
     def whole(self, option: str, low: int, high: int) -> int:
-        place = (self.node[option] or self.node).place
+        place = (self.node[option] or self.node).at
         number = whole(self.value(option), place)
         if not low <= number <= high:
             message = f"The map's `{option}` came to {number}, and must be from {low} to {high}."
-            raise mistake(place, "bad-map", message, f"Change `{self.node[option].text or option}`.")
+            raise mistake(place, Fault.BAD_MAP, message, f"Change `{self.node[option].text or option}`.")
         return number
 
     def field(self, entry: Entry, name: str) -> Any:
-        return self.run.read(entry, name, self.run.player, entry.place) if name in entry.fields else None
+        return self.run.read(entry, name, self.run.player, entry.at) if name in entry.fields else None
 
     def walker(self, layout: Layout) -> Walker:
         self.run.rewind(self.mark)
@@ -109,11 +111,11 @@ class _Trial:
         plan, run = self.plan, self.plan.run
         if plan.trial_budget < 0:
             message = f"Checking that this map can be won is past the limit of {_TRIAL_STEPS:,} steps."
-            raise mistake(plan.blueprint.place, "limit", message, "Make the map smaller, or its moves simpler.")
+            raise mistake(plan.blueprint.at, Fault.LIMIT, message, "Make the map smaller, or its moves simpler.")
         self.is_open, self.seen = is_open, []
         me, mark, run.budget = run.player, len(run.trail), limits.STEPS
         try:
-            run.move(me, self.places[spot], plan.blueprint.place)
+            run.move(me, self.places[spot], plan.blueprint.at)
             menu = turns.menu_for(run, me)
             if menu and (offer := next(offers_named(run, me, menu, move), None)):
                 attempt(run, me, menu, offer, check_ends=False)
@@ -136,10 +138,10 @@ def _generate(run: Run, blueprint: Blueprint) -> Layout:
         run.rewind(plan.mark)
 
 
-def build(run: Run, blueprint: Blueprint, place: Place) -> None:
+def build(run: Run, blueprint: Blueprint, place: Position) -> None:
     if _BUILDING in run.memo:
         message = "This builds a map while another is still being built."
-        raise _Nested(Problem(place, "bad-map", message, "Build it from a later step."))
+        raise _Nested(Problem(place, Fault.BAD_MAP, message, "Build it from a later step."))
     spend(run, limits.STEPS // 5, place)  # a generator's time is its own, so one action may build only a few maps
     budget, run.budget, run.memo[_BUILDING] = run.budget, limits.STEPS, True
     try:
@@ -156,9 +158,9 @@ def build(run: Run, blueprint: Blueprint, place: Place) -> None:
 
 def lay_out(run: Run, blueprint: Blueprint, layout: Layout) -> list[Thing]:
     """Make the layout the game's map; returns its places, in order."""
-    at = blueprint.place
+    at = blueprint.at
     if len(layout.spots) > limits.PLACES:
-        raise mistake(at, "limit", f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
+        raise mistake(at, Fault.LIMIT, f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
     root = Thing(WORLD)
     places = [run.create(spot.entry, {}, at) for spot in layout.spots]
     walls: dict[tuple[int, int, Entry], Thing] = {}
@@ -172,7 +174,7 @@ def lay_out(run: Run, blueprint: Blueprint, layout: Layout) -> list[Thing]:
         place.stats |= {CELLS: spot.cells, EXITS: tuple(exits), TRACKS: (), MARK: spot.mark}
         for name, value in spot.stats.items():
             if stat := spot.entry.kind.stats.get(name):
-                run.write(place, stat, places[value.spot] if isinstance(value, Link) else value, stat.place)
+                run.write(place, stat, places[value.spot] if isinstance(value, Link) else value, stat.at)
     root.stats |= {CONTENTS: (*places, *walls.values()), BLUEPRINT: blueprint.name}
     for thing in root.stats[CONTENTS]:
         thing.stats[HOLDER] = root

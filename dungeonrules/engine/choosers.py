@@ -10,12 +10,12 @@ from dungeonrules.engine.events import Option, Question
 from dungeonrules.language.builtin import DIRECTION_KIND
 from dungeonrules.language.code import Code
 from dungeonrules.language.dice import Dice
-from dungeonrules.language.rules import Action, Menu, Policy, Preference
+from dungeonrules.language.pack import Action, Menu, Policy, Preference
 from dungeonrules.language.runtime import Choice, work_out
 from dungeonrules.language.things import Thing, capital, same, title
 from dungeonrules.language.types import NUMBER, type_of
 from dungeonrules.language.verbs.questions import distinct, option_id
-from dungeonrules.problems import Place
+from dungeonrules.problems import Position
 
 if TYPE_CHECKING:
     from dungeonrules.engine.run import Run
@@ -25,8 +25,8 @@ Offer = tuple[Action, Any]  # an action, and its item if it has an `each`
 
 class Chooser(Protocol):
     def action(self, run: Run, me: Thing, menu: Menu) -> Offer | None: ...
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], place: Place) -> Choice: ...
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, place: Place) -> int: ...
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice: ...
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int: ...
     def face(self, run: Run, dice: Dice, nth: int, rolled: int) -> int: ...
 
 
@@ -46,25 +46,25 @@ def menu_options(run: Run, me: Thing, offered: list[Offer]) -> tuple[Option, ...
     owners: dict[str, Action] = {}
     for action, item in offered:
         frame = {"me": me, action.variable: item}
-        option = _option(run, item, action.place) if action.items else Option(action.id, title(action.id))
+        option = _option(run, item, action.at) if action.items else Option(action.id, title(action.id))
         if owners.setdefault(option.id, action) is not action:  # a second action over the same items
             option = replace(option, id=f"{action.id}_{option.id}", direction="")
-        label, about = (work_out(run, code, frame, action.place) for code in (action.label, action.about))
+        label, about = (work_out(run, code, frame, action.at) for code in (action.label, action.about))
         label, about = label or option.label, about or option.about
         options.append(replace(option, label=label, about=about, key=action.key, gives_up=action.gives_up))
     return _with_distinct_ids(options)
 
 
-def _option(run: Run, value: Any, place: Place) -> Option:
-    option = Option(option_id(value), capital(run.describe(value, place)))
+def _option(run: Run, value: Any, at: Position) -> Option:
+    option = Option(option_id(value), capital(run.describe(value, at)))
     if not isinstance(value, Thing):
         return option
     direction = option.id if value.entry.kind is DIRECTION_KIND else ""
-    return replace(option, about=run.read(value, "about", run.player, place), direction=direction)
+    return replace(option, about=run.read(value, "about", run.player, at), direction=direction)
 
 
-def _choice_option(run: Run, choice: Choice, place: Place) -> Option:
-    return Option(choice.id, choice.label()) if choice.label else _option(run, choice.value, place)
+def _choice_option(run: Run, choice: Choice, at: Position) -> Option:
+    return Option(choice.id, choice.label()) if choice.label else _option(run, choice.value, at)
 
 
 def _with_distinct_ids(options: list[Option]) -> tuple[Option, ...]:
@@ -115,25 +115,25 @@ class Tape:
         self.position += 1
         return understand(question, self.answers[self.position - 1])
 
-    def _pick(self, run: Run, question: Question, place: Place) -> int:
+    def _pick(self, run: Run, question: Question, at: Position) -> int:
         index = [option.id for option in question.options].index(str(self._next(question)))
-        run.tell("answer", question.options[index].label, place)
+        run.tell("answer", question.options[index].label, at)
         return index
 
     def action(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
         if not (offered := offers(run, me, menu)):
             return None
         question = Question("menu", menu.prompt.value(run, {"me": me}), menu_options(run, me, offered))
-        return offered[self._pick(run, question, menu.place)]
+        return offered[self._pick(run, question, menu.at)]
 
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], place: Place) -> Choice:
-        options = _with_distinct_ids([_choice_option(run, choice, place) for choice in choices])
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+        options = _with_distinct_ids([_choice_option(run, choice, at) for choice in choices])
         prompt = run.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
-        return choices[self._pick(run, Question("choice", prompt, options), place)]
+        return choices[self._pick(run, Question("choice", prompt, options), at)]
 
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, place: Place) -> int:
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
         number = int(self._next(Question("number", run.prompt or f"{title(topic)}?", min=low, max=high)))
-        run.tell("answer", str(number), place)
+        run.tell("answer", str(number), at)
         return number
 
     def face(self, run: Run, dice: Dice, nth: int, rolled: int) -> int:
@@ -160,20 +160,20 @@ class Bot:
     def _any(self, run: Run, count: int) -> int:
         return int((self.random or run.random)() * count)
 
-    def _think(self, run: Run, me: Thing, code: Code, options: tuple[Any, ...], place: Place) -> Any:
+    def _think(self, run: Run, me: Thing, code: Code, options: tuple[Any, ...], at: Position) -> Any:
         frame = {"me": me, "options": options}
         if not code.rolls or not (self.random or run.narrating):
-            return work_out(run, code, frame, place)
+            return work_out(run, code, frame, at)
         game_random, run.random = run.random, self.random or run.random
         try:
             with run.unobserved() if self.random else run.showing("secret"):
-                return work_out(run, code, frame, place)
+                return work_out(run, code, frame, at)
         finally:
             run.random = game_random
 
     def _pick(self, run: Run, me: Thing, preference: Preference, options: tuple[Any, ...]) -> Any:
         """The index of the option that a line picks, or None."""
-        wanted = True if preference.code is None else self._think(run, me, preference.code, options, preference.place)
+        wanted = True if preference.code is None else self._think(run, me, preference.code, options, preference.at)
         if wanted is False or wanted is None:
             return None
         if wanted is True or options[0] is None or isinstance(wanted, tuple):
@@ -187,7 +187,7 @@ class Bot:
             offered = [offer for offer in offered if not offer[0].gives_up] or (offered if self.random else [])
             chosen = offered[self._any(run, len(offered))] if offered else None
         if chosen and self.random and run.narrating:
-            run.tell("answer", menu_options(run, me, [chosen])[0].label, menu.place)
+            run.tell("answer", menu_options(run, me, [chosen])[0].label, menu.at)
         return chosen
 
     def _preferred(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
@@ -212,7 +212,7 @@ class Bot:
                         break
         return None
 
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], place: Place) -> Choice:
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         for preference in self.policy.preferences:
             fitting = [choice for choice in choices if preference.name in (topic, choice.id)]
             values = tuple(None if choice.label else choice.value for choice in fitting)
@@ -222,10 +222,10 @@ class Bot:
         else:
             chosen = choices[self._any(run, len(choices))]
         if self.random and run.narrating:
-            run.tell("answer", _choice_option(run, chosen, place).label, place)
+            run.tell("answer", _choice_option(run, chosen, at).label, at)
         return chosen
 
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, place: Place) -> int:
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
         for name, at, code, _ in self.policy.preferences:
             if name == topic and code and type_of(wanted := self._think(run, me, code, (), at)) is NUMBER:
                 number = max(low, min(high, int(wanted)))
@@ -233,7 +233,7 @@ class Bot:
         else:
             number = low + self._any(run, high - low + 1)
         if self.random:
-            run.tell("answer", str(number), place)
+            run.tell("answer", str(number), at)
         return number
 
     def face(self, run: Run, dice: Dice, nth: int, rolled: int) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from dungeonrules.language.values import Number
-from dungeonrules.problems import Place
+from dungeonrules.problems import Position
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +14,7 @@ class Event:
     kind: str
     text: str
     seat: int = 1  # whose turn it was
-    place: Place | None = None  # the YAML that it came from
+    at: Position | None = None  # the YAML that it came from
     detail: str = ""  # a roll's full working, or a stat before and after
     minor: bool = False  # of interest only to someone who asks why
     data: tuple[Any, ...] = ()

@@ -9,7 +9,7 @@ from dungeonrules.engine.events import Event, Question, Result
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.state import SEATED, Trail
 from dungeonrules.engine.view import View, view
-from dungeonrules.language.rules import Rules
+from dungeonrules.language.pack import Pack
 from dungeonrules.problems import PackError
 
 __all__ = ["Game", "WrongAnswer"]
@@ -23,12 +23,12 @@ class Finished(NamedTuple):
     dice: Any
 
 
-def seats(rules: Rules, players: int | None) -> int:
+def seats(pack: Pack, players: int | None) -> int:
     """How many will play: the fewest that can, unless `players` says."""
-    allowed = rules.game.players
+    allowed = pack.game.players
     if players is not None and players not in allowed:
         span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
-        raise ValueError(f"{rules.game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {players}.")
+        raise ValueError(f"{pack.game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {players}.")
     return players or allowed[0]
 
 
@@ -39,17 +39,15 @@ class Game:
     on the longer tape, with the same dice; only the new events are passed on.
     """
 
-    def __init__(
-        self, rules: Rules, seed: int | None = None, players: int | None = None, own_dice: bool = False
-    ) -> None:
-        self.players = seats(rules, players)
+    def __init__(self, pack: Pack, seed: int | None = None, players: int | None = None, own_dice: bool = False) -> None:
+        self.players = seats(pack, players)
         self.seed = secrets.randbelow(1_000_000) if seed is None else seed
         tape = Tape(own_dice=own_dice)
-        self._take_up(Run(rules, self.seed, tape), tape)
+        self._take_up(Run(pack, self.seed, tape), tape)
 
     def _take_up(self, run: Run, tape: Tape) -> None:
         """Go on from the start of an action."""
-        self.rules = run.rules
+        self.pack = run.pack
         self.question: Question | None = None
         self.result: Result | None = None
         self.events: list[Event] = []  # what the last answer brought about

@@ -5,20 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dungeonrules.language.code import Frame, Step
-from dungeonrules.language.rules import Rule
+from dungeonrules.language.pack import Rule
 from dungeonrules.language.runtime import spend, too_deep
 from dungeonrules.language.things import CONTENTS, HOLDER, Thing
-from dungeonrules.problems import Place
+from dungeonrules.problems import Position
 
 if TYPE_CHECKING:
     from dungeonrules.engine.run import Run
 
 
-def run_with_hooks(run: Run, name: str, steps: Step, frame: Frame, place: Place, after_stop: bool = True) -> None:
+def run_with_hooks(run: Run, name: str, steps: Step, frame: Frame, at: Position, after_stop: bool = True) -> None:
     """Hooks come from the actor, what it holds, where it stands and what it acts on; all as they were at the start."""
     me = frame["me"]
     nearby = (*frame.values(), *me.stats[CONTENTS], me.stats[HOLDER])
-    spend(run, len(nearby), place)
+    spend(run, len(nearby), at)
     sources = list(dict.fromkeys(thing for thing in nearby if isinstance(thing, Thing) and thing.entry.hooks))
     sources.sort(key=lambda thing: thing.entry.order)
     shared = [key for key in frame if key != "me"]
@@ -41,12 +41,12 @@ def _run_hooks(run: Run, sources: list[Thing], key: str, frame: Frame, shared: l
 
 
 def _run_hook(run: Run, hook: Rule, thing: Thing, frame: Frame) -> bool | None:
-    spend(run, hook.size, hook.place)
+    spend(run, hook.size, hook.at)
     run.hooks_running.add((hook, thing))
     try:
         return hook.steps(run, frame)
     except RecursionError:
-        raise too_deep(hook.place) from None
+        raise too_deep(hook.at) from None
     finally:
         run.hooks_running.discard((hook, thing))
 

@@ -12,7 +12,7 @@ from dungeonrules.engine.choosers import Bot, Offer
 from dungeonrules.engine.state import ENDING
 from dungeonrules.engine.trying import COST, attempt, in_private, offers_named
 from dungeonrules.language.code import VARIES
-from dungeonrules.language.rules import Menu, Policy
+from dungeonrules.language.pack import Menu, Policy
 from dungeonrules.language.things import CONTENTS, HOLDER, Thing
 from dungeonrules.language.types import FLAG
 

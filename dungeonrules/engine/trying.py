@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from dungeonrules import limits
 from dungeonrules.engine import turns
 from dungeonrules.engine.choosers import Bot, Offer, items_on_offer
-from dungeonrules.language.rules import Menu, Policy
+from dungeonrules.language.pack import Menu, Policy
 from dungeonrules.language.things import Thing
 from dungeonrules.problems import NOWHERE
 

@@ -9,10 +9,10 @@ from dungeonrules import limits
 from dungeonrules.engine.choosers import Bot, Chooser
 from dungeonrules.engine.events import Result
 from dungeonrules.engine.state import ENDING, PLAYER, PLAYERS, SEATED, TURNS
-from dungeonrules.language.rules import Action, Menu
+from dungeonrules.language.pack import Action, Menu
 from dungeonrules.language.runtime import spend, too_deep
 from dungeonrules.language.things import SEAT, Thing
-from dungeonrules.problems import NOWHERE, Place, mistake
+from dungeonrules.problems import NOWHERE, Fault, Position, mistake
 
 if TYPE_CHECKING:
     from dungeonrules.engine.run import Run
@@ -27,16 +27,16 @@ def begin(run: Run, players: int) -> None:
 
     def steps() -> None:
         seat(run, players)
-        run.rules.start(run, {"me": run.player})
+        run.pack.start(run, {"me": run.player})
 
     as_action(run, steps)
 
 
 def seat(run: Run, players: int) -> None:
-    entry = run.rules.game.player
+    entry = run.pack.game.player
     for number in range(1, players + 1):
         with run.showing("minor"):
-            player = run.create(entry, {}, entry.place)
+            player = run.create(entry, {}, entry.at)
         player.stats[SEAT] = number
         if players > 1:
             player.stats["name"] = (
@@ -45,7 +45,7 @@ def seat(run: Run, players: int) -> None:
         for key in (PLAYERS, SEATED):
             run.put(run.world, key, (*run.world.stats[key], player))
         run.put(run.world, PLAYER, run.players[0])
-        run.arrive(player, run.map, player, entry.place)
+        run.arrive(player, run.map, player, entry.at)
 
 
 def act(run: Run) -> None:
@@ -56,10 +56,10 @@ def act(run: Run) -> None:
         menu = menu_for(run, me)
         chosen = run.chooser.action(run, me, menu) if menu else None
         if menu is None or chosen is None:
-            place = (menu or next(iter(run.rules.menus), run.rules.game.player)).place
+            at = (menu or next(iter(run.pack.menus), run.pack.game.player)).at
             fix = "Under `actions`, give the game a menu and an action with no `when`; or end it, under `ends`."
-            cause = "The game is not over, but" if run.rules.menus else "This pack has no `actions`, so"
-            raise mistake(place, "dead-end", f"{cause} the player has nothing to do.", fix)
+            cause = "The game is not over, but" if run.pack.menus else "This pack has no `actions`, so"
+            raise mistake(at, Fault.DEAD_END, f"{cause} the player has nothing to do.", fix)
         run.put(run.world, TURNS, run.world.stats[TURNS] + 1)
         take(run, me, *chosen)
         if me in run.players:
@@ -76,16 +76,16 @@ def as_action(run: Run, steps: Callable[[], object], check_ends: bool = True) ->
     try:
         steps()
         for player in run.players if check_ends else ():
-            run.rules.ends(run, {"me": player})
+            run.pack.ends(run, {"me": player})
     except _Over:
         pass
     except RecursionError:
-        raise too_deep(next(iter(run.rules.menus), run.rules.game.player).place) from None
+        raise too_deep(next(iter(run.pack.menus), run.pack.game.player).at) from None
 
 
 def menu_for(run: Run, me: Thing) -> Menu | None:
     frame = {"me": me}
-    for menu in run.rules.menus:
+    for menu in run.pack.menus:
         if menu.when is None or menu.when.value(run, frame):
             return menu
     return None
@@ -104,35 +104,35 @@ def chooser_for(run: Run, me: Thing) -> Chooser:
     return run.memo[me.entry]  # type: ignore[no-any-return]
 
 
-def monster_turn(run: Run, monster: Thing, place: Place) -> None:
+def monster_turn(run: Run, monster: Thing, at: Position) -> None:
     chooser = chooser_for(run, monster)
     if chooser is run.chooser:
         message = f"`{monster.entry.id}` does not know how to take a turn."
-        raise mistake(place, "no-value", message, "Give it a `plays:` list of the actions that it prefers.")
+        raise mistake(at, Fault.NO_VALUE, message, "Give it a `plays:` list of the actions that it prefers.")
     if menu := menu_for(run, monster):
-        spend(run, menu.size, place)
+        spend(run, menu.size, at)
         if chosen := chooser.action(run, monster, menu):
             take(run, monster, *chosen)
 
 
 def _pass_turn(run: Run, me: Thing) -> None:
-    keeps = run.rules.game.keeps_turn
+    keeps = run.pack.game.keeps_turn
     if me not in run.players or not (keeps and keeps.value(run, {"me": me})):
         later = [player for player in run.players if player.stats[SEAT] > me.stats[SEAT]]
         run.put(run.world, PLAYER, (later or run.players)[0])
 
 
-def end(run: Run, outcome: str, me: Thing, text: str, place: Place) -> None:
+def end(run: Run, outcome: str, me: Thing, text: str, at: Position) -> None:
     player = me if SEAT in me.stats else run.player
-    run.tell("end", text, place)
+    run.tell("end", text, at)
     others = tuple(other for other in run.players if other is not player)
     if outcome == "loss" and others:
         run.put(run.world, PLAYERS, others)
-        run.move(player, None, place)
+        run.move(player, None, at)
         return
     run.put(run.world, ENDING, (outcome, text, player))
     run.put(run.world, PLAYER, player)
-    run.ended_at = place
+    run.ended_at = at
     raise _Over
 
 
@@ -144,5 +144,5 @@ def result(run: Run) -> Result | None:
     if not is_over(run):
         return None
     outcome, text, player = run.world.stats[ENDING]
-    score, run.budget = run.rules.game.score, limits.STEPS
+    score, run.budget = run.pack.game.score, limits.STEPS
     return Result(outcome, text, run.describe(player, NOWHERE), score.value(run, {"me": player}) if score else None)

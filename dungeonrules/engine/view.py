@@ -7,7 +7,7 @@ from dungeonrules import limits
 from dungeonrules.engine import turns
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.state import BLUEPRINT, SEATED, TURNS
-from dungeonrules.language.rules import Panel, PanelItem
+from dungeonrules.language.pack import Panel, PanelItem
 from dungeonrules.language.things import CONTENTS, EXITS, HOLDER, SEAT, Thing, capital
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import Number
@@ -50,7 +50,7 @@ def view(run: Run, drawn: bool = True) -> View:
         bare = View(shown_stats(run, me), run.describe(me, NOWHERE), me.stats[SEAT], run.world.stats[TURNS], (), None)
         if not drawn:
             return bare
-        panels = [_panel(run, panel) for panel in run.rules.screen] if run.rules.screen else _default_panels(run)
+        panels = [_panel(run, panel) for panel in run.pack.screen] if run.pack.screen else _default_panels(run)
         return replace(bare, panels=tuple(filter(None, panels)), map=picture(run))
 
 
@@ -58,8 +58,8 @@ def shown_stats(run: Run, thing: Thing) -> dict[str, Any]:
     values = {}
     for stat in thing.entry.kind.stats.values():
         if not stat.hidden:
-            value = run.read(thing, stat.name, thing, stat.place)
-            values[stat.name] = run.describe(value, stat.place) if isinstance(value, Thing | tuple) else value
+            value = run.read(thing, stat.name, thing, stat.at)
+            values[stat.name] = run.describe(value, stat.at) if isinstance(value, Thing | tuple) else value
     return values
 
 
@@ -82,20 +82,20 @@ def _reading(run: Run, thing: Thing, item: PanelItem) -> Reading | None:
     if item.code:
         text = item.code.value(run, {"me": thing})
         return Reading(item.label, text) if text.strip() else None
-    value, stat = run.read(thing, item.stat, thing, item.place), thing.entry.kind.stats[item.stat]
+    value, stat = run.read(thing, item.stat, thing, item.at), thing.entry.kind.stats[item.stat]
     most = stat.high.value(run, {"me": thing, "this": thing}) if stat.high else None
     number = value if stat.type is NUMBER else None
-    return Reading(item.label or stat.label, run.describe(value, stat.place), number, most)
+    return Reading(item.label or stat.label, run.describe(value, stat.at), number, most)
 
 
 def _default_panels(run: Run) -> list[PanelView | None]:
     """For a pack with no `screen`: the player, and whatever else is here and has stats."""
     here = run.player.stats[HOLDER]
-    nearby = here.stats[CONTENTS] if here and not run.rules.game.secret else ()
+    nearby = here.stats[CONTENTS] if here and not run.pack.game.secret else ()
     panels: list[PanelView | None] = []
     for thing in [run.player, *(thing for thing in nearby if thing is not run.player and thing.entry.kind.stats)][:4]:
         stats = [stat for stat in thing.entry.kind.stats.values() if not stat.hidden]
-        readings = [_reading(run, thing, PanelItem("", stat.place, stat.name)) for stat in stats]
+        readings = [_reading(run, thing, PanelItem("", stat.at, stat.name)) for stat in stats]
         if thing is run.player and thing.stats[CONTENTS]:
             readings.append(Reading("Holding", run.describe(thing.stats[CONTENTS], NOWHERE)))
         look = _look(run, thing)
@@ -104,7 +104,7 @@ def _default_panels(run: Run) -> list[PanelView | None]:
 
 
 def _look(run: Run, thing: Thing) -> Look:
-    return Look(*(run.read(thing, field, run.player, thing.entry.place) for field in Look._fields))
+    return Look(*(run.read(thing, field, run.player, thing.entry.at) for field in Look._fields))
 
 
 class MapSurvey:
@@ -121,7 +121,7 @@ class MapSurvey:
 
 def picture(run: Run, everything: bool = False) -> Picture | None:
     """The map as the players may see it. Once the game is over, nothing is secret."""
-    blueprint = run.rules.maps.get(run.map.stats.get(BLUEPRINT, ""))
+    blueprint = run.pack.maps.get(run.map.stats.get(BLUEPRINT, ""))
     everything = everything or turns.is_over(run)
     if blueprint is None or (blueprint.shown == "never" and not everything):
         return None

@@ -6,12 +6,12 @@ from typing import Any
 from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, constant
 from dungeonrules.language.functions import FUNCTIONS, Function
-from dungeonrules.language.rules import Formula, Rule, Table
+from dungeonrules.language.pack import Formula, Rule, Table
 from dungeonrules.language.runtime import Run, runaway, too_deep, work_out
 from dungeonrules.language.scope import Scope, compiles, is_fixed
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.types import ANY, NUMBER, STEPS, fits
-from dungeonrules.problems import Place
+from dungeonrules.problems import Fault, Position
 
 _SMALL = 20  # words in a formula
 
@@ -28,10 +28,12 @@ def call(scope: Scope, tree: syntax.Call) -> Code:
     for argument in tree.arguments:
         scope.part(argument)
     fix = f"`{tree.name}` is a rule: run it with `do:`." if tree.name in names.rules else "Declare it under `formulas`."
-    return scope.unknown("formula", tree.name, tree.place, [*names.formulas, *names.tables, *FUNCTIONS], fix)
+    return scope.unknown("formula", tree.name, tree.at, [*names.formulas, *names.tables, *FUNCTIONS], fix)
 
 
-def check_arguments(scope: Scope, callee: Formula | Rule, trees: Sequence[Tree], codes: list[Code], at: Place) -> bool:
+def check_arguments(
+    scope: Scope, callee: Formula | Rule, trees: Sequence[Tree], codes: list[Code], at: Position
+) -> bool:
     if len(trees) != len(callee.parameters):
         usage = f"{callee.name}({', '.join(callee.parameters)})" if callee.parameters else callee.name
         _wrong_count(scope, callee.name, len(trees), usage, at)
@@ -51,9 +53,9 @@ def check_arguments(scope: Scope, callee: Formula | Rule, trees: Sequence[Tree],
     return True
 
 
-def _wrong_count(scope: Scope, name: str, count: int, usage: str, place: Place) -> None:
+def _wrong_count(scope: Scope, name: str, count: int, usage: str, at: Position) -> None:
     message = f"`{name}` is given {count} value{'s' * (count != 1)} here, which is not what it takes."
-    scope.names.report(place, "wrong-arguments", message, f"Write it as `{usage}`.")
+    scope.names.report(at, Fault.WRONG_ARGUMENTS, message, f"Write it as `{usage}`.")
 
 
 def frame_maker(parameters: Sequence[str], codes: Sequence[Code]) -> Callable[[Run, Frame], Frame]:
@@ -71,18 +73,18 @@ def frame_maker(parameters: Sequence[str], codes: Sequence[Code]) -> Callable[[R
 
 
 def call_formula(scope: Scope, formula: Formula, arguments: Sequence[Tree], tree: Tree) -> Code:
-    place = tree.place
-    scope.use("formula", formula.name, place)
+    at = tree.at
+    scope.use("formula", formula.name, at)
     scope.names.finish(formula)
     codes = [scope.part(argument) for argument in arguments]
-    if not check_arguments(scope, formula, arguments, codes, place):
+    if not check_arguments(scope, formula, arguments, codes, at):
         return BROKEN
     body, new_frame = formula.code, frame_maker(formula.parameters, codes)
     if body is BROKEN:  # it uses itself, and is still being compiled
-        return Code(lambda run, frame: work_out(run, formula.code, new_frame(run, frame), place), ANY)
+        return Code(lambda run, frame: work_out(run, formula.code, new_frame(run, frame), at), ANY)
     if is_fixed(body) and not codes:
         return constant(body.fixed, body.type)
-    scope.inherit(body, place)
+    scope.inherit(body, at)
     value, size = body.value if scope.recording else body.unshown or body.value, body.size
     if size <= _SMALL and len(codes) <= 1:  # paid for here, as if it were written out in place
         scope.size += size
@@ -94,86 +96,86 @@ def call_formula(scope: Scope, formula: Formula, arguments: Sequence[Tree], tree
     def called(run: Run, frame: Frame) -> Any:
         run.budget -= size
         if run.budget < 0:
-            raise runaway(place)
+            raise runaway(at)
         try:
             return value(run, new_frame(run, frame))
         except RecursionError:
-            raise too_deep(place) from None
+            raise too_deep(at) from None
 
     return Code(called, body.type)
 
 
-def _has_values(scope: Scope, table: Table, place: Place) -> bool:
-    scope.use("table", table.name, place)
+def _has_values(scope: Scope, table: Table, at: Position) -> bool:
+    scope.use("table", table.name, at)
     if table.type == STEPS:
         fix = f"Write the step `roll: {table.name}`; or make every row text, with `$other` to roll another table."
-        scope.names.report(place, "wrong-type", f"The table `{table.name}` has steps, so it gives no value.", fix)
+        scope.names.report(at, Fault.WRONG_TYPE, f"The table `{table.name}` has steps, so it gives no value.", fix)
     return table.type != STEPS
 
 
-def rollable(scope: Scope, table: Table, place: Place) -> None:
+def rollable(scope: Scope, table: Table, at: Position) -> None:
     if table.roll is None:
-        fix = f"Give it a `roll:` at {table.place}, or look a number up with `{table.name}(…)`."
-        scope.names.report(place, "not-rollable", f"The table `{table.name}` does not say what to roll.", fix)
+        fix = f"Give it a `roll:` at {table.at}, or look a number up with `{table.name}(…)`."
+        scope.names.report(at, Fault.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
 
 
-def table_value(scope: Scope, table: Table, place: Place) -> Code:
+def table_value(scope: Scope, table: Table, at: Position) -> Code:
     """A table's name, used as a value, rolls it."""
-    if not _has_values(scope, table, place):
+    if not _has_values(scope, table, at):
         return BROKEN
-    rollable(scope, table, place)
-    scope.chance = scope.chance or place
+    rollable(scope, table, at)
+    scope.chance = scope.chance or at
 
     def rolled(run: Run, frame: Frame) -> Any:
-        row = run.roll_table(table, frame["me"], place)
-        return work_out(run, row.value or BROKEN, {"me": frame["me"]}, place)
+        row = run.roll_table(table, frame["me"], at)
+        return work_out(run, row.value or BROKEN, {"me": frame["me"]}, at)
 
     return Code(rolled, table.type)
 
 
 def _look_up(scope: Scope, table: Table, tree: syntax.Call) -> Code:
-    place = tree.place
+    at = tree.at
     if len(tree.arguments) != 1:
-        _wrong_count(scope, table.name, len(tree.arguments), f"{table.name}(number)", place)
+        _wrong_count(scope, table.name, len(tree.arguments), f"{table.name}(number)", at)
         return BROKEN
     number = scope.part(tree.arguments[0], NUMBER).value
-    if not _has_values(scope, table, place):
+    if not _has_values(scope, table, at):
         return BROKEN
     scope.flow(tree.arguments[0], "lookup", table.name)
     scope.names.finish(table)
-    scope.inherit_all(table, (row.value or BROKEN for row in table.rows), place)
+    scope.inherit_all(table, (row.value or BROKEN for row in table.rows), at)
     fixed: dict[Any, Any] = {}
 
     def looked_up(run: Run, frame: Frame) -> Any:
         key = number(run, frame)
         if key in fixed:
             return fixed[key]
-        code = table.row_for(key, place).value or BROKEN
+        code = table.row_for(key, at).value or BROKEN
         if code.fixed is not VARIES:
             fixed[key] = code.fixed
-        return work_out(run, code, {"me": frame["me"]}, place)
+        return work_out(run, code, {"me": frame["me"]}, at)
 
     return Code(looked_up, table.type)
 
 
 def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Code:
-    count, place = len(tree.arguments), tree.place
+    count, at = len(tree.arguments), tree.at
     if not function.accepts(count):
-        _wrong_count(scope, tree.name, count, function.usage, place)
+        _wrong_count(scope, tree.name, count, function.usage, at)
         return BROKEN
     wanted = [*function.takes, *[function.takes[-1]] * count]
     with scope.in_order_to("draw" if function.rolls else scope.purpose):
         codes = [scope.part(argument, want) for argument, want in zip(tree.arguments, wanted, strict=False)]
     if function.rolls:
-        scope.chance = scope.chance or place
+        scope.chance = scope.chance or at
     if function.peeks and scope.names.secret:
-        scope.peek = scope.peek or place
+        scope.peek = scope.peek or at
     gives = function.gives([code.type for code in codes]) if callable(function.gives) else function.gives
-    return Code(_applied(function.run, place, [code.value for code in codes]), gives)
+    return Code(_applied(function.run, at, [code.value for code in codes]), gives)
 
 
-def _applied(function: Callable[..., Any], place: Place, values: list[Eval]) -> Eval:
+def _applied(function: Callable[..., Any], at: Position, values: list[Eval]) -> Eval:
     if len(values) == 2:
         one, two = values
-        return lambda run, frame: function(run, place, one(run, frame), two(run, frame))
-    return lambda run, frame: function(run, place, *[value(run, frame) for value in values])
+        return lambda run, frame: function(run, at, one(run, frame), two(run, frame))
+    return lambda run, frame: function(run, at, *[value(run, frame) for value in values])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from dungeonrules import limits
-from dungeonrules.problems import Place, mistake
+from dungeonrules.problems import Fault, Position, mistake
 
 _NOTATION = re.compile(r"(\d{0,12})d(\d{1,12}|%|f)(!?)(?:(kh|kl|k|dh|dl|d)(\d{0,12}))?(!?)")
 
@@ -26,6 +26,11 @@ class Dice:
     def faces(self) -> range:
         return range(-1, 2) if self.fudge else range(1, self.sides + 1)
 
+    @property
+    def is_plain(self) -> bool:
+        """Each die is one draw, from 1 to its sides."""
+        return not (self.explodes or self.fudge or self.digits > 1)
+
     def throw(self, face: Callable[[range], int]) -> list[int]:
         """What each die came to, given a way to throw one."""
         return [self._one(face) for _ in range(self.count)]
@@ -44,43 +49,43 @@ class Dice:
     def kept(self, results: list[int]) -> list[int]:
         return sorted(results, reverse=self.keep == "lowest")[self.dropped :]
 
-    def times(self, count: int, place: Place) -> "Dice":
+    def times(self, count: int, at: Position) -> "Dice":
         """The same dice, for `(count)d6`."""
-        _check_count(count, place)
+        _check_count(count, at)
         return replace(self, count=max(count, 0), text=f"{max(count, 0)}{self.text}")
 
 
-def _check_count(count: int, place: Place) -> None:
+def _check_count(count: int, at: Position) -> None:
     if count > limits.DICE:
         raise mistake(
-            place, "limit", f"That is {count:,} dice; the limit is {limits.DICE:,} in one roll.", "Roll fewer."
+            at, Fault.LIMIT, f"That is {count:,} dice; the limit is {limits.DICE:,} in one roll.", "Roll fewer."
         )
 
 
-def parse_dice(text: str, place: Place) -> Dice:
+def parse_dice(text: str, at: Position) -> Dice:
     match = _NOTATION.fullmatch(text.lower())
     if not match:
         fix = "Dice look like `2d6`, `4d6kh3` (keep highest), `2d20kl1`, `4d6dl1` (drop lowest), `1d6!`, `d%` or `4dF`."
-        raise mistake(place, "bad-dice", f"`{text}` is not a roll that I know.", fix)
+        raise mistake(at, Fault.BAD_DICE, f"`{text}` is not a roll that I know.", fix)
     how_many, size, bang, selector, selected, late_bang = match.groups()
     count = int(how_many or 1)
     digits = len(size) if size in ("66", "666") else 1
     sides = 6 if digits > 1 else {"%": 100, "00": 100, "f": 3}.get(size) or int(size)
     explodes = bool(bang or late_bang)
-    _check_count(count, place)
+    _check_count(count, at)
     if sides > limits.SIDES:
-        raise mistake(place, "limit", f"A die may have at most {limits.SIDES:,} sides.", "Use a smaller die.")
+        raise mistake(at, Fault.LIMIT, f"A die may have at most {limits.SIDES:,} sides.", "Use a smaller die.")
     if sides == 0:
-        raise mistake(place, "bad-dice", f"`{text}` has no sides.", "A die needs at least one: try `1d6`.")
+        raise mistake(at, Fault.BAD_DICE, f"`{text}` has no sides.", "A die needs at least one: try `1d6`.")
     if explodes and (sides == 1 or digits > 1 or size == "f"):
         cause = "would explode for ever" if sides == 1 else "has no single highest face to explode on"
-        raise mistake(place, "bad-dice", f"`{text}` {cause}.", "Remove the `!`.")
+        raise mistake(at, Fault.BAD_DICE, f"`{text}` {cause}.", "Remove the `!`.")
     dropped = 0
     if selector:
         number = int(selected or 1)
         if number > count:
             verb = "keeps" if selector[0] == "k" else "drops"
-            raise mistake(place, "bad-dice", f"`{text}` {verb} {number} of only {count}.", "Roll more dice than that.")
+            raise mistake(at, Fault.BAD_DICE, f"`{text}` {verb} {number} of only {count}.", "Roll more dice than that.")
         dropped = count - number if selector[0] == "k" else number
     keep: Literal["highest", "lowest"] = "lowest" if selector in ("kl", "dh") else "highest"
     return Dice(text, count, sides, digits, size == "f", explodes, keep, dropped)

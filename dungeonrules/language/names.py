@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from dungeonrules import limits
 from dungeonrules.language.code import Code
-from dungeonrules.language.rules import Blueprint, Formula, Rule, Rules, Table, Use, Write
+from dungeonrules.language.pack import Blueprint, Formula, Pack, Rule, Table, Use, Write
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.types import Type
-from dungeonrules.problems import PackError, Place, Problem
+from dungeonrules.problems import Fault, PackError, Position, Problem
 
 
 class TooMuch(Exception):
@@ -41,20 +41,20 @@ class Names:
     work: int = 0
 
     @staticmethod
-    def of(rules: Rules) -> "Names":
+    def of(pack: Pack) -> "Names":
         """For compiling one more expression against a loaded pack."""
-        actors = [rules.game.player.kind, *(entry.kind for entry in rules.entries.values() if entry.plays)]
+        actors = [pack.game.player.kind, *(entry.kind for entry in pack.entries.values() if entry.plays)]
         return Names(
-            dict(rules.settings),
-            dict(rules.formulas),
-            dict(rules.kinds),
-            dict(rules.entries),
-            dict(rules.tables),
-            dict(rules.rules),
-            dict(rules.maps),
+            dict(pack.settings),
+            dict(pack.formulas),
+            dict(pack.kinds),
+            dict(pack.entries),
+            dict(pack.tables),
+            dict(pack.rules),
+            dict(pack.maps),
             actors,
-            set(rules.hooked),
-            set(rules.given),
+            set(pack.hooked),
+            set(pack.given),
         )
 
     def finish(self, definition: object) -> None:
@@ -73,11 +73,11 @@ class Names:
         if self.work > limits.CHECKING:
             raise TooMuch
 
-    def report(self, place: Place, code: str, message: str, fix: str = "", unknown: str = "") -> None:
+    def report(self, at: Position, code: Fault, message: str, fix: str = "", unknown: str = "") -> None:
         self.spend(
             1000 + 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas))
         )  # the guess
-        self.problems.append(Problem(place, code, message, fix, unknown=unknown))
+        self.problems.append(Problem(at, code, message, fix, unknown=unknown))
 
     def collecting(self) -> "Names":
         """`with names.collecting():` notes a mistake and goes on, so that one run finds them all."""

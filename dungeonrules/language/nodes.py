@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dungeonrules.problems import NOWHERE, Place
+from dungeonrules.problems import NOWHERE, Position
 
 _FURTHEST = 600  # characters into a quoted or folded text that are worth counting
 
@@ -16,7 +16,7 @@ class Node:
     """One value. Asked for a shape that it does not have, it is empty: the schema has reported that already."""
 
     shape: Literal["text", "list", "mapping", "empty", "broken"]
-    place: Place
+    at: Position
     text: str = ""
     items: list[Node] = field(default_factory=list)
     pairs: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # a key's text: the key, and its value
@@ -25,7 +25,7 @@ class Node:
     @staticmethod
     def typed(text: str, origin: str) -> Node:
         """Text from outside any file, such as the command line."""
-        return Node("text", Place(origin, 1, 1, text.splitlines()), text)
+        return Node("text", Position(origin, 1, 1, text.splitlines()), text)
 
     def __getitem__(self, key: str) -> Node:
         return self.pairs[key][1] if key in self.pairs else ABSENT
@@ -53,17 +53,17 @@ class Node:
         for child in [*self.items, *(part for pair in self for part in pair)]:
             yield from child.walk()
 
-    def at(self, offset: int) -> Place:
+    def at_offset(self, offset: int) -> Position:
         """Where a character of the text is in the file, allowing for quotes and folded lines."""
-        start = self.place
+        start = self.at
         if start.source_line.startswith(self.text[: offset + 1], start.column - 1):
-            return Place(start.file, start.line, start.column + offset, start.lines)
+            return Position(start.file, start.line, start.column + offset, start.lines)
         before = self.text[:offset]
         if start.source_line.startswith("|", start.column - 1):  # its lines are kept, less their indent
             line, own = start.line + 1 + before.count("\n"), before.rpartition("\n")[2]
             text = own + self.text[offset:].partition("\n")[0]
-            indent = len(Place("", line, 1, start.lines).source_line.rstrip()) - len(text.rstrip())
-            return Place(start.file, line, max(indent, 0) + len(own) + 1, start.lines)
+            indent = len(Position("", line, 1, start.lines).source_line.rstrip()) - len(text.rstrip())
+            return Position(start.file, line, max(indent, 0) + len(own) + 1, start.lines)
         if offset > _FURTHEST:
             return start
         folded = start.source_line.startswith(">", start.column - 1)
@@ -76,7 +76,7 @@ class Node:
             if line > len(start.lines):
                 return start
             column = found
-        return Place(start.file, line, max(column, 1), start.lines)
+        return Position(start.file, line, max(column, 1), start.lines)
 
 
 ABSENT = Node("empty", NOWHERE)

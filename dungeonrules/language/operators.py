@@ -15,7 +15,7 @@ from dungeonrules.language.scope import Scope, compiles, is_fixed
 from dungeonrules.language.things import CONTENTS, Thing, alike, same
 from dungeonrules.language.types import ANY, FLAG, LIST, NONE, NUMBER, STAT, THING, Type, fits, join, list_of
 from dungeonrules.language.values import Number, tidy, whole
-from dungeonrules.problems import Place, mistake
+from dungeonrules.problems import Fault, Position, mistake
 
 _ARITHMETIC: dict[str, tuple[Callable[[Any, Any], Any], Type]] = {
     "+": (operator.add, NUMBER),
@@ -34,23 +34,23 @@ def literal(scope: Scope, tree: syntax.Constant) -> Code:
 
 @compiles(syntax.Roll)
 def roll(scope: Scope, tree: syntax.Roll) -> Code:
-    dice, place = tree.dice, tree.place
-    scope.chance = scope.chance or place
+    dice, at = tree.dice, tree.at
+    scope.chance = scope.chance or at
     scope.size += dice.count * (1 + 3 * dice.explodes)
     if tree.count is None:
-        return Code(_thrown(dice, place) if scope.recording else _quickly(dice), NUMBER)
+        return Code(_thrown(dice, at) if scope.recording else _quickly(dice), NUMBER)
     count = scope.part(tree.count, NUMBER).value
 
     def counted(run: Run, frame: Frame) -> Any:
-        these = dice.times(whole(count(run, frame), place), place)
-        spend(run, these.count * 4, place)
-        return _thrown(these, place)(run, frame)
+        these = dice.times(whole(count(run, frame), at), at)
+        spend(run, these.count * 4, at)
+        return _thrown(these, at)(run, frame)
 
     return Code(counted, NUMBER)
 
 
-def _thrown(dice: Dice, place: Place) -> Eval:
-    return lambda run, frame: sum(dice.kept(run.throw(dice, place)))
+def _thrown(dice: Dice, at: Position) -> Eval:
+    return lambda run, frame: sum(dice.kept(run.throw(dice, at)))
 
 
 def _quickly(dice: Dice) -> Eval:
@@ -78,16 +78,16 @@ def listed(scope: Scope, tree: syntax.ListOf) -> Code:
     codes = [scope.part(item) for item in tree.items]
     for code, item in zip(codes, tree.items, strict=True):
         if code.type.item:
-            scope.names.report(item.place, "wrong-type", "A list cannot hold a list.", "Join lists with `+`.")
+            scope.names.report(item.at, Fault.WRONG_TYPE, "A list cannot hold a list.", "Join lists with `+`.")
     type, values = list_of(join(code.type for code in codes)), [code.value for code in codes]
     if all(map(is_fixed, codes)):
         return constant(tuple(code.fixed for code in codes), type)
-    return Code(lambda run, frame: _flat(tuple([value(run, frame) for value in values]), tree.place), type)
+    return Code(lambda run, frame: _flat(tuple([value(run, frame) for value in values]), tree.at), type)
 
 
-def _flat(items: tuple[Any, ...], place: Place) -> tuple[Any, ...]:
+def _flat(items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     if any(isinstance(item, tuple) for item in items):
-        raise mistake(place, "wrong-type", "A list cannot hold a list.", "Join lists with `+`.")
+        raise mistake(at, Fault.WRONG_TYPE, "A list cannot hold a list.", "Join lists with `+`.")
     return items
 
 
@@ -118,17 +118,17 @@ def binary(scope: Scope, tree: syntax.Binary) -> Code:
 
 
 def _arithmetic(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
-    sign, place = tree.operator, tree.place
+    sign, at = tree.operator, tree.at
     if sign in _LISTS and left.type.item:
-        return _of_lists(sign, left, scope.part(tree.right, NUMBER if sign == "*" else LIST), place)
+        return _of_lists(sign, left, scope.part(tree.right, NUMBER if sign == "*" else LIST), at)
     left = scope.cast(left, NUMBER, tree.left)
     right = scope.part(tree.right, ANY if sign == "*" else NUMBER)
     if sign == "*" and right.type.item:
-        return _of_lists(sign, right, left, place)
+        return _of_lists(sign, right, left, at)
     one, right = left.value, scope.cast(right, NUMBER, tree.right) if sign == "*" else right
     other = right.value
     if sign == "*":
-        return Code(lambda run, frame: tidy(one(run, frame) * other(run, frame), place), NUMBER)
+        return Code(lambda run, frame: tidy(one(run, frame) * other(run, frame), at), NUMBER)
     if sign == "/":
         if right.fixed == 0:
             _divide(1, 0, tree)
@@ -142,11 +142,11 @@ def _arithmetic(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
 
 def _divide(one: Number, other: Number, tree: syntax.Binary) -> Number:
     if not other:
-        raise mistake(tree.right.place, "divide-by-zero", "This divides by zero.", "Divide by `max(1, …)` instead.")
-    return tidy(Fraction(one, other), tree.place)
+        raise mistake(tree.right.at, Fault.DIVIDE_BY_ZERO, "This divides by zero.", "Divide by `max(1, …)` instead.")
+    return tidy(Fraction(one, other), tree.at)
 
 
-def _without(items: tuple[Any, ...], others: tuple[Any, ...], place: Place) -> tuple[Any, ...]:
+def _without(items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     """One is taken out for each of the others, as a card is from a deck."""
     left = list(items)
     for other in others:
@@ -155,21 +155,21 @@ def _without(items: tuple[Any, ...], others: tuple[Any, ...], place: Place) -> t
     return tuple(left)
 
 
-_LISTS: dict[str, Callable[[Any, Any, Place], Any]] = {
-    "+": lambda items, others, place: items + others,
+_LISTS: dict[str, Callable[[Any, Any, Position], Any]] = {
+    "+": lambda items, others, at: items + others,
     "-": _without,
-    "*": lambda items, times, place: items * min(whole(times, place), limits.PLACES // max(len(items), 1) + 1),
+    "*": lambda items, times, at: items * min(whole(times, at), limits.PLACES // max(len(items), 1) + 1),
 }
 
 
-def _of_lists(sign: str, left: Code, right: Code, place: Place) -> Code:
+def _of_lists(sign: str, left: Code, right: Code, at: Position) -> Code:
     def worked(run: Run, frame: Frame) -> Any:
         items, other = left.value(run, frame), right.value(run, frame)
-        spend(run, len(items) * len(other) if sign == "-" else 0, place)
-        items = _LISTS[sign](items, other, place)
+        spend(run, len(items) * len(other) if sign == "-" else 0, at)
+        items = _LISTS[sign](items, other, at)
         if len(items) > limits.PLACES:
-            raise mistake(place, "limit", f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
-        spend(run, len(items), place)
+            raise mistake(at, Fault.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
+        spend(run, len(items), at)
         return items
 
     return Code(worked, join([left.type, right.type]) if sign == "+" else left.type)
@@ -224,7 +224,7 @@ def _has(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
     def has(run: Run, frame: Frame) -> bool:
         holder, wanted = left.value(run, frame), sought.value(run, frame)
         items = holder.stats[CONTENTS] if isinstance(holder, Thing) else holder if isinstance(holder, tuple) else ()
-        spend(run, len(items), tree.place)
+        spend(run, len(items), tree.at)
         matches = alike if isinstance(holder, Thing) else same
         return any(map(is_kind, items)) if is_kind else any(matches(item, wanted) for item in items)
 
@@ -246,7 +246,7 @@ def _over_items(scope: Scope, tree: syntax.Binary, left: Code) -> Code:
 
     def measured(run: Run, frame: Frame) -> Any:
         items, inner, results = source.value(run, frame), dict(frame), []
-        spend(run, size * len(items), tree.place)
+        spend(run, size * len(items), tree.at)
         for each in items:
             inner["it"] = each
             result = measure(run, inner)

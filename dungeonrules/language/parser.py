@@ -10,7 +10,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.tokens import NAME, Token, tokens
 from dungeonrules.language.values import tidy
-from dungeonrules.problems import PackError, Place, mistake
+from dungeonrules.problems import Fault, PackError, Position, mistake
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "is", "has")
 _PREFIXES = {"not": 6, "-": 10, "+": 10}
@@ -22,7 +22,7 @@ _PLACEHOLDER = re.compile(rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))")
 
 def _check_length(node: Node) -> None:
     if len(node.text) > limits.TEXT:
-        raise mistake(node.place, "limit", f"This is over the limit of {limits.TEXT:,} characters.", "Split it up.")
+        raise mistake(node.at, Fault.LIMIT, f"This is over the limit of {limits.TEXT:,} characters.", "Split it up.")
 
 
 class Parser:
@@ -31,7 +31,7 @@ class Parser:
     def __init__(self, node: Node, start: int = 0) -> None:
         _check_length(node)
         self.node = node
-        self._verbatim = node.place.source_line.startswith(node.text, node.place.column - 1)
+        self._verbatim = node.at.source_line.startswith(node.text, node.at.column - 1)
         self._tokens = tokens(node, start)
         self._peeked: Token | None = None
         self.position = start
@@ -68,7 +68,9 @@ class Parser:
         if not self.done:
             fix = "Join it on with a sign such as `+`, or remove it. Names use `_` for spaces; decimals use a point."
             rest = self.node.text[self.next.start :][:40]
-            raise mistake(self.node.at(self.next.start), "bad-expression", f"I did not expect `{rest}` here.", fix)
+            raise mistake(
+                self.node.at_offset(self.next.start), Fault.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix
+            )
 
     def rest(self) -> Tree:
         """An expression that ends the phrase."""
@@ -92,13 +94,15 @@ class Parser:
                 continue
             if operator in COMPARISONS and compared:
                 fix = "Compare two at a time, as in `1 < gold and gold < 5`."
-                raise mistake(self.node.at(token.start), "bad-expression", "Comparisons cannot be chained.", fix)
+                raise mistake(
+                    self.node.at_offset(token.start), Fault.BAD_EXPRESSION, "Comparisons cannot be chained.", fix
+                )
             compared = operator in COMPARISONS
             negated = operator == "is" and self.take("not")
             right = self.expression(BINDING[operator])
             left = syntax.Binary(*self._since(start), operator, left, right)
             if negated:
-                left = syntax.Unary(left.source, left.place, "not", left)
+                left = syntax.Unary(left.source, left.at, "not", left)
         self._depth -= 1
         return left
 
@@ -128,7 +132,7 @@ class Parser:
             inner = self.expression()
             self.expect(")")
             if self.next.kind == "dice" and self.next.start == self.position and self.next.text[0] in "dD":
-                dice = parse_dice(self._advance().text, inner.place)
+                dice = parse_dice(self._advance().text, inner.at)
                 return syntax.Roll(*self._since(token.start), dice, inner)
             return inner
         if token.kind == "sign" and self.take("["):
@@ -137,21 +141,21 @@ class Parser:
         if token.kind in ("sign", "end"):
             raise self._expected("a number, a roll or a name", "Add one, or remove the sign that is left over.")
         self._advance()
-        source, place = self._since(token.start)
+        source, at = self._since(token.start)
         if token.kind == "dice":
-            return syntax.Roll(source, place, parse_dice(source, place))
+            return syntax.Roll(source, at, parse_dice(source, at))
         if token.kind == "number":
             return syntax.Constant(
-                source, place, tidy((Fraction if "." in source else int)(source) if len(source) < 40 else 10**40, place)
+                source, at, tidy((Fraction if "." in source else int)(source) if len(source) < 40 else 10**40, at)
             )
         if token.kind == "text":
-            return parse_text(Node("text", self.node.at(token.start + 1), source[1:-1]))
+            return parse_text(Node("text", self.node.at_offset(token.start + 1), source[1:-1]))
         if source.lower() in CONSTANTS:
-            return syntax.Constant(source, place, CONSTANTS[source.lower()])
+            return syntax.Constant(source, at, CONSTANTS[source.lower()])
         if self.next.start == self.position and self.take("("):
             arguments = self._listed(")")
             return syntax.Call(*self._since(token.start), token.text, arguments)
-        return syntax.Name(source, place, source)
+        return syntax.Name(source, at, source)
 
     def _listed(self, closer: str) -> tuple[Tree, ...]:
         items: list[Tree] = []
@@ -171,32 +175,32 @@ class Parser:
             raise self._too_big(f"is longer than {limits.EXPRESSION_WORDS} words")
         return token
 
-    def _since(self, start: int) -> tuple[str, Place]:
-        at = self.node.place
-        place = Place(at.file, at.line, at.column + start, at.lines) if self._verbatim else self.node.at(start)
-        return self.node.text[start : self.position], place
+    def _since(self, start: int) -> tuple[str, Position]:
+        at = self.node.at
+        at = Position(at.file, at.line, at.column + start, at.lines) if self._verbatim else self.node.at_offset(start)
+        return self.node.text[start : self.position], at
 
     def _expected(self, what: str, fix: str) -> PackError:
         found = "the phrase ends" if self.done else f"found `{self.next.text}`"
-        place = self.node.at(min(self.next.start, max(len(self.node.text) - 1, 0)))
-        return mistake(place, "bad-expression", f"I expected {what} here, but {found}.", fix)
+        at = self.node.at_offset(min(self.next.start, max(len(self.node.text) - 1, 0)))
+        return mistake(at, Fault.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix)
 
     def _too_big(self, how: str) -> PackError:
         return mistake(
-            self.node.place, "limit", f"This expression {how}, which is the limit.", "Split it into formulas."
+            self.node.at, Fault.LIMIT, f"This expression {how}, which is the limit.", "Split it into formulas."
         )
 
 
 def parse(node: Node) -> Tree:
     """An expression; a YAML list of expressions is a list."""
     if node.shape == "list":
-        return syntax.ListOf("[…]", node.place, tuple(map(parse, node.items)))
+        return syntax.ListOf("[…]", node.at, tuple(map(parse, node.items)))
     if node.shape == "broken":
         raise PackError()
     if node.shape != "text":
         found = "nothing" if node.shape == "empty" else "`name: value` lines"
         raise mistake(
-            node.place, "wrong-shape", f"I expected a value here, but found {found}.", "Write one, such as `3`."
+            node.at, Fault.WRONG_SHAPE, f"I expected a value here, but found {found}.", "Write one, such as `3`."
         )
     return Parser(node).rest()
 
@@ -217,6 +221,6 @@ def parse_text(node: Node) -> syntax.Text:
             parser.expect(")")
             position = parser.position
         else:
-            parts.append(parse(Node("text", node.at(match.start(3)), match[3])))
+            parts.append(parse(Node("text", node.at_offset(match.start(3)), match[3])))
     parts.append(text[position:])
-    return syntax.Text(text, node.place, tuple(part for part in parts if part))
+    return syntax.Text(text, node.at, tuple(part for part in parts if part))

@@ -12,7 +12,7 @@ from dungeonrules.language.runtime import Run, spend, work_out
 from dungeonrules.language.scope import Scope, compiles
 from dungeonrules.language.things import CONTENTS, HOLDER, Kind, Thing
 from dungeonrules.language.types import ANY, NUMBER, STAT, THING, Type, fits, join, list_of, thing_of, type_of
-from dungeonrules.problems import PackError, Place, mistake, nearest, quoted
+from dungeonrules.problems import Fault, PackError, Position, mistake, nearest, quoted
 
 # Each has its help, whether it would give away a secret game, and its value.
 WORLD_NAMES: dict[str, tuple[str, bool, Eval]] = {
@@ -27,19 +27,19 @@ WORLD_NAMES: dict[str, tuple[str, bool, Eval]] = {
 def name(scope: Scope, tree: syntax.Name) -> Code:
     names, word = scope.names, tree.name
     if word in scope.locals:
-        return Code(_local(word, tree.place), scope.locals[word])
+        return Code(_local(word, tree.at), scope.locals[word])
     if kinds := [kind for kind in scope.actors if word in kind.stats]:
-        return _member(scope, _local("me", tree.place), "me", kinds, tree)
+        return _member(scope, _local("me", tree.at), "me", kinds, tree)
     if formula := names.settings.get(word) or names.formulas.get(word):
         return call_formula(scope, formula, (), tree)
     if word in names.entries:
-        scope.use("entry", word, tree.place)
+        scope.use("entry", word, tree.at)
         return constant(names.entries[word], thing_of(names.entries[word].kind.name))
     if word in names.kinds:
-        scope.use("kind", word, tree.place)
+        scope.use("kind", word, tree.at)
         return constant(names.kinds[word].entries, list_of(thing_of(word)))
     if word in names.tables:
-        return table_value(scope, names.tables[word], tree.place)
+        return table_value(scope, names.tables[word], tree.at)
     if word in WORLD_NAMES:
         return _world_name(scope, tree)
     if word in DIRECTIONS:
@@ -78,16 +78,16 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Code:
                 (),
                 f"A hook sees only {quoted(scope.locals)}. Hook a rule that takes `{word}`.",
             )
-    return scope.unknown("name", word, tree.place, known, fix)
+    return scope.unknown("name", word, tree.at, known, fix)
 
 
-def _local(word: str, place: Place) -> Eval:
+def _local(word: str, at: Position) -> Eval:
     def local(run: Run, frame: Frame) -> Any:
         try:
             return frame[word]
         except KeyError:
             fix = "The step that names it was skipped. Give it a value with `let:` at the top of the rule."
-            raise mistake(place, "no-value", f"`{word}` has no value yet.", fix) from None
+            raise mistake(at, Fault.NO_VALUE, f"`{word}` has no value yet.", fix) from None
 
     return local
 
@@ -95,7 +95,7 @@ def _local(word: str, place: Place) -> Eval:
 def _world_name(scope: Scope, tree: syntax.Name) -> Code:
     _, secret, value = WORLD_NAMES[tree.name]
     if secret and scope.names.secret:
-        scope.peek = scope.peek or tree.place
+        scope.peek = scope.peek or tree.at
     player = thing_of(*(kind.name for kind in scope.names.actors[:1]))
     return Code(value, {"player": player, "players": list_of(player)}.get(tree.name, THING))
 
@@ -131,7 +131,7 @@ def member(scope: Scope, tree: syntax.Member) -> Code:
         return _member(scope, owner.value, _local_name(scope, tree.owner), having, tree.name)
     known = [*scope.names.kinds, *(name for kind in kinds for name in (*kind.stats, *kind.fields))]
     fix = f"Declare it under `kinds`{': ' + ' or '.join(sorted(owner.type.kinds)) if owner.type.kinds else ''}."
-    return scope.unknown("stat or field", word, tree.name.place, known, fix)
+    return scope.unknown("stat or field", word, tree.name.at, known, fix)
 
 
 def _local_name(scope: Scope, tree: syntax.Tree) -> str | None:
@@ -140,20 +140,20 @@ def _local_name(scope: Scope, tree: syntax.Tree) -> str | None:
 
 
 def _member(scope: Scope, owner: Eval, local: str | None, kinds: list[Kind], tree: syntax.Name) -> Code:
-    word, place = tree.name, tree.place
+    word, at = tree.name, tree.at
     stats = [kind.stats[word] for kind in kinds if word in kind.stats]
     types = [kind.fields[word] for kind in kinds if word in kind.fields]
-    scope.use("stat" if stats else "field", word, place)
+    scope.use("stat" if stats else "field", word, at)
     for stat in stats:
         scope.names.finish(stat)
         types.append(stat.type)
-        scope.peek = scope.peek or (place if stat.hidden else None)
+        scope.peek = scope.peek or (at if stat.hidden else None)
     # A name that rolls is rolled once, so reading it rolls nothing.
     for kind in (kind for kind in kinds if word in kind.fields and word != "name"):
-        scope.inherit_all((kind, word), _field_codes(scope, kind, word), place)
+        scope.inherit_all((kind, word), _field_codes(scope, kind, word), at)
     if word in scope.names.given or word == "name":
-        return Code(_slow_reader(owner, word, place), join(types))
-    return Code((_stat_reader if stats else _field_reader)(owner, local, word, place), join(types))
+        return Code(_slow_reader(owner, word, at), join(types))
+    return Code((_stat_reader if stats else _field_reader)(owner, local, word, at), join(types))
 
 
 def _field_codes(scope: Scope, kind: Kind, word: str) -> Iterator[Code]:
@@ -162,31 +162,31 @@ def _field_codes(scope: Scope, kind: Kind, word: str) -> Iterator[Code]:
         yield entry.fields.get(word, BROKEN)
 
 
-def _slow_reader(owner: Eval, word: str, place: Place) -> Eval:
-    return lambda run, frame: run.read(owner(run, frame), word, frame["me"], place)
+def _slow_reader(owner: Eval, word: str, at: Position) -> Eval:
+    return lambda run, frame: run.read(owner(run, frame), word, frame["me"], at)
 
 
-def _stat_reader(owner: Eval, local: str | None, word: str, place: Place) -> Eval:
+def _stat_reader(owner: Eval, local: str | None, word: str, at: Position) -> Eval:
     def stat(run: Run, frame: Frame) -> Any:
         thing = frame[local] if local in frame else owner(run, frame)
         try:
             return thing.stats[word]
         except (AttributeError, KeyError):
-            return run.read(thing, word, frame["me"], place)
+            return run.read(thing, word, frame["me"], at)
 
     return stat
 
 
-def _field_reader(owner: Eval, local: str | None, word: str, place: Place) -> Eval:
+def _field_reader(owner: Eval, local: str | None, word: str, at: Position) -> Eval:
     def field(run: Run, frame: Frame) -> Any:
         thing = frame[local] if local in frame else owner(run, frame)
         try:
             code = thing.entry.fields[word]
         except (AttributeError, KeyError):
-            return run.read(thing, word, frame["me"], place)
+            return run.read(thing, word, frame["me"], at)
         if code.fixed is not VARIES:
             return code.fixed
-        return work_out(run, code, {"me": frame["me"], "this": thing}, place)
+        return work_out(run, code, {"me": frame["me"], "this": thing}, at)
 
     return field
 
@@ -195,9 +195,9 @@ def _contents(owner: Eval, kind: Kind, tree: syntax.Member) -> Eval:
     def contents(run: Run, frame: Frame) -> tuple[Thing, ...]:
         holder = owner(run, frame)
         if not isinstance(holder, Thing):
-            raise not_a_thing(holder, kind.name, tree.place)
+            raise not_a_thing(holder, kind.name, tree.at)
         held = holder.stats[CONTENTS]
-        spend(run, len(held) >> 3, tree.place)
+        spend(run, len(held) >> 3, tree.at)
         return tuple([thing for thing in held if thing.entry.kind is kind])
 
     return contents
@@ -206,7 +206,7 @@ def _contents(owner: Eval, kind: Kind, tree: syntax.Member) -> Eval:
 @compiles(syntax.Index)
 def index(scope: Scope, tree: syntax.Index) -> Code:
     owner, stat = owner_of(scope, tree.owner).value, scope.part(tree.stat, STAT).value
-    given, local, place = frozenset(scope.names.given), _local_name(scope, tree.owner), tree.place
+    given, local, at = frozenset(scope.names.given), _local_name(scope, tree.owner), tree.at
 
     def picked(run: Run, frame: Frame) -> Any:
         thing, word = frame[local] if local in frame else owner(run, frame), stat(run, frame)
@@ -215,7 +215,7 @@ def index(scope: Scope, tree: syntax.Index) -> Code:
                 return thing.stats[word]
         except (AttributeError, KeyError):
             pass
-        return run.read(thing, word, frame["me"], place)
+        return run.read(thing, word, frame["me"], at)
 
     return Code(picked, NUMBER)  # a field of the type `stat` can name only a number
 
@@ -227,8 +227,8 @@ def stat_name(scope: Scope, tree: syntax.Tree) -> Code:
     stats = [kind.stats[tree.name] for kind in scope.names.kinds.values() if tree.name in kind.stats]
     if not stats:
         known = [stat for kind in scope.names.kinds.values() for stat in kind.stats]
-        return scope.unknown("stat", tree.name, tree.place, known)
-    scope.use("stat", tree.name, tree.place)
+        return scope.unknown("stat", tree.name, tree.at, known)
+    scope.use("stat", tree.name, tree.at)
     for stat in stats:
         scope.names.finish(stat)
         if not fits(stat.type, NUMBER):
@@ -236,6 +236,6 @@ def stat_name(scope: Scope, tree: syntax.Tree) -> Code:
     return constant(tree.name, STAT)
 
 
-def not_a_thing(value: object, member: str | None, place: Place) -> PackError:
+def not_a_thing(value: object, member: str | None, at: Position) -> PackError:
     message = f"This needs a thing{f' with `{member}`' if member else ''}, but it came to {type_of(value)}."
-    return mistake(place, "no-value", message, "Check that it is there first, with `if` or `when`.")
+    return mistake(at, Fault.NO_VALUE, message, "Check that it is there first, with `if` or `when`.")

@@ -10,14 +10,14 @@ from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, VARIES, Code, Eval, Frame, constant, nothing
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Use, Write
 from dungeonrules.language.parser import parse, parse_text
-from dungeonrules.language.rules import Use, Write
 from dungeonrules.language.runtime import Run, spend
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Kind
 from dungeonrules.language.types import ANY, FLAG, THING, Type, fits, holds, thing_of, type_of
 from dungeonrules.language.working import recorded, shown
-from dungeonrules.problems import Place, mistake, suggest
+from dungeonrules.problems import Fault, Position, mistake, suggest
 
 T = TypeVar("T", bound=Tree)
 _COMPILERS: dict[type[Tree], Callable[[Scope, Any], Code]] = {}
@@ -59,8 +59,8 @@ class Scope:
         self.size = 0
         self.certain = True  # nothing so far could have skipped this point
         self.stops = 0  # steps so far that could end the rule
-        self.chance: Place | None = None  # the first roll in the current expression
-        self.peek: Place | None = None  # its first read of a secret
+        self.chance: Position | None = None  # the first roll in the current expression
+        self.peek: Position | None = None  # its first read of a secret
         self.recording = False
         self.purpose = ""
 
@@ -77,7 +77,7 @@ class Scope:
             return constant(default)
         if node.shape in ("list", "mapping"):
             fix = "Put the whole text in quotes, so that `[`, `{` and `: ` are read as they are."
-            self.names.report(node.place, "needs-quotes", "This should be text, but it was read as a structure.", fix)
+            self.names.report(node.at, Fault.NEEDS_QUOTES, "This should be text, but it was read as a structure.", fix)
         with self.names.collecting():
             return self.whole(parse_text(node))
         return BROKEN
@@ -105,7 +105,7 @@ class Scope:
         self.names.spend(8)
         if isinstance(tree, syntax.Binary) and tree.operator == "by" and want.name != "ranked":
             raise mistake(
-                tree.place, "bad-expression", "`by` has no meaning here.", "Use it inside a function such as `sum`."
+                tree.at, Fault.BAD_EXPRESSION, "`by` has no meaning here.", "Use it inside a function such as `sum`."
             )
         code = self.cast(_COMPILERS[type(tree)](self, tree), want, tree)
         return Code(recorded(code.value, tree), code.type) if self.recording else code
@@ -128,33 +128,35 @@ class Scope:
         def checked(run: Run, frame: Frame) -> Any:
             result = value(run, frame)
             if want.item and isinstance(result, tuple):
-                spend(run, len(result), tree.place)
+                spend(run, len(result), tree.at)
             if type(result) is not usual and not holds(result, want):
                 message = f"`{tree.source}` came to {type_of(result)}, but {want} is needed here."
-                raise mistake(tree.place, "wrong-type", message, "Check what is passed to it.")
+                raise mistake(tree.at, Fault.WRONG_TYPE, message, "Check what is passed to it.")
             return result
 
         return Code(checked, want)
 
     def mismatch(self, tree: Tree, have: Type, want: Type) -> None:
         fix = _TYPE_FIXES.get((have.name, want.name), f"Write {want} instead.")
-        self.names.report(tree.place, "wrong-type", f"`{tree.source}` is {have}, but {want} is needed here.", fix)
+        self.names.report(tree.at, Fault.WRONG_TYPE, f"`{tree.source}` is {have}, but {want} is needed here.", fix)
 
     def demand(self, tree: Tree, want: Type) -> None:
         """Note what is needed of a parameter, so that each call can be checked."""
         if isinstance(tree, syntax.Name) and tree.name in self.parameters:
             self.names.demands.setdefault((*self.owner, tree.name), want)
 
-    def unknown(self, what: str, name: str, place: Place, known: Iterable[str], otherwise: str = "") -> Code:
+    def unknown(self, what: str, name: str, at: Position, known: Iterable[str], otherwise: str = "") -> Code:
         self.names.spend(len(known := list(known)))
-        self.names.report(place, "unknown-name", f"There is no {what} `{name}`.", suggest(name, known, otherwise), name)
+        self.names.report(
+            at, Fault.UNKNOWN_NAME, f"There is no {what} `{name}`.", suggest(name, known, otherwise), name
+        )
         return BROKEN
 
-    def use(self, what: str, name: str, place: Place) -> None:
+    def use(self, what: str, name: str, at: Position) -> None:
         if self.recording or (what in ("entry", "kind") and self.purpose == "compare"):
             return
         what = "draw" if what == "kind" and self.purpose == "draw" else what
-        self.names.uses.append(Use(what, name, place, self.owner, self.certain and not self.stops))
+        self.names.uses.append(Use(what, name, at, self.owner, self.certain and not self.stops))
 
     def flow(self, tree: Tree, *target: str, verb: str = "set") -> None:
         if not self.recording:
@@ -169,24 +171,24 @@ class Scope:
         finally:
             self.purpose = outer
 
-    def inherit(self, code: Code, place: Place) -> None:
+    def inherit(self, code: Code, at: Position) -> None:
         """Using a definition does whatever it does."""
-        self.chance = self.chance or (place if code.rolls else None)
-        self.peek = self.peek or (place if code.peeks else None)
+        self.chance = self.chance or (at if code.rolls else None)
+        self.peek = self.peek or (at if code.peeks else None)
 
-    def inherit_all(self, key: object, codes: Iterable[Code], place: Place) -> None:
+    def inherit_all(self, key: object, codes: Iterable[Code], at: Position) -> None:
         """The same for one of many, such as a field of any entry. They are gone through only once."""
         if key not in self.names.effects:
             self.names.effects[key] = either = Code(nothing, ANY)
             for code in codes:
                 either.rolls, either.peeks = either.rolls or code.rolls, either.peeks or code.peeks
-        self.inherit(self.names.effects[key], place)
+        self.inherit(self.names.effects[key], at)
 
     def declare(self, name: syntax.Name, type: Type) -> None:
         """A local name, which lasts to the end of the rule."""
         if name.name in ("me", "this") or any(name.name in kind.stats for kind in self.actors):
             message = f"`{name.name}` already means something here, and this would hide it."
-            self.names.report(name.place, "name-clash", message, "Pick another name; to change a stat, use `set:`.")
+            self.names.report(name.at, Fault.NAME_CLASH, message, "Pick another name; to change a stat, use `set:`.")
         self.locals[name.name] = type
 
     @contextmanager
@@ -202,13 +204,13 @@ class Scope:
         """Call straight after compiling `code`, which will be worked out each time that something is drawn."""
         if code.rolls:
             fix = "Roll in a step, keep the result in a stat, and use that stat here."
-            self.names.report(self.chance or code.tree.place, "dice-not-allowed", f"{what} cannot roll dice.", fix)
+            self.names.report(self.chance or code.tree.at, Fault.DICE_NOT_ALLOWED, f"{what} cannot roll dice.", fix)
         return code
 
     def without_secrets(self, code: Code, what: str) -> Code:
         if code.peeks:
             message = f"{what} may use only what players can see, and this is hidden from them."
-            self.names.report(self.peek or code.tree.place, "secret-read", message, "Use a stat that is not hidden.")
+            self.names.report(self.peek or code.tree.at, Fault.SECRET_READ, message, "Use a stat that is not hidden.")
         return code
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from dungeonrules.language.dice import Dice
-from dungeonrules.problems import Place
+from dungeonrules.problems import Position
 
 
 @dataclass(eq=False, slots=True)
 class Tree:
     source: str
-    place: Place
+    at: Position
 
 
 @dataclass(eq=False, slots=True)

@@ -10,7 +10,7 @@ from dungeonrules.language.runtime import Run, spend
 from dungeonrules.language.scope import Scope, compiles
 from dungeonrules.language.things import capital
 from dungeonrules.language.types import TEXT
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 
 @compiles(syntax.Text)
@@ -26,12 +26,12 @@ def text(scope: Scope, tree: syntax.Text) -> Code:
     def filled(run: Run, frame: Frame) -> str:
         result = ""
         for part, opens in zip(parts, opening, strict=False):
-            words = part if isinstance(part, str) else run.describe(part.value(run, frame), tree.place)
+            words = part if isinstance(part, str) else run.describe(part.value(run, frame), tree.at)
             result += capital(words) if opens else words
             if len(result) > limits.TEXT:
                 message = f"This text has grown past the limit of {limits.TEXT:,} characters."
-                raise mistake(tree.place, "limit", message, "Make it shorter.")
-        spend(run, len(result) >> 4, tree.place)
+                raise mistake(tree.at, Fault.LIMIT, message, "Make it shorter.")
+        spend(run, len(result) >> 4, tree.at)
         return result
 
     return Code(filled, TEXT)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from dungeonrules.problems import Place
+from dungeonrules.problems import Position
 
 if TYPE_CHECKING:
     from dungeonrules.language.code import Code
-    from dungeonrules.language.rules import Policy, Rule
+    from dungeonrules.language.pack import Policy, Rule
     from dungeonrules.language.types import Type
 
 # Keys that the engine keeps beside a thing's stats. No pack can spell them.
@@ -37,13 +37,13 @@ class Thing:
 class Entry(Thing):
     """What a pack writes under a kind. It is a value too: `sword.damage` needs no sword to have appeared."""
 
-    __slots__ = ("fields", "gives", "hooks", "id", "kind", "order", "place", "plays", "starts")
+    __slots__ = ("at", "fields", "gives", "hooks", "id", "kind", "order", "plays", "starts")
 
-    def __init__(self, id: str, kind: Kind, place: Place, order: int = 0) -> None:
+    def __init__(self, id: str, kind: Kind, at: Position, order: int = 0) -> None:
         super().__init__(self)
         self.id = id
         self.kind = kind
-        self.place = place
+        self.at = at
         self.order = order  # hooks run in file order
         self.starts: dict[str, Code] = {}
         self.fields: dict[str, Code] = {}
@@ -56,7 +56,7 @@ class Entry(Thing):
 class Stat:
     name: str
     label: str
-    place: Place
+    at: Position
     type: Type
     start: Code
     low: Code | None = None
@@ -69,7 +69,7 @@ class Stat:
 @dataclass(eq=False, slots=True)
 class Kind:
     name: str
-    place: Place
+    at: Position
     stats: dict[str, Stat] = field(default_factory=dict)
     fields: dict[str, Type] = field(default_factory=dict)
     entries: tuple[Entry, ...] = ()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dungeonrules.language.nodes import Node
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 KEYWORDS = frozenset({"if", "else", "and", "or", "not", "is", "has", "where", "by", "from", "to", "in", "with", "as"})
 # Python's \w leaves out the combining marks that many scripts spell with.
@@ -57,7 +57,9 @@ def tokens(node: Node, position: int = 0) -> Iterator[Token]:
             text = match[kind]
             if kind == "stray":
                 fix = _STRAY_FIXES.get(text, "Remove it; or, if this is text, put it in quotes.")
-                raise mistake(node.at(match.start(kind)), "bad-expression", f"`{text}` has no meaning here.", fix)
+                raise mistake(
+                    node.at_offset(match.start(kind)), Fault.BAD_EXPRESSION, f"`{text}` has no meaning here.", fix
+                )
             token = Token("sign" if text in KEYWORDS else kind, _SPELLINGS.get(text, text), *match.span(kind))
         yield token
         position = token.end

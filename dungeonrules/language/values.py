@@ -4,25 +4,25 @@ from decimal import Decimal
 from fractions import Fraction
 
 from dungeonrules import limits
-from dungeonrules.problems import Place, mistake
+from dungeonrules.problems import Fault, Position, mistake
 
 Number = int | Fraction
 
 
-def tidy(number: Number, place: Place) -> Number:
+def tidy(number: Number, at: Position) -> Number:
     """The same number, as an `int` if it is whole."""
     if type(number) is int and abs(number) <= limits.NUMBER:
         return number
     if not -limits.NUMBER <= number <= limits.NUMBER or number.denominator > limits.NUMBER:
         fix = "Use smaller numbers, or `round` a long fraction."
-        raise mistake(place, "limit", "This number is past the limit of 18 digits.", fix)
+        raise mistake(at, Fault.LIMIT, "This number is past the limit of 18 digits.", fix)
     return number.numerator if number.denominator == 1 else number
 
 
-def whole(number: Number, place: Place) -> int:
+def whole(number: Number, at: Position) -> int:
     if number.denominator != 1:
         message = f"This came to {show_number(number)}, but it must be a whole number."
-        raise mistake(place, "wrong-type", message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
+        raise mistake(at, Fault.WRONG_TYPE, message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
     return number.numerator
 
 

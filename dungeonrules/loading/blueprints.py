@@ -7,7 +7,7 @@ from dungeonrules.language import types
 from dungeonrules.language.code import Code
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.rules import Blueprint
+from dungeonrules.language.pack import Blueprint
 from dungeonrules.language.scope import Scope
 from dungeonrules.loading.declarations import require
 from dungeonrules.loading.policies import check_option
@@ -20,7 +20,7 @@ def declare_maps(names: Names, section: Node) -> None:
     for key, node in section:
         require(names, key, node, "shape", f"Add `shape:` with one of: {', '.join(SHAPES)}.")
         shown = node["shown"].text or ("never" if names.secret else "always")
-        names.maps[key.text] = blueprint = Blueprint(key.text, key.place, node["shape"].text, shown, {}, node)
+        names.maps[key.text] = blueprint = Blueprint(key.text, key.at, node["shape"].text, shown, {}, node)
         if blueprint.shape in SHAPES:
             names.pending[blueprint] = partial(_compile, names, blueprint, key)
 
@@ -50,15 +50,15 @@ def _option(scope: Scope, type: str, node: Node) -> Any:
     counts = {}
     for key, value in node:
         if key.text in scope.names.entries:
-            scope.use("entry", key.text, key.place)
+            scope.use("entry", key.text, key.at)
             counts[scope.names.entries[key.text]] = scope.expression(value, types.NUMBER)
         else:
-            scope.unknown("entry", key.text, key.place, scope.names.entries)
+            scope.unknown("entry", key.text, key.at, scope.names.entries)
     return counts
 
 
 def _entries(scope: Scope, node: Node) -> Code:
     """A list, where one entry alone counts as a list of one."""
     if node.text in scope.names.entries:
-        node = Node("list", node.place, items=[node])
+        node = Node("list", node.at, items=[node])
     return scope.expression(node, types.list_of(types.THING))

@@ -1,4 +1,4 @@
-"""A pack's merged tree to `Rules`: declare every name, then compile every definition."""
+"""A pack's merged tree to `Pack`: declare every name, then compile every definition."""
 
 import hashlib
 import json
@@ -11,8 +11,8 @@ from dungeonrules.language import types
 from dungeonrules.language.builtin import WORLD
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Formula, Origin, Pack, Rule, Setup
 from dungeonrules.language.ranges import parse_ranges
-from dungeonrules.language.rules import Formula, Origin, Rule, Rules, Setup
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.things import title
 from dungeonrules.loading.blueprints import declare_maps
@@ -22,9 +22,10 @@ from dungeonrules.loading.kinds import declare_entries, declare_kinds
 from dungeonrules.loading.menus import build_menus, build_screen, drawn_text
 from dungeonrules.loading.policies import build_bots
 from dungeonrules.loading.tables import declare_tables
+from dungeonrules.problems import Fault
 
 
-def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin, variants: dict[str, str]) -> Rules:
+def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin, variants: dict[str, str]) -> Pack:
     """`base` is the pack before variants and `--set`, which must keep each setting's type."""
     names.secret = pack["game"]["secret"].is_true
     declare_kinds(names, pack)
@@ -46,7 +47,7 @@ def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin
     game = _setup(names, pack, name)
     game.bot = next(iter(bots))
     names.finish_all()
-    return Rules(
+    return Pack(
         name=name,
         origin=origin,
         digest=_digest(pack),
@@ -68,7 +69,7 @@ def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin
         hooked=frozenset(names.hooked),
         given=frozenset(names.given),
         source=pack,
-        misreadings=tuple(problem for problem in names.problems if problem.code == "cut-at-hash"),
+        misreadings=tuple(problem for problem in names.problems if problem.code == Fault.CUT_AT_HASH),
         uses=tuple(names.uses),
         writes=tuple(names.writes),
     )
@@ -82,12 +83,12 @@ def _declare_rules(names: Names, section: Node) -> None:
         name, parameters = signature(names, key)
         if name in names.rules:
             names.report(
-                key.place,
-                "duplicate",
-                f"There is already a rule `{name}`, at {names.rules[name].place}.",
+                key.at,
+                Fault.DUPLICATE,
+                f"There is already a rule `{name}`, at {names.rules[name].at}.",
                 "Rename one.",
             )
-        names.rules[name] = rule = Rule(name, key.place, parameters)
+        names.rules[name] = rule = Rule(name, key.at, parameters)
         names.pending[rule] = partial(compile_rule, rule, node)
 
 
@@ -99,11 +100,11 @@ def _declare_formulas(names: Names, pack: Node, base: Node) -> None:
 
     for key, node in pack["settings"]:
         check_name(names, key)
-        names.settings[key.text] = setting = Formula(key.text, key.place)
+        names.settings[key.text] = setting = Formula(key.text, key.at)
         names.pending[setting] = partial(compile_formula, setting, node, base["settings"][key.text])
     for key, node in pack["formulas"]:
         name, parameters = signature(names, key)
-        names.formulas[name] = formula = Formula(name, key.place, parameters)
+        names.formulas[name] = formula = Formula(name, key.at, parameters)
         names.pending[formula] = partial(compile_formula, formula, node, node)
 
 
@@ -116,13 +117,13 @@ def _named_values(names: Names, pack: Node) -> Iterator[tuple[str, Node]]:
 
 def _check_clashes(names: Names, pack: Node) -> None:
     """An expression spells all of these alike, so each name can mean only one."""
-    taken = {stat.name: ("stat", stat.place) for kind in names.actors for stat in kind.stats.values()}
+    taken = {stat.name: ("stat", stat.at) for kind in names.actors for stat in kind.stats.values()}
     for what, key in _named_values(names, pack):
         name = key.text.partition("(")[0].strip() if what == "formula" else key.text
         if name in taken:
             message = f"This {what} has the same name as the {taken[name][0]} `{name}` at {taken[name][1]}."
-            names.report(key.place, "name-clash", message, "Rename one of them.")
-        taken.setdefault(name, (what, key.place))
+            names.report(key.at, Fault.NAME_CLASH, message, "Rename one of them.")
+        taken.setdefault(name, (what, key.at))
 
 
 def _setup(names: Names, pack: Node, name: str) -> Setup:
@@ -130,13 +131,13 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
     player = node["player"]
     game = Setup(node["title"].text or title(name), names.entries.get(player.text, WORLD), node["author"].text)
     if player.text in names.entries:
-        scope.use("entry", player.text, player.place)
+        scope.use("entry", player.text, player.at)
     elif player.shape == "text":
-        scope.unknown("entry", player.text, player.place, names.entries, "Name the entry that a player starts as.")
+        scope.unknown("entry", player.text, player.at, names.entries, "Name the entry that a player starts as.")
     elif pack["actions"] and names.kinds and "broken" not in (node.shape, player.shape):
-        place = pack.pairs["game" if "game" in pack else "actions"][0].place
+        at = pack.pairs["game" if "game" in pack else "actions"][0].at
         names.report(
-            place, "missing-key", "The game does not say who plays.", "Under `game`, add `player:` with an entry."
+            at, Fault.MISSING_KEY, "The game does not say who plays.", "Under `game`, add `player:` with an entry."
         )
     game.about, game.help, game.secret = node["about"].text, drawn_text(scope, node["help"]), names.secret
     game.undo = (node["undo"].is_true or not node["undo"]) and not names.secret
@@ -146,10 +147,10 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
         game.keeps_turn = scope.without_dice(scope.expression(node["keeps_turn"]), "`keeps_turn`")
     if node["players"].shape == "text":
         with names.collecting():
-            span, *others = parse_ranges(node["players"].text, node["players"].place)
+            span, *others = parse_ranges(node["players"].text, node["players"].at)
             if others or not 1 <= span.low <= span.high <= limits.PLAYERS:
                 names.report(
-                    node["players"].place, "limit", f"From 1 to {limits.PLAYERS} can play.", "Write it like `1-4`."
+                    node["players"].at, Fault.LIMIT, f"From 1 to {limits.PLAYERS} can play.", "Write it like `1-4`."
                 )
             else:
                 game.players = range(int(span.low), int(span.high) + 1)

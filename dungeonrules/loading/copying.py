@@ -10,7 +10,7 @@ from dungeonrules import bundled
 from dungeonrules.loading import files
 from dungeonrules.loading.reader import decode
 from dungeonrules.loading.yaml_mistakes import unreadable
-from dungeonrules.problems import PackError, Place, mistake
+from dungeonrules.problems import Fault, PackError, Position, mistake
 
 STARTER = Path(bundled.__file__).parent / "starter"
 _SCHEMA = Path("pack.schema.json")
@@ -23,7 +23,7 @@ def copy_pack(source: str | Path, folder: Path) -> list[Path]:
     pack = files.find(source)
     if pack.path.is_dir() and folder.resolve().is_relative_to(pack.path.resolve()):
         raise mistake(
-            Place(str(folder)), "exists", "This is inside the pack to be copied.", "Name a folder outside it."
+            Position(str(folder)), Fault.EXISTS, "This is inside the pack to be copied.", "Name a folder outside it."
         )
     contents = {_SCHEMA: (bundled.folder("schemas") / _SCHEMA).read_bytes()}
     for file in (*pack.files, *pack.variants.values()):
@@ -55,14 +55,16 @@ def _rewritten(file: Path, depth: int, old_name: str, new_name: str) -> str:
 
 
 def _write(folder: Path, contents: dict[Path, bytes]) -> None:
-    place = Place(str(folder))
+    at = Position(str(folder))
     try:
         if folder.exists() and (folder.is_file() or any(not each.name.startswith(".") for each in folder.iterdir())):
             message = "This is already there, and I never overwrite."
-            raise mistake(place, "exists", message, "Name a new folder, or an empty one.")
+            raise mistake(at, Fault.EXISTS, message, "Name a new folder, or an empty one.")
         for name, data in contents.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (folder / name).open("xb") as file:
                 file.write(data)
     except OSError as error:
-        raise mistake(place, "not-written", f"I cannot write here: {error.strerror}.", "Name another folder.") from None
+        raise mistake(
+            at, Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", "Name another folder."
+        ) from None

@@ -7,14 +7,14 @@ from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.code import Code, Step
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Rule
 from dungeonrules.language.parser import CONSTANTS, Parser
 from dungeonrules.language.reading import stat_name
-from dungeonrules.language.rules import Rule
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.tokens import KEYWORDS, NAME
 from dungeonrules.language.types import Type
 from dungeonrules.language.verbs import compile_steps
-from dungeonrules.problems import suggest
+from dungeonrules.problems import Fault, suggest
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "stat": types.STAT, "steps": types.STEPS}
 _TYPES |= {"thing": types.THING, "direction": DIRECTION}
@@ -24,11 +24,11 @@ def check_name(names: Names, key: Node, word: str | None = None) -> None:
     """A name that expressions will have to spell."""
     word = key.text if word is None else word
     if word in KEYWORDS or word.lower() in CONSTANTS or word in ("me", "this", "it"):
-        names.report(key.place, "bad-name", f"`{word}` is a word of the language.", "Pick another name.")
+        names.report(key.at, Fault.BAD_NAME, f"`{word}` is a word of the language.", "Pick another name.")
     elif not re.fullmatch(NAME, word) or re.fullmatch(r"[dD](\d[^_]*|[fF])", word):
         mended = "_".join(re.findall(r"\w+", word.lower()))
         fix = f"Write `{mended}`." if mended != word and re.fullmatch(NAME, mended) else "Start with a word."
-        names.report(key.place, "bad-name", f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
+        names.report(key.at, Fault.BAD_NAME, f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
 
 
 def signature(names: Names, key: Node) -> tuple[str, tuple[str, ...]]:
@@ -44,7 +44,7 @@ def signature(names: Names, key: Node) -> tuple[str, tuple[str, ...]]:
                     parser.expect(",", "Write it like `wound(target, weapon):`.")
                 parameter = parser.name()
                 if parameter.name in parameters:
-                    names.report(parameter.place, "name-clash", f"`{parameter.name}` is here twice.", "Rename one.")
+                    names.report(parameter.at, Fault.NAME_CLASH, f"`{parameter.name}` is here twice.", "Rename one.")
                 scope.declare(parameter, types.ANY)
                 parameters.append(parameter.name)
             parser.finish()
@@ -60,7 +60,11 @@ def parse_type(names: Names, node: Node) -> Type:
     if node.shape == "text":
         fix = suggest(inner, [*_TYPES, *names.kinds])
         names.report(
-            node.at(len(word) - len(inner)), "unknown-name", f"There is no type or kind `{inner}`.", fix, inner
+            node.at_offset(len(word) - len(inner)),
+            Fault.UNKNOWN_NAME,
+            f"There is no type or kind `{inner}`.",
+            fix,
+            inner,
         )
     return types.ANY
 
@@ -77,7 +81,7 @@ def typed_value(scope: Scope, node: Node, type: Type, label: str = "") -> Code:
 def steps_or_rule(scope: Scope, node: Node) -> Step:
     """Steps; or a rule's name alone, as in `do: attack(sword)`."""
     if node.shape == "text" and not re.match(r"\w+ \w|stop$", node.text):
-        node = Node("mapping", node.place, pairs={"do": (Node("text", node.place, "do"), node)})
+        node = Node("mapping", node.at, pairs={"do": (Node("text", node.at, "do"), node)})
     return compile_steps(scope, node)
 
 
@@ -89,4 +93,4 @@ def fill_rule(rule: Rule, scope: Scope, node: Node) -> Rule:
 
 def require(names: Names, key: Node, body: Node, word: str, fix: str) -> None:
     if word not in body and body.shape != "broken":
-        names.report(key.place, "missing-key", f"`{key.text}` has no `{word}`.", fix)
+        names.report(key.at, Fault.MISSING_KEY, f"`{key.text}` has no `{word}`.", fix)

@@ -10,7 +10,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.language.things import Kind
 from dungeonrules.loading.schema import ENTRY_KEYS, HOOK
 from dungeonrules.loading.shape import unknown_keys, validator
-from dungeonrules.problems import nearest
+from dungeonrules.problems import Fault, nearest
 
 
 def checked_entry(names: Names, kind: Kind, key: Node, node: Node) -> Node:
@@ -24,8 +24,8 @@ def checked_entry(names: Names, kind: Kind, key: Node, node: Node) -> Node:
         first, _, rest = word.partition(" ")
         if rest and (guess := nearest(first, ("before", "after"))) and guess != first:
             names.report(
-                hook.place,
-                "unknown-key",
+                hook.at,
+                Fault.UNKNOWN_KEY,
                 f"`{key.text}` has no such key as `{word}`.",
                 f"Did you mean `{guess} {rest}`?",
             )

@@ -3,9 +3,10 @@
 from dungeonrules import limits
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.rules import Example
+from dungeonrules.language.pack import Example
 from dungeonrules.language.scope import Scope
 from dungeonrules.loading.declarations import steps_or_rule
+from dungeonrules.problems import Fault
 
 
 def build_examples(names: Names, section: Node) -> tuple[Example, ...]:
@@ -15,13 +16,13 @@ def build_examples(names: Names, section: Node) -> tuple[Example, ...]:
 def _example(scope: Scope, key: Node, node: Node) -> Example:
     if node.shape == "mapping" and not any(word in node for word in ("expect", "says", "never_says", "outcome")):
         fix = "Add `expect`, `says`, `never_says` or `outcome`."
-        scope.names.report(key.place, "missing-key", f"The example `{key.text}` checks nothing.", fix)
+        scope.names.report(key.at, Fault.MISSING_KEY, f"The example `{key.text}` checks nothing.", fix)
     players = int(node["players"].text) if node["players"].shape == "text" else 0
     if not 0 <= players <= limits.PLAYERS:
-        scope.names.report(node["players"].place, "limit", f"At most {limits.PLAYERS} can play.", "Seat fewer.")
+        scope.names.report(node["players"].at, Fault.LIMIT, f"At most {limits.PLAYERS} can play.", "Seat fewer.")
     return Example(
         key.text,
-        key.place,
+        key.at,
         players,
         steps_or_rule(scope, node["start"]) if "start" in node else None,
         steps_or_rule(scope, node["given"]),

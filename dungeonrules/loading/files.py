@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dungeonrules import bundled, limits
-from dungeonrules.problems import PackError, Place, mistake, suggest
+from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
 
 _SUFFIXES = (".yaml", ".yml")
 
 
 @dataclass(frozen=True)
-class Pack:
+class PackFiles:
     name: str
     origin: str  # finds it again from any folder
     path: Path
@@ -25,10 +25,12 @@ class Pack:
         if os.path.isfile(name):
             return Path(name)
         fix = suggest(name, self.variants) or "It has none of its own; give the path of a YAML file."
-        raise mistake(Place("--variant", lines=[name]), "no-pack", f"`{self.name}` has no variant `{name}`.", fix)
+        raise mistake(
+            Position("--variant", lines=[name]), Fault.NO_PACK, f"`{self.name}` has no variant `{name}`.", fix
+        )
 
 
-def find(pack: str | os.PathLike[str]) -> Pack:
+def find(pack: str | os.PathLike[str]) -> PackFiles:
     """A bundled game's name wins over a folder of that name; write `./cave` for the folder."""
     is_bundled = isinstance(pack, str) and pack in bundled.games()
     path = bundled.folder("tables") / pack if is_bundled else Path(pack)
@@ -37,13 +39,13 @@ def find(pack: str | os.PathLike[str]) -> Pack:
         games = f"Give a folder, a YAML file, or one of: {', '.join(bundled.games())}."
         raise _refusal(path, f"There is no game, folder or file `{pack}`.", suggest(str(pack), bundled.games(), games))
     if not path.is_dir():
-        return Pack(path.stem, origin, path, [path], {})
+        return PackFiles(path.stem, origin, path, [path], {})
     files = _yaml_files(path)
     variants = [file for file in files if file.relative_to(path).parts[0].lower() == "variants"]
     files = [file for file in files if file not in variants]
     if not files:
         raise _refusal(path, f"There is no YAML file in `{path}`.", "A pack's files end in `.yaml` or `.yml`.")
-    return Pack(Path(origin).name, origin, path, files, {file.stem: file for file in variants})
+    return PackFiles(Path(origin).name, origin, path, files, {file.stem: file for file in variants})
 
 
 def _yaml_files(folder: Path) -> list[Path]:
@@ -60,12 +62,12 @@ def _yaml_files(folder: Path) -> list[Path]:
                 size += min(file.stat().st_size, limits.FILE_BYTES)
         if max(len(files), visited) > limits.PACK_FILES or size > limits.PACK_BYTES:
             message = f"A pack may have at most {limits.PACK_FILES} files, and {limits.PACK_BYTES:,} bytes in all."
-            raise mistake(Place(str(folder)), "limit", message, "Name the folder of one game.")
+            raise mistake(Position(str(folder)), Fault.LIMIT, message, "Name the folder of one game.")
     return files
 
 
 def _refusal(path: Path, message: str, fix: str) -> PackError:
-    return mistake(Place(str(path)), "no-pack", message, fix)
+    return mistake(Position(str(path)), Fault.NO_PACK, message, fix)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -76,5 +78,5 @@ def read_bytes(path: Path) -> bytes:
         raise _refusal(path, f"This file cannot be read: {error.strerror}.", "Check that you may open it.") from None
     if len(data) > limits.FILE_BYTES:
         message = f"This file is over the limit of {limits.FILE_BYTES:,} bytes."
-        raise mistake(Place(str(path)), "limit", message, "Split it into several files in one folder.")
+        raise mistake(Position(str(path)), Fault.LIMIT, message, "Split it into several files in one folder.")
     return data

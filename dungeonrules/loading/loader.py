@@ -1,4 +1,4 @@
-"""The one way in: a pack's files to `Rules`, with every problem met on the way."""
+"""The one way in: a pack's files to `Pack`, with every problem met on the way."""
 
 import os
 import re
@@ -13,20 +13,20 @@ from typing import NamedTuple
 from dungeonrules import limits
 from dungeonrules.language.names import Names, TooMuch
 from dungeonrules.language.nodes import ABSENT, Node
-from dungeonrules.language.rules import Origin, Rules
+from dungeonrules.language.pack import Origin, Pack
 from dungeonrules.language.things import title
 from dungeonrules.loading import files, merging, reader
 from dungeonrules.loading.blame import blame_definitions
 from dungeonrules.loading.compiling import compile_pack
 from dungeonrules.loading.schema import FORMAT, SECTIONS
 from dungeonrules.loading.shape import check_file
-from dungeonrules.problems import PackError, Place, Problem, mistake, nearest
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, nearest
 
 
 class Loaded(NamedTuple):
     """If there is an error among the problems, the rules are fit only for further checks."""
 
-    rules: Rules | None
+    pack: Pack | None
     problems: list[Problem]
 
 
@@ -39,10 +39,10 @@ def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settin
     except TooMuch:
         message = f"Checking stopped here, at the limit of {limits.CHECKING:,} steps."
         fix = "Mend the mistakes so far, and check again." if names.problems else "Make the pack smaller."
-        return Loaded(None, [*names.problems, Problem(Place(str(pack)), "limit", message, fix)])
+        return Loaded(None, [*names.problems, Problem(Position(str(pack)), Fault.LIMIT, message, fix)])
     except RecursionError:
         problem = Problem(
-            Place(str(pack)), "limit", "Definitions here use one another too deeply.", "Use fewer layers."
+            Position(str(pack)), Fault.LIMIT, "Definitions here use one another too deeply.", "Use fewer layers."
         )
         return Loaded(None, [problem])
 
@@ -55,7 +55,7 @@ def _parsed(data: bytes, name: str) -> reader.File:
         version = document["format"]
         if version.text.isdecimal() and version.text.lstrip("0") != str(FORMAT):
             message = f"This pack is in format {version.text}, and this dungeonrules reads format {FORMAT}."
-            raise mistake(version.place, "newer-format", message, "Upgrade dungeonrules.")
+            raise mistake(version.at, Fault.NEWER_FORMAT, message, "Upgrade dungeonrules.")
         file.problems += check_file(document)
     return file
 
@@ -74,7 +74,7 @@ def glance(name: str) -> Glance:
     return Glance(game["title"].text or title(pack.name), game["about"].text, game["author"].text, _variants(pack))
 
 
-def _variants(pack: files.Pack) -> dict[str, str]:
+def _variants(pack: files.PackFiles) -> dict[str, str]:
     return {name: _first("variant", [path]).text for name, path in pack.variants.items()}
 
 
@@ -89,7 +89,7 @@ def _first(section: str, paths: list[Path]) -> Node:
 
 
 class _Loader:
-    def __init__(self, names: Names, pack: files.Pack) -> None:
+    def __init__(self, names: Names, pack: files.PackFiles) -> None:
         self.names = names
         self.pack = pack
         self.size = 0
@@ -97,11 +97,11 @@ class _Loader:
 
     def load(self, variants: Sequence[str], settings: Sequence[str]) -> Loaded:
         names, pack = self.names, self.pack
-        base = Node("mapping", Place(str(pack.path)))
+        base = Node("mapping", Position(str(pack.path)))
         for document in (document for path in pack.files for document in self._documents(path)):
             names.problems += merging.add_file(base, document)
         if not base.pairs and not names.problems:
-            raise mistake(base.place, "no-pack", "This pack is empty.", "Start one with `dungeonrules new`.")
+            raise mistake(base.at, Fault.NO_PACK, "This pack is empty.", "Start one with `dungeonrules new`.")
         tree = replace(
             base, pairs={name: (key, replace(node, pairs=dict(node.pairs))) for name, (key, node) in base.pairs.items()}
         )
@@ -114,12 +114,12 @@ class _Loader:
                 merging.apply_setting(tree, setting)
         strays = list(self._stray_sections(tree))
         chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
-        rules = compile_pack(
+        loaded = compile_pack(
             names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variants(pack)
         )
         maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
         problems = strays + [problem for problem in names.problems if problem.unknown not in maybe_declared]
-        return Loaded(rules, blame_definitions(problems, tree))
+        return Loaded(loaded, blame_definitions(problems, tree))
 
     def _documents(self, path: Path) -> list[Node]:
         file = _parsed(files.read_bytes(path), str(path))
@@ -127,7 +127,7 @@ class _Loader:
         self.size += file.size
         if self.size > limits.YAML_NODES:
             message = f"With this file, the pack is past the limit of {limits.YAML_NODES:,} values."
-            raise mistake(Place(str(path)), "limit", message, "Make it smaller.")
+            raise mistake(Position(str(path)), Fault.LIMIT, message, "Make it smaller.")
         if file.problems:
             self.set_aside += [file.unread] * bool(file.unread)
             self.set_aside += [
@@ -149,7 +149,9 @@ class _Loader:
                 fix = (
                     f"If these are things, declare `{key.text}` under `kinds`. The sections are {', '.join(SECTIONS)}."
                 )
-            yield Problem(key.place, "unknown-key", f"There is no section or kind `{key.text}`.", fix, unknown=key.text)
+            yield Problem(
+                key.at, Fault.UNKNOWN_KEY, f"There is no section or kind `{key.text}`.", fix, unknown=key.text
+            )
             self.set_aside += [part.text for part in node.walk()]
 
     def _check_variant(self, tree: Node, variant: Node) -> None:
@@ -165,7 +167,7 @@ class _Loader:
                 if section in ("settings", "formulas", "rules", "tables", "maps") or _is_typo(word, guess):
                     message = f"The pack has no `{key.text}` under `{section}`, so this variant changes nothing here."
                     fix = f"Did you mean `{guess}`?" if guess else "Use it somewhere in the variant, or remove it."
-                    self.names.report(key.place, "overrides-nothing", message, fix)
+                    self.names.report(key.at, Fault.OVERRIDES_NOTHING, message, fix)
 
 
 def _is_typo(word: str, guess: str | None) -> bool:

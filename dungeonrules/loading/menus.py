@@ -6,9 +6,9 @@ from dungeonrules.language import types
 from dungeonrules.language.code import Code
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Action, Menu, Panel, PanelItem
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.reading import kinds_of
-from dungeonrules.language.rules import Action, Menu, Panel, PanelItem
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.text import sentence
 from dungeonrules.language.things import title
@@ -17,7 +17,7 @@ from dungeonrules.language.verbs.questions import slug
 from dungeonrules.loading.declarations import require, steps_or_rule
 from dungeonrules.loading.schema import MENU_KEYS
 from dungeonrules.loading.yaml_mistakes import in_quotes
-from dungeonrules.problems import suggest
+from dungeonrules.problems import Fault, suggest
 
 
 def _condition(scope: Scope, node: Node) -> Code | None:
@@ -37,8 +37,8 @@ def build_menus(names: Names, section: Node) -> tuple[Menu, ...]:
         bodies = [(name, _shared(scope, section, name, body)) for name, body in node if name.text not in MENU_KEYS]
         actions = {action.id: action for action in (_action(scope, name, body) for name, body in bodies)}
         if not actions and node.shape != "broken":
-            names.report(key.place, "missing-key", f"The menu `{key.text}` has no actions.", "Add `wait: {do: …}`.")
-        menus.append(Menu(key.text, key.place, when, prompt, actions, steps_or_rule(scope, node["then"]), scope.size))
+            names.report(key.at, Fault.MISSING_KEY, f"The menu `{key.text}` has no actions.", "Add `wait: {do: …}`.")
+        menus.append(Menu(key.text, key.at, when, prompt, actions, steps_or_rule(scope, node["then"]), scope.size))
     return tuple(sorted(menus, key=lambda menu: menu.when is None))
 
 
@@ -49,14 +49,14 @@ def _shared(scope: Scope, menus: Node, key: Node, node: Node) -> Node:
     other = node.text.removeprefix("same as ")
     if other == node.text:
         fix = f"Put `do:` and its steps under it; or, to borrow it from another menu, write `{key.text}: same as MENU`."
-        scope.names.report(node.place, "wrong-shape", f"The action `{key.text}` has no `do`.", fix)
+        scope.names.report(node.at, Fault.WRONG_SHAPE, f"The action `{key.text}` has no `do`.", fix)
     elif menus[other][key.text].shape == "mapping":
         return menus[other][key.text]
     else:
         having = [name.text for name, menu in menus if menu[key.text].shape == "mapping"]
         message = f"There is no menu `{other}` with an action `{key.text}`."
-        scope.names.report(node.place, "unknown-name", message, suggest(other, having) or "Write it out.", key.text)
-    return Node("broken", node.place)
+        scope.names.report(node.at, Fault.UNKNOWN_NAME, message, suggest(other, having) or "Write it out.", key.text)
+    return Node("broken", node.at)
 
 
 def _action(menu: Scope, key: Node, node: Node) -> Action:
@@ -72,11 +72,11 @@ def _action(menu: Scope, key: Node, node: Node) -> Action:
             scope.without_dice(items, "An action's `each`")
     if node["key"].shape == "text" and not re.fullmatch("[a-pr-z0-9]", node["key"].text):
         fix = "Use one small letter other than `q`, or a digit; the rest belong to the console."
-        names.report(node["key"].place, "wrong-shape", f"`{node['key'].text}` cannot be an action's key.", fix)
+        names.report(node["key"].at, Fault.WRONG_SHAPE, f"`{node['key'].text}` cannot be an action's key.", fix)
     label, about = drawn_text(scope, node["label"]), drawn_text(scope, node["about"])
     steps = steps_or_rule(scope, node["do"])
     menu.size += scope.size
-    return Action(id, key.place, label, about, steps, node["key"].text, when, variable, items, node["gives_up"].is_true)
+    return Action(id, key.at, label, about, steps, node["key"].text, when, variable, items, node["gives_up"].is_true)
 
 
 def build_screen(names: Names, section: Node) -> tuple[Panel, ...]:
@@ -106,7 +106,7 @@ def _items(scope: Scope, node: Node) -> list[PanelItem]:
     for key, value in node:
         if re.search(r"\$[^\d\s]", key.text):
             fix = f"If it is all one text, put it in quotes: {in_quotes(f'{key.text}: {value.text}')}"
-            scope.names.report(key.place, "needs-quotes", "A label, before a colon, cannot have `$` names.", fix)
+            scope.names.report(key.at, Fault.NEEDS_QUOTES, "A label, before a colon, cannot have `$` names.", fix)
         elif key.text != "when" or not when:
             items.append(_item(scope, key.text, value)._replace(when=when))
     return items
@@ -117,8 +117,8 @@ def _item(scope: Scope, label: str, node: Node) -> PanelItem:
     stats = [stat for kind in scope.actors for stat in kind.stats]
     if node.text in stats:
         scope.without_secrets(scope.expression(node), "The screen")
-        return PanelItem(label, node.place, node.text)
+        return PanelItem(label, node.at, node.text)
     if re.fullmatch(r"[a-z_]\w*", node.text) and not node.quoted:
-        scope.unknown("stat", node.text, node.place, stats, "If this is text, put it in quotes.")
+        scope.unknown("stat", node.text, node.at, stats, "If this is text, put it in quotes.")
     what = "The screen"
-    return PanelItem(label, node.place, code=scope.without_secrets(scope.without_dice(scope.text(node), what), what))
+    return PanelItem(label, node.at, code=scope.without_secrets(scope.without_dice(scope.text(node), what), what))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from dungeonrules.language.nodes import Node
 from dungeonrules.loading.reader import duplicate
-from dungeonrules.problems import Place, Problem, mistake, suggest
+from dungeonrules.problems import Fault, Position, Problem, mistake, suggest
 
 _WHOLE = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
 _BY_NAME = ("game", "settings", "formulas", "rules", "bots", "examples")  # a variant replaces each name's value whole
@@ -14,9 +14,7 @@ def as_named(section: Node) -> Node:
     """`pools: [combat, time]` declares two entries."""
     if section.shape != "list":
         return section
-    return Node(
-        "mapping", section.place, pairs={item.text: (item, Node("empty", item.place)) for item in section.items}
-    )
+    return Node("mapping", section.at, pairs={item.text: (item, Node("empty", item.at)) for item in section.items})
 
 
 def add_file(pack: Node, document: Node) -> list[Problem]:
@@ -53,13 +51,13 @@ def _overlay(base: Node, change: Node, depth: int) -> Node:
 
 def apply_setting(pack: Node, setting: str) -> None:
     name, equals, value = (part.strip() for part in setting.partition("="))
-    settings, place = pack["settings"], Place("--set", lines=[setting])
+    settings, at = pack["settings"], Position("--set", lines=[setting])
     if not equals or not value:
-        raise mistake(place, "bad-setting", f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
+        raise mistake(at, Fault.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
     if name not in settings:
         fix = suggest(name, settings.pairs) or "This pack has no `settings`."
-        raise mistake(place, "bad-setting", f"There is no setting `{name}`.", fix)
+        raise mistake(at, Fault.BAD_SETTING, f"There is no setting `{name}`.", fix)
     settings.pairs[name] = (
         settings.pairs[name][0],
-        Node("text", replace(place, column=setting.rindex(value) + 1), value),
+        Node("text", replace(at, column=setting.rindex(value) + 1), value),
     )

@@ -6,14 +6,14 @@ from dungeonrules.language import types
 from dungeonrules.language.builtin import DIRECTIONS
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import ABSENT, Node
-from dungeonrules.language.rules import Policy, Preference
+from dungeonrules.language.pack import Policy, Preference
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.verbs.questions import slug
 from dungeonrules.loading.declarations import require
-from dungeonrules.problems import NOWHERE, Place, suggest
+from dungeonrules.problems import NOWHERE, Fault, Position, suggest
 
 
-def build_policy(names: Names, owner: tuple[str, ...], place: Place, plays: Node) -> Policy:
+def build_policy(names: Names, owner: tuple[str, ...], at: Position, plays: Node) -> Policy:
     preferences = []
     for key, node in (pair for item in plays.items for pair in (item if item.pairs else [(item, ABSENT)])):
         scope, key = Scope(names, owner), replace(key, text=slug(key.text) if " " in key.text else key.text)
@@ -22,8 +22,8 @@ def build_policy(names: Names, owner: tuple[str, ...], place: Place, plays: Node
         if code and owner[0] == "bot":
             scope.without_secrets(code, "A bot")
         check_option(names, key)
-        preferences.append(Preference(key.text, key.place, code, key.text in names.entries or key.text in DIRECTIONS))
-    return Policy(owner[1], place, tuple(preferences))
+        preferences.append(Preference(key.text, key.at, code, key.text in names.entries or key.text in DIRECTIONS))
+    return Policy(owner[1], at, tuple(preferences))
 
 
 def check_option(names: Names, key: Node) -> None:
@@ -31,7 +31,7 @@ def check_option(names: Names, key: Node) -> None:
         known = {*names.questions, *names.entries, *DIRECTIONS}
         if key.shape == "text" and key.text not in known:
             message = f"There is no action, choice or question `{key.text}`."
-            names.report(key.place, "unknown-name", message, suggest(key.text, known), key.text)
+            names.report(key.at, Fault.UNKNOWN_NAME, message, suggest(key.text, known), key.text)
 
     names.last_checks.append(check)
 
@@ -41,7 +41,7 @@ def build_bots(names: Names, section: Node) -> dict[str, Policy]:
     for key, node in section:
         if "searches" not in node:
             require(names, key, node, "plays", "List the options that it prefers, best first.")
-        bots[key.text] = bot = build_policy(names, ("bot", key.text), key.place, node["plays"])
+        bots[key.text] = bot = build_policy(names, ("bot", key.text), key.at, node["plays"])
         bot.about, bot.searches = node["about"].text, tuple(item.text for item in node["searches"].items)
         for item in node["searches"].items:
             check_option(names, item)

@@ -19,7 +19,7 @@ from ruamel.yaml.resolver import BaseResolver
 from dungeonrules import limits
 from dungeonrules.language.nodes import Node
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
-from dungeonrules.problems import PackError, Place, Problem, mistake, printable
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, printable
 
 _ODD_SPACES = re.compile(r"(?<=[-:,]) *+\t[ \t]*|\t[ \t]*+(?=$|# )|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
 _HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; `Room #3` does not
@@ -105,7 +105,7 @@ def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Any] | N
         file.problems.append(problem)
         if mend is None:
             break
-        mended[problem.place.line - 1] = mend
+        mended[problem.at.line - 1] = mend
     return None
 
 
@@ -119,9 +119,9 @@ def _size(source: Any, depth: int, known: dict[tuple[int, int], int], name: str,
         size = 0 if too_deep else 1 + sum(_size(child, depth + 1, known, name, lines) for child in children)
         if too_deep or size > limits.YAML_NODES:
             limit = f"{limits.YAML_DEPTH} levels" if too_deep else f"{limits.YAML_NODES:,} values"
-            place = Place(name, source.start_mark.line + 1, source.start_mark.column + 1, lines)
+            at = Position(name, source.start_mark.line + 1, source.start_mark.column + 1, lines)
             fix = "Use fewer aliases (`*name`), and none inside what it names."
-            raise mistake(place, "limit", f"With its aliases written out, this is past the limit of {limit}.", fix)
+            raise mistake(at, Fault.LIMIT, f"With its aliases written out, this is past the limit of {limit}.", fix)
         known[id(source), depth] = size
     return known[id(source), depth]
 
@@ -132,57 +132,57 @@ class _Converter:
         self.aliases = {alias for line in lines for alias in re.findall(r"\*([^\s,\]}]+)", line)}
 
     def node(self, source: Any, key: Node | None = None) -> Node:
-        place = Place(self.name, source.start_mark.line + 1, source.start_mark.column + 1, self.lines)
-        if not _PLAIN_TAG.fullmatch(source.tag) or place.source_line.startswith("! ", place.column - 1):
-            return self._broken(place, "Text that starts with `!` is read as a tag.")
+        at = Position(self.name, source.start_mark.line + 1, source.start_mark.column + 1, self.lines)
+        if not _PLAIN_TAG.fullmatch(source.tag) or at.source_line.startswith("! ", at.column - 1):
+            return self._broken(at, "Text that starts with `!` is read as a tag.")
         if isinstance(source, ScalarNode):
-            return self._scalar(source, place, key)
+            return self._scalar(source, at, key)
         if isinstance(source, MappingNode):
-            return self._mapping(source, place)
-        node = Node("list", place, items=[self.node(item) for item in source.value])
+            return self._mapping(source, at)
+        node = Node("list", at, items=[self.node(item) for item in source.value])
         for before, item in pairwise(node.items) if source.flow_style else ():
             if _is_thousands(before, item):
                 fix = f"Put it in quotes: {in_quotes(f'{before.text},{item.text}')}"
                 self.file.problems.append(
-                    Problem(before.place, "needs-quotes", "The comma cuts this number in two.", fix)
+                    Problem(before.at, Fault.NEEDS_QUOTES, "The comma cuts this number in two.", fix)
                 )
         return node
 
-    def _broken(self, place: Place, cause: str) -> Node:
-        fix = f"Put it in quotes: {in_quotes(place.source_line[place.column - 1 :])}"
-        self.file.problems.append(Problem(place, "needs-quotes", cause, fix))
-        return Node("broken", place)
+    def _broken(self, at: Position, cause: str) -> Node:
+        fix = f"Put it in quotes: {in_quotes(at.source_line[at.column - 1 :])}"
+        self.file.problems.append(Problem(at, Fault.NEEDS_QUOTES, cause, fix))
+        return Node("broken", at)
 
-    def _scalar(self, source: Any, place: Place, key: Node | None) -> Node:
+    def _scalar(self, source: Any, at: Position, key: Node | None) -> Node:
         if source.anchor and source.anchor not in self.aliases:
-            return self._broken(place, "Text that starts with `&` loses its first word.")
+            return self._broken(at, "Text that starts with `&` loses its first word.")
         if key and key.text == "drawing" and "\t" in source.value:
-            tab = Node("text", place, source.value).at(source.value.index("\t"))
+            tab = Node("text", at, source.value).at_offset(source.value.index("\t"))
             self.file.problems.append(
-                Problem(tab, "bad-indent", "A tab has no sure width in a drawing.", "Use spaces.")
+                Problem(tab, Fault.BAD_INDENT, "A tab has no sure width in a drawing.", "Use spaces.")
             )
         line, column = source.end_mark.line, source.end_mark.column
         if source.value or source.style:
             text = printable(unicodedata.normalize("NFC", source.value))
-            node = Node("text", place, text, quoted=source.style in ("'", '"'))
+            node = Node("text", at, text, quoted=source.style in ("'", '"'))
         else:
-            node = Node("empty", key.place if key else place)
-            line, column = (key.place.line - 1, key.place.column + len(key.text)) if key else (line, column)
+            node = Node("empty", key.at if key else at)
+            line, column = (key.at.line - 1, key.at.column + len(key.text)) if key else (line, column)
         if not source.style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
-            whole = self.lines[line][place.column - 1 if node and line + 1 == place.line else column :]
+            whole = self.lines[line][at.column - 1 if node and line + 1 == at.line else column :]
             fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
-            at = Place(self.name, line + 1, column + 2, self.lines)
-            self.file.problems.append(Problem(at, "cut-at-hash", "The text is cut at `#`.", fix, "warning"))
+            at = Position(self.name, line + 1, column + 2, self.lines)
+            self.file.problems.append(Problem(at, Fault.CUT_AT_HASH, "The text is cut at `#`.", fix, "warning"))
         return node
 
-    def _mapping(self, source: Any, place: Place) -> Node:
-        node, merged = Node("mapping", place), []
+    def _mapping(self, source: Any, at: Position) -> Node:
+        node, merged = Node("mapping", at), []
         for source_key, source_value in source.value:
             key = self.node(source_key)
             value = self.node(source_value, key)
             key.text = key.text.replace("\xa0", " ")
             if key.shape != "text":
-                return self._broken(place, "What stands before this colon is not a name.")
+                return self._broken(at, "What stands before this colon is not a name.")
             if key.text == "<<" and not key.quoted:
                 merged += value.listed()
             elif key.text in node:
@@ -191,18 +191,18 @@ class _Converter:
                 node.pairs[key.text] = key, value
         for other in merged:
             if other.shape != "mapping":
-                return self._broken(other.place, "`<<` can bring in only `name: value` lines.")
+                return self._broken(other.at, "`<<` can bring in only `name: value` lines.")
             node.pairs = {name: pair for name, pair in other.pairs.items() if name not in node} | node.pairs
         return node
 
 
 def _is_thousands(before: Node, item: Node) -> bool:
     """`[1,000 gold, rope]`, but not `[100,200,300]`."""
-    line = item.place.source_line
-    joined = re.match(r"\d,\d{3}(?!\d)", line[max(item.place.column - 3, 0) :])
+    line = item.at.source_line
+    joined = re.match(r"\d,\d{3}(?!\d)", line[max(item.at.column - 3, 0) :])
     return bool(joined and before.text) and (item.text.startswith("0") or ", " in line)
 
 
 def duplicate(key: Node, first: Node) -> Problem:
     fix = "Remove one, or rename it. For a step that you want twice, start each line with `- `."
-    return Problem(key.place, "duplicate", f"`{key.text}` is here twice; the first is at {first.place}.", fix)
+    return Problem(key.at, Fault.DUPLICATE, f"`{key.text}` is here twice; the first is at {first.at}.", fix)

@@ -10,7 +10,7 @@ from referencing import Registry
 from dungeonrules.language.nodes import Node
 from dungeonrules.loading.schema import PACK, Schema
 from dungeonrules.loading.yaml_mistakes import in_quotes
-from dungeonrules.problems import Problem, nearest, suggest
+from dungeonrules.problems import Fault, Problem, nearest, suggest
 
 
 def _without_steps(schema: Any) -> Any:
@@ -38,7 +38,7 @@ def check_file(document: Node) -> list[Problem]:
     for key, menu in document["actions"]:
         if "do" in menu and "do" not in menu["do"]:
             fix = "Actions go inside a menu: indent this under a line such as `main:`."
-            problems.append(Problem(key.place, "wrong-shape", f"`{key.text}` is an action with no menu.", fix))
+            problems.append(Problem(key.at, Fault.WRONG_SHAPE, f"`{key.text}` is an action with no menu.", fix))
             _set_aside(menu)
     return problems + [
         problem for error in list(_FILE.iter_errors(plain(document))) for problem in _explain(error, document)
@@ -61,9 +61,9 @@ def _explain(error: ValidationError, document: Node) -> Iterator[Problem]:
     node, name = document, "The file"
     for part in error.absolute_path:
         if isinstance(part, int):
-            node, name = node.items[part] if part < len(node.items) else Node("broken", node.place), "This item"
+            node, name = node.items[part] if part < len(node.items) else Node("broken", node.at), "This item"
         else:
-            node, name = node.pairs[part][1] if part in node else Node("broken", node.place), f"`{part}`"
+            node, name = node.pairs[part][1] if part in node else Node("broken", node.at), f"`{part}`"
     schema: Any = error.schema
     if node.shape == "broken":
         return
@@ -74,7 +74,7 @@ def _explain(error: ValidationError, document: Node) -> Iterator[Problem]:
         return
     elif error.validator == "enum":
         words = [str(word).lower() for word in schema["enum"]]
-        yield Problem(node.place, "wrong-shape", f"{name} cannot be `{node.text or '…'}`.", suggest(node.text, words))
+        yield Problem(node.at, Fault.WRONG_SHAPE, f"{name} cannot be `{node.text or '…'}`.", suggest(node.text, words))
     else:
         yield _wrong_shape(node, name, schema)
     _set_aside(node)
@@ -90,7 +90,7 @@ def _stray_rows(node: Node, path: list[str | int]) -> Problem | None:
     stray = [key for key, _ in node if re.match(r"[-+<\d]", key.text)]
     if path[:1] == ["tables"] and stray:
         fix = "Indent the rows under a line `rows:`, beside `roll:`."
-        return Problem(stray[0].place, "wrong-shape", "This row is not under `rows:`.", fix)
+        return Problem(stray[0].at, Fault.WRONG_SHAPE, "This row is not under `rows:`.", fix)
     return None
 
 
@@ -101,20 +101,23 @@ def unknown_keys(node: Node, known: list[str], owner: str, allowed: str = "$^") 
         guess = nearest(_SYNONYMS.get(key.text, key.text), [name for name in known if name not in node])
         renamed = {(guess if word == key.text else word): pair for word, pair in node.pairs.items()}
         node.pairs = {word: pair for word, pair in renamed.items() if word is not None}
-        if not value and ":" not in key.text and not guess and "{" in key.place.source_line:
+        if not value and ":" not in key.text and not guess and "{" in key.at.source_line:
             fix = "Inside `{ }` a comma ends a value. Put the whole value in quotes, or on a line of its own."
-            yield Problem(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)
+            yield Problem(key.at, Fault.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
         elif not value and ":" in key.text:
             yield _no_space(key)
         else:
             fix = f"Did you mean `{guess}`?" if guess else suggest("", known)
-            yield Problem(key.place, "unknown-key", f"{owner} has no such key as `{key.text}`.", fix, unknown=key.text)
+            yield Problem(key.at, Fault.UNKNOWN_KEY, f"{owner} has no such key as `{key.text}`.", fix, unknown=key.text)
 
 
 def _no_space(node: Node) -> Problem:
-    mended = node.place.source_line[node.place.column - 1 :].partition(", ")[0].rstrip("} ").replace(":", ": ", 1)
+    mended = node.at.source_line[node.at.column - 1 :].partition(", ")[0].rstrip("} ").replace(":", ": ", 1)
     return Problem(
-        node.at(node.text.index(":")), "bad-yaml", "A colon needs a plain space after it.", f"Write `{mended}`."
+        node.at_offset(node.text.index(":")),
+        Fault.BAD_YAML,
+        "A colon needs a plain space after it.",
+        f"Write `{mended}`.",
     )
 
 
@@ -122,10 +125,10 @@ def _wrong_shape(node: Node, name: str, schema: Schema) -> Problem:
     types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
     if "object" in types and re.match(r"[^:]+:[^ ]", node.text):
         return _no_space(node)
-    line = node.place.source_line[node.place.column - 1 :]
+    line = node.at.source_line[node.at.column - 1 :]
     if "string" in types and "object" not in types and node.shape in ("mapping", "list") and name == "This item":
         return Problem(
-            node.place, "needs-quotes", "This is read as a structure.", f"Put it in quotes: {in_quotes(line)}"
+            node.at, Fault.NEEDS_QUOTES, "This is read as a structure.", f"Put it in quotes: {in_quotes(line)}"
         )
     if "string" in types:
         wanted, fix = "one value", "Write it after the colon; put text in quotes if it has `[`, `{` or `: ` in it."
@@ -140,4 +143,4 @@ def _wrong_shape(node: Node, name: str, schema: Schema) -> Problem:
     else:
         wanted, fix = "a whole number", "Write one, such as `1`."
     found = f"`{node.text[:40]}`" if node.shape == "text" else _FOUND[node.shape]
-    return Problem(node.place, "wrong-shape", f"{name} needs {wanted}, but has {found}.", fix)
+    return Problem(node.at, Fault.WRONG_SHAPE, f"{name} needs {wanted}, but has {found}.", fix)

@@ -8,13 +8,14 @@ from dungeonrules.language import types
 from dungeonrules.language.code import BROKEN
 from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.ranges import Span, parse_ranges
-from dungeonrules.language.rules import Row, Table
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.things import title
 from dungeonrules.language.verbs import VERBS, compile_steps
 from dungeonrules.loading.declarations import parse_type, require, typed_value
 from dungeonrules.loading.yaml_mistakes import in_quotes
+from dungeonrules.problems import Fault
 
 _NUMBER = re.compile(r"[-+−]?(0|[1-9][0-9]{0,17})(\.[0-9]{0,5}[1-9])?")  # `010` and `1.50` stay text, as typed
 _RANGE_LIKE = re.compile(r"[-+<>=\d\s,–—]+")
@@ -25,12 +26,12 @@ def declare_tables(names: Names, section: Node) -> None:
         require(names, key, node, "rows", "Add `rows:`, with lines such as `1-3: Nothing.` under it.")
         rows = _rows(node["rows"])
         if not rows and node["rows"].shape in ("list", "mapping"):
-            names.report(node["rows"].place, "missing-key", f"`{key.text}` has no rows.", "Add at least one.")
-        table = Table(key.text, key.place, _type(names, node, rows), title=node["name"].text or title(key.text))
+            names.report(node["rows"].at, Fault.MISSING_KEY, f"`{key.text}` has no rows.", "Add at least one.")
+        table = Table(key.text, key.at, _type(names, node, rows), title=node["name"].text or title(key.text))
         table.about, table.secret = node["about"].text, node["secret"].is_true
         roll = node["roll"]
         if not roll and rows and node["rows"].shape == "list" and rows[0][1] is node["rows"].items[0]:
-            roll = Node("text", key.place, f"1d{len(rows)}")
+            roll = Node("text", key.at, f"1d{len(rows)}")
         table.roll = BROKEN if roll or not rows else None
         names.tables[key.text] = table
         names.pending[table] = partial(_compile, names, table, roll, rows)
@@ -40,7 +41,7 @@ def _rows(node: Node) -> list[tuple[Node, Node]]:
     """A list is numbered from 1, unless its items bring their own ranges."""
     if node.items and all(len(item.pairs) == 1 and _RANGE_LIKE.fullmatch("".join(item.pairs)) for item in node.items):
         return [pair for item in node.items for pair in item]
-    return list(node) or [(Node("text", item.place, str(number)), item) for number, item in enumerate(node.items, 1)]
+    return list(node) or [(Node("text", item.at, str(number)), item) for number, item in enumerate(node.items, 1)]
 
 
 def _type(names: Names, node: Node, rows: list[tuple[Node, Node]]) -> types.Type:
@@ -63,8 +64,8 @@ def _compile(names: Names, table: Table, roll: Node, rows: list[tuple[Node, Node
     for key, node in rows:
         spans: tuple[Span, ...] = ()
         with names.collecting():
-            spans = parse_ranges(re.sub(r"\b0$", "10", key.text) if zero_is_ten else key.text, key.place, double_zero)
-        built.append(_row(Scope(names, ("table", table.name, key.text)), table, Row(key.text, spans, key.place, node)))
+            spans = parse_ranges(re.sub(r"\b0$", "10", key.text) if zero_is_ten else key.text, key.at, double_zero)
+        built.append(_row(Scope(names, ("table", table.name, key.text)), table, Row(key.text, spans, key.at, node)))
     table.rows = tuple(built)
     spans_of_rows = [(span, row) for row in built for span in _joined(row.spans)]
     table.ranges = tuple(sorted(spans_of_rows, key=lambda pair: pair[0]))
@@ -83,16 +84,16 @@ def _joined(spans: tuple[Span, ...]) -> list[Span]:
 def _row(scope: Scope, table: Table, row: Row) -> Row:
     node, names = row.node, scope.names
     if not node:
-        names.report(row.place, "missing-key", "This row has no result.", "Write one, even if it is only `Nothing.`")
+        names.report(row.at, Fault.MISSING_KEY, "This row has no result.", "Write one, even if it is only `Nothing.`")
     elif table.type != types.STEPS:
         return replace(row, value=typed_value(scope, node, table.type))
     elif node.shape == "text":
         return replace(row, value=scope.text(node))
-    elif node.place.source_line[node.place.column - 1 :].startswith("[") and not any(
+    elif node.at.source_line[node.at.column - 1 :].startswith("[") and not any(
         item.pairs or item.text in VERBS for item in node.items
     ):
-        fix = f"Put it in quotes: {in_quotes(node.place.source_line[node.place.column - 1 :])}"
-        names.report(node.place, "needs-quotes", "Text in square brackets is read as a list.", fix)
+        fix = f"Put it in quotes: {in_quotes(node.at.source_line[node.at.column - 1 :])}"
+        names.report(node.at, Fault.NEEDS_QUOTES, "Text in square brackets is read as a list.", fix)
     else:
         row.steps = compile_steps(scope, node)
         row.size = scope.size + 1

@@ -6,7 +6,7 @@ import re
 from ruamel.yaml.reader import ReaderError
 
 from dungeonrules import limits
-from dungeonrules.problems import Place, Problem
+from dungeonrules.problems import Fault, Position, Problem
 
 _LINE = re.compile(r"(?P<lead> *(?:- +)*)(?:(?P<key>[^\s#\"'{\[](?:(?!: ).)*): +)?(?P<value>.*?) *")
 _NO_SPACE = re.compile(r"( *(?:- +)*[^\s:#\"'{\[][^:#]*):(?=\S)(?!.*: )")
@@ -19,11 +19,11 @@ def in_quotes(text: str) -> str:
 
 
 def unreadable(error: ReaderError, data: bytes, name: str) -> Problem:
-    place = Place(name, data[: error.position].count(b"\n") + 1)
+    at = Position(name, data[: error.position].count(b"\n") + 1)
     if error.encoding == "unicode" and error.character:
         message = f"There is an invisible control character (U+{error.character:04X}) near this line."
-        return Problem(place, "not-unicode", message, "Remove it, or type the line again.")
-    return Problem(place, "not-unicode", "This file is not Unicode text.", "Save it as UTF-8.")
+        return Problem(at, Fault.NOT_UNICODE, message, "Remove it, or type the line again.")
+    return Problem(at, Fault.NOT_UNICODE, "This file is not Unicode text.", "Save it as UTF-8.")
 
 
 def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
@@ -33,8 +33,8 @@ def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
     number, match = odd[0]
     what = "a tab" if match[1] == "\t" else "a no-break space (it comes with text pasted from a page)"
     more = f", and so are {len(odd) - 1} more" if odd[1:] else ""
-    place = Place(name, number, match.start(1) + 1, lines)
-    return [Problem(place, "bad-indent", f"This line is indented with {what}{more}.", "Indent with plain spaces.")]
+    at = Position(name, number, match.start(1) + 1, lines)
+    return [Problem(at, Fault.BAD_INDENT, f"This line is indented with {what}{more}.", "Indent with plain spaces.")]
 
 
 def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str | None]:
@@ -46,46 +46,48 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
     said = f"{getattr(error, 'context', '')} {getattr(error, 'problem', '')}"
     if "depth" in said or isinstance(error, RecursionError):
         message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
-        return Problem(Place(name, line + 1, column + 1, lines), "limit", message, "Flatten it."), None
+        return Problem(Position(name, line + 1, column + 1, lines), Fault.LIMIT, message, "Flatten it."), None
     if lines[line].startswith("```"):
         fix = "Remove this line, and its twin at the end."
-        return Problem(Place(name, line + 1, 1, lines), "bad-yaml", "This is a Markdown fence, not YAML.", fix), None
+        return Problem(
+            Position(name, line + 1, 1, lines), Fault.BAD_YAML, "This is a Markdown fence, not YAML.", fix
+        ), None
     opened = min(marks[-1].line, last) if marks and re.search("quoted|flow|simple key|block scalar", said) else line
     earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
     for number, find in ((opened, _no_space), (opened, _unquoted), (earlier, _no_space), (line, _unquoted)):
         if (
             0 <= number < len(lines)
             and len(lines[number]) < 2000
-            and (found := find(Place(name, number + 1, 1, lines)))
+            and (found := find(Position(name, number + 1, 1, lines)))
         ):
             return found
-    place = Place(name, opened + 1, marks[-1].column + 1 if opened != line else column + 1, lines)
+    at = Position(name, opened + 1, marks[-1].column + 1 if opened != line else column + 1, lines)
     if not marks or lines[line].startswith("%"):
-        return Problem(place, "bad-yaml", "This line cannot be read.", "Remove any `%` header or `\\` from it."), None
+        return Problem(at, Fault.BAD_YAML, "This line cannot be read.", "Remove any `%` header or `\\` from it."), None
     if "flow" in said or "quoted" in said:
-        return Problem(place, "bad-yaml", "A bracket or quotation mark here is not closed.", "Close it."), None
+        return Problem(at, Fault.BAD_YAML, "A bracket or quotation mark here is not closed.", "Close it."), None
     if "simple key" in said:
         fix = "Add a colon after its name; or, if it continues the line above, indent it further."
-        return Problem(place, "bad-yaml", "This line has no `name:` of its own.", fix), None
+        return Problem(at, Fault.BAD_YAML, "This line has no `name:` of its own.", fix), None
     if "mapping values" in said and ":" not in lines[earlier]:
-        place = Place(name, earlier + 1, len(lines[earlier].rstrip()) + 1, lines)
-        return Problem(place, "bad-yaml", "A colon seems to be missing here.", "Add one after the name."), None
-    place = Place(name, line + 1, len(lines[line]) - len(lines[line].lstrip()) + 1, lines)
+        at = Position(name, earlier + 1, len(lines[earlier].rstrip()) + 1, lines)
+        return Problem(at, Fault.BAD_YAML, "A colon seems to be missing here.", "Add one after the name."), None
+    at = Position(name, line + 1, len(lines[line]) - len(lines[line].lstrip()) + 1, lines)
     fix = "Lines that belong together start in the same column, either all with `- ` or all without."
-    return Problem(place, "bad-indent", "This line does not line up with those above it.", fix), None
+    return Problem(at, Fault.BAD_INDENT, "This line does not line up with those above it.", fix), None
 
 
-def _no_space(place: Place) -> tuple[Problem, str] | None:
-    line = place.source_line
+def _no_space(at: Position) -> tuple[Problem, str] | None:
+    line = at.source_line
     if not (match := _NO_SPACE.match(line)):
         return None
     mended = f"{match[1]}: {line[match.end() :]}"
-    at = Place(place.file, place.line, match.end(), place.lines)
-    return Problem(at, "bad-yaml", "A colon needs a space after it.", f"Write `{mended.strip()}`."), mended
+    at = Position(at.file, at.line, match.end(), at.lines)
+    return Problem(at, Fault.BAD_YAML, "A colon needs a space after it.", f"Write `{mended.strip()}`."), mended
 
 
-def _unquoted(place: Place) -> tuple[Problem, str] | None:
-    line = place.source_line
+def _unquoted(at: Position) -> tuple[Problem, str] | None:
+    line = at.source_line
     parts = _LINE.fullmatch(line)
     if not parts or line.startswith("%"):
         return None
@@ -108,5 +110,5 @@ def _unquoted(place: Place) -> tuple[Problem, str] | None:
         else:
             return None
     mended = line[:start] + in_quotes(line[start:end]) + line[end:]
-    at = Place(place.file, place.line, start + 1, place.lines)
-    return Problem(at, "needs-quotes", cause, f"Put it in quotes: {mended.strip()}"), mended
+    at = Position(at.file, at.line, start + 1, at.lines)
+    return Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {mended.strip()}"), mended

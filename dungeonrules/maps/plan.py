@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
+from dungeonrules.language.chance import Chance
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.things import Entry
 from dungeonrules.maps.picture import Picture, Survey
@@ -38,6 +39,8 @@ class Plan(Protocol):
     """One entry of `maps`, ready to be built."""
 
     node: Node  # its YAML, for the places of mistakes: `node["width"].place`, `node["drawing"].at(offset)`
+
+    chance: Chance
 
     def random(self) -> float: ...
 

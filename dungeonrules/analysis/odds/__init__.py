@@ -10,21 +10,21 @@ from typing import Any
 
 from dungeonrules.analysis.odds.expressions import Odds
 from dungeonrules.language.code import Code
-from dungeonrules.language.rules import Row, Rules, Table
+from dungeonrules.language.pack import Pack, Row, Table
 from dungeonrules.language.things import Thing
 
 __all__ = ["Odds", "distribution", "row_chances"]
 
 
 def distribution(
-    code: Code, rules: Rules, stats: Mapping[str, Any] | None = None, this: Thing | None = None
+    code: Code, pack: Pack, stats: Mapping[str, Any] | None = None, this: Thing | None = None
 ) -> dict[Any, Fraction]:
     """The chance of each value; numbers come in order. Give `this` for a field or stat of an entry."""
-    odds = Odds(rules, stats, code.tree.place)
+    odds = Odds(pack, stats, code.tree.at)
     return odds.chances(odds.of_code(code, {"this": this} if this else {}))
 
 
-def row_chances(table: Table, rules: Rules, stats: Mapping[str, Any] | None = None) -> dict[Row, Fraction]:
+def row_chances(table: Table, pack: Pack, stats: Mapping[str, Any] | None = None) -> dict[Row, Fraction]:
     """Every row, in order; one that cannot come up has 0."""
-    odds = Odds(rules, stats, table.place)
+    odds = Odds(pack, stats, table.at)
     return dict.fromkeys(table.rows, Fraction(0)) | odds.chances(odds.of_rows(table))

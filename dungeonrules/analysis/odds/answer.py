@@ -11,7 +11,7 @@ from dungeonrules.analysis.odds.expressions import Odds
 from dungeonrules.analysis.odds.spreads import Spread, combine
 from dungeonrules.analysis.odds.tables import ByModifier, by_modifier, results
 from dungeonrules.language.code import Code
-from dungeonrules.language.rules import Rules, Table
+from dungeonrules.language.pack import Pack, Table
 
 
 @dataclass(frozen=True)
@@ -23,21 +23,21 @@ class Answer:
     by_modifier: ByModifier | None
 
 
-def answer(what: Table | Code, rules: Rules, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS) -> Answer:
-    place = what.place if isinstance(what, Table) else what.tree.place
-    odds = Odds(rules, stats, place, depth)
+def answer(what: Table | Code, pack: Pack, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS) -> Answer:
+    at = what.at if isinstance(what, Table) else what.tree.at
+    odds = Odds(pack, stats, at, depth)
     spread = results(odds, what) if isinstance(what, Table) else odds.of_code(what, {})
     read, run = odds.scene.stats_read, odds.scene.run
 
     def plainly(value: Any) -> Any:
-        return value if isinstance(value, int | Fraction) else run.describe(value, place)
+        return value if isinstance(value, int | Fraction) else run.describe(value, at)
 
     kinds, mean = set(map(type, spread.weights)), None
     if kinds <= {int, Fraction}:
         mean = _mean(odds, spread)
     elif kinds != {bool}:
-        spread = combine(odds.budget, lambda value: run.describe(value, place), [spread], 10)
-    modifiers = by_modifier(Odds(rules, stats, place, depth), what) if isinstance(what, Table) else None
+        spread = combine(odds.budget, lambda value: run.describe(value, at), [spread], 10)
+    modifiers = by_modifier(Odds(pack, stats, at, depth), what) if isinstance(what, Table) else None
     taken = {name: plainly(value) for name, value in read.items()}
     return Answer(odds.chances(spread), mean, taken, depth if odds.exploded else None, modifiers)
 

@@ -16,12 +16,12 @@ from dungeonrules.analysis.odds.scene import Rolls, Scene
 from dungeonrules.analysis.odds.spreads import Budget, Spread, branch, certain, combine, compare
 from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, VARIES, Code, Frame
-from dungeonrules.language.rules import Row, Rules, Table
+from dungeonrules.language.pack import Pack, Row, Table
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Entry, Thing
 from dungeonrules.language.types import FLAG
 from dungeonrules.language.values import whole
-from dungeonrules.problems import NOWHERE, PackError, Place, mistake
+from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
 
 _SUMS = {"+": operator.add, "-": operator.sub}
 _EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
@@ -32,14 +32,14 @@ class Odds:
 
     def __init__(
         self,
-        rules: Rules,
+        pack: Pack,
         stats: Mapping[str, Any] | None = None,
-        place: Place = NOWHERE,
+        at: Position = NOWHERE,
         depth: int = limits.EXPLOSIONS,
     ) -> None:
-        self.rules = rules
-        self.budget = Budget(place)
-        self.scene = Scene(rules, stats or {}, self.budget)
+        self.pack = pack
+        self.budget = Budget(at)
+        self.scene = Scene(pack, stats or {}, self.budget)
         self.depth = depth  # how often a die may explode
         self.exploded = False  # some die does, so `depth` has a part in the answer
         self._known: dict[object, Spread | None] = {}  # None while it is being worked out
@@ -72,13 +72,13 @@ class Odds:
     def of_rows(self, table: Table) -> Spread:
         if table.roll is None:
             fix = f"Give it a `roll:`, or look a number up with `{table.name}(…)`."
-            raise mistake(table.place, "not-rollable", f"The table `{table.name}` does not say what to roll.", fix)
+            raise mistake(table.at, Fault.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
         return self.rows_for(table, self.of_code(table.roll, {}))
 
     def rows_for(self, table: Table, numbers: Spread) -> Spread:
-        place = table.roll.tree.place if table.roll else table.place
+        at = table.roll.tree.at if table.roll else table.at
         found = combine(
-            self.budget, lambda number: table.row_for(whole(number, place), place), [numbers], 3 + len(table.rows) // 4
+            self.budget, lambda number: table.row_for(whole(number, at), at), [numbers], 3 + len(table.rows) // 4
         )
         return Spread({row: found.weights[row] for row in table.rows if row in found.weights}, found.total)
 
@@ -111,11 +111,11 @@ class Odds:
         self.exploded |= tree.dice.explodes
         if tree.count is None:
             return of_dice(self.budget, tree.dice, self.depth)
-        counts, place = self.of(tree.count, frame), tree.place
+        counts, at = self.of(tree.count, frame), tree.at
         return branch(
             self.budget,
             counts,
-            lambda count: of_dice(self.budget, tree.dice.times(whole(count, place), place), self.depth),
+            lambda count: of_dice(self.budget, tree.dice.times(whole(count, at), at), self.depth),
         )
 
     def _by_chance(self, tree: Tree, frame: Frame) -> Spread:
@@ -129,13 +129,13 @@ class Odds:
                     self.budget, left, lambda one: certain(one) if bool(one) is stops else self.of(tree.right, frame)
                 )
                 return combine(self.budget, bool, [either]) if self.scene.compiled(tree, frame).type == FLAG else either
-            case syntax.Member() if tree.name.name not in self.rules.kinds:
+            case syntax.Member() if tree.name.name not in self.pack.kinds:
                 return branch(self.budget, self.of(tree.owner, frame), lambda thing: self._read(thing, tree.name))
             case syntax.Name():
-                if formula := self.rules.settings.get(tree.name) or self.rules.formulas.get(tree.name):
+                if formula := self.pack.settings.get(tree.name) or self.pack.formulas.get(tree.name):
                     return self.of_code(formula.code, {})
-                if tree.name in self.rules.tables:
-                    return self._values(self.final_rows(self.rules.tables[tree.name]))
+                if tree.name in self.pack.tables:
+                    return self._values(self.final_rows(self.pack.tables[tree.name]))
             case syntax.Call():
                 return self._call(tree, frame)
         return self._applied(tree, frame)
@@ -147,10 +147,10 @@ class Odds:
         if isinstance(thing, Thing) and name.name != "name" and name.name in thing.entry.fields:
             return self.of_code(thing.entry.fields[name.name], {"this": thing})
         run = self.scene.run
-        return certain(run.read(thing, name.name, run.player, name.place))
+        return certain(run.read(thing, name.name, run.player, name.at))
 
     def _call(self, tree: syntax.Call, frame: Frame) -> Spread:
-        budget, formula, table = self.budget, self.rules.formulas.get(tree.name), self.rules.tables.get(tree.name)
+        budget, formula, table = self.budget, self.pack.formulas.get(tree.name), self.pack.tables.get(tree.name)
         if not (formula or table or tree.name == "any" or tree.name in _EXTREMES):
             return self._applied(tree, frame)
         parts = [self.of(argument, frame) for argument in tree.arguments]
@@ -164,7 +164,7 @@ class Odds:
         if not all(map(_all_numbers, parts)):
             return self._applied(tree, frame)
         if table:
-            rows = combine(budget, lambda number: table.row_for(number, tree.place), parts, 3 + len(table.rows) // 4)
+            rows = combine(budget, lambda number: table.row_for(number, tree.at), parts, 3 + len(table.rows) // 4)
             return self._values(rows)
         return reduce(lambda *pair: combine(budget, _EXTREMES[tree.name], pair, 2), parts)
 
@@ -172,7 +172,7 @@ class Odds:
         run, shares = self.scene.run, Counter[Any]()
         for item in (item for value in values for item in (value if isinstance(value, tuple) else (value,))):
             self.budget.pay(10)
-            shares[item] += max(0, run.read(item, "found", run.player, tree.place)) if isinstance(item, Entry) else 1
+            shares[item] += max(0, run.read(item, "found", run.player, tree.at)) if isinstance(item, Entry) else 1
         scale = math.lcm(*(share.denominator for share in shares.values()))
         weights = {item: int(share * scale) for item, share in shares.items() if share}
         return Spread(weights, sum(weights.values())) if weights else certain(None)
@@ -218,7 +218,7 @@ def _with_names(tree: Tree, names: Mapping[Tree, str]) -> Tree:
     def named(part: Any) -> Any:
         if isinstance(part, tuple):
             return tuple(map(named, part))
-        return syntax.Name(part.source, part.place, names[part]) if part in names else part
+        return syntax.Name(part.source, part.at, names[part]) if part in names else part
 
     return replace(tree, **{field: named(getattr(tree, field)) for field in _part_fields(tree)})
 
@@ -236,4 +236,4 @@ def _rolls_again(table: Table, row: Row) -> bool:
 
 
 def _no_odds(tree: Tree, why: str) -> PackError:
-    return mistake(tree.place, "no-odds", f"This has no exact odds. {why}", "Sample it with `roll --times`.")
+    return mistake(tree.at, Fault.NO_ODDS, f"This has no exact odds. {why}", "Sample it with `roll --times`.")

@@ -10,7 +10,7 @@ from dungeonrules.analysis.rolling import fresh_game
 from dungeonrules.engine.run import Run
 from dungeonrules.language.code import Code, Frame
 from dungeonrules.language.names import Names
-from dungeonrules.language.rules import Rules
+from dungeonrules.language.pack import Pack
 from dungeonrules.language.runtime import work_out
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.syntax import Tree
@@ -41,23 +41,23 @@ class _Sheet(dict[str, Any]):
 
 
 @lru_cache(maxsize=1)
-def _new_game(rules: Rules) -> tuple[Run, dict[str, Any]]:
+def _new_game(pack: Pack) -> tuple[Run, dict[str, Any]]:
     """Kept, since building a map is slow and expressions change nothing."""
-    run = fresh_game(rules, SEED)
+    run = fresh_game(pack, SEED)
     run.random = _no_dice
     return run, run.player.stats
 
 
 class Scene:
-    def __init__(self, rules: Rules, stats: Mapping[str, Any], budget: Budget) -> None:
-        self.rules = rules
+    def __init__(self, pack: Pack, stats: Mapping[str, Any], budget: Budget) -> None:
+        self.pack = pack
         self._stats = stats
         self._budget = budget
         self._compiled: dict[Tree, Code] = {}
 
     @cached_property
     def _game(self) -> tuple[Run, _Sheet]:
-        run, stats = _new_game(self.rules)
+        run, stats = _new_game(self.pack)
         return run, _Sheet({**stats, **self._stats})
 
     @property
@@ -70,12 +70,12 @@ class Scene:
     @property
     def stats_read(self) -> dict[str, Any]:
         sheet = self._game[1]
-        return {name: sheet[name] for name in self.rules.game.player.kind.stats if name in sheet.read}
+        return {name: sheet[name] for name in self.pack.game.player.kind.stats if name in sheet.read}
 
     def compiled(self, tree: Tree, frame: Frame, types: Mapping[str, Type] | None = None) -> Code:
         """One part of an expression. `types` has the names that stand in for its own parts."""
         if tree not in self._compiled:
-            names = Names.of(self.rules)
+            names = Names.of(self.pack)
             scope = Scope(names, ("odds",), frame)
             scope.locals |= types or {}
             code = scope.part(tree, RANKED if getattr(tree, "operator", "") == "by" else ANY)
@@ -91,7 +91,7 @@ class Scene:
         """Raises `Rolls` if chance has a part in it."""
         run = self.run
         try:
-            value = work_out(run, code, {"me": run.player, **frame}, code.tree.place)
+            value = work_out(run, code, {"me": run.player, **frame}, code.tree.at)
         finally:
             self._budget.pay(10 + 2 * (limits.STEPS - run.budget))
         return tuple(value) if isinstance(value, list) else value

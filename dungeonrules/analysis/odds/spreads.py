@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
-from dungeonrules.problems import PackError, Place, mistake
+from dungeonrules.problems import Fault, PackError, Position, mistake
 
 MOST_WORK = 6_000_000  # multiplications of small numbers: a second or two
 MOST_OUTCOMES = 100_000
@@ -29,8 +29,8 @@ def certain(value: Any) -> Spread:
 class Budget:
     """Work is paid for before it is done, so what is too large is refused at once."""
 
-    def __init__(self, place: Place) -> None:
-        self.place = place
+    def __init__(self, at: Position) -> None:
+        self.at = at
         self.left = MOST_WORK
 
     def pay(self, operations: int, bits: float = 0, outcomes: int = 0) -> None:
@@ -45,7 +45,7 @@ class Budget:
     def refusal(self, limit: str) -> PackError:
         message = f"This is too large to work out exactly: it is past the limit of {limit}."
         fix = "Use fewer dice, or a smaller `--depth` if they explode; or sample with `roll --times`."
-        return mistake(self.place, "limit", message, fix)
+        return mistake(self.at, Fault.LIMIT, message, fix)
 
 
 def _slowness(parts: Sequence[Spread]) -> int:

@@ -13,11 +13,11 @@ from dungeonrules.analysis.rolling import summary
 from dungeonrules.language import syntax
 from dungeonrules.language.code import BROKEN, VARIES, Code
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.parser import parse_text
-from dungeonrules.language.rules import Row, Table
 from dungeonrules.language.things import capital
 from dungeonrules.language.values import Number
-from dungeonrules.problems import PackError
+from dungeonrules.problems import Fault, PackError
 
 _MOST_MODIFIERS = 201
 _DEEPEST = 30
@@ -38,7 +38,7 @@ def _row(odds: Odds, row: Row, within: tuple[Table, ...]) -> Spread:
     run = odds.scene.run
 
     def joined(*values: object) -> str:
-        words = [run.describe(value, row.place) for value in values]
+        words = [run.describe(value, row.at) for value in values]
         odds.budget.pay(sum(map(len, words)) // 8)
         return (" " if words[0].endswith((".", "!", "?")) else gap).join(words)
 
@@ -46,7 +46,7 @@ def _row(odds: Odds, row: Row, within: tuple[Table, ...]) -> Spread:
 
 
 def _step(odds: Odds, verb: str, value: Node, within: tuple[Table, ...]) -> Spread:
-    table = odds.rules.tables.get(value.text) if verb == "roll" else None
+    table = odds.pack.tables.get(value.text) if verb == "roll" else None
     if table:
         endless = table in within or len(within) > _DEEPEST
         return certain(f"(roll: {table.name})") if endless else results(odds, table, within)
@@ -93,7 +93,7 @@ def by_modifier(odds: Odds, table: Table) -> ByModifier | None:
         try:
             rows[modifier] = dict.fromkeys(table.rows, Fraction(0)) | odds.chances(odds.rows_for(table, moved))
         except PackError as error:
-            if error.problems[0].code != "no-row":
+            if error.problems[0].code != Fault.GAP:
                 return None
     source = " ".join(f"{'+' if sign > 0 else '-'} {term.source}" for sign, term in varying).removeprefix("+ ")
     return ByModifier(source, int(now), rows) if len(rows) > 1 else None
@@ -109,7 +109,7 @@ def _terms(tree: syntax.Tree, sign: int) -> Iterator[tuple[int, syntax.Tree]]:
 
 def _bounds(odds: Odds, varying: list[tuple[int, syntax.Tree]]) -> list[Number | float]:
     """A modifier that is one stat keeps within that stat's `min` and `max`."""
-    (sign, term), stats = varying[0], odds.rules.game.player.kind.stats
+    (sign, term), stats = varying[0], odds.pack.game.player.kind.stats
     stat = stats.get(term.name) if len(varying) == 1 and isinstance(term, syntax.Name) else None
     ends = zip((stat.low, stat.high) if stat else (None, None), (-math.inf, math.inf), strict=True)
     return sorted(sign * (code.fixed if code and code.fixed is not VARIES else open_end) for code, open_end in ends)

@@ -14,17 +14,17 @@ from dungeonrules.analysis.rulebook.wording import Said, Wording
 from dungeonrules.language import types
 from dungeonrules.language.code import VARIES
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.rules import Row, Rules, Table
+from dungeonrules.language.pack import Pack, Row, Table
 from dungeonrules.language.things import Entry, capital, title
 from dungeonrules.loading.schema import MENU_KEYS
-from dungeonrules.problems import PackError, Place, mistake, suggest
+from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
 
 _ATTEMPTS = 3  # at sums that turn out too large, in one book; each takes a second or two
 
 
-def rulebook(rules: Rules, name: str | None = None) -> list[Section]:
+def rulebook(pack: Pack, name: str | None = None) -> list[Section]:
     """All of it, or what one name means: a table, a kind, an entry, a rule, or a whole section such as `tables`."""
-    sections = [section for section in _Book(rules).sections() if section.rows or not section.headings]
+    sections = [section for section in _Book(pack).sections() if section.rows or not section.headings]
     if name is None:
         return sections
     wanted = _spelling(name)
@@ -37,7 +37,9 @@ def rulebook(rules: Rules, name: str | None = None) -> list[Section]:
     if found := whole or parts:
         return found
     known = [word for each in sections for word in (each.name, each.group, *(row.name for row in each.rows)) if word]
-    raise mistake(Place("NAME", lines=[name]), "unknown-name", f"`{rules.name}` has no `{name}`.", suggest(name, known))
+    raise mistake(
+        Position("NAME", lines=[name]), Fault.UNKNOWN_NAME, f"`{pack.name}` has no `{name}`.", suggest(name, known)
+    )
 
 
 def _spelling(name: str) -> str:
@@ -45,23 +47,23 @@ def _spelling(name: str) -> str:
 
 
 class _Book:
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.source, self.wording = rules, rules.source, Wording(rules)
-        self.odds, self.attempts = Odds(rules), _ATTEMPTS
-        self.modified = {use.owner[1] for use in rules.uses if use.what == "stat" and use.owner[:-1] == ("table",)}
+    def __init__(self, pack: Pack) -> None:
+        self.pack, self.source, self.wording = pack, pack.source, Wording(pack)
+        self.odds, self.attempts = Odds(pack), _ATTEMPTS
+        self.modified = {use.owner[1] for use in pack.uses if use.what == "stat" and use.owner[:-1] == ("table",)}
 
     def sections(self) -> Iterator[Section]:
-        rules, wording, game = self.rules, self.wording, self.rules.game
+        pack, wording, game = self.pack, self.wording, self.pack.game
         credit = f"By {game.author}" if game.author else ""
         score = wording.value(self.source["game"]["score"])
         score = f"Your score is: {score}." if score not in ("", "score") else ""
         notes = [game.about, credit, *wording.text(self.source["game"]["help"]).split("\n\n"), score]
         yield Section("game", game.title, [note for note in notes if note])
         yield Section("settings", "Settings", [], ["Setting", "Value"], self._named("settings"))
-        for kind in sorted(rules.kinds.values(), key=lambda kind: kind is not game.player.kind):
+        for kind in sorted(pack.kinds.values(), key=lambda kind: kind is not game.player.kind):
             if kind.entries:
                 yield KindPage(kind, wording, self._about).section()
-        yield from map(self._table, rules.tables.values())
+        yield from map(self._table, pack.tables.values())
         moments = {"start": "At the start", "ends": "After each action"}
         rows = [
             Listing(key, [words], wording.steps(self.source[key])) for key, words in moments.items() if self.source[key]
@@ -76,7 +78,7 @@ class _Book:
         """A comment beside a setting or a formula says what it is for."""
         rows = []
         for key, node in self.source[section]:
-            comment = re.search(r"\s#\s+([^\"']*|.*[^\"'])$", key.place.source_line)
+            comment = re.search(r"\s#\s+([^\"']*|.*[^\"'])$", key.at.source_line)
             value = self.wording.value(node, fill_in=section != "settings")
             rows.append(self._listing(key, [Said(f"{value}  ({comment[1]})" if comment else value)]))
         return rows
@@ -134,6 +136,6 @@ class _Book:
         try:
             return self.odds.chances(work(self.odds)) if self.attempts else {}
         except PackError as error:
-            if error.problems[0].code == "limit":
-                self.odds, self.attempts = Odds(self.rules), self.attempts - 1
+            if error.problems[0].code == Fault.LIMIT:
+                self.odds, self.attempts = Odds(self.pack), self.attempts - 1
             return {}

@@ -17,8 +17,8 @@ _ROOM_FOR_MINOR = 36  # past this, a minor column would push the notes onto line
 class KindPage:
     def __init__(self, kind: Kind, wording: Wording, about: Callable[[Entry], str]) -> None:
         self.kind, self.wording, self.about = kind, wording, about
-        self.declared = wording.rules.source["kinds"][kind.name]
-        self.nodes = {entry: wording.rules.source[kind.name][entry.id] for entry in kind.entries}
+        self.declared = wording.pack.source["kinds"][kind.name]
+        self.nodes = {entry: wording.pack.source[kind.name][entry.id] for entry in kind.entries}
         self.labels = {name: stat.label for name, stat in kind.stats.items()}
         self.labels |= {name: title(name) for name in kind.fields if name not in _UNPRINTED}
 

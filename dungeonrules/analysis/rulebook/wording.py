@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Pack
 from dungeonrules.language.parser import parse_text
-from dungeonrules.language.rules import Rules
 from dungeonrules.language.things import capital, title
 from dungeonrules.language.tokens import NAME
 from dungeonrules.language.verbs import VERBS
@@ -54,11 +54,11 @@ class Said(NamedTuple):
 
 
 class Wording:
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        shared = Counter(table.title for table in rules.tables.values())
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        shared = Counter(table.title for table in pack.tables.values())
         self.table_titles = {
-            name: table.title if shared[table.title] == 1 else title(name) for name, table in rules.tables.items()
+            name: table.title if shared[table.title] == 1 else title(name) for name, table in pack.tables.items()
         }
 
     def value(self, node: Node, fill_in: bool = True) -> str:
@@ -76,7 +76,7 @@ class Wording:
                 return _SIGNS.get(match[0], match[0])
             first, *members = match["name"].split(".")
             is_tested = re.match(r" ?[<>=!]+ ?\d", match.string[match.end() :])  # "if 0 > 0" would say nothing
-            setting = self.rules.source["settings"][first].text if fill_in and not (match["open"] or is_tested) else ""
+            setting = self.pack.source["settings"][first].text if fill_in and not (match["open"] or is_tested) else ""
             if 0 < len(setting) <= _SHORT_SETTING and not members and setting.lower() not in ("true", "false"):
                 words = self.phrase(setting, fill_in=False)
                 return f"({words})" if " " in setting and match[0] != source else words
@@ -95,7 +95,7 @@ class Wording:
 
         def blank(source: str) -> str:
             words = "your name" if source == "me" else self.phrase(source)
-            return words if source in self.rules.settings and words[:1].isdecimal() else f"[{words}]"
+            return words if source in self.pack.settings and words[:1].isdecimal() else f"[{words}]"
 
         parts = parse_text(node).parts
         return "".join(part if isinstance(part, str) else blank(part.source) for part in parts)
@@ -156,7 +156,7 @@ def _pairs(node: Node) -> Iterator[tuple[Node, Node]]:
         if item.shape == "list":
             yield from _pairs(item)
         elif item.shape == "text":
-            yield item, Node("empty", item.place)
+            yield item, Node("empty", item.at)
         yield from item
 
 

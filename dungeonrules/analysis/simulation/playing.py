@@ -14,9 +14,9 @@ from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.searching import Searcher
 from dungeonrules.engine.state import SEATED, TURNS
-from dungeonrules.language.rules import Row, Rules
+from dungeonrules.language.pack import Pack, Row
 from dungeonrules.language.things import HOLDER, SEAT, title
-from dungeonrules.problems import NOWHERE, PackError, Place, Problem, mistake, suggest
+from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
 
 MOST_ACTIONS = 2_000
 PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
@@ -30,39 +30,39 @@ _ACTION_COST = 50  # the engine's own share, in steps
 class Version:
     """What to play, and how."""
 
-    rules: Rules
+    pack: Pack
     bot: str
     players: int
     most_actions: int = MOST_ACTIONS
 
     @staticmethod
     def of(
-        rules: Rules, bot: str | None = None, players: int | None = None, most_actions: int = MOST_ACTIONS
+        pack: Pack, bot: str | None = None, players: int | None = None, most_actions: int = MOST_ACTIONS
     ) -> "Version":
         """The same, checked, and with the pack's defaults."""
-        if not rules.menus and not any(use.what == "ending" for use in rules.uses):
+        if not pack.menus and not any(use.what == "ending" for use in pack.uses):
             fix = "Give it `actions` to play it. For its tables, try `odds` or `roll`."
-            raise mistake(Place(rules.origin.pack), "no-game", f"`{rules.name}` has no game to play.", fix)
-        if bot is not None and bot not in rules.bots:
-            message = f"`{rules.name}` has no bot `{bot}`."
-            raise mistake(Place("--bot", lines=[bot]), "unknown-name", message, suggest(bot, rules.bots))
-        seats = rules.game.players
+            raise mistake(Position(pack.origin.pack), Fault.NO_GAME, f"`{pack.name}` has no game to play.", fix)
+        if bot is not None and bot not in pack.bots:
+            message = f"`{pack.name}` has no bot `{bot}`."
+            raise mistake(Position("--bot", lines=[bot]), Fault.UNKNOWN_NAME, message, suggest(bot, pack.bots))
+        seats = pack.game.players
         if players is not None and players not in seats:
             allowed = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
-            message = f"`{rules.name}` cannot be played by {players}."
-            raise mistake(Place("--players", lines=[str(players)]), "bad-players", message, f"It is for {allowed}.")
-        return Version(rules, bot or rules.game.bot, players or seats[0], most_actions)
+            message = f"`{pack.name}` cannot be played by {players}."
+            raise mistake(
+                Position("--players", lines=[str(players)]), Fault.BAD_PLAYERS, message, f"It is for {allowed}."
+            )
+        return Version(pack, bot or pack.game.bot, players or seats[0], most_actions)
 
     @property
     def sees_everything(self) -> bool:
-        return bool(self.rules.bots[self.bot].searches)
+        return bool(self.pack.bots[self.bot].searches)
 
     @cached_property
     def row_names(self) -> dict[Row, tuple[str, str]]:
         """A table and a range for each row that can be rolled. Charts are looked up, and have no part in chance."""
-        return {
-            row: (table.name, row.label) for table in self.rules.tables.values() if table.roll for row in table.rows
-        }
+        return {row: (table.name, row.label) for table in self.pack.tables.values() if table.roll for row in table.rows}
 
 
 class Played(NamedTuple):
@@ -81,7 +81,7 @@ class Played(NamedTuple):
 
 
 def play(version: Version, seed: int) -> Played:
-    run = new_run(version.rules, seed, version.bot)
+    run = new_run(version.pack, seed, version.bot)
     rows: Counter[Row] = Counter()
     run.rows = rows
     thinking = _left_to_think(run)
@@ -104,7 +104,7 @@ def play(version: Version, seed: int) -> Played:
         played = _ending(run, seed)
     except PackError as error:
         problem = error.problems[0]
-        played = Played(seed, "error", 0, {}, {}, {}, _line(problem.place), problem.message, problem=problem)
+        played = Played(seed, "error", 0, {}, {}, {}, _line(problem.at), problem.message, problem=problem)
     names = version.row_names
     work += thinking - _left_to_think(run)
     return played._replace(
@@ -125,12 +125,12 @@ def _ending(run: Run, seed: int) -> Played:
     if result.score is not None:
         measures["score"] = float(result.score)
     first = run.world.stats[SEATED][0]
-    values = {name: run.read(first, name, first, stat.place) for name, stat in first.entry.kind.stats.items()}
+    values = {name: run.read(first, name, first, stat.at) for name, stat in first.entry.kind.stats.items()}
     stats = {name: float(value) for name, value in values.items() if type(value) in (int, bool, Fraction)}
     after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
     line, seat = _line(run.ended_at or NOWHERE), run.player.stats[SEAT]
     return Played(seed, result.outcome, 0, {}, measures, stats, line, result.text, where, after, seat)
 
 
-def _line(place: Place) -> str:
-    return f"{os.path.basename(place.file)}:{place.line}"
+def _line(at: Position) -> str:
+    return f"{os.path.basename(at.file)}:{at.line}"

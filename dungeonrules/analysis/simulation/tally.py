@@ -39,7 +39,7 @@ class Tally:
         self.wins_by_seat = dict.fromkeys(range(1, version.players + 1), 0)
         self.measures: defaultdict[str, Mean] = defaultdict(Mean)
         self.stats: defaultdict[str, Mean] = defaultdict(Mean)
-        self.charted = "score" if version.rules.game.score else "actions"
+        self.charted = "score" if version.pack.game.score else "actions"
         self.work = self.wasted = 0
         self._rows = dict.fromkeys(version.row_names.values(), 0)
         self._endings: dict[tuple[str, str], Ending] = {}

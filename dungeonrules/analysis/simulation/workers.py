@@ -10,10 +10,10 @@ from multiprocessing import get_context
 from multiprocessing.pool import AsyncResult, Pool
 from typing import NamedTuple
 
-from dungeonrules.analysis.lint import load
 from dungeonrules.analysis.simulation.playing import Played, Version, play
-from dungeonrules.language.rules import Origin
-from dungeonrules.problems import Place, mistake
+from dungeonrules.language.pack import Origin
+from dungeonrules.packs import load
+from dungeonrules.problems import Fault, Position, mistake
 
 Round = list[Played]  # one seed, in each version
 
@@ -49,7 +49,7 @@ def play_all(versions: Sequence[Version], seeds: range, jobs: int) -> Generator[
 
 def _shared(versions: Sequence[Version], seeds: range, jobs: int, batch: int) -> Iterator[Round]:
     recipes = tuple(
-        _Recipe(each.rules.origin, each.rules.digest, each.bot, each.players, each.most_actions) for each in versions
+        _Recipe(each.pack.origin, each.pack.digest, each.bot, each.players, each.most_actions) for each in versions
     )
     waiting: deque[AsyncResult[list[Round]]] = deque()
     with _pool(jobs) as pool:
@@ -77,8 +77,8 @@ def _play_batch(recipes: tuple[_Recipe, ...], seeds: range) -> list[Round]:
 
 @cache
 def _version(recipe: _Recipe) -> Version:
-    rules = load(*recipe.origin)
-    if rules.digest != recipe.digest:
+    pack = load(*recipe.origin)
+    if pack.digest != recipe.digest:
         message = "The pack changed while the games were starting."
-        raise mistake(Place(recipe.origin.pack), "pack-changed", message, "Run the command again.")
-    return Version(rules, recipe.bot, recipe.players, recipe.most_actions)
+        raise mistake(Position(recipe.origin.pack), Fault.PACK_CHANGED, message, "Run the command again.")
+    return Version(pack, recipe.bot, recipe.players, recipe.most_actions)

@@ -89,7 +89,7 @@ class FullScreen:
         except PackError as error:
             self._report(error)
             view = View({}, game.player, game.seat, game.turn, (), None)
-        if game.result and view.map and game.rules.game.secret:
+        if game.result and view.map and game.pack.game.secret:
             session.notify("This is the true map, or as much as fits. M shows all of it, with each player's path.")
         menu = Menu(game.question or Question("choice", wording.ending(session), _AFTERWARDS), self.hotkeys)
         self.scene = Scene(
@@ -150,10 +150,10 @@ class FullScreen:
         TextPager("A problem in the tables", [report(error.problems), advice], hang=0).show(self.keyboard)
 
     def _help(self) -> None:
-        meanings = _HELP | _MAP_HELP if self._now.game.rules.maps else _HELP
+        meanings = _HELP | _MAP_HELP if self._now.game.pack.maps else _HELP
         keys = [Text.assemble((f"{key:9}", KEY), meaning) for key, meaning in meanings.items()]
         text = [Text(printable(self._now.game.help()).strip()), Text(), *keys]
-        TextPager(wording.credit(self._now.game.rules), text, hang=0).show(self.keyboard)
+        TextPager(wording.credit(self._now.game.pack), text, hang=0).show(self.keyboard)
 
     def _why(self) -> None:
         TextPager("Why did that happen?", story.why(self._now.journal.events)).show(self.keyboard)

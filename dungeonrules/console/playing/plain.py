@@ -87,7 +87,7 @@ class Plain:
         while True:
             self.session = self._now = session
             self._hotkeys, self._sheet, self._offered = Hotkeys(typed=True), [], ()
-            say(f"{wording.credit(session.game.rules)}. Type ? for help, or q to quit.")
+            say(f"{wording.credit(session.game.pack)}. Type ? for help, or q to quit.")
             tell(session.journal.events[session.journal.last(TURN) :])
             if not self._to_the_end():
                 return

@@ -70,8 +70,8 @@ class Scene:
 
     def _top_line(self, width: int) -> Text:
         game = self.session.game
-        variants = ", ".join(variant for variant in game.rules.origin.variants if variant in game.rules.variants)
-        left = words(game.rules.game.title, "bold") + words(f"  {variants}", "dim")
+        variants = ", ".join(variant for variant in game.pack.origin.variants if variant in game.pack.variants)
+        left = words(game.pack.game.title, "bold") + words(f"  {variants}", "dim")
         right = Text.assemble((f"Turn {game.turn + (not game.in_action and not game.result)}", "dim"))
         right = right if game.turn or not game.in_action else Text()
         if game.players > 1 and not game.result:
@@ -89,7 +89,7 @@ class Scene:
             ("M", "whole map" if game.result else "map"): picture is not None,
             ("[ ]", "pages"): self.pages > 1,
             ("N", "note"): self.pages > 0,
-            ("U", "undo"): game.rules.game.undo,
+            ("U", "undo"): game.pack.game.undo,
             ("W", "why"): True,
             ("J", "journal"): True,
             ("R", "reload"): True,

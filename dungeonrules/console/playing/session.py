@@ -7,15 +7,15 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from dungeonrules.analysis.lint import load
+from dungeonrules.console.notebook import Notebook
 from dungeonrules.engine.choosers import WrongAnswer, understand
 from dungeonrules.engine.events import Event
-from dungeonrules.engine.notebook import Notebook
 from dungeonrules.engine.saving import journal, saves, scores
 from dungeonrules.engine.saving.journal import TURN, Journal
 from dungeonrules.engine.saving.playthrough import Playthrough
 from dungeonrules.engine.saving.slot import Slot
-from dungeonrules.language.rules import Origin, Rules
+from dungeonrules.language.pack import Origin, Pack
+from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable, quoted
 
 EDITED, UNDO, OWN_DICE = "edited rules", "undo", "own dice"
@@ -36,8 +36,8 @@ class Session:
         self._reread_notebook()
 
     @classmethod
-    def start(cls, rules: Rules, seed: int | None, players: int | None, own_dice: bool, path: Path | None) -> Session:
-        game = Playthrough(rules, seed, players, own_dice)
+    def start(cls, pack: Pack, seed: int | None, players: int | None, own_dice: bool, path: Path | None) -> Session:
+        game = Playthrough(pack, seed, players, own_dice)
         session = cls(game, Journal(), Slot(path) if path else None, secrets.token_hex(8), set())
         session.marks |= {OWN_DICE} if own_dice else set()
         session._hear(game.events)
@@ -63,7 +63,7 @@ class Session:
         save, slot = saves.decode(data, path), Slot(path, data)
         origin = Origin(pack) if pack else Origin(save["pack"], tuple(save["variants"]), tuple(save["settings"]))
         try:
-            rules = load(origin.pack, (*origin.variants, *variants), (*origin.settings, *settings))
+            loaded = load(origin.pack, (*origin.variants, *variants), (*origin.settings, *settings))
         except PackError as error:
             fix = "Mend them and resume; or if they have moved, add `--pack FOLDER`. The save is as it was."
             raise PackError(
@@ -71,7 +71,7 @@ class Session:
             ) from None
         story = Journal.read(journal.beside(slot.path), save["id"], save["journal"])
         try:
-            game, gone, restarted = Playthrough.restore(rules, save)
+            game, gone, restarted = Playthrough.restore(loaded, save)
             session = cls(game, story, slot, save["id"], set(save["marks"]))
         except saves.DAMAGE:
             raise saves.damaged(path) from None
@@ -90,10 +90,10 @@ class Session:
 
     def again(self, seed: int | None = None) -> Session:
         """Another game of the same kind, from the tables as they now are."""
-        rules = load(*self.game.rules.origin)
-        players = self.game.players if self.game.players in rules.game.players else None
-        path = saves.new_path(rules.name) if self.slot else None
-        return Session.start(rules, seed, players, OWN_DICE in self.marks, path)
+        pack = load(*self.game.pack.origin)
+        players = self.game.players if self.game.players in pack.game.players else None
+        path = saves.new_path(pack.name) if self.slot else None
+        return Session.start(pack, seed, players, OWN_DICE in self.marks, path)
 
     def answer(self, answer: str | int) -> list[Event]:
         """Raises `WrongAnswer` or `PackError`, after which the answer has cost nothing."""
@@ -122,7 +122,7 @@ class Session:
         self.save()
 
     def undo(self) -> bool:
-        if not self.game.rules.game.undo:
+        if not self.game.pack.game.undo:
             self.notify("This game does not allow undo.")
         elif not self.game.undo():
             self.notify("There is nothing to undo.")
@@ -147,13 +147,13 @@ class Session:
 
     def reload(self) -> None:
         """Raises `PackError` if the YAML is broken, and then play goes on under the old rules."""
-        rules, stored = load(*self.game.rules.origin), self.game.stored()
-        if rules.digest == self.game.rules.digest:
+        pack, stored = load(*self.game.pack.origin), self.game.stored()
+        if pack.digest == self.game.pack.digest:
             self.notify("The tables have not changed.")
         elif self.game.result:
             self.notify("The next game will use the changed tables.")
         else:
-            self.game, gone, _ = Playthrough.restore(rules, stored)
+            self.game, gone, _ = Playthrough.restore(pack, stored)
             self._go_on_under_new_rules(
                 gone, bool(stored["answers"]), "The tables have been reloaded. What is already in play stays as it is."
             )
@@ -182,7 +182,7 @@ class Session:
             return f" The old save is kept as {kept}."
 
     def _move_out(self) -> None:
-        self.slot = Slot(saves.new_path(self.game.rules.name))
+        self.slot = Slot(saves.new_path(self.game.pack.name))
         self.journal.start_afresh()
 
     def _take_back(self, length: int) -> None:
@@ -210,8 +210,8 @@ class Session:
     def save(self) -> None:
         if self.slot is None:
             return
-        game, origin = self.game, self.game.rules.origin
-        summary = {"id": self.id, "title": game.rules.game.title, "name": game.player, "turn": game.turn}
+        game, origin = self.game, self.game.pack.origin
+        summary = {"id": self.id, "title": game.pack.game.title, "name": game.player, "turn": game.turn}
         summary |= {"outcome": game.result.outcome if game.result else "", "marks": sorted(self.marks)}
         try:
             if self.slot.is_taken():
@@ -228,11 +228,11 @@ class Session:
         game, result = self.game, self.game.result
         if result is None or self.slot is None:
             return
-        pack, variants, settings = game.rules.origin
-        own_variants = all(variant in game.rules.variants for variant in variants)
+        pack, variants, settings = game.pack.origin
+        own_variants = all(variant in game.pack.variants for variant in variants)
         score = scores.Score(
-            *(self.id, time.strftime("%Y-%m-%d"), pack, game.rules.game.title, list(variants), list(settings)),
-            *(game.rules.digest, game.seed, game.players, result.name, result.outcome),
+            *(self.id, time.strftime("%Y-%m-%d"), pack, game.pack.game.title, list(variants), list(settings)),
+            *(game.pack.digest, game.seed, game.players, result.name, result.outcome),
             score=None if result.score is None else str(result.score),
             turns=game.turn,
             marks=sorted(self.marks | ({EDITED} if settings or not own_variants else set())),

@@ -82,6 +82,6 @@ def why(events: Sequence[Event]) -> Lines:
             text = {"answer": f"› {event.text}", "roll": event.detail or event.text}.get(event.kind, event.text)
             text += f" ({event.detail})" if event.detail and event.kind != "roll" else ""
             style = {"answer": "bold cyan", "roll": "yellow", "change": "green"}.get(event.kind, "")
-            place = f"  {os.path.basename(event.place.file)}:{event.place.line}" if event.place else ""
-            lines.append(words(text, style) + words(place, "dim"))
+            at = f"  {os.path.basename(event.at.file)}:{event.at.line}" if event.at else ""
+            lines.append(words(text, style) + words(at, "dim"))
     return lines or [Text("Nothing has happened yet.")]

@@ -14,8 +14,8 @@ from dungeonrules.language.values import show_number
 def watch(version: Version, seed: int) -> None:
     use_stand_ins()
     cheat = ", which sees everything," * version.sees_everything
-    say(f"{credit(version.rules)}. The bot {version.bot}{cheat} plays seed {seed}.")
-    run = autoplay.new_run(version.rules, seed, version.bot, narrating=True)
+    say(f"{credit(version.pack)}. The bot {version.bot}{cheat} plays seed {seed}.")
+    run = autoplay.new_run(version.pack, seed, version.bot, narrating=True)
     try:
         turns.begin(run, version.players)
         while not turns.is_over(run) and run.world.stats[TURNS] < version.most_actions:

@@ -5,7 +5,7 @@ import shlex
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Option, Question
 from dungeonrules.engine.saving import saves, scores
-from dungeonrules.language.rules import Rules
+from dungeonrules.language.pack import Pack
 from dungeonrules.language.values import show_number
 from dungeonrules.problems import PackError
 
@@ -30,7 +30,7 @@ def ending(session: Session) -> str:
 
 def _standing(session: Session) -> str:
     try:
-        ids = [score.id for score in scores.read()[0] if score.pack == session.game.rules.origin.pack]
+        ids = [score.id for score in scores.read()[0] if score.pack == session.game.pack.origin.pack]
     except PackError:
         return ""
     if session.id not in ids or len(ids) == 1:
@@ -45,7 +45,7 @@ def counted(number: int, noun: str) -> str:
 def replay(session: Session) -> str:
     """The command that deals the same game."""
     game = session.game
-    pack, variants, settings = game.rules.origin
+    pack, variants, settings = game.pack.origin
     words = [pack, *(word for variant in variants for word in ("--variant", variant))]
     words += [word for setting in settings for word in ("--set", setting)]
     words += ["--players", str(game.players)] * (game.players > 1)
@@ -64,8 +64,8 @@ def farewell(session: Session) -> str:
     return f"Saved. To continue: dungeonrules resume {shlex.quote(name)}"
 
 
-def credit(rules: Rules) -> str:
-    return f"{rules.game.title}, by {rules.game.author}" if rules.game.author else rules.game.title
+def credit(pack: Pack) -> str:
+    return f"{pack.game.title}, by {pack.game.author}" if pack.game.author else pack.game.title
 
 
 def describe_save(save: saves.Save) -> str:

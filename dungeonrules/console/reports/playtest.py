@@ -56,7 +56,7 @@ def _heading(simulation: Simulation) -> Iterator[Text]:
     bots = " and ".join(dict.fromkeys(map(_bot, versions)))
     seats = f" for {versions[-1].players} players" * (versions[-1].players > 1)
     each = " each, on the same seeds" * (len(versions) > 1)
-    name = versions[-1].rules.game.title or versions[-1].rules.name
+    name = versions[-1].pack.game.title or versions[-1].pack.name
     yield plain(f"{name}: {games:,} game{'s' * (games != 1)}{seats}{each}, played by {bots}", "bold")
     if simulation.stopped:
         why = "Interrupted" if simulation.stopped == "interrupted" else "Too many games never finish, so this stopped"
@@ -178,7 +178,7 @@ def _change(old: Tally, new: Tally, change: Change, brief: bool) -> list[Text]:
     lines = columns(rows, "<><><")
     if quiet:
         lines.append(plain(f"  Also {_NOISE}: {', '.join(quiet)}.", "dim"))
-    if old.version.rules.digest == new.version.rules.digest:
+    if old.version.pack.digest == new.version.pack.digest:
         lines.append(plain("  These two have the same rules; any change comes from their bots.", "yellow"))
     return lines
 

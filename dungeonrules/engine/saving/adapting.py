@@ -6,11 +6,11 @@ from dungeonrules import limits
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.saving.snapshot import GONE
 from dungeonrules.engine.state import BLUEPRINT
-from dungeonrules.language.rules import Rules
+from dungeonrules.language.pack import Pack
 from dungeonrules.language.runtime import work_out
 from dungeonrules.language.things import CONTENTS, EXITS, HOLDER, SEAT, Stat, Thing
 from dungeonrules.language.types import type_of
-from dungeonrules.problems import PackError, Place, mistake, quoted
+from dungeonrules.problems import Fault, PackError, Position, mistake, quoted
 
 
 def adapt(run: Run, things: list[Thing]) -> list[str]:
@@ -37,7 +37,7 @@ def adapt(run: Run, things: list[Thing]) -> list[str]:
             run.budget = limits.STEPS
             for stat in thing.entry.kind.stats.values():
                 if stat.low or stat.high:
-                    thing.stats[stat.name] = run.within_bounds(thing, stat, thing.stats[stat.name], stat.place)
+                    thing.stats[stat.name] = run.within_bounds(thing, stat, thing.stats[stat.name], stat.at)
     return sorted(gone)
 
 
@@ -45,16 +45,16 @@ def _check_footing(run: Run, things: list[Thing]) -> None:
     needed = [thing for thing in things if SEAT in thing.stats or EXITS in thing.stats]
     needed += [wall for thing in things for _, _, wall in thing.stats.get(EXITS, ()) if wall]
     missing = {thing.entry.id for thing in needed if thing.entry.kind is GONE}
-    if BLUEPRINT in run.map.stats and run.map.stats[BLUEPRINT] not in run.rules.maps:
+    if BLUEPRINT in run.map.stats and run.map.stats[BLUEPRINT] not in run.pack.maps:
         missing.add(run.map.stats[BLUEPRINT])
     if missing:
-        raise cannot_do_without(run.rules, sorted(missing))
+        raise cannot_do_without(run.pack, sorted(missing))
 
 
-def cannot_do_without(rules: Rules, names: list[str]) -> PackError:
+def cannot_do_without(pack: Pack, names: list[str]) -> PackError:
     message = f"The tables no longer have {quoted(names)}, which this game cannot go on without."
     fix = "Put that back to go on with this game, or start a new one. The save is as it was."
-    return mistake(Place(rules.origin.pack), "gone", message, fix)
+    return mistake(Position(pack.origin.pack), Fault.GONE, message, fix)
 
 
 def _without_gone(value: Any, gone: set[str]) -> Any:
@@ -86,4 +86,4 @@ def _add_new_stats(run: Run, thing: Thing) -> None:
     run.budget = limits.STEPS
     for name, stat in thing.entry.kind.stats.items():
         if name not in thing.stats:
-            thing.stats[name] = work_out(run, thing.entry.starts[name], {"me": thing, "this": thing}, stat.place)
+            thing.stats[name] = work_out(run, thing.entry.starts[name], {"me": thing, "this": thing}, stat.at)

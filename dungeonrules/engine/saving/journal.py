@@ -11,7 +11,7 @@ from typing import Any
 
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.saving import saves
-from dungeonrules.problems import Place
+from dungeonrules.problems import Position
 
 TURN = "turn"  # the kind of the event that opens each action; its data are the turn's number and the player's name
 _TYPES = {"kind": str, "text": str, "seat": int, "detail": str, "minor": bool}
@@ -76,14 +76,15 @@ def _lines(path: Path, size: int) -> Iterator[bytes]:
 
 
 def _plain(event: Event) -> dict[str, Any]:
-    place = event.place and [os.path.basename(event.place.file), event.place.line]
-    extras = {"detail": event.detail, "minor": event.minor, "place": place, "data": event.data}
+    at = event.at and [os.path.basename(event.at.file), event.at.line]
+    extras = {"detail": event.detail, "minor": event.minor, "place": at, "data": event.data}
     return {"kind": event.kind, "text": event.text, "seat": event.seat} | {k: v for k, v in extras.items() if v}
 
 
 def _event(plain: dict[str, Any]) -> Event:
-    place = Place(str(plain["place"][0]), int(plain["place"][1])) if "place" in plain else None
-    fields: dict[str, Any] = plain | {"place": place, "data": _tuples(plain.get("data", []))}
+    at = Position(str(plain["place"][0]), int(plain["place"][1])) if "place" in plain else None
+    fields = {key: value for key, value in plain.items() if key != "place"}
+    fields |= {"at": at, "data": _tuples(plain.get("data", []))}
     event = Event(**fields)
     if any(type(getattr(event, name)) is not kind for name, kind in _TYPES.items()):
         raise TypeError(plain)

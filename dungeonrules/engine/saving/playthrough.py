@@ -11,7 +11,7 @@ from dungeonrules.engine.run import Run
 from dungeonrules.engine.saving import adapting, snapshot
 from dungeonrules.engine.state import SEATED, TURNS
 from dungeonrules.engine.view import View, view
-from dungeonrules.language.rules import Rules
+from dungeonrules.language.pack import Pack
 from dungeonrules.problems import NOWHERE, PackError
 
 
@@ -46,7 +46,7 @@ class Playthrough(Game):
 
     def help(self) -> str:
         """The pack's rules in brief."""
-        run, setup = self._run, self.rules.game
+        run, setup = self._run, self.pack.game
         if run.player is None:  # the start is still asking for dice, and the text may speak of the player
             return setup.help.fixed if isinstance(setup.help.fixed, str) else setup.about
         run.budget = limits.STEPS
@@ -80,9 +80,9 @@ class Playthrough(Game):
         """The things and dice as they were when the current action began, and the answers since."""
         events = self.events
         self._run.rewind()
-        writer = snapshot.Writer(self._run.world, self.rules)
+        writer = snapshot.Writer(self._run.world, self.pack)
         things, undo = writer.things(), None
-        if self.rules.game.undo and self._finished and self._run.world.stats[TURNS]:
+        if self.pack.game.undo and self._finished and self._run.world.stats[TURNS]:
             undo = writer.trail(self._finished[-1].trail) | {"generator": self._finished[-1].dice[1]}
         self._play()
         self.events = events
@@ -90,7 +90,7 @@ class Playthrough(Game):
             "seed": self.seed,
             "players": self.players,
             "own_dice": self._tape.own_dice,
-            "digest": self.rules.digest,
+            "digest": self.pack.digest,
             "things": things,
             "generator": self._dice[1],
             "answers": list(self._tape.answers),
@@ -98,16 +98,16 @@ class Playthrough(Game):
         }
 
     @classmethod
-    def restore(cls, rules: Rules, stored: dict[str, Any]) -> tuple[Playthrough, list[str], bool]:
+    def restore(cls, pack: Pack, stored: dict[str, Any]) -> tuple[Playthrough, list[str], bool]:
         """Also gives what the rules no longer have, and whether the action in progress had to start again."""
         game = cls.__new__(cls)
         game.seed, game.players = stored["seed"], stored["players"]
-        edited = rules.digest != stored["digest"]
+        edited = pack.digest != stored["digest"]
         tape = Tape(() if edited else stored["answers"], stored["own_dice"])
-        run = Run(rules, game.seed, tape)
+        run = Run(pack, game.seed, tape)
         run.generator.setstate(_dice(stored["generator"]))
         undo = None if edited else stored["undo"]
-        reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), rules)
+        reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), pack)
         run.world, gone = reader.things[0], []
         if edited:
             gone = adapting.adapt(run, reader.things)
@@ -120,7 +120,7 @@ class Playthrough(Game):
             tape.answers, edited = [], True
             game._play()
         except PackError as error:
-            raise adapting.cannot_do_without(rules, gone) if gone else error from None
+            raise adapting.cannot_do_without(pack, gone) if gone else error from None
         if undo:
             game._finished.insert(0, Finished(reader.trail(undo["writes"]), _dice(undo["generator"])))
         return game, gone, edited

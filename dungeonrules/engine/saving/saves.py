@@ -11,7 +11,7 @@ from typing import Any
 
 import platformdirs
 
-from dungeonrules.problems import PackError, Place, mistake
+from dungeonrules.problems import Fault, PackError, Position, mistake
 
 FORMAT = 1
 LARGEST = 50_000_000  # bytes
@@ -54,7 +54,7 @@ def newest_first() -> Iterator[tuple[Path, Save | None]]:
 
 
 def problem(path: Path, message: str, fix: str) -> PackError:
-    return mistake(Place(str(path)), "bad-save", message, fix)
+    return mistake(Position(str(path)), Fault.BAD_SAVE, message, fix)
 
 
 def damaged(path: Path) -> PackError:

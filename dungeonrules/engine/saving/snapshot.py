@@ -6,7 +6,7 @@ from typing import Any
 from dungeonrules.engine.state import ENDING, MAP, PLAYER, PLAYERS, SEATED, TURNS, Trail
 from dungeonrules.language.builtin import DIRECTIONS, WORLD, new_entry, new_kind
 from dungeonrules.language.code import VARIES
-from dungeonrules.language.rules import Rules
+from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, SEAT, TRACKS, Entry, Thing
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import Number
@@ -20,8 +20,8 @@ _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 class Writer:
     """Numbers things as it meets them. The world is 0."""
 
-    def __init__(self, world: Thing, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, world: Thing, pack: Pack) -> None:
+        self.pack = pack
         self._met, self._numbers, self._written = [world], {world: 0}, 0
 
     def things(self) -> list[Record]:
@@ -43,7 +43,7 @@ class Writer:
         return {"things": things, "writes": writes}
 
     def _name(self, entry: Entry) -> str:
-        return entry.id if self.rules.entries.get(entry.id) is entry else f"@{entry.id}"
+        return entry.id if self.pack.entries.get(entry.id) is entry else f"@{entry.id}"
 
     def _plain(self, value: Any) -> Any:
         kind = type(value)
@@ -64,8 +64,8 @@ class Writer:
 class Reader:
     """Raises one of `saves.DAMAGE` unless the records make a sound game."""
 
-    def __init__(self, records: list[Record], rules: Rules) -> None:
-        self._entries = {**_BUILT_IN, **rules.entries}
+    def __init__(self, records: list[Record], pack: Pack) -> None:
+        self._entries = {**_BUILT_IN, **pack.entries}
         self.things = things = [Thing(self._entry(record["entry"])) for record in records]
         for thing, record in zip(things, records, strict=True):
             thing.stats |= {key: self._value(plain) for key, plain in record["stats"].items()}

@@ -12,7 +12,7 @@ from dungeonrules.language.runtime import Run, spend
 from dungeonrules.language.things import CONTENTS, EXITS, HOLDER, Thing
 from dungeonrules.language.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of
 from dungeonrules.language.values import Number
-from dungeonrules.problems import Place, mistake
+from dungeonrules.problems import Fault, Position, mistake
 
 
 def standing(wall: Thing | None) -> Thing | None:
@@ -32,42 +32,42 @@ def _through(spot: Thing | None, way: str) -> Thing | None:
     return None if wall else beyond
 
 
-def _way(direction: Any, place: Place) -> str:
+def _way(direction: Any, at: Position) -> str:
     if not isinstance(direction, Thing) or direction.entry.kind is not DIRECTION_KIND:
         message = f"This needs a direction, but it came to {type_of(direction)}."
-        raise mistake(place, "wrong-type", message, "Give one such as `north`.")
+        raise mistake(at, Fault.WRONG_TYPE, message, "Give one such as `north`.")
     return direction.entry.id
 
 
 @function("holder(thing)", THING, gives=THING, peeks=True)
-def holder(run: Run, place: Place, thing: Thing | None) -> Any:
+def holder(run: Run, at: Position, thing: Thing | None) -> Any:
     """What it is in, or `none` once it has been removed."""
     return thing.stats[HOLDER] if thing else None
 
 
 @function("opposite(direction)", DIRECTION, gives=DIRECTION)
-def opposite(run: Run, place: Place, direction: Thing | None) -> Thing | None:
+def opposite(run: Run, at: Position, direction: Thing | None) -> Thing | None:
     """The other way."""
-    return DIRECTIONS[OPPOSITE[_way(direction, place)]] if direction else None
+    return DIRECTIONS[OPPOSITE[_way(direction, at)]] if direction else None
 
 
 @function("beyond(place, direction)", THING, DIRECTION, gives=THING)
-def beyond(run: Run, place: Place, spot: Thing | None, direction: Thing) -> Thing | None:
+def beyond(run: Run, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The place that an exit leads to, walled off or not; `none` if there is no exit that way."""
-    return _exit(spot, _way(direction, place))[0]
+    return _exit(spot, _way(direction, at))[0]
 
 
 @function("wall(place, direction)", THING, DIRECTION, gives=THING)
-def wall(run: Run, place: Place, spot: Thing | None, direction: Thing) -> Thing | None:
+def wall(run: Run, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The wall or door that stands in an exit, or `none`."""
-    return _exit(spot, _way(direction, place))[1]
+    return _exit(spot, _way(direction, at))[1]
 
 
 @function("line(place, heading, length?)", THING, ANY, NUMBER, gives=list_of(THING))
-def line(run: Run, place: Place, spot: Thing | None, heading: Any, length: Number = limits.PLACES) -> tuple[Thing, ...]:
+def line(run: Run, at: Position, spot: Thing | None, heading: Any, length: Number = limits.PLACES) -> tuple[Thing, ...]:
     """The places in a straight line from there, up to the first wall. The heading is a direction, or degrees."""
     if not isinstance(heading, int | Fraction):
-        heading = BEARINGS.get(_way(heading, place), heading)
+        heading = BEARINGS.get(_way(heading, at), heading)
     path: list[Thing] = []
     for ways in _strokes(heading, min(length, limits.PLACES)):
         # A diagonal step may go round its corner on either side.
@@ -75,7 +75,7 @@ def line(run: Run, place: Place, spot: Thing | None, heading: Any, length: Numbe
         if spot is None:
             break
         path.append(spot)
-    spend(run, 10 * len(path), place)
+    spend(run, 10 * len(path), at)
     return tuple(path)
 
 
@@ -105,13 +105,13 @@ def _strokes(heading: Any, length: Number) -> Iterator[list[str]]:
 
 
 @function("distance(place, place)", THING, THING, gives=NUMBER)
-def distance(run: Run, place: Place, start: Thing | None, goal: Thing | None) -> int:
+def distance(run: Run, at: Position, start: Thing | None, goal: Thing | None) -> int:
     """The fewest exits between two places, through no wall; 9999 if there is no way."""
     layout = run.map.stats[CONTENTS]  # a new tuple whenever a wall comes or goes
     if run.memo.get("layout") is not layout:
         run.memo.update(layout=layout, distances={})
     if goal not in run.memo["distances"]:
-        spend(run, len(layout), place)
+        spend(run, len(layout), at)
         steps, frontier = {goal: 0}, [goal] if goal else []
         for spot in frontier:
             for _, onward, barrier in spot.stats.get(EXITS, ()):
@@ -123,12 +123,12 @@ def distance(run: Run, place: Place, start: Thing | None, goal: Thing | None) ->
 
 
 @function("exits(place)", THING, gives=list_of(DIRECTION))
-def exits(run: Run, place: Place, spot: Thing | None) -> tuple[Thing, ...]:
+def exits(run: Run, at: Position, spot: Thing | None) -> tuple[Thing, ...]:
     """The directions in which it has an exit with no wall."""
     return tuple(DIRECTIONS[way] for way, _, wall in (spot.stats.get(EXITS, ()) if spot else ()) if not standing(wall))
 
 
-def _spread(run: Run, place: Place, start: Thing | None, through: tuple[Any, ...] | None) -> dict[Thing, Thing]:
+def _spread(run: Run, at: Position, start: Thing | None, through: tuple[Any, ...] | None) -> dict[Thing, Thing]:
     """Each place that can be walked to, nearest first, with the place before it."""
     allowed, before, frontier = set(through or ()), {}, [start] if start else []
     for spot in frontier:
@@ -137,22 +137,22 @@ def _spread(run: Run, place: Place, start: Thing | None, through: tuple[Any, ...
             if new and not standing(barrier) and (through is None or onward in allowed):
                 before[onward] = spot
                 frontier.append(onward)
-    spend(run, len(allowed) + 4 * len(frontier), place)
+    spend(run, len(allowed) + 4 * len(frontier), at)
     return before
 
 
 @function("reachable(place, through?)", THING, LIST, gives=list_of(THING))
-def reachable(run: Run, place: Place, start: Thing | None, through: tuple[Any, ...] | None = None) -> tuple[Thing, ...]:
+def reachable(run: Run, at: Position, start: Thing | None, through: tuple[Any, ...] | None = None) -> tuple[Thing, ...]:
     """The other places that can be walked to, nearest first. Given a list, the walk keeps to those places."""
-    return tuple(_spread(run, place, start, through))
+    return tuple(_spread(run, at, start, through))
 
 
 @function("route(place, goal, through?)", THING, THING, LIST, gives=list_of(THING))
 def route(
-    run: Run, place: Place, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
+    run: Run, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
 ) -> tuple[Thing, ...]:
     """The places entered on a shortest walk to the goal; none if there is no way. Given a list, it keeps to those."""
-    before, path = _spread(run, place, start, through), []
+    before, path = _spread(run, at, start, through), []
     while goal in before:
         path.append(goal)
         goal = before[goal]
@@ -164,10 +164,10 @@ def _same_list(types: list[Type]) -> Type:
 
 
 @function("everywhere(kind)", LIST, gives=_same_list, peeks=True)
-def everywhere(run: Run, place: Place, entries: tuple[Any, ...]) -> tuple[Thing, ...]:
+def everywhere(run: Run, at: Position, entries: tuple[Any, ...]) -> tuple[Thing, ...]:
     """Every thing of that kind (or of those entries) that is on the map or in one of its places."""
     spots = run.map.stats[CONTENTS]
     things = [*spots, *(thing for spot in spots for thing in spot.stats[CONTENTS])]
-    spend(run, len(things) + len(entries), place)
+    spend(run, len(things) + len(entries), at)
     wanted = set(entries)
     return tuple(thing for thing in things if thing.entry in wanted)

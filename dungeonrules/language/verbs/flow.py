@@ -5,9 +5,9 @@ from typing import Any
 from dungeonrules.language import syntax
 from dungeonrules.language.calls import check_arguments, frame_maker, rollable
 from dungeonrules.language.code import BROKEN, Code, Frame, Step, nothing
+from dungeonrules.language.pack import Rule, Table
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.reading import kinds_of, not_a_thing, owner_of
-from dungeonrules.language.rules import Rule, Table
 from dungeonrules.language.runtime import Run, runaway, spend, too_deep, work_out
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.things import Entry, Thing
@@ -15,7 +15,7 @@ from dungeonrules.language.types import ANY, LIST, NUMBER, STEPS, THING, Type
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.registry import Line, verb
 from dungeonrules.language.verbs.steps import compile_steps
-from dungeonrules.problems import Place, mistake
+from dungeonrules.problems import Fault, Position, mistake
 
 
 def _head(line: Line, want: Type = ANY) -> Code:
@@ -31,7 +31,7 @@ def _head(line: Line, want: Type = ANY) -> Code:
 def _body(line: Line) -> tuple[Step, int]:
     if not line.value:
         fix = f"Indent them further than the word `{line.verb.name}`."
-        line.scope.names.report(line.place, "wrong-shape", f"`{line.key.text}:` has no steps under it.", fix)
+        line.scope.names.report(line.at, Fault.WRONG_SHAPE, f"`{line.key.text}:` has no steps under it.", fix)
     before = line.scope.size
     with line.scope.maybe():
         return compile_steps(line.scope, line.value), line.scope.size - before + 1
@@ -73,7 +73,7 @@ def for_(line: Line) -> Step:
 
     def loop(run: Run, frame: Frame) -> bool:
         for item in items.value(run, frame):
-            spend(run, size, line.place)
+            spend(run, size, line.at)
             frame[name] = item
             if body(run, frame):
                 return True
@@ -88,8 +88,8 @@ def repeat(line: Line) -> Step:
     times, (body, size) = _head(line, NUMBER).value, _body(line)
 
     def loop(run: Run, frame: Frame) -> bool:
-        for _ in range(whole(times(run, frame), line.place)):
-            spend(run, size, line.place)
+        for _ in range(whole(times(run, frame), line.at)):
+            spend(run, size, line.at)
             if body(run, frame):
                 return True
         return False
@@ -103,11 +103,11 @@ def while_(line: Line) -> Step:
     condition, stops = _head(line), line.scope.stops
     body, size = _body(line)
     if condition.fixed is True and line.scope.stops == stops:
-        line.scope.use("loop", "", line.place)
+        line.scope.use("loop", "", line.at)
 
     def loop(run: Run, frame: Frame) -> bool:
         while condition.value(run, frame):
-            spend(run, size + condition.size, line.place)
+            spend(run, size + condition.size, line.at)
             if body(run, frame):
                 return True
         return False
@@ -125,48 +125,48 @@ def do(line: Line) -> Step:
     elif isinstance(tree, syntax.Name | syntax.Call):
         called = _do_rule(scope, tree)
     else:
-        raise mistake(tree.place, "wrong-type", f"`{tree.source}` is not a rule.", line.usage)
+        raise mistake(tree.at, Fault.WRONG_TYPE, f"`{tree.source}` is not a rule.", line.usage)
     subject = line.subject.value if line.subject else None
-    return called if subject is None else lambda run, frame: called(run, frame, actor(subject(run, frame), line.place))
+    return called if subject is None else lambda run, frame: called(run, frame, actor(subject(run, frame), line.at))
 
 
-def actor(value: Any, place: Place) -> Thing:
+def actor(value: Any, at: Position) -> Thing:
     if isinstance(value, Entry):
         message = f"This came to the entry `{value.id}`, which describes such things but is not one that is in play."
         fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
-        raise mistake(place, "no-value", message, fix)
+        raise mistake(at, Fault.NO_VALUE, message, fix)
     if not isinstance(value, Thing):
-        raise not_a_thing(value, None, place)
+        raise not_a_thing(value, None, at)
     return value
 
 
 def _do_rule(scope: Scope, tree: syntax.Name | syntax.Call) -> Any:
-    trees, place = tree.arguments if isinstance(tree, syntax.Call) else (), tree.place
+    trees, at = tree.arguments if isinstance(tree, syntax.Call) else (), tree.at
     codes = [scope.whole(argument) for argument in trees]
     if tree.name not in scope.names.rules:
         fix = f"Write `roll: {tree.name}`." if tree.name in scope.names.tables else "Declare it under `rules`."
-        scope.unknown("rule", tree.name, place, () if tree.name in scope.names.tables else scope.names.rules, fix)
+        scope.unknown("rule", tree.name, at, () if tree.name in scope.names.tables else scope.names.rules, fix)
         return nothing
     rule = scope.names.rules[tree.name]
-    scope.use("rule", rule.name, place)
-    if not check_arguments(scope, rule, trees, codes, place):
+    scope.use("rule", rule.name, at)
+    if not check_arguments(scope, rule, trees, codes, at):
         return nothing
     new_frame, hooked = frame_maker(rule.parameters, codes), rule.name in scope.names.hooked
 
     def called(run: Run, frame: Frame, me: Thing | None = None) -> None:
         run.budget -= rule.size
         if run.budget < 0:
-            raise runaway(place)
+            raise runaway(at)
         try:
             inner = new_frame(run, frame)
             if me:
                 inner["me"] = me
             if hooked:
-                run.with_hooks(rule.name, rule.steps, inner, place)
+                run.with_hooks(rule.name, rule.steps, inner, at)
             else:
                 rule.steps(run, inner)
         except RecursionError:
-            raise too_deep(place) from None
+            raise too_deep(at) from None
 
     return called
 
@@ -177,41 +177,41 @@ def _do_field(scope: Scope, tree: syntax.Member) -> Any:
 
     def called(run: Run, frame: Frame, me: Thing | None = None) -> None:
         this = owner(run, frame)
-        rule = run.read(this, tree.name.name, frame["me"], tree.place)
+        rule = run.read(this, tree.name.name, frame["me"], tree.at)
         if isinstance(rule, Rule):
-            _run_steps(run, rule.steps, rule.size, {"me": me or frame["me"], "this": this}, tree.place)
+            _run_steps(run, rule.steps, rule.size, {"me": me or frame["me"], "this": this}, tree.at)
 
     return called
 
 
-def _run_steps(run: Run, steps: Step, size: int, frame: Frame, place: Place) -> None:
-    spend(run, size, place)
+def _run_steps(run: Run, steps: Step, size: int, frame: Frame, at: Position) -> None:
+    spend(run, size, at)
     try:
         steps(run, frame)
     except RecursionError:
-        raise too_deep(place) from None
+        raise too_deep(at) from None
 
 
 @verb("roll: weather")
 def roll(line: Line) -> Step:
     """Rolls on a table, and runs the row's steps or says its text."""
-    scope, name, place = line.scope, line.phrase().node.text, line.value.at(0)
+    scope, name, at = line.scope, line.phrase().node.text, line.value.at_offset(0)
     if name not in scope.names.tables:
         fix = "Declare it under `tables`. To roll dice and keep the result, write `let: result = 1d6`."
-        scope.unknown("table", name, place, scope.names.tables, fix)
+        scope.unknown("table", name, at, scope.names.tables, fix)
         return nothing
-    scope.use("table", name, place)
-    rollable(scope, scope.names.tables[name], place)
-    return table_roller(scope.names.tables[name], place)
+    scope.use("table", name, at)
+    rollable(scope, scope.names.tables[name], at)
+    return table_roller(scope.names.tables[name], at)
 
 
-def table_roller(table: Table, place: Place) -> Step:
+def table_roller(table: Table, at: Position) -> Step:
     def rolled(run: Run, frame: Frame) -> None:
-        row = run.roll_table(table, frame["me"], place)
+        row = run.roll_table(table, frame["me"], at)
         if row.value is None:
-            _run_steps(run, row.steps, row.size, {"me": frame["me"]}, place)
+            _run_steps(run, row.steps, row.size, {"me": frame["me"]}, at)
         elif run.narrating or row.value.rolls:
-            run.tell("row", run.describe(work_out(run, row.value, {"me": frame["me"]}, place), place), row.place)
+            run.tell("row", run.describe(work_out(run, row.value, {"me": frame["me"]}, at), at), row.at)
 
     return rolled
 
@@ -226,7 +226,7 @@ def turn(line: Line) -> Step:
     def someone_plays() -> None:
         if not any(entry.plays for kind in kinds_of(scope, code.type) for entry in kind.entries):
             fix = "Give its entry a `plays:` list of the actions that it prefers."
-            scope.names.report(tree.place, "missing-key", f"`{tree.source}` does not know how to take a turn.", fix)
+            scope.names.report(tree.at, Fault.MISSING_KEY, f"`{tree.source}` does not know how to take a turn.", fix)
 
     scope.names.last_checks.append(someone_plays)
-    return lambda run, frame: run.take_turn(actor(who(run, frame), line.place), line.place)
+    return lambda run, frame: run.take_turn(actor(who(run, frame), line.at), line.at)

@@ -6,7 +6,7 @@ from dungeonrules.language.runtime import Run
 from dungeonrules.language.things import SEAT
 from dungeonrules.language.types import THING
 from dungeonrules.language.verbs.registry import Line, verb
-from dungeonrules.problems import mistake, suggest
+from dungeonrules.problems import Fault, mistake, suggest
 
 # What can be sketched, and what must follow the word.
 STROKES = {"page": None, "off": None, "tile": THING, "find": THING} | dict.fromkeys(
@@ -20,10 +20,10 @@ def sketch(line: Line) -> Step:
     draws the tile under it, `find rope` marks a find there, and `page` starts afresh when the player is lost.
     `wall north` and `gap north` draw a wall and a broken one; `firm north` records that no wall there will break.
     `off` puts everyone's notebook away for the rest of the game."""
-    phrase, place = line.phrase(), line.place
+    phrase, at = line.phrase(), line.at
     word = phrase.name(line.usage)
     if word.name not in STROKES:
-        raise mistake(word.place, "unknown-name", f"A notebook has no `{word.name}`.", suggest(word.name, STROKES))
+        raise mistake(word.at, Fault.UNKNOWN_NAME, f"A notebook has no `{word.name}`.", suggest(word.name, STROKES))
     wanted = STROKES[word.name]
     subject = line.scope.whole(phrase.expression(), wanted) if wanted else None
     phrase.finish()
@@ -38,7 +38,7 @@ def sketch(line: Line) -> Step:
         if thing and wanted is DIRECTION:
             details = (thing.entry.id,)
         elif thing:  # of the entry, since one thing's own looks could tell it from its fellows
-            details = tuple(run.read(thing.entry, field, me, place) for field in ("name", "symbol", "colour"))
-        run.tell("sketch", "", place, (me.stats[SEAT], word.name, *details))
+            details = tuple(run.read(thing.entry, field, me, at) for field in ("name", "symbol", "colour"))
+        run.tell("sketch", "", at, (me.stats[SEAT], word.name, *details))
 
     return sketched

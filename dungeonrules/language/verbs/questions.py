@@ -16,7 +16,7 @@ from dungeonrules.language.types import ANY, LIST, NUMBER
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.registry import Line, verb
 from dungeonrules.language.verbs.steps import compile_steps
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 
 @verb("ask: Which will you drop?", "text")
@@ -37,7 +37,7 @@ def choose(line: Line) -> Step:
     With `Label: steps` lines under it, it offers those; one that starts with a `when:` is offered only then."""
     if line.value and all(item.pairs for item in line.value.listed()):
         return _branches(line)
-    scope, phrase, place = line.scope, line.phrase(), line.place
+    scope, phrase, at = line.scope, line.phrase(), line.at
     name, source, high = phrase.name(line.usage), BROKEN, None
     with scope.names.collecting():
         phrase.expect("from", line.usage)
@@ -47,21 +47,21 @@ def choose(line: Line) -> Step:
         phrase.finish()
     scope.declare(name, NUMBER if high else source.type.item or ANY)
     scope.names.questions.add(name.name)
-    between = syntax.Binary("", place, "to", source.tree, high.tree) if high else source.tree
+    between = syntax.Binary("", at, "to", source.tree, high.tree) if high else source.tree
     scope.flow(between, *scope.owner, name.name)
 
     def number(run: Run, frame: Frame) -> None:
         assert high
-        least, most = whole(source.value(run, frame), place), whole(high.value(run, frame), place)
+        least, most = whole(source.value(run, frame), at), whole(high.value(run, frame), at)
         if least > most:
-            raise mistake(place, "dead-end", f"There is no number from {least} to {most}.", "Guard this with an `if`.")
-        frame[name.name] = run.choose_number(frame["me"], name.name, least, most, place)
+            raise mistake(at, Fault.DEAD_END, f"There is no number from {least} to {most}.", "Guard this with an `if`.")
+        frame[name.name] = run.choose_number(frame["me"], name.name, least, most, at)
 
     def item(run: Run, frame: Frame) -> None:
         items = source.value(run, frame)
-        spend(run, 5 * len(items), place)
+        spend(run, 5 * len(items), at)
         choices = [Choice(option_id(each), each) for each in items]
-        frame[name.name] = run.choose(frame["me"], name.name, choices, place).value if items else None
+        frame[name.name] = run.choose(frame["me"], name.name, choices, at).value if items else None
         run.prompt = ""
 
     return number if high else item
@@ -98,7 +98,7 @@ def _branch(scope: Scope, label: Node, body: Node) -> _Branch:
     when = scope.without_dice(scope.expression(first["when"]), "A choice's `when`") if "when" in first else None
     if when:
         rest = {word: pair for word, pair in first.pairs.items() if word != "when"}
-        body = Node("list", body.place, items=[Node("mapping", first.place, pairs=rest), *body.listed()[1:]])
+        body = Node("list", body.at, items=[Node("mapping", first.at, pairs=rest), *body.listed()[1:]])
     text = scope.without_dice(sentence(scope, label), "A choice's label")
     scope.names.questions.add(slug(label.text))
     with scope.maybe():
@@ -117,7 +117,7 @@ def _branches(line: Line) -> Step:
         if not choices:
             run.prompt = ""
             return None
-        steps: Step = run.choose(frame["me"], "", choices, line.place).value
+        steps: Step = run.choose(frame["me"], "", choices, line.at).value
         return steps(run, frame)
 
     return chosen

@@ -10,7 +10,7 @@ from dungeonrules.language.code import Code, Step
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.scope import Scope
-from dungeonrules.problems import PackError, Place, mistake
+from dungeonrules.problems import Fault, PackError, Position, mistake
 
 Takes = Literal["phrase", "text", "steps", "phrase or choices"]
 
@@ -27,8 +27,8 @@ class Line:
     otherwise: Line | None = None  # the `else` that follows an `if`
 
     @property
-    def place(self) -> Place:
-        return self.key.place
+    def at(self) -> Position:
+        return self.key.at
 
     @property
     def usage(self) -> str:
@@ -42,7 +42,9 @@ class Line:
         if self.value.shape == "broken":
             raise PackError()
         if self.value.shape != "text":
-            raise mistake(self.place, "wrong-shape", f"`{self.key.text}:` needs a phrase on the same line.", self.usage)
+            raise mistake(
+                self.at, Fault.WRONG_SHAPE, f"`{self.key.text}:` needs a phrase on the same line.", self.usage
+            )
         return Parser(self.value)
 
 

@@ -16,7 +16,7 @@ from dungeonrules.language.values import tidy
 from dungeonrules.language.verbs.registry import Line, verb
 from dungeonrules.language.verbs.steps import in_turn
 from dungeonrules.language.verbs.things import give_things, take_things
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 
 class Target(NamedTuple):
@@ -55,28 +55,28 @@ def _note(line: Line, target: Target, code: Code) -> None:
 
 
 def _change(line: Line, sign: int) -> Step:
-    scope, phrase, place = line.scope, line.phrase(), line.place
+    scope, phrase, at = line.scope, line.phrase(), line.at
     first = phrase.expression()
     amount_tree, what = (None, first) if phrase.done else (first, phrase.rest())
     if isinstance(what, syntax.Constant | syntax.Roll) or (isinstance(what, syntax.Binary) and what.operator != "or"):
         meant = f"{what.source} {amount_tree.source}" if amount_tree else f"{what.source} health"
         fix = f"Write the amount and then the stat, as in `{line.key.text}: {meant}`."
-        raise mistake(what.place, "bad-expression", "This does not end with the stat or thing that changes.", fix)
+        raise mistake(what.at, Fault.BAD_EXPRESSION, "This does not end with the stat or thing that changes.", fix)
     amount = scope.whole(amount_tree, NUMBER) if amount_tree else constant(1)
     target = _target(scope, what, line.subject)
     if target is None or (target.type.name == "thing" and not line.subject):
         return (give_things if sign > 0 else take_things)(line, amount, what)
     if amount_tree is None:
-        raise mistake(what.place, "bad-expression", f"How much `{what.source}`?", line.usage)
+        raise mistake(what.at, Fault.BAD_EXPRESSION, f"How much `{what.source}`?", line.usage)
     if not fits(target.type, NUMBER):
         message = f"`{what.source}` is {target.type}, so it cannot go up or down."
-        raise mistake(what.place, "wrong-type", message, f"Write `set: {what.source} = …`.")
+        raise mistake(what.at, Fault.WRONG_TYPE, message, f"Write `set: {what.source} = …`.")
     _note(line, target, amount)
     owner, stat, value = target.owner, target.stat.value, amount.value
     if target.owner is _me and is_fixed(target.stat):  # the usual case, with two calls fewer
         name = target.stat.fixed
-        return lambda run, frame: run.change(frame["me"], name, value(run, frame), sign, place)
-    return lambda run, frame: run.change(owner(run, frame), stat(run, frame), value(run, frame), sign, place)
+        return lambda run, frame: run.change(frame["me"], name, value(run, frame), sign, at)
+    return lambda run, frame: run.change(owner(run, frame), stat(run, frame), value(run, frame), sign, at)
 
 
 @verb("gain: 1d6 health", for_others="gains")
@@ -92,8 +92,8 @@ def lose(line: Line) -> Step:
     `foe loses: …` is for someone else. A negative amount counts as 0."""
     if re.fullmatch(r"[A-Z]\S* .* .*[.!]", line.value.text):
         raise mistake(
-            line.place,
-            "wrong-type",
+            line.at,
+            Fault.WRONG_TYPE,
             "`lose` takes a stat or a thing, and this is a sentence.",
             "To end the game, write `fail:`.",
         )
@@ -125,7 +125,7 @@ def _assign_local(scope: Scope, name: syntax.Name, code: Code) -> Step:
         frame[word] = value(run, frame)
 
     def assign_number(run: Run, frame: Frame) -> None:
-        frame[word] = tidy(value(run, frame), name.place)
+        frame[word] = tidy(value(run, frame), name.at)
 
     return assign_number if code.type == NUMBER else assign
 
@@ -154,9 +154,9 @@ def _assignment(line: Line, phrase: Parser) -> Step:
     if target is None:
         if scope.whole(left).value is not BROKEN.value:
             fix = "Only stats and `let` names change in play. Declare it under a kind's `stats`."
-            scope.names.report(left.place, "not-a-stat", f"`{left.source}` cannot be changed.", fix)
+            scope.names.report(left.at, Fault.NOT_A_STAT, f"`{left.source}` cannot be changed.", fix)
         return nothing
     code = scope.whole(right, _loosely(target.type))
     _note(line, target, code)
-    owner, stat, value, place = target.owner, target.stat.value, code.value, line.place
-    return lambda run, frame: run.assign(owner(run, frame), stat(run, frame), value(run, frame), place)
+    owner, stat, value, at = target.owner, target.stat.value, code.value, line.at
+    return lambda run, frame: run.assign(owner(run, frame), stat(run, frame), value(run, frame), at)

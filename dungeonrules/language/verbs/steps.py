@@ -9,7 +9,7 @@ from dungeonrules.language.reading import owner_of
 from dungeonrules.language.runtime import Run
 from dungeonrules.language.scope import Scope
 from dungeonrules.language.verbs.registry import VERBS, Line, Verb
-from dungeonrules.problems import nearest
+from dungeonrules.problems import Fault, nearest
 
 _DECKS = "A deck is a list: `let: card = any(deck)`, then `set: deck = deck - [card]`. See Recipes in the manual."
 _NOT_VERBS = {
@@ -26,7 +26,7 @@ def compile_steps(scope: Scope, node: Node) -> Step:
         with scope.names.collecting():
             if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
                 subject = line.key.text.rpartition(" ")[0]
-                line.subject = owner_of(scope, parse(Node("text", line.key.at(0), subject)))
+                line.subject = owner_of(scope, parse(Node("text", line.key.at_offset(0), subject)))
             steps.append(line.verb.compile(line))
     return in_turn(steps)
 
@@ -62,7 +62,7 @@ def _lines(scope: Scope, node: Node) -> list[Line]:
             open_if.otherwise = line
         elif not lost:
             fix = "Line it up under its `if`, with no other step between them."
-            scope.names.report(key.place, "stray-else", "This `else` does not follow an `if`.", fix)
+            scope.names.report(key.at, Fault.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
         open_if = line if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
         lost = lost and verb.name == "else"
     return lines
@@ -73,14 +73,14 @@ def _pairs(scope: Scope, node: Node) -> Iterator[tuple[Node, Node]]:
         if item.shape == "list":
             yield from _pairs(scope, item)
         elif item.shape == "text" and item.text in VERBS:
-            yield item, Node("empty", item.place)
+            yield item, Node("empty", item.at)
         elif item.shape == "text":
             verb, _, rest = item.text.partition(" ")
             if (verb := verb.partition(":")[0]) in VERBS:
                 fix = f"A verb is followed by a colon and a space, as in `{VERBS[verb].example}`."
             else:
                 fix = f"Write `{'do' if not rest and verb in scope.names.rules else 'say'}: {item.text[:60]}`."
-            scope.names.report(item.place, "not-a-step", "A step looks like `verb: phrase`, and this does not.", fix)
+            scope.names.report(item.at, Fault.NOT_A_STEP, "A step looks like `verb: phrase`, and this does not.", fix)
         yield from item
 
 
@@ -92,39 +92,39 @@ def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
         if alone and VERBS[first].headed:
             meant = f"{first} {value.text}:" if value.text else VERBS[first].example
             fix = f"Write it like `{meant}`, with its steps indented below."
-            scope.names.report(key.place, "not-a-step", f"`{first}` needs more words before its colon.", fix)
+            scope.names.report(key.at, Fault.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
             return None
         return VERBS[first]
     if last in for_others and not alone:
         return for_others[last]
-    if not value and value.place.source_line.count("{"):
+    if not value and value.at.source_line.count("{"):
         fix = "Inside `{ }` a comma ends a phrase. Put the whole phrase in quotes, or on a line of its own."
-        scope.names.report(key.place, "needs-quotes", f"`{key.text}` was cut off from the words before it.", fix)
+        scope.names.report(key.at, Fault.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
         return None
     if key.text in _NOT_VERBS:
-        scope.names.report(key.place, "unknown-verb", f"There is no verb `{key.text}`.", _NOT_VERBS[key.text])
+        scope.names.report(key.at, Fault.UNKNOWN_VERB, f"There is no verb `{key.text}`.", _NOT_VERBS[key.text])
         return None
     headed = [name for name, verb in VERBS.items() if verb.headed or name == "else"]
     if first not in VERBS and not alone and value.shape == "text" and (guess := nearest(last, for_others)):
-        scope.names.report(key.at(len(key.text) - len(last)), "unknown-verb", *_misspelt(last, guess))
+        scope.names.report(key.at_offset(len(key.text) - len(last)), Fault.UNKNOWN_VERB, *_misspelt(last, guess))
     elif (
         first not in VERBS
         and (first.islower() or first.lower() in VERBS)
         and (guess := nearest(first, VERBS if alone else headed))
     ):
-        scope.names.report(key.place, "unknown-verb", *_misspelt(first, guess))
+        scope.names.report(key.at, Fault.UNKNOWN_VERB, *_misspelt(first, guess))
         if alone and not VERBS[guess].headed:
             return VERBS[guess]  # so that what it names is still known below
     elif first in VERBS:
         fix = f"Write it like `{VERBS[first].example}`."
-        scope.names.report(key.place, "not-a-step", f"The colon belongs straight after `{first}`.", fix)
+        scope.names.report(key.at, Fault.NOT_A_STEP, f"The colon belongs straight after `{first}`.", fix)
     elif alone and first.islower():
         fix = f"The verbs are {', '.join(sorted(VERBS))}."
-        scope.names.report(key.place, "unknown-verb", f"There is no verb `{first}`.", fix)
+        scope.names.report(key.at, Fault.UNKNOWN_VERB, f"There is no verb `{first}`.", fix)
     else:
         quoted = f"{key.text}: {value.text}".replace('"', '\\"')
         fix = f'If this is text, put it in quotes: "{quoted}"'
-        scope.names.report(key.place, "needs-quotes", f"The colon makes `{key.text}` a verb, which it is not.", fix)
+        scope.names.report(key.at, Fault.NEEDS_QUOTES, f"The colon makes `{key.text}` a verb, which it is not.", fix)
     return None
 
 

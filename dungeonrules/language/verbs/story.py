@@ -5,6 +5,7 @@ from dungeonrules.language.runtime import Run
 from dungeonrules.language.text import sentence
 from dungeonrules.language.verbs.registry import Line, verb
 from dungeonrules.language.verbs.steps import compile_steps
+from dungeonrules.problems import Fault
 
 
 @verb("say: $foe is upon you!", "text")
@@ -12,13 +13,13 @@ def say(line: Line) -> Step:
     """Tells the players something."""
     if not line.value and line.verb.name == "say":
         fix = "Write the words after the colon; if they start with `#`, put them in quotes."
-        line.scope.names.report(line.place, "wrong-shape", "`say:` has nothing to say.", fix)
-    text, place = sentence(line.scope, line.value), line.place
+        line.scope.names.report(line.at, Fault.WRONG_SHAPE, "`say:` has nothing to say.", fix)
+    text, at = sentence(line.scope, line.value), line.at
     value, rolls = text.value, text.rolls
 
     def said(run: Run, frame: Frame) -> None:
         if run.narrating or rolls:
-            run.tell("say", value(run, frame), place)
+            run.tell("say", value(run, frame), at)
 
     return said
 
@@ -44,12 +45,12 @@ def secretly(line: Line) -> Step:
 
 
 def _ending(line: Line, outcome: str) -> Step:
-    text, place = sentence(line.scope, line.value).value, line.place
-    line.scope.use("ending", outcome, place)
+    text, at = sentence(line.scope, line.value).value, line.at
+    line.scope.use("ending", outcome, at)
     line.scope.stops += 1
 
     def ended(run: Run, frame: Frame) -> bool:
-        run.end(outcome, frame["me"], text(run, frame), place)
+        run.end(outcome, frame["me"], text(run, frame), at)
         return True
 
     return ended

@@ -14,11 +14,11 @@ from dungeonrules.language.types import ANY, THING, Type, join
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.flow import actor
 from dungeonrules.language.verbs.registry import Line, verb
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 
 def _subject(line: Line, run: Run, frame: Frame) -> Any:
-    return actor(line.subject.value(run, frame), line.place) if line.subject else frame["me"]
+    return actor(line.subject.value(run, frame), line.at) if line.subject else frame["me"]
 
 
 def _things_to_change(line: Line, tree: syntax.Tree) -> Code:
@@ -28,7 +28,7 @@ def _things_to_change(line: Line, tree: syntax.Tree) -> Code:
         known: list[Container[str]] = [scope.locals, names.entries, names.settings, names.formulas, names.tables]
         if not any(tree.name in each for each in known + [kind.stats for kind in scope.actors]):
             stats = [stat for kind in kinds for stat in kind.stats]
-            return scope.unknown("stat or thing", tree.name, tree.place, [*stats, *names.entries])
+            return scope.unknown("stat or thing", tree.name, tree.at, [*stats, *names.entries])
     return scope.whole(tree, THING)
 
 
@@ -38,13 +38,13 @@ def give_things(line: Line, amount: Code, tree: syntax.Tree) -> Step:
 
     def give(run: Run, frame: Frame) -> None:
         holder = _subject(line, run, frame)
-        for _ in range(whole(amount.value(run, frame), line.place)):
-            spend(run, what.size, line.place)
+        for _ in range(whole(amount.value(run, frame), line.at)):
+            spend(run, what.size, line.at)
             thing = what.value(run, frame)
             if isinstance(thing, Entry):
-                run.spawn(thing, holder, {}, frame["me"], line.place)
+                run.spawn(thing, holder, {}, frame["me"], line.at)
             elif thing:
-                run.move(thing, holder, line.place)
+                run.move(thing, holder, line.at)
 
     return give
 
@@ -55,11 +55,11 @@ def take_things(line: Line, amount: Code, tree: syntax.Tree) -> Step:
 
     def take(run: Run, frame: Frame) -> None:
         holder = _subject(line, run, frame)
-        for _ in range(whole(amount.value(run, frame), line.place)):
-            spend(run, what.size + len(holder.stats[CONTENTS]), line.place)
+        for _ in range(whole(amount.value(run, frame), line.at)):
+            spend(run, what.size + len(holder.stats[CONTENTS]), line.at)
             wanted = what.value(run, frame)
             if held := next((thing for thing in holder.stats[CONTENTS] if same(thing, wanted)), None):
-                run.move(held, None, line.place)
+                run.move(held, None, line.at)
 
     return take
 
@@ -68,10 +68,12 @@ def take_things(line: Line, amount: Code, tree: syntax.Tree) -> Step:
 def spawn(line: Line) -> Step:
     """Makes a new thing appear here. Add `in PLACE` to put it elsewhere, `as NAME` to name it for the rest of the
     rule, and `with STAT = …, …` to replace starting stats, in that order."""
-    scope, phrase, place = line.scope, line.phrase(), line.place
+    scope, phrase, at = line.scope, line.phrase(), line.at
     if phrase.next.kind in ("number", "dice"):
         fix = f"For several, put it under `repeat {phrase.next.text}:`."
-        raise mistake(line.value.at(0), "wrong-type", "`spawn` makes one thing, and this starts with a number.", fix)
+        raise mistake(
+            line.value.at_offset(0), Fault.WRONG_TYPE, "`spawn` makes one thing, and this starts with a number.", fix
+        )
     what = scope.whole(phrase.expression(), THING)
     where = scope.whole(phrase.expression(), THING) if phrase.take("in") else None
     name = phrase.name() if phrase.take("as") else None
@@ -83,9 +85,9 @@ def spawn(line: Line) -> Step:
     def spawned(run: Run, frame: Frame) -> None:
         thing, me = what.value(run, frame), frame["me"]
         if thing:
-            holder = actor(where.value(run, frame) if where else me.stats[HOLDER], place)
+            holder = actor(where.value(run, frame) if where else me.stats[HOLDER], at)
             given = {stat: code.value(run, frame) for stat, code in starts.items()}
-            thing = run.spawn(thing.entry, holder, given, me, place)
+            thing = run.spawn(thing.entry, holder, given, me, at)
         if name:
             frame[name.name] = thing
 
@@ -102,7 +104,7 @@ def _starts(scope: Scope, phrase: Parser, type: Type) -> dict[str, Code]:
         for stat in stats:
             scope.names.finish(stat)
         if not stats:
-            scope.unknown("stat", name.name, name.place, [stat for kind in kinds for stat in kind.stats])
+            scope.unknown("stat", name.name, name.at, [stat for kind in kinds for stat in kind.stats])
         starts[name.name] = scope.whole(phrase.expression(), join(stat.type for stat in stats) if stats else ANY)
         scope.flow(starts[name.name].tree, name.name)
     return starts
@@ -114,8 +116,8 @@ def move(line: Line) -> Step:
     phrase = line.phrase()
     what = line.scope.whole(phrase.expression(), THING).value
     phrase.expect("to", line.usage)
-    where, place = line.scope.whole(phrase.rest(), THING).value, line.place
-    return lambda run, frame: run.move(actor(what(run, frame), place), actor(where(run, frame), place), place)
+    where, at = line.scope.whole(phrase.rest(), THING).value, line.at
+    return lambda run, frame: run.move(actor(what(run, frame), at), actor(where(run, frame), at), at)
 
 
 @verb("remove: this")
@@ -126,13 +128,13 @@ def remove(line: Line) -> Step:
     if isinstance(what.fixed, Entry):
         message = f"`{tree.source}` is an entry, and this does not say which one of them to remove."
         line.scope.names.report(
-            tree.place, "wrong-type", message, f"To take one that is held, write `lose: {tree.source}`."
+            tree.at, Fault.WRONG_TYPE, message, f"To take one that is held, write `lose: {tree.source}`."
         )
         what = BROKEN
 
     def removed(run: Run, frame: Frame) -> None:
         if thing := what.value(run, frame):
-            run.move(actor(thing, line.place), None, line.place)
+            run.move(actor(thing, line.at), None, line.at)
 
     return removed
 
@@ -144,8 +146,8 @@ def build(line: Line) -> Step:
     name = phrase.name(line.usage)
     phrase.finish()
     if name.name not in scope.names.maps:
-        scope.unknown("map", name.name, name.place, scope.names.maps, "Declare it under `maps`.")
+        scope.unknown("map", name.name, name.at, scope.names.maps, "Declare it under `maps`.")
         return nothing
-    scope.use("map", name.name, name.place)
+    scope.use("map", name.name, name.at)
     blueprint = scope.names.maps[name.name]
-    return lambda run, frame: run.build(blueprint, line.place)
+    return lambda run, frame: run.build(blueprint, line.at)

@@ -10,7 +10,7 @@ from dungeonrules.language.things import Entry
 from dungeonrules.maps.cave.floor import Floor, Point, around, beside, flood
 from dungeonrules.maps.cave.furnishing import MOST, furnish, pick
 from dungeonrules.maps.plan import Plan
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 TRIES = 12  # for each seed: more spreads them more evenly
 
@@ -99,7 +99,7 @@ def _fill_crannies(owners: dict[Point, Point], tunnels: set[Point]) -> None:
 def _deal(plan: Plan, count: int) -> list[Entry]:
     entries: tuple[Entry, ...] = plan.value("sections")
     if not entries:
-        raise mistake(plan.node["sections"].place, "bad-map", "The map has no `sections`.", "List at least one.")
+        raise mistake(plan.node["sections"].at, Fault.BAD_MAP, "The map has no `sections`.", "List at least one.")
     dealt: list[Entry] = []
     while len(dealt) < count:
         dealt += sorted(entries, key=lambda _: plan.random())

@@ -6,7 +6,7 @@ from dungeonrules.language.things import Entry
 from dungeonrules.language.values import whole
 from dungeonrules.maps.cave.floor import Floor, Point, flood
 from dungeonrules.maps.plan import Plan
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 MOST = 50  # sections, loops, goals or scattered things
 
@@ -39,11 +39,11 @@ def scatter(plan: Plan, floor: Floor) -> None:
 
 
 def _counted(plan: Plan, option: str, least: int, room: int) -> list[Entry]:
-    place = plan.node[option].place
+    place = plan.node[option].at
     counts = {entry: whole(count, place) for entry, count in plan.value(option).items()}
     total, most = sum(counts.values()), min(MOST, room)
     if counts and (min(counts.values()) < 0 or not least <= total <= most):
         asked = " and ".join(f"{count} of `{entry.id}`" for entry, count in counts.items())
         message = f"The map's `{option}` came to {asked}, and this cave takes from {least} to {most} in all."
-        raise mistake(place, "bad-map", message, "Change the number, or make the cave bigger.")
+        raise mistake(place, Fault.BAD_MAP, message, "Change the number, or make the cave bigger.")
     return [entry for entry, count in counts.items() for _ in range(count)]

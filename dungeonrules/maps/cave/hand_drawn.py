@@ -8,7 +8,7 @@ from dungeonrules.language.things import CELLS, Entry
 from dungeonrules.maps.cave.floor import Floor, Point, flood, patches
 from dungeonrules.maps.picture import Survey
 from dungeonrules.maps.plan import MARK, Plan
-from dungeonrules.problems import PackError, Place, Problem, mistake, quoted
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, quoted
 
 ROCK, START = "# \N{NO-BREAK SPACE}", "@"
 LARGEST = 200  # rows, and characters in a row
@@ -56,17 +56,20 @@ class _Drawing:
         node, cells = self.node, sum(mark not in ROCK for row in self.rows for mark in row)
         if max(len(self.rows), *map(len, self.rows)) > LARGEST or cells > limits.PLACES:
             message = f"A drawing may be {LARGEST} characters each way, with {limits.PLACES:,} cells of floor."
-            raise mistake(node.place, "bad-map", message, "Make it smaller.")
-        key, fix = self.plan.node.pairs["drawing"][0].place, "Write `drawing: |`, and indent the rows under it."
+            raise mistake(node.at, Fault.BAD_MAP, message, "Make it smaller.")
+        key, fix = self.plan.node.pairs["drawing"][0].at, "Write `drawing: |`, and indent the rows under it."
         if not cells:
-            raise mistake(key, "bad-map", "This drawing has no floor.", fix)
-        first, last = node.at(len(node.text) - len(node.text.lstrip())), node.at(len(node.text.rstrip()) - 1)
+            raise mistake(key, Fault.BAD_MAP, "This drawing has no floor.", fix)
+        first, last = (
+            node.at_offset(len(node.text) - len(node.text.lstrip())),
+            node.at_offset(len(node.text.rstrip()) - 1),
+        )
         if last.line - first.line > node.text.strip().count("\n"):
-            raise mistake(key, "bad-map", "YAML has run this drawing's rows together.", fix)
+            raise mistake(key, Fault.BAD_MAP, "YAML has run this drawing's rows together.", fix)
 
-    def _place(self, point: Point) -> Place:
+    def _place(self, point: Point) -> Position:
         x, y = point
-        return self.node.at(sum(len(row) + 1 for row in self.rows[:y]) + x)
+        return self.node.at_offset(sum(len(row) + 1 for row in self.rows[:y]) + x)
 
     def problems(self) -> Iterator[Problem]:
         for check in (
@@ -76,43 +79,43 @@ class _Drawing:
             self._check_goals,
             self._check_reach,
         ):
-            yield from (Problem(place, "bad-map", message, fix) for place, message, fix in check())
+            yield from (Problem(place, Fault.BAD_MAP, message, fix) for place, message, fix in check())
 
-    def _check_legend(self) -> Iterator[tuple[Place, str, str]]:
+    def _check_legend(self) -> Iterator[tuple[Position, str, str]]:
         for key, value in self.plan.node["legend"]:
             sections = [entry.id for entry in self.legend[key.text] if entry in self.sections]
             if len(key.text) != 1:
-                yield key.place, f"`{key.text}` is not one character, so it cannot be drawn.", "Pick a letter or digit."
+                yield key.at, f"`{key.text}` is not one character, so it cannot be drawn.", "Pick a letter or digit."
             elif key.text in ROCK:
-                yield key.place, f"`{key.text}` is always rock.", "Pick another character."
+                yield key.at, f"`{key.text}` is always rock.", "Pick another character."
             elif len(sections) > 1:
-                yield value.place, f"A cell lies in one section, and this names {quoted(sections)}.", "Keep one."
+                yield value.at, f"A cell lies in one section, and this names {quoted(sections)}.", "Keep one."
 
-    def _check_marks(self) -> Iterator[tuple[Place, str, str]]:
+    def _check_marks(self) -> Iterator[tuple[Position, str, str]]:
         unknown = {mark: point for point, mark in reversed(self.marks.items()) if mark not in self.legend}
         for mark, point in reversed(unknown.items()):
             fix = "Add it under `legend`; or, for rock, draw `#`."
             yield self._place(point), f"The drawing has a `{mark}`, and the legend does not say what that is.", fix
         if not unknown and not self._named_sections():
             fix = f"Under `legend`, give a character to one of {quoted(entry.id for entry in self.sections)}."
-            yield self.node.place, "No cell of the drawing is one of the map's `sections`.", fix
+            yield self.node.at, "No cell of the drawing is one of the map's `sections`.", fix
 
-    def _check_entrance(self) -> Iterator[tuple[Place, str, str]]:
+    def _check_entrance(self) -> Iterator[tuple[Position, str, str]]:
         if not self.starts:
-            yield self.node.place, "The drawing has no entrance.", f"Draw `{START}` where the players start."
+            yield self.node.at, "The drawing has no entrance.", f"Draw `{START}` where the players start."
         for point in self.starts[1:]:
             message = f"This is a second entrance; the first is on line {self._place(self.starts[0]).line}."
             yield self._place(point), message, f"Keep one `{START}`."
 
-    def _check_goals(self) -> Iterator[tuple[Place, str, str]]:
+    def _check_goals(self) -> Iterator[tuple[Position, str, str]]:
         goals, marks = self.plan.value("goals"), set(self.marks.values())
         if not goals or not marks <= self.legend.keys():
             return
         if not any(entry in goals for mark in marks for entry in self.legend[mark]):
             names = " or ".join(f"`{entry.id}`" for entry in goals)
-            yield self.node.place, f"The drawing has no {names}.", "Draw one, and give its character under `legend`."
+            yield self.node.at, f"The drawing has no {names}.", "Draw one, and give its character under `legend`."
 
-    def _check_reach(self) -> Iterator[tuple[Place, str, str]]:
+    def _check_reach(self) -> Iterator[tuple[Position, str, str]]:
         for patch in patches(self.marks) if self.starts else ():
             if self.starts[0] not in patch and any(self.marks[point] in self.legend for point in patch):
                 size = f"{len(patch)} cell{'s' * (len(patch) > 1)}"

@@ -9,7 +9,7 @@ from dungeonrules.maps.maze.grid import OUTER, OUTSIDE
 from dungeonrules.maps.picture import Glyph, Picture, Survey
 from dungeonrules.maps.plan import MARK, Cell
 from dungeonrules.maps.squares import BLANK, COMPASS, LINES, RUBBLE, Point, Squares, glyphs, middle, side
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 _PLAYER = Glyph("@", "bright_yellow", bold=True)
 _PATH = "bright_magenta"
@@ -162,7 +162,7 @@ def write(survey: Survey) -> str:
         """A blank would be read back as the plain tile."""
         if not (typed := survey.look(thing).symbol.strip()) and thing.entry is not plain:
             message = f"`{thing.entry.id}` has no `symbol`, so it cannot be written in a drawing."
-            raise mistake(thing.entry.place, "bad-map", message, "Give it one.")
+            raise mistake(thing.entry.at, Fault.BAD_MAP, message, "Give it one.")
         return typed or " "
 
     lines = []

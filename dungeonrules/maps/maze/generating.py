@@ -7,7 +7,7 @@ from dungeonrules.maps.maze.kit import LAYOUTS, Chance, Kit, source
 from dungeonrules.maps.maze.linking import link
 from dungeonrules.maps.maze.placing import Placer
 from dungeonrules.maps.maze.routes import Routes
-from dungeonrules.problems import PackError, mistake, quoted
+from dungeonrules.problems import Fault, PackError, mistake, quoted
 
 _SIZES = {"width": MOST_ACROSS, "height": MOST_ACROSS, "floors": MOST_FLOORS}
 _TILES_TO_TRY = 3_000  # over all the attempts at one maze
@@ -18,7 +18,7 @@ def generate(kit: Kit) -> Maze:
     width, height, floors = (kit.plan.whole(option, 1, most) for option, most in _SIZES.items())
     if (area := width * height * floors) > MOST_TILES:
         message = f"A maze of {width}×{height}×{floors} is past the limit of {MOST_TILES:,} tiles."
-        raise mistake(kit.plan.node["width"].place, "limit", message, f"Lower {_size_settings(kit)}.")
+        raise mistake(kit.plan.node["width"].at, Fault.LIMIT, message, f"Lower {_size_settings(kit)}.")
     counts = _counts(kit, floors)
     crowded_out: list[Entry | None] = []
     for _ in range(min(max(_TILES_TO_TRY // area, 2), _MOST_ATTEMPTS)):
@@ -90,4 +90,4 @@ def _impossible(kit: Kit, size: str, counts: dict[Entry, int], crowded_out: Entr
         return kit.wrong(crowded_out, "how_many", message, fix)
     message = f"Every {size} maze that was tried could trap a player, or had no tile left for a goal, with {wanted}."
     fix = f"Change those, or {_size_settings(kit)}. The map's `moves` must lead out of every tile and floor."
-    return mistake(kit.plan.node.place, "bad-map", message, fix)
+    return mistake(kit.plan.node.at, Fault.BAD_MAP, message, fix)

@@ -17,7 +17,7 @@ OUTER = "|-"  # how the outer wall is typed: down the page, and across
 OUTSIDE = " "  # the mark of a tile beyond it
 
 
-class Fault(NamedTuple):
+class Flaw(NamedTuple):
     """Something wrong at one tile."""
 
     cell: Cell

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from dungeonrules.language.things import Entry
 from dungeonrules.language.values import Number, show_number
 from dungeonrules.maps.plan import Plan
-from dungeonrules.problems import PackError, Place, mistake, suggest
+from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
 
 T = TypeVar("T")
 LAYOUTS = ("entrance", "stairs", "shaft", "chain", "ring", "single", "fill")  # in the order that they are placed
@@ -44,7 +44,7 @@ class Kit:
                 return tile
         message = f"A maze needs a tile with `layout: {layout}`, and none of these has it."
         raise mistake(
-            self.plan.node["tiles"].place, "bad-map", message, "Add it to one, with the field `layout: text`."
+            self.plan.node["tiles"].at, Fault.BAD_MAP, message, "Add it to one, with the field `layout: text`."
         )
 
     def number(self, entry: Entry, name: str, low: int, high: int) -> Number:
@@ -61,7 +61,7 @@ class Kit:
         return floor(self.number(entry, name, low, high))
 
     def wrong(self, entry: Entry, name: str, message: str, fix: str) -> PackError:
-        return mistake(place_of(entry, name), "bad-map", message, fix)
+        return mistake(place_of(entry, name), Fault.BAD_MAP, message, fix)
 
 
 class Chance:
@@ -85,5 +85,5 @@ def source(entry: Entry, name: str) -> str:
     return (entry.fields[name].tree.source if name in entry.fields else "") or name
 
 
-def place_of(entry: Entry, name: str) -> Place:
-    return entry.fields[name].tree.place if source(entry, name) != name else entry.place
+def place_of(entry: Entry, name: str) -> Position:
+    return entry.fields[name].tree.at if source(entry, name) != name else entry.at

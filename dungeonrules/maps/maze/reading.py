@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dungeonrules.language.things import Entry
-from dungeonrules.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, OUTER, Fault, Maze, between
+from dungeonrules.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, OUTER, Flaw, Maze, between
 from dungeonrules.maps.maze.kit import Kit
 from dungeonrules.maps.maze.linking import link
 from dungeonrules.maps.maze.routes import Routes
 from dungeonrules.maps.plan import Cell
 from dungeonrules.maps.squares import TILE, step
-from dungeonrules.problems import PackError, Place, Problem, mistake, quoted
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, quoted
 
 PITCH = TILE + 1  # from one corner to the next
 _MOST_MISTAKES = 20
@@ -27,7 +27,7 @@ class _Line(NamedTuple):
 def read(kit: Kit, drawing: str) -> Maze:
     if len(drawing) > _LONGEST or max(map(len, drawing.split("\n"))) > _WIDEST:
         message = f"This drawing is past the limit of {_LONGEST:,} characters, or of {_WIDEST} in a line."
-        raise mistake(kit.plan.node["drawing"].place, "limit", message, "Write `drawing: |`, and draw a smaller maze.")
+        raise mistake(kit.plan.node["drawing"].at, Fault.LIMIT, message, "Write `drawing: |`, and draw a smaller maze.")
     reader = _Reader(kit, drawing)
     maze = reader.maze()
     reader.stop_if_wrong()
@@ -37,7 +37,7 @@ def read(kit: Kit, drawing: str) -> Maze:
     return maze
 
 
-def _unwinnable(maze: Maze, kit: Kit) -> Iterator[Fault]:
+def _unwinnable(maze: Maze, kit: Kit) -> Iterator[Flaw]:
     routes = Routes(maze, kit)
     reached, returning = routes.reached(), routes.returning()
     first = f"the first `{kit.entrance.id}`"
@@ -49,11 +49,11 @@ def _unwinnable(maze: Maze, kit: Kit) -> Iterator[Fault]:
     ):
         if spots:
             more = f" ({len(spots)} tiles are like this)" if len(spots) > 1 else ""
-            yield Fault(routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken.")
+            yield Flaw(routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken.")
     resting = {routes.cells[spot] for spot in routes.possible()}
     for cell, goal in maze.holds.items():
         if cell not in resting:
-            yield Fault(cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it.")
+            yield Flaw(cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it.")
 
 
 class _Reader:
@@ -74,16 +74,16 @@ class _Reader:
                 raise self.kit.wrong(entry, "symbol", message, "Give each its own symbol.")
         return found
 
-    def _place(self, line: _Line, column: int) -> Place:
+    def _place(self, line: _Line, column: int) -> Position:
         indent = len(line.text) - len(line.text.lstrip())
         if not line.text.strip():  # nothing in it to find, so count from the line before
-            before = self.node.at(line.offset)
+            before = self.node.at_offset(line.offset)
             return replace(before, line=before.line + 1, column=1)
-        first = self.node.at(line.offset + indent)
+        first = self.node.at_offset(line.offset + indent)
         return replace(first, column=max(1, first.column + column - indent))
 
     def report(self, line: _Line, column: int, message: str, fix: str) -> None:
-        self.problems.append(Problem(self._place(line, column), "bad-map", message, fix))
+        self.problems.append(Problem(self._place(line, column), Fault.BAD_MAP, message, fix))
         if len(self.problems) == _MOST_MISTAKES:
             self.stop_if_wrong()
 
@@ -110,7 +110,7 @@ class _Reader:
                 break
         if not floors:
             fix = "Write `drawing: |`, then `floor 1` alone on the next line, and draw below that."
-            raise PackError(Problem(self.node.at(0), "bad-map", "A drawing starts with `floor 1`.", fix))
+            raise PackError(Problem(self.node.at_offset(0), Fault.BAD_MAP, "A drawing starts with `floor 1`.", fix))
         return floors
 
     def maze(self) -> Maze:
@@ -223,7 +223,9 @@ class _Reader:
             if entry not in drawn:
                 where = "beyond a gap in the outer wall" if entry is self.kit.entrance else "on a tile"
                 fix = f"Draw `{self.kit.plan.field(entry, 'symbol')[:1]}` {where}."
-                self.problems.append(Problem(self.node.at(0), "bad-map", f"This maze has no `{entry.id}`.", fix))
+                self.problems.append(
+                    Problem(self.node.at_offset(0), Fault.BAD_MAP, f"This maze has no `{entry.id}`.", fix)
+                )
         spare = list(self.kit.goals)
         for cell, goal in maze.holds.items():
             if goal in spare:

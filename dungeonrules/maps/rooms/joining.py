@@ -8,7 +8,7 @@ from dungeonrules.language.things import Entry
 from dungeonrules.language.values import whole
 from dungeonrules.maps.plan import Exit, Layout, Plan, Spot
 from dungeonrules.maps.rooms.packing import Area, Floor, below, measure, pack, shuffled
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 Sides = dict[Area, dict[str, Area]]  # what lies beyond each side of each area
 Doors = dict[Area, dict[str, Entry | None]]  # the sides that have a door, each with the wall that hides it
@@ -111,7 +111,7 @@ def _hide_doors(plan: Plan, floor: Floor, sides: Sides, doors: Doors) -> None:
         other, wall = sides[area][way], plan.value("hidden_door")
         if wall is None:
             fix = "Add `hidden_door:` with the entry that stands in each."
-            raise mistake(plan.node["hidden_doors"].place, "bad-map", "Nothing hides these doors.", fix)
+            raise mistake(plan.node["hidden_doors"].at, Fault.BAD_MAP, "Nothing hides these doors.", fix)
         if other not in doors and other not in floor.crossings:
             other.entry = plan.value("hidden_area") or other.entry
         doors[area][way] = doors.setdefault(other, {})[OPPOSITE[way]] = wall
@@ -120,11 +120,11 @@ def _hide_doors(plan: Plan, floor: Floor, sides: Sides, doors: Doors) -> None:
 def _scatter(plan: Plan, spots: list[Spot]) -> None:
     total = 0
     for entry, number in plan.value("scatter").items():
-        place = plan.node["scatter"][entry.id].place
+        place = plan.node["scatter"][entry.id].at
         count = whole(number, place)
         total += count
         if count < 0 or total > limits.HELD:
             message = f"A map can scatter from 0 to {limits.HELD:,} things in all."
-            raise mistake(place, "bad-map", message, "Change this number.")
+            raise mistake(place, Fault.BAD_MAP, message, "Change this number.")
         for _ in range(count):
             spots[below(plan, len(spots))].holds.append(entry)

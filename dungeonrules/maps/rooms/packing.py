@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from dungeonrules.language.things import Entry
 from dungeonrules.maps.plan import Plan
-from dungeonrules.problems import mistake
+from dungeonrules.problems import Fault, mistake
 
 T = TypeVar("T")
 DEPTH = 3  # of a band; spare rows make some a square deeper
@@ -46,7 +46,7 @@ def measure(plan: Plan, entry: Entry, field: str, default: int) -> int:
         return default
     if isinstance(value, bool) or not isinstance(value, int | Fraction) or value.denominator != 1:
         message = f"The `{field}` of `{entry.id}` must be a whole number, since a map is made of it."
-        raise mistake(entry.place, "bad-map", message, f"Write something like `{field}: 3`.")
+        raise mistake(entry.at, Fault.BAD_MAP, message, f"Write something like `{field}: 3`.")
     return int(value)
 
 
@@ -54,7 +54,7 @@ def entry_for(plan: Plan, option: str) -> Entry:
     """What the option comes to; `area` stands in for any that is left out."""
     entry: Entry | None = plan.value(option) or plan.value("area")
     if entry is None:
-        raise mistake(plan.node["area"].place, "bad-map", "The map's `area` came to nothing.", "Give it an entry.")
+        raise mistake(plan.node["area"].at, Fault.BAD_MAP, "The map's `area` came to nothing.", "Give it an entry.")
     return entry
 
 
@@ -121,7 +121,7 @@ def _divide(plan: Plan, width: int, middle: list[range]) -> Area | None:
         return None
     if not middle:
         fix = f"Make its `height` {3 * DEPTH + 2} or more."
-        raise mistake(plan.node["divide"].place, "bad-map", "The map is too short to have a `divide`.", fix)
+        raise mistake(plan.node["divide"].at, Fault.BAD_MAP, "The map is too short to have a `divide`.", fix)
     return Area(entry, range(width), middle[len(middle) * 2 // 3])
 
 
@@ -129,8 +129,8 @@ def _crossings(plan: Plan, width: int, rows: range) -> list[Area]:
     entries = shuffled(plan, list(plan.value("crossings")))
     if not 1 <= len(entries) <= width // 3:
         message = f"A divide of this width needs from 1 to {width // 3} `crossings`, and it has {len(entries)}."
-        place = (plan.node["crossings"] or plan.node["divide"]).place
-        raise mistake(place, "bad-map", message, "List the areas that lead across, as in `crossings: [bridge]`.")
+        place = (plan.node["crossings"] or plan.node["divide"]).at
+        raise mistake(place, Fault.BAD_MAP, message, "List the areas that lead across, as in `crossings: [bridge]`.")
     share, areas = width // len(entries), []
     for index, entry in enumerate(entries):
         across = _wide_enough(plan, entry, share - 1)

@@ -9,15 +9,15 @@ from pathlib import Path
 from ruamel.yaml.reader import ReaderError
 
 from dungeonrules import limits
-from dungeonrules.analysis.importing.drafts import Draft, Drafter
-from dungeonrules.analysis.importing.grids import Grid, find_grids
-from dungeonrules.analysis.importing.lines import Line, read_lines
-from dungeonrules.analysis.importing.naming import name_tables
-from dungeonrules.analysis.importing.writing import yaml_lines
-from dungeonrules.analysis.lint import lint
+from dungeonrules.importing.drafts import Draft, Drafter
+from dungeonrules.importing.grids import Grid, find_grids
+from dungeonrules.importing.lines import Line, read_lines
+from dungeonrules.importing.naming import name_tables
+from dungeonrules.importing.writing import yaml_lines
+from dungeonrules.lint import lint
 from dungeonrules.loading.reader import decode
 from dungeonrules.loading.yaml_mistakes import unreadable
-from dungeonrules.problems import PackError, Place, Problem, mistake
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
 _MOST_LINES = 20_000
 _MOST_RESULTS = 10_000
@@ -38,7 +38,7 @@ def import_tables(data: bytes, name: str, across: bool = False) -> Imported:
     grids = find_grids(lines)
     if not grids:
         fix = "Start each row with the rolls that it covers, as in `1-2 Rats`, `1-2,Rats` or `| 1-2 | Rats |`."
-        raise mistake(Place(name), "bad-table", "I found no table to roll on in this file.", fix)
+        raise mistake(Position(name), Fault.BAD_TABLE, "I found no table to roll on in this file.", fix)
     if sum(len(grid.rows) * (max(len(row.filled) for row in grid.rows) - 1) for grid in grids) > _MOST_RESULTS:
         raise _too_big(name, f"{_MOST_RESULTS:,} results")
     drafts: list[Draft] = []
@@ -78,13 +78,13 @@ def _source(data: bytes, name: str) -> list[str]:
     for number, line in enumerate(source, 1):
         if len(line) > limits.TEXT:
             message = f"This line is over the limit of {limits.TEXT:,} characters."
-            raise mistake(Place(name, number), "limit", message, "Split it up, or remove it.")
+            raise mistake(Position(name, number), Fault.LIMIT, message, "Split it up, or remove it.")
     return source
 
 
 def _too_big(name: str, limit: str = f"{limits.FILE_BYTES:,} bytes") -> PackError:
     message = f"This comes to more than the limit of {limit} in a file."
-    return mistake(Place(name), "limit", message, "Split it, and import each part.")
+    return mistake(Position(name), Fault.LIMIT, message, "Split it, and import each part.")
 
 
 def _unnumbered(lines: list[Line], grids: list[Grid], name: str, source: Sequence[str]) -> list[Problem]:
@@ -94,7 +94,7 @@ def _unnumbered(lines: list[Line], grids: list[Grid], name: str, source: Sequenc
     message = "This table has no column of rolls, so it is only a comment."
     fix = "To roll on it, add a first column of numbers."
     return [
-        Problem(Place(name, lines[index].numbers[0], 1, source), "not-a-row", message, fix, "warning")
+        Problem(Position(name, lines[index].numbers[0], 1, source), Fault.NOT_A_ROW, message, fix, "warning")
         for index in range(len(lines) - 1)
         if loose[index] and loose[index + 1] and not (index and loose[index - 1])
     ]
@@ -118,11 +118,11 @@ def _sound(drafts: list[Draft], problems: list[Problem], name: str, source: Sequ
 
     faulty = set()
     for problem in found:
-        line = written[problem.place.line - 1][1]
+        line = written[problem.at.line - 1][1]
         faulty.add(line)
         message, fix = in_input(problem.message), in_input(problem.fix)
-        problems.append(Problem(Place(name, line, 1, source), problem.code, message, fix))
-    if any(problem.code == "limit" and problem.place.line == 1 for problem in found):
+        problems.append(Problem(Position(name, line, 1, source), problem.code, message, fix))
+    if any(problem.code == Fault.LIMIT and problem.at.line == 1 for problem in found):
         return []
     bad = {draft.grid for draft in drafts if faulty & {draft.line, *(row.line for row in draft.rows)}}
     return [draft for draft in drafts if draft.grid not in bad]

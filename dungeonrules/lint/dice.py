@@ -4,20 +4,20 @@ import math
 from collections.abc import Iterator
 from operator import add
 
-from dungeonrules.analysis.lint.modifiers import Modifiers
-from dungeonrules.analysis.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
 from dungeonrules.language import syntax
+from dungeonrules.language.pack import Pack, Row, Table
 from dungeonrules.language.ranges import Span
-from dungeonrules.language.rules import Row, Rules, Table
-from dungeonrules.problems import Problem
+from dungeonrules.lint.modifiers import Modifiers
+from dungeonrules.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
+from dungeonrules.problems import Fault, Problem
 
 _MOST_LOOKUPS = 100  # different ones, of one chart
 Ranges = tuple[tuple[Span, Row], ...]
 
 
-def check(rules: Rules) -> Iterator[Problem]:
-    modifiers = Modifiers(rules)
-    for table in rules.tables.values():
+def check(pack: Pack) -> Iterator[Problem]:
+    modifiers = Modifiers(pack)
+    for table in pack.tables.values():
         ranges = table.ranges
         overlaps = list(_overlaps(ranges))
         yield from overlaps
@@ -34,10 +34,10 @@ def check(rules: Rules) -> Iterator[Problem]:
         reaches = {modifiers.reach(write.tree, write.owner): write.tree for write in reversed(lookups)}
         for reach, tree in list(reaches.items())[-_MOST_LOOKUPS:]:
             for problem in _holes(table, ranges, tree, reach, looked_up=True):
-                found.setdefault((problem.place, problem.code), problem)
+                found.setdefault((problem.at, problem.code), problem)
         yield from found.values()
         if not (table.roll or lookups):
-            yield from _holes(table, ranges, syntax.Tree("", table.place), UNKNOWN, looked_up=True)
+            yield from _holes(table, ranges, syntax.Tree("", table.at), UNKNOWN, looked_up=True)
 
 
 def _overlaps(ranges: Ranges) -> Iterator[Problem]:
@@ -47,10 +47,10 @@ def _overlaps(ranges: Ranges) -> Iterator[Problem]:
     for span, row in ranges[1:]:
         if span.low <= widest.high:
             shared = Span(span.low, min(span.high, widest.high))
-            first, second = sorted((its_row, row), key=lambda each: each.place)
-            rows = f"`{first.label}` on line {first.place.line} and `{second.label}` on line {second.place.line}"
+            first, second = sorted((its_row, row), key=lambda each: each.at)
+            rows = f"`{first.label}` on line {first.at.line} and `{second.label}` on line {second.at.line}"
             message = f"{shared} {'is' if shared.low == shared.high else 'are'} in two rows: {rows}."
-            yield Problem(second.place, "overlap", message, "Change one range, so that each roll has one row.")
+            yield Problem(second.at, Fault.OVERLAP, message, "Change one range, so that each roll has one row.")
         if span.high > widest.high:
             widest, its_row = span, row
 
@@ -60,7 +60,7 @@ def _holes(table: Table, ranges: Ranges, tree: syntax.Tree, reach: Reach, looked
     lowest, highest = ranges[0], max(ranges, key=lambda pair: pair[0].high)
     if reach.known and not reach.whole and not looked_up:
         message = f"`{tree.source}` can come to a fraction, and rows are for whole numbers."
-        yield Problem(tree.place, "wrong-type", message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
+        yield Problem(tree.at, Fault.WRONG_TYPE, message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
         return
     missing = reach.without(span for span, _ in ranges)
     below = [span for span in missing if span.high < lowest[0].low]
@@ -69,18 +69,20 @@ def _holes(table: Table, ranges: Ranges, tree: syntax.Tree, reach: Reach, looked
         after = next(row for each, row in ranges if each.low > span.high)
         sure = reach.known or not looked_up
         message = f"`{table.name}` has nothing for {span}."
-        yield Problem(after.place, "gap", message, "Add a row, or widen one beside it.", "error" if sure else "warning")
+        yield Problem(
+            after.at, Fault.GAP, message, "Add a row, or widen one beside it.", "error" if sure else "warning"
+        )
     for spans, (edge, row), wider in ((below, lowest, "{high} or less"), (above, highest, "{low}+")):
         if spans and reach.known:
             span = Span(spans[0].low, spans[-1].high)
             endless = math.isinf(span.high - span.low)
-            where = f" at {tree.place}" if looked_up else ""
+            where = f" at {tree.at}" if looked_up else ""
             has = "has" if span.low == span.high else "have"
             message = f"`{tree.source}`{where} can run off `{table.name}`: {span} {has} no row."
             fix = f"Write `{wider.format(**edge._asdict())}` here, or add a row"
             fix += "; or give the stat that changes it a `min` and `max`." if endless else "."
             guessed = endless or (looked_up and not isinstance(tree, syntax.Constant | syntax.Roll))
-            yield Problem(row.place, "off-table", message, fix, "warning" if guessed else "error")
+            yield Problem(row.at, Fault.OFF_TABLE, message, fix, "warning" if guessed else "error")
 
 
 def _out_of_reach(table: Table, tree: syntax.Tree, reach: Reach) -> Iterator[Problem]:
@@ -103,7 +105,7 @@ def _out_of_reach(table: Table, tree: syntax.Tree, reach: Reach) -> Iterator[Pro
             message = f"Row {row.label} cannot come up on `{tree.source}`."
         fix = "Change the row or the roll, or let something in the game raise the modifier."
         yield Problem(
-            row.place, "unreachable-row", message, fix if dice != reach else "Change the row or the roll.", "warning"
+            row.at, Fault.UNREACHABLE_ROW, message, fix if dice != reach else "Change the row or the roll.", "warning"
         )
 
 

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from dungeonrules.analysis.importing.drafts import Draft
+from dungeonrules.importing.drafts import Draft
 from dungeonrules.language.things import title
 from dungeonrules.loading.yaml_mistakes import in_quotes
 from dungeonrules.problems import printable

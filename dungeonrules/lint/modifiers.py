@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import reduce
 
-from dungeonrules.analysis.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
 from dungeonrules.language import syntax
 from dungeonrules.language.code import Code
-from dungeonrules.language.rules import Rules, Write
+from dungeonrules.language.pack import Pack, Write
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.types import STAT
+from dungeonrules.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
 
 Owner = tuple[str, ...]
 _ROUNDING = {"floor": math.floor, "ceil": math.ceil, "round": lambda number: (number * 2 + 1) // 2}
@@ -34,17 +34,17 @@ def _home(owner: Owner) -> Owner:
 class Modifiers:
     """Follows values through stats, formulas and local names, without regard to the order of steps or to `if`."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
         self.writes: dict[Owner, list[Write]] = defaultdict(list)
-        for write in rules.writes:
+        for write in pack.writes:
             *owner, name = write.target
             self.writes[(*_home(tuple(owner)), name) if owner else write.target].append(write)
-        self.members = {name for kind in rules.kinds.values() for name in (*kind.stats, *kind.fields)}
-        codes = (code for entry in rules.entries.values() for code in entry.fields.values())
+        self.members = {name for kind in pack.kinds.values() for name in (*kind.stats, *kind.fields)}
+        codes = (code for entry in pack.entries.values() for code in entry.fields.values())
         self.named_stats = sorted({code.fixed for code in codes if code.type == STAT and isinstance(code.fixed, str)})
         self.appearances: dict[str, float] = defaultdict(int)
-        for use in rules.uses:
+        for use in pack.uses:
             if use.what in ("entry", "kind", "draw") and use.owner[0] not in ("example", "bot"):
                 once = use.what == "entry" and use.certain and use.owner == ("start",)
                 self.appearances[use.name] += 1 if once else math.inf
@@ -67,7 +67,7 @@ class Modifiers:
 
     def _grow(self, key: Owner) -> bool:
         old = self.values[key]
-        self.work += len(self.rules.kinds) // 10 + len(self.rules.entries) // 50
+        self.work += len(self.pack.kinds) // 10 + len(self.pack.entries) // 50
         new = old | self._defined(key) if self.work <= _WORK else UNKNOWN
         if new == old:
             return False
@@ -95,9 +95,9 @@ class Modifiers:
         if len(key) == 1:
             return self._member(key[0])
         if key[0] == "result":
-            return self._code((self.rules.settings.get(key[1]) or self.rules.formulas[key[1]]).code, "formula", key[1])
+            return self._code((self.pack.settings.get(key[1]) or self.pack.formulas[key[1]]).code, "formula", key[1])
         if key[0] == "rows":
-            return union(self._code(row.value, "table", key[1], row.label) for row in self.rules.tables[key[1]].rows)
+            return union(self._code(row.value, "table", key[1], row.label) for row in self.pack.tables[key[1]].rows)
         return union(self._one_of(write.tree, write.owner) for write in self.writes[key])
 
     def _one_of(self, tree: Tree, owner: Owner) -> Reach:
@@ -105,7 +105,7 @@ class Modifiers:
         return union(self._tree(item, owner) for item in (tree.items if isinstance(tree, syntax.ListOf) else [tree]))
 
     def _member(self, name: str) -> Reach:
-        having = [kind for kind in self.rules.kinds.values() if name in kind.stats or name in kind.fields]
+        having = [kind for kind in self.pack.kinds.values() if name in kind.stats or name in kind.fields]
         codes = {entry.starts.get(name) or entry.fields[name] for kind in having for entry in kind.entries}
         reach = union(self._code(code, "entry") for code in codes)
         writes = self.writes[name,] + self.writes["",] * (name in self.named_stats)
@@ -119,7 +119,7 @@ class Modifiers:
         """All that one `gain`, `lose` or `gives` can add over a game."""
         amount = self._tree(write.tree, write.owner)
         if write.verb == "gives":
-            entry = self.rules.entries[write.owner[1]]
+            entry = self.pack.entries[write.owner[1]]
             times = self.appearances[entry.id] + self.appearances[entry.kind.name]
         else:
             amount = amount.pairwise(ZERO, max)
@@ -137,7 +137,7 @@ class Modifiers:
             fixed = all(bound and type(bound.fixed) is int for bound in (low, high))
             return Reach(capped.spans, capped.whole, capped.known or fixed)
 
-        stats = [kind.stats[name] for kind in self.rules.kinds.values() if name in kind.stats]
+        stats = [kind.stats[name] for kind in self.pack.kinds.values() if name in kind.stats]
         return union(within(stat.low, stat.high) for stat in stats) if stats else reach
 
     def _tree(self, tree: Tree, owner: Owner) -> Reach:
@@ -168,9 +168,9 @@ class Modifiers:
     def _name(self, name: str, owner: Owner) -> Reach:
         if (*_home(owner), name) in self.writes and name != "amount":
             return self._value(*_home(owner), name)
-        if name in self.rules.settings or name in self.rules.formulas:
+        if name in self.pack.settings or name in self.pack.formulas:
             return self._value("result", name)
-        if name in self.rules.tables:
+        if name in self.pack.tables:
             return self._value("rows", name)
         return self._value(name) if name in self.members else UNKNOWN
 
@@ -187,8 +187,8 @@ class Modifiers:
         return left.times(right, dividing=sign == "/")
 
     def _call(self, tree: syntax.Call, owner: Owner) -> Reach:
-        if tree.name in self.rules.formulas or tree.name in self.rules.tables:
-            return self._value("result" if tree.name in self.rules.formulas else "rows", tree.name)
+        if tree.name in self.pack.formulas or tree.name in self.pack.tables:
+            return self._value("result" if tree.name in self.pack.formulas else "rows", tree.name)
         arguments = [self._one_of(argument, owner) for argument in tree.arguments] or [UNKNOWN]
         if tree.name in ("min", "max"):
             return reduce(lambda one, other: one.pairwise(other, min if tree.name == "min" else max), arguments)

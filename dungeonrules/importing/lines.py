@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
-from dungeonrules.analysis.importing.rolls import dice_in, is_range
-from dungeonrules.problems import Place, mistake
+from dungeonrules.importing.rolls import dice_in, is_range
+from dungeonrules.problems import Fault, Position, mistake
 
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
 _INLINE = MarkdownIt("commonmark", {"html": False})
@@ -84,7 +84,7 @@ def _delimited(source: Sequence[str], name: str, delimiter: str, strict: bool = 
         if strict:
             message = "A quotation mark on this line is not closed, or a cell is far too long."
             fix = "Close it, or save the file again from a spreadsheet."
-            raise mistake(Place(name, done + 1, 1, source), "bad-table", message, fix) from None
+            raise mistake(Position(name, done + 1, 1, source), Fault.BAD_TABLE, message, fix) from None
 
 
 def _is_well_quoted(typed: Sequence[str], delimiter: str) -> bool:

@@ -9,20 +9,20 @@ from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.view import view
-from dungeonrules.language.rules import Blueprint, Rules
+from dungeonrules.language.pack import Blueprint, Pack
 from dungeonrules.problems import PackError, Problem
 
 _GAMES, _ACTIONS = 3, 60
 _MOST_MAPS = 20
 
 
-def drawn_maps(rules: Rules, props: bool) -> Iterator[Problem]:
+def drawn_maps(pack: Pack, props: bool) -> Iterator[Problem]:
     """Each shape checks a drawing as it builds it. `props` are the maps that only examples build."""
-    uses = [use for use in rules.uses if use.what == "map"]
+    uses = [use for use in pack.uses if use.what == "map"]
     only_props = {use.name for use in uses} - {use.name for use in uses if use.owner[0] != "example"}
-    drawn = [each for each in rules.maps.values() if "drawing" in each.options]
+    drawn = [each for each in pack.maps.values() if "drawing" in each.options]
     for blueprint in [each for each in drawn if props or each.name not in only_props][:_MOST_MAPS]:
-        run = new_run(rules, 1, "random")
+        run = new_run(pack, 1, "random")
         try:
             turns.as_action(run, partial(_seat_and_build, run, blueprint), check_ends=False)
         except PackError as error:
@@ -30,17 +30,17 @@ def drawn_maps(rules: Rules, props: bool) -> Iterator[Problem]:
 
 
 def _seat_and_build(run: Run, blueprint: Blueprint) -> None:
-    turns.seat(run, run.rules.game.players[0])
-    run.build(blueprint, blueprint.place)
+    turns.seat(run, run.pack.game.players[0])
+    run.build(blueprint, blueprint.at)
 
 
-def playtest(rules: Rules) -> Iterator[Problem]:
+def playtest(pack: Pack) -> Iterator[Problem]:
     """Finds what shows only in play, such as a panel that reads an enemy before there is one."""
     budget = 2 * limits.STEPS
-    for seed in range(1, _GAMES + 1) if rules.menus else ():
-        run = new_run(rules, seed, "random", narrating=True)
+    for seed in range(1, _GAMES + 1) if pack.menus else ():
+        run = new_run(pack, seed, "random", narrating=True)
         try:
-            turns.begin(run, rules.game.players[0])
+            turns.begin(run, pack.game.players[0])
             for action in range(_ACTIONS):
                 budget -= limits.STEPS - run.budget
                 if action % 10 == 0 or turns.result(run):

@@ -14,7 +14,7 @@ from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.types import Type
 from dungeonrules.language.values import Number, show_number
-from dungeonrules.problems import Place, Problem, mistake
+from dungeonrules.problems import Fault, Position, Problem, mistake
 
 
 @dataclass(eq=False, slots=True)
@@ -22,7 +22,7 @@ class Formula:
     """A named expression. A setting is one that `--set` may replace."""
 
     name: str
-    place: Place
+    at: Position
     parameters: tuple[str, ...] = ()
     code: Code = BROKEN
 
@@ -32,7 +32,7 @@ class Rule:
     """Named steps: a rule, a hook, or a field of the type `steps`."""
 
     name: str
-    place: Place
+    at: Position
     parameters: tuple[str, ...] = ()
     steps: Step = nothing
     size: int = 1
@@ -42,7 +42,7 @@ class Rule:
 class Row:
     label: str  # the range, as typed
     spans: tuple[Span, ...]
-    place: Place
+    at: Position
     node: Node
     value: Code | None = None  # a row is a value, or else steps
     steps: Step = nothing
@@ -52,7 +52,7 @@ class Row:
 @dataclass(eq=False, slots=True)
 class Table:
     name: str
-    place: Place
+    at: Position
     type: Type  # of its rows; STEPS if any row has steps
     rows: tuple[Row, ...] = ()
     roll: Code | None = None  # a chart has none: it is looked up
@@ -61,18 +61,18 @@ class Table:
     secret: bool = False
     ranges: tuple[tuple[Span, Row], ...] = ()  # lowest first
 
-    def row_for(self, number: Number, place: Place) -> Row:
+    def row_for(self, number: Number, at: Position) -> Row:
         index = bisect_right(self.ranges, number, key=lambda pair: pair[0].low) - 1
         if index < 0 or number > self.ranges[index][0].high:
-            message = f"The table `{self.name}` has no row for {show_number(number)}, which {place} asks for."
-            raise mistake(self.place, "gap", message, "Add a row for it, or widen one.")
+            message = f"The table `{self.name}` has no row for {show_number(number)}, which {at} asks for."
+            raise mistake(self.at, Fault.GAP, message, "Add a row for it, or widen one.")
         return self.ranges[index][1]
 
 
 @dataclass(eq=False, slots=True)
 class Action:
     id: str
-    place: Place
+    at: Position
     label: Code
     about: Code
     steps: Step
@@ -86,7 +86,7 @@ class Action:
 @dataclass(eq=False, slots=True)
 class Menu:
     name: str
-    place: Place
+    at: Position
     when: Code | None
     prompt: Code
     actions: dict[str, Action]
@@ -98,7 +98,7 @@ class Preference(NamedTuple):
     """One line of a policy: take `name` if `code` holds, or take what `code` picks from `options`."""
 
     name: str
-    place: Place
+    at: Position
     code: Code | None
     names_item: bool  # `name` is an entry, which an action may offer through `each`
 
@@ -108,7 +108,7 @@ class Policy:
     """How a monster or a bot answers."""
 
     name: str
-    place: Place
+    at: Position
     preferences: tuple[Preference, ...] = ()
     about: str = ""
     searches: tuple[str, ...] = ()  # a search bot tries these options on the true state, and so sees everything
@@ -118,7 +118,7 @@ class PanelItem(NamedTuple):
     """A stat, or text."""
 
     label: str
-    place: Place
+    at: Position
     stat: str = ""
     code: Code | None = None
     when: Code | None = None
@@ -138,7 +138,7 @@ class Blueprint:
     """One entry of `maps`."""
 
     name: str
-    place: Place
+    at: Position
     shape: str
     shown: str
     options: dict[str, Any]  # see `maps.plan.Option`
@@ -148,7 +148,7 @@ class Blueprint:
 @dataclass(eq=False, slots=True)
 class Example:
     name: str
-    place: Place
+    at: Position
     players: int
     start: Step | None
     given: Step
@@ -195,7 +195,7 @@ class Use(NamedTuple):
 
     what: str
     name: str
-    place: Place
+    at: Position
     owner: tuple[str, ...]  # the definition that it is in, such as ("table", "loot", "1-2")
     certain: bool  # it is reached exactly once whenever the owner runs
 
@@ -211,7 +211,7 @@ class Write(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Rules:
+class Pack:
     """A pack, loaded and checked."""
 
     name: str

@@ -3,51 +3,51 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dungeonrules.language.rules import Rules, Use
-from dungeonrules.problems import Problem
+from dungeonrules.language.pack import Pack, Use
+from dungeonrules.problems import Fault, Problem
 
 Definition = tuple[str, ...]
 
 
-def check(rules: Rules) -> Iterator[Problem]:
+def check(pack: Pack) -> Iterator[Problem]:
     calls: dict[Definition, list[Use]] = defaultdict(list)
-    for use in rules.uses:
+    for use in pack.uses:
         if use.what == "loop":
-            yield Problem(use.place, "circle", "This loop never ends.", "Give it a condition, or a `stop`.", "warning")
+            yield Problem(use.at, Fault.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning")
         elif use.certain and use.what in ("table", "rule", "formula"):
             calls[use.owner].append(use)
-    endless, seen = _endless(rules, calls), set[Definition]()
+    endless, seen = _endless(pack, calls), set[Definition]()
     for start in endless:
         path: list[Use] = []
         at = start
         while at not in seen:
             seen.add(at)
-            path.append(next(use for use in calls[_parts(rules, at)[0]] if use[:2] in endless))
+            path.append(next(use for use in calls[_parts(pack, at)[0]] if use[:2] in endless))
             at = path[-1][:2]
         owners = [use.owner[:2] for use in path]
         if at in owners:
             circle = path[owners.index(at) :]
             names = " → ".join([at[1], *(use.name for use in circle)])
             fix = "Give a table a row that rolls no further, or put the call under an `if`."
-            yield Problem(circle[-1].place, "circle", f"This goes round for ever: {names}.", fix)
+            yield Problem(circle[-1].at, Fault.CIRCLE, f"This goes round for ever: {names}.", fix)
 
 
-def _parts(rules: Rules, definition: Definition) -> list[Definition]:
+def _parts(pack: Pack, definition: Definition) -> list[Definition]:
     """It can finish if any one of these can."""
     if definition[0] == "table":
-        return [(*definition, row.label) for row in rules.tables[definition[1]].rows]
+        return [(*definition, row.label) for row in pack.tables[definition[1]].rows]
     return [definition]
 
 
-def _endless(rules: Rules, calls: dict[Definition, list[Use]]) -> dict[Definition, None]:
+def _endless(pack: Pack, calls: dict[Definition, list[Use]]) -> dict[Definition, None]:
     """Start with all, and strike out each that has a part whose certain calls are all struck out."""
-    every = [("table", name) for name, table in rules.tables.items() if table.rows]
-    every += [("formula", name) for name in (*rules.settings, *rules.formulas)]
-    every += [("rule", name) for name in rules.rules if name not in rules.hooked]  # a hook may stop it
+    every = [("table", name) for name, table in pack.tables.items() if table.rows]
+    every += [("formula", name) for name in (*pack.settings, *pack.formulas)]
+    every += [("rule", name) for name in pack.rules if name not in pack.hooked]  # a hook may stop it
     endless: dict[Definition, None] = dict.fromkeys(every)
     waiting: dict[Definition, set[Definition]] = {}
     callers: dict[Definition, list[Definition]] = defaultdict(list)
-    for part in (part for definition in every for part in _parts(rules, definition)):
+    for part in (part for definition in every for part in _parts(pack, definition)):
         waiting[part] = {use[:2] for use in calls[part] if use[:2] in endless}
         for callee in waiting[part]:
             callers[callee].append(part)

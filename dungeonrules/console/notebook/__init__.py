@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from dungeonrules.console.notebook.pages import Page, draw
 from dungeonrules.engine.events import Event
-from dungeonrules.engine.pages import Page, draw
 from dungeonrules.language.builtin import OPPOSITE
 from dungeonrules.maps.picture import Look, Picture
 from dungeonrules.maps.squares import COMPASS, STEPS, side

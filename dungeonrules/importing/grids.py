@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from dungeonrules.analysis.importing.lines import Line
-from dungeonrules.analysis.importing.rolls import DICE, bare_range, is_date, is_range, spans_of
+from dungeonrules.importing.lines import Line
+from dungeonrules.importing.rolls import DICE, bare_range, is_date, is_range, spans_of
 
 ROLL_HEADING = re.compile(r"(?:(?:die|dice) )?(?:rolls?|range|die|dice)|#|no\.?|from|min|low", re.IGNORECASE)
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 
-from dungeonrules.analysis.importing.drafts import Draft
-from dungeonrules.analysis.importing.rolls import DICE
+from dungeonrules.importing.drafts import Draft
+from dungeonrules.importing.rolls import DICE
 from dungeonrules.language.parser import CONSTANTS
 from dungeonrules.language.tokens import KEYWORDS, NAME
 

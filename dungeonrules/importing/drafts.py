@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from dungeonrules.analysis.importing.grids import Grid, is_die_heading
-from dungeonrules.analysis.importing.lines import Line
-from dungeonrules.analysis.importing.rolls import DICE, bare_range, dice_for, dice_in, is_date, is_range, starts_at_zero
-from dungeonrules.problems import Place, Problem
+from dungeonrules.importing.grids import Grid, is_die_heading
+from dungeonrules.importing.lines import Line
+from dungeonrules.importing.rolls import DICE, bare_range, dice_for, dice_in, is_date, is_range, starts_at_zero
+from dungeonrules.problems import Position, Problem
 
 _CAPTION = 60  # a longer line above a table is prose
 
@@ -68,7 +68,9 @@ class Drafter:
     def _report(
         self, line: Line, code: str, message: str, fix: str, severity: Literal["error", "warning"] = "error"
     ) -> None:
-        self.problems.append(Problem(Place(self.name, line.numbers[0], 1, self.source), code, message, fix, severity))
+        self.problems.append(
+            Problem(Position(self.name, line.numbers[0], 1, self.source), code, message, fix, severity)
+        )
 
     def _check_lines(self) -> None:
         grid, key = self.grid, self.grid.key

@@ -1,0 +1,67 @@
+"""Every draw that a game makes goes through one `Chance`."""
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+from math import floor
+from random import Random
+from typing import TypeVar
+
+from dungeonrules.language.dice import Dice
+from dungeonrules.language.values import Number
+from dungeonrules.problems import Fault, Position, mistake
+
+T = TypeVar("T")
+
+
+class Chance:
+    """It uses only `random()`, the one draw that every version of Python makes alike."""
+
+    def __init__(self, generator: Random) -> None:
+        self.generator = generator
+        self.fraction = generator.random  # from 0, and below 1
+        self.forced: deque[int] = deque()  # faces that the next dice on the table must show
+
+    @staticmethod
+    def seeded(seed: int) -> "Chance":
+        return Chance(Random(seed if seed >= 0 else str(seed)))  # `Random` ignores a sign
+
+    def below(self, count: int) -> int:
+        return floor(self.fraction() * count)
+
+    def pick(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return sorted(items, key=lambda _: self.fraction())
+
+    def weighted(self, weights: Sequence[Number]) -> int:
+        """The index of one weight. They must not all be 0."""
+        edges = list(accumulate(weights))
+        return min(bisect_right(edges, self.fraction() * edges[-1]), len(edges) - 1)
+
+    def total(self, dice: Dice) -> int:
+        """A roll that nobody watches. It makes the same draws as `throw`."""
+        if not dice.is_plain:
+            return sum(dice.kept(dice.throw(self.pick)))
+        fraction, sides = self.fraction, dice.sides
+        faces = [floor(fraction() * sides) for _ in range(dice.count)]
+        if dice.dropped:
+            faces.sort(reverse=dice.keep == "lowest")
+            del faces[: dice.dropped]
+        return sum(faces) + len(faces)
+
+    def throw(self, dice: Dice, at: Position, by_hand: Callable[[int], int]) -> list[int]:
+        """A roll on the table, die by die. `by_hand` is given each face that is not forced, and may replace it."""
+
+        def face(faces: range) -> int:
+            drawn = self.pick(faces)
+            if not self.forced:
+                return by_hand(drawn)
+            if (forced := self.forced.popleft()) not in faces:
+                fix = f"Its faces are {faces[0]} to {faces[-1]}."
+                raise mistake(at, Fault.BAD_FACE, f"A die of `{dice.text}` cannot show {forced}.", fix)
+            return forced
+
+        return dice.throw(face)

@@ -1,0 +1,17 @@
+"""Opening a pack to use it. Every command comes through here, and so makes the same checks as `lint`."""
+
+from collections.abc import Mapping, Sequence
+
+from dungeonrules.language.pack import Pack
+from dungeonrules.lint import Source, checked, has_errors
+from dungeonrules.problems import PackError
+
+
+def load(pack: Source, variants: Sequence[str] = (), settings: Mapping[str, object] | Sequence[str] = ()) -> Pack:
+    """A bundled game's name, a folder or a YAML file. Raises `PackError` with all its problems if one is an error."""
+    if isinstance(settings, Mapping):
+        settings = [f"{name}={value}" for name, value in settings.items()]
+    loaded, problems = checked(pack, [variants] if isinstance(variants, str) else variants, settings)
+    if loaded is None or has_errors(problems):
+        raise PackError(*problems)
+    return loaded
