@@ -3,28 +3,30 @@
 from random import Random
 
 from dungeonrules.engine import turns
-from dungeonrules.engine.choosers import Bot, Chooser
+from dungeonrules.engine.building import build
+from dungeonrules.engine.compiler import compile_body
+from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.searching import Searcher
-from dungeonrules.engine.state import BLUEPRINT
+from dungeonrules.language.chance import Chance
 from dungeonrules.language.pack import Blueprint, Pack, Policy
+from dungeonrules.language.world import World
 
 
-def bot_for(policy: Policy, seed: int) -> Chooser:
-    return (Searcher if policy.searches else Bot)(policy, Random(abs(seed) + 2**64).random)
+def bot_for(policy: Policy, seed: int) -> Bot:
+    return (Searcher if policy.searches else Bot)(policy, Chance(Random(abs(seed) + 2**64)))
 
 
-def new_run(pack: Pack, seed: int, bot: str | None = None, narrating: bool = False) -> Run:
-    return Run(pack, seed, bot_for(pack.bots[bot or pack.game.bot], seed), narrating)
+def new_run(pack: Pack, seed: int, bot: str | None = None, listening: bool = False) -> Run:
+    chooser = bot_for(pack.bots[bot or pack.game.bot], seed)
+    return Run(pack, compile_body, World(), Chance.seeded(seed), chooser, listening)
 
 
 def play_out(run: Run, players: int, most_actions: int) -> None:
     """Play from the start until the game ends or has taken `most_actions`."""
     turns.begin(run, players)
-    for _ in range(most_actions):
-        if turns.is_over(run):
-            break
-        run.trail.clear()
+    while not run.world.ending and run.world.turns < most_actions:
+        run.world.trail.clear()
         turns.act(run)
 
 
@@ -32,8 +34,8 @@ def host_map(pack: Pack, seed: int, players: int, name: str | None = None) -> tu
     """A game as it starts. If that has no map, or not the one named, the map is built there and then."""
     run = new_run(pack, seed)
     turns.begin(run, players)
-    built = run.map.stats.get(BLUEPRINT)
+    built = run.world.map.blueprint
     blueprint = pack.maps[name or built or next(iter(pack.maps))]
     if blueprint.name != built:
-        turns.as_action(run, lambda: run.build(blueprint, blueprint.at), check_ends=False)
+        turns.as_action(run, lambda: build(run, blueprint, blueprint.at), check_ends=False)
     return run, blueprint

@@ -1,57 +1,62 @@
 """Finding and running `before` and `after` hooks."""
 
-from __future__ import annotations
+from collections.abc import Sequence
+from typing import Any
 
-from typing import TYPE_CHECKING
-
-from dungeonrules.language.code import Frame, Step
-from dungeonrules.language.pack import Rule
-from dungeonrules.language.runtime import spend, too_deep
-from dungeonrules.language.things import CONTENTS, HOLDER, Thing
+from dungeonrules.engine.run import Run
+from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import Rule
 from dungeonrules.problems import Position
 
-if TYPE_CHECKING:
-    from dungeonrules.engine.run import Run
+Frame = dict[str, Any]  # what a hook can see and change: a rule's arguments, or `amount`
 
 
-def run_with_hooks(run: Run, name: str, steps: Step, frame: Frame, at: Position, after_stop: bool = True) -> None:
+def sources(run: Run, me: Thing, name: str, frame: Frame, at: Position) -> list[Thing]:
     """Hooks come from the actor, what it holds, where it stands and what it acts on; all as they were at the start."""
-    me = frame["me"]
-    nearby = (*frame.values(), *me.stats[CONTENTS], me.stats[HOLDER])
-    spend(run, len(nearby), at)
-    sources = list(dict.fromkeys(thing for thing in nearby if isinstance(thing, Thing) and thing.entry.hooks))
-    sources.sort(key=lambda thing: thing.entry.order)
-    shared = [key for key in frame if key != "me"]
-    if not _run_hooks(run, sources, f"before {name}", frame, shared) and (not steps(run, frame) or after_stop):
-        _run_hooks(run, sources, f"after {name}", frame, shared)
+    nearby = (me, *frame.values(), *me.contents, me.holder)
+    run.meter.spend(len(nearby), at)
+    found = [thing for thing in nearby if isinstance(thing, Thing) and name in thing.entry.hooks]
+    return sorted(dict.fromkeys(found), key=lambda thing: thing.entry.order) if found[1:] else found
 
 
-def _run_hooks(run: Run, sources: list[Thing], key: str, frame: Frame, shared: list[str]) -> bool:
-    """Whether one of them said `stop`. What a hook does to the arguments is passed on."""
-    for thing in sources:
-        for hook in thing.entry.hooks.get(key, ()):
-            if (hook, thing) in run.hooks_running:
-                continue
-            inner = {"me": frame["me"], "this": thing, **{name: frame[name] for name in shared}}
-            stopped = _run_hook(run, hook, thing, inner)
-            frame.update((name, inner[name]) for name in shared)
-            if stopped and key.startswith("before"):
-                return True
-    return False
+def before(run: Run, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> bool:
+    """Whether what was to happen may go ahead."""
+    for thing in things:
+        for hook in thing.entry.hooks[name].before:
+            if _run_once(run, me, hook, thing, frame):
+                return False
+    return True
 
 
-def _run_hook(run: Run, hook: Rule, thing: Thing, frame: Frame) -> bool | None:
-    spend(run, hook.size, hook.at)
-    run.hooks_running.add((hook, thing))
-    try:
-        return hook.steps(run, frame)
-    except RecursionError:
-        raise too_deep(hook.at) from None
-    finally:
-        run.hooks_running.discard((hook, thing))
+def after(run: Run, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> None:
+    for thing in things:
+        for hook in thing.entry.hooks[name].after:
+            _run_once(run, me, hook, thing, frame)
 
 
-def appear(run: Run, thing: Thing, me: Thing) -> None:
+def do_with_hooks(run: Run, me: Thing, rule: Rule, frame: Frame, at: Position) -> None:
+    things = sources(run, me, rule.name, frame, at)
+    if not things:
+        rule.run(run, me, frame)
+    elif before(run, me, things, rule.name, frame):
+        rule.run(run, me, frame)
+        after(run, me, things, rule.name, frame)
+
+
+def appear(run: Run, me: Thing, thing: Thing) -> None:
     """`after appearing` is the one hook that only its own thing sets off."""
-    for hook in thing.entry.hooks.get("after appearing", ()):
-        _run_hook(run, hook, thing, {"me": me, "this": thing})
+    if "appearing" in thing.entry.hooks:
+        after(run, me, (thing,), "appearing", {})
+
+
+def _run_once(run: Run, me: Thing, hook: Rule, thing: Thing, frame: Frame) -> bool:
+    """A hook never sets itself off. Gives whether it said `stop`."""
+    running = hook, thing
+    if running in run.hooks_running or run.world.is_out(me):
+        run.meter.left -= 1
+        return False
+    run.hooks_running.add(running)
+    try:
+        return bool(hook.run(run, me, thing, frame))
+    finally:
+        run.hooks_running.discard(running)

@@ -3,115 +3,130 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.engine import turns
-from dungeonrules.engine.choosers import Bot, Offer
-from dungeonrules.engine.state import ENDING
-from dungeonrules.engine.trying import COST, attempt, in_private, offers_named
-from dungeonrules.language.code import VARIES
+from dungeonrules.engine.forking import COST, attempt, fork
+from dungeonrules.engine.menus import menu_for, offers_named
+from dungeonrules.engine.policies import Bot
+from dungeonrules.engine.run import Offer, Run
+from dungeonrules.language.chance import Chance
 from dungeonrules.language.pack import Menu, Policy
-from dungeonrules.language.things import CONTENTS, HOLDER, Thing
+from dungeonrules.language.things import Thing
 from dungeonrules.language.types import FLAG
+from dungeonrules.language.world import Outcome, World, Write
 
-if TYPE_CHECKING:
-    from dungeonrules.engine.run import Run
-
-_SEARCH_STEPS = 10 * limits.STEPS  # for one search
-_GAME_STEPS = 2 * _SEARCH_STEPS  # for all of one game's
 _PATIENCE = 10  # actions to let pass after a search that found nothing
 
 
 class _Move(NamedTuple):
-    situation: Hashable  # that it is made in
+    sheet: Hashable  # the player's, as the move is made
     name: str
     number: int  # among the offers of that name
     before: _Move | None
 
 
-Changes = dict[tuple[int, str], tuple[dict[str, Any], Any]]  # since the search began: where, and the new value
+def _outline(me: Thing) -> Hashable:
+    """Where the player is, with what. A stat with no `max` is left out, since a counter never repeats."""
+    stats = [me.stats[name] for name, stat in me.kind.stats.items() if stat.high or stat.type == FLAG]
+    return me.holder, *sorted([thing.entry.id for thing in me.contents]), *stats
 
 
-def _situation(me: Thing) -> Hashable:
-    """What tells one position from another. A stat with no `max` is left out, since a counter never repeats."""
-    stats = [me.stats[name] for name, stat in me.entry.kind.stats.items() if stat.high or stat.type == FLAG]
-    return me.stats[HOLDER], *sorted(thing.entry.id for thing in me.stats[CONTENTS]), *stats
+def _sheet(me: Thing) -> Hashable:
+    return _outline(me), *me.stats.values()
 
 
-class Searcher(Bot):
-    """Follows its plan while the game goes as foreseen. With no win in sight, it plays as any other bot."""
+def _changes(world: World, mark: int) -> list[Write]:
+    """No rule reads tracks, and they would make every path a position of its own."""
+    return [write for write in world.changes_since(mark) if isinstance(write[0], dict) or write[1] != "tracks"]
 
-    def __init__(self, policy: Policy, random: Callable[[], float]) -> None:
-        super().__init__(policy, random)
-        self.own_random = random
-        self.plans: dict[Thing, list[_Move]] = {}  # the next move last
-        self.waiting: dict[Thing, int] = {}
-        self.budget = _GAME_STEPS
 
-    def _preferred(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
-        plan = self.plans.get(me)
-        if not plan or plan[-1].situation != _situation(me):
-            plan = self.plans[me] = self._plan(run, me)
-        if plan:
-            move = plan.pop()
-            if offer := list(offers_named(run, me, menu, move.name))[move.number : move.number + 1]:
-                return offer[0]
-        return super()._preferred(run, me, menu)
+class _Search:
+    """Breadth first. A rough search counts positions with the same outline as one, and so is quick but may miss a win."""
 
-    def _plan(self, run: Run, me: Thing) -> list[_Move]:
-        self.waiting[me] = self.waiting.get(me, 0) - 1
-        if self.waiting[me] > 0:
-            return []
-        start = len(run.trail)
-        with in_private(run, self.own_random):
-            run.budget = allowed = min(self.budget, _SEARCH_STEPS)
-            try:
-                move = self._search(run, me, start)
-            finally:
-                run.rewind(start)
-            self.budget -= allowed - run.budget
-        self.waiting[me] = 0 if move else _PATIENCE
+    def __init__(self, names: Sequence[str], chance: Chance, allowed: int, rough: bool) -> None:
+        self.names, self.chance, self.left, self.rough = names, chance, allowed, rough
+        self.sheet: Callable[[Thing], Hashable] = _outline if rough else _sheet
+        self.gave_up = False
+
+    def plan(self, run: Run, me: Thing) -> list[_Move]:
+        """The next move last; none if no win was found."""
+        allowed = min(self.left, limits.SEARCH)
+        with fork(run, self.chance) as trial:
+            move, spent = self._winning_move(trial, me, allowed)
+        self.left -= spent
+        self.gave_up = spent > allowed and not move
         plan = []
         while move:
             plan.append(move)
             move = move.before
         return plan
 
-    def _search(self, run: Run, me: Thing, start: int) -> _Move | None:
-        """Breadth first. Returns the move that wins, which leads back to the others."""
-        seen = {_situation(me)}
-        frontier: deque[tuple[_Move | None, Changes]] = deque([(None, {})])
-        while frontier:
+    def _winning_move(self, run: Run, me: Thing, allowed: int) -> tuple[_Move | None, int]:
+        """It leads back to the others. Also gives the steps spent."""
+        world, start, spent = run.world, len(run.world.trail), 0
+        seen = {self._position(world, me, start)}
+        frontier: deque[tuple[_Move | None, list[Write]]] = deque([(None, [])])
+        while frontier and spent <= allowed:
             last, changes = frontier.popleft()
-            _restore(run, start, changes)
-            situation, mark = _situation(me), len(run.trail)
-            for name in self.policy.searches:
-                run.budget -= COST
-                if run.budget < limits.STEPS:  # always enough is left for a menu, so it is never blamed for the search
-                    return None
-                menu = turns.menu_for(run, me)
-                for number, offer in enumerate(list(offers_named(run, me, menu, name)) if menu else ()):
-                    assert menu
-                    attempt(run, me, menu, offer, check_ends=True)
-                    move = _Move(situation, name, number, last)
-                    if ending := run.world.stats[ENDING]:
-                        if ending[0] == "win" and ending[2] is me:
-                            return move
-                    elif me in run.players and (reached := _situation(me)) not in seen:
-                        seen.add(reached)
-                        written = {(id(stats), key): (stats, stats[key]) for stats, key, _ in run.trail[mark:]}
-                        frontier.append((move, changes | written))
-                    run.rewind(mark)
-                    if run.budget < 0:
-                        return None
-        return None
+            world.rewind(start)
+            world.redo(changes)
+            run.begin_action()
+            sheet, mark, menu = self.sheet(me), len(world.trail), menu_for(run, me)
+            moves = [(name, offers_named(run, me, menu, name)) for name in self.names] if menu else []
+            spent += run.meter.spent + len(self.names)
+            for name, number, offer in [(name, *each) for name, offered in moves for each in enumerate(offered)]:
+                assert menu
+                spent += attempt(run, me, menu, offer, check_ends=True) + COST + len(world.trail) - start
+                if ending := world.ending:
+                    if ending.outcome is Outcome.WIN and ending.player is me:
+                        return _Move(sheet, name, number, last), spent
+                elif me in world.players and (position := self._position(world, me, start)) not in seen:
+                    seen.add(position)
+                    frontier.append((_Move(sheet, name, number, last), _changes(world, start)))
+                world.rewind(mark)
+                if spent > allowed:
+                    break
+        return None, spent
+
+    def _position(self, world: World, me: Thing, start: int) -> Hashable:
+        if self.rough:
+            return _outline(me)
+        return frozenset((id(where), what, value) for where, what, value in _changes(world, start))
 
 
-def _restore(run: Run, start: int, changes: Changes) -> None:
-    run.rewind(start)
-    run.budget -= len(changes) >> 2
-    for (_, key), (stats, value) in changes.items():
-        run.trail.append((stats, key, stats.get(key, VARIES)))
-        stats[key] = value
+class Searcher(Bot):
+    """Follows its plan while the game goes as foreseen. With no win in sight, it plays as any other bot."""
+
+    def __init__(self, policy: Policy, chance: Chance) -> None:
+        super().__init__(policy, chance)
+        self.rough = _Search(policy.searches, chance, 2 * limits.SEARCH, rough=True)
+        self.exact = _Search(policy.searches, chance.copy(), limits.SEARCH // 2, rough=False)
+        self.plans: dict[Thing, tuple[_Search, list[_Move]]] = {}
+        self.waiting: dict[Thing, int] = {}
+        self.gave_up = False  # some search ran out of steps before it had found a win, or seen that there is none
+
+    def prefer(self, run: Run, me: Thing, menu: Menu, offered: Sequence[Offer]) -> Offer | None:
+        search, plan = self.plans.get(me, (self.rough, []))
+        if not plan or plan[-1].sheet != search.sheet(me):
+            search, plan = self.plans[me] = self._plan(run, me)
+        if plan:
+            move = plan.pop()
+            if offer := offers_named(self._mind(run), me, menu, move.name)[move.number : move.number + 1]:
+                return offer[0]
+        return super().prefer(run, me, menu, offered)
+
+    def _plan(self, run: Run, me: Thing) -> tuple[_Search, list[_Move]]:
+        self.waiting[me] = self.waiting.get(me, 0) - 1
+        if self.waiting[me] > 0:
+            return self.rough, []
+        for search in (self.rough, self.exact):
+            left = search.left
+            plan = search.plan(run, me)
+            self.work += left - search.left
+            if plan:
+                return search, plan
+        self.gave_up |= self.exact.gave_up
+        self.waiting[me] = _PATIENCE
+        return self.rough, []

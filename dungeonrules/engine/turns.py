@@ -1,21 +1,21 @@
 """The round of a game: start, a player's action, a monster's turn, endings."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
-from dungeonrules import limits
-from dungeonrules.engine.choosers import Bot, Chooser
+from dungeonrules.engine import hooks
 from dungeonrules.engine.events import Result
-from dungeonrules.engine.state import ENDING, PLAYER, PLAYERS, SEATED, TURNS
-from dungeonrules.language.pack import Action, Menu
-from dungeonrules.language.runtime import spend, too_deep
-from dungeonrules.language.things import SEAT, Thing
-from dungeonrules.problems import NOWHERE, Fault, Position, mistake
+from dungeonrules.engine.menus import menu_for, offers
+from dungeonrules.engine.policies import Monster
+from dungeonrules.engine.reading import called
+from dungeonrules.engine.run import Chooser, Offer, Run
+from dungeonrules.engine.things import create, move
+from dungeonrules.language.expressions import Read
+from dungeonrules.language.pack import Menu
+from dungeonrules.language.things import Thing
+from dungeonrules.language.world import Ending, Outcome
+from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
 
-if TYPE_CHECKING:
-    from dungeonrules.engine.run import Run
+_STATE_SHOWN = 6  # stats, in a message
 
 
 class _Over(Exception):
@@ -27,122 +27,135 @@ def begin(run: Run, players: int) -> None:
 
     def steps() -> None:
         seat(run, players)
-        run.pack.start(run, {"me": run.player})
+        if not run.world.is_out(run.world.player):
+            run.pack.start.run(run, run.world.player)
 
     as_action(run, steps)
+    if not run.world.ending and run.world.is_out(run.world.player):
+        _pass_turn(run)
 
 
 def seat(run: Run, players: int) -> None:
-    entry = run.pack.game.player
+    world, entry = run.world, run.pack.game.player
     for number in range(1, players + 1):
-        with run.showing("minor"):
-            player = run.create(entry, {}, entry.at)
-        player.stats[SEAT] = number
+        player = create(run, entry, entry.at)
+        player.seat = number
         if players > 1:
-            player.stats["name"] = (
-                f"{player.stats['name']} ({number})" if "name" in player.stats else f"Player {number}"
-            )
-        for key in (PLAYERS, SEATED):
-            run.put(run.world, key, (*run.world.stats[key], player))
-        run.put(run.world, PLAYER, run.players[0])
-        run.arrive(player, run.map, player, entry.at)
+            player.name = f"Player {number}" if player.name is None else f"{player.name} ({number})"
+        world.set(world, "seated", (*world.seated, player))
+        world.set(world, "players", (*world.players, player))
+        world.set(world, "player", world.players[0])
+        move(run, player, world.map, entry.at)
+        hooks.appear(run, player, player)
 
 
 def act(run: Run) -> None:
     """The current player picks an action and takes it."""
-    me = run.player
+    world = run.world
+    me = world.player
 
     def steps() -> None:
         menu = menu_for(run, me)
-        chosen = run.chooser.action(run, me, menu) if menu else None
-        if menu is None or chosen is None:
-            at = (menu or next(iter(run.pack.menus), run.pack.game.player)).at
-            fix = "Under `actions`, give the game a menu and an action with no `when`; or end it, under `ends`."
-            cause = "The game is not over, but" if run.pack.menus else "This pack has no `actions`, so"
-            raise mistake(at, Fault.DEAD_END, f"{cause} the player has nothing to do.", fix)
-        run.put(run.world, TURNS, run.world.stats[TURNS] + 1)
-        take(run, me, *chosen)
-        if me in run.players:
-            menu.then(run, {"me": me})
+        if menu is None or not (offered := offers(run, me, menu)):
+            raise _dead_end(run, me, menu)
+        chosen = run.chooser.action(run, me, menu, offered)
+        world.set(world, "turns", world.turns + 1)
+        take(run, me, menu, chosen)
 
     as_action(run, steps)
-    if len(run.world.stats[SEATED]) > 1 and not is_over(run):
-        _pass_turn(run, me)
+    if len(world.seated) > 1 and not world.ending:
+        _pass_turn(run)
+
+
+def take(run: Run, me: Thing, menu: Menu, offer: Offer) -> None:
+    """A player's action, and what follows every action from its menu."""
+    action, item = offer
+    action.steps.run(run, me, item)
+    if me in run.world.players:
+        menu.then.run(run, me)
 
 
 def as_action(run: Run, steps: Callable[[], object], check_ends: bool = True) -> None:
-    """Run some steps on a fresh budget, then check the pack's `ends` for each player."""
-    run.budget, run.prompt = limits.STEPS, ""
+    """Run some steps on a full meter, then check the pack's `ends` for each player."""
+    run.begin_action()
     try:
         steps()
-        for player in run.players if check_ends else ():
-            run.pack.ends(run, {"me": player})
+        for player in run.world.players if check_ends else ():
+            if player in run.world.players:
+                run.pack.ends.run(run, player)
     except _Over:
         pass
-    except RecursionError:
-        raise too_deep(next(iter(run.pack.menus), run.pack.game.player).at) from None
 
 
-def menu_for(run: Run, me: Thing) -> Menu | None:
-    frame = {"me": me}
-    for menu in run.pack.menus:
-        if menu.when is None or menu.when.value(run, frame):
-            return menu
-    return None
+def _dead_end(run: Run, me: Thing, menu: Menu | None) -> PackError:
+    pack = run.pack
+    fix = "Under `actions`, give the game a menu and an action with no `when`; or end it, under `ends`."
+    if not pack.menus:
+        message = "This pack has no `actions`, so the player has nothing to do."
+        return mistake(pack.game.player.at, Fault.DEAD_END, message, fix)
+    if menu:
+        at, cause = menu.at, f"no action of the menu `{menu.name}` is on offer"
+        conditions = [each for action in menu.actions.values() for each in (action.when, action.items) if each]
+    else:
+        at, cause = pack.source.pairs["actions"][0].at, "no menu's `when` holds"
+        conditions = [each.when for each in pack.menus if each.when]
+    read = {part.name for condition in conditions for part in condition.tree.walk() if isinstance(part, Read)}
+    shown = [stat for stat in me.kind.stats.values() if not stat.hidden]
+    telling = sorted(shown, key=lambda stat: stat.name not in read)[:_STATE_SHOWN]
+    state = ", ".join(f"`{stat.name}` is {called(run, me.stats[stat.name], at)[:40]}" for stat in telling)
+    message = f"The game is not over, but {cause}, so the player has nothing to do."
+    return mistake(at, Fault.DEAD_END, f"{message} Just now, {state}." if state else message, fix)
 
 
-def take(run: Run, me: Thing, action: Action, item: Any) -> None:
-    action.steps(run, {"me": me, action.variable: item})
+def answerer(run: Run, me: Thing) -> Thing:
+    """The player who answers for whoever acts: they themselves, their owner, or else the one whose turn it is."""
+    world, owner = run.world, me
+    while not owner.seat and owner.holder:
+        owner = owner.holder
+    return next((player for player in (owner, world.player) if player in world.players), (*world.players, me)[0])
 
 
-def chooser_for(run: Run, me: Thing) -> Chooser:
+def chooser_for(run: Run, me: Thing) -> Monster | Chooser:
     """A monster answers its own questions; the players answer for everything else."""
-    if me.entry.plays is None or SEAT in me.stats:
-        return run.chooser
-    if me.entry not in run.memo:
-        run.memo[me.entry] = Bot(me.entry.plays)
-    return run.memo[me.entry]  # type: ignore[no-any-return]
+    return Monster(me.entry.plays) if me.entry.plays and not me.seat else run.chooser
 
 
 def monster_turn(run: Run, monster: Thing, at: Position) -> None:
-    chooser = chooser_for(run, monster)
-    if chooser is run.chooser:
+    if monster.seat or not monster.entry.plays:
         message = f"`{monster.entry.id}` does not know how to take a turn."
         raise mistake(at, Fault.NO_VALUE, message, "Give it a `plays:` list of the actions that it prefers.")
-    if menu := menu_for(run, monster):
-        spend(run, menu.size, at)
-        if chosen := chooser.action(run, monster, menu):
-            take(run, monster, *chosen)
+    if (menu := menu_for(run, monster)) and (chosen := Monster(monster.entry.plays).turn(run, monster, menu)):
+        action, item = chosen
+        action.steps.run(run, monster, item)
 
 
-def _pass_turn(run: Run, me: Thing) -> None:
-    keeps = run.pack.game.keeps_turn
-    if me not in run.players or not (keeps and keeps.value(run, {"me": me})):
-        later = [player for player in run.players if player.stats[SEAT] > me.stats[SEAT]]
-        run.put(run.world, PLAYER, (later or run.players)[0])
+def _pass_turn(run: Run) -> None:
+    world, keeps = run.world, run.pack.game.keeps_turn
+    me = world.player
+    if world.is_out(me) or not (keeps and keeps.run(run, me)):
+        later = [player for player in world.players if player.seat > me.seat]
+        world.set(world, "player", (later or world.players)[0])
 
 
-def end(run: Run, outcome: str, me: Thing, text: str, at: Position) -> None:
-    player = me if SEAT in me.stats else run.player
-    run.tell("end", text, at)
-    others = tuple(other for other in run.players if other is not player)
-    if outcome == "loss" and others:
-        run.put(run.world, PLAYERS, others)
-        run.move(player, None, at)
+def end(run: Run, me: Thing, outcome: Outcome, text: str, at: Position) -> None:
+    world = run.world
+    player = me if me.seat else world.player
+    if world.is_out(player):  # a monster may still be acting against them, but their game is over
         return
-    run.put(run.world, ENDING, (outcome, text, player))
-    run.put(run.world, PLAYER, player)
-    run.ended_at = at
+    run.narrator.tell("end", text, at)
+    others = tuple(other for other in world.players if other is not player)
+    if outcome is Outcome.LOSS and others:
+        world.set(world, "players", others)
+        move(run, player, None, at)
+        return
+    world.set(world, "ending", Ending(outcome, text, player, at))
+    world.set(world, "player", player)
     raise _Over
 
 
-def is_over(run: Run) -> bool:
-    return run.world.stats[ENDING] is not None
-
-
 def result(run: Run) -> Result | None:
-    if not is_over(run):
+    if not (ending := run.world.ending):
         return None
-    outcome, text, player = run.world.stats[ENDING]
-    score, run.budget = run.pack.game.score, limits.STEPS
-    return Result(outcome, text, run.describe(player, NOWHERE), score.value(run, {"me": player}) if score else None)
+    run.begin_action()
+    score = run.pack.game.score.run(run, ending.player) if run.pack.game.score else None
+    return Result(ending.outcome.value, ending.text, called(run, ending.player, NOWHERE), score)

@@ -1,6 +1,1 @@
-"""The rule language: parse, resolve names, and compile to closures."""
-
-# Importing these registers them with `Scope`.
-from dungeonrules.language import calls, operators, reading, text
-
-__all__ = ["calls", "operators", "reading", "text"]
+"""The rule language: its syntax, the typed tree that a pack resolves to, and what rules act on."""

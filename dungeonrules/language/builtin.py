@@ -1,9 +1,10 @@
 """The things that every pack has without declaring them. A pack's own names win over these."""
 
-from dungeonrules.language.code import constant
-from dungeonrules.language.things import Entry, Kind, title
+from dungeonrules.language.expressions import constant
+from dungeonrules.language.things import Entry, Field, Kind, title
+from dungeonrules.language.tree import Formula
 from dungeonrules.language.types import NUMBER, TEXT, Type, thing_of
-from dungeonrules.problems import NOWHERE
+from dungeonrules.problems import NOWHERE, Position
 
 # The fields of every kind: type, default and help.
 COMMON_FIELDS: dict[str, tuple[Type, str | int, str]] = {
@@ -15,14 +16,22 @@ COMMON_FIELDS: dict[str, tuple[Type, str | int, str]] = {
 }
 
 
-def new_kind(name: str) -> Kind:
-    return Kind(name, NOWHERE, fields={field: type for field, (type, _, _) in COMMON_FIELDS.items()})
+def fixed_formula(value: object, type: Type | None = None) -> Formula:
+    return Formula("", NOWHERE).define(constant(value, type))
 
 
-def new_entry(id: str, kind: Kind) -> Entry:
-    entry = Entry(id, kind, NOWHERE)
-    entry.fields = {field: constant(default) for field, (_, default, _) in COMMON_FIELDS.items()}
-    entry.fields["name"] = constant(title(id))
+_DEFAULTS = {name: fixed_formula(default) for name, (_, default, _) in COMMON_FIELDS.items()}
+
+
+def new_kind(name: str, at: Position = NOWHERE) -> Kind:
+    kind = Kind(name, at)
+    kind.fields = {field: Field(field, at, type, kind) for field, (type, _, _) in COMMON_FIELDS.items()}
+    return kind
+
+
+def new_entry(id: str, kind: Kind, at: Position = NOWHERE) -> Entry:
+    entry = Entry(id, kind, at)
+    entry.fields = _DEFAULTS | {"name": fixed_formula(title(id))}
     return entry
 
 
@@ -34,7 +43,7 @@ DIRECTION_KIND = new_kind("directions")
 DIRECTION = thing_of(DIRECTION_KIND.name)
 DIRECTIONS = {name: new_entry(name, DIRECTION_KIND) for name in OPPOSITE}
 for _name, _direction in DIRECTIONS.items():
-    _direction.fields["name"] = constant(_name)
+    _direction.fields["name"] = fixed_formula(_name)
 DIRECTION_KIND.entries = tuple(DIRECTIONS.values())
 DIRECTION_LISTS = {
     "compass": tuple(DIRECTIONS[name] for name in ("north", "south", "east", "west")),

@@ -3,39 +3,20 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from dungeonrules.language.code import BROKEN, Code, Step, nothing
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
-from dungeonrules.language.syntax import Tree
+from dungeonrules.language.tree import Definition, Formula, Rule
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.types import Type
 from dungeonrules.language.values import Number, show_number
-from dungeonrules.problems import Fault, Position, Problem, mistake
+from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
 
-
-@dataclass(eq=False, slots=True)
-class Formula:
-    """A named expression. A setting is one that `--set` may replace."""
-
-    name: str
-    at: Position
-    parameters: tuple[str, ...] = ()
-    code: Code = BROKEN
-
-
-@dataclass(eq=False, slots=True)
-class Rule:
-    """Named steps: a rule, a hook, or a field of the type `steps`."""
-
-    name: str
-    at: Position
-    parameters: tuple[str, ...] = ()
-    steps: Step = nothing
-    size: int = 1
+_REMEMBERED = 200  # look-ups of one table
 
 
 @dataclass(eq=False, slots=True)
@@ -44,42 +25,47 @@ class Row:
     spans: tuple[Span, ...]
     at: Position
     node: Node
-    value: Code | None = None  # a row is a value, or else steps
-    steps: Step = nothing
-    size: int = 1
+    result: Formula | Rule
 
 
 @dataclass(eq=False, slots=True)
-class Table:
-    name: str
-    at: Position
+class Table(Definition):
     type: Type  # of its rows; STEPS if any row has steps
     rows: tuple[Row, ...] = ()
-    roll: Code | None = None  # a chart has none: it is looked up
+    roll: Formula | None = None  # a chart has none: it is looked up
     title: str = ""
     about: str = ""
     secret: bool = False
     ranges: tuple[tuple[Span, Row], ...] = ()  # lowest first
+    _found: dict[Number, Row] = field(default_factory=dict)
+
+    def uses(self) -> Iterable[Definition]:
+        return (row.result for row in self.rows)
 
     def row_for(self, number: Number, at: Position) -> Row:
+        if row := self._found.get(number):
+            return row
         index = bisect_right(self.ranges, number, key=lambda pair: pair[0].low) - 1
         if index < 0 or number > self.ranges[index][0].high:
             message = f"The table `{self.name}` has no row for {show_number(number)}, which {at} asks for."
             raise mistake(self.at, Fault.GAP, message, "Add a row for it, or widen one.")
+        if len(self._found) < _REMEMBERED:
+            self._found[number] = self.ranges[index][1]
         return self.ranges[index][1]
 
 
 @dataclass(eq=False, slots=True)
 class Action:
+    """Its label, about and steps each take the item that it is offered for, which is None if it has no `each`."""
+
     id: str
     at: Position
-    label: Code
-    about: Code
-    steps: Step
+    label: Formula
+    about: Formula
+    steps: Rule
     key: str = ""
-    when: Code | None = None
-    variable: str = ""  # `each: variable in items` makes one option for each item
-    items: Code | None = None
+    when: Formula | None = None
+    items: Formula | None = None  # `each: item in items` makes one option for each
     gives_up: bool = False
 
 
@@ -87,19 +73,18 @@ class Action:
 class Menu:
     name: str
     at: Position
-    when: Code | None
-    prompt: Code
+    when: Formula | None
+    prompt: Formula
     actions: dict[str, Action]
-    then: Step  # after a player's action
-    size: int
+    then: Rule  # after a player's action
 
 
 class Preference(NamedTuple):
-    """One line of a policy: take `name` if `code` holds, or take what `code` picks from `options`."""
+    """One line of a policy: take `name` if `pick` holds, or take what `pick` picks from the `options` it is given."""
 
     name: str
     at: Position
-    code: Code | None
+    pick: Formula | None
     names_item: bool  # `name` is an entry, which an action may offer through `each`
 
 
@@ -120,17 +105,17 @@ class PanelItem(NamedTuple):
     label: str
     at: Position
     stat: str = ""
-    code: Code | None = None
-    when: Code | None = None
+    text: Formula | None = None
+    when: Formula | None = None
 
 
 @dataclass(eq=False, slots=True)
 class Panel:
     name: str
-    of: Code | None  # the thing that `me` means in it; by default, the player
-    title: Code
+    of: Formula | None  # the thing that `me` means in it; by default, the player
+    title: Formula
     lines: tuple[tuple[PanelItem, ...], ...]
-    when: Code | None = None
+    when: Formula | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -147,15 +132,17 @@ class Blueprint:
 
 @dataclass(eq=False, slots=True)
 class Example:
+    """Its rules and formulas all take one frame, so that each sees what the others have named."""
+
     name: str
     at: Position
     players: int
-    start: Step | None
-    given: Step
+    start: Rule | None
+    given: Rule
     dice: tuple[int, ...]
-    steps: Step | None
+    steps: Rule | None
     answers: tuple[Node, ...]
-    expect: tuple[Code, ...]
+    expect: tuple[Formula, ...]
     says: tuple[Node, ...]
     never_says: tuple[Node, ...]
     outcome: str
@@ -169,10 +156,10 @@ class Setup:
     player: Entry
     author: str = ""
     about: str = ""
-    help: Code = BROKEN
+    help: Formula | None = None
     players: range = range(1, 2)
-    score: Code | None = None
-    keeps_turn: Code | None = None
+    score: Formula | None = None
+    keeps_turn: Formula | None = None
     undo: bool = True
     secret: bool = False
     bot: str = "random"
@@ -186,31 +173,7 @@ class Origin(NamedTuple):
     settings: tuple[str, ...] = ()  # NAME=VALUE
 
 
-class Use(NamedTuple):
-    """One use of a name, for lint.
-
-    `what` is table, rule, formula, entry, kind, draw (from a kind, by weight), stat, field, map, ending, or loop (one
-    that has no way out).
-    """
-
-    what: str
-    name: str
-    at: Position
-    owner: tuple[str, ...]  # the definition that it is in, such as ("table", "loot", "1-2")
-    certain: bool  # it is reached exactly once whenever the owner runs
-
-
-class Write(NamedTuple):
-    """One place where a value flows into a name, for lint."""
-
-    target: tuple[str, ...]  # (stat,), or a local name after its owner; a chart's is ("lookup", table)
-    verb: str  # set, gain, lose or gives
-    tree: Tree
-    owner: tuple[str, ...]
-    certain: bool
-
-
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Pack:
     """A pack, loaded and checked."""
 
@@ -228,13 +191,15 @@ class Pack:
     maps: Mapping[str, Blueprint] = field(default_factory=dict)
     bots: Mapping[str, Policy] = field(default_factory=dict)
     menus: tuple[Menu, ...] = ()
-    start: Step = nothing
-    ends: Step = nothing
+    start: Rule = field(default_factory=lambda: Rule("", NOWHERE))
+    ends: Rule = field(default_factory=lambda: Rule("", NOWHERE))
     screen: tuple[Panel, ...] = ()
     examples: tuple[Example, ...] = ()
     hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
     given: frozenset[str] = frozenset()  # the stats that some entry `gives`
     source: Node = ABSENT  # the merged YAML, as typed
     misreadings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
-    uses: tuple[Use, ...] = ()
-    writes: tuple[Write, ...] = ()
+
+    @cached_property
+    def seats_a_group(self) -> bool:
+        return self.game.players[-1] > 1 or any(example.players > 1 for example in self.examples)

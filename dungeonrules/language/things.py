@@ -1,54 +1,118 @@
-"""Things: everything in a game that has stats or sits somewhere."""
+"""Things: everything in a game that has stats or sits somewhere, and what a pack says about them."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from dungeonrules.language.tree import Definition, Formula, Rule
+from dungeonrules.language.types import ANY, Type, Value
 from dungeonrules.problems import Position
 
 if TYPE_CHECKING:
-    from dungeonrules.language.code import Code
-    from dungeonrules.language.pack import Policy, Rule
-    from dungeonrules.language.types import Type
+    from dungeonrules.language.pack import Policy
 
-# Keys that the engine keeps beside a thing's stats. No pack can spell them.
-HOLDER = "@holder"  # the thing that it is in, or None
-CONTENTS = "@contents"  # a tuple of the things in it
-EXITS = "@exits"  # of a place: a tuple of (a direction's id, the place beyond, a wall or None)
-CELLS = "@cells"  # of a place: a tuple of (x, y, floor); y grows southward
-SEAT = "@seat"  # of a player: their number, from 1
-TRACKS = "@tracks"  # of a place: a tuple of (a player's number, the place that they came from or None)
+Cell = tuple[int, int, int]  # x, y (growing southward) and floor
 
 
-class Thing:
-    """One instance. Its stats hold numbers, flags, text, None, things and tuples of those."""
+class Thing(Value):
+    """One instance. Its stats hold numbers, flags, text, None, things and tuples of those.
 
-    __slots__ = ("entry", "stats")
+    Once it is in a game, change it only through the `World`, so that the change can be taken back.
+    """
+
+    __slots__ = ("_grouped", "_groups", "contents", "entry", "holder", "kind", "name", "seat", "stats")
+
+    exits: tuple[Exit, ...] = ()  # only a `Place` has any
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
-        self.stats: dict[str, Any] = {HOLDER: None, CONTENTS: ()}
+        self.kind: Kind = entry.kind
+        self.stats: dict[str, Any] = {}
+        self.holder: Thing | None = None
+        self.contents: tuple[Thing, ...] = ()
+        self.name: str | None = None  # if it has one of its own, rolled when it appeared
+        self.seat = 0  # of a player: their number, from 1
+        self._grouped: object = None
+
+    def held(self, kind: Kind) -> tuple[Thing, ...]:
+        """Its contents of one kind. Rules ask far more often than contents change."""
+        if self._grouped is not self.contents:
+            self._grouped = self.contents
+            self._groups: dict[Kind, tuple[Thing, ...]] = {}
+        elif kind in self._groups:
+            return self._groups[kind]
+        group = self._groups[kind] = tuple([thing for thing in self.contents if thing.kind is kind])
+        return group
 
     def __repr__(self) -> str:
         return f"<{self.entry.id}>"
 
 
+class Exit(NamedTuple):
+    direction: str
+    beyond: Place
+    wall: Thing | None  # one that has been removed stays here, but has no holder
+
+    @property
+    def standing(self) -> Thing | None:
+        return self.wall if self.wall and self.wall.holder else None
+
+
+class Track(NamedTuple):
+    """A player has come into a place."""
+
+    seat: int
+    source: Place | None
+
+
+class Place(Thing):
+    """A part of a map."""
+
+    __slots__ = ("cells", "exits", "mark", "tracks")
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        self.cells: tuple[Cell, ...] = ()
+        self.exits = ()
+        self.tracks: tuple[Track, ...] = ()
+        self.mark = ""  # for its shape's own drawing
+
+
+class Map(Thing):
+    """Holds the places and the walls. Before any is built, it is the one place that everyone is in."""
+
+    __slots__ = ("blueprint",)
+
+    def __init__(self, entry: Entry, blueprint: str = "") -> None:
+        super().__init__(entry)
+        self.blueprint = blueprint  # its name under `maps`
+
+
+class Hooks(NamedTuple):
+    before: list[Rule]
+    after: list[Rule]
+
+
 class Entry(Thing):
-    """What a pack writes under a kind. It is a value too: `sword.damage` needs no sword to have appeared."""
+    """What a pack writes under a kind. It is a value too: `sword.damage` needs no sword to have appeared.
 
-    __slots__ = ("at", "fields", "gives", "hooks", "id", "kind", "order", "plays", "starts")
+    Each of its formulas and rules takes `this` after `me`.
+    """
 
-    def __init__(self, id: str, kind: Kind, at: Position, order: int = 0) -> None:
+    __slots__ = ("at", "fields", "gives", "hooks", "id", "order", "plays", "starts")
+
+    def __init__(self, id: str, kind: Kind, at: Position) -> None:
+        self.kind = kind
         super().__init__(self)
         self.id = id
-        self.kind = kind
         self.at = at
-        self.order = order  # hooks run in file order
-        self.starts: dict[str, Code] = {}
-        self.fields: dict[str, Code] = {}
-        self.gives: dict[str, Code] = {}
-        self.hooks: dict[str, list[Rule]] = {}  # by "before walk", "after losing health"
+        self.order = 0  # hooks run in file order
+        self.starts: dict[str, Formula] = {}
+        self.fields: dict[str, Formula] = {}
+        self.gives: dict[str, Formula] = {}
+        self.hooks: dict[str, Hooks] = {}  # by "walk", "losing health" or "appearing"
         self.plays: Policy | None = None
 
 
@@ -57,13 +121,25 @@ class Stat:
     name: str
     label: str
     at: Position
-    type: Type
-    start: Code
-    low: Code | None = None
-    high: Code | None = None
+    start: Formula
+    type: Type = ANY
+    low: Formula | None = None
+    high: Formula | None = None
     hidden: bool = False
     moving_bounds: bool = False  # its `min` or `max` is not a fixed number
     bounds: bool = False  # another stat's `min` or `max` reads this one
+    hooked: bool = False  # some entry hooks gaining or losing it
+
+
+@dataclass(eq=False, slots=True)
+class Field(Definition):
+    """What each entry of a kind states."""
+
+    type: Type
+    kind: Kind
+
+    def uses(self) -> Iterable[Definition]:
+        return (entry.fields[self.name] for entry in self.kind.entries if self.name in entry.fields)
 
 
 @dataclass(eq=False, slots=True)
@@ -71,7 +147,7 @@ class Kind:
     name: str
     at: Position
     stats: dict[str, Stat] = field(default_factory=dict)
-    fields: dict[str, Type] = field(default_factory=dict)
+    fields: dict[str, Field] = field(default_factory=dict)
     entries: tuple[Entry, ...] = ()
 
 

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
-from dungeonrules.language.things import Thing
+
+class Value:
+    """The base of `Thing`, which has types of its own and so cannot be imported here."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +18,16 @@ class Type:
     name: str
     kinds: frozenset[str] = frozenset()  # of a thing; none listed means any
     item: Type | None = None  # of a list
+    sure: bool = field(default=True, compare=False)  # if not, it may turn out `none`, and is checked where it is used
+
+    @property
+    def doubtful(self) -> Type:
+        return Type(self.name, self.kinds, self.item, sure=False) if self.sure else self
+
+    @property
+    def each(self) -> Type:
+        """The type of one item of it. A list may hold `none`."""
+        return (self.item or ANY).doubtful
 
     def __str__(self) -> str:
         if self.kinds:
@@ -49,7 +63,7 @@ def list_of(item: Type) -> Type:
 
 
 def type_of(value: object) -> Type:
-    return THING if isinstance(value, Thing) else _BY_CLASS.get(type(value), STEPS)
+    return THING if isinstance(value, Value) else _BY_CLASS.get(type(value), STEPS)
 
 
 def fits(have: Type, want: Type) -> bool:
@@ -66,13 +80,18 @@ def fits(have: Type, want: Type) -> bool:
 def holds(value: object, want: Type) -> bool:
     """Whether a value met in play is of a type."""
     if isinstance(value, tuple) and want.name == "list" and want.item:
-        return want.item == ANY or all(holds(item, want.item) for item in value)
+        return want.item == ANY or all(item is None or holds(item, want.item) for item in value)
     return fits(STAT if want == STAT and isinstance(value, str) else type_of(value), want)
 
 
 def join(types: Iterable[Type]) -> Type:
     """The type of a value that may be any of these."""
-    distinct = set(types)
+    listed = list(types)
+    joined = _joined(set(listed))
+    return joined if all(each.sure for each in listed) else joined.doubtful
+
+
+def _joined(distinct: set[Type]) -> Type:
     if len(distinct) == 1:
         return distinct.pop()
     if distinct != {NONE} and all(each.name in _MAY_BE_NONE for each in distinct - {NONE}):

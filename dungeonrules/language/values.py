@@ -19,6 +19,16 @@ def tidy(number: Number, at: Position) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
+def divide(one: Number, other: Number, at: Position) -> Number:
+    if not other:
+        raise mistake(at, Fault.DIVIDE_BY_ZERO, "This divides by zero.", "Divide by `max(1, …)` instead.")
+    return tidy(Fraction(one, other), at)
+
+
+def signed(number: Number) -> str:
+    return f"+{show_number(number)}" if number >= 0 else f"−{show_number(-number)}"
+
+
 def whole(number: Number, at: Position) -> int:
     if number.denominator != 1:
         message = f"This came to {show_number(number)}, but it must be a whole number."

@@ -1,1 +1,1 @@
-"""Files to `Pack`: read, check the shape, merge, then resolve names and compile."""
+"""Files to `Pack`: read, check the shape, merge, then resolve every name."""

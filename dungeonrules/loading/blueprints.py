@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any
 
 from dungeonrules.language import types
-from dungeonrules.language.code import Code
-from dungeonrules.language.names import Names
+from dungeonrules.language.tree import Formula
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Blueprint
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.loading.declarations import require
 from dungeonrules.loading.policies import check_option
 from dungeonrules.maps import SHAPES
@@ -22,11 +22,11 @@ def declare_maps(names: Names, section: Node) -> None:
         shown = node["shown"].text or ("never" if names.secret else "always")
         names.maps[key.text] = blueprint = Blueprint(key.text, key.at, node["shape"].text, shown, {}, node)
         if blueprint.shape in SHAPES:
-            names.pending[blueprint] = partial(_compile, names, blueprint, key)
+            names.pending[blueprint] = partial(_resolve, names, blueprint, key)
 
 
-def _compile(names: Names, blueprint: Blueprint, key: Node) -> None:
-    scope = Scope(names, ("map", blueprint.name))
+def _resolve(names: Names, blueprint: Blueprint, key: Node) -> None:
+    scope = Scope(names)
     for name, option in SHAPES[blueprint.shape].options.items():
         if option.required:
             require(names, key, blueprint.node, name, option.help)
@@ -46,19 +46,18 @@ def _option(scope: Scope, type: str, node: Node) -> Any:
     if type == "legend":
         return {symbol.text: _entries(scope, value) for symbol, value in node}
     if type != "counts":
-        return scope.expression(node, _TYPES[type])
+        return scope.formula(scope.expression(node, _TYPES[type]))
     counts = {}
     for key, value in node:
         if key.text in scope.names.entries:
-            scope.use("entry", key.text, key.at)
-            counts[scope.names.entries[key.text]] = scope.expression(value, types.NUMBER)
+            counts[scope.names.entries[key.text]] = scope.formula(scope.expression(value, types.NUMBER))
         else:
             scope.unknown("entry", key.text, key.at, scope.names.entries)
     return counts
 
 
-def _entries(scope: Scope, node: Node) -> Code:
+def _entries(scope: Scope, node: Node) -> Formula:
     """A list, where one entry alone counts as a list of one."""
     if node.text in scope.names.entries:
         node = Node("list", node.at, items=[node])
-    return scope.expression(node, types.list_of(types.THING))
+    return scope.formula(scope.expression(node, types.list_of(types.THING)))

@@ -4,16 +4,15 @@ import re
 
 from dungeonrules.language import types
 from dungeonrules.language.builtin import DIRECTION
-from dungeonrules.language.code import Code, Step
-from dungeonrules.language.names import Names
+from dungeonrules.language.tree import Expression, Rule
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.pack import Rule
 from dungeonrules.language.parser import CONSTANTS, Parser
-from dungeonrules.language.reading import stat_name
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.resolving.reading import stat_name
+from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.tokens import KEYWORDS, NAME
 from dungeonrules.language.types import Type
-from dungeonrules.language.verbs import compile_steps
+from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.problems import Fault, suggest
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "stat": types.STAT, "steps": types.STEPS}
@@ -37,7 +36,7 @@ def signature(names: Names, key: Node) -> tuple[str, tuple[str, ...]]:
     check_name(names, key, name.strip())
     parameters: list[str] = []
     if bracket:
-        scope, parser = Scope(names, ()), Parser(key, len(name) + 1)
+        scope, parser = Scope(names), Parser(key, len(name) + 1)
         with names.collecting():
             while not parser.take(")"):
                 if parameters:
@@ -45,7 +44,7 @@ def signature(names: Names, key: Node) -> tuple[str, tuple[str, ...]]:
                 parameter = parser.name()
                 if parameter.name in parameters:
                     names.report(parameter.at, Fault.NAME_CLASH, f"`{parameter.name}` is here twice.", "Rename one.")
-                scope.declare(parameter, types.ANY)
+                scope.check_free(parameter)
                 parameters.append(parameter.name)
             parser.finish()
     return name.strip(), tuple(parameters)
@@ -69,26 +68,20 @@ def parse_type(names: Names, node: Node) -> Type:
     return types.ANY
 
 
-def typed_value(scope: Scope, node: Node, type: Type, label: str = "") -> Code:
+def typed_value(scope: Scope, node: Node, type: Type, heading: str = "") -> Expression:
     """A value written where its type is known, so that text needs no quotes."""
     if type == types.TEXT:
         return scope.text(node)
     if type == types.STAT and node.shape == "text" and re.fullmatch(NAME, node.text) and node.text not in CONSTANTS:
         return stat_name(scope, Parser(node).name()) if node.text not in KEYWORDS else scope.expression(node, type)
-    return scope.expression(node, type, label)
+    return scope.expression(node, type, heading)
 
 
-def steps_or_rule(scope: Scope, node: Node) -> Step:
+def steps_or_rule(scope: Scope, node: Node) -> Rule:
     """Steps; or a rule's name alone, as in `do: attack(sword)`."""
     if node.shape == "text" and not re.match(r"\w+ \w|stop$", node.text):
         node = Node("mapping", node.at, pairs={"do": (Node("text", node.at, "do"), node)})
-    return compile_steps(scope, node)
-
-
-def fill_rule(rule: Rule, scope: Scope, node: Node) -> Rule:
-    rule.steps = compile_steps(scope, node)
-    rule.size = scope.size + 1
-    return rule
+    return scope.rule(resolve_steps(scope, node))
 
 
 def require(names: Names, key: Node, body: Node, word: str, fix: str) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from jsonschema import Draft202012Validator
 
-from dungeonrules.language.names import Names
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.things import Kind
 from dungeonrules.loading.schema import ENTRY_KEYS, HOOK

@@ -1,16 +1,16 @@
 """Building the `examples` section."""
 
 from dungeonrules import limits
-from dungeonrules.language.names import Names
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Example
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.loading.declarations import steps_or_rule
 from dungeonrules.problems import Fault
 
 
 def build_examples(names: Names, section: Node) -> tuple[Example, ...]:
-    return tuple(_example(Scope(names, ("example", key.text)), key, node) for key, node in section)
+    return tuple(_example(Scope(names, within="example"), key, node) for key, node in section)
 
 
 def _example(scope: Scope, key: Node, node: Node) -> Example:
@@ -29,7 +29,7 @@ def _example(scope: Scope, key: Node, node: Node) -> Example:
         tuple(int(face.text) for face in node["dice"].items if face.shape == "text"),
         steps_or_rule(scope, node["do"]) if node["do"] else None,
         tuple(node["answers"].listed()),
-        tuple(scope.expression(condition) for condition in node["expect"].listed()),
+        tuple(scope.formula(scope.expression(condition)) for condition in node["expect"].listed()),
         tuple(node["says"].listed()),
         tuple(node["never_says"].listed()),
         node["outcome"].text,

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.language.names import Names, TooMuch
+from dungeonrules.language.resolving.names import Names, TooMuch
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.pack import Origin, Pack
 from dungeonrules.language.things import title
 from dungeonrules.loading import files, merging, reader
 from dungeonrules.loading.blame import blame_definitions
-from dungeonrules.loading.compiling import compile_pack
+from dungeonrules.loading.assembling import assemble
 from dungeonrules.loading.schema import FORMAT, SECTIONS
 from dungeonrules.loading.shape import check_file
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, nearest
@@ -114,7 +114,7 @@ class _Loader:
                 merging.apply_setting(tree, setting)
         strays = list(self._stray_sections(tree))
         chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
-        loaded = compile_pack(
+        loaded = assemble(
             names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variants(pack)
         )
         maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))

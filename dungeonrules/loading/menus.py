@@ -3,14 +3,14 @@
 import re
 
 from dungeonrules.language import types
-from dungeonrules.language.code import Code
-from dungeonrules.language.names import Names
+from dungeonrules.language.tree import Expression, Formula, Variable
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Action, Menu, Panel, PanelItem
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.reading import kinds_of
-from dungeonrules.language.scope import Scope
-from dungeonrules.language.text import sentence
+from dungeonrules.language.resolving.reading import kinds_of
+from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.resolving.text import sentence
 from dungeonrules.language.things import title
 from dungeonrules.language.verbs.flow import each_of
 from dungeonrules.language.verbs.questions import slug
@@ -20,25 +20,28 @@ from dungeonrules.loading.yaml_mistakes import in_quotes
 from dungeonrules.problems import Fault, suggest
 
 
-def _condition(scope: Scope, node: Node) -> Code | None:
-    return scope.without_dice(scope.expression(node), "A `when`") if node else None
+def _condition(scope: Scope, node: Node) -> Formula | None:
+    return scope.formula(scope.without_dice(scope.expression(node), "A `when`")) if node else None
 
 
-def drawn_text(scope: Scope, node: Node, default: str = "") -> Code:
-    what = "Text on the screen"
-    return scope.without_secrets(scope.without_dice(sentence(scope, node, default), what), what)
+def _drawn(scope: Scope, expression: Expression, what: str) -> Formula:
+    return scope.formula(scope.without_secrets(scope.without_dice(expression, what), what))
+
+
+def drawn_text(scope: Scope, node: Node, default: str = "") -> Formula:
+    return _drawn(scope, sentence(scope, node, default), "Text on the screen")
 
 
 def build_menus(names: Names, section: Node) -> tuple[Menu, ...]:
     menus = []
     for key, node in section:
-        scope = Scope(names, ("menu", key.text))
+        scope = Scope(names)
         when, prompt = _condition(scope, node["when"]), drawn_text(scope, node["prompt"], "What do you do?")
         bodies = [(name, _shared(scope, section, name, body)) for name, body in node if name.text not in MENU_KEYS]
-        actions = {action.id: action for action in (_action(scope, name, body) for name, body in bodies)}
+        actions = {action.id: action for action in (_action(Scope(names), name, body) for name, body in bodies)}
         if not actions and node.shape != "broken":
             names.report(key.at, Fault.MISSING_KEY, f"The menu `{key.text}` has no actions.", "Add `wait: {do: …}`.")
-        menus.append(Menu(key.text, key.at, when, prompt, actions, steps_or_rule(scope, node["then"]), scope.size))
+        menus.append(Menu(key.text, key.at, when, prompt, actions, steps_or_rule(scope, node["then"])))
     return tuple(sorted(menus, key=lambda menu: menu.when is None))
 
 
@@ -59,36 +62,43 @@ def _shared(scope: Scope, menus: Node, key: Node, node: Node) -> Node:
     return Node("broken", node.at)
 
 
-def _action(menu: Scope, key: Node, node: Node) -> Action:
-    names = menu.names
-    scope = Scope(names, (*menu.owner, key.text))
+def _each(scope: Scope, node: Node) -> Formula | None:
+    """What follows in the scope is given the item."""
+    if node.shape == "text":
+        with scope.names.collecting():
+            name, items = each_of(scope, Parser(node), "Write it like `each: item in me.items`.")
+            listed = scope.formula(scope.without_dice(items, "An action's `each`"))
+            scope.check_free(name)
+            scope.take(Variable(name.name, given=True), items.type.each)
+            return listed
+    scope.parameters += (Variable("item", given=True),)
+    return None
+
+
+def _action(scope: Scope, key: Node, node: Node) -> Action:
+    names = scope.names
     id = slug(key.text) if " " in key.text else key.text
     names.questions.add(id)
     require(names, key, node, "do", "Add `do:` with its steps.")
-    when, variable, items = _condition(scope, node["when"]), "", None
-    if node["each"].shape == "text":
-        with names.collecting():
-            variable, items = each_of(scope, Parser(node["each"]), "Write it like `each: item in me.items`.")
-            scope.without_dice(items, "An action's `each`")
+    when, items = _condition(scope, node["when"]), _each(scope, node["each"])
     if node["key"].shape == "text" and not re.fullmatch("[a-pr-z0-9]", node["key"].text):
         fix = "Use one small letter other than `q`, or a digit; the rest belong to the console."
         names.report(node["key"].at, Fault.WRONG_SHAPE, f"`{node['key'].text}` cannot be an action's key.", fix)
     label, about = drawn_text(scope, node["label"]), drawn_text(scope, node["about"])
     steps = steps_or_rule(scope, node["do"])
-    menu.size += scope.size
-    return Action(id, key.at, label, about, steps, node["key"].text, when, variable, items, node["gives_up"].is_true)
+    return Action(id, key.at, label, about, steps, node["key"].text, when, items, node["gives_up"].is_true)
 
 
 def build_screen(names: Names, section: Node) -> tuple[Panel, ...]:
     panels: list[Panel] = []
     for key, node in section:
         require(names, key, node, "show", "List its lines: stats, or text.")
-        outer = Scope(names, ("screen", key.text))
-        when = _condition(outer, node["when"])
-        of = outer.optional(node["of"], types.THING)
-        if of:
-            outer.without_secrets(outer.without_dice(of, "A panel's `of`"), "The screen")
-        scope = Scope(names, outer.owner, me=kinds_of(outer, of.type) if of else names.actors[:1])
+        outer = Scope(names)
+        when, of = _condition(outer, node["when"]), None
+        if node["of"]:
+            whose = outer.without_dice(outer.expression(node["of"], types.THING), "A panel's `of`")
+            of = outer.formula(outer.without_secrets(whose, "The screen"))
+        scope = Scope(names, me=kinds_of(outer, of.type) if of else names.actors[:1])
         lines = tuple(
             tuple(item for part in line.listed() for item in _items(scope, part)) for line in node["show"].items
         )
@@ -120,5 +130,4 @@ def _item(scope: Scope, label: str, node: Node) -> PanelItem:
         return PanelItem(label, node.at, node.text)
     if re.fullmatch(r"[a-z_]\w*", node.text) and not node.quoted:
         scope.unknown("stat", node.text, node.at, stats, "If this is text, put it in quotes.")
-    what = "The screen"
-    return PanelItem(label, node.at, code=scope.without_secrets(scope.without_dice(scope.text(node), what), what))
+    return PanelItem(label, node.at, text=_drawn(scope, scope.text(node), "The screen"))

@@ -4,26 +4,27 @@ from dataclasses import replace
 
 from dungeonrules.language import types
 from dungeonrules.language.builtin import DIRECTIONS
-from dungeonrules.language.names import Names
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.pack import Policy, Preference
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.tree import Variable
 from dungeonrules.language.verbs.questions import slug
 from dungeonrules.loading.declarations import require
 from dungeonrules.problems import NOWHERE, Fault, Position, suggest
 
 
-def build_policy(names: Names, owner: tuple[str, ...], at: Position, plays: Node) -> Policy:
+def build_policy(names: Names, name: str, at: Position, plays: Node, is_bot: bool = False) -> Policy:
     preferences = []
     for key, node in (pair for item in plays.items for pair in (item if item.pairs else [(item, ABSENT)])):
-        scope, key = Scope(names, owner), replace(key, text=slug(key.text) if " " in key.text else key.text)
-        scope.locals["options"] = types.LIST
-        code = scope.optional(node)
-        if code and owner[0] == "bot":
-            scope.without_secrets(code, "A bot")
+        scope, key = Scope(names), replace(key, text=slug(key.text) if " " in key.text else key.text)
+        scope.take(Variable("options", given=True), types.LIST)
+        pick = scope.formula(scope.expression(node)) if node else None
+        if pick and is_bot:
+            scope.without_secrets(pick.tree, "A bot")
         check_option(names, key)
-        preferences.append(Preference(key.text, key.at, code, key.text in names.entries or key.text in DIRECTIONS))
-    return Policy(owner[1], at, tuple(preferences))
+        preferences.append(Preference(key.text, key.at, pick, key.text in names.entries or key.text in DIRECTIONS))
+    return Policy(name, at, tuple(preferences))
 
 
 def check_option(names: Names, key: Node) -> None:
@@ -41,7 +42,7 @@ def build_bots(names: Names, section: Node) -> dict[str, Policy]:
     for key, node in section:
         if "searches" not in node:
             require(names, key, node, "plays", "List the options that it prefers, best first.")
-        bots[key.text] = bot = build_policy(names, ("bot", key.text), key.at, node["plays"])
+        bots[key.text] = bot = build_policy(names, key.text, key.at, node["plays"], is_bot=True)
         bot.about, bot.searches = node["about"].text, tuple(item.text for item in node["searches"].items)
         for item in node["searches"].items:
             check_option(names, item)

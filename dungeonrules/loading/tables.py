@@ -1,18 +1,17 @@
 """Building tables."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 from dungeonrules.language import types
-from dungeonrules.language.code import BROKEN
-from dungeonrules.language.names import Names
+from dungeonrules.language.tree import Formula, Rule
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.ranges import Span, parse_ranges
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.things import title
-from dungeonrules.language.verbs import VERBS, compile_steps
+from dungeonrules.language.verbs import VERBS, resolve_steps
 from dungeonrules.loading.declarations import parse_type, require, typed_value
 from dungeonrules.loading.yaml_mistakes import in_quotes
 from dungeonrules.problems import Fault
@@ -32,9 +31,10 @@ def declare_tables(names: Names, section: Node) -> None:
         roll = node["roll"]
         if not roll and rows and node["rows"].shape == "list" and rows[0][1] is node["rows"].items[0]:
             roll = Node("text", key.at, f"1d{len(rows)}")
-        table.roll = BROKEN if roll or not rows else None
+        table.roll = Formula("", key.at) if roll or not rows else None
         names.tables[key.text] = table
-        names.pending[table] = partial(_compile, names, table, roll, rows)
+        names.unsettled.append(table)
+        names.pending[table] = partial(_resolve, names, table, roll, rows)
 
 
 def _rows(node: Node) -> list[tuple[Node, Node]]:
@@ -54,9 +54,10 @@ def _type(names: Names, node: Node, rows: list[tuple[Node, Node]]) -> types.Type
     return types.NUMBER if all(_NUMBER.fullmatch(value.text) for _, value in rows) else types.TEXT
 
 
-def _compile(names: Names, table: Table, roll: Node, rows: list[tuple[Node, Node]]) -> None:
+def _resolve(names: Names, table: Table, roll: Node, rows: list[tuple[Node, Node]]) -> None:
     if roll:
-        table.roll = Scope(names, ("table", table.name)).expression(roll, types.NUMBER, table.title)
+        scope = Scope(names)
+        scope.formula(scope.expression(roll, types.NUMBER, table.title), table.roll)
     double_zero = 0 if re.search(r"[-−–]\s*1$", roll.text) else 100
     # A ten-sided die has a 0 printed where it means 10.
     zero_is_ten = re.fullmatch("1?[dD]10", roll.text) and not any(re.search(r"10|^0\D", key.text) for key, _ in rows)
@@ -65,7 +66,7 @@ def _compile(names: Names, table: Table, roll: Node, rows: list[tuple[Node, Node
         spans: tuple[Span, ...] = ()
         with names.collecting():
             spans = parse_ranges(re.sub(r"\b0$", "10", key.text) if zero_is_ten else key.text, key.at, double_zero)
-        built.append(_row(Scope(names, ("table", table.name, key.text)), table, Row(key.text, spans, key.at, node)))
+        built.append(Row(key.text, spans, key.at, node, _result(Scope(names), table, key, node)))
     table.rows = tuple(built)
     spans_of_rows = [(span, row) for row in built for span in _joined(row.spans)]
     table.ranges = tuple(sorted(spans_of_rows, key=lambda pair: pair[0]))
@@ -81,20 +82,18 @@ def _joined(spans: tuple[Span, ...]) -> list[Span]:
     return joined
 
 
-def _row(scope: Scope, table: Table, row: Row) -> Row:
-    node, names = row.node, scope.names
+def _result(scope: Scope, table: Table, key: Node, node: Node) -> Formula | Rule:
+    typed = node.at.source_line[node.at.column - 1 :]
     if not node:
-        names.report(row.at, Fault.MISSING_KEY, "This row has no result.", "Write one, even if it is only `Nothing.`")
+        fix = "Write one, even if it is only `Nothing.`"
+        scope.names.report(key.at, Fault.MISSING_KEY, "This row has no result.", fix)
     elif table.type != types.STEPS:
-        return replace(row, value=typed_value(scope, node, table.type))
+        return scope.formula(typed_value(scope, node, table.type))
     elif node.shape == "text":
-        return replace(row, value=scope.text(node))
-    elif node.at.source_line[node.at.column - 1 :].startswith("[") and not any(
-        item.pairs or item.text in VERBS for item in node.items
-    ):
-        fix = f"Put it in quotes: {in_quotes(node.at.source_line[node.at.column - 1 :])}"
-        names.report(node.at, Fault.NEEDS_QUOTES, "Text in square brackets is read as a list.", fix)
+        return scope.formula(scope.text(node))
+    elif typed.startswith("[") and not any(item.pairs or item.text in VERBS for item in node.items):
+        fix = f"Put it in quotes: {in_quotes(typed)}"
+        scope.names.report(node.at, Fault.NEEDS_QUOTES, "Text in square brackets is read as a list.", fix)
     else:
-        row.steps = compile_steps(scope, node)
-        row.size = scope.size + 1
-    return row
+        return scope.rule(resolve_steps(scope, node))
+    return Formula("", key.at)

@@ -1,82 +1,91 @@
 """Functions of lists."""
 
-from bisect import bisect_right
-from itertools import accumulate
-from operator import itemgetter
 from typing import Any
 
-from dungeonrules.language.functions.registry import function
-from dungeonrules.language.runtime import Run, spend
+from dungeonrules.language.functions.registry import Context, function
 from dungeonrules.language.things import Entry
 from dungeonrules.language.types import ANY, LIST, NUMBER, RANKED, Type, join, list_of
 from dungeonrules.language.values import Number, tidy
 from dungeonrules.problems import Position
 
-Ranked = list[tuple[Number, Any]]
+Ranked = tuple[list[Number], tuple[Any, ...]]  # the numbers, and the items that they belong to
 
 
 def _item(types: list[Type]) -> Type:
-    return join(type.item or type for type in types)
+    return join(type.item or type for type in types).doubtful
 
 
 @function("count(list)", LIST, gives=NUMBER)
-def count(run: Run, at: Position, items: tuple[Any, ...]) -> int:
+def count(items: tuple[Any, ...]) -> int:
     """How many there are."""
     return len(items)
 
 
 @function("first(list)", LIST, gives=_item)
-def first(run: Run, at: Position, items: tuple[Any, ...]) -> Any:
+def first(items: tuple[Any, ...]) -> Any:
     """The first, or `none`."""
     return items[0] if items else None
 
 
 @function("last(list)", LIST, gives=_item)
-def last(run: Run, at: Position, items: tuple[Any, ...]) -> Any:
+def last(items: tuple[Any, ...]) -> Any:
     """The last, or `none`."""
     return items[-1] if items else None
 
 
+def candidates(run: Context, at: Position, values: tuple[Any, ...]) -> tuple[list[Any], list[Number]]:
+    """What `any` picks from, and their weights."""
+    items: list[Any] = []
+    for value in values:
+        items += value if isinstance(value, tuple) else (value,)
+    run.meter.spend(len(items), at)
+    return items, [_weight(run, item) if isinstance(item, Entry) else 1 for item in items]
+
+
+def _weight(run: Context, entry: Entry) -> Number:
+    found = entry.fields["found"]
+    weight: Number = found.fixed if found.is_fixed else found.run(run, run.world.player, entry)
+    return max(weight, 0)
+
+
 @function("any(list, …)", ANY, gives=_item, rolls=True)
-def pick(run: Run, at: Position, *values: Any) -> Any:
+def pick(run: Context, at: Position, *values: Any) -> Any:
     """One at random from the lists or values given, or `none`. Entries are weighted by their `found`."""
-    items = [item for value in values for item in (value if isinstance(value, tuple) else (value,))]
-    spend(run, len(items), at)
-    weights = (run.read(item, "found", run.player, at) if isinstance(item, Entry) else 1 for item in items)
-    edges = list(accumulate(max(weight, 0) for weight in weights))
-    if not edges or not edges[-1]:
-        return None
-    return items[min(bisect_right(edges, run.random() * edges[-1]), len(items) - 1)]
+    items, weights = candidates(run, at, values)
+    return items[run.chance.weighted(weights)] if any(weights) else None
 
 
 @function("highest(list by number)", RANKED, gives=_item)
-def highest(run: Run, at: Position, ranked: Ranked) -> Any:
+def highest(ranked: Ranked) -> Any:
     """The item with the highest number (the first, in a tie), or `none`."""
-    return max(ranked, key=itemgetter(0))[1] if ranked else None
+    numbers, items = ranked
+    return items[numbers.index(max(numbers))] if items else None
 
 
 @function("lowest(list by number)", RANKED, gives=_item)
-def lowest(run: Run, at: Position, ranked: Ranked) -> Any:
+def lowest(ranked: Ranked) -> Any:
     """The item with the lowest number (the first, in a tie), or `none`."""
-    return min(ranked, key=itemgetter(0))[1] if ranked else None
+    numbers, items = ranked
+    return items[numbers.index(min(numbers))] if items else None
 
 
 @function("sorted(list by number)", RANKED, gives=lambda types: list_of(_item(types)))
-def in_order(run: Run, at: Position, ranked: Ranked) -> tuple[Any, ...]:
+def in_order(ranked: Ranked) -> tuple[Any, ...]:
     """The items, lowest number first."""
-    return tuple(item for _, item in sorted(ranked, key=itemgetter(0)))
+    numbers, items = ranked
+    return tuple(map(items.__getitem__, sorted(range(len(items)), key=numbers.__getitem__)))
 
 
 @function("numbers(list by number)", RANKED, gives=list_of(NUMBER))
-def numbers(run: Run, at: Position, ranked: Ranked) -> tuple[Number, ...]:
+def numbers(ranked: Ranked) -> tuple[Number, ...]:
     """The numbers themselves, as a list."""
-    return tuple(number for number, _ in ranked)
+    return tuple(ranked[0])
 
 
 @function("sum(list by number)", RANKED, gives=NUMBER)
-def total(run: Run, at: Position, ranked: Ranked) -> Number:
+def total(run: Context, at: Position, ranked: Ranked) -> Number:
     """The numbers, added up."""
     result: Number = 0
-    for number, _ in ranked:
+    for number in ranked[0]:
         result = tidy(result + number, at)
     return result

@@ -3,37 +3,35 @@
 import math
 
 from dungeonrules.language.functions.registry import function
-from dungeonrules.language.runtime import Run
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import Number
-from dungeonrules.problems import Position
 
 
 @function("min(a, b, …)", NUMBER, NUMBER, gives=NUMBER)
-def smallest(run: Run, at: Position, *numbers: Number) -> Number:
+def smallest(*numbers: Number) -> Number:
     """The smallest."""
     return min(numbers)
 
 
 @function("max(a, b, …)", NUMBER, NUMBER, gives=NUMBER)
-def largest(run: Run, at: Position, *numbers: Number) -> Number:
+def largest(*numbers: Number) -> Number:
     """The largest."""
     return max(numbers)
 
 
 @function("round(number)", NUMBER, gives=NUMBER)
-def nearest(run: Run, at: Position, number: Number) -> int:
+def nearest(number: Number) -> int:
     """The nearest whole number; halves go up."""
     return (number * 2 + 1) // 2
 
 
 @function("floor(number)", NUMBER, gives=NUMBER)
-def floor(run: Run, at: Position, number: Number) -> int:
+def floor(number: Number) -> int:
     """Rounded down."""
     return math.floor(number)
 
 
 @function("ceil(number)", NUMBER, gives=NUMBER)
-def ceil(run: Run, at: Position, number: Number) -> int:
+def ceil(number: Number) -> int:
     """Rounded up."""
     return math.ceil(number)

@@ -2,11 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
+from dungeonrules.language.chance import Chance
+from dungeonrules.language.meter import Meter
 from dungeonrules.language.types import Type
+from dungeonrules.language.world import World
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Context(Protocol):
+    """As much of a game as a function may use."""
+
+    world: World
+    chance: Chance
+    meter: Meter
 
 
 @dataclass(frozen=True)
@@ -15,9 +26,14 @@ class Function:
     help: str
     takes: tuple[Type, ...]
     gives: Type | Callable[[list[Type]], Type]
-    run: Callable[..., Any]  # takes the run, the place of the call, then the values
+    run: Callable[..., Any]
+    in_context: bool  # before its values, it takes the game and the position of the call
     rolls: bool
     peeks: bool  # it would give away a secret game
+
+    @property
+    def name(self) -> str:
+        return self.usage.partition("(")[0]
 
     def accepts(self, count: int) -> bool:
         return len(self.takes) - self.usage.count("?") <= count and ("…" in self.usage or count <= len(self.takes))
@@ -29,10 +45,12 @@ FUNCTIONS: dict[str, Function] = {}
 def function(
     usage: str, *takes: Type, gives: Type | Callable[[list[Type]], Type], rolls: bool = False, peeks: bool = False
 ) -> Callable[[F], F]:
-    """Registers a function; its docstring is its help."""
+    """Registers a function; its docstring is its help. If it needs the game, it starts `(run: Context, at, …)`."""
 
     def register(run: F) -> F:
-        FUNCTIONS[usage.partition("(")[0]] = Function(usage, run.__doc__ or "", takes, gives, run, rolls, peeks)
+        in_context = run.__annotations__.get("run") is Context
+        registered = Function(usage, run.__doc__ or "", takes, gives, run, in_context, rolls, peeks)
+        FUNCTIONS[registered.name] = registered
         return run
 
     return register

@@ -2,6 +2,6 @@
 
 from dungeonrules.language.verbs import flow, notebook, questions, stats, story, things
 from dungeonrules.language.verbs.registry import VERBS
-from dungeonrules.language.verbs.steps import compile_steps
+from dungeonrules.language.verbs.lines import resolve_steps
 
-__all__ = ["VERBS", "compile_steps", "flow", "notebook", "questions", "stats", "story", "things"]
+__all__ = ["VERBS", "resolve_steps", "flow", "notebook", "questions", "stats", "story", "things"]

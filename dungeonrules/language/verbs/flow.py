@@ -1,24 +1,23 @@
 """Verbs that decide what runs next."""
 
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.language import syntax
-from dungeonrules.language.calls import check_arguments, frame_maker, rollable
-from dungeonrules.language.code import BROKEN, Code, Frame, Step, nothing
-from dungeonrules.language.pack import Rule, Table
+from dungeonrules.language.expressions import Read
+from dungeonrules.language.pack import Table
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.reading import kinds_of, not_a_thing, owner_of
-from dungeonrules.language.runtime import Run, runaway, spend, too_deep, work_out
-from dungeonrules.language.scope import Scope
-from dungeonrules.language.things import Entry, Thing
+from dungeonrules.language.resolving.calls import check_arguments, rollable
+from dungeonrules.language.resolving.reading import kinds_of
+from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.steps import Do, Effect, For, If, Repeat, While
+from dungeonrules.language.tree import BROKEN, NO_STEPS, Block, Expression, Step
 from dungeonrules.language.types import ANY, LIST, NUMBER, STEPS, THING, Type
-from dungeonrules.language.values import whole
-from dungeonrules.language.verbs.registry import Line, verb
-from dungeonrules.language.verbs.steps import compile_steps
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.language.verbs.lines import resolve_steps
+from dungeonrules.language.verbs.registry import Clause, verb
+from dungeonrules.problems import Fault, mistake
 
 
-def _head(line: Line, want: Type = ANY) -> Code:
+def _head(line: Clause, want: Type = ANY) -> Expression:
     """The expression before the colon. The steps below are checked even if it is wrong."""
     with line.scope.names.collecting():
         head = line.head()
@@ -28,205 +27,125 @@ def _head(line: Line, want: Type = ANY) -> Code:
     return BROKEN
 
 
-def _body(line: Line) -> tuple[Step, int]:
+def _body(line: Clause) -> Block:
     if not line.value:
         fix = f"Indent them further than the word `{line.verb.name}`."
         line.scope.names.report(line.at, Fault.WRONG_SHAPE, f"`{line.key.text}:` has no steps under it.", fix)
-    before = line.scope.size
-    with line.scope.maybe():
-        return compile_steps(line.scope, line.value), line.scope.size - before + 1
+    return resolve_steps(line.scope, line.value)
 
 
 @verb("if health < 5:", "steps")
-def if_(line: Line) -> Step:
+def if_(line: Clause) -> If:
     """Runs its steps if the condition holds. `none`, 0 and an empty list do not hold."""
-    condition, (then, _) = _head(line).value, _body(line)
-    if line.otherwise is None:
-        return lambda run, frame: then(run, frame) if condition(run, frame) else None
-    with line.scope.maybe():
-        otherwise = else_(line.otherwise)
-    return lambda run, frame: then(run, frame) if condition(run, frame) else otherwise(run, frame)
+    return If(line.at, _head(line), _body(line), else_(line.otherwise) if line.otherwise else None)
 
 
 @verb("else:", "steps")
-def else_(line: Line) -> Step:
+def else_(line: Clause) -> If | Block:
     """Follows an `if`, and runs if that did not. `else if …:` tries another condition."""
-    return _body(line)[0] if line.key.text == "else" else if_(line)
+    return _body(line) if line.key.text == "else" else if_(line)
 
 
-def each_of(scope: Scope, phrase: Parser, usage: str) -> tuple[str, Code]:
+def each_of(scope: Scope, phrase: Parser, usage: str) -> tuple[syntax.Name, Expression]:
     """Reads `name in list`."""
     name = phrase.name(usage)
-    items = BROKEN
     with scope.names.collecting():
         phrase.expect("in", usage)
-        items = scope.whole(phrase.rest(), LIST)
-    scope.declare(name, items.type.item or ANY)
-    scope.flow(items.tree, *scope.owner, name.name)
-    return name.name, items
+        return name, scope.whole(phrase.rest(), LIST)
+    return name, BROKEN
 
 
 @verb("for item in me.items:", "steps")
-def for_(line: Line) -> Step:
+def for_(line: Clause) -> Step:
     """Runs its steps once for each item of a list."""
-    (name, items), (body, size) = each_of(line.scope, line.head(), line.usage), _body(line)
-
-    def loop(run: Run, frame: Frame) -> bool:
-        for item in items.value(run, frame):
-            spend(run, size, line.at)
-            frame[name] = item
-            if body(run, frame):
-                return True
-        return False
-
-    return loop
+    name, items = each_of(line.scope, line.head(), line.usage)
+    variable = line.scope.declare(name, items.type.each)
+    return For(line.at, items, _body(line), variable)
 
 
 @verb("repeat 3:", "steps")
-def repeat(line: Line) -> Step:
+def repeat(line: Clause) -> Step:
     """Runs its steps that many times."""
-    times, (body, size) = _head(line, NUMBER).value, _body(line)
-
-    def loop(run: Run, frame: Frame) -> bool:
-        for _ in range(whole(times(run, frame), line.at)):
-            spend(run, size, line.at)
-            if body(run, frame):
-                return True
-        return False
-
-    return loop
+    return Repeat(line.at, _head(line, NUMBER), _body(line))
 
 
 @verb("while here is chute:", "steps")
-def while_(line: Line) -> Step:
+def while_(line: Clause) -> Step:
     """Runs its steps for as long as the condition holds."""
-    condition, stops = _head(line), line.scope.stops
-    body, size = _body(line)
-    if condition.fixed is True and line.scope.stops == stops:
-        line.scope.use("loop", "", line.at)
+    return While(line.at, _head(line), _body(line))
 
-    def loop(run: Run, frame: Frame) -> bool:
-        while condition.value(run, frame):
-            spend(run, size + condition.size, line.at)
-            if body(run, frame):
-                return True
-        return False
 
-    return loop
+@dataclass(eq=False, slots=True)
+class DoField(Effect):
+    """Values: who does it, and the thing whose field holds the steps."""
+
+    _: KW_ONLY
+    field: Read
 
 
 @verb("do: attack(sword)", for_others="does")
-def do(line: Line) -> Step:
+def do(line: Clause) -> Step:
     """Runs a rule, with its hooks; `foe does: …` runs it as someone else.
     `do: item.use` runs the steps in a thing's field, with that thing as `this`."""
     scope, tree = line.scope, line.phrase().rest()
-    if isinstance(tree, syntax.Member):
-        called = _do_field(scope, tree)
-    elif isinstance(tree, syntax.Name | syntax.Call):
-        called = _do_rule(scope, tree)
-    else:
+    if isinstance(tree, syntax.Name | syntax.Call):
+        return _do_rule(scope, line.subject, tree)
+    if not isinstance(tree, syntax.Member):
         raise mistake(tree.at, Fault.WRONG_TYPE, f"`{tree.source}` is not a rule.", line.usage)
-    subject = line.subject.value if line.subject else None
-    return called if subject is None else lambda run, frame: called(run, frame, actor(subject(run, frame), line.at))
+    field = scope.part(tree, STEPS)
+    if not isinstance(field, Read):
+        return NO_STEPS
+    return DoField(tree.at, (line.subject or scope.me(line.at), field.parts[0]), field=field)
 
 
-def actor(value: Any, at: Position) -> Thing:
-    if isinstance(value, Entry):
-        message = f"This came to the entry `{value.id}`, which describes such things but is not one that is in play."
-        fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
-        raise mistake(at, Fault.NO_VALUE, message, fix)
-    if not isinstance(value, Thing):
-        raise not_a_thing(value, None, at)
-    return value
+def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | syntax.Call) -> Step:
+    names = scope.names
+    arguments = tuple(scope.whole(argument) for argument in tree.arguments) if isinstance(tree, syntax.Call) else ()
+    if tree.name in names.rules:
+        rule = names.rules[tree.name]
+        if check_arguments(scope, rule.name, rule.parameters, arguments, tree.at):
+            return Do(tree.at, subject, rule, arguments)
+    elif tree.name in names.tables:
+        scope.unknown("rule", tree.name, tree.at, (), f"Write `roll: {tree.name}`.")
+    else:
+        scope.unknown("rule", tree.name, tree.at, names.rules, "Declare it under `rules`.")
+    return NO_STEPS
 
 
-def _do_rule(scope: Scope, tree: syntax.Name | syntax.Call) -> Any:
-    trees, at = tree.arguments if isinstance(tree, syntax.Call) else (), tree.at
-    codes = [scope.whole(argument) for argument in trees]
-    if tree.name not in scope.names.rules:
-        fix = f"Write `roll: {tree.name}`." if tree.name in scope.names.tables else "Declare it under `rules`."
-        scope.unknown("rule", tree.name, at, () if tree.name in scope.names.tables else scope.names.rules, fix)
-        return nothing
-    rule = scope.names.rules[tree.name]
-    scope.use("rule", rule.name, at)
-    if not check_arguments(scope, rule, trees, codes, at):
-        return nothing
-    new_frame, hooked = frame_maker(rule.parameters, codes), rule.name in scope.names.hooked
-
-    def called(run: Run, frame: Frame, me: Thing | None = None) -> None:
-        run.budget -= rule.size
-        if run.budget < 0:
-            raise runaway(at)
-        try:
-            inner = new_frame(run, frame)
-            if me:
-                inner["me"] = me
-            if hooked:
-                run.with_hooks(rule.name, rule.steps, inner, at)
-            else:
-                rule.steps(run, inner)
-        except RecursionError:
-            raise too_deep(at) from None
-
-    return called
-
-
-def _do_field(scope: Scope, tree: syntax.Member) -> Any:
-    scope.whole(tree, STEPS)
-    owner = owner_of(scope, tree.owner).value
-
-    def called(run: Run, frame: Frame, me: Thing | None = None) -> None:
-        this = owner(run, frame)
-        rule = run.read(this, tree.name.name, frame["me"], tree.at)
-        if isinstance(rule, Rule):
-            _run_steps(run, rule.steps, rule.size, {"me": me or frame["me"], "this": this}, tree.at)
-
-    return called
-
-
-def _run_steps(run: Run, steps: Step, size: int, frame: Frame, at: Position) -> None:
-    spend(run, size, at)
-    try:
-        steps(run, frame)
-    except RecursionError:
-        raise too_deep(at) from None
+@dataclass(eq=False, slots=True)
+class RollRow(Effect):
+    _: KW_ONLY
+    table: Table
 
 
 @verb("roll: weather")
-def roll(line: Line) -> Step:
+def roll(line: Clause) -> Step:
     """Rolls on a table, and runs the row's steps or says its text."""
     scope, name, at = line.scope, line.phrase().node.text, line.value.at_offset(0)
     if name not in scope.names.tables:
         fix = "Declare it under `tables`. To roll dice and keep the result, write `let: result = 1d6`."
         scope.unknown("table", name, at, scope.names.tables, fix)
-        return nothing
-    scope.use("table", name, at)
+        return NO_STEPS
     rollable(scope, scope.names.tables[name], at)
-    return table_roller(scope.names.tables[name], at)
+    return RollRow(at, table=scope.names.tables[name])
 
 
-def table_roller(table: Table, at: Position) -> Step:
-    def rolled(run: Run, frame: Frame) -> None:
-        row = run.roll_table(table, frame["me"], at)
-        if row.value is None:
-            _run_steps(run, row.steps, row.size, {"me": frame["me"]}, at)
-        elif run.narrating or row.value.rolls:
-            run.tell("row", run.describe(work_out(run, row.value, {"me": frame["me"]}, at), at), row.at)
-
-    return rolled
+class Turn(Effect):
+    wording = "{} takes a turn"
 
 
 @verb("turn: foe")
-def turn(line: Line) -> Step:
+def turn(line: Clause) -> Step:
     """Gives a monster one turn: it answers the menu by its `plays`."""
-    scope, tree = line.scope, line.phrase().rest()
-    code = scope.whole(tree, THING)
-    who = code.value
+    scope = line.scope
+    monster = scope.whole(line.phrase().rest(), THING)
 
     def someone_plays() -> None:
-        if not any(entry.plays for kind in kinds_of(scope, code.type) for entry in kind.entries):
+        if not any(entry.plays for kind in kinds_of(scope, monster.type) for entry in kind.entries):
             fix = "Give its entry a `plays:` list of the actions that it prefers."
-            scope.names.report(tree.at, Fault.MISSING_KEY, f"`{tree.source}` does not know how to take a turn.", fix)
+            message = f"`{monster.source}` does not know how to take a turn."
+            scope.names.report(monster.at, Fault.MISSING_KEY, message, fix)
 
-    scope.names.last_checks.append(someone_plays)
-    return lambda run, frame: run.take_turn(actor(who(run, frame), line.at), line.at)
+    if monster is not BROKEN:
+        scope.names.last_checks.append(someone_plays)
+    return Turn(line.at, (monster,))

@@ -6,25 +6,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from dungeonrules.language.code import Code, Step
+from dungeonrules.language.tree import Expression, Step
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
 Takes = Literal["phrase", "text", "steps", "phrase or choices"]
 
 
 @dataclass
-class Line:
-    """One `verb: phrase` being compiled."""
+class Clause:
+    """One `verb: phrase` being resolved."""
 
     scope: Scope
     verb: Verb
     key: Node
     value: Node
-    subject: Code | None = None  # `foe` in `foe loses:`
-    otherwise: Line | None = None  # the `else` that follows an `if`
+    subject: Expression | None = None  # `foe` in `foe loses:`
+    otherwise: Clause | None = None  # the `else` that follows an `if`
 
     @property
     def at(self) -> Position:
@@ -56,7 +56,7 @@ class Verb:
     takes: Takes
     headed: bool  # more words come before its colon
     for_others: str  # its form after a subject: `loses`
-    compile: Callable[[Line], Step]
+    resolve: Callable[[Clause], Step]
 
 
 VERBS: dict[str, Verb] = {}
@@ -64,13 +64,13 @@ VERBS: dict[str, Verb] = {}
 
 def verb(
     example: str, takes: Takes = "phrase", for_others: str = ""
-) -> Callable[[Callable[[Line], Step]], Callable[[Line], Step]]:
+) -> Callable[[Callable[[Clause], Step]], Callable[[Clause], Step]]:
     """Registers a verb, named by the first word of its example; its docstring is its help."""
 
-    def register(compile: Callable[[Line], Step]) -> Callable[[Line], Step]:
+    def register(resolve: Callable[[Clause], Step]) -> Callable[[Clause], Step]:
         name, *head = example.partition(":")[0].split()
-        help = " ".join((compile.__doc__ or "").split())
-        VERBS[name] = Verb(name, example, help, takes, bool(head), for_others, compile)
-        return compile
+        help = " ".join((resolve.__doc__ or "").split())
+        VERBS[name] = Verb(name, example, help, takes, bool(head), for_others, resolve)
+        return resolve
 
     return register

@@ -1,74 +1,73 @@
 """Verbs that tell the story, and end it."""
 
-from dungeonrules.language.code import Frame, Step
-from dungeonrules.language.runtime import Run
-from dungeonrules.language.text import sentence
-from dungeonrules.language.verbs.registry import Line, verb
-from dungeonrules.language.verbs.steps import compile_steps
+from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar
+
+from dungeonrules.language.resolving.text import sentence
+from dungeonrules.language.steps import Effect, Secretly
+from dungeonrules.language.tree import Step
+from dungeonrules.language.verbs.lines import resolve_steps
+from dungeonrules.language.verbs.registry import Clause, verb
+from dungeonrules.language.world import Outcome
 from dungeonrules.problems import Fault
 
 
+class Say(Effect):
+    wording = "{}"
+
+
+class Stop(Effect):
+    wording = "{} Go no further"
+    stops = True
+
+
+@dataclass(eq=False, slots=True)
+class End(Effect):
+    """Values: its text."""
+
+    _: KW_ONLY
+    outcome: Outcome
+    stops: ClassVar[bool] = True
+
+
 @verb("say: $foe is upon you!", "text")
-def say(line: Line) -> Step:
+def say(line: Clause) -> Step:
     """Tells the players something."""
-    if not line.value and line.verb.name == "say":
+    if not line.value:
         fix = "Write the words after the colon; if they start with `#`, put them in quotes."
         line.scope.names.report(line.at, Fault.WRONG_SHAPE, "`say:` has nothing to say.", fix)
-    text, at = sentence(line.scope, line.value), line.at
-    value, rolls = text.value, text.rolls
-
-    def said(run: Run, frame: Frame) -> None:
-        if run.narrating or rolls:
-            run.tell("say", value(run, frame), at)
-
-    return said
+    return Say(line.at, (sentence(line.scope, line.value),))
 
 
 @verb("stop: The door is locked.", "text")
-def stop(line: Line) -> Step:
+def stop(line: Clause) -> Step:
     """Says its text, if any, and ends this rule, row or action. In a `before` hook, it cancels what was to happen."""
-    said = say(line)
-    line.scope.stops += 1
-    return lambda run, frame: said(run, frame) or True
+    return Stop(line.at, (sentence(line.scope, line.value),))
 
 
 @verb("secretly:", "steps")
-def secretly(line: Line) -> Step:
+def secretly(line: Clause) -> Step:
     """Runs its steps without showing their rolls or changes. What they `say` is still heard."""
-    steps = compile_steps(line.scope, line.value)
-
-    def hidden(run: Run, frame: Frame) -> bool | None:
-        with run.showing("secret"):
-            return steps(run, frame)
-
-    return hidden
+    return Secretly(line.at, resolve_steps(line.scope, line.value))
 
 
-def _ending(line: Line, outcome: str) -> Step:
-    text, at = sentence(line.scope, line.value).value, line.at
-    line.scope.use("ending", outcome, at)
-    line.scope.stops += 1
-
-    def ended(run: Run, frame: Frame) -> bool:
-        run.end(outcome, frame["me"], text(run, frame), at)
-        return True
-
-    return ended
+def _ending(line: Clause, outcome: Outcome) -> Step:
+    return End(line.at, (sentence(line.scope, line.value),), outcome=outcome)
 
 
 @verb("win: You see daylight.", "text")
-def win(line: Line) -> Step:
+def win(line: Clause) -> Step:
     """Ends the game at once: this player has won."""
-    return _ending(line, "win")
+    return _ending(line, Outcome.WIN)
 
 
 @verb("fail: You die in the dark.", "text")
-def fail(line: Line) -> Step:
-    """Puts this player out. When nobody is left, the game is lost."""
-    return _ending(line, "loss")
+def fail(line: Clause) -> Step:
+    """Puts this player out, so that nothing more is done as them. When nobody is left, the game is lost."""
+    return _ending(line, Outcome.LOSS)
 
 
 @verb("tie: You go home.", "text")
-def tie(line: Line) -> Step:
+def tie(line: Clause) -> Step:
     """Ends the game at once, neither won nor lost: its outcome is `draw`."""
-    return _ending(line, "draw")
+    return _ending(line, Outcome.DRAW)

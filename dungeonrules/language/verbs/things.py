@@ -1,101 +1,68 @@
 """Verbs that make, move and remove things."""
 
 from collections.abc import Container
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.language import syntax
-from dungeonrules.language.code import BROKEN, Code, Frame, Step, nothing
+from dungeonrules.language.pack import Blueprint
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.reading import kinds_of
-from dungeonrules.language.runtime import Run, spend
-from dungeonrules.language.scope import Scope
-from dungeonrules.language.things import CONTENTS, HOLDER, Entry, same
+from dungeonrules.language.resolving.reading import kinds_of
+from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.steps import Effect, Spawn, Transfer
+from dungeonrules.language.things import Entry
+from dungeonrules.language.tree import NO_STEPS, Expression, Step
 from dungeonrules.language.types import ANY, THING, Type, join
-from dungeonrules.language.values import whole
-from dungeonrules.language.verbs.flow import actor
-from dungeonrules.language.verbs.registry import Line, verb
+from dungeonrules.language.verbs.registry import Clause, verb
 from dungeonrules.problems import Fault, mistake
 
 
-def _subject(line: Line, run: Run, frame: Frame) -> Any:
-    return actor(line.subject.value(run, frame), line.at) if line.subject else frame["me"]
-
-
-def _things_to_change(line: Line, tree: syntax.Tree) -> Code:
-    scope = line.scope
-    if line.subject and isinstance(tree, syntax.Name):
-        kinds, names = kinds_of(scope, line.subject.type), scope.names
-        known: list[Container[str]] = [scope.locals, names.entries, names.settings, names.formulas, names.tables]
-        if not any(tree.name in each for each in known + [kind.stats for kind in scope.actors]):
-            stats = [stat for kind in kinds for stat in kind.stats]
-            return scope.unknown("stat or thing", tree.name, tree.at, [*stats, *names.entries])
-    return scope.whole(tree, THING)
-
-
-def give_things(line: Line, amount: Code, tree: syntax.Tree) -> Step:
+def transfer(line: Clause, count: Expression, tree: syntax.Tree, gains: bool) -> Step:
     """`gain: 2 rope`: an entry appears in the subject; a thing that exists is moved there."""
-    what = _things_to_change(line, tree)
+    scope, names = line.scope, line.scope.names
+    if line.subject and isinstance(tree, syntax.Name):
+        known: list[Container[str]] = [scope.variables, names.entries, names.settings, names.formulas, names.tables]
+        known += [kind.stats for kind in scope.actors]
+        if not any(tree.name in each for each in known):
+            stats = [stat for kind in kinds_of(scope, line.subject.type) for stat in kind.stats]
+            scope.unknown("stat or thing", tree.name, tree.at, [*stats, *names.entries])
+            return NO_STEPS
+    elif isinstance(tree, syntax.Name) and count.source and (owner := _only_others_have(scope, tree.name)):
+        phrase = f"{line.verb.for_others}: {line.value.text}"
+        fix = f"The {owner} have that, and the player does not. If one of them does this rule, write `me {phrase}`; "
+        fix += f"otherwise say whose it is, as in `foe {phrase}`."
+        scope.unknown("name", tree.name, tree.at, (), fix)
+        return NO_STEPS
+    return Transfer(line.at, line.subject or scope.me(line.at), count, scope.whole(tree, THING), gains)
 
-    def give(run: Run, frame: Frame) -> None:
-        holder = _subject(line, run, frame)
-        for _ in range(whole(amount.value(run, frame), line.at)):
-            spend(run, what.size, line.at)
-            thing = what.value(run, frame)
-            if isinstance(thing, Entry):
-                run.spawn(thing, holder, {}, frame["me"], line.at)
-            elif thing:
-                run.move(thing, holder, line.at)
 
-    return give
-
-
-def take_things(line: Line, amount: Code, tree: syntax.Tree) -> Step:
-    with line.scope.in_order_to("compare"):
-        what = _things_to_change(line, tree)
-
-    def take(run: Run, frame: Frame) -> None:
-        holder = _subject(line, run, frame)
-        for _ in range(whole(amount.value(run, frame), line.at)):
-            spend(run, what.size + len(holder.stats[CONTENTS]), line.at)
-            wanted = what.value(run, frame)
-            if held := next((thing for thing in holder.stats[CONTENTS] if same(thing, wanted)), None):
-                run.move(held, None, line.at)
-
-    return take
+def _only_others_have(scope: Scope, word: str) -> str | None:
+    """A kind with a stat of this name, if the name means nothing else here."""
+    names = scope.names
+    meanings: list[Container[str]] = [scope.variables, names.entries, names.settings, names.formulas, names.tables]
+    if any(word in each for each in meanings) or any(word in kind.stats for kind in scope.actors):
+        return None
+    return next((kind.name for kind in names.kinds.values() if word in kind.stats), None)
 
 
 @verb("spawn: dwarf with threat = 4")
-def spawn(line: Line) -> Step:
+def spawn(line: Clause) -> Step:
     """Makes a new thing appear here. Add `in PLACE` to put it elsewhere, `as NAME` to name it for the rest of the
     rule, and `with STAT = …, …` to replace starting stats, in that order."""
-    scope, phrase, at = line.scope, line.phrase(), line.at
+    scope, phrase = line.scope, line.phrase()
     if phrase.next.kind in ("number", "dice"):
+        message = "`spawn` makes one thing, and this starts with a number."
         fix = f"For several, put it under `repeat {phrase.next.text}:`."
-        raise mistake(
-            line.value.at_offset(0), Fault.WRONG_TYPE, "`spawn` makes one thing, and this starts with a number.", fix
-        )
+        raise mistake(line.value.at_offset(0), Fault.WRONG_TYPE, message, fix)
     what = scope.whole(phrase.expression(), THING)
     where = scope.whole(phrase.expression(), THING) if phrase.take("in") else None
-    name = phrase.name() if phrase.take("as") else None
-    if name:
-        scope.declare(name, what.type)
+    result = scope.declare(phrase.name(), what.type) if phrase.take("as") else None
     starts = _starts(scope, phrase, what.type) if phrase.take("with") else {}
     phrase.finish()
-
-    def spawned(run: Run, frame: Frame) -> None:
-        thing, me = what.value(run, frame), frame["me"]
-        if thing:
-            holder = actor(where.value(run, frame) if where else me.stats[HOLDER], at)
-            given = {stat: code.value(run, frame) for stat, code in starts.items()}
-            thing = run.spawn(thing.entry, holder, given, me, at)
-        if name:
-            frame[name.name] = thing
-
-    return spawned
+    return Spawn(line.at, what, where, starts, result)
 
 
-def _starts(scope: Scope, phrase: Parser, type: Type) -> dict[str, Code]:
-    starts: dict[str, Code] = {}
+def _starts(scope: Scope, phrase: Parser, type: Type) -> dict[str, Expression]:
+    starts: dict[str, Expression] = {}
     kinds = kinds_of(scope, type)
     while not starts or phrase.take(","):
         name = phrase.name()
@@ -106,48 +73,49 @@ def _starts(scope: Scope, phrase: Parser, type: Type) -> dict[str, Code]:
         if not stats:
             scope.unknown("stat", name.name, name.at, [stat for kind in kinds for stat in kind.stats])
         starts[name.name] = scope.whole(phrase.expression(), join(stat.type for stat in stats) if stats else ANY)
-        scope.flow(starts[name.name].tree, name.name)
     return starts
 
 
+class Move(Effect):
+    wording = "move {} to {}"
+
+
 @verb("move: me to beyond(here, north)")
-def move(line: Line) -> Step:
+def move(line: Clause) -> Step:
     """Puts a thing into another thing or a place. It sets off no hooks."""
     phrase = line.phrase()
-    what = line.scope.whole(phrase.expression(), THING).value
+    what = line.scope.whole(phrase.expression(), THING)
     phrase.expect("to", line.usage)
-    where, at = line.scope.whole(phrase.rest(), THING).value, line.at
-    return lambda run, frame: run.move(actor(what(run, frame), at), actor(where(run, frame), at), at)
+    return Move(line.at, (what, line.scope.whole(phrase.rest(), THING)))
+
+
+class Remove(Effect):
+    wording = "remove {}"
 
 
 @verb("remove: this")
-def remove(line: Line) -> Step:
+def remove(line: Clause) -> Step:
     """Takes a thing out of the game, wherever it is. Removing `none` does nothing."""
-    tree = line.phrase().rest()
-    what = line.scope.whole(tree, THING)
+    what = line.scope.whole(line.phrase().rest(), THING)
     if isinstance(what.fixed, Entry):
-        message = f"`{tree.source}` is an entry, and this does not say which one of them to remove."
-        line.scope.names.report(
-            tree.at, Fault.WRONG_TYPE, message, f"To take one that is held, write `lose: {tree.source}`."
-        )
-        what = BROKEN
+        message = f"`{what.source}` is an entry, and this does not say which one of them to remove."
+        raise mistake(what.at, Fault.WRONG_TYPE, message, f"To take one that is held, write `lose: {what.source}`.")
+    return Remove(line.at, (what,))
 
-    def removed(run: Run, frame: Frame) -> None:
-        if thing := what.value(run, frame):
-            run.move(actor(thing, line.at), None, line.at)
 
-    return removed
+@dataclass(eq=False, slots=True)
+class Build(Effect):
+    _: KW_ONLY
+    blueprint: Blueprint
 
 
 @verb("build: cave")
-def build(line: Line) -> Step:
+def build(line: Clause) -> Step:
     """Makes one of the pack's `maps`, in place of the last, and puts the players at its start."""
     scope, phrase = line.scope, line.phrase()
     name = phrase.name(line.usage)
     phrase.finish()
     if name.name not in scope.names.maps:
         scope.unknown("map", name.name, name.at, scope.names.maps, "Declare it under `maps`.")
-        return nothing
-    scope.use("map", name.name, name.at)
-    blueprint = scope.names.maps[name.name]
-    return lambda run, frame: run.build(blueprint, line.at)
+        return NO_STEPS
+    return Build(line.at, blueprint=scope.names.maps[name.name])

@@ -1,14 +1,13 @@
-"""Turning a list of `verb: phrase` lines into one step."""
+"""Turning a list of `verb: phrase` lines into a block of steps."""
 
 from collections.abc import Iterator
 
-from dungeonrules.language.code import Frame, Step, nothing
+from dungeonrules.language.tree import Block, Step
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import parse
-from dungeonrules.language.reading import owner_of
-from dungeonrules.language.runtime import Run
-from dungeonrules.language.scope import Scope
-from dungeonrules.language.verbs.registry import VERBS, Line, Verb
+from dungeonrules.language.resolving.reading import owner_of
+from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.verbs.registry import VERBS, Clause, Verb
 from dungeonrules.problems import Fault, nearest
 
 _DECKS = "A deck is a list: `let: card = any(deck)`, then `set: deck = deck - [card]`. See Recipes in the manual."
@@ -18,35 +17,21 @@ _NOT_VERBS = {
 }
 
 
-def compile_steps(scope: Scope, node: Node) -> Step:
+def resolve_steps(scope: Scope, node: Node) -> Block:
     steps: list[Step] = []
     for line in _lines(scope, node):
-        scope.size += 1
         scope.names.spend(3)
         with scope.names.collecting():
             if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
                 subject = line.key.text.rpartition(" ")[0]
                 line.subject = owner_of(scope, parse(Node("text", line.key.at_offset(0), subject)))
-            steps.append(line.verb.compile(line))
-    return in_turn(steps)
+            steps.append(line.verb.resolve(line))
+    return Block(node.at, tuple(steps))
 
 
-def in_turn(steps: list[Step]) -> Step:
-    if len(steps) <= 1:
-        return steps[0] if steps else nothing
-
-    def each(run: Run, frame: Frame) -> bool:
-        for step in steps:  # noqa: SIM110 - `any` is slower, and this is the hottest loop
-            if step(run, frame):
-                return True
-        return False
-
-    return each
-
-
-def _lines(scope: Scope, node: Node) -> list[Line]:
-    lines: list[Line] = []
-    open_if: Line | None = None
+def _lines(scope: Scope, node: Node) -> list[Clause]:
+    lines: list[Clause] = []
+    open_if: Clause | None = None
     lost = False  # the line before was not understood, and may have been an `if`
     for key, value in _pairs(scope, node):
         if lost and key.text == "then":
@@ -55,13 +40,13 @@ def _lines(scope: Scope, node: Node) -> list[Line]:
         if verb is None:
             open_if, lost = None, True
             continue
-        line = Line(scope, verb, key, value)
+        line = Clause(scope, verb, key, value)
         if verb.name != "else":
             lines.append(line)
         elif open_if:
             open_if.otherwise = line
         elif not lost:
-            fix = "Line it up under its `if`, with no other step between them."
+            fix = "Clause it up under its `if`, with no other step between them."
             scope.names.report(key.at, Fault.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
         open_if = line if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
         lost = lost and verb.name == "else"

@@ -1,4 +1,4 @@
-"""A pack's merged tree to `Pack`: declare every name, then compile every definition."""
+"""A pack's merged tree to `Pack`: declare every name, then resolve every definition."""
 
 import hashlib
 import json
@@ -9,23 +9,26 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.language import types
 from dungeonrules.language.builtin import WORLD
-from dungeonrules.language.names import Names
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.pack import Formula, Origin, Pack, Rule, Setup
+from dungeonrules.language.pack import Origin, Pack, Setup
 from dungeonrules.language.ranges import parse_ranges
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.things import title
+from dungeonrules.language.tree import Formula, Rule, Variable
+from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.loading.blueprints import declare_maps
-from dungeonrules.loading.declarations import check_name, fill_rule, signature, steps_or_rule
+from dungeonrules.loading.declarations import check_name, signature, steps_or_rule
 from dungeonrules.loading.examples import build_examples
-from dungeonrules.loading.kinds import declare_entries, declare_kinds
+from dungeonrules.loading.entries import declare_entries
+from dungeonrules.loading.kinds import declare_kinds
 from dungeonrules.loading.menus import build_menus, build_screen, drawn_text
 from dungeonrules.loading.policies import build_bots
 from dungeonrules.loading.tables import declare_tables
 from dungeonrules.problems import Fault
 
 
-def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin, variants: dict[str, str]) -> Pack:
+def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, variants: dict[str, str]) -> Pack:
     """`base` is the pack before variants and `--set`, which must keep each setting's type."""
     names.secret = pack["game"]["secret"].is_true
     declare_kinds(names, pack)
@@ -42,7 +45,7 @@ def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin
     _check_clashes(names, pack)
 
     menus, screen = build_menus(names, pack["actions"]), build_screen(names, pack["screen"])
-    start, ends = (steps_or_rule(Scope(names, (word,)), pack[word]) for word in ("start", "ends"))
+    start, ends = (steps_or_rule(Scope(names), pack[word]) for word in ("start", "ends"))
     bots, examples = build_bots(names, pack["bots"]), build_examples(names, pack["examples"])
     game = _setup(names, pack, name)
     game.bot = next(iter(bots))
@@ -70,42 +73,43 @@ def compile_pack(names: Names, pack: Node, base: Node, name: str, origin: Origin
         given=frozenset(names.given),
         source=pack,
         misreadings=tuple(problem for problem in names.problems if problem.code == Fault.CUT_AT_HASH),
-        uses=tuple(names.uses),
-        writes=tuple(names.writes),
     )
 
 
+def _variables(parameters: tuple[str, ...]) -> tuple[Variable, ...]:
+    return tuple(Variable(name, given=True) for name in parameters)
+
+
 def _declare_rules(names: Names, section: Node) -> None:
-    def compile_rule(rule: Rule, node: Node) -> None:
-        fill_rule(rule, Scope(names, ("rule", rule.name), rule.parameters), node)
+    def resolve(rule: Rule, node: Node) -> None:
+        rule.takes_frame = rule.name in names.hooked  # hooks see its parameters, and may change them
+        for parameter in rule.parameters:
+            parameter.shared = rule.takes_frame
+        rule.steps = resolve_steps(Scope(names, rule.parameters), node)
 
     for key, node in section:
         name, parameters = signature(names, key)
         if name in names.rules:
-            names.report(
-                key.at,
-                Fault.DUPLICATE,
-                f"There is already a rule `{name}`, at {names.rules[name].at}.",
-                "Rename one.",
-            )
-        names.rules[name] = rule = Rule(name, key.at, parameters)
-        names.pending[rule] = partial(compile_rule, rule, node)
+            message = f"There is already a rule `{name}`, at {names.rules[name].at}."
+            names.report(key.at, Fault.DUPLICATE, message, "Rename one.")
+        names.rules[name] = rule = Rule(name, key.at, _variables(parameters))
+        names.pending[rule] = partial(resolve, rule, node)
 
 
 def _declare_formulas(names: Names, pack: Node, base: Node) -> None:
-    def compile_formula(formula: Formula, node: Node, original: Node) -> None:
-        scope = Scope(names, ("formula", formula.name), formula.parameters)
+    def resolve(formula: Formula, node: Node, original: Node) -> None:
+        scope = Scope(names, formula.parameters)
         want = scope.expression(original).type if original and original is not node else types.ANY
-        formula.code = scope.expression(node, want)
+        scope.formula(scope.lenient(scope.expression(node), want), formula)
 
     for key, node in pack["settings"]:
         check_name(names, key)
         names.settings[key.text] = setting = Formula(key.text, key.at)
-        names.pending[setting] = partial(compile_formula, setting, node, base["settings"][key.text])
+        names.pending[setting] = partial(resolve, setting, node, base["settings"][key.text])
     for key, node in pack["formulas"]:
         name, parameters = signature(names, key)
-        names.formulas[name] = formula = Formula(name, key.at, parameters)
-        names.pending[formula] = partial(compile_formula, formula, node, node)
+        names.formulas[name] = formula = Formula(name, key.at, _variables(parameters))
+        names.pending[formula] = partial(resolve, formula, node, node)
 
 
 def _named_values(names: Names, pack: Node) -> Iterator[tuple[str, Node]]:
@@ -127,14 +131,12 @@ def _check_clashes(names: Names, pack: Node) -> None:
 
 
 def _setup(names: Names, pack: Node, name: str) -> Setup:
-    node, scope = pack["game"], Scope(names, ("game",))
+    node, scope = pack["game"], Scope(names)
     player = node["player"]
     game = Setup(node["title"].text or title(name), names.entries.get(player.text, WORLD), node["author"].text)
-    if player.text in names.entries:
-        scope.use("entry", player.text, player.at)
-    elif player.shape == "text":
+    if player.shape == "text" and player.text not in names.entries:
         scope.unknown("entry", player.text, player.at, names.entries, "Name the entry that a player starts as.")
-    elif pack["actions"] and names.kinds and "broken" not in (node.shape, player.shape):
+    elif pack["actions"] and names.kinds and player.shape not in ("text", "broken") and node.shape != "broken":
         at = pack.pairs["game" if "game" in pack else "actions"][0].at
         names.report(
             at, Fault.MISSING_KEY, "The game does not say who plays.", "Under `game`, add `player:` with an entry."
@@ -142,9 +144,9 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
     game.about, game.help, game.secret = node["about"].text, drawn_text(scope, node["help"]), names.secret
     game.undo = (node["undo"].is_true or not node["undo"]) and not names.secret
     if node["score"]:
-        game.score = scope.without_dice(scope.expression(node["score"], types.NUMBER), "The score")
+        game.score = scope.formula(scope.without_dice(scope.expression(node["score"], types.NUMBER), "The score"))
     if node["keeps_turn"]:
-        game.keeps_turn = scope.without_dice(scope.expression(node["keeps_turn"]), "`keeps_turn`")
+        game.keeps_turn = scope.formula(scope.without_dice(scope.expression(node["keeps_turn"]), "`keeps_turn`"))
     if node["players"].shape == "text":
         with names.collecting():
             span, *others = parse_ranges(node["players"].text, node["players"].at)

@@ -1,13 +1,15 @@
-"""Everything that a pack declares, while it is being compiled."""
+"""Everything that a pack declares, while it is being resolved."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from dungeonrules import limits
-from dungeonrules.language.code import Code
-from dungeonrules.language.pack import Blueprint, Formula, Pack, Rule, Table, Use, Write
+from dungeonrules.language.builtin import COMMON_FIELDS
+from dungeonrules.language.pack import Blueprint, Pack, Table
 from dungeonrules.language.things import Entry, Kind
-from dungeonrules.language.types import Type
+from dungeonrules.language.tree import Definition, Formula, Rule, settle_traits
 from dungeonrules.problems import Fault, PackError, Position, Problem
 
 
@@ -31,18 +33,15 @@ class Names:
     secret: bool = False
 
     problems: list[Problem] = field(default_factory=list)
-    uses: list[Use] = field(default_factory=list)
-    writes: list[Write] = field(default_factory=list)
-    pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not compiled yet
-    demands: dict[tuple[str, ...], Type] = field(default_factory=dict)  # what a definition needs of a parameter
+    pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not resolved yet
+    unsettled: list[Definition] = field(default_factory=list)  # whose traits are not known yet
     last_checks: list[Callable[[], None]] = field(default_factory=list)
 
-    effects: dict[object, Code] = field(default_factory=dict)
     work: int = 0
 
     @staticmethod
     def of(pack: Pack) -> "Names":
-        """For compiling one more expression against a loaded pack."""
+        """For resolving one more expression against a loaded pack."""
         actors = [pack.game.player.kind, *(entry.kind for entry in pack.entries.values() if entry.plays)]
         return Names(
             dict(pack.settings),
@@ -57,14 +56,23 @@ class Names:
             set(pack.given),
         )
 
+    @cached_property
+    def meanings(self) -> Counter[str]:
+        """How many kinds declare a stat or field of each name. Ask only once the kinds are declared."""
+        return Counter(
+            name for kind in self.kinds.values() for name in (*kind.stats, *kind.fields) if name not in COMMON_FIELDS
+        )
+
     def finish(self, definition: object) -> None:
-        """Compile a definition now, because something needs its type. In a circle, it stays `BROKEN` meanwhile."""
+        """Resolve a definition now, because something needs its type. In a circle, it stays `BROKEN` meanwhile."""
         if work := self.pending.pop(definition, None):
             work()
 
     def finish_all(self) -> None:
         for definition in list(self.pending):
             self.finish(definition)
+        settle_traits(self.unsettled)
+        self.unsettled.clear()
         while self.last_checks:
             self.last_checks.pop()()
 
@@ -74,9 +82,8 @@ class Names:
             raise TooMuch
 
     def report(self, at: Position, code: Fault, message: str, fix: str = "", unknown: str = "") -> None:
-        self.spend(
-            1000 + 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas))
-        )  # the guess
+        guessing = 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas))
+        self.spend(1000 + guessing)
         self.problems.append(Problem(at, code, message, fix, unknown=unknown))
 
     def collecting(self) -> "Names":

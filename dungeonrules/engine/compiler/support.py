@@ -1,0 +1,116 @@
+"""What compiled expressions call, where a line of Python would not do."""
+
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from dungeonrules import limits
+from dungeonrules.engine.reading import not_a_thing
+from dungeonrules.engine.run import Run
+from dungeonrules.language.expressions import Held, Local
+from dungeonrules.language.things import Kind, Thing, alike, same
+from dungeonrules.language.tree import Expression
+from dungeonrules.language.types import holds, type_of
+from dungeonrules.language.values import Number, tidy, whole
+from dungeonrules.problems import Fault, Position, mistake
+
+
+def checked(run: Run, value: Any, expression: Expression) -> Any:
+    want = expression.type
+    if want.item and isinstance(value, tuple):
+        run.meter.spend(len(value), expression.at)
+    if holds(value, want):
+        return value
+    if value is None:
+        fix = f"Check that it is there first, with `if`; or say what stands in for it, as in `({expression.source} or …)`."
+    else:
+        fix = "Check what is passed to it."
+    message = f"`{expression.source}` came to {type_of(value)}, but {want} is needed here."
+    raise mistake(expression.at, Fault.WRONG_TYPE, message, fix)
+
+
+def unset(local: Local) -> NoReturn:
+    fix = "The step that names it was skipped. Give it a value with `let:` at the top of the rule."
+    raise mistake(local.at, Fault.NO_VALUE, f"`{local.variable.name}` has no value yet.", fix)
+
+
+def holds_nothing(value: Any, held: Held) -> NoReturn:
+    raise not_a_thing(value, held.kind.name, held.at)
+
+
+def tidied(value: Any, at: Position) -> Any:
+    return tidy(value, at) if type(value) in (int, Fraction) else value
+
+
+def filled(run: Run, text: str, at: Position) -> str:
+    if len(text) > limits.TEXT:
+        message = f"This text has grown past the limit of {limits.TEXT:,} characters."
+        raise mistake(at, Fault.LIMIT, message, "Make it shorter.")
+    run.meter.left -= len(text) >> 4
+    return text
+
+
+def pay_for_each(run: Run, items: tuple[Any, ...], size: int, at: Position) -> bool:
+    run.meter.spend(size * len(items), at)
+    return True
+
+
+def flat(items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+    if tuple in map(type, items):
+        raise mistake(at, Fault.WRONG_TYPE, "A list cannot hold a list.", "Join lists with `+`.")
+    return items
+
+
+def equal(run: Run, one: Any, other: Any, at: Position) -> bool:
+    if type(one) is tuple:
+        run.meter.spend(len(one), at)
+    return same(one, other)
+
+
+def is_alike(run: Run, one: Any, other: Any, at: Position) -> bool:
+    if type(one) is tuple:
+        run.meter.spend(len(one), at)
+    return alike(one, other)
+
+
+def has(run: Run, holder: Any, wanted: Any, at: Position) -> bool:
+    items = holder.contents if isinstance(holder, Thing) else holder if isinstance(holder, tuple) else ()
+    run.meter.spend(len(items), at)
+    if not isinstance(wanted, Thing):
+        return wanted in items
+    if isinstance(holder, Thing):
+        return wanted.entry in [thing.entry for thing in items]
+    return any(same(item, wanted) for item in items)
+
+
+def has_kind(run: Run, holder: Any, kind: Kind, at: Position) -> bool:
+    if isinstance(holder, Thing):
+        return bool(holder.held(kind))
+    items = holder if isinstance(holder, tuple) else ()
+    run.meter.spend(len(items), at)
+    return any(isinstance(item, Thing) and item.kind is kind for item in items)
+
+
+def _within_limit(run: Run, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+    if len(items) > limits.PLACES:
+        raise mistake(at, Fault.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
+    run.meter.spend(len(items), at)
+    return items
+
+
+def join(run: Run, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+    return _within_limit(run, items + others, at)
+
+
+def repeat(run: Run, items: tuple[Any, ...], times: Number, at: Position) -> tuple[Any, ...]:
+    enough_to_refuse = limits.PLACES // max(len(items), 1) + 1
+    return _within_limit(run, items * max(0, min(whole(times, at), enough_to_refuse)), at)
+
+
+def without(run: Run, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+    """One is taken out for each of the others, as a card is from a deck."""
+    run.meter.spend(max(len(items), 1) * len(others), at)
+    left = list(items)
+    for other in others:
+        index = next((index for index, item in enumerate(left) if same(item, other)), len(left))
+        del left[index : index + 1]
+    return _within_limit(run, tuple(left), at)

@@ -1,0 +1,134 @@
+"""What each simple verb does in a game. Each function is given the run, who acts, its step, and the step's values."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from dungeonrules.engine import building, stats, things, turns
+from dungeonrules.engine.menus import OPTION_COST, item_id
+from dungeonrules.engine.reading import describe, drawn, in_play, read
+from dungeonrules.engine.rolls import roll_row, value_of
+from dungeonrules.engine.run import Choice, Run
+from dungeonrules.language.builtin import DIRECTION
+from dungeonrules.language.steps import ChooseBranch, Effect
+from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import Rule
+from dungeonrules.language.values import Number, whole
+from dungeonrules.language.verbs.flow import DoField, RollRow, Turn
+from dungeonrules.language.verbs.notebook import STROKES, Sketch
+from dungeonrules.language.verbs.questions import Ask, ChooseItem, ChooseNumber
+from dungeonrules.language.verbs.stats import Assign, Change
+from dungeonrules.language.verbs.story import End, Say, Stop
+from dungeonrules.language.verbs.things import Build, Move, Remove
+from dungeonrules.problems import Fault, mistake
+
+_EVENT_COST = 50  # in steps, besides one for each letter; charged whether or not anyone listens
+
+
+def say(run: Run, me: Thing, step: Effect, text: str) -> None:
+    if text:
+        run.meter.spend(_EVENT_COST + len(text), step.at)
+        if run.narrator.listening:
+            run.narrator.tell("say", text, step.at)
+
+
+def end(run: Run, me: Thing, step: End, text: str) -> None:
+    turns.end(run, me, step.outcome, text, step.at)
+
+
+def roll(run: Run, me: Thing, step: RollRow) -> None:
+    row = roll_row(run, me, step.table)
+    if isinstance(row.result, Rule):
+        run.last_row = step.table, row
+        row.result.run(run, me)
+    else:
+        text = describe(run, value_of(run, me, row), step.at)
+        run.meter.spend(_EVENT_COST + len(text), step.at)
+        run.narrator.tell("row", text, row.at)
+
+
+def do_field(run: Run, me: Thing, step: DoField, subject: Any, this: Any) -> None:
+    subject = in_play(subject, step.at)
+    steps = read(run, me, this, step.field.name, step.at)
+    if isinstance(steps, Rule) and not run.world.is_out(subject):
+        steps.run(run, subject, this)
+
+
+def turn(run: Run, me: Thing, step: Turn, monster: Any) -> None:
+    turns.monster_turn(run, in_play(monster, step.at), step.at)
+
+
+def move(run: Run, me: Thing, step: Move, what: Any, where: Any) -> None:
+    things.move(run, in_play(what, step.at), in_play(where, step.at), step.at)
+
+
+def remove(run: Run, me: Thing, step: Remove, what: Any) -> None:
+    if what:
+        things.move(run, in_play(what, step.at), None, step.at)
+
+
+def build(run: Run, me: Thing, step: Build) -> None:
+    building.build(run, step.blueprint, step.at)
+
+
+def sketch(run: Run, me: Thing, step: Sketch, *subject: Thing | None) -> None:
+    run.meter.spend(_EVENT_COST, step.at)
+    if not (run.narrator.listening and me.seat) or None in subject:
+        return
+    details: tuple[str, ...] = ()
+    for entry in (thing.entry for thing in subject if thing):  # one thing's own looks could tell it from its fellows
+
+        def looks(backstage: Run, entry: Thing = entry) -> tuple[str, ...]:
+            return tuple(read(backstage, me, entry, field, step.at)[:200] for field in ("name", "symbol", "colour"))
+
+        details = (entry.id,) if STROKES[step.stroke] is DIRECTION else drawn(run, looks, (entry.id, "", ""))
+    run.narrator.tell("sketch", "", step.at, (me.seat, step.stroke, *details))
+
+
+def ask(run: Run, me: Thing, step: Ask, text: str) -> None:
+    run.prompt = text
+
+
+def _choose(run: Run, me: Thing, step: Effect | ChooseBranch, topic: str, choices: Sequence[Choice]) -> Any:
+    run.meter.spend(_EVENT_COST + OPTION_COST * len(choices), step.at)
+    chosen = turns.chooser_for(run, me).choice(run, me, topic, choices, step.at).value if choices else None
+    run.prompt = ""
+    return chosen
+
+
+def choose_item(run: Run, me: Thing, step: ChooseItem, items: tuple[Any, ...]) -> Any:
+    return _choose(run, me, step, step.topic, [Choice(item_id(item), item) for item in items])
+
+
+def choose_branch(run: Run, me: Thing, step: ChooseBranch, *labels: Callable[[Run], str] | None) -> Any:
+    """Gives the index of a branch. One that is not on offer has no label."""
+    choices = [Choice(step.branches[index].id, index, label) for index, label in enumerate(labels) if label]
+    return _choose(run, me, step, "", choices)
+
+
+def choose_number(run: Run, me: Thing, step: ChooseNumber, least: Number, most: Number) -> int:
+    low, high = whole(least, step.at), whole(most, step.at)
+    if low > high:
+        raise mistake(step.at, Fault.DEAD_END, f"There is no number from {low} to {high}.", "Guard this with an `if`.")
+    run.meter.spend(_EVENT_COST, step.at)
+    number = turns.chooser_for(run, me).number(run, me, step.topic, low, high, step.at)
+    run.prompt = ""
+    return number
+
+
+EFFECTS: dict[type[Effect], Callable[..., Any]] = {
+    Ask: ask,
+    Assign: stats.assign,
+    Build: build,
+    Change: stats.change,
+    ChooseItem: choose_item,
+    ChooseNumber: choose_number,
+    DoField: do_field,
+    End: end,
+    Move: move,
+    Remove: remove,
+    RollRow: roll,
+    Say: say,
+    Sketch: sketch,
+    Stop: say,
+    Turn: turn,
+}

@@ -1,0 +1,39 @@
+"""Trying things out on a game, and taking them back. Map proofs, search and stakes all do it this way."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dungeonrules.engine import turns
+from dungeonrules.engine.policies import Bot
+from dungeonrules.engine.run import Chooser, Offer, Run
+from dungeonrules.language.chance import Chance
+from dungeonrules.language.pack import Menu, Policy
+from dungeonrules.language.things import Thing
+from dungeonrules.problems import NOWHERE
+
+COST = 50  # in steps, of setting a move up and taking it back
+_AT_RANDOM = Policy("", NOWHERE)
+
+
+@contextmanager
+def fork(run: Run, chance: Chance, chooser: Chooser | None = None, back_to: int | None = None) -> Iterator[Run]:
+    """The game on other dice, unseen and uncounted. Afterwards it is as it was.
+
+    With no `chooser`, questions are answered at random. `back_to` is a mark on the trail to start from: a question in the
+    middle of an action is reached by playing from the action's start, on a tape of the answers so far.
+    """
+    world = run.world
+    mark = len(world.trail) if back_to is None else back_to
+    since = world.changes_since(mark)
+    world.rewind(mark)
+    try:
+        yield run.aside(chance, chooser or Bot(_AT_RANDOM, chance))
+    finally:
+        world.rewind(mark)
+        world.redo(since)
+
+
+def attempt(run: Run, me: Thing, menu: Menu, offer: Offer, check_ends: bool) -> int:
+    """Take an action in a fork, without passing the turn. Gives what it cost."""
+    turns.as_action(run, lambda: turns.take(run, me, menu, offer), check_ends)
+    return run.meter.spent

@@ -1,0 +1,108 @@
+"""What is on offer, and how each offer is named and shown."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from dungeonrules.engine.events import Option
+from dungeonrules.engine.reading import called, drawn, read
+from dungeonrules.engine.run import Choice, Offer, Run
+from dungeonrules.language.builtin import DIRECTION_KIND
+from dungeonrules.language.pack import Action, Menu
+from dungeonrules.language.things import Thing, capital, title
+from dungeonrules.language.tree import Formula
+from dungeonrules.language.verbs.questions import slug
+from dungeonrules.problems import Position
+
+_NO_ITEM = (None,)
+OPTION_COST = 5  # in steps
+
+
+def menu_for(run: Run, me: Thing) -> Menu | None:
+    for menu in run.pack.menus:
+        if menu.when is None or menu.when.run(run, me):
+            return menu
+    return None
+
+
+def items_on_offer(run: Run, me: Thing, action: Action) -> tuple[Any, ...]:
+    if action.when and not action.when.run(run, me):
+        return ()
+    if action.items is None:
+        return _NO_ITEM
+    items: tuple[Any, ...] = action.items.run(run, me)
+    run.meter.spend(OPTION_COST * len(items), action.at)
+    return items
+
+
+def offers(run: Run, me: Thing, menu: Menu) -> list[Offer]:
+    return [(action, item) for action in menu.actions.values() for item in items_on_offer(run, me, action)]
+
+
+def offers_named(run: Run, me: Thing, menu: Menu, name: str) -> list[Offer]:
+    """What the menu offers under the name of an action, or of an item such as `north`."""
+    if action := menu.actions.get(name):
+        return [(action, item) for item in items_on_offer(run, me, action)]
+    listing = [action for action in menu.actions.values() if action.items]
+    return [(action, item) for action in listing for item in items_on_offer(run, me, action) if is_named(item, name)]
+
+
+def is_named(item: Any, name: str) -> bool:
+    return isinstance(item, Thing) and item.entry.id == name
+
+
+def item_id(item: Any) -> str:
+    return item.entry.id if isinstance(item, Thing) else slug(str(item))
+
+
+def distinct(ids: Iterable[str]) -> list[str]:
+    """Two ropes are `rope` and `rope-2`."""
+    seen: dict[str, int] = {}
+    result = []
+    for id in ids:
+        seen[id] = seen.get(id, 0) + 1
+        result.append(id if seen[id] == 1 else f"{id}-{seen[id]}")
+    return result
+
+
+def offer_ids(offered: Sequence[Offer]) -> list[str]:
+    ids = []
+    owners: dict[str, Action] = {}
+    for action, item in offered:
+        id = item_id(item) if action.items else action.id
+        is_second = owners.setdefault(id, action) is not action  # a second action over the same items
+        ids.append(f"{action.id}_{id}" if is_second else id)
+    return distinct(ids)
+
+
+def text_for(run: Run, me: Thing, text: Formula, *item: Any) -> str:
+    return drawn(run, lambda backstage: str(text.run(backstage, me, *item)), "")
+
+
+def menu_options(run: Run, me: Thing, offered: Sequence[Offer]) -> tuple[Option, ...]:
+    options = []
+    for id, (action, item) in zip(offer_ids(offered), offered, strict=True):
+        plain = _item_option(run, id, item, action.at) if action.items else Option(id, title(action.id))
+        label = text_for(run, me, action.label, item) or plain.label
+        about = text_for(run, me, action.about, item) or plain.about
+        options.append(replace(plain, label=label, about=about, key=action.key, gives_up=action.gives_up))
+    return tuple(options)
+
+
+def choice_options(run: Run, choices: Sequence[Choice], at: Position) -> tuple[Option, ...]:
+    options = []
+    for id, choice in zip(distinct(choice.id for choice in choices), choices, strict=True):
+        if choice.label:
+            options.append(Option(id, drawn(run, choice.label, title(choice.id))))
+        else:
+            options.append(_item_option(run, id, choice.value, at))
+    return tuple(options)
+
+
+def _item_option(run: Run, id: str, item: Any, at: Position) -> Option:
+    label = capital(called(run, item, at))
+    if not isinstance(item, Thing):
+        return Option(id, label)
+    about = drawn(run, lambda backstage: read(backstage, run.world.player, item, "about", at), "")
+    is_direction = item.kind is DIRECTION_KIND and id.partition("-")[0] == item.entry.id
+    return Option(id, label, about, direction=item.entry.id if is_direction else "")

@@ -1,0 +1,81 @@
+"""Turning what happens into events. Whether anyone is listening never changes what happens."""
+
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.working import Working
+from dungeonrules.language.tree import Expression
+from dungeonrules.language.world import World
+from dungeonrules.problems import Position, Problem
+
+
+class Narrator:
+    __slots__ = ("_hosts", "_reports", "_world", "events", "listening", "minor", "mishaps", "secrecy", "working")
+
+    def __init__(self, world: World, hosts: bool, listening: bool) -> None:
+        self._world = world
+        self._hosts = hosts  # a secret game
+        self.listening = listening
+        self.events: list[Event] = []
+        self.mishaps: list[Problem] = []  # of names and labels in this action, which do not stop it
+        self.secrecy = 0  # how many `secretly` blocks are open
+        self.minor = False  # what is reported now matters only to someone who asks why
+        self.working: Working | None = None  # the part of a roll that is being worked out
+        self._reports = 0
+
+    def begin_action(self) -> None:
+        self.secrecy, self.minor, self.working, self._reports = 0, False, None, 0
+        if self.mishaps:
+            self.mishaps = []
+
+    def tell(self, kind: str, text: str, at: Position, data: tuple[Any, ...] = ()) -> None:
+        """Something that the pack said."""
+        if self.listening and (text or data):
+            self._emit(kind, text, at, data=data)
+
+    @property
+    def is_reporting(self) -> bool:
+        return self.listening and not self.secrecy and self._reports <= limits.REPORTS
+
+    @property
+    def dice_are_open(self) -> bool:
+        return not (self.secrecy or self._hosts)
+
+    def report(self, kind: str, text: str, at: Position, detail: str = "", minor: bool = False) -> None:
+        """Something that the engine noticed."""
+        minor = minor or self.minor
+        if not self.is_reporting or (self._hosts and (minor or kind == "roll")):
+            return
+        self._reports += 1
+        if self._reports > limits.REPORTS:
+            text, detail, minor = "The rest of this action's rolls and changes are too many to show.", "", False
+        self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor)
+
+    def mishap(self, problem: Problem) -> None:
+        if self.listening and not any(known.at == problem.at for known in self.mishaps):
+            self.mishaps.append(problem)
+            event = Event("problem", str(problem), self._world.player.seat or 1)
+            if event not in self.events:
+                self.events.append(event)
+
+    def _emit(self, kind: str, text: str, at: Position, **more: Any) -> None:
+        # In a secret game, even the line that spoke could give the map away.
+        self.events.append(Event(kind, text, self._world.player.seat or 1, None if self._hosts else at, **more))
+
+    def enter(self, expression: Expression) -> Working | None:
+        """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""
+        outer = self.working
+        self.working = Working(expression, outer.heading if outer else expression.shown_as or "")
+        return outer
+
+    def leave(self, outer: Working | None, value: Any) -> Any:
+        working, self.working = self.working, outer
+        assert working
+        working.value = value
+        if outer:
+            outer.parts.append(working)
+            outer.rolled |= working.rolled
+        elif working.rolled and self.is_reporting:
+            self.report("roll", working.told(), working.expression.at, working.told(full=True))
+        return value

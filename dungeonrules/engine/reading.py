@@ -1,0 +1,152 @@
+"""Reading a thing's stats and fields, and putting values into words."""
+
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from dungeonrules import limits
+from dungeonrules.engine.run import Run
+from dungeonrules.language.things import Entry, Stat, Thing, title
+from dungeonrules.language.tree import VARIES
+from dungeonrules.language.types import type_of
+from dungeonrules.language.values import Number, show_number, signed
+from dungeonrules.language.world import NOBODY
+from dungeonrules.problems import Fault, PackError, Position, mistake
+
+T = TypeVar("T")
+
+
+def read(run: Run, me: Thing, thing: Any, name: str, at: Position) -> Any:
+    """A stat with its bonuses, or a field as `me` finds it."""
+    if not isinstance(thing, Thing):
+        raise not_a_thing(thing, name, at)
+    if name in thing.stats:
+        return _with_bonuses(run, thing, name, at) if name in run.pack.given else thing.stats[name]
+    if name == "name":
+        return name_of(run, me, thing)
+    entry = thing.entry
+    if field := entry.fields.get(name):
+        return field.run(run, me, thing) if field.fixed is VARIES else field.fixed
+    if thing is entry and name in entry.starts and not entry.starts[name].rolls:
+        return entry.starts[name].run(run, thing, thing)
+    raise lacks(thing, name, at)
+
+
+def name_of(run: Run, me: Thing, thing: Thing) -> str:
+    if thing.name is not None:
+        return thing.name
+    name = thing.entry.fields["name"]
+    if name.fixed is not VARIES:
+        return str(name.fixed)
+    # A name that rolls, or reads a stat that rolls, is known only once a thing has appeared.
+    if name.rolls:
+        return title(thing.entry.id)
+    try:
+        return str(name.run(run, me, thing))
+    except PackError as error:
+        if not isinstance(thing, Entry) or error.problems[0].code != Fault.NO_VALUE:
+            raise
+        return title(thing.id)
+
+
+def _with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
+    value, held = number_in(thing, name, at), thing.contents
+    run.meter.spend(len(held), at)
+    for giver in (*held, thing.holder) if thing.holder else held:
+        if name in giver.entry.gives and (bonus := giver.entry.gives[name].run(run, thing, giver)):
+            value += bonus
+            if working := run.narrator.working:
+                working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
+    return within_bounds(run, thing, thing.kind.stats[name], value)
+
+
+def number_in(thing: Thing, name: str, at: Position) -> Number:
+    value = thing.stats[name]
+    if type(value) is int or type(value) is Fraction:
+        return value
+    message = f"`{name}` holds {type_of(value)} just now, so it cannot go up or down."
+    raise mistake(at, Fault.WRONG_TYPE, message, "Give it a number first, with `set:`.")
+
+
+def within_bounds(run: Run, thing: Thing, stat: Stat, value: Number) -> Number:
+    high, low = stat.high, stat.low
+    if high and value > (most := high.run(run, thing, thing) if high.fixed is VARIES else high.fixed):
+        value = most
+    if low and value < (least := low.run(run, thing, thing) if low.fixed is VARIES else low.fixed):
+        value = least
+    return value
+
+
+def describe(run: Run, value: Any, at: Position) -> str:
+    """A value in words. A list that is too long to say is cut just past the limit of a text."""
+    if isinstance(value, Thing):
+        if value.name is not None:
+            return value.name
+        return name_of(run, value if run.world.player is NOBODY else run.world.player, value)
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return _listed(run, value, at)
+    return show_number(value) if isinstance(value, int | Fraction) else "nothing"
+
+
+def _listed(run: Run, items: tuple[Any, ...], at: Position) -> str:
+    run.meter.spend(len(items), at)
+    words = [describe(run, item, at) for item in items]
+    if items and isinstance(items[0], Thing):
+        words = [name if count == 1 else f"{name} ×{count}" for name, count in Counter(words).items()]
+    length = 0
+    for count, word in enumerate(words, 1):
+        length += len(word) + len(", ")
+        if length > limits.TEXT + len(", "):
+            return ", ".join(words[:count])[: limits.TEXT] + "…"
+    return ", ".join(words) or "nothing"
+
+
+def drawn(run: Run, draw: Callable[[Run], T], otherwise: T) -> T:
+    """What only a listener needs. A mistake in it is told, but cannot stop a game that would go on in silence."""
+    try:
+        return draw(run.backstage)
+    except PackError as error:
+        run.narrator.mishap(error.problems[0])
+        return otherwise
+
+
+def called(run: Run, value: Any, at: Position) -> str:
+    """A value in words, for a listener."""
+    plainly = title(value.entry.id) if isinstance(value, Thing) else "…"
+    return drawn(run, lambda backstage: describe(backstage, value, at), plainly)
+
+
+def not_a_thing(value: object, member: str | None, at: Position) -> PackError:
+    message = f"This needs a thing{f' with `{member}`' if member else ''}, but it came to {type_of(value)}."
+    return mistake(at, Fault.NO_VALUE, message, "Check that it is there first, with `if` or `when`.")
+
+
+def in_play(value: Any, at: Position) -> Thing:
+    """A thing that is to act, hold or be moved."""
+    if isinstance(value, Entry):
+        message = f"This came to the entry `{value.id}`, which describes such things but is not one that is in play."
+        fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
+        raise mistake(at, Fault.NO_VALUE, message, fix)
+    if not isinstance(value, Thing):
+        raise not_a_thing(value, None, at)
+    return value
+
+
+def lacks(thing: Thing, name: str | None, at: Position) -> PackError:
+    entry = thing.entry
+    if name is None:
+        message, fix = "This needs the name of a stat, but it came to nothing.", "Check it with `if`."
+    elif name not in entry.kind.stats:
+        message = f"`{entry.id}` has no `{name}`."
+        fix = f"Declare it for the {entry.kind.name}, or check with `is` first."
+    elif thing is entry:
+        message = f"`{entry.id}` has not appeared here, so its `{name}` has no value yet."
+        fix = "Use one that was spawned or gained."
+    else:
+        message, fix = f"`{name}` is used before it has a value.", "List it earlier under `stats`."
+    return mistake(at, Fault.NO_VALUE, message, fix)

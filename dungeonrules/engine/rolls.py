@@ -1,0 +1,64 @@
+"""Rolling dice in the open, and rolling on tables."""
+
+from itertools import count
+from typing import Any
+
+from dungeonrules.engine.run import Run
+from dungeonrules.language.dice import Dice
+from dungeonrules.language.pack import Row, Table
+from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import VARIES, Formula
+from dungeonrules.language.values import Number, whole
+from dungeonrules.problems import Position
+
+
+def counted(run: Run, dice: Dice, number: Number, at: Position) -> Dice:
+    """The dice of `(number)d6`."""
+    these = dice.times(whole(number, at), at)
+    run.meter.spend(these.count * 4, at)
+    return these
+
+
+def throw(run: Run, dice: Dice, at: Position) -> int:
+    """A roll that someone is watching. They may be asked to roll it themselves."""
+    thrown = count(1)
+
+    def by_hand(drawn: int) -> int:
+        return run.chooser.face(run, dice, next(thrown), drawn) if run.narrator.dice_are_open else drawn
+
+    results = run.chance.throw(dice, at, by_hand)
+    if working := run.narrator.working:
+        working.thrown, working.rolled = (dice, results), True
+    return sum(dice.kept(results))
+
+
+def roll_row(run: Run, me: Thing, table: Table) -> Row:
+    roll, narrator = table.roll, run.narrator
+    assert roll  # a chart is refused when the pack is loaded
+    if narrator.listening and table.secret:
+        working, narrator.working = narrator.working, None
+        narrator.secrecy += 1
+        number = roll.run(run, me)
+        narrator.working = working
+        narrator.secrecy -= 1
+    else:
+        number = roll.run(run, me)
+    row = table.row_for(number if type(number) is int else whole(number, roll.tree.at), roll.tree.at)
+    if run.rows is not None:
+        run.rows[row] += 1
+    if narrator.listening and not table.secret:
+        narrator.report("roll", f"{table.title}, row {row.label}", row.at, minor=True)
+    return row
+
+
+def roll_value(run: Run, me: Thing, table: Table) -> Any:
+    return value_of(run, me, roll_row(run, me, table))
+
+
+def look_up(run: Run, me: Thing, table: Table, number: Number, at: Position) -> Any:
+    return value_of(run, me, table.row_for(number, at))
+
+
+def value_of(run: Run, me: Thing, row: Row) -> Any:
+    result = row.result
+    return result.fixed if isinstance(result, Formula) and result.fixed is not VARIES else result.run(run, me)

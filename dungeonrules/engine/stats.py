@@ -1,0 +1,119 @@
+"""Changing stats: within their bounds, past or through their hooks, and out loud."""
+
+from fractions import Fraction
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.engine import hooks
+from dungeonrules.engine.reading import called, lacks, not_a_thing, number_in, within_bounds
+from dungeonrules.engine.run import Run
+from dungeonrules.language.things import Stat, Thing, capital
+from dungeonrules.language.tree import Rule
+from dungeonrules.language.types import type_of
+from dungeonrules.language.values import Number, signed, tidy
+from dungeonrules.language.verbs.stats import Assign, Change
+from dungeonrules.problems import Fault, Position, mistake
+
+_NEVER_NONE = ("number", "list")
+
+
+def assign(run: Run, me: Thing, step: Assign, thing: Any, name: str, value: Any) -> None:
+    at = step.at
+    stat = _stat_of(thing, name, at)
+    before = thing.stats[name]
+    write(run, thing, stat, value, at)
+    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting and thing.stats[name] != before:
+        text = f"{whose(run, thing, at)}{stat.label} is now {called(run, thing.stats[name], at)}"
+        run.narrator.report("change", text, at, minor=True)
+
+
+def change(run: Run, me: Thing, step: Change, thing: Any, name: str, amount: Number) -> None:
+    stat = _stat_of(thing, name, step.at)
+    if amount <= 0:
+        return
+    if not stat.hooked or (hook := f"{'gaining' if step.gains else 'losing'} {name}") not in run.pack.hooked:
+        _add(run, step, thing, stat, amount)
+        return
+    frame: hooks.Frame = {"amount": amount}
+    sources = hooks.sources(run, thing, hook, frame, step.at)
+    if hooks.before(run, thing, sources, hook, frame):
+        if type(frame["amount"]) not in (int, Fraction):
+            message = f"A hook has made this amount {type_of(frame['amount'])}."
+            raise mistake(step.at, Fault.WRONG_TYPE, message, "Keep `amount` a number.")
+        frame["amount"] = _add(run, step, thing, stat, max(frame["amount"], 0))
+        if frame["amount"]:
+            hooks.after(run, thing, sources, hook, frame)
+
+
+def _add(run: Run, step: Change, thing: Thing, stat: Stat, amount: Number) -> Number:
+    """Gives how far the stat really went."""
+    before = number_in(thing, stat.name, step.at)
+    write(run, thing, stat, before + amount if step.gains else before - amount, step.at)
+    after: Number = thing.stats[stat.name]
+    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting:
+        _report(run, step, thing, stat, before, after)
+    return after - before if step.gains else before - after
+
+
+def _report(run: Run, step: Change, thing: Thing, stat: Stat, before: Number, after: Number) -> None:
+    events, at = run.narrator.events, step.at
+    just_rolled = events and events[-1].kind == "roll" and not events[-1].minor
+    if after != before or just_rolled:  # a roll should lead somewhere
+        detail = f"{stat.label}: from {called(run, before, at)} to {called(run, after, at)}"
+        by = signed(after - before) if after != before else "+0" if step.gains else "−0"
+        run.narrator.report("change", f"{whose(run, thing, at)}{by} {stat.label}", at, detail)
+
+
+def whose(run: Run, thing: Thing, at: Position) -> str:
+    return "" if thing is run.world.player else f"{capital(called(run, thing, at))} "
+
+
+def _stat_of(thing: Any, name: str, at: Position) -> Stat:
+    if not isinstance(thing, Thing):
+        raise not_a_thing(thing, name, at)
+    if name not in thing.stats:
+        raise lacks(thing, name, at)
+    return thing.kind.stats[name]
+
+
+def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
+    if stat.type.name != "number" or type(value) is not int:
+        admit(run, stat, value, at)
+    if stat.type.name == "number":
+        if stat.high or stat.low:
+            value = within_bounds(run, thing, stat, value)
+        if type(value) is not int or not -limits.NUMBER <= value <= limits.NUMBER:
+            value = tidy(value, at)
+    if thing.stats[stat.name] is not value:
+        run.world.set_stat(thing, stat.name, value)
+    if stat.bounds:
+        settle(run, thing)
+
+
+def admit(run: Run, stat: Stat, value: Any, at: Position) -> None:
+    """Check that a stat may hold a value, and pay for the room that it will take in a save."""
+    holds, found = stat.type.name, type_of(value).name
+    if holds not in ("any", found) and (found != "none" or holds in _NEVER_NONE) and (holds, found) != ("stat", "text"):
+        message = f"`{stat.name}` holds {stat.type}, but this is {type_of(value)}."
+        raise mistake(at, Fault.WRONG_TYPE, message, f"Give it {stat.type}.")
+    if found in ("list", "text", "steps"):
+        keep(run, value, at)
+
+
+def keep(run: Run, value: Any, at: Position) -> None:
+    items = value if isinstance(value, tuple) else (value,)
+    sorts = set(map(type, items))
+    if Rule in sorts:
+        raise mistake(at, Fault.WRONG_TYPE, "A stat cannot hold steps.", "Keep the thing that has them instead.")
+    letters = sum(len(item) for item in items if type(item) is str) if str in sorts else 0
+    run.meter.spend(len(items) + (letters >> 4), at)
+
+
+def settle(run: Run, thing: Thing) -> None:
+    """Bring stats back within bounds that may have moved."""
+    run.meter.left -= len(thing.stats)
+    for stat in thing.kind.with_moving_bounds:
+        if stat.name in thing.stats:
+            value = within_bounds(run, thing, stat, thing.stats[stat.name])
+            if value != thing.stats[stat.name]:
+                run.world.set_stat(thing, stat.name, value)

@@ -1,0 +1,99 @@
+"""A person's answers. When the tape runs out the action unwinds, and it runs again once there is one more."""
+
+from collections.abc import Callable, Sequence
+
+from dungeonrules.engine.events import Question
+from dungeonrules.engine.menus import choice_options, distinct, menu_options, offer_ids, text_for
+from dungeonrules.engine.run import Choice, Offer, Run
+from dungeonrules.engine.turns import answerer
+from dungeonrules.language.dice import Dice
+from dungeonrules.language.pack import Menu
+from dungeonrules.language.things import Thing, title
+from dungeonrules.problems import Position
+
+
+class Unanswered(Exception):
+    def __init__(self, ask: Callable[[], Question]) -> None:
+        self.ask = ask  # wording a question is work, which a look ahead does not need
+
+
+class WrongAnswer(ValueError):
+    """An answer that is not one of those asked for. It costs nothing."""
+
+
+def understand(question: Question, answer: object) -> str | int:
+    """An answer as it goes on the tape: an option's id, a number, or "" for "roll it for me"."""
+    try:
+        typed = str(answer).strip()
+    except ValueError:  # a number with thousands of digits
+        typed = "?"
+    if question.min is None or question.max is None:
+        ids = [option.id for option in question.options]
+        for id in [typed] if typed in ids else ids:
+            if typed.casefold() == id.casefold():
+                return id
+        raise WrongAnswer(f"Answer with one of: {', '.join(ids)}.")
+    if question.kind == "die" and not typed:
+        return ""
+    try:
+        if question.min <= int(typed) <= question.max:
+            return int(typed)
+    except ValueError:
+        pass
+    raise WrongAnswer(f"Answer with a whole number from {question.min} to {question.max}.")
+
+
+class Tape:
+    """The answers given so far in the current action."""
+
+    def __init__(self, answers: Sequence[object] = (), own_dice: bool = False) -> None:
+        self.answers = list(answers)
+        self.position = 0
+        self.own_dice = own_dice
+        self.at_last_answer: Callable[[], None] | None = None  # called where what is new begins
+
+    def _next(self, ask: Callable[[], Question]) -> object:
+        if self.position == len(self.answers):
+            raise Unanswered(ask)
+        self.position += 1
+        if self.at_last_answer and self.position == len(self.answers):
+            self.at_last_answer()
+        return self.answers[self.position - 1]
+
+    def _pick(self, run: Run, ids: list[str], ask: Callable[[], Question], at: Position) -> int:
+        answer = self._next(ask)
+        index = ids.index(str(answer if answer in ids else understand(ask(), answer)))
+        if run.narrator.listening:
+            run.narrator.tell("answer", ask().options[index].label, at)
+        return index
+
+    def action(self, run: Run, me: Thing, menu: Menu, offered: Sequence[Offer]) -> Offer:
+        def ask() -> Question:
+            return Question("menu", text_for(run, me, menu.prompt), menu_options(run, me, offered), seat=me.seat)
+
+        return offered[self._pick(run, offer_ids(offered), ask, menu.at)]
+
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+        def ask() -> Question:
+            prompt = run.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
+            return Question("choice", prompt, choice_options(run, choices, at), seat=answerer(run, me).seat)
+
+        return choices[self._pick(run, distinct([choice.id for choice in choices]), ask, at)]
+
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
+        question = Question("number", run.prompt or f"{title(topic)}?", min=low, max=high, seat=answerer(run, me).seat)
+        number = int(understand(question, self._next(lambda: question)))
+        run.narrator.tell("answer", str(number), at)
+        return number
+
+    def face(self, run: Run, dice: Dice, nth: int, drawn: int) -> int:
+        if not self.own_dice or dice.sides == 1:
+            return drawn
+        purpose = run.narrator.working.heading if run.narrator.working else ""
+        total = dice.count * dice.digits
+        which = "" if total == nth == 1 else f", die {nth}" if dice.explodes else f", die {nth} of {total}"
+        prompt = f"{purpose}: roll {dice.text}{which}" if purpose else f"Roll {dice.text}{which}"
+        seat = answerer(run, run.world.player).seat
+        question = Question("die", prompt, min=dice.faces[0], max=dice.faces[-1], more=max(total - nth, 0), seat=seat)
+        answer = understand(question, self._next(lambda: question))
+        return drawn if answer == "" else int(answer)

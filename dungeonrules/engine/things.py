@@ -1,0 +1,117 @@
+"""Making things, and moving them about."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from dungeonrules import limits
+from dungeonrules.engine import hooks
+from dungeonrules.engine.reading import called, in_play, within_bounds
+from dungeonrules.engine.run import Run
+from dungeonrules.engine.stats import admit, keep, settle, whose
+from dungeonrules.language.things import Entry, Place, Thing, Track, same
+from dungeonrules.language.tree import VARIES
+from dungeonrules.problems import Fault, Position, mistake
+
+T = TypeVar("T", bound=Thing)
+_NOTHING_GIVEN: Mapping[str, Any] = {}
+
+
+def roll_up(run: Run, thing: T, at: Position, given: Mapping[str, Any] = _NOTHING_GIVEN) -> T:
+    """Gives a new thing, which is not yet anywhere, its stats and its name."""
+    entry, stats = thing.entry, thing.stats
+    run.meter.spend(10 + len(entry.starts), at)
+    for name, stat in thing.kind.stats.items():
+        if name in given:
+            admit(run, stat, value := given[name], at)
+        else:
+            start = entry.starts[name]
+            value = start.run(run, thing, thing) if start.fixed is VARIES else start.fixed
+            if stat.type.name not in ("number", "flag", "thing"):
+                keep(run, value, at)
+        if (stat.high or stat.low) and not stat.moving_bounds:
+            value = within_bounds(run, thing, stat, value)
+        stats[name] = value
+    if thing.kind.with_moving_bounds:
+        settle(run, thing)
+    if entry.fields["name"].rolls:
+        thing.name = entry.fields["name"].run(run, thing, thing)
+    return thing
+
+
+def create(run: Run, entry: Entry, at: Position, given: Mapping[str, Any] = _NOTHING_GIVEN) -> Thing:
+    """Its rolls are shown only to someone who asks why."""
+    narrator = run.narrator
+    minor, narrator.minor = narrator.minor, True
+    thing = roll_up(run, Thing(entry), at, given)
+    narrator.minor = minor
+    return thing
+
+
+def spawn(run: Run, me: Thing, entry: Entry, holder: Thing, given: Mapping[str, Any], at: Position) -> Thing:
+    thing = create(run, entry, at, given)
+    move(run, thing, holder, at)
+    hooks.appear(run, me, thing)
+    return thing
+
+
+def give(run: Run, me: Thing, holder: Thing, what: Thing | None, at: Position) -> None:
+    """An entry appears in the holder; a thing that exists is moved there."""
+    if isinstance(what, Entry):
+        spawn(run, me, what, holder, _NOTHING_GIVEN, at)
+    elif what:
+        move(run, in_play(what, at), holder, at)
+
+
+def take(run: Run, me: Thing, holder: Thing, what: Thing | None, at: Position) -> None:
+    run.meter.spend(len(holder.contents), at)
+    for thing in holder.contents:
+        if same(thing, what):
+            move(run, thing, None, at)
+            return
+
+
+def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
+    world, source = run.world, thing.holder
+    if holder is source:
+        return
+    if holder:
+        _check_room(run, thing, holder, at)
+        world.set(holder, "contents", (*holder.contents, thing))
+    elif thing.seat and thing in world.players:
+        raise mistake(at, Fault.BAD_MOVE, "A player cannot be removed.", "To put them out of the game, use `fail:`.")
+    if source:
+        held = source.contents
+        index = held.index(thing)
+        run.meter.left -= len(held) >> 2
+        world.set(source, "contents", held[:index] + held[index + 1 :])
+    world.set(thing, "holder", holder)
+    if thing.seat and isinstance(holder, Place):
+        track = Track(thing.seat, source if isinstance(source, Place) else None)
+        run.meter.left -= len(holder.tracks) >> 2
+        if track not in holder.tracks:
+            world.set(holder, "tracks", (*holder.tracks, track))
+    if run.pack.given or run.narrator.listening:
+        _changed_hands(run, thing, source, "−", at)
+        _changed_hands(run, thing, holder, "+", at)
+
+
+def _changed_hands(run: Run, thing: Thing, owner: Thing | None, sign: str, at: Position) -> None:
+    if owner is None:
+        return
+    if thing.entry.gives or owner.entry.gives:
+        settle(run, owner if thing.entry.gives else thing)
+    if owner.seat and run.narrator.is_reporting:
+        run.narrator.report("change", f"{whose(run, owner, at)}{sign}{called(run, thing, at)}", at)
+
+
+def _check_room(run: Run, thing: Thing, holder: Thing, at: Position) -> None:
+    held = len(holder.contents)
+    if held >= limits.HELD and (holder is not run.world.map or held >= limits.HELD + limits.PLACES * 4):
+        raise mistake(at, Fault.LIMIT, f"One thing can hold at most {limits.HELD:,} others.", "Count them in a stat.")
+    outer: Thing | None = holder
+    depth = 0
+    while outer:
+        if outer is thing:
+            raise mistake(at, Fault.BAD_MOVE, "This would put a thing inside itself.", "Move it somewhere else.")
+        outer, depth = outer.holder, depth + 1
+    run.meter.spend(depth + (held >> 2), at)

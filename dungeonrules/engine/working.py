@@ -1,0 +1,153 @@
+"""A roll's working: "d20 14 + 1 = 15 against 9"."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from dungeonrules.language.dice import Dice
+from dungeonrules.language.expressions import (
+    ORDERINGS,
+    Call,
+    Conditional,
+    Constant,
+    LookUp,
+    Operation,
+    Sign,
+    UseFormula,
+)
+from dungeonrules.language.parser import BINDING
+from dungeonrules.language.things import Thing, title
+from dungeonrules.language.tree import Expression
+from dungeonrules.language.values import show_number
+
+_SUMS = {Sign.ADD: "+", Sign.SUBTRACT: "-", Sign.MULTIPLY: "*", Sign.DIVIDE: "/"}
+_SUMS |= {Sign.JOIN: "+", Sign.WITHOUT: "-", Sign.REPEAT: "*"}
+_PRINTED = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+_AGAINST = (Sign.EQUAL, Sign.UNEQUAL, *ORDERINGS)
+_TIGHT = 99
+_MOST_SHOWN = 20  # dice of one roll, or items of one list
+_LONGEST_VALUE = 200
+
+
+@dataclass(slots=True)
+class Working:
+    """What one part of an expression came to, and from what."""
+
+    expression: Expression
+    heading: str  # what the whole roll is for
+    value: Any = None
+    parts: list[Working] = field(default_factory=list)
+    thrown: tuple[Dice, list[int]] | None = None
+    rolled: bool = False  # it or a part of it threw dice
+    givers: list[str] = field(default_factory=list)  # "Lucky coin +1"
+
+    def told(self, full: bool = False) -> str:
+        """In full, each number is followed by what gave it."""
+        try:
+            text = self._text(full)
+        except RecursionError:
+            text = _show(self.value)
+        return f"{self.heading}: {text}" if self.heading else text
+
+    @property
+    def _sign(self) -> Sign | None:
+        return self.expression.sign if isinstance(self.expression, Operation) else None
+
+    @property
+    def _callee(self) -> str:
+        match self.expression:
+            case Call(function=function):
+                return function.name
+            case LookUp(table=table):
+                return table.name
+            case UseFormula(formula=formula) if formula.parameters:
+                return formula.name
+        return ""
+
+    @property
+    def _is_literal(self) -> bool:
+        return isinstance(self.expression, Constant) and not isinstance(self.value, Thing | tuple)
+
+    def _text(self, full: bool) -> str:
+        if self._sign in _AGAINST:
+            return " against ".join(part._text(full) for part in self.parts)
+        rolled = [part for part in self.parts if part.rolled]
+        if rolled and not self.thrown and not _is_number(self.value):
+            return ", ".join(part._text(full) for part in rolled)
+        sum_, binding = self._sum(full)
+        simple = binding == _TIGHT and (not rolled or sum_.endswith(f" {_show(self.value)}"))
+        return sum_ if simple and not sum_.endswith("]") else f"{sum_} = {_show(self.value)}"
+
+    def _sum(self, full: bool) -> tuple[str, int]:
+        """The text, and how tightly it binds."""
+        if self.thrown:
+            return _show_dice(*self.thrown), _TIGHT
+        if self._sign in _SUMS and (self.rolled or full):
+            return self._arithmetic(_SUMS[self._sign], full)
+        if not self.rolled:
+            named = full and not self._is_literal
+            source = f" ({', '.join([self._source(), *self._all_givers()])})" if named else ""
+            return _show(self.value) + source, _TIGHT
+        first, last = self.parts[0], self.parts[-1]
+        if self._sign in (Sign.NEGATE, Sign.NOT):
+            return "−" + last._within(_TIGHT, full), _TIGHT
+        if isinstance(self.expression, Conditional) and first.rolled:
+            return f"({first._text(full)}: {last._sum(full)[0]})", _TIGHT
+        if self._callee and (full or not last.rolled or last.value != self.value):
+            if last.rolled and last.expression not in self.expression.parts:  # a formula's own expression
+                return last._sum(full)
+            return f"{self._callee}({', '.join(part._sum(full)[0] for part in self.parts)})", _TIGHT
+        if sum(part.rolled for part in self.parts) > 1 or not last.rolled:
+            return f"({', '.join(part._text(full) for part in self.parts if part.rolled)})", _TIGHT
+        return last._sum(full)
+
+    def _arithmetic(self, operator: str, full: bool) -> tuple[str, int]:
+        left, right = self.parts
+        binding = BINDING[operator]
+        if operator in "+-" and not right.rolled and not full and _is_number(right.value):
+            if right.value == 0:
+                return left._sum(full)
+            sign = "+" if (right.value > 0) == (operator == "+") else "−"
+            return f"{left._within(binding, full)} {sign} {_show(abs(right.value))}", binding
+        tighter = binding + (operator in "-/")
+        return f"{left._within(binding, full)} {_PRINTED[operator]} {right._within(tighter, full)}", binding
+
+    def _within(self, binding: int, full: bool) -> str:
+        text, own = self._sum(full)
+        return text if own >= binding else f"({text})"
+
+    def _source(self) -> str:
+        """What was written, with the numbers that a call was given: `modifier(strength 12)`."""
+        if not self._callee:
+            return self.expression.source[:_LONGEST_VALUE]
+        words = []
+        for part in self.parts:
+            if part.expression in self.expression.parts:
+                speaks_for_itself = part._is_literal or not _is_number(part.value)
+                words.append(part.expression.source + ("" if speaks_for_itself else f" {_show(part.value)}"))
+        return f"{self._callee}({', '.join(words)})"
+
+    def _all_givers(self) -> list[str]:
+        return self.givers + [giver for part in self.parts for giver in part._all_givers()]
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, Fraction)
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, Thing):
+        return title(value.entry.id)
+    if isinstance(value, tuple) and value and isinstance(value[0], list):  # of `by`: the numbers, and the items
+        return _show(tuple(value[0]))
+    if isinstance(value, tuple):
+        return ", ".join(map(_show, value[:_MOST_SHOWN])) + (", …" if value[_MOST_SHOWN:] else "")
+    return show_number(value).replace("-", "−") if _is_number(value) else str(value)[:_LONGEST_VALUE]
+
+
+def _show_dice(dice: Dice, results: list[int]) -> str:
+    if len(results) == 1:
+        return f"{dice.text.removeprefix('1')} {_show(results[0])}"
+    return f"{dice.text} [{' '.join(map(_show, results[:_MOST_SHOWN]))}{' …' if results[_MOST_SHOWN:] else ''}]"

@@ -1,0 +1,221 @@
+"""The expressions of the resolved tree. Each says what its `parts` are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Literal
+
+from dungeonrules.language.dice import Dice
+from dungeonrules.language.things import Field, Kind, Stat
+from dungeonrules.language.tree import Definition, Expression, Formula, Trait, Variable
+from dungeonrules.language.types import Type, type_of
+from dungeonrules.problems import NOWHERE, Position
+
+if TYPE_CHECKING:
+    from dungeonrules.language.functions import Function
+    from dungeonrules.language.pack import Table
+
+_ROLLS, _PEEKS = (Trait.ROLLS,), (Trait.PEEKS,)
+
+
+@dataclass(eq=False, slots=True)
+class Constant(Expression):
+    """A number, a flag, `none`, an entry, a direction, a list of directions, or the name of a stat."""
+
+
+def constant(value: Any, type: Type | None = None) -> Constant:
+    """One that nobody typed."""
+    return Constant(NOWHERE, "", type or type_of(value), fixed=value)
+
+
+@dataclass(eq=False, slots=True)
+class AllOf(Expression):
+    """A kind's name: all of its entries. After `is` or `has`, it tests for the kind."""
+
+    _: KW_ONLY
+    kind: Kind
+
+
+@dataclass(eq=False, slots=True)
+class ListOf(Expression):
+    """Parts: its items."""
+
+
+@dataclass(eq=False, slots=True)
+class Text(Expression):
+    """Parts: what is filled in between its `words`, of which there is one more."""
+
+    _: KW_ONLY
+    words: tuple[str, ...]
+    capital: bool = False  # it stands alone, so "the rat" at its start becomes "The rat"
+
+
+@dataclass(eq=False, slots=True)
+class Roll(Expression):
+    """Parts: none, or the count of `(count)d6`."""
+
+    _: KW_ONLY
+    dice: Dice
+
+    def cost(self) -> int:
+        return 1 + self.dice.count * (4 if self.dice.explodes else 1)
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _ROLLS
+
+
+@dataclass(eq=False, slots=True)
+class Local(Expression):
+    _: KW_ONLY
+    variable: Variable
+
+
+@dataclass(eq=False, slots=True)
+class Around(Expression):
+    """A name that is always there."""
+
+    _: KW_ONLY
+    name: Literal["player", "players", "here", "map"]
+    secret: bool = False
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _PEEKS if self.secret else ()
+
+
+@dataclass(eq=False, slots=True)
+class Read(Expression):
+    """A stat or a field. Parts: the thing that has it."""
+
+    _: KW_ONLY
+    name: str
+    name_at: Position
+    stats: tuple[Stat, ...]  # what the name means, for each kind that the thing may be of
+    fields: tuple[Field, ...]
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _PEEKS if any(stat.hidden for stat in self.stats) else ()
+
+    def uses(self) -> Sequence[Definition]:
+        return () if self.name == "name" else self.fields  # a name is rolled once, so reading it rolls nothing
+
+
+@dataclass(eq=False, slots=True)
+class Index(Expression):
+    """`me[weapon.skill]`. Parts: the thing, and the name of its stat."""
+
+
+@dataclass(eq=False, slots=True)
+class Held(Expression):
+    """`me.items`. Parts: the holder."""
+
+    _: KW_ONLY
+    kind: Kind
+
+
+@dataclass(eq=False, slots=True)
+class UseFormula(Expression):
+    """A setting or a formula. Parts: its arguments."""
+
+    _: KW_ONLY
+    formula: Formula
+
+    def uses(self) -> Sequence[Definition]:
+        return (self.formula,)
+
+
+@dataclass(eq=False, slots=True)
+class RollOn(Expression):
+    """A table's name, used as a value."""
+
+    _: KW_ONLY
+    table: Table
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _ROLLS
+
+
+@dataclass(eq=False, slots=True)
+class LookUp(Expression):
+    """`modifier(12)`. Parts: the number."""
+
+    _: KW_ONLY
+    table: Table
+
+    def uses(self) -> Sequence[Definition]:
+        return (self.table,)
+
+
+@dataclass(eq=False, slots=True)
+class Call(Expression):
+    """A built-in function. Parts: its arguments."""
+
+    _: KW_ONLY
+    function: Function
+    secret: bool = False
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _ROLLS if self.function.rolls else _PEEKS if self.secret else ()
+
+
+class Sign(Enum):
+    """What an operation does. The same character may mean one thing for numbers and another for lists."""
+
+    ADD = "+"
+    SUBTRACT = "-"
+    MULTIPLY = "*"
+    DIVIDE = "/"
+    NEGATE = "minus"
+    LESS = "<"
+    AT_MOST = "<="
+    MORE = ">"
+    AT_LEAST = ">="
+    EQUAL = "="
+    UNEQUAL = "!="
+    IS = "is"
+    HAS = "has"
+    NOT = "not"
+    AND = "and"
+    OR = "or"  # gives a flag
+    FIRST_THERE = "or else"  # `here.beasts or critters`
+    IS_THERE = "is there"  # a thing or a list, where a flag is wanted
+    JOIN = "list +"
+    WITHOUT = "list -"
+    REPEAT = "list *"  # the list comes first
+
+
+ARITHMETIC = (Sign.ADD, Sign.SUBTRACT, Sign.MULTIPLY, Sign.DIVIDE)
+ORDERINGS = (Sign.LESS, Sign.AT_MOST, Sign.MORE, Sign.AT_LEAST)
+SHORT_CIRCUITS = (Sign.AND, Sign.OR, Sign.FIRST_THERE)
+
+
+@dataclass(eq=False, slots=True)
+class Operation(Expression):
+    """Parts: its one or two operands."""
+
+    _: KW_ONLY
+    sign: Sign
+
+
+@dataclass(eq=False, slots=True)
+class Conditional(Expression):
+    """Parts: the condition, the value if it holds, and the value if not."""
+
+
+@dataclass(eq=False, slots=True)
+class Each(Expression):
+    """Parts: a list, and what is worked out for each item of it."""
+
+    _: KW_ONLY
+    it: Variable
+
+
+@dataclass(eq=False, slots=True)
+class Where(Each):
+    """Gives the items for which it holds."""
+
+
+@dataclass(eq=False, slots=True)
+class By(Each):
+    """Gives the numbers and the items, for a function such as `highest`."""

@@ -1,0 +1,38 @@
+"""How much work an action may do. Loops and calls are charged by their size, and lists and text by their length."""
+
+from dungeonrules import limits
+from dungeonrules.problems import Fault, PackError, Position, mistake
+
+# `while` and `repeat` stop with this much left, so that a loop is blamed rather than whatever it was calling.
+RESERVE = limits.STEPS // 20
+
+
+class Meter:
+    __slots__ = ("allowed", "left", "paid")
+
+    def __init__(self, allowed: int = limits.STEPS) -> None:
+        self.allowed = self.left = allowed + RESERVE
+        self.paid: set[object] = set()  # work that is remembered, and so is charged only once
+
+    @property
+    def spent(self) -> int:
+        return self.allowed - self.left
+
+    def refill(self) -> None:
+        self.left = self.allowed
+        self.paid.clear()
+
+    def spend(self, cost: int, at: Position) -> None:
+        self.left -= cost
+        if self.left < 0:
+            raise runaway(at)
+
+
+def runaway(at: Position) -> PackError:
+    message = f"This goes round and round: it is past the limit of {limits.STEPS:,} steps in one action."
+    return mistake(at, Fault.RUNAWAY, message, "Give the loop a way out.")
+
+
+def too_deep(at: Position) -> PackError:
+    message = "This calls itself again and again, past the limit of depth."
+    return mistake(at, Fault.RUNAWAY, message, "Give it a way out.")
