@@ -11,6 +11,7 @@ import time
 
 import pytest
 from playing import COMMAND, FIXTURES, VAULT, any_answer, rules_of, start, steps, story, typed
+from replays import RELEASED
 
 from dungeonrules import bundled
 from dungeonrules.console.playing import session as sessions
@@ -265,13 +266,23 @@ def fixtures(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("game", ["cave", "gauntlet", "labyrinth", "valhalla"])
-def test_a_format_1_save_opens_whole_and_plays_on(fixtures, game):
-    session, expected = Session.resume(saves.find(f"{game}.json")), EXPECTED[game]
-    assert not any("dropped" in notice or "lost" in notice for notice in session.notices())
+def test_a_format_1_save_opens_whole_under_the_tables_that_made_it(fixtures, game):
+    session, expected = Session.resume(saves.find(f"{game}.json"), pack=str(RELEASED / game)), EXPECTED[game]
+    assert session.notices() == []
     assert session.game.turn == expected["turn"]
     assert expected["stats"].items() <= session.game.view().stats.items()
     assert [event.text for event in session.journal.events][-5:] == expected["last"]
     assert session.answer(any_answer(session.game.question, random.Random(1)))
+
+
+@pytest.mark.parametrize("game", ["cave", "gauntlet", "labyrinth", "valhalla"])
+def test_a_format_1_save_plays_on_under_the_bundled_tables(fixtures, game):
+    session, expected, chance = Session.resume(saves.find(f"{game}.json")), EXPECTED[game], random.Random(1)
+    assert not any("dropped" in notice or "lost" in notice for notice in session.notices())
+    assert expected["stats"].items() <= session.game.view().stats.items()
+    while session.game.question and session.game.turn < expected["turn"] + 5:
+        assert session.answer(any_answer(session.game.question, chance))
+    assert session.game.turn > expected["turn"]
 
 
 def test_a_format_1_save_goes_on_in_mid_action_with_the_same_dice(fixtures):
