@@ -31,17 +31,37 @@ kinds:
       dark: flag
       quiet: flag               # no event is rolled here
     every:
-      name: $this.kind$(" $this.number" if this.number else "")
-      about: >-
-        $(sum(way_to(this) by toll(it))) Time;
-        $(errands(this) if errands(this) else "unexplored $(fresh_ways(this))")$("; $this.enemies!" if this.enemies else "")
-      symbol: $("X" if this.sealed else this.number if this.number else "*" if this.mapped else "")
+      name: $(area_name(this))
+      about: $(time_to(this)) Time; $(business_in(this))$(warning_of(this))
+      symbol: $(map_mark(this))
       width: 3
       height: 3
       exits: exit_table
       sight: ""
 
   scenery:
+
+formulas:
+  # An area is "Office" until you explore it, and then "Office 4".
+  area_name(spot): |
+    "$spot.kind $spot.number" if spot.number
+    else spot.kind
+
+  # The Travel menu describes it in three parts: "3 Time; unexplored north; Fiend!"
+  time_to(spot): sum(way_to(spot) by toll(it))
+  business_in(spot): |
+    "$(errands(spot))" if errands(spot)
+    else "unexplored $(fresh_ways(spot))"
+  warning_of(spot): |
+    "; $spot.enemies!" if spot.enemies
+    else ""
+
+  # On the map, it has the first of these marks that fits.
+  map_mark(spot): |
+    "X" if spot.sealed
+    else "$spot.number" if spot.number
+    else "*" if spot.mapped
+    else ""
 
 levels:
   base:
