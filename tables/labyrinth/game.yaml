@@ -67,10 +67,9 @@ start:
       - each does: get_bearings
 
 ends:
-  - if health = 0:
-      - do: drop_everything
-      - fail: $me is killed, and becomes a feature of the labyrinth.
-  - if round_limit > 0 and not (players where it.turns < round_limit or it.health = 0):
+  - for victim in players where it.health = 0:  # all of the dead go first, so that the last round waits for none of them
+      - victim does: die
+  - if round_limit > 0 and not (players where it.turns < round_limit):
       - tie: The torches burn out. The labyrinth keeps its treasure.
 
 screen:

@@ -136,6 +136,10 @@ rules:
     - sketch: firm way
     - say: Boom! Nothing breaks.
 
+  die:
+    - do: drop_everything
+    - fail: $me is killed, and becomes a feature of the labyrinth.
+
   drop_everything:
     - for item in me.items:
         - move: item to here

@@ -21,3 +21,22 @@ examples:
     given: *last_round
     answers: [skip, skip]
     outcome: draw
+
+  killing the only player with a turn left ends the last round:
+    players: 2
+    given: &last_shot
+      - for each in players:
+          - set: each.turns = round_limit - 1
+      - let: victim = last(players)
+      - move: victim to here
+      - set: victim.health = 1
+    answers: [shoot, north]
+    says: Player 2 is killed
+    outcome: draw
+
+  but whoever is still alive has their last turn:
+    players: 3
+    given: *last_shot
+    answers: [shoot, north, skip]
+    says: Player 3 is killed
+    outcome: draw
