@@ -17,7 +17,10 @@ actions:
 formulas:
   heads: enemies where it.boss
   rage: floor((count(heads) - count(heads_left)) * rage_per_head)
-  might_of(head): head.threat + rage + (1 if heads_left has crowned_head and head is not crowned_head else 0)
+  spur(head): 1 if heads_left has crowned_head and head is not crowned_head else 0
+  daze: 1 if me has dazed_dragon else 0
+  full_might_of(head): head.threat + rage + spur(head)
+  might_of(head): max(0, full_might_of(head) - daze)
 
 rules:
   wake_the_dragon:
@@ -29,12 +32,12 @@ rules:
   face(head):
     - if refill_between_heads:
         - do: refill
-    - spawn: head with threat = might_of(head)
+    - spawn: head with threat = might_of(head), full_threat = full_might_of(head)
 
 boons:
   dragonslaying:
     name: The dragon's attention
-    before attack:
+    before begin_round:
       - if count(heads_left) > 1:
           - say: The other heads snap at you.
           - lose: snap * (count(heads_left) - 1) health
@@ -79,7 +82,7 @@ enemies:
     threat: head_threat - 1
     about: 3 Health a round; its gall heals 8.
     arrives: The venom head drools, and the stone smokes.
-    before attack: {lose: 3 health}
+    before begin_round: {lose: 3 health}
     after slay: {gain: 8 health}
 
   iron_head:
@@ -98,7 +101,7 @@ enemies:
     threat: head_threat
     about: Eats 2 Time a round.
     arrives: The hourglass head yawns, and it is suddenly later.
-    before attack: {lose: 2 time}
+    before begin_round: {lose: 2 time}
 
   hungry_head:
     boss: true

@@ -6,6 +6,7 @@ kinds:
   enemies:
     stats:
       threat: {start: 1, min: 0}
+      full_threat: {start: threat, hidden: true}        # before any weakening; a kill is worth this
       range: {start: 2, min: 0, max: 2}         # 2 is long, 1 mid and 0 close
       left: 1                   # how many of them there are to fight, one by one
     fields:
@@ -82,9 +83,11 @@ enemies:
     arrives: Vorelings pour out of a crack, far too many legs at a time.
     before slay:
       - if this.left > 1:
+          - say: One voreling bursts. The next climbs over it.
+          - do: count_kill(this, arm)
           - set: this.left = this.left - 1
-          - set: this.threat = vorelings.threat
-          - stop: One voreling bursts. The next climbs over it.
+          - set: this.threat = this.full_threat
+          - stop
 
   dark_elf:
     threat: 4

@@ -172,6 +172,22 @@ examples:
     answers: [take_what_comes, shells, torch, shells]
     expect: [count(me.items + me.ammo) = 1, me has medkit]
 
+  a quake takes no weapon:
+    start: drill
+    given: {gain: torch}
+    do: quake
+    answers: [take_what_comes, torch]
+    expect: [not me.items, me has combat_shotgun]
+
+  the rope bridge is an Agility test, and failing it costs 1d6:
+    start: drill
+    given:
+      - spawn: rope_bridge in map as bridge
+    dice: [4,  1, 1]            # then the event is an empty area
+    do: enter(bridge)
+    answers: [take_what_comes]
+    expect: health = 11
+
   spores cost 1d6 + 1, and seal the area:
     start: drill
     given: {do: march(1)}
@@ -244,6 +260,40 @@ examples:
     dice: [1, 1,  1, 1,  1, 1,  1,  6, 1]       # three new dice, the snap, the attack
     answers: [fire_head, agility_die]
     expect: [health = 9, might = 1, count(heads_left) = 6]
+
+  a grenade gives the dragon its round:
+    start: drill
+    given: [gain: grenade, do: wake_the_dragon, do: face(venom_head)]
+    dice: [1,  1, 1, 6]         # six snaps of 1, and 3 for the venom; then a miss
+    answers: [use, grenade]
+    expect: [health = 6, foe is venom_head]
+
+  the horn gives the dragon its round:
+    start: drill
+    given: [gain: horn_of_conjuring, do: wake_the_dragon, do: face(hourglass_head)]
+    dice: [1]
+    answers: [use, horn_of_conjuring]
+    expect: [health = 9, time = 13]
+
+  the Bomb gives the dragon its round:
+    start: drill
+    given: [gain: bomb_of_the_ancients, do: wake_the_dragon, do: face(iron_head)]
+    dice: [2]
+    answers: [use, bomb_of_the_ancients]
+    expect: [health = 3, not foe]
+
+  a medkit, a reload and a flechette take no round:
+    start: drill
+    given:
+      - gain: medkit
+      - gain: shells
+      - gain: flechette
+      - set: health = 5, weapon.loaded = false
+      - do: wake_the_dragon
+      - do: face(venom_head)
+    dice: [5]
+    answers: [use, medkit, reload, use, flechette]
+    expect: [health = 15, foe.range = 2]
 
   the last heads are angrier:
     start: drill

@@ -22,6 +22,37 @@ examples:
     answers: [use, grenade, run_for_it, north]
     expect: here.number = 2
 
+  a grenade takes a round, so the monster closes in:
+    start: drill
+    given: [gain: grenade, spawn: grendal]
+    dice: [1, 1, 1]
+    answers: [use, grenade, stand_your_ground]
+    expect: [foe.range = 1, health = 15]
+
+  Eagle eye, the ring and the Lightning rune help a grenade, even when your gun is empty:
+    start: drill
+    given:
+      - gain: grenade
+      - gain: eagle_eye
+      - gain: ring_of_shadows
+      - gain: lightning
+      - set: weapon.loaded = false
+      - spawn: shambler
+    dice: [1, 1, 1]             # 2 + 5 + 1 + 2 + 1 beats 9 + 1
+    answers: [use, grenade]
+    expect: not foe
+
+  the Wings and the fire head's blood help a grenade:
+    start: drill
+    given:
+      - gain: grenade
+      - gain: wings_of_wrath
+      - gain: dragonfire
+      - spawn: crowned_head
+    dice: [1, 1, 1]             # 2 + 5 + 2 + 1 beats 8 + 1
+    answers: [use, grenade]
+    expect: not foe
+
   flak armour takes 1 off a hurt:
     start: drill
     given: {gain: flak_armour}
@@ -47,6 +78,13 @@ examples:
     dice: [6, 6, 1]
     answers: [use, horn_of_conjuring]
     expect: [not foe, count(me.skill_dice) = 3]
+
+  the horn takes a round, so the monster closes in:
+    start: drill
+    given: [gain: horn_of_conjuring, spawn: grendal with threat = 20]
+    dice: [1, 1, 1]
+    answers: [use, horn_of_conjuring]
+    expect: [foe.threat = 18, foe.range = 1]
 
   the ring of shadows helps you to sneak up:
     start: drill
@@ -119,7 +157,7 @@ examples:
     start: drill
     given: [gain: lightning_rune, spawn: wolf]
     answers: [use, lightning_rune]
-    expect: edge(weapon) = 3
+    expect: [edge(weapon) = 3, edge(fists) = 0]
 
   the Life rune heals 10:
     start: drill
@@ -132,6 +170,12 @@ examples:
     given: {gain: bloodlust_rune}
     answers: [use, bloodlust_rune]
     expect: melee = 3
+
+  two Bloodlust runes add 6:
+    start: drill
+    given: {gain: 2 bloodlust_rune}
+    answers: [use, bloodlust_rune, use, bloodlust_rune]
+    expect: melee = 6
 
   bloodlust ends when you rest:
     start: drill
@@ -182,7 +226,14 @@ examples:
     start: drill
     given: [gain: bomb_of_the_ancients, do: wake_the_dragon]
     answers: [crowned_head, use, bomb_of_the_ancients, iron_head]
+    says: Iron head 5           # in the menu
     expect: [count(heads_left) = 6, foe.threat = 5]
+
+  a dazed head is worth its full Threat:
+    start: drill
+    given: [gain: dazed_dragon, do: wake_the_dragon, do: face(crowned_head)]
+    do: slay(foe, weapon)
+    expect: glory = 8
 
   the Wings add 2 against the dragon:
     start: drill

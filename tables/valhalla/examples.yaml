@@ -112,6 +112,14 @@ examples:
     answers: [agility_die, think_again, agility_die, go_down_fighting]
     outcome: loss
 
+  a weakened monster is worth its full Threat, to the score and to the event roll:
+    start: drill
+    given: {spawn: dwarf with threat = 4}
+    do:
+      - do: weaken(foe, 2)
+      - do: weaken(foe, 2)
+    expect: [not foe, glory = 4, event_bonus = 1]
+
   # The other actions
 
   resting costs 1 Time, heals 5 and refills the dice, once an area:
@@ -174,6 +182,11 @@ examples:
     start: drill
     do: {gain: 2 ironman}
     expect: health = 35
+
+  a skill taken twice counts twice, but Shadowman is taken only once:
+    start: drill
+    do: [gain: 2 brute, gain: shadowman]
+    expect: [melee = 2, learnable has brute, not learnable has shadowman]
 
   Hellrunner turns a tied Agility test into a pass:
     start: drill
@@ -243,6 +256,46 @@ examples:
     answers: [time_die]
     says: Strike,
     expect: not foe
+
+  a loaded Mjolnir is thrown from afar, with no help from Brute:
+    start: drill
+    given: [do: arm(mjolnir), gain: brute, spawn: shambler]
+    dice: [1, 1, 3]             # 3 + 1 + 6 ties with 9 + 1, and the rune is spent
+    answers: [time_die]
+    expect: [foe.range = 1, not weapon.loaded]
+
+  gripped to swing, it gains from Brute and keeps its rune:
+    start: drill
+    given: [do: arm(mjolnir), gain: brute, spawn: shambler]
+    dice: [1, 1]                # 3 + 1 + 6 + 1 beats 9 + 1
+    answers: [change_grip, time_die]
+    says: Strike,
+    expect: [not foe, weapon.loaded, time = 15]
+
+  the grip can be changed back:
+    start: drill
+    given: [do: arm(mjolnir), spawn: shambler]
+    answers: [change_grip, change_grip]
+    expect: [firing(weapon), foe.range = 2]
+
+  an empty Fire Mace cannot be swung:
+    start: drill
+    given: [do: arm(fire_mace), set: weapon.loaded = false, spawn: wolf]
+    expect: in_hand is fists
+
+  taking a find in hand costs no Time:
+    start: drill
+    do: {gain: chainsaw}
+    answers: [wield_it]
+    expect: [weapon is chainsaw, time = 15]
+
+  each voreling is a kill, and a soul for the BloodScourge:
+    start: drill
+    given: [do: arm(bloodscourge), spawn: vorelings]
+    do:
+      - repeat 3:
+          - do: slay(foe, battle_axe)
+    expect: [not foe, glory = 3, count(me.ammo where it is souls) = 3]
 
   the BloodScourge takes the souls that other weapons free, and not its own:
     start: drill

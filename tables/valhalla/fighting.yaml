@@ -5,8 +5,13 @@ formulas:
   foe: first(here.enemies)
   # You use your fists if your weapon is no use: empty (unless it can be swung as well as shot), or harmless.
   in_hand: weapon if (weapon.loaded or (weapon.shoots and weapon.swings)) and not harmless(weapon) else fists
-  firing(arm): arm.shoots and arm.loaded and not (arm.swings and foe.range = 0)
-  edge(arm): arm.damage + might + (aim if firing(arm) else melee) + (arcana if arm.otherworld else 0)
+  # A weapon that can be thrown or swung is swung at close range, or if you grip it for that.
+  firing(arm): arm.shoots and arm.loaded and not (arm.swings and (foe.range = 0 or arm.gripped))
+  edge(arm): |
+    arm.damage + might
+    + (aim if firing(arm) else melee)
+    + (0 if arm is fists else sparks)
+    + (arcana if arm.otherworld else 0)
   harmless(arm): foe and foe.ignores has arm.uses
   lead(die): die.value + edge(in_hand) - foe.threat
   fatal(die): count(me.skill_dice) = 1 and die is not combat_die
@@ -71,12 +76,23 @@ actions:
         - choose: new_weapon from stowed
         - lose: 1 time
         - set: weapon = new_weapon
+    change_grip:
+      key: g
+      when: weapon.shoots and weapon.swings and weapon.loaded and foe.range > 0
+      label: Grip $weapon to $("throw" if weapon.gripped else "swing")
+      about: no Time
+      do:
+        - set: weapon.gripped = not weapon.gripped
 
 rules:
   sight(enemy):                 # how far off it is when the fight starts
     - set: enemy.range = 0 if running else 1 if in_the_dark else 2
 
+  # An attack takes a round, and so do a grenade, the Horn and the Bomb. Only the dragon acts as one begins: see its hooks.
+  begin_round(enemy): []
+
   attack(die, arm, enemy):
+    - do: begin_round(enemy)
     - let: fired = firing(arm)
     - let: you = die.value + 1d6 + edge(arm)
     - let: they = enemy.threat + 1d6
@@ -122,12 +138,15 @@ rules:
   slay(enemy, arm):             # `arm` is what killed it, if it was anything of yours
     - say: $enemy $("is" if enemy.boss else "drops") dead.
     - remove: enemy
-    - set: glory = glory + max(1, enemy.threat)
-    - if enemy.threat >= notable_threat and not enemy.boss:
-        - gain: 1 event_bonus
+    - do: count_kill(enemy, arm)
     - secretly:
         - let: loot = enemy.drops
     - gain: loot
+
+  count_kill(enemy, arm):
+    - set: glory = glory + max(1, enemy.full_threat)
+    - if enemy.full_threat >= notable_threat and not enemy.boss:
+        - gain: 1 event_bonus
 
   flee(die):
     - let: away = 1d6 <= die.value + escape

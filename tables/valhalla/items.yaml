@@ -28,6 +28,7 @@ kinds:
 formulas:
   runes: items where it.rune
   once(thing): 0 if me has thing else 1
+  grenade_bonus: might + aim + sparks           # it counts as a ranged weapon
 
 items:
   medkit:
@@ -42,10 +43,12 @@ items:
     price: 3
     ready: foe
     use:
-      - if 2d6 + 5 > foe.threat + 1d6:
+      - do: begin_round(foe)
+      - if 2d6 + 5 + grenade_bonus > foe.threat + 1d6:
           - do: slay(foe, grenade)
       - else:
           - say: It goes off a little to the left.
+      - do: close_in
       - if foe and not foe.boss:
           - ask: $foe is still standing, but there is plenty of smoke.
           - choose:
@@ -81,6 +84,7 @@ items:
     found: 2
     ready: foe
     use:
+      - do: begin_round(foe)
       - let: ally = any(enemies)
       - say: You blow the horn. $ally answers, and for once is on your side.
       - if ally.threat + 2d6 > foe.threat + 1d6:
@@ -88,6 +92,7 @@ items:
       - else:
           - say: $ally goes down biting.
           - do: weaken(foe, 2)
+      - do: close_in
 
   ring_of_shadows:
     about: +2 to attack at long range; +1 to flee, for no Time
@@ -204,6 +209,7 @@ items:
     stacks: false
     ready: foe and foe.boss
     use:
+      - do: begin_round(foe)
       - say: The Ancients did not believe in half measures.
       - gain: dazed_dragon
       - do: slay(foe, bomb_of_the_ancients)
@@ -218,13 +224,11 @@ items:
 
 boons:
   lightning:
-    gives:
-      might: 0 if in_hand is fists else 1
+    gives: {sparks: 1}
   bloodlust:
     gives: {melee: 3}
     after rest: {remove: this}
-  dazed_dragon:
-    after face: {foe loses: 1 threat}
+  dazed_dragon:                 # see `daze` in dragon.yaml
 
 tables:
   flechette_effect:             # ours

@@ -9,7 +9,7 @@ kinds:
       time: {start: 1, min: 0}
       event_bonus: {start: 0, min: 0, max: 3, name: Event roll}
       table_bonus: {start: 0, min: 0, max: 1, name: Table roll}
-      glory: 0                  # the score (ours): the Threat of all that you kill, and more for a win
+      glory: 0                  # the score (ours): the full Threat of all that you kill, and more for a win
       level: {start: base, type: levels}
       calling: {start: none, type: classes}
       weapon: {start: fists, type: weapons}
@@ -18,6 +18,7 @@ kinds:
       melee: 0
       aim: 0
       arcana: 0                 # with otherworld weapons
+      sparks: 0                 # with any weapon, but not fists
       might: 0                  # with any attack
       escape: 0
       flight_time: {start: 1, min: 0}

@@ -6,6 +6,7 @@ kinds:
   weapons:
     stats:
       loaded: true
+      gripped: false            # held to swing, though it could be thrown
     fields:
       damage: number
       shoots: flag              # it attacks from a distance
@@ -73,7 +74,7 @@ weapons:
 
   perforator: {damage: 5, shoots: true, otherworld: true, uses: nails, empties: [1, 2, 6]}
   battle_axe: {damage: 4, swings: true, otherworld: true}
-  mjolnir:                      # thrown while it has a rune and there is room; otherwise swung
+  mjolnir:                      # thrown while it has a rune and there is room, unless you grip it to swing
     damage: 6
     shoots: true
     swings: true
@@ -87,7 +88,7 @@ weapons:
     otherworld: true
     uses: souls
     empties: [1, 2, 3]
-    after slay:
+    after count_kill:
       - if arm and arm is not this:
           - say: The BloodScourge drinks.
           - gain: souls
