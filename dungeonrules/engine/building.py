@@ -1,4 +1,4 @@
-"""Turning a generator's layout into things."""
+"""Turning a shape's board into things."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ from dungeonrules.language.runtime import spend, work_out
 from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, TRACKS, Entry, Thing
 from dungeonrules.language.values import whole
 from dungeonrules.maps import SHAPES
-from dungeonrules.maps.plan import MARK, Border, Layout, Link, Walker
+from dungeonrules.maps.board import Board, Cell, Edge, Spot, edge
+from dungeonrules.maps.plan import Border, Walker
+from dungeonrules.maps.survey import MARK
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
 if TYPE_CHECKING:
@@ -35,15 +37,13 @@ class BlueprintPlan:
         self.blueprint = blueprint
         self.node = blueprint.node
         self.chance = Chance(run.generator)
+        self.chance.fraction = run.random  # which is not the game's own, in a move that a bot is trying
         self.mark = len(run.trail)  # what is written after this is only a trial
         self.trial_budget = _TRIAL_STEPS
 
-    def random(self) -> float:
-        return self.run.random()
-
     def value(self, option: str) -> Any:
         if option not in self.blueprint.options:
-            return SHAPES[self.blueprint.shape].options[option].default
+            return SHAPES[self.blueprint.shape].parameters[option].default
         return self._worked_out(self.blueprint.options[option])
 
     def _worked_out(self, option: Any) -> Any:
@@ -68,10 +68,10 @@ class BlueprintPlan:
     def field(self, entry: Entry, name: str) -> Any:
         return self.run.read(entry, name, self.run.player, entry.at) if name in entry.fields else None
 
-    def walker(self, layout: Layout) -> Walker:
+    def walker(self, board: Board) -> Walker:
         self.run.rewind(self.mark)
         self.run.budget, self.run.rows = limits.STEPS, None
-        return _Trial(self, lay_out(self.run, self.blueprint, layout)).play
+        return _Trial(self, list(lay_out(self.run, self.blueprint, board).values())).play
 
 
 class _Nested(PackError):
@@ -94,7 +94,7 @@ class _WatchedWall(dict[str, Any]):
 
 
 class _Trial:
-    """A layout that has been laid out for the current player to walk about in."""
+    """A board that has been laid out for the current player to walk about in."""
 
     is_open: Callable[[Border], bool]
     seen: list[Border]
@@ -128,7 +128,7 @@ class _Trial:
         return None, self.seen
 
 
-def _generate(run: Run, blueprint: Blueprint) -> Layout:
+def _generate(run: Run, blueprint: Blueprint) -> Board:
     plan, rows = BlueprintPlan(run, blueprint), run.rows
     try:
         with in_private(run, run.random):
@@ -145,43 +145,43 @@ def build(run: Run, blueprint: Blueprint, place: Position) -> None:
     spend(run, limits.STEPS // 5, place)  # a generator's time is its own, so one action may build only a few maps
     budget, run.budget, run.memo[_BUILDING] = run.budget, limits.STEPS, True
     try:
-        layout = _generate(run, blueprint)
+        board = _generate(run, blueprint)
         with run.unobserved():
-            places = lay_out(run, blueprint, layout)
+            places = lay_out(run, blueprint, board)
+            for cell, spot in board.spots.items():
+                for entry in spot.holds:
+                    run.spawn(entry, places[cell], {}, run.player, blueprint.at)
     finally:
         del run.memo[_BUILDING]
     run.budget = budget
     for index, player in enumerate(run.players):
         run.move(player, run.map, place)  # so that no track leads from the last map
-        run.move(player, places[layout.starts[index % len(layout.starts)]], place)
+        run.move(player, places[board.starts[index % len(board.starts)]], place)
 
 
-def lay_out(run: Run, blueprint: Blueprint, layout: Layout) -> list[Thing]:
-    """Make the layout the game's map; returns its places, in order."""
+def lay_out(run: Run, blueprint: Blueprint, board: Board) -> dict[Cell, Thing]:
+    """Make the board the game's map, with nothing in its places yet."""
     at = blueprint.at
-    if len(layout.spots) > limits.PLACES:
+    if len(board.spots) > limits.PLACES:
         raise mistake(at, Fault.LIMIT, f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
     root = Thing(WORLD)
-    places = [run.create(spot.entry, {}, at) for spot in layout.spots]
-    walls: dict[tuple[int, int, Entry], Thing] = {}
-    for index, (spot, place) in enumerate(zip(layout.spots, places, strict=True)):
-        exits = []
-        for direction, to, entry in spot.exits:
-            key = (min(index, to), max(index, to), entry or WORLD)
-            if entry and key not in walls:
-                walls[key] = run.create(entry, {}, at)
-            exits.append((direction, places[to], walls.get(key)))
+    places = {cell: run.create(spot.entry, {}, at) for cell, spot in board.spots.items()}
+    walls: dict[Edge, Thing] = {}
+    for cell, spot in board.spots.items():
+        place, exits = places[cell], []
+        for direction, beyond in spot.exits.items():
+            between, wall = edge(cell, beyond), None
+            if entry := board.walls.get(between):
+                wall = walls[between] = walls.get(between) or run.create(entry, {}, at)
+            exits.append((direction, places[beyond], wall))
         place.stats |= {CELLS: spot.cells, EXITS: tuple(exits), TRACKS: (), MARK: spot.mark}
         for name, value in spot.stats.items():
             if stat := spot.entry.kind.stats.get(name):
-                run.write(place, stat, places[value.spot] if isinstance(value, Link) else value, stat.at)
-    root.stats |= {CONTENTS: (*places, *walls.values()), BLUEPRINT: blueprint.name}
+                run.write(place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
+    root.stats |= {CONTENTS: (*places.values(), *walls.values()), BLUEPRINT: blueprint.name}
     for thing in root.stats[CONTENTS]:
         thing.stats[HOLDER] = root
     run.put(run.world, MAP, root)
     for thing in root.stats[CONTENTS]:
         hooks.appear(run, thing, run.player)
-    for spot, place in zip(layout.spots, places, strict=True):
-        for entry in spot.holds:
-            run.spawn(entry, place, {}, run.player, at)
     return places

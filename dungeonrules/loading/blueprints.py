@@ -27,7 +27,7 @@ def declare_maps(names: Names, section: Node) -> None:
 
 def _compile(names: Names, blueprint: Blueprint, key: Node) -> None:
     scope = Scope(names, ("map", blueprint.name))
-    for name, option in SHAPES[blueprint.shape].options.items():
+    for name, option in SHAPES[blueprint.shape].parameters.items():
         if option.required:
             require(names, key, blueprint.node, name, option.help)
         if node := blueprint.node[name]:

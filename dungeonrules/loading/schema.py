@@ -172,7 +172,7 @@ def _map_schema() -> Schema:
     for name, shape in SHAPES.items():
         options = {
             key: forms.get(each.type, _expression("")) | {"description": each.help}
-            for key, each in shape.options.items()
+            for key, each in shape.parameters.items()
         }
         chosen = {"properties": {"shape": {"const": name}}, "required": ["shape"]}
         then = {"properties": dict.fromkeys(common, True) | options, "additionalProperties": False}

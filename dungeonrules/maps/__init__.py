@@ -1,4 +1,4 @@
-"""Map shapes. Each is a module here with a `SHAPE`; to add one, write the module and name it below."""
+"""Map shapes, each a way of filling the board. To add one, write a module with a `SHAPE` and name it below."""
 
 from importlib import import_module
 

@@ -1,18 +1,20 @@
 """A map as it is drawn: a grid of characters that any front end can show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
-
-from dungeonrules.language.things import Thing
+from typing import NamedTuple
 
 
 class Glyph(NamedTuple):
-    """One column of one row."""
+    """One column of one row. A wide character, such as an emoji, is followed by a glyph with none."""
 
     character: str = " "
     colour: str = ""
     background: str = ""
     bold: bool = False
+
+
+BLANK = Glyph()
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,42 @@ class Look(NamedTuple):
     colour: str
 
 
-class Survey(Protocol):
-    """A built map, for drawing. Read `CELLS`, `EXITS`, `CONTENTS` and `TRACKS` from its places' stats."""
+def characters(text: str) -> list[str]:
+    """As a reader would count them: an accent stays with its letter, and an emoji with its skin tone."""
+    if text.isascii():
+        return list(text)
+    from wcwidth import iter_graphemes  # slow to import, and most packs never need it
 
-    places: tuple[Thing, ...]
-    players: tuple[Thing, ...]
-    player: Thing  # whose turn it is
-    everything: bool  # draw it all, rather than only what has been explored
+    # Terminals disagree on the width of a sign that asks to be shown as an emoji, and agree on the plain sign.
+    return [each.removesuffix("\N{VARIATION SELECTOR-16}") or " " for each in iter_graphemes(text)]
 
-    def look(self, thing: Thing) -> Look: ...
+
+def _columns(character: str) -> list[str]:
+    if character.isascii():
+        return [character]
+    from wcwidth import wcswidth
+
+    width = wcswidth(character)
+    if width == 0:
+        return [" " + character]
+    return [character] + [""] * (width - 1)
+
+
+def spell(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
+    """A pack's text, a glyph for each column that it takes up."""
+    return [Glyph(column, colour, bold=bold) for character in characters(text) for column in _columns(character)]
+
+
+def glyphs(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
+    """Text that needs no measuring, a glyph for each character."""
+    return [Glyph(character, colour, bold=bold) for character in text]
+
+
+def cut(row: Sequence[Glyph], start: int, width: int) -> list[Glyph]:
+    """Some columns of a row. Half of a wide character becomes a blank."""
+    part, end = list(row[start : start + width]), start + width
+    if part and not part[0].character:
+        part[0] = BLANK
+    if part and end < len(row) and not row[end].character:
+        part[-1] = BLANK
+    return part

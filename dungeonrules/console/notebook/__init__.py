@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from dungeonrules.console.notebook.pages import Page, draw
 from dungeonrules.engine.events import Event
 from dungeonrules.language.builtin import OPPOSITE
+from dungeonrules.maps.board import COMPASS, step
 from dungeonrules.maps.picture import Look, Picture
-from dungeonrules.maps.squares import COMPASS, STEPS, side
+from dungeonrules.maps.squares import side
 
 
 @dataclass
@@ -31,17 +32,17 @@ class _Book:
             case ["step", str(way)]:
                 self._step(way)
             case ["firm", str(way)] if way in COMPASS:
-                page.firm.add(side(*page.pencil, way))
+                page.firm.add(side(page.pencil, way))
             case ["wall" | "gap" as what, str(way)] if way in COMPASS:
-                page.sides[side(*page.pencil, way)] = str(what)
+                page.sides[side(page.pencil, way)] = str(what)
 
     def _step(self, way: str) -> None:
-        page, (x, y) = self.page, self.page.pencil
+        page = self.page
         if way in COMPASS:
-            if page.sides.get(point := side(x, y, way)) != "gap":
+            if page.sides.get(point := side(page.pencil, way)) != "gap":
                 page.sides[point] = "open"
-            page.pencil = x + STEPS[way][0], y + STEPS[way][1]
-        elif way not in STEPS:  # squared paper has no diagonals
+            page.pencil = step(page.pencil, way)
+        elif way not in ("up", "down"):  # squared paper has no diagonals
             self._start_afresh()
         else:
             if way not in page.floors:
@@ -49,7 +50,7 @@ class _Book:
                 self.pages.append(Page(len(self.pages) + 1, origin, floors={OPPOSITE[way]: page.number}))
                 page.floors[way] = len(self.pages)
             self.open_at = page.floors[way] - 1
-            self.page.pencil = x, y
+            self.page.pencil = page.pencil
 
     def _start_afresh(self) -> None:
         page = self.page

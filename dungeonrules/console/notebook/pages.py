@@ -2,29 +2,31 @@
 
 from dataclasses import dataclass, field
 
-from dungeonrules.maps.picture import Glyph, Look, Picture
-from dungeonrules.maps.squares import COMPASS, HEAVY_LINES, LINES, RUBBLE, STEPS, Point, Squares, middle, side
+from dungeonrules.maps.board import COMPASS, Cell, step
+from dungeonrules.maps.canvas import PLAYER, Point
+from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture
+from dungeonrules.maps.squares import HEAVY_LINES, RUBBLE, TILE, Squares, corners, middle, side
 
 _REACH = 40  # tiles drawn each way from the pencil: more than any maze has
 _NOTES = 9  # the newest on a page are shown, each under one digit
-_PENCIL = Glyph("@", "bright_yellow", bold=True)
+_LEADS = 3  # tiles with sides not yet tried, that are put in words
 _LEFT_AT = Glyph("»", "bright_yellow")
 _UNTRIED = Glyph("?", "bright_black")
-
-Square = tuple[int, int]  # counted from where the fragment began
 
 
 @dataclass
 class Page:
+    """Its cells are counted from where the fragment began."""
+
     number: int
     origin: str = ""  # how the player came to start it
-    pencil: Square = (0, 0)
-    tiles: dict[Square, Look] = field(default_factory=dict)
-    finds: dict[Square, Look] = field(default_factory=dict)
+    pencil: Cell = (0, 0, 0)
+    tiles: dict[Cell, Look] = field(default_factory=dict)
+    finds: dict[Cell, Look] = field(default_factory=dict)
     sides: dict[Point, str] = field(default_factory=dict)  # open, wall or gap
     firm: set[Point] = field(default_factory=set)
     floors: dict[str, int] = field(default_factory=dict)  # the numbers of the pages up and down from it
-    notes: list[tuple[Square, str]] = field(default_factory=list)
+    notes: list[tuple[Cell, str]] = field(default_factory=list)
 
     @property
     def is_scrap(self) -> bool:
@@ -35,71 +37,80 @@ class Page:
 
 def draw(page: Page, whose: str, is_open: bool) -> Picture:
     """`whose` is empty for the reader's own page; only then are its notes shown."""
-    x, y = page.pencil
-    near = [square for square in {**page.tiles, page.pencil: None} if _apart(square, page.pencil) <= _REACH]
-    pencil = _PENCIL if is_open else _LEFT_AT
-    legend = {pencil: (whose or "You") if is_open else "Left from here"}
-    written = [] if whose else page.notes[-_NOTES:]
-    notes = [(square, Glyph(str(digit), "magenta"), text) for digit, (square, text) in enumerate(written, 1)]
-    digits = {square: digit for square, digit, _ in notes}
-    legend |= {digit: text for _, digit, text in notes}
     squares = Squares()
-    for square in near:
-        tile, find = _glyph(page.tiles.get(square), legend), _glyph(page.finds.get(square), legend, " was here")
-        before = pencil if square == page.pencil else Glyph()
-        squares.put(middle(*square), (before, tile, digits.get(square, find)))
+    pencil, at_pencil = (PLAYER, whose or "You") if is_open else (_LEFT_AT, "Left from here")
+    squares.explain(pencil, at_pencil)
+    notes = [] if whose else page.notes[-_NOTES:]
+    digits = {}
+    for number, (cell, text) in enumerate(notes, 1):
+        digits[cell] = squares.explain(Glyph(str(number), "magenta"), text)
+    near = [cell for cell in {**page.tiles, page.pencil: None} if _apart(cell, page.pencil) <= _REACH]
+    for cell in near:
+        _draw_tile(squares, page, cell, pencil, digits.get(cell))
         for way in COMPASS:
-            _draw_side(squares, page, side(*square, way), legend)
+            _draw_side(squares, page, side(cell, way))
     title = f"{whose}'s page {page.number}" if whose else f"Page {page.number}"
-    title += f", {page.origin}" if page.origin else ""
-    words = " ".join([f"{title}.", *_in_words(page, near, legend[pencil]), *(f"Note: {text}" for _, text in written)])
-    return Picture(tuple(squares.rows()), squares.position(middle(x, y)), title, tuple(legend.items()), words)
+    if page.origin:
+        title += f", {page.origin}"
+    sentences = [f"{title}.", *_in_words(page, near, at_pencil), *(f"Note: {text}" for _, text in notes)]
+    return squares.picture(middle(page.pencil), title, " ".join(sentences))
 
 
-def _apart(one: Square, other: Square) -> int:
+def _apart(one: Cell, other: Cell) -> int:
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
 
-def _glyph(look: Look | None, legend: dict[Glyph, str], suffix: str = "") -> Glyph:
-    if look is None:
-        return Glyph()
-    glyph = Glyph((look.symbol or look.name or " ")[0], look.colour)
-    legend[glyph] = look.name + suffix
-    return glyph
+def _draw_tile(squares: Squares, page: Page, cell: Cell, pencil: Glyph, digit: Glyph | None) -> None:
+    """The pencil, the tile, and then a note's digit or a find. If they are too wide, the tile gives way."""
+    before = [pencil] if cell == page.pencil else []
+    tile = squares.mark(page.tiles[cell], unnamed=" ") if cell in page.tiles else [BLANK]
+    after = []
+    if find := page.finds.get(cell):
+        after = squares.mark(Look(f"{find.name} was here", find.symbol or find.name or " ", find.colour))
+    if digit:
+        after = [digit]
+    marks = [*(before or [BLANK]), *tile, *(after or [BLANK])]
+    squares.frame(*corners(cell))
+    squares.put(middle(cell), marks if len(marks) == TILE else before + after + tile)
 
 
-def _draw_side(squares: Squares, page: Page, point: Point, legend: dict[Glyph, str]) -> None:
-    known = page.sides.get(point)
-    if known == "wall":
-        squares.wall(point, HEAVY_LINES if point in page.firm else LINES)
-        if point in page.firm:
-            legend[Glyph(HEAVY_LINES[0])] = "Will not break"
-    elif known != "open":
-        glyph, meaning = (RUBBLE, "Broken wall") if known else (_UNTRIED, "Not tried")
-        squares.put(point, (glyph,))
-        legend[glyph] = meaning
+def _draw_side(squares: Squares, page: Page, point: Point) -> None:
+    match page.sides.get(point):
+        case "wall" if point in page.firm:
+            squares.line(point, HEAVY_LINES)
+            squares.explain(Glyph(HEAVY_LINES[0]), "Will not break")
+        case "wall":
+            squares.line(point)
+        case "gap":
+            squares.put(point, [squares.explain(RUBBLE, "Broken wall")])
+        case None:
+            squares.put(point, [squares.explain(_UNTRIED, "Not tried")])
 
 
-def _in_words(page: Page, near: list[Square], pencil: str) -> list[str]:
+def _in_words(page: Page, near: list[Cell], at_pencil: str) -> list[str]:
     """The pencil's tile and its four sides; then the landmarks and the nearest sides not yet tried."""
-    x, y = page.pencil
+    x, y, _ = page.pencil
 
-    def name(square: Square) -> str:
-        return " with ".join(looks[square].name.lower() for looks in (page.tiles, page.finds) if square in looks)
+    def name(cell: Cell) -> str:
+        return " with ".join(looks[cell].name.lower() for looks in (page.tiles, page.finds) if cell in looks)
 
-    def where(square: Square) -> str:
-        east, south = square[0] - x, square[1] - y
+    def where(cell: Cell) -> str:
+        east, south = cell[0] - x, cell[1] - y
         parts = [(south, "south" if south > 0 else "north"), (east, "east" if east > 0 else "west")]
         return " and ".join(f"{abs(count)} {way}" for count, way in parts if count)
 
-    sentences = [f"{pencil}: {name(page.pencil) or 'unknown'}."]
+    sentences = [f"{at_pencil}: {name(page.pencil) or 'unknown'}."]
     for way in COMPASS:
-        known = page.sides.get(side(x, y, way), "not tried")
-        beyond = name((x + STEPS[way][0], y + STEPS[way][1])) or "open"
-        sentences.append(f"{way.capitalize()}: {beyond if known in ('open', 'gap') else known}.")
-    others = sorted(set(near) - {page.pencil}, key=lambda square: (abs(square[0] - x) + abs(square[1] - y), square))
-    names = [name(square) for square in others]
+        known = page.sides.get(side(page.pencil, way), "not tried")
+        if known in ("open", "gap"):
+            known = name(step(page.pencil, way)) or "open"
+        sentences.append(f"{way.capitalize()}: {known}.")
+    others = sorted(set(near) - {page.pencil}, key=lambda cell: (abs(cell[0] - x) + abs(cell[1] - y), cell))
+    names = [name(cell) for cell in others]
     usual = max(dict.fromkeys(names), key=names.count, default="")
-    sentences += [f"{name(square).capitalize()}: {where(square)}." for square in others if name(square) != usual]
-    untried = ((square, [way for way in COMPASS if side(*square, way) not in page.sides]) for square in others)
-    return sentences + [f"From {where(square)}, not tried: {', '.join(ways)}." for square, ways in untried if ways][:3]
+    sentences += [f"{name(cell).capitalize()}: {where(cell)}." for cell in others if name(cell) != usual]
+    leads = []
+    for cell in others:
+        if untried := [way for way in COMPASS if side(cell, way) not in page.sides]:
+            leads.append(f"From {where(cell)}, not tried: {', '.join(untried)}.")
+    return sentences + leads[:_LEADS]

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from dungeonrules import limits
-from dungeonrules.language.things import CELLS, Entry
-from dungeonrules.maps.cave.floor import Floor, Point, flood, patches
-from dungeonrules.maps.picture import Survey
-from dungeonrules.maps.plan import MARK, Plan
+from dungeonrules.language.things import Entry
+from dungeonrules.maps.board import Board, Cell
+from dungeonrules.maps.cave.grid import SIDES
+from dungeonrules.maps.plan import Plan
+from dungeonrules.maps.survey import Survey, cell_of, mark_of
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, quoted
 
 ROCK, START = "# \N{NO-BREAK SPACE}", "@"
@@ -15,26 +16,24 @@ LARGEST = 200  # rows, and characters in a row
 MOST_PROBLEMS = 20
 
 
-def read(plan: Plan) -> Floor:
+def read(plan: Plan) -> Board:
     drawing = _Drawing(plan)
     if problems := list(islice(drawing.problems(), MOST_PROBLEMS)):
         raise PackError(*problems)
-    return drawing.floor()
+    return drawing.board()
 
 
-def marks(floor: Floor, legend: Mapping[str, tuple[Entry, ...]]) -> dict[Point, str]:
-    """The character that best stands for each cell; `?` if the legend has none."""
+def mark_cells(board: Board, legend: Mapping[str, tuple[Entry, ...]]) -> None:
+    """Give each the character that best stands for it; `?` if the legend has none."""
     by_meaning = {frozenset(entries): mark for mark, entries in legend.items()}
-    result = {}
-    for point, section in floor.sections.items():
-        things = floor.holds.get(point, [])
-        meanings = map(frozenset, ([section, *things], things or [section], [section]))
-        result[point] = next((by_meaning[meaning] for meaning in meanings if meaning in by_meaning), "?")
-    return result | {floor.start: START}
+    for spot in board.spots.values():
+        meanings = map(frozenset, ([spot.entry, *spot.holds], spot.holds or [spot.entry], [spot.entry]))
+        spot.mark = next((by_meaning[meaning] for meaning in meanings if meaning in by_meaning), "?")
+    board.spots[board.starts[0]].mark = START
 
 
 def write(survey: Survey) -> str:
-    drawn = {place.stats[CELLS][0][:2]: place.stats[MARK] for place in survey.places}
+    drawn = {cell_of(place)[:2]: mark_of(place) for place in survey.places}
     xs, ys = zip(*drawn, strict=True)
     columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)
     return "\n".join("".join(drawn.get((x, y), "#") for x in columns) for y in rows)
@@ -48,8 +47,10 @@ class _Drawing:
         self.legend: dict[str, tuple[Entry, ...]] = {START: ()} | plan.value("legend")
         self.rows = self.node.text.split("\n")
         self._check_form()
-        self.marks = {(x, y): mark for y, row in enumerate(self.rows) for x, mark in enumerate(row) if mark not in ROCK}
-        self.starts = [point for point, mark in self.marks.items() if mark == START]
+        self.marks: dict[Cell, str] = {}
+        for y, row in enumerate(self.rows):
+            self.marks |= {(x, y, 0): mark for x, mark in enumerate(row) if mark not in ROCK}
+        self.starts = [cell for cell, mark in self.marks.items() if mark == START]
 
     def _check_form(self) -> None:
         """Mistakes that would make nonsense of every other check."""
@@ -60,15 +61,13 @@ class _Drawing:
         key, fix = self.plan.node.pairs["drawing"][0].at, "Write `drawing: |`, and indent the rows under it."
         if not cells:
             raise mistake(key, Fault.BAD_MAP, "This drawing has no floor.", fix)
-        first, last = (
-            node.at_offset(len(node.text) - len(node.text.lstrip())),
-            node.at_offset(len(node.text.rstrip()) - 1),
-        )
+        first = node.at_offset(len(node.text) - len(node.text.lstrip()))
+        last = node.at_offset(len(node.text.rstrip()) - 1)
         if last.line - first.line > node.text.strip().count("\n"):
             raise mistake(key, Fault.BAD_MAP, "YAML has run this drawing's rows together.", fix)
 
-    def _place(self, point: Point) -> Position:
-        x, y = point
+    def _position(self, cell: Cell) -> Position:
+        x, y, _ = cell
         return self.node.at_offset(sum(len(row) + 1 for row in self.rows[:y]) + x)
 
     def problems(self) -> Iterator[Problem]:
@@ -79,7 +78,7 @@ class _Drawing:
             self._check_goals,
             self._check_reach,
         ):
-            yield from (Problem(place, Fault.BAD_MAP, message, fix) for place, message, fix in check())
+            yield from (Problem(at, Fault.BAD_MAP, message, fix) for at, message, fix in check())
 
     def _check_legend(self) -> Iterator[tuple[Position, str, str]]:
         for key, value in self.plan.node["legend"]:
@@ -92,10 +91,10 @@ class _Drawing:
                 yield value.at, f"A cell lies in one section, and this names {quoted(sections)}.", "Keep one."
 
     def _check_marks(self) -> Iterator[tuple[Position, str, str]]:
-        unknown = {mark: point for point, mark in reversed(self.marks.items()) if mark not in self.legend}
-        for mark, point in reversed(unknown.items()):
+        unknown = {mark: cell for cell, mark in reversed(self.marks.items()) if mark not in self.legend}
+        for mark, cell in reversed(unknown.items()):
             fix = "Add it under `legend`; or, for rock, draw `#`."
-            yield self._place(point), f"The drawing has a `{mark}`, and the legend does not say what that is.", fix
+            yield self._position(cell), f"The drawing has a `{mark}`, and the legend does not say what that is.", fix
         if not unknown and not self._named_sections():
             fix = f"Under `legend`, give a character to one of {quoted(entry.id for entry in self.sections)}."
             yield self.node.at, "No cell of the drawing is one of the map's `sections`.", fix
@@ -103,9 +102,9 @@ class _Drawing:
     def _check_entrance(self) -> Iterator[tuple[Position, str, str]]:
         if not self.starts:
             yield self.node.at, "The drawing has no entrance.", f"Draw `{START}` where the players start."
-        for point in self.starts[1:]:
-            message = f"This is a second entrance; the first is on line {self._place(self.starts[0]).line}."
-            yield self._place(point), message, f"Keep one `{START}`."
+        for cell in self.starts[1:]:
+            message = f"This is a second entrance; the first is on line {self._position(self.starts[0]).line}."
+            yield self._position(cell), message, f"Keep one `{START}`."
 
     def _check_goals(self) -> Iterator[tuple[Position, str, str]]:
         goals, marks = self.plan.value("goals"), set(self.marks.values())
@@ -116,23 +115,24 @@ class _Drawing:
             yield self.node.at, f"The drawing has no {names}.", "Draw one, and give its character under `legend`."
 
     def _check_reach(self) -> Iterator[tuple[Position, str, str]]:
-        for patch in patches(self.marks) if self.starts else ():
-            if self.starts[0] not in patch and any(self.marks[point] in self.legend for point in patch):
+        for patch in SIDES.patches(self.marks) if self.starts else ():
+            if self.starts[0] not in patch and any(self.marks[cell] in self.legend for cell in patch):
                 size = f"{len(patch)} cell{'s' * (len(patch) > 1)}"
                 fix = "Join it to the rest side by side (corners do not join), or fill it in with `#`."
-                yield self._place(patch[0]), f"This part of the cave ({size}) cannot be reached from `{START}`.", fix
+                yield self._position(patch[0]), f"This part of the cave ({size}) cannot be reached from `{START}`.", fix
 
-    def _named_sections(self) -> dict[Point, Entry]:
+    def _named_sections(self) -> dict[Cell, Entry]:
         by_mark = {mark: entry for mark, entries in self.legend.items() for entry in entries if entry in self.sections}
-        return {point: by_mark[mark] for point, mark in self.marks.items() if mark in by_mark}
+        return {cell: by_mark[mark] for cell, mark in self.marks.items() if mark in by_mark}
 
-    def floor(self) -> Floor:
+    def board(self) -> Board:
         """A character that names no section lies in the nearest one."""
-        named = self._named_sections()
-        nearest = flood(named, self.marks)
-        things = {
-            mark: [each for each in entries if each not in self.sections] for mark, entries in self.legend.items()
-        }
-        things[START] += self.plan.value("entrance")
-        sections = {point: named[nearest[point][1]] for point in self.marks}
-        return Floor(sections, {point: things[mark] for point, mark in self.marks.items()}, self.starts[0])
+        named, entrance = self._named_sections(), self.plan.value("entrance")
+        nearest = SIDES.nearest(named, self.marks)
+        board = Board(SIDES)
+        for cell, mark in self.marks.items():
+            spot = board.add(named[nearest[cell]], cell)
+            spot.holds += [entry for entry in self.legend[mark] if entry not in self.sections]
+        board.starts = self.starts
+        board.spots[self.starts[0]].holds += entrance
+        return board

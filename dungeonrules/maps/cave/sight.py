@@ -1,42 +1,38 @@
 """What the player whose turn it is can see of a built cave."""
 
-from dungeonrules.language.things import CELLS, CONTENTS, HOLDER, SEAT, TRACKS, Thing
-from dungeonrules.maps.cave.floor import Point, flood
-from dungeonrules.maps.picture import Look, Survey
+from dungeonrules.language.flood import distances
+from dungeonrules.maps.board import Cell
+from dungeonrules.maps.cave.grid import SIDES
+from dungeonrules.maps.picture import Look
+from dungeonrules.maps.survey import Survey, cell_of, holder_of, seat_of, things_in, tracks_of
 
 LAMP = 4  # cells that are seen from the track, on a map with `shown: explored`
 
 
-def point_of(place: Thing | None) -> Point | None:
-    return place.stats[CELLS][0][:2] if place and CELLS in place.stats else None
-
-
 class Sight:
     def __init__(self, survey: Survey) -> None:
-        places: dict[Point, Thing] = {place.stats[CELLS][0][:2]: place for place in survey.places}
-        self.floor = places.keys()
-        self.seat: int = survey.player.stats[SEAT]
+        cells = {place: cell_of(place) for place in survey.places}
+        self.floor = dict.fromkeys(cells.values())
+        self.seat = seat_of(survey.player)
         self.group = len(survey.players) > 1
-        self.players = {
-            player.stats[SEAT]: (point, survey.look(player))
-            for player in survey.players
-            if (point := point_of(player.stats[HOLDER])) in places and point
-        }
+
+        self.players: dict[int, tuple[Cell, Look]] = {}  # by seat
+        for player in survey.players:
+            if (holder := holder_of(player)) and holder in cells:
+                self.players[seat_of(player)] = cells[holder], survey.look(player)
         self.here = self.players[self.seat][0] if self.seat in self.players else None
-        self.steps = [
-            (point_of(source) or point, point)
-            for point, place in places.items()
-            for seat, source in place.stats[TRACKS]
-            if seat == self.seat
-        ]
-        self.start = next((point for source, point in self.steps if source == point), None)
+
+        self.steps: list[tuple[Cell, Cell]] = []  # from and to; the same, where the player came onto the map
+        for place, cell in cells.items():
+            for seat, source in tracks_of(place):
+                if seat == self.seat:
+                    self.steps.append((cells.get(source or place, cell), cell))
+        self.start = next((cell for source, cell in self.steps if source == cell), None)
+
         if not survey.everything:
-            lit = flood([point for point, place in places.items() if place.stats[TRACKS]], places)
-            places = {point: place for point, place in places.items() if point in lit and lit[point][0] <= LAMP}
-        self.sections = {point: survey.look(place) for point, place in places.items()}
-        self.things: list[tuple[Point, Look]] = [
-            (point, look)
-            for point, place in places.items()
-            for thing in place.stats[CONTENTS]
-            if SEAT not in thing.stats and (look := survey.look(thing)).symbol
-        ]
+            walked = [cell for place, cell in cells.items() if tracks_of(place)]
+            away = distances(SIDES.flood(walked, self.floor))
+            cells = {place: cell for place, cell in cells.items() if cell in away and away[cell] <= LAMP}
+        self.sections = {cell: survey.look(place) for place, cell in cells.items()}
+        looks = [(cell, survey.look(thing)) for place, cell in cells.items() for thing in things_in(place)]
+        self.things = [(cell, look) for cell, look in looks if look.symbol]

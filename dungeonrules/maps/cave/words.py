@@ -2,8 +2,10 @@
 
 from collections.abc import Container
 
+from dungeonrules.language.flood import distances
 from dungeonrules.language.things import capital
-from dungeonrules.maps.cave.floor import ROSE, Point, flood
+from dungeonrules.maps.board import STEPS, Cell, step
+from dungeonrules.maps.cave.grid import ROSE, SIDES
 from dungeonrules.maps.cave.sight import Sight
 
 LEGS = 3  # of each route
@@ -13,37 +15,46 @@ MOST_THINGS = 8
 def describe(sight: Sight) -> str:
     if sight.here is None:
         return ""
-    section, walk = sight.sections[sight.here], flood([sight.here], sight.sections)
-    sentences = [f"You are in {section.name}{f' ({section.symbol})' * bool(section.symbol)}."]
+    section = sight.sections[sight.here]
+    label = f" ({section.symbol})" if section.symbol else ""
+    sentences = [f"You are in {section.name}{label}."]
+    away = distances(SIDES.flood([sight.here], sight.sections))
     others = [marker for seat, marker in sight.players.items() if seat != sight.seat]
-    in_reach = [(point, look) for point, look in sight.things + others if point in walk]
-    in_reach.sort(key=lambda each: (each[0] == sight.start, walk[each[0]][0]))  # the way back matters least
-    for point, look in in_reach[:MOST_THINGS]:
-        legs = _route(sight.here, point, sight.sections)
-        way = ", ".join(f"{way} {cells}" for way, cells in legs[:LEGS]) + " and on" * (len(legs) > LEGS)
-        total = sum(cells for _, cells in legs)
-        sentences.append(f"{capital(look.name)}: " + (f"{total} away, by {way}." if legs else "here."))
+    in_reach = [(cell, look) for cell, look in sight.things + others if cell in away]
+    in_reach.sort(key=lambda each: (each[0] == sight.start, away[each[0]]))  # the way back matters least
+    for cell, look in in_reach[:MOST_THINGS]:
+        sentences.append(f"{capital(look.name)}: {_directions(_route(sight.here, cell, sight.sections))}.")
     return " ".join(sentences)
 
 
-def _route(start: Point, end: Point, floor: Container[Point]) -> list[tuple[str, int]]:
+def _directions(legs: list[tuple[str, int]]) -> str:
+    if not legs:
+        return "here"
+    first_legs = ", ".join(f"{way} {cells}" for way, cells in legs[:LEGS])
+    rest = " and on" if len(legs) > LEGS else ""
+    return f"{sum(cells for _, cells in legs)} away, by {first_legs}{rest}"
+
+
+def _route(start: Cell, end: Cell, floor: Container[Cell]) -> list[tuple[str, int]]:
     """A shortest way, as directions and the cells to go in each. Long legs are easier to follow, so they come first."""
-    left = {point: steps for point, (steps, _) in flood([end], floor).items()}
-    legs, point = [], start
-    while point != end:
-        runs = {way: run for way in ROSE if (run := _straight_on(point, ROSE[way], left))}
+    left = distances(SIDES.flood([end], floor))
+    legs, cell = [], start
+    while cell != end:
+        runs = {way: run for way in ROSE.ways if (run := _straight_on(cell, way, left))}
         way = max(runs, key=lambda way: (len(runs[way]), -left[runs[way][-1]]))
         legs.append((way, len(runs[way])))
-        point = runs[way][-1]
+        cell = runs[way][-1]
     return legs
 
 
-def _straight_on(start: Point, step: Point, left: dict[Point, int]) -> list[Point]:
+def _straight_on(cell: Cell, way: str, left: dict[Cell, int]) -> list[Cell]:
     """The cells in one direction, for as long as they lie on a shortest way."""
-    (x, y), (east, south), run = start, step, []
-    while left.get((x + east, y + south)) == left[x, y] - abs(east) - abs(south):
-        if (x + east, y) not in left and (x, y + south) not in left:
+    east, south, _ = STEPS[way]
+    run = []
+    while left.get(step(cell, way)) == left[cell] - abs(east) - abs(south):
+        x, y, floor = cell
+        if (x + east, y, floor) not in left and (x, y + south, floor) not in left:
             break  # two cells that touch only at a corner
-        x, y = x + east, y + south
-        run.append((x, y))
+        cell = step(cell, way)
+        run.append(cell)
     return run

@@ -3,159 +3,193 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from dungeonrules.language.functions.places import standing
-from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, SEAT, TRACKS, Thing
+from dungeonrules.language.things import Thing
+from dungeonrules.maps.board import COMPASS
+from dungeonrules.maps.canvas import PLAYER, Legend, Point
 from dungeonrules.maps.maze.grid import OUTER, OUTSIDE
-from dungeonrules.maps.picture import Glyph, Picture, Survey
-from dungeonrules.maps.plan import MARK, Cell
-from dungeonrules.maps.squares import BLANK, COMPASS, LINES, RUBBLE, Point, Squares, glyphs, middle, side
+from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, characters, glyphs, spell
+from dungeonrules.maps.squares import LINES, RUBBLE, Squares, corners, middle, runs_down, side
+from dungeonrules.maps.survey import (
+    Survey,
+    cell_of,
+    contents_of,
+    exits_of,
+    holder_of,
+    is_seen,
+    mark_of,
+    seat_of,
+    stands,
+    things_in,
+    tracks_of,
+)
 from dungeonrules.problems import Fault, mistake
 
-_PLAYER = Glyph("@", "bright_yellow", bold=True)
-_PATH = "bright_magenta"
-_ARROWS: dict[tuple[str, ...], str] = {("north",): "↑", ("south",): "↓", ("east",): "→", ("west",): "←"}
-_ARROWS |= {("north", "south"): "↕", ("east", "west"): "↔"}
-_STAIRS = {(): "", ("up",): "▲", ("down",): "▼", ("up", "down"): "▲▼"}
-_MARKS = {
-    "chain": (">", "Runs this way"),
-    "ring": ("a", "(a1, a2…) The order within a ring"),
-    "stairs": ("▲", "Leads up (▼ down)"),
+_PATH = Glyph("→", "bright_magenta", bold=True)
+_ARROWS: dict[tuple[str, ...], str] = {
+    ("north",): "↑",
+    ("south",): "↓",
+    ("east",): "→",
+    ("west",): "←",
+    ("north", "south"): "↕",
+    ("east", "west"): "↔",
 }
+_STAIRS = {"up": "▲", "down": "▼"}
 _AS_LINES = str.maketrans(OUTER, LINES)
-
-
-def _cell(place: Thing) -> Cell:
-    return place.stats[CELLS][0]  # type: ignore[no-any-return]
 
 
 def _floors(survey: Survey) -> list[list[Thing]]:
     floors: dict[int, list[Thing]] = {}
     for place in survey.places:
-        floors.setdefault(_cell(place)[2], []).append(place)
+        floors.setdefault(cell_of(place)[2], []).append(place)
     return list(floors.values())
 
 
-def _frame(survey: Survey) -> list[Point]:
-    """The same for every floor, so that they line up."""
-    return [middle(*_cell(place)[:2]) for place in survey.places]
+def _paper(survey: Survey, legend: Legend | None = None) -> Squares:
+    """Framed alike for every floor, so that they line up."""
+    squares = Squares(legend)
+    for place in survey.places:
+        squares.frame(*corners(cell_of(place)))
+    return squares
 
 
 def _sides(place: Thing) -> Iterator[tuple[Point, Thing | None, bool]]:
     """Each side: where it is, the wall that was built there, and whether it is the outer wall."""
-    walls = {way: wall for way, _, wall in place.stats[EXITS]}
+    walls = {way: wall for way, _, wall in exits_of(place)}
     for way in COMPASS:
-        yield side(*_cell(place)[:2], way), walls.get(way), way not in walls
+        yield side(cell_of(place), way), walls.get(way), way not in walls
 
 
-def _things(place: Thing) -> list[Thing]:
-    return [thing for thing in place.stats[CONTENTS] if SEAT not in thing.stats]
+def _steps(player: Thing, places: list[Thing]) -> list[tuple[Thing, Thing]]:
+    """From where to where they have moved, into any of these places."""
+    own = seat_of(player)
+    return [(source, place) for place in places for seat, source in tracks_of(place) if source and seat == own]
 
 
-class _Drawing:
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
-        self.legend: dict[Glyph, str] = {}
-        self.rows: list[tuple[Glyph, ...]] = []
-        self.focus = (0, 0)
+class _Floor:
+    """One floor, with one player's path."""
 
-    def _glyph(self, thing: Thing) -> Glyph:
-        look = self.survey.look(thing)
-        glyph = Glyph((look.symbol or look.name or "?")[0].translate(_AS_LINES), look.colour)
-        self.legend[glyph] = look.name
-        return glyph
-
-    def _player(self, player: Thing) -> Glyph:
-        alone = len(self.survey.players) == 1
-        glyph = _PLAYER if alone else _PLAYER._replace(character=str(player.stats[SEAT]))
-        self.legend[glyph] = "You" if alone else self.survey.look(player).name
-        return glyph
-
-    def floor(self, places: list[Thing], heading: str, player: Thing) -> None:
-        squares, here = Squares(_frame(self.survey)), player.stats[HOLDER]
+    def __init__(self, survey: Survey, places: list[Thing], player: Thing, legend: Legend) -> None:
+        self.survey, self.player = survey, player
+        self.squares = _paper(survey, legend)
         for place in places:
-            if self.survey.everything or place.stats[TRACKS]:
-                self._tile(squares, place, player)
-        for point, ways in _path(places, player).items():
-            squares.put(point, glyphs(_ARROWS[tuple(way for way in COMPASS if way in ways)], _PATH, bold=True))
-            self.legend[Glyph("→", _PATH, bold=True)] = "The path taken"
-        self.rows += [()] * bool(self.rows) + [glyphs(heading, bold=True)] * bool(heading)
-        rows = squares.rows()
-        top = _blank(rows)
-        if here in places and player is self.survey.player:
-            column, row = squares.position(middle(*_cell(here)[:2]))
-            self.focus = column, row - top + len(self.rows)
-        self.rows += rows[top : len(rows) - _blank(rows[::-1])]
+            if is_seen(survey, place):
+                self._tile(place)
+                self._walls(place)
+        self._path(places)
 
-    def _tile(self, squares: Squares, place: Thing, player: Thing) -> None:
-        tile = self._glyph(place)
-        climbs = tuple(way for way, _, _ in place.stats[EXITS] if way not in COMPASS)
-        mark = place.stats[MARK].strip() or _STAIRS[climbs]
-        if mark:
-            sample, meaning = _MARKS["ring" if mark[-1].isdigit() else "stairs" if climbs else "chain"]
-            self.legend[Glyph(sample)] = meaning
-        there = sorted(
-            (each for each in self.survey.players if each.stats[HOLDER] is place), key=lambda each: each is not player
-        )
-        occupants = [*map(self._player, there[:1]), *map(self._glyph, _things(place)[:1])]
-        squares.put(middle(*_cell(place)[:2]), [*occupants, tile, *glyphs(mark, tile.colour)])
-        for point, wall, outer in _sides(place):
-            if outer:
-                squares.wall(point)
-            elif wall and standing(wall):
-                look = self.survey.look(wall)
-                squares.wall(point, (look.symbol or OUTER).translate(_AS_LINES), look.colour)
-                self._glyph(wall)
+    def _look(self, thing: Thing) -> Look:
+        look = self.survey.look(thing)
+        return look._replace(symbol=look.symbol.translate(_AS_LINES))
+
+    def _tile(self, place: Thing) -> None:
+        look = self._look(place)
+        tile = self.squares.mark(look) + glyphs(self._suffix(place), look.colour)
+        occupants = self._player_at(place)
+        for thing in things_in(place)[:1]:
+            occupants += self.squares.mark(self._look(thing))
+        self.squares.put(middle(cell_of(place)), occupants + tile)
+
+    def _suffix(self, place: Thing) -> str:
+        """Where the tile leads."""
+        stairs = "".join(_STAIRS.get(way, "") for way, _, _ in exits_of(place))
+        suffix = mark_of(place).strip() or stairs
+        if suffix[-1:].isdigit():
+            self.squares.explain(Glyph("a"), "(a1, a2…) The order within a ring")
+        elif stairs:
+            self.squares.explain(Glyph("▲"), "Leads up (▼ down)")
+        elif suffix:
+            self.squares.explain(Glyph(">"), "Runs this way")
+        return suffix
+
+    def _player_at(self, place: Thing) -> list[Glyph]:
+        there = [player for player in self.survey.players if holder_of(player) is place]
+        if not there:
+            return []
+        if len(self.survey.players) == 1:
+            return [self.squares.explain(PLAYER, "You")]
+        shown = self.player if self.player in there else there[0]
+        number = PLAYER._replace(character=str(seat_of(shown)))
+        return [self.squares.explain(number, self.survey.look(shown).name)]
+
+    def _walls(self, place: Thing) -> None:
+        for point, wall, is_outer in _sides(place):
+            if is_outer:
+                self.squares.line(point)
+            elif wall and stands(wall):
+                look = self._look(wall)
+                pair = characters(look.symbol) or list(LINES)
+                self.squares.wall(point, spell(pair[0] if runs_down(point) else pair[-1], look.colour))
+                self.squares.mark(look)
             elif wall:
-                squares.put(point, (RUBBLE,))
-                self.legend[RUBBLE] = "Broken wall"
+                self.squares.put(point, [self.squares.explain(RUBBLE, "Broken wall")])
 
-
-def _blank(rows: list[tuple[Glyph, ...]]) -> int:
-    """How many rows are empty before the first that is not."""
-    return next((number for number, row in enumerate(rows) if set(row) != {BLANK}), 0)
-
-
-def _path(places: list[Thing], player: Thing) -> dict[Point, set[str]]:
-    """The sides that a player has crossed, and which ways. A broken wall is left to show as rubble."""
-    crossed: dict[Point, set[str]] = {}
-    for place in places:
-        for seat, source in place.stats[TRACKS]:
-            for way, beyond, wall in source.stats[EXITS] if source and seat == player.stats[SEAT] else ():
+    def _path(self, places: list[Thing]) -> None:
+        """An arrow on each side that was crossed. A broken wall is left to show as rubble."""
+        crossed: dict[Point, set[str]] = {}
+        for source, place in _steps(self.player, places):
+            for way, beyond, wall in exits_of(source):
                 if beyond is place and way in COMPASS and not wall:
-                    crossed.setdefault(side(*_cell(source)[:2], way), set()).add(way)
-    return crossed
+                    crossed.setdefault(side(cell_of(source), way), set()).add(way)
+        for point, ways in crossed.items():
+            arrow = _ARROWS[tuple(way for way in COMPASS if way in ways)]
+            self.squares.put(point, [_PATH._replace(character=arrow)])
+            self.squares.explain(_PATH, "The path taken")
 
 
-def _has_moved(player: Thing, places: list[Thing]) -> bool:
-    return any(seat == player.stats[SEAT] and source for place in places for seat, source in place.stats[TRACKS])
+def _pages(survey: Survey, floors: list[list[Thing]]) -> Iterator[tuple[str, list[Thing], Thing]]:
+    """Every floor for the current player, then the floors that each other has walked: heading, places and player."""
+    for player in sorted(survey.players, key=lambda player: player is not survey.player):
+        for number, places in enumerate(floors, 1):
+            walked = bool(_steps(player, places))
+            in_sight = player is survey.player and (survey.everything or holder_of(player) in places)
+            heading = []
+            if walked and len(survey.players) > 1:
+                heading.append(survey.look(player).name)
+            if len(floors) > 1:
+                heading.append("Floor 1 (top)" if number == 1 else f"Floor {number}")
+            if walked or in_sight:
+                yield ": ".join(filter(None, heading)), places, player
 
 
 def draw(survey: Survey) -> Picture:
-    """Every floor, with the current player's path; then, for each other player, the floors that they have walked."""
-    drawing, floors = _Drawing(survey), _floors(survey)
-    for player in sorted(survey.players, key=lambda player: player is not survey.player):
-        for number, places in enumerate(floors, 1):
-            walked = _has_moved(player, places)
-            if walked or (player is survey.player and (survey.everything or player.stats[HOLDER] in places)):
-                floor = f"Floor {number}{' (top)' * (number == 1)}" if len(floors) > 1 else ""
-                whose = survey.look(player).name if walked and len(survey.players) > 1 else ""
-                drawing.floor(places, ": ".join(filter(None, (whose, floor))), player)
-    legend = tuple(sorted(drawing.legend.items(), key=lambda item: item[1].casefold()))
-    return Picture(tuple(drawing.rows), drawing.focus, legend=legend, words=_in_words(survey, floors))
+    floors, focus = _floors(survey), (0, 0)
+    legend: Legend = {}
+    rows: list[tuple[Glyph, ...]] = []
+    for heading, places, player in _pages(survey, floors):
+        if rows:
+            rows.append(())
+        if heading:
+            rows.append(tuple(spell(heading, bold=True)))
+        squares = _Floor(survey, places, player, legend).squares
+        drawn = squares.rows()
+        top, bottom = _blank_rows(drawn), len(drawn) - _blank_rows(drawn[::-1])
+        here = holder_of(player)
+        if player is survey.player and here and here in places:
+            column, row = squares.position(middle(cell_of(here)))
+            focus = column, len(rows) + row - top
+        rows += drawn[top:bottom]
+    by_meaning = sorted(legend.values(), key=lambda line: line[1].casefold())
+    return Picture(tuple(rows), focus, legend=tuple(by_meaning), words=_in_words(survey, len(floors)))
 
 
-def _in_words(survey: Survey, floors: list[list[Thing]]) -> str:
+def _blank_rows(rows: list[tuple[Glyph, ...]]) -> int:
+    """How many are empty before the first that is not."""
+    return next((number for number, row in enumerate(rows) if set(row) != {BLANK}), 0)
+
+
+def _in_words(survey: Survey, floors: int) -> str:
     """Where the player is, and where things lie."""
-    sentences = [f"A maze of {len(floors)} floor{'s' * (len(floors) > 1)}, counted from the top north-west corner."]
+    sentences = [f"A maze of {floors} floor{'s' * (floors > 1)}, counted from the top north-west corner."]
     for place in survey.places:
-        x, y, floor = _cell(place)
-        for thing in place.stats[CONTENTS] if survey.everything or place.stats[TRACKS] else ():
+        x, y, floor = cell_of(place)
+        for thing in contents_of(place) if is_seen(survey, place) else ():
             where = f"{survey.look(place).name.lower()}, column {x + 1}, row {y + 1}, floor {floor + 1}"
             sentences.append(f"{survey.look(thing).name}: {where}.")
     return " ".join(sentences)
 
 
 def write(survey: Survey) -> str:
+    """A drawing is read by counting characters, so here a wide one counts as one."""
     plain = Counter(place.entry for place in survey.places).most_common(1)[0][0]
 
     def symbol(thing: Thing) -> str:
@@ -167,18 +201,19 @@ def write(survey: Survey) -> str:
 
     lines = []
     for number, places in enumerate(_floors(survey), 1):
-        squares = Squares(_frame(survey))
+        squares = _paper(survey)
         for place in places:
-            x, y, _ = _cell(place)
-            things = "".join(symbol(thing)[0] for thing in _things(place))
-            squares.put(middle(x, y), glyphs(symbol(place)[0] + place.stats[MARK].strip() + things))
-            if place.stats[MARK] == OUTSIDE:
+            things = "".join(symbol(thing)[0] for thing in things_in(place))
+            squares.put(middle(cell_of(place)), glyphs(symbol(place)[0] + mark_of(place).strip() + things))
+            if mark_of(place) == OUTSIDE:
                 continue
-            for point, wall, outer in _sides(place):
-                if outer or (wall and standing(wall)):
-                    squares.wall(point, symbol(wall) if wall else OUTER)
-            for corner in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
-                squares.put((2 * x + corner[0], 2 * y + corner[1]), glyphs("+"))
+            for point, wall, is_outer in _sides(place):
+                if is_outer:
+                    squares.line(point, OUTER)
+                elif wall and stands(wall):
+                    squares.line(point, symbol(wall))
+            for corner in corners(cell_of(place)):
+                squares.write(corner, glyphs("+"))
         rows = Picture(tuple(squares.rows())).lines()
-        lines += [f"floor {number}", *(row for row in rows if row.strip()), ""]
+        lines += [f"floor {number}", *filter(None, rows), ""]
     return "\n".join(lines)

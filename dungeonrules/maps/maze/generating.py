@@ -2,8 +2,9 @@
 
 from dungeonrules.language.things import Entry
 from dungeonrules.language.values import show_number
-from dungeonrules.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, Maze, between
-from dungeonrules.maps.maze.kit import LAYOUTS, Chance, Kit, source
+from dungeonrules.maps.board import edge
+from dungeonrules.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, Maze
+from dungeonrules.maps.maze.kit import LAYOUTS, Kit, source
 from dungeonrules.maps.maze.linking import link
 from dungeonrules.maps.maze.placing import Placer
 from dungeonrules.maps.maze.routes import Routes
@@ -15,7 +16,7 @@ _MOST_ATTEMPTS = 100
 
 
 def generate(kit: Kit) -> Maze:
-    width, height, floors = (kit.plan.whole(option, 1, most) for option, most in _SIZES.items())
+    width, height, floors = (kit.plan.whole(name, 1, most) for name, most in _SIZES.items())
     if (area := width * height * floors) > MOST_TILES:
         message = f"A maze of {width}×{height}×{floors} is past the limit of {MOST_TILES:,} tiles."
         raise mistake(kit.plan.node["width"].at, Fault.LIMIT, message, f"Lower {_size_settings(kit)}.")
@@ -46,7 +47,9 @@ def _lay_tiles(maze: Maze, kit: Kit, counts: dict[Entry, int]) -> Entry | None:
     for tile, count in counts.items():
         if not all(placer.place(tile) for _ in range(count)):
             return tile
-    maze.tiles = dict.fromkeys(maze.cells(), kit.fill) | maze.tiles
+    for cell in maze.cells():
+        if cell not in maze.spots:
+            maze.add(kit.fill, cell)
     return None
 
 
@@ -56,8 +59,9 @@ def _raise_walls(maze: Maze, kit: Kit) -> None:
         message = f"The walls' shares come to {show_number(total)} in every 100 sides, which is more than there are."
         fix = f"Lower {quoted(source(wall, 'share') for wall in shares)}."
         raise kit.wrong(kit.walls[0], "share", message, fix)
-    along = {between(cell, maze.next[cell]) for cell in maze.flow if cell in maze.next}
-    sides = Chance(kit.plan).shuffled(side for side in maze.inner_sides() if side not in along)
+    chained = [spot for spot in maze.spots.values() if "flow" in spot.stats and "next" in spot.stats]
+    along = {edge(spot.cell, spot.stats["next"].cell) for spot in chained}
+    sides = kit.plan.chance.shuffled([side for side in maze.inner_edges() if side not in along])
     count = len(sides)
     for wall, share in shares.items():
         for _ in range(count * share // 100):
@@ -66,15 +70,16 @@ def _raise_walls(maze: Maze, kit: Kit) -> None:
 
 def _hide_goals(maze: Maze, kit: Kit, routes: Routes) -> bool:
     """On plain tiles, among the third that are the most moves from an entrance."""
-    nearest_first = [routes.cells[spot] for spot in routes.reached(*routes.starts)]
-    plain = [cell for cell in nearest_first if maze.tiles[cell] is kit.fill]
+    nearest_first = [maze.spots[routes.cells[number]] for number in routes.reached(*routes.starts)]
+    plain = [spot for spot in nearest_first if spot.entry is kit.fill]
     far = plain[-max(len(plain) // 3, len(kit.goals)) :]
-    maze.holds = dict(zip(Chance(kit.plan).shuffled(far), kit.goals, strict=False))
-    return len(maze.holds) == len(kit.goals)
+    for spot, goal in zip(kit.plan.chance.shuffled(far), kit.goals, strict=False):
+        spot.holds.append(goal)
+    return len(far) >= len(kit.goals)
 
 
 def _size_settings(kit: Kit) -> str:
-    return quoted(kit.plan.node[option].text or option for option in _SIZES)
+    return quoted(kit.plan.node[name].text or name for name in _SIZES)
 
 
 def _impossible(kit: Kit, size: str, counts: dict[Entry, int], crowded_out: Entry | None) -> PackError:

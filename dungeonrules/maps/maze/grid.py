@@ -1,20 +1,13 @@
-"""A maze as tiles and walls, before it becomes a layout."""
+"""A maze's board: floors of one size, with a spot for each tile."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import product
 from typing import NamedTuple
 
-from dungeonrules.language.builtin import DIRECTIONS
-from dungeonrules.language.things import Entry
-from dungeonrules.maps.plan import Cell, Exit, Layout, Link, Spot
-from dungeonrules.maps.squares import COMPASS, step
-
-Side = tuple[Cell, Cell]  # two neighbours, in order
+from dungeonrules.maps.board import Board, Cell, Edge
 
 MOST_ACROSS, MOST_FLOORS, MOST_TILES = 30, 9, 2_000
 OUTER = "|-"  # how the outer wall is typed: down the page, and across
 OUTSIDE = " "  # the mark of a tile beyond it
+ARROWS = {"north": "^", "south": "v", "east": ">", "west": "<"}
 
 
 class Flaw(NamedTuple):
@@ -25,66 +18,33 @@ class Flaw(NamedTuple):
     fix: str
 
 
-def between(one: Cell, other: Cell) -> Side:
-    return (one, other) if one < other else (other, one)
+class Maze(Board):
+    """Floor 0 is the top. Entrances are tiles just outside the grid; the outer wall is where there is no exit.
 
+    A tile's mark is a chain's arrow, or a ring's letter and number.
+    """
 
-@dataclass
-class Maze:
-    """Floor 0 is the top. Entrances are tiles just outside the grid; the outer wall is where there is no exit."""
-
-    width: int
-    height: int
-    floors: int
-    tiles: dict[Cell, Entry] = field(default_factory=dict)
-    marks: dict[Cell, str] = field(default_factory=dict)  # a chain's arrow, or a ring's letter and number
-    walls: dict[Side, Entry] = field(default_factory=dict)
-    holds: dict[Cell, Entry] = field(default_factory=dict)
-    # The patterns work these out from the above.
-    next: dict[Cell, Cell] = field(default_factory=dict)
-    flow: dict[Cell, str] = field(default_factory=dict)
-    flights: set[Side] = field(default_factory=set)
-    starts: list[Cell] = field(default_factory=list)
+    def __init__(self, width: int, height: int, floors: int) -> None:
+        super().__init__()
+        self.width, self.height, self.floors = width, height, floors
 
     def inside(self, cell: Cell) -> bool:
-        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height and 0 <= cell[2] < self.floors
+        x, y, floor = cell
+        return 0 <= x < self.width and 0 <= y < self.height and 0 <= floor < self.floors
+
+    def is_free(self, cell: Cell) -> bool:
+        return cell not in self.spots and self.inside(cell)
 
     def cells(self) -> list[Cell]:
         """Those inside, in reading order."""
-        return [(x, y, z) for z, y, x in product(range(self.floors), range(self.height), range(self.width))]
+        return [(x, y, floor) for floor in range(self.floors) for y in range(self.height) for x in range(self.width)]
 
-    def order(self) -> list[Cell]:
-        """Every tile, in reading order. A tile's position here is its spot in the layout."""
-        return sorted(self.tiles, key=lambda cell: cell[::-1])
-
-    def is_free(self, cell: Cell) -> bool:
-        return self.inside(cell) and cell not in self.tiles
-
-    def inner_sides(self) -> list[Side]:
-        pairs = ((cell, step(cell, way)) for cell in self.cells() for way in ("east", "south"))
-        return [pair for pair in pairs if self.inside(pair[1])]
-
-    def ways_out(self, cell: Cell) -> Iterator[tuple[str, Cell]]:
-        for way in COMPASS:
-            if (beyond := step(cell, way)) in self.tiles and (self.inside(cell) or self.inside(beyond)):
-                yield way, beyond
-        for way in ("up", "down") if self.flights else ():
-            if between(cell, beyond := step(cell, way)) in self.flights:
-                yield way, beyond
-
-    def layout(self, furnished: bool = True) -> Layout:
-        numbers = {cell: number for number, cell in enumerate(self.order())}
-        spots = []
-        for cell in numbers:
-            exits = [Exit(way, numbers[to], self.walls.get(between(cell, to))) for way, to in self.ways_out(cell)]
-            spot = Spot(
-                self.tiles[cell], (cell,), exits, mark=self.marks.get(cell, "") if self.inside(cell) else OUTSIDE
-            )
-            if furnished and cell in self.holds:
-                spot.holds.append(self.holds[cell])
-            if cell in self.next:
-                spot.stats["next"] = Link(numbers[self.next[cell]])
-            if cell in self.flow:
-                spot.stats["flow"] = DIRECTIONS[self.flow[cell]]
-            spots.append(spot)
-        return Layout(spots, [numbers[cell] for cell in self.starts])
+    def inner_edges(self) -> list[Edge]:
+        edges = []
+        for cell in self.cells():
+            x, y, floor = cell
+            if x + 1 < self.width:
+                edges.append((cell, (x + 1, y, floor)))
+            if y + 1 < self.height:
+                edges.append((cell, (x, y + 1, floor)))
+        return edges

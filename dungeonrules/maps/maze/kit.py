@@ -1,15 +1,13 @@
 """What the pack says that a maze is made of: its tiles, walls and goals, read from their fields and checked."""
 
-from collections.abc import Iterable, Sequence
 from math import floor
-from typing import Any, TypeVar
+from typing import Any
 
 from dungeonrules.language.things import Entry
 from dungeonrules.language.values import Number, show_number
 from dungeonrules.maps.plan import Plan
 from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
 
-T = TypeVar("T")
 LAYOUTS = ("entrance", "stairs", "shaft", "chain", "ring", "single", "fill")  # in the order that they are placed
 
 
@@ -61,23 +59,7 @@ class Kit:
         return floor(self.number(entry, name, low, high))
 
     def wrong(self, entry: Entry, name: str, message: str, fix: str) -> PackError:
-        return mistake(place_of(entry, name), Fault.BAD_MAP, message, fix)
-
-
-class Chance:
-    """Random picks that use only `random()`, the one draw that every version of Python makes alike."""
-
-    def __init__(self, plan: Plan) -> None:
-        self.random = plan.random
-
-    def below(self, count: int) -> int:
-        return int(self.random() * count)
-
-    def pick(self, items: Sequence[T]) -> T:
-        return items[self.below(len(items))]
-
-    def shuffled(self, items: Iterable[T]) -> list[T]:
-        return sorted(items, key=lambda _: self.random())
+        return mistake(_position(entry, name), Fault.BAD_MAP, message, fix)
 
 
 def source(entry: Entry, name: str) -> str:
@@ -85,5 +67,5 @@ def source(entry: Entry, name: str) -> str:
     return (entry.fields[name].tree.source if name in entry.fields else "") or name
 
 
-def place_of(entry: Entry, name: str) -> Position:
+def _position(entry: Entry, name: str) -> Position:
     return entry.fields[name].tree.at if source(entry, name) != name else entry.at

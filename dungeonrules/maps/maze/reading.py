@@ -6,15 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dungeonrules.language.things import Entry
-from dungeonrules.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, OUTER, Flaw, Maze, between
+from dungeonrules.maps.board import Cell, edge, step
+from dungeonrules.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, OUTER, Flaw, Maze
 from dungeonrules.maps.maze.kit import Kit
 from dungeonrules.maps.maze.linking import link
 from dungeonrules.maps.maze.routes import Routes
-from dungeonrules.maps.plan import Cell
-from dungeonrules.maps.squares import TILE, step
+from dungeonrules.maps.squares import PITCH, TILE
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, quoted
 
-PITCH = TILE + 1  # from one corner to the next
 _MOST_MISTAKES = 20
 _LONGEST, _WIDEST = 50_000, 200
 
@@ -31,10 +30,14 @@ def read(kit: Kit, drawing: str) -> Maze:
     reader = _Reader(kit, drawing)
     maze = reader.maze()
     reader.stop_if_wrong()
-    for fault in link(maze, kit) or _unwinnable(maze, kit):
-        reader.report(*reader.positions[fault.cell], fault.message, fault.fix)
+    for flaw in link(maze, kit) or _unwinnable(maze, kit):
+        reader.report(*reader.positions[flaw.cell], flaw.message, flaw.fix)
     reader.stop_if_wrong()
     return maze
+
+
+def _goals(maze: Maze) -> list[tuple[Cell, Entry]]:
+    return [(cell, goal) for cell, spot in maze.spots.items() for goal in spot.holds]
 
 
 def _unwinnable(maze: Maze, kit: Kit) -> Iterator[Flaw]:
@@ -51,7 +54,7 @@ def _unwinnable(maze: Maze, kit: Kit) -> Iterator[Flaw]:
             more = f" ({len(spots)} tiles are like this)" if len(spots) > 1 else ""
             yield Flaw(routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken.")
     resting = {routes.cells[spot] for spot in routes.possible()}
-    for cell, goal in maze.holds.items():
+    for cell, goal in _goals(maze):
         if cell not in resting:
             yield Flaw(cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it.")
 
@@ -74,7 +77,7 @@ class _Reader:
                 raise self.kit.wrong(entry, "symbol", message, "Give each its own symbol.")
         return found
 
-    def _place(self, line: _Line, column: int) -> Position:
+    def _position(self, line: _Line, column: int) -> Position:
         indent = len(line.text) - len(line.text.lstrip())
         if not line.text.strip():  # nothing in it to find, so count from the line before
             before = self.node.at_offset(line.offset)
@@ -83,7 +86,7 @@ class _Reader:
         return replace(first, column=max(1, first.column + column - indent))
 
     def report(self, line: _Line, column: int, message: str, fix: str) -> None:
-        self.problems.append(Problem(self._place(line, column), Fault.BAD_MAP, message, fix))
+        self.problems.append(Problem(self._position(line, column), Fault.BAD_MAP, message, fix))
         if len(self.problems) == _MOST_MISTAKES:
             self.stop_if_wrong()
 
@@ -176,20 +179,21 @@ class _Reader:
     def _read_tile(self, maze: Maze, cell: Cell, text: str, line: _Line, column: int) -> None:
         column += len(text) - len(text.lstrip()) if text.strip() else 1
         self.positions[cell] = line, column
-        text = text.replace(" ", "")
-        for symbol in dict.fromkeys(text[:1] + text[-1:]):
+        text, holds = text.replace(" ", ""), []
+        for symbol in text[:1] + text[-1:]:
             if (goal := self.things.get(symbol)) in self.kit.goals:
-                maze.holds[cell], text = goal, text.replace(symbol, "", 1)
+                holds, text = [goal], text.replace(symbol, "", 1)
                 break
-        if text and self.things.get(text[0]) not in self.kit.tiles:
+        if not (text or holds or maze.inside(cell)):
+            return
+        tile = self.things.get(text[0]) if text else self.kit.fill
+        if tile not in self.kit.tiles:
             known = ", ".join(f"`{symbol}` {entry.id}" for symbol, entry in self.things.items())
             is_wall = text[0] in self.walls[0]
             fix = "If it is a wall, line it up with the corners." if is_wall else f"Choose from {known}."
             self.report(line, column, f"No tile is drawn as `{text[0]}`.", fix)
-        elif text or maze.inside(cell) or cell in maze.holds:
-            maze.tiles[cell] = self.things[text[0]] if text else self.kit.fill
-            if text[1:]:
-                maze.marks[cell] = text[1:]
+        spot = maze.add(tile or self.kit.fill, cell)
+        spot.holds, spot.mark = holds, text[1:]
 
     def _read_side(self, maze: Maze, cell: Cell, way: str, text: str, line: _Line, column: int) -> None:
         symbols, index, beyond = set(text) - {" "}, int(way == "north"), step(cell, way)
@@ -199,7 +203,7 @@ class _Reader:
             if symbols != {OUTER[index]}:
                 self.report(line, column, "The outer wall cannot be broken.", f"Draw it with `{OUTER[index]}`.")
         elif len(symbols) == 1 and (wall := self.walls[index].get(text.strip()[0])):
-            maze.walls[between(cell, beyond)] = wall
+            maze.walls[edge(cell, beyond)] = wall
         else:
             fix = f"Use {quoted(symbol * len(text) for symbol in self.walls[index])}, or leave it blank."
             self.report(line, column, f"No wall is drawn as `{text.strip()}` here.", fix)
@@ -209,7 +213,7 @@ class _Reader:
         sides = [((x, y), row, PITCH * x + 1, TILE) for x in range(maze.width) for y, row in _ends(maze.height, 2)]
         sides += [((x, y), 2 * y + 1, column, 1) for y in range(maze.height) for x, column in _ends(maze.width, PITCH)]
         for (x, y), row, column, width in sides if not self.problems else ():
-            line, tile = lines[row], maze.tiles.get((x, y, floor))
+            line, tile = lines[row], maze.entry_at((x, y, floor))
             walled = line.text[left + column : left + column + width].strip()
             if walled and tile and self.kit.layouts[tile] == "entrance":
                 self.report(line, left + column, f"A wall blocks this `{tile.id}`.", "Leave a gap here.")
@@ -218,22 +222,20 @@ class _Reader:
                 self.report(line, left + column, "The outer wall has a gap here.", fix)
 
     def _check_whole(self, maze: Maze) -> None:
-        drawn = {*maze.tiles.values(), *maze.holds.values()}
+        drawn = {entry for spot in maze.spots.values() for entry in (spot.entry, *spot.holds)}
         for entry in () if self.problems else (self.kit.entrance, *self.kit.goals):
             if entry not in drawn:
                 where = "beyond a gap in the outer wall" if entry is self.kit.entrance else "on a tile"
                 fix = f"Draw `{self.kit.plan.field(entry, 'symbol')[:1]}` {where}."
-                self.problems.append(
-                    Problem(self.node.at_offset(0), Fault.BAD_MAP, f"This maze has no `{entry.id}`.", fix)
-                )
+                message = f"This maze has no `{entry.id}`."
+                self.problems.append(Problem(self.node.at_offset(0), Fault.BAD_MAP, message, fix))
         spare = list(self.kit.goals)
-        for cell, goal in maze.holds.items():
+        for cell, goal in _goals(maze):
             if goal in spare:
                 spare.remove(goal)
             else:
-                self.report(
-                    *self.positions[cell], f"This is one `{goal.id}` too many.", "Remove it, or list more `goals`."
-                )
+                fix = "Remove it, or list more `goals`."
+                self.report(*self.positions[cell], f"This is one `{goal.id}` too many.", fix)
 
 
 def _ends(count: int, pitch: int) -> tuple[tuple[int, int], ...]:

@@ -1,22 +1,31 @@
 """Drawing rooms as boxes. A square is two characters wide, and walls run through the squares between areas."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
-from dungeonrules.language.functions.places import standing
-from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, SEAT, TRACKS, Thing, capital
-from dungeonrules.maps.picture import Glyph, Picture, Survey
+from dungeonrules.language.things import Thing, capital
+from dungeonrules.maps.board import COMPASS
+from dungeonrules.maps.canvas import PLAYER, Canvas
+from dungeonrules.maps.picture import BLANK, Glyph, Picture, characters, cut, spell
+from dungeonrules.maps.survey import (
+    Exit,
+    Survey,
+    cell_of,
+    cells_of,
+    contents_of,
+    exits_of,
+    holder_of,
+    is_mapped,
+    is_seen,
+    seat_of,
+    stands,
+)
 
-Point = tuple[int, int]  # a column and a row of the picture
-_STEPS = {"north": (0, -1), "south": (0, 1), "east": (1, 0), "west": (-1, 0)}
-_ARMS = {step: 1 << index for index, step in enumerate(_STEPS.values())}
-_WALLS = " │││─└┌├─┘┐┤─┴┬┼"  # by the sum of its arms
 _STAIRS = {"up": "↑", "down": "↓"}
 UNEXPLORED = Glyph("?", "bright_yellow", bold=True)
 PASSAGE = Glyph("·")
 SECRET = Glyph("S", "magenta")
+DOOR = Glyph("+")  # for a wall whose symbol is too wide for its doorway
 
 
 class Box(NamedTuple):
@@ -27,138 +36,141 @@ class Box(NamedTuple):
     right: int
     bottom: int
 
-    def outline(self) -> list[Point]:
-        """Clockwise, and back to where it began."""
-        across, down = range(self.left, self.right), range(self.top, self.bottom)
-        return [
-            *((x, self.top) for x in across),
-            *((self.right, y) for y in down),
-            *((x + 1, self.bottom) for x in reversed(across)),
-            *((self.left, y + 1) for y in reversed(down)),
-            (self.left, self.top),
-        ]
-
 
 def _floor(place: Thing) -> int:
-    return int(place.stats[CELLS][0][2])
+    return cell_of(place)[2]
+
+
+def _box(place: Thing, shift: int) -> Box:
+    left, top, _ = cells_of(place)[0]
+    right, bottom, _ = cells_of(place)[-1]
+    return Box(shift + 2 * left, top, shift + 2 * right + 4, bottom + 2)
 
 
 def draw(survey: Survey) -> Picture:
     """The floor that the player is on; or, to show everything, all floors side by side."""
-    here = survey.player.stats[HOLDER] if survey.player.stats[HOLDER] in survey.places else survey.places[0]
+    here = holder_of(survey.player)
+    if here is None or here not in survey.places:
+        here = survey.places[0]
     floors = 1 + max(map(_floor, survey.places))
-    sketch = _Sketch(survey, [place for place in survey.places if survey.everything or _floor(place) == _floor(here)])
-    box = sketch.boxes[here]
-    title = f"Floors 1 to {floors}" if survey.everything else f"Floor {_floor(here) + 1} of {floors}"
-    return Picture(
-        sketch.rows(),
-        focus=((box.left + box.right) // 2, (box.top + box.bottom) // 2),
-        title=title if floors > 1 else "",
-        legend=tuple((glyph, name) for name, glyph in sketch.legend.items()),
-        words=sketch.words(here),
-    )
+    if survey.everything:
+        stride = 2 * max(cells_of(place)[-1][0] for place in survey.places) + 8
+        boxes = {place: _box(place, stride * _floor(place)) for place in survey.places}
+        title = f"Floors 1 to {floors}"
+    else:
+        boxes = {place: _box(place, 0) for place in survey.places if _floor(place) == _floor(here)}
+        title = f"Floor {_floor(here) + 1} of {floors}"
+    box = boxes[here]
+    focus = (box.left + box.right) // 2, (box.top + box.bottom) // 2
+    return _Sketch(survey, boxes).canvas.picture(focus, title if floors > 1 else "", _in_words(survey, here))
+
+
+def _known_exits(survey: Survey, place: Thing) -> Iterator[Exit]:
+    """All but those behind a wall that has no symbol. A wall is given only while it stands."""
+    for way, beyond, wall in exits_of(place):
+        if wall is None or not stands(wall):
+            yield way, beyond, None
+        elif survey.everything or survey.look(wall).symbol:
+            yield way, beyond, wall
 
 
 class _Sketch:
-    def __init__(self, survey: Survey, places: list[Thing]) -> None:
-        self.survey = survey
-        self.glyphs: dict[Point, Glyph] = {}
-        self.legend: dict[str, Glyph] = {}
-        stride = 2 * max(place.stats[CELLS][-1][0] for place in places) + 8 if survey.everything else 0
-        self.boxes = {place: self._box(place, stride * _floor(place)) for place in places}
-        areas = [place for place in places if place.stats[EXITS] and (self._seen(place) or place.stats.get("mapped"))]
-        for place in places:
-            if not place.stats[EXITS]:
+    """Its legend has a line for each name, since many things share a symbol."""
+
+    def __init__(self, survey: Survey, boxes: dict[Thing, Box]) -> None:
+        self.survey, self.boxes, self.canvas = survey, boxes, Canvas()
+        areas = []
+        for place, box in boxes.items():
+            self.canvas.frame((0, 0), (box.right, box.bottom))
+            if not exits_of(place):
                 self._scenery(place)
-        self._walls(areas)
+            elif is_seen(survey, place) or is_mapped(place):
+                areas.append(place)
+        for place in areas:
+            left, top, right, bottom = boxes[place]
+            colour = survey.look(place).colour if is_seen(survey, place) else "bright_black"
+            self.canvas.box((left, top), (right, bottom), colour)
         for place in areas:
             self._contents(place)
-            for way, beyond, wall in self._ways(place) if self._seen(place) else ():
-                if way in _STEPS:
+            for way, beyond, wall in _known_exits(survey, place):
+                if way in COMPASS and is_seen(survey, place):
                     self._door(place, way, beyond, wall)
 
-    @staticmethod
-    def _box(place: Thing, shift: int) -> Box:
-        (left, top, _), (right, bottom, _) = place.stats[CELLS][0], place.stats[CELLS][-1]
-        return Box(shift + 2 * left, top, shift + 2 * right + 4, bottom + 2)
-
-    def _seen(self, place: Thing) -> bool:
-        return self.survey.everything or bool(place.stats[TRACKS])
-
-    def _ways(self, place: Thing) -> Iterator[tuple[str, Thing, Thing | None]]:
-        """Its exits, but for those behind a wall that has no symbol."""
-        for way, beyond, wall in place.stats[EXITS]:
-            if not standing(wall) or self.survey.everything or self.survey.look(wall).symbol:
-                yield way, beyond, standing(wall)
+    def _explain(self, glyph: Glyph, name: str) -> Glyph:
+        return self.canvas.explain(glyph, name, key=name)
 
     def _scenery(self, place: Thing) -> None:
         box, look = self.boxes[place], self.survey.look(place)
-        self.legend[look.name] = glyph = Glyph(look.symbol[:1] or "░", look.colour)
-        self.glyphs |= {(x, y): glyph for x in range(box.left, box.right + 1) for y in range(box.top + 1, box.bottom)}
-
-    def _walls(self, areas: list[Thing]) -> None:
-        arms: dict[Point, int] = defaultdict(int)
-        for place in areas:
-            colour = self.survey.look(place).colour if self._seen(place) else "bright_black"
-            for one, other in pairwise(self.boxes[place].outline()):
-                for (x, y), (to_x, to_y) in ((one, other), (other, one)):
-                    arms[x, y] |= _ARMS[to_x - x, to_y - y]
-                    self.glyphs[x, y] = Glyph(_WALLS[arms[x, y]], colour)
+        texture = characters(look.symbol or "░")[0]
+        self._explain(Glyph(texture, look.colour), look.name)
+        width = box.right - box.left + 1
+        line = cut(spell(texture, look.colour) * width, 0, width)
+        for row in range(box.top + 1, box.bottom):
+            self.canvas.write((box.left, row), line)
 
     def _marks(self, place: Thing) -> Iterator[Glyph]:
-        held = place.stats[CONTENTS] if self._seen(place) else ()
-        for thing in (*sorted(held, key=lambda thing: SEAT not in thing.stats), place):
+        """Of the players, the things, the area itself and its stairs."""
+        held = contents_of(place) if is_seen(self.survey, place) else ()
+        players_first = sorted(held, key=lambda thing: not seat_of(thing))
+        for thing in (*players_first, place):
             look = self.survey.look(thing)
-            symbol = look.symbol or "@" * (SEAT in thing.stats)
-            glyphs = [Glyph(character, look.colour, bold=thing is not place) for character in symbol[:2]]
-            if len(glyphs) == 1 and not symbol.isdigit():
-                self.legend.setdefault(look.name, glyphs[0])
-            yield from glyphs
-        for way, beyond, _ in self._ways(place):
+            symbol = look.symbol or (PLAYER.character if seat_of(thing) else "")
+            mark = spell("".join(characters(symbol)[:2]), look.colour, bold=thing is not place)
+            if len(characters(symbol)) == 1 and not symbol.isdigit() and look.name not in self.canvas.legend:
+                self._explain(mark[0], look.name)
+            yield from mark
+        for way, beyond, _ in _known_exits(self.survey, place):
             if way in _STAIRS:
-                self.legend[f"stairs {way}"] = Glyph(_STAIRS[way])
-                yield Glyph(_STAIRS[way]) if self._seen(beyond) else UNEXPLORED._replace(character=_STAIRS[way])
+                stairs = self._explain(Glyph(_STAIRS[way]), f"stairs {way}")
+                yield stairs if is_seen(self.survey, beyond) else UNEXPLORED._replace(character=stairs.character)
 
     def _contents(self, place: Thing) -> None:
+        """Centred, from the middle row down, for as long as there is room."""
         box, marks = self.boxes[place], list(self._marks(place))
-        columns, rows = range(box.left + 1, box.right), range(box.top + 1, box.bottom)
-        self.glyphs |= {(x, y): Glyph() for x in columns for y in rows}
-        for y in rows[(len(rows) - 1) // 2 :]:
-            line, marks = marks[: len(columns)], marks[len(columns) :]
-            self.glyphs |= {(x, y): mark for x, mark in enumerate(line, columns[(len(columns) - len(line)) // 2])}
+        width, rows = box.right - box.left - 1, range(box.top + 1, box.bottom)
+        for row in rows:
+            self.canvas.write((box.left + 1, row), [BLANK] * width)
+        for row in rows[(len(rows) - 1) // 2 :]:
+            splits_one = len(marks) > width and not marks[width].character
+            count = width - 1 if splits_one else width
+            line, marks = marks[:count], marks[count:]
+            self.canvas.write((box.left + 1 + (width - len(line)) // 2, row), line)
 
     def _door(self, place: Thing, way: str, beyond: Thing, wall: Thing | None) -> None:
         one, other = self.boxes[place], self.boxes[beyond]
-        if way in ("north", "south"):
-            x = (max(one.left, other.left) + min(one.right, other.right)) // 2
-            near, far = (one.top, other.bottom) if way == "north" else (one.bottom, other.top)
-            door, jambs = (x, near), [(x - 1, near), (x + 1, near)]
-            passage = [(x, y) for y in range(min(near, far) + 1, max(near, far))]
-        else:
-            y = (max(one.top, other.top) + min(one.bottom, other.bottom)) // 2
-            door, jambs, passage = (one.right if way == "east" else one.left, y), [], []
-        if wall:
-            look = self.survey.look(wall)
-            self.legend[look.name] = glyph = Glyph(look.symbol[0], look.colour) if look.symbol else SECRET
-        elif self._seen(beyond):
-            glyph = Glyph()
-        else:
-            self.legend["unexplored"] = glyph = UNEXPLORED
-        self.glyphs |= dict.fromkeys(jambs, Glyph()) | {door: glyph}
-        if self._seen(beyond):
-            self.glyphs |= dict.fromkeys(passage, PASSAGE)
+        if way in ("east", "west"):
+            row = (max(one.top, other.top) + min(one.bottom, other.bottom)) // 2
+            column = one.right if way == "east" else one.left
+            self.canvas.write((column, row), self._doorway(beyond, wall, room=1))
+            return
+        column = (max(one.left, other.left) + min(one.right, other.right)) // 2
+        near, far = (one.top, other.bottom) if way == "north" else (one.bottom, other.top)
+        self.canvas.write((column - 1, near), [BLANK] * 3)
+        self.canvas.write((column, near), self._doorway(beyond, wall, room=2))
+        if is_seen(self.survey, beyond):
+            for row in range(min(near, far) + 1, max(near, far)):
+                self.canvas.write((column, row), [PASSAGE])
 
-    def rows(self) -> tuple[tuple[Glyph, ...], ...]:
-        width, height = max(box.right for box in self.boxes.values()), max(box.bottom for box in self.boxes.values())
-        return tuple(tuple(self.glyphs.get((x, y), Glyph()) for x in range(width + 1)) for y in range(height + 1))
+    def _doorway(self, beyond: Thing, wall: Thing | None, room: int) -> list[Glyph]:
+        if wall is None:
+            return [BLANK if is_seen(self.survey, beyond) else self._explain(UNEXPLORED, "unexplored")]
+        look = self.survey.look(wall)
+        mark = spell(characters(look.symbol)[0], look.colour) if look.symbol else [SECRET]
+        if len(mark) > room:
+            stand_in = DOOR._replace(colour=look.colour)
+            return [self.canvas.explain(stand_in, look.name, key=(stand_in, look.name))]
+        self._explain(mark[0], look.name)
+        return mark
 
-    def words(self, here: Thing) -> str:
-        def name(thing: Thing) -> str:
-            return self.survey.look(thing).name
 
-        ways = (
-            f"{way}, {name(wall) if wall else name(beyond) if self._seen(beyond) else 'unexplored'}"
-            for way, beyond, wall in self._ways(here)
-        )
-        things = ", ".join(name(thing) for thing in here.stats[CONTENTS] if thing is not self.survey.player)
-        return f"{capital(name(here))}. {f'Here: {things}. ' if things else ''}Exits: {'; '.join(ways) or 'none'}."
+def _in_words(survey: Survey, here: Thing) -> str:
+    sentences = [f"{capital(survey.look(here).name)}."]
+    things = ", ".join(survey.look(thing).name for thing in contents_of(here) if thing is not survey.player)
+    if things:
+        sentences.append(f"Here: {things}.")
+    ways = []
+    for way, beyond, wall in _known_exits(survey, here):
+        is_known = wall or is_seen(survey, beyond)
+        ways.append(f"{way}, {survey.look(wall or beyond).name if is_known else 'unexplored'}")
+    sentences.append(f"Exits: {'; '.join(ways) or 'none'}.")
+    return " ".join(sentences)

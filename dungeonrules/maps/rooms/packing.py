@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
-from typing import TypeVar
 
 from dungeonrules.language.things import Entry
 from dungeonrules.maps.plan import Plan
 from dungeonrules.problems import Fault, mistake
 
-T = TypeVar("T")
 DEPTH = 3  # of a band; spare rows make some a square deeper
 
 
@@ -32,14 +30,6 @@ class Floor:
         return next((band for band in self.bands if self.divide and band[0].rows == self.divide.rows), [])
 
 
-def below(plan: Plan, count: int) -> int:
-    return int(plan.random() * count)
-
-
-def shuffled(plan: Plan, items: list[T]) -> list[T]:
-    return sorted(items, key=lambda _: plan.random())
-
-
 def measure(plan: Plan, entry: Entry, field: str, default: int) -> int:
     value = plan.field(entry, field)
     if value is None:
@@ -50,27 +40,27 @@ def measure(plan: Plan, entry: Entry, field: str, default: int) -> int:
     return int(value)
 
 
-def entry_for(plan: Plan, option: str) -> Entry:
-    """What the option comes to; `area` stands in for any that is left out."""
-    entry: Entry | None = plan.value(option) or plan.value("area")
+def entry_for(plan: Plan, parameter: str) -> Entry:
+    """What the parameter comes to; `area` stands in for any that is left out."""
+    entry: Entry | None = plan.value(parameter) or plan.value("area")
     if entry is None:
         raise mistake(plan.node["area"].at, Fault.BAD_MAP, "The map's `area` came to nothing.", "Give it an entry.")
     return entry
 
 
 def pack(plan: Plan, width: int, height: int, first: str, last: str) -> Floor:
-    """`first` and `last` name the options for the areas on the south and north edges."""
+    """`first` and `last` name the parameters for the areas on the south and north edges."""
     south, *middle, north = _band_rows(height)
     start, goal = _on_edge(plan, first, width, south, at_top=False), _on_edge(plan, last, width, north, at_top=True)
     divide = _divide(plan, width, middle)
-    bands, option = [_around(plan, "area", start, width, south)], "area"
+    bands, parameter = [_around(plan, "area", start, width, south)], "area"
     for rows in middle:
         if divide and rows == divide.rows:
             bands.append(_crossings(plan, width, rows))
-            option = "far_area"
+            parameter = "far_area"
         else:
-            bands.append(_fill(plan, option, range(width), rows))
-    return Floor([*bands, _around(plan, option, goal, width, north)], start, goal, divide)
+            bands.append(_fill(plan, parameter, range(width), rows))
+    return Floor([*bands, _around(plan, parameter, goal, width, north)], start, goal, divide)
 
 
 def _band_rows(height: int) -> list[range]:
@@ -79,12 +69,12 @@ def _band_rows(height: int) -> list[range]:
     return [range(top, following - 1) for top, following in pairwise(tops)][::-1]
 
 
-def _on_edge(plan: Plan, option: str, width: int, rows: range, at_top: bool) -> Area:
-    entry = entry_for(plan, option)
+def _on_edge(plan: Plan, parameter: str, width: int, rows: range, at_top: bool) -> Area:
+    entry = entry_for(plan, parameter)
     across = _wide_enough(plan, entry, width)
     deep = max(measure(plan, entry, "height", DEPTH), len(rows) // 2 + 1)  # it must reach the middle row
-    given = f"{option}_column" in plan.node
-    left = plan.whole(f"{option}_column", 1, width - across + 1) - 1 if given else below(plan, width - across + 1)
+    column, choices = f"{parameter}_column", width - across + 1
+    left = plan.whole(column, 1, choices) - 1 if column in plan.node else plan.chance.below(choices)
     return Area(entry, range(left, left + across), rows[:deep] if at_top else rows[-deep:])
 
 
@@ -93,24 +83,24 @@ def _wide_enough(plan: Plan, entry: Entry, most: int) -> int:
     return min(max(measure(plan, entry, "width", DEPTH), 2), most)
 
 
-def _around(plan: Plan, option: str, fixed: Area, width: int, rows: range) -> list[Area]:
+def _around(plan: Plan, parameter: str, fixed: Area, width: int, rows: range) -> list[Area]:
     west, east = range(fixed.columns.start - 1), range(fixed.columns.stop + 1, width)
-    return [*_fill(plan, option, west, rows), fixed, *_fill(plan, option, east, rows)]
+    return [*_fill(plan, parameter, west, rows), fixed, *_fill(plan, parameter, east, rows)]
 
 
-def _fill(plan: Plan, option: str, columns: range, rows: range) -> list[Area]:
+def _fill(plan: Plan, parameter: str, columns: range, rows: range) -> list[Area]:
     """Every area covers the band's middle row, so that a door can join it to the next."""
     areas = []
     while columns:
-        entry = entry_for(plan, option)
+        entry = entry_for(plan, parameter)
         across, deep = (max(measure(plan, entry, side, DEPTH), 1) for side in ("width", "height"))
-        if across <= len(rows) and (deep > len(rows) or plan.random() < 0.5):
+        if across <= len(rows) and (deep > len(rows) or plan.chance.fraction() < 0.5):
             across, deep = deep, across
         if len(columns) - across <= 2:  # too little would be left for another
             across = len(columns)
         deep, middle = min(deep, len(rows)), len(rows) // 2
         tops = range(max(middle - deep + 1, 0), min(middle, len(rows) - deep) + 1)
-        top = tops[below(plan, len(tops))]
+        top = tops[plan.chance.below(len(tops))]
         areas.append(Area(entry, columns[:across], rows[top : top + deep]))
         columns = columns[across + 1 :]
     return areas
@@ -126,14 +116,14 @@ def _divide(plan: Plan, width: int, middle: list[range]) -> Area | None:
 
 
 def _crossings(plan: Plan, width: int, rows: range) -> list[Area]:
-    entries = shuffled(plan, list(plan.value("crossings")))
+    entries = plan.chance.shuffled(plan.value("crossings"))
     if not 1 <= len(entries) <= width // 3:
         message = f"A divide of this width needs from 1 to {width // 3} `crossings`, and it has {len(entries)}."
-        place = (plan.node["crossings"] or plan.node["divide"]).at
-        raise mistake(place, Fault.BAD_MAP, message, "List the areas that lead across, as in `crossings: [bridge]`.")
+        at = (plan.node["crossings"] or plan.node["divide"]).at
+        raise mistake(at, Fault.BAD_MAP, message, "List the areas that lead across, as in `crossings: [bridge]`.")
     share, areas = width // len(entries), []
     for index, entry in enumerate(entries):
         across = _wide_enough(plan, entry, share - 1)
-        left = index * share + below(plan, share - across)
+        left = index * share + plan.chance.below(share - across)
         areas.append(Area(entry, range(left, left + across), rows))
     return areas
