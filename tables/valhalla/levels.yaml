@@ -88,6 +88,7 @@ maps:
     width: 20
     height: 20
     area: base_mapping
+    exact_exits: true
     start: gatehouse
     start_column: 3 * 1d6 - 1   # six sections of three squares, from the second square
     goal: portal_room
@@ -103,6 +104,7 @@ maps:
     width: 24                   # twelve positions each way, of two squares: see the sinkhole
     height: 24
     area: otherworld_mapping
+    exact_exits: true
     start: stone_circle
     start_column: 1d6
     goal: undergate
@@ -122,6 +124,7 @@ maps:
     height: 11
     floors: tower_floors
     area: tower_mapping
+    exact_exits: true
     start: undercroft
     stairs: stairwell
     goal: summit

@@ -13,6 +13,7 @@ PARAMETERS = {
         "The entry for each area, usually a table of them. Its fields `width`, `height` and `exits` are used.",
         required=True,
     ),
+    "exact_exits": Parameter("flag", "Choose and place areas so that each has just the doors it declares.", False),
     "start": Parameter("entry", "The area where the players start, on the south edge."),
     "start_column": Parameter("number", "The first column of the start, counted from 1; by default, any."),
     "goal": Parameter("entry", "The area to be reached, on the north edge of the top floor."),

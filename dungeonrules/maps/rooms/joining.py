@@ -1,5 +1,6 @@
 """Opening doors between the areas of each floor, so that the goal can always be reached."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from dungeonrules import limits
@@ -9,7 +10,8 @@ from dungeonrules.language.things import Entry
 from dungeonrules.language.values import whole
 from dungeonrules.maps.board import Board, Spot, edge
 from dungeonrules.maps.plan import Plan
-from dungeonrules.maps.rooms.packing import Area, Floor, measure, pack
+from dungeonrules.maps.rooms.fitting import doors_declared, make_room, replace_misfits
+from dungeonrules.maps.rooms.packing import Area, Floor, pack
 from dungeonrules.problems import Fault, mistake
 
 Sides = dict[Area, dict[str, Area]]  # what lies beyond each side of each area
@@ -18,6 +20,7 @@ Doors = dict[Area, dict[str, Entry | None]]  # the sides that have a door, each 
 
 def generate(plan: Plan) -> Board:
     width, height, floors = plan.whole("width", 5, 60), plan.whole("height", 7, 60), plan.whole("floors", 1, 10)
+    open_doors = _exact_doors if plan.value("exact_exits") else _loose_doors
     board = Board()
     ordinary: list[Spot] = []  # not an end, the stairs or hidden
     below: Spot | None = None  # the foot of the stairs
@@ -26,7 +29,7 @@ def generate(plan: Plan) -> Board:
         last = "stairs" if storey < floors - 1 else "goal"
         floor = pack(plan, width, height, first, last)
         sides = _sides(plan, floor)
-        doors = _open_doors(plan, floor, sides)
+        doors = open_doors(plan, floor, sides)
         _hide_doors(plan, floor, sides, doors)
         spots = _add_floor(board, storey, sides, doors)
         if floor.divide:
@@ -87,8 +90,40 @@ def _overlap(one: range, other: range) -> bool:
     return one.start < other.stop and other.start < one.stop
 
 
-def _open_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
-    """Outward from the start, each area opens as many doors as its `exits` asks. What is never reached stays rock."""
+def _loose_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
+    """Each area opens doors at random until it has what it declares. Its neighbours may open more into it."""
+
+    def choose(area: Area, doors: Doors) -> list[str]:
+        lacking = doors_declared(plan, area.entry, area is not floor.start) - len(doors[area])
+        shut = plan.chance.shuffled(way for way in sides[area] if way not in doors[area])
+        return shut[: max(lacking, 0)]
+
+    return _open_doors(floor, sides, choose)
+
+
+def _exact_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
+    """Doors go first to the neighbours that need them most, and an area that ends up wrong is replaced."""
+    wanted = make_room(plan, floor, sides)
+
+    def choose(area: Area, doors: Doors) -> list[str]:
+        def lacking(other: Area) -> int:
+            return wanted[other] - len(doors.get(other, ()))
+
+        def need(way: str) -> tuple[bool, int]:
+            other = sides[area][way]
+            return lacking(other) > 0, wanted[other] - len(sides[other])
+
+        shut = {way: other for way, other in sides[area].items() if way not in doors[area]}
+        allowed = [way for way, other in shut.items() if other.rolled_from or lacking(other) > 0]
+        return sorted(plan.chance.shuffled(allowed), key=need, reverse=True)[: max(lacking(area), 0)]
+
+    doors = _open_doors(floor, sides, choose)
+    replace_misfits(plan, wanted, doors)
+    return doors
+
+
+def _open_doors(floor: Floor, sides: Sides, choose: Callable[[Area, Doors], list[str]]) -> Doors:
+    """Outward from the start, and on to the goal if the doors run out. What is never reached stays rock."""
     doors: Doors = {floor.start: {}}
     waiting = [floor.start]
     steps = distances(flood([floor.goal], lambda area: sides[area].values()))
@@ -102,8 +137,7 @@ def _open_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
 
     while waiting:
         area = waiting.pop(0)
-        wanted = measure(plan, area.entry, "exits", 2) + (area is not floor.start) - len(doors[area])
-        for way in plan.chance.shuffled([way for way in sides[area] if way not in doors[area]])[: max(wanted, 0)]:
+        for way in choose(area, doors):
             open_door(area, way)
         if not waiting and floor.goal not in doors:
             nearest = min(doors, key=steps.__getitem__)

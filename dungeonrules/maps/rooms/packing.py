@@ -16,6 +16,8 @@ class Area:
     entry: Entry
     columns: range
     rows: range
+    band: range = range(0)  # the rows that it could have had
+    rolled_from: str = ""  # the parameter that gave its entry; empty for the ends and crossings, which never change
 
 
 @dataclass
@@ -89,21 +91,36 @@ def _around(plan: Plan, parameter: str, fixed: Area, width: int, rows: range) ->
 
 
 def _fill(plan: Plan, parameter: str, columns: range, rows: range) -> list[Area]:
-    """Every area covers the band's middle row, so that a door can join it to the next."""
     areas = []
     while columns:
         entry = entry_for(plan, parameter)
-        across, deep = (max(measure(plan, entry, side, DEPTH), 1) for side in ("width", "height"))
+        across, deep = _size(plan, entry)
         if across <= len(rows) and (deep > len(rows) or plan.chance.fraction() < 0.5):
             across, deep = deep, across
         if len(columns) - across <= 2:  # too little would be left for another
             across = len(columns)
-        deep, middle = min(deep, len(rows)), len(rows) // 2
-        tops = range(max(middle - deep + 1, 0), min(middle, len(rows) - deep) + 1)
-        top = tops[plan.chance.below(len(tops))]
-        areas.append(Area(entry, columns[:across], rows[top : top + deep]))
+        areas.append(Area(entry, columns[:across], _rows(plan, deep, rows), rows, parameter))
         columns = columns[across + 1 :]
     return areas
+
+
+def _size(plan: Plan, entry: Entry) -> tuple[int, int]:
+    return max(measure(plan, entry, "width", DEPTH), 1), max(measure(plan, entry, "height", DEPTH), 1)
+
+
+def _rows(plan: Plan, deep: int, band: range) -> range:
+    """Every area covers the band's middle row, so that a door can join it to the next."""
+    deep, middle = min(deep, len(band)), len(band) // 2
+    top = plan.chance.pick(range(max(middle - deep + 1, 0), min(middle, len(band) - deep) + 1))
+    return band[top : top + deep]
+
+
+def refit(plan: Plan, area: Area, entry: Entry) -> None:
+    """Give an area another entry, turned whichever way fits best. It keeps its columns, and so its neighbours."""
+    across, deep = _size(plan, entry)
+    if abs(deep - len(area.columns)) < abs(across - len(area.columns)):
+        deep = across
+    area.entry, area.rows = entry, _rows(plan, deep, area.band)
 
 
 def _divide(plan: Plan, width: int, middle: list[range]) -> Area | None:
