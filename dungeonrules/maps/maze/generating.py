@@ -22,7 +22,8 @@ def generate(kit: Kit) -> Maze:
         raise mistake(kit.plan.node["width"].at, Fault.LIMIT, message, f"Lower {_size_settings(kit)}.")
     counts = _counts(kit, floors)
     crowded_out: list[Entry | None] = []
-    for _ in range(min(max(_TILES_TO_TRY // area, 2), _MOST_ATTEMPTS)):
+    attempts = min(max(_TILES_TO_TRY // area, 2), _MOST_ATTEMPTS)
+    for _ in range(attempts):
         maze = Maze(width, height, floors)
         crowded_out.append(_lay_tiles(maze, kit, counts))
         if crowded_out[-1] is None and not link(maze, kit):
@@ -86,9 +87,12 @@ def _impossible(kit: Kit, size: str, counts: dict[Entry, int], crowded_out: Entr
     def asked(tile: Entry) -> str:
         typed = source(tile, "how_many")
         words = f"{counts[tile]} of `{tile.id}`" if typed.isdigit() else f"`{typed}` = {counts[tile]}"
-        return f"{words} (each `{source(tile, 'length')}` long)" if kit.layouts[tile] in ("chain", "ring") else words
+        if kit.layouts[tile] in ("chain", "ring"):
+            words += f" (each `{source(tile, 'length')}` long)"
+        return words
 
-    wanted = ", ".join(dict.fromkeys(asked(tile) for tile in counts if counts[tile] or kit.layouts[tile] == "stairs"))
+    relevant = [tile for tile in counts if counts[tile] or kit.layouts[tile] == "stairs"]
+    wanted = ", ".join(dict.fromkeys(map(asked, relevant)))
     if crowded_out:
         message = f"A {size} maze has no room for every `{crowded_out.id}`, with {wanted}."
         fix = f"Lower some of those, or raise {_size_settings(kit)}."

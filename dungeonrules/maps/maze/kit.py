@@ -41,9 +41,8 @@ class Kit:
             if self.layouts[tile] == layout:
                 return tile
         message = f"A maze needs a tile with `layout: {layout}`, and none of these has it."
-        raise mistake(
-            self.plan.node["tiles"].at, Fault.BAD_MAP, message, "Add it to one, with the field `layout: text`."
-        )
+        fix = "Add it to one, with the field `layout: text`."
+        raise mistake(self.plan.node["tiles"].at, Fault.BAD_MAP, message, fix)
 
     def number(self, entry: Entry, name: str, low: int, high: int) -> Number:
         value: Any = self.plan.field(entry, name)

@@ -210,9 +210,16 @@ class _Reader:
 
     def _check_outer_wall(self, maze: Maze, lines: list[_Line], left: int, floor: int) -> None:
         """It is open at the entrances, and nowhere else."""
-        sides = [((x, y), row, PITCH * x + 1, TILE) for x in range(maze.width) for y, row in _ends(maze.height, 2)]
-        sides += [((x, y), 2 * y + 1, column, 1) for y in range(maze.height) for x, column in _ends(maze.width, PITCH)]
-        for (x, y), row, column, width in sides if not self.problems else ():
+        if self.problems:
+            return
+        sides = []  # the tile beyond each stretch of it, and the row, column and width of its characters
+        for x in range(maze.width):
+            sides.append((x, -1, 0, PITCH * x + 1, TILE))
+            sides.append((x, maze.height, 2 * maze.height, PITCH * x + 1, TILE))
+        for y in range(maze.height):
+            sides.append((-1, y, 2 * y + 1, 0, 1))
+            sides.append((maze.width, y, 2 * y + 1, PITCH * maze.width, 1))
+        for x, y, row, column, width in sides:
             line, tile = lines[row], maze.entry_at((x, y, floor))
             walled = line.text[left + column : left + column + width].strip()
             if walled and tile and self.kit.layouts[tile] == "entrance":
@@ -236,8 +243,3 @@ class _Reader:
             else:
                 fix = "Remove it, or list more `goals`."
                 self.report(*self.positions[cell], f"This is one `{goal.id}` too many.", fix)
-
-
-def _ends(count: int, pitch: int) -> tuple[tuple[int, int], ...]:
-    """At each end of a row or column: the tile beyond the outer wall, and where that wall is drawn."""
-    return (-1, 0), (count, count * pitch)

@@ -81,7 +81,9 @@ def _sides(plan: Plan, floor: Floor) -> Sides:
     for lower, upper in pairwise(floor.bands):
         facing = [(south, north) for south in lower for north in upper if _overlap(south.columns, north.columns)]
         # The first crossing has first pick on both banks, so one at least leads right across.
-        for south, north in sorted(plan.chance.shuffled(facing), key=lambda pair: not set(pair) & set(crossings[:1])):
+        facing = plan.chance.shuffled(facing)
+        facing.sort(key=lambda pair: set(pair).isdisjoint(crossings[:1]))
+        for south, north in facing:
             join(south, "north", north)
     return sides
 
@@ -141,7 +143,8 @@ def _open_doors(floor: Floor, sides: Sides, choose: Callable[[Area, Doors], list
             open_door(area, way)
         if not waiting and floor.goal not in doors:
             nearest = min(doors, key=steps.__getitem__)
-            open_door(nearest, next(way for way, other in sides[nearest].items() if steps[other] < steps[nearest]))
+            onward = [way for way, other in sides[nearest].items() if steps[other] < steps[nearest]]
+            open_door(nearest, onward[0])
     return doors
 
 
