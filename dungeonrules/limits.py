@@ -13,9 +13,15 @@ DICE = 1_000
 SIDES = 1_000_000
 EXPLOSIONS = 20  # extra rolls of one exploding die
 NUMBER = 10**18
+SEED_DIGITS = 1_000
 TEXT = 10_000
 
 STEPS = 1_000_000  # words of rules run by one action
+TRIALS = 2_000_000  # steps of the games that lint plays
+PROOF = 5_000_000  # steps of all the moves that are tried for one map
+SEARCH = 10_000_000  # steps of one search by a bot
+REPORTS = 5_000  # rolls and changes that one action shows
+REPORT = 1_000  # characters of each
 HELD = 2_000  # things inside one thing
 PLACES = 5_000
 PLAYERS = 8

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 import dungeonrules
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run, play_out
+from dungeonrules.engine.things import move
 from dungeonrules.engine.view import picture
-from dungeonrules.language.things import CELLS, CONTENTS, EXITS
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 CAVES = 1000 if THOROUGH else 25
@@ -34,11 +34,11 @@ def begun(rules, seed):
 
 
 def cells(run):
-    return {place.stats[CELLS][0][:2]: place for place in run.map.stats[CONTENTS]}
+    return {place.cells[0][:2]: place for place in run.world.map.contents}
 
 
 def holding(run, id):
-    return [at for at, place in cells(run).items() for thing in place.stats[CONTENTS] if thing.entry.id == id]
+    return [at for at, place in cells(run).items() for thing in place.contents if thing.entry.id == id]
 
 
 def in_one_piece(points):
@@ -91,7 +91,7 @@ def test_exits_join_exactly_the_cells_that_are_side_by_side():
     for (x, y), place in floor.items():
         sides = {"north": (x, y - 1), "south": (x, y + 1), "east": (x + 1, y), "west": (x - 1, y)}
         expected = {way: floor[at] for way, at in sides.items() if at in floor}
-        assert {way: to for way, to, _ in place.stats[EXITS]} == expected
+        assert {way: to for way, to, _ in place.exits} == expected
 
 
 def test_each_seed_digs_its_own_cave():
@@ -242,16 +242,16 @@ def test_the_words_alone_lead_to_the_goal(write, variant):
 
 def test_every_blow_matches_decimal_arithmetic():
     run = begun(cave(), 1)
-    run.narrating = True
+    run.narrator.listening = True
     blow = run.pack.formulas["blow"].code.value
     for place in {place.entry: place for place in cells(run).values()}.values():
-        run.move(run.player, place, None)
-        boost = Decimal(run.read(place, "symbol", run.player, None))
+        move(run, run.world.player, place, None)
+        boost = Decimal(run.read(place, "symbol", run.world.player, None))
         for damage, base, digit in product((5, 7, 15, 25, 28), ("explorer_base", "critter_base"), range(10)):
-            run.player.stats["damage"], run.budget = damage, 10_000
-            run.forced.append(digit + 1)
+            run.world.player.stats["damage"], run.budget = damage, 10_000
+            run.chance.forced.append(digit + 1)
             exact = damage * (Decimal("1" if base == "explorer_base" else "0.5") + boost) * Decimal(f"1.{digit}")
-            frame = {"me": run.player, "fighter": run.player, "base": run.pack.settings[base].code.fixed}
+            frame = {"me": run.world.player, "fighter": run.world.player, "base": run.pack.settings[base].code.fixed}
             assert blow(run, frame) == exact.quantize(1, ROUND_HALF_UP)
 
 

@@ -15,7 +15,6 @@ from dungeonrules import bundled
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run, play_out
 from dungeonrules.engine.view import shown_stats
-from dungeonrules.language.things import CONTENTS
 from dungeonrules.lint import lint
 from dungeonrules.loading import files, schema
 
@@ -50,8 +49,8 @@ def test_random_play_meets_no_error_no_dead_end_and_no_stat_out_of_bounds(game, 
 
 
 def assert_within_bounds(run):
-    for player in run.players:
-        for thing in (player, *player.stats[CONTENTS], *player.stats["@holder"].stats[CONTENTS][:20]):
+    for player in run.world.players:
+        for thing in (player, *player.contents, *player.holder.contents[:20]):
             for name, stat in thing.entry.kind.stats.items():
                 frame = {"me": thing, "this": thing}
                 assert stat.low is None or thing.stats[name] >= stat.low.value(run, frame), name
@@ -62,9 +61,9 @@ def assert_within_bounds(run):
 def test_a_game_is_the_same_whether_or_not_anyone_watches(game):
     rules, ends = load(game), []
     for narrating in (True, False):
-        run = new_run(rules, 7, narrating=narrating)
+        run = new_run(rules, 7, listening=narrating)
         play_out(run, 1, 150)
-        ends.append((turns.result(run), shown_stats(run, run.player), run.generator.getstate()))
+        ends.append((turns.result(run), shown_stats(run, run.world.player), run.chance.generator.getstate()))
     assert ends[0] == ends[1]
 
 

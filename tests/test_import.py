@@ -29,7 +29,7 @@ def imported(tmp_path):
         result = import_tables(text if isinstance(text, bytes) else text.encode(), name, **options)
         assert [(problem.at.line, problem.code) for problem in result.problems] == list(warns)
         return {
-            name: (table.roll and table.roll.tree.source, {row.label: row.value.fixed for row in table.rows})
+            name: (table.roll and table.roll.tree.source, {row.label: row.result.fixed for row in table.rows})
             for name, table in loaded(result.yaml, tmp_path).tables.items()
         }
 

@@ -10,9 +10,8 @@ from paper_labyrinth import MOVES, Paper, beside
 import dungeonrules
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import host_map, new_run
-from dungeonrules.engine.choosers import Tape
+from dungeonrules.engine.tape import Tape
 from dungeonrules.engine.view import MapSurvey
-from dungeonrules.language.things import CELLS, HOLDER
 from dungeonrules.maps import SHAPES
 from dungeonrules.problems import PackError
 
@@ -29,7 +28,7 @@ def mazes(variants, count, **settings):
 
 
 def position(run):
-    return run.player.stats[HOLDER].stats[CELLS][0]
+    return run.world.player.holder.cells[0]
 
 
 @pytest.mark.parametrize(
@@ -43,7 +42,7 @@ def test_no_position_is_a_trap_and_the_solver_takes_the_shortest_way(variants, c
         paper = Paper(drawing(run))
         assert paper.traps() == set(), seed
         for _ in range(paper.shortest_win(position(run))):
-            assert not turns.is_over(run), seed
+            assert not run.world.ending, seed
             turns.act(run)
         assert turns.result(run).outcome == "win", seed
 
@@ -61,7 +60,7 @@ def test_the_game_moves_players_as_the_rules_say(variants):
         paper = Paper(drawing(run))
         for _ in range(400):
             before, way = position(run), random.choice(MOVES)
-            if turns.is_over(run) or (way in ("up", "down") and paper.move(before, way) == before):
+            if run.world.ending or (way in ("up", "down") and paper.move(before, way) == before):
                 continue
             run.chooser = Tape([way])
             turns.act(run)
@@ -171,7 +170,7 @@ def test_solvers_race_each_other_to_a_win():
         run = new_run(rules, seed, "solver")
         turns.begin(run, 3)
         for _ in range(3 * 60):
-            turns.is_over(run) or turns.act(run)
+            run.world.ending or turns.act(run)
         assert turns.result(run).outcome == "win"
 
 

@@ -9,10 +9,11 @@ import dungeonrules
 from dungeonrules.console.notebook import Notebook
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import host_map
-from dungeonrules.engine.choosers import Tape, Unanswered
 from dungeonrules.engine.events import Event
+from dungeonrules.engine.tape import Tape, Unanswered
+from dungeonrules.engine.things import move
 from dungeonrules.engine.view import view
-from dungeonrules.language.things import CELLS, CONTENTS, HOLDER
+from dungeonrules.language.things import Place
 from dungeonrules.problems import NOWHERE, PackError
 
 # These differ in size, walls, currents, depth and wells. Yet `ANSWERS` hears the same in both: it bumps into a solid
@@ -93,17 +94,17 @@ class Table:
 
     def __init__(self, rules, seed, players):
         self.run, self.notebook = host_map(rules, seed, players)[0], Notebook()
-        self.run.narrating = True
+        self.run.narrator.listening = True
 
     def act(self, answers):
-        self.run.trail, self.run.events, self.run.chooser = [], [], Tape(answers)
+        self.run.world.trail, self.run.narrator.events, self.run.chooser = [], [], Tape(answers)
         turns.act(self.run)
-        return [event.text for event in self.run.events if event.kind in ("say", "end")]
+        return [event.text for event in self.run.narrator.events if event.kind in ("say", "end")]
 
     def set_down(self, tile, random):
         """Put the player on any tile of that sort, unheard."""
-        places = [place for place in self.run.map.stats[CONTENTS] if place.entry.id == tile]
-        self.run.move(self.run.player, random.choice(places), NOWHERE)
+        places = [place for place in self.run.world.map.contents if place.entry.id == tile]
+        move(self.run, self.run.world.player, random.choice(places), NOWHERE)
 
     def menu(self):
         try:
@@ -112,7 +113,7 @@ class Table:
             return unanswered.question
 
     def all_that_is_seen(self):
-        events = self.run.events
+        events = self.run.narrator.events
         for event in events:
             self.notebook.hear(event)
         return events, self.menu(), view(self.run), pages(self.notebook)[:2]
@@ -131,9 +132,9 @@ def test_random_mazes_look_alike_for_as_long_as_their_replies_agree(players):
             ids = [option.id for option in tables[0].menu().options if option.id != "drop"]
             answers = [random.choice(ids), random.choice(ids[:4])]
             replies, others = (table.act(answers) for table in tables)
-            if replies != others or turns.is_over(tables[0].run):
+            if replies != others or tables[0].run.world.ending:
                 for table in tables:
-                    table.run.rewind()
+                    table.run.world.rewind()
                 continue
             assert tables[0].all_that_is_seen() == tables[1].all_that_is_seen()
             heard |= set(replies)
@@ -251,18 +252,18 @@ def test_a_page_never_shows_a_tile_that_is_not_there():
     rules = dungeonrules.load("labyrinth", ["small", "ice"], {"floors": 2, "rivers": 2, "chasms": 2})
     for seed in range(3):
         table, random = Table(rules, seed, 1), Random(seed)
-        truth = {place.stats[CELLS][0]: place for place in table.run.map.stats[CONTENTS] if CELLS in place.stats}
+        truth = {place.cells[0]: place for place in table.run.world.map.contents if isinstance(place, Place)}
         for _ in range(250):
             table.act(
                 [random.choice([each.id for each in table.menu().options if each.direction or each.id == "skip"])]
             )
-            if turns.is_over(table.run):
+            if table.run.world.ending:
                 break
-            for event in table.run.events:
+            for event in table.run.narrator.events:
                 table.notebook.hear(event)
             if not table.notebook.pages(1):
                 continue
-            page, (x, y, floor) = table.notebook.page(1, 0), table.run.player.stats[HOLDER].stats[CELLS][0]
+            page, (x, y, floor) = table.notebook.page(1, 0), table.run.world.player.holder.cells[0]
             for row in range(1, len(page.rows), 2):
                 for column in range(2, len(page.rows[row]), 4):
                     place = truth.get((x + (column - page.focus[0]) // 4, y + (row - page.focus[1]) // 2, floor))

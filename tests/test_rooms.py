@@ -11,7 +11,7 @@ from dungeonrules.engine import turns, view
 from dungeonrules.engine.autoplay import new_run
 from dungeonrules.language.builtin import OPPOSITE
 from dungeonrules.language.functions import places
-from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER
+from dungeonrules.language.things import Place
 from dungeonrules.loading.loader import load_pack
 from dungeonrules.problems import NOWHERE, PackError
 
@@ -72,7 +72,7 @@ def house(load):
 def built(rules, seed):
     run = new_run(rules, seed)
     turns.begin(run, 1)
-    return run, [thing for thing in run.map.stats[CONTENTS] if EXITS in thing.stats]
+    return run, [thing for thing in run.world.map.contents if isinstance(thing, Place)]
 
 
 def named(spots, id):
@@ -85,7 +85,7 @@ def steps_from(start, allowed=None):
     while changed:
         changed = False
         for spot, far in list(steps.items()):
-            for _, beyond, wall in spot.stats[EXITS]:
+            for _, beyond, wall in spot.exits:
                 if not wall and (allowed is None or beyond in allowed) and steps.get(beyond, 9999) > far + 1:
                     steps[beyond], changed = far + 1, True
     return steps
@@ -94,25 +94,25 @@ def steps_from(start, allowed=None):
 def check_sound(run, spots, width, height):
     owners = {}
     for spot in spots:
-        for x, y, floor in spot.stats[CELLS]:
+        for x, y, floor in spot.cells:
             assert 0 <= x < width and 0 <= y < height
             assert owners.setdefault((x, y, floor), spot) is spot or "river" in (
                 spot.entry.id,
                 owners[x, y, floor].entry.id,
             )
     for spot in spots:
-        ways = [way for way, _, _ in spot.stats[EXITS]]
+        ways = [way for way, _, _ in spot.exits]
         assert len(ways) == len(set(ways))
-        for way, beyond, wall in spot.stats[EXITS]:
-            assert (OPPOSITE[way], spot, wall) in beyond.stats[EXITS]
-            (left, top, floor), (right, bottom, _) = spot.stats[CELLS][0], spot.stats[CELLS][-1]
-            (x1, y1, other_floor), (x2, y2, _) = beyond.stats[CELLS][0], beyond.stats[CELLS][-1]
+        for way, beyond, wall in spot.exits:
+            assert (OPPOSITE[way], spot, wall) in beyond.exits
+            (left, top, floor), (right, bottom, _) = spot.cells[0], spot.cells[-1]
+            (x1, y1, other_floor), (x2, y2, _) = beyond.cells[0], beyond.cells[-1]
             if way == "north":
                 assert y2 < top - 1 and x1 <= right and left <= x2
             elif way == "east":
                 assert x1 == right + 2 and y1 <= bottom and top <= y2
             assert other_floor - floor == {"up": 1, "down": -1}.get(way, 0)
-    assert named(spots, "vault")[0] in steps_from(run.player.stats[HOLDER])
+    assert named(spots, "vault")[0] in steps_from(run.world.player.holder)
     assert view.picture(run, everything=True).lines()
 
 
@@ -138,17 +138,17 @@ def test_any_numbers_give_a_sound_map_with_a_way_to_the_goal(
 
 def test_the_start_and_goal_stand_where_they_are_told(house):
     _, spots = built(house("        start_column: 2\n        goal_column: 17\n"), 1)
-    assert set(named(spots, "porch")[0].stats[CELLS]) == set(itertools.product((1, 2, 3), (17, 18, 19), (0,)))
-    assert set(named(spots, "vault")[0].stats[CELLS]) == set(itertools.product((16, 17, 18), (0, 1, 2), (0,)))
+    assert set(named(spots, "porch")[0].cells) == set(itertools.product((1, 2, 3), (17, 18, 19), (0,)))
+    assert set(named(spots, "vault")[0].cells) == set(itertools.product((16, 17, 18), (0, 1, 2), (0,)))
     assert [named(spots, "porch")[0].stats[stat] for stat in ("column", "row", "floor")] == [3, 19, 1]
 
 
 def test_exits_decide_how_many_doors_open(house):
     for seed in range(5):
         _, spots = built(house(ways=0, secrets=0), seed)
-        assert sorted(len(spot.stats[EXITS]) for spot in spots) == [1, 1] + [2] * (len(spots) - 2)
+        assert sorted(len(spot.exits) for spot in spots) == [1, 1] + [2] * (len(spots) - 2)
     _, spots = built(house(ways=3, across=2, secrets=0), 1)
-    assert sum(len(spot.stats[EXITS]) for spot in spots) / 2 > len(spots)  # more doors than a tree has
+    assert sum(len(spot.exits) for spot in spots) / 2 > len(spots)  # more doors than a tree has
 
 
 def test_only_a_crossing_leads_over_the_divide(house):
@@ -164,9 +164,9 @@ def test_a_hidden_area_has_only_hidden_doors_and_nothing_scattered(house):
     for seed in range(5):
         _, spots = built(rules, seed)
         closets += named(spots, "closet")
-        assert sum(len(spot.stats[CONTENTS]) for spot in named(spots, "room")) == 30
+        assert sum(len(spot.contents) for spot in named(spots, "room")) == 30
     assert closets
-    assert all(wall for closet in closets for _, _, wall in closet.stats[EXITS])
+    assert all(wall for closet in closets for _, _, wall in closet.exits)
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,7 @@ def test_the_map_is_drawn_as_it_is_explored(house):
 def test_a_hidden_door_is_neither_drawn_nor_spoken(house):
     for seed in range(5):
         run, _ = built(house(ways=0, secrets=100), seed)
-        ways = run.player.stats[HOLDER].stats[EXITS]
+        ways = run.world.player.holder.exits
         picture = view.picture(run)
         assert "".join(picture.lines()).count("?") == picture.words.count("unexplored") == 1
         assert "S" not in "".join(picture.lines()) and "Panel" not in picture.words
@@ -228,4 +228,4 @@ def test_routes_are_shortest_and_keep_to_the_places_given(house):
             path = places.route(run, NOWHERE, start, goal, through)
             assert [steps[spot] for spot in path] == list(range(1, steps.get(goal, 0) + 1))
             for here, onward in itertools.pairwise((start, *path)):
-                assert (onward, None) in [(beyond, wall) for _, beyond, wall in here.stats[EXITS]]
+                assert (onward, None) in [(beyond, wall) for _, beyond, wall in here.exits]

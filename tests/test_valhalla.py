@@ -12,7 +12,7 @@ import dungeonrules
 from dungeonrules.analysis.examples import check_example
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run, play_out
-from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER
+from dungeonrules.language.things import Place
 
 THOROUGH = pytest.mark.skipif(not os.environ.get("DUNGEONRULES_THOROUGH"), reason="takes minutes")
 # Legend's tables. `name:threat` is an enemy; any other word is a key of SIGNS.
@@ -59,14 +59,14 @@ def valhalla(*settings, variant=None):
 
 
 def begun(rules, seed=1):
-    run = new_run(rules, seed, narrating=True)
+    run = new_run(rules, seed, listening=True)
     turns.begin(run, 1)
-    run.events.clear()
+    run.narrator.events.clear()
     return run
 
 
 def enemies_here(run):
-    return [thing for thing in run.player.stats[HOLDER].stats[CONTENTS] if thing.entry.kind.name == "enemies"]
+    return [thing for thing in run.world.player.holder.contents if thing.entry.kind.name == "enemies"]
 
 
 def test_the_worked_examples_hold():
@@ -80,14 +80,14 @@ def test_every_row_is_where_legend_put_it(level, table):
     rules = valhalla()
     for row, event in enumerate(EVENTS[level, table].split(), 1):
         run = begun(rules)
-        run.player.stats |= {"event_bonus": max(row - 6, 0), "health": 25, "time": 25}
-        run.forced.extend([table + row % 2, min(row, 6)])
-        rules.entries[level].fields["event"].fixed.steps(run, {"me": run.player})
+        run.world.player.stats |= {"event_bonus": max(row - 6, 0), "health": 25, "time": 25}
+        run.chance.forced.extend([table + row % 2, min(row, 6)])
+        rules.entries[level].fields["event"].fixed.steps(run, {"me": run.world.player})
         if ":" in event:
             foe = enemies_here(run)[0]
             assert f"{foe.entry.id}:{foe.stats['threat']}" == event
         else:
-            told = "\n".join(each.text for each in run.events)
+            told = "\n".join(each.text for each in run.narrator.events)
             assert any(sign in told for sign in SIGNS[event]), (row, told)
 
 
@@ -112,14 +112,14 @@ def test_the_odds_in_the_menu_are_true():
     chart = valhalla().tables["odds"]
     for lead in range(-8, 9):
         wins = sum(lead + mine > theirs for mine, theirs in product(range(1, 7), repeat=2))
-        assert chart.row_for(lead, chart.at).value.fixed == round(Fraction(100 * wins, 36))
+        assert chart.row_for(lead, chart.at).result.fixed == round(Fraction(100 * wins, 36))
 
 
 def test_level_one_is_twenty_squares_with_its_rooms_on_the_six_sections():
     lefts = {"gatehouse": set(), "portal_room": set()}
     for seed in range(40):
-        for spot in begun(valhalla(), seed).map.stats[CONTENTS]:
-            cells = spot.stats[CELLS] if EXITS in spot.stats else ()
+        for spot in begun(valhalla(), seed).map.contents:
+            cells = spot.cells if isinstance(spot, Place) else ()
             assert all(0 <= x < 20 and 0 <= y < 20 for x, y, _ in cells)
             if spot.entry.id in lefts:
                 (left, top, _), (right, bottom, _) = cells[0], cells[-1]
@@ -174,7 +174,7 @@ class Census:
             self.opened.update(removed)
             result = turns.result(run)
             assert result, f"seed {seed} never ended"
-            spent = [stat for stat in ("health", "time") if not run.player.stats[stat]]
+            spent = [stat for stat in ("health", "time") if not run.world.player.stats[stat]]
             self.endings["win" if result.outcome == "win" else spent[0] if spent else "dice"] += 1
 
     @staticmethod

@@ -21,11 +21,11 @@ WIDTH, HEIGHT = 96, 28
 
 def main() -> None:
     rules = dungeonrules.load(GAME)
-    run = autoplay.new_run(rules, SEED, narrating=True)
+    run = autoplay.new_run(rules, SEED, listening=True)
     autoplay.play_out(run, 1, 200)
     session = Session.start(rules, SEED, None, False, None)
     # The pack's own bot finds the way; stop when there is something to fight.
-    for label in (event.text for event in run.events if event.kind == "answer"):
+    for label in (event.text for event in run.narrator.events if event.kind == "answer"):
         game = session.game
         assert game.question
         if game.turn >= FROM_TURN and not game.in_action and len(game.view().panels) > 1:

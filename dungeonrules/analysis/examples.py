@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
-from dungeonrules.engine.choosers import Tape, Unanswered, WrongAnswer
+from dungeonrules.engine.hooks import Frame
+from dungeonrules.engine.reading import called
 from dungeonrules.engine.run import Run
-from dungeonrules.language import syntax
-from dungeonrules.language.code import Code, Frame
-from dungeonrules.language.names import Names
+from dungeonrules.engine.tape import Tape, Unanswered, WrongAnswer
+from dungeonrules.language.expressions import Operation
 from dungeonrules.language.pack import Example, Pack
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.tree import Formula
 from dungeonrules.problems import Fault, PackError, Problem, mistake
 
 SEED = 1
 
 
 def check_example(pack: Pack, example: Example) -> list[Problem]:
-    run = new_run(pack, SEED, narrating=True)
+    run = new_run(pack, SEED, listening=True)
     try:
         return list(_failures(run, example, _play(run, example)))
     except PackError as error:
@@ -35,21 +35,23 @@ def _play(run: Run, example: Example) -> Frame:
 
     def set_the_scene() -> None:
         turns.seat(run, example.players or run.pack.game.players[0])
-        frame["me"] = run.player
-        example.start(run, frame) if example.start else run.pack.start(run, dict(frame))
-        example.given(run, frame)
+        if example.start:
+            example.start.run(run, run.world.seated[0], frame)
+        else:
+            run.pack.start.run(run, run.world.seated[0])
+        example.given.run(run, run.world.seated[0], frame)
 
     turns.as_action(run, set_the_scene, check_ends=False)
-    run.events.clear()
-    run.forced.extend(example.dice)
+    run.narrator.events.clear()
+    run.chance.forced.extend(example.dice)
     run.chooser = tape = Tape([answer.text for answer in example.answers])
     try:
         if steps := example.steps:
-            turns.as_action(run, lambda: steps(run, frame))
-        while tape.position < len(tape.answers) and not turns.is_over(run):
+            turns.as_action(run, lambda: steps.run(run, run.world.seated[0], frame))
+        while tape.position < len(tape.answers) and not run.world.ending:
             turns.act(run)
     except Unanswered as unanswered:
-        question = unanswered.question
+        question = unanswered.ask()
         ids = ", ".join(option.id for option in question.options) or f"{question.min} to {question.max}"
         raise PackError(_failure(example, f'it has no answer to "{question.prompt}"', f"Add one: {ids}.")) from None
     except WrongAnswer as wrong:
@@ -61,16 +63,16 @@ def _play(run: Run, example: Example) -> Frame:
 
 
 def _failures(run: Run, example: Example, frame: Frame) -> Iterator[Problem]:
-    told = "\n".join(event.text for event in run.events)
-    story = f"What happened: {' | '.join(event.text for event in run.events if not event.minor)[:1500] or 'nothing'}"
+    events = run.narrator.events
+    told = "\n".join(event.text for event in events)
+    story = f"What happened: {' | '.join(event.text for event in events if not event.minor)[:1500] or 'nothing'}"
+    for event in events:
+        if event.kind == "problem":
+            yield _failure(example, f"it meets this. {event.text}")
     for condition in example.expect:
-        if not condition.value(run, frame):
-            yield Problem(
-                condition.tree.at,
-                Fault.EXAMPLE,
-                f"In `{example.name}`, this does not hold{_sides(run, condition, frame)}.",
-                story,
-            )
+        if not condition.run(run, run.world.seated[0], frame):
+            message = f"In `{example.name}`, this does not hold{_left_side(run, condition, frame)}."
+            yield Problem(condition.at, Fault.EXAMPLE, message, story)
     for words in example.says:
         if words.text not in told:
             yield Problem(words.at, Fault.EXAMPLE, f"In `{example.name}`, this is never shown.", story)
@@ -80,14 +82,13 @@ def _failures(run: Run, example: Example, frame: Frame) -> Iterator[Problem]:
     result = turns.result(run)
     if example.outcome and example.outcome != (outcome := result.outcome if result else "playing"):
         yield _failure(example, f"the outcome is `{outcome}`, not `{example.outcome}`.", story)
-    if run.forced:
-        yield _failure(example, f"{len(run.forced)} of its dice were not rolled.", story)
+    if run.chance.forced:
+        yield _failure(example, f"{len(run.chance.forced)} of its dice were not rolled.", story)
 
 
-def _sides(run: Run, condition: Code, frame: Frame) -> str:
+def _left_side(run: Run, condition: Formula, frame: Frame) -> str:
     """What the left side of a failed comparison came to."""
-    if not isinstance(condition.tree, syntax.Binary) or condition.rolls:
+    if not isinstance(condition.tree, Operation) or len(condition.tree.parts) != 2 or condition.rolls:
         return ""
-    scope = Scope(Names.of(run.pack), ("example",), frame)
-    left = scope.whole(condition.tree.left)
-    return f": `{left.tree.source}` is {run.describe(left.value(run, frame), left.tree.at)}"
+    left = Formula("", condition.at, takes_frame=True).define(condition.tree.parts[0])
+    return f": `{left.tree.source}` is {called(run, left.run(run, run.world.seated[0], frame), left.at)}"

@@ -4,19 +4,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from dungeonrules.engine import turns
+from dungeonrules.engine import effects, turns
 from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.events import Event
+from dungeonrules.engine.reading import describe, within_bounds
 from dungeonrules.engine.run import Run
+from dungeonrules.engine.stats import settle
 from dungeonrules.language.builtin import WORLD
-from dungeonrules.language.calls import rollable
-from dungeonrules.language.code import VARIES, Code
-from dungeonrules.language.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Origin, Pack, Policy, Setup, Table
-from dungeonrules.language.scope import Scope
+from dungeonrules.language.resolving.calls import rollable
+from dungeonrules.language.resolving.names import Names
+from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.tree import Formula
 from dungeonrules.language.types import fits
-from dungeonrules.language.verbs.flow import table_roller
+from dungeonrules.language.values import show_number
+from dungeonrules.language.verbs.flow import RollRow
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake, suggest
 
 NO_PACK = Pack("", Origin(""), Setup("", WORLD), bots={"random": Policy("random", NOWHERE)})
@@ -27,11 +30,11 @@ class Rolled(NamedTuple):
     events: list[Event]
 
 
-def understand_roll(what: str, pack: Pack) -> Table | Code:
+def understand_roll(what: str, pack: Pack) -> Table | Formula:
     """What someone typed: the name of a table, or an expression."""
     names, node = Names.of(pack), Node.typed(what, "the roll")
-    scope = Scope(names, ("roll",))
-    found = pack.tables.get(what.strip()) or scope.expression(node)
+    scope = Scope(names, within="command line")
+    found = pack.tables.get(what.strip()) or scope.formula(scope.expression(node))
     if isinstance(found, Table):
         rollable(scope, found, node.at)
     names.finish_all()
@@ -49,17 +52,11 @@ def understand_stats(typed: Iterable[str], pack: Pack) -> dict[str, Any]:
         if name not in stats:
             fix = suggest(name, stats) or "Stats come from a pack with a player; name one with --pack."
             raise mistake(at, Fault.UNKNOWN_NAME, f"The player has no stat `{name}`.", fix)
-        code = understand_roll(text, pack) if text else None
-        if not isinstance(code, Code) or code.fixed is VARIES or not fits(code.type, stats[name].type):
+        value = understand_roll(text, pack) if text else None
+        if not isinstance(value, Formula) or not value.is_fixed or not fits(value.type, stats[name].type):
             fix = f"Write `--stat {name}=VALUE`, where the value is {stats[name].type} and rolls no dice."
             raise mistake(at, Fault.WRONG_TYPE, f"`{name}` cannot be set to `{text}`.", fix)
-        low, high = (
-            end.fixed if end and end.fixed is not VARIES else None for end in (stats[name].low, stats[name].high)
-        )
-        if (low is not None and code.fixed < low) or (high is not None and code.fixed > high):
-            span = " ".join(f"{word} {end}" for word, end in (("from", low), ("to", high)) if end is not None)
-            raise mistake(at, Fault.WRONG_TYPE, f"`{name}` is never {text}.", f"It runs {span}.")
-        values[name] = code.fixed
+        values[name] = value.fixed
     return values
 
 
@@ -67,12 +64,28 @@ def fresh_game(pack: Pack, seed: int) -> Run:
     """A roll may read stats, so it is made in a game that the default bot has just set up."""
     run = new_run(pack, seed)
     turns.begin(run, pack.game.players[0])
-    run.trail.clear()
+    run.world.trail.clear()
     return run
 
 
+def give_stats(run: Run, stats: Mapping[str, Any]) -> None:
+    """All are set before any is checked, since one may be the `max` of another."""
+    me = run.world.player
+    for name, value in stats.items():
+        run.world.set_stat(me, name, value)
+    for name, value in stats.items():
+        stat = me.kind.stats[name]
+        if (stat.low or stat.high) and within_bounds(run, me, stat, value) != value:
+            ends = (("from", stat.low), ("to", stat.high))
+            span = " ".join(f"{word} {show_number(end.run(run, me, me))}" for word, end in ends if end)
+            moving = " Give its bound a value with `--stat` too." if stat.moving_bounds else ""
+            at, message = Position("--stat", lines=[f"{name}={value}"]), f"`{name}` is never {show_number(value)}."
+            raise mistake(at, Fault.WRONG_TYPE, message, f"It runs {span}.{moving}")
+    settle(run, me)
+
+
 def roll(
-    what: Table | Code,
+    what: Table | Formula,
     pack: Pack,
     seed: int,
     times: int,
@@ -80,31 +93,32 @@ def roll(
     stats: Mapping[str, Any] | None = None,
 ) -> Iterator[Rolled]:
     run = fresh_game(pack, seed)
-    run.player.stats.update(stats or {})
-    run.narrating = True
-    run.forced.extend(faces)
+    give_stats(run, stats or {})
+    run.world.trail.clear()
+    run.narrator.listening = True
+    run.chance.forced.extend(faces)
     for _ in range(times):
-        run.events = []
+        run.narrator.events = []
         value = _once(run, what)
-        yield Rolled(value, run.events)
-        run.rewind()
+        yield Rolled(value, run.narrator.events)
+        run.world.rewind()
 
 
-def _once(run: Run, what: Table | Code) -> Any:
-    frame, results = {"me": run.player}, []
+def _once(run: Run, what: Table | Formula) -> Any:
+    me, results = run.world.player, []
 
     def steps() -> None:
-        if isinstance(what, Code):
-            value = what.value(run, frame)
-            results.append(value if isinstance(value, int | Fraction) else run.describe(value, what.tree.at))
+        if isinstance(what, Formula):
+            value = what.run(run, me)
+            results.append(value if isinstance(value, int | Fraction) else describe(run, value, what.at))
         else:
-            table_roller(what, what.at)(run, frame)
+            effects.roll(run, me, RollRow(what.at, table=what))
 
     turns.as_action(run, steps, check_ends=False)
     if results:
         return results[0]
-    told = [event.text for event in run.events if event.kind in ("say", "row", "end")]
-    changes = [event.text for event in run.events if event.kind == "change" and not event.minor]
+    told = [event.text for event in run.narrator.events if event.kind in ("say", "row", "end")]
+    changes = [event.text for event in run.narrator.events if event.kind == "change" and not event.minor]
     return " ".join(told) or ", ".join(changes) or (summary(run.last_row[1].node) if run.last_row else "")
 
 

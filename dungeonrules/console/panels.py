@@ -8,7 +8,7 @@ from rich.text import Text
 from dungeonrules.console.lines import Lines, beside, flow, heading, paint, words
 from dungeonrules.engine.view import PanelView, Reading
 from dungeonrules.language.values import show_number
-from dungeonrules.maps.picture import Glyph, Picture
+from dungeonrules.maps.picture import Glyph, Picture, cut
 
 NARROWEST = 25  # of a panel
 _WIDEST = 58
@@ -85,7 +85,7 @@ def corner(picture: Picture, width: int, height: int, focus: tuple[int, int]) ->
 
 def picture_lines(picture: Picture, width: int, height: int, focus: tuple[int, int] | None = None) -> Lines:
     left, top = corner(picture, width, height, focus or picture.focus)
-    return [_glyphs(row[left : left + width]) for row in picture.rows[top : top + height]]
+    return [_glyphs(cut(row, left, width)) for row in picture.rows[top : top + height]]
 
 
 def _glyphs(row: Sequence[Glyph]) -> Text:

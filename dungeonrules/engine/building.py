@@ -1,187 +1,181 @@
-"""Turning a generator's layout into things."""
+"""Building a map: a shape fills a board, trying the pack's own moves on it if need be, and the board becomes things."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.engine import hooks, turns
-from dungeonrules.engine.state import BLUEPRINT, MAP
-from dungeonrules.engine.trying import COST, attempt, in_private, offers_named
+from dungeonrules.engine import hooks
+from dungeonrules.engine.forking import COST, attempt, fork
+from dungeonrules.engine.menus import menu_for, offers_named
+from dungeonrules.engine.reading import read
+from dungeonrules.engine.run import Run
+from dungeonrules.engine.stats import write
+from dungeonrules.engine.things import move, roll_up, spawn
 from dungeonrules.language.builtin import WORLD
-from dungeonrules.language.chance import Chance
-from dungeonrules.language.code import Code
 from dungeonrules.language.pack import Blueprint
-from dungeonrules.language.runtime import spend, work_out
-from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, TRACKS, Entry, Thing
+from dungeonrules.language.things import Cell, Entry, Exit, Map, Place, Thing
+from dungeonrules.language.tree import Formula
 from dungeonrules.language.values import whole
 from dungeonrules.maps import SHAPES
-from dungeonrules.maps.plan import MARK, Border, Layout, Link, Walker
+from dungeonrules.maps.board import Board, Edge, Spot, edge
+from dungeonrules.maps.plan import Border, Walker
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
-
-if TYPE_CHECKING:
-    from dungeonrules.engine.run import Run
-
-_TRIAL_STEPS = 5 * limits.STEPS  # for all the moves that are tried for one map
-_BUILDING = "building"  # in `run.memo`, while a map is being built
-
-
-class BlueprintPlan:
-    """A blueprint's options, worked out in a game."""
-
-    def __init__(self, run: Run, blueprint: Blueprint) -> None:
-        self.run = run
-        self.blueprint = blueprint
-        self.node = blueprint.node
-        self.chance = Chance(run.generator)
-        self.mark = len(run.trail)  # what is written after this is only a trial
-        self.trial_budget = _TRIAL_STEPS
-
-    def random(self) -> float:
-        return self.run.random()
-
-    def value(self, option: str) -> Any:
-        if option not in self.blueprint.options:
-            return SHAPES[self.blueprint.shape].options[option].default
-        return self._worked_out(self.blueprint.options[option])
-
-    def _worked_out(self, option: Any) -> Any:
-        if isinstance(option, dict):
-            return {key: self._worked_out(value) for key, value in option.items()}
-        if not isinstance(option, Code):
-            return option
-        value = work_out(self.run, option, {"me": self.run.player}, option.tree.at)
-        items = value if isinstance(value, tuple) else (value,)
-        if option.type.name in ("thing", "list") and not all(isinstance(item, Entry) for item in items):
-            raise mistake(option.tree.at, Fault.BAD_MAP, "A map is made of entries, and this is not one.", "Name one.")
-        return value
-
-    def whole(self, option: str, low: int, high: int) -> int:
-        place = (self.node[option] or self.node).at
-        number = whole(self.value(option), place)
-        if not low <= number <= high:
-            message = f"The map's `{option}` came to {number}, and must be from {low} to {high}."
-            raise mistake(place, Fault.BAD_MAP, message, f"Change `{self.node[option].text or option}`.")
-        return number
-
-    def field(self, entry: Entry, name: str) -> Any:
-        return self.run.read(entry, name, self.run.player, entry.at) if name in entry.fields else None
-
-    def walker(self, layout: Layout) -> Walker:
-        self.run.rewind(self.mark)
-        self.run.budget, self.run.rows = limits.STEPS, None
-        return _Trial(self, lay_out(self.run, self.blueprint, layout)).play
 
 
 class _Nested(PackError):
     """A mistake, unless it comes of a move that is being tried: that move just leaves the map."""
 
 
-class _WatchedWall(dict[str, Any]):
-    """A wall's stats in a trial. Knowing which walls a move looked at, a generator replays only those that matter."""
+def build(run: Run, blueprint: Blueprint, at: Position) -> None:
+    if run.building:
+        message = "This builds a map while another is still being built."
+        raise _Nested(Problem(at, Fault.BAD_MAP, message, "Build it from a later step."))
+    run.meter.spend(limits.STEPS // 5, at)  # a shape's time is its own, so one action may build only a few maps
+    with fork(run, run.chance) as trial:
+        trial.building, trial.rows = True, run.rows  # the tables that shape a map are part of the game
+        board = SHAPES[blueprint.shape].generate(_Plan(trial, blueprint))
+    quiet, world = run.aside(run.chance, run.chooser), run.world
+    quiet.building, quiet.rows = True, run.rows
+    places = _lay_out(quiet, blueprint, board)
+    for cell, spot in board.spots.items():
+        for entry in spot.holds:
+            spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
+    for index, player in enumerate(world.players):
+        move(run, player, world.map, at)  # so that no track leads from the last map
+        move(run, player, places[board.starts[index % len(board.starts)]], at)
 
-    def __init__(self, wall: Thing, trial: _Trial, border: Border) -> None:
-        super().__init__(wall.stats)
-        self.trial, self.border = trial, border
 
-    def __getitem__(self, key: str) -> Any:
-        if key == HOLDER:
+def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing] = Thing) -> dict[Cell, Place]:
+    """Make the board the game's map, with nothing in its places yet."""
+    at = blueprint.at
+    if len(board.spots) > limits.PLACES:
+        raise mistake(at, Fault.LIMIT, f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
+    places = {cell: roll_up(run, Place(spot.entry), at) for cell, spot in board.spots.items()}
+    walls: dict[Edge, Thing] = {}
+    for cell, spot in board.spots.items():
+        place, exits = places[cell], []
+        for direction, beyond in spot.exits.items():
+            between = edge(cell, beyond)
+            if between in board.walls and between not in walls:
+                walls[between] = roll_up(run, wall_type(board.walls[between]), at)
+            exits.append(Exit(direction, places[beyond], walls.get(between)))
+        place.cells, place.exits, place.mark = spot.cells, tuple(exits), spot.mark
+        for name, value in spot.stats.items():
+            if stat := place.kind.stats.get(name):
+                write(run, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
+    built = Map(WORLD, blueprint.name)
+    built.contents = (*places.values(), *walls.values())
+    for thing in built.contents:
+        thing.holder = built
+    run.world.set(run.world, "map", built)
+    for thing in built.contents:
+        hooks.appear(run, run.world.player, thing)
+    return places
+
+
+class _Plan:
+    """A blueprint's parameters, worked out in a fork of the game."""
+
+    def __init__(self, run: Run, blueprint: Blueprint) -> None:
+        self.run = run
+        self.blueprint = blueprint
+        self.node = blueprint.node
+        self.chance = run.chance
+        self.mark = len(run.world.trail)
+        self.proof_left = limits.PROOF
+
+    def value(self, parameter: str) -> Any:
+        if parameter not in self.blueprint.options:
+            return SHAPES[self.blueprint.shape].parameters[parameter].default
+        return self._worked_out(self.blueprint.options[parameter])
+
+    def _worked_out(self, given: Any) -> Any:
+        if isinstance(given, dict):
+            return {key: self._worked_out(value) for key, value in given.items()}
+        if not isinstance(given, Formula):
+            return given
+        value = given.run(self.run, self.run.world.player)
+        items = value if isinstance(value, tuple) else (value,)
+        if given.type.name in ("thing", "list") and not all(isinstance(item, Entry) for item in items):
+            raise mistake(given.at, Fault.BAD_MAP, "A map is made of entries, and this is not one.", "Name one.")
+        return value
+
+    def whole(self, parameter: str, low: int, high: int) -> int:
+        at = (self.node[parameter] or self.node).at
+        number = whole(self.value(parameter), at)
+        if not low <= number <= high:
+            message = f"The map's `{parameter}` came to {number}, and must be from {low} to {high}."
+            raise mistake(at, Fault.BAD_MAP, message, f"Change `{self.node[parameter].text or parameter}`.")
+        return number
+
+    def field(self, entry: Entry, name: str) -> Any:
+        return read(self.run, self.run.world.player, entry, name, entry.at) if name in entry.fields else None
+
+    def walker(self, board: Board) -> Walker:
+        self.run.world.rewind(self.mark)
+        self.run.meter.refill()
+        self.run.rows = None
+        places = list(_lay_out(self.run, self.blueprint, board, _WatchedWall).values())
+        self.proof_left -= self.run.meter.spent
+        return _Trial(self, places).play
+
+
+class _WatchedWall(Thing):
+    """A wall in a trial. Knowing which walls a move looked at, a shape replays only the moves that one has a say in."""
+
+    __slots__ = ("_holder", "border", "trial")
+
+    border: Border
+
+    def __init__(self, entry: Entry) -> None:
+        self.trial: _Trial | None = None
+        super().__init__(entry)
+
+    @property
+    def holder(self) -> Thing | None:
+        if self.trial:
             if self.trial.is_open(self.border):
                 return None
             self.trial.seen.append(self.border)
-        return super().__getitem__(key)
+        return self._holder
+
+    @holder.setter
+    def holder(self, holder: Thing | None) -> None:
+        self._holder = holder
 
 
 class _Trial:
-    """A layout that has been laid out for the current player to walk about in."""
+    """A board that has been laid out for the current player to walk about in."""
 
-    is_open: Callable[[Border], bool]
-    seen: list[Border]
-
-    def __init__(self, plan: BlueprintPlan, places: list[Thing]) -> None:
+    def __init__(self, plan: _Plan, places: list[Place]) -> None:
         self.plan, self.places = plan, places
-        self.numbers = {place: number for number, place in enumerate(places)}
-        for place, number in self.numbers.items():
-            for _, beyond, wall in place.stats[EXITS]:
-                if wall and not isinstance(wall.stats, _WatchedWall):
-                    wall.stats = _WatchedWall(wall, self, (number, self.numbers[beyond]))
+        self.is_open: Callable[[Border], bool] = lambda border: False
+        self.seen: list[Border] = []
+        self.numbers: dict[Thing | None, int] = {place: number for number, place in enumerate(places)}
+        for number, place in enumerate(places):
+            for _, beyond, wall in place.exits:
+                if isinstance(wall, _WatchedWall) and not wall.trial:
+                    wall.trial, wall.border = self, (number, self.numbers[beyond])
 
-    def play(self, spot: int, move: str, is_open: Callable[[Border], bool]) -> tuple[int | None, list[Border]]:
-        plan, run = self.plan, self.plan.run
-        if plan.trial_budget < 0:
-            message = f"Checking that this map can be won is past the limit of {_TRIAL_STEPS:,} steps."
+    def play(self, spot: int, name: str, is_open: Callable[[Border], bool]) -> tuple[int | None, list[Border]]:
+        plan, run, world = self.plan, self.plan.run, self.plan.run.world
+        if plan.proof_left < 0:
+            message = f"Checking that this map can be won is past the limit of {limits.PROOF:,} steps."
             raise mistake(plan.blueprint.at, Fault.LIMIT, message, "Make the map smaller, or its moves simpler.")
         self.is_open, self.seen = is_open, []
-        me, mark, run.budget = run.player, len(run.trail), limits.STEPS
+        me, mark = world.player, len(world.trail)
+        run.meter.refill()
         try:
-            run.move(me, self.places[spot], plan.blueprint.at)
-            menu = turns.menu_for(run, me)
-            if menu and (offer := next(offers_named(run, me, menu, move), None)):
-                attempt(run, me, menu, offer, check_ends=False)
-                return None if turns.is_over(run) else self.numbers.get(me.stats[HOLDER]), self.seen
+            move(run, me, self.places[spot], plan.blueprint.at)
+            if (menu := menu_for(run, me)) and (offered := offers_named(run, me, menu, name, most=1)):
+                plan.proof_left -= run.meter.spent
+                attempt(run, me, menu, offered[0], check_ends=False)
+                return None if world.ending else self.numbers.get(me.holder), self.seen
         except _Nested:
             pass
         finally:
-            run.rewind(mark)
-            plan.trial_budget -= limits.STEPS - run.budget + COST
+            world.rewind(mark)
+            plan.proof_left -= run.meter.spent + COST
         return None, self.seen
-
-
-def _generate(run: Run, blueprint: Blueprint) -> Layout:
-    plan, rows = BlueprintPlan(run, blueprint), run.rows
-    try:
-        with in_private(run, run.random):
-            run.rows = rows  # the tables that shape a map are part of the game
-            return SHAPES[blueprint.shape].generate(plan)
-    finally:
-        run.rewind(plan.mark)
-
-
-def build(run: Run, blueprint: Blueprint, place: Position) -> None:
-    if _BUILDING in run.memo:
-        message = "This builds a map while another is still being built."
-        raise _Nested(Problem(place, Fault.BAD_MAP, message, "Build it from a later step."))
-    spend(run, limits.STEPS // 5, place)  # a generator's time is its own, so one action may build only a few maps
-    budget, run.budget, run.memo[_BUILDING] = run.budget, limits.STEPS, True
-    try:
-        layout = _generate(run, blueprint)
-        with run.unobserved():
-            places = lay_out(run, blueprint, layout)
-    finally:
-        del run.memo[_BUILDING]
-    run.budget = budget
-    for index, player in enumerate(run.players):
-        run.move(player, run.map, place)  # so that no track leads from the last map
-        run.move(player, places[layout.starts[index % len(layout.starts)]], place)
-
-
-def lay_out(run: Run, blueprint: Blueprint, layout: Layout) -> list[Thing]:
-    """Make the layout the game's map; returns its places, in order."""
-    at = blueprint.at
-    if len(layout.spots) > limits.PLACES:
-        raise mistake(at, Fault.LIMIT, f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
-    root = Thing(WORLD)
-    places = [run.create(spot.entry, {}, at) for spot in layout.spots]
-    walls: dict[tuple[int, int, Entry], Thing] = {}
-    for index, (spot, place) in enumerate(zip(layout.spots, places, strict=True)):
-        exits = []
-        for direction, to, entry in spot.exits:
-            key = (min(index, to), max(index, to), entry or WORLD)
-            if entry and key not in walls:
-                walls[key] = run.create(entry, {}, at)
-            exits.append((direction, places[to], walls.get(key)))
-        place.stats |= {CELLS: spot.cells, EXITS: tuple(exits), TRACKS: (), MARK: spot.mark}
-        for name, value in spot.stats.items():
-            if stat := spot.entry.kind.stats.get(name):
-                run.write(place, stat, places[value.spot] if isinstance(value, Link) else value, stat.at)
-    root.stats |= {CONTENTS: (*places, *walls.values()), BLUEPRINT: blueprint.name}
-    for thing in root.stats[CONTENTS]:
-        thing.stats[HOLDER] = root
-    run.put(run.world, MAP, root)
-    for thing in root.stats[CONTENTS]:
-        hooks.appear(run, thing, run.player)
-    for spot, place in zip(layout.spots, places, strict=True):
-        for entry in spot.holds:
-            run.spawn(entry, place, {}, run.player, at)
-    return places

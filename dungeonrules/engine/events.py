@@ -9,7 +9,7 @@ from dungeonrules.problems import Position
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """`kind` is answer, say, row, roll, change or end; a verb may add its own, with `data` for whoever listens."""
+    """`kind` is answer, say, row, roll, change, end or problem; a verb may add its own, with `data` for whoever listens."""
 
     kind: str
     text: str
@@ -40,6 +40,7 @@ class Question:
     min: int | None = None
     max: int | None = None
     more: int = 0  # of a `die`: how many of the same roll are still to come
+    seat: int = 1  # of the player who is asked
 
 
 @dataclass(frozen=True, slots=True)

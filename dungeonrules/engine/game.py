@@ -1,15 +1,20 @@
 """A game that is played one answer at a time."""
 
 import secrets
+from numbers import Integral
 from typing import Any, NamedTuple
 
+from dungeonrules import limits
 from dungeonrules.engine import turns
-from dungeonrules.engine.choosers import Tape, Unanswered, WrongAnswer, understand
+from dungeonrules.engine.compiler import compile_body
 from dungeonrules.engine.events import Event, Question, Result
 from dungeonrules.engine.run import Run
-from dungeonrules.engine.state import SEATED, Trail
+from dungeonrules.engine.tape import Tape, Unanswered, WrongAnswer, understand
 from dungeonrules.engine.view import View, view
+from dungeonrules.language.chance import Chance
 from dungeonrules.language.pack import Pack
+from dungeonrules.language.things import Thing
+from dungeonrules.language.world import World, Write
 from dungeonrules.problems import PackError
 
 __all__ = ["Game", "WrongAnswer"]
@@ -19,16 +24,35 @@ _REMEMBERED = 100  # actions that can be taken back
 class Finished(NamedTuple):
     """What it takes to go back to the start of an action."""
 
-    trail: Trail
+    trail: list[Write]
     dice: Any
+
+
+def _is_whole(number: object) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)
+
+
+def seed_for(seed: int | None) -> int:
+    """A new one, unless one is given."""
+    if seed is None:
+        return secrets.randbelow(1_000_000)
+    if not _is_whole(seed):
+        raise TypeError(f"`seed` is a whole number, such as 7, and not {type(seed).__name__}.")
+    if abs(seed) >= 10**limits.SEED_DIGITS:
+        raise ValueError(f"A seed may have at most {limits.SEED_DIGITS:,} digits.")
+    return int(seed)
 
 
 def seats(pack: Pack, players: int | None) -> int:
     """How many will play: the fewest that can, unless `players` says."""
     allowed = pack.game.players
+    if players is not None and not _is_whole(players):
+        raise TypeError(f"`players` is a whole number, such as {allowed[0]}, and not {type(players).__name__}.")
     if players is not None and players not in allowed:
         span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
-        raise ValueError(f"{pack.game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {players}.")
+        raise ValueError(
+            f"{pack.game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {players if abs(players) < 1000 else 'so many'}."
+        )
     return players or allowed[0]
 
 
@@ -39,11 +63,14 @@ class Game:
     on the longer tape, with the same dice; only the new events are passed on.
     """
 
-    def __init__(self, pack: Pack, seed: int | None = None, players: int | None = None, own_dice: bool = False) -> None:
-        self.players = seats(pack, players)
-        self.seed = secrets.randbelow(1_000_000) if seed is None else seed
+    def __init__(
+        self, rules: Pack, seed: int | None = None, players: int | None = None, own_dice: bool = False
+    ) -> None:
+        if not isinstance(rules, Pack):
+            raise TypeError("`Game` takes a pack that has been loaded: write `Game(dungeonrules.load(NAME))`.")
+        self.players, self.seed = seats(rules, players), seed_for(seed)
         tape = Tape(own_dice=own_dice)
-        self._take_up(Run(pack, self.seed, tape), tape)
+        self._take_up(Run(rules, compile_body, World(), Chance.seeded(self.seed), tape, listening=True), tape)
 
     def _take_up(self, run: Run, tape: Tape) -> None:
         """Go on from the start of an action."""
@@ -52,12 +79,18 @@ class Game:
         self.result: Result | None = None
         self.events: list[Event] = []  # what the last answer brought about
         self._run, self._tape = run, tape
-        self._dice = run.generator.getstate()  # as it was when the current action began
+        self._dice = run.chance.generator.getstate()  # as it was when the current action began
         self._finished: list[Finished] = []
         self._play()
 
     def view(self) -> View:
-        return view(self._run)
+        return view(self._run, self._viewer)
+
+    @property
+    def _viewer(self) -> Thing:
+        """Whoever's turn it is; or, if they have just been put out, whoever is asked in their place."""
+        world = self._run.world
+        return world.seated[self.question.seat - 1] if self.question and world.is_out(world.player) else world.player
 
     def answer(self, answer: str | int) -> list[Event]:
         """Raises `WrongAnswer`, or `PackError` if a rule fails. After either, the game is as it was."""
@@ -66,7 +99,7 @@ class Game:
         before, finished, events = self._tape.answers, len(self._finished), self.events
         self._tape.answers = [*before, understand(self.question, answer)]
         try:
-            self._play(already_told=len(self._run.events))
+            self._play(told=self._run.narrator.events)
         except PackError:
             while len(self._finished) > finished:
                 self._step_back()
@@ -77,25 +110,42 @@ class Game:
         del self._finished[:-_REMEMBERED]
         return self.events
 
-    def _play(self, already_told: int = 0) -> None:
+    def _play(self, told: list[Event] | None = None) -> None:
         """Run the current action from its start, and on to the next open question or the end."""
-        run, self.events = self._run, []
-        run.rewind()
-        run.generator.setstate(self._dice)
-        self.question = None
-        while not turns.is_over(run):
-            run.events, self._tape.position = [], 0
+        run, world = self._run, self._run.world
+        world.rewind()
+        run.chance.generator.setstate(self._dice)
+        self._tell_only_what_follows(told)
+        self.question, self.events, old = None, [], len(told or ())
+        while not world.ending:
+            run.narrator.events, self._tape.position = [], 0
             try:
-                turns.act(run) if run.world.stats[SEATED] else turns.begin(run, self.players)
+                self._act(run)
             except Unanswered as unanswered:
-                self.question = unanswered.question
-            self.events += run.events[already_told:]
+                self.question = unanswered.ask()
+            self.events += run.narrator.events[old:]
             if self.question:
                 break
-            self._finished.append(Finished(run.trail, self._dice))
-            run.trail, self._dice, self._tape.answers, already_told = [], run.generator.getstate(), [], 0
+            self._finished.append(Finished(world.trail, self._dice))
+            world.trail, self._dice, self._tape.answers, old = [], run.chance.generator.getstate(), [], 0
         self.result = turns.result(run)
 
+    def _act(self, run: Run) -> None:
+        if run.world.seated:
+            turns.act(run)
+        else:
+            turns.begin(run, self.players)
+
+    def _tell_only_what_follows(self, told: list[Event] | None) -> None:
+        """The action is run again in silence up to its newest answer, unless that would skip the player's own dice."""
+        narrator = self._run.narrator
+
+        def catch_up() -> None:
+            narrator.events, narrator.listening = list(told or ()), True
+
+        narrator.listening = told is None or self._tape.own_dice
+        self._tape.at_last_answer = None if told is None else catch_up
+
     def _step_back(self) -> None:
-        self._run.rewind()
-        self._run.trail, self._dice = self._finished.pop()
+        self._run.world.rewind()
+        self._run.world.trail, self._dice = self._finished.pop()

@@ -39,12 +39,15 @@ def offers(run: Run, me: Thing, menu: Menu) -> list[Offer]:
     return [(action, item) for action in menu.actions.values() for item in items_on_offer(run, me, action)]
 
 
-def offers_named(run: Run, me: Thing, menu: Menu, name: str) -> list[Offer]:
-    """What the menu offers under the name of an action, or of an item such as `north`."""
+def offers_named(run: Run, me: Thing, menu: Menu, name: str, most: int | None = None) -> list[Offer]:
+    """What the menu offers under the name of an action, or of an item such as `north`. It looks no further than `most`."""
     if action := menu.actions.get(name):
         return [(action, item) for item in items_on_offer(run, me, action)]
-    listing = [action for action in menu.actions.values() if action.items]
-    return [(action, item) for action in listing for item in items_on_offer(run, me, action) if is_named(item, name)]
+    found: list[Offer] = []
+    for action in menu.actions.values():
+        if action.items and (most is None or len(found) < most):
+            found += [(action, item) for item in items_on_offer(run, me, action) if is_named(item, name)]
+    return found
 
 
 def is_named(item: Any, name: str) -> bool:

@@ -17,6 +17,7 @@ from dungeonrules.language.world import World
 from dungeonrules.problems import Position
 
 Offer = tuple[Action, Any]  # an action, and its item if it has an `each`
+_SPARE_DICE = Chance.seeded(0)  # what is drawn may not roll; if it finds a way, the game's own dice are not touched
 
 
 class Choice(NamedTuple):
@@ -89,7 +90,7 @@ class Run:
     def backstage(self) -> Run:
         """Where names, labels and panels are worked out, so that looking at a game cannot change it."""
         if self._backstage is None:
-            self._backstage = self.aside(self.chance, self.chooser)  # what is drawn neither rolls nor asks
+            self._backstage = self.aside(_SPARE_DICE, self.chooser)
         return self._backstage
 
     def begin_action(self) -> None:

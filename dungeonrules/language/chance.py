@@ -27,6 +27,12 @@ class Chance:
     def seeded(seed: int) -> "Chance":
         return Chance(Random(seed if seed >= 0 else str(seed)))  # `Random` ignores a sign
 
+    def copy(self) -> "Chance":
+        """One that will make the same draws from here on."""
+        generator = Random(0)
+        generator.setstate(self.generator.getstate())
+        return Chance(generator)
+
     def below(self, count: int) -> int:
         return floor(self.fraction() * count)
 
@@ -40,6 +46,9 @@ class Chance:
         """The index of one weight. They must not all be 0."""
         edges = list(accumulate(weights))
         return min(bisect_right(edges, self.fraction() * edges[-1]), len(edges) - 1)
+
+    def die(self, sides: int) -> int:
+        return floor(self.fraction() * sides) + 1
 
     def total(self, dice: Dice) -> int:
         """A roll that nobody watches. It makes the same draws as `throw`."""

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
-from dungeonrules.language.tree import Definition, Formula, Rule
 from dungeonrules.language.things import Entry, Kind
+from dungeonrules.language.tree import Definition, Formula, Rule
 from dungeonrules.language.types import Type
 from dungeonrules.language.values import Number, show_number
 from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake

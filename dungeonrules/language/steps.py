@@ -22,6 +22,7 @@ class Effect(Step):
 
     wording: ClassVar[str] = ""  # for the rulebook, with a `{}` for each value
     stops: ClassVar[bool] = False  # no step runs after it
+    runs_rules: ClassVar[bool] = True  # it may set off other steps, which may put the player out
 
     def children(self) -> Sequence[Part]:
         return self.values

@@ -39,12 +39,11 @@ class Thing(Value):
     def held(self, kind: Kind) -> tuple[Thing, ...]:
         """Its contents of one kind. Rules ask far more often than contents change."""
         if self._grouped is not self.contents:
-            self._grouped = self.contents
-            self._groups: dict[Kind, tuple[Thing, ...]] = {}
-        elif kind in self._groups:
-            return self._groups[kind]
-        group = self._groups[kind] = tuple([thing for thing in self.contents if thing.kind is kind])
-        return group
+            groups: dict[Kind, list[Thing]] = {}
+            for thing in self.contents:
+                groups.setdefault(thing.kind, []).append(thing)
+            self._grouped, self._groups = self.contents, {each: tuple(group) for each, group in groups.items()}
+        return self._groups.get(kind, ())
 
     def __repr__(self) -> str:
         return f"<{self.entry.id}>"
@@ -149,6 +148,7 @@ class Kind:
     stats: dict[str, Stat] = field(default_factory=dict)
     fields: dict[str, Field] = field(default_factory=dict)
     entries: tuple[Entry, ...] = ()
+    with_moving_bounds: tuple[Stat, ...] = ()
 
 
 def same(one: object, other: object) -> bool:

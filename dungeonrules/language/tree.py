@@ -69,7 +69,7 @@ class Expression(Part):
     type: Type
     parts: tuple[Expression, ...] = ()
     fixed: Any = field(default=VARIES, kw_only=True)
-    checked: bool = field(default=False, kw_only=True)  # its type is made sure of in play
+    checked: Type | None = field(default=None, kw_only=True)  # what it is made sure to be, in play
     shown_as: str | None = field(default=None, kw_only=True)  # a roll of its own has a heading, if only ""
 
     def children(self) -> Sequence[Part]:

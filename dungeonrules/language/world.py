@@ -62,14 +62,17 @@ class World:
             else:
                 setattr(where, what, value)
 
-    def written_since(self, mark: int) -> list[Write]:
-        """Each with the value that is there now, so that `redo` can come back to this position."""
-        return [
-            (where, what, where[what] if type(where) is dict else getattr(where, what))
-            for where, what, _ in self.trail[mark:]
-        ]
+    def changes_since(self, mark: int) -> list[Write]:
+        """All that differs from when the trail was `mark` long, so that `redo` can come back to this position."""
+        earliest = {(id(where), what): (where, what, value) for where, what, value in reversed(self.trail[mark:])}
+        changes = []
+        for where, what, before in earliest.values():
+            now = where[what] if type(where) is dict else getattr(where, what)
+            if now is not before:
+                changes.append((where, what, now))
+        return changes
 
-    def redo(self, writes: "list[Write]") -> None:
+    def redo(self, writes: list[Write]) -> None:
         for where, what, value in writes:
             if type(where) is dict:
                 self.trail.append((where, what, where[what]))

@@ -2,61 +2,77 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from dungeonrules.language.pack import Pack, Use
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.language.pack import Pack, Table
+from dungeonrules.language.steps import Effect, While
+from dungeonrules.language.tree import Body, Formula, Rule
+from dungeonrules.lint.references import called_by
+from dungeonrules.lint.sites import sites
+from dungeonrules.problems import Fault, Position, Problem
 
-Definition = tuple[str, ...]
+Callee = Formula | Rule | Table
+
+
+class _Call(NamedTuple):
+    callee: Callee
+    at: Position
 
 
 def check(pack: Pack) -> Iterator[Problem]:
-    calls: dict[Definition, list[Use]] = defaultdict(list)
-    for use in pack.uses:
-        if use.what == "loop":
-            yield Problem(use.at, Fault.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning")
-        elif use.certain and use.what in ("table", "rule", "formula"):
-            calls[use.owner].append(use)
-    endless, seen = _endless(pack, calls), set[Definition]()
-    for start in endless:
-        path: list[Use] = []
-        at = start
-        while at not in seen:
-            seen.add(at)
-            path.append(next(use for use in calls[_parts(pack, at)[0]] if use[:2] in endless))
-            at = path[-1][:2]
-        owners = [use.owner[:2] for use in path]
-        if at in owners:
-            circle = path[owners.index(at) :]
-            names = " → ".join([at[1], *(use.name for use in circle)])
+    calls: dict[Body, list[_Call]] = defaultdict(list)  # those that are certain to be made
+    for site in sites(pack):
+        part = site.part
+        if isinstance(part, While) and _never_ends(part):
+            yield Problem(
+                part.at, Fault.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning"
+            )
+        elif site.certain and isinstance(callee := called_by(part), Callee):
+            calls[site.body].append(_Call(callee, part.at))
+    endless, seen = _endless(pack, calls), set[Callee]()
+    for current in endless:
+        path: dict[Callee, _Call] = {}
+        while current not in seen:
+            seen.add(current)
+            path[current] = next(call for call in calls[_ways_through(current)[0]] if call.callee in endless)
+            current = path[current].callee
+        if current in path:
+            circle = list(path.values())[list(path).index(current) :]
+            names = " → ".join([current.name, *(call.callee.name for call in circle)])
             fix = "Give a table a row that rolls no further, or put the call under an `if`."
             yield Problem(circle[-1].at, Fault.CIRCLE, f"This goes round for ever: {names}.", fix)
 
 
-def _parts(pack: Pack, definition: Definition) -> list[Definition]:
+def _never_ends(loop: While) -> bool:
+    return loop.head.fixed is True and not any(isinstance(part, Effect) and part.stops for part in loop.body.walk())
+
+
+def _ways_through(callee: Callee) -> list[Body]:
     """It can finish if any one of these can."""
-    if definition[0] == "table":
-        return [(*definition, row.label) for row in pack.tables[definition[1]].rows]
-    return [definition]
+    return [row.result for row in callee.rows] if isinstance(callee, Table) else [callee]
 
 
-def _endless(pack: Pack, calls: dict[Definition, list[Use]]) -> dict[Definition, None]:
-    """Start with all, and strike out each that has a part whose certain calls are all struck out."""
-    every = [("table", name) for name, table in pack.tables.items() if table.rows]
-    every += [("formula", name) for name in (*pack.settings, *pack.formulas)]
-    every += [("rule", name) for name in pack.rules if name not in pack.hooked]  # a hook may stop it
-    endless: dict[Definition, None] = dict.fromkeys(every)
-    waiting: dict[Definition, set[Definition]] = {}
-    callers: dict[Definition, list[Definition]] = defaultdict(list)
-    for part in (part for definition in every for part in _parts(pack, definition)):
-        waiting[part] = {use[:2] for use in calls[part] if use[:2] in endless}
-        for callee in waiting[part]:
-            callers[callee].append(part)
-    finished = [part[:2] for part, callees in waiting.items() if not callees]
-    for definition in finished:
-        if definition in endless:
-            del endless[definition]
-            for part in callers[definition]:
-                waiting[part].discard(definition)
-                if not waiting[part]:
-                    finished.append(part[:2])
+def _endless(pack: Pack, calls: dict[Body, list[_Call]]) -> dict[Callee, None]:
+    """Start with all, and strike out each that has a way through whose certain calls are all struck out."""
+    every: list[Callee] = [table for table in pack.tables.values() if table.rows]
+    every += [*pack.settings.values(), *pack.formulas.values()]
+    every += [rule for rule in pack.rules.values() if rule.name not in pack.hooked]  # a hook may stop it
+    endless = dict.fromkeys(every)
+    waiting: dict[Body, set[Callee]] = {}
+    callers: dict[Callee, list[tuple[Callee, Body]]] = defaultdict(list)
+    finished = []
+    for caller in every:
+        for body in _ways_through(caller):
+            waiting[body] = {call.callee for call in calls[body] if call.callee in endless}
+            for callee in waiting[body]:
+                callers[callee].append((caller, body))
+            if not waiting[body]:
+                finished.append(caller)
+    for callee in finished:
+        if callee in endless:
+            del endless[callee]
+            for caller, body in callers[callee]:
+                waiting[body].discard(callee)
+                if not waiting[body]:
+                    finished.append(caller)
     return endless

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 from operator import add
 
-from dungeonrules.language import syntax
+from dungeonrules.language.expressions import Constant, Operation, Roll, Sign
 from dungeonrules.language.pack import Pack, Row, Table
 from dungeonrules.language.ranges import Span
+from dungeonrules.language.tree import BROKEN, Expression
 from dungeonrules.lint.modifiers import Modifiers
 from dungeonrules.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
 from dungeonrules.problems import Fault, Problem
@@ -23,21 +24,21 @@ def check(pack: Pack) -> Iterator[Problem]:
         yield from overlaps
         if not ranges or not all(row.spans for row in table.rows):
             continue
-        lookups = [write for write in modifiers.writes["lookup", table.name] if write.owner[0] != "example"]
+        lookups = modifiers.lookups[table]
         if table.roll:
-            reach = modifiers.reach(table.roll.tree, ("table", table.name))
+            reach = modifiers.reach(table.roll.tree)
             holes = list(_holes(table, ranges, table.roll.tree, reach, looked_up=False))
             yield from holes
             if not (holes or overlaps or lookups):
                 yield from _out_of_reach(table, table.roll.tree, reach)
         found: dict[object, Problem] = {}
-        reaches = {modifiers.reach(write.tree, write.owner): write.tree for write in reversed(lookups)}
+        reaches = {modifiers.reach(number): number for number in reversed(lookups)}
         for reach, tree in list(reaches.items())[-_MOST_LOOKUPS:]:
             for problem in _holes(table, ranges, tree, reach, looked_up=True):
                 found.setdefault((problem.at, problem.code), problem)
         yield from found.values()
         if not (table.roll or lookups):
-            yield from _holes(table, ranges, syntax.Tree("", table.at), UNKNOWN, looked_up=True)
+            yield from _holes(table, ranges, BROKEN, UNKNOWN, looked_up=True)
 
 
 def _overlaps(ranges: Ranges) -> Iterator[Problem]:
@@ -55,7 +56,7 @@ def _overlaps(ranges: Ranges) -> Iterator[Problem]:
             widest, its_row = span, row
 
 
-def _holes(table: Table, ranges: Ranges, tree: syntax.Tree, reach: Reach, looked_up: bool) -> Iterator[Problem]:
+def _holes(table: Table, ranges: Ranges, tree: Expression, reach: Reach, looked_up: bool) -> Iterator[Problem]:
     """What can come up and has no row. It is only a warning if that rests on a guess."""
     lowest, highest = ranges[0], max(ranges, key=lambda pair: pair[0].high)
     if reach.known and not reach.whole and not looked_up:
@@ -81,11 +82,11 @@ def _holes(table: Table, ranges: Ranges, tree: syntax.Tree, reach: Reach, looked
             message = f"`{tree.source}`{where} can run off `{table.name}`: {span} {has} no row."
             fix = f"Write `{wider.format(**edge._asdict())}` here, or add a row"
             fix += "; or give the stat that changes it a `min` and `max`." if endless else "."
-            guessed = endless or (looked_up and not isinstance(tree, syntax.Constant | syntax.Roll))
+            guessed = endless or (looked_up and not isinstance(tree, Constant | Roll))
             yield Problem(row.at, Fault.OFF_TABLE, message, fix, "warning" if guessed else "error")
 
 
-def _out_of_reach(table: Table, tree: syntax.Tree, reach: Reach) -> Iterator[Problem]:
+def _out_of_reach(table: Table, tree: Expression, reach: Reach) -> Iterator[Problem]:
     if not reach.spans:
         return
     dice = _dice_alone(tree)
@@ -109,15 +110,15 @@ def _out_of_reach(table: Table, tree: syntax.Tree, reach: Reach) -> Iterator[Pro
         )
 
 
-def _dice_alone(tree: syntax.Tree) -> Reach:
+def _dice_alone(tree: Expression) -> Reach:
     """A sum with its modifiers left out; nothing, if it is not a plain sum."""
     match tree:
-        case syntax.Roll(count=None):
+        case Roll(parts=()):
             return of_dice(tree.dice)
-        case syntax.Constant(value=int(value)):
+        case Constant(fixed=int(value)):
             return Reach.exactly([value])
-        case syntax.Binary(operator="+" | "-"):
-            right = _dice_alone(tree.right)
+        case Operation(sign=Sign.ADD | Sign.SUBTRACT as sign, parts=(first, second)):
+            right = _dice_alone(second)
             right = right if right.spans else ZERO
-            return _dice_alone(tree.left).pairwise(right if tree.operator == "+" else -right, add)
+            return _dice_alone(first).pairwise(right if sign is Sign.ADD else -right, add)
     return NOTHING

@@ -4,20 +4,42 @@ import math
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import reduce
+from typing import NamedTuple
 
-from dungeonrules.language import syntax
-from dungeonrules.language.code import Code
-from dungeonrules.language.pack import Pack, Write
-from dungeonrules.language.syntax import Tree
+from dungeonrules.language import expressions as tree
+from dungeonrules.language import steps
+from dungeonrules.language.expressions import Sign
+from dungeonrules.language.pack import Pack, Table
+from dungeonrules.language.things import Entry, Kind
+from dungeonrules.language.tree import Expression, Formula, Variable
 from dungeonrules.language.types import STAT
+from dungeonrules.language.verbs.questions import ChooseItem, ChooseNumber
+from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
+from dungeonrules.lint.references import brought_in_by, counted_in
+from dungeonrules.lint.sites import Section, Site, sites
 
-Owner = tuple[str, ...]
+Key = str | Variable | Formula | Table  # what has values: a stat or field by its name, or a definition
+_ANY_NAMED_STAT = ""  # as in `me[weapon.skill]`
 _ROUNDING = {"floor": math.floor, "ceil": math.ceil, "round": lambda number: (number * 2 + 1) // 2}
 _CHANGES_BEFORE_WIDENING = 6
 _ROUNDS = 40
 _WORK = 200_000  # parts of expressions; past this, the rest is unknown
+
+
+class _Between(NamedTuple):
+    least: Expression
+    most: Expression
+
+
+class _Shift(NamedTuple):
+    """A `gain`, a `lose` or a `gives`."""
+
+    amount: Expression
+    sign: int  # 0 for a bonus, which may go either way
+    times: float  # at most, in one game
 
 
 def union(reaches: Iterable[Reach]) -> Reach:
@@ -25,36 +47,74 @@ def union(reaches: Iterable[Reach]) -> Reach:
     return Reach.of([span for part in parts for span in part.spans], *parts)
 
 
-def _home(owner: Owner) -> Owner:
-    """A hook shares the names of the rule that it hooks."""
-    is_hook = owner[0] == "entry" and len(owner) == 3 and owner[2].startswith(("before ", "after "))
-    return ("rule", owner[2].partition(" ")[2]) if is_hook else owner
-
-
 class Modifiers:
     """Follows values through stats, formulas and local names, without regard to the order of steps or to `if`."""
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
-        self.writes: dict[Owner, list[Write]] = defaultdict(list)
-        for write in pack.writes:
-            *owner, name = write.target
-            self.writes[(*_home(tuple(owner)), name) if owner else write.target].append(write)
-        self.members = {name for kind in pack.kinds.values() for name in (*kind.stats, *kind.fields)}
-        codes = (code for entry in pack.entries.values() for code in entry.fields.values())
-        self.named_stats = sorted({code.fixed for code in codes if code.type == STAT and isinstance(code.fixed, str)})
-        self.appearances: dict[str, float] = defaultdict(int)
-        for use in pack.uses:
-            if use.what in ("entry", "kind", "draw") and use.owner[0] not in ("example", "bot"):
-                once = use.what == "entry" and use.certain and use.owner == ("start",)
-                self.appearances[use.name] += 1 if once else math.inf
-        self.values: dict[Owner, Reach] = {}
-        self.unsettled: list[Owner] = []
-        self.changes: Counter[Owner] = Counter()
+        self.sources: dict[Key, list[Expression | _Between]] = defaultdict(list)
+        self.shifts: dict[str, list[_Shift]] = defaultdict(list)
+        self.lookups: dict[Table, list[Expression]] = defaultdict(list)
+        self.aliases = self._hook_parameters()
+        appearances: dict[Entry | Kind, float] = defaultdict(int, {pack.game.player: math.inf})
+        appearances |= {entry: math.inf for blueprint in pack.maps.values() for entry in counted_in(blueprint)}
+        for site in sites(pack):
+            self._note(site)
+            if site.owner not in (Section.EXAMPLES, Section.BOTS) and (brought := brought_in_by(site)):
+                once = isinstance(brought, Entry) and site.certain and site.owner is Section.START
+                appearances[brought] += 1 if once else math.inf
+        for entry in pack.entries.values():
+            for name, bonus in entry.gives.items():
+                self.shifts[name].append(_Shift(bonus.tree, 0, appearances[entry] + appearances[entry.kind]))
+        fields = (field for entry in pack.entries.values() for field in entry.fields.values())
+        self.named_stats = sorted({each.fixed for each in fields if each.type == STAT and isinstance(each.fixed, str)})
+        self.values: dict[Key, Reach] = {}
+        self.unsettled: list[Key] = []
+        self.changes: Counter[Key] = Counter()
         self.work = 0
 
-    def reach(self, tree: Tree, owner: Owner) -> Reach:
-        self._tree(tree, owner)
+    def _hook_parameters(self) -> dict[Variable, Variable | None]:
+        """A hook shares the parameters of the rule that it hooks. `amount` could be anything."""
+        aliases: dict[Variable, Variable | None] = {}
+        for entry in self.pack.entries.values():
+            for name, hooks in entry.hooks.items():
+                theirs = (
+                    {each.name: each for each in self.pack.rules[name].parameters} if name in self.pack.rules else {}
+                )
+                for hook in (*hooks.before, *hooks.after):
+                    aliases |= {each: theirs.get(each.name) for each in hook.parameters}
+        return aliases
+
+    def _give(self, variable: Variable | None, source: Expression | _Between) -> None:
+        if variable and (variable := self.aliases.get(variable, variable)):
+            self.sources[variable].append(source)
+
+    def _note(self, site: Site) -> None:
+        match site.part:
+            case tree.UseFormula(formula=callee, parts=arguments) | steps.Do(rule=callee, arguments=arguments):
+                for parameter, argument in zip(callee.parameters, arguments, strict=True):
+                    self._give(parameter, argument)
+            case tree.LookUp(table=table, parts=(number,)) if site.owner is not Section.EXAMPLES:
+                self.lookups[table].append(number)
+            case Expression():
+                pass
+            case steps.Let(variable=variable, value=value) | steps.For(variable=variable, head=value):
+                self._give(variable, value)
+            case ChooseItem(result=result, values=(items,)):
+                self._give(result, items)
+            case ChooseNumber(result=result, values=(least, most)):
+                self._give(result, _Between(least, most))
+            case steps.Spawn(starts=starts):
+                for name, start in starts.items():
+                    self.sources[name].append(start)
+            case Assign(values=(_, stat, value)):
+                self.sources[stat.fixed if isinstance(stat.fixed, str) else _ANY_NAMED_STAT].append(value)
+            case Change(values=(_, stat, amount), gains=gains):
+                shift = _Shift(amount, 1 if gains else -1, 1 if site.once and site.owner is Section.START else math.inf)
+                self.shifts[stat.fixed if isinstance(stat.fixed, str) else _ANY_NAMED_STAT].append(shift)
+
+    def reach(self, expression: Expression) -> Reach:
+        self._of(expression)
         for _ in range(_ROUNDS):
             count = len(self.unsettled)
             changed = [self._grow(key) for key in reversed(list(self.unsettled))]
@@ -63,9 +123,9 @@ class Modifiers:
         else:
             self.values |= dict.fromkeys(self.unsettled, UNKNOWN)
         self.unsettled.clear()
-        return self._tree(tree, owner)
+        return self._of(expression)
 
-    def _grow(self, key: Owner) -> bool:
+    def _grow(self, key: Key) -> bool:
         old = self.values[key]
         self.work += len(self.pack.kinds) // 10 + len(self.pack.entries) // 50
         new = old | self._defined(key) if self.work <= _WORK else UNKNOWN
@@ -75,125 +135,107 @@ class Modifiers:
         if self.changes[key] > _CHANGES_BEFORE_WIDENING and old.spans:  # it feeds itself, as a counter does
             ends = (new.low if new.low == old.low else -math.inf, new.high if new.high == old.high else math.inf)
             new = Reach.of([ends], new)
-            new = self._bounded(key[0], new) if len(key) == 1 else new
+            new = self._bounded(key, new) if isinstance(key, str) else new
         self.values[key] = new
         return True
 
-    def _value(self, *key: str) -> Reach:
+    def _value(self, key: Key) -> Reach:
         if key not in self.values:
             self.values[key] = NOTHING
             self.unsettled.append(key)
         return self.values[key]
 
-    def _code(self, code: Code | None, *owner: str) -> Reach:
-        self.work += 1
-        if code and type(code.fixed) is int:
-            return Reach.exactly([code.fixed])
-        return self._tree(code.tree, owner) if code else UNKNOWN
+    def _defined(self, key: Key) -> Reach:
+        match key:
+            case str():
+                return self._member(key)
+            case Formula():
+                return self._of(key.tree)
+            case Table():
+                return union(
+                    self._of(row.result.tree) if isinstance(row.result, Formula) else UNKNOWN for row in key.rows
+                )
+        return union(map(self._one_of, self.sources[key]))
 
-    def _defined(self, key: Owner) -> Reach:
-        if len(key) == 1:
-            return self._member(key[0])
-        if key[0] == "result":
-            return self._code((self.pack.settings.get(key[1]) or self.pack.formulas[key[1]]).code, "formula", key[1])
-        if key[0] == "rows":
-            return union(self._code(row.value, "table", key[1], row.label) for row in self.pack.tables[key[1]].rows)
-        return union(self._one_of(write.tree, write.owner) for write in self.writes[key])
-
-    def _one_of(self, tree: Tree, owner: Owner) -> Reach:
+    def _one_of(self, source: Expression | _Between) -> Reach:
         """What `for`, `choose` or `any` can take from a list that is written out; any other list is unknown."""
-        return union(self._tree(item, owner) for item in (tree.items if isinstance(tree, syntax.ListOf) else [tree]))
+        if isinstance(source, Expression):
+            return union(map(self._of, source.parts if isinstance(source, tree.ListOf) else [source]))
+        least, most = map(self._of, source)
+        if not (least.spans and most.spans):
+            return NOTHING
+        return Reach.of([(least.low, max(least.low, most.high))], least, most)
 
     def _member(self, name: str) -> Reach:
         having = [kind for kind in self.pack.kinds.values() if name in kind.stats or name in kind.fields]
-        codes = {entry.starts.get(name) or entry.fields[name] for kind in having for entry in kind.entries}
-        reach = union(self._code(code, "entry") for code in codes)
-        writes = self.writes[name,] + self.writes["",] * (name in self.named_stats)
-        reach |= union(self._tree(write.tree, write.owner) for write in writes if write.verb == "set")
-        for write in writes:
-            if write.verb != "set":
-                reach = reach.pairwise(self._change(write), operator.add)
+        firsts = {entry.starts.get(name) or entry.fields.get(name) for kind in having for entry in kind.entries}
+        names = [name, _ANY_NAMED_STAT] if name in self.named_stats else [name]
+        reach = union(self._of(first.tree) if first else UNKNOWN for first in firsts)
+        reach |= union(self._one_of(source) for each in names for source in self.sources[each])
+        for shift in (shift for each in names for shift in self.shifts[each]):
+            reach = reach.pairwise(self._over_a_game(shift), operator.add)
         return self._bounded(name, reach)
 
-    def _change(self, write: Write) -> Reach:
-        """All that one `gain`, `lose` or `gives` can add over a game."""
-        amount = self._tree(write.tree, write.owner)
-        if write.verb == "gives":
-            entry = self.pack.entries[write.owner[1]]
-            times = self.appearances[entry.id] + self.appearances[entry.kind.name]
-        else:
+    def _over_a_game(self, shift: _Shift) -> Reach:
+        amount = self._of(shift.amount)
+        if shift.sign:
             amount = amount.pairwise(ZERO, max)
-            amount = -amount if write.verb == "lose" else amount
-            times = 1 if write.certain and write.owner == ("start",) else math.inf
-        if not amount.spans or times <= 1:
-            return ZERO | (amount if times else NOTHING)
-        low, high = (amount.low * times if amount.low < 0 else 0), (amount.high * times if amount.high > 0 else 0)
+            amount = amount if shift.sign > 0 else -amount
+        if not amount.spans or shift.times <= 1:
+            return ZERO | (amount if shift.times else NOTHING)
+        low = amount.low * shift.times if amount.low < 0 else 0
+        high = amount.high * shift.times if amount.high > 0 else 0
         return Reach.of([(low, high)], Reach(whole=amount.whole or not amount.known))
 
     def _bounded(self, name: str, reach: Reach) -> Reach:
-        def within(low: Code | None, high: Code | None) -> Reach:
-            capped = reach.pairwise(self._code(high, "entry"), min) if high else reach
-            capped = capped.pairwise(self._code(low, "entry"), max) if low else capped
+        def within(low: Formula | None, high: Formula | None) -> Reach:
+            capped = reach.pairwise(self._of(high.tree), min) if high else reach
+            capped = capped.pairwise(self._of(low.tree), max) if low else capped
             fixed = all(bound and type(bound.fixed) is int for bound in (low, high))
             return Reach(capped.spans, capped.whole, capped.known or fixed)
 
         stats = [kind.stats[name] for kind in self.pack.kinds.values() if name in kind.stats]
         return union(within(stat.low, stat.high) for stat in stats) if stats else reach
 
-    def _tree(self, tree: Tree, owner: Owner) -> Reach:
+    def _of(self, expression: Expression) -> Reach:
         self.work += 1
         if self.work > _WORK:
             return UNKNOWN
-        match tree:
-            case syntax.Constant(value=value) if value is not None:
-                return Reach.exactly([value])
-            case syntax.Roll():
-                return of_dice(tree.dice, self._tree(tree.count, owner) if tree.count else None)
-            case syntax.Name(name=name):
-                return self._name(name, owner)
-            case syntax.Member() if tree.name.name in self.members:
-                return self._value(tree.name.name)
-            case syntax.Index():
+        if isinstance(expression.fixed, int | Fraction):
+            return Reach.exactly([expression.fixed])
+        match expression:
+            case tree.Roll(dice=dice, parts=count):
+                return of_dice(dice, self._of(count[0]) if count else None)
+            case tree.Local(variable=variable):
+                known = self.aliases.get(variable, variable)
+                return self._value(known) if known and known in self.sources else UNKNOWN
+            case tree.Read(name=key) | tree.UseFormula(formula=key) | tree.RollOn(table=key) | tree.LookUp(table=key):
+                return self._value(key)
+            case tree.Index():
                 return union(map(self._value, self.named_stats))
-            case syntax.Unary(operator="-"):
-                return -self._tree(tree.operand, owner)
-            case syntax.Conditional():
-                return self._tree(tree.then, owner) | self._tree(tree.otherwise, owner)
-            case syntax.Binary(operator="+" | "-" | "*" | "/" | "to"):
-                return self._arithmetic(tree.operator, self._tree(tree.left, owner), self._tree(tree.right, owner))
-            case syntax.Call():
-                return self._call(tree, owner)
+            case tree.Conditional(parts=(_, then, otherwise)):
+                return self._of(then) | self._of(otherwise)
+            case tree.Operation(sign=Sign.NEGATE, parts=(number,)):
+                return -self._of(number)
+            case tree.Operation(sign=sign, parts=(left, right)) if sign in tree.ARITHMETIC:
+                return self._arithmetic(sign, self._of(left), self._of(right))
+            case tree.Call():
+                return self._call(expression)
         return UNKNOWN
 
-    def _name(self, name: str, owner: Owner) -> Reach:
-        if (*_home(owner), name) in self.writes and name != "amount":
-            return self._value(*_home(owner), name)
-        if name in self.pack.settings or name in self.pack.formulas:
-            return self._value("result", name)
-        if name in self.pack.tables:
-            return self._value("rows", name)
-        return self._value(name) if name in self.members else UNKNOWN
+    def _arithmetic(self, sign: Sign, left: Reach, right: Reach) -> Reach:
+        self.work += len(left.spans) * len(right.spans) // 10
+        if sign in (Sign.ADD, Sign.SUBTRACT):
+            return left.pairwise(right if sign is Sign.ADD else -right, operator.add)
+        self.work += 50
+        return left.times(right, dividing=sign is Sign.DIVIDE)
 
-    def _arithmetic(self, sign: str, left: Reach, right: Reach) -> Reach:
-        self.work += len(left.spans) * len(right.spans) // 10 + 50 * (sign in "*/")
-        if sign == "to":
-            return (
-                Reach.of([(left.low, max(left.low, right.high))], left, right)
-                if left.spans and right.spans
-                else NOTHING
-            )
-        if sign in "+-":
-            return left.pairwise(right if sign == "+" else -right, operator.add)
-        return left.times(right, dividing=sign == "/")
-
-    def _call(self, tree: syntax.Call, owner: Owner) -> Reach:
-        if tree.name in self.pack.formulas or tree.name in self.pack.tables:
-            return self._value("result" if tree.name in self.pack.formulas else "rows", tree.name)
-        arguments = [self._one_of(argument, owner) for argument in tree.arguments] or [UNKNOWN]
-        if tree.name in ("min", "max"):
-            return reduce(lambda one, other: one.pairwise(other, min if tree.name == "min" else max), arguments)
-        if tree.name in _ROUNDING:
-            return arguments[0].rounded(_ROUNDING[tree.name])
-        if tree.name == "count":
+    def _call(self, call: tree.Call) -> Reach:
+        name, arguments = call.function.name, [self._one_of(argument) for argument in call.parts]
+        if name in ("min", "max"):
+            return reduce(lambda one, other: one.pairwise(other, min if name == "min" else max), arguments)
+        if name in _ROUNDING:
+            return arguments[0].rounded(_ROUNDING[name])
+        if name == "count":
             return Reach.of([(0, math.inf)], UNKNOWN)
-        return union(arguments) if tree.name == "any" else UNKNOWN
+        return union(arguments) if name == "any" else UNKNOWN

@@ -7,9 +7,12 @@ from functools import partial
 from dungeonrules import limits
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.building import build
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.view import view
 from dungeonrules.language.pack import Blueprint, Pack
+from dungeonrules.language.verbs.things import Build
+from dungeonrules.lint.sites import Section, sites
 from dungeonrules.problems import PackError, Problem
 
 _GAMES, _ACTIONS = 3, 60
@@ -18,10 +21,10 @@ _MOST_MAPS = 20
 
 def drawn_maps(pack: Pack, props: bool) -> Iterator[Problem]:
     """Each shape checks a drawing as it builds it. `props` are the maps that only examples build."""
-    uses = [use for use in pack.uses if use.what == "map"]
-    only_props = {use.name for use in uses} - {use.name for use in uses if use.owner[0] != "example"}
+    builds = [(site.part.blueprint, site.owner) for site in sites(pack) if isinstance(site.part, Build)]
+    only_props = {built for built, _ in builds} - {built for built, owner in builds if owner is not Section.EXAMPLES}
     drawn = [each for each in pack.maps.values() if "drawing" in each.options]
-    for blueprint in [each for each in drawn if props or each.name not in only_props][:_MOST_MAPS]:
+    for blueprint in [each for each in drawn if props or each not in only_props][:_MOST_MAPS]:
         run = new_run(pack, 1, "random")
         try:
             turns.as_action(run, partial(_seat_and_build, run, blueprint), check_ends=False)
@@ -31,27 +34,34 @@ def drawn_maps(pack: Pack, props: bool) -> Iterator[Problem]:
 
 def _seat_and_build(run: Run, blueprint: Blueprint) -> None:
     turns.seat(run, run.pack.game.players[0])
-    run.build(blueprint, blueprint.at)
+    build(run, blueprint, blueprint.at)
 
 
 def playtest(pack: Pack) -> Iterator[Problem]:
     """Finds what shows only in play, such as a panel that reads an enemy before there is one."""
-    budget = 2 * limits.STEPS
+    spent = 0
     for seed in range(1, _GAMES + 1) if pack.menus else ():
-        run = new_run(pack, seed, "random", narrating=True)
         try:
-            turns.begin(run, pack.game.players[0])
-            for action in range(_ACTIONS):
-                budget -= limits.STEPS - run.budget
-                if action % 10 == 0 or turns.result(run):
-                    view(run)
-                    budget -= limits.STEPS - run.budget
-                if turns.is_over(run) or budget < 0:
-                    break
-                turns.act(run)
+            for cost in _trial(new_run(pack, seed, "random", listening=True)):
+                if (spent := spent + cost) > limits.TRIALS:
+                    return
         except PackError as error:
             replay = f"A trial game met this; `play --bot random --seed {seed}` shows how."
             yield from (replace(problem, fix=f"{problem.fix} {replay}") for problem in error.problems)
             return
-        if budget < 0:
+
+
+def _trial(run: Run) -> Iterator[int]:
+    """Gives the cost of each action and of each look at the game."""
+    turns.begin(run, run.pack.game.players[0])
+    while True:
+        if run.narrator.mishaps:
+            raise PackError(*run.narrator.mishaps)
+        yield run.meter.spent + run.backstage.meter.spent
+        if turns.result(run) or run.world.turns % 10 == 0:
+            view(run)
+            yield run.backstage.meter.spent
+        if run.world.ending or run.world.turns >= _ACTIONS:
             return
+        run.narrator.events.clear()
+        turns.act(run)

@@ -9,18 +9,18 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.language import types
 from dungeonrules.language.builtin import WORLD
-from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Origin, Pack, Setup
 from dungeonrules.language.ranges import parse_ranges
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.things import title
 from dungeonrules.language.tree import Formula, Rule, Variable
 from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.loading.blueprints import declare_maps
 from dungeonrules.loading.declarations import check_name, signature, steps_or_rule
-from dungeonrules.loading.examples import build_examples
 from dungeonrules.loading.entries import declare_entries
+from dungeonrules.loading.examples import build_examples
 from dungeonrules.loading.kinds import declare_kinds
 from dungeonrules.loading.menus import build_menus, build_screen, drawn_text
 from dungeonrules.loading.policies import build_bots

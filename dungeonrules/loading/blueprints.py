@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any
 
 from dungeonrules.language import types
-from dungeonrules.language.tree import Formula
-from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Blueprint
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.tree import Formula
 from dungeonrules.loading.declarations import require
 from dungeonrules.loading.policies import check_option
 from dungeonrules.maps import SHAPES
@@ -27,7 +27,7 @@ def declare_maps(names: Names, section: Node) -> None:
 
 def _resolve(names: Names, blueprint: Blueprint, key: Node) -> None:
     scope = Scope(names)
-    for name, option in SHAPES[blueprint.shape].options.items():
+    for name, option in SHAPES[blueprint.shape].parameters.items():
         if option.required:
             require(names, key, blueprint.node, name, option.help)
         if node := blueprint.node[name]:

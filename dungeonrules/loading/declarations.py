@@ -4,13 +4,13 @@ import re
 
 from dungeonrules.language import types
 from dungeonrules.language.builtin import DIRECTION
-from dungeonrules.language.tree import Expression, Rule
-from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import CONSTANTS, Parser
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.reading import stat_name
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.tokens import KEYWORDS, NAME
+from dungeonrules.language.tree import Expression, Rule
 from dungeonrules.language.types import Type
 from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.problems import Fault, suggest

@@ -1,9 +1,9 @@
 """Building the `examples` section."""
 
 from dungeonrules import limits
-from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Example
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.loading.declarations import steps_or_rule
 from dungeonrules.problems import Fault

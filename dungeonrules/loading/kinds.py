@@ -84,6 +84,7 @@ def _resolve_bounds(scope: Scope, kind: Kind, stat: Stat, node: Node) -> None:
         read = {part.name for part in parts if isinstance(part, Read)}
         through_formula = any(isinstance(part, UseFormula) for part in parts)
         scope.names.spend(len(kind.stats) >> 2)
+        kind.with_moving_bounds = tuple(each for each in kind.stats.values() if each.moving_bounds)
         for other in kind.stats.values():
             other.bounds |= through_formula or other.name in read
     elif stat.low and stat.high and stat.low.fixed > stat.high.fixed:

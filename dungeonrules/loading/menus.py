@@ -3,15 +3,15 @@
 import re
 
 from dungeonrules.language import types
-from dungeonrules.language.tree import Expression, Formula, Variable
-from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Action, Menu, Panel, PanelItem
 from dungeonrules.language.parser import Parser
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.reading import kinds_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.resolving.text import sentence
 from dungeonrules.language.things import title
+from dungeonrules.language.tree import Expression, Formula, Variable
 from dungeonrules.language.verbs.flow import each_of
 from dungeonrules.language.verbs.questions import slug
 from dungeonrules.loading.declarations import require, steps_or_rule

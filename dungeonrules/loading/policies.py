@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from dungeonrules.language import types
 from dungeonrules.language.builtin import DIRECTIONS
-from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.pack import Policy, Preference
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.tree import Variable
 from dungeonrules.language.verbs.questions import slug

@@ -4,13 +4,13 @@ import re
 from functools import partial
 
 from dungeonrules.language import types
-from dungeonrules.language.tree import Formula, Rule
-from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.ranges import Span, parse_ranges
+from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.things import title
+from dungeonrules.language.tree import Formula, Rule
 from dungeonrules.language.verbs import VERBS, resolve_steps
 from dungeonrules.loading.declarations import parse_type, require, typed_value
 from dungeonrules.loading.yaml_mistakes import in_quotes

@@ -28,7 +28,7 @@ def rolling() -> Iterator[Figure]:
 
 def _rolling(text: str) -> Figure:
     value, run = understand_roll(text, NO_PACK).value, fresh_game(NO_PACK, 1)
-    frame, roller, parsed = {"me": run.player}, d20.Roller(), d20.parse(text)
+    frame, roller, parsed = {"me": run.world.player}, d20.Roller(), d20.parse(text)
     seconds = in_turns(
         30, lambda _: [value(run, frame) for _ in _ROLLS], lambda _: [roller.roll(parsed).total for _ in _ROLLS]
     )

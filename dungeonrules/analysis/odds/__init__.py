@@ -9,19 +9,19 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules.analysis.odds.expressions import Odds
-from dungeonrules.language.code import Code
 from dungeonrules.language.pack import Pack, Row, Table
 from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import Formula
 
 __all__ = ["Odds", "distribution", "row_chances"]
 
 
 def distribution(
-    code: Code, pack: Pack, stats: Mapping[str, Any] | None = None, this: Thing | None = None
+    formula: Formula, pack: Pack, stats: Mapping[str, Any] | None = None, this: Thing | None = None
 ) -> dict[Any, Fraction]:
     """The chance of each value; numbers come in order. Give `this` for a field or stat of an entry."""
-    odds = Odds(pack, stats, code.tree.at)
-    return odds.chances(odds.of_code(code, {"this": this} if this else {}))
+    odds = Odds(pack, stats, formula.at)
+    return odds.chances(odds.of_formula(formula, *([this] if this else [])))
 
 
 def row_chances(table: Table, pack: Pack, stats: Mapping[str, Any] | None = None) -> dict[Row, Fraction]:

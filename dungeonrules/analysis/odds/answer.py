@@ -10,8 +10,9 @@ from dungeonrules import limits
 from dungeonrules.analysis.odds.expressions import Odds
 from dungeonrules.analysis.odds.spreads import Spread, combine
 from dungeonrules.analysis.odds.tables import ByModifier, by_modifier, results
-from dungeonrules.language.code import Code
+from dungeonrules.engine.reading import describe
 from dungeonrules.language.pack import Pack, Table
+from dungeonrules.language.tree import Formula
 
 
 @dataclass(frozen=True)
@@ -23,20 +24,20 @@ class Answer:
     by_modifier: ByModifier | None
 
 
-def answer(what: Table | Code, pack: Pack, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS) -> Answer:
-    at = what.at if isinstance(what, Table) else what.tree.at
+def answer(what: Table | Formula, pack: Pack, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS) -> Answer:
+    at = what.at
     odds = Odds(pack, stats, at, depth)
-    spread = results(odds, what) if isinstance(what, Table) else odds.of_code(what, {})
-    read, run = odds.scene.stats_read, odds.scene.run
+    spread = results(odds, what) if isinstance(what, Table) else odds.of_formula(what)
+    read = odds.game.stats_read
 
     def plainly(value: Any) -> Any:
-        return value if isinstance(value, int | Fraction) else run.describe(value, at)
+        return value if isinstance(value, int | Fraction) else describe(odds.game.run, value, at)
 
     kinds, mean = set(map(type, spread.weights)), None
     if kinds <= {int, Fraction}:
         mean = _mean(odds, spread)
     elif kinds != {bool}:
-        spread = combine(odds.budget, lambda value: run.describe(value, at), [spread], 10)
+        spread = combine(odds.budget, lambda value: describe(odds.game.run, value, at), [spread], 10)
     modifiers = by_modifier(Odds(pack, stats, at, depth), what) if isinstance(what, Table) else None
     taken = {name: plainly(value) for name, value in read.items()}
     return Answer(odds.chances(spread), mean, taken, depth if odds.exploded else None, modifiers)

@@ -2,29 +2,31 @@
 
 import math
 import operator
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from dungeonrules import limits
+from dungeonrules.analysis.odds.game import Locals, NewGame
 from dungeonrules.analysis.odds.pools import of_dice
-from dungeonrules.analysis.odds.scene import Rolls, Scene
 from dungeonrules.analysis.odds.spreads import Budget, Spread, branch, certain, combine, compare
-from dungeonrules.language import syntax
-from dungeonrules.language.code import BROKEN, VARIES, Code, Frame
+from dungeonrules.engine.compiler.support import checked
+from dungeonrules.engine.reading import read
+from dungeonrules.language import expressions as tree
+from dungeonrules.language.expressions import ORDERINGS, SHORT_CIRCUITS, Sign
+from dungeonrules.language.functions.lists import candidates
 from dungeonrules.language.pack import Pack, Row, Table
-from dungeonrules.language.syntax import Tree
-from dungeonrules.language.things import Entry, Thing
-from dungeonrules.language.types import FLAG
-from dungeonrules.language.values import whole
+from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import Expression, Formula
+from dungeonrules.language.values import Number, whole
+from dungeonrules.language.verbs.flow import RollRow
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
 
-_SUMS = {"+": operator.add, "-": operator.sub}
+_SUMS = {Sign.ADD: operator.add, Sign.SUBTRACT: operator.sub}
 _EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
+_LOOK_UP = 10  # steps of arithmetic that it takes to find a row
 
 
 class Odds:
@@ -39,47 +41,46 @@ class Odds:
     ) -> None:
         self.pack = pack
         self.budget = Budget(at)
-        self.scene = Scene(pack, stats or {}, self.budget)
+        self.game = NewGame(pack, stats or {}, self.budget)
         self.depth = depth  # how often a die may explode
         self.exploded = False  # some die does, so `depth` has a part in the answer
         self._known: dict[object, Spread | None] = {}  # None while it is being worked out
-        self._rewritten: dict[object, Tree] = {}
 
     def chances(self, spread: Spread) -> dict[Any, Fraction]:
         self.budget.pay(15 * len(spread.weights), spread.total.bit_length())
-        values = (
-            sorted(spread.weights, key=lambda value: (float(value), value)) if _all_numbers(spread) else spread.weights
-        )
+        values = list(spread.weights)
+        if set(map(type, values)) <= {int, Fraction}:
+            values.sort(key=lambda value: (float(value), value))
         return {value: Fraction(spread.weights[value], spread.total) for value in values}
 
-    def of_code(self, code: Code, frame: Frame) -> Spread:
-        if code.fixed is not VARIES:
-            return certain(code.fixed)
-        key = code, *frame.items()
+    def of_formula(self, formula: Formula, *arguments: Any) -> Spread:
+        """An entry's field or stat takes `this`."""
+        if formula.is_fixed:
+            return certain(formula.fixed)
+        key = formula, arguments, *map(type, arguments)
         if key not in self._known:
             self._known[key] = None
             try:
-                self._known[key] = self.of(code.tree, frame)
+                self._known[key] = self.of(formula.tree, dict(zip(formula.parameters, arguments, strict=True)))
             except RecursionError:
-                raise _no_odds(code.tree, "It goes too deep.") from None
+                raise _no_odds(formula.tree, "It goes too deep.") from None
             finally:
                 if self._known[key] is None:
                     del self._known[key]
         if (known := self._known[key]) is None:
-            raise _no_odds(code.tree, "It uses itself, so there is no end to its results.")
+            raise _no_odds(formula.tree, "It uses itself, so there is no end to its results.")
         return known
 
     def of_rows(self, table: Table) -> Spread:
         if table.roll is None:
             fix = f"Give it a `roll:`, or look a number up with `{table.name}(…)`."
             raise mistake(table.at, Fault.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
-        return self.rows_for(table, self.of_code(table.roll, {}))
+        return self.rows_for(table, self.of_formula(table.roll))
 
     def rows_for(self, table: Table, numbers: Spread) -> Spread:
         at = table.roll.tree.at if table.roll else table.at
-        found = combine(
-            self.budget, lambda number: table.row_for(whole(number, at), at), [numbers], 3 + len(table.rows) // 4
-        )
+        self.budget.pay(len(table.rows))
+        found = combine(self.budget, lambda number: table.row_for(whole(number, at), at), [numbers], _LOOK_UP)
         return Spread({row: found.weights[row] for row in table.rows if row in found.weights}, found.total)
 
     def final_rows(self, table: Table) -> Spread:
@@ -88,152 +89,135 @@ class Odds:
         final = {row: weight for row, weight in rows.weights.items() if not _rolls_again(table, row)}
         return Spread(final, sum(final.values())) if final else rows
 
-    def of(self, tree: Tree, frame: Frame) -> Spread:
+    def of(self, expression: Expression, names: Locals) -> Spread:
         self.budget.pay(10)
-        match tree:
-            case syntax.Constant():
-                return certain(tree.value)
-            case syntax.Roll():
-                return self._roll(tree, frame)
-            case syntax.Binary(operator="+" | "-" | "<" | "<=" | ">" | ">=" as sign):
-                parts = [self.of(tree.left, frame), self.of(tree.right, frame)]
-                if not all(map(_all_numbers, parts)):
-                    return self._applied(tree, frame)
-                return combine(self.budget, _SUMS[sign], parts) if sign in _SUMS else compare(self.budget, sign, *parts)
-        with suppress(Rolls):
-            return certain(self.scene.value(self.scene.compiled(tree, frame), frame))
-        try:
-            return self._by_chance(tree, frame)
-        except Rolls:
-            raise _no_odds(tree, "It rolls once for each item of a list, or inside a stat.") from None
+        if expression.is_fixed:
+            return certain(expression.fixed)
+        if not expression.rolls:
+            return certain(self.game.value(expression, names, {}))
+        spread = self._by_chance(expression, names)
+        for value in spread.weights if expression.checked else ():
+            checked(self.game.run, value, expression)
+        return spread
 
-    def _roll(self, tree: syntax.Roll, frame: Frame) -> Spread:
-        self.exploded |= tree.dice.explodes
-        if tree.count is None:
-            return of_dice(self.budget, tree.dice, self.depth)
-        counts, at = self.of(tree.count, frame), tree.at
-        return branch(
-            self.budget,
-            counts,
-            lambda count: of_dice(self.budget, tree.dice.times(whole(count, at), at), self.depth),
-        )
+    def _by_chance(self, expression: Expression, names: Locals) -> Spread:
+        budget = self.budget
 
-    def _by_chance(self, tree: Tree, frame: Frame) -> Spread:
-        match tree:
-            case syntax.Conditional():
-                holds = combine(self.budget, bool, [self.of(tree.condition, frame)])
-                return branch(self.budget, holds, lambda flag: self.of(tree.then if flag else tree.otherwise, frame))
-            case syntax.Binary(operator="and" | "or"):
-                stops, left = tree.operator == "or", self.of(tree.left, frame)
-                either = branch(
-                    self.budget, left, lambda one: certain(one) if bool(one) is stops else self.of(tree.right, frame)
+        def of_parts() -> list[Spread]:
+            return [self.of(part, names) for part in expression.parts]
+
+        match expression:
+            case tree.Roll():
+                return self._roll(expression, names)
+            case tree.Operation(sign=sign) if sign in _SUMS:
+                return combine(budget, _SUMS[sign], of_parts())
+            case tree.Operation(sign=sign) if sign in ORDERINGS:
+                return compare(budget, sign.value, *of_parts())
+            case tree.Operation(sign=sign) if sign in SHORT_CIRCUITS:
+                return self._short_circuit(expression, names)
+            case tree.Conditional(parts=(condition, then, otherwise)):
+                holds = combine(budget, bool, [self.of(condition, names)])
+                return branch(budget, holds, lambda flag: self.of(then if flag else otherwise, names))
+            case tree.Read(parts=(owner,)):
+                return branch(budget, self.of(owner, names), lambda thing: self._read(thing, expression))
+            case tree.UseFormula(formula=formula):
+                return branch(budget, self._together(of_parts()), lambda values: self.of_formula(formula, *values))
+            case tree.RollOn(table=table):
+                return self._values(self.final_rows(table))
+            case tree.LookUp(table=table):
+                return self._values(
+                    combine(budget, lambda key: table.row_for(key, expression.at), of_parts(), _LOOK_UP)
                 )
-                return combine(self.budget, bool, [either]) if self.scene.compiled(tree, frame).type == FLAG else either
-            case syntax.Member() if tree.name.name not in self.pack.kinds:
-                return branch(self.budget, self.of(tree.owner, frame), lambda thing: self._read(thing, tree.name))
-            case syntax.Name():
-                if formula := self.pack.settings.get(tree.name) or self.pack.formulas.get(tree.name):
-                    return self.of_code(formula.code, {})
-                if tree.name in self.pack.tables:
-                    return self._values(self.final_rows(self.pack.tables[tree.name]))
-            case syntax.Call():
-                return self._call(tree, frame)
-        return self._applied(tree, frame)
+            case tree.Call(function=function) if function.rolls:
+                return branch(budget, self._together(of_parts()), lambda values: self._any(values, expression))
+            case tree.Call(function=function) if function.name in _EXTREMES:
+                return reduce(lambda *pair: combine(budget, _EXTREMES[function.name], pair, 2), of_parts())
+            case tree.Each(parts=(items, measure)) if measure.rolls:
+                return branch(budget, self.of(items, names), lambda listed: self._each(expression, listed, names))
+        return self._applied(expression, names)
+
+    def _together(self, parts: list[Spread]) -> Spread:
+        return combine(self.budget, lambda *values: values, parts, 30)
+
+    def _roll(self, roll: tree.Roll, names: Locals) -> Spread:
+        self.exploded |= roll.dice.explodes
+        if not roll.parts:
+            return of_dice(self.budget, roll.dice, self.depth)
+
+        def so_many(count: Any) -> Spread:
+            return of_dice(self.budget, roll.dice.times(whole(count, roll.at), roll.at), self.depth)
+
+        return branch(self.budget, self.of(roll.parts[0], names), so_many)
+
+    def _short_circuit(self, operation: tree.Operation, names: Locals) -> Spread:
+        left, right = operation.parts
+
+        def result(spread: Spread) -> Spread:
+            return spread if operation.sign is Sign.FIRST_THERE else combine(self.budget, bool, [spread])
+
+        def after(first: Any) -> Spread:
+            settles_it = bool(first) is (operation.sign is not Sign.AND)
+            return result(certain(first) if settles_it else self.of(right, names))
+
+        return branch(self.budget, self.of(left, names), after)
 
     def _values(self, rows: Spread) -> Spread:
-        return branch(self.budget, rows, lambda row: self.of_code(row.value or BROKEN, {}))
+        return branch(self.budget, rows, lambda row: self.of_formula(row.result))
 
-    def _read(self, thing: Any, name: syntax.Name) -> Spread:
-        if isinstance(thing, Thing) and name.name != "name" and name.name in thing.entry.fields:
-            return self.of_code(thing.entry.fields[name.name], {"this": thing})
-        run = self.scene.run
-        return certain(run.read(thing, name.name, run.player, name.at))
+    def _read(self, thing: Any, member: tree.Read) -> Spread:
+        if isinstance(thing, Thing) and member.name != "name" and member.name in thing.entry.fields:
+            return self.of_formula(thing.entry.fields[member.name], thing)
+        run = self.game.run
+        return certain(read(run, run.world.player, thing, member.name, member.name_at))
 
-    def _call(self, tree: syntax.Call, frame: Frame) -> Spread:
-        budget, formula, table = self.budget, self.pack.formulas.get(tree.name), self.pack.tables.get(tree.name)
-        if not (formula or table or tree.name == "any" or tree.name in _EXTREMES):
-            return self._applied(tree, frame)
-        parts = [self.of(argument, frame) for argument in tree.arguments]
-        if formula:
-            calls = combine(budget, lambda *values: tuple(zip(formula.parameters, values, strict=True)), parts, 30)
-            return branch(budget, calls, lambda arguments: self.of_code(formula.code, dict(arguments)))
-        if tree.name == "any" and not table:
-            return branch(
-                budget, combine(budget, lambda *values: values, parts, 30), lambda each: self._any(each, tree)
-            )
-        if not all(map(_all_numbers, parts)):
-            return self._applied(tree, frame)
-        if table:
-            rows = combine(budget, lambda number: table.row_for(number, tree.at), parts, 3 + len(table.rows) // 4)
-            return self._values(rows)
-        return reduce(lambda *pair: combine(budget, _EXTREMES[tree.name], pair, 2), parts)
-
-    def _any(self, values: tuple[Any, ...], tree: Tree) -> Spread:
-        run, shares = self.scene.run, Counter[Any]()
-        for item in (item for value in values for item in (value if isinstance(value, tuple) else (value,))):
-            self.budget.pay(10)
-            shares[item] += max(0, run.read(item, "found", run.player, tree.at)) if isinstance(item, Entry) else 1
+    def _any(self, values: tuple[Any, ...], call: Expression) -> Spread:
+        items, weights = candidates(self.game.run, call.at, values)
+        self.budget.pay(10 * len(items))
+        self.budget.keep_apart(items)
+        if any(isinstance(item, Thing) and item is item.entry and item.entry.fields["found"].rolls for item in items):
+            raise _no_odds(call, "It rolls for the weight of an entry.")
+        shares: dict[Any, Number] = defaultdict(int)
+        for item, weight in zip(items, weights, strict=True):
+            shares[item] += weight
         scale = math.lcm(*(share.denominator for share in shares.values()))
-        weights = {item: int(share * scale) for item, share in shares.items() if share}
-        return Spread(weights, sum(weights.values())) if weights else certain(None)
+        whole_shares = {item: int(share * scale) for item, share in shares.items() if share}
+        return Spread(whole_shares, sum(whole_shares.values())) if whole_shares else certain(None)
 
-    def _applied(self, tree: Tree, frame: Frame) -> Spread:
-        """Any other operation: the interpreter does it, with a name standing in for each part that rolls."""
-        rolling = {part: f"@{index}" for index, part in enumerate(_parts(tree)) if self._rolls(part, frame)}
-        key = tree, *rolling
-        if key not in self._rewritten:
-            self._rewritten[key] = _with_names(tree, rolling)
-        types = {name: self.scene.compiled(part, frame).type for part, name in rolling.items()}
-        code = self.scene.compiled(self._rewritten[key], frame, types)
-        run, inner = self.scene.run, {"me": self.scene.run.player, **frame}
+    def _each(self, each: tree.Each, items: tuple[Any, ...], names: Locals) -> Spread:
+        """What might roll for some item may turn out certain for all of these."""
+        measures: list[Any] = []
+        for item in items:
+            spread = self.of(each.parts[1], {**names, each.it: item})
+            if len(spread.weights) > 1:
+                raise _no_odds(each, "It rolls once for each item of a list.")
+            measures += spread.weights
+        if isinstance(each, tree.By):
+            return certain((tuple(measures), items))
+        return certain(tuple(item for item, passes in zip(items, measures, strict=True) if passes))
+
+    def _applied(self, expression: Expression, names: Locals) -> Spread:
+        """Any other operation: the compiled rules do it, for each way that the parts which roll could come out."""
+        rolling = [part for part in expression.parts if part.rolls]
+        sorts: dict[type, Any] = {}
 
         def result(*values: Any) -> Any:
-            inner.update(zip(types, values, strict=True))
-            value = code.value(run, inner)
-            return tuple(value) if isinstance(value, list) else value
+            value = self.game.value(expression, names, dict(zip(rolling, values, strict=True)))
+            sorts[type(value)] = value
+            return value
 
-        return combine(self.budget, result, [self.of(part, frame) for part in rolling], 10 + 2 * code.size)
-
-    def _rolls(self, tree: Tree, frame: Frame) -> bool:
-        try:
-            self.scene.value(self.scene.compiled(tree, frame), frame)
-        except Rolls:
-            return True
-        return False
-
-
-def _parts(tree: Tree) -> Iterator[Tree]:
-    """Those that are worked out once. The right of `where` and `by` is worked out for each item."""
-    for field in _part_fields(tree):
-        value = getattr(tree, field)
-        yield from (part for part in (value if isinstance(value, tuple) else (value,)) if isinstance(part, Tree))
-
-
-def _part_fields(tree: Tree) -> list[str]:
-    fields = ["left", "right", "operand", "owner", "stat", "arguments", "items", "parts"]
-    return ["left"] if getattr(tree, "operator", "") in ("where", "by") else [f for f in fields if hasattr(tree, f)]
-
-
-def _with_names(tree: Tree, names: Mapping[Tree, str]) -> Tree:
-    def named(part: Any) -> Any:
-        if isinstance(part, tuple):
-            return tuple(map(named, part))
-        return syntax.Name(part.source, part.at, names[part]) if part in names else part
-
-    return replace(tree, **{field: named(getattr(tree, field)) for field in _part_fields(tree)})
-
-
-def _all_numbers(spread: Spread) -> bool:
-    return set(map(type, spread.weights)) <= {int, Fraction}
+        spread = combine(self.budget, result, [self.of(part, names) for part in rolling], 10)
+        self.budget.keep_apart(sorts.values())
+        return spread
 
 
 def _rolls_again(table: Table, row: Row) -> bool:
-    if row.value is None:
-        return [(key.text, value.text) for step in row.node.listed() for key, value in step] == [("roll", table.name)]
-    tree = row.value.tree
-    only = tree.parts[0] if isinstance(tree, syntax.Text) and len(tree.parts) == 1 else tree
-    return isinstance(only, syntax.Name) and only.name == table.name
+    if isinstance(row.result, Formula):
+        value = row.result.tree
+        only = value.parts[0] if isinstance(value, tree.Text) and value.words == ("", "") else value
+        return isinstance(only, tree.RollOn) and only.table is table
+    steps = row.result.steps.steps
+    return len(steps) == 1 and isinstance(steps[0], RollRow) and steps[0].table is table
 
 
-def _no_odds(tree: Tree, why: str) -> PackError:
-    return mistake(tree.at, Fault.NO_ODDS, f"This has no exact odds. {why}", "Sample it with `roll --times`.")
+def _no_odds(expression: Expression, why: str) -> PackError:
+    return mistake(expression.at, Fault.NO_ODDS, f"This has no exact odds. {why}", "Sample it with `roll --times`.")

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate, product
 from typing import Any, NamedTuple
@@ -41,6 +41,13 @@ class Budget:
         self.left -= operations * (1 + int(bits / 600 + (bits / 1200) ** 2))
         if self.left < 0:
             raise self.refusal(f"{MOST_WORK:,} steps of arithmetic")
+
+    def keep_apart(self, values: Iterable[Any]) -> None:
+        """Python counts yes as 1 and no as 0, so that their chances would be added together."""
+        sorts = set(map(type, values))
+        if bool in sorts and sorts & {int, Fraction}:
+            message = "This can come to a number or to a yes or no, and those have no odds together."
+            raise mistake(self.at, Fault.WRONG_TYPE, message, "Make all of its results numbers, as in `1 if … else 0`.")
 
     def refusal(self, limit: str) -> PackError:
         message = f"This is too large to work out exactly: it is past the limit of {limit}."
@@ -80,6 +87,7 @@ def branch(budget: Budget, first: Spread, then: Callable[[Any], Spread]) -> Spre
         common = math.lcm(common, spread.total)
         budget.pay(len(spread.weights), common.bit_length() + first.total.bit_length())
         branches.append((weight, spread))
+    budget.keep_apart(value for _, spread in branches for value in spread.weights)
     weights: defaultdict[Any, int] = defaultdict(int)
     for weight, spread in branches:
         scale = weight * (common // spread.total)

@@ -1,8 +1,7 @@
 """The odds of a table: what it comes to in the end, and its rows at each modifier."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
@@ -10,13 +9,18 @@ from typing import NamedTuple
 from dungeonrules.analysis.odds.expressions import Odds
 from dungeonrules.analysis.odds.spreads import Spread, branch, certain, combine
 from dungeonrules.analysis.rolling import summary
-from dungeonrules.language import syntax
-from dungeonrules.language.code import BROKEN, VARIES, Code
+from dungeonrules.engine.reading import describe
+from dungeonrules.language import expressions as tree
+from dungeonrules.language.expressions import Sign
+from dungeonrules.language.flood import flood
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Row, Table
-from dungeonrules.language.parser import parse_text
-from dungeonrules.language.things import capital
+from dungeonrules.language.tree import Definition, Expression, Formula, Part, Rule, Step
+from dungeonrules.language.types import STEPS
 from dungeonrules.language.values import Number
+from dungeonrules.language.verbs.flow import RollRow
+from dungeonrules.language.verbs.story import Say
+from dungeonrules.lint.references import called_by
 from dungeonrules.problems import Fault, PackError
 
 _MOST_MODIFIERS = 201
@@ -30,39 +34,75 @@ def results(odds: Odds, table: Table, within: tuple[Table, ...] = ()) -> Spread:
 
 
 def _row(odds: Odds, row: Row, within: tuple[Table, ...]) -> Spread:
-    if row.value:
-        return _or_as_written(odds, row.value, row.node)
-    steps = [(key.text, value) for step in row.node.listed() for key, value in step]
-    gap = " " if all(verb in ("say", "roll") for verb, _ in steps) else "; "
-    parts = [_step(odds, verb, value, within) for verb, value in steps] or [certain(summary(row.node))]
-    run = odds.scene.run
+    if isinstance(row.result, Formula):
+        return _or_as_written(odds, row.result.tree, row.node.text)
+    lines = [pair for item in row.node.listed() for pair in item]
+    steps = _as_steps(row.result.steps.steps, lines)
+    gap = " " if all(steps) else "; "
+    parts, has_changed = [], False
+    for step, (key, value) in zip(steps, lines, strict=True):
+        parts.append(_step(odds, step, key, value, within, has_changed))
+        has_changed |= _may_change_the_game(step)
 
     def joined(*values: object) -> str:
-        words = [run.describe(value, row.at) for value in values]
+        words = [describe(odds.game.run, value, row.at) for value in values]
         odds.budget.pay(sum(map(len, words)) // 8)
         return (" " if words[0].endswith((".", "!", "?")) else gap).join(words)
 
-    return reduce(lambda *pair: combine(odds.budget, joined, pair, 20), parts)
+    return reduce(lambda *pair: combine(odds.budget, joined, pair, 20), parts or [certain(summary(row.node))])
 
 
-def _step(odds: Odds, verb: str, value: Node, within: tuple[Table, ...]) -> Spread:
-    table = odds.pack.tables.get(value.text) if verb == "roll" else None
-    if table:
-        endless = table in within or len(within) > _DEEPEST
-        return certain(f"(roll: {table.name})") if endless else results(odds, table, within)
-    if verb == "say":
-        said = _or_as_written(odds, replace(BROKEN, tree=parse_text(value)), value)
-        return combine(odds.budget, capital, [said]) if value.text.startswith("$") else said
-    return certain(f"{verb}: {summary(value)}".removesuffix(": "))
+def _as_steps(steps: Sequence[Step], lines: list[tuple[Node, Node]]) -> list[Say | RollRow | None]:
+    """For each line, its step if that is one that odds follow."""
+    followed = {step.at: step for step in steps if isinstance(step, Say | RollRow)}
+    return [followed.get(key.at) or followed.get(value.at_offset(0)) for key, value in lines]
 
 
-def _or_as_written(odds: Odds, code: Code, node: Node) -> Spread:
+def _may_change_the_game(step: Say | RollRow | None) -> bool:
+    return step is None or (isinstance(step, RollRow) and step.table.type == STEPS)
+
+
+def _step(
+    odds: Odds, step: Say | RollRow | None, key: Node, value: Node, within: tuple[Table, ...], has_changed: bool
+) -> Spread:
+    """After a step that may have changed the game, what a new game would say is no longer what comes up."""
+    if isinstance(step, RollRow):
+        endless = step.table in within or len(within) > _DEEPEST
+        if endless or (has_changed and _reads_the_game(odds, step.table)):
+            return certain(f"(roll: {step.table.name})")
+        return results(odds, step.table, within)
+    if isinstance(step, Say):
+        if has_changed and _reads_the_game(odds, step):
+            return certain(value.text)
+        return _or_as_written(odds, step.values[0], value.text)
+    return certain(f"{key.text}: {summary(value)}".removesuffix(": "))
+
+
+def _reads_the_game(odds: Odds, start: Part | Definition) -> bool:
+    def onward(each: Part | Definition) -> list[Part | Definition]:
+        odds.budget.pay(5)
+        match each:
+            case Table(roll=roll, rows=rows):
+                return [*([roll] if roll else []), *(row.result for row in rows)]
+            case Formula(tree=body) | Rule(steps=body):
+                return [body]
+            case Part():
+                callee = called_by(each)
+                return [*each.children(), *([callee] if isinstance(callee, Definition) else [])]
+        return []
+
+    return any(isinstance(each, tree.Local | tree.Around | tree.Read) for each in flood([start], onward))
+
+
+def _or_as_written(odds: Odds, expression: Expression, written: str) -> Spread:
+    if any(isinstance(part, tree.Local) and not part.variable.given for part in expression.walk()):
+        return certain(written)
     try:
-        return odds.of_code(code, {})
+        return odds.of_formula(Formula("", expression.at).define(expression))
     except PackError as error:
-        if error.problems[0].code not in ("no-odds", "no-value", "unknown-name"):
+        if error.problems[0].code not in (Fault.NO_ODDS, Fault.NO_VALUE):
             raise
-        return certain(node.text)
+        return certain(written)
 
 
 class ByModifier(NamedTuple):
@@ -76,7 +116,7 @@ def by_modifier(odds: Odds, table: Table) -> ByModifier | None:
     dice, now, varying = certain(0), Fraction(0), []
     for sign, term in _terms(table.roll.tree, 1) if table.roll else ():
         spread = combine(odds.budget, lambda value: sign * value, [odds.of(term, {})])  # noqa: B023 - called at once
-        if len(spread.weights) > 1 or isinstance(term, syntax.Constant):
+        if len(spread.weights) > 1 or isinstance(term, tree.Constant):
             dice = combine(odds.budget, lambda one, other: one + other, [dice, spread])
         else:
             now += next(iter(spread.weights))
@@ -99,17 +139,18 @@ def by_modifier(odds: Odds, table: Table) -> ByModifier | None:
     return ByModifier(source, int(now), rows) if len(rows) > 1 else None
 
 
-def _terms(tree: syntax.Tree, sign: int) -> Iterator[tuple[int, syntax.Tree]]:
-    if isinstance(tree, syntax.Binary) and tree.operator in ("+", "-"):
-        yield from _terms(tree.left, sign)
-        yield from _terms(tree.right, sign if tree.operator == "+" else -sign)
+def _terms(sum_: Expression, sign: int) -> Iterator[tuple[int, Expression]]:
+    if isinstance(sum_, tree.Operation) and sum_.sign in (Sign.ADD, Sign.SUBTRACT):
+        yield from _terms(sum_.parts[0], sign)
+        yield from _terms(sum_.parts[1], sign if sum_.sign is Sign.ADD else -sign)
     else:
-        yield sign, tree
+        yield sign, sum_
 
 
-def _bounds(odds: Odds, varying: list[tuple[int, syntax.Tree]]) -> list[Number | float]:
-    """A modifier that is one stat keeps within that stat's `min` and `max`."""
+def _bounds(odds: Odds, varying: list[tuple[int, Expression]]) -> list[Number | float]:
+    """A modifier that is one of the player's stats keeps within that stat's `min` and `max`."""
     (sign, term), stats = varying[0], odds.pack.game.player.kind.stats
-    stat = stats.get(term.name) if len(varying) == 1 and isinstance(term, syntax.Name) else None
-    ends = zip((stat.low, stat.high) if stat else (None, None), (-math.inf, math.inf), strict=True)
-    return sorted(sign * (code.fixed if code and code.fixed is not VARIES else open_end) for code, open_end in ends)
+    stat = stats.get(term.source) if len(varying) == 1 else None
+    low = stat.low.fixed if stat and stat.low and stat.low.is_fixed else -math.inf
+    high = stat.high.fixed if stat and stat.high and stat.high.is_fixed else math.inf
+    return sorted([sign * low, sign * high])

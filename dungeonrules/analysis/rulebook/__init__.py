@@ -12,10 +12,11 @@ from dungeonrules.analysis.rulebook.kinds import KindPage
 from dungeonrules.analysis.rulebook.sections import USUALLY, Listing, Section
 from dungeonrules.analysis.rulebook.wording import Said, Wording
 from dungeonrules.language import types
-from dungeonrules.language.code import VARIES
+from dungeonrules.language.expressions import Read
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Pack, Row, Table
 from dungeonrules.language.things import Entry, capital, title
+from dungeonrules.language.tree import VARIES, Rule
 from dungeonrules.loading.schema import MENU_KEYS
 from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
 
@@ -50,7 +51,11 @@ class _Book:
     def __init__(self, pack: Pack) -> None:
         self.pack, self.source, self.wording = pack, pack.source, Wording(pack)
         self.odds, self.attempts = Odds(pack), _ATTEMPTS
-        self.modified = {use.owner[1] for use in pack.uses if use.what == "stat" and use.owner[:-1] == ("table",)}
+        self.modified = {
+            name
+            for name, table in pack.tables.items()
+            if table.roll and any(isinstance(part, Read) and part.stats for part in table.roll.tree.walk())
+        }
 
     def sections(self) -> Iterator[Section]:
         pack, wording, game = self.pack, self.wording, self.pack.game
@@ -101,7 +106,7 @@ class _Book:
         return Section(table.name, self.wording.table_titles[table.name], notes, headings, rows, "tables")
 
     def _result(self, table: Table, row: Row) -> list[Said]:
-        if row.value is None:
+        if isinstance(row.result, Rule):
             return self.wording.steps(row.node)
         if table.type in (types.TEXT, types.STEPS):
             return [Said(line) for line in self.wording.text(row.node).splitlines()]
@@ -128,7 +133,7 @@ class _Book:
         typed = self.source[entry.kind.name][entry.id]["about"]
         if not typed and entry.fields["about"].fixed is VARIES:
             return ""  # the kind's own pattern, which only repeats the columns
-        texts = self._chances(lambda odds: odds.of_code(entry.fields["about"], {"this": entry}))
+        texts = self._chances(lambda odds: odds.of_formula(entry.fields["about"], entry))
         return str(*texts) if len(texts) == 1 else self.wording.text(typed)
 
     def _chances(self, work: Callable[[Odds], Spread]) -> dict[Any, Fraction]:

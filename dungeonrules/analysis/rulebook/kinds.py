@@ -58,7 +58,7 @@ class KindPage:
         return name == "found" or self._type(name) == types.FLAG
 
     def _type(self, name: str) -> types.Type:
-        return self.kind.stats[name].type if name in self.kind.stats else self.kind.fields[name]
+        return self.kind.stats[name].type if name in self.kind.stats else self.kind.fields[name].type
 
     def _default(self, name: str) -> Node:
         stat = self.declared["stats"][name]
@@ -107,7 +107,9 @@ class KindPage:
     def _abilities(self, node: Node) -> list[Said]:
         wording, lines = self.wording, []
         for key, value in node:
-            if key.text.startswith(("before ", "after ")) or self.kind.fields.get(key.text) == types.STEPS:
+            if key.text.startswith(("before ", "after ")) or (
+                key.text in self.kind.fields and self._type(key.text) == types.STEPS
+            ):
                 lines += headed(title(key.text), wording.steps(value, 1))
             elif key.text == "gives":
                 bonuses = (f"{wording.phrase(stat.text)} {_signed(wording.value(bonus))}" for stat, bonus in value)

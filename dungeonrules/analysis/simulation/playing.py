@@ -3,26 +3,29 @@
 import os
 import time
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from dungeonrules import limits
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.policies import Bot
+from dungeonrules.engine.reading import read
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.searching import Searcher
-from dungeonrules.engine.state import SEATED, TURNS
 from dungeonrules.language.pack import Pack, Row
-from dungeonrules.language.things import HOLDER, SEAT, title
-from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
+from dungeonrules.language.things import title
+from dungeonrules.language.verbs.story import End
+from dungeonrules.lint.sites import sites
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, suggest
 
 MOST_ACTIONS = 2_000
 PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
 STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a stall too
 _SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
-_SLOW = 100_000  # steps; quicker games do not look at the clock
+_LOOK_AT_CLOCK = 10  # actions
 _ACTION_COST = 50  # the engine's own share, in steps
 
 
@@ -40,7 +43,7 @@ class Version:
         pack: Pack, bot: str | None = None, players: int | None = None, most_actions: int = MOST_ACTIONS
     ) -> "Version":
         """The same, checked, and with the pack's defaults."""
-        if not pack.menus and not any(use.what == "ending" for use in pack.uses):
+        if not pack.menus and not any(isinstance(site.part, End) for site in sites(pack)):
             fix = "Give it `actions` to play it. For its tables, try `odds` or `roll`."
             raise mistake(Position(pack.origin.pack), Fault.NO_GAME, f"`{pack.name}` has no game to play.", fix)
         if bot is not None and bot not in pack.bots:
@@ -78,58 +81,60 @@ class Played(NamedTuple):
     after: str = ""  # the last row with steps that the last action rolled
     seat: int = 0  # of whoever ended it
     problem: Problem | None = None
+    gave_up: bool = False  # a search by its bot ran out of steps
 
 
 def play(version: Version, seed: int) -> Played:
     run = new_run(version.pack, seed, version.bot)
     rows: Counter[Row] = Counter()
     run.rows = rows
-    thinking = _left_to_think(run)
-    work, most_work = 0, max(version.most_actions, MOST_ACTIONS) * STEPS_AN_ACTION
-    deadline = time.process_time() + max(version.most_actions, MOST_ACTIONS) * _SECONDS_AN_ACTION
+    work = 0
     try:
-        turns.begin(run, version.players)
-        for _ in range(version.most_actions):
-            if turns.is_over(run) or work > most_work:
-                break
-            if work > _SLOW and time.process_time() > deadline:
-                work = PATIENCE
-                break
-            work += limits.STEPS - run.budget + _ACTION_COST
-            run.trail.clear()
-            run.last_row = None
-            turns.act(run)
-        work += limits.STEPS - run.budget
-        run.budget = limits.STEPS
+        for work in _actions(run, version):  # noqa: B007 - the last is wanted, even if a rule fails
+            pass
         played = _ending(run, seed)
     except PackError as error:
-        problem = error.problems[0]
+        problem, work = error.problems[0], work + run.meter.spent
         played = Played(seed, "error", 0, {}, {}, {}, _line(problem.at), problem.message, problem=problem)
-    names = version.row_names
-    work += thinking - _left_to_think(run)
+    bot, names = run.chooser, version.row_names
     return played._replace(
-        work=work + limits.STEPS - run.budget, rows={names[row]: count for row, count in rows.items()}
+        work=work + (bot.work if isinstance(bot, Bot) else 0),
+        rows={names[row]: count for row, count in rows.items()},
+        gave_up=isinstance(bot, Searcher) and bot.gave_up,
     )
 
 
-def _left_to_think(run: Run) -> int:
-    return run.chooser.budget if isinstance(run.chooser, Searcher) else 0
+def _actions(run: Run, version: Version) -> Iterator[int]:
+    """Plays until the game ends or stalls. Gives the steps spent so far, after each action."""
+    world, patience = run.world, max(version.most_actions, MOST_ACTIONS)
+    deadline = time.process_time() + patience * _SECONDS_AN_ACTION
+    turns.begin(run, version.players)
+    yield (work := run.meter.spent)
+    while not world.ending and world.turns < version.most_actions and work <= patience * STEPS_AN_ACTION:
+        if world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1 and time.process_time() > deadline:
+            yield PATIENCE
+            return
+        world.trail.clear()
+        run.last_row = None
+        turns.act(run)
+        yield (work := work + run.meter.spent + _ACTION_COST)
 
 
 def _ending(run: Run, seed: int) -> Played:
-    here = run.player.stats[HOLDER]
-    where = title(here.entry.id) if here and here is not run.map else ""
-    if not (result := turns.result(run)):
+    world, result = run.world, turns.result(run)
+    here = world.player.holder
+    where = title(here.entry.id) if here and here is not world.map else ""
+    if not (result and world.ending):
         return Played(seed, "stalled", 0, {}, {}, {}, where=where)
-    measures = {"actions": float(run.world.stats[TURNS])}
+    measures = {"actions": float(world.turns)}
     if result.score is not None:
         measures["score"] = float(result.score)
-    first = run.world.stats[SEATED][0]
-    values = {name: run.read(first, name, first, stat.at) for name, stat in first.entry.kind.stats.items()}
+    first = world.seated[0]
+    values = {name: read(run, first, first, name, stat.at) for name, stat in first.kind.stats.items()}
     stats = {name: float(value) for name, value in values.items() if type(value) in (int, bool, Fraction)}
     after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
-    line, seat = _line(run.ended_at or NOWHERE), run.player.stats[SEAT]
-    return Played(seed, result.outcome, 0, {}, measures, stats, line, result.text, where, after, seat)
+    line = _line(world.ending.at)
+    return Played(seed, result.outcome, 0, {}, measures, stats, line, result.text, where, after, world.player.seat)
 
 
 def _line(at: Position) -> str:

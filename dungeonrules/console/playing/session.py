@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dungeonrules.console.notebook import Notebook
-from dungeonrules.engine.choosers import WrongAnswer, understand
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.saving import journal, saves, scores
 from dungeonrules.engine.saving.journal import TURN, Journal
 from dungeonrules.engine.saving.playthrough import Playthrough
 from dungeonrules.engine.saving.slot import Slot
+from dungeonrules.engine.tape import WrongAnswer, understand
 from dungeonrules.language.pack import Origin, Pack
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable, quoted

@@ -6,7 +6,6 @@ from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing.plain import say, tell
 from dungeonrules.console.playing.wording import OUTCOMES, counted, credit
 from dungeonrules.engine import autoplay, turns
-from dungeonrules.engine.state import TURNS
 from dungeonrules.engine.view import view
 from dungeonrules.language.values import show_number
 
@@ -15,16 +14,16 @@ def watch(version: Version, seed: int) -> None:
     use_stand_ins()
     cheat = ", which sees everything," * version.sees_everything
     say(f"{credit(version.pack)}. The bot {version.bot}{cheat} plays seed {seed}.")
-    run = autoplay.new_run(version.pack, seed, version.bot, narrating=True)
+    run = autoplay.new_run(version.pack, seed, version.bot, listening=True)
     try:
         turns.begin(run, version.players)
-        while not turns.is_over(run) and run.world.stats[TURNS] < version.most_actions:
-            tell(run.events)
-            run.events, run.trail = [], []
+        while not run.world.ending and run.world.turns < version.most_actions:
+            tell(run.narrator.events)
+            run.narrator.events, run.world.trail = [], []
             turns.act(run)
     finally:  # what led up to a rule that failed is the best clue to it
-        tell(run.events)
-    last, result, length = view(run), turns.result(run), counted(run.world.stats[TURNS], "turn")
+        tell(run.narrator.events)
+    last, result, length = view(run), turns.result(run), counted(run.world.turns, "turn")
     say(*panel_sentences(last.panels), *(last.map.lines() if last.map else ()))
     score = f" Score: {show_number(result.score)}." if result and result.score is not None else ""
     say(f"{OUTCOMES[result.outcome] if result else 'Stalled'} after {length}.{score}")

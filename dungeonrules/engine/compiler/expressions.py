@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from math import floor
 from typing import Any
 
 from dungeonrules import limits
@@ -17,7 +16,7 @@ from dungeonrules.language.expressions import Sign
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Entry, Thing, capital
 from dungeonrules.language.tree import ME, VARIES, Expression, Variable
-from dungeonrules.language.types import ANY, NUMBER
+from dungeonrules.language.types import LIST, Type
 from dungeonrules.language.values import divide
 from dungeonrules.problems import Position
 
@@ -36,6 +35,7 @@ _OF_LISTS: dict[Sign, Callable[..., Any]] = {
 }
 _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
 _SENTENCE_ENDS = (". ", "! ", "? ")
+_TRUE, _FALSE = py.literal(True), py.literal(False)
 _NARRATOR, _WORLD = py.dot(RUN, "narrator"), py.dot(RUN, "world")
 
 
@@ -58,7 +58,7 @@ class ExpressionCompiler(Naming):
             return self._roll_of_its_own(expression)
         value = self.constant(expression.fixed) if expression.is_fixed else self._worked_out(expression)
         if expression.checked:
-            value = self._checked(expression, value)
+            value = self._checked(expression, expression.checked, value)
         if self._dice is _Dice.WATCHED and expression.source:
             outer = py.call(py.dot(_NARRATOR, "enter"), self.constant(expression))
             return py.call(py.dot(_NARRATOR, "leave"), outer, value)
@@ -67,8 +67,7 @@ class ExpressionCompiler(Naming):
     def test(self, expression: Expression) -> ast.expr:
         """Where it matters only whether it holds."""
         value = self.value(expression)
-        is_flag = isinstance(value, ast.IfExp) and isinstance(expression, tree.Operation) and value.body is _TRUE
-        return value.test if is_flag and isinstance(value, ast.IfExp) else value
+        return value.test if isinstance(value, ast.IfExp) and value.body is _TRUE else value
 
     def _roll_of_its_own(self, expression: Expression) -> ast.expr:
         self._dice = _Dice.WATCHED
@@ -97,8 +96,8 @@ class ExpressionCompiler(Naming):
             case tree.Around():
                 return self._around(expression)
             case tree.Held():
-                owner, is_thing, again = self._thing(parts[0])
-                held = py.call(py.dot(again, "held"), self.constant(expression.kind))
+                is_thing, owner = self._thing(parts[0])
+                held = py.call(py.dot(owner, "held"), self.constant(expression.kind))
                 return py.either(is_thing, held, self.call(support.holds_nothing, owner, expression))
             case tree.Each():
                 return self._each(expression)
@@ -119,14 +118,13 @@ class ExpressionCompiler(Naming):
     def _is(self, value: ast.expr, sort: type) -> ast.expr:
         return py.compare(self.call(type, value), ast.Is, self.constant(sort))
 
-    def _checked(self, expression: Expression, value: ast.expr) -> ast.expr:
-        want = expression.type
+    def _checked(self, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
         first, again = self.keep(value)
         if want.name == "thing":
             is_usual = self.call(isinstance, first, Thing)
         elif want.name in _USUAL_CLASS:
             is_usual = self._is(first, _USUAL_CLASS[want.name])
-        elif want.name == "list" and (want.item == ANY or not expression.checks_items):
+        elif want == LIST:
             is_usual = self._is(first, tuple)
         else:
             return self.call(support.checked, RUN, value, expression)
@@ -155,18 +153,18 @@ class ExpressionCompiler(Naming):
             return py.either(py.dot(_WORLD, "seated"), py.dot(_WORLD, "player"), py.literal(None))
         return py.dot(_WORLD, "map" if around.name == "map" else "players")
 
-    def _thing(self, owner: Expression) -> tuple[ast.expr, ast.expr, ast.expr]:
-        """Its value once it has been tested, the test that it is a thing, and its value again."""
+    def _thing(self, owner: Expression) -> tuple[ast.expr, ast.expr]:
+        """The test that it is a thing, and its value once that has run."""
         first, again = self.keep(self.value(owner))
         is_me = isinstance(owner, tree.Local) and owner.variable is ME and first is again
-        return again, py.literal(True) if is_me else self.call(isinstance, first, Thing), again
+        return _TRUE if is_me else self.call(isinstance, first, Thing), again
 
     def _read(self, member: tree.Read) -> ast.expr:
         """The usual case is written out, and `read` sees to the rest."""
         name = py.literal(member.name)
         if member.name == "name" or member.name in self.pack.given:
             return self.call(read, RUN, ACTOR, self.value(member.parts[0]), name, member.name_at)
-        owner, is_thing, _ = self._thing(member.parts[0])
+        is_thing, owner = self._thing(member.parts[0])
         otherwise = self.call(read, RUN, ACTOR, owner, name, member.name_at)
         if member.stats:
             stats = py.dot(owner, "stats")
@@ -213,7 +211,7 @@ class ExpressionCompiler(Naming):
         left, right = operation.parts
         is_kind_test = operation.sign is Sign.IS and isinstance(right, tree.AllOf)
         if is_kind_test or (isinstance(right.fixed, Entry) and self._dice is not _Dice.WATCHED):
-            thing, is_thing, _ = self._thing(left)
+            is_thing, thing = self._thing(left)
             attribute, wanted = ("kind", right.kind) if isinstance(right, tree.AllOf) else ("entry", right.fixed)
             return py.and_(is_thing, py.compare(py.dot(thing, attribute), ast.Is, self.constant(wanted)))
         if any(part.type.sure and part.type.name in ("number", "flag", "text", "none") for part in operation.parts):
@@ -249,9 +247,6 @@ class ExpressionCompiler(Naming):
         if not roll.parts and roll.dice.is_plain and (roll.dice.count, roll.dice.dropped) == (1, 0):
             return py.call(py.dot(RUN, "chance", "die"), py.literal(roll.dice.sides))
         return py.call(py.dot(RUN, "chance", "total"), dice)
-
-
-_TRUE, _FALSE = py.literal(True), py.literal(False)
 
 
 def _flag(test: ast.expr) -> ast.expr:

@@ -66,10 +66,6 @@ def either(test: ast.expr, then: ast.expr, otherwise: ast.expr) -> ast.expr:
     return ast.IfExp(test, then, otherwise, **_AT)
 
 
-def flag(test: ast.expr) -> ast.expr:
-    return either(test, literal(True), literal(False))
-
-
 def walrus(id: str, value: ast.expr) -> ast.expr:
     return ast.NamedExpr(ast.Name(id, _STORE, **_AT), value, **_AT)
 
@@ -102,7 +98,7 @@ def lambda_(id: str, result: ast.expr) -> ast.expr:
 # Statements
 
 
-def _stored(place: ast.expr) -> Any:
+def _stored(place: Any) -> Any:
     """The same name, attribute or item, to be assigned to."""
     fields = {field: getattr(place, field) for field in place._fields}
     return type(place)(**fields | {"ctx": _STORE}, **_AT)

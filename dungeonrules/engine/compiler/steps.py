@@ -73,7 +73,9 @@ class StepCompiler(ExpressionCompiler):
 
     def _do(self, step: tree.Do) -> ast.stmt:
         rule = step.rule
-        first, who = self.keep(self.call(in_play, self.value(step.subject), step.at)) if step.subject else (ACTOR, ACTOR)
+        first, who = (
+            self.keep(self.call(in_play, self.value(step.subject), step.at)) if step.subject else (ACTOR, ACTOR)
+        )
         arguments = [self.value(argument) for argument in step.arguments]
         if rule.takes_frame:
             frame = py.mapping([(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)])
@@ -90,7 +92,9 @@ class StepCompiler(ExpressionCompiler):
             items, body = self.value(loop.head), self.block(loop.body)
             return py.for_(self.place_of(loop.variable), items, [*self.charge(loop.body.size() + 1, loop.at), *body])
         if isinstance(loop, tree.While):
-            return py.while_(self.test(loop.head), [*self.charge(loop.size(), loop.at, RESERVE), *self.block(loop.body)])
+            return py.while_(
+                self.test(loop.head), [*self.charge(loop.size(), loop.at, RESERVE), *self.block(loop.body)]
+            )
         times, cost = self._times(loop.head, loop.at), self.charge(loop.body.size() + 1, loop.at, RESERVE)
         return py.for_(py.name(self.fresh()), times, [*cost, *self.block(loop.body)])
 

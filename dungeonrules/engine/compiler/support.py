@@ -15,7 +15,7 @@ from dungeonrules.problems import Fault, Position, mistake
 
 
 def checked(run: Run, value: Any, expression: Expression) -> Any:
-    want = expression.type
+    want = expression.checked or expression.type
     if want.item and isinstance(value, tuple):
         run.meter.spend(len(value), expression.at)
     if holds(value, want):

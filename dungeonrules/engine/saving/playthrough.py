@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from dungeonrules import limits
-from dungeonrules.engine.choosers import Tape, WrongAnswer
+from dungeonrules.engine.compiler import compile_body
+from dungeonrules.engine.forking import fork
 from dungeonrules.engine.game import Finished, Game
+from dungeonrules.engine.menus import text_for
+from dungeonrules.engine.reading import called
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.saving import adapting, snapshot
-from dungeonrules.engine.state import SEATED, TURNS
+from dungeonrules.engine.tape import Tape, WrongAnswer
 from dungeonrules.engine.view import View, view
+from dungeonrules.language.chance import Chance
 from dungeonrules.language.pack import Pack
 from dungeonrules.problems import NOWHERE, PackError
 
@@ -25,16 +28,16 @@ class Playthrough(Game):
 
     @property
     def turn(self) -> int:
-        return int(self._run.world.stats[TURNS])
+        return self._run.world.turns
 
     @property
     def player(self) -> str:
         """The name of whoever's turn it is."""
-        return self._run.describe(self._run.player, NOWHERE) if self._run.player else ""
+        return called(self._run, self._viewer, NOWHERE) if self._run.world.seated else ""
 
     @property
     def seat(self) -> int:
-        return self._run.world.stats[SEATED].index(self._run.player) + 1 if self._run.player else 1
+        return self._viewer.seat or 1
 
     @property
     def in_action(self) -> bool:
@@ -42,16 +45,17 @@ class Playthrough(Game):
         return self.question is not None and self.question.kind != "menu"
 
     def bare_view(self) -> View:
-        return view(self._run, drawn=False)
+        return view(self._run, self._viewer, drawn=False)
 
     def help(self) -> str:
         """The pack's rules in brief."""
         run, setup = self._run, self.pack.game
-        if run.player is None:  # the start is still asking for dice, and the text may speak of the player
-            return setup.help.fixed if isinstance(setup.help.fixed, str) else setup.about
-        run.budget = limits.STEPS
-        with run.unobserved():
-            return str(setup.help.value(run, {"me": run.player}) or setup.about)
+        if setup.help and (
+            setup.help.is_fixed or run.world.seated
+        ):  # until then, it may speak of a player not yet made
+            run.backstage.meter.refill()
+            return text_for(run, self._viewer, setup.help) or setup.about
+        return setup.about
 
     def undo(self) -> bool:
         """Go back to the last menu, dice and all. False if there is none to go back to."""
@@ -69,8 +73,8 @@ class Playthrough(Game):
     @property
     def can_back_out(self) -> bool:
         """Taking back an answer is fair in any game, so long as nothing has been rolled or told."""
-        only_answers = all(event.kind == "answer" for event in self._run.events)
-        return bool(self._tape.answers) and only_answers and self._run.generator.getstate() == self._dice
+        only_answers = all(event.kind == "answer" for event in self._run.narrator.events)
+        return bool(self._tape.answers) and only_answers and self._run.chance.generator.getstate() == self._dice
 
     def back_out(self) -> None:
         self._tape.answers.pop()
@@ -78,14 +82,11 @@ class Playthrough(Game):
 
     def stored(self) -> dict[str, Any]:
         """The things and dice as they were when the current action began, and the answers since."""
-        events = self.events
-        self._run.rewind()
-        writer = snapshot.Writer(self._run.world, self.pack)
-        things, undo = writer.things(), None
-        if self.pack.game.undo and self._finished and self._run.world.stats[TURNS]:
-            undo = writer.trail(self._finished[-1].trail) | {"generator": self._finished[-1].dice[1]}
-        self._play()
-        self.events = events
+        with fork(self._run, self._run.chance, back_to=0) as earlier:
+            writer = snapshot.Writer(earlier.world, self.pack)
+            things, undo = writer.things(), None
+            if self.pack.game.undo and self._finished and self.turn:
+                undo = writer.trail(self._finished[-1].trail) | {"generator": self._finished[-1].dice[1]}
         return {
             "seed": self.seed,
             "players": self.players,
@@ -104,16 +105,16 @@ class Playthrough(Game):
         game.seed, game.players = stored["seed"], stored["players"]
         edited = pack.digest != stored["digest"]
         tape = Tape(() if edited else stored["answers"], stored["own_dice"])
-        run = Run(pack, game.seed, tape)
-        run.generator.setstate(_dice(stored["generator"]))
+        chance = Chance.seeded(0)
+        chance.generator.setstate(_dice(stored["generator"]))
         undo = None if edited else stored["undo"]
         reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), pack)
-        run.world, gone = reader.things[0], []
+        run, gone = Run(pack, compile_body, reader.world, chance, tape, listening=True), []
         if edited:
-            gone = adapting.adapt(run, reader.things)
+            gone = adapting.adapt(run.aside(chance, tape), reader.things)
         else:
             reader.check_stats()
-        run.trail.clear()
+        run.world.trail.clear()
         try:
             game._take_up(run, tape)
         except WrongAnswer:  # saved by a version that asked other questions

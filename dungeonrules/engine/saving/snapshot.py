@@ -1,64 +1,104 @@
-"""Things as JSON, by name, and back again. `docs/saves.md` gives the format."""
+"""A world as JSON, by name, and back again. `docs/saves.md` gives the format."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from dungeonrules.engine.state import ENDING, MAP, PLAYER, PLAYERS, SEATED, TURNS, Trail
 from dungeonrules.language.builtin import DIRECTIONS, WORLD, new_entry, new_kind
-from dungeonrules.language.code import VARIES
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import CELLS, CONTENTS, EXITS, HOLDER, SEAT, TRACKS, Entry, Thing
-from dungeonrules.language.types import NUMBER
+from dungeonrules.language.things import Entry, Exit, Map, Place, Thing, Track
 from dungeonrules.language.values import Number
+from dungeonrules.language.world import NOBODY, Ending, Outcome, World, Write
 
 Record = dict[str, Any]
+
 GONE = new_kind("gone")  # of the stand-in for an entry that the rules no longer have
 _AS_THEY_ARE = {int, bool, str, type(None)}
 _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
+
+# The attributes that are saved, each under its name with `@` before it.
+_OF_THE_WORLD = ("map", "players", "player", "seated", "ending", "turns")
+_OF_A_PLACE = ("cells", "exits", "tracks", "mark")
+
+# How to rebuild those that are more than plain values.
+_TYPED: dict[str, Callable[[Any], Any]] = {
+    "exits": lambda exits: tuple(Exit(*each) for each in exits),
+    "tracks": lambda tracks: tuple(Track(*each) for each in tracks),
+    "ending": lambda ending: ending and Ending(Outcome(ending[0]), *ending[1:]),
+    "player": lambda player: player or NOBODY,
+}
+
+
+def _attributes(owner: Thing | World) -> list[str]:
+    if isinstance(owner, World):
+        return list(_OF_THE_WORLD)
+    attributes = ["holder", "contents", *(_OF_A_PLACE if isinstance(owner, Place) else ())]
+    if owner.seat:
+        attributes.append("seat")
+    if isinstance(owner, Map) and owner.blueprint:
+        attributes.append("blueprint")
+    return attributes
 
 
 class Writer:
     """Numbers things as it meets them. The world is 0."""
 
-    def __init__(self, world: Thing, pack: Pack) -> None:
+    def __init__(self, world: World, pack: Pack) -> None:
         self.pack = pack
-        self._met, self._numbers, self._written = [world], {world: 0}, 0
+        self._met: list[Thing | World] = [world]
+        self._numbers: dict[Thing | World, int] = {world: 0}
+        self._written = 0
 
     def things(self) -> list[Record]:
         """Those that have not been written yet, and all that they lead to. A map is too deep for recursion."""
         records = []
         while self._written < len(self._met):
-            thing = self._met[self._written]
-            stats = {key: self._plain(value) for key, value in thing.stats.items()}
-            records.append({"entry": self._name(thing.entry), "stats": stats})
+            records.append(self._record(self._met[self._written]))
             self._written += 1
         return records
 
-    def trail(self, trail: Trail) -> Record:
+    def _record(self, owner: Thing | World) -> Record:
+        stats = {f"@{attribute}": self._plain(getattr(owner, attribute)) for attribute in _attributes(owner)}
+        if isinstance(owner, World):
+            return {"entry": "@world", "stats": {"@holder": None, "@contents": []} | stats}
+        for name, value in owner.stats.items():
+            stats[name] = self._plain(value)
+        if owner.name is not None:
+            stats["name"] = owner.name
+        return {"entry": self._name(owner.entry), "stats": stats}
+
+    def trail(self, trail: list[Write]) -> Record:
         """What an action overwrote, with the things that only that leads to."""
-        first = {(id(stats), key): before for stats, key, before in reversed(trail)}
-        plain = {where: [] if before is VARIES else [self._plain(before)] for where, before in first.items()}
-        things, owners = self.things(), {id(thing.stats): number for thing, number in self._numbers.items()}
-        writes = [[owners[owner], key, *before] for (owner, key), before in plain.items() if owner in owners]
+        earliest = {
+            (id(where), what if isinstance(where, dict) else f"@{what}"): before for where, what, before in trail[::-1]
+        }
+        plain = {key: self._plain(before) for key, before in earliest.items()}
+        things = self.things()
+        numbers = {id(owner): number for owner, number in self._numbers.items()}
+        numbers |= {id(owner.stats): number for owner, number in self._numbers.items() if isinstance(owner, Thing)}
+        writes = [[numbers[where], what, before] for (where, what), before in plain.items() if where in numbers]
         return {"things": things, "writes": writes}
 
     def _name(self, entry: Entry) -> str:
         return entry.id if self.pack.entries.get(entry.id) is entry else f"@{entry.id}"
 
     def _plain(self, value: Any) -> Any:
-        kind = type(value)
-        if kind in _AS_THEY_ARE:
+        if type(value) in _AS_THEY_ARE:
             return value
-        if kind is Thing:
-            if value not in self._numbers:
-                self._numbers[value] = len(self._met)
-                self._met.append(value)
-            return {"thing": self._numbers[value]}
-        if kind is tuple:
+        if isinstance(value, Ending):
+            return [value.outcome.value, value.text, self._plain(value.player)]
+        if isinstance(value, tuple):
             return [self._plain(item) for item in value]
-        if kind is Entry:
+        if isinstance(value, Fraction):
+            return {"fraction": [value.numerator, value.denominator]}
+        if isinstance(value, Entry):
             return {"entry": self._name(value)}
-        return {"fraction": [value.numerator, value.denominator]}
+        if value is NOBODY:
+            return None
+        if value not in self._numbers:
+            self._numbers[value] = len(self._met)
+            self._met.append(value)
+        return {"thing": self._numbers[value]}
 
 
 class Reader:
@@ -66,21 +106,53 @@ class Reader:
 
     def __init__(self, records: list[Record], pack: Pack) -> None:
         self._entries = {**_BUILT_IN, **pack.entries}
-        self.things = things = [Thing(self._entry(record["entry"])) for record in records]
-        for thing, record in zip(things, records, strict=True):
-            thing.stats |= {key: self._value(plain) for key, plain in record["stats"].items()}
-        if not (_world_is_sound(things[0].stats) and all(map(_is_sound, things)) and _none_inside_itself(things)):
+        self.world = World()
+        self.things = [self._blank(record) for record in records[1:]]
+        self._owners: list[Thing | World] = [self.world, *self.things]
+        for attribute in _OF_THE_WORLD:
+            self._fill(0, f"@{attribute}", records[0]["stats"][f"@{attribute}"])
+        for number, record in enumerate(records[1:], 1):
+            for key, plain in record["stats"].items():
+                self._fill(number, key, plain)
+        if not (_world_is_sound(self.world) and all(map(_is_sound, self.things)) and _none_inside_itself(self.things)):
             raise ValueError("These things do not fit together.")
 
-    def trail(self, writes: list[list[Any]]) -> Trail:
-        return [(self.things[owner].stats, key, self._value(old[0]) if old else VARIES) for owner, key, *old in writes]
+    def _blank(self, record: Record) -> Thing:
+        entry, stats = self._entry(record["entry"]), record["stats"]
+        if "@exits" in stats:
+            return Place(entry)
+        return Map(entry) if entry is WORLD and "@seat" not in stats else Thing(entry)
+
+    def _fill(self, number: int, key: str, plain: Any) -> None:
+        where, what, value = self._write(number, key, plain)
+        if isinstance(where, dict):
+            where[what] = value
+        else:
+            setattr(where, what, value)
+
+    def _write(self, number: int, key: str, plain: Any) -> Write:
+        owner, value = self._owners[number], self._value(plain)
+        if isinstance(owner, Thing) and key != "name" and not key.startswith("@"):
+            return owner.stats, key, value
+        attribute = key.removeprefix("@")
+        if attribute not in (*_attributes(owner), "name", "seat", "blueprint"):
+            raise ValueError(key)
+        return owner, attribute, _TYPED[attribute](value) if attribute in _TYPED else value
+
+    def trail(self, writes: list[list[Any]]) -> list[Write]:
+        return [self._write(number, key, *before) for number, key, *before in writes if before]
 
     def check_stats(self) -> None:
         """For a game whose rules have not changed."""
         for thing in self.things:
-            numbers = (thing.stats[name] for name, stat in thing.entry.kind.stats.items() if stat.type is NUMBER)
-            if thing.entry.kind is GONE or not all(isinstance(number, Number) for number in numbers):
+            stats = thing.kind.stats
+            numbers = [
+                thing.stats[name] for name, stat in stats.items() if stat.type.name == "number" and stat.type.sure
+            ]
+            if thing.kind is GONE or thing.stats.keys() != stats.keys():
                 raise ValueError("These things do not fit the rules.")
+            if not all(isinstance(number, Number) for number in numbers):
+                raise ValueError("These stats do not fit the rules.")
 
     def _entry(self, name: str) -> Entry:
         return self._entries.get(name) or self._entries.setdefault(name, new_entry(name, GONE))
@@ -91,8 +163,8 @@ class Reader:
                 return plain
             case list():
                 return tuple(map(self._value, plain))
-            case {"thing": int(number)}:
-                return self.things[number]
+            case {"thing": int(number)} if number > 0:
+                return self._owners[number]
             case {"entry": str(name)}:
                 return self._entry(name)
             case {"fraction": [int(numerator), int(denominator)]}:
@@ -100,31 +172,30 @@ class Reader:
         raise ValueError(plain)
 
 
-def _world_is_sound(world: dict[str, Any]) -> bool:
-    ending, seated = world[ENDING], world[SEATED]
+def _world_is_sound(world: World) -> bool:
     return (
-        type(world[MAP]) is Thing
-        and type(world[TURNS]) is int
-        and all(player.stats[SEAT] == seat for seat, player in enumerate(seated, 1))
-        and set(world[PLAYERS]) <= set(seated)
-        and (world[PLAYER] in seated if seated else world[PLAYER] is None)
-        and (ending is None or (tuple(map(type, ending)) == (str, str, Thing)))
+        type(world.map) is Map
+        and type(world.turns) is int
+        and all(player.seat == seat for seat, player in enumerate(world.seated, 1))
+        and set(world.players) <= set(world.seated)
+        and world.player in (world.seated or (NOBODY,))
+        and (world.ending is None or (type(world.ending.text) is str and world.ending.player in world.seated))
     )
 
 
 def _is_sound(thing: Thing) -> bool:
-    stats = thing.stats
+    cells = thing.cells if isinstance(thing, Place) else ()
     return (
-        all(held.stats[HOLDER] is thing for held in stats[CONTENTS])
-        and (stats[HOLDER] is None or thing in stats[HOLDER].stats[CONTENTS])
-        and all(way in DIRECTIONS and EXITS in beyond.stats for way, beyond, _ in stats.get(EXITS, ()))
-        and (EXITS not in stats or all(tuple(map(type, cell)) == (int, int, int) for cell in stats[CELLS]))
-        and (EXITS not in stats or all(len(track) == 2 for track in stats[TRACKS]))
+        all(held.holder is thing for held in thing.contents)
+        and all(way in DIRECTIONS and isinstance(beyond, Place) for way, beyond, _ in thing.exits)
+        and all(tuple(map(type, cell)) == (int, int, int) for cell in cells)
+        and (thing.name is None or type(thing.name) is str)
     )
 
 
 def _none_inside_itself(things: list[Thing]) -> bool:
-    reached = [thing for thing in things if thing.stats[HOLDER] is None]
+    """Each is reached once, from something that is nowhere."""
+    reached = [thing for thing in things if thing.holder is None]
     for thing in reached:
-        reached += dict.fromkeys(thing.stats[CONTENTS])
+        reached += dict.fromkeys(thing.contents)
     return len(reached) == len(things)

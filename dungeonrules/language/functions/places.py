@@ -14,7 +14,6 @@ from dungeonrules.language.types import ANY, LIST, NUMBER, THING, Type, list_of,
 from dungeonrules.language.values import Number
 from dungeonrules.problems import Fault, Position, mistake
 
-
 _NO_WAY = 9999
 
 
@@ -68,7 +67,9 @@ def wall(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Th
 
 
 @function("line(place, heading, length?)", THING, ANY, NUMBER, gives=list_of(THING))
-def line(run: Context, at: Position, spot: Thing | None, heading: Any, length: Number = limits.PLACES) -> tuple[Thing, ...]:
+def line(
+    run: Context, at: Position, spot: Thing | None, heading: Any, length: Number = limits.PLACES
+) -> tuple[Thing, ...]:
     """The places in a straight line from there, up to the first wall. The heading is a direction, or degrees."""
     if not isinstance(heading, int | Fraction):
         heading = BEARINGS.get(_way(heading, at), heading)
@@ -142,7 +143,9 @@ def _spread(run: Context, at: Position, start: Thing | None, through: tuple[Any,
 
 
 @function("reachable(place, through?)", THING, LIST, gives=list_of(THING))
-def reachable(run: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None = None) -> tuple[Thing, ...]:
+def reachable(
+    run: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None = None
+) -> tuple[Thing, ...]:
     """The other places that can be walked to, nearest first. Given a list, the walk keeps to those places."""
     return tuple(_spread(run, at, start, through))[1:]
 

@@ -122,7 +122,9 @@ def _read(scope: Scope, tree: syntax.Tree, owner: Expression, kinds: list[Kind],
     for stat in stats:
         scope.names.finish(stat)
     type = join([*(field.type for field in fields), *(stat.type for stat in stats)])
-    if len(kinds) < scope.names.meanings[word]:  # a thing of another kind may turn up, for which it means something else
+    if (
+        len(kinds) < scope.names.meanings[word]
+    ):  # a thing of another kind may turn up, for which it means something else
         type = type.doubtful
     return Read(tree.at, tree.source, type, (owner,), name=word, name_at=name.at, stats=stats, fields=fields)
 

@@ -41,9 +41,8 @@ def resolves(shape: type[T]) -> Callable[[Callable[[Scope, T], Expression]], Cal
     return register
 
 
-def _check_in_play(expression: Expression, type: Type) -> None:
-    expression.type, expression.checked = Type(type.name, type.kinds, type.item), True
-    expression.fixed = VARIES
+def _check_in_play(expression: Expression, want: Type, known: Type) -> None:
+    expression.checked, expression.type, expression.fixed = want, Type(known.name, known.kinds, known.item), VARIES
 
 
 class Scope:
@@ -155,9 +154,9 @@ class Scope:
             return BROKEN
         if have == ANY or (have.item == ANY and want.item != ANY):
             self.demand(expression, want)
-            _check_in_play(expression, want)
+            _check_in_play(expression, want, want)
         elif not have.sure and want.name not in _HARMLESS:
-            _check_in_play(expression, want if have.name == "none" else have)
+            _check_in_play(expression, want, want if have.name == "none" else have)
         return expression
 
     def lenient(self, expression: Expression, want: Type) -> Expression:

@@ -1,7 +1,7 @@
 """The verbs. To add one, write it with `@verb` in the file for its subject."""
 
 from dungeonrules.language.verbs import flow, notebook, questions, stats, story, things
-from dungeonrules.language.verbs.registry import VERBS
 from dungeonrules.language.verbs.lines import resolve_steps
+from dungeonrules.language.verbs.registry import VERBS
 
 __all__ = ["VERBS", "resolve_steps", "flow", "notebook", "questions", "stats", "story", "things"]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from dungeonrules.language.tree import Block, Step
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import parse
 from dungeonrules.language.resolving.reading import owner_of
 from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.tree import Block, Step
 from dungeonrules.language.verbs.registry import VERBS, Clause, Verb
 from dungeonrules.problems import Fault, nearest
 

@@ -1,6 +1,7 @@
 """The verb that keeps the players' notebooks in a secret game."""
 
 from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar
 
 from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.steps import Effect
@@ -28,6 +29,7 @@ class Sketch(Effect):
 
     _: KW_ONLY
     stroke: str
+    runs_rules: ClassVar[bool] = False
 
 
 @verb("sketch: wall north")

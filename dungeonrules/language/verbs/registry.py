@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
-from dungeonrules.language.tree import Expression, Step
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.tree import Expression, Step
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
 Takes = Literal["phrase", "text", "steps", "phrase or choices"]
@@ -59,15 +59,14 @@ class Verb:
     resolve: Callable[[Clause], Step]
 
 
+R = TypeVar("R", bound=Callable[[Clause], Step])
 VERBS: dict[str, Verb] = {}
 
 
-def verb(
-    example: str, takes: Takes = "phrase", for_others: str = ""
-) -> Callable[[Callable[[Clause], Step]], Callable[[Clause], Step]]:
+def verb(example: str, takes: Takes = "phrase", for_others: str = "") -> Callable[[R], R]:
     """Registers a verb, named by the first word of its example; its docstring is its help."""
 
-    def register(resolve: Callable[[Clause], Step]) -> Callable[[Clause], Step]:
+    def register(resolve: R) -> R:
         name, *head = example.partition(":")[0].split()
         help = " ".join((resolve.__doc__ or "").split())
         VERBS[name] = Verb(name, example, help, takes, bool(head), for_others, resolve)

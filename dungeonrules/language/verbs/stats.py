@@ -22,6 +22,8 @@ from dungeonrules.problems import Fault, mistake
 class Assign(Effect):
     """Values: a thing, the name of its stat, and the new value."""
 
+    runs_rules = False
+
 
 @dataclass(eq=False, slots=True)
 class Change(Effect):

@@ -14,6 +14,7 @@ from dungeonrules.problems import Fault
 
 class Say(Effect):
     wording = "{}"
+    runs_rules = False
 
 
 class Stop(Effect):

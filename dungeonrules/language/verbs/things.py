@@ -78,6 +78,7 @@ def _starts(scope: Scope, phrase: Parser, type: Type) -> dict[str, Expression]:
 
 class Move(Effect):
     wording = "move {} to {}"
+    runs_rules = False
 
 
 @verb("move: me to beyond(here, north)")
