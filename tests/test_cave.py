@@ -243,16 +243,16 @@ def test_the_words_alone_lead_to_the_goal(write, variant):
 def test_every_blow_matches_decimal_arithmetic():
     run = begun(cave(), 1)
     run.narrator.listening = True
-    blow = run.pack.formulas["blow"].code.value
+    blow = run.pack.formulas["blow"]
     for place in {place.entry: place for place in cells(run).values()}.values():
         move(run, run.world.player, place, None)
-        boost = Decimal(run.read(place, "symbol", run.world.player, None))
+        boost = Decimal(place.entry.fields["symbol"].fixed)
         for damage, base, digit in product((5, 7, 15, 25, 28), ("explorer_base", "critter_base"), range(10)):
-            run.world.player.stats["damage"], run.budget = damage, 10_000
+            run.world.player.stats["damage"] = damage
             run.chance.forced.append(digit + 1)
             exact = damage * (Decimal("1" if base == "explorer_base" else "0.5") + boost) * Decimal(f"1.{digit}")
-            frame = {"me": run.world.player, "fighter": run.world.player, "base": run.pack.settings[base].code.fixed}
-            assert blow(run, frame) == exact.quantize(1, ROUND_HALF_UP)
+            me = run.world.player
+            assert blow.run(run, me, me, run.pack.settings[base].fixed) == exact.quantize(1, ROUND_HALF_UP)
 
 
 def test_the_ten_digits_give_six_nothings_a_potion_a_weapon_and_two_fights(drawn):

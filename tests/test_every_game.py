@@ -13,8 +13,9 @@ from ruamel.yaml import YAML
 import dungeonrules
 from dungeonrules import bundled
 from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run, play_out
-from dungeonrules.engine.view import shown_stats
+from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.saving.snapshot import Writer
+from dungeonrules.engine.view import view
 from dungeonrules.lint import lint
 from dungeonrules.loading import files, schema
 
@@ -52,19 +53,31 @@ def assert_within_bounds(run):
     for player in run.world.players:
         for thing in (player, *player.contents, *player.holder.contents[:20]):
             for name, stat in thing.entry.kind.stats.items():
-                frame = {"me": thing, "this": thing}
-                assert stat.low is None or thing.stats[name] >= stat.low.value(run, frame), name
-                assert stat.high is None or thing.stats[name] <= stat.high.value(run, frame), name
+                assert stat.low is None or thing.stats[name] >= stat.low.run(run, thing, thing), name
+                assert stat.high is None or thing.stats[name] <= stat.high.run(run, thing, thing), name
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_game_is_the_same_whether_or_not_anyone_watches(game):
-    rules, ends = load(game), []
-    for narrating in (True, False):
-        run = new_run(rules, 7, listening=narrating)
-        play_out(run, 1, 150)
-        ends.append((turns.result(run), shown_stats(run, run.world.player), run.chance.generator.getstate()))
-    assert ends[0] == ends[1]
+@pytest.mark.parametrize(("game", "variant"), VERSIONS)
+def test_a_game_is_the_same_whether_or_not_anyone_watches(game, variant):
+    rules = load(game, variant)
+    small = rules.game.secret and variant in ("small", "hand-drawn")
+    for seed in range(len(SEEDS) * (8 if small or not (variant or rules.game.secret) else 1)):
+        bot = list(rules.bots)[0 if seed % 3 else -1]
+        players = rules.game.players[-1] if seed % 4 == 3 else 1
+        heard, unheard = (history(new_run(rules, seed, bot, listening), players) for listening in (True, False))
+        assert heard == unheard, seed
+
+
+def history(run, players):
+    """What each action cost and drew; and every thing in the game, at the end."""
+    turns.begin(run, players)
+    actions = []
+    while not run.world.ending and run.world.turns < 150:
+        turns.act(run)
+        actions.append((run.meter.spent, run.chance.copy().fraction()))
+        if run.narrator.listening and run.world.turns % 25 == 0:
+            view(run)
+    return actions, turns.result(run), Writer(run.world, run.pack).things()
 
 
 REPLAY = """

@@ -110,7 +110,7 @@ class Table:
         try:
             self.act([])
         except Unanswered as unanswered:
-            return unanswered.question
+            return unanswered.ask()
 
     def all_that_is_seen(self):
         events = self.run.narrator.events

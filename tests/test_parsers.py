@@ -97,5 +97,5 @@ def test_rolls_and_lint_agree_with_brute_force_on_what_can_come_up(case):
     text, possible = case
     code = understand_roll(text, NO_PACK)
     assert {rolled.value for rolled in roll(code, NO_PACK, 1, 10)} <= possible
-    reach = Modifiers(NO_PACK).reach(code.tree, ("roll",))
+    reach = Modifiers(NO_PACK).reach(code.tree)
     assert {number for low, high in reach.spans for number in range(low, high + 1)} == possible

@@ -11,7 +11,8 @@ import pytest
 import dungeonrules
 from dungeonrules.analysis.examples import check_example
 from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run, play_out
+from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.reading import read
 from dungeonrules.language.things import Place
 
 THOROUGH = pytest.mark.skipif(not os.environ.get("DUNGEONRULES_THOROUGH"), reason="takes minutes")
@@ -82,7 +83,7 @@ def test_every_row_is_where_legend_put_it(level, table):
         run = begun(rules)
         run.world.player.stats |= {"event_bonus": max(row - 6, 0), "health": 25, "time": 25}
         run.chance.forced.extend([table + row % 2, min(row, 6)])
-        rules.entries[level].fields["event"].fixed.steps(run, {"me": run.world.player})
+        rules.entries[level].fields["event"].fixed.run(run, run.world.player, rules.entries[level])
         if ":" in event:
             foe = enemies_here(run)[0]
             assert f"{foe.entry.id}:{foe.stats['threat']}" == event
@@ -105,7 +106,7 @@ def test_every_row_is_where_legend_put_it(level, table):
 )
 def test_the_weapons_have_legends_numbers(weapon, damage, faces):
     run, entry = new_run(valhalla(), 1), valhalla().entries[weapon]
-    assert [run.read(entry, field, entry, entry.at) for field in ("damage", "empties")] == [damage, faces]
+    assert [read(run, entry, entry, field, entry.at) for field in ("damage", "empties")] == [damage, faces]
 
 
 def test_the_odds_in_the_menu_are_true():
@@ -118,7 +119,7 @@ def test_the_odds_in_the_menu_are_true():
 def test_level_one_is_twenty_squares_with_its_rooms_on_the_six_sections():
     lefts = {"gatehouse": set(), "portal_room": set()}
     for seed in range(40):
-        for spot in begun(valhalla(), seed).map.contents:
+        for spot in begun(valhalla(), seed).world.map.contents:
             cells = spot.cells if isinstance(spot, Place) else ()
             assert all(0 <= x < 20 and 0 <= y < 20 for x, y, _ in cells)
             if spot.entry.id in lefts:
@@ -169,7 +170,6 @@ class Census:
             run = new_run(rules, seed, bot)
             run.rows = self.rows
             arrived, removed = self._watch(run)
-            play_out(run, 1, 2000)
             self.appeared.update(arrived)
             self.opened.update(removed)
             result = turns.result(run)
@@ -179,14 +179,11 @@ class Census:
 
     @staticmethod
     def _watch(run):
-        arrived, removed, move = set(), set(), run.move
-
-        def watched(thing, holder, place):
-            (arrived if holder else removed).add(thing.entry.id)
-            move(thing, holder, place)
-
-        run.move = watched
-        return arrived, removed
+        turns.begin(run, 1)
+        while not run.world.ending and run.world.turns < 2000:
+            turns.act(run)
+        moved = [(thing, before) for thing, what, before in run.world.trail if what == "holder"]
+        return {thing.entry.id for thing, _ in moved}, {thing.entry.id for thing, _ in moved if not thing.holder}
 
 
 def test_games_end_without_an_error_however_they_are_played():

@@ -121,6 +121,9 @@ class UseFormula(Expression):
     _: KW_ONLY
     formula: Formula
 
+    def callee(self) -> Definition:
+        return self.formula
+
     def uses(self) -> Sequence[Definition]:
         return (self.formula,)
 
@@ -132,6 +135,9 @@ class RollOn(Expression):
     _: KW_ONLY
     table: Table
 
+    def callee(self) -> Definition:
+        return self.table
+
     def own_traits(self) -> Sequence[Trait]:
         return _ROLLS
 
@@ -142,6 +148,9 @@ class LookUp(Expression):
 
     _: KW_ONLY
     table: Table
+
+    def callee(self) -> Definition:
+        return self.table
 
     def uses(self) -> Sequence[Definition]:
         return (self.table,)

@@ -119,14 +119,12 @@ class Panel:
 
 
 @dataclass(eq=False, slots=True)
-class Blueprint:
+class Blueprint(Definition):
     """One entry of `maps`."""
 
-    name: str
-    at: Position
     shape: str
     shown: str
-    options: dict[str, Any]  # see `maps.plan.Option`
+    options: dict[str, Any]  # see `maps.plan.Parameter`
     node: Node
 
 

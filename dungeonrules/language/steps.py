@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from dungeonrules.language.tree import Block, Expression, Part, Rule, Step, Variable
+from dungeonrules.language.tree import Block, Definition, Expression, Part, Rule, Step, Variable
 
 
 def _there(*parts: Part | None) -> list[Part]:
@@ -85,6 +85,9 @@ class Do(Step):
     subject: Expression | None  # `foe` in `foe does:`
     rule: Rule
     arguments: tuple[Expression, ...]
+
+    def callee(self) -> Definition:
+        return self.rule
 
     def children(self) -> Sequence[Part]:
         return _there(self.subject, *self.arguments)

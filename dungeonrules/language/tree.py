@@ -48,6 +48,10 @@ class Part:
         """In the order that they run."""
         return ()
 
+    def callee(self) -> Definition | None:
+        """The formula, rule, table or map that it names."""
+        return None
+
     def cost(self) -> int:
         """Its own share of an action's steps."""
         return 1

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from dungeonrules.language.pack import Pack, Table
 from dungeonrules.language.steps import Effect, While
 from dungeonrules.language.tree import Body, Formula, Rule
-from dungeonrules.lint.references import called_by
 from dungeonrules.lint.sites import sites
 from dungeonrules.problems import Fault, Position, Problem
 
@@ -27,7 +26,7 @@ def check(pack: Pack) -> Iterator[Problem]:
             yield Problem(
                 part.at, Fault.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning"
             )
-        elif site.certain and isinstance(callee := called_by(part), Callee):
+        elif site.certain and isinstance(callee := part.callee(), Callee):
             calls[site.body].append(_Call(callee, part.at))
     endless, seen = _endless(pack, calls), set[Callee]()
     for current in endless:

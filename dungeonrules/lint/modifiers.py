@@ -17,8 +17,8 @@ from dungeonrules.language.tree import Expression, Formula, Variable
 from dungeonrules.language.types import STAT
 from dungeonrules.language.verbs.questions import ChooseItem, ChooseNumber
 from dungeonrules.language.verbs.stats import Assign, Change
+from dungeonrules.lint.appearances import brought_in_by, counted_in
 from dungeonrules.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
-from dungeonrules.lint.references import brought_in_by, counted_in
 from dungeonrules.lint.sites import Section, Site, sites
 
 Key = str | Variable | Formula | Table  # what has values: a stat or field by its name, or a definition

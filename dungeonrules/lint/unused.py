@@ -9,7 +9,7 @@ from dungeonrules.language.pack import Blueprint, Pack, Table
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.tree import Formula, Rule
 from dungeonrules.language.verbs.story import End
-from dungeonrules.lint.references import brought_in_by, called_by, counted_in
+from dungeonrules.lint.appearances import brought_in_by, counted_in
 from dungeonrules.lint.sites import Purpose, Section, sites
 from dungeonrules.problems import Fault, Problem
 
@@ -63,7 +63,7 @@ def _references(pack: Pack) -> tuple[dict[object, list[object]], dict[object, li
     calls: dict[object, list[object]] = defaultdict(list)
     brings: dict[object, list[object]] = defaultdict(list, {Section.GAME: [pack.game.player]})
     for site in sites(pack):
-        if callee := called_by(site.part):
+        if callee := site.part.callee():
             calls[site.owner].append(callee)
         elif brought := brought_in_by(site):
             brings[site.owner].append(

@@ -27,10 +27,11 @@ def rolling() -> Iterator[Figure]:
 
 
 def _rolling(text: str) -> Figure:
-    value, run = understand_roll(text, NO_PACK).value, fresh_game(NO_PACK, 1)
-    frame, roller, parsed = {"me": run.world.player}, d20.Roller(), d20.parse(text)
+    value, run = understand_roll(text, NO_PACK), fresh_game(NO_PACK, 1)
+    me, roller, parsed = run.world.player, d20.Roller(), d20.parse(text)
+    run.meter.left = 10**9
     seconds = in_turns(
-        30, lambda _: [value(run, frame) for _ in _ROLLS], lambda _: [roller.roll(parsed).total for _ in _ROLLS]
+        30, lambda _: [value.run(run, me) for _ in _ROLLS], lambda _: [roller.roll(parsed).total for _ in _ROLLS]
     )
     ours, theirs = (each / len(_ROLLS) for each in seconds)
     return Figure(f"Rolling `{text}`", duration(ours), f"{duration(theirs)} with d20", ours / theirs, 1 / 3)

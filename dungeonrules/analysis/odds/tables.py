@@ -20,7 +20,6 @@ from dungeonrules.language.types import STEPS
 from dungeonrules.language.values import Number
 from dungeonrules.language.verbs.flow import RollRow
 from dungeonrules.language.verbs.story import Say
-from dungeonrules.lint.references import called_by
 from dungeonrules.problems import Fault, PackError
 
 _MOST_MODIFIERS = 201
@@ -87,8 +86,8 @@ def _reads_the_game(odds: Odds, start: Part | Definition) -> bool:
             case Formula(tree=body) | Rule(steps=body):
                 return [body]
             case Part():
-                callee = called_by(each)
-                return [*each.children(), *([callee] if isinstance(callee, Definition) else [])]
+                callee = each.callee()
+                return [*each.children(), *([callee] if callee else [])]
         return []
 
     return any(isinstance(each, tree.Local | tree.Around | tree.Read) for each in flood([start], onward))

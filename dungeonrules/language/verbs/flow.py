@@ -10,7 +10,7 @@ from dungeonrules.language.resolving.calls import check_arguments, rollable
 from dungeonrules.language.resolving.reading import kinds_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Do, Effect, For, If, Repeat, While
-from dungeonrules.language.tree import BROKEN, NO_STEPS, Block, Expression, Step
+from dungeonrules.language.tree import BROKEN, NO_STEPS, Block, Definition, Expression, Step
 from dungeonrules.language.types import ANY, LIST, NUMBER, STEPS, THING, Type
 from dungeonrules.language.verbs.lines import resolve_steps
 from dungeonrules.language.verbs.registry import Clause, verb
@@ -116,6 +116,9 @@ def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | synta
 class RollRow(Effect):
     _: KW_ONLY
     table: Table
+
+    def callee(self) -> Definition:
+        return self.table
 
 
 @verb("roll: weather")

@@ -10,7 +10,7 @@ from dungeonrules.language.resolving.reading import kinds_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Effect, Spawn, Transfer
 from dungeonrules.language.things import Entry
-from dungeonrules.language.tree import NO_STEPS, Expression, Step
+from dungeonrules.language.tree import NO_STEPS, Definition, Expression, Step
 from dungeonrules.language.types import ANY, THING, Type, join
 from dungeonrules.language.verbs.registry import Clause, verb
 from dungeonrules.problems import Fault, mistake
@@ -108,6 +108,9 @@ def remove(line: Clause) -> Step:
 class Build(Effect):
     _: KW_ONLY
     blueprint: Blueprint
+
+    def callee(self) -> Definition:
+        return self.blueprint
 
 
 @verb("build: cave")

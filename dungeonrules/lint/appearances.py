@@ -1,19 +1,9 @@
-"""Which definition a part of the tree refers to."""
+"""Which entries a pack may put into a game."""
 
-from dungeonrules.language.expressions import AllOf, Constant, LookUp, RollOn, UseFormula
-from dungeonrules.language.pack import Blueprint, Table
-from dungeonrules.language.steps import Do
+from dungeonrules.language.expressions import AllOf, Constant
+from dungeonrules.language.pack import Blueprint
 from dungeonrules.language.things import Entry, Kind
-from dungeonrules.language.tree import Formula, Part, Rule
-from dungeonrules.language.verbs.flow import RollRow
-from dungeonrules.language.verbs.things import Build
 from dungeonrules.lint.sites import Purpose, Site
-
-_CALLS = {UseFormula: "formula", RollOn: "table", LookUp: "table", RollRow: "table", Do: "rule", Build: "blueprint"}
-
-
-def called_by(part: Part) -> Formula | Rule | Table | Blueprint | None:
-    return getattr(part, _CALLS[type(part)]) if type(part) in _CALLS else None
 
 
 def brought_in_by(site: Site) -> Entry | Kind | None:
