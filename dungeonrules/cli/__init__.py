@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from dungeonrules.cli.repeats import warn_of_repeats
 from dungeonrules.problems import PackError
 
 # Each is imported only when it is called, so that `roll 2d6` does not wait for the loader.
@@ -36,6 +37,14 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}").command if cmd_name in COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            warn_of_repeats(command, rest)
+        return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -1,4 +1,3 @@
-import shlex
 from pathlib import Path
 
 import click
@@ -6,6 +5,7 @@ import click
 from dungeonrules.loading.copying import STARTER, as_typed, copy_pack
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable
+from dungeonrules.quoting import for_shell
 
 
 @click.command("new")
@@ -28,6 +28,6 @@ def _next_steps(folder: Path, source: str | None) -> list[tuple[str, str]]:
             return [(f"show {name}", "read its tables"), lint]
     except PackError:
         return [(lint[0], "it has mistakes to mend")]
-    compare = f"simulate {name} --against {shlex.quote(source or '')}"
+    compare = f"simulate {name} --against {for_shell(source or '')}"
     balance = (compare, "what changed") if source else (f"simulate {name}", "see how often a bot wins")
     return [(f"play {name}", "play it"), lint, balance]

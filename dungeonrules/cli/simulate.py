@@ -35,7 +35,7 @@ def _sweep(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...
 @click.argument("pack")
 @pack_options
 @click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", default=1000, help="How many to play.")
-@click.option("--bot", metavar="NAME", help="Who plays; by default, the pack's first bot.")
+@click.option("--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare.")
 @click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
 @click.option("--seed", type=int, metavar="N", default=0, help="Another seed plays other games.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
@@ -49,7 +49,7 @@ def command(
     variants: tuple[str, ...],
     settings: tuple[str, ...],
     games: int,
-    bot: str | None,
+    bots: tuple[str, ...],
     players: int | None,
     seed: int,
     jobs: int | None,
@@ -65,16 +65,27 @@ def command(
       dungeonrules simulate my-game
       dungeonrules simulate my-game --against my-old-game
       dungeonrules simulate my-game --sweep health=10,20,30
+      dungeonrules simulate my-game --bot careful --bot reckless
     """
+    bots = tuple(dict.fromkeys(bots))
+    if len(bots) > 1 and (against is not None or sweep):
+        raise click.UsageError("Compare bots or versions, not both at once: with --against or --sweep, give one --bot.")
     wanted = [Origin(against)] if against is not None else []
     wanted += [Origin(pack, variants, settings), *(Origin(pack, variants, (*settings, setting)) for setting in sweep)]
-    versions = [Version.of(load(*each), bot, players, max_actions) for each in wanted]
+    versions, called = [], []
+    for origin in wanted:
+        loaded = load(*origin)
+        for bot in bots or [None]:
+            versions.append(Version.of(loaded, bot, players, max_actions))
+            called.append(_as_typed(*origin))
     with progress_bar(games) as progress:
         simulation = simulate(versions, games, seed, jobs or cores(), progress)
     if as_json:
         print_json(_as_json(simulation, against is not None, sweep))
     else:
-        print_playtest(simulation, [_as_typed(*each) for each in wanted], rows)
+        print_playtest(simulation, called, rows)
+    if simulation.stopped == "killed":
+        raise click.ClickException("A worker was killed, perhaps for want of memory. Try again with fewer --jobs.")
 
 
 def _as_typed(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
@@ -83,7 +94,7 @@ def _as_typed(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -
 
 
 def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:
-    """The top level is always PACK, as it was given."""
+    """The top level is always PACK, as it was given, played by the first bot."""
     reports = [tally_json(tally) for tally in simulation.tallies]
     for report, change in zip(reports[1:], simulation.changes, strict=True):
         report["change"] = change_json(change)
@@ -92,4 +103,6 @@ def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:
         extra["against"] = reports.pop(0)
     if sweep:
         extra["sweep"] = [{"set": setting} | report for setting, report in zip(sweep, reports[1:], strict=True)]
+    elif reports[1:]:
+        extra["bots"] = reports[1:]
     return reports[0] | extra

@@ -1,7 +1,6 @@
 """Copying a pack to a new folder, with a schema of its own for editors."""
 
 import re
-import shlex
 from pathlib import Path
 
 from ruamel.yaml.reader import ReaderError
@@ -11,6 +10,7 @@ from dungeonrules.loading import files
 from dungeonrules.loading.reader import decode
 from dungeonrules.loading.yaml_mistakes import unreadable
 from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.quoting import for_shell
 
 STARTER = Path(bundled.__file__).parent / "starter"
 _SCHEMA = Path("pack.schema.json")
@@ -39,7 +39,7 @@ def copy_pack(source: str | Path, folder: Path) -> list[Path]:
 def as_typed(folder: Path) -> str:
     """The folder as a command names it: `cave` alone would mean the bundled game."""
     text = folder.as_posix()
-    return shlex.quote(f"./{text}" if text in bundled.games() or text.startswith("-") else text)
+    return for_shell(f"./{text}" if text in bundled.games() or text.startswith("-") else text)
 
 
 def _rewritten(file: Path, depth: int, old_name: str, new_name: str) -> str:

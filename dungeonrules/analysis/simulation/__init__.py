@@ -1,13 +1,14 @@
 """Playtesting: a bot plays many games, of one version of a pack or of several on the same seeds."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
 from dungeonrules.analysis.simulation.playing import PATIENCE, Version
 from dungeonrules.analysis.simulation.tally import Change, Tally
-from dungeonrules.analysis.simulation.workers import play_all
+from dungeonrules.analysis.simulation.workers import Round, play_all
 
 MOST_GAMES = 100_000_000
 
@@ -20,7 +21,14 @@ class Simulation:
     tallies: list[Tally]
     changes: list[Change] = field(default_factory=list)
     games: int = 0
-    stopped: Literal["interrupted", "hopeless"] | None = None
+    stopped: Literal["interrupted", "hopeless", "killed"] | None = None
+
+    def add(self, played: Round) -> None:
+        for tally, game in zip(self.tallies, played, strict=True):
+            tally.add(game)
+        for change, game in zip(self.changes, played[1:], strict=True):
+            change.add(played[0], game)
+        self.games += 1
 
 
 def seeds_for(seed: int, games: int) -> range:
@@ -37,18 +45,18 @@ def simulate(
 ) -> Simulation:
     """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
     result = Simulation(games, [Tally(version) for version in versions], [Change() for _ in versions[1:]])
-    with suppress(KeyboardInterrupt), closing(play_all(versions, seeds_for(seed, games), jobs)) as rounds:
-        for played in rounds:
-            for tally, game in zip(result.tallies, played, strict=True):
-                tally.add(game)
-            for change, game in zip(result.changes, played[1:], strict=True):
-                change.add(played[0], game)
-            result.games += 1
-            progress(result.games)
-            if result.games < games and any(map(_is_hopeless, result.tallies)):
-                result.stopped = "hopeless"
-                return result
-    result.stopped = "interrupted" if result.games < games else None
+    try:
+        with closing(play_all(versions, seeds_for(seed, games), jobs)) as rounds:
+            for played in rounds:
+                result.add(played)
+                progress(result.games)
+                if result.games < games and any(map(_is_hopeless, result.tallies)):
+                    result.stopped = "hopeless"
+                    break
+    except KeyboardInterrupt:
+        result.stopped = "interrupted" if result.games < games else None
+    except BrokenExecutor:
+        result.stopped = "killed"
     return result
 
 

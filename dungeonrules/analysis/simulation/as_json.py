@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dungeonrules.analysis.simulation.estimates import Estimate, Mean, share_interval
-from dungeonrules.analysis.simulation.tally import OUTCOMES, Change, Ending, Tally
+from dungeonrules.analysis.simulation.tally import OUTCOMES, Change, Ending, Paired, Tally
 
 Json = dict[str, Any]
 
@@ -29,15 +29,24 @@ def tally_json(tally: Tally) -> Json:
 
 
 def change_json(change: Change) -> Json:
-    def differences(means: Mapping[str, Mean]) -> Json:
-        return {name: _difference(mean.estimate) for name, mean in means.items()}
-
-    outcomes = {outcome: _difference(change.of_outcome(outcome)) for outcome in OUTCOMES}
-    return {"outcomes": outcomes, **differences(change.measures), "stats": differences(change.stats)}
+    return {
+        "outcomes": {outcome: _difference(change.of_outcome(outcome)) for outcome in OUTCOMES},
+        "finished": change.finished,
+        **{name: _paired(pair) for name, pair in change.measures.items()},
+        "stats": {name: _paired(pair) for name, pair in change.stats.items()},
+    }
 
 
 def _means(means: Mapping[str, Mean]) -> Json:
-    return {name: {"mean": round(mean.value, 9), "margin": _margin(mean.estimate)} for name, mean in means.items()}
+    return {
+        name: {"mean": round(mean.value, 9), "margin": _margin(mean.estimate), "varied": mean.varied}
+        for name, mean in means.items()
+    }
+
+
+def _paired(pair: Paired) -> Json:
+    means = {"before": round(pair.before.value, 9), "after": round(pair.after.value, 9)}
+    return means | _difference(pair.difference.estimate) | {"varied": pair.difference.varied}
 
 
 def _difference(estimate: Estimate) -> Json:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 Z = 1.959964  # 95% of a normal curve lies within this many standard deviations
 _T = (12.706, 4.303, 3.182, 2.776)  # the same for Student's t, with 1 to 4 degrees of freedom
+_ROUNDING = 1e-15  # a smaller sum of squares is only the error of floats
 
 
 class Estimate(NamedTuple):
@@ -30,6 +31,11 @@ class Mean:
         step = number - self.value
         self.value += step / self.count
         self.squares += step * (number - self.value)
+
+    @property
+    def varied(self) -> bool:
+        """If not, its margin is 0 for want of evidence, which is no proof that it cannot vary."""
+        return self.squares > _ROUNDING
 
     @property
     def estimate(self) -> Estimate:

@@ -113,25 +113,41 @@ def _four_figures(value: float) -> int:
     return whole // unit * unit
 
 
+@dataclass(slots=True)
+class Paired:
+    """One figure in two versions, over just those seeds on which both have it."""
+
+    before: Mean = field(default_factory=Mean)
+    after: Mean = field(default_factory=Mean)
+    difference: Mean = field(default_factory=Mean)
+
+    def add(self, before: float, after: float) -> None:
+        self.before.add(before)
+        self.after.add(after)
+        self.difference.add(after - before)
+
+
 class Change:
     """One version less the baseline, seed by seed. Luck that both share cancels out."""
 
     def __init__(self) -> None:
         self.games = 0
-        self.measures: defaultdict[str, Mean] = defaultdict(Mean)
-        self.stats: defaultdict[str, Mean] = defaultdict(Mean)
+        self.finished = 0  # in both versions
+        self.measures: defaultdict[str, Paired] = defaultdict(Paired)
+        self.stats: defaultdict[str, Paired] = defaultdict(Paired)
         self._gained: Counter[str] = Counter()
         self._lost: Counter[str] = Counter()
 
     def add(self, old: Played, new: Played) -> None:
         self.games += 1
+        self.finished += old.outcome not in UNFINISHED and new.outcome not in UNFINISHED
         if old.outcome != new.outcome:
             self._gained[new.outcome] += 1
             self._lost[old.outcome] += 1
-        for means, before, after in ((self.measures, old.measures, new.measures), (self.stats, old.stats, new.stats)):
+        for pairs, before, after in ((self.measures, old.measures, new.measures), (self.stats, old.stats, new.stats)):
             for name, value in after.items():
                 if name in before:
-                    means[name].add(value - before[name])
+                    pairs[name].add(before[name], value)
 
     def of_outcome(self, outcome: str) -> Estimate:
         return share_change(self._gained[outcome], self._lost[outcome], self.games)

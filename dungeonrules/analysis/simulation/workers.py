@@ -1,13 +1,21 @@
 """Sharing games between processes."""
 
 import os
+import pickle
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import cache
+from itertools import islice
 from multiprocessing import get_context
-from multiprocessing.pool import AsyncResult, Pool
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import NamedTuple
 
 from dungeonrules.analysis.simulation.playing import Played, Version, play
@@ -20,6 +28,7 @@ Round = list[Played]  # one seed, in each version
 WORTH_SHARING = 2.0  # seconds of play; for less, starting the workers costs more than it saves
 _TRIAL = 0.2  # seconds of play here, to learn the pace
 _BATCH = 0.1  # seconds of play in one errand
+_MOST_ON_WINDOWS = 60  # it cannot wait on many more processes at once
 
 
 class _Recipe(NamedTuple):
@@ -37,7 +46,9 @@ def cores() -> int:
 
 
 def play_all(versions: Sequence[Version], seeds: range, jobs: int) -> Generator[Round, None, None]:
-    """In the order of the seeds, holding only a few batches at a time."""
+    """In the order of the seeds, holding only a few batches at a time. Raises `BrokenExecutor` if a worker dies."""
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_ON_WINDOWS)
     start = time.perf_counter()
     for done, seed in enumerate(seeds, 1):
         yield [play(version, seed) for version in versions]
@@ -51,28 +62,53 @@ def _shared(versions: Sequence[Version], seeds: range, jobs: int, batch: int) ->
     recipes = tuple(
         _Recipe(each.pack.origin, each.pack.digest, each.bot, each.players, each.most_actions) for each in versions
     )
-    waiting: deque[AsyncResult[list[Round]]] = deque()
-    with _pool(jobs) as pool:
-        for first in range(0, len(seeds), batch):
-            waiting.append(pool.apply_async(_play_batch, (recipes, seeds[first : first + batch])))
-            if len(waiting) > jobs * 4:
-                yield from waiting.popleft().get()
+    with TemporaryDirectory(prefix="dungeonrules-") as folder, _pool(jobs) as pool:
+        errands = (
+            pool.submit(_play_batch, recipes, seeds[first : first + batch], Path(folder, str(first)))
+            for first in range(0, len(seeds), batch)
+        )
+        with _deaf():  # the first errands start the workers
+            waiting = deque(islice(errands, jobs * 4))
         while waiting:
-            yield from waiting.popleft().get()
+            file = waiting.popleft().result()
+            waiting += islice(errands, 1)
+            yield from pickle.loads(file.read_bytes())
+            file.unlink()
 
 
-def _pool(jobs: int) -> Pool:
-    """Ctrl-C reaches every process. The workers are born deaf to it, and are stopped from here."""
+@contextmanager
+def _pool(jobs: int) -> Iterator[Executor]:
+    """The workers live as long as our end of a pipe is open, so they stop at once however we do."""
+    context = get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    with theirs, ProcessPoolExecutor(jobs, context, _start_worker, (theirs,)) as pool, ours:
+        yield pool
+
+
+@contextmanager
+def _deaf() -> Iterator[None]:
+    """Ctrl-C reaches every process. Those that start in here are born deaf to it."""
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        return get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+        yield
     finally:
         signal.signal(signal.SIGINT, handler)
 
 
-def _play_batch(recipes: tuple[_Recipe, ...], seeds: range) -> list[Round]:
+def _start_worker(lifeline: Connection) -> None:
+    def stop_when_cut() -> None:
+        wait([lifeline])
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=stop_when_cut, daemon=True).start()
+
+
+def _play_batch(recipes: tuple[_Recipe, ...], seeds: range, file: Path) -> Path:
+    """The games go back in a file: if a worker dies halfway through a long reply, the pool waits for ever."""
     versions = [_version(recipe) for recipe in recipes]
-    return [[play(version, seed) for version in versions] for seed in seeds]
+    file.write_bytes(pickle.dumps([[play(version, seed) for version in versions] for seed in seeds]))
+    return file
 
 
 @cache

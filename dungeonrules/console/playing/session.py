@@ -17,6 +17,7 @@ from dungeonrules.engine.saving.slot import Slot
 from dungeonrules.language.pack import Origin, Pack
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable, quoted
+from dungeonrules.quoting import for_shell
 
 EDITED, UNDO, OWN_DICE = "edited rules", "undo", "own dice"
 LONGEST_NOTE = 200
@@ -43,7 +44,8 @@ class Session:
         session._hear(game.events)
         try:
             if session.slot and path and session.slot.is_taken():
-                fix = f"Choose another name. If it is a saved game, `dungeonrules resume {path}` continues it."
+                resume = for_shell("dungeonrules", "resume", str(path))
+                fix = f"Choose another name. If it is a saved game, `{resume}` continues it."
                 raise saves.problem(path, "There is something here already, and a new game would overwrite it.", fix)
         except OSError as error:
             session.unsaved = error.strerror or str(error)

@@ -1,13 +1,12 @@
 """What the full screen and plain mode both say."""
 
-import shlex
-
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Option, Question
 from dungeonrules.engine.saving import saves, scores
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.values import show_number
 from dungeonrules.problems import PackError
+from dungeonrules.quoting import for_shell
 
 OUTCOMES = {"win": "Won", "loss": "Lost", "draw": "Drawn"}
 
@@ -49,7 +48,7 @@ def replay(session: Session) -> str:
     words = [pack, *(word for variant in variants for word in ("--variant", variant))]
     words += [word for setting in settings for word in ("--set", setting)]
     words += ["--players", str(game.players)] * (game.players > 1)
-    return f"dungeonrules play {shlex.join(words)} --seed {game.seed}"
+    return f"dungeonrules play {for_shell(*words)} --seed {game.seed}"
 
 
 def farewell(session: Session) -> str:
@@ -61,7 +60,7 @@ def farewell(session: Session) -> str:
         return "This game was not saved."
     path = session.slot.path
     name = path.stem if path.parent == saves.folder().resolve() else str(path)
-    return f"Saved. To continue: dungeonrules resume {shlex.quote(name)}"
+    return f"Saved. To continue: dungeonrules resume {for_shell(name)}"
 
 
 def credit(pack: Pack) -> str:

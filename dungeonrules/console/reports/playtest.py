@@ -1,7 +1,6 @@
 """The reports of `simulate`."""
 
 import math
-import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,14 +11,20 @@ from rich.text import Text
 from dungeonrules.analysis.simulation import Simulation
 from dungeonrules.analysis.simulation.estimates import Estimate, Mean, share_interval
 from dungeonrules.analysis.simulation.playing import Version
-from dungeonrules.analysis.simulation.tally import OUTCOMES, UNFINISHED, Change, Ending, Tally
+from dungeonrules.analysis.simulation.tally import OUTCOMES, UNFINISHED, Change, Ending, Paired, Tally
 from dungeonrules.console.diagnostics import report
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
+from dungeonrules.quoting import for_shell
 
 _PLURALS = dict(zip(OUTCOMES, ("wins", "losses", "draws", "stalled", "errors"), strict=True))
 _MOST_LISTED = 8
 _NOISE = "within noise"
+_STOPPED = {
+    "interrupted": "Interrupted",
+    "hopeless": "Too many games never finish, so this stopped",
+    "killed": "A worker was killed, so this stopped",
+}
 
 Called = Sequence[str]  # the words that name a version on the command line
 
@@ -44,7 +49,10 @@ def print_playtest(simulation: Simulation, called: Sequence[Called], rows: bool)
         sections.append(_rows(tallies[0], rows))
     elif simulation.games:
         for tally, change, words in zip(tallies[1:], simulation.changes, called[1:], strict=True):
-            title = plain(f"{shlex.join(called[0])} → {shlex.join(words)}", "bold")
+            sides = [for_shell(*called[0]), for_shell(*words)]
+            if tally.version.pack is tallies[0].version.pack:
+                sides = [tallies[0].version.bot, tally.version.bot]
+            title = plain(" → ".join(sides), "bold")
             sections.append([title, *_change(tallies[0], tally, change, brief=len(tallies) > 2)])
             sections.append(_rows(tally, every=True) if rows else [])
     sections += [section for tally, words in zip(tallies, called, strict=True) for section in _troubles(tally, words)]
@@ -59,8 +67,7 @@ def _heading(simulation: Simulation) -> Iterator[Text]:
     name = versions[-1].pack.game.title or versions[-1].pack.name
     yield plain(f"{name}: {games:,} game{'s' * (games != 1)}{seats}{each}, played by {bots}", "bold")
     if simulation.stopped:
-        why = "Interrupted" if simulation.stopped == "interrupted" else "Too many games never finish, so this stopped"
-        yield plain(f"{why} after {games:,} of {simulation.asked:,}.", "yellow")
+        yield plain(f"{_STOPPED[simulation.stopped]} after {games:,} of {simulation.asked:,}.", "yellow")
 
 
 def _bot(version: Version) -> str:
@@ -88,22 +95,39 @@ def _figures(tally: Tally) -> Mapping[str, Mean]:
 
 
 def _places(estimate: Estimate) -> int:
-    """As many decimal places as the margin makes worth reading."""
-    return 0 if estimate.margin >= 2 else 1 if estimate.margin >= 0.2 else 2
+    """As many decimal places as the margin makes worth reading, and enough that it does not read as 0."""
+    if estimate.margin >= 0.2:
+        return 0 if estimate.margin >= 2 else 1
+    return next((places for places in range(2, 10) if round(estimate.margin, places)), 2)
 
 
 def _margin(estimate: Estimate, places: int) -> str:
     return f"± {estimate.margin:,.{places}f}" if math.isfinite(estimate.margin) else "± ?"
 
 
+def _is_constant(mean: Mean) -> bool:
+    return mean.count > 1 and not mean.varied
+
+
 def _averages(tally: Tally) -> list[Text]:
     cells = []
     for name, mean in _figures(tally).items():
         places = _places(mean.estimate)
-        cells.append([plain(name), plain(f"{mean.value:,.{places}f}"), plain(_margin(mean.estimate, places), "dim")])
+        margin = "never varied" if _is_constant(mean) else _margin(mean.estimate, places)
+        cells.append([plain(name), plain(f"{mean.value:,.{places}f}"), plain(margin, "dim")])
+    if not cells:
+        return []
     half = (len(cells) + 1) // 2
     rows = [[*left, *right] for left, right in zip(cells[:half], [*cells[half:], [Text()] * 3], strict=False)]
-    return [plain("Averages at the end", "bold"), *columns(rows, "<><<><")] if cells else []
+    finished = tally.games - sum(tally.outcomes[outcome] for outcome in UNFINISHED)
+    title = "Averages at the end" + f", of the {finished:,} that finished" * (finished < tally.games)
+    return [plain(title, "bold"), *columns(rows, "<><<><"), _too_rare(finished)]
+
+
+def _too_rare(games: int) -> Text:
+    """By the rule of three: a chance of 3 in N fails to come up in N games one time in twenty."""
+    what = f"A chance under 1 in {games // 3:,}" if games >= 6 else "Even a likely thing"
+    return plain(f"  {what} may not have come up, and could move any average.", "dim")
 
 
 def _histogram(tally: Tally) -> list[Text]:
@@ -155,32 +179,52 @@ def _rows(tally: Tally, every: bool) -> list[Text]:
 
 
 def _change(old: Tally, new: Tally, change: Change, brief: bool) -> list[Text]:
-    rows: Cells = []
-    for outcome in OUTCOMES:
-        shares = [tally.outcomes[outcome] / tally.games for tally in (old, new)]
-        if any(shares) and not (brief and outcome == "loss" and old.outcomes["win"] + new.outcomes["win"]):
-            points = Estimate(*(100 * part for part in change.of_outcome(outcome)))
-            before, after = (percent(share, _places(points)) for share in shares)
-            if shares != [1, 1]:
-                rows.append([_PLURALS[outcome], before, "→", after, _difference(points)])
-    figures = [(name, old.measures, new.measures, mean) for name, mean in change.measures.items()]
-    if not brief:
-        stats = {name: mean for name, mean in change.stats.items() if mean != change.measures.get(name)}
-        stats = {name: mean for name, mean in stats.items() if mean.value or mean.squares}
-        figures += [(name, old.stats, new.stats, mean) for name, mean in stats.items()]
+    rows = _outcome_changes(old, new, change, brief)
+    rows += [_figure_change(name, pair) for name, pair in change.measures.items()]
     quiet = []
-    for name, olds, news, mean in figures:
-        if olds is old.stats and mean.estimate.within_noise:
-            quiet.append(name)
+    for name, pair in () if brief else change.stats.items():
+        if pair == change.measures.get(name) or not (pair.difference.value or pair.difference.varied):
             continue
-        before, after = (f"{means[name].value:,.{_places(mean.estimate)}f}" for means in (olds, news))
-        rows.append([name, before, "→", after, _difference(mean.estimate)])
+        if pair.difference.estimate.within_noise:
+            quiet.append(name)
+        else:
+            rows.append(_figure_change(name, pair))
     lines = columns(rows, "<><><")
     if quiet:
         lines.append(plain(f"  Also {_NOISE}: {', '.join(quiet)}.", "dim"))
-    if old.version.pack.digest == new.version.pack.digest:
+    if change.finished < change.games:
+        seeds = f"{change.finished:,} of {change.games:,}"
+        lines.append(plain(f"  Averages are of the seeds on which both games finished: {seeds}.", "yellow"))
+    if old.version.pack is not new.version.pack and old.version.pack.digest == new.version.pack.digest:
         lines.append(plain("  These two have the same rules; any change comes from their bots.", "yellow"))
     return lines
+
+
+def _outcome_changes(old: Tally, new: Tally, change: Change, brief: bool) -> Cells:
+    """Wins always; another outcome if it came up, and was not how every game ended."""
+    rows: Cells = []
+    for outcome in OUTCOMES:
+        shares = [tally.outcomes[outcome] / tally.games for tally in (old, new)]
+        if outcome != "win" and shares in ([0, 0], [1, 1]):
+            continue
+        if brief and outcome == "loss" and old.outcomes["win"] + new.outcomes["win"]:
+            continue
+        points = Estimate(*(100 * part for part in change.of_outcome(outcome)))
+        before, after = (percent(share, _places(points)) for share in shares)
+        rows.append([_PLURALS[outcome], before, "→", after, _difference(points)])
+    return rows
+
+
+def _figure_change(name: str, pair: Paired) -> list[str | Text]:
+    estimate = pair.difference.estimate
+    before, after = (f"{mean.value:,.{_places(estimate)}f}" for mean in (pair.before, pair.after))
+    if not _is_constant(pair.difference):
+        difference = _difference(estimate)
+    elif estimate.value:
+        difference = plain(f"({estimate.value:+,g} in each of these games)".replace("-", "−"), "bold")
+    else:
+        difference = plain("(no change in any of these games)", "dim")
+    return [name, before, "→", after, difference]
 
 
 def _difference(estimate: Estimate) -> Text:
@@ -200,4 +244,4 @@ def _troubles(tally: Tally, called: Called) -> Iterator[list[Text]]:
             lines = [plain(f"{games} stalled: {limit}", "bold yellow"), *_circumstances(ending, indent=2)]
         replay = ["dungeonrules", "play", *called, "--seed", str(first.seed), "--bot", version.bot]
         replay += ["--players", str(version.players)] * (version.players > 1)
-        yield [*lines, plain(f"  Watch one: {shlex.join(replay)}")]
+        yield [*lines, plain(f"  Watch one: {for_shell(*replay)}")]

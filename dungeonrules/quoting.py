@@ -1,0 +1,18 @@
+"""Commands that we suggest, written so that they can be pasted into this system's shell."""
+
+import re
+import shlex
+import sys
+
+
+def for_shell(*words: str) -> str:
+    return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, words))
+
+
+def _for_windows(word: str) -> str:
+    """Both cmd and PowerShell take double quotes. `subprocess.list2cmdline` would leave `&`, `(` and `>` bare."""
+    if re.fullmatch(r"[\w./\\:=+-]+", word):
+        return word
+    # Backslashes are doubled only before a quotation mark, the closing one included.
+    escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '\\"')
+    return f'"{escaped}"'
