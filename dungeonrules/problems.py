@@ -85,6 +85,7 @@ class Fault(StrEnum):
     RUNAWAY = "runaway"
     SECRET_READ = "secret-read"
     STRAY_ELSE = "stray-else"
+    UNKNOWN_COLOUR = "unknown-colour"
     UNKNOWN_KEY = "unknown-key"
     UNKNOWN_NAME = "unknown-name"
     UNKNOWN_VERB = "unknown-verb"

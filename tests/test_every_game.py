@@ -17,7 +17,7 @@ from dungeonrules.engine.autoplay import new_run, play_out
 from dungeonrules.engine.view import shown_stats
 from dungeonrules.language.things import CONTENTS
 from dungeonrules.lint import lint
-from dungeonrules.loading import files, schema
+from dungeonrules.loading import editor_schema, files
 
 GAMES = bundled.games()
 VERSIONS = [(game, variant) for game in GAMES for variant in ("", *files.find(game).variants)]
@@ -97,9 +97,9 @@ def test_it_lints_clean_and_its_examples_pass(game, run):
     assert "passed, 0 failed" in result.stdout
 
 
-def test_the_schema_file_is_the_one_that_the_loader_uses():
+def test_the_schema_file_is_up_to_date():
     text = (bundled.folder("schemas") / "pack.schema.json").read_text(encoding="utf-8")
-    assert text == schema.as_json(), "run python -m dungeonrules.loading.schema"
+    assert text == editor_schema.as_json(), "run python docs/scripts/generate.py"
     jsonschema.Draft202012Validator.check_schema(json.loads(text))
 
 

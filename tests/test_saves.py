@@ -197,7 +197,8 @@ def test_a_full_disk_leaves_the_save_as_it_was_and_a_later_answer_catches_up(sav
     saved.answer("leave_them")
     assert "No space left on device" in saved.notices()[0]
     assert save.read_bytes() == before
-    assert sorted(path.name for path in save.parent.iterdir()) == ["game.json", "game.json.journal", "pack.yaml"]
+    files = sorted(path.name for path in save.parent.iterdir())
+    assert files == [".game.json.lock", "game.json", "game.json.journal", "pack.yaml"]
     saved.answer("bet")
     assert seen(Session.resume(save)) == seen(saved)
 

@@ -9,7 +9,6 @@ from playing import VAULT, rules_of, start
 
 from dungeonrules import bundled
 from dungeonrules.console.playing.fullscreen import FullScreen
-from dungeonrules.console.playing.keyboard import split_keys
 from dungeonrules.console.playing.story import is_told
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
@@ -139,10 +138,3 @@ def test_a_note_is_for_its_writer_alone():
     assert "Player 1 to play" in screens[7] and "quiet" in screens[7]
     assert "Player 2 to play" in screens[8]
     assert not any("quiet" in screen for screen in screens[8:])
-
-
-def test_keys_that_arrive_together_are_told_apart():
-    assert split_keys("a\x1b[A\x1bOB\x1b[5~\x1b[1;5C\x1b\ràé") == [
-        *("a", "up", "down", "pageup", "\x1b[1;5C", "escape", "enter", "à", "é")
-    ]
-    assert split_keys("\xe0K") == ["left"]

@@ -136,8 +136,9 @@ def test_the_balance_diff(playtest, run, write):
     wins = report["change"]["outcomes"]["win"]
     assert wins["difference"] == (report["outcomes"]["win"] - report["against"]["outcomes"]["win"]) / 1000
     assert abs(wins["difference"] - 1 / 6) < wins["margin"] < 0.026  # on separate seeds it would be 0.043
-    assert report["change"]["score"] == {"difference": 2, "margin": 0, "within_noise": False}
-    assert "(+2.00 ± 0.00)" in run("simulate", write(GAME), *words).output
+    score = report["change"]["score"]
+    assert (score["difference"], score["margin"], score["within_noise"], score["varied"]) == (2, 0, False, False)
+    assert "(+2 in each of these games)" in run("simulate", write(GAME), *words).output
 
 
 def test_no_change_is_within_noise(run, write):

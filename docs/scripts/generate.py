@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dungeonrules.language.functions import FUNCTIONS
 from dungeonrules.language.verbs import VERBS
-from dungeonrules.loading import schema
+from dungeonrules.loading import editor_schema
 
 ROOT = Path(__file__).parents[2]
 
@@ -25,7 +25,7 @@ def generated():
     text = re.sub(
         r"(<!-- (\w+) -->\n).*?(<!-- end -->)", lambda old: old[1] + tables[old[2]] + old[3], text, flags=re.S
     )
-    return {reference: text, ROOT / "schemas" / "pack.schema.json": schema.as_json()}
+    return {reference: text, ROOT / "schemas" / "pack.schema.json": editor_schema.as_json()}
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The commands. To add one, write a module here with a `command`, and name it in `COMMANDS`."""
 
 import gc
-import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import click
 
 from dungeonrules.cli.repeats import warn_of_repeats
+from dungeonrules.console.streams import prepare_streams
 from dungeonrules.problems import PackError
 
 # Each is imported only when it is called, so that `roll 2d6` does not wait for the loader.
@@ -75,10 +75,7 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # closed by whoever started us
-            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-        getattr(sys, name).reconfigure(errors="replace")
+    prepare_streams()
     gc.set_threshold(200_000)  # loading makes many objects and no garbage, and looking for some is slow
     try:
         cli(prog_name="dungeonrules")

@@ -8,6 +8,7 @@ from typing import Any
 
 from dungeonrules.cli.options import print_json
 from dungeonrules.console.playing.session import Session
+from dungeonrules.console.streams import read_line
 from dungeonrules.engine.events import Event, Question
 from dungeonrules.engine.game import WrongAnswer
 from dungeonrules.problems import PackError
@@ -16,9 +17,9 @@ from dungeonrules.problems import PackError
 def play_json(session: Session, events: Sequence[Event]) -> None:
     with suppress(KeyboardInterrupt):
         print_json(_step(session, events))
-        while session.game.question and (line := sys.stdin.readline()):
+        while session.game.question and (line := read_line()) is not None:
             try:
-                events, error = session.answer(line.strip("\ufeff")), {}
+                events, error = session.answer(line), {}
             except (WrongAnswer, PackError) as wrong:
                 events, error = [], {"error": str(wrong)}
             print_json(_step(session, events) | error)

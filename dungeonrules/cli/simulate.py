@@ -35,7 +35,9 @@ def _sweep(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...
 @click.argument("pack")
 @pack_options
 @click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", default=1000, help="How many to play.")
-@click.option("--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare.")
+@click.option(
+    "--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare."
+)
 @click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
 @click.option("--seed", type=int, metavar="N", default=0, help="Another seed plays other games.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")

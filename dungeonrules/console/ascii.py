@@ -1,28 +1,70 @@
-"""Stand-ins for the characters that a terminal cannot show, one for one so that columns still line up."""
+"""Stand-ins for the characters that an output's encoding lacks, as in a pipe on Windows."""
 
 import codecs
 import io
 import sys
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
-_LOOKALIKES = dict(zip("−–—×÷…·•›‹↑↓←→█▓▒░▲▼◀▶≈∩╱╲≤≥±‘’“”", "---x/..*><^v<>##:.^v<>~n/\\<>~''\"\"", strict=True))
-_LINES = {"─": "-", "━": "-", "═": "=", "┄": "-", "╌": "-", "│": "|", "┃": "|", "║": "|", "┆": ":", "╎": ":"}
+_LOOKALIKES = {
+    **dict.fromkeys("−–—‐‒─━┄╌╴╶↔", "-"),
+    **dict.fromkeys("│┃║╵╷↕▏▎▍", "|"),
+    **dict.fromkeys("█▓▉▊▋▌", "#"),
+    **dict.fromkeys("▒┆╎", ":"),
+    **dict.fromkeys("…·░", "."),
+    **dict.fromkeys("›»→▶", ">"),
+    **dict.fromkeys("‹«←◀", "<"),
+    **dict.fromkeys("↑▲", "^"),
+    **dict.fromkeys("↓▼✓", "v"),
+    **dict.fromkeys("‘’′", "'"),
+    **dict.fromkeys("“”", '"'),
+    **dict.fromkeys("÷╱⁄", "/"),
+    **dict(zip("×•≈∩╲═", "x*~n\\=", strict=True)),
+}
+_SPELT_OUT = {"→": "->", "←": "<-", "≤": "<=", "≥": ">=", "≠": "!=", "±": "+/-", "…": "..."}
 
 
-def _stand_in(character: str) -> str:
+def _lookalike(character: str) -> str:
+    """Empty if there is none."""
+    if character in _LOOKALIKES:
+        return _LOOKALIKES[character]
     if unicodedata.name(character, "").startswith("BOX DRAWINGS"):
-        return _LINES.get(character) or _LOOKALIKES.get(character, "+")
+        return "+"
     unaccented = unicodedata.normalize("NFKD", character)[0]
-    width = 2 if unicodedata.east_asian_width(character) == "W" else 1
-    return _LOOKALIKES.get(character, unaccented if unaccented.isascii() else "?" * width)
+    return unaccented if character.isalpha() and unaccented.isascii() else ""
 
 
-def _replace(error: UnicodeError) -> tuple[str, int]:
+def _in_text(character: str) -> str:
+    """Keeps the meaning: `≤` is not `<`, and a letter with no lookalike is given by its number."""
+    return _SPELT_OUT.get(character) or _lookalike(character) or character.encode("unicode_escape").decode()
+
+
+def _in_drawing(character: str) -> str:
+    """Keeps the width, so that columns still line up."""
+    return (_lookalike(character) or "?").ljust(2 if unicodedata.east_asian_width(character) in "WF" else 1, "?")
+
+
+def _replace(stand_in: Callable[[str], str], error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(_stand_in, error.object[error.start : error.end])), error.end
+    return "".join(map(stand_in, error.object[error.start : error.end])), error.end
 
 
-def use_stand_ins() -> None:
-    codecs.register_error("dungeonrules", _replace)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="dungeonrules")
+codecs.register_error("dungeonrules-text", partial(_replace, _in_text))
+codecs.register_error("dungeonrules-drawing", partial(_replace, _in_drawing))
+
+
+def use_stand_ins(style: str = "text") -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=f"dungeonrules-{style}")
+
+
+@contextmanager
+def keeping_columns() -> Iterator[None]:
+    use_stand_ins("drawing")
+    try:
+        yield
+    finally:
+        use_stand_ins()

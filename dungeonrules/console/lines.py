@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
-from rich.color import Color, ColorParseError
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
+from dungeonrules.colours import terminal_colour
 from dungeonrules.problems import printable
 
 Lines = list[Text]
@@ -22,14 +22,7 @@ def words(text: str, style: str | Style = "") -> Text:
 
 @lru_cache(maxsize=512)
 def paint(colour: str, background: str = "", bold: bool = False) -> Style:
-    return Style(color=_colour(colour), bgcolor=_colour(background), bold=bold or None)
-
-
-def _colour(name: str) -> Color | None:
-    try:
-        return Color.parse({"grey": "grey58", "gray": "grey58"}.get(name, name.replace(" ", "_")))
-    except (ColorParseError, ValueError):
-        return None
+    return Style(color=terminal_colour(colour), bgcolor=terminal_colour(background), bold=bold or None)
 
 
 def wrap(texts: Iterable[Text], width: int, hang: int = 0) -> Lines:

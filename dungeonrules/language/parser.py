@@ -8,7 +8,7 @@ from dungeonrules.language import syntax
 from dungeonrules.language.dice import parse_dice
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.syntax import Tree
-from dungeonrules.language.tokens import NAME, Token, tokens
+from dungeonrules.language.tokens import NAME, Token, remainder_fix, tokens
 from dungeonrules.language.values import tidy
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
@@ -17,6 +17,7 @@ _PREFIXES = {"not": 6, "-": 10, "+": 10}
 BINDING = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
 BINDING |= {"+": 8, "-": 8, "*": 9, "/": 9}
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
+_FOREIGN_DIE = re.compile(r"(?i)[wtkдк](\d\w*)")  # as in German, Swedish, Polish and Russian
 _PLACEHOLDER = re.compile(rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))")
 
 
@@ -67,10 +68,24 @@ class Parser:
     def finish(self) -> None:
         if not self.done:
             fix = "Join it on with a sign such as `+`, or remove it. Names use `_` for spaces; decimals use a point."
-            rest = self.node.text[self.next.start :][:40]
-            raise mistake(
-                self.node.at_offset(self.next.start), Fault.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix
-            )
+            raise self._slip() or self._unexpected(fix)
+
+    def _unexpected(self, fix: str) -> PackError:
+        rest = self.node.text[self.next.start :][:40]
+        at = self.node.at_offset(self.next.start)
+        return mistake(at, Fault.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix)
+
+    def _slip(self) -> PackError | None:
+        """The next word cannot stand here. This says why, if it is a habit from another language."""
+        token, text = self.next, self.node.text
+        at = self.node.at_offset(token.start)
+        count = re.search(r"\d{1,12}$", text[: token.start])
+        if count and (die := _FOREIGN_DIE.fullmatch(token.text)):
+            message = f"`{count[0]}{token.text}` is not a roll that I know: dice are written with a Latin `d`."
+            return mistake(at, Fault.BAD_DICE, message, f"Write `{count[0]}d{die[1]}`.")
+        if token.text == "mod" and (fix := remainder_fix(text[: token.start], text[token.end :])):
+            return mistake(at, Fault.BAD_EXPRESSION, "There is no `mod` for a remainder.", fix)
+        return None
 
     def rest(self) -> Tree:
         """An expression that ends the phrase."""
@@ -183,7 +198,7 @@ class Parser:
     def _expected(self, what: str, fix: str) -> PackError:
         found = "the phrase ends" if self.done else f"found `{self.next.text}`"
         at = self.node.at_offset(min(self.next.start, max(len(self.node.text) - 1, 0)))
-        return mistake(at, Fault.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix)
+        return self._slip() or mistake(at, Fault.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix)
 
     def _too_big(self, how: str) -> PackError:
         return mistake(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dungeonrules.language.nodes import Node
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Fault, PackError, mistake
 
 KEYWORDS = frozenset({"if", "else", "and", "or", "not", "is", "has", "where", "by", "from", "to", "in", "with", "as"})
 # Python's \w leaves out the combining marks that many scripts spell with.
@@ -29,6 +29,7 @@ _TIMES_SIGN = re.compile(rf"\s*({_TIMES})")
 _STRAY_FIXES = {
     "$": "`$` is only for text: write the name alone.",
     "%": "Write a chance as a roll, such as `d100 <= 25`.",
+    "^": "For a power, multiply: `a * a`.",
     "&": "Write `and`.",
     "|": "Write `or`.",
     "!": "Write `not`.",
@@ -56,11 +57,31 @@ def tokens(node: Node, position: int = 0) -> Iterator[Token]:
             kind = match.lastgroup
             text = match[kind]
             if kind == "stray":
-                fix = _STRAY_FIXES.get(text, "Remove it; or, if this is text, put it in quotes.")
-                raise mistake(
-                    node.at_offset(match.start(kind)), Fault.BAD_EXPRESSION, f"`{text}` has no meaning here.", fix
-                )
+                raise _stray(node, match.start(kind))
             token = Token("sign" if text in KEYWORDS else kind, _SPELLINGS.get(text, text), *match.span(kind))
         yield token
         position = token.end
         after_value = token.kind in ("dice", "number", "name") or token.text == ")"
+
+
+def _stray(node: Node, position: int) -> PackError:
+    sign, at = node.text[position], node.at_offset(position)
+    if sign == "%" and (fix := remainder_fix(node.text[:position], node.text[position + 1 :])):
+        return mistake(at, Fault.BAD_EXPRESSION, "There is no `%` for a remainder.", fix)
+    fix = _STRAY_FIXES.get(sign, "Remove it; or, if this is text, put it in quotes.")
+    return mistake(at, Fault.BAD_EXPRESSION, f"`{sign}` has no meaning here.", fix)
+
+
+def remainder_fix(before: str, after: str) -> str:
+    """How to write `before % after`; nothing, if it reads more like a percentage."""
+    left = re.search(r"([*/×÷]\s*)?([\w.]+|[)\]])\s*$", before[-80:])
+    right = re.match(r"\s*([\w.]+\(?|\()", after)
+    if not left or not right:
+        return ""
+    dividend, divisor = left[2], right[1]
+    if divisor in KEYWORDS or (dividend.isdigit() and before.endswith(dividend) and not divisor.isdigit()):
+        return ""
+    plain = all(re.fullmatch(r"(?!\d*[dD]\d)\w[\w.]*", side) for side in (dividend, divisor))
+    if plain and not left[1]:
+        return f"Write `({dividend} - floor({dividend} / {divisor}) * {divisor})`."
+    return "Name each side with `let`, so that any dice roll once. The remainder is then `a - floor(a / b) * b`."

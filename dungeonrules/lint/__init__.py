@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from dungeonrules.language.pack import Pack
-from dungeonrules.lint import circles, dice, trials, unused
+from dungeonrules.lint import circles, colours, dice, trials, unused
 from dungeonrules.loading.loader import load_pack
 from dungeonrules.problems import Fault, Problem
 
 # To add a check, write a module here with a `check(rules)`, list it, and give its code a place in docs/lint.md.
-CHECKS = (dice.check, circles.check, unused.check)
+CHECKS = (dice.check, circles.check, unused.check, colours.check)
 Source = str | os.PathLike[str]
 
 

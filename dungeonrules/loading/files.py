@@ -1,8 +1,10 @@
 """Which files make up a pack."""
 
 import os
+import stat
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 from dungeonrules import bundled, limits
 from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
@@ -51,19 +53,43 @@ def find(pack: str | os.PathLike[str]) -> PackFiles:
 def _yaml_files(folder: Path) -> list[Path]:
     files: list[Path] = []
     size = 0
-    for visited, (parent, folders, names) in enumerate(os.walk(folder)):
+    for visited, (parent, folders, names) in enumerate(os.walk(folder, onerror=_refuse_unreadable)):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        for name in sorted(names):
-            if name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~")):
-                file = Path(parent, name)
-                if not os.path.isfile(file) or not file.resolve().is_relative_to(folder.resolve()):
-                    raise _refusal(file, "This is a link to something outside the pack.", "Put the file itself here.")
-                files.append(file)
-                size += min(file.stat().st_size, limits.FILE_BYTES)
+        for link in (Path(parent, name) for name in folders):
+            if _leads_out(link, folder) and any(_is_yaml(file.name) for file in link.glob("*")):
+                raise _refusal(link, "This is a link to a folder outside the pack.", "Put the folder itself here.")
+        for file in (Path(parent, name) for name in sorted(names) if _is_yaml(name)):
+            if _leads_out(file, folder):
+                raise _refusal(file, "This is a link to something outside the pack.", "Put the file itself here.")
+            size += min(_size(file), limits.FILE_BYTES)
+            files.append(file)
         if max(len(files), visited) > limits.PACK_FILES or size > limits.PACK_BYTES:
             message = f"A pack may have at most {limits.PACK_FILES} files, and {limits.PACK_BYTES:,} bytes in all."
             raise mistake(Position(str(folder)), Fault.LIMIT, message, "Name the folder of one game.")
     return files
+
+
+def _is_yaml(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~"))
+
+
+def _leads_out(path: Path, folder: Path) -> bool:
+    return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def _size(file: Path) -> int:
+    try:
+        status = file.stat()
+    except OSError as error:
+        _refuse_unreadable(error)
+    if not stat.S_ISREG(status.st_mode):  # reading a pipe would never end
+        raise _refusal(file, "This is not an ordinary file.", "Move it out of the pack.")
+    return status.st_size
+
+
+def _refuse_unreadable(error: OSError) -> NoReturn:
+    message = f"This cannot be read: {error.strerror}."
+    raise _refusal(Path(error.filename), message, "Check that you may open it, or move it out of the pack.") from None
 
 
 def _refusal(path: Path, message: str, fix: str) -> PackError:

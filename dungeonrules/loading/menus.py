@@ -14,6 +14,7 @@ from dungeonrules.language.text import sentence
 from dungeonrules.language.things import title
 from dungeonrules.language.verbs.flow import each_of
 from dungeonrules.language.verbs.questions import slug
+from dungeonrules.loading.action_keys import key_problems
 from dungeonrules.loading.declarations import require, steps_or_rule
 from dungeonrules.loading.schema import MENU_KEYS
 from dungeonrules.loading.yaml_mistakes import in_quotes
@@ -70,9 +71,7 @@ def _action(menu: Scope, key: Node, node: Node) -> Action:
         with names.collecting():
             variable, items = each_of(scope, Parser(node["each"]), "Write it like `each: item in me.items`.")
             scope.without_dice(items, "An action's `each`")
-    if node["key"].shape == "text" and not re.fullmatch("[a-pr-z0-9]", node["key"].text):
-        fix = "Use one small letter other than `q`, or a digit; the rest belong to the console."
-        names.report(node["key"].at, Fault.WRONG_SHAPE, f"`{node['key'].text}` cannot be an action's key.", fix)
+    names.problems += key_problems(node["key"])
     label, about = drawn_text(scope, node["label"]), drawn_text(scope, node["about"])
     steps = steps_or_rule(scope, node["do"])
     menu.size += scope.size

@@ -3,12 +3,11 @@
 import re
 import unicodedata
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
 
-from _ruamel_yaml import CParser  # type: ignore[import-not-found]
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import Composer
 from ruamel.yaml.error import YAMLError
@@ -21,9 +20,21 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, printable
 
+try:
+    from _ruamel_yaml import CParser  # type: ignore[import-not-found]
+except ImportError:  # it is installed only where that needs no compiler
+    CParser = None
+
 _ODD_SPACES = re.compile(r"(?<=[-:,]) *+\t[ \t]*|\t[ \t]*+(?=$|# )|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
 _HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; `Room #3` does not
-_PLAIN_TAG = re.compile(r"tag:yaml.org,2002:\w+")
+_COLOUR_CODE = re.compile(r" +(#(?:[0-9a-fA-F]{3}){1,2})(?: +#.*| *)")
+# The tags that programs write. Any other is text that starts with `!`, as is one that does not suit its value.
+_TAGS = {
+    "scalar": re.compile("tag:yaml.org,2002:(str|int|float|bool|null|timestamp|merge|value|yaml)"),
+    "sequence": re.compile("tag:yaml.org,2002:(seq|omap|pairs)"),
+    "mapping": re.compile("tag:yaml.org,2002:(map|set)"),
+}
+_FITTING_TAG = re.compile(r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bool +["']?(?i:true|false|yes|no))""")
 _REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
 
 
@@ -78,6 +89,8 @@ class _FastComposer(Composer):
 
 
 def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
+    if CParser is None:
+        return _compose_with_care(file, name, lines)
     composer = _FastComposer("\n".join(lines) + "\n")
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -99,7 +112,7 @@ def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Any] | N
             with warnings.catch_warnings(action="ignore"):
                 return list(yaml.compose_all("\n".join(mended) + "\n"))
         except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
-            problem, mend = explain(error, name, lines)
+            problem, mend = explain(error, name, list(mended))
         if problem in file.problems:
             break
         file.problems.append(problem)
@@ -130,15 +143,24 @@ class _Converter:
     def __init__(self, file: File, name: str, lines: list[str]) -> None:
         self.file, self.name, self.lines = file, name, lines
         self.aliases = {alias for line in lines for alias in re.findall(r"\*([^\s,\]}]+)", line)}
+        self.mended = {problem.at for problem in file.problems}  # in parsing, and so reported already
+        self.brackets = 0  # how many are open
 
     def node(self, source: Any, key: Node | None = None) -> Node:
         at = Position(self.name, source.start_mark.line + 1, source.start_mark.column + 1, self.lines)
-        if not _PLAIN_TAG.fullmatch(source.tag) or at.source_line.startswith("! ", at.column - 1):
+        first = at.source_line[at.column - 1 : at.column]
+        if not _TAGS[source.id].fullmatch(source.tag) or (first == "!" and _is_shouted(source, at)):
             return self._broken(at, "Text that starts with `!` is read as a tag.")
+        if first == "?" and isinstance(source, MappingNode) and not source.value[0][1].value:
+            return self._broken(at, "Text that starts with `?` is read as a name with no value.")
         if isinstance(source, ScalarNode):
             return self._scalar(source, at, key)
-        if isinstance(source, MappingNode):
-            return self._mapping(source, at)
+        self.brackets += bool(source.flow_style)
+        node = self._mapping(source, at) if isinstance(source, MappingNode) else self._list(source, at)
+        self.brackets -= bool(source.flow_style)
+        return node
+
+    def _list(self, source: Any, at: Position) -> Node:
         node = Node("list", at, items=[self.node(item) for item in source.value])
         for before, item in pairwise(node.items) if source.flow_style else ():
             if _is_thousands(before, item):
@@ -149,8 +171,11 @@ class _Converter:
         return node
 
     def _broken(self, at: Position, cause: str) -> Node:
-        fix = f"Put it in quotes: {in_quotes(at.source_line[at.column - 1 :])}"
-        self.file.problems.append(Problem(at, Fault.NEEDS_QUOTES, cause, fix))
+        text = at.source_line[at.column - 1 :]
+        if self.brackets:
+            text = re.split(r"[,\]}]", text)[0]
+        if at not in self.mended:
+            self.file.problems.append(Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
         return Node("broken", at)
 
     def _scalar(self, source: Any, at: Position, key: Node | None) -> Node:
@@ -163,11 +188,12 @@ class _Converter:
             )
         line, column = source.end_mark.line, source.end_mark.column
         if source.value or source.style:
-            text = printable(unicodedata.normalize("NFC", source.value))
-            node = Node("text", at, text, quoted=source.style in ("'", '"'))
+            node = Node("text", at, _text(source), quoted=source.style in ("'", '"'))
         else:
             node = Node("empty", key.at if key else at)
             line, column = (key.at.line - 1, key.at.column + len(key.text)) if key else (line, column)
+            if key and key.text == "colour" and (code := _COLOUR_CODE.fullmatch(key.at.source_line, column)):
+                return Node("text", replace(key.at, column=code.start(1) + 1), code[1])  # to YAML, a comment
         if not source.style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
             whole = self.lines[line][at.column - 1 if node and line + 1 == at.line else column :]
             fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
@@ -194,6 +220,18 @@ class _Converter:
                 return self._broken(other.at, "`<<` can bring in only `name: value` lines.")
             node.pairs = {name: pair for name, pair in other.pairs.items() if name not in node} | node.pairs
         return node
+
+
+def _text(scalar: Any) -> str:
+    text = scalar.value
+    if scalar.style == '"':  # JSON escapes an emoji as two halves
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return printable(unicodedata.normalize("NFC", text))
+
+
+def _is_shouted(source: Any, at: Position) -> bool:
+    """`! Trap` or `!!float away`, but not `!!float 1.5`."""
+    return isinstance(source, ScalarNode) and not _FITTING_TAG.match(at.source_line, at.column - 1)
 
 
 def _is_thousands(before: Node, item: Node) -> bool:

@@ -1,9 +1,7 @@
-"""The JSON Schema of a pack's file. `python -m dungeonrules.loading.schema` writes it to `schemas/`."""
+"""The JSON Schema that the loader holds a pack's file to. The one for editors is made from it."""
 
-import json
 from typing import Any
 
-from dungeonrules import bundled
 from dungeonrules.language.builtin import COMMON_FIELDS
 from dungeonrules.language.verbs import VERBS
 from dungeonrules.maps import SHAPES
@@ -220,11 +218,3 @@ PACK: Schema = {
     },
     "$defs": {"steps": _step_schema()},
 }
-
-
-def as_json() -> str:
-    return json.dumps(PACK, indent=1, ensure_ascii=False) + "\n"
-
-
-if __name__ == "__main__":
-    (bundled.folder("schemas") / "pack.schema.json").write_text(as_json(), encoding="utf-8")

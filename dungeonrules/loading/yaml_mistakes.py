@@ -1,5 +1,6 @@
 """Saying in plain words why YAML would not parse."""
 
+import codecs
 import json
 import re
 
@@ -10,7 +11,20 @@ from dungeonrules.problems import Fault, Position, Problem
 
 _LINE = re.compile(r"(?P<lead> *(?:- +)*)(?:(?P<key>[^\s#\"'{\[](?:(?!: ).)*): +)?(?P<value>.*?) *")
 _NO_SPACE = re.compile(r"( *(?:- +)*[^\s:#\"'{\[][^:#]*):(?=\S)(?!.*: )")
+_ODD_START = re.compile(r"[>|][^-+\d ]|[>|] +[^#]|\[[^\]]*\] *[^ #,\]]|[-?] |!\w+!")
 _WELL_QUOTED = re.compile(r"""("([^"\\]|\\["\\nt/])*"|'([^']|'')*')( +#.*)?""")
+_ITEM = re.compile(  # between brackets
+    r"""(?:[\[{,]|:\ )\ *+
+    (?: "[^"]*" | '[^']*'                              # passed over
+      | (?P<odd>
+          (?: [?@%|>`\#!*] | -\                        # starts with a sign
+            | [^,:\[\]{}]*\ \#                         # has a comment in it
+            | [^,:\[\]{}]+(?P<inner>[\[{])[^,\]}]*[\]}]  # has brackets of its own
+          ) [^,\]}]*
+        ) (?=[,\]}])
+    )""",
+    re.VERBOSE,
+)
 _ODD_SPACE = re.compile(r" *([^\S ]|\u200b)\s*[^\s#]")
 
 
@@ -19,9 +33,16 @@ def in_quotes(text: str) -> str:
 
 
 def unreadable(error: ReaderError, data: bytes, name: str) -> Problem:
-    at = Position(name, data[: error.position].count(b"\n") + 1)
-    if error.encoding == "unicode" and error.character:
-        message = f"There is an invisible control character (U+{error.character:04X}) near this line."
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    decoded = error.encoding == "unicode"
+    if decoded:  # its position is then in characters, of which UTF-16's mark is one
+        before = data.decode(encoding, "replace")[: error.position - (encoding == "utf-16")]
+    else:
+        before = data[: error.position].decode(encoding, "replace")
+    lines = re.split(r"\r\n?|\n", before.removeprefix("\ufeff"))
+    at = Position(name, len(lines), len(lines[-1]) + 1)
+    if decoded and error.character:
+        message = f"There is an invisible control character (U+{error.character:04X}) here."
         return Problem(at, Fault.NOT_UNICODE, message, "Remove it, or type the line again.")
     return Problem(at, Fault.NOT_UNICODE, "This file is not Unicode text.", "Save it as UTF-8.")
 
@@ -54,6 +75,9 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
         ), None
     opened = min(marks[-1].line, last) if marks and re.search("quoted|flow|simple key|block scalar", said) else line
     earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
+    for number in (opened, line):
+        if found := _odd_item(Position(name, number + 1, 1, lines), column if number == line else -1):
+            return found
     for number, find in ((opened, _no_space), (opened, _unquoted), (earlier, _no_space), (line, _unquoted)):
         if (
             0 <= number < len(lines)
@@ -86,6 +110,29 @@ def _no_space(at: Position) -> tuple[Problem, str] | None:
     return Problem(at, Fault.BAD_YAML, "A colon needs a space after it.", f"Write `{mended.strip()}`."), mended
 
 
+def _odd_item(at: Position, column: int) -> tuple[Problem, str] | None:
+    """An item between brackets that the parser stopped in, at `column`; or one whose `#` hid the closing bracket."""
+    line = at.source_line
+    parts = _LINE.fullmatch(line) if len(line) < 2000 else None
+    if not parts or not (parts["value"].startswith(("[", "{")) or line.rstrip().endswith((",", "]", "}"))):
+        return None
+    for item in _ITEM.finditer("," + line):  # the comma is for a line that continues a list
+        if not (text := (item["odd"] or "").rstrip()):
+            continue
+        start = item.start("odd") - 1
+        if (text.startswith("#") or " #" in text) and not re.search("#( |$)", text):
+            cause = "Inside brackets, `#` starts a comment that hides the rest of the line."
+        elif start <= column <= start + len(text) and "#" not in text:
+            inner = item["inner"]
+            cause = f"Inside brackets, text cannot have `{inner}`." if inner else f"Text cannot start with `{text[0]}`."
+        else:
+            continue
+        mended = line[:start] + in_quotes(text) + line[start + len(text) :]
+        at = Position(at.file, at.line, start + 1, at.lines)
+        return Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"), mended
+    return None
+
+
 def _unquoted(at: Position) -> tuple[Problem, str] | None:
     line = at.source_line
     parts = _LINE.fullmatch(line)
@@ -101,7 +148,7 @@ def _unquoted(at: Position) -> tuple[Problem, str] | None:
         bare = value.partition(" #")[0].rstrip()
         if value[:1] in tuple("\"'") and not _WELL_QUOTED.fullmatch(value):
             cause = "Text that starts with a quotation mark must end with it, and hold no other, nor a `\\`."
-        elif value[:1] in tuple("*&%@`,") or re.match(r"[>|][^-+\d ]|[>|] +[^#]|\[[^\]]*\] *[^ #,\]]|- ", value):
+        elif value[:1] in tuple("*&%@`,") or _ODD_START.match(value):
             cause = f"Text cannot start with `{value[0]}`."
         elif value[:1] == "{" and re.fullmatch(r"\{[^:{]*\}.+", bare):
             cause = "Text cannot start with `{`; to fill in a name, write `$name`."

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from dungeonrules.console.ascii import use_stand_ins
 from dungeonrules.console.output import terminal
 from dungeonrules.console.playing import wording
 from dungeonrules.console.playing.fullscreen import FullScreen
@@ -19,7 +18,6 @@ SMALLEST = (40, 14)  # columns and rows: any less starts in plain mode
 @contextmanager
 def front_end(plain: bool) -> Iterator[FullScreen | Plain]:
     """Ctrl-C and the end of input are ordinary ways out, since every answer is already saved."""
-    use_stand_ins()
     console = terminal()
     able = sys.stdin.isatty() and sys.stdout.isatty() and console.is_terminal and not console.is_dumb_terminal
     roomy = console.width >= SMALLEST[0] and console.height >= SMALLEST[1]

@@ -9,6 +9,7 @@ from dungeonrules.engine.events import Event
 from dungeonrules.problems import printable
 
 _FORMS = {"answer": "**› {}**", "end": "**{}**", "note": "*Note: {}*"}
+_LINE_BREAK = "  \n"  # without the spaces, Markdown runs lines together
 
 
 def markdown(title: str, facts: str, events: Sequence[Event], several: bool, notes: bool) -> str:
@@ -20,9 +21,14 @@ def markdown(title: str, facts: str, events: Sequence[Event], several: bool, not
             if aside:
                 lines.append(f"*({'; '.join(_escaped(event.text) for event in run)})*")
             else:
-                lines += [_opening(_FORMS.get(event.kind, "{}").format(_escaped(event.text))) for event in run]
-        blocks += [f"## {_escaped(turn_title(turn, several))}", "\n".join(lines)]
+                lines += [line for event in run for line in _lines(event)]
+        blocks += [f"## {_escaped(turn_title(turn, several))}", _LINE_BREAK.join(lines)]
     return "\n\n".join(filter(None, blocks))
+
+
+def _lines(event: Event) -> list[str]:
+    form = _FORMS.get(event.kind, "{}")
+    return [_opening(form.format(_escaped(line))) for line in event.text.split("\n") if line.strip()]
 
 
 def _escaped(text: str) -> str:

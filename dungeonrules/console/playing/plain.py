@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 import click
 
+from dungeonrules.console.ascii import keeping_columns
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing import story, wording
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.session import Session
+from dungeonrules.console.streams import read_line
 from dungeonrules.engine.events import Event, Option, Question
 from dungeonrules.engine.game import WrongAnswer
 from dungeonrules.engine.saving.journal import TURN
@@ -36,9 +38,8 @@ def tell(events: Iterable[Event], answers: bool = True) -> None:
 
 def _read() -> str:
     click.echo("> ", nl=False)
-    if not (line := sys.stdin.readline()):
+    if (typed := read_line()) is None:
         raise EOFError
-    typed = line.strip("\ufeff").strip()
     if not sys.stdin.isatty():
         say(typed)
     return typed
@@ -64,7 +65,8 @@ def _pick(typed: str, question: Question, keys: dict[str, Option]) -> Option | N
 
 def _draw(picture: Picture) -> None:
     legend = ", ".join(f"{glyph.character} {meaning}" for glyph, meaning in picture.legend)
-    say(*filter(None, [picture.title]), *picture.lines(), *filter(None, [legend, picture.words]))
+    with keeping_columns():
+        say(*filter(None, [picture.title]), *picture.lines(), *filter(None, [legend, picture.words]))
 
 
 class Plain:

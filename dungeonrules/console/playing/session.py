@@ -13,7 +13,7 @@ from dungeonrules.engine.events import Event
 from dungeonrules.engine.saving import journal, saves, scores
 from dungeonrules.engine.saving.journal import TURN, Journal
 from dungeonrules.engine.saving.playthrough import Playthrough
-from dungeonrules.engine.saving.slot import Slot
+from dungeonrules.engine.saving.slot import Slot, Taken
 from dungeonrules.language.pack import Origin, Pack
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable, quoted
@@ -215,11 +215,14 @@ class Session:
         game, origin = self.game, self.game.pack.origin
         summary = {"id": self.id, "title": game.pack.game.title, "name": game.player, "turn": game.turn}
         summary |= {"outcome": game.result.outcome if game.result else "", "marks": sorted(self.marks)}
+        save = summary | origin._asdict() | game.stored()
         try:
-            if self.slot.is_taken():
+            try:
+                self.slot.write(save, self.journal)
+            except Taken:
                 self._move_out()
                 self.notify(f"This game has also been played elsewhere, so yours is now saved as {self.slot.path}.")
-            self.slot.write(summary | origin._asdict() | game.stored(), self.journal)
+                self.slot.write(save, self.journal)
             self.unsaved = ""
         except OSError as error:
             self.unsaved = error.strerror or str(error)

@@ -1,14 +1,14 @@
 """Printing a whole map, with its legend."""
 
-from dungeonrules.console.ascii import use_stand_ins
+from dungeonrules.console.ascii import keeping_columns
 from dungeonrules.console.lines import words
 from dungeonrules.console.output import terminal
 from dungeonrules.console.panels import legend, picture_lines, size
 from dungeonrules.maps.picture import Picture
 
 
+@keeping_columns()
 def print_map(title: str, picture: Picture) -> None:
-    use_stand_ins()
     console = terminal()
     heading = words(", ".join(filter(None, (title, picture.title))), "bold")
     for line in [

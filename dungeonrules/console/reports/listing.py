@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 from rich.table import Table
 
-from dungeonrules.console.ascii import use_stand_ins
 from dungeonrules.console.lines import words
 from dungeonrules.console.output import terminal
 
 
 def print_table(title: str, rows: Sequence[Sequence[str]], headings: Sequence[str] = ()) -> None:
-    use_stand_ins()
     console = terminal()
     table = Table(*headings, box=None, show_header=bool(headings), header_style="dim", padding=(0, 0, 0, 2))
     for row in rows:

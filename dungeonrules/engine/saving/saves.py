@@ -1,11 +1,13 @@
 """Save files: where they are, and how one is read and replaced. `docs/saves.md` gives the format."""
 
+import errno
 import json
 import os
 import secrets
 import time
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from dungeonrules.problems import Fault, PackError, Position, mistake
 
 FORMAT = 1
 LARGEST = 50_000_000  # bytes
+_PATIENCE = 10  # seconds to wait for a lock
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 Save = dict[str, Any]
 
@@ -75,7 +78,11 @@ def read(path: Path) -> bytes:
 
 
 def encode(save: Save) -> bytes:
-    return sealed({"format": FORMAT, **save})
+    """Raises `OSError`, as a full disk would, rather than make a save that `read` would refuse."""
+    data = sealed({"format": FORMAT, **save})
+    if len(data) > LARGEST:
+        raise OSError(errno.EFBIG, f"the game has grown past the limit of {LARGEST:,} bytes for a save")
+    return data
 
 
 def sealed(record: dict[str, Any]) -> bytes:
@@ -107,6 +114,19 @@ def decode(data: bytes, path: Path) -> Save:
 
 def _compact(data: object) -> bytes:
     return json.dumps(data, separators=(",", ":"), check_circular=False).encode()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """One process at a time may check a file and then change it. The system frees the lock of one that dies."""
+    import filelock  # only when needed: a new game's first question would wait for it
+
+    path.parent.stat()  # raises if the folder is missing, where filelock would make it
+    try:
+        with filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=_PATIENCE):
+            yield
+    except filelock.Timeout:
+        raise OSError(errno.EBUSY, "another program is holding the file") from None
 
 
 def replace(path: Path, data: bytes) -> None:

@@ -39,12 +39,13 @@ def path() -> Path:
 
 def record(score: Score) -> None:
     """Recording the same ending twice adds nothing."""
-    if any((each.id, each.rank(), each.marks) == (score.id, score.rank(), score.marks) for each in read()[0]):
-        return
     path().parent.mkdir(parents=True, exist_ok=True)
-    with path().open("a", encoding="utf-8") as file:
-        # The line break comes first, so that a line cut short by a full disk spoils no other.
-        file.write("\n" + json.dumps({"format": saves.FORMAT, **asdict(score)}))
+    with saves.locked(path()):
+        if any((each.id, each.rank(), each.marks) == (score.id, score.rank(), score.marks) for each in read()[0]):
+            return
+        with path().open("a", encoding="utf-8") as file:
+            # The line break comes first, so that a line cut short by a full disk spoils no other.
+            file.write("\n" + json.dumps({"format": saves.FORMAT, **asdict(score)}))
 
 
 def read() -> tuple[list[Score], list[int]]:

@@ -3,9 +3,14 @@
 import itertools
 import os
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 from dungeonrules.engine.saving import journal, saves
+
+
+class Taken(Exception):
+    """Something else has been written to the save since we last saw it."""
 
 
 class Slot:
@@ -14,14 +19,19 @@ class Slot:
         self._holds = holds  # what we last saw in the save
 
     def write(self, save: saves.Save, story: journal.Journal) -> None:
-        """The journal goes first: the save then says how much of it counts."""
-        if self.path.parent == Path(os.path.realpath(saves.folder())):
+        """The journal goes first: the save then says how much of it counts. Raises `Taken` or `OSError`."""
+        in_data_folder = self.path.parent == Path(os.path.realpath(saves.folder()))
+        if in_data_folder:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-        if not os.path.isfile(journal.beside(self.path)):
-            story.start_afresh()
-        story.append(journal.beside(self.path), save["id"])
-        data = saves.encode(save | {"journal": story.size})
-        saves.replace(self.path, data)
+        unshared = in_data_folder and not self._holds  # its name is new and random, so nobody else knows it yet
+        with nullcontext() if unshared else saves.locked(self.path):
+            if self.is_taken():
+                raise Taken
+            if not os.path.isfile(journal.beside(self.path)):
+                story.start_afresh()
+            story.append(journal.beside(self.path), save["id"])
+            data = saves.encode(save | {"journal": story.size})
+            saves.replace(self.path, data)
         self._holds = data
 
     def is_taken(self) -> bool:
@@ -32,8 +42,9 @@ class Slot:
 
     def keep_copy(self) -> Path:
         names = (self.path.with_name(f"{self.path.name}.old{number}") for number in itertools.count(1))
-        copy = next(name for name in names if not name.exists())
-        if journal.beside(self.path).is_file():
-            shutil.copyfile(journal.beside(self.path), journal.beside(copy))
-        saves.replace(copy, self._holds)
+        with saves.locked(self.path):
+            copy = next(name for name in names if not name.exists())
+            if journal.beside(self.path).is_file():
+                shutil.copyfile(journal.beside(self.path), journal.beside(copy))
+            saves.replace(copy, self._holds)
         return copy

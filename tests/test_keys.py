@@ -1,0 +1,92 @@
+"""Keys, however the terminal cuts them up."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from threading import Timer
+from types import SimpleNamespace
+
+import pytest
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+
+from dungeonrules.console.playing import keys
+from dungeonrules.console.playing.keys import read_keys
+
+
+@pytest.fixture
+def pipe():
+    with create_pipe_input() as pipe:
+        yield pipe
+
+
+@pytest.mark.parametrize(
+    ("sent", "names"),
+    [
+        ("a\x1b[A\x1bOB\x1b[5~\ràé", ["a", "up", "down", "pageup", "enter", "à", "é"]),
+        ("\x1b[H\x1b[4~\t\x1b[Z\x7f\x08\x1bOM", ["home", "end", "tab", "backtab", "backspace", "backspace", "enter"]),
+        ("\x1b", ["escape"]),
+        ("\x1bU", ["escape", "U"]),
+        ("\x03", ["interrupt"]),
+        ("\x1b[1;5Ds", ["c-left", "s"]),  # as Windows 10 sends it too
+        ("àK", ["à", "K"]),  # which older ways of reading Windows took for an arrow
+        ("\x1b[1;3D", ["\x1b[1;3D"]),  # Alt-Left is neither Esc nor a step west
+        ("\x1b[57414;2ud", ["\x1b[57414;2u", "d"]),  # nor is an unknown key a row of digits
+    ],
+)
+def test_keys_that_arrive_together_are_told_apart(pipe, sent, names):
+    pipe.send_text(sent)
+    assert read_keys(pipe) == names
+
+
+@pytest.mark.parametrize(("key", "name"), [("\x1b[B", "down"), ("\x1b[6~", "pagedown"), ("竜", "竜")])
+def test_a_key_that_is_split_anywhere_is_one_key(pipe, monkeypatch, key, name):
+    monkeypatch.setattr(keys, "PAUSE", 30)
+    data = key.encode()
+    for cut in range(1, len(data)):
+        pipe.send_bytes(data[:cut])
+        Timer(0.03, pipe.send_bytes, [data[cut:]]).start()
+        assert read_keys(pipe) == [name]
+
+
+def test_pasted_japanese_is_whole(pipe):
+    text, read = "北の扉には罠がある。" * 50, []
+    pipe.send_text(text)
+    while some := read_keys(pipe):
+        read += some
+    assert read == list(text)
+
+
+def test_the_end_of_input_is_a_way_out(pipe):
+    pipe.close()
+    assert read_keys(pipe) == ["interrupt"]
+
+
+@pytest.mark.parametrize(
+    ("presses", "names"),
+    [
+        ([(Keys.ControlLeft, "\x1b[1;5D"), (Keys.Left, "\x1b[D")], ["c-left", "left"]),
+        ([(Keys.BracketedPaste, "12\r")], ["1", "2", "enter"]),
+        ([("\ud83d", "\ud83d"), ("\udc00", "\udc00")], ["🐀"]),
+        ([(Keys.WindowsMouseEvent, "LEFT;MOUSE_UP;1;1"), ("d", "d")], ["d"]),
+    ],
+)
+def test_what_the_windows_console_gives(presses, names):
+    @contextmanager
+    def attach(ready):
+        ready()
+        yield
+
+    console = SimpleNamespace(attach=attach, closed=False, read_keys=lambda: [KeyPress(*each) for each in presses])
+    assert read_keys(console) == names
+
+
+def test_a_new_games_first_screen_waits_for_no_slow_library():
+    program = (
+        "import sys, dungeonrules, dungeonrules.cli.play, dungeonrules.console.playing.front;"
+        "from dungeonrules.cli.play import Session, saves;"
+        "Session.start(dungeonrules.load('gauntlet'), 1, 1, False, saves.new_path('gauntlet'));"
+        "print(*{'prompt_toolkit', 'asyncio', 'filelock'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
