@@ -58,7 +58,7 @@ _SYNONYMS = {
     "darkyellow": "gold3",
     "darkpink": "deep_pink3",
 }
-NAMED = {
+NAMED: dict[str, str] = {
     **{name.replace("_", ""): name for name in _TERMINAL.split()},
     **{f"{word}{shade}": f"grey{shade}" for word in ("grey", "gray") for shade in _GREYS.split()},
     **dict(re.findall(r"(\w+)(#\w+)", _OTHERS)),

@@ -70,6 +70,7 @@ def test_a_mistake_is_underlined_and_lint_reports_it_once(write, text):
         "tables: {t: {rows: [a], secret: Yes}}",
         'game: {undo: NO, secret: "false", title: null, players: "2"}',
         "game: {players: 1 to 4}",
+        "tables: {t: {roll: d6, rows: [1-3: a, 4-6: {say: b}]}}",
         'format: "1"\nsettings: {hp: 1}',
         "tables: {t: {roll: D100, rows: {01–50: a, 51 Or More: ~}}}",
         "settings: {d6_bonus: 2d6x10, best: 4d6kh3! + d6_bonus, fate: 4dF + d%, many: (1d4)d6}",

@@ -14,6 +14,7 @@ from dungeonrules.language.tokens import KEYWORDS
 from dungeonrules.loading.action_keys import KEY
 from dungeonrules.loading.schema import PACK, SECTIONS, Schema
 from dungeonrules.maps import SHAPES
+from dungeonrules.problems import quoted
 
 
 def _any_case(words: str) -> str:
@@ -73,6 +74,13 @@ def _check_values(sections: Schema) -> None:
     rows = "Start a row with the rolls that it covers, such as `3`, `1-4`, `10+` or `4 or less`."
     table["rows"] |= {"minItems": 1, "minProperties": 1}
     table["rows"]["propertyNames"] = {"pattern": _RANGE, "patternErrorMessage": rows}
+    row = table["rows"]["items"]
+    numbered_row = {
+        "type": "object",
+        "propertyNames": {"pattern": _RANGE},
+        "additionalProperties": row,
+    }  # `- 1-3: Rats`
+    table["rows"]["items"] = {"anyOf": [row, numbered_row]}
     game["players"] |= {"type": ["integer", "string"], "minimum": 1, "maximum": limits.PLAYERS}
     game["players"] |= {"pattern": _RANGE, "patternErrorMessage": "Write it like `2` or `1-4`."}
     action["key"] |= {"pattern": f"^{KEY}$", "minimum": 0, "maximum": 9}
@@ -84,20 +92,24 @@ def _required_keys() -> Schema:
     def each(schema: Schema) -> Schema:
         return {"additionalProperties": schema}
 
+    def needs(*keys: str) -> Schema:
+        message = f"This needs {quoted(keys)}; or, if this file is a variant, a line `variant:` at the top."
+        return {"required": list(keys), "errorMessage": message}
+
     shapes = [
         {
             "if": {"properties": {"shape": {"const": name}}, "required": ["shape"]},
-            "then": {"required": [key for key, option in shape.options.items() if option.required]},
+            "then": needs(*(key for key, option in shape.options.items() if option.required)),
         }
         for name, shape in SHAPES.items()
     ]
     menu_keys = dict.fromkeys(SECTIONS["actions"]["additionalProperties"]["properties"], True)
     sections = {
-        "tables": each({"required": ["rows"]}),
-        "maps": each({"required": ["shape"], "allOf": shapes}),
-        "screen": each({"required": ["show"]}),
-        "actions": each(each({"required": ["do"]}) | {"properties": menu_keys}),
-        "kinds": each({"properties": {"stats": each({"required": ["start"]})}}),
+        "tables": each(needs("rows")),
+        "maps": each(needs("shape") | {"allOf": shapes}),
+        "screen": each(needs("show")),
+        "actions": each(each(needs("do")) | {"properties": menu_keys}),
+        "kinds": each({"properties": {"stats": each(needs("start"))}}),
     }
     return {"if": {"required": ["variant"]}, "else": {"properties": sections}}
 
@@ -108,12 +120,12 @@ def _misspelt_sections() -> list[Schema]:
     by_content: Schema = {}
     for name in SECTIONS:
         swaps = {name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(1, len(name) - 1)} - {name}
-        message = {"errorMessage": f"Did you mean `{name}`?"}
-        jumbled[f"^({'|'.join(sorted(swaps))})$"] = {"not": {}} | message
+        refusal = {"type": "boolean", "errorMessage": f"Did you mean `{name}`?"}  # for `not`, editors show no message
+        jumbled[f"^({'|'.join(sorted(swaps))})$"] = refusal
         if name in _TELLTALES:
             edits = [f"{name[:at]}.?{name[at + skip :]}" for at in range(len(name) + 1) for skip in (0, 1)]
             alike = f"^(?!{name}$)({'|'.join(dict.fromkeys([*edits, *sorted(swaps)]))})$"
-            by_content[alike] = {"additionalProperties": {"not": _telltale(name)} | message}
+            by_content[alike] = {"additionalProperties": {"if": _telltale(name), "then": refusal}}
     return [{"patternProperties": by_content}, {"if": {"required": ["kinds"]}, "else": {"patternProperties": jumbled}}]
 
 
