@@ -14,6 +14,7 @@ from dungeonrules.language.things import title
 from dungeonrules.language.tree import Expression, Formula, Variable
 from dungeonrules.language.verbs.flow import each_of
 from dungeonrules.language.verbs.questions import slug
+from dungeonrules.loading.action_keys import key_problems
 from dungeonrules.loading.declarations import require, steps_or_rule
 from dungeonrules.loading.schema import MENU_KEYS
 from dungeonrules.loading.yaml_mistakes import in_quotes
@@ -81,9 +82,7 @@ def _action(scope: Scope, key: Node, node: Node) -> Action:
     names.questions.add(id)
     require(names, key, node, "do", "Add `do:` with its steps.")
     when, items = _condition(scope, node["when"]), _each(scope, node["each"])
-    if node["key"].shape == "text" and not re.fullmatch("[a-pr-z0-9]", node["key"].text):
-        fix = "Use one small letter other than `q`, or a digit; the rest belong to the console."
-        names.report(node["key"].at, Fault.WRONG_SHAPE, f"`{node['key'].text}` cannot be an action's key.", fix)
+    names.problems += key_problems(node["key"])
     label, about = drawn_text(scope, node["label"]), drawn_text(scope, node["about"])
     steps = steps_or_rule(scope, node["do"])
     return Action(id, key.at, label, about, steps, node["key"].text, when, items, node["gives_up"].is_true)

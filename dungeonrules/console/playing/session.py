@@ -12,11 +12,12 @@ from dungeonrules.engine.events import Event
 from dungeonrules.engine.saving import journal, saves, scores
 from dungeonrules.engine.saving.journal import TURN, Journal
 from dungeonrules.engine.saving.playthrough import Playthrough
-from dungeonrules.engine.saving.slot import Slot
+from dungeonrules.engine.saving.slot import Slot, Taken
 from dungeonrules.engine.tape import WrongAnswer, understand
 from dungeonrules.language.pack import Origin, Pack
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable, quoted
+from dungeonrules.quoting import for_shell
 
 EDITED, UNDO, OWN_DICE = "edited rules", "undo", "own dice"
 LONGEST_NOTE = 200
@@ -43,7 +44,8 @@ class Session:
         session._hear(game.events)
         try:
             if session.slot and path and session.slot.is_taken():
-                fix = f"Choose another name. If it is a saved game, `dungeonrules resume {path}` continues it."
+                resume = for_shell("dungeonrules", "resume", str(path))
+                fix = f"Choose another name. If it is a saved game, `{resume}` continues it."
                 raise saves.problem(path, "There is something here already, and a new game would overwrite it.", fix)
         except OSError as error:
             session.unsaved = error.strerror or str(error)
@@ -213,11 +215,14 @@ class Session:
         game, origin = self.game, self.game.pack.origin
         summary = {"id": self.id, "title": game.pack.game.title, "name": game.player, "turn": game.turn}
         summary |= {"outcome": game.result.outcome if game.result else "", "marks": sorted(self.marks)}
+        save = summary | origin._asdict() | game.stored()
         try:
-            if self.slot.is_taken():
+            try:
+                self.slot.write(save, self.journal)
+            except Taken:
                 self._move_out()
                 self.notify(f"This game has also been played elsewhere, so yours is now saved as {self.slot.path}.")
-            self.slot.write(summary | origin._asdict() | game.stored(), self.journal)
+                self.slot.write(save, self.journal)
             self.unsaved = ""
         except OSError as error:
             self.unsaved = error.strerror or str(error)

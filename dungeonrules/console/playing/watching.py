@@ -1,7 +1,6 @@
 """A bot's game, printed as it is played."""
 
 from dungeonrules.analysis.simulation.playing import Version
-from dungeonrules.console.ascii import use_stand_ins
 from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing.plain import say, tell
 from dungeonrules.console.playing.wording import OUTCOMES, counted, credit
@@ -11,7 +10,6 @@ from dungeonrules.language.values import show_number
 
 
 def watch(version: Version, seed: int) -> None:
-    use_stand_ins()
     cheat = ", which sees everything," * version.sees_everything
     say(f"{credit(version.pack)}. The bot {version.bot}{cheat} plays seed {seed}.")
     run = autoplay.new_run(version.pack, seed, version.bot, listening=True)

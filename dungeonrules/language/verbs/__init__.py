@@ -4,4 +4,4 @@ from dungeonrules.language.verbs import flow, notebook, questions, stats, story,
 from dungeonrules.language.verbs.lines import resolve_steps
 from dungeonrules.language.verbs.registry import VERBS
 
-__all__ = ["VERBS", "resolve_steps", "flow", "notebook", "questions", "stats", "story", "things"]
+__all__ = ["VERBS", "flow", "notebook", "questions", "resolve_steps", "stats", "story", "things"]
