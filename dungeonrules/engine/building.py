@@ -8,13 +8,13 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.engine import hooks
 from dungeonrules.engine.forking import COST, attempt, fork
-from dungeonrules.engine.menus import menu_for, offers_named
+from dungeonrules.engine.menus import items_on_offer, menu_for
 from dungeonrules.engine.reading import read
-from dungeonrules.engine.run import Run
+from dungeonrules.engine.run import Offer, Run
 from dungeonrules.engine.stats import write
 from dungeonrules.engine.things import move, roll_up, spawn
 from dungeonrules.language.builtin import WORLD
-from dungeonrules.language.pack import Blueprint
+from dungeonrules.language.pack import Blueprint, Menu
 from dungeonrules.language.things import Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.language.tree import Formula
 from dungeonrules.language.values import whole
@@ -136,6 +136,7 @@ class _WatchedWall(Thing):
     @property
     def holder(self) -> Thing | None:
         if self.trial:
+            self.trial.looks += 1
             if self.trial.is_open(self.border):
                 return None
             self.trial.seen.append(self.border)
@@ -153,6 +154,10 @@ class _Trial:
         self.plan, self.places = plan, places
         self.is_open: Callable[[Border], bool] = lambda border: False
         self.seen: list[Border] = []
+        self.looks = 0  # at any wall, standing or not
+        self.spot: int | None = None  # where the player has been put
+        self.laid_out = self.arrived = len(plan.run.world.trail)
+        self.known: dict[object, Any] = {}
         self.numbers: dict[Thing | None, int] = {place: number for number, place in enumerate(places)}
         for number, place in enumerate(places):
             for _, beyond, wall in place.exits:
@@ -165,17 +170,42 @@ class _Trial:
             message = f"Checking that this map can be won is past the limit of {limits.PROOF:,} steps."
             raise mistake(plan.blueprint.at, Fault.LIMIT, message, "Make the map smaller, or its moves simpler.")
         self.is_open, self.seen = is_open, []
-        me, mark = world.player, len(world.trail)
-        run.meter.refill()
+        me = world.player
         try:
-            move(run, me, self.places[spot], plan.blueprint.at)
-            if (menu := menu_for(run, me)) and (offered := offers_named(run, me, menu, name, most=1)):
-                plan.proof_left -= run.meter.spent
-                attempt(run, me, menu, offered[0], check_ends=False)
+            run.meter.refill()
+            if spot != self.spot:
+                world.rewind(self.laid_out)
+                move(run, me, self.places[spot], plan.blueprint.at)
+                self.spot, self.arrived, self.known = spot, len(world.trail), {}
+            menu = self._at_this_spot(None, menu_for, run, me)
+            offer = self._offer(run, me, menu, name) if menu else None
+            plan.proof_left -= run.meter.spent + COST
+            if offer:
+                plan.proof_left -= attempt(run, me, menu, offer, check_ends=False)
                 return None if world.ending else self.numbers.get(me.holder), self.seen
         except _Nested:
-            pass
+            plan.proof_left -= run.meter.spent
         finally:
-            world.rewind(mark)
-            plan.proof_left -= run.meter.spent + COST
+            world.rewind(self.arrived)
         return None, self.seen
+
+    def _offer(self, run: Run, me: Thing, menu: Menu, name: str) -> Offer | None:
+        """The first, under the name of an action or of an item."""
+        if action := menu.actions.get(name):
+            items = self._at_this_spot(action, items_on_offer, run, me, action)
+            return (action, items[0]) if items else None
+        for action in menu.actions.values():
+            for item in self._at_this_spot(action, items_on_offer, run, me, action) if action.items else ():
+                if isinstance(item, Thing) and item.entry.id == name:
+                    return action, item
+        return None
+
+    def _at_this_spot(self, key: object, work_out: Callable[..., Any], *arguments: Any) -> Any:
+        """The moves from one spot share its menu, but for any part that a wall has a say in."""
+        if key in self.known:
+            return self.known[key]
+        looks = self.looks
+        value = work_out(*arguments)
+        if self.looks == looks:
+            self.known[key] = value
+        return value

@@ -5,11 +5,11 @@ from typing import Any
 
 from dungeonrules.engine import building, stats, things, turns
 from dungeonrules.engine.menus import OPTION_COST, item_id
-from dungeonrules.engine.reading import describe, drawn, in_play, read
+from dungeonrules.engine.reading import called, drawn, in_play, read, spoken
 from dungeonrules.engine.rolls import roll_row, value_of
 from dungeonrules.engine.run import Choice, Run
 from dungeonrules.language.builtin import DIRECTION
-from dungeonrules.language.steps import ChooseBranch, Effect
+from dungeonrules.language.steps import ChooseBranch, Effect, Telling
 from dungeonrules.language.things import Thing
 from dungeonrules.language.tree import Rule
 from dungeonrules.language.values import Number, whole
@@ -21,14 +21,12 @@ from dungeonrules.language.verbs.story import End, Say, Stop
 from dungeonrules.language.verbs.things import Build, Move, Remove
 from dungeonrules.problems import Fault, mistake
 
-_EVENT_COST = 50  # in steps, besides one for each letter; charged whether or not anyone listens
+_QUESTION_COST = 50  # in steps, besides its options
 
 
-def say(run: Run, me: Thing, step: Effect, text: str) -> None:
-    if text:
-        run.meter.spend(_EVENT_COST + len(text), step.at)
-        if run.narrator.listening:
-            run.narrator.tell("say", text, step.at)
+def say(run: Run, me: Thing, step: Telling, *blanks: Any) -> None:
+    if run.narrator.has_room:
+        run.narrator.tell("say", spoken(run, step.values[0], blanks), step.at)
 
 
 def end(run: Run, me: Thing, step: End, text: str) -> None:
@@ -41,9 +39,9 @@ def roll(run: Run, me: Thing, step: RollRow) -> None:
         run.last_row = step.table, row
         row.result.run(run, me)
     else:
-        text = describe(run, value_of(run, me, row), step.at)
-        run.meter.spend(_EVENT_COST + len(text), step.at)
-        run.narrator.tell("row", text, row.at)
+        value = value_of(run, me, row)
+        if run.narrator.has_room:
+            run.narrator.tell("row", called(run, value, step.at), row.at)
 
 
 def do_field(run: Run, me: Thing, step: DoField, subject: Any, this: Any) -> None:
@@ -71,25 +69,25 @@ def build(run: Run, me: Thing, step: Build) -> None:
 
 
 def sketch(run: Run, me: Thing, step: Sketch, *subject: Thing | None) -> None:
-    run.meter.spend(_EVENT_COST, step.at)
-    if not (run.narrator.listening and me.seat) or None in subject:
+    if not (me.seat and run.narrator.has_room) or None in subject:
         return
     details: tuple[str, ...] = ()
-    for entry in (thing.entry for thing in subject if thing):  # one thing's own looks could tell it from its fellows
+    if subject and subject[0]:
+        entry = subject[0].entry  # one thing's own looks could tell it from its fellows
 
-        def looks(backstage: Run, entry: Thing = entry) -> tuple[str, ...]:
+        def looks(backstage: Run) -> tuple[str, ...]:
             return tuple(read(backstage, me, entry, field, step.at)[:200] for field in ("name", "symbol", "colour"))
 
         details = (entry.id,) if STROKES[step.stroke] is DIRECTION else drawn(run, looks, (entry.id, "", ""))
     run.narrator.tell("sketch", "", step.at, (me.seat, step.stroke, *details))
 
 
-def ask(run: Run, me: Thing, step: Ask, text: str) -> None:
-    run.prompt = text
+def ask(run: Run, me: Thing, step: Ask, *blanks: Any) -> None:
+    run.prompt = spoken(run, step.values[0], blanks)
 
 
 def _choose(run: Run, me: Thing, step: Effect | ChooseBranch, topic: str, choices: Sequence[Choice]) -> Any:
-    run.meter.spend(_EVENT_COST + OPTION_COST * len(choices), step.at)
+    run.meter.spend(_QUESTION_COST + OPTION_COST * len(choices), step.at)
     chosen = turns.chooser_for(run, me).choice(run, me, topic, choices, step.at).value if choices else None
     run.prompt = ""
     return chosen
@@ -109,7 +107,7 @@ def choose_number(run: Run, me: Thing, step: ChooseNumber, least: Number, most: 
     low, high = whole(least, step.at), whole(most, step.at)
     if low > high:
         raise mistake(step.at, Fault.DEAD_END, f"There is no number from {low} to {high}.", "Guard this with an `if`.")
-    run.meter.spend(_EVENT_COST, step.at)
+    run.meter.spend(_QUESTION_COST, step.at)
     number = turns.chooser_for(run, me).number(run, me, step.topic, low, high, step.at)
     run.prompt = ""
     return number

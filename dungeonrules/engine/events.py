@@ -9,7 +9,7 @@ from dungeonrules.problems import Position
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """`kind` is answer, say, row, roll, change, end or problem; a verb may add its own, with `data` for whoever listens."""
+    """`kind` is answer, say, row, roll, change, end or problem; a verb may add its own, with `data`."""
 
     kind: str
     text: str

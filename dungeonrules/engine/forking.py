@@ -19,15 +19,17 @@ _AT_RANDOM = Policy("", NOWHERE)
 def fork(run: Run, chance: Chance, chooser: Chooser | None = None, back_to: int | None = None) -> Iterator[Run]:
     """The game on other dice, unseen and uncounted. Afterwards it is as it was.
 
-    With no `chooser`, questions are answered at random. `back_to` is a mark on the trail to start from: a question in the
-    middle of an action is reached by playing from the action's start, on a tape of the answers so far.
+    With no `chooser`, questions are answered at random. `back_to` is a mark on the trail to start from: a question in
+    the middle of an action is reached by playing from the action's start, on a tape of the answers so far.
     """
     world = run.world
     mark = len(world.trail) if back_to is None else back_to
     since = world.changes_since(mark)
     world.rewind(mark)
     try:
-        yield run.aside(chance, chooser or Bot(_AT_RANDOM, chance))
+        trial = run.aside(chance, chooser or Bot(_AT_RANDOM, chance))
+        trial.leaves_tracks = False
+        yield trial
     finally:
         world.rewind(mark)
         world.redo(since)

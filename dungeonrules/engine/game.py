@@ -50,9 +50,8 @@ def seats(pack: Pack, players: int | None) -> int:
         raise TypeError(f"`players` is a whole number, such as {allowed[0]}, and not {type(players).__name__}.")
     if players is not None and players not in allowed:
         span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
-        raise ValueError(
-            f"{pack.game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {players if abs(players) < 1000 else 'so many'}."
-        )
+        asked = players if abs(players) < 1000 else "so many"
+        raise ValueError(f"{pack.game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {asked}.")
     return players or allowed[0]
 
 

@@ -6,17 +6,19 @@ from typing import Any
 from dungeonrules.engine.run import Run
 from dungeonrules.language.things import Thing
 from dungeonrules.language.tree import Rule
-from dungeonrules.problems import Position
 
 Frame = dict[str, Any]  # what a hook can see and change: a rule's arguments, or `amount`
 
 
-def sources(run: Run, me: Thing, name: str, frame: Frame, at: Position) -> list[Thing]:
+def sources(run: Run, me: Thing, name: str, frame: Frame) -> list[Thing]:
     """Hooks come from the actor, what it holds, where it stands and what it acts on; all as they were at the start."""
     nearby = (me, *frame.values(), *me.contents, me.holder)
-    run.meter.spend(len(nearby), at)
-    found = [thing for thing in nearby if isinstance(thing, Thing) and name in thing.entry.hooks]
-    return sorted(dict.fromkeys(found), key=lambda thing: thing.entry.order) if found[1:] else found
+    run.meter.left -= len(nearby)
+    found = []
+    for thing in nearby:  # quicker than a comprehension, for a few things
+        if isinstance(thing, Thing) and name in thing.entry.hooks:
+            found.append(thing)
+    return sorted(dict.fromkeys(found), key=lambda thing: thing.entry.order) if len(found) > 1 else found
 
 
 def before(run: Run, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> bool:
@@ -34,8 +36,8 @@ def after(run: Run, me: Thing, things: Sequence[Thing], name: str, frame: Frame)
             _run_once(run, me, hook, thing, frame)
 
 
-def do_with_hooks(run: Run, me: Thing, rule: Rule, frame: Frame, at: Position) -> None:
-    things = sources(run, me, rule.name, frame, at)
+def do_with_hooks(run: Run, me: Thing, rule: Rule, frame: Frame) -> None:
+    things = sources(run, me, rule.name, frame)
     if not things:
         rule.run(run, me, frame)
     elif before(run, me, things, rule.name, frame):

@@ -6,8 +6,9 @@ from typing import Any
 
 from dungeonrules.engine.events import Option
 from dungeonrules.engine.reading import called, drawn, read
-from dungeonrules.engine.run import Choice, Offer, Run
+from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.builtin import DIRECTION_KIND
+from dungeonrules.language.meter import runaway
 from dungeonrules.language.pack import Action, Menu
 from dungeonrules.language.things import Thing, capital, title
 from dungeonrules.language.tree import Formula
@@ -31,23 +32,32 @@ def items_on_offer(run: Run, me: Thing, action: Action) -> tuple[Any, ...]:
     if action.items is None:
         return _NO_ITEM
     items: tuple[Any, ...] = action.items.run(run, me)
-    run.meter.spend(OPTION_COST * len(items), action.at)
+    run.meter.left -= OPTION_COST * len(items)
     return items
 
 
-def offers(run: Run, me: Thing, menu: Menu) -> list[Offer]:
-    return [(action, item) for action in menu.actions.values() for item in items_on_offer(run, me, action)]
+def offers(run: Run, me: Thing, menu: Menu) -> Offers:
+    offered = {}
+    for action in menu.actions.values():
+        if not (action.when or action.items):
+            offered[action] = _NO_ITEM
+        elif items := items_on_offer(run, me, action):
+            offered[action] = items
+    if run.meter.left < 0:
+        raise runaway(menu.at)
+    return offered
 
 
-def offers_named(run: Run, me: Thing, menu: Menu, name: str, most: int | None = None) -> list[Offer]:
-    """What the menu offers under the name of an action, or of an item such as `north`. It looks no further than `most`."""
+def one_by_one(offered: Offers) -> list[Offer]:
+    return [(action, item) for action, items in offered.items() for item in items]
+
+
+def offers_named(run: Run, me: Thing, menu: Menu, name: str) -> list[Offer]:
+    """What the menu offers under the name of an action, or of an item such as `north`."""
     if action := menu.actions.get(name):
         return [(action, item) for item in items_on_offer(run, me, action)]
-    found: list[Offer] = []
-    for action in menu.actions.values():
-        if action.items and (most is None or len(found) < most):
-            found += [(action, item) for item in items_on_offer(run, me, action) if is_named(item, name)]
-    return found
+    listing = [action for action in menu.actions.values() if action.items]
+    return [(action, item) for action in listing for item in items_on_offer(run, me, action) if is_named(item, name)]
 
 
 def is_named(item: Any, name: str) -> bool:

@@ -7,11 +7,13 @@ from dungeonrules.engine.events import Event
 from dungeonrules.engine.working import Working
 from dungeonrules.language.tree import Expression
 from dungeonrules.language.world import World
-from dungeonrules.problems import Position, Problem
+from dungeonrules.problems import Fault, Position, Problem
+
+_LINE = 50  # what an event counts for, in characters, besides its text
 
 
 class Narrator:
-    __slots__ = ("_hosts", "_reports", "_world", "events", "listening", "minor", "mishaps", "secrecy", "working")
+    __slots__ = ("_hosts", "_room", "_world", "events", "listening", "minor", "mishaps", "secrecy", "working")
 
     def __init__(self, world: World, hosts: bool, listening: bool) -> None:
         self._world = world
@@ -22,21 +24,26 @@ class Narrator:
         self.secrecy = 0  # how many `secretly` blocks are open
         self.minor = False  # what is reported now matters only to someone who asks why
         self.working: Working | None = None  # the part of a roll that is being worked out
-        self._reports = 0
+        self._room = limits.TOLD
 
     def begin_action(self) -> None:
-        self.secrecy, self.minor, self.working, self._reports = 0, False, None, 0
+        self.secrecy, self.minor, self.working, self._room = 0, False, None, limits.TOLD
         if self.mishaps:
             self.mishaps = []
+
+    @property
+    def has_room(self) -> bool:
+        """Whether someone is listening, and this action has not yet told all that one may."""
+        return self.listening and self._room >= 0
+
+    @property
+    def is_reporting(self) -> bool:
+        return self.listening and not self.secrecy and self._room >= 0
 
     def tell(self, kind: str, text: str, at: Position, data: tuple[Any, ...] = ()) -> None:
         """Something that the pack said."""
         if self.listening and (text or data):
             self._emit(kind, text, at, data=data)
-
-    @property
-    def is_reporting(self) -> bool:
-        return self.listening and not self.secrecy and self._reports <= limits.REPORTS
 
     @property
     def dice_are_open(self) -> bool:
@@ -47,9 +54,6 @@ class Narrator:
         minor = minor or self.minor
         if not self.is_reporting or (self._hosts and (minor or kind == "roll")):
             return
-        self._reports += 1
-        if self._reports > limits.REPORTS:
-            text, detail, minor = "The rest of this action's rolls and changes are too many to show.", "", False
         self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor)
 
     def mishap(self, problem: Problem) -> None:
@@ -62,6 +66,10 @@ class Narrator:
     def _emit(self, kind: str, text: str, at: Position, **more: Any) -> None:
         # In a secret game, even the line that spoke could give the map away.
         self.events.append(Event(kind, text, self._world.player.seat or 1, None if self._hosts else at, **more))
+        had_room, self._room = self._room >= 0, self._room - _LINE - len(text)
+        if had_room and self._room < 0:
+            message = f"This action tells more than the limit of {limits.TOLD:,} characters, so the rest is not shown."
+            self.mishap(Problem(at, Fault.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
 
     def enter(self, expression: Expression) -> Working | None:
         """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""

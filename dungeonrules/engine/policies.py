@@ -2,16 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from dungeonrules.engine.menus import choice_options, is_named, items_on_offer, menu_options, offers, text_for
-from dungeonrules.engine.run import Choice, Offer, Run
+from dungeonrules.engine.menus import choice_options, items_on_offer, menu_options, offers, one_by_one, text_for
+from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.pack import Action, Menu, Policy, Preference
 from dungeonrules.language.things import Thing, same
 from dungeonrules.language.tree import Formula
 from dungeonrules.problems import Position
+
+_Items = Callable[[Action], tuple[Any, ...] | None]  # what an action is on offer for
+
+
+def _by_item(menu: Menu, items: _Items) -> dict[str, Offer]:
+    """The first offer of each entry."""
+    found: dict[str, Offer] = {}
+    for action in menu.actions.values():
+        for item in (action.items and items(action)) or ():
+            if isinstance(item, Thing) and item.entry.id not in found:
+                found[item.entry.id] = action, item
+    return found
 
 
 class Monster:
@@ -40,29 +53,26 @@ class Monster:
         self._mind(run).meter.left -= len(options)
         return next((index for index, option in enumerate(options) if same(option, wanted)), None)
 
-    def _preferred(self, run: Run, me: Thing, menu: Menu, items: Callable[[Action], tuple[Any, ...]]) -> Offer | None:
-        listed: list[Offer] | None = None
+    def _preferred(self, run: Run, me: Thing, menu: Menu, items: _Items) -> Offer | None:
+        by_item: dict[str, Offer] | None = None
         for preference in self.policy.preferences:
             if action := menu.actions.get(preference.name):
                 if (options := items(action)) and (index := self._pick(run, me, preference, options)) is not None:
                     return action, options[index]
             elif preference.names_item:
-                if listed is None:
-                    listed = [(each, item) for each in menu.actions.values() if each.items for item in items(each)]
-                self._mind(run).meter.spend(len(listed), preference.at)
-                for offer in listed:
-                    if is_named(offer[1], preference.name):
-                        if self._pick(run, me, preference, offer[1:]) is not None:
-                            return offer
-                        break
+                if by_item is None:
+                    by_item = _by_item(menu, items)
+                offer = by_item.get(preference.name)
+                if offer and (preference.pick is None or self._pick(run, me, preference, offer[1:]) is not None):
+                    return offer
         return None
 
     def turn(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
         """It looks only at the actions that it comes to, since the others may be for players alone."""
         run.meter.spend(len(self.policy.preferences) + len(menu.actions), menu.at)
-        if chosen := self._preferred(run, me, menu, lambda action: items_on_offer(run, me, action)):
+        if chosen := self._preferred(run, me, menu, partial(items_on_offer, run, me)):
             return chosen
-        willing = [offer for offer in offers(run, me, menu) if not offer[0].gives_up]
+        willing = [offer for offer in one_by_one(offers(run, me, menu)) if not offer[0].gives_up]
         return run.chance.pick(willing) if willing else None
 
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
@@ -88,7 +98,7 @@ class Monster:
 
 
 class Bot(Monster):
-    """Stands in for a person. It thinks apart from the game, so a person who gave its answers would get the same one."""
+    """Stands in for a person. It thinks apart from the game, so its answers from a person give the same game."""
 
     def __init__(self, policy: Policy, chance: Chance) -> None:
         super().__init__(policy)
@@ -101,23 +111,22 @@ class Bot(Monster):
             self.mind = run.aside(self.chance, self)
         return self.mind
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Sequence[Offer]) -> Offer:
+    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
         if self.mind:
             self.work += self.mind.meter.spent
             self.mind.meter.refill()
         chosen = self.prefer(run, me, menu, offered)
         if chosen is None:
-            chosen = self.chance.pick([offer for offer in offered if not offer[0].gives_up] or offered)
+            listed = one_by_one(offered)
+            chosen = self.chance.pick([offer for offer in listed if not offer[0].gives_up] or listed)
         if run.narrator.listening:
+            listed = one_by_one(offered)
             text_for(run, me, menu.prompt)  # as a person would be shown it, mistakes and all
-            run.narrator.tell("answer", menu_options(run, me, offered)[offered.index(chosen)].label, menu.at)
+            run.narrator.tell("answer", menu_options(run, me, listed)[listed.index(chosen)].label, menu.at)
         return chosen
 
-    def prefer(self, run: Run, me: Thing, menu: Menu, offered: Sequence[Offer]) -> Offer | None:
-        items: dict[Action, list[Any]] = {}
-        for action, item in offered:
-            items.setdefault(action, []).append(item)
-        return self._preferred(run, me, menu, lambda action: tuple(items.get(action, ())))
+    def prefer(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
+        return self._preferred(run, me, menu, offered.get)
 
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         chosen = super().choice(run, me, topic, choices, at)

@@ -1,20 +1,22 @@
 """Reading a thing's stats and fields, and putting values into words."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
 from dungeonrules import limits
 from dungeonrules.engine.run import Run
-from dungeonrules.language.things import Entry, Stat, Thing, title
-from dungeonrules.language.tree import VARIES
+from dungeonrules.language.expressions import Text
+from dungeonrules.language.things import GIVERS, Entry, Stat, Thing, capital, title
+from dungeonrules.language.tree import VARIES, Expression
 from dungeonrules.language.types import type_of
 from dungeonrules.language.values import Number, show_number, signed
 from dungeonrules.language.world import NOBODY
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
 T = TypeVar("T")
+_SENTENCE_ENDS = (". ", "! ", "? ")
 
 
 def read(run: Run, me: Thing, thing: Any, name: str, at: Position) -> Any:
@@ -51,14 +53,18 @@ def name_of(run: Run, me: Thing, thing: Thing) -> str:
 
 
 def _with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
-    value, held = number_in(thing, name, at), thing.contents
-    run.meter.spend(len(held), at)
-    for giver in (*held, thing.holder) if thing.holder else held:
+    value, stat = thing.stats[name], thing.kind.stats[name]
+    if type(value) is not int:
+        number_in(thing, name, at)
+    run.meter.spend(len(thing.contents), at)
+    givers = thing.held(GIVERS)
+    for giver in (*givers, thing.holder) if thing.holder and thing.holder.entry.gives else givers:
         if name in giver.entry.gives and (bonus := giver.entry.gives[name].run(run, thing, giver)):
             value += bonus
             if working := run.narrator.working:
                 working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
-    return within_bounds(run, thing, thing.kind.stats[name], value)
+    bounded: Number = within_bounds(run, thing, stat, value) if stat.high or stat.low else value
+    return bounded
 
 
 def number_in(thing: Thing, name: str, at: Position) -> Number:
@@ -104,6 +110,27 @@ def _listed(run: Run, items: tuple[Any, ...], at: Position) -> str:
         if length > limits.TEXT + len(", "):
             return ", ".join(words[:count])[: limits.TEXT] + "…"
     return ", ".join(words) or "nothing"
+
+
+def fill(run: Run, text: Text, *blanks: Any) -> str:
+    """A name that opens a later sentence gets its capital."""
+    result = before = text.words[0]
+    for value, after in zip(blanks, text.words[1:], strict=False):
+        words = describe(run, value, text.at)
+        result += (capital(words) if before.endswith(_SENTENCE_ENDS) else words) + after
+        before = after
+        if len(result) > limits.TEXT:
+            message = f"This text has grown past the limit of {limits.TEXT:,} characters."
+            raise mistake(text.at, Fault.LIMIT, message, "Make it shorter.")
+    run.meter.spend(len(result) >> 4, text.at)
+    return capital(result) if text.capital else result
+
+
+def spoken(run: Run, text: Expression, blanks: Sequence[Any]) -> str:
+    """Text that has been worked out, for a listener."""
+    if not isinstance(text, Text) or text.is_fixed:
+        return str(text.fixed)
+    return drawn(run, lambda backstage: fill(backstage, text, *blanks), "…".join(text.words))
 
 
 def drawn(run: Run, draw: Callable[[Run], T], otherwise: T) -> T:

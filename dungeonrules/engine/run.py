@@ -17,6 +17,7 @@ from dungeonrules.language.world import World
 from dungeonrules.problems import Position
 
 Offer = tuple[Action, Any]  # an action, and its item if it has an `each`
+Offers = dict[Action, tuple[Any, ...]]  # each action that is on offer, with its items
 _SPARE_DICE = Chance.seeded(0)  # what is drawn may not roll; if it finds a way, the game's own dice are not touched
 
 
@@ -31,7 +32,7 @@ class Choice(NamedTuple):
 class Chooser(Protocol):
     """Answers questions. `me` is who acts, who need not be the player that is asked."""
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Sequence[Offer]) -> Offer: ...
+    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer: ...
 
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice: ...
 
@@ -49,6 +50,7 @@ class Run:
         "compile",
         "hooks_running",
         "last_row",
+        "leaves_tracks",
         "meter",
         "narrator",
         "pack",
@@ -76,6 +78,7 @@ class Run:
         self.prompt = ""  # for the next question
         self.hooks_running: set[tuple[Rule, Thing]] = set()
         self.building = False  # a map
+        self.leaves_tracks = True  # for drawing the map; no rule reads them
         self.rows: Counter[Row] | None = None  # set this to count the rows that come up
         self.last_row: tuple[Table, Row] | None = None
         self._backstage: Run | None = None

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.engine.forking import COST, attempt, fork
 from dungeonrules.engine.menus import menu_for, offers_named
 from dungeonrules.engine.policies import Bot
-from dungeonrules.engine.run import Offer, Run
+from dungeonrules.engine.run import Offer, Offers, Run
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.pack import Menu, Policy
-from dungeonrules.language.things import Thing
+from dungeonrules.language.things import Kind, Thing
 from dungeonrules.language.types import FLAG
 from dungeonrules.language.world import Outcome, World, Write
 
@@ -27,23 +28,23 @@ class _Move(NamedTuple):
     before: _Move | None
 
 
+@lru_cache(maxsize=1)
+def _bounded_stats(kind: Kind) -> list[str]:
+    return [name for name, stat in kind.stats.items() if stat.high or stat.type == FLAG]
+
+
 def _outline(me: Thing) -> Hashable:
     """Where the player is, with what. A stat with no `max` is left out, since a counter never repeats."""
-    stats = [me.stats[name] for name, stat in me.kind.stats.items() if stat.high or stat.type == FLAG]
-    return me.holder, *sorted([thing.entry.id for thing in me.contents]), *stats
+    held = sorted([thing.entry.id for thing in me.contents]) if me.contents else ()
+    return me.holder, *held, *map(me.stats.__getitem__, _bounded_stats(me.kind))
 
 
 def _sheet(me: Thing) -> Hashable:
     return _outline(me), *me.stats.values()
 
 
-def _changes(world: World, mark: int) -> list[Write]:
-    """No rule reads tracks, and they would make every path a position of its own."""
-    return [write for write in world.changes_since(mark) if isinstance(write[0], dict) or write[1] != "tracks"]
-
-
 class _Search:
-    """Breadth first. A rough search counts positions with the same outline as one, and so is quick but may miss a win."""
+    """Breadth first. A rough search counts positions with one outline as the same: it is quick, but may miss a win."""
 
     def __init__(self, names: Sequence[str], chance: Chance, allowed: int, rough: bool) -> None:
         self.names, self.chance, self.left, self.rough = names, chance, allowed, rough
@@ -84,7 +85,7 @@ class _Search:
                         return _Move(sheet, name, number, last), spent
                 elif me in world.players and (position := self._position(world, me, start)) not in seen:
                     seen.add(position)
-                    frontier.append((_Move(sheet, name, number, last), _changes(world, start)))
+                    frontier.append((_Move(sheet, name, number, last), world.changes_since(start)))
                 world.rewind(mark)
                 if spent > allowed:
                     break
@@ -93,7 +94,7 @@ class _Search:
     def _position(self, world: World, me: Thing, start: int) -> Hashable:
         if self.rough:
             return _outline(me)
-        return frozenset((id(where), what, value) for where, what, value in _changes(world, start))
+        return frozenset((id(where), what, value) for where, what, value in world.changes_since(start))
 
 
 class Searcher(Bot):
@@ -107,7 +108,7 @@ class Searcher(Bot):
         self.waiting: dict[Thing, int] = {}
         self.gave_up = False  # some search ran out of steps before it had found a win, or seen that there is none
 
-    def prefer(self, run: Run, me: Thing, menu: Menu, offered: Sequence[Offer]) -> Offer | None:
+    def prefer(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
         search, plan = self.plans.get(me, (self.rough, []))
         if not plan or plan[-1].sheet != search.sheet(me):
             search, plan = self.plans[me] = self._plan(run, me)

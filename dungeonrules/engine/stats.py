@@ -12,44 +12,53 @@ from dungeonrules.language.tree import Rule
 from dungeonrules.language.types import type_of
 from dungeonrules.language.values import Number, signed, tidy
 from dungeonrules.language.verbs.stats import Assign, Change
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Fault, PackError, Position, mistake
 
+_USUAL = {"number": int, "flag": bool, "thing": Thing}
 _NEVER_NONE = ("number", "list")
 
 
 def assign(run: Run, me: Thing, step: Assign, thing: Any, name: str, value: Any) -> None:
-    at = step.at
-    stat = _stat_of(thing, name, at)
-    before = thing.stats[name]
-    write(run, thing, stat, value, at)
-    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting and thing.stats[name] != before:
-        text = f"{whose(run, thing, at)}{stat.label} is now {called(run, thing.stats[name], at)}"
-        run.narrator.report("change", text, at, minor=True)
+    if not (isinstance(thing, Thing) and name in thing.stats):
+        raise _cannot_change(thing, name, step.at)
+    stat, before = thing.kind.stats[name], thing.stats[name]
+    after = write(run, thing, stat, value, step.at)
+    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting and after != before:
+        text = f"{whose(run, thing, step.at)}{stat.label} is now {called(run, after, step.at)}"
+        run.narrator.report("change", text, step.at, minor=True)
 
 
-def change(run: Run, me: Thing, step: Change, thing: Any, name: str, amount: Number) -> None:
-    stat = _stat_of(thing, name, step.at)
+def change(run: Run, me: Thing, step: Change, thing: Any, name: str, amount: Number) -> Number:
+    """Gives how far the stat really went."""
+    if not (isinstance(thing, Thing) and name in thing.stats):
+        raise _cannot_change(thing, name, step.at)
     if amount <= 0:
-        return
-    if not stat.hooked or (hook := f"{'gaining' if step.gains else 'losing'} {name}") not in run.pack.hooked:
-        _add(run, step, thing, stat, amount)
-        return
+        return 0
+    stat = thing.kind.stats[name]
+    if stat.hooked and (hook := f"{'gaining' if step.gains else 'losing'} {name}") in run.pack.hooked:
+        return _add_with_hooks(run, step, thing, stat, amount, hook)
+    return _add(run, step, thing, stat, amount)
+
+
+def _add_with_hooks(run: Run, step: Change, thing: Thing, stat: Stat, amount: Number, hook: str) -> Number:
     frame: hooks.Frame = {"amount": amount}
-    sources = hooks.sources(run, thing, hook, frame, step.at)
-    if hooks.before(run, thing, sources, hook, frame):
-        if type(frame["amount"]) not in (int, Fraction):
-            message = f"A hook has made this amount {type_of(frame['amount'])}."
-            raise mistake(step.at, Fault.WRONG_TYPE, message, "Keep `amount` a number.")
-        frame["amount"] = _add(run, step, thing, stat, max(frame["amount"], 0))
-        if frame["amount"]:
-            hooks.after(run, thing, sources, hook, frame)
+    sources = hooks.sources(run, thing, hook, frame)
+    if not hooks.before(run, thing, sources, hook, frame):
+        return 0
+    if type(frame["amount"]) not in (int, Fraction):
+        message = f"A hook has made this amount {type_of(frame['amount'])}."
+        raise mistake(step.at, Fault.WRONG_TYPE, message, "Keep `amount` a number.")
+    frame["amount"] = amount = _add(run, step, thing, stat, max(frame["amount"], 0))
+    if amount:
+        hooks.after(run, thing, sources, hook, frame)
+    return amount
 
 
 def _add(run: Run, step: Change, thing: Thing, stat: Stat, amount: Number) -> Number:
-    """Gives how far the stat really went."""
-    before = number_in(thing, stat.name, step.at)
-    write(run, thing, stat, before + amount if step.gains else before - amount, step.at)
-    after: Number = thing.stats[stat.name]
+    before: Number = thing.stats[stat.name]
+    if type(before) is not int:
+        number_in(thing, stat.name, step.at)
+    after: Number = write(run, thing, stat, before + amount if step.gains else before - amount, step.at)
     if run.narrator.listening and not stat.hidden and run.narrator.is_reporting:
         _report(run, step, thing, stat, before, after)
     return after - before if step.gains else before - after
@@ -68,26 +77,26 @@ def whose(run: Run, thing: Thing, at: Position) -> str:
     return "" if thing is run.world.player else f"{capital(called(run, thing, at))} "
 
 
-def _stat_of(thing: Any, name: str, at: Position) -> Stat:
-    if not isinstance(thing, Thing):
-        raise not_a_thing(thing, name, at)
-    if name not in thing.stats:
-        raise lacks(thing, name, at)
-    return thing.kind.stats[name]
+def _cannot_change(thing: Any, name: str, at: Position) -> PackError:
+    return lacks(thing, name, at) if isinstance(thing, Thing) else not_a_thing(thing, name, at)
 
 
-def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
-    if stat.type.name != "number" or type(value) is not int:
+def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> Any:
+    """Gives what the stat holds now."""
+    holds, stats, name = stat.type.name, thing.stats, stat.name
+    if type(value) is not _USUAL.get(holds):
         admit(run, stat, value, at)
-    if stat.type.name == "number":
+    if holds == "number":
         if stat.high or stat.low:
             value = within_bounds(run, thing, stat, value)
-        if type(value) is not int or not -limits.NUMBER <= value <= limits.NUMBER:
+        if type(value) is not int or abs(value) > limits.NUMBER:
             value = tidy(value, at)
-    if thing.stats[stat.name] is not value:
-        run.world.set_stat(thing, stat.name, value)
+    if stats[name] is not value:
+        run.world.trail.append((stats, name, stats[name]))
+        stats[name] = value
     if stat.bounds:
         settle(run, thing)
+    return stats[name]
 
 
 def admit(run: Run, stat: Stat, value: Any, at: Position) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from dungeonrules.engine.events import Question
-from dungeonrules.engine.menus import choice_options, distinct, menu_options, offer_ids, text_for
-from dungeonrules.engine.run import Choice, Offer, Run
+from dungeonrules.engine.menus import choice_options, distinct, menu_options, offer_ids, one_by_one, text_for
+from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.engine.turns import answerer
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.pack import Menu
@@ -67,11 +67,13 @@ class Tape:
             run.narrator.tell("answer", ask().options[index].label, at)
         return index
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Sequence[Offer]) -> Offer:
-        def ask() -> Question:
-            return Question("menu", text_for(run, me, menu.prompt), menu_options(run, me, offered), seat=me.seat)
+    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
+        listed = one_by_one(offered)
 
-        return offered[self._pick(run, offer_ids(offered), ask, menu.at)]
+        def ask() -> Question:
+            return Question("menu", text_for(run, me, menu.prompt), menu_options(run, me, listed), seat=me.seat)
+
+        return listed[self._pick(run, offer_ids(listed), ask, menu.at)]
 
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         def ask() -> Question:

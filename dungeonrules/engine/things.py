@@ -8,6 +8,7 @@ from dungeonrules.engine import hooks
 from dungeonrules.engine.reading import called, in_play, within_bounds
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.stats import admit, keep, settle, whose
+from dungeonrules.language.meter import runaway
 from dungeonrules.language.things import Entry, Place, Thing, Track, same
 from dungeonrules.language.tree import VARIES
 from dungeonrules.problems import Fault, Position, mistake
@@ -20,13 +21,15 @@ def roll_up(run: Run, thing: T, at: Position, given: Mapping[str, Any] = _NOTHIN
     """Gives a new thing, which is not yet anywhere, its stats and its name."""
     entry, stats = thing.entry, thing.stats
     run.meter.spend(10 + len(entry.starts), at)
-    for name, stat in thing.kind.stats.items():
+    for name, start in entry.starts.items():
+        stat = thing.kind.stats[name]
         if name in given:
             admit(run, stat, value := given[name], at)
         else:
-            start = entry.starts[name]
-            value = start.run(run, thing, thing) if start.fixed is VARIES else start.fixed
-            if stat.type.name not in ("number", "flag", "thing"):
+            value = start.fixed
+            if value is VARIES:
+                value = start.run(run, thing, thing)
+            if type(value) is tuple or type(value) is str:
                 keep(run, value, at)
         if (stat.high or stat.low) and not stat.moving_bounds:
             value = within_bounds(run, thing, stat, value)
@@ -71,28 +74,37 @@ def take(run: Run, me: Thing, holder: Thing, what: Thing | None, at: Position) -
 
 
 def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
-    world, source = run.world, thing.holder
+    source, trail = thing.holder, run.world.trail  # the commonest writes of all, so they go straight on the trail
     if holder is source:
         return
     if holder:
         _check_room(run, thing, holder, at)
-        world.set(holder, "contents", (*holder.contents, thing))
-    elif thing.seat and thing in world.players:
+        trail.append((holder, "contents", holder.contents))
+        holder.contents += (thing,)
+    elif thing.seat and thing in run.world.players:
         raise mistake(at, Fault.BAD_MOVE, "A player cannot be removed.", "To put them out of the game, use `fail:`.")
     if source:
         held = source.contents
-        index = held.index(thing)
+        trail.append((source, "contents", held))
+        if held[-1] is thing:
+            source.contents = held[:-1]
+        else:
+            index = held.index(thing)
+            source.contents = held[:index] + held[index + 1 :]
         run.meter.left -= len(held) >> 2
-        world.set(source, "contents", held[:index] + held[index + 1 :])
-    world.set(thing, "holder", holder)
-    if thing.seat and isinstance(holder, Place):
-        track = Track(thing.seat, source if isinstance(source, Place) else None)
-        run.meter.left -= len(holder.tracks) >> 2
-        if track not in holder.tracks:
-            world.set(holder, "tracks", (*holder.tracks, track))
+    trail.append((thing, "holder", source))
+    thing.holder = holder
+    if thing.seat and run.leaves_tracks and isinstance(holder, Place):
+        _leave_track(run, Track(thing.seat, source if isinstance(source, Place) else None), holder)
     if run.pack.given or run.narrator.listening:
         _changed_hands(run, thing, source, "−", at)
         _changed_hands(run, thing, holder, "+", at)
+
+
+def _leave_track(run: Run, track: Track, place: Place) -> None:
+    run.meter.left -= len(place.tracks) >> 2
+    if track not in place.tracks:
+        run.world.set(place, "tracks", (*place.tracks, track))
 
 
 def _changed_hands(run: Run, thing: Thing, owner: Thing | None, sign: str, at: Position) -> None:
@@ -109,9 +121,11 @@ def _check_room(run: Run, thing: Thing, holder: Thing, at: Position) -> None:
     if held >= limits.HELD and (holder is not run.world.map or held >= limits.HELD + limits.PLACES * 4):
         raise mistake(at, Fault.LIMIT, f"One thing can hold at most {limits.HELD:,} others.", "Count them in a stat.")
     outer: Thing | None = holder
-    depth = 0
     while outer:
         if outer is thing:
             raise mistake(at, Fault.BAD_MOVE, "This would put a thing inside itself.", "Move it somewhere else.")
-        outer, depth = outer.holder, depth + 1
-    run.meter.spend(depth + (held >> 2), at)
+        outer = outer.holder
+        run.meter.left -= 1
+    run.meter.left -= held >> 2
+    if run.meter.left < 0:
+        raise runaway(at)

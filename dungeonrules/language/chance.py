@@ -55,7 +55,9 @@ class Chance:
         if not dice.is_plain:
             return sum(dice.kept(dice.throw(self.pick)))
         fraction, sides = self.fraction, dice.sides
-        faces = [floor(fraction() * sides) for _ in range(dice.count)]
+        faces = []
+        for _ in range(dice.count):  # quicker than a comprehension, for a few dice
+            faces.append(floor(fraction() * sides))
         if dice.dropped:
             faces.sort(reverse=dice.keep == "lowest")
             del faces[: dice.dropped]

@@ -21,15 +21,11 @@ class Dice:
     explodes: bool = False
     keep: Literal["highest", "lowest"] = "highest"
     dropped: int = 0
+    is_plain: bool = True  # each die is one draw, from 1 to its sides
 
     @property
     def faces(self) -> range:
         return range(-1, 2) if self.fudge else range(1, self.sides + 1)
-
-    @property
-    def is_plain(self) -> bool:
-        """Each die is one draw, from 1 to its sides."""
-        return not (self.explodes or self.fudge or self.digits > 1)
 
     def throw(self, face: Callable[[range], int]) -> list[int]:
         """What each die came to, given a way to throw one."""
@@ -88,4 +84,5 @@ def parse_dice(text: str, at: Position) -> Dice:
             raise mistake(at, Fault.BAD_DICE, f"`{text}` {verb} {number} of only {count}.", "Roll more dice than that.")
         dropped = count - number if selector[0] == "k" else number
     keep: Literal["highest", "lowest"] = "lowest" if selector in ("kl", "dh") else "highest"
-    return Dice(text, count, sides, digits, size == "f", explodes, keep, dropped)
+    fudge = size == "f"
+    return Dice(text, count, sides, digits, fudge, explodes, keep, dropped, not (explodes or fudge or digits > 1))

@@ -120,6 +120,10 @@ class UseFormula(Expression):
 
     _: KW_ONLY
     formula: Formula
+    written_out: int = 0  # the size of a small formula, which is compiled and paid for here as if it stood here
+
+    def cost(self) -> int:
+        return 1 + self.written_out
 
     def callee(self) -> Definition:
         return self.formula

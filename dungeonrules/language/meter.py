@@ -20,7 +20,8 @@ class Meter:
 
     def refill(self) -> None:
         self.left = self.allowed
-        self.paid.clear()
+        if self.paid:
+            self.paid.clear()
 
     def spend(self, cost: int, at: Position) -> None:
         self.left -= cost

@@ -37,6 +37,7 @@ class Table(Definition):
     about: str = ""
     secret: bool = False
     ranges: tuple[tuple[Span, Row], ...] = ()  # lowest first
+    constants: dict[Number, Any] = field(default_factory=dict)  # some look-ups whose row has a fixed value
     _found: dict[Number, Row] = field(default_factory=dict)
 
     def uses(self) -> Iterable[Definition]:
@@ -49,9 +50,12 @@ class Table(Definition):
         if index < 0 or number > self.ranges[index][0].high:
             message = f"The table `{self.name}` has no row for {show_number(number)}, which {at} asks for."
             raise mistake(self.at, Fault.GAP, message, "Add a row for it, or widen one.")
+        row = self.ranges[index][1]
         if len(self._found) < _REMEMBERED:
-            self._found[number] = self.ranges[index][1]
-        return self.ranges[index][1]
+            self._found[number] = row
+            if isinstance(row.result, Formula) and row.result.is_fixed:
+                self.constants[number] = row.result.fixed
+        return row
 
 
 @dataclass(eq=False, slots=True)

@@ -28,6 +28,12 @@ class Effect(Step):
         return self.values
 
 
+class Telling(Effect):
+    """An effect that only a listener needs. What it fills in is worked out even in silence, as it may roll or fail."""
+
+    runs_rules = False
+
+
 @dataclass(eq=False, slots=True)
 class Let(Step):
     variable: Variable

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dungeonrules.language.tree import Definition, Formula, Rule
 from dungeonrules.language.types import ANY, Type, Value
-from dungeonrules.problems import Position
+from dungeonrules.problems import NOWHERE, Position
 
 if TYPE_CHECKING:
     from dungeonrules.language.pack import Policy
@@ -22,9 +23,10 @@ class Thing(Value):
     Once it is in a game, change it only through the `World`, so that the change can be taken back.
     """
 
-    __slots__ = ("_grouped", "_groups", "contents", "entry", "holder", "kind", "name", "seat", "stats")
+    __slots__ = ("contents", "entry", "grouped", "groups", "holder", "kind", "name", "seat", "stats")
 
     exits: tuple[Exit, ...] = ()  # only a `Place` has any
+    groups: dict[Kind, tuple[Thing, ...]]
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
@@ -34,16 +36,18 @@ class Thing(Value):
         self.contents: tuple[Thing, ...] = ()
         self.name: str | None = None  # if it has one of its own, rolled when it appeared
         self.seat = 0  # of a player: their number, from 1
-        self._grouped: object = None
+        self.grouped: object = None  # the contents that `groups` was made from
 
     def held(self, kind: Kind) -> tuple[Thing, ...]:
-        """Its contents of one kind. Rules ask far more often than contents change."""
-        if self._grouped is not self.contents:
-            groups: dict[Kind, list[Thing]] = {}
+        """Its contents of one kind, or its `GIVERS`. Rules ask far more often than contents change."""
+        if self.grouped is not self.contents:
+            groups: dict[Kind, list[Thing]] = defaultdict(list)
             for thing in self.contents:
-                groups.setdefault(thing.kind, []).append(thing)
-            self._grouped, self._groups = self.contents, {each: tuple(group) for each, group in groups.items()}
-        return self._groups.get(kind, ())
+                groups[thing.kind].append(thing)
+                if thing.entry.gives:
+                    groups[GIVERS].append(thing)
+            self.grouped, self.groups = self.contents, dict(zip(groups, map(tuple, groups.values()), strict=False))
+        return self.groups.get(kind, ())
 
     def __repr__(self) -> str:
         return f"<{self.entry.id}>"
@@ -149,6 +153,9 @@ class Kind:
     fields: dict[str, Field] = field(default_factory=dict)
     entries: tuple[Entry, ...] = ()
     with_moving_bounds: tuple[Stat, ...] = ()
+
+
+GIVERS = Kind("givers", NOWHERE)  # things of any kind that give a bonus
 
 
 def same(one: object, other: object) -> bool:

@@ -176,6 +176,7 @@ class Formula(Body):
 
     tree: Expression = BROKEN
     fixed: Any = VARIES
+    _size: int = 0
 
     def define(self, tree: Expression) -> Formula:
         self.tree, self.fixed = tree, tree.fixed
@@ -188,6 +189,11 @@ class Formula(Body):
     @property
     def is_fixed(self) -> bool:
         return self.fixed is not VARIES
+
+    @property
+    def size(self) -> int:
+        self._size = self._size or self.tree.size()
+        return self._size
 
     def _parts(self) -> list[Expression]:
         return [] if self.is_fixed else [part for part in self.tree.walk() if isinstance(part, Expression)]

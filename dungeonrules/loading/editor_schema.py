@@ -99,7 +99,7 @@ def _required_keys() -> Schema:
     shapes = [
         {
             "if": {"properties": {"shape": {"const": name}}, "required": ["shape"]},
-            "then": needs(*(key for key, option in shape.options.items() if option.required)),
+            "then": needs(*(key for key, option in shape.parameters.items() if option.required)),
         }
         for name, shape in SHAPES.items()
     ]

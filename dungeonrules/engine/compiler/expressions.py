@@ -10,11 +10,11 @@ from dungeonrules.engine import rolls
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler import support
 from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET, Naming
-from dungeonrules.engine.reading import describe, read
+from dungeonrules.engine.reading import fill, read
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Thing, capital
+from dungeonrules.language.things import Entry, Thing
 from dungeonrules.language.tree import ME, VARIES, Expression, Variable
 from dungeonrules.language.types import LIST, Type
 from dungeonrules.language.values import divide
@@ -34,7 +34,6 @@ _OF_LISTS: dict[Sign, Callable[..., Any]] = {
     Sign.HAS: support.has,
 }
 _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
-_SENTENCE_ENDS = (". ", "! ", "? ")
 _TRUE, _FALSE = py.literal(True), py.literal(False)
 _NARRATOR, _WORLD = py.dot(RUN, "narrator"), py.dot(RUN, "world")
 
@@ -86,6 +85,8 @@ class ExpressionCompiler(Naming):
                 return self._read(expression)
             case tree.Operation():
                 return self._operation(expression)
+            case tree.UseFormula() if expression.written_out:
+                return self._written_out(expression)
             case tree.UseFormula(formula=formula):
                 return py.call(py.dot(self.constant(formula), "run"), RUN, ACTOR, *map(self.value, parts))
             case tree.Call(function=function):
@@ -96,24 +97,34 @@ class ExpressionCompiler(Naming):
             case tree.Around():
                 return self._around(expression)
             case tree.Held():
-                is_thing, owner = self._thing(parts[0])
-                held = py.call(py.dot(owner, "held"), self.constant(expression.kind))
-                return py.either(is_thing, held, self.call(support.holds_nothing, owner, expression))
+                return self._held(expression)
             case tree.Each():
                 return self._each(expression)
             case tree.Text():
-                return self._text(expression)
+                return self.call(fill, RUN, expression, *map(self.value, parts))
             case tree.Roll():
                 return self._roll(expression)
             case tree.Index():
-                return self.call(read, RUN, ACTOR, *map(self.value, parts), at)
+                return self._index(expression)
             case tree.RollOn(table=table):
                 return self.call(rolls.roll_value, RUN, ACTOR, table)
             case tree.LookUp(table=table):
-                return self.call(rolls.look_up, RUN, ACTOR, table, self.value(parts[0]), at)
+                known, (first, number) = self.constant(table.constants), self.keep(self.value(parts[0]))
+                otherwise = self.call(rolls.look_up, RUN, ACTOR, table, number, at)
+                return py.either(py.compare(first, ast.In, known), py.item(known, number), otherwise)
             case tree.ListOf():
                 return self.call(support.flat, py.tuple_(*map(self.value, parts)), at)
         raise AssertionError(f"{expression} cannot be compiled.")
+
+    def _written_out(self, use: tree.UseFormula) -> ast.expr:
+        arguments = [self.keep(self.value(argument)) for argument in use.parts]
+        for parameter, (_, argument) in zip(use.formula.parameters, arguments, strict=True):
+            self.bind(parameter, argument)
+        dice = self._dice
+        self._dice = dice if use.formula.rolls else _Dice.UNSEEN  # only a formula that rolls shows its own working
+        value = self.value(use.formula.tree)
+        self._dice = dice
+        return py.after([first for first, again in arguments if first is not again], value)
 
     def _is(self, value: ast.expr, sort: type) -> ast.expr:
         return py.compare(self.call(type, value), ast.Is, self.constant(sort))
@@ -140,7 +151,7 @@ class ExpressionCompiler(Naming):
         place = self.place_of(variable)
         if variable.shared:
             is_set = py.compare(py.literal(variable.name), ast.In, FRAME)
-        elif variable.given:
+        elif variable.given or local.checked:  # the check sees to one that is not set
             return place
         else:
             is_set = py.compare(place, ast.IsNot, self.constant(UNSET))
@@ -173,6 +184,21 @@ class ExpressionCompiler(Naming):
         first, fixed = self.keep(py.dot(py.item(fields, name), "fixed"))
         is_fixed = py.compare(first, ast.IsNot, self.constant(VARIES))
         return py.either(py.and_(is_thing, py.compare(name, ast.In, fields), is_fixed), fixed, otherwise)
+
+    def _index(self, index: tree.Index) -> ast.expr:
+        (first_owner, owner), (first_name, name) = (self.keep(self.value(part)) for part in index.parts)
+        stats = py.dot(owner, "stats")
+        is_plain = [self.call(isinstance, owner, Thing), py.compare(name, ast.In, stats)]
+        if self.pack.given:
+            is_plain.append(py.compare(name, ast.NotIn, self.constant(self.pack.given)))
+        value = py.either(py.and_(*is_plain), py.item(stats, name), self.call(read, RUN, ACTOR, owner, name, index.at))
+        return py.after([first for first in (first_owner, first_name) if first not in (owner, name)], value)
+
+    def _held(self, held: tree.Held) -> ast.expr:
+        is_thing, owner = self._thing(held.parts[0])
+        is_grouped = py.compare(py.dot(owner, "grouped"), ast.Is, py.dot(owner, "contents"))
+        group = py.call(py.dot(owner, "groups", "get"), self.constant(held.kind), py.tuple_())
+        return py.either(py.and_(is_thing, is_grouped), group, self.call(support.held_by, owner, held))
 
     def _operation(self, operation: tree.Operation) -> ast.expr:
         sign, parts, at = operation.sign, operation.parts, operation.at
@@ -229,14 +255,6 @@ class ExpressionCompiler(Naming):
             return py.either(paid, self.call(tuple, passing), py.tuple_())
         numbers = py.either(paid, py.comprehension(self.value(measure), it.id, items), py.tuple_())
         return py.tuple_(numbers, items)
-
-    def _text(self, text: tree.Text) -> ast.expr:
-        pieces: list[str | ast.expr] = [text.words[0]]
-        for before, blank, after in zip(text.words, text.parts, text.words[1:], strict=False):
-            words = self.call(describe, RUN, self.value(blank), text.at)
-            pieces += [self.call(capital, words) if before.endswith(_SENTENCE_ENDS) else words, after]
-        filled = self.call(support.filled, RUN, py.joined([piece for piece in pieces if piece]), text.at)
-        return self.call(capital, filled) if text.capital else filled
 
     def _roll(self, roll: tree.Roll) -> ast.expr:
         dice = self.constant(roll.dice)

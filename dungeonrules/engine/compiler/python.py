@@ -70,6 +70,12 @@ def walrus(id: str, value: ast.expr) -> ast.expr:
     return ast.NamedExpr(ast.Name(id, _STORE, **_AT), value, **_AT)
 
 
+def after(namings: Sequence[ast.expr], value: ast.expr) -> ast.expr:
+    """`value`, once some `:=` have run. No value of a game is `...`, so the test always holds."""
+    tests = [compare(naming, ast.IsNot, ast.Constant(..., **_AT)) for naming in namings]
+    return and_(*tests, value)
+
+
 def tuple_(*items: ast.expr) -> ast.expr:
     return ast.Tuple(list(items), _LOAD, **_AT)
 

@@ -10,6 +10,7 @@ from dungeonrules.engine.compiler.naming import ACTOR, RUN
 from dungeonrules.engine.hooks import do_with_hooks
 from dungeonrules.engine.reading import in_play
 from dungeonrules.language import steps as tree
+from dungeonrules.language.expressions import Text
 from dungeonrules.language.meter import RESERVE
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.tree import Block, Expression, Step, Variable
@@ -31,6 +32,8 @@ class StepCompiler(ExpressionCompiler):
 
     def _step(self, step: Step) -> list[ast.stmt]:
         match step:
+            case tree.Telling():
+                return self._telling(step)
             case tree.Effect():
                 return self._effect(step)
             case tree.If():
@@ -71,6 +74,17 @@ class StepCompiler(ExpressionCompiler):
             return [statement, _STOP]
         return [statement, *self._unless_out()] if step.runs_rules else [statement]
 
+    def _telling(self, step: tree.Telling) -> list[ast.stmt]:
+        blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
+        statements, values = [], []
+        for blank in blanks:
+            first, again = self.keep(self.value(blank))
+            statements += [] if first is again else [py.do(first)]
+            values.append(again)
+        told = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *values)
+        statements.append(py.if_(py.dot(RUN, "narrator", "listening"), [py.do(told)]))
+        return [*statements, _STOP] if step.stops else statements
+
     def _do(self, step: tree.Do) -> ast.stmt:
         rule = step.rule
         first, who = (
@@ -79,7 +93,7 @@ class StepCompiler(ExpressionCompiler):
         arguments = [self.value(argument) for argument in step.arguments]
         if rule.takes_frame:
             frame = py.mapping([(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)])
-            done = py.do(self.call(do_with_hooks, RUN, who, rule, frame, step.at))
+            done = py.do(self.call(do_with_hooks, RUN, who, rule, frame))
         else:
             done = py.do(py.call(py.dot(self.constant(rule), "run"), RUN, who, *arguments))
         return py.if_(py.and_(first, py.not_(self._is_out(who))), [done]) if step.subject else done

@@ -1,27 +1,34 @@
 """What compiled expressions call, where a line of Python would not do."""
 
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any, NoReturn
 
 from dungeonrules import limits
+from dungeonrules.engine.compiler.naming import UNSET
 from dungeonrules.engine.reading import not_a_thing
 from dungeonrules.engine.run import Run
 from dungeonrules.language.expressions import Held, Local
+from dungeonrules.language.meter import runaway
 from dungeonrules.language.things import Kind, Thing, alike, same
 from dungeonrules.language.tree import Expression
 from dungeonrules.language.types import holds, type_of
 from dungeonrules.language.values import Number, tidy, whole
 from dungeonrules.problems import Fault, Position, mistake
 
+_ENTRY = attrgetter("entry")
+
 
 def checked(run: Run, value: Any, expression: Expression) -> Any:
+    if value is UNSET and isinstance(expression, Local):
+        unset(expression)
     want = expression.checked or expression.type
     if want.item and isinstance(value, tuple):
         run.meter.spend(len(value), expression.at)
     if holds(value, want):
         return value
     if value is None:
-        fix = f"Check that it is there first, with `if`; or say what stands in for it, as in `({expression.source} or …)`."
+        fix = f"Check it with `if` first; or say what stands in for it, as in `({expression.source} or …)`."
     else:
         fix = "Check what is passed to it."
     message = f"`{expression.source}` came to {type_of(value)}, but {want} is needed here."
@@ -33,24 +40,20 @@ def unset(local: Local) -> NoReturn:
     raise mistake(local.at, Fault.NO_VALUE, f"`{local.variable.name}` has no value yet.", fix)
 
 
-def holds_nothing(value: Any, held: Held) -> NoReturn:
-    raise not_a_thing(value, held.kind.name, held.at)
+def held_by(holder: Any, held: Held) -> tuple[Thing, ...]:
+    if not isinstance(holder, Thing):
+        raise not_a_thing(holder, held.kind.name, held.at)
+    return holder.held(held.kind)
 
 
 def tidied(value: Any, at: Position) -> Any:
     return tidy(value, at) if type(value) in (int, Fraction) else value
 
 
-def filled(run: Run, text: str, at: Position) -> str:
-    if len(text) > limits.TEXT:
-        message = f"This text has grown past the limit of {limits.TEXT:,} characters."
-        raise mistake(at, Fault.LIMIT, message, "Make it shorter.")
-    run.meter.left -= len(text) >> 4
-    return text
-
-
 def pay_for_each(run: Run, items: tuple[Any, ...], size: int, at: Position) -> bool:
-    run.meter.spend(size * len(items), at)
+    run.meter.left -= size * len(items)
+    if run.meter.left < 0:
+        raise runaway(at)
     return True
 
 
@@ -78,8 +81,10 @@ def has(run: Run, holder: Any, wanted: Any, at: Position) -> bool:
     if not isinstance(wanted, Thing):
         return wanted in items
     if isinstance(holder, Thing):
-        return wanted.entry in [thing.entry for thing in items]
-    return any(same(item, wanted) for item in items)
+        return wanted.entry in map(_ENTRY, holder.held(wanted.kind))
+    if wanted in items or wanted.entry in items:
+        return True
+    return wanted is wanted.entry and any(same(item, wanted) for item in items)
 
 
 def has_kind(run: Run, holder: Any, kind: Kind, at: Position) -> bool:

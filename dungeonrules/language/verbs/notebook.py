@@ -1,10 +1,9 @@
 """The verb that keeps the players' notebooks in a secret game."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar
 
 from dungeonrules.language.builtin import DIRECTION
-from dungeonrules.language.steps import Effect
+from dungeonrules.language.steps import Telling
 from dungeonrules.language.tree import Step
 from dungeonrules.language.types import THING
 from dungeonrules.language.verbs.registry import Clause, verb
@@ -24,12 +23,11 @@ STROKES = {
 
 
 @dataclass(eq=False, slots=True)
-class Sketch(Effect):
+class Sketch(Telling):
     """Values: what follows the stroke, if anything does."""
 
     _: KW_ONLY
     stroke: str
-    runs_rules: ClassVar[bool] = False
 
 
 @verb("sketch: wall north")

@@ -6,14 +6,14 @@ from dataclasses import KW_ONLY, dataclass
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.resolving.text import sentence
-from dungeonrules.language.steps import Branch, ChooseBranch, Effect
+from dungeonrules.language.steps import Branch, ChooseBranch, Effect, Telling
 from dungeonrules.language.tree import BROKEN, Expression, Step
 from dungeonrules.language.types import LIST, NUMBER
 from dungeonrules.language.verbs.lines import resolve_steps
 from dungeonrules.language.verbs.registry import Clause, verb
 
 
-class Ask(Effect):
+class Ask(Telling):
     wording = "{}"
 
 

@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 from dungeonrules.language.resolving.text import sentence
-from dungeonrules.language.steps import Effect, Secretly
+from dungeonrules.language.steps import Effect, Secretly, Telling
 from dungeonrules.language.tree import Step
 from dungeonrules.language.verbs.lines import resolve_steps
 from dungeonrules.language.verbs.registry import Clause, verb
@@ -12,12 +12,11 @@ from dungeonrules.language.world import Outcome
 from dungeonrules.problems import Fault
 
 
-class Say(Effect):
+class Say(Telling):
     wording = "{}"
-    runs_rules = False
 
 
-class Stop(Effect):
+class Stop(Telling):
     wording = "{} Go no further"
     stops = True
 
