@@ -41,7 +41,7 @@ def _play(run: Run, example: Example) -> Frame:
             run.pack.start.run(run, run.world.seated[0])
         example.given.run(run, run.world.seated[0], frame)
 
-    turns.as_action(run, set_the_scene, check_ends=False)
+    turns.as_action(run, set_the_scene, then_ends=False)
     run.narrator.events.clear()
     run.chance.forced.extend(example.dice)
     run.chooser = tape = Tape([answer.text for answer in example.answers])

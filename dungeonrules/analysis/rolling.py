@@ -114,7 +114,7 @@ def _once(run: Run, what: Table | Formula) -> Any:
         else:
             effects.roll(run, me, RollRow(what.at, table=what))
 
-    turns.as_action(run, steps, check_ends=False)
+    turns.as_action(run, steps, then_ends=False)
     if results:
         return results[0]
     told = [event.text for event in run.narrator.events if event.kind in ("say", "row", "end")]

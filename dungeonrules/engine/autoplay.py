@@ -37,5 +37,5 @@ def host_map(pack: Pack, seed: int, players: int, name: str | None = None) -> tu
     built = run.world.map.blueprint
     blueprint = pack.maps[name or built or next(iter(pack.maps))]
     if blueprint.name != built:
-        turns.as_action(run, lambda: build(run, blueprint, blueprint.at), check_ends=False)
+        turns.as_action(run, lambda: build(run, blueprint, blueprint.at), then_ends=False)
     return run, blueprint

@@ -13,7 +13,7 @@ from dungeonrules.engine.reading import read
 from dungeonrules.engine.run import Offer, Run
 from dungeonrules.engine.stats import write
 from dungeonrules.engine.things import move, roll_up, spawn
-from dungeonrules.language.builtin import WORLD
+from dungeonrules.language.builtin import DIRECTIONS, WORLD
 from dungeonrules.language.pack import Blueprint, Menu
 from dungeonrules.language.things import Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.language.tree import Formula
@@ -61,7 +61,8 @@ def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing
             if between in board.walls and between not in walls:
                 walls[between] = roll_up(run, wall_type(board.walls[between]), at)
             exits.append(Exit(direction, places[beyond], walls.get(between)))
-        place.cells, place.exits, place.mark = spot.cells, tuple(exits), spot.mark
+        place.cells, place.mark = spot.cells, spot.mark
+        place.join(tuple(exits), DIRECTIONS)
         for name, value in spot.stats.items():
             if stat := place.kind.stats.get(name):
                 write(run, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)

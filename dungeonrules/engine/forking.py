@@ -37,5 +37,11 @@ def fork(run: Run, chance: Chance, chooser: Chooser | None = None, back_to: int 
 
 def attempt(run: Run, me: Thing, menu: Menu, offer: Offer, check_ends: bool) -> int:
     """Take an action in a fork, without passing the turn. Gives what it cost."""
-    turns.as_action(run, lambda: turns.take(run, me, menu, offer), check_ends)
-    return run.meter.spent
+    run.begin_action()
+    try:
+        turns.take(run, me, menu, offer)
+        if check_ends:
+            turns.check_ends(run)
+    except turns.Over:
+        pass
+    return run.meter.allowed - run.meter.left

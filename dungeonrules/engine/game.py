@@ -142,6 +142,7 @@ class Game:
         def catch_up() -> None:
             narrator.events, narrator.listening = list(told or ()), True
 
+        narrator.begin_action()
         narrator.listening = told is None or self._tape.own_dice
         self._tape.at_last_answer = None if told is None else catch_up
 

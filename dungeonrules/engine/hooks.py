@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dungeonrules.engine.run import Run
-from dungeonrules.language.things import Thing
+from dungeonrules.language.things import HOOKED, Thing
 from dungeonrules.language.tree import Rule
 
 Frame = dict[str, Any]  # what a hook can see and change: a rule's arguments, or `amount`
@@ -12,12 +12,15 @@ Frame = dict[str, Any]  # what a hook can see and change: a rule's arguments, or
 
 def sources(run: Run, me: Thing, name: str, frame: Frame) -> list[Thing]:
     """Hooks come from the actor, what it holds, where it stands and what it acts on; all as they were at the start."""
-    nearby = (me, *frame.values(), *me.contents, me.holder)
-    run.meter.left -= len(nearby)
-    found = []
-    for thing in nearby:  # quicker than a comprehension, for a few things
-        if isinstance(thing, Thing) and name in thing.entry.hooks:
-            found.append(thing)
+    found = [me] if name in me.entry.hooks else []
+    for value in frame.values():
+        if isinstance(value, Thing) and name in value.entry.hooks:
+            found.append(value)
+    if me.contents and (held := me.held(HOOKED)):
+        run.meter.left -= len(held)
+        found += [thing for thing in held if name in thing.entry.hooks]
+    if me.holder and name in me.holder.entry.hooks:
+        found.append(me.holder)
     return sorted(dict.fromkeys(found), key=lambda thing: thing.entry.order) if len(found) > 1 else found
 
 

@@ -24,7 +24,7 @@ def read(run: Run, me: Thing, thing: Any, name: str, at: Position) -> Any:
     if not isinstance(thing, Thing):
         raise not_a_thing(thing, name, at)
     if name in thing.stats:
-        return _with_bonuses(run, thing, name, at) if name in run.pack.given else thing.stats[name]
+        return with_bonuses(run, thing, name, at) if name in run.pack.given else thing.stats[name]
     if name == "name":
         return name_of(run, me, thing)
     entry = thing.entry
@@ -52,12 +52,12 @@ def name_of(run: Run, me: Thing, thing: Thing) -> str:
         return title(thing.id)
 
 
-def _with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
+def with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
     value, stat = thing.stats[name], thing.kind.stats[name]
     if type(value) is not int:
         number_in(thing, name, at)
-    run.meter.spend(len(thing.contents), at)
     givers = thing.held(GIVERS)
+    run.meter.left -= len(givers)
     for giver in (*givers, thing.holder) if thing.holder and thing.holder.entry.gives else givers:
         if name in giver.entry.gives and (bonus := giver.entry.gives[name].run(run, thing, giver)):
             value += bonus

@@ -99,6 +99,7 @@ class Run:
     def begin_action(self) -> None:
         self.prompt = ""
         self.meter.refill()
-        self.narrator.begin_action()
+        if self.narrator.listening:
+            self.narrator.begin_action()
         if self._backstage:
             self._backstage.meter.refill()

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-from dungeonrules import limits
 from dungeonrules.engine import hooks
 from dungeonrules.engine.reading import called, lacks, not_a_thing, number_in, within_bounds
 from dungeonrules.engine.run import Run
@@ -19,49 +18,48 @@ _NEVER_NONE = ("number", "list")
 
 
 def assign(run: Run, me: Thing, step: Assign, thing: Any, name: str, value: Any) -> None:
-    if not (isinstance(thing, Thing) and name in thing.stats):
-        raise _cannot_change(thing, name, step.at)
-    stat, before = thing.kind.stats[name], thing.stats[name]
-    after = write(run, thing, stat, value, step.at)
-    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting and after != before:
-        text = f"{whose(run, thing, step.at)}{stat.label} is now {called(run, after, step.at)}"
+    try:
+        stat, before = thing.kind.stats[name], thing.stats[name]
+    except (AttributeError, KeyError):
+        raise _cannot_change(thing, name, step.at) from None
+    write(run, thing, stat, value, step.at)
+    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting and thing.stats[name] != before:
+        text = f"{whose(run, thing, step.at)}{stat.label} is now {called(run, thing.stats[name], step.at)}"
         run.narrator.report("change", text, step.at, minor=True)
 
 
-def change(run: Run, me: Thing, step: Change, thing: Any, name: str, amount: Number) -> Number:
-    """Gives how far the stat really went."""
-    if not (isinstance(thing, Thing) and name in thing.stats):
-        raise _cannot_change(thing, name, step.at)
-    if amount <= 0:
-        return 0
-    stat = thing.kind.stats[name]
-    if stat.hooked and (hook := f"{'gaining' if step.gains else 'losing'} {name}") in run.pack.hooked:
-        return _add_with_hooks(run, step, thing, stat, amount, hook)
-    return _add(run, step, thing, stat, amount)
+def change(run: Run, me: Thing, step: Change, thing: Any, name: str, amount: Number, hooked: bool = True) -> None:
+    try:
+        stat, before = thing.kind.stats[name], thing.stats[name]
+    except (AttributeError, KeyError):
+        raise _cannot_change(thing, name, step.at) from None
+    if hooked:
+        if amount <= 0:
+            return
+        if stat.hooked and (hook := f"{'gaining' if step.gains else 'losing'} {name}") in run.pack.hooked:
+            _change_with_hooks(run, step, thing, name, amount, hook)
+            return
+    if type(before) is not int:
+        number_in(thing, name, step.at)
+    write(run, thing, stat, before + amount if step.gains else before - amount, step.at)
+    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting:
+        _report(run, step, thing, stat, before, thing.stats[name])
 
 
-def _add_with_hooks(run: Run, step: Change, thing: Thing, stat: Stat, amount: Number, hook: str) -> Number:
+def _change_with_hooks(run: Run, step: Change, thing: Thing, name: str, amount: Number, hook: str) -> None:
+    """`after` hooks run only if the stat really moved, and are told how far."""
     frame: hooks.Frame = {"amount": amount}
     sources = hooks.sources(run, thing, hook, frame)
     if not hooks.before(run, thing, sources, hook, frame):
-        return 0
+        return
     if type(frame["amount"]) not in (int, Fraction):
         message = f"A hook has made this amount {type_of(frame['amount'])}."
         raise mistake(step.at, Fault.WRONG_TYPE, message, "Keep `amount` a number.")
-    frame["amount"] = amount = _add(run, step, thing, stat, max(frame["amount"], 0))
-    if amount:
+    before = thing.stats[name]
+    change(run, thing, step, thing, name, max(frame["amount"], 0), hooked=False)
+    frame["amount"] = thing.stats[name] - before if step.gains else before - thing.stats[name]
+    if frame["amount"]:
         hooks.after(run, thing, sources, hook, frame)
-    return amount
-
-
-def _add(run: Run, step: Change, thing: Thing, stat: Stat, amount: Number) -> Number:
-    before: Number = thing.stats[stat.name]
-    if type(before) is not int:
-        number_in(thing, stat.name, step.at)
-    after: Number = write(run, thing, stat, before + amount if step.gains else before - amount, step.at)
-    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting:
-        _report(run, step, thing, stat, before, after)
-    return after - before if step.gains else before - after
 
 
 def _report(run: Run, step: Change, thing: Thing, stat: Stat, before: Number, after: Number) -> None:
@@ -81,22 +79,18 @@ def _cannot_change(thing: Any, name: str, at: Position) -> PackError:
     return lacks(thing, name, at) if isinstance(thing, Thing) else not_a_thing(thing, name, at)
 
 
-def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> Any:
-    """Gives what the stat holds now."""
-    holds, stats, name = stat.type.name, thing.stats, stat.name
-    if type(value) is not _USUAL.get(holds):
-        admit(run, stat, value, at)
-    if holds == "number":
-        if stat.high or stat.low:
-            value = within_bounds(run, thing, stat, value)
-        if type(value) is not int or abs(value) > limits.NUMBER:
-            value = tidy(value, at)
+def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
+    if type(value) is not int or value not in stat.free:
+        if type(value) is not _USUAL.get(stat.type.name):
+            admit(run, stat, value, at)
+        if stat.type.name == "number":
+            value = tidy(within_bounds(run, thing, stat, value), at)
+    stats, name = thing.stats, stat.name
     if stats[name] is not value:
         run.world.trail.append((stats, name, stats[name]))
         stats[name] = value
     if stat.bounds:
         settle(run, thing)
-    return stats[name]
 
 
 def admit(run: Run, stat: Stat, value: Any, at: Position) -> None:

@@ -1,7 +1,7 @@
 """Making things, and moving them about."""
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from collections.abc import Container, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from dungeonrules import limits
 from dungeonrules.engine import hooks
@@ -9,35 +9,60 @@ from dungeonrules.engine.reading import called, in_play, within_bounds
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.stats import admit, keep, settle, whose
 from dungeonrules.language.meter import runaway
-from dungeonrules.language.things import Entry, Place, Thing, Track, same
-from dungeonrules.language.tree import VARIES
+from dungeonrules.language.things import Entry, Place, Stat, Thing, Track, same
+from dungeonrules.language.tree import Formula, Rule
 from dungeonrules.problems import Fault, Position, mistake
 
 T = TypeVar("T", bound=Thing)
 _NOTHING_GIVEN: Mapping[str, Any] = {}
 
 
+class _Ingredient(NamedTuple):
+    """A stat that has to be worked out, after those before it that do not."""
+
+    fixed: dict[str, Any]
+    stat: Stat
+    start: Formula
+
+
+def _recipe(entry: Entry, given: Container[str]) -> tuple[list[_Ingredient], dict[str, Any]]:
+    """Also gives the fixed stats that come last. A start may use only the stats above it, so the order is kept."""
+    ingredients = []
+    fixed: dict[str, Any] = {}
+    for name, start in entry.starts.items():
+        stat, value = entry.kind.stats[name], start.fixed
+        is_ready = value in stat.free if type(value) is int else value is None or isinstance(value, bool | Thing)
+        if is_ready and name not in given:
+            fixed[name] = value
+        else:
+            ingredients.append(_Ingredient(fixed, stat, start))
+            fixed = {}
+    return ingredients, fixed
+
+
 def roll_up(run: Run, thing: T, at: Position, given: Mapping[str, Any] = _NOTHING_GIVEN) -> T:
     """Gives a new thing, which is not yet anywhere, its stats and its name."""
     entry, stats = thing.entry, thing.stats
     run.meter.spend(10 + len(entry.starts), at)
-    for name, start in entry.starts.items():
-        stat = thing.kind.stats[name]
-        if name in given:
-            admit(run, stat, value := given[name], at)
+    entry.recipe = entry.recipe or _recipe(entry, ())
+    ingredients, last = _recipe(entry, given) if given else entry.recipe
+    for fixed, stat, start in ingredients:
+        stats |= fixed
+        if stat.name in given:
+            admit(run, stat, value := given[stat.name], at)
         else:
-            value = start.fixed
-            if value is VARIES:
-                value = start.run(run, thing, thing)
-            if type(value) is tuple or type(value) is str:
+            value = start.run(run, thing, thing)
+        if type(value) is not int or value not in stat.free:
+            if (stat.high or stat.low) and not stat.moving_bounds:
+                value = within_bounds(run, thing, stat, value)
+            elif isinstance(value, tuple | str | Rule):
                 keep(run, value, at)
-        if (stat.high or stat.low) and not stat.moving_bounds:
-            value = within_bounds(run, thing, stat, value)
-        stats[name] = value
+        stats[stat.name] = value
+    stats |= last
     if thing.kind.with_moving_bounds:
         settle(run, thing)
-    if entry.fields["name"].rolls:
-        thing.name = entry.fields["name"].run(run, thing, thing)
+    if (name := entry.fields["name"]).traits and name.rolls:
+        thing.name = name.run(run, thing, thing)
     return thing
 
 
@@ -78,7 +103,8 @@ def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
     if holder is source:
         return
     if holder:
-        _check_room(run, thing, holder, at)
+        if thing.contents or holder.contents or thing is holder:  # or else there is room, and no circle to make
+            _check_room(run, thing, holder, at)
         trail.append((holder, "contents", holder.contents))
         holder.contents += (thing,)
     elif thing.seat and thing in run.world.players:

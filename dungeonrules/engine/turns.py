@@ -1,6 +1,7 @@
 """The round of a game: start, a player's action, a monster's turn, endings."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from dungeonrules.engine import hooks
 from dungeonrules.engine.events import Result
@@ -18,7 +19,7 @@ from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
 _STATE_SHOWN = 6  # stats, in a message
 
 
-class _Over(Exception):
+class Over(Exception):
     """The game has ended, in the middle of whatever was running."""
 
 
@@ -53,17 +54,18 @@ def act(run: Run) -> None:
     """The current player picks an action and takes it."""
     world = run.world
     me = world.player
-
-    def steps() -> None:
-        menu = menu_for(run, me)
-        if menu is None or not (offered := offers(run, me, menu)):
-            raise _dead_end(run, me, menu)
-        chosen = run.chooser.action(run, me, menu, offered)
-        world.set(world, "turns", world.turns + 1)
+    run.begin_action()
+    menu = menu_for(run, me)
+    if menu is None or not (offered := offers(run, me, menu)):
+        raise _dead_end(run, me, menu)
+    chosen = run.chooser.action(run, me, menu, offered)
+    world.set(world, "turns", world.turns + 1)
+    try:
         take(run, me, menu, chosen)
-
-    as_action(run, steps)
-    if len(world.seated) > 1 and not world.ending:
+        check_ends(run)
+    except Over:
+        return
+    if len(world.seated) > 1:
         _pass_turn(run)
 
 
@@ -75,16 +77,19 @@ def take(run: Run, me: Thing, menu: Menu, offer: Offer) -> None:
         menu.then.run(run, me)
 
 
-def as_action(run: Run, steps: Callable[[], object], check_ends: bool = True) -> None:
-    """Run some steps on a full meter, then check the pack's `ends` for each player."""
+def check_ends(run: Run) -> None:
+    for player in run.world.players:
+        if player in run.world.players:
+            run.pack.ends.run(run, player)
+
+
+def as_action(run: Run, steps: Callable[[], object], then_ends: bool = True) -> None:
+    """Run some steps on a full meter, and then the pack's `ends`."""
     run.begin_action()
-    try:
+    with suppress(Over):
         steps()
-        for player in run.world.players if check_ends else ():
-            if player in run.world.players:
-                run.pack.ends.run(run, player)
-    except _Over:
-        pass
+        if then_ends:
+            check_ends(run)
 
 
 def _dead_end(run: Run, me: Thing, menu: Menu | None) -> PackError:
@@ -150,7 +155,7 @@ def end(run: Run, me: Thing, outcome: Outcome, text: str, at: Position) -> None:
         return
     world.set(world, "ending", Ending(outcome, text, player, at))
     world.set(world, "player", player)
-    raise _Over
+    raise Over
 
 
 def result(run: Run) -> Result | None:

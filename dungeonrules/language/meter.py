@@ -1,5 +1,7 @@
 """How much work an action may do. Loops and calls are charged by their size, and lists and text by their length."""
 
+from typing import Any
+
 from dungeonrules import limits
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
@@ -8,11 +10,11 @@ RESERVE = limits.STEPS // 20
 
 
 class Meter:
-    __slots__ = ("allowed", "left", "paid")
+    __slots__ = ("allowed", "known", "left")
 
     def __init__(self, allowed: int = limits.STEPS) -> None:
         self.allowed = self.left = allowed + RESERVE
-        self.paid: set[object] = set()  # work that is remembered, and so is charged only once
+        self.known: dict[object, Any] = {}  # what this action has worked out, and need not work out again
 
     @property
     def spent(self) -> int:
@@ -20,8 +22,8 @@ class Meter:
 
     def refill(self) -> None:
         self.left = self.allowed
-        if self.paid:
-            self.paid.clear()
+        if self.known:
+            self.known = {}
 
     def spend(self, cost: int, at: Position) -> None:
         self.left -= cost

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dungeonrules.language.tree import Definition, Formula, Rule
@@ -25,7 +26,11 @@ class Thing(Value):
 
     __slots__ = ("contents", "entry", "grouped", "groups", "holder", "kind", "name", "seat", "stats")
 
-    exits: tuple[Exit, ...] = ()  # only a `Place` has any
+    # Only a `Place` has any of these.
+    exits: tuple[Exit, ...] = ()
+    ways: Mapping[Thing, Exit] = MappingProxyType({})  # the exits again, by their directions
+    unwalled: tuple[Place, ...] = ()  # where they lead, if no wall was ever built in any of them
+
     groups: dict[Kind, tuple[Thing, ...]]
 
     def __init__(self, entry: Entry) -> None:
@@ -39,13 +44,17 @@ class Thing(Value):
         self.grouped: object = None  # the contents that `groups` was made from
 
     def held(self, kind: Kind) -> tuple[Thing, ...]:
-        """Its contents of one kind, or its `GIVERS`. Rules ask far more often than contents change."""
+        """Its contents of one kind, or its `GIVERS` or `HOOKED`. Rules ask far more often than contents change."""
+        if not self.contents:
+            return ()
         if self.grouped is not self.contents:
             groups: dict[Kind, list[Thing]] = defaultdict(list)
             for thing in self.contents:
                 groups[thing.kind].append(thing)
                 if thing.entry.gives:
                     groups[GIVERS].append(thing)
+                if thing.entry.hooks:
+                    groups[HOOKED].append(thing)
             self.grouped, self.groups = self.contents, dict(zip(groups, map(tuple, groups.values()), strict=False))
         return self.groups.get(kind, ())
 
@@ -73,14 +82,19 @@ class Track(NamedTuple):
 class Place(Thing):
     """A part of a map."""
 
-    __slots__ = ("cells", "exits", "mark", "tracks")
+    __slots__ = ("cells", "exits", "mark", "tracks", "unwalled", "ways")
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry)
         self.cells: tuple[Cell, ...] = ()
-        self.exits = ()
+        self.exits, self.ways, self.unwalled = (), {}, ()
         self.tracks: tuple[Track, ...] = ()
         self.mark = ""  # for its shape's own drawing
+
+    def join(self, exits: tuple[Exit, ...], directions: Mapping[str, Thing]) -> None:
+        self.exits = exits
+        self.ways = {directions[exit.direction]: exit for exit in exits}
+        self.unwalled = () if any(wall for _, _, wall in exits) else tuple([beyond for _, beyond, _ in exits])
 
 
 class Map(Thing):
@@ -104,7 +118,7 @@ class Entry(Thing):
     Each of its formulas and rules takes `this` after `me`.
     """
 
-    __slots__ = ("at", "fields", "gives", "hooks", "id", "order", "plays", "starts")
+    __slots__ = ("at", "constants", "fields", "gives", "hooks", "id", "order", "plays", "recipe", "starts")
 
     def __init__(self, id: str, kind: Kind, at: Position) -> None:
         self.kind = kind
@@ -114,9 +128,11 @@ class Entry(Thing):
         self.order = 0  # hooks run in file order
         self.starts: dict[str, Formula] = {}
         self.fields: dict[str, Formula] = {}
+        self.constants: dict[str, Any] = {}  # the fields whose values are fixed
         self.gives: dict[str, Formula] = {}
         self.hooks: dict[str, Hooks] = {}  # by "walk", "losing health" or "appearing"
         self.plays: Policy | None = None
+        self.recipe: Any = None  # how the engine makes one, kept from the first time
 
 
 @dataclass(eq=False, slots=True)
@@ -132,6 +148,7 @@ class Stat:
     moving_bounds: bool = False  # its `min` or `max` is not a fixed number
     bounds: bool = False  # another stat's `min` or `max` reads this one
     hooked: bool = False  # some entry hooks gaining or losing it
+    free: range = range(0)  # whole numbers that it can surely take as they are
 
 
 @dataclass(eq=False, slots=True)
@@ -156,6 +173,7 @@ class Kind:
 
 
 GIVERS = Kind("givers", NOWHERE)  # things of any kind that give a bonus
+HOOKED = Kind("hooked", NOWHERE)  # and those that have hooks
 
 
 def same(one: object, other: object) -> bool:

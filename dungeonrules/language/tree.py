@@ -32,6 +32,7 @@ class Variable:
     name: str
     given: bool = False  # it has a value from the start, as a parameter does
     shared: bool = False  # it lives in a frame, where a hook or an example's next part can see it
+    holds: Type | None = None  # what every step gives it, or ANY if they differ or one is in doubt
     needs: Type = ANY  # of a parameter: what each call must give it
 
 
@@ -176,6 +177,7 @@ class Formula(Body):
 
     tree: Expression = BROKEN
     fixed: Any = VARIES
+    costly: bool = False  # it has a name of its own, and is long or goes through a list
     _size: int = 0
 
     def define(self, tree: Expression) -> Formula:

@@ -54,13 +54,12 @@ class World:
 
     def rewind(self, mark: int = 0) -> None:
         """Take back every write since the trail was `mark` long."""
-        trail = self.trail
-        while len(trail) > mark:
-            where, what, value = trail.pop()
+        for where, what, value in reversed(self.trail[mark:]):
             if type(where) is dict:
                 where[what] = value
             else:
                 setattr(where, what, value)
+        del self.trail[mark:]
 
     def changes_since(self, mark: int) -> list[Write]:
         """All that differs from when the trail was `mark` long, so that `redo` can come back to this position."""

@@ -27,7 +27,7 @@ def drawn_maps(pack: Pack, props: bool) -> Iterator[Problem]:
     for blueprint in [each for each in drawn if props or each not in only_props][:_MOST_MAPS]:
         run = new_run(pack, 1, "random")
         try:
-            turns.as_action(run, partial(_seat_and_build, run, blueprint), check_ends=False)
+            turns.as_action(run, partial(_seat_and_build, run, blueprint), then_ends=False)
         except PackError as error:
             yield from error.problems
 

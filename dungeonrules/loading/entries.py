@@ -62,6 +62,7 @@ def _resolve_entry(names: Names, entry: Entry, values: Node, hooks: list[tuple[N
     for name in kind.fields:
         if name in values:
             _resolve_field(Scope(names, this=kind), entry, name, values[name])
+    entry.constants = {name: field.fixed for name, field in entry.fields.items() if field.is_fixed and name != "name"}
     for name, stat in kind.stats.items():
         names.finish(stat)
         entry.starts[name] = stat.start
@@ -110,7 +111,7 @@ def _resolve_hook(scope: Scope, entry: Entry, key: Node, node: Node) -> None:
         scope.take(Variable("amount", given=True, shared=True), types.NUMBER)
     elif what in names.rules:
         for parameter in names.rules[what].parameters:
-            scope.take(Variable(parameter.name, given=True, shared=True), types.ANY)
+            scope.take(Variable(parameter.name, given=what != "appearing", shared=True), types.ANY)
     elif (when, what) != ("after", "appearing"):
         _unknown_hook(names, when, what, key)
         return

@@ -1,7 +1,9 @@
 """Building kinds: their stats and fields."""
 
+import math
 from functools import partial
 
+from dungeonrules import limits
 from dungeonrules.language import types
 from dungeonrules.language.builtin import new_kind
 from dungeonrules.language.expressions import Read, UseFormula
@@ -67,6 +69,9 @@ def _resolve_stat(names: Names, kind: Kind, stat: Stat, key: Node, node: Node) -
         elif start is not BROKEN:
             stat.type, start = types.NUMBER, scope.cast(start, types.NUMBER)
         _resolve_bounds(scope, kind, stat, node)
+    if stat.type == types.NUMBER and not stat.moving_bounds:
+        least = max(math.ceil(stat.low.fixed), -limits.NUMBER) if stat.low else -limits.NUMBER
+        stat.free = range(least, 1 + (min(math.floor(stat.high.fixed), limits.NUMBER) if stat.high else limits.NUMBER))
     scope.formula(start, stat.start)
 
 

@@ -5,11 +5,19 @@ import platform
 
 import click
 
-from tests.benchmarks import dice, games, packs
+from tests.benchmarks import dice, games, packs, release
 
 PARTS = {
     part.__name__: part
-    for part in (games.simulating, games.starting, games.memory, packs.linting, dice.rolling, dice.odds)
+    for part in (
+        release.against_the_release,
+        games.simulating,
+        games.starting,
+        games.memory,
+        packs.linting,
+        dice.rolling,
+        dice.odds,
+    )
 }
 
 

@@ -25,6 +25,7 @@ MOST_ACTIONS = 2_000
 PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
 STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a stall too
 _SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
+_SLOW = 100_000  # steps; quicker games do not look at the clock
 _LOOK_AT_CLOCK = 10  # actions
 _ACTION_COST = 50  # the engine's own share, in steps
 
@@ -107,13 +108,15 @@ def play(version: Version, seed: int) -> Played:
 def _actions(run: Run, version: Version) -> Iterator[int]:
     """Plays until the game ends or stalls. Gives the steps spent so far, after each action."""
     world, patience = run.world, max(version.most_actions, MOST_ACTIONS)
-    deadline = time.process_time() + patience * _SECONDS_AN_ACTION
+    deadline = None
     turns.begin(run, version.players)
     yield (work := run.meter.spent)
     while not world.ending and world.turns < version.most_actions and work <= patience * STEPS_AN_ACTION:
-        if world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1 and time.process_time() > deadline:
-            yield PATIENCE
-            return
+        if work > _SLOW and world.turns % _LOOK_AT_CLOCK == 0:
+            deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
+            if time.process_time() > deadline:
+                yield PATIENCE
+                return
         world.trail.clear()
         run.last_row = None
         turns.act(run)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dungeonrules.engine.compiler import python as py
+from dungeonrules.engine.compiler.remembering import remembered
 from dungeonrules.engine.compiler.steps import StepCompiler
 from dungeonrules.language.meter import too_deep
 from dungeonrules.language.pack import Pack
@@ -41,4 +42,8 @@ def compile_body(body: Body, pack: Pack) -> Callable[..., Any]:
     except RecursionError:
         raise too_deep(body.at) from None
     function: Callable[..., Any] = names[py.FUNCTION]
-    return function
+    return (
+        remembered(function)
+        if isinstance(body, Formula) and body.costly and not (body.rolls or body.parameters[1:])
+        else function
+    )

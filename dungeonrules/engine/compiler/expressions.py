@@ -9,14 +9,15 @@ from dungeonrules import limits
 from dungeonrules.engine import rolls
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler import support
+from dungeonrules.engine.compiler.knowledge import held_kind
 from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET, Naming
-from dungeonrules.engine.reading import fill, read
+from dungeonrules.engine.reading import fill, read, with_bonuses
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Thing
-from dungeonrules.language.tree import ME, VARIES, Expression, Variable
-from dungeonrules.language.types import LIST, Type
+from dungeonrules.language.things import Entry, Kind, Thing
+from dungeonrules.language.tree import ME, Expression, Variable
+from dungeonrules.language.types import LIST, NUMBER, Type
 from dungeonrules.language.values import divide
 from dungeonrules.problems import Position
 
@@ -33,6 +34,7 @@ _OF_LISTS: dict[Sign, Callable[..., Any]] = {
     Sign.REPEAT: support.repeat,
     Sign.HAS: support.has,
 }
+_RECENT = 50  # variables that are worth looking through
 _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
 _TRUE, _FALSE = py.literal(True), py.literal(False)
 _NARRATOR, _WORLD = py.dot(RUN, "narrator"), py.dot(RUN, "world")
@@ -50,13 +52,15 @@ class ExpressionCompiler(Naming):
     def __init__(self, pack: Pack, parameters: Sequence[Variable]) -> None:
         super().__init__(parameters)
         self.pack = pack
+        self.assigned: list[Variable] = []  # those that surely have a value by now
+        self._kinds: dict[Variable, Kind | None] = {}  # those that are surely a thing in play
         self._dice = _Dice.NOT_IN_A_ROLL
 
     def value(self, expression: Expression) -> ast.expr:
         if self._dice is _Dice.NOT_IN_A_ROLL and expression.shown_as is not None and expression.rolls:
             return self._roll_of_its_own(expression)
         value = self.constant(expression.fixed) if expression.is_fixed else self._worked_out(expression)
-        if expression.checked:
+        if expression.checked and not self._is_sure(expression, expression.checked):
             value = self._checked(expression, expression.checked, value)
         if self._dice is _Dice.WATCHED and expression.source:
             outer = py.call(py.dot(_NARRATOR, "enter"), self.constant(expression))
@@ -118,8 +122,10 @@ class ExpressionCompiler(Naming):
 
     def _written_out(self, use: tree.UseFormula) -> ast.expr:
         arguments = [self.keep(self.value(argument)) for argument in use.parts]
-        for parameter, (_, argument) in zip(use.formula.parameters, arguments, strict=True):
+        kinds = [self._kind_of(argument) for argument in use.parts]
+        for parameter, (_, argument), kind in zip(use.formula.parameters, arguments, kinds, strict=True):
             self.bind(parameter, argument)
+            self._kinds[parameter] = kind
         dice = self._dice
         self._dice = dice if use.formula.rolls else _Dice.UNSEEN  # only a formula that rolls shows its own working
         value = self.value(use.formula.tree)
@@ -128,6 +134,13 @@ class ExpressionCompiler(Naming):
 
     def _is(self, value: ast.expr, sort: type) -> ast.expr:
         return py.compare(self.call(type, value), ast.Is, self.constant(sort))
+
+    def _is_sure(self, expression: Expression, want: Type) -> bool:
+        """Whether what was in doubt when its line was resolved is known now that the whole rule has been."""
+        if want.name == "thing":
+            return self._kind_of(expression) is not None
+        holds = expression.variable.holds if isinstance(expression, tree.Local) else None
+        return holds is not None and holds.name == want.name and want in (NUMBER, LIST)
 
     def _checked(self, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
         first, again = self.keep(value)
@@ -149,13 +162,16 @@ class ExpressionCompiler(Naming):
     def _local(self, local: tree.Local) -> ast.expr:
         variable = local.variable
         place = self.place_of(variable)
+        if variable.given or variable in self.assigned[-_RECENT:]:
+            return place
         if variable.shared:
             is_set = py.compare(py.literal(variable.name), ast.In, FRAME)
-        elif variable.given or local.checked:  # the check sees to one that is not set
-            return place
         else:
             is_set = py.compare(place, ast.IsNot, self.constant(UNSET))
         return py.either(is_set, place, self.call(support.unset, local))
+
+    def _kind_of(self, expression: Expression) -> Kind | None:
+        return self._kinds.get(expression.variable) if isinstance(expression, tree.Local) else None
 
     def _around(self, around: tree.Around) -> ast.expr:
         if around.name == "here":
@@ -164,41 +180,46 @@ class ExpressionCompiler(Naming):
             return py.either(py.dot(_WORLD, "seated"), py.dot(_WORLD, "player"), py.literal(None))
         return py.dot(_WORLD, "map" if around.name == "map" else "players")
 
-    def _thing(self, owner: Expression) -> tuple[ast.expr, ast.expr]:
-        """The test that it is a thing, and its value once that has run."""
+    def _thing(self, owner: Expression) -> tuple[list[ast.expr], ast.expr]:
+        """Any test that it is a thing, and its value once that has run."""
         first, again = self.keep(self.value(owner))
-        is_me = isinstance(owner, tree.Local) and owner.variable is ME and first is again
-        return _TRUE if is_me else self.call(isinstance, first, Thing), again
+        is_me = isinstance(owner, tree.Local) and owner.variable is ME
+        if first is again and (is_me or self._kind_of(owner)):
+            return [], again
+        is_thing_or_none = is_me or (isinstance(owner, tree.Around) and owner.name != "players")
+        return [first if is_thing_or_none else self.call(isinstance, first, Thing)], again
 
     def _read(self, member: tree.Read) -> ast.expr:
         """The usual case is written out, and `read` sees to the rest."""
-        name = py.literal(member.name)
-        if member.name == "name" or member.name in self.pack.given:
+        name, kind = py.literal(member.name), self._kind_of(member.parts[0])
+        if member.name == "name":
             return self.call(read, RUN, ACTOR, self.value(member.parts[0]), name, member.name_at)
         is_thing, owner = self._thing(member.parts[0])
+        values = py.dot(owner, "stats") if member.stats else py.dot(owner, "entry", "constants")
+        value = py.item(values, name)
+        if member.stats and member.name in self.pack.given:
+            value = self.call(with_bonuses, RUN, owner, name, member.name_at)
+        if kind and member.stats and member.name in kind.stats and not is_thing:
+            return value
         otherwise = self.call(read, RUN, ACTOR, owner, name, member.name_at)
-        if member.stats:
-            stats = py.dot(owner, "stats")
-            return py.either(py.and_(is_thing, py.compare(name, ast.In, stats)), py.item(stats, name), otherwise)
-        fields = py.dot(owner, "entry", "fields")
-        first, fixed = self.keep(py.dot(py.item(fields, name), "fixed"))
-        is_fixed = py.compare(first, ast.IsNot, self.constant(VARIES))
-        return py.either(py.and_(is_thing, py.compare(name, ast.In, fields), is_fixed), fixed, otherwise)
+        return py.either(py.and_(*is_thing, py.compare(name, ast.In, values)), value, otherwise)
 
     def _index(self, index: tree.Index) -> ast.expr:
-        (first_owner, owner), (first_name, name) = (self.keep(self.value(part)) for part in index.parts)
+        is_thing, owner = self._thing(index.parts[0])
+        first, name = self.keep(self.value(index.parts[1]))
         stats = py.dot(owner, "stats")
-        is_plain = [self.call(isinstance, owner, Thing), py.compare(name, ast.In, stats)]
+        if is_thing and first is not name:  # the name is needed even if there is no thing
+            is_thing, first = [py.item(py.tuple_(*is_thing, first), py.literal(0))], name
+        is_plain = [*is_thing, py.compare(first, ast.In, stats)]
         if self.pack.given:
             is_plain.append(py.compare(name, ast.NotIn, self.constant(self.pack.given)))
-        value = py.either(py.and_(*is_plain), py.item(stats, name), self.call(read, RUN, ACTOR, owner, name, index.at))
-        return py.after([first for first in (first_owner, first_name) if first not in (owner, name)], value)
+        return py.either(py.and_(*is_plain), py.item(stats, name), self.call(read, RUN, ACTOR, owner, name, index.at))
 
     def _held(self, held: tree.Held) -> ast.expr:
         is_thing, owner = self._thing(held.parts[0])
         is_grouped = py.compare(py.dot(owner, "grouped"), ast.Is, py.dot(owner, "contents"))
         group = py.call(py.dot(owner, "groups", "get"), self.constant(held.kind), py.tuple_())
-        return py.either(py.and_(is_thing, is_grouped), group, self.call(support.held_by, owner, held))
+        return py.either(py.and_(*is_thing, is_grouped), group, self.call(support.held_by, owner, held))
 
     def _operation(self, operation: tree.Operation) -> ast.expr:
         sign, parts, at = operation.sign, operation.parts, operation.at
@@ -239,7 +260,7 @@ class ExpressionCompiler(Naming):
         if is_kind_test or (isinstance(right.fixed, Entry) and self._dice is not _Dice.WATCHED):
             is_thing, thing = self._thing(left)
             attribute, wanted = ("kind", right.kind) if isinstance(right, tree.AllOf) else ("entry", right.fixed)
-            return py.and_(is_thing, py.compare(py.dot(thing, attribute), ast.Is, self.constant(wanted)))
+            return _flag(py.and_(*is_thing, py.compare(py.dot(thing, attribute), ast.Is, self.constant(wanted))))
         if any(part.type.sure and part.type.name in ("number", "flag", "text", "none") for part in operation.parts):
             return py.compare(self.value(left), ast.Eq, self.value(right))
         compare = support.is_alike if operation.sign is Sign.IS else support.equal
@@ -250,6 +271,7 @@ class ExpressionCompiler(Naming):
         first, items = self.keep(self.value(source))  # Python allows no `:=` in what a comprehension loops over
         paid = py.and_(first, self.call(support.pay_for_each, RUN, items, measure.size(), each.at))
         self.bind(each.it, it := py.name(self.fresh()))
+        self._kinds[each.it] = held_kind(source)
         if isinstance(each, tree.Where):
             passing = py.comprehension(it, it.id, items, self.test(measure))
             return py.either(paid, self.call(tuple, passing), py.tuple_())

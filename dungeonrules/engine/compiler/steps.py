@@ -28,7 +28,10 @@ class StepCompiler(ExpressionCompiler):
         self._nested = 0
 
     def block(self, block: Block) -> list[ast.stmt]:
-        return [statement for step in block.steps for statement in self._step(step)]
+        outside = len(self.assigned)
+        statements = [statement for step in block.steps for statement in self._step(step)]
+        del self.assigned[outside:]
+        return statements
 
     def _step(self, step: Step) -> list[ast.stmt]:
         match step:
@@ -43,6 +46,7 @@ class StepCompiler(ExpressionCompiler):
                 value = self.value(step.value)
                 if step.value.type == NUMBER and not step.value.is_fixed:
                     value = self.tidied(value, step.at)
+                self.assigned.append(step.variable)
                 return [py.assign(self.place_of(step.variable), value)]
             case tree.Do():
                 return [self._do(step), *self._unless_out()]
@@ -78,9 +82,11 @@ class StepCompiler(ExpressionCompiler):
         blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
         statements, values = [], []
         for blank in blanks:
-            first, again = self.keep(self.value(blank))
-            statements += [] if first is again else [py.do(first)]
-            values.append(again)
+            value = self.value(blank)
+            if not isinstance(value, ast.Name | ast.Constant):
+                statements.append(py.assign(kept := py.name(self.fresh()), value))
+                value = kept
+            values.append(value)
         told = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *values)
         statements.append(py.if_(py.dot(RUN, "narrator", "listening"), [py.do(told)]))
         return [*statements, _STOP] if step.stops else statements
@@ -103,7 +109,10 @@ class StepCompiler(ExpressionCompiler):
 
     def _loop(self, loop: tree.Loop) -> ast.stmt:
         if isinstance(loop, tree.For):
-            items, body = self.value(loop.head), self.block(loop.body)
+            items = self.value(loop.head)
+            self.assigned.append(loop.variable)
+            body = self.block(loop.body)
+            self.assigned.pop()
             return py.for_(self.place_of(loop.variable), items, [*self.charge(loop.body.size() + 1, loop.at), *body])
         if isinstance(loop, tree.While):
             return py.while_(

@@ -5,7 +5,6 @@ from operator import attrgetter
 from typing import Any, NoReturn
 
 from dungeonrules import limits
-from dungeonrules.engine.compiler.naming import UNSET
 from dungeonrules.engine.reading import not_a_thing
 from dungeonrules.engine.run import Run
 from dungeonrules.language.expressions import Held, Local
@@ -20,8 +19,6 @@ _ENTRY = attrgetter("entry")
 
 
 def checked(run: Run, value: Any, expression: Expression) -> Any:
-    if value is UNSET and isinstance(expression, Local):
-        unset(expression)
     want = expression.checked or expression.type
     if want.item and isinstance(value, tuple):
         run.meter.spend(len(value), expression.at)
@@ -66,7 +63,9 @@ def flat(items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
 def equal(run: Run, one: Any, other: Any, at: Position) -> bool:
     if type(one) is tuple:
         run.meter.spend(len(one), at)
-    return same(one, other)
+    elif isinstance(one, Thing):
+        return one is other or one.entry is other or (one is one.entry and same(one, other))
+    return bool(one == other)
 
 
 def is_alike(run: Run, one: Any, other: Any, at: Position) -> bool:
@@ -76,12 +75,14 @@ def is_alike(run: Run, one: Any, other: Any, at: Position) -> bool:
 
 
 def has(run: Run, holder: Any, wanted: Any, at: Position) -> bool:
-    items = holder.contents if isinstance(holder, Thing) else holder if isinstance(holder, tuple) else ()
+    if isinstance(holder, Thing):
+        items = holder.held(wanted.kind) if isinstance(wanted, Thing) else ()
+        run.meter.left -= len(items)
+        return bool(items) and wanted.entry in map(_ENTRY, items)
+    items = holder if isinstance(holder, tuple) else ()
     run.meter.spend(len(items), at)
     if not isinstance(wanted, Thing):
         return wanted in items
-    if isinstance(holder, Thing):
-        return wanted.entry in map(_ENTRY, holder.held(wanted.kind))
     if wanted in items or wanted.entry in items:
         return True
     return wanted is wanted.entry and any(same(item, wanted) for item in items)

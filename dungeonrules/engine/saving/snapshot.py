@@ -116,6 +116,9 @@ class Reader:
                 self._fill(number, key, plain)
         if not (_world_is_sound(self.world) and all(map(_is_sound, self.things)) and _none_inside_itself(self.things)):
             raise ValueError("These things do not fit together.")
+        for thing in self.things:
+            if isinstance(thing, Place):
+                thing.join(thing.exits, DIRECTIONS)
 
     def _blank(self, record: Record) -> Thing:
         entry, stats = self._entry(record["entry"]), record["stats"]

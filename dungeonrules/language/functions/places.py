@@ -1,7 +1,7 @@
 """Functions of maps. They know only exits, so they serve every shape."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,7 +9,7 @@ from dungeonrules import limits
 from dungeonrules.language.builtin import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE
 from dungeonrules.language.flood import distances, flood, path_to
 from dungeonrules.language.functions.registry import Context, function
-from dungeonrules.language.things import Exit, Thing
+from dungeonrules.language.things import Thing
 from dungeonrules.language.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of
 from dungeonrules.language.values import Number
 from dungeonrules.problems import Fault, Position, mistake
@@ -17,20 +17,13 @@ from dungeonrules.problems import Fault, Position, mistake
 _NO_WAY = 9999
 
 
-def _exit(spot: Thing | None, way: str) -> Exit | None:
-    for exit in spot.exits if spot else ():
-        if exit.direction == way:
-            return exit
-    return None
-
-
 def _through(spot: Thing | None, way: str) -> Thing | None:
-    exit = _exit(spot, way)
+    exit = spot.ways.get(DIRECTIONS[way]) if spot else None
     return exit.beyond if exit and not exit.standing else None
 
 
-def _onward(spot: Thing) -> list[Thing]:
-    return [beyond for _, beyond, wall in spot.exits if not (wall and wall.holder)]
+def _onward(spot: Thing) -> Sequence[Thing]:
+    return spot.unwalled or [beyond for _, beyond, wall in spot.exits if not (wall and wall.holder)]
 
 
 def _way(direction: Any, at: Position) -> str:
@@ -55,15 +48,20 @@ def opposite(run: Context, at: Position, direction: Thing | None) -> Thing | Non
 @function("beyond(place, direction)", THING, DIRECTION, gives=THING)
 def beyond(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The place that an exit leads to, walled off or not; `none` if there is no exit that way."""
-    exit = _exit(spot, _way(direction, at))
-    return exit.beyond if exit else None
+    if spot and direction in spot.ways:
+        return spot.ways[direction].beyond
+    _way(direction, at)
+    return None
 
 
 @function("wall(place, direction)", THING, DIRECTION, gives=THING)
 def wall(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The wall or door that stands in an exit, or `none`."""
-    exit = _exit(spot, _way(direction, at))
-    return exit.standing if exit else None
+    if spot and direction in spot.ways:
+        barrier = spot.ways[direction].wall
+        return barrier if barrier and barrier.holder else None
+    _way(direction, at)
+    return None
 
 
 @function("line(place, heading, length?)", THING, ANY, NUMBER, gives=list_of(THING))
@@ -116,26 +114,28 @@ def distance(run: Context, at: Position, start: Thing | None, goal: Thing | None
     if world.distances[0] is not layout:
         world.distances = layout, {}
     known = world.distances[1]
-    if goal not in known or goal not in run.meter.paid:
-        run.meter.spend(len(layout), at)
-        run.meter.paid.add(goal)
     if goal not in known:
         known[goal] = distances(flood([goal], _onward)) if goal else {None: 0}
+    if run.meter.known.get(goal) is not layout:  # once an action, whether or not it was known before
+        run.meter.known[goal] = layout
+        run.meter.spend(len(layout), at)
     return int(known[goal].get(start, _NO_WAY))
 
 
 @function("exits(place)", THING, gives=list_of(DIRECTION))
 def exits(spot: Thing | None) -> tuple[Thing, ...]:
     """The directions in which it has an exit with no wall."""
-    return tuple([DIRECTIONS[exit.direction] for exit in spot.exits if not exit.standing]) if spot else ()
+    if spot and spot.unwalled:
+        return tuple(spot.ways)
+    return tuple([way for way, exit in spot.ways.items() if not exit.standing]) if spot else ()
 
 
 def _spread(run: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None) -> dict[Thing, Thing]:
     """Each place that can be walked to, nearest first, with the place before it."""
     allowed = set(through or ())
 
-    def within(spot: Thing) -> list[Thing]:
-        return [beyond for beyond in _onward(spot) if beyond in allowed]
+    def within(spot: Thing) -> Iterator[Thing]:
+        return filter(allowed.__contains__, _onward(spot))
 
     flooded = flood([start] if start else [], _onward if through is None else within)
     run.meter.spend(len(through or ()) + 4 * len(flooded), at)

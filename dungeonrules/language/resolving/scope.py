@@ -75,8 +75,14 @@ class Scope:
     def declare(self, name: syntax.Name, type: Type) -> Variable:
         """A local name, which lasts to the end of the rule."""
         self.check_free(name)
-        self.types[name.name] = type
-        return self.variables.setdefault(name.name, Variable(name.name, shared=self.within == "example"))
+        self.variables.setdefault(name.name, Variable(name.name, shared=self.within == "example"))
+        return self.retype(name.name, type)
+
+    def retype(self, name: str, type: Type) -> Variable:
+        variable, self.types[name] = self.variables[name], type
+        is_steady = type.sure and not variable.given and variable.holds in (None, type)
+        variable.holds = type if is_steady else ANY
+        return variable
 
     @contextmanager
     def naming(self, variable: Variable, type: Type) -> Iterator[None]:

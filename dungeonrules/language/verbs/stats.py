@@ -136,8 +136,7 @@ def _assignment(line: Clause, phrase: Parser) -> Step:
     right = phrase.expression()
     if isinstance(left, syntax.Name) and left.name in scope.variables and left.name not in ("me", "this"):
         value = _for_local(scope, left.name, right)
-        scope.types[left.name] = join([scope.types[left.name], value.type])
-        return Let(left.at, scope.variables[left.name], value, is_new=False)
+        return Let(left.at, scope.retype(left.name, join([scope.types[left.name], value.type])), value, is_new=False)
     if target := _target(scope, left):
         return Assign(line.at, (target.owner, target.stat, scope.whole(right, _loosely(target.type))))
     if scope.part(left) is not BROKEN:
