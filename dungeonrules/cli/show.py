@@ -13,7 +13,8 @@ from dungeonrules.console.reports.rulebook import as_markdown, print_rulebook
 def command(pack: str, name: str | None, variants: tuple[str, ...], settings: tuple[str, ...], markdown: bool) -> None:
     """Print a pack as a rulebook would, with the chance of each row.
 
-    NAME picks one table, kind, entry or rule; or all the `tables`, `settings`, `actions`, `formulas` or `rules`.
+    NAME picks one table, kind, entry, rule or map; or all the `tables`, `settings`, `actions`, `formulas`, `rules` or
+    `maps`.
     """
     sections = rulebook(load(pack, variants, settings), name)
     if markdown:

@@ -1,12 +1,18 @@
 """A kind, as a table of its entries."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from dungeonrules.analysis.rulebook.sections import USUALLY, Listing, Section
-from dungeonrules.analysis.rulebook.wording import Said, Wording, headed
+from dungeonrules.analysis.rulebook.english import Grip, listed
+from dungeonrules.analysis.rulebook.sections import USUALLY, Listing, Said, Section, headed
+from dungeonrules.analysis.rulebook.steps import outline
+from dungeonrules.analysis.rulebook.voice import Voice
+from dungeonrules.analysis.rulebook.wording import condition, noun, text, value
 from dungeonrules.language import types
-from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Preference
 from dungeonrules.language.things import Entry, Kind, capital, title
+from dungeonrules.language.tree import Formula, Rule
 
 _UNPRINTED = ("name", "about", "symbol", "colour")
 _WIDEST_CELL = 14
@@ -15,12 +21,18 @@ _ROOM_FOR_MINOR = 36  # past this, a minor column would push the notes onto line
 
 
 class KindPage:
-    def __init__(self, kind: Kind, wording: Wording, about: Callable[[Entry], str]) -> None:
-        self.kind, self.wording, self.about = kind, wording, about
-        self.declared = wording.pack.source["kinds"][kind.name]
-        self.nodes = {entry: wording.pack.source[kind.name][entry.id] for entry in kind.entries}
-        self.labels = {name: stat.label for name, stat in kind.stats.items()}
+    """The tree gives each entry a copy of all that it shares; the source tells which values are its own."""
+
+    def __init__(self, kind: Kind, voice: Voice, about: Callable[[Entry], str]) -> None:
+        pack = voice.lexicon.pack
+        self.kind, self.voice, self.about = kind, voice, about
+        self.own_voice = voice if kind.entries == (pack.game.player,) else replace(voice, me="it")
+        self.every = pack.source["kinds"][kind.name]["every"]
+        self.shared_hooks = Counter(" ".join(key.split()) for key in self.every.pairs)
+        self.stated = {entry: pack.source[kind.name][entry.id] for entry in kind.entries}
+        self.labels = {name: voice.lexicon.stats[name] for name in kind.stats}
         self.labels |= {name: title(name) for name in kind.fields if name not in _UNPRINTED}
+        self.words: dict[Formula, str] = {}
 
     def section(self) -> Section:
         columns = self._columns()
@@ -28,12 +40,13 @@ class KindPage:
             Listing(
                 entry.id,
                 [self._name(entry), *(self._cell(entry, name) for name in columns)],
-                self._lines(entry, columns),
+                self._own(entry, columns),
             )
             for entry in self.kind.entries
         ]
-        if shared := self._usual(columns) + self._abilities(self.declared["every"]):
+        if shared := self._usual(columns):
             if rows[1:]:
+                self.voice.lexicon.used.add("usually")
                 rows.insert(0, Listing("", [USUALLY, *[""] * len(columns)], shared))
             else:
                 rows[0].lines[:0] = shared
@@ -42,13 +55,14 @@ class KindPage:
 
     def _columns(self) -> list[str]:
         """What is mostly short, and stated by a fair share of the entries. The rest go in the notes."""
-        columns, width = [], max(len(self._name(entry)) for entry in self.nodes)
+        columns, entries = [], self.kind.entries
+        width = max(len(self._name(entry)) for entry in entries)
         for name in sorted(self.labels, key=lambda name: (name == "found", self._is_minor(name))):
-            stated = [entry for entry, node in self.nodes.items() if name in node and self._type(name) != types.STEPS]
-            short = sum(_is_short(self._value(entry, name)) for entry in stated)
-            if len(self.nodes) < 3 or short * 6 < len(self.nodes) or short * 4 < len(stated) * 3:
+            stating = [entry for entry in entries if name in self.stated[entry] and self._type(name) != types.STEPS]
+            short = sum(_is_short(self._value(entry, name)) for entry in stating)
+            if len(entries) < 3 or short * 6 < len(entries) or short * 4 < len(stating) * 3:
                 continue
-            widest = max(len(self.labels[name]), *(len(self._cell(entry, name)) for entry in self.nodes))
+            widest = max(len(self.labels[name]), *(len(self._cell(entry, name)) for entry in entries))
             if width + widest + 2 <= (_ROOM_FOR_MINOR if self._is_minor(name) else _WIDEST_ROW):
                 columns.append(name)
                 width += widest + 2
@@ -60,72 +74,117 @@ class KindPage:
     def _type(self, name: str) -> types.Type:
         return self.kind.stats[name].type if name in self.kind.stats else self.kind.fields[name].type
 
-    def _default(self, name: str) -> Node:
-        stat = self.declared["stats"][name]
-        return self.declared["every"][name] or stat["start"] or stat
-
-    def _usual(self, columns: list[str]) -> list[Said]:
-        """Defaults and bounds: a line for each stat with bounds, and one for all the rest."""
-        bounded, plain = [], []
-        for name, label in self.labels.items():
-            low, high = (self.wording.value(self.declared["stats"][name][end]) for end in ("min", "max"))
-            bounds = f"{low} to {high}" if low and high else f"at least {low}" if low else high and f"at most {high}"
-            default = self._default(name)
-            is_shown = default and name not in columns and self._type(name) != types.STEPS
-            start = self._words(name, default) if is_shown else ""
-            if bounds:
-                bounded.append(f"{label}: {start} ({bounds})" if start else f"{label}: {bounds}")
-            elif start:
-                plain.append(f"{label}: {start}")
-        return [Said(line) for line in (*bounded, "; ".join(plain)) if line]
-
-    def _words(self, name: str, node: Node) -> str:
-        return self.wording.text(node) if self._type(name) == types.TEXT else self.wording.value(node)
-
-    def _value(self, entry: Entry, name: str) -> str:
-        node = self.nodes[entry][name] or self._default(name)
-        return self._words(name, node) if node else "1" if name == "found" else ""
-
-    def _cell(self, entry: Entry, name: str) -> str:
-        return value if _is_short(value := self._value(entry, name)) else "…"
+    def _has_default(self, name: str) -> bool:
+        return name in self.every or name in self.kind.stats
 
     def _name(self, entry: Entry) -> str:
-        name = entry.fields["name"].fixed
-        return capital(name) if isinstance(name, str) else title(entry.id)
+        return capital(self.voice.lexicon.entry(entry))
 
-    def _lines(self, entry: Entry, columns: list[str]) -> list[Said]:
-        node, short, long = self.nodes[entry], [], []
-        for name, label in self.labels.items():
-            if (name in node or name in columns) and self._type(name) != types.STEPS:
-                if not _is_short(value := self._value(entry, name)):
-                    long += headed(label, [Said(line, 1) for line in value.splitlines()])
-                elif name not in columns:
-                    short.append(f"{label}: {value}")
-        opening = [Said(line) for line in (capital(self.about(entry)), "; ".join(short)) if line]
-        return opening + long + self._abilities(node)
+    def _value(self, entry: Entry, name: str) -> str:
+        if name not in self.stated[entry] and not self._has_default(name) and name != "found":
+            return ""
+        is_stat = name in self.kind.stats
+        formula = entry.starts[name] if is_stat else entry.fields[name]
+        if formula not in self.words:
+            wording = text if self._type(name) == types.TEXT else value
+            self.words[formula] = wording(formula.tree, self.own_voice if is_stat else self.voice)
+        return self.words[formula]
 
-    def _abilities(self, node: Node) -> list[Said]:
-        wording, lines = self.wording, []
-        for key, value in node:
-            if key.text.startswith(("before ", "after ")) or (
-                key.text in self.kind.fields and self._type(key.text) == types.STEPS
-            ):
-                lines += headed(title(key.text), wording.steps(value, 1))
-            elif key.text == "gives":
-                bonuses = (f"{wording.phrase(stat.text)} {_signed(wording.value(bonus))}" for stat, bonus in value)
-                lines.append(Said(f"Gives: {'; '.join(bonuses)}"))
-            elif key.text == "plays":
-                lines.append(Said(f"Picks the first that it can: {'; '.join(map(self._preference, value.items))}"))
-        return lines
+    def _cell(self, entry: Entry, name: str) -> str:
+        return words if _is_short(words := self._value(entry, name)) else "…"
 
-    def _preference(self, node: Node) -> str:
-        pairs = (f"{self.wording.phrase(key.text)} ({self.wording.value(value)})" for key, value in node)
-        return "; ".join(pairs) or self.wording.phrase(node.text)
+    def _bounds(self, name: str) -> str:
+        stat = self.kind.stats.get(name)
+        if stat is None:
+            return ""
+        low, high = (noun(end.tree, self.own_voice).within(Grip.SUM) if end else "" for end in (stat.low, stat.high))
+        bounds = f"from {low} to {high}" if low and high else f"at least {low}" if low else high and f"at most {high}"
+        return bounds and f"always {bounds}"
+
+    def _usual(self, columns: list[str]) -> list[Said]:
+        """Each default is read from an entry that keeps it."""
+        keepers = {
+            name: next((entry for entry in self.kind.entries if name not in self.stated[entry]), None)
+            for name in (*self.labels, "name", "gives", "plays")
+        }
+        values, abilities = {}, []
+        for name in (*self.labels, "name", "gives", "plays"):
+            keeper = keepers[name] if self._has_default(name) else None
+            if keeper:
+                abilities += self._ability(keeper, name)
+            if name in self.labels and self._type(name) != types.STEPS:
+                start = self._value(keeper, name) if keeper else ""
+                start = "" if name in columns and _is_short(start) else start
+                bounds = self._bounds(name)
+                values[name] = f"{start} ({bounds})" if start and bounds else start or bounds
+        return [*self._facts(values), *abilities, *self._hooks(self.kind.entries[0], shared=True)]
+
+    def _own(self, entry: Entry, columns: list[str]) -> list[Said]:
+        stated = self.stated[entry].pairs
+        values = {
+            name: self._value(entry, name)
+            for name in self.labels
+            if name in stated and self._type(name) != types.STEPS
+            if name not in columns or not _is_short(self._value(entry, name))
+        }
+        about = [Said(line) for line in capital(self.about(entry)).splitlines()]
+        abilities = [line for name in stated for line in self._ability(entry, name)]
+        return [*about, *self._facts(values), *abilities, *self._hooks(entry, shared=False)]
+
+    def _facts(self, values: dict[str, str]) -> list[Said]:
+        """The short ones share a line."""
+        short = [f"{self.labels[name]}: {words}" for name, words in values.items() if words and _is_short(words)]
+        said = [Said("; ".join(short))] if short else []
+        for name, words in values.items():
+            if not _is_short(words):
+                said += headed(self.labels[name], [Said(line) for line in words.splitlines()])
+        return said
+
+    def _ability(self, entry: Entry, name: str) -> list[Said]:
+        """What an entry has under this key, if that is more than a value."""
+        if name == "name" and not entry.fields[name].is_fixed:
+            return [Said(f"Called: {value(entry.fields[name].tree, self.voice)}")]
+        if name == "gives" and entry.gives:
+            self.voice.lexicon.used.add("gives")
+            return [Said(f"Gives {listed([self._bonus(stat, bonus) for stat, bonus in entry.gives.items()])}.")]
+        if name == "plays" and entry.plays:
+            choices = [Said(f"• {self._preference(each)}") for each in entry.plays.preferences]
+            return headed("On its turn it takes the first of these that it can, or else any at random", choices)
+        if name in entry.fields and isinstance(rule := entry.fields[name].fixed, Rule):
+            return headed(f"{title(name)} steps", outline(rule.steps, self.voice))
+        return []
+
+    def _bonus(self, stat: str, bonus: Formula) -> str:
+        amount, label = noun(bonus.tree, self.voice), self.voice.lexicon.stats[stat]
+        if amount.number is None:
+            return f"extra {label} equal to {amount.within(Grip.SUM)}"
+        return f"{'+' * (amount.number >= 0)}{amount.text} {label}"
+
+    def _preference(self, preference: Preference) -> str:
+        name, pick, voice = title(preference.name), preference.pick, replace(self.voice, me="it")
+        if pick is None:
+            return name
+        if pick.type == types.FLAG or pick.type.item:
+            return f"{name}, if {condition(pick.tree, voice)}"
+        return f"{name}, going by {value(pick.tree, voice)}"
+
+    def _hooks(self, entry: Entry, shared: bool) -> Iterator[Said]:
+        """Of those for one moment, the kind's come first."""
+        for what, hooks in entry.hooks.items():
+            for when, rules in zip(("before", "after"), hooks, strict=True):
+                count = self.shared_hooks[f"{when} {what}"]
+                for rule in rules[:count] if shared else rules[count:]:
+                    yield from headed(self._moment(when, what), outline(rule.steps, self.voice))
+
+    def _moment(self, when: str, what: str) -> str:
+        lexicon, (change, _, stat) = self.voice.lexicon, what.partition(" ")
+        if what == "appearing" and what not in lexicon.pack.rules:
+            return "When it appears"
+        lexicon.used.add("hook")
+        if stat:
+            return f"{capital(when)} you {'lose' if change == 'losing' else 'gain'} {lexicon.stats[stat]}"
+        return f"{capital(when)} you follow the rule {title(what)}"
 
 
-def _signed(amount: str) -> str:
-    return amount if amount.startswith(("+", "-", "−")) else f"+{amount}"
-
-
-def _is_short(value: str) -> bool:
-    return len(value) <= _WIDEST_CELL and "\n" not in value
+def _is_short(words: str) -> bool:
+    return len(words) <= _WIDEST_CELL and "\n" not in words

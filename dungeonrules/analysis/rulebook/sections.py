@@ -2,10 +2,25 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-
-from dungeonrules.analysis.rulebook.wording import Said
+from typing import NamedTuple
 
 USUALLY = "(usually)"  # the row that says what the entries of a kind share
+
+
+class Said(NamedTuple):
+    """One line of an outline."""
+
+    text: str
+    depth: int = 0
+    is_heading: bool = False  # it governs steps of its own, after its colon or below it
+
+
+def headed(heading: str, body: list[Said]) -> list[Said]:
+    """One plain line joins its heading. Anything more goes below, a level deeper."""
+    if len(body) == 1 and not body[0].is_heading:
+        return [Said(f"{heading}: {body[0].text}", is_heading=True)]
+    below = [line._replace(depth=line.depth + 1) for line in body]
+    return [Said(f"{heading}:" if body else f"{heading}: Nothing happens.", is_heading=True), *below]
 
 
 @dataclass
@@ -25,4 +40,5 @@ class Section:
     notes: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)  # of the cells, and last of the lines
     rows: list[Listing] = field(default_factory=list)
-    group: str = ""  # `tables` or `actions`, which name several sections at once
+    group: str = ""  # `tables`, `actions` or `maps`, which name several sections at once
+    drawing: str = ""  # printed as it stands

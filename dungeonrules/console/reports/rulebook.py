@@ -7,8 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from dungeonrules.analysis.rulebook.sections import Listing, Section
-from dungeonrules.analysis.rulebook.wording import Said
+from dungeonrules.analysis.rulebook.sections import Listing, Said, Section
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import columns, percent, plain
 from dungeonrules.problems import printable
@@ -41,7 +40,9 @@ def _section(console: Console, section: Section) -> Iterator[Text]:
     yield Text.assemble(heading, plain(f"  {section.name}", "dim") if is_needed else "")
     for note in section.notes:
         yield from [Text()] * (not section.rows)
-        yield from _wrapped(console, [Said(line) for line in note.splitlines()], 0, width, hang=0)
+        yield from _wrapped(console, [Said(line) for line in note.splitlines()], 0, width, hangs=False)
+    if section.drawing:
+        yield from (Text(), *(Text(f"  {line}".rstrip()) for line in _drawn(section)), Text())
     if not section.rows:
         return
     grid = _grid(section)
@@ -60,11 +61,16 @@ def _section(console: Console, section: Section) -> Iterator[Text]:
         yield from (start, *lines)
 
 
-def _wrapped(console: Console, said: Sequence[Said], indent: int, width: int, hang: int = 1) -> Iterator[Text]:
+def _drawn(section: Section) -> list[str]:
+    return [printable(line) for line in section.drawing.rstrip().split("\n")]
+
+
+def _wrapped(console: Console, said: Sequence[Said], indent: int, width: int, hangs: bool = True) -> Iterator[Text]:
     for line in said:
+        hang = (4 if line.text.endswith(":") else 2) * hangs  # clear of the steps below it
         margin = indent + 2 * line.depth
         room, text = max(width - margin - hang, 12), plain(line.text)
-        for number, part in enumerate([text] if text.cell_len <= room else text.wrap(console, room)):
+        for number, part in enumerate([text] if text.cell_len <= room + hang else text.wrap(console, room)):
             part.rstrip()
             yield Text(" " * (margin + hang * bool(number))) + part
 
@@ -76,6 +82,9 @@ def as_markdown(sections: Sequence[Section]) -> str:
 def _blocks(section: Section) -> Iterator[str]:
     yield f"{'##' if section.rows else '#'} {_escaped(section.title)}"
     yield from map(_escaped, section.notes)
+    if section.drawing:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", section.drawing))])
+        yield "\n".join([f"{fence}text", *_drawn(section), fence])
     if section.rows:
         grid = [list(map(_escaped, cells)) for cells in _grid(section)]
         if any(row.lines for row in section.rows):

@@ -15,19 +15,19 @@ def _item(types: list[Type]) -> Type:
     return join(type.item or type for type in types).doubtful
 
 
-@function("count(list)", LIST, gives=NUMBER)
+@function("count(list)", LIST, gives=NUMBER, wording="the number of {}")
 def count(items: tuple[Any, ...]) -> int:
     """How many there are."""
     return len(items)
 
 
-@function("first(list)", LIST, gives=_item)
+@function("first(list)", LIST, gives=_item, wording="the first of {}")
 def first(items: tuple[Any, ...]) -> Any:
     """The first, or `none`."""
     return items[0] if items else None
 
 
-@function("last(list)", LIST, gives=_item)
+@function("last(list)", LIST, gives=_item, wording="the last of {}")
 def last(items: tuple[Any, ...]) -> Any:
     """The last, or `none`."""
     return items[-1] if items else None
@@ -48,41 +48,45 @@ def _weight(run: Context, entry: Entry) -> Number:
     return max(weight, 0)
 
 
-@function("any(list, …)", ANY, gives=_item, rolls=True)
+@function(
+    "any(list, …)", ANY, gives=_item, rolls=True, wording=("a random one of {}", "a random one from among {} and {}")
+)
 def pick(run: Context, at: Position, *values: Any) -> Any:
     """One at random from the lists or values given, or `none`. Entries are weighted by their `found`."""
     items, weights = candidates(run, at, values)
     return items[run.chance.weighted(weights)] if any(weights) else None
 
 
-@function("highest(list by number)", RANKED, gives=_item)
+@function("highest(list by number)", RANKED, gives=_item, wording="whichever of {} has the highest {}")
 def highest(ranked: Ranked) -> Any:
     """The item with the highest number (the first, in a tie), or `none`."""
     numbers, items = ranked
     return items[numbers.index(max(numbers))] if items else None
 
 
-@function("lowest(list by number)", RANKED, gives=_item)
+@function("lowest(list by number)", RANKED, gives=_item, wording="whichever of {} has the lowest {}")
 def lowest(ranked: Ranked) -> Any:
     """The item with the lowest number (the first, in a tie), or `none`."""
     numbers, items = ranked
     return items[numbers.index(min(numbers))] if items else None
 
 
-@function("sorted(list by number)", RANKED, gives=lambda types: list_of(_item(types)))
+@function(
+    "sorted(list by number)", RANKED, gives=lambda types: list_of(_item(types)), wording="{} in rising order of {}"
+)
 def in_order(ranked: Ranked) -> tuple[Any, ...]:
     """The items, lowest number first."""
     numbers, items = ranked
     return tuple(map(items.__getitem__, sorted(range(len(items)), key=numbers.__getitem__)))
 
 
-@function("numbers(list by number)", RANKED, gives=list_of(NUMBER))
+@function("numbers(list by number)", RANKED, gives=list_of(NUMBER), wording="the {1} of each of {0}")
 def numbers(ranked: Ranked) -> tuple[Number, ...]:
     """The numbers themselves, as a list."""
     return tuple(ranked[0])
 
 
-@function("sum(list by number)", RANKED, gives=NUMBER)
+@function("sum(list by number)", RANKED, gives=NUMBER, wording="the total {1} of {0}")
 def total(run: Context, at: Position, ranked: Ranked) -> Number:
     """The numbers, added up."""
     result: Number = 0

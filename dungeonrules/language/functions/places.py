@@ -40,33 +40,40 @@ def _way(direction: Any, at: Position) -> str:
     return direction.entry.id
 
 
-@function("holder(thing)", THING, gives=THING, peeks=True)
+@function("holder(thing)", THING, gives=THING, peeks=True, wording="the holder of {}")
 def holder(thing: Thing | None) -> Thing | None:
     """What it is in, or `none` once it has been removed."""
     return thing.holder if thing else None
 
 
-@function("opposite(direction)", DIRECTION, gives=DIRECTION)
+@function("opposite(direction)", DIRECTION, gives=DIRECTION, wording="the opposite of {}")
 def opposite(run: Context, at: Position, direction: Thing | None) -> Thing | None:
     """The other way."""
     return DIRECTIONS[OPPOSITE[_way(direction, at)]] if direction else None
 
 
-@function("beyond(place, direction)", THING, DIRECTION, gives=THING)
+@function("beyond(place, direction)", THING, DIRECTION, gives=THING, wording="the place beyond {} toward {}")
 def beyond(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The place that an exit leads to, walled off or not; `none` if there is no exit that way."""
     exit = _exit(spot, _way(direction, at))
     return exit.beyond if exit else None
 
 
-@function("wall(place, direction)", THING, DIRECTION, gives=THING)
+@function("wall(place, direction)", THING, DIRECTION, gives=THING, wording="the wall of {} toward {}")
 def wall(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The wall or door that stands in an exit, or `none`."""
     exit = _exit(spot, _way(direction, at))
     return exit.standing if exit else None
 
 
-@function("line(place, heading, length?)", THING, ANY, NUMBER, gives=list_of(THING))
+@function(
+    "line(place, heading, length?)",
+    THING,
+    ANY,
+    NUMBER,
+    gives=list_of(THING),
+    wording=("the places in line from {} toward {}", "the first {2} places in line from {0} toward {1}"),
+)
 def line(
     run: Context, at: Position, spot: Thing | None, heading: Any, length: Number = limits.PLACES
 ) -> tuple[Thing, ...]:
@@ -109,7 +116,7 @@ def _strokes(heading: Any, length: Number) -> Iterator[list[str]]:
         yield [way for way, rate in axes if cells((step + 1) * rate) > cells(step * rate)]
 
 
-@function("distance(place, place)", THING, THING, gives=NUMBER)
+@function("distance(place, place)", THING, THING, gives=NUMBER, wording="the distance from {} to {}")
 def distance(run: Context, at: Position, start: Thing | None, goal: Thing | None) -> int:
     """The fewest exits between two places, through no wall; 9999 if there is no way."""
     world, layout = run.world, run.world.map.contents  # a new tuple whenever a wall comes or goes
@@ -124,7 +131,7 @@ def distance(run: Context, at: Position, start: Thing | None, goal: Thing | None
     return int(known[goal].get(start, _NO_WAY))
 
 
-@function("exits(place)", THING, gives=list_of(DIRECTION))
+@function("exits(place)", THING, gives=list_of(DIRECTION), wording="the open exits of {}")
 def exits(spot: Thing | None) -> tuple[Thing, ...]:
     """The directions in which it has an exit with no wall."""
     return tuple([DIRECTIONS[exit.direction] for exit in spot.exits if not exit.standing]) if spot else ()
@@ -142,7 +149,13 @@ def _spread(run: Context, at: Position, start: Thing | None, through: tuple[Any,
     return flooded
 
 
-@function("reachable(place, through?)", THING, LIST, gives=list_of(THING))
+@function(
+    "reachable(place, through?)",
+    THING,
+    LIST,
+    gives=list_of(THING),
+    wording=("the places in reach of {}", "the places in reach of {} by way of {}"),
+)
 def reachable(
     run: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None = None
 ) -> tuple[Thing, ...]:
@@ -150,7 +163,14 @@ def reachable(
     return tuple(_spread(run, at, start, through))[1:]
 
 
-@function("route(place, goal, through?)", THING, THING, LIST, gives=list_of(THING))
+@function(
+    "route(place, goal, through?)",
+    THING,
+    THING,
+    LIST,
+    gives=list_of(THING),
+    wording=("the route from {} to {}", "the route from {} to {} by way of {}"),
+)
 def route(
     run: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
 ) -> tuple[Thing, ...]:
@@ -163,7 +183,7 @@ def _same_list(types: list[Type]) -> Type:
     return types[0]
 
 
-@function("everywhere(kind)", LIST, gives=_same_list, peeks=True)
+@function("everywhere(kind)", LIST, gives=_same_list, peeks=True, wording="the copies of {} on the map")
 def everywhere(run: Context, at: Position, entries: tuple[Any, ...]) -> tuple[Thing, ...]:
     """Every thing of that kind (or of those entries) that is on the map or in one of its places."""
     spots = run.world.map.contents

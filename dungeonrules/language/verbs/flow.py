@@ -131,7 +131,7 @@ def roll(line: Clause) -> Step:
 
 
 class Turn(Effect):
-    wording = "{} takes a turn"
+    wording = "give {} a turn"
 
 
 @verb("turn: foe")

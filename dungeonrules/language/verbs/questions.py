@@ -32,9 +32,13 @@ class Choose(Effect):
 class ChooseItem(Choose):
     """Values: the list."""
 
+    wording = "choose one of {}"
+
 
 class ChooseNumber(Choose):
     """Values: the least and the most."""
+
+    wording = "choose a whole number from {} to {}"
 
 
 @verb("choose: item from me.items", "phrase or choices")

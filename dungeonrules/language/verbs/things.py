@@ -91,7 +91,7 @@ def move(line: Clause) -> Step:
 
 
 class Remove(Effect):
-    wording = "remove {}"
+    wording = "remove {} from the game"
 
 
 @verb("remove: this")

@@ -1,0 +1,62 @@
+"""The key to the book: what its set phrases mean. It explains only those that the book uses."""
+
+from dungeonrules import limits
+from dungeonrules.analysis.rulebook.sections import Listing, Said, Section
+from dungeonrules.language.expressions import Sign
+from dungeonrules.language.functions import FUNCTIONS
+from dungeonrules.language.verbs.flow import Turn
+from dungeonrules.language.verbs.questions import ChooseItem
+from dungeonrules.language.verbs.story import Stop
+
+# By the term that the walk notes in `Lexicon.used`.
+_TERMS = {
+    "dice": ("2d6", "Roll two six-sided dice, and add them. Roll afresh each time that dice are named."),
+    "digits": ("d66, d666", "Roll a six-sided die for each digit of the number."),
+    "fudge": ("dF", "A die whose faces are −1, 0 and +1."),
+    "exploding": ("exploding", f"On its top face, roll a die again and add, up to {limits.EXPLOSIONS} times."),
+    "blank": ("“… [x] …”", "Words in double quotes are read out, with what is in square brackets filled in."),
+    "term": (
+        "‘a term’",
+        "Look it up under Formulas or Settings, and work it out afresh each time. So too for any “the …” that its rule "
+        "has not introduced. A name that a rule introduces keeps its value to the end of that rule.",
+    ),
+    "usually": (
+        "(usually)",
+        "True of each entry that gives no other value. Before, After and When steps add to these.",
+    ),
+    "listed": ("the listed …", "All the entries in the section of that name, whether or not they are in play."),
+    "marked": ("marked", "That stat or column says yes. One that is left blank says no."),
+    "gain": ("gain, lose", "A stat stops at its limits, and an amount below 0 counts as 0."),
+    "set": ("set, add, take", "A stat stops at its limits. This is no gain or loss, so it sets nothing off."),
+    "transfer": ("gain a thing", "Take it, if it is in play; otherwise a new one appears in your hands."),
+    "spawn": ("bring in", "A new one appears, at your location unless another is named. Roll its stats once, now."),
+    "gives": ("Gives", "The bonus lasts while you hold the thing, or are in the place."),
+    "follow": (
+        "follow the rule",
+        "Carry out its steps, under Rules, and then come back. In a rule, “you” is whoever follows it.",
+    ),
+    "hook": (
+        "Before, After",
+        "These steps apply if, at the outset, you are the thing, hold it or are in it, or the rule is followed with it. "
+        "They may change “the amount” gained or lost, or what the rule is given. They never set themselves off.",
+    ),
+    Stop.wording: (
+        "go no further",
+        "Skip the rest of this rule, row or action, and go back to whatever sent you to it. In a Before, this also "
+        "cancels what was about to happen.",
+    ),
+    Turn.wording: ("give a turn", "It takes one of the actions, as its entry says, and is “you” for that action."),
+    ChooseItem.wording: ("choose one of", "If there is nothing to choose from, the choice is none."),
+    Sign.WITHOUT.value: ("without, out of", "Take just one out of the list for each that is named."),
+    "sketch": ("sketch", "A help with mapping, in the player’s own notebook. It changes nothing in the game."),
+}
+
+
+def key_section(used: set[str]) -> Section:
+    rows = [Listing("", [term], [Said(meaning)]) for key, (term, meaning) in _TERMS.items() if key in used]
+    for function in FUNCTIONS.values():
+        # Of the rest, the wording says all that the help does.
+        if function.usage in used and any(sign in function.help for sign in ",;"):
+            term = function.wording[0].format(*"…" * function.wording[0].count("{"))
+            rows.append(Listing("", [""], [Said(f"“{term}”: {function.help.replace('`', '')}")]))
+    return Section("", "How to read this book", [], ["Words", "Meaning"], rows)

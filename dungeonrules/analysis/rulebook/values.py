@@ -1,0 +1,278 @@
+"""Expressions as noun phrases. Those with a condition in them are in `conditions.py`."""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import singledispatch
+from itertools import chain
+
+from dungeonrules import limits
+from dungeonrules.analysis.rulebook.english import PREPOSITIONS, Grip, Phrase, listed, quoted, singular, spaced, the
+from dungeonrules.analysis.rulebook.voice import Voice
+from dungeonrules.language import expressions as nodes
+from dungeonrules.language.expressions import Sign
+from dungeonrules.language.things import Entry
+from dungeonrules.language.tree import ME, Expression, Formula
+from dungeonrules.language.types import NUMBER, STAT
+from dungeonrules.language.values import Number, show_number
+
+_SHORT_SETTING = 5  # dice, numbers and signs; a longer one goes by its name
+_ARITHMETIC = {
+    Sign.ADD: ("+", Grip.SUM, operator.add),
+    Sign.SUBTRACT: ("−", Grip.SUM, operator.sub),
+    Sign.MULTIPLY: ("×", Grip.PRODUCT, operator.mul),
+    Sign.DIVIDE: ("÷", Grip.PRODUCT, None),
+}
+_OF_LISTS = {Sign.JOIN: "{} together with {}", Sign.WITHOUT: "{} without {}", Sign.REPEAT: "{} taken {} times"}
+
+
+@singledispatch
+def phrase(node: Expression, voice: Voice) -> Phrase:
+    """Each class of node registers its own words; one that has none reads as it was typed."""
+    return Phrase(node.source, Grip.LOOSE)
+
+
+def is_me(node: Expression) -> bool:
+    return isinstance(node, nodes.Local) and node.variable is ME
+
+
+def is_item(node: Expression) -> bool:
+    """`it`, within a `where` or a `by`."""
+    return isinstance(node, nodes.Local) and node.variable.name == "it" and node.variable.given
+
+
+def is_around(node: Expression, name: str) -> bool:
+    return isinstance(node, nodes.Around) and node.name == name
+
+
+def figure(number: Number) -> Phrase:
+    grip = Grip.PRODUCT if "/" in show_number(number) else Grip.NAME
+    return Phrase(show_number(number).replace("-", "−"), grip, in_figures=True, number=number)
+
+
+@phrase.register
+def _constant(node: nodes.Constant, voice: Voice) -> Phrase:
+    match node.fixed:
+        case bool(flag):
+            return Phrase("yes" if flag else "no")
+        case None:
+            return Phrase("none")
+        case Entry() as entry:
+            return Phrase(voice.lexicon.entry(entry))
+        case tuple(entries):
+            return _list([Phrase(voice.lexicon.entry(entry)) for entry in entries])
+        case str(text):
+            return Phrase(voice.lexicon.stats[text]) if node.type == STAT else _in_quotes(text)
+    return figure(node.fixed)
+
+
+def _list(items: Sequence[Phrase]) -> Phrase:
+    if not items:
+        return Phrase("an empty list", Grip.TIGHT)
+    return Phrase(listed([item.within(Grip.SUM) for item in items]), Grip.PHRASE if items[1:] else Grip.TIGHT)
+
+
+@phrase.register
+def _list_of(node: nodes.ListOf, voice: Voice) -> Phrase:
+    return _list([phrase(item, voice) for item in node.parts])
+
+
+@phrase.register
+def _all_of(node: nodes.AllOf, voice: Voice) -> Phrase:
+    voice.lexicon.used.add("listed")
+    return Phrase(f"the listed {spaced(node.kind.name)}", Grip.TIGHT)
+
+
+def _in_quotes(text: str) -> Phrase:
+    return Phrase(f"“{' '.join(text.splitlines())}”" if text else "blank", Grip.TIGHT)
+
+
+@phrase.register
+def _text(node: nodes.Text, voice: Voice) -> Phrase:
+    return _in_quotes(filled(node, voice))
+
+
+def filled(node: nodes.Text, voice: Voice) -> str:
+    """What is filled in during play stands in square brackets."""
+    blanks = [_blank(part, voice) for part in node.parts]
+    return "".join(chain.from_iterable(zip(node.words, [*blanks, ""], strict=True)))
+
+
+def _blank(node: Expression, voice: Voice) -> str:
+    said = phrase(node, voice)
+    if said.number is not None:
+        return said.text
+    voice.lexicon.used.add("blank")
+    return f"[{said.owning('name').text if is_me(node) else said.text}]"
+
+
+@phrase.register
+def _roll(node: nodes.Roll, voice: Voice) -> Phrase:
+    dice = node.dice
+    die = "dF" if dice.fudge else f"d{str(dice.sides) * dice.digits}"
+    voice.lexicon.used.add("digits" if dice.digits > 1 else "fudge" if dice.fudge else "dice")
+    terms = []
+    if dice.explodes:
+        voice.lexicon.used.add("exploding")
+        terms.append("exploding")
+    if dice.dropped:
+        terms.append(f"keep the {dice.keep} {dice.count - dice.dropped}")
+    how = f" ({', '.join(terms)})" if terms else ""
+    count = phrase(node.parts[0], voice) if node.parts else figure(dice.count)
+    if count.number is None:
+        return Phrase(f"the total of as many {die}{how} as {count.as_object()}", Grip.PHRASE)
+    return Phrase(f"{count.text}{die}{how}", Grip.TIGHT, in_figures=True)
+
+
+@phrase.register
+def _local(node: nodes.Local, voice: Voice) -> Phrase:
+    if is_me(node):
+        return Phrase(voice.me)
+    if is_item(node):
+        return Phrase(voice.item)
+    if node.variable.name == "this":
+        return Phrase(f"this {singular(spaced(min(node.type.kinds, default='one')))}")
+    return Phrase(the(node.variable.name))
+
+
+@phrase.register
+def _around(node: nodes.Around, voice: Voice) -> Phrase:
+    if node.name == "here":
+        return Phrase(voice.me).owning("location")
+    return Phrase({"player": "the current player", "players": "the players still in", "map": "the map"}[node.name])
+
+
+def label(node: nodes.Read, voice: Voice) -> str:
+    """A stat has a capital, as on a character sheet."""
+    return voice.lexicon.stats[node.name] if node.stats else spaced(node.name)
+
+
+@phrase.register
+def _read(node: nodes.Read, voice: Voice) -> Phrase:
+    return phrase(node.parts[0], voice).owning(label(node, voice))
+
+
+def stat_of(owner: Phrase, stat: Expression, voice: Voice) -> Phrase:
+    if isinstance(stat, nodes.Constant):
+        return owner.owning(phrase(stat, voice).text)
+    return Phrase(owner.owning(f"stat named by {phrase(stat, voice).within(Grip.TIGHT)}").text, Grip.TIGHT)
+
+
+@phrase.register
+def _index(node: nodes.Index, voice: Voice) -> Phrase:
+    return stat_of(phrase(node.parts[0], voice), node.parts[1], voice)
+
+
+@phrase.register
+def _held(node: nodes.Held, voice: Voice) -> Phrase:
+    holder, things = node.parts[0], spaced(node.kind.name)
+    if is_around(holder, "here") or is_around(holder, "map"):
+        return Phrase(f"the {things} {'here' if is_around(holder, 'here') else 'on the map'}", Grip.TIGHT)
+    return phrase(holder, voice).owning(things)
+
+
+def arguments(node: Expression, voice: Voice) -> str:
+    return listed([phrase(part, voice).within(Grip.TIGHT) for part in node.parts])
+
+
+@phrase.register
+def _use_formula(node: nodes.UseFormula, voice: Voice) -> Phrase:
+    formula, name = node.formula, node.formula.name
+    if voice.fills_in and name in voice.lexicon.pack.settings and _is_short(formula):
+        return phrase(formula.tree, voice)
+    voice.lexicon.used.add("term")
+    if not node.parts:
+        return Phrase(the(name) if node.type.name == "thing" else quoted(name))
+    link = "" if name.rpartition("_")[2] in PREPOSITIONS else " for"
+    return Phrase(f"the {quoted(name)}{link} {arguments(node, voice)}", Grip.PHRASE if node.parts[1:] else Grip.TIGHT)
+
+
+def _is_short(setting: Formula) -> bool:
+    """Looks at no more of it than it has to, since this is asked at each mention."""
+    parts = [setting.tree]
+    for part in parts:
+        is_figures = isinstance(part, nodes.Constant | nodes.Roll | nodes.Operation) and part.type == NUMBER
+        if not is_figures or len(parts) > _SHORT_SETTING:
+            return False
+        parts += part.parts
+    return True
+
+
+@phrase.register
+def _roll_on(node: nodes.RollOn, voice: Voice) -> Phrase:
+    return Phrase(f"a roll on {voice.lexicon.table(node.table.name)}", Grip.TIGHT)
+
+
+@phrase.register
+def _look_up(node: nodes.LookUp, voice: Voice) -> Phrase:
+    return Phrase(f"the result on {voice.lexicon.table(node.table.name)} for {arguments(node, voice)}", Grip.PHRASE)
+
+
+@phrase.register
+def _call(node: nodes.Call, voice: Voice) -> Phrase:
+    function = node.function
+    voice.lexicon.used.add(function.usage)
+    wording = function.worded(len(node.parts))
+    if function.takes[0].name == "ranked":
+        return Phrase(wording.format(*_ranking(node.parts[0], voice)), Grip.PHRASE)
+    given = [phrase(part, voice) for part in node.parts]
+    if not given[1:] and wording.endswith("{}") and not node.type.item and given[0].grip is not Grip.LOOSE:
+        return Phrase(wording.format(given[0].text), max(given[0].grip, Grip.TIGHT))
+    words = [each.within(Grip.TIGHT) for each in given]
+    sharing = len(words) - wording.count("{") + 1
+    grip = Grip.TIGHT if node.type.item and not given[1:] else Grip.PHRASE
+    return Phrase(wording.format(", ".join(words[:sharing]), *words[sharing:]), grip)
+
+
+def _ranking(node: Expression, voice: Voice) -> tuple[str, str]:
+    """The items, and what is measured of each."""
+    if not isinstance(node, nodes.By):
+        return phrase(node, voice).within(Grip.TIGHT), "number"
+    items, measure = node.parts
+    if is_item(measure):
+        measured = "number"
+    elif isinstance(measure, nodes.Read) and is_item(measure.parts[0]):
+        measured = label(measure, voice)
+    else:
+        measured = f"figure ({phrase(measure, voice).text})"
+    return phrase(items, voice).within(Grip.TIGHT), measured
+
+
+@phrase.register
+def _by(node: nodes.By, voice: Voice) -> Phrase:
+    return Phrase("{} by {}".format(*_ranking(node, voice)), Grip.PHRASE)
+
+
+@phrase.register
+def _operation(node: nodes.Operation, voice: Voice) -> Phrase:
+    return SIGNS[node.sign](node, voice)
+
+
+def _arithmetic(node: nodes.Operation, voice: Voice) -> Phrase:
+    sign, grip, work = _ARITHMETIC[node.sign]
+    left, right = phrase(node.parts[0], voice), phrase(node.parts[1], voice)
+    if work and left.number is not None and right.number is not None:
+        result = work(left.number, right.number)
+        if result.denominator == 1 and abs(result) <= limits.NUMBER:
+            return figure(result)
+    second = right.within(grip if node.sign is Sign.ADD else Grip(grip - 1))
+    return Phrase(f"{left.within(grip)} {sign} {second}", grip, left.in_figures and right.in_figures)
+
+
+def _negate(node: nodes.Operation, voice: Voice) -> Phrase:
+    number = phrase(node.parts[0], voice)
+    if number.number is not None:
+        return figure(-number.number)
+    return Phrase(f"minus {number.within(Grip.TIGHT)}", Grip.PHRASE)
+
+
+def _of_lists(node: nodes.Operation, voice: Voice) -> Phrase:
+    voice.lexicon.used.add(node.sign.value)
+    left, right = phrase(node.parts[0], voice), phrase(node.parts[1], voice)
+    return Phrase(_OF_LISTS[node.sign].format(left.within(Grip.TIGHT), right.within(Grip.TIGHT)), Grip.PHRASE)
+
+
+SIGNS: dict[Sign, Callable[[nodes.Operation, Voice], Phrase]] = {
+    **dict.fromkeys(_ARITHMETIC, _arithmetic),
+    **dict.fromkeys(_OF_LISTS, _of_lists),
+    Sign.NEGATE: _negate,
+}
