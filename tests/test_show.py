@@ -6,6 +6,14 @@ from rich.cells import cell_len
 
 import dungeonrules
 from dungeonrules import bundled
+from dungeonrules.analysis.rulebook import rulebook, steps, values
+from dungeonrules.language.expressions import Each, Sign
+from dungeonrules.language.functions import FUNCTIONS
+from dungeonrules.language.steps import Effect, Loop
+from dungeonrules.language.tree import Broken, Expression, Step
+from dungeonrules.language.verbs import VERBS
+from dungeonrules.language.verbs.notebook import STROKES
+from dungeonrules.language.verbs.questions import Choose
 
 PACK = """
     game: {player: walker}
@@ -63,7 +71,7 @@ def show(run, write):
     """The lines, with the spaces between columns made single."""
 
     def show(*words, pack=PACK):
-        result = run("show", write(pack), *words)
+        result = run("show", write(pack), *words, env={"COLUMNS": "100"})
         assert result.exit_code == 0, result.stderr
         return [" ".join(line.split()) for line in result.stdout.splitlines()]
 
@@ -88,16 +96,16 @@ def test_a_chart_has_none(show):
 
 def test_steps_are_put_into_words(show):
     assert show("path")[1:] == [
-        "Roll 1d4 + luck. Chances are for a new game.",
+        "Roll 1d4 + your Luck. Chances are for a new game.",
         "Roll Chance Result",
-        "1 25.0% Roll on Weather.",
-        "2 25.0% “Ouch, says [your name].” Lose 2 × (1d4 + 1) health.",
-        "3 25.0% If health ≤ 3: “Too tired.” You lose.",
-        "Otherwise: Add 1 to health.",
+        "1 25.0% Roll on the Weather table.",
+        "2 25.0% “Ouch, says [your name].” Lose 2 × (1d4 + 1) Health.",
+        "3 25.0% If your Health is at most 3: “Too tired.” You lose the game.",
+        "Otherwise: Add 1 to your Health.",
         "4 25.0% Choose one:",
-        "• Hide: → Wait.",
-        "• Shout: Bring in wolf.",
-        "5+ – Gain one of the beasts at random.",
+        "• Hide: Follow the rule Wait.",
+        "• Shout: Bring in a Wolf.",
+        "5+ – Gain a random one of the listed beasts.",
     ]
 
 
@@ -106,11 +114,11 @@ def test_a_kind_is_a_table_of_its_entries(show):
         "Name Size Teeth Notes",
         "Rat 1 1d4 Small and cross.",
         "Wolf 3 1d4 + 1",
-        "Stoat 1 2 Gives: luck +2",
-        "After losing health: Remove this one.",
+        "Stoat 1 2 Gives +2 Luck.",
+        "After you lose Health: Remove this beast from the game.",
     ]
     assert show("wolf", "--set", "bite=7")[2:] == ["Wolf 3 7"]
-    assert "Walker Health: 10 (0 to 12)" in show("people")
+    assert "Walker Health: 10; always from 0 to 12" in show("people")
 
 
 def test_the_whole_book_has_settings_and_rules(show):
@@ -146,8 +154,207 @@ def test_text_stays_text(run, write):
 def test_each_game_is_whole_and_fits_the_screen(run, game):
     rules, book = dungeonrules.load(game), run("show", game, env={"COLUMNS": "80"}).stdout
     assert max(map(cell_len, book.splitlines())) <= 80
-    assert not re.search(r"\$[a-z(]", book)
+    assert not re.search(r"\$[a-z(]|[a-z]_[a-z]|[a-z]\.[a-z]+\b|[<>!]=", re.sub("dungeonrules map .*", "", book))
     for name in (*rules.rules, *rules.settings, *(entry.id for entry in rules.entries.values() if entry.plays)):
         assert name.replace("_", " ") in book.lower()
     assert book.count("Roll  ") >= sum(bool(table.roll) for table in rules.tables.values())
     assert "cannot be worked out" not in book
+
+
+WORDS = """
+game: {player: walker}
+kinds:
+  people: {stats: {health: 10, luck: 0, coins: 0, tired: false, path: {start: [], type: list of items}}}
+  items: {fields: {price: number, cursed: flag, use: steps or none}, every: {price: 1}}
+  beasts: {stats: {health: 3}}
+  cells:
+people: [walker]
+items: {rope: , axe: {use: {say: Chop.}}}
+beasts: {rat: {plays: [wait]}}
+cells: [mud]
+maps: {den: {shape: cave, sections: cells}}
+tables: {weather: {rows: [Sun, Rain]}}
+actions: {roam: {wait: {do: stop}}}
+formulas:
+  foe: first(here.beasts)
+  cheap(ware): ware.price < 3
+rules:
+  hit(target, harm): {target loses: harm health}
+  sample:
+    - STEP
+"""
+
+
+@pytest.fixture
+def words(load):
+    """One step, as the book has it."""
+
+    def words(step):
+        (section,) = rulebook(load(WORDS.replace("STEP", step)), "sample")
+        return " ".join(line.text for line in section.rows[0].lines)
+
+    return words
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("not foe", "there is no foe"),
+        ("not (health > 3 and me has rope)", "your Health is at most 3 or you have no Rope"),
+        ("not (tired or not foe)", "you are not marked Tired and there is a foe"),
+        ("not not coins >= 2", "your Coins are at least 2"),
+        ("tired and (luck or foe)", "you are marked Tired and (your Luck is not 0 or there is a foe)"),
+        ("tired and luck or foe", "(you are marked Tired and your Luck is not 0) or there is a foe"),
+        ("foe is not rat", "the foe is not a Rat"),
+        ("foe has items", "the foe has any items"),
+        ("not here.beasts", "there are no beasts here"),
+        ("not path has axe", "Axe is not among your Path"),
+        ("not cheap(axe)", "‘cheap’ does not hold for Axe"),
+    ],
+)
+def test_conditions(words, typed, said):
+    assert words(f"if {typed}: stop") == f"If {said}: Go no further."
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("luck - (coins - 1)", "your Luck − (your Coins − 1)"),
+        ("(luck - coins) - (2 * luck)", "your Luck − your Coins − 2 × your Luck"),
+        ("luck / (coins * 2)", "your Luck ÷ (your Coins × 2)"),
+        ("max(1, luck) + 2", "(the higher of 1 and your Luck) + 2"),
+        ("max(1, luck + 2)", "the higher of 1 and (your Luck + 2)"),
+        ("min(1, luck, 3)", "the lowest of 1, your Luck and 3"),
+        ("4d6dl1", "4d6 (keep the highest 3)"),
+        ("(luck)d6", "the total of as many d6 as your Luck"),
+        ("highest(me.items by it.price)", "whichever of your items has the highest price"),
+        ("sum(me.items by it.price)", "the total price of your items"),
+        ("items where it.cursed and not me has it", "the listed items that are marked Cursed and that you do not have"),
+        ("1 if foe else 2", "1 if there is a foe, otherwise 2"),
+        ("foe or rat", "the foe or, failing that, Rat"),
+    ],
+)
+def test_values(words, typed, said):
+    assert words(f"let: answer = {typed}") == f"Let the answer be {said}."
+
+
+STEPS = {
+    "ask: Which?": "“Which?”",
+    "build: den": "Lay out the Den map.",
+    "choose: bet from 1 to coins": "Choose a whole number from 1 to your Coins, and call it the bet.",
+    "choose: gift from me.items": "Choose one of your items, and call it the gift.",
+    "do: hit(foe, 2)": "Follow the rule Hit, with the foe as the target and 2 as the harm.",
+    "do: axe.use": "Follow Axe’s Use steps.",
+    "fail: Ow.": "“Ow.” You lose the game.",
+    "for item in me.items where it.price > 3: {remove: item}": (
+        "For each of your items whose price is more than 3: Remove the item from the game."
+    ),
+    "gain: 1 coins": "Gain 1 Coin.",
+    "gain: 2 any(items)": "Do this twice: Gain a random one of the listed items.",
+    "foe loses: luck health": "The foe loses Health equal to your Luck.",
+    "if luck + 1d20 > 12: stop": "Roll 1d20 and add your Luck; if that beats 12: Go no further.",
+    "let: my_roll = 1d6": "Let ‘my roll’ be 1d6.",
+    "lose: axe": "Lose an Axe.",
+    "move: me to beyond(here, north)": "Move yourself to the place beyond your location toward north.",
+    "remove: foe": "Remove the foe from the game.",
+    "repeat 1d4: {roll: weather}": "Do this 1d4 times: Roll on the Weather table.",
+    "roll: weather": "Roll on the Weather table.",
+    "say: You have $coins.": "“You have [your Coins].”",
+    "secretly: {set: luck = 1d6}": "In secret: Set your Luck to 1d6.",
+    "set: tired = true, luck = luck - 1": "Mark yourself as Tired. Take 1 from your Luck.",
+    "sketch: wall north": "Sketch a wall toward north.",
+    "spawn: rat as pet with health = 1": "Bring in a Rat, with its Health at 1, and call it the pet.",
+    "stop: Locked.": "“Locked.” Go no further.",
+    "tie: Home.": "“Home.” The game ends in a draw.",
+    "turn: foe": "Give the foe a turn.",
+    "while foe: {remove: foe}": "Repeat for as long as there is a foe: Remove the foe from the game.",
+    "win: Out!": "“Out!” You win the game.",
+}
+
+
+@pytest.mark.parametrize("typed", STEPS)
+def test_steps(words, typed):
+    assert words(typed) == STEPS[typed]
+
+
+def family(base):
+    """By name, since a dataclass with slots leaves its first draft among the subclasses."""
+    return {each.__name__: each for child in base.__subclasses__() for each in (child, *family(child).values())}
+
+
+def test_every_verb_function_sign_and_node_has_words():
+    assert set(VERBS) - {"else"} <= {typed.split()[0].rstrip(":") for typed in STEPS}
+    assert set(values.SIGNS) == set(Sign)
+    assert set(steps.STROKES) == set(STROKES)
+    for function in FUNCTIONS.values():
+        fewest = len(function.takes) - function.usage.count("?") + (" by " in function.usage)
+        assert function.wording[0].count("{") == fewest
+        assert function.wording[-1].count("{") >= len(function.takes)
+    worded = {each.__name__ for each in (*values.phrase.registry, *steps.lines.registry)}
+    worded |= {name for name, effect in family(Effect).items() if effect.wording}
+    assert set(family(Expression) | family(Step)) - worded == {each.__name__ for each in (Broken, Each, Loop, Choose)}
+
+
+def test_what_a_kind_shares_is_said_once(show):
+    pack = """
+        kinds:
+          beasts:
+            stats: {health: 3}
+            every:
+              before losing health: {say: All flinch.}
+        beasts:
+          rat:
+          wolf:
+            before losing health: {say: It snarls.}
+    """
+    assert show("beasts", pack=pack)[2:] == [
+        "(usually) Health: 3",
+        "Before you lose Health: “All flinch.”",
+        "Rat",
+        "Wolf Before you lose Health: “It snarls.”",
+    ]
+
+
+def test_a_hash_in_a_value_is_no_comment(show):
+    pack = """
+        settings:
+          door: '"No #1"'
+          gate: '"No #2"'   # it's the "back" one
+    """
+    assert show("settings", pack=pack)[2:] == ["Door “No #1”", 'Gate “No #2” (it\'s the "back" one)']
+
+
+def test_a_drawn_map_is_never_wrapped_and_stays_text(run, write):
+    rows = ["#" * 120, "#@" + "````*" * 23 + "###", "#" * 120]
+    pack = write(
+        "kinds: {cells: }\ncells: [mud, sand]\nrules: {den: {build: den}}\n"
+        "maps:\n  den:\n    shape: cave\n    sections: cells\n    legend: {'`': mud, '*': sand}\n    drawing: |\n"
+        + "".join(f"      {row}\n" for row in rows)
+    )
+    lines = [line.strip() for line in run("show", pack, "den", env={"COLUMNS": "60"}).stdout.splitlines()]
+    assert "\n".join(rows) in "\n".join(lines)
+    assert {"` Mud", "* Sand", "Den Lay out the Den map."} <= {" ".join(line.split()) for line in lines}
+    tokens = MarkdownIt().parse(run("show", pack, "maps", "--markdown").stdout)
+    assert [token.content.split() for token in tokens if token.type == "fence"] == [rows]
+
+
+def test_a_maze_has_a_legend_and_is_for_the_host(run):
+    lines = [" ".join(line.split()) for line in run("show", "labyrinth", "--variant", "hand-drawn").stdout.splitlines()]
+    assert {"~ River", ": . Breakable wall", "$ Treasure"} <= set(lines)
+    assert any(line.startswith("This book is for the host") for line in lines)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "luck" + " + luck" * 140,
+        "luck" + " or luck" * 140,
+        "items" + " where it" * 100,
+        "first(items where " * 12 + "it" + ")" * 12,
+        "1 if luck else " * 35 + "2",
+    ],
+    ids=lambda typed: typed[:20],
+)
+def test_deep_nesting(show, typed):
+    step = "{if luck: " * 25 + f"{{let: 'answer = {typed}'}}" + "}" * 25
+    assert any("Let the" in line for line in show("sample", pack=WORDS.replace("STEP", step)))

@@ -9,7 +9,7 @@ from dungeonrules.problems import Fault, Position, mistake, suggest
 
 
 def rulebook(pack: Pack, name: str | None = None) -> list[Section]:
-    """All of it, or what one name means: a table, a kind, an entry, a rule, a map, or a whole section such as `tables`."""
+    """All of it, or what one name means: a table, kind, entry, rule or map, or a whole section such as `tables`."""
     sections = Book(pack).sections()
     if name is None:
         return sections

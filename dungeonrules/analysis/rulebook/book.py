@@ -1,6 +1,7 @@
 """The sections of a pack's rulebook, in order."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -9,7 +10,7 @@ from dungeonrules.analysis.odds import Odds
 from dungeonrules.analysis.odds.spreads import Spread
 from dungeonrules.analysis.rulebook.conditions import is_test
 from dungeonrules.analysis.rulebook.english import listed, the
-from dungeonrules.analysis.rulebook.key import key_section
+from dungeonrules.analysis.rulebook.key import KEY_TITLE, key_section
 from dungeonrules.analysis.rulebook.kinds import KindPage
 from dungeonrules.analysis.rulebook.maps import map_section
 from dungeonrules.analysis.rulebook.sections import Listing, Said, Section
@@ -26,6 +27,7 @@ from dungeonrules.language.tree import Body, Formula, Rule
 from dungeonrules.problems import Fault, PackError
 
 _ATTEMPTS = 3  # at sums that turn out too large, in one book; each takes a second or two
+_DEEPEST_KEY = 40  # columns; a key further in is not the first on its line
 _FOR_THE_HOST = (
     "This book is for the host, who keeps the map and makes every roll out of sight. The players learn only their own "
     "stats, and the words in double quotes. “You” is the player whose action the host is carrying out."
@@ -36,6 +38,7 @@ class Book:
     def __init__(self, pack: Pack) -> None:
         self.pack, self.voice = pack, Voice(Lexicon(pack))
         self.odds, self.attempts = Odds(pack), _ATTEMPTS
+        self.table_titles = Counter(table.title for table in pack.tables.values())
 
     def sections(self) -> list[Section]:
         pack, voice = self.pack, self.voice
@@ -44,14 +47,15 @@ class Book:
             Section("game", pack.game.title, [note for note in self._introduction() if note]),
             self._moments(),
             *map(self._menu, pack.menus),
-            Section("rules", "Rules", [], ["Rule", "Steps"], [self._rule(rule) for rule in pack.rules.values()]),
+            Section("rules", "Rules", [], ["Rule", "Steps"], _alphabetical(map(self._rule, pack.rules.values()))),
             *(KindPage(kind, voice, self._about).section() for kind in kinds if kind.entries),
             *map(self._table, pack.tables.values()),
             *(map_section(blueprint, voice) for blueprint in pack.maps.values()),
             self._named("formulas", "Formula", pack.formulas, voice),
             self._named("settings", "Setting", pack.settings, replace(voice, fills_in=False)),
         ]
-        if pack.menus or pack.rules:  # tables alone need no key
+        if (pack.menus or pack.rules) and voice.lexicon.used:  # tables alone need no key
+            sections[0].notes.append(f"Set phrases are explained at the end, under {KEY_TITLE}.")
             sections.append(key_section(voice.lexicon.used))
         return [section for section in sections if section.rows or not section.headings]
 
@@ -62,7 +66,7 @@ class Book:
         yield _FOR_THE_HOST if game.secret else ""
         yield from text(game.help.tree, voice).split("\n\n") if game.help else ()
         if game.player is not WORLD:
-            yield f"You play {voice.lexicon.entry(game.player)}, under {title(game.player.kind.name)}."
+            yield f"You play {voice.lexicon.entry(game.player)} (see {title(game.player.kind.name)})."
         if game.players[-1] > 1:
             count = f"From {game.players[0]} to {game.players[-1]}" if game.players[1:] else f"Just {game.players[0]}"
             again = f" You act again if {condition(game.keeps_turn.tree, voice)}." if game.keeps_turn else ""
@@ -82,7 +86,8 @@ class Book:
         return Section("", "Starting and ending", [], ["When", "What happens"], [row for row in rows if row.lines])
 
     def _menu(self, menu: Menu) -> Section:
-        rows = [self._action(action) for action in menu.actions.values()]
+        names = {key.at: key.text for key, _ in self.pack.source["actions"][menu.name]}
+        rows = [self._action(names[action.at], action) for action in menu.actions.values()]
         if then := outline(menu.then.steps, self.voice):
             rows.append(Listing("", ["(then)"], [Said("After a player takes any of these actions:"), *then]))
         if menu.when:
@@ -91,7 +96,7 @@ class Book:
             notes = ["These apply if none of the lists above does."] if self.pack.menus[1:] else []
         return Section(menu.name, f"Actions: {title(menu.name)}", notes, ["Action", "What happens"], rows, "actions")
 
-    def _action(self, action: Action) -> Listing:
+    def _action(self, name: str, action: Action) -> Listing:
         voice, about, terms = self.voice, action.about.tree, []
         # A hint that changes in play only repeats the steps.
         if all(noun(blank, voice).number is not None for blank in about.parts):
@@ -99,13 +104,15 @@ class Book:
         if action.when:
             terms.append(f"only if {condition(action.when.tree, voice)}")
         if action.items:
+            voice.lexicon.used.add("pick")
             terms.append(f"pick one of {each_of(action.steps.parameters[-1], action.items.tree, voice)}")
         lines = [line for term in terms for line in sentence(term)]
-        return Listing(action.id, [title(action.id)], lines + outline(action.steps.steps, voice))
+        return Listing(name, [title(name)], lines + outline(action.steps.steps, voice))
 
     def _rule(self, rule: Rule) -> Listing:
-        given = sentence(f"you are given {_parameters(rule)}") if rule.parameters else []
-        steps = outline(rule.steps, self.voice) or sentence("nothing happens")
+        given = [Said(f"(Followed with {_parameters(rule)}.)")] if rule.parameters else []
+        nothing = "nothing happens" + " but the Before and After steps that name it" * (rule.name in self.pack.hooked)
+        steps = outline(rule.steps, self.voice) or sentence(nothing)
         return Listing(rule.name, [title(rule.name)], given + steps)
 
     def _named(self, section: str, heading: str, formulas: Mapping[str, Formula], voice: Voice) -> Section:
@@ -117,7 +124,9 @@ class Book:
             comment = _comment(key, node)
             said = Said(capital(f"{words}  ({comment})" if comment else words))
             rows.append(Listing(formula.name, [title(formula.name)], [said]))
-        return Section(section, title(section), [], [heading, "Value"], rows)
+        return Section(
+            section, title(section), [], [heading, "Value"], rows if section == "settings" else _alphabetical(rows)
+        )
 
     def _table(self, table: Table) -> Section:
         notes, chances = [table.about] if table.about else [], {}
@@ -131,7 +140,11 @@ class Book:
             for row in table.rows
         ]
         headings = ["Roll" if table.roll else "Look up", "Result"]
-        return Section(table.name, self.voice.lexicon.tables[table.name], notes, headings, rows, "tables")
+        heading = self.voice.lexicon.tables[table.name]
+        if heading != table.title and self.table_titles[table.title] == 1:
+            notes.insert(0, f"The rules call this {self.voice.lexicon.table(table.name)}.")
+            heading = table.title
+        return Section(table.name, heading, notes, headings, rows, "tables")
 
     def _result(self, table: Table, row: Row) -> list[Said]:
         if isinstance(row.result, Rule):
@@ -160,6 +173,10 @@ class Book:
             return {}
 
 
+def _alphabetical(rows: Iterable[Listing]) -> list[Listing]:
+    return sorted(rows, key=lambda row: row.cells[0].lower())
+
+
 def _parameters(body: Body) -> str:
     return listed([the(parameter.name) for parameter in body.parameters])
 
@@ -167,7 +184,7 @@ def _parameters(body: Body) -> str:
 def _comment(key: Node, node: Node) -> str:
     """One beside a setting or a formula says what it is for."""
     line = key.at.source_line
-    if key.at.column - 1 > len(line) or not line[: key.at.column - 1].isspace():
+    if key.at.column > _DEEPEST_KEY or not line[: key.at.column - 1].isspace():
         return ""  # the line is shared with others
     in_value = sum(part.text.count(" #") for part in node.walk())
     return "".join(line.split(" #", in_value + 1)[in_value + 1 :]).strip()

@@ -1,9 +1,10 @@
 """Conditions as clauses, with each `not` pushed inward; and the values that have a condition in them."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from dungeonrules.analysis.rulebook.english import Grip, Phrase, bare, listed, one, quoted, spaced
+from dungeonrules.analysis.rulebook.english import Grip, Phrase, bare, is_plural, listed, one, quoted, spaced
 from dungeonrules.analysis.rulebook.values import SIGNS, arguments, is_around, is_item, label, phrase
 from dungeonrules.analysis.rulebook.voice import Voice
 from dungeonrules.language import expressions as nodes
@@ -23,20 +24,14 @@ COMPARISONS = {
 }
 _JOINERS = {Sign.AND: ("and", "or"), Sign.OR: ("or", "and"), Sign.FIRST_THERE: ("or", "and")}
 _PLURALS = {"is": "are", "has": "have", "does not have": "do not have"}
-_TRUTHS = {
-    "number": ("is not 0", "is 0"),
-    "text": ("is not blank", "is blank"),
-    "list": ("is not empty", "is empty"),
-    "flag": ("is yes", "is no"),
-    "any": ("counts as yes", "counts as no"),
-}
+_TRUTHS = {"number": ("not 0", "0"), "text": ("not blank", "blank"), "flag": ("yes", "no")}
 
 
 class Clause(NamedTuple):
     text: str
     relative: str = ""  # as said of the items of a list, if it can be: "whose price is 3"
     subject: str = ""  # how it starts, if the next clause need not say that again
-    joiner: str = ""  # the "and" or "or" between its parts
+    joiner: str = ""  # the "and", "or" or "of" that holds it together, and calls for brackets in another
 
     @property
     def as_part(self) -> "Clause":
@@ -61,13 +56,14 @@ def _says(subject: Expression, voice: Voice, verb: str, rest: str) -> Clause:
     """The verb is made to agree with its subject."""
     who = phrase(subject, voice)
     start = who.within(Grip.PHRASE)
-    text = f"{start} {_PLURALS[verb] if who.text == 'you' else verb} {rest}"
+    name = label(subject, voice) if isinstance(subject, nodes.Read) else ""
+    agreeing = _PLURALS[verb] if who.text == "you" or (subject.type == NUMBER and is_plural(name)) else verb
     relative = ""
     if is_item(subject):
         relative = f"that {_PLURALS[verb]} {rest}"
-    elif isinstance(subject, nodes.Read) and is_item(subject.parts[0]):
-        relative = f"whose {label(subject, voice)} {verb} {rest}"
-    return Clause(text, relative, start if who.grip is Grip.NAME and not subject.rolls else "")
+    elif name and is_item(subject.parts[0]):
+        relative = f"whose {name} {agreeing} {rest}"
+    return Clause(f"{start} {agreeing} {rest}", relative, start if who.grip is Grip.NAME and not subject.rolls else "")
 
 
 def _joined(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
@@ -81,20 +77,28 @@ def _joined(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
             said = clause(part, voice, denied)
             parts.append(said if said.joiner == joiner else said.as_part)
     texts = [parts[0].text]
-    for before, said in zip(parts, parts[1:], strict=False):
+    for before, said in pairwise(parts):
         is_repeated = said.subject and said.subject == before.subject
         texts.append(said.text.removeprefix(f"{said.subject} ") if is_repeated else said.text)
+    shortened = sum(text != said.text for text, said in zip(texts, parts, strict=True))
+    takes_commas = shortened in (0, len(parts) - 1) and not any(", " in text or text[0] == "(" for text in texts)
+    text = listed(texts, joiner) if takes_commas else f" {joiner} ".join(texts)
     relatives = [said.relative for said in parts]
-    if any(said.joiner for said in parts) or any(", " in text for text in texts):
-        texts = [f" {joiner} ".join(texts)]
-    return Clause(listed(texts, joiner), f" {joiner} ".join(relatives) if all(relatives) else "", joiner=joiner)
+    return Clause(text, f" {joiner} ".join(relatives) if all(relatives) else "", joiner=joiner)
 
 
 def _comparison(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
     left, right = node.parts
     if left.is_fixed and right.is_fixed:  # "if 0 is more than 0" would say nothing
         voice = replace(voice, fills_in=False)
-    other = phrase(right, voice).within(Grip.PHRASE)
+    if left.type == FLAG == right.type and not (left.is_fixed or right.is_fixed):
+        how_many = "just one" if denied != (node.sign is Sign.UNEQUAL) else "both or neither"
+        both = f"({clause(left, voice).text}) and ({clause(right, voice).text})"
+        return Clause(f"{how_many} of {both} is true", joiner="of")
+    said = phrase(right, voice)
+    other = said.within(Grip.PHRASE)
+    if node.sign in (Sign.EQUAL, Sign.UNEQUAL) and right.type == NUMBER and not said.in_figures:
+        other = f"equal to {other}"
     if node.sign is not Sign.IS:
         return _says(left, voice, "is", COMPARISONS[node.sign][denied] + other)
     if isinstance(right, nodes.AllOf):
@@ -143,28 +147,35 @@ def _truth(node: Expression, voice: Voice, denied: bool) -> Clause:
             voice.lexicon.used.add("marked")
             return _says(node.parts[0], voice, "is", f"{'not ' * denied}marked {title(label(node, voice))}")
         case nodes.Read() if sort in ("thing", "stat", "steps", "list"):
-            name = label(node, voice)
-            some = f"any {name}" if sort == "list" else one(name)
+            name = f"{title(node.name)} steps" if sort == "steps" else label(node, voice)
+            some = one(name) if node.stats and sort != "list" else f"any {name}"
             return _says(node.parts[0], voice, "has", f"no {name}" if denied else some)
         case nodes.UseFormula() if sort == "flag":
-            voice.lexicon.used.add("term")
-            holds = f"{quoted(node.formula.name)} {'does not hold' if denied else 'holds'}"
-            return Clause(f"{holds} for {arguments(node, voice)}" if node.parts else holds)
+            return _holds(node, voice, denied)
         case nodes.Where():
-            return Clause(f"there are {'none' if denied else 'any'} of {phrase(node, voice).text}", joiner="of")
-    said = phrase(node, voice)
+            how_many = "are none" if denied else "is at least one"
+            return Clause(f"there {how_many} of {phrase(node, voice).text}", joiner="of")
     if sort in _TRUTHS:
-        truth = _TRUTHS[sort][denied]
-        if isinstance(node, nodes.Read):
-            return (
-                _says(node, voice, "is", truth.removeprefix("is ")) if sort != "any" else Clause(f"{said.text} {truth}")
-            )
-        return Clause(f"{said.within(Grip.PHRASE)} {truth}")
-    if isinstance(node, nodes.Local | nodes.UseFormula | nodes.Call) and said.text.startswith("the "):
-        noun = bare(said.text)
-        if said.grip <= Grip.PHRASE and not noun.startswith(("first ", "last ")):
-            return Clause(f"there is {f'no {noun}' if denied else _some(noun)}")
-    return _says(node, voice, "is", "none" if denied else "not none")
+        return _says(node, voice, "is", _TRUTHS[sort][denied])
+    said = phrase(node, voice)
+    words = said.within(Grip.PHRASE)
+    if sort == "list":
+        return Clause(f"there is {'nothing' if denied else 'anything'} in {words}")
+    if sort == "any":
+        voice.lexicon.used.add("counts")
+        return Clause(f"{words} counts as {'no' if denied else 'yes'}")
+    if words.startswith("the ") and not words.startswith(("the first ", "the last ", "the current ")):
+        return Clause(f"there is {f'no {bare(words)}' if denied else _some(bare(words))}")
+    return Clause(f"{words} is {'none' if denied else 'not none'}")
+
+
+def _holds(node: nodes.UseFormula, voice: Voice, denied: bool) -> Clause:
+    voice.lexicon.used.add("term")
+    holds = f"{quoted(node.formula.name)} {'does not hold' if denied else 'holds'}"
+    if not node.parts:
+        return Clause(holds)
+    is_of_item = len(node.parts) == 1 and is_item(node.parts[0])
+    return Clause(f"{holds} for {arguments(node, voice)}", f"for which {holds}" if is_of_item else "")
 
 
 def _some(noun: str) -> str:
@@ -177,7 +188,7 @@ def _whether(node: nodes.Operation, voice: Voice) -> Phrase:
 
 
 def is_test(node: Expression) -> bool:
-    return isinstance(node, nodes.Operation) and node.type == FLAG
+    return isinstance(node, nodes.Operation | nodes.UseFormula) and node.type == FLAG
 
 
 def _first_there(node: nodes.Operation, voice: Voice) -> Phrase:
@@ -203,7 +214,9 @@ def _conditional(node: nodes.Conditional, voice: Voice) -> Phrase:
 
 @phrase.register
 def _where(node: nodes.Where, voice: Voice) -> Phrase:
-    items, test = phrase(node.parts[0], voice).within(Grip.TIGHT), clause(node.parts[1], voice)
+    items, test = phrase(node.parts[0], voice), clause(node.parts[1], voice)
     if test.relative:
-        return Phrase(f"{items} {test.relative}", Grip.CLAUSE)
-    return Phrase(f"{items} (counting each only if {test.text})", Grip.TIGHT)
+        return Phrase(f"{items.within(Grip.TIGHT)} {test.relative}", Grip.CLAUSE)
+    is_spelt_out = isinstance(node.parts[0], nodes.ListOf | nodes.Constant)
+    words = items.within(Grip.PHRASE if is_spelt_out else Grip.TIGHT)
+    return Phrase(f"{words} (counting each only if {test.text})", Grip.CLAUSE)

@@ -9,9 +9,19 @@ from dungeonrules.language.values import Number
 PREPOSITIONS = frozenset({"at", "by", "for", "from", "in", "of", "on", "to", "with"})
 _ARTICLES = frozenset({"a", "an", "the"})
 _DETERMINERS = frozenset({"my", "your", "his", "her", "its", "our", "their", "each", "every", "who", "what", "which"})
-_NOT_NOUNS = PREPOSITIONS | _ARTICLES | _DETERMINERS | {"is", "has", "can", "was", "you", "it", "that", "how", "ahead"}
-_SINGULAR_ENDINGS = {"dice": "die", "people": "person", "ies": "y", "sses": "ss", "roes": "ro", "xes": "x"}
-_SINGULAR_ENDINGS |= {"ches": "ch", "shes": "sh", "ss": "ss", "us": "us", "s": ""}
+_PRONOUNS = frozenset({"you", "it", "they", "we", "he", "she", "that", "how"})
+_DESCRIBERS = frozenset({"is", "has", "can", "was", "ahead", "away", "back", "taken", "given", "done", "gone"})
+_NOT_NOUNS = PREPOSITIONS | _ARTICLES | _DETERMINERS | _PRONOUNS | _DESCRIBERS
+_SINGULAR_ENDINGS = {
+    "dice": "die",
+    "people": "person",
+    "geese": "goose",
+    "ies": "y",
+    "sses": "ss",
+    "roes": "ro",
+    "xes": "x",
+}
+_SINGULAR_ENDINGS |= {"ches": "ch", "shes": "sh"}
 
 
 class Grip(IntEnum):
@@ -36,15 +46,11 @@ class Phrase(NamedTuple):
         """In brackets, if it would come apart where it is going."""
         return self.text if self.grip <= loosest else f"({self.text})"
 
-    def as_object(self) -> str:
-        """After `of` or `for`, where a sum could be taken to apply to the whole."""
-        return self.text if self.grip in (Grip.NAME, Grip.TIGHT, Grip.PHRASE) else f"({self.text})"
-
     def owning(self, what: str) -> "Phrase":
         if self.text in ("you", "it"):
             return Phrase(f"{'your' if self.text == 'you' else 'its'} {what}")
         if self.grip is Grip.NAME and "’" not in self.text:
-            return Phrase(f"{self.text}{'’' if self.text.endswith('s') else '’s'} {what}")
+            return Phrase(f"{self.text}{'’' if is_plural(self.text) else '’s'} {what}")
         return Phrase(f"the {what} of {self.within(Grip.TIGHT)}", Grip.TIGHT)
 
 
@@ -58,7 +64,8 @@ def quoted(name: str) -> str:
 
 def the(name: str) -> str:
     """`dodging_die` is "the dodging die"; what cannot follow "the" goes in quotes."""
-    return quoted(name) if name.partition("_")[0].lower() in _NOT_NOUNS else f"the {spaced(name)}"
+    is_participle = "_" not in name and len(name) > 4 and name.endswith("ed") and not name.endswith("eed")
+    return quoted(name) if is_participle or name.partition("_")[0].lower() in _NOT_NOUNS else f"the {spaced(name)}"
 
 
 def bare(noun: str) -> str:
@@ -66,9 +73,18 @@ def bare(noun: str) -> str:
     return rest if rest and first.lower() in _ARTICLES else noun
 
 
+def called(name: str, sort: str) -> str:
+    """Such as "the Weather table"."""
+    return f"the {bare(name)}" if name.lower().endswith(sort) else f"the {bare(name)} {sort}"
+
+
+def is_plural(noun: str) -> bool:
+    return noun.endswith("s") and not noun.endswith(("ss", "us", "is", "os", "as"))
+
+
 def one(noun: str) -> str:
     """With "a" or "an", unless it has an article or looks plural."""
-    if bare(noun) != noun or (noun.endswith("s") and not noun.endswith(("ss", "us"))):
+    if bare(noun) != noun or is_plural(noun.partition(" of ")[0]):
         return noun
     is_vowel = noun.lower().startswith(tuple("aeiou")) and not noun.lower().startswith(("use", "uni", "one"))
     return f"{'an' if is_vowel else 'a'} {noun}"
@@ -77,8 +93,8 @@ def one(noun: str) -> str:
 def singular(plural: str) -> str:
     for ending, replacement in _SINGULAR_ENDINGS.items():
         if plural.endswith(ending):
-            return plural.removesuffix(ending) + replacement or plural
-    return plural
+            return plural.removesuffix(ending) + replacement
+    return plural[:-1] if is_plural(plural) and plural[1:] else plural
 
 
 def listed(items: Sequence[str], joiner: str = "and") -> str:

@@ -4,9 +4,13 @@ from dungeonrules import limits
 from dungeonrules.analysis.rulebook.sections import Listing, Said, Section
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.functions import FUNCTIONS
+from dungeonrules.language.things import capital
 from dungeonrules.language.verbs.flow import Turn
 from dungeonrules.language.verbs.questions import ChooseItem
 from dungeonrules.language.verbs.story import Stop
+
+KEY_TITLE = "How to read this book"
+_OBVIOUS = 50  # a function whose help is no longer than this is told in full by its wording
 
 # By the term that the walk notes in `Lexicon.used`.
 _TERMS = {
@@ -16,16 +20,20 @@ _TERMS = {
     "exploding": ("exploding", f"On its top face, roll a die again and add, up to {limits.EXPLOSIONS} times."),
     "blank": ("“… [x] …”", "Words in double quotes are read out, with what is in square brackets filled in."),
     "term": (
-        "‘a term’",
-        "Look it up under Formulas or Settings, and work it out afresh each time. So too for any “the …” that its rule "
-        "has not introduced. A name that a rule introduces keeps its value to the end of that rule.",
+        "‘x’, the x",
+        "A name that a rule introduces keeps its value to the end of that rule. Look any other up under Formulas or "
+        "Settings, and work it out afresh each time.",
     ),
+    "counts": ("counts as yes", "Is anything but no, none, 0, blank or an empty list."),
+    "pick": ("pick one of", "If there is nothing to pick, you cannot take the action."),
+    "build": ("lay out", "The map replaces any other, and the players go to its start."),
+    FUNCTIONS["any"].usage: ("Found", "An entry’s chances in a random pick: 2 is twice the usual 1, and 0 is never."),
     "usually": (
         "(usually)",
         "True of each entry that gives no other value. Before, After and When steps add to these.",
     ),
     "listed": ("the listed …", "All the entries in the section of that name, whether or not they are in play."),
-    "marked": ("marked", "That stat or column says yes. One that is left blank says no."),
+    "marked": ("marked", "That stat or column says yes. Where nothing is said, it is no."),
     "gain": ("gain, lose", "A stat stops at its limits, and an amount below 0 counts as 0."),
     "set": ("set, add, take", "A stat stops at its limits. This is no gain or loss, so it sets nothing off."),
     "transfer": ("gain a thing", "Take it, if it is in play; otherwise a new one appears in your hands."),
@@ -37,8 +45,8 @@ _TERMS = {
     ),
     "hook": (
         "Before, After",
-        "These steps apply if, at the outset, you are the thing, hold it or are in it, or the rule is followed with it. "
-        "They may change “the amount” gained or lost, or what the rule is given. They never set themselves off.",
+        "These steps apply if, at the outset, you are the thing, hold it or are in it, or follow the rule with it. "
+        "They may change “the amount” gained or lost, or what the rule is followed with. They never set themselves off.",
     ),
     Stop.wording: (
         "go no further",
@@ -54,9 +62,11 @@ _TERMS = {
 
 def key_section(used: set[str]) -> Section:
     rows = [Listing("", [term], [Said(meaning)]) for key, (term, meaning) in _TERMS.items() if key in used]
-    for function in FUNCTIONS.values():
-        # Of the rest, the wording says all that the help does.
-        if function.usage in used and any(sign in function.help for sign in ",;"):
-            term = function.wording[0].format(*"…" * function.wording[0].count("{"))
-            rows.append(Listing("", [""], [Said(f"“{term}”: {function.help.replace('`', '')}")]))
-    return Section("", "How to read this book", [], ["Words", "Meaning"], rows)
+    phrases = [
+        Said(f"{capital(wording.format(*'…' * wording.count('{')))}: {function.help.replace('`', '')}")
+        for function in FUNCTIONS.values()
+        if function.usage in used and (len(function.help) > _OBVIOUS or ";" in function.help)
+        for wording in function.wording[:1]
+    ]
+    rows += [Listing("", ["Other phrases"], phrases)] if phrases else []
+    return Section("", KEY_TITLE, [], ["Words", "Meaning"], rows)

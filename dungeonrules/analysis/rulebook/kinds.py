@@ -85,6 +85,8 @@ class KindPage:
             return ""
         is_stat = name in self.kind.stats
         formula = entry.starts[name] if is_stat else entry.fields[name]
+        if formula.fixed == ():
+            return "none"
         if formula not in self.words:
             wording = text if self._type(name) == types.TEXT else value
             self.words[formula] = wording(formula.tree, self.own_voice if is_stat else self.voice)
@@ -103,20 +105,17 @@ class KindPage:
 
     def _usual(self, columns: list[str]) -> list[Said]:
         """Each default is read from an entry that keeps it."""
-        keepers = {
-            name: next((entry for entry in self.kind.entries if name not in self.stated[entry]), None)
-            for name in (*self.labels, "name", "gives", "plays")
-        }
         values, abilities = {}, []
         for name in (*self.labels, "name", "gives", "plays"):
-            keeper = keepers[name] if self._has_default(name) else None
+            keepers = (entry for entry in self.kind.entries if name not in self.stated[entry])
+            keeper = next(keepers, None) if self._has_default(name) else None
             if keeper:
                 abilities += self._ability(keeper, name)
             if name in self.labels and self._type(name) != types.STEPS:
                 start = self._value(keeper, name) if keeper else ""
                 start = "" if name in columns and _is_short(start) else start
                 bounds = self._bounds(name)
-                values[name] = f"{start} ({bounds})" if start and bounds else start or bounds
+                values[name] = f"{start}; {bounds}" if start and bounds else start or bounds
         return [*self._facts(values), *abilities, *self._hooks(self.kind.entries[0], shared=True)]
 
     def _own(self, entry: Entry, columns: list[str]) -> list[Said]:
@@ -142,7 +141,7 @@ class KindPage:
 
     def _ability(self, entry: Entry, name: str) -> list[Said]:
         """What an entry has under this key, if that is more than a value."""
-        if name == "name" and not entry.fields[name].is_fixed:
+        if name == "name" and str(entry.fields[name].fixed).lower() != self._name(entry).lower():
             return [Said(f"Called: {value(entry.fields[name].tree, self.voice)}")]
         if name == "gives" and entry.gives:
             self.voice.lexicon.used.add("gives")
@@ -164,9 +163,9 @@ class KindPage:
         name, pick, voice = title(preference.name), preference.pick, replace(self.voice, me="it")
         if pick is None:
             return name
-        if pick.type == types.FLAG or pick.type.item:
+        if pick.type == types.FLAG or pick.type.item or preference.names_item:
             return f"{name}, if {condition(pick.tree, voice)}"
-        return f"{name}, going by {value(pick.tree, voice)}"
+        return f"{name}, answering with {value(pick.tree, voice)}"
 
     def _hooks(self, entry: Entry, shared: bool) -> Iterator[Said]:
         """Of those for one moment, the kind's come first."""

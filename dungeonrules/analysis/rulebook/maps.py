@@ -26,7 +26,8 @@ _WHEN_RANDOM = {
 }
 _WHEN_DRAWN = {
     "cave": "Each character is a cell, joined to those north, south, east and west of it. # or a space is rock, and "
-    "the players start at @. A cell that names no section lies in the nearest.",
+    "the players start at @. A cell that names no section lies in the nearest. The goals are where they are drawn; "
+    "what is scattered goes on empty cells at random, unless one is drawn.",
     "maze": "Floor 1 is the top. A tile lies between four + corners, and a blank one is the tile whose Layout is fill. "
     "An arrow (^ v < >) is a tile’s Flow, and points to its Next. A letter and a digit give a ring and the order in "
     "it: a1 leads to a2, and the last to the first. Stairs and shafts join what is straight above or below. A wall has "
@@ -39,6 +40,8 @@ def map_section(blueprint: Blueprint, voice: Voice) -> Section:
     notes = [f"{capital(shape.help)}. {_SHOWN[blueprint.shown]}"]
     if guide := (_WHEN_DRAWN if drawing else _WHEN_RANDOM).get(blueprint.shape):
         notes.append(guide)
+    if not drawing:
+        notes.append(f"To have one rolled for you, run: dungeonrules map PACK {blueprint.name}")
     rows = list(_legend(blueprint, drawing, voice)) if drawing else []
     for name, parameter in shape.parameters.items():
         is_needed = parameter.type not in ("drawing", "legend") and not (drawing and parameter.type == "number")

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 USUALLY = "(usually)"  # the row that says what the entries of a kind share
+_LONGEST_LEAD = 60  # after a longer heading, the eye would not find where the steps begin
 
 
 class Said(NamedTuple):
@@ -17,7 +18,7 @@ class Said(NamedTuple):
 
 def headed(heading: str, body: list[Said]) -> list[Said]:
     """One plain line joins its heading. Anything more goes below, a level deeper."""
-    if len(body) == 1 and not body[0].is_heading:
+    if len(body) == 1 and not body[0].is_heading and len(heading) <= _LONGEST_LEAD:
         return [Said(f"{heading}: {body[0].text}", is_heading=True)]
     below = [line._replace(depth=line.depth + 1) for line in body]
     return [Said(f"{heading}:" if body else f"{heading}: Nothing happens.", is_heading=True), *below]

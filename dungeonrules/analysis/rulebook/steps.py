@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import singledispatch
 
 from dungeonrules.analysis.rulebook.conditions import COMPARISONS, is_entry, is_test
-from dungeonrules.analysis.rulebook.english import Grip, Phrase, bare, listed, one, singular, spaced, the
+from dungeonrules.analysis.rulebook.english import Grip, Phrase, bare, called, listed, one, singular, spaced, the
 from dungeonrules.analysis.rulebook.sections import Said, headed
-from dungeonrules.analysis.rulebook.values import is_me, stat_of
+from dungeonrules.analysis.rulebook.values import is_me, rolls, stat_of
 from dungeonrules.analysis.rulebook.voice import LONGEST_NAME, Voice
 from dungeonrules.analysis.rulebook.wording import condition, noun, text, value
 from dungeonrules.language import steps
 from dungeonrules.language.expressions import Constant, Operation, Roll, Sign, Text
 from dungeonrules.language.things import capital, title
-from dungeonrules.language.tree import Block, Expression, Step, Trait, Variable
+from dungeonrules.language.tree import Block, Expression, Step, Variable
 from dungeonrules.language.types import FLAG
 from dungeonrules.language.verbs.flow import DoField, RollRow
 from dungeonrules.language.verbs.notebook import Sketch
@@ -57,7 +57,7 @@ def _is_plain(line: Said) -> bool:
 
 def sentence(words: str) -> list[Said]:
     words = words.strip()
-    return [Said(capital(words) + ("" if words.endswith("”") else "."))] if words else []
+    return [Said(capital(words) + ("" if words[0] == "“" and words[-1] == "”" else "."))] if words else []
 
 
 @singledispatch
@@ -108,9 +108,8 @@ def _sketch(step: Sketch, voice: Voice) -> list[Said]:
 
 @lines.register
 def _build(step: Build, voice: Voice) -> list[Said]:
-    return sentence(
-        f"lay out the map {title(step.blueprint.name)} in place of any other, with the players at its start"
-    )
+    voice.lexicon.used.add("build")
+    return sentence(f"lay out {called(title(step.blueprint.name), 'map')}")
 
 
 @lines.register
@@ -153,8 +152,9 @@ def _change(step: Change, voice: Voice) -> list[Said]:
         which = stat_of(Phrase("you" if is_me(owner) else "it"), stat, voice).text
         return sentence(f"{verb} {how_much.within(Grip.SUM)} {'in' if step.gains else 'from'} {which}")
     if how_much.in_figures:
-        return sentence(f"{verb} {how_much.text} {value(stat, voice)}")
-    return sentence(f"{verb} {value(stat, voice)} equal to {how_much.text}")
+        unit = value(stat, voice)
+        return sentence(f"{verb} {how_much.text} {singular(unit) if how_much.number == 1 else unit}")
+    return sentence(f"{verb} {value(stat, voice)} equal to {how_much.within(Grip.CLAUSE)}")
 
 
 @lines.register
@@ -163,10 +163,10 @@ def _transfer(step: steps.Transfer, voice: Voice) -> list[Said]:
     what, count = noun(step.what, voice), noun(step.count, voice)
     verb = _does(step.subject, "gain" if step.gains else "lose", voice)
     if count.number == 1:
-        return sentence(f"{verb} {_an(step.what, voice).text}")
+        return sentence(f"{verb} {_an(step.what, voice).within(Grip.CLAUSE)}")
     if is_entry(step.what, voice) and count.in_figures:
         return sentence(f"{verb} {count.within(Grip.TIGHT)} × {bare(what.text)}")
-    return headed(_times(count), sentence(f"{verb} {_an(step.what, voice).text}"))
+    return headed(_times(count), sentence(f"{verb} {_an(step.what, voice).within(Grip.CLAUSE)}"))
 
 
 def _an(node: Expression, voice: Voice) -> Phrase:
@@ -194,9 +194,10 @@ def _spawn(step: steps.Spawn, voice: Voice) -> list[Said]:
 
 
 def _setting(target: str, new: Expression, voice: Voice) -> list[Said]:
-    if isinstance(new, Operation) and new.sign in _ADJUSTMENTS and value(new.parts[0], voice) == target:
-        if not new.parts[0].rolls:
-            return sentence(_ADJUSTMENTS[new.sign].format(noun(new.parts[1], voice).within(Grip.SUM), target))
+    if isinstance(new, Operation) and new.sign in _ADJUSTMENTS:
+        old, change = new.parts
+        if value(old, voice) == target and not rolls(old):
+            return sentence(_ADJUSTMENTS[new.sign].format(noun(change, voice).within(Grip.SUM), target))
     return sentence(f"set {target} to {value(new, voice)}")
 
 
@@ -219,7 +220,9 @@ def _let(step: steps.Let, voice: Voice) -> list[Said]:
     name = the(step.variable.name)
     if not step.is_new:
         return _setting(name, step.value, voice)
-    return sentence(f"let {name} be {value(step.value, voice)}{', otherwise no' * is_test(step.value)}")
+    if is_test(step.value):
+        return sentence(f"let {name} be yes if {condition(step.value, voice)}, otherwise no")
+    return sentence(f"let {name} be {value(step.value, voice)}")
 
 
 @lines.register
@@ -238,11 +241,13 @@ def _test(node: Expression, voice: Voice) -> str:
         terms = list(_terms(node.parts[0]))[::-1]
         dice = next((term for term in terms if isinstance(term, Roll)), None)
         if dice:
-            added = [noun(term, voice).within(Grip.SUM) for term in terms if term is not dice]
+            added = [
+                noun(term, voice).within(Grip.SUM if terms[2:] else Grip.PHRASE) for term in terms if term is not dice
+            ]
             roll = f"roll {value(dice, voice)}{f' and add {listed(added)}' if added else ''}"
             verb = "beats " if node.sign is Sign.MORE else f"is {COMPARISONS[node.sign][0]}"
             against = noun(node.parts[1], voice).within(Grip.CLAUSE)
-            fresh = "a roll of " * any(isinstance(term, Roll) for term in _terms(node.parts[1]))
+            fresh = "a roll of " * isinstance([*_terms(node.parts[1])][-1], Roll)
             return f"{roll}; if that {verb}{fresh}{against}"
     return f"if {condition(node, voice)}"
 
@@ -281,9 +286,8 @@ def _while(step: steps.While, voice: Voice) -> list[Said]:
 @lines.register
 def _secretly(step: steps.Secretly, voice: Voice) -> list[Said]:
     """With no host and no dice, there is nothing on paper to hide."""
-    rolls = any(isinstance(part, Expression) and Trait.ROLLS in part.own_traits() for part in step.walk())
     body = outline(step.body, voice)
-    return headed("In secret", body) if rolls or voice.lexicon.pack.game.secret else body
+    return headed("In secret", body) if rolls(step) or voice.lexicon.pack.game.secret else body
 
 
 @lines.register

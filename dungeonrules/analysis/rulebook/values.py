@@ -3,16 +3,25 @@
 import operator
 from collections.abc import Callable, Sequence
 from functools import singledispatch
-from itertools import chain
 
 from dungeonrules import limits
-from dungeonrules.analysis.rulebook.english import PREPOSITIONS, Grip, Phrase, listed, quoted, singular, spaced, the
+from dungeonrules.analysis.rulebook.english import (
+    PREPOSITIONS,
+    Grip,
+    Phrase,
+    bare,
+    listed,
+    quoted,
+    singular,
+    spaced,
+    the,
+)
 from dungeonrules.analysis.rulebook.voice import Voice
 from dungeonrules.language import expressions as nodes
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.things import Entry
-from dungeonrules.language.tree import ME, Expression, Formula
-from dungeonrules.language.types import NUMBER, STAT
+from dungeonrules.language.tree import ME, Expression, Formula, Part, Trait
+from dungeonrules.language.types import NUMBER, RANKED, STAT, TEXT
 from dungeonrules.language.values import Number, show_number
 
 _SHORT_SETTING = 5  # dice, numbers and signs; a longer one goes by its name
@@ -42,6 +51,15 @@ def is_item(node: Expression) -> bool:
 
 def is_around(node: Expression, name: str) -> bool:
     return isinstance(node, nodes.Around) and node.name == name
+
+
+def rolls(whole: Part) -> bool:
+    """As `Expression.rolls`, but of steps too, and at any depth."""
+    return any(
+        Trait.ROLLS in part.own_traits() or any(used.rolls for used in part.uses())
+        for part in whole.walk()
+        if isinstance(part, Expression)
+    )
 
 
 def figure(number: Number) -> Phrase:
@@ -88,21 +106,26 @@ def _in_quotes(text: str) -> Phrase:
 
 @phrase.register
 def _text(node: nodes.Text, voice: Voice) -> Phrase:
+    if node.words == ("", "") and node.parts[0].type == TEXT:
+        return phrase(node.parts[0], voice)
     return _in_quotes(filled(node, voice))
 
 
 def filled(node: nodes.Text, voice: Voice) -> str:
     """What is filled in during play stands in square brackets."""
-    blanks = [_blank(part, voice) for part in node.parts]
-    return "".join(chain.from_iterable(zip(node.words, [*blanks, ""], strict=True)))
+    pairs = zip(node.words, node.parts, strict=False)
+    return "".join(words + _blank(part, words, voice) for words, part in pairs) + node.words[-1]
 
 
-def _blank(node: Expression, voice: Voice) -> str:
+def _blank(node: Expression, after: str, voice: Voice) -> str:
     said = phrase(node, voice)
     if said.number is not None:
         return said.text
     voice.lexicon.used.add("blank")
-    return f"[{said.owning('name').text if is_me(node) else said.text}]"
+    words = said.owning("name").text if is_me(node) else said.text.removesuffix(", otherwise blank")
+    if f" {after.lower()}".endswith((" the ", " a ", " an ", " your ")) and said.grip is Grip.NAME:
+        words = bare(words)  # not "the [the item]"
+    return f"[{words}]"
 
 
 @phrase.register
@@ -119,7 +142,7 @@ def _roll(node: nodes.Roll, voice: Voice) -> Phrase:
     how = f" ({', '.join(terms)})" if terms else ""
     count = phrase(node.parts[0], voice) if node.parts else figure(dice.count)
     if count.number is None:
-        return Phrase(f"the total of as many {die}{how} as {count.as_object()}", Grip.PHRASE)
+        return Phrase(f"the total of as many {die}{how} as {count.within(Grip.TIGHT)}", Grip.PHRASE)
     return Phrase(f"{count.text}{die}{how}", Grip.TIGHT, in_figures=True)
 
 
@@ -183,7 +206,8 @@ def _use_formula(node: nodes.UseFormula, voice: Voice) -> Phrase:
     if not node.parts:
         return Phrase(the(name) if node.type.name == "thing" else quoted(name))
     link = "" if name.rpartition("_")[2] in PREPOSITIONS else " for"
-    return Phrase(f"the {quoted(name)}{link} {arguments(node, voice)}", Grip.PHRASE if node.parts[1:] else Grip.TIGHT)
+    could_go_on = len(node.parts) > 1 or node.parts[0].type == NUMBER  # so that a `+ 1` after it would be unclear
+    return Phrase(f"the {quoted(name)}{link} {arguments(node, voice)}", Grip.PHRASE if could_go_on else Grip.TIGHT)
 
 
 def _is_short(setting: Formula) -> bool:
@@ -212,7 +236,7 @@ def _call(node: nodes.Call, voice: Voice) -> Phrase:
     function = node.function
     voice.lexicon.used.add(function.usage)
     wording = function.worded(len(node.parts))
-    if function.takes[0].name == "ranked":
+    if function.takes == (RANKED,):
         return Phrase(wording.format(*_ranking(node.parts[0], voice)), Grip.PHRASE)
     given = [phrase(part, voice) for part in node.parts]
     if not given[1:] and wording.endswith("{}") and not node.type.item and given[0].grip is not Grip.LOOSE:
@@ -233,7 +257,7 @@ def _ranking(node: Expression, voice: Voice) -> tuple[str, str]:
     elif isinstance(measure, nodes.Read) and is_item(measure.parts[0]):
         measured = label(measure, voice)
     else:
-        measured = f"figure ({phrase(measure, voice).text})"
+        measured = f"figure (for each, {phrase(measure, voice).text})"
     return phrase(items, voice).within(Grip.TIGHT), measured
 
 
@@ -268,7 +292,12 @@ def _negate(node: nodes.Operation, voice: Voice) -> Phrase:
 def _of_lists(node: nodes.Operation, voice: Voice) -> Phrase:
     voice.lexicon.used.add(node.sign.value)
     left, right = phrase(node.parts[0], voice), phrase(node.parts[1], voice)
-    return Phrase(_OF_LISTS[node.sign].format(left.within(Grip.TIGHT), right.within(Grip.TIGHT)), Grip.PHRASE)
+    first = node.parts[0]
+    is_a_run = isinstance(first, nodes.Operation) and first.sign is node.sign is Sign.JOIN
+    return Phrase(
+        _OF_LISTS[node.sign].format(left.within(Grip.PHRASE if is_a_run else Grip.TIGHT), right.within(Grip.TIGHT)),
+        Grip.PHRASE,
+    )
 
 
 SIGNS: dict[Sign, Callable[[nodes.Operation, Voice], Phrase]] = {

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from dungeonrules.analysis.rulebook.english import bare
+from dungeonrules.analysis.rulebook.english import bare, called
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Entry, capital, title
 
@@ -28,8 +28,7 @@ class Lexicon:
         return self.entries[entry.id] if self.pack.entries.get(entry.id) is entry else entry.id
 
     def table(self, name: str) -> str:
-        heading = self.tables[name]
-        return f"the {bare(heading)}{'' if heading.lower().endswith('table') else ' table'}"
+        return called(self.tables[name], "table")
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def _own_name(entry: Entry) -> str:
     name = entry.fields["name"].fixed
     if not isinstance(name, str) or not name.strip():
         return title(entry.id)
-    return capital(name) if bare(name) == name else name
+    return capital(name) if bare(name) == name else name[0].lower() + name[1:]
 
 
 def _distinct(names: Mapping[str, str]) -> dict[str, str]:

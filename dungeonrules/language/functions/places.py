@@ -72,7 +72,7 @@ def wall(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Th
     ANY,
     NUMBER,
     gives=list_of(THING),
-    wording=("the places in line from {} toward {}", "the first {2} places in line from {0} toward {1}"),
+    wording=("the places in line from {} toward {}", "the places in line from {} toward {} up to a distance of {}"),
 )
 def line(
     run: Context, at: Position, spot: Thing | None, heading: Any, length: Number = limits.PLACES
