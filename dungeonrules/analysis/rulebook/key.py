@@ -46,7 +46,7 @@ _TERMS = {
     "hook": (
         "Before, After",
         "These steps apply if, at the outset, you are the thing, hold it or are in it, or follow the rule with it. "
-        "They may change “the amount” gained or lost, or what the rule is followed with. They never set themselves off.",
+        "They may change “the amount” gained or lost, or what the rule is followed with. None sets itself off.",
     ),
     Stop.wording: (
         "go no further",
