@@ -7,6 +7,11 @@ YAML_DEPTH = 60
 YAML_NODES = 200_000  # in one pack, with every alias written out
 CHECKING = 2_000_000  # words compiled and names compared, in loading one pack
 
+IMPORT_BYTES = 4_000_000  # of JSON or HTML, which are mostly markup
+IMPORT_LINES = 20_000
+IMPORT_CELLS = 100_000
+IMPORT_RESULTS = 10_000
+
 EXPRESSION_WORDS = 300
 EXPRESSION_DEPTH = 40
 DICE = 1_000

@@ -26,7 +26,7 @@ def imported(tmp_path):
     """Each table's roll and rows, as the loader reads them back. `warns` lists the warnings' lines and codes."""
 
     def imported(text, name="beasts.txt", warns=(), **options):
-        result = import_tables(text if isinstance(text, bytes) else text.encode(), name, **options)
+        result = import_tables({name: text if isinstance(text, bytes) else text.encode()}, **options)
         assert [(problem.at.line, problem.code) for problem in result.problems] == list(warns)
         return {
             name: (table.roll and table.roll.tree.source, {row.label: row.value.fixed for row in table.rows})
@@ -193,7 +193,7 @@ def test_each_row_rolls_back_the_text_of_its_cell(tmp_path_factory, cells):
     cells = ["Rats", *filter(None, map(str.strip, cells))]
     file = io.StringIO()
     csv.writer(file).writerows([("Roll", "Loot"), *enumerate(cells, 1)])
-    rules = loaded(import_tables(file.getvalue().encode(), "x.csv").yaml, tmp_path_factory.mktemp("pack"))
+    rules = loaded(import_tables({"x.csv":file.getvalue().encode()}).yaml, tmp_path_factory.mktemp("pack"))
     rolled = roll(rules.tables["loot"], rules, 1, len(cells), range(1, len(cells) + 1))
     assert [each.value for each in rolled] == cells
 
@@ -230,7 +230,7 @@ def test_a_bar_in_a_markdown_cell_is_not_dropped(run, write):
 
 
 def test_a_heading_that_names_no_table_is_kept():
-    assert "# > d2,Who turns up\n" in import_tables(b"Guests\nd2,Who turns up\n1,Aunt\n2,Uncle\n", "x.csv").yaml
+    assert "# > d2,Who turns up\n" in import_tables({"x.csv":b"Guests\nd2,Who turns up\n1,Aunt\n2,Uncle\n"}).yaml
 
 
 def test_doubts_are_warnings(imported):

@@ -18,7 +18,7 @@ COMMANDS = {
     "journal": "Write a game's story as Markdown.",
     "scores": "Show your best results.",
     "new": "Start a pack of your own, or copy a game to edit.",
-    "import": "Turn tables in Markdown, CSV or plain text into YAML.",
+    "import": "Turn the tables that you already have into YAML.",
     "lint": "Find the mistakes in a pack.",
     "test": "Run a pack's worked examples.",
     "roll": "Roll dice or a table.",

@@ -1,6 +1,6 @@
 import shlex
-import sys
 import textwrap
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -9,21 +9,25 @@ import click
 from dungeonrules import limits
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.importing import Imported, import_tables
-from dungeonrules.loading.files import read_bytes
+from dungeonrules.importing.linking import Links
+from dungeonrules.importing.marks import Kind, marks_in
+from dungeonrules.importing.tables import Table
 from dungeonrules.problems import Fault, Position, mistake, printable
+
+_WIDTH = 79
 
 
 @click.command("import")
-@click.argument("file")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FILE", help="Write the YAML here, instead of to the screen.")
 @click.option("--across", is_flag=True, help="Keep a row's columns together, instead of making a table of each.")
 @click.option("--force", is_flag=True, help="Replace the output file, if there is one.")
-def command(file: str, output: str | None, across: bool, force: bool) -> None:
-    """Turn tables in Markdown, CSV or numbered lines into YAML. For FILE, `-` reads what you paste or pipe in."""
-    if file == "-":
-        imported = import_tables(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "<pasted>", across)
-    else:
-        imported = import_tables(read_bytes(Path(file)), file, across)
+def command(files: tuple[str, ...], output: str | None, across: bool, force: bool) -> None:
+    """Turn tables in Markdown, HTML, CSV, plain text, Foundry or Datasworn into YAML.
+
+    For FILE, `-` reads what you paste or pipe in. Give several files if their tables roll on each other.
+    """
+    imported = import_tables({"<pasted>" if file == "-" else file: _read(file) for file in files}, across)
     if imported.yaml and output in (None, "-"):
         click.echo(imported.yaml.encode(), nl=False)  # UTF-8, whatever the terminal's encoding
     elif imported.yaml and output:
@@ -32,13 +36,23 @@ def command(file: str, output: str | None, across: bool, force: bool) -> None:
         print_problems(imported.problems)
         click.echo(err=True)
     failed = any(problem.severity == "error" for problem in imported.problems)
-    for sentence in _summary(imported, failed):
-        click.echo(textwrap.fill(printable(sentence), 79, break_on_hyphens=False), err=True)
+    for line in _understood(imported.tables):
+        click.echo(printable(line), err=True)
+    for sentence in _remarks(imported, failed):
+        click.echo(textwrap.fill(printable(sentence), _WIDTH, break_on_hyphens=False), err=True)
     if imported.yaml and output not in (None, "-"):
-        click.echo(
-            printable(f"Try: dungeonrules roll {imported.tables[0].name} --pack {shlex.quote(output)}"), err=True
-        )
-    raise SystemExit(failed)
+        command = f"dungeonrules roll {imported.tables[0].name} --pack {shlex.quote(output)}"
+        click.echo(printable(f"Try: {command}"), err=True)
+    raise SystemExit(int(failed))
+
+
+def _read(file: str) -> bytes:
+    try:
+        with click.open_file(file, "rb") as opened:
+            return bytes(opened.read(limits.IMPORT_BYTES + 1))
+    except OSError as error:
+        message = f"This file cannot be read: {error.strerror}."
+        raise mistake(Position(file), Fault.NO_PACK, message, "Check its name, and that you may open it.") from None
 
 
 def _write(path: Path, yaml: str, force: bool) -> None:
@@ -55,20 +69,38 @@ def _write(path: Path, yaml: str, force: bool) -> None:
         ) from None
 
 
-def _summary(imported: Imported, failed: bool) -> list[str]:
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _understood(tables: list[Table]) -> Iterator[str]:
+    """Enough of each table to see at a glance whether it was read rightly."""
+    yield f"Imported {_counted(len(tables), 'table')}:" if tables else "Nothing was imported."
+    links = Links(tables)
+    for table in tables:
+        yield f"  {table.name} ({table.roll or 'a chart'}), {_counted(len(table.results), 'row')}"
+        ends = table.results[:1] + table.results[1:][-1:]
+        width = max(len(result.label) for result in ends)
+        for result in ends:
+            line = f"    {result.label:<{width}}  {links.text(table, result)}"
+            yield line if len(line) <= _WIDTH else f"{line[: _WIDTH - 1]}…"
+
+
+def _remarks(imported: Imported, failed: bool) -> Iterator[str]:
     tables = imported.tables
-    if not tables:
-        return ["Nothing was imported."]
-    listed = ", ".join(f"{table.name} ({table.roll or 'a chart'})" for table in tables)
-    sentences = [f"Imported {len(tables)} table{'s' * (len(tables) != 1)}: {listed}."]
     if any(table.one_of_several for table in tables):
-        sentences.append("Each column is a table of its own. To roll once and read across, add --across.")
-    if any(row.note for table in tables for row in table.rows):
-        sentences.append("Bold, italics and links are plain text now, with a comment beside each.")
-    if imported.comments:
-        runs = [[line for _, line in run] for _, run in groupby(enumerate(imported.comments), lambda at: at[1] - at[0])]
-        lines = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-        sentences.append(f"Kept only as comments: line{'s' * bool(imported.comments[1:])} {lines}.")
-    if failed:
-        sentences.append("Each table with an error was left out. Mend it, and import the file again.")
-    return sentences
+        yield "Each column is a table of its own. To roll once and read across, add --across."
+    if any(mark.kind == Kind.NOTE for table in tables for result in table.results for mark in marks_in(result.text)):
+        yield "What plain text cannot keep, such as bold or a link, is in a comment beside its row."
+    for file, numbers in imported.comments.items():
+        if numbers:
+            where = f" of {file}" if len(imported.comments) > 1 else ""
+            yield f"Kept only as comments: line{'s' * bool(numbers[1:])} {_runs(numbers)}{where}."
+    if failed and tables:
+        yield "Each table with an error was left out. Mend it, and import the file again."
+
+
+def _runs(numbers: list[int]) -> str:
+    """As in `1, 4-6`."""
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -3,59 +3,71 @@
 import re
 import unicodedata
 from collections import Counter
+from pathlib import Path
 
-from dungeonrules.importing.drafts import Draft
-from dungeonrules.importing.rolls import DICE
+from dungeonrules.importing.dice import DICE, is_prose, named_in
+from dungeonrules.importing.grids import Grid
+from dungeonrules.importing.tables import Table
 from dungeonrules.language.parser import CONSTANTS
 from dungeonrules.language.tokens import KEYWORDS, NAME
 
 _LONGEST = 60
 _FILLER = re.compile(r"(?i)^\W*(?:table\b[\s\d.]*[-–—:.]|roll(?: an?)?(?: (?:for|on)(?: the)?)?\b)|\( *(?:roll)? *\)")
 _VAGUE = re.compile(r"(?i)(?:(?:this|following|the|table|below|results?|outcomes?|text|entry|description) ?)*")
+_MADE_UP_ID = re.compile(r"(?=.*\d)[0-9a-z]{6}")  # as Obsidian gives a block when it is linked to
+_RESERVED = (*KEYWORDS, *CONSTANTS, "me", "this", "it", "here", "player")
 
 
-def name_tables(drafts: list[Draft], file_stem: str) -> None:
+def name_tables(tables: list[Table]) -> None:
     """Each takes the shortest title that no other table shares: `Weather`, or else `Spring: Weather`."""
-    choices = [_titles(draft, file_stem) for draft in drafts]
-    counts = Counter(name for titles in choices for name in set(map(_name, titles)))
+    choices = {table: _titles(table) for table in tables if not table.inside}
+    counts = Counter(name for titles in choices.values() for name in set(map(_name, titles)))
     taken: set[str] = set()
-    for draft, titles in zip(drafts, choices, strict=True):
-        draft.title = next((title for title in titles if counts[_name(title)] == 1), titles[0])
-        draft.name, copy = _name(draft.title), 1
-        while draft.name in taken:
-            copy += 1
-            draft.name = f"{_name(draft.title)}_{copy}"
-        taken.add(draft.name)
+    copies: Counter[str] = Counter()
+    for table in tables:
+        titles = [f"{table.inside[0].title} {table.inside[1]}"] if table.inside else choices[table]
+        table.title = next((title for title in titles if counts[_name(title)] == 1), titles[0])
+        table.name = name = _name(table.title)
+        while table.name in taken:
+            copies[name] += 1
+            table.name = f"{name}_{copies[name] + 1}"
+        taken.add(table.name)
 
 
-def _titles(draft: Draft, file_stem: str) -> list[str]:
-    grid, column = draft.grid, _words(draft.column)
-    headings = [words for line in grid.headings if (words := _words(line.cells[0]))]
-    captions: list[str] = []
-    if not any(line.kind == "heading" for line in grid.lead_in):
-        for text in (line.filled[0] for line in grid.lead_in if line.filled):
-            is_prose = len(text) > _LONGEST or text.endswith(".") or bool(re.match("#.*: ", text))  # `# Saved: Monday`
-            captions = captions if is_prose or not _words(text) else [*captions, _words(text)]
-    *parents, own = [*headings, *captions[:1]] or [""]
-    if draft.one_of_several:
-        column = column or draft.column or "result"
-        own = (
-            column
-            if _name(own) == _name(column) or (not own and column != "result")
-            else f"{own or file_stem}: {column}"
-        )
+def _titles(table: Table) -> list[str]:
+    """From the shortest to the longest."""
+    column, file_stem = _words(table.column), Path(table.at.file).stem.strip("<>")
+    *parents, own = _headings(table.grid) or [""]
+    if table.one_of_several:
+        column = column or table.column or "result"
+        stands_alone = _name(own) == _name(column) or (not own and column != "result")
+        own = column if stands_alone else f"{own or file_stem}: {column}"
     own = own or column or file_stem
-    return [own, *(f"{parent}: {own}" for parent in parents[-1:]), *([f"{own}: {column}"] if column else [])]
+    longer = [": ".join([*parents[-depth:], own]) for depth in range(1, len(parents) + 1)]
+    return [own, *longer[:1], *([f"{own}: {column}"] if column else []), *longer[1:]]
+
+
+def _headings(grid: Grid) -> list[str]:
+    """Those that it stands under, and then its id or the caption above it."""
+    headings = [words for title in grid.titles if (words := _words(title))]
+    if grid.name and not _MADE_UP_ID.fullmatch(grid.name):
+        return [*headings, grid.name.replace("-", " ")]
+    if any(line.level for line in grid.above):
+        return headings
+    texts = [line.words for line in grid.above]
+    captions = [_words(text) for text in texts if not is_prose(text) and not re.match("#.*: ", text)]  # `# Saved: May`
+    return [*headings, *[caption for caption in captions if caption][:1]]
 
 
 def _words(heading: str) -> str:
     """`Table 3: Weather (2d6)` is about the weather; `d6 Result` is about nothing."""
+    heading = re.sub(r"\(([^()]*)\)", lambda aside: "" if named_in(aside[1]) else aside[0], heading[:200])
     words = " ".join(_FILLER.sub("", " ".join(DICE.sub("", heading).split())).split()).strip(" :,-–—#*|")
     return "" if _VAGUE.fullmatch(words) else words
 
 
 def _name(title: str) -> str:
-    plain = re.sub("['’]", "", unicodedata.normalize("NFC", title.lower()))
+    # In small letters, the Turkish İ has a second dot, which no keyboard types.
+    plain = re.sub("['’]", "", unicodedata.normalize("NFC", title.lower().replace("i\u0307", "i")))
     name = "_".join(re.findall(rf"{NAME}|\d\w*", plain))[:_LONGEST].strip("_")
-    reserved = name in (*KEYWORDS, *CONSTANTS, "me", "this", "it", "here", "player")
-    return name if re.match(r"(?!d\d|df$)[^\W\d]", name) and not reserved else f"table_{name}".strip("_")
+    return name if re.match(r"(?!d\d|df$)[^\W\d]", name) and name not in _RESERVED else f"table_{name}".strip("_")

@@ -2,47 +2,57 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from dungeonrules.importing.drafts import Draft
+from dungeonrules.importing.linking import Links
+from dungeonrules.importing.marks import Kind, marks_in
+from dungeonrules.importing.tables import Table
 from dungeonrules.language.things import title
 from dungeonrules.loading.yaml_mistakes import in_quotes
-from dungeonrules.problems import printable
+from dungeonrules.problems import Position, printable
 
 # Other YAML readers, editors among them, would not take these for text.
 _NOT_TEXT = re.compile(r"(?i)yes|no|on|off|true|false|null|[\d\W_]*|0[xo]\w+|[\d.]+e\d+")
 _WHOLE_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)")
 
 
-def yaml_lines(drafts: Sequence[Draft], comments: dict[int, str]) -> Iterator[tuple[str, int]]:
-    """Each line, with the line of the input that it came from. `comments` go where they stood in the input."""
-    yield "tables:", 1
-    waiting = sorted(comments, reverse=True)
-    for draft in drafts:
-        if draft is not drafts[0]:
-            yield "", draft.line
-        while waiting and waiting[-1] < max(row.line for row in draft.rows):
-            yield from _comment(comments[waiting[-1]], waiting.pop())
-        yield f"  {_scalar(draft.name)}:", draft.line
-        if title(draft.name).lower() != draft.title.lower().replace(":", "").replace("_", " "):
-            yield f"    name: {_scalar(draft.title)}", draft.line
-        if draft.roll:
-            yield f"    roll: {draft.roll}", draft.line
-        yield "    rows:", draft.line
-        for row in draft.rows:
-            label = row.label if re.fullmatch(r"-?\d[-–\w +]*", row.label) else in_quotes(row.label)
-            text = _scalar(re.sub(r"\$(?=[$(]|[^\W\d])", "$$", row.text))
-            yield printable(f"      {label}: {text}{'  # ' * bool(row.note)}{row.note}"), row.line
-    if waiting:
-        yield "", waiting[-1]
-    for number in reversed(waiting):
-        yield from _comment(comments[number], number)
+def pack_yaml(tables: Sequence[Table], comments: Mapping[str, Mapping[int, str]]) -> str:
+    """`comments` are the other lines of each file. They go where they stood."""
+    links = Links(tables)
+    paragraphs = []
+    for file, others in comments.items():
+        waiting = sorted(others, reverse=True)
+        notes: list[str] = []
+        for table in (table for table in tables if table.at.file == file):
+            above = [note for note in table.grid.notes if note not in notes]
+            notes, end = table.grid.notes, max(result.at.line for result in table.results)
+            while waiting and waiting[-1] <= end:
+                above.append(others[waiting.pop()])
+            paragraphs.append([*_comments(above), *(text for text, _ in table_lines(table, links))])
+        paragraphs.append(list(_comments([others[number] for number in reversed(waiting)])))
+    return "tables:\n" + "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def _comment(text: str, number: int) -> Iterator[tuple[str, int]]:
+def table_lines(table: Table, links: Links) -> Iterator[tuple[str, Position]]:
+    """Each line, with the place in the input that it came from."""
+    yield f"  {_scalar(table.name)}:", table.at
+    if title(table.name).lower() != table.title.lower().replace(":", "").replace("_", " "):
+        yield f"    name: {_scalar(table.title)}", table.at
+    if table.roll:
+        yield f"    roll: {table.roll if re.fullmatch(r'[(0-9d][^:#]*', table.roll) else _scalar(table.roll)}", table.at
+    yield "    rows:", table.at
+    for result in table.results:
+        label = result.label if re.fullmatch(r"-?\d[-–\w +]*", result.label) else in_quotes(result.label)
+        notes = dict.fromkeys(mark.target for mark in marks_in(result.text) if mark.kind == Kind.NOTE)
+        comment = f"  # {', '.join(notes)}" if notes else ""
+        yield printable(f"      {label}: {_scalar(links.text(table, result))}{comment}"), result.at
+
+
+def _comments(texts: Sequence[str]) -> Iterator[str]:
     """The `>` keeps a line from being an order to an editor, as `# yaml-language-server:` is."""
-    for part in textwrap.wrap(printable(text), 110, break_on_hyphens=False):
-        yield f"  # > {part}", number
+    for text in texts:
+        for part in textwrap.wrap(printable(text), 110, break_on_hyphens=False):
+            yield f"  # > {part}"
 
 
 def _scalar(text: str) -> str:

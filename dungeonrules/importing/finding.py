@@ -1,0 +1,197 @@
+"""Which of a file's lists and grids are tables, where each ends, and what stands above it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dungeonrules.importing import dice
+from dungeonrules.importing.grids import Block, Grid, Line, Row
+from dungeonrules.importing.labels import ends, follows, label_of
+from dungeonrules.importing.lists import BULLET
+from dungeonrules.importing.sheets import label_in
+from dungeonrules.problems import Fault, Problem
+
+BLOCK_ID = re.compile(r"\^([^\W_][\w-]*)")
+_DIE_SIZES = (4, 6, 8, 10, 12, 20, 100)
+_NAME_THE_DICE = "If it is a table, name its dice in the line above, as in `Finds (d6)`."
+
+
+def find_grids(blocks: Sequence[Block]) -> tuple[list[Grid], list[Problem]]:
+    """With a warning for each list that is passed over."""
+    joined = _in_context(list(_joined(blocks)))
+    grids = [block for block in joined if isinstance(block, Grid)]
+    unsure = {grid for grid in grids if grid.typed and not _is_declared(grid)}
+    kept, passed_over = [], []
+    for grid in grids:
+        if grid not in unsure or _may_be_table(grid, among_tables=len(unsure) < len(grids)):
+            kept.append(grid)
+        else:
+            passed_over += grid.problems[:1]
+    if kept or passed_over:
+        return kept, passed_over
+    lines = [line for block in blocks for line in (block.typed if isinstance(block, Grid) else [block])]
+    return _plain_list(lines), []
+
+
+def _joined(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Parts whose numbers run on are one table, whatever stands between them."""
+    grid, between = None, list[Line]()
+    for block in [*blocks, None]:
+        if isinstance(block, Line):
+            between.append(block)
+        elif grid and block and _runs_on(grid, between, block):
+            _join(grid, between, block)
+            between = []
+        elif block and block.typed and not block.rows[1:] and grid and not _opens(block):
+            between += block.typed
+        else:
+            if grid:
+                _check_end(grid, between, block)
+                # One line that starts with a number is a sentence.
+                yield from [grid] if grid.rows[1:] or grid.header else grid.typed or [_as_line(grid.rows[0])]
+            yield from between
+            grid, between = block, []
+
+
+def _as_line(row: Row) -> Line:
+    return Line(row.at, " ".join(row.cells).strip(), apart=True)
+
+
+def _opens(grid: Grid) -> bool:
+    """A lone numbered line that may be the first row of a table."""
+    return grid.stop is not None and ends(grid.rows[0].cells[0]).low <= 4
+
+
+def _runs_on(grid: Grid, between: list[Line], part: Grid) -> bool:
+    if grid.stop != part.stop or (part.header and part.header.words != (grid.header and grid.header.words)):
+        return False
+    if any((line.level or line.apart) and dice.DICE.search(line.words[: dice.CAPTION]) for line in between[-1:]):
+        return False
+    first, last = (label_in(row, grid.header) for row in (grid.rows[0], grid.rows[-1]))
+    this = label_in(part.rows[0], grid.header)
+    if grid.header and part.header and not between and not last:
+        return True
+    if ends(first).low > ends(last).low:
+        return ends(this).high < ends(last).low
+    is_near = part.rows[1:] or not (part.typed and any(line.apart or line.level for line in [*between, part.typed[0]]))
+    return follows(this, last) or (bool(is_near) and ends(this).low > ends(last).high)
+
+
+def _join(grid: Grid, between: list[Line], part: Grid) -> None:
+    headings = [line.level for line in between if line.level]
+    grid.level = min([grid.level, *headings])
+    if between and grid.typed and not headings and not any(line.apart for line in between):
+        row = grid.rows[-1]
+        row.cells[1] = " ".join([row.cells[1], *(line.text for line in between)])
+        row.last_line = between[-1].at.line
+        message = "This line has no number, so I added it to the row above."
+        fix = "If it is a row of its own, give it its number. If it is part of that row, indent it."
+        grid.warn(between[0].at, Fault.JOINED_LINE, message, fix)
+    elif stray := next((line for line in between if not line.level), None):
+        fix = "If it is a row, start it with the rolls that it covers, such as `3` or `1-4`."
+        grid.warn(stray.at, Fault.NOT_A_ROW, "This line is not a row, so it is only a comment.", fix)
+    grid.rows += part.rows
+    grid.typed += [*between, *part.typed] if grid.typed else []
+
+
+def _check_end(grid: Grid, below: list[Line], following: Grid | None) -> None:
+    """A line right under a list may be the rest of its last row, unless it is the next table's title."""
+    if grid.stop is None or not below or below[0].apart or below[0].level or BLOCK_ID.fullmatch(below[0].words):
+        return
+    if not following or following.rows[0].apart or len(below) > 2 or dice.is_prose(below[0].words):
+        message = "This line has no number, so it is only a comment."
+        fix = "If it is the rest of the row above, indent it. If not, put an empty line above it."
+        grid.warn(below[0].at, Fault.NOT_A_ROW, message, fix)
+
+
+def _in_context(blocks: list[Block]) -> list[Block]:
+    headings: list[Line] = []
+    above: list[Line] = []
+    last = None
+    for block in blocks:
+        if isinstance(block, Grid):
+            block.titles = [line.words for line in headings if line.level < block.level]
+            block.above = [line for line in above if line.level < block.level]
+            last, above = block, []
+        elif last and not above and (block_id := BLOCK_ID.fullmatch(block.words)):
+            last.name = block_id[1]
+            notes = ["", Path(last.at.file).stem, *last.titles, *(line.words for line in headings[:1])]
+            last.ids = [f"{note}^{last.name}".lower() for note in notes]
+        else:
+            above.append(block)
+            if block.level:
+                headings = [*(line for line in headings if line.level < block.level), block]
+    return blocks
+
+
+def _is_declared(grid: Grid) -> bool:
+    """Whether a list says that it is a table: by its dice, its ranges, its title or its id."""
+    if grid.stop is None:
+        die = dice.one_die(len(grid.rows))
+        named = dice.stated(grid, "", die)
+        return bool(grid.name or (named and named.dice == die))
+    labels = [label_of(row.cells[0]) for row in grid.rows]
+    says_so = any(re.search(r"(?i)\b(table|random|roll)", line.words[: dice.CAPTION]) for line in grid.above[-1:])
+    has_ranges = not all(map(str.isdecimal, labels))
+    return bool(grid.name or says_so or has_ranges or dice.stated(grid, "", dice.suggested_by(labels)))
+
+
+def _may_be_table(grid: Grid, among_tables: bool) -> bool:
+    """Numbers may count things, or steps. One sign of that earns a warning; with two, the list is passed over."""
+    if grid.stop is None:
+        grid.problems.clear()
+        if (named := dice.stated(grid, "", "")) and re.fullmatch(r"1d\d+", named.dice):
+            message = f"This list has {len(grid.rows)} items, which do not fit `{named.dice}`, so it is only a comment."
+            grid.warn(grid.at, Fault.NOT_A_ROW, message, "If it is a table, start each item with its rolls.")
+        return False
+    texts = [row.word(1) for row in grid.rows]
+    if not grid.stop:
+        is_set_in = BULLET.match(grid.typed[0].text) or any(
+            grid.typed[0].indent > line.indent for line in grid.above[-1:]
+        )
+        signs, what = [all(text[:1].islower() for text in texts), bool(is_set_in)], "quantities"
+    else:
+        signs, what = [all(text.endswith(".") for text in texts), among_tables], "steps"
+    if not all(signs) or (grid.stop and len(texts) in _DIE_SIZES):
+        if any(signs):
+            message = f"No dice are named, so I took these numbers for rolls. They may be {what}."
+            grid.warn(grid.at, Fault.GUESSED_ROLL, message, _NAME_THE_DICE)
+        return True
+    grid.problems.clear()
+    if not grid.stop:
+        message = "These numbers look like quantities, not rolls, so the list is not imported."
+        grid.warn(grid.at, Fault.NOT_A_ROW, message, _NAME_THE_DICE)
+    return False
+
+
+def _plain_list(lines: list[Line]) -> list[Grid]:
+    """A file with no table in it may be one result to a line, under a title."""
+    above = []
+    while lines[1:] and _is_title(lines[:3], is_first=not above):
+        above.append(lines[0])
+        lines = lines[1:]
+    has_gaps = any(line.apart for line in lines[1:])
+    is_uneven = any(line.level or line.indent != lines[0].indent for line in lines)
+    if not lines[1:] or is_uneven or (has_gaps and any(dice.is_prose(line.words) for line in lines)):
+        return []
+    grid = Grid(
+        [Row(line.at, [BULLET.sub("", line.text, count=1) if BULLET.match(line.text) else line.text]) for line in lines]
+    )
+    _in_context([*(replace(line) for line in above), grid])
+    fix = "Number the results, or put an empty line below the title."
+    if has_gaps or len({line.words[:1].islower() for line in lines if line.words[:1].isalpha()}) > 1:
+        grid.warn(grid.at, Fault.GUESSED_ROLL, "No line has a number, so I took each for a result.", fix)
+    elif not above and grid.at.file.lower().endswith((".csv", ".tsv")):
+        grid.warn(grid.at, Fault.GUESSED_ROLL, "I took this line for a result, but it may be a heading.", fix)
+    return [grid]
+
+
+def _is_title(lines: list[Line], is_first: bool) -> bool:
+    line, below = lines[:2]
+    if line.level or line.words.endswith(":") or (BULLET.match(below.text) and not BULLET.match(line.text)):
+        return True
+    stands_alone = below.apart and not lines[-1].apart
+    return is_first and (
+        stands_alone or bool(re.search(rf"(?i)^{dice.DICE.pattern}$|\({dice.DICE.pattern}\)", line.words))
+    )

@@ -1,0 +1,98 @@
+"""Rows of cells, cut into tables and the lines between them. One sheet may hold several, each with its title."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from dungeonrules.importing.dice import DICE, ROLL_HEADING, is_dice
+from dungeonrules.importing.grids import Block, Grid, Line, Row
+from dungeonrules.importing.labels import ends, is_label
+
+WEIGHT_HEADING = re.compile(r"(?i)(?:weights?|chances?|frequency|probability|percent)(?: ?\(?%\)?)?|%")
+
+
+def roll_column(header: Row | None) -> int | None:
+    """The column whose heading is dice alone, or else a word such as `Roll`."""
+    for names_it in (is_dice, ROLL_HEADING.fullmatch):
+        for index, word in enumerate(header.words if header else ()):
+            if names_it(word):
+                return index
+    return None
+
+
+def label_in(row: Row, header: Row | None) -> str:
+    """The range that the row opens with, or has under the heading of the rolls."""
+    for column in (roll_column(header), *row.filled[:1]):
+        if column is not None and is_label(row.word(column)):
+            return row.word(column)
+    return ""
+
+
+def cut_sheet(rows: Sequence[Row]) -> Iterator[Block]:
+    """A table ends at a title or a heading row. `finding` joins up those whose numbers run on."""
+    rows = [row for row in rows if row.inner or any(word.strip("-=: ") for word in row.words)]
+    grid = Grid([])
+    for row, below in zip(rows, [*rows[1:], None], strict=False):
+        if _is_title(grid, row):
+            yield from _closed(grid)
+            yield _as_line(row)
+            grid = Grid([])
+        elif _is_header(grid, row, below):
+            yield from _closed(grid)
+            grid = Grid([], header=row)
+        elif row.apart and _starts_again(grid, row):
+            yield from _closed(grid)
+            grid = Grid([row])
+        else:
+            grid.rows.append(row)
+    yield from _closed(grid)
+
+
+def _as_line(row: Row) -> Line:
+    return Line(row.at, " ".join(row.cell(index) for index in row.filled), apart=True)
+
+
+def _closed(grid: Grid) -> Iterator[Block]:
+    if grid.rows:
+        yield grid
+    elif grid.header:
+        yield _as_line(grid.header)
+
+
+def _has_ranges(grid: Grid) -> bool:
+    is_weighted = grid.header and WEIGHT_HEADING.fullmatch(grid.header.word(grid.header.filled[0]))
+    return bool(grid.rows and label_in(grid.rows[0], grid.header)) and not is_weighted
+
+
+def _is_title(grid: Grid, row: Row) -> bool:
+    """One cell alone. Under a column of results, or among rows with no ranges, it is a row that lacks something."""
+    if len(row.filled) != 1 or label_in(row, grid.header):
+        return False
+    if not grid.rows:
+        return not grid.header or roll_column(grid.header) is None or row.filled[0] <= grid.header.filled[0]
+    return row.apart or (_has_ranges(grid) and row.filled[0] <= grid.rows[0].filled[0])
+
+
+def _is_header(grid: Grid, row: Row, below: Row | None) -> bool:
+    if not row.filled:
+        return False
+    is_first = not (grid.rows or grid.header)
+    if label_in(row, grid.header):  # numbers head the columns only if they leave the corner empty
+        return is_first and bool(below and below.filled and below.filled[0] < row.filled[0])
+    if is_first or (grid.header and row.words == grid.header.words):
+        return True
+    if not below or not (label_in(below, row) or row.apart):
+        return False
+    opening = row.word(row.filled[0])
+    opens_table = (
+        DICE.search(opening) or ROLL_HEADING.fullmatch(opening) or any(map(WEIGHT_HEADING.fullmatch, row.words))
+    )
+    if not _has_ranges(grid):
+        names_roll = grid.header and (roll_column(grid.header) is not None or DICE.search(grid.heading(0)))
+        return bool(opens_table or roll_column(row) is not None or (row.apart and not names_roll and not below.apart))
+    is_result = row.filled[0] > grid.rows[0].filled[0]
+    return bool(opens_table and not is_result) or _starts_again(grid, below)
+
+
+def _starts_again(grid: Grid, row: Row) -> bool:
+    first, this = (ends(label_in(each, grid.header)).low for each in ((grid.rows or [row])[0], row))
+    return _has_ranges(grid) and this == first
