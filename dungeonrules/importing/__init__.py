@@ -15,7 +15,7 @@ from dungeonrules.importing.linking import Links
 from dungeonrules.importing.naming import name_tables
 from dungeonrules.importing.tables import Table, tables_of
 from dungeonrules.importing.writing import pack_yaml
-from dungeonrules.problems import PackError, Problem
+from dungeonrules.problems import Fault, PackError, Problem
 
 
 @dataclass
@@ -53,7 +53,7 @@ def import_tables(files: Mapping[str, bytes], across: bool = False) -> Imported:
 
 
 def _size(grid: Grid) -> int:
-    return len(grid.rows) * max(1, *(len(row.filled) - 1 for row in grid.rows))
+    return len(grid.rows) * max(1, len(grid.used) - 1) + sum(_size(inner) for row in grid.rows for inner in row.inner)
 
 
 def _tables(grid: Grid, across: bool) -> list[Table]:
@@ -78,7 +78,7 @@ def _other_lines(document: Document, kept: set[Grid]) -> dict[int, str]:
     rows = [row for grid in document.grids if grid in kept for row in grid.rows]
     in_tables = {number for row in rows for number in row.line_numbers}
     in_tables -= {
-        problem.at.line for grid in document.grids for problem in grid.problems if problem.code == "not-a-row"
+        problem.at.line for grid in document.grids for problem in grid.problems if problem.code == Fault.NOT_A_ROW
     }
     return {number: text for number, text in document.text.items() if number not in in_tables}
 

@@ -14,7 +14,8 @@ from dungeonrules.problems import Fault
 # This only finds dice. Whether they can be rolled is for lint to say. `W` is the German `d`.
 _DIE = r"\d{0,4}[dw](?:\d{1,7}|%|f)(?:!{1,2}|[kd][hl]?\d{0,4}|(?:r[or]?|cs)[<>=]{0,2}\d{1,7}){0,4}"
 _TERM = rf"(?:{_DIE}|\d{{1,7}})"
-DICE = re.compile(rf"(?<![\w-]){_DIE}(?: ?[-+−–*x×] ?{_TERM}){{0,20}}(?![a-z0-9])", re.IGNORECASE)
+_FIRST = rf"(?:(?:max|min|round|floor|ceil)\(\(?{_DIE}(?:[^()]|\([^()]*\)){{0,60}}\)|\({_DIE}\){_DIE}|{_DIE})"
+DICE = re.compile(rf"(?i)(?<![\w-]){_FIRST}(?: ?[-+−–*x×] ?{_TERM}| ?/ ?\d+){{0,20}}(?![a-z0-9]| times\b)")
 _SUM = re.compile(rf"[( ]*{_TERM}(?:[) ]*[-+*][( ]*{_TERM}){{0,20}}[) ]*", re.IGNORECASE)
 _COUNTS = {"one": "1", "two": "2", "three": "3"}
 _COUNT = r"(?: (\d+|one|two|three))?"
@@ -49,10 +50,11 @@ def named_in(text: str) -> Named | None:
 
 
 def _spelt(dice: str) -> str:
-    dice = dice.lower().translate(str.maketrans("w−–x×", "d--**", " ")).replace("df", "dF")
+    dice = dice.lower().translate(str.maketrans("w−–×", "d--*", " ")).replace("df", "dF")
+    dice = re.sub("(?<!ma)x", "*", dice)
     dice = re.sub(r"d(%|00)", "d100", dice)
-    dice = re.sub(r"(?<![\w!%])d(?!666?\b)", "1d", dice)
-    return re.sub("([-+*])", r" \1 ", dice)
+    dice = re.sub(r"(?<![\w!%)])d(?!666?\b)", "1d", dice)
+    return re.sub("([-+*/])", r" \1 ", dice).replace(",", ", ")
 
 
 def is_dice(heading: str) -> bool:
@@ -140,7 +142,7 @@ def _checked(grid: Grid, named: Named, suggested: str, columns: int) -> str:
         fix = f"To be sure, write `{suggested}` in its place. Import it without --across, to roll each column alone."
         grid.warn(grid.at, Fault.GUESSED_ROLL, message, fix)
         return suggested
-    if altered := _ALTERED.search(named.rest):
+    if altered := _ALTERED.search(named.rest) or DICE.search(named.rest[:12]):
         message = f"I took `{dice}`, and cannot tell what `{altered[0]}` does to it."
         fix = "Write the whole roll as dice: `2d20kh1` keeps the higher, `2d6kl1` the lower, and `1d6!` explodes."
         grid.warn(grid.at, Fault.GUESSED_ROLL, message, fix)

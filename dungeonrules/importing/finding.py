@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from dungeonrules.importing import dice
-from dungeonrules.importing.grids import Block, Grid, Line, Row
+from dungeonrules.importing.grids import BLOCK_ID, Block, Grid, Line, Row
 from dungeonrules.importing.labels import ends, follows, label_of
 from dungeonrules.importing.lists import BULLET
-from dungeonrules.importing.sheets import label_in
+from dungeonrules.importing.sheets import WEIGHT_HEADING, label_in
 from dungeonrules.problems import Fault, Problem
 
-BLOCK_ID = re.compile(r"\^([^\W_][\w-]*)")
 _DIE_SIZES = (4, 6, 8, 10, 12, 20, 100)
 _NAME_THE_DICE = "If it is a table, name its dice in the line above, as in `Finds (d6)`."
 
@@ -64,18 +63,21 @@ def _opens(grid: Grid) -> bool:
 
 
 def _runs_on(grid: Grid, between: list[Line], part: Grid) -> bool:
-    if grid.stop != part.stop or (part.header and part.header.words != (grid.header and grid.header.words)):
+    is_alike = grid.stop == part.stop or (None not in (grid.stop, part.stop) and not between)
+    if not is_alike or (part.header and part.header.words != (grid.header and grid.header.words)):
         return False
     if any((line.level or line.apart) and dice.DICE.search(line.words[: dice.CAPTION]) for line in between[-1:]):
         return False
-    first, last = (label_in(row, grid.header) for row in (grid.rows[0], grid.rows[-1]))
-    this = label_in(part.rows[0], grid.header)
-    if grid.header and part.header and not between and not last:
+    has_heading = any(line.level for line in between)
+    if has_heading and part.header and not any(map(dice.is_dice, part.header.words)):
+        return False
+    first, last, this = (label_in(row, grid.header) for row in (grid.rows[0], grid.rows[-1], part.rows[0]))
+    if part.header and not between and any(map(WEIGHT_HEADING.fullmatch, part.header.words)):
         return True
     if ends(first).low > ends(last).low:
         return ends(this).high < ends(last).low
-    is_near = part.rows[1:] or not (part.typed and any(line.apart or line.level for line in [*between, part.typed[0]]))
-    return follows(this, last) or (bool(is_near) and ends(this).low > ends(last).high)
+    is_lone = part.typed and not part.rows[1:] and (part.rows[0].apart or any(line.apart for line in between))
+    return follows(this, last) or (not is_lone and ends(this).low > ends(last).high)
 
 
 def _join(grid: Grid, between: list[Line], part: Grid) -> None:
@@ -83,25 +85,27 @@ def _join(grid: Grid, between: list[Line], part: Grid) -> None:
     grid.level = min([grid.level, *headings])
     if between and grid.typed and not headings and not any(line.apart for line in between):
         row = grid.rows[-1]
-        row.cells[1] = " ".join([row.cells[1], *(line.text for line in between)])
-        row.last_line = between[-1].at.line
+        text = " ".join([row.cells[1], *(line.text for line in between)])
+        grid.rows[-1] = replace(row, cells=[row.cells[0], text], last_line=between[-1].at.line)
         message = "This line has no number, so I added it to the row above."
         fix = "If it is a row of its own, give it its number. If it is part of that row, indent it."
         grid.warn(between[0].at, Fault.JOINED_LINE, message, fix)
     elif stray := next((line for line in between if not line.level), None):
-        fix = "If it is a row, start it with the rolls that it covers, such as `3` or `1-4`."
-        grid.warn(stray.at, Fault.NOT_A_ROW, "This line is not a row, so it is only a comment.", fix)
+        grid.pass_over(stray.at)
     grid.rows += part.rows
+    grid.problems += part.problems
     grid.typed += [*between, *part.typed] if grid.typed else []
 
 
 def _check_end(grid: Grid, below: list[Line], following: Grid | None) -> None:
-    """A line right under a list may be the rest of its last row, unless it is the next table's title."""
-    if grid.stop is None or not below or below[0].apart or below[0].level or BLOCK_ID.fullmatch(below[0].words):
+    """A line right under a table may be the rest of its last row, unless it is the next table's title."""
+    if not below or below[0].level or BLOCK_ID.fullmatch(below[0].words):
         return
-    if not following or following.rows[0].apart or len(below) > 2 or dice.is_prose(below[0].words):
+    touches = not below[0].apart if grid.typed else below[0].at.line == grid.rows[-1].line_numbers.stop
+    is_title = following and not following.rows[0].apart and len(below) <= 2 and not dice.is_prose(below[0].words)
+    if touches and not is_title and (grid.stop is not None or below[0].words[:1].islower()):
         message = "This line has no number, so it is only a comment."
-        fix = "If it is the rest of the row above, indent it. If not, put an empty line above it."
+        fix = "If it is the rest of the row above, join it to that. If not, put an empty line above it."
         grid.warn(below[0].at, Fault.NOT_A_ROW, message, fix)
 
 
@@ -147,9 +151,8 @@ def _may_be_table(grid: Grid, among_tables: bool) -> bool:
         return False
     texts = [row.word(1) for row in grid.rows]
     if not grid.stop:
-        is_set_in = BULLET.match(grid.typed[0].text) or any(
-            grid.typed[0].indent > line.indent for line in grid.above[-1:]
-        )
+        indent = min(line.indent for line in grid.typed)
+        is_set_in = BULLET.match(grid.typed[0].text) or any(indent > line.indent for line in grid.above[-1:])
         signs, what = [all(text[:1].islower() for text in texts), bool(is_set_in)], "quantities"
     else:
         signs, what = [all(text.endswith(".") for text in texts), among_tables], "steps"
@@ -167,7 +170,7 @@ def _may_be_table(grid: Grid, among_tables: bool) -> bool:
 
 def _plain_list(lines: list[Line]) -> list[Grid]:
     """A file with no table in it may be one result to a line, under a title."""
-    above = []
+    above: list[Line] = []
     while lines[1:] and _is_title(lines[:3], is_first=not above):
         above.append(lines[0])
         lines = lines[1:]
@@ -175,10 +178,8 @@ def _plain_list(lines: list[Line]) -> list[Grid]:
     is_uneven = any(line.level or line.indent != lines[0].indent for line in lines)
     if not lines[1:] or is_uneven or (has_gaps and any(dice.is_prose(line.words) for line in lines)):
         return []
-    grid = Grid(
-        [Row(line.at, [BULLET.sub("", line.text, count=1) if BULLET.match(line.text) else line.text]) for line in lines]
-    )
-    _in_context([*(replace(line) for line in above), grid])
+    grid = Grid([Row(line.at, [BULLET.sub("", line.text)]) for line in lines])
+    _in_context([*above, grid])
     fix = "Number the results, or put an empty line below the title."
     if has_gaps or len({line.words[:1].islower() for line in lines if line.words[:1].isalpha()}) > 1:
         grid.warn(grid.at, Fault.GUESSED_ROLL, "No line has a number, so I took each for a result.", fix)
@@ -192,6 +193,5 @@ def _is_title(lines: list[Line], is_first: bool) -> bool:
     if line.level or line.words.endswith(":") or (BULLET.match(below.text) and not BULLET.match(line.text)):
         return True
     stands_alone = below.apart and not lines[-1].apart
-    return is_first and (
-        stands_alone or bool(re.search(rf"(?i)^{dice.DICE.pattern}$|\({dice.DICE.pattern}\)", line.words))
-    )
+    named = dice.named_in(line.words)
+    return is_first and (stands_alone or dice.is_dice(line.words) or bool(named and named.rest == ")"))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from dungeonrules.importing.marks import plain
 from dungeonrules.problems import Fault, Position, Problem
 
-BELOW_ALL_HEADINGS = 99
+BLOCK_ID = re.compile(r"\^([^\W_][\w-]*)")  # on a line of its own, it names the table above, as in Obsidian
+_BELOW_ALL_HEADINGS = 99
 
 
 @dataclass(eq=False)
@@ -39,11 +41,11 @@ class Row:
     def word(self, index: int) -> str:
         return plain(self.cell(index))
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         return [plain(cell) for cell in self.cells]
 
-    @property
+    @cached_property
     def filled(self) -> list[int]:
         """The columns that are not empty."""
         return [index for index, word in enumerate(self.words) if word]
@@ -63,10 +65,11 @@ class Grid:
     typed: list[Line] = field(default_factory=list)  # a list's own lines, in case it proves to be no table
     titles: list[str] = field(default_factory=list)  # the headings that it stands under, outermost first
     above: list[Line] = field(default_factory=list)  # the text and headings since the last table
-    level: int = BELOW_ALL_HEADINGS  # of the highest heading that it runs across
+    level: int = _BELOW_ALL_HEADINGS  # of the highest heading that it runs across
     formula: str = ""  # in a format that has a place for the dice
     name: str = ""  # one that its author gave it for links
     ids: list[str] = field(default_factory=list)  # what links call it
+    credit: Sequence[str] = ()  # its author and licence
     notes: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -74,11 +77,20 @@ class Grid:
     def at(self) -> Position:
         return (self.header or self.rows[0]).at
 
+    @property
+    def used(self) -> list[int]:
+        """The columns that are not empty."""
+        return sorted({column for row in self.rows for column in row.filled})
+
     def heading(self, column: int) -> str:
         return self.header.word(column) if self.header else ""
 
     def warn(self, at: Position, code: Fault, message: str, fix: str) -> None:
         self.problems.append(Problem(at, code, message, fix, "warning"))
+
+    def pass_over(self, at: Position) -> None:
+        fix = "If it is a row, start it with the rolls that it covers, such as `3` or `1-4`."
+        self.warn(at, Fault.NOT_A_ROW, "This line is not a row, so it is only a comment.", fix)
 
 
 Block = Line | Grid

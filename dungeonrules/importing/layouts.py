@@ -4,12 +4,22 @@ import math
 import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import groupby, zip_longest
+from itertools import groupby
 from typing import NamedTuple
 
 from dungeonrules.importing import dice
 from dungeonrules.importing.grids import Grid, Row
-from dungeonrules.importing.labels import counts_up, ends, is_date, is_label, is_range, label, label_of, weighted
+from dungeonrules.importing.labels import (
+    counts_up,
+    ends,
+    follows,
+    is_date,
+    is_label,
+    is_range,
+    label,
+    label_of,
+    weighted,
+)
 from dungeonrules.importing.sheets import WEIGHT_HEADING, roll_column
 from dungeonrules.problems import Fault, PackError, Problem, mistake
 
@@ -36,9 +46,8 @@ class Layout:
 def lay_out(grid: Grid) -> list[Layout]:
     """Several, if tables stand side by side. Raises `PackError` if the cells cannot all be accounted for."""
     _check_widths(grid)
-    grid = _upright(grid)
-    width = max(len(row.cells) for row in grid.rows)
-    used = [column for column in range(width) if any(row.word(column) for row in grid.rows)]
+    grid = _without_total(_upright(grid))
+    used = grid.used
     if not used:
         raise _no_rolls(grid)
     weights = next((column for column in used if _holds_weights(grid, column)), None)
@@ -73,12 +82,21 @@ def _upright(grid: Grid) -> Grid:
     rolls = [top.word(column) for column in top.filled[bool(grid.header) :]]
     if not others or not rolls[1:] or not all(map(is_range, rolls)):
         return grid
-    if any(is_label(row.word(top.filled[0])) for row in others):
+    columns = sorted({*top.filled, *grid.used})
+    if any(is_label(row.word(columns[0])) for row in others):
         return grid
-    columns = zip_longest(top.cells, *(row.cells for row in others), fillvalue="")
-    rows = [Row(top.at, list(cells)) for cells in columns if any(cells)]
+    rows = [Row(top.at, [row.cell(column) for row in (top, *others)]) for column in columns]
     header = None if is_range(rows[0].word(0)) else rows.pop(0)
     return replace(grid, header=header, rows=rows)
+
+
+def _without_total(grid: Grid) -> Grid:
+    *rows, last = grid.rows
+    if not (rows and last.filled[1:] and re.fullmatch(r"(?i)(grand )?totals?:?|sum:?", last.word(last.filled[0]))):
+        return grid
+    message = "I took this line for a total, so it is only a comment."
+    grid.warn(last.at, Fault.NOT_A_ROW, message, "If it is a row, give it another name.")
+    return replace(grid, rows=rows)
 
 
 def _holds_weights(grid: Grid, column: int) -> bool:
@@ -113,7 +131,14 @@ def _no_rolls(grid: Grid) -> PackError:
 def _unnumbered(grid: Grid, used: list[int], weights: int | None) -> Layout:
     """Rows with a weight each, or with equal chances."""
     results = [column for column in used if column != weights]
-    if weights is not None and results and (weights == used[0] or len(results) == 1):
+    if weights is not None:
+        if not results:
+            raise _no_rolls(grid)
+        if results[1:] and weights != used[0] and grid.heading(weights).lower() == "weight":
+            message = "`Weight` may be what each thing weighs, so this table is only a comment."
+            raise PackError(
+                Problem(grid.at, Fault.NOT_A_ROW, message, "If it is a chance, head it `Chance`.", "warning")
+            )
         rows, shares = _shares(grid, weights)
         roll = dice.one_die(sum(shares))
     elif len(used) == 1 or grid.name:
@@ -193,7 +218,7 @@ def _nested(grid: Grid, key: int, results: list[int]) -> Layout:
     if len(set(owners.values())) == len(owners) and all(is_range(row.word(key + 1)) for row in grid.rows):
         message = "This table has two columns of rolls, and I cannot tell which to use."
         raise mistake(grid.at, Fault.BAD_TABLE, message, "Remove one, or make a table for each.")
-    for owner, group in groupby(grid.rows, owners.get):
+    for _, group in groupby(grid.rows, owners.get):
         rows = list(group)
         cells = [rows[0].cell(column) for column in results]
         if rows[1:] or is_range(rows[0].word(key + 1)):
@@ -208,7 +233,7 @@ def _side_by_side(grid: Grid, key: int, used: list[int]) -> list[Layout]:
     """Under the same headings, or with numbers that run on, they are halves of one table."""
     keys = [key]
     for column in used[:-1]:
-        if column > keys[-1] + 1 and _is_another_key(grid, column, key):
+        if column > keys[-1] + 1 and _is_another_key(grid, column, keys[-1]):
             keys.append(column)
     layouts: list[Layout] = []
     for start, end in zip(keys, [*keys[1:], math.inf], strict=True):
@@ -227,7 +252,8 @@ def _is_another_key(grid: Grid, column: int, key: int) -> bool:
         return False
     if heading:
         return heading == grid.heading(key) or dice.is_dice(heading)
-    return counts_up(cells) or any(counts_up([row.word(key), cells[0]]) for row in grid.rows[-1:] + grid.rows[:1])
+    is_set_off = counts_up(cells) and not any(row.word(column - 1) for row in grid.rows)
+    return is_set_off or any(follows(cells[0], row.word(key)) for row in (grid.rows[0], grid.rows[-1]))
 
 
 def _is_other_half(left: Layout, right: Layout) -> bool:
@@ -242,9 +268,7 @@ def _column(grid: Grid, key: int, results: list[int]) -> Layout:
     results = results or [key + 1]
     layout = Layout(grid.heading(key), [grid.heading(column) for column in results])
     for row in grid.rows:
-        if row is grid.rows[-1] and layout.entries and re.match(r"(?i)(total|sum)\b", row.word(key)):
-            grid.warn(row.at, Fault.NOT_A_ROW, "This line is not a row, so it is left out.", "Remove it.")
-        elif any(row.word(column) for column in (key, *results)):
+        if any(row.word(column) for column in (key, *results)):
             rolls = _label(row, key)
             if upper and row.word(upper) not in ("", row.word(key)):
                 rolls += f"-{label_of(row.word(upper))}"

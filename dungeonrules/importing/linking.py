@@ -39,10 +39,10 @@ class Links:
                     fix = "To have it rolled, write it in the YAML as `$(1d6 + 1)`."
                 elif is_call and not self._roll(table, mark):
                     message = f"This row rolls on `{mark.shown}`, which is not among the tables, so it is kept as text."
-                    fix = "Import the files together: `import ONE OTHER`. If that table has several columns, add --across."
+                    fix = "If it is in another file, import both at once. If it has several columns, add --across."
                 elif is_call and mark.target not in self.by_id:
                     message = f"This row rolls on `{mark.shown}`, and I took that for `{self._roll(table, mark)}`."
-                    fix = "If it means a table in another note, import the files together: `import ONE OTHER`."
+                    fix = "If it means a table in another note, import both files at once."
                 else:
                     continue
                 table.grid.warn(result.at, Fault.NOT_ROLLABLE, message, fix)

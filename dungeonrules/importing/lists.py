@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from dungeonrules.importing.dice import DICE
-from dungeonrules.importing.grids import Block, Grid, Line, Row
-from dungeonrules.importing.labels import counts_up, ends, follows, is_range
+from dungeonrules.importing.grids import BLOCK_ID, Block, Grid, Line, Row
+from dungeonrules.importing.labels import ends, follows, is_range
 from dungeonrules.importing.marks import plain
+from dungeonrules.problems import Fault
 
-BULLET = re.compile(r"[-*+•·] +")
+BULLET = re.compile(r"^[-*+•·] +")
 _AFTER_RANGE = re.compile(r"(?= *([.):\]=．：、]+|[-–—](?!\d))(?:\s+|(?!\d))|\s+|$)")
 _LONGEST_RANGE = 40
 _DEEPEST = 4
@@ -40,7 +41,8 @@ def cut_lists(lines: Sequence[Line], depth: int = 0) -> Iterator[Block]:
         below = _item(lines[index + 1], "") if index + 1 < len(lines) else None
         is_quantity = bool(items and item and _is_quantity(items, item, below))
         item = None if is_quantity else item
-        if items and not line.level and ((is_quantity and not line.apart) or _is_tail(items, line, item, below)):
+        is_text = not (line.level or BLOCK_ID.fullmatch(line.words))
+        if items and is_text and ((is_quantity and not line.apart) or _is_tail(items, line, item, below)):
             items[-1].tail.append(line)
             items[-1].has_list |= item is not None
             continue
@@ -110,18 +112,25 @@ def _is_next(items: list[_Item], item: _Item) -> bool:
         return item.bullet and first.bullet and not (item.line.apart and item.label != first.label)
     if item.line.apart:
         return item.stop == first.stop and ends(item.label).low != ends(first.label).low
-    # `100 Things`, above a list, is its title.
-    return bool(items[1:]) or not ends(item.label).high + 1 < ends(last.label).low
+    # `100 Things`, or `2. Beasts` above `1-3 Rats`, is a title.
+    is_lower = ends(item.label).high + 1 < ends(last.label).low
+    is_unlike = item.stop != last.stop and ends(item.label).low <= ends(last.label).low
+    return bool(items[1:]) or not (is_lower or is_unlike)
 
 
 def _grid(items: list[_Item], depth: int) -> Grid:
     typed = [line for item in items for line in (item.line, *item.tail)]
     if not all(item.label for item in items):
-        whole = [replace(item, text=BULLET.sub("", item.line.text, count=1)) for item in items]
+        whole = [replace(item, text=BULLET.sub("", item.line.text)) for item in items]
         rows = [_row(item, depth) for item in whole]
         return Grid([replace(row, cells=row.cells[1:]) for row in rows], typed=typed)
     rows = [_row(item, depth) for item in items]
-    return Grid(_unfolded(rows, items[0].stop), stop=items[0].stop, typed=typed)
+    stop = items[0].stop
+    grid = Grid(_unfolded(rows, stop), stop=stop, typed=typed)
+    if rows[1:] and all(re.search(rf"\s\s\d+(?:[-–]\d+)?{re.escape(stop)}\s", row.cells[1]) for row in rows[:2]):
+        message = "A second list may stand beside this one, and I took it for part of each result."
+        grid.warn(grid.at, Fault.JOINED_LINE, message, "If so, put one list below the other.")
+    return grid
 
 
 def _row(item: _Item, depth: int) -> Row:
@@ -151,8 +160,8 @@ def _unfolded(rows: list[Row], stop: str) -> list[Row]:
                 break
             cuts.append(cut)
             top = ends(cut[1]).high
-        is_sure = stop or len(cuts) > 2 or all(cut.string[: cut.start()].endswith(" ") for cut in cuts)
-        if len(cuts) < len(column) - 1 or not is_sure or not counts_up([cut[1] for cut in cuts]):
+        is_spaced = all(cut.string[: cut.start()].endswith(" ") for cut in cuts)
+        if len(cuts) < len(column) - 1 or not (is_spaced or len(cuts) > (1 if stop else 2)):
             break
         beside = []
         for row, cut in zip(column, cuts, strict=False):

@@ -54,7 +54,7 @@ def _headings(grid: Grid) -> list[str]:
         return [*headings, grid.name.replace("-", " ")]
     if any(line.level for line in grid.above):
         return headings
-    texts = [line.words for line in grid.above]
+    texts = [line.words.partition(" | ")[0] for line in grid.above]
     captions = [_words(text) for text in texts if not is_prose(text) and not re.match("#.*: ", text)]  # `# Saved: May`
     return [*headings, *[caption for caption in captions if caption][:1]]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from dungeonrules.importing.dice import DICE, ROLL_HEADING, is_dice
 from dungeonrules.importing.grids import Block, Grid, Line, Row
@@ -10,6 +11,7 @@ from dungeonrules.importing.labels import ends, is_label
 WEIGHT_HEADING = re.compile(r"(?i)(?:weights?|chances?|frequency|probability|percent)(?: ?\(?%\)?)?|%")
 
 
+@lru_cache(maxsize=64)
 def roll_column(header: Row | None) -> int | None:
     """The column whose heading is dice alone, or else a word such as `Roll`."""
     for names_it in (is_dice, ROLL_HEADING.fullmatch):
@@ -32,7 +34,10 @@ def cut_sheet(rows: Sequence[Row]) -> Iterator[Block]:
     rows = [row for row in rows if row.inner or any(word.strip("-=: ") for word in row.words)]
     grid = Grid([])
     for row, below in zip(rows, [*rows[1:], None], strict=False):
-        if _is_title(grid, row):
+        is_lone = len(row.filled) == 1 and not label_in(row, grid.header)
+        if is_lone and not grid.rows and roll_column(grid.header) == row.filled[0] and _has_numbers(below):
+            grid.pass_over(row.at)
+        elif is_lone and _is_title(grid, row, below):
             yield from _closed(grid)
             yield _as_line(row)
             grid = Grid([])
@@ -48,7 +53,7 @@ def cut_sheet(rows: Sequence[Row]) -> Iterator[Block]:
 
 
 def _as_line(row: Row) -> Line:
-    return Line(row.at, " ".join(row.cell(index) for index in row.filled), apart=True)
+    return Line(row.at, " | ".join(row.cell(index) for index in row.filled), apart=True)
 
 
 def _closed(grid: Grid) -> Iterator[Block]:
@@ -63,13 +68,17 @@ def _has_ranges(grid: Grid) -> bool:
     return bool(grid.rows and label_in(grid.rows[0], grid.header)) and not is_weighted
 
 
-def _is_title(grid: Grid, row: Row) -> bool:
+def _has_numbers(row: Row | None) -> bool:
+    return row is not None and any(is_label(word.removesuffix("%")) for word in row.words)
+
+
+def _is_title(grid: Grid, row: Row, below: Row | None) -> bool:
     """One cell alone. Under a column of results, or among rows with no ranges, it is a row that lacks something."""
-    if len(row.filled) != 1 or label_in(row, grid.header):
-        return False
     if not grid.rows:
-        return not grid.header or roll_column(grid.header) is None or row.filled[0] <= grid.header.filled[0]
-    return row.apart or (_has_ranges(grid) and row.filled[0] <= grid.rows[0].filled[0])
+        return not grid.header or (row.filled[0] <= grid.header.filled[0] and not _has_numbers(below))
+    if _has_ranges(grid):
+        return row.apart or row.filled[0] <= grid.rows[0].filled[0]
+    return row.apart and not _has_numbers(below)
 
 
 def _is_header(grid: Grid, row: Row, below: Row | None) -> bool:
@@ -80,17 +89,17 @@ def _is_header(grid: Grid, row: Row, below: Row | None) -> bool:
         return is_first and bool(below and below.filled and below.filled[0] < row.filled[0])
     if is_first or (grid.header and row.words == grid.header.words):
         return True
-    if not below or not (label_in(below, row) or row.apart):
+    if not below or not row.filled[1:] or not _has_numbers(below):
         return False
     opening = row.word(row.filled[0])
-    opens_table = (
-        DICE.search(opening) or ROLL_HEADING.fullmatch(opening) or any(map(WEIGHT_HEADING.fullmatch, row.words))
-    )
-    if not _has_ranges(grid):
-        names_roll = grid.header and (roll_column(grid.header) is not None or DICE.search(grid.heading(0)))
-        return bool(opens_table or roll_column(row) is not None or (row.apart and not names_roll and not below.apart))
-    is_result = row.filled[0] > grid.rows[0].filled[0]
-    return bool(opens_table and not is_result) or _starts_again(grid, below)
+    names_roll = DICE.match(opening) or ROLL_HEADING.fullmatch(opening) or any(map(WEIGHT_HEADING.fullmatch, row.words))
+    if _has_ranges(grid):
+        is_result = row.filled[0] > grid.rows[0].filled[0]
+        return bool(names_roll and not is_result) or _starts_again(grid, below)
+    if _has_numbers(row) and grid.rows:
+        return bool(names_roll) and not _has_numbers(grid.rows[-1])
+    is_loose = roll_column(grid.header) is None and not any(map(_has_numbers, [grid.header, *grid.rows[:1]]))
+    return bool(names_roll) or roll_column(row) is not None or (is_loose and bool(label_in(below, row)))
 
 
 def _starts_again(grid: Grid, row: Row) -> bool:

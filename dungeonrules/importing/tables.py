@@ -87,8 +87,11 @@ def _inner_tables(outer: Table, inner: Grid) -> Iterator[Table]:
 
 
 def _check_result(table: Table, entry: Entry) -> None:
-    at = entry.row.at
-    if entry.row.inner or plain(table.results[-1].text):
+    at, words = entry.row.at, plain(table.results[-1].text)
+    if re.fullmatch(r"#(N/A|[A-Z/0]{3,5}[!?])", words):
+        message = f"`{words}` is a spreadsheet's error, and is kept as text."
+        table.grid.warn(at, Fault.EMPTY_CELL, message, "Mend the cell, and save the file again.")
+    if entry.row.inner or words:
         return
     if not any(map(plain, entry.cells)):
         raise mistake(at, Fault.BAD_TABLE, "This row has no result.", "Write one, even if it is only `Nothing`.")

@@ -22,10 +22,10 @@ def pack_yaml(tables: Sequence[Table], comments: Mapping[str, Mapping[int, str]]
     paragraphs = []
     for file, others in comments.items():
         waiting = sorted(others, reverse=True)
-        notes: list[str] = []
+        credit: Sequence[str] = ()
         for table in (table for table in tables if table.at.file == file):
-            above = [note for note in table.grid.notes if note not in notes]
-            notes, end = table.grid.notes, max(result.at.line for result in table.results)
+            above = [*(table.grid.credit if table.grid.credit != credit else ()), *table.grid.notes]
+            credit, end = table.grid.credit, max(result.at.line for result in table.results)
             while waiting and waiting[-1] <= end:
                 above.append(others[waiting.pop()])
             paragraphs.append([*_comments(above), *(text for text, _ in table_lines(table, links))])

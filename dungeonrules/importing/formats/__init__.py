@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dungeonrules import limits
-from dungeonrules.importing.finding import BLOCK_ID, find_grids
+from dungeonrules.importing.finding import find_grids
 from dungeonrules.importing.formats import datasworn, delimited, foundry, html, markdown, pasted, trees
-from dungeonrules.importing.grids import Block, Grid, Line
+from dungeonrules.importing.grids import BLOCK_ID, Block, Grid, Line
 from dungeonrules.language.nodes import Node
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 

@@ -25,7 +25,7 @@ class _Place:
 
     path: tuple[str, ...]
     titles: tuple[str, ...] = ()
-    credit: str = ""
+    credit: tuple[str, ...] = ()
 
 
 def is_package(root: Node) -> bool:
@@ -51,19 +51,19 @@ def _tables(node: Node, place: _Place) -> Iterator[Grid | Problem]:
                 yield from _tables(each, replace(place, path=path))
 
 
-def _credit(source: Node) -> str:
+def _credit(source: Node) -> tuple[str, ...]:
     authors = ", ".join(text_of(author["name"]) for author in source["authors"].items)
-    if not authors:
-        return ""
     book, address, licence = (text_of(source[key]) for key in ("title", "url", "license"))
-    return " ".join([f"From {book or 'a book'}, by {authors}.", address, f"Licence: {licence or 'none given'}"])
+    if not (authors or licence):
+        return ()
+    return f"From: {book} {address}", f"By: {authors or 'not named'}", f"Licence: {licence or 'none given'}"
 
 
 def _grid(table: Node, rows: list[Node], place: _Place) -> Grid | Problem:
     own_id = _id(text_of(table["_id"]) or "/".join(place.path))
     formula = text_of(table["dice"]) or "1d100"
     grid = Grid([], Row(table.at, ["", ""]), titles=list(place.titles), formula=formula, ids=[own_id])
-    grid.notes = [place.credit, plain(markdown.as_cell(text_of(table["summary"])))]
+    grid.credit, grid.notes = place.credit, [plain(_text(table["summary"]))]
     if match := text_of(table["match"]["text"]):
         grid.notes.append(f"Match: {plain(markdown.as_cell(match))}")
     for row in rows:
@@ -121,4 +121,4 @@ def _link(match: re.Match[str]) -> str:
 def _placeholder(match: re.Match[str]) -> str:
     """`{{text>…}}` stands for a roll; `{{table>…}}` only prints a table, which is imported by itself."""
     kind, target = match.groups()
-    return "" if kind.startswith("table") else str(Mark(Kind.CALL, _id(target), target))
+    return "" if kind.startswith("table") else str(Mark(Kind.CALL, _id(target), target.rpartition("/")[2]))

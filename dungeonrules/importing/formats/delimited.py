@@ -10,7 +10,7 @@ from dungeonrules.importing.labels import is_range
 from dungeonrules.importing.sheets import cut_sheet
 from dungeonrules.problems import Fault, Position, mistake
 
-_LISTED = re.compile(r"\W{0,4}\d+(?: ?[-–] ?\d+|\+)?(?: ?[-–.):]+)? +[^\t\s,;][^\t]*")
+_LISTED = re.compile(r"\W{0,4}\d+(?: ?[-–] ?\d+|\+)?(?:[.)]\t|(?: ?[-–.):]+)? +)[^\t\s,;][^\t]*")
 
 
 def delimiter_of(start: Position, is_named_csv: bool) -> str | None:
@@ -20,7 +20,10 @@ def delimiter_of(start: Position, is_named_csv: bool) -> str | None:
     """
     scores = {}
     for delimiter in "\t;,":
-        wide = [row for row in _rows(start, delimiter, strict=False) if row.filled[1:]]
+        rows = _rows(start, delimiter, strict=False)
+        wide = [
+            row for row in rows if row.filled[1:] and not (delimiter == "\t" and _LISTED.fullmatch(row.at.source_line))
+        ]
         numbered = sum(any(is_range(cell.removesuffix("%")) for cell in row.cells) for row in wide)
         scores[delimiter] = numbered, len(wide) if not numbered else 0
     best = max(scores, key=lambda delimiter: scores[delimiter])

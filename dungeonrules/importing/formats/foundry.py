@@ -51,7 +51,7 @@ def _grid(table: Node) -> Grid:
     sources += [table["_stats"]["exportSource"]["uuid"], table["flags"]["exportSource"]["uuid"]]
     grid.ids = [_id(text) for source in sources if (text := text_of(source))] + [_id(name)]
     grid.notes = [plain(_text(table["description"]))]
-    grid.notes += [f"{key}: {text}" for key in ("author", "license") if (text := text_of(table[key]))]
+    grid.credit = [f"{key}: {text}" for key in ("author", "license") if (text := text_of(table[key]))]
     if table["replacement"].text.lower() == "false":
         message = f"Foundry draws each result of `{name}` only once. Here, a result can come up again."
         grid.warn(table.at, Fault.GUESSED_ROLL, message, "To draw without repeats, make a deck: see the recipes.")

@@ -9,9 +9,8 @@ from itertools import count
 from lxml import etree
 
 from dungeonrules import limits
-from dungeonrules.importing.finding import BLOCK_ID
 from dungeonrules.importing.formats import pasted
-from dungeonrules.importing.grids import Block, Grid, Line, Row
+from dungeonrules.importing.grids import BLOCK_ID, Block, Grid, Line, Row
 from dungeonrules.importing.labels import is_range
 from dungeonrules.importing.marks import Kind, Mark, plain
 from dungeonrules.importing.sheets import cut_sheet
@@ -40,23 +39,25 @@ def read(text: str, start: Position) -> list[Block]:
 
 def as_cell(text: str) -> str:
     """A piece of HTML, as one line."""
-    return _cell(_parsed(f"<div>{text}", NOWHERE))
+    return _cell(_parsed(f"<div>{text}", NOWHERE)) if text else ""
 
 
 def by_line(blocks: Sequence[Block]) -> dict[int, str]:
     """The words on each line of the source."""
     words = defaultdict(list)
     for block in blocks:
-        for each in [block] if isinstance(block, Line) else block.typed or [block.header, *block.rows]:
-            if each:
-                words[each.at.line].append(each.words if isinstance(each, Line) else " | ".join(each.words))
+        for line in [block] if isinstance(block, Line) else block.typed:
+            words[line.at.line].append(line.words)
+        if isinstance(block, Grid) and not block.typed:
+            for row in filter(None, [block.header, *block.rows]):
+                words[row.at.line].append(" | ".join(row.words))
     return {number: " ".join(texts) for number, texts in words.items()}
 
 
 def _parsed(text: str, start: Position) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
-    for error in parser.error_log:  # type: ignore[attr-defined]
+    for error in parser.error_log:
         if error.level_name == "FATAL":
             message = "The tags here are nested too deeply to read."
             raise mistake(replace(start, line=error.line), Fault.LIMIT, message, "Copy the tables into a new file.")
@@ -162,7 +163,7 @@ class _Page:
         text = text or ""
         if text.strip() and not self.line.text.strip():
             self.line.at = replace(self.start, line=self.number + text.count("\n", 0, len(text) - len(text.lstrip())))
-        self.line.text += text.replace("\n", " ")
+        self.line.text += " ".join(part.strip(" \t") for part in text.split("\n")) if "\n" in text else text
         self.number += text.count("\n")
 
     def _break(self, apart: bool = False) -> None:
@@ -218,7 +219,7 @@ class _Page:
             cells = [cell for cell in element if cell.tag in ("td", "th")]
             column = 0
             for cell in cells:
-                text, is_repeated = _cell(cell), cell.tag == "td" and column > 0
+                text, is_repeated = _cell(cell), cell.tag == "td" and bool(taken)
                 for copy in range(min(max(_number(cell, "colspan", 1), 1), _WIDEST)):
                     while column in taken:
                         column += 1

@@ -16,6 +16,7 @@ from dungeonrules.importing.marks import Kind, Mark
 from dungeonrules.problems import Position
 
 _HIDDEN = re.compile(r"\A---\n(?=[\w-]+:).*?\n---$|%%.*?%%", re.DOTALL | re.MULTILINE)  # front matter, and comments
+_LINE_ID = re.compile(r"(?<=[^\s|>]) \^(?!\d{1,5}$)[A-Za-z0-9-]+$", re.MULTILINE)
 _CALLOUT = re.compile(r"^([> ]*> *)\[![\w-]+\][-+]? *(.*)", re.MULTILINE)
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
 _ROLLER = re.compile(r"dice(?:-mod|[-+])?: *(.+)")
@@ -26,6 +27,7 @@ _TAG = re.compile(r"<(/?)(\w+)")
 
 def read(text: str, start: Position) -> list[Block]:
     text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
+    text = _LINE_ID.sub("", text)
     text = _CALLOUT.sub(lambda callout: callout[1] + (callout[2] and f"###### {callout[2]}"), text)
     tokens = _PARSER.parse(text)
     _number_items(tokens)

@@ -28,6 +28,9 @@ def read_yaml(text: str, start: Position) -> list[Node]:
 
 def read_json(text: str, start: Position) -> list[Node]:
     """One value; or one after another, as in an older Foundry compendium."""
+    if text.count("{") + text.count(",") > limits.YAML_NODES:
+        message = f"This is past the limit of {limits.YAML_NODES:,} values."
+        raise mistake(start, Fault.LIMIT, message, "Export fewer tables at a time.")
     decoder = json.JSONDecoder(
         object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
     )
