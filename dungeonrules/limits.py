@@ -9,6 +9,7 @@ CHECKING = 2_000_000  # words compiled and names compared, in loading one pack
 
 IMPORT_BYTES = 4_000_000  # of JSON or HTML, which are mostly markup
 IMPORT_LINES = 20_000
+IMPORT_TAGS = 100_000
 IMPORT_CELLS = 100_000
 IMPORT_RESULTS = 10_000
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dungeonrules.importing import dice
-from dungeonrules.importing.grids import BLOCK_ID, Block, Grid, Line, Row
+from dungeonrules.importing.grids import BLOCK_ID, OWN_TITLE, Block, Grid, Line, Row
 from dungeonrules.importing.labels import ends, follows, label_of
 from dungeonrules.importing.lists import BULLET
 from dungeonrules.importing.sheets import WEIGHT_HEADING, label_in
@@ -118,6 +118,7 @@ def _in_context(blocks: list[Block]) -> list[Block]:
             block.titles = [line.words for line in headings if line.level < block.level]
             block.above = [line for line in above if line.level < block.level]
             last, above = block, []
+            headings = [line for line in headings if line.level < OWN_TITLE]
         elif last and not above and (block_id := BLOCK_ID.fullmatch(block.words)):
             last.name = block_id[1]
             notes = ["", Path(last.at.file).stem, *last.titles, *(line.words for line in headings[:1])]

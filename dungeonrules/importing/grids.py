@@ -11,7 +11,8 @@ from dungeonrules.importing.marks import plain
 from dungeonrules.problems import Fault, Position, Problem
 
 BLOCK_ID = re.compile(r"\^([^\W_][\w-]*)")  # on a line of its own, it names the table above, as in Obsidian
-_BELOW_ALL_HEADINGS = 99
+OWN_TITLE = 8  # the level of a heading inside a table, which heads nothing else
+_BELOW_ALL_HEADINGS = 9
 
 
 @dataclass(eq=False)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from dungeonrules.importing.dice import is_dice
 from dungeonrules.importing.grids import Block, Line, Row
 from dungeonrules.importing.labels import is_range
 from dungeonrules.importing.sheets import cut_sheet
@@ -25,11 +26,13 @@ def delimiter_of(start: Position, is_named_csv: bool) -> str | None:
             row for row in rows if row.filled[1:] and not (delimiter == "\t" and _LISTED.fullmatch(row.at.source_line))
         ]
         numbered = sum(any(is_range(cell.removesuffix("%")) for cell in row.cells) for row in wide)
-        scores[delimiter] = numbered, len(wide) if not numbered else 0
+        scores[delimiter] = numbered, 0 if numbered else len(wide)
     best = max(scores, key=lambda delimiter: scores[delimiter])
-    numbered, listed = scores[best][0], sum(bool(_LISTED.fullmatch(line)) for line in start.lines)
-    if is_named_csv:
-        return best if numbered or not listed else None
+    numbered, others = scores[best]
+    listed = sum(bool(_LISTED.fullmatch(line)) for line in start.lines)
+    opening, has_delimiter, _ = start.source_line.partition(best)
+    if is_named_csv or (has_delimiter and is_dice(opening) and others > listed):
+        return best if numbered or not listed or others > listed else None
     return best if numbered > max(listed, 1) else None
 
 

@@ -101,7 +101,7 @@ def _cell(result: Node) -> str:
     collection = text_of(result["documentCollection"]) or text_of(result["collection"])
     target = text_of(result["documentUuid"]) or text_of(result["documentId"]) or text_of(result["resultId"])
     if result["type"].text not in ("0", "text") and (target or collection):
-        is_table = "table" in f"{collection} {target.rpartition('.')[0]}".lower()
+        is_table = re.search(r"(?i)\b(roll)?tables?\b", f"{collection} {target}")
         name = str(Mark(Kind.CALL if is_table else Kind.MAYBE, _id(target or plain(name)), name or target))
     if plain(name) == plain(description):
         return name

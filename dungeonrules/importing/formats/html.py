@@ -10,7 +10,7 @@ from lxml import etree
 
 from dungeonrules import limits
 from dungeonrules.importing.formats import pasted
-from dungeonrules.importing.grids import BLOCK_ID, Block, Grid, Line, Row
+from dungeonrules.importing.grids import BLOCK_ID, OWN_TITLE, Block, Grid, Line, Row
 from dungeonrules.importing.labels import is_range
 from dungeonrules.importing.marks import Kind, Mark, plain
 from dungeonrules.importing.sheets import cut_sheet
@@ -27,6 +27,9 @@ _WIDEST = 100  # cells that one cell may span
 
 
 def read(text: str, start: Position) -> list[Block]:
+    if text.count("<") > limits.IMPORT_TAGS:
+        message = f"As a page, this comes to more than the limit of {limits.IMPORT_TAGS:,} tags."
+        raise mistake(Position(start.file), Fault.LIMIT, message, "Split it, and import each part.")
     page = _Page(start)
     root = _parsed(text, start)
     for meta in root.iter("meta", "link"):
@@ -195,7 +198,7 @@ class _Page:
 
     def _table(self, table: Element) -> Iterator[Block]:
         for caption in table.findall("caption"):
-            yield Line(self.at(caption), _cell(caption), _BOLD_LINE, apart=True)
+            yield Line(self.at(caption), _cell(caption), OWN_TITLE, apart=True)
         elements = _rows_of(table)
         rows = list(self._rows(elements))
         # Markdown takes an id that touches a table for one more row.
@@ -205,8 +208,10 @@ class _Page:
         if filled[1:] and all(len(row.cells) == 1 for row in filled):
             is_headed = rows[0].filled and elements[0].find("th") is not None
             yield Grid(filled[1:], filled[0]) if is_headed else Grid(filled)
-        else:
-            yield from cut_sheet(rows)
+        elif filled:
+            first, *others = list(cut_sheet(rows)) or [Line(filled[0].at, "")]
+            yield replace(first, level=OWN_TITLE) if isinstance(first, Line) and others else first
+            yield from others
         if block_id:
             yield Line(block_id.at, block_id.word(0))
 

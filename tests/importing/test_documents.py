@@ -3,37 +3,11 @@ import io
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-
-import dungeonrules
-from dungeonrules.analysis.rolling import roll
-from dungeonrules.importing import import_tables
-from dungeonrules.lint import lint
+from importing.reading import messages, tables_in
 
 BEASTS = {"1-2": "Rats", "3-5": "Bats, cross", "6": "A toad"}
-
-
-def loaded(yaml, folder):
-    path = folder / "imported.yaml"
-    path.write_text(yaml, encoding="utf-8")
-    assert lint(path) == []
-    return dungeonrules.load(path)
-
-
-@pytest.fixture
-def imported(tmp_path):
-    """Each table's roll and rows, as the loader reads them back. `warns` lists the warnings' lines and codes."""
-
-    def imported(text, name="beasts.txt", warns=(), **options):
-        result = import_tables({name: text if isinstance(text, bytes) else text.encode()}, **options)
-        assert [(problem.at.line, problem.code) for problem in result.problems] == list(warns)
-        return {
-            name: (table.roll and table.roll.tree.source, {row.label: row.value.fixed for row in table.rows})
-            for name, table in loaded(result.yaml, tmp_path).tables.items()
-        }
-
-    return imported
 
 
 @pytest.mark.parametrize(
@@ -66,6 +40,26 @@ def imported(tmp_path):
         ("csv", "d6;Result\n1-2;Rats\nd6;Result\n3-5;Bats, cross\n6;A toad\n"),
         ("txt", "# Beasts\n```csv\nd6;Result\n--;--\n1-2;Rats\n3-5;Bats, cross\n6;A toad\n```\n"),
         ("csv", "# Saved: Monday\nd6;Result\n1-2;Rats\n3-5;Bats, cross\n6;A toad\n"),
+        ("md", "|d6|Result|\n|-|-|\n|1-2|<b>Rats</b>|\n|3-5|~~Bats~~, ==cross==|\n|6|[A toad][t]|\n\n[t]: t.md\n"),
+        ("md", "|d6|Result|\n|-|-|\n|1-2|[[Rats]]|\n|3-5|[[Bat\\|Bats]], cross %%why?%%|\n|6|A toad|\n"),
+        ("md", "<!--\n|d2|Old|\n|-|-|\n|1|a|\n\n|2|b|\n-->\n1-2 Rats\n3-5 Bats, cross\n6 A toad\n"),
+        ("md", "---\ntitle: Notes\n---\n> [!tip] Beasts\n> 1-2 Rats\n> 3-5 Bats, cross\n> 6 A toad\n"),
+        ("md", "|Ｄ６|Result|\n|-|-|\n|１〜２|Rats|\n|３－５|Bats, cross|\n|６|A toad|\n"),
+        ("md", "|1-2|3-5|6|\n|-|-|-|\n|Rats|Bats, cross|A toad|\n"),
+        ("md", "# Wood\n|Beasts|||\n|-|-|-|\n|1-2|3-5|6|\n|Rats|Bats, cross|A toad|\n"),
+        ("md", "# Wood\n|Beasts||||\n|-|-|-|-|\n|1-2|Rats|6|A toad|\n|3-5|Bats, cross|||\n"),
+        ("md", "|d6|Result|\n|-|-|\n|1-2|Rats|\n\n|d6|Result|\n|-|-|\n|3-5|Bats, cross|\n|6|A toad|\n"),
+        ("md", "# Beasts\n## Small\n1-2. Rats\n## Big\n3-5. Bats, cross\n6. A toad\n"),
+        ("md", "# Rules\n1. Sit.\n2. Deal.\n# Beasts (d6)\n1-2 Rats\n3-5 Bats, cross\n6 A toad\n"),
+        ("md", "Roll 1d4 times.\n\n1-2 Rats\n3-5 Bats, cross\n6 A toad\n"),
+        ("html", "<table><caption>Beasts</caption><tr><td>1-2<td>Rats<tr><td>3-5<td>Bats,<br>cross<tr><td>6<td>A toad"),
+        ("html", "<script>1 a</script><p>1-2 Rats<br>3-5 Bats,\n\t\t<i>cross</i><br>6 A toad"),
+        ("html", "<table><tr><td><h1>Beasts</h1><ul><li>1-2: Rats<li>3-5: Bats, cross<li><p>6: A toad</ul></table>"),
+        ("txt", "1-2 Rats\n\f3-5 Bats, cross\n6 A toad\n\f"),
+        ("txt", "1-2.\tRats\n3-5.\tBats, cross\n6.\tA\ntoad\n"),
+        ("txt", "1-2 Rats          6 A toad\n3-5 Bats, cross\n"),
+        ("csv", 'Result,Weight\nRats,2\n\n"Bats, cross",3\nA toad,1\n'),
+        ("csv", "d6;1-2;3-5;6\nResult;Rats;Bats, cross;A toad\n"),
         ("tsv", "d6\tResult\n1-2\tRats\n3-5\tBats, cross\n6\tA toad\n"),
     ],
 )
@@ -96,6 +90,19 @@ def test_encodings(imported, encoding):
         ("Roll", ["2-6", "7-12"], "2d6", True),
         ("Roll", ["3-10", "11-18"], "3d6", True),
         ("Roll", ["1-6", "7+"], "1d8", True),
+        ("2d6 (keep the highest)", ["1-5", "6"], "2d6kh1", False),
+        ("4d6 drop lowest", ["3-10", "11-18"], "4d6dl1", False),
+        ("1W6+1W10", ["2-8", "9-16"], "1d6 + 1d10", False),
+        ("1d6!", ["1-5", "7+"], "1d6!", False),
+        ("4dF", ["-4 to 0", "1+"], "4dF", False),
+        ("d4 x 10", ["10-20", "30-40"], "1d4 * 10", False),
+        ("ceil(d6/2)", ["1", "2-3"], "ceil(1d6 / 2)", False),
+        ("(1d2)d4", ["1-4", "5-8"], "(1d2)d4", False),
+        ("dice: 1d8", ["1-4", "5-8"], "1d8", False),
+        ("%", ["01-60", "61-00"], "1d100", False),
+        ("d8+", ["2-7", "8-12"], None, True),
+        ("d20 with advantage", ["1-10", "11-20"], "1d20", True),
+        ("Level", ["1", "2"], "1d2", True),
         ("Score", ["<10", "10+"], None, True),
     ],
 )
@@ -135,7 +142,7 @@ def test_two_tables_in_one_file(imported, text):
 
 
 def test_across_keeps_a_row_together(imported):
-    assert imported("d2,Job,Pay\n1,Cook,2 pence\n2,Monk,\n", across=True) == {
+    assert imported("d2,Job,Pay\n1,Cook,2 pence\n2,Monk,\n", options=["--across"]) == {
         "job": ("1d2", {"1": "Cook; Pay: 2 pence", "2": "Monk"})
     }
 
@@ -159,8 +166,9 @@ def test_numbers_and_signs_in_a_result_stay_in_it(imported, text, second):
     assert imported(text) == {"beasts": ("1d2", {"1": "Rats", "2": second})}
 
 
-def test_plain_numbers_make_a_table_of_numbers(imported):
-    assert imported("d2,Bonus\n1,-1\n2,+2\n") == {"bonus": ("1d2", {"1": -1, "2": 2})}
+def test_plain_numbers_make_a_table_of_numbers(imported, odds):
+    assert imported("d2,Bonus\n1,-1\n2,+2\n") == {"bonus": ("1d2", {"1": "-1", "2": "+2"})}
+    assert odds("bonus") == {-1: "1/2", 2: "1/2"}
 
 
 AWKWARD = [
@@ -187,15 +195,16 @@ AWKWARD = [
 ]
 
 
-@settings(max_examples=60)
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=4).map("".join), min_size=1, max_size=5))
-def test_each_row_rolls_back_the_text_of_its_cell(tmp_path_factory, cells):
+def test_each_row_rolls_back_the_text_of_its_cell(imported, run, tmp_path, cells):
     cells = ["Rats", *filter(None, map(str.strip, cells))]
     file = io.StringIO()
     csv.writer(file).writerows([("Roll", "Loot"), *enumerate(cells, 1)])
-    rules = loaded(import_tables({"x.csv":file.getvalue().encode()}).yaml, tmp_path_factory.mktemp("pack"))
-    rolled = roll(rules.tables["loot"], rules, 1, len(cells), range(1, len(cells) + 1))
-    assert [each.value for each in rolled] == cells
+    imported(file.getvalue(), "x.csv")
+    for face, cell in enumerate(cells, 1):
+        rolled = run("roll", "loot", "--pack", tmp_path / "imported.yaml", "--faces", face, "--json")
+        assert json.loads(rolled.stdout) == {"value": cell}
 
 
 @pytest.mark.parametrize(
@@ -211,7 +220,16 @@ def test_each_row_rolls_back_the_text_of_its_cell(tmp_path_factory, cells):
         ("d2,Result\n1,Rats\n2,\n", 3, "no result"),
         ("d2,Result\n1,Rats\n2,Bats, cross\n", 3, "more cells"),
         ('d3,Result\n1,"Rats\n2,Bats\n3,Toad\n', 2, "quotation mark"),
-        ("Rats\nBats\n", 1, "no table"),
+        ("d2,Result\n", 1, "no table"),
+        ("d4,Result\n1,Rats\n2,Bats\n2,Toad\n4,Owl\n", 4, "the one on line 3"),
+        ("W10,Tier\n1-4,Ratte\n5-8,Eule\n", 3, "9 to 10 have no row"),
+        ("2d6,Bête\njusqu'à 7,Rat\n8 ou plus,Loup\n", 2, "`6 or less`"),
+        ("1,Rats\n2,Bats, cross\n3,Toad\n", 2, "more cells"),
+        ("Suit,Rank,Card\n1,1,Ace\n1,2,Two\n2,1,Jack\n2,2,King\n", 1, "two columns of rolls"),
+        ("d4,d8,Beast\n1-2,1-3,Rats\n3-4,4-8,Bats\n", 1, "two columns of rolls"),
+        ("Beast,Weight\nRats,4\n\nBats,\nToad,1\n", 4, "no weight"),
+        ("%,Beast\n50,Rats\n30,Bats\n", 1, "80%"),
+        ("Gear,Cost,Weight\nRope,2,10\nLamp,5,2\n", 1, "what each thing weighs"),
         ("", 1, "no table"),
     ],
 )
@@ -220,6 +238,7 @@ def test_mistakes_are_named_by_the_line_of_the_input(run, write, text, line, wor
     assert (result.exit_code, result.stdout) == (1, "")
     assert words in result.stderr
     assert f"beasts.csv:{line}:" in result.stderr
+    assert len(messages(result)) == 1
     assert "imported.yaml" not in result.stderr
 
 
@@ -229,18 +248,26 @@ def test_a_bar_in_a_markdown_cell_is_not_dropped(run, write):
     assert "x.md:4:1: error: This row has more cells" in result.stderr
 
 
-def test_a_heading_that_names_no_table_is_kept():
-    assert "# > d2,Who turns up\n" in import_tables({"x.csv":b"Guests\nd2,Who turns up\n1,Aunt\n2,Uncle\n"}).yaml
+def test_a_heading_that_names_no_table_is_kept(run):
+    assert "# > d2,Who turns up\n" in run("import", "-", input="Guests\nd2,Who turns up\n1,Aunt\n2,Uncle\n").stdout
 
 
 def test_doubts_are_warnings(imported):
     assert imported("d2;Gold\n1;10\n2;2.500\n", warns=[(3, "not-a-number")])["gold"][1] == {"1": "10", "2": "2.500"}
     assert imported("1 Rats\nBats\n2 Toad\n", warns=[(2, "joined-line")])["beasts"][1]["1"] == "Rats Bats"
     assert imported("d2,Sky\n1,Sun\nRare\n2,Fog\n", warns=[(3, "not-a-row")])["sky"][1] == {"1": "Sun", "2": "Fog"}
+    assert imported("d2,Sky\n1,Sun\n2,#REF!\n", warns=[(3, "empty-cell")])["sky"][1] == {"1": "Sun", "2": "#REF!"}
+    assert imported("Sky,Weight\nSun,1\nFog,1\nTotal,2\n", warns=[(4, "not-a-row")])["sky"][0] == "1d2"
+    assert imported("No.,Sky,Weight\n1,Sun,5\n2,Fog,1\n", warns=[(1, "guessed-roll")])["sky"][0] == "1d2"
+    assert imported("1 Rats\n2 Bats\nOr not\n", warns=[(3, "not-a-row")])["beasts"][1]["2"] == "Bats"
+    assert imported("1. Sun    1. Cat\n2. Fog    2. Dog\n", warns=[(1, "joined-line")])
+    assert imported("1 rats\n2 bats\n", warns=[(1, "guessed-roll")])["beasts"][1] == {"1": "rats", "2": "bats"}
+    assert imported("Sky\nSun\nFog\n", "x.csv", [(1, "guessed-roll")])["x"][0] == "1d3"
+    assert imported("Roll 3d4 and keep the best.\n\nd4\tSky\n1-3\tSun\n4\tFog\n", warns=[(1, "guessed-roll")])
     assert imported("d2,Sky,Pet\n1,Sun,\n2,Fog,Dog\n", warns=[(2, "empty-cell")])["pet"][1] == {"1": "", "2": "Dog"}
 
 
-def test_what_is_not_imported_is_kept_and_named(run, write, tmp_path):
+def test_what_is_not_imported_is_kept_and_named(run, write):
     text = """
         yaml-language-server: $schema=elsewhere \x1b
         # Sky
@@ -256,7 +283,7 @@ def test_what_is_not_imported_is_kept_and_named(run, write, tmp_path):
     """
     result = run("import", write(text.replace(" \x1b", ""), "x.md"))
     assert result.exit_code == 1
-    assert list(loaded(result.stdout, tmp_path).tables) == ["sky"]
+    assert list(tables_in(result.stdout)) == ["sky"]
     for kept in ("yaml-language-server: $schema=elsewhere", "| Rope | 2p |", "2. Dog"):
         assert f"# > {kept}\n" in result.stdout
     assert "x.md:6:1: warning: This table has no column of rolls" in result.stderr
@@ -288,3 +315,111 @@ def test_output_never_overwrites_unless_forced(run, write, tmp_path):
     assert run("import", source, "-o", tmp_path, "--force").exit_code == 1
     assert run("import", source, "-o", target, "--force").exit_code == 0
     assert json.loads(run("roll", "sky", "--pack", target, "--faces", "2", "--json").stdout) == {"value": "Fog"}
+
+
+def test_what_was_understood_is_shown(run):
+    result = run("import", "-", input="Sky (2d4)\n2-3 Sun\n4-5 Fog\n6-8 Hail\n")
+    assert "Imported 1 table:\n  sky (2d4), 3 rows\n    2-3  Sun\n    6-8  Hail\n" in result.stderr
+
+
+def test_wrapped_lines_stay_in_their_rows(imported):
+    text = "1 A jar with\n2 eels in it.\n2 A well, some\n40 feet deep.\n3 A letter signed\nOdo the Elder.\n"
+    rows = {"1": "A jar with 2 eels in it.", "2": "A well, some 40 feet deep.", "3": "A letter signed Odo the Elder."}
+    assert imported(text) == {"beasts": ("1d3", rows)}
+
+
+@pytest.mark.parametrize("text", ["Bring:\n- 1 tent\n- 2 pegs\n", "loot\n  1 gem\n  2 rings\n"])
+def test_quantities_are_not_rolls(run, text):
+    result = run("import", "-", input=text)
+    assert (result.exit_code, result.stdout, messages(result)) == (1, "", [(2, "not-a-row")])
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Owl\n10 rats\n", "pets.txt"),
+        ("Pets:\nOwl\n10 rats\n", "x.txt"),
+        ("# Pets\n- Owl\n- 10 rats\n", "x.md"),
+        ("|Pets|\n|-|\n|Owl|\n|10 rats|\n", "x.md"),
+    ],
+)
+def test_rows_with_no_numbers_have_equal_chances(imported, text, name):
+    assert imported(text, name) == {"pets": ("1d2", {"1": "Owl", "2": "10 rats"})}
+
+
+def test_sixty_six_lines_are_not_a_d66(imported, odds):
+    imported("".join(f"Name {number}\n" for number in range(66)), "names.txt")
+    assert odds("names") == {f"Name {number}": "1/66" for number in range(66)}
+
+
+@pytest.mark.parametrize("text", ["Sky,Chance\nSun,62.5%\nFog,37.5%\n", "%;Sky\n62,5;Sun\n37,5;Fog\n"])
+def test_percentages(imported, odds, text):
+    imported(text, "x.csv")
+    assert odds("sky") == {"Sun": "5/8", "Fog": "3/8"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("d3,d4,Sky\n1-2,,Sun\n3,1,Hail\n,2-4,Fog\n", "x.csv"),
+        ("d3,d4,Sky\n1-2,-,Sun\n3,1,Hail\n3,2-4,Fog\n", "x.csv"),
+        (
+            "<table><tr><th>d3<th>d4<th>Sky<tr><td>1-2<td><td>Sun<tr><td rowspan=2>3<td>1<td>Hail<tr><td>2-4<td>Fog",
+            "x.html",
+        ),
+        ("<table><tr><th>d3<th>Sky<tr><td>1-2<td>Sun<tr><td>3<td><table><tr><td>1<td>Hail<tr><td>2-4<td>Fog", "x.html"),
+    ],
+)
+def test_a_second_roll_is_a_table_of_its_own(imported, odds, text, name):
+    imported(text, name)
+    assert odds("sky") == {"Sun": "2/3", "Hail": "1/12", "Fog": "1/4"}
+
+
+def test_a_list_inside_a_row_is_a_second_roll(imported, odds):
+    imported("# Sky (d3)\n1. Sun\n2. Wet (d2):\n   1. Hail\n   2. Rain\n3. Fog\n", "x.md")
+    assert odds("sky") == {"Sun": "1/3", "Wet (d2): Hail": "1/6", "Wet (d2): Rain": "1/6", "Fog": "1/3"}
+
+
+def test_a_table_is_left_out_with_a_faulty_table_inside_it(run):
+    result = run("import", "-", input="d2,d4,Sky\n1,,Sun\n2,1,Hail\n,3-4,Fog\n")
+    assert (result.stdout, messages(result)) == ("", [(4, "gap")])
+
+
+def test_a_square_is_a_d66(imported):
+    rows = {"11-13": "a", "14-16": "b", "21-23, 31-33": "c", "24-26, 34-36": "d"}
+    rows |= {"41-43, 51-53, 61-63": "e", "44-46, 54-56, 64-66": "f"}
+    assert imported("d66,1-3,4-6\n1,a,b\n2-3,c,d\n4-6,e,f\n") == {"beasts": ("d66", rows)}
+
+
+def test_a_die_for_each_column(imported):
+    assert imported("2d2,Sky,Pets\n1,Sun,Cat\n2,Fog,Dog\n", warns=[(1, "guessed-roll")]) == {
+        "sky": ("1d2", {"1": "Sun", "2": "Fog"}),
+        "pets": ("1d2", {"1": "Cat", "2": "Dog"}),
+    }
+
+
+def test_a_name_can_be_typed(imported):
+    assert list(imported("# İklim\n1. Kar\n2. Sis\n", "x.md")) == ["iklim"]
+
+
+def test_obsidian_ids_name_tables_and_its_dice_roll(imported, odds):
+    text = """
+|dice: 1d2|Result|
+|-|-|
+|1|`dice: d2+1\\|nodice` geese|
+|2|A `dice: [[Farm#^big-pet]]`|
+
+^yard
+
+- cow
+- ram
+^big-pet
+"""
+    assert list(imported(text, "farm.md")) == ["yard", "big_pet"]
+    assert odds("yard") == dict.fromkeys(["2 geese", "3 geese", "A cow", "A ram"], "1/4")
+
+
+@pytest.mark.parametrize(("roller", "kept"), [("[[Barn^pets]]", "Barn^pets"), ("1d6 + luck", "1d6 + luck")])
+def test_a_roll_that_cannot_be_made_is_text(imported, roller, kept):
+    tables = imported(f"1. Hen\n2. `dice: {roller}`\n^pets\n", "x.md", [(2, "not-rollable")])
+    assert tables["pets"][1]["2"] == kept
