@@ -1,7 +1,7 @@
 """Tables from other formats, turned into a pack.
 
-`formats` reads a file into grids, with `lists`, `sheets` and `finding` for documents. `layouts` and `dice` say what a
-grid means, `tables` and `naming` make it tables, `checking` lints them, and `linking` and `writing` give the YAML.
+`formats` reads a file into grids, with `lists`, `sheets`, `joining` and `finding` for documents. `layouts` and `dice`
+say what a grid means, `tables` and `naming` make it tables, `checking` lints them, and `writing` gives the YAML.
 """
 
 from collections.abc import Mapping, Sequence

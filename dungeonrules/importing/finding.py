@@ -1,15 +1,14 @@
-"""Which of a file's lists and grids are tables, where each ends, and what stands above it."""
+"""Which of a file's lists and grids are tables, and what stands above each."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 from dungeonrules.importing import dice
 from dungeonrules.importing.grids import BLOCK_ID, OWN_TITLE, Block, Grid, Line, Row
-from dungeonrules.importing.labels import ends, follows, label_of
+from dungeonrules.importing.joining import joined
+from dungeonrules.importing.labels import label_of
 from dungeonrules.importing.lists import BULLET
-from dungeonrules.importing.sheets import WEIGHT_HEADING, label_in
 from dungeonrules.problems import Fault, Problem
 
 _DIE_SIZES = (4, 6, 8, 10, 12, 20, 100)
@@ -18,8 +17,7 @@ _NAME_THE_DICE = "If it is a table, name its dice in the line above, as in `Find
 
 def find_grids(blocks: Sequence[Block]) -> tuple[list[Grid], list[Problem]]:
     """With a warning for each list that is passed over."""
-    joined = _in_context(list(_joined(blocks)))
-    grids = [block for block in joined if isinstance(block, Grid)]
+    grids = [block for block in _in_context(list(joined(blocks))) if isinstance(block, Grid)]
     unsure = {grid for grid in grids if grid.typed and not _is_declared(grid)}
     kept, passed_over = [], []
     for grid in grids:
@@ -31,82 +29,6 @@ def find_grids(blocks: Sequence[Block]) -> tuple[list[Grid], list[Problem]]:
         return kept, passed_over
     lines = [line for block in blocks for line in (block.typed if isinstance(block, Grid) else [block])]
     return _plain_list(lines), []
-
-
-def _joined(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Parts whose numbers run on are one table, whatever stands between them."""
-    grid, between = None, list[Line]()
-    for block in [*blocks, None]:
-        if isinstance(block, Line):
-            between.append(block)
-        elif grid and block and _runs_on(grid, between, block):
-            _join(grid, between, block)
-            between = []
-        elif block and block.typed and not block.rows[1:] and grid and not _opens(block):
-            between += block.typed
-        else:
-            if grid:
-                _check_end(grid, between, block)
-                # One line that starts with a number is a sentence.
-                yield from [grid] if grid.rows[1:] or grid.header else grid.typed or [_as_line(grid.rows[0])]
-            yield from between
-            grid, between = block, []
-
-
-def _as_line(row: Row) -> Line:
-    return Line(row.at, " ".join(row.cells).strip(), apart=True)
-
-
-def _opens(grid: Grid) -> bool:
-    """A lone numbered line that may be the first row of a table."""
-    return grid.stop is not None and ends(grid.rows[0].cells[0]).low <= 4
-
-
-def _runs_on(grid: Grid, between: list[Line], part: Grid) -> bool:
-    is_alike = grid.stop == part.stop or (None not in (grid.stop, part.stop) and not between)
-    if not is_alike or (part.header and part.header.words != (grid.header and grid.header.words)):
-        return False
-    if any((line.level or line.apart) and dice.DICE.search(line.words[: dice.CAPTION]) for line in between[-1:]):
-        return False
-    has_heading = any(line.level for line in between)
-    if has_heading and part.header and not any(map(dice.is_dice, part.header.words)):
-        return False
-    first, last, this = (label_in(row, grid.header) for row in (grid.rows[0], grid.rows[-1], part.rows[0]))
-    if part.header and not between and any(map(WEIGHT_HEADING.fullmatch, part.header.words)):
-        return True
-    if ends(first).low > ends(last).low:
-        return ends(this).high < ends(last).low
-    is_lone = part.typed and not part.rows[1:] and (part.rows[0].apart or any(line.apart for line in between))
-    return follows(this, last) or (not is_lone and ends(this).low > ends(last).high)
-
-
-def _join(grid: Grid, between: list[Line], part: Grid) -> None:
-    headings = [line.level for line in between if line.level]
-    grid.level = min([grid.level, *headings])
-    if between and grid.typed and not headings and not any(line.apart for line in between):
-        row = grid.rows[-1]
-        text = " ".join([row.cells[1], *(line.text for line in between)])
-        grid.rows[-1] = replace(row, cells=[row.cells[0], text], last_line=between[-1].at.line)
-        message = "This line has no number, so I added it to the row above."
-        fix = "If it is a row of its own, give it its number. If it is part of that row, indent it."
-        grid.warn(between[0].at, Fault.JOINED_LINE, message, fix)
-    elif stray := next((line for line in between if not line.level), None):
-        grid.pass_over(stray.at)
-    grid.rows += part.rows
-    grid.problems += part.problems
-    grid.typed += [*between, *part.typed] if grid.typed else []
-
-
-def _check_end(grid: Grid, below: list[Line], following: Grid | None) -> None:
-    """A line right under a table may be the rest of its last row, unless it is the next table's title."""
-    if not below or below[0].level or BLOCK_ID.fullmatch(below[0].words):
-        return
-    touches = not below[0].apart if grid.typed else below[0].at.line == grid.rows[-1].line_numbers.stop
-    is_title = following and not following.rows[0].apart and len(below) <= 2 and not dice.is_prose(below[0].words)
-    if touches and not is_title and (grid.stop is not None or below[0].words[:1].islower()):
-        message = "This line has no number, so it is only a comment."
-        fix = "If it is the rest of the row above, join it to that. If not, put an empty line above it."
-        grid.warn(below[0].at, Fault.NOT_A_ROW, message, fix)
 
 
 def _in_context(blocks: list[Block]) -> list[Block]:

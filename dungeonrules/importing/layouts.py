@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,10 +19,10 @@ from dungeonrules.importing.labels import (
     label_of,
     weighted,
 )
-from dungeonrules.importing.sheets import WEIGHT_HEADING, roll_column
+from dungeonrules.importing.sheets import roll_column
+from dungeonrules.importing.weights import holds_weights, shares_of
 from dungeonrules.problems import Fault, PackError, Problem, mistake
 
-_WEIGHT = re.compile(r"(\d{1,6}(?:\.\d{1,2}|,\d{1,2})?) ?%?")
 _HOW_TO_WRITE = "Write the rolls that it covers as `3`, `1-4`, `6 or less` or `10+`."
 
 
@@ -50,7 +49,7 @@ def lay_out(grid: Grid) -> list[Layout]:
     used = grid.used
     if not used:
         raise _no_rolls(grid)
-    weights = next((column for column in used if _holds_weights(grid, column)), None)
+    weights = next((column for column in used if holds_weights(grid, column)), None)
     key = _key(grid, used, weights)
     if key is None:
         return [_unnumbered(grid, used, weights)]
@@ -99,15 +98,6 @@ def _without_total(grid: Grid) -> Grid:
     return replace(grid, rows=rows)
 
 
-def _holds_weights(grid: Grid, column: int) -> bool:
-    cells = [row.word(column) for row in grid.rows if row.word(column)]
-    if grid.heading(column) == "%" and (counts_up(cells) or any(re.search("[-–—]", cell) for cell in cells)):
-        return False
-    return bool(WEIGHT_HEADING.fullmatch(grid.heading(column)) or all(cell.endswith("%") for cell in cells)) and (
-        sum(bool(_WEIGHT.fullmatch(cell)) for cell in cells) * 2 > len(cells)
-    )
-
-
 def _key(grid: Grid, used: list[int], weights: int | None) -> int | None:
     """The column of rolls."""
     named = roll_column(grid.header)
@@ -139,7 +129,7 @@ def _unnumbered(grid: Grid, used: list[int], weights: int | None) -> Layout:
             raise PackError(
                 Problem(grid.at, Fault.NOT_A_ROW, message, "If it is a chance, head it `Chance`.", "warning")
             )
-        rows, shares = _shares(grid, weights)
+        rows, shares = shares_of(grid, weights)
         roll = dice.one_die(sum(shares))
     elif len(used) == 1 or grid.name:
         rows, shares, results = grid.rows, [1] * len(grid.rows), used
@@ -150,29 +140,6 @@ def _unnumbered(grid: Grid, used: list[int], weights: int | None) -> Layout:
     labelled = zip(rows, weighted(shares), strict=True)
     entries = [Entry(row, rolls, [row.cell(column) for column in results]) for row, rolls in labelled]
     return Layout("", [grid.heading(column) for column in results], entries, roll)
-
-
-def _shares(grid: Grid, column: int) -> tuple[list[Row], list[int]]:
-    """The rows that can come up, and their weights as whole numbers."""
-    weights = {}
-    for row in grid.rows:
-        if not (number := _WEIGHT.fullmatch(label_of(row.word(column)))):
-            raise mistake(row.at, Fault.BAD_RANGE, "This row has no weight that I can read.", "Write one, such as `3`.")
-        if weight := Fraction(number[1].replace(",", ".")):
-            weights[row] = weight
-        else:
-            grid.warn(
-                row.at, Fault.NOT_A_ROW, "This row has no chance, so it is left out.", "Give it a weight above 0."
-            )
-    total = sum(weights.values())
-    if not total:
-        raise _no_rolls(grid)
-    if total != 100 and re.search("(?i)%|percent", grid.heading(column) + grid.rows[0].word(column)):
-        message = f"These chances come to {float(total):g}%, not 100%."
-        fix = "Add a row for the rest; or, if they are only shares, head them `Weight` and remove each `%`."
-        raise mistake(grid.at, Fault.BAD_TABLE, message, fix)
-    scale = math.lcm(*(weight.denominator for weight in weights.values()))
-    return list(weights), [int(weight * scale) for weight in weights.values()]
 
 
 def _two_digits(grid: Grid, key: int, results: list[int]) -> Layout | None:

@@ -34,11 +34,11 @@ class _Item:
 
 
 def cut_lists(lines: Sequence[Line], depth: int = 0) -> Iterator[Block]:
-    """A list ends at any line that is not part of it. `finding` joins up those whose numbers run on."""
+    """A list ends at any line that is not part of it. `joining` puts together those whose numbers run on."""
     items: list[_Item] = []
     for index, line in enumerate(lines):
-        item = _item(line, items[0].stop if items else "")
         below = _item(lines[index + 1], "") if index + 1 < len(lines) else None
+        item = _item(line, items[0].stop if items else below.stop if below else "")
         is_quantity = bool(items and item and _is_quantity(items, item, below))
         item = None if is_quantity else item
         is_text = not (line.level or BLOCK_ID.fullmatch(line.words))
@@ -98,7 +98,8 @@ def _is_tail(items: list[_Item], line: Line, item: _Item | None, below: _Item | 
     if is_indented or not last.last_words:
         return True
     is_title = below and ends(below.label).low <= ends(first.label).low and not line.words.endswith(_STOPS)
-    if line.apart or is_title or not first.label:
+    names_dice = DICE.match(line.words) and not (below and follows(below.label, last.label))
+    if line.apart or not first.label or is_title or (names_dice and not line.words.endswith(_STOPS)):
         return False
     others = items[-4:-1]
     lacks_stop = others and all(each.last_words.endswith(_STOPS) for each in others)

@@ -30,7 +30,7 @@ def label_in(row: Row, header: Row | None) -> str:
 
 
 def cut_sheet(rows: Sequence[Row]) -> Iterator[Block]:
-    """A table ends at a title or a heading row. `finding` joins up those whose numbers run on."""
+    """A table ends at a title or a heading row. `joining` puts together those whose numbers run on."""
     rows = [row for row in rows if row.inner or any(word.strip("-=: ") for word in row.words)]
     grid = Grid([])
     for row, below in zip(rows, [*rows[1:], None], strict=False):

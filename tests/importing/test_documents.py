@@ -60,6 +60,7 @@ BEASTS = {"1-2": "Rats", "3-5": "Bats, cross", "6": "A toad"}
         ("txt", "1-2 Rats          6 A toad\n3-5 Bats, cross\n"),
         ("csv", 'Result,Weight\nRats,2\n\n"Bats, cross",3\nA toad,1\n'),
         ("csv", "d6;1-2;3-5;6\nResult;Rats;Bats, cross;A toad\n"),
+        ("md", "1-2) Rats\n3-5) Bats, cross\n6) A toad\n"),
         ("tsv", "d6\tResult\n1-2\tRats\n3-5\tBats, cross\n6\tA toad\n"),
     ],
 )
@@ -131,6 +132,7 @@ def test_several_tables_are_named_after_their_headings(imported):
     "text",
     [
         "Sky\n1 Sun\n2 Fog\nPets\n1 Cat\n2 Dog\n",
+        "d2 Sky\n1 Sun\n2 Fog\nd2 Pets\nRoll once:\n1 Cat\n2 Dog\n",
         "d2,Sky\n1,Sun\n2,Fog\nd2,Pets\n1,Cat\n2,Dog\n",
         "Sky,\n1,Sun\n2,Fog\n,\nPets,\n1,Cat\n2,Dog\n",
         "d2,Sky,,d2,Pets\n1,Sun,,1,Cat\n2,Fog,,2,Dog\n",
@@ -228,6 +230,7 @@ def test_each_row_rolls_back_the_text_of_its_cell(imported, run, tmp_path, cells
         ("Suit,Rank,Card\n1,1,Ace\n1,2,Two\n2,1,Jack\n2,2,King\n", 1, "two columns of rolls"),
         ("d4,d8,Beast\n1-2,1-3,Rats\n3-4,4-8,Bats\n", 1, "two columns of rolls"),
         ("Beast,Weight\nRats,4\n\nBats,\nToad,1\n", 4, "no weight"),
+        ("Beast,Weight\nRats,4E+00\nBats,1E+00\n", 2, "no weight"),
         ("%,Beast\n50,Rats\n30,Bats\n", 1, "80%"),
         ("Gear,Cost,Weight\nRope,2,10\nLamp,5,2\n", 1, "what each thing weighs"),
         ("", 1, "no table"),
@@ -299,8 +302,11 @@ def test_what_is_not_imported_is_kept_and_named(run, write):
         (b"\n" * 30_000, "20,000 lines"),
         (b"1 " * 6_000, "10,000 characters"),
         ((b"1" + b",a" * 100 + b"\n") * 101, "10,000 results"),
+        (b"|a|b|\n|-|-|\n" + (b"[" * 9_000 + b"\n") * 20, "100,000 tags"),
+        (b"<table>" + b"<tr><td colspan=100 rowspan=999>1" * 99, "100,000 cells"),
+        (b"<div>" * 500, "nested too deeply"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_files_that_are_refused(run, data, words):
     result = run("import", "-", input=data)
@@ -396,6 +402,13 @@ def test_a_die_for_each_column(imported):
         "sky": ("1d2", {"1": "Sun", "2": "Fog"}),
         "pets": ("1d2", {"1": "Cat", "2": "Dog"}),
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [("1 - 3 rats\n2-4 - Owl\n", "pets.txt"), ("1) 3 rats\n2-4) Owl\n", "pets.md")]
+)
+def test_a_list_is_read_by_the_way_that_all_its_rows_are_typed(imported, text, name):
+    assert imported(text, name) == {"pets": ("1d4", {"1": "3 rats", "2-4": "Owl"})}
 
 
 def test_a_name_can_be_typed(imported):

@@ -21,10 +21,9 @@ def delimiter_of(start: Position, is_named_csv: bool) -> str | None:
     """
     scores = {}
     for delimiter in "\t;,":
-        rows = _rows(start, delimiter, strict=False)
-        wide = [
-            row for row in rows if row.filled[1:] and not (delimiter == "\t" and _LISTED.fullmatch(row.at.source_line))
-        ]
+        wide = [row for row in _rows(start, delimiter, strict=False) if row.filled[1:]]
+        if delimiter == "\t":  # a word processor puts one after each number of a list
+            wide = [row for row in wide if not _LISTED.fullmatch(row.at.source_line)]
         numbered = sum(any(is_range(cell.removesuffix("%")) for cell in row.cells) for row in wide)
         scores[delimiter] = numbered, 0 if numbered else len(wide)
     best = max(scores, key=lambda delimiter: scores[delimiter])

@@ -27,9 +27,7 @@ _WIDEST = 100  # cells that one cell may span
 
 
 def read(text: str, start: Position) -> list[Block]:
-    if text.count("<") > limits.IMPORT_TAGS:
-        message = f"As a page, this comes to more than the limit of {limits.IMPORT_TAGS:,} tags."
-        raise mistake(Position(start.file), Fault.LIMIT, message, "Split it, and import each part.")
+    check_tags(text.count("<"), start)
     page = _Page(start)
     root = _parsed(text, start)
     for meta in root.iter("meta", "link"):
@@ -38,6 +36,12 @@ def read(text: str, start: Position) -> list[Block]:
             page.lines.append(Line(page.at(meta), f"{what}: {meta.get('content') or meta.get('href')}.", apart=True))
     page.add(root)
     return page.finished()
+
+
+def check_tags(tags: int, start: Position) -> None:
+    if tags > limits.IMPORT_TAGS:
+        message = f"As a page, this comes to more than the limit of {limits.IMPORT_TAGS:,} tags."
+        raise mistake(Position(start.file), Fault.LIMIT, message, "Split it, and import each part.")
 
 
 def as_cell(text: str) -> str:
@@ -171,7 +175,7 @@ class _Page:
 
     def _break(self, apart: bool = False) -> None:
         text = self.line.text.strip().replace("\xa0", " ")
-        if text and not (self.depth and re.fullmatch(r"-|\d+\.", text)):  # an item's first paragraph joins its number
+        if text and not (self.depth and re.fullmatch(r"-|\d+[.)]", text)):  # an item's first paragraph joins its number
             self.line.text = re.sub(r"\t+", "\t", text) + self.notes
             self.lines.append(self.line)
             self.line, self.notes = Line(self.start, "", indent=2 * self.depth), ""
@@ -187,7 +191,8 @@ class _Page:
                 continue
             numbers = count(_number(item, "value", next(numbers)))
             number = next(numbers)
-            self.line.text = f"{number}. " if element.tag == "ol" else "- "
+            stop = ")" if item.get("data-stop") == ")" else "."  # as it was typed in Markdown
+            self.line.text = f"{number}{stop} " if element.tag == "ol" else "- "
             self.line.at, self.line.indent = self.at(item), 2 * self.depth - 2
             self._inline(item)
             if self.line.text.strip():  # an empty item

@@ -26,6 +26,7 @@ _TAG = re.compile(r"<(/?)(\w+)")
 
 
 def read(text: str, start: Position) -> list[Block]:
+    html.check_tags(sum(map(text.count, "|[*<")), start)  # before the slow work of parsing them
     text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
     text = _LINE_ID.sub("", text)
     text = _CALLOUT.sub(lambda callout: callout[1] + (callout[2] and f"###### {callout[2]}"), text)
@@ -65,6 +66,7 @@ def _number_items(tokens: Sequence[Token]) -> None:
         if token.type.endswith("list_open"):
             lists.append([])
         elif token.type == "list_item_open":
+            token.attrSet("data-stop", token.markup)
             lists[-1].append(token)
         elif token.type.endswith("list_close"):
             items = lists.pop()
