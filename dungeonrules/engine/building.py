@@ -195,8 +195,8 @@ class _Trial:
         if action := menu.actions.get(name):
             items = self._at_this_spot(action, items_on_offer, run, me, action)
             return (action, items[0]) if items else None
-        for action in menu.actions.values():
-            for item in self._at_this_spot(action, items_on_offer, run, me, action) if action.items else ():
+        for action in menu.listing:
+            for item in self._at_this_spot(action, items_on_offer, run, me, action):
                 if isinstance(item, Thing) and item.entry.id == name:
                     return action, item
         return None

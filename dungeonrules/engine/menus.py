@@ -37,12 +37,14 @@ def items_on_offer(run: Run, me: Thing, action: Action) -> tuple[Any, ...]:
 
 
 def offers(run: Run, me: Thing, menu: Menu) -> Offers:
-    offered = {}
+    offered: Offers = {}
     for action in menu.actions.values():
-        if not (action.when or action.items):
-            offered[action] = _NO_ITEM
-        elif items := items_on_offer(run, me, action):
-            offered[action] = items
+        if action.when is None or action.when.run(run, me):
+            if action.items is None:
+                offered[action] = _NO_ITEM
+            elif items := action.items.run(run, me):
+                offered[action] = items
+                run.meter.left -= OPTION_COST * len(items)
     if run.meter.left < 0:
         raise runaway(menu.at)
     return offered
@@ -56,8 +58,9 @@ def offers_named(run: Run, me: Thing, menu: Menu, name: str) -> list[Offer]:
     """What the menu offers under the name of an action, or of an item such as `north`."""
     if action := menu.actions.get(name):
         return [(action, item) for item in items_on_offer(run, me, action)]
-    listing = [action for action in menu.actions.values() if action.items]
-    return [(action, item) for action in listing for item in items_on_offer(run, me, action) if is_named(item, name)]
+    return [
+        (action, item) for action in menu.listing for item in items_on_offer(run, me, action) if is_named(item, name)
+    ]
 
 
 def is_named(item: Any, name: str) -> bool:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
+from itertools import repeat
 from typing import Any
 
 from dungeonrules.engine.menus import choice_options, items_on_offer, menu_options, offers, one_by_one, text_for
@@ -17,14 +18,14 @@ from dungeonrules.problems import Position
 _Items = Callable[[Action], tuple[Any, ...] | None]  # what an action is on offer for
 
 
-def _by_item(menu: Menu, items: _Items) -> dict[str, Offer]:
-    """The first offer of each entry."""
-    found: dict[str, Offer] = {}
-    for action in menu.actions.values():
-        for item in (action.items and items(action)) or ():
-            if isinstance(item, Thing) and item.entry.id not in found:
-                found[item.entry.id] = action, item
-    return found
+_ENTRY, _NONE = repeat("entry"), repeat(None)
+
+
+@lru_cache(maxsize=64)
+def _lines_for(policy: Policy, menu: Menu) -> list[tuple[Preference, Action | None]]:
+    """Those that could fit: each names one of its actions, or else an entry that one with an `each` may offer."""
+    lines = [(preference, menu.actions.get(preference.name)) for preference in policy.preferences]
+    return [(preference, action) for preference, action in lines if action or preference.entry]
 
 
 class Monster:
@@ -37,10 +38,11 @@ class Monster:
         return run
 
     def _think(self, run: Run, me: Thing, pick: Formula, options: tuple[Any, ...]) -> Any:
-        mind = self._mind(run)
-        mind.narrator.secrecy += 1
-        wanted = pick.run(mind, me, options)
-        mind.narrator.secrecy -= 1
+        if not run.narrator.listening:
+            return pick.run(self._mind(run), me, options)
+        run.narrator.secrecy += 1
+        wanted = pick.run(self._mind(run), me, options)
+        run.narrator.secrecy -= 1
         return wanted
 
     def _pick(self, run: Run, me: Thing, preference: Preference, options: tuple[Any, ...]) -> int | None:
@@ -54,22 +56,28 @@ class Monster:
         return next((index for index, option in enumerate(options) if same(option, wanted)), None)
 
     def _preferred(self, run: Run, me: Thing, menu: Menu, items: _Items) -> Offer | None:
-        by_item: dict[str, Offer] | None = None
-        for preference in self.policy.preferences:
-            if action := menu.actions.get(preference.name):
+        listed: list[tuple[Action, tuple[Any, ...], list[Any]]] | None = None
+        for preference, action in _lines_for(self.policy, menu):
+            if action:
                 if (options := items(action)) and (index := self._pick(run, me, preference, options)) is not None:
                     return action, options[index]
-            elif preference.names_item:
-                if by_item is None:
-                    by_item = _by_item(menu, items)
-                offer = by_item.get(preference.name)
-                if offer and (preference.pick is None or self._pick(run, me, preference, offer[1:]) is not None):
-                    return offer
+                continue
+            if listed is None:
+                listed = []
+                for each in menu.listing:
+                    if options := items(each):
+                        listed.append((each, options, list(map(getattr, options, _ENTRY, _NONE))))
+            for each, options, entries in listed:
+                if preference.entry in entries:
+                    item = options[entries.index(preference.entry)]
+                    if preference.pick is None or self._pick(run, me, preference, (item,)) is not None:
+                        return each, item
+                    break
         return None
 
     def turn(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
         """It looks only at the actions that it comes to, since the others may be for players alone."""
-        run.meter.spend(len(self.policy.preferences) + len(menu.actions), menu.at)
+        run.meter.spend(len(self.policy.preferences) * (1 + len(menu.listing)) + len(menu.actions), menu.at)
         if chosen := self._preferred(run, me, menu, partial(items_on_offer, run, me)):
             return chosen
         willing = [offer for offer in one_by_one(offers(run, me, menu)) if not offer[0].gives_up]

@@ -29,8 +29,10 @@ def read(run: Run, me: Thing, thing: Any, name: str, at: Position) -> Any:
         return name_of(run, me, thing)
     entry = thing.entry
     if field := entry.fields.get(name):
-        return field.run(run, me, thing) if field.fixed is VARIES else field.fixed
+        run.meter.spend(1, at)
+        return field.run(run, me, thing)
     if thing is entry and name in entry.starts and not entry.starts[name].rolls:
+        run.meter.spend(5, at)
         return entry.starts[name].run(run, thing, thing)
     raise lacks(thing, name, at)
 

@@ -32,6 +32,7 @@ def new_kind(name: str, at: Position = NOWHERE) -> Kind:
 def new_entry(id: str, kind: Kind, at: Position = NOWHERE) -> Entry:
     entry = Entry(id, kind, at)
     entry.fields = _DEFAULTS | {"name": fixed_formula(title(id))}
+    entry.constants = {name: default for name, (_, default, _) in COMMON_FIELDS.items() if name != "name"}
     return entry
 
 

@@ -47,9 +47,6 @@ class Chance:
         edges = list(accumulate(weights))
         return min(bisect_right(edges, self.fraction() * edges[-1]), len(edges) - 1)
 
-    def die(self, sides: int) -> int:
-        return floor(self.fraction() * sides) + 1
-
     def total(self, dice: Dice) -> int:
         """A roll that nobody watches. It makes the same draws as `throw`."""
         if not dice.is_plain:

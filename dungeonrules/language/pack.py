@@ -12,7 +12,7 @@ from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.tree import Definition, Formula, Rule
-from dungeonrules.language.types import Type
+from dungeonrules.language.types import NUMBER, STAT, Type
 from dungeonrules.language.values import Number, show_number
 from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
 
@@ -81,6 +81,10 @@ class Menu:
     prompt: Formula
     actions: dict[str, Action]
     then: Rule  # after a player's action
+    listing: tuple[Action, ...] = ()  # those with an `each`
+
+    def __post_init__(self) -> None:
+        self.listing = tuple(action for action in self.actions.values() if action.items)
 
 
 class Preference(NamedTuple):
@@ -89,7 +93,7 @@ class Preference(NamedTuple):
     name: str
     at: Position
     pick: Formula | None
-    names_item: bool  # `name` is an entry, which an action may offer through `each`
+    entry: Entry | None  # of that name, which an action may offer through `each`
 
 
 @dataclass(eq=False, slots=True)
@@ -205,3 +209,26 @@ class Pack:
     @cached_property
     def seats_a_group(self) -> bool:
         return self.game.players[-1] > 1 or any(example.players > 1 for example in self.examples)
+
+    @cached_property
+    def varying_fields(self) -> frozenset[str]:
+        """The names of the fields that some entry has to work out."""
+        fields = ((name, each) for entry in self.entries.values() for name, each in entry.fields.items())
+        return frozenset(name for name, each in fields if not each.is_fixed)
+
+    @cached_property
+    def plain_stat_fields(self) -> frozenset[str]:
+        """The names of the fields that can name only stats which always hold a number, and get no bonus."""
+        kinds, entries = self.kinds.values(), self.entries.values()
+        stats = [stat for kind in kinds for stat in kind.stats.values()]
+        odd = {stat.name for stat in stats if stat.type != NUMBER or not stat.type.sure} | self.given
+        odd |= {name for kind in kinds for name in kind.fields}
+        unfit = {name for kind in kinds for name, each in kind.fields.items() if each.type != STAT}
+        unfit |= {
+            name
+            for entry in entries
+            for name, value in entry.constants.items()
+            if isinstance(value, str) and value in odd
+        }
+        unfit |= self.varying_fields | {stat.name for stat in stats}
+        return frozenset(name for kind in kinds for name in kind.fields if name not in unfit)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dungeonrules.language.tree import Definition, Formula, Rule
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from dungeonrules.language.pack import Policy
 
 Cell = tuple[int, int, int]  # x, y (growing southward) and floor
+_NOTHING: dict[Any, Any] = {}
 
 
 class Thing(Value):
@@ -28,10 +28,8 @@ class Thing(Value):
 
     # Only a `Place` has any of these.
     exits: tuple[Exit, ...] = ()
-    ways: Mapping[Thing, Exit] = MappingProxyType({})  # the exits again, by their directions
+    ways: Mapping[Thing, Exit] = _NOTHING  # the exits again, by their directions
     unwalled: tuple[Place, ...] = ()  # where they lead, if no wall was ever built in any of them
-
-    groups: dict[Kind, tuple[Thing, ...]]
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
@@ -41,22 +39,20 @@ class Thing(Value):
         self.contents: tuple[Thing, ...] = ()
         self.name: str | None = None  # if it has one of its own, rolled when it appeared
         self.seat = 0  # of a player: their number, from 1
-        self.grouped: object = None  # the contents that `groups` was made from
+        self.grouped: object = self.contents  # those that `groups` was made from
+        self.groups: Mapping[Kind, tuple[Thing, ...]] = _NOTHING
 
     def held(self, kind: Kind) -> tuple[Thing, ...]:
         """Its contents of one kind, or its `GIVERS` or `HOOKED`. Rules ask far more often than contents change."""
-        if not self.contents:
-            return ()
-        if self.grouped is not self.contents:
-            groups: dict[Kind, list[Thing]] = defaultdict(list)
-            for thing in self.contents:
-                groups[thing.kind].append(thing)
-                if thing.entry.gives:
-                    groups[GIVERS].append(thing)
-                if thing.entry.hooks:
-                    groups[HOOKED].append(thing)
-            self.grouped, self.groups = self.contents, dict(zip(groups, map(tuple, groups.values()), strict=False))
-        return self.groups.get(kind, ())
+        return (self.groups if self.grouped is self.contents else self.regroup()).get(kind, ())
+
+    def regroup(self) -> Mapping[Kind, tuple[Thing, ...]]:
+        groups: dict[Kind, list[Thing]] = defaultdict(list)
+        for thing in self.contents:
+            for group in thing.entry.member_of:
+                groups[group].append(thing)
+        self.grouped, self.groups = self.contents, dict(zip(groups, map(tuple, groups.values()), strict=False))
+        return self.groups
 
     def __repr__(self) -> str:
         return f"<{self.entry.id}>"
@@ -118,7 +114,7 @@ class Entry(Thing):
     Each of its formulas and rules takes `this` after `me`.
     """
 
-    __slots__ = ("at", "constants", "fields", "gives", "hooks", "id", "order", "plays", "recipe", "starts")
+    __slots__ = ("at", "constants", "fields", "gives", "hooks", "id", "member_of", "order", "plays", "recipe", "starts")
 
     def __init__(self, id: str, kind: Kind, at: Position) -> None:
         self.kind = kind
@@ -126,6 +122,7 @@ class Entry(Thing):
         self.id = id
         self.at = at
         self.order = 0  # hooks run in file order
+        self.member_of: tuple[Kind, ...] = (kind,)  # and `GIVERS` and `HOOKED`, if it is one of those
         self.starts: dict[str, Formula] = {}
         self.fields: dict[str, Formula] = {}
         self.constants: dict[str, Any] = {}  # the fields whose values are fixed
@@ -140,6 +137,7 @@ class Stat:
     name: str
     label: str
     at: Position
+    kind: Kind
     start: Formula
     type: Type = ANY
     low: Formula | None = None

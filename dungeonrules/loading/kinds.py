@@ -39,7 +39,7 @@ def _declare_members(names: Names, kind: Kind, node: Node) -> None:
                 kind.fields[key.text] = Field(key.text, key.at, parse_type(names, value), kind)
             else:
                 label = value["name"].text or title(key.text)
-                stat = Stat(key.text, label, key.at, Formula(key.text, key.at), hidden=value["hidden"].is_true)
+                stat = Stat(key.text, label, key.at, kind, Formula(key.text, key.at), hidden=value["hidden"].is_true)
                 kind.stats[key.text] = stat
                 names.pending[stat] = partial(_resolve_stat, names, kind, stat, key, value)
     names.unsettled += kind.fields.values()

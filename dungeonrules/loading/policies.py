@@ -23,7 +23,7 @@ def build_policy(names: Names, name: str, at: Position, plays: Node, is_bot: boo
         if pick and is_bot:
             scope.without_secrets(pick.tree, "A bot")
         check_option(names, key)
-        preferences.append(Preference(key.text, key.at, pick, key.text in names.entries or key.text in DIRECTIONS))
+        preferences.append(Preference(key.text, key.at, pick, names.entries.get(key.text) or DIRECTIONS.get(key.text)))
     return Policy(name, at, tuple(preferences))
 
 

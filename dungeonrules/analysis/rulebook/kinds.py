@@ -163,7 +163,7 @@ class KindPage:
         name, pick, voice = title(preference.name), preference.pick, replace(self.voice, me="it")
         if pick is None:
             return name
-        if pick.type == types.FLAG or pick.type.item or preference.names_item:
+        if pick.type == types.FLAG or pick.type.item or preference.entry:
             return f"{name}, if {condition(pick.tree, voice)}"
         return f"{name}, answering with {value(pick.tree, voice)}"
 

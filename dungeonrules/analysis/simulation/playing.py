@@ -19,7 +19,7 @@ from dungeonrules.language.pack import Pack, Row
 from dungeonrules.language.things import title
 from dungeonrules.language.verbs.story import End
 from dungeonrules.lint.sites import sites
-from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, suggest
+from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
 
 MOST_ACTIONS = 2_000
 PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
@@ -27,6 +27,7 @@ STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a 
 _SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
 _SLOW = 100_000  # steps; quicker games do not look at the clock
 _LOOK_AT_CLOCK = 10  # actions
+_NUMBERS = {int, bool, Fraction}
 _ACTION_COST = 50  # the engine's own share, in steps
 
 
@@ -133,8 +134,10 @@ def _ending(run: Run, seed: int) -> Played:
     if result.score is not None:
         measures["score"] = float(result.score)
     first = world.seated[0]
-    values = {name: read(run, first, first, name, stat.at) for name, stat in first.kind.stats.items()}
-    stats = {name: float(value) for name, value in values.items() if type(value) in (int, bool, Fraction)}
+    values = first.stats | {
+        name: read(run, first, first, name, NOWHERE) for name in run.pack.given & first.stats.keys()
+    }
+    stats = {name: float(value) for name, value in values.items() if type(value) in _NUMBERS}
     after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
     line = _line(world.ending.at)
     return Played(seed, result.outcome, 0, {}, measures, stats, line, result.text, where, after, world.player.seat)

@@ -3,20 +3,21 @@
 import ast
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from math import floor
 from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.engine import rolls
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler import support
-from dungeonrules.engine.compiler.knowledge import held_kind
-from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET, Naming
-from dungeonrules.engine.reading import fill, read, with_bonuses
+from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET
+from dungeonrules.engine.compiler.reading import MISSING, ReadingCompiler
+from dungeonrules.engine.reading import fill
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Kind, Thing
-from dungeonrules.language.tree import ME, Expression, Variable
+from dungeonrules.language.things import Entry, Thing
+from dungeonrules.language.tree import ME, Expression, Formula, Variable
 from dungeonrules.language.types import LIST, NUMBER, Type
 from dungeonrules.language.values import divide
 from dungeonrules.problems import Position
@@ -34,10 +35,10 @@ _OF_LISTS: dict[Sign, Callable[..., Any]] = {
     Sign.REPEAT: support.repeat,
     Sign.HAS: support.has,
 }
-_RECENT = 50  # variables that are worth looking through
 _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
+_RECENT = 50  # variables that are worth looking through
 _TRUE, _FALSE = py.literal(True), py.literal(False)
-_NARRATOR, _WORLD = py.dot(RUN, "narrator"), py.dot(RUN, "world")
+LISTENING = py.dot(RUN, "narrator", "listening")
 
 
 class _Dice(Enum):
@@ -48,23 +49,46 @@ class _Dice(Enum):
     WATCHED = auto()
 
 
-class ExpressionCompiler(Naming):
+class WithCare(Formula):
+    """An expression whose hopeful form has failed."""
+
+
+class ExpressionCompiler(ReadingCompiler):
     def __init__(self, pack: Pack, parameters: Sequence[Variable]) -> None:
-        super().__init__(parameters)
-        self.pack = pack
+        super().__init__(pack, parameters)
         self.assigned: list[Variable] = []  # those that surely have a value by now
-        self._kinds: dict[Variable, Kind | None] = {}  # those that are surely a thing in play
         self._dice = _Dice.NOT_IN_A_ROLL
+
+    def worked_out(self, expression: Expression, statements: list[ast.stmt], as_test: bool = False) -> ast.expr:
+        """A whole expression, to be used at once. If hope can save work on it, that is added to `statements`."""
+        self.hopeful, hopes = not expression.is_fixed and not expression.rolls, self.hopes
+        value = self.test(expression) if as_test else self.value(expression)
+        self.hopeful = False
+        if self.hopes == hopes:
+            return value
+        kept = py.name(self.fresh())
+        with_care = py.handler(self.constant(MISSING), py.assign(kept, self._with_care(expression)))
+        statements.append(py.attempt([py.assign(kept, value)], with_care))
+        return kept
+
+    def _with_care(self, expression: Expression) -> ast.expr:
+        parts = expression.walk()
+        used = dict.fromkeys(part.variable for part in parts if isinstance(part, tree.Local))
+        own = {ME, *(part.it for part in parts if isinstance(part, tree.Each))}
+        given = tuple(variable for variable in used if variable not in own and not variable.shared)
+        frame = [FRAME] if any(variable.shared for variable in used) else []
+        careful = WithCare("", expression.at, given, takes_frame=bool(frame)).define(expression)
+        return py.call(py.dot(self.constant(careful), "run"), RUN, ACTOR, *map(self.place_of, given), *frame)
 
     def value(self, expression: Expression) -> ast.expr:
         if self._dice is _Dice.NOT_IN_A_ROLL and expression.shown_as is not None and expression.rolls:
             return self._roll_of_its_own(expression)
-        value = self.constant(expression.fixed) if expression.is_fixed else self._worked_out(expression)
+        value = self.constant(expression.fixed) if expression.is_fixed else self._varying(expression)
         if expression.checked and not self._is_sure(expression, expression.checked):
             value = self._checked(expression, expression.checked, value)
         if self._dice is _Dice.WATCHED and expression.source:
-            outer = py.call(py.dot(_NARRATOR, "enter"), self.constant(expression))
-            return py.call(py.dot(_NARRATOR, "leave"), outer, value)
+            outer = py.call(py.dot(RUN, "narrator", "enter"), self.constant(expression))
+            return py.call(py.dot(RUN, "narrator", "leave"), outer, value)
         return value
 
     def test(self, expression: Expression) -> ast.expr:
@@ -78,15 +102,15 @@ class ExpressionCompiler(Naming):
         self._dice = _Dice.UNSEEN
         unseen = self.value(expression)
         self._dice = _Dice.NOT_IN_A_ROLL
-        return py.either(py.dot(_NARRATOR, "listening"), watched, unseen)
+        return py.either(LISTENING, watched, unseen)
 
-    def _worked_out(self, expression: Expression) -> ast.expr:
+    def _varying(self, expression: Expression) -> ast.expr:
         at, parts = expression.at, expression.parts
         match expression:
             case tree.Local():
                 return self._local(expression)
             case tree.Read():
-                return self._read(expression)
+                return self.member(expression, self.value(parts[0]))
             case tree.Operation():
                 return self._operation(expression)
             case tree.UseFormula() if expression.written_out:
@@ -99,9 +123,9 @@ class ExpressionCompiler(Naming):
             case tree.Conditional():
                 return py.either(self.test(parts[0]), self.value(parts[1]), self.value(parts[2]))
             case tree.Around():
-                return self._around(expression)
+                return _around(expression)
             case tree.Held():
-                return self._held(expression)
+                return self.held(expression, self.value(parts[0]))
             case tree.Each():
                 return self._each(expression)
             case tree.Text():
@@ -109,7 +133,7 @@ class ExpressionCompiler(Naming):
             case tree.Roll():
                 return self._roll(expression)
             case tree.Index():
-                return self._index(expression)
+                return self.index(expression, *map(self.value, parts))
             case tree.RollOn(table=table):
                 return self.call(rolls.roll_value, RUN, ACTOR, table)
             case tree.LookUp(table=table):
@@ -122,23 +146,23 @@ class ExpressionCompiler(Naming):
 
     def _written_out(self, use: tree.UseFormula) -> ast.expr:
         arguments = [self.keep(self.value(argument)) for argument in use.parts]
-        kinds = [self._kind_of(argument) for argument in use.parts]
-        for parameter, (_, argument), kind in zip(use.formula.parameters, arguments, kinds, strict=True):
+        for parameter, (_, argument) in zip(use.formula.parameters, arguments, strict=True):
             self.bind(parameter, argument)
-            self._kinds[parameter] = kind
         dice = self._dice
         self._dice = dice if use.formula.rolls else _Dice.UNSEEN  # only a formula that rolls shows its own working
         value = self.value(use.formula.tree)
         self._dice = dice
         return py.after([first for first, again in arguments if first is not again], value)
 
-    def _is(self, value: ast.expr, sort: type) -> ast.expr:
+    # Checks
+
+    def is_of(self, value: ast.expr, sort: type) -> ast.expr:
         return py.compare(self.call(type, value), ast.Is, self.constant(sort))
 
     def _is_sure(self, expression: Expression, want: Type) -> bool:
-        """Whether what was in doubt when its line was resolved is known now that the whole rule has been."""
-        if want.name == "thing":
-            return self._kind_of(expression) is not None
+        """Whether what was in doubt when its line was resolved is known, now that the whole pack has been."""
+        if isinstance(expression, tree.Index):
+            return self.names_plain_numbers(expression.parts[1])
         holds = expression.variable.holds if isinstance(expression, tree.Local) else None
         return holds is not None and holds.name == want.name and want in (NUMBER, LIST)
 
@@ -146,10 +170,8 @@ class ExpressionCompiler(Naming):
         first, again = self.keep(value)
         if want.name == "thing":
             is_usual = self.call(isinstance, first, Thing)
-        elif want.name in _USUAL_CLASS:
-            is_usual = self._is(first, _USUAL_CLASS[want.name])
-        elif want == LIST:
-            is_usual = self._is(first, tuple)
+        elif want.name in _USUAL_CLASS or want == LIST:
+            is_usual = self.is_of(first, _USUAL_CLASS.get(want.name, tuple))
         else:
             return self.call(support.checked, RUN, value, expression)
         return py.either(is_usual, again, self.call(support.checked, RUN, again, expression))
@@ -157,7 +179,7 @@ class ExpressionCompiler(Naming):
     def tidied(self, number: ast.expr, at: Position) -> ast.expr:
         first, again = self.keep(number)
         is_small = py.between(py.literal(-limits.NUMBER), again, py.literal(limits.NUMBER))
-        return py.either(py.and_(self._is(first, int), is_small), again, self.call(support.tidied, again, at))
+        return py.either(py.and_(self.is_of(first, int), is_small), again, self.call(support.tidied, again, at))
 
     def _local(self, local: tree.Local) -> ast.expr:
         variable = local.variable
@@ -170,56 +192,7 @@ class ExpressionCompiler(Naming):
             is_set = py.compare(place, ast.IsNot, self.constant(UNSET))
         return py.either(is_set, place, self.call(support.unset, local))
 
-    def _kind_of(self, expression: Expression) -> Kind | None:
-        return self._kinds.get(expression.variable) if isinstance(expression, tree.Local) else None
-
-    def _around(self, around: tree.Around) -> ast.expr:
-        if around.name == "here":
-            return py.dot(ACTOR, "holder")
-        if around.name == "player":
-            return py.either(py.dot(_WORLD, "seated"), py.dot(_WORLD, "player"), py.literal(None))
-        return py.dot(_WORLD, "map" if around.name == "map" else "players")
-
-    def _thing(self, owner: Expression) -> tuple[list[ast.expr], ast.expr]:
-        """Any test that it is a thing, and its value once that has run."""
-        first, again = self.keep(self.value(owner))
-        is_me = isinstance(owner, tree.Local) and owner.variable is ME
-        if first is again and (is_me or self._kind_of(owner)):
-            return [], again
-        is_thing_or_none = is_me or (isinstance(owner, tree.Around) and owner.name != "players")
-        return [first if is_thing_or_none else self.call(isinstance, first, Thing)], again
-
-    def _read(self, member: tree.Read) -> ast.expr:
-        """The usual case is written out, and `read` sees to the rest."""
-        name, kind = py.literal(member.name), self._kind_of(member.parts[0])
-        if member.name == "name":
-            return self.call(read, RUN, ACTOR, self.value(member.parts[0]), name, member.name_at)
-        is_thing, owner = self._thing(member.parts[0])
-        values = py.dot(owner, "stats") if member.stats else py.dot(owner, "entry", "constants")
-        value = py.item(values, name)
-        if member.stats and member.name in self.pack.given:
-            value = self.call(with_bonuses, RUN, owner, name, member.name_at)
-        if kind and member.stats and member.name in kind.stats and not is_thing:
-            return value
-        otherwise = self.call(read, RUN, ACTOR, owner, name, member.name_at)
-        return py.either(py.and_(*is_thing, py.compare(name, ast.In, values)), value, otherwise)
-
-    def _index(self, index: tree.Index) -> ast.expr:
-        is_thing, owner = self._thing(index.parts[0])
-        first, name = self.keep(self.value(index.parts[1]))
-        stats = py.dot(owner, "stats")
-        if is_thing and first is not name:  # the name is needed even if there is no thing
-            is_thing, first = [py.item(py.tuple_(*is_thing, first), py.literal(0))], name
-        is_plain = [*is_thing, py.compare(first, ast.In, stats)]
-        if self.pack.given:
-            is_plain.append(py.compare(name, ast.NotIn, self.constant(self.pack.given)))
-        return py.either(py.and_(*is_plain), py.item(stats, name), self.call(read, RUN, ACTOR, owner, name, index.at))
-
-    def _held(self, held: tree.Held) -> ast.expr:
-        is_thing, owner = self._thing(held.parts[0])
-        is_grouped = py.compare(py.dot(owner, "grouped"), ast.Is, py.dot(owner, "contents"))
-        group = py.call(py.dot(owner, "groups", "get"), self.constant(held.kind), py.tuple_())
-        return py.either(py.and_(*is_thing, is_grouped), group, self.call(support.held_by, owner, held))
+    # Operations
 
     def _operation(self, operation: tree.Operation) -> ast.expr:
         sign, parts, at = operation.sign, operation.parts, operation.at
@@ -256,22 +229,24 @@ class ExpressionCompiler(Naming):
 
     def _equality(self, operation: tree.Operation) -> ast.expr:
         left, right = operation.parts
-        is_kind_test = operation.sign is Sign.IS and isinstance(right, tree.AllOf)
-        if is_kind_test or (isinstance(right.fixed, Entry) and self._dice is not _Dice.WATCHED):
-            is_thing, thing = self._thing(left)
-            attribute, wanted = ("kind", right.kind) if isinstance(right, tree.AllOf) else ("entry", right.fixed)
-            return _flag(py.and_(*is_thing, py.compare(py.dot(thing, attribute), ast.Is, self.constant(wanted))))
+        if operation.sign is Sign.IS and isinstance(right, tree.AllOf):
+            return self._thing_with(left, "kind", right.kind)
+        if isinstance(right.fixed, Entry) and self._dice is not _Dice.WATCHED:
+            return self._thing_with(left, "entry", right.fixed)
         if any(part.type.sure and part.type.name in ("number", "flag", "text", "none") for part in operation.parts):
             return py.compare(self.value(left), ast.Eq, self.value(right))
         compare = support.is_alike if operation.sign is Sign.IS else support.equal
         return self.call(compare, RUN, self.value(left), self.value(right), operation.at)
+
+    def _thing_with(self, expression: Expression, attribute: str, wanted: object) -> ast.expr:
+        is_thing, thing = self.thing(self.value(expression))
+        return _flag(py.and_(*is_thing, py.compare(py.dot(thing, attribute), ast.Is, self.constant(wanted))))
 
     def _each(self, each: tree.Each) -> ast.expr:
         source, measure = each.parts
         first, items = self.keep(self.value(source))  # Python allows no `:=` in what a comprehension loops over
         paid = py.and_(first, self.call(support.pay_for_each, RUN, items, measure.size(), each.at))
         self.bind(each.it, it := py.name(self.fresh()))
-        self._kinds[each.it] = held_kind(source)
         if isinstance(each, tree.Where):
             passing = py.comprehension(it, it.id, items, self.test(measure))
             return py.either(paid, self.call(tuple, passing), py.tuple_())
@@ -284,9 +259,19 @@ class ExpressionCompiler(Naming):
             dice = self.call(rolls.counted, RUN, dice, self.value(roll.parts[0]), roll.at)
         if self._dice is _Dice.WATCHED:
             return self.call(rolls.throw, RUN, dice, roll.at)
-        if not roll.parts and roll.dice.is_plain and (roll.dice.count, roll.dice.dropped) == (1, 0):
-            return py.call(py.dot(RUN, "chance", "die"), py.literal(roll.dice.sides))
-        return py.call(py.dot(RUN, "chance", "total"), dice)
+        if roll.parts or not roll.dice.is_plain or (roll.dice.count, roll.dice.dropped) != (1, 0):
+            return py.call(py.dot(RUN, "chance", "total"), dice)
+        scaled = py.binary(py.call(py.dot(RUN, "chance", "fraction")), ast.Mult, py.literal(roll.dice.sides))
+        return py.binary(self.call(floor, scaled), ast.Add, py.literal(1))
+
+
+def _around(around: tree.Around) -> ast.expr:
+    world = py.dot(RUN, "world")
+    if around.name == "here":
+        return py.dot(ACTOR, "holder")
+    if around.name == "player":
+        return py.either(py.dot(world, "seated"), py.dot(world, "player"), py.literal(None))
+    return py.dot(world, "map" if around.name == "map" else "players")
 
 
 def _flag(test: ast.expr) -> ast.expr:

@@ -3,20 +3,24 @@
 import ast
 from collections.abc import Callable, Sequence
 
+from dungeonrules import limits
 from dungeonrules.engine import effects, things
 from dungeonrules.engine.compiler import python as py
-from dungeonrules.engine.compiler.expressions import ExpressionCompiler
+from dungeonrules.engine.compiler.expressions import LISTENING, ExpressionCompiler
 from dungeonrules.engine.compiler.naming import ACTOR, RUN
 from dungeonrules.engine.hooks import do_with_hooks
 from dungeonrules.engine.reading import in_play
 from dungeonrules.language import steps as tree
-from dungeonrules.language.expressions import Text
+from dungeonrules.language.expressions import Operation, Text, UseFormula
 from dungeonrules.language.meter import RESERVE
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.tree import Block, Expression, Step, Variable
+from dungeonrules.language.tree import Block, Expression, Formula, Step, Variable
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import whole
+from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.problems import Position
+
+Statements = list[ast.stmt]
 
 _STOP = py.give(py.literal(True))
 _MOST_NESTED = 12  # loops within loops: Python refuses more than 20 in one function
@@ -27,105 +31,144 @@ class StepCompiler(ExpressionCompiler):
         super().__init__(pack, parameters)
         self._nested = 0
 
-    def block(self, block: Block) -> list[ast.stmt]:
+    def block(self, block: Block) -> Statements:
         outside = len(self.assigned)
-        statements = [statement for step in block.steps for statement in self._step(step)]
+        statements: Statements = []
+        for step in block.steps:
+            self._step(step, statements)
         del self.assigned[outside:]
         return statements
 
-    def _step(self, step: Step) -> list[ast.stmt]:
+    def _step(self, step: Step, out: Statements) -> None:
         match step:
             case tree.Telling():
-                return self._telling(step)
+                self._telling(step, out)
             case tree.Effect():
-                return self._effect(step)
+                self._effect(step, out)
             case tree.If():
-                otherwise = self._step(step.otherwise) if step.otherwise else []
-                return [py.if_(self.test(step.condition), self.block(step.then), otherwise)]
+                test = self.worked_out(step.condition, out, as_test=True)
+                otherwise: Statements = []
+                if step.otherwise:
+                    self._step(step.otherwise, otherwise)
+                out.append(py.if_(test, self.block(step.then), otherwise))
             case tree.Let():
-                value = self.value(step.value)
-                if step.value.type == NUMBER and not step.value.is_fixed:
-                    value = self.tidied(value, step.at)
-                self.assigned.append(step.variable)
-                return [py.assign(self.place_of(step.variable), value)]
+                self._let(step, out)
             case tree.Do():
-                return [self._do(step), *self._unless_out()]
+                self._do(step, out)
             case tree.Loop():
-                return self._within_limit(lambda: [self._loop(step)])
+                out += self._within_limit(lambda: self._loop(step))
             case tree.Secretly():
-                return self._within_limit(lambda: self._secretly(step))
+                out += self._within_limit(lambda: self._secretly(step))
             case tree.Transfer():
-                return self._transfer(step)
+                self._transfer(step, out)
             case tree.Spawn():
-                return [*self._spawn(step), *self._unless_out()]
+                self._spawn(step, out)
             case tree.ChooseBranch():
-                return self._branches(step)
+                self._branches(step, out)
             case Block():
-                return self.block(step)
-        raise AssertionError(f"{step} cannot be compiled.")
+                out += self.block(step)
+            case _:
+                raise AssertionError(f"{step} cannot be compiled.")
+
+    def _kept(self, value: ast.expr, out: Statements) -> ast.expr:
+        if isinstance(value, ast.Name | ast.Constant):
+            return value
+        out.append(py.assign(kept := py.name(self.fresh()), value))
+        return kept
+
+    def _in_order(self, expressions: Sequence[Expression], out: Statements) -> list[ast.expr]:
+        return [self._kept(self.worked_out(expression, out), out) for expression in expressions]
 
     def _is_out(self, who: ast.expr) -> ast.expr:
         return py.and_(py.dot(who, "seat"), py.compare(who, ast.NotIn, py.dot(RUN, "world", "players")))
 
-    def _unless_out(self) -> list[ast.stmt]:
+    def _unless_out(self) -> Statements:
         """Alone, a `fail` ends the game there and then. In a group, it ends whatever that player was doing."""
         return [py.if_(self._is_out(ACTOR), [_STOP])] if self.pack.seats_a_group else []
 
-    def _effect(self, step: tree.Effect) -> list[ast.stmt]:
-        done = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *map(self.value, step.values))
-        statement = py.assign(self.place_of(step.result), done) if step.result else py.do(done)
-        if step.stops:
-            return [statement, _STOP]
-        return [statement, *self._unless_out()] if step.runs_rules else [statement]
+    def _let(self, step: tree.Let, out: Statements) -> None:
+        value = self.worked_out(step.value, out)
+        if step.value.type == NUMBER and any(isinstance(part, Operation | UseFormula) for part in step.value.walk()):
+            value = self.tidied(value, step.at)
+        out.append(py.assign(self.place_of(step.variable), value))
+        self.assigned.append(step.variable)
 
-    def _telling(self, step: tree.Telling) -> list[ast.stmt]:
+    def _telling(self, step: tree.Telling, out: Statements) -> None:
         blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
-        statements, values = [], []
-        for blank in blanks:
-            value = self.value(blank)
-            if not isinstance(value, ast.Name | ast.Constant):
-                statements.append(py.assign(kept := py.name(self.fresh()), value))
-                value = kept
-            values.append(value)
-        told = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *values)
-        statements.append(py.if_(py.dot(RUN, "narrator", "listening"), [py.do(told)]))
-        return [*statements, _STOP] if step.stops else statements
+        told = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *self._in_order(blanks, out))
+        out.append(py.if_(LISTENING, [py.do(told)]))
+        out += [_STOP] if step.stops else []
 
-    def _do(self, step: tree.Do) -> ast.stmt:
+    def _effect(self, step: tree.Effect, out: Statements) -> None:
+        values = self._in_order(step.values, out)
+        done = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *values)
+        in_full = [py.assign(self.place_of(step.result), done) if step.result else py.do(done)]
+        in_full += [_STOP] if step.stops else self._unless_out() if step.runs_rules else []
+        out += self._plain_write(step, values, in_full) if isinstance(step, Assign | Change) else in_full
+
+    def _plain_write(self, step: Assign | Change, values: list[ast.expr], in_full: Statements) -> Statements:
+        """A whole number that stays within its bounds, with no hook to run and nobody to tell, is just written."""
+        stat, (thing, name, value) = step.stat, values
+        if stat is None or stat.type != NUMBER or not stat.type.sure or stat.hooked or stat.bounds:
+            return in_full
+        stats, new = py.dot(thing, "stats"), py.name(self.fresh())
+        is_plain = [py.not_(LISTENING), *self.thing(thing)[0]]
+        is_plain += [
+            py.compare(py.dot(thing, "kind"), ast.Is, self.constant(stat.kind)),
+            py.compare(name, ast.In, stats),
+        ]
+        if isinstance(step, Change):
+            is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
+            value = py.binary(py.item(stats, name), ast.Add if step.gains else ast.Sub, value)
+        low, high = self._bound(stat.low, thing, -limits.NUMBER), self._bound(stat.high, thing, limits.NUMBER)
+        is_plain += [self.is_of(py.walrus(new.id, value), int), py.between(low, new, high)]
+        if stat.moving_bounds:
+            is_plain.append(py.between(py.literal(-limits.NUMBER), new, py.literal(limits.NUMBER)))
+        noted = py.call(py.dot(RUN, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))
+        return [py.if_(py.and_(*is_plain), [py.do(noted), py.assign(py.item(stats, name), new)], in_full)]
+
+    def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
+        if bound is None or bound.is_fixed:
+            return self.constant(bound.fixed if bound else otherwise)
+        return py.call(py.dot(self.constant(bound), "run"), RUN, thing, thing)
+
+    def _do(self, step: tree.Do, out: Statements) -> None:
         rule = step.rule
-        first, who = (
-            self.keep(self.call(in_play, self.value(step.subject), step.at)) if step.subject else (ACTOR, ACTOR)
+        who = (
+            self._kept(self.call(in_play, self.worked_out(step.subject, out), step.at), out) if step.subject else ACTOR
         )
-        arguments = [self.value(argument) for argument in step.arguments]
+        doing: Statements = []
+        arguments = self._in_order(step.arguments, doing)
         if rule.takes_frame:
             frame = py.mapping([(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)])
-            done = py.do(self.call(do_with_hooks, RUN, who, rule, frame))
+            doing.append(py.do(self.call(do_with_hooks, RUN, who, rule, frame)))
         else:
-            done = py.do(py.call(py.dot(self.constant(rule), "run"), RUN, who, *arguments))
-        return py.if_(py.and_(first, py.not_(self._is_out(who))), [done]) if step.subject else done
+            doing.append(py.do(py.call(py.dot(self.constant(rule), "run"), RUN, who, *arguments)))
+        out += [py.if_(py.not_(self._is_out(who)), doing)] if step.subject else doing
+        out += self._unless_out()
 
-    def _times(self, count: Expression, at: Position) -> ast.expr:
-        return self.call(range, self.call(whole, self.value(count), at))
+    def _times(self, count: Expression, at: Position, out: Statements) -> ast.expr:
+        return self.call(range, self.call(whole, self.worked_out(count, out), at))
 
-    def _loop(self, loop: tree.Loop) -> ast.stmt:
+    def _loop(self, loop: tree.Loop) -> Statements:
+        out: Statements = []
         if isinstance(loop, tree.For):
-            items = self.value(loop.head)
+            items = self.worked_out(loop.head, out)
             self.assigned.append(loop.variable)
-            body = self.block(loop.body)
+            body = [*self.charge(loop.body.size() + 1, loop.at), *self.block(loop.body)]
             self.assigned.pop()
-            return py.for_(self.place_of(loop.variable), items, [*self.charge(loop.body.size() + 1, loop.at), *body])
+            return [*out, py.for_(self.place_of(loop.variable), items, body)]
+        body = [*self.charge(loop.size(), loop.at, RESERVE), *self.block(loop.body)]
         if isinstance(loop, tree.While):
-            return py.while_(
-                self.test(loop.head), [*self.charge(loop.size(), loop.at, RESERVE), *self.block(loop.body)]
-            )
-        times, cost = self._times(loop.head, loop.at), self.charge(loop.body.size() + 1, loop.at, RESERVE)
-        return py.for_(py.name(self.fresh()), times, [*cost, *self.block(loop.body)])
+            return [py.while_(self.test(loop.head), body)]
+        times = self._times(loop.head, loop.at, out)
+        return [*out, py.for_(py.name(self.fresh()), times, body)]
 
-    def _secretly(self, step: tree.Secretly) -> list[ast.stmt]:
+    def _secretly(self, step: tree.Secretly) -> Statements:
         secrecy = py.dot(RUN, "narrator", "secrecy")
         return [py.add_to(secrecy, 1), py.finally_(self.block(step.body), py.add_to(secrecy, -1))]
 
-    def _within_limit(self, statements: Callable[[], list[ast.stmt]]) -> list[ast.stmt]:
+    def _within_limit(self, statements: Callable[[], Statements]) -> Statements:
         """What is nested too deeply goes in a function of its own, which shares the variables."""
         outer = self._nested
         self._nested = (outer + 1) % _MOST_NESTED
@@ -137,30 +180,31 @@ class StepCompiler(ExpressionCompiler):
         function = py.define(name, [], [py.nonlocal_(list(self.assignable)), *inner])
         return [function, py.if_(py.call(py.name(name)), [_STOP])]
 
-    def _transfer(self, step: tree.Transfer) -> list[ast.stmt]:
-        holder = py.name(self.fresh())
-        named = py.assign(holder, self.call(in_play, self.value(step.subject), step.at))
-        one = self.call(things.give if step.gains else things.take, RUN, ACTOR, holder, self.value(step.what), step.at)
-        once = [py.do(one), *self._unless_out()]
+    def _transfer(self, step: tree.Transfer, out: Statements) -> None:
+        holder = self._kept(self.call(in_play, self.worked_out(step.subject, out), step.at), out)
+        once: Statements = []
+        what = self.worked_out(step.what, once)
+        once += [py.do(self.call(things.give if step.gains else things.take, RUN, ACTOR, holder, what, step.at))]
+        once += self._unless_out()
         if step.count.fixed == 1:
-            return [named, *once]
-        each = [*self.charge(step.what.size(), step.at, RESERVE), *once]
-        return [named, py.for_(py.name(self.fresh()), self._times(step.count, step.at), each)]
+            out += once
+        else:
+            times = self._times(step.count, step.at, out)
+            out.append(py.for_(py.name(self.fresh()), times, [*self.charge(step.what.size(), step.at, RESERVE), *once]))
 
-    def _spawn(self, step: tree.Spawn) -> list[ast.stmt]:
-        first, what = self.keep(self.value(step.what))
+    def _spawn(self, step: tree.Spawn, out: Statements) -> None:
+        first, what = self.keep(self.worked_out(step.what, out))
         holder = self.call(in_play, self.value(step.where) if step.where else py.dot(ACTOR, "holder"), step.at)
         given = py.mapping([(name, self.value(start)) for name, start in step.starts.items()])
         made = py.and_(first, self.call(things.spawn, RUN, ACTOR, py.dot(what, "entry"), holder, given, step.at))
-        return [py.assign(self.place_of(step.result), made) if step.result else py.do(made)]
+        out.append(py.assign(self.place_of(step.result), made) if step.result else py.do(made))
+        out += self._unless_out()
 
-    def _branches(self, step: tree.ChooseBranch) -> list[ast.stmt]:
+    def _branches(self, step: tree.ChooseBranch, out: Statements) -> None:
         labels = []
         for branch in step.branches:
             label = py.lambda_(RUN.id, self.value(branch.label))
             labels.append(py.either(self.test(branch.when), label, py.literal(None)) if branch.when else label)
-        chosen = py.name(self.fresh())
-        statements = [py.assign(chosen, self.call(effects.choose_branch, RUN, ACTOR, step, *labels))]
+        chosen = self._kept(self.call(effects.choose_branch, RUN, ACTOR, step, *labels), out)
         for index, branch in enumerate(step.branches):
-            statements.append(py.if_(py.compare(chosen, ast.Eq, py.literal(index)), self.block(branch.body)))
-        return statements
+            out.append(py.if_(py.compare(chosen, ast.Eq, py.literal(index)), self.block(branch.body)))

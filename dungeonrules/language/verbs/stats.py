@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from dungeonrules.language import syntax
 from dungeonrules.language.expressions import constant
@@ -11,7 +11,7 @@ from dungeonrules.language.resolving.reading import kinds_of, owner_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Effect, Let
 from dungeonrules.language.syntax import Tree
-from dungeonrules.language.things import title
+from dungeonrules.language.things import Stat, title
 from dungeonrules.language.tree import BROKEN, NO_STEPS, Block, Expression, Step
 from dungeonrules.language.types import ANY, NONE, NUMBER, STAT, THING, Type, fits, join
 from dungeonrules.language.verbs.registry import Clause, verb
@@ -19,10 +19,13 @@ from dungeonrules.language.verbs.things import transfer
 from dungeonrules.problems import Fault, mistake
 
 
+@dataclass(eq=False, slots=True)
 class Assign(Effect):
     """Values: a thing, the name of its stat, and the new value."""
 
-    runs_rules = False
+    _: KW_ONLY
+    stat: Stat | None  # the one most likely meant, if it is named outright
+    runs_rules: ClassVar[bool] = False
 
 
 @dataclass(eq=False, slots=True)
@@ -30,6 +33,7 @@ class Change(Effect):
     """Values: a thing, the name of its stat, and the amount."""
 
     _: KW_ONLY
+    stat: Stat | None
     gains: bool
 
 
@@ -37,8 +41,9 @@ class _Target(NamedTuple):
     """A stat that is to change."""
 
     owner: Expression
-    stat: Expression
+    name: Expression
     type: Type
+    stat: Stat | None = None
 
 
 def _target(scope: Scope, tree: Tree, subject: Expression | None = None) -> _Target | None:
@@ -56,7 +61,7 @@ def _target(scope: Scope, tree: Tree, subject: Expression | None = None) -> _Tar
     stats = [kind.stats[name] for kind in kinds if name in kind.stats]
     for stat in stats:
         scope.names.finish(stat)
-    return _Target(owner, constant(name, STAT), join(stat.type for stat in stats)) if stats else None
+    return _Target(owner, constant(name, STAT), join(stat.type for stat in stats), stats[0]) if stats else None
 
 
 def _change(line: Clause, gains: bool) -> Step:
@@ -76,7 +81,7 @@ def _change(line: Clause, gains: bool) -> Step:
     if not fits(target.type, NUMBER):
         message = f"`{what.source}` is {target.type}, so it cannot go up or down."
         raise mistake(what.at, Fault.WRONG_TYPE, message, f"Write `set: {what.source} = …`.")
-    return Change(line.at, (target.owner, target.stat, amount), gains=gains)
+    return Change(line.at, (target.owner, target.name, amount), stat=target.stat, gains=gains)
 
 
 @verb("gain: 1d6 health", for_others="gains")
@@ -138,7 +143,7 @@ def _assignment(line: Clause, phrase: Parser) -> Step:
         value = _for_local(scope, left.name, right)
         return Let(left.at, scope.retype(left.name, join([scope.types[left.name], value.type])), value, is_new=False)
     if target := _target(scope, left):
-        return Assign(line.at, (target.owner, target.stat, scope.whole(right, _loosely(target.type))))
+        return Assign(line.at, (target.owner, target.name, scope.whole(right, _loosely(target.type))), stat=target.stat)
     if scope.part(left) is not BROKEN:
         fix = "Only stats and `let` names change in play. Declare it under a kind's `stats`."
         scope.names.report(left.at, Fault.NOT_A_STAT, f"`{left.source}` cannot be changed.", fix)
