@@ -52,14 +52,14 @@ def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing
     at = blueprint.at
     if len(board.spots) > limits.PLACES:
         raise mistake(at, Fault.LIMIT, f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
-    places = {cell: roll_up(run, Place(spot.entry), at) for cell, spot in board.spots.items()}
+    places = {cell: roll_up(run, Place(spot.entry)) for cell, spot in board.spots.items()}
     walls: dict[Edge, Thing] = {}
     for cell, spot in board.spots.items():
         place, exits = places[cell], []
         for direction, beyond in spot.exits.items():
             between = edge(cell, beyond)
             if between in board.walls and between not in walls:
-                walls[between] = roll_up(run, wall_type(board.walls[between]), at)
+                walls[between] = roll_up(run, wall_type(board.walls[between]))
             exits.append(Exit(direction, places[beyond], walls.get(between)))
         place.cells, place.mark = spot.cells, spot.mark
         place.join(tuple(exits), DIRECTIONS)

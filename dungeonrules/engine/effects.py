@@ -6,7 +6,7 @@ from typing import Any
 from dungeonrules.engine import building, stats, things, turns
 from dungeonrules.engine.menus import OPTION_COST, item_id
 from dungeonrules.engine.reading import called, drawn, in_play, read, spoken
-from dungeonrules.engine.rolls import roll_row, value_of
+from dungeonrules.engine.rolls import roll_row
 from dungeonrules.engine.run import Choice, Run
 from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.steps import ChooseBranch, Effect, Telling
@@ -39,7 +39,7 @@ def roll(run: Run, me: Thing, step: RollRow) -> None:
         run.last_row = step.table, row
         row.result.run(run, me)
     else:
-        value = value_of(run, me, row)
+        value = row.result.run(run, me)
         if run.narrator.has_room:
             run.narrator.tell("row", called(run, value, step.at), row.at)
 

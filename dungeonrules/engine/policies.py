@@ -2,30 +2,50 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
-from itertools import repeat
 from typing import Any
 
 from dungeonrules.engine.menus import choice_options, items_on_offer, menu_options, offers, one_by_one, text_for
 from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.dice import Dice
-from dungeonrules.language.pack import Action, Menu, Policy, Preference
-from dungeonrules.language.things import Thing, same
+from dungeonrules.language.pack import Action, Menu, Policy
+from dungeonrules.language.things import Entry, Thing, same
 from dungeonrules.language.tree import Formula
 from dungeonrules.problems import Position
 
 _Items = Callable[[Action], tuple[Any, ...] | None]  # what an action is on offer for
 
 
-_ENTRY, _NONE = repeat("entry"), repeat(None)
+def _think(mind: Run, me: Thing, pick: Formula, options: tuple[Any, ...]) -> Any:
+    if not mind.narrator.listening:
+        return pick.run(mind, me, options)
+    mind.narrator.secrecy += 1
+    wanted = pick.run(mind, me, options)
+    mind.narrator.secrecy -= 1
+    return wanted
 
 
-@lru_cache(maxsize=64)
-def _lines_for(policy: Policy, menu: Menu) -> list[tuple[Preference, Action | None]]:
-    """Those that could fit: each names one of its actions, or else an entry that one with an `each` may offer."""
-    lines = [(preference, menu.actions.get(preference.name)) for preference in policy.preferences]
-    return [(preference, action) for preference, action in lines if action or preference.entry]
+def _first_of(mind: Run, entry: Entry | None, menu: Menu, items: _Items) -> Offer | None:
+    for action in menu.listing:
+        options = items(action) or ()
+        mind.meter.left -= len(options)
+        for item in options:
+            if isinstance(item, Thing) and item.entry is entry:
+                return action, item
+    return None
+
+
+class _OnDemand(dict[Action, tuple[Any, ...]]):
+    """A monster looks only at the actions that it comes to, since the others may be for players alone."""
+
+    __slots__ = ("me", "run")
+
+    def __init__(self, run: Run, me: Thing) -> None:
+        self.run, self.me = run, me
+
+    def __missing__(self, action: Action) -> tuple[Any, ...]:
+        items = self[action] = items_on_offer(self.run, self.me, action)
+        return items
 
 
 class Monster:
@@ -37,48 +57,30 @@ class Monster:
     def _mind(self, run: Run) -> Run:
         return run
 
-    def _think(self, run: Run, me: Thing, pick: Formula, options: tuple[Any, ...]) -> Any:
-        if not run.narrator.listening:
-            return pick.run(self._mind(run), me, options)
-        run.narrator.secrecy += 1
-        wanted = pick.run(self._mind(run), me, options)
-        run.narrator.secrecy -= 1
-        return wanted
-
-    def _pick(self, run: Run, me: Thing, preference: Preference, options: tuple[Any, ...]) -> int | None:
+    def _pick(self, mind: Run, me: Thing, pick: Formula | None, options: tuple[Any, ...]) -> int | None:
         """The index of the option that a line picks."""
-        wanted = True if preference.pick is None else self._think(run, me, preference.pick, options)
+        wanted = True if pick is None else _think(mind, me, pick, options)
         if wanted is False or wanted is None:
             return None
         if wanted is True or options[0] is None or isinstance(wanted, tuple):
             return 0 if wanted else None
-        self._mind(run).meter.left -= len(options)
+        mind.meter.left -= len(options)
         return next((index for index, option in enumerate(options) if same(option, wanted)), None)
 
-    def _preferred(self, run: Run, me: Thing, menu: Menu, items: _Items) -> Offer | None:
-        listed: list[tuple[Action, tuple[Any, ...], list[Any]]] | None = None
-        for preference, action in _lines_for(self.policy, menu):
+    def _preferred(self, mind: Run, me: Thing, menu: Menu, items: _Items) -> Offer | None:
+        for action, entry, pick in self.policy.lines_for(menu):
             if action:
-                if (options := items(action)) and (index := self._pick(run, me, preference, options)) is not None:
+                if (options := items(action)) and (index := self._pick(mind, me, pick, options)) is not None:
                     return action, options[index]
-                continue
-            if listed is None:
-                listed = []
-                for each in menu.listing:
-                    if options := items(each):
-                        listed.append((each, options, list(map(getattr, options, _ENTRY, _NONE))))
-            for each, options, entries in listed:
-                if preference.entry in entries:
-                    item = options[entries.index(preference.entry)]
-                    if preference.pick is None or self._pick(run, me, preference, (item,)) is not None:
-                        return each, item
-                    break
+            elif (offer := _first_of(mind, entry, menu, items)) and (
+                pick is None or self._pick(mind, me, pick, offer[1:]) is not None
+            ):
+                return offer
         return None
 
     def turn(self, run: Run, me: Thing, menu: Menu) -> Offer | None:
-        """It looks only at the actions that it comes to, since the others may be for players alone."""
         run.meter.spend(len(self.policy.preferences) * (1 + len(menu.listing)) + len(menu.actions), menu.at)
-        if chosen := self._preferred(run, me, menu, partial(items_on_offer, run, me)):
+        if chosen := self._preferred(run, me, menu, _OnDemand(run, me).__getitem__):
             return chosen
         willing = [offer for offer in one_by_one(offers(run, me, menu)) if not offer[0].gives_up]
         return run.chance.pick(willing) if willing else None
@@ -91,7 +93,7 @@ class Monster:
                 self._mind(run).meter.spend(len(choices), at)
                 fitting = [choice for choice in choices if preference.name in (topic, choice.id)]
                 values = tuple(None if choice.label else choice.value for choice in fitting)
-                if (index := self._pick(run, me, preference, values)) is not None:
+                if (index := self._pick(self._mind(run), me, preference.pick, values)) is not None:
                     return fitting[index]
         return self._mind(run).chance.pick(choices)
 
@@ -99,7 +101,7 @@ class Monster:
         self._mind(run).meter.spend(len(self.policy.preferences), at)
         for preference in self.policy.preferences:
             if preference.name == topic and preference.pick:
-                wanted = self._think(run, me, preference.pick, ())
+                wanted = _think(self._mind(run), me, preference.pick, ())
                 if type(wanted) in (int, Fraction):
                     return max(low, min(high, int(wanted)))
         return low + self._mind(run).chance.below(high - low + 1)
@@ -134,7 +136,7 @@ class Bot(Monster):
         return chosen
 
     def prefer(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
-        return self._preferred(run, me, menu, offered.get)
+        return self._preferred(self._mind(run), me, menu, offered.get)
 
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         chosen = super().choice(run, me, topic, choices, at)

@@ -117,8 +117,8 @@ def _listed(run: Run, items: tuple[Any, ...], at: Position) -> str:
 def fill(run: Run, text: Text, *blanks: Any) -> str:
     """A name that opens a later sentence gets its capital."""
     result = before = text.words[0]
-    for value, after in zip(blanks, text.words[1:], strict=False):
-        words = describe(run, value, text.at)
+    for index, value in enumerate(blanks, 1):
+        words, after = value if type(value) is str else describe(run, value, text.at), text.words[index]
         result += (capital(words) if before.endswith(_SENTENCE_ENDS) else words) + after
         before = after
         if len(result) > limits.TEXT:

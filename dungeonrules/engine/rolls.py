@@ -7,7 +7,6 @@ from dungeonrules.engine.run import Run
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.things import Thing
-from dungeonrules.language.tree import VARIES, Formula
 from dungeonrules.language.values import Number, whole
 from dungeonrules.problems import Position
 
@@ -45,20 +44,15 @@ def roll_row(run: Run, me: Thing, table: Table) -> Row:
         number = roll.run(run, me)
     row = table.row_for(number if type(number) is int else whole(number, roll.tree.at), roll.tree.at)
     if run.rows is not None:
-        run.rows[row] += 1
+        run.rows[row] = run.rows.get(row, 0) + 1
     if narrator.listening and not table.secret:
         narrator.report("roll", f"{table.title}, row {row.label}", row.at, minor=True)
     return row
 
 
 def roll_value(run: Run, me: Thing, table: Table) -> Any:
-    return value_of(run, me, roll_row(run, me, table))
+    return roll_row(run, me, table).result.run(run, me)
 
 
 def look_up(run: Run, me: Thing, table: Table, number: Number, at: Position) -> Any:
-    return value_of(run, me, table.row_for(number, at))
-
-
-def value_of(run: Run, me: Thing, row: Row) -> Any:
-    result = row.result
-    return result.fixed if isinstance(result, Formula) and result.fixed is not VARIES else result.run(run, me)
+    return table.row_for(number, at).result.run(run, me)

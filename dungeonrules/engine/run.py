@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -79,7 +78,7 @@ class Run:
         self.hooks_running: set[tuple[Rule, Thing]] = set()
         self.building = False  # a map
         self.leaves_tracks = True  # for drawing the map; no rule reads them
-        self.rows: Counter[Row] | None = None  # set this to count the rows that come up
+        self.rows: dict[Row, int] | None = None  # set this to count the rows that come up
         self.last_row: tuple[Table, Row] | None = None
         self._backstage: Run | None = None
 

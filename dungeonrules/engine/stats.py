@@ -6,14 +6,14 @@ from typing import Any
 from dungeonrules.engine import hooks
 from dungeonrules.engine.reading import called, lacks, not_a_thing, number_in, within_bounds
 from dungeonrules.engine.run import Run
-from dungeonrules.language.things import Stat, Thing, capital
+from dungeonrules.language.things import Entry, Place, Stat, Thing, capital
 from dungeonrules.language.tree import Rule
 from dungeonrules.language.types import type_of
 from dungeonrules.language.values import Number, signed, tidy
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
-_USUAL = {"number": int, "flag": bool, "thing": Thing}
+_USUAL = {"number": (int, Fraction), "flag": (bool,), "thing": (Thing, Entry, Place, type(None))}
 _NEVER_NONE = ("number", "list")
 
 
@@ -81,9 +81,9 @@ def _cannot_change(thing: Any, name: str, at: Position) -> PackError:
 
 def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
     if type(value) is not int or value not in stat.free:
-        if type(value) is not _USUAL.get(stat.type.name):
+        if type(value) not in _USUAL.get(stat.type.name, ()):
             admit(run, stat, value, at)
-        if stat.type.name == "number":
+        if stat.type.name == "number" and value is not None:
             value = tidy(within_bounds(run, thing, stat, value), at)
     stats, name = thing.stats, stat.name
     if stats[name] is not value:
@@ -93,23 +93,20 @@ def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
         settle(run, thing)
 
 
-def admit(run: Run, stat: Stat, value: Any, at: Position) -> None:
+def admit(run: Run, stat: Stat, value: Any, at: Position) -> Any:
     """Check that a stat may hold a value, and pay for the room that it will take in a save."""
     holds, found = stat.type.name, type_of(value).name
-    if holds not in ("any", found) and (found != "none" or holds in _NEVER_NONE) and (holds, found) != ("stat", "text"):
+    may_be_none = not stat.type.sure or holds not in _NEVER_NONE
+    if holds not in ("any", found) and (holds, found) != ("stat", "text") and not (value is None and may_be_none):
         message = f"`{stat.name}` holds {stat.type}, but this is {type_of(value)}."
         raise mistake(at, Fault.WRONG_TYPE, message, f"Give it {stat.type}.")
-    if found in ("list", "text", "steps"):
-        keep(run, value, at)
-
-
-def keep(run: Run, value: Any, at: Position) -> None:
     items = value if isinstance(value, tuple) else (value,)
     sorts = set(map(type, items))
     if Rule in sorts:
         raise mistake(at, Fault.WRONG_TYPE, "A stat cannot hold steps.", "Keep the thing that has them instead.")
     letters = sum(len(item) for item in items if type(item) is str) if str in sorts else 0
     run.meter.spend(len(items) + (letters >> 4), at)
+    return value
 
 
 def settle(run: Run, thing: Thing) -> None:

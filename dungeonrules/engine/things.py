@@ -1,82 +1,52 @@
 """Making things, and moving them about."""
 
-from collections.abc import Container, Mapping
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, TypeVar
 
 from dungeonrules import limits
 from dungeonrules.engine import hooks
-from dungeonrules.engine.reading import called, in_play, within_bounds
+from dungeonrules.engine.reading import called, in_play
 from dungeonrules.engine.run import Run
-from dungeonrules.engine.stats import admit, keep, settle, whose
+from dungeonrules.engine.stats import settle, whose
 from dungeonrules.language.meter import runaway
-from dungeonrules.language.things import Entry, Place, Stat, Thing, Track, same
-from dungeonrules.language.tree import Formula, Rule
+from dungeonrules.language.things import Entry, Place, Thing, Track, same
+from dungeonrules.language.tree import Body
 from dungeonrules.problems import Fault, Position, mistake
 
 T = TypeVar("T", bound=Thing)
 _NOTHING_GIVEN: Mapping[str, Any] = {}
 
 
-class _Ingredient(NamedTuple):
-    """A stat that has to be worked out, after those before it that do not."""
+@dataclass(eq=False, slots=True)
+class Maker(Body):
+    """Gives a new thing of one entry its stats and its name. Its frame has the stats that are given outright."""
 
-    fixed: dict[str, Any]
-    stat: Stat
-    start: Formula
-
-
-def _recipe(entry: Entry, given: Container[str]) -> tuple[list[_Ingredient], dict[str, Any]]:
-    """Also gives the fixed stats that come last. A start may use only the stats above it, so the order is kept."""
-    ingredients = []
-    fixed: dict[str, Any] = {}
-    for name, start in entry.starts.items():
-        stat, value = entry.kind.stats[name], start.fixed
-        is_ready = value in stat.free if type(value) is int else value is None or isinstance(value, bool | Thing)
-        if is_ready and name not in given:
-            fixed[name] = value
-        else:
-            ingredients.append(_Ingredient(fixed, stat, start))
-            fixed = {}
-    return ingredients, fixed
+    _: KW_ONLY
+    entry: Entry
+    given: tuple[str, ...]
 
 
-def roll_up(run: Run, thing: T, at: Position, given: Mapping[str, Any] = _NOTHING_GIVEN) -> T:
-    """Gives a new thing, which is not yet anywhere, its stats and its name."""
-    entry, stats = thing.entry, thing.stats
-    run.meter.spend(10 + len(entry.starts), at)
-    entry.recipe = entry.recipe or _recipe(entry, ())
-    ingredients, last = _recipe(entry, given) if given else entry.recipe
-    for fixed, stat, start in ingredients:
-        stats |= fixed
-        if stat.name in given:
-            admit(run, stat, value := given[stat.name], at)
-        else:
-            value = start.run(run, thing, thing)
-        if type(value) is not int or value not in stat.free:
-            if (stat.high or stat.low) and not stat.moving_bounds:
-                value = within_bounds(run, thing, stat, value)
-            elif isinstance(value, tuple | str | Rule):
-                keep(run, value, at)
-        stats[stat.name] = value
-    stats |= last
-    if thing.kind.with_moving_bounds:
-        settle(run, thing)
-    if (name := entry.fields["name"]).traits and name.rolls:
-        thing.name = name.run(run, thing, thing)
+def roll_up(run: Run, thing: T, given: Mapping[str, Any] = _NOTHING_GIVEN) -> T:
+    """For a new thing, which is not yet anywhere."""
+    entry, names = thing.entry, tuple(given) if given else ()
+    if names not in entry.makers:
+        entry.makers[names] = Maker(entry.id, entry.at, entry=entry, given=names, takes_frame=True)
+    entry.makers[names].run(run, thing, given)
     return thing
 
 
-def create(run: Run, entry: Entry, at: Position, given: Mapping[str, Any] = _NOTHING_GIVEN) -> Thing:
+def create(run: Run, entry: Entry, given: Mapping[str, Any] = _NOTHING_GIVEN) -> Thing:
     """Its rolls are shown only to someone who asks why."""
     narrator = run.narrator
     minor, narrator.minor = narrator.minor, True
-    thing = roll_up(run, Thing(entry), at, given)
+    thing = roll_up(run, Thing(entry), given)
     narrator.minor = minor
     return thing
 
 
 def spawn(run: Run, me: Thing, entry: Entry, holder: Thing, given: Mapping[str, Any], at: Position) -> Thing:
-    thing = create(run, entry, at, given)
+    thing = create(run, entry, given)
     move(run, thing, holder, at)
     hooks.appear(run, me, thing)
     return thing

@@ -39,7 +39,7 @@ def begin(run: Run, players: int) -> None:
 def seat(run: Run, players: int) -> None:
     world, entry = run.world, run.pack.game.player
     for number in range(1, players + 1):
-        player = create(run, entry, entry.at)
+        player = create(run, entry)
         player.seat = number
         if players > 1:
             player.name = f"Player {number}" if player.name is None else f"{player.name} ({number})"

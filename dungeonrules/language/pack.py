@@ -105,6 +105,14 @@ class Policy:
     preferences: tuple[Preference, ...] = ()
     about: str = ""
     searches: tuple[str, ...] = ()  # a search bot tries these options on the true state, and so sees everything
+    _lines: dict[Menu, list[tuple[Action | None, Entry | None, Formula | None]]] = field(default_factory=dict)
+
+    def lines_for(self, menu: Menu) -> list[tuple[Action | None, Entry | None, Formula | None]]:
+        """Those that could fit: each names one of its actions, or else an entry that one with an `each` may offer."""
+        if menu not in self._lines:
+            lines = [(menu.actions.get(line.name), line.entry, line.pick) for line in self.preferences]
+            self._lines[menu] = [(action, entry, pick) for action, entry, pick in lines if action or entry]
+        return self._lines[menu]
 
 
 class PanelItem(NamedTuple):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dungeonrules.language.tree import Definition, Formula, Rule
+from dungeonrules.language.tree import Body, Definition, Formula, Rule
 from dungeonrules.language.types import ANY, Type, Value
 from dungeonrules.problems import NOWHERE, Position
 
@@ -47,12 +46,20 @@ class Thing(Value):
         return (self.groups if self.grouped is self.contents else self.regroup()).get(kind, ())
 
     def regroup(self) -> Mapping[Kind, tuple[Thing, ...]]:
-        groups: dict[Kind, list[Thing]] = defaultdict(list)
-        for thing in self.contents:
-            for group in thing.entry.member_of:
-                groups[group].append(thing)
-        self.grouped, self.groups = self.contents, dict(zip(groups, map(tuple, groups.values()), strict=False))
-        return self.groups
+        groups: dict[Kind, Any] = {}
+        if len(self.contents) == 1:
+            groups = dict.fromkeys(self.contents[0].entry.member_of, self.contents)
+        else:
+            for thing in self.contents:
+                for group in thing.entry.member_of:
+                    if group in groups:
+                        groups[group].append(thing)
+                    else:
+                        groups[group] = [thing]
+            for group in groups:
+                groups[group] = tuple(groups[group])
+        self.grouped, self.groups = self.contents, groups
+        return groups
 
     def __repr__(self) -> str:
         return f"<{self.entry.id}>"
@@ -114,7 +121,7 @@ class Entry(Thing):
     Each of its formulas and rules takes `this` after `me`.
     """
 
-    __slots__ = ("at", "constants", "fields", "gives", "hooks", "id", "member_of", "order", "plays", "recipe", "starts")
+    __slots__ = ("at", "constants", "fields", "gives", "hooks", "id", "makers", "member_of", "order", "plays", "starts")
 
     def __init__(self, id: str, kind: Kind, at: Position) -> None:
         self.kind = kind
@@ -129,7 +136,7 @@ class Entry(Thing):
         self.gives: dict[str, Formula] = {}
         self.hooks: dict[str, Hooks] = {}  # by "walk", "losing health" or "appearing"
         self.plays: Policy | None = None
-        self.recipe: Any = None  # how the engine makes one, kept from the first time
+        self.makers: dict[tuple[str, ...], Body] = {}  # the engine's, by the stats that are given outright
 
 
 @dataclass(eq=False, slots=True)

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -88,7 +87,7 @@ class Played(NamedTuple):
 
 def play(version: Version, seed: int) -> Played:
     run = new_run(version.pack, seed, version.bot)
-    rows: Counter[Row] = Counter()
+    rows: dict[Row, int] = {}
     run.rows = rows
     work = 0
     try:

@@ -10,8 +10,10 @@ from typing import Any
 
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler.expressions import WithCare
+from dungeonrules.engine.compiler.making import make
 from dungeonrules.engine.compiler.remembering import remembered
 from dungeonrules.engine.compiler.steps import StepCompiler
+from dungeonrules.engine.things import Maker
 from dungeonrules.language.expressions import Around, Conditional, Constant, Local, Operation, Read, Roll, UseFormula
 from dungeonrules.language.meter import too_deep
 from dungeonrules.language.pack import Pack
@@ -30,6 +32,8 @@ def translate(body: Body, pack: Pack) -> tuple[ast.Module, dict[str, Any]]:
         statements += [] if _is_slight(body, pack) else compiler.charge(body.size + 1, body.at)
         value = compiler.value(body.tree) if isinstance(body, WithCare) else compiler.worked_out(body.tree, statements)
         statements.append(py.give(value))
+    elif isinstance(body, Maker):
+        statements += make(compiler, body)
     on_too_deep = py.handler(compiler.constant(RecursionError), py.throw(compiler.call(too_deep, body.at)))
     guarded = py.attempt(statements, on_too_deep)
     function = py.define(py.FUNCTION, compiler.parameters(body.takes_frame), [*compiler.declarations(), guarded])

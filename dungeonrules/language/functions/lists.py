@@ -77,7 +77,7 @@ def lowest(ranked: Ranked) -> Any:
 def in_order(ranked: Ranked) -> tuple[Any, ...]:
     """The items, lowest number first."""
     numbers, items = ranked
-    return tuple(map(items.__getitem__, sorted(range(len(items)), key=numbers.__getitem__)))
+    return tuple([items[index] for index in sorted(range(len(items)), key=numbers.__getitem__)])
 
 
 @function("numbers(list by number)", RANKED, gives=list_of(NUMBER), wording="the {1} of each of {0}")
