@@ -1,0 +1,187 @@
+"""What must hold of any pack at all. DUNGEONRULES_THOROUGH=1 tries 10,000."""
+
+import json
+import os
+import re
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+from playing import any_answer
+from random_packs import random_pack
+
+from dungeonrules import Game, PackError
+from dungeonrules.analysis.odds.answer import answer
+from dungeonrules.analysis.rulebook import rulebook
+from dungeonrules.analysis.simulation.playing import Version, play
+from dungeonrules.console.reports.rulebook import as_markdown
+from dungeonrules.engine import autoplay, turns
+from dungeonrules.engine.menus import distinct, offer_ids, one_by_one
+from dungeonrules.engine.saving.playthrough import Playthrough
+from dungeonrules.language.functions import FUNCTIONS
+from dungeonrules.language.verbs.registry import VERBS
+from dungeonrules.lint import checked, has_errors, trials
+
+PACKS = 10_000 if os.environ.get("DUNGEONRULES_THOROUGH") else 60
+ACTIONS = 12
+
+
+class Scribe:
+    """Notes a bot's answers as a person would give them."""
+
+    def __init__(self, bot):
+        self.bot, self.answers = bot, []
+
+    def action(self, run, me, menu, offered):
+        assert not run.world.is_out(me)
+        chosen, listed = self.bot.action(run, me, menu, offered), one_by_one(offered)
+        self.answers.append(offer_ids(listed)[listed.index(chosen)])
+        return chosen
+
+    def choice(self, run, me, topic, choices, at):
+        assert not run.world.is_out(me)
+        chosen = self.bot.choice(run, me, topic, choices, at)
+        self.answers.append(distinct(choice.id for choice in choices)[choices.index(chosen)])
+        return chosen
+
+    def number(self, run, me, *question):
+        assert not run.world.is_out(me)
+        self.answers.append(self.bot.number(run, me, *question))
+        return self.answers[-1]
+
+
+def bots_answers(pack, seed, players):
+    run = autoplay.new_run(pack, seed, "random")
+    run.chooser = scribe = Scribe(run.chooser)
+    with suppress(PackError):
+        autoplay.play_out(run, players, ACTIONS)
+    return scribe.answers
+
+
+def look_at(game):
+    world = game._run.world
+    if game.question and world.seated:
+        assert world.seated[game.question.seat - 1] in world.players, "Someone who is out is asked."
+    try:
+        return game.question, game.result, game.view()
+    except PackError as error:
+        return game.question, game.result, str(error)
+
+
+def check_simulate_agrees_with_play(pack, seed):
+    players = pack.game.players[-1]
+    simulated = play(Version(pack, "random", players, ACTIONS), seed)
+    try:
+        game = Game(pack, seed, players)
+        for each in bots_answers(pack, seed, players):
+            look_at(game)
+            game.answer(each)
+    except PackError as error:
+        if simulated.outcome != "stalled":  # a person is shown the menu that comes after the last action
+            assert simulated.problem == error.problems[0]
+        return simulated
+    assert simulated.outcome == (game.result.outcome if game.result else "stalled")
+    if game.result:
+        assert (simulated.text, simulated.measures["score"]) == (game.result.text, float(game.result.score))
+        assert simulated.measures["actions"] == game._run.world.turns
+    return simulated
+
+
+def check_listening_changes_nothing(pack, seed):
+    def course(listening):
+        run, spent = autoplay.new_run(pack, seed, listening=listening), []
+        try:
+            turns.begin(run, pack.game.players[0])
+            while not run.world.ending and run.world.turns < ACTIONS:
+                spent.append(run.meter.spent)
+                turns.act(run)
+        except PackError as error:
+            return spent, error.problems
+        return spent, run.chance.fraction()
+
+    assert course(listening=True) == course(listening=False)
+
+
+def resumed(game, pack):
+    return Playthrough.restore(pack, json.loads(json.dumps(game.stored())))[0]
+
+
+def check_resume_and_undo(pack, other, seed):
+    """`other` stands for the same pack after a heavy edit."""
+    chance = Random(seed)
+    try:
+        game = Playthrough(pack, seed, own_dice=chance.random() < 0.2)
+    except PackError:
+        return
+    for _ in range(6):
+        if not game.question:
+            break
+        question, given = game.question, any_answer(game.question, chance)
+        before = look_at(game)
+        try:
+            game.answer(given)
+        except PackError:
+            assert game.question == question
+            continue
+        copy = resumed(game, pack)
+        assert (copy.question, copy.result) == (game.question, game.result)
+        if question.kind == "menu":
+            assert copy.undo()
+            assert look_at(copy) == before
+    with suppress(PackError):
+        edited = resumed(game, other)
+        if edited.question:
+            edited.answer(any_answer(edited.question, chance))
+            look_at(edited)
+
+
+def check(path, seed, other):
+    """Gives the pack, if it loads, and how far its games got."""
+    pack, problems = checked(path, (), ())
+    if pack is None or has_errors(problems):
+        return None, "refused"
+    list(trials.playtest(pack))
+    as_markdown(rulebook(pack, None))
+    for asked in (*pack.tables.values(), pack.formulas["level"]):
+        with suppress(PackError):
+            assert getattr(asked, "roll", True) is None or sum(answer(asked, pack, {}).chances.values()) == 1
+    played = [check_simulate_agrees_with_play(pack, game) for game in (seed, seed + 1)]
+    check_listening_changes_nothing(pack, seed)
+    check_resume_and_undo(pack, other or pack, seed)
+    return pack, "failed" if all(game.outcome == "error" for game in played) else "played"
+
+
+def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
+    monkeypatch.setattr(trials, "_ACTIONS", ACTIONS)
+    fates, last = Counter(), None
+    for seed in range(PACKS):
+        try:
+            pack, fate = check(write(random_pack(seed)), seed, last)
+        except Exception as error:
+            error.add_note(f"`python tests/random_packs.py {seed}` prints the pack.")
+            raise
+        fates[fate] += 1
+        last = pack or last
+    assert fates["played"] > PACKS / 2, fates
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_command_ends_in_a_traceback(seed, write, run, tmp_path):
+    pack, save = write(random_pack(seed)), tmp_path / "game.json"
+    results = [
+        run("lint", pack),
+        run("show", pack),
+        run("odds", "event", "--pack", pack),
+        run("simulate", pack, "--games", 3, "--max-actions", ACTIONS, "--jobs", 1),
+        run("play", pack, "--bot", "clever", "--seed", seed),
+        run("play", pack, "--plain", "--save", save, "--seed", seed, input="act0\n1\nwhy\nundo\nact0\n"),
+        run("resume", save, "--json", input="act0\n"),
+    ]
+    assert all(result.exit_code in (0, 1) and result.output for result in results)
+
+
+def test_the_packs_use_the_whole_language():
+    text = "".join(map(random_pack, range(60)))
+    assert [name for name in FUNCTIONS if f"{name}(" not in text] == []
+    assert [name for name in VERBS if not re.search(f'"{name}[" ]', text)] == []
