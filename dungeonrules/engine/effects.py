@@ -10,7 +10,7 @@ from dungeonrules.engine.rolls import roll_row
 from dungeonrules.engine.run import Choice, Run
 from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.steps import ChooseBranch, Effect, Telling
-from dungeonrules.language.things import Thing
+from dungeonrules.language.things import Place, Thing
 from dungeonrules.language.tree import Rule
 from dungeonrules.language.values import Number, whole
 from dungeonrules.language.verbs.flow import DoField, RollRow, Turn
@@ -51,12 +51,10 @@ def do_field(run: Run, me: Thing, step: DoField, subject: Any, this: Any) -> Non
         steps.run(run, subject, this)
 
 
-def turn(run: Run, me: Thing, step: Turn, monster: Any) -> None:
-    turns.monster_turn(run, in_play(monster, step.at), step.at)
-
-
 def move(run: Run, me: Thing, step: Move, what: Any, where: Any) -> None:
-    things.move(run, in_play(what, step.at), in_play(where, step.at), step.at)
+    if type(what) is not Thing or type(where) is not Place:
+        what, where = in_play(what, step.at), in_play(where, step.at)
+    things.move(run, what, where, step.at)
 
 
 def remove(run: Run, me: Thing, step: Remove, what: Any) -> None:
@@ -128,5 +126,5 @@ EFFECTS: dict[type[Effect], Callable[..., Any]] = {
     Say: say,
     Sketch: sketch,
     Stop: say,
-    Turn: turn,
+    Turn: turns.monster_turn,
 }

@@ -1,17 +1,16 @@
 """What is on offer, and how each offer is named and shown."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 from dungeonrules.engine.events import Option
 from dungeonrules.engine.reading import called, drawn, read
 from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.builtin import DIRECTION_KIND
-from dungeonrules.language.meter import runaway
 from dungeonrules.language.pack import Action, Menu
 from dungeonrules.language.things import Thing, capital, title
-from dungeonrules.language.tree import Formula
+from dungeonrules.language.tree import Body, Formula
 from dungeonrules.language.verbs.questions import slug
 from dungeonrules.problems import Position
 
@@ -26,27 +25,29 @@ def menu_for(run: Run, me: Thing) -> Menu | None:
     return None
 
 
-def items_on_offer(run: Run, me: Thing, action: Action) -> tuple[Any, ...]:
-    if action.when and not action.when.run(run, me):
-        return ()
-    if action.items is None:
-        return _NO_ITEM
-    items: tuple[Any, ...] = action.items.run(run, me)
-    run.meter.left -= OPTION_COST * len(items)
+def paid_for(run: Run, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+    run.meter.spend(OPTION_COST * len(items), at)
     return items
 
 
+def items_on_offer(run: Run, me: Thing, action: Action) -> tuple[Any, ...]:
+    if action.when and not action.when.run(run, me):
+        return ()
+    return paid_for(run, action.items.run(run, me), action.at) if action.items else _NO_ITEM
+
+
+@dataclass(eq=False, slots=True)
+class Offering(Body):
+    """Gives all that one menu offers."""
+
+    _: KW_ONLY
+    menu: Menu
+
+
 def offers(run: Run, me: Thing, menu: Menu) -> Offers:
-    offered: Offers = {}
-    for action in menu.actions.values():
-        if action.when is None or action.when.run(run, me):
-            if action.items is None:
-                offered[action] = _NO_ITEM
-            elif items := action.items.run(run, me):
-                offered[action] = items
-                run.meter.left -= OPTION_COST * len(items)
-    if run.meter.left < 0:
-        raise runaway(menu.at)
+    if menu.compiled is None:
+        menu.compiled = Offering(menu.name, menu.at, menu=menu)
+    offered: Offers = menu.compiled.run(run, me)
     return offered
 
 

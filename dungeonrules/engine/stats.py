@@ -84,13 +84,17 @@ def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
         if type(value) not in _USUAL.get(stat.type.name, ()):
             admit(run, stat, value, at)
         if stat.type.name == "number" and value is not None:
-            value = tidy(within_bounds(run, thing, stat, value), at)
+            value = fitted(run, thing, stat, value, at)
     stats, name = thing.stats, stat.name
     if stats[name] is not value:
         run.world.trail.append((stats, name, stats[name]))
         stats[name] = value
     if stat.bounds:
         settle(run, thing)
+
+
+def fitted(run: Run, thing: Thing, stat: Stat, value: Number, at: Position) -> Number:
+    return tidy(within_bounds(run, thing, stat, value), at)
 
 
 def admit(run: Run, stat: Stat, value: Any, at: Position) -> Any:

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from dungeonrules.engine import hooks
 from dungeonrules.engine.events import Result
 from dungeonrules.engine.menus import menu_for, offers
-from dungeonrules.engine.policies import Monster
-from dungeonrules.engine.reading import called
+from dungeonrules.engine.policies import Monster, monsters_offer
+from dungeonrules.engine.reading import called, in_play
 from dungeonrules.engine.run import Chooser, Offer, Run
 from dungeonrules.engine.things import create, move
 from dungeonrules.language.expressions import Read
 from dungeonrules.language.pack import Menu
 from dungeonrules.language.things import Thing
+from dungeonrules.language.verbs.flow import Turn
 from dungeonrules.language.world import Ending, Outcome
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
 
@@ -59,7 +61,8 @@ def act(run: Run) -> None:
     if menu is None or not (offered := offers(run, me, menu)):
         raise _dead_end(run, me, menu)
     chosen = run.chooser.action(run, me, menu, offered)
-    world.set(world, "turns", world.turns + 1)
+    world.trail.append((world, "turns", world.turns))
+    world.turns += 1
     try:
         take(run, me, menu, chosen)
         check_ends(run)
@@ -125,11 +128,14 @@ def chooser_for(run: Run, me: Thing) -> Monster | Chooser:
     return Monster(me.entry.plays) if me.entry.plays and not me.seat else run.chooser
 
 
-def monster_turn(run: Run, monster: Thing, at: Position) -> None:
-    if monster.seat or not monster.entry.plays:
+def monster_turn(run: Run, me: Thing, step: Turn, monster: Any) -> None:
+    if type(monster) is not Thing:
+        in_play(monster, step.at)
+    policy = monster.entry.plays
+    if monster.seat or not policy:
         message = f"`{monster.entry.id}` does not know how to take a turn."
-        raise mistake(at, Fault.NO_VALUE, message, "Give it a `plays:` list of the actions that it prefers.")
-    if (menu := menu_for(run, monster)) and (chosen := Monster(monster.entry.plays).turn(run, monster, menu)):
+        raise mistake(step.at, Fault.NO_VALUE, message, "Give it a `plays:` list of the actions that it prefers.")
+    if (menu := menu_for(run, monster)) and (chosen := monsters_offer(run, monster, policy, menu)):
         action, item = chosen
         action.steps.run(run, monster, item)
 

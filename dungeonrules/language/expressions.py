@@ -228,6 +228,12 @@ class Each(Expression):
 class Where(Each):
     """Gives the items for which it holds."""
 
+    _: KW_ONLY
+    written_out: int = 0  # if the list is short and fixed, the size of the test repeated for each item
+
+    def cost(self) -> int:
+        return 1 + self.written_out
+
 
 @dataclass(eq=False, slots=True)
 class By(Each):

@@ -20,10 +20,12 @@ class Meter:
     def spent(self) -> int:
         return self.allowed - self.left
 
-    def refill(self) -> None:
-        self.left = self.allowed
+    def refill(self) -> int:
+        """Gives what had been spent."""
+        spent, self.left = self.allowed - self.left, self.allowed
         if self.known:
             self.known = {}
+        return spent
 
     def spend(self, cost: int, at: Position) -> None:
         self.left -= cost

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
 from dungeonrules.language.things import Entry, Kind
-from dungeonrules.language.tree import Definition, Formula, Rule
+from dungeonrules.language.tree import Body, Definition, Formula, Rule
 from dungeonrules.language.types import NUMBER, STAT, Type
 from dungeonrules.language.values import Number, show_number
 from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
@@ -82,6 +82,7 @@ class Menu:
     actions: dict[str, Action]
     then: Rule  # after a player's action
     listing: tuple[Action, ...] = ()  # those with an `each`
+    compiled: Body | None = None  # the engine's, once it has been offered
 
     def __post_init__(self) -> None:
         self.listing = tuple(action for action in self.actions.values() if action.items)
@@ -105,14 +106,7 @@ class Policy:
     preferences: tuple[Preference, ...] = ()
     about: str = ""
     searches: tuple[str, ...] = ()  # a search bot tries these options on the true state, and so sees everything
-    _lines: dict[Menu, list[tuple[Action | None, Entry | None, Formula | None]]] = field(default_factory=dict)
-
-    def lines_for(self, menu: Menu) -> list[tuple[Action | None, Entry | None, Formula | None]]:
-        """Those that could fit: each names one of its actions, or else an entry that one with an `each` may offer."""
-        if menu not in self._lines:
-            lines = [(menu.actions.get(line.name), line.entry, line.pick) for line in self.preferences]
-            self._lines[menu] = [(action, entry, pick) for action, entry, pick in lines if action or entry]
-        return self._lines[menu]
+    compiled: dict[Menu, Body] = field(default_factory=dict)  # the engine's, for each menu that it has met
 
 
 class PanelItem(NamedTuple):

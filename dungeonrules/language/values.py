@@ -22,6 +22,8 @@ def tidy(number: Number, at: Position) -> Number:
 def divide(one: Number, other: Number, at: Position) -> Number:
     if not other:
         raise mistake(at, Fault.DIVIDE_BY_ZERO, "This divides by zero.", "Divide by `max(1, …)` instead.")
+    if type(one) is int and type(other) is int and not one % other:
+        return tidy(one // other, at)
     return tidy(Fraction(one, other), at)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from dungeonrules.analysis.simulation.playing import PATIENCE, Version
 from dungeonrules.analysis.simulation.tally import Change, Tally
-from dungeonrules.analysis.simulation.workers import Round, play_all
+from dungeonrules.analysis.simulation.workers import Round, play_all, seldom_collecting
 
 MOST_GAMES = 100_000_000
 
@@ -46,7 +46,7 @@ def simulate(
     """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
     result = Simulation(games, [Tally(version) for version in versions], [Change() for _ in versions[1:]])
     try:
-        with closing(play_all(versions, seeds_for(seed, games), jobs)) as rounds:
+        with seldom_collecting(), closing(play_all(versions, seeds_for(seed, games), jobs)) as rounds:
             for played in rounds:
                 result.add(played)
                 progress(result.games)

@@ -2,10 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from dungeonrules.engine import turns
@@ -89,14 +88,11 @@ def play(version: Version, seed: int) -> Played:
     run = new_run(version.pack, seed, version.bot)
     rows: dict[Row, int] = {}
     run.rows = rows
-    work = 0
+    work, problem = _play_out(run, version)
     try:
-        for work in _actions(run, version):  # noqa: B007 - the last is wanted, even if a rule fails
-            pass
-        played = _ending(run, seed)
+        played = _failure(seed, problem) if problem else _ending(run, seed)
     except PackError as error:
-        problem, work = error.problems[0], work + run.meter.spent
-        played = Played(seed, "error", 0, {}, {}, {}, _line(problem.at), problem.message, problem=problem)
+        played = _failure(seed, error.problems[0])
     bot, names = run.chooser, version.row_names
     return played._replace(
         work=work + (bot.work if isinstance(bot, Bot) else 0),
@@ -105,22 +101,28 @@ def play(version: Version, seed: int) -> Played:
     )
 
 
-def _actions(run: Run, version: Version) -> Iterator[int]:
-    """Plays until the game ends or stalls. Gives the steps spent so far, after each action."""
-    world, patience = run.world, max(version.most_actions, MOST_ACTIONS)
-    deadline = None
-    turns.begin(run, version.players)
-    yield (work := run.meter.spent)
-    while not world.ending and world.turns < version.most_actions and work <= patience * STEPS_AN_ACTION:
-        if work > _SLOW and world.turns % _LOOK_AT_CLOCK == 0:
-            deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
-            if time.process_time() > deadline:
-                yield PATIENCE
-                return
-        world.trail.clear()
-        run.last_row = None
-        turns.act(run)
-        yield (work := work + run.meter.spent + _ACTION_COST)
+def _play_out(run: Run, version: Version) -> tuple[int, Problem | None]:
+    """Until the game ends, stalls or fails. Gives the steps spent, and what failed."""
+    world, meter, patience = run.world, run.meter, max(version.most_actions, MOST_ACTIONS)
+    work, most_work, deadline = 0, patience * STEPS_AN_ACTION, None
+    try:
+        turns.begin(run, version.players)
+        while not world.ending and world.turns < version.most_actions and work <= most_work:
+            work += meter.allowed - meter.left + _ACTION_COST
+            if work > _SLOW and world.turns % _LOOK_AT_CLOCK == 0:
+                deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
+                if time.process_time() > deadline:
+                    return PATIENCE, None
+            world.trail.clear()
+            run.last_row = None
+            turns.act(run)
+    except PackError as error:
+        return work + meter.spent, error.problems[0]
+    return work + meter.spent, None
+
+
+def _failure(seed: int, problem: Problem) -> Played:
+    return Played(seed, "error", 0, {}, {}, {}, _line(problem.at), problem.message, problem=problem)
 
 
 def _ending(run: Run, seed: int) -> Played:
@@ -142,5 +144,6 @@ def _ending(run: Run, seed: int) -> Played:
     return Played(seed, result.outcome, 0, {}, measures, stats, line, result.text, where, after, world.player.seat)
 
 
+@lru_cache(maxsize=256)
 def _line(at: Position) -> str:
     return f"{os.path.basename(at.file)}:{at.line}"

@@ -1,5 +1,6 @@
 """Sharing games between processes."""
 
+import gc
 import os
 import pickle
 import signal
@@ -26,13 +27,14 @@ from dungeonrules.problems import Fault, Position, mistake
 Round = list[Played]  # one seed, in each version
 
 WORTH_SHARING = 2.0  # seconds of play; for less, starting the workers costs more than it saves
+_ALLOCATIONS = 20_000  # between two looks for garbage
 _TRIAL = 0.2  # seconds of play here, to learn the pace
 _BATCH = 0.1  # seconds of play in one errand
 _MOST_ON_WINDOWS = 60  # it cannot wait on many more processes at once
 
 
 class _Recipe(NamedTuple):
-    """Rules are closures, which cannot be sent to a worker; it loads its own."""
+    """Compiled rules cannot be sent to a worker, so it loads its own."""
 
     origin: Origin
     digest: str
@@ -43,6 +45,17 @@ class _Recipe(NamedTuple):
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Games make many small things. Looking for garbage among them as often as usual takes a tenth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def play_all(versions: Sequence[Version], seeds: range, jobs: int) -> Generator[Round, None, None]:
@@ -104,6 +117,7 @@ def _start_worker(lifeline: Connection) -> None:
     Thread(target=stop_when_cut, daemon=True).start()
 
 
+@seldom_collecting()
 def _play_batch(recipes: tuple[_Recipe, ...], seeds: range, file: Path) -> Path:
     """The games go back in a file: if a worker dies halfway through a long reply, the pool waits for ever."""
     versions = [_version(recipe) for recipe in recipes]

@@ -8,11 +8,14 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
+from dungeonrules.engine.compiler import menus
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler.expressions import WithCare
 from dungeonrules.engine.compiler.making import make
 from dungeonrules.engine.compiler.remembering import remembered
 from dungeonrules.engine.compiler.steps import StepCompiler
+from dungeonrules.engine.menus import Offering
+from dungeonrules.engine.policies import Preferring
 from dungeonrules.engine.things import Maker
 from dungeonrules.language.expressions import Around, Conditional, Constant, Local, Operation, Read, Roll, UseFormula
 from dungeonrules.language.meter import too_deep
@@ -34,6 +37,10 @@ def translate(body: Body, pack: Pack) -> tuple[ast.Module, dict[str, Any]]:
         statements.append(py.give(value))
     elif isinstance(body, Maker):
         statements += make(compiler, body)
+    elif isinstance(body, Offering):
+        statements += menus.offer(compiler, body)
+    elif isinstance(body, Preferring):
+        statements += menus.Picker(compiler, body).statements()
     on_too_deep = py.handler(compiler.constant(RecursionError), py.throw(compiler.call(too_deep, body.at)))
     guarded = py.attempt(statements, on_too_deep)
     function = py.define(py.FUNCTION, compiler.parameters(body.takes_frame), [*compiler.declarations(), guarded])

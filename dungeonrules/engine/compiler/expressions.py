@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from functools import reduce
 from math import floor
 from typing import Any
 
@@ -35,7 +36,9 @@ _OF_LISTS: dict[Sign, Callable[..., Any]] = {
     Sign.REPEAT: support.repeat,
     Sign.HAS: support.has,
 }
+_DIRECTLY: dict[str, Callable[..., Any]] = {"count": len, "min": min, "max": max}
 _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
+_FEW_DICE = 5
 _RECENT = 50  # variables that are worth looking through
 _TRUE, _FALSE = py.literal(True), py.literal(False)
 LISTENING = py.dot(RUN, "narrator", "listening")
@@ -119,13 +122,15 @@ class ExpressionCompiler(ReadingCompiler):
                 return py.call(py.dot(self.constant(formula), "run"), RUN, ACTOR, *map(self.value, parts))
             case tree.Call(function=function):
                 context = (RUN, at) if function.in_context else ()
-                return self.call(function.run, *context, *map(self.value, parts))
+                return self.call(_DIRECTLY.get(function.name, function.run), *context, *map(self.value, parts))
             case tree.Conditional():
                 return py.either(self.test(parts[0]), self.value(parts[1]), self.value(parts[2]))
             case tree.Around():
                 return _around(expression)
             case tree.Held():
                 return self.held(expression, self.value(parts[0]))
+            case tree.Where() if expression.written_out:
+                return self._one_at_a_time(expression)
             case tree.Each():
                 return self._each(expression)
             case tree.Text():
@@ -253,16 +258,30 @@ class ExpressionCompiler(ReadingCompiler):
         numbers = py.either(paid, py.comprehension(self.value(measure), it.id, items), py.tuple_())
         return py.tuple_(numbers, items)
 
+    def _one_at_a_time(self, where: tree.Where) -> ast.expr:
+        passing: ast.expr | None = None
+        for item in where.parts[0].fixed:
+            self.bind(where.it, self.constant(item))
+            this_one = py.either(self.test(where.parts[1]), self.constant((item,)), py.tuple_())
+            passing = py.binary(passing, ast.Add, this_one) if passing else this_one
+        return passing or py.tuple_()
+
     def _roll(self, roll: tree.Roll) -> ast.expr:
         dice = self.constant(roll.dice)
         if roll.parts:
             dice = self.call(rolls.counted, RUN, dice, self.value(roll.parts[0]), roll.at)
         if self._dice is _Dice.WATCHED:
             return self.call(rolls.throw, RUN, dice, roll.at)
-        if roll.parts or not roll.dice.is_plain or (roll.dice.count, roll.dice.dropped) != (1, 0):
+        count, dropped = roll.dice.count, roll.dice.dropped
+        if roll.parts or not roll.dice.is_plain or not 0 <= dropped < count <= _FEW_DICE or dropped > 1:
             return py.call(py.dot(RUN, "chance", "total"), dice)
         scaled = py.binary(py.call(py.dot(RUN, "chance", "fraction")), ast.Mult, py.literal(roll.dice.sides))
-        return py.binary(self.call(floor, scaled), ast.Add, py.literal(1))
+        faces = [self.call(floor, scaled)] * count  # each from 0
+        if dropped:
+            first, again = self.keep(py.tuple_(*faces))
+            worst = self.call(min if roll.dice.keep == "highest" else max, again)
+            faces = [py.binary(self.call(sum, first), ast.Sub, worst)]
+        return reduce(lambda total, face: py.binary(total, ast.Add, face), [*faces, py.literal(count - dropped)])
 
 
 def _around(around: tree.Around) -> ast.expr:

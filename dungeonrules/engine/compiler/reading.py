@@ -13,7 +13,7 @@ from dungeonrules.engine.compiler.naming import ACTOR, RUN, Naming
 from dungeonrules.engine.reading import read, with_bonuses
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Thing
+from dungeonrules.language.things import Entry, Thing
 from dungeonrules.language.tree import Expression, Variable
 
 MISSING = (AttributeError, KeyError)  # what a hopeful form raises
@@ -35,6 +35,9 @@ class ReadingCompiler(Naming):
         name, at = py.literal(member.name), member.name_at
         if member.name == "name" or (member.stats and member.fields):
             return self.call(read, RUN, ACTOR, owner, name, at)
+        known = self.globals.get(owner.id) if isinstance(owner, ast.Name) else None
+        if isinstance(known, Entry) and member.name in known.constants:
+            return self.constant(known.constants[member.name])
         if self.hopeful:
             self.hopes += 1
             return self._found(member, owner)

@@ -10,6 +10,7 @@ from dungeonrules.engine.compiler.expressions import LISTENING, ExpressionCompil
 from dungeonrules.engine.compiler.naming import ACTOR, RUN
 from dungeonrules.engine.hooks import do_with_hooks
 from dungeonrules.engine.reading import in_play
+from dungeonrules.engine.stats import fitted, settle
 from dungeonrules.language import steps as tree
 from dungeonrules.language.expressions import Operation, Text, UseFormula
 from dungeonrules.language.meter import RESERVE
@@ -107,9 +108,9 @@ class StepCompiler(ExpressionCompiler):
         out += self._plain_write(step, values, in_full) if isinstance(step, Assign | Change) else in_full
 
     def _plain_write(self, step: Assign | Change, values: list[ast.expr], in_full: Statements) -> Statements:
-        """A whole number that stays within its bounds, with no hook to run and nobody to tell, is just written."""
+        """A whole number, with no hook to run and nobody to tell, is just written."""
         stat, (thing, name, value) = step.stat, values
-        if stat is None or stat.type != NUMBER or not stat.type.sure or stat.hooked or stat.bounds:
+        if stat is None or stat.type != NUMBER or not stat.type.sure or (stat.hooked and isinstance(step, Change)):
             return in_full
         stats, new = py.dot(thing, "stats"), py.name(self.fresh())
         is_plain = [py.not_(LISTENING), *self.thing(thing)[0]]
@@ -121,11 +122,17 @@ class StepCompiler(ExpressionCompiler):
             is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
             value = py.binary(py.item(stats, name), ast.Add if step.gains else ast.Sub, value)
         low, high = self._bound(stat.low, thing, -limits.NUMBER), self._bound(stat.high, thing, limits.NUMBER)
-        is_plain += [self.is_of(py.walrus(new.id, value), int), py.between(low, new, high)]
+        is_plain.append(self.is_of(py.walrus(new.id, value), int))
+        is_within = [py.between(low, new, high)]
         if stat.moving_bounds:
-            is_plain.append(py.between(py.literal(-limits.NUMBER), new, py.literal(limits.NUMBER)))
-        noted = py.call(py.dot(RUN, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))
-        return [py.if_(py.and_(*is_plain), [py.do(noted), py.assign(py.item(stats, name), new)], in_full)]
+            is_within.append(py.between(py.literal(-limits.NUMBER), new, py.literal(limits.NUMBER)))
+        written = [
+            py.if_(py.not_(py.and_(*is_within)), [py.assign(new, self.call(fitted, RUN, thing, stat, new, step.at))]),
+            py.do(py.call(py.dot(RUN, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))),
+            py.assign(py.item(stats, name), new),
+        ]
+        written += [py.do(self.call(settle, RUN, thing))] if stat.bounds else []
+        return [py.if_(py.and_(*is_plain), written, in_full)]
 
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
         if bound is None or bound.is_fixed:

@@ -20,6 +20,8 @@ from dungeonrules.language.types import ANY, FLAG, LIST, NONE, NUMBER, STAT, THI
 from dungeonrules.language.values import divide
 from dungeonrules.problems import Fault
 
+_SHORT = 60  # words
+
 
 def _operation(tree: syntax.Tree, sign: Sign, type: Type, *operands: Expression) -> Operation:
     return Operation(tree.at, tree.source, type, operands, sign=sign)
@@ -134,7 +136,10 @@ def _over_items(scope: Scope, tree: syntax.Binary, left: Expression) -> Expressi
         measure = scope.part(tree.right, ANY if tree.operator == "where" else NUMBER)
     item = items.type.item or ANY
     if tree.operator == "where":
-        return Where(tree.at, tree.source, list_of(item), (items, measure), it=it)
+        repeated = len(items.fixed) * measure.size() if items.is_fixed else 0
+        return Where(
+            tree.at, tree.source, list_of(item), (items, measure), it=it, written_out=repeated * (repeated <= _SHORT)
+        )
     return By(tree.at, tree.source, Type("ranked", item=item), (items, measure), it=it)
 
 
