@@ -14,7 +14,7 @@ from dungeonrules.engine.run import Offer, Run
 from dungeonrules.engine.stats import write
 from dungeonrules.engine.things import move, roll_up, spawn
 from dungeonrules.language.builtin import DIRECTIONS, WORLD
-from dungeonrules.language.pack import Blueprint, Menu
+from dungeonrules.language.pack import Action, Blueprint, Menu
 from dungeonrules.language.things import Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.language.tree import Formula
 from dungeonrules.language.values import whole
@@ -148,6 +148,10 @@ class _WatchedWall(Thing):
         self._holder = holder
 
 
+def _by_name(run: Run, me: Thing, action: Action) -> dict[str, Thing]:
+    return {item.entry.id: item for item in items_on_offer(run, me, action)[::-1] if isinstance(item, Thing)}
+
+
 class _Trial:
     """A board that has been laid out for the current player to walk about in."""
 
@@ -173,22 +177,22 @@ class _Trial:
         self.is_open, self.seen = is_open, []
         me = world.player
         try:
-            run.meter.refill()
             if spot != self.spot:
                 world.rewind(self.laid_out)
                 move(run, me, self.places[spot], plan.blueprint.at)
                 self.spot, self.arrived, self.known = spot, len(world.trail), {}
-            menu = self._at_this_spot(None, menu_for, run, me)
+            menu = self.known.get(None) or self._at_this_spot(None, menu_for, run, me)
             offer = self._offer(run, me, menu, name) if menu else None
-            plan.proof_left -= run.meter.spent + COST
-            if offer:
-                plan.proof_left -= attempt(run, me, menu, offer, check_ends=False)
-                return None if world.ending else self.numbers.get(me.holder), self.seen
+            if offer is None:
+                return None, self.seen
+            attempt(run, me, menu, offer, check_ends=False)
+            return None if world.ending else self.numbers.get(me.holder), self.seen
         except _Nested:
-            plan.proof_left -= run.meter.spent
+            return None, self.seen
         finally:
-            world.rewind(self.arrived)
-        return None, self.seen
+            plan.proof_left -= run.meter.refill() + COST
+            if len(world.trail) > self.arrived:
+                world.rewind(self.arrived)
 
     def _offer(self, run: Run, me: Thing, menu: Menu, name: str) -> Offer | None:
         """The first, under the name of an action or of an item."""
@@ -196,9 +200,9 @@ class _Trial:
             items = self._at_this_spot(action, items_on_offer, run, me, action)
             return (action, items[0]) if items else None
         for action in menu.listing:
-            for item in self._at_this_spot(action, items_on_offer, run, me, action):
-                if isinstance(item, Thing) and item.entry.id == name:
-                    return action, item
+            by_name = self.known.get((action,)) or self._at_this_spot((action,), _by_name, run, me, action)
+            if name in by_name:
+                return action, by_name[name]
         return None
 
     def _at_this_spot(self, key: object, work_out: Callable[..., Any], *arguments: Any) -> Any:

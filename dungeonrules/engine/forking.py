@@ -35,13 +35,11 @@ def fork(run: Run, chance: Chance, chooser: Chooser | None = None, back_to: int 
         world.redo(since)
 
 
-def attempt(run: Run, me: Thing, menu: Menu, offer: Offer, check_ends: bool) -> int:
-    """Take an action in a fork, without passing the turn. Gives what it cost."""
-    run.begin_action()
+def attempt(run: Run, me: Thing, menu: Menu, offer: Offer, check_ends: bool) -> None:
+    """Take an action in a fork, without passing the turn. It is charged to the meter as that stands."""
     try:
         turns.take(run, me, menu, offer)
         if check_ends:
             turns.check_ends(run)
     except turns.Over:
         pass
-    return run.meter.allowed - run.meter.left

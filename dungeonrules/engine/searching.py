@@ -73,13 +73,12 @@ class _Search:
             last, changes = frontier.popleft()
             world.rewind(start)
             world.redo(changes)
-            run.begin_action()
+            spent += run.meter.refill() + len(self.names)
             sheet, mark, menu = self.sheet(me), len(world.trail), menu_for(run, me)
-            moves = [(name, offers_named(run, me, menu, name)) for name in self.names] if menu else []
-            spent += run.meter.spent + len(self.names)
-            for name, number, offer in [(name, *each) for name, offered in moves for each in enumerate(offered)]:
+            for name, number, offer in self._moves(run, me, menu) if menu else ():
                 assert menu
-                spent += attempt(run, me, menu, offer, check_ends=True) + COST + len(world.trail) - start
+                attempt(run, me, menu, offer, check_ends=True)
+                spent += run.meter.refill() + COST + len(world.trail) - start
                 if ending := world.ending:
                     if ending.outcome is Outcome.WIN and ending.player is me:
                         return _Move(sheet, name, number, last), spent
@@ -90,6 +89,13 @@ class _Search:
                 if spent > allowed:
                     break
         return None, spent
+
+    def _moves(self, run: Run, me: Thing, menu: Menu) -> list[tuple[str, int, Offer]]:
+        moves = []
+        for name in self.names:
+            for number, offer in enumerate(offers_named(run, me, menu, name)):
+                moves.append((name, number, offer))
+        return moves
 
     def _position(self, world: World, me: Thing, start: int) -> Hashable:
         if self.rough:

@@ -10,11 +10,11 @@ RESERVE = limits.STEPS // 20
 
 
 class Meter:
-    __slots__ = ("allowed", "known", "left")
+    __slots__ = ("allowed", "left", "paid")
 
     def __init__(self, allowed: int = limits.STEPS) -> None:
         self.allowed = self.left = allowed + RESERVE
-        self.known: dict[object, Any] = {}  # what this action has worked out, and need not work out again
+        self.paid: dict[object, Any] = {}  # what this action has paid for, and need not pay for again
 
     @property
     def spent(self) -> int:
@@ -23,8 +23,8 @@ class Meter:
     def refill(self) -> int:
         """Gives what had been spent."""
         spent, self.left = self.allowed - self.left, self.allowed
-        if self.known:
-            self.known = {}
+        if self.paid:
+            self.paid = {}
         return spent
 
     def spend(self, cost: int, at: Position) -> None:

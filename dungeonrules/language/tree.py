@@ -177,7 +177,6 @@ class Formula(Body):
 
     tree: Expression = BROKEN
     fixed: Any = VARIES
-    costly: bool = False  # it has a name of its own, and is long or goes through a list
     _size: int = 0
 
     def define(self, tree: Expression) -> Formula:

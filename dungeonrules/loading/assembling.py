@@ -9,7 +9,6 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.language import types
 from dungeonrules.language.builtin import WORLD
-from dungeonrules.language.expressions import Each
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Origin, Pack, Setup
 from dungeonrules.language.ranges import parse_ranges
@@ -27,8 +26,6 @@ from dungeonrules.loading.menus import build_menus, build_screen, drawn_text
 from dungeonrules.loading.policies import build_bots
 from dungeonrules.loading.tables import declare_tables
 from dungeonrules.problems import Fault
-
-_SMALL = 25  # words in a formula
 
 
 def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, variants: dict[str, str]) -> Pack:
@@ -104,7 +101,6 @@ def _declare_formulas(names: Names, pack: Node, base: Node) -> None:
         scope = Scope(names, formula.parameters)
         want = scope.expression(original).type if original and original is not node else types.ANY
         scope.formula(scope.lenient(scope.expression(node), want), formula)
-        formula.costly = formula.size > _SMALL or any(isinstance(part, Each) for part in formula.tree.walk())
 
     for key, node in pack["settings"]:
         check_name(names, key)

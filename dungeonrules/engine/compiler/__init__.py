@@ -12,7 +12,6 @@ from dungeonrules.engine.compiler import menus
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler.expressions import WithCare
 from dungeonrules.engine.compiler.making import make
-from dungeonrules.engine.compiler.remembering import remembered
 from dungeonrules.engine.compiler.steps import StepCompiler
 from dungeonrules.engine.menus import Offering
 from dungeonrules.engine.policies import Preferring
@@ -72,8 +71,4 @@ def compile_body(body: Body, pack: Pack) -> Callable[..., Any]:
     except RecursionError:
         raise too_deep(body.at) from None
     function: Callable[..., Any] = names[py.FUNCTION]
-    return (
-        remembered(function)
-        if isinstance(body, Formula) and body.costly and not (body.rolls or body.parameters[1:])
-        else function
-    )
+    return function

@@ -95,7 +95,15 @@ class ExpressionCompiler(ReadingCompiler):
         return value
 
     def test(self, expression: Expression) -> ast.expr:
-        """Where it matters only whether it holds."""
+        """Where it matters only whether it holds, so that a search may stop at the first item that it finds."""
+        if self.hopeful and not expression.checked and not expression.is_fixed:
+            match expression:
+                case tree.UseFormula() if expression.written_out:
+                    return self._written_out(expression, self.test)
+                case tree.Where() if not expression.written_out:
+                    return self._each(expression, lambda it, items, test: self.call(any, py.generator(test, it, items)))
+                case tree.Operation(sign=Sign.FIRST_THERE):
+                    return py.or_(*map(self.test, expression.parts))
         value = self.value(expression)
         return value.test if isinstance(value, ast.IfExp) and value.body is _TRUE else value
 
@@ -117,9 +125,12 @@ class ExpressionCompiler(ReadingCompiler):
             case tree.Operation():
                 return self._operation(expression)
             case tree.UseFormula() if expression.written_out:
-                return self._written_out(expression)
+                return self._written_out(expression, self.value)
             case tree.UseFormula(formula=formula):
                 return py.call(py.dot(self.constant(formula), "run"), RUN, ACTOR, *map(self.value, parts))
+            case tree.Call(function=function) if function.name == "first":
+                first, items = self.keep(self.value(parts[0]))
+                return py.either(first, py.item(items, py.literal(0)), py.literal(None))
             case tree.Call(function=function):
                 context = (RUN, at) if function.in_context else ()
                 return self.call(_DIRECTLY.get(function.name, function.run), *context, *map(self.value, parts))
@@ -131,8 +142,10 @@ class ExpressionCompiler(ReadingCompiler):
                 return self.held(expression, self.value(parts[0]))
             case tree.Where() if expression.written_out:
                 return self._one_at_a_time(expression)
-            case tree.Each():
-                return self._each(expression)
+            case tree.Where():
+                return self._each(expression, self._passing)
+            case tree.By():
+                return self._each(expression, lambda it, items, number: py.comprehension(number, it, items))
             case tree.Text():
                 return self.call(fill, RUN, expression, *map(self.value, parts))
             case tree.Roll():
@@ -149,13 +162,13 @@ class ExpressionCompiler(ReadingCompiler):
                 return self.call(support.flat, py.tuple_(*map(self.value, parts)), at)
         raise AssertionError(f"{expression} cannot be compiled.")
 
-    def _written_out(self, use: tree.UseFormula) -> ast.expr:
+    def _written_out(self, use: tree.UseFormula, form: Callable[[Expression], ast.expr]) -> ast.expr:
         arguments = [self.keep(self.value(argument)) for argument in use.parts]
         for parameter, (_, argument) in zip(use.formula.parameters, arguments, strict=True):
             self.bind(parameter, argument)
         dice = self._dice
         self._dice = dice if use.formula.rolls else _Dice.UNSEEN  # only a formula that rolls shows its own working
-        value = self.value(use.formula.tree)
+        value = form(use.formula.tree)
         self._dice = dice
         return py.after([first for first, again in arguments if first is not again], value)
 
@@ -247,16 +260,18 @@ class ExpressionCompiler(ReadingCompiler):
         is_thing, thing = self.thing(self.value(expression))
         return _flag(py.and_(*is_thing, py.compare(py.dot(thing, attribute), ast.Is, self.constant(wanted))))
 
-    def _each(self, each: tree.Each) -> ast.expr:
+    def _each(self, each: tree.Each, loop: Callable[[str, ast.expr, ast.expr], ast.expr]) -> ast.expr:
+        """`loop` is given the name for each item, the items, and what is worked out for each."""
         source, measure = each.parts
         first, items = self.keep(self.value(source))  # Python allows no `:=` in what a comprehension loops over
         paid = py.and_(first, self.call(support.pay_for_each, RUN, items, measure.size(), each.at))
         self.bind(each.it, it := py.name(self.fresh()))
         if isinstance(each, tree.Where):
-            passing = py.comprehension(it, it.id, items, self.test(measure))
-            return py.either(paid, self.call(tuple, passing), py.tuple_())
-        numbers = py.either(paid, py.comprehension(self.value(measure), it.id, items), py.tuple_())
-        return py.tuple_(numbers, items)
+            return py.either(paid, loop(it.id, items, self.test(measure)), py.tuple_())
+        return py.tuple_(py.either(paid, loop(it.id, items, self.value(measure)), py.tuple_()), items)
+
+    def _passing(self, it: str, items: ast.expr, test: ast.expr) -> ast.expr:
+        return self.call(tuple, py.comprehension(py.name(it), it, items, test))
 
     def _one_at_a_time(self, where: tree.Where) -> ast.expr:
         passing: ast.expr | None = None

@@ -93,6 +93,10 @@ def comprehension(result: ast.expr, id: str, items: ast.expr, *conditions: ast.e
     return ast.ListComp(result, [ast.comprehension(ast.Name(id, _STORE, **_AT), items, list(conditions), 0)], **_AT)
 
 
+def generator(result: ast.expr, id: str, items: ast.expr) -> ast.expr:
+    return ast.GeneratorExp(result, [ast.comprehension(ast.Name(id, _STORE, **_AT), items, [], 0)], **_AT)
+
+
 def _parameters(ids: Sequence[str]) -> ast.arguments:
     return ast.arguments([], [ast.arg(id, **_AT) for id in ids], None, [], [], None, [])
 

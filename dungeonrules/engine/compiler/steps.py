@@ -15,7 +15,8 @@ from dungeonrules.language import steps as tree
 from dungeonrules.language.expressions import Operation, Text, UseFormula
 from dungeonrules.language.meter import RESERVE
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.tree import Block, Expression, Formula, Step, Variable
+from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import Block, Expression, Formula, Rule, Step, Variable
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.stats import Assign, Change
@@ -140,7 +141,7 @@ class StepCompiler(ExpressionCompiler):
         return py.call(py.dot(self.constant(bound), "run"), RUN, thing, thing)
 
     def _do(self, step: tree.Do, out: Statements) -> None:
-        rule = step.rule
+        rule, run = step.rule, py.dot(self.constant(step.rule), "run")
         who = (
             self._kept(self.call(in_play, self.worked_out(step.subject, out), step.at), out) if step.subject else ACTOR
         )
@@ -148,11 +149,23 @@ class StepCompiler(ExpressionCompiler):
         arguments = self._in_order(step.arguments, doing)
         if rule.takes_frame:
             frame = py.mapping([(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)])
-            doing.append(py.do(self.call(do_with_hooks, RUN, who, rule, frame)))
+            with_hooks, plainly = self.call(do_with_hooks, RUN, who, rule, frame), py.call(run, RUN, who, frame)
+            doing.append(py.if_(self._may_be_hooked(rule, who, arguments), [py.do(with_hooks)], [py.do(plainly)]))
         else:
-            doing.append(py.do(py.call(py.dot(self.constant(rule), "run"), RUN, who, *arguments)))
+            doing.append(py.do(py.call(run, RUN, who, *arguments)))
         out += [py.if_(py.not_(self._is_out(who)), doing)] if step.subject else doing
         out += self._unless_out()
+
+    def _may_be_hooked(self, rule: Rule, who: ast.expr, arguments: list[ast.expr]) -> ast.expr:
+        """A quick look at where its hooks could come from, since mostly there are none."""
+
+        def hooks_it(*thing: ast.expr) -> ast.expr:
+            *tests, owner = thing
+            return py.and_(*tests, py.compare(py.literal(rule.name), ast.In, py.dot(owner, "entry", "hooks")))
+
+        holder = py.dot(who, "holder")
+        given = [hooks_it(self.call(isinstance, argument, Thing), argument) for argument in arguments]
+        return py.or_(py.dot(who, "contents"), hooks_it(holder, holder), hooks_it(who), *given)
 
     def _times(self, count: Expression, at: Position, out: Statements) -> ast.expr:
         return self.call(range, self.call(whole, self.worked_out(count, out), at))

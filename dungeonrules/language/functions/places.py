@@ -123,8 +123,8 @@ def distance(run: Context, at: Position, start: Thing | None, goal: Thing | None
     known = world.distances[1]
     if goal not in known:
         known[goal] = distances(flood([goal], _onward)) if goal else {None: 0}
-    if run.meter.known.get(goal) is not layout:  # once an action, whether or not it was known before
-        run.meter.known[goal] = layout
+    if run.meter.paid.get(goal) is not layout:  # once an action, whether or not it was known before
+        run.meter.paid[goal] = layout
         run.meter.spend(len(layout), at)
     return int(known[goal].get(start, _NO_WAY))
 

@@ -12,6 +12,8 @@ from dungeonrules.language.tree import BROKEN, VARIES, Expression, Formula, Vari
 from dungeonrules.language.types import NUMBER, STEPS, fits
 from dungeonrules.problems import Fault, Position
 
+_SMALL = 40  # words in a formula
+
 
 @resolves(syntax.Call)
 def call(scope: Scope, tree: syntax.Call) -> Expression:
@@ -58,7 +60,7 @@ def use_formula(scope: Scope, formula: Formula, trees: Sequence[Tree], tree: Tre
         return BROKEN
     fixed = VARIES if arguments else formula.fixed
     used = UseFormula(tree.at, tree.source, formula.type, arguments, formula=formula, fixed=fixed)
-    if formula.tree is not BROKEN and not used.is_fixed and not formula.costly:  # it is broken while it uses itself
+    if formula.tree is not BROKEN and not used.is_fixed and formula.size <= _SMALL:  # broken, while it uses itself
         used.written_out = formula.size
     return used
 
