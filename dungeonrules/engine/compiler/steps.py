@@ -10,11 +10,13 @@ from dungeonrules.engine.compiler.expressions import LISTENING, ExpressionCompil
 from dungeonrules.engine.compiler.naming import ACTOR, RUN
 from dungeonrules.engine.hooks import do_with_hooks
 from dungeonrules.engine.reading import in_play
+from dungeonrules.engine.stats import fitted, settle
 from dungeonrules.language import steps as tree
 from dungeonrules.language.expressions import Operation, Text, UseFormula
 from dungeonrules.language.meter import RESERVE
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.tree import Block, Expression, Formula, Step, Variable
+from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import Block, Expression, Formula, Rule, Step, Variable
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.stats import Assign, Change
@@ -107,9 +109,9 @@ class StepCompiler(ExpressionCompiler):
         out += self._plain_write(step, values, in_full) if isinstance(step, Assign | Change) else in_full
 
     def _plain_write(self, step: Assign | Change, values: list[ast.expr], in_full: Statements) -> Statements:
-        """A whole number that stays within its bounds, with no hook to run and nobody to tell, is just written."""
+        """A whole number, with no hook to run and nobody to tell, is just written."""
         stat, (thing, name, value) = step.stat, values
-        if stat is None or stat.type != NUMBER or not stat.type.sure or stat.hooked or stat.bounds:
+        if stat is None or stat.type != NUMBER or not stat.type.sure or (stat.hooked and isinstance(step, Change)):
             return in_full
         stats, new = py.dot(thing, "stats"), py.name(self.fresh())
         is_plain = [py.not_(LISTENING), *self.thing(thing)[0]]
@@ -121,11 +123,17 @@ class StepCompiler(ExpressionCompiler):
             is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
             value = py.binary(py.item(stats, name), ast.Add if step.gains else ast.Sub, value)
         low, high = self._bound(stat.low, thing, -limits.NUMBER), self._bound(stat.high, thing, limits.NUMBER)
-        is_plain += [self.is_of(py.walrus(new.id, value), int), py.between(low, new, high)]
+        is_plain.append(self.is_of(py.walrus(new.id, value), int))
+        is_within = [py.between(low, new, high)]
         if stat.moving_bounds:
-            is_plain.append(py.between(py.literal(-limits.NUMBER), new, py.literal(limits.NUMBER)))
-        noted = py.call(py.dot(RUN, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))
-        return [py.if_(py.and_(*is_plain), [py.do(noted), py.assign(py.item(stats, name), new)], in_full)]
+            is_within.append(py.between(py.literal(-limits.NUMBER), new, py.literal(limits.NUMBER)))
+        written = [
+            py.if_(py.not_(py.and_(*is_within)), [py.assign(new, self.call(fitted, RUN, thing, stat, new, step.at))]),
+            py.do(py.call(py.dot(RUN, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))),
+            py.assign(py.item(stats, name), new),
+        ]
+        written += [py.do(self.call(settle, RUN, thing))] if stat.bounds else []
+        return [py.if_(py.and_(*is_plain), written, in_full)]
 
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
         if bound is None or bound.is_fixed:
@@ -133,7 +141,7 @@ class StepCompiler(ExpressionCompiler):
         return py.call(py.dot(self.constant(bound), "run"), RUN, thing, thing)
 
     def _do(self, step: tree.Do, out: Statements) -> None:
-        rule = step.rule
+        rule, run = step.rule, py.dot(self.constant(step.rule), "run")
         who = (
             self._kept(self.call(in_play, self.worked_out(step.subject, out), step.at), out) if step.subject else ACTOR
         )
@@ -141,11 +149,23 @@ class StepCompiler(ExpressionCompiler):
         arguments = self._in_order(step.arguments, doing)
         if rule.takes_frame:
             frame = py.mapping([(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)])
-            doing.append(py.do(self.call(do_with_hooks, RUN, who, rule, frame)))
+            with_hooks, plainly = self.call(do_with_hooks, RUN, who, rule, frame), py.call(run, RUN, who, frame)
+            doing.append(py.if_(self._may_be_hooked(rule, who, arguments), [py.do(with_hooks)], [py.do(plainly)]))
         else:
-            doing.append(py.do(py.call(py.dot(self.constant(rule), "run"), RUN, who, *arguments)))
+            doing.append(py.do(py.call(run, RUN, who, *arguments)))
         out += [py.if_(py.not_(self._is_out(who)), doing)] if step.subject else doing
         out += self._unless_out()
+
+    def _may_be_hooked(self, rule: Rule, who: ast.expr, arguments: list[ast.expr]) -> ast.expr:
+        """A quick look at where its hooks could come from, since mostly there are none."""
+
+        def hooks_it(*thing: ast.expr) -> ast.expr:
+            *tests, owner = thing
+            return py.and_(*tests, py.compare(py.literal(rule.name), ast.In, py.dot(owner, "entry", "hooks")))
+
+        holder = py.dot(who, "holder")
+        given = [hooks_it(self.call(isinstance, argument, Thing), argument) for argument in arguments]
+        return py.or_(py.dot(who, "contents"), hooks_it(holder, holder), hooks_it(who), *given)
 
     def _times(self, count: Expression, at: Position, out: Statements) -> ast.expr:
         return self.call(range, self.call(whole, self.worked_out(count, out), at))
