@@ -31,3 +31,6 @@ REPORT = 1_000  # characters in the working of one roll
 HELD = 2_000  # things inside one thing
 PLACES = 5_000
 PLAYERS = 8
+SAVED = 1_000_000  # values in a save
+UNDO = 100  # actions that can be taken back
+UNDO_STEPS = 3_000_000  # of all those actions together

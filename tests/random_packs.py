@@ -85,20 +85,53 @@ UNIONS = {
     "test": ("flag", "flag", "flag", "flag", "number", "item", "monster", "list"),
     "anything": ("number", "flag", "text", "thing", "list", "entry", "way"),
 }
-EACH = {"numbers": "number", "items": "item", "monsters": "monster", "entries": "entry", "heroes": "hero", "ways": "way"}
+EACH = {
+    "numbers": "number",
+    "items": "item",
+    "monsters": "monster",
+    "entries": "entry",
+    "heroes": "hero",
+    "ways": "way",
+}
 SIMPLE_STEPS = [
     *["gain: <number> gold", "lose: <number> hp", "say: You see $<anything> and $<number>."] * 3,
     *["gain: <entry>", "spawn: <beast>", "roll: event", "<hero> loses: <number> hp"] * 2,
-    *"gain: <number> hp|lose: <number> gold|gain: 1 me[<stat>]|<hero> gains: <number> gold|gain: <whole> <entry>".split("|"),
-    *"lose: <entry>|lose: 2 <entry>|<hero> gains: <item>|remove: <item>|remove: <monster>|roll: weather".split("|"),
-    *"set: me.gold = <number>|set: me.lit = <flag>, me.luck = <number>|set: me.deck = <numbers>".split("|"),
-    *"set: me.pet = <monster>|set: me.motto = <text>|set: me.most = <number>|set: me.bag = <list>".split("|"),
-    *"spawn: <entry> in <hero> with wear = <number>|spawn: <beast> in <place> with hp = <number>".split("|"),
-    *"move: me to <place>|ask: Well, $<anything>?|sketch: wall <way>|sketch: step <way>|sketch: tile here".split("|"),
-    *"sketch: find <entry>|sketch: page|<hero> does: trap|do: trap|do: hit(<hero>, <number>)".split("|"),
+    *[
+        "gain: <number> hp",
+        "lose: <number> gold",
+        "gain: 1 me[<stat>]",
+        "<hero> gains: <number> gold",
+        "gain: <whole> <entry>",
+    ],
+    *[
+        "lose: <entry>",
+        "lose: 2 <entry>",
+        "<hero> gains: <item>",
+        "remove: <item>",
+        "remove: <monster>",
+        "roll: weather",
+    ],
+    *["set: me.gold = <number>", "set: me.lit = <flag>, me.luck = <number>", "set: me.deck = <numbers>"],
+    *["set: me.pet = <monster>", "set: me.motto = <text>", "set: me.most = <number>", "set: me.bag = <list>"],
+    *["spawn: <entry> in <hero> with wear = <number>", "spawn: <beast> in <place> with hp = <number>"],
+    *[
+        "move: me to <place>",
+        "ask: Well, $<anything>?",
+        "sketch: wall <way>",
+        "sketch: step <way>",
+        "sketch: tile here",
+    ],
+    *["sketch: find <entry>", "sketch: page", "<hero> does: trap", "do: trap", "do: hit(<hero>, <number>)"],
     "do: shout(<anything>)",
 ]
-LAST_STEPS = ["fail: Out, with $<number>.", "fail: Out.", "win: Won, $<hero>.", "tie: Drawn.", "stop: No $<text>.", "stop: "]
+LAST_STEPS = [
+    "fail: Out, with $<number>.",
+    "fail: Out.",
+    "win: Won, $<hero>.",
+    "tie: Drawn.",
+    "stop: No $<text>.",
+    "stop: ",
+]
 ON_A_THING = {
     "monster": ["turn: @", "@ loses: <number> hp", "@ does: trap", "do: hit(@, <number>)", "set: @.hp = <number>"],
     "item": ["do: @.use", "move: @ to <place>", "move: @ to <hero>", "gain: 1 @.wear", "<hero> does: @.use"],
@@ -112,7 +145,14 @@ HOOKS = {
 MAPS = [
     {"shape": "cave", "sections": "areas", "section_count": 2, "width": 7, "height": 5, "goals": {"coin": 1}},
     {"shape": "rooms", "area": "any(areas)", "shown": "explored", "start": "hall", "goal": "pit"},
-    {"shape": "maze", "width": 2, "height": 2, "tiles": "areas", "walls": "walls", "moves": ["north", "south", "east", "west"]},
+    {
+        "shape": "maze",
+        "width": 2,
+        "height": 2,
+        "tiles": "areas",
+        "walls": "walls",
+        "moves": ["north", "south", "east", "west"],
+    },
 ]
 
 
@@ -282,12 +322,14 @@ class Author:
             monster[clash] = self.pick(["[north]", True, 2, {"start": "Grr", "type": "text"}])
         if self.sometimes(self.risk * 2):
             item["stats"]["lit"], item["fields"]["luck"] = "1d2", "text or none"
-        area = {"fields": {"layout": "text", "width": "number", "height": "number", "exits": "number"}}
+        area = {
+            "fields": {"layout": "text", "how_many": "number", "width": "number", "height": "number", "exits": "number"}
+        }
         return {
             "heroes": {"stats": hero},
             "monsters": {"stats": monster},
             "items": item | {"every": {"worth": 1, "skill": "luck"}},
-            "areas": area | {"every": {"layout": "fill", "width": 3, "height": 3, "exits": 2}},
+            "areas": area | {"every": {"layout": "fill", "how_many": 1, "width": 3, "height": 3, "exits": 2}},
             "walls": {"fields": {"share": "number"}},
         }
 
@@ -359,7 +401,7 @@ class Author:
             "heroes": {"hero": self.hooks("hero")},
             "monsters": {name: {"plays": self.plays()} | self.hooks("monster") for name in ("rat", "bat")},
             "items": {name: self.item() for name in ("rope", "charm", "coin")},
-            "areas": {"hall": self.hooks("place"), "pit": {"gives": {"luck": 1}} if has_map else {}},
+            "areas": {"hall": self.hooks("place"), "pit": {"layout": "entrance", "gives": {"luck": 1}}},
             "walls": {"stone": {"share": 20}},
             "tables": self.tables(),
             "rules": {
@@ -376,7 +418,9 @@ class Author:
             "bots": {"clever": {"plays": self.plays()}},
         }
         pack |= {"maps": {"land": self.pick(MAPS)}} if has_map else {}
-        pack |= {"screen": {"sheet": {"show": lines}, "foe": {"of": "foe", "show": ["hp"]}}} if self.sometimes(0.3) else {}
+        pack |= (
+            {"screen": {"sheet": {"show": lines}, "foe": {"of": "foe", "show": ["hp"]}}} if self.sometimes(0.3) else {}
+        )
         return pack
 
 

@@ -58,6 +58,8 @@ def _as_json(found: Answer) -> dict[str, Any]:
         data["stats"] = found.stats
     if found.depth is not None:
         data["depth"] = found.depth
+    if found.notes:
+        data["notes"] = found.notes
     if found.by_modifier:
         data["by_modifier"] = [
             {"modifier": modifier, "rows": {row.label: str(chance) for row, chance in rows.items()}}

@@ -7,12 +7,27 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from dungeonrules import limits
+
 if TYPE_CHECKING:
     from dungeonrules.language.pack import Pack
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-seed_option = click.option("--seed", type=int, help="The same seed gives the same dice.")
+
+class Seed(click.ParamType):
+    name = "integer"
+
+    def __init__(self, digits: int = limits.SEED_DIGITS) -> None:
+        self.digits = digits
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        if sum(map(str.isdigit, str(value))) > self.digits:
+            self.fail(f"a seed may have at most {self.digits:,} digits.", param, ctx)
+        return int(click.INT.convert(value, param, ctx))
+
+
+seed_option = click.option("--seed", type=Seed(), help="The same seed gives the same dice.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, for programs.")
 
 

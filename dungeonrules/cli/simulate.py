@@ -2,15 +2,17 @@ import re
 
 import click
 
+from dungeonrules import limits
 from dungeonrules.analysis.simulation import MOST_GAMES, Simulation, simulate
 from dungeonrules.analysis.simulation.as_json import Json, change_json, tally_json
 from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
 from dungeonrules.analysis.simulation.workers import cores
-from dungeonrules.cli.options import json_option, load, pack_options, print_json
+from dungeonrules.cli.options import Seed, json_option, load, pack_options, print_json
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
 from dungeonrules.language.pack import Origin
 
 _MOST_VALUES = 20
+_SEED = Seed(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` takes the seed of each of its games
 
 
 def _sweep(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
@@ -39,7 +41,7 @@ def _sweep(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...
     "--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare."
 )
 @click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
-@click.option("--seed", type=int, metavar="N", default=0, help="Another seed plays other games.")
+@click.option("--seed", type=_SEED, metavar="N", default=0, help="Another seed plays other games.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
 @click.option("--against", metavar="PACK", help="Say what changed from this pack, which is played as it is.")
 @click.option("--sweep", metavar="NAME=A,B,C", multiple=True, callback=_sweep, help="Try several values of a setting.")

@@ -18,7 +18,6 @@ from dungeonrules.language.world import World, Write
 from dungeonrules.problems import PackError
 
 __all__ = ["Game", "WrongAnswer"]
-_REMEMBERED = 100  # actions that can be taken back
 
 
 class Finished(NamedTuple):
@@ -26,6 +25,7 @@ class Finished(NamedTuple):
 
     trail: list[Write]
     dice: Any
+    steps: int = 0  # that it took, which is a measure of the memory that its trail holds
 
 
 def _is_whole(number: object) -> bool:
@@ -106,8 +106,13 @@ class Game:
             self._play()
             self.events = events
             raise
-        del self._finished[:-_REMEMBERED]
+        self._forget_old_actions()
         return self.events
+
+    def _forget_old_actions(self) -> None:
+        del self._finished[: -limits.UNDO]
+        while sum(action.steps for action in self._finished) > limits.UNDO_STEPS:
+            del self._finished[0]
 
     def _play(self, told: list[Event] | None = None) -> None:
         """Run the current action from its start, and on to the next open question or the end."""
@@ -125,7 +130,7 @@ class Game:
             self.events += run.narrator.events[old:]
             if self.question:
                 break
-            self._finished.append(Finished(world.trail, self._dice))
+            self._finished.append(Finished(world.trail, self._dice, run.meter.spent))
             world.trail, self._dice, self._tape.answers, old = [], run.chance.generator.getstate(), [], 0
         self.result = turns.result(run)
 

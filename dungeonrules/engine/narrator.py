@@ -10,6 +10,7 @@ from dungeonrules.language.world import World
 from dungeonrules.problems import Fault, Position, Problem
 
 _LINE = 50  # what an event counts for, in characters, besides its text
+_MOST_MISHAPS = 20  # told of one action
 
 
 class Narrator:
@@ -57,7 +58,7 @@ class Narrator:
         self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor)
 
     def mishap(self, problem: Problem) -> None:
-        if self.listening and not any(known.at == problem.at for known in self.mishaps):
+        if self.listening and len(self.mishaps) < _MOST_MISHAPS and all(each.at != problem.at for each in self.mishaps):
             self.mishaps.append(problem)
             event = Event("problem", str(problem), self._world.player.seat or 1)
             if event not in self.events:

@@ -1,9 +1,11 @@
 """How much work an action may do. Loops and calls are charged by their size, and lists and text by their length."""
 
+import sys
+from dataclasses import replace
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
 # `while` and `repeat` stop with this much left, so that a loop is blamed rather than whatever it was calling.
 RESERVE = limits.STEPS // 20
@@ -38,6 +40,21 @@ def runaway(at: Position) -> PackError:
     return mistake(at, Fault.RUNAWAY, message, "Give the loop a way out.")
 
 
+class _TooDeep(PackError):
+    passed: set[Position]  # the formulas and rules that it has come up through
+
+
+TOO_DEEP = (RecursionError, _TooDeep)
+
+
 def too_deep(at: Position) -> PackError:
-    message = "This calls itself again and again, past the limit of depth."
-    return mistake(at, Fault.RUNAWAY, message, "Give it a way out.")
+    """For a handler of `TOO_DEEP`. Where room ran out depends on the caller, so the circle's first rule is blamed."""
+    error = sys.exception()
+    if not isinstance(error, _TooDeep):
+        message = "This calls itself again and again, past the limit of depth."
+        error = _TooDeep(Problem(at, Fault.RUNAWAY, message, "Give it a way out."))
+        error.passed = set()
+    if at in error.passed:
+        error.problems = (replace(error.problems[0], at=at),)
+    error.passed.add(at)
+    return error.with_traceback(None)

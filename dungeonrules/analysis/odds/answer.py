@@ -8,6 +8,7 @@ from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.analysis.odds.expressions import Odds
+from dungeonrules.analysis.odds.readings import other_readings
 from dungeonrules.analysis.odds.spreads import Spread, combine
 from dungeonrules.analysis.odds.tables import ByModifier, by_modifier, results
 from dungeonrules.engine.reading import describe
@@ -22,6 +23,7 @@ class Answer:
     stats: dict[str, Any]  # those that it depends on, as they were taken to be
     depth: int | None  # how often a die may explode, if any does
     by_modifier: ByModifier | None
+    notes: list[str]  # on other ways to read its dice
 
 
 def answer(what: Table | Formula, pack: Pack, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS) -> Answer:
@@ -40,7 +42,9 @@ def answer(what: Table | Formula, pack: Pack, stats: Mapping[str, Any], depth: i
         spread = combine(odds.budget, lambda value: describe(odds.game.run, value, at), [spread], 10)
     modifiers = by_modifier(Odds(pack, stats, at, depth), what) if isinstance(what, Table) else None
     taken = {name: plainly(value) for name, value in read.items()}
-    return Answer(odds.chances(spread), mean, taken, depth if odds.exploded else None, modifiers)
+    rolled = what.roll if isinstance(what, Table) else what
+    notes = other_readings(rolled.tree) if rolled else []
+    return Answer(odds.chances(spread), mean, taken, depth if odds.exploded else None, modifiers, notes)
 
 
 def _mean(odds: Odds, spread: Spread) -> Fraction:

@@ -132,6 +132,8 @@ class Odds:
                 return branch(budget, self._together(of_parts()), lambda values: self._any(values, expression))
             case tree.Call(function=function) if function.name in _EXTREMES:
                 return reduce(lambda *pair: combine(budget, _EXTREMES[function.name], pair, 2), of_parts())
+            case tree.Call(parts=(tree.Where() as where,)) if _counts_successes(expression, where):
+                return branch(budget, self.of(where.parts[0], names), lambda items: self._passing(where, items, names))
             case tree.Each(parts=(items, measure)) if measure.rolls:
                 return branch(budget, self.of(items, names), lambda listed: self._each(expression, listed, names))
         return self._applied(expression, names)
@@ -195,6 +197,14 @@ class Odds:
             return certain((tuple(measures), items))
         return certain(tuple(item for item, passes in zip(items, measures, strict=True) if passes))
 
+    def _passing(self, where: tree.Where, items: tuple[Any, ...], names: Locals) -> Spread:
+        """How many items pass, when each is rolled for."""
+        count = certain(0)
+        for item in items:
+            test = self.of(where.parts[1], {**names, where.it: item})
+            count = combine(self.budget, lambda so_far, passes: so_far + bool(passes), [count, test])
+        return count
+
     def _applied(self, expression: Expression, names: Locals) -> Spread:
         """Any other operation: the compiled rules do it, for each way that the parts which roll could come out."""
         rolling = [part for part in expression.parts if part.rolls]
@@ -208,6 +218,10 @@ class Odds:
         spread = combine(self.budget, result, [self.of(part, names) for part in rolling], 10)
         self.budget.keep_apart(sorts.values())
         return spread
+
+
+def _counts_successes(call: tree.Call, where: tree.Where) -> bool:
+    return call.function.name == "count" and where.parts[1].rolls
 
 
 def _rolls_again(table: Table, row: Row) -> bool:

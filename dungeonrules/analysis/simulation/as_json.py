@@ -16,6 +16,7 @@ def tally_json(tally: Tally) -> Json:
         "games": tally.games,
         "bot": version.bot,
         "bot_sees_everything": version.sees_everything,
+        "bot_gave_up": tally.gave_up,
         "players": version.players,
         "outcomes": tally.outcomes,
         "intervals": {outcome: share_interval(count, tally.games) for outcome, count in tally.outcomes.items()},

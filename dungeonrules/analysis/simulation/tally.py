@@ -41,12 +41,14 @@ class Tally:
         self.stats: defaultdict[str, Mean] = defaultdict(Mean)
         self.charted = "score" if version.pack.game.score else "actions"
         self.work = self.wasted = 0
+        self.gave_up = 0  # games in which a search by the bot ran out of steps
         self._rows = dict.fromkeys(version.row_names.values(), 0)
         self._endings: dict[tuple[str, str], Ending] = {}
         self._values: Counter[int] = Counter()
 
     def add(self, game: Played) -> None:
         self.outcomes[game.outcome] += 1
+        self.gave_up += game.gave_up
         self.work += game.work
         self.wasted += game.work * (game.outcome in UNFINISHED)
         if game.outcome == "win":

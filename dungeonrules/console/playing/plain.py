@@ -32,7 +32,9 @@ def say(*lines: str) -> None:
 
 def tell(events: Iterable[Event], answers: bool = True) -> None:
     for event in filter(story.is_told, events):
-        if answers or event.kind != "answer":
+        if event.kind == "problem":
+            say("", story.as_problem(event), "")
+        elif answers or event.kind != "answer":
             say(f"> {event.text}" if event.kind == "answer" else event.text)
 
 

@@ -149,25 +149,32 @@ class Session:
 
     def reload(self) -> None:
         """Raises `PackError` if the YAML is broken, and then play goes on under the old rules."""
-        pack, stored = load(*self.game.pack.origin), self.game.stored()
+        pack = load(*self.game.pack.origin)
         if pack.digest == self.game.pack.digest:
             self.notify("The tables have not changed.")
         elif self.game.result:
             self.notify("The next game will use the changed tables.")
         else:
-            self.game, gone, _ = Playthrough.restore(pack, stored)
-            self._go_on_under_new_rules(
-                gone, bool(stored["answers"]), "The tables have been reloaded. What is already in play stays as it is."
-            )
+            self._take_up(pack)
+
+    def _take_up(self, pack: Pack) -> None:
+        try:
+            stored = self.game.stored()
+        except OSError as error:
+            self.notify(f"Not reloaded: {error.strerror}.")
+            return
+        self.game, gone, _ = Playthrough.restore(pack, stored)
+        news = "The tables have been reloaded. What is already in play stays as it is."
+        self._go_on_under_new_rules(gone, bool(stored["answers"]), news)
 
     def _go_on_under_new_rules(self, gone: list[str], was_in_action: bool, news: str) -> None:
         self.marks.add(EDITED)
         if was_in_action:
             self._take_back(self.journal.last(TURN))
             news += " The action in progress starts again."
-        if self.game.events:  # the game's start was in progress
+        if any(event.kind != "problem" for event in self.game.events):  # the game's start was in progress
             self._take_back(0)
-            self._hear(self.game.events)
+        self._hear(self.game.events)
         if gone:
             news += f" These no longer exist as they were, and have been dropped: {quoted(gone)}.{self._keep_copy()}"
         self.notify(news)
@@ -215,8 +222,8 @@ class Session:
         game, origin = self.game, self.game.pack.origin
         summary = {"id": self.id, "title": game.pack.game.title, "name": game.player, "turn": game.turn}
         summary |= {"outcome": game.result.outcome if game.result else "", "marks": sorted(self.marks)}
-        save = summary | origin._asdict() | game.stored()
         try:
+            save = summary | origin._asdict() | game.stored()
             try:
                 self.slot.write(save, self.journal)
             except Taken:

@@ -12,10 +12,15 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.problems import printable
 
 _LOSS = re.compile(r"(^| )−")
+_STYLES = {"answer": "bold cyan", "roll": "yellow", "change": "green", "problem": "bold red"}
 
 
 def is_told(event: Event) -> bool:
     return bool(event.text) and not event.minor and event.kind != "note"
+
+
+def as_problem(event: Event) -> str:
+    return f"A problem in the tables, which does not stop the game: {event.text}"
 
 
 def turns_backwards(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
@@ -48,6 +53,10 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
             lines[-1].append(":", "cyan")
         if event.kind == "roll":
             rolls.append(words(f"({event.text})", "dim"))
+        elif event.kind == "problem":
+            _add(lines, rolls)
+            lines += [words(as_problem(event), "bold red"), Text()]
+            full = False
         elif event.kind == "change":
             if after_change:
                 lines[-1].append(" ·" if rolls else ",", "dim")
@@ -65,7 +74,7 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
             who = ""
         last, after_change = event.kind, after_change if event.kind == "roll" else event.kind == "change"
     _add(lines, rolls)
-    return lines
+    return lines[:-1] if last == "problem" and not lines[-1] else lines
 
 
 def _add(lines: Lines, parts: Lines) -> None:
@@ -81,7 +90,7 @@ def why(events: Sequence[Event]) -> Lines:
         if event.text and event.kind != "note":
             text = {"answer": f"› {event.text}", "roll": event.detail or event.text}.get(event.kind, event.text)
             text += f" ({event.detail})" if event.detail and event.kind != "roll" else ""
-            style = {"answer": "bold cyan", "roll": "yellow", "change": "green"}.get(event.kind, "")
+            style = _STYLES.get(event.kind, "")
             at = f"  {os.path.basename(event.at.file)}:{event.at.line}" if event.at else ""
             lines.append(words(text, style) + words(at, "dim"))
     return lines or [Text("Nothing has happened yet.")]

@@ -5,6 +5,7 @@ from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing.plain import say, tell
 from dungeonrules.console.playing.wording import OUTCOMES, counted, credit
 from dungeonrules.engine import autoplay, turns
+from dungeonrules.engine.searching import Searcher
 from dungeonrules.engine.view import view
 from dungeonrules.language.values import show_number
 
@@ -24,4 +25,6 @@ def watch(version: Version, seed: int) -> None:
     last, result, length = view(run), turns.result(run), counted(run.world.turns, "turn")
     say(*panel_sentences(last.panels), *(last.map.lines() if last.map else ()))
     score = f" Score: {show_number(result.score)}." if result and result.score is not None else ""
+    if isinstance(run.chooser, Searcher) and run.chooser.gave_up:
+        say("The bot gave up a search that ran out of steps, so it may have missed a win.")
     say(f"{OUTCOMES[result.outcome] if result else 'Stalled'} after {length}.{score}")

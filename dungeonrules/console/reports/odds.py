@@ -52,6 +52,7 @@ def _notes(answer: Answer) -> Iterator[Text]:
     if answer.depth is not None:
         in_play = "as in play" if answer.depth == limits.EXPLOSIONS else f"where play allows {limits.EXPLOSIONS}"
         yield plain(f"Dice explode to a depth of {answer.depth}, {in_play}.", "dim")
+    yield from (plain(note, "yellow") for note in answer.notes)
 
 
 def _numbers(chances: dict[Number, Fraction], everything: bool, width: int) -> list[Text]:

@@ -235,6 +235,10 @@ def _difference(estimate: Estimate) -> Text:
 
 def _troubles(tally: Tally, called: Called) -> Iterator[list[Text]]:
     version = tally.version
+    if tally.gave_up:
+        games = f"{tally.gave_up:,} of {tally.games:,} game{'s' * (tally.games != 1)} of {for_shell(*called)}"
+        cause = "  A search ran out of steps. The bot then follows its `plays`, or picks at random, and may miss a win."
+        yield [plain(f"The search bot {version.bot} gave up in {games}", "bold yellow"), plain(cause)]
     for ending in [ending for ending in tally.endings if ending.first.outcome in UNFINISHED][:_MOST_LISTED]:
         first, games = ending.first, f"{ending.games:,} game{'s' * (ending.games != 1)}"
         if first.problem:

@@ -10,18 +10,16 @@ from typing import Any
 
 from dungeonrules.engine.compiler import menus
 from dungeonrules.engine.compiler import python as py
+from dungeonrules.engine.compiler.charging import is_slight
 from dungeonrules.engine.compiler.expressions import WithCare
 from dungeonrules.engine.compiler.making import make
 from dungeonrules.engine.compiler.steps import StepCompiler
 from dungeonrules.engine.menus import Offering
 from dungeonrules.engine.policies import Preferring
 from dungeonrules.engine.things import Maker
-from dungeonrules.language.expressions import Around, Conditional, Constant, Local, Operation, Read, Roll, UseFormula
-from dungeonrules.language.meter import too_deep
+from dungeonrules.language.meter import TOO_DEEP, too_deep
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.tree import Body, Formula, Part, Rule
-
-_SLIGHT = 20  # words
+from dungeonrules.language.tree import Body, Formula, Rule
 
 
 def translate(body: Body, pack: Pack) -> tuple[ast.Module, dict[str, Any]]:
@@ -31,7 +29,7 @@ def translate(body: Body, pack: Pack) -> tuple[ast.Module, dict[str, Any]]:
     if isinstance(body, Rule):
         statements += [*compiler.charge(body.steps.size() + 1, body.at), *compiler.block(body.steps)]
     elif isinstance(body, Formula):
-        statements += [] if _is_slight(body, pack) else compiler.charge(body.size + 1, body.at)
+        statements += [] if is_slight(body, pack) else compiler.charge(body.size + 1, body.at)
         value = compiler.value(body.tree) if isinstance(body, WithCare) else compiler.worked_out(body.tree, statements)
         statements.append(py.give(value))
     elif isinstance(body, Maker):
@@ -40,23 +38,10 @@ def translate(body: Body, pack: Pack) -> tuple[ast.Module, dict[str, Any]]:
         statements += menus.offer(compiler, body)
     elif isinstance(body, Preferring):
         statements += menus.Picker(compiler, body).statements()
-    on_too_deep = py.handler(compiler.constant(RecursionError), py.throw(compiler.call(too_deep, body.at)))
+    on_too_deep = py.handler(compiler.constant(TOO_DEEP), py.throw(compiler.call(too_deep, body.at)))
     guarded = py.attempt(statements, on_too_deep)
     function = py.define(py.FUNCTION, compiler.parameters(body.takes_frame), [*compiler.declarations(), guarded])
     return ast.Module([function], []), compiler.globals
-
-
-def _is_slight(formula: Formula, pack: Pack) -> bool:
-    """Short, and leading to nothing else: whoever asks for it has paid enough."""
-
-    def leads_on(part: Part) -> bool:
-        if isinstance(part, UseFormula):
-            return not part.is_fixed and not (part.written_out and _is_slight(part.formula, pack))
-        if isinstance(part, Read):
-            return part.name in pack.given or part.name in pack.varying_fields
-        return not isinstance(part, Constant | Local | Around | Operation | Conditional | Roll)
-
-    return formula.size <= _SLIGHT and not any(map(leads_on, formula.tree.walk()))
 
 
 def compile_body(body: Body, pack: Pack) -> Callable[..., Any]:

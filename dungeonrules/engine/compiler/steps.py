@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dungeonrules import limits
 from dungeonrules.engine import effects, things
 from dungeonrules.engine.compiler import python as py
+from dungeonrules.engine.compiler.charging import is_slight
 from dungeonrules.engine.compiler.expressions import LISTENING, ExpressionCompiler
 from dungeonrules.engine.compiler.naming import ACTOR, RUN
 from dungeonrules.engine.hooks import do_with_hooks
@@ -113,6 +114,8 @@ class StepCompiler(ExpressionCompiler):
         stat, (thing, name, value) = step.stat, values
         if stat is None or stat.type != NUMBER or not stat.type.sure or (stat.hooked and isinstance(step, Change)):
             return in_full
+        if not all(bound.is_fixed or is_slight(bound, self.pack) for bound in (stat.low, stat.high) if bound):
+            return in_full  # a bound that is charged for must be worked out just as often as it is for a listener
         stats, new = py.dot(thing, "stats"), py.name(self.fresh())
         is_plain = [py.not_(LISTENING), *self.thing(thing)[0]]
         is_plain += [

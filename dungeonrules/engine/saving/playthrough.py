@@ -73,7 +73,7 @@ class Playthrough(Game):
     @property
     def can_back_out(self) -> bool:
         """Taking back an answer is fair in any game, so long as nothing has been rolled or told."""
-        only_answers = all(event.kind == "answer" for event in self._run.narrator.events)
+        only_answers = all(event.kind in ("answer", "problem") for event in self._run.narrator.events)
         return bool(self._tape.answers) and only_answers and self._run.chance.generator.getstate() == self._dice
 
     def back_out(self) -> None:
@@ -81,7 +81,10 @@ class Playthrough(Game):
         self._play()
 
     def stored(self) -> dict[str, Any]:
-        """The things and dice as they were when the current action began, and the answers since."""
+        """The things and dice as they were when the current action began, and the answers since.
+
+        Raises `OSError`, as a full disk would, if that is too much to save.
+        """
         with fork(self._run, self._run.chance, back_to=0) as earlier:
             writer = snapshot.Writer(earlier.world, self.pack)
             things, undo = writer.things(), None
@@ -122,6 +125,8 @@ class Playthrough(Game):
             game._play()
         except PackError as error:
             raise adapting.cannot_do_without(pack, gone) if gone else error from None
+        if gone and run.narrator.mishaps:  # the question can no longer be put into words
+            raise adapting.cannot_do_without(pack, gone)
         if undo:
             game._finished.insert(0, Finished(reader.trail(undo["writes"]), _dice(undo["generator"])))
         return game, gone, edited

@@ -1,9 +1,11 @@
 """A world as JSON, by name, and back again. `docs/saves.md` gives the format."""
 
+import errno
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from dungeonrules import limits
 from dungeonrules.language.builtin import DIRECTIONS, WORLD, new_entry, new_kind
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Entry, Exit, Map, Place, Thing, Track
@@ -13,7 +15,8 @@ from dungeonrules.language.world import NOBODY, Ending, Outcome, World, Write
 Record = dict[str, Any]
 
 GONE = new_kind("gone")  # of the stand-in for an entry that the rules no longer have
-_AS_THEY_ARE = {int, bool, str, type(None)}
+_AS_THEY_ARE = {int, bool, type(None)}
+_THING = 10  # what a thing counts for, in values, besides its stats and contents
 _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 
 # The attributes that are saved, each under its name with `@` before it.
@@ -41,13 +44,23 @@ def _attributes(owner: Thing | World) -> list[str]:
 
 
 class Writer:
-    """Numbers things as it meets them. The world is 0."""
+    """Numbers things as it meets them. The world is 0. Raises `OSError` as soon as there is too much to save."""
 
     def __init__(self, world: World, pack: Pack) -> None:
         self.pack = pack
         self._met: list[Thing | World] = [world]
         self._numbers: dict[Thing | World, int] = {world: 0}
         self._written = 0
+        self._room = limits.SAVED
+
+    def _use(self, values: int) -> None:
+        self._room -= values
+        if self._room < 0:
+            raise OSError(errno.EFBIG, f"the game has grown past the limit of {limits.SAVED:,} values for a save")
+
+    def _text(self, text: str) -> str:
+        self._use(len(text) // 20 if text.isascii() else len(text) // 2)  # JSON spells the others out
+        return text
 
     def things(self) -> list[Record]:
         """Those that have not been written yet, and all that they lead to. A map is too deep for recursion."""
@@ -61,10 +74,11 @@ class Writer:
         stats = {f"@{attribute}": self._plain(getattr(owner, attribute)) for attribute in _attributes(owner)}
         if isinstance(owner, World):
             return {"entry": "@world", "stats": {"@holder": None, "@contents": []} | stats}
+        self._use(_THING + len(owner.stats))
         for name, value in owner.stats.items():
-            stats[name] = self._plain(value)
+            stats[self._text(name)] = self._plain(value)
         if owner.name is not None:
-            stats["name"] = owner.name
+            stats["name"] = self._text(owner.name)
         return {"entry": self._name(owner.entry), "stats": stats}
 
     def trail(self, trail: list[Write]) -> Record:
@@ -80,14 +94,17 @@ class Writer:
         return {"things": things, "writes": writes}
 
     def _name(self, entry: Entry) -> str:
-        return entry.id if self.pack.entries.get(entry.id) is entry else f"@{entry.id}"
+        return self._text(entry.id if self.pack.entries.get(entry.id) is entry else f"@{entry.id}")
 
     def _plain(self, value: Any) -> Any:
         if type(value) in _AS_THEY_ARE:
             return value
+        if type(value) is str:
+            return self._text(value)
         if isinstance(value, Ending):
             return [value.outcome.value, value.text, self._plain(value.player)]
         if isinstance(value, tuple):
+            self._use(len(value))
             return [self._plain(item) for item in value]
         if isinstance(value, Fraction):
             return {"fraction": [value.numerator, value.denominator]}
