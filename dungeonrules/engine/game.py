@@ -153,4 +153,4 @@ class Game:
 
     def _step_back(self) -> None:
         self._run.world.rewind()
-        self._run.world.trail, self._dice = self._finished.pop()
+        self._run.world.trail, self._dice, _ = self._finished.pop()
