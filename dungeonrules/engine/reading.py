@@ -55,18 +55,25 @@ def name_of(run: Run, me: Thing, thing: Thing) -> str:
 
 
 def with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
-    value, stat = thing.stats[name], thing.kind.stats[name]
+    value: Number = thing.stats[name]
     if type(value) is not int:
         number_in(thing, name, at)
     givers = thing.held(GIVERS)
+    if thing.holder and thing.holder.entry.gives:
+        givers += (thing.holder,)
+    for giver in givers:
+        if name in giver.entry.gives:
+            value += _bonus(run, thing, giver, name, at)
     run.meter.left -= len(givers)
-    for giver in (*givers, thing.holder) if thing.holder and thing.holder.entry.gives else givers:
-        if name in giver.entry.gives and (bonus := giver.entry.gives[name].run(run, thing, giver)):
-            value += bonus
-            if working := run.narrator.working:
-                working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
-    bounded: Number = within_bounds(run, thing, stat, value) if stat.high or stat.low else value
-    return bounded
+    stat = thing.kind.stats[name]
+    return value if type(value) is int and value in stat.free else within_bounds(run, thing, stat, value)
+
+
+def _bonus(run: Run, thing: Thing, giver: Thing, name: str, at: Position) -> Number:
+    bonus: Number = giver.entry.gives[name].run(run, thing, giver)
+    if bonus and (working := run.narrator.working):
+        working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
+    return bonus
 
 
 def number_in(thing: Thing, name: str, at: Position) -> Number:

@@ -1,5 +1,6 @@
 """Building the entries of each kind, with their hooks."""
 
+import sys
 from functools import partial
 
 from dungeonrules.language import types
@@ -62,7 +63,7 @@ def _resolve_entry(names: Names, entry: Entry, values: Node, hooks: list[tuple[N
     for name in kind.fields:
         if name in values:
             _resolve_field(Scope(names, this=kind), entry, name, values[name])
-    entry.constants = {name: field.fixed for name, field in entry.fields.items() if field.is_fixed and name != "name"}
+    entry.constants = {sys.intern(name): field.fixed for name, field in entry.fields.items() if field.is_fixed and name != "name"}
     for name, stat in kind.stats.items():
         names.finish(stat)
         entry.starts[name] = stat.start

@@ -27,8 +27,8 @@ for seed in sys.stdin:
 """
 # A title, the pack, its bot, games a turn, turns, and how many times as fast it must be.
 _GAMES = (
-    ("The Gauntlet", "gauntlet", "sword", 50, 60, 2.5),
-    ("Dark Valhalla", "valhalla", "veteran", 2, 60, 2.5),
+    ("The Gauntlet", "gauntlet", "sword", 200, 40, 2.5),
+    ("Dark Valhalla", "valhalla", "veteran", 5, 40, 2.5),
     ("Labyrinth", "labyrinth", "solver", 1, 30, 3),
 )
 _WARM_UP = 5  # turns, in which rules are compiled

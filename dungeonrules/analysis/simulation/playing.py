@@ -24,7 +24,7 @@ PATIENCE = 50_000_000  # steps spent on games that never finish, before asking w
 STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a stall too
 _SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
 _SLOW = 100_000  # steps; quicker games do not look at the clock
-_LOOK_AT_CLOCK = 10  # actions
+_LOOK_AT_CLOCK = 50  # actions
 _NUMBERS = {int, bool, Fraction}
 _ACTION_COST = 50  # the engine's own share, in steps
 
@@ -109,7 +109,7 @@ def _play_out(run: Run, version: Version) -> tuple[int, Problem | None]:
         turns.begin(run, version.players)
         while not world.ending and world.turns < version.most_actions and work <= most_work:
             work += meter.allowed - meter.left + _ACTION_COST
-            if work > _SLOW and world.turns % _LOOK_AT_CLOCK == 0:
+            if work > _SLOW and world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1:
                 deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
                 if time.process_time() > deadline:
                     return PATIENCE, None

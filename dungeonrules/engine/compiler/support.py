@@ -1,5 +1,6 @@
 """What compiled expressions call, where a line of Python would not do."""
 
+import itertools
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, NoReturn
@@ -15,11 +16,14 @@ from dungeonrules.language.types import holds, type_of
 from dungeonrules.language.values import Number, tidy, whole
 from dungeonrules.problems import Fault, Position, mistake
 
+_ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}
 _ENTRY = attrgetter("entry")
 
 
 def checked(run: Run, value: Any, expression: Expression) -> Any:
     want = expression.checked or expression.type
+    if (type(value), want.name) in _ALSO_USUAL:
+        return value
     if want.item and isinstance(value, tuple):
         run.meter.spend(len(value), expression.at)
     if holds(value, want):
@@ -85,7 +89,7 @@ def has(run: Run, holder: Any, wanted: Any, at: Position) -> bool:
         return wanted in items
     if wanted in items or wanted.entry in items:
         return True
-    return wanted is wanted.entry and any(same(item, wanted) for item in items)
+    return wanted is wanted.entry and wanted in map(getattr, items, itertools.repeat("entry"), itertools.repeat(None))
 
 
 def has_kind(run: Run, holder: Any, kind: Kind, at: Position) -> bool:
