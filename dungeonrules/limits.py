@@ -30,6 +30,7 @@ TOLD = 1_000_000  # characters that one action shows
 REPORT = 1_000  # characters in the working of one roll
 HELD = 2_000  # things inside one thing
 PLACES = 5_000
+OPTIONS = 10_000  # of one menu
 PLAYERS = 8
 SAVED = 1_000_000  # values in a save
 UNDO = 100  # actions that can be taken back

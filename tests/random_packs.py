@@ -6,6 +6,7 @@ Most of what is written makes sense, so that games get somewhere; a little of it
 import json
 import re
 import sys
+from collections import Counter
 from contextlib import contextmanager
 from random import Random
 
@@ -93,37 +94,47 @@ EACH = {
     "heroes": "hero",
     "ways": "way",
 }
-SIMPLE_STEPS = [
-    *["gain: <number> gold", "lose: <number> hp", "say: You see $<anything> and $<number>."] * 3,
-    *["gain: <entry>", "spawn: <beast>", "roll: event", "<hero> loses: <number> hp"] * 2,
-    *[
-        "gain: <number> hp",
-        "lose: <number> gold",
-        "gain: 1 me[<stat>]",
-        "<hero> gains: <number> gold",
-        "gain: <whole> <entry>",
-    ],
-    *[
-        "lose: <entry>",
-        "lose: 2 <entry>",
-        "<hero> gains: <item>",
-        "remove: <item>",
-        "remove: <monster>",
-        "roll: weather",
-    ],
-    *["set: me.gold = <number>", "set: me.lit = <flag>, me.luck = <number>", "set: me.deck = <numbers>"],
-    *["set: me.pet = <monster>", "set: me.motto = <text>", "set: me.most = <number>", "set: me.bag = <list>"],
-    *["spawn: <entry> in <hero> with wear = <number>", "spawn: <beast> in <place> with hp = <number>"],
-    *[
-        "move: me to <place>",
-        "ask: Well, $<anything>?",
-        "sketch: wall <way>",
-        "sketch: step <way>",
-        "sketch: tile here",
-    ],
-    *["sketch: find <entry>", "sketch: page", "<hero> does: trap", "do: trap", "do: hit(<hero>, <number>)"],
-    "do: shout(<anything>)",
-]
+STEPS = {  # and how often to write each
+    "gain: <number> gold": 3,
+    "lose: <number> hp": 3,
+    "say: You see $<anything> and $<number>.": 3,
+    "gain: <entry>": 2,
+    "spawn: <beast>": 2,
+    "roll: event": 2,
+    "<hero> loses: <number> hp": 2,
+    "gain: <number> hp": 1,
+    "lose: <number> gold": 1,
+    "gain: 1 me[<stat>]": 1,
+    "<hero> gains: <number> gold": 1,
+    "gain: <whole> <entry>": 1,
+    "lose: <entry>": 1,
+    "lose: 2 <entry>": 1,
+    "<hero> gains: <item>": 1,
+    "remove: <item>": 1,
+    "remove: <monster>": 1,
+    "roll: weather": 1,
+    "set: me.gold = <number>": 1,
+    "set: me.lit = <flag>, me.luck = <number>": 1,
+    "set: me.deck = <numbers>": 1,
+    "set: me.pet = <monster>": 1,
+    "set: me.motto = <text>": 1,
+    "set: me.most = <number>": 1,
+    "set: me.bag = <list>": 1,
+    "spawn: <entry> in <hero> with wear = <number>": 1,
+    "spawn: <beast> in <place> with hp = <number>": 1,
+    "move: me to <place>": 1,
+    "ask: Well, $<anything>?": 1,
+    "sketch: wall <way>": 1,
+    "sketch: step <way>": 1,
+    "sketch: tile here": 1,
+    "sketch: find <entry>": 1,
+    "sketch: page": 1,
+    "<hero> does: trap": 1,
+    "do: trap": 1,
+    "do: hit(<hero>, <number>)": 1,
+    "do: shout(<anything>)": 1,
+}
+SIMPLE_STEPS = list(Counter(STEPS).elements())
 LAST_STEPS = [
     "fail: Out, with $<number>.",
     "fail: Out.",

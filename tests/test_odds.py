@@ -249,7 +249,7 @@ def test_a_table_at_each_modifier_that_its_stat_allows(ask, run, write):
         (["1 / 1d20000"], "past the limit"),
         (["6 / (1d6 - 1)"], "divides by zero"),
         (["endless"], "uses itself"),
-        (["count(knives where 1d2 = 1)"], "each item"),
+        (["first(knives where 1d2 = 1)"], "each item"),
         (["reef", "--stat", "dpeth=1"], "Did you mean `depth`?"),
         (["reef", "--stat", "depth=1d6"], "rolls no dice"),
         (["reef", "--stat", "depth"], "depth=VALUE"),

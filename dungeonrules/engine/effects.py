@@ -12,7 +12,7 @@ from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.steps import ChooseBranch, Effect, Telling
 from dungeonrules.language.things import Place, Thing
 from dungeonrules.language.tree import Rule
-from dungeonrules.language.values import Number, whole
+from dungeonrules.language.values import Number, tidy, whole
 from dungeonrules.language.verbs.flow import DoField, RollRow, Turn
 from dungeonrules.language.verbs.notebook import STROKES, Sketch
 from dungeonrules.language.verbs.questions import Ask, ChooseItem, ChooseNumber
@@ -27,6 +27,12 @@ _QUESTION_COST = 50  # in steps, besides its options
 def say(run: Run, me: Thing, step: Telling, *blanks: Any) -> None:
     if run.narrator.has_room:
         run.narrator.tell("say", spoken(run, step.values[0], blanks), step.at)
+
+
+def raise_unless_building(run: Run) -> None:
+    """For a handler. What is said while a map is made is never heard, so a mistake in it does no harm."""
+    if not run.building:
+        raise
 
 
 def end(run: Run, me: Thing, step: End, text: str) -> None:
@@ -102,7 +108,7 @@ def choose_branch(run: Run, me: Thing, step: ChooseBranch, *labels: Callable[[Ru
 
 
 def choose_number(run: Run, me: Thing, step: ChooseNumber, least: Number, most: Number) -> int:
-    low, high = whole(least, step.at), whole(most, step.at)
+    low, high = (whole(tidy(bound, step.at), step.at) for bound in (least, most))
     if low > high:
         raise mistake(step.at, Fault.DEAD_END, f"There is no number from {low} to {high}.", "Guard this with an `if`.")
     run.meter.spend(_QUESTION_COST, step.at)

@@ -1,21 +1,23 @@
 """What is on offer, and how each offer is named and shown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
+from dungeonrules import limits
 from dungeonrules.engine.events import Option
-from dungeonrules.engine.reading import called, drawn, read
+from dungeonrules.engine.reading import describe, drawn, read
 from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.builtin import DIRECTION_KIND
 from dungeonrules.language.pack import Action, Menu
 from dungeonrules.language.things import Thing, capital, title
 from dungeonrules.language.tree import Body, Formula
 from dungeonrules.language.verbs.questions import slug
-from dungeonrules.problems import Position
+from dungeonrules.problems import Fault, Position, mistake
 
 _NO_ITEM = (None,)
 OPTION_COST = 5  # in steps
+_STAND_IN = 60  # characters of an id, in place of a name that fails
 
 
 def menu_for(run: Run, me: Thing) -> Menu | None:
@@ -49,6 +51,11 @@ def offers(run: Run, me: Thing, menu: Menu) -> Offers:
         menu.compiled = Offering(menu.name, menu.at, menu=menu)
     offered: Offers = menu.compiled.run(run, me)
     return offered
+
+
+def check_length(offered: Offers, at: Position) -> None:
+    if sum(map(len, offered.values())) > limits.OPTIONS:
+        raise mistake(at, Fault.LIMIT, f"This menu is past the limit of {limits.OPTIONS:,} options.", "Offer fewer.")
 
 
 def one_by_one(offered: Offers) -> list[Offer]:
@@ -92,8 +99,20 @@ def offer_ids(offered: Sequence[Offer]) -> list[str]:
     return distinct(ids)
 
 
+def _on_screen(run: Run, words: Callable[[Run], str], at: Position, otherwise: str = "") -> str:
+    """Paid for by the letter, since every one has to be drawn."""
+
+    def paid(backstage: Run) -> str:
+        backstage.meter.spend(len(text := words(backstage)), at)
+        return text
+
+    return drawn(run, paid, otherwise)
+
+
 def text_for(run: Run, me: Thing, text: Formula, *item: Any) -> str:
-    return drawn(run, lambda backstage: str(text.run(backstage, me, *item)), "")
+    if text.fixed == "":
+        return ""
+    return _on_screen(run, lambda backstage: str(text.run(backstage, me, *item)), text.at)
 
 
 def menu_options(run: Run, me: Thing, offered: Sequence[Offer]) -> tuple[Option, ...]:
@@ -110,16 +129,16 @@ def choice_options(run: Run, choices: Sequence[Choice], at: Position) -> tuple[O
     options = []
     for id, choice in zip(distinct(choice.id for choice in choices), choices, strict=True):
         if choice.label:
-            options.append(Option(id, drawn(run, choice.label, title(choice.id))))
+            options.append(Option(id, _on_screen(run, choice.label, at, title(choice.id))))
         else:
             options.append(_item_option(run, id, choice.value, at))
     return tuple(options)
 
 
 def _item_option(run: Run, id: str, item: Any, at: Position) -> Option:
-    label = capital(called(run, item, at))
+    label = capital(_on_screen(run, lambda backstage: describe(backstage, item, at), at, title(id)[:_STAND_IN]))
     if not isinstance(item, Thing):
         return Option(id, label)
-    about = drawn(run, lambda backstage: read(backstage, run.world.player, item, "about", at), "")
+    about = _on_screen(run, lambda backstage: str(read(backstage, run.world.player, item, "about", at)), at)
     is_direction = item.kind is DIRECTION_KIND and id.partition("-")[0] == item.entry.id
     return Option(id, label, about, direction=item.entry.id if is_direction else "")

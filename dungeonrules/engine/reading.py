@@ -11,7 +11,7 @@ from dungeonrules.language.expressions import Text
 from dungeonrules.language.things import GIVERS, Entry, Stat, Thing, capital, title
 from dungeonrules.language.tree import VARIES, Expression
 from dungeonrules.language.types import type_of
-from dungeonrules.language.values import Number, show_number, signed
+from dungeonrules.language.values import Number, show_number, signed, tidy
 from dungeonrules.language.world import NOBODY
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
@@ -64,6 +64,7 @@ def with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
     for giver in givers:
         if name in giver.entry.gives:
             value += _bonus(run, thing, giver, name, at)
+            value = value if type(value) is int else tidy(value, at)
     run.meter.left -= len(givers)
     stat = thing.kind.stats[name]
     return value if type(value) is int and value in stat.free else within_bounds(run, thing, stat, value)

@@ -9,7 +9,7 @@ from dungeonrules.engine.run import Run
 from dungeonrules.language.things import Entry, Place, Stat, Thing, capital
 from dungeonrules.language.tree import Rule
 from dungeonrules.language.types import type_of
-from dungeonrules.language.values import Number, signed, tidy
+from dungeonrules.language.values import Number, letters_in, signed, tidy
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
@@ -83,7 +83,7 @@ def write(run: Run, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
     if type(value) is not int or value not in stat.free:
         if type(value) not in _USUAL.get(stat.type.name, ()):
             admit(run, stat, value, at)
-        if stat.type.name == "number" and value is not None:
+        if type(value) is int or type(value) is Fraction:
             value = fitted(run, thing, stat, value, at)
     stats, name = thing.stats, stat.name
     if stats[name] is not value:
@@ -105,11 +105,9 @@ def admit(run: Run, stat: Stat, value: Any, at: Position) -> Any:
         message = f"`{stat.name}` holds {stat.type}, but this is {type_of(value)}."
         raise mistake(at, Fault.WRONG_TYPE, message, f"Give it {stat.type}.")
     items = value if isinstance(value, tuple) else (value,)
-    sorts = set(map(type, items))
-    if Rule in sorts:
+    if Rule in map(type, items):
         raise mistake(at, Fault.WRONG_TYPE, "A stat cannot hold steps.", "Keep the thing that has them instead.")
-    letters = sum(len(item) for item in items if type(item) is str) if str in sorts else 0
-    run.meter.spend(len(items) + (letters >> 4), at)
+    run.meter.spend(len(items) + (letters_in(items) >> 4), at)
     return value
 
 

@@ -27,6 +27,10 @@ def divide(one: Number, other: Number, at: Position) -> Number:
     return tidy(Fraction(one, other), at)
 
 
+def letters_in(items: tuple[object, ...]) -> int:
+    return sum(len(item) for item in items if type(item) is str) if str in map(type, items) else 0
+
+
 def signed(number: Number) -> str:
     return f"+{show_number(number)}" if number >= 0 else f"−{show_number(-number)}"
 

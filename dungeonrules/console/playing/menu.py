@@ -1,5 +1,7 @@
 """A question on the screen: its keys, its cursor, and what has been typed."""
 
+import math
+
 from rich.text import Text
 
 from dungeonrules.console.lines import Lines, beside, fit, flow, heading, words, wrap
@@ -7,6 +9,7 @@ from dungeonrules.console.playing.hotkeys import DIRECTIONS, Hotkeys, ways
 from dungeonrules.engine.events import Option, Question
 
 KEY = "bold cyan"
+_MANY = 200  # options; with more, trying every height of column would take too long
 
 
 class Menu:
@@ -97,7 +100,8 @@ class Menu:
     def _grid(self, cells: Lines, width: int) -> Lines:
         """Down and then across, in as few rows as fit."""
         lengths = [cell.cell_len for cell in cells]
-        for rows in range(1, len(cells)):
+        even = (math.ceil(len(cells) / columns) for columns in range(width // 4, 1, -1))
+        for rows in range(1, len(cells)) if len(cells) <= _MANY else even:
             starts = range(0, len(cells), rows)
             widths = [max(lengths[start : start + rows]) for start in starts]
             if sum(widths) + 3 * (len(widths) - 1) <= width:

@@ -29,9 +29,10 @@ def translate(body: Body, pack: Pack) -> tuple[ast.Module, dict[str, Any]]:
     if isinstance(body, Rule):
         statements += [*compiler.charge(body.steps.size() + 1, body.at), *compiler.block(body.steps)]
     elif isinstance(body, Formula):
-        statements += [] if is_slight(body, pack) else compiler.charge(body.size + 1, body.at)
+        slight = is_slight(body, pack)
+        statements += [] if slight else compiler.charge(body.size + 1, body.at)
         value = compiler.value(body.tree) if isinstance(body, WithCare) else compiler.worked_out(body.tree, statements)
-        statements.append(py.give(value))
+        statements.append(py.give(value if slight else compiler.handed_on(body.tree, value)))
     elif isinstance(body, Maker):
         statements += make(compiler, body)
     elif isinstance(body, Offering):

@@ -1,8 +1,18 @@
-"""Which formulas are charged for."""
+"""Which formulas are charged for, and which values could grow without limit."""
 
-from dungeonrules.language.expressions import Around, Conditional, Constant, Local, Operation, Read, Roll, UseFormula
+from dungeonrules.language.expressions import (
+    Around,
+    Conditional,
+    Constant,
+    Local,
+    Operation,
+    Read,
+    Roll,
+    Sign,
+    UseFormula,
+)
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.tree import Formula, Part
+from dungeonrules.language.tree import Expression, Formula, Part
 
 _SLIGHT = 20  # words
 
@@ -18,3 +28,13 @@ def is_slight(formula: Formula, pack: Pack) -> bool:
         return not isinstance(part, Constant | Local | Around | Operation | Conditional | Roll)
 
     return formula.size <= _SLIGHT and not any(map(leads_on, formula.tree.walk()))
+
+
+def may_grow(expression: Expression) -> bool:
+    """A sum is not held to the limit of a number where it is made, but where it is kept or handed on."""
+    if expression.is_fixed or expression.type.name not in ("number", "any"):
+        return False
+    return any(
+        part.sign in (Sign.ADD, Sign.SUBTRACT) if isinstance(part, Operation) else isinstance(part, UseFormula)
+        for part in expression.walk()
+    )

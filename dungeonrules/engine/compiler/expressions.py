@@ -11,6 +11,7 @@ from dungeonrules import limits
 from dungeonrules.engine import rolls
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler import support
+from dungeonrules.engine.compiler.charging import may_grow
 from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET
 from dungeonrules.engine.compiler.reading import MISSING, ReadingCompiler
 from dungeonrules.engine.reading import fill
@@ -127,7 +128,8 @@ class ExpressionCompiler(ReadingCompiler):
             case tree.UseFormula() if expression.written_out:
                 return self._written_out(expression, self.value)
             case tree.UseFormula(formula=formula):
-                return py.call(py.dot(self.constant(formula), "run"), RUN, ACTOR, *map(self.value, parts))
+                arguments = [self.handed_on(part, self.value(part)) for part in parts]
+                return py.call(py.dot(self.constant(formula), "run"), RUN, ACTOR, *arguments)
             case tree.Call(function=function) if function.name == "first":
                 first, items = self.keep(self.value(parts[0]))
                 return py.either(first, py.item(items, py.literal(0)), py.literal(None))
@@ -159,7 +161,8 @@ class ExpressionCompiler(ReadingCompiler):
                 otherwise = self.call(rolls.look_up, RUN, ACTOR, table, number, at)
                 return py.either(py.compare(first, ast.In, known), py.item(known, number), otherwise)
             case tree.ListOf():
-                return self.call(support.flat, py.tuple_(*map(self.value, parts)), at)
+                items = [self.stored(part, self.value(part)) for part in parts]
+                return self.call(support.flat, py.tuple_(*items), at)
         raise AssertionError(f"{expression} cannot be compiled.")
 
     def _written_out(self, use: tree.UseFormula, form: Callable[[Expression], ast.expr]) -> ast.expr:
@@ -198,6 +201,16 @@ class ExpressionCompiler(ReadingCompiler):
         first, again = self.keep(number)
         is_small = py.between(py.literal(-limits.NUMBER), again, py.literal(limits.NUMBER))
         return py.either(py.and_(self.is_of(first, int), is_small), again, self.call(support.tidied, again, at))
+
+    def stored(self, expression: Expression, value: ast.expr) -> ast.expr:
+        return self.tidied(value, expression.at) if may_grow(expression) else value
+
+    def handed_on(self, expression: Expression, value: ast.expr) -> ast.expr:
+        """To a call, or back from one. Calls go too few deep for a whole number to grow costly."""
+        if not may_grow(expression):
+            return value
+        first, again = self.keep(value)
+        return py.either(self.is_of(first, int), again, self.call(support.tidied, again, expression.at))
 
     def _local(self, local: tree.Local) -> ast.expr:
         variable = local.variable

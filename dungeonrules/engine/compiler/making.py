@@ -37,7 +37,7 @@ def _own(compiler: ExpressionCompiler, formula: Formula, out: list[ast.stmt]) ->
     """Both `me` and `this` are the new thing."""
     for this in formula.parameters:
         compiler.bind(this, ACTOR)
-    return compiler.worked_out(formula.tree, out)
+    return compiler.stored(formula.tree, compiler.worked_out(formula.tree, out))
 
 
 def _bounded(compiler: ExpressionCompiler, stat: Stat, value: ast.expr) -> ast.expr:

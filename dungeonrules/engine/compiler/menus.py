@@ -2,18 +2,21 @@
 
 import ast
 
+from dungeonrules import limits
 from dungeonrules.engine import policies
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler.expressions import ExpressionCompiler
 from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN
-from dungeonrules.engine.menus import OPTION_COST, Offering, paid_for
+from dungeonrules.engine.menus import OPTION_COST, Offering, check_length, paid_for
 from dungeonrules.language.expressions import AllOf, Where
+from dungeonrules.language.meter import RESERVE
 from dungeonrules.language.pack import Action, Preference
 from dungeonrules.language.things import Entry
 from dungeonrules.language.tree import Expression
 
 Statements = list[ast.stmt]
 _NO_ITEM = (None,)
+_LEFT_BY_A_SHORT_MENU = limits.STEPS + RESERVE - limits.OPTIONS // OPTION_COST  # steps; a longer one is counted
 
 
 def offer(compiler: ExpressionCompiler, offering: Offering) -> Statements:
@@ -25,6 +28,9 @@ def offer(compiler: ExpressionCompiler, offering: Offering) -> Statements:
         note = py.assign(py.item(offered, compiler.constant(action)), items)
         out.append(py.if_(items, [note]) if action.when or action.items else note)
     cost = sum(_cost(action) for action in offering.menu.actions.values())
+    if len(offering.menu.actions) + limits.PLACES * len(offering.menu.listing) > limits.OPTIONS:
+        is_costly = py.compare(py.dot(RUN, "meter", "left"), ast.Lt, py.literal(_LEFT_BY_A_SHORT_MENU))
+        out.append(py.if_(is_costly, [py.do(compiler.call(check_length, offered, offering.at))]))
     return [*compiler.charge(cost, offering.at), *out, py.give(offered)]
 
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from dungeonrules import limits
 from dungeonrules.engine import effects, things
 from dungeonrules.engine.compiler import python as py
-from dungeonrules.engine.compiler.charging import is_slight
+from dungeonrules.engine.compiler.charging import is_slight, may_grow
 from dungeonrules.engine.compiler.expressions import LISTENING, ExpressionCompiler
 from dungeonrules.engine.compiler.naming import ACTOR, RUN
 from dungeonrules.engine.hooks import do_with_hooks
 from dungeonrules.engine.reading import in_play
 from dungeonrules.engine.stats import fitted, settle
 from dungeonrules.language import steps as tree
-from dungeonrules.language.expressions import Operation, Text, UseFormula
+from dungeonrules.language.expressions import Text
 from dungeonrules.language.meter import RESERVE
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Thing
@@ -21,7 +21,7 @@ from dungeonrules.language.tree import Block, Expression, Formula, Rule, Step, V
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.stats import Assign, Change
-from dungeonrules.problems import Position
+from dungeonrules.problems import PackError, Position
 
 Statements = list[ast.stmt]
 
@@ -91,15 +91,19 @@ class StepCompiler(ExpressionCompiler):
 
     def _let(self, step: tree.Let, out: Statements) -> None:
         value = self.worked_out(step.value, out)
-        if step.value.type == NUMBER and any(isinstance(part, Operation | UseFormula) for part in step.value.walk()):
+        if may_grow(step.value):
             value = self.tidied(value, step.at)
         out.append(py.assign(self.place_of(step.variable), value))
         self.assigned.append(step.variable)
 
     def _telling(self, step: tree.Telling, out: Statements) -> None:
         blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
-        told = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *self._in_order(blanks, out))
-        out.append(py.if_(LISTENING, [py.do(told)]))
+        telling: Statements = []
+        told = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *self._in_order(blanks, telling))
+        can_fail = bool(telling)
+        telling.append(py.if_(LISTENING, [py.do(told)]))
+        excused = py.handler(self.constant(PackError), py.do(self.call(effects.raise_unless_building, RUN)))
+        out += [py.attempt(telling, excused)] if can_fail else telling
         out += [_STOP] if step.stops else []
 
     def _effect(self, step: tree.Effect, out: Statements) -> None:
@@ -149,7 +153,7 @@ class StepCompiler(ExpressionCompiler):
             self._kept(self.call(in_play, self.worked_out(step.subject, out), step.at), out) if step.subject else ACTOR
         )
         doing: Statements = []
-        arguments = self._in_order(step.arguments, doing)
+        arguments = [self._kept(self.handed_on(each, self.worked_out(each, doing)), doing) for each in step.arguments]
         if rule.takes_frame:
             frame = py.mapping([(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)])
             with_hooks, plainly = self.call(do_with_hooks, RUN, who, rule, frame), py.call(run, RUN, who, frame)
@@ -218,7 +222,7 @@ class StepCompiler(ExpressionCompiler):
     def _spawn(self, step: tree.Spawn, out: Statements) -> None:
         first, what = self.keep(self.worked_out(step.what, out))
         holder = self.call(in_play, self.value(step.where) if step.where else py.dot(ACTOR, "holder"), step.at)
-        given = py.mapping([(name, self.value(start)) for name, start in step.starts.items()])
+        given = py.mapping([(name, self.stored(start, self.value(start))) for name, start in step.starts.items()])
         made = py.and_(first, self.call(things.spawn, RUN, ACTOR, py.dot(what, "entry"), holder, given, step.at))
         out.append(py.assign(self.place_of(step.result), made) if step.result else py.do(made))
         out += self._unless_out()

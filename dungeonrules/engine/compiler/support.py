@@ -13,7 +13,7 @@ from dungeonrules.language.meter import runaway
 from dungeonrules.language.things import Kind, Thing, alike, same
 from dungeonrules.language.tree import Expression
 from dungeonrules.language.types import holds, type_of
-from dungeonrules.language.values import Number, tidy, whole
+from dungeonrules.language.values import Number, letters_in, tidy, whole
 from dungeonrules.problems import Fault, Position, mistake
 
 _ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}
@@ -103,7 +103,7 @@ def has_kind(run: Run, holder: Any, kind: Kind, at: Position) -> bool:
 def _within_limit(run: Run, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     if len(items) > limits.PLACES:
         raise mistake(at, Fault.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
-    run.meter.spend(len(items), at)
+    run.meter.spend(len(items) + (letters_in(items) >> 4), at)
     return items
 
 

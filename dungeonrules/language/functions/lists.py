@@ -1,5 +1,6 @@
 """Functions of lists."""
 
+from fractions import Fraction
 from typing import Any
 
 from dungeonrules.language.functions.registry import Context, function
@@ -9,6 +10,7 @@ from dungeonrules.language.values import Number, tidy
 from dungeonrules.problems import Position
 
 Ranked = tuple[list[Number], tuple[Any, ...]]  # the numbers, and the items that they belong to
+_FRACTION = 5  # steps that it takes to add one
 
 
 def _item(types: list[Type]) -> Type:
@@ -39,12 +41,14 @@ def candidates(run: Context, at: Position, values: tuple[Any, ...]) -> tuple[lis
     for value in values:
         items += value if isinstance(value, tuple) else (value,)
     run.meter.spend(len(items), at)
-    return items, [_weight(run, item) if isinstance(item, Entry) else 1 for item in items]
+    return items, [_weight(run, item, len(items)) if isinstance(item, Entry) else 1 for item in items]
 
 
-def _weight(run: Context, entry: Entry) -> Number:
+def _weight(run: Context, entry: Entry, among: int) -> Number:
     found = entry.fields["found"]
     weight: Number = found.fixed if found.is_fixed else found.run(run, run.world.player, entry)
+    if type(weight) is not int:  # their running total may gain digits with each one
+        run.meter.left -= _FRACTION + (among * weight.denominator.bit_length() >> 10)
     return max(weight, 0)
 
 
@@ -74,16 +78,18 @@ def lowest(ranked: Ranked) -> Any:
 @function(
     "sorted(list by number)", RANKED, gives=lambda types: list_of(_item(types)), wording="{} in rising order of {}"
 )
-def in_order(ranked: Ranked) -> tuple[Any, ...]:
+def in_order(run: Context, at: Position, ranked: Ranked) -> tuple[Any, ...]:
     """The items, lowest number first."""
     numbers, items = ranked
+    if Fraction in map(type, numbers):
+        run.meter.spend(len(items) * len(items).bit_length(), at)
     return tuple([items[index] for index in sorted(range(len(items)), key=numbers.__getitem__)])
 
 
 @function("numbers(list by number)", RANKED, gives=list_of(NUMBER), wording="the {1} of each of {0}")
-def numbers(ranked: Ranked) -> tuple[Number, ...]:
+def numbers(run: Context, at: Position, ranked: Ranked) -> tuple[Number, ...]:
     """The numbers themselves, as a list."""
-    return tuple(ranked[0])
+    return tuple([tidy(number, at) for number in ranked[0]])
 
 
 @function("sum(list by number)", RANKED, gives=NUMBER, wording="the total {1} of {0}")
@@ -92,4 +98,6 @@ def total(run: Context, at: Position, ranked: Ranked) -> Number:
     result: Number = 0
     for number in ranked[0]:
         result = tidy(result + number, at)
+        if type(result) is not int or type(number) is not int:
+            run.meter.left -= _FRACTION
     return result
