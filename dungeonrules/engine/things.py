@@ -92,7 +92,7 @@ def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
     thing.holder = holder
     if thing.seat and run.leaves_tracks and isinstance(holder, Place):
         _leave_track(run, Track(thing.seat, source if isinstance(source, Place) else None), holder)
-    if run.pack.given or run.narrator.listening:
+    if run.narrator.listening or thing.entry.gives or (thing.kind.with_moving_bounds and run.pack.given):
         _changed_hands(run, thing, source, "−", at)
         _changed_hands(run, thing, holder, "+", at)
 

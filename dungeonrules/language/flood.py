@@ -1,18 +1,18 @@
 """The one way to find what leads where: on a built map, or on a board that is still being laid out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
 
 
-def flood(starts: Iterable[T], onward: Callable[[T], Iterable[T]]) -> dict[T, T]:
+def flood(starts: Iterable[T], onward: Callable[[T], Iterable[T]], within: Container[T] | None = None) -> dict[T, T]:
     """All that can be reached, nearest first, each with the one before it. A start comes from itself."""
     before = {start: start for start in starts}
     frontier = list(before)
     for spot in frontier:
         for beyond in onward(spot):
-            if beyond not in before:
+            if beyond not in before and (within is None or beyond in within):
                 before[beyond] = spot
                 frontier.append(beyond)
     return before

@@ -49,6 +49,10 @@ class Thing(Value):
         groups: dict[Kind, Any] = {}
         if len(self.contents) == 1:
             groups = dict.fromkeys(self.contents[0].entry.member_of, self.contents)
+        elif self.contents and self.contents[:-1] == self.grouped:  # one more has come
+            groups.update(self.groups)
+            for group in self.contents[-1].entry.member_of:
+                groups[group] = groups.get(group, ()) + self.contents[-1:]
         else:
             for thing in self.contents:
                 for group in thing.entry.member_of:

@@ -63,7 +63,9 @@ def _resolve_entry(names: Names, entry: Entry, values: Node, hooks: list[tuple[N
     for name in kind.fields:
         if name in values:
             _resolve_field(Scope(names, this=kind), entry, name, values[name])
-    entry.constants = {sys.intern(name): field.fixed for name, field in entry.fields.items() if field.is_fixed and name != "name"}
+    entry.constants = {
+        sys.intern(name): field.fixed for name, field in entry.fields.items() if field.is_fixed and name != "name"
+    }
     for name, stat in kind.stats.items():
         names.finish(stat)
         entry.starts[name] = stat.start

@@ -51,7 +51,7 @@ class Topology:
         return [(x + east, y + south, floor + down) for east, south, down in self._steps]
 
     def flood(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
-        return flood(starts, lambda cell: [near for near in self.neighbours(cell) if near in within])
+        return flood(starts, self.neighbours, within)
 
     def nearest(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
         """Each cell that can be walked to, with the start that is closest."""

@@ -55,7 +55,9 @@ class ReadingCompiler(Naming):
         if member.name not in self.pack.varying_fields:
             return py.item(py.dot(owner, "entry", "constants"), name)
         first, again = self.keep(owner)
-        return py.call(py.dot(py.item(py.dot(first, "entry", "fields"), name), "run"), RUN, ACTOR, again)
+        worked_out = py.call(py.dot(py.item(py.dot(again, "entry", "fields"), name), "run"), RUN, ACTOR, again)
+        is_fixed = py.compare(name, ast.In, py.dot(first, "entry", "constants"))
+        return py.either(is_fixed, py.item(py.dot(again, "entry", "constants"), name), worked_out)
 
     def index(self, index: tree.Index, owner: ast.expr, name: ast.expr) -> ast.expr:
         if self.hopeful and self.names_plain_numbers(index.parts[1]):

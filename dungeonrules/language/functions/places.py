@@ -139,12 +139,7 @@ def exits(spot: Thing | None) -> tuple[Thing, ...]:
 
 def _spread(run: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None) -> dict[Thing, Thing]:
     """Each place that can be walked to, nearest first, with the place before it."""
-    allowed = set(through or ())
-
-    def within(spot: Thing) -> Iterator[Thing]:
-        return filter(allowed.__contains__, _onward(spot))
-
-    flooded = flood([start] if start else [], _onward if through is None else within)
+    flooded = flood([start] if start else [], _onward, None if through is None else set(through))
     run.meter.spend(len(through or ()) + 4 * len(flooded), at)
     return flooded
 

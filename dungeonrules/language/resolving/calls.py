@@ -12,7 +12,7 @@ from dungeonrules.language.tree import BROKEN, VARIES, Expression, Formula, Vari
 from dungeonrules.language.types import NUMBER, STEPS, fits
 from dungeonrules.problems import Fault, Position
 
-_SMALL = 40  # words in a formula
+_SMALL = 90  # words in a formula
 
 
 @resolves(syntax.Call)

@@ -14,7 +14,7 @@ from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Kind
 from dungeonrules.language.tree import BROKEN, ME, VARIES, Block, Expression, Formula, Rule, Trait, Variable
-from dungeonrules.language.types import ANY, FLAG, THING, Type, fits, thing_of
+from dungeonrules.language.types import ANY, FLAG, THING, Type, fits, holds, thing_of
 from dungeonrules.problems import Fault, Position, mistake, suggest
 
 T = TypeVar("T", bound=Tree)
@@ -158,7 +158,9 @@ class Scope:
         if not fits(have, want):
             self.mismatch(expression, want)
             return BROKEN
-        if have == ANY or (have.item == ANY and want.item != ANY):
+        if expression.is_fixed and holds(expression.fixed, want):
+            expression.type = want if have.item == ANY else have
+        elif have == ANY or (have.item == ANY and want.item != ANY):
             self.demand(expression, want)
             _check_in_play(expression, want, want)
         elif not have.sure and want.name not in _HARMLESS:
