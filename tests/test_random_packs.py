@@ -141,7 +141,7 @@ def check(path, seed, other):
     pack, problems = checked(path, (), ())
     if pack is None or has_errors(problems):
         return None, "refused"
-    list(trials.playtest(pack))
+    list(trials.playtest(pack, trials.Allowance()))
     as_markdown(rulebook(pack, None))
     for asked in (*pack.tables.values(), pack.formulas["level"]):
         with suppress(PackError):

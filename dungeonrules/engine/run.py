@@ -61,7 +61,7 @@ class Run:
     def __init__(
         self,
         pack: Pack,
-        compile: Callable[[Body, Pack], Callable[..., Any]],
+        compile: Callable[[Body, Pack, Meter], Callable[..., Any]],
         world: World,
         chance: Chance,
         chooser: Chooser,

@@ -9,6 +9,7 @@ from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
 # `while` and `repeat` stop with this much left, so that a loop is blamed rather than whatever it was calling.
 RESERVE = limits.STEPS // 20
+_COMPILED = object()
 
 
 class Meter:
@@ -28,6 +29,17 @@ class Meter:
         if self.paid:
             self.paid = {}
         return spent
+
+    @property
+    def compiled(self) -> int:
+        """Words compiled in this action. They are not steps, since only the first game to use a rule pays for them."""
+        return int(self.paid.get(_COMPILED, 0))
+
+    def compile(self, words: int, at: Position) -> None:
+        self.paid[_COMPILED] = self.compiled + words
+        if self.paid[_COMPILED] > limits.COMPILING:
+            message = f"This action uses too much of the pack at once: it is past the limit of {limits.COMPILING:,} words."
+            raise mistake(at, Fault.LIMIT, message, "Put what repeats in a loop, or in a rule of its own.")
 
     def spend(self, cost: int, at: Position) -> None:
         self.left -= cost

@@ -205,6 +205,7 @@ class Pack:
     examples: tuple[Example, ...] = ()
     hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
     given: frozenset[str] = frozenset()  # the stats that some entry `gives`
+    work: int = 0  # steps of checking that loading it took
     source: Node = ABSENT  # the merged YAML, as typed
     misreadings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
 

@@ -167,7 +167,7 @@ class Body(Definition):
         self.run = self._first_run
 
     def _first_run(self, run: Any, *arguments: Any) -> Any:
-        self.run = run.compile(self, run.pack)
+        self.run = run.compile(self, run.pack, run.meter)
         return self.run(run, *arguments)
 
 

@@ -1,27 +1,35 @@
 """Loading a pack with every check."""
 
+import gc
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from dungeonrules import limits
 from dungeonrules.language.pack import Pack
 from dungeonrules.lint import circles, colours, dice, trials, unused
 from dungeonrules.loading.loader import load_pack
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.problems import Fault, Position, Problem
 
 # To add a check, write a module here with a `check(rules)`, list it, and give its code a place in docs/lint.md.
 CHECKS = (dice.check, circles.check, unused.check, colours.check)
 Source = str | os.PathLike[str]
+_VARIANT = 2_000  # steps that the least variant takes to check
 
 
 def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> list[Problem]:
     """The problems of a pack, and of each of its variants unless some are named."""
-    loaded, problems = checked(pack, variants, settings, playtest=True)
+    loaded, problems = checked(pack, variants, settings, trials.Allowance())
     unused = {problem for problem in problems if problem.code == Fault.UNUSED}
     reported, excused = {(problem.at, problem.code) for problem in problems}, set[Problem]()
-    for variant in loaded.variants if loaded and not variants else ():
-        found = checked(pack, [variant], settings, playtest=not has_errors(problems))[1]
+    waiting = list(loaded.variants) if loaded and not variants else []
+    allowance, work = trials.Allowance(2 * limits.TRIALS), 0
+    while loaded and waiting and work < limits.VARIANTS:
+        variant = waiting.pop(0)
+        varied, found = checked(pack, [variant], settings, None if has_errors(problems) else allowance)
+        work += _VARIANT + (varied.work if varied else loaded.work)
         if not has_errors(found):
             excused |= unused - set(found)  # this variant uses them
         for problem in found:
@@ -29,27 +37,46 @@ def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = (
             if (problem.at, problem.code) not in reported and (own or problem.severity == "error"):
                 reported.add((problem.at, problem.code))
                 problems.append(problem if own else replace(problem, message=f"With `{variant}`: {problem.message}"))
+    if waiting:
+        problems.append(_not_checked(pack, waiting))
     return sorted(set(problems) - excused)
+
+
+def _not_checked(pack: Source, variants: list[str]) -> Problem:
+    rest = f" and the {len(variants) - 1} after it" * (len(variants) > 1)
+    message = f"Checking variants stopped at the limit of {limits.VARIANTS:,} steps, before `{variants[0]}`{rest}."
+    return Problem(Position(str(pack)), Fault.LIMIT, message, "Check each with `--variant NAME`.", "warning")
 
 
 def has_errors(problems: list[Problem]) -> bool:
     return any(problem.severity == "error" for problem in problems)
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Loading makes many objects and no garbage. Looking for some takes longer the more there are."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def checked(
-    pack: Source, variants: Sequence[str], settings: Sequence[str], playtest: bool = False
+    pack: Source, variants: Sequence[str], settings: Sequence[str], playtest: trials.Allowance | None = None
 ) -> tuple[Pack | None, list[Problem]]:
-    loaded, problems = load_pack(pack, variants, settings)
-    if loaded:
+    with _no_collecting():
+        loaded, problems = load_pack(pack, variants, settings)
+        if loaded is None:
+            return None, sorted(set(problems))
         # An error may have hidden the very line that uses a name or grants a modifier.
-        doubtful = (
-            (Fault.UNUSED, Fault.NO_ENDING) + (Fault.UNREACHABLE_ROW,) * bool(loaded.kinds)
-            if has_errors(problems)
-            else ()
-        )
-        problems += [problem for check in CHECKS for problem in check(loaded) if problem.code not in doubtful]
-        if not has_errors(problems):
-            problems += trials.drawn_maps(loaded, props=playtest)
-        if playtest and not has_errors(problems):
-            problems += trials.playtest(loaded)
+        doubtful = (Fault.UNUSED, Fault.NO_ENDING) + (Fault.UNREACHABLE_ROW,) * bool(loaded.kinds)
+        hidden = doubtful if has_errors(problems) else ()
+        problems += [problem for check in CHECKS for problem in check(loaded) if problem.code not in hidden]
+    if not has_errors(problems):
+        problems += trials.drawn_maps(loaded, props=playtest is not None)
+    if playtest and not has_errors(problems):
+        problems += trials.playtest(loaded, playtest)
     return loaded, sorted(set(problems))

@@ -1,7 +1,7 @@
 """Checks that run the pack: its hand-drawn maps, and a few short games at random."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from dungeonrules import limits
@@ -10,13 +10,26 @@ from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.building import build
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.view import view
+from dungeonrules.language.meter import Meter
 from dungeonrules.language.pack import Blueprint, Pack
 from dungeonrules.language.verbs.things import Build
 from dungeonrules.lint.sites import Section, sites
-from dungeonrules.problems import PackError, Problem
+from dungeonrules.problems import Fault, PackError, Problem
 
 _GAMES, _ACTIONS = 3, 60
 _MOST_MAPS = 20
+_COMPILING = 25  # steps that take as long as compiling one word
+_TELLING = 25  # and as telling one event
+
+
+@dataclass
+class Allowance:
+    """The steps that trials may yet take."""
+
+    left: int = limits.TRIALS
+
+    def pay_for(self, *meters: Meter) -> None:
+        self.left -= sum(meter.spent + _COMPILING * meter.compiled for meter in meters)
 
 
 def drawn_maps(pack: Pack, props: bool) -> Iterator[Problem]:
@@ -37,31 +50,32 @@ def _seat_and_build(run: Run, blueprint: Blueprint) -> None:
     build(run, blueprint, blueprint.at)
 
 
-def playtest(pack: Pack) -> Iterator[Problem]:
+def playtest(pack: Pack, allowance: Allowance) -> Iterator[Problem]:
     """Finds what shows only in play, such as a panel that reads an enemy before there is one."""
-    spent = 0
-    for seed in range(1, _GAMES + 1) if pack.menus else ():
+    for seed in range(1, _GAMES + 1):
+        if not pack.menus or allowance.left < 0:
+            return
         try:
-            for cost in _trial(new_run(pack, seed, "random", listening=True)):
-                if (spent := spent + cost) > limits.TRIALS:
-                    return
+            _trial(new_run(pack, seed, "random", listening=True), allowance)
         except PackError as error:
+            allowance.left -= limits.STEPS * (error.problems[0].code in (Fault.LIMIT, Fault.RUNAWAY))
             replay = f"A trial game met this; `play --bot random --seed {seed}` shows how."
             yield from (replace(problem, fix=f"{problem.fix} {replay}") for problem in error.problems)
             return
 
 
-def _trial(run: Run) -> Iterator[int]:
-    """Gives the cost of each action and of each look at the game."""
+def _trial(run: Run, allowance: Allowance) -> None:
     turns.begin(run, run.pack.game.players[0])
     while True:
         if run.narrator.mishaps:
             raise PackError(*run.narrator.mishaps)
-        yield run.meter.spent + run.backstage.meter.spent
+        allowance.pay_for(run.meter, run.backstage.meter)
+        allowance.left -= _TELLING * len(run.narrator.events)
         if turns.result(run) or run.world.turns % 10 == 0:
             view(run)
-            yield run.backstage.meter.spent
-        if run.world.ending or run.world.turns >= _ACTIONS:
+            allowance.pay_for(run.backstage.meter)
+        if run.world.ending or run.world.turns >= _ACTIONS or allowance.left < 0:
             return
         run.narrator.events.clear()
+        run.world.trail.clear()
         turns.act(run)

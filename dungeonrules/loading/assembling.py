@@ -71,6 +71,7 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
         examples=examples,
         hooked=frozenset(names.hooked),
         given=frozenset(names.given),
+        work=names.work,
         source=pack,
         misreadings=tuple(problem for problem in names.problems if problem.code == Fault.CUT_AT_HASH),
     )

@@ -17,14 +17,18 @@ from dungeonrules.engine.compiler.steps import StepCompiler
 from dungeonrules.engine.menus import Offering
 from dungeonrules.engine.policies import Preferring
 from dungeonrules.engine.things import Maker
-from dungeonrules.language.meter import TOO_DEEP, too_deep
+from dungeonrules.language.meter import TOO_DEEP, Meter, too_deep
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.tree import Body, Formula, Rule
 
+_FUNCTION = 8  # what the least function takes to compile, in words
 
-def translate(body: Body, pack: Pack) -> tuple[ast.Module, dict[str, Any]]:
+
+def translate(body: Body, pack: Pack, meter: Meter) -> tuple[ast.Module, dict[str, Any]]:
     """A module that defines one function, and all the globals that it may use."""
     compiler = StepCompiler(pack, body.parameters)
+    compiler.pay = lambda words: meter.compile(words, body.at)
+    compiler.pay(_FUNCTION)
     statements: list[ast.stmt] = []
     if isinstance(body, Rule):
         statements += [*compiler.charge(body.steps.size() + 1, body.at), *compiler.block(body.steps)]
@@ -45,14 +49,14 @@ def translate(body: Body, pack: Pack) -> tuple[ast.Module, dict[str, Any]]:
     return ast.Module([function], []), compiler.globals
 
 
-def compile_body(body: Body, pack: Pack) -> Callable[..., Any]:
+def compile_body(body: Body, pack: Pack, meter: Meter) -> Callable[..., Any]:
     if isinstance(body, Formula) and body.is_fixed:
         value = body.fixed
         return lambda *_: value
     if isinstance(body, Rule) and not body.steps.steps:
         return lambda *_: None
     try:
-        module, names = translate(body, pack)
+        module, names = translate(body, pack, meter)
         exec(compile(module, "<pack>", "exec"), names)
     except RecursionError:
         raise too_deep(body.at) from None

@@ -85,6 +85,7 @@ class ExpressionCompiler(ReadingCompiler):
         return py.call(py.dot(self.constant(careful), "run"), RUN, ACTOR, *map(self.place_of, given), *frame)
 
     def value(self, expression: Expression) -> ast.expr:
+        self.pay(1)
         if self._dice is _Dice.NOT_IN_A_ROLL and expression.shown_as is not None and expression.rolls:
             return self._roll_of_its_own(expression)
         value = self.constant(expression.fixed) if expression.is_fixed else self._varying(expression)

@@ -39,6 +39,7 @@ def _cost(action: Action) -> int:
 
 
 def _items(compiler: ExpressionCompiler, action: Action, out: Statements) -> ast.expr:
+    compiler.pay(1)
     if not (action.when or action.items):
         return compiler.constant(_NO_ITEM)
     test = compiler.worked_out(action.when.tree, out, as_test=True) if action.when else None

@@ -19,6 +19,7 @@ class Naming:
         self.globals: dict[str, Any] = {"__builtins__": {}}
         self._constants: dict[int, ast.expr] = {}
         self._numbers = count()
+        self.pay: Callable[[int], None] = lambda words: None  # for the work of compiling
         self._places: dict[Variable, ast.expr] = {ME: ACTOR}
         self.assignable = [ACTOR.id]  # the function's own variables, parameters first
         for parameter in parameters:
@@ -26,6 +27,7 @@ class Naming:
         self._given = len(self.assignable)
 
     def fresh(self) -> str:
+        self.pay(1)
         return f"v{next(self._numbers)}"
 
     def constant(self, value: Any) -> ast.expr:

@@ -43,6 +43,7 @@ class StepCompiler(ExpressionCompiler):
         return statements
 
     def _step(self, step: Step, out: Statements) -> None:
+        self.pay(6 if isinstance(step, Assign | Change) else 1)
         match step:
             case tree.Telling():
                 self._telling(step, out)
