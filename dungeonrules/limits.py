@@ -29,6 +29,7 @@ VARIANTS = 600_000  # steps of checking, for all the variants that one lint load
 PROOF = 5_000_000  # steps of all the moves that are tried for one map
 SEARCH = 10_000_000  # steps of one search by a bot
 TOLD = 1_000_000  # characters that one action shows
+PANELS = 30_000  # characters that are drawn of all the panels
 REPORT = 1_000  # characters in the working of one roll
 HELD = 2_000  # things inside one thing
 PLACES = 5_000

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from rich.text import Text
 
+from dungeonrules import limits
 from dungeonrules.console.lines import Lines, beside, flow, heading, paint, words
 from dungeonrules.engine.view import PanelView, Reading
 from dungeonrules.language.values import show_number
@@ -13,12 +14,26 @@ from dungeonrules.maps.picture import Glyph, Picture, cut
 NARROWEST = 25  # of a panel
 _WIDEST = 58
 _LONGEST_BAR = 24
+_ITEM = 20  # what a line or an item counts for, in characters, besides its text
 
 
 def panel_columns(panels: Sequence[PanelView], width: int) -> Lines:
     """In as many columns as make them shortest."""
+    panels = _as_many_as_can_be_drawn(panels)
     most = max(1, min(len(panels), (width + 2) // (NARROWEST + 2)))
     return min((_in_columns(panels, width, count) for count in range(1, most + 1)), key=len)
+
+
+def _as_many_as_can_be_drawn(panels: Sequence[PanelView]) -> Sequence[PanelView]:
+    room = limits.PANELS
+    for number, panel in enumerate(panels):
+        for count, line in enumerate(panel.lines or [()]):
+            room -= len(panel.title) * (count == 0) + _ITEM
+            room -= sum(_ITEM + len(reading.label) + len(reading.text) for reading in line)
+            if room < 0:
+                notice = Reading("", f"The rest is past the limit of {limits.PANELS:,} characters.")
+                return [*panels[:number], panel._replace(lines=(*panel.lines[:count], (notice,)))]
+    return panels
 
 
 def _in_columns(panels: Sequence[PanelView], width: int, count: int) -> Lines:

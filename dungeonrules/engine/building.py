@@ -14,6 +14,7 @@ from dungeonrules.engine.run import Offer, Run
 from dungeonrules.engine.stats import write
 from dungeonrules.engine.things import move, roll_up, spawn
 from dungeonrules.language.builtin import DIRECTIONS, WORLD
+from dungeonrules.language.meter import Work
 from dungeonrules.language.pack import Action, Blueprint, Menu
 from dungeonrules.language.things import Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.language.tree import Formula
@@ -22,6 +23,9 @@ from dungeonrules.maps import SHAPES
 from dungeonrules.maps.board import Board, Edge, Spot, edge
 from dungeonrules.maps.plan import Border, Walker
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
+
+_COST = limits.STEPS // 5  # a shape's time is its own, so one action may build only a few maps
+_PLACE = 150  # steps that take about as long as a shape does over one place
 
 
 class _Nested(PackError):
@@ -32,16 +36,19 @@ def build(run: Run, blueprint: Blueprint, at: Position) -> None:
     if run.building:
         message = "This builds a map while another is still being built."
         raise _Nested(Problem(at, Fault.BAD_MAP, message, "Build it from a later step."))
-    run.meter.spend(limits.STEPS // 5, at)  # a shape's time is its own, so one action may build only a few maps
+    run.meter.spend(_COST, at)
     with fork(run, run.chance) as trial:
         trial.building, trial.rows = True, run.rows  # the tables that shape a map are part of the game
-        board = SHAPES[blueprint.shape].generate(_Plan(trial, blueprint))
+        plan = _Plan(trial, blueprint, allowed := limits.PROOF - run.meter.note(Work.PROVING))
+        board = SHAPES[blueprint.shape].generate(plan)
+    run.meter.note(Work.PROVING, proof := allowed - plan.proof_left)
     quiet, world = run.aside(run.chance, run.chooser), run.world
     quiet.building, quiet.rows = True, run.rows
     places = _lay_out(quiet, blueprint, board)
     for cell, spot in board.spots.items():
         for entry in spot.holds:
             spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
+    run.meter.note(Work.BUILDING, proof + trial.meter.spent + quiet.meter.spent + _PLACE * len(places) - _COST)
     for index, player in enumerate(world.players):
         move(run, player, world.map, at)  # so that no track leads from the last map
         move(run, player, places[board.starts[index % len(board.starts)]], at)
@@ -79,13 +86,13 @@ def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing
 class _Plan:
     """A blueprint's parameters, worked out in a fork of the game."""
 
-    def __init__(self, run: Run, blueprint: Blueprint) -> None:
+    def __init__(self, run: Run, blueprint: Blueprint, proof_left: int) -> None:
         self.run = run
         self.blueprint = blueprint
         self.node = blueprint.node
         self.chance = run.chance
         self.mark = len(run.world.trail)
-        self.proof_left = limits.PROOF
+        self.proof_left = proof_left
 
     def value(self, parameter: str) -> Any:
         if parameter not in self.blueprint.options:

@@ -5,11 +5,13 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.working import Working
-from dungeonrules.language.tree import Expression
+from dungeonrules.language.tree import BROKEN, Expression
 from dungeonrules.language.world import World
 from dungeonrules.problems import Fault, Position, Problem
 
 _LINE = 50  # what an event counts for, in characters, besides its text
+_PART = 8  # and one part of a roll's working
+_UNWATCHED = Working(BROKEN, "")  # in place of the outer part, where no working is kept
 _MOST_MISHAPS = 20  # told of one action
 
 
@@ -67,18 +69,26 @@ class Narrator:
     def _emit(self, kind: str, text: str, at: Position, **more: Any) -> None:
         # In a secret game, even the line that spoke could give the map away.
         self.events.append(Event(kind, text, self._world.player.seat or 1, None if self._hosts else at, **more))
-        had_room, self._room = self._room >= 0, self._room - _LINE - len(text)
+        self._use_room(_LINE + len(text), at)
+
+    def _use_room(self, characters: int, at: Position) -> None:
+        had_room, self._room = self._room >= 0, self._room - characters
         if had_room and self._room < 0:
             message = f"This action tells more than the limit of {limits.TOLD:,} characters, so the rest is not shown."
             self.mishap(Problem(at, Fault.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
 
     def enter(self, expression: Expression) -> Working | None:
         """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""
+        if not self.is_reporting:
+            return _UNWATCHED
+        self._use_room(_PART, expression.at)
         outer = self.working
         self.working = Working(expression, outer.heading if outer else expression.shown_as or "")
         return outer
 
     def leave(self, outer: Working | None, value: Any) -> Any:
+        if outer is _UNWATCHED:
+            return value
         working, self.working = self.working, outer
         assert working
         working.value = value

@@ -13,6 +13,7 @@ from dungeonrules.engine.menus import menu_for, offers_named
 from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.run import Offer, Offers, Run
 from dungeonrules.language.chance import Chance
+from dungeonrules.language.meter import Work
 from dungeonrules.language.pack import Menu, Policy
 from dungeonrules.language.things import Kind, Thing
 from dungeonrules.language.types import FLAG
@@ -78,6 +79,7 @@ class _Search:
             for name, number, offer in self._moves(run, me, menu) if menu else ():
                 assert menu
                 attempt(run, me, menu, offer, check_ends=True)
+                spent += max(run.meter.note(Work.BUILDING), 0) if run.meter.paid else 0
                 spent += run.meter.refill() + COST + len(world.trail) - start
                 if ending := world.ending:
                     if ending.outcome is Outcome.WIN and ending.player is me:

@@ -60,7 +60,7 @@ class Roll(Expression):
     dice: Dice
 
     def cost(self) -> int:
-        return 1 + self.dice.count * (4 if self.dice.explodes else 1)
+        return 1 + self.dice.count * (1 if self.dice.is_plain else 4)
 
     def own_traits(self) -> Sequence[Trait]:
         return _ROLLS

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from enum import IntEnum, auto
 from typing import Any
 
 from dungeonrules import limits
@@ -9,7 +10,14 @@ from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
 # `while` and `repeat` stop with this much left, so that a loop is blamed rather than whatever it was calling.
 RESERVE = limits.STEPS // 20
-_COMPILED = object()
+
+
+class Work(IntEnum):
+    """What takes time, but is not charged to an action as steps."""
+
+    COMPILING = auto()  # words; only the first game to use a rule would pay for them
+    PROVING = auto()  # steps of the moves that are tried on new maps
+    BUILDING = auto()  # the steps that maps have really taken, less what they were charged
 
 
 class Meter:
@@ -30,15 +38,15 @@ class Meter:
             self.paid = {}
         return spent
 
-    @property
-    def compiled(self) -> int:
-        """Words compiled in this action. They are not steps, since only the first game to use a rule pays for them."""
-        return int(self.paid.get(_COMPILED, 0))
+    def note(self, work: Work, amount: int = 0) -> int:
+        """Gives the action's total."""
+        total: int = self.paid.get(work, 0) + amount
+        self.paid[work] = total
+        return total
 
     def compile(self, words: int, at: Position) -> None:
-        self.paid[_COMPILED] = self.compiled + words
-        if self.paid[_COMPILED] > limits.COMPILING:
-            message = f"This action uses too much of the pack at once: it is past the limit of {limits.COMPILING:,} words."
+        if self.note(Work.COMPILING, words) > limits.COMPILING:
+            message = f"This action uses too much of the pack: it is past the limit of {limits.COMPILING:,} words."
             raise mistake(at, Fault.LIMIT, message, "Put what repeats in a loop, or in a rule of its own.")
 
     def spend(self, cost: int, at: Position) -> None:

@@ -21,14 +21,14 @@ _VARIANT = 2_000  # steps that the least variant takes to check
 
 def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> list[Problem]:
     """The problems of a pack, and of each of its variants unless some are named."""
-    loaded, problems = checked(pack, variants, settings, trials.Allowance())
+    loaded, problems = checked(pack, variants, settings, playtest=True)
     unused = {problem for problem in problems if problem.code == Fault.UNUSED}
     reported, excused = {(problem.at, problem.code) for problem in problems}, set[Problem]()
     waiting = list(loaded.variants) if loaded and not variants else []
     allowance, work = trials.Allowance(2 * limits.TRIALS), 0
-    while loaded and waiting and work < limits.VARIANTS:
+    while loaded and waiting and work < limits.VARIANTS and allowance.left >= 0:
         variant = waiting.pop(0)
-        varied, found = checked(pack, [variant], settings, None if has_errors(problems) else allowance)
+        varied, found = checked(pack, [variant], settings, not has_errors(problems), allowance)
         work += _VARIANT + (varied.work if varied else loaded.work)
         if not has_errors(found):
             excused |= unused - set(found)  # this variant uses them
@@ -44,7 +44,7 @@ def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = (
 
 def _not_checked(pack: Source, variants: list[str]) -> Problem:
     rest = f" and the {len(variants) - 1} after it" * (len(variants) > 1)
-    message = f"Checking variants stopped at the limit of {limits.VARIANTS:,} steps, before `{variants[0]}`{rest}."
+    message = f"Checking variants stopped at the limit of work for one lint, before `{variants[0]}`{rest}."
     return Problem(Position(str(pack)), Fault.LIMIT, message, "Check each with `--variant NAME`.", "warning")
 
 
@@ -65,7 +65,11 @@ def _no_collecting() -> Iterator[None]:
 
 
 def checked(
-    pack: Source, variants: Sequence[str], settings: Sequence[str], playtest: trials.Allowance | None = None
+    pack: Source,
+    variants: Sequence[str],
+    settings: Sequence[str],
+    playtest: bool = False,
+    allowance: trials.Allowance | None = None,
 ) -> tuple[Pack | None, list[Problem]]:
     with _no_collecting():
         loaded, problems = load_pack(pack, variants, settings)
@@ -75,8 +79,9 @@ def checked(
         doubtful = (Fault.UNUSED, Fault.NO_ENDING) + (Fault.UNREACHABLE_ROW,) * bool(loaded.kinds)
         hidden = doubtful if has_errors(problems) else ()
         problems += [problem for check in CHECKS for problem in check(loaded) if problem.code not in hidden]
+    allowance = allowance or trials.Allowance()
     if not has_errors(problems):
-        problems += trials.drawn_maps(loaded, props=playtest is not None)
+        problems += trials.drawn_maps(loaded, playtest, allowance)
     if playtest and not has_errors(problems):
-        problems += trials.playtest(loaded, playtest)
+        problems += trials.playtest(loaded, allowance)
     return loaded, sorted(set(problems))

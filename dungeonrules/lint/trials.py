@@ -10,14 +10,13 @@ from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.building import build
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.view import view
-from dungeonrules.language.meter import Meter
+from dungeonrules.language.meter import Meter, Work
 from dungeonrules.language.pack import Blueprint, Pack
 from dungeonrules.language.verbs.things import Build
 from dungeonrules.lint.sites import Section, sites
 from dungeonrules.problems import Fault, PackError, Problem
 
 _GAMES, _ACTIONS = 3, 60
-_MOST_MAPS = 20
 _COMPILING = 25  # steps that take as long as compiling one word
 _TELLING = 25  # and as telling one event
 
@@ -29,20 +28,31 @@ class Allowance:
     left: int = limits.TRIALS
 
     def pay_for(self, *meters: Meter) -> None:
-        self.left -= sum(meter.spent + _COMPILING * meter.compiled for meter in meters)
+        for meter in meters:
+            self.left -= meter.spent + meter.note(Work.BUILDING) + _COMPILING * meter.note(Work.COMPILING)
+
+    def pay_for_failure(self, error: PackError) -> None:
+        """How much was spent in reaching a limit is not known."""
+        if error.problems[0].code in (Fault.LIMIT, Fault.RUNAWAY):
+            self.left -= limits.TRIALS // 2
 
 
-def drawn_maps(pack: Pack, props: bool) -> Iterator[Problem]:
+def drawn_maps(pack: Pack, props: bool, allowance: Allowance) -> Iterator[Problem]:
     """Each shape checks a drawing as it builds it. `props` are the maps that only examples build."""
     builds = [(site.part.blueprint, site.owner) for site in sites(pack) if isinstance(site.part, Build)]
     only_props = {built for built, _ in builds} - {built for built, owner in builds if owner is not Section.EXAMPLES}
     drawn = [each for each in pack.maps.values() if "drawing" in each.options]
-    for blueprint in [each for each in drawn if props or each not in only_props][:_MOST_MAPS]:
+    for blueprint in [each for each in drawn if props or each not in only_props]:
+        if allowance.left < 0:
+            return
         run = new_run(pack, 1, "random")
         try:
             turns.as_action(run, partial(_seat_and_build, run, blueprint), then_ends=False)
         except PackError as error:
+            allowance.pay_for_failure(error)
             yield from error.problems
+        else:
+            allowance.pay_for(run.meter)
 
 
 def _seat_and_build(run: Run, blueprint: Blueprint) -> None:
@@ -58,7 +68,7 @@ def playtest(pack: Pack, allowance: Allowance) -> Iterator[Problem]:
         try:
             _trial(new_run(pack, seed, "random", listening=True), allowance)
         except PackError as error:
-            allowance.left -= limits.STEPS * (error.problems[0].code in (Fault.LIMIT, Fault.RUNAWAY))
+            allowance.pay_for_failure(error)
             replay = f"A trial game met this; `play --bot random --seed {seed}` shows how."
             yield from (replace(problem, fix=f"{problem.fix} {replay}") for problem in error.problems)
             return

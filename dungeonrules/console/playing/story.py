@@ -12,6 +12,8 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.problems import printable
 
 _LOSS = re.compile(r"(^| )−")
+_LONGEST_LINE = 1_000  # characters; each part that is added copies the line
+_MOST_ROLLS = 50  # that wait for what they led to
 _STYLES = {"answer": "bold cyan", "roll": "yellow", "change": "green", "problem": "bold red"}
 
 
@@ -53,6 +55,8 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
             lines[-1].append(":", "cyan")
         if event.kind == "roll":
             rolls.append(words(f"({event.text})", "dim"))
+            if len(rolls) == _MOST_ROLLS:
+                _add(lines, rolls)
         elif event.kind == "problem":
             _add(lines, rolls)
             lines += [words(as_problem(event), "bold red"), Text()]
@@ -78,6 +82,8 @@ def compact(events: Sequence[Event], several: bool) -> Lines:
 
 
 def _add(lines: Lines, parts: Lines) -> None:
+    if parts and lines and len(lines[-1]) > _LONGEST_LINE:
+        lines.append(Text())
     if parts:
         lines[-1:] = [Text(" ").join(part for part in (*lines[-1:], *parts) if part)]
         parts.clear()
