@@ -106,7 +106,7 @@ def _leave_track(run: Run, track: Track, place: Place) -> None:
 def _changed_hands(run: Run, thing: Thing, owner: Thing | None, sign: str, at: Position) -> None:
     if owner is None:
         return
-    if thing.entry.gives or owner.entry.gives:
+    if thing.entry.gives or (owner.entry.gives and thing.kind.with_moving_bounds):
         settle(run, owner if thing.entry.gives else thing)
     if owner.seat and run.narrator.is_reporting:
         run.narrator.report("change", f"{whose(run, owner, at)}{sign}{called(run, thing, at)}", at)

@@ -14,6 +14,7 @@ from dungeonrules.language.types import ANY, NUMBER, STAT, THING, Type, fits, jo
 from dungeonrules.problems import nearest, quoted
 
 _ALWAYS_THERE = ("player", "players", "here", "map")
+_FEW_KINDS = 50  # looking through these is part of the price of a word
 
 
 @resolves(syntax.Name)
@@ -83,7 +84,9 @@ def _known(scope: Scope) -> list[str]:
 def kinds_of(scope: Scope, type: Type) -> list[Kind]:
     scope.names.spend(len(scope.names.kinds) >> 3)
     every = [*scope.names.kinds.values(), DIRECTION_KIND, WORLD.kind]
-    return [kind for kind in every if kind.name in type.kinds or not type.kinds]
+    kinds = [kind for kind in every if kind.name in type.kinds or not type.kinds]
+    scope.names.spend(2 * max(len(kinds) - _FEW_KINDS, 0))
+    return kinds
 
 
 def owner_of(scope: Scope, tree: syntax.Tree, member: str = "") -> Expression:
