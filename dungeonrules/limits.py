@@ -24,7 +24,7 @@ TEXT = 10_000
 
 STEPS = 1_000_000  # words of rules run by one action
 COMPILING = 60_000  # words of rules that one action is the first to use
-TRIALS = 2_000_000  # steps of the games that lint plays; and twice that for all the variants together
+TRIALS = 2_000_000  # steps of all the games that one lint plays, and the drawings that it tries
 VARIANTS = 600_000  # steps of checking, for all the variants that one lint loads
 PROOF = 5_000_000  # steps of all the moves that are tried for one map
 SEARCH = 10_000_000  # steps of one search by a bot

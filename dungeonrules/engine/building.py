@@ -26,6 +26,7 @@ from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
 _COST = limits.STEPS // 5  # a shape's time is its own, so one action may build only a few maps
 _PLACE = 150  # steps that take about as long as a shape does over one place
+_QUICKER = 3  # steps of a proof that take as long as one of a game that is being told
 
 
 class _Nested(PackError):
@@ -48,7 +49,8 @@ def build(run: Run, blueprint: Blueprint, at: Position) -> None:
     for cell, spot in board.spots.items():
         for entry in spot.holds:
             spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
-    run.meter.note(Work.BUILDING, proof + trial.meter.spent + quiet.meter.spent + _PLACE * len(places) - _COST)
+    really = proof // _QUICKER + trial.meter.spent + quiet.meter.spent + _PLACE * len(places)
+    run.meter.note(Work.BUILDING, really - _COST)
     for index, player in enumerate(world.players):
         move(run, player, world.map, at)  # so that no track leads from the last map
         move(run, player, places[board.starts[index % len(board.starts)]], at)

@@ -17,19 +17,20 @@ from dungeonrules.problems import Fault, Position, Problem
 CHECKS = (dice.check, circles.check, unused.check, colours.check)
 Source = str | os.PathLike[str]
 _VARIANT = 2_000  # steps that the least variant takes to check
+_FILE = 40  # and that each other variant adds, since all are listed
 
 
 def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> list[Problem]:
     """The problems of a pack, and of each of its variants unless some are named."""
-    loaded, problems = checked(pack, variants, settings, playtest=True)
+    allowance, work = trials.Allowance(), 0
+    loaded, problems = checked(pack, variants, settings, True, allowance)
     unused = {problem for problem in problems if problem.code == Fault.UNUSED}
     reported, excused = {(problem.at, problem.code) for problem in problems}, set[Problem]()
     waiting = list(loaded.variants) if loaded and not variants else []
-    allowance, work = trials.Allowance(2 * limits.TRIALS), 0
-    while loaded and waiting and work < limits.VARIANTS and allowance.left >= 0:
+    while loaded and waiting and work < limits.VARIANTS:
         variant = waiting.pop(0)
         varied, found = checked(pack, [variant], settings, not has_errors(problems), allowance)
-        work += _VARIANT + (varied.work if varied else loaded.work)
+        work += _VARIANT + _FILE * len(loaded.variants) + (varied or loaded).work
         if not has_errors(found):
             excused |= unused - set(found)  # this variant uses them
         for problem in found:
@@ -44,7 +45,7 @@ def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = (
 
 def _not_checked(pack: Source, variants: list[str]) -> Problem:
     rest = f" and the {len(variants) - 1} after it" * (len(variants) > 1)
-    message = f"Checking variants stopped at the limit of work for one lint, before `{variants[0]}`{rest}."
+    message = f"Checking variants stopped at the limit of {limits.VARIANTS:,} steps, before `{variants[0]}`{rest}."
     return Problem(Position(str(pack)), Fault.LIMIT, message, "Check each with `--variant NAME`.", "warning")
 
 
