@@ -14,8 +14,10 @@ from hypothesis import strategies as st
 import dungeonrules
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run, play_out
+from dungeonrules.engine.reading import read
 from dungeonrules.engine.things import move
 from dungeonrules.engine.view import picture
+from dungeonrules.problems import NOWHERE
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 CAVES = 1000 if THOROUGH else 25
@@ -246,7 +248,7 @@ def test_every_blow_matches_decimal_arithmetic():
     blow = run.pack.formulas["blow"]
     for place in {place.entry: place for place in cells(run).values()}.values():
         move(run, run.world.player, place, None)
-        boost = Decimal(place.entry.fields["symbol"].fixed)
+        boost = Decimal(read(run, run.world.player, place, "symbol", NOWHERE))
         for damage, base, digit in product((5, 7, 15, 25, 28), ("explorer_base", "critter_base"), range(10)):
             run.world.player.stats["damage"] = damage
             run.chance.forced.append(digit + 1)

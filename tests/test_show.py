@@ -9,7 +9,7 @@ from dungeonrules import bundled
 from dungeonrules.analysis.rulebook import rulebook, steps, values
 from dungeonrules.language.expressions import Each, Sign
 from dungeonrules.language.functions import FUNCTIONS
-from dungeonrules.language.steps import Effect, Loop
+from dungeonrules.language.steps import Effect, Loop, Telling
 from dungeonrules.language.tree import Broken, Expression, Step
 from dungeonrules.language.verbs import VERBS
 from dungeonrules.language.verbs.notebook import STROKES
@@ -292,7 +292,8 @@ def test_every_verb_function_sign_and_node_has_words():
         assert function.wording[-1].count("{") >= len(function.takes)
     worded = {each.__name__ for each in (*values.phrase.registry, *steps.lines.registry)}
     worded |= {name for name, effect in family(Effect).items() if effect.wording}
-    assert set(family(Expression) | family(Step)) - worded == {each.__name__ for each in (Broken, Each, Loop, Choose)}
+    unworded = Broken, Each, Loop, Choose, Telling  # a mistake, and four that only have subclasses
+    assert set(family(Expression) | family(Step)) - worded == {each.__name__ for each in unworded}
 
 
 def test_what_a_kind_shares_is_said_once(show):

@@ -1,4 +1,4 @@
-"""Trying things out on a game, and taking them back. Map proofs, search and stakes all do it this way."""
+"""Trying things out on a game, and taking them back. Map proofs, search and `Game._fork` all do it this way."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

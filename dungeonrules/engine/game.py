@@ -1,6 +1,8 @@
 """A game that is played one answer at a time."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -8,6 +10,7 @@ from dungeonrules import limits
 from dungeonrules.engine import turns
 from dungeonrules.engine.compiler import compile_body
 from dungeonrules.engine.events import Event, Question, Result
+from dungeonrules.engine.forking import fork
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.tape import Tape, Unanswered, WrongAnswer, understand
 from dungeonrules.engine.view import View, view
@@ -108,6 +111,23 @@ class Game:
             raise
         self._forget_old_actions()
         return self.events
+
+    @contextmanager
+    def _fork(self, answer: str | int, chance: Chance) -> Iterator[Run]:
+        """What an answer would bring about on other dice, up to the next question or the end of the action."""
+        assert self.question
+        tape = Tape([*self._tape.answers, understand(self.question, answer)], self._tape.own_dice)
+        dice_so_far = Chance.seeded(0)
+        dice_so_far.generator.setstate(self._dice)
+        with fork(self._run, dice_so_far, tape, back_to=0) as trial:
+
+            def change_dice() -> None:
+                trial.chance, tape.own_dice = chance, False
+
+            tape.at_last_answer = change_dice
+            with suppress(Unanswered):
+                self._act(trial)
+            yield trial
 
     def _forget_old_actions(self) -> None:
         del self._finished[: -limits.UNDO]

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pexpect
@@ -12,6 +13,7 @@ import dungeonrules
 from dungeonrules.analysis.simulation import Version, simulate
 from tests.benchmarks import gauntlet_plain
 from tests.benchmarks.figures import Figure, as_installed, duration, in_turns
+from tests.benchmarks.release import ROOT, released_source
 
 _COMMAND = [sys.executable, "-m", "dungeonrules"]
 _LIBRARIES = "import click, jsonschema, rich.console, ruamel.yaml; print('ready')"
@@ -31,7 +33,7 @@ def simulating() -> Iterator[Figure]:
         lambda seed: gauntlet_plain.sample(gauntlet_plain.swordsman, 500, seed),
     )
     ours, plain = ours / 50, plain / 500
-    yield Figure("A game of The Gauntlet", duration(ours), f"{duration(plain)} in plain Python", ours / plain, 12)
+    yield Figure("A game of The Gauntlet", duration(ours), f"{duration(plain)} in plain Python", ours / plain, 6)
     valhalla = Version.of(dungeonrules.load("valhalla"))
     [ten] = in_turns(30, lambda seed: simulate([valhalla], 10, seed))
     yield Figure("Dark Valhalla, on one core", f"{10 / ten:.0f} games a second")
@@ -41,19 +43,23 @@ def starting() -> Iterator[Figure]:
     question = dungeonrules.Game(dungeonrules.load("valhalla"), seed=1).question
     assert question
     play = [*_COMMAND, "play", "valhalla", "--seed", "1", "--no-save"]
-    waits = (question.prompt.split()[0], play), ("ready", [sys.executable, "-c", _LIBRARIES])
-    with TemporaryDirectory() as folder:
+    prompt = question.prompt.split()[0]
+    with TemporaryDirectory() as folder, released_source() as old:
+        waits = (prompt, play, ROOT), (prompt, play, old), ("ready", [sys.executable, "-c", _LIBRARIES], ROOT)
         tries = [[_wait_for(*each, as_installed(folder)) for each in waits] for _ in range(8)]
-    ours, libraries = map(min, zip(*tries, strict=True))
+    ours, released, libraries = map(min, zip(*tries, strict=True))
+    yield Figure(
+        "Dark Valhalla's first question", duration(ours), f"{duration(released)} as released", ours / released, 1
+    )
     yardstick = f"{duration(libraries)} to import four libraries"
-    yield Figure("Dark Valhalla's first question", duration(ours), yardstick, ours / libraries, 4)
+    yield Figure("The same", duration(ours), yardstick, ours / libraries, 4)
 
 
-def _wait_for(words: str, command: list[str], env: dict[str, str]) -> float:
+def _wait_for(words: str, command: list[str], source: Path, env: dict[str, str]) -> float:
     """Seconds until they appear in a terminal."""
     start = time.perf_counter()
     with pexpect.spawn(
-        command[0], command[1:], env=env, timeout=120, dimensions=(24, 80), encoding="utf-8"
+        command[0], command[1:], cwd=source, env=env, timeout=120, dimensions=(24, 80), encoding="utf-8"
     ) as terminal:
         terminal.expect_exact(words)
         return time.perf_counter() - start

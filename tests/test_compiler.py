@@ -1,0 +1,122 @@
+"""Rules become Python, and no word of a pack does."""
+
+import ast
+import json
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+from random_packs import random_pack
+
+import dungeonrules
+from dungeonrules import bundled
+from dungeonrules.engine import compiler
+from dungeonrules.engine.autoplay import new_run, play_out
+from dungeonrules.engine.effects import EFFECTS
+from dungeonrules.language.steps import Effect
+from dungeonrules.lint.sites import bodies
+from dungeonrules.problems import PackError
+
+PACKS = 1000 if os.environ.get("DUNGEONRULES_THOROUGH") else 12
+# What the random packs call their stats, fields, entries, settings, formulas, rules, tables, parameters and locals.
+NAMES = "gold hp luck deck worth rope charm rat bonus level twice foe trap hit event hoard harm who my_item tool"
+TEXTS = ("You see", "Dead", "Dare", "Onward", "Worth", "Well")
+SLY_NAMES = """__import__ __class__ __builtins__ __dict__ exec eval lambda class def return import global yield print
+    run frame body meter world stats entry v0 v1 v2 k0 k1 k2 épée 名前"""
+SLY_TEXTS = ("'); import os; ('", '""" + run + """', "{run.pack}", "{0}%s", "\\N{DIGIT ONE}\\x41", "f'{me}' #", "`v0`")
+OURS = re.compile(r"run|me|frame|body|[vk]\d+")
+COMPILER = "".join(path.read_text(encoding="utf-8") for path in Path(compiler.__file__).parent.glob("*.py"))
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    """Gives all the Python that a pack's rules, entries, menus and bots come to."""
+    translate = compiler.translate
+
+    def compiled(path):
+        found = []
+        pack = dungeonrules.load(path)
+        with monkeypatch.context() as patch:
+            patch.setattr(compiler, "translate", lambda *given: found.append(translate(*given)) or found[-1])
+            for bot in pack.bots:
+                with suppress(PackError):
+                    play_out(new_run(pack, 1, bot), pack.game.players[-1], 6)
+            for body in filter(None, (body for _, body in bodies(pack))):
+                compiler.compile_body(body, pack, new_run(pack, 1).meter)
+        return found
+
+    return compiled
+
+
+def without_text(module):
+    for node in ast.walk(module):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = ""
+    return ast.dump(module)
+
+
+def assert_only_our_words(module, names):
+    assert names.pop("__builtins__") == {}
+    assert all(map(OURS.fullmatch, names))
+    for node in ast.walk(module):
+        assert not isinstance(node, ast.Import | ast.ImportFrom | ast.Global | ast.keyword)
+        for field in ("id", "arg", "name"):
+            assert OURS.fullmatch(getattr(node, field, None) or "me")
+        if isinstance(node, ast.Attribute):
+            assert f'"{node.attr}"' in COMPILER
+
+
+def disguised(pack, chance):
+    names = dict(zip(NAMES.split(), chance.sample(SLY_NAMES.split(), len(NAMES.split())), strict=True))
+    pack = re.sub(r"\w+", lambda word: names.get(word[0], word[0]), pack)
+    return re.sub("|".join(TEXTS), lambda text: f"{text[0]} {json.dumps(chance.choice(SLY_TEXTS))[1:-1]}", pack)
+
+
+def test_other_names_and_text_change_nothing_but_constants(write, compiled):
+    compared = 0
+    for seed in range(PACKS):
+        pack = random_pack(seed)
+        try:
+            plain = compiled(write(pack))
+        except PackError:
+            continue
+        sly = compiled(write(disguised(pack, Random(seed))))
+        assert [without_text(module) for module, _ in sly] == [without_text(module) for module, _ in plain], seed
+        for module, names in sly:
+            assert_only_our_words(module, names)
+        compared += 1
+    assert compared > PACKS / 2
+
+
+@pytest.mark.parametrize("game", bundled.games())
+def test_a_bundled_game_compiles_to_our_words_alone(game, compiled):
+    found = compiled(game)
+    assert found
+    for module, names in found:
+        assert_only_our_words(module, names)
+
+
+def test_every_effect_is_carried_out_by_the_engine():
+    def leaves(base):
+        return {leaf for child in base.__subclasses__() for leaf in leaves(child) or {child.__name__}}
+
+    assert leaves(Effect) == {effect.__name__ for effect in EFFECTS}
+
+
+@pytest.mark.parametrize("loop", ["repeat 1", "for each_{} in [1]", "while gold = 0"])
+def test_loops_nest_deeper_than_python_allows(loop, load):
+    steps = [{"gain": "1 gold"}]
+    for depth in range(22):  # Python stops at 20
+        steps = {loop.format(depth): steps}
+    pack = {
+        "game": {"player": "miner"},
+        "kinds": {"miners": {"stats": {"gold": 0}}},
+        "miners": ["miner"],
+        "actions": {"main": {"dig": {"do": [steps, {"win": "$gold gold"}]}}},
+    }
+    game = dungeonrules.Game(load(json.dumps(pack)), seed=1)
+    game.answer("dig")
+    assert game.result.text == "1 gold"
