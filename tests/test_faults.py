@@ -6,6 +6,7 @@ from math import comb
 
 import pytest
 from playing import start, steps, typed
+from random_packs import MAPS, Author
 
 import dungeonrules
 from dungeonrules import Game, PackError, limits
@@ -342,3 +343,38 @@ def test_a_failing_label_does_not_cost_an_edited_game_its_story(pack, tmp_path):
     start(dungeonrules.load(pack(BAD_LABEL)), tmp_path / "save").answer("spend")
     pack(BAD_LABEL.replace("Done.", "Over."))
     assert said(Session.resume(tmp_path / "save").journal.events) == ["Spent."]
+
+
+# Maps that rules have meddled with
+
+
+@pytest.mark.parametrize("shown", ["always", "explored"])
+@pytest.mark.parametrize("meddling", ["remove: spot", "move: spot to first(map.areas)", "build: land"])
+@pytest.mark.parametrize("land", MAPS, ids=lambda land: land["shape"])
+def test_a_map_is_drawn_whatever_becomes_of_its_places(write, land, meddling, shown):
+    verb, _, phrase = meddling.partition(": ")
+    walk = [{"let": "spot = here"}, {"move": "me to any(reachable(here)) or here"}]
+    back = [{"move": "me to spot"}, {"move": "me to any(map.areas) or here"}]
+    parts = {key: Author(0).kinds()[key] for key in ("areas", "walls")}
+    rules = {
+        "game": {"player": "mole"},
+        "kinds": parts | {"moles": {}, "items": {}},
+        "moles": ["mole"],
+        "items": ["coin"],
+        "areas": {"hall": {}, "pit": {"layout": "entrance"}},
+        "walls": {"stone": {"share": 20}},
+        "maps": {"land": land | {"shown": shown}},
+        "start": {"build": "land"},
+        "actions": {
+            "dig": {
+                "leave": {"do": [*walk, {"if spot != first(map.areas)": {verb: phrase}}]},
+                "return": {"do": [*walk, {"if spot != first(map.areas)": {verb: phrase}}, *back]},
+            }
+        },
+    }
+    loaded = dungeonrules.load(write(json.dumps(rules)))
+    for seed in range(4):
+        game = Game(loaded, seed)
+        for answer in ("leave", "return", "leave"):
+            game.answer(answer)
+            assert game.view().map.lines()

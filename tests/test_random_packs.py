@@ -154,15 +154,19 @@ def check(path, seed, other):
 
 def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
     monkeypatch.setattr(trials, "_ACTIONS", ACTIONS)
-    fates, last = Counter(), None
+    fates, faults, last = Counter(), [], None
     for seed in range(PACKS):
         try:
             pack, fate = check(write(random_pack(seed)), seed, last)
         except Exception as error:
             error.add_note(f"`python tests/random_packs.py {seed}` prints the pack.")
-            raise
-        fates[fate] += 1
-        last = pack or last
+            faults.append(error)
+        else:
+            fates[fate] += 1
+            last = pack or last
+    if faults:
+        raise ExceptionGroup(f"{len(faults)} of {PACKS} packs found a fault", faults[:5])
+    print(dict(fates))
     assert fates["played"] > PACKS / 2, fates
 
 

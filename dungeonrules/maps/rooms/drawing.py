@@ -86,7 +86,7 @@ class _Sketch:
         for place in areas:
             self._contents(place)
             for way, beyond, wall in _known_exits(survey, place):
-                if way in COMPASS and is_seen(survey, place):
+                if way in COMPASS and is_seen(survey, place) and beyond in boxes:  # a rule may have removed it
                     self._door(place, way, beyond, wall)
 
     def _explain(self, glyph: Glyph, name: str) -> Glyph:
