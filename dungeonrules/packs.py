@@ -1,9 +1,9 @@
-"""Opening a pack to use it. Every command comes through here, and so makes the same checks as `lint`."""
+"""Opening a pack to use it. Every command comes through here, and so refuses what `lint` does."""
 
 from collections.abc import Mapping, Sequence
 
 from dungeonrules.language.pack import Pack
-from dungeonrules.lint import Source, checked, has_errors
+from dungeonrules.lint import CHECKS, Source, checked, has_errors
 from dungeonrules.problems import PackError
 
 
@@ -11,7 +11,7 @@ def load(pack: Source, variants: Sequence[str] = (), settings: Mapping[str, obje
     """A bundled game's name, a folder or a YAML file. Raises `PackError` with all its problems if one is an error."""
     if isinstance(settings, Mapping):
         settings = [f"{name}={value}" for name, value in settings.items()]
-    loaded, problems = checked(pack, [variants] if isinstance(variants, str) else variants, settings)
+    loaded, problems = checked(pack, [variants] if isinstance(variants, str) else variants, settings, checks=CHECKS)
     if loaded is None or has_errors(problems):
         raise PackError(*problems)
     return loaded

@@ -217,6 +217,8 @@ def parse(node: Node) -> Tree:
         raise mistake(
             node.at, Fault.WRONG_SHAPE, f"I expected a value here, but found {found}.", "Write one, such as `3`."
         )
+    if node.text.isdecimal() and len(node.text) < 10:  # as most of a pack's values are
+        return syntax.Constant(node.text, node.at_offset(0), int(node.text))
     return Parser(node).rest()
 
 

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +13,9 @@ from dungeonrules.lint import circles, colours, dice, trials, unused
 from dungeonrules.loading.loader import load_pack
 from dungeonrules.problems import Fault, Position, Problem
 
-# To add a check, write a module here with a `check(rules)`, list it, and give its code a place in docs/lint.md.
-CHECKS = (dice.check, circles.check, unused.check, colours.check)
+# To add a check, write a module here with a `check(pack)`, list it, and give its code a place in docs/lint.md.
+CHECKS = (dice.check, circles.check, colours.check)
+ADVICE = (unused.check,)  # only ever warns, and so no game waits for it
 Source = str | os.PathLike[str]
 _VARIANT = 2_000  # steps that the least variant takes to check
 _FILE = 40  # and that each other variant adds, since all are listed
@@ -71,6 +72,7 @@ def checked(
     settings: Sequence[str],
     playtest: bool = False,
     allowance: trials.Allowance | None = None,
+    checks: Sequence[Callable[[Pack], Iterable[Problem]]] = CHECKS + ADVICE,
 ) -> tuple[Pack | None, list[Problem]]:
     with _no_collecting():
         loaded, problems = load_pack(pack, variants, settings)
@@ -79,7 +81,7 @@ def checked(
         # An error may have hidden the very line that uses a name or grants a modifier.
         doubtful = (Fault.UNUSED, Fault.NO_ENDING) + (Fault.UNREACHABLE_ROW,) * bool(loaded.kinds)
         hidden = doubtful if has_errors(problems) else ()
-        problems += [problem for check in CHECKS for problem in check(loaded) if problem.code not in hidden]
+        problems += [problem for check in checks for problem in check(loaded) if problem.code not in hidden]
     allowance = allowance or trials.Allowance()
     if not has_errors(problems):
         problems += trials.drawn_maps(loaded, playtest, allowance)
