@@ -12,6 +12,8 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub("\ufffd", text).replace("\t", " ")
 
 

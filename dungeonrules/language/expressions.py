@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Literal
 
 from dungeonrules.language.dice import Dice
+from dungeonrules.language.records import record
 from dungeonrules.language.things import Field, Kind, Stat
 from dungeonrules.language.tree import Definition, Expression, Formula, Trait, Variable
 from dungeonrules.language.types import Type, type_of
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _ROLLS, _PEEKS = (Trait.ROLLS,), (Trait.PEEKS,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Constant(Expression):
     """A number, a flag, `none`, an entry, a direction, a list of directions, or the name of a stat."""
 
@@ -30,7 +31,7 @@ def constant(value: Any, type: Type | None = None) -> Constant:
     return Constant(NOWHERE, "", type or type_of(value), fixed=value)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class AllOf(Expression):
     """A kind's name: all of its entries. After `is` or `has`, it tests for the kind."""
 
@@ -38,12 +39,12 @@ class AllOf(Expression):
     kind: Kind
 
 
-@dataclass(eq=False, slots=True)
+@record
 class ListOf(Expression):
     """Parts: its items."""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Text(Expression):
     """Parts: what is filled in between its `words`, of which there is one more."""
 
@@ -52,7 +53,7 @@ class Text(Expression):
     capital: bool = False  # it stands alone, so "the rat" at its start becomes "The rat"
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Roll(Expression):
     """Parts: none, or the count of `(count)d6`."""
 
@@ -66,13 +67,13 @@ class Roll(Expression):
         return _ROLLS
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Local(Expression):
     _: KW_ONLY
     variable: Variable
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Around(Expression):
     """A name that is always there."""
 
@@ -84,7 +85,7 @@ class Around(Expression):
         return _PEEKS if self.secret else ()
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Read(Expression):
     """A stat or a field. Parts: the thing that has it."""
 
@@ -101,12 +102,12 @@ class Read(Expression):
         return () if self.name == "name" else self.fields  # a name is rolled once, so reading it rolls nothing
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Index(Expression):
     """`me[weapon.skill]`. Parts: the thing, and the name of its stat."""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Held(Expression):
     """`me.items`. Parts: the holder."""
 
@@ -114,7 +115,7 @@ class Held(Expression):
     kind: Kind
 
 
-@dataclass(eq=False, slots=True)
+@record
 class UseFormula(Expression):
     """A setting or a formula. Parts: its arguments."""
 
@@ -132,7 +133,7 @@ class UseFormula(Expression):
         return (self.formula,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class RollOn(Expression):
     """A table's name, used as a value."""
 
@@ -146,7 +147,7 @@ class RollOn(Expression):
         return _ROLLS
 
 
-@dataclass(eq=False, slots=True)
+@record
 class LookUp(Expression):
     """`modifier(12)`. Parts: the number."""
 
@@ -160,7 +161,7 @@ class LookUp(Expression):
         return (self.table,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Call(Expression):
     """A built-in function. Parts: its arguments."""
 
@@ -203,7 +204,7 @@ ORDERINGS = (Sign.LESS, Sign.AT_MOST, Sign.MORE, Sign.AT_LEAST)
 SHORT_CIRCUITS = (Sign.AND, Sign.OR, Sign.FIRST_THERE)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Operation(Expression):
     """Parts: its one or two operands."""
 
@@ -211,12 +212,12 @@ class Operation(Expression):
     sign: Sign
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Conditional(Expression):
     """Parts: the condition, the value if it holds, and the value if not."""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Each(Expression):
     """Parts: a list, and what is worked out for each item of it."""
 
@@ -224,7 +225,7 @@ class Each(Expression):
     it: Variable
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Where(Each):
     """Gives the items for which it holds."""
 
@@ -235,6 +236,6 @@ class Where(Each):
         return 1 + self.written_out
 
 
-@dataclass(eq=False, slots=True)
+@record
 class By(Each):
     """Gives the numbers and the items, for a function such as `highest`."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
+from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.tree import Body, Definition, Formula, Rule
 from dungeonrules.language.types import NUMBER, STAT, Type
@@ -19,7 +20,7 @@ from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
 _REMEMBERED = 200  # look-ups of one table
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Row:
     label: str  # the range, as typed
     spans: tuple[Span, ...]
@@ -28,7 +29,7 @@ class Row:
     result: Formula | Rule
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Table(Definition):
     type: Type  # of its rows; STEPS if any row has steps
     rows: tuple[Row, ...] = ()
@@ -58,7 +59,7 @@ class Table(Definition):
         return row
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Action:
     """Its label, about and steps each take the item that it is offered for, which is None if it has no `each`."""
 
@@ -73,7 +74,7 @@ class Action:
     gives_up: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Menu:
     name: str
     at: Position
@@ -97,7 +98,7 @@ class Preference(NamedTuple):
     entry: Entry | None  # of that name, which an action may offer through `each`
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Policy:
     """How a monster or a bot answers."""
 
@@ -119,7 +120,7 @@ class PanelItem(NamedTuple):
     when: Formula | None = None
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Panel:
     name: str
     of: Formula | None  # the thing that `me` means in it; by default, the player
@@ -128,7 +129,7 @@ class Panel:
     when: Formula | None = None
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Blueprint(Definition):
     """One entry of `maps`."""
 
@@ -138,7 +139,7 @@ class Blueprint(Definition):
     node: Node
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Example:
     """Its rules and formulas all take one frame, so that each sees what the others have named."""
 
@@ -156,7 +157,7 @@ class Example:
     outcome: str
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Setup:
     """The `game` section."""
 

@@ -8,7 +8,7 @@ from dungeonrules.language import syntax
 from dungeonrules.language.dice import parse_dice
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.syntax import Tree
-from dungeonrules.language.tokens import NAME, Token, remainder_fix, tokens
+from dungeonrules.language.tokens import NAME, Token, remainder_fix, stray, token_at
 from dungeonrules.language.values import tidy
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
@@ -33,7 +33,7 @@ class Parser:
         _check_length(node)
         self.node = node
         self._verbatim = node.at.source_line.startswith(node.text, node.at.column - 1)
-        self._tokens = tokens(node, start)
+        self._after_value = False
         self._peeked: Token | None = None
         self.position = start
         self._words = 0
@@ -42,7 +42,10 @@ class Parser:
     @property
     def next(self) -> Token:
         if self._peeked is None:
-            self._peeked = next(self._tokens)
+            token = token_at(self.node.text, self.position, self._after_value)
+            if token.kind == "stray":
+                raise stray(self.node, token.start)
+            self._peeked = token
         return self._peeked
 
     @property
@@ -185,6 +188,7 @@ class Parser:
     def _advance(self) -> Token:
         token, self._peeked = self.next, None
         self.position = token.end
+        self._after_value = token.kind in ("dice", "number", "name") or token.text == ")"
         self._words += 1
         if self._words > limits.EXPRESSION_WORDS:
             raise self._too_big(f"is longer than {limits.EXPRESSION_WORDS} words")
@@ -219,7 +223,16 @@ def parse(node: Node) -> Tree:
         )
     if node.text.isdecimal() and len(node.text) < 10:  # as most of a pack's values are
         return syntax.Constant(node.text, node.at_offset(0), int(node.text))
+    if _is_one_name(node.text):  # and most of the rest
+        return syntax.Name(node.text, node.at_offset(0), node.text)
     return Parser(node).rest()
+
+
+def _is_one_name(text: str) -> bool:
+    if not text.isidentifier() or len(text) > limits.TEXT or text.lower() in CONSTANTS:
+        return False
+    token = token_at(text, 0, False)
+    return token.kind == "name" and token.text == text
 
 
 def parse_text(node: Node) -> syntax.Text:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar
 
+from dungeonrules.language.records import record
 from dungeonrules.language.tree import Block, Definition, Expression, Part, Rule, Step, Variable
 
 
@@ -13,7 +14,7 @@ def _there(*parts: Part | None) -> list[Part]:
     return [part for part in parts if part is not None]
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Effect(Step):
     """Works out its values in order, and hands them to its function in `engine/effects.py`."""
 
@@ -34,7 +35,7 @@ class Telling(Effect):
     runs_rules = False
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Let(Step):
     variable: Variable
     value: Expression
@@ -44,7 +45,7 @@ class Let(Step):
         return (self.value,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class If(Step):
     condition: Expression
     then: Block
@@ -54,7 +55,7 @@ class If(Step):
         return _there(self.condition, self.then, self.otherwise)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Loop(Step):
     head: Expression
     body: Block
@@ -63,22 +64,22 @@ class Loop(Step):
         return self.head, self.body
 
 
-@dataclass(eq=False, slots=True)
+@record
 class For(Loop):
     variable: Variable
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Repeat(Loop):
     pass
 
 
-@dataclass(eq=False, slots=True)
+@record
 class While(Loop):
     pass
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Secretly(Step):
     body: Block
 
@@ -86,7 +87,7 @@ class Secretly(Step):
         return (self.body,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Do(Step):
     subject: Expression | None  # `foe` in `foe does:`
     rule: Rule
@@ -99,7 +100,7 @@ class Do(Step):
         return _there(self.subject, *self.arguments)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Spawn(Step):
     """If `what` comes to nothing, the rest is not worked out."""
 
@@ -112,7 +113,7 @@ class Spawn(Step):
         return _there(self.what, self.where, *self.starts.values())
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Transfer(Step):
     """`gain: 2 any(items)` or `lose: rope`. `what` is worked out anew for each."""
 
@@ -125,7 +126,7 @@ class Transfer(Step):
         return self.subject, self.count, self.what
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Branch(Step):
     """One `Label: steps` of a `choose`."""
 
@@ -138,7 +139,7 @@ class Branch(Step):
         return _there(self.when, self.label, self.body)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class ChooseBranch(Step):
     branches: tuple[Branch, ...]
 

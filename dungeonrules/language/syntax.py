@@ -1,42 +1,42 @@
 """The tree of an expression."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 
 from dungeonrules.language.dice import Dice
+from dungeonrules.language.records import record
 from dungeonrules.problems import Position
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Tree:
     source: str
     at: Position
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Constant(Tree):
     value: int | Fraction | bool | None
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Text(Tree):
     """Words, with `$names` among them."""
 
     parts: tuple[str | Tree, ...]
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Roll(Tree):
     dice: Dice
     count: Tree | None = None  # of `(count)d6`
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Name(Tree):
     name: str
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Member(Tree):
     """`foe.health`"""
 
@@ -44,7 +44,7 @@ class Member(Tree):
     name: Name
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Index(Tree):
     """`me[weapon.skill]`"""
 
@@ -52,31 +52,31 @@ class Index(Tree):
     stat: Tree
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Call(Tree):
     name: str
     arguments: tuple[Tree, ...]
 
 
-@dataclass(eq=False, slots=True)
+@record
 class ListOf(Tree):
     items: tuple[Tree, ...]
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Unary(Tree):
     operator: str
     operand: Tree
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Binary(Tree):
     operator: str
     left: Tree
     right: Tree
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Conditional(Tree):
     """`then if condition else otherwise`"""
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from dungeonrules.language.records import record
 from dungeonrules.language.tree import Body, Definition, Formula, Rule
 from dungeonrules.language.types import ANY, Type, Value
 from dungeonrules.problems import NOWHERE, Position
@@ -143,7 +144,7 @@ class Entry(Thing):
         self.makers: dict[tuple[str, ...], Body] = {}  # the engine's, by the stats that are given outright
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Stat:
     name: str
     label: str
@@ -160,7 +161,7 @@ class Stat:
     free: range = range(0)  # whole numbers that it can surely take as they are
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Field(Definition):
     """What each entry of a kind states."""
 
@@ -171,7 +172,7 @@ class Field(Definition):
         return (entry.fields[self.name] for entry in self.kind.entries if self.name in entry.fields)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Kind:
     name: str
     at: Position

@@ -1,10 +1,10 @@
 """A phrase, cut into words."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
 
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.records import record
 from dungeonrules.problems import Fault, PackError, mistake
 
 KEYWORDS = frozenset({"if", "else", "and", "or", "not", "is", "has", "where", "by", "from", "to", "in", "with", "as"})
@@ -38,33 +38,27 @@ _STRAY_FIXES = {
 }
 
 
-@dataclass(slots=True)
+@record
 class Token:
-    kind: str  # dice, number, name, text, sign (keywords too) or end
+    kind: str  # dice, number, name, text, sign (keywords too), stray or end
     text: str
     start: int
     end: int
 
 
-def tokens(node: Node, position: int = 0) -> Iterator[Token]:
-    after_value, may_multiply = False, "x" in node.text.lower()
-    while True:
-        if may_multiply and after_value and (times := _TIMES_SIGN.match(node.text, position)):
-            token = Token("sign", "*", *times.span(1))
-        else:
-            match = _TOKEN.match(node.text, position)
-            assert match and match.lastgroup
-            kind = match.lastgroup
-            text = match[kind]
-            if kind == "stray":
-                raise _stray(node, match.start(kind))
-            token = Token("sign" if text in KEYWORDS else kind, _SPELLINGS.get(text, text), *match.span(kind))
-        yield token
-        position = token.end
-        after_value = token.kind in ("dice", "number", "name") or token.text == ")"
+@lru_cache(maxsize=4096)  # a pack says the same things again and again
+def token_at(phrase: str, position: int, after_value: bool) -> Token:
+    """The word that comes next. After a value, an `x` may be a sign."""
+    if after_value and (times := _TIMES_SIGN.match(phrase, position)):
+        return Token("sign", "*", *times.span(1))
+    match = _TOKEN.match(phrase, position)
+    assert match and match.lastgroup
+    kind = match.lastgroup
+    text = match[kind]
+    return Token("sign" if text in KEYWORDS else kind, _SPELLINGS.get(text, text), *match.span(kind))
 
 
-def _stray(node: Node, position: int) -> PackError:
+def stray(node: Node, position: int) -> PackError:
     sign, at = node.text[position], node.at_offset(position)
     if sign == "%" and (fix := remainder_fix(node.text[:position], node.text[position + 1 :])):
         return mistake(at, Fault.BAD_EXPRESSION, "There is no `%` for a remainder.", fix)

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from typing import Any
 
 from dungeonrules.language.flood import flood
+from dungeonrules.language.records import record
 from dungeonrules.language.types import ANY, Type
 from dungeonrules.problems import NOWHERE, Position
 
@@ -25,7 +26,7 @@ class Trait(Enum):
     PEEKS = auto()  # reads what players cannot see
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Variable:
     """A local name. It lasts to the end of its rule."""
 
@@ -39,7 +40,7 @@ class Variable:
 ME = Variable("me", given=True)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Part:
     """An expression or a step."""
 
@@ -68,7 +69,7 @@ class Part:
         return sum(part.cost() for part in self.walk())
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Expression(Part):
     source: str  # as it was typed; empty for what goes without saying, such as the `me` of a bare stat
     type: Type
@@ -106,7 +107,7 @@ class Expression(Part):
         return self.fixed is not VARIES
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Broken(Expression):
     """Stands in for what has been reported, or is not resolved yet."""
 
@@ -114,12 +115,12 @@ class Broken(Expression):
 BROKEN = Broken(NOWHERE, "", ANY)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Step(Part):
     pass
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Block(Step):
     steps: tuple[Step, ...] = ()
 
@@ -133,7 +134,7 @@ class Block(Step):
 NO_STEPS = Block(NOWHERE)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Definition:
     """What an expression or a step can refer to."""
 
@@ -152,7 +153,7 @@ class Definition:
         return ()
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Body(Definition):
     """What is compiled as one function, when it is first needed. Call `run(run, me, *arguments)`.
 
@@ -171,7 +172,7 @@ class Body(Definition):
         return self.run(run, *arguments)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Formula(Body):
     """An expression that stands alone: a setting, a formula, a field, a `when`, a label."""
 
@@ -206,7 +207,7 @@ class Formula(Body):
         return (used for part in self._parts() for used in part.uses())
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Rule(Body):
     """Steps that stand alone: a rule, a hook, a row, an action. Running one gives true if it met a `stop`."""
 

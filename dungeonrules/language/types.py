@@ -13,7 +13,7 @@ class Value:
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)  # never changed, but `frozen` is slow to make
 class Type:
     name: str
     kinds: frozenset[str] = frozenset()  # of a thing; none listed means any

@@ -9,11 +9,11 @@ from dungeonrules.lint.sites import Purpose, Site
 def brought_in_by(site: Site) -> Entry | Kind | None:
     """An entry, or all of a kind, that this may put into the game."""
     part = site.part
-    if site.purpose is Purpose.COMPARE:
+    if not isinstance(part, (AllOf, Constant)) or site.purpose is Purpose.COMPARE:
         return None
     if isinstance(part, AllOf):
         return part.kind
-    return part.fixed if isinstance(part, Constant) and isinstance(part.fixed, Entry) else None
+    return part.fixed if isinstance(part.fixed, Entry) else None
 
 
 def counted_in(blueprint: Blueprint) -> list[Entry]:

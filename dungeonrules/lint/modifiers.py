@@ -60,7 +60,7 @@ class Modifiers:
         appearances |= {entry: math.inf for blueprint in pack.maps.values() for entry in counted_in(blueprint)}
         for site in sites(pack):
             self._note(site)
-            if site.owner not in (Section.EXAMPLES, Section.BOTS) and (brought := brought_in_by(site)):
+            if (brought := brought_in_by(site)) and site.owner not in (Section.EXAMPLES, Section.BOTS):
                 once = isinstance(brought, Entry) and site.certain and site.owner is Section.START
                 appearances[brought] += 1 if once else math.inf
         for entry in pack.entries.values():

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.language.dice import Dice
@@ -17,8 +16,7 @@ _MOST_SPANS = 250
 _MOST_PAIRS = 2_000
 
 
-@dataclass(frozen=True)
-class Reach:
+class Reach(NamedTuple):
     spans: tuple[Span, ...] = ()
     whole: bool = True  # if not, a span also holds the fractions inside it
     known: bool = True  # if not, some part was beyond following

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from dungeonrules.language import expressions, steps
 from dungeonrules.language.expressions import SHORT_CIRCUITS, Sign
 from dungeonrules.language.pack import Blueprint, Pack, Policy, Table
+from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.tree import Body, Formula, Part, Rule
 
@@ -30,7 +31,8 @@ class Purpose(Enum):
     DRAW = auto()  # which skips those that are never `found`
 
 
-class Site(NamedTuple):
+@record
+class Site:
     part: Part
     owner: Owner
     body: Body
@@ -117,8 +119,9 @@ class _Walk:
             compares = sign in _COMPARING or (isinstance(part, steps.Transfer) and not part.gains)
             if isinstance(part, expressions.Call) and part.function.rolls:
                 purpose = Purpose.DRAW
+            is_branch = isinstance(part, steps.Branch)
             for child in children:
-                skippable = isinstance(part, steps.Branch) or (branches and child is not children[0])
+                skippable = is_branch or (branches and child is not children[0])
                 self.visit(
                     child, once and not skippable, Purpose.COMPARE if compares and child is children[-1] else purpose
                 )

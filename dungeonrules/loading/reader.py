@@ -3,20 +3,18 @@
 import re
 import unicodedata
 import warnings
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import pairwise
-from types import SimpleNamespace
 from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml.composer import Composer
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import MappingNode, ScalarNode
 from ruamel.yaml.reader import Reader, ReaderError
-from ruamel.yaml.resolver import BaseResolver
 
 from dungeonrules import limits
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.records import record
+from dungeonrules.loading.composing import Raw, compose
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, printable
 
@@ -30,15 +28,15 @@ _HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; 
 _COLOUR_CODE = re.compile(r" +(#(?:[0-9a-fA-F]{3}){1,2})(?: +#.*| *)")
 # The tags that programs write. Any other is text that starts with `!`, as is one that does not suit its value.
 _TAGS = {
-    "scalar": re.compile("tag:yaml.org,2002:(str|int|float|bool|null|timestamp|merge|value|yaml)"),
-    "sequence": re.compile("tag:yaml.org,2002:(seq|omap|pairs)"),
+    "text": re.compile("tag:yaml.org,2002:(str|int|float|bool|null|timestamp|merge|value|yaml)"),
+    "list": re.compile("tag:yaml.org,2002:(seq|omap|pairs)"),
     "mapping": re.compile("tag:yaml.org,2002:(map|set)"),
 }
 _FITTING_TAG = re.compile(r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bool +["']?(?i:true|false|yes|no))""")
 _REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
 
 
-@dataclass
+@record
 class File:
     documents: list[Node] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -46,9 +44,14 @@ class File:
     unread: str = ""  # its text, if it could not be parsed
 
 
+class _Reader(Reader):
+    # What ruamel refuses. Its own pattern lists all that is allowed, and so is slow to compile.
+    NON_PRINTABLE: Any = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
 def decode(data: bytes) -> str:
     """UTF-8, or UTF-16 with its mark. Raises `ReaderError`."""
-    return str(Reader(data).prefix(len(data))).rstrip("\0").removeprefix("\ufeff")
+    return str(_Reader(data).prefix(len(data))).rstrip("\0").removeprefix("\ufeff")
 
 
 def read(data: bytes, name: str) -> File:
@@ -77,29 +80,16 @@ def _plain_spaces(line: str) -> str:
     return _ODD_SPACES.sub(lambda gap: " " * len(gap[0]), line)
 
 
-class _FastComposer(Composer):
-    """The C parser is nine times as fast. The composer stays in Python, since C's ignores the depth and can crash."""
-
-    parser: Any = None  # plain attributes, in place of slow properties
-    resolver: Any = None
-
-    def __init__(self, text: str) -> None:
-        super().__init__(SimpleNamespace(max_depth=limits.YAML_DEPTH))
-        self.parser, self.resolver = CParser(text), BaseResolver()
-
-
-def _compose(file: File, name: str, lines: list[str]) -> list[Any] | None:
+def _compose(file: File, name: str, lines: list[str]) -> list[Raw] | None:
     if CParser is None:
         return _compose_with_care(file, name, lines)
-    composer = _FastComposer("\n".join(lines) + "\n")
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return [composer.get_node() for _ in iter(composer.check_node, False)]
+        return compose(iter(CParser("\n".join(lines) + "\n").get_event, None))  # nine times as fast
     except (YAMLError, ValueError):
         return _compose_with_care(file, name, lines)
 
 
-def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Any] | None:
+def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Raw] | None:
     """The Python parser knows all of YAML 1.2, and says more about mistakes.
 
     After a mistake with a sure mend, it mends it and goes on, to find the rest in the same run.
@@ -107,10 +97,9 @@ def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Any] | N
     mended = list(lines)
     for _ in range(1 + _REREADING // (2000 + sum(map(len, lines)))):
         yaml = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks
-        yaml.max_depth = limits.YAML_DEPTH
         try:
             with warnings.catch_warnings(action="ignore"):
-                return list(yaml.compose_all("\n".join(mended) + "\n"))
+                return compose(yaml.parse("\n".join(mended) + "\n"))
         except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
             problem, mend = explain(error, name, list(mended))
         if problem in file.problems:
@@ -122,17 +111,16 @@ def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Any] | N
     return None
 
 
-def _size(source: Any, depth: int, known: dict[tuple[int, int], int], name: str, lines: list[str]) -> int:
+def _size(source: Raw, depth: int, known: dict[tuple[int, int], int], name: str, lines: list[str]) -> int:
     """How many nodes there will be with aliases written out, counted without writing them."""
-    if isinstance(source, ScalarNode):
+    if source.shape == "text":
         return 1 + len(source.value) // 20
     if (id(source), depth) not in known:
-        children = [part for pair in source.value for part in pair] if isinstance(source, MappingNode) else source.value
         too_deep = depth > limits.YAML_DEPTH
-        size = 0 if too_deep else 1 + sum(_size(child, depth + 1, known, name, lines) for child in children)
+        size = 0 if too_deep else 1 + sum(_size(child, depth + 1, known, name, lines) for child in source.value)
         if too_deep or size > limits.YAML_NODES:
             limit = f"{limits.YAML_DEPTH} levels" if too_deep else f"{limits.YAML_NODES:,} values"
-            at = Position(name, source.start_mark.line + 1, source.start_mark.column + 1, lines)
+            at = Position(name, source.event.start_mark.line + 1, source.event.start_mark.column + 1, lines)
             fix = "Use fewer aliases (`*name`), and none inside what it names."
             raise mistake(at, Fault.LIMIT, f"With its aliases written out, this is past the limit of {limit}.", fix)
         known[id(source), depth] = size
@@ -142,27 +130,28 @@ def _size(source: Any, depth: int, known: dict[tuple[int, int], int], name: str,
 class _Converter:
     def __init__(self, file: File, name: str, lines: list[str]) -> None:
         self.file, self.name, self.lines = file, name, lines
-        self.aliases = {alias for line in lines for alias in re.findall(r"\*([^\s,\]}]+)", line)}
+        self.aliases = set(re.findall(r"\*([^\s,\]}]+)", "\n".join(lines)))
         self.mended = {problem.at for problem in file.problems}  # in parsing, and so reported already
         self.brackets = 0  # how many are open
 
-    def node(self, source: Any, key: Node | None = None) -> Node:
-        at = Position(self.name, source.start_mark.line + 1, source.start_mark.column + 1, self.lines)
-        first = at.source_line[at.column - 1 : at.column]
-        if not _TAGS[source.id].fullmatch(source.tag) or (first == "!" and _is_shouted(source, at)):
+    def node(self, source: Raw, key: Node | None = None) -> Node:
+        mark = source.event.start_mark
+        at = Position(self.name, mark.line + 1, mark.column + 1, self.lines)
+        first = at.source_line[mark.column : mark.column + 1]
+        if _has_odd_tag(source) or (first == "!" and _is_shouted(source, at)):
             return self._broken(at, "Text that starts with `!` is read as a tag.")
-        if first == "?" and isinstance(source, MappingNode) and not source.value[0][1].value:
+        if first == "?" and source.shape == "mapping" and not source.value[1].value:
             return self._broken(at, "Text that starts with `?` is read as a name with no value.")
-        if isinstance(source, ScalarNode):
+        if source.shape == "text":
             return self._scalar(source, at, key)
-        self.brackets += bool(source.flow_style)
-        node = self._mapping(source, at) if isinstance(source, MappingNode) else self._list(source, at)
-        self.brackets -= bool(source.flow_style)
+        self.brackets += bool(source.event.flow_style)
+        node = self._mapping(source, at) if source.shape == "mapping" else self._list(source, at)
+        self.brackets -= bool(source.event.flow_style)
         return node
 
-    def _list(self, source: Any, at: Position) -> Node:
+    def _list(self, source: Raw, at: Position) -> Node:
         node = Node("list", at, items=[self.node(item) for item in source.value])
-        for before, item in pairwise(node.items) if source.flow_style else ():
+        for before, item in pairwise(node.items) if source.event.flow_style else ():
             if _is_thousands(before, item):
                 fix = f"Put it in quotes: {in_quotes(f'{before.text},{item.text}')}"
                 self.file.problems.append(
@@ -178,32 +167,33 @@ class _Converter:
             self.file.problems.append(Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
         return Node("broken", at)
 
-    def _scalar(self, source: Any, at: Position, key: Node | None) -> Node:
-        if source.anchor and source.anchor not in self.aliases:
+    def _scalar(self, source: Raw, at: Position, key: Node | None) -> Node:
+        if source.event.anchor and source.event.anchor not in self.aliases:
             return self._broken(at, "Text that starts with `&` loses its first word.")
         if key and key.text == "drawing" and "\t" in source.value:
             tab = Node("text", at, source.value).at_offset(source.value.index("\t"))
             self.file.problems.append(
                 Problem(tab, Fault.BAD_INDENT, "A tab has no sure width in a drawing.", "Use spaces.")
             )
-        line, column = source.end_mark.line, source.end_mark.column
-        if source.value or source.style:
-            node = Node("text", at, _text(source), quoted=source.style in ("'", '"'))
+        style, end = source.event.style, source.event.end_mark
+        line, column = end.line, end.column
+        if source.value or style:
+            node = Node("text", at, _text(source), quoted=style in ("'", '"'))
         else:
             node = Node("empty", key.at if key else at)
             line, column = (key.at.line - 1, key.at.column + len(key.text)) if key else (line, column)
             if key and key.text == "colour" and (code := _COLOUR_CODE.fullmatch(key.at.source_line, column)):
                 return Node("text", replace(key.at, column=code.start(1) + 1), code[1])  # to YAML, a comment
-        if not source.style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
+        if not style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
             whole = self.lines[line][at.column - 1 if node and line + 1 == at.line else column :]
             fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
             at = Position(self.name, line + 1, column + 2, self.lines)
             self.file.problems.append(Problem(at, Fault.CUT_AT_HASH, "The text is cut at `#`.", fix, "warning"))
         return node
 
-    def _mapping(self, source: Any, at: Position) -> Node:
+    def _mapping(self, source: Raw, at: Position) -> Node:
         node, merged = Node("mapping", at), []
-        for source_key, source_value in source.value:
+        for source_key, source_value in zip(source.value[::2], source.value[1::2], strict=True):
             key = self.node(source_key)
             value = self.node(source_value, key)
             key.text = key.text.replace("\xa0", " ")
@@ -222,16 +212,20 @@ class _Converter:
         return node
 
 
-def _text(scalar: Any) -> str:
+def _text(scalar: Raw) -> str:
     text = scalar.value
-    if scalar.style == '"':  # JSON escapes an emoji as two halves
+    if scalar.event.style == '"':  # JSON escapes an emoji as two halves
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return printable(unicodedata.normalize("NFC", text))
 
 
-def _is_shouted(source: Any, at: Position) -> bool:
+def _has_odd_tag(source: Raw) -> bool:
+    return source.tag is not None and source.tag != "!" and not _TAGS[source.shape].fullmatch(source.tag)
+
+
+def _is_shouted(source: Raw, at: Position) -> bool:
     """`! Trap` or `!!float away`, but not `!!float 1.5`."""
-    return isinstance(source, ScalarNode) and not _FITTING_TAG.match(at.source_line, at.column - 1)
+    return source.shape == "text" and not _FITTING_TAG.match(at.source_line, at.column - 1)
 
 
 def _is_thousands(before: Node, item: Node) -> bool:

@@ -29,6 +29,8 @@ def validator(schema: Schema) -> Draft202012Validator:
 _FILE = validator(PACK)
 _MOST_UNKNOWN = 50  # keys to report in one place
 _SYNONYMS = {"dice": "roll", "die": "roll", "results": "rows", "description": "about", "weight": "found", "if": "when"}
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _FOUND = {"text": "one value", "list": "a list", "mapping": "`name: value` lines", "empty": "nothing"}
 
 
@@ -52,9 +54,9 @@ def plain(node: Node) -> Any:
         return [plain(item) for item in node.items]
     if node.shape != "text":
         return None
-    if re.fullmatch(r"[-+]?[0-9]{1,18}", node.text):
+    if _WHOLE_NUMBER.fullmatch(node.text):
         return int(node.text)
-    return {"true": True, "yes": True, "false": False, "no": False}.get(node.text.lower(), node.text)
+    return _FLAGS.get(node.text.lower(), node.text)
 
 
 def _explain(error: ValidationError, document: Node) -> Iterator[Problem]:

@@ -1,11 +1,11 @@
 """What a shape is, and what it is given to fill a board from."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.nodes import Node
+from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry
 from dungeonrules.maps.board import Board
 from dungeonrules.maps.picture import Picture
@@ -54,7 +54,7 @@ class Plan(Protocol):
         """Try a board out, without what its spots hold, in place of any tried before."""
 
 
-@dataclass(frozen=True)
+@record
 class Shape:
     help: str
     parameters: Mapping[str, Parameter]

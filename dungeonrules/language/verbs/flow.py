@@ -1,11 +1,12 @@
 """Verbs that decide what runs next."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from dungeonrules.language import syntax
 from dungeonrules.language.expressions import Read
 from dungeonrules.language.pack import Table
 from dungeonrules.language.parser import Parser
+from dungeonrules.language.records import record
 from dungeonrules.language.resolving.calls import check_arguments, rollable
 from dungeonrules.language.resolving.reading import kinds_of
 from dungeonrules.language.resolving.scope import Scope
@@ -75,7 +76,7 @@ def while_(line: Clause) -> Step:
     return While(line.at, _head(line), _body(line))
 
 
-@dataclass(eq=False, slots=True)
+@record
 class DoField(Effect):
     """Values: who does it, and the thing whose field holds the steps."""
 
@@ -112,7 +113,7 @@ def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | synta
     return NO_STEPS
 
 
-@dataclass(eq=False, slots=True)
+@record
 class RollRow(Effect):
     _: KW_ONLY
     table: Table

@@ -46,7 +46,7 @@ def _lines(scope: Scope, node: Node) -> list[Clause]:
         elif open_if:
             open_if.otherwise = line
         elif not lost:
-            fix = "Clause it up under its `if`, with no other step between them."
+            fix = "Line it up under its `if`, with no other step between them."
             scope.names.report(key.at, Fault.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
         open_if = line if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
         lost = lost and verb.name == "else"

@@ -1,8 +1,9 @@
 """The verb that keeps the players' notebooks in a secret game."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from dungeonrules.language.builtin import DIRECTION
+from dungeonrules.language.records import record
 from dungeonrules.language.steps import Telling
 from dungeonrules.language.tree import Step
 from dungeonrules.language.types import THING
@@ -22,7 +23,7 @@ STROKES = {
 }
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Sketch(Telling):
     """Values: what follows the stroke, if anything does."""
 

@@ -1,12 +1,13 @@
 """Verbs that change stats and local names."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import ClassVar, NamedTuple
 
 from dungeonrules.language import syntax
 from dungeonrules.language.expressions import constant
 from dungeonrules.language.parser import Parser
+from dungeonrules.language.records import record
 from dungeonrules.language.resolving.reading import kinds_of, owner_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Effect, Let
@@ -19,7 +20,7 @@ from dungeonrules.language.verbs.things import transfer
 from dungeonrules.problems import Fault, mistake
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Assign(Effect):
     """Values: a thing, the name of its stat, and the new value."""
 
@@ -28,7 +29,7 @@ class Assign(Effect):
     runs_rules: ClassVar[bool] = False
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Change(Effect):
     """Values: a thing, the name of its stat, and the amount."""
 

@@ -1,8 +1,9 @@
 """Verbs that tell the story, and end it."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import ClassVar
 
+from dungeonrules.language.records import record
 from dungeonrules.language.resolving.text import sentence
 from dungeonrules.language.steps import Effect, Secretly, Telling
 from dungeonrules.language.tree import Step
@@ -21,7 +22,7 @@ class Stop(Telling):
     stops = True
 
 
-@dataclass(eq=False, slots=True)
+@record
 class End(Effect):
     """Values: its text."""
 

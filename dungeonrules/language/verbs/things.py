@@ -1,11 +1,12 @@
 """Verbs that make, move and remove things."""
 
 from collections.abc import Container
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from dungeonrules.language import syntax
 from dungeonrules.language.pack import Blueprint
 from dungeonrules.language.parser import Parser
+from dungeonrules.language.records import record
 from dungeonrules.language.resolving.reading import kinds_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Effect, Spawn, Transfer
@@ -104,7 +105,7 @@ def remove(line: Clause) -> Step:
     return Remove(line.at, (what,))
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Build(Effect):
     _: KW_ONLY
     blueprint: Blueprint

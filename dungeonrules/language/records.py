@@ -1,0 +1,22 @@
+"""Dataclasses that are quick to define, since every command waits for dozens of them."""
+
+from dataclasses import dataclass, field, fields
+from reprlib import recursive_repr
+from typing import Any, TypeVar, dataclass_transform
+
+T = TypeVar("T")
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def record(cls: type[T]) -> type[T]:
+    """A dataclass with slots, which is equal only to itself."""
+    # Left to itself, `dataclass` writes a docstring and compiles a `__repr__` for each, which doubles its time.
+    cls.__doc__ = cls.__doc__ or cls.__name__
+    cls.__repr__ = _describe  # type: ignore[method-assign]
+    return dataclass(eq=False, repr=False, slots=True)(cls)
+
+
+@recursive_repr()
+def _describe(self: Any) -> str:
+    values = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr)
+    return f"{type(self).__name__}({values})"
