@@ -14,6 +14,7 @@ from dungeonrules.maps.picture import Look, Picture
 from dungeonrules.problems import NOWHERE, Position
 
 _DEFAULT_PANELS = 4
+_ITEM = 10  # steps, besides its letters
 
 
 class Reading(NamedTuple):
@@ -57,7 +58,7 @@ def view(run: Run, me: Thing | None = None, drawn: bool = True) -> View:
 def _words(run: Run, value: Any, at: Position) -> str:
     """Paid for by the letter, since every one has to be drawn."""
     words = describe(run, value, at)
-    run.meter.spend(len(words), at)
+    run.meter.spend(_ITEM + len(words), at)
     return words
 
 

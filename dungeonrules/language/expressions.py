@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from dungeonrules.language.pack import Table
 
 _ROLLS, _PEEKS = (Trait.ROLLS,), (Trait.PEEKS,)
+ROW_COST = 8  # steps that it takes to roll on a table and find the row
 
 
 @dataclass(eq=False, slots=True)
@@ -138,6 +139,9 @@ class RollOn(Expression):
 
     _: KW_ONLY
     table: Table
+
+    def cost(self) -> int:
+        return ROW_COST
 
     def callee(self) -> Definition:
         return self.table

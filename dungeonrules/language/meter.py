@@ -1,7 +1,6 @@
 """How much work an action may do. Loops and calls are charged by their size, and lists and text by their length."""
 
 import sys
-from dataclasses import replace
 from enum import IntEnum, auto
 from typing import Any
 
@@ -61,7 +60,13 @@ def runaway(at: Position) -> PackError:
 
 
 class _TooDeep(PackError):
-    passed: set[Position]  # the formulas and rules that it has come up through
+    def __init__(self, at: Position) -> None:
+        self.passed: set[int] = set()  # the formulas and rules that it has come up through
+        self.blame(at)
+
+    def blame(self, at: Position) -> None:
+        message = "This calls itself again and again, past the limit of depth."
+        self.problems = (Problem(at, Fault.RUNAWAY, message, "Give it a way out."),)
 
 
 TOO_DEEP = (RecursionError, _TooDeep)
@@ -71,10 +76,8 @@ def too_deep(at: Position) -> PackError:
     """For a handler of `TOO_DEEP`. Where room ran out depends on the caller, so the circle's first rule is blamed."""
     error = sys.exception()
     if not isinstance(error, _TooDeep):
-        message = "This calls itself again and again, past the limit of depth."
-        error = _TooDeep(Problem(at, Fault.RUNAWAY, message, "Give it a way out."))
-        error.passed = set()
-    if at in error.passed:
-        error.problems = (replace(error.problems[0], at=at),)
-    error.passed.add(at)
+        error = _TooDeep(at)
+    if id(at) in error.passed and error.problems[0].at is not at:
+        error.blame(at)
+    error.passed.add(id(at))
     return error.with_traceback(None)

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.language import syntax
-from dungeonrules.language.expressions import Read
+from dungeonrules.language.expressions import ROW_COST, Read
 from dungeonrules.language.pack import Table
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.resolving.calls import check_arguments, rollable
@@ -116,6 +116,9 @@ def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | synta
 class RollRow(Effect):
     _: KW_ONLY
     table: Table
+
+    def cost(self) -> int:
+        return ROW_COST
 
     def callee(self) -> Definition:
         return self.table
