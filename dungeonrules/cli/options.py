@@ -15,19 +15,16 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Seed(click.ParamType):
-    name = "integer"
+def seed_of(digits: int) -> Callable[[str], int]:
+    def integer(typed: str) -> int:
+        if sum(map(str.isdigit, str(typed))) > digits:
+            raise click.BadParameter(f"a seed may have at most {digits:,} digits.")
+        return int(click.INT.convert(typed, None, None))
 
-    def __init__(self, digits: int = limits.SEED_DIGITS) -> None:
-        self.digits = digits
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        if sum(map(str.isdigit, str(value))) > self.digits:
-            self.fail(f"a seed may have at most {self.digits:,} digits.", param, ctx)
-        return int(click.INT.convert(value, param, ctx))
+    return integer
 
 
-seed_option = click.option("--seed", type=Seed(), help="The same seed gives the same dice.")
+seed_option = click.option("--seed", type=seed_of(limits.SEED_DIGITS), help="The same seed gives the same dice.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, for programs.")
 
 

@@ -7,12 +7,12 @@ from dungeonrules.analysis.simulation import MOST_GAMES, Simulation, simulate
 from dungeonrules.analysis.simulation.as_json import Json, change_json, tally_json
 from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
 from dungeonrules.analysis.simulation.workers import cores
-from dungeonrules.cli.options import Seed, json_option, load, pack_options, print_json
+from dungeonrules.cli.options import json_option, load, pack_options, print_json, seed_of
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
 from dungeonrules.language.pack import Origin
 
 _MOST_VALUES = 20
-_SEED = Seed(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` takes the seed of each of its games
+_SEED = seed_of(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` takes the seed of each of its games
 
 
 def _sweep(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:

@@ -7,7 +7,7 @@ from dungeonrules.language.tree import Expression
 
 
 def other_readings(expression: Expression) -> list[str]:
-    notes = []
+    notes: list[str] = []
     for part in expression.walk():
         if isinstance(part, Roll):
             notes += _of_dice(part)

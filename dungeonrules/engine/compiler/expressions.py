@@ -162,8 +162,8 @@ class ExpressionCompiler(ReadingCompiler):
                 otherwise = self.call(rolls.look_up, RUN, ACTOR, table, number, at)
                 return py.either(py.compare(first, ast.In, known), py.item(known, number), otherwise)
             case tree.ListOf():
-                items = [self.stored(part, self.value(part)) for part in parts]
-                return self.call(support.flat, py.tuple_(*items), at)
+                listed = [self.stored(part, self.value(part)) for part in parts]
+                return self.call(support.flat, py.tuple_(*listed), at)
         raise AssertionError(f"{expression} cannot be compiled.")
 
     def _written_out(self, use: tree.UseFormula, form: Callable[[Expression], ast.expr]) -> ast.expr:
