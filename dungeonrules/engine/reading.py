@@ -29,6 +29,8 @@ def read(run: Run, me: Thing, thing: Any, name: str, at: Position) -> Any:
         return name_of(run, me, thing)
     entry = thing.entry
     if field := entry.fields.get(name):
+        if field.fixed is not VARIES:
+            return field.fixed
         run.meter.spend(1, at)
         return field.run(run, me, thing)
     if thing is entry and name in entry.starts and not entry.starts[name].rolls:
@@ -63,18 +65,15 @@ def with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
         givers += (thing.holder,)
     for giver in givers:
         if name in giver.entry.gives:
-            value += _bonus(run, thing, giver, name, at)
+            gives = giver.entry.gives[name]
+            bonus = gives.run(run, thing, giver) if gives.fixed is VARIES else gives.fixed
+            if bonus and run.narrator.working:
+                run.narrator.working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
+            value += bonus
             value = value if type(value) is int else tidy(value, at)
     run.meter.left -= len(givers)
     stat = thing.kind.stats[name]
     return value if type(value) is int and value in stat.free else within_bounds(run, thing, stat, value)
-
-
-def _bonus(run: Run, thing: Thing, giver: Thing, name: str, at: Position) -> Number:
-    bonus: Number = giver.entry.gives[name].run(run, thing, giver)
-    if bonus and (working := run.narrator.working):
-        working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
-    return bonus
 
 
 def number_in(thing: Thing, name: str, at: Position) -> Number:

@@ -87,6 +87,8 @@ def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
         else:
             index = held.index(thing)
             source.contents = held[:index] + held[index + 1 :]
+        if source.grouped is held:
+            source.regroup_without(thing)
         run.meter.left -= len(held) >> 2
     trail.append((thing, "holder", source))
     thing.holder = holder

@@ -76,7 +76,7 @@ def take(run: Run, me: Thing, menu: Menu, offer: Offer) -> None:
     """A player's action, and what follows every action from its menu."""
     action, item = offer
     action.steps.run(run, me, item)
-    if me in run.world.players:
+    if menu.then.steps.steps and me in run.world.players:
         menu.then.run(run, me)
 
 

@@ -65,6 +65,14 @@ class Thing(Value):
         self.grouped, self.groups = self.contents, groups
         return groups
 
+    def regroup_without(self, thing: Thing) -> None:
+        """When that is all that has left since it was last grouped."""
+        groups = dict(self.groups)
+        for group in thing.entry.member_of:
+            index = groups[group].index(thing)
+            groups[group] = groups[group][:index] + groups[group][index + 1 :]
+        self.grouped, self.groups = self.contents, groups
+
     def __repr__(self) -> str:
         return f"<{self.entry.id}>"
 

@@ -2,21 +2,24 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from dungeonrules import limits
 from dungeonrules.problems import Fault, Position, mistake
 
 Number = int | Fraction
+_fraction = lru_cache(maxsize=1000)(Fraction)  # slow to make, and a game uses the same few again and again
 
 
 def tidy(number: Number, at: Position) -> Number:
     """The same number, as an `int` if it is whole."""
     if type(number) is int and abs(number) <= limits.NUMBER:
         return number
-    if not -limits.NUMBER <= number <= limits.NUMBER or number.denominator > limits.NUMBER:
+    above, below = number.as_integer_ratio()  # far quicker to compare than a fraction
+    if abs(above) > limits.NUMBER * below or below > limits.NUMBER:
         fix = "Use smaller numbers, or `round` a long fraction."
         raise mistake(at, Fault.LIMIT, "This number is past the limit of 18 digits.", fix)
-    return number.numerator if number.denominator == 1 else number
+    return above if below == 1 else number
 
 
 def divide(one: Number, other: Number, at: Position) -> Number:
@@ -24,7 +27,7 @@ def divide(one: Number, other: Number, at: Position) -> Number:
         raise mistake(at, Fault.DIVIDE_BY_ZERO, "This divides by zero.", "Divide by `max(1, …)` instead.")
     if type(one) is int and type(other) is int and not one % other:
         return tidy(one // other, at)
-    return tidy(Fraction(one, other), at)
+    return tidy(_fraction(one, other), at)
 
 
 def letters_in(items: tuple[object, ...]) -> int:

@@ -45,11 +45,10 @@ def candidates(run: Context, at: Position, values: tuple[Any, ...]) -> tuple[lis
 
 
 def _weight(run: Context, entry: Entry, among: int) -> Number:
-    found = entry.fields["found"]
-    weight: Number = found.fixed if found.is_fixed else found.run(run, run.world.player, entry)
+    weight: Number = entry.constants.get("found") or entry.fields["found"].run(run, run.world.player, entry)
     if type(weight) is not int:  # their running total may gain digits with each one
         run.meter.left -= _FRACTION + (among * weight.denominator.bit_length() >> 10)
-    return max(weight, 0)
+    return weight if weight > 0 else 0
 
 
 @function(

@@ -117,6 +117,8 @@ def _strokes(heading: Any, length: Number) -> Iterator[list[str]]:
 @function("distance(place, place)", THING, THING, gives=NUMBER, wording="the distance from {} to {}")
 def distance(run: Context, at: Position, start: Thing | None, goal: Thing | None) -> int:
     """The fewest exits between two places, through no wall; 9999 if there is no way."""
+    if goal and start is not goal and start in _onward(goal):
+        return 1
     world, layout = run.world, run.world.map.contents  # a new tuple whenever a wall comes or goes
     if world.distances[0] is not layout:
         world.distances = layout, {}
