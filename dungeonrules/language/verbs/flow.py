@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY
 
 from dungeonrules.language import syntax
-from dungeonrules.language.expressions import Read
+from dungeonrules.language.expressions import ROW_COST, Read
 from dungeonrules.language.pack import Table
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.records import record
@@ -117,6 +117,9 @@ def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | synta
 class RollRow(Effect):
     _: KW_ONLY
     table: Table
+
+    def cost(self) -> int:
+        return ROW_COST
 
     def callee(self) -> Definition:
         return self.table
