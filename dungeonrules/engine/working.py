@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import Any
 
@@ -18,6 +18,7 @@ from dungeonrules.language.expressions import (
     UseFormula,
 )
 from dungeonrules.language.parser import BINDING
+from dungeonrules.language.records import record
 from dungeonrules.language.things import Thing, title
 from dungeonrules.language.tree import Expression
 from dungeonrules.language.values import show_number
@@ -31,7 +32,7 @@ _MOST_SHOWN = 20  # dice of one roll, or items of one list
 _LONGEST_VALUE = 200
 
 
-@dataclass(slots=True)
+@record
 class Working:
     """What one part of an expression came to, and from what."""
 

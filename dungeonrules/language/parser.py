@@ -186,7 +186,7 @@ class Parser:
         return tuple(items)
 
     def _advance(self) -> Token:
-        token, self._peeked = self.next, None
+        token, self._peeked = self._peeked or self.next, None
         self.position = token.end
         self._after_value = token.kind in ("dice", "number", "name") or token.text == ")"
         self._words += 1

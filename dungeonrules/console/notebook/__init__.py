@@ -1,16 +1,17 @@
 """The players' notebooks. They hear events and never see the game, so they cannot give anything away."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from dungeonrules.console.notebook.pages import Page, draw
 from dungeonrules.engine.events import Event
 from dungeonrules.language.builtin import OPPOSITE
+from dungeonrules.language.records import record
 from dungeonrules.maps.board import COMPASS, step
 from dungeonrules.maps.picture import Look, Picture
 from dungeonrules.maps.squares import side
 
 
-@dataclass
+@record
 class _Book:
     """One player's moves, as everyone heard them."""
 

@@ -1,7 +1,8 @@
 """One page of a notebook: a fragment of one floor, and how it is drawn."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from dungeonrules.language.records import record
 from dungeonrules.maps.board import COMPASS, Cell, step
 from dungeonrules.maps.canvas import PLAYER, Point
 from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture
@@ -14,7 +15,7 @@ _LEFT_AT = Glyph("»", "bright_yellow")
 _UNTRIED = Glyph("?", "bright_black")
 
 
-@dataclass
+@record
 class Page:
     """Its cells are counted from where the fragment began."""
 

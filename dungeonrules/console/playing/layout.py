@@ -1,13 +1,13 @@
 """Where everything goes on the one screen of play."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from rich.text import Text
 
 from dungeonrules.console.lines import Lines, beside, fit, heading, padded
 from dungeonrules.console.panels import NARROWEST, legend, panel_columns, picture_lines, size
 from dungeonrules.engine.view import PanelView
+from dungeonrules.language.records import record
 from dungeonrules.maps.picture import Picture
 
 LEAST_STORY = 3  # lines
@@ -16,7 +16,7 @@ _NARROWEST_STORY = 40
 _NARROWEST_MAP = 14
 
 
-@dataclass
+@record
 class Body:
     """All that is between the top line and the menu, with a hole for the story."""
 

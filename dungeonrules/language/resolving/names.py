@@ -17,8 +17,10 @@ class TooMuch(Exception):
     """The pack is past the limit of work that loading may take."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Names:
+    """What is declared so far, and the work that is left."""
+
     settings: dict[str, Formula] = field(default_factory=dict)
     formulas: dict[str, Formula] = field(default_factory=dict)
     kinds: dict[str, Kind] = field(default_factory=dict)

@@ -71,7 +71,6 @@ def _pairs(scope: Scope, node: Node) -> Iterator[tuple[Node, Node]]:
 
 def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
     first, last = key.text.partition(" ")[0], key.text.rpartition(" ")[2]
-    for_others = {verb.for_others: verb for verb in VERBS.values() if verb.for_others}
     alone = first == key.text
     if first in VERBS and (alone or VERBS[first].headed or first == "else"):
         if alone and VERBS[first].headed:
@@ -80,6 +79,7 @@ def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
             scope.names.report(key.at, Fault.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
             return None
         return VERBS[first]
+    for_others = {verb.for_others: verb for verb in VERBS.values() if verb.for_others}
     if last in for_others and not alone:
         return for_others[last]
     if not value and value.at.source_line.count("{"):

@@ -1,11 +1,9 @@
 """The `cave` shape: an open floor cut into sections, with a place for each cell."""
 
 from dungeonrules.maps.board import Board
-from dungeonrules.maps.cave.digging import dig
-from dungeonrules.maps.cave.furnishing import scatter
-from dungeonrules.maps.cave.hand_drawn import mark_cells, read, write
-from dungeonrules.maps.cave.painting import paint
+from dungeonrules.maps.picture import Picture
 from dungeonrules.maps.plan import Parameter, Plan, Shape
+from dungeonrules.maps.survey import Survey
 
 PARAMETERS = {
     "sections": Parameter("entries", "The entries that a section of floor can be.", required=True),
@@ -22,7 +20,11 @@ PARAMETERS = {
 }
 
 
-def generate(plan: Plan) -> Board:
+def _generate(plan: Plan) -> Board:
+    from dungeonrules.maps.cave.digging import dig
+    from dungeonrules.maps.cave.furnishing import scatter
+    from dungeonrules.maps.cave.hand_drawn import mark_cells, read
+
     board = read(plan) if plan.node["drawing"] else dig(plan)
     board.join_neighbours()
     scatter(plan, board)
@@ -30,4 +32,18 @@ def generate(plan: Plan) -> Board:
     return board
 
 
-SHAPE = Shape("one winding cave cut into sections, dug at random or drawn by hand", PARAMETERS, generate, paint, write)
+def _draw(survey: Survey) -> Picture:
+    from dungeonrules.maps.cave.painting import paint
+
+    return paint(survey)
+
+
+def _write(survey: Survey) -> str:
+    from dungeonrules.maps.cave.hand_drawn import write
+
+    return write(survey)
+
+
+SHAPE = Shape(
+    "one winding cave cut into sections, dug at random or drawn by hand", PARAMETERS, _generate, _draw, _write
+)

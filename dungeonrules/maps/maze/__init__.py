@@ -1,16 +1,30 @@
 """Floors of square tiles with walls between them. What a tile does is up to the pack; no maze can trap a player."""
 
 from dungeonrules.maps.board import Board
-from dungeonrules.maps.maze.drawing import draw, write
-from dungeonrules.maps.maze.generating import generate
-from dungeonrules.maps.maze.kit import Kit
-from dungeonrules.maps.maze.reading import read
+from dungeonrules.maps.picture import Picture
 from dungeonrules.maps.plan import Parameter, Plan, Shape
+from dungeonrules.maps.survey import Survey
 
 
 def _fill(plan: Plan) -> Board:
+    from dungeonrules.maps.maze.generating import generate
+    from dungeonrules.maps.maze.kit import Kit
+    from dungeonrules.maps.maze.reading import read
+
     kit, drawing = Kit(plan), plan.value("drawing")
     return generate(kit) if drawing is None else read(kit, drawing)
+
+
+def _draw(survey: Survey) -> Picture:
+    from dungeonrules.maps.maze.drawing import draw
+
+    return draw(survey)
+
+
+def _write(survey: Survey) -> str:
+    from dungeonrules.maps.maze.drawing import write
+
+    return write(survey)
 
 
 SHAPE = Shape(
@@ -26,6 +40,6 @@ SHAPE = Shape(
         "drawing": Parameter("drawing", "A maze drawn by hand, in place of a random one."),
     },
     _fill,
-    draw,
-    write,
+    _draw,
+    _write,
 )

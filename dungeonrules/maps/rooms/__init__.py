@@ -1,8 +1,9 @@
 """Rooms and corridors on squared paper, rolled from a pack's own tables."""
 
-from dungeonrules.maps.plan import Parameter, Shape
-from dungeonrules.maps.rooms.drawing import draw
-from dungeonrules.maps.rooms.joining import generate
+from dungeonrules.maps.board import Board
+from dungeonrules.maps.picture import Picture
+from dungeonrules.maps.plan import Parameter, Plan, Shape
+from dungeonrules.maps.survey import Survey
 
 PARAMETERS = {
     "width": Parameter("number", "Squares from west to east, from 5 to 60.", 20),
@@ -28,4 +29,17 @@ PARAMETERS = {
     "scatter": Parameter("counts", "Things to put in areas picked at random, and how many of each.", {}),
 }
 
-SHAPE = Shape("rooms and corridors on squared paper, on one floor or several", PARAMETERS, generate, draw)
+
+def _generate(plan: Plan) -> Board:
+    from dungeonrules.maps.rooms.joining import generate
+
+    return generate(plan)
+
+
+def _draw(survey: Survey) -> Picture:
+    from dungeonrules.maps.rooms.drawing import draw
+
+    return draw(survey)
+
+
+SHAPE = Shape("rooms and corridors on squared paper, on one floor or several", PARAMETERS, _generate, _draw)

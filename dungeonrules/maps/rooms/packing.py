@@ -1,9 +1,9 @@
 """Filling one floor with areas, a band at a time from the south, with a square of wall between neighbours."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
+from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry
 from dungeonrules.maps.plan import Plan
 from dungeonrules.problems import Fault, mistake
@@ -11,7 +11,7 @@ from dungeonrules.problems import Fault, mistake
 DEPTH = 3  # of a band; spare rows make some a square deeper
 
 
-@dataclass(eq=False)
+@record
 class Area:
     entry: Entry
     columns: range
@@ -20,7 +20,7 @@ class Area:
     rolled_from: str = ""  # the parameter that gave its entry; empty for the ends and crossings, which never change
 
 
-@dataclass
+@record
 class Floor:
     bands: list[list[Area]]  # from south to north, and each from west to east
     start: Area
