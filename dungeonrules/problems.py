@@ -1,6 +1,5 @@
 """What is wrong, where, and how to mend it. A problem is a value; the console formats it."""
 
-import difflib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,8 +11,6 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
-    if text.isprintable():
-        return text
     return _UNPRINTABLE.sub("\ufffd", text).replace("\t", " ")
 
 
@@ -141,6 +138,8 @@ def mistake(at: Position, code: Fault, message: str, fix: str = "") -> PackError
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
+    import difflib  # only a mistake needs it
+
     by_lower_case = {name.lower(): name for name in sorted(known)}
     matches = difflib.get_close_matches(word.lower()[:80], by_lower_case, n=1, cutoff=0.65)
     return by_lower_case[matches[0]] if matches else None

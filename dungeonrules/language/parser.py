@@ -97,11 +97,12 @@ class Parser:
         return tree
 
     def expression(self, binding: int = 0) -> Tree:
-        start = self.next.start
+        first = self.next
+        start = first.start
         self._depth += 1
         if self._depth > limits.EXPRESSION_DEPTH:
             raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
-        left, compared = self._operand(), False
+        left, compared = self._operand(first), False
         while (token := self.next).kind == "sign" and BINDING.get(token.text, 0) > binding:
             operator = self._advance().text
             if operator == "if":
@@ -124,14 +125,13 @@ class Parser:
         self._depth -= 1
         return left
 
-    def _operand(self) -> Tree:
-        token = self.next
+    def _operand(self, token: Token) -> Tree:
         operator, start = token.text, token.start
         if token.kind == "sign" and operator in _PREFIXES:
             self._advance()
             operand = self.expression(_PREFIXES[operator])
             return operand if operator == "+" else syntax.Unary(*self._since(start), operator, operand)
-        tree = self._atom()
+        tree = self._atom(token)
         while (token := self.next).start == self.position and token.kind == "sign":
             if self.take("."):
                 name = self.name()
@@ -144,8 +144,7 @@ class Parser:
                 break
         return tree
 
-    def _atom(self) -> Tree:
-        token = self.next
+    def _atom(self, token: Token) -> Tree:
         if token.kind == "sign" and self.take("("):
             inner = self.expression()
             self.expect(")")

@@ -87,6 +87,8 @@ def holds(value: object, want: Type) -> bool:
 def join(types: Iterable[Type]) -> Type:
     """The type of a value that may be any of these."""
     listed = list(types)
+    if len(listed) == 1:
+        return listed[0]
     joined = _joined(set(listed))
     return joined if all(each.sure for each in listed) else joined.doubtful
 

@@ -23,7 +23,9 @@ class Reach(NamedTuple):
 
     @staticmethod
     def of(spans: Iterable[tuple[Any, Any]], *like: Reach, whole: bool = True) -> Reach:
-        whole = whole and all(each.whole for each in like)
+        known = True
+        for each in like:
+            whole, known = whole and each.whole, known and each.known
         merged: list[Span] = []
         for low, high in sorted(spans):
             low, high = -math.inf if low < -limits.NUMBER else low, math.inf if high > limits.NUMBER else high
@@ -31,9 +33,8 @@ class Reach(NamedTuple):
                 merged[-1] = Span(merged[-1].low, max(high, merged[-1].high))
             else:
                 merged.append(Span(min(low, limits.NUMBER), max(high, -limits.NUMBER)))
-        known = all(each.known for each in like) and len(merged) <= _MOST_SPANS
         if len(merged) > _MOST_SPANS:
-            merged = [Span(merged[0].low, merged[-1].high)]
+            merged, known = [Span(merged[0].low, merged[-1].high)], False
         return Reach(tuple(merged), whole, known)
 
     @staticmethod

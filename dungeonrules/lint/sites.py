@@ -112,16 +112,15 @@ class _Walk:
 
     def visit(self, part: Part, once: bool, purpose: Purpose) -> None:
         self.found.append(Site(part, self.owner, self.body, once, once and not self.may_have_stopped, purpose))
-        children = part.children()
-        if children:
+        if children := part.children():
             sign = part.sign if isinstance(part, expressions.Operation) else None
             branches = sign in SHORT_CIRCUITS or isinstance(part, _BRANCHING)
             compares = sign in _COMPARING or (isinstance(part, steps.Transfer) and not part.gains)
             if isinstance(part, expressions.Call) and part.function.rolls:
                 purpose = Purpose.DRAW
-            is_branch = isinstance(part, steps.Branch)
+            once = once and not isinstance(part, steps.Branch)
             for child in children:
-                skippable = is_branch or (branches and child is not children[0])
+                skippable = branches and child is not children[0]
                 self.visit(
                     child, once and not skippable, Purpose.COMPARE if compares and child is children[-1] else purpose
                 )

@@ -164,6 +164,8 @@ def _digest(pack: Node) -> str:
     """Of all that affects play."""
 
     def meaning(node: Node) -> Any:
+        if node.shape == "text":
+            return node.text
         return (
             [[key.text, meaning(value)] for key, value in node] or [meaning(item) for item in node.items] or node.text
         )

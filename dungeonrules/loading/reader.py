@@ -213,7 +213,9 @@ class _Converter:
 
 
 def _text(scalar: Raw) -> str:
-    text = scalar.value
+    text: str = scalar.value
+    if text.isascii() and text.isprintable():  # as nearly all is
+        return text
     if scalar.event.style == '"':  # JSON escapes an emoji as two halves
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return printable(unicodedata.normalize("NFC", text))
