@@ -19,7 +19,10 @@ def seed_of(digits: int) -> Callable[[str], int]:
     def integer(typed: str) -> int:
         if sum(map(str.isdigit, str(typed))) > digits:
             raise click.BadParameter(f"a seed may have at most {digits:,} digits.")
-        return int(click.INT.convert(typed, None, None))
+        try:
+            return int(typed)
+        except ValueError:
+            raise click.BadParameter(f"{typed!r} is not a valid integer.") from None
 
     return integer
 
