@@ -120,3 +120,34 @@ def test_loops_nest_deeper_than_python_allows(loop, load):
     game = dungeonrules.Game(load(json.dumps(pack)), seed=1)
     game.answer("dig")
     assert game.result.text == "1 gold"
+
+
+def test_what_is_worked_out_once_for_a_list_is_worked_out_again_for_the_next(load):
+    game = dungeonrules.Game(
+        load("""
+        game: {player: miner}
+        kinds:
+          miners:
+            stats: {gold: 1, seams: "[1, 2, 3]"}
+        miners: [miner]
+        formulas:
+          times(number): number * gold
+          both(number): times(number) + times(10)
+          beyond(number): sum(seams by times(number) + times(it))
+        actions:
+          main:
+            dig:
+              do:
+                - repeat 2:
+                    - let: found = numbers(seams by both(it) + both(gold) + beyond(it))
+                    - say: $(first(found)) $(last(found))
+                    - set: gold = gold + 1
+        """),
+        seed=1,
+    )
+
+    def found(seam, gold):
+        return (seam + 10) * gold + (gold + 10) * gold + sum((seam + other) * gold for other in (1, 2, 3))
+
+    said = [event.text for event in game.answer("dig") if event.kind == "say"]
+    assert said == [f"{found(1, gold)} {found(3, gold)}" for gold in (1, 2)]

@@ -12,6 +12,7 @@ from dungeonrules.engine import rolls
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler import support
 from dungeonrules.engine.compiler.charging import may_grow
+from dungeonrules.engine.compiler.invariants import Invariants
 from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET
 from dungeonrules.engine.compiler.reading import MISSING, ReadingCompiler
 from dungeonrules.engine.reading import fill
@@ -62,6 +63,7 @@ class ExpressionCompiler(ReadingCompiler):
         super().__init__(pack, parameters)
         self.assigned: list[Variable] = []  # those that surely have a value by now
         self._dice = _Dice.NOT_IN_A_ROLL
+        self._invariants: Invariants | None = None  # of the innermost loop, if it rolls nothing
 
     def worked_out(self, expression: Expression, statements: list[ast.stmt], as_test: bool = False) -> ast.expr:
         """A whole expression, to be used at once. If hope can save work on it, that is added to `statements`."""
@@ -101,7 +103,7 @@ class ExpressionCompiler(ReadingCompiler):
         if self.hopeful and not expression.checked and not expression.is_fixed:
             match expression:
                 case tree.UseFormula() if expression.written_out:
-                    return self._written_out(expression, self.test)
+                    return self._use(expression, self.test)
                 case tree.Where() if not expression.written_out:
                     return self._each(expression, lambda it, items, test: self.call(any, py.generator(test, it, items)))
                 case tree.Operation(sign=Sign.FIRST_THERE):
@@ -126,11 +128,8 @@ class ExpressionCompiler(ReadingCompiler):
                 return self.member(expression, self.value(parts[0]))
             case tree.Operation():
                 return self._operation(expression)
-            case tree.UseFormula() if expression.written_out:
-                return self._written_out(expression, self.value)
-            case tree.UseFormula(formula=formula):
-                arguments = [self.handed_on(part, self.value(part)) for part in parts]
-                return py.call(py.dot(self.constant(formula), "run"), RUN, ACTOR, *arguments)
+            case tree.UseFormula():
+                return self._use(expression, self.value)
             case tree.Call(function=function) if function.name == "first":
                 first, items = self.keep(self.value(parts[0]))
                 return py.either(first, py.item(items, py.literal(0)), py.literal(None))
@@ -166,10 +165,22 @@ class ExpressionCompiler(ReadingCompiler):
                 return self.call(support.flat, py.tuple_(*listed), at)
         raise AssertionError(f"{expression} cannot be compiled.")
 
+    def _use(self, use: tree.UseFormula, form: Callable[[Expression], ast.expr]) -> ast.expr:
+        if (loop := self._invariants) and not loop.varies(use):
+            self._invariants = None
+            value, self._invariants = self._use(use, form), loop
+            return loop.once(value)
+        if use.written_out:
+            return self._written_out(use, form)
+        arguments = [self.handed_on(part, self.value(part)) for part in use.parts]
+        return py.call(py.dot(self.constant(use.formula), "run"), RUN, ACTOR, *arguments)
+
     def _written_out(self, use: tree.UseFormula, form: Callable[[Expression], ast.expr]) -> ast.expr:
         arguments = [self.keep(self.value(argument)) for argument in use.parts]
-        for parameter, (_, argument) in zip(use.formula.parameters, arguments, strict=True):
+        for parameter, part, (_, argument) in zip(use.formula.parameters, use.parts, arguments, strict=True):
             self.bind(parameter, argument)
+            if self._invariants:
+                self._invariants.bind(parameter, part)
         dice = self._dice
         self._dice = dice if use.formula.rolls else _Dice.UNSEEN  # only a formula that rolls shows its own working
         value = form(use.formula.tree)
@@ -280,9 +291,12 @@ class ExpressionCompiler(ReadingCompiler):
         first, items = self.keep(self.value(source))  # Python allows no `:=` in what a comprehension loops over
         paid = py.and_(first, self.call(support.pay_for_each, RUN, items, measure.size(), each.at))
         self.bind(each.it, it := py.name(self.fresh()))
-        if isinstance(each, tree.Where):
-            return py.either(paid, loop(it.id, items, self.test(measure)), py.tuple_())
-        return py.tuple_(py.either(paid, loop(it.id, items, self.value(measure)), py.tuple_()), items)
+        outer, invariants = self._invariants, Invariants(self, each.it)
+        self._invariants = invariants if self.hopeful else None
+        measured = self.test(measure) if isinstance(each, tree.Where) else self.value(measure)
+        self._invariants = outer
+        result = py.either(py.after(invariants.resets, paid), loop(it.id, items, measured), py.tuple_())
+        return result if isinstance(each, tree.Where) else py.tuple_(result, items)
 
     def _passing(self, it: str, items: ast.expr, test: ast.expr) -> ast.expr:
         return self.call(tuple, py.comprehension(py.name(it), it, items, test))
