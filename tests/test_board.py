@@ -44,12 +44,7 @@ HOUSE = """
       - for area in everywhere(areas):
           - say: $area $(count(exits(area))) $(distance(here, area))
     ends: {if here is vault: {win: Rich.}}
-    actions:
-      walk:
-        go:
-          each: way in exits(here)
-          do:
-            - move: me to beyond(here, way)
+    actions: {stand: {wait: {do: {say: Nothing stirs.}}}}
     maps:
       house:
         shape: rooms
