@@ -1,13 +1,18 @@
-"""Where the games and schemas that we ship are."""
+"""Where the games, starters and schemas that we ship are."""
 
 from pathlib import Path
 
 
 def folder(name: str) -> Path:
-    """`tables` or `schemas`: inside the package when installed from a wheel, beside it in a checkout."""
+    """`tables`, `starters` or `schemas`: inside the package when installed from a wheel, beside it in a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
 
 
 def games() -> list[str]:
     return sorted(path.name for path in folder("tables").iterdir() if path.is_dir())
+
+
+def starters() -> dict[str, Path]:
+    """The small games that `new` copies, by their kinds."""
+    return {path.name: path for path in sorted(folder("starters").iterdir()) if path.is_dir()}

@@ -1,4 +1,4 @@
-"""What holds for every bundled game and variant."""
+"""What holds for every bundled game, variant and starter."""
 
 import json
 import os
@@ -19,13 +19,14 @@ from dungeonrules.engine.view import view
 from dungeonrules.lint import lint
 from dungeonrules.loading import editor_schema, files
 
-GAMES = bundled.games()
-VERSIONS = [(game, variant) for game in GAMES for variant in ("", *files.find(game).variants)]
+PACKS = {name: name for name in bundled.games()} | bundled.starters()
+GAMES = list(PACKS)
+VERSIONS = [(game, variant) for game in GAMES for variant in ("", *files.find(PACKS[game]).variants)]
 SEEDS = range(40 if os.environ.get("DUNGEONRULES_THOROUGH") else 3)
 
 
 def load(game, variant=""):
-    return dungeonrules.load(game, [variant] if variant else [])
+    return dungeonrules.load(PACKS[game], [variant] if variant else [])
 
 
 def any_answer(question, chance):
@@ -83,7 +84,7 @@ def history(run, players):
 REPLAY = """
 import random, dungeonrules
 from dungeonrules import bundled
-for name in bundled.games():
+for name in [*bundled.games(), *bundled.starters().values()]:
     game, chance = dungeonrules.Game(dungeonrules.load(name), seed=5), random.Random(5)
     for _ in range(60):
         if question := game.question:
@@ -103,8 +104,8 @@ def test_the_same_seed_and_answers_give_the_same_game_in_any_process():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_it_lints_clean_and_its_examples_pass(game, run):
-    assert lint(game) == []
-    result = run("test", game)
+    assert lint(PACKS[game]) == []
+    result = run("test", PACKS[game])
     assert result.exit_code == 0, result.output
     assert "passed, 0 failed" in result.stdout
 
@@ -117,7 +118,7 @@ def test_the_schema_file_is_up_to_date():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_file_points_an_editor_at_the_schema_and_passes_it(game):
-    pack = files.find(game)
+    pack = files.find(PACKS[game])
     for path in (*pack.files, *pack.variants.values()):
         text = path.read_text(encoding="utf-8")
         header, _, target = text.splitlines()[0].partition("$schema=")

@@ -32,6 +32,24 @@ def test_the_starter_is_clean_and_can_be_won_and_lost(run):
     assert {name for name, count in outcomes["outcomes"].items() if count} == {"win", "loss"}
 
 
+@pytest.mark.parametrize("kind", bundled.starters())
+def test_each_starter_is_clean_and_its_bot_wins_a_fair_share(kind, run):
+    assert "dungeonrules play mine" in run("new", "mine", "--from", kind).stdout
+    assert not any(f"dungeonrules play {kind}" in file.read_text("utf-8") for file in Path("mine").glob("*.yaml"))
+    assert run("lint", "--strict", "mine").exit_code == 0
+    outcomes = json.loads(run("simulate", "mine", "--games", 100, "--seed", 1, "--jobs", 1, "--json").stdout)[
+        "outcomes"
+    ]
+    assert 20 <= outcomes["win"] <= 80
+    assert outcomes["error"] == outcomes["stalled"] == 0
+
+
+def test_a_folder_wins_over_a_starter_of_its_name(run, write):
+    write("tables: {loot: {rows: [rope]}}", "basic/loot.yaml")
+    run("new", "mine", "--from", "basic")
+    assert [file.name for file in Path("mine").glob("*.yaml")] == ["loot.yaml"]
+
+
 def test_an_editor_finds_the_schema_and_accepts_the_starter(run):
     run("new", "mine")
     files = list(Path("mine").glob("*.yaml"))

@@ -1,23 +1,45 @@
+import os
 from pathlib import Path
 
 import click
 
-from dungeonrules.loading.copying import STARTER, as_typed, copy_pack
+from dungeonrules import bundled
+from dungeonrules.loading.copying import as_typed, copy_pack
 from dungeonrules.packs import load
-from dungeonrules.problems import PackError, printable
+from dungeonrules.problems import Fault, PackError, Position, mistake, printable, suggest
 from dungeonrules.quoting import for_shell
 
 
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
-@click.option("--from", "source", metavar="PACK", help="Copy this game, instead of the small starter.")
+@click.option(
+    "--from",
+    "source",
+    metavar="KIND|PACK",
+    help=f"A kind of starter ({', '.join(bundled.starters())}), or any game to copy.",
+)
 def command(folder: Path, source: str | None) -> None:
     """Start a pack of your own in a new folder, or copy a game to edit. It never overwrites."""
-    written = copy_pack(STARTER if source is None else source, folder)
+    starter = _starter(source, folder)
+    written = copy_pack(starter or str(source), folder)
     lines = [f"Made {folder}, with:", *(f"  {name}" for name in written), "", "Edit the YAML in any text editor. Next:"]
-    for words, why in _next_steps(folder, source):
+    for words, why in _next_steps(folder, None if starter else source):
         lines.append(f"  dungeonrules {words.ljust(len(as_typed(folder)) + 10)}  # {why}")
     click.echo(printable("\n".join(lines)))
+
+
+def _starter(source: str | None, folder: Path) -> Path | None:
+    """A pack of the user's own wins over a starter of that name."""
+    starters = bundled.starters()
+    if source is None:
+        return starters["basic"]
+    if source in bundled.games() or (os.path.exists(source) and not (source in starters and Path(source) == folder)):
+        return None
+    if source not in starters:
+        known = [*starters, *bundled.games()]
+        fix = suggest(source, known, f"Give a folder, a YAML file, or one of: {', '.join(known)}.")
+        raise mistake(Position(source), Fault.NO_PACK, f"There is no starter, game, folder or file `{source}`.", fix)
+    return starters[source]
 
 
 def _next_steps(folder: Path, source: str | None) -> list[tuple[str, str]]:

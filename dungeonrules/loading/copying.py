@@ -12,7 +12,6 @@ from dungeonrules.loading.yaml_mistakes import unreadable
 from dungeonrules.problems import Fault, PackError, Position, mistake
 from dungeonrules.quoting import for_shell
 
-STARTER = Path(bundled.__file__).parent / "starter"
 _SCHEMA = Path("pack.schema.json")
 _SCHEMA_LINE = re.compile(r"^# *yaml-language-server:.*\n?", re.MULTILINE)
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|credits)(\.\w+)?")  # they carry the author's credit and terms

@@ -1,8 +1,8 @@
 # yaml-language-server: $schema=../../schemas/pack.schema.json
 # A small game to make your own. A line that starts with # is a note, like this one.
-#   dungeonrules play starter        plays it
-#   dungeonrules lint starter        finds mistakes, after each change
-#   dungeonrules simulate starter    shows how often a bot wins
+#   dungeonrules play basic        plays it
+#   dungeonrules lint basic        finds mistakes, after each change
+#   dungeonrules simulate basic    shows how often a bot wins
 format: 1
 
 game:

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/pack.schema.json
 # What the dice decide. Each row is a range, and then some text or a list of steps.
-#   dungeonrules odds room --pack starter
+#   dungeonrules odds room --pack basic
 
 tables:
   room:
