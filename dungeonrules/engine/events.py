@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from dungeonrules.language.things import Cell
 from dungeonrules.language.values import Number
 from dungeonrules.problems import Position
 
@@ -28,6 +29,18 @@ class Option:
     key: str = ""  # the key that the pack would like for it
     direction: str = ""  # if it is a direction, which
     gives_up: bool = False
+    colour: str = ""  # of the thing that it is for, such as a card
+    cell: Cell | None = None  # where that thing is on the map
+    same_as: str = ""  # the id of an earlier option that nobody could tell from this one
+
+
+@dataclass(frozen=True, slots=True)
+class Unavailable:
+    """An option that cannot be taken now, and stays on the menu with its reason."""
+
+    option: Option
+    why: str
+    place: int  # how many of the question's options come before it
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +54,8 @@ class Question:
     max: int | None = None
     more: int = 0  # of a `die`: how many of the same roll are still to come
     seat: int = 1  # of the player who is asked
+    unavailable: tuple[Unavailable, ...] = ()
+    actor: str = ""  # the name of the party's member that the player answers for, if any
 
 
 @dataclass(frozen=True, slots=True)

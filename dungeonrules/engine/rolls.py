@@ -19,16 +19,20 @@ def counted(run: Run, dice: Dice, number: Number, at: Position) -> Dice:
 
 
 def throw(run: Run, dice: Dice, at: Position) -> int:
+    return sum(thrown(run, dice, at))
+
+
+def thrown(run: Run, dice: Dice, at: Position) -> list[int]:
     """A roll that someone is watching. They may be asked to roll it themselves."""
-    thrown = count(1)
+    nth = count(1)
 
     def by_hand(drawn: int) -> int:
-        return run.chooser.face(run, dice, next(thrown), drawn) if run.narrator.dice_are_open else drawn
+        return run.chooser.face(run, dice, next(nth), drawn) if run.narrator.dice_are_open else drawn
 
     results = run.chance.throw(dice, at, by_hand)
     if working := run.narrator.working:
         working.thrown, working.rolled = (dice, results), True
-    return sum(dice.kept(results))
+    return dice.kept(results)
 
 
 def roll_row(run: Run, me: Thing, table: Table) -> Row:
