@@ -10,12 +10,13 @@ from dungeonrules.engine.run import Run
 from dungeonrules.language.expressions import Text
 from dungeonrules.language.things import GIVERS, Entry, Stat, Thing, capital, title
 from dungeonrules.language.tree import VARIES, Expression
-from dungeonrules.language.types import type_of
+from dungeonrules.language.types import holds, type_of
 from dungeonrules.language.values import Number, show_number, signed, tidy
 from dungeonrules.language.world import NOBODY
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
 T = TypeVar("T")
+_ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}
 _SENTENCE_ENDS = (". ", "! ", "? ")
 
 
@@ -155,6 +156,22 @@ def called(run: Run, value: Any, at: Position) -> str:
     """A value in words, for a listener."""
     plainly = title(value.entry.id) if isinstance(value, Thing) else "…"
     return drawn(run, lambda backstage: describe(backstage, value, at), plainly)
+
+
+def checked(run: Run, value: Any, expression: Expression) -> Any:
+    want = expression.checked or expression.type
+    if (type(value), want.name) in _ALSO_USUAL:
+        return value
+    if want.item and isinstance(value, tuple):
+        run.meter.spend(len(value), expression.at)
+    if holds(value, want):
+        return value
+    if value is None:
+        fix = f"Check it with `if` first; or say what stands in for it, as in `({expression.source} or …)`."
+    else:
+        fix = "Check what is passed to it."
+    message = f"`{expression.source}` came to {type_of(value)}, but {want} is needed here."
+    raise mistake(expression.at, Fault.WRONG_TYPE, message, fix)
 
 
 def not_a_thing(value: object, member: str | None, at: Position) -> PackError:

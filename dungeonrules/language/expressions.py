@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -97,7 +97,7 @@ class Read(Expression):
     fields: tuple[Field, ...]
 
     def own_traits(self) -> Sequence[Trait]:
-        return _PEEKS if any(stat.hidden for stat in self.stats) else ()
+        return _PEEKS if any(stat.secret for stat in self.stats) else ()
 
     def uses(self) -> Sequence[Definition]:
         return () if self.name == "name" else self.fields  # a name is rolled once, so reading it rolls nothing
@@ -175,6 +175,27 @@ class Call(Expression):
 
     def own_traits(self) -> Sequence[Trait]:
         return _ROLLS if self.function.rolls else _PEEKS if self.secret else ()
+
+
+class Unrolled(Formula):
+    """What `chance` is asked about."""
+
+    keeps_in = Trait.ROLLS
+
+
+@record
+class ChanceOf(Call):
+    """`chance(1d6 > 4)`. Parts: the condition, which is never rolled."""
+
+    _: KW_ONLY
+    condition: Unrolled
+    pieces: dict[object, Formula] = field(default_factory=dict)  # the engine's
+
+    def run_parts(self) -> Sequence[Expression]:
+        return ()
+
+    def uses(self) -> Sequence[Definition]:
+        return (self.condition,)
 
 
 class Sign(Enum):

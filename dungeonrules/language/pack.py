@@ -170,6 +170,7 @@ class Setup:
     score: Formula | None = None
     keeps_turn: Formula | None = None
     undo: bool = True
+    stakes: bool = True
     secret: bool = False
     bot: str = "random"
 

@@ -162,7 +162,9 @@ class Stat:
     type: Type = ANY
     low: Formula | None = None
     high: Formula | None = None
-    hidden: bool = False
+    hidden: bool = False  # from the screen: it is a secret, or mere bookkeeping
+    secret: bool = False
+    face_down: bool = False  # only its length is known
     moving_bounds: bool = False  # its `min` or `max` is not a fixed number
     bounds: bool = False  # another stat's `min` or `max` reads this one
     hooked: bool = False  # some entry hooks gaining or losing it

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import field
 from enum import Enum, auto
-from typing import Any
+from typing import Any, ClassVar
 
 from dungeonrules.language.flood import flood
 from dungeonrules.language.records import record
@@ -81,6 +81,10 @@ class Expression(Part):
     def children(self) -> Sequence[Part]:
         return self.parts
 
+    def run_parts(self) -> Sequence[Expression]:
+        """Those that are worked out, and not only reasoned about."""
+        return self.parts
+
     def cost(self) -> int:
         return 1 if self.source else 0
 
@@ -93,7 +97,7 @@ class Expression(Part):
 
     def first_that(self, trait: Trait) -> Expression | None:
         """The leftmost part that has the trait, if any does."""
-        for part in self.parts:
+        for part in self.run_parts():
             if found := part.first_that(trait):
                 return found
         return self if trait in self.own_traits() or any(trait in used.traits for used in self.uses()) else None
@@ -141,6 +145,8 @@ class Definition:
     name: str
     at: Position
     traits: tuple[Trait, ...] = field(default=(), kw_only=True)
+
+    keeps_in: ClassVar[Trait | None] = None  # a trait that it does not take on
 
     @property
     def rolls(self) -> bool:
@@ -198,7 +204,10 @@ class Formula(Body):
         return self._size
 
     def _parts(self) -> list[Expression]:
-        return [] if self.is_fixed else [part for part in self.tree.walk() if isinstance(part, Expression)]
+        found = [] if self.is_fixed else [self.tree]
+        for part in found:
+            found += part.run_parts()
+        return found
 
     def own_traits(self) -> Iterable[Trait]:
         return (trait for part in self._parts() for trait in part.own_traits())
@@ -226,5 +235,6 @@ def settle_traits(definitions: Sequence[Definition]) -> None:
         for trait in traits:
             sources[trait].append(definition)
     for trait, having in sources.items():
-        for definition in flood(having, users.__getitem__):
+        taking = {definition for definition in definitions if definition.keeps_in is not trait}
+        for definition in flood(filter(taking.__contains__, having), users.__getitem__, taking):
             definition.traits += (trait,)

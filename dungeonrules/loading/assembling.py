@@ -21,6 +21,7 @@ from dungeonrules.loading.blueprints import declare_maps
 from dungeonrules.loading.declarations import check_name, signature, steps_or_rule
 from dungeonrules.loading.entries import declare_entries
 from dungeonrules.loading.examples import build_examples
+from dungeonrules.loading.face_down import turn_face_down
 from dungeonrules.loading.kinds import declare_kinds
 from dungeonrules.loading.menus import build_menus, build_screen, drawn_text
 from dungeonrules.loading.policies import build_bots
@@ -50,6 +51,7 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
     game = _setup(names, pack, name)
     game.bot = next(iter(bots))
     names.finish_all()
+    turn_face_down(names, pack["kinds"], screen)
     return Pack(
         name=name,
         origin=origin,
@@ -144,6 +146,7 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
         )
     game.about, game.help, game.secret = node["about"].text, drawn_text(scope, node["help"]), names.secret
     game.undo = (node["undo"].is_true or not node["undo"]) and not names.secret
+    game.stakes = node["stakes"].is_true or not node["stakes"]
     if node["score"]:
         game.score = scope.formula(scope.without_dice(scope.expression(node["score"], types.NUMBER), "The score"))
     if node["keeps_turn"]:

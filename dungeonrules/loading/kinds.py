@@ -39,7 +39,9 @@ def _declare_members(names: Names, kind: Kind, node: Node) -> None:
                 kind.fields[key.text] = Field(key.text, key.at, parse_type(names, value), kind)
             else:
                 label = value["name"].text or title(key.text)
-                stat = Stat(key.text, label, key.at, kind, Formula(key.text, key.at), hidden=value["hidden"].is_true)
+                stat = Stat(key.text, label, key.at, kind, Formula(key.text, key.at))
+                stat.secret, stat.face_down = value["hidden"].is_true, value["face_down"].is_true
+                stat.hidden = stat.secret or value["bookkeeping"].is_true
                 kind.stats[key.text] = stat
                 names.pending[stat] = partial(_resolve_stat, names, kind, stat, key, value)
     names.unsettled += kind.fields.values()
@@ -62,6 +64,9 @@ def _resolve_stat(names: Names, kind: Kind, stat: Stat, key: Node, node: Node) -
         stat.type = types.THING if start.type == types.NONE else start.type
     if types.STEPS in (stat.type, stat.type.item):
         names.report(stat.at, Fault.WRONG_TYPE, "A stat cannot hold steps.", "Declare it under `fields`.")
+    if stat.face_down and not types.fits(stat.type, types.LIST):
+        message = f"`{stat.name}` starts as {stat.type}, but only a list can lie face down."
+        names.report(node["face_down"].at, Fault.WRONG_TYPE, message, "To keep it secret, write `hidden: true`.")
     if node["min"] or node["max"]:
         if not types.fits(stat.type, types.NUMBER):
             message = f"`{stat.name}` starts as {stat.type}, but only a number can have bounds."

@@ -86,7 +86,9 @@ _STAT = _record(
     max=_value("It never goes above this. The screen draws a bar."),
     name=_value("What the screen calls it."),
     type=_value(f"What it holds, if the start does not say: {_TYPES}."),
-    hidden=_flag("Players and bots may not see it."),
+    hidden=_flag("A secret: players and bots may not see it, and whatever hangs on it is unknown."),
+    face_down=_flag("A list of which players know only the length."),
+    bookkeeping=_flag("No secret, but not worth showing."),
 )
 _KIND = _record(
     "A kind of thing. Its entries go in a section of the same name.",
@@ -155,6 +157,7 @@ _GAME = _record(
     score=_value("The score at the end, for the leaderboard."),
     keeps_turn=_value("In a group, a player acts again while this holds."),
     undo=_flag("Whether players may take an action back. They may, unless the game is secret."),
+    stakes=_flag("`false` keeps players from seeing what each option risks."),
     secret=_flag("The computer hosts: players learn only what the pack says, and never see where they are."),
 )
 

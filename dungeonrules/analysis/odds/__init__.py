@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from dungeonrules.analysis.odds.expressions import Odds
+from dungeonrules.analysis.odds.game import Odds
 from dungeonrules.language.pack import Pack, Row, Table
 from dungeonrules.language.things import Thing
 from dungeonrules.language.tree import Formula

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.analysis.odds.expressions import Odds
+from dungeonrules.analysis.odds.game import Odds
 from dungeonrules.analysis.odds.readings import other_readings
-from dungeonrules.analysis.odds.spreads import Spread, combine
 from dungeonrules.analysis.odds.tables import ByModifier, by_modifier, results
+from dungeonrules.engine.odds.spreads import Spread, combine
 from dungeonrules.engine.reading import describe
 from dungeonrules.language.pack import Pack, Table
 from dungeonrules.language.tree import Formula

@@ -1,19 +1,21 @@
-"""The game in which odds are worked out. Whatever rolls no dice is left to the compiled rules themselves."""
+"""The new game in which the `odds` command works."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from dungeonrules.analysis.odds.spreads import Budget
+from dungeonrules import limits
 from dungeonrules.analysis.rolling import fresh_game, give_stats
+from dungeonrules.engine.odds.expressions import Odds as OddsAt
+from dungeonrules.engine.odds.moment import Locals, Pieces, work_out
+from dungeonrules.engine.odds.spreads import Budget
 from dungeonrules.engine.run import Run
-from dungeonrules.language.expressions import By, Local
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.tree import Expression, Formula, Variable
+from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import Expression
+from dungeonrules.problems import NOWHERE, Position
 
 SEED = 1
-Locals = Mapping[Variable, Any]
 
 _COMPILING = 200  # steps of arithmetic that it takes to compile one word
 
@@ -38,11 +40,11 @@ def _new_game(pack: Pack) -> tuple[Run, dict[str, Any]]:
 
 
 class NewGame:
-    def __init__(self, pack: Pack, stats: Mapping[str, Any], budget: Budget) -> None:
+    def __init__(self, pack: Pack, stats: Mapping[str, Any], at: Position) -> None:
         self.pack = pack
+        self.budget = Budget(at)
         self._stats = stats
-        self._budget = budget
-        self._formulas: dict[object, Formula] = {}
+        self._pieces: Pieces = {}
 
     @cached_property
     def _game(self) -> tuple[Run, _Sheet]:
@@ -62,27 +64,31 @@ class NewGame:
         return run
 
     @property
+    def me(self) -> Thing:
+        return self._game[0].world.player
+
+    @property
     def stats_read(self) -> dict[str, Any]:
         sheet = self._game[1]
         return {name: sheet[name] for name in self.pack.game.player.kind.stats if name in sheet.read}
 
     def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
-        """Of an expression that rolls nothing, once the parts in `given` have come to those values."""
-        key = expression, tuple(names), tuple(given)
-        if key not in self._formulas:
-            self._budget.pay(_COMPILING * (5 + expression.size()))
-            self._formulas[key] = _with_parameters(expression, tuple(names), tuple(given))
-        run = self.run
-        value = self._formulas[key].run(run, run.world.player, *names.values(), *given.values())
-        self._budget.pay(10 + 2 * run.meter.spent)
-        return (tuple(value[0]), value[1]) if isinstance(expression, By) else value
+        run, compiled = self.run, len(self._pieces)
+        value = work_out(run, self.me, self._pieces, expression, names, given)
+        compiling = _COMPILING * (5 + expression.size()) if len(self._pieces) > compiled else 0
+        self.budget.pay(10 + 2 * run.meter.spent + compiling)
+        return value
 
 
-def _with_parameters(expression: Expression, names: tuple[Variable, ...], given: tuple[Expression, ...]) -> Formula:
-    standing_in = {part: Variable(part.source, given=True) for part in given}
+class Odds(OddsAt):
+    game: NewGame
 
-    def stand_in(part: Expression) -> Expression:
-        return Local(part.at, part.source, part.type, variable=standing_in[part]) if part in standing_in else part
-
-    whole = replace(expression, parts=tuple(map(stand_in, expression.parts)), shown_as=None)
-    return Formula("", expression.at, (*names, *standing_in.values())).define(whole)
+    def __init__(
+        self,
+        pack: Pack,
+        stats: Mapping[str, Any] | None = None,
+        at: Position = NOWHERE,
+        depth: int = limits.EXPLOSIONS,
+    ) -> None:
+        super().__init__(NewGame(pack, stats or {}, at), depth)
+        self.pack = pack

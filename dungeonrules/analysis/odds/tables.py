@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from dungeonrules.analysis.odds.expressions import Odds
-from dungeonrules.analysis.odds.spreads import Spread, branch, certain, combine
+from dungeonrules.analysis.odds.game import Odds
 from dungeonrules.analysis.rolling import summary
+from dungeonrules.engine.odds.spreads import Spread, branch, certain, combine
 from dungeonrules.engine.reading import describe
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign

@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules.analysis.odds import Odds
-from dungeonrules.analysis.odds.spreads import Spread
 from dungeonrules.analysis.rulebook.conditions import is_test
 from dungeonrules.analysis.rulebook.english import listed, the
 from dungeonrules.analysis.rulebook.key import KEY_TITLE, key_section
@@ -17,6 +16,7 @@ from dungeonrules.analysis.rulebook.sections import Listing, Said, Section
 from dungeonrules.analysis.rulebook.steps import each_of, outline, sentence
 from dungeonrules.analysis.rulebook.voice import Lexicon, Voice
 from dungeonrules.analysis.rulebook.wording import condition, noun, text, value
+from dungeonrules.engine.odds.spreads import Spread
 from dungeonrules.language import types
 from dungeonrules.language.builtin import WORLD
 from dungeonrules.language.expressions import Read

@@ -220,3 +220,8 @@ def _where(node: nodes.Where, voice: Voice) -> Phrase:
     is_spelt_out = isinstance(node.parts[0], nodes.ListOf | nodes.Constant)
     words = items.within(Grip.PHRASE if is_spelt_out else Grip.TIGHT)
     return Phrase(f"{words} (counting each only if {test.text})", Grip.CLAUSE)
+
+
+@phrase.register
+def _chance(node: nodes.ChanceOf, voice: Voice) -> Phrase:
+    return Phrase(node.function.worded(1).format(clause(node.parts[0], voice).text), Grip.LOOSE)

@@ -15,7 +15,8 @@ from dungeonrules.engine.compiler.charging import may_grow
 from dungeonrules.engine.compiler.invariants import Invariants
 from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET
 from dungeonrules.engine.compiler.reading import MISSING, ReadingCompiler
-from dungeonrules.engine.reading import fill
+from dungeonrules.engine.odds.in_play import chances
+from dungeonrules.engine.reading import checked, fill
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.pack import Pack
@@ -78,10 +79,8 @@ class ExpressionCompiler(ReadingCompiler):
         return kept
 
     def _with_care(self, expression: Expression) -> ast.expr:
-        parts = expression.walk()
-        used = dict.fromkeys(part.variable for part in parts if isinstance(part, tree.Local))
-        own = {ME, *(part.it for part in parts if isinstance(part, tree.Each))}
-        given = tuple(variable for variable in used if variable not in own and not variable.shared)
+        used = _outer_locals(expression)
+        given = tuple(variable for variable in used if not variable.shared)
         frame = [FRAME] if any(variable.shared for variable in used) else []
         careful = WithCare("", expression.at, given, takes_frame=bool(frame)).define(expression)
         return py.call(py.dot(self.constant(careful), "run"), RUN, ACTOR, *map(self.place_of, given), *frame)
@@ -130,6 +129,10 @@ class ExpressionCompiler(ReadingCompiler):
                 return self._operation(expression)
             case tree.UseFormula():
                 return self._use(expression, self.value)
+            case tree.ChanceOf(function=function):
+                outer = _outer_locals(expression)
+                values = [self._local(local) for local in outer.values()]
+                return self.call(function.run, self.call(chances, RUN, ACTOR, expression, tuple(outer), *values))
             case tree.Call(function=function) if function.name == "first":
                 first, items = self.keep(self.value(parts[0]))
                 return py.either(first, py.item(items, py.literal(0)), py.literal(None))
@@ -206,8 +209,8 @@ class ExpressionCompiler(ReadingCompiler):
         elif want.name in _USUAL_CLASS or want == LIST:
             is_usual = self.is_of(first, _USUAL_CLASS.get(want.name, tuple))
         else:
-            return self.call(support.checked, RUN, value, expression)
-        return py.either(is_usual, again, self.call(support.checked, RUN, again, expression))
+            return self.call(checked, RUN, value, expression)
+        return py.either(is_usual, again, self.call(checked, RUN, again, expression))
 
     def tidied(self, number: ast.expr, at: Position) -> ast.expr:
         first, again = self.keep(number)
@@ -325,6 +328,13 @@ class ExpressionCompiler(ReadingCompiler):
             worst = self.call(min if roll.dice.keep == "highest" else max, again)
             faces = [py.binary(self.call(sum, first), ast.Sub, worst)]
         return reduce(lambda total, face: py.binary(total, ast.Add, face), [*faces, py.literal(count - dropped)])
+
+
+def _outer_locals(expression: Expression) -> dict[Variable, tree.Local]:
+    """The names that it needs to be given, to be worked out apart."""
+    parts = expression.walk()
+    own = {ME, *(part.it for part in parts if isinstance(part, tree.Each))}
+    return {part.variable: part for part in parts if isinstance(part, tree.Local) and part.variable not in own}
 
 
 def _around(around: tree.Around) -> ast.expr:

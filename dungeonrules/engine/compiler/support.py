@@ -11,29 +11,10 @@ from dungeonrules.engine.run import Run
 from dungeonrules.language.expressions import Held, Local
 from dungeonrules.language.meter import runaway
 from dungeonrules.language.things import Kind, Thing, alike, same
-from dungeonrules.language.tree import Expression
-from dungeonrules.language.types import holds, type_of
 from dungeonrules.language.values import Number, letters_in, tidy, whole
 from dungeonrules.problems import Fault, Position, mistake
 
-_ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}
 _ENTRY = attrgetter("entry")
-
-
-def checked(run: Run, value: Any, expression: Expression) -> Any:
-    want = expression.checked or expression.type
-    if (type(value), want.name) in _ALSO_USUAL:
-        return value
-    if want.item and isinstance(value, tuple):
-        run.meter.spend(len(value), expression.at)
-    if holds(value, want):
-        return value
-    if value is None:
-        fix = f"Check it with `if` first; or say what stands in for it, as in `({expression.source} or …)`."
-    else:
-        fix = "Check what is passed to it."
-    message = f"`{expression.source}` came to {type_of(value)}, but {want} is needed here."
-    raise mistake(expression.at, Fault.WRONG_TYPE, message, fix)
 
 
 def unset(local: Local) -> NoReturn:

@@ -1,9 +1,11 @@
 """Functions of numbers."""
 
 import math
+from fractions import Fraction
+from typing import Any
 
 from dungeonrules.language.functions.registry import function
-from dungeonrules.language.types import NUMBER
+from dungeonrules.language.types import FLAG, NUMBER
 from dungeonrules.language.values import Number
 
 
@@ -35,3 +37,10 @@ def floor(number: Number) -> int:
 def ceil(number: Number) -> int:
     """Rounded up."""
     return math.ceil(number)
+
+
+@function("chance(condition)", FLAG, gives=NUMBER, wording="the chance that {}")
+def chance(chances: dict[Any, Fraction]) -> Number:
+    """The exact chance that it holds, from 0 to 1, as in `chance(1d20 + skill > 14)`. It rolls nothing."""
+    total = sum((each for value, each in chances.items() if value), Fraction(0))
+    return total.numerator if total.denominator == 1 else total

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dungeonrules.language import syntax
-from dungeonrules.language.expressions import Call, LookUp, RollOn, UseFormula
+from dungeonrules.language.expressions import Call, ChanceOf, LookUp, RollOn, Unrolled, UseFormula
 from dungeonrules.language.functions import FUNCTIONS, Function
 from dungeonrules.language.pack import Table
 from dungeonrules.language.resolving.scope import Scope, resolves
@@ -104,4 +104,8 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
     wanted = [*function.takes, *[function.takes[-1]] * count]
     arguments = tuple(scope.part(argument, want) for argument, want in zip(tree.arguments, wanted, strict=False))
     gives = function.gives([each.type for each in arguments]) if callable(function.gives) else function.gives
+    if function.name == "chance":
+        scope.names.unsettled.append(condition := Unrolled("", tree.at))
+        condition.define(arguments[0])
+        return ChanceOf(tree.at, tree.source, gives, arguments, function=function, condition=condition)
     return Call(tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.names.secret)

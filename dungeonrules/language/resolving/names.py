@@ -8,8 +8,8 @@ from functools import cached_property
 from dungeonrules import limits
 from dungeonrules.language.builtin import COMMON_FIELDS
 from dungeonrules.language.pack import Blueprint, Pack, Table
-from dungeonrules.language.things import Entry, Kind
-from dungeonrules.language.tree import Definition, Formula, Rule, settle_traits
+from dungeonrules.language.things import Entry, Kind, Stat
+from dungeonrules.language.tree import Definition, Expression, Formula, Rule, settle_traits
 from dungeonrules.problems import Fault, PackError, Position, Problem
 
 
@@ -33,6 +33,7 @@ class Names:
     given: set[str] = field(default_factory=set)
     questions: set[str] = field(default_factory=set)  # what a policy can name, besides entries
     secret: bool = False
+    assigned: list[tuple[Stat | None, Expression]] = field(default_factory=list)  # by every `set`
 
     problems: list[Problem] = field(default_factory=list)
     pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not resolved yet

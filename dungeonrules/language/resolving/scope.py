@@ -197,7 +197,8 @@ class Scope:
 
     def without_secrets(self, expression: Expression, what: str) -> Expression:
         message = f"{what} may use only what players can see, and this is hidden from them."
-        return self._without(Trait.PEEKS, expression, Fault.SECRET_READ, message, "Use a stat that is not hidden.")
+        fix = "Use something else; or, for a stat that is no secret, write `bookkeeping: true` in place of `hidden`."
+        return self._without(Trait.PEEKS, expression, Fault.SECRET_READ, message, fix)
 
     def _without(self, trait: Trait, expression: Expression, fault: Fault, message: str, fix: str) -> Expression:
         def check() -> None:

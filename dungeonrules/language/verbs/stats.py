@@ -144,7 +144,9 @@ def _assignment(line: Clause, phrase: Parser) -> Step:
         value = _for_local(scope, left.name, right)
         return Let(left.at, scope.retype(left.name, join([scope.types[left.name], value.type])), value, is_new=False)
     if target := _target(scope, left):
-        return Assign(line.at, (target.owner, target.name, scope.whole(right, _loosely(target.type))), stat=target.stat)
+        value = scope.whole(right, _loosely(target.type))
+        scope.names.assigned.append((target.stat, value))
+        return Assign(line.at, (target.owner, target.name, value), stat=target.stat)
     if scope.part(left) is not BROKEN:
         fix = "Only stats and `let` names change in play. Declare it under a kind's `stats`."
         scope.names.report(left.at, Fault.NOT_A_STAT, f"`{left.source}` cannot be changed.", fix)

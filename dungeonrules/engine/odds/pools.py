@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from itertools import product
 
-from dungeonrules.analysis.odds.spreads import Budget, Spread, certain
+from dungeonrules.engine.odds.spreads import Budget, Spread, certain
 from dungeonrules.language.dice import Dice
 
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
+from dungeonrules.language.meter import Meter
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
 MOST_WORK = 6_000_000  # multiplications of small numbers: a second or two
@@ -29,8 +30,9 @@ def certain(value: Any) -> Spread:
 class Budget:
     """Work is paid for before it is done, so what is too large is refused at once."""
 
-    def __init__(self, at: Position) -> None:
+    def __init__(self, at: Position, meter: Meter | None = None) -> None:
         self.at = at
+        self.meter = meter  # of an action that pays too
         self.left = MOST_WORK
 
     def pay(self, operations: int, bits: float = 0, outcomes: int = 0) -> None:
@@ -38,9 +40,12 @@ class Budget:
             raise self.refusal(f"{MOST_OUTCOMES:,} different results")
         if bits * math.log10(2) > MOST_DIGITS:
             raise self.refusal(f"{MOST_DIGITS:,} digits in a fraction")
-        self.left -= operations * (1 + int(bits / 600 + (bits / 1200) ** 2))
+        work = operations * (1 + int(bits / 600 + (bits / 1200) ** 2))
+        self.left -= work
         if self.left < 0:
             raise self.refusal(f"{MOST_WORK:,} steps of arithmetic")
+        if self.meter:
+            self.meter.spend(work, self.at)
 
     def keep_apart(self, values: Iterable[Any]) -> None:
         """Python counts yes as 1 and no as 0, so that their chances would be added together."""

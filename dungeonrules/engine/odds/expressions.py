@@ -3,26 +3,25 @@
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.analysis.odds.game import Locals, NewGame
-from dungeonrules.analysis.odds.pools import of_dice
-from dungeonrules.analysis.odds.spreads import Budget, Spread, branch, certain, combine, compare
-from dungeonrules.engine.compiler.support import checked
-from dungeonrules.engine.reading import read
+from dungeonrules.engine.odds.moment import Locals, Moment
+from dungeonrules.engine.odds.pools import of_dice
+from dungeonrules.engine.odds.spreads import Spread, branch, certain, combine, compare
+from dungeonrules.engine.reading import checked, read
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import ORDERINGS, SHORT_CIRCUITS, Sign
 from dungeonrules.language.functions.lists import candidates
-from dungeonrules.language.pack import Pack, Row, Table
+from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.things import Thing
 from dungeonrules.language.tree import Expression, Formula
 from dungeonrules.language.values import Number, whole
 from dungeonrules.language.verbs.flow import RollRow
-from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
+from dungeonrules.problems import Fault, PackError, mistake
 
 _SUMS = {Sign.ADD: operator.add, Sign.SUBTRACT: operator.sub}
 _EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
@@ -32,16 +31,9 @@ _LOOK_UP = 10  # steps of arithmetic that it takes to find a row
 class Odds:
     """One question's worth of work. Every die in an expression is rolled apart, so its parts are independent."""
 
-    def __init__(
-        self,
-        pack: Pack,
-        stats: Mapping[str, Any] | None = None,
-        at: Position = NOWHERE,
-        depth: int = limits.EXPLOSIONS,
-    ) -> None:
-        self.pack = pack
-        self.budget = Budget(at)
-        self.game = NewGame(pack, stats or {}, self.budget)
+    def __init__(self, game: Moment, depth: int = limits.EXPLOSIONS) -> None:
+        self.game = game
+        self.budget = game.budget
         self.depth = depth  # how often a die may explode
         self.exploded = False  # some die does, so `depth` has a part in the answer
         self._known: dict[object, Spread | None] = {}  # None while it is being worked out
@@ -169,8 +161,7 @@ class Odds:
     def _read(self, thing: Any, member: tree.Read) -> Spread:
         if isinstance(thing, Thing) and member.name != "name" and member.name in thing.entry.fields:
             return self.of_formula(thing.entry.fields[member.name], thing)
-        run = self.game.run
-        return certain(read(run, run.world.player, thing, member.name, member.name_at))
+        return certain(read(self.game.run, self.game.me, thing, member.name, member.name_at))
 
     def _any(self, values: tuple[Any, ...], call: Expression) -> Spread:
         items, weights = candidates(self.game.run, call.at, values)
