@@ -211,7 +211,7 @@ def test_others_pages_can_be_read_but_not_their_notes(rules):
         "Page 1",
         "Player 1's page 1",
     ]
-    assert traced.lines() == second.lines()
+    assert traced.lines() == [line.replace("@", "&") for line in second.lines()]
     assert ["mine-all-mine" in repr(page) for page in (own, traced, second, first)] == [True, False, False, False]
 
 
@@ -267,4 +267,5 @@ def test_a_page_never_shows_a_tile_that_is_not_there():
             for row in range(1, len(page.rows), 2):
                 for column in range(2, len(page.rows[row]), 4):
                     place = truth.get((x + (column - page.focus[0]) // 4, y + (row - page.focus[1]) // 2, floor))
-                    assert page.rows[row][column].character in (" ", place and place.entry.fields["symbol"].fixed)
+                    drawn = page.rows[row][column - page.rows[row][column].character.isdigit()]  # as in `O12`
+                    assert drawn.character in (" ", place and place.entry.fields["symbol"].fixed)

@@ -1,117 +1,116 @@
-"""One page of a notebook: a fragment of one floor, and how it is drawn."""
+"""What has been sketched: a book of pages for each player, traced from the moves that everyone heard."""
+
+from __future__ import annotations
 
 from dataclasses import field
+from typing import NamedTuple
 
+from dungeonrules.language.builtin import OPPOSITE
 from dungeonrules.language.records import record
 from dungeonrules.maps.board import COMPASS, Cell, step
-from dungeonrules.maps.canvas import PLAYER, Point
-from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture
-from dungeonrules.maps.squares import HEAVY_LINES, RUBBLE, TILE, Squares, corners, middle, side
+from dungeonrules.maps.canvas import Point
+from dungeonrules.maps.picture import Look
+from dungeonrules.maps.squares import side
 
-_REACH = 40  # tiles drawn each way from the pencil: more than any maze has
-_NOTES = 9  # the newest on a page are shown, each under one digit
-_LEADS = 3  # tiles with sides not yet tried, that are put in words
-_LEFT_AT = Glyph("»", "bright_yellow")
-_UNTRIED = Glyph("?", "bright_black")
+ORIGIN = (0, 0, 0)
+
+
+class Departure(NamedTuple):
+    """The move after which a player was lost."""
+
+    page: Page
+    cell: Cell
+    way: str
 
 
 @record
 class Page:
-    """Its cells are counted from where the fragment began."""
+    """A fragment of one floor, in which every step is sure."""
 
+    owner: int
     number: int
     origin: str = ""  # how the player came to start it
-    pencil: Cell = (0, 0, 0)
+    departure: Departure | None = None
+    start: Cell = ORIGIN
+    pencil: Cell = ORIGIN
+    last_step: str = ""
     tiles: dict[Cell, Look] = field(default_factory=dict)
     finds: dict[Cell, Look] = field(default_factory=dict)
     sides: dict[Point, str] = field(default_factory=dict)  # open, wall or gap
     firm: set[Point] = field(default_factory=set)
-    floors: dict[str, int] = field(default_factory=dict)  # the numbers of the pages up and down from it
+    floors: dict[str, Page] = field(default_factory=dict)  # the pages up and down from it
+    exits: dict[Cell, Page] = field(default_factory=dict)  # the tiles where it was left, and for which page
     notes: list[tuple[Cell, str]] = field(default_factory=list)
+    was_joined: bool = False
 
     @property
     def is_scrap(self) -> bool:
         """Not worth keeping: the player was swept on before finding anything."""
         alike = len(self.tiles) <= 2 and len(set(self.tiles.values())) <= 1
-        return alike and not (self.finds or self.floors or self.notes or {"wall", "gap"} & {*self.sides.values()})
+        has_walls = bool({"wall", "gap"} & {*self.sides.values()})
+        return alike and not (has_walls or self.finds or self.floors or self.notes or self.was_joined)
+
+    def rub_out(self) -> None:
+        self.tiles, self.sides, self.firm = {}, {}, set()
+        self.departure, self.pencil, self.last_step = None, self.start, ""
+
+    def name(self, reader: int) -> str:
+        return f"page {self.number}" if self.owner == reader else f"player {self.owner}'s page {self.number}"
+
+    def label(self, reader: int) -> str:
+        """As it is typed, and written on a map."""
+        return str(self.number) if self.owner == reader else f"{self.owner}.{self.number}"
 
 
-def draw(page: Page, whose: str, is_open: bool) -> Picture:
-    """`whose` is empty for the reader's own page; only then are its notes shown."""
-    squares = Squares()
-    pencil, at_pencil = (PLAYER, whose or "You") if is_open else (_LEFT_AT, "Left from here")
-    squares.explain(pencil, at_pencil)
-    notes = [] if whose else page.notes[-_NOTES:]
-    digits = {}
-    for number, (cell, text) in enumerate(notes, 1):
-        digits[cell] = squares.explain(Glyph(str(number), "magenta"), text)
-    near = [cell for cell in {**page.tiles, page.pencil: None} if _apart(cell, page.pencil) <= _REACH]
-    for cell in near:
-        _draw_tile(squares, page, cell, pencil, digits.get(cell))
-        for way in COMPASS:
-            _draw_side(squares, page, side(cell, way))
-    title = f"{whose}'s page {page.number}" if whose else f"Page {page.number}"
-    if page.origin:
-        title += f", {page.origin}"
-    sentences = [f"{title}.", *_in_words(page, near, at_pencil), *(f"Note: {text}" for _, text in notes)]
-    return squares.picture(middle(page.pencil), title, " ".join(sentences))
+class Book:
+    def __init__(self, owner: int) -> None:
+        self.page = Page(owner, 1)  # the one that the player is on
+        self.pages = [self.page]
 
+    def sketch(self, stroke: list[object]) -> None:
+        """One that makes no sense, from a damaged journal, is left out."""
+        page = self.page
+        match stroke:
+            case ["page"]:
+                self._start_afresh()
+            case ["tile" | "find" as what, str(name), str(symbol), str(colour)]:
+                (page.tiles if what == "tile" else page.finds)[page.pencil] = Look(name, symbol, colour)
+            case ["step", "up" | "down" as way]:
+                self._climb(str(way))
+            case ["step", str(way)] if way in COMPASS:
+                if page.sides.get(point := side(page.pencil, way)) != "gap":
+                    page.sides[point] = "open"
+                page.pencil, page.last_step = step(page.pencil, way), way
+            case ["step", str()]:  # squared paper has no diagonals
+                self._start_afresh()
+            case ["firm", str(way)] if way in COMPASS:
+                page.firm.add(side(page.pencil, way))
+            case ["wall" | "gap" as what, str(way)] if way in COMPASS:
+                page.sides[side(page.pencil, way)] = str(what)
 
-def _apart(one: Cell, other: Cell) -> int:
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+    def _climb(self, way: str) -> None:
+        left = self.page
+        if way not in left.floors:
+            page = left.floors[way] = self._new_page(f"{'above' if way == 'up' else 'below'} page {left.number}")
+            page.floors[OPPOSITE[way]], page.start = left, left.pencil
+        self._turn_to(left.floors[way])
+        self.page.pencil, self.page.last_step = left.pencil, way
+        self.page.exits.setdefault(left.pencil, left)
 
+    def _start_afresh(self) -> None:
+        left = self.page
+        if left.is_scrap:
+            left.rub_out()
+            return
+        last = left.tiles.get(left.pencil)
+        after = f"after the {last.name.lower()} on" if last else "after"
+        self._turn_to(self._new_page(f"{after} page {left.number}"))
+        self.page.departure = Departure(left, left.pencil, left.last_step)
 
-def _draw_tile(squares: Squares, page: Page, cell: Cell, pencil: Glyph, digit: Glyph | None) -> None:
-    """The pencil, the tile, and then a note's digit or a find. If they are too wide, the tile gives way."""
-    before = [pencil] if cell == page.pencil else []
-    tile = squares.mark(page.tiles[cell], unnamed=" ") if cell in page.tiles else [BLANK]
-    after = []
-    if find := page.finds.get(cell):
-        after = squares.mark(Look(f"{find.name} was here", find.symbol or find.name or " ", find.colour))
-    if digit:
-        after = [digit]
-    marks = [*(before or [BLANK]), *tile, *(after or [BLANK])]
-    squares.frame(*corners(cell))
-    squares.put(middle(cell), marks if len(marks) == TILE else before + after + tile)
+    def _new_page(self, origin: str) -> Page:
+        self.pages.append(Page(self.page.owner, len(self.pages) + 1, origin))
+        return self.pages[-1]
 
-
-def _draw_side(squares: Squares, page: Page, point: Point) -> None:
-    match page.sides.get(point):
-        case "wall" if point in page.firm:
-            squares.line(point, HEAVY_LINES)
-            squares.explain(Glyph(HEAVY_LINES[0]), "Will not break")
-        case "wall":
-            squares.line(point)
-        case "gap":
-            squares.put(point, [squares.explain(RUBBLE, "Broken wall")])
-        case None:
-            squares.put(point, [squares.explain(_UNTRIED, "Not tried")])
-
-
-def _in_words(page: Page, near: list[Cell], at_pencil: str) -> list[str]:
-    """The pencil's tile and its four sides; then the landmarks and the nearest sides not yet tried."""
-    x, y, _ = page.pencil
-
-    def name(cell: Cell) -> str:
-        return " with ".join(looks[cell].name.lower() for looks in (page.tiles, page.finds) if cell in looks)
-
-    def where(cell: Cell) -> str:
-        east, south = cell[0] - x, cell[1] - y
-        parts = [(south, "south" if south > 0 else "north"), (east, "east" if east > 0 else "west")]
-        return " and ".join(f"{abs(count)} {way}" for count, way in parts if count)
-
-    sentences = [f"{at_pencil}: {name(page.pencil) or 'unknown'}."]
-    for way in COMPASS:
-        known = page.sides.get(side(page.pencil, way), "not tried")
-        if known in ("open", "gap"):
-            known = name(step(page.pencil, way)) or "open"
-        sentences.append(f"{way.capitalize()}: {known}.")
-    others = sorted(set(near) - {page.pencil}, key=lambda cell: (abs(cell[0] - x) + abs(cell[1] - y), cell))
-    names = [name(cell) for cell in others]
-    usual = max(dict.fromkeys(names), key=names.count, default="")
-    sentences += [f"{name(cell).capitalize()}: {where(cell)}." for cell in others if name(cell) != usual]
-    leads = []
-    for cell in others:
-        if untried := [way for way in COMPASS if side(cell, way) not in page.sides]:
-            leads.append(f"From {where(cell)}, not tried: {', '.join(untried)}.")
-    return sentences + leads[:_LEADS]
+    def _turn_to(self, page: Page) -> None:
+        self.page.exits[self.page.pencil] = page
+        self.page = page

@@ -1,0 +1,56 @@
+"""A player of Labyrinth who has no memory: each move is decided from the notebook as it is drawn."""
+
+from collections import deque
+from random import Random
+
+from dungeonrules.console.notebook import as_event
+from dungeonrules.maps.board import COMPASS, step
+from dungeonrules.maps.squares import side
+
+SWEEPING = {"River", "Well", "Chasm"}
+
+
+class Explorer:
+    """Makes for the nearest side that it has not tried, and takes each join that the page's title suggests."""
+
+    def __init__(self, notebook, seed):
+        self.notebook, self.random = notebook, Random(seed)
+
+    def suggested_join(self):
+        reading = self.notebook.reading(1)
+        fit = reading.likeness
+        return fit and reading.sheets[0].join_onto(fit.onto, fit.offset)
+
+    def take(self, join):
+        self.notebook.hear(as_event("join", 1, join))
+
+    def move(self, offered):
+        reading = self.notebook.reading(1)
+        sheet = reading.sheets[0]
+        here = reading.anchor(sheet)
+        climbs = [way for way in offered if way in ("up", "down")]
+        if way := self._towards(sheet, here, lambda cell, way: side(cell, way) not in sheet.sides):
+            return way
+        if climbs and self.random.random() < 0.7:
+            return self.random.choice(climbs)
+        exits = [cell for cell, look in sheet.tiles.items() if look.name in {*SWEEPING, "Stairs"} and cell != here]
+        goal = Random(len(reading.sheet_of) + len(sheet.tiles)).choice(exits or [here])
+        towards = self._towards(sheet, here, lambda cell, way: step(cell, way) == goal and self._open(sheet, cell, way))
+        return towards or self.random.choice([*COMPASS, "skip"])
+
+    @staticmethod
+    def _open(sheet, cell, way):
+        return sheet.sides.get(side(cell, way)) in ("open", "gap")
+
+    def _towards(self, sheet, here, wanted):
+        first, queue = {here: None}, deque([here])
+        while queue:
+            cell = queue.popleft()
+            for way in self.random.sample(COMPASS, 4):
+                if wanted(cell, way):
+                    return first[cell] or way
+                ahead = step(cell, way)
+                if self._open(sheet, cell, way) and ahead not in first and sheet.tiles[ahead].name not in SWEEPING:
+                    first[ahead] = first[cell] or way
+                    queue.append(ahead)
+        return None
