@@ -1,20 +1,22 @@
 """A game that is played one answer at a time."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.engine import turns
-from dungeonrules.engine.compiler import compile_body
+from dungeonrules.engine.compiler import compile_body, rules_under_way
 from dungeonrules.engine.events import Event, Question, Result
 from dungeonrules.engine.forking import fork
+from dungeonrules.engine.retrial import Retrial
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.tape import Tape, Unanswered, WrongAnswer, understand
 from dungeonrules.engine.view import View, view
 from dungeonrules.language.chance import Chance
+from dungeonrules.language.meter import Meter
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Thing
 from dungeonrules.language.world import World, Write
@@ -113,21 +115,15 @@ class Game:
         return self.events
 
     @contextmanager
-    def _fork(self, answer: str | int, chance: Chance) -> Iterator[Run]:
-        """What an answer would bring about on other dice, up to the next question or the end of the action."""
+    def _fork(self, answer: str | int, meter: Meter, at_answer: Callable[[Run], None]) -> Iterator[Retrial]:
+        """For trying what an answer would bring about, up to the next question. The game is left as it is."""
         assert self.question
         tape = Tape([*self._tape.answers, understand(self.question, answer)], self._tape.own_dice)
         dice_so_far = Chance.seeded(0)
         dice_so_far.generator.setstate(self._dice)
         with fork(self._run, dice_so_far, tape, back_to=0) as trial:
-
-            def change_dice() -> None:
-                trial.chance, tape.own_dice = chance, False
-
-            tape.at_last_answer = change_dice
-            with suppress(Unanswered):
-                self._act(trial)
-            yield trial
+            trial.meter = meter
+            yield Retrial(trial, tape, self.players, at_answer)
 
     def _forget_old_actions(self) -> None:
         del self._finished[: -limits.UNDO]
@@ -146,7 +142,7 @@ class Game:
             try:
                 self._act(run)
             except Unanswered as unanswered:
-                self.question = unanswered.ask()
+                self.question, self._under_way = unanswered.ask(), rules_under_way(unanswered)
             self.events += run.narrator.events[old:]
             if self.question:
                 break

@@ -6,6 +6,7 @@ from typing import Any
 from dungeonrules.engine import hooks
 from dungeonrules.engine.reading import called, lacks, not_a_thing, number_in, within_bounds
 from dungeonrules.engine.run import Run
+from dungeonrules.engine.veil import Veiled
 from dungeonrules.language.things import Entry, Place, Stat, Thing, capital
 from dungeonrules.language.tree import Rule
 from dungeonrules.language.types import type_of
@@ -40,6 +41,8 @@ def change(run: Run, me: Thing, step: Change, thing: Any, name: str, amount: Num
             _change_with_hooks(run, step, thing, name, amount, hook)
             return
     if type(before) is not int:
+        if type(before) is Veiled and not stat.bounds:
+            return  # it is as much a secret as it was
         number_in(thing, name, step.at)
     write(run, thing, stat, before + amount if step.gains else before - amount, step.at)
     if run.narrator.listening and not stat.hidden and run.narrator.is_reporting:

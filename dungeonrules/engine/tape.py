@@ -13,8 +13,9 @@ from dungeonrules.problems import Position
 
 
 class Unanswered(Exception):
-    def __init__(self, ask: Callable[[], Question]) -> None:
+    def __init__(self, ask: Callable[[], Question], topic: str) -> None:
         self.ask = ask  # wording a question is work, which a look ahead does not need
+        self.topic = topic
 
 
 class WrongAnswer(ValueError):
@@ -52,16 +53,16 @@ class Tape:
         self.own_dice = own_dice
         self.at_last_answer: Callable[[], None] | None = None  # called where what is new begins
 
-    def _next(self, ask: Callable[[], Question]) -> object:
+    def _next(self, ask: Callable[[], Question], topic: str = "") -> object:
         if self.position == len(self.answers):
-            raise Unanswered(ask)
+            raise Unanswered(ask, topic)
         self.position += 1
         if self.at_last_answer and self.position == len(self.answers):
             self.at_last_answer()
         return self.answers[self.position - 1]
 
-    def _pick(self, run: Run, ids: list[str], ask: Callable[[], Question], at: Position) -> int:
-        answer = self._next(ask)
+    def _pick(self, run: Run, ids: list[str], ask: Callable[[], Question], at: Position, topic: str = "") -> int:
+        answer = self._next(ask, topic)
         index = ids.index(str(answer if answer in ids else understand(ask(), answer)))
         if run.narrator.listening:
             run.narrator.tell("answer", ask().options[index].label, at)
@@ -80,11 +81,11 @@ class Tape:
             prompt = run.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
             return Question("choice", prompt, choice_options(run, choices, at), seat=answerer(run, me).seat)
 
-        return choices[self._pick(run, distinct([choice.id for choice in choices]), ask, at)]
+        return choices[self._pick(run, distinct([choice.id for choice in choices]), ask, at, topic)]
 
     def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
         question = Question("number", run.prompt or f"{title(topic)}?", min=low, max=high, seat=answerer(run, me).seat)
-        number = int(understand(question, self._next(lambda: question)))
+        number = int(understand(question, self._next(lambda: question, topic)))
         run.narrator.tell("answer", str(number), at)
         return number
 

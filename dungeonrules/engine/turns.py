@@ -54,13 +54,20 @@ def seat(run: Run, players: int) -> None:
 
 def act(run: Run) -> None:
     """The current player picks an action and takes it."""
-    world = run.world
-    me = world.player
+    carry_out(run, *choose(run))
+
+
+def choose(run: Run) -> tuple[Thing, Menu, Offer]:
+    me = run.world.player
     run.begin_action()
     menu = menu_for(run, me)
     if menu is None or not (offered := offers(run, me, menu)):
         raise _dead_end(run, me, menu)
-    chosen = run.chooser.action(run, me, menu, offered)
+    return me, menu, run.chooser.action(run, me, menu, offered)
+
+
+def carry_out(run: Run, me: Thing, menu: Menu, chosen: Offer) -> None:
+    world = run.world
     world.trail.append((world, "turns", world.turns))
     world.turns += 1
     try:

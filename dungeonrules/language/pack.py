@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
 from dungeonrules.language.records import record
-from dungeonrules.language.things import Entry, Kind
+from dungeonrules.language.things import Entry, Kind, Stat
 from dungeonrules.language.tree import Body, Definition, Formula, Rule
 from dungeonrules.language.types import NUMBER, STAT, Type
 from dungeonrules.language.values import Number, show_number
@@ -214,6 +214,12 @@ class Pack:
     @cached_property
     def seats_a_group(self) -> bool:
         return self.game.players[-1] > 1 or any(example.players > 1 for example in self.examples)
+
+    @cached_property
+    def secret_stats(self) -> dict[Kind, list[Stat]]:
+        """Those that are hidden or face down, for each kind that has any."""
+        stats = {kind: [s for s in kind.stats.values() if s.secret or s.face_down] for kind in self.kinds.values()}
+        return {kind: secrets for kind, secrets in stats.items() if secrets}
 
     @cached_property
     def varying_fields(self) -> frozenset[str]:

@@ -61,3 +61,4 @@ class Shape:
     generate: Callable[[Plan], Board]
     draw: Callable[[Survey], Picture]
     write: Callable[[Survey], str] | None = None  # a built map as text for its `drawing`
+    has_walls: bool = False  # and so may have hidden doors

@@ -6,6 +6,7 @@ nothing is parsed as Python, and there are no builtins to call.
 
 import ast
 from collections.abc import Callable
+from traceback import walk_tb
 from typing import Any
 
 from dungeonrules.engine.compiler import menus
@@ -61,4 +62,11 @@ def compile_body(body: Body, pack: Pack, meter: Meter) -> Callable[..., Any]:
     except RecursionError:
         raise too_deep(body.at) from None
     function: Callable[..., Any] = names[py.FUNCTION]
+    names[py.FUNCTION] = body
     return function
+
+
+def rules_under_way(error: BaseException) -> list[Rule]:
+    """Those that it has come up through, outermost first."""
+    bodies = (frame.f_globals.get(py.FUNCTION) for frame, _ in walk_tb(error.__traceback__))
+    return [body for body in bodies if isinstance(body, Rule)]

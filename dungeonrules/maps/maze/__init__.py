@@ -42,4 +42,5 @@ SHAPE = Shape(
     _fill,
     _draw,
     _write,
+    has_walls=True,
 )

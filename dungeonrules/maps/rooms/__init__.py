@@ -42,4 +42,6 @@ def _draw(survey: Survey) -> Picture:
     return draw(survey)
 
 
-SHAPE = Shape("rooms and corridors on squared paper, on one floor or several", PARAMETERS, _generate, _draw)
+SHAPE = Shape(
+    "rooms and corridors on squared paper, on one floor or several", PARAMETERS, _generate, _draw, has_walls=True
+)

@@ -1,0 +1,137 @@
+"""Looking ahead from a question, a little at a time. The game and its dice are as they were after every step."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from dungeonrules import limits
+from dungeonrules.analysis.stakes.branches import Branches
+from dungeonrules.analysis.stakes.carrying import Carrying
+from dungeonrules.analysis.stakes.summary import End, Stakes, Way, end_for, summarise
+from dungeonrules.analysis.stakes.watching import Fact, Watch
+from dungeonrules.engine.game import Game
+from dungeonrules.engine.retrial import Retrial
+from dungeonrules.engine.run import Run
+from dungeonrules.engine.tape import Unanswered
+from dungeonrules.engine.veil import Secret, veil
+from dungeonrules.language.meter import Meter
+from dungeonrules.problems import PackError
+
+MARGIN = 0.03
+_MOST_WAYS = 2_500  # that are all played out, though a sample would do
+_WIDEST = 0.2  # a margin past this says nothing
+_SLICE = 20_000  # steps, after which the caller has its turn
+_PLAY = 60  # steps that take as long as setting one play up
+_VEILING = 2  # for each write of the veil
+
+_carrying = lru_cache(maxsize=1)(Carrying)
+
+
+class _Option:
+    def __init__(self, game: Game, id: str) -> None:
+        self.game, self.id = game, id
+        self.branches = Branches[Way](MARGIN, _MOST_WAYS)
+        self.is_blind = False  # it cannot be played as far as its answer
+        self._watch: Watch | None = None
+        self._spent = 0
+
+    @property
+    def is_done(self) -> bool:
+        return self.is_blind or self.branches.is_done
+
+    def work(self) -> int:
+        """Gives the steps that it took."""
+        self._spent = _PLAY
+        meter = Meter(limits.LOOK)
+        try:
+            with self.game._fork(self.id, meter, self._at_answer) as retrial:
+                if retrial.action in _carrying(self.game.pack).in_secret_menus:
+                    raise Secret
+                self._spent += meter.spent
+                while not self.branches.is_done and (self._spent < _SLICE or not self.branches.plays):
+                    self.branches.more(lambda: self._play(retrial))
+        except (PackError, Secret):
+            self.is_blind = True
+        return self._spent
+
+    def stakes(self) -> Stakes:
+        if self.is_blind or self.branches.margin > _WIDEST:
+            return Stakes()
+        run = self.game._run.backstage
+        run.meter.refill()
+        return summarise(run, Watch(run, self.game._viewer), self.branches.chances(), self.branches.margin)
+
+    def _at_answer(self, run: Run) -> None:
+        if run.narrator.secrecy:
+            raise Secret
+        self._watch, mark = Watch(run, run.world.seated[self.game._viewer.seat - 1]), len(run.world.trail)
+        veil(run)
+        run.chance = self.branches.chance
+        self._spent += _VEILING * (len(run.world.trail) - mark) + 10 * self._watch.cost
+
+    def _play(self, retrial: Retrial) -> Way:
+        if retrial.replays:
+            self._watch = None
+        end, topic = None, ""
+        try:
+            retrial.play()
+        except Unanswered as question:
+            end, topic = End.ASKS, question.topic
+        except (PackError, Secret):  # a mistake, or too much work, is no more to be foreseen than a secret
+            if self._watch is None:
+                raise
+            end = End.UNKNOWN
+        watch = self._watch
+        assert watch
+        self._spent += _PLAY + retrial.run.meter.spent + watch.cost
+        return way_of(retrial.run, watch, end, topic)
+
+
+def way_of(run: Run, watch: Watch, end: End | None, topic: str = "") -> Way:
+    """`end` is given if the action was cut short."""
+    ended = end_for(run, watch.things[0])
+    facts: list[Fact] = []
+    run.meter.refill()
+    try:
+        facts.extend(watch.facts())
+    except (PackError, Secret):
+        end = End.UNKNOWN
+    return Way(end if end and ended is End.GOES_ON else ended, tuple(facts), watch.place(), topic)
+
+
+class Lookahead:
+    """Call `step` until it gives false, and then read `stakes`. It is good only until the next answer."""
+
+    def __init__(self, game: Game) -> None:
+        self.stakes: dict[str, Stakes] = {}  # by the option's id; none, if the pack forbids them
+        self._game = game
+        self._steps = self._work() if game.pack.game.stakes and game.question else iter(())
+
+    def step(self) -> bool:
+        return next(self._steps, False)
+
+    def finish(self) -> dict[str, Stakes]:
+        while self.step():
+            pass
+        return self.stakes
+
+    def _work(self) -> Iterator[bool]:
+        game = self._game
+        assert game.question
+        options = [_Option(game, option.id) for option in game.question.options]
+        waiting, left = [] if self._knows_more() else options, limits.STAKES
+        while waiting and left > 0:
+            for option in waiting:
+                if left > 0:
+                    left -= option.work() + len(options)
+                    yield True
+            waiting = [option for option in waiting if not option.is_done]
+        stakes = {}
+        for option in options:
+            stakes[option.id] = option.stakes()
+            yield True
+        self.stakes = stakes
+
+    def _knows_more(self) -> bool:
+        """Whether what happens next is already steered by a secret, in a way that a veil cannot undo."""
+        game, carrying = self._game, _carrying(self._game.pack)
+        return any(map(carrying.has_a_secret, game._under_way))

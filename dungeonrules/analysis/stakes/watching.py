@@ -1,0 +1,135 @@
+"""What has changed on the screen, between an answer and the next question."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
+from fractions import Fraction
+from functools import lru_cache
+from operator import methodcaller
+from typing import Any, NamedTuple
+
+from dungeonrules.engine.knowledge import is_in_sight
+from dungeonrules.engine.reading import with_bonuses
+from dungeonrules.engine.run import Run
+from dungeonrules.engine.veil import Secret, Veiled
+from dungeonrules.language.expressions import Read
+from dungeonrules.language.flood import flood
+from dungeonrules.language.pack import Pack
+from dungeonrules.language.things import Entry, Place, Stat, Thing
+from dungeonrules.language.tree import Expression, Formula, Part
+from dungeonrules.problems import PackError
+
+_NUMBERS = (int, Fraction)
+_MOST_WATCHED = 40  # things
+
+
+class What(IntEnum):
+    SHIFTS = auto()  # a number, or the length of a list; the value is by how much
+    BECOMES = auto()  # any other stat; the value is the new one, or its entry
+    HOLDS = auto()  # the player; the subject is an entry, and the value is how many more
+    GOES = auto()  # out of the game
+    MEETS = auto()  # the subject is the entry of something new on the screen
+
+
+class Fact(NamedTuple):
+    what: What
+    subject: int | Entry  # a number says which of the watched things; the player is 0
+    stat: Stat | None = None
+    value: Any = None
+
+
+def stats_read_by(parts: Sequence[Part]) -> set[Stat]:
+    """Or by the formulas that they use."""
+    used = flood((each for part in parts if isinstance(part, Expression) for each in part.uses()), methodcaller("uses"))
+    inner = (part for each in used if isinstance(each, Formula) for part in each.tree.walk())
+    return {stat for part in (*parts, *inner) if isinstance(part, Read) for stat in part.stats}
+
+
+@lru_cache(maxsize=1)
+def stats_on_screen(pack: Pack) -> set[Stat]:
+    stats = {stat for kind in pack.kinds.values() for stat in kind.stats.values() if not stat.hidden}
+    if not pack.screen:
+        return stats
+    items = [item for panel in pack.screen for line in panel.lines for item in line]
+    read = stats_read_by([part for item in items if item.text for part in item.text.tree.walk()])
+    named = {item.stat for item in items}
+    return {stat for stat in stats if stat in read or stat.name in named}
+
+
+def subjects(run: Run, me: Thing) -> dict[Thing, str]:
+    """The others that have a panel, each with the pack's own word for it, if it has one."""
+    if not run.pack.screen:
+        nearby = me.holder.contents if me.holder and not run.pack.game.secret else ()
+        return {thing: "" for thing in nearby if thing is not me and thing.kind.stats}
+    found: dict[Thing, str] = {}
+    for panel in run.pack.screen:
+        if panel.of and (not panel.when or panel.when.run(run, me)):
+            of, word = panel.of.run(run, me), panel.of.tree.source
+            for thing in of if isinstance(of, tuple) else (of,):
+                if type(thing) is Thing and thing is not me:
+                    found.setdefault(thing, word if thing is of and word.isidentifier() else "")
+    return found
+
+
+class Watch:
+    """Made as the answer is given, before the secrets are veiled."""
+
+    def __init__(self, run: Run, me: Thing) -> None:
+        self._run, self._me, self._here, self._held = run, me, me.holder, me.contents
+        self.subjects = {thing: word for thing, word in subjects(run, me).items() if is_in_sight(run, thing)}
+        self.things = list(dict.fromkeys([me, *self.subjects, *me.contents]))[:_MOST_WATCHED]
+        self._around = me.holder.contents if me.holder else ()
+        self._plain: list[tuple[int, Thing, Stat, Any]] = []
+        self._with_bonuses: list[tuple[int, Thing, Stat, Any]] = []
+        on_screen = stats_on_screen(run.pack)
+        for index, thing in enumerate(self.things):
+            for name, value in thing.stats.items():
+                stat = thing.kind.stats[name]
+                if stat in on_screen or (thing is me and not stat.hidden):
+                    if name in run.pack.given:
+                        self._with_bonuses.append((index, thing, stat, with_bonuses(run, thing, name, stat.at)))
+                    else:
+                        self._plain.append((index, thing, stat, value))
+        self.cost = len(self._plain) // 4 + 5 * len(self._with_bonuses)  # in steps, of one look
+
+    def place(self) -> Place | None:
+        """Where the player has gone, if anywhere."""
+        place = self._me.holder
+        return place if place is not self._here and type(place) is Place else None
+
+    def facts(self) -> Iterator[Fact]:
+        """Raises `Secret` on the way, if the screen would show something that hangs on one."""
+        for index, thing, stat, before in self._plain:
+            if (now := thing.stats[stat.name]) is not before and (fact := _change(index, stat, before, now)):
+                yield fact
+        me = self._me
+        if me.contents is not self._held:
+            counts = Counter([thing.entry for thing in me.contents])
+            counts.subtract([thing.entry for thing in self._held])
+            yield from (Fact(What.HOLDS, entry, None, more) for entry, more in counts.items() if more)
+        for index, thing in enumerate(self.things):
+            if thing.holder is None and thing in self.subjects and thing not in self._held:
+                yield Fact(What.GOES, index)
+        for index, thing, stat, before in self._with_bonuses:
+            if (now := with_bonuses(self._run, thing, stat.name, stat.at)) != before:
+                yield Fact(What.SHIFTS, index, stat, now - before)
+        if me.holder and (me.holder is not self._here or me.holder.contents is not self._around):
+            yield from (Fact(What.MEETS, entry) for entry in dict.fromkeys(self._newcomers()))
+
+    def _newcomers(self) -> list[Entry]:
+        try:
+            return [thing.entry for thing in subjects(self._run, self._me) if thing not in self.subjects]
+        except (Secret, PackError):  # nothing more of the game hangs on it
+            return []
+
+
+def _change(index: int, stat: Stat, before: Any, now: Any) -> Fact | None:
+    if type(now) is tuple and type(before) is tuple:
+        if not stat.face_down and Veiled in map(type, now):  # a card has been turned up
+            raise Secret
+        before, now = len(before), len(now)
+    if now == before:
+        return None
+    if type(now) in _NUMBERS and type(before) in _NUMBERS:
+        return Fact(What.SHIFTS, index, stat, now - before)
+    return Fact(What.BECOMES, index, stat, now.entry if isinstance(now, Thing) else None if type(now) is tuple else now)

@@ -1,0 +1,112 @@
+"""Taking the secrets out of a game, so that whatever would read one raises `Secret`.
+
+Nothing has to remember to check: the secrets are not there. It is all on the trail, so rewinding brings them back.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from dungeonrules.engine.knowledge import hides_the_map, known_exits, unshown_places
+from dungeonrules.engine.run import Run
+from dungeonrules.language.things import Exit, Map, Place, Thing
+from dungeonrules.language.world import World
+from dungeonrules.maps import SHAPES
+
+
+class Secret(Exception):
+    """What comes next hangs on something that the players do not know."""
+
+
+def _refuse(*_: object) -> NoReturn:
+    raise Secret
+
+
+class Veiled:
+    """In place of a value. It may be handed on, and added to, but not looked at: even `isinstance` raises."""
+
+    def __add__(self, other: object) -> "Veiled":
+        return Veiled()
+
+    __radd__ = __sub__ = __rsub__ = __add__
+    __getattribute__ = __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = _refuse
+    __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _refuse
+    __neg__ = __abs__ = __floor__ = __ceil__ = __round__ = __index__ = __float__ = __str__ = __format__ = _refuse
+    __len__ = __iter__ = __contains__ = __getitem__ = _refuse
+
+
+class _VeiledThing(Thing):
+    __slots__ = ()
+    __getattribute__ = _refuse
+
+
+class _VeiledPlace(Place):
+    __slots__ = ()
+    __getattribute__ = _refuse
+
+
+class _VeiledMap(Map):
+    """Even the number of its places is a secret."""
+
+    __slots__ = ()
+    contents = property(_refuse, _refuse)
+
+
+class _KnownWays(dict[Thing, Exit]):
+    """Where no exit is known, there may yet be a hidden door."""
+
+    def __contains__(self, way: object) -> bool:
+        return super().__contains__(way) or _refuse()
+
+    def get(self, way: Thing, default: Any = None) -> Any:
+        return super().get(way) or _refuse()
+
+
+def veil(run: Run) -> None:
+    world = run.world
+    veil_values(run)
+    if not hides_the_map(run):
+        return
+    unshown = unshown_places(run)
+    veil_exits(run, unshown)
+    veil_contents(world, unshown if world.map.blueprint else [world.map])
+    for place in unshown:
+        world.set(place, "__class__", _VeiledPlace)
+    world.set(world.map, "__class__", _VeiledMap)
+
+
+def veil_values(run: Run) -> None:
+    """Hidden stats and face-down lists, of all that is in the game or that a stat still points to."""
+    secrets, world = run.pack.secret_stats, run.world
+    found = [world.map, *world.seated] if secrets else []
+    seen = set(found)
+    for thing in found:
+        values = [item for value in thing.stats.values() for item in (value if type(value) is tuple else (value,))]
+        for other in (*thing.contents, *values):
+            if type(other) in (Thing, Place) and other not in seen:
+                seen.add(other)
+                found.append(other)
+        for stat in secrets.get(thing.kind, ()):
+            if stat.name in thing.stats:
+                cards = None if stat.secret else thing.stats[stat.name]
+                world.set_stat(thing, stat.name, tuple(Veiled() for _ in cards) if type(cards) is tuple else Veiled())
+
+
+def veil_contents(world: World, holders: Iterable[Thing]) -> None:
+    found = [thing for holder in holders for thing in holder.contents if not thing.seat]
+    for thing in found:
+        found += thing.contents
+        world.set(thing, "__class__", _VeiledThing)
+
+
+def veil_exits(run: Run, unshown: Iterable[Place]) -> None:
+    """Of the other places."""
+    world, skipped = run.world, set(unshown)
+    blueprint = run.pack.maps.get(world.map.blueprint)
+    if blueprint is None or (blueprint.shown != "never" and not SHAPES[blueprint.shape].has_walls):
+        return
+    for place in world.map.contents:
+        if isinstance(place, Place) and place not in skipped:
+            exits = () if blueprint.shown == "never" else tuple(known_exits(run, place))
+            world.set(place, "ways", _KnownWays({way: exit for way, exit in place.ways.items() if exit in exits}))
+            world.set(place, "exits", exits)
+            world.set(place, "unwalled", Veiled() if blueprint.shown == "never" else ())
