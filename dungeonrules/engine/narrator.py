@@ -3,8 +3,10 @@
 from typing import Any
 
 from dungeonrules import limits
+from dungeonrules.engine.briefly import briefly
 from dungeonrules.engine.events import Event
-from dungeonrules.engine.working import Working
+from dungeonrules.engine.working import Working, name_of
+from dungeonrules.language.things import Thing, capital
 from dungeonrules.language.tree import BROKEN, Expression
 from dungeonrules.language.world import World
 from dungeonrules.problems import Fault, Position, Problem
@@ -52,12 +54,14 @@ class Narrator:
     def dice_are_open(self) -> bool:
         return not (self.secrecy or self._hosts)
 
-    def report(self, kind: str, text: str, at: Position, detail: str = "", minor: bool = False) -> None:
+    def report(
+        self, kind: str, text: str, at: Position, detail: str = "", minor: bool = False, data: tuple[str, ...] = ()
+    ) -> None:
         """Something that the engine noticed."""
         minor = minor or self.minor
         if not self.is_reporting or (self._hosts and (minor or kind == "roll")):
             return
-        self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor)
+        self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor, data=data)
 
     def mishap(self, problem: Problem) -> None:
         if self.listening and len(self.mishaps) < _MOST_MISHAPS and all(each.at != problem.at for each in self.mishaps):
@@ -77,13 +81,16 @@ class Narrator:
             message = f"This action tells more than the limit of {limits.TOLD:,} characters, so the rest is not shown."
             self.mishap(Problem(at, Fault.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
 
-    def enter(self, expression: Expression) -> Working | None:
+    def enter(self, expression: Expression, me: Thing) -> Working | None:
         """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""
         if not self.is_reporting:
             return _UNWATCHED
         self._use_room(_PART, expression.at)
-        outer = self.working
-        self.working = Working(expression, outer.heading if outer else expression.shown_as or "")
+        if outer := self.working:
+            self.working = Working(expression, outer.heading, outer, outer.roller)
+        else:
+            roller = "" if me is self._world.player else capital(name_of(me))
+            self.working = Working(expression, expression.shown_as or "", None, roller)
         return outer
 
     def leave(self, outer: Working | None, value: Any) -> Any:
@@ -96,5 +103,6 @@ class Narrator:
             outer.parts.append(working)
             outer.rolled |= working.rolled
         elif working.rolled and self.is_reporting:
-            self.report("roll", working.told(), working.expression.at, working.told(full=True))
+            brief = (briefly(working)[: limits.REPORT], working.roller)
+            self.report("roll", working.told(), working.expression.at, working.told(full=True), data=brief)
         return value

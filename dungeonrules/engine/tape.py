@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from dungeonrules.engine.events import Question
 from dungeonrules.engine.menus import choice_options, distinct, menu_options, offer_ids, one_by_one, text_for
+from dungeonrules.engine.requests import request
 from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.engine.turns import answerer
 from dungeonrules.language.dice import Dice
@@ -91,10 +92,9 @@ class Tape:
     def face(self, run: Run, dice: Dice, nth: int, drawn: int) -> int:
         if not self.own_dice or dice.sides == 1:
             return drawn
-        purpose = run.narrator.working.heading if run.narrator.working else ""
         total = dice.count * dice.digits
         which = "" if total == nth == 1 else f", die {nth}" if dice.explodes else f", die {nth} of {total}"
-        prompt = f"{purpose}: roll {dice.text}{which}" if purpose else f"Roll {dice.text}{which}"
+        prompt = request(run, dice) + which
         seat = answerer(run, run.world.player).seat
         question = Question("die", prompt, min=dice.faces[0], max=dice.faces[-1], more=max(total - nth, 0), seat=seat)
         answer = understand(question, self._next(lambda: question))

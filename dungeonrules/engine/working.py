@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import field
 from fractions import Fraction
 from typing import Any
@@ -12,21 +13,23 @@ from dungeonrules.language.expressions import (
     Call,
     Conditional,
     Constant,
+    Index,
     LookUp,
     Operation,
+    Read,
     Sign,
     UseFormula,
 )
 from dungeonrules.language.parser import BINDING
 from dungeonrules.language.records import record
-from dungeonrules.language.things import Thing, title
+from dungeonrules.language.things import Thing, capital, title
 from dungeonrules.language.tree import Expression
 from dungeonrules.language.values import show_number
 
 _SUMS = {Sign.ADD: "+", Sign.SUBTRACT: "-", Sign.MULTIPLY: "*", Sign.DIVIDE: "/"}
 _SUMS |= {Sign.JOIN: "+", Sign.WITHOUT: "-", Sign.REPEAT: "*"}
 _PRINTED = {"+": "+", "-": "−", "*": "×", "/": "÷"}
-_AGAINST = (Sign.EQUAL, Sign.UNEQUAL, *ORDERINGS)
+AGAINST = (Sign.EQUAL, Sign.UNEQUAL, *ORDERINGS)
 _TIGHT = 99
 _MOST_SHOWN = 20  # dice of one roll, or items of one list
 _LONGEST_VALUE = 200
@@ -38,6 +41,8 @@ class Working:
 
     expression: Expression
     heading: str  # what the whole roll is for
+    outer: Working | None = None
+    roller: str = ""  # whose roll it is, unless it is the player's
     value: Any = None
     parts: list[Working] = field(default_factory=list)
     thrown: tuple[Dice, list[int]] | None = None
@@ -49,11 +54,20 @@ class Working:
         try:
             text = self._text(full)
         except RecursionError:
-            text = _show(self.value)
-        return f"{self.heading}: {text}" if self.heading else text
+            text = show(self.value)
+        heading = ", ".join(filter(None, (self.roller, self.heading or self.name))) if full else self.heading
+        return f"{heading}: {text}" if heading else text
 
     @property
-    def _sign(self) -> Sign | None:
+    def name(self) -> str:
+        """Of the field, setting or formula that holds its dice, if there is just one."""
+        if isinstance(self.expression, Read | UseFormula):
+            return capital(self.source())
+        rolled = [part for part in self.parts if part.rolled]
+        return rolled[0].name if len(rolled) == 1 else ""
+
+    @property
+    def sign(self) -> Sign | None:
         return self.expression.sign if isinstance(self.expression, Operation) else None
 
     @property
@@ -72,27 +86,27 @@ class Working:
         return isinstance(self.expression, Constant) and not isinstance(self.value, Thing | tuple)
 
     def _text(self, full: bool) -> str:
-        if self._sign in _AGAINST:
+        if self.sign in AGAINST:
             return " against ".join(part._text(full) for part in self.parts)
         rolled = [part for part in self.parts if part.rolled]
-        if rolled and not self.thrown and not _is_number(self.value):
+        if rolled and not self.thrown and not is_number(self.value):
             return ", ".join(part._text(full) for part in rolled)
         sum_, binding = self._sum(full)
-        simple = binding == _TIGHT and (not rolled or sum_.endswith(f" {_show(self.value)}"))
-        return sum_ if simple and not sum_.endswith("]") else f"{sum_} = {_show(self.value)}"
+        simple = binding == _TIGHT and (not rolled or sum_.endswith(f" {show(self.value)}"))
+        return sum_ if simple and not sum_.endswith("]") else f"{sum_} = {show(self.value)}"
 
     def _sum(self, full: bool) -> tuple[str, int]:
         """The text, and how tightly it binds."""
         if self.thrown:
-            return _show_dice(*self.thrown), _TIGHT
-        if self._sign in _SUMS and (self.rolled or full):
-            return self._arithmetic(_SUMS[self._sign], full)
+            return show_dice(*self.thrown), _TIGHT
+        if self.sign in _SUMS and (self.rolled or full):
+            return self._arithmetic(_SUMS[self.sign], full)
         if not self.rolled:
             named = full and not self._is_literal
-            source = f" ({', '.join([self._source(), *self._all_givers()])})" if named else ""
-            return _show(self.value) + source, _TIGHT
+            source = f" ({', '.join([self.source(), *self._all_givers()])})" if named else ""
+            return show(self.value) + source, _TIGHT
         first, last = self.parts[0], self.parts[-1]
-        if self._sign in (Sign.NEGATE, Sign.NOT):
+        if self.sign in (Sign.NEGATE, Sign.NOT):
             return "−" + last._within(_TIGHT, full), _TIGHT
         if isinstance(self.expression, Conditional) and first.rolled:
             return f"({first._text(full)}: {last._sum(full)[0]})", _TIGHT
@@ -107,11 +121,11 @@ class Working:
     def _arithmetic(self, operator: str, full: bool) -> tuple[str, int]:
         left, right = self.parts
         binding = BINDING[operator]
-        if operator in "+-" and not right.rolled and not full and _is_number(right.value):
+        if operator in "+-" and not right.rolled and not full and is_number(right.value):
             if right.value == 0:
                 return left._sum(full)
             sign = "+" if (right.value > 0) == (operator == "+") else "−"
-            return f"{left._within(binding, full)} {sign} {_show(abs(right.value))}", binding
+            return f"{left._within(binding, full)} {sign} {show(abs(right.value))}", binding
         tighter = binding + (operator in "-/")
         return f"{left._within(binding, full)} {_PRINTED[operator]} {right._within(tighter, full)}", binding
 
@@ -119,36 +133,60 @@ class Working:
         text, own = self._sum(full)
         return text if own >= binding else f"({text})"
 
-    def _source(self) -> str:
-        """What was written, with the numbers that a call was given: `modifier(strength 12)`."""
+    def source(self) -> str:
+        """What gave its value, in the pack's words: "modifier for Str 12"."""
+        owner = self.parts[0].value if self.parts else None
+        match self.expression:
+            case Read(name=name, stats=stats, parts=(written,)) if not written.source or isinstance(owner, Thing):
+                whose = f"{name_of(owner)}'s " if written.source and isinstance(owner, Thing) else ""
+                return whose + (stats[0].label if stats else in_words(name))
+            case Index() if isinstance(owner, Thing) and (stat := owner.kind.stats.get(self.parts[-1].value)):
+                return f"{name_of(owner)}'s {stat.label}"
         if not self._callee:
-            return self.expression.source[:_LONGEST_VALUE]
-        words = []
-        for part in self.parts:
-            if part.expression in self.expression.parts:
-                speaks_for_itself = part._is_literal or not _is_number(part.value)
-                words.append(part.expression.source + ("" if speaks_for_itself else f" {_show(part.value)}"))
-        return f"{self._callee}({', '.join(words)})"
+            return in_words(self.expression.source)
+        given = [part._argument() for part in self.parts if part.expression in self.expression.parts]
+        if isinstance(self.expression, Call) and (wordings := self.expression.function.wording):
+            wording = next((each for each in wordings if each.count("{}") == len(given)), None)
+            if wording:
+                return wording.format(*given)
+        return in_words(self._callee) + (f" for {' and '.join(given)}" if given else "")
+
+    def _argument(self) -> str:
+        if isinstance(self.value, Thing):
+            return name_of(self.value)
+        speaks_for_itself = self._is_literal or not is_number(self.value)
+        return self.source() + ("" if speaks_for_itself else f" {show(self.value)}")
 
     def _all_givers(self) -> list[str]:
         return self.givers + [giver for part in self.parts for giver in part._all_givers()]
 
 
-def _is_number(value: object) -> bool:
+def in_words(source: str) -> str:
+    """`weapon.base_damage` is "weapon's base damage"."""
+    spaced = re.sub(r"(?<=[^\W\d])\.(?=\w)", "'s ", re.sub(r"\bme\.", "", source[:_LONGEST_VALUE]))
+    return " ".join(spaced.replace("_", " ").split())
+
+
+def name_of(thing: Thing) -> str:
+    """Without running any of the pack's rules."""
+    return str(thing.name or thing.entry.constants.get("name") or title(thing.entry.id))[:_LONGEST_VALUE]
+
+
+def is_number(value: object) -> bool:
     return type(value) in (int, Fraction)
 
 
-def _show(value: Any) -> str:
+def show(value: Any) -> str:
     if isinstance(value, Thing):
         return title(value.entry.id)
     if isinstance(value, tuple) and value and isinstance(value[0], list):  # of `by`: the numbers, and the items
-        return _show(tuple(value[0]))
+        return show(tuple(value[0]))
     if isinstance(value, tuple):
-        return ", ".join(map(_show, value[:_MOST_SHOWN])) + (", …" if value[_MOST_SHOWN:] else "")
-    return show_number(value).replace("-", "−") if _is_number(value) else str(value)[:_LONGEST_VALUE]
+        return ", ".join(map(show, value[:_MOST_SHOWN])) + (", …" if value[_MOST_SHOWN:] else "")
+    return show_number(value).replace("-", "−") if is_number(value) else str(value)[:_LONGEST_VALUE]
 
 
-def _show_dice(dice: Dice, results: list[int]) -> str:
+def show_dice(dice: Dice, results: list[int]) -> str:
     if len(results) == 1:
-        return f"{dice.text.removeprefix('1')} {_show(results[0])}"
-    return f"{dice.text} [{' '.join(map(_show, results[:_MOST_SHOWN]))}{' …' if results[_MOST_SHOWN:] else ''}]"
+        return f"{dice.text.removeprefix('1')} {show(results[0])}"
+    return f"{dice.text} [{' '.join(map(show, results[:_MOST_SHOWN]))}{' …' if results[_MOST_SHOWN:] else ''}]"

@@ -94,7 +94,7 @@ class ExpressionCompiler(ReadingCompiler):
         if expression.checked and not self._is_sure(expression, expression.checked):
             value = self._checked(expression, expression.checked, value)
         if self._dice is _Dice.WATCHED and expression.source:
-            outer = py.call(py.dot(RUN, "narrator", "enter"), self.constant(expression))
+            outer = py.call(py.dot(RUN, "narrator", "enter"), self.constant(expression), ACTOR)
             return py.call(py.dot(RUN, "narrator", "leave"), outer, value)
         return value
 

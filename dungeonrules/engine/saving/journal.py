@@ -14,6 +14,7 @@ from dungeonrules.engine.saving import saves
 from dungeonrules.problems import Position
 
 TURN = "turn"  # the kind of the event that opens each action; its data are the turn's number and the player's name
+WRITTEN = ("note", "join", "part")  # the kinds of event that come from a player, and not from the game
 _TYPES = {"kind": str, "text": str, "seat": int, "detail": str, "minor": bool}
 
 
@@ -32,8 +33,8 @@ class Journal:
         return next((at for at in reversed(range(len(self.events))) if self.events[at].kind == kind), 0)
 
     def cut(self, length: int) -> None:
-        """Take back all but the first events. A player's notes stay."""
-        self.events[length:] = [event for event in self.events[length:] if event.kind == "note"]
+        """Take back all but the first events. What a player has written stays."""
+        self.events[length:] = [event for event in self.events[length:] if event.kind in WRITTEN]
         self._written = min(self._written, length)
 
     def start_afresh(self) -> None:

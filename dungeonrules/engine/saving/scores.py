@@ -38,7 +38,7 @@ def path() -> Path:
 
 
 def record(score: Score) -> None:
-    """Recording the same ending twice adds nothing."""
+    """It takes the place of an earlier ending of the same game. Recording the same one twice adds nothing."""
     path().parent.mkdir(parents=True, exist_ok=True)
     with saves.locked(path()):
         if any((each.id, each.rank(), each.marks) == (score.id, score.rank(), score.marks) for each in read()[0]):
@@ -49,16 +49,17 @@ def record(score: Score) -> None:
 
 
 def read() -> tuple[list[Score], list[int]]:
-    """The scores, best first; and the numbers of the lines that are damaged, or from a newer version."""
-    scores, unread = [], []
+    """Each game's last ending, best first; and the numbers of the lines that are damaged, or from a newer version."""
+    scores, unread = {}, []
     lines = saves.read(path()).splitlines() if path().exists() else []
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                scores.append(_score(line))
+                score = _score(line)
+                scores[score.id] = score
         except saves.DAMAGE:
             unread.append(number)
-    return sorted(scores, key=Score.rank), unread
+    return sorted(scores.values(), key=Score.rank), unread
 
 
 def _score(line: bytes) -> Score:
@@ -68,7 +69,7 @@ def _score(line: bytes) -> Score:
     score = Score(**plain)
     if not re.fullmatch(r"-?\d+(/\d+)?", score.score or "0"):
         raise ValueError(plain)
-    words = (score.date, score.pack, score.title, score.name, *score.variants, *score.settings, *score.marks)
+    words = (score.id, score.date, score.pack, score.title, score.name, *score.variants, *score.settings, *score.marks)
     if not all(isinstance(word, str) for word in words) or not score.rank():
         raise TypeError(plain)
     return score
