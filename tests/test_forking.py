@@ -1,12 +1,15 @@
 """A game can be tried out from any question, and is none the worse for it."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
 from test_every_game import GAMES, any_answer
 
 import dungeonrules
+from dungeonrules.engine.tape import Unanswered
 from dungeonrules.language.chance import Chance
+from dungeonrules.language.meter import Meter
 
 WAGER = """
     game: {player: gambler}
@@ -25,16 +28,24 @@ WAGER = """
 """
 
 
+def tried(game, answer, seed):
+    """The player's stats and the ending, after the answer on other dice."""
+
+    def change_dice(run):
+        run.chance = Chance.seeded(seed)
+
+    with game._fork(answer, Meter(), change_dice) as retrial, suppress(Unanswered):
+        retrial.play()
+        return dict(retrial.run.world.player.stats), retrial.run.world.ending
+
+
 def test_a_fork_keeps_the_dice_so_far_and_throws_the_rest_anew(load):
     game = dungeonrules.Game(load(WAGER), seed=1)
     game.answer("throw")
-    early, thrown = game._run.world.player.stats["early"], set()
-    for seed in range(60):
-        with game._fork("again", Chance.seeded(seed)) as trial:
-            thrown.add((trial.world.player.stats["early"], trial.world.player.stats["second"]))
+    early = game.view().stats["early"]
+    thrown = {tuple(tried(game, "again", seed)[0].values()) for seed in range(60)}
     assert thrown == {(early, face) for face in range(1, 7)}
-    with game._fork("stand", Chance.seeded(0)) as trial:
-        assert trial.world.ending
+    assert tried(game, "stand", 0)[1]
     assert not game._run.world.ending
 
 
@@ -45,8 +56,7 @@ def test_forking_at_every_question_changes_nothing(name):
     for seed in range(60):
         if plain.result:
             break
-        with forked._fork(any_answer(forked.question, chance), Chance.seeded(seed)):
-            pass
+        tried(forked, any_answer(forked.question, chance), seed)
         assert forked.view() == plain.view()
         answer = any_answer(plain.question, chance)
         assert forked.answer(answer) == plain.answer(answer)

@@ -1,23 +1,27 @@
 """Stakes in words: a few that tell an option from the others, and the whole picture."""
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from dungeonrules.analysis.stakes import End, Prospect, Sort, Stakes, What
 from dungeonrules.analysis.stakes.watching import stats_on_screen, stats_read_by
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Stat
-from dungeonrules.language.values import show_number, signed
+from dungeonrules.language.steps import If
+from dungeonrules.language.things import Entry, Stat, capital
+from dungeonrules.language.values import Number, show_number, signed
+from dungeonrules.language.verbs.story import End as Ending
+from dungeonrules.lint.sites import sites
 
 _MOST_PHRASES = 3
 _MOST_NAMED = 2  # values that a stat may come to have
+_WORTH_A_WORD = 0.15  # the chance of another question
 _NOISE = 0.005  # a contrast that is too slight to show
 _ENDS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
 _IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.SHIFTS: 2, What.BECOMES: 1}
-_DECISIVE = 6  # in place of that, for a stat that `ends` reads
+_HARM = 6  # in place of that, for losing some of a stat on which an ending hangs
+_VERBS = {-1: "lose", 0: "swap", 1: "gain"}
 
 
 class Phrase(NamedTuple):
@@ -30,15 +34,16 @@ class _Item(NamedTuple):
 
     words: str
     chance: float
-    importance: int
     size: float = 0  # the mean change, of a number
+    importance: int = 0
 
 
 def percent(chance: float, is_exact: bool = True) -> str:
     """Never 0% or 100% for what is not certain."""
-    if 0 < chance < 0.005 or 0.995 <= chance < 1:
-        return "<1%" if chance < 0.5 else ">99%"
-    return f"{'' if is_exact else '~'}{round(100 * chance)}%"
+    whole = round(100 * chance)
+    if whole in (0, 100) and chance not in (0, 1):
+        return ">99%" if whole else "<1%"
+    return f"{'' if is_exact else '~'}{whole}%"
 
 
 def _likely(words: str, chance: float, stakes: Stakes) -> str:
@@ -47,63 +52,72 @@ def _likely(words: str, chance: float, stakes: Stakes) -> str:
 
 @lru_cache(maxsize=1)
 def _decisive(pack: Pack) -> set[Stat]:
-    return stats_read_by(pack.ends.steps.walk())
+    tests = [site.part for site in sites(pack) if isinstance(site.part, If)]
+    ending = [test for test in tests if any(isinstance(step, Ending) for step in test.then.steps)]
+    return stats_read_by([part for test in ending for part in test.condition.walk()])
 
 
-def _shift(prospect: Prospect) -> str:
-    low, high, whose = min(prospect.chances), max(prospect.chances), prospect.whose
-    if low < 0 < high or (low == high and not whose):
-        amount = signed(low) if low == high else f"{signed(low)} to {signed(high)}"
-        return f"{whose} {amount} {prospect.name}".lstrip()
-    least, most = sorted([abs(low), abs(high)])
-    amount = show_number(least) if least == most else f"{show_number(least)}–{show_number(most)}"
-    return f"{whose} {'lose' if low < 0 else 'gain'}{'s' * bool(whose)} {amount} {prospect.name}".lstrip()
+def _shift(whose: str, name: str, amounts: Collection[Number]) -> str:
+    """They are all gains, or all losses."""
+    low, high = min(amounts), max(amounts)
+    if low == high and not whose:
+        return f"{signed(low)} {name}"
+    amount = "–".join(dict.fromkeys(map(show_number, (low, high) if low > 0 else (-high, -low))))
+    return f"{whose} {_VERBS[1 if low > 0 else -1]}{'s' * bool(whose)} {amount} {name}".lstrip()
 
 
 def _so_many(name: str, more: int | None) -> str:
     return f"{name} ×{abs(more)}" if more and abs(more) > 1 else name
 
 
-def _worded(prospect: Prospect) -> Iterator[tuple[str, float]]:
-    name, chances = prospect.name, prospect.chances
-    match prospect.what:
+def _verb(what: What, change: int | None) -> str:
+    return "meet" if what is What.MEETS else _VERBS[max(-1, min(change or 0, 1))]
+
+
+def _worded(prospect: Prospect) -> Iterator[_Item]:
+    what, whose, name, _, chances = prospect
+    match what:
         case What.SHIFTS:
-            yield _shift(prospect), prospect.chance
+            for sign in (-1, 1):
+                if amounts := {by: chance for by, chance in chances.items() if by * sign > 0}:
+                    part = prospect._replace(chances=amounts)
+                    yield _Item(_shift(whose, name, amounts), part.chance, part.mean)
         case What.GOES:
-            yield f"{prospect.whose} gone", prospect.chance
+            yield _Item(f"{whose} gone", prospect.chance)
         case What.MEETS | What.HOLDS:
-            for more, chance in chances.items():
-                yield f"{_verb(prospect.what, (more or 0) < 0)} {_so_many(name, more)}", chance
+            yield from (_Item(f"{_verb(what, more)} {_so_many(name, more)}", each) for more, each in chances.items())
         case What.BECOMES if len(chances) > _MOST_NAMED:
-            yield f"{prospect.whose} {name} changes".lstrip(), prospect.chance
+            yield _Item(f"{whose} {name} changes".lstrip(), prospect.chance)
         case What.BECOMES:
-            yield from ((f"{prospect.whose} {name}: {now}".lstrip(), chance) for now, chance in chances.items())
-
-
-def _verb(what: What, is_loss: bool) -> str:
-    return "meet" if what is What.MEETS else "lose" if is_loss else "gain"
+            yield from (_Item(f"{whose} {name}: {now}".lstrip(), chance) for now, chance in chances.items())
 
 
 def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
     """Each under a key that is the same for the like item of another option."""
     items: dict[Hashable, _Item] = {}
-    names: dict[Sort, set[str]] = defaultdict(set)
     for prospect in stakes.prospects:
-        what, about = prospect.what, prospect.about
-        if isinstance(about, Entry):
-            for more in prospect.chances:
-                names[Sort(what, about.kind, (more or 0) < 0)].add(_so_many(prospect.name, more))
-        elif about is None or about in stats_on_screen(pack):
-            importance = _DECISIVE if about in _decisive(pack) and not prospect.whose else _IMPORTANCE[what]
-            for words, chance in _worded(prospect):
-                key, size = ((prospect.whose, about), prospect.mean) if what is What.SHIFTS else (words, 0)
-                items[key] = _Item(words, round(chance, 9), importance, size)
+        what, whose, _, about, _ = prospect
+        if about is None or about in stats_on_screen(pack):
+            for item in _worded(prospect):
+                is_harm = item.size < 0 and about in _decisive(pack) and not whose
+                key = (whose, about, item.size < 0) if what is What.SHIFTS else item.words
+                items[key] = item._replace(importance=_HARM if is_harm else _IMPORTANCE[what])
     for sort, chance in stakes.sorts.items():
-        name = sort.kind.name.replace("_", " ") if len(names[sort]) > 1 else min(names[sort])
-        items[sort] = _Item(f"{_verb(sort.what, sort.is_loss)} {name}", round(chance, 9), _IMPORTANCE[sort.what])
-    if 0 < (chance := stakes.chance(End.ASKS)) < 1:
-        items[End.ASKS] = _Item(_next_question(stakes), round(chance, 9), _IMPORTANCE[What.HOLDS])
+        if sort.sign or chance == 1:
+            words = f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}"
+            items[sort] = _Item(words, chance, sort.sign * chance, _IMPORTANCE[sort.what])
+    if _WORTH_A_WORD < (chance := stakes.chance(End.ASKS)) < 1:
+        items[End.ASKS] = _Item(_next_question(stakes), chance, importance=_IMPORTANCE[What.MEETS])
     return items
+
+
+def _name_of(sort: Sort, stakes: Stakes) -> str:
+    """That of its one entry; or else that of the kind."""
+    names = set()
+    for what, _, name, about, chances in stakes.prospects:
+        if what is sort.what and isinstance(about, Entry) and about.kind is sort.kind:
+            names |= {_so_many(name, more) for more in chances if ((more or 1) > 0) == (sort.sign > 0)}
+    return names.pop() if len(names) == 1 else sort.kind.name.replace("_", " ")
 
 
 def _next_question(stakes: Stakes) -> str:
@@ -127,7 +141,7 @@ def brief(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
     worth = {key: _contrast([each.get(key) for each in items.values()]) if len(items) > 1 else 1 for key in keys}
     phrases = {}
     for id, each in stakes.items():
-        telling = [(item.importance * (1 + worth[key]), item) for key, item in items[id].items() if worth[key] > _NOISE]
+        telling = [(item.importance + worth[key], item) for key, item in items[id].items() if worth[key] > _NOISE]
         said = [Phrase(_likely(item.words, item.chance, each)) for item in _in_order(telling)]
         unknown = [] if is_all_unknown else _unknown(each)
         phrases[id] = [*_endings(each), *said[: _MOST_PHRASES - len(unknown)], *unknown]
@@ -135,10 +149,10 @@ def brief(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
 
 
 def _in_order(telling: list[tuple[float, _Item]]) -> list[_Item]:
-    """What has the very chance of something before it most likely comes with that, and is left out."""
+    """What has the very chance of something before it most likely comes with that; only harm is then worth saying."""
     items: list[_Item] = []
     for _, item in sorted(telling, key=lambda pair: -pair[0]):
-        if item.chance == 1 or item.importance >= _DECISIVE or all(item.chance != each.chance for each in items):
+        if item.chance == 1 or item.importance == _HARM or all(item.chance != each.chance for each in items):
             items.append(item)
     return items
 
@@ -155,18 +169,13 @@ def _unknown(stakes: Stakes) -> list[Phrase]:
     return [Phrase(_likely("unknown", chance, stakes))] if chance else []
 
 
-def _usual(prospect: Prospect) -> str:
-    if prospect.what is not What.SHIFTS or len(prospect.chances) == 1:
-        return ""
-    mean, goes_both_ways = prospect.mean / prospect.chance, min(prospect.chances) < 0 < max(prospect.chances)
-    return f" ({f'{mean:+.1f}' if goes_both_ways else f'{abs(mean):.1f}'} on average)".replace("-", "−")
-
-
 def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
     """Lines of a chance, and what has it."""
     lines = [(stakes.chance(end), Phrase(capital(words), end is End.LOSS)) for end, words in _ENDS.items()]
     for prospect in sorted(stakes.prospects, key=lambda each: (-_IMPORTANCE[each.what], -each.chance)):
-        lines += [(round(chance, 9), Phrase(capital(words) + _usual(prospect))) for words, chance in _worded(prospect)]
+        for words, chance, size, _ in _worded(prospect):
+            usual = f" ({abs(size) / chance:.1f} on average)" if size and "–" in words else ""
+            lines.append((chance, Phrase(capital(words) + usual)))
     lines.append((stakes.chance(End.ASKS), Phrase(f"Then {_next_question(stakes)}")))
     lines.append((stakes.chance(End.UNKNOWN), Phrase("The rest is unknown")))
     worded = [(percent(chance, not stakes.margin), phrase) for chance, phrase in lines if chance]

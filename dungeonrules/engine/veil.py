@@ -4,11 +4,12 @@ Nothing has to remember to check: the secrets are not there. It is all on the tr
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from dungeonrules.engine.knowledge import hides_the_map, known_exits, unshown_places
 from dungeonrules.engine.run import Run
-from dungeonrules.language.things import Exit, Map, Place, Thing
+from dungeonrules.language.things import Kind, Map, Place, Thing
 from dungeonrules.language.world import World
 from dungeonrules.maps import SHAPES
 
@@ -40,8 +41,12 @@ class _VeiledThing(Thing):
 
 
 class _VeiledPlace(Place):
+    """All but its `stats`, which hold only those that may be known."""
+
     __slots__ = ()
-    __getattribute__ = _refuse
+
+    def __getattribute__(self, name: str) -> Any:
+        return super().__getattribute__(name) if name == "stats" else _refuse()
 
 
 class _VeiledMap(Map):
@@ -51,14 +56,16 @@ class _VeiledMap(Map):
     contents = property(_refuse, _refuse)
 
 
-class _KnownWays(dict[Thing, Exit]):
-    """Where no exit is known, there may yet be a hidden door."""
+class _Known(dict[Any, Any]):
+    """A part of a mapping. Whether it has any other key is a secret: there may be a hidden door."""
 
-    def __contains__(self, way: object) -> bool:
-        return super().__contains__(way) or _refuse()
+    __missing__ = _refuse
 
-    def get(self, way: Thing, default: Any = None) -> Any:
-        return super().get(way) or _refuse()
+    def __contains__(self, key: object) -> bool:
+        return super().__contains__(key) or _refuse()
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self[key]
 
 
 def veil(run: Run) -> None:
@@ -70,8 +77,23 @@ def veil(run: Run) -> None:
     veil_exits(run, unshown)
     veil_contents(world, unshown if world.map.blueprint else [world.map])
     for place in unshown:
-        world.set(place, "__class__", _VeiledPlace)
+        veil_place(world, place, _bookkeeping(place.kind))
     world.set(world.map, "__class__", _VeiledMap)
+
+
+def veil_place(world: World, place: Place, but_for: Iterable[str]) -> None:
+    world.set(place, "stats", _Known({name: place.stats[name] for name in but_for}))
+    world.set(place, "__class__", _VeiledPlace)
+
+
+@lru_cache
+def _pointing(kind: Kind) -> list[str]:
+    return [name for name, stat in kind.stats.items() if stat.type.name not in ("number", "flag", "text")]
+
+
+@lru_cache
+def _bookkeeping(kind: Kind) -> list[str]:
+    return [name for name, stat in kind.stats.items() if stat.hidden and not stat.secret]
 
 
 def veil_values(run: Run) -> None:
@@ -80,8 +102,11 @@ def veil_values(run: Run) -> None:
     found = [world.map, *world.seated] if secrets else []
     seen = set(found)
     for thing in found:
-        values = [item for value in thing.stats.values() for item in (value if type(value) is tuple else (value,))]
-        for other in (*thing.contents, *values):
+        others: tuple[Any, ...] = thing.contents
+        for name in _pointing(thing.kind):
+            value = thing.stats.get(name)
+            others += value if type(value) is tuple else (value,)
+        for other in others:
             if type(other) in (Thing, Place) and other not in seen:
                 seen.add(other)
                 found.append(other)
@@ -107,6 +132,6 @@ def veil_exits(run: Run, unshown: Iterable[Place]) -> None:
     for place in world.map.contents:
         if isinstance(place, Place) and place not in skipped:
             exits = () if blueprint.shown == "never" else tuple(known_exits(run, place))
-            world.set(place, "ways", _KnownWays({way: exit for way, exit in place.ways.items() if exit in exits}))
+            world.set(place, "ways", _Known({way: exit for way, exit in place.ways.items() if exit in exits}))
             world.set(place, "exits", exits)
             world.set(place, "unwalled", Veiled() if blueprint.shown == "never" else ())

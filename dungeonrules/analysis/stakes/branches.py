@@ -88,11 +88,11 @@ class _Share(Generic[R]):
 class Branches(Generic[R]):
     """Call `more` until it `is_done`. `play` must draw only from `chance`, and do the same for the same draws."""
 
-    def __init__(self, margin: float, most_ways: int) -> None:
+    def __init__(self, margin: float) -> None:
         self.chance = Steered()
         self.plays = 0
+        self.most_ways = 0  # that are worth playing out, only to be exact
         self._enough = margin**2  # for the sum of squares: two standard errors come to its root
-        self._most_ways = most_ways  # that are worth playing out, only to be exact
         self._is_few: bool | None = None  # judged once the sample is large enough
         self._squares = 0.0
         self._open: list[tuple[float, int, _Share[R]]] = []  # a heap, largest first
@@ -112,8 +112,8 @@ class Branches(Generic[R]):
         if not self._open or self._squares > self._enough:
             return self.is_exact
         if self._is_few is None:
-            self._is_few = self.plays + sum(share.ways() - 1 for *_, share in self._open) <= self._most_ways
-        return not self._is_few or self.plays >= 2 * self._most_ways
+            self._is_few = self.plays + sum(share.ways() - 1 for *_, share in self._open) <= self.most_ways
+        return not self._is_few or self.plays >= 2 * self.most_ways
 
     def more(self, play: Callable[[], R]) -> None:
         if not self.plays:

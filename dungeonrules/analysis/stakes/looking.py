@@ -17,7 +17,8 @@ from dungeonrules.language.meter import Meter
 from dungeonrules.problems import PackError
 
 MARGIN = 0.03
-_MOST_WAYS = 2_500  # that are all played out, though a sample would do
+_CHEAP = 300_000  # steps in which to play out every way of an option, though a sample would do
+_REPLAY = 500  # steps, as a rule, of coming to an answer in the middle of an action
 _WIDEST = 0.2  # a margin past this says nothing
 _SLICE = 20_000  # steps, after which the caller has its turn
 _PLAY = 60  # steps that take as long as setting one play up
@@ -29,10 +30,11 @@ _carrying = lru_cache(maxsize=1)(Carrying)
 class _Option:
     def __init__(self, game: Game, id: str) -> None:
         self.game, self.id = game, id
-        self.branches = Branches[Way](MARGIN, _MOST_WAYS)
+        self.branches = Branches[Way](MARGIN)
         self.is_blind = False  # it cannot be played as far as its answer
         self._watch: Watch | None = None
-        self._spent = 0
+        self._spent = 0  # steps, in this slice
+        self._before_answer = self._after_answers = 0  # of this play; and of all, which no secret has a say in
 
     @property
     def is_done(self) -> bool:
@@ -66,11 +68,14 @@ class _Option:
         self._watch, mark = Watch(run, run.world.seated[self.game._viewer.seat - 1]), len(run.world.trail)
         veil(run)
         run.chance = self.branches.chance
+        self._before_answer = run.meter.spent
         self._spent += _VEILING * (len(run.world.trail) - mark) + 10 * self._watch.cost
 
     def _play(self, retrial: Retrial) -> Way:
         if retrial.replays:
             self._watch = None
+        else:
+            self._before_answer = 0
         end, topic = None, ""
         try:
             retrial.play()
@@ -82,7 +87,10 @@ class _Option:
             end = End.UNKNOWN
         watch = self._watch
         assert watch
-        self._spent += _PLAY + retrial.run.meter.spent + watch.cost
+        spent = _PLAY + retrial.run.meter.spent + watch.cost
+        self._spent += spent
+        self._after_answers += spent - self._before_answer + _REPLAY * retrial.replays
+        self.branches.most_ways = _CHEAP * self.branches.plays // self._after_answers
         return way_of(retrial.run, watch, end, topic)
 
 

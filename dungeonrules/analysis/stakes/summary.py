@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from dungeonrules.language.values import Number
 from dungeonrules.language.world import Outcome
 
 _DIGITS = 10  # beyond these, a sum of shares holds only the errors of rounding
+_SURE = 1 - 10**-_DIGITS
 
 
 class End(IntEnum):
@@ -67,7 +68,7 @@ class Sort(NamedTuple):
 
     what: What
     kind: Kind
-    is_loss: bool
+    sign: int  # of the change in their number: 0, if one takes the place of another
 
 
 @dataclass(frozen=True)
@@ -121,20 +122,23 @@ def summarise(run: Run, watch: Watch, ways: Mapping[Way, float], margin: float) 
         topics[way.topic] += chance * (way.end is End.ASKS)
         for fact in way.facts:
             facts[fact] += chance
-        for sort in dict.fromkeys([_sort_of(fact) for fact in way.facts if fact.stat is None]):
-            if sort:
-                sorts[sort] += chance
+        for sort in _sorts(way.facts):
+            sorts[sort] += chance
     values: dict[Fact, dict[Any, float]] = defaultdict(dict)
     for fact, chance in facts.items():
-        values[fact._replace(value=None)][fact.value] = chance
+        values[fact._replace(value=None)][fact.value] = 1 if chance > _SURE else chance
     prospects = tuple(_prospect(run, watch, fact, chances) for fact, chances in values.items())
     places = {way.place if way.end is not End.UNKNOWN else None for way in ways}
     place = places.pop() if len(places) == 1 else None
     return Stakes(margin, _rounded(ends), prospects, _rounded(sorts), place, max(topics, key=topics.__getitem__))
 
 
-def _sort_of(fact: Fact) -> Sort | None:
-    return Sort(fact.what, fact.subject.kind, (fact.value or 0) < 0) if isinstance(fact.subject, Entry) else None
+def _sorts(facts: Iterable[Fact]) -> list[Sort]:
+    totals: dict[tuple[What, Kind], int] = defaultdict(int)
+    for what, subject, _, more in facts:
+        if isinstance(subject, Entry):
+            totals[what, subject.kind] += more or 1
+    return [Sort(what, kind, (total > 0) - (total < 0)) for (what, kind), total in totals.items()]
 
 
 def _rounded(chances: Mapping[Any, float]) -> dict[Any, float]:

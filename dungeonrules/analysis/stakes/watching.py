@@ -1,6 +1,6 @@
 """What has changed on the screen, between an answer and the next question."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from fractions import Fraction
@@ -15,8 +15,9 @@ from dungeonrules.engine.veil import Secret, Veiled
 from dungeonrules.language.expressions import Read
 from dungeonrules.language.flood import flood
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Place, Stat, Thing
+from dungeonrules.language.things import GIVERS, Entry, Place, Stat, Thing
 from dungeonrules.language.tree import Expression, Formula, Part
+from dungeonrules.language.values import Number
 from dungeonrules.problems import PackError
 
 _NUMBERS = (int, Fraction)
@@ -71,6 +72,26 @@ def subjects(run: Run, me: Thing) -> dict[Thing, str]:
     return found
 
 
+class _Boosted(NamedTuple):
+    """A stat that bonuses may add to."""
+
+    which: int
+    thing: Thing
+    stat: Stat
+    value: Number
+    base: Number
+    holder: Thing | None
+    givers: tuple[Thing, ...] | None  # while these three stay, so does the value; None, if not even then
+
+    @staticmethod
+    def of(run: Run, which: int, thing: Thing, stat: Stat) -> "_Boosted":
+        givers, name = thing.held(GIVERS), stat.name
+        bonuses = [giver.entry.gives.get(name) for giver in (*givers, thing.holder) if giver]
+        is_steady = not stat.moving_bounds and all(bonus.is_fixed for bonus in bonuses if bonus)
+        value = with_bonuses(run, thing, name, stat.at)
+        return _Boosted(which, thing, stat, value, thing.stats[name], thing.holder, givers if is_steady else None)
+
+
 class Watch:
     """Made as the answer is given, before the secrets are veiled."""
 
@@ -78,19 +99,20 @@ class Watch:
         self._run, self._me, self._here, self._held = run, me, me.holder, me.contents
         self.subjects = {thing: word for thing, word in subjects(run, me).items() if is_in_sight(run, thing)}
         self.things = list(dict.fromkeys([me, *self.subjects, *me.contents]))[:_MOST_WATCHED]
+        self._others = [(index, each) for index, each in enumerate(self.things[1:], 1) if each.holder is not me]
         self._around = me.holder.contents if me.holder else ()
         self._plain: list[tuple[int, Thing, Stat, Any]] = []
-        self._with_bonuses: list[tuple[int, Thing, Stat, Any]] = []
+        self._with_bonuses: list[_Boosted] = []
         on_screen = stats_on_screen(run.pack)
         for index, thing in enumerate(self.things):
             for name, value in thing.stats.items():
                 stat = thing.kind.stats[name]
                 if stat in on_screen or (thing is me and not stat.hidden):
                     if name in run.pack.given:
-                        self._with_bonuses.append((index, thing, stat, with_bonuses(run, thing, name, stat.at)))
+                        self._with_bonuses.append(_Boosted.of(run, index, thing, stat))
                     else:
                         self._plain.append((index, thing, stat, value))
-        self.cost = len(self._plain) // 4 + 5 * len(self._with_bonuses)  # in steps, of one look
+        self.cost = len(self._plain) // 4 + 2 * len(self._with_bonuses)  # in steps, of one look
 
     def place(self) -> Place | None:
         """Where the player has gone, if anywhere."""
@@ -104,15 +126,20 @@ class Watch:
                 yield fact
         me = self._me
         if me.contents is not self._held:
-            counts = Counter([thing.entry for thing in me.contents])
-            counts.subtract([thing.entry for thing in self._held])
+            counts: dict[Entry, int] = defaultdict(int)
+            for thing in me.contents:
+                counts[thing.entry] += 1
+            for thing in self._held:
+                counts[thing.entry] -= 1
             yield from (Fact(What.HOLDS, entry, None, more) for entry, more in counts.items() if more)
-        for index, thing in enumerate(self.things):
-            if thing.holder is None and thing in self.subjects and thing not in self._held:
+        for index, thing in self._others:
+            if thing.holder is None:
                 yield Fact(What.GOES, index)
-        for index, thing, stat, before in self._with_bonuses:
-            if (now := with_bonuses(self._run, thing, stat.name, stat.at)) != before:
-                yield Fact(What.SHIFTS, index, stat, now - before)
+        for index, thing, stat, before, base, holder, givers in self._with_bonuses:
+            if thing.stats[stat.name] is not base or thing.held(GIVERS) != givers or thing.holder is not holder:
+                now = with_bonuses(self._run, thing, stat.name, stat.at)
+                if now != before:
+                    yield Fact(What.SHIFTS, index, stat, now - before)
         if me.holder and (me.holder is not self._here or me.holder.contents is not self._around):
             yield from (Fact(What.MEETS, entry) for entry in dict.fromkeys(self._newcomers()))
 
