@@ -85,6 +85,7 @@ class Fault(StrEnum):
     OVERLAP = "overlap"
     OVERRIDES_NOTHING = "overrides-nothing"
     PACK_CHANGED = "pack-changed"
+    ROLLED_ONCE = "rolled-once"
     RUNAWAY = "runaway"
     SECRET_READ = "secret-read"
     STRAY_ELSE = "stray-else"

@@ -123,6 +123,8 @@ def _listed(run: Run, items: tuple[Any, ...], at: Position) -> str:
 
 def fill(run: Run, text: Text, *blanks: Any) -> str:
     """A name that opens a later sentence gets its capital."""
+    if text.optional and not all(blanks):
+        return ""
     result = before = text.words[0]
     for index, value in enumerate(blanks, 1):
         words, after = value if type(value) is str else describe(run, value, text.at), text.words[index]

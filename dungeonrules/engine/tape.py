@@ -93,7 +93,8 @@ class Tape:
             return drawn
         purpose = run.narrator.working.heading if run.narrator.working else ""
         total = dice.count * dice.digits
-        which = "" if total == nth == 1 else f", die {nth}" if dice.explodes else f", die {nth} of {total}"
+        may_be_more = dice.explodes or dice.again
+        which = "" if total == nth == 1 else f", die {nth}" if may_be_more else f", die {nth} of {total}"
         prompt = f"{purpose}: roll {dice.text}{which}" if purpose else f"Roll {dice.text}{which}"
         seat = answerer(run, run.world.player).seat
         question = Question("die", prompt, min=dice.faces[0], max=dice.faces[-1], more=max(total - nth, 0), seat=seat)

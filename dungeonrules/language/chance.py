@@ -63,8 +63,8 @@ class Chance:
     def throw(self, dice: Dice, at: Position, by_hand: Callable[[int], int]) -> list[int]:
         """A roll on the table, die by die. `by_hand` is given each face that is not forced, and may replace it."""
 
-        def face(faces: range) -> int:
-            drawn = self.pick(faces)
+        def face(among: Sequence[int]) -> int:
+            drawn, faces = self.pick(among), dice.faces
             if not self.forced:
                 return by_hand(drawn)
             if (forced := self.forced.popleft()) not in faces:

@@ -1,14 +1,29 @@
-"""Dice notation: `2d6`, `4d6kh3`, `1d6!`, `d%`, `d66`, `4dF`."""
+"""Dice notation: `2d6`, `4d6kh3`, `1d6!`, `2d6ro1`, `6d10cs>=8`, `d%`, `d66`, `4dF`."""
 
+import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Fault, PackError, Position, mistake
 
-_NOTATION = re.compile(r"(\d{0,12})d(\d{1,12}|%|f)(!?)(?:(kh|kl|k|dh|dl|d)(\d{0,12}))?(!?)")
+_TEST = r"(?:[<>]=?|=)?\d{1,12}"
+_NOTATION = re.compile(
+    rf"(\d{{0,12}})d(\d{{1,12}}|%|f)(!{{0,2}})(?:(r[or]?)({_TEST}))?(?:(kh|kl|k|dh|dl|d)(\d{{0,12}}))?(!{{0,2}})(?:cs({_TEST}))?"
+)
+_SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+
+
+class FaceTest(NamedTuple):
+    """The `>=8` of `6d10cs>=8`."""
+
+    sign: str
+    number: int
+
+    def passes(self, face: int) -> bool:
+        return bool(_SIGNS[self.sign](face, self.number))
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,17 +36,22 @@ class Dice:
     explodes: bool = False
     keep: Literal["highest", "lowest"] = "highest"
     dropped: int = 0
-    is_plain: bool = True  # each die is one draw, from 1 to its sides
+    is_plain: bool = True  # each die is one draw, from 1 to its sides, and they are added up
+    again: FaceTest | None = None  # the faces that are rerolled
+    standing: tuple[int, ...] = ()  # the others, if it is rerolled until it shows one of them
+    success: FaceTest | None = None  # the faces that are counted, in place of a sum
 
     @property
     def faces(self) -> range:
         return range(-1, 2) if self.fudge else range(1, self.sides + 1)
 
-    def throw(self, face: Callable[[range], int]) -> list[int]:
-        """What each die came to, given a way to throw one."""
+    def throw(self, face: Callable[[Sequence[int]], int]) -> list[int]:
+        """What each die came to, given a way to draw one of some faces."""
         return [self._one(face) for _ in range(self.count)]
 
-    def _one(self, face: Callable[[range], int]) -> int:
+    def _one(self, face: Callable[[Sequence[int]], int]) -> int:
+        if self.again:
+            return self._rerolled(self.again, face)
         total = last = face(self.faces)
         for _ in range(self.digits - 1):
             total = total * 10 + face(self.faces)
@@ -42,7 +62,17 @@ class Dice:
             total += last
         return total
 
+    def _rerolled(self, again: FaceTest, face: Callable[[Sequence[int]], int]) -> int:
+        if not self.standing:
+            return face(self.faces) if again.passes(first := face(self.faces)) else first
+        while again.passes(shown := face(self.standing)):  # one draw will do, unless the die is thrown by hand
+            pass
+        return shown
+
     def kept(self, results: list[int]) -> list[int]:
+        """What each die that is kept counts for."""
+        if self.success:
+            return [int(self.success.passes(result)) for result in results]
         return sorted(results, reverse=self.keep == "lowest")[self.dropped :]
 
     def times(self, count: int, at: Position) -> "Dice":
@@ -61,9 +91,8 @@ def _check_count(count: int, at: Position) -> None:
 def parse_dice(text: str, at: Position) -> Dice:
     match = _NOTATION.fullmatch(text.lower())
     if not match:
-        fix = "Dice look like `2d6`, `4d6kh3` (keep highest), `2d20kl1`, `4d6dl1` (drop lowest), `1d6!`, `d%` or `4dF`."
-        raise mistake(at, Fault.BAD_DICE, f"`{text}` is not a roll that I know.", fix)
-    how_many, size, bang, selector, selected, late_bang = match.groups()
+        raise _unknown(text, at)
+    how_many, size, bang, reroll, again, selector, selected, late_bang, success = match.groups()
     count = int(how_many or 1)
     digits = len(size) if size in ("66", "666") else 1
     sides = 6 if digits > 1 else {"%": 100, "00": 100, "f": 3}.get(size) or int(size)
@@ -85,4 +114,49 @@ def parse_dice(text: str, at: Position) -> Dice:
         dropped = count - number if selector[0] == "k" else number
     keep: Literal["highest", "lowest"] = "lowest" if selector in ("kl", "dh") else "highest"
     fudge = size == "f"
-    return Dice(text, count, sides, digits, fudge, explodes, keep, dropped, not (explodes or fudge or digits > 1))
+    dice = Dice(text, count, sides, digits, fudge, explodes, keep, dropped, not (explodes or fudge or digits > 1))
+    dice = _rerolling(dice, reroll, _test(again), at) if reroll else dice
+    return _counting(dice, _test(success), at) if success else dice
+
+
+def _unknown(text: str, at: Position) -> PackError:
+    fix = "Dice look like `2d6`, `4d6kh3` (keep highest), `2d20kl1`, `4d6dl1` (drop lowest), `1d6!`, `d%` or `4dF`."
+    if "cs" in text.lower():
+        fix = "Count successes with `6d10cs>=8`, with no spaces; or `count(faces(6d10) where it >= target)`."
+    elif re.search(r"(?i)\dr", text):
+        fix = "Reroll once with `2d6ro1`, or until it stands with `2d6rr<3`; keep or drop after that: `4d6ro1kh3`."
+    return mistake(at, Fault.BAD_DICE, f"`{text}` is not a roll that I know.", fix)
+
+
+def _test(text: str) -> FaceTest:
+    sign = text.rstrip("0123456789")
+    return FaceTest(sign or "=", int(text[len(sign) :]))
+
+
+def _rerolling(dice: Dice, how: str, again: FaceTest, at: Position) -> Dice:
+    def refusal(cause: str, fix: str) -> PackError:
+        return mistake(at, Fault.BAD_DICE, f"`{dice.text}` {cause}.", fix)
+
+    if how == "r":
+        once, until = (re.sub("[rR]", spelling, dice.text) for spelling in ("ro", "rr"))
+        fix = f"Write `{once}` to reroll once, or `{until}` to reroll until it is something else."
+        raise refusal("rerolls once in some programs, and again and again in others", fix)
+    if not dice.is_plain:
+        raise refusal("rerolls dice that are not plain", "Reroll only dice such as `2d6`, with no `!`.")
+    if dice.sides > limits.REROLLED_SIDES:
+        message = f"A die that is rerolled may have at most {limits.REROLLED_SIDES:,} sides."
+        raise mistake(at, Fault.LIMIT, message, "Use a smaller die.")
+    standing = tuple(face for face in dice.faces if not again.passes(face))
+    if len(standing) == dice.sides:
+        raise refusal("rerolls no face that the die has", "`<2` means less than 2; for 2 or less, write `<=2`.")
+    if how == "rr" and not standing:
+        raise refusal("would be rerolled for ever", "Leave a face that stands.")
+    return replace(dice, is_plain=False, again=again, standing=standing if how == "rr" else ())
+
+
+def _counting(dice: Dice, success: FaceTest, at: Position) -> Dice:
+    if dice.explodes or dice.dropped or dice.digits > 1:
+        pool = re.split("(?i)cs", dice.text)[0]
+        fix = f"Write `count(faces({pool}) where it {success.sign} {success.number})`, where each die counts once."
+        raise mistake(at, Fault.BAD_DICE, f"`{dice.text}` counts dice that explode, are dropped or are digits.", fix)
+    return replace(dice, is_plain=False, success=success)

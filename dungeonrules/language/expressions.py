@@ -52,6 +52,7 @@ class Text(Expression):
     _: KW_ONLY
     words: tuple[str, ...]
     capital: bool = False  # it stands alone, so "the rat" at its start becomes "The rat"
+    optional: bool = False  # `$[…]`: it is left out unless every part is there
 
 
 @record
@@ -66,6 +67,11 @@ class Roll(Expression):
 
     def own_traits(self) -> Sequence[Trait]:
         return _ROLLS
+
+
+@record
+class Faces(Expression):
+    """`faces(3d6)`. Parts: the roll, whose dice are not added up."""
 
 
 @record
@@ -101,6 +107,22 @@ class Read(Expression):
 
     def uses(self) -> Sequence[Definition]:
         return () if self.name == "name" else self.fields  # a name is rolled once, so reading it rolls nothing
+
+
+@record
+class Bound(Expression):
+    """`max(foe.health)`. Parts: the thing that has the stat."""
+
+    _: KW_ONLY
+    name: str
+    end: Literal["min", "max"]
+    stats: tuple[Stat, ...]
+
+    def of(self, stat: Stat) -> Formula | None:
+        return stat.high if self.end == "max" else stat.low
+
+    def uses(self) -> Sequence[Definition]:
+        return [bound for bound in map(self.of, self.stats) if bound]
 
 
 @record
@@ -201,6 +223,7 @@ class Sign(Enum):
     JOIN = "list +"
     WITHOUT = "list -"
     REPEAT = "list *"  # the list comes first
+    RANGE = "to"
 
 
 ARITHMETIC = (Sign.ADD, Sign.SUBTRACT, Sign.MULTIPLY, Sign.DIVIDE)

@@ -13,12 +13,13 @@ from dungeonrules.language.values import tidy
 from dungeonrules.problems import Fault, PackError, Position, mistake
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "is", "has")
-_PREFIXES = {"not": 6, "-": 10, "+": 10}
+_PREFIXES = {"not": 6, "-": 11, "+": 11}
 BINDING = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
-BINDING |= {"+": 8, "-": 8, "*": 9, "/": 9}
+BINDING |= {"to": 8, "+": 9, "-": 9, "*": 10, "/": 10}
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 _FOREIGN_DIE = re.compile(r"(?i)[wtkдк](\d\w*)")  # as in German, Swedish, Polish and Russian
-_PLACEHOLDER = re.compile(rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))")
+_BLANK = rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))"
+_PLACEHOLDER = re.compile(rf"{_BLANK}|\$\[")
 
 
 def _check_length(node: Node) -> None:
@@ -38,6 +39,8 @@ class Parser:
         self.position = start
         self._words = 0
         self._depth = 0
+        self._brackets = 0  # how many are open
+        self._awaits_to = False
 
     @property
     def next(self) -> Token:
@@ -96,6 +99,13 @@ class Parser:
         self.finish()
         return tree
 
+    def before_to(self) -> Tree:
+        """An expression that a `to` may follow, as in `move: me to hall`. A range in it needs brackets."""
+        self._awaits_to = True
+        tree = self.expression()
+        self._awaits_to = False
+        return tree
+
     def expression(self, binding: int = 0) -> Tree:
         first = self.next
         start = first.start
@@ -104,11 +114,11 @@ class Parser:
             raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
         left, compared = self._operand(first), False
         while (token := self.next).kind == "sign" and BINDING.get(token.text, 0) > binding:
+            if token.text == "to" and self._awaits_to and not self._brackets:
+                break
             operator = self._advance().text
             if operator == "if":
-                condition = self.expression(BINDING["if"])
-                self.expect("else", "Write it as `1 if lucky else 0`.")
-                otherwise = self.expression()
+                condition, otherwise = self.expression(BINDING["if"]), self._otherwise(left)
                 left = syntax.Conditional(*self._since(start), condition, left, otherwise)
                 continue
             if operator in COMPARISONS and compared:
@@ -124,6 +134,13 @@ class Parser:
                 left = syntax.Unary(left.source, left.at, "not", left)
         self._depth -= 1
         return left
+
+    def _otherwise(self, then: Tree) -> Tree:
+        """After text, the `else` may be left out."""
+        if isinstance(then, syntax.Text) and self.next.text != "else":
+            return syntax.Text("", then.at, ())
+        self.expect("else", "Write it as `1 if lucky else 0`.")
+        return self.expression()
 
     def _operand(self, token: Token) -> Tree:
         operator, start = token.text, token.start
@@ -188,6 +205,8 @@ class Parser:
         token, self._peeked = self._peeked or self.next, None
         self.position = token.end
         self._after_value = token.kind in ("dice", "number", "name") or token.text == ")"
+        if token.kind == "sign":
+            self._brackets += (token.text in "([") - (token.text in ")]")
         self._words += 1
         if self._words > limits.EXPRESSION_WORDS:
             raise self._too_big(f"is longer than {limits.EXPRESSION_WORDS} words")
@@ -237,11 +256,18 @@ def _is_one_name(text: str) -> bool:
 def parse_text(node: Node) -> syntax.Text:
     """Text, in which `$name`, `$foe.name` and `$(1d6 + 1)` are filled in, and `$$` is a dollar sign."""
     _check_length(node)
+    text = node.text.rstrip("\n")
+    return syntax.Text(text, node.at, _pieces(node, text, 0, _PLACEHOLDER)[0])
+
+
+def _pieces(node: Node, text: str, position: int, signs: re.Pattern[str]) -> tuple[tuple[str | Tree, ...], int]:
+    """Up to the end of the text, or of the `$[…]` that it is in. Also gives where that was closed, if it was."""
     parts: list[str | Tree] = []
-    text, position = node.text.rstrip("\n"), 0
-    while match := _PLACEHOLDER.search(text, position):
+    while match := signs.search(text, position):
         parts.append(text[position : match.start()])
         position = match.end()
+        if match[0] == "]":
+            return tuple(filter(None, parts)), position
         if match[1]:
             parts.append("$")
         elif match[2]:
@@ -249,7 +275,15 @@ def parse_text(node: Node) -> syntax.Text:
             parts.append(parser.expression())
             parser.expect(")")
             position = parser.position
-        else:
+        elif match[3]:
             parts.append(parse(Node("text", node.at_offset(match.start(3)), match[3])))
-    parts.append(text[position:])
-    return syntax.Text(text, node.at, tuple(part for part in parts if part))
+        else:
+            inner, end = _pieces(node, text, position, re.compile(rf"{_BLANK}|\]"))
+            if not end:
+                return (*filter(None, parts), "$[", *inner), 0
+            if all(isinstance(part, str) for part in inner):  # with nothing to fill in, it is plain text
+                parts += ["$[", *inner, "]"]
+            else:
+                parts.append(syntax.Text(text[match.start() : end], node.at_offset(match.start()), inner, True))
+            position = end
+    return tuple(filter(None, [*parts, text[position:]])), 0

@@ -45,6 +45,13 @@ class Let(Step):
         return (self.value,)
 
 
+class Result(Effect):
+    """Values: what its rule gives."""
+
+    wording = "the result is {}. Go no further"
+    stops = True
+
+
 @record
 class If(Step):
     condition: Expression
@@ -92,6 +99,7 @@ class Do(Step):
     subject: Expression | None  # `foe` in `foe does:`
     rule: Rule
     arguments: tuple[Expression, ...]
+    result: Variable | None = None
 
     def callee(self) -> Definition:
         return self.rule

@@ -23,6 +23,7 @@ class Text(Tree):
     """Words, with `$names` among them."""
 
     parts: tuple[str | Tree, ...]
+    optional: bool = False  # `$[…]`
 
 
 @record

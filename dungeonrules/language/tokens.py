@@ -12,9 +12,10 @@ KEYWORDS = frozenset({"if", "else", "and", "or", "not", "is", "has", "where", "b
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\u3099\u309a"
 NAME = rf"[^\W\d][\w{_MARKS}]*"
 _TIMES = r"[xX](?=\s*(?:\d|\(|[dD]\d))"
+_FACE_TEST = r"(?i:(?<=cs|ro|rr|\dr))(?:[<>]=?|=)(?=\d)"  # of `6d10cs>=8`
 _TOKEN = re.compile(
     rf"""\s*(?:
-      (?P<dice>(?:\d*+[dD](?:\d++|%)|\d++[dD][fF]|[dD][fF]\b)(?!\w*_)(?:(?!{_TIMES})[^\W_]|!(?!=)[<>]?)*)
+      (?P<dice>(?:\d*+[dD](?:\d++|%)|\d++[dD][fF]|[dD][fF]\b)(?!\w*_)(?:(?!{_TIMES})[^\W_]|!(?!=)[<>]?|{_FACE_TEST})*)
     | (?P<number>\d*\.\d+|\d+)
     | (?P<name>{NAME})
     | (?P<text>"[^"]*"|'[^']*'|“[^”]*”)
@@ -75,7 +76,5 @@ def remainder_fix(before: str, after: str) -> str:
     dividend, divisor = left[2], right[1]
     if divisor in KEYWORDS or (dividend.isdigit() and before.endswith(dividend) and not divisor.isdigit()):
         return ""
-    plain = all(re.fullmatch(r"(?!\d*[dD]\d)\w[\w.]*", side) for side in (dividend, divisor))
-    if plain and not left[1]:
-        return f"Write `({dividend} - floor({dividend} / {divisor}) * {divisor})`."
-    return "Name each side with `let`, so that any dice roll once. The remainder is then `a - floor(a / b) * b`."
+    plain = all(re.fullmatch(r"\w[\w.]*", side) for side in (dividend, divisor))
+    return f"Write `remainder({dividend}, {divisor})`." if plain and not left[1] else "Write `remainder(a, b)`."

@@ -212,6 +212,10 @@ class Rule(Body):
     """Steps that stand alone: a rule, a hook, a row, an action. Running one gives true if it met a `stop`."""
 
     steps: Block = NO_STEPS
+    gives: Type | None = field(default=None, kw_only=True)  # if it has a `result` step, which writes to its frame
+
+
+RESULT = "result"  # its name in a frame
 
 
 def settle_traits(definitions: Sequence[Definition]) -> None:

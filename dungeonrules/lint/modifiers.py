@@ -13,7 +13,7 @@ from dungeonrules.language import steps
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.pack import Pack, Table
 from dungeonrules.language.things import Entry, Kind
-from dungeonrules.language.tree import Expression, Formula, Variable
+from dungeonrules.language.tree import BROKEN, Expression, Formula, Variable
 from dungeonrules.language.types import STAT
 from dungeonrules.language.verbs.questions import ChooseItem, ChooseNumber
 from dungeonrules.language.verbs.stats import Assign, Change
@@ -90,6 +90,8 @@ class Modifiers:
             self.sources[variable].append(source)
 
     def _note(self, site: Site) -> None:
+        if isinstance(site.part, steps.Do) and site.part.result:
+            self._give(site.part.result, BROKEN)  # a result is not followed
         match site.part:
             case tree.UseFormula(formula=callee, parts=arguments) | steps.Do(rule=callee, arguments=arguments):
                 for parameter, argument in zip(callee.parameters, arguments, strict=True):
@@ -159,6 +161,8 @@ class Modifiers:
 
     def _one_of(self, source: Expression | _Between) -> Reach:
         """What `for`, `choose` or `any` can take from a list that is written out; any other list is unknown."""
+        if isinstance(source, tree.Operation) and source.sign is Sign.RANGE:
+            source = _Between(*source.parts)
         if isinstance(source, Expression):
             return union(map(self._of, source.parts if isinstance(source, tree.ListOf) else [source]))
         least, most = map(self._of, source)
@@ -211,6 +215,8 @@ class Modifiers:
                 return self._value(known) if known and known in self.sources else UNKNOWN
             case tree.Read(name=key) | tree.UseFormula(formula=key) | tree.RollOn(table=key) | tree.LookUp(table=key):
                 return self._value(key)
+            case tree.Bound():
+                return union(self._value(bound) for bound in map(expression.of, expression.stats) if bound)
             case tree.Index():
                 return union(map(self._value, self.named_stats))
             case tree.Conditional(parts=(_, then, otherwise)):
@@ -236,6 +242,8 @@ class Modifiers:
             return reduce(lambda one, other: one.pairwise(other, min if name == "min" else max), arguments)
         if name in _ROUNDING:
             return arguments[0].rounded(_ROUNDING[name])
+        if name == "abs":
+            return (arguments[0] | -arguments[0]).pairwise(ZERO, max)._replace(known=False)
         if name == "count":
             return Reach.of([(0, math.inf)], UNKNOWN)
         return union(arguments) if name == "any" else UNKNOWN

@@ -116,7 +116,11 @@ UNKNOWN = Reach((Span(-math.inf, math.inf),), known=False)
 
 
 def of_dice(dice: Dice, count: Reach | None = None) -> Reach:
-    if dice.digits > 1:
+    if dice.success:
+        one = Reach.of([(0, 1)])
+    elif dice.standing:
+        one = Reach.exactly(dice.standing)
+    elif dice.digits > 1:
         one = Reach.exactly(int("".join(faces)) for faces in product("123456", repeat=dice.digits))
     elif dice.explodes:  # a highest face always rolls again, so no multiple of it can come up
         rounds = range(limits.EXPLOSIONS + 1)

@@ -116,7 +116,7 @@ class _Walk:
             sign = part.sign if isinstance(part, expressions.Operation) else None
             branches = sign in SHORT_CIRCUITS or isinstance(part, _BRANCHING)
             compares = sign in _COMPARING or (isinstance(part, steps.Transfer) and not part.gains)
-            if isinstance(part, expressions.Call) and part.function.rolls:
+            if isinstance(part, expressions.Call) and part.function.name == "any":
                 purpose = Purpose.DRAW
             once = once and not isinstance(part, steps.Branch)
             for child in children:

@@ -15,7 +15,7 @@ from dungeonrules.language.ranges import parse_ranges
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.things import title
-from dungeonrules.language.tree import Formula, Rule, Variable
+from dungeonrules.language.tree import RESULT, Formula, Rule, Variable
 from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.loading.blueprints import declare_maps
 from dungeonrules.loading.declarations import check_name, signature, steps_or_rule
@@ -83,10 +83,13 @@ def _variables(parameters: tuple[str, ...]) -> tuple[Variable, ...]:
 
 def _declare_rules(names: Names, section: Node) -> None:
     def resolve(rule: Rule, node: Node) -> None:
-        rule.takes_frame = rule.name in names.hooked  # hooks see its parameters, and may change them
+        rule.takes_frame = rule.name in names.hooked or bool(rule.gives)  # hooks see its values, and may change them
         for parameter in rule.parameters:
             parameter.shared = rule.takes_frame
-        rule.steps = resolve_steps(Scope(names, rule.parameters), node)
+        scope = Scope(names, rule.parameters)
+        scope.results, scope.heading = [], title(rule.name)
+        rule.steps = resolve_steps(scope, node)
+        rule.gives = types.join(scope.results).doubtful if scope.results else None
 
     for key, node in section:
         name, parameters = signature(names, key)
@@ -94,7 +97,12 @@ def _declare_rules(names: Names, section: Node) -> None:
             message = f"There is already a rule `{name}`, at {names.rules[name].at}."
             names.report(key.at, Fault.DUPLICATE, message, "Rename one.")
         names.rules[name] = rule = Rule(name, key.at, _variables(parameters))
+        rule.gives = types.ANY if _has_result(node) else None  # until it is resolved
         names.pending[rule] = partial(resolve, rule, node)
+
+
+def _has_result(steps: Node) -> bool:
+    return RESULT in steps or any(map(_has_result, steps.items or [value for _, value in steps]))
 
 
 def _declare_formulas(names: Names, pack: Node, base: Node) -> None:

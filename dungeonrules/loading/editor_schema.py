@@ -25,7 +25,9 @@ _FLAG = f"^({_any_case('true false yes no')})$"
 _RANGE_WORDS = "to or and more higher above over up greater less lower below under fewer at least most than"
 # Lint reads many other dashes and digits too, so what is not ASCII is left to it.
 _RANGE = rf"^(?=.*[0-9])([-+<>=.,\s0-9]|{_any_case(_RANGE_WORDS)})+$|[^ -~]"
-_DICE = "[0-9]*[dD]([0-9]+|%|[fF])!?([kK][hHlL]?[0-9]*|[dD][hHlL]?[0-9]*)?(?![0-9a-wyzA-WYZ])"
+_FACES = "([<>]=?|=)?[0-9]+"
+_KEEP = "[kKdD][hHlL]?[0-9]*"
+_DICE = f"[0-9]*[dD]([0-9]+|%|[fF])!{{0,2}}([rR][oOrR]{_FACES})?({_KEEP})?([cC][sS]{_FACES})?(?![0-9a-wyzA-WYZ])"
 _SOUND_WORD = rf"{_DICE}|[0-9]+([xX]|{'|'.join(sorted(KEYWORDS))})|[dD]\S*_"
 _BAD_DICE = rf"""([^"'“]*[\s(+*/,-])?(?=[0-9]+[a-zA-Z]|[dD][0-9])(?!{_SOUND_WORD})"""
 _EXPRESSION = {

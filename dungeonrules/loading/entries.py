@@ -10,7 +10,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.things import GIVERS, HOOKED, Entry, Hooks, Stat
-from dungeonrules.language.tree import Formula, Variable
+from dungeonrules.language.tree import RESULT, Formula, Variable
 from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.loading.declarations import check_name, typed_value
 from dungeonrules.loading.entry_shape import checked_entry
@@ -116,6 +116,9 @@ def _resolve_hook(scope: Scope, entry: Entry, key: Node, node: Node) -> None:
     elif what in names.rules:
         for parameter in names.rules[what].parameters:
             scope.take(Variable(parameter.name, given=what != "appearing", shared=True), types.ANY)
+        if names.rules[what].gives:
+            scope.take(Variable(RESULT, given=True, shared=True), types.ANY)
+            scope.results = []
     elif (when, what) != ("after", "appearing"):
         _unknown_hook(names, when, what, key)
         return

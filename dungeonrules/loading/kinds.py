@@ -6,7 +6,7 @@ from functools import partial
 from dungeonrules import limits
 from dungeonrules.language import types
 from dungeonrules.language.builtin import new_kind
-from dungeonrules.language.expressions import Read, UseFormula
+from dungeonrules.language.expressions import Bound, Read, UseFormula
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
@@ -87,7 +87,7 @@ def _resolve_bounds(scope: Scope, kind: Kind, stat: Stat, node: Node) -> None:
     if stat.moving_bounds:
         parts = [part for each in bounds for part in each.tree.walk()]
         read = {part.name for part in parts if isinstance(part, Read)}
-        through_formula = any(isinstance(part, UseFormula) for part in parts)
+        through_formula = any(isinstance(part, UseFormula | Bound) for part in parts)
         scope.names.spend(len(kind.stats) >> 2)
         kind.with_moving_bounds = tuple(each for each in kind.stats.values() if each.moving_bounds)
         for other in kind.stats.values():

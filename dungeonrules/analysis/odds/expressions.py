@@ -2,19 +2,21 @@
 
 import math
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
+from itertools import permutations
 from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.analysis.odds.game import Locals, NewGame
-from dungeonrules.analysis.odds.pools import of_dice
+from dungeonrules.analysis.odds.pools import of_dice, of_faces
 from dungeonrules.analysis.odds.spreads import Budget, Spread, branch, certain, combine, compare
 from dungeonrules.engine.compiler.support import checked
 from dungeonrules.engine.reading import read
 from dungeonrules.language import expressions as tree
+from dungeonrules.language.dice import Dice
 from dungeonrules.language.expressions import ORDERINGS, SHORT_CIRCUITS, Sign
 from dungeonrules.language.functions.lists import candidates
 from dungeonrules.language.pack import Pack, Row, Table
@@ -108,7 +110,9 @@ class Odds:
 
         match expression:
             case tree.Roll():
-                return self._roll(expression, names)
+                return self._roll(expression, names, of_dice)
+            case tree.Faces(parts=(tree.Roll() as roll,)):
+                return self._roll(roll, names, of_faces)
             case tree.Operation(sign=sign) if sign in _SUMS:
                 return combine(budget, _SUMS[sign], of_parts())
             case tree.Operation(sign=sign) if sign in ORDERINGS:
@@ -128,6 +132,8 @@ class Odds:
                 return self._values(
                     combine(budget, lambda key: table.row_for(key, expression.at), of_parts(), _LOOK_UP)
                 )
+            case tree.Call(function=function) if function.name == "shuffled":
+                return branch(budget, *of_parts(), self._orders)
             case tree.Call(function=function) if function.rolls:
                 return branch(budget, self._together(of_parts()), lambda values: self._any(values, expression))
             case tree.Call(function=function) if function.name in _EXTREMES:
@@ -141,13 +147,18 @@ class Odds:
     def _together(self, parts: list[Spread]) -> Spread:
         return combine(self.budget, lambda *values: values, parts, 30)
 
-    def _roll(self, roll: tree.Roll, names: Locals) -> Spread:
+    def _orders(self, items: tuple[Any, ...]) -> Spread:
+        orders = math.factorial(min(len(items), 20))
+        self.budget.pay(10 * orders, outcomes=orders)
+        return Spread(Counter(permutations(items)), orders)
+
+    def _roll(self, roll: tree.Roll, names: Locals, of_pool: Callable[[Budget, Dice, int], Spread]) -> Spread:
         self.exploded |= roll.dice.explodes
         if not roll.parts:
-            return of_dice(self.budget, roll.dice, self.depth)
+            return of_pool(self.budget, roll.dice, self.depth)
 
         def so_many(count: Any) -> Spread:
-            return of_dice(self.budget, roll.dice.times(whole(count, roll.at), roll.at), self.depth)
+            return of_pool(self.budget, roll.dice.times(whole(count, roll.at), roll.at), self.depth)
 
         return branch(self.budget, self.of(roll.parts[0], names), so_many)
 

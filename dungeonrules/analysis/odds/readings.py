@@ -33,7 +33,12 @@ def _of_a_pool(comparison: Operation) -> Iterator[str]:
     """With no spaces, `6d10>=8` is how other programs count successes."""
     pool, target = comparison.parts
     sign = comparison.sign.value
-    if isinstance(pool, Roll) and pool.dice.count > 1 and f"{pool.source}{sign}{target.source}" in comparison.source:
-        die = f"1d{'F' if pool.dice.fudge else str(pool.dice.sides) * pool.dice.digits}"
-        counting = f"count({pool.dice.count} * [1] where {die} {sign} {target.source})"
+    if isinstance(pool, Roll) and _is_summed(pool) and f"{pool.source}{sign}{target.source}" in comparison.source:
+        counting = f"{pool.source}cs{sign}{target.source}"
+        if not (pool.dice.is_plain and not pool.dice.dropped and target.source.isdecimal()):
+            counting = f"count(faces({pool.source}) where it {sign} {target.source})"
         yield f"`{comparison.source}` compares the sum of the dice. To count the dice that succeed, write `{counting}`."
+
+
+def _is_summed(pool: Roll) -> bool:
+    return pool.dice.count > 1 and not pool.dice.success

@@ -132,7 +132,15 @@ def _do(step: steps.Do, voice: Voice) -> list[Said]:
         words, role = _object(argument, voice), the(parameter.name[:LONGEST_NAME])
         given.append(words if words == role else f"{words} as {role}")
     rule = f"{_does(step.subject, 'follow', voice)} the rule {title(step.rule.name)}"
-    return sentence(f"{rule}, with {listed(given)}" if given else rule)
+    result = f", and call what it gives {the(step.result.name)}" if step.result else ""
+    return sentence((f"{rule}, with {listed(given)}" if given else rule) + result)
+
+
+@lines.register
+def _result(step: steps.Result, voice: Voice) -> list[Said]:
+    (given,) = step.values
+    words = f"yes if {condition(given, voice)}, otherwise no" if is_test(given) else value(given, voice)
+    return sentence(step.wording.format(words))
 
 
 @lines.register

@@ -18,7 +18,9 @@ from dungeonrules.analysis.rulebook.english import (
 )
 from dungeonrules.analysis.rulebook.voice import Voice
 from dungeonrules.language import expressions as nodes
+from dungeonrules.language.dice import FaceTest
 from dungeonrules.language.expressions import Sign
+from dungeonrules.language.functions import FUNCTIONS
 from dungeonrules.language.things import Entry
 from dungeonrules.language.tree import ME, Expression, Formula, Part, Trait
 from dungeonrules.language.types import NUMBER, RANKED, STAT, TEXT
@@ -32,6 +34,9 @@ _ARITHMETIC = {
     Sign.DIVIDE: ("÷", Grip.PRODUCT, None),
 }
 _OF_LISTS = {Sign.JOIN: "{} together with {}", Sign.WITHOUT: "{} without {}", Sign.REPEAT: "{} taken {} times"}
+_OF_LISTS[Sign.RANGE] = "the numbers from {} to {}"
+_FACE_TESTS = {"=": "each {}", "<": "each die below {}", ">": "each die above {}"}
+_FACE_TESTS |= {"<=": "each die of {} or less", ">=": "each die of {} or more"}
 
 
 @singledispatch
@@ -106,7 +111,10 @@ def _in_quotes(text: str) -> Phrase:
 
 @phrase.register
 def _text(node: nodes.Text, voice: Voice) -> Phrase:
-    if node.words == ("", "") and node.parts[0].type == TEXT:
+    if node.optional:
+        there = listed([phrase(part, voice).text for part in node.parts])
+        return Phrase(f"{_in_quotes(filled(node, voice)).text}, unless {there} is none, 0 or blank", Grip.LOOSE)
+    if node.words == ("", "") and (node.parts[0].type == TEXT or node.source == node.parts[0].source):
         return phrase(node.parts[0], voice)
     return _in_quotes(filled(node, voice))
 
@@ -137,13 +145,33 @@ def _roll(node: nodes.Roll, voice: Voice) -> Phrase:
     if dice.explodes:
         voice.lexicon.used.add("exploding")
         terms.append("exploding")
+    if dice.again:
+        terms.append(f"reroll {_faces_that(dice.again)} {'until there is none' if dice.standing else 'once'}")
     if dice.dropped:
         terms.append(f"keep the {dice.keep} {dice.count - dice.dropped}")
+    if dice.success:
+        terms.append(f"count 1 for {_faces_that(dice.success)}, and 0 for the rest")
     how = f" ({', '.join(terms)})" if terms else ""
     count = phrase(node.parts[0], voice) if node.parts else figure(dice.count)
     if count.number is None:
         return Phrase(f"the total of as many {die}{how} as {count.within(Grip.TIGHT)}", Grip.PHRASE)
     return Phrase(f"{count.text}{die}{how}", Grip.TIGHT, in_figures=True)
+
+
+def _faces_that(test: FaceTest) -> str:
+    return _FACE_TESTS[test.sign].format(test.number)
+
+
+@phrase.register
+def _faces(node: nodes.Faces, voice: Voice) -> Phrase:
+    dice = phrase(node.parts[0], voice).text.removeprefix("the total of ")
+    return Phrase(f"{FUNCTIONS['faces'].worded(1).format(dice)} (lowest first)", Grip.PHRASE)
+
+
+@phrase.register
+def _bound(node: nodes.Bound, voice: Voice) -> Phrase:
+    end = "maximum" if node.end == "max" else "minimum"
+    return phrase(node.parts[0], voice).owning(f"{end} {voice.lexicon.stats[node.name]}")
 
 
 @phrase.register

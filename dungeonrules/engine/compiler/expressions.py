@@ -18,6 +18,7 @@ from dungeonrules.engine.compiler.reading import MISSING, ReadingCompiler
 from dungeonrules.engine.reading import fill
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
+from dungeonrules.language.functions import lists
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Entry, Thing
 from dungeonrules.language.tree import ME, Expression, Formula, Variable
@@ -37,6 +38,7 @@ _OF_LISTS: dict[Sign, Callable[..., Any]] = {
     Sign.WITHOUT: support.without,
     Sign.REPEAT: support.repeat,
     Sign.HAS: support.has,
+    Sign.RANGE: support.numbers_between,
 }
 _DIRECTLY: dict[str, Callable[..., Any]] = {"count": len, "min": min, "max": max}
 _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
@@ -152,6 +154,10 @@ class ExpressionCompiler(ReadingCompiler):
                 return self.call(fill, RUN, expression, *map(self.value, parts))
             case tree.Roll():
                 return self._roll(expression)
+            case tree.Faces(parts=(tree.Roll() as roll,)):
+                return self._faces(roll)
+            case tree.Bound():
+                return self.call(support.bound, RUN, self.value(parts[0]), expression)
             case tree.Index():
                 return self.index(expression, *map(self.value, parts))
             case tree.RollOn(table=table):
@@ -309,10 +315,16 @@ class ExpressionCompiler(ReadingCompiler):
             passing = py.binary(passing, ast.Add, this_one) if passing else this_one
         return passing or py.tuple_()
 
-    def _roll(self, roll: tree.Roll) -> ast.expr:
+    def _dice_of(self, roll: tree.Roll) -> ast.expr:
         dice = self.constant(roll.dice)
-        if roll.parts:
-            dice = self.call(rolls.counted, RUN, dice, self.value(roll.parts[0]), roll.at)
+        return self.call(rolls.counted, RUN, dice, self.value(roll.parts[0]), roll.at) if roll.parts else dice
+
+    def _faces(self, roll: tree.Roll) -> ast.expr:
+        throw = rolls.thrown if self._dice is _Dice.WATCHED else support.thrown_unseen
+        return self.call(lists.faces, self.call(throw, RUN, self._dice_of(roll), roll.at))
+
+    def _roll(self, roll: tree.Roll) -> ast.expr:
+        dice = self._dice_of(roll)
         if self._dice is _Dice.WATCHED:
             return self.call(rolls.throw, RUN, dice, roll.at)
         count, dropped = roll.dice.count, roll.dice.dropped

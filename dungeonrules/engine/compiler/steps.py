@@ -8,7 +8,7 @@ from dungeonrules.engine import effects, things
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler.charging import is_slight, may_grow
 from dungeonrules.engine.compiler.expressions import LISTENING, ExpressionCompiler
-from dungeonrules.engine.compiler.naming import ACTOR, RUN
+from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN
 from dungeonrules.engine.hooks import do_with_hooks
 from dungeonrules.engine.reading import in_play
 from dungeonrules.engine.stats import fitted, settle
@@ -17,7 +17,7 @@ from dungeonrules.language.expressions import Text
 from dungeonrules.language.meter import RESERVE
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Thing
-from dungeonrules.language.tree import Block, Expression, Formula, Rule, Step, Variable
+from dungeonrules.language.tree import RESULT, Block, Expression, Formula, Rule, Step, Variable
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import whole
 from dungeonrules.language.verbs.stats import Assign, Change
@@ -25,6 +25,7 @@ from dungeonrules.problems import PackError, Position
 
 Statements = list[ast.stmt]
 
+_NONE = py.literal(None)
 _STOP = py.give(py.literal(True))
 _MOST_NESTED = 12  # loops within loops: Python refuses more than 20 in one function
 
@@ -47,6 +48,9 @@ class StepCompiler(ExpressionCompiler):
         match step:
             case tree.Telling():
                 self._telling(step, out)
+            case tree.Result(values=(value,)):
+                given = self.stored(value, self.worked_out(value, out))
+                out += [py.assign(py.item(FRAME, py.literal(RESULT)), given), _STOP]
             case tree.Effect():
                 self._effect(step, out)
             case tree.If():
@@ -156,12 +160,17 @@ class StepCompiler(ExpressionCompiler):
         doing: Statements = []
         arguments = [self._kept(self.handed_on(each, self.worked_out(each, doing)), doing) for each in step.arguments]
         if rule.takes_frame:
-            frame = py.mapping([(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)])
+            given = [(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)]
+            frame = self._kept(py.mapping([(RESULT, _NONE), *given]), doing) if rule.gives else py.mapping(given)
             with_hooks, plainly = self.call(do_with_hooks, RUN, who, rule, frame), py.call(run, RUN, who, frame)
             doing.append(py.if_(self._may_be_hooked(rule, who, arguments), [py.do(with_hooks)], [py.do(plainly)]))
+            if step.result:
+                doing.append(py.assign(self.place_of(step.result), py.item(frame, py.literal(RESULT))))
+                self.assigned.append(step.result)
         else:
             doing.append(py.do(py.call(run, RUN, who, *arguments)))
-        out += [py.if_(py.not_(self._is_out(who)), doing)] if step.subject else doing
+        skipped = [py.assign(self.place_of(step.result), _NONE)] if step.result else []
+        out += [py.if_(py.not_(self._is_out(who)), doing, skipped)] if step.subject else doing
         out += self._unless_out()
 
     def _may_be_hooked(self, rule: Rule, who: ast.expr, arguments: list[ast.expr]) -> ast.expr:

@@ -6,9 +6,10 @@ from operator import attrgetter
 from typing import Any, NoReturn
 
 from dungeonrules import limits
-from dungeonrules.engine.reading import not_a_thing
+from dungeonrules.engine.reading import lacks, not_a_thing
 from dungeonrules.engine.run import Run
-from dungeonrules.language.expressions import Held, Local
+from dungeonrules.language.dice import Dice
+from dungeonrules.language.expressions import Bound, Held, Local
 from dungeonrules.language.meter import runaway
 from dungeonrules.language.things import Kind, Thing, alike, same
 from dungeonrules.language.tree import Expression
@@ -45,6 +46,21 @@ def held_by(holder: Any, held: Held) -> tuple[Thing, ...]:
     if not isinstance(holder, Thing):
         raise not_a_thing(holder, held.kind.name, held.at)
     return holder.held(held.kind)
+
+
+def bound(run: Run, thing: Any, asked: Bound) -> Any:
+    if not isinstance(thing, Thing):
+        raise not_a_thing(thing, asked.name, asked.at)
+    if asked.name not in thing.kind.stats:
+        raise lacks(thing, asked.name, asked.at)
+    if not (formula := asked.of(thing.kind.stats[asked.name])):
+        message = f"The `{asked.name}` of `{thing.entry.id}` has no `{asked.end}`."
+        raise mistake(asked.at, Fault.NO_VALUE, message, f"Give it one, under the {thing.kind.name}.")
+    return formula.run(run, thing, thing)
+
+
+def thrown_unseen(run: Run, dice: Dice, at: Position) -> list[int]:
+    return dice.kept(dice.throw(run.chance.pick))
 
 
 def tidied(value: Any, at: Position) -> Any:
@@ -114,6 +130,11 @@ def join(run: Run, items: tuple[Any, ...], others: tuple[Any, ...], at: Position
 def repeat(run: Run, items: tuple[Any, ...], times: Number, at: Position) -> tuple[Any, ...]:
     enough_to_refuse = limits.PLACES // max(len(items), 1) + 1
     return _within_limit(run, items * max(0, min(whole(times, at), enough_to_refuse)), at)
+
+
+def numbers_between(run: Run, low: Number, high: Number, at: Position) -> tuple[int, ...]:
+    numbers = range(whole(tidy(low, at), at), whole(tidy(high, at), at) + 1)
+    return _within_limit(run, tuple(numbers[: limits.PLACES + 1]), at)
 
 
 def without(run: Run, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 from dungeonrules.language.functions.registry import Context, function
 from dungeonrules.language.things import Entry
 from dungeonrules.language.types import ANY, LIST, NUMBER, RANKED, Type, join, list_of
-from dungeonrules.language.values import Number, tidy
+from dungeonrules.language.values import Number, tidy, whole
 from dungeonrules.problems import Position
 
 Ranked = tuple[list[Number], tuple[Any, ...]]  # the numbers, and the items that they belong to
@@ -33,6 +33,25 @@ def first(items: tuple[Any, ...]) -> Any:
 def last(items: tuple[Any, ...]) -> Any:
     """The last, or `none`."""
     return items[-1] if items else None
+
+
+@function("nth(list, number)", LIST, NUMBER, gives=lambda types: _item(types[:1]), wording="item number {1} of {0}")
+def nth(run: Context, at: Position, items: tuple[Any, ...], number: Number) -> Any:
+    """The item at that place, counted from 1, or `none`."""
+    return items[whole(number, at) - 1] if 1 <= number <= len(items) else None
+
+
+@function("shuffled(list)", LIST, gives=lambda types: types[0], rolls=True, wording="{} in shuffled order")
+def shuffled(run: Context, at: Position, items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The items, in a random order."""
+    run.meter.spend(2 * len(items), at)
+    return tuple(run.chance.shuffled(items))
+
+
+@function("faces(dice)", NUMBER, gives=list_of(NUMBER), wording="the separate dice of {}")
+def faces(kept: list[int]) -> tuple[int, ...]:
+    """What each die of a roll shows, as a list, lowest first: `faces(5d10)`."""
+    return tuple(sorted(kept))
 
 
 def candidates(run: Context, at: Position, values: tuple[Any, ...]) -> tuple[list[Any], list[Number]]:

@@ -2,20 +2,21 @@
 
 import math
 
-from dungeonrules.language.functions.registry import function
+from dungeonrules.language.functions.registry import Context, function
 from dungeonrules.language.types import NUMBER
-from dungeonrules.language.values import Number
+from dungeonrules.language.values import Number, divide, tidy
+from dungeonrules.problems import Position
 
 
 @function("min(a, b, …)", NUMBER, NUMBER, gives=NUMBER, wording=("the lower of {} and {}", "the lowest of {} and {}"))
 def smallest(*numbers: Number) -> Number:
-    """The smallest."""
+    """The smallest. Of one stat alone, as in `min(health)`, its `min`."""
     return min(numbers)
 
 
 @function("max(a, b, …)", NUMBER, NUMBER, gives=NUMBER, wording=("the higher of {} and {}", "the highest of {} and {}"))
 def largest(*numbers: Number) -> Number:
-    """The largest."""
+    """The largest. Of one stat alone, as in `max(foe.health)`, its `max`."""
     return max(numbers)
 
 
@@ -35,3 +36,15 @@ def floor(number: Number) -> int:
 def ceil(number: Number) -> int:
     """Rounded up."""
     return math.ceil(number)
+
+
+@function("abs(number)", NUMBER, gives=NUMBER, wording="{} with any minus sign dropped")
+def size(number: Number) -> Number:
+    """Without its minus sign."""
+    return abs(number)
+
+
+@function("remainder(a, b)", NUMBER, NUMBER, gives=NUMBER, wording="the remainder when {} is divided by {}")
+def remainder(run: Context, at: Position, number: Number, divisor: Number) -> Number:
+    """What is left when `a` is divided by `b`. It has the sign of `b`, so `remainder(-1, 6)` is 5."""
+    return tidy(number - divisor * math.floor(divide(number, divisor, at)), at)

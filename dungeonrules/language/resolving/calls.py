@@ -1,16 +1,18 @@
 """Resolving calls: formulas, tables used as values, and built-in functions."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from dungeonrules.language import syntax
-from dungeonrules.language.expressions import Call, LookUp, RollOn, UseFormula
+from dungeonrules.language.expressions import Bound, By, Call, Faces, Local, LookUp, Read, Roll, RollOn, Text, UseFormula
 from dungeonrules.language.functions import FUNCTIONS, Function
 from dungeonrules.language.pack import Table
 from dungeonrules.language.resolving.scope import Scope, resolves
+from dungeonrules.language.steps import Do
 from dungeonrules.language.syntax import Tree
-from dungeonrules.language.tree import BROKEN, VARIES, Expression, Formula, Variable
-from dungeonrules.language.types import NUMBER, STEPS, fits
-from dungeonrules.problems import Fault, Position
+from dungeonrules.language.tree import BROKEN, VARIES, Expression, Formula, Rule, Variable
+from dungeonrules.language.types import LIST, NUMBER, RANKED, STEPS, TEXT, Type, fits, list_of
+from dungeonrules.problems import Fault, Position, mistake
 
 _SMALL = 90  # words in a formula
 
@@ -22,12 +24,17 @@ def call(scope: Scope, tree: syntax.Call) -> Expression:
         return use_formula(scope, names.formulas[tree.name], tree.arguments, tree)
     if tree.name in names.tables:
         return _look_up(scope, names.tables[tree.name], tree)
+    if (rule := names.rules.get(tree.name)) and rule.gives:
+        return result_of(scope, rule, tree.arguments, tree)
     if tree.name in FUNCTIONS:
         return _call_function(scope, FUNCTIONS[tree.name], tree)
     for argument in tree.arguments:
         scope.part(argument)
-    fix = f"`{tree.name}` is a rule: run it with `do:`." if tree.name in names.rules else "Declare it under `formulas`."
-    return scope.unknown("formula", tree.name, tree.at, [*names.formulas, *names.tables, *FUNCTIONS], fix)
+    if tree.name in names.rules:
+        fix = f"`{tree.name}` is a rule: run it with `do:`, or give it a `result:` step."
+        return scope.unknown("formula", tree.name, tree.at, (), fix)
+    known = [*names.formulas, *names.tables, *FUNCTIONS]
+    return scope.unknown("formula", tree.name, tree.at, known, "Declare it under `formulas`.")
 
 
 def check_arguments(
@@ -65,6 +72,21 @@ def use_formula(scope: Scope, formula: Formula, trees: Sequence[Tree], tree: Tre
     return used
 
 
+def result_of(scope: Scope, rule: Rule, trees: Sequence[Tree], tree: Tree) -> Expression:
+    """A rule, used as a value. It is run just ahead of the step, so that no expression changes the game."""
+    if scope.first is None:
+        fix = f"Run it in a step before this, as in `let: outcome = {tree.source}`, and use that name or a stat here."
+        raise mistake(tree.at, Fault.WRONG_TYPE, f"`{rule.name}` is a rule, and no rule can be run here.", fix)
+    scope.names.finish(rule)
+    arguments = tuple(scope.whole(argument) for argument in trees)
+    if not (rule.gives and check_arguments(scope, rule.name, rule.parameters, arguments, tree.at)):
+        return BROKEN
+    earlier = sum(isinstance(step, Do) and step.rule is rule for step in scope.first)
+    result = Variable(f"{rule.name}_result_{earlier + 1}" if earlier else f"{rule.name}_result")
+    scope.first.append(Do(tree.at, None, rule, arguments, result))
+    return Local(tree.at, tree.source, rule.gives, variable=result)
+
+
 def _has_values(scope: Scope, table: Table, at: Position) -> bool:
     if table.type == STEPS:
         fix = f"Write the step `roll: {table.name}`; or make every row text, with `$other` to roll another table."
@@ -98,10 +120,55 @@ def _look_up(scope: Scope, table: Table, tree: syntax.Call) -> Expression:
 
 def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expression:
     count = len(tree.arguments)
+    if function.name in ("min", "max") and count == 1:
+        return _bound(scope, tree)
     if not function.accepts(count):
         _wrong_count(scope, tree.name, count, function.usage, tree.at)
         return BROKEN
     wanted = [*function.takes, *[function.takes[-1]] * count]
-    arguments = tuple(scope.part(argument, want) for argument, want in zip(tree.arguments, wanted, strict=False))
+    arguments = tuple(_argument(scope, each, want) for each, want in zip(tree.arguments, wanted, strict=False))
+    if function.name == "faces":
+        return _faces(tree, *arguments)
     gives = function.gives([each.type for each in arguments]) if callable(function.gives) else function.gives
     return Call(tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.names.secret)
+
+
+def _argument(scope: Scope, tree: Tree, want: Type) -> Expression:
+    """Anything can be put into words, and numbers rank themselves."""
+    if want == TEXT:
+        return Text(tree.at, tree.source, TEXT, (scope.part(tree),), words=("", ""))
+    if want != RANKED or (isinstance(tree, syntax.Binary) and tree.operator == "by"):
+        return scope.part(tree, want)
+    items = scope.part(tree)
+    if items.type != list_of(NUMBER):
+        return scope.cast(items, want)
+    it = Variable("it", given=True)
+    number = scope.cast(Local(tree.at, "it", NUMBER.doubtful, variable=it), NUMBER)
+    return By(tree.at, tree.source, Type("ranked", item=NUMBER), (scope.cast(items, LIST), number), it=it)
+
+
+def _faces(tree: syntax.Call, roll: Expression) -> Expression:
+    if roll is not BROKEN and (not isinstance(roll, Roll) or roll.dice.success):
+        message = f"`faces` takes dice alone, and `{roll.source}` is more than that, or less."
+        raise mistake(roll.at, Fault.WRONG_TYPE, message, "Write it like `faces(3d6)` or `faces((level)d6)`.")
+    return Faces(tree.at, tree.source, list_of(NUMBER), (roll,))
+
+
+def _bound(scope: Scope, tree: syntax.Call) -> Expression:
+    read = scope.part(tree.arguments[0])
+    if read is BROKEN:
+        return BROKEN
+    if not isinstance(read, Read) or not read.stats or read.type.item:
+        of_a_list = f"{'highest' if tree.name == 'max' else 'lowest'}({read.source})"
+        fix = f"Write `{of_a_list}`." if read.type.item else f"Write `{tree.name}(a, b)`, or `{tree.name}(health)`."
+        raise mistake(tree.at, Fault.WRONG_ARGUMENTS, f"`{tree.name}` takes two numbers or more, or one stat.", fix)
+    end: Literal["min", "max"] = "max" if tree.name == "max" else "min"
+    bound = Bound(tree.at, tree.source, NUMBER, read.parts, name=read.name, end=end, stats=read.stats)
+
+    def is_bounded() -> None:
+        if not bound.uses():
+            fix = f"Give it one at {bound.stats[0].at}, as in `{{start: 5, {end}: 5}}`."
+            scope.names.report(tree.at, Fault.MISSING_KEY, f"`{bound.name}` has no `{end}`.", fix)
+
+    scope.names.last_checks.append(is_bounded)
+    return bound

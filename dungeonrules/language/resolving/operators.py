@@ -61,7 +61,9 @@ def unary(scope: Scope, tree: syntax.Unary) -> Expression:
 
 @resolves(syntax.Conditional)
 def conditional(scope: Scope, tree: syntax.Conditional) -> Expression:
-    condition, then, otherwise = scope.part(tree.condition), scope.part(tree.then), scope.part(tree.otherwise)
+    condition = scope.part(tree.condition)
+    with scope.no_rules():
+        then, otherwise = scope.part(tree.then), scope.part(tree.otherwise)
     return Conditional(tree.at, tree.source, join([then.type, otherwise.type]), (condition, then, otherwise))
 
 
@@ -93,8 +95,13 @@ def _of_lists(scope: Scope, tree: syntax.Binary, items: Expression) -> Expressio
     return _operation(tree, Sign.JOIN, join([items.type, others.type]), items, others)
 
 
+def _range(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
+    return _operation(tree, Sign.RANGE, list_of(NUMBER), scope.cast(left, NUMBER), scope.part(tree.right, NUMBER))
+
+
 def _logic(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
-    right = scope.part(tree.right)
+    with scope.no_rules():
+        right = scope.part(tree.right)
     if tree.operator == "and":
         return _operation(tree, Sign.AND, FLAG, left, right)
     either = join([left.type, right.type])
@@ -132,7 +139,7 @@ def _has(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
 def _over_items(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
     """`list where condition` and `list by number`; in both, `it` is each item in turn."""
     items, it = scope.cast(left, LIST), Variable("it", given=True)
-    with scope.naming(it, items.type.each):
+    with scope.naming(it, items.type.each), scope.no_rules():
         measure = scope.part(tree.right, ANY if tree.operator == "where" else NUMBER)
     item = items.type.item or ANY
     if tree.operator == "where":
@@ -143,5 +150,5 @@ def _over_items(scope: Scope, tree: syntax.Binary, left: Expression) -> Expressi
     return By(tree.at, tree.source, Type("ranked", item=item), (items, measure), it=it)
 
 
-_BINARY = {"and": _logic, "or": _logic, "has": _has, "where": _over_items, "by": _over_items}
+_BINARY = {"and": _logic, "or": _logic, "has": _has, "to": _range, "where": _over_items, "by": _over_items}
 _BINARY |= dict.fromkeys(("=", "!=", "is"), _equality)

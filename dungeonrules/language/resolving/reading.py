@@ -6,7 +6,7 @@ from dungeonrules.language import syntax
 from dungeonrules.language.builtin import COMMON_FIELDS, DIRECTION, DIRECTION_KIND, DIRECTION_LISTS, DIRECTIONS, WORLD
 from dungeonrules.language.expressions import AllOf, Around, Constant, Held, Index, Local, Read
 from dungeonrules.language.functions import FUNCTIONS
-from dungeonrules.language.resolving.calls import roll_on, use_formula
+from dungeonrules.language.resolving.calls import result_of, roll_on, use_formula
 from dungeonrules.language.resolving.scope import Scope, resolves
 from dungeonrules.language.things import Kind
 from dungeonrules.language.tree import BROKEN, Expression
@@ -34,6 +34,8 @@ def name(scope: Scope, tree: syntax.Name) -> Expression:
         return AllOf(at, word, list_of(thing_of(word)), kind=kind, fixed=kind.entries)
     if word in names.tables:
         return roll_on(scope, names.tables[word], tree)
+    if (rule := names.rules.get(word)) and rule.gives:
+        return result_of(scope, rule, (), tree)
     return _built_in(scope, tree) or _unknown(scope, tree)
 
 
@@ -58,9 +60,9 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Expression:
     names, word = scope.names, tree.name
     known: Iterable[str] = ()
     if word in names.rules:
-        how = "`simulate` plays it" if scope.within == "command line" else f"run it with `do: {word}`"
+        how = "`simulate` plays it" if scope.within == "command line" else f"run it with `do: {word}`, or give it a `result:` step"
         fix = f"It is a rule, which gives no value; {how}."
-    elif word in FUNCTIONS:
+    elif word in FUNCTIONS and not any(word in (*kind.stats, *kind.fields) for kind in names.kinds.values()):
         fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
     elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
         whose = "this" if "this" in scope.variables else "me" if word in COMMON_FIELDS else "foe"

@@ -13,7 +13,7 @@ from dungeonrules.language.parser import parse, parse_text
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Kind
-from dungeonrules.language.tree import BROKEN, ME, VARIES, Block, Expression, Formula, Rule, Trait, Variable
+from dungeonrules.language.tree import BROKEN, ME, VARIES, Block, Expression, Formula, Rule, Step, Trait, Variable
 from dungeonrules.language.types import ANY, FLAG, THING, Type, fits, holds, thing_of
 from dungeonrules.problems import Fault, Position, mistake, suggest
 
@@ -60,6 +60,9 @@ class Scope:
         self.variables = {"me": ME}
         self.types = {"me": THING}
         self.parameters: tuple[Variable, ...] = ()
+        self.first: list[Step] | None = None  # the rules whose results this step needs, where it may have any
+        self.results: list[Type] | None = None  # of its `result` steps, where it may have any
+        self.heading = ""  # for their rolls
         if this:
             self.take(Variable("this", given=True), thing_of(this.name))
         for parameter in parameters:
@@ -94,6 +97,15 @@ class Scope:
             yield
         finally:
             self.variables, self.types = outer
+
+    @contextmanager
+    def no_rules(self) -> Iterator[None]:
+        """For what is not worked out exactly once in its step, and so cannot have a rule run ahead of it."""
+        outer, self.first = self.first, None
+        try:
+            yield
+        finally:
+            self.first = outer
 
     def check_free(self, name: syntax.Name) -> None:
         if name.name in ("me", "this") or any(name.name in kind.stats for kind in self.actors):
@@ -176,6 +188,8 @@ class Scope:
     def mismatch(self, expression: Expression, want: Type) -> None:
         have = expression.type
         fix = _TYPE_FIXES.get((have.name, want.name), f"Write {want} instead.")
+        if isinstance(expression, Operation) and expression.sign is Sign.RANGE and want.name == "number":
+            fix = f"For one of those numbers at random, write dice, or `any({expression.source})`."
         message = f"`{expression.source}` is {have}, but {want} is needed here."
         self.names.report(expression.at, Fault.WRONG_TYPE, message, fix)
 

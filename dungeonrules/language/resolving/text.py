@@ -17,7 +17,8 @@ def text(scope: Scope, tree: syntax.Text) -> Expression:
         else:
             blanks.append(scope.whole(part))  # each is a roll of its own, since text has no sum to show
             words.append("")
-    return Text(tree.at, tree.source, TEXT, tuple(blanks), words=tuple(words), fixed=VARIES if blanks else words[0])
+    fixed = VARIES if blanks else words[0]
+    return Text(tree.at, tree.source, TEXT, tuple(blanks), words=tuple(words), optional=tree.optional, fixed=fixed)
 
 
 def sentence(scope: Scope, node: Node, default: str = "") -> Expression:

@@ -10,7 +10,7 @@ from dungeonrules.language.records import record
 from dungeonrules.language.resolving.calls import check_arguments, rollable
 from dungeonrules.language.resolving.reading import kinds_of
 from dungeonrules.language.resolving.scope import Scope
-from dungeonrules.language.steps import Do, Effect, For, If, Repeat, While
+from dungeonrules.language.steps import Do, Effect, For, If, Repeat, Result, While
 from dungeonrules.language.tree import BROKEN, NO_STEPS, Block, Definition, Expression, Step
 from dungeonrules.language.types import ANY, LIST, NUMBER, STEPS, THING, Type
 from dungeonrules.language.verbs.lines import resolve_steps
@@ -44,7 +44,12 @@ def if_(line: Clause) -> If:
 @verb("else:", "steps")
 def else_(line: Clause) -> If | Block:
     """Follows an `if`, and runs if that did not. `else if …:` tries another condition."""
-    return _body(line) if line.key.text == "else" else if_(line)
+    if line.key.text == "else":
+        return _body(line)
+    scope, outer = line.scope, line.scope.first
+    scope.first = first = []
+    step, scope.first = if_(line), outer
+    return Block(line.at, (*first, step)) if first else step
 
 
 def each_of(scope: Scope, phrase: Parser, usage: str) -> tuple[syntax.Name, Expression]:
@@ -73,7 +78,8 @@ def repeat(line: Clause) -> Step:
 @verb("while here is chute:", "steps")
 def while_(line: Clause) -> Step:
     """Runs its steps for as long as the condition holds."""
-    return While(line.at, _head(line), _body(line))
+    with line.scope.no_rules():
+        return While(line.at, _head(line), _body(line))
 
 
 @record
@@ -86,11 +92,16 @@ class DoField(Effect):
 
 @verb("do: attack(sword)", for_others="does")
 def do(line: Clause) -> Step:
-    """Runs a rule, with its hooks; `foe does: …` runs it as someone else.
+    """Runs a rule, with its hooks; `foe does: …` runs it as someone else, and `as NAME` names its result.
     `do: item.use` runs the steps in a thing's field, with that thing as `this`."""
-    scope, tree = line.scope, line.phrase().rest()
+    scope, phrase = line.scope, line.phrase()
+    tree = phrase.expression()
     if isinstance(tree, syntax.Name | syntax.Call):
-        return _do_rule(scope, line.subject, tree)
+        name = phrase.name(line.usage) if phrase.take("as") else None
+        phrase.finish()
+        step = _do_rule(scope, line.subject, tree)
+        return _naming_result(scope, step, name) if name else step
+    phrase.finish()
     if not isinstance(tree, syntax.Member):
         raise mistake(tree.at, Fault.WRONG_TYPE, f"`{tree.source}` is not a rule.", line.usage)
     field = scope.part(tree, STEPS)
@@ -111,6 +122,29 @@ def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | synta
     else:
         scope.unknown("rule", tree.name, tree.at, names.rules, "Declare it under `rules`.")
     return NO_STEPS
+
+
+def _naming_result(scope: Scope, step: Step, name: syntax.Name) -> Step:
+    if not isinstance(step, Do):
+        scope.declare(name, ANY)
+        return step
+    if step.rule.gives:
+        scope.names.finish(step.rule)
+    else:
+        scope.names.report(name.at, Fault.WRONG_TYPE, f"`{step.rule.name}` gives no value.", "Give it a `result:` step.")
+    step.result = scope.declare(name, step.rule.gives or ANY)
+    return step
+
+
+@verb("result: 2d6 <= luck")
+def result(line: Clause) -> Step:
+    """Ends a rule, and gives this value to the step that used the rule's name, as in `if test_luck:`."""
+    value = line.scope.whole(line.phrase().rest(), heading=line.scope.heading)
+    if line.scope.results is None:
+        fix = "Put these steps under `rules`. To end them with no value, write `stop:`."
+        raise mistake(line.at, Fault.NOT_A_STEP, "Only a rule, or a hook on one that has a result, can give one.", fix)
+    line.scope.results.append(value.type)
+    return Result(line.at, (value,))
 
 
 @record

@@ -19,13 +19,17 @@ _NOT_VERBS = {
 
 def resolve_steps(scope: Scope, node: Node) -> Block:
     steps: list[Step] = []
+    outer = scope.first
     for line in _lines(scope, node):
         scope.names.spend(3)
+        scope.first = first = []
         with scope.names.collecting():
             if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
                 subject = line.key.text.rpartition(" ")[0]
                 line.subject = owner_of(scope, parse(Node("text", line.key.at_offset(0), subject)))
-            steps.append(line.verb.resolve(line))
+            step = line.verb.resolve(line)
+            steps += [*first, step]
+    scope.first = outer
     return Block(node.at, tuple(steps))
 
 

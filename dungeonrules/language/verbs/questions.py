@@ -49,14 +49,15 @@ def choose(line: Clause) -> Step:
     scope = line.scope
     if line.value and all(item.pairs for item in line.value.listed()):
         branches = (_branch(scope, label, body) for item in line.value.listed() for label, body in item)
-        return ChooseBranch(line.at, tuple(branches))
+        with scope.no_rules():
+            return ChooseBranch(line.at, tuple(branches))
     phrase = line.phrase()
     name = phrase.name(line.usage)
     source: Expression = BROKEN
     most = None
     with scope.names.collecting():
         phrase.expect("from", line.usage)
-        first = phrase.expression()
+        first = phrase.before_to()
         most = scope.whole(phrase.expression(), NUMBER) if phrase.take("to") else None
         source = scope.whole(first, NUMBER if most else LIST)
         phrase.finish()

@@ -1,6 +1,7 @@
 """Verbs that make, move and remove things."""
 
 from collections.abc import Container
+from contextlib import nullcontext
 from dataclasses import KW_ONLY
 
 from dungeonrules.language import syntax
@@ -22,6 +23,7 @@ def transfer(line: Clause, count: Expression, tree: syntax.Tree, gains: bool) ->
     scope, names = line.scope, line.scope.names
     if line.subject and isinstance(tree, syntax.Name):
         known: list[Container[str]] = [scope.variables, names.entries, names.settings, names.formulas, names.tables]
+        known += [names.rules]
         known += [kind.stats for kind in scope.actors]
         if not any(tree.name in each for each in known):
             stats = [stat for kind in kinds_of(scope, line.subject.type) for stat in kind.stats]
@@ -33,7 +35,8 @@ def transfer(line: Clause, count: Expression, tree: syntax.Tree, gains: bool) ->
         fix += f"otherwise say whose it is, as in `foe {phrase}`."
         scope.unknown("name", tree.name, tree.at, (), fix)
         return NO_STEPS
-    return Transfer(line.at, line.subject or scope.me(line.at), count, scope.whole(tree, THING), gains)
+    with nullcontext() if count.fixed == 1 else scope.no_rules():
+        return Transfer(line.at, line.subject or scope.me(line.at), count, scope.whole(tree, THING), gains)
 
 
 def _only_others_have(scope: Scope, word: str) -> str | None:
@@ -86,7 +89,7 @@ class Move(Effect):
 def move(line: Clause) -> Step:
     """Puts a thing into another thing or a place. It sets off no hooks."""
     phrase = line.phrase()
-    what = line.scope.whole(phrase.expression(), THING)
+    what = line.scope.whole(phrase.before_to(), THING)
     phrase.expect("to", line.usage)
     return Move(line.at, (what, line.scope.whole(phrase.rest(), THING)))
 

@@ -1,0 +1,42 @@
+"""Functions of text. Given a thing, they take its name."""
+
+import re
+
+from dungeonrules.language.functions.registry import function
+from dungeonrules.language.types import NUMBER, TEXT
+from dungeonrules.language.values import Number, show_number
+
+_ARTICLE = re.compile(r"(?i)(an?|the|some) ")
+_VOWEL_SOUND = re.compile(r"(?i)(?!eu|ewe|one\b|once|uni[^mnd]|u[rst][aeiou])[aeiou]|hour|heir|hono|honest|8|1[18]\b")
+_NOUN = re.compile(r"(?is)(?:an? |the )?(.*?)((?: of | \().*)?")
+_PLURALS = (  # an ending, and what takes its place; the first that fits
+    (r"(?<!hu)(?<!sha)(?<!talis)(?<=m)an", "en"),
+    (r"(?<=\b[ml])ouse", "ice"),
+    (r"(?<=\bd)ie", "ice"),
+    (r"(?<=\bf)oot", "eet"),
+    (r"(?<=\bt)ooth", "eeth"),
+    (r"(?:(?<=l)|(?<=dwar|thie)|(?<=loa|lea))f|(?<=kni|.wi|.li)fe", "ves"),
+    (r"(?<=[^aeiou])y", "ies"),
+    (r"(?<=[sxz])|(?<=[cs]h)|(?<=hero)", "es"),
+    (r"", "s"),
+)
+
+
+@function("a(name)", TEXT, gives=TEXT, wording="a or an {}")
+def with_article(name: str) -> str:
+    """With `a` or `an` before it, unless it has an article already."""
+    return name if not name or _ARTICLE.match(name) else f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
+
+
+@function("plural(number, name, several?)", NUMBER, TEXT, TEXT, gives=TEXT, wording=("{} × {}", "{} × {} (or {})"))
+def plural(number: Number, name: str, several: str = "") -> str:
+    """`1 wolf` or `3 wolves`. Where English is odd, give the plural too: `plural(n, "ox", "oxen")`."""
+    parts = _NOUN.fullmatch(name)
+    assert parts
+    noun, rest = parts[1], parts[2] or ""
+    return f"{show_number(number)} {noun + rest if number == 1 else several or _several(noun) + rest}"
+
+
+def _several(noun: str) -> str:
+    endings = ((re.search(f"(?i)(?:{ending})$", noun), instead) for ending, instead in _PLURALS)
+    return next(noun[: found.start()] + instead for found, instead in endings if found)
