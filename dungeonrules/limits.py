@@ -6,6 +6,7 @@ PACK_FILES = 500
 YAML_DEPTH = 60
 YAML_NODES = 200_000  # in one pack, with every alias written out
 CHECKING = 2_000_000  # words compiled and names compared, in loading one pack
+FAMILY = 100  # entries that one `each` stands for
 
 IMPORT_BYTES = 4_000_000  # of JSON or HTML, which are mostly markup
 IMPORT_LINES = 20_000

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dungeonrules.engine import building, stats, things, turns
+from dungeonrules.engine import building, piles, stats, things, turns
 from dungeonrules.engine.menus import OPTION_COST, item_id
 from dungeonrules.engine.reading import called, drawn, in_play, read, spoken
 from dungeonrules.engine.rolls import roll_row
-from dungeonrules.engine.run import Choice, Run
+from dungeonrules.engine.run import Barred, Choice, Choices, Run
 from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.steps import ChooseBranch, Effect, Telling
 from dungeonrules.language.things import Place, Thing
@@ -15,6 +15,8 @@ from dungeonrules.language.tree import Rule
 from dungeonrules.language.values import Number, tidy, whole
 from dungeonrules.language.verbs.flow import DoField, RollRow, Turn
 from dungeonrules.language.verbs.notebook import STROKES, Sketch
+from dungeonrules.language.verbs.pages import ClosePage, TurnTo
+from dungeonrules.language.verbs.piles import Deal, Draw, Put, PutAll, PutFrom
 from dungeonrules.language.verbs.questions import Ask, ChooseItem, ChooseNumber
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.language.verbs.story import End, Say, Stop
@@ -107,6 +109,18 @@ def choose_branch(run: Run, me: Thing, step: ChooseBranch, *labels: Callable[[Ru
     return _choose(run, me, step, "", choices)
 
 
+def choose_with_reasons(run: Run, me: Thing, step: ChooseBranch, reasons: Sequence[Any], *labels: Any) -> Any:
+    """A branch with a `why_not` has that and its label among the reasons, whether or not it is on offer."""
+    choices, barred = Choices(), []
+    for index, (branch, label, reason) in enumerate(zip(step.branches, labels, reasons, strict=True)):
+        if label:
+            choices.append(Choice(branch.id, index, label))
+        elif reason:
+            barred.append(Barred(Choice(branch.id, index, reason[0]), reason[1], len(choices)))
+    choices.barred = barred
+    return _choose(run, me, step, "", choices)
+
+
 def choose_number(run: Run, me: Thing, step: ChooseNumber, least: Number, most: Number) -> int:
     low, high = (whole(tidy(bound, step.at), step.at) for bound in (least, most))
     if low > high:
@@ -124,13 +138,20 @@ EFFECTS: dict[type[Effect], Callable[..., Any]] = {
     Change: stats.change,
     ChooseItem: choose_item,
     ChooseNumber: choose_number,
+    ClosePage: turns.close_page,
+    Deal: piles.deal,
     DoField: do_field,
+    Draw: piles.draw,
     End: end,
     Move: move,
+    Put: piles.put,
+    PutAll: piles.put_all,
+    PutFrom: piles.put_from,
     Remove: remove,
     RollRow: roll,
     Say: say,
     Sketch: sketch,
     Stop: say,
     Turn: turns.monster_turn,
+    TurnTo: turns.turn_to,
 }

@@ -11,7 +11,7 @@ from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.builtin import DIRECTION_KIND
 from dungeonrules.language.pack import Action, Menu
 from dungeonrules.language.records import record
-from dungeonrules.language.things import Thing, capital, title
+from dungeonrules.language.things import Place, Thing, capital, title
 from dungeonrules.language.tree import Body, Formula
 from dungeonrules.language.verbs.questions import slug
 from dungeonrules.problems import Fault, Position, mistake
@@ -22,10 +22,15 @@ _STAND_IN = 60  # characters of an id, in place of a name that fails
 
 
 def menu_for(run: Run, me: Thing) -> Menu | None:
-    for menu in run.pack.menus:
+    for menu in _with_open_page(run, me) if run.world.pages else run.pack.standing_menus:
         if menu.when is None or menu.when.run(run, me):
             return menu
     return None
+
+
+def _with_open_page(run: Run, me: Thing) -> list[Menu]:
+    pages = [run.pack.pages.get(name) for seat, name in run.world.pages if seat == me.seat]
+    return [*filter(None, pages), *run.pack.standing_menus]
 
 
 def paid_for(run: Run, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
@@ -100,7 +105,7 @@ def offer_ids(offered: Sequence[Offer]) -> list[str]:
     return distinct(ids)
 
 
-def _on_screen(run: Run, words: Callable[[Run], str], at: Position, otherwise: str = "") -> str:
+def on_screen(run: Run, words: Callable[[Run], str], at: Position, otherwise: str = "") -> str:
     """Paid for by the letter, since every one has to be drawn."""
 
     def paid(backstage: Run) -> str:
@@ -113,7 +118,7 @@ def _on_screen(run: Run, words: Callable[[Run], str], at: Position, otherwise: s
 def text_for(run: Run, me: Thing, text: Formula, *item: Any) -> str:
     if text.fixed == "":
         return ""
-    return _on_screen(run, lambda backstage: str(text.run(backstage, me, *item)), text.at)
+    return on_screen(run, lambda backstage: str(text.run(backstage, me, *item)), text.at)
 
 
 def menu_options(run: Run, me: Thing, offered: Sequence[Offer]) -> tuple[Option, ...]:
@@ -123,23 +128,42 @@ def menu_options(run: Run, me: Thing, offered: Sequence[Offer]) -> tuple[Option,
         label = text_for(run, me, action.label, item) or plain.label
         about = text_for(run, me, action.about, item) or plain.about
         options.append(replace(plain, label=label, about=about, key=action.key, gives_up=action.gives_up))
-    return tuple(options)
+    return _marking_equals(options, [(action, _likeness(item)) for action, item in offered])
 
 
 def choice_options(run: Run, choices: Sequence[Choice], at: Position) -> tuple[Option, ...]:
     options = []
     for id, choice in zip(distinct(choice.id for choice in choices), choices, strict=True):
         if choice.label:
-            options.append(Option(id, _on_screen(run, choice.label, at, title(choice.id))))
+            options.append(Option(id, on_screen(run, choice.label, at, title(choice.id))))
         else:
             options.append(_item_option(run, id, choice.value, at))
+    return _marking_equals(options, [_likeness(choice.value) for choice in choices])
+
+
+def _likeness(item: Any) -> object:
+    """All that a player could tell it by."""
+    if not isinstance(item, Thing):
+        return type(item), item
+    if item.contents or item.seat or isinstance(item, Place):
+        return item
+    shown = [value for name, value in item.stats.items() if not item.kind.stats[name].hidden]
+    return item.entry, item.holder, *shown
+
+
+def _marking_equals(options: list[Option], likenesses: Sequence[object]) -> tuple[Option, ...]:
+    firsts: dict[object, str] = {}
+    for index, (option, likeness) in enumerate(zip(options, likenesses, strict=True)):
+        if (first := firsts.setdefault((likeness, option.label, option.about), option.id)) != option.id:
+            options[index] = replace(option, same_as=first)
     return tuple(options)
 
 
 def _item_option(run: Run, id: str, item: Any, at: Position) -> Option:
-    label = capital(_on_screen(run, lambda backstage: describe(backstage, item, at), at, title(id)[:_STAND_IN]))
+    label = capital(on_screen(run, lambda backstage: describe(backstage, item, at), at, title(id)[:_STAND_IN]))
     if not isinstance(item, Thing):
         return Option(id, label)
-    about = _on_screen(run, lambda backstage: str(read(backstage, run.world.player, item, "about", at)), at)
+    about = on_screen(run, lambda backstage: str(read(backstage, run.world.player, item, "about", at)), at)
+    colour = on_screen(run, lambda backstage: str(read(backstage, run.world.player, item, "colour", at)), at)
     is_direction = item.kind is DIRECTION_KIND and id.partition("-")[0] == item.entry.id
-    return Option(id, label, about, direction=item.entry.id if is_direction else "")
+    return Option(id, label, about, direction=item.entry.id if is_direction else "", colour=colour)

@@ -116,6 +116,7 @@ class Bot(Monster):
     def _mind(self, run: Run) -> Run:
         if self.mind is None:
             self.mind = run.aside(self.chance, self)
+            self.mind.only_thinking = True
         return self.mind
 
     def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:

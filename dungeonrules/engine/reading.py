@@ -182,6 +182,8 @@ def lacks(thing: Thing, name: str | None, at: Position) -> PackError:
     elif name not in entry.kind.stats:
         message = f"`{entry.id}` has no `{name}`."
         fix = f"Declare it for the {entry.kind.name}, or check with `is` first."
+        if thing.holder and thing.holder.seat and name in thing.holder.stats:
+            fix = f"For the player's, write `player.{name}`."
     elif thing is entry:
         message = f"`{entry.id}` has not appeared here, so its `{name}` has no value yet."
         fix = "Use one that was spawned or gained."

@@ -28,6 +28,20 @@ class Choice(NamedTuple):
     label: Callable[[Run], str] | None = None  # by default, the value's name
 
 
+class Barred(NamedTuple):
+    """A choice that cannot be taken now."""
+
+    choice: Choice
+    why: Callable[[Run], str]
+    place: int  # how many that can be taken come before it
+
+
+class Choices(list[Choice]):
+    """With those that a person is shown besides."""
+
+    barred: Sequence[Barred] = ()
+
+
 class Chooser(Protocol):
     """Answers questions. `me` is who acts, who need not be the player that is asked."""
 
@@ -52,6 +66,7 @@ class Run:
         "leaves_tracks",
         "meter",
         "narrator",
+        "only_thinking",
         "pack",
         "prompt",
         "rows",
@@ -77,6 +92,7 @@ class Run:
         self.prompt = ""  # for the next question
         self.hooks_running: set[tuple[Rule, Thing]] = set()
         self.building = False  # a map
+        self.only_thinking = False  # a bot is, and must leave the game as it was
         self.leaves_tracks = True  # for drawing the map; no rule reads them
         self.rows: dict[Row, int] | None = None  # set this to count the rows that come up
         self.last_row: tuple[Table, Row] | None = None

@@ -12,6 +12,7 @@ from dungeonrules.engine.forking import COST, attempt, fork
 from dungeonrules.engine.menus import menu_for, offers_named
 from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.run import Offer, Offers, Run
+from dungeonrules.engine.turns import actor_for
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.meter import Work
 from dungeonrules.language.pack import Menu, Policy
@@ -76,9 +77,10 @@ class _Search:
             world.redo(changes)
             spent += run.meter.refill() + len(self.names)
             sheet, mark, menu = self.sheet(me), len(world.trail), menu_for(run, me)
-            for name, number, offer in self._moves(run, me, menu) if menu else ():
+            actor = actor_for(run, me, menu) if menu else me
+            for name, number, offer in self._moves(run, actor, menu) if menu else ():
                 assert menu
-                attempt(run, me, menu, offer, check_ends=True)
+                attempt(run, actor, menu, offer, check_ends=True)
                 spent += max(run.meter.note(Work.BUILDING), 0) if run.meter.paid else 0
                 spent += run.meter.refill() + COST + len(world.trail) - start
                 if ending := world.ending:
@@ -117,9 +119,10 @@ class Searcher(Bot):
         self.gave_up = False  # some search ran out of steps before it had found a win, or seen that there is none
 
     def prefer(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
-        search, plan = self.plans.get(me, (self.rough, []))
-        if not plan or plan[-1].sheet != search.sheet(me):
-            search, plan = self.plans[me] = self._plan(run, me)
+        player = run.world.player  # who is not `me`, in a party
+        search, plan = self.plans.get(player, (self.rough, []))
+        if not plan or plan[-1].sheet != search.sheet(player):
+            search, plan = self.plans[player] = self._plan(run, player)
         if plan:
             move = plan.pop()
             if offer := offers_named(self._mind(run), me, menu, move.name)[move.number : move.number + 1]:

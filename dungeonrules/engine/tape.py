@@ -1,14 +1,17 @@
 """A person's answers. When the tape runs out the action unwinds, and it runs again once there is one more."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from dungeonrules.engine import reasons
 from dungeonrules.engine.events import Question
 from dungeonrules.engine.menus import choice_options, distinct, menu_options, offer_ids, one_by_one, text_for
+from dungeonrules.engine.reading import called
 from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.engine.turns import answerer
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.pack import Menu
-from dungeonrules.language.things import Thing, title
+from dungeonrules.language.things import Thing, capital, title
 from dungeonrules.problems import Position
 
 
@@ -32,7 +35,9 @@ def understand(question: Question, answer: object) -> str | int:
         for id in [typed] if typed in ids else ids:
             if typed.casefold() == id.casefold():
                 return id
-        raise WrongAnswer(f"Answer with one of: {', '.join(ids)}.")
+        barred = [each for each in question.unavailable if each.option.id.casefold() == typed.casefold()]
+        why = "".join(f"That cannot be done now: {each.why.rstrip('.')}. " for each in barred[:1])
+        raise WrongAnswer(f"{why}Answer with one of: {', '.join(ids)}.")
     if question.kind == "die" and not typed:
         return ""
     try:
@@ -41,6 +46,13 @@ def understand(question: Question, answer: object) -> str | int:
     except ValueError:
         pass
     raise WrongAnswer(f"Answer with a whole number from {question.min} to {question.max}.")
+
+
+def _put_to(run: Run, me: Thing, question: Question) -> Question:
+    """Who is asked, and for whom."""
+    is_member = not me.seat and me.kind in run.pack.member_kinds
+    actor = capital(called(run, me, me.entry.at)) if is_member else ""
+    return replace(question, seat=answerer(run, me).seat, actor=actor)
 
 
 class Tape:
@@ -71,20 +83,22 @@ class Tape:
         listed = one_by_one(offered)
 
         def ask() -> Question:
-            return Question("menu", text_for(run, me, menu.prompt), menu_options(run, me, listed), seat=me.seat)
+            question = Question("menu", text_for(run, me, menu.prompt), menu_options(run, me, listed))
+            return _put_to(run, me, replace(question, unavailable=reasons.of_menu(run, me, menu, offered)))
 
         return listed[self._pick(run, offer_ids(listed), ask, menu.at)]
 
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         def ask() -> Question:
             prompt = run.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
-            return Question("choice", prompt, choice_options(run, choices, at), seat=answerer(run, me).seat)
+            options, unavailable = choice_options(run, choices, at), reasons.of_choices(run, choices, at)
+            return _put_to(run, me, Question("choice", prompt, options, unavailable=unavailable))
 
         return choices[self._pick(run, distinct([choice.id for choice in choices]), ask, at)]
 
     def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        question = Question("number", run.prompt or f"{title(topic)}?", min=low, max=high, seat=answerer(run, me).seat)
-        number = int(understand(question, self._next(lambda: question)))
+        question = Question("number", run.prompt or f"{title(topic)}?", min=low, max=high)
+        number = int(understand(question, self._next(lambda: _put_to(run, me, question))))
         run.narrator.tell("answer", str(number), at)
         return number
 

@@ -111,7 +111,7 @@ def _changed_hands(run: Run, thing: Thing, owner: Thing | None, sign: str, at: P
         return
     if thing.entry.gives or (owner.entry.gives and thing.kind.with_moving_bounds):
         settle(run, owner if thing.entry.gives else thing)
-    if owner.seat and run.narrator.is_reporting:
+    if (owner.seat or owner.kind in run.pack.member_kinds) and run.narrator.is_reporting:
         run.narrator.report("change", f"{whose(run, owner, at)}{sign}{called(run, thing, at)}", at)
 
 

@@ -12,9 +12,11 @@ from dungeonrules.engine.reading import called, in_play
 from dungeonrules.engine.run import Chooser, Offer, Run
 from dungeonrules.engine.things import create, move
 from dungeonrules.language.expressions import Read
-from dungeonrules.language.pack import Menu
+from dungeonrules.language.pack import Menu, Page
 from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import Step
 from dungeonrules.language.verbs.flow import Turn
+from dungeonrules.language.verbs.pages import TurnTo
 from dungeonrules.language.world import Ending, Outcome
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
 
@@ -58,6 +60,8 @@ def act(run: Run) -> None:
     me = world.player
     run.begin_action()
     menu = menu_for(run, me)
+    if menu and menu.members:
+        me = actor_for(run, me, menu)
     if menu is None or not (offered := offers(run, me, menu)):
         raise _dead_end(run, me, menu)
     chosen = run.chooser.action(run, me, menu, offered)
@@ -72,12 +76,42 @@ def act(run: Run) -> None:
         _pass_turn(run)
 
 
+def actor_for(run: Run, player: Thing, menu: Menu) -> Thing:
+    """Who takes the next action from this menu."""
+    if not menu.members:
+        return player
+    if run.world.acted and not _waiting(run, player, menu):  # `ends` has cut the round short
+        run.world.set(run.world, "acted", ())
+    if waiting := _waiting(run, player, menu):
+        return in_play(waiting[0], menu.members.at)
+    message = f"The game is not over, but the menu `{menu.name}` is for nobody just now."
+    raise mistake(menu.members.at, Fault.DEAD_END, message, "Give it a `when`; or end the game, under `ends`.")
+
+
+def _waiting(run: Run, player: Thing, menu: Menu) -> list[Any]:
+    members, acted = menu.members.run(run, player) if menu.members else (), set(run.world.acted)
+    run.meter.spend(len(members) + len(acted), menu.at)
+    return [member for member in members if member not in acted]
+
+
 def take(run: Run, me: Thing, menu: Menu, offer: Offer) -> None:
     """A player's action, and what follows every action from its menu."""
     action, item = offer
     action.steps.run(run, me, item)
-    if menu.then.steps.steps and me in run.world.players:
+    if menu.members:
+        _after_member(run, me, menu)
+    elif menu.then.steps.steps and me in run.world.players:
         menu.then.run(run, me)
+
+
+def _after_member(run: Run, member: Thing, menu: Menu) -> None:
+    """A round is over when all have acted, or another menu is due."""
+    world, player = run.world, run.world.player
+    world.set(world, "acted", (*world.acted, member))
+    if world.is_out(player) or menu_for(run, player) is not menu or not _waiting(run, player, menu):
+        world.set(world, "acted", ())
+        if not world.is_out(player):
+            menu.then.run(run, player)
 
 
 def check_ends(run: Run) -> None:
@@ -101,12 +135,17 @@ def _dead_end(run: Run, me: Thing, menu: Menu | None) -> PackError:
     if not pack.menus:
         message = "This pack has no `actions`, so the player has nothing to do."
         return mistake(pack.game.player.at, Fault.DEAD_END, message, fix)
+    if isinstance(menu, Page):
+        fix = "Give it a choice with no `when`."
     if menu:
-        at, cause = menu.at, f"no action of the menu `{menu.name}` is on offer"
+        what = "choice of the page" if isinstance(menu, Page) else "action of the menu"
+        at, cause = menu.at, f"no {what} `{menu.name}` is on offer"
         conditions = [each for action in menu.actions.values() for each in (action.when, action.items) if each]
     else:
-        at, cause = pack.source.pairs["actions"][0].at, "no menu's `when` holds"
-        conditions = [each.when for each in pack.menus if each.when]
+        at = pack.source.pairs["pages" if pack.pages else "actions"][0].at
+        cause = "no page is open, and " * bool(pack.pages) + "no menu's `when` holds"
+        fix = f"Follow each choice with a `turn_to:` or an ending. Or: {fix}" if pack.pages else fix
+        conditions = [each.when for each in pack.standing_menus if each.when]
     read = {part.name for condition in conditions for part in condition.tree.walk() if isinstance(part, Read)}
     shown = [stat for stat in me.kind.stats.values() if not stat.hidden]
     telling = sorted(shown, key=lambda stat: stat.name not in read)[:_STATE_SHOWN]
@@ -140,10 +179,23 @@ def monster_turn(run: Run, me: Thing, step: Turn, monster: Any) -> None:
         action.steps.run(run, monster, item)
 
 
+def turn_to(run: Run, me: Thing, step: TurnTo) -> None:
+    """A page with no choices is not left open."""
+    world, player, page = run.world, answerer(run, me), step.page
+    close_page(run, player, step)
+    if page.actions:
+        world.set(world, "pages", (*world.pages, (player.seat, page.name)))
+    page.opening.run(run, player)
+
+
+def close_page(run: Run, me: Thing, step: Step) -> None:
+    run.world.set(run.world, "pages", tuple(pair for pair in run.world.pages if pair[0] != me.seat))
+
+
 def _pass_turn(run: Run) -> None:
     world, keeps = run.world, run.pack.game.keeps_turn
     me = world.player
-    if world.is_out(me) or not (keeps and keeps.run(run, me)):
+    if world.is_out(me) or not (world.acted or (keeps and keeps.run(run, me))):
         later = [player for player in world.players if player.seat > me.seat]
         world.set(world, "player", (later or world.players)[0])
 

@@ -70,6 +70,14 @@ class Roll(Expression):
 
 
 @record
+class FreshRoll(Roll):
+    """The roll of a table with `no_repeats`: a face that has come up waits until all the others have."""
+
+    _: KW_ONLY
+    table: str
+
+
+@record
 class Faces(Expression):
     """`faces(3d6)`. Parts: the roll, whose dice are not added up."""
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
 from dungeonrules.language.records import record
-from dungeonrules.language.things import Entry, Kind
+from dungeonrules.language.things import Entry, Family, Kind
 from dungeonrules.language.tree import Body, Definition, Formula, Rule
 from dungeonrules.language.types import NUMBER, STAT, Type
 from dungeonrules.language.values import Number, show_number
@@ -37,6 +37,7 @@ class Table(Definition):
     title: str = ""
     about: str = ""
     secret: bool = False
+    no_repeats: bool = False
     ranges: tuple[tuple[Span, Row], ...] = ()  # lowest first
     constants: dict[Number, Any] = field(default_factory=dict)  # some look-ups whose row has a fixed value
     _found: dict[Number, Row] = field(default_factory=dict)
@@ -72,6 +73,8 @@ class Action:
     when: Formula | None = None
     items: Formula | None = None  # `each: item in items` makes one option for each
     gives_up: bool = False
+    why_not: Formula | None = None  # it takes the item too
+    stock: Formula | None = None  # if the `when` is about each item: all of them, and `items` are those that pass
 
 
 @record
@@ -81,12 +84,20 @@ class Menu:
     when: Formula | None
     prompt: Formula
     actions: dict[str, Action]
-    then: Rule  # after a player's action
+    then: Rule  # after a player's action, or a party's round
+    members: Formula | None = None  # `for`: those of a party who each take an action in turn
     listing: tuple[Action, ...] = ()  # those with an `each`
     compiled: Body | None = None  # the engine's, once it has been offered
 
     def __post_init__(self) -> None:
         self.listing = tuple(action for action in self.actions.values() if action.items)
+
+
+@record
+class Page(Menu):
+    """While a player has it open, and its `when` holds, it takes the place of the menus."""
+
+    opening: Rule = field(kw_only=True)  # its text, and what happens there
 
 
 class Preference(NamedTuple):
@@ -127,6 +138,11 @@ class Panel:
     title: Formula
     lines: tuple[tuple[PanelItem, ...], ...]
     when: Formula | None = None
+
+    @property
+    def is_list(self) -> bool:
+        """It has a row for each of several things, and its title is the player's."""
+        return bool(self.of and self.of.type.item)
 
 
 @record
@@ -199,7 +215,10 @@ class Pack:
     rules: Mapping[str, Rule] = field(default_factory=dict)
     maps: Mapping[str, Blueprint] = field(default_factory=dict)
     bots: Mapping[str, Policy] = field(default_factory=dict)
-    menus: tuple[Menu, ...] = ()
+    families: Mapping[str, Family] = field(default_factory=dict)
+    pages: Mapping[str, Page] = field(default_factory=dict)
+    menus: tuple[Menu, ...] = ()  # those under `actions`, and then the pages
+    member_kinds: tuple[Kind, ...] = ()  # of those that a menu is `for`
     start: Rule = field(default_factory=lambda: Rule("", NOWHERE))
     ends: Rule = field(default_factory=lambda: Rule("", NOWHERE))
     screen: tuple[Panel, ...] = ()
@@ -209,6 +228,10 @@ class Pack:
     work: int = 0  # steps of checking that loading it took
     source: Node = ABSENT  # the merged YAML, as typed
     misreadings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
+
+    @cached_property
+    def standing_menus(self) -> tuple[Menu, ...]:
+        return tuple(menu for menu in self.menus if not isinstance(menu, Page))
 
     @cached_property
     def seats_a_group(self) -> bool:

@@ -142,9 +142,10 @@ class Branch(Step):
     when: Expression | None
     label: Expression
     body: Block
+    why_not: Expression | None = None
 
     def children(self) -> Sequence[Part]:
-        return _there(self.when, self.label, self.body)
+        return _there(self.when, self.why_not, self.label, self.body)
 
 
 @record

@@ -142,7 +142,7 @@ class Entry(Thing):
         self.id = id
         self.at = at
         self.order = 0  # hooks run in file order
-        self.member_of: tuple[Kind, ...] = (kind,)  # and `GIVERS` and `HOOKED`, if it is one of those
+        self.member_of: tuple[Kind, ...] = (kind,)  # and `GIVERS`, `HOOKED` or a family, if it is of those
         self.starts: dict[str, Formula] = {}
         self.fields: dict[str, Formula] = {}
         self.constants: dict[str, Any] = {}  # the fields whose values are fixed
@@ -188,6 +188,13 @@ class Kind:
     fields: dict[str, Field] = field(default_factory=dict)
     entries: tuple[Entry, ...] = ()
     with_moving_bounds: tuple[Stat, ...] = ()
+
+
+@record
+class Family(Kind):
+    """The entries that one `each` stands for, such as a suit of cards. It has no stats or fields of its own."""
+
+    varies: str = ""  # the field or stat that tells them apart
 
 
 GIVERS = Kind("givers", NOWHERE)  # things of any kind that give a bonus

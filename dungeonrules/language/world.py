@@ -28,7 +28,19 @@ NOBODY = Thing(WORLD)
 
 
 class World:
-    __slots__ = ("distances", "ending", "map", "player", "players", "seated", "trail", "turns")
+    __slots__ = (
+        "acted",
+        "distances",
+        "ending",
+        "map",
+        "pages",
+        "player",
+        "players",
+        "seated",
+        "trail",
+        "turns",
+        "used",
+    )
 
     def __init__(self) -> None:
         self.map = Map(WORLD)
@@ -37,6 +49,9 @@ class World:
         self.player = NOBODY  # whose turn it is, once anyone is seated
         self.turns = 0
         self.ending: Ending | None = None
+        self.acted: tuple[Thing, ...] = ()  # those of a party who have had their action in this round
+        self.pages: tuple[tuple[int, str], ...] = ()  # a player's seat, and the page that they have open
+        self.used: tuple[tuple[str, int], ...] = ()  # a table with `no_repeats`, and a row of it that has come up
         self.trail: list[Write] = []  # each with the value that was there before
         self.distances: tuple[object, dict[Any, Any]] = None, {}  # the map's contents, and what `distance` found there
 

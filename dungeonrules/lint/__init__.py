@@ -9,13 +9,14 @@ from pathlib import Path
 
 from dungeonrules import limits
 from dungeonrules.language.pack import Pack
-from dungeonrules.lint import circles, colours, dice, pools, trials, unused
+from dungeonrules.lint import circles, colours, dice, hooks, pages, pools, trials, unused
 from dungeonrules.loading.loader import load_pack
 from dungeonrules.problems import Fault, Position, Problem
 
 # To add a check, write a module here with a `check(pack)`, list it, and give its code a place in docs/lint.md.
 CHECKS = (dice.check, circles.check, colours.check)
-ADVICE = (unused.check, pools.check)  # these only ever warn, and so no game waits for them
+ADVICE = (unused.check, pools.check, pages.check, hooks.check)  # these only warn, so no game waits for them
+_DOUBTFUL = (Fault.UNUSED, Fault.NO_ENDING, Fault.DEAD_END, Fault.OUT_OF_REACH)
 Source = str | os.PathLike[str]
 _VARIANT = 2_000  # steps that the least variant takes to check
 _VALUE = 3  # and that each value of the pack adds
@@ -81,7 +82,7 @@ def checked(
         if loaded is None:
             return None, sorted(set(problems))
         # An error may have hidden the very line that uses a name or grants a modifier.
-        doubtful = (Fault.UNUSED, Fault.NO_ENDING) + (Fault.UNREACHABLE_ROW,) * bool(loaded.kinds)
+        doubtful = _DOUBTFUL + (Fault.UNREACHABLE_ROW,) * bool(loaded.kinds)
         hidden = doubtful if has_errors(problems) else ()
         problems += [problem for check in checks for problem in check(loaded) if problem.code not in hidden]
     allowance = allowance or trials.Allowance()

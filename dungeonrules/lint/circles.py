@@ -56,6 +56,7 @@ def _endless(pack: Pack, calls: dict[Body, list[_Call]]) -> dict[Callee, None]:
     every: list[Callee] = [table for table in pack.tables.values() if table.rows]
     every += [*pack.settings.values(), *pack.formulas.values()]
     every += [rule for rule in pack.rules.values() if rule.name not in pack.hooked]  # a hook may stop it
+    every += [page.opening for page in pack.pages.values()]
     endless = dict.fromkeys(every)
     waiting: dict[Body, set[Callee]] = {}
     callers: dict[Callee, list[tuple[Callee, Body]]] = defaultdict(list)

@@ -15,6 +15,7 @@ from dungeonrules.language.pack import Pack, Table
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.tree import BROKEN, Expression, Formula, Variable
 from dungeonrules.language.types import STAT
+from dungeonrules.language.verbs.piles import Draw
 from dungeonrules.language.verbs.questions import ChooseItem, ChooseNumber
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.lint.appearances import brought_in_by, counted_in
@@ -65,7 +66,8 @@ class Modifiers:
                 appearances[brought] += 1 if once else math.inf
         for entry in pack.entries.values():
             for name, bonus in entry.gives.items():
-                self.shifts[name].append(_Shift(bonus.tree, 0, appearances[entry] + appearances[entry.kind]))
+                times = appearances[entry] + sum(appearances[kind] for kind in entry.member_of)
+                self.shifts[name].append(_Shift(bonus.tree, 0, times))
         fields = (field for entry in pack.entries.values() for field in entry.fields.values())
         self.named_stats = sorted({each.fixed for each in fields if each.type == STAT and isinstance(each.fixed, str)})
         self.values: dict[Key, Reach] = {}
@@ -90,8 +92,8 @@ class Modifiers:
             self.sources[variable].append(source)
 
     def _note(self, site: Site) -> None:
-        if isinstance(site.part, steps.Do) and site.part.result:
-            self._give(site.part.result, BROKEN)  # a result is not followed
+        if isinstance(site.part, steps.Do | Draw):
+            self._give(site.part.result, BROKEN)  # what it names is not followed
         match site.part:
             case tree.UseFormula(formula=callee, parts=arguments) | steps.Do(rule=callee, arguments=arguments):
                 for parameter, argument in zip(callee.parameters, arguments, strict=True):

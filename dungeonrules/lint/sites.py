@@ -7,7 +7,7 @@ from typing import Any
 
 from dungeonrules.language import expressions, steps
 from dungeonrules.language.expressions import SHORT_CIRCUITS, Sign
-from dungeonrules.language.pack import Blueprint, Pack, Policy, Table
+from dungeonrules.language.pack import Blueprint, Menu, Pack, Policy, Table
 from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.tree import Body, Formula, Part, Rule
@@ -55,6 +55,8 @@ def bodies(pack: Pack) -> Iterator[tuple[Owner, Body | None]]:
     yield from ((Section.GAME, body) for body in _of_the_game(pack))
     yield from ((formula, formula) for formula in (*pack.settings.values(), *pack.formulas.values()))
     yield from ((rule, rule) for rule in pack.rules.values())
+    for page in pack.pages.values():
+        yield from ((page.opening, body) for body in (page.opening, *_of_a_menu(page)))
     for table in pack.tables.values():
         yield from ((table, body) for body in (table.roll, *(row.result for row in table.rows)))
     for kind in pack.kinds.values():
@@ -71,13 +73,17 @@ def bodies(pack: Pack) -> Iterator[tuple[Owner, Body | None]]:
 
 def _of_the_game(pack: Pack) -> Iterator[Body | None]:
     yield from (pack.ends, pack.game.help, pack.game.score, pack.game.keeps_turn)
-    for menu in pack.menus:
-        yield from (menu.when, menu.prompt, menu.then)
-        for action in menu.actions.values():
-            yield from (action.when, action.items, action.label, action.about, action.steps)
+    for menu in pack.standing_menus:
+        yield from _of_a_menu(menu)
     for panel in pack.screen:
         yield from (panel.when, panel.of, panel.title)
         yield from (body for line in panel.lines for item in line for body in (item.when, item.text))
+
+
+def _of_a_menu(menu: Menu) -> Iterator[Body | None]:
+    yield from (menu.when, menu.members, menu.prompt, menu.then)
+    for action in menu.actions.values():
+        yield from (action.when, action.items, action.why_not, action.label, action.about, action.steps)
 
 
 def _of_an_entry(entry: Entry) -> Iterator[Body | None]:

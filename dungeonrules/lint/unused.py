@@ -1,12 +1,12 @@
 """What a game never reaches: things, tables, rules, menus, or any ending."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from dungeonrules.language.flood import flood
 from dungeonrules.language.pack import Blueprint, Pack, Table
-from dungeonrules.language.things import Entry, Kind
+from dungeonrules.language.things import Entry, Family, Kind
 from dungeonrules.language.tree import Formula, Rule
 from dungeonrules.language.verbs.story import End
 from dungeonrules.lint.appearances import brought_in_by, counted_in
@@ -37,7 +37,7 @@ def check(pack: Pack) -> Iterator[Problem]:
     if End not in reached:
         fix = "Add a `win:`, `fail:` or `tie:` step, for instance under `ends`."
         yield Problem(pack.menus[0].at, Fault.NO_ENDING, "This game can never end.", fix, "warning")
-    for menu in [menu for menu in pack.menus if menu.when is None][1:]:
+    for menu in [menu for menu in pack.standing_menus if menu.when is None][1:]:
         message = f"The menu `{menu.name}` is never shown, since an earlier one has no `when` either."
         yield Problem(menu.at, Fault.UNUSED, message, "Give one of them a `when`.", "warning")
     # A file of examples may bring its own props.
@@ -46,9 +46,13 @@ def check(pack: Pack) -> Iterator[Problem]:
         pack.source["game"]["player"].at.file
     }
     for entry in pack.entries.values():
-        if entry not in reached and entry.at.file not in props:
+        if entry not in reached and entry.at.file not in props and not _is_one_of_many(entry, reached):
             fix = f"Bring it in with `spawn: {entry.id}`, `gain: {entry.id}` or `any({entry.kind.name})`; or remove it."
             yield Problem(entry.at, Fault.UNUSED, f"`{entry.id}` never appears in the game.", fix, "warning")
+    for page in pack.pages.values():
+        if page.opening not in reached:
+            fix = f"Lead to it from a page that is reached, or with `turn_to: {page.name}`; or remove it."
+            yield Problem(page.at, Fault.UNUSED, f"The game never turns to the page `{page.name}`.", fix, "warning")
     # What only a bot or an example uses is in use, but makes nothing appear.
     aside = flood(_ASIDES, calls.__getitem__)
     for section in (pack.tables, pack.rules, pack.maps, pack.formulas, pack.settings):
@@ -56,6 +60,12 @@ def check(pack: Pack) -> Iterator[Problem]:
             if definition not in reached and definition not in aside:
                 fix = f"{_FIXES[type(definition)].format(name)}; or remove it."
                 yield Problem(definition.at, Fault.UNUSED, f"The game never uses `{name}`.", fix, "warning")
+
+
+def _is_one_of_many(entry: Entry, reached: Container[object]) -> bool:
+    """A game may leave out some cards of a suit; a suit that is left out whole is reported once."""
+    families = [kind for kind in entry.member_of if isinstance(kind, Family)]
+    return any(entry is not each.entries[0] or any(other in reached for other in each.entries) for each in families)
 
 
 def _references(pack: Pack) -> tuple[dict[object, list[object]], dict[object, list[object]]]:

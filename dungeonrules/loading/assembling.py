@@ -22,8 +22,10 @@ from dungeonrules.loading.declarations import check_name, signature, steps_or_ru
 from dungeonrules.loading.entries import declare_entries
 from dungeonrules.loading.examples import build_examples
 from dungeonrules.loading.kinds import declare_kinds
-from dungeonrules.loading.menus import build_menus, build_screen, drawn_text
+from dungeonrules.loading.menus import build_menus, declare_parties, drawn_text
+from dungeonrules.loading.pages import declare_pages
 from dungeonrules.loading.policies import build_bots
+from dungeonrules.loading.screen import build_screen
 from dungeonrules.loading.tables import declare_tables
 from dungeonrules.problems import Fault
 
@@ -42,9 +44,11 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
     _declare_formulas(names, pack, base)
     declare_tables(names, pack["tables"])
     declare_maps(names, pack["maps"])
+    declare_pages(names, pack)
+    parties = declare_parties(names, pack["actions"])
     _check_clashes(names, pack)
 
-    menus, screen = build_menus(names, pack["actions"]), build_screen(names, pack["screen"])
+    menus, screen = build_menus(names, pack["actions"], parties), build_screen(names, pack["screen"])
     start, ends = (steps_or_rule(Scope(names), pack[word]) for word in ("start", "ends"))
     bots, examples = build_bots(names, pack["bots"]), build_examples(names, pack["examples"])
     game = _setup(names, pack, name)
@@ -63,7 +67,10 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
         tables=names.tables,
         rules=names.rules,
         maps=names.maps,
-        menus=menus,
+        families=names.families,
+        pages=names.pages,
+        menus=(*menus, *names.pages.values()),
+        member_kinds=tuple(names.member_kinds),
         start=start,
         ends=ends,
         screen=screen,
@@ -145,8 +152,13 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
     game = Setup(node["title"].text or title(name), names.entries.get(player.text, WORLD), node["author"].text)
     if player.shape == "text" and player.text not in names.entries:
         scope.unknown("entry", player.text, player.at, names.entries, "Name the entry that a player starts as.")
-    elif pack["actions"] and names.kinds and player.shape not in ("text", "broken") and node.shape != "broken":
-        at = pack.pairs["game" if "game" in pack else "actions"][0].at
+    elif (
+        (pack["actions"] or names.pages)
+        and names.kinds
+        and player.shape not in ("text", "broken")
+        and node.shape != "broken"
+    ):
+        at = pack.pairs[next(word for word in ("game", "actions", "pages") if word in pack)][0].at
         names.report(
             at, Fault.MISSING_KEY, "The game does not say who plays.", "Under `game`, add `player:` with an entry."
         )

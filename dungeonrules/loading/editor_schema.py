@@ -12,7 +12,7 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.language.tokens import KEYWORDS
 from dungeonrules.loading.action_keys import KEY
-from dungeonrules.loading.schema import PACK, SECTIONS, Schema
+from dungeonrules.loading.schema import PACK, PAGE_KEYS, SECTIONS, Schema
 from dungeonrules.maps import SHAPES
 from dungeonrules.problems import quoted
 
@@ -41,8 +41,18 @@ _TELLTALES = {"tables": "rows", "kinds": "stats", "maps": "shape", "screen": "sh
 def as_json() -> str:
     schema = _as_editors_read(PACK)
     _check_values(schema["properties"])
+    schema["properties"]["pages"] = _pages()
     schema["allOf"] = [_required_keys(), *_misspelt_sections()]
     return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
+
+
+def _pages() -> Schema:
+    """It only offers help, since the section may hold a pack's own kind of that name."""
+    keys: Schema = {key: {"description": help} for key, help in PAGE_KEYS.items()}
+    steps = {"anyOf": [{"$ref": "#/$defs/steps"}, True]}
+    keys["do"] |= steps
+    keys["choices"] |= {"additionalProperties": steps}
+    return {"description": "Text with choices, which `turn_to:` opens.", "additionalProperties": {"properties": keys}}
 
 
 def _as_editors_read(schema: Any) -> Any:

@@ -4,7 +4,7 @@ import sys
 from functools import partial
 
 from dungeonrules.language import types
-from dungeonrules.language.builtin import COMMON_FIELDS, fixed_formula, new_entry
+from dungeonrules.language.builtin import COMMON_FIELDS, fixed_formula
 from dungeonrules.language.expressions import constant
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.resolving.names import Names
@@ -14,6 +14,7 @@ from dungeonrules.language.tree import RESULT, Formula, Variable
 from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.loading.declarations import check_name, typed_value
 from dungeonrules.loading.entry_shape import checked_entry
+from dungeonrules.loading.families import written_under
 from dungeonrules.loading.kinds import own_scope
 from dungeonrules.loading.policies import build_policy
 from dungeonrules.problems import Fault, Position, suggest
@@ -29,10 +30,10 @@ def declare_entries(names: Names, pack: Node) -> None:
         entries = []
         for key, node in pack[kind.name]:
             check_name(names, key)
-            names.spend(len(kind.stats) + len(kind.fields) + len(every.pairs))
-            entry = new_entry(key.text, kind, key.at)
-            _declare_entry(names, entry, checked_entry(names, kind, key, node), every, declaration["fields"])
-            entries.append(names.entries.setdefault(key.text, entry))
+            for entry, own in written_under(names, pack, kind, key, node):
+                names.spend(len(kind.stats) + len(kind.fields) + len(every.pairs))
+                _declare_entry(names, entry, own, every, declaration["fields"])
+                entries.append(names.entries.setdefault(entry.id, entry))
         kind.entries = tuple(entries)
     for order, entry in enumerate(sorted(names.entries.values(), key=lambda entry: entry.at)):
         entry.order = order

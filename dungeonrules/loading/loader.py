@@ -134,7 +134,7 @@ class _Loader:
         return file.documents
 
     def _stray_sections(self, tree: Node) -> Iterator[Problem]:
-        known = [*SECTIONS, *tree["kinds"].pairs]
+        known = [*SECTIONS, "pages", *tree["kinds"].pairs]
         for key, node in list(tree):
             if key.text in known:
                 continue

@@ -1,48 +1,73 @@
-"""Building menus and the screen: all that is drawn, and so may not roll."""
-
-import re
+"""Building menus. What is drawn may not roll."""
 
 from dungeonrules.language import types
+from dungeonrules.language.expressions import Held, Local, Where
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.pack import Action, Menu, Panel, PanelItem
+from dungeonrules.language.pack import Action, Menu
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.resolving.names import Names
-from dungeonrules.language.resolving.reading import kinds_of
+from dungeonrules.language.resolving.reading import is_known, kinds_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.resolving.text import sentence
-from dungeonrules.language.things import title
+from dungeonrules.language.things import Kind
 from dungeonrules.language.tree import Expression, Formula, Variable
 from dungeonrules.language.verbs.flow import each_of
-from dungeonrules.language.verbs.questions import slug
+from dungeonrules.language.verbs.questions import check_reason, slug
 from dungeonrules.loading.action_keys import key_problems
 from dungeonrules.loading.declarations import require, steps_or_rule
 from dungeonrules.loading.schema import MENU_KEYS
-from dungeonrules.loading.yaml_mistakes import in_quotes
 from dungeonrules.problems import Fault, suggest
 
 
-def _condition(scope: Scope, node: Node) -> Formula | None:
+def condition(scope: Scope, node: Node) -> Formula | None:
     return scope.formula(scope.without_dice(scope.expression(node), "A `when`")) if node else None
 
 
-def _drawn(scope: Scope, expression: Expression, what: str) -> Formula:
+def drawn(scope: Scope, expression: Expression, what: str) -> Formula:
     return scope.formula(scope.without_secrets(scope.without_dice(expression, what), what))
 
 
 def drawn_text(scope: Scope, node: Node, default: str = "") -> Formula:
-    return _drawn(scope, sentence(scope, node, default), "Text on the screen")
+    return drawn(scope, sentence(scope, node, default), "Text on the screen")
 
 
-def build_menus(names: Names, section: Node) -> tuple[Menu, ...]:
+def declare_parties(names: Names, section: Node) -> dict[str, Formula]:
+    """Whom each menu is `for`. This comes before any rule is resolved, since their stats need no `me.`."""
+    parties = {}
+    for key, node in section:
+        if _is_for_a_party(node):
+            scope = Scope(names)
+            members = scope.expression(node["for"], types.list_of(types.THING))
+            parties[key.text] = scope.formula(scope.without_dice(members, "A menu's `for`"))
+            held = [part.kind for part in members.walk() if isinstance(part, Held)]
+            kinds = _kinds_in(scope, members.type) or held
+            names.member_kinds += [kind for kind in kinds if kind not in names.member_kinds]
+            names.actors += [kind for kind in kinds if kind not in names.actors]
+    return parties
+
+
+def _is_for_a_party(menu: Node) -> bool:
+    """An action may be named `for`."""
+    return menu["for"].shape == "text" and not menu["for"].text.startswith("same as ")
+
+
+def _kinds_in(scope: Scope, listed: types.Type) -> list[Kind]:
+    return kinds_of(scope, listed.each) if listed.each.kinds else []
+
+
+def build_menus(names: Names, section: Node, parties: dict[str, Formula]) -> tuple[Menu, ...]:
     menus = []
     for key, node in section:
-        scope = Scope(names)
-        when, prompt = _condition(scope, node["when"]), drawn_text(scope, node["prompt"], "What do you do?")
-        bodies = [(name, _shared(scope, section, name, body)) for name, body in node if name.text not in MENU_KEYS]
-        actions = {action.id: action for action in (_action(Scope(names), name, body) for name, body in bodies)}
+        scope, members = Scope(names), parties.get(key.text)
+        actors = _kinds_in(scope, members.type) if members else []
+        when = condition(scope, node["when"])
+        prompt = drawn_text(Scope(names, me=actors), node["prompt"], "What do you do?")
+        own_keys = [*MENU_KEYS, "for"] if members else MENU_KEYS
+        bodies = [(name, _shared(scope, section, name, body)) for name, body in node if name.text not in own_keys]
+        actions = {each.id: each for each in (_action(Scope(names, me=actors), name, body) for name, body in bodies)}
         if not actions and node.shape != "broken":
             names.report(key.at, Fault.MISSING_KEY, f"The menu `{key.text}` has no actions.", "Add `wait: {do: …}`.")
-        menus.append(Menu(key.text, key.at, when, prompt, actions, steps_or_rule(scope, node["then"])))
+        menus.append(Menu(key.text, key.at, when, prompt, actions, steps_or_rule(scope, node["then"]), members))
     return tuple(sorted(menus, key=lambda menu: menu.when is None))
 
 
@@ -63,17 +88,33 @@ def _shared(scope: Scope, menus: Node, key: Node, node: Node) -> Node:
     return Node("broken", node.at)
 
 
-def _each(scope: Scope, node: Node) -> Formula | None:
-    """What follows in the scope is given the item."""
-    if node.shape == "text":
+def _offers(scope: Scope, node: Node) -> tuple[Formula | None, Formula | None, Formula | None]:
+    """An action's `when`, its items, and its stock. What follows in the scope is given the item."""
+    plain, items = Scope(scope.names, me=scope.actors), None
+    if node["each"].shape == "text":
         with scope.names.collecting():
-            name, items = each_of(scope, Parser(node), "Write it like `each: item in me.items`.")
-            listed = scope.formula(scope.without_dice(items, "An action's `each`"))
+            name, listed = each_of(scope, Parser(node["each"]), "Write it like `each: item in me.items`.")
+            items = plain.formula(scope.without_dice(listed, "An action's `each`"))
+            is_new = node["when"] and name.name in node["when"].text and not is_known(plain, name.name)
             scope.check_free(name)
-            scope.take(Variable(name.name, given=True), items.type.each)
-            return listed
-    scope.parameters += (Variable("item", given=True),)
-    return None
+            scope.take(Variable(name.name, given=True), listed.type.each)
+            if is_new:
+                return _item_by_item(plain, node["when"], name.name, items)
+    if not items:
+        scope.parameters += (Variable("item", given=True),)
+    return condition(plain, node["when"]), items, None
+
+
+def _item_by_item(
+    scope: Scope, when: Node, name: str, stock: Formula
+) -> tuple[Formula | None, Formula, Formula | None]:
+    """A `when` that names the item is tried on each."""
+    item, listed = Variable(name, given=True), stock.tree
+    with scope.naming(item, listed.type.each):
+        test = scope.without_dice(scope.expression(when), "A `when`")
+    if not any(isinstance(part, Local) and part.variable is item for part in test.walk()):
+        return scope.formula(test), stock, None
+    return None, scope.formula(Where(listed.at, listed.source, listed.type, (listed, test), it=item)), stock
 
 
 def _action(scope: Scope, key: Node, node: Node) -> Action:
@@ -81,52 +122,15 @@ def _action(scope: Scope, key: Node, node: Node) -> Action:
     id = slug(key.text) if " " in key.text else key.text
     names.questions.add(id)
     require(names, key, node, "do", "Add `do:` with its steps.")
-    when, items = _condition(scope, node["when"]), _each(scope, node["each"])
+    when, items, stock = _offers(scope, node)
     names.problems += key_problems(node["key"])
     label, about = drawn_text(scope, node["label"]), drawn_text(scope, node["about"])
+    check_reason(scope, node)
+    why_not = reason(scope, node["why_not"])
     steps = steps_or_rule(scope, node["do"])
-    return Action(id, key.at, label, about, steps, node["key"].text, when, items, node["gives_up"].is_true)
+    gives_up = node["gives_up"].is_true
+    return Action(id, key.at, label, about, steps, node["key"].text, when, items, gives_up, why_not, stock)
 
 
-def build_screen(names: Names, section: Node) -> tuple[Panel, ...]:
-    panels: list[Panel] = []
-    for key, node in section:
-        require(names, key, node, "show", "List its lines: stats, or text.")
-        outer = Scope(names)
-        when, of = _condition(outer, node["when"]), None
-        if node["of"]:
-            whose = outer.without_dice(outer.expression(node["of"], types.THING), "A panel's `of`")
-            of = outer.formula(outer.without_secrets(whose, "The screen"))
-        scope = Scope(names, me=kinds_of(outer, of.type) if of else names.actors[:1])
-        lines = tuple(
-            tuple(item for part in line.listed() for item in _items(scope, part)) for line in node["show"].items
-        )
-        named_already = not of and any(not panel.of and not panel.when for panel in panels)
-        heading = drawn_text(scope, node["title"], title(key.text) if named_already else "")
-        panels.append(Panel(key.text, of, heading, lines, when))
-    return tuple(panels)
-
-
-def _items(scope: Scope, node: Node) -> list[PanelItem]:
-    if not node.pairs:
-        return [_item(scope, "", node)]
-    when = _condition(scope, node["when"]) if len(node.pairs) > 1 else None
-    items = []
-    for key, value in node:
-        if re.search(r"\$[^\d\s]", key.text):
-            fix = f"If it is all one text, put it in quotes: {in_quotes(f'{key.text}: {value.text}')}"
-            scope.names.report(key.at, Fault.NEEDS_QUOTES, "A label, before a colon, cannot have `$` names.", fix)
-        elif key.text != "when" or not when:
-            items.append(_item(scope, key.text, value)._replace(when=when))
-    return items
-
-
-def _item(scope: Scope, label: str, node: Node) -> PanelItem:
-    """One word in small letters is a stat; anything else is text."""
-    stats = [stat for kind in scope.actors for stat in kind.stats]
-    if node.text in stats:
-        scope.without_secrets(scope.expression(node), "The screen")
-        return PanelItem(label, node.at, node.text)
-    if re.fullmatch(r"[a-z_]\w*", node.text) and not node.quoted:
-        scope.unknown("stat", node.text, node.at, stats, "If this is text, put it in quotes.")
-    return PanelItem(label, node.at, text=_drawn(scope, scope.text(node), "The screen"))
+def reason(scope: Scope, node: Node) -> Formula | None:
+    return drawn(scope, scope.text(node), "Text on the screen") if node else None

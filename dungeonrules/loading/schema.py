@@ -41,13 +41,16 @@ def _record(help: str, also: tuple[str, ...] = (), /, **properties: Schema) -> S
     return {"description": help, "type": ["object", *also], "properties": properties, "additionalProperties": False}
 
 
+_WHY_NOT = _value("Keeps it on the menu, with this reason, while its `when` does not hold.")
+
+
 def _step_schema() -> Schema:
     def takes(what: str, help: str) -> Schema:
         if what == "steps":
             return _steps(help)
         return {"description": help, "type": [*_SCALAR, "null", *(["object", "array"] * (what == "phrase or choices"))]}
 
-    plain = {"when": _value("Offers this choice only if the condition holds.")}
+    plain = {"when": _value("Offers this choice only if the condition holds."), "why_not": _WHY_NOT}
     patterns = {"^else if ": _steps(VERBS["else"].help)}
     for verb in VERBS.values():
         schema = takes(verb.takes, f"{verb.help} Example: {verb.example}")
@@ -75,7 +78,7 @@ ENTRY_KEYS: Schema = {
 _ENTRY = {
     "description": "One entry: values for the stats and fields of its kind, and hooks such as `after losing health`.",
     "type": ["object", "null"],
-    "properties": ENTRY_KEYS,
+    "properties": ENTRY_KEYS | {"each": {"description": "`rank in 2 to 14`: one entry for each number."}},
     "patternProperties": {HOOK: _steps("Runs before or after a rule, `losing STAT`, `gaining STAT` or `appearing`.")},
 }
 _STAT = _record(
@@ -104,13 +107,15 @@ _TABLE = _record(
     type=_value("If the rows are values rather than text: `number`, or a kind."),
     name=_value("What the screen calls it."),
     about=_value("A line about it."),
+    no_repeats=_flag("For a plain list of rows: none comes up again until all have."),
     secret=_flag("Its rolls are not shown, nor asked for with your own dice."),
 )
 _ACTION = _record(
     "One entry of the menu; or `same as MENU`, to offer that menu's action of this name here too.",
     ("string",),
     do=_steps("Its steps, or the name of a rule."),
-    when=_value("It is offered only if this holds."),
+    when=_value("It is offered only if this holds. With `each`, this may be about the item."),
+    why_not=_WHY_NOT,
     each=_value("`name in list`: one option for each item."),
     label=_value("What the menu calls it."),
     about=_value("A line that explains it."),
@@ -122,10 +127,19 @@ MENU_KEYS: Schema = {
     "prompt": _value("The question above the menu."),
     "then": _steps("Runs after each action that a player takes from this menu."),
 }
+# A pack may have its own use for `for` and `pages`, so the loader checks these only once it knows.
+_FOR = _ACTION | {"description": "A party: each of this list takes an action in turn, and `then` follows the round."}
+PAGE_KEYS = {
+    "text": "What the player reads on turning here.",
+    "do": "Steps that run after the text, or the name of a rule.",
+    "when": "Its choices wait until this holds. Meanwhile the menus are shown, as for a fight.",
+    "prompt": "The question above its choices.",
+    "choices": "`Label: page` or `Label: steps` lines. Steps may start with a `when` and a `why_not`.",
+}
 _PANEL_ITEM = {"type": [*_SCALAR, "object", "array"], "description": "A stat, text, `Label: text`, or a list of those."}
 _PANEL = _record(
     "A panel of the screen.",
-    of=_value("Whose panel it is (the player's, by default). It is not shown if this is `none`."),
+    of=_value("Whose panel it is (the player's, by default); `none` hides it. Given a list, each has a row."),
     when=_value("It is shown only if this holds."),
     title=_value("Its heading; by default the thing's name, or for a second panel of the player's, its own."),
     show=_list("Its lines.", _PANEL_ITEM),
@@ -189,7 +203,9 @@ SECTIONS: Schema = {
     "rules": _named("Named steps: `name:` or `name(a, b):`.", _steps("Its steps.")),
     "start": _steps("Runs once, when the players have appeared."),
     "ends": _steps("Runs for each player after every action: the place for `win` and `fail`."),
-    "actions": _named("The menus.", _named("A menu: its actions, by name.", _ACTION) | {"properties": MENU_KEYS}),
+    "actions": _named(
+        "The menus.", _named("A menu: its actions, by name.", _ACTION) | {"properties": MENU_KEYS | {"for": _FOR}}
+    ),
     "maps": _named("The maps.", _map_schema()),
     "screen": _named("The panels of the screen.", _PANEL),
     "bots": _named(

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from dungeonrules.language import types
+from dungeonrules.language.expressions import FreshRoll, Roll
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.ranges import Span, parse_ranges
@@ -28,9 +29,15 @@ def declare_tables(names: Names, section: Node) -> None:
             names.report(node["rows"].at, Fault.MISSING_KEY, f"`{key.text}` has no rows.", "Add at least one.")
         table = Table(key.text, key.at, _type(names, node, rows), title=node["name"].text or title(key.text))
         table.about, table.secret = node["about"].text, node["secret"].is_true
-        roll = node["roll"]
+        roll, table.no_repeats = node["roll"], node["no_repeats"].is_true
         if not roll and rows and node["rows"].shape == "list" and rows[0][1] is node["rows"].items[0]:
             roll = Node("text", key.at, f"1d{len(rows)}")
+        elif table.no_repeats and rows:
+            message = "`no_repeats` is for rows that are a plain list, with equal chances and no `roll`."
+            names.report(
+                node.pairs["no_repeats"][0].at, Fault.WRONG_SHAPE, message, "List the rows so, or remove this."
+            )
+            table.no_repeats = False
         table.roll = Formula("", key.at) if roll or not rows else None
         names.tables[key.text] = table
         names.unsettled.append(table)
@@ -57,7 +64,10 @@ def _type(names: Names, node: Node, rows: list[tuple[Node, Node]]) -> types.Type
 def _resolve(names: Names, table: Table, roll: Node, rows: list[tuple[Node, Node]]) -> None:
     if roll:
         scope = Scope(names)
-        scope.formula(scope.expression(roll, types.NUMBER, table.title), table.roll)
+        dice = scope.expression(roll, types.NUMBER, table.title)
+        if table.no_repeats and isinstance(dice, Roll):
+            dice = FreshRoll(dice.at, dice.source, dice.type, dice=dice.dice, table=table.name)
+        scope.formula(dice, table.roll)
     double_zero = 0 if re.search(r"[-−–]\s*1$", roll.text) else 100
     # A ten-sided die has a 0 printed where it means 10.
     zero_is_ten = re.fullmatch("1?[dD]10", roll.text) and not any(re.search(r"10|^0\D", key.text) for key, _ in rows)

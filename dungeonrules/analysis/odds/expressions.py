@@ -133,7 +133,7 @@ class Odds:
                     combine(budget, lambda key: table.row_for(key, expression.at), of_parts(), _LOOK_UP)
                 )
             case tree.Call(function=function) if function.name == "shuffled":
-                return branch(budget, *of_parts(), self._orders)
+                return branch(budget, of_parts()[0], self._orders)
             case tree.Call(function=function) if function.rolls:
                 return branch(budget, self._together(of_parts()), lambda values: self._any(values, expression))
             case tree.Call(function=function) if function.name in _EXTREMES:

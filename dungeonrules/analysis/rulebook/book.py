@@ -11,8 +11,9 @@ from dungeonrules.analysis.odds.spreads import Spread
 from dungeonrules.analysis.rulebook.conditions import is_test
 from dungeonrules.analysis.rulebook.english import listed, the
 from dungeonrules.analysis.rulebook.key import KEY_TITLE, key_section
-from dungeonrules.analysis.rulebook.kinds import KindPage
+from dungeonrules.analysis.rulebook.kinds import KindPage, written_as
 from dungeonrules.analysis.rulebook.maps import map_section
+from dungeonrules.analysis.rulebook.pages import pages_section
 from dungeonrules.analysis.rulebook.sections import Listing, Said, Section
 from dungeonrules.analysis.rulebook.steps import each_of, outline, sentence
 from dungeonrules.analysis.rulebook.voice import Lexicon, Voice
@@ -46,7 +47,8 @@ class Book:
         sections = [
             Section("game", pack.game.title, [note for note in self._introduction() if note]),
             self._moments(),
-            *map(self._menu, pack.menus),
+            *map(self._menu, pack.standing_menus),
+            pages_section(pack, voice),
             Section("rules", "Rules", [], ["Rule", "Steps"], _alphabetical(map(self._rule, pack.rules.values()))),
             *(KindPage(kind, voice, self._about).section() for kind in kinds if kind.entries),
             *map(self._table, pack.tables.values()),
@@ -78,8 +80,10 @@ class Book:
         pack = self.pack
         rows = [Listing("start", ["At the start"], outline(pack.start.steps, self.voice))]
         if pack.menus:
-            which = "the first list of Actions that applies" if pack.menus[1:] else "the list of Actions"
-            rows.append(Listing("", ["On your turn"], sentence(f"take one action from {which}")))
+            which = "the first list of Actions that applies" if pack.standing_menus[1:] else "the list of Actions"
+            ways = ["make one of the choices of the page that is open"] * bool(pack.pages)
+            ways += [f"take one action from {which}"] * bool(pack.standing_menus)
+            rows.append(Listing("", ["On your turn"], sentence("; failing that, ".join(ways))))
         ends = outline(pack.ends.steps, self.voice)
         everyone = [Said("Each player who is still in does this.")] if ends and pack.game.players[-1] > 1 else []
         rows.append(Listing("ends", ["After each action"], everyone + ends))
@@ -89,11 +93,15 @@ class Book:
         names = {key.at: key.text for key, _ in self.pack.source["actions"][menu.name]}
         rows = [self._action(names[action.at], action) for action in menu.actions.values()]
         if then := outline(menu.then.steps, self.voice):
-            rows.append(Listing("", ["(then)"], [Said("After a player takes any of these actions:"), *then]))
+            moment = "After a round, as the player:" if menu.members else "After a player takes any of these actions:"
+            rows.append(Listing("", ["(then)"], [Said(moment), *then]))
         if menu.when:
             notes = [f"These apply if {condition(menu.when.tree, self.voice)}."]
         else:
-            notes = ["These apply if none of the lists above does."] if self.pack.menus[1:] else []
+            notes = ["These apply if none of the lists above does."] if self.pack.standing_menus[1:] else []
+        if menu.members:
+            members = value(menu.members.tree, self.voice)
+            notes.append(f"In a round, each of {members} takes one in turn, as “you”, while this list still applies.")
         return Section(menu.name, f"Actions: {title(menu.name)}", notes, ["Action", "What happens"], rows, "actions")
 
     def _action(self, name: str, action: Action) -> Listing:
@@ -134,6 +142,7 @@ class Book:
             chances = self._chances(lambda odds: odds.of_rows(table))
             is_modified = any(isinstance(part, Read) and part.stats for part in table.roll.tree.walk())
             caveat = " Chances are for a new game." * is_modified if chances else " The chances cannot be worked out."
+            caveat += " Cross off each row that comes up, and roll again for it until all are." * table.no_repeats
             notes.append(f"Roll {value(table.roll.tree, self.voice)}.{caveat}")
         rows = [
             Listing("", [row.label], self._result(table, row), chances.get(row, Fraction(0)) if chances else None)
@@ -158,7 +167,7 @@ class Book:
         about = entry.fields["about"]
         if about.is_fixed:
             return str(about.fixed)
-        if "about" not in self.pack.source[entry.kind.name][entry.id]:
+        if "about" not in self.pack.source[entry.kind.name][written_as(entry)]:
             return ""  # the kind's own pattern, which only repeats the columns
         texts = self._chances(lambda odds: odds.of_formula(about, entry))
         return str(*texts) if len(texts) == 1 else text(about.tree, self.voice)

@@ -11,13 +11,22 @@ from dungeonrules.analysis.rulebook.voice import Voice
 from dungeonrules.analysis.rulebook.wording import condition, noun, text, value
 from dungeonrules.language import types
 from dungeonrules.language.pack import Preference
-from dungeonrules.language.things import Entry, Kind, capital, title
+from dungeonrules.language.things import Entry, Family, Kind, capital, title
 from dungeonrules.language.tree import Formula, Rule
 
 _UNPRINTED = ("name", "about", "symbol", "colour")
 _WIDEST_CELL = 14
 _WIDEST_ROW = 76
 _ROOM_FOR_MINOR = 36  # past this, a minor column would push the notes onto lines of their own
+
+
+def _family(entry: Entry) -> Family | None:
+    return next((kind for kind in entry.member_of if isinstance(kind, Family)), None)
+
+
+def written_as(entry: Entry) -> str:
+    """Its name in the source, which a family shares."""
+    return family.name if (family := _family(entry)) else entry.id
 
 
 class KindPage:
@@ -29,7 +38,8 @@ class KindPage:
         self.own_voice = voice if kind.entries == (pack.game.player,) else replace(voice, me="it")
         self.every = pack.source["kinds"][kind.name]["every"]
         self.shared_hooks = Counter(" ".join(key.split()) for key in self.every.pairs)
-        self.stated = {entry: pack.source[kind.name][entry.id] for entry in kind.entries}
+        self.entries = [entry for entry in kind.entries if not (family := _family(entry)) or entry is family.entries[0]]
+        self.stated = {entry: pack.source[kind.name][written_as(entry)] for entry in self.entries}
         self.labels = {name: voice.lexicon.stats[name] for name in kind.stats}
         self.labels |= {name: title(name) for name in kind.fields if name not in _UNPRINTED}
         self.words: dict[Formula, str] = {}
@@ -38,11 +48,11 @@ class KindPage:
         columns = self._columns()
         rows = [
             Listing(
-                entry.id,
+                written_as(entry),
                 [self._name(entry), *(self._cell(entry, name) for name in columns)],
                 self._own(entry, columns),
             )
-            for entry in self.kind.entries
+            for entry in self.entries
         ]
         if shared := self._usual(columns):
             if rows[1:]:
@@ -55,7 +65,7 @@ class KindPage:
 
     def _columns(self) -> list[str]:
         """What is mostly short, and stated by a fair share of the entries. The rest go in the notes."""
-        columns, entries = [], self.kind.entries
+        columns, entries = [], self.entries
         width = max(len(self._name(entry)) for entry in entries)
         for name in sorted(self.labels, key=lambda name: (name == "found", self._is_minor(name))):
             stating = [entry for entry in entries if name in self.stated[entry] and self._type(name) != types.STEPS]
@@ -78,7 +88,7 @@ class KindPage:
         return name in self.every or name in self.kind.stats
 
     def _name(self, entry: Entry) -> str:
-        return capital(self.voice.lexicon.entry(entry))
+        return title(written_as(entry)) if _family(entry) else capital(self.voice.lexicon.entry(entry))
 
     def _value(self, entry: Entry, name: str) -> str:
         if name not in self.stated[entry] and not self._has_default(name) and name != "found":
@@ -107,7 +117,7 @@ class KindPage:
         """Each default is read from an entry that keeps it."""
         values, abilities = {}, []
         for name in (*self.labels, "name", "gives", "plays"):
-            keepers = (entry for entry in self.kind.entries if name not in self.stated[entry])
+            keepers = (entry for entry in self.entries if name not in self.stated[entry])
             keeper = next(keepers, None) if self._has_default(name) else None
             if keeper:
                 abilities += self._ability(keeper, name)
@@ -116,7 +126,7 @@ class KindPage:
                 start = "" if name in columns and _is_short(start) else start
                 bounds = self._bounds(name)
                 values[name] = f"{start}; {bounds}" if start and bounds else start or bounds
-        return [*self._facts(values), *abilities, *self._hooks(self.kind.entries[0], shared=True)]
+        return [*self._facts(values), *abilities, *self._hooks(self.entries[0], shared=True)]
 
     def _own(self, entry: Entry, columns: list[str]) -> list[Said]:
         stated = self.stated[entry].pairs
@@ -127,6 +137,9 @@ class KindPage:
             if name not in columns or not _is_short(self._value(entry, name))
         }
         about = [Said(line) for line in capital(self.about(entry)).splitlines()]
+        if family := _family(entry):
+            numbers = stated["each"][1].text.partition(" in ")[2]
+            about.insert(0, Said(f"One for each {title(family.varies)}: {numbers}."))
         abilities = [line for name in stated for line in self._ability(entry, name)]
         return [*about, *self._facts(values), *abilities, *self._hooks(entry, shared=False)]
 

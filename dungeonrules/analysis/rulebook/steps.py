@@ -16,6 +16,8 @@ from dungeonrules.language.tree import Block, Expression, Step, Variable
 from dungeonrules.language.types import FLAG
 from dungeonrules.language.verbs.flow import DoField, RollRow
 from dungeonrules.language.verbs.notebook import Sketch
+from dungeonrules.language.verbs.pages import TurnTo
+from dungeonrules.language.verbs.piles import PileEffect
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.language.verbs.story import End
 from dungeonrules.language.verbs.things import Build
@@ -110,6 +112,20 @@ def _sketch(step: Sketch, voice: Voice) -> list[Said]:
 def _build(step: Build, voice: Voice) -> list[Said]:
     voice.lexicon.used.add("build")
     return sentence(f"lay out {called(title(step.blueprint.name), 'map')}")
+
+
+@lines.register
+def _turn_to(step: TurnTo, voice: Voice) -> list[Said]:
+    return sentence(f"turn to {title(step.page.name)}")
+
+
+@lines.register
+def _of_piles(step: PileEffect, voice: Voice) -> list[Said]:
+    alone = len(step.values) % 2  # what is moved, or how many
+    words = [noun(node, voice).within(Grip.SUM) for node in step.values[:alone]]
+    for owner, stat in zip(step.values[alone::2], step.values[alone + 1 :: 2], strict=True):
+        words.append(stat_of(noun(owner, voice), stat, voice).text)
+    return sentence(step.wording.format(*words) + _calling(step.result))
 
 
 @lines.register

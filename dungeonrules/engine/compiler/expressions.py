@@ -20,7 +20,7 @@ from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.functions import lists
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Thing
+from dungeonrules.language.things import Entry, Family, Thing
 from dungeonrules.language.tree import ME, Expression, Formula, Variable
 from dungeonrules.language.types import LIST, NUMBER, Type
 from dungeonrules.language.values import divide
@@ -140,6 +140,8 @@ class ExpressionCompiler(ReadingCompiler):
                 return self.call(_DIRECTLY.get(function.name, function.run), *context, *map(self.value, parts))
             case tree.Conditional():
                 return py.either(self.test(parts[0]), self.value(parts[1]), self.value(parts[2]))
+            case tree.Around(name="here"):
+                return self.here()
             case tree.Around():
                 return _around(expression)
             case tree.Held():
@@ -152,6 +154,8 @@ class ExpressionCompiler(ReadingCompiler):
                 return self._each(expression, lambda it, items, number: py.comprehension(number, it, items))
             case tree.Text():
                 return self.call(fill, RUN, expression, *map(self.value, parts))
+            case tree.FreshRoll():
+                return self.call(support.fresh_face, RUN, expression)
             case tree.Roll():
                 return self._roll(expression)
             case tree.Faces(parts=(tree.Roll() as roll,)):
@@ -170,6 +174,9 @@ class ExpressionCompiler(ReadingCompiler):
                 listed = [self.stored(part, self.value(part)) for part in parts]
                 return self.call(support.flat, py.tuple_(*listed), at)
         raise AssertionError(f"{expression} cannot be compiled.")
+
+    def here(self) -> ast.expr:
+        return self.call(support.place_of, RUN, ACTOR) if self.pack.member_kinds else py.dot(ACTOR, "holder")
 
     def _use(self, use: tree.UseFormula, form: Callable[[Expression], ast.expr]) -> ast.expr:
         if (loop := self._invariants) and not loop.varies(use):
@@ -279,6 +286,8 @@ class ExpressionCompiler(ReadingCompiler):
     def _equality(self, operation: tree.Operation) -> ast.expr:
         left, right = operation.parts
         if operation.sign is Sign.IS and isinstance(right, tree.AllOf):
+            if isinstance(right.kind, Family):
+                return self.call(support.has_kind, RUN, py.tuple_(self.value(left)), right.kind, operation.at)
             return self._thing_with(left, "kind", right.kind)
         if isinstance(right.fixed, Entry) and self._dice is not _Dice.WATCHED:
             return self._thing_with(left, "entry", right.fixed)
@@ -341,8 +350,6 @@ class ExpressionCompiler(ReadingCompiler):
 
 def _around(around: tree.Around) -> ast.expr:
     world = py.dot(RUN, "world")
-    if around.name == "here":
-        return py.dot(ACTOR, "holder")
     if around.name == "player":
         return py.either(py.dot(world, "seated"), py.dot(world, "player"), py.literal(None))
     return py.dot(world, "map" if around.name == "map" else "players")

@@ -231,17 +231,27 @@ class StepCompiler(ExpressionCompiler):
 
     def _spawn(self, step: tree.Spawn, out: Statements) -> None:
         first, what = self.keep(self.worked_out(step.what, out))
-        holder = self.call(in_play, self.value(step.where) if step.where else py.dot(ACTOR, "holder"), step.at)
+        holder = self.call(in_play, self.value(step.where) if step.where else self.here(), step.at)
         given = py.mapping([(name, self.stored(start, self.value(start))) for name, start in step.starts.items()])
         made = py.and_(first, self.call(things.spawn, RUN, ACTOR, py.dot(what, "entry"), holder, given, step.at))
         out.append(py.assign(self.place_of(step.result), made) if step.result else py.do(made))
         out += self._unless_out()
+
+    def _reason(self, branch: tree.Branch) -> ast.expr:
+        if not branch.why_not:
+            return _NONE
+        return py.tuple_(*(py.lambda_(RUN.id, self.value(text)) for text in (branch.label, branch.why_not)))
 
     def _branches(self, step: tree.ChooseBranch, out: Statements) -> None:
         labels = []
         for branch in step.branches:
             label = py.lambda_(RUN.id, self.value(branch.label))
             labels.append(py.either(self.test(branch.when), label, py.literal(None)) if branch.when else label)
-        chosen = self._kept(self.call(effects.choose_branch, RUN, ACTOR, step, *labels), out)
+        if any(branch.why_not for branch in step.branches):
+            reasons = py.tuple_(*map(self._reason, step.branches))
+            asked = self.call(effects.choose_with_reasons, RUN, ACTOR, step, reasons, *labels)
+        else:
+            asked = self.call(effects.choose_branch, RUN, ACTOR, step, *labels)
+        chosen = self._kept(asked, out)
         for index, branch in enumerate(step.branches):
             out.append(py.if_(py.compare(chosen, ast.Eq, py.literal(index)), self.block(branch.body)))

@@ -9,7 +9,7 @@ from dungeonrules import limits
 from dungeonrules.engine.reading import lacks, not_a_thing
 from dungeonrules.engine.run import Run
 from dungeonrules.language.dice import Dice
-from dungeonrules.language.expressions import Bound, Held, Local
+from dungeonrules.language.expressions import Bound, FreshRoll, Held, Local
 from dungeonrules.language.meter import runaway
 from dungeonrules.language.things import Kind, Thing, alike, same
 from dungeonrules.language.tree import Expression
@@ -63,6 +63,27 @@ def thrown_unseen(run: Run, dice: Dice, at: Position) -> list[int]:
     return dice.kept(dice.throw(run.chance.pick))
 
 
+def fresh_face(run: Run, roll: FreshRoll) -> int:
+    """When all have come up, they start again, but not with the last."""
+    world, table = run.world, roll.table
+    run.meter.spend(len(world.used) + roll.dice.sides, roll.at)
+    kept, used = world.used, [face for name, face in world.used if name == table]
+    left = sorted(set(roll.dice.faces).difference(used))
+    if not left:
+        kept = tuple(pair for pair in kept if pair[0] != table)
+        left = [face for face in roll.dice.faces if face != used[-1]] or [1]
+    face = run.chance.pick(left)
+    if not run.only_thinking:
+        world.set(world, "used", (*kept, (table, face)))
+    return face
+
+
+def place_of(run: Run, me: Thing) -> Thing | None:
+    """A party's members are where their player is."""
+    holder = me.holder
+    return holder.holder if holder and holder.seat and me.kind in run.pack.member_kinds else holder
+
+
 def tidied(value: Any, at: Position) -> Any:
     return tidy(value, at) if type(value) in (int, Fraction) else value
 
@@ -113,7 +134,7 @@ def has_kind(run: Run, holder: Any, kind: Kind, at: Position) -> bool:
         return bool(holder.held(kind))
     items = holder if isinstance(holder, tuple) else ()
     run.meter.spend(len(items), at)
-    return any(isinstance(item, Thing) and item.kind is kind for item in items)
+    return any(isinstance(item, Thing) and kind in item.entry.member_of for item in items)
 
 
 def _within_limit(run: Run, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:

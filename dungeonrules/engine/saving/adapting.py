@@ -41,6 +41,7 @@ def _check_footing(run: Run, things: list[Thing]) -> None:
     missing = {thing.entry.id for thing in needed if thing.kind is GONE}
     if (blueprint := run.world.map.blueprint) and blueprint not in run.pack.maps:
         missing.add(blueprint)
+    missing |= {name for _, name in run.world.pages if name not in run.pack.pages}
     if missing:
         raise cannot_do_without(run.pack, sorted(missing))
 

@@ -21,6 +21,7 @@ _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 
 # The attributes that are saved, each under its name with `@` before it.
 _OF_THE_WORLD = ("map", "players", "player", "seated", "ending", "turns")
+_IF_ANY = ("acted", "pages", "used")  # the world's too, but left out while they are empty
 _OF_A_PLACE = ("cells", "exits", "tracks", "mark")
 
 # How to rebuild those that are more than plain values.
@@ -28,13 +29,16 @@ _TYPED: dict[str, Callable[[Any], Any]] = {
     "exits": lambda exits: tuple(Exit(*each) for each in exits),
     "tracks": lambda tracks: tuple(Track(*each) for each in tracks),
     "ending": lambda ending: ending and Ending(Outcome(ending[0]), *ending[1:]),
+    "acted": lambda members: tuple(member for member in members if isinstance(member, Thing)),
+    "pages": lambda pages: tuple((int(seat), str(name)) for seat, name in pages),
+    "used": lambda rows: tuple((str(table), int(number)) for table, number in rows),
     "player": lambda player: player or NOBODY,
 }
 
 
 def _attributes(owner: Thing | World) -> list[str]:
     if isinstance(owner, World):
-        return list(_OF_THE_WORLD)
+        return [*_OF_THE_WORLD, *_IF_ANY]
     attributes = ["holder", "contents", *(_OF_A_PLACE if isinstance(owner, Place) else ())]
     if owner.seat:
         attributes.append("seat")
@@ -73,6 +77,7 @@ class Writer:
     def _record(self, owner: Thing | World) -> Record:
         stats = {f"@{attribute}": self._plain(getattr(owner, attribute)) for attribute in _attributes(owner)}
         if isinstance(owner, World):
+            stats = {key: value for key, value in stats.items() if value or key[1:] not in _IF_ANY}
             return {"entry": "@world", "stats": {"@holder": None, "@contents": []} | stats}
         self._use(_THING + len(owner.stats))
         for name, value in owner.stats.items():
@@ -128,6 +133,8 @@ class Reader:
         self._owners: list[Thing | World] = [self.world, *self.things]
         for attribute in _OF_THE_WORLD:
             self._fill(0, f"@{attribute}", records[0]["stats"][f"@{attribute}"])
+        for attribute in _IF_ANY:
+            self._fill(0, f"@{attribute}", records[0]["stats"].get(f"@{attribute}", []))
         for number, record in enumerate(records[1:], 1):
             for key, plain in record["stats"].items():
                 self._fill(number, key, plain)

@@ -41,7 +41,7 @@ def ceil(number: Number) -> int:
 @function("abs(number)", NUMBER, gives=NUMBER, wording="{} with any minus sign dropped")
 def size(number: Number) -> Number:
     """Without its minus sign."""
-    return abs(number)
+    return -number if number < 0 else number
 
 
 @function("remainder(a, b)", NUMBER, NUMBER, gives=NUMBER, wording="the remainder when {} is divided by {}")

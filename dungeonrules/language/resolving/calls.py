@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from typing import Literal
 
 from dungeonrules.language import syntax
-from dungeonrules.language.expressions import Bound, By, Call, Faces, Local, LookUp, Read, Roll, RollOn, Text, UseFormula
+from dungeonrules.language.expressions import (
+    Bound,
+    By,
+    Call,
+    Faces,
+    Local,
+    LookUp,
+    Read,
+    Roll,
+    RollOn,
+    Text,
+    UseFormula,
+)
 from dungeonrules.language.functions import FUNCTIONS, Function
 from dungeonrules.language.pack import Table
 from dungeonrules.language.resolving.scope import Scope, resolves

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from dungeonrules import limits
 from dungeonrules.language.builtin import COMMON_FIELDS
-from dungeonrules.language.pack import Blueprint, Pack, Table
-from dungeonrules.language.things import Entry, Kind
+from dungeonrules.language.pack import Blueprint, Pack, Page, Table
+from dungeonrules.language.things import Entry, Family, Kind
 from dungeonrules.language.tree import Definition, Formula, Rule, settle_traits
 from dungeonrules.problems import Fault, PackError, Position, Problem
 
@@ -33,6 +33,9 @@ class Names:
     given: set[str] = field(default_factory=set)
     questions: set[str] = field(default_factory=set)  # what a policy can name, besides entries
     secret: bool = False
+    families: dict[str, Family] = field(default_factory=dict)
+    pages: dict[str, Page] = field(default_factory=dict)
+    member_kinds: list[Kind] = field(default_factory=list)
 
     problems: list[Problem] = field(default_factory=list)
     pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not resolved yet
@@ -56,6 +59,7 @@ class Names:
             actors,
             set(pack.hooked),
             set(pack.given),
+            families=dict(pack.families),
         )
 
     @cached_property

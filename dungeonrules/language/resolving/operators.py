@@ -122,10 +122,10 @@ def _equality(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression
 
 
 def _kind_named(scope: Scope, tree: syntax.Tree) -> AllOf | None:
-    if not isinstance(tree, syntax.Name) or tree.name in scope.types or tree.name not in scope.names.kinds:
+    if not isinstance(tree, syntax.Name) or tree.name in scope.types:
         return None
-    kind = scope.names.kinds[tree.name]
-    return AllOf(tree.at, tree.source, LIST, kind=kind, fixed=kind.entries)
+    kind = scope.names.kinds.get(tree.name) or scope.names.families.get(tree.name)
+    return AllOf(tree.at, tree.source, LIST, kind=kind, fixed=kind.entries) if kind else None
 
 
 def _has(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:

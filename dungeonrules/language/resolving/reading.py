@@ -32,11 +32,17 @@ def name(scope: Scope, tree: syntax.Name) -> Expression:
         return Constant(at, word, thing_of(entry.kind.name), fixed=entry)
     if kind := names.kinds.get(word):
         return AllOf(at, word, list_of(thing_of(word)), kind=kind, fixed=kind.entries)
+    if family := names.families.get(word):
+        return AllOf(at, word, list_of(thing_of(family.entries[0].kind.name)), kind=family, fixed=family.entries)
     if word in names.tables:
         return roll_on(scope, names.tables[word], tree)
     if (rule := names.rules.get(word)) and rule.gives:
         return result_of(scope, rule, (), tree)
     return _built_in(scope, tree) or _unknown(scope, tree)
+
+
+def is_known(scope: Scope, word: str) -> bool:
+    return word in _known(scope)
 
 
 def _built_in(scope: Scope, tree: syntax.Name) -> Expression | None:
@@ -60,12 +66,14 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Expression:
     names, word = scope.names, tree.name
     known: Iterable[str] = ()
     if word in names.rules:
-        how = "`simulate` plays it" if scope.within == "command line" else f"run it with `do: {word}`, or give it a `result:` step"
+        how = f"run it with `do: {word}`, or give it a `result:` step"
+        how = "`simulate` plays it" if scope.within == "command line" else how
         fix = f"It is a rule, which gives no value; {how}."
     elif word in FUNCTIONS and not any(word in (*kind.stats, *kind.fields) for kind in names.kinds.values()):
         fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
     elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
         whose = "this" if "this" in scope.variables else "me" if word in COMMON_FIELDS else "foe"
+        whose = "player" if any(word in kind.stats for kind in names.actors[:1]) and scope.within == "rule" else whose
         fix = f"The {owners[0]} have that; say whose you mean, as in `{whose}.{word}`."
     elif scope.within == "hook" and nearest(word, _known(scope)) in (None, word + "s"):
         fix = f"A hook sees only {quoted(scope.variables)}. Hook a rule that takes `{word}`."
@@ -79,7 +87,7 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Expression:
 def _known(scope: Scope) -> list[str]:
     names = scope.names
     stats = [stat for kind in scope.actors for stat in kind.stats]
-    declared = [*names.settings, *names.formulas, *names.entries, *names.kinds, *names.tables]
+    declared = [*names.settings, *names.formulas, *names.entries, *names.kinds, *names.families, *names.tables]
     return [*scope.variables, *stats, *declared, *_ALWAYS_THERE, *DIRECTIONS, *DIRECTION_LISTS]
 
 

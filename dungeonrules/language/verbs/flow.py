@@ -47,7 +47,7 @@ def else_(line: Clause) -> If | Block:
     if line.key.text == "else":
         return _body(line)
     scope, outer = line.scope, line.scope.first
-    scope.first = first = []
+    scope.first = first = list[Step]()
     step, scope.first = if_(line), outer
     return Block(line.at, (*first, step)) if first else step
 
@@ -131,7 +131,9 @@ def _naming_result(scope: Scope, step: Step, name: syntax.Name) -> Step:
     if step.rule.gives:
         scope.names.finish(step.rule)
     else:
-        scope.names.report(name.at, Fault.WRONG_TYPE, f"`{step.rule.name}` gives no value.", "Give it a `result:` step.")
+        scope.names.report(
+            name.at, Fault.WRONG_TYPE, f"`{step.rule.name}` gives no value.", "Give it a `result:` step."
+        )
     step.result = scope.declare(name, step.rule.gives or ANY)
     return step
 

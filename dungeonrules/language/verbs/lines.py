@@ -10,9 +10,13 @@ from dungeonrules.language.tree import Block, Step
 from dungeonrules.language.verbs.registry import VERBS, Clause, Verb
 from dungeonrules.problems import Fault, nearest
 
-_DECKS = "A deck is a list: `let: card = any(deck)`, then `set: deck = deck - [card]`. See Recipes in the manual."
 _NOT_VERBS = {
-    **dict.fromkeys(("draw", "deal", "shuffle", "discard"), _DECKS),
+    "deal": "Write `draw: 5 from deck to hand`.",
+    "shuffle": "Write `set: deck = shuffled(deck)`.",
+    **dict.fromkeys(("discard", "put"), "Write it like `move: card from hand to discards`."),
+    **dict.fromkeys(("turn to", "goto", "go to", "page"), "Write `turn_to:`, and the name of a page."),
+    **dict.fromkeys(("return", "give"), "A rule gives a value with `result:`, and a thing is given with `gain:`."),
+    "why_not": "`why_not` goes straight after the `when` of an action or a choice.",
     "when": "`when` guards an action, a menu, a choice or a panel. Among steps, write `if CONDITION:`.",
 }
 
@@ -22,7 +26,7 @@ def resolve_steps(scope: Scope, node: Node) -> Block:
     outer = scope.first
     for line in _lines(scope, node):
         scope.names.spend(3)
-        scope.first = first = []
+        scope.first = first = list[Step]()
         with scope.names.collecting():
             if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
                 subject = line.key.text.rpartition(" ")[0]

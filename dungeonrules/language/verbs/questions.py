@@ -12,6 +12,9 @@ from dungeonrules.language.tree import BROKEN, Expression, Step
 from dungeonrules.language.types import LIST, NUMBER
 from dungeonrules.language.verbs.lines import resolve_steps
 from dungeonrules.language.verbs.registry import Clause, verb
+from dungeonrules.problems import Fault
+
+_GUARD = ("when", "why_not")
 
 
 class Ask(Telling):
@@ -72,12 +75,29 @@ def slug(label: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", label.partition(" (")[0].lower())) or "option"
 
 
+def split_guard(scope: Scope, body: Node) -> tuple[Node, Node]:
+    """The `when` and `why_not` that a choice starts with, and the rest of its steps."""
+    guard, steps = Node("mapping", body.at), list(body.listed())
+    while steps and (
+        found := {word: steps[0].pairs[word] for word in _GUARD if word in steps[0] and word not in guard}
+    ):
+        guard.pairs |= found
+        rest = {word: pair for word, pair in steps[0].pairs.items() if word not in found}
+        steps[:1] = [Node("mapping", steps[0].at, pairs=rest)] if rest else []
+    check_reason(scope, guard)
+    return guard, Node("list", body.at, items=steps) if guard.pairs else body
+
+
+def check_reason(scope: Scope, option: Node) -> None:
+    if "why_not" in option and "when" not in option:
+        message = "`why_not` is shown while a `when` does not hold, and this has no `when`."
+        scope.names.report(option.pairs["why_not"][0].at, Fault.MISSING_KEY, message, "Add one above it.")
+
+
 def _branch(scope: Scope, label: Node, body: Node) -> Branch:
-    first = body.listed()[0] if body.listed() else body
-    when = scope.without_dice(scope.expression(first["when"]), "A choice's `when`") if "when" in first else None
-    if when:
-        rest = {word: pair for word, pair in first.pairs.items() if word != "when"}
-        body = Node("list", body.at, items=[Node("mapping", first.at, pairs=rest), *body.listed()[1:]])
+    guard, body = split_guard(scope, body)
+    when = scope.without_dice(scope.expression(guard["when"]), "A choice's `when`") if "when" in guard else None
+    why_not = scope.without_dice(scope.text(guard["why_not"]), "`why_not`") if guard["why_not"] else None
     text = scope.without_dice(sentence(scope, label), "A choice's label")
     scope.names.questions.add(slug(label.text))
-    return Branch(label.at, slug(label.text), when, text, resolve_steps(scope, body))
+    return Branch(label.at, slug(label.text), when, text, resolve_steps(scope, body), why_not)

@@ -2,20 +2,20 @@
 
 import re
 from dataclasses import KW_ONLY
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from dungeonrules.language import syntax
 from dungeonrules.language.expressions import constant
 from dungeonrules.language.parser import Parser
 from dungeonrules.language.records import record
-from dungeonrules.language.resolving.reading import kinds_of, owner_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Effect, Let
 from dungeonrules.language.syntax import Tree
 from dungeonrules.language.things import Stat, title
 from dungeonrules.language.tree import BROKEN, NO_STEPS, Block, Expression, Step
-from dungeonrules.language.types import ANY, NONE, NUMBER, STAT, THING, Type, fits, join
+from dungeonrules.language.types import ANY, NONE, NUMBER, THING, Type, fits, join
 from dungeonrules.language.verbs.registry import Clause, verb
+from dungeonrules.language.verbs.targets import target_of
 from dungeonrules.language.verbs.things import transfer
 from dungeonrules.problems import Fault, mistake
 
@@ -38,33 +38,6 @@ class Change(Effect):
     gains: bool
 
 
-class _Target(NamedTuple):
-    """A stat that is to change."""
-
-    owner: Expression
-    name: Expression
-    type: Type
-    stat: Stat | None = None
-
-
-def _target(scope: Scope, tree: Tree, subject: Expression | None = None) -> _Target | None:
-    match tree:
-        case syntax.Index():
-            return _Target(owner_of(scope, tree.owner), scope.part(tree.stat, STAT), NUMBER)
-        case syntax.Member(name=syntax.Name(name=name)):
-            owner = owner_of(scope, tree.owner, name)
-            kinds = kinds_of(scope, owner.type)
-        case syntax.Name(name=name) if name not in scope.variables:
-            owner = subject or scope.me(tree.at)
-            kinds = kinds_of(scope, subject.type) if subject else scope.actors
-        case _:
-            return None
-    stats = [kind.stats[name] for kind in kinds if name in kind.stats]
-    for stat in stats:
-        scope.names.finish(stat)
-    return _Target(owner, constant(name, STAT), join(stat.type for stat in stats), stats[0]) if stats else None
-
-
 def _change(line: Clause, gains: bool) -> Step:
     scope, phrase = line.scope, line.phrase()
     first = phrase.expression()
@@ -74,7 +47,7 @@ def _change(line: Clause, gains: bool) -> Step:
         fix = f"Write the amount and then the stat, as in `{line.key.text}: {meant}`."
         raise mistake(what.at, Fault.BAD_EXPRESSION, "This does not end with the stat or thing that changes.", fix)
     amount = scope.whole(amount_tree, NUMBER) if amount_tree else constant(1)
-    target = _target(scope, what, line.subject)
+    target = target_of(scope, what, line.subject)
     if target is None or (target.type.name == "thing" and not line.subject):
         return transfer(line, amount, what, gains)
     if amount_tree is None:
@@ -143,7 +116,7 @@ def _assignment(line: Clause, phrase: Parser) -> Step:
     if isinstance(left, syntax.Name) and left.name in scope.variables and left.name not in ("me", "this"):
         value = _for_local(scope, left.name, right)
         return Let(left.at, scope.retype(left.name, join([scope.types[left.name], value.type])), value, is_new=False)
-    if target := _target(scope, left):
+    if target := target_of(scope, left):
         return Assign(line.at, (target.owner, target.name, scope.whole(right, _loosely(target.type))), stat=target.stat)
     if scope.part(left) is not BROKEN:
         fix = "Only stats and `let` names change in play. Declare it under a kind's `stats`."

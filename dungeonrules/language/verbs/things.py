@@ -14,6 +14,7 @@ from dungeonrules.language.steps import Effect, Spawn, Transfer
 from dungeonrules.language.things import Entry
 from dungeonrules.language.tree import NO_STEPS, Definition, Expression, Step
 from dungeonrules.language.types import ANY, THING, Type, join
+from dungeonrules.language.verbs.piles import is_pile, put
 from dungeonrules.language.verbs.registry import Clause, verb
 from dungeonrules.problems import Fault, mistake
 
@@ -33,6 +34,8 @@ def transfer(line: Clause, count: Expression, tree: syntax.Tree, gains: bool) ->
         phrase = f"{line.verb.for_others}: {line.value.text}"
         fix = f"The {owner} have that, and the player does not. If one of them does this rule, write `me {phrase}`; "
         fix += f"otherwise say whose it is, as in `foe {phrase}`."
+        if any(owner == kind.name for kind in names.actors[:1]):
+            fix = f"That is the player's, and one of the party acts here: write `player {phrase}`."
         scope.unknown("name", tree.name, tree.at, (), fix)
         return NO_STEPS
     with nullcontext() if count.fixed == 1 else scope.no_rules():
@@ -87,11 +90,16 @@ class Move(Effect):
 
 @verb("move: me to beyond(here, north)")
 def move(line: Clause) -> Step:
-    """Puts a thing into another thing or a place. It sets off no hooks."""
-    phrase = line.phrase()
-    what = line.scope.whole(phrase.before_to(), THING)
+    """Puts a thing into another thing or a place. It sets off no hooks. With stats that hold lists,
+    `move: card from hand to deck` puts one at the bottom, and `move: hand to deck` puts them all there."""
+    scope, phrase = line.scope, line.phrase()
+    what = phrase.before_to()
+    source = phrase.before_to() if phrase.take("from") else None
     phrase.expect("to", line.usage)
-    return Move(line.at, (what, line.scope.whole(phrase.rest(), THING)))
+    where = phrase.rest()
+    if source or is_pile(scope, where):
+        return put(line, what, source, where)
+    return Move(line.at, (scope.whole(what, THING), scope.whole(where, THING)))
 
 
 class Remove(Effect):

@@ -1,0 +1,63 @@
+"""Building the panels of the screen."""
+
+import re
+
+from dungeonrules.language import types
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Panel, PanelItem
+from dungeonrules.language.resolving.names import Names
+from dungeonrules.language.resolving.reading import kinds_of
+from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.things import title
+from dungeonrules.loading.declarations import require
+from dungeonrules.loading.menus import condition, drawn, drawn_text
+from dungeonrules.loading.yaml_mistakes import in_quotes
+from dungeonrules.problems import Fault
+
+
+def build_screen(names: Names, section: Node) -> tuple[Panel, ...]:
+    panels: list[Panel] = []
+    for key, node in section:
+        require(names, key, node, "show", "List its lines: stats, or text.")
+        outer = Scope(names)
+        when, of = condition(outer, node["when"]), None
+        if node["of"]:
+            whose = outer.expression(node["of"])
+            whose = outer.cast(whose, types.list_of(types.THING) if whose.type.item else types.THING)
+            whose = outer.without_dice(whose, "A panel's `of`")
+            of = outer.formula(outer.without_secrets(whose, "The screen"))
+        is_list = bool(of and of.type.item)
+        scope = Scope(names, me=kinds_of(outer, of.type.item or of.type) if of else names.actors[:1])
+        lines = tuple(
+            tuple(item for part in line.listed() for item in _items(scope, part)) for line in node["show"].items
+        )
+        named_already = not of and any(not panel.of and not panel.when for panel in panels)
+        default = title(key.text) if named_already or is_list else ""
+        heading = drawn_text(outer if is_list else scope, node["title"], default)
+        panels.append(Panel(key.text, of, heading, lines, when))
+    return tuple(panels)
+
+
+def _items(scope: Scope, node: Node) -> list[PanelItem]:
+    if not node.pairs:
+        return [_item(scope, "", node)]
+    when = condition(scope, node["when"]) if len(node.pairs) > 1 else None
+    items = []
+    for key, value in node:
+        if re.search(r"\$[^\d\s]", key.text):
+            fix = f"If it is all one text, put it in quotes: {in_quotes(f'{key.text}: {value.text}')}"
+            scope.names.report(key.at, Fault.NEEDS_QUOTES, "A label, before a colon, cannot have `$` names.", fix)
+        elif key.text != "when" or not when:
+            items.append(_item(scope, key.text, value)._replace(when=when))
+    return items
+
+
+def _item(scope: Scope, label: str, node: Node) -> PanelItem:
+    """One word in small letters is a stat; anything else is text."""
+    stats = [stat for kind in scope.actors for stat in kind.stats]
+    if node.text in stats:
+        scope.without_secrets(scope.expression(node), "The screen")
+        return PanelItem(label, node.at, node.text)
+    if re.fullmatch(r"[a-z_]\w*", node.text) and not node.quoted:
+        scope.unknown("stat", node.text, node.at, stats, "If this is text, put it in quotes.")
+    return PanelItem(label, node.at, text=drawn(scope, scope.text(node), "The screen"))
