@@ -1,9 +1,11 @@
 """Functions of numbers."""
 
 import math
+from fractions import Fraction
+from typing import Any
 
 from dungeonrules.language.functions.registry import Context, function
-from dungeonrules.language.types import NUMBER
+from dungeonrules.language.types import FLAG, NUMBER
 from dungeonrules.language.values import Number, divide, tidy
 from dungeonrules.problems import Position
 
@@ -48,3 +50,10 @@ def size(number: Number) -> Number:
 def remainder(run: Context, at: Position, number: Number, divisor: Number) -> Number:
     """What is left when `a` is divided by `b`. It has the sign of `b`, so `remainder(-1, 6)` is 5."""
     return tidy(number - divisor * math.floor(divide(number, divisor, at)), at)
+
+
+@function("chance(condition)", FLAG, gives=NUMBER, wording="the chance that {}")
+def chance(chances: dict[Any, Fraction]) -> Number:
+    """The exact chance that it holds, from 0 to 1, as in `chance(1d20 + skill > 14)`. It rolls nothing."""
+    total = sum((each for value, each in chances.items() if value), Fraction(0))
+    return total.numerator if total.denominator == 1 else total

@@ -1,6 +1,7 @@
 """Resolving calls: formulas, tables used as values, and built-in functions."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Literal
 
 from dungeonrules.language import syntax
@@ -8,6 +9,7 @@ from dungeonrules.language.expressions import (
     Bound,
     By,
     Call,
+    ChanceOf,
     Faces,
     Local,
     LookUp,
@@ -15,6 +17,7 @@ from dungeonrules.language.expressions import (
     Roll,
     RollOn,
     Text,
+    Unrolled,
     UseFormula,
 )
 from dungeonrules.language.functions import FUNCTIONS, Function
@@ -138,10 +141,15 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
         _wrong_count(scope, tree.name, count, function.usage, tree.at)
         return BROKEN
     wanted = [*function.takes, *[function.takes[-1]] * count]
-    arguments = tuple(_argument(scope, each, want) for each, want in zip(tree.arguments, wanted, strict=False))
+    with scope.no_rules() if function.name == "chance" else nullcontext():
+        arguments = tuple(_argument(scope, each, want) for each, want in zip(tree.arguments, wanted, strict=False))
     if function.name == "faces":
         return _faces(tree, *arguments)
     gives = function.gives([each.type for each in arguments]) if callable(function.gives) else function.gives
+    if function.name == "chance":
+        scope.names.unsettled.append(condition := Unrolled("", tree.at))
+        condition.define(arguments[0])
+        return ChanceOf(tree.at, tree.source, gives, arguments, function=function, condition=condition)
     return Call(tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.names.secret)
 
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from itertools import combinations_with_replacement, product
 
-from dungeonrules.analysis.odds.spreads import Budget, Spread, certain
+from dungeonrules.engine.odds.spreads import Budget, Spread, certain
 from dungeonrules.language.dice import Dice, FaceTest
 
 
