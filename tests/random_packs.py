@@ -37,7 +37,7 @@ BRANCHES = {
     "|count(<list>)|sum(<numbers> by it)|sum(<items> by it.worth)|<number> if <test> else <number>|twice(<number>)"
     "|first(<numbers>) or 0|chart(<whole>)|<hero>.gold|<entry>.worth|me[<stat>]|distance(<place>, <place>)"
     "|sum(<monsters> by it.hp)|level|<number> × 2|abs(<number>)|remainder(<number>, 3)|nth(<numbers>, <whole>) or 0"
-    "|max(me.hp)|min(me.hp)|sum(<numbers>)",
+    "|max(me.hp)|min(me.hp)|sum(<numbers>)|chance(1d6 > <number>)",
     "flag": "<number> = <number>|<number> != <number>|<number> < <number>|<number> <= <number>|<number> > <number>"
     "|<number> >= <number>|<test> and <test>|<flag> or <flag>|not <test>|<item> is <entry>|<thing> is not items"
     "|<hero> has <entry>|<hero> has items|<numbers> has <number>|<items> has <entry>|<numbers> = <numbers>"
