@@ -112,8 +112,8 @@ def test_the_advice_for_a_remainder_works(run, write, written):
     [
         ("25%", "d100 <= 25"),
         ("25% chance", "d100 <= 25"),
-        ("1d6 % 2", "dice roll once"),
-        ("2 * 5 % 3", "a - floor(a / b) * b"),
+        ("1d6 % 2", "`remainder(1d6, 2)`"),
+        ("2 * 5 % 3", "`remainder(a, b)`"),
         ("3W6", "Write `3d6`"),
         ("max(1, 2T6 + 1)", "Write `2d6`"),
         ("1к20", "Write `1d20`"),

@@ -45,11 +45,14 @@ class Let(Step):
         return (self.value,)
 
 
-class Result(Effect):
-    """Values: what its rule gives."""
+@record
+class Result(Step):
+    """Ends its rule."""
 
-    wording = "the result is {}. Go no further"
-    stops = True
+    value: Expression
+
+    def children(self) -> Sequence[Part]:
+        return (self.value,)
 
 
 @record
@@ -154,3 +157,7 @@ class ChooseBranch(Step):
 
     def children(self) -> Sequence[Part]:
         return self.branches
+
+
+def ends_its_rule(part: Part) -> bool:
+    return isinstance(part, Result) or (isinstance(part, Effect) and part.stops)

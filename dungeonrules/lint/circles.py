@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dungeonrules.language.pack import Pack, Table
-from dungeonrules.language.steps import Effect, While
+from dungeonrules.language.steps import While, ends_its_rule
 from dungeonrules.language.tree import Body, Formula, Rule
 from dungeonrules.lint.sites import sites
 from dungeonrules.problems import Fault, Position, Problem
@@ -43,7 +43,7 @@ def check(pack: Pack) -> Iterator[Problem]:
 
 
 def _never_ends(loop: While) -> bool:
-    return loop.head.fixed is True and not any(isinstance(part, Effect) and part.stops for part in loop.body.walk())
+    return loop.head.fixed is True and not any(map(ends_its_rule, loop.body.walk()))
 
 
 def _ways_through(callee: Callee) -> list[Body]:

@@ -130,5 +130,5 @@ class _Walk:
                 self.visit(
                     child, once and not skippable, Purpose.COMPARE if compares and child is children[-1] else purpose
                 )
-        if isinstance(part, steps.Effect) and part.stops:
+        if steps.ends_its_rule(part):
             self.may_have_stopped = True

@@ -154,9 +154,9 @@ def _do(step: steps.Do, voice: Voice) -> list[Said]:
 
 @lines.register
 def _result(step: steps.Result, voice: Voice) -> list[Said]:
-    (given,) = step.values
+    given = step.value
     words = f"yes if {condition(given, voice)}, otherwise no" if is_test(given) else value(given, voice)
-    return sentence(step.wording.format(words))
+    return sentence(f"the result is {words}. Go no further")
 
 
 @lines.register

@@ -48,7 +48,7 @@ class StepCompiler(ExpressionCompiler):
         match step:
             case tree.Telling():
                 self._telling(step, out)
-            case tree.Result(values=(value,)):
+            case tree.Result(value=value):
                 given = self.stored(value, self.worked_out(value, out))
                 out += [py.assign(py.item(FRAME, py.literal(RESULT)), given), _STOP]
             case tree.Effect():

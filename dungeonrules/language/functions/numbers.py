@@ -12,13 +12,13 @@ from dungeonrules.problems import Position
 
 @function("min(a, b, …)", NUMBER, NUMBER, gives=NUMBER, wording=("the lower of {} and {}", "the lowest of {} and {}"))
 def smallest(*numbers: Number) -> Number:
-    """The smallest. Of one stat alone, as in `min(health)`, its `min`."""
+    """The smallest. Of one stat, its `min`."""
     return min(numbers)
 
 
 @function("max(a, b, …)", NUMBER, NUMBER, gives=NUMBER, wording=("the higher of {} and {}", "the highest of {} and {}"))
 def largest(*numbers: Number) -> Number:
-    """The largest. Of one stat alone, as in `max(foe.health)`, its `max`."""
+    """The largest. Of one stat, its `max`."""
     return max(numbers)
 
 

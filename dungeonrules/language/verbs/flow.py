@@ -146,7 +146,7 @@ def result(line: Clause) -> Step:
         fix = "Put these steps under `rules`. To end them with no value, write `stop:`."
         raise mistake(line.at, Fault.NOT_A_STEP, "Only a rule, or a hook on one that has a result, can give one.", fix)
     line.scope.results.append(value.type)
-    return Result(line.at, (value,))
+    return Result(line.at, value)
 
 
 @record
