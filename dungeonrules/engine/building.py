@@ -40,7 +40,7 @@ def build(run: Run, blueprint: Blueprint, at: Position) -> None:
     run.meter.spend(_COST, at)
     with fork(run, run.chance) as trial:
         trial.building, trial.rows = True, run.rows  # the tables that shape a map are part of the game
-        plan = _Plan(trial, blueprint, allowed := limits.PROOF - run.meter.note(Work.PROVING))
+        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - run.meter.note(Work.PROVING))
         board = SHAPES[blueprint.shape].generate(plan)
     run.meter.note(Work.PROVING, proof := allowed - plan.proof_left)
     quiet, world = run.aside(run.chance, run.chooser), run.world
@@ -70,11 +70,10 @@ def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing
             if between in board.walls and between not in walls:
                 walls[between] = roll_up(run, wall_type(board.walls[between]))
             exits.append(Exit(direction, places[beyond], walls.get(between)))
-        place.cells, place.mark = spot.cells, spot.mark
+        place.cells, place.mark, place.address = spot.cells, spot.mark, spot.address
         place.join(tuple(exits), DIRECTIONS)
-        for name, value in spot.stats.items():
-            if stat := place.kind.stats.get(name):
-                write(run, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
+        if spot.stats:
+            fill_in(run, place, spot, places)
     built = Map(WORLD, blueprint.name)
     built.contents = (*places.values(), *walls.values())
     for thing in built.contents:
@@ -85,10 +84,17 @@ def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing
     return places
 
 
-class _Plan:
-    """A blueprint's parameters, worked out in a fork of the game."""
+def fill_in(run: Run, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
+    """The stats that a shape offers, for a kind that declares them."""
+    for name, value in spot.stats.items():
+        if stat := place.kind.stats.get(name):
+            write(run, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
 
-    def __init__(self, run: Run, blueprint: Blueprint, proof_left: int) -> None:
+
+class MapPlan:
+    """A blueprint's parameters, worked out in a fork of the game; or, for an unknown place, in the game itself."""
+
+    def __init__(self, run: Run, blueprint: Blueprint, proof_left: int = 0) -> None:
         self.run = run
         self.blueprint = blueprint
         self.node = blueprint.node
@@ -100,6 +106,17 @@ class _Plan:
         if parameter not in self.blueprint.options:
             return SHAPES[self.blueprint.shape].parameters[parameter].default
         return self._worked_out(self.blueprint.options[parameter])
+
+    def meaning(self, symbol: str) -> tuple[Entry, ...]:
+        entries: tuple[Entry, ...] = self._worked_out(self.blueprint.options.get("legend", {}).get(symbol, ()))
+        return entries
+
+    def kinds(self, parameter: str) -> frozenset[str]:
+        formula: Formula = self.blueprint.options[parameter]
+        return formula.type.kinds
+
+    def spend(self, steps: int) -> None:
+        self.run.meter.spend(steps, self.blueprint.at)
 
     def _worked_out(self, given: Any) -> Any:
         if isinstance(given, dict):
@@ -164,7 +181,7 @@ def _by_name(run: Run, me: Thing, action: Action) -> dict[str, Thing]:
 class _Trial:
     """A board that has been laid out for the current player to walk about in."""
 
-    def __init__(self, plan: _Plan, places: list[Place]) -> None:
+    def __init__(self, plan: MapPlan, places: list[Place]) -> None:
         self.plan, self.places = plan, places
         self.is_open: Callable[[Border], bool] = lambda border: False
         self.seen: list[Border] = []

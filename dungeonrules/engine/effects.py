@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dungeonrules.engine import building, stats, things, turns
+from dungeonrules.engine import building, revealing, stats, things, turns
 from dungeonrules.engine.menus import OPTION_COST, item_id
 from dungeonrules.engine.reading import called, drawn, in_play, read, spoken
 from dungeonrules.engine.rolls import roll_row
 from dungeonrules.engine.run import Choice, Run
 from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.steps import ChooseBranch, Effect, Telling
-from dungeonrules.language.things import Place, Thing
+from dungeonrules.language.things import Place, Thing, place_of
 from dungeonrules.language.tree import Rule
 from dungeonrules.language.values import Number, tidy, whole
 from dungeonrules.language.verbs.flow import DoField, RollRow, Turn
@@ -18,7 +18,7 @@ from dungeonrules.language.verbs.notebook import STROKES, Sketch
 from dungeonrules.language.verbs.questions import Ask, ChooseItem, ChooseNumber
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.language.verbs.story import End, Say, Stop
-from dungeonrules.language.verbs.things import Build, Move, Remove
+from dungeonrules.language.verbs.things import Build, Enter, Move, Remove, Reveal
 from dungeonrules.problems import Fault, mistake
 
 _QUESTION_COST = 50  # in steps, besides its options
@@ -61,6 +61,20 @@ def move(run: Run, me: Thing, step: Move, what: Any, where: Any) -> None:
     if type(what) is not Thing or type(where) is not Place:
         what, where = in_play(what, step.at), in_play(where, step.at)
     things.move(run, what, where, step.at)
+
+
+def enter(run: Run, me: Thing, step: Enter, what: Any, where: Any) -> None:
+    if isinstance(where, Place) and in_play(what, step.at).seat and revealing.is_unknown(run, where):
+        revealing.enter(run, me, what, where, step.at)
+    else:
+        move(run, me, step, what, where)
+
+
+def reveal(run: Run, me: Thing, step: Reveal, what: Any) -> None:
+    named = what if isinstance(what, tuple) else (what,)
+    run.meter.spend(2 * len(named), step.at)
+    places = [place_of(in_play(each, step.at)) for each in named if each is not None]
+    revealing.reveal(run, me, filter(None, places), step.at)
 
 
 def remove(run: Run, me: Thing, step: Remove, what: Any) -> None:
@@ -126,8 +140,10 @@ EFFECTS: dict[type[Effect], Callable[..., Any]] = {
     ChooseNumber: choose_number,
     DoField: do_field,
     End: end,
+    Enter: enter,
     Move: move,
     Remove: remove,
+    Reveal: reveal,
     RollRow: roll,
     Say: say,
     Sketch: sketch,

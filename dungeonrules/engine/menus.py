@@ -14,6 +14,7 @@ from dungeonrules.language.records import record
 from dungeonrules.language.things import Thing, capital, title
 from dungeonrules.language.tree import Body, Formula
 from dungeonrules.language.verbs.questions import slug
+from dungeonrules.maps.survey import cell_under
 from dungeonrules.problems import Fault, Position, mistake
 
 _NO_ITEM = (None,)
@@ -77,7 +78,7 @@ def is_named(item: Any, name: str) -> bool:
 
 
 def item_id(item: Any) -> str:
-    return item.entry.id if isinstance(item, Thing) else slug(str(item))
+    return (item.address.lower() or item.entry.id) if isinstance(item, Thing) else slug(str(item))
 
 
 def distinct(ids: Iterable[str]) -> list[str]:
@@ -142,4 +143,5 @@ def _item_option(run: Run, id: str, item: Any, at: Position) -> Option:
         return Option(id, label)
     about = _on_screen(run, lambda backstage: str(read(backstage, run.world.player, item, "about", at)), at)
     is_direction = item.kind is DIRECTION_KIND and id.partition("-")[0] == item.entry.id
-    return Option(id, label, about, direction=item.entry.id if is_direction else "")
+    label = f"{item.address}, {label}" if item.address else label
+    return Option(id, label, about, direction=item.entry.id if is_direction else "", cell=cell_under(item))

@@ -94,13 +94,13 @@ def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
     trail.append((thing, "holder", source))
     thing.holder = holder
     if thing.seat and run.leaves_tracks and isinstance(holder, Place):
-        _leave_track(run, Track(thing.seat, source if isinstance(source, Place) else None), holder)
+        leave_track(run, Track(thing.seat, source if isinstance(source, Place) else None), holder)
     if run.narrator.listening or thing.entry.gives or (thing.kind.with_moving_bounds and run.pack.given):
         _changed_hands(run, thing, source, "−", at)
         _changed_hands(run, thing, holder, "+", at)
 
 
-def _leave_track(run: Run, track: Track, place: Place) -> None:
+def leave_track(run: Run, track: Track, place: Place) -> None:
     run.meter.left -= len(place.tracks) >> 2
     if track not in place.tracks:
         run.world.set(place, "tracks", (*place.tracks, track))

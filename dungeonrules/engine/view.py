@@ -9,7 +9,7 @@ from dungeonrules.language.pack import Panel, PanelItem
 from dungeonrules.language.things import Place, Thing, capital
 from dungeonrules.language.types import NUMBER
 from dungeonrules.language.values import Number
-from dungeonrules.maps import SHAPES
+from dungeonrules.maps import SHAPES, shown_places
 from dungeonrules.maps.picture import Look, Picture
 from dungeonrules.problems import NOWHERE, Position
 
@@ -122,6 +122,8 @@ class MapSurvey:
         self.players = run.world.seated
         self.player = run.world.player
         self.everything = everything
+        self.blueprint = run.pack.maps[run.world.map.blueprint]
+        self.shown = shown_places(self.blueprint, run.world.map, everything)
 
     def look(self, thing: Thing) -> Look:
         return _look(self.run, thing)

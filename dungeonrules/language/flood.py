@@ -1,6 +1,7 @@
 """The one way to find what leads where: on a built map, or on a board that is still being laid out."""
 
 from collections.abc import Callable, Container, Iterable
+from heapq import heappop, heappush
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -16,6 +17,23 @@ def flood(starts: Iterable[T], onward: Callable[[T], Iterable[T]], within: Conta
                 before[beyond] = spot
                 frontier.append(beyond)
     return before
+
+
+def cheapest(start: T, onward: Callable[[T], Iterable[tuple[T, int]]]) -> tuple[dict[T, T], dict[T, int]]:
+    """A flood whose steps have costs: the one before each, and the cost of getting there. Both are cheapest first."""
+    before: dict[T, T] = {}
+    costs: dict[T, int] = {}
+    best, waiting, met = {start: 0}, [(0, 0, start, start)], 0
+    while waiting:
+        cost, _, spot, source = heappop(waiting)
+        if spot in costs:
+            continue
+        before[spot], costs[spot] = source, cost
+        for beyond, more in onward(spot):
+            if beyond not in best or cost + more < best[beyond]:
+                best[beyond], met = cost + more, met + 1  # of two that cost the same, the first met wins
+                heappush(waiting, (cost + more, met, beyond, spot))
+    return before, costs
 
 
 def distances(flooded: dict[T, T]) -> dict[T, int]:

@@ -30,6 +30,7 @@ class Thing(Value):
     exits: tuple[Exit, ...] = ()
     ways: Mapping[Thing, Exit] = _NOTHING  # the exits again, by their directions
     unwalled: tuple[Place, ...] = ()  # where they lead, if no wall was ever built in any of them
+    address = ""  # of a cell of a board, such as C3
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
@@ -95,10 +96,13 @@ class Track(NamedTuple):
     source: Place | None
 
 
+SEEN = Track(0, None)  # of a place that has been revealed from afar
+
+
 class Place(Thing):
     """A part of a map."""
 
-    __slots__ = ("cells", "exits", "mark", "tracks", "unwalled", "ways")
+    __slots__ = ("address", "cells", "exits", "mark", "tracks", "unwalled", "ways")
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry)
@@ -106,11 +110,38 @@ class Place(Thing):
         self.exits, self.ways, self.unwalled = (), {}, ()
         self.tracks: tuple[Track, ...] = ()
         self.mark = ""  # for its shape's own drawing
+        self.address = ""
 
     def join(self, exits: tuple[Exit, ...], directions: Mapping[str, Thing]) -> None:
         self.exits = exits
         self.ways = {directions[exit.direction]: exit for exit in exits}
         self.unwalled = () if any(wall for _, _, wall in exits) else tuple([beyond for _, beyond, _ in exits])
+
+    # Rolling an unknown place changes it in two ways. Each is one write on the trail.
+
+    @property
+    def footing(self) -> tuple[tuple[Cell, ...], tuple[Exit, ...]]:
+        return self.cells, self.exits
+
+    @footing.setter
+    def footing(self, footing: tuple[tuple[Cell, ...], tuple[Exit, ...]]) -> None:
+        from dungeonrules.language.builtin import DIRECTIONS  # which are things themselves
+
+        self.cells = footing[0]
+        self.join(footing[1], DIRECTIONS)
+
+    @property
+    def form(self) -> Thing:
+        """What it is, as a thing that is nowhere and shares its stats."""
+        form = Thing(self.entry)
+        form.stats, form.name = self.stats, self.name
+        return form
+
+    @form.setter
+    def form(self, form: Thing) -> None:
+        self.entry, self.kind, self.stats, self.name = form.entry, form.kind, form.stats, form.name
+        if self.holder:
+            self.holder.grouped = None
 
 
 class Map(Thing):
@@ -194,6 +225,13 @@ class Kind:
 
 GIVERS = Kind("givers", NOWHERE)  # things of any kind that give a bonus
 HOOKED = Kind("hooked", NOWHERE)  # and those that have hooks
+
+
+def place_of(thing: Thing | None) -> Place | None:
+    """The place that it is, or is in, however deep."""
+    while thing and not isinstance(thing, Place):
+        thing = thing.holder
+    return thing if isinstance(thing, Place) else None
 
 
 def same(one: object, other: object) -> bool:

@@ -8,10 +8,12 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Blueprint
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
-from dungeonrules.language.tree import Formula
+from dungeonrules.language.things import Entry
+from dungeonrules.language.tree import BROKEN, Formula
 from dungeonrules.loading.declarations import require
 from dungeonrules.loading.policies import check_option
 from dungeonrules.maps import SHAPES
+from dungeonrules.problems import Fault
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "entry": types.THING}
 
@@ -30,8 +32,26 @@ def _resolve(names: Names, blueprint: Blueprint, key: Node) -> None:
     for name, option in SHAPES[blueprint.shape].parameters.items():
         if option.required:
             require(names, key, blueprint.node, name, option.help)
+        if option.when == "as it grows" and name in blueprint.node and "unknown" not in blueprint.node:
+            message, fix = f"`{name}` is for a map that grows.", "Add `unknown:` with what stands behind a shut door."
+            names.report(blueprint.node.pairs[name][0].at, Fault.BAD_MAP, message, fix)
         if node := blueprint.node[name]:
             blueprint.options[name] = _option(scope, option.type, node)
+    if "unknown" in blueprint.options:
+        _check_unknown(names, blueprint)
+
+
+def _check_unknown(names: Names, blueprint: Blueprint) -> None:
+    unknown, node = blueprint.options["unknown"], blueprint.node
+    if not isinstance(unknown.fixed, Entry):
+        if unknown.tree is not BROKEN:
+            fix = "Name one, as in `unknown: mist`."
+            names.report(node["unknown"].at, Fault.BAD_MAP, "The map's `unknown` must be one fixed entry.", fix)
+        del blueprint.options["unknown"]
+    for name, option in SHAPES[blueprint.shape].parameters.items():
+        if option.when == "all at once" and name in node:
+            message = f"A map that is rolled as it is explored cannot have `{name}`."
+            names.report(node.pairs[name][0].at, Fault.BAD_MAP, message, f"Remove `{name}`, or else `unknown`.")
 
 
 def _option(scope: Scope, type: str, node: Node) -> Any:
@@ -57,7 +77,8 @@ def _option(scope: Scope, type: str, node: Node) -> Any:
 
 
 def _entries(scope: Scope, node: Node) -> Formula:
-    """A list, where one entry alone counts as a list of one."""
-    if node.text in scope.names.entries:
+    """A list, where one entry alone, or a table of them, counts as a list of one."""
+    names = scope.names
+    if node.text in names.entries or (node.text in names.tables and names.tables[node.text].type.name == "thing"):
         node = Node("list", node.at, items=[node])
     return scope.formula(scope.expression(node, types.list_of(types.THING)))

@@ -3,8 +3,27 @@
 Every pack needs each shape's parameters, but seldom its code, so a shape imports that only when it is called.
 """
 
-from importlib import import_module
-
+from dungeonrules.language.pack import Blueprint
+from dungeonrules.language.things import Map, Place
+from dungeonrules.maps import cave, maze, rooms, tiled
 from dungeonrules.maps.plan import Shape
+from dungeonrules.maps.survey import unknown_of
 
-SHAPES: dict[str, Shape] = {name: import_module(f"{__name__}.{name}").SHAPE for name in ("cave", "maze", "rooms")}
+SHAPES: dict[str, Shape] = {
+    "cave": cave.SHAPE,
+    "maze": maze.SHAPE,
+    "rooms": rooms.SHAPE,
+    "grid": tiled.GRID,
+    "hex": tiled.HEX,
+}
+
+
+def shown_places(blueprint: Blueprint, built: Map, everything: bool = False) -> set[Place]:
+    """Those that the players have been shown, with their exits and what is in them. No other rule decides this."""
+    unknown = unknown_of(blueprint)
+    places = [each for each in built.contents if isinstance(each, Place) and each.entry is not unknown]
+    if everything or blueprint.shown == "always":
+        return set(places)
+    if blueprint.shown == "never":
+        return set()
+    return {place for place in places if place.tracks} | set(SHAPES[blueprint.shape].also_shown(places))

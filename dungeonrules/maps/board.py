@@ -85,6 +85,7 @@ class Spot:
     holds: list[Entry] = field(default_factory=list)
     stats: dict[str, Any] = field(default_factory=dict)  # set if its kind declares them; a spot stands for its place
     mark: str = ""  # for the shape's own drawing
+    address: str = ""
 
     @property
     def cell(self) -> Cell:

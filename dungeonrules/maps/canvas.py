@@ -1,8 +1,10 @@
 """The one drawer: a canvas of glyphs, whose walls join up and which keeps its own legend."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, characters, spell
+from dungeonrules.language.things import Place, Thing
+from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, spell
 
 Point = tuple[int, int]  # a column and a row
 Legend = dict[Hashable, tuple[Glyph, str]]
@@ -20,6 +22,7 @@ class Canvas:
         self._glyphs: dict[Point, Glyph] = {}
         self._arms: dict[Point, int] = {}
         self._framed: list[Point] = []
+        self._pins: list[Pin] = []
 
     def frame(self, *points: Point) -> None:
         self._framed += points
@@ -70,6 +73,20 @@ class Canvas:
         self.explain(Glyph(initial, look.colour), look.name)
         return spell(initial, look.colour)
 
+    def pin(self, point: Point, width: int, name: str, place: Place, things: Mapping[Thing, Look] | None) -> None:
+        """With no `things`, the place has not been shown, and the pin says only where it is."""
+        held, shown = things or {}, None if things is None else place
+        self._pins.append(Pin(*point, width, name, tuple(held.values()), place.cells[0], shown, tuple(held)))
+
+    def pins(self, down: int = 0) -> list[Pin]:
+        """Counted from the top left of the picture, and then moved `down`."""
+        left, top = self.corner()
+        return [replace(pin, column=pin.column - left, row=pin.row - top + down) for pin in self._pins]
+
+    def corner(self) -> Point:
+        columns, rows = self._span()
+        return columns.start, rows.start
+
     def _span(self) -> tuple[range, range]:
         columns, rows = zip(*self._framed, strict=True)
         return range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1)
@@ -84,4 +101,5 @@ class Canvas:
         return point[0] - columns.start, point[1] - rows.start
 
     def picture(self, focus: Point, title: str = "", words: str = "") -> Picture:
-        return Picture(tuple(self.rows()), self.position(focus), title, tuple(self.legend.values()), words)
+        rows, legend, pins = tuple(self.rows()), tuple(self.legend.values()), tuple(self.pins())
+        return Picture(rows, self.position(focus), title, legend, words, pins, origin=self.corner())

@@ -1,8 +1,10 @@
 """A map as it is drawn: a grid of characters that any front end can show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from dungeonrules.language.things import Cell, Place, Thing
 
 
 class Glyph(NamedTuple):
@@ -17,6 +19,26 @@ class Glyph(NamedTuple):
 BLANK = Glyph()
 
 
+class Look(NamedTuple):
+    name: str
+    symbol: str
+    colour: str
+
+
+@dataclass(frozen=True)
+class Pin:
+    """Where one place is in a picture, for picking it or asking about it."""
+
+    column: int
+    row: int
+    width: int
+    name: str
+    things: tuple[Look, ...]  # those that are drawn there, players too
+    cell: Cell = field(compare=False)  # as an option has it
+    place: Place | None = field(compare=False, repr=False)  # none, if it has not been shown
+    held: tuple[Thing, ...] = field(compare=False, repr=False)  # whose looks `things` are
+
+
 @dataclass(frozen=True)
 class Picture:
     rows: tuple[tuple[Glyph, ...], ...]
@@ -24,15 +46,12 @@ class Picture:
     title: str = ""
     legend: tuple[tuple[Glyph, str], ...] = ()
     words: str = ""  # what a screen reader says in its place
+    pins: tuple[Pin, ...] = ()
+    larger: "Picture | None" = None  # the same on a larger scale, for a window that has the room
+    origin: tuple[int, int] = field(default=(0, 0), compare=False)  # of its top left, on paper that never moves
 
     def lines(self) -> list[str]:
         return ["".join(glyph.character for glyph in row).rstrip() for row in self.rows]
-
-
-class Look(NamedTuple):
-    name: str
-    symbol: str
-    colour: str
 
 
 def characters(text: str) -> list[str]:

@@ -1,13 +1,13 @@
 """What a shape is, and what it is given to fill a board from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.records import record
-from dungeonrules.language.things import Entry
-from dungeonrules.maps.board import Board
+from dungeonrules.language.things import Entry, Place
+from dungeonrules.maps.board import Board, Cell
 from dungeonrules.maps.picture import Picture
 from dungeonrules.maps.survey import Survey
 
@@ -25,6 +25,7 @@ class Parameter(NamedTuple):
     help: str
     default: Any = None
     required: bool = False
+    when: Literal["always", "all at once", "as it grows"] = "always"  # how a map must be rolled, to have it
 
 
 class Walker(Protocol):
@@ -50,6 +51,15 @@ class Plan(Protocol):
     def field(self, entry: Entry, name: str) -> Any:
         """A field of an entry, worked out anew; None if its kind has no such field."""
 
+    def meaning(self, symbol: str) -> tuple[Entry, ...]:
+        """One line of the `legend`, worked out anew."""
+
+    def kinds(self, parameter: str) -> frozenset[str]:
+        """The names of the kinds that a parameter may come to, if they are known."""
+
+    def spend(self, steps: int) -> None:
+        """Charge the action for work that a pack could make endless."""
+
     def walker(self, board: Board) -> Walker:
         """Try a board out, without what its spots hold, in place of any tried before."""
 
@@ -61,3 +71,6 @@ class Shape:
     generate: Callable[[Plan], Board]
     draw: Callable[[Survey], Picture]
     write: Callable[[Survey], str] | None = None  # a built map as text for its `drawing`
+    # Rolls the unknown spot at a cell. It gives the cells of all the spots that it has changed or added.
+    grow: Callable[[Plan, Board, Cell], list[Cell]] | None = None
+    also_shown: Callable[[Sequence[Place]], Iterable[Place]] = lambda places: ()  # besides those entered or revealed

@@ -2,18 +2,27 @@
 
 from typing import Protocol
 
-from dungeonrules.language.things import Place, Thing
+from dungeonrules.language.pack import Blueprint
+from dungeonrules.language.things import Entry, Place, Thing
 from dungeonrules.maps.board import Cell
 from dungeonrules.maps.picture import Look
 
 
 class Survey(Protocol):
+    blueprint: Blueprint
     places: tuple[Place, ...]
+    shown: set[Place]  # a picture may depend on these, their exits and what is in them, and on nothing else
     players: tuple[Thing, ...]
     player: Thing  # whose turn it is
-    everything: bool  # draw it all, rather than only what has been explored
+    everything: bool  # all is shown that has been rolled, hidden doors too
 
     def look(self, thing: Thing) -> Look: ...
+
+
+def unknown_of(blueprint: Blueprint) -> Entry | None:
+    """What stands for a place that has not been rolled yet."""
+    given = blueprint.options.get("unknown")
+    return given.fixed if given else None
 
 
 def is_mapped(place: Place) -> bool:
@@ -21,12 +30,14 @@ def is_mapped(place: Place) -> bool:
     return bool(place.stats.get("mapped"))
 
 
-def is_seen(survey: Survey, place: Place) -> bool:
-    return survey.everything or bool(place.tracks)
-
-
 def cell_of(place: Place) -> Cell:
     return place.cells[0]
+
+
+def cell_under(item: object) -> Cell | None:
+    """What a picture's pin knows a place by, or the place that a thing stands in."""
+    place = item if isinstance(item, Place) else item.holder if isinstance(item, Thing) else None
+    return cell_of(place) if isinstance(place, Place) and place.cells else None
 
 
 def things_in(place: Place) -> list[Thing]:

@@ -22,10 +22,12 @@ _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 # The attributes that are saved, each under its name with `@` before it.
 _OF_THE_WORLD = ("map", "players", "player", "seated", "ending", "turns")
 _OF_A_PLACE = ("cells", "exits", "tracks", "mark")
+_ON_THE_TRAIL = ("footing", "form")  # of a place that the last action rolled
 
 # How to rebuild those that are more than plain values.
 _TYPED: dict[str, Callable[[Any], Any]] = {
     "exits": lambda exits: tuple(Exit(*each) for each in exits),
+    "footing": lambda footing: (footing[0], _TYPED["exits"](footing[1])),
     "tracks": lambda tracks: tuple(Track(*each) for each in tracks),
     "ending": lambda ending: ending and Ending(Outcome(ending[0]), *ending[1:]),
     "player": lambda player: player or NOBODY,
@@ -36,6 +38,8 @@ def _attributes(owner: Thing | World) -> list[str]:
     if isinstance(owner, World):
         return list(_OF_THE_WORLD)
     attributes = ["holder", "contents", *(_OF_A_PLACE if isinstance(owner, Place) else ())]
+    if owner.address:
+        attributes.append("address")
     if owner.seat:
         attributes.append("seat")
     if isinstance(owner, Map) and owner.blueprint:
@@ -155,7 +159,7 @@ class Reader:
         if isinstance(owner, Thing) and key != "name" and not key.startswith("@"):
             return owner.stats, key, value
         attribute = key.removeprefix("@")
-        if attribute not in (*_attributes(owner), "name", "seat", "blueprint"):
+        if attribute not in (*_attributes(owner), "name", "seat", "blueprint", "address", *_ON_THE_TRAIL):
             raise ValueError(key)
         return owner, attribute, _TYPED[attribute](value) if attribute in _TYPED else value
 
@@ -209,6 +213,7 @@ def _is_sound(thing: Thing) -> bool:
         all(held.holder is thing for held in thing.contents)
         and all(way in DIRECTIONS and isinstance(beyond, Place) for way, beyond, _ in thing.exits)
         and all(tuple(map(type, cell)) == (int, int, int) for cell in cells)
+        and type(thing.address) is str
         and (thing.name is None or type(thing.name) is str)
     )
 

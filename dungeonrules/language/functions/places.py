@@ -1,4 +1,4 @@
-"""Functions of maps. They know only exits, so they serve every shape."""
+"""Functions of maps. They go by exits, so they serve every shape; on a board, a walk has costs."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,13 +8,14 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.language.builtin import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE
 from dungeonrules.language.flood import distances, flood, path_to
+from dungeonrules.language.functions.boards import NO_WAY, cell_on, ground_of, walk_to, walks_from
 from dungeonrules.language.functions.registry import Context, function
 from dungeonrules.language.things import Thing
 from dungeonrules.language.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of
 from dungeonrules.language.values import Number
 from dungeonrules.problems import Fault, Position, mistake
 
-_NO_WAY = 9999
+_HEX_WAYS = ("northeast", "east", "southeast", "southwest", "west", "northwest")
 
 
 def _through(spot: Thing | None, way: str) -> Thing | None:
@@ -79,6 +80,10 @@ def line(
     if not isinstance(heading, int | Fraction):
         heading = BEARINGS.get(_way(heading, at), heading)
     path: list[Thing] = []
+    if ground := ground_of(run, at):
+        spot = cell_on(ground, spot, at)
+        if ground.hexes and not isinstance(heading, Thing):
+            heading = DIRECTIONS[_HEX_WAYS[int(heading % 360 // 60)]]
     for ways in _strokes(heading, min(length, limits.PLACES)):
         # A diagonal step may go round its corner on either side.
         spot = _walk(spot, ways) or _walk(spot, ways[::-1])
@@ -97,7 +102,7 @@ def _walk(spot: Thing | None, ways: list[str]) -> Thing | None:
 
 def _strokes(heading: Any, length: Number) -> Iterator[list[str]]:
     """The compass steps that keep closest to a bearing, one cell at a time."""
-    if isinstance(heading, Thing):  # up or down
+    if isinstance(heading, Thing):  # up, down or from hex to hex
         yield from ([heading.entry.id] for _ in range(int(length)))
         return
     east, north = math.sin(math.radians(heading % 360)), math.cos(math.radians(heading % 360))
@@ -114,9 +119,23 @@ def _strokes(heading: Any, length: Number) -> Iterator[list[str]]:
         yield [way for way, rate in axes if cells((step + 1) * rate) > cells(step * rate)]
 
 
-@function("distance(place, place)", THING, THING, gives=NUMBER, wording="the distance from {} to {}")
-def distance(run: Context, at: Position, start: Thing | None, goal: Thing | None) -> int:
-    """The fewest exits between two places, through no wall; 9999 if there is no way."""
+@function(
+    "distance(place, goal, through?)",
+    THING,
+    THING,
+    LIST,
+    gives=NUMBER,
+    wording=("the distance from {} to {}", "the distance from {} to {} by way of {}"),
+)
+def distance(
+    run: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
+) -> Number:
+    """The exits on a shortest `route`, or on a board its cost; 9999 if there is no way."""
+    if ground := ground_of(run, at):
+        found = walk_to(run, at, ground, start, goal, through)
+        return found[0].cost(found[1]) if found else NO_WAY
+    if through is not None:
+        return 0 if start is goal else len(route(run, at, start, goal, through)) or NO_WAY
     if goal and start is not goal and start in _onward(goal):
         return 1
     world, layout = run.world, run.world.map.contents  # a new tuple whenever a wall comes or goes
@@ -128,7 +147,7 @@ def distance(run: Context, at: Position, start: Thing | None, goal: Thing | None
     if run.meter.paid.get(goal) is not layout:  # once an action, whether or not it was known before
         run.meter.paid[goal] = layout
         run.meter.spend(len(layout), at)
-    return int(known[goal].get(start, _NO_WAY))
+    return int(known[goal].get(start, NO_WAY))
 
 
 @function("exits(place)", THING, gives=list_of(DIRECTION), wording="the open exits of {}")
@@ -157,6 +176,11 @@ def reachable(
     run: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None = None
 ) -> tuple[Thing, ...]:
     """The other places that can be walked to, nearest first. Given a list, the walk keeps to those places."""
+    if (ground := ground_of(run, at)) and (cell := cell_on(ground, start, at)):
+        reached = list(walks_from(run, at, ground, cell, through).before)[1:]
+        allowed = set(reached if through is None else (each for each in through if isinstance(each, Thing)))
+        run.meter.spend(len(reached), at)
+        return tuple(place for place in reached if place in allowed)
     return tuple(_spread(run, at, start, through))[1:]
 
 
@@ -172,6 +196,11 @@ def route(
     run: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
 ) -> tuple[Thing, ...]:
     """The places entered on a shortest walk to the goal; none if there is no way. Given a list, it keeps to those."""
+    if ground := ground_of(run, at):
+        found = walk_to(run, at, ground, start, goal, through)
+        path = path_to(found[1], found[0].before) if found else []
+        run.meter.spend(len(path), at)
+        return tuple(path)
     flooded = _spread(run, at, start, through)
     return tuple(path_to(goal, flooded)) if goal else ()
 

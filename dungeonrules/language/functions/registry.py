@@ -1,7 +1,7 @@
 """What a built-in function is."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.meter import Meter
@@ -9,12 +9,16 @@ from dungeonrules.language.records import record
 from dungeonrules.language.types import Type
 from dungeonrules.language.world import World
 
+if TYPE_CHECKING:
+    from dungeonrules.language.pack import Pack
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Context(Protocol):
     """As much of a game as a function may use."""
 
+    pack: "Pack"
     world: World
     chance: Chance
     meter: Meter

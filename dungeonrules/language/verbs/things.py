@@ -82,13 +82,35 @@ class Move(Effect):
     runs_rules = False
 
 
+class Enter(Move):
+    """In a pack that leaves places unknown, where a player's move may roll one."""
+
+    runs_rules = True
+
+
 @verb("move: me to beyond(here, north)")
 def move(line: Clause) -> Step:
-    """Puts a thing into another thing or a place. It sets off no hooks."""
+    """Puts a thing into another thing or a place. It sets off no hooks, unless a player enters an `unknown` place."""
     phrase = line.phrase()
     what = line.scope.whole(phrase.expression(), THING)
     phrase.expect("to", line.usage)
-    return Move(line.at, (what, line.scope.whole(phrase.rest(), THING)))
+    grows = any("unknown" in blueprint.node for blueprint in line.scope.names.maps.values())
+    return (Enter if grows else Move)(line.at, (what, line.scope.whole(phrase.rest(), THING)))
+
+
+class Reveal(Effect):
+    wording = "reveal {} on the map, rolling any that is still unknown"
+
+
+@verb("reveal: around(here)")
+def reveal(line: Clause) -> Step:
+    """Shows a place, or a list of them, on the map; and rolls each that is still `unknown`. A thing stands for the
+    place that it is in."""
+    what = line.scope.whole(line.phrase().rest())
+    if what.type.name not in ("any", "list", "thing") or isinstance(what.fixed, Entry):
+        message = f"`{what.source}` is not a place on the map, or a list of them."
+        raise mistake(what.at, Fault.WRONG_TYPE, message, "Write something like `reveal: beyond(here, north)`.")
+    return Reveal(line.at, (what,))
 
 
 class Remove(Effect):

@@ -1,5 +1,8 @@
 """The `cave` shape: an open floor cut into sections, with a place for each cell."""
 
+from collections.abc import Sequence
+
+from dungeonrules.language.things import Place
 from dungeonrules.maps.board import Board
 from dungeonrules.maps.picture import Picture
 from dungeonrules.maps.plan import Parameter, Plan, Shape
@@ -44,6 +47,11 @@ def _write(survey: Survey) -> str:
     return write(survey)
 
 
-SHAPE = Shape(
-    "one winding cave cut into sections, dug at random or drawn by hand", PARAMETERS, _generate, _draw, _write
-)
+def _lit(places: Sequence[Place]) -> list[Place]:
+    from dungeonrules.maps.cave.sight import lit
+
+    return lit(places)
+
+
+_HELP = "one winding cave cut into sections, dug at random or drawn by hand"
+SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, _write, also_shown=_lit)

@@ -1,6 +1,9 @@
 """What the player whose turn it is can see of a built cave."""
 
+from collections.abc import Sequence
+
 from dungeonrules.language.flood import distances
+from dungeonrules.language.things import Place
 from dungeonrules.maps.board import Cell
 from dungeonrules.maps.cave.grid import SIDES
 from dungeonrules.maps.picture import Look
@@ -9,10 +12,17 @@ from dungeonrules.maps.survey import Survey, cell_of, things_in
 LAMP = 4  # cells that are seen from the track, on a map with `shown: explored`
 
 
+def lit(places: Sequence[Place]) -> list[Place]:
+    cells = {cell_of(place): place for place in places}
+    walked = [cell for cell, place in cells.items() if any(seat for seat, _ in place.tracks)]
+    return [cells[cell] for cell, away in distances(SIDES.flood(walked, cells)).items() if away <= LAMP]
+
+
 class Sight:
     def __init__(self, survey: Survey) -> None:
-        cells = {place: cell_of(place) for place in survey.places}
-        self.floor = dict.fromkeys(cells.values())
+        cells = {place: cell_of(place) for place in survey.places if place in survey.shown}
+        self.places = {cell: place for place, cell in cells.items()}
+        self.openings = {cell_of(beyond) for place in cells for _, beyond, _ in place.exits} - self.places.keys()
         self.seat = survey.player.seat
         self.group = len(survey.players) > 1
 
@@ -29,10 +39,8 @@ class Sight:
                     self.steps.append((cells.get(source or place, cell), cell))
         self.start = next((cell for source, cell in self.steps if source == cell), None)
 
-        if not survey.everything:
-            walked = [cell for place, cell in cells.items() if place.tracks]
-            away = distances(SIDES.flood(walked, self.floor))
-            cells = {place: cell for place, cell in cells.items() if cell in away and away[cell] <= LAMP}
         self.sections = {cell: survey.look(place) for place, cell in cells.items()}
-        looks = [(cell, survey.look(thing)) for place, cell in cells.items() for thing in things_in(place)]
-        self.things = [(cell, look) for cell, look in looks if look.symbol]
+        looks = {thing: survey.look(thing) for place in cells for thing in place.contents}
+        self.looks = {thing: look for thing, look in looks.items() if look.symbol or thing.seat}
+        drawn = ((cell, thing) for place, cell in cells.items() for thing in things_in(place) if thing in self.looks)
+        self.things = [(cell, looks[thing]) for cell, thing in drawn]

@@ -7,14 +7,9 @@ from dungeonrules.language.things import Place, Thing
 from dungeonrules.maps.board import COMPASS
 from dungeonrules.maps.canvas import PLAYER, Legend, Point
 from dungeonrules.maps.maze.grid import OUTER, OUTSIDE
-from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, characters, glyphs, spell
-from dungeonrules.maps.squares import LINES, RUBBLE, Squares, corners, middle, runs_down, side
-from dungeonrules.maps.survey import (
-    Survey,
-    cell_of,
-    is_seen,
-    things_in,
-)
+from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, glyphs, spell
+from dungeonrules.maps.squares import LINES, RUBBLE, TILE, Squares, corners, middle, runs_down, side
+from dungeonrules.maps.survey import Survey, cell_of, things_in
 from dungeonrules.problems import Fault, mistake
 
 _PATH = Glyph("→", "bright_magenta", bold=True)
@@ -30,9 +25,13 @@ _STAIRS = {"up": "▲", "down": "▼"}
 _AS_LINES = str.maketrans(OUTER, LINES)
 
 
+def _shown(survey: Survey) -> list[Place]:
+    return [place for place in survey.places if place in survey.shown]
+
+
 def _floors(survey: Survey) -> list[list[Place]]:
     floors: dict[int, list[Place]] = {}
-    for place in survey.places:
+    for place in _shown(survey):
         floors.setdefault(cell_of(place)[2], []).append(place)
     return list(floors.values())
 
@@ -40,7 +39,7 @@ def _floors(survey: Survey) -> list[list[Place]]:
 def _paper(survey: Survey, legend: Legend | None = None) -> Squares:
     """Framed alike for every floor, so that they line up."""
     squares = Squares(legend)
-    for place in survey.places:
+    for place in _shown(survey):
         squares.frame(*corners(cell_of(place)))
     return squares
 
@@ -65,9 +64,8 @@ class _Floor:
         self.survey, self.player = survey, player
         self.squares = _paper(survey, legend)
         for place in places:
-            if is_seen(survey, place):
-                self._tile(place)
-                self._walls(place)
+            self._tile(place)
+            self._walls(place)
         self._path(places)
 
     def _look(self, thing: Thing) -> Look:
@@ -81,6 +79,9 @@ class _Floor:
         for thing in things_in(place)[:1]:
             occupants += self.squares.mark(self._look(thing))
         self.squares.put(middle(cell_of(place)), occupants + tile)
+        column, row = middle(cell_of(place))
+        held = [thing for thing in place.contents if thing.seat] + things_in(place)[:1]
+        self.squares.pin((column - TILE // 2, row), TILE, look.name, place, {each: self._look(each) for each in held})
 
     def _suffix(self, place: Place) -> str:
         """Where the tile leads."""
@@ -134,7 +135,7 @@ def _pages(survey: Survey, floors: list[list[Place]]) -> Iterator[tuple[str, lis
     for player in sorted(survey.players, key=lambda player: player is not survey.player):
         for number, places in enumerate(floors, 1):
             walked = bool(_steps(player, places))
-            in_sight = player is survey.player and (survey.everything or player.holder in places)
+            in_sight = player is survey.player
             heading = []
             if walked and len(survey.players) > 1:
                 heading.append(survey.look(player).name)
@@ -148,6 +149,8 @@ def draw(survey: Survey) -> Picture:
     floors, focus = _floors(survey), (0, 0)
     legend: Legend = {}
     rows: list[tuple[Glyph, ...]] = []
+    pins: list[Pin] = []
+    origin = 0, 0
     for heading, places, player in _pages(survey, floors):
         if rows:
             rows.append(())
@@ -160,9 +163,13 @@ def draw(survey: Survey) -> Picture:
         if player is survey.player and isinstance(here, Place) and here in places:
             column, row = squares.position(middle(cell_of(here)))
             focus = column, len(rows) + row - top
+            left, first = squares.corner()
+            origin = left, first + top - len(rows)
+        if player is survey.player:
+            pins += squares.pins(down=len(rows) - top)
         rows += drawn[top:bottom]
     by_meaning = sorted(legend.values(), key=lambda line: line[1].casefold())
-    return Picture(tuple(rows), focus, legend=tuple(by_meaning), words=_in_words(survey, len(floors)))
+    return Picture(tuple(rows), focus, "", tuple(by_meaning), _in_words(survey, floors), tuple(pins), origin=origin)
 
 
 def _blank_rows(rows: list[tuple[Glyph, ...]]) -> int:
@@ -170,14 +177,18 @@ def _blank_rows(rows: list[tuple[Glyph, ...]]) -> int:
     return next((number for number, row in enumerate(rows) if set(row) != {BLANK}), 0)
 
 
-def _in_words(survey: Survey, floors: int) -> str:
+def _in_words(survey: Survey, floors: list[list[Place]]) -> str:
     """Where the player is, and where things lie."""
-    sentences = [f"A maze of {floors} floor{'s' * (floors > 1)}, counted from the top north-west corner."]
-    for place in survey.places:
-        x, y, floor = cell_of(place)
-        for thing in place.contents if is_seen(survey, place) else ():
-            where = f"{survey.look(place).name.lower()}, column {x + 1}, row {y + 1}, floor {floor + 1}"
-            sentences.append(f"{survey.look(thing).name}: {where}.")
+    extent = f"{len(floors)} floor{'s' * (len(floors) > 1)}{'' if survey.everything else ' so far'}"
+    sentences = [f"A maze of {extent}, counted from the top north-west corner."]
+    cells = [(0, 0, 0)] if survey.everything else [cell_of(place) for places in floors for place in places]
+    left, top = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
+    for floor, places in enumerate(floors, 1):
+        for place in places:
+            x, y, _ = cell_of(place)
+            for thing in place.contents:
+                where = f"{survey.look(place).name.lower()}, column {x - left + 1}, row {y - top + 1}, floor {floor}"
+                sentences.append(f"{survey.look(thing).name}: {where}.")
     return " ".join(sentences)
 
 

@@ -1,6 +1,9 @@
 """Rooms and corridors on squared paper, rolled from a pack's own tables."""
 
-from dungeonrules.maps.board import Board
+from collections.abc import Sequence
+
+from dungeonrules.language.things import Place
+from dungeonrules.maps.board import Board, Cell
 from dungeonrules.maps.picture import Picture
 from dungeonrules.maps.plan import Parameter, Plan, Shape
 from dungeonrules.maps.survey import Survey
@@ -27,13 +30,31 @@ PARAMETERS = {
     "crossings": Parameter("entries", "The areas that lead across the divide.", ()),
     "far_area": Parameter("entry", "Takes the place of `area` north of the divide."),
     "scatter": Parameter("counts", "Things to put in areas picked at random, and how many of each.", {}),
+    "unknown": Parameter("entry", "What lies behind a door until it is opened. Only then is the area rolled."),
+    "goal_after": Parameter("number", "How many areas are rolled before the goal.", 10, when="as it grows"),
 }
+for _name in PARAMETERS.keys() - {"width", "height", "area", "start", "start_column", "goal", "unknown", "goal_after"}:
+    PARAMETERS[_name] = PARAMETERS[_name]._replace(when="all at once")
 
 
 def _generate(plan: Plan) -> Board:
+    if "unknown" in plan.node:
+        from dungeonrules.maps.rooms.growing import begin
+
+        return begin(plan)
     from dungeonrules.maps.rooms.joining import generate
 
     return generate(plan)
+
+
+def _grow(plan: Plan, board: Board, cell: Cell) -> list[Cell]:
+    from dungeonrules.maps.rooms.growing import grow
+
+    return grow(plan, board, cell)
+
+
+def _scenery(places: Sequence[Place]) -> list[Place]:
+    return [place for place in places if not place.exits]
 
 
 def _draw(survey: Survey) -> Picture:
@@ -42,4 +63,5 @@ def _draw(survey: Survey) -> Picture:
     return draw(survey)
 
 
-SHAPE = Shape("rooms and corridors on squared paper, on one floor or several", PARAMETERS, _generate, _draw)
+_HELP = "rooms and corridors on squared paper, on one floor or several"
+SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, grow=_grow, also_shown=_scenery)

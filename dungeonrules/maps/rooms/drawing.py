@@ -1,18 +1,15 @@
 """Drawing rooms as boxes. A square is two characters wide, and walls run through the squares between areas."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from dungeonrules.language.things import Exit, Place, Thing, capital
-from dungeonrules.maps.board import COMPASS
+from dungeonrules.maps.board import COMPASS, Cell
 from dungeonrules.maps.canvas import PLAYER, Canvas
-from dungeonrules.maps.picture import BLANK, Glyph, Picture, characters, cut, spell
-from dungeonrules.maps.survey import (
-    Survey,
-    cell_of,
-    is_mapped,
-    is_seen,
-)
+from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, characters, cut, spell
+from dungeonrules.maps.rooms.doorsteps import doorstep
+from dungeonrules.maps.survey import Survey, cell_of, is_mapped, unknown_of
 
 _STAIRS = {"up": "↑", "down": "↓"}
 UNEXPLORED = Glyph("?", "bright_yellow", bold=True)
@@ -34,33 +31,26 @@ def _floor(place: Place) -> int:
     return cell_of(place)[2]
 
 
-def _box(place: Place, shift: int) -> Box:
-    left, top, _ = place.cells[0]
-    right, bottom, _ = place.cells[-1]
-    return Box(shift + 2 * left, top, shift + 2 * right + 4, bottom + 2)
-
-
 def draw(survey: Survey) -> Picture:
     """The floor that the player is on; or, to show everything, all floors side by side."""
-    here = survey.player.holder
-    if here is None or here not in survey.places:
-        here = survey.places[0]
-    floors = 1 + max(map(_floor, survey.places))
+    unknown = unknown_of(survey.blueprint)
+    known = [each for each in survey.places if each in survey.shown or (is_mapped(each) and each.entry is not unknown)]
+    if not known:
+        return Picture(())
+    here = next((place for place in known if place is survey.player.holder), known[0])
+    has_stairs = any(way in _STAIRS for place in survey.shown for way, _, _ in _known_exits(survey, place))
     if survey.everything:
-        stride = 2 * max(place.cells[-1][0] for place in survey.places) + 8
-        boxes = {place: _box(place, stride * _floor(place)) for place in survey.places}
-        title = f"Floors 1 to {floors}"
+        title = f"Floors 1 to {1 + max(map(_floor, known))}"
     else:
-        boxes = {place: _box(place, 0) for place in survey.places if _floor(place) == _floor(here)}
-        title = f"Floor {_floor(here) + 1} of {floors}"
-    box = boxes[here]
-    focus = (box.left + box.right) // 2, (box.top + box.bottom) // 2
-    return _Sketch(survey, boxes).canvas.picture(focus, title if floors > 1 else "", _in_words(survey, here))
+        title, known = f"Floor {_floor(here) + 1}", [place for place in known if _floor(place) == _floor(here)]
+    words = _in_words(survey, here) if here in survey.shown else ""
+    small, large = (_Sketch(survey, known, scale).picture(here, title * has_stairs, words) for scale in (1, 2))
+    return replace(small, larger=large)
 
 
 def _known_exits(survey: Survey, place: Place) -> Iterator[Exit]:
     """All but those behind a wall that has no symbol. A wall is given only while it stands."""
-    for way, beyond, wall in place.exits:
+    for way, beyond, wall in place.exits if place in survey.shown else ():
         if wall is None or not wall.holder:
             yield Exit(way, beyond, None)
         elif survey.everything or survey.look(wall).symbol:
@@ -68,32 +58,44 @@ def _known_exits(survey: Survey, place: Place) -> Iterator[Exit]:
 
 
 class _Sketch:
-    """Its legend has a line for each name, since many things share a symbol."""
+    """Its legend has a line for each name, since many things share a symbol. At a `scale` of 2, areas are named."""
 
-    def __init__(self, survey: Survey, boxes: dict[Place, Box]) -> None:
-        self.survey, self.boxes, self.canvas = survey, boxes, Canvas()
-        areas = []
-        for place, box in boxes.items():
-            self.canvas.frame((0, 0), (box.right, box.bottom))
-            if not place.exits:
+    def __init__(self, survey: Survey, places: list[Place], scale: int) -> None:
+        self.survey, self.scale, self.canvas = survey, scale, Canvas()
+        self.stride = 2 * max(place.cells[-1][0] for place in places) + 8 if survey.everything else 0  # of floors
+        areas = [place for place in places if place.exits or place.contents]
+        for place in places:
+            left, top, right, bottom = self._box(place)
+            self.canvas.frame((left, top), (right, bottom))
+            if not (place.exits or place.contents):
                 self._scenery(place)
-            elif is_seen(survey, place) or is_mapped(place):
-                areas.append(place)
         for place in areas:
-            left, top, right, bottom = boxes[place]
-            colour = survey.look(place).colour if is_seen(survey, place) else "bright_black"
+            left, top, right, bottom = self._box(place)
+            colour = survey.look(place).colour if place in survey.shown else "bright_black"
             self.canvas.box((left, top), (right, bottom), colour)
         for place in areas:
             self._contents(place)
             for way, beyond, wall in _known_exits(survey, place):
-                if way in COMPASS and is_seen(survey, place) and beyond in boxes:  # a rule may have removed it
+                if way in COMPASS and beyond.holder is place.holder:  # a rule may have removed it
                     self._door(place, way, beyond, wall)
+
+    def picture(self, here: Place, title: str, words: str) -> Picture:
+        box = self._box(here)
+        return self.canvas.picture(((box.left + box.right) // 2, (box.top + box.bottom) // 2), title, words)
+
+    def _box(self, place: Place) -> Box:
+        return self._around(place.cells[0], place.cells[-1])
+
+    def _around(self, first: Cell, last: Cell) -> Box:
+        (left, top, floor), (right, bottom, _), scale = first, last, self.scale
+        shift = self.stride * floor
+        return Box(scale * (shift + 2 * left), scale * top, scale * (shift + 2 * right + 4), scale * (bottom + 2))
 
     def _explain(self, glyph: Glyph, name: str) -> Glyph:
         return self.canvas.explain(glyph, name, key=name)
 
     def _scenery(self, place: Place) -> None:
-        box, look = self.boxes[place], self.survey.look(place)
+        box, look = self._box(place), self.survey.look(place)
         texture = characters(look.symbol or "░")[0]
         self._explain(Glyph(texture, look.colour), look.name)
         width = box.right - box.left + 1
@@ -101,52 +103,75 @@ class _Sketch:
         for row in range(box.top + 1, box.bottom):
             self.canvas.write((box.left, row), line)
 
-    def _marks(self, place: Place) -> Iterator[Glyph]:
-        """Of the players, the things, the area itself and its stairs."""
-        held = place.contents if is_seen(self.survey, place) else ()
-        players_first = sorted(held, key=lambda thing: not thing.seat)
-        for thing in (*players_first, place):
+    def _mark(self, look: Look, bold: bool) -> list[Glyph]:
+        mark = spell("".join(characters(look.symbol)[:2]), look.colour, bold)
+        if len(characters(look.symbol)) == 1 and not look.symbol.isdigit() and look.name not in self.canvas.legend:
+            self._explain(mark[0], look.name)
+        return mark
+
+    def _things(self, place: Place) -> dict[Thing, Look]:
+        """The players first, and then what else has a symbol."""
+        things = {}
+        for thing in sorted(place.contents, key=lambda thing: not thing.seat):
             look = self.survey.look(thing)
-            symbol = look.symbol or (PLAYER.character if thing.seat else "")
-            mark = spell("".join(characters(symbol)[:2]), look.colour, bold=thing is not place)
-            if len(characters(symbol)) == 1 and not symbol.isdigit() and look.name not in self.canvas.legend:
-                self._explain(mark[0], look.name)
-            yield from mark
+            if look.symbol or thing.seat:
+                things[thing] = look._replace(symbol=look.symbol or PLAYER.character)
+        return things
+
+    def _stairs(self, place: Place) -> Iterator[Glyph]:
         for way, beyond, _ in _known_exits(self.survey, place):
             if way in _STAIRS:
                 stairs = self._explain(Glyph(_STAIRS[way]), f"stairs {way}")
-                yield stairs if is_seen(self.survey, beyond) else UNEXPLORED._replace(character=stairs.character)
+                yield stairs if beyond in self.survey.shown else UNEXPLORED._replace(character=stairs.character)
 
     def _contents(self, place: Place) -> None:
-        """Centred, from the middle row down, for as long as there is room."""
-        box, marks = self.boxes[place], list(self._marks(place))
+        """The area's own symbol goes in its top left corner, apart from what is in it, which is centred."""
+        box, look, is_shown = self._box(place), self.survey.look(place), place in self.survey.shown
         width, rows = box.right - box.left - 1, range(box.top + 1, box.bottom)
         for row in rows:
             self.canvas.write((box.left + 1, row), [BLANK] * width)
-        for row in rows[(len(rows) - 1) // 2 :]:
+        things = self._things(place) if is_shown else {}
+        marks = [glyph for each in things.values() for glyph in self._mark(each, bold=True)] + [*self._stairs(place)]
+        label = self._mark(look, bold=False)
+        if self.scale > 1 and is_shown:
+            name = look.name if look.symbol in look.name else f"{look.symbol} {look.name}"
+            label = cut(spell(name, look.colour), 0, width)
+        left, middle = box.left + 1, rows[len(rows) // 2]
+        if len(rows) > 1 or not marks or len(label) + 1 + len(marks) <= width:
+            self.canvas.write((left, rows[0]), cut(label, 0, width))
+            taken = len(label) + 1 if label and marks and len(rows) == 1 else 0
+            left, width = left + taken, width - taken
+        span = min(max(len(marks), 1), width)
+        name = look.name if is_shown else "unexplored"
+        self.canvas.pin((left + (width - span) // 2, middle), span, name, place, things if is_shown else None)
+        for row in range(middle, box.bottom):
             splits_one = len(marks) > width and not marks[width].character
             count = width - 1 if splits_one else width
             line, marks = marks[:count], marks[count:]
-            self.canvas.write((box.left + 1 + (width - len(line)) // 2, row), line)
+            self.canvas.write((left + (width - len(line)) // 2, row), line)
 
     def _door(self, place: Place, way: str, beyond: Place, wall: Thing | None) -> None:
-        one, other = self.boxes[place], self.boxes[beyond]
+        one, other = self._box(place), self._box(beyond)
+        column = (max(one.left, other.left) + min(one.right, other.right)) // 2
+        row = (max(one.top, other.top) + min(one.bottom, other.bottom)) // 2
+        for found, source in ((place, beyond), (beyond, place)):
+            if (square := doorstep(found.mark)) and found.exits and found.exits[0].beyond is source:
+                left, top, right, bottom = self._around(square, square)
+                column, row = (left + right) // 2, (top + bottom) // 2
         if way in ("east", "west"):
-            row = (max(one.top, other.top) + min(one.bottom, other.bottom)) // 2
             column = one.right if way == "east" else one.left
             self.canvas.write((column, row), self._doorway(beyond, wall, room=1))
             return
-        column = (max(one.left, other.left) + min(one.right, other.right)) // 2
         near, far = (one.top, other.bottom) if way == "north" else (one.bottom, other.top)
         self.canvas.write((column - 1, near), [BLANK] * 3)
         self.canvas.write((column, near), self._doorway(beyond, wall, room=2))
-        if is_seen(self.survey, beyond):
+        if beyond in self.survey.shown:
             for row in range(min(near, far) + 1, max(near, far)):
                 self.canvas.write((column, row), [PASSAGE])
 
     def _doorway(self, beyond: Place, wall: Thing | None, room: int) -> list[Glyph]:
         if wall is None:
-            return [BLANK if is_seen(self.survey, beyond) else self._explain(UNEXPLORED, "unexplored")]
+            return [BLANK if beyond in self.survey.shown else self._explain(UNEXPLORED, "unexplored")]
         look = self.survey.look(wall)
         mark = spell(characters(look.symbol)[0], look.colour) if look.symbol else [SECRET]
         if len(mark) > room:
@@ -163,7 +188,7 @@ def _in_words(survey: Survey, here: Place) -> str:
         sentences.append(f"Here: {things}.")
     ways = []
     for way, beyond, wall in _known_exits(survey, here):
-        is_known = wall or is_seen(survey, beyond)
+        is_known = wall or beyond in survey.shown
         ways.append(f"{way}, {survey.look(wall or beyond).name if is_known else 'unexplored'}")
     sentences.append(f"Exits: {'; '.join(ways) or 'none'}.")
     return " ".join(sentences)

@@ -11,7 +11,7 @@ from dungeonrules.language.values import whole
 from dungeonrules.maps.board import Board, Spot, edge
 from dungeonrules.maps.plan import Plan
 from dungeonrules.maps.rooms.fitting import doors_declared, make_room, replace_misfits
-from dungeonrules.maps.rooms.packing import Area, Floor, pack
+from dungeonrules.maps.rooms.packing import Area, Floor, pack, paper, where
 from dungeonrules.problems import Fault, mistake
 
 Sides = dict[Area, dict[str, Area]]  # what lies beyond each side of each area
@@ -19,7 +19,7 @@ Doors = dict[Area, dict[str, Entry | None]]  # the sides that have a door, each 
 
 
 def generate(plan: Plan) -> Board:
-    width, height, floors = plan.whole("width", 5, 60), plan.whole("height", 7, 60), plan.whole("floors", 1, 10)
+    (width, height), floors = paper(plan), plan.whole("floors", 1, 10)
     open_doors = _exact_doors if plan.value("exact_exits") else _loose_doors
     board = Board()
     ordinary: list[Spot] = []  # not an end, the stairs or hidden
@@ -61,8 +61,7 @@ def _add_floor(board: Board, storey: int, sides: Sides, doors: Doors) -> dict[Ar
 def _add(board: Board, area: Area, storey: int) -> Spot:
     """Crossings lie over the divide, but never over its last cell, by which the board knows it."""
     spot = board.add(area.entry, *[(x, y, storey) for y in area.rows for x in area.columns])
-    column, row = area.columns[len(area.columns) // 2], area.rows[len(area.rows) // 2]
-    spot.stats = {"column": column + 1, "row": row + 1, "floor": storey + 1}
+    spot.stats = where(spot.cells)
     return spot
 
 

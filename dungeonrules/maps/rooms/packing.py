@@ -1,10 +1,12 @@
 """Filling one floor with areas, a band at a time from the south, with a square of wall between neighbours."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
 from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry
+from dungeonrules.maps.board import Cell
 from dungeonrules.maps.plan import Plan
 from dungeonrules.problems import Fault, mistake
 
@@ -48,6 +50,16 @@ def entry_for(plan: Plan, parameter: str) -> Entry:
     if entry is None:
         raise mistake(plan.node["area"].at, Fault.BAD_MAP, "The map's `area` came to nothing.", "Give it an entry.")
     return entry
+
+
+def paper(plan: Plan) -> tuple[int, int]:
+    return plan.whole("width", 5, 60), plan.whole("height", 7, 60)
+
+
+def where(cells: Sequence[Cell]) -> dict[str, int]:
+    """The stats that give an area's middle square."""
+    (left, top, storey), (right, bottom, _) = cells[0], cells[-1]
+    return {"column": (left + right + 1) // 2 + 1, "row": (top + bottom + 1) // 2 + 1, "floor": storey + 1}
 
 
 def pack(plan: Plan, width: int, height: int, first: str, last: str) -> Floor:
@@ -94,7 +106,7 @@ def _fill(plan: Plan, parameter: str, columns: range, rows: range) -> list[Area]
     areas = []
     while columns:
         entry = entry_for(plan, parameter)
-        across, deep = _size(plan, entry)
+        across, deep = size(plan, entry)
         if across <= len(rows) and (deep > len(rows) or plan.chance.fraction() < 0.5):
             across, deep = deep, across
         if len(columns) - across <= 2:  # too little would be left for another
@@ -104,7 +116,7 @@ def _fill(plan: Plan, parameter: str, columns: range, rows: range) -> list[Area]
     return areas
 
 
-def _size(plan: Plan, entry: Entry) -> tuple[int, int]:
+def size(plan: Plan, entry: Entry) -> tuple[int, int]:
     return max(measure(plan, entry, "width", DEPTH), 1), max(measure(plan, entry, "height", DEPTH), 1)
 
 
@@ -117,7 +129,7 @@ def _rows(plan: Plan, deep: int, band: range) -> range:
 
 def refit(plan: Plan, area: Area, entry: Entry) -> None:
     """Give an area another entry, turned whichever way fits best. It keeps its columns, and so its neighbours."""
-    across, deep = _size(plan, entry)
+    across, deep = size(plan, entry)
     if abs(deep - len(area.columns)) < abs(across - len(area.columns)):
         deep = across
     area.entry, area.rows = entry, _rows(plan, deep, area.band)
