@@ -207,7 +207,7 @@ def test_the_picture_shows_labels_and_the_line_walked(drawn):
         game.answer(way)
     assert game.view().map.lines() == [
         "▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓",
-        "▓▓∩ · · · ~ @ ~ ~ ▓▓",
+        "▓▓∩ · · · , @ , , ▓▓",
         "▓▓┃ 0.2 · ╱ 0.3 X ▓▓",
         "▓▓┗━━━━━• ~ ~ ~ ~ ▓▓",
         "▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dungeonrules.engine import hooks
 from dungeonrules.engine.building import MapPlan, fill_in
 from dungeonrules.engine.run import Run
-from dungeonrules.engine.things import leave_track, move, roll_up
+from dungeonrules.engine.things import create, leave_track, move, roll_up
 from dungeonrules.language.things import SEEN, Exit, Place, Thing
 from dungeonrules.maps import SHAPES
 from dungeonrules.maps.board import Board, Cell, Spot
@@ -55,7 +55,11 @@ def _roll(run: Run, place: Place, entering: tuple[Thing, ...], at: Position) -> 
     assert grow  # or its maps would have no `unknown`
     changed = grow(MapPlan(run, blueprint), board, cell)
 
-    added = {key: Place(board.spots[key].entry) for key in changed if key not in places}
+    form = create(run, board.spots[cell].entry)  # whole before the map changes, since its dice may be asked for
+    form.stats = {name: place if value is form else value for name, value in form.stats.items()}
+    unseen = run.aside(run.chance, run.chooser)
+    added = {key: roll_up(unseen, Place(board.spots[key].entry)) for key in changed if key not in places}
+    run.meter.spend(unseen.meter.spent, at)
     places |= added
     for key, new in added.items():
         new.holder, new.mark = world.map, board.spots[key].mark
@@ -63,13 +67,10 @@ def _roll(run: Run, place: Place, entering: tuple[Thing, ...], at: Position) -> 
         spot = board.spots[key]
         exits = tuple(Exit(way, places[beyond], None) for way, beyond in spot.exits.items())
         world.set(places[key], "footing", (spot.cells, exits))
-    world.set(place, "form", Thing(board.spots[cell].entry))
+    world.set(place, "form", form)
     world.set(world.map, "contents", (*world.map.contents, *added.values()))
-    narrator = run.narrator
-    minor, narrator.minor = narrator.minor, True
     for key in (cell, *added):
-        fill_in(run, roll_up(run, places[key]), board.spots[key], places)
-    narrator.minor = minor
+        fill_in(run, places[key], board.spots[key], places)
     return [place, *added.values()]
 
 

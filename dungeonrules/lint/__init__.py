@@ -9,13 +9,16 @@ from pathlib import Path
 
 from dungeonrules import limits
 from dungeonrules.language.pack import Pack
-from dungeonrules.lint import circles, colours, dice, trials, unused
+from dungeonrules.lint import circles, colours, dice, places, trials, unused
 from dungeonrules.loading.loader import load_pack
 from dungeonrules.problems import Fault, Position, Problem
 
 # To add a check, write a module here with a `check(pack)`, list it, and give its code a place in docs/lint.md.
 CHECKS = (dice.check, circles.check, colours.check)
-ADVICE = (unused.check,)  # only ever warns, and so no game waits for it
+ADVICE = (
+    unused.check,
+    places.check,
+)  # only ever warns, and so no game waits for it
 Source = str | os.PathLike[str]
 _VARIANT = 2_000  # steps that the least variant takes to check
 _VALUE = 3  # and that each value of the pack adds

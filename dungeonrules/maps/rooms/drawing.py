@@ -38,14 +38,21 @@ def draw(survey: Survey) -> Picture:
     if not known:
         return Picture(())
     here = next((place for place in known if place is survey.player.holder), known[0])
-    has_stairs = any(way in _STAIRS for place in survey.shown for way, _, _ in _known_exits(survey, place))
-    if survey.everything:
-        title = f"Floors 1 to {1 + max(map(_floor, known))}"
-    else:
-        title, known = f"Floor {_floor(here) + 1}", [place for place in known if _floor(place) == _floor(here)]
+    title = _title(survey, known, here)
+    known = [place for place in known if survey.everything or _floor(place) == _floor(here)]
     words = _in_words(survey, here) if here in survey.shown else ""
-    small, large = (_Sketch(survey, known, scale).picture(here, title * has_stairs, words) for scale in (1, 2))
+    small, large = (_Sketch(survey, known, scale).picture(here, title, words) for scale in (1, 2))
     return replace(small, larger=large)
+
+
+def _title(survey: Survey, known: list[Place], here: Place) -> str:
+    """A number of floors that is rolled is not given away."""
+    floors = survey.blueprint.options.get("floors")
+    if survey.everything:
+        return f"Floors 1 to {top + 1}" if (top := max(map(_floor, known))) else ""
+    if floors is None or floors.fixed == 1:
+        return ""
+    return f"Floor {_floor(here) + 1}" + (f" of {floors.fixed}" if floors.is_fixed else "")
 
 
 def _known_exits(survey: Survey, place: Place) -> Iterator[Exit]:
