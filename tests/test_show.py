@@ -257,6 +257,7 @@ STEPS = {
     "lose: axe": "Lose an Axe.",
     "move: me to beyond(here, north)": "Move yourself to the place beyond your location toward north.",
     "remove: foe": "Remove the foe from the game.",
+    "reveal: foe": "Reveal the foe on the map, rolling any that is still unknown.",
     "repeat 1d4: {roll: weather}": "Do this 1d4 times: Roll on the Weather table.",
     "roll: weather": "Roll on the Weather table.",
     "say: You have $coins.": "“You have [your Coins].”",

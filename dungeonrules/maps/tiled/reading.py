@@ -98,7 +98,7 @@ def write(survey: Survey, hexes: bool) -> str:
 
     drawn = {cell_of(place)[:2]: mark(place) for place in survey.places}
     if START not in drawn.values():
-        raise mistake(survey.blueprint.at, Fault.NO_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
+        raise mistake(survey.blueprint.at, Fault.BAD_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
     (first_x, first_y), (xs, ys) = next(iter(drawn)), zip(*drawn, strict=True)
 
     def character(x: int, y: int) -> str:
