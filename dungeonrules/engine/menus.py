@@ -14,6 +14,7 @@ from dungeonrules.language.records import record
 from dungeonrules.language.things import Place, Thing, capital, title
 from dungeonrules.language.tree import Body, Formula
 from dungeonrules.language.verbs.questions import slug
+from dungeonrules.maps.survey import cell_under
 from dungeonrules.problems import Fault, Position, mistake
 
 _NO_ITEM = (None,)
@@ -82,7 +83,7 @@ def is_named(item: Any, name: str) -> bool:
 
 
 def item_id(item: Any) -> str:
-    return item.entry.id if isinstance(item, Thing) else slug(str(item))
+    return (item.address.lower() or item.entry.id) if isinstance(item, Thing) else slug(str(item))
 
 
 def distinct(ids: Iterable[str]) -> list[str]:
@@ -166,4 +167,6 @@ def _item_option(run: Run, id: str, item: Any, at: Position) -> Option:
     about = on_screen(run, lambda backstage: str(read(backstage, run.world.player, item, "about", at)), at)
     colour = on_screen(run, lambda backstage: str(read(backstage, run.world.player, item, "colour", at)), at)
     is_direction = item.kind is DIRECTION_KIND and id.partition("-")[0] == item.entry.id
-    return Option(id, label, about, direction=item.entry.id if is_direction else "", colour=colour)
+    label = f"{item.address}, {label}" if item.address else label
+    direction = item.entry.id if is_direction else ""
+    return Option(id, label, about, direction=direction, colour=colour, cell=cell_under(item))

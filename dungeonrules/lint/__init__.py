@@ -9,13 +9,14 @@ from pathlib import Path
 
 from dungeonrules import limits
 from dungeonrules.language.pack import Pack
-from dungeonrules.lint import circles, colours, dice, hooks, pages, pools, trials, unused
+from dungeonrules.lint import circles, colours, dice, hooks, pages, places, pools, trials, unused
 from dungeonrules.loading.loader import load_pack
 from dungeonrules.problems import Fault, Position, Problem
 
 # To add a check, write a module here with a `check(pack)`, list it, and give its code a place in docs/lint.md.
 CHECKS = (dice.check, circles.check, colours.check)
-ADVICE = (unused.check, pools.check, pages.check, hooks.check)  # these only warn, so no game waits for them
+# These only ever warn, and so no game waits for them.
+ADVICE = (unused.check, places.check, pools.check, pages.check, hooks.check)
 _DOUBTFUL = (Fault.UNUSED, Fault.NO_ENDING, Fault.DEAD_END, Fault.OUT_OF_REACH)
 Source = str | os.PathLike[str]
 _VARIANT = 2_000  # steps that the least variant takes to check

@@ -179,7 +179,7 @@ class ExpressionCompiler(ReadingCompiler):
         raise AssertionError(f"{expression} cannot be compiled.")
 
     def here(self) -> ast.expr:
-        return self.call(support.place_of, RUN, ACTOR) if self.pack.member_kinds else py.dot(ACTOR, "holder")
+        return self.call(support.here_for, RUN, ACTOR) if self.pack.member_kinds else py.dot(ACTOR, "holder")
 
     def _use(self, use: tree.UseFormula, form: Callable[[Expression], ast.expr]) -> ast.expr:
         if (loop := self._invariants) and not loop.varies(use):

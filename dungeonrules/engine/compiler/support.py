@@ -59,7 +59,7 @@ def fresh_face(run: Run, roll: FreshRoll) -> int:
     return face
 
 
-def place_of(run: Run, me: Thing) -> Thing | None:
+def here_for(run: Run, me: Thing) -> Thing | None:
     """A party's members are where their player is."""
     holder = me.holder
     return holder.holder if holder and holder.seat and me.kind in run.pack.member_kinds else holder

@@ -88,10 +88,16 @@ class Move(Effect):
     runs_rules = False
 
 
+class Enter(Move):
+    """In a pack that leaves places unknown, where a player's move may roll one."""
+
+    runs_rules = True
+
+
 @verb("move: me to beyond(here, north)")
 def move(line: Clause) -> Step:
-    """Puts a thing into another thing or a place. It sets off no hooks. With stats that hold lists,
-    `move: card from hand to deck` puts one at the bottom, and `move: hand to deck` puts them all there."""
+    """Puts a thing into another thing or a place. It sets off no hooks, unless a player enters an `unknown` place.
+    With piles, `move: card from hand to deck` puts one at the bottom, and `move: hand to deck` all."""
     scope, phrase = line.scope, line.phrase()
     what = phrase.before_to()
     source = phrase.before_to() if phrase.take("from") else None
@@ -99,7 +105,23 @@ def move(line: Clause) -> Step:
     where = phrase.rest()
     if source or is_pile(scope, where):
         return put(line, what, source, where)
-    return Move(line.at, (scope.whole(what, THING), scope.whole(where, THING)))
+    grows = any("unknown" in blueprint.node for blueprint in scope.names.maps.values())
+    return (Enter if grows else Move)(line.at, (scope.whole(what, THING), scope.whole(where, THING)))
+
+
+class Reveal(Effect):
+    wording = "reveal {} on the map, rolling any that is still unknown"
+
+
+@verb("reveal: around(here)")
+def reveal(line: Clause) -> Step:
+    """Shows a place, or a list of them, on the map; and rolls each that is still `unknown`. A thing stands for the
+    place that it is in."""
+    what = line.scope.whole(line.phrase().rest())
+    if what.type.name not in ("any", "list", "thing") or isinstance(what.fixed, Entry):
+        message = f"`{what.source}` is not a place on the map, or a list of them."
+        raise mistake(what.at, Fault.WRONG_TYPE, message, "Write something like `reveal: beyond(here, north)`.")
+    return Reveal(line.at, (what,))
 
 
 class Remove(Effect):
