@@ -142,7 +142,6 @@ class Book:
             chances = self._chances(lambda odds: odds.of_rows(table))
             is_modified = any(isinstance(part, Read) and part.stats for part in table.roll.tree.walk())
             caveat = " Chances are for a new game." * is_modified if chances else " The chances cannot be worked out."
-            caveat += " Cross off each row that comes up, and roll again for it until all are." * table.no_repeats
             notes.append(f"Roll {value(table.roll.tree, self.voice)}.{caveat}")
         rows = [
             Listing("", [row.label], self._result(table, row), chances.get(row, Fraction(0)) if chances else None)

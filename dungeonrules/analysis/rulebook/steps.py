@@ -16,7 +16,7 @@ from dungeonrules.language.tree import Block, Expression, Step, Variable
 from dungeonrules.language.types import FLAG
 from dungeonrules.language.verbs.flow import DoField, RollRow
 from dungeonrules.language.verbs.notebook import Sketch
-from dungeonrules.language.verbs.pages import TurnTo
+from dungeonrules.language.verbs.pages import ClosePage, TurnTo
 from dungeonrules.language.verbs.piles import PileEffect
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.language.verbs.story import End
@@ -117,6 +117,12 @@ def _build(step: Build, voice: Voice) -> list[Said]:
 @lines.register
 def _turn_to(step: TurnTo, voice: Voice) -> list[Said]:
     return sentence(f"turn to {title(step.page.name)}")
+
+
+@lines.register
+def _close_page(step: ClosePage, voice: Voice) -> list[Said]:
+    """The note above the pages says this once."""
+    return []
 
 
 @lines.register

@@ -158,6 +158,11 @@ def _roll(node: nodes.Roll, voice: Voice) -> Phrase:
     return Phrase(f"{count.text}{die}{how}", Grip.TIGHT, in_figures=True)
 
 
+@phrase.register
+def _fresh_roll(node: nodes.FreshRoll, voice: Voice) -> Phrase:
+    return Phrase(f"{_roll(node, voice).text}, rerolling a row that has come up until they all have", Grip.LOOSE)
+
+
 def _faces_that(test: FaceTest) -> str:
     return _FACE_TESTS[test.sign].format(test.number)
 
