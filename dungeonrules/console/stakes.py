@@ -75,7 +75,7 @@ def _verb(what: What, change: int | None) -> str:
 
 
 def _worded(prospect: Prospect) -> Iterator[_Item]:
-    what, whose, name, _, chances = prospect
+    what, whose, name, chances = prospect.what, prospect.whose, prospect.name, prospect.chances
     match what:
         case What.SHIFTS:
             for sign in (-1, 1):
@@ -96,10 +96,10 @@ def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
     """Each under a key that is the same for the like item of another option."""
     items: dict[Hashable, _Item] = {}
     for prospect in stakes.prospects:
-        what, whose, _, about, _ = prospect
+        what, whose, about = prospect.what, prospect.whose, prospect.about
         if about is None or about in stats_on_screen(pack):
             for item in _worded(prospect):
-                is_harm = item.size < 0 and about in _decisive(pack) and not whose
+                is_harm = item.size < 0 and about in _decisive(pack) and bool(prospect.path)
                 key = (whose, about, item.size < 0) if what is What.SHIFTS else item.words
                 items[key] = item._replace(importance=_HARM if is_harm else _IMPORTANCE[what])
     for sort, chance in stakes.sorts.items():
@@ -114,7 +114,7 @@ def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
 def _name_of(sort: Sort, stakes: Stakes) -> str:
     """That of its one entry; or else that of the kind."""
     names = set()
-    for what, _, name, about, chances in stakes.prospects:
+    for what, _, name, about, chances, _ in stakes.prospects:
         if what is sort.what and isinstance(about, Entry) and about.kind is sort.kind:
             names |= {_so_many(name, more) for more in chances if ((more or 1) > 0) == (sort.sign > 0)}
     return names.pop() if len(names) == 1 else sort.kind.name.replace("_", " ")

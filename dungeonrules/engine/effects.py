@@ -3,22 +3,24 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dungeonrules.engine import building, stats, things, turns
+from dungeonrules.engine import building, piles, revealing, stats, things, turns
 from dungeonrules.engine.menus import OPTION_COST, item_id
 from dungeonrules.engine.reading import called, drawn, in_play, read, spoken
 from dungeonrules.engine.rolls import roll_row
-from dungeonrules.engine.run import Choice, Run
+from dungeonrules.engine.run import Barred, Choice, Choices, Run
 from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.steps import ChooseBranch, Effect, Telling
-from dungeonrules.language.things import Place, Thing
+from dungeonrules.language.things import Place, Thing, place_of
 from dungeonrules.language.tree import Rule
 from dungeonrules.language.values import Number, tidy, whole
 from dungeonrules.language.verbs.flow import DoField, RollRow, Turn
 from dungeonrules.language.verbs.notebook import STROKES, Sketch
+from dungeonrules.language.verbs.pages import ClosePage, TurnTo
+from dungeonrules.language.verbs.piles import Deal, Draw, Put, PutAll, PutFrom
 from dungeonrules.language.verbs.questions import Ask, ChooseItem, ChooseNumber
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.language.verbs.story import End, Say, Stop
-from dungeonrules.language.verbs.things import Build, Move, Remove
+from dungeonrules.language.verbs.things import Build, Enter, Move, Remove, Reveal
 from dungeonrules.problems import Fault, mistake
 
 _QUESTION_COST = 50  # in steps, besides its options
@@ -61,6 +63,20 @@ def move(run: Run, me: Thing, step: Move, what: Any, where: Any) -> None:
     if type(what) is not Thing or type(where) is not Place:
         what, where = in_play(what, step.at), in_play(where, step.at)
     things.move(run, what, where, step.at)
+
+
+def enter(run: Run, me: Thing, step: Enter, what: Any, where: Any) -> None:
+    if isinstance(where, Place) and in_play(what, step.at).seat and revealing.is_unknown(run, where):
+        revealing.enter(run, me, what, where, step.at)
+    else:
+        move(run, me, step, what, where)
+
+
+def reveal(run: Run, me: Thing, step: Reveal, what: Any) -> None:
+    named = what if isinstance(what, tuple) else (what,)
+    run.meter.spend(2 * len(named), step.at)
+    places = [place_of(in_play(each, step.at)) for each in named if each is not None]
+    revealing.reveal(run, me, filter(None, places), step.at)
 
 
 def remove(run: Run, me: Thing, step: Remove, what: Any) -> None:
@@ -107,6 +123,18 @@ def choose_branch(run: Run, me: Thing, step: ChooseBranch, *labels: Callable[[Ru
     return _choose(run, me, step, "", choices)
 
 
+def choose_with_reasons(run: Run, me: Thing, step: ChooseBranch, reasons: Sequence[Any], *labels: Any) -> Any:
+    """A branch with a `why_not` has that and its label among the reasons, whether or not it is on offer."""
+    choices, barred = Choices(), []
+    for index, (branch, label, reason) in enumerate(zip(step.branches, labels, reasons, strict=True)):
+        if label:
+            choices.append(Choice(branch.id, index, label))
+        elif reason:
+            barred.append(Barred(Choice(branch.id, index, reason[0]), reason[1], len(choices)))
+    choices.barred = barred
+    return _choose(run, me, step, "", choices)
+
+
 def choose_number(run: Run, me: Thing, step: ChooseNumber, least: Number, most: Number) -> int:
     low, high = (whole(tidy(bound, step.at), step.at) for bound in (least, most))
     if low > high:
@@ -124,13 +152,22 @@ EFFECTS: dict[type[Effect], Callable[..., Any]] = {
     Change: stats.change,
     ChooseItem: choose_item,
     ChooseNumber: choose_number,
+    ClosePage: turns.close_page,
+    Deal: piles.deal,
     DoField: do_field,
+    Draw: piles.draw,
     End: end,
+    Enter: enter,
     Move: move,
+    Put: piles.put,
+    PutAll: piles.put_all,
+    PutFrom: piles.put_from,
     Remove: remove,
+    Reveal: reveal,
     RollRow: roll,
     Say: say,
     Sketch: sketch,
     Stop: say,
     Turn: turns.monster_turn,
+    TurnTo: turns.turn_to,
 }

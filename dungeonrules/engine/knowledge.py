@@ -9,20 +9,21 @@ from typing import Any
 from dungeonrules.engine.reading import read
 from dungeonrules.engine.run import Run
 from dungeonrules.language.things import Exit, Place, Stat, Thing
+from dungeonrules.maps import shown_places
+from dungeonrules.maps.survey import unknown_of
 
 
-def hides_the_map(run: Run) -> bool:
-    blueprint = run.pack.maps.get(run.world.map.blueprint)
-    return blueprint.shown != "always" if blueprint else run.pack.game.secret
-
-
-def unshown_places(run: Run) -> list[Place]:
-    if not (run.world.map.blueprint and hides_the_map(run)):
+def secret_places(run: Run) -> list[Place]:
+    """One that has not been rolled yet is no secret, unless things lie hidden in such places."""
+    world = run.world
+    if (blueprint := run.pack.maps.get(world.map.blueprint)) is None:
         return []
-    places = [thing for thing in run.world.map.contents if isinstance(thing, Place)]
-    if run.pack.maps[run.world.map.blueprint].shown == "never":
-        return [place for place in places if run.pack.game.secret or place is not run.world.player.holder]
-    return [place for place in places if not place.tracks]
+    known = set() if run.pack.game.secret else {*shown_places(blueprint, world.map), world.player.holder}
+    places = [each for each in world.map.contents if isinstance(each, Place) and each not in known]
+    unrolled = unknown_of(blueprint)
+    if any(place.contents for place in places if place.entry is unrolled):
+        return places
+    return [place for place in places if place.entry is not unrolled]
 
 
 def known_exits(run: Run, place: Place) -> Iterator[Exit]:
@@ -38,7 +39,7 @@ def is_in_sight(run: Run, thing: Thing) -> bool:
         thing = thing.holder
     if thing.seat or run.pack.game.secret:
         return bool(thing.seat)
-    return not isinstance(thing, Place) or thing not in unshown_places(run)
+    return not isinstance(thing, Place) or thing is run.world.player.holder or thing not in secret_places(run)
 
 
 def is_shown(run: Run, thing: Thing, stat: Stat) -> bool:

@@ -124,6 +124,8 @@ def _listed(run: Run, items: tuple[Any, ...], at: Position) -> str:
 
 def fill(run: Run, text: Text, *blanks: Any) -> str:
     """A name that opens a later sentence gets its capital."""
+    if text.optional and not all(blanks):
+        return ""
     result = before = text.words[0]
     for index, value in enumerate(blanks, 1):
         words, after = value if type(value) is str else describe(run, value, text.at), text.words[index]
@@ -197,6 +199,8 @@ def lacks(thing: Thing, name: str | None, at: Position) -> PackError:
     elif name not in entry.kind.stats:
         message = f"`{entry.id}` has no `{name}`."
         fix = f"Declare it for the {entry.kind.name}, or check with `is` first."
+        if thing.holder and thing.holder.seat and name in thing.holder.stats:
+            fix = f"For the player's, write `player.{name}`."
     elif thing is entry:
         message = f"`{entry.id}` has not appeared here, so its `{name}` has no value yet."
         fix = "Use one that was spawned or gained."

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NoReturn
 
-from dungeonrules.engine.knowledge import hides_the_map, known_exits, unshown_places
+from dungeonrules.engine.knowledge import known_exits, secret_places
 from dungeonrules.engine.run import Run
 from dungeonrules.language.things import Kind, Map, Place, Thing
 from dungeonrules.language.world import World
@@ -71,14 +71,13 @@ class _Known(dict[Any, Any]):
 def veil(run: Run) -> None:
     world = run.world
     veil_values(run)
-    if not hides_the_map(run):
-        return
-    unshown = unshown_places(run)
-    veil_exits(run, unshown)
-    veil_contents(world, unshown if world.map.blueprint else [world.map])
-    for place in unshown:
+    places = secret_places(run)
+    veil_exits(run, places)
+    veil_contents(world, [world.map] if run.pack.game.secret and not world.map.blueprint else places)
+    for place in places:
         veil_place(world, place, _bookkeeping(place.kind))
-    world.set(world.map, "__class__", _VeiledMap)
+    if places or run.pack.game.secret:
+        world.set(world.map, "__class__", _VeiledMap)
 
 
 def veil_place(world: World, place: Place, but_for: Iterable[str]) -> None:
@@ -123,11 +122,13 @@ def veil_contents(world: World, holders: Iterable[Thing]) -> None:
         world.set(thing, "__class__", _VeiledThing)
 
 
-def veil_exits(run: Run, unshown: Iterable[Place]) -> None:
+def veil_exits(run: Run, secret: Iterable[Place]) -> None:
     """Of the other places."""
-    world, skipped = run.world, set(unshown)
+    world, skipped = run.world, set(secret)
     blueprint = run.pack.maps.get(world.map.blueprint)
-    if blueprint is None or (blueprint.shown != "never" and not SHAPES[blueprint.shape].has_walls):
+    if blueprint is None or blueprint.shown == "always":
+        return
+    if blueprint.shown == "explored" and not SHAPES[blueprint.shape].has_walls:
         return
     for place in world.map.contents:
         if isinstance(place, Place) and place not in skipped:

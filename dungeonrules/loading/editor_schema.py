@@ -12,7 +12,7 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.language.tokens import KEYWORDS
 from dungeonrules.loading.action_keys import KEY
-from dungeonrules.loading.schema import PACK, SECTIONS, Schema
+from dungeonrules.loading.schema import PACK, PAGE_KEYS, SECTIONS, Schema
 from dungeonrules.maps import SHAPES
 from dungeonrules.problems import quoted
 
@@ -25,7 +25,9 @@ _FLAG = f"^({_any_case('true false yes no')})$"
 _RANGE_WORDS = "to or and more higher above over up greater less lower below under fewer at least most than"
 # Lint reads many other dashes and digits too, so what is not ASCII is left to it.
 _RANGE = rf"^(?=.*[0-9])([-+<>=.,\s0-9]|{_any_case(_RANGE_WORDS)})+$|[^ -~]"
-_DICE = "[0-9]*[dD]([0-9]+|%|[fF])!?([kK][hHlL]?[0-9]*|[dD][hHlL]?[0-9]*)?(?![0-9a-wyzA-WYZ])"
+_FACES = "([<>]=?|=)?[0-9]+"
+_KEEP = "[kKdD][hHlL]?[0-9]*"
+_DICE = f"[0-9]*[dD]([0-9]+|%|[fF])!{{0,2}}([rR][oOrR]{_FACES})?({_KEEP})?([cC][sS]{_FACES})?(?![0-9a-wyzA-WYZ])"
 _SOUND_WORD = rf"{_DICE}|[0-9]+([xX]|{'|'.join(sorted(KEYWORDS))})|[dD]\S*_"
 _BAD_DICE = rf"""([^"'“]*[\s(+*/,-])?(?=[0-9]+[a-zA-Z]|[dD][0-9])(?!{_SOUND_WORD})"""
 _EXPRESSION = {
@@ -39,8 +41,18 @@ _TELLTALES = {"tables": "rows", "kinds": "stats", "maps": "shape", "screen": "sh
 def as_json() -> str:
     schema = _as_editors_read(PACK)
     _check_values(schema["properties"])
+    schema["properties"]["pages"] = _pages()
     schema["allOf"] = [_required_keys(), *_misspelt_sections()]
     return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
+
+
+def _pages() -> Schema:
+    """It only offers help, since the section may hold a pack's own kind of that name."""
+    keys: Schema = {key: {"description": help} for key, help in PAGE_KEYS.items()}
+    steps = {"anyOf": [{"$ref": "#/$defs/steps"}, True]}
+    keys["do"] |= steps
+    keys["choices"] |= {"additionalProperties": steps}
+    return {"description": "Text with choices, which `turn_to:` opens.", "additionalProperties": {"properties": keys}}
 
 
 def _as_editors_read(schema: Any) -> Any:

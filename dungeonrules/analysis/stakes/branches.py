@@ -15,6 +15,7 @@ from itertools import accumulate
 from random import Random
 from typing import Generic, TypeVar
 
+from dungeonrules.engine.veil import Veiled
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.values import Number
 
@@ -62,6 +63,8 @@ class Steered(Chance):
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         left = list(items)
+        if all(type(item) is Veiled for item in left):
+            return left
         return [left.pop(self.below(len(left))) for _ in range(len(left))]
 
 

@@ -15,10 +15,25 @@ from dungeonrules.language.tracing import Tracer
 from dungeonrules.language.tree import ME, Expression, Part, Rule, Step, Variable
 from dungeonrules.language.types import THING
 from dungeonrules.language.verbs.flow import DoField, RollRow, Turn
+from dungeonrules.language.verbs.pages import TurnTo
+from dungeonrules.language.verbs.piles import Draw
 from dungeonrules.language.verbs.questions import Choose
 from dungeonrules.language.verbs.stats import Change
+from dungeonrules.language.verbs.things import Enter, Reveal
 
-_ASKING = (Choose, steps.ChooseBranch, steps.Do, steps.Spawn, steps.Transfer, DoField, RollRow, Turn)
+_ASKING = (
+    steps.ChooseBranch,
+    steps.Do,
+    steps.Spawn,
+    steps.Transfer,
+    Choose,
+    DoField,
+    Enter,
+    Reveal,
+    RollRow,
+    Turn,
+    TurnTo,
+)
 _SHOWING = (steps.Telling, steps.Spawn, steps.Transfer, Choose)
 
 
@@ -26,7 +41,7 @@ class Carrying:
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._hides_a_map = any(blueprint.shown != "always" for blueprint in pack.maps.values())
-        hidden = {stat.name for stats in pack.secret_stats.values() for stat in stats}
+        self._hidden = hidden = {stat.name for stats in pack.secret_stats.values() for stat in stats}
         named = (value for entry in pack.entries.values() for value in entry.constants.values())
         self._names_a_secret = any(isinstance(value, str) and value in hidden for value in named)
         self._is_unseen = Tracer(self._unseen)
@@ -81,9 +96,16 @@ class Carrying:
                     far.add(step.variable)
             elif isinstance(step, steps.If | steps.Loop | steps.Do) and is_secret and _decides_a_question(step):
                 return True
-            if _may_ask(step) and any(last_use.get(variable, 0) > index for variable in secret):
+            if isinstance(step, Draw | steps.Do) and step.result and self._gives_a_secret(step):
+                secret.add(step.result)
+            elif _may_ask(step) and any(last_use.get(variable, 0) > index for variable in secret):
                 return True
         return False
+
+    def _gives_a_secret(self, step: Draw | steps.Do) -> bool:
+        if isinstance(step, Draw):
+            return step.values[1].fixed in self._hidden
+        return any(self._is_unseen(part) for part in step.rule.steps.walk() if isinstance(part, Expression))
 
     def _is_secret(self, value: Expression, is_secretly: bool, secret: set[Variable], far: set[Variable]) -> bool:
         names = _names_in([value])

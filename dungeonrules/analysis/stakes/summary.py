@@ -8,6 +8,7 @@ from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 from dungeonrules.analysis.stakes.watching import Fact, Watch, What
+from dungeonrules.engine.menus import distinct
 from dungeonrules.engine.reading import called
 from dungeonrules.engine.run import Run
 from dungeonrules.language.things import Entry, Kind, Place, Stat, Thing, title
@@ -53,6 +54,7 @@ class Prospect(NamedTuple):
     name: str  # of the stat or the entry
     about: Stat | Entry | None
     chances: dict[Any, float]  # of each value of its `Fact`; what is missing from 1 is the chance of no change
+    path: str = ""  # the name in JSON of one of the player's own numbers
 
     @property
     def chance(self) -> float:
@@ -90,21 +92,8 @@ class Stakes:
     def as_json(self) -> dict[str, Any]:
         ends = {end.name.lower(): _plain(self.chance(end)) for end in (End.WIN, End.LOSS, End.DRAW, End.UNKNOWN)}
         margin = {"margin": round(self.margin, 3)} if self.margin else {}
-        change = {}
-        for each in self.prospects:
-            if (
-                each.what is What.SHIFTS
-                and not each.whose
-                and isinstance(each.about, Stat)
-                and _is_a_number(each.about)
-            ):
-                change[each.about.name] = _plain(each.mean)
-        return {"exact": not self.margin, **margin, **ends, "change": {name: by for name, by in change.items() if by}}
-
-
-def _is_a_number(stat: Stat) -> bool:
-    """As JSON shows it."""
-    return stat.face_down or stat.type.name != "list"
+        change = {each.path: _plain(each.mean) for each in self.prospects if each.path and each.mean}
+        return {"exact": not self.margin, **margin, **ends, "change": change}
 
 
 def _plain(number: float) -> Number | float:
@@ -155,7 +144,15 @@ def _prospect(run: Run, watch: Watch, fact: Fact, chances: dict[Any, float]) -> 
         for value, chance in chances.items():
             worded[_name(value) if isinstance(value, Entry) else called(run, value, thing.entry.at)] += chance
         chances = worded
-    return Prospect(fact.what, whose, fact.stat.label if fact.stat else "", fact.stat, chances)
+    stat, path = fact.stat, ""
+    if stat and fact.what is What.SHIFTS and thing in watch.own and (stat.face_down or stat.type.name != "list"):
+        path = f"{_member_id(thing, watch)}.{stat.name}" if entry else stat.name
+    return Prospect(fact.what, whose, stat.label if stat else "", stat, chances, path)
+
+
+def _member_id(member: Thing, watch: Watch) -> str:
+    members = [thing for thing in watch.things[1:] if thing in watch.own]
+    return distinct(thing.entry.id for thing in members)[members.index(member)]
 
 
 def _name(entry: Entry) -> str:

@@ -57,11 +57,15 @@ def stats_on_screen(pack: Pack) -> set[Stat]:
     return {stat for stat in stats if stat in read or stat.name in named}
 
 
+def members(run: Run, me: Thing) -> list[Thing]:
+    return [thing for kind in run.pack.member_kinds for thing in me.held(kind)]
+
+
 def subjects(run: Run, me: Thing) -> dict[Thing, str]:
     """The others that have a panel, each with the pack's own word for it, if it has one."""
     if not run.pack.screen:
         nearby = me.holder.contents if me.holder and not run.pack.game.secret else ()
-        return {thing: "" for thing in nearby if thing is not me and thing.kind.stats}
+        return dict.fromkeys([*members(run, me), *(each for each in nearby if each is not me and each.kind.stats)], "")
     found: dict[Thing, str] = {}
     for panel in run.pack.screen:
         if panel.of and (not panel.when or panel.when.run(run, me)):
@@ -100,6 +104,7 @@ class Watch:
         self.subjects = {thing: word for thing, word in subjects(run, me).items() if is_in_sight(run, thing)}
         self.things = list(dict.fromkeys([me, *self.subjects, *me.contents]))[:_MOST_WATCHED]
         self._others = [(index, each) for index, each in enumerate(self.things[1:], 1) if each.holder is not me]
+        self.own = {me, *members(run, me)}
         self._around = me.holder.contents if me.holder else ()
         self._plain: list[tuple[int, Thing, Stat, Any]] = []
         self._with_bonuses: list[_Boosted] = []
@@ -107,7 +112,7 @@ class Watch:
         for index, thing in enumerate(self.things):
             for name, value in thing.stats.items():
                 stat = thing.kind.stats[name]
-                if stat in on_screen or (thing is me and not stat.hidden):
+                if stat in on_screen or (thing in self.own and not stat.hidden):
                     if name in run.pack.given:
                         self._with_bonuses.append(_Boosted.of(run, index, thing, stat))
                     else:

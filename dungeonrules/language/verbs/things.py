@@ -1,6 +1,7 @@
 """Verbs that make, move and remove things."""
 
 from collections.abc import Container
+from contextlib import nullcontext
 from dataclasses import KW_ONLY
 
 from dungeonrules.language import syntax
@@ -13,6 +14,7 @@ from dungeonrules.language.steps import Effect, Spawn, Transfer
 from dungeonrules.language.things import Entry
 from dungeonrules.language.tree import NO_STEPS, Definition, Expression, Step
 from dungeonrules.language.types import ANY, THING, Type, join
+from dungeonrules.language.verbs.piles import is_pile, put
 from dungeonrules.language.verbs.registry import Clause, verb
 from dungeonrules.problems import Fault, mistake
 
@@ -22,6 +24,7 @@ def transfer(line: Clause, count: Expression, tree: syntax.Tree, gains: bool) ->
     scope, names = line.scope, line.scope.names
     if line.subject and isinstance(tree, syntax.Name):
         known: list[Container[str]] = [scope.variables, names.entries, names.settings, names.formulas, names.tables]
+        known += [names.rules]
         known += [kind.stats for kind in scope.actors]
         if not any(tree.name in each for each in known):
             stats = [stat for kind in kinds_of(scope, line.subject.type) for stat in kind.stats]
@@ -31,9 +34,12 @@ def transfer(line: Clause, count: Expression, tree: syntax.Tree, gains: bool) ->
         phrase = f"{line.verb.for_others}: {line.value.text}"
         fix = f"The {owner} have that, and the player does not. If one of them does this rule, write `me {phrase}`; "
         fix += f"otherwise say whose it is, as in `foe {phrase}`."
+        if any(owner == kind.name for kind in names.actors[:1]):
+            fix = f"That is the player's, and one of the party acts here: write `player {phrase}`."
         scope.unknown("name", tree.name, tree.at, (), fix)
         return NO_STEPS
-    return Transfer(line.at, line.subject or scope.me(line.at), count, scope.whole(tree, THING), gains)
+    with nullcontext() if count.fixed == 1 else scope.no_rules():
+        return Transfer(line.at, line.subject or scope.me(line.at), count, scope.whole(tree, THING), gains)
 
 
 def _only_others_have(scope: Scope, word: str) -> str | None:
@@ -82,13 +88,40 @@ class Move(Effect):
     runs_rules = False
 
 
+class Enter(Move):
+    """In a pack that leaves places unknown, where a player's move may roll one."""
+
+    runs_rules = True
+
+
 @verb("move: me to beyond(here, north)")
 def move(line: Clause) -> Step:
-    """Puts a thing into another thing or a place. It sets off no hooks."""
-    phrase = line.phrase()
-    what = line.scope.whole(phrase.expression(), THING)
+    """Puts a thing into another thing or a place. It sets off no hooks, unless a player enters an `unknown` place.
+    With piles, `move: card from hand to deck` puts one at the bottom, and `move: hand to deck` all."""
+    scope, phrase = line.scope, line.phrase()
+    what = phrase.before_to()
+    source = phrase.before_to() if phrase.take("from") else None
     phrase.expect("to", line.usage)
-    return Move(line.at, (what, line.scope.whole(phrase.rest(), THING)))
+    where = phrase.rest()
+    if source or is_pile(scope, where):
+        return put(line, what, source, where)
+    grows = any("unknown" in blueprint.node for blueprint in scope.names.maps.values())
+    return (Enter if grows else Move)(line.at, (scope.whole(what, THING), scope.whole(where, THING)))
+
+
+class Reveal(Effect):
+    wording = "reveal {} on the map, rolling any that is still unknown"
+
+
+@verb("reveal: around(here)")
+def reveal(line: Clause) -> Step:
+    """Shows a place, or a list of them, on the map; and rolls each that is still `unknown`. A thing stands for the
+    place that it is in."""
+    what = line.scope.whole(line.phrase().rest())
+    if what.type.name not in ("any", "list", "thing") or isinstance(what.fixed, Entry):
+        message = f"`{what.source}` is not a place on the map, or a list of them."
+        raise mistake(what.at, Fault.WRONG_TYPE, message, "Write something like `reveal: beyond(here, north)`.")
+    return Reveal(line.at, (what,))
 
 
 class Remove(Effect):
