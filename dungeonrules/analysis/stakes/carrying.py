@@ -14,26 +14,12 @@ from dungeonrules.language.pack import Action, Pack
 from dungeonrules.language.tracing import Tracer
 from dungeonrules.language.tree import ME, Expression, Part, Rule, Step, Variable
 from dungeonrules.language.types import THING
-from dungeonrules.language.verbs.flow import DoField, RollRow, Turn
-from dungeonrules.language.verbs.pages import TurnTo
 from dungeonrules.language.verbs.piles import Draw
 from dungeonrules.language.verbs.questions import Choose
 from dungeonrules.language.verbs.stats import Change
-from dungeonrules.language.verbs.things import Enter, Reveal
+from dungeonrules.language.verbs.story import End
 
-_ASKING = (
-    steps.ChooseBranch,
-    steps.Do,
-    steps.Spawn,
-    steps.Transfer,
-    Choose,
-    DoField,
-    Enter,
-    Reveal,
-    RollRow,
-    Turn,
-    TurnTo,
-)
+_ASKING = (steps.ChooseBranch, steps.Do, steps.Spawn, steps.Transfer)
 _SHOWING = (steps.Telling, steps.Spawn, steps.Transfer, Choose)
 
 
@@ -137,7 +123,11 @@ def _names_in(parts: Sequence[Part]) -> set[Variable]:
 
 
 def _may_ask(part: Part) -> bool:
-    return isinstance(part, _ASKING) or (isinstance(part, Change) and (part.stat is None or part.stat.hooked))
+    if isinstance(part, Change):
+        return part.stat is None or part.stat.hooked
+    if isinstance(part, steps.Effect):
+        return part.runs_rules and not isinstance(part, End)
+    return isinstance(part, _ASKING)
 
 
 def _decides_a_question(step: Step) -> bool:
