@@ -4,7 +4,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from test_every_game import GAMES, any_answer
+from test_every_game import GAMES, PACKS, any_answer
 
 import dungeonrules
 from dungeonrules.engine.tape import Unanswered
@@ -51,7 +51,7 @@ def test_a_fork_keeps_the_dice_so_far_and_throws_the_rest_anew(load):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_forking_at_every_question_changes_nothing(name):
-    pack, chance = dungeonrules.load(name), Random(1)
+    pack, chance = dungeonrules.load(PACKS[name]), Random(1)
     forked, plain = (dungeonrules.Game(pack, seed=2) for _ in range(2))
     for seed in range(60):
         if plain.result:

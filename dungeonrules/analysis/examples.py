@@ -18,6 +18,7 @@ SEED = 1
 
 def check_example(pack: Pack, example: Example) -> list[Problem]:
     run = new_run(pack, SEED, listening=True)
+    run.narrator.knowledge.tells_all = True
     try:
         return list(_failures(run, example, _play(run, example)))
     except PackError as error:

@@ -60,9 +60,9 @@ def understand_stats(typed: Iterable[str], pack: Pack) -> dict[str, Any]:
     return values
 
 
-def fresh_game(pack: Pack, seed: int) -> Run:
-    """A roll may read stats, so it is made in a game that the default bot has just set up."""
-    run = new_run(pack, seed)
+def fresh_game(pack: Pack, seed: int, bot: str | None = None) -> Run:
+    """A roll may read stats, so it is made in a game that a bot has just set up."""
+    run = new_run(pack, seed, bot)
     turns.begin(run, pack.game.players[0])
     run.world.trail.clear()
     return run
@@ -95,7 +95,7 @@ def roll(
     run = fresh_game(pack, seed)
     give_stats(run, stats or {})
     run.world.trail.clear()
-    run.narrator.listening = True
+    run.narrator.listening = run.narrator.knowledge.tells_all = True
     run.chance.forced.extend(faces)
     for _ in range(times):
         run.narrator.events = []

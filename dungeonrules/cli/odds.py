@@ -5,7 +5,9 @@ import click
 
 from dungeonrules import limits
 from dungeonrules.analysis.odds.answer import Answer, answer
+from dungeonrules.analysis.odds.scenes import Played, Stage, names_steps, understand_scene
 from dungeonrules.analysis.rolling import understand_roll, understand_stats
+from dungeonrules.analysis.simulation import Version
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
 from dungeonrules.language.pack import Table
@@ -24,6 +26,9 @@ from dungeonrules.language.pack import Table
     help="Let a die explode only N times.",
 )
 @click.option("--all", "everything", is_flag=True, help="List every result in full, however many there are.")
+@click.option("--fight", is_flag=True, help="Have the entry appear, and a bot play until it is gone or left behind.")
+@click.option("--given", multiple=True, metavar="STEP", help='Set the scene for a rule or a fight: "gain: helmet".')
+@click.option("--bot", metavar="NAME", help="Who answers the questions of a rule or a fight.")
 @json_option
 def command(
     what: tuple[str, ...],
@@ -33,10 +38,22 @@ def command(
     stats: tuple[str, ...],
     depth: int,
     everything: bool,
+    fight: bool,
+    given: tuple[str, ...],
+    bot: str | None,
     as_json: bool,
 ) -> None:
-    """Work out the exact chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20", or of a table of a pack."""
+    """Work out the chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20"; or of a pack's table, rule or fight."""
     loaded, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
+    if fight or names_steps(typed, loaded):
+        bot = Version.of(loaded, bot).bot
+        scene = understand_scene(typed, loaded, fight)
+        setting = [understand_scene(step, loaded, origin="--given") for step in given]
+        played = Stage(loaded, understand_stats(stats, loaded), setting, bot).play_out(scene)
+        _report_scene(typed, played, bot, fight, everything, as_json)
+        return
+    if given or bot:
+        raise click.UsageError("--given and --bot are for a rule or a --fight. For dice and tables, use --stat.")
     asked = understand_roll(typed, loaded)
     found = answer(asked, loaded, understand_stats(stats, loaded), depth)
     if as_json:
@@ -46,6 +63,21 @@ def command(
 
     title = f"{asked.name} ({asked.roll.tree.source})" if isinstance(asked, Table) and asked.roll else typed
     print_odds(title, found, everything)
+
+
+def _report_scene(typed: str, played: Played, bot: str, fight: bool, everything: bool, as_json: bool) -> None:
+    from dungeonrules.console.reports.scene import in_order, print_scene
+    from dungeonrules.console.stakes import lines_of
+
+    if not as_json:
+        print_scene(f"A fight with {typed}" if fight else typed, played, bot, fight, everything)
+        return
+    data = played.stakes.as_json() | {"bot": bot}
+    data["happenings"] = [{"text": each.text, "chance": round(chance, 10)} for chance, each in lines_of(played.stakes)]
+    if set(played.results) != {None}:
+        results = [{"value": _exactly(value), "chance": round(each, 10)} for value, each in in_order(played.results)]
+        data["actions" if fight else "results"] = results
+    print_json(data)
 
 
 def _as_json(found: Answer) -> dict[str, Any]:

@@ -169,8 +169,8 @@ def _unknown(stakes: Stakes) -> list[Phrase]:
     return [Phrase(_likely("unknown", chance, stakes))] if chance else []
 
 
-def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
-    """Lines of a chance, and what has it."""
+def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
+    """All that may happen, each with its chance."""
     lines = [(stakes.chance(end), Phrase(capital(words), end is End.LOSS)) for end, words in _ENDS.items()]
     for prospect in sorted(stakes.prospects, key=lambda each: (-_IMPORTANCE[each.what], -each.chance)):
         for words, chance, size, _ in _worded(prospect):
@@ -178,8 +178,11 @@ def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
             lines.append((chance, Phrase(capital(words) + usual)))
     lines.append((stakes.chance(End.ASKS), Phrase(f"Then {_next_question(stakes)}")))
     lines.append((stakes.chance(End.UNKNOWN), Phrase("The rest is unknown")))
-    worded = [(percent(chance, not stakes.margin), phrase) for chance, phrase in lines if chance]
-    if stakes.margin:
-        points = math.ceil(100 * stakes.margin)
-        return [*worded, ("", Phrase(f"Sampled: each chance is within {points} point{'s' * (points > 1)}"))]
-    return worded or [("100%", Phrase("Nothing on the screen changes"))]
+    return [line for line in lines if line[0]] or [(1, Phrase("Nothing on the screen changes"))]
+
+
+def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
+    """The whole picture, as lines of two columns."""
+    lines = [(percent(chance, not stakes.margin), phrase) for chance, phrase in lines_of(stakes)]
+    points = math.ceil(100 * stakes.margin)
+    return lines + [("", Phrase(f"Sampled: each chance is within {points} point{'s' * (points > 1)}"))] * bool(points)

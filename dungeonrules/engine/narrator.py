@@ -5,7 +5,9 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.engine.briefly import briefly
 from dungeonrules.engine.events import Event
+from dungeonrules.engine.knowledge import Knowledge
 from dungeonrules.engine.working import Working, name_of
+from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Thing, capital
 from dungeonrules.language.tree import BROKEN, Expression
 from dungeonrules.language.world import World
@@ -18,11 +20,23 @@ _MOST_MISHAPS = 20  # told of one action
 
 
 class Narrator:
-    __slots__ = ("_hosts", "_room", "_world", "events", "listening", "minor", "mishaps", "secrecy", "working")
+    __slots__ = (
+        "_hosts",
+        "_room",
+        "_world",
+        "events",
+        "knowledge",
+        "listening",
+        "minor",
+        "mishaps",
+        "secrecy",
+        "working",
+    )
 
-    def __init__(self, world: World, hosts: bool, listening: bool) -> None:
+    def __init__(self, pack: Pack, world: World, listening: bool) -> None:
         self._world = world
-        self._hosts = hosts  # a secret game
+        self._hosts = pack.game.secret
+        self.knowledge = Knowledge(pack, world)
         self.listening = listening
         self.events: list[Event] = []
         self.mishaps: list[Problem] = []  # of names and labels in this action, which do not stop it
@@ -60,6 +74,8 @@ class Narrator:
         """Something that the engine noticed."""
         minor = minor or self.minor
         if not self.is_reporting or (self._hosts and (minor or kind == "roll")):
+            return
+        if self.working and self.working.is_for_a_secret and not self.knowledge.tells_all:
             return
         self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor, data=data)
 
@@ -102,7 +118,13 @@ class Narrator:
         if outer:
             outer.parts.append(working)
             outer.rolled |= working.rolled
-        elif working.rolled and self.is_reporting:
+        elif working.rolled and self.is_reporting and (working := self._as_known(working)).rolled:
             brief = (briefly(working)[: limits.REPORT], working.roller)
             self.report("roll", working.told(), working.expression.at, working.told(full=True), data=brief)
         return value
+
+    def _as_known(self, working: Working) -> Working:
+        try:
+            return working if self.knowledge.tells_all else self.knowledge.of_roll(working)
+        except RecursionError:
+            return _UNWATCHED

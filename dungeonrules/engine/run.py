@@ -87,7 +87,7 @@ class Run:
         self.world = world
         self.chance = chance
         self.chooser = chooser
-        self.narrator = Narrator(world, pack.game.secret, listening)
+        self.narrator = Narrator(pack, world, listening)
         self.meter = Meter()
         self.prompt = ""  # for the next question
         self.hooks_running: set[tuple[Rule, Thing]] = set()

@@ -24,7 +24,7 @@ def assign(run: Run, me: Thing, step: Assign, thing: Any, name: str, value: Any)
     except (AttributeError, KeyError):
         raise _cannot_change(thing, name, step.at) from None
     write(run, thing, stat, value, step.at)
-    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting and thing.stats[name] != before:
+    if run.narrator.listening and _is_reported(run, thing, stat) and thing.stats[name] != before:
         text = f"{whose(run, thing, step.at)}{stat.label} is now {called(run, thing.stats[name], step.at)}"
         run.narrator.report("change", text, step.at, minor=True)
 
@@ -45,7 +45,7 @@ def change(run: Run, me: Thing, step: Change, thing: Any, name: str, amount: Num
             return  # it is as much a secret as it was
         number_in(thing, name, step.at)
     write(run, thing, stat, before + amount if step.gains else before - amount, step.at)
-    if run.narrator.listening and not stat.hidden and run.narrator.is_reporting:
+    if run.narrator.listening and _is_reported(run, thing, stat):
         _report(run, step, thing, stat, before, thing.stats[name])
 
 
@@ -63,6 +63,10 @@ def _change_with_hooks(run: Run, step: Change, thing: Thing, name: str, amount: 
     frame["amount"] = thing.stats[name] - before if step.gains else before - thing.stats[name]
     if frame["amount"]:
         hooks.after(run, thing, sources, hook, frame)
+
+
+def _is_reported(run: Run, thing: Thing, stat: Stat) -> bool:
+    return run.narrator.is_reporting and run.narrator.knowledge.shows(thing, stat)
 
 
 def _report(run: Run, step: Change, thing: Thing, stat: Stat, before: Number, after: Number) -> None:

@@ -154,7 +154,7 @@ def _dead_end(run: Run, me: Thing, menu: Menu | None) -> PackError:
         fix = f"Follow each choice with a `turn_to:` or an ending. Or: {fix}" if pack.pages else fix
         conditions = [each.when for each in pack.standing_menus if each.when]
     read = {part.name for condition in conditions for part in condition.tree.walk() if isinstance(part, Read)}
-    shown = [stat for stat in me.kind.stats.values() if not stat.hidden]
+    shown = [stat for stat in me.kind.stats.values() if not (stat.hidden or stat.face_down)]
     telling = sorted(shown, key=lambda stat: stat.name not in read)[:_STATE_SHOWN]
     state = ", ".join(f"`{stat.name}` is {called(run, me.stats[stat.name], at)[:40]}" for stat in telling)
     message = f"The game is not over, but {cause}, so the player has nothing to do."

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NoReturn
 
-from dungeonrules.engine.knowledge import known_exits, secret_places
+from dungeonrules.engine.reading import read
 from dungeonrules.engine.run import Run
-from dungeonrules.language.things import Kind, Map, Place, Thing
+from dungeonrules.language.things import Exit, Kind, Map, Place, Thing
 from dungeonrules.language.world import World
 from dungeonrules.maps import SHAPES
 
@@ -71,7 +71,7 @@ class _Known(dict[Any, Any]):
 def veil(run: Run) -> None:
     world = run.world
     veil_values(run)
-    places = secret_places(run)
+    places = run.narrator.knowledge.secret_places()
     veil_exits(run, places)
     veil_contents(world, [world.map] if run.pack.game.secret and not world.map.blueprint else places)
     for place in places:
@@ -132,7 +132,12 @@ def veil_exits(run: Run, secret: Iterable[Place]) -> None:
         return
     for place in world.map.contents:
         if isinstance(place, Place) and place not in skipped:
-            exits = () if blueprint.shown == "never" else tuple(known_exits(run, place))
+            exits = () if blueprint.shown == "never" else tuple(exit for exit in place.exits if _is_seen(run, exit))
             world.set(place, "ways", _Known({way: exit for way, exit in place.ways.items() if exit in exits}))
             world.set(place, "exits", exits)
             world.set(place, "unwalled", Veiled() if blueprint.shown == "never" else ())
+
+
+def _is_seen(run: Run, exit: Exit) -> bool:
+    """A wall with no symbol looks like no exit at all."""
+    return not (wall := exit.standing) or bool(read(run, run.world.player, wall, "symbol", wall.entry.at))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from dungeonrules.engine.knowledge import as_known
 from dungeonrules.engine.reading import describe, read
 from dungeonrules.engine.run import Run
 from dungeonrules.language.pack import Panel, PanelItem
@@ -66,7 +67,7 @@ def shown_stats(run: Run, thing: Thing) -> dict[str, Any]:
     values = {}
     for stat in thing.kind.stats.values():
         if not stat.hidden:
-            value = read(run, thing, thing, stat.name, stat.at)
+            value = as_known(stat, read(run, thing, thing, stat.name, stat.at))
             values[stat.name] = _words(run, value, stat.at) if isinstance(value, Thing | tuple | str) else value
     return values
 
@@ -90,7 +91,7 @@ def _reading(run: Run, thing: Thing, item: PanelItem) -> Reading | None:
         text = _words(run, item.text.run(run, thing), item.at)
         return Reading(item.label, text) if text.strip() else None
     value, stat = read(run, thing, thing, item.stat, item.at), thing.kind.stats.get(item.stat)
-    text = _words(run, value, item.at)
+    text = f"{as_known(stat, value)} face down" if stat and stat.face_down else _words(run, value, item.at)
     if stat is None or stat.type != NUMBER or not isinstance(value, Number):
         return Reading(item.label or (stat.label if stat else capital(item.stat)), text)
     return Reading(item.label or stat.label, text, value, stat.high.run(run, thing, thing) if stat.high else None)

@@ -67,6 +67,14 @@ class Working:
         return rolled[0].name if len(rolled) == 1 else ""
 
     @property
+    def is_for_a_secret(self) -> bool:
+        """It, or the roll that it is a part of."""
+        working = self
+        while working.outer and not working.expression.is_secret:
+            working = working.outer
+        return working.expression.is_secret
+
+    @property
     def sign(self) -> Sign | None:
         return self.expression.sign if isinstance(self.expression, Operation) else None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
 from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Family, Kind, Stat
-from dungeonrules.language.tree import Body, Definition, Formula, Rule
+from dungeonrules.language.tree import Body, Definition, Expression, Formula, Rule
 from dungeonrules.language.types import NUMBER, STAT, Type
 from dungeonrules.language.values import Number, show_number
 from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
@@ -226,6 +226,7 @@ class Pack:
     examples: tuple[Example, ...] = ()
     hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
     given: frozenset[str] = frozenset()  # the stats that some entry `gives`
+    tells_a_secret: Callable[[Expression], bool] = lambda expression: False  # by its value
     work: int = 0  # steps of checking that loading it took
     source: Node = ABSENT  # the merged YAML, as typed
     misreadings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant

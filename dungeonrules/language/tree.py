@@ -77,6 +77,7 @@ class Expression(Part):
     fixed: Any = field(default=VARIES, kw_only=True)
     checked: Type | None = field(default=None, kw_only=True)  # what it is made sure to be, in play
     shown_as: str | None = field(default=None, kw_only=True)  # a roll of its own has a heading, if only ""
+    is_secret: bool = field(default=False, kw_only=True)  # its value goes into a secret
 
     def children(self) -> Sequence[Part]:
         return self.parts

@@ -21,12 +21,12 @@ from dungeonrules.loading.blueprints import declare_maps
 from dungeonrules.loading.declarations import check_name, signature, steps_or_rule
 from dungeonrules.loading.entries import declare_entries
 from dungeonrules.loading.examples import build_examples
-from dungeonrules.loading.face_down import turn_face_down
 from dungeonrules.loading.kinds import declare_kinds
 from dungeonrules.loading.menus import build_menus, declare_parties, drawn_text
 from dungeonrules.loading.pages import declare_pages
 from dungeonrules.loading.policies import build_bots
 from dungeonrules.loading.screen import build_screen
+from dungeonrules.loading.secrets import guard_secrets, turn_face_down
 from dungeonrules.loading.tables import declare_tables
 from dungeonrules.problems import Fault
 
@@ -80,6 +80,7 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
         examples=examples,
         hooked=frozenset(names.hooked),
         given=frozenset(names.given),
+        tells_a_secret=guard_secrets(names),
         work=names.work,
         source=pack,
         misreadings=tuple(problem for problem in names.problems if problem.code == Fault.CUT_AT_HASH),

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from dungeonrules.analysis.simulation.honesty import reads_a_secret
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.menus import distinct
@@ -61,7 +62,7 @@ class Version:
 
     @property
     def sees_everything(self) -> bool:
-        return bool(self.pack.bots[self.bot].searches)
+        return bool(self.pack.bots[self.bot].searches) or reads_a_secret(self.pack, self.bot)
 
     @cached_property
     def row_names(self) -> dict[Row, tuple[str, str]]:

@@ -1,14 +1,13 @@
 """What has changed on the screen, between an answer and the next question."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum, auto
 from fractions import Fraction
 from functools import lru_cache
 from operator import methodcaller
 from typing import Any, NamedTuple
 
-from dungeonrules.engine.knowledge import is_in_sight
 from dungeonrules.engine.reading import with_bonuses
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.veil import Secret, Veiled
@@ -99,9 +98,11 @@ class _Boosted(NamedTuple):
 class Watch:
     """Made as the answer is given, before the secrets are veiled."""
 
-    def __init__(self, run: Run, me: Thing) -> None:
+    def __init__(self, run: Run, me: Thing, others: Mapping[Thing, str] | None = None) -> None:
         self._run, self._me, self._here, self._held = run, me, me.holder, me.contents
-        self.subjects = {thing: word for thing, word in subjects(run, me).items() if is_in_sight(run, thing)}
+        in_sight = run.narrator.knowledge.is_in_sight
+        self.subjects = {thing: word for thing, word in subjects(run, me).items() if in_sight(thing)}
+        self.subjects |= {thing: self.subjects.get(thing) or word for thing, word in (others or {}).items()}
         self.things = list(dict.fromkeys([me, *self.subjects, *me.contents]))[:_MOST_WATCHED]
         self._others = [(index, each) for index, each in enumerate(self.things[1:], 1) if each.holder is not me]
         self.own = {me, *members(run, me)}

@@ -71,7 +71,8 @@ def _heading(simulation: Simulation) -> Iterator[Text]:
 
 
 def _bot(version: Version) -> str:
-    return version.bot + " (a search bot: it sees everything)" * version.sees_everything
+    why = "a search bot" if version.pack.bots[version.bot].searches else "it reads a secret"
+    return version.bot + f" ({why}: it sees everything)" * version.sees_everything
 
 
 def _outcomes(tally: Tally) -> list[Text]:

@@ -8,8 +8,8 @@ from functools import cached_property
 from dungeonrules import limits
 from dungeonrules.language.builtin import COMMON_FIELDS
 from dungeonrules.language.pack import Blueprint, Pack, Page, Table
-from dungeonrules.language.things import Entry, Family, Kind, Stat
-from dungeonrules.language.tree import Definition, Expression, Formula, Rule, settle_traits
+from dungeonrules.language.things import Entry, Family, Kind
+from dungeonrules.language.tree import Block, Definition, Formula, Rule, settle_traits
 from dungeonrules.problems import Fault, PackError, Position, Problem
 
 
@@ -36,7 +36,7 @@ class Names:
     families: dict[str, Family] = field(default_factory=dict)
     pages: dict[str, Page] = field(default_factory=dict)
     member_kinds: list[Kind] = field(default_factory=list)
-    assigned: list[tuple[Stat | None, Expression]] = field(default_factory=list)  # by every `set`
+    blocks: list[Block] = field(default_factory=list)  # every list of steps, at any depth
 
     problems: list[Problem] = field(default_factory=list)
     pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not resolved yet

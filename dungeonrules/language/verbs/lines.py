@@ -34,7 +34,8 @@ def resolve_steps(scope: Scope, node: Node) -> Block:
             step = line.verb.resolve(line)
             steps += [*first, step]
     scope.first = outer
-    return Block(node.at, tuple(steps))
+    scope.names.blocks.append(block := Block(node.at, tuple(steps)))
+    return block
 
 
 def _lines(scope: Scope, node: Node) -> list[Clause]:

@@ -118,7 +118,6 @@ def _assignment(line: Clause, phrase: Parser) -> Step:
         return Let(left.at, scope.retype(left.name, join([scope.types[left.name], value.type])), value, is_new=False)
     if target := target_of(scope, left):
         value = scope.whole(right, _loosely(target.type))
-        scope.names.assigned.append((target.stat, value))
         return Assign(line.at, (target.owner, target.name, value), stat=target.stat)
     if scope.part(left) is not BROKEN:
         fix = "Only stats and `let` names change in play. Declare it under a kind's `stats`."

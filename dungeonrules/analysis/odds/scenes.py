@@ -1,0 +1,154 @@
+"""What a rule, a step or a whole fight comes to, in one new game, with a bot answering any questions."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from dungeonrules import limits
+from dungeonrules.analysis.odds.game import SEED
+from dungeonrules.analysis.rolling import fresh_game, give_stats
+from dungeonrules.analysis.stakes import End, Stakes
+from dungeonrules.analysis.stakes.branches import Branches
+from dungeonrules.analysis.stakes.looking import way_of
+from dungeonrules.analysis.stakes.summary import Way, summarise
+from dungeonrules.analysis.stakes.watching import Watch
+from dungeonrules.engine import turns
+from dungeonrules.engine.hooks import do_with_hooks
+from dungeonrules.engine.policies import Bot
+from dungeonrules.engine.reading import describe, in_play
+from dungeonrules.engine.things import move, spawn
+from dungeonrules.language.meter import Work
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import Pack
+from dungeonrules.language.resolving.names import Names
+from dungeonrules.language.resolving.scope import Scope
+from dungeonrules.language.steps import Do
+from dungeonrules.language.things import Entry, Thing, title
+from dungeonrules.language.tree import Formula, Rule
+from dungeonrules.language.types import THING
+from dungeonrules.language.verbs import resolve_steps
+from dungeonrules.problems import PackError
+
+MARGIN = 0.01
+MOST_ACTIONS = 200  # of one fight
+_MOST_WAYS = 20_000
+_PLAY = 100  # steps that take as long as setting one play up, or one action
+
+
+class Scene(NamedTuple):
+    rule: Rule | None  # none, for a fight
+    arguments: tuple[Formula, ...] = ()  # of the rule; or the one to be fought
+
+
+class Played(NamedTuple):
+    stakes: Stakes
+    results: dict[Any, float]  # what a rule gives, or how many actions a fight takes
+
+
+def names_steps(typed: str, pack: Pack) -> bool:
+    """Whether it is a step or a rule's name. A name that is also a value's is left to mean that."""
+    name = typed.partition("(")[0].strip()
+    values = (pack.formulas, pack.tables, pack.settings, pack.entries, pack.kinds, pack.game.player.kind.stats)
+    return bool(re.match(r"[\w. ]+: ", typed)) or (name in pack.rules and not any(name in each for each in values))
+
+
+def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scene:
+    names, node = Names.of(pack), Node.typed(typed, origin)
+    scope = Scope(names)
+    if is_fight:
+        scene = Scene(None, (scope.formula(scope.expression(node, THING)),))
+    else:
+        key, value = Node("text", node.at, "do"), node
+        if verb := re.match(r"([\w. ]+): +", typed):
+            key, value = Node("text", node.at, verb[1]), Node("text", node.at_offset(verb.end()), typed[verb.end() :])
+        block = resolve_steps(scope, Node("mapping", node.at, pairs={key.text: (key, value)}))
+        match block.steps:
+            case [Do(subject=None, rule=rule, arguments=arguments)]:
+                scene = Scene(rule, tuple(map(scope.formula, arguments)))
+            case _:
+                scene = Scene(scope.rule(block))
+    names.finish_all()
+    if names.problems:
+        raise PackError(*sorted(set(names.problems)))
+    return scene
+
+
+class Stage:
+    def __init__(self, pack: Pack, stats: Mapping[str, Any], given: Sequence[Scene], bot: str) -> None:
+        self.run = run = fresh_game(pack, SEED, bot)
+        self.me = run.world.player
+        give_stats(run, stats)
+        for scene in given:
+            run.begin_action()
+            with suppress(turns.Over):
+                self._do(scene, self._brought_on(scene))
+        run.world.trail.clear()
+        self.branches = Branches[tuple[Way, Any]](MARGIN)
+        self.branches.most_ways = _MOST_WAYS
+        run.chance = self.branches.chance
+        run.chooser = self.bot = Bot(pack.bots[bot], run.chance)
+        self.watch = Watch(run, self.me)
+        self.left = limits.STAKES
+
+    def play_out(self, scene: Scene) -> Played:
+        while not self.branches.is_done and self.left > self.bot.work:
+            self.branches.more(lambda: self._once(scene))
+        ways: dict[Way, float] = {}
+        results: dict[Any, float] = {}
+        for (way, result), chance in self.branches.chances().items():
+            ways[way] = ways.get(way, 0) + chance
+            results[result] = results.get(result, 0) + chance
+        return Played(summarise(self.run.backstage, self.watch, ways, self.branches.margin), results)
+
+    def _once(self, scene: Scene) -> tuple[Way, Any]:
+        run, end, result = self.run, None, None
+        run.world.rewind()
+        run.begin_action()
+        with suppress(turns.Over):
+            values = self._brought_on(scene)
+            things = [each for each in values if type(each) is Thing and each.holder is self.me.holder]
+            self.watch = Watch(run, self.me, {each: title(each.entry.id).lower() for each in things})
+            if scene.rule:
+                result = self._do(scene, values)
+                turns.check_ends(run)
+            else:
+                result = self._fight(in_play(values[0], scene.arguments[0].at))
+                end = End.UNKNOWN if result > MOST_ACTIONS or self.left < 0 else None
+        self._charge()
+        return way_of(run, self.watch, end), result
+
+    def _brought_on(self, scene: Scene) -> list[Any]:
+        """The arguments. An entry that has stats appears here, in place of any others of its kind."""
+        run, me, values = self.run, self.me, [argument.run(self.run, self.me) for argument in scene.arguments]
+        here, appearing = me.holder or me, [each for each in values if isinstance(each, Entry) and each.starts]
+        for other in here.contents:
+            if not other.seat and other not in values and any(other.kind is entry.kind for entry in appearing):
+                move(run, other, None, other.entry.at)
+        return [spawn(run, me, each, here, {}, each.at) if each in appearing else each for each in values]
+
+    def _do(self, scene: Scene, values: list[Any]) -> Any:
+        rule = scene.rule
+        assert rule
+        if not rule.takes_frame:
+            rule.run(self.run, self.me, *values)
+            return None
+        frame = {each.name: value for each, value in zip(rule.parameters, values, strict=True)} | {"result": None}
+        do_with_hooks(self.run, self.me, rule, frame)
+        result = frame["result"] if rule.gives else None
+        return describe(self.run, result, rule.at) if isinstance(result, Thing | tuple) else result
+
+    def _fight(self, foe: Thing) -> int:
+        """Until it is gone or left behind. Gives the number of actions."""
+        world, actions = self.run.world, 0
+        while not world.ending and foe.holder and foe.holder is self.me.holder and actions <= MOST_ACTIONS:
+            self._charge()
+            if self.left < 0:
+                break
+            turns.act(self.run)
+            actions += 1
+        return actions
+
+    def _charge(self) -> None:
+        meter = self.run.meter
+        self.left -= _PLAY + self.watch.cost + max(meter.note(Work.BUILDING), 0) + meter.refill()
