@@ -333,10 +333,9 @@ def test_a_failing_label_is_told_and_the_game_goes_on(pack, run):
 def test_a_problem_stands_apart_from_the_story(pack, run):
     assert "Spent.\n\nA problem in the tables" in run("play", pack(BAD_LABEL), "--plain", input=typed("spend")).output
     session = start(dungeonrules.load(pack(BAD_LABEL)))
-    before, problem = story.compact(session.answer("spend"), several=False)
-    assert before.plain.endswith("Spent.")
-    assert problem.plain.startswith("A problem in the tables")
-    assert [span.style for span in problem.spans] == ["bold red"]
+    *_, before, problem = story.beats(session.answer("spend"))
+    assert before.text == "Spent."
+    assert (problem.kind, problem.text[:23]) == ("problem", "A problem in the tables")
 
 
 def test_a_failing_label_does_not_cost_an_edited_game_its_story(pack, tmp_path):

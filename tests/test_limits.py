@@ -13,6 +13,7 @@ from dungeonrules import Game, PackError, limits
 from dungeonrules.console.panels import panel_columns
 from dungeonrules.console.playing import story
 from dungeonrules.console.playing.menu import Menu
+from dungeonrules.console.playing.menu_lines import menu_lines
 from dungeonrules.lint import lint
 
 PAGE = (Path(__file__).parents[1] / "docs" / "limits.md").read_text(encoding="utf-8")
@@ -103,7 +104,7 @@ def test_a_long_menu_is_drawn_and_its_labels_are_charged_for(pack):
     assert sum(len(option.label) for option in game.question.options) < 1.1 * limits.STEPS
     del action["label"]
     game = Game(dungeonrules.load(pack(actions={"main": {"go": action}})), seed=1)
-    assert "North" in Menu(game.question).lines(80, 8, 12)[-2].plain
+    assert "North ×300" in menu_lines(Menu(game.question), 80, 8, 12, {})[-1].plain
 
 
 def test_an_action_that_compiles_too_much(pack, monkeypatch):
@@ -132,8 +133,8 @@ def test_what_is_rolled_in_secret_tells_nothing(pack):
 
 
 def test_a_thousand_changes_are_not_one_line(pack):
-    lines = story.compact(play(pack(repeat(1_000, {"gain": "1 gold"}))), several=False)
-    assert sum(line.plain.count("+1 Gold") for line in lines) == 1_000
+    lines = [beat.text + beat.changes() for beat in story.beats(play(pack(repeat(1_000, {"gain": "1 gold"}))))]
+    assert sum(line.count("1 Gold") for line in lines) == 1_000
     assert max(map(len, lines)) < 1_100
 
 

@@ -10,7 +10,7 @@ from playing import FIXTURES, VAULT, rules_of, start, steps, story, typed
 from dungeonrules import bundled
 from dungeonrules.analysis.simulation.playing import Version, play
 from dungeonrules.console.playing.hotkeys import Hotkeys
-from dungeonrules.console.playing.story import why
+from dungeonrules.console.playing.why import why
 from dungeonrules.engine.events import Option, Question
 from dungeonrules.engine.game import WrongAnswer
 from dungeonrules.engine.saving import saves, scores
@@ -120,7 +120,21 @@ def test_a_typed_compass_letter_is_never_anything_but_a_direction():
 
 
 def test_a_choice_of_numbers_is_picked_by_those_numbers():
-    assert keys(Hotkeys(), Option("2", "2"), Option("12", "12"), kind="choice") == {"2": "2", "1": "12"}
+    assert keys(Hotkeys(), Option("2", "2"), Option("12", "12"), kind="choice") == {"2": "2", "a": "12"}
+
+
+def test_a_digit_never_stands_beside_another_number():
+    dice = [Option(f"die-{n}", f"Fire, {sort} die {n} (42%)") for n, sort in ((6, "Combat"), (3, "Time"))]
+    twin, torch = Option("twin", "Fire, Time die 6 (42%)"), Option("torch", "Torch (2 gold)")
+    assert keys(Hotkeys(), *dice, twin) == {"6": "die-6", "3": "die-3", "f": "twin"}
+    assert keys(Hotkeys(), torch, Option("rope", "Rope (1 gold)"), kind="choice") == {"1": "torch", "2": "rope"}
+
+
+def test_a_card_keeps_its_key_while_it_lies_there():
+    hotkeys = Hotkeys()
+    king, queen, knave, ace = (Option(name, name.title(), colour="red") for name in ("king", "queen", "knave", "ace"))
+    assert keys(hotkeys, king, queen, knave, kind="choice") == {"1": "king", "2": "queen", "3": "knave"}
+    assert keys(hotkeys, queen, knave, ace, kind="choice") == {"1": "ace", "2": "queen", "3": "knave"}
 
 
 def test_undo_takes_back_whole_turns_and_the_same_action_brings_the_same_dice(load):
@@ -207,7 +221,7 @@ def test_the_journal_is_markdown_in_which_a_packs_text_stays_text(run, write):
     pack = write(VAULT.replace("Virtue.", json.dumps(odd)))
     run("play", pack, "--seed", 1, input=typed("dig", "leave_them", "bet", "1", "undo", "note _mine_", "leave"))
     tokens = MarkdownIt().parse(run("journal").stdout)
-    texts = [child.content for token in tokens for child in token.children or ()]
+    texts = [child.content.strip() for token in tokens for child in token.children or ()]
     assert [text for text in texts if text.startswith(("Turn", "The start"))] == ["The start", "Turn 1", "Turn 2"]
     assert {odd, "You find 7 coins.", "Note: _mine_", "You tiptoe out."} <= set(texts)
     assert "› Bet" not in texts

@@ -1,77 +1,82 @@
-"""The full screen, driven without a terminal so that many games and sizes can be tried."""
+"""The full screen: nothing overflows, nothing goes unshown, and the panels stay where they are."""
 
 import os
 import random
-from types import SimpleNamespace
+import re
+from collections import Counter
 
 import pytest
 from playing import VAULT, rules_of, start
+from replays import released
+from screens import bots_answers, drive, keys_for, pressing, read_on
 
 from dungeonrules import bundled
-from dungeonrules.console.playing.fullscreen import FullScreen
-from dungeonrules.console.playing.story import is_told
+from dungeonrules.engine.saving import saves
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
+SIZES = [(60, 20), (80, 24), (140, 45)]
+# Short games, each with a fight if it has any. The released packs never change, so neither do these.
+GAMES = {"gauntlet": ("", 7), "cave": ("quick", 2), "labyrinth": ("small", 3), "valhalla": ("", 6)}
 
 
-class Done(Exception):
-    pass
+def words_in(text):
+    return Counter(re.findall(r"\w+", text))
 
 
-def drive(session, player, size=(80, 24)):
-    """`player` is a generator that is given the front end and a list of every screen so far, and yields keys."""
-    screens = []
-
-    def ask(draw):
-        lines = draw(*size)
-        screens.append([line.plain.rstrip() for line in lines])
-        if size >= (80, 24):
-            assert len(lines) <= size[1]
-        if (key := next(keys, None)) is None:
-            raise Done
-        return key
-
-    front = FullScreen(SimpleNamespace(ask=ask, console=SimpleNamespace(width=size[0])))
-    keys = iter(player(front, screens))
-    with pytest.raises(Done):
-        front.play(session)
-    return ["\n".join(screen) for screen in screens]
+def where(title, screen):
+    return next(((row, line.index(title)) for row, line in enumerate(screen) if title in line), None)
 
 
-def story_on(screen, width):
-    """The text under the rule that has no title, with no spaces, so that wrapping does not matter."""
-    rule = next(at for at, line in enumerate(screen) if line.startswith("──"))
-    wide = len(screen[rule].split(" ")[0])
-    return "".join("".join(line[:wide].split()) for line in screen[rule + 1 : -1])
-
-
-@pytest.mark.parametrize("size", [(80, 24), (40, 14), (132, 43)] if THOROUGH else [(80, 24), (40, 14)])
-@pytest.mark.parametrize("game", bundled.games())
-def test_all_that_happens_is_shown_before_the_next_question(game, size):
-    session, chance = start(rules_of(game), seed=2), random.Random(2)
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("game", GAMES)
+def test_a_whole_game_is_shown_and_its_panels_stay_put(game, size):
+    variant, seed = GAMES[game]
+    session = start(released(game, variant), saves.new_path(game), seed)
+    own, met = set(), {}
 
     def player(front, screens):
         told = first = 0
-        for _ in range(200 if THOROUGH else 12):
-            while front.scene.more:
-                yield " "
-            pages = [story_on(screen, size[0]) for screen in screens[first:]]
-            for event in filter(is_told, session.journal.events[told:]):
-                assert "".join(event.text.split()) in "".join(pages), screens[first:]
-            if session.game.result:
-                return
-            menu, told, first = front.scene.menu, len(session.journal.events), len(screens)
-            if size >= (80, 24):
-                assert all(option.label in "\n".join(screens[-1]) for option in menu.listed)
-            if menu.keys:
-                yield chance.choice([key for key, option in menu.keys.items() if not option.gives_up])
-            else:
-                yield from str(menu.question.min)
-                first = len(screens)
-                yield "enter"
+        for label in [*bots_answers(session.game), None]:
+            yield from read_on(front)
+            said = " ".join(each.text for each in session.journal.events[told:] if each.kind in ("say", "row", "end"))
+            assert not words_in(said) - words_in(" ".join(map(" ".join, screens[first:]))), screens[first:]
+            places = {panel: where(f"{panel.title} ─", screens[-1]) for panel in front.scene.view.panels}
+            own.update(place for panel, place in places.items() if panel.is_own)
+            now = {panel.title: place for panel, place in places.items() if not panel.is_own}
+            assert all(place and place == met.get(title, place) for title, place in now.items()), screens[-2:]
+            met.clear()
+            met.update(now)
+            if label is not None:
+                assert all(row.label in "\n".join(screens[-1]) for row in front.scene.menu.listed), screens[-1]
+                told, first = len(session.journal.events), len(screens)
+                yield from keys_for(front, label)
+        yield " "
 
-    drive(session, player, size)
-    assert session.game.turn > 2
+    ending = drive(session, player, size)[-1]
+    assert f"Seed: {seed}" in ending and "Score: " in ending and "Rank: " in ending
+    assert len(own) == 1 and None not in own
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_fight_with_a_full_pack_keeps_every_reading_and_every_option_in_sight(size, write):
+    pack = ("medkit", "grenade", "torch", "flak_armour", "battle_axe", "shadowman")
+    items = "".join(f"  - gain: {id}\n" for id in pack)
+    start_ = "start:\n  - do: create_character\n  - do: begin(base)\n"
+    variant = write(f"variant: Laden.\n{start_}{items}  - spawn: dwarf\n", "laden.yaml")
+    session = start(rules_of(released("valhalla").origin.pack, (str(variant),)))
+
+    def player(front, screens):
+        for key in "12":  # a class, and what to do with the axe
+            yield from read_on(front)
+            yield key
+        yield from read_on(front)
+        assert all(row.label in "\n".join(screens[-1]) for row in front.scene.menu.listed), screens[-1]
+        yield from "S "
+
+    *_, fight, sheet, rest = drive(session, player, size)
+    assert all(word in fight for word in ("Health", "Time", "Dwarf ─", "Threat 3")), fight
+    assert "Medkit" in fight or "S shows the rest" in fight
+    assert "Medkit  +10 Health" in sheet + rest and "Flak armour  1 less from every hurt" in sheet + rest
 
 
 @pytest.mark.parametrize("size", [(80, 24), (12, 4), (1, 1)])
@@ -79,7 +84,7 @@ def test_all_that_happens_is_shown_before_the_next_question(game, size):
 def test_no_key_at_any_size_brings_a_traceback(game, size):
     rules, chance = rules_of(game), random.Random(str(size))
     named = ["up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab", "backtab", "enter", "escape"]
-    keys = [*named * 2, "backspace", *"1234sfmd?UWJMSN[]<> é\x00", "\x1b[15~"]
+    keys = [*named * 2, "backspace", *"1234sfmd?UWJMSND<> é\x00", "\x1b[15~"]
     session = start(rules, players=rules.game.players[-1], own_dice=size == (12, 4))
     count = 400 if THOROUGH else 30
     assert len(drive(session, lambda *_: chance.choices(keys, k=count), size)) == count + 1
@@ -88,7 +93,7 @@ def test_no_key_at_any_size_brings_a_traceback(game, size):
 def test_a_long_turn_is_paged_and_a_key_meant_for_the_menu_only_turns_the_page(load):
     lines = "".join(f"        - say: Line {number}.\n" for number in range(1, 41))
     session = start(load(VAULT.replace("        - let: find", f"{lines}        - let: find")))
-    screens = drive(session, lambda *_: "d11")
+    screens = pressing(session, "d11")
     assert "Line 1." in screens[1] and "More" in screens[1] and "Take them" not in screens[1]
     assert all(any(f"Line {number}." in screen for screen in screens) for number in range(1, 41))
     assert "Take them" in screens[-1]
@@ -114,7 +119,7 @@ def test_a_menu_too_long_for_keys_or_screen_can_still_be_worked(load):
 def test_the_journal_scrolls_back_to_the_start(load):
     screens = drive(start(load(VAULT)), lambda *_: [*"d2" * 30, "J", "home"])
     assert "Turn 30" in screens[-2] and "The start" not in screens[-2]
-    assert "The start\n+Rope, +Lamp\nTurn 1" in screens[-1]
+    assert "The start\n+Rope  +Lamp\nTurn 1" in screens[-1]
 
 
 def test_odd_colours_and_control_characters_are_harmless_and_a_drawing_keeps_its_lines(load):
@@ -122,7 +127,7 @@ def test_odd_colours_and_control_characters_are_harmless_and_a_drawing_keeps_its
     pack = VAULT.replace("  thief: {}", '  thief: {colour: link evil, name: "Al\\e[2J"}') + panel
     (screen,) = drive(start(load(pack)), lambda *_: "")
     assert "Al\ufffd[2J" in screen
-    assert "\n/\\_/\\\n (..)\n" in screen
+    assert "│ /\\_/\\\n" in screen and "│  (..)\n" in screen
 
 
 def test_a_panel_that_fails_is_reported_and_play_goes_on(load):
@@ -134,7 +139,7 @@ def test_a_panel_that_fails_is_reported_and_play_goes_on(load):
 
 def test_a_note_is_for_its_writer_alone():
     session = start(rules_of("labyrinth"), players=2)
-    screens = drive(session, lambda *_: ["N", *"quiet", "enter", "s", "]", "J"])
+    screens = drive(session, lambda *_: ["N", *"quiet", "enter", "s", "J"])
     assert "Player 1 to play" in screens[7] and "quiet" in screens[7]
     assert "Player 2 to play" in screens[8]
     assert not any("quiet" in screen for screen in screens[8:])

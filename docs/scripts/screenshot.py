@@ -32,7 +32,7 @@ def main() -> None:
             break
         session.answer(next((option.id for option in game.question.options if option.label == label), label))
     assert session.game.question, "The game ended first: try another seed."
-    scene = Scene(session, session.game.view(), Menu(session.game.question), session.journal.last(TURN), [])
+    scene = Scene(session, session.game.view(), Menu(session.game.question), session.journal.last(TURN))
     console = Console(file=io.StringIO(), width=WIDTH, record=True, force_terminal=True, color_system="truecolor")
     for line in scene.draw(WIDTH, HEIGHT):
         console.print(fit(line, WIDTH))

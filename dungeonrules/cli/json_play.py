@@ -40,6 +40,7 @@ def _step(session: Session, events: Sequence[Event]) -> dict[str, Any]:
         else:
             step["view"] = {"stats": view.stats, "player": view.player, "seat": view.seat, "turn": view.turn}
             step["view"] |= {"map": view.map.lines()} if view.map else {}
+            step["view"] |= {"party": view.party} if view.party else {}
             break
     return step
 
@@ -48,10 +49,12 @@ def _question(question: Question | None) -> dict[str, Any] | None:
     if question is None:
         return None
     asked = {"kind": question.kind, "prompt": question.prompt}
+    asked |= {"actor": question.actor} if question.actor else {}
     if not question.options:
         return asked | {"min": question.min, "max": question.max}
     options = [
         {"id": each.id, "label": each.label, "about": each.about, "gives_up": each.gives_up}
         for each in question.options
     ]
-    return asked | {"options": options}
+    barred = [{"id": each.option.id, "label": each.option.label, "why": each.why} for each in question.unavailable]
+    return asked | {"options": options} | ({"unavailable": barred} if barred else {})

@@ -72,7 +72,10 @@ def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bo
     from dungeonrules.console.playing.front import front_end
 
     with front_end(plain) as front:
-        front.play(session)
+        if front.play(session):
+            from dungeonrules.console.playing.opening import opening
+
+            opening(front)
 
 
 def _watch(pack: Pack, bot: str, seed: int, players: int) -> None:

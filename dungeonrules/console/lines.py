@@ -1,5 +1,6 @@
 """Screens are lists of lines. These make, wrap and join them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import zip_longest
@@ -12,12 +13,21 @@ from dungeonrules.colours import terminal_colour
 from dungeonrules.problems import printable
 
 Lines = list[Text]
+KEY = "bold cyan"  # the style of a key that can be pressed
 _MEASURER = Console(markup=False)
 
 
 def words(text: str, style: str | Style = "") -> Text:
     """A pack's or a player's text, on one line."""
     return Text.assemble((printable(text).replace("\n", " "), style))
+
+
+def is_drawing(text: str) -> bool:
+    """Several lines that are spaced out, or mostly not letters. They are never wrapped, and not read aloud."""
+    if "\n" not in text.strip():
+        return False
+    marks = "".join(text.split())
+    return sum(map(str.isalnum, marks)) * 2 < len(marks) or bool(re.search(r"[^\s.!?:]  +\S", text))
 
 
 @lru_cache(maxsize=512)

@@ -1,30 +1,35 @@
 """A view's panels and pictures, as lines."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from rich.style import Style
 from rich.text import Text
 
 from dungeonrules import limits
-from dungeonrules.console.lines import Lines, beside, flow, heading, paint, words
+from dungeonrules.console.lines import Lines, beside, fit, flow, heading, is_drawing, paint, words
 from dungeonrules.engine.view import PanelView, Reading
 from dungeonrules.language.values import show_number
 from dungeonrules.maps.picture import Glyph, Picture, cut
 
 NARROWEST = 25  # of a panel
+REVERSED = "reversed"  # in place of a glyph's background: a cursor, which shows even with no colour
 _WIDEST = 58
 _LONGEST_BAR = 24
+_SHORTEST_BAR = 3
 _ITEM = 20  # what a line or an item counts for, in characters, besides its text
+_OUT_OF = re.compile(r"(\d{1,9})/(\d{1,9})")
 
 
 def panel_columns(panels: Sequence[PanelView], width: int) -> Lines:
     """In as many columns as make them shortest."""
-    panels = _as_many_as_can_be_drawn(panels)
+    panels = drawable(panels)
     most = max(1, min(len(panels), (width + 2) // (NARROWEST + 2)))
     return min((_in_columns(panels, width, count) for count in range(1, most + 1)), key=len)
 
 
-def _as_many_as_can_be_drawn(panels: Sequence[PanelView]) -> Sequence[PanelView]:
+def drawable(panels: Sequence[PanelView]) -> Sequence[PanelView]:
     room = limits.PANELS
     for number, panel in enumerate(panels):
         for count, line in enumerate(panel.lines or [()]):
@@ -40,52 +45,71 @@ def _in_columns(panels: Sequence[PanelView], width: int, count: int) -> Lines:
     each = min((width + 2) // count - 2, _WIDEST)
     columns: list[Lines] = [[] for _ in range(count)]
     for panel in panels:
-        min(columns, key=len).extend(_panel(panel, each))
+        min(columns, key=len).extend(line for block in panel_blocks(panel, each) for line in block)
     return beside(columns, [each] * count)
 
 
-def _panel(panel: PanelView, width: int) -> Lines:
-    barred = [line[0] for line in panel.lines if _has_bar(line)]
-    label_width = max((words(reading.label).cell_len for reading in barred), default=0)
-    bar_width = min(width - label_width - max(map(len, map(_out_of, barred)), default=0) - 2, _LONGEST_BAR)
-    lines = [heading(panel.title, width, panel.colour)]
+def panel_blocks(panel: PanelView, width: int) -> list[Lines]:
+    """The heading, and then what each of its lines comes to at that width."""
+    title = [heading(panel.title, width, panel.colour)]
+    if panel.is_list:
+        return [title, *_rows(panel.lines, width)]
+    gauges = [line[0] for line in panel.lines if len(line) == 1 and _gauge(line[0])]
+    label_width = max((words(reading.label).cell_len for reading in gauges), default=0)
+    bar_width = min(width - label_width - max(map(_figures_width, gauges), default=0) - 2, _LONGEST_BAR)
+    blocks = [title]
     for line in panel.lines:
-        if _has_bar(line) and bar_width >= 3:
-            lines.append(_bar(line[0], label_width, bar_width))
-        elif _is_drawing(line):
-            lines += map(words, line[0].text.rstrip().split("\n"))
+        if len(line) == 1 and _gauge(line[0]) and bar_width >= _SHORTEST_BAR:
+            blocks.append([fit(words(line[0].label, "dim"), label_width + 1) + _bar(line[0], bar_width)])
+        elif len(line) == 1 and is_drawing(line[0].text):
+            blocks.append([words(row)[:width] for row in line[0].text.rstrip().split("\n")])
         else:
-            lines += flow(map(_reading, line), width)
-    return lines
+            blocks.append(flow(map(_reading, line), width))
+    return blocks
 
 
-def _has_bar(line: Sequence[Reading]) -> bool:
-    return len(line) == 1 and line[0].value is not None and (line[0].most or 0) > 0
+def _rows(lines: Sequence[Sequence[Reading]], width: int) -> list[Lines]:
+    """Each starts with a name. A gauge that comes straight after it is a short bar, with no label."""
+    name_width = min(max((words(line[0].text).cell_len for line in lines), default=0), width // 2)
+    blocks = []
+    for name, *readings in lines:
+        style = paint(name.colour) + Style(reverse=name.is_acting or None)
+        cells = [words(name.text, style), *map(_reading, readings)]
+        if readings and _gauge(readings[0]):
+            bar_width = min(width - name_width - _figures_width(readings[0]) - 2, _LONGEST_BAR // 3)
+            if bar_width >= _SHORTEST_BAR:
+                cells[:2] = [fit(cells[0], name_width) + " " + _bar(readings[0], bar_width)]
+        rows = flow(cells, width)
+        blocks.append(rows if len(rows) == 1 else cells[:1] + [Text(" ") + row for row in flow(cells[1:], width - 1)])
+    return blocks
 
 
-def _is_drawing(line: Sequence[Reading]) -> bool:
-    """Several lines that are mostly not letters: they are kept as they are, and not read aloud."""
-    marks = "".join(line[0].text.split())
-    return len(line) == 1 and "\n" in line[0].text.strip() and sum(map(str.isalnum, marks)) * 2 < len(marks)
+def _gauge(reading: Reading) -> tuple[float, str] | None:
+    """How full it is, and its figures. It is a stat with a `max`, or text such as "16/25"."""
+    if reading.value is not None:
+        most = reading.most or 0
+        return (float(reading.value / most), f"{reading.text}/{show_number(most)}") if most > 0 else None
+    found = _OUT_OF.fullmatch(reading.text) if reading.label else None
+    return (int(found[1]) / int(found[2]), reading.text) if found and int(found[2]) else None
 
 
-def _out_of(reading: Reading) -> str:
-    return f"{reading.text}/{show_number(reading.most or 0)}"
+def _figures_width(reading: Reading) -> int:
+    """When it is full, so that a bar keeps its length as it empties."""
+    _, figures = _gauge(reading) or (0, "")
+    return max(len(figures), 2 * len(figures.rpartition("/")[2]) + 1)
 
 
 def _reading(reading: Reading) -> Text:
     if not reading.label:
-        return words(reading.text)
+        return words(reading.text, paint(reading.colour))
     return Text.assemble(words(reading.label, "dim"), " ", words(reading.text, "bold"))
 
 
-def _bar(reading: Reading, label_width: int, width: int) -> Text:
-    share = min(max((reading.value or 0) / (reading.most or 1), 0), 1)
-    full = width if share == 1 else max(int(share * width), share > 0)
+def _bar(reading: Reading, width: int) -> Text:
+    share, figures = _gauge(reading) or (0, "")
+    full = width if share >= 1 else max(int(share * width), share > 0)
     colour = "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
-    label = words(reading.label, "dim")
-    label.pad_right(label_width - label.cell_len + 1)
-    return Text.assemble(label, ("█" * full, colour), ("░" * (width - full), "dim"), (f" {_out_of(reading)}", "bold"))
+    return Text.assemble(("█" * full, colour), ("░" * (width - full), "dim"), (f" {figures}", "bold"))
 
 
 def size(picture: Picture) -> tuple[int, int]:
@@ -100,25 +124,38 @@ def corner(picture: Picture, width: int, height: int, focus: tuple[int, int]) ->
 
 def picture_lines(picture: Picture, width: int, height: int, focus: tuple[int, int] | None = None) -> Lines:
     left, top = corner(picture, width, height, focus or picture.focus)
-    return [_glyphs(cut(row, left, width)) for row in picture.rows[top : top + height]]
+    return [glyph_line(cut(row, left, width)) for row in picture.rows[top : top + height]]
 
 
-def _glyphs(row: Sequence[Glyph]) -> Text:
+def glyph_line(row: Sequence[Glyph]) -> Text:
     runs = groupby(row, key=lambda glyph: (glyph.colour, glyph.background, glyph.bold))
-    return Text().join(words("".join(glyph.character for glyph in run), paint(*style)) for style, run in runs)
+    return Text().join(words("".join(glyph.character for glyph in run), _style(*style)) for style, run in runs)
+
+
+def _style(colour: str, background: str, bold: bool) -> Style:
+    return paint(colour, bold=True) + Style(reverse=True) if background == REVERSED else paint(colour, background, bold)
 
 
 def legend(picture: Picture, width: int) -> Lines:
-    cells = (Text.assemble(_glyphs([glyph]), " ", words(meaning, "dim")) for glyph, meaning in picture.legend)
+    cells = (Text.assemble(glyph_line([glyph]), " ", words(meaning, "dim")) for glyph, meaning in picture.legend)
     return flow(cells, width)
 
 
 def panel_sentences(panels: Sequence[PanelView]) -> list[str]:
-    """A line for each panel, as a screen reader would have it."""
+    """A line for each panel, or for each row of a list, as a screen reader would have it."""
 
-    def said(line: Sequence[Reading], reading: Reading) -> str:
-        most = f" of {show_number(reading.most or 0)}" if _has_bar(line) else ""
+    def said(reading: Reading, has_bar: bool) -> str:
+        most = f" of {show_number(reading.most)}" if has_bar and reading.most and reading.most > 0 else ""
         return f"{reading.label} {reading.text}{most}".strip().removesuffix(".")
 
-    spoken = ((panel.title, [line for line in panel.lines if not _is_drawing(line)]) for panel in panels)
-    return [f"{title}: {'; '.join(said(line, each) for line in lines for each in line)}." for title, lines in spoken]
+    sentences = []
+    for panel in panels:
+        if panel.is_list:
+            rows = (", ".join(said(each, at == 1) for at, each in enumerate(line)) for line in panel.lines)
+            sentences += [f"{panel.title}: {row}." for row in rows]
+        else:
+            readings = (
+                said(each, len(line) == 1) for line in panel.lines for each in line if not is_drawing(each.text)
+            )
+            sentences.append(f"{panel.title}: {'; '.join(readings)}.")
+    return sentences

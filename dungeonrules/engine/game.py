@@ -86,7 +86,7 @@ class Game:
         self._play()
 
     def view(self) -> View:
-        return view(self._run, self._viewer)
+        return view(self._run, self._viewer, actor=self.question.actor if self.question else "")
 
     @property
     def _viewer(self) -> Thing:

@@ -1,5 +1,6 @@
 """What the players may know, ready to draw. Making a view changes nothing and rolls nothing."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from dungeonrules.maps import SHAPES, shown_places
 from dungeonrules.maps.picture import Look, Picture
 from dungeonrules.problems import NOWHERE, Position
 
-_DEFAULT_PANELS = 4
+_DEFAULT_ROWS = 12
 _ITEM = 10  # steps, besides its letters
 
 
@@ -24,12 +25,16 @@ class Reading(NamedTuple):
     text: str
     value: Number | None = None
     most: Number | None = None
+    colour: str = ""
+    is_acting: bool = False  # it is the name of the one whom the question is for
 
 
 class PanelView(NamedTuple):
     title: str
     colour: str
     lines: tuple[tuple[Reading, ...], ...]
+    is_own: bool = False  # the player's, as against one that comes and goes with what they meet
+    is_list: bool = False  # each line is one thing, and starts with its name
 
 
 @dataclass(frozen=True)
@@ -40,19 +45,22 @@ class View:
     turn: int
     panels: tuple[PanelView, ...]
     map: Picture | None
+    party: tuple[dict[str, Any], ...] = ()  # the `name` and `stats` of each member
 
 
-def view(run: Run, me: Thing | None = None, drawn: bool = True) -> View:
+def view(run: Run, me: Thing | None = None, drawn: bool = True, actor: str = "") -> View:
     """Without `drawn` it has no panels or map, which a pack's mistake could make fail."""
     if not run.world.seated:  # the first player's own dice are being asked for
         return View({}, "", 1, 0, (), None)
     run, me = run.backstage, me or run.world.player
     run.meter.refill()
-    bare = View(shown_stats(run, me), _words(run, me, NOWHERE), me.seat, run.world.turns, (), None)
+    members = tuple({"name": _words(run, each, NOWHERE), "stats": shown_stats(run, each)} for each in party(run, me))
+    bare = View(shown_stats(run, me), _words(run, me, NOWHERE), me.seat, run.world.turns, (), None, members)
     if not drawn:
         return bare
-    panels = [_panel(run, me, panel) for panel in run.pack.screen] if run.pack.screen else _default_panels(run, me)
-    return replace(bare, panels=tuple(filter(None, panels)), map=picture(run))
+    screen = run.pack.screen
+    panels = [_panel(run, me, panel, actor) for panel in screen] if screen else _default_panels(run, me, actor)
+    return replace(bare, panels=tuple(filter(None, (*panels, _rivals(run, me)))), map=picture(run))
 
 
 def _words(run: Run, value: Any, at: Position) -> str:
@@ -71,16 +79,50 @@ def shown_stats(run: Run, thing: Thing) -> dict[str, Any]:
     return values
 
 
-def _panel(run: Run, me: Thing, panel: Panel) -> PanelView | None:
+def subjects(run: Run, me: Thing, panel: Panel) -> tuple[Thing, ...]:
+    """What a panel is of just now."""
     if panel.when and not panel.when.run(run, me):
+        return ()
+    found = panel.of.run(run, me) if panel.of else me
+    return tuple(thing for thing in (found if isinstance(found, tuple) else [found]) if isinstance(thing, Thing))
+
+
+def _panel(run: Run, me: Thing, panel: Panel, actor: str) -> PanelView | None:
+    if not (things := subjects(run, me, panel)):
         return None
-    thing = panel.of.run(run, me) if panel.of else me
-    if thing is None:
-        return None
+    if panel.is_list:
+        items = [item for line in panel.lines for item in line]
+        rows = tuple(_row(run, thing, [_reading(run, thing, item) for item in items], actor) for thing in things)
+        is_own = all(thing.holder is me for thing in things)
+        return PanelView(panel.title.run(run, me), "", rows, is_own, is_list=True)
+    (thing,) = things
     readings = ([_reading(run, thing, item) for item in line] for line in panel.lines)
-    lines = [tuple(filter(None, line)) for line in readings]
+    lines = tuple(filter(None, (tuple(filter(None, line)) for line in readings)))
     look = _look(run, thing)
-    return PanelView(panel.title.run(run, thing) or capital(look.name), look.colour, tuple(filter(None, lines)))
+    return PanelView(panel.title.run(run, thing) or capital(look.name), look.colour, lines, thing is me)
+
+
+def _row(run: Run, thing: Thing, readings: Iterable[Reading | None], actor: str = "") -> tuple[Reading, ...]:
+    name = capital(_words(run, thing, thing.entry.at))
+    return Reading("", name, colour=_look(run, thing).colour, is_acting=name == actor), *filter(None, readings)
+
+
+def _rivals(run: Run, me: Thing) -> PanelView | None:
+    """The other players, each with the first reading of their own sheet."""
+    if len(run.world.seated) < 2 or run.pack.game.secret:
+        return None
+    rows = []
+    for player in run.world.seated:
+        if player is not me:
+            first = Reading("", "out") if run.world.is_out(player) else next(_sheet(run, player), None)
+            rows.append(_row(run, player, [first]))
+    return PanelView("The others", "", tuple(rows), is_own=True, is_list=True)
+
+
+def _sheet(run: Run, player: Thing) -> Iterator[Reading]:
+    own = (_panel(run, player, panel, "") for panel in run.pack.screen if not panel.of)
+    lines = (line for panel in own if panel for line in panel.lines)
+    return (reading for line in lines for reading in line) if run.pack.screen else iter(_stats(run, player))
 
 
 def _reading(run: Run, thing: Thing, item: PanelItem) -> Reading | None:
@@ -96,19 +138,37 @@ def _reading(run: Run, thing: Thing, item: PanelItem) -> Reading | None:
     return Reading(item.label or stat.label, text, value, stat.high.run(run, thing, thing) if stat.high else None)
 
 
-def _default_panels(run: Run, me: Thing) -> list[PanelView | None]:
-    """For a pack with no `screen`: the player, and whatever else is here and has stats."""
-    nearby = me.holder.contents if me.holder and not run.pack.game.secret else ()
-    others = [thing for thing in nearby if thing is not me and thing.kind.stats]
-    panels: list[PanelView | None] = []
-    for thing in [me, *others][:_DEFAULT_PANELS]:
-        stats = [stat for stat in thing.kind.stats.values() if not stat.hidden]
-        readings = [_reading(run, thing, PanelItem("", stat.at, stat.name)) for stat in stats]
-        if thing is me and me.contents:
-            readings.append(Reading("Holding", _words(run, me.contents, NOWHERE)))
-        look = _look(run, thing)
-        panels.append(PanelView(capital(look.name), look.colour, tuple((each,) for each in readings if each)))
-    return panels
+def _stats(run: Run, thing: Thing) -> list[Reading]:
+    stats = (stat for stat in thing.kind.stats.values() if not stat.hidden)
+    return list(filter(None, (_reading(run, thing, PanelItem("", stat.at, stat.name)) for stat in stats)))
+
+
+def party(run: Run, me: Thing) -> list[Thing]:
+    return [thing for thing in me.contents if thing.kind in run.pack.member_kinds]
+
+
+def nearby(run: Run, me: Thing) -> list[Thing]:
+    """Whatever is here and has stats, but for the players."""
+    here = me.holder.contents if me.holder and not run.pack.game.secret else ()
+    return [thing for thing in here if not thing.seat and thing.kind.stats]
+
+
+def _default_panels(run: Run, me: Thing, actor: str) -> list[PanelView | None]:
+    """For a pack with no `screen`: the player, their party, and whatever else is here."""
+    members, others = party(run, me), nearby(run, me)
+    held = tuple(thing for thing in me.contents if thing.kind not in run.pack.member_kinds)
+
+    def single(thing: Thing, *more: Reading) -> PanelView:
+        look, lines = _look(run, thing), tuple((each,) for each in (*_stats(run, thing), *more))
+        return PanelView(capital(look.name), look.colour, lines, thing is me)
+
+    def listed(title: str, things: list[Thing]) -> PanelView:
+        rows = tuple(_row(run, thing, _stats(run, thing), actor) for thing in things[:_DEFAULT_ROWS])
+        return PanelView(title, "", rows, is_own=things is members, is_list=True)
+
+    panels: list[PanelView | None] = [single(me, *[Reading("Holding", _words(run, held, NOWHERE))] * bool(held))]
+    panels += [listed("Party", members)] if members else []
+    return panels + ([listed("Here", others)] if others[1:] else [single(thing) for thing in others])
 
 
 def _look(run: Run, thing: Thing) -> Look:

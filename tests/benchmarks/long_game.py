@@ -24,7 +24,7 @@ def step(session: Session, chance: random.Random) -> tuple[float, float]:
     session.answer(way)
     answered = time.perf_counter()
     if session.slot:
-        Scene(session, session.game.view(), Menu(session.game.question), told, []).draw(80, 24)
+        Scene(session, session.game.view(), Menu(session.game.question), told).draw(80, 24)
     return answered - start, time.perf_counter() - answered
 
 

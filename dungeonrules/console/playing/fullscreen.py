@@ -5,79 +5,61 @@ from collections.abc import Callable
 from rich.text import Text
 
 from dungeonrules.console.diagnostics import report
-from dungeonrules.console.lines import Lines, heading, padded, words, wrap
-from dungeonrules.console.panels import panel_columns
-from dungeonrules.console.playing import story, wording
+from dungeonrules.console.lines import KEY, Lines, heading, words, wrap
+from dungeonrules.console.playing import pages, wording
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.keyboard import Keyboard
-from dungeonrules.console.playing.layout import key_line
-from dungeonrules.console.playing.menu import KEY, Menu
-from dungeonrules.console.playing.pagers import MapPager, TextPager
+from dungeonrules.console.playing.menu import Menu, Row
+from dungeonrules.console.playing.pagers import TextPager
+from dungeonrules.console.playing.picking import pick
 from dungeonrules.console.playing.scene import Scene
 from dungeonrules.console.playing.session import LONGEST_NOTE, Session
-from dungeonrules.engine.events import Option, Question
+from dungeonrules.engine.events import Question
 from dungeonrules.engine.game import WrongAnswer
 from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
-from dungeonrules.problems import PackError, printable
+from dungeonrules.problems import PackError
 
-_HELP = {
-    "arrows": "with Enter, pick an option",
-    "Tab": "step through the options, and explain each",
-    "Esc": "back out of a question, if nothing has happened since",
-    "U  W  J": "undo the last turn; why it went as it did; the journal of every turn",
-    "S  N": "the whole sheet; write a note",
-    "R": "reload the tables, after you have edited them",
-    "q": "quit",
-}
-_MAP_HELP = {
-    "arrows": "move; in a menu with no directions, they and Enter pick an option",
-    "7 9 1 3": "move diagonally, as do Home, PgUp, End and PgDn; < and > go up and down",
-    "M  [  ]": "the whole map, with its legend; turn the notebook's pages",
-}
-_AFTERWARDS = (Option("again", "Another game", key="A"), Option("same", "This seed again", key="T"))
+_READ_ON = (" ", "enter", "escape", "down", "pagedown")
+_PAGES = {"?": pages.help_page, "W": pages.why_page, "J": pages.journal_page, "S": pages.sheet_page}
 
 
 class FullScreen:
+    scene: Scene
+
     def __init__(self, keyboard: Keyboard) -> None:
         self.keyboard = keyboard
         self.session: Session | None = None
 
-    def choose(self, title: str, question: Question) -> str | None:
-        """A question with a screen to itself. None if the player quits."""
-        menu = Menu(question)
-        menu.cursor = 0
+    def choose(self, title: str, about: str, question: Question, can_go_back: bool = True) -> str | None:
+        return pick(self.keyboard, title, about, question, can_go_back)
 
-        def draw(width: int, height: int) -> Lines:
-            keys = key_line({"↑ ↓ Enter": "or an option's key", "q": "quit"}, width)
-            return [*padded([words(title, "bold"), Text(), *menu.page(width, height - 3)], height - 1), keys]
+    def read(self, title: str, lines: Lines) -> None:
+        TextPager(title, lines).show(self.keyboard)
 
-        while (key := self.keyboard.ask(draw)) not in ("q", "escape"):
-            if option := menu.pick(key):
-                return option.id
-            menu.edit(key)
-        return None
-
-    def play(self, session: Session) -> None:
-        """Until the player quits. By then `self.session` may be a later game."""
+    def play(self, session: Session) -> bool:
+        """Whether the player has asked for the opening menu. By then `self.session` may be a later game."""
         self._begin(session)
         while True:
-            key = self.keyboard.ask(self.scene.draw)
+            key = self.keyboard.ask(self._summary or self.scene.draw)
             self.scene.hint = Text()
             try:
                 if key == "q" and self._may_quit():
-                    return
-                if self.scene.more:
-                    self.scene.read_on()
-                elif key != "q":
+                    return False
+                if key == "O" and self._summary:
+                    return True
+                if key != "q":
                     self._press(key)
             except WrongAnswer as wrong:
-                self.scene.hint, self.scene.menu.typed = words(str(wrong), "yellow"), ""
+                self._say(str(wrong))
+                if self.scene.menu:
+                    self.scene.menu.typed = ""
             except PackError as error:
                 self._report(error)
                 self._refresh()
 
     def _begin(self, session: Session) -> None:
+        self._earlier = self.scene if self.session else None
         self.session = self._now = session
         self.hotkeys = Hotkeys()
         self._refresh(session.journal.last(TURN))
@@ -89,52 +71,79 @@ class FullScreen:
         except PackError as error:
             self._report(error)
             view = View({}, game.player, game.seat, game.turn, (), None)
-        if game.result and view.map and game.pack.game.secret:
-            session.notify("This is the true map, or as much as fits. M shows all of it, with each player's path.")
-        menu = Menu(game.question or Question("choice", wording.ending(session), _AFTERWARDS), self.hotkeys)
-        self.scene = Scene(
-            session, view, menu, len(session.journal.events) if fresh is None else fresh, session.notices()
-        )
+        menu = Menu(game.question, self.hotkeys) if game.question else None
+        fresh = len(session.journal.events) if fresh is None else fresh
+        self.scene = self._earlier = Scene(session, view, menu, fresh, self._earlier)
+        self._summary: Callable[[int, int], Lines] | None = None
+
+    def _say(self, hint: str) -> None:
+        self.scene.hint = words(hint, "yellow")
 
     def _press(self, key: str) -> None:
-        session, menu = self._now, self.scene.menu
-        changes: dict[str, Callable[[], object]] = {"U": session.undo, "escape": session.back_out, "R": session.reload}
-        looks = {"?": self._help, "W": self._why, "J": self._journal, "M": self._map, "S": self._sheet, "N": self._note}
-        if option := menu.pick(key):
-            self._take(option)
-        elif key == "enter" and not menu.question.options:
-            self._answer(menu.typed)
+        session, scene = self._now, self.scene
+        changes: dict[str, Callable[[], object]] = {"U": session.undo, "R": session.reload}
+        others = {"M": self._map, "N": self._note, "D": self._dice}
+        if key in _PAGES:
+            _PAGES[key](scene).show(self.keyboard)
+        elif key in others:
+            others[key]()
+        elif scene.more and not self._summary:
+            scene.read_on()
         elif key in changes:
             changes[key]()
             self._refresh()
-        elif key in looks:
-            looks[key]()
-        elif not (self._turn_page(key) or menu.edit(key)):
-            self.scene.hint = Text(
-                "That key does nothing here, and has cost you nothing. ? explains the keys.", "yellow"
-            )
+        elif scene.menu:
+            self._use(scene.menu, key)
+        else:
+            self._afterwards(key)
 
-    def _take(self, option: Option) -> None:
-        session = self._now
-        if session.game.result:
-            self._begin(session.again(session.game.seed if option.id == "same" else None))
-        elif not option.gives_up or self._confirm(wording.giving_up(option)):
-            self._answer(option.id)
+    def _use(self, menu: Menu, key: str) -> None:
+        scene = self.scene
+        if row := menu.pick(key):
+            self._take(row)
+        elif key == "enter" and not menu.rows:
+            self._answer(menu.typed)
+        elif key == "escape" and scene.is_explaining:
+            scene.is_explaining, menu.cursor = False, menu.cursor if scene.picks_on_map else None
+        elif key == "escape":
+            self._now.back_out()
+            self._refresh()
+        elif key == "tab" and menu.chosen and not scene.is_explaining:
+            scene.is_explaining = True
+        elif scene.steer(key) or menu.edit(key):
+            scene.is_explaining |= key in ("tab", "backtab")
+        elif key != " ":
+            self._say("That key does nothing here, and has cost you nothing. ? explains the keys.")
+
+    def _take(self, row: Row) -> None:
+        if row.why_not is not None:
+            self._say(f"{row.option.label}: {row.why_not}")
+        elif not (doubt := wording.doubt(self._now, row.option)) or self._confirm(doubt):
+            self._answer(row.option.id)
 
     def _answer(self, typed: str) -> None:
         told = len(self._now.journal.events)
         self._now.answer_typed(typed)
         self._refresh(told)
 
-    def _confirm(self, question: Question) -> bool:
+    def _afterwards(self, key: str) -> None:
+        """The last turn stays until it is dismissed, so that a player who is hammering a key still sees it."""
+        from dungeonrules.console.playing.ending import Summary  # with the rulebook's wording, which is slow to import
+
+        session = self._now
+        if self._summary and key in ("A", "T"):
+            self._begin(session.again(session.game.seed if key == "T" else None))
+        elif self._summary and key == "escape":
+            self._summary = None
+        elif not self._summary and key in _READ_ON:
+            self._summary = Summary(session, self.scene.view).draw
+
+    def _confirm(self, question: str) -> bool:
         """Asked on the bottom line, where it disturbs nothing."""
-        scene = self.scene
 
         def draw(width: int, height: int) -> Lines:
-            asked = wrap(
-                [words(question.prompt, "bold yellow") + Text.assemble(" ", ("y", KEY), "/", ("n", KEY))], width
-            )
-            return scene.draw(width, height)[: height - len(asked)] + asked
+            asked = wrap([words(question, "bold yellow") + Text.assemble(" ", ("y", KEY), "/", ("n", KEY))], width)
+            return self.scene.draw(width, height)[: height - len(asked)] + asked
 
         return self.keyboard.ask(draw) in ("y", "Y")
 
@@ -143,43 +152,27 @@ class FullScreen:
         if session.unsaved:
             session.save()
         safe = session.game.result or (session.slot and not session.unsaved) or not session.game.turn
-        return bool(safe) or self._confirm(wording.are_you_sure("This game is not saved. Quit anyway?"))
+        return bool(safe) or self._confirm("This game is not saved. Quit anyway?")
 
     def _report(self, error: PackError) -> None:
         advice = Text("\nNothing is lost: the game is as it was. Mend the YAML, then press R to reload it.", "bold")
-        TextPager("A problem in the tables", [report(error.problems), advice], hang=0).show(self.keyboard)
+        TextPager("A problem in the tables", [report(error.problems), advice]).show(self.keyboard)
 
-    def _help(self) -> None:
-        meanings = _HELP | _MAP_HELP if self._now.game.pack.maps else _HELP
-        keys = [Text.assemble((f"{key:9}", KEY), meaning) for key, meaning in meanings.items()]
-        text = [Text(printable(self._now.game.help()).strip()), Text(), *keys]
-        TextPager(wording.credit(self._now.game.pack), text, hang=0).show(self.keyboard)
-
-    def _why(self) -> None:
-        TextPager("Why did that happen?", story.why(self._now.journal.events)).show(self.keyboard)
-
-    def _journal(self) -> None:
-        several = self._now.game.players > 1
-        blocks = (
-            [words(story.turn_title(turn, several), "bold underline"), *story.compact(turn, False)]
-            for turn in story.turns_backwards(self._now.journal.events)
-        )
-        TextPager("Journal", [], blocks).show(self.keyboard)
-
-    def _sheet(self) -> None:
-        TextPager("Sheet", panel_columns(self.scene.view.panels, self.keyboard.console.width)).show(self.keyboard)
+    def _dice(self) -> None:
+        self.scene.dice = self.scene.dice.following()
+        self._say(self.scene.dice.value)
 
     def _map(self) -> None:
-        while picture := self.scene.picture:
-            if not self._turn_page(MapPager(picture, self.scene.pages > 1).show(self.keyboard)):
-                return
-        self.scene.hint = Text("There is no map to show.", "yellow")
+        scene = self.scene
+        if scene.has_notebook:
+            from dungeonrules.console.notebook.desk import Desk  # most games have none
 
-    def _turn_page(self, key: str) -> bool:
-        if key not in ("[", "]") or not self.scene.pages:
-            return False
-        self.scene.page = (self.scene.page + (1 if key == "]" else -1)) % self.scene.pages
-        return True
+            Desk(self._now.notebook, scene.view.seat, self._now.jot).show(self.keyboard)
+            self._refresh()
+        elif scene.picture:
+            pages.map_page(scene, scene.picture).show(self.keyboard)
+        else:
+            self._say("There is no map to show.")
 
     def _note(self) -> None:
         note = ""

@@ -1,5 +1,6 @@
 """Which key picks which option."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from string import ascii_lowercase
@@ -20,11 +21,29 @@ DIRECTIONS = {
     "down": (">", (">",), "d"),
 }
 _LETTERS, _DIGITS = ascii_lowercase.replace("q", ""), "1234567890"
+_NUMBER = re.compile(r"(?<!\w)[-−+]?\d+(?:[./]\d+)?(?!\w)")
+_MOST_KEYED = 200  # options of one question that are worth finding a key for
+_REMEMBERED = 1_000  # options
+
+
+def in_order(question: Question) -> list[Option]:
+    """What a person is shown: equal options once, and those that cannot be taken where they would have been."""
+    options = list(question.options)
+    for each in reversed(question.unavailable):
+        options.insert(each.place, each.option)
+    return [option for option in options if not option.same_as]
 
 
 def ways(question: Question) -> dict[str, Option]:
     """The options that direction keys pick: the first for each direction."""
-    return {option.direction: option for option in reversed(question.options) if option.direction in DIRECTIONS}
+    options = (*question.options, *(each.option for each in question.unavailable))
+    return {option.direction: option for option in reversed(options) if option.direction in DIRECTIONS}
+
+
+def _number(option: Option) -> str:
+    """The first that stands in its label, before any bracket."""
+    found = _NUMBER.search(option.label.partition("(")[0])
+    return found[0] if found else ""
 
 
 def _alike(options: list[Option]) -> list[Option]:
@@ -34,42 +53,62 @@ def _alike(options: list[Option]) -> list[Option]:
 
 
 class Hotkeys:
-    """An option keeps its key from menu to menu, and a key that has just been given up is not reused at once."""
+    """An option keeps its key from one question to the next, and a digit never stands beside another number."""
 
     def __init__(self, typed: bool = False) -> None:
         self._typed = typed  # directions are typed as letters, and have no arrow keys
-        self._had: dict[str, str] = {}
+        self._had: dict[tuple[str, str], str] = {}  # by ("id", its id) and by ("label", its label)
         self._last_menu: set[str] = set()
+        self._last_choice: dict[tuple[str, str], str] = {}
 
     def assign(self, question: Question) -> dict[str, Option]:
-        """Options by key. With more options than keys, some go without."""
+        """Options by key, with those that cannot be taken. With more options than keys, some go without."""
         directions, is_menu = ways(question), question.kind == "menu"
-        waiting = [option for option in question.options if directions.get(option.direction) is not option]
+        waiting = [option for option in in_order(question) if directions.get(option.direction) is not option]
         keys = {key: option for way, option in directions.items() for key in self._keys(way)}
         # A key for a way that is shut should do nothing, rather than something else.
         reserved = "q" + ("nsew" if self._typed else "8246") * bool(directions)
 
         def give(options: list[Option], wishes: Callable[[Option], Iterable[str]]) -> None:
-            for option in list(options):
-                if key := next((key for key in wishes(option) if key not in keys and key not in reserved), None):
+            for option in options[:_MOST_KEYED]:
+                free = (key for key in wishes(option) if key and key not in keys and key not in reserved)
+                if key := next((key for key in free if key == option.key or _may_stand_beside(key, option)), None):
                     keys[key] = option
                     waiting.remove(option)
 
-        give(waiting, lambda option: [option.key or option.id * (option.id in set(_DIGITS))])
-        give(waiting if not is_menu else [] if directions else _alike(waiting), lambda option: _DIGITS)
-        give(waiting if is_menu else [], lambda option: self._had.get(option.id, ""))
+        had = self._had if is_menu else self._last_choice
+        give(waiting, lambda option: [option.key])
+        give(waiting, lambda option: [had.get(("label", option.label), "")])
+        give(waiting, lambda option: [_number(option) * (len(_number(option)) == 1)])
+        numbered = waiting if not is_menu else [] if directions else _alike(waiting)
+        give([] if any(map(_number, question.options)) else numbered, lambda option: _DIGITS)
+        give(waiting, lambda option: [had.get(("id", option.id), "")] if is_menu else [])
         give(waiting, self._wishes)
-        if is_menu:
-            self._had |= {option.id: key for key, option in keys.items() if not option.direction}
-            self._last_menu = set(keys)
+        self._remember(keys, is_menu)
         return keys
+
+    def _remember(self, keys: dict[str, Option], is_menu: bool) -> None:
+        """Of a choice, only options that are told apart by number or colour, as dice and cards are."""
+        listed = {key: option for key, option in keys.items() if not option.direction}
+        if is_menu:
+            self._had = self._had if len(self._had) < _REMEMBERED else {}
+            self._had |= {("id", option.id): key for key, option in listed.items()}
+            self._had |= {("label", option.label): key for key, option in listed.items()}
+            self._last_menu = set(keys)
+        elif cards := {key: option for key, option in listed.items() if option.colour or _number(option)}:
+            self._last_choice = {("label", option.label): key for key, option in cards.items()}
 
     def _keys(self, direction: str) -> tuple[str, ...]:
         _, pressed, typed = DIRECTIONS[direction]
         return (typed,) if self._typed else pressed
 
     def _wishes(self, option: Option) -> Iterator[str]:
+        """A key that has just been given up is not reused at once."""
         label = option.label.lower()
         letters = [key for key in (*(word[0] for word in label.split()), *label) if key in _LETTERS]
-        yield from (key for key in (*letters, *_DIGITS, *_LETTERS) if key not in self._last_menu)
-        yield from (*letters, *_DIGITS, *_LETTERS)
+        yield from (key for key in (*letters, *_LETTERS, *_DIGITS) if key not in self._last_menu)
+        yield from (*letters, *_LETTERS, *_DIGITS)
+
+
+def _may_stand_beside(key: str, option: Option) -> bool:
+    return key not in _DIGITS or _number(option) in ("", key)

@@ -1,76 +1,63 @@
-"""Where everything goes on the one screen of play."""
-
-from collections.abc import Sequence
+"""Where everything goes on the one screen of play. That depends on the game and the window, and not on the turn."""
 
 from rich.text import Text
 
-from dungeonrules.console.lines import Lines, beside, fit, heading, padded
-from dungeonrules.console.panels import NARROWEST, legend, panel_columns, picture_lines, size
-from dungeonrules.engine.view import PanelView
-from dungeonrules.language.records import record
-from dungeonrules.maps.picture import Picture
+from dungeonrules.console.lines import Lines, fit, padded
+from dungeonrules.console.playing.camera import Camera
+from dungeonrules.console.playing.sidebar import Sidebar
 
-LEAST_STORY = 3  # lines
-_AMPLE_STORY = 640  # characters
-_NARROWEST_STORY = 40
-_NARROWEST_MAP = 14
+_DIVIDER = Text("│ ", "dim")
+_NARROWEST_WITH_MAP, _NARROWEST_WITHOUT = 60, 76  # windows that have their panels at the side
 
 
-@record
-class Body:
-    """All that is between the top line and the menu, with a hole for the story."""
+class Layout:
+    """One game's, in a window of one size."""
 
-    above: Lines
-    side: Lines  # panels that run on down beside the story
-    story_width: int
-    story_height: int
+    def __init__(self, width: int, height: int, has_map: bool, has_panels: bool) -> None:
+        self.size = width, height
+        self.rows = max(height - 2, 1)  # between the top line and the keys
+        self.side = 0
+        if has_panels and has_map and width >= _NARROWEST_WITH_MAP:
+            self.side = max(22, min(width * 13 // 40, 34))
+        elif has_panels and not has_map and width >= _NARROWEST_WITHOUT:
+            self.side = min(width * 3 // 8, 40)
+        self.main = width - self.side - _DIVIDER.cell_len * bool(self.side)
+        self.least_story = max(self.rows // 4, 2)
+        self.least_map = self.rows // 4
+        self.tallest_band = self.rows // (5 if has_map else 3)
+        self.sidebar, self.camera = Sidebar(), Camera()
+        self.sure_rows = self.rows - self.menu_room(is_travel=False, is_choice=False)[0]
+        self._tallest_travel_menu = 0
 
-    def around(self, story: Lines, width: int, extra: int = 0) -> Lines:
-        below = [heading("", self.story_width), *padded(story, self.story_height + extra)]
-        if self.side:
-            below = beside([below, self.side], [self.story_width, width - self.story_width - 2])
-        return self.above + below
+    def menu_room(self, is_travel: bool, is_choice: bool) -> tuple[int, int]:
+        """What a menu should keep to, and what it must. While there are ways to go, the map matters more."""
+        wanted = self.rows // 4 if is_travel else self.rows // 2 if is_choice else self.rows * 3 // 8
+        return max(wanted, 3), max(self.rows // 2, 3)
 
+    def note_travel_menu(self, height: int) -> None:
+        """Room that one has needed is kept for the next, so that the map stays the same size."""
+        self._tallest_travel_menu = max(self._tallest_travel_menu, height)
 
-def arrange(panels: Sequence[PanelView], picture: Picture | None, width: int, height: int) -> Body:
-    room = max(height - 1 - LEAST_STORY, 0)
-    widest_map = width - (NARROWEST + 2) * bool(panels)
-    if picture is None or widest_map < _NARROWEST_MAP:
-        above = _cut(panel_columns(panels, width), room)
-        return Body(above, [], width, height - len(above) - 1)
-    left = min(max(size(picture)[0], width * 11 // 20), widest_map)  # so that a growing map seldom moves the panels
-    right = width - left - 2
-    side = panel_columns(panels, right)
-    drawn = [heading(picture.title, left)] if picture.title and size(picture)[1] < room else []
-    drawn += picture_lines(picture, left, room - len(drawn))
-    under, aside = legend(picture, left), legend(picture, right)
-    if len(side) + 1 + len(aside) <= len(drawn):
-        side = padded(side, len(drawn) - len(aside)) + aside
-    elif len(drawn + under) <= room - 3:
-        drawn += under
-    across = Body(
-        beside([drawn, _cut(side, room)], [left, right]), [], width, height - max(len(drawn), min(len(side), room)) - 1
-    )
-    shown = _cut(side, height)
-    below_map = Body(
-        beside([drawn, shown[: len(drawn)]], [left, right]), shown[len(drawn) :], left, height - len(drawn) - 1
-    )
-    # The story goes right across, unless the panels leave more of it to be seen under the map alone.
-    cramped = len(side) > room or across.story_height * width < min(below_map.story_height * left, _AMPLE_STORY)
-    return below_map if cramped and left >= _NARROWEST_STORY else across
+    def usual_map(self, band: int) -> int:
+        return self.rows - band - max(self._tallest_travel_menu, 3) - 1 - self.least_story
 
-
-def _cut(lines: Lines, height: int) -> Lines:
-    return lines if len(lines) <= height else [*lines[: height - 1], Text("… S shows the rest", "dim")][:height]
+    def around(self, main: Lines, side: Lines, height: int) -> Lines:
+        if not self.side:
+            return padded(main, height)
+        pairs = zip(padded(main, height), padded(side, height), strict=True)
+        return [Text.assemble(fit(left, self.main), _DIVIDER, right) for left, right in pairs]
 
 
 def top_line(left: Text, right: Text, width: int) -> Text:
     return fit(left, width - right.cell_len - 1) + " " + right
 
 
-def key_line(keys: dict[str, str], width: int) -> Text:
+def key_line(keys: dict[str, str], width: int, bright: str = "") -> Text:
     """As many as fit, and always the last."""
-    cells = [Text.assemble((key, "cyan"), (f" {meaning}", "dim")) for key, meaning in keys.items()]
+    cells = [
+        Text.assemble((key, "cyan"), (f" {meaning}", "bold bright_green" if key == bright else "dim"))
+        for key, meaning in keys.items()
+    ]
     while len(cells) > 1 and sum(cell.cell_len + 2 for cell in cells) - 2 > width:
         del cells[-2]
     return Text("  ").join(cells)

@@ -2,33 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
-from dungeonrules.console.playing.story import is_told, turn_title, turns_backwards
+from dungeonrules.console.playing.story import Beat, beats, turn_title, turns_backwards
 from dungeonrules.engine.events import Event
 from dungeonrules.problems import printable
 
-_FORMS = {"answer": "**› {}**", "end": "**{}**", "note": "*Note: {}*"}
+_FORMS = {"answer": "**› {}**", "end": "**{}**"}
 _LINE_BREAK = "  \n"  # without the spaces, Markdown runs lines together
 
 
 def markdown(title: str, facts: str, events: Sequence[Event], several: bool, notes: bool) -> str:
     blocks = [f"# {_escaped(title)}", _opening(_escaped(facts))]
     for turn in reversed(list(turns_backwards(events))):
-        told = [event for event in turn if event.text.strip() and (is_told(event) or (notes and event.kind == "note"))]
-        lines = []
-        for aside, run in groupby(told, key=lambda event: event.kind in ("roll", "change")):
-            if aside:
-                lines.append(f"*({'; '.join(_escaped(event.text) for event in run)})*")
-            else:
-                lines += [line for event in run for line in _lines(event)]
+        lines = [line for beat in beats(turn) for line in _lines(beat)]
+        lines += [f"*Note: {_escaped(event.text)}*" for event in turn if notes and event.kind == "note"]
         blocks += [f"## {_escaped(turn_title(turn, several))}", _LINE_BREAK.join(lines)]
     return "\n\n".join(filter(None, blocks))
 
 
-def _lines(event: Event) -> list[str]:
-    form = _FORMS.get(event.kind, "{}")
-    return [_opening(form.format(_escaped(line))) for line in event.text.split("\n") if line.strip()]
+def _lines(beat: Beat) -> list[str]:
+    form = _FORMS.get(beat.kind, "{}")
+    lines = [_opening(form.format(_escaped(line))) for line in beat.text.split("\n") if line.strip()]
+    changes = _escaped(beat.changes())
+    dice = f"*({_escaped('; '.join(beat.dice(sums=True)))})*" if beat.rolls else ""
+    last = " ".join(filter(None, (*lines[-1:], changes if lines else _opening(changes), dice)))
+    return [*lines[:-1], last] if last else []
 
 
 def _escaped(text: str) -> str:

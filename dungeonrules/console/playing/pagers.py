@@ -1,23 +1,27 @@
-"""Screens that are read and then closed: text that scrolls, and a map that pans."""
+"""Screens that are read and then closed: text that scrolls, and a map with a cursor."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from dungeonrules.console.lines import Lines, heading, padded, wrap
-from dungeonrules.console.panels import corner, legend, picture_lines, size
+from dungeonrules.console.panels import legend, size
+from dungeonrules.console.playing.camera import HEADINGS, Camera, fitted, marked, nearest, next_along
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.layout import key_line
-from dungeonrules.maps.picture import Picture
+from dungeonrules.maps.picture import Picture, Pin
+
+Block = Callable[[int], Lines]  # given the width
+_DESCRIBED = 4  # lines under a map
 
 
 class TextPager:
     """`earlier` gives blocks to put above the text, and is read only as far as the player scrolls."""
 
-    def __init__(self, title: str, text: Lines, earlier: Iterable[Lines] | None = None, hang: int = 2) -> None:
-        self.title, self.text, self.hang = title, text, hang
+    def __init__(self, title: str, text: Lines | Block, earlier: Iterable[Block] | None = None, hang: int = 0) -> None:
+        self.title = title
+        self.blocks: list[Block] = [text if callable(text) else lambda width: wrap(text, width, hang)]
         self.earlier = iter(earlier or ())
         self.lines: Lines = []
-        self.width = self.page = 0
-        self.top = 0 if earlier is None else len(text) * 1000
+        self.width = self.page = self.top = 0
 
     def show(self, keyboard: Keyboard) -> None:
         while True:
@@ -31,13 +35,13 @@ class TextPager:
 
     def _draw(self, width: int, height: int) -> Lines:
         if width != self.width:
-            self.width, self.lines = width, wrap(self.text, width, self.hang)
+            self.width, self.lines = width, [line for block in self.blocks for line in block(width)]
         self.page = max(height - 2, 1)
         self.top = min(self.top, len(self.lines) - self.page)
         while self.top <= 0 and (block := next(self.earlier, None)):
-            wrapped = wrap(block, width, self.hang)
-            self.text[:0], self.lines[:0] = block, wrapped
-            self.top += len(wrapped)
+            self.blocks.insert(0, block)
+            self.lines[:0] = (lines := block(width))
+            self.top += len(lines)
         self.top = max(self.top, 0)
         below = self.top + self.page < len(self.lines)
         keys = {"Space": "more"} if below else {}
@@ -47,32 +51,38 @@ class TextPager:
 
 
 class MapPager:
-    def __init__(self, picture: Picture, turns_pages: bool) -> None:
-        self.picture, self.turns_pages = picture, turns_pages
-        self.focus = picture.focus
+    """The arrows move a cursor from place to place, and Tab goes round those that have something in them."""
 
-    def show(self, keyboard: Keyboard) -> str:
-        """Gives the key that closed it."""
-        steps = {
-            "up": (0, -3),
-            "down": (0, 3),
-            "left": (-8, 0),
-            "right": (8, 0),
-            "pageup": (0, -15),
-            "pagedown": (0, 15),
-        }
-        while (key := keyboard.ask(self._draw)) in steps:
-            self.focus = self.focus[0] + steps[key][0], self.focus[1] + steps[key][1]
-        return key
+    def __init__(self, picture: Picture, describe: Callable[[Pin], Lines]) -> None:
+        self._picture, self._describe = picture, describe
+        self._shown, self._camera = picture, Camera()
+        self._cursor = nearest(picture.pins, picture.focus)
+
+    def show(self, keyboard: Keyboard) -> None:
+        while (key := keyboard.ask(self._draw)) in (*HEADINGS, "tab") and (cursor := self._cursor):
+            pins = self._shown.pins
+            if key == "tab":
+                after = pins.index(cursor) + 1
+                self._cursor = next((pin for pin in pins[after:] + pins[:after] if pin.things), cursor)
+            else:
+                self._cursor = next_along(pins, cursor, key)
 
     def _draw(self, width: int, height: int) -> Lines:
-        key = legend(self.picture, width)[: height // 3]
-        room = max(height - 2 - len(key), 1)
-        left, top = corner(self.picture, width, room, self.focus)
-        self.focus = left + width // 2, top + room // 2
-        columns, rows = size(self.picture)
-        more = (("←", left > 0), ("↑", top > 0), ("↓", top + room < rows), ("→", left + width < columns))
-        arrows = " ".join(arrow for arrow, hidden in more if hidden)
-        keys = ({arrows: "more"} if arrows else {}) | ({"[ ]": "pages"} if self.turns_pages else {}) | {"Esc": "back"}
-        drawn = padded(picture_lines(self.picture, width, room, self.focus), room)
-        return [heading(self.picture.title or "Map", width), *drawn, *key, key_line(keys, width)]
+        key = legend(self._picture, width)[: height // 6]
+        described = min(_DESCRIBED, height // 4)
+        room = max(height - 3 - len(key) - described, 1)
+        if (shown := fitted(self._picture, width, room)) is not self._shown:
+            self._cursor = next((pin for pin in shown.pins if self._cursor and pin.cell == self._cursor.cell), None)
+            self._shown = shown
+        spare = max(room - size(shown)[1], 0)
+        about = wrap(self._describe(self._cursor) if self._cursor else [], width, hang=2)
+        drawn = self._camera.lines(marked(shown, {}, self._cursor), width, room - spare // 2)
+        keys = {"arrows": "look about", "Tab": "next thing"} if self._cursor else {}
+        return [
+            heading(self._picture.title or "Map", width),
+            *drawn,
+            *key,
+            heading("", width),
+            *padded(about, described + spare // 2),
+            key_line(keys | {"Esc": "back"}, width),
+        ]

@@ -1,41 +1,29 @@
 """Play a line at a time: for a screen reader, a pipe, or a terminal that can do no more."""
 
 import sys
-from collections.abc import Iterable
 
 import click
 
-from dungeonrules.console.ascii import keeping_columns
 from dungeonrules.console.diagnostics import print_problems
+from dungeonrules.console.lines import Lines
 from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing import story, wording
+from dungeonrules.console.playing.commands import commands
 from dungeonrules.console.playing.hotkeys import Hotkeys
+from dungeonrules.console.playing.log import Dice
+from dungeonrules.console.playing.menu import Menu, Row
+from dungeonrules.console.playing.reading_out import draw, explain, offer, say, tell
 from dungeonrules.console.playing.session import Session
+from dungeonrules.console.playing.why import why
 from dungeonrules.console.streams import read_line
-from dungeonrules.engine.events import Event, Option, Question
+from dungeonrules.engine.events import Option, Question
 from dungeonrules.engine.game import WrongAnswer
 from dungeonrules.engine.saving.journal import TURN
-from dungeonrules.maps.picture import Picture
-from dungeonrules.problems import PackError, printable
+from dungeonrules.language.values import signed
+from dungeonrules.problems import PackError
 
-_HELP = """Type an option's key or its name, then Enter. These words work at any time:
-look: the sheet and the question again. map: the map. notebook: every page of it. note, then your words: make a note.
-why: the last turn in full. journal: the last 10 turns, or as many as you add. undo: take back the last turn.
-back: back out of a question. reload: read the tables again. quit. If an option has the same name, put / before it."""
-_SHORT = {"?": "help", "q": "quit", "U": "undo", "W": "why", "J": "journal", "R": "reload", "M": "map", "S": "look"}
-
-
-def say(*lines: str) -> None:
-    for line in lines:
-        click.echo(printable(line))
-
-
-def tell(events: Iterable[Event], answers: bool = True) -> None:
-    for event in filter(story.is_told, events):
-        if event.kind == "problem":
-            say("", story.as_problem(event), "")
-        elif answers or event.kind != "answer":
-            say(f"> {event.text}" if event.kind == "answer" else event.text)
+_SHORT = {"?": "help", "q": "quit", "U": "undo", "W": "why", "J": "journal", "R": "reload", "M": "map", "S": "sheet"}
+_YES_OR_NO = (Option("yes", "Yes", key="y"), Option("no", "No, play on", key="n"))
 
 
 def _read() -> str:
@@ -47,54 +35,50 @@ def _read() -> str:
     return typed
 
 
-def _offer(question: Question, keys: dict[str, Option], briefly: bool = False) -> None:
-    if not question.options:
-        say(f"{question.prompt} ({question.min} to {question.max}{'; Enter rolls for you' * (question.kind == 'die')})")
-        return
-    key_of = {option.id: key for key, option in keys.items()}
-    if briefly:
-        say(f"{question.prompt} ({', '.join(key_of.get(option.id, option.id) for option in question.options)})")
-        return
-    say(question.prompt)
-    for option in question.options:
-        say(f"  {key_of.get(option.id, option.id)}: {option.label}" + (f" ({option.about})" if option.about else ""))
+def _pick(typed: str, menu: Menu) -> Row | None:
+    wanted = typed.casefold()
+    named = (row for row in menu.rows if wanted in (row.option.id.casefold(), row.option.label.casefold()))
+    return menu.keys.get(typed) or next(named, None) or (None if typed in _SHORT else menu.keys.get(typed.lower()))
 
 
-def _pick(typed: str, question: Question, keys: dict[str, Option]) -> Option | None:
-    named = (each for each in question.options if typed.casefold() in (each.id.casefold(), each.label.casefold()))
-    return keys.get(typed) or next(named, None) or (None if typed in _SHORT else keys.get(typed.lower()))
-
-
-def _draw(picture: Picture) -> None:
-    legend = ", ".join(f"{glyph.character} {meaning}" for glyph, meaning in picture.legend)
-    with keeping_columns():
-        say(*filter(None, [picture.title]), *picture.lines(), *filter(None, [legend, picture.words]))
+def _ask(question: Question, ways_out: tuple[str, ...], advice: str) -> str:
+    """An option's id, or the way out that was typed."""
+    offer(menu := Menu(question, typed=True))
+    while (typed := _read()) not in ways_out:
+        if row := _pick(typed, menu):
+            return row.option.id
+        say(advice)
+    return typed
 
 
 class Plain:
     def __init__(self) -> None:
         self.session: Session | None = None
+        self._dice = Dice.BRIEF
         self._sheet: list[str] = []  # these two are as last said: what has not changed is not said again
-        self._offered: tuple[Option, ...] = ()
+        self._offered: list[Row] = []
 
-    def choose(self, title: str, question: Question) -> str | None:
-        keys = Hotkeys(typed=True).assign(question)
-        say(*filter(None, [title]))
-        _offer(question, keys)
-        while (typed := _read()) not in ("q", "quit"):
-            if option := _pick(typed, question, keys):
-                return option.id
-            say("Type one of the keys above, or q to quit.")
-        return None
+    def choose(self, title: str, about: str, question: Question, can_go_back: bool = True) -> str | None:
+        """None if the player goes back. Quitting is the end of input."""
+        say(f"{title}. {about}")
+        advice = f"Type one of the keys above{', back' * can_go_back} or quit."
+        picked = _ask(question, ("q", "quit", *["back"] * can_go_back), advice)
+        if picked in ("q", "quit"):
+            raise EOFError
+        return None if picked == "back" else picked
 
-    def play(self, session: Session) -> None:
+    def read(self, title: str, lines: Lines) -> None:
+        say(f"{title}.", *(line.plain for line in lines))
+
+    def play(self, session: Session) -> bool:
+        """False, since plain mode offers no way back to the opening menu."""
         while True:
             self.session = self._now = session
-            self._hotkeys, self._sheet, self._offered = Hotkeys(typed=True), [], ()
+            self._hotkeys, self._sheet, self._offered = Hotkeys(typed=True), [], []
             say(f"{wording.credit(session.game.pack)}. Type ? for help, or q to quit.")
-            tell(session.journal.events[session.journal.last(TURN) :])
+            tell(session.journal.events[session.journal.last(TURN) :], dice=self._dice)
             if not self._to_the_end():
-                return
+                return False
             session = session.again()
 
     def _to_the_end(self) -> bool:
@@ -102,24 +86,23 @@ class Plain:
         changed = True
         while True:
             game = self._now.game
-            question = game.question or Question(
-                "choice", wording.ending(self._now), (Option("again", "Another game"),)
-            )
-            keys = self._hotkeys.assign(question) if game.question else {"again": question.options[0]}
+            again = Option("again", "Another game", key="again")
+            question = game.question or Question("choice", wording.ending(self._now), (again,))
+            menu = Menu(question, self._hotkeys, typed=True)
             say(*self._now.notices())
             if changed:
                 self._situation()
-                _offer(question, keys, briefly=question.options == self._offered)
-                self._offered = question.options
+                offer(menu, briefly=menu.rows == self._offered)
+                self._offered = menu.rows
             typed = _read()
-            option = _pick(typed, question, keys)
+            row = _pick(typed, menu)
             word, _, rest = _SHORT.get(typed, typed).removeprefix("/").partition(" ")
-            if option and game.result:
+            if row and game.result:
                 return True
-            if not option and word.lower() in ("quit", "q"):
+            if not row and word.lower() in ("quit", "q"):
                 return False
             try:
-                changed = self._take(option, typed) if option else self._obey(word.lower(), rest.strip(), typed)
+                changed = self._take(row, typed) if row else self._obey(word.lower(), rest.strip(), typed)
             except WrongAnswer as wrong:
                 say(f"{'That is not one of the options.' if question.options else wrong} Type ? for help.")
                 changed = False
@@ -131,24 +114,37 @@ class Plain:
                 changed = True
 
     def _situation(self) -> None:
-        game = self._now.game
+        game, notebook = self._now.game, self._now.notebook
         try:
             view = game.view()
         except PackError as error:
             print_problems(error.problems, stderr=False)
             return
         sheet = panel_sentences(view.panels) + ([view.map.words] if view.map and view.map.words else [])
+        if not view.map and notebook.pages(view.seat) > 1:
+            sheet.append(f"Notebook: {notebook.page(view.seat, 0).title}.")
         say(*(line for line in sheet if line not in self._sheet))
         self._sheet = sheet
-        if game.result and view.map:
-            say("Type map to see the whole map.")
-        elif game.players > 1 and not game.result:
+        if game.result:
+            self._sum_up(has_map=view.map is not None)
+        elif game.players > 1:
             say(f"{view.player} to play.")
 
-    def _take(self, option: Option, typed: str) -> bool:
-        """Giving up takes its name in full, or a second thought."""
-        if not option.gives_up or len(typed) > 1 or self.choose("", wording.giving_up(option)) == "yes":
-            tell(self._now.answer(option.id), answers=False)
+    def _sum_up(self, has_map: bool) -> None:
+        from dungeonrules.console.playing.scoring import account  # with the rulebook's wording, which is slow to import
+
+        items, rule = account(self._now)
+        say(*(f"  {signed(amount)}: {cause}" for amount, cause in items), *filter(None, [rule]))
+        say(*["Type map to see the whole map."] * has_map)
+
+    def _take(self, row: Row, typed: str) -> bool:
+        """What is in doubt takes its name in full, or a second thought."""
+        if row.why_not is not None:
+            say(f"Not now: {row.why_not}")
+            return False
+        doubt = wording.doubt(self._now, row.option) if len(typed) == 1 else ""
+        if not doubt or _ask(Question("choice", doubt, _YES_OR_NO), ("q", "quit"), "Type y or n.") == "yes":
+            tell(self._now.answer(row.option.id), answers=False, dice=self._dice)
         return True
 
     def _obey(self, word: str, rest: str, typed: str) -> bool:
@@ -156,16 +152,24 @@ class Plain:
         session, game = self._now, self._now.game
         match word:
             case "help":
-                say(game.help().strip(), "", _HELP)
+                self._help()
             case "why":
-                say(*(line.plain for line in story.why(session.journal.events)))
+                say(*(line.plain for line in why(session.journal.events)))
             case "journal":
                 count = int(rest) if rest.isdecimal() and len(rest) < 9 else 10
                 for turn in list(story.turns_backwards(session.journal.events))[:count][::-1]:
                     say(f"{story.turn_title(turn, game.players > 1)}.")
-                    tell(turn)
-            case "map" | "notebook":
-                self._maps(every_page=word == "notebook")
+                    tell(turn, dice=self._dice)
+            case "dice":
+                self._dice = self._dice.following()
+                say(self._dice.value)
+            case "sheet":
+                say(*panel_sentences(game.view().panels))
+                explain(game.on_the_sheet())
+            case "map":
+                self._map()
+            case "notebook" | "join" | "part":
+                self._use_notebook(word, rest)
             case "note":
                 session.note(rest) if rest else say("Type note, then a space, then your words.")
             case "undo":
@@ -176,18 +180,37 @@ class Plain:
                 session.reload()
                 return True
             case "look":
-                self._sheet, self._offered = [], ()
+                self._sheet, self._offered = [], []
                 return True
             case _:
-                tell(session.answer_typed(typed), answers=False)
+                tell(session.answer_typed(typed), answers=False, dice=self._dice)
                 return True
         return False
 
-    def _maps(self, every_page: bool) -> None:
-        view, notebook = self._now.game.view(), self._now.notebook
-        pages = range(notebook.pages(view.seat))[: None if every_page else 1]
-        pictures = [view.map] if view.map and not every_page else [notebook.page(view.seat, page) for page in pages]
-        for picture in pictures:
-            _draw(picture)
-        if not pictures:
-            say(f"There is no {'notebook' if every_page else 'map'} to show.")
+    def _help(self) -> None:
+        session, view = self._now, self._now.game.view()
+        say(wording.rules_in_brief(session.game), "", "Type an option's key or its name, then Enter; or one of these.")
+        say("look: the sheet and the question again.")
+        say(*(f"{command.word}: {command.meaning}." for command in commands(session, view)[1:] if command.word))
+        if not view.map and session.notebook.pages(view.seat):
+            from dungeonrules.console.notebook.commands import HELP
+
+            say("map: your page of the notebook.", HELP)
+        say("If an option has the same name as one of these, put / before it.")
+
+    def _map(self) -> None:
+        game, notebook = self._now.game, self._now.notebook
+        if picture := game.view().map:
+            draw(picture)
+            things = (thing for pin in picture.pins if pin.held for thing in game.at_pin(pin)[1:])
+            explain(thing for thing in dict.fromkeys(things) if thing.about)
+        elif notebook.pages(game.seat):
+            draw(notebook.page(game.seat, 0))
+        else:
+            say("There is no map to show.")
+
+    def _use_notebook(self, word: str, rest: str) -> None:
+        from dungeonrules.console.notebook.commands import obey  # most games have none
+
+        for reply in obey(self._now.notebook, self._now.game.seat, word, rest, self._now.jot):
+            say(reply) if isinstance(reply, str) else draw(reply)

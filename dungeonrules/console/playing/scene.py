@@ -1,72 +1,151 @@
-"""The screen of play: the view, the story so far, and the menu."""
+"""The screen of play: the map, the panels, the story so far, and the menu."""
 
 from rich.text import Text
 
-from dungeonrules.console.lines import Lines, words, wrap
-from dungeonrules.console.panels import size
+from dungeonrules.console.lines import KEY, Lines, heading, padded, words, wrap
+from dungeonrules.console.panels import legend
 from dungeonrules.console.playing import story
-from dungeonrules.console.playing.layout import LEAST_STORY, arrange, key_line, top_line
-from dungeonrules.console.playing.menu import Menu
+from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
+from dungeonrules.console.playing.commands import commands
+from dungeonrules.console.playing.layout import Layout, key_line, top_line
+from dungeonrules.console.playing.log import Dice, story_lines
+from dungeonrules.console.playing.menu import Menu, Row
+from dungeonrules.console.playing.menu_lines import Remarks, menu_lines
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
-from dungeonrules.maps.picture import Picture
+from dungeonrules.maps.picture import Glyph, Picture, Pin
 
 _ALL = 10**9
+_ROOMY_STORY = 9  # lines, with which there can be a blank one between turns
 
 
 class Scene:
-    """Events from `fresh` on are unread: if they do not fit, they are shown a page at a time before the menu is."""
+    """Events from `fresh` on are unread. They borrow room from the map; if that is not enough, they come in pages."""
 
-    def __init__(self, session: Session, view: View, menu: Menu, fresh: int, notices: list[str]) -> None:
-        self.session, self.view, self.menu, self.fresh, self.notices = session, view, menu, fresh, notices
-        self.pages = 0 if view.map else session.notebook.pages(view.seat)
-        self.page = 0  # of the notebook
+    def __init__(
+        self, session: Session, view: View, menu: Menu | None, fresh: int, earlier: "Scene | None" = None
+    ) -> None:
+        self.session, self.view, self.menu, self.fresh = session, view, menu, fresh
+        self.notices = session.notices()
+        self.dice: Dice = earlier.dice if earlier else Dice.BRIEF
         self.hint = Text()  # takes the place of the bottom line until the next key
+        self.is_explaining = False  # the option under the cursor, in place of the story
         self.more = 0  # how many unread lines the last screen had, if there were too many for it
-        self._read = self._read_at_width = 0
-
-    @property
-    def picture(self) -> Picture | None:
-        return self.session.notebook.page(self.view.seat, self.page) if self.pages else self.view.map
+        self.remarks: Remarks = {}
+        self.has_notebook = not view.map and session.notebook.pages(view.seat) > 0
+        self.picture = session.notebook.page(view.seat, 0) if self.has_notebook else view.map
+        self._layout: Layout | None = earlier._layout if earlier and earlier.session is session else None
+        self._read = 0
+        if self.picture and (pins := self._pins(self.picture)) and menu:
+            menu.cursor = pins[nearest(pins, self.picture.focus) or next(iter(pins))]
 
     def read_on(self) -> None:
         self._read += self.more
 
-    def draw(self, width: int, height: int) -> Lines:
-        picture = self.picture
-        above = size(picture)[1] if picture else min(height // 3, 8)
-        comfortable = max(min(height - above - LEAST_STORY - 5, height // 3 - 1), 5 if height >= 22 else 3)
-        most = max(height - LEAST_STORY - 3 - height // 4, 2)
-        # A choice is new each time, and matters more just then than the edges of the map.
-        menu = self.menu.lines(width, most if self.menu.question.kind == "choice" else comfortable, most)
-        body = arrange(self.view.panels, picture, width, height - 2 - len(menu))
-        if self._read_at_width != body.story_width and self.more:
-            self._read = 0
-        self._read_at_width = body.story_width
-        before, unread = self._story(body.story_width, body.story_height)
-        top = self._top_line(width)
-        if len(unread) - self._read > max(body.story_height, 0):
-            self.more = max(body.story_height + len(menu), 1)
-            shown = unread[self._read : self._read + self.more]
-            return [top, *body.around(shown, width, len(menu)), Text.assemble((" More ", "reverse"), " any key")]
-        self.more, self._read = 0, _ALL
-        shown = (before + unread)[-body.story_height :]
-        return [top, *body.around(shown, width), *menu, self.hint or key_line(self._keys(picture), width)]
+    def _pins(self, picture: Picture) -> dict[Pin, int]:
+        """For a choice between things on the map: where each is, and its row of the menu."""
+        if not self.menu or self.menu.question.kind != "choice" or self.menu.compass:
+            return {}
+        at = {pin.cell: pin for pin in picture.pins}
+        pins = {at[row.option.cell]: index for index, row in enumerate(self.menu.rows) if row.option.cell in at}
+        return pins if len(pins) == len(self.menu.rows) else {}
 
-    def _story(self, width: int, height: int) -> tuple[Lines, Lines]:
+    @property
+    def picks_on_map(self) -> bool:
+        return bool(self.picture and self._pins(self.picture))
+
+    def steer(self, key: str) -> bool:
+        """Whether the key moved the cursor on the map."""
+        if key not in HEADINGS or not self.menu or not self.picture or not (pins := self._pins(self.picture)):
+            return False
+        self.menu.cursor = pins[next_along(pins, list(pins)[self.menu.cursor or 0], key)]
+        return True
+
+    def draw(self, width: int, height: int) -> Lines:
+        layout = self._laid_out(width, height)
+        menu = self._menu(layout, width)
+        band = [] if layout.side else layout.sidebar.band(self.view.panels, width, layout.tallest_band)
+        room = layout.rows - len(menu) - len(band)
+        has_map = self.picture is not None and layout.least_map >= 3
+        rule = [heading("", layout.main)] * bool(has_map or band)
+        before, unread = self._story(layout.main - bool(layout.side), room, layout.least_story >= _ROOMY_STORY)
+        if self.is_explaining and self.menu and self.menu.chosen:
+            before, unread = [], self._explanation(self.menu.chosen, layout.main - 1)
+        usual = layout.usual_map(len(band))
+        spare = room - len(rule) - max(len(unread), layout.least_story)
+        drawn = self._map(layout, max(min(usual, spare), layout.least_map), usual) if has_map else []
+        room -= len(drawn + rule)
+        if len(unread) - self._read > max(room, 0) and not self.is_explaining:
+            room, menu = max(room + len(menu), 1), []
+            self.more, shown = room, unread[self._read : self._read + room]
+        else:
+            self.more, self._read = 0, _ALL
+            shown = unread[: max(room, 0)] if self.is_explaining else (before + unread)[-max(room, 1) :]
+        body = layout.rows - len(menu)
+        main = layout.around(band + drawn + rule + shown, self._side(layout, body), body)
+        return [self._top_line(width), *main, *menu, self._bottom_line(width)]
+
+    def _laid_out(self, width: int, height: int) -> Layout:
+        if self._layout is None or self._layout.size != (width, height):
+            pack = self.session.game.pack
+            has_panels = bool(pack.screen or self.view.panels or not self.view.player)
+            self._layout = Layout(width, height, bool(pack.maps), has_panels)
+            self._read = 0 if self.more else self._read
+        return self._layout
+
+    def _menu(self, layout: Layout, width: int) -> Lines:
+        if self.menu is None:
+            return []
+        is_choice, on_map = self.menu.question.kind != "menu", self.picks_on_map
+        is_travel = on_map or bool(self.menu.compass and self.picture)
+        wanted, most = layout.menu_room(is_travel, is_choice)
+        lines = menu_lines(self.menu, width, wanted, wanted if on_map else most, self.remarks)
+        if is_travel and not is_choice:
+            layout.note_travel_menu(len(lines))
+        return lines
+
+    def _side(self, layout: Layout, height: int) -> Lines:
+        if not layout.side:
+            return []
+        panels = layout.sidebar.column(self.view.panels, layout.side, height, layout.sure_rows)
+        key = legend(self.picture, layout.side) if self.picture else []
+        return padded(panels, height - len(key)) + key if len(panels + key) < height else panels
+
+    def _map(self, layout: Layout, height: int, usual: int) -> Lines:
+        assert self.picture
+        title = [heading(self.picture.title, layout.main)] if self.picture.title else []
+        picture = fitted(self.picture, layout.main, usual - len(title))
+        if self.menu and (pins := self._pins(picture)):
+            keys = {
+                pin: Glyph(self.menu.rows[index].key or "·", "bright_cyan", bold=True) for pin, index in pins.items()
+            }
+            picture = marked(picture, keys, list(pins)[self.menu.cursor or 0])
+        return title + layout.camera.lines(picture, layout.main, height - len(title), usual - len(title))
+
+    def _story(self, width: int, height: int, is_spaced: bool) -> tuple[Lines, Lines]:
+        """What has been read, as far back as could be seen, and what has not."""
         events, several = self.session.journal.events, self.session.game.players > 1
-        unread = wrap(story.compact(events[self.fresh :], several), width, hang=2)
-        unread += wrap((words(notice, "yellow") for notice in self.notices), width, hang=2)
         before: Lines = []
-        end, latest = self.fresh, self.session.journal.last(TURN)
-        while end and len(before + unread) < height:
-            start = next((at for at in reversed(range(end)) if events[at].kind == TURN), 0)
-            lines = story.compact(events[start:end], several)
-            for line in lines if start < latest else ():
+        unread = wrap((words(notice, "yellow") for notice in self.notices), width)
+        start, latest = len(events), self.session.journal.last(TURN)
+        for turn in story.turns_backwards(events):
+            start -= len(turn)
+            beats = story.beats(turn, several)
+            read = story_lines([beat for beat in beats if start + beat.end <= self.fresh], width, self.dice)
+            for line in read if start < latest else ():
                 line.stylize("dim not bold")
-            before, end = wrap(lines, width, hang=2) + before, start
+            unread = story_lines([beat for beat in beats if start + beat.end > self.fresh], width, self.dice) + unread
+            before = [Text()] * (start > 0 and (is_spaced or not self.picture)) + read + before
+            if start <= self.fresh and len(before + unread) >= height:
+                break
         return before, unread
+
+    def _explanation(self, row: Row, width: int) -> Lines:
+        lines = [words(row.label, "bold"), *[words(row.option.about)] * bool(row.option.about)]
+        lines += [words(f"Not now: {row.why_not}", "yellow")] if row.why_not is not None else []
+        lines += [Text("This gives up the game.", "bright_red")] * row.option.gives_up
+        return wrap(lines, width)
 
     def _top_line(self, width: int) -> Text:
         game = self.session.game
@@ -80,19 +159,17 @@ class Scene:
             right = Text.assemble((" NOT SAVED ", "bold red reverse"), "  ", right)
         return top_line(left, right, width)
 
-    def _keys(self, picture: Picture | None) -> dict[str, str]:
-        game = self.session.game
-        offered = {
-            ("?", "help"): True,
-            ("Tab", "explain"): not self.menu.explained,
-            ("Esc", "back"): game.can_back_out,
-            ("M", "whole map" if game.result else "map"): picture is not None,
-            ("[ ]", "pages"): self.pages > 1,
-            ("N", "note"): self.pages > 0,
-            ("U", "undo"): game.pack.game.undo,
-            ("W", "why"): True,
-            ("J", "journal"): True,
-            ("R", "reload"): True,
-            ("q", "quit"): True,
-        }
-        return dict(pair for pair, shown in offered.items() if shown)
+    def _bottom_line(self, width: int) -> Text:
+        if self.more:
+            return Text.assemble((" More ", "reverse"), " ", ("Space", KEY), (" reads on", "dim"))
+        if self.hint:
+            return self.hint
+        if self.menu is None:
+            return Text.assemble((" The end ", "reverse"), " ", ("Space", KEY), (" sums up the game", "dim"))
+        if self.is_explaining:
+            return key_line({"Tab": "next", "Enter": "take it", "Esc": "back to the story"}, width)
+        keys = {"arrows": "pick on the map", "Enter": "take it"} if self.picks_on_map else {}
+        keys |= {command.key: command.name for command in commands(self.session, self.view)}
+        if self.has_notebook and self.session.notebook.reading(self.view.seat).likeness is not None:
+            return key_line(keys | {"M": "join pages"}, width, bright="M")
+        return key_line(keys, width)

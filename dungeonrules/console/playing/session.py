@@ -119,8 +119,12 @@ class Session:
         return events
 
     def note(self, text: str) -> None:
-        self._hear([Event("note", printable(text).strip()[:LONGEST_NOTE], self.game.seat)])
         self.notify("Noted.")
+        self.jot(Event("note", printable(text).strip()[:LONGEST_NOTE], self.game.seat))
+
+    def jot(self, event: Event) -> None:
+        """Keep something that a player has written."""
+        self._hear([event])
         self.save()
 
     def undo(self) -> bool:
@@ -142,6 +146,9 @@ class Session:
                 "It is too late to back out of this." if self.game.in_action else "There is nothing to back out of."
             )
             return False
+        if self.game.backing_out_is_undoing and UNDO not in self.marks:
+            self.marks.add(UNDO)
+            self.notify("Since something had been told, that counts as an undo.")
         self.game.back_out()
         self._take_back(self.journal.last("answer" if self.game.in_action else TURN))
         self.save()

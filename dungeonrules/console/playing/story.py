@@ -1,28 +1,59 @@
-"""Events as people read them."""
+"""Events as a story: a beat for each thing that happened, with the dice that led to it and what it changed."""
 
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import field
+from typing import NamedTuple
 
-from rich.text import Text
-
-from dungeonrules.console.lines import Lines, words
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.saving.journal import TURN
-from dungeonrules.problems import printable
+from dungeonrules.language.records import record
 
-_LOSS = re.compile(r"(^| )−")
-_LONGEST_LINE = 1_000  # characters; each part that is added copies the line
-_MOST_ROLLS = 50  # that wait for what they led to
-_STYLES = {"answer": "bold cyan", "roll": "yellow", "change": "green", "problem": "bold red"}
+_CHANGE = re.compile(r"(?:(.+) )?([+−])(\S+) ")  # what comes before the name of a stat
+_MOST_ASIDES = 20  # rolls or changes of one beat
+
+
+class Change(NamedTuple):
+    """A stat has gone up or down."""
+
+    who: str  # empty for the player
+    gains: bool
+    amount: str
+    stat: str
+
+
+class Outcome(NamedTuple):
+    text: str
+    tone: str  # good or bad for the player; or else empty
+
+
+@record
+class Beat:
+    kind: str  # answer, problem, end, change, or else what the pack said
+    text: str
+    rolls: list[Event] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)  # changes with no dice of their own
+    tone: str = ""
+    about_another: bool = False  # so a bare "−3 Health" after it would not say whose
+    end: int = 0  # how many of the events it takes to tell it
+
+    def changes(self) -> str:
+        """As they would be read out."""
+        texts = [outcome.text for outcome in self.outcomes]
+        return " ".join([text if text.endswith(".") else f"{text}," for text in texts[:-1]] + texts[-1:])
+
+    def dice(self, sums: bool = False) -> list[str]:
+        """A roll is named for whoever made it, unless the beat already says."""
+        told = []
+        for roll in self.rolls:
+            brief, roller = map(str, roll.data) if len(roll.data) == 2 else (roll.text, "")
+            named = roller and roller.lower() not in self.text.lower() and self.kind != "change"
+            told.append(f"{roller}: " * bool(named) + (roll.text if sums else brief))
+        return told
 
 
 def is_told(event: Event) -> bool:
     return bool(event.text) and not event.minor and event.kind != "note"
-
-
-def as_problem(event: Event) -> str:
-    return f"A problem in the tables, which does not stop the game: {event.text}"
 
 
 def turns_backwards(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
@@ -39,64 +70,104 @@ def turn_title(turn: Sequence[Event], several: bool) -> str:
     return f"Turn {turn[0].data[0]}" + (f": {turn[0].data[1]}" if several else "")
 
 
-def compact(events: Sequence[Event], several: bool) -> Lines:
-    """A line for each thing that is said, after the rolls that led to it and before the changes that it made."""
-    lines: Lines = []
-    rolls: Lines = []
-    who, last, after_change = "", "", False
-    full = True  # the last line has its sentence
-    for event in events:
+def change_in(event: Event) -> Change | None:
+    """None for a thing that is gained or lost."""
+    stat = event.detail.rpartition(": from ")[0]
+    match = _CHANGE.fullmatch(event.text.removesuffix(stat)) if stat else None
+    return Change(match[1] or "", match[2] == "+", match[3], stat) if match else None
+
+
+def beats(events: Iterable[Event], several: bool = False) -> list[Beat]:
+    """With `several` players, each is called by name and none is "you"."""
+    teller = _Teller(several)
+    for count, event in enumerate(events, 1):
+        teller.hear(event)
+        if teller.beats and is_told(event):
+            teller.beats[-1].end = count
+    teller.put_down_dice()
+    return teller.beats
+
+
+class _Teller:
+    def __init__(self, several: bool) -> None:
+        self.beats: list[Beat] = []
+        self._several = several
+        self._player = self._opener = ""
+        self._rolls: list[Event] = []  # waiting for what they lead to
+        self._last: Event | None = None
+
+    def hear(self, event: Event) -> None:
         if event.kind == TURN:
-            _add(lines, rolls)
-            who, full = f"{event.data[1]} " if several else "", True
+            self.put_down_dice()
+            self._player = self._opener = str(event.data[1]) if self._several else ""
         if not is_told(event):
-            continue
-        if last == "answer" and not full and event.kind != "answer":
-            lines[-1].append(":", "cyan")
+            return
         if event.kind == "roll":
-            rolls.append(words(f"({event.text})", "dim"))
-            if len(rolls) == _MOST_ROLLS:
-                _add(lines, rolls)
-        elif event.kind == "problem":
-            _add(lines, rolls)
-            lines += [words(as_problem(event), "bold red"), Text()]
-            full = False
+            self._rolls.append(event)
+            if len(self._rolls) == _MOST_ASIDES:
+                self._begin("change", "")
         elif event.kind == "change":
-            if after_change:
-                lines[-1].append(" ·" if rolls else ",", "dim")
-            _add(lines, [*rolls, words(event.text, "red" if _LOSS.search(event.text) else "green")])
-            rolls.clear()
+            self._change(event)
+        elif event.kind == "answer":
+            self.put_down_dice()
+            self._begin("answer", f"{self._opener}: {event.text}" if self._opener else event.text)
+            self._opener = ""
+        elif event.kind == "problem":
+            self.put_down_dice()
+            self._begin("problem", f"A problem in the tables, which does not stop the game: {event.text}")
         else:
-            if full:
-                lines.append(Text())
-            elif after_change:
-                lines[-1].append(" ·", "dim")
-            full = event.kind != "answer"
-            text = Text.assemble((printable(event.text), "bold" * (event.kind == "end")))
-            _add(lines, [*rolls, text if full else words(f"{who}› {event.text}", "bold cyan")])
-            rolls.clear()
-            who = ""
-        last, after_change = event.kind, after_change if event.kind == "roll" else event.kind == "change"
-    _add(lines, rolls)
-    return lines[:-1] if last == "problem" and not lines[-1] else lines
+            self._begin(event.kind, event.text)
+        self._last = event
+
+    def put_down_dice(self) -> None:
+        """Those that led to nothing that was told go beside the last beat."""
+        if self._rolls and self._has_room:
+            self.beats[-1].rolls += self._rolls
+            self._rolls = []
+        elif self._rolls:
+            self._begin("change", "")
+
+    @property
+    def _has_room(self) -> bool:
+        last = self.beats[-1] if self.beats else None
+        return bool(last and last.kind != "problem" and len(last.rolls) + len(last.outcomes) < _MOST_ASIDES)
+
+    def _begin(self, kind: str, text: str, tone: str = "") -> None:
+        self.beats.append(Beat(kind, text, self._rolls, tone=tone))
+        self._rolls = []
+
+    def _change(self, event: Event) -> None:
+        change, last = change_in(event), self._last
+        if change is None:
+            was_rolled_for = last and last.kind == "roll" and event.text.startswith("+")
+            if was_rolled_for or not self._has_room:
+                self._begin("change", "")
+            self.beats[-1].outcomes.append(Outcome(event.text, {"+": "good", "−": "bad"}.get(event.text[0], "")))
+            return
+        tone = "" if change.who or change.amount == "0" else "good" if change.gains else "bad"
+        if last and _says_as_much(last, event, change):
+            self.beats[-1].tone = tone
+        elif self._rolls or not self._has_room:
+            self._begin("change", self._sentence(change), tone)
+        else:
+            is_plain = not change.who and not self.beats[-1].about_another
+            self.beats[-1].outcomes.append(Outcome(event.text if is_plain else self._sentence(change), tone))
+        self.beats[-1].about_another = bool(change.who)
+
+    def _sentence(self, change: Change) -> str:
+        who, stat = change.who or self._player, change.stat
+        verb = ("gain" if change.gains else "lose") + "s" * bool(who)
+        if change.amount == "1" and stat.endswith("s"):
+            from dungeonrules.analysis.rulebook.english import singular  # slow to import, and seldom needed
+
+            stat = singular(stat)
+        return f"{who or 'You'} {verb} {'no' if change.amount == '0' else change.amount} {stat}."
 
 
-def _add(lines: Lines, parts: Lines) -> None:
-    if parts and lines and len(lines[-1]) > _LONGEST_LINE:
-        lines.append(Text())
-    if parts:
-        lines[-1:] = [Text(" ").join(part for part in (*lines[-1:], *parts) if part)]
-        parts.clear()
-
-
-def why(events: Sequence[Event]) -> Lines:
-    """The last turn in full, with the line of YAML behind each event. A secret game's events have none."""
-    lines = []
-    for event in next(turns_backwards(events), ()):
-        if event.text and event.kind != "note":
-            text = {"answer": f"› {event.text}", "roll": event.detail or event.text}.get(event.kind, event.text)
-            text += f" ({event.detail})" if event.detail and event.kind != "roll" else ""
-            style = _STYLES.get(event.kind, "")
-            at = f"  {os.path.basename(event.at.file)}:{event.at.line}" if event.at else ""
-            lines.append(words(text, style) + words(at, "dim"))
-    return lines or [Text("Nothing has happened yet.")]
+def _says_as_much(said: Event, event: Event, change: Change) -> bool:
+    """Whether the step just above the change has told it already, as "You hit the bear for 20." does."""
+    if said.kind != "say" or not said.at or not event.at or event.at.line - said.at.line != 1:
+        return False
+    amount, stat = re.escape(change.amount), re.escape(change.stat)
+    has_amount = re.search(rf"\bfor {amount}(?![.,]?\w| \w)|(?<![\w.]){amount} {stat}\b", said.text, re.IGNORECASE)
+    return bool(has_amount) and change.who.lower() in said.text.lower()

@@ -2,7 +2,7 @@
 
 from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.console.panels import panel_sentences
-from dungeonrules.console.playing.plain import say, tell
+from dungeonrules.console.playing.reading_out import say, tell
 from dungeonrules.console.playing.wording import OUTCOMES, counted, credit
 from dungeonrules.engine import autoplay, turns
 from dungeonrules.engine.searching import Searcher

@@ -1,8 +1,9 @@
 """What the full screen and plain mode both say."""
 
 from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.events import Option, Question
+from dungeonrules.engine.events import Option
 from dungeonrules.engine.saving import saves, scores
+from dungeonrules.engine.saving.playthrough import Playthrough
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.values import show_number
 from dungeonrules.problems import PackError
@@ -11,30 +12,49 @@ from dungeonrules.quoting import for_shell
 OUTCOMES = {"win": "Won", "loss": "Lost", "draw": "Drawn"}
 
 
-def are_you_sure(prompt: str) -> Question:
-    return Question("choice", prompt, (Option("yes", "Yes", key="y"), Option("no", "No, play on", key="n")))
+def doubt(session: Session, option: Option) -> str:
+    """What to ask before an option is taken; usually nothing."""
+    game = session.game
+    if option.gives_up:
+        return f"{option.label}: this gives up the game. Are you sure?"
+    return session.notebook.doubt(game.seat, option.direction) if option.direction and not game.in_action else ""
 
 
-def giving_up(option: Option) -> Question:
-    return are_you_sure(f"{option.label}: this gives up the game. Are you sure?")
+def rules_in_brief(game: Playthrough) -> str:
+    variants = game.pack.variants
+    changes = [f"Variant {name}: {variants[name]}" for name in game.pack.origin.variants if name in variants]
+    return "\n\n".join(filter(None, (game.help().strip(), *changes)))
+
+
+def verdict(game: Playthrough) -> str:
+    assert game.result
+    won = f"{game.result.name} wins" if game.players > 1 else "You win"
+    return {"win": won, "loss": "Defeat", "draw": "Game over"}[game.result.outcome]
 
 
 def ending(session: Session) -> str:
     game, result = session.game, session.game.result
     assert result
-    verdict = {"win": f"{result.name} wins" if game.players > 1 else "You win", "loss": "Defeat", "draw": "Game over"}
-    score = "" if result.score is None else f" Score: {show_number(result.score)}{_standing(session)}."
-    return f"{verdict[result.outcome]}, after {counted(game.turn, 'turn')}.{score} Seed: {game.seed}."
+    rank = f", {standing(session, ranked)}" if len(ranked := rivals(session)) > 1 else ""
+    score = "" if result.score is None else f" Score: {show_number(result.score)}{rank}."
+    return f"{verdict(game)}, after {counted(game.turn, 'turn')}.{score} Seed: {game.seed}."
 
 
-def _standing(session: Session) -> str:
+def rivals(session: Session) -> list[scores.Score]:
+    """The games by the same variants, best first; none, unless this one is among them."""
+    pack, variants, _ = session.game.pack.origin
     try:
-        ids = [score.id for score in scores.read()[0] if score.pack == session.game.pack.origin.pack]
+        found = [score for score in scores.read()[0] if (score.pack, *score.variants) == (pack, *variants)]
     except PackError:
-        return ""
-    if session.id not in ids or len(ids) == 1:
-        return ""
-    return ", your best yet" if ids[0] == session.id else f", number {ids.index(session.id) + 1} of your {len(ids)}"
+        return []
+    return found if any(score.id == session.id for score in found) else []
+
+
+def standing(session: Session, ranked: list[scores.Score]) -> str:
+    place = [score.id for score in ranked].index(session.id) + 1
+    if place > 1:
+        return f"number {place} of your {len(ranked)}"
+    return "your best yet" if ranked[1:] else "your first game"
 
 
 def counted(number: int, noun: str) -> str:
@@ -69,5 +89,9 @@ def credit(pack: Pack) -> str:
 
 def describe_save(save: saves.Save) -> str:
     state = f"{OUTCOMES.get(save['outcome'], 'Ended').lower()} on turn" if save["outcome"] else "turn"
-    variants = f" ({', '.join(save['variants'])})" if save["variants"] else ""
-    return f"{save['title']}{variants}: {save['name'] + ', ' if save['name'] else ''}{state} {save['turn']}"
+    title = with_variants(save["title"], save["variants"])
+    return f"{title}: {save['name'] + ', ' if save['name'] else ''}{state} {save['turn']}"
+
+
+def with_variants(title: str, variants: list[str]) -> str:
+    return f"{title} ({', '.join(variants)})" if variants else title

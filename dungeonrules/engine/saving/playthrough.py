@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import Any
 
+from dungeonrules.engine import examining
 from dungeonrules.engine.compiler import compile_body
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.examining import Description
 from dungeonrules.engine.forking import fork
 from dungeonrules.engine.game import Finished, Game
 from dungeonrules.engine.menus import text_for
@@ -15,6 +19,8 @@ from dungeonrules.engine.tape import Tape, WrongAnswer
 from dungeonrules.engine.view import View, view
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.pack import Pack
+from dungeonrules.language.tree import Expression
+from dungeonrules.maps.picture import Pin
 from dungeonrules.problems import NOWHERE, PackError
 
 
@@ -25,6 +31,8 @@ def _dice(words: list[int]) -> tuple[Any, ...]:
 
 class Playthrough(Game):
     """Not part of the public interface."""
+
+    _dice_when_answered: Any = None
 
     @property
     def turn(self) -> int:
@@ -57,24 +65,58 @@ class Playthrough(Game):
             return text_for(run, self._viewer, setup.help) or setup.about
         return setup.about
 
+    def on_the_sheet(self) -> list[Description]:
+        return examining.on_the_sheet(self._run, self._viewer) if self._run.world.seated else []
+
+    def at_pin(self, pin: Pin) -> list[Description]:
+        return examining.at_pin(self._run, self._viewer, pin)
+
+    def value_of(self, part: Expression) -> Any:
+        """Of a part of the score, once the game is over."""
+        self._run.backstage.meter.refill()
+        return examining.value_of(self._run.backstage, self._viewer, part)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.turn and (self.in_action or self._finished))
+
     def undo(self) -> bool:
         """Go back to the last menu, dice and all. False if there is none to go back to."""
-        if self.in_action:
-            if not self.turn:
-                return False
-        elif self.turn and self._finished:
-            self._step_back()
-        else:
+        if not self.can_undo:
             return False
+        if not self.in_action:
+            self._step_back()
         self._tape.answers = []
         self._play()
         return True
 
+    def _tell_only_what_follows(self, told: list[Event] | None) -> None:
+        super()._tell_only_what_follows(told)
+        catch_up = self._tape.at_last_answer
+
+        def note_the_dice() -> None:
+            self._dice_when_answered = self._run.chance.generator.getstate()
+            if catch_up:
+                catch_up()
+
+        self._tape.at_last_answer = note_the_dice
+
+    def _since_the_last_answer(self) -> set[str]:
+        events = takewhile(lambda event: event.kind != "answer", reversed(self._run.narrator.events))
+        return {event.kind for event in events} - {"problem", "change"}
+
     @property
     def can_back_out(self) -> bool:
-        """Taking back an answer is fair in any game, so long as nothing has been rolled or told."""
-        only_answers = all(event.kind in ("answer", "problem") for event in self._run.narrator.events)
-        return bool(self._tape.answers) and only_answers and self._run.chance.generator.getstate() == self._dice
+        """An answer can be taken back so long as nothing has been rolled since; or told, in a game with no undo."""
+        if not self._tape.answers or self._run.chance.generator.getstate() != self._dice_when_answered:
+            return False
+        since = self._since_the_last_answer()
+        return not since or (self.pack.game.undo and "roll" not in since)
+
+    @property
+    def backing_out_is_undoing(self) -> bool:
+        """Since the player has been told something that they would not have known."""
+        return bool(self._since_the_last_answer())
 
     def back_out(self) -> None:
         self._tape.answers.pop()

@@ -1,0 +1,88 @@
+"""The game summed up: how it ended, how the score came about, how it ranks, and the map."""
+
+from rich.text import Text
+
+from dungeonrules.console.lines import Lines, beside, fit, heading, padded, words, wrap
+from dungeonrules.console.panels import panel_columns, size
+from dungeonrules.console.playing import wording
+from dungeonrules.console.playing.camera import Camera, fitted
+from dungeonrules.console.playing.layout import key_line, top_line
+from dungeonrules.console.playing.log import WIDEST
+from dungeonrules.console.playing.scoreboard import board
+from dungeonrules.console.playing.scoring import account
+from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.view import View
+from dungeonrules.language.values import show_number, signed
+
+_BANNERS = {"win": "bold black on green", "loss": "bold white on red", "draw": "bold black on yellow"}
+_NARROWEST_TEXT, _USUAL_TEXT = 26, 36
+_LEAST_MAP = 5  # rows
+
+
+class Summary:
+    def __init__(self, session: Session, view: View) -> None:
+        assert session.game.result
+        self._session, self._result, self._picture = session, session.game.result, view.map
+        self._sheet = [panel for panel in view.panels if panel.is_own]
+        self._items, self._rule = account(session)
+        self._ranked = wording.rivals(session)
+
+    def draw(self, width: int, height: int) -> Lines:
+        game, picture, rows = self._session.game, self._picture, max(height - 3, 1)
+        banner = words(f" {wording.verdict(game)} ", _BANNERS[self._result.outcome])
+        banner += words(f"  {game.pack.game.title}, after {wording.counted(game.turn, 'turn')}", "bold")
+        top = top_line(banner, words(f"Seed: {game.seed}", "dim"), width)
+        cause = wrap([words(self._result.text)], min(width, WIDEST))[: rows // 3]
+        rows -= len(cause)
+        if picture is None and width >= 2 * _USUAL_TEXT:
+            right = width * 3 // 8
+            left = min(width - right - 2, WIDEST)
+            body = beside([self._text(left, rows), panel_columns(self._sheet, right)], [left, right])
+        elif picture is None or rows < _LEAST_MAP + 1:
+            body = self._text(width, rows)
+        elif width >= 2 * _USUAL_TEXT:
+            spare = width - 2 - size(fitted(picture, width - 2 - _NARROWEST_TEXT, rows - 1))[0]
+            left = min(spare, width * 2 // 5) if spare >= _NARROWEST_TEXT else _USUAL_TEXT
+            body = beside([self._text(left, rows), self._map(width - left - 2, rows)], [left, width - left - 2])
+        else:
+            body = self._text(width, rows - _LEAST_MAP - 1)
+            body += self._map(width, rows - len(body))
+        return [top, *padded([*cause, Text(), *body], height - 2), key_line(self._keys(), width)]
+
+    def _map(self, width: int, height: int) -> Lines:
+        assert self._picture
+        picture = fitted(self._picture, width, height - 1)
+        title = picture.title or ("The true map" if self._session.game.pack.game.secret else "The map")
+        return [heading(title, width), *Camera().lines(picture, width, min(height - 1, size(picture)[1]))]
+
+    def _text(self, width: int, height: int) -> Lines:
+        ranks = board(self._ranked, max(min(height // 4, 10), 1), width, self._session.id)
+        ranks = [heading(f"Rank: {wording.standing(self._session, self._ranked)}", width), *ranks] if ranks else []
+        score: Lines = []
+        if self._result.score is not None:
+            room = height - len(ranks) - 2
+            score = [heading(f"Score: {show_number(self._result.score)}", width), *self._account(width, room), Text()]
+        return [fit(line, width) for line in score + ranks][:height]
+
+    def _account(self, width: int, height: int) -> Lines:
+        """If there are too many items, the largest, in their order."""
+        items = self._items
+        if len(items) > max(height, 1):
+            largest = sorted(
+                sorted(range(len(items)), key=lambda at: min(items[at][0], -items[at][0]))[: max(height - 1, 0)]
+            )
+            rest = sum(amount for amount, _ in items) - sum(items[at][0] for at in largest)
+            items = [*(items[at] for at in largest), (rest, f"{len(items) - len(largest)} more")]
+        widest = max((len(signed(amount)) for amount, _ in items), default=0)
+        lines = [
+            words(f"{signed(amount):>{widest}}  ", "green" if amount >= 0 else "bright_red") + words(cause)
+            for amount, cause in items
+        ]
+        return lines or wrap([words(self._rule, "dim")] * bool(self._rule), width)[: max(height, 0)]
+
+    def _keys(self) -> dict[str, str]:
+        game = self._session.game
+        keys = {"A": "another game", "T": "this seed", "O": "other games"}
+        keys |= {"M": "map"} if self._picture else {}
+        keys |= {"U": "undo"} if game.pack.game.undo and game.can_undo else {}
+        return keys | {"J": "journal", "S": "examine", "q": "quit"}

@@ -1,0 +1,81 @@
+"""The story as lines: prose on the left, and dice dim at its side."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum
+
+from rich.text import Text
+
+from dungeonrules.console.lines import Lines, fit, flow, is_drawing, words, wrap
+from dungeonrules.console.playing.story import Beat
+from dungeonrules.problems import printable
+
+WIDEST = 100  # columns; prose that is any wider is hard to read
+_STYLES = {"answer": "bold cyan", "problem": "bold red", "end": "bold"}
+_TONES = {"good": "green", "bad": "bright_red", "": ""}
+_LINE_END = re.compile(r"(?<=\S) *\n(?=[a-z])|(?<=[^\n]{59}\S) *\n(?=\S)")  # where a writer only ran out of room
+_PASSAGE = 160  # characters
+
+
+class Dice(Enum):
+    BRIEF = "Dice are shown in brief."
+    SUMS = "Dice are shown with their sums."
+    NONE = "Dice are not shown. W still explains them."
+
+    def following(self) -> "Dice":
+        levels = list(Dice)
+        return levels[(levels.index(self) + 1) % len(levels)]
+
+
+def story_lines(beats: Sequence[Beat], width: int, dice: Dice) -> Lines:
+    """A long passage has a blank line between it and any prose that follows."""
+    width = min(width, WIDEST)
+    if [beat.kind == "answer" for beat in beats] == [True, False] and not beats[0].rolls:
+        asked = _prose(beats[0], width)
+        reply = _beat(beats[1], max(width - asked[0].cell_len - 2, 1), dice)
+        if len(asked) == len(reply) == 1 and reply[0].cell_len + asked[0].cell_len + 2 <= width:
+            return [asked[0] + "  " + reply[0]]
+    lines: Lines = []
+    after_passage = False
+    for beat in beats:
+        is_prose = beat.kind not in ("answer", "change")
+        lines += [Text()] * (after_passage and is_prose) + _beat(beat, width, dice)
+        after_passage = is_prose and len(beat.text) > _PASSAGE
+    return lines
+
+
+def _beat(beat: Beat, width: int, dice: Dice) -> Lines:
+    aside = [] if dice is Dice.NONE else beat.dice(sums=dice is Dice.SUMS)
+    lines = _prose(beat, width)
+    if not aside:
+        return lines
+    whole = words(" · ".join(aside), "dim")
+    if not lines or lines[-1].cell_len + 2 + whole.cell_len > width:
+        gutter = min(max(words(each).cell_len for each in aside), width * 2 // 5 if lines else width)
+        narrow = _prose(beat, max(width - gutter - 2, 1))
+        column = flow((words(each, "dim") for each in aside), gutter)
+        under = wrap([whole], width)
+        if max(len(narrow), len(column)) > len(lines) + len(under):
+            return lines + [_beside(Text(), line, width) for line in under]
+        narrow += [Text()] * (len(column) - len(narrow))
+        return [_beside(*pair, width) for pair in zip(narrow, column, strict=False)] + narrow[len(column) :]
+    return [*lines[:-1], _beside(lines[-1], whole, width)]
+
+
+def _beside(prose: Text, dice: Text, width: int) -> Text:
+    dice = Text.assemble(dice)
+    dice.rstrip()
+    return fit(prose, width - dice.cell_len) + dice if dice.cell_len < width else dice
+
+
+def _prose(beat: Beat, width: int) -> Lines:
+    """A change is not split between lines."""
+    said, style = printable(beat.text).strip("\n"), _STYLES.get(beat.kind) or _TONES[beat.tone]
+    if beat.kind == "answer":
+        lines = wrap([words(f"› {said}", style)], width, hang=2)
+    elif is_drawing(said):
+        lines = [fit(words(line, style), width) for line in said.split("\n")]
+    else:
+        lines = wrap([words(each, style) for each in _LINE_END.sub(" ", said).split("\n") if said], width)
+    changes = [words(text, _TONES[tone]) for text, tone in beat.outcomes]
+    return lines[:-1] + flow([*lines[-1:], *changes], width)

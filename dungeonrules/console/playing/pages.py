@@ -1,0 +1,89 @@
+"""What is shown on a screen to itself: the help, the journal, the sheet and the map."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from rich.text import Text
+
+from dungeonrules.console.lines import KEY, Lines, heading, paint, words, wrap
+from dungeonrules.console.panels import panel_columns
+from dungeonrules.console.playing import story, wording
+from dungeonrules.console.playing.commands import commands
+from dungeonrules.console.playing.log import WIDEST, story_lines
+from dungeonrules.console.playing.pagers import MapPager, TextPager
+from dungeonrules.console.playing.scene import Scene
+from dungeonrules.console.playing.why import why
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.examining import Description
+from dungeonrules.maps.picture import Picture, Pin
+from dungeonrules.problems import printable
+
+_WAYS = (
+    ({"north", "south", "east", "west"}, "arrows", "move"),
+    ({"northwest", "northeast", "southwest", "southeast"}, "7 9 1 3", "move diagonally, as on the number pad"),
+    ({"up", "down"}, "<  >", "go up, go down"),
+)
+
+
+def help_page(scene: Scene) -> TextPager:
+    game = scene.session.game
+    directions = {row.option.direction for row in scene.menu.compass} if scene.menu else set()
+    keys = [(key, meaning) for ways, key, meaning in _WAYS if ways & directions]
+    if scene.menu and scene.menu.rows and not directions:
+        keys = [("arrows", "pick an option; Enter takes it")]
+    keys += [(command.key, command.meaning) for command in commands(scene.session, scene.view)[1:]]
+    listed = [Text.assemble((f"{key:9}", KEY), meaning) for key, meaning in keys]
+
+    def text(width: int) -> Lines:
+        rules = wrap([Text(printable(wording.rules_in_brief(game)))], min(width, WIDEST))
+        return [*rules, Text(), heading("Keys", width), *wrap(listed, width, hang=9)]
+
+    return TextPager(wording.credit(game.pack), text)
+
+
+def why_page(scene: Scene) -> TextPager:
+    return TextPager("Why did that happen?", why(scene.session.journal.events), hang=2)
+
+
+def journal_page(scene: Scene) -> TextPager:
+    several = scene.session.game.players > 1
+
+    def block(turn: Sequence[Event], width: int) -> Lines:
+        notes = (each for each in turn if each.kind == "note" and each.seat == scene.view.seat)
+        return [
+            words(story.turn_title(turn, several), "bold underline"),
+            *story_lines(story.beats(turn), width, scene.dice),
+            *wrap((words(f"Note: {note.text}", "italic") for note in notes), width),
+        ]
+
+    return TextPager(
+        "Journal", [], (partial(block, turn) for turn in story.turns_backwards(scene.session.journal.events))
+    )
+
+
+def sheet_page(scene: Scene) -> TextPager:
+    things = described(scene.session.game.on_the_sheet())
+
+    def text(width: int) -> Lines:
+        explained = [Text(), heading("What these are", width), *wrap(things, min(width, WIDEST), hang=2)]
+        return panel_columns(scene.view.panels, width) + explained * bool(things)
+
+    return TextPager("Sheet", text)
+
+
+def map_page(scene: Scene, picture: Picture) -> MapPager:
+    def describe(pin: Pin) -> Lines:
+        return described(scene.session.game.at_pin(pin))
+
+    return MapPager(picture, describe)
+
+
+def described(things: Iterable[Description]) -> Lines:
+    return [
+        words(thing.name, paint(thing.colour, bold=True))
+        + "  "
+        + words(thing.about)
+        + " " * bool(thing.about)
+        + words(thing.facts, "dim")
+        for thing in things
+    ]

@@ -1,0 +1,57 @@
+"""A question with a screen to itself, as in the opening menu."""
+
+from rich.text import Text
+
+from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
+from dungeonrules.console.playing.keyboard import Keyboard
+from dungeonrules.console.playing.layout import key_line
+from dungeonrules.console.playing.log import WIDEST
+from dungeonrules.console.playing.menu import Menu
+from dungeonrules.engine.events import Question
+
+
+def pick(keyboard: Keyboard, title: str, about: str, question: Question, can_go_back: bool) -> str | None:
+    """None if the player goes back. Quitting is the end of input."""
+    menu = Menu(question)
+    menu.cursor = 0
+
+    def draw(width: int, height: int) -> Lines:
+        inner = min(width, WIDEST)
+        top = [words(title, "bold bright_yellow"), *wrap([words(about)], inner), Text()]
+        top = [*top[: height // 4], heading(question.prompt, inner)]
+        keys = {"↑ ↓ Enter": "or an option's key"} | ({"Esc": "back"} if can_go_back else {}) | {"q": "quit"}
+        lines = top + _options(menu, inner, height - len(top) - 1)
+        above = [Text()] * max((height - 1 - len(lines)) // 3 * (height >= 30), 0)
+        margin = Text(" " * ((width - inner) // 2))
+        return [margin + line for line in (*padded(above + lines, height - 1), key_line(keys, inner))]
+
+    while (key := keyboard.ask(draw)) != "q":
+        if row := menu.pick(key):
+            return row.option.id
+        if key == "escape" and can_go_back:
+            return None
+        menu.edit(key)
+    raise EOFError
+
+
+def _options(menu: Menu, width: int, height: int) -> Lines:
+    """Each is explained if there is room, and the one under the cursor in any case. Options with keys of their own,
+    which are not the things to choose from, stand apart."""
+    for explains_all in (True, False):
+        lines: Lines = []
+        cursor_ends = 0
+        for index, row in enumerate(menu.rows):
+            is_chosen = row is menu.chosen
+            if index and bool(row.option.key) != bool(menu.rows[index - 1].option.key):
+                lines.append(Text())
+            label = words(f" {row.label} ", "bold reverse" if is_chosen else "bold")
+            lines.append(Text.assemble((row.key or " ", KEY), " ", label))
+            if row.option.about and (explains_all or is_chosen):
+                lines += [Text("   ") + line for line in wrap([words(row.option.about, "dim")], width - 3)]
+            elif row.option.about:
+                lines[-1] = fit(lines[-1] + " " + words(row.option.about, "dim"), width)
+            cursor_ends = len(lines) if is_chosen else cursor_ends
+        if len(lines) <= height:
+            return lines
+    top = max(cursor_ends + 1 - height, 0)
+    return lines[top : top + max(height, 0)]

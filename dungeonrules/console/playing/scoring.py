@@ -1,0 +1,83 @@
+"""How a score came about: the terms of its sum, or what each change to its stat was for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from dungeonrules.analysis.rulebook.voice import Lexicon, Voice
+from dungeonrules.analysis.rulebook.wording import value as in_words
+from dungeonrules.console.playing.session import Session
+from dungeonrules.console.playing.story import change_in
+from dungeonrules.engine.events import Event
+from dungeonrules.engine.saving.playthrough import Playthrough
+from dungeonrules.language.expressions import Call, Conditional, Operation, Read, Sign, UseFormula
+from dungeonrules.language.things import capital
+from dungeonrules.language.tree import Expression
+from dungeonrules.language.values import Number, show_number
+from dungeonrules.problems import PackError
+
+Item = tuple[Number, str]
+_MOST_TERMS = 200
+_FIGURE = re.compile(r"-?\d{1,18}(\.\d{1,18}|/[1-9]\d{0,17})?")
+
+
+def account(session: Session) -> tuple[list[Item], str]:
+    """Items that add up to the score; or, if there is nothing to add up, the rule."""
+    game, formula = session.game, session.game.pack.game.score
+    if formula is None or game.result is None or game.result.score is None or formula.is_fixed or formula.rolls:
+        return [], ""
+    voice = Voice(Lexicon(game.pack))
+    with suppress(PackError, RecursionError):
+        match _terms(game, formula.tree, 1):
+            case [(_, Read(stats=(stat, *_), parts=(owner,)))] if not owner.source and game.players == 1:
+                items = list(_changes(session.journal.events, stat.label))
+                rest = game.result.score - sum(amount for amount, _ in items)
+                if items or not rest:
+                    return items + [(rest, "Other")] * bool(rest), ""
+            case [_, _, *_] as terms:
+                return [(sign * game.value_of(term), _term(game, term, voice)) for sign, term in terms], ""
+    return [], f"Your score is {in_words(formula.tree, voice)}."
+
+
+def _terms(game: Playthrough, part: Expression, sign: int) -> list[tuple[int, Expression]]:
+    """Of the branch that applies."""
+    match part:
+        case Operation(sign=Sign.ADD | Sign.SUBTRACT, parts=(left, right)) if part.size() < _MOST_TERMS:
+            return _terms(game, left, sign) + _terms(game, right, sign if part.sign is Sign.ADD else -sign)
+        case Conditional(parts=(test, yes, no)):
+            return _terms(game, yes if game.value_of(test) else no, sign)
+        case Call(function=function) if function.name in ("min", "max"):
+            value = game.value_of(part)
+            return _terms(
+                game, next((each for each in part.parts if game.value_of(each) == value), part.parts[0]), sign
+            )
+        case UseFormula(formula=formula) if not formula.parameters and not part.is_fixed:
+            return _terms(game, formula.tree, sign)
+    return [(sign, part)]
+
+
+def _term(game: Playthrough, term: Expression, voice: Voice) -> str:
+    if term.is_fixed:
+        return "For getting there"
+    varying = [part for part in term.parts if not part.is_fixed] if isinstance(term, Operation) else []
+    return capital(in_words(term, voice)) + (
+        f" ({show_number(game.value_of(varying[0]))})" if len(varying) == 1 else ""
+    )
+
+
+def _changes(events: Sequence[Event], stat: str) -> Iterator[Item]:
+    """Each with what was said just before it. A quiet `set` is told only by its new value."""
+    cause, total = "", Fraction(0)
+    for event in events:
+        cause = event.text if event.kind in ("answer", "say", "row") else cause
+        change = change_in(event) if event.kind == "change" else None
+        if change and change.stat == stat and not change.who:
+            figure, was = change.amount, total
+            total += (1 if change.gains else -1) * Fraction(figure) if _FIGURE.fullmatch(figure) else 0
+        elif event.kind == "change" and _FIGURE.fullmatch(figure := event.text.removeprefix(f"{stat} is now ")):
+            was, total = total, Fraction(figure)
+        else:
+            continue
+        if total != was:
+            yield total - was, cause

@@ -1,0 +1,110 @@
+"""What a player can find out about a thing that is on the sheet or the map. It changes nothing and rolls nothing."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from dungeonrules.engine.reading import describe, read
+from dungeonrules.engine.run import Run
+from dungeonrules.engine.view import nearby, subjects
+from dungeonrules.language.builtin import DIRECTION_KIND
+from dungeonrules.language.expressions import Text
+from dungeonrules.language.pack import PanelItem
+from dungeonrules.language.things import Place, Stat, Thing, capital, title
+from dungeonrules.language.tree import Expression, Formula
+from dungeonrules.language.values import Number, signed
+from dungeonrules.maps.picture import Pin
+from dungeonrules.problems import PackError
+
+_MOST_THINGS = 200
+
+
+class Description(NamedTuple):
+    name: str
+    colour: str
+    about: str
+    facts: str  # its stats, and what it gives
+
+
+def value_of(run: Run, me: Thing, expression: Expression) -> Any:
+    """Of a part of a formula that takes no values."""
+    return Formula("", expression.at).define(expression).run(run, me)
+
+
+def on_the_sheet(run: Run, me: Thing) -> list[Description]:
+    """The things that the panels are of or name, as far as there is more to say of them."""
+    run = run.backstage
+    run.meter.refill()
+    things: list[Thing] = []
+    with suppress(PackError):  # the view reports it
+        things.extend(_on_panels(run, me) if run.pack.screen else (*nearby(run, me), *me.contents))
+    found = _describe_all(run, me, (thing for thing in things if thing is not me))
+    return [each for each in found if each.about or each.facts]
+
+
+def at_pin(run: Run, me: Thing, pin: Pin) -> list[Description]:
+    """The place first."""
+    run = run.backstage
+    run.meter.refill()
+    place = _describe_all(run, me, [pin.place] if pin.place else []) or [Description("", "", "", "")]
+    return [place[0]._replace(name=capital(pin.name)), *_describe_all(run, me, pin.held)]
+
+
+def _on_panels(run: Run, me: Thing) -> Iterator[Thing]:
+    for panel in run.pack.screen:
+        for subject in subjects(run, me, panel):
+            yield subject
+            for item in (item for line in panel.lines for item in line):
+                if not item.when or item.when.run(run, subject):
+                    yield from _named_in(run, subject, item)
+
+
+def _named_in(run: Run, me: Thing, item: PanelItem) -> Iterator[Thing]:
+    """Only those whose names are there to be read."""
+    if item.text:
+        tree, shown = item.text.tree, describe(run, item.text.run(run, me), item.at)
+        values = [value_of(run, me, blank) for blank in (tree.parts if isinstance(tree, Text) else [tree])]
+    else:
+        values = [read(run, me, me, item.stat, item.at)]
+        shown = describe(run, values[0], item.at)
+    for value in values:
+        for thing in value if isinstance(value, tuple) else [value]:
+            if isinstance(thing, Thing) and describe(run, thing, item.at).lower() in shown.lower():
+                yield thing
+
+
+def _describe_all(run: Run, me: Thing, things: Iterable[Thing]) -> list[Description]:
+    found: dict[Description, None] = {}
+    for thing in list(dict.fromkeys(things))[:_MOST_THINGS]:
+        with suppress(PackError):  # what cannot be worked out just now has nothing to say
+            if thing.kind is not DIRECTION_KIND:
+                found[_describe(run, me, thing)] = None
+    return list(found)
+
+
+def _describe(run: Run, me: Thing, thing: Thing) -> Description:
+    at = thing.entry.at
+    name, colour, about = (str(read(run, me, thing, field, at)) for field in ("name", "colour", "about"))
+    facts = [f"{stat.label} {describe(run, value, at)}" for stat, value in _telling_stats(run, thing)]
+    for given, bonus in thing.entry.gives.items():
+        stat = me.kind.stats.get(given)
+        if not about and not (stat and stat.hidden) and isinstance(bonus.fixed, Number):
+            facts.append(f"{signed(bonus.fixed)} {stat.label if stat else title(given)}")
+    run.meter.spend(len(name) + len(about) + sum(map(len, facts)), at)
+    return Description(capital(name), colour, about.strip(), ", ".join(facts))
+
+
+def _telling_stats(run: Run, thing: Thing) -> Iterator[tuple[Stat, Any]]:
+    """Those that the pack's panels show. If it shows none, then whatever numbers are not 0."""
+    if isinstance(thing, Place) or (
+        run.pack.game.secret and not thing.seat and not (thing.holder and thing.holder.seat)
+    ):
+        return
+    on_panels = {item.stat for panel in run.pack.screen for line in panel.lines for item in line}
+    open_stats = [stat for stat in thing.kind.stats.values() if not stat.hidden]
+    listed = [stat for stat in open_stats if stat.name in on_panels]
+    for stat in listed or open_stats:
+        with suppress(PackError):  # an entry's stat may be rolled only when it appears
+            value = read(run, thing, thing, stat.name, stat.at)
+            if listed or (type(value) is not bool and isinstance(value, Number) and value):
+                yield stat, value

@@ -1,0 +1,69 @@
+"""Drives the full screen without a terminal, so that many games and sizes can be tried."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from dungeonrules.console.playing.fullscreen import FullScreen
+from dungeonrules.engine import autoplay
+
+
+class Done(Exception):
+    pass
+
+
+def drive(session, player, size=(80, 24), main=None):
+    """`player` is given the front end and a list of every screen so far, and gives keys. No screen may overflow."""
+    screens = []
+
+    def ask(draw, work=None):
+        while work and work():
+            pass
+        lines = draw(*size)
+        screens.append([line.plain.rstrip() for line in lines])
+        if size[0] >= 40:
+            assert len(lines) == size[1], screens[-1]
+            assert all(line.cell_len - len(line) + len(line.plain.rstrip()) <= size[0] for line in lines), screens[-1]
+        if (key := next(keys, None)) is None:
+            raise Done
+        return key
+
+    front = FullScreen(SimpleNamespace(ask=ask))
+    keys = iter(player(front, screens))
+    with pytest.raises(Done):
+        main(front) if main else front.play(session)
+    return ["\n".join(screen) for screen in screens]
+
+
+def pressing(session, keys, size=(80, 24)):
+    return drive(session, lambda *_: keys, size)
+
+
+def read_on(front):
+    while front.scene.more:
+        yield " "
+
+
+def bots_answers(game, most=400):
+    """The labels that the pack's own bot picks in the same game."""
+    run = autoplay.new_run(game.pack, game.seed, listening=True)
+    autoplay.play_out(run, game.players, most)
+    return [event.text for event in run.narrator.events if event.kind == "answer"]
+
+
+def keys_for(front, label):
+    """Those that give an answer, and say yes if it is doubted."""
+    menu, session = front.scene.menu, front.session
+    told = len(session.journal.events)
+    if not menu.rows:
+        yield from (*label, "enter")
+        return
+    row = next(row for row in menu.rows if row.option.label == label)
+    if key := next((key for key, keyed in menu.keys.items() if keyed.option is row.option), None):
+        yield key
+    else:
+        while menu.chosen is not row:
+            yield "tab"
+        yield "enter"
+    if len(session.journal.events) == told:
+        yield "y"
