@@ -7,7 +7,7 @@ from dungeonrules import limits
 from dungeonrules.analysis.odds.answer import Answer, answer
 from dungeonrules.analysis.odds.scenes import Played, Stage, names_steps, understand_scene
 from dungeonrules.analysis.rolling import understand_roll, understand_stats
-from dungeonrules.analysis.simulation import Version
+from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
 from dungeonrules.language.pack import Table
@@ -26,7 +26,9 @@ from dungeonrules.language.pack import Table
     help="Let a die explode only N times.",
 )
 @click.option("--all", "everything", is_flag=True, help="List every result in full, however many there are.")
-@click.option("--fight", is_flag=True, help="Have the entry appear, and a bot play until it is gone or left behind.")
+@click.option(
+    "--fight", is_flag=True, help="Start a fight with this entry or by this rule, and have a bot play it out."
+)
 @click.option("--given", multiple=True, metavar="STEP", help='Set the scene for a rule or a fight: "gain: helmet".')
 @click.option("--bot", metavar="NAME", help="Who answers the questions of a rule or a fight.")
 @json_option
@@ -70,7 +72,7 @@ def _report_scene(typed: str, played: Played, bot: str, fight: bool, everything:
     from dungeonrules.console.stakes import lines_of
 
     if not as_json:
-        print_scene(f"A fight with {typed}" if fight else typed, played, bot, fight, everything)
+        print_scene(f"A fight: {typed}" if fight else typed, played, bot, fight, everything)
         return
     data = played.stakes.as_json() | {"bot": bot}
     data["happenings"] = [{"text": each.text, "chance": round(chance, 10)} for chance, each in lines_of(played.stakes)]

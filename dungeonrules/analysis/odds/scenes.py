@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dungeonrules import limits
@@ -12,23 +13,25 @@ from dungeonrules.analysis.stakes import End, Stakes
 from dungeonrules.analysis.stakes.branches import Branches
 from dungeonrules.analysis.stakes.looking import way_of
 from dungeonrules.analysis.stakes.summary import Way, summarise
-from dungeonrules.analysis.stakes.watching import Watch
+from dungeonrules.analysis.stakes.watching import Watch, subjects
 from dungeonrules.engine import turns
 from dungeonrules.engine.hooks import do_with_hooks
+from dungeonrules.engine.menus import menu_for
 from dungeonrules.engine.policies import Bot
-from dungeonrules.engine.reading import describe, in_play
+from dungeonrules.engine.reading import describe
 from dungeonrules.engine.things import move, spawn
+from dungeonrules.language.expressions import Local
 from dungeonrules.language.meter import Work
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.pack import Pack
+from dungeonrules.language.pack import Menu, Pack
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
-from dungeonrules.language.steps import Do
+from dungeonrules.language.steps import Do, Spawn, Transfer
 from dungeonrules.language.things import Entry, Thing, title
 from dungeonrules.language.tree import Formula, Rule
 from dungeonrules.language.types import THING
 from dungeonrules.language.verbs import resolve_steps
-from dungeonrules.problems import PackError
+from dungeonrules.problems import Fault, PackError, Position, mistake
 
 MARGIN = 0.01
 MOST_ACTIONS = 200  # of one fight
@@ -37,8 +40,9 @@ _PLAY = 100  # steps that take as long as setting one play up, or one action
 
 
 class Scene(NamedTuple):
-    rule: Rule | None  # none, for a fight
-    arguments: tuple[Formula, ...] = ()  # of the rule; or the one to be fought
+    rule: Rule | None
+    arguments: tuple[Formula, ...] = ()  # of the rule; or else the one to be fought
+    is_fight: bool = False
 
 
 class Played(NamedTuple):
@@ -56,7 +60,7 @@ def names_steps(typed: str, pack: Pack) -> bool:
 def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scene:
     names, node = Names.of(pack), Node.typed(typed, origin)
     scope = Scope(names)
-    if is_fight:
+    if not names_steps(typed, pack) and is_fight:
         scene = Scene(None, (scope.formula(scope.expression(node, THING)),))
     else:
         key, value = Node("text", node.at, "do"), node
@@ -71,7 +75,15 @@ def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str
     names.finish_all()
     if names.problems:
         raise PackError(*sorted(set(names.problems)))
-    return scene
+    return scene._replace(is_fight=is_fight)
+
+
+@lru_cache(maxsize=1)
+def _made_by(rule: Rule) -> list[int]:
+    """Which of its arguments it spawns or gives."""
+    made = [step.what for step in rule.steps.walk() if isinstance(step, Spawn | Transfer)]
+    variables = [what.variable for what in made if isinstance(what, Local)]
+    return [index for index, parameter in enumerate(rule.parameters) if parameter in variables]
 
 
 class Stage:
@@ -102,26 +114,29 @@ class Stage:
         return Played(summarise(self.run.backstage, self.watch, ways, self.branches.margin), results)
 
     def _once(self, scene: Scene) -> tuple[Way, Any]:
-        run, end, result = self.run, None, None
+        run, watch, end, result = self.run, self.watch, None, None
         run.world.rewind()
         run.begin_action()
         with suppress(turns.Over):
-            values = self._brought_on(scene)
+            usual, values = menu_for(run, self.me), self._brought_on(scene)
             things = [each for each in values if type(each) is Thing and each.holder is self.me.holder]
-            self.watch = Watch(run, self.me, {each: title(each.entry.id).lower() for each in things})
+            watch = Watch(run, self.me, {each: title(each.entry.id).lower() for each in things})
+            self.watch = max(watch, self.watch, key=lambda each: len(each.things))  # for the names of things
             if scene.rule:
                 result = self._do(scene, values)
                 turns.check_ends(run)
-            else:
-                result = self._fight(in_play(values[0], scene.arguments[0].at))
+            if scene.is_fight:
+                result = self._fight(scene, usual, things)
                 end = End.UNKNOWN if result > MOST_ACTIONS or self.left < 0 else None
         self._charge()
-        return way_of(run, self.watch, end), result
+        return way_of(run, watch, end), result
 
     def _brought_on(self, scene: Scene) -> list[Any]:
-        """The arguments. An entry that has stats appears here, in place of any others of its kind."""
+        """The arguments. An entry with stats appears here in place of any of its kind, unless the rule sees to that."""
         run, me, values = self.run, self.me, [argument.run(self.run, self.me) for argument in scene.arguments]
-        here, appearing = me.holder or me, [each for each in values if isinstance(each, Entry) and each.starts]
+        made = _made_by(scene.rule) if scene.rule else ()
+        appearing = [each for index, each in enumerate(values) if isinstance(each, Entry) and index not in made]
+        here, appearing = me.holder or me, [entry for entry in appearing if entry.starts or not scene.rule]
         for other in here.contents:
             if not other.seat and other not in values and any(other.kind is entry.kind for entry in appearing):
                 move(run, other, None, other.entry.at)
@@ -138,14 +153,24 @@ class Stage:
         result = frame["result"] if rule.gives else None
         return describe(self.run, result, rule.at) if isinstance(result, Thing | tuple) else result
 
-    def _fight(self, foe: Thing) -> int:
-        """Until it is gone or left behind. Gives the number of actions."""
-        world, actions = self.run.world, 0
-        while not world.ending and foe.holder and foe.holder is self.me.holder and actions <= MOST_ACTIONS:
+    def _fight(self, scene: Scene, usual: Menu | None, brought: list[Thing]) -> int:
+        """Until the foes are gone, or the menu that came with them is. Gives the number of actions."""
+        run, me, actions = self.run, self.me, 0
+        menu, shown = menu_for(run, me), [each for each in subjects(run, me) if each.holder is not me]
+        foes = [each for each in shown if each in brought or scene.rule]
+        if menu is usual and not foes:
+            message = "This starts no fight: it brings no other menu, and nothing new on the screen."
+            fix = 'Name the rule that starts one, as in `odds "meet(wolf)" --fight`.'
+            raise mistake(Position("--fight"), Fault.NO_ODDS, message, fix)
+
+        def goes_on() -> bool:
+            if menu is not usual:
+                return menu_for(run, me) is menu
+            return any(each in foes and each.holder for each in subjects(run, me))
+
+        while not run.world.ending and goes_on() and actions <= MOST_ACTIONS and self.left >= 0:
+            turns.act(run)
             self._charge()
-            if self.left < 0:
-                break
-            turns.act(self.run)
             actions += 1
         return actions
 

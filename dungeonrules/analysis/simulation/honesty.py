@@ -1,4 +1,4 @@
-"""Whether a bot reads a secret. It is watched in a few games, thinking each answer out first with the secrets veiled."""
+"""Whether a bot reads a secret. For a few games, it thinks each answer out first with the secrets veiled."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress

@@ -37,9 +37,8 @@ def print_scene(title: str, played: Played, bot: str, is_fight: bool, everything
 
 def in_order(results: dict[Any, float]) -> list[tuple[Any, float]]:
     """Numbers from the lowest; then the rest."""
-    return sorted(
-        results.items(), key=lambda pair: (1, str(pair[0])) if isinstance(pair[0], str | None) else (0, pair[0])
-    )
+    numbers = [pair for pair in results.items() if not isinstance(pair[0], str | None)]
+    return sorted(numbers) + sorted((pair for pair in results.items() if isinstance(pair[0], str | None)), key=str)
 
 
 def _name(value: Any) -> str:
