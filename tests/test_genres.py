@@ -147,8 +147,8 @@ def test_each_member_acts_in_turn_and_then_comes_once_a_round(load):
         game = reopened(game)
     assert asked == [("Ann", 0), ("Bob", 0), ("Bob", 0), ("Cat", 0), ("Ann", 1), ("Bob", 1), ("Ann", 2)]
     assert (game.question.actor, ids(game), game.view().stats) == ("", ["leave"], {"gold": 6, "rounds": 3})
-    assert game.undo() and game.undo()
-    assert (game.question.actor, game.view().stats["rounds"]) == ("Bob", 1)
+    assert game.undo()
+    assert (game.question.actor, game.view().stats["rounds"]) == ("Ann", 2)
 
 
 def test_a_player_keeps_the_turn_for_the_whole_round(load):

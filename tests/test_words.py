@@ -80,11 +80,13 @@ def test_values(typed, faces, value, run):
     assert json.loads(run("roll", typed, "--json", *["--faces", faces] * bool(faces)).stdout)["value"] == value
 
 
-@pytest.mark.parametrize(
-    "pair",
-    "wolf/wolves thief/thieves knife/knives ruby/rubies key/keys mouse/mice die/dice human/humans hero/heroes "
-    "ratman/ratmen box/boxes".split() + ["potion of speed/potions of speed"],
+PLURALS = (
+    "wolf/wolves, thief/thieves, knife/knives, ruby/rubies, key/keys, mouse/mice, die/dice, human/humans, hero/heroes, "
+    "ratman/ratmen, box/boxes, potion of speed/potions of speed"
 )
+
+
+@pytest.mark.parametrize("pair", PLURALS.split(", "))
 def test_plurals(pair):
     one, several = pair.split("/")
     assert next(roll(understand_roll(f'plural(2, "{one}")', NO_PACK), NO_PACK, 1, 1)).value == f"2 {several}"

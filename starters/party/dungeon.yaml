@@ -70,7 +70,7 @@ monsters:
   ghoul: {name: the ghoul, guard: 4, life: 4, harm: 2, blow: claws}
   troll:
     name: the troll
-    life: 16
+    life: 19
     guard: 5
     harm: 4
     blow: sits on
