@@ -1,5 +1,6 @@
 """The manual's YAML and commands are run, and its links lead somewhere."""
 
+import json
 import re
 import runpy
 import shlex
@@ -62,6 +63,14 @@ def test_a_page_of_yaml_is_one_sound_game(name, write, run):
         pack = write(block, f"cellar/{number:02}.yaml").parent
     assert lint(pack) == []
     assert run("test", pack).stdout == "cellar: 1 passed, 0 failed\n"
+
+
+@pytest.mark.parametrize("pack", blocks(page("genres.md"), "yaml"), ids=["party", "deck", "pages"])
+def test_each_kind_of_game_is_sound_and_can_be_won(pack, write, run):
+    assert lint(write(pack)) == []
+    assert json.loads(run("simulate", write(pack), "--games", 20, "--seed", 1, "--jobs", 1, "--json").stdout)[
+        "outcomes"
+    ]["win"]
 
 
 @pytest.mark.parametrize("name", ["maps/cave.md", "maps/rooms.md", "../README.md"])

@@ -168,7 +168,8 @@ class Book:
             return str(about.fixed)
         if "about" not in self.pack.source[entry.kind.name][written_as(entry)]:
             return ""  # the kind's own pattern, which only repeats the columns
-        texts = self._chances(lambda odds: odds.of_formula(about, entry))
+        is_of_many = written_as(entry) != entry.id
+        texts = {} if is_of_many else self._chances(lambda odds: odds.of_formula(about, entry))
         return str(*texts) if len(texts) == 1 else text(about.tree, self.voice)
 
     def _chances(self, work: Callable[[Odds], Spread]) -> dict[Any, Fraction]:

@@ -9,7 +9,7 @@ from dungeonrules.language.things import title
 
 
 def pages_section(pack: Pack, voice: Voice) -> Section:
-    notes = ["On turning to a page, leave whatever you were doing. It stays open until you make one of its choices."]
+    notes = ["On turning to a page, skip any steps that are left. It stays open until you make one of its choices."]
     rows = [Listing(name, [title(name)], _page(page, voice)) for name, page in pack.pages.items()]
     return Section("pages", "Pages", notes, ["Page", "What happens"], rows)
 

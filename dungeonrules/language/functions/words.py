@@ -22,7 +22,7 @@ _PLURALS = (  # an ending, and what takes its place; the first that fits
 )
 
 
-@function("a(name)", TEXT, gives=TEXT, wording="a or an {}")
+@function("a(name)", TEXT, gives=TEXT, wording="{}, with a or an")
 def with_article(name: str) -> str:
     """With `a` or `an` before it, unless it has an article already."""
     return name if not name or _ARTICLE.match(name) else f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
