@@ -68,9 +68,8 @@ def test_a_page_of_yaml_is_one_sound_game(name, write, run):
 @pytest.mark.parametrize("pack", blocks(page("genres.md"), "yaml"), ids=["party", "deck", "pages"])
 def test_each_kind_of_game_is_sound_and_can_be_won(pack, write, run):
     assert lint(write(pack)) == []
-    assert json.loads(run("simulate", write(pack), "--games", 20, "--seed", 1, "--jobs", 1, "--json").stdout)[
-        "outcomes"
-    ]["win"]
+    report = run("simulate", write(pack), "--games", 20, "--seed", 1, "--jobs", 1, "--json")
+    assert json.loads(report.stdout)["outcomes"]["win"]
 
 
 @pytest.mark.parametrize("name", ["maps/cave.md", "maps/rooms.md", "../README.md"])
