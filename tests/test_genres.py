@@ -165,9 +165,18 @@ def test_simulate_covers_the_members_and_a_search_answers_for_them(write, run):
     assert (report["actions"]["mean"], report["stats"]["bob.life"]["mean"]) == (2, 2)
 
 
-def test_a_member_is_told_how_to_reach_the_players_stats(write):
-    (problem,) = lint(write(PARTY.replace("player gains: life", "gain: life")))
-    assert "`player gains: life gold`" in problem.fix
+@pytest.mark.parametrize(
+    ("old", "new", "fix"),
+    [
+        ("player gains: life", "gain: life", "`player gains: life gold`"),
+        ("gains: life gold", "gains: rounds gold", "`player.rounds`"),
+        ("for: me.heroes", "for: hero in me.heroes", "`for: me.heroes where it.life > 0`"),
+        ("{remove: first(here.monsters)}", "{if player does dare: stop}", "`hero does: test_luck as lucky`"),
+    ],
+)
+def test_a_slip_in_a_party_gets_one_message_with_its_mend(old, new, fix, write):
+    (problem,) = lint(write(PARTY.replace(old, new)))
+    assert fix in problem.fix
 
 
 def test_lint_sees_what_can_never_reach_anyone(write):
@@ -268,6 +277,7 @@ def test_a_page_serves_a_conversation_and_then_closes(load):
         ("Go back: 1", "Go back: {say: Hm.}", ("dead-end", "choices: {Go back: {say: Hm.}}")),
         ("do: {win: Inside.}", "do: {turn_to: 3}", ("circle", "do: {turn_to: 3}")),
         ("text: A gate.", "txet: A gate.", ("unknown-key", "txet: A gate.")),
+        ("3:\n    do: {win: Inside.}", "3: Inside.", ("wrong-shape", "3: Inside.")),
         ("turn_to: 3", "turn to: 3", ("unknown-verb", "- turn to: 3")),
     ],
 )

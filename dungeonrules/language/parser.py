@@ -89,6 +89,9 @@ class Parser:
         if count and (die := _FOREIGN_DIE.fullmatch(token.text)):
             message = f"`{count[0]}{token.text}` is not a roll that I know: dice are written with a Latin `d`."
             return mistake(at, Fault.BAD_DICE, message, f"Write `{count[0]}d{die[1]}`.")
+        if token.text == "does":
+            fix = "Run it in the step before, as in `hero does: test_luck as lucky`, and use that name here."
+            return mistake(at, Fault.BAD_EXPRESSION, "`does` makes a step of its own.", fix)
         if token.text == "mod" and (fix := remainder_fix(text[: token.start], text[token.end :])):
             return mistake(at, Fault.BAD_EXPRESSION, "There is no `mod` for a remainder.", fix)
         return None

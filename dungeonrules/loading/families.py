@@ -46,7 +46,7 @@ def _family(names: Names, pack: Node, kind: Kind, key: Node, node: Node, each: N
 
 
 def _numbers(kind: Kind, each: Node) -> tuple[str, list[int]]:
-    parts = re.fullmatch(r"(\w+) in (\d[-\d, to]*)", each.text)
+    parts = re.fullmatch(r"(\w+) in \[?(\d[-\d, to]*)\]?", each.text)
     if not parts:
         raise mistake(each.at, Fault.BAD_RANGE, "An entry's `each` needs a field and a range.", _USAGE)
     if parts[1] not in (known := [*kind.fields, *kind.stats]):

@@ -1,5 +1,7 @@
 """Building menus. What is drawn may not roll."""
 
+import re
+
 from dungeonrules.language import types
 from dungeonrules.language.expressions import Held, Local, Where
 from dungeonrules.language.nodes import Node
@@ -37,7 +39,7 @@ def declare_parties(names: Names, section: Node) -> dict[str, Formula]:
     for key, node in section:
         if _is_for_a_party(node):
             scope = Scope(names)
-            members = scope.expression(node["for"], types.list_of(types.THING))
+            members = scope.expression(_list_alone(names, node["for"]), types.list_of(types.THING))
             parties[key.text] = scope.formula(scope.without_dice(members, "A menu's `for`"))
             held = [part.kind for part in members.walk() if isinstance(part, Held)]
             kinds = _kinds_in(scope, members.type) or held
@@ -49,6 +51,16 @@ def declare_parties(names: Names, section: Node) -> dict[str, Formula]:
 def _is_for_a_party(menu: Node) -> bool:
     """An action may be named `for`."""
     return menu["for"].shape == "text" and not menu["for"].text.startswith("same as ")
+
+
+def _list_alone(names: Names, node: Node) -> Node:
+    """`for: hero in me.heroes` is a habit from `each`."""
+    if not (named := re.match(r"\w+ in ", node.text)):
+        return node
+    rest = node.text[named.end() :]
+    message = "A menu's `for` gives no name to each member, who is `me` in its actions."
+    names.report(node.at, Fault.BAD_EXPRESSION, message, f"Write `for: {rest}`.")
+    return Node("text", node.at_offset(named.end()), rest)
 
 
 def _kinds_in(scope: Scope, listed: types.Type) -> list[Kind]:

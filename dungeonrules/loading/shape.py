@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from referencing import Registry
 
 from dungeonrules.language.nodes import Node
-from dungeonrules.loading.schema import PACK, Schema
+from dungeonrules.loading.schema import PACK, PAGE_KEYS, Schema
 from dungeonrules.loading.yaml_mistakes import in_quotes
 from dungeonrules.problems import Fault, Problem, nearest, suggest
 
@@ -77,6 +77,8 @@ def _explain(error: ValidationError, document: Node) -> Iterator[Problem]:
     elif error.validator == "enum":
         words = [str(word).lower() for word in schema["enum"]]
         yield Problem(node.at, Fault.WRONG_SHAPE, f"{name} cannot be `{node.text or '…'}`.", suggest(node.text, words))
+    elif len(error.absolute_path) == 2 and error.absolute_path[0] == "pages" and "pages" not in document["kinds"]:
+        yield _wrong_shape(node, name, schema | {"properties": PAGE_KEYS})
     else:
         yield _wrong_shape(node, name, schema)
     _set_aside(node)

@@ -94,6 +94,9 @@ class DoField(Effect):
 def do(line: Clause) -> Step:
     """Runs a rule, with its hooks; `foe does: …` runs it as someone else, and `as NAME` names its result.
     `do: item.use` runs the steps in a thing's field, with that thing as `this`."""
+    if line.value.shape in ("list", "mapping"):
+        fix = "Write those steps in its place, each on a line that starts with `- `."
+        raise mistake(line.at, Fault.WRONG_SHAPE, f"Among steps, `{line.key.text}:` takes only a rule's name.", fix)
     scope, phrase = line.scope, line.phrase()
     tree = phrase.expression()
     if isinstance(tree, syntax.Name | syntax.Call):

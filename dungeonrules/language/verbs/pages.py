@@ -31,6 +31,7 @@ def turn_to(line: Clause) -> Step:
     """Opens one of the pack's `pages`, and ends this rule, row or action."""
     scope, name = line.scope, line.phrase().node.text
     if name not in scope.names.pages:
-        scope.unknown("page", name, line.value.at_offset(0), scope.names.pages, "Write it under `pages`.")
+        fix = "Write it under `pages`. To go back to the menus, a choice need only turn nowhere."
+        scope.unknown("page", name, line.value.at_offset(0), scope.names.pages, fix)
         return NO_STEPS
     return TurnTo(line.value.at_offset(0), page=scope.names.pages[name])
