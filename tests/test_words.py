@@ -35,6 +35,10 @@ DICE = {
     "5d6ro1cs>=5": 5 @ (d6.reroll([1], depth=1) >= 5),
     "1d4!!": d4.explode(depth=20),
     "count(faces(5d6) where it >= 5)": 5 @ (d6 >= 5),
+    "count(faces(12d10) where it > 7)": 12 @ (d10 > 7),
+    "count(faces(4d6kl3) where it > 4)": d6.pool(4).lowest(3).keep_outcomes([5, 6]).size(),
+    "first(shuffled(1 to 52))": icepool.d(52),
+    "nth(shuffled([1, 1, 2]), 2)": icepool.Die([1, 1, 2]),
     "sum(faces(4d6kh3))": d6.highest(4, 3),
     "nth(faces(3d6), 2)": d6.middle(3),
     "highest(faces(2d6ro1))": d6.reroll([1], depth=1).highest(2),
@@ -166,6 +170,7 @@ def played(load, steps, *answers, **options):
         ("gain: (dare or 1) seen, say: $seen", ["big"], ["5"]),
         ("gain: (dare or 1) seen, say: $seen", ["nothing"], ["1"]),
         ("say: $(min(health)) to $(max(me.health)), gain: 1 luck, say: $(max(health))", [], ["1 to 9", "10"]),
+        ("choose: n from 1 to 3 where it != 2, say: $n", [3], ["3"]),
         ("say: $(2d6rr1)", [1, 1, 2, 6], ["8"]),
     ],
 )

@@ -4,6 +4,7 @@ import math
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import permutations
@@ -17,6 +18,7 @@ from dungeonrules.engine.reading import checked, read
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.expressions import ORDERINGS, SHORT_CIRCUITS, Sign
+from dungeonrules.language.functions import Function
 from dungeonrules.language.functions.lists import candidates
 from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.things import Thing
@@ -124,8 +126,12 @@ class Odds:
                 return self._values(
                     combine(budget, lambda key: table.row_for(key, expression.at), of_parts(), _LOOK_UP)
                 )
-            case tree.Call(function=function) if function.name == "shuffled":
+            case tree.Call() if _is_shuffle(expression):
                 return branch(budget, of_parts()[0], self._orders)
+            case tree.Call(function=Function(name="first"), parts=(tree.Call() as pile,)) if _is_shuffle(pile):
+                return branch(budget, self.of(pile.parts[0], names), _one_of)
+            case tree.Call(function=Function(name="count"), parts=(tree.Where(parts=(tree.Faces(), _)) as where,)):
+                return self._passing_dice(expression, where, names)
             case tree.Call(function=function) if function.rolls:
                 return branch(budget, self._together(of_parts()), lambda values: self._any(values, expression))
             case tree.Call(function=function) if function.name in _EXTREMES:
@@ -207,6 +213,19 @@ class Odds:
             count = combine(self.budget, lambda so_far, passes: so_far + bool(passes), [count, test])
         return count
 
+    def _passing_dice(self, call: Expression, where: tree.Where, names: Locals) -> Spread:
+        """Die by die, where none has a say in another: ten dice make too many hands to list."""
+        roll, budget = where.parts[0].parts[0], self.budget
+        if not isinstance(roll, tree.Roll) or roll.dice.dropped:
+            return self._applied(call, names)
+        die = of_dice(budget, replace(roll.dice, count=1), self.depth)
+        one = branch(budget, die, lambda face: self._passing(where, (face,), names))
+
+        def of_pool(budget: Budget, dice: Dice, depth: int) -> Spread:
+            return reduce(lambda *pair: combine(budget, operator.add, pair), [one] * dice.count, certain(0))
+
+        return self._roll(roll, names, of_pool)
+
     def _applied(self, expression: Expression, names: Locals) -> Spread:
         """Any other operation: the compiled rules do it, for each way that the parts which roll could come out."""
         rolling = [part for part in expression.parts if part.rolls]
@@ -220,6 +239,14 @@ class Odds:
         spread = combine(self.budget, result, [self.of(part, names) for part in rolling], 10)
         self.budget.keep_apart(sorts.values())
         return spread
+
+
+def _is_shuffle(call: tree.Call) -> bool:
+    return call.function.name == "shuffled"
+
+
+def _one_of(items: tuple[Any, ...]) -> Spread:
+    return Spread(Counter(items), len(items)) if items else certain(None)
 
 
 def _counts_successes(call: tree.Call, where: tree.Where) -> bool:

@@ -6,9 +6,9 @@ from dungeonrules.language.functions.registry import function
 from dungeonrules.language.types import NUMBER, TEXT
 from dungeonrules.language.values import Number, show_number
 
-_ARTICLE = re.compile(r"(?i)(an?|the|some) ")
-_VOWEL_SOUND = re.compile(r"(?i)(?!eu|ewe|one\b|once|uni[^mnd]|u[rst][aeiou])[aeiou]|hour|heir|hono|honest|8|1[18]\b")
-_NOUN = re.compile(r"(?is)(?:an? |the )?(.*?)((?: of | \().*)?")
+_ARTICLE = r"(?i)(an?|the|some) "
+_VOWEL_SOUND = r"(?i)(?!eu|ewe|one\b|once|uni[^mnd]|u[rst][aeiou])[aeiou]|hour|heir|hono|honest|8|1[18]\b"
+_NOUN = r"(?is)(?:an? |the )?(.*?)((?: of | \().*)?"
 _PLURALS = (  # an ending, and what takes its place; the first that fits
     (r"(?<!hum)(?<!sham)(?<!talism)(?<=m)an", "en"),
     (r"(?<=\b[ml])ouse", "ice"),
@@ -25,13 +25,13 @@ _PLURALS = (  # an ending, and what takes its place; the first that fits
 @function("a(name)", TEXT, gives=TEXT, wording="{}, with a or an")
 def with_article(name: str) -> str:
     """With `a` or `an` before it, unless it has an article already."""
-    return name if not name or _ARTICLE.match(name) else f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
+    return name if not name or re.match(_ARTICLE, name) else f"{'an' if re.match(_VOWEL_SOUND, name) else 'a'} {name}"
 
 
 @function("plural(number, name, several?)", NUMBER, TEXT, TEXT, gives=TEXT, wording=("{} × {}", "{} × {} (or {})"))
 def plural(number: Number, name: str, several: str = "") -> str:
     """`1 wolf` or `3 wolves`. Where English is odd, give the plural too: `plural(n, "ox", "oxen")`."""
-    parts = _NOUN.fullmatch(name)
+    parts = re.fullmatch(_NOUN, name)
     assert parts
     noun, rest = parts[1], parts[2] or ""
     return f"{show_number(number)} {noun + rest if number == 1 else several or _several(noun) + rest}"

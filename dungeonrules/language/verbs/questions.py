@@ -8,6 +8,7 @@ from dungeonrules.language.records import record
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.resolving.text import sentence
 from dungeonrules.language.steps import Branch, ChooseBranch, Effect, Telling
+from dungeonrules.language.syntax import Binary
 from dungeonrules.language.tree import BROKEN, Expression, Step
 from dungeonrules.language.types import LIST, NUMBER
 from dungeonrules.language.verbs.lines import resolve_steps
@@ -61,7 +62,11 @@ def choose(line: Clause) -> Step:
     with scope.names.collecting():
         phrase.expect("from", line.usage)
         first = phrase.before_to()
-        most = scope.whole(phrase.expression(), NUMBER) if phrase.take("to") else None
+        last = phrase.expression() if phrase.take("to") else None
+        if isinstance(last, Binary) and last.operator == "where":  # some of the numbers, and so a list
+            numbers = Binary(first.source, first.at, "to", first, last.left)
+            first, last = Binary(first.source, first.at, "where", numbers, last.right), None
+        most = scope.whole(last, NUMBER) if last else None
         source = scope.whole(first, NUMBER if most else LIST)
         phrase.finish()
     scope.names.questions.add(name.name)
