@@ -24,7 +24,23 @@ _WHEN_RANDOM = {
     "that it Ends in. Ring: its Length in tiles, anywhere, each leading to the next. Shaft: straight down to the tile "
     "that it Ends in. Fill: all that is left. A wall’s Share is how many of every 100 inner sides have it.",
 }
+_BOARD = (
+    "Entering a cell costs its Cost, or 1. Roll again for terrain that would block the only way, or that would block a "
+    "cell where something stands. Range is what a walk would cost on a bare board. A line is clear if it joins the "
+    "middles of two cells and passes through none that blocks sight."
+)
+_DRAWN_BOARD = (
+    "Each character is a cell. Roll the terrain where the drawing gives none. # is rock, and the players start at @. "
+    + _BOARD
+)
+_WHEN_RANDOM |= dict.fromkeys(("grid", "hex"), f"The players start in the south-west corner. {_BOARD}")
+_WHEN_UNKNOWN = {
+    "rooms": "Draw only the start. When a door is opened, roll an area and draw it there, turned or trimmed to fit, "
+    "with its Exits on sides picked at random. If the doors run out before the goal, add one.",
+    **dict.fromkeys(("grid", "hex"), "Roll a cell only when it is revealed or entered."),
+}
 _WHEN_DRAWN = {
+    **dict.fromkeys(("grid", "hex"), _DRAWN_BOARD),
     "cave": "Each character is a cell, joined to those north, south, east and west of it. # or a space is rock, and "
     "the players start at @. A cell that names no section lies in the nearest. The goals are where they are drawn; "
     "what is scattered goes on empty cells at random, unless one is drawn.",
@@ -40,11 +56,16 @@ def map_section(blueprint: Blueprint, voice: Voice) -> Section:
     notes = [f"{capital(shape.help)}. {_SHOWN[blueprint.shown]}"]
     if guide := (_WHEN_DRAWN if drawing else _WHEN_RANDOM).get(blueprint.shape):
         notes.append(guide)
-    if not drawing:
+    grows = "unknown" in blueprint.options
+    if grows:
+        notes.append(_WHEN_UNKNOWN[blueprint.shape])
+    elif not drawing:
         notes.append(f"To have one rolled for you, run: dungeonrules map PACK {blueprint.name}")
     rows = list(_legend(blueprint, drawing, voice)) if drawing else []
     for name, parameter in shape.parameters.items():
-        is_needed = parameter.type not in ("drawing", "legend") and not (drawing and parameter.type == "number")
+        is_needed = parameter.type not in ("drawing", "legend") and parameter.when != ("all at once" if grows else "as it grows")
+        if drawing and parameter.type == "number" and name != "diagonal":
+            continue
         if is_needed and (words := _option(parameter, blueprint.options.get(name), voice)):
             meaning = "" if drawing else f" ({_meaning(parameter)})"
             rows.append(Listing("", [title(name)], [Said(capital(words) + meaning)]))
