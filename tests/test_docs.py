@@ -64,7 +64,7 @@ def test_a_page_of_yaml_is_one_sound_game(name, write, run):
     assert run("test", pack).stdout == "cellar: 1 passed, 0 failed\n"
 
 
-@pytest.mark.parametrize("name", ["maps/cave.md", "maps/rooms.md", "../README.md"])
+@pytest.mark.parametrize("name", ["maps/boards.md", "maps/cave.md", "maps/rooms.md", "../README.md"])
 def test_the_first_pack_on_a_page_is_sound(name, write):
     first, *additions = blocks(page(name), "yaml")
     assert lint(write(first)) == []
