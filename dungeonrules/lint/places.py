@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dungeonrules.language.expressions import Around
 from dungeonrules.language.pack import Blueprint, Pack
 from dungeonrules.language.steps import Spawn
-from dungeonrules.lint.sites import sites
+from dungeonrules.lint.sites import Section, sites
 from dungeonrules.problems import Fault, Problem
 
 _MADE_OF = ("area", "terrain", "sections", "tiles")  # each shape has one of these
@@ -14,6 +14,8 @@ _MADE_OF = ("area", "terrain", "sections", "tiles")  # each shape has one of the
 def check(pack: Pack) -> Iterator[Problem]:
     kinds = {kind for blueprint in pack.maps.values() for kind in _kinds_of_place(blueprint)}
     for site in sites(pack) if kinds else ():
+        if site.owner is Section.EXAMPLES:  # there, a place with no exits makes a fine prop
+            continue
         step = site.part
         is_in_map = isinstance(step, Spawn) and isinstance(step.where, Around) and step.where.name == "map"
         if isinstance(step, Spawn) and is_in_map and step.what.type.kinds & kinds:
