@@ -148,7 +148,7 @@ def test_a_mistake_is_not_repeated_for_each_variant(run):
         ("- if: gold > 3\n    then: {say: Rich.}", "`if gold > 3:`"),
         ("- if 1 < gold < 5: {say: Some.}", "two at a time"),
         ("- let x = 3:", "straight after `let`"),
-        ("- draw: any(heroes)", "A deck is a list"),
+        ("- draw: any(heroes)", "`draw: card from deck`"),
         ("- lose: The roof falls in.", "`fail:`"),
         ("- when: gold > 3", "`if CONDITION:`"),
         ("- say: You have $count(me.heroes).", "`$(count(…))`"),

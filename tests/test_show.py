@@ -175,11 +175,13 @@ cells: [mud]
 maps: {den: {shape: cave, sections: cells}}
 tables: {weather: {rows: [Sun, Rain]}}
 actions: {roam: {wait: {do: stop}}}
+pages: {porch: {text: Wet.}}
 formulas:
   foe: first(here.beasts)
   cheap(ware): ware.price < 3
 rules:
   hit(target, harm): {target loses: harm health}
+  dodge: {result: 1d6 > 3}
   sample:
     - STEP
 """
@@ -225,6 +227,10 @@ def test_conditions(words, typed, said):
         ("max(1, luck) + 2", "(the higher of 1 and your Luck) + 2"),
         ("max(1, luck + 2)", "the higher of 1 and (your Luck + 2)"),
         ("min(1, luck, 3)", "the lowest of 1, your Luck and 3"),
+        ("2d6ro<3", "2d6 (reroll each die below 3 once)"),
+        ("6d10cs>=8", "6d10 (count 1 for each die of 8 or more, and 0 for the rest)"),
+        ("faces(3d6)", "the separate dice of 3d6 (lowest first)"),
+        ("nth(2 to luck, 3)", "item number 3 of (the numbers from 2 to your Luck)"),
         ("4d6dl1", "4d6 (keep the highest 3)"),
         ("(luck)d6", "the total of as many d6 as your Luck"),
         ("highest(me.items by it.price)", "whichever of your items has the highest price"),
@@ -245,6 +251,15 @@ STEPS = {
     "choose: gift from me.items": "Choose one of your items, and call it the gift.",
     "do: hit(foe, 2)": "Follow the rule Hit, with the foe as the target and 2 as the harm.",
     "do: axe.use": "Follow Axe’s Use steps.",
+    "do: dodge as dodged": "Follow the rule Dodge, and call what it gives ‘dodged’.",
+    "draw: next from path": "Draw the top one of your Path, and call it the next.",
+    "draw: 2 from path to path": "Draw 2 from the top of your Path, to the end of your Path.",
+    "move: axe from path to path": "Take Axe out of your Path, to the bottom of your Path.",
+    "result: luck > 3": "The result is yes if your Luck is more than 3, otherwise no. Go no further.",
+    "if dodge: stop": (
+        "Follow the rule Dodge, and call what it gives the dodge result. If the dodge result is yes: Go no further."
+    ),
+    "turn_to: porch": "Turn to Porch.",
     "fail: Ow.": "“Ow.” You lose the game.",
     "for item in me.items where it.price > 3: {remove: item}": (
         "For each of your items whose price is more than 3: Remove the item from the game."

@@ -46,6 +46,16 @@ class Let(Step):
 
 
 @record
+class Result(Step):
+    """Ends its rule."""
+
+    value: Expression
+
+    def children(self) -> Sequence[Part]:
+        return (self.value,)
+
+
+@record
 class If(Step):
     condition: Expression
     then: Block
@@ -92,6 +102,7 @@ class Do(Step):
     subject: Expression | None  # `foe` in `foe does:`
     rule: Rule
     arguments: tuple[Expression, ...]
+    result: Variable | None = None
 
     def callee(self) -> Definition:
         return self.rule
@@ -134,9 +145,10 @@ class Branch(Step):
     when: Expression | None
     label: Expression
     body: Block
+    why_not: Expression | None = None
 
     def children(self) -> Sequence[Part]:
-        return _there(self.when, self.label, self.body)
+        return _there(self.when, self.why_not, self.label, self.body)
 
 
 @record
@@ -145,3 +157,7 @@ class ChooseBranch(Step):
 
     def children(self) -> Sequence[Part]:
         return self.branches
+
+
+def ends_its_rule(part: Part) -> bool:
+    return isinstance(part, Result) or (isinstance(part, Effect) and part.stops)

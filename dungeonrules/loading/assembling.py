@@ -15,7 +15,7 @@ from dungeonrules.language.ranges import parse_ranges
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.things import title
-from dungeonrules.language.tree import Formula, Rule, Variable
+from dungeonrules.language.tree import RESULT, Formula, Rule, Variable
 from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.loading.blueprints import declare_maps
 from dungeonrules.loading.declarations import check_name, signature, steps_or_rule
@@ -23,8 +23,10 @@ from dungeonrules.loading.entries import declare_entries
 from dungeonrules.loading.examples import build_examples
 from dungeonrules.loading.face_down import turn_face_down
 from dungeonrules.loading.kinds import declare_kinds
-from dungeonrules.loading.menus import build_menus, build_screen, drawn_text
+from dungeonrules.loading.menus import build_menus, declare_parties, drawn_text
+from dungeonrules.loading.pages import declare_pages
 from dungeonrules.loading.policies import build_bots
+from dungeonrules.loading.screen import build_screen
 from dungeonrules.loading.tables import declare_tables
 from dungeonrules.problems import Fault
 
@@ -43,9 +45,11 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
     _declare_formulas(names, pack, base)
     declare_tables(names, pack["tables"])
     declare_maps(names, pack["maps"])
+    declare_pages(names, pack)
+    parties = declare_parties(names, pack["actions"])
     _check_clashes(names, pack)
 
-    menus, screen = build_menus(names, pack["actions"]), build_screen(names, pack["screen"])
+    menus, screen = build_menus(names, pack["actions"], parties), build_screen(names, pack["screen"])
     start, ends = (steps_or_rule(Scope(names), pack[word]) for word in ("start", "ends"))
     bots, examples = build_bots(names, pack["bots"]), build_examples(names, pack["examples"])
     game = _setup(names, pack, name)
@@ -65,7 +69,10 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
         tables=names.tables,
         rules=names.rules,
         maps=names.maps,
-        menus=menus,
+        families=names.families,
+        pages=names.pages,
+        menus=(*menus, *names.pages.values()),
+        member_kinds=tuple(names.member_kinds),
         start=start,
         ends=ends,
         screen=screen,
@@ -85,10 +92,13 @@ def _variables(parameters: tuple[str, ...]) -> tuple[Variable, ...]:
 
 def _declare_rules(names: Names, section: Node) -> None:
     def resolve(rule: Rule, node: Node) -> None:
-        rule.takes_frame = rule.name in names.hooked  # hooks see its parameters, and may change them
+        rule.takes_frame = rule.name in names.hooked or bool(rule.gives)  # hooks see its values, and may change them
         for parameter in rule.parameters:
             parameter.shared = rule.takes_frame
-        rule.steps = resolve_steps(Scope(names, rule.parameters), node)
+        scope = Scope(names, rule.parameters)
+        scope.results, scope.heading = [], title(rule.name)
+        rule.steps = resolve_steps(scope, node)
+        rule.gives = types.join(scope.results).doubtful if scope.results else None
 
     for key, node in section:
         name, parameters = signature(names, key)
@@ -96,7 +106,12 @@ def _declare_rules(names: Names, section: Node) -> None:
             message = f"There is already a rule `{name}`, at {names.rules[name].at}."
             names.report(key.at, Fault.DUPLICATE, message, "Rename one.")
         names.rules[name] = rule = Rule(name, key.at, _variables(parameters))
+        rule.gives = types.ANY if _has_result(node) else None  # until it is resolved
         names.pending[rule] = partial(resolve, rule, node)
+
+
+def _has_result(steps: Node) -> bool:
+    return RESULT in steps or any(map(_has_result, steps.items or [value for _, value in steps]))
 
 
 def _declare_formulas(names: Names, pack: Node, base: Node) -> None:
@@ -139,8 +154,13 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
     game = Setup(node["title"].text or title(name), names.entries.get(player.text, WORLD), node["author"].text)
     if player.shape == "text" and player.text not in names.entries:
         scope.unknown("entry", player.text, player.at, names.entries, "Name the entry that a player starts as.")
-    elif pack["actions"] and names.kinds and player.shape not in ("text", "broken") and node.shape != "broken":
-        at = pack.pairs["game" if "game" in pack else "actions"][0].at
+    elif (
+        (pack["actions"] or names.pages)
+        and names.kinds
+        and player.shape not in ("text", "broken")
+        and node.shape != "broken"
+    ):
+        at = pack.pairs[next(word for word in ("game", "actions", "pages") if word in pack)][0].at
         names.report(
             at, Fault.MISSING_KEY, "The game does not say who plays.", "Under `game`, add `player:` with an entry."
         )

@@ -6,9 +6,10 @@ from operator import attrgetter
 from typing import Any, NoReturn
 
 from dungeonrules import limits
-from dungeonrules.engine.reading import not_a_thing
+from dungeonrules.engine.reading import lacks, not_a_thing
 from dungeonrules.engine.run import Run
-from dungeonrules.language.expressions import Held, Local
+from dungeonrules.language.dice import Dice
+from dungeonrules.language.expressions import Bound, FreshRoll, Held, Local
 from dungeonrules.language.meter import runaway
 from dungeonrules.language.things import Kind, Thing, alike, same
 from dungeonrules.language.values import Number, letters_in, tidy, whole
@@ -26,6 +27,42 @@ def held_by(holder: Any, held: Held) -> tuple[Thing, ...]:
     if not isinstance(holder, Thing):
         raise not_a_thing(holder, held.kind.name, held.at)
     return holder.held(held.kind)
+
+
+def bound(run: Run, thing: Any, asked: Bound) -> Any:
+    if not isinstance(thing, Thing):
+        raise not_a_thing(thing, asked.name, asked.at)
+    if asked.name not in thing.kind.stats:
+        raise lacks(thing, asked.name, asked.at)
+    if not (formula := asked.of(thing.kind.stats[asked.name])):
+        message = f"The `{asked.name}` of `{thing.entry.id}` has no `{asked.end}`."
+        raise mistake(asked.at, Fault.NO_VALUE, message, f"Give it one, under the {thing.kind.name}.")
+    return formula.run(run, thing, thing)
+
+
+def thrown_unseen(run: Run, dice: Dice, at: Position) -> list[int]:
+    return dice.kept(dice.throw(run.chance.pick))
+
+
+def fresh_face(run: Run, roll: FreshRoll) -> int:
+    """When all have come up, they start again, but not with the last."""
+    world, table = run.world, roll.table
+    run.meter.spend(len(world.used) + roll.dice.sides, roll.at)
+    kept, used = world.used, [face for name, face in world.used if name == table]
+    left = sorted(set(roll.dice.faces).difference(used))
+    if not left:
+        kept = tuple(pair for pair in kept if pair[0] != table)
+        left = [face for face in roll.dice.faces if face != used[-1]] or [1]
+    face = run.chance.pick(left)
+    if not run.only_thinking:
+        world.set(world, "used", (*kept, (table, face)))
+    return face
+
+
+def here_for(run: Run, me: Thing) -> Thing | None:
+    """A party's members are where their player is."""
+    holder = me.holder
+    return holder.holder if holder and holder.seat and me.kind in run.pack.member_kinds else holder
 
 
 def tidied(value: Any, at: Position) -> Any:
@@ -78,7 +115,7 @@ def has_kind(run: Run, holder: Any, kind: Kind, at: Position) -> bool:
         return bool(holder.held(kind))
     items = holder if isinstance(holder, tuple) else ()
     run.meter.spend(len(items), at)
-    return any(isinstance(item, Thing) and item.kind is kind for item in items)
+    return any(isinstance(item, Thing) and kind in item.entry.member_of for item in items)
 
 
 def _within_limit(run: Run, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
@@ -95,6 +132,11 @@ def join(run: Run, items: tuple[Any, ...], others: tuple[Any, ...], at: Position
 def repeat(run: Run, items: tuple[Any, ...], times: Number, at: Position) -> tuple[Any, ...]:
     enough_to_refuse = limits.PLACES // max(len(items), 1) + 1
     return _within_limit(run, items * max(0, min(whole(times, at), enough_to_refuse)), at)
+
+
+def numbers_between(run: Run, low: Number, high: Number, at: Position) -> tuple[int, ...]:
+    numbers = range(whole(tidy(low, at), at), whole(tidy(high, at), at) + 1)
+    return _within_limit(run, tuple(numbers[: limits.PLACES + 1]), at)
 
 
 def without(run: Run, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
