@@ -73,7 +73,7 @@ tables:
     rows: {1-7: floor, 8-9: sacks, 10: post}
   boss:                         # a chart: `boss(2)` looks up the second storey
     type: vermin
-    rows: {1: goose, 2: boggart, 3+: rat_king}
+    rows: {1 or less: goose, 2: boggart, 3+: rat_king}
 
 formulas:
   foes: everywhere(vermin)
