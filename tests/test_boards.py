@@ -100,9 +100,11 @@ def test_walks_are_the_cheapest_and_no_rolled_board_is_cut_in_two(load, shape, d
         assert max(best.values()) < 9999
         for a, b in product(board, repeat=2):
             assert call(game, "distance", board[a], board[b]) == (0 if a == b else best.get((a, b), 9999))
+        for b in costs:  # many starts and one goal, in one action
+            game._run.meter.refill()
+            found = [FUNCTIONS["distance"].run(game._run, NOWHERE, board[a], board[b], through) for a in costs]
+            assert found == [kept_to[a, b] if b in free or a == b else 9999 for a in costs]
         for a, b in product(costs, repeat=2):
-            expected = kept_to[a, b] if b in free or a == b else 9999
-            assert call(game, "distance", board[a], board[b], through) == expected
             path = [a, *(place.cells[0][:2] for place in call(game, "route", board[a], board[b]))]
             assert path[-1] == b
             assert sum(best[pair] for pair in pairwise(path)) == best[a, b]
@@ -270,6 +272,7 @@ def test_map_writes_a_board_that_reads_back_the_same(write, run, shape):
         (text(width=41), "width: 41", "from 1 to 40"),
         (text(start="pool"), "start: pool", "start inside `pool`"),
         (text(diagonal="1d2"), "diagonal: 1d2", "fixed number"),
+        (text(diagonal="0.5"), "diagonal: 0.5", "1 or more"),
         (text(width=2, height=2, scatter="{rat: 4}"), "rat: 4", "room for 0 to 3"),
         (text().replace("cost: 2.5", "cost: 1d6"), "cost: 1d6", "never changes"),
         (text().replace("cost: 2.5", "cost: 0"), "cost: 0", "above 0"),

@@ -35,6 +35,9 @@ def terrain_of(entry: Entry) -> Terrain:
 
 def diagonal_of(blueprint: Blueprint) -> Number | None:
     given = blueprint.options.get("diagonal")
+    if given and (not isinstance(given.fixed, int | Fraction) or given.fixed < 1):
+        message, fix = "The map's `diagonal` must be a fixed number, 1 or more.", "For no diagonal steps, leave it out."
+        raise mistake(given.at, Fault.BAD_MAP, message, fix)
     return _checked(given.fixed, "The map's `diagonal`", given.at) if given else None
 
 
@@ -50,7 +53,7 @@ def _plain(number: Number) -> Number:
 
 
 class Walks(NamedTuple):
-    """The cheapest from one start. They come to a place that is not to be passed through, but go no further."""
+    """The cheapest from one end. They come to a place that is not to be passed through, but go no further."""
 
     before: dict[Thing, Thing]
     parts: dict[Thing, int]
@@ -64,27 +67,31 @@ class Ground:
     def __init__(self, blueprint: Blueprint, things: Iterable[Thing]) -> None:
         self.hexes, self.diagonal = blueprint.shape == "hex", diagonal_of(blueprint)
         self.cells: dict[Thing, Offset] = {each: each.cells[0][:2] for each in things if isinstance(each, Place)}
+        self._places = {cell: place for place, cell in self.cells.items()}
         terrains = {entry: terrain_of(entry) for entry in dict.fromkeys(place.entry for place in self.cells)}
         self._costs = {entry: int(terrain.cost * _PARTS) for entry, terrain in terrains.items()}
         self._clear = {cell: place for place, cell in self.cells.items() if not terrains[place.entry].blocks_sight}
         slanting = int((self.diagonal or 1) * _PARTS)
         self._slants = dict.fromkeys(("northeast", "northwest", "southeast", "southwest"), slanting)
-        self._steps: dict[Thing, list[tuple[Thing, int]]] = {}
+        self._steps: dict[tuple[Thing, bool], list[tuple[Thing, int]]] = {}
 
-    def _steps_from(self, place: Thing) -> list[tuple[Thing, int]]:
-        if place not in self._steps:
-            self._steps[place] = [
-                (beyond, self._costs[beyond.entry] * self._slants.get(way, _PARTS))
+    def _steps_at(self, place: Thing, inward: bool) -> list[tuple[Thing, int]]:
+        """Every exit has one that leads back."""
+        if (place, inward) not in self._steps:
+            self._steps[place, inward] = [
+                (beyond, self._costs[(place if inward else beyond).entry] * self._slants.get(way, _PARTS))
                 for way, beyond, _ in place.exits
                 if beyond in self.cells
             ]
-        return self._steps[place]
+        return self._steps[place, inward]
 
-    def walks(self, start: Thing, through: Container[Thing] | None) -> Walks:
+    def walks(self, end: Thing, through: Container[Thing] | None, inward: bool) -> Walks:
+        """From that end to everywhere; or, `inward`, from everywhere to it."""
+
         def onward(place: Thing) -> list[tuple[Thing, int]]:
-            return self._steps_from(place) if through is None or place is start or place in through else []
+            return self._steps_at(place, inward) if through is None or place is end or place in through else []
 
-        return Walks(*cheapest(start, onward))
+        return Walks(*cheapest(end, onward))
 
     def _apart(self, one: Thing, other: Thing) -> Offset:
         (x, y), (far_x, far_y) = self.cells[one], self.cells[other]
@@ -98,9 +105,16 @@ class Ground:
         slanting = min(across, down)
         return _plain(across + down - 2 * slanting + slanting * min(self.diagonal or 2, 2))
 
-    def touch(self, one: Thing, other: Thing) -> bool:
-        """At a side; or at a corner, on a board that has diagonal steps."""
-        return max(map(abs, self._apart(one, other))) == 1 if self.diagonal else self.range(one, other) == 1
+    def around(self, middle: Thing, most: Number | None) -> tuple[Thing, ...]:
+        """With no range, those that touch it: at a side, or at a corner on a board that has diagonal steps."""
+        (x, y), reach = self.cells[middle], 1 if most is None else int(most)
+        rows, columns = range(y - reach, y + reach + 1), range(x - 2 * reach, x + 2 * reach + 1)
+        columns = columns if self.hexes else range(x - reach, x + reach + 1)
+        block = self._places if reach**2 > len(self._places) else [(x, y) for y in rows for x in columns]
+        others = [place for cell in block if (place := self._places.get(cell)) and place is not middle]
+        if most is None and self.diagonal:
+            return tuple(others)
+        return tuple(place for place in others if self.range(middle, place) <= (1 if most is None else most))
 
     def sees(self, one: Thing, other: Thing, through: Container[Thing] | None) -> bool:
         """A line that only touches obstacles gets by, unless it has them on both hands."""

@@ -37,6 +37,11 @@ def _resolve(names: Names, blueprint: Blueprint, key: Node) -> None:
             names.report(blueprint.node.pairs[name][0].at, Fault.BAD_MAP, message, fix)
         if node := blueprint.node[name]:
             blueprint.options[name] = _option(scope, option.type, node)
+    if "diagonal" in blueprint.options and blueprint.options["diagonal"].tree is not BROKEN:
+        from dungeonrules.language.ground import diagonal_of
+
+        with names.collecting():
+            diagonal_of(blueprint)
     if "unknown" in blueprint.options:
         _check_unknown(names, blueprint)
 

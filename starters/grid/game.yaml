@@ -2,8 +2,6 @@
 # A game on a board to make your own: dice to share out, range, cover, and monsters that close in.
 #   dungeonrules play grid        plays it
 #   dungeonrules simulate grid    shows how often a bot wins
-format: 1
-
 game:
   title: The Ratcatcher
   about: Three floors of a mill, three dice a turn, and a sling.
@@ -11,77 +9,62 @@ game:
   score: 10 * storey + health
   help: >-
     Each turn, give one die to Move, one to Attack and one to Defence. A step costs 1, a diagonal 1.5, and sacks double.
-    A stone does your Attack, less the range. Defence comes off each bite. Sacks give 2 Defence to whoever is in them.
+    You sling one stone, for your Attack less the range. Defence comes off each bite. Sacks give 2 Defence, to vermin too.
 
-settings:                       # the knobs; try one for a single game with --set full_health=8
-  full_health: 12
-  storeys: 3
+settings: {full_health: 12, storeys: 3}       # the knobs; try one for a single game with --set storeys=5
 
 maps:
   mill:
     shape: grid
-    diagonal: 1.5               # leave this out for no diagonal steps
-    terrain: clutter            # rolled for each `.`; never so as to cut the board in two
+    diagonal: 1.5               # what a diagonal step counts as; leave this out to have none
+    terrain: clutter            # a table, rolled for each cell that is not drawn as a post
     drawing: |
-      . . . . . a .
-      . . O . . . b
+      . . . . . r .
+      . . O . . . B
       . . . . . . .
-      . . . . O . a
+      . . . . O . r
       @ . . . . . .
-    legend:
-      O: post
-      a: [rat]
-      b: [boss(storey)]
+    legend: {O: post, r: rat, B: ["boss(storey)"]}
 
 kinds:
   people:
     stats:
       health: {start: full_health, min: 0, max: full_health}
-      storey: 0
       dice: {start: [], type: list of number}
-      move: {start: 0, min: 0}
+      move: {start: 0, bookkeeping: true}       # so that the story does not report each change
       attack: 0
       defence: 0
-      arm: 0                    # added to each Attack die
+      arm: {start: 0, name: Sling bonus}
+      storey: 0
   vermin:
-    stats: {health: {start: 3, min: 0}, defence: 0}
+    stats: {health: {start: 2, min: 0}, defence: 0}
     fields: {speed: number, reach: number, bite: number}
-    every:
-      reach: 1.5                # next door, corners too
-      about: Health $this.health, speed $this.speed, reach $this.reach, bite $this.bite
+    every: {reach: 1.5}         # next door, corners too
   tiles:
-    fields: {cost: number, blocks_way: flag, blocks_sight: flag}      # the map itself reads these
+    fields: {cost: number, blocks_way: flag, blocks_sight: flag}      # the board itself reads these
     every: {cost: 1}
-
 people: [catcher]
-
 vermin:
-  rat: {symbol: r, colour: red, health: 2, speed: 3, bite: 4}
+  rat: {symbol: r, colour: red, speed: 3, bite: 4}
   goose: {symbol: G, colour: bright_white, health: 4, speed: 4, bite: 5}
-  boggart: {symbol: B, colour: green, health: 4, speed: 2, reach: 4, bite: 5}       # throws things
+  boggart: {symbol: B, colour: green, health: 4, speed: 2, reach: 4, bite: 5, about: It throws things.}
   rat_king: {symbol: K, colour: magenta, health: 9, speed: 2.5, bite: 7}
-
 tiles:
   floor:
-  sacks: {symbol: "%", colour: yellow, cost: 2, gives: {defence: 2}, about: "Cover: 2 Defence, but slow to enter."}
+  sacks: {symbol: "%", colour: yellow, cost: 2, gives: {defence: 2}, about: Slow to enter; 2 Defence.}
   post: {symbol: █, blocks_way: true, blocks_sight: true}
 
 tables:
-  clutter:
-    roll: 1d10
-    type: tiles
-    rows: {1-7: floor, 8-9: sacks, 10: post}
-  boss:                         # a chart: `boss(2)` looks up the second storey
-    type: vermin
-    rows: {1 or less: goose, 2: boggart, 3+: rat_king}
+  clutter: {roll: 1d10, type: tiles, rows: {1-7: floor, 8-9: sacks, 10: post}}
+  boss: {type: vermin, rows: {1 or less: goose, 2: boggart, 3+: rat_king}}      # a chart, for looking up
 
 formulas:
   foes: everywhere(vermin)
   free: map.tiles where not it.vermin and not it.people
-  steps: free where distance(me, it, free) <= move
+  walks(walker, points): free where distance(walker, it, free) <= points        # round the others, never through
   harm(foe): attack - floor(range(me, foe)) - foe.defence
   targets: foes where sees(me, it) and harm(it) > 0
-  threatens(foe, spot): range(spot, me) <= foe.reach and sees(spot, me)
+  can_bite(foe): range(foe, me) <= foe.reach and sees(foe, me)
 
 rules:
   climb:
@@ -91,13 +74,11 @@ rules:
   new_turn:
     - set: move = 0, attack = 0, defence = 0
     - set: dice = faces(3d6)
-  hunt(foe):                    # a monster closes in, and bites if it can
-    - if not threatens(foe, holder(foe)):
-        - let: choices = [holder(foe)] + (free where distance(foe, it, free) <= foe.speed)
-        - let: ambush = highest(choices where threatens(foe, it) by range(it, me) + 2 * (1 if it is sacks else 0))
-        - move: foe to ambush or lowest(choices by distance(it, me))
-    - if threatens(foe, holder(foe)):
-        - say: The $foe goes for you.
+  hunt(foe):                    # it closes in, and bites if it can
+    - if walks(foe, foe.speed) and not can_bite(foe):
+        - move: foe to lowest(walks(foe, foe.speed) by distance(it, me))
+    - if can_bite(foe):
+        - say: The $foe goes for you, $foe.bite against your $defence.
         - lose: foe.bite - defence health
 
 start:
@@ -105,66 +86,67 @@ start:
   - do: climb
 
 actions:
-  sharing:
-    when: dice
-    prompt: Which die for $("Move" if count(dice) = 3 else "Attack? The other is Defence")
-    give:
+  first_die:
+    when: count(dice) = 3
+    prompt: Which die for Move?
+    for_move:
       each: die in dice
       do:
-        - set: dice = dice - [die]
-        - if count(dice) = 2:
-            - set: move = die
-        - else:
-            - set: attack = die + arm, defence = first(dice), dice = []
-  fighting:
+        - set: move = die, dice = dice - [die]
+  second_die:
+    when: count(dice) = 2
+    prompt: Which die for Attack? The other is your Defence.
+    for_attack:
+      each: die in dice
+      do:
+        - set: attack = die + arm, defence = sum(dice by it) - die, dice = []
+  fight:
     sling:
       each: foe in targets
-      label: Sling at the $foe, for $(harm(foe))
+      label: Hit the $foe on $(holder(foe)) for $(harm(foe))
       do:
         - foe loses: harm(foe) health
         - set: attack = 0
-        - if foe.health = 0:
-            - say: The $foe is done for.
-            - remove: foe
+        - if foe.health = 0: [say: One $foe fewer., remove: foe]
     walk:
-      when: steps
+      when: walks(me, move)
       do:
-        - choose: spot from steps             # pick it on the map, with the arrows
-        - lose: distance(me, spot, free) move
+        - choose: spot from walks(me, move)     # a list of cells is picked on the map, with the arrows
+        - set: move = move - distance(me, spot, free)
         - move: me to spot
     end_turn:
       do:
-        - for foe in sorted(foes by distance(it, me)):
-            - do: hunt(foe)
+        - for foe in sorted(foes by distance(it, me)): {do: hunt(foe)}
         - do: new_turn
     then:
       - if not foes and storey < storeys:
+          - ask: This floor is clear. Before the next ladder?
           - choose:
               Bind your wounds (+5 Health): {gain: 5 health}
               Find better stones (+1 Attack): {gain: 1 arm}
           - do: climb
 
 ends:
-  - if health = 0:
-      - fail: The miller advertises for a bigger ratcatcher.
-  - if not foes:
-      - win: The mill is quiet. You are paid in flour.
+  - if health = 0: {fail: The miller advertises for a bigger ratcatcher.}
+  - if not foes: {win: The mill is quiet. You are paid in flour.}
 
 screen:
-  catcher:
-    show: [health, [move, attack, defence], Storey: $storey of $storeys]
+  catcher: {show: [health, [Move: $move, attack, defence], Floor: $storey of $storeys]}
+  vermin: {of: foes, show: [[health, speed, bite]]}
 
 bots:
   steady:
-    about: Keeps its best die for the sling, and takes cover.
+    about: Keeps its best die for the sling, and makes for cover.
     plays:
-      - give: first(options) if count(dice) = 3 else last(options)
+      - for_move: first(options)
+      - for_attack: last(options)
       - sling: lowest(options by it.health - harm(it))
-      - walk: not targets and attack > 0 and here is not sacks
-      - spot: lowest(options by distance(it, first(foes)) - (3 if it is sacks else 0))
+      - walk: attack > 0 and here is not sacks
+      - spot: first(options where it is sacks) or lowest(options by distance(it, first(foes)))
       - end_turn
 
 examples:
-  cover and range soften a stone:
-    given: [{set: "dice = [], attack = 6"}, {move: "first(foes) to here"}]
-    expect: harm(first(foes where holder(it) = here)) >= 4
+  the dice are shared out:
+    given: {set: "dice = [2, 4, 6]"}
+    answers: [4, 2]
+    expect: [move = 4, attack = 2, defence >= 6]

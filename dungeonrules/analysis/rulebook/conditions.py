@@ -155,6 +155,8 @@ def _truth(node: Expression, voice: Voice, denied: bool) -> Clause:
         case nodes.Where():
             how_many = "are none" if denied else "is at least one"
             return Clause(f"there {how_many} of {phrase(node, voice).text}", joiner="of")
+    if isinstance(node, nodes.Call) and node.function.name == "sees":
+        return _says(node, voice, "is", "blocked" if denied else "clear")
     if sort in _TRUTHS:
         return _says(node, voice, "is", _TRUTHS[sort][denied])
     said = phrase(node, voice)

@@ -50,31 +50,45 @@ def cell_on(ground: "Ground", thing: Thing | None, at: Position) -> Thing | None
     return place if place in ground.cells else None
 
 
-def walks_from(run: Context, at: Position, ground: "Ground", start: Thing, through: tuple[Any, ...] | None) -> "Walks":
-    run.meter.spend(len(through or ()) >> 2, at)
+Through = tuple[Any, ...] | None
+
+
+def allowed(run: Context, at: Position, through: Through) -> frozenset[Thing] | None:
+    """A `where` gives the same list again and again."""
+    if through is None:
+        return None
+    last: tuple[Through, frozenset[Thing]] = run.meter.paid.get("through", (None, None))
+    if last[0] is not through:
+        run.meter.spend(len(through), at)
+        last = run.meter.paid["through"] = through, frozenset(each for each in through if isinstance(each, Thing))
+    return last[1]
+
+
+def walks(run: Context, at: Position, ground: "Ground", end: Thing, through: Through, inward: bool = False) -> "Walks":
     known: dict[object, Walks] = run.meter.paid["walks"]
-    key = start, None if through is None else frozenset(each for each in through if isinstance(each, Thing))
+    key = end, allowed(run, at, through), inward
     if key not in known:
         known[key] = ground.walks(*key)
         run.meter.spend(10 * len(known[key].parts), at)
     return known[key]
 
 
-def walk_to(
-    run: Context,
-    at: Position,
-    ground: "Ground",
-    start: Thing | None,
-    goal: Thing | None,
-    through: tuple[Any, ...] | None,
-) -> tuple["Walks", Thing] | None:
-    """The walks from the start and the cell of the goal, if there is a way. Someone's own cell never bars it."""
+def ends_of_walk(
+    run: Context, at: Position, ground: "Ground", start: Thing | None, goal: Thing | None, through: Through
+) -> tuple[Thing, Thing] | None:
+    """None, if one is off the board or the goal is barred. Someone's own cell never bars the way to them."""
     first, last = cell_on(ground, start, at), cell_on(ground, goal, at)
-    if not (first and last):
-        return None
-    walks = walks_from(run, at, ground, first, through)
-    is_barred = through is not None and last is goal and last is not first and last not in through
-    return (walks, last) if last in walks.parts and not is_barred else None
+    open_cells = allowed(run, at, through)
+    is_barred = open_cells is not None and last is goal and last is not first and last not in open_cells
+    return (first, last) if first and last and not is_barred else None
+
+
+def cost_of_walk(run: Context, at: Position, ground: "Ground", first: Thing, last: Thing, through: Through) -> Number:
+    """When a rule asks the way to one goal from many starts, one flood from the goal answers them all."""
+    inward, run.meter.paid["goal"] = run.meter.paid.get("goal") is last, last
+    found = walks(run, at, ground, last if inward else first, through, inward)
+    other = first if inward else last
+    return found.cost(other) if other in found.parts else NO_WAY
 
 
 @function(
@@ -87,13 +101,10 @@ def walk_to(
 def around(run: Context, at: Position, thing: Thing | None, most: Number | None = None) -> tuple[Thing, ...]:
     """On a board, the cells next to it, or all the others within a range; walls are among them."""
     ground = _board(run, at, "around")
-    run.meter.spend(4 * len(ground.cells), at)
-    if (middle := cell_on(ground, thing, at)) is None:
-        return ()
-    others = (place for place in ground.cells if place is not middle)
-    if most is None:
-        return tuple(place for place in others if ground.touch(middle, place))
-    return tuple(place for place in others if ground.range(middle, place) <= most)
+    middle = cell_on(ground, thing, at)
+    found = ground.around(middle, most) if middle else ()
+    run.meter.spend(10 + 20 * len(found), at)
+    return found
 
 
 @function("range(place, place)", THING, THING, gives=NUMBER, wording="the range from {} to {}")
@@ -111,14 +122,13 @@ def range_between(run: Context, at: Position, one: Thing | None, other: Thing | 
     THING,
     LIST,
     gives=FLAG,
-    wording=("there is a clear line from {} to {}", "there is a clear line from {} to {} over nothing but {}"),
+    wording=("the line of sight from {} to {}", "the line of sight from {} to {} over nothing but {}"),
 )
 def sees(
     run: Context, at: Position, one: Thing | None, other: Thing | None, through: tuple[Any, ...] | None = None
 ) -> bool:
     """On a board, whether nothing between them blocks sight. Given a list, any cell that is not in it blocks too."""
     ground = _board(run, at, "sees")
-    run.meter.spend(min(len(ground.cells), _SIGHT) + (len(through or ()) >> 2), at)
+    run.meter.spend(min(len(ground.cells), _SIGHT), at)
     one, other = cell_on(ground, one, at), cell_on(ground, other, at)
-    clear = None if through is None else {each for each in through if isinstance(each, Thing)}
-    return bool(one and other and ground.sees(one, other, clear))
+    return bool(one and other and ground.sees(one, other, allowed(run, at, through)))

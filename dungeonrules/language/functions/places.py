@@ -8,7 +8,7 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.language.builtin import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE
 from dungeonrules.language.flood import distances, flood, path_to
-from dungeonrules.language.functions.boards import NO_WAY, cell_on, ground_of, walk_to, walks_from
+from dungeonrules.language.functions.boards import NO_WAY, allowed, cell_on, cost_of_walk, ends_of_walk, ground_of, walks
 from dungeonrules.language.functions.registry import Context, function
 from dungeonrules.language.things import Thing
 from dungeonrules.language.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of
@@ -132,8 +132,8 @@ def distance(
 ) -> Number:
     """The exits on a shortest `route`, or on a board its cost; 9999 if there is no way."""
     if ground := ground_of(run, at):
-        found = walk_to(run, at, ground, start, goal, through)
-        return found[0].cost(found[1]) if found else NO_WAY
+        ends = ends_of_walk(run, at, ground, start, goal, through)
+        return cost_of_walk(run, at, ground, *ends, through) if ends else NO_WAY
     if through is not None:
         return 0 if start is goal else len(route(run, at, start, goal, through)) or NO_WAY
     if goal and start is not goal and start in _onward(goal):
@@ -177,10 +177,9 @@ def reachable(
 ) -> tuple[Thing, ...]:
     """The other places that can be walked to, nearest first. Given a list, the walk keeps to those places."""
     if (ground := ground_of(run, at)) and (cell := cell_on(ground, start, at)):
-        reached = list(walks_from(run, at, ground, cell, through).before)[1:]
-        allowed = set(reached if through is None else (each for each in through if isinstance(each, Thing)))
+        reached, open_cells = list(walks(run, at, ground, cell, through).before)[1:], allowed(run, at, through)
         run.meter.spend(len(reached), at)
-        return tuple(place for place in reached if place in allowed)
+        return tuple(place for place in reached if open_cells is None or place in open_cells)
     return tuple(_spread(run, at, start, through))[1:]
 
 
@@ -197,8 +196,8 @@ def route(
 ) -> tuple[Thing, ...]:
     """The places entered on a shortest walk to the goal; none if there is no way. Given a list, it keeps to those."""
     if ground := ground_of(run, at):
-        found = walk_to(run, at, ground, start, goal, through)
-        path = path_to(found[1], found[0].before) if found else []
+        ends = ends_of_walk(run, at, ground, start, goal, through)
+        path = path_to(ends[1], walks(run, at, ground, ends[0], through).before) if ends else []
         run.meter.spend(len(path), at)
         return tuple(path)
     flooded = _spread(run, at, start, through)

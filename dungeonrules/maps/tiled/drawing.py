@@ -127,8 +127,8 @@ class _Sheet:
             self._centre(x, y, things)
             self._centre(x, y + 1, spell(looks[held[0]].name.split(" ")[-1], things[0].colour))
         else:
-            is_flanked = look.symbol and len(things) == len(ground) == 1
-            self._centre(x, y, ground + things + ground if is_flanked else things)
+            has_room = look.symbol and len(things) == len(ground) == 1
+            self._centre(x, y, ground + things if has_room else things)
 
     @staticmethod
     def _is_solid(place: Place) -> bool:
