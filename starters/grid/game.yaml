@@ -9,7 +9,7 @@ game:
   score: 10 * storey + health
   help: >-
     Each turn, give one die to Move, one to Attack and one to Defence. A step costs 1, a diagonal 1.5, and sacks double.
-    You sling one stone, for your Attack less the range. Defence comes off each bite. Sacks give 2 Defence, to vermin too.
+    You sling one stone, for your Attack less the range. Defence comes off each bite. Sacks give anyone 2 Defence.
 
 settings: {full_health: 12, storeys: 3}       # the knobs; try one for a single game with --set storeys=5
 
@@ -41,6 +41,7 @@ kinds:
     fields: {speed: number, reach: number, bite: number}
     every: {reach: 1.5}         # next door, corners too
   tiles:
+    stats: {address: {start: A1, type: text}}       # the board fills this in
     fields: {cost: number, blocks_way: flag, blocks_sight: flag}      # the board itself reads these
     every: {cost: 1}
 people: [catcher]
@@ -72,8 +73,7 @@ rules:
     - build: mill
     - do: new_turn
   new_turn:
-    - set: move = 0, attack = 0, defence = 0
-    - set: dice = faces(3d6)
+    - set: move = 0, attack = 0, defence = 0, dice = faces(3d6)
   hunt(foe):                    # it closes in, and bites if it can
     - if walks(foe, foe.speed) and not can_bite(foe):
         - move: foe to lowest(walks(foe, foe.speed) by distance(it, me))
@@ -91,8 +91,7 @@ actions:
     prompt: Which die for Move?
     for_move:
       each: die in dice
-      do:
-        - set: move = die, dice = dice - [die]
+      do: {set: "move = die, dice = dice - [die]"}
   second_die:
     when: count(dice) = 2
     prompt: Which die for Attack? The other is your Defence.
@@ -103,7 +102,7 @@ actions:
   fight:
     sling:
       each: foe in targets
-      label: Hit the $foe on $(holder(foe)) for $(harm(foe))
+      label: Hit the $foe on $(holder(foe).address) for $(harm(foe))
       do:
         - foe loses: harm(foe) health
         - set: attack = 0
@@ -132,7 +131,7 @@ ends:
 
 screen:
   catcher: {show: [health, [Move: $move, attack, defence], Floor: $storey of $storeys]}
-  vermin: {of: foes, show: [[health, speed, bite]]}
+  vermin: {of: foes, show: [[health, Speed: $me.speed, Bite: $me.bite]]}
 
 bots:
   steady:

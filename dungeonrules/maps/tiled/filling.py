@@ -22,9 +22,9 @@ def fill(plan: Plan, hexes: bool) -> Board:
     board.starts = outline.starts
     rolling = _Rolling(plan, board, hexes, waiting={cell for cell, entry in outline.terrain.items() if not entry})
     for cell, entry in outline.terrain.items():
-        spot, column = board.add(entry or unknown, cell), column_of(cell, hexes)
-        spot.holds, spot.address = outline.things.get(cell, []), f"{letters(column)}{cell[1] + 1}"
-        spot.stats = _coordinates(cell, hexes)
+        spot = board.add(entry or unknown, cell)
+        spot.holds, spot.stats = outline.things.get(cell, []), _coordinates(cell, hexes)
+        spot.address = spot.stats["address"]
     _scatter(plan, board, [cell for cell in board.spots if rolling.is_open(cell) and cell not in board.starts])
     for cell in [cell for cell in board.spots if cell in rolling.waiting and (not unknown or cell in board.starts)]:
         rolling.roll(cell)
@@ -43,8 +43,9 @@ def grow(plan: Plan, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
     return changed
 
 
-def _coordinates(cell: Cell, hexes: bool) -> dict[str, int]:
-    return {"column": column_of(cell, hexes) + 1, "row": cell[1] + 1}
+def _coordinates(cell: Cell, hexes: bool) -> dict[str, int | str]:
+    column, row = column_of(cell, hexes), cell[1] + 1
+    return {"column": column + 1, "row": row, "address": f"{letters(column)}{row}"}
 
 
 def _rectangle(plan: Plan, hexes: bool) -> Outline:
