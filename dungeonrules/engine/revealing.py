@@ -12,7 +12,7 @@ from dungeonrules.maps.board import Board, Cell, Spot
 from dungeonrules.maps.survey import unknown_of
 from dungeonrules.problems import Position
 
-_ROLLING = 500  # steps that take about as long as fitting one place
+_ROLLING = 300  # steps that take about as long as fitting one place
 _READING = 8  # and as reading each of the others
 
 
@@ -46,14 +46,15 @@ def _roll(run: Run, place: Place, entering: tuple[Thing, ...], at: Position) -> 
     """Gives the place, and then the unknown ones that now lie beyond it."""
     world = run.world
     blueprint = run.pack.maps[world.map.blueprint]
+    shape, cell, board = SHAPES[blueprint.shape], place.cells[-1], Board()
     places = {each.cells[-1]: each for each in world.map.contents if isinstance(each, Place)}
-    run.meter.spend(_ROLLING + _READING * len(places), at)
-    board, cell = Board(), place.cells[-1]
-    board.spots = {key: Spot(each.entry, each.cells, _ways(each), mark=each.mark) for key, each in places.items()}
+    for key in _near(cell, places, shape.looks_within):
+        each = places[key]
+        board.spots[key] = Spot(each.entry, each.cells, _ways(each), mark=each.mark)
+    run.meter.spend(_ROLLING + len(places) + _READING * len(board.spots), at)
     board.spots[cell].holds = [thing.entry for thing in (*place.contents, *entering)]
-    grow = SHAPES[blueprint.shape].grow
-    assert grow  # or its maps would have no `unknown`
-    changed = grow(MapPlan(run, blueprint), board, cell)
+    assert shape.grow  # or its maps would have no `unknown`
+    changed = shape.grow(MapPlan(run, blueprint), board, cell)
 
     form = create(run, board.spots[cell].entry)  # whole before the map changes, since its dice may be asked for
     form.stats = {name: place if value is form else value for name, value in form.stats.items()}
@@ -72,6 +73,11 @@ def _roll(run: Run, place: Place, entering: tuple[Thing, ...], at: Position) -> 
     for key in (cell, *added):
         fill_in(run, places[key], board.spots[key], places)
     return [place, *added.values()]
+
+
+def _near(cell: Cell, cells: Iterable[Cell], most: int | None) -> list[Cell]:
+    x, y, _ = cell
+    return [other for other in cells if most is None or (abs(other[0] - x) <= most and abs(other[1] - y) <= most)]
 
 
 def _ways(place: Place) -> dict[str, Cell]:

@@ -107,7 +107,7 @@ class Ground:
 
     def around(self, middle: Thing, most: Number | None) -> tuple[Thing, ...]:
         """With no range, those that touch it: at a side, or at a corner on a board that has diagonal steps."""
-        (x, y), reach = self.cells[middle], 1 if most is None else int(most)
+        (x, y), reach = self.cells[middle], 1 if most is None else max(int(most), 0)
         rows, columns = range(y - reach, y + reach + 1), range(x - 2 * reach, x + 2 * reach + 1)
         columns = columns if self.hexes else range(x - reach, x + reach + 1)
         block = self._places if reach**2 > len(self._places) else [(x, y) for y in rows for x in columns]

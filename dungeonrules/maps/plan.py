@@ -73,4 +73,5 @@ class Shape:
     write: Callable[[Survey], str] | None = None  # a built map as text for its `drawing`
     # Rolls the unknown spot at a cell. It gives the cells of all the spots that it has changed or added.
     grow: Callable[[Plan, Board, Cell], list[Cell]] | None = None
+    looks_within: int | None = None  # how far from that cell `grow` may look, if it does not need the whole board
     also_shown: Callable[[Sequence[Place]], Iterable[Place]] = lambda places: ()  # besides those entered or revealed

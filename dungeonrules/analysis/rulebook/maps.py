@@ -63,7 +63,9 @@ def map_section(blueprint: Blueprint, voice: Voice) -> Section:
         notes.append(f"To have one rolled for you, run: dungeonrules map PACK {blueprint.name}")
     rows = list(_legend(blueprint, drawing, voice)) if drawing else []
     for name, parameter in shape.parameters.items():
-        is_needed = parameter.type not in ("drawing", "legend") and parameter.when != ("all at once" if grows else "as it grows")
+        is_needed = parameter.type not in ("drawing", "legend") and parameter.when != (
+            "all at once" if grows else "as it grows"
+        )
         if drawing and parameter.type == "number" and name != "diagonal":
             continue
         if is_needed and (words := _option(parameter, blueprint.options.get(name), voice)):

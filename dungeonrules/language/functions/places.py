@@ -8,7 +8,15 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.language.builtin import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE
 from dungeonrules.language.flood import distances, flood, path_to
-from dungeonrules.language.functions.boards import NO_WAY, allowed, cell_on, cost_of_walk, ends_of_walk, ground_of, walks
+from dungeonrules.language.functions.boards import (
+    NO_WAY,
+    allowed,
+    cell_on,
+    cost_of_walk,
+    ends_of_walk,
+    ground_of,
+    walks,
+)
 from dungeonrules.language.functions.registry import Context, function
 from dungeonrules.language.things import Thing
 from dungeonrules.language.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of

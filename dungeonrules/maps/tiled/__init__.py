@@ -7,6 +7,7 @@ from dungeonrules.maps.picture import Picture
 from dungeonrules.maps.plan import Parameter, Plan, Shape
 from dungeonrules.maps.survey import Survey
 
+DETOUR = 3  # cells each way, within which there must be a way round a new obstacle
 PARAMETERS = {
     "terrain": Parameter(
         "entry",
@@ -50,7 +51,15 @@ def _write(hexes: bool, survey: Survey) -> str:
 
 def _shape(help: str, parameters: dict[str, Parameter], hexes: bool) -> Shape:
     generate, draw = partial(_generate, hexes), partial(_draw, hexes)
-    return Shape(help, parameters, generate, draw, partial(_write, hexes), partial(_grow, hexes))
+    return Shape(
+        help,
+        parameters,
+        generate,
+        draw,
+        partial(_write, hexes),
+        partial(_grow, hexes),
+        DETOUR * 2 + 1 if hexes else DETOUR,
+    )
 
 
 GRID = _shape("a board of squares, drawn or filled from a table", PARAMETERS | {"diagonal": DIAGONAL}, hexes=False)

@@ -8,12 +8,12 @@ from dungeonrules.language.things import Entry
 from dungeonrules.language.values import whole
 from dungeonrules.maps.board import Board, Cell, Topology
 from dungeonrules.maps.plan import Plan
+from dungeonrules.maps.tiled import DETOUR
 from dungeonrules.maps.tiled.cells import LARGEST, ROSE, SLANTS, column_of, letters, sides
 from dungeonrules.maps.tiled.reading import Outline, read
 from dungeonrules.problems import Fault, mistake
 
 ROLLS = 100  # for one cell that must stay open
-_DETOUR = 3  # cells each way, within which there must be a way round a new obstacle
 
 
 def fill(plan: Plan, hexes: bool) -> Board:
@@ -115,7 +115,7 @@ class _Rolling:
         topology, (x, y, _) = sides(self.hexes), cell
 
         def onward(here: Cell) -> list[Cell]:
-            close = abs(here[0] - x) < _DETOUR * (1 + self.hexes) and abs(here[1] - y) < _DETOUR
+            close = abs(here[0] - x) < DETOUR * (1 + self.hexes) and abs(here[1] - y) < DETOUR
             return [near for near in topology.neighbours(here) if near != cell and self.is_open(near)] if close else []
 
         around = onward(cell)
