@@ -286,3 +286,9 @@ def test_a_mistake_is_reported_at_its_line(write, pack, line, message):
     [problem] = [each for each in lint(path) if each.severity == "error"]
     assert message in problem.message
     assert line in path.read_text().splitlines()[problem.place.line - 1]
+
+
+def test_lint_says_that_a_cave_has_no_coordinates(write):
+    cave = PACK.split("actions:")[0] + "maps: {field: {shape: cave, sections: [floor]}}"
+    assert [each.message.split("`")[1] for each in lint(write(cave))] == ["column", "row"]
+    assert lint(write(cave.replace("[build: field]", "[build: field, set: here.row = 1, here gains: 1 column]"))) == []

@@ -5,30 +5,42 @@ from collections.abc import Iterator
 from dungeonrules.language.expressions import Around
 from dungeonrules.language.pack import Blueprint, Pack
 from dungeonrules.language.steps import Spawn
+from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.lint.sites import Section, sites
 from dungeonrules.problems import Fault, Problem
 
 _MADE_OF = ("area", "terrain", "sections", "tiles")  # each shape has one of these
+_WITH_NO_COORDINATES = ("cave", "maze")
 
 
 def check(pack: Pack) -> Iterator[Problem]:
-    kinds = {kind for blueprint in pack.maps.values() for kind in _kinds_of_place(blueprint)}
-    for site in sites(pack) if kinds else ():
-        if site.owner is Section.EXAMPLES:  # there, a place with no exits makes a fine prop
-            continue
-        step = site.part
-        is_in_map = isinstance(step, Spawn) and isinstance(step.where, Around) and step.where.name == "map"
-        if isinstance(step, Spawn) and is_in_map and step.what.type.kinds & kinds:
-            message = (
-                "This makes a loose thing, and not a place: it has no exits, and whoever enters it is off the map."
-            )
-            fix = (
-                "To roll places during play, give the map `unknown:`; then `move` the player into one, or `reveal` it."
-            )
+    if pack.maps:
+        yield from _loose_places(pack)
+        yield from _unfilled_coordinates(pack)
+
+
+def _kinds_of_place(*blueprints: Blueprint) -> set[str]:
+    types = [each.options[name].type for each in blueprints for name in _MADE_OF if name in each.options]
+    return {kind for type in types for kind in (type.item or type).kinds}
+
+
+def _loose_places(pack: Pack) -> Iterator[Problem]:
+    """In an example, a place with no exits makes a fine prop."""
+    kinds = _kinds_of_place(*pack.maps.values())
+    spawns = (site.part for site in sites(pack) if isinstance(site.part, Spawn) and site.owner is not Section.EXAMPLES)
+    for step in spawns:
+        if isinstance(step.where, Around) and step.where.name == "map" and step.what.type.kinds & kinds:
+            message = "This makes a loose thing, not a place: it has no exits, and whoever enters it is off the map."
+            fix = "To roll places in play, give the map `unknown:`; then `move` the player into one, or `reveal` it."
             yield Problem(step.at, Fault.BAD_MAP, message, fix, "warning")
 
 
-def _kinds_of_place(blueprint: Blueprint) -> Iterator[str]:
-    for name in blueprint.options.keys() & _MADE_OF:
-        type = blueprint.options[name].type
-        yield from (type.item or type).kinds
+def _unfilled_coordinates(pack: Pack) -> Iterator[Problem]:
+    filled = _kinds_of_place(*(each for each in pack.maps.values() if each.shape not in _WITH_NO_COORDINATES))
+    written = {site.part.values[1].fixed for site in sites(pack) if isinstance(site.part, Assign | Change)}
+    for kind in (pack.kinds[name] for name in _kinds_of_place(*pack.maps.values()) - filled if name in pack.kinds):
+        for name in {"column", "row"} & kind.stats.keys() - written:
+            if all(entry.starts[name].fixed == 0 for entry in kind.entries):
+                message = f"A cave or a maze does not fill in `{name}`, so it is always 0."
+                fix = "For coordinates, use `shape: grid`."
+                yield Problem(kind.stats[name].at, Fault.BAD_MAP, message, fix, "warning")
