@@ -1,6 +1,7 @@
 """Giving each cell of a board its terrain, at once or when it is revealed, so that there is always a way through."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from dungeonrules.language.flood import flood
 from dungeonrules.language.ground import terrain_of
@@ -43,7 +44,7 @@ def grow(plan: Plan, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
     return changed
 
 
-def _coordinates(cell: Cell, hexes: bool) -> dict[str, int | str]:
+def _coordinates(cell: Cell, hexes: bool) -> dict[str, Any]:
     column, row = column_of(cell, hexes), cell[1] + 1
     return {"column": column + 1, "row": row, "address": f"{letters(column)}{row}"}
 
