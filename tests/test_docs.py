@@ -72,7 +72,7 @@ def test_each_kind_of_game_is_sound_and_can_be_won(pack, write, run):
     assert json.loads(report.stdout)["outcomes"]["win"]
 
 
-@pytest.mark.parametrize("name", ["maps/cave.md", "maps/rooms.md", "../README.md"])
+@pytest.mark.parametrize("name", ["maps/boards.md", "maps/cave.md", "maps/rooms.md", "../README.md"])
 def test_the_first_pack_on_a_page_is_sound(name, write):
     first, *additions = blocks(page(name), "yaml")
     assert lint(write(first)) == []
