@@ -1,5 +1,6 @@
 """The manual's YAML and commands are run, and its links lead somewhere."""
 
+import json
 import re
 import runpy
 import shlex
@@ -64,7 +65,14 @@ def test_a_page_of_yaml_is_one_sound_game(name, write, run):
     assert run("test", pack).stdout == "cellar: 1 passed, 0 failed\n"
 
 
-@pytest.mark.parametrize("name", ["maps/cave.md", "maps/rooms.md", "../README.md"])
+@pytest.mark.parametrize("pack", blocks(page("genres.md"), "yaml"), ids=["party", "deck", "pages"])
+def test_each_kind_of_game_is_sound_and_can_be_won(pack, write, run):
+    assert lint(write(pack)) == []
+    report = run("simulate", write(pack), "--games", 20, "--seed", 1, "--jobs", 1, "--json")
+    assert json.loads(report.stdout)["outcomes"]["win"]
+
+
+@pytest.mark.parametrize("name", ["maps/boards.md", "maps/cave.md", "maps/rooms.md", "../README.md"])
 def test_the_first_pack_on_a_page_is_sound(name, write):
     first, *additions = blocks(page(name), "yaml")
     assert lint(write(first)) == []

@@ -2,21 +2,20 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from dungeonrules import limits
 from dungeonrules.language.pack import Pack
-from dungeonrules.lint import circles, colours, dice, hooks, pages, places, pools, trials, unused
+from dungeonrules.lint import circles, colours, dice, trials
 from dungeonrules.loading.loader import load_pack
 from dungeonrules.problems import Fault, Position, Problem
 
-# To add a check, write a module here with a `check(pack)`, list it, and give its code a place in docs/lint.md.
+# To add a check, write a module here with a `check(pack)`, list it here or in `advice.py`, and give its code
+# a place in docs/lint.md.
 CHECKS = (dice.check, circles.check, colours.check)
-# These only ever warn, and so no game waits for them.
-ADVICE = (unused.check, places.check, pools.check, pages.check, hooks.check)
 _DOUBTFUL = (Fault.UNUSED, Fault.NO_ENDING, Fault.DEAD_END, Fault.OUT_OF_REACH)
 Source = str | os.PathLike[str]
 _VARIANT = 2_000  # steps that the least variant takes to check
@@ -76,8 +75,13 @@ def checked(
     settings: Sequence[str],
     playtest: bool = False,
     allowance: trials.Allowance | None = None,
-    checks: Sequence[Callable[[Pack], Iterable[Problem]]] = CHECKS + ADVICE,
+    advises: bool = True,
 ) -> tuple[Pack | None, list[Problem]]:
+    checks = list(CHECKS)
+    if advises:
+        from dungeonrules.lint.advice import ADVICE
+
+        checks += ADVICE
     with _no_collecting():
         loaded, problems = load_pack(pack, variants, settings)
         if loaded is None:
