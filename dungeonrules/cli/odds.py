@@ -26,9 +26,7 @@ from dungeonrules.language.pack import Table
     help="Let a die explode only N times.",
 )
 @click.option("--all", "everything", is_flag=True, help="List every result in full, however many there are.")
-@click.option(
-    "--fight", is_flag=True, help="Start a fight with this entry or by this rule, and have a bot play it out."
-)
+@click.option("--fight", is_flag=True, help="Have a bot play out the fight that this entry or rule starts.")
 @click.option("--given", multiple=True, metavar="STEP", help='Set the scene for a rule or a fight: "gain: helmet".')
 @click.option("--bot", metavar="NAME", help="Who answers the questions of a rule or a fight.")
 @json_option

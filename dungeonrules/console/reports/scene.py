@@ -5,7 +5,7 @@ from typing import Any
 from rich.text import Text
 
 from dungeonrules.analysis.odds.scenes import Played
-from dungeonrules.analysis.stakes import What
+from dungeonrules.analysis.stakes import End, What
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.stakes import lines_of
@@ -23,6 +23,8 @@ def print_scene(title: str, played: Played, bot: str, is_fight: bool, everything
         mean = sum((actions or 0) * chance for actions, chance in played.results.items())
         notes.append(plain(f"It takes {mean:.1f} actions on average."))
     lines = [(chance, phrase.text) for chance, phrase in lines_of(stakes)]
+    if is_fight and (chance := stakes.chance(End.GOES_ON)):
+        lines.insert(0, (chance, "You come through it"))
     sections = [[plain(title, "bold"), *notes], _chart(lines, everything, console.width)]
     if not is_fight and set(played.results) != {None}:
         results = [(chance, f"Comes to {_name(value)}") for value, chance in in_order(played.results)]
