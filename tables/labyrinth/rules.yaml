@@ -72,6 +72,12 @@ actions:
       - set: turns = turns + 1
 
 rules:
+  set_out:
+    - if not notebook:
+        - sketch: off
+    - for each in players:
+        - each does: get_bearings
+
   # Moving. Tiles hook these: see tiles.yaml.
 
   walk(way):

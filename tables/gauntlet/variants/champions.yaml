@@ -1,0 +1,316 @@
+# yaml-language-server: $schema=../../../schemas/pack.schema.json
+variant: Start here. Ten rounds, monsters with tricks, a reward after each, and a purse that you can lose.
+
+game:
+  help: |
+    Ten monsters stand between you and the title. Each round's prize is bigger than the last, and goes into your purse, which is your score.
+
+    Die, and the undertaker takes three quarters of it. You may retire with all of it, but only as a monster steps up. Once blows are struck, the only way out is to run.
+
+    To hit, roll d20 + your modifier and beat the monster's roll. Strength swings the sword, Dexterity draws the bow, Wisdom casts magic, and each also defends against its own weapon. A miss may be parried, and then the blow comes back. So read each monster's trick, and aim for its weak spot.
+
+    After a victory you heal a little, regain an arrow, see who is next, and pick one of three rewards.
+
+settings:
+  rounds: 10
+  prize: 10                     # times the number of the round
+  undertakers_share: 3/4
+  hero_hp: 30
+  attribute_roll: 2d4 + 7       # the hero's
+  monster_attribute: 1d4 + 4 + bout
+  monster_hp: 1d4 + 3 + bout
+  potion_healing: 2d6 + 3
+
+formulas:
+  bout: min(player.victories + 1, rounds)
+  windfall: prize * bout
+  # For the bot, at the end of this file.
+  too_risky: bout > 5 and hp + 3 * potions + max(strength, dexterity) < foe.hp + 2.4 * bout
+  hit_rate(weapon): (11 + modifier(me[weapon.skill]) - modifier(foe[weapon.skill])) / 23
+  promise(weapon): worth_of(weapon, hit_rate(weapon), (9 if weapon is magic else 4.5 if weapon is bow else 3.5) + modifier(me[weapon.skill]))
+  worth_of(weapon, hit, blow): hit * min(foe.hp, felt(foe, weapon, blow)) - (1 - hit) * (1 - hit) * blow
+  appeal(reward): >-
+    min(20, max_hp - hp) if reward is hot_dinner
+    else 6 * min(2, 3 - potions) if reward is hip_flasks
+    else 1.5 * bout if reward is bag_of_gold
+    else 5 * min(3, 20 - strength) if reward is raw_eggs
+    else dexterity + 4 - bout if reward is elven_quiver
+    else wisdom + 4 - bout if reward is pointy_hat
+    else 19 - bout
+  # What is left of a blow, after the target's trick and armour.
+  felt(target, weapon, blow): max(1, floor(blow / (2 if target.resists has weapon else 1)) - target.armour)
+
+tables:
+  modifier:                     # steeper than the author's, so that a weak spot is worth finding
+    rows: {3 or less: -4, 4-5: -3, 6-7: -2, 8-9: -1, 10-11: 0, 12-13: +1, 14-15: +2, 16-17: +3, 18-19: +4, 20+: +5}
+  monster_sort:
+    type: sorts
+    rows: [goblin, ghoul, ogre, kobold, bugbear, hag, imp, troll, wight, bailiff]
+
+kinds:
+  fighters:
+    stats:
+      armour: 0
+      resists: {start: [], type: list of weapons}
+      sort: {start: none, type: sorts}
+      engaged: false            # blows have been struck in this fight
+  sorts:                        # a monster holds its sort, and so has what that `gives`, and its hooks
+    fields:
+      boast: text
+  rewards:
+    fields:
+      effect: steps or none     # one with no effect is kept
+
+fighters:
+  monster:
+    name: $monster_name the $this.sort
+    about: $this.sort.about
+    max_hp: monster_hp
+    strength: monster_attribute
+    dexterity: monster_attribute
+    wisdom: monster_attribute
+    arrows: 0
+    spells: 0
+    potions: 0
+    worth: prize * bout
+    plays:
+      - potion: hp * 2 <= max_hp
+      - magic
+      - bow
+      - sword
+
+sorts:
+  ogre:
+    about: Hits hard. Easy to shoot.
+    boast: has to come in sideways
+    gives: {strength: 6, dexterity: -6}
+  imp:
+    about: Flies. Half harm from swords.
+    boast: hovers just out of reach, being rude
+    after appearing:
+      - set: resists = [sword]
+  kobold:
+    about: A crack shot, but puny.
+    boast: is mostly quiver
+    gives: {strength: -4, dexterity: 6}
+    after appearing: {gain: 3 arrows}
+  hag:
+    about: Casts two spells, and is hard to bewitch.
+    boast: already knows how this ends
+    gives: {wisdom: 6, strength: -2}
+    after appearing: {gain: 2 spells}
+  bugbear:
+    about: Armoured. 2 less from every blow.
+    boast: is wearing most of a stove
+    gives: {armour: 2, wisdom: -4}
+  wight:
+    about: Half harm from all but magic.
+    boast: is only partly here
+    after appearing:
+      - set: resists = [sword, bow]
+  troll:
+    about: Heals 2 a turn, until magic burns it.
+    boast: has been killed here twice before
+    gives: {wisdom: -2}
+    after suffer:
+      - if weapon is magic and hp > 0:
+          - say: The burn does not close. It looks worried.
+          - remove: this
+    before strike: {gain: 2 hp}
+  ghoul:
+    about: Heals by as much as it hurts you.
+    boast: has brought a napkin
+    gives: {dexterity: -2}
+    after land: {gain: harm hp}
+  goblin:
+    about: Each hit steals a potion or an arrow.
+    boast: is counting your pockets
+    gives: {dexterity: 4}
+    after land:
+      - if foe.potions > 0:
+          - say: It comes away with a potion.
+          - foe loses: 1 potions
+          - gain: 1 potions
+      - else if foe.arrows > 0:
+          - say: It comes away with an arrow.
+          - foe loses: 1 arrows
+          - gain: 1 arrows
+  bailiff:
+    about: Each hit takes a tenth of your purse.
+    boast: has come about the arrears
+    gives: {strength: 2}
+    after land:
+      - if foe.score >= 10:
+          - say: It writes you a receipt.
+          - foe loses: floor(foe.score / 10) score
+  champion:
+    about: Good at everything. Worth double.
+    boast: has never needed to learn anyone's name
+    gives: {strength: 2, dexterity: 2, wisdom: 2}
+    after appearing:
+      - set: max_hp = max_hp + 12, hp = max_hp, worth = 2 * worth
+      - set: arrows = 2, spells = 1, potions = 1
+
+rewards:                        # add one here and it starts being offered
+  hot_dinner:
+    about: heal 20 HP
+    effect: {gain: 20 hp}
+  hip_flasks:
+    about: 2 potions
+    effect: {gain: 2 potions}
+  bag_of_gold:
+    about: $(windfall) for your purse
+    effect: {gain: windfall score}
+  raw_eggs:
+    about: +3 Strength
+    effect: {gain: 3 strength}
+  elven_quiver:
+    about: +3 Dexterity; 2 more arrows a round
+    gives: {dexterity: 3}
+    after recover: {gain: 2 arrows}
+  pointy_hat:
+    about: +3 Wisdom; 1 more spell a round
+    gives: {wisdom: 3}
+    after recover: {gain: 1 spells}
+  dustbin_lid:
+    about: 1 less from every blow
+    gives: {armour: 1}
+  pet_leech:
+    about: each of your hits heals 2 HP
+    after land: {gain: 2 hp}
+  agent:
+    about: prizes are a quarter bigger
+    before collect:
+      - set: winnings = round(winnings * 5 / 4)
+
+actions:
+  fight:
+    attack:
+      each: weapon in weapons where not it.ammo or me[it.ammo] > 0
+      about: $weapon.about
+      do: strike(weapon)
+    run:
+      about: forfeit $foe.worth, and face another
+      do:
+        - if 1d20 + modifier(dexterity) > 1d20 + modifier(foe.dexterity):
+            - say: $me makes for the door, and is through it.
+            - set: fled = true
+        - else:
+            - say: $me makes for the door, and finds $foe in it.
+    retire:
+      when: not engaged
+      about: keep your purse of $score
+      key: x
+      gives_up: true
+      do:
+        - tie: "$me retires to keep bees, with a purse of $score."
+    then:
+      - set: engaged = true
+      - if fled:
+          - do: disgrace
+          - stop
+      - if hp > 0 and foe.hp > 0:
+          - turn: foe
+      - if hp > 0 and foe.hp = 0:
+          - do: victory
+
+rules:
+  strike(weapon):
+    - if weapon.ammo:
+        - lose: 1 me[weapon.ammo]
+    - let: mine = modifier(me[weapon.skill])
+    - let: theirs = modifier(foe[weapon.skill])
+    - if 1d20 + mine > 1d20 + theirs:
+        - do: land(weapon, felt(foe, weapon, weapon.damage + mine))
+    - else if 1d20 + theirs > 1d20 + mine:
+        - let: harm = felt(me, weapon, weapon.damage + mine)
+        - say: $foe parries, and sends the blow back for $harm.
+        - lose: harm hp
+    - else:
+        - say: $me misses.
+
+  land(weapon, harm):
+    - say: $me $weapon.hits $foe for $harm.
+    - foe does: suffer(weapon, harm)
+
+  suffer(weapon, harm):
+    - lose: harm hp
+
+  next_monster:
+    - let: next_sort = champion if bout = rounds else monster_sort
+    - remove: foe
+    - spawn: monster as next with sort = next_sort
+    - secretly:
+        - next does: dress
+    - set: foe = next, engaged = false
+    - say: Round $bout. $foe $next_sort.boast.
+
+  dress:
+    - gain: sort
+
+  disgrace:
+    - say: There will be songs about this.
+    - lose: min(score, foe.worth) score
+    - set: fled = false
+    - do: next_monster
+
+  victory:
+    - say: $foe is slain!
+    - do: collect(foe.worth)
+    - set: victories = victories + 1
+    - if victories = rounds:
+        - win: $me is the Champion, with a purse of $score. A queue is already forming.
+    - do: recover
+    - do: next_monster
+    - do: pick_a_reward
+
+  recover:
+    - gain: rest_healing hp
+    - gain: 1 arrows
+    - if spells = 0:
+        - gain: 1 spells
+
+  collect(winnings):
+    - gain: winnings score
+
+  pick_a_reward:
+    - let: stock = rewards - (rewards where me has it)
+    - let: one = any(stock)
+    - let: two = any(stock - [one])
+    - ask: The crowd throws things. Keep which?
+    - choose: reward from [one, two, any(stock - [one, two])]
+    - if reward.effect:
+        - do: reward.effect
+    - else:
+        - gain: reward
+
+ends:
+  - if hp = 0:
+      - say: The undertaker goes through the purse.
+      - lose: floor(score * undertakers_share) score
+      - fail: $me falls to $foe in round $bout. The village starts looking for someone else.
+
+screen:
+  hero:
+    show:
+      - hp
+      - $(condition(ceil(hp * 5 / max_hp)))
+      - [strength, dexterity, wisdom]
+      - [arrows, spells, potions]
+      - [Purse: $score, Round: $bout of $rounds]
+      - $(me.rewards if me.rewards else "")
+  monster:
+    show:
+      - hp
+      - $me.about
+      - [strength, dexterity, wisdom]
+      - Prize: $worth
+
+bots:
+  veteran:
+    about: Picks its weapon for the monster and its reward for the moment, and retires when the risk outweighs the prize.
+    plays:
+      - retire: too_risky
+      - potion: hp <= 10
+      - attack: highest(options by promise(it))
+      - reward: highest(options by appeal(it))

@@ -1,0 +1,132 @@
+# yaml-language-server: $schema=../../../schemas/pack.schema.json
+variant: One floor of 6×6, and a minotaur that hunts you by ear. A bullet drives it off for a while; nothing kills it.
+
+settings:
+  width: 6
+  height: 6
+  floors: 1
+  head_start: 8                 # turns before it first stirs
+  sulk: 4                       # turns for which it lies low, after a wound given or taken
+  earshot: 4                    # in steps
+
+kinds:
+  explorers:
+    stats:
+      pause: {start: 0, min: 0, hidden: true}       # turns until the minotaur next moves
+
+explorers:
+  explorer:
+    after set_out:
+      - spawn: minotaur in last(reachable(here)) with pause = head_start
+      - say: Far inside, something with hooves turns over in its sleep. It will be slower than you, until you touch its treasure.
+  minotaur:                     # one of the explorers, so that bullets find it
+    name: The minotaur
+    symbol: "&"
+    colour: bright_red
+    before losing health:
+      - say: The minotaur bellows, and bolts into the dark.
+      - do: lie_low(this)
+      - stop
+
+formulas:
+  steps_to(beast): distance(here, holder(beast))
+  # It goes for whoever has the treasure, or else the nearest.
+  quarry_of(beast): first(players where it has treasure) or lowest(players by distance(holder(it), holder(beast)))
+  # The side by which it would come.
+  way_to(beast): first(exits(here) where beyond(here, it) = first(route(here, holder(beast))))
+
+actions:
+  explore:
+    then:
+      - set: turns = turns + 1
+      - for beast in everywhere([minotaur]):
+          - if steps_to(beast) > 0 and me = quarry_of(beast):
+              - do: stalk(beast)
+          - do: listen(beast)
+
+rules:
+  stalk(beast):                 # it wades rivers, and steps over wells
+    - if beast.pause > 0:
+        - set: beast.pause = beast.pause - 1
+        - stop
+    - set: beast.pause = 0 if me has treasure else 1
+    - let: trail = route(holder(beast), here)
+    - if trail:
+        - move: beast to first(trail)
+    - else if count(reachable(here)) > earshot:
+        - say: Something large climbs out of a well, and shakes itself.
+        - move: beast to last(reachable(here))
+
+  listen(beast):
+    - let: steps = steps_to(beast)
+    - if steps = 0:
+        - say: Horns! The minotaur tosses you, and trots off pleased.
+        - lose: 1 health
+        - do: lie_low(beast)
+    - else if steps = 1:
+        - say: Hot breath, one step $(way_to(beast))!
+    - else if steps = 2:
+        - say: Hooves, two steps away. The sound comes from the $(way_to(beast)).
+    - else if steps <= earshot and beast.pause <= 1:
+        - say: $distant_noise
+
+  lie_low(beast):
+    - move: beast to last(reachable(holder(beast))) or holder(beast)
+    - set: beast.pause = sulk
+
+tables:
+  distant_noise:
+    secret: true
+    rows:
+      - Somewhere near, a hoof scrapes on stone.
+      - There is a smell of wet cow.
+      - Not far off, a horn drags along a wall.
+      - Something nearby stops when you stop.
+
+maps:
+  alley:                        # for the examples below
+    shape: maze
+    tiles: tiles
+    walls: walls
+    goals: treasure
+    moves: [north, south, east, west, skip]
+    drawing: |
+      floor 1
+          +---+---+---+---+---+---+
+        E   .   .   .   .   .   .$|
+          +---+---+---+---+---+---+
+
+examples:
+  the minotaur takes a step every second turn, and is heard coming:
+    start: &alley
+      - build: alley
+      - move: me to beyond(here, east)
+      - spawn: minotaur in last(line(here, east, 3))
+    answers: [skip, skip, skip]
+    says: Hot breath, one step east!
+    expect: health = 3
+
+  it costs a health when it catches you, and goes away:
+    start: *alley
+    answers: [skip, skip, skip, skip, skip]
+    expect: [health = 2, "steps_to(first(everywhere([minotaur]))) = 5"]
+
+  it takes a step every turn once you have the treasure:
+    start: *alley
+    given:
+      - gain: treasure
+    answers: [skip, skip, skip]
+    expect: health = 2
+
+  a bullet drives it off:
+    start: *alley
+    answers: [skip, skip, skip, shoot, east, skip, skip, skip]
+    says: bolts into the dark
+    expect: [health = 3, bullets = 4]
+
+  the last health is the last:
+    start: *alley
+    given:
+      - set: health = 1
+    answers: [east, east]
+    outcome: loss
