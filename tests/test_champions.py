@@ -1,7 +1,5 @@
-"""The Gauntlet's `champions` has real decisions. Its bot is forced to take each thing, or forbidden it, on the same seeds.
-
-`DUNGEONRULES_THOROUGH=1 pytest -s tests/test_champions.py` prints the figures in docs/games/gauntlet.md.
-"""
+"""The Gauntlet's `champions` has real decisions: its bot is forced to take each thing, and forbidden it, on one set of
+seeds. `DUNGEONRULES_THOROUGH=1 pytest -s tests/test_champions.py` prints the figures in docs/games/gauntlet.md."""
 
 import json
 import os
@@ -13,25 +11,89 @@ from ruamel.yaml import YAML
 
 import dungeonrules
 from dungeonrules import bundled
+from dungeonrules.analysis.examples import check_example
 from dungeonrules.analysis.simulation.playing import Version, play
 
-GAMES = int(os.environ.get("GAMES", 100))
+THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
+GAMES = 2000 if THOROUGH else 60
 VARIANT = YAML(typ="safe").load(bundled.folder("tables") / "gauntlet" / "variants" / "champions.yaml")
 PLAYS = VARIANT["bots"]["veteran"]["plays"]
 WEAPONS, REWARDS = ["sword", "bow", "magic"], list(VARIANT["rewards"])
 
 
-def question_of(thing):
-    return "attack" if thing in WEAPONS else "reward"
+def line_for(thing):
+    """The line of the bot that picks among its like."""
+    return next(line for line in PLAYS if ("attack" if thing in WEAPONS else "reward") in line)
 
 
 def forced(thing):
-    at = next(at for at, line in enumerate(PLAYS) if question_of(thing) in line)
+    at = PLAYS.index(line_for(thing))
     return [*PLAYS[:at], thing, *PLAYS[at:]]
 
 
 def forbidden(thing):
     """With nothing else to hit with, it still falls back on the sword."""
-    key = question_of(thing)
-    plays = [{key: line[key].replace("options", f"options where it is not {thing}")} if key in line else line for line in PLAYS]
-    return [*plays, "sword"]
+    [(question, pick)] = line_for(thing).items()
+    without = {question: pick.replace("options", f"options where it is not {thing}")}
+    return [*(without if question in line else line for line in PLAYS), "sword"]
+
+
+@pytest.fixture(scope="module")
+def games(tmp_path_factory):
+    bots = {"never_stops": [line for line in PLAYS if "retire" not in line]}
+    for thing in WEAPONS + REWARDS:
+        bots |= {f"forced_{thing}": forced(thing), f"forbidden_{thing}": forbidden(thing)}
+    path = tmp_path_factory.mktemp("bots") / "bots.yaml"
+    path.write_text(json.dumps({"bots": {name: {"plays": plays} for name, plays in bots.items()}}), encoding="utf-8")
+    rules = dungeonrules.load("gauntlet", ["champions", str(path)])
+
+    @cache
+    def games(bot, count=GAMES):
+        version = Version.of(rules, bot)
+        return [play(version, seed) for seed in range(1, count + 1)]
+
+    return games
+
+
+def gains(games, baseline):
+    return [one.measures["score"] - other.measures["score"] for one, other in zip(games, baseline, strict=True)]
+
+
+def margin(numbers):
+    return 1.96 * stdev(numbers) / len(numbers) ** 0.5
+
+
+def figure(numbers):
+    return f"{mean(numbers):+.0f} ± {margin(numbers):.0f}"
+
+
+@pytest.mark.parametrize("things", [WEAPONS, REWARDS], ids=["weapon", "reward"])
+def test_no_one_thing_is_always_right_or_always_wrong(games, things):
+    by_rote = []
+    for thing in things:
+        always, never = (gains(games(f"{rule}_{thing}"), games("veteran")) for rule in ("forced", "forbidden"))
+        print(f"\n| {thing} | {figure(always)} | {figure(never)} |", end="")
+        assert mean(always) < margin(always), thing
+        assert mean(never) < margin(never), thing
+        better = [one > other for one, other in zip(always, never, strict=True) if one != other]
+        assert 0.15 < mean(better) < 0.85, thing
+        by_rote += [always, never]
+    on_each_seed = [mean(seed) for seed in zip(*by_rote, strict=True)]
+    assert mean(on_each_seed) < -margin(on_each_seed) * THOROUGH
+
+
+def test_stopping_in_time_scores_better_than_never_stopping(games):
+    stops, goes_on = (games(bot, max(GAMES, 250)) for bot in ("veteran", "never_stops"))
+    for played in (stops, goes_on):
+        shares = {end: f"{mean(game.outcome == end for game in played):.0%}" for end in ("win", "draw", "loss")}
+        print(f"\n{figure([game.measures['score'] for game in played])} {shares}", end="")
+    gained = gains(stops, goes_on)
+    print(f"\nStopping gains {figure(gained)}")
+    assert mean(gained) > margin(gained)
+
+
+def test_its_own_examples_hold():
+    rules = dungeonrules.load("gauntlet", ["champions"])
+    own = [example for example in rules.examples if example.name in VARIANT["examples"]]
+    assert len(own) == len(VARIANT["examples"])
+    assert [problem for example in own for problem in check_example(rules, example)] == []

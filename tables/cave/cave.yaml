@@ -31,6 +31,7 @@ kinds:
       beasts: list of critters or none      # who lives here; leave it out for anyone
     every:
       symbol: $this.boost       # the label on the map
+      about: Here you hit for $(explorer_base + this.boost) times your damage, and a critter for $(critter_base + this.boost) times its own. Home to $(this.beasts or "any critter").
   landmarks:
 
 sections:                       # shuffled, and dealt to each new cave
@@ -46,8 +47,10 @@ sections:                       # shuffled, and dealt to each new cave
 
 landmarks:
   entrance:
+    about: The way you came in. The way out is through the goal.
     symbol: ∩
   goal:                         # each explorer sees their own goals
     name: $("Goal" if goals_left has this else "Cleared goal")
+    about: Its guardian is a local critter, with $guardian_factor times the damage.
     symbol: $("X" if goals_left has this else "✓")
     colour: bright_yellow

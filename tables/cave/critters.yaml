@@ -17,6 +17,7 @@ kinds:
 critters:
   opossum:
     name: the opossum
+    about: The least of your worries, and the loudest.
     health: 25
     damage: 5
     arrives: screams at you, and then at nothing
@@ -28,6 +29,7 @@ critters:
 
   raccoon:
     name: the raccoon
+    about: Small, quick and known to the police.
     health: 35
     damage: 7
     arrives: has come dressed for a robbery
@@ -39,6 +41,7 @@ critters:
 
   fox:
     name: the fox
+    about: A middling fight, and pleased with itself.
     health: 45
     damage: 8
     arrives: strolls up, quick and brown
@@ -50,6 +53,7 @@ critters:
 
   badger:
     name: the badger
+    about: Takes some shifting, and bites hard.
     health: 55
     damage: 10
     arrives: would like a word about the noise
@@ -61,6 +65,7 @@ critters:
 
   wolf:
     name: the wolf
+    about: Bring a better weapon, or a potion.
     health: 70
     damage: 12
     arrives: is not even bothering with the nightdress
@@ -72,6 +77,7 @@ critters:
 
   bear:
     name: the bear
+    about: The worst thing in the cave. At a goal, it can end you in three bites.
     health: 90
     damage: 14
     arrives: had five more months on the alarm

@@ -13,7 +13,7 @@ game:
   help: |
     Walk to each goal (X) and beat its guardian, who hits twice as hard as its relatives. In a group, the first to clear every goal wins.
 
-    Each stride, the calculator gives a digit. 0-5: nothing. 6: a potion. 7: more damage. 8-9: a fight. Rock cuts a stride short, and a goal stops you.
+    A stride is $stride cells. After each, the calculator gives a digit. 0-5: nothing. 6: a potion. 7: more damage. 8-9: a fight. Rock cuts a stride short, and a goal stops you.
 
     In a fight you go first: attack, or drink a potion. There is no running. You hit for damage × (1 + boost) × (1 + digit/10), where the boost is the section's number. A critter has 0.5 in place of the first 1, so low sections favour you. Some sections have critters of their own.
 
@@ -46,10 +46,11 @@ kinds:
       strides: 0
       goals_left: {start: [], type: list of landmarks}
       foe: {start: none, type: critters}
-      moved: {start: false, hidden: true}       # this turn
+      moved: {start: false, bookkeeping: true}  # this turn
 
 explorers:
   explorer:
+    about: Supposed to be doing fractions.
     symbol: "@"
     colour: bright_cyan
 
@@ -75,7 +76,7 @@ screen:
     when: not foe
     show:
       - Boost: $me.boost
-      - Critters: $(me.beasts if me.beasts else "any")
+      - Critters: $(me.beasts or critters)
   critter:
     of: foe
     show:

@@ -24,7 +24,7 @@ tables:
 
 actions:
   explore:
-    prompt: Which way?
+    prompt: Which way? A stride is $stride cells.
     walk:
       each: heading in compass_rose
       do: travel(heading)
@@ -45,6 +45,7 @@ actions:
       when: potions > 0
       about: heals $potion_healing, but takes your turn
       do:
+        - say: You drink a potion. It is mostly orange squash.
         - lose: 1 potions
         - gain: potion_healing health
     then:                       # after either
@@ -82,10 +83,12 @@ rules:
 
   strike(critter):
     - let: your_blow = blow(me, explorer_base)
+    - say: You hit $critter for $your_blow.
     - critter loses: your_blow health
 
   bite(critter):
     - let: its_blow = blow(critter, critter_base)
+    - say: $critter bites you for $its_blow.
     - lose: its_blow health
 
   victory:

@@ -6,7 +6,7 @@ format: 1
 game:
   title: Labyrinth
   author: tradition (a folk game, also called Terra Incognita)
-  about: Map a maze that you cannot see, and get out with the treasure. Try `small` first.
+  about: Map a maze that you cannot see, and get out with the treasure.
   player: explorer
   players: 1-6
   secret: true                  # the computer is the host: players learn only what the rules `say`

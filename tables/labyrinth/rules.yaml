@@ -13,10 +13,12 @@ kinds:
 explorers:
   explorer:
     name: The explorer
+    about: Somewhere in the labyrinth.
     colour: bright_yellow
 
 items:
   treasure:
+    about: Carry it out by any entrance.
     symbol: $$
     colour: bright_yellow
 
@@ -38,6 +40,7 @@ actions:
       do: arrive(none)
     shoot:
       when: bullets > 0
+      about: flies straight, to a wall
       key: f
       do:
         - ask: Shoot which way?
@@ -45,6 +48,7 @@ actions:
         - do: shoot(way)
     mine:
       when: mines > 0
+      about: opens a wall, if it is breakable
       key: m
       do:
         - ask: Lay the mine on which side?

@@ -29,11 +29,13 @@ kinds:
 
 tiles:
   ground:
+    about: Nothing but floor.
     symbol: .
     reply: Bare ground.
     layout: fill
 
   entrance:
+    about: Reach any entrance with the treasure, and you win.
     symbol: E
     colour: bright_green
     reply: An entrance. You step out into the night air.
@@ -45,6 +47,7 @@ tiles:
           - win: $me escapes with the treasure, and resolves to live in a bungalow.
 
   stairs:
+    about: They lead straight up or down, one floor.
     symbol: S
     colour: bright_white
     reply: Stairs, leading $("up and down" if count(ways_to_climb) = 2 else first(ways_to_climb)).
@@ -52,6 +55,7 @@ tiles:
     how_many: staircases
 
   river:
+    about: Carries you two tiles, and again if you skip. You can swim one tile downstream, and none upstream.
     symbol: "~"
     colour: bright_blue
     reply: A river. The current has you.
@@ -79,6 +83,7 @@ tiles:
 
   mouth:
     name: River mouth
+    about: Where a river stops. It can be left only sideways.
     symbol: M
     colour: bright_cyan
     reply: A river mouth.
@@ -94,6 +99,7 @@ tiles:
           - stop
 
   well:
+    about: Sends you to the next well of its ring, and again if you skip.
     symbol: O
     colour: cyan
     reply: A well. You fall in, and climb out of another.
@@ -105,6 +111,7 @@ tiles:
       - do: get_bearings
 
   chasm:
+    about: Drops you to its base, one or more floors down.
     symbol: C
     colour: red
     reply: A chasm. You fall, for longer than you would like.
@@ -118,11 +125,13 @@ tiles:
       - do: get_bearings
 
   base:
+    about: Where a chasm drops you. There is no climbing back.
     symbol: B
     colour: yellow
     reply: The base of a chasm. Best not to linger underneath.
 
   arsenal:
+    about: Refills your mines, at every visit.
     symbol: A
     colour: bright_red
     reply: An arsenal. You take all the mines that you can carry, gently.
@@ -132,6 +141,7 @@ tiles:
       - gain: most_mines mines
 
   ammunition:
+    about: Refills your bullets, at every visit.
     symbol: "="
     colour: bright_red
     reply: Ammunition. You fill your pockets.
@@ -141,6 +151,7 @@ tiles:
       - gain: most_bullets bullets
 
   medkit:
+    about: Heals you fully, at every visit.
     symbol: H
     colour: green
     reply: A medkit. You feel as good as new.
@@ -151,9 +162,11 @@ tiles:
 
 walls:                          # a wall's symbol is how it is drawn down the page, then across
   solid_wall:
+    about: No mine will break it.
     symbol: "|-"
     share: solid_walls
   breakable_wall:
+    about: A mine will break it.
     symbol: ":."
     colour: yellow
     share: breakable_walls

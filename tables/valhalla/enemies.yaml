@@ -6,7 +6,7 @@ kinds:
   enemies:
     stats:
       threat: {start: 1, min: 0}
-      full_threat: {start: threat, hidden: true}        # before any weakening; a kill is worth this
+      full_threat: {start: threat, bookkeeping: true}   # before any weakening; a kill is worth this
       range: {start: 2, min: 0, max: 2}         # 2 is long, 1 mid and 0 close
       left: 1                   # how many of them there are to fight, one by one
     fields:

@@ -25,10 +25,10 @@ kinds:
       light: 0
       # Bookkeeping
       points: 0                 # creation points
-      areas_seen: {start: 0, hidden: true}
-      came_from: {start: none, type: areas, hidden: true}
-      running: {start: false, hidden: true}
-      passed: {start: false, hidden: true}      # whether the last Agility test was
+      areas_seen: {start: 0, bookkeeping: true}
+      came_from: {start: none, type: areas, bookkeeping: true}
+      running: {start: false, bookkeeping: true}
+      passed: {start: false, bookkeeping: true}      # whether the last Agility test was
       heads_left: {start: [], type: list of enemies}
 
   skill_dice:

@@ -1,5 +1,17 @@
 # yaml-language-server: $schema=../../../schemas/pack.schema.json
-variant: The author's two suggestions. Shops trade potions or treasure for upgrades, and every critter has a trick.
+variant: Start here. The author's two extras, which are shops and a trick for every critter.
+
+game:
+  help: |
+    Walk to each goal (X) and beat its guardian, who hits twice as hard as its relatives. In a group, the first to clear every goal wins.
+
+    A stride is $stride cells. After each, the calculator gives a digit. 0-5: nothing. 6: a potion. 7: more damage. 8-9: a fight. You hit for damage × (1 + boost) × (1 + digit/10), where the boost is the section's number. A critter has 0.5 in place of the first 1, so low sections favour you. There is no running.
+
+    Every critter has a trick: look it up before you walk into its section. Each one that you beat drops treasure.
+
+    Within $shop_reach cells of a shop ($$) you can trade, and it costs no turn. A whetstone is $whetstone.about. A blazer is $blazer.about. A boxing lesson is $boxing_lesson.about.
+
+    A win scores 100, plus your health, less 2 a stride.
 
 settings:
   shop_count: 2
@@ -18,7 +30,7 @@ kinds:
       armour: 0
   critters:
     stats:
-      trick_used: false
+      trick_used: {start: false, bookkeeping: true}
     fields:
       trick: text
   wares:
@@ -38,6 +50,7 @@ explorers:
 
 landmarks:
   shop:
+    about: Within $shop_reach cells of it, you can trade treasure or potions for damage and armour.
     symbol: $
     colour: bright_green
 
@@ -89,6 +102,7 @@ actions:
 critters:                       # a trick is a hook: steps that run before or after something else
   opossum:
     trick: Plays dead, once
+    about: The first time that you beat it, it gets up again with 5 Health.
     after strike:
       - if this.health = 0 and not this.trick_used:
           - say: The opossum was only pretending.
@@ -96,6 +110,7 @@ critters:                       # a trick is a hook: steps that run before or af
           - this gains: 5 health
   raccoon:
     trick: Steals potions
+    about: With each bite it steals a potion, and drinks it. Drink yours first.
     after bite:
       - if potions > 0:
           - say: The raccoon picks your pocket, and drinks the evidence.
@@ -103,21 +118,25 @@ critters:                       # a trick is a hook: steps that run before or af
           - this gains: potion_healing health
   fox:
     trick: Dodges on 0 or 1
+    about: It dodges one blow in five.
     before strike:
       - let: dodge = digit
       - if dodge <= 1:
           - stop: The fox is somewhere else.
   badger:
     trick: Gets crosser
+    about: Its damage rises by 2 with each bite, so be quick.
     after bite:
       - this gains: 2 damage
   wolf:
     trick: Nips first
+    about: It bites once before the fight begins.
     after appearing:
       - say: Something has you by the ankle.
       - lose: this.damage health
   bear:
     trick: Thick fur, and snacks
+    about: Its fur takes 3 off each blow, and it heals 5 after each bite.
     before losing health:
       - set: amount = max(1, amount - 3)
     after bite:

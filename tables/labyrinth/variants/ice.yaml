@@ -7,6 +7,7 @@ settings:
 
 tiles:
   ice:
+    about: Slides you on, the way that you were going.
     symbol: "*"
     colour: bright_white
     reply: Ice!

@@ -21,6 +21,7 @@ explorers:
       - say: Far inside, something with hooves turns over in its sleep. It will be slower than you, until you touch its treasure.
   minotaur:                     # one of the explorers, so that bullets find it
     name: The minotaur
+    about: Takes a step every second turn, or every turn once you have its treasure.
     symbol: "&"
     colour: bright_red
     before losing health:

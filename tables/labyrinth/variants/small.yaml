@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../../schemas/pack.schema.json
-variant: One floor of 5×5 tiles. The best for a first game.
+variant: Start here. One floor of 5×5 tiles.
 
 settings:
   width: 5
