@@ -6,6 +6,7 @@ PACK_FILES = 500
 YAML_DEPTH = 60
 YAML_NODES = 200_000  # in one pack, with every alias written out
 CHECKING = 2_000_000  # words compiled and names compared, in loading one pack
+FAMILY = 100  # entries that one `each` stands for
 
 IMPORT_BYTES = 4_000_000  # of JSON or HTML, which are mostly markup
 IMPORT_LINES = 20_000
@@ -17,6 +18,7 @@ EXPRESSION_WORDS = 300
 EXPRESSION_DEPTH = 40
 DICE = 1_000
 SIDES = 1_000_000
+REROLLED_SIDES = 100
 EXPLOSIONS = 20  # extra rolls of one exploding die
 NUMBER = 10**18
 SEED_DIGITS = 1_000

@@ -36,14 +36,17 @@ BRANCHES = {
     "|-<number>|min(<number>, <number>)|max(<number>, <number>, 1)|round(<number>)|floor(<number>)|ceil(<number>)"
     "|count(<list>)|sum(<numbers> by it)|sum(<items> by it.worth)|<number> if <test> else <number>|twice(<number>)"
     "|first(<numbers>) or 0|chart(<whole>)|<hero>.gold|<entry>.worth|me[<stat>]|distance(<place>, <place>)"
-    "|sum(<monsters> by it.hp)|level|<number> × 2",
+    "|sum(<monsters> by it.hp)|level|<number> × 2|abs(<number>)|remainder(<number>, 3)|nth(<numbers>, <whole>) or 0"
+    "|max(me.hp)|min(me.hp)|sum(<numbers>)|chance(1d6 > <number>)",
     "flag": "<number> = <number>|<number> != <number>|<number> < <number>|<number> <= <number>|<number> > <number>"
     "|<number> >= <number>|<test> and <test>|<flag> or <flag>|not <test>|<item> is <entry>|<thing> is not items"
     "|<hero> has <entry>|<hero> has items|<numbers> has <number>|<items> has <entry>|<numbers> = <numbers>"
     "|<item> = <item>|<text> = <text>|<monster> = none|<way> is <way>|<place> has monsters|<hero> = <hero>",
-    "text": "<text> if <test> else <text>|<text> or <text>|<entry>.name|<entry>.about",
+    "text": "<text> if <test> else <text>|<text> or <text>|<entry>.name|<entry>.about|a(<anything>)"
+    '|plural(<number>, <thing>)|"Hm" if <test>|"A$[ $me.gold $me.pet]"',
     "numbers": "[<number>, <number>]|<numbers> + <numbers>|<numbers> - [<number>]|2 * <numbers>|<numbers> * 0"
-    "|<numbers> where it > <number>|sorted(<numbers> by -it)|numbers(<items> by it.worth)|<numbers> + []",
+    "|<numbers> where it > <number>|sorted(<numbers> by -it)|numbers(<items> by it.worth)|<numbers> + []"
+    "|<whole> to 3",
     "entry": "<entry> if <test> else <entry>|first(<entries>) or rope|highest(items by it.worth)",
     "entries": "<entries> where it.worth > <number>|<entries> - [<entry>]|[<entry>, <entry>]",
     "item": "first(<items>)|highest(<items> by it.worth)|lowest(<items> by it.wear)|<item> or <item>",
@@ -60,7 +63,9 @@ BRANCHES = {
     "ways": "<ways> where not wall(here, it)|<ways> - [<way>]",
 }
 ROLLED = {
-    "number": "1d6|1d6|2d4|1d2|d66|2dF|3d6kh2|2d20kl1|3d4dl1|3d4dh1|1d4!|d%|(count(me.items))d4|hoard|any(1, 2)",
+    "number": "1d6|1d6|2d4|1d2|d66|2dF|3d6kh2|2d20kl1|3d4dl1|3d4dh1|1d4!|d%|(count(me.items))d4|hoard|any(1, 2)"
+    "|3d6cs>=5|2d6ro1|2d4rr<3",
+    "numbers": "faces(2d4)|faces(3d4kh2)|shuffled(me.deck)",
     "flag": "1d6 > 3|1d2 = 1",
     "text": "weather",
     "entry": "any(items)|loot",
@@ -133,6 +138,12 @@ STEPS = {  # and how often to write each
     "do: trap": 1,
     "do: hit(<hero>, <number>)": 1,
     "do: shout(<anything>)": 1,
+    "gain: (dare or 0) gold": 1,
+    "<hero> does: dare as dared": 1,
+    "move: <number> to me.deck": 1,
+    "move: me.deck to me.hand": 1,
+    "move: first(me.hand) from me.hand to me.deck": 1,
+    "draw: min(2, count(me.deck)) from me.deck to me.hand": 1,
 }
 SIMPLE_STEPS = list(Counter(STEPS).elements())
 LAST_STEPS = [
@@ -142,6 +153,7 @@ LAST_STEPS = [
     "tie: Drawn.",
     "stop: No $<text>.",
     "stop: ",
+    "turn_to: porch",
 ]
 ON_A_THING = {
     "monster": ["turn: @", "@ loses: <number> hp", "@ does: trap", "do: hit(@, <number>)", "set: @.hp = <number>"],
@@ -152,6 +164,7 @@ HOOKS = {
     "gaining gold": {"amount": "number"},
     "hit": {"who": "hero", "harm": "number"},
     "trap": {},
+    "dare": {},
 }
 MAPS = [
     {"shape": "cave", "sections": "areas", "section_count": 2, "width": 7, "height": 5, "goals": {"coin": 1}},
@@ -295,9 +308,21 @@ class Author:
 
     def menu(self, depth):
         with self.scope(may_roll=False, **self.locals):
-            guard = [{"when": self.value("test")}] * self.sometimes(0.4)
+            guard = self.guard()
             label = self.filled("Dare ($<number>)")
         return [{"choose": {label: guard + self.block(depth), "Wait": self.block(depth), "Pass": []}}]
+
+    def guard(self):
+        reason = {"why_not": self.filled("Not with $<number>.")} if self.sometimes(0.5) else {}
+        return [{"when": self.value("test")} | reason] * self.sometimes(0.4)
+
+    def pages(self):
+        with self.scope(may_roll=False, banned=("luck",)):
+            guard = self.guard()
+        choices = {"Go in": "cellar", "Knock": guard + self.steps(1), "Leave": []}
+        porch = {"text": self.alone("A porch, and $<anything>."), "choices": choices}
+        porch |= {"when": self.shown("<test>")} if self.sometimes(0.2) else {}
+        return {"porch": porch, "cellar": {"do": self.steps(1, banned=("turn_to",))}}
 
     def with_a_thing(self, depth):
         sort = self.pick(ON_A_THING)
@@ -323,6 +348,7 @@ class Author:
             "lit": False,
             "motto": {"start": "Onward", "type": "text"},
             "deck": self.pick(["[1, 2, 3]", {"start": "[]", "type": "list of number"}]),
+            "hand": {"start": "[5]", "type": "list of number"},
             "bag": "[]",
             "pet": {"start": "none", "type": "monsters"},
         }
@@ -368,6 +394,9 @@ class Author:
             main[f"act{number}"] = {"when": self.shown("<test>"), "do": self.steps()}
         main["act1"]["label"] = self.shown("Try $<anything>")
         main["use"] = {"each": "tool in me.items where it.use", "label": "Use $tool", "do": "tool.use"}
+        if self.sometimes(0.3):
+            main["act2"]["why_not"] = "Not now."
+            main["use"] |= {"when": "tool.wear > 1", "why_not": "$tool is worn."}
         if self.sometimes(0.4):
             listed = self.pick(EACH)
             main["pick"] = {"each": self.shown(f"one in <{listed}>"), "do": self.steps(1, one=EACH[listed])}
@@ -379,15 +408,20 @@ class Author:
             main["then"] = self.steps(1, banned=("turn",))
         fight = {"when": "foe", "prompt": self.shown("$foe bars the way, $<anything>."), "act0": "same as main"}
         fight["strike"] = {"do": [{"remove": "foe"}, *self.steps(1)]}
-        return {"fight": fight, "main": main} if self.sometimes(0.4) else {"main": main}
+        menus = {"fight": fight} if self.sometimes(0.4) else {}
+        if self.sometimes(0.15):
+            party = {"for": "me.monsters", "when": "me.monsters and me.gold < 3", "act0": "same as main"}
+            menus["party"] = party | {"then": self.steps(1, banned=("turn",))}
+        return menus | {"main": main}
 
     def tables(self):
         rows = {"1": self.alone("Only $<anything>."), "2-3": self.steps(1, banned=("event",))}
         rows["4+"] = self.steps(1, banned=("event",))
+        weather = ["rain", "sun", self.alone("$<number> winds", banned=("weather",))]
         hoard = {"1": self.alone("<number>", banned=("hoard",)), "2-4": "1d3"}
         return {
             "event": {"roll": self.pick("1d4|1d6|1d4 + count(me.items)"), "rows": rows, "secret": self.sometimes(0.2)},
-            "weather": {"rows": ["rain", "sun", self.alone("$<number> winds", banned=("weather",))]},
+            "weather": {"rows": weather, "no_repeats": self.sometimes(0.3)},
             "hoard": {"roll": "1d4", "type": "number", "rows": hoard},
             "loot": {"type": "items", "rows": ["rope", "coin", "any(items)"]},
             "chart": {"rows": {"0 or less": -1, "1": 0, "2+": 2}},
@@ -412,6 +446,7 @@ class Author:
             "heroes": {"hero": self.hooks("hero")},
             "monsters": {name: {"plays": self.plays()} | self.hooks("monster") for name in ("rat", "bat")},
             "items": {name: self.item() for name in ("rope", "charm", "coin")},
+            "pages": self.pages(),
             "areas": {"hall": self.hooks("place"), "pit": {"layout": "entrance", "gives": {"luck": 1}}},
             "walls": {"stone": {"share": 20}},
             "tables": self.tables(),
@@ -421,6 +456,7 @@ class Author:
                     {"who loses": "harm hp"},
                     *self.steps(1, banned=("hit(", "event"), who="hero", harm="number"),
                 ],
+                "dare": [{self.alone("if <test>"): {"result": self.alone("<number>")}}],
                 "shout(what)": [{"say": "$what!"}, {"if what": {"gain": "1 me.gold"}}],
             },
             "start": [{"build": "land"}] * has_map + [{"gain": "any(items)"}] + self.steps(1, banned=("win", "tie")),
@@ -428,6 +464,8 @@ class Author:
             "actions": self.actions(has_map),
             "bots": {"clever": {"plays": self.plays()}},
         }
+        pack["items"] |= {"gem": {"each": "worth in 1 to 3"}} if self.sometimes(0.3) else {}
+        pack["start"] += [{"gain": "2 rat"}] * ("party" in pack["actions"])
         pack |= {"maps": {"land": self.pick(MAPS)}} if has_map else {}
         pack |= (
             {"screen": {"sheet": {"show": lines}, "foe": {"of": "foe", "show": ["hp"]}}} if self.sometimes(0.3) else {}

@@ -16,6 +16,8 @@ from dungeonrules.language.tree import Block, Expression, Step, Variable
 from dungeonrules.language.types import FLAG
 from dungeonrules.language.verbs.flow import DoField, RollRow
 from dungeonrules.language.verbs.notebook import Sketch
+from dungeonrules.language.verbs.pages import ClosePage, TurnTo
+from dungeonrules.language.verbs.piles import PileEffect
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.language.verbs.story import End
 from dungeonrules.language.verbs.things import Build
@@ -113,6 +115,26 @@ def _build(step: Build, voice: Voice) -> list[Said]:
 
 
 @lines.register
+def _turn_to(step: TurnTo, voice: Voice) -> list[Said]:
+    return sentence(f"turn to {title(step.page.name)}")
+
+
+@lines.register
+def _close_page(step: ClosePage, voice: Voice) -> list[Said]:
+    """The note above the pages says this once."""
+    return []
+
+
+@lines.register
+def _of_piles(step: PileEffect, voice: Voice) -> list[Said]:
+    alone = len(step.values) % 2  # what is moved, or how many
+    words = [noun(node, voice).within(Grip.SUM) for node in step.values[:alone]]
+    for owner, stat in zip(step.values[alone::2], step.values[alone + 1 :: 2], strict=True):
+        words.append(stat_of(noun(owner, voice), stat, voice).text)
+    return sentence(step.wording.format(*words) + _calling(step.result))
+
+
+@lines.register
 def _roll_row(step: RollRow, voice: Voice) -> list[Said]:
     return sentence(f"roll on {voice.lexicon.table(step.table.name)}")
 
@@ -132,7 +154,15 @@ def _do(step: steps.Do, voice: Voice) -> list[Said]:
         words, role = _object(argument, voice), the(parameter.name[:LONGEST_NAME])
         given.append(words if words == role else f"{words} as {role}")
     rule = f"{_does(step.subject, 'follow', voice)} the rule {title(step.rule.name)}"
-    return sentence(f"{rule}, with {listed(given)}" if given else rule)
+    result = f", and call what it gives {the(step.result.name)}" if step.result else ""
+    return sentence((f"{rule}, with {listed(given)}" if given else rule) + result)
+
+
+@lines.register
+def _result(step: steps.Result, voice: Voice) -> list[Said]:
+    given = step.value
+    words = f"yes if {condition(given, voice)}, otherwise no" if is_test(given) else value(given, voice)
+    return sentence(f"the result is {words}. Go no further")
 
 
 @lines.register

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.menus import distinct
 from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.reading import read
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.searching import Searcher
 from dungeonrules.language.pack import Pack, Row
-from dungeonrules.language.things import title
+from dungeonrules.language.things import Thing, title
 from dungeonrules.language.verbs.story import End
 from dungeonrules.lint.sites import sites
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
@@ -74,7 +75,7 @@ class Played(NamedTuple):
     work: int  # steps
     rows: dict[tuple[str, str], int]
     measures: dict[str, float]  # `actions` and `score`, if the game finished
-    stats: dict[str, float]  # the first player's, if the game finished
+    stats: dict[str, float]  # the first player's and their party's, if the game finished
     line: str = ""  # of the ending or the error, as in `game.yaml:12`
     text: str = ""
     where: str = ""  # the place on the map
@@ -134,14 +135,19 @@ def _ending(run: Run, seed: int) -> Played:
     measures = {"actions": float(world.turns)}
     if result.score is not None:
         measures["score"] = float(result.score)
-    first = world.seated[0]
-    values = first.stats | {
-        name: read(run, first, first, name, NOWHERE) for name in run.pack.given & first.stats.keys()
-    }
-    stats = {name: float(value) for name, value in values.items() if type(value) in _NUMBERS}
+    stats = _numbers(run, world.seated[0])
+    if run.pack.member_kinds:
+        members = [thing for thing in world.seated[0].contents if thing.kind in run.pack.member_kinds]
+        for id, member in zip(distinct(member.entry.id for member in members), members, strict=True):
+            stats |= {f"{id}.{name}": value for name, value in _numbers(run, member).items()}
     after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
     line = _line(world.ending.at)
     return Played(seed, result.outcome, 0, {}, measures, stats, line, result.text, where, after, world.player.seat)
+
+
+def _numbers(run: Run, thing: Thing) -> dict[str, float]:
+    boosted = {name: read(run, thing, thing, name, NOWHERE) for name in run.pack.given & thing.stats.keys()}
+    return {name: float(value) for name, value in (thing.stats | boosted).items() if type(value) in _NUMBERS}
 
 
 @lru_cache(maxsize=256)

@@ -19,8 +19,9 @@ from dungeonrules.engine.odds.in_play import chances
 from dungeonrules.engine.reading import checked, fill
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
+from dungeonrules.language.functions import lists
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Thing
+from dungeonrules.language.things import Entry, Family, Thing
 from dungeonrules.language.tree import ME, Expression, Formula, Variable
 from dungeonrules.language.types import LIST, NUMBER, Type
 from dungeonrules.language.values import divide
@@ -38,6 +39,7 @@ _OF_LISTS: dict[Sign, Callable[..., Any]] = {
     Sign.WITHOUT: support.without,
     Sign.REPEAT: support.repeat,
     Sign.HAS: support.has,
+    Sign.RANGE: support.numbers_between,
 }
 _DIRECTLY: dict[str, Callable[..., Any]] = {"count": len, "min": min, "max": max}
 _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
@@ -141,6 +143,8 @@ class ExpressionCompiler(ReadingCompiler):
                 return self.call(_DIRECTLY.get(function.name, function.run), *context, *map(self.value, parts))
             case tree.Conditional():
                 return py.either(self.test(parts[0]), self.value(parts[1]), self.value(parts[2]))
+            case tree.Around(name="here"):
+                return self.here()
             case tree.Around():
                 return _around(expression)
             case tree.Held():
@@ -153,8 +157,14 @@ class ExpressionCompiler(ReadingCompiler):
                 return self._each(expression, lambda it, items, number: py.comprehension(number, it, items))
             case tree.Text():
                 return self.call(fill, RUN, expression, *map(self.value, parts))
+            case tree.FreshRoll():
+                return self.call(support.fresh_face, RUN, expression)
             case tree.Roll():
                 return self._roll(expression)
+            case tree.Faces(parts=(tree.Roll() as roll,)):
+                return self._faces(roll)
+            case tree.Bound():
+                return self.call(support.bound, RUN, self.value(parts[0]), expression)
             case tree.Index():
                 return self.index(expression, *map(self.value, parts))
             case tree.RollOn(table=table):
@@ -167,6 +177,9 @@ class ExpressionCompiler(ReadingCompiler):
                 listed = [self.stored(part, self.value(part)) for part in parts]
                 return self.call(support.flat, py.tuple_(*listed), at)
         raise AssertionError(f"{expression} cannot be compiled.")
+
+    def here(self) -> ast.expr:
+        return self.call(support.here_for, RUN, ACTOR) if self.pack.member_kinds else py.dot(ACTOR, "holder")
 
     def _use(self, use: tree.UseFormula, form: Callable[[Expression], ast.expr]) -> ast.expr:
         if (loop := self._invariants) and not loop.varies(use):
@@ -276,6 +289,8 @@ class ExpressionCompiler(ReadingCompiler):
     def _equality(self, operation: tree.Operation) -> ast.expr:
         left, right = operation.parts
         if operation.sign is Sign.IS and isinstance(right, tree.AllOf):
+            if isinstance(right.kind, Family):
+                return self.call(support.has_kind, RUN, py.tuple_(self.value(left)), right.kind, operation.at)
             return self._thing_with(left, "kind", right.kind)
         if isinstance(right.fixed, Entry) and self._dice is not _Dice.WATCHED:
             return self._thing_with(left, "entry", right.fixed)
@@ -312,10 +327,16 @@ class ExpressionCompiler(ReadingCompiler):
             passing = py.binary(passing, ast.Add, this_one) if passing else this_one
         return passing or py.tuple_()
 
-    def _roll(self, roll: tree.Roll) -> ast.expr:
+    def _dice_of(self, roll: tree.Roll) -> ast.expr:
         dice = self.constant(roll.dice)
-        if roll.parts:
-            dice = self.call(rolls.counted, RUN, dice, self.value(roll.parts[0]), roll.at)
+        return self.call(rolls.counted, RUN, dice, self.value(roll.parts[0]), roll.at) if roll.parts else dice
+
+    def _faces(self, roll: tree.Roll) -> ast.expr:
+        throw = rolls.thrown if self._dice is _Dice.WATCHED else support.thrown_unseen
+        return self.call(lists.faces, self.call(throw, RUN, self._dice_of(roll), roll.at))
+
+    def _roll(self, roll: tree.Roll) -> ast.expr:
+        dice = self._dice_of(roll)
         if self._dice is _Dice.WATCHED:
             return self.call(rolls.throw, RUN, dice, roll.at)
         count, dropped = roll.dice.count, roll.dice.dropped
@@ -339,8 +360,6 @@ def _outer_locals(expression: Expression) -> dict[Variable, tree.Local]:
 
 def _around(around: tree.Around) -> ast.expr:
     world = py.dot(RUN, "world")
-    if around.name == "here":
-        return py.dot(ACTOR, "holder")
     if around.name == "player":
         return py.either(py.dot(world, "seated"), py.dot(world, "player"), py.literal(None))
     return py.dot(world, "map" if around.name == "map" else "players")
