@@ -1,9 +1,9 @@
 # yaml-language-server: $schema=../../schemas/pack.schema.json
-# Words only: nothing here changes the odds. `secret` keeps these rolls off the screen.
+# Words only: nothing here changes the odds. With `no_repeats`, no row comes up again until all have.
 
 tables:
   quiet:
-    secret: true
+    no_repeats: true
     rows:
       - Something drips.
       - Nothing happens, at some length.
@@ -13,9 +13,16 @@ tables:
       - The teacher glances up. You look thoughtful.
       - It is dark here, and smells of pencil shavings.
       - Somebody has scratched last year's answers on the wall.
+      - A puddle. It is deeper than your sock.
+      - The boy behind you would like to know what you got for number four.
+      - You find a fossil, or some very old chewing gum.
+      - Far off, a train leaves a station at sixty miles an hour.
+      - The tunnel narrows, where you had to sharpen the pencil.
+      - The clock over the door has gone back a minute.
+      - Two taps are filling a bath here. Nobody has asked why.
 
   better_weapon:
-    secret: true
+    no_repeats: true
     rows:
       - a heavier stick
       - a steel ruler, thirty centimetres of justice
@@ -25,7 +32,7 @@ tables:
       - a conker that has clearly been in vinegar
 
   prize:
-    secret: true
+    no_repeats: true
     rows:
       - the teacher's edition, with the answers in
       - every pen that you ever lent anyone

@@ -63,7 +63,7 @@ ends:
   - if health = 0:
       - fail: $me is seen off by $foe. The calculator reads 0.
   - else if not goals_left:
-      - win: $me clears the cave in $strides strides, just as the bell goes.
+      - win: $me clears the cave in $(plural(strides, "stride")), just as the bell goes.
 
 screen:
   scorecard:

@@ -43,6 +43,7 @@ actions:
       do: strike(foe)
     drink:
       when: potions > 0
+      why_not: you have no potions
       about: heals $potion_healing, but takes your turn
       do:
         - say: You drink a potion. It is mostly orange squash.

@@ -21,10 +21,12 @@ kinds:
 fighters:
   hero:
     name: $hero_name
+    about: Was slowest to step backwards.
     colour: cyan
 
   monster:                      # `player.victories` is how many the hero has beaten so far
     name: $monster_name the $monster_sort
+    about: Each attribute both attacks and defends, so aim at its lowest.
     colour: red
     max_hp: monster_hp + player.victories
     strength: attribute_roll + player.victories

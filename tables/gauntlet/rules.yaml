@@ -4,23 +4,28 @@
 actions:
   fight:
     attack:
-      each: weapon in weapons where not it.ammo or me[it.ammo] > 0
+      each: weapon in weapons
+      when: not weapon.ammo or me[weapon.ammo] > 0
+      why_not: no $weapon.ammo
       about: $weapon.about; your modifier is $(modifier(me[weapon.skill])), theirs $(modifier(foe[weapon.skill]))
       do:
         - let: my_modifier = modifier(me[weapon.skill])
         - let: their_modifier = modifier(foe[weapon.skill])
         - if 1d20 + my_modifier > 1d20 + their_modifier:
-            - say: $me $weapon.hits $foe.
-            - foe loses: max(1, weapon.damage + my_modifier) hp
+            - let: damage = max(1, weapon.damage + my_modifier)
+            - say: $me $weapon.hits $foe for $damage.
+            - foe loses: damage hp
         - else if 1d20 + their_modifier > 1d20 + my_modifier:
-            - say: $foe parries, and sends the blow back.
-            - lose: max(1, weapon.damage + my_modifier) hp
+            - let: damage = max(1, weapon.damage + my_modifier)
+            - say: $foe parries, and sends the blow back for $damage.
+            - lose: damage hp
         - else:
             - say: $me misses, and $foe fumbles the parry.
         - if weapon.ammo:
             - lose: 1 me[weapon.ammo]
     potion:
       when: potions > 0
+      why_not: none left
       about: heals, but takes your turn
       do:
         - say: $me gulps a potion. It tastes of socks.

@@ -12,7 +12,7 @@ game:
   secret: true                  # the computer is the host: players learn only what the rules `say`
   score: max(1, 1000 - turns) if here is entrance and me has treasure else 0
   help: |
-    Find the treasure and carry it out by any entrance. You start just outside one, in the dark. The maze is $width tiles by $height, on $floors $("floor" if floors = 1 else "floors"). Name a direction, and the host tells you what you meet, but never where you are.
+    Find the treasure and carry it out by any entrance. You start just outside one, in the dark. The maze is $width tiles by $height, on $(plural(floors, "floor")). Name a direction, and the host tells you what you meet, but never where you are.
 
     A river carries you two tiles, and again if you skip. Downstream you swim one tile; upstream you get nowhere, and are not told. Its mouth can be left only sideways. A well sends you to the next well of its ring, and again if you skip. A chasm drops you to a base, some floors down.
 
@@ -78,4 +78,4 @@ screen:
       - mines
       - bullets
       - turns
-      - $("Has the treasure!" if me has treasure else "")
+      - $("Has the $treasure!" if me has treasure)

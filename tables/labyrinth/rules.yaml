@@ -40,6 +40,7 @@ actions:
       do: arrive(none)
     shoot:
       when: bullets > 0
+      why_not: no bullets
       about: flies straight, to a wall
       key: f
       do:
@@ -48,6 +49,7 @@ actions:
         - do: shoot(way)
     mine:
       when: mines > 0
+      why_not: no mines
       about: opens a wall, if it is breakable
       key: m
       do:

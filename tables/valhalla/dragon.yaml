@@ -37,6 +37,7 @@ rules:
 boons:
   dragonslaying:
     name: The dragon's attention
+    about: each round, every waiting head snaps at you
     before begin_round:
       - if count(heads_left) > 1:
           - say: The other heads snap at you.
@@ -48,6 +49,7 @@ boons:
           - set: glory = glory + 100 + health + time
           - win: The last head falls, and every slipgate on Earth winks out. It occurs to you that one of them was your way home. Still, there is a hall here, and a vacancy.
   dragonfire:
+    about: +1 to attack
     gives: {might: 1}
 
 enemies:

@@ -20,7 +20,7 @@ kinds:
     every:
       speed: 1
       ignores: []
-      symbol: "!"
+      symbol: D                 # the dragon's heads keep this
       colour: bright_red
       after appearing:
         - do: sight(this)
@@ -28,13 +28,17 @@ kinds:
 
 enemies:
   former_soldier:
+    symbol: s
+    colour: red
     threat: 2
     shoots: true
-    about: Shoots.
+    about: Shoots, and may drop shells.
     arrives: A former soldier shambles round to face you. The shotgun still remembers its training.
     drops: shells if 1d6 >= 4 else none
 
   dwarf:
+    symbol: d
+    colour: dark_orange
     threat: 3                   # the tower's rows make it 4
     shoots: true
     about: Shoots nails.
@@ -42,16 +46,22 @@ enemies:
     drops: dwarf_loot
 
   wolf:
+    symbol: w
+    colour: bright_red
     threat: 3
-    about: Bites.
+    about: Bites, and has no parting shot.
     arrives: A wolf the size of a pony lowers its head.
 
   fiend:
+    symbol: f
+    colour: bright_red
     threat: 4
     about: Claws and teeth.
     arrives: A fiend, all muscle and teeth, looks up from its dinner.
 
   gremlin:
+    symbol: g
+    colour: bright_green
     threat: 4
     about: Steals your weapon if it wins a round.
     arrives: A gremlin, hairy and scaly at once, admires your weapon.
@@ -68,6 +78,8 @@ enemies:
               - set: weapon = loot
 
   wolfen:
+    symbol: W
+    colour: bright_red
     threat: 4
     about: Seldom hunts alone.
     arrives: One of the Wolfen rises on to its hind legs, and whistles.
@@ -76,6 +88,8 @@ enemies:
           - spawn: wolf
 
   vorelings:
+    symbol: v
+    colour: hot_pink
     name: Voreling pack
     threat: 1
     left: 3
@@ -90,6 +104,8 @@ enemies:
           - stop
 
   dark_elf:
+    symbol: e
+    colour: medium_purple
     threat: 4
     shoots: true
     about: Shoots a crossbow.
@@ -97,6 +113,8 @@ enemies:
     drops: any(runes) if 1d6 >= 4 else none
 
   ettin:
+    symbol: E
+    colour: dark_orange
     threat: 5
     shoots: true
     about: Shoots fire from its mace.
@@ -104,6 +122,8 @@ enemies:
     drops: fire_mace if 2d6 >= 11 else none
 
   troll:
+    symbol: T
+    colour: bright_green
     threat: 5
     shoots: true
     about: Throws grenades.
@@ -111,6 +131,8 @@ enemies:
     drops: grenade
 
   undead_warrior:
+    symbol: u
+    colour: bright_white
     threat: 5
     shoots: true
     ignores: [shells, nails]
@@ -118,12 +140,16 @@ enemies:
     arrives: An undead warrior hefts an axe. It has died once, and was not impressed.
 
   valkyrie:
+    symbol: V
+    colour: bright_blue
     threat: 6
     speed: 2
     about: Flies from long range to close in one round.
     arrives: A valkyrie folds her ruined wings and dives. She has chosen you.
 
   berserker:
+    symbol: b
+    colour: bright_red
     threat: 6
     shoots: true
     about: Throws spears. Armoured against grenades.
@@ -133,30 +159,40 @@ enemies:
     arrives: A berserker in black plate stops chewing his shield.
 
   korvus:
+    symbol: K
+    colour: medium_purple
     threat: 7
     shoots: true
     about: Shoots shards of bone.
     arrives: A korvus rattles its feathers. They are made of bone, and they come off.
 
   weredragon:
+    symbol: R
+    colour: bright_red
     threat: 8
     shoots: true
     about: Spits fire.
     arrives: A weredragon drags itself towards you, wingless and bitter about it.
 
   shambler:
+    symbol: M
+    colour: hot_pink
     threat: 9
     shoots: true
     about: Throws lightning.
     arrives: A shambler fills the way. Your hair stands on end, and not only from fear.
 
   grendal:
+    symbol: G
+    colour: bright_green
     threat: 10
     about: Has a chainsaw for an arm.
     arrives: Grendal has replaced the arm. It starts on the second pull.
     drops: fuel
 
   doom_bringer:
+    symbol: "&"
+    colour: bright_magenta
     name: Doom Bringer
     threat: 11
     shoots: true

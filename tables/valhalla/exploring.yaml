@@ -10,20 +10,22 @@ formulas:
   toll(spot): detour_time if spot.sealed else 1
   # Where a teleport, a sinkhole or a banishment can lead: no hidden room, and no short cut to the goal.
   open_ground: reachable(goal) where not it.sealed
-  known: map.areas where it.number and passable(it)
+  known: explored where passable(it)
   fresh_ways(spot): exits(spot) where not beyond(spot, it).number
   errands(spot): spot.features where it.use and it.ready
   worth_a_visit: reachable(here, known) where fresh_ways(it) or errands(it)
   # The shortest known way that meets no monster; failing that, the shortest.
   way_to(spot): route(here, spot, known where it = spot or not it.enemies) or route(here, spot, known)
+  signpost(spot): ("$spot$[; $spot.enemies!]" if explored has spot else "unexplored")
+  lootable: first(here.features where it.loot)
   can_breathe: here.breaths < breathers and not here.sealed
 
 actions:
   explore:
-    prompt: $here$(", in the dark" if in_the_dark else ""). What do you do?
+    prompt: $here$(", in the dark" if in_the_dark). What do you do?
     go:
       each: way in ways
-      about: $(beyond(here, way) if beyond(here, way).number else "unexplored")
+      about: $(signpost(beyond(here, way)))
       do: go(way, 1)
     special:
       each: feature in errands(here)
@@ -32,17 +34,20 @@ actions:
     search:
       key: s
       when: not here.searched and not here.sealed and not in_the_dark
-      label: Search$(" the $(first(here.features where it.loot))" if (here.features where it.loot) else "")
+      why_not: $("done" if here.searched else "too dark" if in_the_dark else "not here")
+      label: Search$[ the $lootable]
       about: 1 Time
       do: search
     rest:
       key: r
       when: can_breathe and (rest_anywhere or here.empty)
+      why_not: no more breathers here
       about: 1 Time; +$rest_healing Health, refill dice
       do: rest
     gain_time:
       key: g
       when: can_breathe and spare(time_die)
+      why_not: $("no die to spare" if can_breathe else "no more breathers here")
       about: a die, instead of resting
       do:
         - ask: Turn which die into Time?
@@ -99,10 +104,11 @@ rules:
   discover(spot):
     - set: areas_seen = areas_seen + 1
     - set: spot.number = areas_seen
-    - let: familiar = map.areas where it.number and it != spot and it.kind = spot.kind
-    - say: $spot.$(" $spot.sight" if spot.sight and not familiar else "")
-    - if in_the_dark and not (map.areas where it.dark and it.number and it != spot):
+    - let: first_sight = "" if (explored where it.kind = spot.kind) else spot.sight
+    - say: $spot.$[ $first_sight]
+    - if in_the_dark and not (explored where it.dark):
         - say: Without a torch you cannot search here, and monsters get closer before you see them.
+    - set: explored = explored + [spot]
     - for feature in spot.features:
         - say: $feature.sight
     - if not spot.quiet:
@@ -123,7 +129,7 @@ rules:
         - say: A hidden door opens to the $way.
         - remove: wall(here, way)
         - gain: 1 table_bonus
-    - let: find = first(here.features where it.loot)
+    - let: find = lootable
     - if find:
         - remove: find
         - do: find.loot

@@ -21,6 +21,7 @@ kinds:
 features:
   corpse:
     name: corpse
+    about: search the area to loot it
     symbol: "%"
     colour: white
     sight: A corpse lies here, with pockets.
@@ -30,7 +31,7 @@ features:
     symbol: H
     sight: A storeroom door has a palm reader. It does not care whether the palm is attached.
     action: Open the storeroom
-    about: 2 Time
+    about: needs a severed hand, and 2 Time
     ready: me has severed_hand
     use:
       - lose: 2 time
@@ -43,6 +44,7 @@ features:
     symbol: A
     sight: An armoury stands behind a gate with a large iron lock.
     action: Unlock the armoury
+    about: needs a tower key
     ready: me has tower_key
     use:
       - lose: tower_key
@@ -55,6 +57,7 @@ features:
     symbol: B
     sight: An ancient strongbox sits here, with a brass keyhole. It is ticking, very slowly.
     action: Unlock the strongbox
+    about: needs a brass key
     ready: me has brass_key
     use:
       - lose: brass_key
@@ -66,7 +69,7 @@ features:
     answer: 1d7
     sight: A pair of iron wings is locked behind a dial of seven runes. It has a slot for puzzle pieces.
     action: Try the rune dial
-    about: a puzzle piece
+    about: each guess takes a puzzle piece
     ready: me has puzzle_piece
     use:
       - lose: puzzle_piece

@@ -17,10 +17,7 @@ formulas:
   fatal(die): count(me.skill_dice) = 1 and die is not combat_die
   usable: me.items where it.use and it.ready
   stowed: me.weapons where it != weapon
-
-tables:
-  odds:                         # per cent that a d6 + this lead beats another d6
-    rows: {-5 or less: 0, -4: 3, -3: 8, -2: 17, -1: 28, 0: 42, 1: 58, 2: 72, 3: 83, 4: 92, 5: 97, 6 or more: 100}
+  odds(head_start): round(100 * chance(head_start + 1d6 > 1d6))
 
 actions:
   fight:
@@ -29,7 +26,7 @@ actions:
     attack:
       each: die in my_dice
       label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike"), $die ($(odds(lead(die)))%)
-      about: $("your LAST DIE, and you lose without it" if fatal(die) else "")
+      about: $("your LAST DIE, and you lose without it" if fatal(die))
       do:
         - if fatal(die):
             - ask: That is your last skill die, and it will not be replaced.
@@ -41,9 +38,10 @@ actions:
     flee:
       key: f
       when: foe.range > 0 and not foe.boss and spare(agility_die)
-      about: $("under fire" if foe.shoots else "slip past")
+      why_not: $("nowhere to go" if foe.boss else "too close" if foe.range = 0 else "no die to spare")
+      about: $("it gets a parting shot" if foe.shoots else "slip past")
       do:
-        - ask: Flee with which die? You must roll it$(" + $escape" if escape else "") or less.
+        - ask: Flee with which die? You must roll it$[ + $escape] or less.
         - choose: flight_die from spare(agility_die)
         - do: flee(flight_die)
     use_skill:
@@ -61,6 +59,7 @@ actions:
     reload:
       key: l
       when: not weapon.loaded and me has weapon.uses
+      why_not: $("no $weapon.uses" if not weapon.loaded)
       about: 1 Time
       do:
         - lose: 1 time
@@ -94,18 +93,18 @@ rules:
   attack(die, arm, enemy):
     - do: begin_round(enemy)
     - let: fired = firing(arm)
-    - let: you = die.value + 1d6 + edge(arm)
-    - let: they = enemy.threat + 1d6
+    - let: your_attack = die.value + 1d6 + edge(arm)
+    - let: its_attack = enemy.threat + 1d6
     - if not fired:
         - set: enemy.range = 0
     - let: gap = enemy.range
     - do: spend(die, combat_die)
-    - if you > they:
+    - if your_attack > its_attack:
         - do: slay(enemy, arm)
-    - else if you = they:
+    - else if your_attack = its_attack:
         - say: Neither of you gives an inch.
     - else if claws_reach or enemy.shoots or gap = 0:
-        - do: wound(enemy, enemy.threat + (they - you if margin_hurts else 0), enemy.shoots and gap > 0)
+        - do: wound(enemy, enemy.threat + (its_attack - your_attack if margin_hurts else 0), enemy.shoots and gap > 0)
     - else:
         - say: You miss.
     - if arm.uses and (fired or not arm.shoots):
@@ -127,7 +126,7 @@ rules:
         - set: enemy.range = enemy.range - enemy.speed
 
   wound(enemy, harm, shot):
-    - say: $enemy $("hits you from afar" if shot else "darts in and rakes you" if enemy.range else "tears into you").
+    - say: $enemy $("hits you from afar" if shot else "darts in and rakes you" if enemy.range else "tears into you") for $harm.
     - lose: harm health
 
   weaken(enemy, amount):
@@ -149,9 +148,9 @@ rules:
         - gain: 1 event_bonus
 
   flee(die):
-    - let: away = 1d6 <= die.value + escape
+    - let: getaway = 1d6 <= die.value + escape
     - do: spend(die, agility_die)
-    - if not away:
+    - if not getaway:
         - say: $foe cuts you off.
         - do: close_in
         - stop
@@ -160,6 +159,7 @@ rules:
     - if foe.shoots:
         - let: parting_shot = foe.threat - 1d6
         - if parting_shot > 0:
+            - say: $foe gets a parting shot.
             - do: wound(foe, parting_shot, true)
     - do: slip_past
 

@@ -60,16 +60,19 @@ screen:
       - $me.about
   creation:
     when: not on_a_map
-    title: Your skill dice
+    title: A new soldier
     show:
+      - Points: $points
+        when: points > 0
       - &dice [Combat: $(faces(combat_die)), Agility: $(faces(agility_die)), Time dice: $(faces(time_die))]
   soldier:
     when: on_a_map
     title: $me, $level.numeral
     show:
-      - [Health: $health/$max_health, time]
+      - health
+      - Time: $time/$(max(time, starting_time))
       - *dice
-      - $weapon +$weapon.damage$("" if weapon.loaded else ", EMPTY")
-      - Ammo: $(me.ammo if me.ammo else "")
+      - $weapon +$weapon.damage$(", EMPTY" if not weapon.loaded)
+      - Ammo: $[$me.ammo]
       - Event roll +$event_bonus, table +$table_bonus
-      - $(carried if carried else "")
+      - $[$carried]

@@ -224,11 +224,14 @@ items:
 
 boons:
   lightning:
+    about: +1 with every weapon
     gives: {sparks: 1}
   bloodlust:
+    about: +3 in melee until you next rest
     gives: {melee: 3}
     after rest: {remove: this}
   dazed_dragon:                 # see `daze` in dragon.yaml
+    about: each head has 1 less Threat
 
 tables:
   flechette_effect:             # ours

@@ -31,9 +31,9 @@ kinds:
       dark: flag
       quiet: flag               # no event is rolled here
     every:
-      name: $(area_name(this))
-      about: $(time_to(this)) Time; $(business_in(this))$(warning_of(this))
-      symbol: $(map_mark(this))
+      name: $this.kind$[ $this.number]          # "Office" until you explore it, and then "Office 4"
+      about: $(directions_to(this) if known has this and this != here else this.sight)
+      symbol: $("X" if this.sealed else this.number or ("*" if this.mapped else ""))
       width: 3
       height: 3
       exits: exit_table
@@ -41,27 +41,12 @@ kinds:
 
   scenery:
 
-formulas:
-  # An area is "Office" until you explore it, and then "Office 4".
-  area_name(spot): |
-    "$spot.kind $spot.number" if spot.number
-    else spot.kind
-
-  # The Travel menu describes it in three parts: "3 Time; unexplored north; Fiend!"
+formulas:                       # for the Travel menu, as in "Fiend blocks the way! 3 Time; unexplored north"
+  directions_to(spot): ("$(danger_to(spot))$(time_to(spot)) Time$(business_in(spot))")
+  danger_to(spot): ("$(first(lair_on(spot).enemies)) blocks the way! " if lair_on(spot) else "")
+  lair_on(spot): first(way_to(spot) where it.enemies)
   time_to(spot): sum(way_to(spot) by toll(it))
-  business_in(spot): |
-    "$(errands(spot))" if errands(spot)
-    else "unexplored $(fresh_ways(spot))"
-  warning_of(spot): |
-    "; $spot.enemies!" if spot.enemies
-    else ""
-
-  # On the map, it has the first of these marks that fits.
-  map_mark(spot): |
-    "X" if spot.sealed
-    else "$spot.number" if spot.number
-    else "*" if spot.mapped
-    else ""
+  business_in(spot): ("$[; $(errands(spot))]$[; unexplored $(fresh_ways(spot))]")
 
 levels:
   base:
@@ -98,6 +83,7 @@ rules:
         - set: event_bonus = 0
         - set: table_bonus = 0
         - set: areas_seen = 0
+        - set: explored = []
     - do: next.opening
     - do: discover(here)
 
@@ -189,14 +175,14 @@ tables:
 
 areas:
   # Level I
-  gatehouse: {kind: Gatehouse, quiet: true, exits: 2, sight: The visitors' book ends mid-word.}
-  corridor: {kind: Corridor, width: 5, height: 1, exits: 1}
-  junction: {kind: Junction, width: 3, height: 1, exits: 2}
-  crossroads: {kind: Crossing, width: 2, height: 2, exits: 3}
-  office: {kind: Office, width: 2, height: 2, sight: The coffee is still warm.}
-  barracks: {kind: Barracks, width: 4, height: 2, sight: Every bunk is unmade.}
-  laboratory: {kind: Laboratory, width: 4, sight: The specimen jars were broken from inside.}
-  hangar: {kind: Hangar, width: 6, sight: Something has taken a bite out of the helicopter.}
+  gatehouse: {kind: Gatehouse, colour: cyan, quiet: true, exits: 2, sight: The visitors' book ends mid-word.}
+  corridor: {kind: Corridor, colour: grey62, width: 5, height: 1, exits: 1}
+  junction: {kind: Junction, colour: grey62, width: 3, height: 1, exits: 2}
+  crossroads: {kind: Crossing, colour: grey62, width: 2, height: 2, exits: 3}
+  office: {kind: Office, colour: tan, width: 2, height: 2, sight: The coffee is still warm.}
+  barracks: {kind: Barracks, colour: dark_sea_green, width: 4, height: 2, sight: Every bunk is unmade.}
+  laboratory: {kind: Laboratory, colour: bright_cyan, width: 4, sight: The specimen jars were broken from inside.}
+  hangar: {kind: Hangar, colour: steel_blue, width: 6, sight: Something has taken a bite out of the helicopter.}
   trench: {kind: Trench, width: 4, height: 2, colour: yellow, sight: They dug too deep. They always do.}
   generator_room: {kind: Generator room, dark: true, colour: blue, sight: It is not generating.}
   portal_room:
@@ -222,8 +208,7 @@ areas:
     sight: It is not rope.
     before discover:
       - say: The bridge over the chasm bucks in the wind.
-      - do: test_agility(trap_threat)
-      - if not passed:
+      - if not dodges(trap_threat):
           - say: You cross a good part of it hanging by one hand.
           - lose: 1d6 health
   tunnel: {kind: Tunnel, width: 2, exits: 3, dark: true, colour: blue, sight: It dives under the chasm.}
@@ -241,10 +226,10 @@ areas:
   # Level III
   undercroft: {kind: Undercroft, width: 5, quiet: true, exits: 2, sight: The door has no handle on this side.}
   stairwell: {kind: Stairwell, width: 2, exits: 2, colour: cyan}
-  gallery: {kind: Gallery, width: 5, height: 1, exits: 2, sight: The portraits are of worlds. Yours is half done.}
-  mead_hall: {kind: Mead hall, width: 5, sight: That is not mead.}
+  gallery: {kind: Gallery, colour: tan, width: 5, height: 1, exits: 2, sight: The portraits are of worlds. Yours is half done.}
+  mead_hall: {kind: Mead hall, colour: dark_orange, width: 5, sight: That is not mead.}
   forge: {kind: Forge, width: 4, colour: red, sight: The bellows are breathing by themselves.}
-  shrine: {kind: Shrine, sight: The old gods have been turned to face the wall.}
+  shrine: {kind: Shrine, colour: medium_purple, sight: The old gods have been turned to face the wall.}
   crypt: {kind: Crypt, width: 4, dark: true, colour: blue, sight: It has vacancies.}
   summit:
     kind: Summit
@@ -266,5 +251,5 @@ areas:
       - gain: puzzle_piece
 
 scenery:
-  chasm: {symbol: ░, colour: bright_black}
+  chasm: {symbol: ░, colour: bright_black, about: A bridge crosses it and a tunnel runs under it.}
   hidden_door:                  # with no symbol, it is drawn as solid wall

@@ -25,10 +25,12 @@ kinds:
       light: 0
       # Bookkeeping
       points: 0                 # creation points
+      starting_time: {start: time, bookkeeping: true}           # the length of its bar
       areas_seen: {start: 0, bookkeeping: true}
+      explored: {start: map.areas where it.number, bookkeeping: true}       # on this level
       came_from: {start: none, type: areas, bookkeeping: true}
       running: {start: false, bookkeeping: true}
-      passed: {start: false, bookkeeping: true}      # whether the last Agility test was
+      passed: {start: false, bookkeeping: true}      # the last Agility test; saved games hold it
       heads_left: {start: [], type: list of enemies}
 
   skill_dice:
@@ -44,11 +46,23 @@ kinds:
 
   classes:
     fields:
-      outfit: steps             # spends the creation points, and gives the free skill
+      knack: skills or none     # its free skill
+      kit: items or none        # bought first
+      health_share: number      # of the points that are left; the rest are Time
+      outfit: steps
+    every:
+      about: $(split_for(this))$this.knack ($this.knack.about)$[, and $(a(this.kit))]
+      health_share: 0.6
+      outfit:
+        - if this.kit:
+            - do: buy(this.kit)
+        - do: split_points(round(points * this.health_share))
+        - gain: this.knack
 
 soldiers:
   soldier:
-    name: $(calling if calling else "Soldier")
+    name: $(calling or "Soldier")
+    about: What is left of the rescue.
     symbol: "@"
     colour: bright_cyan
     after losing health:
@@ -95,28 +109,10 @@ skills:
           - do: close_in
 
 classes:                        # ours
-  marine:
-    about: Eagle eye, and more Health than Time
-    outfit:
-      - do: split_points(round(points * 0.6))
-      - gain: eagle_eye
-  juggernaut:
-    about: Ironman, for 10 more Health
-    outfit:
-      - do: split_points(round(points * 0.5))
-      - gain: ironman
-  scout:
-    about: Shadowman, and a torch
-    outfit:
-      - do: buy(torch)
-      - do: split_points(round(points * 0.6))
-      - gain: shadowman
-  sapper:
-    about: Hellrunner, and a grenade
-    outfit:
-      - do: buy(grenade)
-      - do: split_points(round(points * 0.6))
-      - gain: hellrunner
+  marine: {knack: eagle_eye}
+  juggernaut: {knack: ironman, health_share: 0.5}
+  scout: {knack: shadowman, kit: torch}
+  sapper: {knack: hellrunner, kit: grenade}
   freelancer:
     about: spend the points yourself
     outfit: {do: build_own}
@@ -134,6 +130,10 @@ formulas:
   # The dice that can go on a pool's work without losing the game.
   spare(sort): my_dice where count(me.skill_dice) > 1 or it is sort
   carried: me.items + me.boons + me.skills
+  # What a class would start with, for the menu.
+  left_for(class): points - (class.kit.price if class.kit else 0)
+  health_for(class): round(left_for(class) * class.health_share)
+  split_for(class): ("$(health_for(class)) Health, $(left_for(class) - health_for(class)) Time; " if not calling)
   learnable: skills where it.stacks or not me has it
   for_sale: (items + weapons + ammo) where it.price > 0 and it.price <= points - 2 and (it.stacks or not me has it)
 
@@ -158,11 +158,13 @@ rules:
               - set: shopping = false
             Buy equipment:
               - when: for_sale
-              - ask: Buy what?
+              - why_not: too few points
+              - ask: Buy what? You have $points points, and must keep 2.
               - choose: purchase from for_sale
               - do: buy(purchase)
             Buy an extra skill ($skill_price points):
               - when: points - 2 >= skill_price
+              - why_not: too few points
               - set: points = points - skill_price
               - do: learn
     - ask: How many of your $points points go to Health? The rest are Time.
@@ -177,7 +179,7 @@ rules:
   split_points(share):
     - set: max_health = max(most_health, share)
     - set: health = health - 1 + share          # it starts at 1, and Ironman may have added to that
-    - set: time = points - share
+    - set: time = points - share, starting_time = time
 
   learn:
     - ask: Choose a skill.

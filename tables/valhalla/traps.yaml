@@ -2,14 +2,12 @@
 # The thirteen traps (an ambush is the same in both worlds), and the other events that take more than a line.
 
 rules:
-  test_agility(danger):         # sets `passed`
-    - set: passed = false
-    - if running:
-        - stop: You are going too fast to dodge.
-    - if not spare(agility_die):
-        - stop: You cannot spare your last die to dodge.
+  dodges(danger):               # the Agility test
+    - if running or not spare(agility_die):
+        - say: $("You are going too fast to dodge." if running else "You cannot spare your last die to dodge.")
+        - result: false
     - let: best = first(spare(agility_die))
-    - let: terms = "die + d6$(' + $agility' if agility else '') must beat $danger + d6"
+    - let: terms = "die + d6$[ + $agility] must beat $danger + d6"
     - ask: Agility test! A $terms.
     - choose:
         Dodge ($(odds(best.value + agility - danger))% with your best die):
@@ -17,10 +15,12 @@ rules:
           - choose: dodging_die from spare(agility_die)
           - set: passed = dodging_die.value + 1d6 + agility > danger + 1d6
           - do: spend(dodging_die, agility_die)
-        Take what comes (keep your dice): stop
+        Take what comes (keep your dice):
+          - result: false
     - if passed:
         - say: Nimbly done.
         - gain: 1 table_bonus
+    - result: passed
 
   nothing_here:
     - say: Nothing stirs.
@@ -46,8 +46,7 @@ rules:
 
   auto_turret(danger):
     - say: A security turret no longer recognises your pass.
-    - do: test_agility(danger)
-    - if not passed:
+    - if not dodges(danger):
         - lose: danger + 1d3 health     # ours
 
   ambush:
@@ -71,15 +70,15 @@ rules:
     - choose:
         Go round (2 Time):
           - when: not running
+          - why_not: you are going too fast
           - lose: 2 time
         Wade through (Agility test; lose 1d6 Health, or 1d6 + 3):
-          - do: test_agility(trap_threat)
-          - lose: 1d6 + (0 if passed else 3) health
+          - let: extra = 0 if dodges(trap_threat) else 3
+          - lose: 1d6 + extra health
 
   quake:
     - say: The ground splits under you, and your pack with it.
-    - do: test_agility(trap_threat)
-    - repeat 1 if passed else 3:
+    - repeat 1 if dodges(trap_threat) else 3:
         - ask: What falls in?
         - choose: loss from (ammo + items) where me has it
         - lose: loss
@@ -91,8 +90,7 @@ rules:
 
   sinkhole:
     - say: The ground turns to porridge.
-    - do: test_agility(trap_threat)
-    - if not passed:
+    - if not dodges(trap_threat):
         - say: You fall into the caverns, and grope your way up somewhere else.
         - lose: 2d6 time
         - let: vertical = 2d6
@@ -103,14 +101,12 @@ rules:
 
   guillotine:
     - say: A blade swings down from the ceiling.
-    - do: test_agility(trap_threat)
-    - if not passed:
+    - if not dodges(trap_threat):
         - lose: 2d6 health
 
   shooting_spikes(danger):
     - say: The walls are full of little holes. The holes are full of spikes.
-    - do: test_agility(danger)
-    - if not passed:
+    - if not dodges(danger):
         - lose: danger + 1d3 health     # ours
 
   flame_wall:
@@ -118,6 +114,7 @@ rules:
     - choose:
         Turn round (2 Time, and this way is shut):
           - when: not running
+          - why_not: you are going too fast
           - lose: 2 time
           - do: seal
         Run through (lose 1d6 + 3 Health):
@@ -125,8 +122,7 @@ rules:
 
   trap_door:
     - say: The floor has a hinge.
-    - do: test_agility(trap_threat)
-    - if passed:
+    - if dodges(trap_threat):
         - stop
     - lose: 3 health
     - if here.floor = 1:

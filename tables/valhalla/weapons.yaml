@@ -17,7 +17,7 @@ kinds:
       price: number             # in creation points; 0 is not for sale
       stacks: flag
     every:
-      about: +$this.damage $(style(this))$("" if this.loaded else ", EMPTY")$(price_tag(this))
+      about: +$this.damage $(style(this))$[, uses $this.uses]$(", EMPTY" if not this.loaded)$(price_tag(this))
       empties: []
       price: 0
       found: 0 if me has this else rarity(this)
@@ -51,9 +51,8 @@ kinds:
 formulas:
   on_earth: level is base
   rarity(arm): (0 if on_earth else 1) if arm.otherworld else (1 if on_earth else 0)
-  style(arm): >-
-    "$('melee or thrown' if arm.swings and arm.shoots else 'melee' if arm.swings else 'ranged')$(', uses $arm.uses' if arm.uses else '')"
-  price_tag(thing): ("; costs $thing.price" if thing.price and not on_a_map else "")
+  style(arm): ("melee or thrown" if arm.swings and arm.shoots else "melee" if arm.swings else "ranged")
+  price_tag(thing): ("" if on_a_map else "$[; costs $thing.price]")
 
 weapons:
   fists: {damage: 0, swings: true, found: 0}

@@ -92,6 +92,7 @@ actions:
       about: upgrades, for treasure or potions
       key: p
       when: everywhere([shop]) where distance(here, holder(it)) <= shop_reach
+      why_not: no $$ within $shop_reach cells
       do:
         - set: moved = false    # so it costs no roll, and no turn
         - ask: The mole behind the counter addresses a spot just to your left. It takes treasure, or potions.

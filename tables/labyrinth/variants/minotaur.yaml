@@ -77,7 +77,7 @@ rules:
 
 tables:
   distant_noise:
-    secret: true
+    no_repeats: true
     rows:
       - Somewhere near, a hoof scrapes on stone.
       - There is a smell of wet cow.
