@@ -1,5 +1,6 @@
 """Dark Valhalla against Legend's design notes. DUNGEONRULES_THOROUGH=1 adds the 2,000-game check."""
 
+import json
 import os
 from collections import Counter
 from fractions import Fraction
@@ -109,11 +110,28 @@ def test_the_weapons_have_legends_numbers(weapon, damage, faces):
     assert [read(run, entry, entry, field, entry.at) for field in ("damage", "empties")] == [damage, faces]
 
 
-def test_the_odds_in_the_menu_are_true():
-    chart = valhalla().tables["odds"]
+def test_the_odds_in_the_menu_are_true(write):
+    examples = {}
     for lead in range(-8, 9):
         wins = sum(lead + mine > theirs for mine, theirs in product(range(1, 7), repeat=2))
-        assert chart.row_for(lead, chart.at).result.fixed == round(Fraction(100 * wins, 36))
+        examples[f"a lead of {lead}"] = {"start": [], "expect": f"odds({lead}) = {round(Fraction(100 * wins, 36))}"}
+    rules = valhalla(variant=str(write(json.dumps({"examples": examples}))))
+    assert [check_example(rules, example) for example in rules.examples[-17:]] == [[]] * 17
+
+
+def test_travel_says_when_a_monster_is_in_the_way(write):
+    variant = write("""
+        start:
+          - do: drill
+          - gain: brass_key
+          - spawn: strongbox
+          - do: march(2)
+          - spawn: fiend in came_from
+    """)
+    game = dungeonrules.Game(valhalla(variant=str(variant)), 1)
+    assert "Undercroft 2; Fiend!" in [option.about for option in game.question.options]
+    game.answer("travel")
+    assert game.question.options[-1].about.startswith("Fiend blocks the way! 2 Time; Strongbox")
 
 
 def test_level_one_is_twenty_squares_with_its_rooms_on_the_six_sections():

@@ -66,14 +66,14 @@ cards:
 # Only words: so that the commonest cards do not always say the same thing.
 tables:
   small_change:
-    secret: true
+    no_repeats: true
     rows:
       - Pennies, and not one of them a button.
       - Pennies. A better collection than Evensong.
       - Pennies, bearing the head of a king or a turnip.
       - The widow's mite. Several widows.
   jewellery:
-    secret: true
+    no_repeats: true
     rows:
       - A brooch, showing a horse or possibly an argument.
       - A brooch. Lay not up treasures upon earth; this was under it.

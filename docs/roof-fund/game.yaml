@@ -61,7 +61,7 @@ screen:
   barrow:
     title: Still in the barrow
     show:
-      - Treasure: $(count(deck where it.worth and not it.cursed)) cards
+      - Treasure: $(plural(count(deck where it.worth and not it.cursed), "card"))
       - Cursed: $(deck where it.cursed)
       - Frights: $(deck where it.scare)
       - Risk: $risk% of bolting next dig

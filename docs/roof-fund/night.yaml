@@ -14,6 +14,7 @@ actions:
     go_home:
       key: h
       when: curse = 0
+      why_not: cursed for $(plural(curse, "more dig"))
       about: Bank £$sack.
       do:
         - say: You stroll home, clanking.
@@ -23,7 +24,7 @@ actions:
 rules:
   dig:
     - let: card = glimpsed or any(deck)
-    - set: deck = deck - [card], discards = discards + [card]
+    - move: card from deck to discards
     - set: glimpsed = none, depth = depth + 1
     - say: $card.text
     # The curse counts down before the card is dealt with, so a new one gets its full length.
@@ -63,12 +64,12 @@ rules:
         - fail: The Bishop calls. It rains on him. You are £$(target - fund) short.
     - set: night = night + 1, nerve = starting_nerve, underground = false
     - set: sack = 0, depth = 0, curse = 0, glimpsed = none
-    - set: deck = deck + discards, discards = []
+    - move: discards to deck
     - say: $gossip
 
 tables:
   gossip:
-    secret: true
+    no_repeats: true
     rows:
       - Morning. You preach on the eighth commandment, briefly.
       - Morning. The verger blames the mess on very large moles.

@@ -44,7 +44,9 @@ actions:
   shop:
     prompt: Mrs Pargeter asks no questions, pointedly.
     buy:
-      each: item in kit where it.price <= fund and not me has it
+      each: item in kit where not me has it
+      when: item.price <= fund
+      why_not: the fund is too low
       label: Buy $item (£$item.price)
       do:
         - lose: item.price fund

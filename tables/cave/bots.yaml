@@ -27,5 +27,5 @@ formulas:
   open_ways: compass_rose where line(here, it, 1)
   # The die shakes a bot loose when it keeps striding past a turning.
   onward: lowest(open_ways by left_after(line(here, it, stride)) + 1d3)
-  left_after(path): 0 if path where goal_at(it) else to_nearest_goal(last(path))
-  to_nearest_goal(spot): distance(spot, holder(lowest(goals_left by distance(spot, holder(it)))))
+  left_after(path): 0 if goals_left where path has holder(it) else to_nearest_goal(last(path))
+  to_nearest_goal(spot): lowest(numbers(goals_left by distance(spot, holder(it))))

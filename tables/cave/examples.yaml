@@ -35,7 +35,7 @@ examples:
 
   a 5 is nothing, a 6 is a potion and a 7 is more damage:
     start: *in_the_corridor
-    dice: [6, 1,  7,  8, 1]     # each 1 picks the wording
+    dice: [6, 7, 8]
     answers: [east, west, east]
     expect: [health = 100, potions = 1, damage = 15, not foe]
 

@@ -4,9 +4,7 @@
 actions:
   fight:
     attack:
-      each: weapon in weapons
-      when: not weapon.ammo or me[weapon.ammo] > 0
-      why_not: no $weapon.ammo
+      each: weapon in weapons where not it.ammo or me[it.ammo] > 0
       about: $weapon.about; your modifier is $(modifier(me[weapon.skill])), theirs $(modifier(foe[weapon.skill]))
       do:
         - let: my_modifier = modifier(me[weapon.skill])
@@ -83,8 +81,7 @@ rules:
         - gain: 1 dexterity
         - gain: 1 wisdom
         - gain: 1 max_hp
-        - gain: 1 hp
-    - gain: rest_healing hp
+    - gain: 1 + rest_healing hp
     - gain: 1 arrows
     - if 1d20 > 1d20:
         - say: A spell comes back to mind.

@@ -20,7 +20,7 @@ formulas:
   wanted(item): >-
     time < 8 if item is chronos_rune
     else health <= min(15, max_health - 10) if item is medkit or item is life_rune
-    else item is lightning_rune or item is bomb_of_the_ancients or (foe and (outmatched or foe.boss))
+    else item is lightning_rune or item is bomb_of_the_ancients or (foe and (foe.boss or outmatched))
 
 bots:
   veteran:
@@ -36,8 +36,8 @@ bots:
       - wield_it: worth(last(me.weapons)) > worth(weapon)
       - stow_it
 
-      - use_skill: outmatched and not here.mapped
-      - flee: outmatched and time > 1 and not here.mapped
+      - use_skill: not here.mapped and outmatched
+      - flee: time > 1 and not here.mapped and outmatched
       - stand_your_ground: here.mapped
       - run_for_it
       - flight_die: highest(options by it.value + (1.5 if it is agility_die else 0))

@@ -46,7 +46,7 @@ actions:
       do: rest
     gain_time:
       key: g
-      when: can_breathe and spare(time_die)
+      when: can_breathe and can_spare(time_die)
       why_not: $("no die to spare" if can_breathe else "no more breathers here")
       about: a die, instead of resting
       do:
@@ -57,7 +57,7 @@ actions:
         - do: spend(clock_die, time_die)
     run:
       key: n
-      when: spare(time_die)
+      when: can_spare(time_die)
       about: move for a die, not Time
       do:
         - ask: Run which way? You will meet monsters at close range, and dodge no traps.

@@ -37,7 +37,7 @@ actions:
         - do: attack(die, in_hand, foe)
     flee:
       key: f
-      when: foe.range > 0 and not foe.boss and spare(agility_die)
+      when: foe.range > 0 and not foe.boss and can_spare(agility_die)
       why_not: $("nowhere to go" if foe.boss else "too close" if foe.range = 0 else "no die to spare")
       about: $("it gets a parting shot" if foe.shoots else "slip past")
       do:

@@ -129,6 +129,7 @@ formulas:
   faces(sort): numbers(my_dice where it is sort by it.value) if me has sort else "–"
   # The dice that can go on a pool's work without losing the game.
   spare(sort): my_dice where count(me.skill_dice) > 1 or it is sort
+  can_spare(sort): count(me.skill_dice) > 1 or me has sort
   carried: me.items + me.boons + me.skills
   # What a class would start with, for the menu.
   left_for(class): points - (class.kit.price if class.kit else 0)

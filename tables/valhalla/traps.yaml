@@ -3,7 +3,7 @@
 
 rules:
   dodges(danger):               # the Agility test
-    - if running or not spare(agility_die):
+    - if running or not can_spare(agility_die):
         - say: $("You are going too fast to dodge." if running else "You cannot spare your last die to dodge.")
         - result: false
     - let: best = first(spare(agility_die))

@@ -24,6 +24,9 @@ settings:
 formulas:
   bout: min(player.victories + 1, rounds)
   windfall: prize * bout
+  # What is left of a blow, after the target's trick and armour.
+  felt(target, weapon, blow): max(1, floor(blow / (2 if target.resists has weapon else 1)) - target.armour)
+
   # For the bot, at the end of this file.
   too_risky: bout > 5 and hp + 3 * potions + max(strength, dexterity) < foe.hp + 2.4 * bout
   hit_rate(weapon): (11 + modifier(me[weapon.skill]) - modifier(foe[weapon.skill])) / 23
@@ -37,14 +40,15 @@ formulas:
     else dexterity + 4 - bout if reward is elven_quiver
     else wisdom + 4 - bout if reward is pointy_hat
     else 19 - bout
-  # What is left of a blow, after the target's trick and armour.
-  felt(target, weapon, blow): max(1, floor(blow / (2 if target.resists has weapon else 1)) - target.armour)
 
 tables:
   modifier:                     # steeper than the author's, so that a weak spot is worth finding
     rows: {3 or less: -4, 4-5: -3, 6-7: -2, 8-9: -1, 10-11: 0, 12-13: +1, 14-15: +2, 16-17: +3, 18-19: +4, 20+: +5}
+  monster_name:
+    no_repeats: true
   monster_sort:
     type: sorts
+    no_repeats: true
     rows: [goblin, ghoul, ogre, kobold, bugbear, hag, imp, troll, wight, bailiff]
 
 kinds:
@@ -53,7 +57,7 @@ kinds:
       armour: 0
       resists: {start: [], type: list of weapons}
       sort: {start: none, type: sorts}
-      engaged: false            # blows have been struck in this fight
+      engaged: {start: false, bookkeeping: true}        # blows have been struck in this fight
   sorts:                        # a monster holds its sort, and so has what that `gives`, and its hooks
     fields:
       boast: text
@@ -186,7 +190,9 @@ rewards:                        # add one here and it starts being offered
 actions:
   fight:
     attack:
-      each: weapon in weapons where not it.ammo or me[it.ammo] > 0
+      each: weapon in weapons
+      when: not weapon.ammo or me[weapon.ammo] > 0
+      why_not: no $weapon.ammo
       about: $weapon.about
       do: strike(weapon)
     run:
@@ -199,6 +205,7 @@ actions:
             - say: $me makes for the door, and finds $foe in it.
     retire:
       when: not engaged
+      why_not: not once blows are struck
       about: keep your purse of $score
       key: x
       gives_up: true
@@ -237,7 +244,9 @@ rules:
     - lose: harm hp
 
   next_monster:
-    - let: next_sort = champion if bout = rounds else monster_sort
+    - do: bring_on(champion if bout = rounds else monster_sort)
+
+  bring_on(next_sort):
     - remove: foe
     - spawn: monster as next with sort = next_sort
     - secretly:
@@ -298,7 +307,7 @@ screen:
       - [strength, dexterity, wisdom]
       - [arrows, spells, potions]
       - [Purse: $score, Round: $bout of $rounds]
-      - $(me.rewards if me.rewards else "")
+      - $[$me.rewards]
   monster:
     show:
       - hp
@@ -314,3 +323,59 @@ bots:
       - potion: hp <= 10
       - attack: highest(options by promise(it))
       - reward: highest(options by appeal(it))
+
+examples:
+  a wight feels half of a sword, and all of a spell:
+    start: &ring
+      - set: strength = 10, dexterity = 10, wisdom = 10
+    given:
+      - do: bring_on(wight)
+      - set: foe.max_hp = 30, foe.hp = 30
+    dice: [20, 1, 6,  1, 20, 1, 20,  20, 1, 3, 4,  1, 20, 1, 20]
+    answers: [sword, magic]
+    expect: foe.hp = 30 - 3 - 7
+
+  a troll heals before each blow, until it is burnt:
+    start: *ring
+    given:
+      - do: bring_on(troll)
+      - set: foe.max_hp = 30, foe.hp = 30
+    dice: [20, 1, 6,  1, 20, 1, 20,  20, 1, 3, 4,  1, 20, 1, 20]
+    answers: [sword, magic]
+    expect: foe.hp = 30 - 6 + 2 - 7
+
+  the bailiff takes a tenth:
+    start: *ring
+    given:
+      - do: bring_on(bailiff)
+      - set: score = 200
+    dice: [1, 20, 1, 20,  20, 1, 1]
+    answers: [sword]
+    expect: score = 180
+
+  the undertaker leaves a quarter:
+    start: *ring
+    given:
+      - do: bring_on(ogre)
+      - set: score = 200, hp = 1
+    dice: [1, 20, 1, 20,  20, 1, 1]
+    answers: [sword]
+    expect: score = 50
+    outcome: loss
+
+  retiring keeps it all:
+    given: {set: score = 200}
+    answers: [retire]
+    expect: score = 200
+    outcome: draw
+
+  the last round is worth double, and wins:
+    start: *ring
+    given:
+      - set: victories = rounds - 1
+      - do: next_monster
+      - set: foe.hp = 1
+    dice: [20, 1, 1]
+    answers: [sword]
+    expect: score = 200
+    outcome: win
