@@ -1,6 +1,7 @@
 """Giving each cell of a board its terrain, at once or when it is revealed, so that there is always a way through."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from dungeonrules.language.flood import flood
 from dungeonrules.language.ground import terrain_of
@@ -8,12 +9,12 @@ from dungeonrules.language.things import Entry
 from dungeonrules.language.values import whole
 from dungeonrules.maps.board import Board, Cell, Topology
 from dungeonrules.maps.plan import Plan
+from dungeonrules.maps.tiled import DETOUR
 from dungeonrules.maps.tiled.cells import LARGEST, ROSE, SLANTS, column_of, letters, sides
 from dungeonrules.maps.tiled.reading import Outline, read
 from dungeonrules.problems import Fault, mistake
 
 ROLLS = 100  # for one cell that must stay open
-_DETOUR = 3  # cells each way, within which there must be a way round a new obstacle
 
 
 def fill(plan: Plan, hexes: bool) -> Board:
@@ -22,9 +23,9 @@ def fill(plan: Plan, hexes: bool) -> Board:
     board.starts = outline.starts
     rolling = _Rolling(plan, board, hexes, waiting={cell for cell, entry in outline.terrain.items() if not entry})
     for cell, entry in outline.terrain.items():
-        spot, column = board.add(entry or unknown, cell), column_of(cell, hexes)
-        spot.holds, spot.address = outline.things.get(cell, []), f"{letters(column)}{cell[1] + 1}"
-        spot.stats = _coordinates(cell, hexes)
+        spot = board.add(entry or unknown, cell)
+        spot.holds, spot.stats = outline.things.get(cell, []), _coordinates(cell, hexes)
+        spot.address = spot.stats["address"]
     _scatter(plan, board, [cell for cell in board.spots if rolling.is_open(cell) and cell not in board.starts])
     for cell in [cell for cell in board.spots if cell in rolling.waiting and (not unknown or cell in board.starts)]:
         rolling.roll(cell)
@@ -43,8 +44,9 @@ def grow(plan: Plan, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
     return changed
 
 
-def _coordinates(cell: Cell, hexes: bool) -> dict[str, int]:
-    return {"column": column_of(cell, hexes) + 1, "row": cell[1] + 1}
+def _coordinates(cell: Cell, hexes: bool) -> dict[str, Any]:
+    column, row = column_of(cell, hexes), cell[1] + 1
+    return {"column": column + 1, "row": row, "address": f"{letters(column)}{row}"}
 
 
 def _rectangle(plan: Plan, hexes: bool) -> Outline:
@@ -114,7 +116,7 @@ class _Rolling:
         topology, (x, y, _) = sides(self.hexes), cell
 
         def onward(here: Cell) -> list[Cell]:
-            close = abs(here[0] - x) < _DETOUR * (1 + self.hexes) and abs(here[1] - y) < _DETOUR
+            close = abs(here[0] - x) < DETOUR * (1 + self.hexes) and abs(here[1] - y) < DETOUR
             return [near for near in topology.neighbours(here) if near != cell and self.is_open(near)] if close else []
 
         around = onward(cell)
