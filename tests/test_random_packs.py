@@ -15,7 +15,9 @@ from dungeonrules import Game, PackError
 from dungeonrules.analysis.odds.answer import answer
 from dungeonrules.analysis.rulebook import rulebook
 from dungeonrules.analysis.simulation.playing import Version, play
+from dungeonrules.analysis.stakes import End, Lookahead, looking
 from dungeonrules.console.reports.rulebook import as_markdown
+from dungeonrules.console.stakes import brief, in_full
 from dungeonrules.engine import autoplay, turns
 from dungeonrules.engine.menus import distinct, offer_ids, one_by_one
 from dungeonrules.engine.saving.playthrough import Playthrough
@@ -136,6 +138,23 @@ def check_resume_and_undo(pack, other, seed):
             look_at(edited)
 
 
+def check_stakes_foresee_the_game(pack, seed):
+    chance = Random(seed)
+    with suppress(PackError):
+        game = Game(pack, seed, pack.game.players[0], own_dice=chance.random() < 0.2)
+        for _ in range(2):
+            if not game.question:
+                break
+            before, given = look_at(game), any_answer(game.question, chance)
+            stakes = Lookahead(game).finish()
+            assert look_at(game) == before
+            assert all(sum(each.ends.values()) == pytest.approx(1) and in_full(each) for each in stakes.values())
+            assert brief(pack, stakes).keys() == stakes.keys()
+            game.answer(given)
+            if game.result and game.players == 1 and (foreseen := stakes.get(given)) and not foreseen.margin:
+                assert foreseen.chance(End[game.result.outcome.upper()]) or foreseen.chance(End.UNKNOWN)
+
+
 def check(path, seed, other):
     """Gives the pack, if it loads, and how far its games got."""
     pack, problems = checked(path, (), ())
@@ -148,12 +167,15 @@ def check(path, seed, other):
             assert getattr(asked, "roll", True) is None or sum(answer(asked, pack, {}).chances.values()) == 1
     played = [check_simulate_agrees_with_play(pack, game) for game in (seed, seed + 1)]
     check_listening_changes_nothing(pack, seed)
+    check_stakes_foresee_the_game(pack, seed)
     check_resume_and_undo(pack, other or pack, seed)
     return pack, "failed" if all(game.outcome == "error" for game in played) else "played"
 
 
 def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
     monkeypatch.setattr(trials, "_ACTIONS", ACTIONS)
+    monkeypatch.setattr(looking, "MARGIN", 0.19)
+    monkeypatch.setattr(looking, "_CHEAP", 10_000)
     fates, faults, last = Counter(), [], None
     for seed in range(PACKS):
         try:
@@ -177,6 +199,7 @@ def test_no_command_ends_in_a_traceback(seed, write, run, tmp_path):
         run("lint", pack),
         run("show", pack),
         run("odds", "event", "--pack", pack),
+        run("odds", "roll: event", "--pack", pack),
         run("simulate", pack, "--games", 3, "--max-actions", ACTIONS, "--jobs", 1),
         run("play", pack, "--bot", "clever", "--seed", seed),
         run("play", pack, "--plain", "--save", save, "--seed", seed, input="act0\n1\nwhy\nundo\nact0\n"),

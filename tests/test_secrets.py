@@ -1,0 +1,238 @@
+"""Two games that differ only in their secrets look the same, and have the same stakes."""
+
+import json
+from random import Random
+
+import pytest
+from playing import any_answer, typed
+from replays import released
+from test_every_game import load as bundled
+
+import dungeonrules
+from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.stakes import End, Lookahead
+from dungeonrules.console.stakes import brief, in_full
+from dungeonrules.engine.things import create
+from dungeonrules.language.things import Place
+
+CURSED = """
+    game: {player: hero}
+    settings: {secret: 1}
+    kinds:
+      heroes:
+        stats:
+          gold: 0
+          curse: {start: secret + 1d100, hidden: true}
+          deck: {start: "[secret, 9 - secret, 1d4]", face_down: true}
+          hand: {start: "[]", type: list of number}
+          tally: {start: 0, bookkeeping: true}
+        fields: {skill: stat}
+    heroes:
+      hero: {skill: curse}
+    formulas:
+      doom: curse * 2
+      tested(bonus): 1d20 + bonus + curse
+    tables:
+      omen: {roll: 1d6, type: number, rows: {1-6: secret}}
+    rules:
+      face(level):
+        - if 1d20 + 500 > level: {say: Faced.}
+      guess(answer):
+        - choose:
+            Low: {if answer < 5: {win: Right.}}
+            High: {if answer > 4: {win: Right.}}
+    actions:
+      main:
+        try:
+          do:
+            STEPS
+        pay: {do: [{gain: 1 gold}, {gain: 1 curse}, {gain: 1 tally}, {gain: tally gold}]}
+"""
+GUESS = "{choose: {Low: {if x < 5: {win: Right.}}, High: {if x > 4: {win: Right.}}}}"
+ROLLS = [
+    "{if 1d20 + 500 > curse: {say: Passed.}}",
+    "{let: sum = 1d6 + doom}",
+    "{let: sum = tested(2)}",
+    "{let: sum = 1d6 * first(deck)}",
+    "{let: sum = (secret + curse - curse)d6}",
+    "{let: sum = 1d6 if curse > 18 else 1d8}",
+    '{let: "sum = 1d6 + me[skill]"}',
+    "[{let: x = curse}, {let: sum = 1d6 + x}]",
+    "{do: face(curse)}",
+    "{set: curse = 1d6 + secret}",
+    "{gain: omen curse}",
+    "{set: deck = sorted(deck by 1d1000 * secret)}",
+]
+QUESTIONS = [
+    f"[{{let: x = first(deck)}}, {GUESS}]",
+    f"[{{draw: x from deck}}, {GUESS}]",
+    f'[{{let: "x = any([secret])"}}, {GUESS}]',
+    f"[{{secretly: {{let: x = secret + 1d1 - 1}}}}, {GUESS}]",
+    "{do: guess(first(deck))}",
+    "[{if first(deck) < 5: {do: guess(1)}}, {else: {do: guess(8)}}]",
+    "{secretly: {do: guess(secret + 1d1 - 1)}}",
+    "{choose: {Low: {if first(deck) < 5: {win: Right.}}, High: {draw: 1 from deck to hand}}}",
+]
+
+
+def seen(game):
+    stakes = Lookahead(game).finish()
+    told = [(event.kind, event.text, event.detail, event.data) for event in game.events]
+    words = brief(game.pack, stakes), {id: (in_full(each), each.as_json()) for id, each in stakes.items()}
+    return told, game.question, game.view(), words
+
+
+@pytest.mark.parametrize("steps", ROLLS + QUESTIONS)
+def test_hidden_stats_and_face_down_lists(load, steps):
+    pair = [dungeonrules.Game(load(CURSED.replace("STEPS", steps), settings=[f"secret={n}"]), 1) for n in (1, 8)]
+    assert seen(pair[0]) == seen(pair[1])
+    for game in pair:
+        game.answer("try")
+    assert seen(pair[0]) == seen(pair[1])
+
+
+@pytest.mark.parametrize("steps", [ROLLS[0], ROLLS[2], QUESTIONS[0]])
+@pytest.mark.parametrize("mode", [["--plain"], ["--json", "--stakes"]])
+def test_the_commands_show_the_same(run, write, steps, mode):
+    pack, lines = write(CURSED.replace("STEPS", steps)), typed("stakes", "why", "try", "why", "stakes", "sheet")
+    one, other = (
+        run("play", pack, *mode, "--seed", 1, "--no-save", "--set", f"secret={n}", input=lines) for n in (1, 8)
+    )
+    assert one.exit_code == 0
+    assert one.output.replace("secret=1", "") == other.output.replace("secret=8", "")
+
+
+def test_what_can_be_known_is_still_told(load):
+    game = dungeonrules.Game(load(CURSED.replace("STEPS", ROLLS[0])), 1)
+    stakes = Lookahead(game).finish()
+    assert stakes["try"].chance(End.UNKNOWN) == 1
+    assert stakes["pay"].ends == {End.GOES_ON: 1}
+    assert stakes["pay"].as_json()["change"] == {"gold": 2}
+    assert game.view().stats == {"gold": 0, "deck": 3, "hand": "nothing"}
+    [roll] = [event.text for event in game.answer("try") if event.kind == "roll"]
+    assert roll.startswith("d20 ") and roll.endswith(" against ?")
+
+
+def test_a_card_that_has_been_shown_is_no_secret(load):
+    game = dungeonrules.Game(load(CURSED.replace("STEPS", f"[{{draw: x from deck}}, {{say: It is $x.}}, {GUESS}]")), 1)
+    game.answer("try")
+    assert [each.chance(End.WIN) for each in Lookahead(game).finish().values()] == [1, 0]
+
+
+def test_a_menu_that_a_secret_picks(load):
+    pack = CURSED.replace("STEPS", "{fail: Wrong.}").replace(
+        "      main:", "      other: {when: first(deck) < 5, try: {do: {win: Right.}}, pay: same as main}\n      main:"
+    )
+    one, other = (dungeonrules.Game(load(pack, settings=[f"secret={n}"]), 1) for n in (1, 8))
+    assert seen(one) == seen(other)
+
+
+def test_a_hosted_game_names_no_place(load):
+    pack = load("""
+        game: {player: hero, secret: true}
+        kinds: {heroes: , floors: {stats: {noise: 0}}}
+        heroes: [hero]
+        floors: [lair]
+        maps: {m: {shape: cave, sections: floors, section_count: 1}}
+        start: {build: m}
+        actions: {main: {shout: {do: {gain: 1 here.noise}}}}
+    """)
+    assert [event.text for event in dungeonrules.Game(pack, 1).answer("shout")] == ["Shout"]
+
+
+def scramble(game, chance):
+    """Changes what the players have not seen, by this test's own reckoning: nobody has been there."""
+    run, world = game._run, game._run.world
+    places = [each for each in world.map.contents if isinstance(each, Place)]
+    unseen = [each for each in places if game.pack.game.secret or (each.exits and not each.tracks)]
+    unseen = [each for each in unseen if not each.stats.get("mapped")]
+    entries = [place.entry for place in unseen]
+    strays = [entry for entry in game.pack.entries.values() if entry.kind.name in ("enemies", "items")]
+    for place in unseen:
+        place.entry = chance.choice([entry for entry in entries if entry.kind is place.kind])
+        stray = create(run.backstage, chance.choice(strays))
+        stray.holder, place.contents = place, (*(each for each in place.contents if each.seat), stray)
+    for thing in world.map.contents:
+        if not isinstance(thing, Place) and (game.pack.game.secret or not thing.entry.constants["symbol"]):
+            # A hidden door becomes solid rock, and a wall of the maze goes.
+            for place in places:
+                kept = [exit._replace(wall=None) if exit.wall is thing else exit for exit in place.exits]
+                if not game.pack.game.secret:
+                    kept = [exit for exit in place.exits if exit.standing is not thing]
+                place.footing = (place.cells, tuple(kept)) if kept and chance.random() < 0.7 else place.footing
+    for thing in (world.player, *world.player.holder.contents):
+        for stat in game.pack.secret_stats.get(thing.kind, ()):
+            value = thing.stats[stat.name]
+            if stat.face_down:
+                thing.stats[stat.name] = tuple(chance.sample(value, len(value)))
+            elif type(value) is int:
+                thing.stats[stat.name] = value + 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(("name", "variant"), [("valhalla", ""), ("labyrinth", "small"), ("deck", "")])
+def test_unexplored_rooms_a_maze_and_a_deck(name, variant, seed):
+    game, chance = dungeonrules.Game(bundled(name, variant), seed), Random(seed)
+    for _ in range(2 + 2 * seed):
+        if game.question:
+            game.answer(any_answer(game.question, chance))
+    while game.question and game.question.kind != "menu":
+        game.answer(any_answer(game.question, chance))
+    if game.question:
+        before = seen(game)
+        scramble(game, chance)
+        assert seen(game) == before
+
+
+PEEKING = """
+    game: {player: hero}
+    kinds:
+      heroes:
+        stats:
+          deck: {start: shuffled(cards)FACE}
+      cards:
+      rooms:
+        fields: {width: number, height: number, exits: number}
+        every: {width: 3, height: 3, exits: 2}
+    heroes: [hero]
+    cards: [good, bad]
+    rooms: [hall, vault]
+    maps:
+      keep: {shape: rooms, area: hall, start: hall, goal: vault, shown: SHOWN}
+    start: {build: keep}
+    screen: {sheet: {show: [Cards: LINE]}}
+    actions:
+      main:
+        go: {each: way in exits(here), do: {move: "me to beyond(here, way)"}}
+        quit: {do: {tie: Home.}}
+    bots:
+      sly: {plays: [go: "PICK"]}
+"""
+WAY_ON = "first(options where beyond(here, it) = first(route(here, first(map.rooms where it is vault))))"
+
+
+@pytest.mark.parametrize(
+    ("face", "line", "shown", "pick", "sees"),
+    [
+        (", face_down: true", "$deck", "always", "first(deck) is good", True),
+        (", face_down: true", "$deck", "always", "count(deck) > 1", False),
+        ("", "$(count(deck))", "always", "first(deck) is good", True),
+        (", face_down: false", "$(count(deck))", "always", "first(deck) is good", False),
+        ("", "$deck", "always", "first(deck) is good", False),
+        ("", "$deck", "explored", WAY_ON, True),
+        ("", "$deck", "explored", "count(reachable(here)) > 2", True),
+        ("", "$deck", "explored", "last(exits(here))", False),
+        ("", "$deck", "always", WAY_ON, False),
+    ],
+)
+def test_a_bot_that_reads_a_secret_is_labelled(run, write, face, line, shown, pick, sees):
+    pack = PEEKING.replace("FACE", face).replace("LINE", line).replace("SHOWN", shown).replace("PICK", pick)
+    words = "simulate", write(pack), "--games", 1, "--max-actions", 5
+    assert json.loads(run(*words, "--json").stdout)["bot_sees_everything"] == sees
+    assert ("sees everything" in run(*words).output) == sees
+
+
+def test_the_bundled_bots_are_honest_but_for_the_search():
+    assert not Version.of(bundled("valhalla")).sees_everything
+    assert not Version.of(released("valhalla")).sees_everything
+    assert Version.of(bundled("labyrinth", "small")).sees_everything
