@@ -12,7 +12,7 @@ import dungeonrules
 from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.analysis.stakes import End, Lookahead
 from dungeonrules.console.stakes import brief, in_full
-from dungeonrules.engine.things import create
+from dungeonrules.engine.things import create, move
 from dungeonrules.language.things import Place
 
 CURSED = """
@@ -56,7 +56,7 @@ ROLLS = [
     "{let: sum = 1d6 * first(deck)}",
     "{let: sum = (secret + curse - curse)d6}",
     "{let: sum = 1d6 if curse > 18 else 1d8}",
-    '{let: "sum = 1d6 + me[skill]"}',
+    '{let: "sum = 1d6 + me[me.skill]"}',
     "[{let: x = curse}, {let: sum = 1d6 + x}]",
     "{do: face(curse)}",
     "{set: curse = 1d6 + secret}",
@@ -152,14 +152,11 @@ def scramble(game, chance):
         place.entry = chance.choice([entry for entry in entries if entry.kind is place.kind])
         stray = create(run.backstage, chance.choice(strays))
         stray.holder, place.contents = place, (*(each for each in place.contents if each.seat), stray)
-    for thing in world.map.contents:
-        if not isinstance(thing, Place) and (game.pack.game.secret or not thing.entry.constants["symbol"]):
-            # A hidden door becomes solid rock, and a wall of the maze goes.
-            for place in places:
-                kept = [exit._replace(wall=None) if exit.wall is thing else exit for exit in place.exits]
-                if not game.pack.game.secret:
-                    kept = [exit for exit in place.exits if exit.standing is not thing]
-                place.footing = (place.cells, tuple(kept)) if kept and chance.random() < 0.7 else place.footing
+    for place in places:
+        exits = [exit for exit in place.exits if not exit.standing or exit.standing.entry.constants["symbol"]]
+        if game.pack.game.secret:
+            exits = [exit._replace(wall=chance.choice([exit.wall, None])) for exit in place.exits]
+        place.footing = place.cells, tuple(exits) or place.exits  # some of a maze's walls go, and hidden doors become rock
     for thing in (world.player, *world.player.holder.contents):
         for stat in game.pack.secret_stats.get(thing.kind, ()):
             value = thing.stats[stat.name]
@@ -182,6 +179,20 @@ def test_unexplored_rooms_a_maze_and_a_deck(name, variant, seed):
         before = seen(game)
         scramble(game, chance)
         assert seen(game) == before
+
+
+def test_a_hidden_door():
+    game = dungeonrules.Game(bundled("valhalla"), 1)
+    game.answer(game.question.options[0].id)
+    run, chance = game._run, Random(1)
+    room = next(each for each in run.world.map.contents if each.exits[1:] and any(exit.wall for exit in each.exits))
+    move(run, run.world.player, room, room.entry.at)
+    run.world.trail.clear()
+    game._play()
+    before = seen(game)
+    assert "search" in before[-1][0]
+    scramble(game, chance)
+    assert seen(game) == before
 
 
 PEEKING = """
