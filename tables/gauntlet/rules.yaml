@@ -15,7 +15,7 @@ actions:
             - foe loses: damage hp
         - else if 1d20 + their_modifier > 1d20 + my_modifier:
             - let: damage = max(1, weapon.damage + my_modifier)
-            - say: $foe parries, and sends the blow back for $damage.
+            - say: $foe parries, and hits $me for $damage.
             - lose: damage hp
         - else:
             - say: $me misses, and $foe fumbles the parry.

@@ -7,29 +7,30 @@ game:
 
     Die, and the undertaker takes three quarters of it. You may retire with all of it, but only as a monster steps up. Once blows are struck, the only way out is to run.
 
-    To hit, roll d20 + your modifier and beat the monster's roll. Strength swings the sword, Dexterity draws the bow, Wisdom casts magic, and each also defends against its own weapon. A miss may be parried, and then the blow comes back. So read each monster's trick, and aim for its weak spot.
+    To hit, roll d10 + your modifier and beat the monster's roll. Strength swings the sword, Dexterity draws the bow, Wisdom casts magic, and each also defends against its own weapon. A miss may be parried, and then the blow comes back. So read each monster's trick, and aim for its weak spot.
 
-    After a victory you heal a little, regain an arrow, see who is next, and pick one of three rewards.
+    After a victory you heal a little, regain an arrow (and a spell, if you have none), see who is next, and pick one of three rewards.
 
 settings:
   rounds: 10
   prize: 10                     # times the number of the round
   undertakers_share: 3/4
   hero_hp: 30
-  attribute_roll: 2d4 + 7       # the hero's
+  attribute_roll: 2d3 + 8       # the hero's
   monster_attribute: 1d4 + 4 + bout
-  monster_hp: 1d4 + 3 + bout
+  monster_hp: 1d4 + 2 + floor(1.4 * bout)
   potion_healing: 2d6 + 3
 
 formulas:
   bout: min(player.victories + 1, rounds)
   windfall: prize * bout
+  to_hit(weapon): round(100 * chance(1d10 + modifier(me[weapon.skill]) > 1d10 + modifier(foe[weapon.skill])))
   # What is left of a blow, after the target's trick and armour.
   felt(target, weapon, blow): max(1, floor(blow / (2 if target.resists has weapon else 1)) - target.armour)
 
   # For the bot, at the end of this file.
   too_risky: bout > 5 and hp + 3 * potions + max(strength, dexterity) < foe.hp + 2.4 * bout
-  hit_rate(weapon): (11 + modifier(me[weapon.skill]) - modifier(foe[weapon.skill])) / 23
+  hit_rate(weapon): min(1, max(0, (5.5 + modifier(me[weapon.skill]) - modifier(foe[weapon.skill])) / 12))
   promise(weapon): worth_of(weapon, hit_rate(weapon), (9 if weapon is magic else 4.5 if weapon is bow else 3.5) + modifier(me[weapon.skill]))
   worth_of(weapon, hit, blow): hit * min(foe.hp, felt(foe, weapon, blow)) - (1 - hit) * (1 - hit) * blow
   appeal(reward): >-
@@ -42,7 +43,7 @@ formulas:
     else 19 - bout
 
 tables:
-  modifier:                     # steeper than the author's, so that a weak spot is worth finding
+  modifier:                     # steeper than the author's, and on a d10, so that a weak spot is worth finding
     rows: {3 or less: -4, 4-5: -3, 6-7: -2, 8-9: -1, 10-11: 0, 12-13: +1, 14-15: +2, 16-17: +3, 18-19: +4, 20+: +5}
   monster_name:
     no_repeats: true
@@ -54,7 +55,10 @@ tables:
 kinds:
   fighters:
     stats:
+      score: {start: 0, name: Purse}
       armour: 0
+      extra_arrows: {start: 0, bookkeeping: true}       # after each victory
+      extra_spells: {start: 0, bookkeeping: true}
       resists: {start: [], type: list of weapons}
       sort: {start: none, type: sorts}
       engaged: {start: false, bookkeeping: true}        # blows have been struck in this fight
@@ -99,12 +103,12 @@ sorts:
     gives: {strength: -4, dexterity: 6}
     after appearing: {gain: 3 arrows}
   hag:
-    about: Casts two spells, and is hard to bewitch.
+    about: Casts spells, and resists yours.
     boast: already knows how this ends
     gives: {wisdom: 6, strength: -2}
     after appearing: {gain: 2 spells}
   bugbear:
-    about: Armoured. 2 less from every blow.
+    about: Takes 2 less from every blow.
     boast: is wearing most of a stove
     gives: {armour: 2, wisdom: -4}
   wight:
@@ -122,7 +126,7 @@ sorts:
           - remove: this
     before strike: {gain: 2 hp}
   ghoul:
-    about: Heals by as much as it hurts you.
+    about: Heals by what it bites off.
     boast: has brought a napkin
     gives: {dexterity: -2}
     after land: {gain: harm hp}
@@ -152,7 +156,7 @@ sorts:
     boast: has never needed to learn anyone's name
     gives: {strength: 2, dexterity: 2, wisdom: 2}
     after appearing:
-      - set: max_hp = max_hp + 12, hp = max_hp, worth = 2 * worth
+      - set: max_hp = max_hp + 8, hp = max_hp, worth = 2 * worth
       - set: arrows = 2, spells = 1, potions = 1
 
 rewards:                        # add one here and it starts being offered
@@ -170,12 +174,10 @@ rewards:                        # add one here and it starts being offered
     effect: {gain: 3 strength}
   elven_quiver:
     about: +3 Dexterity; 2 more arrows a round
-    gives: {dexterity: 3}
-    after recover: {gain: 2 arrows}
+    gives: {dexterity: 3, extra_arrows: 2}
   pointy_hat:
     about: +3 Wisdom; 1 more spell a round
-    gives: {wisdom: 3}
-    after recover: {gain: 1 spells}
+    gives: {wisdom: 3, extra_spells: 1}
   dustbin_lid:
     about: 1 less from every blow
     gives: {armour: 1}
@@ -193,19 +195,19 @@ actions:
       each: weapon in weapons
       when: not weapon.ammo or me[weapon.ammo] > 0
       why_not: no $weapon.ammo
-      about: $weapon.about
+      about: $(to_hit(weapon))% to hit; $weapon.about
       do: strike(weapon)
     run:
       about: forfeit $foe.worth, and face another
       do:
-        - if 1d20 + modifier(dexterity) > 1d20 + modifier(foe.dexterity):
+        - if 1d10 + modifier(dexterity) > 1d10 + modifier(foe.dexterity):
             - say: $me makes for the door, and is through it.
             - set: fled = true
         - else:
             - say: $me makes for the door, and finds $foe in it.
     retire:
       when: not engaged
-      why_not: not once blows are struck
+      why_not: only as a monster steps up
       about: keep your purse of $score
       key: x
       gives_up: true
@@ -224,24 +226,25 @@ actions:
 rules:
   strike(weapon):
     - if weapon.ammo:
-        - lose: 1 me[weapon.ammo]
+        - secretly:
+            - lose: 1 me[weapon.ammo]
     - let: mine = modifier(me[weapon.skill])
     - let: theirs = modifier(foe[weapon.skill])
-    - if 1d20 + mine > 1d20 + theirs:
+    - if 1d10 + mine > 1d10 + theirs:
         - do: land(weapon, felt(foe, weapon, weapon.damage + mine))
-    - else if 1d20 + theirs > 1d20 + mine:
+    - else if 1d10 + theirs > 1d10 + mine:
         - let: harm = felt(me, weapon, weapon.damage + mine)
-        - say: $foe parries, and sends the blow back for $harm.
+        - say: $foe parries, and hits $me for $harm.
         - lose: harm hp
     - else:
         - say: $me misses.
 
   land(weapon, harm):
     - say: $me $weapon.hits $foe for $harm.
-    - foe does: suffer(weapon, harm)
+    - foe loses: harm hp
+    - foe does: suffer(weapon)
 
-  suffer(weapon, harm):
-    - lose: harm hp
+  suffer(weapon): []            # for tricks to hook
 
   next_monster:
     - do: bring_on(champion if bout = rounds else monster_sort)
@@ -274,10 +277,10 @@ rules:
     - do: pick_a_reward
 
   recover:
-    - gain: rest_healing hp
-    - gain: 1 arrows
-    - if spells = 0:
-        - gain: 1 spells
+    - if hp < max_hp:
+        - gain: rest_healing hp
+    - gain: 1 + extra_arrows arrows
+    - gain: (1 if spells = 0 else 0) + extra_spells spells
 
   collect(winnings):
     - gain: winnings score
@@ -306,7 +309,7 @@ screen:
       - $(condition(ceil(hp * 5 / max_hp)))
       - [strength, dexterity, wisdom]
       - [arrows, spells, potions]
-      - [Purse: $score, Round: $bout of $rounds]
+      - [score, Round: $bout of $rounds]
       - $[$me.rewards]
   monster:
     show:
@@ -314,6 +317,7 @@ screen:
       - $me.about
       - [strength, dexterity, wisdom]
       - Prize: $worth
+      - $[Arrows $arrows  ]$[Spells $spells]
 
 bots:
   veteran:
@@ -331,7 +335,7 @@ examples:
     given:
       - do: bring_on(wight)
       - set: foe.max_hp = 30, foe.hp = 30
-    dice: [20, 1, 6,  1, 20, 1, 20,  20, 1, 3, 4,  1, 20, 1, 20]
+    dice: [10, 1, 6,  1, 10, 1, 10,  10, 1, 3, 4,  1, 10, 1, 10]
     answers: [sword, magic]
     expect: foe.hp = 30 - 3 - 7
 
@@ -340,7 +344,7 @@ examples:
     given:
       - do: bring_on(troll)
       - set: foe.max_hp = 30, foe.hp = 30
-    dice: [20, 1, 6,  1, 20, 1, 20,  20, 1, 3, 4,  1, 20, 1, 20]
+    dice: [10, 1, 6,  1, 10, 1, 10,  10, 1, 3, 4,  1, 10, 1, 10]
     answers: [sword, magic]
     expect: foe.hp = 30 - 6 + 2 - 7
 
@@ -349,7 +353,7 @@ examples:
     given:
       - do: bring_on(bailiff)
       - set: score = 200
-    dice: [1, 20, 1, 20,  20, 1, 1]
+    dice: [1, 10, 1, 10,  10, 1, 1]
     answers: [sword]
     expect: score = 180
 
@@ -358,7 +362,7 @@ examples:
     given:
       - do: bring_on(ogre)
       - set: score = 200, hp = 1
-    dice: [1, 20, 1, 20,  20, 1, 1]
+    dice: [1, 10, 1, 10,  10, 1, 1]
     answers: [sword]
     expect: score = 50
     outcome: loss
@@ -375,7 +379,7 @@ examples:
       - set: victories = rounds - 1
       - do: next_monster
       - set: foe.hp = 1
-    dice: [20, 1, 1]
+    dice: [10, 1, 1]
     answers: [sword]
     expect: score = 200
     outcome: win
