@@ -134,6 +134,18 @@ def test_travel_says_when_a_monster_is_in_the_way(write):
     assert game.question.options[-1].about.startswith("Fiend blocks the way! 2 Time; Strongbox")
 
 
+def test_the_classes_show_what_they_start_with_and_the_screen_names_the_soldier_and_the_area():
+    for index, name in enumerate(["Marine", "Juggernaut", "Scout", "Sapper"]):
+        game = dungeonrules.Game(valhalla(), 1)
+        promised = game.question.options[index].about
+        game.answer(name.lower())
+        view = game.view()
+        ironman = 10 * (name == "Juggernaut")
+        assert promised.startswith(f"{view.stats['health'] - ironman} Health, {view.stats['time']} Time; ")
+        assert view.player == name
+        assert {mark for mark in "".join(view.map.lines()) if mark.isalnum()} == {"1"}
+
+
 def test_level_one_is_twenty_squares_with_its_rooms_on_the_six_sections():
     lefts = {"gatehouse": set(), "portal_room": set()}
     for seed in range(40):

@@ -31,7 +31,7 @@ kinds:
       beasts: list of critters or none      # who lives here; leave it out for anyone
     every:
       symbol: $this.boost       # the label on the map
-      about: Here you hit for $(explorer_base + this.boost) times your damage, and a critter for $(critter_base + this.boost) times its own. Home to $(this.beasts or "any critter").
+      about: Here you hit for $(explorer_base + this.boost) times your damage, and a critter for $(critter_base + this.boost) times its own. Home to $(this.beasts if this.beasts else "any critter").
   landmarks:
 
 sections:                       # shuffled, and dealt to each new cave

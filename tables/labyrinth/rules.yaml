@@ -36,12 +36,12 @@ actions:
       each: way in ways_to_climb
       do: walk(way)
     skip:
-      about: stay, and let the tile act again
+      about: let the tile act again
       do: arrive(none)
     shoot:
       when: bullets > 0
       why_not: no bullets
-      about: flies straight, to a wall
+      about: flies straight
       key: f
       do:
         - ask: Shoot which way?
@@ -50,7 +50,7 @@ actions:
     mine:
       when: mines > 0
       why_not: no mines
-      about: opens a wall, if it is breakable
+      about: may open a wall
       key: m
       do:
         - ask: Lay the mine on which side?

@@ -12,7 +12,7 @@ kinds:
 
   areas:
     stats:
-      number: 0                 # in the order explored; 0 until then
+      number: {start: 0, bookkeeping: true}     # in the order explored; 0 until then
       column: 0                 # the map fills in these three
       row: 0
       floor: 1
@@ -20,8 +20,8 @@ kinds:
       empty: false
       searched: false
       breaths: 0                # Rests and Gain Times taken here
-      sealed: false
-      detour: false
+      sealed: {start: false, bookkeeping: true}
+      detour: {start: false, bookkeeping: true}
     fields:
       kind: text
       sight: text               # said on entering the first of its kind
@@ -33,7 +33,7 @@ kinds:
     every:
       name: $this.kind$[ $this.number]          # "Office" until you explore it, and then "Office 4"
       about: $(directions_to(this) if known has this and this != here else this.sight)
-      symbol: $("X" if this.sealed else this.number or ("*" if this.mapped else ""))
+      symbol: $(map_mark(this))
       width: 3
       height: 3
       exits: exit_table
@@ -41,7 +41,13 @@ kinds:
 
   scenery:
 
-formulas:                       # for the Travel menu, as in "Fiend blocks the way! 3 Time; unexplored north"
+formulas:
+  map_mark(spot): |
+    "X" if spot.sealed
+    else "$spot.number" if spot.number
+    else "*" if spot.mapped
+    else ""
+  # For the Travel menu, as in "Fiend blocks the way! 3 Time; unexplored north"
   directions_to(spot): ("$(danger_to(spot))$(time_to(spot)) Time$(business_in(spot))")
   danger_to(spot): ("$(first(lair_on(spot).enemies)) blocks the way! " if lair_on(spot) else "")
   lair_on(spot): first(way_to(spot) where it.enemies)

@@ -61,7 +61,7 @@ kinds:
 
 soldiers:
   soldier:
-    name: $(calling or "Soldier")
+    name: $(calling if calling else "Soldier")
     about: What is left of the rescue.
     symbol: "@"
     colour: bright_cyan
