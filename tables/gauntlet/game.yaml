@@ -6,7 +6,7 @@ format: 1
 game:
   title: The Gauntlet
   author: Andy's Neural Works
-  about: One hero, an endless queue of monsters, and a score to brag about.
+  about: Start here. One hero, a queue of monsters, and a score to brag about.
   player: hero
   score: score
   help: |

@@ -64,15 +64,21 @@ screen:
     show:
       - Points: $points
         when: points > 0
-      - &dice [Combat: $(faces(combat_die)), Agility: $(faces(agility_die)), Time dice: $(faces(time_die))]
+      - &combat {Combat dice: $(faces(combat_die))}
+      - &agility {Agility dice: $(faces(agility_die))}
+      - &time {Time dice: $(faces(time_die))}
   soldier:
     when: on_a_map
     title: $me, $level.numeral
     show:
       - health
       - Time: $time/$(max(time, starting_time))
-      - *dice
+      - *combat
+      - *agility
+      - *time
       - $weapon +$weapon.damage$(", EMPTY" if not weapon.loaded)
-      - Ammo: $[$me.ammo]
+      - Ammo: $me.ammo
+        when: me.ammo
       - Event roll +$event_bonus, table +$table_bonus
-      - $[$carried]
+      - Has: $carried
+        when: carried

@@ -51,7 +51,7 @@ kinds:
       health_share: number      # of the points that are left; the rest are Time
       outfit: steps
     every:
-      about: $(split_for(this))$this.knack ($this.knack.about)$[, and $(a(this.kit))]
+      about: $(split_for(this))$[$this.kit; ]$this.knack, $this.knack.about
       health_share: 0.6
       outfit:
         - if this.kit:
@@ -97,7 +97,7 @@ skills:
     about: +1 with otherworld weapons
     gives: {arcana: 1}
   shadowman:
-    about: hide at long range, on a 3 or more     # the number is ours
+    about: hide at long range on a 3+     # the number is ours
     stacks: false
     ready: foe.range = 2 and not foe.boss
     use:

@@ -310,7 +310,8 @@ screen:
       - [strength, dexterity, wisdom]
       - [arrows, spells, potions]
       - [score, Round: $bout of $rounds]
-      - $[$me.rewards]
+      - Has: $me.rewards
+        when: me.rewards
   monster:
     show:
       - hp
