@@ -24,19 +24,26 @@ class Explorer:
     def take(self, join):
         self.notebook.hear(as_event("join", 1, join))
 
-    def move(self, offered):
+    def move(self, offered, seeking=""):
+        """`seeking` is a tile to go to, if the way is known."""
         reading = self.notebook.reading(1)
         sheet = reading.sheets[0]
         here = reading.anchor(sheet)
         climbs = [way for way in offered if way in ("up", "down")]
+        goals = {cell for cell, look in sheet.tiles.items() if look.name == seeking}
+        if way := self._towards(sheet, here, lambda cell, way: self._leads(sheet, cell, way, goals)):
+            return way
         if way := self._towards(sheet, here, lambda cell, way: side(cell, way) not in sheet.sides):
             return way
         if climbs and self.random.random() < 0.7:
             return self.random.choice(climbs)
         exits = [cell for cell, look in sheet.tiles.items() if look.name in {*SWEEPING, "Stairs"} and cell != here]
         goal = Random(len(reading.sheet_of) + len(sheet.tiles)).choice(exits or [here])
-        towards = self._towards(sheet, here, lambda cell, way: step(cell, way) == goal and self._open(sheet, cell, way))
+        towards = self._towards(sheet, here, lambda cell, way: self._leads(sheet, cell, way, {goal}))
         return towards or self.random.choice([*COMPASS, "skip"])
+
+    def _leads(self, sheet, cell, way, goals):
+        return step(cell, way) in goals and self._open(sheet, cell, way)
 
     @staticmethod
     def _open(sheet, cell, way):

@@ -5,8 +5,9 @@ settings:
   width: 6
   height: 6
   floors: 1
-  head_start: 8                 # turns before it first stirs
-  sulk: 4                       # turns for which it lies low, after a wound given or taken
+  head_start: 4                 # turns before it first stirs
+  retreat: 6                    # steps that it runs, after a wound given or taken
+  sulk: 2                       # turns for which it then lies low
   earshot: 4                    # in steps
 
 kinds:
@@ -72,7 +73,8 @@ rules:
         - say: $distant_noise
 
   lie_low(beast):
-    - move: beast to last(reachable(holder(beast))) or holder(beast)
+    - let: den = holder(beast)
+    - move: beast to last(reachable(den) where distance(den, it) <= retreat) or den
     - set: beast.pause = sulk
 
 tables:
@@ -121,7 +123,7 @@ examples:
 
   a bullet drives it off:
     start: *alley
-    answers: [skip, skip, skip, shoot, east, skip, skip, skip]
+    answers: [skip, skip, skip, shoot, east, skip, skip]
     says: bolts into the dark
     expect: [health = 3, bullets = 4]
 

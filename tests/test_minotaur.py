@@ -1,0 +1,53 @@
+"""With Labyrinth's `minotaur`, bullets and health matter to a lone player.
+
+`DUNGEONRULES_THOROUGH=1 pytest -s tests/test_minotaur.py` prints the figures in docs/games/labyrinth.md.
+"""
+
+import os
+import re
+from collections import Counter
+
+from notebook_explorer import Explorer
+
+import dungeonrules
+from dungeonrules.console.notebook import Notebook
+
+GAMES = 200 if os.environ.get("DUNGEONRULES_THOROUGH") else 10
+
+
+def outcome(rules, seed, shoots):
+    """It knows only what the host says. It shoots when it feels breath, and goes back for bullets and health."""
+    game, notebook = dungeonrules.Game(rules, seed), Notebook()
+    explorer, events, has_treasure = Explorer(notebook, seed), game.events, False
+    for _ in range(300):
+        if game.result:
+            return game.result.outcome
+        for event in events:
+            notebook.hear(event)
+        if join := explorer.suggested_join():
+            explorer.take(join)
+        said, stats = " ".join(event.text for event in events), game.view().stats
+        has_treasure |= "You find the Treasure" in said
+        breath = re.search(r"Hot breath, one step (\w+)", said)
+        if shoots and breath and stats["bullets"]:
+            game.answer("shoot")
+            events = game.answer(breath[1])
+            continue
+        needs = {"Entrance": has_treasure, "Medkit": stats["health"] == 1, "Ammunition": stats["bullets"] <= 1}
+        seeking = next((tile for tile, needed in needs.items() if needed), "")
+        events = game.answer(explorer.move([option.id for option in game.question.options], seeking))
+    return "lost in the maze"
+
+
+def test_a_player_who_shoots_outlives_one_who_does_not():
+    rules = dungeonrules.load("labyrinth", ["minotaur"])
+    armed, unarmed = (Counter(outcome(rules, seed, shoots) for seed in range(GAMES)) for shoots in (True, False))
+    print(armed, unarmed)
+    assert armed["win"] > unarmed["win"]
+    assert unarmed["loss"] > GAMES / 2
+    assert armed["loss"] > 0
+
+
+def test_its_examples_hold(run):
+    result = run("test", "labyrinth", "--variant", "minotaur")
+    assert result.exit_code == 0, result.output
