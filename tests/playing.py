@@ -7,6 +7,7 @@ from pathlib import Path
 
 import dungeonrules
 from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.menus import distinct, offer_ids, one_by_one
 
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
 VAULT = (FIXTURES / "vault.yaml").read_text(encoding="utf-8")
@@ -35,3 +36,27 @@ def steps(result):
 
 def typed(*lines):
     return "".join(f"{line}\n" for line in lines)
+
+
+class Scribe:
+    """Notes a bot's answers as a person would give them."""
+
+    def __init__(self, bot):
+        self.bot, self.answers = bot, []
+
+    def action(self, run, me, menu, offered):
+        assert not run.world.is_out(me)
+        chosen, listed = self.bot.action(run, me, menu, offered), one_by_one(offered)
+        self.answers.append(offer_ids(listed)[listed.index(chosen)])
+        return chosen
+
+    def choice(self, run, me, topic, choices, at):
+        assert not run.world.is_out(me)
+        chosen = self.bot.choice(run, me, topic, choices, at)
+        self.answers.append(distinct(choice.id for choice in choices)[choices.index(chosen)])
+        return chosen
+
+    def number(self, run, me, *question):
+        assert not run.world.is_out(me)
+        self.answers.append(self.bot.number(run, me, *question))
+        return self.answers[-1]

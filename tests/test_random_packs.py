@@ -8,7 +8,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from playing import any_answer
+from playing import Scribe, any_answer
 from random_packs import random_pack
 
 from dungeonrules import Game, PackError
@@ -19,7 +19,6 @@ from dungeonrules.analysis.stakes import End, Lookahead, looking
 from dungeonrules.console.reports.rulebook import as_markdown
 from dungeonrules.console.stakes import brief, in_full
 from dungeonrules.engine import autoplay, turns
-from dungeonrules.engine.menus import distinct, offer_ids, one_by_one
 from dungeonrules.engine.saving.playthrough import Playthrough
 from dungeonrules.language.functions import FUNCTIONS
 from dungeonrules.language.verbs.registry import VERBS
@@ -27,30 +26,6 @@ from dungeonrules.lint import checked, has_errors, trials
 
 PACKS = 10_000 if os.environ.get("DUNGEONRULES_THOROUGH") else 60
 ACTIONS = 12
-
-
-class Scribe:
-    """Notes a bot's answers as a person would give them."""
-
-    def __init__(self, bot):
-        self.bot, self.answers = bot, []
-
-    def action(self, run, me, menu, offered):
-        assert not run.world.is_out(me)
-        chosen, listed = self.bot.action(run, me, menu, offered), one_by_one(offered)
-        self.answers.append(offer_ids(listed)[listed.index(chosen)])
-        return chosen
-
-    def choice(self, run, me, topic, choices, at):
-        assert not run.world.is_out(me)
-        chosen = self.bot.choice(run, me, topic, choices, at)
-        self.answers.append(distinct(choice.id for choice in choices)[choices.index(chosen)])
-        return chosen
-
-    def number(self, run, me, *question):
-        assert not run.world.is_out(me)
-        self.answers.append(self.bot.number(run, me, *question))
-        return self.answers[-1]
 
 
 def bots_answers(pack, seed, players):

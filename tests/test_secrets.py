@@ -156,7 +156,10 @@ def scramble(game, chance):
         exits = [exit for exit in place.exits if not exit.standing or exit.standing.entry.constants["symbol"]]
         if game.pack.game.secret:
             exits = [exit._replace(wall=chance.choice([exit.wall, None])) for exit in place.exits]
-        place.footing = place.cells, tuple(exits) or place.exits  # some of a maze's walls go, and hidden doors become rock
+        place.footing = (
+            place.cells,
+            tuple(exits) or place.exits,
+        )  # some of a maze's walls go, and hidden doors become rock
     for thing in (world.player, *world.player.holder.contents):
         for stat in game.pack.secret_stats.get(thing.kind, ()):
             value = thing.stats[stat.name]

@@ -5,7 +5,7 @@ import platform
 
 import click
 
-from tests.benchmarks import dice, games, packs, release
+from tests.benchmarks import dice, games, packs, release, stakes
 
 PARTS = {
     part.__name__: part
@@ -14,6 +14,7 @@ PARTS = {
         games.simulating,
         games.starting,
         games.memory,
+        stakes.staking,
         packs.linting,
         dice.rolling,
         dice.odds,
