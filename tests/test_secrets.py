@@ -159,7 +159,7 @@ def scramble(game, chance):
         place.footing = (
             place.cells,
             tuple(exits) or place.exits,
-        )  # some of a maze's walls go, and hidden doors become rock
+        )  # walls go, and hidden doors become rock
     for thing in (world.player, *world.player.holder.contents):
         for stat in game.pack.secret_stats.get(thing.kind, ()):
             value = thing.stats[stat.name]
