@@ -131,6 +131,7 @@ ends:
 
 screen:
   catcher: {show: [health, [Move: $move, attack, defence], Floor: $storey of $storeys]}
+  vermin: {of: foes, show: [health, Speed: $me.speed, Bite: $me.bite]}
 
 bots:
   steady:
