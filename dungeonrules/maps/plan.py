@@ -75,3 +75,4 @@ class Shape:
     grow: Callable[[Plan, Board, Cell], list[Cell]] | None = None
     looks_within: int | None = None  # how far from that cell `grow` may look, if it does not need the whole board
     also_shown: Callable[[Sequence[Place]], Iterable[Place]] = lambda places: ()  # besides those entered or revealed
+    has_walls: bool = False  # and so may have hidden doors

@@ -64,4 +64,4 @@ def _draw(survey: Survey) -> Picture:
 
 
 _HELP = "rooms and corridors on squared paper, on one floor or several"
-SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, grow=_grow, also_shown=_scenery)
+SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, grow=_grow, also_shown=_scenery, has_walls=True)
