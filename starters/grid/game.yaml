@@ -63,6 +63,7 @@ formulas:
   foes: everywhere(vermin)
   free: map.tiles where not it.vermin and not it.people
   walks(walker, points): free where distance(walker, it, free) <= points        # round the others, never through
+  other(die): first(dice - [die])
   harm(foe): attack - floor(range(me, foe)) - foe.defence
   targets: foes where sees(me, it) and harm(it) > 0
   can_bite(foe): range(foe, me) <= foe.reach and sees(foe, me)
@@ -77,6 +78,7 @@ rules:
   hunt(foe):                    # it closes in, and bites if it can
     - if walks(foe, foe.speed) and not can_bite(foe):
         - move: foe to lowest(walks(foe, foe.speed) by distance(it, me))
+        - say: The $foe closes in.
     - if can_bite(foe):
         - say: The $foe goes for you, $foe.bite against your $defence.
         - lose: foe.bite - defence health
@@ -91,14 +93,15 @@ actions:
     prompt: Which die for Move?
     for_move:
       each: die in dice
+      label: Move $die
       do: {set: "move = die, dice = dice - [die]"}
   second_die:
     when: count(dice) = 2
-    prompt: Which die for Attack? The other is your Defence.
+    prompt: Which die for Attack?
     for_attack:
       each: die in dice
-      do:
-        - set: attack = die + arm, defence = sum(dice by it) - die, dice = []
+      label: Attack $(die + arm), Defence $(other(die))
+      do: {set: "attack = die + arm, defence = other(die), dice = []"}
   fight:
     sling:
       each: foe in targets

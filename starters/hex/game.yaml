@@ -11,14 +11,14 @@ game:
     Chart $quota hexes, then walk back into the fort. Entering a hex costs food, and what you lack you pay in health.
     From hills you see $view hexes, unless woods or peaks are in the way. Each relic scores 5.
 
-settings: {quota: 56, full_pack: 14, view: 3}   # the knobs; try one for a single game with --set quota=70
+settings: {quota: 54, full_pack: 14, view: 3}   # the knobs; try one for a single game with --set quota=70
 
 maps:
   wilds:
     shape: hex
     shown: explored
-    width: 11
-    height: 7
+    width: 12
+    height: 6
     terrain: landscape          # a table, below
     unknown: mist               # what a hex is until it is revealed; only then is it rolled
     start: fort                 # in the south-west corner
@@ -63,13 +63,14 @@ tables:
     roll: 1d12
     rows:
       1:
-        - ask: A bear would like a word about your pack.
+        - say: A bear would like a word about your pack.
         - choose:
             Throw it 3 food: [when: food >= 3, lose: 3 food]
             Stand your ground (1d3 health): {lose: 1d3 health}
       2: [say: A shepherd describes the country at length., secretly: {reveal: "around(here, 2)"}]
       3-12: $scenery
   scenery:
+    no_repeats: true
     rows: [It rains on the map., A crow checks your figures., You name a rock after the Queen., Your boots leak.,
       The compass sulks., Nothing here. You write that down., You sharpen the pencil., The wind turns a page.]
 
@@ -105,10 +106,10 @@ start:
 
 actions:
   trek:
-    prompt: $here. Which way?
+    prompt: $here. Which way, and for how much food?
     go:
       each: way in exits(here)
-      label: $(ahead(way)) ($(ahead(way).cost))
+      label: $way $(ahead(way)) ($(ahead(way).cost))
       do: travel(ahead(way))
     forage:
       when: (here is wood or by_a_lake) and not here.foraged
