@@ -209,7 +209,7 @@ def test_the_picture_shows_labels_and_the_line_walked(drawn):
         "▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓",
         "▓▓∩ · · · , @ , , ▓▓",
         "▓▓┃ 0.2 · ╱ 0.3 X ▓▓",
-        "▓▓┗━━━━━• ~ ~ ~ ~ ▓▓",
+        "▓▓┗━━━━━• , , , , ▓▓",
         "▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓",
     ]
     assert game.view().map.focus == (12, 1)
@@ -311,3 +311,13 @@ def test_the_default_bot_wins_40_to_70_percent_and_never_stalls():
         play_out(run, 1, 200)
         outcomes[turns.result(run).outcome] += 1
     assert 0.4 <= outcomes["win"] / games <= 0.7
+
+
+def test_a_label_keeps_off_the_line_walked(drawn):
+    game = dungeonrules.Game(drawn("@22222222X", more=NO_EVENTS), seed=1)
+    game.answer("east")
+    game.answer("east")
+    for size in (game.view().map, game.view().map.larger):
+        [walked] = [line for line in size.lines() if "@" in line]
+        assert re.search("∩ ━+@", walked)
+        assert "0.2" in "".join(size.lines())

@@ -82,8 +82,9 @@ def _option(scope: Scope, type: str, node: Node) -> Any:
 
 
 def _entries(scope: Scope, node: Node) -> Formula:
-    """A list, where one entry alone, or a table of them, counts as a list of one."""
-    names = scope.names
-    if node.text in names.entries or (node.text in names.tables and names.tables[node.text].type.name == "thing"):
+    """A list, where one entry alone counts as a list of one."""
+    if node.shape == "text":
+        if (alone := scope.expression(node)).type.name != "thing":
+            return scope.formula(scope.cast(alone, types.list_of(types.THING)))
         node = Node("list", node.at, items=[node])
     return scope.formula(scope.expression(node, types.list_of(types.THING)))

@@ -1,7 +1,6 @@
 """The one drawer: a canvas of glyphs, whose walls join up and which keeps its own legend."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from dungeonrules.language.things import Place, Thing
 from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, spell
@@ -21,11 +20,14 @@ class Canvas:
         self.legend: Legend = {} if legend is None else legend
         self._glyphs: dict[Point, Glyph] = {}
         self._arms: dict[Point, int] = {}
-        self._framed: list[Point] = []
+        self._columns: set[int] = set()  # that have been framed
+        self._rows: set[int] = set()
         self._pins: list[Pin] = []
 
     def frame(self, *points: Point) -> None:
-        self._framed += points
+        for column, row in points:
+            self._columns.add(column)
+            self._rows.add(row)
 
     def write(self, point: Point, glyphs: Sequence[Glyph]) -> None:
         """From there to the right. A wide character that is half covered is rubbed out."""
@@ -39,6 +41,13 @@ class Canvas:
             self._glyphs[after, row] = BLANK
         for column, glyph in enumerate(glyphs, left):
             self._glyphs[column, row] = glyph
+
+    def fill(self, point: Point, width: int, height: int, glyph: Glyph) -> None:
+        """Where nothing has been drawn yet."""
+        left, top = point
+        for row in range(top, top + height):
+            for column in range(left, left + width):
+                self._glyphs[column, row] = glyph
 
     def _is_second_half(self, point: Point) -> bool:
         return not self._glyphs.get(point, BLANK).character
@@ -81,19 +90,20 @@ class Canvas:
     def pins(self, down: int = 0) -> list[Pin]:
         """Counted from the top left of the picture, and then moved `down`."""
         left, top = self.corner()
-        return [replace(pin, column=pin.column - left, row=pin.row - top + down) for pin in self._pins]
+        return [Pin(pin.column - left, pin.row - top + down, *pin[2:]) for pin in self._pins]
 
     def corner(self) -> Point:
         columns, rows = self._span()
         return columns.start, rows.start
 
     def _span(self) -> tuple[range, range]:
-        columns, rows = zip(*self._framed, strict=True)
+        columns, rows = self._columns, self._rows
         return range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1)
 
     def rows(self) -> list[tuple[Glyph, ...]]:
         columns, rows = self._span()
-        return [tuple(self._glyphs.get((column, row), BLANK) for column in columns) for row in rows]
+        glyph_at = self._glyphs.get
+        return [tuple([glyph_at((column, row), BLANK) for column in columns]) for row in rows]
 
     def position(self, point: Point) -> Point:
         """Counted from the top left of the picture."""

@@ -25,18 +25,29 @@ class Look(NamedTuple):
     colour: str
 
 
-@dataclass(frozen=True)
-class Pin:
-    """Where one place is in a picture, for picking it or asking about it."""
+class Pin(NamedTuple):
+    """Where one place is in a picture, for picking it or asking about it. Two are equal if they look the same."""
 
     column: int
     row: int
     width: int
     name: str
     things: tuple[Look, ...]  # those that are drawn there, players too
-    cell: Cell = field(compare=False)  # as an option has it
-    place: Place | None = field(compare=False, repr=False)  # none, if it has not been shown
-    held: tuple[Thing, ...] = field(compare=False, repr=False)  # whose looks `things` are
+    cell: Cell  # as an option has it
+    place: Place | None  # none, if it has not been shown
+    held: tuple[Thing, ...]  # whose looks `things` are
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pin) and self[:_LOOKS] == other[:_LOOKS]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[:_LOOKS])
+
+
+_LOOKS = Pin._fields.index("cell")
 
 
 @dataclass(frozen=True)

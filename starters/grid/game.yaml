@@ -24,7 +24,7 @@ maps:
       . . . . . . .
       . . . . O . r
       @ . . . . . .
-    legend: {O: post, r: rat, B: ["boss(storey)"]}
+    legend: {O: post, r: rat, B: boss(storey)}
 
 kinds:
   people:

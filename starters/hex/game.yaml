@@ -93,7 +93,7 @@ rules:
         - set: here.visited = true
         - do: here.arrival
   look_about:
-    - secretly:                 # so that a dozen rolls do not fill the story
+    - secretly:                 # or a dozen rolls would fill the story; without it, --own-dice asks for them
         - reveal: around(here)
         - if here is hills:     # a ring at a time, since each may hide the next
             - for ring in 2 to view:

@@ -1,6 +1,6 @@
 """A cave's picture: rock, sections with their labels, the line walked, things and players."""
 
-from collections.abc import Container
+from collections.abc import Iterator
 from dataclasses import replace
 
 from dungeonrules.maps.board import STEPS, Cell, step
@@ -39,21 +39,23 @@ def paint(survey: Survey) -> Picture:
         return Picture(())
     colour, words = _marker(sight, sight.seat, survey.look(survey.player)).colour, describe(sight)
     sections = _sections(sight)
-    picture = _Painting(sight, sections, colour, 1).picture(words)
+    ground = dict.fromkeys(_rock(sight), ROCK) | _textures(sections)
+    picture = _Painting(sight, sections, ground, colour, 1).picture(words)
     if len(sight.places) > _MOST_ENLARGED:
         return picture
-    return replace(picture, larger=_Painting(sight, sections, colour, 2).picture(words))
+    return replace(picture, larger=_Painting(sight, sections, ground, colour, 2).picture(words))
 
 
 class _Painting:
-    def __init__(self, sight: Sight, sections: list[Section], colour: str, scale: int) -> None:
+    def __init__(
+        self, sight: Sight, sections: list[Section], ground: dict[Cell, Glyph], colour: str, scale: int
+    ) -> None:
         self.sight, self.scale, self.canvas = sight, scale, Canvas()
-        self._rock()
-        self._floor(sections)
+        self._ground(ground)
         markers = _markers(sight)
-        walked = self._track(colour)
+        covered = self._track(colour) | dict(markers).keys()
         for look, cells in sections:
-            self._label(look, cells, walked | dict(markers).keys())
+            self._label(look, cells, covered)
         for cell, look in markers:
             self.canvas.write(self._point(cell), cut(spell(look.symbol + " ", look.colour, bold=True), 0, CELL))
         for _, look in sight.things:
@@ -69,30 +71,13 @@ class _Painting:
     def _point(self, cell: Cell) -> Point:
         return CELL * self.scale * cell[0], self.scale * cell[1]
 
-    def _rock(self) -> None:
-        """A corner is drawn where both its sides are rock. Whether it truly is, nobody inside could tell."""
-        sight, scale = self.sight, self.scale
-        floor = sight.places.keys() | sight.openings
-        sides = {near for cell in sight.places for near in SIDES.neighbours(cell)} - floor
-        rock = set(sides)
-        for x, y, _ in sight.places:
-            for east, south in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
-                if {(x + east, y, 0), (x, y + south, 0)} <= sides and (x + east, y + south, 0) not in floor:
-                    rock.add((x + east, y + south, 0))
-        for cell in rock | floor:
-            left, top = self._point(cell)
-            self.canvas.frame((left, top), (left + CELL * scale - 1, top + scale - 1))
-            for row in range(top, top + scale) if cell in rock else ():
-                self.canvas.write((left, row), [ROCK] * CELL * scale)
-
-    def _floor(self, sections: list[Section]) -> None:
-        textures: dict[Cell, str] = {}
-        for look, cells in sections:
-            taken = {textures.get(near) for cell in cells for near in SIDES.neighbours(cell)}
-            texture = next((each for each in TEXTURES if each not in taken), TEXTURES[0])
-            for cell in cells:
-                textures[cell] = texture
-                self.canvas.write(self._point(cell), glyphs(texture, look.colour))
+    def _ground(self, ground: dict[Cell, Glyph]) -> None:
+        xs, ys, _ = zip(*ground, *self.sight.floor, strict=True)
+        right, bottom = self._point((max(xs) + 1, max(ys) + 1, 0))
+        self.canvas.frame(self._point((min(xs), min(ys), 0)), (right - 1, bottom - 1))
+        for cell, glyph in ground.items():
+            across, down = (CELL * self.scale, self.scale) if glyph is ROCK else (1, 1)
+            self.canvas.fill(self._point(cell), across, down, glyph)
 
     def _track(self, colour: str) -> set[Cell]:
         leaving: dict[Cell, set[str]] = {}
@@ -109,29 +94,26 @@ class _Painting:
                     self.canvas.write(between, glyphs(LINE[frozenset([way])], colour, bold=True))
         return set(leaving)
 
-    def _label(self, look: Look, cells: list[Cell], covered: Container[Cell]) -> None:
+    def _label(self, look: Look, cells: list[Cell], covered: set[Cell]) -> None:
         """On the most central cells that are clear; failing those, on the rock beside them."""
         label = cut(spell(look.symbol, look.colour, bold=True), 0, LONGEST_LABEL)
         length = -(-len(label) // (CELL * self.scale))  # in cells
-        inside, floor = set(cells), self.sight.places.keys() | self.sight.openings
+        inside, floor = set(cells), self.sight.floor
         xs, ys, _ = zip(*cells, strict=True)
         middle_x, middle_y = sum(xs) / len(xs) - (length - 1) / 2, sum(ys) / len(ys)
 
-        def badness(start: Cell) -> tuple[bool, int, int, float]:
-            run = [(start[0] + along, start[1], 0) for along in range(length)]
-            outside = [cell for cell in run if cell not in inside]
-            off_centre = (start[0] - middle_x) ** 2 + (start[1] - middle_y) ** 2
-            return (
-                any(cell in covered for cell in run),
-                sum(cell in floor for cell in outside),
-                len(outside),
-                off_centre,
-            )
+        def clear_runs(starts: list[Cell]) -> Iterator[tuple[int, int, Cell]]:
+            for start in sorted(starts, key=lambda cell: (cell[0] - middle_x) ** 2 + (cell[1] - middle_y) ** 2):
+                run = {(start[0] + along, start[1], 0) for along in range(length)}
+                if run.isdisjoint(covered):
+                    yield len((run - inside) & floor), len(run - inside), start
+                    if run <= inside:
+                        return
 
-        beside = [near for cell in cells for near in SIDES.neighbours(cell) if near not in floor]
-        best = min(cells, key=badness)
-        best = min([best, *beside], key=badness) if badness(best)[0] else best
-        if label and not badness(best)[0]:
+        beside = (near for cell in cells for near in SIDES.neighbours(cell) if near not in floor)
+        runs = list(clear_runs(cells)) or list(clear_runs(list(beside)))
+        if label and runs:
+            *_, best = min(runs, key=lambda run: run[:2])
             column, row = self._point(best)
             self.canvas.write((column, row), label)
             self.canvas.frame((column + len(label) - 1, row))
@@ -142,6 +124,27 @@ def _sections(sight: Sight) -> list[Section]:
     for cell, look in sight.sections.items():
         alike.setdefault(look, []).append(cell)
     return [(look, patch) for look, cells in alike.items() for patch in SIDES.patches(cells)]
+
+
+def _rock(sight: Sight) -> set[Cell]:
+    """A corner is drawn where both its sides are rock. Whether it truly is, nobody inside could tell."""
+    sides = {near for cell in sight.places for near in SIDES.neighbours(cell)} - sight.floor
+    corners = {
+        (x + east, y + south, 0)
+        for x, y, _ in sight.places
+        for east, south in ((-1, -1), (-1, 1), (1, -1), (1, 1))
+        if (x + east, y, 0) in sides and (x, y + south, 0) in sides
+    }
+    return sides | (corners - sight.floor)
+
+
+def _textures(sections: list[Section]) -> dict[Cell, Glyph]:
+    textures: dict[Cell, Glyph] = {}
+    for look, cells in sections:
+        taken = {textures[near].character for cell in cells for near in SIDES.neighbours(cell) if near in textures}
+        texture = next((each for each in TEXTURES if each not in taken), TEXTURES[0])
+        textures |= dict.fromkeys(cells, Glyph(texture, look.colour))
+    return textures
 
 
 def _marker(sight: Sight, seat: int, look: Look) -> Look:

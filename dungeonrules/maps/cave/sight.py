@@ -22,7 +22,7 @@ class Sight:
     def __init__(self, survey: Survey) -> None:
         cells = {place: cell_of(place) for place in survey.places if place in survey.shown}
         self.places = {cell: place for place, cell in cells.items()}
-        self.openings = {cell_of(beyond) for place in cells for _, beyond, _ in place.exits} - self.places.keys()
+        self.floor = {cell_of(beyond) for place in cells for _, beyond, _ in place.exits} | self.places.keys()
         self.seat = survey.player.seat
         self.group = len(survey.players) > 1
 

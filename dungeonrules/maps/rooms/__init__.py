@@ -20,7 +20,7 @@ PARAMETERS = {
     "exact_exits": Parameter("flag", "Choose and place areas so that each has just the doors it declares.", False),
     "start": Parameter("entry", "The area where the players start, on the south edge."),
     "start_column": Parameter("number", "The first column of the start, counted from 1; by default, any."),
-    "goal": Parameter("entry", "The area to be reached, on the north edge of the top floor."),
+    "goal": Parameter("entry", "The area to be reached: on the top floor's north edge, unless the map grows."),
     "goal_column": Parameter("number", "The first column of the goal, counted from 1; by default, any."),
     "stairs": Parameter("entry", "The area at each end of the stairs between two floors."),
     "hidden_door": Parameter("entry", "The wall that stands in a hidden door, until a rule removes it."),
