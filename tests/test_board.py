@@ -90,6 +90,11 @@ def test_half_a_wide_character_is_never_left():
     assert canvas.picture((0, 0)).lines() == [" ab |"]
 
 
+def test_the_signs_that_are_not_measured_are_one_column_wide():
+    signs = "·" + "".join(map(chr, [*range(0x2190, 0x2300), *range(0x2500, 0x2600)]))
+    assert [len(spell(sign)) for sign in signs] == [cell_len(sign) for sign in signs]
+
+
 def skeleton(lines):
     """Where a terminal shows each piece of wall, by rich's measure."""
     return [

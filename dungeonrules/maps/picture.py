@@ -1,5 +1,6 @@
 """A map as it is drawn: a grid of characters that any front end can show."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,6 +18,7 @@ class Glyph(NamedTuple):
 
 
 BLANK = Glyph()
+_NARROW = re.compile("[ -~·\u2190-\u22ff\u2500-\u25fc]*")  # arrows, sums and boxes, each of one column
 
 
 class Look(NamedTuple):
@@ -67,7 +69,7 @@ class Picture:
 
 def characters(text: str) -> list[str]:
     """As a reader would count them: an accent stays with its letter, and an emoji with its skin tone."""
-    if text.isascii():
+    if text.isascii() or _NARROW.fullmatch(text):
         return list(text)
     from wcwidth import iter_graphemes  # slow to import, and most packs never need it
 
@@ -76,7 +78,7 @@ def characters(text: str) -> list[str]:
 
 
 def _columns(character: str) -> list[str]:
-    if character.isascii():
+    if character.isascii() or _NARROW.fullmatch(character):
         return [character]
     from wcwidth import wcswidth
 

@@ -149,7 +149,7 @@ class _Sketch:
             taken = len(label) + 1 if label and marks and len(rows) == 1 else 0
             left, width = left + taken, width - taken
         span = min(max(len(marks), 1), width)
-        name = look.name if is_shown else "unexplored"
+        name = look.name if is_shown or look.symbol else "unexplored"
         self.canvas.pin((left + (width - span) // 2, middle), span, name, place, things if is_shown else None)
         for row in range(middle, box.bottom):
             splits_one = len(marks) > width and not marks[width].character
