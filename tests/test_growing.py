@@ -1,5 +1,6 @@
 """Rooms that are rolled as their doors are opened."""
 
+from contextlib import suppress
 from itertools import combinations
 from random import Random
 
@@ -8,8 +9,9 @@ from playing import start
 
 import dungeonrules
 from dungeonrules.console.playing.session import Session
+from dungeonrules.engine.tape import Unanswered
 from dungeonrules.language.builtin import OPPOSITE
-from dungeonrules.language.chance import Chance
+from dungeonrules.language.meter import Meter
 from dungeonrules.language.things import Place
 from dungeonrules.lint import lint
 from dungeonrules.maps.board import STEPS
@@ -141,7 +143,9 @@ def test_a_look_ahead_leaves_the_map_as_it_was(load):
     game = dungeonrules.Game(load(DELVE), 1)
     for answer, then in (("north", "peek"), ("nod", "shrug")):
         before, picture = layout(game), game.view().map
-        with game._fork(answer, Chance.seeded(2)):
+        with game._fork(answer, Meter(), lambda run: None) as retrial:
+            with suppress(Unanswered):
+                retrial.play()
             assert sum(place.entry.id != "unopened" for place in places(game)) == 2
         assert (layout(game), game.view().map) == (before, picture)
         game.answer(then)
