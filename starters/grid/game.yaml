@@ -31,9 +31,9 @@ kinds:
     stats:
       health: {start: full_health, min: 0, max: full_health}
       dice: {start: [], type: list of number}
-      move: {start: 0, bookkeeping: true}       # so that the story does not report each change
-      attack: 0
-      defence: 0
+      move: {start: 0, bookkeeping: true}       # these three are spent each turn, which is not worth a report
+      attack: {start: 0, bookkeeping: true}
+      defence: {start: 0, bookkeeping: true}
       arm: {start: 0, name: Sling bonus}
       storey: 0
   vermin:
@@ -133,7 +133,7 @@ ends:
   - if not foes: {win: The mill is quiet. You are paid in flour.}
 
 screen:
-  catcher: {show: [health, [Move: $move, attack, defence], Floor: $storey of $storeys]}
+  catcher: {show: [health, [Move: $move, Attack: $attack, Defence: $defence], Floor: $storey of $storeys]}
   vermin: {of: foes, show: [health, Speed: $me.speed, Bite: $me.bite]}
 
 bots:
