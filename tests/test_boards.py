@@ -269,6 +269,7 @@ def test_map_writes_a_board_that_reads_back_the_same(write, run, shape):
         (text(rows=["ff"]), "drawing", "no entrance"),
         (text("hex", ["@ f", "f f"]), "f f", "does not line up"),
         (text(rows=["@" + "f" * 40]), "drawing", "40 cells each way"),
+        (text().replace("shape:", "shaep:"), "shaep", "no such key"),
         (text(width=41), "width: 41", "from 1 to 40"),
         (text(start="pool"), "start: pool", "start inside `pool`"),
         (text(diagonal="1d2"), "diagonal: 1d2", "fixed number"),

@@ -13,14 +13,18 @@ from dungeonrules.language.tree import BROKEN, Formula
 from dungeonrules.loading.declarations import require
 from dungeonrules.loading.policies import check_option
 from dungeonrules.maps import SHAPES
-from dungeonrules.problems import Fault
+from dungeonrules.problems import Fault, nearest
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "entry": types.THING}
 
 
 def declare_maps(names: Names, section: Node) -> None:
     for key, node in section:
-        require(names, key, node, "shape", f"Add `shape:` with one of: {', '.join(SHAPES)}.")
+        if "shape" not in node and (typed := nearest("shape", node.pairs)):
+            message = f"A map has no such key as `{typed}`."
+            names.report(node.pairs[typed][0].at, Fault.UNKNOWN_KEY, message, "Did you mean `shape`?")
+        else:
+            require(names, key, node, "shape", f"Add `shape:` with one of: {', '.join(SHAPES)}.")
         shown = node["shown"].text or ("never" if names.secret else "always")
         names.maps[key.text] = blueprint = Blueprint(key.text, key.at, node["shape"].text, shown, {}, node)
         if blueprint.shape in SHAPES:
