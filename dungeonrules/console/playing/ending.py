@@ -43,7 +43,7 @@ class Summary:
         elif width >= 2 * _USUAL_TEXT:
             spare = width - 2 - size(fitted(picture, width - 2 - _NARROWEST_TEXT, rows - 1))[0]
             left = min(spare, width * 2 // 5) if spare >= _NARROWEST_TEXT else _USUAL_TEXT
-            body = beside([self._text(left, rows), self._map(width - left - 2, rows)], [left, width - left - 2])
+            body = beside([self._text(left, rows, with_sheet=True), self._map(width - left - 2, rows)], [left, width - left - 2])
         else:
             body = self._text(width, rows - _LEAST_MAP - 1)
             body += self._map(width, rows - len(body))
@@ -55,14 +55,16 @@ class Summary:
         title = picture.title or ("The true map" if self._session.game.pack.game.secret else "The map")
         return [heading(title, width), *Camera().lines(picture, width, min(height - 1, size(picture)[1]))]
 
-    def _text(self, width: int, height: int) -> Lines:
+    def _text(self, width: int, height: int, with_sheet: bool = False) -> Lines:
         ranks = board(self._ranked, max(min(height // 4, 10), 1), width, self._session.id)
         ranks = [heading(f"Rank: {wording.standing(self._session, self._ranked)}", width), *ranks] if ranks else []
         score: Lines = []
         if self._result.score is not None:
             room = height - len(ranks) - 2
             score = [heading(f"Score: {show_number(self._result.score)}", width), *self._account(width, room), Text()]
-        return [fit(line, width) for line in score + ranks][:height]
+        sheet = [Text(), *panel_columns(self._sheet, width)] * with_sheet
+        lines = score + ranks + sheet * (len(score + ranks + sheet) <= height)
+        return [fit(line, width) for line in lines][:height]
 
     def _account(self, width: int, height: int) -> Lines:
         """If there are too many items, the largest, in their order."""

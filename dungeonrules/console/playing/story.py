@@ -10,6 +10,7 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.language.records import record
 
 _CHANGE = re.compile(r"(?:(.+) )?([+−])(\S+) ")  # what comes before the name of a stat
+_LONGEST_CHAIN = 60  # characters of answers in one beat
 _MOST_ASIDES = 20  # rolls or changes of one beat
 
 
@@ -100,6 +101,7 @@ class _Teller:
         if event.kind == TURN:
             self.put_down_dice()
             self._player = self._opener = str(event.data[1]) if self._several else ""
+            self._last = None
         if not is_told(event):
             return
         if event.kind == "roll":
@@ -110,8 +112,7 @@ class _Teller:
             self._change(event)
         elif event.kind == "answer":
             self.put_down_dice()
-            self._begin("answer", f"{self._opener}: {event.text}" if self._opener else event.text)
-            self._opener = ""
+            self._answer(event.text)
         elif event.kind == "problem":
             self.put_down_dice()
             self._begin("problem", f"A problem in the tables, which does not stop the game: {event.text}")
@@ -135,6 +136,15 @@ class _Teller:
     def _begin(self, kind: str, text: str, tone: str = "") -> None:
         self.beats.append(Beat(kind, text, self._rolls, tone=tone))
         self._rolls = []
+
+    def _answer(self, text: str) -> None:
+        """Answers with nothing between them are one beat."""
+        last = self.beats[-1] if self._last and self._last.kind == "answer" else None
+        if last and len(last.text) < _LONGEST_CHAIN:
+            last.text += f" › {text}"
+        else:
+            self._begin("answer", f"{self._opener}: {text}" if self._opener else text)
+        self._opener = ""
 
     def _change(self, event: Event) -> None:
         change, last = change_in(event), self._last
