@@ -20,7 +20,8 @@ _LOOKALIKES = {
     **dict.fromkeys("↓▼✓", "v"),
     **dict.fromkeys("‘’′", "'"),
     **dict.fromkeys("“”", '"'),
-    **dict.fromkeys("÷╱⁄", "/"),
+    **dict.fromkeys("÷╱⁄↗↙", "/"),
+    **dict.fromkeys("↖↘", "\\"),
     **dict(zip("×•≈∩╲═", "x*~n\\=", strict=True)),
 }
 _SPELT_OUT = {"→": "->", "←": "<-", "≤": "<=", "≥": ">=", "≠": "!=", "±": "+/-", "…": "..."}

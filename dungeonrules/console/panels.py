@@ -1,7 +1,7 @@
 """A view's panels and pictures, as lines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from rich.style import Style
@@ -9,6 +9,7 @@ from rich.text import Text
 
 from dungeonrules import limits
 from dungeonrules.console.lines import Lines, beside, fit, flow, heading, is_drawing, paint, words
+from dungeonrules.engine.examining import Description
 from dungeonrules.engine.view import PanelView, Reading
 from dungeonrules.language.values import show_number
 from dungeonrules.maps.picture import Glyph, Picture, cut
@@ -110,6 +111,14 @@ def _bar(reading: Reading, width: int) -> Text:
     full = width if share >= 1 else max(int(share * width), share > 0)
     colour = "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
     return Text.assemble(("█" * full, colour), ("░" * (width - full), "dim"), (f" {figures}", "bold"))
+
+
+def described(things: Iterable[Description]) -> Lines:
+    lines = []
+    for name, colour, about, facts in things:
+        parts = (words(name, paint(colour, bold=True)), words(about), words(facts, "dim"))
+        lines.append(Text("  ").join(part for part in parts if part))
+    return lines
 
 
 def size(picture: Picture) -> tuple[int, int]:

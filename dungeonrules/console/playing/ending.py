@@ -43,7 +43,9 @@ class Summary:
         elif width >= 2 * _USUAL_TEXT:
             spare = width - 2 - size(fitted(picture, width - 2 - _NARROWEST_TEXT, rows - 1))[0]
             left = min(spare, width * 2 // 5) if spare >= _NARROWEST_TEXT else _USUAL_TEXT
-            body = beside([self._text(left, rows, with_sheet=True), self._map(width - left - 2, rows)], [left, width - left - 2])
+            body = beside(
+                [self._text(left, rows, with_sheet=True), self._map(width - left - 2, rows)], [left, width - left - 2]
+            )
         else:
             body = self._text(width, rows - _LEAST_MAP - 1)
             body += self._map(width, rows - len(body))

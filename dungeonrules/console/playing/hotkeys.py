@@ -22,6 +22,7 @@ DIRECTIONS = {
 }
 _LETTERS, _DIGITS = ascii_lowercase.replace("q", ""), "1234567890"
 _NUMBER = re.compile(r"(?<!\w)[-−+]?\d+(?:[./]\d+)?(?!\w)")
+_SMALL_WORDS = ("a", "an", "the", "to", "of", "your")
 _MOST_KEYED = 200  # options of one question that are worth finding a key for
 _REMEMBERED = 1_000  # options
 
@@ -83,6 +84,7 @@ class Hotkeys:
         numbered = waiting if not is_menu else [] if directions else _alike(waiting)
         give([] if any(map(_number, question.options)) else numbered, lambda option: _DIGITS)
         give(waiting, lambda option: [had.get(("id", option.id), "")] if is_menu else [])
+        give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._last_menu)
         give(waiting, self._wishes)
         self._remember(keys, is_menu)
         return keys
@@ -105,7 +107,9 @@ class Hotkeys:
     def _wishes(self, option: Option) -> Iterator[str]:
         """A key that has just been given up is not reused at once."""
         label = option.label.lower()
-        letters = [key for key in (*(word[0] for word in label.split()), *label) if key in _LETTERS]
+        letters = [
+            key for key in (*(word[0] for word in label.split() if word not in _SMALL_WORDS), *label) if key in _LETTERS
+        ]
         yield from (key for key in (*letters, *_LETTERS, *_DIGITS) if key not in self._last_menu)
         yield from (*letters, *_LETTERS, *_DIGITS)
 

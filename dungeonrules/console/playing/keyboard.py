@@ -17,6 +17,8 @@ from dungeonrules.console.lines import Lines, fit, padded
 if TYPE_CHECKING:
     from prompt_toolkit.input import Input
 
+Work = Callable[[], bool]  # does a moment's worth, and says whether there is more to do
+
 
 class Keyboard:
     """prompt_toolkit is slow to import, so that waits until the first screen is there to be read."""
@@ -25,9 +27,11 @@ class Keyboard:
         self.console = console
         self._cleanup = cleanup
         self._keys: deque[str] = deque()
+        self._work: Work | None = None
 
-    def ask(self, draw: Callable[[int, int], Lines]) -> str:
-        """Show a screen, again whenever the terminal changes size, until a key is pressed."""
+    def ask(self, draw: Callable[[int, int], Lines], work: Work | None = None) -> str:
+        """Show a screen until a key is pressed: again whenever the terminal changes size, or `work` has got on."""
+        self._work = work
         while True:
             width, height = self.console.size
             lines = [fit(line, width) for line in padded(draw(width, height), height)]
@@ -42,10 +46,18 @@ class Keyboard:
         while not self._keys:
             if self.console.size != drawn:
                 return "redraw"
-            self._keys += read_keys(self._input)
+            was_working = self._work is not None
+            self._keys += read_keys(self._input, self._slice if was_working else None)
+            if was_working and not self._keys:
+                return "redraw"
         if (key := self._keys.popleft()) == INTERRUPT:
             raise KeyboardInterrupt
         return key
+
+    def _slice(self) -> bool:
+        if self._work and not self._work():
+            self._work = None
+        return self._work is not None
 
     @cached_property
     def _input(self) -> "Input":

@@ -11,6 +11,7 @@ from dungeonrules.console.lines import KEY, Lines, beside, fit, flow, heading, p
 from dungeonrules.console.playing.hotkeys import DIRECTIONS
 from dungeonrules.console.playing.menu import Menu, Row
 
+_SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
 _GAP = 2
 _LEAST_HINT = 8  # columns that are worth showing of one
 _NARROWEST_CELL = 6
@@ -67,16 +68,19 @@ class _Drawer:
     def _label(self, row: Row, label: str = "") -> Text:
         is_open = row.why_not is None
         style = paint(row.option.colour) if is_open else Style(dim=True)
-        style += Style(reverse=row is self.menu.chosen or None)
+        style += Style(reverse=self._is_chosen(row) or None)
         return Text.assemble((row.key or " ", KEY) if is_open else ("-", "dim"), " ", words(label or row.label, style))
+
+    def _is_chosen(self, row: Row) -> bool:
+        return self.menu.chosen is not None and self.menu.chosen.option is row.option
 
     def compass(self) -> Lines:
         """With what lies each way, if that takes no more lines."""
         bare, full = [], []
         for row in self.menu.compass:
-            letters = DIRECTIONS[row.option.direction][2]
-            is_short = len(letters) > 1 and row.label.lower() == row.option.direction
-            label, hint = self._label(row, letters.upper() * is_short), _hint(row)
+            way = row.option.direction
+            name = DIRECTIONS[way][2].upper() if way in _SLANTS and row.label.lower() == way else row.label
+            label, hint = self._label(row._replace(key=row.key + _SLANTS.get(way, "")), name), _hint(row)
             is_risky = any(remark.is_danger for remark in self.remarks.get(row.option.id, ()))
             label.append(*("!", "bold bright_red") if is_risky else (" ",))
             bare.append(label)

@@ -16,6 +16,7 @@ from dungeonrules.console.playing.scoreboard import board, boards
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Option, Question
 from dungeonrules.engine.saving import saves, scores
+from dungeonrules.language.things import capital
 from dungeonrules.loading.loader import glance
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable
@@ -87,7 +88,7 @@ def _scores(pack: str | None) -> Lines:
 def _new_game(front: Front, name: str) -> Session | None:
     game = glance(name)
     title = f"{game.title}, by {game.author}" if game.author else game.title
-    variants = (Option(variant, variant, about) for variant, about in game.variants.items())
+    variants = (Option(variant, capital(variant), about) for variant, about in game.variants.items())
     options = _best_first([Option(_STANDARD, "Standard", "The game by its author's rules."), *variants])
     options += [Option(_RULES, "How to play", key="r"), Option(_SCORES, "Scores", key="s")]
     while picked := front.choose(title, game.about, Question("choice", "Which rules?", tuple(options))):

@@ -1,12 +1,12 @@
 """What is shown on a screen to itself: the help, the journal, the sheet and the map."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from rich.text import Text
 
-from dungeonrules.console.lines import KEY, Lines, heading, paint, words, wrap
-from dungeonrules.console.panels import panel_columns
+from dungeonrules.console.lines import KEY, Lines, heading, words, wrap
+from dungeonrules.console.panels import described, panel_columns
 from dungeonrules.console.playing import story, wording
 from dungeonrules.console.playing.commands import commands
 from dungeonrules.console.playing.log import WIDEST, story_lines
@@ -14,7 +14,6 @@ from dungeonrules.console.playing.pagers import MapPager, TextPager
 from dungeonrules.console.playing.scene import Scene
 from dungeonrules.console.playing.why import why
 from dungeonrules.engine.events import Event
-from dungeonrules.engine.examining import Description
 from dungeonrules.maps.picture import Picture, Pin
 from dungeonrules.problems import printable
 
@@ -76,14 +75,3 @@ def map_page(scene: Scene, picture: Picture) -> MapPager:
         return described(scene.session.game.at_pin(pin))
 
     return MapPager(picture, describe)
-
-
-def described(things: Iterable[Description]) -> Lines:
-    return [
-        words(thing.name, paint(thing.colour, bold=True))
-        + "  "
-        + words(thing.about)
-        + " " * bool(thing.about)
-        + words(thing.facts, "dim")
-        for thing in things
-    ]

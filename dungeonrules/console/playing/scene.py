@@ -1,9 +1,11 @@
 """The screen of play: the map, the panels, the story so far, and the menu."""
 
+from functools import cached_property
+
 from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, heading, padded, words, wrap
-from dungeonrules.console.panels import legend
+from dungeonrules.console.panels import described, legend
 from dungeonrules.console.playing import story
 from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
 from dungeonrules.console.playing.commands import commands
@@ -16,6 +18,7 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.maps.picture import Glyph, Picture, Pin
 
+_LEAST_NOTES = 8  # lines
 _ALL = 10**9
 _ROOMY_STORY = 9  # lines, with which there can be a blank one between turns
 
@@ -110,7 +113,20 @@ class Scene:
             return []
         panels = layout.sidebar.column(self.view.panels, layout.side, height, layout.sure_rows)
         key = legend(self.picture, layout.side) if self.picture else []
-        return padded(panels, height - len(key)) + key if len(panels + key) < height else panels
+        key = key if len(panels + key) < height else []
+        start = max(len(panels) + 1, layout.rows // 2)
+        if (room := height - len(key) - 1 - start) >= _LEAST_NOTES:
+            panels = padded(panels, start)
+            for note in (wrap([line], layout.side, hang=1) for line in self._notes):
+                panels += note if len(panels + note) <= start + room else []
+        return padded(panels, height - len(key)) + key
+
+    @cached_property
+    def _notes(self) -> Lines:
+        """What the things on the player's sheet do, for a window that has the room."""
+        shown = " ".join(reading.text for panel in self.view.panels for line in panel.lines for reading in line)
+        things = (thing for thing in self.session.game.on_the_sheet() if thing.about and thing.about not in shown)
+        return described(thing._replace(facts="") for thing in things)
 
     def _map(self, layout: Layout, height: int, usual: int) -> Lines:
         assert self.picture
