@@ -82,6 +82,25 @@ def test_what_the_windows_console_gives(presses, names):
     assert read_keys(console) == names
 
 
+def test_work_goes_on_until_a_key_comes_or_it_is_done(pipe, monkeypatch):
+    monkeypatch.setattr(keys, "PAUSE", 30)
+    slices = []
+
+    def work():
+        slices.append(len(slices))
+        if len(slices) == 3:
+            pipe.send_text("a")
+        return len(slices) < 5
+
+    assert (read_keys(pipe, work), len(slices)) == (["a"], 3)
+    assert (read_keys(pipe, work), len(slices)) == ([], 5)
+
+
+def test_esc_is_a_key_while_work_goes_on(pipe):
+    pipe.send_text("\x1b")
+    assert read_keys(pipe, lambda: True) == ["escape"]
+
+
 def test_a_new_games_first_screen_waits_for_no_slow_library():
     program = (
         "import sys, dungeonrules, dungeonrules.cli.play, dungeonrules.console.playing.front;"

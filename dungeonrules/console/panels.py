@@ -65,8 +65,20 @@ def panel_blocks(panel: PanelView, width: int) -> list[Lines]:
         elif len(line) == 1 and is_drawing(line[0].text):
             blocks.append([words(row)[:width] for row in line[0].text.rstrip().split("\n")])
         else:
-            blocks.append(flow(map(_reading, line), width))
+            blocks.append(flow((cell for reading in line for cell in _at_commas(_reading(reading), width)), width))
     return blocks
+
+
+def _at_commas(reading: Text, width: int) -> Lines:
+    """A list that is too long for one line is broken between its items."""
+    if reading.cell_len <= width:
+        return [reading]
+    items = reading.divide(found.end() for found in re.finditer(", ", reading.plain))
+    if any(item.cell_len > width for item in items):
+        return [reading]
+    for item in items:
+        item.rstrip()
+    return flow(items, width, gap=1)
 
 
 def _rows(lines: Sequence[Sequence[Reading]], width: int) -> list[Lines]:

@@ -13,7 +13,9 @@ def briefly(roll: Working) -> str:
         has_name = any(not throw.thrown for throw in _throws(roll))
     except RecursionError:
         return show(roll.value)
-    return f"{roll.heading} {text}" if roll.heading and not has_name else text
+    if not roll.heading or has_name:
+        return text
+    return f"{roll.heading} {text}" + (f": {'yes' if roll.value else 'no'}" if type(roll.value) is bool else "")
 
 
 def _dice_in(working: Working) -> str:

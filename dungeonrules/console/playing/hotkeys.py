@@ -59,7 +59,8 @@ class Hotkeys:
     def __init__(self, typed: bool = False) -> None:
         self._typed = typed  # directions are typed as letters, and have no arrow keys
         self._had: dict[tuple[str, str], str] = {}  # by ("id", its id) and by ("label", its label)
-        self._last_menu: set[str] = set()
+        self._packs_keys: set[str] = set()
+        self._spoken_for: set[str] = set()  # those, and the last menu's: a slip of the finger must do nothing
         self._last_choice: dict[tuple[str, str], str] = {}
 
     def assign(self, question: Question) -> dict[str, Option]:
@@ -84,7 +85,7 @@ class Hotkeys:
         numbered = waiting if not is_menu else [] if directions else _alike(waiting)
         give([] if any(map(_number, question.options)) else numbered, lambda option: _DIGITS)
         give(waiting, lambda option: [had.get(("id", option.id), "")] if is_menu else [])
-        give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._last_menu)
+        give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._spoken_for)
         give(waiting, self._wishes)
         self._remember(keys, is_menu)
         return keys
@@ -96,7 +97,8 @@ class Hotkeys:
             self._had = self._had if len(self._had) < _REMEMBERED else {}
             self._had |= {("id", option.id): key for key, option in listed.items()}
             self._had |= {("label", option.label): key for key, option in listed.items()}
-            self._last_menu = set(keys)
+            self._packs_keys |= {option.key for option in listed.values()}
+            self._spoken_for = self._packs_keys | set(keys)
         elif cards := {key: option for key, option in listed.items() if option.colour or _number(option)}:
             self._last_choice = {("label", option.label): key for key, option in cards.items()}
 
@@ -105,12 +107,11 @@ class Hotkeys:
         return (typed,) if self._typed else pressed
 
     def _wishes(self, option: Option) -> Iterator[str]:
-        """A key that has just been given up is not reused at once."""
         label = option.label.lower()
         letters = [
             key for key in (*(word[0] for word in label.split() if word not in _SMALL_WORDS), *label) if key in _LETTERS
         ]
-        yield from (key for key in (*letters, *_LETTERS, *_DIGITS) if key not in self._last_menu)
+        yield from (key for key in (*letters, *_LETTERS, *_DIGITS) if key not in self._spoken_for)
         yield from (*letters, *_LETTERS, *_DIGITS)
 
 

@@ -8,7 +8,6 @@ from rich.style import Style
 from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, beside, fit, flow, heading, paint, words, wrap
-from dungeonrules.console.playing.hotkeys import DIRECTIONS
 from dungeonrules.console.playing.menu import Menu, Row
 
 _SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
@@ -79,8 +78,8 @@ class _Drawer:
         bare, full = [], []
         for row in self.menu.compass:
             way = row.option.direction
-            name = DIRECTIONS[way][2].upper() if way in _SLANTS and row.label.lower() == way else row.label
-            label, hint = self._label(row._replace(key=row.key + _SLANTS.get(way, "")), name), _hint(row)
+            name = "" if row.label.lower() == way else f" {row.label}"
+            label, hint = self._label(row, _SLANTS[way] + name if way in _SLANTS else ""), _hint(row)
             is_risky = any(remark.is_danger for remark in self.remarks.get(row.option.id, ()))
             label.append(*("!", "bold bright_red") if is_risky else (" ",))
             bare.append(label)

@@ -17,7 +17,7 @@ def pick(keyboard: Keyboard, title: str, about: str, question: Question, can_go_
 
     def draw(width: int, height: int) -> Lines:
         inner = min(width, WIDEST)
-        top = [words(title, "bold bright_yellow"), *wrap([words(about)], inner), Text()]
+        top = [fit(words(title, "bold bright_yellow"), inner), *wrap([words(about)], inner), Text()]
         top = [*top[: height // 4], heading(question.prompt, inner)]
         keys = {"↑ ↓ Enter": "or an option's key"} | ({"Esc": "back"} if can_go_back else {}) | {"q": "quit"}
         lines = top + _options(menu, inner, height - len(top) - 1)
@@ -35,8 +35,7 @@ def pick(keyboard: Keyboard, title: str, about: str, question: Question, can_go_
 
 
 def _options(menu: Menu, width: int, height: int) -> Lines:
-    """Each is explained if there is room, and the one under the cursor in any case. Options with keys of their own,
-    which are not the things to choose from, stand apart."""
+    """Each is explained in full if there is room. Those with keys of their own stand apart from the rest."""
     for explains_all in (True, False):
         lines: Lines = []
         cursor_ends = 0
@@ -45,7 +44,7 @@ def _options(menu: Menu, width: int, height: int) -> Lines:
             if index and bool(row.option.key) != bool(menu.rows[index - 1].option.key):
                 lines.append(Text())
             label = words(f" {row.label} ", "bold reverse" if is_chosen else "bold")
-            lines.append(Text.assemble((row.key or " ", KEY), " ", label))
+            lines.append(Text.assemble((row.key or " ", KEY), " ", label)[:width])
             if row.option.about and (explains_all or is_chosen):
                 lines += [Text("   ") + line for line in wrap([words(row.option.about, "dim")], width - 3)]
             elif row.option.about:

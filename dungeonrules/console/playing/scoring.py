@@ -1,7 +1,8 @@
 """How a score came about: the terms of its sum, or what each change to its stat was for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
@@ -31,7 +32,7 @@ def account(session: Session) -> tuple[list[Item], str]:
     with suppress(PackError, RecursionError):
         match _terms(game, formula.tree, 1):
             case [(_, Read(stats=(stat, *_), parts=(owner,)))] if not owner.source and game.players == 1:
-                items = list(_changes(session.journal.events, stat.label))
+                items = _gathered(_changes(session.journal.events, stat.label))
                 rest = game.result.score - sum(amount for amount, _ in items)
                 if items or not rest:
                     return items + [(rest, "Other")] * bool(rest), ""
@@ -67,17 +68,29 @@ def _term(game: Playthrough, term: Expression, voice: Voice) -> str:
 
 
 def _changes(events: Sequence[Event], stat: str) -> Iterator[Item]:
-    """Each with what was said just before it. A quiet `set` is told only by its new value."""
-    cause, total = "", Fraction(0)
+    """Each with what was said just before it; or just after, if that has explained one already."""
+    cause, total, unexplained = "", Fraction(0), Fraction(0)
     for event in events:
-        cause = event.text if event.kind in ("answer", "say", "row") else cause
-        change = change_in(event) if event.kind == "change" else None
-        if change and change.stat == stat and not change.who:
-            figure, was = change.amount, total
-            total += (1 if change.gains else -1) * Fraction(figure) if _FIGURE.fullmatch(figure) else 0
-        elif event.kind == "change" and _FIGURE.fullmatch(figure := event.text.removeprefix(f"{stat} is now ")):
-            was, total = total, Fraction(figure)
-        else:
-            continue
-        if total != was:
-            yield total - was, cause
+        if event.kind in ("answer", "say", "row", "end"):
+            cause = event.text
+        elif event.kind == "change":
+            unexplained += (after := _after(event, stat, total)) - total
+            total = after
+        if cause and unexplained:
+            yield unexplained, cause
+            cause, unexplained = "", Fraction(0)
+
+
+def _after(event: Event, stat: str, before: Fraction) -> Fraction:
+    """A quiet `set` is told only by its new value."""
+    if (change := change_in(event)) and change.stat == stat and not change.who and _FIGURE.fullmatch(change.amount):
+        return before + Fraction(change.amount) * (1 if change.gains else -1)
+    figure = event.text.removeprefix(f"{stat} is now ")
+    return Fraction(figure) if figure != event.text and _FIGURE.fullmatch(figure) else before
+
+
+def _gathered(items: Iterable[Item]) -> list[Item]:
+    amounts = defaultdict(list)
+    for amount, cause in items:
+        amounts[cause].append(amount)
+    return [(sum(each), cause + f" ×{len(each)}" * (len(each) > 1)) for cause, each in amounts.items()]

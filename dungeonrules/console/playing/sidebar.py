@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from dungeonrules.console.lines import Lines, beside, fit, padded
+from dungeonrules.console.lines import Lines, beside, padded
 from dungeonrules.console.panels import NARROWEST, drawable, panel_blocks
 from dungeonrules.engine.view import PanelView
 
@@ -55,13 +55,12 @@ def _height(blocks: list[Lines]) -> int:
 
 
 def _squeezed(blocks: list[Lines], height: int, width: int) -> Lines:
-    """The longest readings give way first, so that each keeps a line for as long as it can."""
-    kept = [min(len(block), height) for block in blocks]
-    for _ in range(sum(kept) - height if len(blocks) <= height else 0):
-        kept[max(reversed(range(len(kept))), key=kept.__getitem__)] -= 1
+    """Every reading keeps a line for as long as it can, and the last are the first to lose their others."""
     lines: Lines = []
-    for block, count in zip(blocks, kept if len(blocks) <= height else [1] * len(blocks), strict=True):
-        lines += block[:count]
-        if 0 < count < len(block):
-            lines[-1] = fit(lines[-1], min(len(lines[-1].plain.rstrip()), width - 1)) + Text("…", "dim")
+    spare = max(height - len(blocks), 0)
+    for block in filter(None, blocks):
+        more = min(len(block) - 1, spare)
+        lines, spare = lines + block[: 1 + more], spare - more
+        if 1 + more < len(block):
+            lines[-1] = lines[-1][: min(len(lines[-1].plain.rstrip()), width - 1)] + Text("…", "dim")
     return lines if len(lines) <= height else [*lines[: height - 1], _REST][: max(height, 0)]

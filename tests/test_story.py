@@ -1,0 +1,112 @@
+"""What happened and to whom, with the dice at its side; and the sums, for whoever asks."""
+
+import pytest
+from playing import VAULT, start, steps, typed
+from replays import released
+from screens import pressing
+
+from dungeonrules.console.playing.log import Dice, story_lines
+from dungeonrules.console.playing.story import beats
+from dungeonrules.console.playing.why import why
+
+DUEL = """
+game: {player: hero}
+formulas:
+  foe: first(here.beasts)
+  digit: 1d10 - 1
+kinds:
+  people: {stats: {health: 50, arrows: 3, sword_skill: 2}}
+  beasts: {stats: {health: 90}}
+people: [hero]
+beasts:
+  bear: {name: the bear}
+start:
+  - spawn: bear
+actions:
+  fight:
+    go:
+      do:
+"""
+
+
+@pytest.fixture
+def told(load):
+    """The story of some steps, rolled by hand: each beat's words and its dice."""
+
+    def told(steps, *faces):
+        session = start(load(DUEL + "".join(f"        - {step}\n" for step in steps)), own_dice=True)
+        for answer in ("go", *faces):
+            session.answer(answer)
+        found = beats(session.journal.events)[1:]
+        return [(f"{beat.text} {beat.changes()}".strip(), *beat.dice()) for beat in found]
+
+    return told
+
+
+def test_each_blow_is_a_line_that_says_to_whom(told):
+    blows = ["foe loses: 10 * (1 + digit) health", "lose: 1d6 + 2 health"]
+    assert told(blows, 3, 4) == [("The bear loses 30 Health.", "digit 2"), ("You lose 6 Health.", "d6 4+2")]
+
+
+def test_a_change_with_no_dice_joins_the_line_before_and_is_never_left_ambiguous(told):
+    assert told(["say: Twang.", "lose: 1 arrows"]) == [("Twang. −1 Arrows",)]
+    assert told(["say: Twang.", "foe loses: 2 health", "lose: 1 arrows"]) == [
+        ("Twang. The bear loses 2 Health. You lose 1 Arrow.",)
+    ]
+
+
+def test_a_change_that_the_pack_has_just_told_is_not_told_twice(told):
+    blow = ["let: blow = 1d6", "say: You hit $foe for $blow."]
+    assert told([*blow, "foe loses: blow health"], 5) == [("You hit the bear for 5.", "Blow d6 5")]
+    assert told([*blow, "foe loses: blow - 1 health"], 5)[0][0].endswith("The bear loses 4 Health.")
+    assert told(["say: You walk for 3 miles.", "lose: 3 health"]) == [("You walk for 3 miles. −3 Health",)]
+
+
+def test_a_contest_shows_both_dice_and_a_named_one_how_it_went(told):
+    assert told(["if 1d20 + sword_skill > 1d20 - 1: {say: A hit.}"], 9, 4) == [("A hit.", "d20 9+2 vs 4−1")]
+    assert told(["let: passed = 2d6 <= 7", "say: Hm."], 5, 5) == [("Hm.", "Passed 2d6 [5 5] vs 7: no")]
+
+
+def test_a_key_shows_more_of_the_dice_or_none(load):
+    brief, sums, none = (screen.split("\n") for screen in pressing(start(load(VAULT)), "dDD")[1:])
+    dice = [next(line for line in screen if "7 coins." in line) for screen in (brief, sums, none)]
+    assert [line.partition("coins.")[2].partition("│")[0].strip() for line in dice] == [
+        "Find 2d6 [1 6]",
+        "Find: 2d6 [1 6] = 7",
+        "",
+    ]
+
+
+def test_prose_is_reflowed_and_a_picture_is_not(load):
+    prose = "A long hall runs\\nnorth from here.\\n\\nIt is cold."
+    session = start(load(f'{DUEL}        - say: "{prose}"\n        - say: "(o.o)   a very small owl\\n( v )"\n'))
+    lines = [line.plain.rstrip() for line in story_lines(beats(session.answer("go")), 22, Dice.BRIEF)]
+    assert lines == [
+        "› Go",
+        "A long hall runs north",
+        "from here.",
+        "",
+        "It is cold.",
+        "(o.o)   a very small …",
+        "( v )",
+    ]
+
+
+def test_no_two_requests_for_dice_in_a_turn_are_alike_and_each_says_whose():
+    session, prompts = start(released("gauntlet"), own_dice=True), []
+    while session.game.question.kind == "die":
+        session.answer("")
+    monster = session.game.view().panels[1].title
+    session.answer("sword")
+    for face in (1, 20, 1, 20, 20, 1):
+        prompts.append(session.game.question.prompt)
+        session.answer(face)
+    assert len(set(prompts)) == 6
+    assert [prompt.startswith(monster) for prompt in prompts] == [False] * 4 + [True] * 2
+    explained = "\n".join(line.plain for line in why(session.journal.events))
+    assert "(my modifier)" in explained and "_" not in explained
+
+
+def test_json_still_has_each_roll_and_change_as_an_event_of_its_own(run, write):
+    *_, last = steps(run("play", write(VAULT), "--json", "--own-dice", input=typed("dig", 1, 6, "take_them", 3)))
+    assert last["events"] == [{"kind": "roll", "text": "d3 3"}, {"kind": "change", "text": "−3 Health"}]
