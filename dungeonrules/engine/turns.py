@@ -56,15 +56,22 @@ def seat(run: Run, players: int) -> None:
 
 def act(run: Run) -> None:
     """The current player picks an action and takes it."""
-    world = run.world
-    me = world.player
+    carry_out(run, *choose(run))
+
+
+def choose(run: Run) -> tuple[Thing, Menu, Offer]:
+    me = run.world.player
     run.begin_action()
     menu = menu_for(run, me)
     if menu and menu.members:
         me = actor_for(run, me, menu)
     if menu is None or not (offered := offers(run, me, menu)):
         raise _dead_end(run, me, menu)
-    chosen = run.chooser.action(run, me, menu, offered)
+    return me, menu, run.chooser.action(run, me, menu, offered)
+
+
+def carry_out(run: Run, me: Thing, menu: Menu, chosen: Offer) -> None:
+    world = run.world
     world.trail.append((world, "turns", world.turns))
     world.turns += 1
     try:
@@ -147,7 +154,7 @@ def _dead_end(run: Run, me: Thing, menu: Menu | None) -> PackError:
         fix = f"Follow each choice with a `turn_to:` or an ending. Or: {fix}" if pack.pages else fix
         conditions = [each.when for each in pack.standing_menus if each.when]
     read = {part.name for condition in conditions for part in condition.tree.walk() if isinstance(part, Read)}
-    shown = [stat for stat in me.kind.stats.values() if not stat.hidden]
+    shown = [stat for stat in me.kind.stats.values() if not (stat.hidden or stat.face_down)]
     telling = sorted(shown, key=lambda stat: stat.name not in read)[:_STATE_SHOWN]
     state = ", ".join(f"`{stat.name}` is {called(run, me.stats[stat.name], at)[:40]}" for stat in telling)
     message = f"The game is not over, but {cause}, so the player has nothing to do."

@@ -13,10 +13,12 @@ kinds:
 explorers:
   explorer:
     name: The explorer
+    about: Somewhere in the labyrinth.
     colour: bright_yellow
 
 items:
   treasure:
+    about: Carry it out by any entrance.
     symbol: $$
     colour: bright_yellow
 
@@ -38,6 +40,8 @@ actions:
       do: arrive(none)
     shoot:
       when: bullets > 0
+      why_not: no bullets
+      about: flies straight, to a wall
       key: f
       do:
         - ask: Shoot which way?
@@ -45,6 +49,8 @@ actions:
         - do: shoot(way)
     mine:
       when: mines > 0
+      why_not: no mines
+      about: opens a wall, if it is breakable
       key: m
       do:
         - ask: Lay the mine on which side?
@@ -72,6 +78,12 @@ actions:
       - set: turns = turns + 1
 
 rules:
+  set_out:
+    - if not notebook:
+        - sketch: off
+    - for each in players:
+        - each does: get_bearings
+
   # Moving. Tiles hook these: see tiles.yaml.
 
   walk(way):

@@ -1,0 +1,188 @@
+"""Stakes in words: a few that tell an option from the others, and the whole picture."""
+
+import math
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from dungeonrules.analysis.stakes import End, Prospect, Sort, Stakes, What
+from dungeonrules.analysis.stakes.watching import stats_on_screen, stats_read_by
+from dungeonrules.language.pack import Pack
+from dungeonrules.language.steps import If
+from dungeonrules.language.things import Entry, Stat, capital
+from dungeonrules.language.values import Number, show_number, signed
+from dungeonrules.language.verbs.story import End as Ending
+from dungeonrules.lint.sites import sites
+
+_MOST_PHRASES = 3
+_MOST_NAMED = 2  # values that a stat may come to have
+_WORTH_A_WORD = 0.15  # the chance of another question
+_NOISE = 0.005  # a contrast that is too slight to show
+_ENDS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
+_IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.SHIFTS: 2, What.BECOMES: 1}
+_HARM = 6  # in place of that, for losing some of a stat on which an ending hangs
+_VERBS = {-1: "lose", 0: "swap", 1: "gain"}
+
+
+class Phrase(NamedTuple):
+    text: str
+    is_danger: bool = False
+
+
+class _Item(NamedTuple):
+    """What could be said of one option."""
+
+    words: str
+    chance: float
+    size: float = 0  # the mean change, of a number
+    importance: int = 0
+
+
+def percent(chance: float, is_exact: bool = True) -> str:
+    """Never 0% or 100% for what is not certain."""
+    whole = round(100 * chance)
+    if whole in (0, 100) and chance not in (0, 1):
+        return ">99%" if whole else "<1%"
+    return f"{'' if is_exact else '~'}{whole}%"
+
+
+def _likely(words: str, chance: float, stakes: Stakes) -> str:
+    return words if chance == 1 else f"{percent(chance, not stakes.margin)} {words}"
+
+
+@lru_cache(maxsize=1)
+def _decisive(pack: Pack) -> set[Stat]:
+    tests = [site.part for site in sites(pack) if isinstance(site.part, If)]
+    ending = [test for test in tests if any(isinstance(step, Ending) for step in test.then.steps)]
+    return stats_read_by([part for test in ending for part in test.condition.walk()])
+
+
+def _shift(whose: str, name: str, amounts: Collection[Number]) -> str:
+    """They are all gains, or all losses."""
+    low, high = min(amounts), max(amounts)
+    if low == high and not whose:
+        return f"{signed(low)} {name}"
+    amount = "–".join(dict.fromkeys(map(show_number, (low, high) if low > 0 else (-high, -low))))
+    return f"{whose} {_VERBS[1 if low > 0 else -1]}{'s' * bool(whose)} {amount} {name}".lstrip()
+
+
+def _so_many(name: str, more: int | None) -> str:
+    return f"{name} ×{abs(more)}" if more and abs(more) > 1 else name
+
+
+def _verb(what: What, change: int | None) -> str:
+    return "meet" if what is What.MEETS else _VERBS[max(-1, min(change or 0, 1))]
+
+
+def _worded(prospect: Prospect) -> Iterator[_Item]:
+    what, whose, name, chances = prospect.what, prospect.whose, prospect.name, prospect.chances
+    match what:
+        case What.SHIFTS:
+            for sign in (-1, 1):
+                if amounts := {by: chance for by, chance in chances.items() if by * sign > 0}:
+                    part = prospect._replace(chances=amounts)
+                    yield _Item(_shift(whose, name, amounts), part.chance, part.mean)
+        case What.GOES:
+            yield _Item(f"{whose} gone", prospect.chance)
+        case What.MEETS | What.HOLDS:
+            yield from (_Item(f"{_verb(what, more)} {_so_many(name, more)}", each) for more, each in chances.items())
+        case What.BECOMES if len(chances) > _MOST_NAMED:
+            yield _Item(f"{whose} {name} changes".lstrip(), prospect.chance)
+        case What.BECOMES:
+            yield from (_Item(f"{whose} {name}: {now}".lstrip(), chance) for now, chance in chances.items())
+
+
+def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
+    """Each under a key that is the same for the like item of another option."""
+    items: dict[Hashable, _Item] = {}
+    for prospect in stakes.prospects:
+        what, whose, about = prospect.what, prospect.whose, prospect.about
+        if about is None or about in stats_on_screen(pack):
+            for item in _worded(prospect):
+                is_harm = item.size < 0 and about in _decisive(pack) and bool(prospect.path)
+                key = (whose, about, item.size < 0) if what is What.SHIFTS else item.words
+                items[key] = item._replace(importance=_HARM if is_harm else _IMPORTANCE[what])
+    for sort, chance in stakes.sorts.items():
+        if sort.sign or chance == 1:
+            words = f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}"
+            items[sort] = _Item(words, chance, sort.sign * chance, _IMPORTANCE[sort.what])
+    if _WORTH_A_WORD < (chance := stakes.chance(End.ASKS)) < 1:
+        items[End.ASKS] = _Item(_next_question(stakes), chance, importance=_IMPORTANCE[What.MEETS])
+    return items
+
+
+def _name_of(sort: Sort, stakes: Stakes) -> str:
+    """That of its one entry; or else that of the kind."""
+    names = set()
+    for what, _, name, about, chances, _ in stakes.prospects:
+        if what is sort.what and isinstance(about, Entry) and about.kind is sort.kind:
+            names |= {_so_many(name, more) for more in chances if ((more or 1) > 0) == (sort.sign > 0)}
+    return names.pop() if len(names) == 1 else sort.kind.name.replace("_", " ")
+
+
+def _next_question(stakes: Stakes) -> str:
+    return f"choose {stakes.topic.replace('_', ' ')}" if stakes.topic else "a choice"
+
+
+def _contrast(items: list[_Item | None]) -> float:
+    """How well it tells the options apart, from 0 to 1."""
+    chances = [item.chance if item else 0 for item in items]
+    sizes = [item.size if item else 0 for item in items]
+    by_size = (max(sizes) - min(sizes)) / (max(map(abs, sizes)) or 1)
+    by_words = len({item.words for item in items if item}) > 1
+    return min(1, max(max(chances) - min(chances), by_size, by_words / 2))
+
+
+def brief(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
+    """For each option of a question, the most telling first. Where all is unknown, nothing is said."""
+    items = {id: _items(pack, each) for id, each in stakes.items()}
+    is_all_unknown = all(each.chance(End.UNKNOWN) == 1 for each in stakes.values())
+    keys = dict.fromkeys(key for each in items.values() for key in each)
+    worth = {key: _contrast([each.get(key) for each in items.values()]) if len(items) > 1 else 1 for key in keys}
+    phrases = {}
+    for id, each in stakes.items():
+        telling = [(item.importance + worth[key], item) for key, item in items[id].items() if worth[key] > _NOISE]
+        said = [Phrase(_likely(item.words, item.chance, each)) for item in _in_order(telling)]
+        unknown = [] if is_all_unknown else _unknown(each)
+        phrases[id] = [*_endings(each), *said[: _MOST_PHRASES - len(unknown)], *unknown]
+    return phrases
+
+
+def _in_order(telling: list[tuple[float, _Item]]) -> list[_Item]:
+    """What has the very chance of something before it most likely comes with that; only harm is then worth saying."""
+    items: list[_Item] = []
+    for _, item in sorted(telling, key=lambda pair: -pair[0]):
+        if item.chance == 1 or item.importance == _HARM or all(item.chance != each.chance for each in items):
+            items.append(item)
+    return items
+
+
+def _endings(stakes: Stakes) -> Iterator[Phrase]:
+    for end, words in _ENDS.items():
+        if chance := stakes.chance(end):
+            text = _likely(words, chance, stakes)
+            yield Phrase(f"! {text.upper()}", is_danger=True) if end is End.LOSS else Phrase(text)
+
+
+def _unknown(stakes: Stakes) -> list[Phrase]:
+    chance = stakes.chance(End.UNKNOWN)
+    return [Phrase(_likely("unknown", chance, stakes))] if chance else []
+
+
+def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
+    """All that may happen, each with its chance."""
+    lines = [(stakes.chance(end), Phrase(capital(words), end is End.LOSS)) for end, words in _ENDS.items()]
+    for prospect in sorted(stakes.prospects, key=lambda each: (-_IMPORTANCE[each.what], -each.chance)):
+        for words, chance, size, _ in _worded(prospect):
+            usual = f" ({abs(size) / chance:.1f} on average)" if size and "–" in words else ""
+            lines.append((chance, Phrase(capital(words) + usual)))
+    lines.append((stakes.chance(End.ASKS), Phrase(f"Then {_next_question(stakes)}")))
+    lines.append((stakes.chance(End.UNKNOWN), Phrase("The rest is unknown")))
+    return [line for line in lines if line[0]] or [(1, Phrase("Nothing on the screen changes"))]
+
+
+def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
+    """The whole picture, as lines of two columns."""
+    lines = [(percent(chance, not stakes.margin), phrase) for chance, phrase in lines_of(stakes)]
+    points = math.ceil(100 * stakes.margin)
+    return lines + [("", Phrase(f"Sampled: each chance is within {points} point{'s' * (points > 1)}"))] * bool(points)
