@@ -10,28 +10,32 @@ from dungeonrules.cli.options import print_json
 from dungeonrules.console.playing.session import Session
 from dungeonrules.console.streams import read_line
 from dungeonrules.engine.events import Event, Question
-from dungeonrules.engine.game import WrongAnswer
+from dungeonrules.engine.game import Game, WrongAnswer
 from dungeonrules.problems import PackError
 
 
-def play_json(session: Session, events: Sequence[Event]) -> None:
+def play_json(session: Session, events: Sequence[Event], stakes: bool) -> None:
+    if stakes and not session.game.pack.game.stakes:
+        session.notify("This game does not show its stakes.")
     with suppress(KeyboardInterrupt):
-        print_json(_step(session, events))
+        print_json(_step(session, events, stakes))
         while session.game.question and (line := read_line()) is not None:
             try:
                 events, error = session.answer(line), {}
             except (WrongAnswer, PackError) as wrong:
                 events, error = [], {"error": str(wrong)}
-            print_json(_step(session, events) | error)
+            print_json(_step(session, events, stakes) | error)
     sys.exit(bool(session.unsaved))
 
 
-def _step(session: Session, events: Sequence[Event]) -> dict[str, Any]:
+def _step(session: Session, events: Sequence[Event], stakes: bool) -> dict[str, Any]:
     game = session.game
     told = [{"kind": each.kind, "text": each.text} for each in events if each.text and not each.minor]
     told += [{"kind": "notice", "text": notice} for notice in session.notices()]
     step: dict[str, Any] = {"events": told, "view": {"stats": {}}, "question": _question(game.question)}
     step["result"] = game.result and asdict(game.result) | {"seed": game.seed}
+    if stakes and game.question and game.question.options:
+        _add_stakes(game, step["question"]["options"])
     for look in (game.view, game.bare_view):
         try:
             view = look()
@@ -43,6 +47,15 @@ def _step(session: Session, events: Sequence[Event]) -> dict[str, Any]:
             step["view"] |= {"party": view.party} if view.party else {}
             break
     return step
+
+
+def _add_stakes(game: Game, options: list[dict[str, Any]]) -> None:
+    from dungeonrules.analysis.stakes import Lookahead
+
+    found = Lookahead(game).finish()
+    for option in options:
+        if option["id"] in found:
+            option["stakes"] = found[option["id"]].as_json()
 
 
 def _question(question: Question | None) -> dict[str, Any] | None:

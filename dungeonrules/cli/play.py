@@ -14,6 +14,7 @@ from dungeonrules.language.pack import Pack
 from dungeonrules.problems import Fault, Position, mistake
 
 plain_option = click.option("--plain", is_flag=True, help="A line at a time, with no drawing; suits a screen reader.")
+stakes_option = click.option("--stakes", is_flag=True, help="With --json, give what each option risks.")
 
 
 @click.command("play")
@@ -26,6 +27,7 @@ plain_option = click.option("--plain", is_flag=True, help="A line at a time, wit
 @click.option("--no-save", is_flag=True, help="Keep no save, journal or score.")
 @plain_option
 @json_option
+@stakes_option
 @click.option("--bot", metavar="NAME", help="Print a bot's game, as `simulate` plays it with this seed.")
 def command(
     pack: str,
@@ -38,11 +40,12 @@ def command(
     no_save: bool,
     plain: bool,
     as_json: bool,
+    stakes: bool,
     bot: str | None,
 ) -> None:
     """Play a game. Every answer is saved, and `resume` continues it."""
     at_most_one(save=save, no_save=no_save)
-    at_most_one(plain=plain, json=as_json)
+    check_front(plain, as_json, stakes)
     for name, given in {"save": save, "json": as_json, "own_dice": own_dice}.items():
         at_most_one(bot=bot, **{name: given})
     loaded = load(pack, variants, settings)
@@ -57,7 +60,7 @@ def command(
         _watch(loaded, bot, secrets.randbelow(1_000_000) if seed is None else seed, players)
         return
     session = Session.start(loaded, seed, players, own_dice, None if no_save else save or saves.new_path(loaded.name))
-    sit_down(session, session.game.events, plain, as_json)
+    sit_down(session, session.game.events, plain, as_json, stakes)
 
 
 def at_most_one(**options: object) -> None:
@@ -65,9 +68,17 @@ def at_most_one(**options: object) -> None:
         raise click.UsageError(f"Give {' or '.join(given)}, not both.")
 
 
-def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bool) -> None:
+def check_front(plain: bool, as_json: bool, stakes: bool) -> None:
+    at_most_one(plain=plain, json=as_json)
+    if stakes and not as_json:
+        raise click.UsageError(
+            "--stakes goes with --json. The screen shows them unasked; in plain mode, type `stakes`."
+        )
+
+
+def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bool, stakes: bool) -> None:
     if as_json:
-        play_json(session, events)
+        play_json(session, events, stakes)
         return
     from dungeonrules.console.playing.front import front_end
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from dungeonrules.cli.options import json_option, pack_options
-from dungeonrules.cli.play import at_most_one, plain_option, sit_down
+from dungeonrules.cli.play import check_front, plain_option, sit_down, stakes_option
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.saving import saves
 
@@ -14,12 +14,20 @@ from dungeonrules.engine.saving import saves
 @pack_options
 @plain_option
 @json_option
+@stakes_option
 def command(
-    file: str | None, pack: str | None, variants: tuple[str, ...], settings: tuple[str, ...], plain: bool, as_json: bool
+    file: str | None,
+    pack: str | None,
+    variants: tuple[str, ...],
+    settings: tuple[str, ...],
+    plain: bool,
+    as_json: bool,
+    stakes: bool,
 ) -> None:
     """Continue a saved game: FILE, a save that `list` names, or else the newest that is unfinished."""
-    at_most_one(plain=plain, json=as_json)
-    sit_down(Session.resume(saves.find(file) if file else _newest(), pack, variants, settings), (), plain, as_json)
+    check_front(plain, as_json, stakes)
+    session = Session.resume(saves.find(file) if file else _newest(), pack, variants, settings)
+    sit_down(session, (), plain, as_json, stakes)
 
 
 def _newest() -> Path:

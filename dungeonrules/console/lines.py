@@ -73,8 +73,9 @@ def beside(columns: Sequence[Lines], widths: Sequence[int], gap: int = 2) -> Lin
 
 def heading(title: str, width: int, colour: str = "") -> Text:
     line = words(title, paint(colour, bold=True))
+    line.truncate(max(width, 1), overflow="ellipsis")
     rule = "─" * (width - line.cell_len - bool(title))
-    return line.append(f" {rule}" if title else rule, paint(colour) + Style(dim=True))
+    return line.append(f" {rule}" if title and rule else rule, paint(colour) + Style(dim=True))
 
 
 def padded(lines: Lines, height: int) -> Lines:

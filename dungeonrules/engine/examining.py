@@ -65,7 +65,8 @@ def _named_in(run: Run, me: Thing, item: PanelItem) -> Iterator[Thing]:
         tree, shown = item.text.tree, describe(run, item.text.run(run, me), item.at)
         values = [value_of(run, me, blank) for blank in (tree.parts if isinstance(tree, Text) else [tree])]
     else:
-        values = [read(run, me, me, item.stat, item.at)]
+        stat = me.kind.stats.get(item.stat)
+        values = [None if stat and stat.face_down else read(run, me, me, item.stat, item.at)]
         shown = describe(run, values[0], item.at)
     for value in values:
         for thing in value if isinstance(value, tuple) else [value]:
@@ -77,7 +78,7 @@ def _describe_all(run: Run, me: Thing, things: Iterable[Thing]) -> list[Descript
     found: dict[Description, None] = {}
     for thing in list(dict.fromkeys(things))[:_MOST_THINGS]:
         with suppress(PackError):  # what cannot be worked out just now has nothing to say
-            if thing.kind is not DIRECTION_KIND:
+            if thing.kind is not DIRECTION_KIND and (thing is thing.entry or run.narrator.knowledge.is_in_sight(thing)):
                 found[_describe(run, me, thing)] = None
     return list(found)
 
@@ -85,6 +86,8 @@ def _describe_all(run: Run, me: Thing, things: Iterable[Thing]) -> list[Descript
 def _describe(run: Run, me: Thing, thing: Thing) -> Description:
     at = thing.entry.at
     name, colour, about = (str(read(run, me, thing, field, at)) for field in ("name", "colour", "about"))
+    if (written := thing.entry.fields.get("about")) and run.pack.tells_a_secret(written.tree):
+        about = ""
     facts = [f"{stat.label} {describe(run, value, at)}" for stat, value in _telling_stats(run, thing)]
     for given, bonus in thing.entry.gives.items():
         stat = me.kind.stats.get(given)
@@ -96,12 +99,10 @@ def _describe(run: Run, me: Thing, thing: Thing) -> Description:
 
 def _telling_stats(run: Run, thing: Thing) -> Iterator[tuple[Stat, Any]]:
     """Those that the pack's panels show. If it shows none, then whatever numbers are not 0."""
-    if isinstance(thing, Place) or (
-        run.pack.game.secret and not thing.seat and not (thing.holder and thing.holder.seat)
-    ):
+    if isinstance(thing, Place):
         return
     on_panels = {item.stat for panel in run.pack.screen for line in panel.lines for item in line}
-    open_stats = [stat for stat in thing.kind.stats.values() if not stat.hidden]
+    open_stats = [stat for stat in thing.kind.stats.values() if not stat.hidden and not stat.face_down]
     listed = [stat for stat in open_stats if stat.name in on_panels]
     for stat in listed or open_stats:
         with suppress(PackError):  # an entry's stat may be rolled only when it appears

@@ -122,6 +122,17 @@ class Lookahead:
             pass
         return self.stakes
 
+    def is_certain_loss(self, id: str) -> bool:
+        """Of one option, without waiting for the rest. It stops at the first slice that finds a way to go on."""
+        if not self._game.pack.game.stakes or self._knows_more():
+            return False
+        option, left = _Option(self._game, id), limits.STAKES
+        while not option.is_done and left > 0:
+            left -= option.work()
+            if any(way.end is not End.LOSS for way in option.branches.chances()):
+                return False
+        return option.stakes().is_certain_loss
+
     def _work(self) -> Iterator[bool]:
         game = self._game
         assert game.question

@@ -7,6 +7,7 @@ from rich.text import Text
 from dungeonrules.console.diagnostics import report
 from dungeonrules.console.lines import KEY, Lines, heading, words, wrap
 from dungeonrules.console.playing import pages, wording
+from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.menu import Menu, Row
@@ -41,7 +42,7 @@ class FullScreen:
         """Whether the player has asked for the opening menu. By then `self.session` may be a later game."""
         self._begin(session)
         while True:
-            key = self.keyboard.ask(self._summary or self.scene.draw)
+            key = self.keyboard.ask(self._summary or self.scene.draw, self.scene.work)
             self.scene.hint = Text()
             try:
                 if key == "q" and self._may_quit():
@@ -82,7 +83,7 @@ class FullScreen:
     def _press(self, key: str) -> None:
         session, scene = self._now, self.scene
         changes: dict[str, Callable[[], object]] = {"U": session.undo, "R": session.reload}
-        others = {"M": self._map, "N": self._note, "D": self._dice}
+        others = {"M": self._map, "N": self._note, "D": self._dice, "K": self._stakes}
         if key in _PAGES:
             _PAGES[key](scene).show(self.keyboard)
         elif key in others:
@@ -118,7 +119,7 @@ class FullScreen:
     def _take(self, row: Row) -> None:
         if row.why_not is not None:
             self._say(f"{row.option.label}: {row.why_not}")
-        elif not (doubt := wording.doubt(self._now, row.option)) or self._confirm(doubt):
+        elif not (doubt := wording.doubt(self._now, row.option, self.scene.foresight)) or self._confirm(doubt):
             self._answer(row.option.id)
 
     def _answer(self, typed: str) -> None:
@@ -161,6 +162,13 @@ class FullScreen:
     def _dice(self) -> None:
         self.scene.dice = self.scene.dice.following()
         self._say(self.scene.dice.value)
+
+    def _stakes(self) -> None:
+        game, is_on = self._now.game, not self.scene.foresight.is_on
+        if game.pack.game.stakes:
+            self.scene.foresight = Foresight(game, is_on)
+        said = "Stakes are shown." if is_on else "Stakes are hidden, and nothing warns of a loss."
+        self._say(said if game.pack.game.stakes else "This game does not show its stakes.")
 
     def _map(self) -> None:
         scene = self.scene

@@ -30,7 +30,7 @@ class Keyboard:
         self._work: Work | None = None
 
     def ask(self, draw: Callable[[int, int], Lines], work: Work | None = None) -> str:
-        """Show a screen until a key is pressed: again whenever the terminal changes size, or `work` has got on."""
+        """Show a screen until a key is pressed: again whenever the terminal changes size, and when `work` is done."""
         self._work = work
         while True:
             width, height = self.console.size
@@ -48,7 +48,7 @@ class Keyboard:
                 return "redraw"
             was_working = self._work is not None
             self._keys += read_keys(self._input, self._slice if was_working else None)
-            if was_working and not self._keys:
+            if was_working and self._work is None and not self._keys:
                 return "redraw"
         if (key := self._keys.popleft()) == INTERRUPT:
             raise KeyboardInterrupt

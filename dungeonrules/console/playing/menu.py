@@ -39,7 +39,7 @@ class Menu:
             if way in directions
         ]
         self.listed = [row for row in rows.values() if directions.get(row.option.direction) is not row.option]
-        self.rows = self.listed + self.compass
+        self.rows = self.compass + self.listed
         self.cursor: int | None = None  # there is none at first, so that a stray Enter costs no turn
         self.typed = ""
 

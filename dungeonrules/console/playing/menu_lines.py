@@ -1,6 +1,6 @@
 """Drawing a menu. Its shape depends on its labels alone, so nothing moves when the stakes arrive."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -9,21 +9,12 @@ from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, beside, fit, flow, heading, paint, words, wrap
 from dungeonrules.console.playing.menu import Menu, Row
+from dungeonrules.console.playing.remarks import Remark, Remarks, remark_text
 
-_SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
+SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
 _GAP = 2
-_LEAST_HINT = 8  # columns that are worth showing of one
+_LEAST_HINT = 16  # columns that are worth showing of one
 _NARROWEST_CELL = 6
-
-
-class Remark(NamedTuple):
-    """A few words at an option's side."""
-
-    text: str
-    is_danger: bool = False
-
-
-Remarks = Mapping[str, Sequence[Remark]]  # by option, the most important first
 
 
 class _Shape(NamedTuple):
@@ -49,16 +40,6 @@ def menu_lines(menu: Menu, width: int, wanted: int, most: int, remarks: Remarks)
     return top + (drawer.lines(shape) if shape else drawer.scrolled(room))
 
 
-def remark_text(remarks: Sequence[Remark], width: int) -> Text:
-    """As many as fit; a danger is the last to go."""
-    kept = list(remarks)
-    while kept and sum(words(each.text).cell_len + 3 for each in kept) - 3 > width:
-        kept.remove(next((each for each in reversed(kept) if not each.is_danger), kept[-1]))
-    return Text(" · ", "dim").join(
-        words(each.text, "not dim bold bright_red" if each.is_danger else "not dim yellow") for each in kept
-    )
-
-
 class _Drawer:
     def __init__(self, menu: Menu, width: int, remarks: Remarks) -> None:
         self.menu, self.width, self.remarks = menu, width, remarks
@@ -79,7 +60,7 @@ class _Drawer:
         for row in self.menu.compass:
             way = row.option.direction
             name = "" if row.label.lower() == way else f" {row.label}"
-            label, hint = self._label(row, _SLANTS[way] + name if way in _SLANTS else ""), _hint(row)
+            label, hint = self._label(row, SLANTS[way] + name if way in SLANTS else ""), _hint(row)
             is_risky = any(remark.is_danger for remark in self.remarks.get(row.option.id, ()))
             label.append(*("!", "bold bright_red") if is_risky else (" ",))
             bare.append(label)
@@ -110,29 +91,51 @@ class _Drawer:
 
     def scrolled(self, height: int) -> Lines:
         rows, room = self.menu.listed, max(height - 1, 1)
-        top = max(0, min((self.menu.cursor or 0) - room // 2, len(rows) - room))
+        top = max(0, min((self.menu.cursor or 0) - len(self.menu.compass) - room // 2, len(rows) - room))
         more = Text(f"… {len(rows)} in all: Tab moves through them, and Enter takes one.", "dim")
         return [*self._cells(rows[top : top + room], self.width), more][:height]
 
     def _cells(self, rows: Sequence[Row], width: int) -> Lines:
         """Labels, then hints, then remarks, each in a column of its own if there is room."""
         labels = [self._label(row) for row in rows]
-        hints = [words(_hint(row)).cell_len + 3 if _hint(row) else 0 for row in rows]
-        widest = max((label.cell_len for label in labels), default=0) + 1
-        is_roomy = widest + max(hints, default=0) <= width
+        remarks = [self._remarks(row, is_shared=width < self.width) for row in rows]
+        after_labels = max((label.cell_len for label in labels), default=0) + 1
+        after_hints = after_labels + max(map(_hint_width, rows), default=0)
+        odds = [remark_text(each, width - after_labels).cell_len for each in remarks if _has_odds(each)]
+        column = max(min(after_hints, width - max(odds, default=0) - _GAP), after_labels - 1)
+        is_aligned = after_hints <= width or (odds and after_labels <= width // 2)
         cells = []
-        for row, label, hint in zip(rows, labels, hints, strict=True):
-            label.pad_right(widest - label.cell_len if is_roomy else 0)
-            room = width - label.cell_len
-            aside = remark_text(self.remarks.get(row.option.id, ()), room - _GAP - min(hint, room // 3))
-            room -= aside.cell_len + _GAP * bool(aside)
-            if hint and room >= min(hint, _LEAST_HINT):
-                label += Text.assemble(" (", fit(words(_hint(row)), min(hint, room) - 3), ")", style="dim")
-            if aside:
-                column = max(label.cell_len, min(widest + max(hints), width - aside.cell_len - _GAP))
-                label = fit(label, column) + " " * _GAP + aside
-            cells.append(fit(label, width))
+        for row, label, each in zip(rows, labels, remarks, strict=True):
+            label.pad_right(after_labels - label.cell_len if is_aligned else 0)
+            dangers = remark_text([remark for remark in each if remark.is_danger], width - label.cell_len - _GAP)
+            end = column if is_aligned and _has_odds(each) else width - dangers.cell_len - _GAP * bool(dangers)
+            cell = _with_hint(label, row, end)
+            start = column if is_aligned and cell.cell_len <= column <= end else cell.cell_len
+            if aside := remark_text(each, width - start - _GAP):
+                cell = fit(cell, start) + " " * _GAP + aside
+            cells.append(fit(cell, width))
         return cells
+
+    def _remarks(self, row: Row, is_shared: bool) -> list[Remark]:
+        """On a line that is shared, there is room only for danger."""
+        return [each for each in self.remarks.get(row.option.id, ()) if each.is_danger or not is_shared]
+
+
+def _has_odds(remarks: Sequence[Remark]) -> bool:
+    return any(remark.is_chancy for remark in remarks)
+
+
+def _with_hint(label: Text, row: Row, end: int) -> Text:
+    """In brackets, which set it apart even with no colour."""
+    room, whole = end - label.cell_len, _hint_width(row)
+    if whole and room >= min(whole, _LEAST_HINT):
+        return label + Text.assemble(" (", fit(words(_hint(row)), min(whole, room) - 3), ")", style="dim")
+    label.rstrip()
+    return label
+
+
+def _hint_width(row: Row) -> int:
+    return words(_hint(row)).cell_len + len(" ()") if _hint(row) else 0
 
 
 def _hint(row: Row) -> str:

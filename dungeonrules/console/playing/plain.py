@@ -9,6 +9,7 @@ from dungeonrules.console.lines import Lines
 from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing import story, wording
 from dungeonrules.console.playing.commands import commands
+from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.log import Dice
 from dungeonrules.console.playing.menu import Menu, Row
@@ -88,7 +89,7 @@ class Plain:
             game = self._now.game
             again = Option("again", "Another game", key="again")
             question = game.question or Question("choice", wording.ending(self._now), (again,))
-            menu = Menu(question, self._hotkeys, typed=True)
+            menu = self._menu = Menu(question, self._hotkeys, typed=True)
             say(*self._now.notices())
             if changed:
                 self._situation()
@@ -142,7 +143,7 @@ class Plain:
         if row.why_not is not None:
             say(f"Not now: {row.why_not}")
             return False
-        doubt = wording.doubt(self._now, row.option) if len(typed) == 1 else ""
+        doubt = wording.doubt(self._now, row.option, Foresight(self._now.game, is_on=True)) if len(typed) == 1 else ""
         if not doubt or _ask(Question("choice", doubt, _YES_OR_NO), ("q", "quit"), "Type y or n.") == "yes":
             tell(self._now.answer(row.option.id), answers=False, dice=self._dice)
         return True
@@ -166,6 +167,8 @@ class Plain:
             case "sheet":
                 say(*panel_sentences(game.view().panels))
                 explain(game.on_the_sheet())
+            case "stakes":
+                self._stakes(rest)
             case "map":
                 self._map()
             case "notebook" | "join" | "part":
@@ -191,12 +194,25 @@ class Plain:
         session, view = self._now, self._now.game.view()
         say(wording.rules_in_brief(session.game), "", "Type an option's key or its name, then Enter; or one of these.")
         say("look: the sheet and the question again.")
-        say(*(f"{command.word}: {command.meaning}." for command in commands(session, view)[1:] if command.word))
+        say(*(f"{command.word}: {command.meaning}." for command in commands(session, view, typed=True)[1:]))
         if not view.map and session.notebook.pages(view.seat):
             from dungeonrules.console.notebook.commands import HELP
 
             say("map: your page of the notebook.", HELP)
         say("If an option has the same name as one of these, put / before it.")
+
+    def _stakes(self, typed: str) -> None:
+        (foresight := Foresight(self._now.game, is_on=True)).finish()
+        if not foresight.stakes:
+            say("There are no stakes to show here." if self._now.game.pack.game.stakes else "This game hides them.")
+        elif not typed:
+            for row in (row for row in self._menu.rows if row.why_not is None):
+                remarks = "; ".join(remark.text for remark in foresight.remarks[row.option.id])
+                say(f"  {row.label}: {remarks or 'nothing that sets it apart'}.")
+        elif (picked := _pick(typed, self._menu)) and picked.why_not is None:
+            say(*(f"  {chance} {remark.text}." for chance, remark in foresight.in_full(picked.option.id)))
+        else:
+            say("Type stakes alone, or with the key of an option that can be taken.")
 
     def _map(self) -> None:
         game, notebook = self._now.game, self._now.notebook

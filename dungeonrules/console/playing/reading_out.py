@@ -30,7 +30,7 @@ def tell(events: Iterable[Event], answers: bool = True, dice: Dice = Dice.BRIEF)
 def offer(menu: Menu, briefly: bool = False) -> None:
     question = menu.question
     prompt = f"{question.actor}: {question.prompt}" if question.actor else question.prompt
-    rows = menu.compass + menu.listed
+    rows = menu.rows
     if not rows:
         say(f"{prompt} ({question.min} to {question.max}{'; Enter rolls for you' * (question.kind == 'die')})")
     elif briefly:

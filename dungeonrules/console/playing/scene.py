@@ -9,10 +9,13 @@ from dungeonrules.console.panels import described, legend
 from dungeonrules.console.playing import story
 from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
 from dungeonrules.console.playing.commands import commands
+from dungeonrules.console.playing.explaining import explanation
+from dungeonrules.console.playing.foresight import Foresight
+from dungeonrules.console.playing.keyboard import Work
 from dungeonrules.console.playing.layout import Layout, key_line, top_line
 from dungeonrules.console.playing.log import Dice, story_lines
-from dungeonrules.console.playing.menu import Menu, Row
-from dungeonrules.console.playing.menu_lines import Remarks, menu_lines
+from dungeonrules.console.playing.menu import Menu
+from dungeonrules.console.playing.menu_lines import SLANTS, menu_lines
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
@@ -35,13 +38,19 @@ class Scene:
         self.hint = Text()  # takes the place of the bottom line until the next key
         self.is_explaining = False  # the option under the cursor, in place of the story
         self.more = 0  # how many unread lines the last screen had, if there were too many for it
-        self.remarks: Remarks = {}
+        self.foresight: Foresight = Foresight(session.game, is_on=True)
+        if earlier:
+            self.foresight = Foresight(session.game, earlier.foresight.is_on, earlier.foresight)
         self.has_notebook = not view.map and session.notebook.pages(view.seat) > 0
         self.picture = session.notebook.page(view.seat, 0) if self.has_notebook else view.map
         self._layout: Layout | None = earlier._layout if earlier and earlier.session is session else None
         self._read = 0
         if self.picture and (pins := self._pins(self.picture)) and menu:
             menu.cursor = pins[nearest(pins, self.picture.focus) or next(iter(pins))]
+
+    @property
+    def work(self) -> Work | None:
+        return self.foresight.step if self.foresight.is_pending else None
 
     def read_on(self) -> None:
         self._read += self.more
@@ -72,22 +81,30 @@ class Scene:
         room = layout.rows - len(menu) - len(band)
         has_map = self.picture is not None and layout.least_map >= 3
         rule = [heading("", layout.main)] * bool(has_map or band)
-        before, unread = self._story(layout.main - bool(layout.side), room, layout.least_story >= _ROOMY_STORY)
-        if self.is_explaining and self.menu and self.menu.chosen:
-            before, unread = [], self._explanation(self.menu.chosen, layout.main - 1)
         usual = layout.usual_map(len(band))
-        spare = room - len(rule) - max(len(unread), layout.least_story)
-        drawn = self._map(layout, max(min(usual, spare), layout.least_map), usual) if has_map else []
-        room -= len(drawn + rule)
-        if len(unread) - self._read > max(room, 0) and not self.is_explaining:
-            room, menu = max(room + len(menu), 1), []
-            self.more, shown = room, unread[self._read : self._read + room]
+        if self.is_explaining and self.menu and self.menu.chosen:
+            shown = explanation(self.menu.chosen, self.foresight, layout.main - 1)
+            spare = room - len(rule) - max(len(shown), layout.least_story)
+            drawn = self._map(layout, min(usual, spare), usual) + rule if has_map and spare >= 3 else []
+            if len(drawn + shown) > room:
+                shown = [*shown[: max(room - 1, 0)], Text("… A taller window shows the rest.", "dim")]
         else:
-            self.more, self._read = 0, _ALL
-            shown = unread[: max(room, 0)] if self.is_explaining else (before + unread)[-max(room, 1) :]
+            before, unread = self._story(layout.main - bool(layout.side), room, layout.least_story >= _ROOMY_STORY)
+            spare = room - len(rule) - max(len(unread), layout.least_story)
+            drawn = self._map(layout, max(min(usual, spare), layout.least_map), usual) + rule if has_map else rule
+            shown = self._page(before, unread, room - len(drawn), len(menu))
+            menu = [] if self.more else menu
         body = layout.rows - len(menu)
-        main = layout.around(band + drawn + rule + shown, self._side(layout, body), body)
+        main = layout.around(band + drawn + shown, self._side(layout, body), body)
         return [self._top_line(width), *main, *menu, self._bottom_line(width)]
+
+    def _page(self, before: Lines, unread: Lines, room: int, menu: int) -> Lines:
+        """While there is more to read than fits, it has the menu's room too."""
+        if len(unread) - self._read > max(room, 0):
+            self.more = max(room + menu, 1)
+            return unread[self._read : self._read + self.more]
+        self.more, self._read = 0, _ALL
+        return (before + unread)[-max(room, 1) :]
 
     def _laid_out(self, width: int, height: int) -> Layout:
         if self._layout is None or self._layout.size != (width, height):
@@ -103,7 +120,7 @@ class Scene:
         is_choice, on_map = self.menu.question.kind != "menu", self.picks_on_map
         is_travel = on_map or bool(self.menu.compass and self.picture)
         wanted, most = layout.menu_room(is_travel, is_choice)
-        lines = menu_lines(self.menu, width, wanted, wanted if on_map else most, self.remarks)
+        lines = menu_lines(self.menu, width, wanted, wanted if on_map else most, self.foresight.remarks)
         if is_travel and not is_choice:
             layout.note_travel_menu(len(lines))
         return lines
@@ -137,7 +154,19 @@ class Scene:
                 pin: Glyph(self.menu.rows[index].key or "·", "bright_cyan", bold=True) for pin, index in pins.items()
             }
             picture = marked(picture, keys, list(pins)[self.menu.cursor or 0])
+        elif self.menu:
+            picture = marked(picture, self._landings(self.menu, picture))
         return title + layout.camera.lines(picture, layout.main, height - len(title), usual - len(title))
+
+    def _landings(self, menu: Menu, picture: Picture) -> dict[Pin, Glyph]:
+        """Where each way leads, if any goes further than next door."""
+        ends = {self.foresight.landing(row.option.id): row for row in menu.compass}
+        pins = {pin: ends[pin.place] for pin in picture.pins if pin.place and pin.place in ends}
+        here = nearest(picture.pins, picture.focus) if pins else None
+        if not here or not here.place or {pin.place for pin in pins} <= {way.beyond for way in here.place.exits}:
+            return {}
+        arrows = {pin: SLANTS.get(row.option.direction, row.key) for pin, row in pins.items()}
+        return {pin: Glyph(arrow, "bright_white", bold=True) for pin, arrow in arrows.items()}
 
     def _story(self, width: int, height: int, is_spaced: bool) -> tuple[Lines, Lines]:
         """What has been read, as far back as could be seen, and what has not."""
@@ -156,12 +185,6 @@ class Scene:
             if start <= self.fresh and len(before + unread) >= height:
                 break
         return before, unread
-
-    def _explanation(self, row: Row, width: int) -> Lines:
-        lines = [words(row.label, "bold"), *[words(row.option.about)] * bool(row.option.about)]
-        lines += [words(f"Not now: {row.why_not}", "yellow")] if row.why_not is not None else []
-        lines += [Text("This gives up the game.", "bright_red")] * row.option.gives_up
-        return wrap(lines, width)
 
     def _top_line(self, width: int) -> Text:
         game = self.session.game

@@ -1,5 +1,6 @@
 """What the full screen and plain mode both say."""
 
+from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Option
 from dungeonrules.engine.saving import saves, scores
@@ -12,11 +13,13 @@ from dungeonrules.quoting import for_shell
 OUTCOMES = {"win": "Won", "loss": "Lost", "draw": "Drawn"}
 
 
-def doubt(session: Session, option: Option) -> str:
+def doubt(session: Session, option: Option, foresight: Foresight) -> str:
     """What to ask before an option is taken; usually nothing."""
     game = session.game
     if option.gives_up:
         return f"{option.label}: this gives up the game. Are you sure?"
+    if foresight.is_fatal(option.id):
+        return f"{option.label}: this is certain to lose the game. Are you sure?"
     return session.notebook.doubt(game.seat, option.direction) if option.direction and not game.in_action else ""
 
 

@@ -1,0 +1,83 @@
+"""The stakes of the open question, worked out between keys. The look-ahead is imported only after the first screen."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from dungeonrules.console.playing.remarks import Remark
+from dungeonrules.engine.events import Option
+from dungeonrules.engine.game import Game
+from dungeonrules.language.things import Place
+from dungeonrules.problems import PackError
+
+if TYPE_CHECKING:
+    from dungeonrules.analysis.stakes import Lookahead, Stakes
+
+
+class Foresight:
+    """Until they come, blanks hold the room that the last question's took, so that hints do not flicker."""
+
+    def __init__(self, game: Game, is_on: bool, earlier: Foresight | None = None) -> None:
+        self.is_on = is_on
+        self.is_pending = is_on and game.pack.game.stakes and bool(game.question and game.question.options)
+        self.stakes: dict[str, Stakes] = {}
+        held = earlier.remarks if earlier and self.is_pending else {}
+        self.remarks: dict[str, list[Remark]] = {
+            id: [each.blanked() for each in remarks] for id, remarks in held.items()
+        }
+        self._game = game
+        self._look: Lookahead | None = None
+
+    def step(self) -> bool:
+        """Whether there is more to do."""
+        if not self.is_pending:
+            return False
+        from dungeonrules.analysis.stakes import Lookahead
+        from dungeonrules.console.stakes import brief
+
+        self._look = self._look or Lookahead(self._game)
+        with suppress(PackError):  # the view or the answer will report it
+            if self._look.step():
+                return True
+        self.stakes, self.is_pending = self._look.stakes, False
+        phrases = brief(self._game.pack, self.stakes)
+        for option in self._game.question.options if self._game.question else ():
+            news = (phrase for phrase in phrases.get(option.id, ()) if not _says_already(option, phrase.text))
+            self.remarks[option.id] = [Remark(text, is_danger, "%" in text) for text, is_danger in news]
+        return False
+
+    def finish(self) -> None:
+        while self.step():
+            pass
+
+    def in_full(self, id: str) -> list[tuple[str, Remark]]:
+        """All that may happen, each with its chance."""
+        if id not in self.stakes:
+            return []
+        from dungeonrules.console.stakes import in_full
+
+        return [(chance, Remark(*phrase)) for chance, phrase in in_full(self.stakes[id])]
+
+    def landing(self, id: str) -> Place | None:
+        return self.stakes[id].place if id in self.stakes else None
+
+    def is_fatal(self, id: str) -> bool:
+        """Whether an option is certain to lose, when another might not. A quick key does not get past this."""
+        question = self._game.question
+        if not self.is_pending:
+            losing = [each for each, stakes in self.stakes.items() if stakes.is_certain_loss]
+            return id in losing and len(losing) < len(self.stakes)
+        from dungeonrules.analysis.stakes import Lookahead
+
+        with suppress(PackError):
+            look, others = Lookahead(self._game), question.options if question else ()
+            return look.is_certain_loss(id) and not all(look.is_certain_loss(each.id) for each in others)
+        return False
+
+
+def _says_already(option: Option, phrase: str) -> bool:
+    """As a hint of "1 Time" does of "−1 Time", and the label "Scout" of "Calling: Scout"."""
+    gist = re.escape(phrase.lstrip("+−").rpartition(": ")[2])
+    return bool(re.search(rf"(?<!\w){gist}(?!\w)", f"{option.label} {option.about}", re.IGNORECASE))

@@ -1,0 +1,30 @@
+"""A few words at an option's side, on what it risks."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from dungeonrules.console.lines import words
+
+
+class Remark(NamedTuple):
+    text: str
+    is_danger: bool = False
+    is_chancy: bool = False  # odds are worth more room than a hint
+
+    def blanked(self) -> "Remark":
+        return Remark(" " * words(self.text).cell_len, is_chancy=self.is_chancy)
+
+
+Remarks = Mapping[str, Sequence[Remark]]  # by option, the most important first
+
+
+def remark_text(remarks: Sequence[Remark], width: int) -> Text:
+    """As many as fit; a danger is the last to go."""
+    kept = list(remarks)
+    while kept and sum(words(each.text).cell_len + 3 for each in kept) - 3 > width:
+        kept.remove(next((each for each in reversed(kept) if not each.is_danger), kept[-1]))
+    return Text(" · " if all(each.text.strip() for each in kept) else "   ", "dim").join(
+        words(each.text, "not dim bold bright_red" if each.is_danger else "not dim yellow") for each in kept
+    )
