@@ -12,12 +12,15 @@ class Done(Exception):
     pass
 
 
-def drive(session, player, size=(80, 24), main=None):
-    """`player` is given the front end and a list of every screen so far, and gives keys. No screen may overflow."""
+def drive(session, player, size=(80, 24), main=None, is_hasty=False):
+    """`player` is given the front end and a list of every screen so far, and gives keys. No screen may overflow.
+
+    Unless it `is_hasty`, it waits for the stakes.
+    """
     screens = []
 
     def ask(draw, work=None):
-        while work and work():
+        while work and not is_hasty and work():
             pass
         lines = draw(*size)
         screens.append([line.plain.rstrip() for line in lines])

@@ -133,7 +133,10 @@ def test_what_is_rolled_in_secret_tells_nothing(pack):
 
 
 def test_a_thousand_changes_are_not_one_line(pack):
-    lines = [beat.text + beat.changes() for beat in story.beats(play(pack(repeat(1_000, {"gain": "1 gold"}))))]
+    lines = [
+        beat.text + beat.changes()
+        for beat in story.beats(play(pack({"repeat 500": [{"gain": "1 gold"}, {"lose": "1 gold"}]})))
+    ]
     assert sum(line.count("1 Gold") for line in lines) == 1_000
     assert max(map(len, lines)) < 1_100
 

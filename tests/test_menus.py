@@ -29,7 +29,7 @@ screen:
   sheet:
     show:
       - gold
-      - Pack: $(me.goods where it.price > 0)
+      - $[Pack $(me.goods where it.price > 0)]
 actions:
   town:
     sleep:
@@ -157,7 +157,7 @@ def test_a_score_that_is_a_stat_is_accounted_for_kill_by_kill(game, seed):
             yield from read_on(front)
             yield from keys_for(front, label)
 
-    drive(session, player)
+    drive(session, player, is_hasty=True)
     items, _ = account(session)
     assert sum(amount for amount, _ in items) == session.game.result.score > 0
     assert all("slain" in cause or "dead" in cause for _, cause in items)

@@ -52,7 +52,7 @@ def test_a_whole_game_is_shown_and_its_panels_stay_put(game, size):
                 yield from keys_for(front, label)
         yield " "
 
-    ending = drive(session, player, size)[-1]
+    ending = drive(session, player, size, is_hasty=not THOROUGH)[-1]
     assert f"Seed: {seed}" in ending and "Score: " in ending and "Rank: " in ending
     assert len(own) == 1 and None not in own
 
@@ -84,10 +84,10 @@ def test_a_fight_with_a_full_pack_keeps_every_reading_and_every_option_in_sight(
 def test_no_key_at_any_size_brings_a_traceback(game, size):
     rules, chance = rules_of(game), random.Random(str(size))
     named = ["up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab", "backtab", "enter", "escape"]
-    keys = [*named * 2, "backspace", *"1234sfmd?UWJMSND<> é\x00", "\x1b[15~"]
+    keys = [*named * 2, "backspace", *"1234sfmd?UWJMSNDK<> é\x00", "\x1b[15~"]
     session = start(rules, players=rules.game.players[-1], own_dice=size == (12, 4))
     count = 400 if THOROUGH else 30
-    assert len(drive(session, lambda *_: chance.choices(keys, k=count), size)) == count + 1
+    assert len(drive(session, lambda *_: chance.choices(keys, k=count), size, is_hasty=True)) == count + 1
 
 
 def test_a_long_turn_is_paged_and_a_key_meant_for_the_menu_only_turns_the_page(load):

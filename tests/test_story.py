@@ -16,7 +16,7 @@ formulas:
   digit: 1d10 - 1
 kinds:
   people: {stats: {health: 50, arrows: 3, sword_skill: 2}}
-  beasts: {stats: {health: 90}}
+  beasts: {stats: {health: {start: 90, min: 0}}}
 people: [hero]
 beasts:
   bear: {name: the bear}
@@ -50,6 +50,7 @@ def test_each_blow_is_a_line_that_says_to_whom(told):
 
 def test_a_change_with_no_dice_joins_the_line_before_and_is_never_left_ambiguous(told):
     assert told(["say: Twang.", "lose: 1 arrows"]) == [("Twang. −1 Arrows",)]
+    assert told(["say: Twang.", "repeat 3: {lose: 1 arrows}"]) == [("Twang. −3 Arrows",)]
     assert told(["say: Twang.", "foe loses: 2 health", "lose: 1 arrows"]) == [
         ("Twang. The bear loses 2 Health. You lose 1 Arrow.",)
     ]
@@ -59,6 +60,7 @@ def test_a_change_that_the_pack_has_just_told_is_not_told_twice(told):
     blow = ["let: blow = 1d6", "say: You hit $foe for $blow."]
     assert told([*blow, "foe loses: blow health"], 5) == [("You hit the bear for 5.", "Blow d6 5")]
     assert told([*blow, "foe loses: blow - 1 health"], 5)[0][0].endswith("The bear loses 4 Health.")
+    assert told(["say: You hit $foe for 99.", "foe loses: 99 health"]) == [("You hit the bear for 99.",)]
     assert told(["say: You walk for 3 miles.", "lose: 3 health"]) == [("You walk for 3 miles. −3 Health",)]
 
 

@@ -97,7 +97,7 @@ def test_a_newcomer_picks_the_cave_walks_with_an_arrow_and_resizes(terminal):
     screen.shows("› East", after=RIGHT)
     screen.screen.resize(30, 120)
     screen.child.setwinsize(30, 120)
-    screen.shows("─" * 105)
+    screen.shows("─" * 84)
     screen.shows("Esc back", "Keys", after="?")
     assert {cell.fg for row in screen.screen.buffer.values() for cell in row.values()} == {"default"}
     assert b"[32m" not in screen.bytes and b"38;5" not in screen.bytes

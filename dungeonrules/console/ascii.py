@@ -22,7 +22,7 @@ _LOOKALIKES = {
     **dict.fromkeys("“”", '"'),
     **dict.fromkeys("÷╱⁄↗↙", "/"),
     **dict.fromkeys("↖↘", "\\"),
-    **dict(zip("×•≈∩╲═", "x*~n\\=", strict=True)),
+    **dict(zip("×•≈∩╲═♣", "x*~n\\=T", strict=True)),
 }
 _SPELT_OUT = {"→": "->", "←": "<-", "≤": "<=", "≥": ">=", "≠": "!=", "±": "+/-", "…": "..."}
 

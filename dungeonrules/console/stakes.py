@@ -183,6 +183,7 @@ def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
 
 def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
     """The whole picture, as lines of two columns."""
-    lines = [(percent(chance, not stakes.margin), phrase) for chance, phrase in lines_of(stakes)]
+    likeliest = sorted(lines_of(stakes), key=lambda line: (not line[1].is_danger, -line[0]))
+    lines = [(percent(chance, not stakes.margin), phrase) for chance, phrase in likeliest]
     points = math.ceil(100 * stakes.margin)
     return lines + [("", Phrase(f"Sampled: each chance is within {points} point{'s' * (points > 1)}"))] * bool(points)

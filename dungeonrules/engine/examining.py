@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dungeonrules.engine.reading import describe, read
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.view import nearby, subjects
 from dungeonrules.language.builtin import DIRECTION_KIND
-from dungeonrules.language.expressions import Text
+from dungeonrules.language.expressions import Conditional, Text
 from dungeonrules.language.pack import PanelItem
 from dungeonrules.language.things import Place, Stat, Thing, capital, title
 from dungeonrules.language.tree import Expression, Formula
@@ -28,7 +29,12 @@ class Description(NamedTuple):
 
 def value_of(run: Run, me: Thing, expression: Expression) -> Any:
     """Of a part of a formula that takes no values."""
-    return Formula("", expression.at).define(expression).run(run, me)
+    return expression.fixed if expression.is_fixed else _alone(expression).run(run, me)
+
+
+@lru_cache(maxsize=1_000)
+def _alone(expression: Expression) -> Formula:
+    return Formula("", expression.at).define(expression)
 
 
 def on_the_sheet(run: Run, me: Thing) -> list[Description]:
@@ -62,8 +68,7 @@ def _on_panels(run: Run, me: Thing) -> Iterator[Thing]:
 def _named_in(run: Run, me: Thing, item: PanelItem) -> Iterator[Thing]:
     """Only those whose names are there to be read."""
     if item.text:
-        tree, shown = item.text.tree, describe(run, item.text.run(run, me), item.at)
-        values = [value_of(run, me, blank) for blank in (tree.parts if isinstance(tree, Text) else [tree])]
+        shown, values = describe(run, item.text.run(run, me), item.at), list(_blanks(run, me, item.text.tree))
     else:
         stat = me.kind.stats.get(item.stat)
         values = [None if stat and stat.face_down else read(run, me, me, item.stat, item.at)]
@@ -72,6 +77,18 @@ def _named_in(run: Run, me: Thing, item: PanelItem) -> Iterator[Thing]:
         for thing in value if isinstance(value, tuple) else [value]:
             if isinstance(thing, Thing) and describe(run, thing, item.at).lower() in shown.lower():
                 yield thing
+
+
+def _blanks(run: Run, me: Thing, text: Expression) -> Iterator[Any]:
+    """What is filled in, also within a text that is itself filled in."""
+    match text:
+        case Text(parts=parts):
+            for part in parts:
+                yield from _blanks(run, me, part)
+        case Conditional(parts=(test, yes, no)):
+            yield from _blanks(run, me, yes if value_of(run, me, test) else no)
+        case _:
+            yield value_of(run, me, text)
 
 
 def _describe_all(run: Run, me: Thing, things: Iterable[Thing]) -> list[Description]:

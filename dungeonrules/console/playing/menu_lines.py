@@ -14,6 +14,7 @@ from dungeonrules.console.playing.remarks import Remark, Remarks, remark_text
 SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
 _GAP = 2
 _LEAST_HINT = 16  # columns that are worth showing of one
+_TELLING = 2  # remarks that matter more than even a brief hint
 _NARROWEST_CELL = 6
 
 
@@ -103,6 +104,9 @@ class _Drawer:
         after_hints = after_labels + max(map(_hint_width, rows), default=0)
         odds = [remark_text(each, width - after_labels).cell_len for each in remarks if _has_odds(each)]
         column = max(min(after_hints, width - max(odds, default=0) - _GAP), after_labels - 1)
+        brief_hint = after_labels + max((each for each in map(_hint_width, rows) if each <= _LEAST_HINT), default=0)
+        if all(remark_text(each[:_TELLING], width).cell_len + _GAP <= width - brief_hint for each in remarks):
+            column = max(column, brief_hint)
         is_aligned = after_hints <= width or (odds and after_labels <= width // 2)
         cells = []
         for row, label, each in zip(rows, labels, remarks, strict=True):

@@ -160,9 +160,20 @@ class _Teller:
         elif self._rolls or not self._has_room:
             self._begin("change", self._sentence(change), tone)
         else:
-            is_plain = not change.who and not self.beats[-1].about_another
-            self.beats[-1].outcomes.append(Outcome(event.text if is_plain else self._sentence(change), tone))
+            self._tag(event, change, tone)
         self.beats[-1].about_another = bool(change.who)
+
+    def _tag(self, event: Event, change: Change, tone: str) -> None:
+        """Like changes in a row are added up."""
+        beat, sign = self.beats[-1], event.text[0]
+        if change.who or beat.about_another:
+            beat.outcomes.append(Outcome(self._sentence(change), tone))
+            return
+        last = beat.outcomes[-1].text.removeprefix(sign).removesuffix(f" {change.stat}") if beat.outcomes else ""
+        if last.isdecimal() and change.amount.isdecimal() and beat.outcomes[-1].text == f"{sign}{last} {change.stat}":
+            beat.outcomes[-1] = Outcome(f"{sign}{int(last) + int(change.amount)} {change.stat}", tone)
+        else:
+            beat.outcomes.append(Outcome(event.text, tone))
 
     def _sentence(self, change: Change) -> str:
         who, stat = change.who or self._player, change.stat
@@ -178,6 +189,8 @@ def _says_as_much(said: Event, event: Event, change: Change) -> bool:
     """Whether the step just above the change has told it already, as "You hit the bear for 20." does."""
     if said.kind != "say" or not said.at or not event.at or event.at.line - said.at.line != 1:
         return False
-    amount, stat = re.escape(change.amount), re.escape(change.stat)
-    has_amount = re.search(rf"\bfor {amount}(?![.,]?\w| \w)|(?<![\w.]){amount} {stat}\b", said.text, re.IGNORECASE)
-    return bool(has_amount) and change.who.lower() in said.text.lower()
+    found = re.findall(rf"\bfor (\d+)(?![.,]?\w| \w)|(?<![\w.])(\d+) {re.escape(change.stat)}\b", said.text, re.I)
+    amounts = {one or other for one, other in found}
+    is_overkill = not change.gains and event.detail.endswith(" to 0") and change.amount.isdecimal()
+    is_overkill = is_overkill and any(float(amount) > int(change.amount) for amount in amounts)
+    return (change.amount in amounts or is_overkill) and change.who.lower() in said.text.lower()

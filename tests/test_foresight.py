@@ -1,0 +1,93 @@
+"""Stakes as a player meets them: beside the options, under Tab, in plain mode and in JSON."""
+
+import pytest
+from playing import start, steps, typed
+from replays import released
+from screens import drive, pressing
+
+from dungeonrules.console.playing.foresight import Foresight
+
+BRIDGE = """
+game: {player: hero}
+kinds: {people: {stats: {health: {start: 3, min: 0}}}}
+people: [hero]
+ends:
+  - if health = 0: {fail: Splash.}
+actions:
+  bridge:
+    cross: {do: {lose: 1d4 health}, about: it sways}
+    jump: {do: {lose: 3 health}}
+    wait: {do: {say: The river goes by.}}
+"""
+FORBIDDEN = BRIDGE.replace("player: hero", "player: hero, stakes: false")
+
+
+def row(screen, label):
+    return next(line for line in screen.split("\n") if line[2:].startswith(label))
+
+
+def test_each_option_has_its_risk_at_its_side_and_all_of_it_under_tab(load):
+    menu, explained, back = pressing(start(load(BRIDGE)), ["tab", "escape"])
+    assert "(it sways)" in row(menu, "Cross") and "! 50% DEFEAT" in row(menu, "Cross")
+    assert row(menu, "Wait").strip() == "w Wait"
+    assert "50% Defeat." in explained and "100% Lose 1–3 Health" in explained
+    assert back == menu
+
+
+def test_nothing_moves_when_the_stakes_arrive_and_a_key_turns_them_off(load):
+    shown, hidden, later, again = pressing(start(load(BRIDGE)), "KwK")
+    assert "DEFEAT" not in hidden + later and "DEFEAT" in again
+    assert [line[:6] for line in shown.split("\n")[:-1]] == [line[:6] for line in hidden.split("\n")[:-1]]
+
+
+@pytest.mark.parametrize(
+    ("pack", "keys", "is_over"), [(BRIDGE, "jn", 0), (BRIDGE, "jy", 1), (BRIDGE, "Kj", 1), (FORBIDDEN, "j", 1)]
+)
+def test_a_certain_loss_asks_first(load, pack, keys, is_over):
+    session = start(load(pack))
+    screens = pressing(session, keys)
+    assert ("certain to lose" in screens[1]) == (len(keys) == 2 and keys[0] == "j")
+    assert bool(session.game.result) == is_over
+
+
+def test_a_key_that_comes_before_the_stakes_is_asked_about_all_the_same(load):
+    foresight = Foresight(start(load(BRIDGE)).game, is_on=True)
+    assert [foresight.is_fatal(id) for id in ("cross", "jump", "wait")] == [False, True, False]
+    assert foresight.is_pending
+
+
+def test_nothing_asks_when_every_way_loses(load):
+    game = start(load(BRIDGE.replace("1d4", "3").replace("say: The river goes by.", "fail: Dull."))).game
+    foresight = Foresight(game, is_on=True)
+    assert not foresight.is_fatal("jump")
+    foresight.finish()
+    assert not foresight.is_fatal("jump")
+
+
+def test_the_map_shows_where_a_stride_ends():
+    session, marks = start(released("cave"), seed=806542), []
+
+    def player(front, screens):
+        marks.extend((y, line.index("↑")) for y, line in enumerate(screens[-1][:14]) if "↑" in line)
+        yield from ("K", "up")
+
+    after = drive(session, player)[-1].split("\n")
+    assert [after[y][x] for y, x in marks] == ["@"]
+
+
+def test_plain_mode_gives_them_on_request(run, write):
+    said = run("play", write(BRIDGE), input=typed("stakes", "stakes c", "j", "n")).stdout
+    assert "Cross: ! 50% DEFEAT" in said and "50% Defeat." in said and "certain to lose" in said
+    assert "DEFEAT" not in run("play", write(BRIDGE), input=typed("w")).stdout
+
+
+def test_json_gives_them_with_a_flag(run, write):
+    (first,) = steps(run("play", write(BRIDGE), "--json", "--stakes"))
+    stakes = first["question"]["options"][0]["stakes"]
+    assert {"exact": True, "win": 0, "loss": 0.5, "unknown": 0, "change": {"health": -2.25}}.items() <= stakes.items()
+    assert steps(run("resume", "--json", "--stakes"))[0]["question"] == first["question"]
+    assert "stakes" not in run("resume", "--json").stdout
+    assert run("play", write(BRIDGE), "--stakes").exit_code == 2
+    (refused,) = steps(run("play", write(FORBIDDEN), "--json", "--stakes"))
+    assert [event["kind"] for event in refused["events"]] == ["notice"]
+    assert not any("stakes" in option for option in refused["question"]["options"])
