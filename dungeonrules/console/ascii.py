@@ -20,8 +20,9 @@ _LOOKALIKES = {
     **dict.fromkeys("↓▼✓", "v"),
     **dict.fromkeys("‘’′", "'"),
     **dict.fromkeys("“”", '"'),
-    **dict.fromkeys("÷╱⁄", "/"),
-    **dict(zip("×•≈∩╲═", "x*~n\\=", strict=True)),
+    **dict.fromkeys("÷╱⁄↗↙", "/"),
+    **dict.fromkeys("↖↘", "\\"),
+    **dict(zip("×•≈∩╲═♣", "x*~n\\=T", strict=True)),
 }
 _SPELT_OUT = {"→": "->", "←": "<-", "≤": "<=", "≥": ">=", "≠": "!=", "±": "+/-", "…": "..."}
 
