@@ -24,16 +24,16 @@ maps:
       . . . . . . .
       . . . . O . r
       @ . . . . . .
-    legend: {O: post, r: rat, B: ["boss(storey)"]}
+    legend: {O: post, r: rat, B: boss(storey)}
 
 kinds:
   people:
     stats:
       health: {start: full_health, min: 0, max: full_health}
       dice: {start: [], type: list of number}
-      move: {start: 0, bookkeeping: true}       # so that the story does not report each change
-      attack: 0
-      defence: 0
+      move: {start: 0, bookkeeping: true}       # these three are spent each turn, which is not worth a report
+      attack: {start: 0, bookkeeping: true}
+      defence: {start: 0, bookkeeping: true}
       arm: {start: 0, name: Sling bonus}
       storey: 0
   vermin:
@@ -63,6 +63,7 @@ formulas:
   foes: everywhere(vermin)
   free: map.tiles where not it.vermin and not it.people
   walks(walker, points): free where distance(walker, it, free) <= points        # round the others, never through
+  other(die): first(dice - [die])
   harm(foe): attack - floor(range(me, foe)) - foe.defence
   targets: foes where sees(me, it) and harm(it) > 0
   can_bite(foe): range(foe, me) <= foe.reach and sees(foe, me)
@@ -77,6 +78,7 @@ rules:
   hunt(foe):                    # it closes in, and bites if it can
     - if walks(foe, foe.speed) and not can_bite(foe):
         - move: foe to lowest(walks(foe, foe.speed) by distance(it, me))
+        - say: The $foe closes in.
     - if can_bite(foe):
         - say: The $foe goes for you, $foe.bite against your $defence.
         - lose: foe.bite - defence health
@@ -91,14 +93,15 @@ actions:
     prompt: Which die for Move?
     for_move:
       each: die in dice
+      label: Move $die
       do: {set: "move = die, dice = dice - [die]"}
   second_die:
     when: count(dice) = 2
-    prompt: Which die for Attack? The other is your Defence.
+    prompt: Which die for Attack?
     for_attack:
       each: die in dice
-      do:
-        - set: attack = die + arm, defence = sum(dice by it) - die, dice = []
+      label: Attack $(die + arm), Defence $(other(die))
+      do: {set: "attack = die + arm, defence = other(die), dice = []"}
   fight:
     sling:
       each: foe in targets
@@ -130,7 +133,8 @@ ends:
   - if not foes: {win: The mill is quiet. You are paid in flour.}
 
 screen:
-  catcher: {show: [health, [Move: $move, attack, defence], Floor: $storey of $storeys]}
+  catcher: {show: [health, [Move: $move, Attack: $attack, Defence: $defence], Floor: $storey of $storeys]}
+  vermin: {of: foes, show: [health, Speed: $me.speed, Bite: $me.bite]}
 
 bots:
   steady:
