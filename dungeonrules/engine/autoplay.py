@@ -1,20 +1,18 @@
 """Whole games, played by a bot."""
 
-from random import Random
-
 from dungeonrules.engine import turns
 from dungeonrules.engine.building import build
 from dungeonrules.engine.compiler import compile_body
 from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.searching import Searcher
-from dungeonrules.language.chance import Chance
+from dungeonrules.language.chance import Chance, Unopened
 from dungeonrules.language.pack import Blueprint, Pack, Policy
 from dungeonrules.language.world import World
 
 
 def bot_for(policy: Policy, seed: int) -> Bot:
-    return (Searcher if policy.searches else Bot)(policy, Chance(Random(abs(seed) + 2**64)))
+    return (Searcher if policy.searches else Bot)(policy, Unopened(abs(seed) + 2**64))
 
 
 def new_run(pack: Pack, seed: int, bot: str | None = None, listening: bool = False) -> Run:

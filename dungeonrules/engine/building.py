@@ -79,7 +79,7 @@ def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing
     for thing in built.contents:
         thing.holder = built
     run.world.set(run.world, "map", built)
-    for thing in built.contents:
+    for thing in built.contents if "appearing" in run.pack.hooked else ():
         hooks.appear(run, run.world.player, thing)
     return places
 

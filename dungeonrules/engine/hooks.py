@@ -1,13 +1,15 @@
 """Finding and running `before` and `after` hooks."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from dungeonrules.engine.run import Run
-from dungeonrules.language.things import HOOKED, Thing
+from dungeonrules.language.things import Thing
 from dungeonrules.language.tree import Rule
 
 Frame = dict[str, Any]  # what a hook can see and change: a rule's arguments, or `amount`
+_ORDER = attrgetter("entry.order")
 
 
 def sources(run: Run, me: Thing, name: str, frame: Frame) -> list[Thing]:
@@ -16,12 +18,12 @@ def sources(run: Run, me: Thing, name: str, frame: Frame) -> list[Thing]:
     for value in frame.values():
         if isinstance(value, Thing) and name in value.entry.hooks:
             found.append(value)
-    if me.contents and (held := me.held(HOOKED)):
+    if me.contents and (held := me.held(name)):
         run.meter.left -= len(held)
-        found += [thing for thing in held if name in thing.entry.hooks]
+        found += held
     if me.holder and name in me.holder.entry.hooks:
         found.append(me.holder)
-    return sorted(dict.fromkeys(found), key=lambda thing: thing.entry.order) if len(found) > 1 else found
+    return sorted(dict.fromkeys(found), key=_ORDER) if len(found) > 1 else found
 
 
 def before(run: Run, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> bool:

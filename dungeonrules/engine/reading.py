@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from dungeonrules import limits
 from dungeonrules.engine.run import Run
 from dungeonrules.language.expressions import Text
-from dungeonrules.language.things import GIVERS, Entry, Stat, Thing, capital, title
+from dungeonrules.language.things import Entry, Stat, Thing, capital, title
 from dungeonrules.language.tree import VARIES, Expression
 from dungeonrules.language.types import holds, type_of
 from dungeonrules.language.values import Number, show_number, signed, tidy
@@ -61,19 +61,18 @@ def with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
     value: Number = thing.stats[name]
     if type(value) is not int:
         number_in(thing, name, at)
-    givers = thing.held(GIVERS)
-    if thing.holder and thing.holder.entry.gives:
+    stat = thing.kind.stats[name]
+    givers = thing.held(stat.givers)
+    if thing.holder and name in thing.holder.entry.gives:
         givers += (thing.holder,)
     for giver in givers:
-        if name in giver.entry.gives:
-            gives = giver.entry.gives[name]
-            bonus = gives.run(run, thing, giver) if gives.fixed is VARIES else gives.fixed
-            if bonus and run.narrator.working:
-                run.narrator.working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
-            value += bonus
-            value = value if type(value) is int else tidy(value, at)
-    run.meter.left -= len(givers)
-    stat = thing.kind.stats[name]
+        gives = giver.entry.gives[name]
+        bonus = gives.run(run, thing, giver) if gives.fixed is VARIES else gives.fixed
+        if bonus and run.narrator.working:
+            run.narrator.working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
+        value += bonus
+        value = value if type(value) is int else tidy(value, at)
+        run.meter.left -= 1
     return value if type(value) is int and value in stat.free else within_bounds(run, thing, stat, value)
 
 

@@ -7,6 +7,7 @@ from dungeonrules.engine.run import Run
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.pack import Row, Table
 from dungeonrules.language.things import Thing
+from dungeonrules.language.tree import VARIES
 from dungeonrules.language.values import Number, whole
 from dungeonrules.problems import Position
 
@@ -46,7 +47,7 @@ def roll_row(run: Run, me: Thing, table: Table) -> Row:
         narrator.secrecy -= 1
     else:
         number = roll.run(run, me)
-    row = table.row_for(number if type(number) is int else whole(number, roll.tree.at), roll.tree.at)
+    row = table.found.get(number) or table.row_for(whole(number, roll.tree.at), roll.tree.at)
     if run.rows is not None:
         run.rows[row] = run.rows.get(row, 0) + 1
     if narrator.listening and not table.secret:
@@ -55,7 +56,8 @@ def roll_row(run: Run, me: Thing, table: Table) -> Row:
 
 
 def roll_value(run: Run, me: Thing, table: Table) -> Any:
-    return roll_row(run, me, table).result.run(run, me)
+    result: Any = roll_row(run, me, table).result
+    return result.run(run, me) if result.fixed is VARIES else result.fixed
 
 
 def look_up(run: Run, me: Thing, table: Table, number: Number, at: Position) -> Any:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.engine.forking import COST, attempt, fork
 from dungeonrules.engine.menus import menu_for, offers_named
 from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.run import Offer, Offers, Run
-from dungeonrules.engine.turns import actor_for
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.meter import Work
 from dungeonrules.language.pack import Menu, Policy
@@ -20,6 +20,7 @@ from dungeonrules.language.things import Kind, Thing
 from dungeonrules.language.types import FLAG
 from dungeonrules.language.world import Outcome, World, Write
 
+_ID = attrgetter("entry.id")
 _PATIENCE = 10  # actions to let pass after a search that found nothing
 
 
@@ -31,18 +32,23 @@ class _Move(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def _bounded_stats(kind: Kind) -> list[str]:
-    return [name for name, stat in kind.stats.items() if stat.high or stat.type == FLAG]
+def _bounded_stats(kind: Kind) -> Callable[[dict[str, Any]], Hashable]:
+    names = [name for name, stat in kind.stats.items() if stat.high or stat.type == FLAG]
+    return itemgetter(*names) if names else len
 
 
 def _outline(me: Thing) -> Hashable:
     """Where the player is, with what. A stat with no `max` is left out, since a counter never repeats."""
-    held = sorted([thing.entry.id for thing in me.contents]) if me.contents else ()
-    return me.holder, *held, *map(me.stats.__getitem__, _bounded_stats(me.kind))
+    held = tuple(sorted(map(_ID, me.contents))) if me.contents else ()
+    return me.holder, held, _bounded_stats(me.kind)(me.stats)
 
 
 def _sheet(me: Thing) -> Hashable:
     return _outline(me), *me.stats.values()
+
+
+def _whole_position(world: World, start: int) -> Hashable:
+    return frozenset((id(where), what, value) for where, what, value in world.changes_since(start))
 
 
 class _Search:
@@ -69,26 +75,28 @@ class _Search:
     def _winning_move(self, run: Run, me: Thing, allowed: int) -> tuple[_Move | None, int]:
         """It leads back to the others. Also gives the steps spent."""
         world, start, spent = run.world, len(run.world.trail), 0
-        seen = {self._position(world, me, start)}
+        seen = {_outline(me) if self.rough else _whole_position(world, start)}
         frontier: deque[tuple[_Move | None, list[Write]]] = deque([(None, [])])
+        meter, trail = run.meter, world.trail
         while frontier and spent <= allowed:
             last, changes = frontier.popleft()
             world.rewind(start)
             world.redo(changes)
-            spent += run.meter.refill() + len(self.names)
-            sheet, mark, menu = self.sheet(me), len(world.trail), menu_for(run, me)
-            actor = actor_for(run, me, menu) if menu else me
-            for name, number, offer in self._moves(run, actor, menu) if menu else ():
+            spent += meter.refill() + len(self.names)
+            sheet, mark, menu = self.sheet(me), len(trail), menu_for(run, me)
+            for name, number, offer in self._moves(run, me, menu) if menu else ():
                 assert menu
-                attempt(run, actor, menu, offer, check_ends=True)
-                spent += max(run.meter.note(Work.BUILDING), 0) if run.meter.paid else 0
-                spent += run.meter.refill() + COST + len(world.trail) - start
+                attempt(run, me, menu, offer, check_ends=True)
+                spent += max(meter.note(Work.BUILDING), 0) if meter.paid else 0
+                spent += meter.refill() + COST + len(trail) - start
                 if ending := world.ending:
                     if ending.outcome is Outcome.WIN and ending.player is me:
                         return _Move(sheet, name, number, last), spent
-                elif me in world.players and (position := self._position(world, me, start)) not in seen:
-                    seen.add(position)
-                    frontier.append((_Move(sheet, name, number, last), world.changes_since(start)))
+                elif me in world.players:
+                    position = _outline(me) if self.rough else _whole_position(world, start)
+                    if position not in seen:
+                        seen.add(position)
+                        frontier.append((_Move(sheet, name, number, last), world.changes_since(start)))
                 world.rewind(mark)
                 if spent > allowed:
                     break
@@ -100,11 +108,6 @@ class _Search:
             for number, offer in enumerate(offers_named(run, me, menu, name)):
                 moves.append((name, number, offer))
         return moves
-
-    def _position(self, world: World, me: Thing, start: int) -> Hashable:
-        if self.rough:
-            return _outline(me)
-        return frozenset((id(where), what, value) for where, what, value in world.changes_since(start))
 
 
 class Searcher(Bot):

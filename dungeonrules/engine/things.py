@@ -77,7 +77,8 @@ def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
         if thing.contents or holder.contents or thing is holder:  # or else there is room, and no circle to make
             _check_room(run, thing, holder, at)
         trail.append((holder, "contents", holder.contents))
-        holder.contents += (thing,)
+        contents = holder.contents + (thing,)  # noqa: RUF005 (quicker than unpacking)
+        holder.contents = holder.grouped if contents == holder.grouped else contents  # as once before: no regrouping
     elif thing.seat and thing in run.world.players:
         raise mistake(at, Fault.BAD_MOVE, "A player cannot be removed.", "To put them out of the game, use `fail:`.")
     if source:
@@ -88,7 +89,7 @@ def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
         else:
             index = held.index(thing)
             source.contents = held[:index] + held[index + 1 :]
-        if source.grouped is held:
+        if source.grouped is held and source.contents:
             source.regroup_without(thing)
         run.meter.left -= len(held) >> 2
     trail.append((thing, "holder", source))

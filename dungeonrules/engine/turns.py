@@ -15,6 +15,7 @@ from dungeonrules.language.expressions import Read
 from dungeonrules.language.pack import Menu, Page
 from dungeonrules.language.things import Thing
 from dungeonrules.language.tree import Step
+from dungeonrules.language.values import Number
 from dungeonrules.language.verbs.flow import Turn
 from dungeonrules.language.verbs.pages import TurnTo
 from dungeonrules.language.world import Ending, Outcome
@@ -213,9 +214,8 @@ def end(run: Run, me: Thing, outcome: Outcome, text: str, at: Position) -> None:
     if world.is_out(player):  # a monster may still be acting against them, but their game is over
         return
     run.narrator.tell("end", text, at)
-    others = tuple(other for other in world.players if other is not player)
-    if outcome is Outcome.LOSS and others:
-        world.set(world, "players", others)
+    if outcome is Outcome.LOSS and world.players != (player,):
+        world.set(world, "players", tuple(other for other in world.players if other is not player))
         move(run, player, None, at)
         return
     world.set(world, "ending", Ending(outcome, text, player, at))
@@ -226,6 +226,10 @@ def end(run: Run, me: Thing, outcome: Outcome, text: str, at: Position) -> None:
 def result(run: Run) -> Result | None:
     if not (ending := run.world.ending):
         return None
+    points = score(run, ending)
+    return Result(ending.outcome.value, ending.text, called(run, ending.player, NOWHERE), points)
+
+
+def score(run: Run, ending: Ending) -> Number | None:
     run.begin_action()
-    score = run.pack.game.score.run(run, ending.player) if run.pack.game.score else None
-    return Result(ending.outcome.value, ending.text, called(run, ending.player, NOWHERE), score)
+    return run.pack.game.score.run(run, ending.player) if run.pack.game.score else None

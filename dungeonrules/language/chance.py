@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from math import floor
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.values import Number
@@ -73,3 +73,14 @@ class Chance:
             return forced
 
         return dice.throw(face)
+
+
+class Unopened(Chance):
+    """Seeded only when it is first drawn from, since that takes as long as a short action and many bots never do."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def __getattr__(self, name: str) -> Any:
+        super().__init__(Random(self._seed))
+        return super().__getattribute__(name)

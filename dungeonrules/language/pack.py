@@ -40,21 +40,21 @@ class Table(Definition):
     no_repeats: bool = False
     ranges: tuple[tuple[Span, Row], ...] = ()  # lowest first
     constants: dict[Number, Any] = field(default_factory=dict)  # some look-ups whose row has a fixed value
-    _found: dict[Number, Row] = field(default_factory=dict)
+    found: dict[Number, Row] = field(default_factory=dict)  # some look-ups so far
 
     def uses(self) -> Iterable[Definition]:
         return (row.result for row in self.rows)
 
     def row_for(self, number: Number, at: Position) -> Row:
-        if row := self._found.get(number):
+        if row := self.found.get(number):
             return row
         index = bisect_right(self.ranges, number, key=lambda pair: pair[0].low) - 1
         if index < 0 or number > self.ranges[index][0].high:
             message = f"The table `{self.name}` has no row for {show_number(number)}, which {at} asks for."
             raise mistake(self.at, Fault.GAP, message, "Add a row for it, or widen one.")
         row = self.ranges[index][1]
-        if len(self._found) < _REMEMBERED:
-            self._found[number] = row
+        if len(self.found) < _REMEMBERED:
+            self.found[number] = row
             if isinstance(row.result, Formula) and row.result.is_fixed:
                 self.constants[number] = row.result.fixed
         return row

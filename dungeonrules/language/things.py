@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from dungeonrules.language.records import record
 from dungeonrules.language.tree import Body, Definition, Formula, Rule
 from dungeonrules.language.types import ANY, Type, Value
-from dungeonrules.problems import NOWHERE, Position
+from dungeonrules.problems import Position
 
 if TYPE_CHECKING:
     from dungeonrules.language.pack import Policy
 
 Cell = tuple[int, int, int]  # x, y (growing southward) and floor
+Group = Union["Kind", str]  # a kind or a family; the name of a hook; or `bonus_to` a stat
 _NOTHING: dict[Any, Any] = {}
 
 
@@ -40,24 +42,26 @@ class Thing(Value):
         self.contents: tuple[Thing, ...] = ()
         self.name: str | None = None  # if it has one of its own, rolled when it appeared
         self.seat = 0  # of a player: their number, from 1
-        self.grouped: object = self.contents  # those that `groups` was made from
-        self.groups: Mapping[Kind, tuple[Thing, ...]] = _NOTHING
+        self.grouped: Any = self.contents  # those that `groups` was made from
+        self.groups: Mapping[Group, tuple[Thing, ...]] = _NOTHING
 
-    def held(self, kind: Kind) -> tuple[Thing, ...]:
-        """Its contents of one kind, or its `GIVERS` or `HOOKED`. Rules ask far more often than contents change."""
-        return (self.groups if self.grouped is self.contents else self.regroup()).get(kind, ())
+    def held(self, group: Group) -> tuple[Thing, ...]:
+        """Rules ask far more often than contents change."""
+        return (self.groups if self.grouped is self.contents else self.regroup()).get(group, ())
 
-    def regroup(self) -> Mapping[Kind, tuple[Thing, ...]]:
-        groups: dict[Kind, Any] = {}
+    def regroup(self) -> Mapping[Group, tuple[Thing, ...]]:
+        groups: dict[Group, Any] = {}
+        if not self.contents:
+            return groups
         if len(self.contents) == 1:
-            groups = dict.fromkeys(self.contents[0].entry.member_of, self.contents)
-        elif self.contents and self.contents[:-1] == self.grouped:  # one more has come
+            groups = dict.fromkeys(self.contents[0].entry.groups_in, self.contents)
+        elif self.contents[:-1] == self.grouped:  # one more has come
             groups.update(self.groups)
-            for group in self.contents[-1].entry.member_of:
+            for group in self.contents[-1].entry.groups_in:
                 groups[group] = groups.get(group, ()) + self.contents[-1:]
         else:
             for thing in self.contents:
-                for group in thing.entry.member_of:
+                for group in thing.entry.groups_in:
                     if group in groups:
                         groups[group].append(thing)
                     else:
@@ -70,7 +74,7 @@ class Thing(Value):
     def regroup_without(self, thing: Thing) -> None:
         """When that is all that has left since it was last grouped."""
         groups = dict(self.groups)
-        for group in thing.entry.member_of:
+        for group in thing.entry.groups_in:
             index = groups[group].index(thing)
             groups[group] = groups[group][:index] + groups[group][index + 1 :]
         self.grouped, self.groups = self.contents, groups
@@ -165,7 +169,20 @@ class Entry(Thing):
     Each of its formulas and rules takes `this` after `me`.
     """
 
-    __slots__ = ("at", "constants", "fields", "gives", "hooks", "id", "makers", "member_of", "order", "plays", "starts")
+    __slots__ = (
+        "at",
+        "constants",
+        "fields",
+        "gives",
+        "groups_in",
+        "hooks",
+        "id",
+        "makers",
+        "member_of",
+        "order",
+        "plays",
+        "starts",
+    )
 
     def __init__(self, id: str, kind: Kind, at: Position) -> None:
         self.kind = kind
@@ -173,7 +190,8 @@ class Entry(Thing):
         self.id = id
         self.at = at
         self.order = 0  # hooks run in file order
-        self.member_of: tuple[Kind, ...] = (kind,)  # and `GIVERS`, `HOOKED` or a family, if it is of those
+        self.member_of: tuple[Kind, ...] = (kind,)  # and its family, if it has one
+        self.groups_in: tuple[Group, ...] = (kind,)
         self.starts: dict[str, Formula] = {}
         self.fields: dict[str, Formula] = {}
         self.constants: dict[str, Any] = {}  # the fields whose values are fixed
@@ -200,6 +218,11 @@ class Stat:
     bounds: bool = False  # another stat's `min` or `max` reads this one
     hooked: bool = False  # some entry hooks gaining or losing it
     free: range = range(0)  # whole numbers that it can surely take as they are
+    givers: Group = ""
+
+    def __post_init__(self) -> None:
+        self.name = sys.intern(self.name)  # as in compiled rules, so that a look-up compares no letters
+        self.givers = bonus_to(self.name)
 
 
 @record
@@ -230,15 +253,15 @@ class Family(Kind):
     varies: str = ""  # the field or stat that tells them apart
 
 
-GIVERS = Kind("givers", NOWHERE)  # things of any kind that give a bonus
-HOOKED = Kind("hooked", NOWHERE)  # and those that have hooks
-
-
 def place_of(thing: Thing | None) -> Place | None:
     """The place that it is, or is in, however deep."""
     while thing and not isinstance(thing, Place):
         thing = thing.holder
     return thing if isinstance(thing, Place) else None
+
+
+def bonus_to(stat: str) -> str:
+    return sys.intern("+" + stat)
 
 
 def same(one: object, other: object) -> bool:

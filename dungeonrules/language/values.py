@@ -9,6 +9,7 @@ from dungeonrules.problems import Fault, Position, mistake
 
 Number = int | Fraction
 _fraction = lru_cache(maxsize=1000)(Fraction)  # slow to make, and a game uses the same few again and again
+SMALL = 10**9  # Python compares whole numbers up to here quickly, so the short ways keep to them
 
 
 def tidy(number: Number, at: Position) -> Number:

@@ -92,4 +92,5 @@ class World:
                 self.trail.append((where, what, where[what]))
                 where[what] = value
             else:
-                self.set(where, what, value)
+                self.trail.append((where, what, getattr(where, what)))
+                setattr(where, what, value)

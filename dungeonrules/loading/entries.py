@@ -9,7 +9,7 @@ from dungeonrules.language.expressions import constant
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
-from dungeonrules.language.things import GIVERS, HOOKED, Entry, Hooks, Stat
+from dungeonrules.language.things import Entry, Hooks, Stat, bonus_to
 from dungeonrules.language.tree import RESULT, Formula, Variable
 from dungeonrules.language.verbs import resolve_steps
 from dungeonrules.loading.declarations import check_name, typed_value
@@ -79,7 +79,7 @@ def _resolve_entry(names: Names, entry: Entry, values: Node, hooks: list[tuple[N
         entry.gives[key.text] = scope.formula(scope.without_dice(scope.expression(node, types.NUMBER), "`gives`"))
     for key, node in hooks:
         _resolve_hook(Scope(names, this=kind, within="hook"), entry, key, node)
-    entry.member_of += tuple(group for group, has in ((GIVERS, entry.gives), (HOOKED, entry.hooks)) if has)
+    entry.groups_in += tuple(map(sys.intern, (*entry.hooks, *map(bonus_to, entry.gives))))
     if values["plays"]:
         entry.plays = build_policy(names, entry.id, entry.at, values["plays"])
 

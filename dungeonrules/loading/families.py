@@ -39,6 +39,7 @@ def _family(names: Names, pack: Node, kind: Kind, key: Node, node: Node, each: N
         if any(entry.id in section for section in sections):
             names.report(each.at, Fault.NAME_CLASH, f"This makes `{entry.id}`, and that name is taken.", "Rename one.")
         entry.member_of += (family,)
+        entry.groups_in += (family,)
         value = Node("text", each.at, varies), Node("text", each.at, str(number))
         written.append((entry, replace(node, pairs=node.pairs | {varies: value})))
     family.entries = tuple(entry for entry, _ in written)

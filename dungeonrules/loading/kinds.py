@@ -3,7 +3,6 @@
 import math
 from functools import partial
 
-from dungeonrules import limits
 from dungeonrules.language import types
 from dungeonrules.language.builtin import new_kind
 from dungeonrules.language.expressions import Bound, Read, UseFormula
@@ -12,6 +11,7 @@ from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.things import Field, Kind, Stat, title
 from dungeonrules.language.tree import BROKEN, Formula
+from dungeonrules.language.values import SMALL
 from dungeonrules.loading.declarations import check_name, parse_type, require, typed_value
 from dungeonrules.loading.schema import ENTRY_KEYS, SECTIONS
 from dungeonrules.problems import Fault
@@ -75,8 +75,8 @@ def _resolve_stat(names: Names, kind: Kind, stat: Stat, key: Node, node: Node) -
             stat.type, start = types.NUMBER, scope.cast(start, types.NUMBER)
         _resolve_bounds(scope, kind, stat, node)
     if stat.type == types.NUMBER and not stat.moving_bounds:
-        least = max(math.ceil(stat.low.fixed), -limits.NUMBER) if stat.low else -limits.NUMBER
-        stat.free = range(least, 1 + (min(math.floor(stat.high.fixed), limits.NUMBER) if stat.high else limits.NUMBER))
+        least = max(math.ceil(stat.low.fixed), -SMALL) if stat.low else -SMALL
+        stat.free = range(least, 1 + (min(math.floor(stat.high.fixed), SMALL) if stat.high else SMALL))
     scope.formula(start, stat.start)
 
 

@@ -5,7 +5,6 @@ import time
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from dungeonrules.analysis.simulation.honesty import reads_a_secret
 from dungeonrules.engine import turns
@@ -70,7 +69,8 @@ class Version:
         return {row: (table.name, row.label) for table in self.pack.tables.values() if table.roll for row in table.rows}
 
 
-class Played(NamedTuple):
+@dataclass(slots=True)
+class Played:
     seed: int
     outcome: str  # win, loss, draw, stalled or error
     work: int  # steps
@@ -96,11 +96,10 @@ def play(version: Version, seed: int) -> Played:
     except PackError as error:
         played = _failure(seed, error.problems[0])
     bot, names = run.chooser, version.row_names
-    return played._replace(
-        work=work + (bot.work if isinstance(bot, Bot) else 0),
-        rows={names[row]: count for row, count in rows.items()},
-        gave_up=isinstance(bot, Searcher) and bot.gave_up,
-    )
+    played.work = work + (bot.work if isinstance(bot, Bot) else 0)
+    played.rows = {names[row]: count for row, count in rows.items()}
+    played.gave_up = isinstance(bot, Searcher) and bot.gave_up
+    return played
 
 
 def _play_out(run: Run, version: Version) -> tuple[int, Problem | None]:
@@ -128,27 +127,31 @@ def _failure(seed: int, problem: Problem) -> Played:
 
 
 def _ending(run: Run, seed: int) -> Played:
-    world, result = run.world, turns.result(run)
+    world, ending = run.world, run.world.ending
     here = world.player.holder
     where = title(here.entry.id) if here and here is not world.map else ""
-    if not (result and world.ending):
+    if not ending:
         return Played(seed, "stalled", 0, {}, {}, {}, where=where)
     measures = {"actions": float(world.turns)}
-    if result.score is not None:
-        measures["score"] = float(result.score)
+    if (score := turns.score(run, ending)) is not None:
+        measures["score"] = float(score)
     stats = _numbers(run, world.seated[0])
     if run.pack.member_kinds:
         members = [thing for thing in world.seated[0].contents if thing.kind in run.pack.member_kinds]
         for id, member in zip(distinct(member.entry.id for member in members), members, strict=True):
             stats |= {f"{id}.{name}": value for name, value in _numbers(run, member).items()}
     after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
-    line = _line(world.ending.at)
-    return Played(seed, result.outcome, 0, {}, measures, stats, line, result.text, where, after, world.player.seat)
+    outcome, line = ending.outcome.value, _line(ending.at)
+    return Played(
+        seed, ending.outcome.value, 0, {}, measures, stats, line, ending.text, where, after, world.player.seat
+    )
 
 
 def _numbers(run: Run, thing: Thing) -> dict[str, float]:
-    boosted = {name: read(run, thing, thing, name, NOWHERE) for name in run.pack.given & thing.stats.keys()}
-    return {name: float(value) for name, value in (thing.stats | boosted).items() if type(value) in _NUMBERS}
+    stats = thing.stats
+    if run.pack.given:
+        stats = stats | {name: read(run, thing, thing, name, NOWHERE) for name in run.pack.given & stats.keys()}
+    return {name: float(value) for name, value in stats.items() if type(value) in _NUMBERS}
 
 
 @lru_cache(maxsize=256)

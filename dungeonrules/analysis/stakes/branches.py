@@ -53,7 +53,9 @@ class Steered(Chance):
     def below(self, count: int) -> int:
         return self._draw(range(count + 1)) if count > 1 else 0
 
-    __mul__ = below  # compiled rules roll a die as `floor(fraction() * sides)`
+    def __mul__(self, sides: float) -> int:
+        """Compiled rules roll a die as `floor(fraction() * sides)`."""
+        return self._draw(range(int(sides) + 1)) if sides > 1 else 0
 
     def weighted(self, weights: Sequence[Number]) -> int:
         possible = [index for index, weight in enumerate(weights) if weight]

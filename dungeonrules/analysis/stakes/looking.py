@@ -136,7 +136,7 @@ class Lookahead:
     def _work(self) -> Iterator[bool]:
         game = self._game
         assert game.question
-        options = [_Option(game, option.id) for option in game.question.options]
+        options = [_Option(game, option.id) for option in game.question.options if not option.same_as]
         waiting, left = [] if self._knows_more() else options, limits.STAKES
         while waiting and left > 0:
             for option in waiting:
@@ -148,7 +148,7 @@ class Lookahead:
         for option in options:
             stakes[option.id] = option.stakes()
             yield True
-        self.stakes = stakes
+        self.stakes = {option.id: stakes[option.same_as or option.id] for option in game.question.options}
 
     def _knows_more(self) -> bool:
         """Whether what happens next is already steered by a secret, in a way that a veil cannot undo."""

@@ -14,7 +14,7 @@ from dungeonrules.engine.veil import Secret, Veiled
 from dungeonrules.language.expressions import Read
 from dungeonrules.language.flood import flood
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import GIVERS, Entry, Place, Stat, Thing
+from dungeonrules.language.things import Entry, Place, Stat, Thing
 from dungeonrules.language.tree import Expression, Formula, Part
 from dungeonrules.language.values import Number
 from dungeonrules.problems import PackError
@@ -88,7 +88,7 @@ class _Boosted(NamedTuple):
 
     @staticmethod
     def of(run: Run, which: int, thing: Thing, stat: Stat) -> "_Boosted":
-        givers, name = thing.held(GIVERS), stat.name
+        givers, name = thing.held(stat.givers), stat.name
         bonuses = [giver.entry.gives.get(name) for giver in (*givers, thing.holder) if giver]
         is_steady = not stat.moving_bounds and all(bonus.is_fixed for bonus in bonuses if bonus)
         value = with_bonuses(run, thing, name, stat.at)
@@ -142,7 +142,7 @@ class Watch:
             if thing.holder is None:
                 yield Fact(What.GOES, index)
         for index, thing, stat, before, base, holder, givers in self._with_bonuses:
-            if thing.stats[stat.name] is not base or thing.held(GIVERS) != givers or thing.holder is not holder:
+            if thing.stats[stat.name] is not base or thing.held(stat.givers) != givers or thing.holder is not holder:
                 now = with_bonuses(self._run, thing, stat.name, stat.at)
                 if now != before:
                     yield Fact(What.SHIFTS, index, stat, now - before)

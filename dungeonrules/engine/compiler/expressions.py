@@ -7,7 +7,6 @@ from functools import reduce
 from math import floor
 from typing import Any
 
-from dungeonrules import limits
 from dungeonrules.engine import rolls
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler import support
@@ -24,7 +23,7 @@ from dungeonrules.language.pack import Pack
 from dungeonrules.language.things import Entry, Family, Thing
 from dungeonrules.language.tree import ME, Expression, Formula, Variable
 from dungeonrules.language.types import LIST, NUMBER, Type
-from dungeonrules.language.values import divide
+from dungeonrules.language.values import SMALL, divide
 from dungeonrules.problems import Position
 
 _SUMS: dict[Sign, type[ast.operator]] = {Sign.ADD: ast.Add, Sign.SUBTRACT: ast.Sub}
@@ -227,7 +226,7 @@ class ExpressionCompiler(ReadingCompiler):
 
     def tidied(self, number: ast.expr, at: Position) -> ast.expr:
         first, again = self.keep(number)
-        is_small = py.between(py.literal(-limits.NUMBER), again, py.literal(limits.NUMBER))
+        is_small = py.between(py.literal(-SMALL), again, py.literal(SMALL))
         return py.either(py.and_(self.is_of(first, int), is_small), again, self.call(support.tidied, again, at))
 
     def stored(self, expression: Expression, value: ast.expr) -> ast.expr:
@@ -342,8 +341,10 @@ class ExpressionCompiler(ReadingCompiler):
         count, dropped = roll.dice.count, roll.dice.dropped
         if roll.parts or not roll.dice.is_plain or not 0 <= dropped < count <= _FEW_DICE or dropped > 1:
             return py.call(py.dot(RUN, "chance", "total"), dice)
-        scaled = py.binary(py.call(py.dot(RUN, "chance", "fraction")), ast.Mult, py.literal(roll.dice.sides))
-        faces = [self.call(floor, scaled)] * count  # each from 0
+        first, again = self.keep(py.dot(RUN, "chance", "fraction"))
+        sides = py.literal(float(roll.dice.sides))
+        draws = [first, *[again] * (count - 1)]
+        faces = [self.call(floor, py.binary(py.call(draw), ast.Mult, sides)) for draw in draws]  # each from 0
         if dropped:
             first, again = self.keep(py.tuple_(*faces))
             worst = self.call(min if roll.dice.keep == "highest" else max, again)

@@ -12,7 +12,7 @@ _NO_TYPE_PARAMETERS: dict[str, Any] = {"type_params": []} if sys.version_info >=
 _LOAD, _STORE = ast.Load(), ast.Store()
 
 
-def literal(value: int | str | bool | None) -> ast.expr:
+def literal(value: float | str | bool | None) -> ast.expr:
     return ast.Constant(value, **_AT)
 
 

@@ -74,7 +74,9 @@ class ReadingCompiler(Naming):
         if not self.hopeful:
             return self.call(support.held_by, holder, held)
         self.hopes += 1
+        return py.call(py.dot(self.groups_of(holder), "get"), self.constant(held.kind), py.tuple_())
+
+    def groups_of(self, holder: ast.expr) -> ast.expr:
         first, holder = self.keep(holder)
         is_grouped = py.compare(py.dot(first, "grouped"), ast.Is, py.dot(holder, "contents"))
-        groups = py.either(is_grouped, py.dot(holder, "groups"), py.call(py.dot(holder, "regroup")))
-        return py.call(py.dot(groups, "get"), self.constant(held.kind), py.tuple_())
+        return py.either(is_grouped, py.dot(holder, "groups"), py.call(py.dot(holder, "regroup")))

@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Callable, Sequence
 
-from dungeonrules import limits
 from dungeonrules.engine import effects, things
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler.charging import is_slight, may_grow
@@ -13,13 +12,13 @@ from dungeonrules.engine.hooks import do_with_hooks
 from dungeonrules.engine.reading import in_play
 from dungeonrules.engine.stats import fitted, settle
 from dungeonrules.language import steps as tree
-from dungeonrules.language.expressions import Text
+from dungeonrules.language.expressions import Local, Read, Text
 from dungeonrules.language.meter import RESERVE
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Thing
+from dungeonrules.language.things import Stat, Thing
 from dungeonrules.language.tree import RESULT, Block, Expression, Formula, Rule, Step, Variable
 from dungeonrules.language.types import NUMBER
-from dungeonrules.language.values import whole
+from dungeonrules.language.values import SMALL, whole
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.problems import PackError, Position
 
@@ -121,36 +120,49 @@ class StepCompiler(ExpressionCompiler):
     def _plain_write(self, step: Assign | Change, values: list[ast.expr], in_full: Statements) -> Statements:
         """A whole number, with no hook to run and nobody to tell, is just written."""
         stat, (thing, name, value) = step.stat, values
+        if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds:
+            return self._plain_set(stat, values, in_full)
         if stat is None or stat.type != NUMBER or not stat.type.sure or (stat.hooked and isinstance(step, Change)):
             return in_full
         if not all(bound.is_fixed or is_slight(bound, self.pack) for bound in (stat.low, stat.high) if bound):
             return in_full  # a bound that is charged for must be worked out just as often as it is for a listener
         stats, new = py.dot(thing, "stats"), py.name(self.fresh())
-        is_plain = [py.not_(LISTENING), *self.thing(thing)[0]]
-        is_plain += [
-            py.compare(py.dot(thing, "kind"), ast.Is, self.constant(stat.kind)),
-            py.compare(name, ast.In, stats),
-        ]
+        is_plain = self._is_unheard(stat, thing)
         if isinstance(step, Change):
             is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
             value = py.binary(py.item(stats, name), ast.Add if step.gains else ast.Sub, value)
-        low, high = self._bound(stat.low, thing, -limits.NUMBER), self._bound(stat.high, thing, limits.NUMBER)
+        low, high = self._bound(stat.low, thing, -SMALL), self._bound(stat.high, thing, SMALL)
         is_plain.append(self.is_of(py.walrus(new.id, value), int))
         is_within = [py.between(low, new, high)]
         if stat.moving_bounds:
-            is_within.append(py.between(py.literal(-limits.NUMBER), new, py.literal(limits.NUMBER)))
+            is_within.append(py.between(py.literal(-SMALL), new, py.literal(SMALL)))
         written = [
             py.if_(py.not_(py.and_(*is_within)), [py.assign(new, self.call(fitted, RUN, thing, stat, new, step.at))]),
-            py.do(py.call(py.dot(RUN, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))),
-            py.assign(py.item(stats, name), new),
+            *_written(thing, name, new),
         ]
         written += [py.do(self.call(settle, RUN, thing))] if stat.bounds else []
         return [py.if_(py.and_(*is_plain), written, in_full)]
 
+    def _plain_set(self, stat: Stat, values: list[ast.expr], in_full: Statements) -> Statements:
+        thing, name, value = values
+        fits = self.is_of(value, bool if stat.type.name == "flag" else Thing)
+        return [py.if_(py.and_(*self._is_unheard(stat, thing), fits), _written(thing, name, value), in_full)]
+
+    def _is_unheard(self, stat: Stat, thing: ast.expr) -> list[ast.expr]:
+        """Tests that nobody is listening, and that the thing has this very stat."""
+        is_of_kind = py.compare(py.dot(thing, "kind"), ast.Is, self.constant(stat.kind))
+        has_it = py.compare(py.literal(stat.name), ast.In, py.dot(thing, "stats"))
+        return [py.not_(LISTENING), *self.thing(thing)[0], is_of_kind, has_it]
+
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
         if bound is None or bound.is_fixed:
             return self.constant(bound.fixed if bound else otherwise)
-        return py.call(py.dot(self.constant(bound), "run"), RUN, thing, thing)
+        worked_out = py.call(py.dot(self.constant(bound), "run"), RUN, thing, thing)
+        match bound.tree:
+            case Read(name=name, parts=(Local(),), stats=(_,), fields=(), checked=None) if name not in self.pack.given:
+                stats, key = py.dot(thing, "stats"), py.literal(name)
+                return py.either(py.compare(key, ast.In, stats), py.item(stats, key), worked_out)
+        return worked_out
 
     def _do(self, step: tree.Do, out: Statements) -> None:
         rule, run = step.rule, py.dot(self.constant(step.rule), "run")
@@ -180,9 +192,10 @@ class StepCompiler(ExpressionCompiler):
             *tests, owner = thing
             return py.and_(*tests, py.compare(py.literal(rule.name), ast.In, py.dot(owner, "entry", "hooks")))
 
-        holder = py.dot(who, "holder")
+        holder, groups = py.dot(who, "holder"), self.groups_of(who)
+        held = py.and_(py.dot(who, "contents"), py.compare(py.literal(rule.name), ast.In, groups))
         given = [hooks_it(self.call(isinstance, argument, Thing), argument) for argument in arguments]
-        return py.or_(py.dot(who, "contents"), hooks_it(holder, holder), hooks_it(who), *given)
+        return py.or_(held, hooks_it(holder, holder), hooks_it(who), *given)
 
     def _times(self, count: Expression, at: Position, out: Statements) -> ast.expr:
         return self.call(range, self.call(whole, self.worked_out(count, out), at))
@@ -255,3 +268,9 @@ class StepCompiler(ExpressionCompiler):
         chosen = self._kept(asked, out)
         for index, branch in enumerate(step.branches):
             out.append(py.if_(py.compare(chosen, ast.Eq, py.literal(index)), self.block(branch.body)))
+
+
+def _written(thing: ast.expr, name: ast.expr, value: ast.expr) -> Statements:
+    stats = py.dot(thing, "stats")
+    on_the_trail = py.call(py.dot(RUN, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))
+    return [py.do(on_the_trail), py.assign(py.item(stats, name), value)]

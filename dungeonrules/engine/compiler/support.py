@@ -102,6 +102,8 @@ def has(run: Run, holder: Any, wanted: Any, at: Position) -> bool:
         run.meter.left -= len(items)
         return bool(items) and wanted.entry in map(_ENTRY, items)
     items = holder if isinstance(holder, tuple) else ()
+    if not items:
+        return False
     run.meter.spend(len(items), at)
     if not isinstance(wanted, Thing):
         return wanted in items
