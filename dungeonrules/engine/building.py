@@ -8,14 +8,14 @@ from typing import Any
 from dungeonrules import limits
 from dungeonrules.engine import hooks
 from dungeonrules.engine.forking import COST, attempt, fork
-from dungeonrules.engine.menus import items_on_offer, menu_for
+from dungeonrules.engine.menus import is_named, items_on_offer, menu_for
 from dungeonrules.engine.reading import read
 from dungeonrules.engine.run import Offer, Run
 from dungeonrules.engine.stats import write
 from dungeonrules.engine.things import move, roll_up, spawn
 from dungeonrules.language.builtin import DIRECTIONS, WORLD
 from dungeonrules.language.meter import Work
-from dungeonrules.language.pack import Action, Blueprint, Menu
+from dungeonrules.language.pack import Blueprint, Menu
 from dungeonrules.language.things import Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.language.tree import Formula
 from dungeonrules.language.values import whole
@@ -174,10 +174,6 @@ class _WatchedWall(Thing):
         self._holder = holder
 
 
-def _by_name(run: Run, me: Thing, action: Action) -> dict[str, Thing]:
-    return {item.entry.id: item for item in items_on_offer(run, me, action)[::-1] if isinstance(item, Thing)}
-
-
 class _Trial:
     """A board that has been laid out for the current player to walk about in."""
 
@@ -189,6 +185,7 @@ class _Trial:
         self.spot: int | None = None  # where the player has been put
         self.laid_out = self.arrived = len(plan.run.world.trail)
         self.known: dict[object, Any] = {}
+        self.anywhere: dict[tuple[Menu, str], Offer | None] = {}  # moves that are on offer wherever their menu is
         self.numbers: dict[Thing | None, int] = {place: number for number, place in enumerate(places)}
         for number, place in enumerate(places):
             for _, beyond, wall in place.exits:
@@ -208,7 +205,7 @@ class _Trial:
                 move(run, me, self.places[spot], plan.blueprint.at)
                 self.spot, self.arrived, self.known = spot, len(world.trail), {}
             menu = self.known.get(None) or self._at_this_spot(None, menu_for, run, me)
-            offer = self._offer(run, me, menu, name) if menu else None
+            offer = (self.anywhere.get((menu, name)) or self._offer(run, me, menu, name)) if menu else None
             if offer is None:
                 return None, self.seen
             attempt(run, me, menu, offer, check_ends=False)
@@ -222,14 +219,16 @@ class _Trial:
 
     def _offer(self, run: Run, me: Thing, menu: Menu, name: str) -> Offer | None:
         """The first, under the name of an action or of an item."""
-        if action := menu.actions.get(name):
+        named, offer, is_steady = menu.actions.get(name), None, True
+        for action in [named] if named else menu.listing:
+            is_steady = is_steady and not action.when and (not action.items or action.items.is_fixed)
             items = self._at_this_spot(action, items_on_offer, run, me, action)
-            return (action, items[0]) if items else None
-        for action in menu.listing:
-            by_name = self.known.get((action,)) or self._at_this_spot((action,), _by_name, run, me, action)
-            if name in by_name:
-                return action, by_name[name]
-        return None
+            if fitting := items if named else [item for item in items if is_named(item, name)]:
+                offer = action, fitting[0]
+                break
+        if is_steady:
+            self.anywhere[menu, name] = offer
+        return offer
 
     def _at_this_spot(self, key: object, work_out: Callable[..., Any], *arguments: Any) -> Any:
         """The moves from one spot share its menu, but for any part that a wall has a say in."""

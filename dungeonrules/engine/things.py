@@ -31,9 +31,9 @@ class Maker(Body):
 def roll_up(run: Run, thing: T, given: Mapping[str, Any] = _NOTHING_GIVEN) -> T:
     """For a new thing, which is not yet anywhere."""
     entry, names = thing.entry, tuple(given) if given else ()
-    if names not in entry.makers:
-        entry.makers[names] = Maker(entry.id, entry.at, entry=entry, given=names, takes_frame=True)
-    entry.makers[names].run(run, thing, given)
+    if (maker := entry.makers.get(names)) is None:
+        maker = entry.makers[names] = Maker(entry.id, entry.at, entry=entry, given=names, takes_frame=True)
+    maker.run(run, thing, given)
     return thing
 
 

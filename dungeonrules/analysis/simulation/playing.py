@@ -142,9 +142,7 @@ def _ending(run: Run, seed: int) -> Played:
             stats |= {f"{id}.{name}": value for name, value in _numbers(run, member).items()}
     after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
     outcome, line = ending.outcome.value, _line(ending.at)
-    return Played(
-        seed, ending.outcome.value, 0, {}, measures, stats, line, ending.text, where, after, world.player.seat
-    )
+    return Played(seed, outcome, 0, {}, measures, stats, line, ending.text, where, after, world.player.seat)
 
 
 def _numbers(run: Run, thing: Thing) -> dict[str, float]:

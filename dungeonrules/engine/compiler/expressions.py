@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from functools import reduce
 from math import floor
@@ -105,7 +106,8 @@ class ExpressionCompiler(ReadingCompiler):
                 case tree.UseFormula() if expression.written_out:
                     return self._use(expression, self.test)
                 case tree.Where() if not expression.written_out:
-                    return self._each(expression, lambda it, items, test: self.call(any, py.generator(test, it, items)))
+                    unsorted = replace(expression, parts=(_in_any_order(expression.parts[0]), expression.parts[1]))
+                    return self._each(unsorted, lambda it, items, test: self.call(any, py.generator(test, it, items)))
                 case tree.Operation(sign=Sign.FIRST_THERE):
                     return py.or_(*map(self.test, expression.parts))
         value = self.value(expression)
@@ -357,6 +359,14 @@ def _outer_locals(expression: Expression) -> dict[Variable, tree.Local]:
     parts = expression.walk()
     own = {ME, *(part.it for part in parts if isinstance(part, tree.Each))}
     return {part.variable: part for part in parts if isinstance(part, tree.Local) and part.variable not in own}
+
+
+def _in_any_order(items: Expression) -> Expression:
+    is_named = isinstance(items, tree.UseFormula) and items.written_out and not items.parts
+    match items.formula.tree if is_named and isinstance(items, tree.UseFormula) else items:
+        case tree.Call(function=function, parts=(tree.By(parts=(unsorted, _)),)) if function.name == "sorted":
+            return items if items.checked else unsorted
+    return items
 
 
 def _around(around: tree.Around) -> ast.expr:
