@@ -32,9 +32,7 @@ kinds:
       row: {start: [], type: list of cards}
       discards: {start: [], type: list of cards}
   cards:
-    fields:
-      rank: number
-      effect: steps
+    fields: {rank: number, effect: steps}
     every:
       name: $(pips(this.rank))$this.symbol
 
@@ -61,15 +59,13 @@ cards:                          # `each` makes thirteen cards of one suit: spade
     symbol: ♥
     colour: red
     about: a friend, who gives $(comfort(this)) Nerve
-    effect:
-      - gain: comfort(this) nerve
+    effect: {gain: comfort(this) nerve}
   diamonds:
     each: rank in 2 to 14
     symbol: ♦
     colour: red
     about: $this.rank in loot
-    effect:
-      - gain: this.rank loot
+    effect: {gain: this.rank loot}
 
 formulas:
   harm(guard): max(0, guard.rank - disguise)
@@ -96,7 +92,9 @@ rules:
         - set: deck = shuffled(deck)
     - draw: row_size - count(row) from deck to row
 
-start: fill_the_row
+start:
+  - say: You owe $target by dawn, and the market is just opening.
+  - do: fill_the_row
 
 actions:
   market:
@@ -129,7 +127,7 @@ screen:
       - nerve
       - Loot: $loot of $target
       - [disguise, slips]
-      - Deck: $(plural(count(deck), "card"))$(", then a reshuffle" if shuffles > 0)
+      - Deck: $(plural(count(deck), "card"))$(" until dawn" if shuffles = 0)
 
 bots:
   careful:

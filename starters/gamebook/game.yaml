@@ -15,25 +15,29 @@ kinds:
     stats:
       stamina: {start: 12, min: 0, max: 12}
       luck: {start: 9, min: 0}
+      skill: 0
   monsters:
     stats:
       stamina: {start: 6, min: 0}
-      skill: 7
+      guard: 7
   items:
 people: [you]
 monsters:
   crab: {name: the crab}
-  drowned_man: {name: the drowned man, skill: 8, stamina: 8}
-items: [brass_key, oil_can, boathook]
+  drowned_man: {name: the drowned man, guard: 8, stamina: 8}
+items:
+  brass_key:
+  oil_can:
+  boathook: {gives: {skill: 2}}
 
 formulas:
   foe: first(here.monsters)
 
 rules:
   lucky:                        # a rule with a result can stand in an `if`
-    - let: passed = 2d6 <= luck
+    - let: luck_test = 2d6 <= luck
     - lose: 1 luck
-    - result: passed
+    - result: luck_test
 
 start:
   - turn_to: jetty
@@ -41,9 +45,10 @@ start:
 actions:
   fight:                        # shown while a page waits for its `when`
     when: foe
+    prompt: $foe has $foe.stamina Stamina left.
     attack:
       do:
-        - if 2d6 + (2 if me has boathook else 0) >= foe.skill:
+        - if 2d6 + skill >= foe.guard:
             - foe loses: 2 stamina
         - else:
             - lose: 2 stamina

@@ -15,7 +15,8 @@ kinds:
       skill: 0
       might: 1                  # the harm that a blow does
       armour: 2                 # a monster must roll more than this
-    fields: {trick_name: text, trick: steps}
+    fields: {trick_name: text, trick_does: text, trick: steps}
+    every: {about: Skill $this.skill}
   monsters:
     stats:
       life: {start: 1, min: 0}
@@ -39,27 +40,27 @@ heroes:
     might: 2
     armour: 3
     trick_name: Headbutt
-    about: 3 harm to the biggest monster
+    trick_does: 3 harm to the biggest monster
     trick:
       - highest(foes by it.life) loses: 3 life
   thief:
     skill: 2
     trick_name: Distrain
-    about: seize 2d6 gold, and do 2 harm to the weakest monster
+    trick_does: seize 2d6 gold, and do 2 harm to the weakest monster
     trick:
       - player gains: 2d6 gold
       - lowest(foes by it.life) loses: 2 life
   cleric:
     armour: 3
     trick_name: Say a few words
-    about: 2 Life for everyone, even the fallen
+    trick_does: 2 Life for everyone, even the fallen
     trick:
       - for hero in wounded:
           - hero gains: 2 life
   wizard:
     armour: 1
     trick_name: Fireball
-    about: 1 harm to every monster
+    trick_does: 1 harm to every monster
     trick:
       - for foe in foes:
           - foe loses: 1 life
@@ -101,7 +102,7 @@ tables:
       63-66: kitchen
 
 rooms:
-  shut_door: {name: a shut door}
+  shut_door: {name: unopened}
   porch: {exits: 3}
   passage: {width: 5, height: 1, exits: 2}
   larder:

@@ -43,8 +43,8 @@ actions:
       when: tricks > 0
       why_not: none left until you rest
       key: s
-      label: $me.trick_name
-      about: $me.about
+      label: $me.trick_name ($tricks left)
+      about: $me.trick_does
       do:
         - lose: 1 tricks
         - do: me.trick
@@ -58,7 +58,7 @@ actions:
     prompt: Who has learnt something from all this?
     promote:
       each: hero in me.heroes
-      about: +1 Skill and +2 Life
+      about: +1 Skill, +2 Life and one more trick
       do:
         - lose: xp_per_level xp
         - hero gains: 1 level
@@ -97,7 +97,7 @@ ends:
 screen:
   party:
     of: me.heroes               # a list, so each hero has a row
-    show: [[life, level, tricks]]
+    show: [life, level]
   company:
     show: [[gold, xp, sandwiches]]
 
