@@ -67,6 +67,7 @@ def test_odds_and_rolls_agree_with_icepool(typed):
         ("3d10cs>=8 + 1", "8,7,10", 3),
         ("faces(3d6)", "5,2,3", "2, 3, 5"),
         ("1 + 1 to 2 * 2", "", "2, 3, 4"),
+        ("sum([]) + sum(1 to 4)", "", 10),
         ("3 to 2", "", "nothing"),
         ("nth(5 to 9, 0) or nth(5 to 9, 6) or nth(5 to 9, 5)", "", 9),
         ("remainder(-1, 6) + remainder(7.5, 2) * 2", "", 8),

@@ -8,6 +8,7 @@ game:
   title: The Dark Lighthouse
   about: The lamp is out, the ferry is due, and the keeper does not answer.
   player: you
+  stakes: false                 # the menu would give away what each choice brings
   help: Light the lamp. To test your Luck, roll it or less on 2d6; each test uses 1 up.
 
 kinds:

@@ -160,7 +160,7 @@ def _argument(scope: Scope, tree: Tree, want: Type) -> Expression:
     if want != RANKED or (isinstance(tree, syntax.Binary) and tree.operator == "by"):
         return scope.part(tree, want)
     items = scope.part(tree)
-    if items.type != list_of(NUMBER):
+    if not fits(items.type, list_of(NUMBER)):
         return scope.cast(items, want)
     it = Variable("it", given=True)
     number = scope.cast(Local(tree.at, "it", NUMBER.doubtful, variable=it), NUMBER)
