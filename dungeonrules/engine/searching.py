@@ -10,9 +10,9 @@ from typing import NamedTuple
 from dungeonrules import limits
 from dungeonrules.engine.forking import COST, attempt, fork
 from dungeonrules.engine.menus import menu_for, offers_named
+from dungeonrules.engine.parties import actor_for
 from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.run import Offer, Offers, Run
-from dungeonrules.engine.turns import actor_for
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.meter import Work
 from dungeonrules.language.pack import Menu, Policy

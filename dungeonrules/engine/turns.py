@@ -7,6 +7,7 @@ from typing import Any
 from dungeonrules.engine import hooks
 from dungeonrules.engine.events import Result
 from dungeonrules.engine.menus import menu_for, offers
+from dungeonrules.engine.parties import actor_for, after_member
 from dungeonrules.engine.policies import Monster, monsters_offer
 from dungeonrules.engine.reading import called, in_play
 from dungeonrules.engine.run import Chooser, Offer, Run
@@ -83,42 +84,14 @@ def carry_out(run: Run, me: Thing, menu: Menu, chosen: Offer) -> None:
         _pass_turn(run)
 
 
-def actor_for(run: Run, player: Thing, menu: Menu) -> Thing:
-    """Who takes the next action from this menu."""
-    if not menu.members:
-        return player
-    if run.world.acted and not _waiting(run, player, menu):  # `ends` has cut the round short
-        run.world.set(run.world, "acted", ())
-    if waiting := _waiting(run, player, menu):
-        return in_play(waiting[0], menu.members.at)
-    message = f"The game is not over, but the menu `{menu.name}` is for nobody just now."
-    raise mistake(menu.members.at, Fault.DEAD_END, message, "Give it a `when`; or end the game, under `ends`.")
-
-
-def _waiting(run: Run, player: Thing, menu: Menu) -> list[Any]:
-    members, acted = menu.members.run(run, player) if menu.members else (), set(run.world.acted)
-    run.meter.spend(len(members) + len(acted), menu.at)
-    return [member for member in members if member not in acted]
-
-
 def take(run: Run, me: Thing, menu: Menu, offer: Offer) -> None:
     """A player's action, and what follows every action from its menu."""
     action, item = offer
     action.steps.run(run, me, item)
     if menu.members:
-        _after_member(run, me, menu)
+        after_member(run, me, menu)
     elif menu.then.steps.steps and me in run.world.players:
         menu.then.run(run, me)
-
-
-def _after_member(run: Run, member: Thing, menu: Menu) -> None:
-    """A round is over when all have acted, or another menu is due."""
-    world, player = run.world, run.world.player
-    world.set(world, "acted", (*world.acted, member))
-    if world.is_out(player) or menu_for(run, player) is not menu or not _waiting(run, player, menu):
-        world.set(world, "acted", ())
-        if not world.is_out(player):
-            menu.then.run(run, player)
 
 
 def check_ends(run: Run) -> None:
