@@ -8,16 +8,17 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from playing import any_answer
+from playing import Scribe, any_answer
 from random_packs import random_pack
 
 from dungeonrules import Game, PackError
 from dungeonrules.analysis.odds.answer import answer
 from dungeonrules.analysis.rulebook import rulebook
 from dungeonrules.analysis.simulation.playing import Version, play
+from dungeonrules.analysis.stakes import End, Lookahead, looking
 from dungeonrules.console.reports.rulebook import as_markdown
+from dungeonrules.console.stakes import brief, in_full
 from dungeonrules.engine import autoplay, turns
-from dungeonrules.engine.menus import distinct, offer_ids, one_by_one
 from dungeonrules.engine.saving.playthrough import Playthrough
 from dungeonrules.language.functions import FUNCTIONS
 from dungeonrules.language.verbs.registry import VERBS
@@ -25,30 +26,6 @@ from dungeonrules.lint import checked, has_errors, trials
 
 PACKS = 10_000 if os.environ.get("DUNGEONRULES_THOROUGH") else 60
 ACTIONS = 12
-
-
-class Scribe:
-    """Notes a bot's answers as a person would give them."""
-
-    def __init__(self, bot):
-        self.bot, self.answers = bot, []
-
-    def action(self, run, me, menu, offered):
-        assert not run.world.is_out(me)
-        chosen, listed = self.bot.action(run, me, menu, offered), one_by_one(offered)
-        self.answers.append(offer_ids(listed)[listed.index(chosen)])
-        return chosen
-
-    def choice(self, run, me, topic, choices, at):
-        assert not run.world.is_out(me)
-        chosen = self.bot.choice(run, me, topic, choices, at)
-        self.answers.append(distinct(choice.id for choice in choices)[choices.index(chosen)])
-        return chosen
-
-    def number(self, run, me, *question):
-        assert not run.world.is_out(me)
-        self.answers.append(self.bot.number(run, me, *question))
-        return self.answers[-1]
 
 
 def bots_answers(pack, seed, players):
@@ -136,6 +113,23 @@ def check_resume_and_undo(pack, other, seed):
             look_at(edited)
 
 
+def check_stakes_foresee_the_game(pack, seed):
+    chance = Random(seed)
+    with suppress(PackError):
+        game = Game(pack, seed, pack.game.players[0], own_dice=chance.random() < 0.2)
+        for _ in range(2):
+            if not game.question:
+                break
+            before, given = look_at(game), any_answer(game.question, chance)
+            stakes = Lookahead(game).finish()
+            assert look_at(game) == before
+            assert all(sum(each.ends.values()) == pytest.approx(1) and in_full(each) for each in stakes.values())
+            assert brief(pack, stakes).keys() == stakes.keys()
+            game.answer(given)
+            if game.result and game.players == 1 and (foreseen := stakes.get(given)) and not foreseen.margin:
+                assert foreseen.chance(End[game.result.outcome.upper()]) or foreseen.chance(End.UNKNOWN)
+
+
 def check(path, seed, other):
     """Gives the pack, if it loads, and how far its games got."""
     pack, problems = checked(path, (), ())
@@ -148,12 +142,15 @@ def check(path, seed, other):
             assert getattr(asked, "roll", True) is None or sum(answer(asked, pack, {}).chances.values()) == 1
     played = [check_simulate_agrees_with_play(pack, game) for game in (seed, seed + 1)]
     check_listening_changes_nothing(pack, seed)
+    check_stakes_foresee_the_game(pack, seed)
     check_resume_and_undo(pack, other or pack, seed)
     return pack, "failed" if all(game.outcome == "error" for game in played) else "played"
 
 
 def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
     monkeypatch.setattr(trials, "_ACTIONS", ACTIONS)
+    monkeypatch.setattr(looking, "MARGIN", 0.19)
+    monkeypatch.setattr(looking, "_CHEAP", 10_000)
     fates, faults, last = Counter(), [], None
     for seed in range(PACKS):
         try:
@@ -177,6 +174,7 @@ def test_no_command_ends_in_a_traceback(seed, write, run, tmp_path):
         run("lint", pack),
         run("show", pack),
         run("odds", "event", "--pack", pack),
+        run("odds", "roll: event", "--pack", pack),
         run("simulate", pack, "--games", 3, "--max-actions", ACTIONS, "--jobs", 1),
         run("play", pack, "--bot", "clever", "--seed", seed),
         run("play", pack, "--plain", "--save", save, "--seed", seed, input="act0\n1\nwhy\nundo\nact0\n"),

@@ -1,5 +1,6 @@
 """A map as it is drawn: a grid of characters that any front end can show."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,6 +18,7 @@ class Glyph(NamedTuple):
 
 
 BLANK = Glyph()
+_NARROW = re.compile("[ -~·\u2190-\u22ff\u2500-\u25fc]*")  # arrows, sums and boxes, each of one column
 
 
 class Look(NamedTuple):
@@ -25,18 +27,29 @@ class Look(NamedTuple):
     colour: str
 
 
-@dataclass(frozen=True)
-class Pin:
-    """Where one place is in a picture, for picking it or asking about it."""
+class Pin(NamedTuple):
+    """Where one place is in a picture, for picking it or asking about it. Two are equal if they look the same."""
 
     column: int
     row: int
     width: int
     name: str
     things: tuple[Look, ...]  # those that are drawn there, players too
-    cell: Cell = field(compare=False)  # as an option has it
-    place: Place | None = field(compare=False, repr=False)  # none, if it has not been shown
-    held: tuple[Thing, ...] = field(compare=False, repr=False)  # whose looks `things` are
+    cell: Cell  # as an option has it
+    place: Place | None  # none, if it has not been shown
+    held: tuple[Thing, ...]  # whose looks `things` are
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pin) and self[:_LOOKS] == other[:_LOOKS]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[:_LOOKS])
+
+
+_LOOKS = Pin._fields.index("cell")
 
 
 @dataclass(frozen=True)
@@ -56,7 +69,7 @@ class Picture:
 
 def characters(text: str) -> list[str]:
     """As a reader would count them: an accent stays with its letter, and an emoji with its skin tone."""
-    if text.isascii():
+    if text.isascii() or _NARROW.fullmatch(text):
         return list(text)
     from wcwidth import iter_graphemes  # slow to import, and most packs never need it
 
@@ -65,7 +78,7 @@ def characters(text: str) -> list[str]:
 
 
 def _columns(character: str) -> list[str]:
-    if character.isascii():
+    if character.isascii() or _NARROW.fullmatch(character):
         return [character]
     from wcwidth import wcswidth
 
