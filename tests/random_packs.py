@@ -37,11 +37,12 @@ BRANCHES = {
     "|count(<list>)|sum(<numbers> by it)|sum(<items> by it.worth)|<number> if <test> else <number>|twice(<number>)"
     "|first(<numbers>) or 0|chart(<whole>)|<hero>.gold|<entry>.worth|me[<stat>]|distance(<place>, <place>)"
     "|sum(<monsters> by it.hp)|level|<number> × 2|abs(<number>)|remainder(<number>, 3)|nth(<numbers>, <whole>) or 0"
-    "|max(me.hp)|min(me.hp)|sum(<numbers>)|chance(1d6 > <number>)",
+    "|max(me.hp)|min(me.hp)|sum(<numbers>)|chance(1d6 > <number>)|range(<place>, <place>)",
     "flag": "<number> = <number>|<number> != <number>|<number> < <number>|<number> <= <number>|<number> > <number>"
     "|<number> >= <number>|<test> and <test>|<flag> or <flag>|not <test>|<item> is <entry>|<thing> is not items"
     "|<hero> has <entry>|<hero> has items|<numbers> has <number>|<items> has <entry>|<numbers> = <numbers>"
-    "|<item> = <item>|<text> = <text>|<monster> = none|<way> is <way>|<place> has monsters|<hero> = <hero>",
+    "|<item> = <item>|<text> = <text>|<monster> = none|<way> is <way>|<place> has monsters|<hero> = <hero>"
+    "|sees(<place>, <place>)",
     "text": "<text> if <test> else <text>|<text> or <text>|<entry>.name|<entry>.about|a(<anything>)"
     '|plural(<number>, <thing>)|"Hm" if <test>|"A$[ $me.gold $me.pet]"',
     "numbers": "[<number>, <number>]|<numbers> + <numbers>|<numbers> - [<number>]|2 * <numbers>|<numbers> * 0"
@@ -58,7 +59,7 @@ BRANCHES = {
     "heroes": "players where it != me|players where it.hp > <number>",
     "place": "beyond(<place>, <way>) or here|last(<places>) or here|map",
     "places": "line(<place>, <way>)|line(here, 45, <whole>)|route(here, <place>)|reachable(here, <places>)"
-    "|route(here, <place>, <places>)",
+    "|route(here, <place>, <places>)|around(<place>)",
     "way": "opposite(<way>)|first(<ways>) or north",
     "ways": "<ways> where not wall(here, it)|<ways> - [<way>]",
 }
@@ -128,6 +129,7 @@ STEPS = {  # and how often to write each
     "spawn: <entry> in <hero> with wear = <number>": 1,
     "spawn: <beast> in <place> with hp = <number>": 1,
     "move: me to <place>": 1,
+    "reveal: <places>": 1,
     "ask: Well, $<anything>?": 1,
     "sketch: wall <way>": 1,
     "sketch: step <way>": 1,

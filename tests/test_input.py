@@ -68,7 +68,7 @@ def test_dice(rolled, typed, faces, value):
         ("1d0", "no sides"),
         ("1/0", "zero"),
         ("1/(1d1-1)", "zero"),
-        ("4d6r1", "not a roll"),
+        ("4d6r1", "`4d6ro1`"),
         ("1d6!>4", "not a roll"),
         ("2d6kh3", "keeps 3"),
         ("2d6 kh1", "kh1"),

@@ -78,6 +78,7 @@ def test_odds_and_rolls_agree_with_icepool(typed):
         ('"A$[; $(1d2 - 1) more]."', "1", "A."),
         ('"A$[; $(1d2 - 1) more]."', "2", "A; 1 more."),
         ('"$[5] and $[ $(2)"', "", "$[5] and $[ 2"),
+        ('"A$[, $(a(none))]$(plural(2, none))$(7 if 1d2 = 1)."', "2", "A."),
         ('"odd" if 1d2 = 1', "2", ""),
     ],
 )
@@ -194,6 +195,20 @@ def test_steps_with_your_own_dice(steps, answers, said, load):
 def test_what_cannot_work_is_refused_at_load(steps, words, load):
     with pytest.raises(PackError, match=words):
         load(GAME.replace("STEPS", steps))
+
+
+@pytest.mark.parametrize(
+    ("value", "mend"),
+    [
+        ("seen or 'none'", 'seen if seen else "none"'),
+        ("me or seen", "me if me else seen"),
+        ("luck * [1d6]", "faces((luck)d6)"),
+    ],
+)
+def test_lint_warns_of_what_does_not_mean_what_it_says(value, mend, write):
+    pack = "kinds: {people: {stats: {luck: 2, seen: 0}}}\npeople: [hero]\ngame: {player: hero}\n"
+    (problem,) = lint(write(f"{pack}start:\n  say: $({value})"))
+    assert f"`{mend}`" in problem.fix
 
 
 def test_flavour_does_not_repeat_until_it_must(load):

@@ -51,7 +51,8 @@ class Table(Definition):
         index = bisect_right(self.ranges, number, key=lambda pair: pair[0].low) - 1
         if index < 0 or number > self.ranges[index][0].high:
             message = f"The table `{self.name}` has no row for {show_number(number)}, which {at} asks for."
-            raise mistake(self.at, Fault.GAP, message, "Add a row for it, or widen one.")
+            beside = self.ranges[max(index, 0)][1].at if self.ranges else self.at
+            raise mistake(beside, Fault.GAP, message, "Add a row for it, or widen one.")
         row = self.ranges[index][1]
         if len(self._found) < _REMEMBERED:
             self._found[number] = row

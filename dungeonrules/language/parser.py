@@ -30,7 +30,7 @@ def _check_length(node: Node) -> None:
 class Parser:
     """Reads a node's text from left to right. Verbs use it to read their own phrases."""
 
-    def __init__(self, node: Node, start: int = 0) -> None:
+    def __init__(self, node: Node, start: int = 0, is_a_blank: bool = False) -> None:
         _check_length(node)
         self.node = node
         self._verbatim = node.at.source_line.startswith(node.text, node.at.column - 1)
@@ -41,6 +41,7 @@ class Parser:
         self._depth = 0
         self._brackets = 0  # how many are open
         self._awaits_to = False
+        self._is_a_blank = is_a_blank
 
     @property
     def next(self) -> Token:
@@ -139,8 +140,8 @@ class Parser:
         return left
 
     def _otherwise(self, then: Tree) -> Tree:
-        """After text, the `else` may be left out."""
-        if isinstance(then, syntax.Text) and self.next.text != "else":
+        """After text, or in a blank of one, the `else` may be left out."""
+        if (isinstance(then, syntax.Text) or (self._is_a_blank and self._depth == 1)) and self.next.text != "else":
             return syntax.Text("", then.at, ())
         self.expect("else", "Write it as `1 if lucky else 0`.")
         return self.expression()
@@ -274,7 +275,7 @@ def _pieces(node: Node, text: str, position: int, signs: re.Pattern[str]) -> tup
         if match[1]:
             parts.append("$")
         elif match[2]:
-            parser = Parser(node, position)
+            parser = Parser(node, position, is_a_blank=True)
             parts.append(parser.expression())
             parser.expect(")")
             position = parser.position

@@ -111,11 +111,11 @@ def _in_quotes(text: str) -> Phrase:
 
 @phrase.register
 def _text(node: nodes.Text, voice: Voice) -> Phrase:
+    if node.words == ("", "") and (node.parts[0].type == TEXT or node.source == node.parts[0].source):
+        return phrase(node.parts[0], voice)
     if node.optional:
         there = listed([phrase(part, voice).text for part in node.parts])
         return Phrase(f"{_in_quotes(filled(node, voice)).text}, unless {there} is none, 0 or blank", Grip.LOOSE)
-    if node.words == ("", "") and (node.parts[0].type == TEXT or node.source == node.parts[0].source):
-        return phrase(node.parts[0], voice)
     return _in_quotes(filled(node, voice))
 
 

@@ -1,4 +1,4 @@
-"""Functions of text. Given a thing, they take its name."""
+"""Functions of text. Given a thing, they take its name; given `none`, they give no text."""
 
 import re
 
@@ -31,6 +31,8 @@ def with_article(name: str) -> str:
 @function("plural(number, name, several?)", NUMBER, TEXT, TEXT, gives=TEXT, wording=("{} × {}", "{} × {} (or {})"))
 def plural(number: Number, name: str, several: str = "") -> str:
     """`1 wolf` or `3 wolves`. Where English is odd, give the plural too: `plural(n, "ox", "oxen")`."""
+    if not name:
+        return ""
     parts = re.fullmatch(_NOUN, name)
     assert parts
     noun, rest = parts[1], parts[2] or ""

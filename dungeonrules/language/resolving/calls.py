@@ -156,7 +156,7 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
 def _argument(scope: Scope, tree: Tree, want: Type) -> Expression:
     """Anything can be put into words, and numbers rank themselves."""
     if want == TEXT:
-        return Text(tree.at, tree.source, TEXT, (scope.part(tree),), words=("", ""))
+        return Text(tree.at, tree.source, TEXT, (scope.part(tree),), words=("", ""), optional=True)
     if want != RANKED or (isinstance(tree, syntax.Binary) and tree.operator == "by"):
         return scope.part(tree, want)
     items = scope.part(tree)
