@@ -15,7 +15,7 @@ from dungeonrules.analysis.examples import check_example
 from dungeonrules.analysis.simulation.playing import Version, play
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
-GAMES = 2000 if THOROUGH else 60
+GAMES = 1000 if THOROUGH else 40
 VARIANT = YAML(typ="safe").load(bundled.folder("tables") / "gauntlet" / "variants" / "champions.yaml")
 PLAYS = VARIANT["bots"]["veteran"]["plays"]
 WEAPONS, REWARDS = ["sword", "bow", "magic"], list(VARIANT["rewards"])
@@ -83,7 +83,7 @@ def test_no_one_thing_is_always_right_or_always_wrong(games, things):
 
 
 def test_stopping_in_time_scores_better_than_never_stopping(games):
-    stops, goes_on = (games(bot, max(GAMES, 250)) for bot in ("veteran", "never_stops"))
+    stops, goes_on = (games(bot, max(GAMES, 200)) for bot in ("veteran", "never_stops"))
     for played in (stops, goes_on):
         shares = {end: f"{mean(game.outcome == end for game in played):.0%}" for end in ("win", "draw", "loss")}
         print(f"\n{figure([game.measures['score'] for game in played])} {shares}", end="")

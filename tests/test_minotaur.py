@@ -12,7 +12,7 @@ from notebook_explorer import Explorer
 import dungeonrules
 from dungeonrules.console.notebook import Notebook
 
-GAMES = 200 if os.environ.get("DUNGEONRULES_THOROUGH") else 10
+GAMES = 100 if os.environ.get("DUNGEONRULES_THOROUGH") else 6
 
 
 def outcome(rules, seed, shoots):

@@ -1,16 +1,19 @@
 """Pages are joined where the player says, and parted again."""
 
 import os
+import shutil
 import textwrap
 from types import SimpleNamespace
 
 import pytest
 from notebook_explorer import Explorer
+from playing import FIXTURES, typed
 
 import dungeonrules
 from dungeonrules.console.notebook import Notebook, commands
 from dungeonrules.console.notebook.desk import Desk
 from dungeonrules.console.notebook.sheets import minus
+from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event
 
 MAZE = """\
@@ -146,7 +149,7 @@ def test_each_player_has_their_own_joins(rules):
 
 
 @pytest.mark.parametrize(
-    ("typed", "reply"),
+    ("line", "reply"),
     [
         ("join 9", "There is no such page. There are: 2, 1."),
         ("join 2", "You are on page 2 already."),
@@ -157,9 +160,9 @@ def test_each_player_has_their_own_joins(rules):
         ("notebook ²", "There is no such page."),
     ],
 )
-def test_what_cannot_be_done_is_explained_and_changes_nothing(player, typed, reply):
+def test_what_cannot_be_done_is_explained_and_changes_nothing(player, line, reply):
     heard = len(player.events)
-    assert player.type(typed).startswith(reply)
+    assert player.type(line).startswith(reply)
     assert len(player.events) == heard
 
 
@@ -194,6 +197,24 @@ def test_the_desk_turns_to_a_page_by_its_number_and_can_join_two_old_ones(player
     assert swapped.startswith("Page 2")
     player.press("2 s 1 enter enter")
     assert "Page 1, joined with 2" in player.type("notebook")
+
+
+def test_plain_mode_joins_and_asks_and_a_resumed_game_has_the_same_joins(rules, run, tmp_path):
+    save = tmp_path / "game.json"
+    options = ("--variant", *rules.origin.variants, "--save", save, "--plain")
+    played = run("play", "labyrinth", *options, input=typed(*ROUND_THE_WELLS.split(), "join 1", "n", "n", "q")).stdout
+    assert "Your notebook has a wall to the north" in played
+    assert played.count("A wall.") == 1
+    resumed = run("resume", save, "--plain", input=typed("notebook", "part", "q")).stdout
+    assert "\n".join(JOINED) in resumed
+    assert "Parted page 2 from page 1." in resumed
+    assert Session.resume(save).notebook.pages(1) == 2
+
+
+def test_a_save_from_the_release_has_the_page_that_the_release_drew(tmp_path):
+    session = Session.resume(shutil.copytree(FIXTURES, tmp_path / "old") / "labyrinth.json")
+    drawn = ["  ?   ?", "? E   . ?", "  ?", "    ? . ?", "    ╷", "    │ . ?", "    ╵", "    ?@. ?", "      ?"]
+    assert session.notebook.page(1, 0).lines() == drawn
 
 
 def test_a_player_with_no_memory_gets_well_into_the_full_maze_and_is_seldom_misled():

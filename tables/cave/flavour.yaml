@@ -21,6 +21,14 @@ tables:
       - The clock over the door has gone back a minute.
       - Two taps are filling a bath here. Nobody has asked why.
 
+  potion_found:
+    no_repeats: true
+    rows:
+      - Somebody has left a potion here. It is only slightly open.
+      - A potion! It is mostly orange squash.
+      - There is a potion in the lost property.
+      - You find a potion, with somebody else's name sewn in it.
+
   better_weapon:
     no_repeats: true
     rows:

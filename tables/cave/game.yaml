@@ -56,8 +56,8 @@ explorers:
 
 start:
   - build: cave
-  - do: hand_out_goals
   - say: Double maths has barely begun. You turn to a clean page, and go underground.
+  - do: hand_out_goals
 
 ends:
   - if health = 0:

@@ -13,7 +13,7 @@ tables:
     rows:
       0-5: $quiet
       6:
-        - say: Somebody has left a potion here. It is only slightly open.
+        - say: $potion_found
         - gain: 1 potions
       7:
         - say: You find $better_weapon.
@@ -46,7 +46,7 @@ actions:
       why_not: you have no potions
       about: heals $potion_healing, but takes your turn
       do:
-        - say: You drink a potion. It is mostly orange squash.
+        - say: You drink a potion.
         - lose: 1 potions
         - gain: potion_healing health
     then:                       # after either

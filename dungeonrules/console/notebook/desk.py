@@ -56,7 +56,9 @@ class Desk:
             elif key == "p" and self._reading.joins:
                 self._part(keyboard)
             elif key == "enter" and right and self._can_join and self._lay_over(keyboard, right):
-                return
+                if self._left is self._reading.sheets[0]:  # the player has found their place
+                    return
+                self._take_up()
 
     def _turn_to(self, index: int) -> None:
         self._turned = index

@@ -67,7 +67,7 @@ def _exit(squares: Squares, reading: Reading, sheet: Sheet, cell: Cell, is_crowd
     label = reading.sheet_of[sheet.exits[cell]].first.label(reading.seat)
     if len(label) >= TILE - is_crowded:
         return []
-    squares.explain(Glyph(label[0], _EXIT_COLOUR), "Led to that page", key="exit")
+    squares.explain(Glyph(label[0], _EXIT_COLOUR), "The page it led to", key="exit")
     return glyphs(label, _EXIT_COLOUR)
 
 

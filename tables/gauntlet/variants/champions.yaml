@@ -20,6 +20,7 @@ settings:
   monster_attribute: 1d4 + 4 + bout
   monster_hp: 1d4 + 2 + floor(1.4 * bout)
   potion_healing: 2d6 + 3
+  rest_healing: 1d4
 
 formulas:
   bout: min(player.victories + 1, rounds)
