@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dungeonrules.engine.reading import describe, read
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.view import nearby, subjects
 from dungeonrules.language.builtin import DIRECTION_KIND
-from dungeonrules.language.expressions import Text
+from dungeonrules.language.expressions import Conditional, Text
 from dungeonrules.language.pack import PanelItem
 from dungeonrules.language.things import Place, Stat, Thing, capital, title
 from dungeonrules.language.tree import Expression, Formula
@@ -28,7 +29,12 @@ class Description(NamedTuple):
 
 def value_of(run: Run, me: Thing, expression: Expression) -> Any:
     """Of a part of a formula that takes no values."""
-    return Formula("", expression.at).define(expression).run(run, me)
+    return expression.fixed if expression.is_fixed else _alone(expression).run(run, me)
+
+
+@lru_cache(maxsize=1_000)
+def _alone(expression: Expression) -> Formula:
+    return Formula("", expression.at).define(expression)
 
 
 def on_the_sheet(run: Run, me: Thing) -> list[Description]:
@@ -62,10 +68,10 @@ def _on_panels(run: Run, me: Thing) -> Iterator[Thing]:
 def _named_in(run: Run, me: Thing, item: PanelItem) -> Iterator[Thing]:
     """Only those whose names are there to be read."""
     if item.text:
-        tree, shown = item.text.tree, describe(run, item.text.run(run, me), item.at)
-        values = [value_of(run, me, blank) for blank in (tree.parts if isinstance(tree, Text) else [tree])]
+        shown, values = describe(run, item.text.run(run, me), item.at), list(_blanks(run, me, item.text.tree))
     else:
-        values = [read(run, me, me, item.stat, item.at)]
+        stat = me.kind.stats.get(item.stat)
+        values = [None if stat and stat.face_down else read(run, me, me, item.stat, item.at)]
         shown = describe(run, values[0], item.at)
     for value in values:
         for thing in value if isinstance(value, tuple) else [value]:
@@ -73,11 +79,23 @@ def _named_in(run: Run, me: Thing, item: PanelItem) -> Iterator[Thing]:
                 yield thing
 
 
+def _blanks(run: Run, me: Thing, text: Expression) -> Iterator[Any]:
+    """What is filled in, also within a text that is itself filled in."""
+    match text:
+        case Text(parts=parts):
+            for part in parts:
+                yield from _blanks(run, me, part)
+        case Conditional(parts=(test, yes, no)):
+            yield from _blanks(run, me, yes if value_of(run, me, test) else no)
+        case _:
+            yield value_of(run, me, text)
+
+
 def _describe_all(run: Run, me: Thing, things: Iterable[Thing]) -> list[Description]:
     found: dict[Description, None] = {}
     for thing in list(dict.fromkeys(things))[:_MOST_THINGS]:
         with suppress(PackError):  # what cannot be worked out just now has nothing to say
-            if thing.kind is not DIRECTION_KIND:
+            if thing.kind is not DIRECTION_KIND and (thing is thing.entry or run.narrator.knowledge.is_in_sight(thing)):
                 found[_describe(run, me, thing)] = None
     return list(found)
 
@@ -85,6 +103,8 @@ def _describe_all(run: Run, me: Thing, things: Iterable[Thing]) -> list[Descript
 def _describe(run: Run, me: Thing, thing: Thing) -> Description:
     at = thing.entry.at
     name, colour, about = (str(read(run, me, thing, field, at)) for field in ("name", "colour", "about"))
+    if (written := thing.entry.fields.get("about")) and run.pack.tells_a_secret(written.tree):
+        about = ""
     facts = [f"{stat.label} {describe(run, value, at)}" for stat, value in _telling_stats(run, thing)]
     for given, bonus in thing.entry.gives.items():
         stat = me.kind.stats.get(given)
@@ -96,12 +116,10 @@ def _describe(run: Run, me: Thing, thing: Thing) -> Description:
 
 def _telling_stats(run: Run, thing: Thing) -> Iterator[tuple[Stat, Any]]:
     """Those that the pack's panels show. If it shows none, then whatever numbers are not 0."""
-    if isinstance(thing, Place) or (
-        run.pack.game.secret and not thing.seat and not (thing.holder and thing.holder.seat)
-    ):
+    if isinstance(thing, Place):
         return
     on_panels = {item.stat for panel in run.pack.screen for line in panel.lines for item in line}
-    open_stats = [stat for stat in thing.kind.stats.values() if not stat.hidden]
+    open_stats = [stat for stat in thing.kind.stats.values() if not stat.hidden and not stat.face_down]
     listed = [stat for stat in open_stats if stat.name in on_panels]
     for stat in listed or open_stats:
         with suppress(PackError):  # an entry's stat may be rolled only when it appears

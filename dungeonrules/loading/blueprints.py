@@ -13,14 +13,18 @@ from dungeonrules.language.tree import BROKEN, Formula
 from dungeonrules.loading.declarations import require
 from dungeonrules.loading.policies import check_option
 from dungeonrules.maps import SHAPES
-from dungeonrules.problems import Fault
+from dungeonrules.problems import Fault, nearest
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "entry": types.THING}
 
 
 def declare_maps(names: Names, section: Node) -> None:
     for key, node in section:
-        require(names, key, node, "shape", f"Add `shape:` with one of: {', '.join(SHAPES)}.")
+        if "shape" not in node and (typed := nearest("shape", node.pairs)):
+            message = f"A map has no such key as `{typed}`."
+            names.report(node.pairs[typed][0].at, Fault.UNKNOWN_KEY, message, "Did you mean `shape`?")
+        else:
+            require(names, key, node, "shape", f"Add `shape:` with one of: {', '.join(SHAPES)}.")
         shown = node["shown"].text or ("never" if names.secret else "always")
         names.maps[key.text] = blueprint = Blueprint(key.text, key.at, node["shape"].text, shown, {}, node)
         if blueprint.shape in SHAPES:
@@ -82,8 +86,9 @@ def _option(scope: Scope, type: str, node: Node) -> Any:
 
 
 def _entries(scope: Scope, node: Node) -> Formula:
-    """A list, where one entry alone, or a table of them, counts as a list of one."""
-    names = scope.names
-    if node.text in names.entries or (node.text in names.tables and names.tables[node.text].type.name == "thing"):
+    """A list, where one entry alone counts as a list of one."""
+    if node.shape == "text":
+        if (alone := scope.expression(node)).type.name != "thing":
+            return scope.formula(scope.cast(alone, types.list_of(types.THING)))
         node = Node("list", node.at, items=[node])
     return scope.formula(scope.expression(node, types.list_of(types.THING)))
