@@ -10,6 +10,7 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.language.records import record
 
 _CHANGE = re.compile(r"(?:(.+) )?([+−])(\S+) ")  # what comes before the name of a stat
+_LONGEST_CHAIN = 60  # characters of answers in one beat
 _MOST_ASIDES = 20  # rolls or changes of one beat
 
 
@@ -100,6 +101,7 @@ class _Teller:
         if event.kind == TURN:
             self.put_down_dice()
             self._player = self._opener = str(event.data[1]) if self._several else ""
+            self._last = None
         if not is_told(event):
             return
         if event.kind == "roll":
@@ -110,8 +112,7 @@ class _Teller:
             self._change(event)
         elif event.kind == "answer":
             self.put_down_dice()
-            self._begin("answer", f"{self._opener}: {event.text}" if self._opener else event.text)
-            self._opener = ""
+            self._answer(event.text)
         elif event.kind == "problem":
             self.put_down_dice()
             self._begin("problem", f"A problem in the tables, which does not stop the game: {event.text}")
@@ -136,6 +137,15 @@ class _Teller:
         self.beats.append(Beat(kind, text, self._rolls, tone=tone))
         self._rolls = []
 
+    def _answer(self, text: str) -> None:
+        """Answers with nothing between them are one beat."""
+        last = self.beats[-1] if self._last and self._last.kind == "answer" else None
+        if last and len(last.text) < _LONGEST_CHAIN:
+            last.text += f" › {text}"
+        else:
+            self._begin("answer", f"{self._opener}: {text}" if self._opener else text)
+        self._opener = ""
+
     def _change(self, event: Event) -> None:
         change, last = change_in(event), self._last
         if change is None:
@@ -150,9 +160,20 @@ class _Teller:
         elif self._rolls or not self._has_room:
             self._begin("change", self._sentence(change), tone)
         else:
-            is_plain = not change.who and not self.beats[-1].about_another
-            self.beats[-1].outcomes.append(Outcome(event.text if is_plain else self._sentence(change), tone))
+            self._tag(event, change, tone)
         self.beats[-1].about_another = bool(change.who)
+
+    def _tag(self, event: Event, change: Change, tone: str) -> None:
+        """Like changes in a row are added up."""
+        beat, sign = self.beats[-1], event.text[0]
+        if change.who or beat.about_another:
+            beat.outcomes.append(Outcome(self._sentence(change), tone))
+            return
+        last = beat.outcomes[-1].text.removeprefix(sign).removesuffix(f" {change.stat}") if beat.outcomes else ""
+        if last.isdecimal() and change.amount.isdecimal() and beat.outcomes[-1].text == f"{sign}{last} {change.stat}":
+            beat.outcomes[-1] = Outcome(f"{sign}{int(last) + int(change.amount)} {change.stat}", tone)
+        else:
+            beat.outcomes.append(Outcome(event.text, tone))
 
     def _sentence(self, change: Change) -> str:
         who, stat = change.who or self._player, change.stat
@@ -168,6 +189,8 @@ def _says_as_much(said: Event, event: Event, change: Change) -> bool:
     """Whether the step just above the change has told it already, as "You hit the bear for 20." does."""
     if said.kind != "say" or not said.at or not event.at or event.at.line - said.at.line != 1:
         return False
-    amount, stat = re.escape(change.amount), re.escape(change.stat)
-    has_amount = re.search(rf"\bfor {amount}(?![.,]?\w| \w)|(?<![\w.]){amount} {stat}\b", said.text, re.IGNORECASE)
-    return bool(has_amount) and change.who.lower() in said.text.lower()
+    found = re.findall(rf"\bfor (\d+)(?![.,]?\w| \w)|(?<![\w.])(\d+) {re.escape(change.stat)}\b", said.text, re.I)
+    amounts = {one or other for one, other in found}
+    is_overkill = not change.gains and event.detail.endswith(" to 0") and change.amount.isdecimal()
+    is_overkill = is_overkill and any(float(amount) > int(change.amount) for amount in amounts)
+    return (change.amount in amounts or is_overkill) and change.who.lower() in said.text.lower()
