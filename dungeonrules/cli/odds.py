@@ -7,7 +7,6 @@ from dungeonrules import limits
 from dungeonrules.analysis.odds.answer import Answer, answer
 from dungeonrules.analysis.odds.scenes import Played, Stage, names_steps, understand_scene
 from dungeonrules.analysis.rolling import understand_roll, understand_stats
-from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
 from dungeonrules.language.pack import Table
@@ -46,6 +45,8 @@ def command(
     """Work out the chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20"; or of a pack's table, rule or fight."""
     loaded, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
     if fight or names_steps(typed, loaded):
+        from dungeonrules.analysis.simulation.playing import Version  # plain dice do not wait for it
+
         bot = Version.of(loaded, bot).bot
         scene = understand_scene(typed, loaded, fight)
         setting = [understand_scene(step, loaded, origin="--given") for step in given]

@@ -13,7 +13,7 @@ from dungeonrules.language.tokens import KEYWORDS, NAME
 from dungeonrules.language.tree import Expression, Rule
 from dungeonrules.language.types import Type
 from dungeonrules.language.verbs import resolve_steps
-from dungeonrules.problems import Fault, nearest, suggest
+from dungeonrules.problems import Fault, suggest
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "stat": types.STAT, "steps": types.STEPS}
 _TYPES |= {"thing": types.THING, "direction": DIRECTION}
@@ -85,10 +85,5 @@ def steps_or_rule(scope: Scope, node: Node) -> Rule:
 
 
 def require(names: Names, key: Node, body: Node, word: str, fix: str) -> None:
-    if word in body or body.shape == "broken":
-        return
-    if typo := nearest(word, (other for other in body.pairs if abs(len(other) - len(word)) <= 1)):
-        at, message = body.pairs[typo][0].at, f"`{key.text}` has no such key as `{typo}`."
-        names.report(at, Fault.UNKNOWN_KEY, message, f"Did you mean `{word}`?")
-    else:
+    if word not in body and body.shape != "broken":
         names.report(key.at, Fault.MISSING_KEY, f"`{key.text}` has no `{word}`.", fix)
