@@ -5,10 +5,10 @@
 actions:
   dragon:
     when: heads_left and not foe
-    prompt: Which head will you face? The number is its Threat.
+    prompt: Which head will you face?
     face:
       each: head in heads_left
-      label: $head $(might_of(head)), $head.gist
+      label: $head (Threat $(might_of(head)))
       do: face(head)
     use: same as fight
     reload: same as fight
@@ -56,7 +56,6 @@ enemies:
   fire_head:
     boss: true
     found: 0
-    gist: blood gives +1
     threat: head_threat + 1
     shoots: true
     about: Its blood gives you +1 to attack.
@@ -68,7 +67,6 @@ enemies:
   frost_head:
     boss: true
     found: 0
-    gist: freezes two dice
     threat: head_threat
     shoots: true
     about: Freezes your two best dice to 1.
@@ -80,7 +78,6 @@ enemies:
   venom_head:
     boss: true
     found: 0
-    gist: burns 3, heals 8
     threat: head_threat - 1
     about: 3 Health a round; its gall heals 8.
     arrives: The venom head drools, and the stone smokes.
@@ -90,7 +87,6 @@ enemies:
   iron_head:
     boss: true
     found: 0
-    gist: shrugs off shot
     threat: head_threat
     ignores: [shells, nails]
     about: Shells and nails bounce off.
@@ -99,7 +95,6 @@ enemies:
   hourglass_head:
     boss: true
     found: 0
-    gist: eats Time
     threat: head_threat
     about: Eats 2 Time a round.
     arrives: The hourglass head yawns, and it is suddenly later.
@@ -108,7 +103,6 @@ enemies:
   hungry_head:
     boss: true
     found: 0
-    gist: eats items
     threat: head_threat
     about: Starts close; each bite eats an item.
     arrives: The hungry head does not wait to be introduced.
@@ -120,7 +114,6 @@ enemies:
   crowned_head:
     boss: true
     found: 0
-    gist: others get +1
     threat: head_threat + 2
     shoots: true
     about: The others have +1 while it lives.

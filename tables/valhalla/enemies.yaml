@@ -15,7 +15,6 @@ kinds:
       ignores: list of ammo     # what cannot hurt it
       boss: flag                # there is no getting away from it
       arrives: text
-      gist: text or none        # its trait in three words, for the dragon's menu
       drops: thing or none
     every:
       speed: 1

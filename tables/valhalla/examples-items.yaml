@@ -226,7 +226,7 @@ examples:
     start: drill
     given: [gain: bomb_of_the_ancients, do: wake_the_dragon]
     answers: [crowned_head, use, bomb_of_the_ancients, iron_head]
-    says: Iron head 5           # in the menu
+    says: Iron head (Threat 5)  # in the menu
     expect: [count(heads_left) = 6, foe.threat = 5]
 
   a dazed head is worth its full Threat:

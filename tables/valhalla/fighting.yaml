@@ -26,7 +26,7 @@ actions:
     attack:
       each: die in my_dice
       label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike"), $die ($(odds(lead(die)))%)
-      about: $("your LAST DIE, and you lose without it" if fatal(die) else "replaced" if die is combat_die else "not replaced")
+      about: $("your LAST DIE, and you lose without it" if fatal(die) else "replaced" if die is combat_die else "used up")
       do:
         - if fatal(die):
             - ask: That is your last skill die, and it will not be replaced.

@@ -88,6 +88,11 @@ fighters:
       - bow
       - sword
 
+weapons:
+  sword: {about: 1d6 by Str}
+  bow: {about: 1d8 by Dex}
+  magic: {about: 2d8 by Wis}
+
 sorts:
   ogre:
     about: Hits hard. Easy to shoot.
@@ -196,10 +201,10 @@ actions:
       each: weapon in weapons
       when: not weapon.ammo or me[weapon.ammo] > 0
       why_not: no $weapon.ammo
-      about: $(to_hit(weapon))% to hit; $weapon.about
+      label: $weapon ($(to_hit(weapon))% to hit)
       do: strike(weapon)
     run:
-      about: forfeit $foe.worth, and face another
+      about: costs $foe.worth
       do:
         - if 1d10 + modifier(dexterity) > 1d10 + modifier(foe.dexterity):
             - say: $me makes for the door, and is through it.

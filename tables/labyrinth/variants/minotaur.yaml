@@ -69,7 +69,7 @@ rules:
         - say: Hot breath, one step $(way_to(beast))!
     - else if steps = 2:
         - say: Hooves, two steps away. The sound comes from the $(way_to(beast)).
-    - else if steps <= earshot and beast.pause <= 1:
+    - else if steps <= earshot and (beast.pause = 1 or me has treasure):    # only as it moves
         - say: $distant_noise
 
   lie_low(beast):
@@ -85,6 +85,10 @@ tables:
       - There is a smell of wet cow.
       - Not far off, a horn drags along a wall.
       - Something nearby stops when you stop.
+      - Close by, something is chewing.
+      - A snort stirs the dust, a passage or two away.
+      - Somewhere near, a nose ring clinks.
+      - The floor trembles, in twos.
 
 maps:
   alley:                        # for the examples below
