@@ -84,6 +84,7 @@ pages:
   coat:
     text: It is a very wet coat.
     do:
+      - lose: 3 luck
       - if lucky:
           - win: It catches, just long enough. The ferry turns, and you row home in your shirt.
       - fail: It smoulders. Everyone gets ashore, but the ferry is a feature of the coast to this day.
