@@ -78,6 +78,6 @@ class Foresight:
 
 
 def _says_already(option: Option, phrase: str) -> bool:
-    """As a hint of "1 Time" does of "−1 Time", and the label "Scout" of "Calling: Scout"."""
-    gist = re.escape(phrase.lstrip("+−").rpartition(": ")[2])
-    return bool(re.search(rf"(?<!\w){gist}(?!\w)", f"{option.label} {option.about}", re.IGNORECASE))
+    """As a of "1 Time" does of "−1 Time", and the label "Scout" of "Calling: Scout"."""
+    gist = re.escape(phrase.removeprefix("gain ").lstrip("+−").rpartition(": ")[2])
+    return option.gives_up or bool(re.search(rf"(?<!\w){gist}(?!\w)", f"{option.label} {option.about}", re.IGNORECASE))

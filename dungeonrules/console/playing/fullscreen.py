@@ -114,7 +114,7 @@ class FullScreen:
         elif scene.steer(key) or menu.edit(key):
             scene.is_explaining |= key in ("tab", "backtab")
         elif key != " ":
-            self._say("That key does nothing here, and has cost you nothing. ? explains the keys.")
+            self._say("That key does nothing here, at no cost. ? lists the keys.")
 
     def _take(self, row: Row) -> None:
         if row.why_not is not None:

@@ -45,25 +45,21 @@ def story_lines(beats: Sequence[Beat], width: int, dice: Dice) -> Lines:
 
 
 def _beat(beat: Beat, width: int, dice: Dice) -> Lines:
-    aside = [] if dice is Dice.NONE else beat.dice(sums=dice is Dice.SUMS)
+    """The words come first: dice have what is left of the last line, and then lines of their own."""
     lines = _prose(beat, width)
-    if not aside:
-        return lines
-    whole = words(" · ".join(aside), "dim")
-    if not lines or lines[-1].cell_len + 2 + whole.cell_len > width:
-        gutter = min(max(words(each).cell_len for each in aside), width * 2 // 5 if lines else width)
-        narrow = _prose(beat, max(width - gutter - 2, 1))
-        column = flow((words(each, "dim") for each in aside), gutter)
-        under = wrap([whole], width)
-        if max(len(narrow), len(column)) > len(lines) + len(under):
-            return lines + [_beside(Text(), line, width) for line in under]
-        narrow += [Text()] * (len(column) - len(narrow))
-        return [_beside(*pair, width) for pair in zip(narrow, column, strict=False)] + narrow[len(column) :]
-    return [*lines[:-1], _beside(lines[-1], whole, width)]
+    rolls = [] if dice is Dice.NONE else [words(each, "dim") for each in beat.dice(sums=dice is Dice.SUMS)]
+    rows = [(lines.pop() if lines else Text(), Text())]
+    for roll in rolls:
+        prose, aside = rows[-1]
+        joined = aside + Text(" · ", "dim") + roll if aside else roll
+        if prose.cell_len + 2 * bool(prose) + joined.cell_len <= width:
+            rows[-1] = prose, joined
+        else:
+            rows += [(Text(), line) for line in wrap([roll], width)]
+    return lines + [_beside(prose, aside, width) if aside else prose for prose, aside in rows if prose or aside]
 
 
 def _beside(prose: Text, dice: Text, width: int) -> Text:
-    dice = Text.assemble(dice)
     dice.rstrip()
     return fit(prose, width - dice.cell_len) + dice if dice.cell_len < width else dice
 

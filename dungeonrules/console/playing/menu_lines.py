@@ -14,7 +14,7 @@ from dungeonrules.console.playing.remarks import Remark, Remarks, remark_text
 SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
 _GAP = 2
 _LEAST_HINT = 16  # columns that are worth showing of one
-_TELLING = 2  # remarks that matter more than even a brief hint
+_TELLING = 2  # remarks, besides any danger
 _NARROWEST_CELL = 6
 
 
@@ -62,7 +62,7 @@ class _Drawer:
             way = row.option.direction
             name = "" if row.label.lower() == way else f" {row.label}"
             label, hint = self._label(row, SLANTS[way] + name if way in SLANTS else ""), _hint(row)
-            is_risky = any(remark.is_danger for remark in self.remarks.get(row.option.id, ()))
+            is_risky = any(each.is_danger and each.text.strip() for each in self.remarks.get(row.option.id, ()))
             label.append(*("!", "bold bright_red") if is_risky else (" ",))
             bare.append(label)
             full.append(label + words(f"({hint}) ", "dim") if hint else label)
@@ -93,7 +93,7 @@ class _Drawer:
     def scrolled(self, height: int) -> Lines:
         rows, room = self.menu.listed, max(height - 1, 1)
         top = max(0, min((self.menu.cursor or 0) - len(self.menu.compass) - room // 2, len(rows) - room))
-        more = Text(f"… {len(rows)} in all: Tab moves through them, and Enter takes one.", "dim")
+        more = Text(f"… {len(rows)} in all: Tab shows each in turn.", "dim")
         return [*self._cells(rows[top : top + room], self.width), more][:height]
 
     def _cells(self, rows: Sequence[Row], width: int) -> Lines:
@@ -102,11 +102,10 @@ class _Drawer:
         remarks = [self._remarks(row, is_shared=width < self.width) for row in rows]
         after_labels = max((label.cell_len for label in labels), default=0) + 1
         after_hints = after_labels + max(map(_hint_width, rows), default=0)
-        odds = [remark_text(each, width - after_labels).cell_len for each in remarks if _has_odds(each)]
-        column = max(min(after_hints, width - max(odds, default=0) - _GAP), after_labels - 1)
-        brief_hint = after_labels + max((each for each in map(_hint_width, rows) if each <= _LEAST_HINT), default=0)
-        if all(remark_text(each[:_TELLING], width).cell_len + _GAP <= width - brief_hint for each in remarks):
-            column = max(column, brief_hint)
+        odds = [_telling(each, width - after_labels - 1) for each in remarks if _has_odds(each)]
+        column = min(after_hints, width - max(odds, default=0) - _GAP)
+        if column - after_labels < min((min(each, _LEAST_HINT) for each in map(_hint_width, rows) if each), default=0):
+            column = after_labels - 1
         is_aligned = after_hints <= width or (odds and after_labels <= width // 2)
         cells = []
         for row, label, each in zip(rows, labels, remarks, strict=True):
@@ -123,6 +122,11 @@ class _Drawer:
     def _remarks(self, row: Row, is_shared: bool) -> list[Remark]:
         """On a line that is shared, there is room only for danger."""
         return [each for each in self.remarks.get(row.option.id, ()) if each.is_danger or not is_shared]
+
+
+def _telling(remarks: Sequence[Remark], width: int) -> int:
+    """The width of those that matter more than a hint."""
+    return remark_text(remarks[: _TELLING + sum(remark.is_danger for remark in remarks)], width).cell_len
 
 
 def _has_odds(remarks: Sequence[Remark]) -> bool:

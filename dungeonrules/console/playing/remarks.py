@@ -14,7 +14,7 @@ class Remark(NamedTuple):
     is_chancy: bool = False  # odds are worth more room than a hint
 
     def blanked(self) -> "Remark":
-        return Remark(" " * words(self.text).cell_len, is_chancy=self.is_chancy)
+        return self._replace(text=" " * words(self.text).cell_len)
 
 
 Remarks = Mapping[str, Sequence[Remark]]  # by option, the most important first

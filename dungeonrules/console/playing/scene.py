@@ -4,7 +4,7 @@ from functools import cached_property
 
 from rich.text import Text
 
-from dungeonrules.console.lines import KEY, Lines, heading, padded, words, wrap
+from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
 from dungeonrules.console.panels import described, legend
 from dungeonrules.console.playing import story
 from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
@@ -202,7 +202,7 @@ class Scene:
         if self.more:
             return Text.assemble((" More ", "reverse"), " ", ("Space", KEY), (" reads on", "dim"))
         if self.hint:
-            return self.hint
+            return fit(self.hint, width)
         if self.menu is None:
             return Text.assemble((" The end ", "reverse"), " ", ("Space", KEY), (" sums up the game", "dim"))
         if self.is_explaining:
