@@ -50,6 +50,22 @@ actions:
               - say: The bane is in your pack.
               - choose: reply from [1, 2]
 """
+BOARD = """
+game: {player: thief}
+kinds: {people: , tiles: }
+people: [thief]
+tiles: [lawn]
+maps:
+  garden: {shape: grid, terrain: lawn, drawing: "@ . .\\n. . .\\n"}
+start:
+  - build: garden
+actions:
+  sneak:
+    go:
+      do:
+        - choose: spot from reachable(me)
+        - move: me to spot
+"""
 
 
 def test_equal_options_are_one_on_the_screen_and_each_has_its_id_in_json(load, run, write):
@@ -184,3 +200,16 @@ def test_the_opening_menu_has_every_game_with_its_variants_and_rules(size):
     for game in map(rules_of, bundled.games()):
         rules = " ".join(start(game).game.help().split()[:4])
         assert all(words.lower() in shown for words in (game.game.title, rules, *game.variants))
+
+
+def test_a_wall_in_the_notebook_asks_first_and_another_way_is_taken_at_once():
+    session = start(released("labyrinth", "small"), seed=3)  # there is a wall to the north, and none to the east
+    screens = pressing(session, ["up", "up", "n", "up", "right"])
+    assert "wall to the north" in screens[2]
+    assert [event.text for event in session.journal.events if event.kind == "answer"] == ["North", "East"]
+
+
+def test_a_cell_is_picked_on_the_map_with_the_arrows(load):
+    session = start(load(BOARD))
+    pressing(session, ["g", "right", "down", "enter"])  # from B1, which is nearest
+    assert session.journal.events[-1].text.startswith("C2")

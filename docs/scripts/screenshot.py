@@ -15,8 +15,8 @@ from dungeonrules.console.playing.session import Session
 from dungeonrules.engine import autoplay
 from dungeonrules.engine.saving.journal import TURN
 
-GAME, SEED, FROM_TURN = "valhalla", 4, 18
-WIDTH, HEIGHT = 96, 28
+GAME, SEED, FROM_TURN = "valhalla", 1, 20
+WIDTH, HEIGHT = 100, 32
 
 
 def main() -> None:
@@ -33,6 +33,7 @@ def main() -> None:
         session.answer(next((option.id for option in game.question.options if option.label == label), label))
     assert session.game.question, "The game ended first: try another seed."
     scene = Scene(session, session.game.view(), Menu(session.game.question), session.journal.last(TURN))
+    scene.foresight.finish()
     console = Console(file=io.StringIO(), width=WIDTH, record=True, force_terminal=True, color_system="truecolor")
     for line in scene.draw(WIDTH, HEIGHT):
         console.print(fit(line, WIDTH))

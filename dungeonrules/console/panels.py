@@ -115,7 +115,8 @@ def _figures_width(reading: Reading) -> int:
 def _reading(reading: Reading) -> Text:
     if not reading.label:
         return words(reading.text, paint(reading.colour))
-    return Text.assemble(words(reading.label, "dim"), " ", words(reading.text, "bold"))
+    is_short = len(reading.text) < NARROWEST
+    return Text.assemble(words(reading.label, "dim"), " ", words(reading.text, "bold" * is_short))
 
 
 def _bar(reading: Reading, width: int) -> Text:

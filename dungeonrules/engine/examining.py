@@ -1,13 +1,13 @@
 """What a player can find out about a thing that is on the sheet or the map. It changes nothing and rolls nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dungeonrules.engine.reading import describe, read
 from dungeonrules.engine.run import Run
-from dungeonrules.engine.view import nearby, subjects
+from dungeonrules.engine.view import PanelView, nearby, subjects
 from dungeonrules.language.builtin import DIRECTION_KIND
 from dungeonrules.language.expressions import Conditional, Text
 from dungeonrules.language.pack import PanelItem
@@ -37,15 +37,21 @@ def _alone(expression: Expression) -> Formula:
     return Formula("", expression.at).define(expression)
 
 
-def on_the_sheet(run: Run, me: Thing) -> list[Description]:
-    """The things that the panels are of or name, as far as there is more to say of them."""
+def on_the_sheet(run: Run, me: Thing, panels: Sequence[PanelView]) -> list[Description]:
+    """The things that the panels are of or name, as far as there is more to say of them than the panels do."""
     run = run.backstage
     run.meter.refill()
     things: list[Thing] = []
     with suppress(PackError):  # the view reports it
         things.extend(_on_panels(run, me) if run.pack.screen else (*nearby(run, me), *me.contents))
     found = _describe_all(run, me, (thing for thing in things if thing is not me))
-    return [each for each in found if each.about or each.facts]
+    names = {panel.title for panel in panels} | {line[0].text for each in panels if each.is_list for line in each.lines}
+    shown = "\n".join(reading.text for panel in panels for line in panel.lines for reading in line)
+    news = (
+        each._replace(about=each.about * (each.about not in shown), facts="") if each.name in names else each
+        for each in found
+    )
+    return [each for each in dict.fromkeys(news) if each.about or each.facts]
 
 
 def at_pin(run: Run, me: Thing, pin: Pin) -> list[Description]:

@@ -112,6 +112,7 @@ class Lookahead:
     def __init__(self, game: Game) -> None:
         self.stakes: dict[str, Stakes] = {}  # by the option's id; none, if the pack forbids them
         self._game = game
+        self._patience = _CHEAP  # steps for all calls of `is_certain_loss`, since a key waits for those
         self._steps = self._work() if game.pack.game.stakes and game.question else iter(())
 
     def step(self) -> bool:
@@ -126,12 +127,12 @@ class Lookahead:
         """Of one option, without waiting for the rest. It stops at the first slice that finds a way to go on."""
         if not self._game.pack.game.stakes or self._knows_more():
             return False
-        option, left = _Option(self._game, id), limits.STAKES
-        while not option.is_done and left > 0:
-            left -= option.work()
+        option = _Option(self._game, id)
+        while not option.is_done and self._patience > 0:
+            self._patience -= option.work()
             if any(way.end is not End.LOSS for way in option.branches.chances()):
                 return False
-        return option.stakes().is_certain_loss
+        return option.branches.plays > 0 and option.stakes().is_certain_loss
 
     def _work(self) -> Iterator[bool]:
         game = self._game

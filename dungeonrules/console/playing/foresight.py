@@ -44,7 +44,7 @@ class Foresight:
         self.stakes, self.is_pending = self._look.stakes, False
         phrases = brief(self._game.pack, self.stakes)
         for option in self._game.question.options if self._game.question else ():
-            news = (phrase for phrase in phrases.get(option.id, ()) if not _says_already(option, phrase.text))
+            news = (phrase for phrase in phrases.get(option.id, ()) if _is_news(option, phrase.text))
             self.remarks[option.id] = [Remark(text, is_danger, "%" in text) for text, is_danger in news]
         return False
 
@@ -77,7 +77,10 @@ class Foresight:
         return False
 
 
-def _says_already(option: Option, phrase: str) -> bool:
-    """As a of "1 Time" does of "−1 Time", and the label "Scout" of "Calling: Scout"."""
+def _is_news(option: Option, phrase: str) -> bool:
+    """It is not, if the hint has "1 Time" for "−1 Time", or the label "(72%)" for "72% foe gone"."""
+    chance, sign, _ = phrase.lstrip("~").partition("%")
+    if sign and phrase.endswith(" gone") and f"({chance}%)" in option.label:
+        return False
     gist = re.escape(phrase.removeprefix("gain ").lstrip("+−").rpartition(": ")[2])
-    return option.gives_up or bool(re.search(rf"(?<!\w){gist}(?!\w)", f"{option.label} {option.about}", re.IGNORECASE))
+    return not option.gives_up and not re.search(rf"(?<!\w){gist}(?!\w)", f"{option.label} {option.about}", re.I)

@@ -21,6 +21,7 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.problems import PackError
 
+_YES = ("y", "Y")
 _READ_ON = (" ", "enter", "escape", "down", "pagedown")
 _PAGES = {"?": pages.help_page, "W": pages.why_page, "J": pages.journal_page, "S": pages.sheet_page}
 
@@ -101,7 +102,7 @@ class FullScreen:
     def _use(self, menu: Menu, key: str) -> None:
         scene = self.scene
         if row := menu.pick(key):
-            self._take(row)
+            self._take(menu, row)
         elif key == "enter" and not menu.rows:
             self._answer(menu.typed)
         elif key == "escape" and scene.is_explaining:
@@ -116,11 +117,16 @@ class FullScreen:
         elif key != " ":
             self._say("That key does nothing here, at no cost. ? lists the keys.")
 
-    def _take(self, row: Row) -> None:
+    def _take(self, menu: Menu, row: Row) -> None:
         if row.why_not is not None:
             self._say(f"{row.option.label}: {row.why_not}")
-        elif not (doubt := wording.doubt(self._now, row.option, self.scene.foresight)) or self._confirm(doubt):
+        elif (
+            not (doubt := wording.doubt(self._now, row.option, self.scene.foresight))
+            or (key := self._confirm(doubt)) in _YES
+        ):
             self._answer(row.option.id)
+        elif (instead := menu.keys.get(key)) and instead.option.direction and instead.option is not row.option:
+            self._take(menu, instead)  # turning another way is a no, and a move
 
     def _answer(self, typed: str) -> None:
         told = len(self._now.journal.events)
@@ -139,21 +145,21 @@ class FullScreen:
         elif not self._summary and key in _READ_ON:
             self._summary = Summary(session, self.scene.view).draw
 
-    def _confirm(self, question: str) -> bool:
-        """Asked on the bottom line, where it disturbs nothing."""
+    def _confirm(self, question: str) -> str:
+        """Asked on the bottom line, where it disturbs nothing. Gives the key."""
 
         def draw(width: int, height: int) -> Lines:
             asked = wrap([words(question, "bold yellow") + Text.assemble(" ", ("y", KEY), "/", ("n", KEY))], width)
             return self.scene.draw(width, height)[: height - len(asked)] + asked
 
-        return self.keyboard.ask(draw) in ("y", "Y")
+        return self.keyboard.ask(draw)
 
     def _may_quit(self) -> bool:
         session = self._now
         if session.unsaved:
             session.save()
         safe = session.game.result or (session.slot and not session.unsaved) or not session.game.turn
-        return bool(safe) or self._confirm("This game is not saved. Quit anyway?")
+        return bool(safe) or self._confirm("This game is not saved. Quit anyway?") in _YES
 
     def _report(self, error: PackError) -> None:
         advice = Text("\nNothing is lost: the game is as it was. Mend the YAML, then press R to reload it.", "bold")

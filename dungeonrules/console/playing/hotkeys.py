@@ -21,7 +21,7 @@ DIRECTIONS = {
     "down": (">", (">",), "d"),
 }
 _LETTERS, _DIGITS = ascii_lowercase.replace("q", ""), "1234567890"
-_NUMBER = re.compile(r"(?<!\w)[-−+]?\d+(?:[./]\d+)?(?!\w)")
+_NUMBER = re.compile(r"(?<!\w)(?:[-−+]|[A-Z])?\d+(?:[./]\d+)?(?!\w)")  # or an address, such as C3
 _SMALL_WORDS = ("a", "an", "the", "to", "of", "your")
 _MOST_KEYED = 200  # options of one question that are worth finding a key for
 _REMEMBERED = 1_000  # options
@@ -85,6 +85,7 @@ class Hotkeys:
         numbered = waiting if not is_menu else [] if directions else _alike(waiting)
         give([] if any(map(_number, question.options)) else numbered, lambda option: _DIGITS)
         give(waiting, lambda option: [had.get(("id", option.id), "")] if is_menu else [])
+        give(waiting, lambda option: _LETTERS * _number(option)[:1].isalpha())
         give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._spoken_for)
         give(waiting, self._wishes)
         self._remember(keys, is_menu)

@@ -30,7 +30,7 @@ def menu_lines(menu: Menu, width: int, wanted: int, most: int, remarks: Remarks)
     prompt = words(asked, "bold")
     top = [heading(asked, width)] if prompt.cell_len < width else wrap([prompt], width)[: max(most // 2, 1)]
     if not menu.rows:
-        hint = f"{question.min} to {question.max}" + (", or Enter to have it rolled" if question.kind == "die" else "")
+        hint = f"{question.min} to {question.max}" + ("; Enter rolls for you" if question.kind == "die" else "")
         return [*top, Text.assemble((f"Type {hint} ", "dim"), ("> ", KEY), menu.typed, (" ", "reverse"))]
     drawer = _Drawer(menu, width, remarks)
     top += drawer.compass()
@@ -104,7 +104,8 @@ class _Drawer:
         after_hints = after_labels + max(map(_hint_width, rows), default=0)
         odds = [_telling(each, width - after_labels - 1) for each in remarks if _has_odds(each)]
         column = min(after_hints, width - max(odds, default=0) - _GAP)
-        if column - after_labels < min((min(each, _LEAST_HINT) for each in map(_hint_width, rows) if each), default=0):
+        rivals = (_hint_width(row) for row, each in zip(rows, remarks, strict=True) if _has_odds(each))
+        if column - after_labels < min(max(rivals, default=0), _LEAST_HINT):
             column = after_labels - 1
         is_aligned = after_hints <= width or (odds and after_labels <= width // 2)
         cells = []

@@ -23,7 +23,6 @@ from dungeonrules.problems import PackError, printable
 
 Front = FullScreen | Plain
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."
-_FIRST = "Start here"  # what a game or variant that suits a newcomer says of itself
 _STANDARD, _RULES, _SAVES, _SCORES = "/", "/rules", "/saves", "/scores"  # which no file can be called
 _CONTINUE = "cde"  # keys
 
@@ -58,7 +57,7 @@ def _pick_a_game(front: Front) -> Session | None:
 
 
 def _best_first(options: Iterable[Option]) -> list[Option]:
-    return sorted(options, key=lambda option: not option.about.startswith(_FIRST))
+    return sorted(options, key=lambda option: not option.about.startswith(wording.FIRST))
 
 
 def _save(path: Path, save: saves.Save | None) -> Option:

@@ -61,7 +61,7 @@ def journal_page(scene: Scene) -> TextPager:
 
 
 def sheet_page(scene: Scene) -> TextPager:
-    things = described(scene.session.game.on_the_sheet())
+    things = described(scene.session.game.on_the_sheet(scene.view))
 
     def text(width: int) -> Lines:
         explained = [Text(), heading("What these are", width), *wrap(things, min(width, WIDEST), hang=2)]

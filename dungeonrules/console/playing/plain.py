@@ -165,8 +165,8 @@ class Plain:
                 self._dice = self._dice.following()
                 say(self._dice.value)
             case "sheet":
-                say(*panel_sentences(game.view().panels))
-                explain(game.on_the_sheet())
+                say(*panel_sentences((view := game.view()).panels))
+                explain(game.on_the_sheet(view))
             case "stakes":
                 self._stakes(rest)
             case "map":

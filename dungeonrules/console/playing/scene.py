@@ -141,9 +141,8 @@ class Scene:
     @cached_property
     def _notes(self) -> Lines:
         """What the things on the player's sheet do, for a window that has the room."""
-        shown = " ".join(reading.text for panel in self.view.panels for line in panel.lines for reading in line)
-        things = (thing for thing in self.session.game.on_the_sheet() if thing.about and thing.about not in shown)
-        return described(thing._replace(facts="") for thing in things)
+        things = self.session.game.on_the_sheet(self.view)
+        return described(thing._replace(facts="") for thing in things if thing.about)
 
     def _map(self, layout: Layout, height: int, usual: int) -> Lines:
         assert self.picture

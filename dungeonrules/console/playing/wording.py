@@ -10,6 +10,7 @@ from dungeonrules.language.values import show_number
 from dungeonrules.problems import PackError
 from dungeonrules.quoting import for_shell
 
+FIRST = "Start here"  # what a game or variant that suits a newcomer says of itself
 OUTCOMES = {"win": "Won", "loss": "Lost", "draw": "Drawn"}
 
 
@@ -25,7 +26,8 @@ def doubt(session: Session, option: Option, foresight: Foresight) -> str:
 
 def rules_in_brief(game: Playthrough) -> str:
     variants = game.pack.variants
-    changes = [f"Variant {name}: {variants[name]}" for name in game.pack.origin.variants if name in variants]
+    in_play = (name for name in game.pack.origin.variants if name in variants)
+    changes = [f"Variant {name}: {variants[name].removeprefix(f'{FIRST}. ')}" for name in in_play]
     return "\n\n".join(filter(None, (game.help().strip(), *changes)))
 
 

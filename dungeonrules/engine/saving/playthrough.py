@@ -65,8 +65,8 @@ class Playthrough(Game):
             return text_for(run, self._viewer, setup.help) or setup.about
         return setup.about
 
-    def on_the_sheet(self) -> list[Description]:
-        return examining.on_the_sheet(self._run, self._viewer) if self._run.world.seated else []
+    def on_the_sheet(self, view: View) -> list[Description]:
+        return examining.on_the_sheet(self._run, self._viewer, view.panels) if self._run.world.seated else []
 
     def at_pin(self, pin: Pin) -> list[Description]:
         return examining.at_pin(self._run, self._viewer, pin)
