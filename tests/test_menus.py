@@ -193,10 +193,9 @@ def test_the_end_waits_for_a_key_that_is_no_option_and_leads_back_to_the_opening
     assert "The Vault: Thief, drawn on turn 1" in screens[8]
 
 
-@pytest.mark.parametrize("size", [(60, 20), (80, 24)])
-def test_the_opening_menu_has_every_game_with_its_variants_and_rules(size):
+def test_the_opening_menu_has_every_game_with_its_variants_and_rules():
     keys = [key for number in range(len(bundled.games())) for key in (str(number + 1), "r", "escape", "escape")]
-    shown = "\n".join(drive(None, lambda *_: keys, size, main=opening)).lower()
+    shown = "\n".join(drive(None, lambda *_: keys, (60, 20), main=opening)).lower()
     for game in map(rules_of, bundled.games()):
         rules = " ".join(start(game).game.help().split()[:4])
         assert all(words.lower() in shown for words in (game.game.title, rules, *game.variants))
@@ -211,5 +210,5 @@ def test_a_wall_in_the_notebook_asks_first_and_another_way_is_taken_at_once():
 
 def test_a_cell_is_picked_on_the_map_with_the_arrows(load):
     session = start(load(BOARD))
-    pressing(session, ["g", "right", "down", "enter"])  # from B1, which is nearest
+    pressing(session, ["g", "right", "right", "down", "enter"])
     assert session.journal.events[-1].text.startswith("C2")

@@ -57,13 +57,19 @@ def test_a_whole_game_is_shown_and_its_panels_stay_put(game, size):
     assert len(own) == 1 and None not in own
 
 
-@pytest.mark.parametrize("size", SIZES)
-def test_a_fight_with_a_full_pack_keeps_every_reading_and_every_option_in_sight(size, write):
+@pytest.fixture(scope="module")
+def laden(tmp_path_factory):
+    """A fight at the very start, with a full pack."""
     pack = ("medkit", "grenade", "torch", "flak_armour", "battle_axe", "shadowman")
-    items = "".join(f"  - gain: {id}\n" for id in pack)
-    start_ = "start:\n  - do: create_character\n  - do: begin(base)\n"
-    variant = write(f"variant: Laden.\n{start_}{items}  - spawn: dwarf\n", "laden.yaml")
-    session = start(rules_of(released("valhalla").origin.pack, (str(variant),)))
+    steps = ["do: create_character", "do: begin(base)", *(f"gain: {id}" for id in pack), "spawn: dwarf"]
+    variant = tmp_path_factory.mktemp("variants") / "laden.yaml"
+    variant.write_text("variant: Laden.\nstart:\n" + "".join(f"  - {step}\n" for step in steps))
+    return rules_of(released("valhalla").origin.pack, (str(variant),))
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_fight_with_a_full_pack_keeps_every_reading_and_every_option_in_sight(size, laden):
+    session = start(laden)
 
     def player(front, screens):
         for key in "12":  # a class, and what to do with the axe

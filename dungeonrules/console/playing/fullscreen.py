@@ -120,10 +120,9 @@ class FullScreen:
     def _take(self, menu: Menu, row: Row) -> None:
         if row.why_not is not None:
             self._say(f"{row.option.label}: {row.why_not}")
-        elif (
-            not (doubt := wording.doubt(self._now, row.option, self.scene.foresight))
-            or (key := self._confirm(doubt)) in _YES
-        ):
+            return
+        doubt = wording.doubt(self._now, row.option, self.scene.foresight)
+        if (key := self._confirm(doubt) if doubt else "y") in _YES:
             self._answer(row.option.id)
         elif (instead := menu.keys.get(key)) and instead.option.direction and instead.option is not row.option:
             self._take(menu, instead)  # turning another way is a no, and a move

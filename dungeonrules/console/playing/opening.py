@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from rich.text import Text
@@ -24,6 +25,7 @@ from dungeonrules.problems import PackError, printable
 Front = FullScreen | Plain
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."
 _STANDARD, _RULES, _SAVES, _SCORES = "/", "/rules", "/saves", "/scores"  # which no file can be called
+_glance = cache(glance)
 _CONTINUE = "cde"  # keys
 
 
@@ -39,7 +41,7 @@ def _pick_a_game(front: Front) -> Session | None:
         Option(str(path), f"Continue {wording.describe_save(save)}", key=key)
         for key, (path, save) in zip(_CONTINUE, unfinished, strict=False)
     ]
-    games = {name: glance(name) for name in bundled.games()}
+    games = {name: _glance(name) for name in bundled.games()}
     options += _best_first(Option(name, game.title, game.about) for name, game in games.items())
     options += [Option(_SAVES, f"All saves ({len(found)})", key="a")] * bool(found)
     options += [Option(_SCORES, "Scores", key="s")]
@@ -85,7 +87,7 @@ def _scores(pack: str | None) -> Lines:
 
 
 def _new_game(front: Front, name: str) -> Session | None:
-    game = glance(name)
+    game = _glance(name)
     title = f"{game.title}, by {game.author}" if game.author else game.title
     variants = (Option(variant, capital(variant), about) for variant, about in game.variants.items())
     options = _best_first([Option(_STANDARD, "Standard", "The game by its author's rules."), *variants])
