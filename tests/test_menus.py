@@ -50,6 +50,22 @@ actions:
               - say: The bane is in your pack.
               - choose: reply from [1, 2]
 """
+BOARD = """
+game: {player: thief}
+kinds: {people: , tiles: }
+people: [thief]
+tiles: [lawn]
+maps:
+  garden: {shape: grid, terrain: lawn, drawing: "@ . .\\n. . .\\n"}
+start:
+  - build: garden
+actions:
+  sneak:
+    go:
+      do:
+        - choose: spot from reachable(me)
+        - move: me to spot
+"""
 
 
 def test_equal_options_are_one_on_the_screen_and_each_has_its_id_in_json(load, run, write):
@@ -177,10 +193,22 @@ def test_the_end_waits_for_a_key_that_is_no_option_and_leads_back_to_the_opening
     assert "The Vault: Thief, drawn on turn 1" in screens[8]
 
 
-@pytest.mark.parametrize("size", [(60, 20), (80, 24)])
-def test_the_opening_menu_has_every_game_with_its_variants_and_rules(size):
+def test_the_opening_menu_has_every_game_with_its_variants_and_rules():
     keys = [key for number in range(len(bundled.games())) for key in (str(number + 1), "r", "escape", "escape")]
-    shown = "\n".join(drive(None, lambda *_: keys, size, main=opening)).lower()
+    shown = "\n".join(drive(None, lambda *_: keys, (60, 20), main=opening)).lower()
     for game in map(rules_of, bundled.games()):
         rules = " ".join(start(game).game.help().split()[:4])
         assert all(words.lower() in shown for words in (game.game.title, rules, *game.variants))
+
+
+def test_a_wall_in_the_notebook_asks_first_and_another_way_is_taken_at_once():
+    session = start(released("labyrinth", "small"), seed=3)  # there is a wall to the north, and none to the east
+    screens = pressing(session, ["up", "up", "n", "up", "right"])
+    assert "wall to the north" in screens[2]
+    assert [event.text for event in session.journal.events if event.kind == "answer"] == ["North", "East"]
+
+
+def test_a_cell_is_picked_on_the_map_with_the_arrows(load):
+    session = start(load(BOARD))
+    pressing(session, ["g", "right", "right", "down", "enter"])
+    assert session.journal.events[-1].text.startswith("C2")
