@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from dungeonrules import limits
 from dungeonrules.engine.forking import COST, attempt, fork
 from dungeonrules.engine.menus import menu_for, offers_named
+from dungeonrules.engine.parties import actor_for
 from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.run import Offer, Offers, Run
 from dungeonrules.language.chance import Chance

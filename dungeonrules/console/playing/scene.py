@@ -4,7 +4,7 @@ from functools import cached_property
 
 from rich.text import Text
 
-from dungeonrules.console.lines import KEY, Lines, heading, padded, words, wrap
+from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
 from dungeonrules.console.panels import described, legend
 from dungeonrules.console.playing import story
 from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
@@ -141,9 +141,8 @@ class Scene:
     @cached_property
     def _notes(self) -> Lines:
         """What the things on the player's sheet do, for a window that has the room."""
-        shown = " ".join(reading.text for panel in self.view.panels for line in panel.lines for reading in line)
-        things = (thing for thing in self.session.game.on_the_sheet() if thing.about and thing.about not in shown)
-        return described(thing._replace(facts="") for thing in things)
+        things = self.session.game.on_the_sheet(self.view)
+        return described(thing._replace(facts="") for thing in things if thing.about)
 
     def _map(self, layout: Layout, height: int, usual: int) -> Lines:
         assert self.picture
@@ -202,7 +201,7 @@ class Scene:
         if self.more:
             return Text.assemble((" More ", "reverse"), " ", ("Space", KEY), (" reads on", "dim"))
         if self.hint:
-            return self.hint
+            return fit(self.hint, width)
         if self.menu is None:
             return Text.assemble((" The end ", "reverse"), " ", ("Space", KEY), (" sums up the game", "dim"))
         if self.is_explaining:

@@ -156,11 +156,11 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
 def _argument(scope: Scope, tree: Tree, want: Type) -> Expression:
     """Anything can be put into words, and numbers rank themselves."""
     if want == TEXT:
-        return Text(tree.at, tree.source, TEXT, (scope.part(tree),), words=("", ""))
+        return Text(tree.at, tree.source, TEXT, (scope.part(tree),), words=("", ""), optional=True)
     if want != RANKED or (isinstance(tree, syntax.Binary) and tree.operator == "by"):
         return scope.part(tree, want)
     items = scope.part(tree)
-    if items.type != list_of(NUMBER):
+    if not fits(items.type, list_of(NUMBER)):
         return scope.cast(items, want)
     it = Variable("it", given=True)
     number = scope.cast(Local(tree.at, "it", NUMBER.doubtful, variable=it), NUMBER)
