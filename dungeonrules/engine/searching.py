@@ -85,9 +85,10 @@ class _Search:
             world.redo(changes)
             spent += meter.refill() + len(self.names)
             sheet, mark, menu = self.sheet(me), len(trail), menu_for(run, me)
-            for name, number, offer in self._moves(run, me, menu) if menu else ():
+            actor = actor_for(run, me, menu) if menu else me
+            for name, number, offer in self._moves(run, actor, menu) if menu else ():
                 assert menu
-                attempt(run, me, menu, offer, check_ends=True)
+                attempt(run, actor, menu, offer, check_ends=True)
                 spent += max(meter.note(Work.BUILDING), 0) if meter.paid else 0
                 spent += meter.refill() + COST + len(trail) - start
                 if ending := world.ending:
