@@ -14,7 +14,7 @@ from dungeonrules.engine.veil import Secret, Veiled
 from dungeonrules.language.expressions import Read
 from dungeonrules.language.flood import flood
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Place, Stat, Thing
+from dungeonrules.language.things import Entry, Kind, Place, Stat, Thing
 from dungeonrules.language.tree import Expression, Formula, Part
 from dungeonrules.language.values import Number
 from dungeonrules.problems import PackError
@@ -51,9 +51,18 @@ def stats_on_screen(pack: Pack) -> set[Stat]:
     if not pack.screen:
         return stats
     items = [item for panel in pack.screen for line in panel.lines for item in line]
-    read = stats_read_by([part for item in items if item.text for part in item.text.tree.walk()])
+    texts = [item.text for item in items if item.text]
+    texts += [text for menu in pack.menus for action in menu.listing for text in (action.label, action.about)]
+    read = stats_read_by([part for text in texts for part in text.tree.walk()])
     named = {item.stat for item in items}
     return {stat for stat in stats if stat in read or stat.name in named}
+
+
+@lru_cache(maxsize=1)
+def _kinds_on_menus(pack: Pack) -> list[Kind]:
+    """Those with stats, of which an action offers one option for each."""
+    items = [action.items.type.each for menu in pack.menus for action in menu.listing if action.items]
+    return [kind for name, kind in pack.kinds.items() if kind.stats and any(name in each.kinds for each in items)]
 
 
 def members(run: Run, me: Thing) -> list[Thing]:
@@ -61,7 +70,7 @@ def members(run: Run, me: Thing) -> list[Thing]:
 
 
 def subjects(run: Run, me: Thing) -> dict[Thing, str]:
-    """The others that have a panel, each with the pack's own word for it, if it has one."""
+    """The others that have a panel or are here to be picked, each with the pack's own word for it, if it has one."""
     if not run.pack.screen:
         nearby = me.holder.contents if me.holder and not run.pack.game.secret else ()
         return dict.fromkeys([*members(run, me), *(each for each in nearby if each is not me and each.kind.stats)], "")
@@ -72,6 +81,9 @@ def subjects(run: Run, me: Thing) -> dict[Thing, str]:
             for thing in of if isinstance(of, tuple) else (of,):
                 if type(thing) is Thing and thing is not me:
                     found.setdefault(thing, word if thing is of and word.isidentifier() else "")
+    for kind in _kinds_on_menus(run.pack) if me.holder and not run.pack.game.secret else ():
+        assert me.holder
+        found = dict.fromkeys([each for each in me.holder.held(kind) if each is not me], "") | found
     return found
 
 
