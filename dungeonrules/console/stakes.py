@@ -47,7 +47,10 @@ def percent(chance: float, is_exact: bool = True) -> str:
 
 
 def _likely(words: str, chance: float, stakes: Stakes) -> str:
-    return words if chance == 1 else f"{percent(chance, not stakes.margin)} {words}"
+    if chance == 1:
+        return words
+    verb = {"−": "lose ", "+": "gain "}.get(words[0], words[0])  # a sign is hard to read after a figure
+    return f"{percent(chance, not stakes.margin)} {verb}{words[1:]}"
 
 
 @lru_cache(maxsize=1)
@@ -141,7 +144,8 @@ def brief(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
     worth = {key: _contrast([each.get(key) for each in items.values()]) if len(items) > 1 else 1 for key in keys}
     phrases = {}
     for id, each in stakes.items():
-        telling = [(item.importance + worth[key], item) for key, item in items[id].items() if worth[key] > _NOISE]
+        notable = {key: item for key, item in items[id].items() if worth[key] > _NOISE or item.importance == _HARM}
+        telling = [(item.importance + worth[key], item) for key, item in notable.items()]
         said = [Phrase(_likely(item.words, item.chance, each)) for item in _in_order(telling)]
         unknown = [] if is_all_unknown else _unknown(each)
         phrases[id] = [*_endings(each), *said[: _MOST_PHRASES - len(unknown)], *unknown]

@@ -58,10 +58,11 @@ class Hotkeys:
 
     def __init__(self, typed: bool = False) -> None:
         self._typed = typed  # directions are typed as letters, and have no arrow keys
-        self._had: dict[tuple[str, str], str] = {}  # by ("id", its id) and by ("label", its label)
+        self._had: dict[str, str] = {}  # by id, in any menu so far
         self._packs_keys: set[str] = set()
         self._spoken_for: set[str] = set()  # those, and the last menu's: a slip of the finger must do nothing
-        self._last_choice: dict[tuple[str, str], str] = {}
+        self._last_menu: dict[str, str] = {}  # these two are by label
+        self._last_choice: dict[str, str] = {}
 
     def assign(self, question: Question) -> dict[str, Option]:
         """Options by key, with those that cannot be taken. With more options than keys, some go without."""
@@ -78,13 +79,13 @@ class Hotkeys:
                     keys[key] = option
                     waiting.remove(option)
 
-        had = self._had if is_menu else self._last_choice
+        last, had = (self._last_menu, self._had) if is_menu else (self._last_choice, {})
         give(waiting, lambda option: [option.key])
-        give(waiting, lambda option: [had.get(("label", option.label), "")])
+        give(waiting, lambda option: [last.get(option.label, "")])
         give(waiting, lambda option: [_number(option) * (len(_number(option)) == 1)])
         numbered = waiting if not is_menu else [] if directions else _alike(waiting)
         give([] if any(map(_number, question.options)) else numbered, lambda option: _DIGITS)
-        give(waiting, lambda option: [had.get(("id", option.id), "")] if is_menu else [])
+        give(waiting, lambda option: [had.get(option.id, "")])
         give(waiting, lambda option: _LETTERS * _number(option)[:1].isalpha())
         give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._spoken_for)
         give(waiting, self._wishes)
@@ -96,12 +97,12 @@ class Hotkeys:
         listed = {key: option for key, option in keys.items() if not option.direction}
         if is_menu:
             self._had = self._had if len(self._had) < _REMEMBERED else {}
-            self._had |= {("id", option.id): key for key, option in listed.items()}
-            self._had |= {("label", option.label): key for key, option in listed.items()}
+            self._had |= {option.id: key for key, option in listed.items()}
+            self._last_menu = {option.label: key for key, option in listed.items()}
             self._packs_keys |= {option.key for option in listed.values()}
             self._spoken_for = self._packs_keys | set(keys)
         elif cards := {key: option for key, option in listed.items() if option.colour or _number(option)}:
-            self._last_choice = {("label", option.label): key for key, option in cards.items()}
+            self._last_choice = {option.label: key for key, option in cards.items()}
 
     def _keys(self, direction: str) -> tuple[str, ...]:
         _, pressed, typed = DIRECTIONS[direction]

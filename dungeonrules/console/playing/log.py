@@ -74,4 +74,7 @@ def _prose(beat: Beat, width: int) -> Lines:
     else:
         lines = wrap([words(each, style) for each in _LINE_END.sub(" ", said).split("\n") if said], width)
     changes = [words(text, _TONES[tone]) for text, tone in beat.outcomes]
-    return lines[:-1] + flow([*lines[-1:], *changes], width)
+    while lines and changes and lines[-1].cell_len + 2 + changes[0].cell_len <= width:
+        lines[-1] = lines[-1] + "  " + changes.pop(0)
+    indent = Text("  " * bool(lines))
+    return lines + [indent + line for line in flow(changes, max(width - len(indent), 2))]

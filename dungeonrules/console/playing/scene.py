@@ -38,9 +38,8 @@ class Scene:
         self.hint = Text()  # takes the place of the bottom line until the next key
         self.is_explaining = False  # the option under the cursor, in place of the story
         self.more = 0  # how many unread lines the last screen had, if there were too many for it
-        self.foresight: Foresight = Foresight(session.game, is_on=True)
-        if earlier:
-            self.foresight = Foresight(session.game, earlier.foresight.is_on, earlier.foresight)
+        last = earlier.foresight if earlier else None
+        self.foresight: Foresight = Foresight(session.game, last is None or last.is_on, last)
         self.has_notebook = not view.map and session.notebook.pages(view.seat) > 0
         self.picture = session.notebook.page(view.seat, 0) if self.has_notebook else view.map
         self._layout: Layout | None = earlier._layout if earlier and earlier.session is session else None
