@@ -17,7 +17,7 @@ from dungeonrules.language.values import Number, signed
 from dungeonrules.maps.picture import Pin
 from dungeonrules.problems import PackError
 
-_MOST_THINGS = 200
+MOST_THINGS = 200
 
 
 class Description(NamedTuple):
@@ -99,7 +99,7 @@ def _blanks(run: Run, me: Thing, text: Expression) -> Iterator[Any]:
 
 def _describe_all(run: Run, me: Thing, things: Iterable[Thing]) -> list[Description]:
     found: dict[Description, None] = {}
-    for thing in list(dict.fromkeys(things))[:_MOST_THINGS]:
+    for thing in list(dict.fromkeys(things))[:MOST_THINGS]:
         with suppress(PackError):  # what cannot be worked out just now has nothing to say
             if thing.kind is not DIRECTION_KIND and (thing is thing.entry or run.narrator.knowledge.is_in_sight(thing)):
                 found[_describe(run, me, thing)] = None

@@ -21,7 +21,7 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.maps.picture import Glyph, Picture, Pin
 
-_LEAST_NOTES = 8  # lines
+_TALL = 28  # rows, with which the things on the sheet are explained under it
 _ALL = 10**9
 _ROOMY_STORY = 9  # lines, with which there can be a blank one between turns
 
@@ -131,7 +131,7 @@ class Scene:
         key = legend(self.picture, layout.side) if self.picture else []
         key = key if len(panels + key) < height else []
         start = max(len(panels) + 1, layout.rows // 2)
-        if (room := height - len(key) - 1 - start) >= _LEAST_NOTES:
+        if layout.rows >= _TALL and (room := height - len(key) - 1 - start) > 0:
             panels = padded(panels, start)
             for note in (wrap([line], layout.side, hang=1) for line in self._notes):
                 panels += note if len(panels + note) <= start + room else []
