@@ -14,6 +14,8 @@ WIDEST = 100  # columns; prose that is any wider is hard to read
 _STYLES = {"answer": "bold cyan", "problem": "bold red", "end": "bold"}
 _TONES = {"good": "green", "bad": "bright_red", "": ""}
 _LINE_END = re.compile(r"(?<=\S) *\n(?=[a-z])|(?<=[^\n]{59}\S) *\n(?=\S)")  # where a writer only ran out of room
+_LEAST_ROLLS = 2  # of a beat, that are worth a line of their own
+_STRAY = 3  # columns: a last line as short as "12." takes another word down with it
 _PASSAGE = 160  # characters
 
 
@@ -45,18 +47,26 @@ def story_lines(beats: Sequence[Beat], width: int, dice: Dice) -> Lines:
 
 
 def _beat(beat: Beat, width: int, dice: Dice) -> Lines:
-    """The words come first: dice have what is left of the last line, and then lines of their own."""
+    """The words come first. In brief, the dice have what is left of the last line, or else one line of their own."""
     lines = _prose(beat, width)
-    rolls = [] if dice is Dice.NONE else [words(each, "dim") for each in beat.dice(sums=dice is Dice.SUMS)]
-    rows = [(lines.pop() if lines else Text(), Text())]
-    for roll in rolls:
-        prose, aside = rows[-1]
-        joined = aside + Text(" · ", "dim") + roll if aside else roll
-        if prose.cell_len + 2 * bool(prose) + joined.cell_len <= width:
-            rows[-1] = prose, joined
-        else:
-            rows += [(Text(), line) for line in wrap([roll], width)]
-    return lines + [_beside(prose, aside, width) if aside else prose for prose, aside in rows if prose or aside]
+    rolls = [] if dice is Dice.NONE else beat.dice(sums=dice is Dice.SUMS)
+    if not rolls:
+        return lines
+    room = width - lines[-1].cell_len - 2 if lines else 0
+    if _joined(rolls if dice is Dice.SUMS else rolls[-_LEAST_ROLLS:]).cell_len <= room:
+        return [*lines[:-1], _beside(lines[-1], _latest(rolls, room), width)]
+    own = [_latest(rolls, width)] if dice is Dice.BRIEF else [words(roll, "dim") for roll in rolls]
+    return lines + [_beside(Text(), line, width) for line in wrap(own, width)]
+
+
+def _joined(rolls: Sequence[str]) -> Text:
+    return words(" · ".join(rolls), "dim")
+
+
+def _latest(rolls: Sequence[str], width: int) -> Text:
+    """As many as fit, since the last ones are those that settled it."""
+    tails = (_joined(rolls[start:]) for start in range(len(rolls)))
+    return next((tail for tail in tails if tail.cell_len <= width), _joined(rolls[-1:]))
 
 
 def _beside(prose: Text, dice: Text, width: int) -> Text:
@@ -72,7 +82,10 @@ def _prose(beat: Beat, width: int) -> Lines:
     elif is_drawing(said):
         lines = [fit(words(line, style), width) for line in said.split("\n")]
     else:
-        lines = wrap([words(each, style) for each in _LINE_END.sub(" ", said).split("\n") if said], width)
+        paragraphs = [words(each, style) for each in _LINE_END.sub(" ", said).split("\n") if said]
+        lines = wrap(paragraphs, width)
+        if len(lines) > len(paragraphs) and lines[-1].cell_len <= _STRAY:
+            lines = wrap(paragraphs, max(width - _STRAY - 1, 1))
     changes = [words(text, _TONES[tone]) for text, tone in beat.outcomes]
     while lines and changes and lines[-1].cell_len + 2 + changes[0].cell_len <= width:
         lines[-1] = lines[-1] + "  " + changes.pop(0)

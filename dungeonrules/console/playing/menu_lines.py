@@ -138,7 +138,11 @@ def _with_hint(label: Text, row: Row, end: int) -> Text:
     """In brackets, which set it apart even with no colour."""
     room, whole = end - label.cell_len, _hint_width(row)
     if whole and room >= min(whole, _LEAST_HINT):
-        return label + Text.assemble(" (", fit(words(_hint(row)), min(whole, room) - 3), ")", style="dim")
+        hint = words(_hint(row))
+        if room < whole:
+            hint.truncate(room - len(" (…)") + 1)
+            hint = words((hint.plain.rpartition(" ")[0] or hint.plain[:-1]).rstrip(";,:") + "…")
+        return label + Text.assemble(" (", hint, ")", style="dim")
     label.rstrip()
     return label
 
