@@ -16,7 +16,7 @@ from dungeonrules.engine import autoplay
 from dungeonrules.engine.saving.journal import TURN
 
 GAME, SEED, FROM_TURN = "valhalla", 1, 20
-WIDTH, HEIGHT = 100, 32
+WIDTH, HEIGHT = 100, 34
 
 
 def main() -> None:
@@ -24,11 +24,14 @@ def main() -> None:
     run = autoplay.new_run(rules, SEED, listening=True)
     autoplay.play_out(run, 1, 200)
     session = Session.start(rules, SEED, None, False, None)
-    # The pack's own bot finds the way; stop when there is something to fight.
+    # The pack's own bot finds the way; stop in the second round of a fight.
+    rounds = 0
     for label in (event.text for event in run.narrator.events if event.kind == "answer"):
         game = session.game
         assert game.question
-        if game.turn >= FROM_TURN and not game.in_action and len(game.view().panels) > 1:
+        if not game.in_action:
+            rounds = rounds + 1 if any(not panel.is_own for panel in game.view().panels) else 0
+        if game.turn >= FROM_TURN and rounds > 1:
             break
         session.answer(next((option.id for option in game.question.options if option.label == label), label))
     assert session.game.question, "The game ended first: try another seed."
