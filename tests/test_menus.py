@@ -1,5 +1,7 @@
 """Menus that inform, things that can be examined, and the screens before and after a game."""
 
+import re
+
 import pytest
 from playing import VAULT, rules_of, start, steps, typed
 from replays import released
@@ -49,6 +51,19 @@ actions:
             Chat:
               - say: The bane is in your pack.
               - choose: reply from [1, 2]
+"""
+PARTY = """
+game: {player: band}
+kinds: {bands: , heroes: {stats: {life: {start: 3, max: 3}}}}
+bands: [band]
+heroes: [ada, bo]
+start:
+  - gain: ada
+  - gain: bo
+actions:
+  camp:
+    for: me.heroes
+    work: {do: {lose: 1 life}}
 """
 BOARD = """
 game: {player: thief}
@@ -137,6 +152,15 @@ def test_a_group_sees_how_the_others_stand_unless_the_game_is_secret():
     (cave,), (maze,) = (pressing(start(released(game), players=3), "") for game in ("cave", "labyrinth"))
     assert all(f"Player {seat} ██" in cave for seat in (2, 3))
     assert "Player 2" not in maze
+
+
+def test_a_party_has_a_row_each_and_the_question_says_whom_it_is_for(load, run, write):
+    first, second = pressing(start(load(PARTY)), "w")
+    assert "Ada: What do you do?" in first and "Bo: What do you do?" in second
+    assert re.search(r"Ada █+░+ 2/3", second) and re.search(r"Bo  █+ 3/3", second)
+    *_, step = steps(run("play", write(PARTY), "--json", input=typed("work")))
+    assert step["question"]["actor"] == "Bo"
+    assert step["view"]["party"] == [{"name": "Ada", "stats": {"life": 2}}, {"name": "Bo", "stats": {"life": 3}}]
 
 
 def test_the_help_and_the_bottom_line_offer_only_what_works():

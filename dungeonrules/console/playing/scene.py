@@ -132,9 +132,10 @@ class Scene:
         key = key if len(panels + key) < height else []
         start = max(len(panels) + 1, layout.rows // 2)
         if layout.rows >= _TALL and (room := height - len(key) - 1 - start) > 0:
-            panels = padded(panels, start)
+            notes: Lines = []
             for note in (wrap([line], layout.side, hang=1) for line in self._notes):
-                panels += note if len(panels + note) <= start + room else []
+                notes += note if len(notes + note) < room else []
+            panels = padded(panels, start) + [heading("What things do", layout.side)] * bool(notes) + notes
         return padded(panels, height - len(key)) + key
 
     @cached_property
