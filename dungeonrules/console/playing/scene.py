@@ -21,7 +21,7 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.maps.picture import Glyph, Picture, Pin
 
-_LEAST_NOTES = 8  # lines
+_TALL = 28  # rows, with which the things on the sheet are explained under it
 _ALL = 10**9
 _ROOMY_STORY = 9  # lines, with which there can be a blank one between turns
 
@@ -38,9 +38,8 @@ class Scene:
         self.hint = Text()  # takes the place of the bottom line until the next key
         self.is_explaining = False  # the option under the cursor, in place of the story
         self.more = 0  # how many unread lines the last screen had, if there were too many for it
-        self.foresight: Foresight = Foresight(session.game, is_on=True)
-        if earlier:
-            self.foresight = Foresight(session.game, earlier.foresight.is_on, earlier.foresight)
+        last = earlier.foresight if earlier else None
+        self.foresight: Foresight = Foresight(session.game, last is None or last.is_on, last)
         self.has_notebook = not view.map and session.notebook.pages(view.seat) > 0
         self.picture = session.notebook.page(view.seat, 0) if self.has_notebook else view.map
         self._layout: Layout | None = earlier._layout if earlier and earlier.session is session else None
@@ -132,10 +131,11 @@ class Scene:
         key = legend(self.picture, layout.side) if self.picture else []
         key = key if len(panels + key) < height else []
         start = max(len(panels) + 1, layout.rows // 2)
-        if (room := height - len(key) - 1 - start) >= _LEAST_NOTES:
-            panels = padded(panels, start)
+        if layout.rows >= _TALL and (room := height - len(key) - 1 - start) > 0:
+            notes: Lines = []
             for note in (wrap([line], layout.side, hang=1) for line in self._notes):
-                panels += note if len(panels + note) <= start + room else []
+                notes += note if len(notes + note) < room else []
+            panels = padded(panels, start) + [heading("What things do", layout.side)] * bool(notes) + notes
         return padded(panels, height - len(key)) + key
 
     @cached_property
