@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
-    return _UNPRINTABLE.sub("\ufffd", text).replace("\t", " ")
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text).replace("\t", " ")
 
 
 @dataclass(order=True, unsafe_hash=True, slots=True)  # never changed, but `frozen` is slow to make

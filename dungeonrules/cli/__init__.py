@@ -1,6 +1,5 @@
 """The commands. To add one, write a module here with a `command`, and name it in `COMMANDS`."""
 
-import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -76,7 +75,6 @@ def cli(ctx: click.Context) -> None:
 
 def main() -> None:
     prepare_streams()
-    gc.set_threshold(200_000)  # loading makes many objects and no garbage, and looking for some is slow
     try:
         cli(prog_name="dungeonrules")
     except OSError as error:  # such as a full disk under `> story.md`

@@ -1,7 +1,7 @@
 """What comes out of a game: events, questions and a result."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from dungeonrules.language.things import Cell
 from dungeonrules.language.values import Number
@@ -34,8 +34,7 @@ class Option:
     same_as: str = ""  # the id of an earlier option that nobody could tell from this one
 
 
-@dataclass(frozen=True, slots=True)
-class Unavailable:
+class Unavailable(NamedTuple):
     """An option that cannot be taken now, and stays on the menu with its reason."""
 
     option: Option

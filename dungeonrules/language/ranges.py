@@ -26,12 +26,12 @@ _NUMBER = r"([-+]?\d{1,18})"
 _SIGNS = str.maketrans({"–": "-", "—": "-", "−": "-", "‐": "-", "‒": "-", "≥": ">=", "≤": "<="})
 _BETWEEN = re.compile(rf"{_NUMBER}(?: ?(?:-|to|\.\.\.?) ?{_NUMBER})?")
 _OPEN_ENDED = [  # a pattern, the direction in which it is open, and whether its number is left out
-    (re.compile(rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|up|greater))"), 1, 0),
-    (re.compile(rf"{_NUMBER} ?(?:or|and) (?:less|lower|below|under|fewer)"), -1, 0),
-    (re.compile(rf"(?:>=|at least) ?{_NUMBER}"), 1, 0),
-    (re.compile(rf"(?:<=|at most|up to) ?{_NUMBER}"), -1, 0),
-    (re.compile(rf"(?:>|over|above|more than) ?{_NUMBER}"), 1, 1),
-    (re.compile(rf"(?:<|under|below|less than) ?{_NUMBER}"), -1, 1),
+    (rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|up|greater))", 1, 0),
+    (rf"{_NUMBER} ?(?:or|and) (?:less|lower|below|under|fewer)", -1, 0),
+    (rf"(?:>=|at least) ?{_NUMBER}", 1, 0),
+    (rf"(?:<=|at most|up to) ?{_NUMBER}", -1, 0),
+    (rf"(?:>|over|above|more than) ?{_NUMBER}", 1, 1),
+    (rf"(?:<|under|below|less than) ?{_NUMBER}", -1, 1),
 ]
 
 
@@ -45,11 +45,11 @@ def parse_ranges(text: str, at: Position, double_zero: int = 100) -> tuple[Span,
 
 
 def _span(part: str, text: str, at: Position, double_zero: int) -> Span:
-    for pattern, direction, strict in _OPEN_ENDED:
-        if match := pattern.fullmatch(part):
-            edge = int(match[1]) + direction * strict
-            return Span(edge, math.inf) if direction > 0 else Span(-math.inf, edge)
     match = _BETWEEN.fullmatch(part)
+    for pattern, direction, strict in () if match else _OPEN_ENDED:
+        if open_ended := re.fullmatch(pattern, part):
+            edge = int(open_ended[1]) + direction * strict
+            return Span(edge, math.inf) if direction > 0 else Span(-math.inf, edge)
     if not match:
         fix = "Start the row with the rolls that it covers, such as `3:`, `1-4:`, `10+:` or `4 or less:`."
         raise mistake(at, Fault.BAD_RANGE, f"`{text}` is not a range of rolls.", fix)

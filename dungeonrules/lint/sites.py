@@ -1,4 +1,4 @@
-"""Every part of a pack's tree, with what lint needs to know about where it stands."""
+"""Every part that matters of a pack's tree, with what lint needs to know about where it stands."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -108,6 +108,7 @@ def _of_a_map(given: Any) -> list[Formula]:
 
 
 _BRANCHING = (steps.If, steps.Loop, expressions.Conditional, expressions.Each)  # only the first child is sure to run
+_LEAVES = (expressions.Local, expressions.Around, expressions.Constant)  # half of all parts, and of no interest alone
 _COMPARING = (Sign.EQUAL, Sign.UNEQUAL, Sign.IS, Sign.HAS)
 
 
@@ -126,6 +127,8 @@ class _Walk:
                 purpose = Purpose.DRAW
             once = once and not isinstance(part, steps.Branch)
             for child in children:
+                if type(child) in _LEAVES and not isinstance(getattr(child, "fixed", None), Entry):
+                    continue
                 skippable = branches and child is not children[0]
                 self.visit(
                     child, once and not skippable, Purpose.COMPARE if compares and child is children[-1] else purpose

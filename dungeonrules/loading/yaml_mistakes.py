@@ -9,12 +9,13 @@ from ruamel.yaml.reader import ReaderError
 from dungeonrules import limits
 from dungeonrules.problems import Fault, Position, Problem
 
-_LINE = re.compile(r"(?P<lead> *(?:- +)*)(?:(?P<key>[^\s#\"'{\[](?:(?!: ).)*): +)?(?P<value>.*?) *")
-_NO_SPACE = re.compile(r"( *(?:- +)*[^\s:#\"'{\[][^:#]*):(?=\S)(?!.*: )")
-_ODD_START = re.compile(r"[>|][^-+\d ]|[>|] +[^#]|\[[^\]]*\] *[^ #,\]]|[-?] |!\w+!")
-_WELL_QUOTED = re.compile(r"""("([^"\\]|\\["\\nt/])*"|'([^']|'')*')( +#.*)?""")
-_ITEM = re.compile(  # between brackets
-    r"""(?:[\[{,]|:\ )\ *+
+# These are compiled only when a file has a mistake.
+_LINE = r"(?P<lead> *(?:- +)*)(?:(?P<key>[^\s#\"'{\[](?:(?!: ).)*): +)?(?P<value>.*?) *"
+_NO_SPACE = r"( *(?:- +)*[^\s:#\"'{\[][^:#]*):(?=\S)(?!.*: )"
+_ODD_START = r"[>|][^-+\d ]|[>|] +[^#]|\[[^\]]*\] *[^ #,\]]|[-?] |!\w+!"
+_WELL_QUOTED = r"""("([^"\\]|\\["\\nt/])*"|'([^']|'')*')( +#.*)?"""
+_ITEM = r"""(?x)                                       # between brackets
+    (?:[\[{,]|:\ )\ *+
     (?: "[^"]*" | '[^']*'                              # passed over
       | (?P<odd>
           (?: [?@%|>`\#!*] | -\                        # starts with a sign
@@ -22,9 +23,7 @@ _ITEM = re.compile(  # between brackets
             | [^,:\[\]{}]+(?P<inner>[\[{])[^,\]}]*[\]}]  # has brackets of its own
           ) [^,\]}]*
         ) (?=[,\]}])
-    )""",
-    re.VERBOSE,
-)
+    )"""
 _ODD_SPACE = re.compile(r" *([^\S ]|\u200b)\s*[^\s#]")
 
 
@@ -103,7 +102,7 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
 
 def _no_space(at: Position) -> tuple[Problem, str] | None:
     line = at.source_line
-    if not (match := _NO_SPACE.match(line)):
+    if not (match := re.match(_NO_SPACE, line)):
         return None
     mended = f"{match[1]}: {line[match.end() :]}"
     at = Position(at.file, at.line, match.end(), at.lines)
@@ -113,10 +112,10 @@ def _no_space(at: Position) -> tuple[Problem, str] | None:
 def _odd_item(at: Position, column: int) -> tuple[Problem, str] | None:
     """An item between brackets that the parser stopped in, at `column`; or one whose `#` hid the closing bracket."""
     line = at.source_line
-    parts = _LINE.fullmatch(line) if len(line) < 2000 else None
+    parts = re.fullmatch(_LINE, line) if len(line) < 2000 else None
     if not parts or not (parts["value"].startswith(("[", "{")) or line.rstrip().endswith((",", "]", "}"))):
         return None
-    for item in _ITEM.finditer("," + line):  # the comma is for a line that continues a list
+    for item in re.finditer(_ITEM, "," + line):  # the comma is for a line that continues a list
         if not (text := (item["odd"] or "").rstrip()):
             continue
         start = item.start("odd") - 1
@@ -135,7 +134,7 @@ def _odd_item(at: Position, column: int) -> tuple[Problem, str] | None:
 
 def _unquoted(at: Position) -> tuple[Problem, str] | None:
     line = at.source_line
-    parts = _LINE.fullmatch(line)
+    parts = re.fullmatch(_LINE, line)
     if not parts or line.startswith("%"):
         return None
     key, value = parts["key"] or "", parts["value"]
@@ -146,9 +145,9 @@ def _unquoted(at: Position) -> tuple[Problem, str] | None:
     else:
         start, end = parts.span("value")
         bare = value.partition(" #")[0].rstrip()
-        if value[:1] in tuple("\"'") and not _WELL_QUOTED.fullmatch(value):
+        if value[:1] in tuple("\"'") and not re.fullmatch(_WELL_QUOTED, value):
             cause = "Text that starts with a quotation mark must end with it, and hold no other, nor a `\\`."
-        elif value[:1] in tuple("*&%@`,") or _ODD_START.match(value):
+        elif value[:1] in tuple("*&%@`,") or re.match(_ODD_START, value):
             cause = f"Text cannot start with `{value[0]}`."
         elif value[:1] == "{" and re.fullmatch(r"\{[^:{]*\}.+", bare):
             cause = "Text cannot start with `{`; to fill in a name, write `$name`."

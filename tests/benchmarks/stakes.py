@@ -26,7 +26,8 @@ def _answers(pack: Pack, seed: int) -> list[str | int]:
 def staking() -> Iterator[Figure]:
     pack, totals, steps = dungeonrules.load("valhalla"), [], []
     usual = gc.get_threshold()
-    gc.set_threshold(200_000)  # as the command does
+    gc.freeze()  # as the screen does
+    gc.set_threshold(10_000)
     for seed in range(_GAMES):
         game = dungeonrules.Game(pack, seed)
         for answer in _answers(pack, seed):
@@ -38,6 +39,7 @@ def staking() -> Iterator[Figure]:
                 steps += [later - earlier for earlier, later in pairwise(times)]
             game.answer(answer)
     gc.set_threshold(*usual)
+    gc.unfreeze()
     slow, pause = (sorted(times)[int(len(times) * share)] for times, share in ((totals, 0.95), (steps, 0.99)))
     what = f"All the stakes, in 95% of {len(totals):,} questions of Dark Valhalla"
     yield Figure(what, duration(slow), "half a second", slow / _HALF_A_SECOND, 1)

@@ -1,5 +1,6 @@
 """Play on one screen, a key at a time."""
 
+import gc
 from collections.abc import Callable
 
 from rich.text import Text
@@ -41,6 +42,8 @@ class FullScreen:
 
     def play(self, session: Session) -> bool:
         """Whether the player has asked for the opening menu. By then `self.session` may be a later game."""
+        gc.freeze()  # so that looking for garbage is brief, and keeps no key waiting while stakes are worked out
+        gc.set_threshold(10_000)
         self._begin(session)
         while True:
             key = self.keyboard.ask(self._summary or self.scene.draw, self.scene.work)

@@ -15,7 +15,6 @@ from dungeonrules.engine.compiler.charging import may_grow
 from dungeonrules.engine.compiler.invariants import Invariants
 from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET
 from dungeonrules.engine.compiler.reading import MISSING, ReadingCompiler
-from dungeonrules.engine.odds.in_play import chances
 from dungeonrules.engine.reading import checked, fill
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
@@ -133,6 +132,8 @@ class ExpressionCompiler(ReadingCompiler):
             case tree.UseFormula():
                 return self._use(expression, self.value)
             case tree.ChanceOf(function=function):
+                from dungeonrules.engine.odds.in_play import chances  # most games never need it
+
                 outer = _outer_locals(expression)
                 values = [self._local(local) for local in outer.values()]
                 return self.call(function.run, self.call(chances, RUN, ACTOR, expression, tuple(outer), *values))
