@@ -20,7 +20,7 @@ from dungeonrules.language.verbs.piles import Deal, Draw, Put, PutAll, PutFrom
 from dungeonrules.language.verbs.questions import Ask, ChooseItem, ChooseNumber
 from dungeonrules.language.verbs.stats import Assign, Change
 from dungeonrules.language.verbs.story import End, Say, Stop
-from dungeonrules.language.verbs.things import Build, Enter, Move, Remove, Reveal
+from dungeonrules.language.verbs.things import Build, Enter, Move, Remove, RemoveAll, Reveal
 from dungeonrules.problems import Fault, mistake
 
 _QUESTION_COST = 50  # in steps, besides its options
@@ -53,7 +53,7 @@ def roll(run: Run, me: Thing, step: RollRow) -> None:
 
 
 def do_field(run: Run, me: Thing, step: DoField, subject: Any, this: Any) -> None:
-    subject = in_play(subject, step.at)
+    subject = in_play(subject, step.at, step.values[0].source)
     steps = read(run, me, this, step.field.name, step.at)
     if isinstance(steps, Rule) and not run.world.is_out(subject):
         steps.run(run, subject, this)
@@ -61,12 +61,12 @@ def do_field(run: Run, me: Thing, step: DoField, subject: Any, this: Any) -> Non
 
 def move(run: Run, me: Thing, step: Move, what: Any, where: Any) -> None:
     if type(what) is not Thing or type(where) is not Place:
-        what, where = in_play(what, step.at), in_play(where, step.at)
+        what, where = in_play(what, step.at, step.values[0].source), in_play(where, step.at, step.values[1].source)
     things.move(run, what, where, step.at)
 
 
 def enter(run: Run, me: Thing, step: Enter, what: Any, where: Any) -> None:
-    if isinstance(where, Place) and in_play(what, step.at).seat and revealing.is_unknown(run, where):
+    if isinstance(where, Place) and isinstance(what, Thing) and what.seat and revealing.is_unknown(run, where):
         revealing.enter(run, me, what, where, step.at)
     else:
         move(run, me, step, what, where)
@@ -82,6 +82,12 @@ def reveal(run: Run, me: Thing, step: Reveal, what: Any) -> None:
 def remove(run: Run, me: Thing, step: Remove, what: Any) -> None:
     if what:
         things.move(run, in_play(what, step.at), None, step.at)
+
+
+def remove_all(run: Run, me: Thing, step: RemoveAll, items: tuple[Any, ...]) -> None:
+    run.meter.spend(2 * len(items), step.at)
+    for item in items:
+        remove(run, me, step, item)
 
 
 def build(run: Run, me: Thing, step: Build) -> None:
@@ -163,6 +169,7 @@ EFFECTS: dict[type[Effect], Callable[..., Any]] = {
     PutAll: piles.put_all,
     PutFrom: piles.put_from,
     Remove: remove,
+    RemoveAll: remove_all,
     Reveal: reveal,
     RollRow: roll,
     Say: say,

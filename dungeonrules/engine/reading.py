@@ -1,5 +1,6 @@
 """Reading a thing's stats and fields, and putting values into words."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -18,6 +19,7 @@ from dungeonrules.problems import Fault, PackError, Position, mistake
 T = TypeVar("T")
 _ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}
 _SENTENCE_ENDS = (". ", "! ", "? ")
+_OWNER = r"(\w(?:[\w.]|\((?:[^()]|\([^()]*\))*\))*)"  # such as `foe` or `first(here.monsters)`
 
 
 def read(run: Run, me: Thing, thing: Any, name: str, at: Position) -> Any:
@@ -175,19 +177,28 @@ def checked(run: Run, value: Any, expression: Expression) -> Any:
     raise mistake(expression.at, Fault.WRONG_TYPE, message, fix)
 
 
-def not_a_thing(value: object, member: str | None, at: Position) -> PackError:
-    message = f"This needs a thing{f' with `{member}`' if member else ''}, but it came to {type_of(value)}."
+def not_a_thing(value: object, member: str | None, at: Position, source: str = "") -> PackError:
+    source = _owner_as_typed(member, at) if member else source
+    needed = f"a thing with `{member}`" if member else "a thing"
+    message = f"This needs {needed}, but {f'`{source}`' if source else 'it'} came to {type_of(value)}."
     return mistake(at, Fault.NO_VALUE, message, "Check that it is there first, with `if` or `when`.")
 
 
-def in_play(value: Any, at: Position) -> Thing:
+def _owner_as_typed(member: str, at: Position) -> str:
+    """The position is that of the member's name, or of the phrase that it is in."""
+    before, after = at.source_line[: at.column - 1][-80:], at.source_line[at.column - 1 :][:160]
+    found = re.search(rf"{_OWNER}\.$", before) or re.match(rf"{_OWNER}(?:\.{member}\b| (?:gains|loses):)", after)
+    return found[1] if found else ""
+
+
+def in_play(value: Any, at: Position, source: str = "") -> Thing:
     """A thing that is to act, hold or be moved."""
     if isinstance(value, Entry):
         message = f"This came to the entry `{value.id}`, which describes such things but is not one that is in play."
         fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
         raise mistake(at, Fault.NO_VALUE, message, fix)
     if not isinstance(value, Thing):
-        raise not_a_thing(value, None, at)
+        raise not_a_thing(value, None, at, source)
     return value
 
 
@@ -198,11 +209,20 @@ def lacks(thing: Thing, name: str | None, at: Position) -> PackError:
     elif name not in entry.kind.stats:
         message = f"`{entry.id}` has no `{name}`."
         fix = f"Declare it for the {entry.kind.name}, or check with `is` first."
-        if thing.holder and thing.holder.seat and name in thing.holder.stats:
-            fix = f"For the player's, write `player.{name}`."
+        if any(name in player.stats for player in _players_about(thing)):
+            fix = f"For the player's, write `player.{name}`, or run the rule with `player does: …`. "
+            fix += f"Otherwise declare it for the {entry.kind.name}."
     elif thing is entry:
         message = f"`{entry.id}` has not appeared here, so its `{name}` has no value yet."
         fix = "Use one that was spawned or gained."
     else:
         message, fix = f"`{name}` is used before it has a value.", "List it earlier under `stats`."
     return mistake(at, Fault.NO_VALUE, message, fix)
+
+
+def _players_about(thing: Thing) -> list[Thing]:
+    """A member of a party may be held by its player, or stand anywhere on the same map."""
+    while thing.holder and not thing.seat:
+        thing = thing.holder
+    spots = (thing, *thing.contents)
+    return [each for spot in spots for each in (spot, *spot.contents) if each.seat]

@@ -62,6 +62,13 @@ def check(pack: Pack) -> Iterator[Problem]:
                 yield Problem(definition.at, Fault.UNUSED, f"The game never uses `{name}`.", fix, "warning")
 
 
+def only_for_testing(pack: Pack) -> set[object]:
+    """The formulas that bots or examples use, and nothing else does."""
+    calls, _ = _references(pack)
+    aside = {*_ASIDES, *(each for each in flood(_ASIDES, calls.__getitem__) if isinstance(each, Formula))}
+    return aside.difference(flood([owner for owner in calls if owner not in aside], calls.__getitem__))
+
+
 def _is_one_of_many(entry: Entry, reached: Container[object]) -> bool:
     """A game may leave out some cards of a suit; a suit that is left out whole is reported once."""
     families = [kind for kind in entry.member_of if isinstance(kind, Family)]

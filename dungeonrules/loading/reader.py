@@ -102,6 +102,7 @@ def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Raw] | N
                 return compose(yaml.parse("\n".join(mended) + "\n"))
         except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
             problem, mend = explain(error, name, list(mended))
+        problem = _as_typed(problem, lines)
         if problem in file.problems:
             break
         file.problems.append(problem)
@@ -109,6 +110,13 @@ def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Raw] | N
             break
         mended[problem.at.line - 1] = mend
     return None
+
+
+def _as_typed(problem: Problem, lines: list[str]) -> Problem:
+    """It was found among mended lines. Any mend to its own line is to the left of it."""
+    at = problem.at
+    added = len(at.source_line) - len(lines[at.line - 1])
+    return replace(problem, at=Position(at.file, at.line, max(at.column - added, 1), lines))
 
 
 def _size(source: Raw, depth: int, known: dict[tuple[int, int], int], name: str, lines: list[str]) -> int:

@@ -59,5 +59,16 @@ def _item(scope: Scope, label: str, node: Node) -> PanelItem:
         scope.without_secrets(scope.expression(node), "The screen")
         return PanelItem(label, node.at, node.text)
     if re.fullmatch(r"[a-z_]\w*", node.text) and not node.quoted:
-        scope.unknown("stat", node.text, node.at, stats, "If this is text, put it in quotes.")
+        if blank := _blank_for(scope, node.text):
+            fix = f"Only a stat can stand alone here. Write `{label or title(node.text)}: {blank}`."
+            scope.unknown("stat", node.text, node.at, (), fix)
+        else:
+            scope.unknown("stat", node.text, node.at, stats, "If this is text, put it in quotes.")
     return PanelItem(label, node.at, text=drawn(scope, scope.text(node), "The screen"))
+
+
+def _blank_for(scope: Scope, word: str) -> str:
+    """How text would show a kind, a field, a formula or a setting."""
+    if word in scope.names.kinds or any(word in kind.fields for kind in scope.actors):
+        return f"$me.{word}"
+    return f"${word}" if word in scope.names.formulas or word in scope.names.settings else ""

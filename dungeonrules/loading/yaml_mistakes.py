@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections.abc import Iterator
 
 from ruamel.yaml.reader import ReaderError
 
@@ -14,16 +15,8 @@ _LINE = r"(?P<lead> *(?:- +)*)(?:(?P<key>[^\s#\"'{\[](?:(?!: ).)*): +)?(?P<value
 _NO_SPACE = r"( *(?:- +)*[^\s:#\"'{\[][^:#]*):(?=\S)(?!.*: )"
 _ODD_START = r"[>|][^-+\d ]|[>|] +[^#]|\[[^\]]*\] *[^ #,\]]|[-?] |!\w+!"
 _WELL_QUOTED = r"""("([^"\\]|\\["\\nt/])*"|'([^']|'')*')( +#.*)?"""
-_ITEM = r"""(?x)                                       # between brackets
-    (?:[\[{,]|:\ )\ *+
-    (?: "[^"]*" | '[^']*'                              # passed over
-      | (?P<odd>
-          (?: [?@%|>`\#!*] | -\                        # starts with a sign
-            | [^,:\[\]{}]*\ \#                         # has a comment in it
-            | [^,:\[\]{}]+(?P<inner>[\[{])[^,\]}]*[\]}]  # has brackets of its own
-          ) [^,\]}]*
-        ) (?=[,\]}])
-    )"""
+_BEFORE_ITEM = r"""(?:[\[{,]|: ) *+(?P<quoted>"[^"]*"|'[^']*')?"""  # between brackets
+_SIGN = r"[?@%|>`#!*]|- "
 _ODD_SPACE = re.compile(r" *([^\S ]|\u200b)\s*[^\s#]")
 
 
@@ -115,21 +108,50 @@ def _odd_item(at: Position, column: int) -> tuple[Problem, str] | None:
     parts = re.fullmatch(_LINE, line) if len(line) < 2000 else None
     if not parts or not (parts["value"].startswith(("[", "{")) or line.rstrip().endswith((",", "]", "}"))):
         return None
-    for item in re.finditer(_ITEM, "," + line):  # the comma is for a line that continues a list
-        if not (text := (item["odd"] or "").rstrip()):
-            continue
-        start = item.start("odd") - 1
+    for start, text in _items(line):
+        inner = re.search(r"[\[{]", text)
         if (text.startswith("#") or " #" in text) and not re.search("#( |$)", text):
             cause = "Inside brackets, `#` starts a comment that hides the rest of the line."
-        elif start <= column <= start + len(text) and "#" not in text:
-            inner = item["inner"]
-            cause = f"Inside brackets, text cannot have `{inner}`." if inner else f"Text cannot start with `{text[0]}`."
+        elif not start <= column <= start + len(text) or "#" in text:
+            continue
+        elif re.match(_SIGN, text):
+            cause = f"Text cannot start with `{text[0]}`."
+        elif inner:
+            cause = f"Inside brackets, text cannot have `{inner[0]}`."
         else:
             continue
         mended = line[:start] + in_quotes(text) + line[start + len(text) :]
         at = Position(at.file, at.line, start + 1, at.lines)
         return Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"), mended
     return None
+
+
+def _items(line: str) -> Iterator[tuple[int, str]]:
+    """Each unquoted item between brackets, as its writer meant it, and where it starts."""
+    line, end = "," + line, 0  # the comma is for a line that continues a list
+    for before in re.finditer(_BEFORE_ITEM, line):
+        start = before.end()
+        if before.start() < end or before["quoted"] or line.startswith(("[", "{"), start):
+            continue
+        rest = line[start:]
+        length = _length(rest, r"[()\[\]{},]|: ") or _length(rest, r"[\[\]{},]|: ")  # a `(` may be mere text
+        if length and not rest.startswith(": ", length):
+            end = start + length
+            yield start - 1, rest[:length].rstrip()
+
+
+def _length(item: str, signs: str) -> int:
+    """Up to the first of the signs that is outside its own brackets; or 0, if those do not pair up."""
+    awaited: list[str] = []
+    for sign in re.finditer(signs, item):
+        if sign[0] in "([{":
+            awaited.append(")]}"["([{".index(sign[0])])
+        elif not awaited:
+            if sign[0] != ")" and not (sign[0] == ": " and re.match(_SIGN, item)):
+                return sign.start()
+        elif sign[0] in ")]}" and sign[0] != awaited.pop():
+            break
+    return 0
 
 
 def _unquoted(at: Position) -> tuple[Problem, str] | None:

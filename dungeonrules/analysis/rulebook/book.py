@@ -25,6 +25,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.language.pack import Action, Menu, Pack, Row, Table
 from dungeonrules.language.things import Entry, capital, title
 from dungeonrules.language.tree import Body, Formula, Rule
+from dungeonrules.lint.unused import only_for_testing
 from dungeonrules.problems import Fault, PackError
 
 _ATTEMPTS = 3  # at sums that turn out too large, in one book; each takes a second or two
@@ -124,8 +125,10 @@ class Book:
         return Listing(rule.name, [title(rule.name)], given + steps)
 
     def _named(self, section: str, heading: str, formulas: Mapping[str, Formula], voice: Voice) -> Section:
-        rows = []
+        rows, left_out = [], only_for_testing(self.pack) if section == "formulas" else set()
         for (key, node), formula in zip(self.pack.source[section], formulas.values(), strict=True):
+            if formula in left_out:
+                continue
             tree = formula.tree
             words = f"holds if {condition(tree, voice)}" if is_test(tree) else value(tree, voice)
             words = f"for {_parameters(formula)}: {words}" if formula.parameters else words

@@ -104,7 +104,7 @@ def _comparison(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
     if isinstance(right, nodes.AllOf):
         other = f"one of the {spaced(right.kind.name)}"
     elif is_entry(right, voice):
-        other = one(other)
+        other = one_of(right, other, voice)
     elif not right.is_fixed and right.type.name in ("thing", "any"):
         other = f"the same sort as {other}"
     return _says(left, voice, "is", f"not {other}" if denied else other)
@@ -117,6 +117,11 @@ def is_entry(node: Expression, voice: Voice) -> bool:
     return voice.lexicon.pack.entries.get(node.fixed.id) is node.fixed
 
 
+def one_of(entry: Expression, name: str, voice: Voice) -> str:
+    """A rope; but a member of a party is a character, and goes by name."""
+    return name if entry.fixed.kind in voice.lexicon.pack.member_kinds else one(name)
+
+
 def _has(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
     holder, sought = node.parts
     if isinstance(sought, nodes.AllOf):
@@ -126,7 +131,7 @@ def _has(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
         return _says(sought, voice, "is", f"not {among}" if denied else among)
     what = phrase(sought, voice).within(Grip.PHRASE)
     if is_entry(sought, voice):
-        return _says(holder, voice, "has", f"no {bare(what)}" if denied else one(what))
+        return _says(holder, voice, "has", f"no {bare(what)}" if denied else one_of(sought, what, voice))
     said = _says(holder, voice, "does not have" if denied else "has", f"one like {what}")
     return said._replace(relative=f"that {said.text.removesuffix(f' one like {what}')}") if is_item(sought) else said
 

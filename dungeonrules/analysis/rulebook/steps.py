@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import singledispatch
 
-from dungeonrules.analysis.rulebook.conditions import COMPARISONS, is_entry, is_test
-from dungeonrules.analysis.rulebook.english import Grip, Phrase, bare, called, listed, one, singular, spaced, the
+from dungeonrules.analysis.rulebook.conditions import COMPARISONS, is_entry, is_test, one_of
+from dungeonrules.analysis.rulebook.english import Grip, Phrase, bare, called, listed, singular, spaced, the
 from dungeonrules.analysis.rulebook.sections import Said, headed
 from dungeonrules.analysis.rulebook.values import is_me, rolls, stat_of
 from dungeonrules.analysis.rulebook.voice import LONGEST_NAME, Voice
@@ -201,7 +201,7 @@ def _transfer(step: steps.Transfer, voice: Voice) -> list[Said]:
 
 def _an(node: Expression, voice: Voice) -> Phrase:
     said = noun(node, voice)
-    return Phrase(one(said.text)) if is_entry(node, voice) else said
+    return Phrase(one_of(node, said.text, voice)) if is_entry(node, voice) else said
 
 
 def _times(count: Phrase) -> str:

@@ -267,6 +267,8 @@ def _look_up(node: nodes.LookUp, voice: Voice) -> Phrase:
 @phrase.register
 def _call(node: nodes.Call, voice: Voice) -> Phrase:
     function = node.function
+    if function.name == "everywhere" and isinstance(node.parts[0], nodes.AllOf):
+        return Phrase(f"the {spaced(node.parts[0].kind.name)} anywhere on the map", Grip.TIGHT)
     voice.lexicon.used.add(function.usage)
     wording = function.worded(len(node.parts))
     if function.takes == (RANKED,):
@@ -322,8 +324,31 @@ def _negate(node: nodes.Operation, voice: Voice) -> Phrase:
     return Phrase(f"minus {number.within(Grip.TIGHT)}", Grip.PHRASE)
 
 
+def _counted(node: Expression, voice: Voice) -> list[Phrase]:
+    """The likes of `4 * [walk] + [dash]`, item by item; or nothing, for any other list."""
+    items, waiting = list[tuple[Expression | None, Expression]](), [node]
+    while waiting:
+        match waiting.pop():
+            case nodes.Operation(sign=Sign.JOIN, parts=parts):
+                waiting += reversed(parts)
+            case nodes.Operation(sign=Sign.REPEAT, parts=(nodes.ListOf(parts=(item,)), times)) if times.is_fixed:
+                items.append((times, item))
+            case nodes.ListOf(parts=(item,)):
+                items.append((None, item))
+            case _:
+                return []
+    return [_copies(times, item, voice) if times else phrase(item, voice) for times, item in items]
+
+
+def _copies(times: Expression, item: Expression, voice: Voice) -> Phrase:
+    count, what = phrase(times, voice).within(Grip.TIGHT), phrase(item, voice).within(Grip.TIGHT)
+    return Phrase(f"{count} {'copy' if count == '1' else 'copies'} of {what}", Grip.TIGHT)
+
+
 def _of_lists(node: nodes.Operation, voice: Voice) -> Phrase:
     voice.lexicon.used.add(node.sign.value)
+    if counted := _counted(node, voice):
+        return _list(counted)
     left, right = phrase(node.parts[0], voice), phrase(node.parts[1], voice)
     first = node.parts[0]
     is_a_run = isinstance(first, nodes.Operation) and first.sign is node.sign is Sign.JOIN

@@ -216,7 +216,7 @@ def _same_list(types: list[Type]) -> Type:
     return types[0]
 
 
-@function("everywhere(kind)", LIST, gives=_same_list, peeks=True, wording="the copies of {} on the map")
+@function("everywhere(kind)", LIST, gives=_same_list, peeks=True, wording="all on the map that are {}")
 def everywhere(run: Context, at: Position, entries: tuple[Any, ...]) -> tuple[Thing, ...]:
     """Every thing of that kind (or of those entries) that is on the map or in one of its places."""
     spots = run.world.map.contents

@@ -13,7 +13,7 @@ from dungeonrules.language.expressions import (
     Sign,
     Where,
 )
-from dungeonrules.language.resolving.reading import stat_name
+from dungeonrules.language.resolving.reading import is_known, stat_name
 from dungeonrules.language.resolving.scope import Scope, resolves
 from dungeonrules.language.tree import VARIES, Expression, Variable
 from dungeonrules.language.types import ANY, FLAG, LIST, NONE, NUMBER, STAT, THING, Type, fits, join, list_of, type_of
@@ -69,7 +69,17 @@ def conditional(scope: Scope, tree: syntax.Conditional) -> Expression:
 
 @resolves(syntax.Binary)
 def binary(scope: Scope, tree: syntax.Binary) -> Expression:
-    return _BINARY.get(tree.operator, _arithmetic)(scope, tree, scope.part(tree.left))
+    left = scope.part(tree.left)
+    if tree.operator in ("is", "=", "!=") and tree.right.source == "empty" and not _has_a_meaning(scope, "empty"):
+        some = f"{left.source}.KIND" if left.type.name == "thing" else left.source
+        fix = f"Write `not {some}` for an empty list, and just `{some}` for one that has something in it."
+        return scope.unknown("name", "empty", tree.right.at, (), fix)
+    return _BINARY.get(tree.operator, _arithmetic)(scope, tree, left)
+
+
+def _has_a_meaning(scope: Scope, word: str) -> bool:
+    """After `is`, any kind's stat may be named."""
+    return is_known(scope, word) or word in scope.names.rules or word in scope.names.meanings
 
 
 def _arithmetic(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:

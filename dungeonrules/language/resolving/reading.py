@@ -72,9 +72,7 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Expression:
     elif word in FUNCTIONS and not any(word in (*kind.stats, *kind.fields) for kind in names.kinds.values()):
         fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
     elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
-        whose = "this" if "this" in scope.variables else "me" if word in COMMON_FIELDS else "foe"
-        whose = "player" if any(word in kind.stats for kind in names.actors[:1]) and scope.within == "rule" else whose
-        fix = f"The {owners[0]} have that; say whose you mean, as in `{whose}.{word}`."
+        fix = f"The {owners[0]} have that; say whose you mean, as in `{_likely_owner(scope, word, owners)}.{word}`."
     elif scope.within == "hook" and nearest(word, _known(scope)) in (None, word + "s"):
         fix = f"A hook sees only {quoted(scope.variables)}. Hook a rule that takes `{word}`."
     else:
@@ -82,6 +80,17 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Expression:
         fix = f"Declare it as a stat, setting, formula, table or entry; or, if it is text, write {as_text}."
         known = _known(scope)
     return scope.unknown("name", word, tree.at, known, fix)
+
+
+def _likely_owner(scope: Scope, word: str, owners: list[str]) -> str:
+    if any(word in kind.stats for kind in scope.names.actors[:1]) and scope.within == "rule":
+        return "player"
+    for name, type in scope.types.items():
+        if not type.item and any(kind in type.kinds for kind in owners):
+            return name
+    if word in COMMON_FIELDS or any(kind.name in owners for kind in scope.actors):
+        return "me"
+    return "player" if any(kind.name in owners for kind in scope.names.actors[:1]) else "foe"
 
 
 def _known(scope: Scope) -> list[str]:

@@ -13,7 +13,7 @@ from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Effect, Spawn, Transfer
 from dungeonrules.language.things import Entry
 from dungeonrules.language.tree import NO_STEPS, Definition, Expression, Step
-from dungeonrules.language.types import ANY, THING, Type, join
+from dungeonrules.language.types import ANY, THING, Type, join, list_of
 from dungeonrules.language.verbs.piles import is_pile, put
 from dungeonrules.language.verbs.registry import Clause, verb
 from dungeonrules.problems import Fault, mistake
@@ -128,10 +128,21 @@ class Remove(Effect):
     wording = "remove {} from the game"
 
 
+class RemoveAll(Remove):
+    """Of a list."""
+
+
 @verb("remove: this")
 def remove(line: Clause) -> Step:
-    """Takes a thing out of the game, wherever it is. Removing `none` does nothing."""
-    what = line.scope.whole(line.phrase().rest(), THING)
+    """Takes a thing, or a list of them, out of the game, wherever it is. Removing `none` does nothing."""
+    what = line.scope.whole(line.phrase().rest())
+    if what.type.item:
+        if what.is_fixed and what.fixed:
+            message = f"`{what.source}` lists entries, and not things that are in play."
+            fix = f"Say where they are, as in `remove: everywhere({what.source})`."
+            raise mistake(what.at, Fault.WRONG_TYPE, message, fix)
+        return RemoveAll(line.at, (line.scope.cast(what, list_of(THING)),))
+    what = line.scope.cast(what, THING)
     if isinstance(what.fixed, Entry):
         message = f"`{what.source}` is an entry, and this does not say which one of them to remove."
         raise mistake(what.at, Fault.WRONG_TYPE, message, f"To take one that is held, write `lose: {what.source}`.")
