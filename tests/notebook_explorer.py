@@ -4,6 +4,7 @@ from collections import deque
 from random import Random
 
 from dungeonrules.console.notebook import as_event
+from dungeonrules.console.notebook.fitting import LIKELY
 from dungeonrules.maps.board import COMPASS, step
 from dungeonrules.maps.squares import side
 
@@ -16,10 +17,10 @@ class Explorer:
     def __init__(self, notebook, seed):
         self.notebook, self.random = notebook, Random(seed)
 
-    def suggested_join(self):
+    def suggested_join(self, least=LIKELY):
         reading = self.notebook.reading(1)
         fit = reading.likeness
-        return fit and reading.sheets[0].join_onto(fit.onto, fit.offset)
+        return reading.sheets[0].join_onto(fit.onto, fit.offset) if fit and fit.evidence >= least else None
 
     def take(self, join):
         self.notebook.hear(as_event("join", 1, join))
@@ -29,11 +30,12 @@ class Explorer:
         reading = self.notebook.reading(1)
         sheet = reading.sheets[0]
         here = reading.anchor(sheet)
+        tried = {*sheet.sides, *sheet.tried}
         climbs = [way for way in offered if way in ("up", "down")]
         goals = {cell for cell, look in sheet.tiles.items() if look.name == seeking}
         if way := self._towards(sheet, here, lambda cell, way: self._leads(sheet, cell, way, goals)):
             return way
-        if way := self._towards(sheet, here, lambda cell, way: side(cell, way) not in sheet.sides):
+        if way := self._towards(sheet, here, lambda cell, way: side(cell, way) not in tried):
             return way
         if climbs and self.random.random() < 0.7:
             return self.random.choice(climbs)
@@ -47,7 +49,7 @@ class Explorer:
 
     @staticmethod
     def _open(sheet, cell, way):
-        return sheet.sides.get(side(cell, way)) in ("open", "gap")
+        return sheet.sides.get(side(cell, way)) in ("open", "gap") and side(cell, way) not in sheet.tried
 
     def _towards(self, sheet, here, wanted):
         first, queue = {here: None}, deque([here])

@@ -160,9 +160,9 @@ def notebook_after(rules, answers, players=1):
 def test_a_page_shows_tiles_walls_and_what_has_not_been_tried(rules):
     (page,) = pages(notebook_after(rules, "east east mine east south south west"))
     assert page.lines() == [
-        "  ?   ? ╷",
-        "? E   . ┃",
-        "  ?     ╵",
+        "┌━━━╴ ? ╷",
+        "┃ E   . ┃",
+        "└━━━╴   ╵",
         "    ? . ?",
         "    ╷",
         "    │@A ?",
@@ -191,7 +191,9 @@ def test_a_river_a_chasm_and_a_well_each_start_a_page(rules):
 
 def test_drifting_and_swimming_use_up_no_pages(write):
     rules = dungeonrules.load("labyrinth", [str(write(variant(OTHER)))])
-    assert notebook_after(rules, "east east east east east south" + " east" * 20 + " skip west west").pages(1) == 2
+    to_the_mouth = "east east east east east south" + " east" * 20 + " skip"
+    assert notebook_after(rules, to_the_mouth).pages(1) == 2
+    assert notebook_after(rules, to_the_mouth + " west" * 5).pages(1) == 3  # it may be another mouth: once is enough
 
 
 def test_stairs_lead_back_to_the_page_that_was_left(rules):

@@ -8,10 +8,12 @@ from types import SimpleNamespace
 import pytest
 from notebook_explorer import Explorer
 from playing import FIXTURES, typed
+from test_notebook import variant
 
 import dungeonrules
 from dungeonrules.console.notebook import Notebook, commands
 from dungeonrules.console.notebook.desk import Desk
+from dungeonrules.console.notebook.fitting import PROBABLE
 from dungeonrules.console.notebook.sheets import minus
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event
@@ -86,9 +88,9 @@ def player(rules):
 
 
 JOINED = [
-    "  ?   ?   ? ╶───╴ ?   ?",
-    "? E   .   .  @A   .   O1?",
-    "  ?   ?   ?       ?   ?",
+    "┌━━━╴ ?   ? ╶───╴ ?   ?",
+    "┃ E   .   .  @A   .   O1?",
+    "└━━━╴ ?   ?       ?   ?",
     "            ? .   .   O ?",
     "              ?   ?   ?",
 ]
@@ -103,9 +105,50 @@ def test_a_join_draws_both_pages_as_one_and_parting_puts_them_back(player):
 
 
 def test_the_best_fit_lines_up_the_landmark(player):
-    assert player.type("join").splitlines()[1].startswith("  join 1 3 east: 1 tile and 0 sides agree")
-    player.type("join 1")
+    assert "only 1 tile (arsenal) agrees: too little to tell" in player.type("join 1")
     assert player.page.lines() == JOINED
+
+
+def test_a_fit_is_offered_only_once_it_is_probable(player):
+    assert player.type("join").startswith("No page is enough like yours")
+    assert "Too little in common" in player.press("")[0]
+    assert player.walk("north west west").page.title == "Page 2, which may be page 1"
+    assert "3 tiles (arsenal) and 3 sides agree: a probable match" in player.type("join")
+
+
+def test_no_fit_lies_beyond_an_entrance(player):
+    reading = player.walk("west").notebook.reading(1)
+    own, first = reading.sheets
+    fitter = reading.fitter(own)
+    assert fitter.fits()
+    assert all(cell[0] + fit.offset[0] > first.start[0] for fit in fitter.fits() for cell in own.tiles)
+    assert "outside the other's outer wall" in player.type("join 1 5 south 3 west")
+
+
+def test_a_title_calls_a_joined_page_by_its_new_name(player):
+    player.type("join 1")
+    player.walk("south east east")
+    assert player.page.title == "Page 3, after the well on page 1"
+
+
+def at_the_mouth(tmp_path, rivers):
+    drawing = "floor 1\n    +---+---+---+---+\n  E   .   ~>  ~>  M |\n    +   +   +   +   +\n    | .$  .   .   . |\n"
+    path = tmp_path / "river.yaml"
+    path.write_text(variant(drawing + "    +---+---+---+---+\n"), encoding="utf-8")
+    return Player(dungeonrules.load("labyrinth", [str(path)], {"rivers": rivers})).walk("east east east north east")
+
+
+def test_at_the_only_mouth_a_move_that_gets_nowhere_is_marked_and_loses_nothing(tmp_path):
+    player = at_the_mouth(tmp_path, 1)
+    assert player.page.title == "Page 2, after the river on page 1"
+    assert "North: wall. South: not tried. East: tried in vain. West: not tried." in player.page.words
+
+
+def test_where_there_may_be_another_mouth_the_new_page_is_offered_back(tmp_path):
+    player = at_the_mouth(tmp_path, 2)
+    assert "you may never have moved" in player.type("join")
+    player.type("join 3")
+    assert "North: wall." in player.page.words and "East: tried in vain." in player.page.words
 
 
 def test_a_wrong_join_is_allowed_and_shows_only_what_the_pages_themselves_disagree_on(player):
@@ -127,7 +170,7 @@ def test_a_known_wall_asks_even_if_it_was_found_on_a_joined_page(player):
 def test_the_same_move_from_the_same_spot_is_pointed_out(player):
     player.type("join 1")
     assert player.walk("east east").page.title == "Page 3, which looks like page 1"
-    assert "join 1 1 south 5 east: 1 tile and 0 sides agree, and the same move led to both" in player.type("join")
+    assert "join 1 1 south 5 east: 1 tile (well) agrees, and the same move led to both" in player.type("join")
 
 
 def test_to_join_two_pages_is_to_join_the_floors_under_them(rules):
@@ -167,7 +210,7 @@ def test_what_cannot_be_done_is_explained_and_changes_nothing(player, line, repl
 
 
 def test_plain_mode_sets_two_pages_side_by_side(player):
-    assert player.type("notebook 1").splitlines()[2].replace(" ", "") == "?@A??E..A.O2?"
+    assert player.type("notebook 1").splitlines()[2].replace(" ", "") == "?@A?┃E..A.O2?"
 
 
 def test_joins_that_make_no_sense_are_left_out(player):
@@ -220,6 +263,7 @@ def test_a_save_from_the_release_has_the_page_that_the_release_drew(tmp_path):
 def test_a_player_with_no_memory_gets_well_into_the_full_maze_and_is_seldom_misled():
     """The truth is read from the game, only to mark the notebook's suggestions. Wrong ones are not taken."""
     rules, right, wrong, reached = dungeonrules.load("labyrinth"), 0, set(), []
+    guesses = set()
     for seed in range(30 if os.environ.get("DUNGEONRULES_THOROUGH") else 2):
         game, notebook = dungeonrules.Game(rules, seed), Notebook()
         explorer, events, truth, seen = Explorer(notebook, seed), game.events, {}, set()
@@ -230,6 +274,8 @@ def test_a_player_with_no_memory_gets_well_into_the_full_maze_and_is_seldom_misl
             truth[page] = minus(cell, page.pencil)
             seen.add(cell)
             join = explorer.suggested_join()
+            if not join and (guess := explorer.suggested_join(PROBABLE)):
+                guesses.add((guess, guess.offset == minus(truth[guess.page], truth[guess.onto])))
             if join and join.offset == minus(truth[join.page], truth[join.onto]):
                 explorer.take(join)
                 right += 1
@@ -238,5 +284,6 @@ def test_a_player_with_no_memory_gets_well_into_the_full_maze_and_is_seldom_misl
             events = game.answer(explorer.move([option.id for option in game.question.options]))
         reached.append(len(seen))
     print(f"{right} right, {len(wrong)} wrong; {sum(reached) / len(reached):.0f} tiles reached")
+    print(f"{sum(is_right for _, is_right in guesses)} of {len(guesses)} probable matches right")
     assert right >= 10 * max(len(wrong), 1)
     assert sum(reached) / len(reached) >= 60  # a fifth of the maze

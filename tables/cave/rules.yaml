@@ -64,7 +64,7 @@ rules:
     - let: path = line(here, heading, stride)
     - set: moved = count(path) > 0
     - if not moved:
-        - stop: That way is solid rock.
+        - stop: That way is solid rock. It costs no stride, and no roll.
     - set: strides = strides + 1
     - for spot in path:
         - move: me to spot

@@ -12,11 +12,11 @@ game:
   secret: true                  # the computer is the host: players learn only what the rules `say`
   score: max(1, 1000 - turns) if here is entrance and me has treasure else 0
   help: |
-    Find the treasure and carry it out by any entrance. You start just outside one, in the dark. The maze is $width tiles by $height, on $(plural(floors, "floor")). Name a direction, and the host tells you what you meet, but never where you are.
+    Find the treasure and carry it out by any entrance. You start on one, in the dark: it sticks out of the outer wall, and has one way in. The maze is $width tiles by $height, on $(plural(floors, "floor")), with $(plural(rivers, "river")). Name a direction, and the host tells you what you meet, but never where you are.
 
-    A river carries you two tiles, and again if you skip. Downstream you swim one tile; upstream you get nowhere, and are not told. Its mouth can be left only sideways. A well sends you to the next well of its ring, and again if you skip. A chasm drops you to a base, some floors down.
+    A river carries you two tiles, and again if you skip. Downstream you swim one tile; upstream you get nowhere, and are not told. Its mouth can be left only sideways: any other move just gets the reply "A river mouth" again. A well sends you to the next well of its ring, and again if you skip. A chasm drops you to a base, some floors down.
 
-    After each of these you are lost, so your notebook starts a new page. When two pages show the same place, join them. A `?` is a side that you have not tried, and a number is the page that a tile led to.
+    After each of these you are lost, so your notebook starts a new page. When two pages show the same place, join them. A `?` is a side that you have not tried, `#` one tried in vain, and a number is the page that a tile led to.
 
     A mine opens a wall beside you, if it is breakable; you never need one to win. A bullet flies straight, and costs 1 health to each player on the first tile with anyone on it. The dead drop everything. Arsenals, ammunition and medkits refill you at every visit.
 
@@ -63,6 +63,8 @@ maps:
 start:
   - build: labyrinth
   - say: You stand at an entrance, in the dark. One direction leads in. The host knows which, and looks smug.
+  - if count(map.tiles) >= 300:
+      - say: This maze is a long evening's work. For a first game, try the variant Small or Minotaur.
   - do: set_out
 
 ends:
@@ -77,5 +79,5 @@ screen:
       - health
       - mines
       - bullets
-      - turns
+      - Turns taken: $turns
       - $("Has the $treasure!" if me has treasure)

@@ -25,6 +25,7 @@ items:
 formulas:
   is_open(way): beyond(here, way) and not wall(here, way)       # the outer wall has nothing beyond it
   ways_to_climb: "[up, down] where beyond(here, it)"
+  has_targets: count(players) > 1
 
 actions:
   explore:
@@ -41,7 +42,7 @@ actions:
     shoot:
       when: bullets > 0
       why_not: no bullets
-      about: flies straight
+      about: $("flies straight" if has_targets else "no use alone")
       key: f
       do:
         - ask: Shoot which way?
@@ -58,6 +59,7 @@ actions:
         - do: blast(way)
     drop:
       when: me.items or mines > 0 or bullets > 0
+      about: $("for others to find" if count(players) > 1 else "no use alone")
       key: x
       do:
         - ask: Drop what?
@@ -108,6 +110,16 @@ rules:
   get_bearings:                 # the player could be anywhere, so the notebook starts a new page
     - sketch: page
     - sketch: tile here
+
+  sketch_a_try(way):            # a step that is taken straight back marks the side as tried
+    - sketch: step way
+    - sketch: step opposite(way)
+
+  sketch_entrance(way_in):      # firm all round, with one way in: the notebook fits no page beyond such a tile
+    - for way in compass:
+        - sketch: firm way
+        - if way != way_in:
+            - sketch: wall way
 
   settle:                       # where you stop, you pick up all that you can carry
     - for item in here.items:

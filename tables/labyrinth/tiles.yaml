@@ -41,6 +41,12 @@ tiles:
     reply: An entrance. You step out into the night air.
     layout: entrance
     how_many: entrances
+    before walk:
+      - if is_open(way):
+          - do: sketch_entrance(way)
+    after enter:
+      - if way:
+          - do: sketch_entrance(opposite(way))
     after settle:
       - if me has treasure:
           - set: turns = turns + 1      # this one counts too
@@ -89,10 +95,13 @@ tiles:
     reply: A river mouth.
     before walk:                # getting nowhere sounds just like stepping into another mouth
       - if way = this.flow or way = opposite(this.flow):
-          - sketch: page
+          - do: sketch_a_try(way)
+          - if rivers != 1:     # with one river, there is no other mouth
+              - sketch: page
           - do: announce
           - stop
       - if is_open(way) and beyond(here, way) is mouth:
+          - do: sketch_a_try(way)
           - sketch: page
           - move: me to beyond(here, way)
           - do: arrive(way)

@@ -127,6 +127,14 @@ examples:
     answers: [rest]
     expect: [time = 14, health = 20, count(me.skill_dice) = 6, not can_breathe]
 
+  the Time bar is as long as the most Time that you have had:
+    given:
+      - set: time = 10, starting_time = 10
+    do:
+      - gain: 5 time
+      - lose: 3 time
+    expect: [time = 12, starting_time = 15]
+
   gaining time turns a die into Time:
     start: drill
     answers: [gain_time, agility_die]

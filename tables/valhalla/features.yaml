@@ -30,8 +30,8 @@ features:
   storeroom:
     symbol: H
     sight: A storeroom door has a palm reader. It does not care whether the palm is attached.
-    action: Open the storeroom
-    about: needs a severed hand, and 2 Time
+    action: Open the storeroom (2 Time)
+    about: needs a severed hand
     ready: me has severed_hand
     use:
       - lose: 2 time

@@ -22,11 +22,11 @@ formulas:
 actions:
   fight:
     when: foe
-    prompt: $foe, at $(range_name(foe.range)) range. What do you do?
+    prompt: $foe, at $(range_name(foe.range)) range. $("A Combat die comes back, in any pool." if me has combat_die else "What do you do?")
     attack:
       each: die in my_dice
       label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike"), $die ($(odds(lead(die)))%)
-      about: $("your LAST DIE, and you lose without it" if fatal(die) else "replaced" if die is combat_die else "used up")
+      about: $("your LAST DIE, and you lose without it" if fatal(die) else "new die, any pool" if die is combat_die else "used up")
       do:
         - if fatal(die):
             - ask: That is your last skill die, and it will not be replaced.
@@ -39,9 +39,9 @@ actions:
       key: f
       when: foe.range > 0 and not foe.boss and can_spare(agility_die)
       why_not: $("nowhere to go" if foe.boss else "too close" if foe.range = 0 else "no die to spare")
-      about: $("it gets a parting shot" if foe.shoots else "slip past")
+      about: $[$flight_time Time, ]$("up to $(foe.threat - 1) Health" if foe.shoots else "no wound")
       do:
-        - ask: Flee with which die? You must roll it$[ + $escape] or less.
+        - ask: Flee with which die? You must roll it$[ + $escape] or less.$[ An Agility die saves the $flight_time Time.]
         - choose: flight_die from spare(agility_die)
         - do: flee(flight_die)
     use_skill:

@@ -13,11 +13,13 @@ game:
   help: |
     Find the slipgate in the north of the base, cross the otherworld, climb the tower and kill the dragon. You lose if your Health, Time or skill dice run out.
 
-    Nearly everything costs a skill die. A die spent on its own pool's work is replaced: Combat dice to attack, Agility dice to flee or dodge, Time dice to run or gain time. Any other die is gone until you rest.
+    Nearly everything costs a skill die. A die spent on its own pool's work earns a new one: Combat dice to attack, Agility dice to flee or dodge, Time dice to run or gain time. The new die has a new number, and can land in ANY pool, so Combat dice run out. Any other die is gone until you rest.
 
-    To attack, your die + d6 + weapon must beat Threat + d6. One win kills. A loss costs the Threat plus the margin in Health. Monsters close in each round, and you cannot flee at close range. To flee, roll your die or less on a d6; you slip past, to any exit.
+    To attack, your die + d6 + weapon must beat Threat + d6. One win kills. A loss costs the Threat plus the margin in Health. Monsters close in each round, and you cannot flee at close range. To flee, roll your die or less on a d6; you slip past, to any exit. That costs 1 Time, except on an Agility die, and a monster that shoots hits you for its Threat less d6.
 
     Moving, searching, resting, reloading and switching weapons each cost 1 Time. Each cleared area allows one search, and one Rest or one Gain Time. Kills and discoveries add to your event and table rolls, which opens up the rarest events, good and bad.
+
+    The dragon's heads reach Threat 10 or more, so prepare. Search for a weapon of +5 or better and its ammunition, pick skills that add to it, save your items, and climb with full Health and Time to spare. Spend low dice on weak monsters: a rest replaces only those that are gone. For a first game, try the variant Easy.
 
 settings:
   # Legend's numbers
@@ -79,6 +81,6 @@ screen:
       - $weapon +$weapon.damage$(", EMPTY" if not weapon.loaded)
       - Ammo: $me.ammo
         when: me.ammo
-      - Event roll +$event_bonus, table +$table_bonus
+      - $event_roll +$event_bonus, table +$table_bonus
       - Has: $carried
         when: carried

@@ -104,7 +104,7 @@ items:
       flight_time: -1
 
   flechette:
-    about: does something, to somebody
+    about: "a gamble: 1–2 costs you Health or Time, 3–4 gives some, 5–6 takes 4 Threat off a foe or else refills your dice"
     found: 2
     use: {roll: flechette_effect}
 

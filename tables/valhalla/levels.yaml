@@ -214,7 +214,7 @@ areas:
     sight: It is not rope.
     before discover:
       - say: The bridge over the chasm bucks in the wind.
-      - if not dodges(trap_threat):
+      - if not dodges(trap_threat, "lose 1d6 Health"):
           - say: You cross a good part of it hanging by one hand.
           - lose: 1d6 health
   tunnel: {kind: Tunnel, width: 2, exits: 3, dark: true, colour: blue, sight: It dives under the chasm.}

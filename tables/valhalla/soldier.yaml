@@ -59,6 +59,12 @@ kinds:
         - do: split_points(round(points * this.health_share))
         - gain: this.knack
 
+  terms:                        # a panel that names one has it explained on the sheet
+
+terms:
+  event_roll:
+    about: Each new area rolls for a table, then for an event on it. These bonuses add to the two rolls, and reach rarer events, good and bad. Big kills, keys and dodges raise them, until the next level.
+
 soldiers:
   soldier:
     name: $(calling if calling else "Soldier")
@@ -68,6 +74,8 @@ soldiers:
     after losing health:
       - if health = 0:
           - fail: $("$foe finishes you." if foe else "Your wounds finish you.") Earth falls.
+    after gaining time:
+      - set: starting_time = max(time, starting_time)
     after losing time:
       - if time = 0:
           - fail: Time is up. Behind you, the last city goes dark.
@@ -75,9 +83,9 @@ soldiers:
           - say: Only $time Time left!
 
 skill_dice:
-  combat_die: {name: Combat die $this.value, about: replaced if spent on an attack}
-  time_die: {name: Time die $this.value, about: replaced if spent to run or gain time}
-  agility_die: {name: Agility die $this.value, about: replaced if spent to flee or dodge}
+  combat_die: {name: Combat die $this.value, about: "attack: new die, any pool"}
+  time_die: {name: Time die $this.value, about: "run, gain time: new die, any pool"}
+  agility_die: {name: Agility die $this.value, about: "flee, dodge: new die, any pool"}
 
 skills:
   ironman:

@@ -2,13 +2,13 @@
 # The thirteen traps (an ambush is the same in both worlds), and the other events that take more than a line.
 
 rules:
-  dodges(danger):               # the Agility test
+  dodges(danger, penalty):      # the Agility test
     - if running or not can_spare(agility_die):
         - say: $("You are going too fast to dodge." if running else "You cannot spare your last die to dodge.")
         - result: false
     - let: best = first(spare(agility_die))
     - let: terms = "die + d6$[ + $agility] must beat $danger + d6"
-    - ask: Agility test! A $terms.
+    - ask: Dodge, or $penalty! A $terms.
     - choose:
         Dodge ($(odds(best.value + agility - danger))% with your best die):
           - ask: Dodge with which die? The $terms.
@@ -46,7 +46,7 @@ rules:
 
   auto_turret(danger):
     - say: A security turret no longer recognises your pass.
-    - if not dodges(danger):
+    - if not dodges(danger, "lose $danger + 1d3 Health"):
         - lose: danger + 1d3 health     # ours
 
   ambush:
@@ -73,13 +73,14 @@ rules:
           - why_not: you are going too fast
           - lose: 2 time
         Wade through (Agility test; lose 1d6 Health, or 1d6 + 3):
-          - let: extra = 0 if dodges(trap_threat) else 3
+          - let: extra = 0 if dodges(trap_threat, "lose 3 more Health") else 3
           - lose: 1d6 + extra health
 
   quake:
     - say: The ground splits under you, and your pack with it.
-    - repeat 1 if dodges(trap_threat) else 3:
-        - ask: What falls in?
+    - let: losses = 1 if dodges(trap_threat, "lose 3 things, not 1") else 3
+    - for number in 1 to losses:
+        - ask: What falls in? ($number of $losses)
         - choose: loss from (ammo + items) where me has it
         - lose: loss
 
@@ -90,7 +91,7 @@ rules:
 
   sinkhole:
     - say: The ground turns to porridge.
-    - if not dodges(trap_threat):
+    - if not dodges(trap_threat, "lose 2d6 Time, and your way"):
         - say: You fall into the caverns, and grope your way up somewhere else.
         - lose: 2d6 time
         - let: vertical = 2d6
@@ -101,12 +102,12 @@ rules:
 
   guillotine:
     - say: A blade swings down from the ceiling.
-    - if not dodges(trap_threat):
+    - if not dodges(trap_threat, "lose 2d6 Health"):
         - lose: 2d6 health
 
   shooting_spikes(danger):
     - say: The walls are full of little holes. The holes are full of spikes.
-    - if not dodges(danger):
+    - if not dodges(danger, "lose $danger + 1d3 Health"):
         - lose: danger + 1d3 health     # ours
 
   flame_wall:
@@ -122,7 +123,7 @@ rules:
 
   trap_door:
     - say: The floor has a hinge.
-    - if dodges(trap_threat):
+    - if dodges(trap_threat, "fall, for 3 Health"):
         - stop
     - lose: 3 health
     - if here.floor = 1:

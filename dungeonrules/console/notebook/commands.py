@@ -7,7 +7,7 @@ from itertools import zip_longest
 from dungeonrules.console.notebook import Notebook, as_event
 from dungeonrules.console.notebook.describing import bearings
 from dungeonrules.console.notebook.drawing import draw
-from dungeonrules.console.notebook.fitting import Fit
+from dungeonrules.console.notebook.fitting import PROBABLE, Fit
 from dungeonrules.console.notebook.pages import ORIGIN, Page
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
@@ -83,8 +83,8 @@ def _command(reading: Reading, fit: Fit) -> str:
 
 
 def _fits(reading: Reading) -> Reply:
-    fits = reading.fitter(reading.sheets[0]).fits()[:_LISTED]
-    opening = "Your page might fit in these places, likeliest first." if fits else "Your page fits no other, so far."
+    fits = [fit for fit in reading.fitter(reading.sheets[0]).fits()[:_LISTED] if fit.evidence >= PROBABLE]
+    opening = "Your page might fit in these places, likeliest first." if fits else "No page is enough like yours yet."
     return [opening, *(f"  {_command(reading, fit)}: {fit.in_words()}." for fit in fits), _BY_HAND]
 
 

@@ -28,7 +28,7 @@ def in_words(reading: Reading, sheet: Sheet, near: list[Cell]) -> list[str]:
 
     sentences = [f"{'You' if reading.seat in pencils else 'It began at'}: {name(anchor) or 'unknown'}."]
     for way in COMPASS:
-        known = sheet.sides.get(side(anchor, way), "not tried")
+        known = sheet.sides.get(side(anchor, way), "tried in vain" if side(anchor, way) in sheet.tried else "not tried")
         if known in ("open", "gap"):
             known = name(step(anchor, way)) or "open"
         sentences.append(f"{way.capitalize()}: {'pages disagree' if known == 'clash' else known}.")
@@ -39,8 +39,8 @@ def in_words(reading: Reading, sheet: Sheet, near: list[Cell]) -> list[str]:
     sentences += [f"{name(cell).capitalize()}: {where(cell)}." for cell in others if name(cell) != usual]
     if clashes := list(sheet.sides.values()).count("clash"):
         sentences.append(f"Sides that the pages disagree on: {clashes}.")
-    leads = []
+    leads, tried = [], {*sheet.sides, *sheet.tried}
     for cell in others:
-        if untried := [way for way in COMPASS if side(cell, way) not in sheet.sides]:
+        if untried := [way for way in COMPASS if side(cell, way) not in tried]:
             leads.append(f"From {where(cell)}, not tried: {', '.join(untried)}.")
     return sentences + leads[:_LEADS]

@@ -7,7 +7,7 @@ from rich.text import Text
 from dungeonrules.console.lines import Lines, words
 from dungeonrules.console.notebook import Notebook, as_event
 from dungeonrules.console.notebook.drawing import draw
-from dungeonrules.console.notebook.fitting import LIKELY, Fit
+from dungeonrules.console.notebook.fitting import LIKELY, PROBABLE, Fit
 from dungeonrules.console.notebook.pages import Page
 from dungeonrules.console.notebook.panes import ARROWS, Pane, screen_of
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
@@ -83,9 +83,9 @@ class Desk:
             return words("When you lose your bearings, a new page starts. Here you can join it to an old one.")
         if not self._can_join:
             return words("You have climbed between these two, so they are different floors.")
-        if fits := self._fits_on(self._right):
+        if (fits := self._fits_on(self._right)) and fits[0].evidence >= PROBABLE:
             return words(f"At the best fit, {fits[0].in_words()}.", _style(fits[0]))
-        return words("These two show nothing in common, so far.")
+        return words("Too little in common to tell. Explore on, and look for a landmark.")
 
     def _draw(self, width: int, height: int) -> Lines:
         offered = {
@@ -153,4 +153,4 @@ class Desk:
 
 
 def _style(fit: Fit) -> str:
-    return "bold red" if fit.clashes else "bold green" if fit.evidence >= LIKELY else "yellow"
+    return "bold red" if fit.clashes or fit.is_outside else "bold green" if fit.evidence >= LIKELY else "yellow"

@@ -15,6 +15,7 @@ _REACH = 40  # tiles drawn each way from the focus: more than any maze has
 _NOTES = 9  # the newest on a sheet are shown, each under one letter
 _OTHER_PLAYER = Glyph("&", "bright_magenta", bold=True)
 _UNTRIED = Glyph("?", "bright_black")
+_TRIED = Glyph("#", "bright_black")
 _EXIT_COLOUR = "cyan"
 _LIFTED = "blue"  # the background of a sheet that is being laid on another
 
@@ -90,5 +91,7 @@ def _draw_side(squares: Squares, sheet: Sheet, point: Point) -> None:
             squares.put(point, [squares.explain(RUBBLE, "Broken wall")])
         case "clash":
             squares.put(point, squares.mark(CLASH))
+        case None | "open" if point in sheet.tried:
+            squares.put(point, [squares.explain(_TRIED, "Tried in vain")])
         case None:
             squares.put(point, [squares.explain(_UNTRIED, "Not tried")])

@@ -6,12 +6,14 @@ from itertools import islice
 from math import log2
 from typing import NamedTuple
 
-from dungeonrules.console.notebook.pages import Page
+from dungeonrules.console.notebook.pages import ORIGIN, Page
 from dungeonrules.console.notebook.sheets import Sheet, both_sides, minus, plus, shifted
 from dungeonrules.maps.board import Cell
 
 # Evidence is in bits: each one halves the chance that two sheets agree by luck.
 LIKELY = 12
+PROBABLE = 6  # below this, the best fit is wrong as often as not
+_NAMED = 2  # landmarks in a verdict
 _SIDE_BITS = {"open": 0.6, "gap": 0.6, "wall": 1.0, "clash": 0.0}
 _SAME_MOVE_BITS = 20
 _MOST_WORK = 300_000  # tiles and sides compared in one search: a fraction of a second, however much a pack sketches
@@ -25,18 +27,26 @@ class Fit(NamedTuple):
     tiles: int  # how many agree
     sides: int
     clashes: int
-    same_move: bool  # both were reached by one move, from one spot
+    same_move: str  # in words, if the moves that began the pages point to this place
     evidence: float
+    landmarks: tuple[str, ...]  # the tiles that agree, other than the usual sort
+    is_outside: bool
 
     def in_words(self) -> str:
         if self.clashes:
             return f"they disagree in {_counted(self.clashes, 'place')}"
+        if self.is_outside:
+            return "one would lie outside the other's outer wall"
         if not self.tiles + self.sides:
             return "they do not touch"
-        agree = f"{_counted(self.tiles, 'tile')} and {_counted(self.sides, 'side')} agree"
+        tiles = _counted(self.tiles, "tile") + f" ({', '.join(self.landmarks[:_NAMED])})" * bool(self.landmarks)
+        shared = " and ".join([tiles] * bool(self.tiles) + [_counted(self.sides, "side")] * bool(self.sides))
+        agree = f"{shared} agree{'s' * (self.tiles + self.sides == 1)}"
         if self.same_move:
-            return f"{agree}, and the same move led to both"
-        return f"{agree}, which {'is unlikely to be' if self.evidence >= LIKELY else 'may be'} luck"
+            return f"{agree}, and {self.same_move}"
+        if self.evidence < PROBABLE:
+            return f"only {agree}: too little to tell"
+        return f"{agree}: {'a strong' if self.evidence >= LIKELY else 'a probable'} match"
 
 
 def _counted(count: int, noun: str) -> str:
@@ -53,22 +63,29 @@ class Fitter:
         seen = Counter(look for each in every for look in each.tiles.values())
         self._rarity = {look: log2(seen.total() / count) for look, count in seen.items()}
         self._usual = max(seen, key=seen.__getitem__, default=None)
-        self._same_moves = self._reached_alike()
+        self._same_moves = dict.fromkeys(self._reached_alike(), "the same move led to both")
+        self._same_moves |= dict.fromkeys(self._left_in_doubt(), "you may never have moved")
 
     def fits(self) -> list[Fit]:
         """The places where nothing clashes, likeliest first."""
         most = _MOST_WORK // (1 + len(self._sheet.tiles) + len(self._sheet.sides))
         places = dict.fromkeys(islice(self._places(), most))
         fits = [self.judge(*place) for place in places if not self._clashes(*place)]
-        return sorted(fits, key=lambda fit: -fit.evidence)
+        return sorted((fit for fit in fits if not fit.is_outside), key=lambda fit: -fit.evidence)
 
     def judge(self, onto: Sheet, offset: Cell) -> Fit:
         tiles, sides = list(self._tiles(onto, offset)), list(self._sides(onto, offset))
         agreed = [bits for bits in tiles if bits is not None]
-        same_move = (onto, offset) in self._same_moves
-        evidence = sum(agreed) + sum(_SIDE_BITS[state] for state in sides) + _SAME_MOVE_BITS * same_move
+        same_move = self._same_moves.get((onto, offset), "")
+        evidence = sum(agreed) + sum(_SIDE_BITS[state] for state in sides) + _SAME_MOVE_BITS * bool(same_move)
         clashes = len(tiles) - len(agreed) + sides.count("clash")
-        return Fit(onto, offset, len(agreed), len(sides) - sides.count("clash"), clashes, same_move, evidence)
+        shared = (look for cell, look in self._sheet.tiles.items() if onto.tiles.get(plus(cell, offset)) == look)
+        landmarks = tuple(dict.fromkeys(look.name.lower() for look in shared if look != self._usual))
+        counts = len(agreed), len(sides) - sides.count("clash"), clashes
+        return Fit(onto, offset, *counts, same_move, evidence, landmarks, self._is_outside(onto, offset))
+
+    def _is_outside(self, onto: Sheet, offset: Cell) -> bool:
+        return onto.shuts_out(self._sheet, offset) or self._sheet.shuts_out(onto, minus(ORIGIN, offset))
 
     def _clashes(self, onto: Sheet, offset: Cell) -> bool:
         return "clash" in self._sides(onto, offset) or None in self._tiles(onto, offset)
@@ -101,10 +118,16 @@ class Fitter:
         found = ((other, move, there) for other in theirs for move, there in self._arrivals(other))
         return [(other, minus(there, ours[move])) for other, move, there in found if move in ours]
 
+    def _left_in_doubt(self) -> Iterator[tuple[Sheet, Cell]]:
+        for page in self._sheet.placed:
+            left = page.departure
+            if left and left.may_have_stayed and (source := self._sheets[left.page]) in self._others:
+                yield source, minus(source.cell(left.page, left.cell), self._sheet.cell(page, page.start))
+
     def _arrivals(self, sheet: Sheet) -> Iterator[tuple[tuple[Sheet, Cell, str], Cell]]:
         """Each move that began one of its pages, and where on the sheet that was."""
         for page in sheet.placed:
             if page.departure:
-                left, cell, way = page.departure
+                left, cell, way, _ = page.departure
                 source = self._sheets[left]
                 yield (source, source.cell(left, cell), way), sheet.cell(page, page.start)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from dungeonrules.console.notebook.fitting import LIKELY, Fit, Fitter
+from dungeonrules.console.notebook.fitting import LIKELY, PROBABLE, Fit, Fitter
 from dungeonrules.console.notebook.pages import Book, Page
 from dungeonrules.console.notebook.sheets import Join, Sheet, lay_out
 from dungeonrules.maps.board import Cell
@@ -40,9 +40,9 @@ class Reading:
 
     @cached_property
     def likeness(self) -> Fit | None:
-        """The best place for the sheet that the reader is on, if it is too good to be luck."""
+        """The best place for the sheet that the reader is on, if it is probably right."""
         fits = self.fitter(self.sheets[0]).fits()
-        return fits[0] if fits and fits[0].evidence >= LIKELY else None
+        return fits[0] if fits and fits[0].evidence >= PROBABLE else None
 
     def name(self, page: Page) -> str:
         """Joined pages go by the name of the first."""
@@ -52,9 +52,13 @@ class Reading:
         first, *others = sheet.placed
         name = first.name(self.seat).capitalize()
         if sheet is self.sheets[0] and self.likeness:
-            return f"{name}, which looks like {self.name(self.likeness.onto.first)}"
+            verb = "looks like" if self.likeness.evidence >= LIKELY else "may be"
+            return f"{name}, which {verb} {self.name(self.likeness.onto.first)}"
         if len(others) >= _NAMED:
             return f"{name}, with {len(others)} more joined"
         if others:
             return f"{name}, joined with {', '.join(page.label(self.seat) for page in others)}"
-        return f"{name}, {first.origin}" if first.origin else name
+        if first.origin:
+            how, left = first.origin
+            return f"{name}, {how} {self.name(left)}"
+        return name

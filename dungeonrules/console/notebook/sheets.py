@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from dungeonrules.console.notebook.pages import ORIGIN, Page
-from dungeonrules.maps.board import STEPS, Cell
+from dungeonrules.maps.board import COMPASS, STEPS, Cell
 from dungeonrules.maps.canvas import Point
 from dungeonrules.maps.picture import Look
-from dungeonrules.maps.squares import middle
+from dungeonrules.maps.squares import middle, side
 
 CLASH = Look("Pages disagree", "!", "bright_red")
 
@@ -54,6 +55,7 @@ class Sheet:
         self.finds: dict[Cell, Look] = {}
         self.sides: dict[Point, str] = {}  # open, wall, gap or clash
         self.firm: set[Point] = set()
+        self.tried: set[Point] = set()
         self.exits: dict[Cell, Page] = {}
         for page, offset in placed.items():
             self._add(page, offset)
@@ -68,6 +70,7 @@ class Sheet:
         self.finds |= {plus(cell, offset): look for cell, look in page.finds.items()}
         self.exits |= {plus(cell, offset): to for cell, to in page.exits.items()}
         self.firm |= {shifted(point, offset) for point in page.firm}
+        self.tried |= {shifted(point, offset) for point in page.tried}
 
     def cell(self, page: Page, cell: Cell) -> Cell:
         return plus(cell, self.placed[page])
@@ -75,6 +78,26 @@ class Sheet:
     @property
     def start(self) -> Cell:
         return self.cell(self.first, self.first.start)
+
+    @cached_property
+    def porches(self) -> list[tuple[Cell, Cell]]:
+        """Each tile that is firm all round and has one way in, with the step in. It stands outside everything else."""
+        found = []
+        for cell in self.tiles:
+            if all(side(cell, way) in self.firm for way in COMPASS):
+                ways = [way for way in COMPASS if self.sides.get(side(cell, way)) != "wall"]
+                found += [(cell, STEPS[way]) for way in ways if len(ways) == 1]
+        return found
+
+    def shuts_out(self, other: Sheet, offset: Cell) -> bool:
+        """Whether a tile of the other, moved by `offset`, would lie out beyond a porch, or beside it and unlike it."""
+        for porch, inwards in self.porches:
+            for cell, look in other.tiles.items():
+                east, south, _ = minus(plus(cell, offset), porch)
+                depth = east * inwards[0] + south * inwards[1]
+                if depth < 0 or (depth == 0 and look != self.tiles[porch]):
+                    return True
+        return False
 
     def with_another(self, other: Sheet, offset: Cell) -> Sheet:
         """As it would be if they were joined."""

@@ -5,7 +5,7 @@ game:
   help: |
     Walk to each goal (X) and beat its guardian, who hits twice as hard as its relatives. In a group, the first to clear every goal wins.
 
-    A stride is $stride cells. After each, the calculator gives a digit. 0-5: nothing. 6: a potion. 7: more damage. 8-9: a fight. You hit for damage × (1 + boost) × (1 + digit/10), where the boost is the section's number. A critter has 0.5 in place of the first 1, so low sections favour you. There is no running.
+    A stride is $stride cells. After each, the calculator gives a digit. 0-5: nothing. 6: a potion. 7: more damage. 8-9: a fight. You hit for damage × (1 + boost) × (1 + digit/10), where the boost is the section's number. A critter has 0.5 in place of the first 1, so low sections favour you. There is no running. A wild swing lands two blows on a digit of 5 or more, and none otherwise: worth it when the next bite would finish you.
 
     Every critter has a trick: look it up before you walk into its section. Each one that you beat drops treasure.
 
@@ -99,6 +99,18 @@ actions:
         - choose: ware from affordable
         - lose: ware.price me[ware.paid_in]
         - do: ware.effect
+  fight:
+    swing:
+      label: Wild swing
+      about: two blows on a 5–9, or none
+      key: w
+      do:
+        - let: swing = digit
+        - if swing < 5:
+            - stop: You hit the cave, which does not notice.
+        - repeat 2:
+            - if foe.health > 0:
+                - do: strike(foe)
 
 critters:                       # a trick is a hook: steps that run before or after something else
   opossum:
@@ -199,6 +211,15 @@ examples:
     answers: [attack, attack]
     says: only pretending
     expect: [not foe, health = 95, treasure = 3]
+
+  a wild swing lands two blows or none, and is bitten once either way:
+    start: *in_the_corridor
+    given:
+      - do: meet(raccoon)
+      - set: foe.health = 25
+    dice: [5, 1,  6, 1, 1,  1]  # a miss, and 6 back; then 14 twice
+    answers: [swing, swing]
+    expect: [health = 94, not foe]
 
   a fox dodges:
     start: *in_the_corridor

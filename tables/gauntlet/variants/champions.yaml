@@ -28,6 +28,8 @@ formulas:
   to_hit(weapon): round(100 * chance(1d10 + modifier(me[weapon.skill]) > 1d10 + modifier(foe[weapon.skill])))
   # What is left of a blow, after the target's trick and armour.
   felt(target, weapon, blow): max(1, floor(blow / (2 if target.resists has weapon else 1)) - target.armour)
+  up_to(most, room, what): ("+$(min(most, room)) $what" if room > 0 else "no use, as you are at your limit")
+  with_agent(winnings): round(winnings * 5 / 4)
 
   # For the bot, at the end of this file.
   too_risky: bout > 5 and hp + 3 * potions + max(strength, dexterity) < foe.hp + 2.4 * bout
@@ -167,16 +169,16 @@ sorts:
 
 rewards:                        # add one here and it starts being offered
   hot_dinner:
-    about: heal 20 HP
+    about: $(up_to(20, max_hp - hp, "HP"))
     effect: {gain: 20 hp}
   hip_flasks:
-    about: 2 potions
+    about: $(up_to(2, max(potions) - potions, "to your potions"))
     effect: {gain: 2 potions}
   bag_of_gold:
     about: $(windfall) for your purse
     effect: {gain: windfall score}
   raw_eggs:
-    about: +3 Strength
+    about: $(up_to(3, max(strength) - strength, "Strength"))
     effect: {gain: 3 strength}
   elven_quiver:
     about: +3 Dexterity; 2 more arrows a round
@@ -193,7 +195,7 @@ rewards:                        # add one here and it starts being offered
   agent:
     about: prizes are a quarter bigger
     before collect:
-      - set: winnings = round(winnings * 5 / 4)
+      - set: winnings = with_agent(winnings)
 
 actions:
   fight:
@@ -206,7 +208,8 @@ actions:
     run:
       about: costs $foe.worth
       do:
-        - if 1d10 + modifier(dexterity) > 1d10 + modifier(foe.dexterity):
+        - let: escape = 1d10 + modifier(dexterity) > 1d10 + modifier(foe.dexterity)
+        - if escape:
             - say: $me makes for the door, and is through it.
             - set: fled = true
         - else:
@@ -234,12 +237,17 @@ rules:
     - if weapon.ammo:
         - secretly:
             - lose: 1 me[weapon.ammo]
-    - let: mine = modifier(me[weapon.skill])
-    - let: theirs = modifier(foe[weapon.skill])
-    - if 1d10 + mine > 1d10 + theirs:
-        - do: land(weapon, felt(foe, weapon, weapon.damage + mine))
-    - else if 1d10 + theirs > 1d10 + mine:
-        - let: harm = felt(me, weapon, weapon.damage + mine)
+    - let: attacker_skill = modifier(me[weapon.skill])
+    - let: defender_skill = modifier(foe[weapon.skill])
+    - let: hit = 1d10 + attacker_skill > 1d10 + defender_skill
+    - if hit:
+        - let: damage = weapon.damage + attacker_skill
+        - do: land(weapon, felt(foe, weapon, damage))
+        - stop
+    - let: parry = 1d10 + defender_skill > 1d10 + attacker_skill
+    - if parry:
+        - let: damage = weapon.damage + attacker_skill
+        - let: harm = felt(me, weapon, damage)
         - say: $foe parries, and hits $me for $harm.
         - lose: harm hp
     - else:
@@ -323,7 +331,7 @@ screen:
       - hp
       - $me.about
       - [strength, dexterity, wisdom]
-      - Prize: $worth
+      - Prize: $(with_agent(worth) if player has agent else worth)
       - $[Arrows $arrows  ]$[Spells $spells]
 
 bots:

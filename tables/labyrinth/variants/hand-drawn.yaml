@@ -6,6 +6,12 @@ variant: A maze drawn by hand, on two floors. Play it before you read the file.
 #   ~>  river, flowing east  M  its mouth                C chasm       B its base
 #   Oa1 well 1 of system a   A  arsenal                  = ammunition  H medkit
 
+settings:                       # as drawn, for the help and the notebook
+  width: 5
+  height: 4
+  floors: 2
+  rivers: 1
+
 maps:
   labyrinth:
     drawing: |

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../../schemas/pack.schema.json
-variant: One floor of 6×6, and a minotaur that hunts you by ear. A bullet drives it off for a while; nothing kills it.
+variant: A good second game. One floor of 6×6, and a minotaur that hunts you by ear. Bullets only drive it off.
 
 settings:
   width: 6
@@ -31,6 +31,7 @@ explorers:
       - stop
 
 formulas:
+  has_targets: true
   steps_to(beast): distance(here, holder(beast))
   # It goes for whoever has the treasure, or else the nearest.
   quarry_of(beast): first(players where it has treasure) or lowest(players by distance(holder(it), holder(beast)))
