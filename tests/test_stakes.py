@@ -309,6 +309,26 @@ def test_odds_of_a_rule_or_a_fight(odds, words, loss, hp):
     assert (found["loss"], found["change"]["hp"]) == pytest.approx((loss, hp))
 
 
+def test_odds_count_what_comes_and_goes_on_the_map(run, write):
+    pack = write("""
+        game: {player: hero}
+        kinds: {heroes: , tiles: , fires: }
+        heroes: [hero]
+        tiles: [floor]
+        fires: {fire: {symbol: ^}}
+        maps: {room: {shape: grid, terrain: floor, drawing: "@ . ^", legend: {^: fire}}}
+        start: {build: room}
+        rules:
+          blaze:
+            - if 1d6 > 2: {spawn: fire in here}
+            - else: {remove: first(everywhere(fires))}
+    """)
+    found = json.loads(run("odds", "first(players) does: blaze", "--pack", pack, "--json").output)["happenings"]
+    assert {each["text"]: each["chance"] for each in found} == pytest.approx(
+        {"The map gains Fire": 4 / 6, "The map loses Fire": 2 / 6}
+    )
+
+
 def test_odds_say_what_a_rule_gives_and_how_long_a_fight_takes(odds):
     results = json.loads(odds("dare(2)", "--json").output)["results"]
     assert results == [{"value": False, "chance": 0.25}, {"value": True, "chance": 0.75}]

@@ -19,7 +19,7 @@ _MOST_NAMED = 2  # values that a stat may come to have
 _WORTH_A_WORD = 0.15  # the chance of another question
 _NOISE = 0.005  # a contrast that is too slight to show
 _ENDS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
-_IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.SHIFTS: 2, What.BECOMES: 1}
+_IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.LIES: 3, What.SHIFTS: 2, What.BECOMES: 1}
 _HARM = 6  # in place of that, for losing some of a stat on which an ending hangs
 _VERBS = {-1: "lose", 0: "swap", 1: "gain"}
 
@@ -74,7 +74,8 @@ def _so_many(name: str, more: int | None) -> str:
 
 
 def _verb(what: What, change: int | None) -> str:
-    return "meet" if what is What.MEETS else _VERBS[max(-1, min(change or 0, 1))]
+    verb = _VERBS[max(-1, min(change or 0, 1))]
+    return {What.MEETS: "meet", What.LIES: f"the map {verb}s"}.get(what, verb)
 
 
 def _worded(prospect: Prospect) -> Iterator[_Item]:
@@ -87,7 +88,7 @@ def _worded(prospect: Prospect) -> Iterator[_Item]:
                     yield _Item(_shift(whose, name, amounts), part.chance, part.mean)
         case What.GOES:
             yield _Item(f"{whose} gone", prospect.chance)
-        case What.MEETS | What.HOLDS:
+        case What.MEETS | What.HOLDS | What.LIES:
             yield from (_Item(f"{_verb(what, more)} {_so_many(name, more)}", each) for more, each in chances.items())
         case What.BECOMES if len(chances) > _MOST_NAMED:
             yield _Item(f"{whose} {name} changes".lstrip(), prospect.chance)
@@ -182,7 +183,7 @@ def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
             lines.append((chance, Phrase(capital(words) + usual)))
     lines.append((stakes.chance(End.ASKS), Phrase(f"Then {_next_question(stakes)}")))
     lines.append((stakes.chance(End.UNKNOWN), Phrase("The rest is unknown")))
-    return [line for line in lines if line[0]] or [(1, Phrase("Nothing on the screen changes"))]
+    return [line for line in lines if line[0]] or [(1, Phrase("Nothing is gained or lost"))]
 
 
 def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:

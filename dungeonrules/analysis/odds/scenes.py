@@ -35,6 +35,7 @@ from dungeonrules.problems import Fault, PackError, Position, mistake
 
 MARGIN = 0.01
 MOST_ACTIONS = 200  # of one fight
+_VERB = re.compile(r'([^:"]+): +')
 _MOST_WAYS = 20_000
 _PLAY = 100  # steps that take as long as setting one play up, or one action
 
@@ -54,7 +55,7 @@ def names_steps(typed: str, pack: Pack) -> bool:
     """Whether it is a step or a rule's name. A name that is also a value's is left to mean that."""
     name = typed.partition("(")[0].strip()
     values = (pack.formulas, pack.tables, pack.settings, pack.entries, pack.kinds, pack.game.player.kind.stats)
-    return bool(re.match(r"[\w. ]+: ", typed)) or (name in pack.rules and not any(name in each for each in values))
+    return bool(_VERB.match(typed)) or (name in pack.rules and not any(name in each for each in values))
 
 
 def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scene:
@@ -64,7 +65,7 @@ def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str
         scene = Scene(None, (scope.formula(scope.expression(node, THING)),))
     else:
         key, value = Node("text", node.at, "do"), node
-        if verb := re.match(r"([\w. ]+): +", typed):
+        if verb := _VERB.match(typed):
             key, value = Node("text", node.at, verb[1]), Node("text", node.at_offset(verb.end()), typed[verb.end() :])
         block = resolve_steps(scope, Node("mapping", node.at, pairs={key.text: (key, value)}))
         match block.steps:

@@ -67,6 +67,7 @@ class _Option:
             raise Secret
         self._watch, mark = Watch(run, run.world.seated[self.game._viewer.seat - 1]), len(run.world.trail)
         veil(run)
+        self._watch.since = len(run.world.trail)
         run.chance = self.branches.chance
         self._before_answer = run.meter.spent
         self._spent += _VEILING * (len(run.world.trail) - mark) + 10 * self._watch.cost

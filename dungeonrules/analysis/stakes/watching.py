@@ -29,6 +29,7 @@ class What(IntEnum):
     HOLDS = auto()  # the player; the subject is an entry, and the value is how many more
     GOES = auto()  # out of the game
     MEETS = auto()  # the subject is the entry of something new on the screen
+    LIES = auto()  # on the map, where it has a symbol; the subject is an entry, and the value is how many more
 
 
 class Fact(NamedTuple):
@@ -119,6 +120,9 @@ class Watch:
         self._others = [(index, each) for index, each in enumerate(self.things[1:], 1) if each.holder is not me]
         self.own = {me, *members(run, me)}
         self._around = me.holder.contents if me.holder else ()
+        blueprint = run.pack.maps.get(run.world.map.blueprint)
+        self._has_map = blueprint is not None and blueprint.shown != "never"
+        self.since = len(run.world.trail)
         self._plain: list[tuple[int, Thing, Stat, Any]] = []
         self._with_bonuses: list[_Boosted] = []
         on_screen = stats_on_screen(run.pack)
@@ -158,12 +162,25 @@ class Watch:
                 now = with_bonuses(self._run, thing, stat.name, stat.at)
                 if now != before:
                     yield Fact(What.SHIFTS, index, stat, now - before)
+        newcomers = []
         if me.holder and (me.holder is not self._here or me.holder.contents is not self._around):
-            yield from (Fact(What.MEETS, entry) for entry in dict.fromkeys(self._newcomers()))
+            newcomers = self._newcomers()
+            yield from (Fact(What.MEETS, entry) for entry in dict.fromkeys(thing.entry for thing in newcomers))
+        if self._has_map:
+            yield from self._on_the_map(newcomers)
 
-    def _newcomers(self) -> list[Entry]:
+    def _on_the_map(self, newcomers: list[Thing]) -> Iterator[Fact]:
+        writes = reversed(self._run.world.trail[self.since :])
+        moved = {thing: source for thing, what, source in writes if what == "holder" and type(thing) is Thing}
+        counts: dict[Entry, int] = defaultdict(int)
+        for thing, source in moved.items():
+            if thing.entry.constants.get("symbol") and not (thing.seat or thing in self.subjects or thing in newcomers):
+                counts[thing.entry] += (type(thing.holder) is Place) - (type(source) is Place)
+        return (Fact(What.LIES, entry, None, more) for entry, more in counts.items() if more)
+
+    def _newcomers(self) -> list[Thing]:
         try:
-            return [thing.entry for thing in subjects(self._run, self._me) if thing not in self.subjects]
+            return [thing for thing in subjects(self._run, self._me) if thing not in self.subjects]
         except (Secret, PackError):  # nothing more of the game hangs on it
             return []
 
