@@ -45,9 +45,9 @@ def command(
     """Work out the chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20"; or of a pack's table, rule or fight."""
     loaded, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
     if fight or names_steps(typed, loaded):
-        from dungeonrules.analysis.simulation.playing import Version  # plain dice do not wait for it
+        from dungeonrules.analysis.simulation.playing import bot_named  # plain dice do not wait for it
 
-        bot = Version.of(loaded, bot).bot
+        bot = bot_named(loaded, bot)
         scene = understand_scene(typed, loaded, fight)
         setting = [understand_scene(step, loaded, origin="--given") for step in given]
         played = Stage(loaded, understand_stats(stats, loaded), setting, bot).play_out(scene)

@@ -30,6 +30,13 @@ _NUMBERS = {int, bool, Fraction}
 _ACTION_COST = 50  # the engine's own share, in steps
 
 
+def bot_named(pack: Pack, bot: str | None) -> str:
+    if bot is not None and bot not in pack.bots:
+        message = f"`{pack.name}` has no bot `{bot}`."
+        raise mistake(Position("--bot", lines=[bot]), Fault.UNKNOWN_NAME, message, suggest(bot, pack.bots))
+    return bot or pack.game.bot
+
+
 @dataclass(frozen=True)
 class Version:
     """What to play, and how."""
@@ -47,9 +54,7 @@ class Version:
         if not pack.menus and not any(isinstance(site.part, End) for site in sites(pack)):
             fix = "Give it `actions` to play it. For its tables, try `odds` or `roll`."
             raise mistake(Position(pack.origin.pack), Fault.NO_GAME, f"`{pack.name}` has no game to play.", fix)
-        if bot is not None and bot not in pack.bots:
-            message = f"`{pack.name}` has no bot `{bot}`."
-            raise mistake(Position("--bot", lines=[bot]), Fault.UNKNOWN_NAME, message, suggest(bot, pack.bots))
+        bot = bot_named(pack, bot)
         seats = pack.game.players
         if players is not None and players not in seats:
             allowed = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
@@ -57,7 +62,7 @@ class Version:
             raise mistake(
                 Position("--players", lines=[str(players)]), Fault.BAD_PLAYERS, message, f"It is for {allowed}."
             )
-        return Version(pack, bot or pack.game.bot, players or seats[0], most_actions)
+        return Version(pack, bot, players or seats[0], most_actions)
 
     @property
     def sees_everything(self) -> bool:

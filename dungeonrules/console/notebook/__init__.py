@@ -1,6 +1,5 @@
 """The players' notebooks. They hear events and never see the game, so they cannot give anything away."""
 
-from dungeonrules.console.notebook.drawing import draw
 from dungeonrules.console.notebook.pages import Book, Page
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import Join
@@ -68,6 +67,8 @@ class Notebook:
     def page(self, seat: int, index: int) -> Picture:
         """0 is where the player is now. Their other pages follow, newest first, and then each other player's."""
         reading = self.reading(seat)
+        from dungeonrules.console.notebook.drawing import draw  # most games have no notebook
+
         return draw(reading, reading.sheets[index])
 
     def doubt(self, seat: int, direction: str) -> str:
