@@ -245,6 +245,8 @@ def parse(node: Node) -> Tree:
         )
     if node.text.isdecimal() and len(node.text) < 10:  # as most of a pack's values are
         return syntax.Constant(node.text, node.at_offset(0), int(node.text))
+    if node.text in CONSTANTS:
+        return syntax.Constant(node.text, node.at_offset(0), CONSTANTS[node.text])
     if _is_one_name(node.text):  # and most of the rest
         return syntax.Name(node.text, node.at_offset(0), node.text)
     return Parser(node).rest()

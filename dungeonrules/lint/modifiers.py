@@ -95,6 +95,8 @@ class Modifiers:
         if isinstance(site.part, steps.Do | Draw):
             self._give(site.part.result, BROKEN)  # what it names is not followed
         match site.part:
+            case tree.Read() | tree.Operation() | tree.Text():  # the commonest, so they are passed over first
+                pass
             case tree.UseFormula(formula=callee, parts=arguments) | steps.Do(rule=callee, arguments=arguments):
                 for parameter, argument in zip(callee.parameters, arguments, strict=True):
                     self._give(parameter, argument)

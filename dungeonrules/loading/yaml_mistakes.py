@@ -24,7 +24,7 @@ _ITEM = r"""(?x)                                       # between brackets
           ) [^,\]}]*
         ) (?=[,\]}])
     )"""
-_ODD_SPACE = re.compile(r" *([^\S ]|\u200b)\s*[^\s#]")
+_ODD_SPACE = r" *([^\S ]|\u200b)\s*[^\s#]"
 
 
 def in_quotes(text: str) -> str:
@@ -47,7 +47,8 @@ def unreadable(error: ReaderError, data: bytes, name: str) -> Problem:
 
 
 def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
-    odd = [(number, match) for number, line in enumerate(lines, 1) if (match := _ODD_SPACE.match(line))]
+    doubtful = ((number, line) for number, line in enumerate(lines, 1) if not line.isprintable())
+    odd = [(number, match) for number, line in doubtful if (match := re.match(_ODD_SPACE, line))]
     if not odd:
         return []
     number, match = odd[0]
