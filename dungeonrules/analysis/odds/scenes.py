@@ -11,7 +11,7 @@ from dungeonrules.analysis.odds.game import SEED
 from dungeonrules.analysis.rolling import fresh_game, give_stats
 from dungeonrules.analysis.stakes import End, Stakes
 from dungeonrules.analysis.stakes.branches import Branches
-from dungeonrules.analysis.stakes.looking import way_of
+from dungeonrules.analysis.stakes.looking import cost_of, way_of
 from dungeonrules.analysis.stakes.summary import Way, summarise
 from dungeonrules.analysis.stakes.watching import Watch, subjects
 from dungeonrules.engine import turns
@@ -37,7 +37,7 @@ MARGIN = 0.01
 MOST_ACTIONS = 200  # of one fight
 _VERB = re.compile(r'([^:"]+): +')
 _MOST_WAYS = 20_000
-_PLAY = 100  # steps that take as long as setting one play up, or one action
+_ACTION = 50  # steps, besides its rules
 
 
 class Scene(NamedTuple):
@@ -130,7 +130,9 @@ class Stage:
                 result = self._fight(scene, usual, things)
                 end = End.UNKNOWN if result > MOST_ACTIONS or self.left < 0 else None
         self._charge()
-        return way_of(run, watch, end), result
+        way = way_of(run, watch, end)
+        self.left -= cost_of(way, watch, self.branches.chance)
+        return way, result
 
     def _brought_on(self, scene: Scene) -> list[Any]:
         """The arguments. An entry with stats appears here in place of any of its kind, unless the rule sees to that."""
@@ -170,11 +172,11 @@ class Stage:
             return any(each in foes and each.holder for each in subjects(run, me))
 
         while not run.world.ending and goes_on() and actions <= MOST_ACTIONS and self.left >= 0:
-            turns.act(run)
             self._charge()
+            turns.act(run)
             actions += 1
         return actions
 
     def _charge(self) -> None:
         meter = self.run.meter
-        self.left -= _PLAY + self.watch.cost + max(meter.note(Work.BUILDING), 0) + meter.refill()
+        self.left -= _ACTION + len(self.watch.subjects) + max(meter.note(Work.BUILDING), 0) + meter.refill()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from dungeonrules import limits
-from dungeonrules.analysis.stakes.branches import Branches
+from dungeonrules.analysis.stakes.branches import Branches, Steered
 from dungeonrules.analysis.stakes.carrying import Carrying
 from dungeonrules.analysis.stakes.summary import End, Stakes, Way, end_for, summarise
 from dungeonrules.analysis.stakes.watching import Fact, Watch
@@ -22,6 +22,7 @@ _REPLAY = 500  # steps, as a rule, of coming to an answer in the middle of an ac
 _WIDEST = 0.2  # a margin past this says nothing
 _SLICE = 20_000  # steps, after which the caller has its turn
 _PLAY = 60  # steps that take as long as setting one play up
+_DRAW, _FACT = 2, 10  # and noting one of its draws, or one change
 _VEILING = 2  # for each write of the veil
 
 _carrying = lru_cache(maxsize=1)(Carrying)
@@ -88,11 +89,18 @@ class _Option:
             end = End.UNKNOWN
         watch = self._watch
         assert watch
-        spent = _PLAY + retrial.run.meter.spent + watch.cost
+        spent = retrial.run.meter.spent
+        way = way_of(retrial.run, watch, end, topic)
+        spent += cost_of(way, watch, self.branches.chance)
         self._spent += spent
         self._after_answers += spent - self._before_answer + _REPLAY * retrial.replays
         self.branches.most_ways = _CHEAP * self.branches.plays // self._after_answers
-        return way_of(retrial.run, watch, end, topic)
+        return way
+
+
+def cost_of(way: Way, watch: Watch, chance: Steered) -> int:
+    """In steps, of one play, besides its rules."""
+    return _PLAY + watch.cost + _DRAW * len(chance.taken) + _FACT * len(way.facts)
 
 
 def way_of(run: Run, watch: Watch, end: End | None, topic: str = "") -> Way:

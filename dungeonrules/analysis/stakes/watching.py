@@ -134,7 +134,7 @@ class Watch:
                         self._with_bonuses.append(_Boosted.of(run, index, thing, stat))
                     else:
                         self._plain.append((index, thing, stat, value))
-        self.cost = len(self._plain) // 4 + 2 * len(self._with_bonuses)  # in steps, of one look
+        self.cost = len(self._plain) // 4 + 2 * len(self._with_bonuses) + len(self.subjects)  # in steps, of one look
 
     def place(self) -> Place | None:
         """Where the player has gone, if anywhere."""
