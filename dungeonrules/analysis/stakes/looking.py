@@ -23,7 +23,6 @@ _WIDEST = 0.2  # a margin past this says nothing
 _SLICE = 20_000  # steps, after which the caller has its turn
 _PLAY = 60  # steps that take as long as setting one play up
 _DRAW, _FACT = 2, 10  # and noting one of its draws, or one change
-_VEILING = 2  # for each write of the veil
 
 _carrying = lru_cache(maxsize=1)(Carrying)
 
@@ -66,12 +65,11 @@ class _Option:
     def _at_answer(self, run: Run) -> None:
         if run.narrator.secrecy:
             raise Secret
-        self._watch, mark = Watch(run, run.world.seated[self.game._viewer.seat - 1]), len(run.world.trail)
-        veil(run)
+        self._watch = Watch(run, run.world.seated[self.game._viewer.seat - 1])
+        self._spent += veil(run) + 10 * self._watch.cost
         self._watch.since = len(run.world.trail)
         run.chance = self.branches.chance
         self._before_answer = run.meter.spent
-        self._spent += _VEILING * (len(run.world.trail) - mark) + 10 * self._watch.cost
 
     def _play(self, retrial: Retrial) -> Way:
         if retrial.replays:
