@@ -15,6 +15,7 @@ PARTS = {
         games.starting,
         games.memory,
         stakes.staking,
+        stakes.answering,
         packs.linting,
         dice.rolling,
         dice.odds,

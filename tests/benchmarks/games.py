@@ -46,7 +46,7 @@ def starting() -> Iterator[Figure]:
     prompt = question.prompt.split()[0]
     with TemporaryDirectory() as folder, released_source() as old:
         waits = (prompt, play, ROOT), (prompt, play, old), ("ready", [sys.executable, "-c", _LIBRARIES], ROOT)
-        tries = [[_wait_for(*each, as_installed(folder)) for each in waits] for _ in range(8)]
+        tries = [[_wait_for(*each, as_installed(folder)) for each in waits] for _ in range(20)]
     ours, released, libraries = map(min, zip(*tries, strict=True))
     yield Figure(
         "Dark Valhalla's first question", duration(ours), f"{duration(released)} as released", ours / released, 1

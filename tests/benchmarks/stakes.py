@@ -1,18 +1,25 @@
 """Stakes: how long they take to come, and that they hold up no menu."""
 
 import gc
+import sys
 import time
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import pexpect
 
 import dungeonrules
 from dungeonrules.analysis.stakes import Lookahead
 from dungeonrules.engine import autoplay
 from dungeonrules.language.pack import Pack
-from tests.benchmarks.figures import Figure, duration
+from tests.benchmarks.figures import Figure, as_installed, duration
 from tests.playing import Scribe
 
 _GAMES = 6
+_SEEDS, _KEYS, _STILL = range(3), 10, 1.2  # the last in seconds
 _HALF_A_SECOND = 0.5
 
 
@@ -44,3 +51,35 @@ def staking() -> Iterator[Figure]:
     what = f"All the stakes, in 95% of {len(totals):,} questions of Dark Valhalla"
     yield Figure(what, duration(slow), "half a second", slow / _HALF_A_SECOND, 1)
     yield Figure("A key's wait for a look-ahead to pause, 99% of the time", duration(pause))
+
+
+def answering() -> Iterator[Figure]:
+    """From a key to the next menu in a terminal, with stakes and with a variant that forbids them."""
+    with TemporaryDirectory() as folder:
+        blind = Path(folder, "blind.yaml")
+        blind.write_text("variant: No stakes.\ngame: {stakes: false}\n", encoding="utf-8")
+        tries = [
+            [_to_the_next_menu(seed, folder, *words) for words in ([], ["--variant", str(blind)])] for seed in _SEEDS
+        ]
+    ours, without = (median(chain(*each)) for each in zip(*tries, strict=True))
+    yield Figure(
+        "From a key to the next menu", duration(ours), f"{duration(without)} without stakes", ours / without, 1.1
+    )
+
+
+def _to_the_next_menu(seed: int, folder: str, *words: str) -> list[float]:
+    """Each key is pressed once the screen has been still for a while, as by someone who reads it."""
+    command, times = ["-m", "dungeonrules", "play", "gauntlet", "--seed", str(seed), "--no-save", *words], []
+    command += ["--set", "hero_hp=500"]
+    with pexpect.spawn(
+        sys.executable, command, env=as_installed(folder), dimensions=(24, 80), encoding="utf-8"
+    ) as terminal:
+        terminal.delaybeforesend = None
+        for _ in range(_KEYS):
+            while terminal.expect([pexpect.TIMEOUT, ".+"], timeout=_STILL):
+                pass
+            start = time.perf_counter()
+            terminal.send("s")
+            terminal.expect_exact("What do you do?")
+            times.append(time.perf_counter() - start)
+    return times

@@ -19,9 +19,10 @@ _SIGHT = 100  # steps, for the longest line
 def ground_of(run: Context, at: Position) -> "Ground | None":
     """None, if the map is not a board."""
     world = run.world
-    blueprint, layout = run.pack.maps.get(world.map.blueprint), world.map.contents
+    blueprint = run.pack.maps.get(world.map.blueprint)
     if blueprint is None or blueprint.shape not in BOARDS:
         return None
+    layout = world.map.contents  # only now, since a look-ahead stops at it if any place is a secret
     if world.distances[0] is not layout:
         from dungeonrules.language.ground import Ground
 
