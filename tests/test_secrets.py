@@ -186,14 +186,13 @@ def test_unexplored_rooms_a_maze_and_a_deck(name, variant, seed):
 
 def test_the_way_back_is_known_and_the_way_on_is_not():
     game = dungeonrules.Game(bundled("valhalla"), 1)
-    for answer in ("marine", "north"):
-        game.answer(answer)
+    game.answer("marine")
+    assert Lookahead(game).finish()["north"].chance(End.UNKNOWN) == 1
+    game.answer("north")
     while "south" not in (option.id for option in game.question.options) or game.question.kind != "menu":
         game.answer(game.question.options[0].id)
     stakes = Lookahead(game).finish()
     assert (stakes["south"].ends, stakes["south"].as_json()["change"]) == ({End.GOES_ON: 1}, {"time": -1})
-    unexplored = [option.id for option in game.question.options if option.about == "unexplored"]
-    assert unexplored and all(stakes[id].chance(End.UNKNOWN) == 1 for id in unexplored)
 
 
 def test_a_hidden_door():
