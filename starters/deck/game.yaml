@@ -2,8 +2,6 @@
 # A card game to make your own. It shows a standard deck, a row to choose from, and a reshuffle.
 #   dungeonrules play deck        plays it
 #   dungeonrules simulate deck    shows how often a bot wins
-format: 1
-
 game:
   title: The Night Market
   about: Work a row of stalls with one pack of cards, and be gone by dawn.
@@ -11,11 +9,12 @@ game:
   score: loot
   help: >-
     Steal $target in loot before the deck has run out twice. Diamonds are loot. Spades are guards, who cost you
-    their rank in Nerve. Clubs are disguises, and yours is taken off the next guard. Hearts are friends, who give
-    Nerve back. You must take all but one card of each row.
+    their rank in Nerve, and 1 more for each $armful loot that you carry. Clubs are disguises, and your latest is taken
+    off the next guard. Hearts are friends, who give Nerve back. You must take all but one card of each row.
 
 settings:
-  target: 165
+  target: 140
+  armful: 40
   full_nerve: 20
   row_size: 4
 
@@ -32,12 +31,11 @@ kinds:
       row: {start: [], type: list of cards}
       discards: {start: [], type: list of cards}
   cards:
-    fields: {rank: number, effect: steps}
+    fields: {rank: number, face: text, effect: steps}
     every:
-      name: $(pips(this.rank))$this.symbol
-
+      face: $(pips(this.rank))  # looked up in the chart, below
+      name: $this.face$this.symbol
 thieves: [thief]
-
 cards:                          # `each` makes thirteen cards of one suit: spades_2, spades_3 and so on
   spades:
     each: rank in 2 to 14
@@ -50,7 +48,7 @@ cards:                          # `each` makes thirteen cards of one suit: spade
   clubs:
     each: rank in 2 to 14
     symbol: ♣
-    about: a disguise worth $this.rank$[, in place of your $disguise]
+    about: a disguise worth $this.rank
     effect:
       - say: You help yourself to $(a(costume)).
       - set: disguise = this.rank
@@ -68,8 +66,13 @@ cards:                          # `each` makes thirteen cards of one suit: spade
     effect: {gain: this.rank loot}
 
 formulas:
-  harm(guard): max(0, guard.rank - disguise)
+  clanking: floor(loot / armful)
+  harm(guard): max(0, guard.rank + clanking - disguise)
   comfort(friend): ceil(friend.rank / 2)
+  cards_left: count(deck)
+  cards_to_take: count(row) - 1
+  guards: row where it is spades
+  danger: sum(guards by harm(it))
 
 tables:
   pips:                         # a chart: pips(12) is Q
@@ -83,7 +86,7 @@ tables:
 
 rules:
   fill_the_row:
-    - if count(deck) + count(row) < row_size:
+    - if cards_left + count(row) < row_size:
         - if shuffles = 0:
             - fail: Dawn. The stalls are packed away, and you are $(target - loot) short.
         - say: Midnight. The guard changes, and the stalls are restocked.
@@ -98,7 +101,7 @@ start:
 
 actions:
   market:
-    prompt: Take $(plural(count(row) - 1, "more card")) from this row.
+    prompt: Take $cards_to_take more from this row.
     take:
       each: card in row
       do:
@@ -108,7 +111,7 @@ actions:
       key: s
       about: put the whole row at the bottom of the deck
       when: slips > 0 and count(row) = row_size
-      why_not: $("only from a fresh row" if slips > 0 else "they know all your tricks")
+      why_not: it takes a fresh row, and one of your Slips
       do:
         - lose: 1 slips
         - move: row to deck
@@ -118,7 +121,7 @@ ends:
       - fail: Your nerve goes, and you confess to a passing cheesemonger.
   - if loot >= target:
       - win: You stroll out of the gate, clanking slightly.
-  - if count(row) <= 1:
+  - if cards_to_take <= 0:
       - do: fill_the_row
 
 screen:
@@ -127,13 +130,14 @@ screen:
       - nerve
       - Loot: $loot of $target
       - [disguise, slips]
-      - Deck: $(plural(count(deck), "card"))$(" until dawn" if shuffles = 0)
+      - Clanking: guards +$clanking
+      - [Deck: $cards_left, shuffles]
 
 bots:
   careful:
     about: Slips away from a deadly row, meets guards in disguise, and leaves the worst card for last.
     plays:
-      - slip_away: sum(row where it is spades by harm(it)) >= nerve + 8
+      - slip_away: danger >= nerve + 8
       - take: highest(options where it is diamonds by it.rank)
       - take: highest(options where it is hearts and nerve < full_nerve by it.rank)
       - take: highest(options where it is spades and harm(it) <= 2 by it.rank)

@@ -1,12 +1,12 @@
 # yaml-language-server: $schema=../../schemas/pack.schema.json
 # Who goes down, what they meet, and where.
-
 kinds:
   companies:
     stats:
       gold: 0
+      minutes: 0
       xp: {start: 0, name: XP}
-      sandwiches: {start: 2, min: 0}
+      sandwiches: {start: 1, min: 0}
   heroes:
     stats:
       level: 1
@@ -14,27 +14,27 @@ kinds:
       tricks: {start: 1, min: 0, max: level}
       skill: 0
       might: 1                  # the harm that a blow does
-      armour: 2                 # a monster must roll more than this
+      armour: {start: 2, max: 4}
+      shielding: {start: false, bookkeeping: true}
     fields: {trick_name: text, trick_does: text, trick: steps}
-    every: {about: Skill $this.skill}
+    every: {about: Skill $this.skill and Armour $this.armour}
   monsters:
-    stats:
-      life: {start: 1, min: 0}
+    stats: {life: {start: 1, min: 0}}
     fields: {guard: number, harm: number, blow: text}
     every:
-      harm: 1
       after losing life:
         - if this.life = 0:
             - say: $this falls.
             - player gains: 1 xp
             - player gains: this.guard gold
             - remove: this
+            - if this is troll:
+                - win: He pays up, mostly in goats. You give him a receipt.
   rooms:
     fields: {width: number, height: number, exits: number}
     every: {width: 2 + 1d3, height: 2 + 1d2, exits: 1d2}
 
 companies: [company]
-
 heroes:
   dwarf:
     might: 2
@@ -55,29 +55,19 @@ heroes:
     trick_name: Say a few words
     trick_does: 2 Life for everyone, even the fallen
     trick:
-      - for hero in wounded:
-          - hero gains: 2 life
+      - for hero in player.heroes: {hero gains: 2 life}
   wizard:
     armour: 1
     trick_name: Fireball
     trick_does: 1 harm to every monster
     trick:
-      - for foe in foes:
-          - foe loses: 1 life
-
+      - for foe in foes: {foe loses: 1 life}
 monsters:
-  rat: {name: the rat, guard: 3, blow: bites}
-  goblin: {name: the goblin, guard: 4, life: 2, blow: jabs}
-  ghoul: {name: the ghoul, guard: 4, life: 4, harm: 2, blow: claws}
-  troll:
-    name: the troll
-    life: 19
-    guard: 5
-    harm: 4
-    blow: sits on
-    after losing life:
-      - if this.life = 0:
-          - win: He pays up, mostly in goats. You give him a receipt.
+  rat: {name: the rat, life: 1, guard: 3, harm: 1, blow: bites}
+  goblin: {name: the goblin, life: 2, guard: 3, harm: 1, blow: jabs}
+  slinger: {name: the slinger, life: 2, guard: 5, harm: 2, blow: pelts}
+  ghoul: {name: the ghoul, life: 5, guard: 4, harm: 2, blow: claws}
+  troll: {name: the troll, guard: 5, harm: 4, blow: sits on}
 
 maps:
   dungeon:
@@ -88,41 +78,38 @@ maps:
     start: porch
     goal: counting_house
     goal_after: 8
-
 tables:
   next_room:
     roll: d66
     type: rooms
-    rows:
-      11-16: passage
-      21-31: larder
-      32-44: guardroom
-      45-54: crypt
-      55-62: loose_floor
-      63-66: kitchen
-
+    rows: {11-14: passage, 15-26: larder, 31-43: guardroom, 44-54: crypt, 55-63: armoury, 64-66: kitchen}
 rooms:
   shut_door: {name: unopened}
   porch: {exits: 3}
   passage: {width: 5, height: 1, exits: 2}
   larder:
-    after appearing: {do: "meet(rat, 1d4 + 2)"}
+    after appearing:
+      - say: A goblin is feeding the rats.
+      - spawn: goblin
+      - repeat 1d3 + 1: {spawn: rat}
   guardroom:
-    after appearing: {do: "meet(goblin, 1d3 + 2)"}
+    after appearing:
+      - say: Goblins, and one of them has a sling.
+      - spawn: slinger
+      - repeat 1d2 + 1: {spawn: goblin}
   crypt:
-    after appearing: {do: "meet(ghoul, 1d3)"}
-  loose_floor:
     after appearing:
-      - ask: The boards sag. Who goes first?
+      - say: A ghoul and its rats are at lunch.
+      - spawn: ghoul
+      - repeat 1d3: {spawn: rat}
+  armoury:
+    after appearing:
+      - ask: A helmet hangs over rotten boards. Who fetches it, and wears it?
       - choose: hero from standing
-      - if 1d6 + hero.skill < 5:
-          - hero loses: 2 life
+      - hero gains: 1 armour
+      - if 1d6 + hero.skill < 5: {hero loses: 2 life}
   kitchen:
-    after appearing:
-      - say: Somebody has left out the bread.
-      - gain: 1 sandwiches
+    after appearing: [say: Somebody has left out the bread., gain: 1 sandwiches]
   counting_house:
-    after appearing:
-      - say: The troll looks up from his ledger. "It's in the post," he says, and whistles for his clerks.
-      - spawn: troll
-      - do: meet(goblin, 2)
+    symbol: T
+    after appearing: {say: A brass plate says TROLL. The snoring rattles it. You might rest before you knock.}

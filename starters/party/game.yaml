@@ -2,8 +2,6 @@
 # A party game to make your own. The rules are here; the heroes, monsters and rooms are in dungeon.yaml.
 #   dungeonrules play party        plays it
 #   dungeonrules simulate party    shows how often a bot wins, and how each hero fares
-format: 1
-
 game:
   title: The Bailiffs
   about: Four officers of the court call on a troll, about the rent.
@@ -11,19 +9,23 @@ game:
   score: gold
   help: >-
     Open doors until you find the troll, and beat him. In a fight each hero acts in turn, and then the monsters do.
-    A blow lands if 1d6 + Skill reaches the monster's Guard. Every $xp_per_level XP, one hero gains a level.
-
-settings:
-  xp_per_level: 6
+    A blow lands if 1d6 + Skill reaches the monster's Guard; a monster's, if 1d6 beats the hero's Armour.
+    Every $xp_per_level XP, one hero gains a level. Gold buys sandwiches, and what is left is your score.
+    The troll has 1 more Life for each minute that you keep him waiting.
+settings: {xp_per_level: 8, price: 40}
 
 formulas:                       # `me` is whoever is acting, so these say `player` for the company
   standing: player.heroes where it.life > 0
-  wounded: player.heroes where it.life < max(it.life)
+  badly_hurt: player.heroes where it.life <= 2
+  in_front: standing where it.shielding
   foes: here.monsters
+  room_beyond(way): beyond(here, way)
+  shut_doors: reachable(here) where it is shut_door       # nearest first
+  way_onward: route(here, first(shut_doors))
+  leads_onward(way): way_onward has room_beyond(way)
 
 start:
-  - for hero in heroes:
-      - gain: hero
+  - for hero in heroes: {gain: hero}
   - build: dungeon
   - say: The troll is nine years behind with the rent. You wipe your feet, and go in.
 
@@ -33,16 +35,17 @@ actions:
     for: standing               # each of these takes one action in turn, as `me`
     attack:
       each: foe in foes
-      label: Hit $foe ($foe.life Life)
+      label: Hit $foe ($foe.life Life, Guard $foe.guard)
       do:
-        - if 1d6 + skill >= foe.guard:
-            - foe loses: might life
-        - else:
-            - say: $me misses.
+        - if 1d6 + skill >= foe.guard: {foe loses: might life}
+        - else: {say: $me misses.}
+    shield_the_others:
+      about: take this round's blows, with +1 Armour
+      do: {set: shielding = true}
     special:
       when: tricks > 0
       why_not: none left until you rest
-      key: s
+      key: t
       label: $me.trick_name ($tricks left)
       about: $me.trick_does
       do:
@@ -50,9 +53,12 @@ actions:
         - do: me.trick
     then:                       # after the whole round, as the company
       - for foe in foes:
-          - if standing:
-              - do: strike(foe, any(standing))
-
+          - if in_front:
+              - do: strike(foe, any(in_front), 1)
+          - else if standing:
+              - do: strike(foe, any(standing), 0)
+      - for hero in me.heroes:
+          - set: hero.shielding = false
   level_up:
     when: xp >= xp_per_level
     prompt: Who has learnt something from all this?
@@ -64,12 +70,20 @@ actions:
         - hero gains: 1 level
         - hero gains: 1 skill
         - hero gains: 2 life
-
   explore:
     go:
       each: way in exits(here)
-      about: $(beyond(here, way))
-      do: {move: "me to beyond(here, way)"}
+      about: $(room_beyond(way))
+      do:
+        - gain: 1 minutes
+        - move: me to room_beyond(way)
+    knock:
+      when: here is counting_house
+      do:
+        - say: The troll looks up from his ledger. "It's in the post," he says, and whistles for his clerks.
+        - spawn: troll with life = 14 + minutes
+        - spawn: goblin
+        - spawn: slinger
     rest:
       when: sandwiches > 0
       why_not: no sandwiches left
@@ -78,43 +92,43 @@ actions:
         - lose: 1 sandwiches
         - for hero in me.heroes:
             - hero gains: 3 life
-            - set: hero.tricks = max(hero.tricks)
+            - hero gains: hero.level tricks
+    buy_sandwiches:
+      when: gold >= price
+      why_not: they cost $price gold
+      do: [lose: price gold, gain: 1 sandwiches]
 
 rules:
-  strike(foe, hero):
-    - if 1d6 > hero.armour:
+  strike(foe, hero, cover):
+    - if 1d6 > hero.armour + cover:
         - say: $foe $foe.blow $hero.
         - hero loses: foe.harm life
-  meet(monster, number):
-    - say: You find $(plural(number, monster)).
-    - repeat number:
-        - spawn: monster
 
 ends:
-  - if not standing:
-      - fail: The court writes off the debt, and the four of you.
+  - if not standing: {fail: The court writes off the debt and the four of you.}
 
 screen:
   party:
     of: me.heroes               # a list, so each hero has a row
-    show: [life, level]
-  company:
-    show: [[gold, xp, sandwiches]]
+    show: [life, armour]
+  company: {show: [[gold, xp], [sandwiches, minutes]]}
 
 bots:
   steady:
     about: Gangs up on the weakest, saves its tricks for big fights, and rests when two are hurt.
     plays:
-      - special: sum(foes by it.life) >= 5 and (me is not cleric or count(wounded) >= 2)
+      - special: me is cleric and badly_hurt
+      - special: me is not cleric and sum(foes by it.life) >= 6
       - attack: lowest(options by it.life)
       - promote: highest(options by it.might)
-      - rest: count(player.heroes where it.life <= 2) >= 2
-      - go: lowest(options by distance(beyond(here, it), first(reachable(here) where it is shut_door)))
+      - buy_sandwiches: sandwiches = 0
+      - rest: count(badly_hurt) >= 2 or (badly_hurt and here is counting_house)
+      - knock
+      - go: first(options where leads_onward(it))
 
 examples:
-  the monsters wait for the whole round:
+  the monsters wait for the whole round, and strike whoever shields:
     given: {spawn: ghoul}
-    dice: [1, 1, 1]
-    answers: [ghoul, ghoul, ghoul]
-    says: Cleric misses
-    never_says: claws
+    dice: [1, 1, 1, 5]
+    answers: [shield_the_others, ghoul, ghoul, ghoul]
+    says: claws Dwarf
