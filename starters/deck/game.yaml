@@ -13,7 +13,7 @@ game:
     off the next guard. Hearts are friends, who give Nerve back. You must take all but one card of each row.
 
 settings:
-  target: 140
+  target: 130
   armful: 40
   full_nerve: 20
   row_size: 4

@@ -58,9 +58,9 @@ pages:
       Go out to the yard: yard
       Climb the stairs: stairs
   pantry:
-    text: The keeper is behind the flour. "It's the man I took over from," he whispers. "He wants his job back."
+    text: The keeper crouches behind the flour, muttering that the last man wants his job back.
     choices:
-      Ask for matches: [when: not me has matches, say: He has been chewing them., gain: matches, turn_to: pantry]
+      Ask for matches: [when: not me has matches, say: He has chewed only a few., gain: matches, turn_to: pantry]
       Ask about the log: [when: me has his_trouble, turn_to: advice]
       Shut the door on him: kitchen
   advice:

@@ -11,7 +11,6 @@ game:
     Each turn, give one die to Move, one to Attack and one to Defence. A step costs 1, a diagonal 1.5, and sacks double.
     You sling one stone, for your Attack less the range. Defence comes off each bite. Sacks give anyone 2 Defence.
 settings: {full_health: 16, storeys: 3}       # the knobs; try one for a single game with --set storeys=5
-
 maps:
   mill:
     shape: grid
@@ -72,7 +71,7 @@ formulas:
   targets: foes where sees(me, it) and harm_to(it) > 0
   can_bite(foe): range(foe, me) <= foe.reach and sees(foe, me)
   dice_without(die): dice - [die]
-
+  next_job: first(open_holes) or first(foes)        # for the bot
 rules:
   climb:
     - gain: 1 storey
@@ -92,6 +91,7 @@ actions:
     prompt: Which die for Move?
     for_move:
       each: die in dice
+      label: Move $die
       do:
         - ask: Which for Attack? The other is your Defence.
         - choose: second_die from dice_without(die)
@@ -148,7 +148,7 @@ bots:
       - second_die: highest(options)
       - sling: lowest(options by it.health)
       - walk: open_holes or attack > 0
-      - square: nearest_to(first(open_holes) or first(foes), options)
+      - square: nearest_to(next_job, options)
       - end_turn
 examples:
   the dice are shared out:

@@ -4,7 +4,7 @@ kinds:
   companies:
     stats:
       gold: 0
-      minutes: 0
+      minutes: {start: 0, bookkeeping: true}
       xp: {start: 0, name: XP}
       sandwiches: {start: 1, min: 0}
   heroes:
@@ -17,7 +17,7 @@ kinds:
       armour: {start: 2, max: 4}
       shielding: {start: false, bookkeeping: true}
     fields: {trick_name: text, trick_does: text, trick: steps}
-    every: {about: Skill $this.skill and Armour $this.armour}
+    every: {about: Skill $this.skill}
   monsters:
     stats: {life: {start: 1, min: 0}}
     fields: {guard: number, harm: number, blow: text}
@@ -112,4 +112,4 @@ rooms:
     after appearing: [say: Somebody has left out the bread., gain: 1 sandwiches]
   counting_house:
     symbol: T
-    after appearing: {say: A brass plate says TROLL. The snoring rattles it. You might rest before you knock.}
+    after appearing: {say: A brass plate says TROLL. The chewing rattles it. You might rest before you knock.}

@@ -18,7 +18,9 @@ formulas:                       # `me` is whoever is acting, so these say `playe
   standing: player.heroes where it.life > 0
   badly_hurt: player.heroes where it.life <= 2
   in_front: standing where it.shielding
+  cover: 1 if in_front else 0
   foes: here.monsters
+  big_fight: sum(foes by it.life) >= 6
   room_beyond(way): beyond(here, way)
   shut_doors: reachable(here) where it is shut_door       # nearest first
   way_onward: route(here, first(shut_doors))
@@ -27,7 +29,7 @@ formulas:                       # `me` is whoever is acting, so these say `playe
 start:
   - for hero in heroes: {gain: hero}
   - build: dungeon
-  - say: The troll is nine years behind with the rent. You wipe your feet, and go in.
+  - say: The troll is nine years behind with the rent. He is at breakfast, and gets bigger by the minute.
 
 actions:
   fight:
@@ -53,10 +55,8 @@ actions:
         - do: me.trick
     then:                       # after the whole round, as the company
       - for foe in foes:
-          - if in_front:
-              - do: strike(foe, any(in_front), 1)
-          - else if standing:
-              - do: strike(foe, any(standing), 0)
+          - if standing:
+              - do: strike(foe, any(in_front or standing))
       - for hero in me.heroes:
           - set: hero.shielding = false
   level_up:
@@ -80,7 +80,7 @@ actions:
     knock:
       when: here is counting_house
       do:
-        - say: The troll looks up from his ledger. "It's in the post," he says, and whistles for his clerks.
+        - say: The troll looks up from his plate. "It's in the post," he says, and whistles for his clerks.
         - spawn: troll with life = 14 + minutes
         - spawn: goblin
         - spawn: slinger
@@ -99,7 +99,7 @@ actions:
       do: [lose: price gold, gain: 1 sandwiches]
 
 rules:
-  strike(foe, hero, cover):
+  strike(foe, hero):
     - if 1d6 > hero.armour + cover:
         - say: $foe $foe.blow $hero.
         - hero loses: foe.harm life
@@ -111,14 +111,14 @@ screen:
   party:
     of: me.heroes               # a list, so each hero has a row
     show: [life, armour]
-  company: {show: [[gold, xp], [sandwiches, minutes]]}
+  company: {show: [[gold, xp], [sandwiches, Minutes: $minutes]]}
 
 bots:
   steady:
     about: Gangs up on the weakest, saves its tricks for big fights, and rests when two are hurt.
     plays:
       - special: me is cleric and badly_hurt
-      - special: me is not cleric and sum(foes by it.life) >= 6
+      - special: me is not cleric and big_fight
       - attack: lowest(options by it.life)
       - promote: highest(options by it.might)
       - buy_sandwiches: sandwiches = 0
