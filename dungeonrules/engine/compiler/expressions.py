@@ -11,20 +11,18 @@ from typing import Any
 from dungeonrules.engine import rolls
 from dungeonrules.engine.compiler import python as py
 from dungeonrules.engine.compiler import support
-from dungeonrules.engine.compiler.charging import may_grow
+from dungeonrules.engine.compiler.checking import CheckingCompiler
 from dungeonrules.engine.compiler.invariants import Invariants
 from dungeonrules.engine.compiler.naming import ACTOR, FRAME, RUN, UNSET
-from dungeonrules.engine.compiler.reading import MISSING, ReadingCompiler
-from dungeonrules.engine.reading import checked, fill
+from dungeonrules.engine.compiler.reading import MISSING
+from dungeonrules.engine.reading import fill
 from dungeonrules.language import expressions as tree
 from dungeonrules.language.expressions import Sign
 from dungeonrules.language.functions import lists
 from dungeonrules.language.pack import Pack
-from dungeonrules.language.things import Entry, Family, Thing
+from dungeonrules.language.things import Entry, Family
 from dungeonrules.language.tree import ME, Expression, Formula, Variable
-from dungeonrules.language.types import LIST, NUMBER, Type
-from dungeonrules.language.values import SMALL, divide
-from dungeonrules.problems import Position
+from dungeonrules.language.values import divide
 
 _SUMS: dict[Sign, type[ast.operator]] = {Sign.ADD: ast.Add, Sign.SUBTRACT: ast.Sub}
 _ORDERINGS: dict[Sign, type[ast.cmpop]] = {
@@ -41,7 +39,6 @@ _OF_LISTS: dict[Sign, Callable[..., Any]] = {
     Sign.RANGE: support.numbers_between,
 }
 _DIRECTLY: dict[str, Callable[..., Any]] = {"count": len, "min": min, "max": max}
-_USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
 _FEW_DICE = 5
 _RECENT = 50  # variables that are worth looking through
 _TRUE, _FALSE = py.literal(True), py.literal(False)
@@ -60,7 +57,7 @@ class WithCare(Formula):
     """An expression whose hopeful form has failed."""
 
 
-class ExpressionCompiler(ReadingCompiler):
+class ExpressionCompiler(CheckingCompiler):
     def __init__(self, pack: Pack, parameters: Sequence[Variable]) -> None:
         super().__init__(pack, parameters)
         self.assigned: list[Variable] = []  # those that surely have a value by now
@@ -91,8 +88,8 @@ class ExpressionCompiler(ReadingCompiler):
         if self._dice is _Dice.NOT_IN_A_ROLL and expression.shown_as is not None and expression.rolls:
             return self._roll_of_its_own(expression)
         value = self.constant(expression.fixed) if expression.is_fixed else self._varying(expression)
-        if expression.checked and not self._is_sure(expression, expression.checked):
-            value = self._checked(expression, expression.checked, value)
+        if expression.checked and not self.is_sure(expression, expression.checked):
+            value = self.with_check(expression, expression.checked, value)
         if self._dice is _Dice.WATCHED and expression.source:
             outer = py.call(py.dot(RUN, "narrator", "enter"), self.constant(expression), ACTOR)
             return py.call(py.dot(RUN, "narrator", "leave"), outer, value)
@@ -204,43 +201,6 @@ class ExpressionCompiler(ReadingCompiler):
         value = form(use.formula.tree)
         self._dice = dice
         return py.after([first for first, again in arguments if first is not again], value)
-
-    # Checks
-
-    def is_of(self, value: ast.expr, sort: type) -> ast.expr:
-        return py.compare(self.call(type, value), ast.Is, self.constant(sort))
-
-    def _is_sure(self, expression: Expression, want: Type) -> bool:
-        """Whether what was in doubt when its line was resolved is known, now that the whole pack has been."""
-        if isinstance(expression, tree.Index):
-            return self.names_plain_numbers(expression.parts[1])
-        holds = expression.variable.holds if isinstance(expression, tree.Local) else None
-        return holds is not None and holds.name == want.name and want in (NUMBER, LIST)
-
-    def _checked(self, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
-        first, again = self.keep(value)
-        if want.name == "thing":
-            is_usual = self.call(isinstance, first, Thing)
-        elif want.name in _USUAL_CLASS or want == LIST:
-            is_usual = self.is_of(first, _USUAL_CLASS.get(want.name, tuple))
-        else:
-            return self.call(checked, RUN, value, expression)
-        return py.either(is_usual, again, self.call(checked, RUN, again, expression))
-
-    def tidied(self, number: ast.expr, at: Position) -> ast.expr:
-        first, again = self.keep(number)
-        is_small = py.between(py.literal(-SMALL), again, py.literal(SMALL))
-        return py.either(py.and_(self.is_of(first, int), is_small), again, self.call(support.tidied, again, at))
-
-    def stored(self, expression: Expression, value: ast.expr) -> ast.expr:
-        return self.tidied(value, expression.at) if may_grow(expression) else value
-
-    def handed_on(self, expression: Expression, value: ast.expr) -> ast.expr:
-        """To a call, or back from one. Calls go too few deep for a whole number to grow costly."""
-        if not may_grow(expression):
-            return value
-        first, again = self.keep(value)
-        return py.either(self.is_of(first, int), again, self.call(support.tidied, again, expression.at))
 
     def _local(self, local: tree.Local) -> ast.expr:
         variable = local.variable
