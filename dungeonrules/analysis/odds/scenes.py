@@ -11,7 +11,7 @@ from dungeonrules.analysis.odds.game import SEED
 from dungeonrules.analysis.rolling import fresh_game, give_stats
 from dungeonrules.analysis.stakes import End, Stakes
 from dungeonrules.analysis.stakes.branches import Branches
-from dungeonrules.analysis.stakes.looking import way_of
+from dungeonrules.analysis.stakes.looking import cost_of, way_of
 from dungeonrules.analysis.stakes.summary import Way, summarise
 from dungeonrules.analysis.stakes.watching import Watch, subjects
 from dungeonrules.engine import turns
@@ -35,8 +35,9 @@ from dungeonrules.problems import Fault, PackError, Position, mistake
 
 MARGIN = 0.01
 MOST_ACTIONS = 200  # of one fight
+_VERB = re.compile(r'([^:"]+): +')
 _MOST_WAYS = 20_000
-_PLAY = 100  # steps that take as long as setting one play up, or one action
+_ACTION = 50  # steps, besides its rules
 
 
 class Scene(NamedTuple):
@@ -54,7 +55,7 @@ def names_steps(typed: str, pack: Pack) -> bool:
     """Whether it is a step or a rule's name. A name that is also a value's is left to mean that."""
     name = typed.partition("(")[0].strip()
     values = (pack.formulas, pack.tables, pack.settings, pack.entries, pack.kinds, pack.game.player.kind.stats)
-    return bool(re.match(r"[\w. ]+: ", typed)) or (name in pack.rules and not any(name in each for each in values))
+    return bool(_VERB.match(typed)) or (name in pack.rules and not any(name in each for each in values))
 
 
 def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scene:
@@ -64,7 +65,7 @@ def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str
         scene = Scene(None, (scope.formula(scope.expression(node, THING)),))
     else:
         key, value = Node("text", node.at, "do"), node
-        if verb := re.match(r"([\w. ]+): +", typed):
+        if verb := _VERB.match(typed):
             key, value = Node("text", node.at, verb[1]), Node("text", node.at_offset(verb.end()), typed[verb.end() :])
         block = resolve_steps(scope, Node("mapping", node.at, pairs={key.text: (key, value)}))
         match block.steps:
@@ -129,7 +130,9 @@ class Stage:
                 result = self._fight(scene, usual, things)
                 end = End.UNKNOWN if result > MOST_ACTIONS or self.left < 0 else None
         self._charge()
-        return way_of(run, watch, end), result
+        way = way_of(run, watch, end)
+        self.left -= cost_of(way, watch, self.branches.chance)
+        return way, result
 
     def _brought_on(self, scene: Scene) -> list[Any]:
         """The arguments. An entry with stats appears here in place of any of its kind, unless the rule sees to that."""
@@ -169,11 +172,11 @@ class Stage:
             return any(each in foes and each.holder for each in subjects(run, me))
 
         while not run.world.ending and goes_on() and actions <= MOST_ACTIONS and self.left >= 0:
-            turns.act(run)
             self._charge()
+            turns.act(run)
             actions += 1
         return actions
 
     def _charge(self) -> None:
         meter = self.run.meter
-        self.left -= _PLAY + self.watch.cost + max(meter.note(Work.BUILDING), 0) + meter.refill()
+        self.left -= _ACTION + len(self.watch.subjects) + max(meter.note(Work.BUILDING), 0) + meter.refill()

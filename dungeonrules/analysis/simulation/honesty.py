@@ -23,18 +23,19 @@ class _Enough(Exception):
     pass
 
 
-def _veil_what_tells(run: Run) -> None:
+def _veil_what_tells(run: Run) -> int:
     """Less than stakes do. A stat that every unshown place has at its kind's start tells a bot nothing, and nor does
-    going through the map's places to find those that it knows."""
+    going through the map's places to find those that it knows. Gives how much it read."""
     world, places = run.world, run.narrator.knowledge.secret_places()
     unmapped = [place for place in places if not is_mapped(place)]
     telling = {name for place in unmapped for name in place.stats if not _is_as_ever(place, name)}
     world.map.regroup()
-    veil_values(run)
+    looked_at = veil_values(run)
     veil_exits(run, places)
     veil_contents(world, places)
     for place in unmapped:
         veil_place(world, place, place.stats.keys() - telling)
+    return looked_at + len(world.map.contents)
 
 
 def _is_as_ever(place: Place, name: str) -> bool:
@@ -52,7 +53,7 @@ class _Watched(Bot):
         if self.answers >= ANSWERS or self.steps + self.work >= _STEPS:
             raise _Enough
         try:
-            _veil_what_tells(run)
+            self.steps += _veil_what_tells(run)
             self.answers += 1
             self.steps += _WRITE * (len(world.trail) - mark) + run.meter.spent
             think(other)
