@@ -126,7 +126,7 @@ def test_a_choice_of_numbers_is_picked_by_those_numbers():
 def test_a_digit_never_stands_beside_another_number():
     dice = [Option(f"die-{n}", f"Fire, {sort} die {n} (42%)") for n, sort in ((6, "Combat"), (3, "Time"))]
     twin, torch = Option("twin", "Fire, Time die 6 (42%)"), Option("torch", "Torch (2 gold)")
-    assert keys(Hotkeys(), *dice, twin) == {"6": "die-6", "3": "die-3", "f": "twin"}
+    assert keys(Hotkeys(), *dice, twin) == {"c": "die-6", "3": "die-3", "t": "twin"}
     assert keys(Hotkeys(), torch, Option("rope", "Rope (1 gold)"), kind="choice") == {"1": "torch", "2": "rope"}
 
 

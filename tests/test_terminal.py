@@ -67,7 +67,7 @@ def test_a_whole_game_from_the_first_screen_to_the_next_game(terminal, write):
     pack = write(VAULT)
     screen = terminal("play", pack, "--seed", 1)
     screen.shows("The Vault", "Health ████", "9/9", "d Dig", "q quit")
-    screen.shows("does nothing", "Turn 1", after="z")
+    screen.shows("does nothing", "First turn", after="z")
     screen.shows("2d6 [1 6]", "1 Take them", after="d")
     screen.shows("+7 Gold", "6/9", "░", after=f"{DOWN}\r")
     screen.shows("Why did that happen?", "Gold: from 0 to 7", "pack.yaml:37", after="W")
@@ -82,7 +82,7 @@ def test_a_whole_game_from_the_first_screen_to_the_next_game(terminal, write):
     screen.shows("Are you sure?", after="l")
     screen.shows("[bold]Farewell[/] :skull:", "The end", after="y")
     screen.shows("Game over", "Seed: 1", "A another game", after=" ")
-    screen.shows("Turn 1", "d Dig", after="A")
+    screen.shows("First turn", "d Dig", after="A")
     screen.child.send("q")
     assert screen.ends_well()
     assert b"dungeonrules resume pack-" in screen.bytes

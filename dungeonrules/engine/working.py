@@ -61,7 +61,7 @@ class Working:
     @property
     def name(self) -> str:
         """Of the field, setting or formula that holds its dice, if there is just one."""
-        if isinstance(self.expression, Read | UseFormula):
+        if isinstance(self.expression, Read | UseFormula) and not self._dice_given:
             return capital(self.source())
         rolled = [part for part in self.parts if part.rolled]
         return rolled[0].name if len(rolled) == 1 else ""
@@ -90,6 +90,13 @@ class Working:
         return ""
 
     @property
+    def _dice_given(self) -> list[Working]:
+        """The rolls that a formula or a table was handed, if it made none of its own."""
+        rolled = [part for part in self.parts if part.rolled]
+        is_packs = isinstance(self.expression, UseFormula | LookUp) and self._callee
+        return rolled if is_packs and all(part.expression in self.expression.parts for part in rolled) else []
+
+    @property
     def _is_literal(self) -> bool:
         return isinstance(self.expression, Constant) and not isinstance(self.value, Thing | tuple)
 
@@ -99,6 +106,10 @@ class Working:
         rolled = [part for part in self.parts if part.rolled]
         if rolled and not self.thrown and not is_number(self.value):
             return ", ".join(part._text(full) for part in rolled)
+        if full and self._dice_given:
+            dice = " and ".join(part._text(full) for part in rolled)
+            is_unchanged = [part.value for part in rolled] == [self.value]
+            return dice if is_unchanged else f"{dice}, which becomes {show(self.value)} ({self.source()})"
         sum_, binding = self._sum(full)
         simple = binding == _TIGHT and (not rolled or sum_.endswith(f" {show(self.value)}"))
         return sum_ if simple and not sum_.endswith("]") else f"{sum_} = {show(self.value)}"
@@ -112,7 +123,11 @@ class Working:
         if not self.rolled:
             named = full and not self._is_literal
             source = f" ({', '.join([self.source(), *self._all_givers()])})" if named else ""
-            return show(self.value) + source, _TIGHT
+            return (
+                name_of(self.value) if full and isinstance(self.value, Thing) else show(self.value)
+            ) + source, _TIGHT
+        if full and self._dice_given:
+            return f"({self._text(full)})", _TIGHT
         first, last = self.parts[0], self.parts[-1]
         if self.sign in (Sign.NEGATE, Sign.NOT):
             return "−" + last._within(_TIGHT, full), _TIGHT
@@ -134,6 +149,10 @@ class Working:
                 return left._sum(full)
             sign = "+" if (right.value > 0) == (operator == "+") else "−"
             return f"{left._within(binding, full)} {sign} {show(abs(right.value))}", binding
+        if operator in "+-" and not right.rolled and right.sign not in _SUMS and is_number(right.value):
+            term = right._within(_TIGHT, full)
+            if term.startswith("−"):
+                return f"{left._within(binding, full)} {'−' if operator == '+' else '+'} {term[1:]}", binding
         tighter = binding + (operator in "-/")
         return f"{left._within(binding, full)} {_PRINTED[operator]} {right._within(tighter, full)}", binding
 
@@ -152,7 +171,8 @@ class Working:
                 return f"{name_of(owner)}'s {stat.label}"
         if not self._callee:
             return in_words(self.expression.source)
-        given = [part._argument() for part in self.parts if part.expression in self.expression.parts]
+        handed = (part for part in self.parts if part.expression in self.expression.parts)
+        given = [part._argument() for part in handed if not (part.rolled and self._dice_given)]
         if isinstance(self.expression, Call) and (wordings := self.expression.function.wording):
             wording = next((each for each in wordings if each.count("{}") == len(given)), None)
             if wording:
@@ -162,6 +182,8 @@ class Working:
     def _argument(self) -> str:
         if isinstance(self.value, Thing):
             return name_of(self.value)
+        if self.sign in _SUMS and is_number(self.value):
+            return f"{self.source().replace(' * ', ' × ').replace(' / ', ' ÷ ')} = {show(self.value)}"
         speaks_for_itself = self._is_literal or not is_number(self.value)
         return self.source() + ("" if speaks_for_itself else f" {show(self.value)}")
 

@@ -76,6 +76,20 @@ def fitted(picture: Picture, width: int, height: int) -> Picture:
     return picture
 
 
+def whole_part(picture: Picture, width: int) -> Picture:
+    """Of one that is too wide: the part round its focus that stands apart, as one floor does from the next."""
+    columns, (x, y) = size(picture)[0], picture.focus
+    if columns <= width:
+        return picture
+    inked = {column for row in picture.rows for column, glyph in enumerate(row) if glyph.character != " "}
+    gaps = set(range(columns)) - inked
+    left = max((gap + 1 for gap in gaps if gap < x), default=0)
+    right = min((gap for gap in gaps if gap > x), default=columns)
+    rows = tuple(tuple(cut(row, left, right - left)) for row in picture.rows)
+    pins = tuple(pin._replace(column=pin.column - left) for pin in picture.pins if left <= pin.column < right)
+    return replace(picture, rows=rows, pins=pins, focus=(x - left, y))
+
+
 def marked(picture: Picture, labels: Mapping[Pin, Glyph], cursor: Pin | None = None) -> Picture:
     """A label goes on a place only where nothing is drawn. The cursor becomes the focus."""
     rows = list(picture.rows)

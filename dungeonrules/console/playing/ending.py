@@ -5,7 +5,7 @@ from rich.text import Text
 from dungeonrules.console.lines import Lines, beside, fit, heading, padded, words, wrap
 from dungeonrules.console.panels import panel_columns, size
 from dungeonrules.console.playing import wording
-from dungeonrules.console.playing.camera import Camera, fitted
+from dungeonrules.console.playing.camera import Camera, fitted, whole_part
 from dungeonrules.console.playing.layout import key_line, top_line
 from dungeonrules.console.playing.log import WIDEST
 from dungeonrules.console.playing.scoreboard import board
@@ -41,8 +41,9 @@ class Summary:
         elif picture is None or rows < _LEAST_MAP + 1:
             body = self._text(width, rows)
         elif width >= 2 * _USUAL_TEXT:
-            spare = width - 2 - size(fitted(picture, width - 2 - _NARROWEST_TEXT, rows - 1))[0]
-            left = min(spare, width * 2 // 5) if spare >= _NARROWEST_TEXT else _USUAL_TEXT
+            widest = width - 2 - _NARROWEST_TEXT
+            spare = width - 2 - size(whole_part(fitted(picture, widest, rows - 1), widest))[0]
+            left = min(spare, max(width * 2 // 5, _USUAL_TEXT + 4)) if spare >= _NARROWEST_TEXT else _USUAL_TEXT
             body = beside(
                 [self._text(left, rows, with_sheet=True), self._map(width - left - 2, rows)], [left, width - left - 2]
             )
@@ -53,8 +54,11 @@ class Summary:
 
     def _map(self, width: int, height: int) -> Lines:
         assert self._picture
-        picture = fitted(self._picture, width, height - 1)
+        whole = fitted(self._picture, width, height - 1)
+        picture = whole_part(whole, width)
         title = picture.title or ("The true map" if self._session.game.pack.game.secret else "The map")
+        if size(whole)[0] > width or size(whole)[1] >= height:
+            title = "Part of the map: M has all"
         return [heading(title, width), *Camera().lines(picture, width, min(height - 1, size(picture)[1]))]
 
     def _text(self, width: int, height: int, with_sheet: bool = False) -> Lines:
@@ -78,10 +82,14 @@ class Summary:
             rest = sum(amount for amount, _ in items) - sum(items[at][0] for at in largest)
             items = [*(items[at] for at in largest), (rest, f"{len(items) - len(largest)} more")]
         widest = max((len(signed(amount)) for amount, _ in items), default=0)
-        lines = [
-            words(f"{signed(amount):>{widest}}  ", "green" if amount >= 0 else "bright_red") + words(cause)
-            for amount, cause in items
+        figures = [words(f"{signed(by):>{widest}}  ", "green" if by >= 0 else "bright_red") for by, _ in items]
+        wrapped = [
+            line + rest if not at else Text(" " * (widest + 2)) + rest
+            for line, cause in zip(figures, (cause for _, cause in items), strict=True)
+            for at, rest in enumerate(wrap([words(cause)], width - widest - 2))
         ]
+        cut = [figure + words(cause) for figure, (_, cause) in zip(figures, items, strict=True)]
+        lines = wrapped if len(wrapped) <= height else cut
         return lines or wrap([words(self._rule, "dim")] * bool(self._rule), width)[: max(height, 0)]
 
     def _keys(self) -> dict[str, str]:

@@ -110,6 +110,8 @@ class FullScreen:
             self._answer(menu.typed)
         elif key == "escape" and scene.is_explaining:
             scene.is_explaining, menu.cursor = False, menu.cursor if scene.picks_on_map else None
+        elif key == "escape" and not self._now.game.can_back_out:
+            self._say(self._now.why_no_way_back)
         elif key == "escape":
             self._now.back_out()
             self._refresh()

@@ -1,7 +1,7 @@
 """Which key picks which option."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from string import ascii_lowercase
 
@@ -53,6 +53,19 @@ def _alike(options: list[Option]) -> list[Option]:
     return [option for option in options if starts[option.label.partition(" ")[0]] >= 3]
 
 
+def _ties(options: list[Option]) -> dict[str, str]:
+    """By id, for each that shares its digit: the first word that sets it apart from the others, if it has one."""
+    by_digit: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for option in options:
+        if len(digit := _number(option)) == 1:
+            by_digit[digit][option.id] = re.findall("[a-z]+", option.label.partition("(")[0].lower())
+    ties: dict[str, str] = {}
+    for rivals in (rivals for rivals in by_digit.values() if len(rivals) > 1):
+        common = set.intersection(*map(set, rivals.values())).union(_SMALL_WORDS)
+        ties |= {id: next((word for word in own if word not in common), "") for id, own in rivals.items()}
+    return ties
+
+
 class Hotkeys:
     """An option keeps its key from one question to the next, and a digit never stands beside another number."""
 
@@ -63,6 +76,7 @@ class Hotkeys:
         self._spoken_for: set[str] = set()  # those, and the last menu's: a slip of the finger must do nothing
         self._last_menu: dict[str, str] = {}  # these two are by label
         self._last_choice: dict[str, str] = {}
+        self._had_in_a_tie: dict[tuple[str, str], str] = {}  # by word and digit
 
     def assign(self, question: Question) -> dict[str, Option]:
         """Options by key, with those that cannot be taken. With more options than keys, some go without."""
@@ -81,8 +95,18 @@ class Hotkeys:
 
         last, had = (self._last_menu, self._had) if is_menu else (self._last_choice, {})
         give(waiting, lambda option: [option.key])
-        give(waiting, lambda option: [last.get(option.label, "")])
+        ties = _ties(waiting)
+        tied = {option.id: (ties[option.id], _number(option)) for option in waiting if option.id in ties}
+        reserved += "".join(digit for _, digit in tied.values())  # it could be meant for either
+
+        def untie(wishes: Callable[[str, str], Iterable[str]]) -> None:
+            give([option for option in waiting if option.id in tied], lambda option: wishes(*tied[option.id]))
+
         give(waiting, lambda option: [_number(option) * (len(_number(option)) == 1)])
+        give(waiting, lambda option: [last.get(option.label, "") * (not ties.get(option.id))])
+        untie(lambda word, digit: [self._had_in_a_tie.get((word, digit), "")])
+        untie(lambda word, _: word[:1])
+        untie(lambda word, _: word)
         numbered = waiting if not is_menu else [] if directions else _alike(waiting)
         give([] if any(map(_number, question.options)) else numbered, lambda option: _DIGITS)
         give(waiting, lambda option: [had.get(option.id, "")])
@@ -90,6 +114,8 @@ class Hotkeys:
         give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._spoken_for)
         give(waiting, self._wishes)
         self._remember(keys, is_menu)
+        letters = {tied[option.id]: key for key, option in keys.items() if key in ties.get(option.id, "")}
+        self._had_in_a_tie = letters | (self._had_in_a_tie if len(self._had_in_a_tie) < _REMEMBERED else {})
         return keys
 
     def _remember(self, keys: dict[str, Option], is_menu: bool) -> None:

@@ -27,7 +27,9 @@ class Layout:
         self.tallest_band = self.rows // (5 if has_map else 3)
         self.sidebar, self.camera = Sidebar(), Camera()
         self.sure_rows = self.rows - self.menu_room(is_travel=False, is_choice=False)[0]
-        self._tallest_travel_menu = 0
+        self.has_legend_under_map = False  # once it has been crowded out of the side, it stays there
+        self._tallest_travel_menu = self._tallest_menu = 0
+        self._shortest_map = self.rows
 
     def menu_room(self, is_travel: bool, is_choice: bool) -> tuple[int, int]:
         """What a menu should keep to, and what it must. While there are ways to go, the map matters more."""
@@ -40,6 +42,19 @@ class Layout:
 
     def usual_map(self, band: int) -> int:
         return self.rows - band - max(self._tallest_travel_menu, 3) - 1 - self.least_story
+
+    def steady_menu(self, height: int, is_choice: bool) -> int:
+        """With no map to use the room, a short menu starts on the same row as the tallest."""
+        self._tallest_menu = max(self._tallest_menu, height * (not is_choice))
+        return max(self._tallest_menu, height)
+
+    def steady_map(self, spare: int, usual: int, is_whole: bool) -> int:
+        """Its height. One that must scroll anyway does not take back the rows it has lent, up to a third of them."""
+        height = max(min(usual, spare), self.least_map)
+        if is_whole and self._shortest_map == self.rows:
+            return height
+        self._shortest_map = min(self._shortest_map, max(height, usual - usual // 3, self.least_map))
+        return min(height, self._shortest_map)
 
     def around(self, main: Lines, side: Lines, height: int) -> Lines:
         if not self.side:

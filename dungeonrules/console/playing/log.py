@@ -53,9 +53,10 @@ def _beat(beat: Beat, width: int, dice: Dice) -> Lines:
     if not rolls:
         return lines
     room = width - lines[-1].cell_len - 2 if lines else 0
-    if _joined(rolls if dice is Dice.SUMS else rolls[-_LEAST_ROLLS:]).cell_len <= room:
-        return [*lines[:-1], _beside(lines[-1], _latest(rolls, room), width)]
-    own = [_latest(rolls, width)] if dice is Dice.BRIEF else [words(roll, "dim") for roll in rolls]
+    order = beat.dice_by_weight()
+    if _joined(rolls if dice is Dice.SUMS else [rolls[at] for at in order[:_LEAST_ROLLS]]).cell_len <= room:
+        return [*lines[:-1], _beside(lines[-1], _weightiest(rolls, order, room), width)]
+    own = [_weightiest(rolls, order, width)] if dice is Dice.BRIEF else [words(roll, "dim") for roll in rolls]
     return lines + [_beside(Text(), line, width) for line in wrap(own, width)]
 
 
@@ -63,10 +64,10 @@ def _joined(rolls: Sequence[str]) -> Text:
     return words(" · ".join(rolls), "dim")
 
 
-def _latest(rolls: Sequence[str], width: int) -> Text:
-    """As many as fit, since the last ones are those that settled it."""
-    tails = (_joined(rolls[start:]) for start in range(len(rolls)))
-    return next((tail for tail in tails if tail.cell_len <= width), _joined(rolls[-1:]))
+def _weightiest(rolls: Sequence[str], order: Sequence[int], width: int) -> Text:
+    """As many as fit, as they were rolled."""
+    picks = (_joined([rolls[at] for at in sorted(order[:count])]) for count in range(len(rolls), 0, -1))
+    return next((pick for pick in picks if pick.cell_len <= width), _joined([rolls[order[0]]]))
 
 
 def _beside(prose: Text, dice: Text, width: int) -> Text:

@@ -1,5 +1,6 @@
 """Drawing a menu. Its shape depends on its labels alone, so nothing moves when the stakes arrive."""
 
+import re
 from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
@@ -16,6 +17,8 @@ _GAP = 2
 _LEAST_HINT = 16  # columns that are worth showing of one
 _TELLING = 2  # remarks, besides any danger
 _NARROWEST_CELL = 6
+_LOOSE_END = re.compile(r" [-−+]?\d+$")  # a figure that has lost its noun
+_AWAITED = " working out the odds…"
 
 
 class _Shape(NamedTuple):
@@ -23,16 +26,19 @@ class _Shape(NamedTuple):
     columns: int  # of those that share
 
 
-def menu_lines(menu: Menu, width: int, wanted: int, most: int, remarks: Remarks) -> Lines:
-    """No taller than `wanted` unless its labels need it, and never taller than `most`."""
+def menu_lines(menu: Menu, width: int, wanted: int, most: int, remarks: Remarks | None) -> Lines:
+    """No taller than `wanted` unless its labels need it, and never than `most`. Remarks that are None are awaited."""
     question = menu.question
     asked = f"{question.actor}: {question.prompt}" if question.actor else question.prompt
     prompt = words(asked, "bold")
     top = [heading(asked, width)] if prompt.cell_len < width else wrap([prompt], width)[: max(most // 2, 1)]
+    if remarks is None and prompt.cell_len + 2 < width:
+        sign = _AWAITED if prompt.cell_len + len(_AWAITED) < width else " …"
+        top = [heading(asked, width - len(sign)) + Text(sign, "dim")]
     if not menu.rows:
         hint = f"{question.min} to {question.max}" + ("; Enter rolls for you" if question.kind == "die" else "")
         return [*top, Text.assemble((f"Type {hint} ", "dim"), ("> ", KEY), menu.typed, (" ", "reverse"))]
-    drawer = _Drawer(menu, width, remarks)
+    drawer = _Drawer(menu, width, remarks or {})
     top += drawer.compass()
     if not menu.listed:
         return top
@@ -62,7 +68,7 @@ class _Drawer:
             way = row.option.direction
             name = "" if row.label.lower() == way else f" {row.label}"
             label, hint = self._label(row, SLANTS[way] + name if way in SLANTS else ""), _hint(row)
-            is_risky = any(each.is_danger and each.text.strip() for each in self.remarks.get(row.option.id, ()))
+            is_risky = any(each.is_danger for each in self.remarks.get(row.option.id, ()))
             label.append(*("!", "bold bright_red") if is_risky else (" ",))
             bare.append(label)
             full.append(label + words(f"({hint}) ", "dim") if hint else label)
@@ -87,8 +93,27 @@ class _Drawer:
         rows, each = self.menu.listed, self._cell_width(shape.columns)
         shared = rows[shape.own :]
         height = ceil(len(shared) / shape.columns)
+        own = self._cells(rows[: shape.own], self.width)
+        if any(self._need(row) > each for row in shared):
+            return own + [self._shared_line(shared[top::height], each) for top in range(height)]
         columns = [self._cells(shared[top : top + height], each) for top in range(0, len(shared), height or 1)]
-        return self._cells(rows[: shape.own], self.width) + beside(columns, [each] * len(columns), _GAP)
+        return own + beside(columns, [each] * len(columns), _GAP)
+
+    def _need(self, row: Row) -> int:
+        return self._label(row).cell_len + _hint_width(row)
+
+    def _shared_line(self, rows: Sequence[Row], each: int) -> Text:
+        """A long hint takes what its neighbours can spare. Each starts as near to its column as that allows."""
+        widths, spare = [0] * len(rows), self.width - _GAP * (len(rows) - 1)
+        for done, at in enumerate(sorted(range(len(rows)), key=lambda at: self._need(rows[at]))):
+            widths[at] = min(self._need(rows[at]), spare // (len(rows) - done))
+            spare -= widths[at]
+        for at in range(len(rows)):
+            behind = (at + 1) * each - sum(widths[: at + 1]) if at + 1 < len(rows) else spare
+            widths[at] += (padding := max(min(behind, spare), 0))
+            spare -= padding
+        cells = [self._cells([row], width, gap=0) for row, width in zip(rows, widths, strict=True)]
+        return beside(cells, widths, _GAP)[0]
 
     def scrolled(self, height: int) -> Lines:
         rows, room = self.menu.listed, max(height - 1, 1)
@@ -96,11 +121,11 @@ class _Drawer:
         more = Text(f"… {len(rows)} in all: Tab shows each in turn.", "dim")
         return [*self._cells(rows[top : top + room], self.width), more][:height]
 
-    def _cells(self, rows: Sequence[Row], width: int) -> Lines:
+    def _cells(self, rows: Sequence[Row], width: int, gap: int = 1) -> Lines:
         """Labels, then hints, then remarks, each in a column of its own if there is room."""
         labels = [self._label(row) for row in rows]
         remarks = [self._remarks(row, is_shared=width < self.width) for row in rows]
-        after_labels = max((label.cell_len for label in labels), default=0) + 1
+        after_labels = max((label.cell_len for label in labels), default=0) + gap
         after_hints = after_labels + max(map(_hint_width, rows), default=0)
         odds = [_telling(each, width - after_labels - 1) for each in remarks if _has_odds(each)]
         column = min(after_hints, width - max(odds, default=0) - _GAP)
@@ -113,6 +138,8 @@ class _Drawer:
             label.pad_right(after_labels - label.cell_len if is_aligned else 0)
             dangers = remark_text([remark for remark in each if remark.is_danger], width - label.cell_len - _GAP)
             end = column if is_aligned and _has_odds(each) else width - dangers.cell_len - _GAP * bool(dangers)
+            if _has_odds(each) and (whole := label.cell_len + _hint_width(row)) + _GAP + _telling(each, width) <= width:
+                end = max(end, whole)  # this row has the room, though others may not
             cell = _with_hint(label, row, end)
             start = column if is_aligned and cell.cell_len <= column <= end else cell.cell_len
             if aside := remark_text(each, width - start - _GAP):
@@ -122,7 +149,14 @@ class _Drawer:
 
     def _remarks(self, row: Row, is_shared: bool) -> list[Remark]:
         """On a line that is shared, there is room only for danger."""
-        return [each for each in self.remarks.get(row.option.id, ()) if each.is_danger or not is_shared]
+        remarks = self.remarks.get(row.option.id, ())
+        return [each for each in remarks if each.is_danger or not (is_shared or _repeats(each, row))]
+
+
+def _repeats(remark: Remark, row: Row) -> bool:
+    """As "lose Brass key" does, beside "needs a brass key"."""
+    verb, _, thing = remark.text.lower().partition(" ")
+    return verb == "lose" and bool(re.search(rf"(?<!\w){re.escape(thing)}(?!\w)", _hint(row).lower()))
 
 
 def _telling(remarks: Sequence[Remark], width: int) -> int:
@@ -141,7 +175,8 @@ def _with_hint(label: Text, row: Row, end: int) -> Text:
         hint = words(_hint(row))
         if room < whole:
             hint.truncate(room - len(" (…)") + 1)
-            hint = words((hint.plain.rpartition(" ")[0] or hint.plain[:-1]).rstrip(";,:") + "…")
+            kept = _LOOSE_END.sub("", hint.plain.rpartition(" ")[0]) or hint.plain[:-1]
+            hint = words(kept.rstrip(";,:") + "…")
         return label + Text.assemble(" (", hint, ")", style="dim")
     label.rstrip()
     return label

@@ -26,7 +26,7 @@ Front = FullScreen | Plain
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."
 _STANDARD, _RULES, _SAVES, _SCORES = "/", "/rules", "/saves", "/scores"  # which no file can be called
 _glance = cache(glance)
-_CONTINUE = "cde"  # keys
+_CONTINUE, _GAMES = "cde", "123456789"  # keys
 
 
 def opening(front: Front) -> None:
@@ -42,7 +42,8 @@ def _pick_a_game(front: Front) -> Session | None:
         for key, (path, save) in zip(_CONTINUE, unfinished, strict=False)
     ]
     games = {name: _glance(name) for name in bundled.games()}
-    options += _best_first(Option(name, game.title, game.about) for name, game in games.items())
+    listed = _best_first(Option(name, game.title, game.about) for name, game in games.items())
+    options += [Option(each.id, each.label, each.about, key=_GAMES[at : at + 1]) for at, each in enumerate(listed)]
     options += [Option(_SAVES, f"All saves ({len(found)})", key="a")] * bool(found)
     options += [Option(_SCORES, "Scores", key="s")]
     question = Question("choice", "What will you play?", tuple(options))

@@ -14,6 +14,7 @@ def pick(keyboard: Keyboard, title: str, about: str, question: Question, can_go_
     """None if the player goes back. Quitting is the end of input."""
     menu = Menu(question)
     menu.cursor = 0
+    is_lost = False  # the last key did nothing
 
     def draw(width: int, height: int) -> Lines:
         inner = min(width, WIDEST)
@@ -23,25 +24,28 @@ def pick(keyboard: Keyboard, title: str, about: str, question: Question, can_go_
         lines = top + _options(menu, inner, height - len(top) - 1)
         above = [Text()] * max((height - 1 - len(lines)) // 3 * (height >= 30), 0)
         margin = Text(" " * ((width - inner) // 2))
-        return [margin + line for line in (*padded(above + lines, height - 1), key_line(keys, inner))]
+        bottom = key_line(keys, inner)
+        if is_lost:
+            bottom = fit(words("That key does nothing here.  ", "yellow") + bottom, inner)
+        return [margin + line for line in (*padded(above + lines, height - 1), bottom)]
 
     while (key := keyboard.ask(draw)) != "q":
         if row := menu.pick(key):
             return row.option.id
         if key == "escape" and can_go_back:
             return None
-        menu.edit(key)
+        is_lost = not menu.edit(key)
     raise EOFError
 
 
 def _options(menu: Menu, width: int, height: int) -> Lines:
-    """Each is explained in full if there is room. Those with keys of their own stand apart from the rest."""
+    """Each is explained in full if there is room. Those with letters of their own stand apart from the rest."""
     for explains_all in (True, False):
         lines: Lines = []
         cursor_ends = 0
         for index, row in enumerate(menu.rows):
             is_chosen = row is menu.chosen
-            if index and bool(row.option.key) != bool(menu.rows[index - 1].option.key):
+            if index and row.option.key.isalpha() != menu.rows[index - 1].option.key.isalpha():
                 lines.append(Text())
             label = words(f" {row.label} ", "bold reverse" if is_chosen else "bold")
             lines.append(Text.assemble((row.key or " ", KEY), " ", label)[:width])

@@ -25,6 +25,6 @@ def remark_text(remarks: Sequence[Remark], width: int) -> Text:
     kept = list(remarks)
     while kept and sum(words(each.text).cell_len + 3 for each in kept) - 3 > width:
         kept.remove(next((each for each in reversed(kept) if not each.is_danger), kept[-1]))
-    return Text(" · " if all(each.text.strip() for each in kept) else "   ", "dim").join(
+    return Text(" · ", "dim").join(
         words(each.text, "not dim bold bright_red" if each.is_danger else "not dim yellow") for each in kept
     )

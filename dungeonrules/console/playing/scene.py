@@ -1,11 +1,12 @@
 """The screen of play: the map, the panels, the story so far, and the menu."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
-from dungeonrules.console.panels import described, legend
+from dungeonrules.console.panels import described, legend, size
 from dungeonrules.console.playing import story
 from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
 from dungeonrules.console.playing.commands import commands
@@ -17,6 +18,7 @@ from dungeonrules.console.playing.log import Dice, story_lines
 from dungeonrules.console.playing.menu import Menu
 from dungeonrules.console.playing.menu_lines import SLANTS, menu_lines
 from dungeonrules.console.playing.session import Session
+from dungeonrules.console.playing.wording import counted
 from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.maps.picture import Glyph, Picture, Pin
@@ -79,23 +81,34 @@ class Scene:
         band = [] if layout.side else layout.sidebar.band(self.view.panels, width, layout.tallest_band)
         room = layout.rows - len(menu) - len(band)
         has_map = self.picture is not None and layout.least_map >= 3
-        rule = [heading("", layout.main)] * bool(has_map or band)
-        usual = layout.usual_map(len(band))
+        side = self._side(layout, layout.rows - len(menu))
+        rule = [self._rule(layout)] * bool(has_map or band)
+        before, unread = self._story(layout.main - bool(layout.side), room, layout.least_story >= _ROOMY_STORY)
+        spare = room - len(rule) - max(len(unread), layout.least_story)
+        drawn = self._map(layout, spare, layout.usual_map(len(band))) if has_map else []
         if self.is_explaining and self.menu and self.menu.chosen:
             shown = explanation(self.menu.chosen, self.foresight, layout.main - 1)
-            spare = room - len(rule) - max(len(shown), layout.least_story)
-            drawn = self._map(layout, min(usual, spare), usual) + rule if has_map and spare >= 3 else []
+            spare = room - len(rule) - len(shown)  # it covers the foot of the map, which stays where it is
+            if self.picks_on_map and 3 <= spare < len(drawn):
+                drawn = self._map(layout, spare, layout.usual_map(len(band)))  # the cursor must be in sight
+            drawn = drawn[:spare] + rule if has_map and spare >= 3 else []
             if len(drawn + shown) > room:
                 shown = [*shown[: max(room - 1, 0)], Text("… A taller window shows the rest.", "dim")]
         else:
-            before, unread = self._story(layout.main - bool(layout.side), room, layout.least_story >= _ROOMY_STORY)
-            spare = room - len(rule) - max(len(unread), layout.least_story)
-            drawn = self._map(layout, max(min(usual, spare), layout.least_map), usual) + rule if has_map else rule
+            drawn += rule
             shown = self._page(before, unread, room - len(drawn), len(menu))
-            menu = [] if self.more else menu
-        body = layout.rows - len(menu)
-        main = layout.around(band + drawn + shown, self._side(layout, body), body)
+            menu, side = ([], self._side(layout, layout.rows)) if self.more else (menu, side)
+        main = layout.around(band + drawn + shown, side, layout.rows - len(menu))
         return [self._top_line(width), *main, *menu, self._bottom_line(width)]
+
+    def _rule(self, layout: Layout) -> Text:
+        """It may carry a line of the legend, in which things come before places."""
+        if not (self.picture and self.picture.legend and layout.has_legend_under_map):
+            return heading("", layout.main)
+        symbols = {look.symbol for pin in self.picture.pins for look in pin.things}
+        entries = sorted(self.picture.legend, key=lambda entry: entry[0].character not in symbols)
+        key = legend(replace(self.picture, legend=tuple(entries)), max(layout.main - 4, 1))
+        return Text.assemble(("─ ", "dim"), key[0], ("  " + "─" * (layout.main - 4 - key[0].cell_len), "dim"))
 
     def _page(self, before: Lines, unread: Lines, room: int, menu: int) -> Lines:
         """While there is more to read than fits, it has the menu's room too."""
@@ -119,17 +132,20 @@ class Scene:
         is_choice, on_map = self.menu.question.kind != "menu", self.picks_on_map
         is_travel = on_map or bool(self.menu.compass and self.picture)
         wanted, most = layout.menu_room(is_travel, is_choice)
-        lines = menu_lines(self.menu, width, wanted, wanted if on_map else most, self.foresight.remarks)
+        is_awaited = self.foresight.is_pending and not self.session.game.pack.game.secret
+        remarks = None if is_awaited else {} if self.foresight.is_pending else self.foresight.remarks
+        lines = menu_lines(self.menu, width, wanted, wanted if on_map else most, remarks)
         if is_travel and not is_choice:
             layout.note_travel_menu(len(lines))
-        return lines
+        return lines if self.picture else padded(lines, layout.steady_menu(len(lines), is_choice))
 
     def _side(self, layout: Layout, height: int) -> Lines:
         if not layout.side:
             return []
         panels = layout.sidebar.column(self.view.panels, layout.side, height, layout.sure_rows)
         key = legend(self.picture, layout.side) if self.picture else []
-        key = key if len(panels + key) < height else []
+        layout.has_legend_under_map |= bool(key) and len(panels + key) >= height
+        key = [] if layout.has_legend_under_map else key
         start = max(len(panels) + 1, layout.rows // 2)
         if layout.rows >= _TALL and (room := height - len(key) - 1 - start) > 0:
             notes: Lines = []
@@ -144,10 +160,11 @@ class Scene:
         things = self.session.game.on_the_sheet(self.view)
         return described(thing._replace(facts="") for thing in things if thing.about)
 
-    def _map(self, layout: Layout, height: int, usual: int) -> Lines:
+    def _map(self, layout: Layout, spare: int, usual: int) -> Lines:
         assert self.picture
         title = [heading(self.picture.title, layout.main)] if self.picture.title else []
         picture = fitted(self.picture, layout.main, usual - len(title))
+        height = layout.steady_map(spare, usual, is_whole=size(picture)[1] <= usual - len(title))
         if self.menu and (pins := self._pins(picture)):
             keys = {
                 pin: Glyph(self.menu.rows[index].key or "·", "bright_cyan", bold=True) for pin, index in pins.items()
@@ -189,7 +206,8 @@ class Scene:
         game = self.session.game
         variants = ", ".join(variant for variant in game.pack.origin.variants if variant in game.pack.variants)
         left = words(game.pack.game.title, "bold") + words(f"  {variants}", "dim")
-        right = Text.assemble((f"Turn {game.turn + (not game.in_action and not game.result)}", "dim"))
+        played = game.turn - (game.in_action and not game.result)  # as a pack's own count of turns would have it
+        right = Text.assemble((f"{counted(played, 'turn')} played" if played else "First turn", "dim"))
         right = right if game.turn or not game.in_action else Text()
         if game.players > 1 and not game.result:
             right = words(f" {self.view.player} to play ", "bold reverse") + "  " + right

@@ -140,11 +140,13 @@ class Session:
             return True
         return False
 
+    @property
+    def why_no_way_back(self) -> str:
+        return "It is too late to back out of this." if self.game.in_action else "There is nothing to back out of."
+
     def back_out(self) -> bool:
         if not self.game.can_back_out:
-            self.notify(
-                "It is too late to back out of this." if self.game.in_action else "There is nothing to back out of."
-            )
+            self.notify(self.why_no_way_back)
             return False
         if self.game.backing_out_is_undoing and UNDO not in self.marks:
             self.marks.add(UNDO)

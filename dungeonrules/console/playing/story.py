@@ -36,6 +36,7 @@ class Beat:
     outcomes: list[Outcome] = field(default_factory=list)  # changes with no dice of their own
     tone: str = ""
     about_another: bool = False  # so a bare "−3 Health" after it would not say whose
+    idle: int = 0  # how many of the rolls, at the end, came after it and led to nothing
     end: int = 0  # how many of the events it takes to tell it
 
     def changes(self) -> str:
@@ -51,6 +52,12 @@ class Beat:
             named = roller and roller.lower() not in self.text.lower() and self.kind != "change"
             told.append(f"{roller}: " * bool(named) + (roll.text if sums else brief))
         return told
+
+    def dice_by_weight(self) -> list[int]:
+        """Their places. The player's first roll leads, then the latest that had a part in it, and then the idle."""
+        deciding = range(len(self.rolls) - self.idle or len(self.rolls))
+        own = [at for at in deciding if not any(self.rolls[at].data[1:])]
+        return list(dict.fromkeys([*own[:1], *reversed(deciding), *range(len(self.rolls))]))
 
 
 def is_told(event: Event) -> bool:
@@ -124,6 +131,7 @@ class _Teller:
         """Those that led to nothing that was told go beside the last beat."""
         if self._rolls and self._has_room:
             self.beats[-1].rolls += self._rolls
+            self.beats[-1].idle += len(self._rolls)
             self._rolls = []
         elif self._rolls:
             self._begin("change", "")
