@@ -12,14 +12,16 @@ from dungeonrules.language.steps import If
 from dungeonrules.language.things import Entry, Stat, capital
 from dungeonrules.language.values import Number, show_number, signed
 from dungeonrules.language.verbs.story import End as Ending
+from dungeonrules.language.verbs.things import Remove
 from dungeonrules.lint.sites import sites
 
 _MOST_PHRASES = 3
+_MOST_LISTED = 3  # entries of one kind, each with a line of its own
 _MOST_NAMED = 2  # values that a stat may come to have
-_WORTH_A_WORD = 0.15  # the chance of another question
+_WORTH_A_WORD = 0.15  # the chance of a find, or of another question
 _NOISE = 0.005  # a contrast that is too slight to show
 _ENDS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
-_IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.SHIFTS: 2, What.BECOMES: 1}
+_IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.LIES: 3, What.SHIFTS: 2, What.BECOMES: 1}
 _HARM = 6  # in place of that, for losing some of a stat on which an ending hangs
 _VERBS = {-1: "lose", 0: "swap", 1: "gain"}
 
@@ -56,7 +58,7 @@ def _likely(words: str, chance: float, stakes: Stakes) -> str:
 @lru_cache(maxsize=1)
 def _decisive(pack: Pack) -> set[Stat]:
     tests = [site.part for site in sites(pack) if isinstance(site.part, If)]
-    ending = [test for test in tests if any(isinstance(step, Ending) for step in test.then.steps)]
+    ending = [test for test in tests if any(isinstance(step, Ending | Remove) for step in test.then.steps)]
     return stats_read_by([part for test in ending for part in test.condition.walk()])
 
 
@@ -74,7 +76,8 @@ def _so_many(name: str, more: int | None) -> str:
 
 
 def _verb(what: What, change: int | None) -> str:
-    return "meet" if what is What.MEETS else _VERBS[max(-1, min(change or 0, 1))]
+    verb = _VERBS[max(-1, min(change or 0, 1))]
+    return {What.MEETS: "meet", What.LIES: f"the map {verb}s"}.get(what, verb)
 
 
 def _worded(prospect: Prospect) -> Iterator[_Item]:
@@ -87,7 +90,7 @@ def _worded(prospect: Prospect) -> Iterator[_Item]:
                     yield _Item(_shift(whose, name, amounts), part.chance, part.mean)
         case What.GOES:
             yield _Item(f"{whose} gone", prospect.chance)
-        case What.MEETS | What.HOLDS:
+        case What.MEETS | What.HOLDS | What.LIES:
             yield from (_Item(f"{_verb(what, more)} {_so_many(name, more)}", each) for more, each in chances.items())
         case What.BECOMES if len(chances) > _MOST_NAMED:
             yield _Item(f"{whose} {name} changes".lstrip(), prospect.chance)
@@ -104,23 +107,40 @@ def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
             for item in _worded(prospect):
                 is_harm = item.size < 0 and about in _decisive(pack) and bool(prospect.path)
                 key = (whose, about, item.size < 0) if what is What.SHIFTS else item.words
-                items[key] = item._replace(importance=_HARM if is_harm else _IMPORTANCE[what])
+                is_minor = whose and not prospect.path and what is not What.GOES and about not in _decisive(pack)
+                items[key] = item._replace(importance=_HARM if is_harm else 0 if is_minor else _IMPORTANCE[what])
     for sort, chance in stakes.sorts.items():
-        if sort.sign or chance == 1:
+        if chance == 1 or sort.sign < 0 or (sort.sign and (sort.what is What.MEETS or chance >= _WORTH_A_WORD)):
             words = f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}"
             items[sort] = _Item(words, chance, sort.sign * chance, _IMPORTANCE[sort.what])
-    if _WORTH_A_WORD < (chance := stakes.chance(End.ASKS)) < 1:
+    if stakes.topic and _WORTH_A_WORD < (chance := stakes.chance(End.ASKS)) < 1:
         items[End.ASKS] = _Item(_next_question(stakes), chance, importance=_IMPORTANCE[What.MEETS])
     return items
 
 
+def _is_of(sort: Sort, prospect: Prospect) -> bool:
+    return prospect.what is sort.what and isinstance(prospect.about, Entry) and prospect.about.kind is sort.kind
+
+
+def _goes_with(sort: Sort, more: int | None) -> bool:
+    return ((more or 1) > 0) == (sort.sign > 0)
+
+
+def _names_of(sort: Sort, stakes: Stakes) -> set[str]:
+    prospects = [each for each in stakes.prospects if _is_of(sort, each)]
+    return {_so_many(each.name, more) for each in prospects for more in each.chances if _goes_with(sort, more)}
+
+
 def _name_of(sort: Sort, stakes: Stakes) -> str:
     """That of its one entry; or else that of the kind."""
-    names = set()
-    for what, _, name, about, chances, _ in stakes.prospects:
-        if what is sort.what and isinstance(about, Entry) and about.kind is sort.kind:
-            names |= {_so_many(name, more) for more in chances if ((more or 1) > 0) == (sort.sign > 0)}
+    names = _names_of(sort, stakes)
     return names.pop() if len(names) == 1 else sort.kind.name.replace("_", " ")
+
+
+def _one_of_many(sort: Sort, stakes: Stakes) -> str:
+    names = sorted(_names_of(sort, stakes))
+    listed = f"{', '.join(names[:_MOST_LISTED])} or {len(names) - _MOST_LISTED} more"
+    return capital(f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}: {listed}")
 
 
 def _next_question(stakes: Stakes) -> str:
@@ -146,17 +166,18 @@ def brief(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
     for id, each in stakes.items():
         notable = {key: item for key, item in items[id].items() if worth[key] > _NOISE or item.importance == _HARM}
         telling = [(item.importance + worth[key], item) for key, item in notable.items()]
-        said = [Phrase(_likely(item.words, item.chance, each)) for item in _in_order(telling)]
+        said = [Phrase(_likely(item.words, item.chance, each)) for item in _in_order(telling, each.chance(End.WIN))]
         unknown = [] if is_all_unknown else _unknown(each)
         phrases[id] = [*_endings(each), *said[: _MOST_PHRASES - len(unknown)], *unknown]
     return phrases
 
 
-def _in_order(telling: list[tuple[float, _Item]]) -> list[_Item]:
+def _in_order(telling: list[tuple[float, _Item]], winning: float) -> list[_Item]:
     """What has the very chance of something before it most likely comes with that; only harm is then worth saying."""
     items: list[_Item] = []
     for _, item in sorted(telling, key=lambda pair: -pair[0]):
-        if item.chance == 1 or item.importance == _HARM or all(item.chance != each.chance for each in items):
+        is_news = item.chance == 1 or item.chance not in (winning, *(each.chance for each in items))
+        if item.importance == _HARM or (is_news and (item.importance or not items)):
             items.append(item)
     return items
 
@@ -176,13 +197,20 @@ def _unknown(stakes: Stakes) -> list[Phrase]:
 def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
     """All that may happen, each with its chance."""
     lines = [(stakes.chance(end), Phrase(capital(words), end is End.LOSS)) for end, words in _ENDS.items()]
+    crowded = [sort for sort in stakes.sorts if sort.sign and len(_names_of(sort, stakes)) > _MOST_LISTED]
+    lines += [(stakes.sorts[sort], Phrase(_one_of_many(sort, stakes))) for sort in crowded]
+    met = {each.name for each in stakes.prospects if each.what is What.MEETS}
     for prospect in sorted(stakes.prospects, key=lambda each: (-_IMPORTANCE[each.what], -each.chance)):
+        if prospect.what is What.BECOMES and met.issuperset(prospect.chances):  # "Foe: the fox" says no more
+            continue
+        if any(_is_of(sort, prospect) and all(_goes_with(sort, more) for more in prospect.chances) for sort in crowded):
+            continue
         for words, chance, size, _ in _worded(prospect):
             usual = f" ({abs(size) / chance:.1f} on average)" if size and "–" in words else ""
             lines.append((chance, Phrase(capital(words) + usual)))
     lines.append((stakes.chance(End.ASKS), Phrase(f"Then {_next_question(stakes)}")))
     lines.append((stakes.chance(End.UNKNOWN), Phrase("The rest is unknown")))
-    return [line for line in lines if line[0]] or [(1, Phrase("Nothing on the screen changes"))]
+    return [line for line in lines if line[0]] or [(1, Phrase("Nothing is gained or lost"))]
 
 
 def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:

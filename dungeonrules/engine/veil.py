@@ -68,9 +68,10 @@ class _Known(dict[Any, Any]):
         return self[key]
 
 
-def veil(run: Run) -> None:
+def veil(run: Run) -> int:
+    """Gives its cost, in steps."""
     world = run.world
-    veil_values(run)
+    mark, looked_at = len(world.trail), veil_values(run)
     places = run.narrator.knowledge.secret_places()
     veil_exits(run, places)
     veil_contents(world, [world.map] if run.pack.game.secret and not world.map.blueprint else places)
@@ -78,6 +79,7 @@ def veil(run: Run) -> None:
         veil_place(world, place, _bookkeeping(place.kind))
     if places or run.pack.game.secret:
         world.set(world.map, "__class__", _VeiledMap)
+    return looked_at + len(places) + 2 * (len(world.trail) - mark)
 
 
 def veil_place(world: World, place: Place, but_for: Iterable[str]) -> None:
@@ -95,16 +97,17 @@ def _bookkeeping(kind: Kind) -> list[str]:
     return [name for name, stat in kind.stats.items() if stat.hidden and not stat.secret]
 
 
-def veil_values(run: Run) -> None:
-    """Hidden stats and face-down lists, of all that is in the game or that a stat still points to."""
+def veil_values(run: Run) -> int:
+    """Hidden stats and face-down lists, of all that is in the game or that a stat points to. Gives how much it read."""
     secrets, world = run.pack.secret_stats, run.world
     found = [world.map, *world.seated] if secrets else []
-    seen = set(found)
+    seen, looked_at = set(found), 0
     for thing in found:
         others: tuple[Any, ...] = thing.contents
         for name in _pointing(thing.kind):
             value = thing.stats.get(name)
             others += value if type(value) is tuple else (value,)
+        looked_at += 2 + len(others)
         for other in others:
             if type(other) in (Thing, Place) and other not in seen:
                 seen.add(other)
@@ -112,7 +115,8 @@ def veil_values(run: Run) -> None:
         for stat in secrets.get(thing.kind, ()):
             if stat.name in thing.stats:
                 cards = None if stat.secret else thing.stats[stat.name]
-                world.set_stat(thing, stat.name, tuple(Veiled() for _ in cards) if type(cards) is tuple else Veiled())
+                world.set_stat(thing, stat.name, (Veiled(),) * len(cards) if type(cards) is tuple else Veiled())
+    return looked_at
 
 
 def veil_contents(world: World, holders: Iterable[Thing]) -> None:
