@@ -17,16 +17,11 @@ if TYPE_CHECKING:
 
 
 class Foresight:
-    """Until they come, blanks hold the room that the last question's took, so that hints do not flicker."""
-
-    def __init__(self, game: Game, is_on: bool, earlier: Foresight | None = None) -> None:
+    def __init__(self, game: Game, is_on: bool) -> None:
         self.is_on = is_on
         self.is_pending = is_on and game.pack.game.stakes and bool(game.question and game.question.options)
         self.stakes: dict[str, Stakes] = {}
-        held = earlier.remarks if earlier and self.is_pending else {}
-        self.remarks: dict[str, list[Remark]] = {
-            id: [each.blanked() for each in remarks] for id, remarks in held.items()
-        }
+        self.remarks: dict[str, list[Remark]] = {}
         self._game = game
         self._look: Lookahead | None = None
 

@@ -13,9 +13,6 @@ class Remark(NamedTuple):
     is_danger: bool = False
     is_chancy: bool = False  # odds are worth more room than a hint
 
-    def blanked(self) -> "Remark":
-        return self._replace(text=" " * words(self.text).cell_len)
-
 
 Remarks = Mapping[str, Sequence[Remark]]  # by option, the most important first
 

@@ -41,7 +41,7 @@ class Scene:
         self.is_explaining = False  # the option under the cursor, in place of the story
         self.more = 0  # how many unread lines the last screen had, if there were too many for it
         last = earlier.foresight if earlier else None
-        self.foresight: Foresight = Foresight(session.game, last is None or last.is_on, last)
+        self.foresight: Foresight = Foresight(session.game, last is None or last.is_on)
         self.has_notebook = not view.map and session.notebook.pages(view.seat) > 0
         self.picture = session.notebook.page(view.seat, 0) if self.has_notebook else view.map
         self._layout: Layout | None = earlier._layout if earlier and earlier.session is session else None
