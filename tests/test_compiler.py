@@ -103,7 +103,7 @@ def test_every_effect_is_carried_out_by_the_engine():
     def leaves(base):
         return {leaf for child in base.__subclasses__() for leaf in leaves(child) or {child.__name__}}
 
-    assert leaves(Effect) | {"Move"} == {effect.__name__ for effect in EFFECTS}
+    assert leaves(Effect) | {"Move", "Remove"} == {effect.__name__ for effect in EFFECTS}
 
 
 @pytest.mark.parametrize("loop", ["repeat 1", "for each_{} in [1]", "while gold = 0"])
