@@ -319,3 +319,17 @@ def test_a_line_of_a_panel_can_have_a_when(game):
     assert [(panel.title, len(panel.lines)) for panel in game.view().panels] == [("Hero", 0), ("Spare room", 1)]
     game.answer("add_one")
     assert [[each.text for (each,) in panel.lines] for panel in game.view().panels] == [["1"], ["2"]]
+
+
+@pytest.mark.parametrize("test", ['weather = ""', "none != weather", '[""] has weather', '("") = weather'])
+def test_a_roll_may_be_compared_with_empty_text(load, test):
+    pack = load(f"""
+        game: {{player: hero}}
+        kinds: {{heroes: }}
+        heroes: [hero]
+        tables: {{weather: {{rows: [rain, sun]}}}}
+        start:
+          - let: same = {test}
+          - win: Told.
+    """)
+    assert dungeonrules.Game(pack, seed=1).result.outcome == "win"

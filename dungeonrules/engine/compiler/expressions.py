@@ -90,7 +90,7 @@ class ExpressionCompiler(CheckingCompiler):
         value = self.constant(expression.fixed) if expression.is_fixed else self._varying(expression)
         if expression.checked and not self.is_sure(expression, expression.checked):
             value = self.with_check(expression, expression.checked, value)
-        if self._dice is _Dice.WATCHED and expression.source:
+        if self._dice is _Dice.WATCHED and (expression.source or isinstance(expression, tree.Text)):
             outer = py.call(py.dot(RUN, "narrator", "enter"), self.constant(expression), ACTOR)
             return py.call(py.dot(RUN, "narrator", "leave"), outer, value)
         return value
