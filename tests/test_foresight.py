@@ -91,3 +91,17 @@ def test_json_gives_them_with_a_flag(run, write):
     (refused,) = steps(run("play", write(FORBIDDEN), "--json", "--stakes"))
     assert [event["kind"] for event in refused["events"]] == ["notice"]
     assert not any("stakes" in option for option in refused["question"]["options"])
+
+
+def test_a_label_and_its_hint_are_not_read_as_one(load):
+    pack = load("""
+        game: {player: hero}
+        kinds: {heroes: {stats: {time: 0}}}
+        heroes: [hero]
+        actions:
+          main:
+            burn: {label: Die 6, about: time flies, do: {gain: 6 time}}
+            wait: {do: {win: Done.}}
+    """)
+    (foresight := Foresight(start(pack).game, is_on=True)).finish()
+    assert [each.text for each in foresight.remarks["burn"]] == ["+6 Time"]

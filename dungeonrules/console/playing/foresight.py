@@ -78,4 +78,4 @@ def _is_news(option: Option, phrase: str) -> bool:
     if sign and phrase.endswith(" gone") and f"({chance}%)" in option.label:
         return False
     gist = re.escape(phrase.removeprefix("gain ").lstrip("+−").rpartition(": ")[2])
-    return not option.gives_up and not re.search(rf"(?<!\w){gist}(?!\w)", f"{option.label} {option.about}", re.I)
+    return not option.gives_up and not re.search(rf"(?<!\w){gist}(?!\w)", f"{option.label}\n{option.about}", re.I)

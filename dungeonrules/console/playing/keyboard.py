@@ -1,6 +1,7 @@
 """The terminal, taken over: keys in, whole screens out."""
 
 import signal
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from prompt_toolkit.input import Input
 
 Work = Callable[[], bool]  # does a moment's worth, and says whether there is more to do
+_SETTLING = 0.02  # seconds in which the terminal has the processor, to show a new screen
 
 
 class Keyboard:
@@ -28,6 +30,7 @@ class Keyboard:
         self._cleanup = cleanup
         self._keys: deque[str] = deque()
         self._work: Work | None = None
+        self._quiet_until = 0.0
 
     def ask(self, draw: Callable[[int, int], Lines], work: Work | None = None) -> str:
         """Show a screen until a key is pressed: again whenever the terminal changes size, and when `work` is done."""
@@ -37,6 +40,7 @@ class Keyboard:
             lines = [fit(line, width) for line in padded(draw(width, height), height)]
             rendered: list[list[Segment]] = [list(line.render(self.console)) for line in lines]
             self.console.update_screen_lines(rendered)
+            self._quiet_until = time.monotonic() + _SETTLING
             if (key := self._next((width, height))) != "redraw":
                 return key
 
@@ -55,7 +59,7 @@ class Keyboard:
         return key
 
     def _slice(self) -> bool:
-        if self._work and not self._work():
+        if self._work and time.monotonic() > self._quiet_until and not self._work():
             self._work = None
         return self._work is not None
 

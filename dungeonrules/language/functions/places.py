@@ -57,8 +57,8 @@ def opposite(run: Context, at: Position, direction: Thing | None) -> Thing | Non
 @function("beyond(place, direction)", THING, DIRECTION, gives=THING, wording="the place beyond {} toward {}")
 def beyond(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The place that an exit leads to, walled off or not; `none` if there is no exit that way."""
-    if spot and direction in spot.ways:
-        return spot.ways[direction].beyond
+    if spot and (exit := spot.ways.get(direction)):
+        return exit.beyond
     _way(direction, at)
     return None
 
@@ -66,8 +66,8 @@ def beyond(run: Context, at: Position, spot: Thing | None, direction: Thing) -> 
 @function("wall(place, direction)", THING, DIRECTION, gives=THING, wording="the wall of {} toward {}")
 def wall(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The wall or door that stands in an exit, or `none`."""
-    if spot and direction in spot.ways:
-        barrier = spot.ways[direction].wall
+    if spot and (exit := spot.ways.get(direction)):
+        barrier = exit.wall
         return barrier if barrier and barrier.holder else None
     _way(direction, at)
     return None
