@@ -22,7 +22,7 @@ _WORTH_A_WORD = 0.15  # the chance of a find, or of another question
 _NOISE = 0.005  # a contrast that is too slight to show
 _ENDS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
 _IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.LIES: 3, What.SHIFTS: 2, What.BECOMES: 1}
-_HARM = 6  # in place of that, for losing some of a stat on which an ending hangs
+_HARM, _HELP = 6, 4  # in place of that, for losing or gaining some of a stat on which an ending hangs
 _VERBS = {-1: "lose", 0: "swap", 1: "gain"}
 
 
@@ -98,6 +98,14 @@ def _worded(prospect: Prospect) -> Iterator[_Item]:
             yield from (_Item(f"{whose} {name}: {now}".lstrip(), chance) for now, chance in chances.items())
 
 
+def _importance(pack: Pack, prospect: Prospect, item: _Item) -> int:
+    is_decisive = prospect.about in _decisive(pack)
+    if prospect.path and is_decisive:
+        return _HARM if item.size < 0 else _HELP
+    is_anothers = prospect.whose and not prospect.path and prospect.what is not What.GOES
+    return 0 if is_anothers and not is_decisive else _IMPORTANCE[prospect.what]
+
+
 def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
     """Each under a key that is the same for the like item of another option."""
     items: dict[Hashable, _Item] = {}
@@ -105,10 +113,8 @@ def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
         what, whose, about = prospect.what, prospect.whose, prospect.about
         if about is None or about in stats_on_screen(pack):
             for item in _worded(prospect):
-                is_harm = item.size < 0 and about in _decisive(pack) and bool(prospect.path)
                 key = (whose, about, item.size < 0) if what is What.SHIFTS else item.words
-                is_minor = whose and not prospect.path and what is not What.GOES and about not in _decisive(pack)
-                items[key] = item._replace(importance=_HARM if is_harm else 0 if is_minor else _IMPORTANCE[what])
+                items[key] = item._replace(importance=_importance(pack, prospect, item))
     for sort, chance in stakes.sorts.items():
         if chance == 1 or sort.sign < 0 or (sort.sign and (sort.what is What.MEETS or chance >= _WORTH_A_WORD)):
             words = f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}"
