@@ -22,6 +22,7 @@ from dungeonrules.language.values import Number
 T = TypeVar("T")
 R = TypeVar("R", bound=Hashable)
 Edges = Sequence[float]  # of one draw: the running total of its branches' weights, from 0
+_SPREAD = 1.96 / 2  # a standard error is at most half the root of the sum of squares, and 95% lie within 1.96 of those
 
 
 class Steered(Chance):
@@ -97,7 +98,7 @@ class Branches(Generic[R]):
         self.chance = Steered()
         self.plays = 0
         self.most_ways = 0  # that are worth playing out, only to be exact
-        self._enough = margin**2  # for the sum of squares: two standard errors come to its root
+        self._enough = (margin / _SPREAD) ** 2  # for the sum of squares
         self._is_few: bool | None = None  # judged once the sample is large enough
         self._squares = 0.0
         self._open: list[tuple[float, int, _Share[R]]] = []  # a heap, largest first
@@ -110,7 +111,7 @@ class Branches(Generic[R]):
     @property
     def margin(self) -> float:
         """Any chance is within this of the truth, nineteen times in twenty or more."""
-        return 0 if self.is_exact else math.sqrt(max(self._squares, 0)) if self.plays else 1
+        return 0 if self.is_exact else _SPREAD * math.sqrt(max(self._squares, 0)) if self.plays else 1
 
     @property
     def is_done(self) -> bool:

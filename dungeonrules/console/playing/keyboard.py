@@ -59,7 +59,9 @@ class Keyboard:
         return key
 
     def _slice(self) -> bool:
-        if self._work and time.monotonic() > self._quiet_until and not self._work():
+        if time.monotonic() < self._quiet_until:
+            time.sleep(_SETTLING / 10)
+        elif self._work and not self._work():
             self._work = None
         return self._work is not None
 
