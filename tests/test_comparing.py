@@ -13,7 +13,7 @@ from multiprocessing import active_children
 import pytest
 from playing import COMMAND
 
-from dungeonrules.analysis.simulation import Version, simulate, workers
+from dungeonrules.analysis.simulation import Version, processes, simulate, workers
 
 # The first roll is the score. Below `floor_roll` the game never ends.
 GAME = """
@@ -116,13 +116,13 @@ def test_a_killed_worker_ends_the_run_with_the_games_so_far(load, monkeypatch):
 def test_windows_gets_no_more_workers_than_it_can_wait_on(write, run, monkeypatch):
     asked = []
 
-    def pool(jobs):
+    def pool(jobs, *_):
         asked.append(jobs)
         raise BrokenExecutor
 
     monkeypatch.setattr(workers, "WORTH_SHARING", 0)
-    monkeypatch.setattr(workers, "_pool", pool)
-    monkeypatch.setattr(workers, "sys", type("Windows", (), {"platform": "win32"}))
+    monkeypatch.setattr(processes, "ProcessPoolExecutor", pool)
+    monkeypatch.setattr(processes, "sys", type("Windows", (), {"platform": "win32"}))
     result = run("simulate", write(GAME), "--jobs", 200)
     assert asked == [60]
     assert (result.exit_code, "A worker was killed" in result.stderr) == (1, True)

@@ -6,7 +6,7 @@ from dungeonrules import limits
 from dungeonrules.analysis.simulation import MOST_GAMES, Simulation, simulate
 from dungeonrules.analysis.simulation.as_json import Json, change_json, tally_json
 from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
-from dungeonrules.analysis.simulation.workers import cores
+from dungeonrules.analysis.simulation.processes import cores
 from dungeonrules.cli.options import json_option, load, pack_options, print_json, seed_of
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
 from dungeonrules.language.pack import Origin

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dungeonrules.analysis.simulation.playing import PATIENCE, Version
+from dungeonrules.analysis.simulation.processes import seldom_collecting
 from dungeonrules.analysis.simulation.tally import Change, Tally
-from dungeonrules.analysis.simulation.workers import Round, play_all, seldom_collecting
+from dungeonrules.analysis.simulation.workers import Round, play_all
 
 MOST_GAMES = 100_000_000
 

@@ -8,11 +8,11 @@ from functools import cached_property, lru_cache
 
 from dungeonrules.analysis.simulation.honesty import reads_a_secret
 from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.autoplay import bot_for, new_run
 from dungeonrules.engine.menus import distinct
 from dungeonrules.engine.policies import Bot
 from dungeonrules.engine.reading import read
-from dungeonrules.engine.run import Run
+from dungeonrules.engine.run import Chooser, Run
 from dungeonrules.engine.searching import Searcher
 from dungeonrules.language.pack import Pack, Row
 from dungeonrules.language.things import Thing, title
@@ -68,6 +68,9 @@ class Version:
     def sees_everything(self) -> bool:
         return bool(self.pack.bots[self.bot].searches) or reads_a_secret(self.pack, self.bot)
 
+    def bot_for(self, seed: int) -> Bot:
+        return bot_for(self.pack.bots[self.bot], seed)
+
     @cached_property
     def row_names(self) -> dict[Row, tuple[str, str]]:
         """A table and a range for each row that can be rolled. Charts are looked up, and have no part in chance."""
@@ -92,7 +95,12 @@ class Played:
 
 
 def play(version: Version, seed: int) -> Played:
-    run = new_run(version.pack, seed, version.bot)
+    return play_with(version.bot_for(seed), version, seed)
+
+
+def play_with(bot: Chooser, version: Version, seed: int) -> Played:
+    run = new_run(version.pack, seed)
+    run.chooser = bot
     rows: dict[Row, int] = {}
     run.rows = rows
     work, problem = _play_out(run, version)
@@ -100,7 +108,7 @@ def play(version: Version, seed: int) -> Played:
         played = _failure(seed, problem) if problem else _ending(run, seed)
     except PackError as error:
         played = _failure(seed, error.problems[0])
-    bot, names = run.chooser, version.row_names
+    names = version.row_names
     played.work = work + (bot.work if isinstance(bot, Bot) else 0)
     played.rows = {names[row]: count for row, count in rows.items()}
     played.gave_up = isinstance(bot, Searcher) and bot.gave_up

@@ -1,0 +1,93 @@
+"""Worker processes, and how a version reaches them."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import fields
+from functools import lru_cache
+from multiprocessing import get_context
+from multiprocessing.connection import Connection, wait
+from threading import Thread
+from typing import Any, NamedTuple
+
+from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.language.pack import Origin, Pack
+from dungeonrules.packs import load
+from dungeonrules.problems import Fault, Position, mistake
+
+_ALLOCATIONS = 20_000  # between two looks for garbage
+_MOST_ON_WINDOWS = 60  # it cannot wait on many more processes at once
+
+
+class Recipe(NamedTuple):
+    """Compiled rules cannot be sent to a worker, so it loads its own."""
+
+    origin: Origin
+    digest: str
+    rest: tuple[Any, ...]  # the version's other fields
+
+    @staticmethod
+    def of(version: Version) -> "Recipe":
+        pack, *rest = (getattr(version, field.name) for field in fields(version))
+        return Recipe(pack.origin, pack.digest, tuple(rest))
+
+    def version(self) -> Version:
+        return Version(_pack(self.origin, self.digest), *self.rest)
+
+
+@lru_cache(maxsize=64)
+def _pack(origin: Origin, digest: str) -> Pack:
+    pack = load(*origin)
+    if pack.digest != digest:
+        message = "The pack changed while the games were starting."
+        raise mistake(Position(origin.pack), Fault.PACK_CHANGED, message, "Run the command again.")
+    return pack
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Games make many small things. Looking for garbage among them as often as usual takes a tenth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
+def pool_of(jobs: int) -> Iterator[Executor]:
+    """The workers live as long as our end of a pipe is open, so they stop at once however we do."""
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_ON_WINDOWS)
+    context = get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    with theirs, ProcessPoolExecutor(jobs, context, _start_worker, (theirs,)) as pool, ours:
+        yield pool
+
+
+@contextmanager
+def deaf() -> Iterator[None]:
+    """Ctrl-C reaches every process. Those that start in here are born deaf to it."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _start_worker(lifeline: Connection) -> None:
+    def stop_when_cut() -> None:
+        wait([lifeline])
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=stop_when_cut, daemon=True).start()
