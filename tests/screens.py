@@ -63,7 +63,7 @@ def keys_for(front, label):
         return
     row = next(row for row in menu.rows if row.option.label == label)
     if key := next((key for key, keyed in menu.keys.items() if keyed.option is row.option), None):
-        yield key
+        yield from key if key[0].isdigit() else [key]
     else:
         while menu.chosen is not row:
             yield "tab"

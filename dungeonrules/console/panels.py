@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from rich.style import Style
@@ -14,6 +15,7 @@ from dungeonrules.engine.view import PanelView, Reading
 from dungeonrules.language.values import show_number
 from dungeonrules.maps.picture import Glyph, Picture, cut
 
+Legend = tuple[tuple[Glyph, str], ...]
 NARROWEST = 25  # of a panel
 REVERSED = "reversed"  # in place of a glyph's background: a cursor, which shows even with no colour
 _WIDEST = 58
@@ -67,6 +69,20 @@ def panel_blocks(panel: PanelView, width: int) -> list[Lines]:
         else:
             blocks.append(flow((cell for reading in line for cell in _at_commas(_reading(reading), width)), width))
     return blocks
+
+
+def panel_strip(panels: Sequence[PanelView], width: int, most: int) -> Lines:
+    """Each as one paragraph, without its drawings."""
+    lines: Lines = []
+    for panel in panels:
+        cells = [words(f"{panel.title} ─", paint(panel.colour, bold=True))]
+        for reading in (reading for line in panel.lines for reading in line if not is_drawing(reading.text)):
+            is_bar = _gauge(reading) is not None
+            cells.append(
+                words(f"{reading.label} ", "dim") + _bar(reading, _LONGEST_BAR // 3) if is_bar else _reading(reading)
+            )
+        lines += flow(cells, width)
+    return lines if len(lines) <= most else [*lines[: most - 1], fit(lines[most - 1] + " …", width)]
 
 
 def _at_commas(reading: Text, width: int) -> Lines:
@@ -161,6 +177,22 @@ def _style(colour: str, background: str, bold: bool) -> Style:
 def legend(picture: Picture, width: int) -> Lines:
     cells = (Text.assemble(glyph_line([glyph]), " ", words(meaning, "dim")) for glyph, meaning in picture.legend)
     return flow(cells, width)
+
+
+def legend_rule(picture: Picture, in_sight: str, width: int) -> tuple[Text, Legend]:
+    """A rule that names what is in sight, and what it has no room for. Things come before places, and players last."""
+    held = (zip(pin.things, pin.held, strict=False) for pin in picture.pins)
+    ranks = {look.symbol: 2 * bool(thing.seat) for pairs in held for look, thing in pairs}
+    entries = [entry for entry in picture.legend if entry[0].character in in_sight]
+    entries.sort(key=lambda entry: ranks.get(entry[0].character, 1))
+    rule = Text.assemble(("─", "dim"))
+    while (
+        entries
+        and (cell := legend(replace(picture, legend=(entries[0],)), width)[0]).cell_len + rule.cell_len + 2 < width
+    ):
+        rule = Text.assemble(rule, " ", cell, " ")
+        del entries[0]
+    return rule + heading("", width - rule.cell_len), tuple(entries)
 
 
 def panel_sentences(panels: Sequence[PanelView]) -> list[str]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dungeonrules.analysis.stakes import End, Prospect, Sort, Stakes, What
+from dungeonrules.analysis.stakes.looking import MARGIN
 from dungeonrules.analysis.stakes.watching import stats_on_screen, stats_read_by
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.steps import If
@@ -19,6 +20,7 @@ _MOST_PHRASES = 3
 _MOST_LISTED = 3  # entries of one kind, each with a line of its own
 _MOST_NAMED = 2  # values that a stat may come to have
 _WORTH_A_WORD = 0.15  # the chance of a find, or of another question
+_ROUND = 5  # points
 _NOISE = 0.005  # a contrast that is too slight to show
 _ENDS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
 _IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.LIES: 3, What.SHIFTS: 2, What.BECOMES: 1}
@@ -40,19 +42,20 @@ class _Item(NamedTuple):
     importance: int = 0
 
 
-def percent(chance: float, is_exact: bool = True) -> str:
-    """Never 0% or 100% for what is not certain."""
-    whole = round(100 * chance)
+def percent(chance: float, margin: float = 0) -> str:
+    """Never 0% or 100% for what is not certain. A rough figure is a round one."""
+    step = _ROUND if margin > 2 * MARGIN and 0.05 < chance < 0.95 else 1
+    whole = round(100 * chance / step) * step
     if whole in (0, 100) and chance not in (0, 1):
         return ">99%" if whole else "<1%"
-    return f"{'' if is_exact else '~'}{whole}%"
+    return f"{'~' if margin else ''}{whole}%"
 
 
 def _likely(words: str, chance: float, stakes: Stakes) -> str:
     if chance == 1:
         return words
     verb = {"−": "lose ", "+": "gain "}.get(words[0], words[0])  # a sign is hard to read after a figure
-    return f"{percent(chance, not stakes.margin)} {verb}{words[1:]}"
+    return f"{percent(chance, stakes.margin)} {verb}{words[1:]}"
 
 
 @lru_cache(maxsize=1)
@@ -106,26 +109,40 @@ def _importance(pack: Pack, prospect: Prospect, item: _Item) -> int:
     return 0 if is_anothers and not is_decisive else _IMPORTANCE[prospect.what]
 
 
+def _is_behind_words(pack: Pack, prospect: Prospect) -> bool:
+    """Another's stat that the screen puts in its own words, as "Range: long", so that its figure would mean nothing."""
+    stat = prospect.about
+    if not (pack.screen and prospect.whose and isinstance(stat, Stat)) or prospect.path or stat in _decisive(pack):
+        return False
+    return all(item.stat != stat.name for panel in pack.screen for line in panel.lines for item in line)
+
+
 def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
     """Each under a key that is the same for the like item of another option."""
     items: dict[Hashable, _Item] = {}
     for prospect in stakes.prospects:
         what, whose, about = prospect.what, prospect.whose, prospect.about
-        if about is None or about in stats_on_screen(pack):
+        if about is None or (about in stats_on_screen(pack) and not _is_behind_words(pack, prospect)):
             for item in _worded(prospect):
                 key = (whose, about, item.size < 0) if what is What.SHIFTS else item.words
                 items[key] = item._replace(importance=_importance(pack, prospect, item))
     for sort, chance in stakes.sorts.items():
+        if sort.sign < 0 and _is_surely_lost(sort, stakes):  # even if another of its kind may take its place
+            chance = 1
         if chance == 1 or sort.sign < 0 or (sort.sign and (sort.what is What.MEETS or chance >= _WORTH_A_WORD)):
             words = f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}"
             items[sort] = _Item(words, chance, sort.sign * chance, _IMPORTANCE[sort.what])
-    if stakes.topic and _WORTH_A_WORD < (chance := stakes.chance(End.ASKS)) < 1:
+    if stakes.topic and (chance := stakes.chance(End.ASKS)) > _WORTH_A_WORD and (chance < 1 or _is_told(stakes)):
         items[End.ASKS] = _Item(_next_question(stakes), chance, importance=_IMPORTANCE[What.MEETS])
     return items
 
 
 def _is_of(sort: Sort, prospect: Prospect) -> bool:
     return prospect.what is sort.what and isinstance(prospect.about, Entry) and prospect.about.kind is sort.kind
+
+
+def _is_surely_lost(sort: Sort, stakes: Stakes) -> bool:
+    return any(_is_of(sort, each) and each.chances.get(-1) == 1 for each in stakes.prospects)
 
 
 def _goes_with(sort: Sort, more: int | None) -> bool:
@@ -149,8 +166,14 @@ def _one_of_many(sort: Sort, stakes: Stakes) -> str:
     return capital(f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}: {listed}")
 
 
+def _is_told(stakes: Stakes) -> bool:
+    """Whether the pack has its own words for what leads to the next question."""
+    return stakes.topic[:1].isupper()
+
+
 def _next_question(stakes: Stakes) -> str:
-    return f"choose {stakes.topic.replace('_', ' ')}" if stakes.topic else "a choice"
+    first, space, rest = (stakes.topic or "a choice").partition(" ")
+    return (first.lower() if first in ("You", "Your", "The", "A", "An", "It") else first) + space + rest
 
 
 def _contrast(items: list[_Item | None]) -> float:
@@ -222,6 +245,6 @@ def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
 def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
     """The whole picture, as lines of two columns."""
     likeliest = sorted(lines_of(stakes), key=lambda line: (not line[1].is_danger, -line[0]))
-    lines = [(percent(chance, not stakes.margin), phrase) for chance, phrase in likeliest]
+    lines = [(percent(chance, stakes.margin), phrase) for chance, phrase in likeliest]
     points = math.ceil(100 * stakes.margin)
     return lines + [("", Phrase(f"Sampled: each chance is within {points} point{'s' * (points > 1)}"))] * bool(points)

@@ -17,7 +17,7 @@ game:
 
     In a fight you go first: attack, or drink a potion. There is no running. You hit for damage × (1 + boost) × (1 + digit/10), where the boost is the section's number. A critter has 0.5 in place of the first 1, so low sections favour you. Some sections have critters of their own.
 
-    A win scores 100, plus your health, less 2 a stride.
+    A win scores 100, plus your health, less 2 a stride. A defeat scores nothing.
 
 settings:
   stride: 3                     # cells in one move: the notebook's inch

@@ -36,6 +36,12 @@ actions:
         - ask: What bearing? North is 0, east 90, south 180 and west 270.
         - choose: degrees from 0 to 360
         - do: travel(degrees)
+    sip:                        # never allowed: it is here to say why
+      label: Drink
+      key: d
+      when: potions < 0
+      why_not: $("potions work only in a fight" if potions > 0)
+      do: []
 
   fight:
     when: foe
@@ -44,7 +50,7 @@ actions:
     drink:
       when: potions > 0
       why_not: you have no potions
-      about: heals $potion_healing, but takes your turn
+      about: $("heals $(min(potion_healing, full_health - health))" if health < full_health else "Health is full"); takes your turn
       do:
         - say: You drink a potion.
         - lose: 1 potions

@@ -24,7 +24,7 @@ actions:
     potion:
       when: potions > 0
       why_not: none left
-      about: heals, but takes your turn
+      about: $("HP is full" if hp = max_hp else "takes a turn")
       do:
         - say: $me gulps a potion. It tastes of socks.
         - lose: 1 potions

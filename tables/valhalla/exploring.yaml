@@ -19,6 +19,8 @@ formulas:
   signpost(spot): ("$spot$[; $spot.enemies!]" if explored has spot else "unexplored")
   lootable: first(here.features where it.loot)
   can_breathe: here.breaths < breathers and not here.sealed
+  rest_gives: min(rest_healing, max_health - health)
+  dice_short: max(0, full_hand - count(me.skill_dice))
 
 actions:
   explore:
@@ -42,7 +44,7 @@ actions:
       key: r
       when: can_breathe and (rest_anywhere or here.empty)
       why_not: no more breathers here
-      about: 1 Time; +$rest_healing Health, refill dice
+      about: 1 Time$[; +$rest_gives Health]$[; +$(plural(dice_short, "die", "dice") if dice_short)]$(", FOR NOTHING" if not rest_gives and not dice_short)
       do: rest
     gain_time:
       key: g
@@ -69,7 +71,7 @@ actions:
         - do: go(way, 0)
         - set: running = false
     travel:
-      key: t
+      key: b
       label: Travel back
       when: worth_a_visit
       about: to unfinished business

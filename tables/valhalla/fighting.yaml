@@ -18,15 +18,16 @@ formulas:
   usable: me.items where it.use and it.ready
   stowed: me.weapons where it != weapon
   odds(head_start): round(100 * chance(head_start + 1d6 > 1d6))
+  getting_away(die): round(100 * chance(1d6 <= die.value + escape))
 
 actions:
   fight:
     when: foe
-    prompt: $foe, at $(range_name(foe.range)) range. $("A Combat die comes back, in any pool." if me has combat_die else "What do you do?")
+    prompt: $foe, at $(range_name(foe.range)) range. $("A Combat die is renewed, in any pool." if me has combat_die else "What do you do?")
     attack:
       each: die in my_dice
       label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike"), $die ($(odds(lead(die)))%)
-      about: $("your LAST DIE, and you lose without it" if fatal(die) else "new die, any pool" if die is combat_die else "used up")
+      about: $("LAST DIE" if fatal(die) else "renewed" if die is combat_die else "used up")
       do:
         - if fatal(die):
             - ask: That is your last skill die, and it will not be replaced.
@@ -39,7 +40,7 @@ actions:
       key: f
       when: foe.range > 0 and not foe.boss and can_spare(agility_die)
       why_not: $("nowhere to go" if foe.boss else "too close" if foe.range = 0 else "no die to spare")
-      about: $[$flight_time Time, ]$("up to $(foe.threat - 1) Health" if foe.shoots else "no wound")
+      about: $(getting_away(first(spare(agility_die))))% at best; $[$flight_time Time, ]$("up to $(foe.threat - 1) Health" if foe.shoots else "no wound")
       do:
         - ask: Flee with which die? You must roll it$[ + $escape] or less.$[ An Agility die saves the $flight_time Time.]
         - choose: flight_die from spare(agility_die)
@@ -52,7 +53,7 @@ actions:
       label: Use an item
       when: usable
       do:
-        - ask: Use what?
+        - ask: Use what?$(" Your Health is full." if health = max_health)
         - choose: item from items where usable has it   # two medkits are one option
         - lose: item
         - do: item.use
@@ -76,9 +77,9 @@ actions:
         - lose: 1 time
         - set: weapon = new_weapon
     change_grip:
-      key: g
+      key: h
       when: weapon.shoots and weapon.swings and weapon.loaded and foe.range > 0
-      label: Grip $weapon to $("throw" if weapon.gripped else "swing")
+      label: Hold $weapon to $("throw" if weapon.gripped else "swing")
       about: no Time
       do:
         - set: weapon.gripped = not weapon.gripped

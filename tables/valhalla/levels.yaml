@@ -213,7 +213,7 @@ areas:
     colour: yellow
     sight: It is not rope.
     before discover:
-      - say: The bridge over the chasm bucks in the wind.
+      - say: The bridge over the chasm bucks in the wind, and there may be worse on the far side.
       - if not dodges(trap_threat, "lose 1d6 Health"):
           - say: You cross a good part of it hanging by one hand.
           - lose: 1d6 health

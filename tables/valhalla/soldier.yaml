@@ -31,6 +31,7 @@ kinds:
       came_from: {start: none, type: areas, bookkeeping: true}
       running: {start: false, bookkeeping: true}
       passed: {start: false, bookkeeping: true}      # the last Agility test; saved games hold it
+      dodging: {start: 0, bookkeeping: true}         # a trap's Threat, while a die is being picked for it
       heads_left: {start: [], type: list of enemies}
 
   skill_dice:
@@ -83,9 +84,9 @@ soldiers:
           - say: Only $time Time left!
 
 skill_dice:
-  combat_die: {name: Combat die $this.value, about: "attack: new die, any pool"}
-  time_die: {name: Time die $this.value, about: "run, gain time: new die, any pool"}
-  agility_die: {name: Agility die $this.value, about: "flee, dodge: new die, any pool"}
+  combat_die: {name: Combat die $this.value, about: '$(prospects(this) or "renewed by attacking")'}
+  time_die: {name: Time die $this.value, about: '$(prospects(this) or "renewed")'}
+  agility_die: {name: Agility die $this.value, about: '$(prospects(this) or "renewed by fleeing, dodging")'}
 
 skills:
   ironman:
@@ -138,6 +139,7 @@ formulas:
   # The dice that can go on a pool's work without losing the game.
   spare(sort): my_dice where count(me.skill_dice) > 1 or it is sort
   can_spare(sort): count(me.skill_dice) > 1 or me has sort
+  prospects(die): ("$(odds(die.value + agility - dodging))% to dodge" if dodging else "$(getting_away(die))% to flee" if foe else "")
   carried: me.items + me.boons + me.skills
   # What a class would start with, for the menu.
   left_for(class): points - (class.kit.price if class.kit else 0)
@@ -148,6 +150,7 @@ formulas:
 
 rules:
   create_character:
+    - say: You count your skill dice.
     - do: refill
     - set: points = sum(me.skill_dice by it.value) + bonus_points
     - secretly:

@@ -12,7 +12,9 @@ rules:
     - choose:
         Dodge ($(odds(best.value + agility - danger))% with your best die):
           - ask: Dodge with which die? The $terms.
+          - set: dodging = danger
           - choose: dodging_die from spare(agility_die)
+          - set: dodging = 0
           - set: passed = dodging_die.value + 1d6 + agility > danger + 1d6
           - do: spend(dodging_die, agility_die)
         Take what comes (keep your dice):

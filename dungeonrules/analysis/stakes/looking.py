@@ -1,5 +1,6 @@
 """Looking ahead from a question, a little at a time. The game and its dice are as they were after every step."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -17,12 +18,15 @@ from dungeonrules.language.meter import Meter
 from dungeonrules.problems import PackError
 
 MARGIN = 0.03
+_ROUGH = 0.1  # the margin of the first figures, which take a tenth of the plays
 _CHEAP = 300_000  # steps in which to play out every way of an option, though a sample would do
 _REPLAY = 500  # steps, as a rule, of coming to an answer in the middle of an action
 _WIDEST = 0.2  # a margin past this says nothing
 _SLICE = 20_000  # steps, after which the caller has its turn
 _PLAY = 60  # steps that take as long as setting one play up
 _DRAW, _FACT = 2, 10  # and noting one of its draws, or one change
+
+_LEAD_IN = re.compile(r"([^.!?,…]{1,30})[.!] .*\?$")
 
 _carrying = lru_cache(maxsize=1)(Carrying)
 
@@ -40,7 +44,10 @@ class _Option:
     def is_done(self) -> bool:
         return self.is_blind or self.branches.is_done
 
-    def work(self) -> int:
+    def is_within(self, margin: float) -> bool:
+        return self.is_done or self.branches.margin <= margin
+
+    def work(self, margin: float = 0) -> int:
         """Gives the steps that it took."""
         self._spent = _PLAY
         meter = Meter(limits.LOOK)
@@ -49,7 +56,7 @@ class _Option:
                 if retrial.action in _carrying(self.game.pack).in_secret_menus:
                     raise Secret
                 self._spent += meter.spent
-                while not self.branches.is_done and (self._spent < _SLICE or not self.branches.plays):
+                while not self.is_within(margin) and (self._spent < _SLICE or not self.branches.plays):
                     self.branches.more(lambda: self._play(retrial))
         except (PackError, Secret):
             self.is_blind = True
@@ -80,7 +87,7 @@ class _Option:
         try:
             retrial.play()
         except Unanswered as question:
-            end, topic = End.ASKS, question.topic
+            end, topic = End.ASKS, _lead_in(retrial.run.prompt) or _choice_of(question.topic)
         except (PackError, Secret):  # a mistake, or too much work, is no more to be foreseen than a secret
             if self._watch is None:
                 raise
@@ -94,6 +101,16 @@ class _Option:
         self._after_answers += spent - self._before_answer + _REPLAY * retrial.replays
         self.branches.most_ways = _CHEAP * self.branches.plays // self._after_answers
         return way
+
+
+def _lead_in(prompt: str) -> str:
+    """What a question first says has happened: "You slip past. Which way?"."""
+    found = _LEAD_IN.match(prompt)
+    return found[1] if found else ""
+
+
+def _choice_of(topic: str) -> str:
+    return f"a choice of {topic.replace('_', ' ')}" if topic else ""
 
 
 def cost_of(way: Way, watch: Watch, chance: Steered) -> int:
@@ -114,7 +131,10 @@ def way_of(run: Run, watch: Watch, end: End | None, topic: str = "") -> Way:
 
 
 class Lookahead:
-    """Call `step` until it gives false, and then read `stakes`. It is good only until the next answer."""
+    """Call `step` until it gives false, and then read `stakes`. It is good only until the next answer.
+
+    Before that, `stakes` may come to hold rough figures.
+    """
 
     def __init__(self, game: Game) -> None:
         self.stakes: dict[str, Stakes] = {}  # by the option's id; none, if the pack forbids them
@@ -145,18 +165,21 @@ class Lookahead:
         game = self._game
         assert game.question
         options = [_Option(game, option.id) for option in game.question.options if not option.same_as]
-        waiting, left = [] if self._knows_more() else options, limits.STAKES
-        while waiting and left > 0:
-            for option in waiting:
-                if left > 0:
-                    left -= option.work() + len(options)
-                    yield True
-            waiting = [option for option in waiting if not option.is_done]
-        stakes = {}
-        for option in options:
-            stakes[option.id] = option.stakes()
+        left = 0 if self._knows_more() else limits.STAKES
+        for margin in (_ROUGH, 0):
+            while left > 0 and (waiting := [option for option in options if not option.is_within(margin)]):
+                for option in waiting:
+                    if left > 0:
+                        left -= option.work(margin) + len(options)
+                        yield True
+            stakes = {}
+            for option in options:
+                stakes[option.id] = option.stakes()
+                yield True
+            self.stakes = {option.id: stakes[option.same_as or option.id] for option in game.question.options}
+            if left <= 0 or all(option.is_done for option in options):
+                return
             yield True
-        self.stakes = {option.id: stakes[option.same_as or option.id] for option in game.question.options}
 
     def _knows_more(self) -> bool:
         """Whether what happens next is already steered by a secret, in a way that a veil cannot undo."""

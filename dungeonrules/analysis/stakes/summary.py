@@ -43,7 +43,7 @@ class Way(NamedTuple):
     end: End
     facts: tuple[Fact, ...] = ()
     place: Place | None = None
-    topic: str = ""  # of the question that it `ASKS`
+    topic: str = ""  # the question that it `ASKS`, in a few words
 
 
 class Prospect(NamedTuple):
@@ -80,7 +80,7 @@ class Stakes:
     prospects: tuple[Prospect, ...] = ()
     sorts: Mapping[Sort, float] = field(default_factory=dict)  # the chance of any of each
     place: Place | None = None  # another, where the player is sure to be afterwards
-    topic: str = ""  # of the likeliest question that comes in the middle of the action
+    topic: str = ""  # the likeliest question that comes in the middle of the action
 
     def chance(self, end: End) -> float:
         return self.ends.get(end, 0)

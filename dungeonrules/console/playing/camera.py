@@ -1,7 +1,8 @@
 """The part of a map that is in sight, with pointers to what is not, and a cursor."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dungeonrules.console.lines import Lines
@@ -12,6 +13,7 @@ Point = tuple[int, int]
 # The arrows, and the number pad's diagonals.
 HEADINGS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 HEADINGS |= {"home": (-1, -1), "pageup": (1, -1), "end": (-1, 1), "pagedown": (1, 1)}
+_WRITING = re.compile(r"\w[\w.]*\w")
 _MARGIN = 4  # a quarter of the window is kept between the focus and an edge
 
 
@@ -21,14 +23,15 @@ class Camera:
     def __init__(self) -> None:
         self._corner: Point | None = None  # on the picture's paper
 
-    def lines(self, picture: Picture, width: int, height: int, usual: int = 0) -> Lines:
-        """A window that is less tall than `usual` loses its lower rows, if it can spare them."""
+    def lines(self, picture: Picture, width: int, height: int, usual: int = 0, covered: int = 0) -> Lines:
+        """A window that is less tall than `usual` loses those `covered` at its top, and then its lower rows."""
         (columns, rows), (across, down), (x, y) = size(picture), picture.origin, picture.focus
         was = (self._corner[0] - across, self._corner[1] - down) if self._corner else (None, None)
         left, top = _start(was[0], x, columns, width), _start(was[1], y, rows, max(usual, height))
         self._corner = left + across, top + down
         if height < usual:
-            top = max(top, min(rows - height, 0), min(y + 1 + height // 3, rows) - height)
+            top = max(top + covered, min(rows - height, 0), min(y + 1 + height // 3, rows) - height)
+            top = min(top, max(y - height // 3, 0))
         window = [
             [BLANK] * -left + cut(row, max(left, 0), width + min(left, 0))
             for row in picture.rows[max(top, 0) : max(top + height, 0)]
@@ -91,7 +94,7 @@ def whole_part(picture: Picture, width: int) -> Picture:
 
 
 def marked(picture: Picture, labels: Mapping[Pin, Glyph], cursor: Pin | None = None) -> Picture:
-    """A label goes on a place only where nothing is drawn. The cursor becomes the focus."""
+    """A label goes on a place only where nothing stands, and beside any writing. The cursor becomes the focus."""
     rows = list(picture.rows)
 
     def rewrite(pin: Pin, glyphs: list[Glyph]) -> None:
@@ -101,12 +104,22 @@ def marked(picture: Picture, labels: Mapping[Pin, Glyph], cursor: Pin | None = N
 
     for pin, glyph in labels.items():
         if not pin.things:
-            rewrite(pin, [glyph._replace(background=rows[pin.row][pin.column].background)])
+            column = _clear_of_writing(picture.rows[pin.row], pin.column)
+            rewrite(pin._replace(column=column), [glyph._replace(background=rows[pin.row][column].background)])
     if cursor is None:
         return replace(picture, rows=tuple(rows))
     under = cut(rows[cursor.row], cursor.column, cursor.width)
     rewrite(cursor, [glyph._replace(background=REVERSED) for glyph in under])
     return replace(picture, rows=tuple(rows), focus=(cursor.column, cursor.row))
+
+
+def _clear_of_writing(row: Sequence[Glyph], column: int) -> int:
+    text = "".join(glyph.character[:1] or " " for glyph in row)
+    for word in _WRITING.finditer(text):
+        if word.start() <= column < word.end():
+            blanks = [at for at in (word.start() - 1, word.end()) if text[at : at + 1] == " "]
+            return min(blanks, key=lambda at: abs(at - column), default=column)
+    return column
 
 
 def nearest(pins: Iterable[Pin], point: Point) -> Pin | None:

@@ -9,7 +9,7 @@ from dungeonrules.console.playing.camera import Camera, fitted, whole_part
 from dungeonrules.console.playing.layout import key_line, top_line
 from dungeonrules.console.playing.log import WIDEST
 from dungeonrules.console.playing.scoreboard import board
-from dungeonrules.console.playing.scoring import account
+from dungeonrules.console.playing.scoring import Item, account
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.view import View
 from dungeonrules.language.values import show_number, signed
@@ -17,6 +17,15 @@ from dungeonrules.language.values import show_number, signed
 _BANNERS = {"win": "bold black on green", "loss": "bold white on red", "draw": "bold black on yellow"}
 _NARROWEST_TEXT, _USUAL_TEXT = 26, 36
 _LEAST_MAP = 5  # rows
+
+
+def _item_lines(items: list[Item], width: int) -> Lines:
+    widest = max(len(signed(amount)) for amount, _ in items)
+    return [
+        words(f"{'' if at else signed(amount):>{widest}}  ", "green" if amount >= 0 else "bright_red") + line
+        for amount, cause in items
+        for at, line in enumerate(wrap([words(cause)], width - widest - 2))
+    ]
 
 
 class Summary:
@@ -73,24 +82,17 @@ class Summary:
         return [fit(line, width) for line in lines][:height]
 
     def _account(self, width: int, height: int) -> Lines:
-        """If there are too many items, the largest, in their order."""
-        items = self._items
-        if len(items) > max(height, 1):
-            largest = sorted(
-                sorted(range(len(items)), key=lambda at: min(items[at][0], -items[at][0]))[: max(height - 1, 0)]
-            )
-            rest = sum(amount for amount, _ in items) - sum(items[at][0] for at in largest)
-            items = [*(items[at] for at in largest), (rest, f"{len(items) - len(largest)} more")]
-        widest = max((len(signed(amount)) for amount, _ in items), default=0)
-        figures = [words(f"{signed(by):>{widest}}  ", "green" if by >= 0 else "bright_red") for by, _ in items]
-        wrapped = [
-            line + rest if not at else Text(" " * (widest + 2)) + rest
-            for line, cause in zip(figures, (cause for _, cause in items), strict=True)
-            for at, rest in enumerate(wrap([words(cause)], width - widest - 2))
-        ]
-        cut = [figure + words(cause) for figure, (_, cause) in zip(figures, items, strict=True)]
-        lines = wrapped if len(wrapped) <= height else cut
-        return lines or wrap([words(self._rule, "dim")] * bool(self._rule), width)[: max(height, 0)]
+        """If there is no room for every item in full, the largest, in their order."""
+        if not self._items:
+            return wrap([words(self._rule)] * bool(self._rule), width)[: max(height, 0)]
+        by_size = sorted(range(len(self._items)), key=lambda at: min(self._items[at][0], -self._items[at][0]))
+        lines: Lines = []
+        for count in range(min(len(by_size), max(height, 1)), -1, -1):
+            items, rest = [self._items[at] for at in sorted(by_size[:count])], by_size[count:]
+            items += [(sum(self._items[at][0] for at in rest), f"{len(rest)} more")] * bool(rest)
+            if len(lines := _item_lines(items, width)) <= height:
+                break
+        return lines
 
     def _keys(self) -> dict[str, str]:
         game = self._session.game

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from dungeonrules.console.playing.remarks import Remark
+from dungeonrules.console.playing.remarks import Progress, Remark
 from dungeonrules.engine.events import Option
 from dungeonrules.engine.game import Game
 from dungeonrules.language.things import Place
@@ -25,23 +25,28 @@ class Foresight:
         self._game = game
         self._look: Lookahead | None = None
 
-    def step(self) -> bool:
-        """Whether there is more to do."""
+    def step(self) -> Progress:
         if not self.is_pending:
-            return False
+            return Progress.DONE
         from dungeonrules.analysis.stakes import Lookahead
-        from dungeonrules.console.stakes import brief
 
         self._look = self._look or Lookahead(self._game)
+        has_more = False
         with suppress(PackError):  # the view or the answer will report it
-            if self._look.step():
-                return True
-        self.stakes, self.is_pending = self._look.stakes, False
+            has_more = self._look.step()
+        if has_more and (not self._look.stakes or self._look.stakes is self.stakes):
+            return Progress.BUSY
+        self.stakes, self.is_pending = self._look.stakes, has_more
+        self._word()
+        return Progress.NEWS if has_more else Progress.DONE
+
+    def _word(self) -> None:
+        from dungeonrules.console.stakes import brief
+
         phrases = brief(self._game.pack, self.stakes)
         for option in self._game.question.options if self._game.question else ():
-            news = (phrase for phrase in phrases.get(option.id, ()) if _is_news(option, phrase.text))
-            self.remarks[option.id] = [Remark(text, is_danger, "%" in text) for text, is_danger in news]
-        return False
+            said = [(_for(option, text), is_danger) for text, is_danger in phrases.get(option.id, ())]
+            self.remarks[option.id] = [Remark(*each, "%" in each[0]) for each in said if _is_news(option, each[0])]
 
     def finish(self) -> None:
         while self.step():
@@ -70,6 +75,13 @@ class Foresight:
             look, others = Lookahead(self._game), question.options if question else ()
             return look.is_certain_loss(id) and not all(look.is_certain_loss(each.id) for each in others)
         return False
+
+
+def _for(option: Option, phrase: str) -> str:
+    """Beside the very thing, "lose Rope" is "used up"."""
+    thing = phrase.removeprefix("lose ")
+    is_itself = thing != phrase and option.id.partition("-")[0].replace("_", " ") == thing.lower()
+    return "used up" if is_itself or phrase == f"lose {option.label}" else phrase
 
 
 def _is_news(option: Option, phrase: str) -> bool:

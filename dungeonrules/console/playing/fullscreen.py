@@ -104,7 +104,9 @@ class FullScreen:
 
     def _use(self, menu: Menu, key: str) -> None:
         scene = self.scene
-        if row := menu.pick(key):
+        if menu.starting_with(key):
+            self._narrow(menu, key)
+        elif row := menu.pick(key):
             self._take(menu, row)
         elif key == "enter" and not menu.rows:
             self._answer(menu.typed)
@@ -121,6 +123,17 @@ class FullScreen:
             scene.is_explaining |= key in ("tab", "backtab")
         elif key != " ":
             self._say("That key does nothing here, at no cost. ? lists the keys.")
+
+    def _narrow(self, menu: Menu, digit: str) -> None:
+        """The other options fade until the second key. Another digit starts afresh, and anything else is a no."""
+        letters = Text(" or ", "dim").join(Text(row.key[1:], KEY) for row in menu.starting_with(digit))
+        self.scene.hint, menu.typed = words(f"Which {digit}? Press ", "bold yellow") + letters, digit
+        key = self.keyboard.ask(self.scene.draw, self.scene.work)
+        self.scene.hint, menu.typed = Text(), ""
+        if row := menu.keys.get(digit + key):
+            self._take(menu, row)
+        elif key.isdigit():
+            self._use(menu, key)
 
     def _take(self, menu: Menu, row: Row) -> None:
         if row.why_not is not None:

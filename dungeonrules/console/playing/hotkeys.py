@@ -20,6 +20,7 @@ DIRECTIONS = {
     "up": ("<", ("<",), "u"),
     "down": (">", (">",), "d"),
 }
+_DIAGONALS = {"northwest", "northeast", "southwest", "southeast"}
 _LETTERS, _DIGITS = ascii_lowercase.replace("q", ""), "1234567890"
 _NUMBER = re.compile(r"(?<!\w)(?:[-−+]|[A-Z])?\d+(?:[./]\d+)?(?!\w)")  # or an address, such as C3
 _SMALL_WORDS = ("a", "an", "the", "to", "of", "your")
@@ -67,24 +68,26 @@ def _ties(options: list[Option]) -> dict[str, str]:
 
 
 class Hotkeys:
-    """An option keeps its key from one question to the next, and a digit never stands beside another number."""
+    """An option keeps its key from one question to the next. A digit never stands beside another number, and options
+    that share one all begin with it: `5c` and `5t`."""
 
     def __init__(self, typed: bool = False) -> None:
         self._typed = typed  # directions are typed as letters, and have no arrow keys
+        self._has_pad = False  # the game has diagonals, so its digits are directions and do not number a list
         self._had: dict[str, str] = {}  # by id, in any menu so far
         self._packs_keys: set[str] = set()
         self._spoken_for: set[str] = set()  # those, and the last menu's: a slip of the finger must do nothing
         self._last_menu: dict[str, str] = {}  # these two are by label
         self._last_choice: dict[str, str] = {}
-        self._had_in_a_tie: dict[tuple[str, str], str] = {}  # by word and digit
 
     def assign(self, question: Question) -> dict[str, Option]:
         """Options by key, with those that cannot be taken. With more options than keys, some go without."""
         directions, is_menu = ways(question), question.kind == "menu"
+        self._has_pad |= not self._typed and not _DIAGONALS.isdisjoint(directions)
         waiting = [option for option in in_order(question) if directions.get(option.direction) is not option]
         keys = {key: option for way, option in directions.items() for key in self._keys(way)}
         # A key for a way that is shut should do nothing, rather than something else.
-        reserved = "q" + ("nsew" if self._typed else "8246") * bool(directions)
+        reserved = set("q" + ("nsew" if self._typed else _DIGITS * self._has_pad) * bool(directions))
 
         def give(options: list[Option], wishes: Callable[[Option], Iterable[str]]) -> None:
             for option in options[:_MOST_KEYED]:
@@ -95,32 +98,24 @@ class Hotkeys:
 
         last, had = (self._last_menu, self._had) if is_menu else (self._last_choice, {})
         give(waiting, lambda option: [option.key])
-        ties = _ties(waiting)
-        tied = {option.id: (ties[option.id], _number(option)) for option in waiting if option.id in ties}
-        reserved += "".join(digit for _, digit in tied.values())  # it could be meant for either
-
-        def untie(wishes: Callable[[str, str], Iterable[str]]) -> None:
-            give([option for option in waiting if option.id in tied], lambda option: wishes(*tied[option.id]))
-
+        ties = _ties([option for option in waiting if _number(option) not in reserved | keys.keys()])
+        tied = [option for option in waiting if option.id in ties]
+        reserved |= set(map(_number, tied))
+        give(tied, lambda option: [_number(option) + letter for letter in ties[option.id] + _LETTERS])
         give(waiting, lambda option: [_number(option) * (len(_number(option)) == 1)])
-        give(waiting, lambda option: [last.get(option.label, "") * (not ties.get(option.id))])
-        untie(lambda word, digit: [self._had_in_a_tie.get((word, digit), "")])
-        untie(lambda word, _: word[:1])
-        untie(lambda word, _: word)
-        numbered = waiting if not is_menu else [] if directions else _alike(waiting)
+        give(waiting, lambda option: [last.get(option.label, "")])
+        numbered = [] if self._has_pad else waiting if not is_menu else [] if directions else _alike(waiting)
         give([] if any(map(_number, question.options)) else numbered, lambda option: _DIGITS)
         give(waiting, lambda option: [had.get(option.id, "")])
         give(waiting, lambda option: _LETTERS * _number(option)[:1].isalpha())
         give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._spoken_for)
         give(waiting, self._wishes)
         self._remember(keys, is_menu)
-        letters = {tied[option.id]: key for key, option in keys.items() if key in ties.get(option.id, "")}
-        self._had_in_a_tie = letters | (self._had_in_a_tie if len(self._had_in_a_tie) < _REMEMBERED else {})
         return keys
 
     def _remember(self, keys: dict[str, Option], is_menu: bool) -> None:
         """Of a choice, only options that are told apart by number or colour, as dice and cards are."""
-        listed = {key: option for key, option in keys.items() if not option.direction}
+        listed = {key: option for key, option in keys.items() if len(key) == 1 and not option.direction}
         if is_menu:
             self._had = self._had if len(self._had) < _REMEMBERED else {}
             self._had |= {option.id: key for key, option in listed.items()}
@@ -132,7 +127,7 @@ class Hotkeys:
 
     def _keys(self, direction: str) -> tuple[str, ...]:
         _, pressed, typed = DIRECTIONS[direction]
-        return (typed,) if self._typed else pressed
+        return (typed,) if self._typed else tuple(key for key in pressed if self._has_pad or not key.isdigit())
 
     def _wishes(self, option: Option) -> Iterator[str]:
         label = option.label.lower()

@@ -14,11 +14,12 @@ from rich.segment import Segment
 
 from dungeonrules.console.ascii import keeping_columns
 from dungeonrules.console.lines import Lines, fit, padded
+from dungeonrules.console.playing.remarks import Progress
 
 if TYPE_CHECKING:
     from prompt_toolkit.input import Input
 
-Work = Callable[[], bool]  # does a moment's worth, and says whether there is more to do
+Work = Callable[[], Progress]  # does a moment's worth
 _SETTLING = 0.02  # seconds in which the terminal has the processor, to show a new screen
 
 
@@ -30,17 +31,18 @@ class Keyboard:
         self._cleanup = cleanup
         self._keys: deque[str] = deque()
         self._work: Work | None = None
+        self._has_news = False
         self._quiet_until = 0.0
 
     def ask(self, draw: Callable[[int, int], Lines], work: Work | None = None) -> str:
-        """Show a screen until a key is pressed: again whenever the terminal changes size, and when `work` is done."""
+        """Show a screen until a key is pressed: again whenever the terminal changes size, and when `work` has news."""
         self._work = work
         while True:
             width, height = self.console.size
             lines = [fit(line, width) for line in padded(draw(width, height), height)]
             rendered: list[list[Segment]] = [list(line.render(self.console)) for line in lines]
             self.console.update_screen_lines(rendered)
-            self._quiet_until = time.monotonic() + _SETTLING
+            self._has_news, self._quiet_until = False, time.monotonic() + _SETTLING
             if (key := self._next((width, height))) != "redraw":
                 return key
 
@@ -50,9 +52,8 @@ class Keyboard:
         while not self._keys:
             if self.console.size != drawn:
                 return "redraw"
-            was_working = self._work is not None
-            self._keys += read_keys(self._input, self._slice if was_working else None)
-            if was_working and self._work is None and not self._keys:
+            self._keys += read_keys(self._input, self._slice if self._work else None)
+            if self._has_news and not self._keys:
                 return "redraw"
         if (key := self._keys.popleft()) == INTERRUPT:
             raise KeyboardInterrupt
@@ -61,9 +62,9 @@ class Keyboard:
     def _slice(self) -> bool:
         if time.monotonic() < self._quiet_until:
             time.sleep(_SETTLING / 10)
-        elif self._work and not self._work():
-            self._work = None
-        return self._work is not None
+        elif self._work and (progress := self._work()) is not Progress.BUSY:
+            self._has_news, self._work = True, self._work if progress else None
+        return not self._has_news
 
     @cached_property
     def _input(self) -> "Input":

@@ -1,19 +1,27 @@
 """Where everything goes on the one screen of play. That depends on the game and the window, and not on the turn."""
 
+from math import ceil
+
 from rich.text import Text
 
 from dungeonrules.console.lines import Lines, fit, padded
 from dungeonrules.console.playing.camera import Camera
 from dungeonrules.console.playing.sidebar import Sidebar
+from dungeonrules.language.builtin import DIRECTION_KIND
+from dungeonrules.language.pack import Menu, Pack
 
 _DIVIDER = Text("│ ", "dim")
 _NARROWEST_WITH_MAP, _NARROWEST_WITHOUT = 60, 76  # windows that have their panels at the side
+_TALL = 28  # rows, with which the side has room for more than the panels
+_LISTED = 4  # options that an `each` is taken to offer
+_LEAST_BELOW = 8  # rows for the story and the menu, under a map that can be shown whole
 
 
 class Layout:
     """One game's, in a window of one size."""
 
-    def __init__(self, width: int, height: int, has_map: bool, has_panels: bool) -> None:
+    def __init__(self, width: int, height: int, pack: Pack, has_panels: bool) -> None:
+        has_map = bool(pack.maps)
         self.size = width, height
         self.rows = max(height - 2, 1)  # between the top line and the keys
         self.side = 0
@@ -22,45 +30,49 @@ class Layout:
         elif has_panels and not has_map and width >= _NARROWEST_WITHOUT:
             self.side = min(width * 3 // 8, 40)
         self.main = width - self.side - _DIVIDER.cell_len * bool(self.side)
+        self.is_tall = self.rows >= _TALL
         self.least_story = max(self.rows // 4, 2)
-        self.least_map = self.rows // 4
         self.tallest_band = self.rows // (5 if has_map else 3)
         self.sidebar, self.camera = Sidebar(), Camera()
-        self.sure_rows = self.rows - self.menu_room(is_travel=False, is_choice=False)[0]
-        self.has_legend_under_map = False  # once it has been crowded out of the side, it stays there
-        self._tallest_travel_menu = self._tallest_menu = 0
-        self._shortest_map = self.rows
+        self._usual_menu = max(min(max(map(_height, pack.menus), default=0), self.rows * 3 // 8), 3)
+        self.sure_rows = self.rows - (self._usual_menu if has_map else max(self.rows * 3 // 8, 3))
+        # The side is for what the player meets, if there is any such thing.
+        self.has_legend_under_map = not self.is_tall and any(panel.of for panel in pack.screen)
+        self._has_open_map = all(blueprint.shown == "always" for blueprint in pack.maps.values())
+        self._above = self._tallest_menu = 0
 
-    def menu_room(self, is_travel: bool, is_choice: bool) -> tuple[int, int]:
-        """What a menu should keep to, and what it must. While there are ways to go, the map matters more."""
-        wanted = self.rows // 4 if is_travel else self.rows // 2 if is_choice else self.rows * 3 // 8
-        return max(wanted, 3), max(self.rows // 2, 3)
+    def above(self, first_map: int) -> int:
+        """The rows over the divider, which never moves. They take what the game's usual menu and story leave."""
+        if not self._above:
+            is_whole = self._has_open_map and first_map <= self.rows - 1 - _LEAST_BELOW
+            self._above = max(self.rows - 1 - self._usual_menu - self.least_story, first_map * is_whole, 1)
+        return self._above
 
-    def note_travel_menu(self, height: int) -> None:
-        """Room that one has needed is kept for the next, so that the map stays the same size."""
-        self._tallest_travel_menu = max(self._tallest_travel_menu, height)
-
-    def usual_map(self, band: int) -> int:
-        return self.rows - band - max(self._tallest_travel_menu, 3) - 1 - self.least_story
+    def menu_room(self, is_choice: bool, has_map: bool) -> tuple[int, int]:
+        """What a menu should keep to, and what it must."""
+        if not has_map:
+            return max(self.rows // 2 if is_choice else self.rows * 3 // 8, 3), max(self.rows // 2, 3)
+        below = self.rows - 1 - self._above
+        return max(min(below - self.least_story + 1 + is_choice, self.rows // 2), 3), max(below - 2, 3)
 
     def steady_menu(self, height: int, is_choice: bool) -> int:
         """With no map to use the room, a short menu starts on the same row as the tallest."""
         self._tallest_menu = max(self._tallest_menu, height * (not is_choice))
         return max(self._tallest_menu, height)
 
-    def steady_map(self, spare: int, usual: int, is_whole: bool) -> int:
-        """Its height. One that must scroll anyway does not take back the rows it has lent, up to a third of them."""
-        height = max(min(usual, spare), self.least_map)
-        if is_whole and self._shortest_map == self.rows:
-            return height
-        self._shortest_map = min(self._shortest_map, max(height, usual - usual // 3, self.least_map))
-        return min(height, self._shortest_map)
-
     def around(self, main: Lines, side: Lines, height: int) -> Lines:
         if not self.side:
             return padded(main, height)
         pairs = zip(padded(main, height), padded(side, height), strict=True)
         return [Text.assemble(fit(left, self.main), _DIVIDER, right) for left, right in pairs]
+
+
+def _height(menu: Menu) -> int:
+    """As far as the pack tells. Directions share a line, and the options under them go two to a line."""
+    actions = menu.actions.values()
+    listed = [each for each in actions if not each.items or DIRECTION_KIND.name not in each.items.type.each.kinds]
+    lines = sum(_LISTED if each.items else 0.5 if each.when and not each.why_not else 1 for each in listed)
+    return 1 + ceil(lines if len(listed) == len(actions) else 1 + lines / 2)
 
 
 def top_line(left: Text, right: Text, width: int) -> Text:

@@ -29,8 +29,8 @@ class Dice(Enum):
         return levels[(levels.index(self) + 1) % len(levels)]
 
 
-def story_lines(beats: Sequence[Beat], width: int, dice: Dice) -> Lines:
-    """A long passage has a blank line between it and any prose that follows."""
+def story_lines(beats: Sequence[Beat], width: int, dice: Dice, is_tight: bool = False) -> Lines:
+    """A long passage has a blank line between it and any prose that follows. If it `is_tight`, only words get lines."""
     width = min(width, WIDEST)
     if [beat.kind == "answer" for beat in beats] == [True, False] and not beats[0].rolls:
         asked = _prose(beats[0], width)
@@ -41,12 +41,12 @@ def story_lines(beats: Sequence[Beat], width: int, dice: Dice) -> Lines:
     after_passage = False
     for beat in beats:
         is_prose = beat.kind not in ("answer", "change")
-        lines += [Text()] * (after_passage and is_prose) + _beat(beat, width, dice)
+        lines += [Text()] * (after_passage and is_prose and not is_tight) + _beat(beat, width, dice, is_tight)
         after_passage = is_prose and len(beat.text) > _PASSAGE
     return lines
 
 
-def _beat(beat: Beat, width: int, dice: Dice) -> Lines:
+def _beat(beat: Beat, width: int, dice: Dice, is_tight: bool = False) -> Lines:
     """The words come first. In brief, the dice have what is left of the last line, or else one line of their own."""
     lines = _prose(beat, width)
     rolls = [] if dice is Dice.NONE else beat.dice(sums=dice is Dice.SUMS)
@@ -56,6 +56,9 @@ def _beat(beat: Beat, width: int, dice: Dice) -> Lines:
     order = beat.dice_by_weight()
     if _joined(rolls if dice is Dice.SUMS else [rolls[at] for at in order[:_LEAST_ROLLS]]).cell_len <= room:
         return [*lines[:-1], _beside(lines[-1], _weightiest(rolls, order, room), width)]
+    if is_tight and lines:
+        beside = _weightiest(rolls, order, room)
+        return [*lines[:-1], _beside(lines[-1], beside, width)] if beside.cell_len <= room else lines
     own = [_weightiest(rolls, order, width)] if dice is Dice.BRIEF else [words(roll, "dim") for roll in rolls]
     return lines + [_beside(Text(), line, width) for line in wrap(own, width)]
 

@@ -41,7 +41,7 @@ class Menu:
         self.listed = [row for row in rows.values() if directions.get(row.option.direction) is not row.option]
         self.rows = self.compass + self.listed
         self.cursor: int | None = None  # there is none at first, so that a stray Enter costs no turn
-        self.typed = ""
+        self.typed = ""  # a number, or the digit that some options share
 
     @property
     def chosen(self) -> Row | None:
@@ -49,6 +49,10 @@ class Menu:
 
     def pick(self, key: str) -> Row | None:
         return self.chosen if key == "enter" else self.keys.get(key)
+
+    def starting_with(self, digit: str) -> list[Row]:
+        """The options that share it, and so need a letter after it."""
+        return [row for row in self.listed if row.key[1:] and row.key[0] == digit]
 
     def edit(self, key: str) -> bool:
         """Whether the key moved the cursor, or changed what is typed."""

@@ -15,10 +15,11 @@ from dungeonrules.console.playing.remarks import Remark, Remarks, remark_text
 SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
 _GAP = 2
 _LEAST_HINT = 16  # columns that are worth showing of one
-_TELLING = 2  # remarks, besides any danger
+_TELLING = 2  # remarks with odds, besides any danger
 _NARROWEST_CELL = 6
 _LOOSE_END = re.compile(r" [-−+]?\d+$")  # a figure that has lost its noun
 _AWAITED = " working out the odds…"
+_SCOPE = " odds for the whole turn"  # and not only for the roll that the question speaks of
 
 
 class _Shape(NamedTuple):
@@ -26,19 +27,21 @@ class _Shape(NamedTuple):
     columns: int  # of those that share
 
 
-def menu_lines(menu: Menu, width: int, wanted: int, most: int, remarks: Remarks | None) -> Lines:
-    """No taller than `wanted` unless its labels need it, and never than `most`. Remarks that are None are awaited."""
+def menu_lines(menu: Menu, width: int, wanted: int, most: int, remarks: Remarks, is_awaited: bool = False) -> Lines:
+    """No taller than `wanted` unless its labels need it, and never than `most`."""
     question = menu.question
     asked = f"{question.actor}: {question.prompt}" if question.actor else question.prompt
     prompt = words(asked, "bold")
     top = [heading(asked, width)] if prompt.cell_len < width else wrap([prompt], width)[: max(most // 2, 1)]
-    if remarks is None and prompt.cell_len + 2 < width:
+    if is_awaited and prompt.cell_len + 2 < width:
         sign = _AWAITED if prompt.cell_len + len(_AWAITED) < width else " …"
         top = [heading(asked, width - len(sign)) + Text(sign, "dim")]
+    elif question.kind == "choice" and any(map(_has_odds, remarks.values())) and prompt.cell_len + len(_SCOPE) < width:
+        top = [heading(asked, width - len(_SCOPE)) + Text(_SCOPE, "dim")]
     if not menu.rows:
         hint = f"{question.min} to {question.max}" + ("; Enter rolls for you" if question.kind == "die" else "")
         return [*top, Text.assemble((f"Type {hint} ", "dim"), ("> ", KEY), menu.typed, (" ", "reverse"))]
-    drawer = _Drawer(menu, width, remarks or {})
+    drawer = _Drawer(menu, width, remarks)
     top += drawer.compass()
     if not menu.listed:
         return top
@@ -50,13 +53,16 @@ def menu_lines(menu: Menu, width: int, wanted: int, most: int, remarks: Remarks 
 class _Drawer:
     def __init__(self, menu: Menu, width: int, remarks: Remarks) -> None:
         self.menu, self.width, self.remarks = menu, width, remarks
-        self.widths = [words(row.label).cell_len + 2 for row in menu.listed]
+        self.key_width = max([1, *(len(row.key) for row in menu.listed)])
+        self.widths = [self.key_width + 1 + words(row.label).cell_len for row in menu.listed]
 
     def _label(self, row: Row, label: str = "") -> Text:
         is_open = row.why_not is None
-        style = paint(row.option.colour) if is_open else Style(dim=True)
+        is_lit = is_open and row.key.startswith(self.menu.typed)
+        style = paint(row.option.colour) if is_lit else Style(dim=True)
         style += Style(reverse=self._is_chosen(row) or None)
-        return Text.assemble((row.key or " ", KEY) if is_open else ("-", "dim"), " ", words(label or row.label, style))
+        key = (row.key if is_open else "-").ljust(1 if row in self.menu.compass else self.key_width)
+        return Text.assemble((key, KEY if is_lit else "dim"), " ", words(label or row.label, style))
 
     def _is_chosen(self, row: Row) -> bool:
         return self.menu.chosen is not None and self.menu.chosen.option is row.option
@@ -90,67 +96,58 @@ class _Drawer:
         return (self.width + _GAP) // columns - _GAP
 
     def lines(self, shape: _Shape) -> Lines:
-        rows, each = self.menu.listed, self._cell_width(shape.columns)
-        shared = rows[shape.own :]
+        """In the grid, each column has its labels' width, and a fair share of the rest for its hints."""
+        own, shared = self.menu.listed[: shape.own], self.menu.listed[shape.own :]
         height = ceil(len(shared) / shape.columns)
-        own = self._cells(rows[: shape.own], self.width)
-        if any(self._need(row) > each for row in shared):
-            return own + [self._shared_line(shared[top::height], each) for top in range(height)]
-        columns = [self._cells(shared[top : top + height], each) for top in range(0, len(shared), height or 1)]
-        return own + beside(columns, [each] * len(columns), _GAP)
+        columns = [shared[top : top + height] for top in range(0, len(shared), height or 1)]
+        needs = [max(self._label(row).cell_len + _hint_width(row) for row in rows) for rows in columns]
+        each = self._cell_width(shape.columns)
+        widths, spare = [each] * len(columns), self.width - _GAP * (len(columns) - 1)
+        if max(needs, default=0) > each:
+            for done, at in enumerate(sorted(range(len(columns)), key=needs.__getitem__)):
+                widths[at] = min(needs[at] + _GAP, spare // (len(columns) - done))
+                spare -= widths[at]
+        cells = [[self._shared_cell(row, width) for row in rows] for rows, width in zip(columns, widths, strict=True)]
+        return self._cells(own) + beside(cells, widths, _GAP)
 
-    def _need(self, row: Row) -> int:
-        return self._label(row).cell_len + _hint_width(row)
-
-    def _shared_line(self, rows: Sequence[Row], each: int) -> Text:
-        """A long hint takes what its neighbours can spare. Each starts as near to its column as that allows."""
-        widths, spare = [0] * len(rows), self.width - _GAP * (len(rows) - 1)
-        for done, at in enumerate(sorted(range(len(rows)), key=lambda at: self._need(rows[at]))):
-            widths[at] = min(self._need(rows[at]), spare // (len(rows) - done))
-            spare -= widths[at]
-        for at in range(len(rows)):
-            behind = (at + 1) * each - sum(widths[: at + 1]) if at + 1 < len(rows) else spare
-            widths[at] += (padding := max(min(behind, spare), 0))
-            spare -= padding
-        cells = [self._cells([row], width, gap=0) for row, width in zip(rows, widths, strict=True)]
-        return beside(cells, widths, _GAP)[0]
+    def _shared_cell(self, row: Row, width: int) -> Text:
+        """It has room only for danger."""
+        label, remarks = self._label(row), self.remarks.get(row.option.id, ())
+        dangers = remark_text([each for each in remarks if each.is_danger], width - label.cell_len - _GAP)
+        return _with_hint(label, row, width - dangers.cell_len - _GAP * bool(dangers)) + " " * _GAP + dangers
 
     def scrolled(self, height: int) -> Lines:
         rows, room = self.menu.listed, max(height - 1, 1)
         top = max(0, min((self.menu.cursor or 0) - len(self.menu.compass) - room // 2, len(rows) - room))
         more = Text(f"… {len(rows)} in all: Tab shows each in turn.", "dim")
-        return [*self._cells(rows[top : top + room], self.width), more][:height]
+        return [*self._cells(rows[top : top + room]), more][:height]
 
-    def _cells(self, rows: Sequence[Row], width: int, gap: int = 1) -> Lines:
+    def _cells(self, rows: Sequence[Row]) -> Lines:
         """Labels, then hints, then remarks, each in a column of its own if there is room."""
-        labels = [self._label(row) for row in rows]
-        remarks = [self._remarks(row, is_shared=width < self.width) for row in rows]
-        after_labels = max((label.cell_len for label in labels), default=0) + gap
-        after_hints = after_labels + max(map(_hint_width, rows), default=0)
+        width, labels = self.width, [self._label(row) for row in rows]
+        remarks = [[each for each in self.remarks.get(row.option.id, ()) if not _repeats(each, row)] for row in rows]
+        after_labels = max((label.cell_len for label in labels), default=0) + 1
+        hints = [_hint_width(row) for row, each in zip(rows, remarks, strict=True) if each]
         odds = [_telling(each, width - after_labels - 1) for each in remarks if _has_odds(each)]
-        column = min(after_hints, width - max(odds, default=0) - _GAP)
-        rivals = (_hint_width(row) for row, each in zip(rows, remarks, strict=True) if _has_odds(each))
-        if column - after_labels < min(max(rivals, default=0), _LEAST_HINT):
-            column = after_labels - 1
-        is_aligned = after_hints <= width or (odds and after_labels <= width // 2)
+        column = min(after_labels + max(hints, default=0), width - max(odds, default=0) - _GAP)
+        if column - after_labels < min(max(hints, default=0), _LEAST_HINT):  # then only short hints are kept
+            column = after_labels + max((hint for hint in hints if hint <= column - after_labels), default=-1)
+        is_aligned = after_labels + max(map(_hint_width, rows), default=0) <= width or after_labels <= width // 2
         cells = []
         for row, label, each in zip(rows, labels, remarks, strict=True):
             label.pad_right(after_labels - label.cell_len if is_aligned else 0)
             dangers = remark_text([remark for remark in each if remark.is_danger], width - label.cell_len - _GAP)
             end = column if is_aligned and _has_odds(each) else width - dangers.cell_len - _GAP * bool(dangers)
-            if _has_odds(each) and (whole := label.cell_len + _hint_width(row)) + _GAP + _telling(each, width) <= width:
-                end = max(end, whole)  # this row has the room, though others may not
             cell = _with_hint(label, row, end)
             start = column if is_aligned and cell.cell_len <= column <= end else cell.cell_len
-            if aside := remark_text(each, width - start - _GAP):
+            if is_aligned and cell.cell_len > column:  # a long hint is worth more than a remark out of line
+                aside = dangers
+            else:
+                aside = remark_text(each, width - start - _GAP)
+            if aside:
                 cell = fit(cell, start) + " " * _GAP + aside
             cells.append(fit(cell, width))
         return cells
-
-    def _remarks(self, row: Row, is_shared: bool) -> list[Remark]:
-        """On a line that is shared, there is room only for danger."""
-        remarks = self.remarks.get(row.option.id, ())
-        return [each for each in remarks if each.is_danger or not (is_shared or _repeats(each, row))]
 
 
 def _repeats(remark: Remark, row: Row) -> bool:
@@ -161,7 +158,8 @@ def _repeats(remark: Remark, row: Row) -> bool:
 
 def _telling(remarks: Sequence[Remark], width: int) -> int:
     """The width of those that matter more than a hint."""
-    return remark_text(remarks[: _TELLING + sum(remark.is_danger for remark in remarks)], width).cell_len
+    odds = [remark for remark in remarks if remark.is_chancy or remark.is_danger]
+    return remark_text(odds[: _TELLING + sum(remark.is_danger for remark in odds)], width).cell_len
 
 
 def _has_odds(remarks: Sequence[Remark]) -> bool:

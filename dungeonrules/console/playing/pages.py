@@ -41,7 +41,10 @@ def help_page(scene: Scene) -> TextPager:
 
 
 def why_page(scene: Scene) -> TextPager:
-    return TextPager("Why did that happen?", why(scene.session.journal.events), hang=2)
+    def text(width: int) -> Lines:
+        return wrap(why(scene.session.journal.events, min(width, WIDEST)), width, hang=2)
+
+    return TextPager("Why did that happen?", text)
 
 
 def journal_page(scene: Scene) -> TextPager:

@@ -143,7 +143,8 @@ class Plain:
         if row.why_not is not None:
             say(f"Not now: {row.why_not}")
             return False
-        doubt = wording.doubt(self._now, row.option, Foresight(self._now.game, is_on=True)) if len(typed) == 1 else ""
+        is_terse = len(typed) == 1 or typed.lower() == row.key
+        doubt = wording.doubt(self._now, row.option, Foresight(self._now.game, is_on=True)) if is_terse else ""
         if not doubt or _ask(Question("choice", doubt, _YES_OR_NO), ("q", "quit"), "Type y or n.") == "yes":
             tell(self._now.answer(row.option.id), answers=False, dice=self._dice)
         return True

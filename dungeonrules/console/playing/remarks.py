@@ -1,11 +1,20 @@
 """A few words at an option's side, on what it risks."""
 
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from rich.text import Text
 
 from dungeonrules.console.lines import words
+
+
+class Progress(IntEnum):
+    """Of working them out. It is true while there is more to do."""
+
+    DONE = 0
+    BUSY = 1
+    NEWS = 2  # there is something to show meanwhile
 
 
 class Remark(NamedTuple):

@@ -6,7 +6,7 @@ from functools import cached_property
 from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
-from dungeonrules.console.panels import described, legend, size
+from dungeonrules.console.panels import Legend, described, legend, legend_rule, panel_strip, size
 from dungeonrules.console.playing import story
 from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
 from dungeonrules.console.playing.commands import commands
@@ -23,13 +23,13 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.engine.view import View
 from dungeonrules.maps.picture import Glyph, Picture, Pin
 
-_TALL = 28  # rows, with which the things on the sheet are explained under it
 _ALL = 10**9
+_LEAST_MAP = 3  # rows
 _ROOMY_STORY = 9  # lines, with which there can be a blank one between turns
 
 
 class Scene:
-    """Events from `fresh` on are unread. They borrow room from the map; if that is not enough, they come in pages."""
+    """Events from `fresh` on are unread. If they do not fit, they come in pages."""
 
     def __init__(
         self, session: Session, view: View, menu: Menu | None, fresh: int, earlier: "Scene | None" = None
@@ -77,38 +77,36 @@ class Scene:
 
     def draw(self, width: int, height: int) -> Lines:
         layout = self._laid_out(width, height)
-        menu = self._menu(layout, width)
         band = [] if layout.side else layout.sidebar.band(self.view.panels, width, layout.tallest_band)
+        drawn = self._map(layout, len(band))
+        menu = self._menu(layout, width, has_map=bool(drawn))
         room = layout.rows - len(menu) - len(band)
-        has_map = self.picture is not None and layout.least_map >= 3
-        side = self._side(layout, layout.rows - len(menu))
-        rule = [self._rule(layout)] * bool(has_map or band)
-        before, unread = self._story(layout.main - bool(layout.side), room, layout.least_story >= _ROOMY_STORY)
-        spare = room - len(rule) - max(len(unread), layout.least_story)
-        drawn = self._map(layout, spare, layout.usual_map(len(band))) if has_map else []
+        divider, unlisted = self._divider(layout, drawn)
+        side = self._side(layout, layout.rows - len(menu), unlisted)
+        rule = [divider] * bool(drawn or band)
         if self.is_explaining and self.menu and self.menu.chosen:
             shown = explanation(self.menu.chosen, self.foresight, layout.main - 1)
             spare = room - len(rule) - len(shown)  # it covers the foot of the map, which stays where it is
-            if self.picks_on_map and 3 <= spare < len(drawn):
-                drawn = self._map(layout, spare, layout.usual_map(len(band)))  # the cursor must be in sight
-            drawn = drawn[:spare] + rule if has_map and spare >= 3 else []
+            if self.picks_on_map and _LEAST_MAP <= spare < len(drawn):
+                drawn = self._map(layout, len(band), spare)  # the cursor must be in sight
+            drawn = drawn[:spare] + rule if drawn and spare >= _LEAST_MAP else []
             if len(drawn + shown) > room:
                 shown = [*shown[: max(room - 1, 0)], Text("… A taller window shows the rest.", "dim")]
         else:
             drawn += rule
+            before, unread = self._story(layout, room - len(drawn))
             shown = self._page(before, unread, room - len(drawn), len(menu))
-            menu, side = ([], self._side(layout, layout.rows)) if self.more else (menu, side)
+            menu, side = ([], self._side(layout, layout.rows, unlisted)) if self.more else (menu, side)
         main = layout.around(band + drawn + shown, side, layout.rows - len(menu))
         return [self._top_line(width), *main, *menu, self._bottom_line(width)]
 
-    def _rule(self, layout: Layout) -> Text:
-        """It may carry a line of the legend, in which things come before places."""
-        if not (self.picture and self.picture.legend and layout.has_legend_under_map):
-            return heading("", layout.main)
-        symbols = {look.symbol for pin in self.picture.pins for look in pin.things}
-        entries = sorted(self.picture.legend, key=lambda entry: entry[0].character not in symbols)
-        key = legend(replace(self.picture, legend=tuple(entries)), max(layout.main - 4, 1))
-        return Text.assemble(("─ ", "dim"), key[0], ("  " + "─" * (layout.main - 4 - key[0].cell_len), "dim"))
+    def _divider(self, layout: Layout, drawn: Lines) -> tuple[Text, Legend]:
+        """With as much of the legend as belongs on it and fits; and the rest, which is for the side."""
+        entries = self.picture.legend if self.picture else ()
+        if not (self.picture and layout.has_legend_under_map):
+            return heading("", layout.main), entries
+        in_sight = "".join(line.plain for line in drawn[len(self._strip(layout)) :])
+        return legend_rule(self.picture, in_sight, layout.main)
 
     def _page(self, before: Lines, unread: Lines, room: int, menu: int) -> Lines:
         """While there is more to read than fits, it has the menu's room too."""
@@ -122,32 +120,31 @@ class Scene:
         if self._layout is None or self._layout.size != (width, height):
             pack = self.session.game.pack
             has_panels = bool(pack.screen or self.view.panels or not self.view.player)
-            self._layout = Layout(width, height, bool(pack.maps), has_panels)
+            self._layout = Layout(width, height, pack, has_panels)
             self._read = 0 if self.more else self._read
         return self._layout
 
-    def _menu(self, layout: Layout, width: int) -> Lines:
+    def _menu(self, layout: Layout, width: int, has_map: bool) -> Lines:
         if self.menu is None:
             return []
-        is_choice, on_map = self.menu.question.kind != "menu", self.picks_on_map
-        is_travel = on_map or bool(self.menu.compass and self.picture)
-        wanted, most = layout.menu_room(is_travel, is_choice)
+        is_choice = self.menu.question.kind != "menu"
+        wanted, most = layout.menu_room(is_choice, has_map)
         is_awaited = self.foresight.is_pending and not self.session.game.pack.game.secret
-        remarks = None if is_awaited else {} if self.foresight.is_pending else self.foresight.remarks
-        lines = menu_lines(self.menu, width, wanted, wanted if on_map else most, remarks)
-        if is_travel and not is_choice:
-            layout.note_travel_menu(len(lines))
+        is_held_back = self.foresight.is_pending and not is_awaited
+        remarks = {} if is_held_back else self.foresight.remarks
+        lines = menu_lines(self.menu, width, wanted, wanted if self.picks_on_map else most, remarks, is_awaited)
         return lines if self.picture else padded(lines, layout.steady_menu(len(lines), is_choice))
 
-    def _side(self, layout: Layout, height: int) -> Lines:
+    def _side(self, layout: Layout, height: int, entries: Legend) -> Lines:
         if not layout.side:
             return []
-        panels = layout.sidebar.column(self.view.panels, layout.side, height, layout.sure_rows)
-        key = legend(self.picture, layout.side) if self.picture else []
+        listed = [panel for panel in self.view.panels if panel.is_own] if self._strip(layout) else self.view.panels
+        panels = layout.sidebar.column(listed, layout.side, height, layout.sure_rows)
+        key = legend(replace(self.picture, legend=entries), layout.side) if self.picture else []
         layout.has_legend_under_map |= bool(key) and len(panels + key) >= height
-        key = [] if layout.has_legend_under_map else key
+        key = key[: max(height - len(panels), 0)]
         start = max(len(panels) + 1, layout.rows // 2)
-        if layout.rows >= _TALL and (room := height - len(key) - 1 - start) > 0:
+        if layout.is_tall and (room := height - len(key) - 1 - start) > 0:
             notes: Lines = []
             for note in (wrap([line], layout.side, hang=1) for line in self._notes):
                 notes += note if len(notes + note) < room else []
@@ -160,11 +157,21 @@ class Scene:
         things = self.session.game.on_the_sheet(self.view)
         return described(thing._replace(facts="") for thing in things if thing.about)
 
-    def _map(self, layout: Layout, spare: int, usual: int) -> Lines:
-        assert self.picture
+    def _strip(self, layout: Layout) -> Lines:
+        """What the player meets goes across the top of the map, if their own panels need the side."""
+        if not (self.picture and layout.side and layout.least_story >= _LEAST_MAP):
+            return []
+        met = layout.sidebar.crowded_out(self.view.panels, layout.side, layout.sure_rows)
+        return panel_strip(met, layout.main - 1, layout.above(size(self.picture)[1]) // 2)
+
+    def _map(self, layout: Layout, band: int, most: int = _ALL) -> Lines:
+        if not self.picture:
+            return []
         title = [heading(self.picture.title, layout.main)] if self.picture.title else []
-        picture = fitted(self.picture, layout.main, usual - len(title))
-        height = layout.steady_map(spare, usual, is_whole=size(picture)[1] <= usual - len(title))
+        usual = layout.above(len(title) + size(self.picture)[1]) - band - len(title)
+        if usual < _LEAST_MAP - len(title):
+            return []
+        picture, strip = fitted(self.picture, layout.main, usual), self._strip(layout)
         if self.menu and (pins := self._pins(picture)):
             keys = {
                 pin: Glyph(self.menu.rows[index].key or "·", "bright_cyan", bold=True) for pin, index in pins.items()
@@ -172,7 +179,8 @@ class Scene:
             picture = marked(picture, keys, list(pins)[self.menu.cursor or 0])
         elif self.menu:
             picture = marked(picture, self._landings(self.menu, picture))
-        return title + layout.camera.lines(picture, layout.main, height - len(title), usual - len(title))
+        height = max(min(usual, most - len(title)) - len(strip), 1)
+        return strip + title + layout.camera.lines(picture, layout.main, height, usual, len(strip))
 
     def _landings(self, menu: Menu, picture: Picture) -> dict[Pin, Glyph]:
         """Where each way leads, if any goes further than next door."""
@@ -184,7 +192,16 @@ class Scene:
         arrows = {pin: SLANTS.get(row.option.direction, row.key) for pin, row in pins.items()}
         return {pin: Glyph(arrow, "bright_white", bold=True) for pin, arrow in arrows.items()}
 
-    def _story(self, width: int, height: int, is_spaced: bool) -> tuple[Lines, Lines]:
+    def _story(self, layout: Layout, height: int) -> tuple[Lines, Lines]:
+        """Before news is put on pages, it does without the dice that need a line, and then without the answer."""
+        width, is_spaced = layout.main - bool(layout.side), layout.least_story >= _ROOMY_STORY
+        told = self._told(width, height, is_spaced, 0)
+        if len(told[1]) <= height or self.dice is Dice.SUMS:
+            return told
+        tighter = (self._told(width, height, is_spaced, brevity) for brevity in (1, 2))
+        return next((each for each in tighter if len(each[1]) <= height), told)
+
+    def _told(self, width: int, height: int, is_spaced: bool, brevity: int) -> tuple[Lines, Lines]:
         """What has been read, as far back as could be seen, and what has not."""
         events, several = self.session.journal.events, self.session.game.players > 1
         before: Lines = []
@@ -196,7 +213,9 @@ class Scene:
             read = story_lines([beat for beat in beats if start + beat.end <= self.fresh], width, self.dice)
             for line in read if start < latest else ():
                 line.stylize("dim not bold")
-            unread = story_lines([beat for beat in beats if start + beat.end > self.fresh], width, self.dice) + unread
+            news = [beat for beat in beats if start + beat.end > self.fresh]
+            news = [beat for beat in news if brevity < 2 or beat.kind != "answer" or beat.outcomes or several]
+            unread = story_lines(news, width, self.dice, is_tight=brevity > 0) + unread
             before = [Text()] * (start > 0 and (is_spaced or not self.picture)) + read + before
             if start <= self.fresh and len(before + unread) >= height:
                 break

@@ -20,11 +20,15 @@ from dungeonrules.problems import PackError
 
 Item = tuple[Number, str]
 _MOST_TERMS = 200
+_SENTENCE_END = re.compile(r"(?<=\w{4}[.!?])\s+(?=[A-Z])")
+_ON_SCORING = re.compile(
+    r"(?:^|(?<=[.!?] ))[^.!?\n]{0,200}\bscores\b[^.!?\n]{0,200}\.(?!\S)", re.MULTILINE
+)  # sentences
 _FIGURE = re.compile(r"-?\d{1,18}(\.\d{1,18}|/[1-9]\d{0,17})?")
 
 
 def account(session: Session) -> tuple[list[Item], str]:
-    """Items that add up to the score; or, if there is nothing to add up, the rule."""
+    """Items that add up to the score; or, if there is nothing to add up, the rule, in the help's words if it has any."""
     game, formula = session.game, session.game.pack.game.score
     if formula is None or game.result is None or game.result.score is None or formula.is_fixed or formula.rolls:
         return [], ""
@@ -38,7 +42,7 @@ def account(session: Session) -> tuple[list[Item], str]:
                     return items + [(rest, "Other")] * bool(rest), ""
             case [_, _, *_] as terms:
                 return [(sign * game.value_of(term), _term(game, term, voice)) for sign, term in terms], ""
-    return [], f"Your score is {in_words(formula.tree, voice)}."
+    return [], " ".join(_ON_SCORING.findall(game.help())) or f"Your score is {in_words(formula.tree, voice)}."
 
 
 def _terms(game: Playthrough, part: Expression, sign: int) -> list[tuple[int, Expression]]:
@@ -62,6 +66,10 @@ def _term(game: Playthrough, term: Expression, voice: Voice) -> str:
     if term.is_fixed:
         return "For getting there"
     varying = [part for part in term.parts if not part.is_fixed] if isinstance(term, Operation) else []
+    if len(varying) == 1 and isinstance(term, Operation) and term.sign is Sign.MULTIPLY:
+        each = next(part.fixed for part in term.parts if part.is_fixed)
+        count = show_number(game.value_of(varying[0]))
+        return f"{capital(in_words(varying[0], voice))}: {count}, at {show_number(each)} each"
     return capital(in_words(term, voice)) + (
         f" ({show_number(game.value_of(varying[0]))})" if len(varying) == 1 else ""
     )
@@ -72,13 +80,17 @@ def _changes(events: Sequence[Event], stat: str) -> Iterator[Item]:
     cause, total, unexplained = "", Fraction(0), Fraction(0)
     for event in events:
         if event.kind in ("answer", "say", "row", "end"):
-            cause = event.text
+            cause = "For getting there" if event.kind == "end" else _first_sentence(event.text)
         elif event.kind == "change":
             unexplained += (after := _after(event, stat, total)) - total
             total = after
         if cause and unexplained:
             yield unexplained, cause
             cause, unexplained = "", Fraction(0)
+
+
+def _first_sentence(text: str) -> str:
+    return _SENTENCE_END.split(text.strip(), maxsplit=1)[0].removesuffix(".")
 
 
 def _after(event: Event, stat: str, before: Fraction) -> Fraction:

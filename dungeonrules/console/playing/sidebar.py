@@ -9,6 +9,7 @@ from dungeonrules.console.panels import NARROWEST, drawable, panel_blocks
 from dungeonrules.engine.view import PanelView
 
 _REST = Text("… S shows the rest", "dim")
+_GROWTH = 3  # rows that a sheet is likely to gain
 
 
 class Sidebar:
@@ -18,6 +19,13 @@ class Sidebar:
         self._tallest = 0
         self._start = 0  # the row of the first panel that is not the player's
         self._met = ""  # its title
+        self._is_crowded = False
+
+    def crowded_out(self, panels: Sequence[PanelView], width: int, sure: int) -> list[PanelView]:
+        """Those that are not the player's, once the player's own have needed most of the side."""
+        own, others = map(_height, _blocks(panels, width))
+        self._is_crowded |= bool(others) and own > sure * 3 // 5 and own + others > sure - _GROWTH
+        return [panel for panel in drawable(panels) if not panel.is_own] if self._is_crowded else []
 
     def column(self, panels: Sequence[PanelView], width: int, height: int, sure: int) -> Lines:
         """`sure` is the height that a usual menu leaves."""

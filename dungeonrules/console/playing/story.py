@@ -10,6 +10,7 @@ from dungeonrules.engine.saving.journal import TURN
 from dungeonrules.language.records import record
 
 _CHANGE = re.compile(r"(?:(.+) )?([+−])(\S+) ")  # what comes before the name of a stat
+_NUMBERED = re.compile(r"([+−]\D+) (\d+(?:, \d+){0,9})")
 _LONGEST_CHAIN = 60  # characters of answers in one beat
 _MOST_ASIDES = 20  # rolls or changes of one beat
 
@@ -160,7 +161,7 @@ class _Teller:
             was_rolled_for = last and last.kind == "roll" and event.text.startswith("+")
             if was_rolled_for or not self._has_room:
                 self._begin("change", "")
-            self.beats[-1].outcomes.append(Outcome(event.text, {"+": "good", "−": "bad"}.get(event.text[0], "")))
+            _add_thing(self.beats[-1].outcomes, event.text)
             return
         tone = "" if change.who or change.amount == "0" else "good" if change.gains else "bad"
         if last and _says_as_much(last, event, change):
@@ -191,6 +192,16 @@ class _Teller:
 
             stat = singular(stat)
         return f"{who or 'You'} {verb} {'no' if change.amount == '0' else change.amount} {stat}."
+
+
+def _add_thing(outcomes: list[Outcome], text: str) -> None:
+    """Things that differ only in their number are named once: "+Red die 2, 5"."""
+    if new := _NUMBERED.fullmatch(text):
+        for at, outcome in enumerate(outcomes):
+            if (old := _NUMBERED.fullmatch(outcome.text)) and old[1] == new[1]:
+                outcomes[at] = outcome._replace(text=f"{outcome.text}, {new[2]}")
+                return
+    outcomes.append(Outcome(text, {"+": "good", "−": "bad"}.get(text[0], "")))
 
 
 def _says_as_much(said: Event, event: Event, change: Change) -> bool:

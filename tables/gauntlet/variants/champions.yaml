@@ -27,8 +27,10 @@ formulas:
   windfall: prize * bout
   to_hit(weapon): round(100 * chance(1d10 + modifier(me[weapon.skill]) > 1d10 + modifier(foe[weapon.skill])))
   # What is left of a blow, after the target's trick and armour.
-  felt(target, weapon, blow): max(1, floor(blow / (2 if target.resists has weapon else 1)) - target.armour)
-  up_to(most, room, what): ("+$(min(most, room)) $what" if room > 0 else "no use, as you are at your limit")
+  past_trick(target, weapon, blow): floor(blow / (2 if target.resists has weapon else 1))
+  felt(target, weapon, blow): max(1, past_trick(target, weapon, blow) - target.armour)
+  knack(weapon): with_sign(modifier(me[weapon.skill]))
+  with_sign(number): ("+$number" if number >= 0 else "−$(-number)")
   with_agent(winnings): round(winnings * 5 / 4)
 
   # For the bot, at the end of this file.
@@ -65,12 +67,29 @@ kinds:
       resists: {start: [], type: list of weapons}
       sort: {start: none, type: sorts}
       engaged: {start: false, bookkeeping: true}        # blows have been struck in this fight
+  weapons:
+    fields:
+      dice: text                # its damage, for the menu
+    every: {dice: ""}
   sorts:                        # a monster holds its sort, and so has what that `gives`, and its hooks
     fields:
       boast: text
   rewards:
     fields:
       effect: steps or none     # one with no effect is kept
+      useful: flag              # it is offered only while this holds
+    every:
+      useful: not me has this
+  terms:                        # a panel that names one has it explained on the sheet
+
+terms:
+  purse:
+    about: Your score. Retire as a monster steps up and you keep it all; die, and you keep $(score - floor(score * undertakers_share)).
+  round:
+    about: Each monster is tougher than the last, and worth $prize more. Beat all $rounds to win.
+  armour_worn:
+    name: Armour
+    about: Comes off every blow, though a blow always does at least 1.
 
 fighters:
   monster:
@@ -91,9 +110,9 @@ fighters:
       - sword
 
 weapons:
-  sword: {about: 1d6 by Str}
-  bow: {about: 1d8 by Dex}
-  magic: {about: 2d8 by Wis}
+  sword: {dice: 1d6, about: "1d6 + your Str modifier, which also adds to your d10 to hit and to defend."}
+  bow: {dice: 1d8, about: "1d8 + your Dex modifier, likewise. Spends an arrow; each victory gives one back."}
+  magic: {dice: 2d8, about: "2d8 + your Wis modifier, likewise. Spends a spell; a victory gives one if you have none."}
 
 sorts:
   ogre:
@@ -169,16 +188,19 @@ sorts:
 
 rewards:                        # add one here and it starts being offered
   hot_dinner:
-    about: $(up_to(20, max_hp - hp, "HP"))
+    about: +$(min(20, max_hp - hp)) HP
+    useful: max_hp - hp >= 5
     effect: {gain: 20 hp}
   hip_flasks:
-    about: $(up_to(2, max(potions) - potions, "to your potions"))
+    about: +$(plural(min(2, max(potions) - potions), "potion"))
+    useful: potions < max(potions)
     effect: {gain: 2 potions}
   bag_of_gold:
     about: $(windfall) for your purse
     effect: {gain: windfall score}
   raw_eggs:
-    about: $(up_to(3, max(strength) - strength, "Strength"))
+    about: +$(min(3, max(strength) - strength)) Strength
+    useful: modifier(min(strength + 3, max(strength))) > modifier(strength)
     effect: {gain: 3 strength}
   elven_quiver:
     about: +3 Dexterity; 2 more arrows a round
@@ -204,6 +226,7 @@ actions:
       when: not weapon.ammo or me[weapon.ammo] > 0
       why_not: no $weapon.ammo
       label: $weapon ($(to_hit(weapon))% to hit)
+      about: $weapon.dice$(knack(weapon))$(", halved" if foe.resists has weapon)
       do: strike(weapon)
     run:
       about: costs $foe.worth
@@ -237,21 +260,26 @@ rules:
     - if weapon.ammo:
         - secretly:
             - lose: 1 me[weapon.ammo]
-    - let: attacker_skill = modifier(me[weapon.skill])
-    - let: defender_skill = modifier(foe[weapon.skill])
-    - let: hit = 1d10 + attacker_skill > 1d10 + defender_skill
+    - let: hit = 1d10 + modifier(me[weapon.skill]) > 1d10 + modifier(foe[weapon.skill])
     - if hit:
-        - let: damage = weapon.damage + attacker_skill
+        - let: damage = weapon.damage + modifier(me[weapon.skill])
+        - do: explain(foe, weapon, damage)
         - do: land(weapon, felt(foe, weapon, damage))
         - stop
-    - let: parry = 1d10 + defender_skill > 1d10 + attacker_skill
+    - let: parry = 1d10 + modifier(foe[weapon.skill]) > 1d10 + modifier(me[weapon.skill])
     - if parry:
-        - let: damage = weapon.damage + attacker_skill
+        - let: damage = weapon.damage + modifier(me[weapon.skill])
+        - do: explain(me, weapon, damage)
         - let: harm = felt(me, weapon, damage)
         - say: $foe parries, and hits $me for $harm.
         - lose: harm hp
     - else:
         - say: $me misses.
+
+  explain(target, weapon, blow):        # why a blow does not do what was rolled
+    - if felt(target, weapon, blow) != blow:
+        - let: is_least = past_trick(target, weapon, blow) - target.armour < 1
+        - say: A blow of $blow$(", halved" if target.resists has weapon)$[, less $target.armour for armour]$("; the least is 1" if is_least).
 
   land(weapon, harm):
     - say: $me $weapon.hits $foe for $harm.
@@ -300,11 +328,11 @@ rules:
     - gain: winnings score
 
   pick_a_reward:
-    - let: stock = rewards - (rewards where me has it)
+    - let: stock = rewards where it.useful
     - let: one = any(stock)
     - let: two = any(stock - [one])
     - ask: The crowd throws things. Keep which?
-    - choose: reward from [one, two, any(stock - [one, two])]
+    - choose: reward from [one, two, any(stock - [one, two])] where it
     - if reward.effect:
         - do: reward.effect
     - else:
@@ -320,12 +348,14 @@ screen:
   hero:
     show:
       - hp
-      - $(condition(ceil(hp * 5 / max_hp)))
       - [strength, dexterity, wisdom]
+      - $sword $(knack(sword))  $bow $(knack(bow))  $magic $(knack(magic))
       - [arrows, spells, potions]
-      - [score, Round: $bout of $rounds]
+      - $purse $score  $round $bout of $rounds
+      - $("$armour_worn $armour" if armour)
       - Has: $me.rewards
         when: me.rewards
+      - $(condition(ceil(hp * 5 / max_hp)) if not me.rewards)
   monster:
     show:
       - hp
@@ -381,6 +411,25 @@ examples:
     answers: [sword]
     expect: score = 50
     outcome: loss
+
+  a reward that would do nothing is not offered, even if that leaves only one:
+    given:
+      - set: strength = 20, potions = 3
+      - for reward in rewards where not it.effect:
+          - gain: reward
+    expect: (rewards where it.useful) = [bag_of_gold]
+    answers: [bag_of_gold]
+    do: pick_a_reward
+
+  armour and the least blow are explained:
+    start: *ring
+    given:
+      - do: bring_on(bugbear)
+      - set: foe.max_hp = 30, foe.hp = 30
+    dice: [10, 1, 2]
+    do: strike(sword)
+    says: A blow of 2, less 2 for armour; the least is 1.
+    expect: foe.hp = 29
 
   retiring keeps it all:
     given: {set: score = 200}
