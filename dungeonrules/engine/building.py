@@ -44,7 +44,7 @@ def build(run: Run, blueprint: Blueprint, at: Position) -> None:
         board = SHAPES[blueprint.shape].generate(plan)
     run.meter.note(Work.PROVING, proof := allowed - plan.proof_left)
     quiet, world = run.aside(run.chance, run.chooser), run.world
-    quiet.building, quiet.rows = True, run.rows
+    quiet.building, quiet.rows, quiet.overseer = True, run.rows, run.overseer
     places = _lay_out(quiet, blueprint, board)
     for cell, spot in board.spots.items():
         for entry in spot.holds:

@@ -9,8 +9,8 @@ from dungeonrules.engine.narrator import Narrator
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.meter import Meter
-from dungeonrules.language.pack import Action, Menu, Pack, Row, Table
-from dungeonrules.language.things import Thing
+from dungeonrules.language.pack import Action, Menu, Pack, Page, Row, Table
+from dungeonrules.language.things import Entry, Thing
 from dungeonrules.language.tree import Body, Rule
 from dungeonrules.language.world import World
 from dungeonrules.problems import Position
@@ -54,6 +54,15 @@ class Chooser(Protocol):
     def face(self, run: Run, dice: Dice, nth: int, drawn: int) -> int: ...
 
 
+class Overseer(Protocol):
+    """Sees what comes into a game, and may keep it out."""
+
+    def admit(self, run: Run, entry: Entry, is_named: bool) -> Entry | None:
+        """What is to appear in its place. If the rule names the new thing, something must."""
+
+    def turned_to(self, page: Page) -> None: ...
+
+
 class Run:
     __slots__ = (
         "_backstage",
@@ -67,6 +76,7 @@ class Run:
         "meter",
         "narrator",
         "only_thinking",
+        "overseer",
         "pack",
         "prompt",
         "rows",
@@ -96,6 +106,7 @@ class Run:
         self.leaves_tracks = True  # for drawing the map; no rule reads them
         self.rows: dict[Row, int] | None = None  # set this to count the rows that come up
         self.last_row: tuple[Table, Row] | None = None
+        self.overseer: Overseer | None = None
         self._backstage: Run | None = None
 
     def aside(self, chance: Chance, chooser: Chooser) -> Run:

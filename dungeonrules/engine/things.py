@@ -46,10 +46,14 @@ def create(run: Run, entry: Entry, given: Mapping[str, Any] = _NOTHING_GIVEN) ->
     return thing
 
 
-def spawn(run: Run, me: Thing, entry: Entry, holder: Thing, given: Mapping[str, Any], at: Position) -> Thing:
-    thing = create(run, entry, given)
-    move(run, thing, holder, at)
-    hooks.appear(run, me, thing)
+def spawn(
+    run: Run, me: Thing, entry: Entry, holder: Thing, given: Mapping[str, Any], at: Position, is_named: bool = False
+) -> Thing:
+    admitted = run.overseer.admit(run, entry, is_named) if run.overseer else entry
+    thing = create(run, admitted or entry, given)  # even one that is kept out, so that the same dice follow
+    if admitted:
+        move(run, thing, holder, at)
+        hooks.appear(run, me, thing)
     return thing
 
 

@@ -166,6 +166,8 @@ def turn_to(run: Run, me: Thing, step: TurnTo) -> None:
     close_page(run, player, step)
     if page.actions:
         world.set(world, "pages", (*world.pages, (player.seat, page.name)))
+    if run.overseer:
+        run.overseer.turned_to(page)
     page.opening.run(run, player)
 
 

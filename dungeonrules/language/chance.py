@@ -47,6 +47,9 @@ class Chance:
         edges = list(accumulate(weights))
         return min(bisect_right(edges, self.fraction() * edges[-1]), len(edges) - 1)
 
+    def one_of(self, items: Sequence[T], weights: Sequence[Number]) -> T:
+        return items[self.weighted(weights)]
+
     def total(self, dice: Dice) -> int:
         """A roll that nobody watches. It makes the same draws as `throw`."""
         if not dice.is_plain:

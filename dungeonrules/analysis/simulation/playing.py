@@ -101,6 +101,12 @@ def play(version: Version, seed: int) -> Played:
 def play_with(bot: Chooser, version: Version, seed: int) -> Played:
     run = new_run(version.pack, seed)
     run.chooser = bot
+    return play_run(run, version, seed)
+
+
+def play_run(run: Run, version: Version, seed: int) -> Played:
+    """One that has not yet begun."""
+    bot = run.chooser
     rows: dict[Row, int] = {}
     run.rows = rows
     work, problem = _play_out(run, version)

@@ -246,7 +246,8 @@ class StepCompiler(ExpressionCompiler):
         first, what = self.keep(self.worked_out(step.what, out))
         holder = self.call(in_play, self.value(step.where) if step.where else self.here(), step.at)
         given = py.mapping([(name, self.stored(start, self.value(start))) for name, start in step.starts.items()])
-        made = py.and_(first, self.call(things.spawn, RUN, ACTOR, py.dot(what, "entry"), holder, given, step.at))
+        entry, is_named = py.dot(what, "entry"), py.literal(step.result is not None)
+        made = py.and_(first, self.call(things.spawn, RUN, ACTOR, entry, holder, given, step.at, is_named))
         out.append(py.assign(self.place_of(step.result), made) if step.result else py.do(made))
         out += self._unless_out()
 

@@ -76,7 +76,7 @@ def _weight(run: Context, entry: Entry, among: int) -> Number:
 def pick(run: Context, at: Position, *values: Any) -> Any:
     """One at random from the lists or values given, or `none`. Entries are weighted by their `found`."""
     items, weights = candidates(run, at, values)
-    return items[run.chance.weighted(weights)] if any(weights) else None
+    return run.chance.one_of(items, weights) if any(weights) else None
 
 
 @function("highest(list by number)", RANKED, gives=_item, wording="whichever of {} has the highest {}")
