@@ -1,11 +1,14 @@
 """Stakes as a player meets them: beside the options, under Tab, in plain mode and in JSON."""
 
+import re
+
 import pytest
 from playing import start, steps, typed
 from replays import released
 from screens import drive, pressing
 
 from dungeonrules.console.playing.foresight import Foresight
+from dungeonrules.console.playing.remarks import Progress
 
 BRIDGE = """
 game: {player: hero}
@@ -105,3 +108,50 @@ def test_a_label_and_its_hint_are_not_read_as_one(load):
     """)
     (foresight := Foresight(start(pack).game, is_on=True)).finish()
     assert [each.text for each in foresight.remarks["burn"]] == ["+6 Time"]
+
+
+SCENE = """
+game: {player: hero}
+kinds:
+  heroes: {stats: {luck: 0}}
+  wolves: {stats: {gap: 2}}
+  runes:
+heroes: [hero]
+wolves: [wolf]
+runes: [wild_rune, tame_rune]
+start: [spawn: wolf, gain: wild_rune]
+screen:
+  wolf: {of: first(here.wolves), show: [Gap: $("far" if me.gap > 1 else "near")]}
+actions:
+  main:
+    wait: {do: {first(here.wolves) loses: 1 gap}}
+    rub:
+      each: rune in me.runes
+      do: [remove: rune, if 1d4 = 1: {gain: tame_rune}]
+    flee:
+      do:
+        - if 1d3 = 1: [ask: "You slip past. Which way?", choose: way from 1 to 2]
+    pray:
+      do:
+        - if 1d3 = 1: [choose: god from 1 to 2]
+"""
+
+
+def test_stakes_are_in_the_words_of_the_game(load):
+    (foresight := Foresight(start(load(SCENE)).game, is_on=True)).finish()
+    said = {id: [each.text for each in remarks] for id, remarks in foresight.remarks.items()}
+    assert said == {
+        "wait": [],
+        "wild_rune": ["used up"],
+        "flee": ["33% you slip past"],
+        "pray": ["33% a choice of god"],
+    }
+
+
+def test_round_figures_come_first_and_the_last_are_close(load):
+    foresight = Foresight(start(load(BRIDGE.replace("1d4 health", "(3 if 20d6 > 70 else 0) health"))).game, is_on=True)
+    while foresight.step() is not Progress.NEWS:
+        assert foresight.is_pending
+    assert foresight.is_pending and re.fullmatch(r"! ~\d[05]% DEFEAT", foresight.remarks["cross"][0].text)
+    foresight.finish()
+    assert foresight.stakes["cross"].as_json()["loss"] == pytest.approx(0.474, abs=0.03)  # half of what is not 70

@@ -185,7 +185,14 @@ def test_a_score_that_is_a_sum_is_worked_out(load):
     session = start(load(VAULT.replace("score: gold", "score: 0 if health = 0 else max(1, 100 + gold - 2 * health)")))
     for answer in ("dig", "take_them", "leave"):
         session.answer(answer)
-    assert account(session)[0] == [(100, "For getting there"), (7, "Your Gold"), (-12, "2 × your Health (6)")]
+    assert account(session)[0] == [(100, "For getting there"), (7, "Your Gold"), (-12, "Your Health: 6, at 2 each")]
+
+
+def test_a_score_with_nothing_to_add_up_is_told_in_the_words_of_the_help(load):
+    rules = "score: 0 if gold = 0 else 100 + gold\n  help: Dig. An empty purse scores nothing. Mind the roof."
+    session = start(load(re.sub(r"  help:.*\n", "", VAULT).replace("score: gold", rules)))
+    session.answer("leave")
+    assert account(session) == ([], "An empty purse scores nothing.")
 
 
 @pytest.mark.parametrize(("game", "seed"), [("gauntlet", 3), ("valhalla", 6)])

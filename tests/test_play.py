@@ -116,7 +116,17 @@ def test_an_option_keeps_its_key_and_does_not_inherit_one_at_once():
 def test_a_typed_compass_letter_is_never_anything_but_a_direction():
     north, search = Option("north", "North", direction="north"), Option("search", "Search", key="s")
     assert keys(Hotkeys(typed=True), north, search) == {"n": "north", "a": "search"}
-    assert keys(Hotkeys(), north, search) == {"up": "north", "8": "north", "s": "search"}
+    assert keys(Hotkeys(), north, search) == {"up": "north", "s": "search"}
+
+
+def test_digits_are_directions_or_number_a_list_and_never_both():
+    north, slant = (Option(way, way.title(), direction=way) for way in ("north", "northeast"))
+    wares = Option("rope", "Rope"), Option("lamp", "Lamp")
+    square, with_pad = Hotkeys(), Hotkeys()
+    assert keys(square, north, kind="choice") == {"up": "north"}
+    assert keys(square, *wares, kind="choice") == {"1": "rope", "2": "lamp"}
+    assert keys(with_pad, north, slant) == {"up": "north", "8": "north", "pageup": "northeast", "9": "northeast"}
+    assert keys(with_pad, *wares, kind="choice") == {"r": "rope", "l": "lamp"}
 
 
 def test_a_choice_of_numbers_is_picked_by_those_numbers():
@@ -126,7 +136,7 @@ def test_a_choice_of_numbers_is_picked_by_those_numbers():
 def test_a_digit_never_stands_beside_another_number():
     dice = [Option(f"die-{n}", f"Fire, {sort} die {n} (42%)") for n, sort in ((6, "Combat"), (3, "Time"))]
     twin, torch = Option("twin", "Fire, Time die 6 (42%)"), Option("torch", "Torch (2 gold)")
-    assert keys(Hotkeys(), *dice, twin) == {"c": "die-6", "3": "die-3", "t": "twin"}
+    assert keys(Hotkeys(), *dice, twin) == {"6c": "die-6", "3": "die-3", "6t": "twin"}
     assert keys(Hotkeys(), torch, Option("rope", "Rope (1 gold)"), kind="choice") == {"1": "torch", "2": "rope"}
 
 

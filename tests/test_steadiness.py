@@ -7,7 +7,7 @@ from playing import VAULT, start
 from replays import released
 from screens import bots_answers, drive, keys_for, pressing, read_on
 
-from dungeonrules.console.playing.camera import whole_part
+from dungeonrules.console.playing.camera import marked, whole_part
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.log import Dice, story_lines
 from dungeonrules.console.playing.menu import Menu
@@ -16,9 +16,9 @@ from dungeonrules.console.playing.opening import opening
 from dungeonrules.console.playing.remarks import Remark
 from dungeonrules.console.playing.story import beats
 from dungeonrules.console.playing.why import why
-from dungeonrules.engine.events import Option, Question
+from dungeonrules.engine.events import Event, Option, Question
 from dungeonrules.engine.saving import saves
-from dungeonrules.maps.picture import Picture, spell
+from dungeonrules.maps.picture import Glyph, Picture, Pin, spell
 
 DUEL = """
 game: {player: hero}
@@ -38,16 +38,30 @@ def keys(hotkeys, *labels):
     return {option.label: key for key, option in hotkeys.assign(question).items()}
 
 
-def test_dice_that_share_a_digit_have_letters_of_their_own_in_any_order():
+def test_dice_that_share_a_digit_keep_it_and_add_a_letter_in_any_order():
     hotkeys = Hotkeys()
     assert keys(hotkeys, "Fire, Time die 1", "Fire, Combat die 4") == {
         "Fire, Time die 1": "1",
         "Fire, Combat die 4": "4",
     }
-    expected = {"Fire, Time die 1": "t", "Fire, Combat die 1": "c", "Fire, Agility die 1": "a", "Fire, Time die 4": "4"}
+    expected = {"Fire, Time die 1": "1t", "Fire, Combat die 1": "1c", "Fire, Time die 4": "4"}
     assert all(keys(hotkeys, *labels) == expected for labels in permutations(expected))
-    two_ties = {"Time die 5": "i", "Agility die 5": "a", "Time die 1": "t", "Combat die 1": "c"}
+    two_ties = {"Time die 5": "5t", "Agility die 5": "5a", "Time die 1": "1t", "Combat die 1": "1c"}
     assert keys(hotkeys, *two_ties) == two_ties
+
+
+@pytest.mark.parametrize(
+    ("pressed", "taken"), [("5r", ["Red 5"]), ("r", []), ("5xr", []), ("52", ["Red 2"]), ("55b", ["Blue 5"])]
+)
+def test_a_shared_digit_waits_for_its_letter_which_does_nothing_alone(load, pressed, taken):
+    session = start(load(DUEL + "        - choose: {Red 5: stop, Blue 5: stop, Red 2: stop}\n"))
+    pressing(session, "g" + pressed)
+    assert [event.text for event in session.journal.events if event.kind == "answer"] == ["Go", *taken]
+
+
+def test_things_that_differ_only_in_their_number_are_named_once():
+    told = [Event("change", text) for text in ("+Red die 2", "+Blue die 5", "+Red die 6", "−Red die 2")]
+    assert beats(told)[0].changes() == "+Red die 2, 6, +Blue die 5, −Red die 2"
 
 
 def test_the_games_keep_their_keys_beside_a_save_and_a_wrong_key_says_so(load):
@@ -81,7 +95,14 @@ def test_a_hint_takes_the_room_that_its_row_has():
         "Open the storeroom": [Remark("50% gold", is_chancy=True), Remark("lose Severed hand")],
         "Run": [Remark("50% lose 1–6 Health", is_chancy=True), Remark("25% meet Something large", is_chancy=True)],
     }
-    assert drawn(hints, 5, odds)[1].endswith("a strong stomach)  50% gold")
+    lines = drawn(hints, 5, odds)
+    assert "(needs a severed hand" in lines[1] and lines[1].index("50%") == lines[4].index("50%")
+
+
+def test_a_grid_has_straight_columns():
+    hints = {"Open the storeroom": "needs a severed hand, and a key", "Rest": "", "Wait": "", "Run": "far"}
+    _, upper, lower = drawn(hints, 3, {})
+    assert upper.index("Wait") == lower.index("Run")
 
 
 def played(load, steps, *faces):
@@ -103,19 +124,30 @@ def test_the_dice_that_decided_are_the_last_to_go(load, width, kept):
     assert [name for name in ("Mine", "Theirs", "Wear") if name in text] == kept.split()
 
 
-def test_a_map_that_scrolls_settles_at_one_height_and_keeps_its_legend():
-    session, rules = start(released("valhalla"), seed=6), []
+@pytest.mark.parametrize("size", [(60, 20), (80, 24)])
+def test_the_divider_never_moves_and_a_fight_takes_nothing_from_the_sheet(size):
+    session, rows, fights = start(released("valhalla"), seed=6), [], []
 
     def player(front, screens):
-        for label in bots_answers(session.game)[:40]:
+        for label in bots_answers(session.game)[:30]:
             yield from read_on(front)
-            if front.scene.picture and "@" in "".join(screens[-1]):
-                rules.append(next(row for row, line in enumerate(screens[-1]) if line.startswith("─")))
-                assert "@ Sapper" in "\n".join(screens[-1])
+            shown = "\n".join(screens[-1])
+            if front.scene.picture:
+                rows.append(next(row for row, line in enumerate(screens[-1]) if line.startswith("─")))
+                assert "@" in "".join(screens[-1][: rows[-1]])
+            if size == (80, 24) and "Threat" in shown:
+                fights.append(shown)
+                assert "Hellrunner" in shown and "@ Sapper" in shown
             yield from keys_for(front, label)
 
-    drive(session, player, is_hasty=True)
-    assert rules.count(max(rules, key=rules.count)) >= len(rules) * 2 // 3 > 15
+    drive(session, player, size, is_hasty=True)
+    assert len(set(rows)) == 1 and len(rows) > 20 and (fights or size != (80, 24))
+
+
+def test_an_arrow_stands_beside_a_label():
+    pins = [Pin(column, 0, 2, "", (), None, None, ()) for column in (2, 4)]
+    picture = Picture(rows=(tuple(spell(". 0.4 . ")),))
+    assert [marked(picture, {pin: Glyph("←")}).lines() for pin in pins] == [[".←0.4 ."], [". 0.4←."]]
 
 
 def test_a_short_menu_starts_where_the_tallest_did(load):
@@ -145,7 +177,7 @@ def test_a_long_reason_for_a_score_is_wrapped(load):
     session = start(load(VAULT.replace("score: gold", "score: 100 + 2 * gold").replace("gold", name.replace(" ", "_"))))
     for answer in ("dig", "take_them", "leave"):
         session.answer(answer)
-    assert "vault (7)" in pressing(session, " ")[-1]
+    assert "at 2 each" in " ".join(line[:48].strip() for line in pressing(session, " ")[-1].split("\n"))
 
 
 def test_a_stray_esc_stays_out_of_the_story_and_the_top_line_counts_turns_played(load):

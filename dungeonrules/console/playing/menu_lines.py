@@ -127,11 +127,7 @@ class _Drawer:
         width, labels = self.width, [self._label(row) for row in rows]
         remarks = [[each for each in self.remarks.get(row.option.id, ()) if not _repeats(each, row)] for row in rows]
         after_labels = max((label.cell_len for label in labels), default=0) + 1
-        hints = [_hint_width(row) for row, each in zip(rows, remarks, strict=True) if each]
-        odds = [_telling(each, width - after_labels - 1) for each in remarks if _has_odds(each)]
-        column = min(after_labels + max(hints, default=0), width - max(odds, default=0) - _GAP)
-        if column - after_labels < min(max(hints, default=0), _LEAST_HINT):  # then only short hints are kept
-            column = after_labels + max((hint for hint in hints if hint <= column - after_labels), default=-1)
+        column = self._column(after_labels, [(_hint_width(row), each) for row, each in zip(rows, remarks, strict=True)])
         is_aligned = after_labels + max(map(_hint_width, rows), default=0) <= width or after_labels <= width // 2
         cells = []
         for row, label, each in zip(rows, labels, remarks, strict=True):
@@ -140,14 +136,21 @@ class _Drawer:
             end = column if is_aligned and _has_odds(each) else width - dangers.cell_len - _GAP * bool(dangers)
             cell = _with_hint(label, row, end)
             start = column if is_aligned and cell.cell_len <= column <= end else cell.cell_len
-            if is_aligned and cell.cell_len > column:  # a long hint is worth more than a remark out of line
-                aside = dangers
-            else:
-                aside = remark_text(each, width - start - _GAP)
-            if aside:
+            is_overrun = is_aligned and cell.cell_len > column  # a long hint is worth more than a remark out of line
+            if aside := dangers if is_overrun else remark_text(each, width - start - _GAP):
                 cell = fit(cell, start) + " " * _GAP + aside
             cells.append(fit(cell, width))
         return cells
+
+    def _column(self, start: int, rows: Sequence[tuple[int, Sequence[Remark]]]) -> int:
+        """Where hints end and remarks begin. Odds cut a hint short, but only the first of them can crowd it out."""
+        hints = [hint for hint, remarks in rows if remarks]
+        for count in (_TELLING, 1):
+            odds = max((_telling(remarks, count, self.width - start - 1) for _, remarks in rows), default=0)
+            room = min(max(hints, default=0), self.width - odds - _GAP - start)
+            if room >= min(max(hints, default=0), _LEAST_HINT):
+                return start + room
+        return start + max((hint for hint in hints if hint <= room), default=-1)
 
 
 def _repeats(remark: Remark, row: Row) -> bool:
@@ -156,10 +159,10 @@ def _repeats(remark: Remark, row: Row) -> bool:
     return verb == "lose" and bool(re.search(rf"(?<!\w){re.escape(thing)}(?!\w)", _hint(row).lower()))
 
 
-def _telling(remarks: Sequence[Remark], width: int) -> int:
+def _telling(remarks: Sequence[Remark], count: int, width: int) -> int:
     """The width of those that matter more than a hint."""
     odds = [remark for remark in remarks if remark.is_chancy or remark.is_danger]
-    return remark_text(odds[: _TELLING + sum(remark.is_danger for remark in odds)], width).cell_len
+    return remark_text(odds[: count + sum(remark.is_danger for remark in odds)], width).cell_len
 
 
 def _has_odds(remarks: Sequence[Remark]) -> bool:

@@ -28,7 +28,7 @@ _FIGURE = re.compile(r"-?\d{1,18}(\.\d{1,18}|/[1-9]\d{0,17})?")
 
 
 def account(session: Session) -> tuple[list[Item], str]:
-    """Items that add up to the score; or, if there is nothing to add up, the rule, in the help's words if it has any."""
+    """Items that add up to the score; or else the rule, in the help's words if it has any."""
     game, formula = session.game, session.game.pack.game.score
     if formula is None or game.result is None or game.result.score is None or formula.is_fixed or formula.rolls:
         return [], ""

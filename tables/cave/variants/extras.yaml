@@ -208,7 +208,7 @@ actions:
         - set: foe = none
     swing:
       label: Wild swing
-      about: 5–9: two blows
+      about: twice on a 5–9
       key: w
       do:
         - let: swing = digit
