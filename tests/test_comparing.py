@@ -65,8 +65,8 @@ def test_two_bots_are_compared(playtest):
 @pytest.mark.parametrize(("bot", "share"), [("keen", "100.0%"), ("idle", "0.0%")])
 @pytest.mark.parametrize("values", ["1", "1,2"])
 def test_wins_are_shown_when_they_are_all_or_none(playtest, bot, share, values):
-    text = " ".join(playtest("--bot", bot, "--sweep", f"bonus={values}").stdout.split())
-    assert text.count(f"wins {share} → {share}") == len(values.split(","))
+    text = playtest("--bot", bot, "--sweep", f"bonus={values}").stdout
+    assert re.findall(r"^  (?:now )?(\d+) +([\d.]+%)", text, re.M)[1:] == [(each, share) for each in values.split(",")]
 
 
 def test_a_figure_that_never_varied_is_not_called_certain(playtest):

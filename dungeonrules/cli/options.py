@@ -34,7 +34,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, 
 def pack_options(command: F) -> F:
     """Adds `variants` and `settings`."""
     variant = click.option("--variant", "variants", multiple=True, metavar="NAME_OR_FILE", help="Apply a variant.")
-    setting = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting.")
+    about = "Change a setting; or, as ENTRY.NAME, one value of an entry."
+    setting = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help=about)
     return variant(setting(command))
 
 

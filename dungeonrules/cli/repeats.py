@@ -31,5 +31,5 @@ def _values_given(command: click.Command, args: list[str]) -> Iterator[tuple[str
         elif option.metavar == "NAME=VALUE":
             by_name = defaultdict(list)
             for value in values or ():
-                by_name[value.partition("=")[0].strip()].append(value)
+                by_name[value.partition("=")[0].strip().lower().replace(" ", "_")].append(value)
             yield from ((f"{flag} {key}", some) for key, some in by_name.items())

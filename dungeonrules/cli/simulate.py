@@ -1,36 +1,16 @@
-import re
-
 import click
 
-from dungeonrules import limits
+from dungeonrules import limits, packs
 from dungeonrules.analysis.simulation import MOST_GAMES, Simulation, simulate
 from dungeonrules.analysis.simulation.as_json import Json, change_json, tally_json
 from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
 from dungeonrules.analysis.simulation.processes import cores
 from dungeonrules.cli.options import json_option, load, pack_options, print_json, seed_of
+from dungeonrules.cli.sweeps import Sweep
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
 from dungeonrules.language.pack import Origin
 
-_MOST_VALUES = 20
-_SEED = seed_of(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` takes the seed of each of its games
-
-
-def _sweep(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[str]:
-    """`hp=10,max(1, 2)` as one setting for each value: a comma inside brackets separates nothing."""
-    if not texts:
-        return []
-    if len(texts) > 1:
-        raise click.BadParameter("sweep one setting at a time, and fix the others with --set.")
-    name, _, listed = texts[0].partition("=")
-    values: list[str] = []
-    for part in listed.split(","):
-        if values and len(re.findall(r"[(\[]", values[-1])) > len(re.findall(r"[)\]]", values[-1])):
-            values[-1] += f",{part}"
-        else:
-            values.append(part)
-    if not all(value.strip() for value in values) or len(values) > _MOST_VALUES:
-        raise click.BadParameter(f"give a setting and up to {_MOST_VALUES} values, such as health=10,20,30.")
-    return [f"{name.strip()}={value.strip()}" for value in values]
+SEED = seed_of(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` takes the seed of each of its games
 
 
 @click.command("simulate")
@@ -41,10 +21,12 @@ def _sweep(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...
     "--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare."
 )
 @click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
-@click.option("--seed", type=_SEED, metavar="N", default=0, help="Another seed plays other games.")
+@click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
 @click.option("--against", metavar="PACK", help="Say what changed from this pack, which is played as it is.")
-@click.option("--sweep", metavar="NAME=A,B,C", multiple=True, callback=_sweep, help="Try several values of a setting.")
+@click.option(
+    "--sweep", metavar="NAME=VALUES", multiple=True, callback=Sweep.typed, help="Try A,B,C or LOW..HIGH[..STEP]."
+)
 @click.option("--max-actions", type=click.IntRange(1), metavar="N", default=MOST_ACTIONS, help="Longer is a stall.")
 @click.option("--rows", is_flag=True, help="Show how often each row of each table came up.")
 @json_option
@@ -58,7 +40,7 @@ def command(
     seed: int,
     jobs: int | None,
     against: str | None,
-    sweep: list[str],
+    sweep: Sweep | None,
     max_actions: int,
     rows: bool,
     as_json: bool,
@@ -69,30 +51,32 @@ def command(
       dungeonrules simulate my-game
       dungeonrules simulate my-game --against my-old-game
       dungeonrules simulate my-game --sweep health=10,20,30
+      dungeonrules simulate my-game --sweep wolf.speed=1..4
       dungeonrules simulate my-game --bot careful --bot reckless
     """
     bots = tuple(dict.fromkeys(bots))
     if len(bots) > 1 and (against is not None or sweep):
         raise click.UsageError("Compare bots or versions, not both at once: with --against or --sweep, give one --bot.")
     wanted = [Origin(against)] if against is not None else []
-    wanted += [Origin(pack, variants, settings), *(Origin(pack, variants, (*settings, setting)) for setting in sweep)]
+    swept = sweep.settings(packs.load(pack, variants, settings)) if sweep else []
+    wanted += [Origin(pack, variants, settings), *(Origin(pack, variants, (*settings, setting)) for setting in swept)]
     versions, called = [], []
     for origin in wanted:
         loaded = load(*origin)
         for bot in bots or [None]:
             versions.append(Version.of(loaded, bot, players, max_actions))
-            called.append(_as_typed(*origin))
+            called.append(as_typed(*origin))
     with progress_bar(games) as progress:
         simulation = simulate(versions, games, seed, jobs or cores(), progress)
     if as_json:
-        print_json(_as_json(simulation, against is not None, sweep))
+        print_json(_as_json(simulation, against is not None, swept))
     else:
-        print_playtest(simulation, called, rows)
+        print_playtest(simulation, called, rows, sweep.table(simulation, swept, against) if sweep else ())
     if simulation.stopped == "killed":
         raise click.ClickException("A worker was killed, perhaps for want of memory. Try again with fewer --jobs.")
 
 
-def _as_typed(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
+def as_typed(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
     options = [("--variant", variant) for variant in variants] + [("--set", setting) for setting in settings]
     return [pack, *(word for option in options for word in option)]
 

@@ -192,6 +192,9 @@ class Setup:
     bot: str = "random"
 
 
+MEMBERS = "--set"  # the section of a pack's `source` for what is set for single entries of families
+
+
 class Origin(NamedTuple):
     """The arguments that load these rules again."""
 

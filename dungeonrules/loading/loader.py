@@ -18,7 +18,9 @@ from dungeonrules.language.things import title
 from dungeonrules.loading import files, merging, reader
 from dungeonrules.loading.assembling import assemble
 from dungeonrules.loading.blame import blame_definitions
+from dungeonrules.loading.bounds import out_of_bounds
 from dungeonrules.loading.schema import FORMAT, SECTIONS
+from dungeonrules.loading.settings import apply_setting
 from dungeonrules.loading.shape import check_file
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, nearest
 
@@ -109,12 +111,15 @@ class _Loader:
             for document in self._documents(pack.variant(variant)):
                 self._check_variant(tree, document)
                 merging.add_variant(tree, document)
+        strays, knobs = list(self._stray_sections(tree)), []
         for setting in settings:
             with names.collecting():
-                merging.apply_setting(tree, setting)
-        strays = list(self._stray_sections(tree))
+                knobs.append(apply_setting(tree, setting))
         chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
         loaded = assemble(names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variants(pack))
+        if capped := [problem for knob in dict.fromkeys(knobs) for problem in out_of_bounds(loaded, knob)]:
+            names.problems += capped
+            loaded = replace(loaded, misreadings=(*loaded.misreadings, *capped))
         maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
         problems = strays + [problem for problem in names.problems if problem.unknown not in maybe_declared]
         return Loaded(loaded, blame_definitions(problems, tree))

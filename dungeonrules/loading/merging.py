@@ -1,10 +1,10 @@
-"""Making one tree of a pack's files, its variants and `--set`."""
+"""Making one tree of a pack's files and its variants."""
 
 from dataclasses import replace
 
 from dungeonrules.language.nodes import Node
 from dungeonrules.loading.reader import duplicate
-from dungeonrules.problems import Fault, Position, Problem, mistake, suggest
+from dungeonrules.problems import Problem
 
 _WHOLE = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
 _BY_NAME = ("game", "settings", "formulas", "rules", "bots", "examples")  # a variant replaces each name's value whole
@@ -47,17 +47,3 @@ def _overlay(base: Node, change: Node, depth: int) -> Node:
         return change
     changed = {word: (key, _overlay(base[word], value, depth - 1)) for word, (key, value) in change.pairs.items()}
     return replace(base, pairs=base.pairs | changed)
-
-
-def apply_setting(pack: Node, setting: str) -> None:
-    name, equals, value = (part.strip() for part in setting.partition("="))
-    settings, at = pack["settings"], Position("--set", lines=[setting])
-    if not equals or not value:
-        raise mistake(at, Fault.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
-    if name not in settings:
-        fix = suggest(name, settings.pairs) or "This pack has no `settings`."
-        raise mistake(at, Fault.BAD_SETTING, f"There is no setting `{name}`.", fix)
-    settings.pairs[name] = (
-        settings.pairs[name][0],
-        Node("text", replace(at, column=setting.rindex(value) + 1), value),
-    )

@@ -10,7 +10,7 @@ from dungeonrules.analysis.odds import Odds
 from dungeonrules.analysis.rulebook.conditions import is_test
 from dungeonrules.analysis.rulebook.english import listed, the
 from dungeonrules.analysis.rulebook.key import KEY_TITLE, key_section
-from dungeonrules.analysis.rulebook.kinds import KindPage, written_as
+from dungeonrules.analysis.rulebook.kinds import KindPage, listed_as, stated_by
 from dungeonrules.analysis.rulebook.maps import map_section
 from dungeonrules.analysis.rulebook.pages import pages_section
 from dungeonrules.analysis.rulebook.sections import Listing, Said, Section
@@ -169,9 +169,9 @@ class Book:
         about = entry.fields["about"]
         if about.is_fixed:
             return str(about.fixed)
-        if "about" not in self.pack.source[entry.kind.name][written_as(entry)]:
+        if "about" not in stated_by(self.pack, entry):
             return ""  # the kind's own pattern, which only repeats the columns
-        is_of_many = written_as(entry) != entry.id
+        is_of_many = listed_as(self.pack, entry) != entry.id
         texts = {} if is_of_many else self._chances(lambda odds: odds.of_formula(about, entry))
         return str(*texts) if len(texts) == 1 else text(about.tree, self.voice)
 

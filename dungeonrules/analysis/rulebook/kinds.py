@@ -10,7 +10,8 @@ from dungeonrules.analysis.rulebook.steps import outline
 from dungeonrules.analysis.rulebook.voice import Voice
 from dungeonrules.analysis.rulebook.wording import condition, noun, text, value
 from dungeonrules.language import types
-from dungeonrules.language.pack import Preference
+from dungeonrules.language.nodes import Node
+from dungeonrules.language.pack import MEMBERS, Pack, Preference
 from dungeonrules.language.things import Entry, Family, Kind, capital, title
 from dungeonrules.language.tree import Formula, Rule
 
@@ -24,9 +25,18 @@ def _family(entry: Entry) -> Family | None:
     return next((kind for kind in entry.member_of if isinstance(kind, Family)), None)
 
 
-def written_as(entry: Entry) -> str:
-    """Its name in the source, which a family shares."""
-    return family.name if (family := _family(entry)) else entry.id
+def listed_as(pack: Pack, entry: Entry) -> str:
+    """A family shares one row, apart from any of it that `--set` has changed."""
+    return family.name if (family := _family(entry)) and entry.id not in pack.source[MEMBERS] else entry.id
+
+
+def stated_by(pack: Pack, entry: Entry) -> Node:
+    """What the source says of it."""
+    family = _family(entry)
+    node = pack.source[entry.kind.name][family.name if family else entry.id]
+    if family and (own := pack.source[MEMBERS][entry.id]):
+        return replace(node, pairs=node.pairs | {family.varies: node.pairs["each"]} | own.pairs)
+    return node
 
 
 class KindPage:
@@ -38,8 +48,10 @@ class KindPage:
         self.own_voice = voice if kind.entries == (pack.game.player,) else replace(voice, me="it")
         self.every = pack.source["kinds"][kind.name]["every"]
         self.shared_hooks = Counter(" ".join(key.split()) for key in self.every.pairs)
-        self.entries = [entry for entry in kind.entries if not (family := _family(entry)) or entry is family.entries[0]]
-        self.stated = {entry: pack.source[kind.name][written_as(entry)] for entry in self.entries}
+        self.ids = {entry: listed_as(pack, entry) for entry in kind.entries}
+        firsts = {id: entry for entry, id in reversed(self.ids.items())}
+        self.entries = [entry for entry, id in self.ids.items() if entry is firsts[id]]
+        self.stated = {entry: stated_by(pack, entry) for entry in self.entries}
         self.labels = {name: voice.lexicon.stats[name] for name in kind.stats}
         self.labels |= {name: title(name) for name in kind.fields if name not in _UNPRINTED}
         self.words: dict[Formula, str] = {}
@@ -48,7 +60,7 @@ class KindPage:
         columns = self._columns()
         rows = [
             Listing(
-                written_as(entry),
+                self.ids[entry],
                 [self._name(entry), *(self._cell(entry, name) for name in columns)],
                 self._own(entry, columns),
             )
@@ -88,7 +100,7 @@ class KindPage:
         return name in self.every or name in self.kind.stats
 
     def _name(self, entry: Entry) -> str:
-        return title(written_as(entry)) if _family(entry) else capital(self.voice.lexicon.entry(entry))
+        return title(self.ids[entry]) if _family(entry) else capital(self.voice.lexicon.entry(entry))
 
     def _value(self, entry: Entry, name: str) -> str:
         if name not in self.stated[entry] and not self._has_default(name) and name != "found":
@@ -137,7 +149,7 @@ class KindPage:
             if name not in columns or not _is_short(self._value(entry, name))
         }
         about = [Said(line) for line in capital(self.about(entry)).splitlines()]
-        if family := _family(entry):
+        if (family := _family(entry)) and self.ids[entry] != entry.id:
             numbers = stated["each"][1].text.partition(" in ")[2]
             about.insert(0, Said(f"One for each {title(family.varies)}: {numbers}."))
         abilities = [line for name in stated for line in self._ability(entry, name)]

@@ -43,6 +43,7 @@ def simulate(
     seed: int = 0,
     jobs: int = 1,
     progress: Callable[[int], None] = lambda games: None,
+    enough: Callable[[Simulation], bool] = lambda so_far: False,
 ) -> Simulation:
     """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
     result = Simulation(games, [Tally(version) for version in versions], [Change() for _ in versions[1:]])
@@ -53,6 +54,8 @@ def simulate(
                 progress(result.games)
                 if result.games < games and any(map(_is_hopeless, result.tallies)):
                     result.stopped = "hopeless"
+                    break
+                if enough(result):
                     break
     except KeyboardInterrupt:
         result.stopped = "interrupted" if result.games < games else None

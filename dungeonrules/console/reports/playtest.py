@@ -1,6 +1,5 @@
 """The reports of `simulate`."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from dungeonrules.analysis.simulation.tally import OUTCOMES, UNFINISHED, Change,
 from dungeonrules.console.diagnostics import report
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
+from dungeonrules.console.reports.margins import places_for, plus_minus, signed
 from dungeonrules.quoting import for_shell
 
 _PLURALS = dict(zip(OUTCOMES, ("wins", "losses", "draws", "stalled", "errors"), strict=True))
@@ -30,9 +30,9 @@ Called = Sequence[str]  # the words that name a version on the command line
 
 
 @contextmanager
-def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(games: int, doing: str = "Playing") -> Iterator[Callable[[int], None]]:
     console = terminal(stderr=True)
-    parts = TextColumn("Playing"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("Ctrl-C stops")
+    parts = TextColumn(doing), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("Ctrl-C stops")
     if not console.is_terminal:
         yield lambda done: None
         return
@@ -41,12 +41,17 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
         yield lambda done: progress.update(task, completed=done)
 
 
-def print_playtest(simulation: Simulation, called: Sequence[Called], rows: bool) -> None:
+def print_playtest(simulation: Simulation, called: Sequence[Called], rows: bool, table: Sequence[Text] = ()) -> None:
+    """A `table` of all the versions takes the place of comparing them one by one."""
     tallies = simulation.tallies
     sections = [list(_heading(simulation))]
     if simulation.games and not simulation.changes:
         sections += [_outcomes(tallies[0]), _averages(tallies[0]), _histogram(tallies[0]), _endings(tallies[0])]
         sections.append(_rows(tallies[0], rows))
+    elif table:
+        sections.append(list(table))
+        for tally, words in zip(tallies[1:], called[1:], strict=True) if rows else ():
+            sections.append([plain(for_shell(*words), "bold"), *_rows(tally, every=True)])
     elif simulation.games:
         for tally, change, words in zip(tallies[1:], simulation.changes, called[1:], strict=True):
             sides = [for_shell(*called[0]), for_shell(*words)]
@@ -55,13 +60,13 @@ def print_playtest(simulation: Simulation, called: Sequence[Called], rows: bool)
             title = plain(" → ".join(sides), "bold")
             sections.append([title, *_change(tallies[0], tally, change, brief=len(tallies) > 2)])
             sections.append(_rows(tally, every=True) if rows else [])
-    sections += [section for tally, words in zip(tallies, called, strict=True) for section in _troubles(tally, words)]
+    sections += [section for tally, words in zip(tallies, called, strict=True) for section in troubles(tally, words)]
     terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
 
 
 def _heading(simulation: Simulation) -> Iterator[Text]:
     versions, games = [tally.version for tally in simulation.tallies], simulation.games
-    bots = " and ".join(dict.fromkeys(map(_bot, versions)))
+    bots = " and ".join(dict.fromkeys(map(bot_label, versions)))
     seats = f" for {versions[-1].players} players" * (versions[-1].players > 1)
     each = " each, on the same seeds" * (len(versions) > 1)
     name = versions[-1].pack.game.title or versions[-1].pack.name
@@ -70,7 +75,7 @@ def _heading(simulation: Simulation) -> Iterator[Text]:
         yield plain(f"{_STOPPED[simulation.stopped]} after {games:,} of {simulation.asked:,}.", "yellow")
 
 
-def _bot(version: Version) -> str:
+def bot_label(version: Version) -> str:
     why = "a search bot" if version.pack.bots[version.bot].searches else "it reads a secret"
     return version.bot + f" ({why}: it sees everything)" * version.sees_everything
 
@@ -95,17 +100,6 @@ def _figures(tally: Tally) -> Mapping[str, Mean]:
     return figures
 
 
-def _places(estimate: Estimate) -> int:
-    """As many decimal places as the margin makes worth reading, and enough that it does not read as 0."""
-    if estimate.margin >= 0.2:
-        return 0 if estimate.margin >= 2 else 1
-    return next((places for places in range(2, 10) if round(estimate.margin, places)), 2)
-
-
-def _margin(estimate: Estimate, places: int) -> str:
-    return f"± {estimate.margin:,.{places}f}" if math.isfinite(estimate.margin) else "± ?"
-
-
 def _is_constant(mean: Mean) -> bool:
     return mean.count > 1 and not mean.varied
 
@@ -113,8 +107,8 @@ def _is_constant(mean: Mean) -> bool:
 def _averages(tally: Tally) -> list[Text]:
     cells = []
     for name, mean in _figures(tally).items():
-        places = _places(mean.estimate)
-        margin = "never varied" if _is_constant(mean) else _margin(mean.estimate, places)
+        places = places_for(mean.estimate)
+        margin = "never varied" if _is_constant(mean) else plus_minus(mean.estimate, places)
         cells.append([plain(name), plain(f"{mean.value:,.{places}f}"), plain(margin, "dim")])
     if not cells:
         return []
@@ -211,14 +205,14 @@ def _outcome_changes(old: Tally, new: Tally, change: Change, brief: bool) -> Cel
         if brief and outcome == "loss" and old.outcomes["win"] + new.outcomes["win"]:
             continue
         points = Estimate(*(100 * part for part in change.of_outcome(outcome)))
-        before, after = (percent(share, _places(points)) for share in shares)
+        before, after = (percent(share, places_for(points)) for share in shares)
         rows.append([_PLURALS[outcome], before, "→", after, _difference(points)])
     return rows
 
 
 def _figure_change(name: str, pair: Paired) -> list[str | Text]:
     estimate = pair.difference.estimate
-    before, after = (f"{mean.value:,.{_places(estimate)}f}" for mean in (pair.before, pair.after))
+    before, after = (f"{mean.value:,.{places_for(estimate)}f}" for mean in (pair.before, pair.after))
     if not _is_constant(pair.difference):
         difference = _difference(estimate)
     elif estimate.value:
@@ -229,12 +223,11 @@ def _figure_change(name: str, pair: Paired) -> list[str | Text]:
 
 
 def _difference(estimate: Estimate) -> Text:
-    places = _places(estimate)
-    words = f"({estimate.value:+z,.{places}f} {_margin(estimate, places)})".replace("-", "−")
+    words = f"({signed(estimate, places_for(estimate))})"
     return plain(f"{words} {_NOISE}", "dim") if estimate.within_noise else plain(words, "bold")
 
 
-def _troubles(tally: Tally, called: Called) -> Iterator[list[Text]]:
+def troubles(tally: Tally, called: Called) -> Iterator[list[Text]]:
     version = tally.version
     if tally.gave_up:
         games = f"{tally.gave_up:,} of {tally.games:,} game{'s' * (tally.games != 1)} of {for_shell(*called)}"

@@ -1,0 +1,118 @@
+import math
+
+import click
+
+from dungeonrules.analysis.simulation import MOST_GAMES
+from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.processes import cores
+from dungeonrules.analysis.tuning import tune, with_value, writing
+from dungeonrules.analysis.tuning.as_json import tuning_json
+from dungeonrules.analysis.tuning.goals import Goal
+from dungeonrules.analysis.tuning.ranges import Range, has_decimals
+from dungeonrules.cli.options import json_option, load, pack_options, print_json
+from dungeonrules.cli.simulate import SEED, as_typed
+from dungeonrules.console.diagnostics import print_problems
+from dungeonrules.console.reports.playtest import progress_bar
+from dungeonrules.console.reports.tuning import print_outcome, print_tuning, why_not
+from dungeonrules.loading.settings import find_knob
+from dungeonrules.problems import Fault, Position, mistake
+
+
+def _range(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[str, Range]:
+    name, _, numbers = text.partition("=")
+    span = Range.typed(numbers)
+    if not name.strip() or not span or span.low == span.high:
+        raise click.BadParameter("give a name and two different numbers, such as health=10..30 or wolf.speed=1..4.")
+    return name.strip(), span
+
+
+def _number(text: str) -> float:
+    try:
+        if math.isfinite(number := float(text)):
+            return number
+    except ValueError:
+        pass
+    raise click.BadParameter(f"{text!r} is not a number.")
+
+
+def _share(text: str) -> float:
+    percent = _number(text.strip().removesuffix("%"))
+    if not 0 <= percent <= 100:
+        raise click.BadParameter("give a percentage, from 0 to 100.")
+    if 0 < percent <= 1 and "%" not in text:
+        raise click.BadParameter(
+            f"{text} could mean {100 * percent:g}% or {percent:g}%. Write one of those, with its %."
+        )
+    return round(percent / 100, 12)
+
+
+@click.command("tune")
+@click.argument("pack")
+@click.argument("wanted", metavar="NAME=LOW..HIGH", callback=_range)
+@click.option("--wins", type=_share, metavar="PERCENT", help="The share of games to be won, such as 40.")
+@click.option("--score", type=_number, metavar="N", help="The average score to be reached.")
+@click.option("--write", is_flag=True, help="Put the value into the YAML, and change nothing else.")
+@pack_options
+@click.option("--bot", metavar="NAME", help="Who plays, if not the pack's first bot.")
+@click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", default=2000, help="At most, for each value.")
+@click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
+@click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
+@json_option
+def command(
+    pack: str,
+    wanted: tuple[str, Range],
+    wins: float | None,
+    score: float | None,
+    write: bool,
+    variants: tuple[str, ...],
+    settings: tuple[str, ...],
+    bot: str | None,
+    games: int,
+    players: int | None,
+    seed: int,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Find the value of a setting, or of one entry's number, that meets a target.
+
+    \b
+      dungeonrules tune my-game health=10..30 --wins 40
+      dungeonrules tune my-game wolf.speed=1..6 --score 120 --write
+    """
+    goals = [Goal("wins", wins)] if wins is not None else []
+    goals += [Goal("score", score)] if score is not None else []
+    if len(goals) != 1:
+        raise click.UsageError("Give one target: --wins PERCENT or --score N.")
+    name, span = wanted
+    loaded = load(pack, variants, settings)
+    version = Version.of(loaded, bot, players)
+    if score is not None and not loaded.game.score:
+        fix = "Under `game`, say what the `score` is; or tune for --wins."
+        raise mistake(Position("--score"), Fault.MISSING_KEY, f"`{loaded.name}` keeps no score.", fix)
+    knob = find_knob(loaded.source, name, Position("tune", lines=[name]))
+    grid = span.finest(has_decimals(loaded, knob))
+    for end in (0, grid.size - 1):  # whatever is wrong with the range, or with writing, is said before any wait
+        if warnings := sorted({*with_value(loaded, knob.name, grid.value(end)).misreadings} - {*loaded.misreadings}):
+            print_problems(warnings)
+    in_files = writing.without(loaded, knob) if write else None
+    if in_files:
+        writing.plan(in_files, knob, grid.value(0))
+        writing.plan(in_files, knob, grid.value(grid.size - 1))
+
+    tuning = tune(version, knob.name, grid, goals[0], games, seed, jobs or cores(), watch=progress_bar)
+    if not as_json:
+        why = "" if bot else ", the pack's own bot"
+        print_tuning(tuning, loaded, as_typed(pack, variants, settings), knob.node(loaded.source).text, why)
+    written = None
+    try:
+        if in_files and tuning.succeeded:
+            written = writing.write(in_files, knob, tuning.value)
+    finally:
+        if as_json:
+            print_json(tuning_json(tuning, name, version.bot, written))
+    if not tuning.succeeded:
+        click.echo(click.wrap_text(why_not(tuning) + " Nothing is written." * write), err=True)
+        raise click.exceptions.Exit(1)
+    if not as_json:
+        print_outcome(tuning, loaded, written)

@@ -1,0 +1,139 @@
+"""The report of `tune`."""
+
+import os
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from dungeonrules.analysis.simulation.tally import UNFINISHED, Tally
+from dungeonrules.analysis.tuning import Tuning
+from dungeonrules.analysis.tuning.goals import score, wins
+from dungeonrules.console.output import terminal
+from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
+from dungeonrules.console.reports.margins import places_for, plus_minus
+from dungeonrules.console.reports.playtest import Called, bot_label, troubles
+from dungeonrules.language.pack import Pack
+from dungeonrules.loading.files import find
+from dungeonrules.problems import Position
+from dungeonrules.quoting import for_shell
+
+_STOPPED = {
+    "interrupted": "Interrupted, with no answer.",
+    "killed": "A worker was killed, perhaps for want of memory. Try again with fewer --jobs.",
+    "no score": "At one of these values no game finished, so it has no score. Try a narrower range.",
+}
+
+
+def print_tuning(tuning: Tuning, pack: Pack, called: Called, was: str, why_this_bot: str) -> None:
+    heading = [plain(f"{pack.game.title}: tuning {tuning.name} for {_target(tuning)}", "bold")]
+    if tuning.tried:
+        bot = bot_label(tuning.tried[0].version)
+        heading.append(plain(f"Played by {bot}{why_this_bot}." + f" The value is now {was}." * bool(was)))
+    sections = [heading, _table(tuning), list(_verdict(tuning))]
+    troubled = [(index, tally) for index, tally in tuning.tried.items() if _unfinished(tally)]
+    if tuning.fresh:
+        troubled = [(tuning.chosen, tuning.fresh)]
+    for index, tally in troubled[-1:]:
+        sections += troubles(tally, [*called, "--set", f"{tuning.name}={tuning.grid.value(index)}"])
+    terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
+
+
+def print_outcome(tuning: Tuning, pack: Pack, written: Position | None) -> None:
+    """What was done with the answer."""
+    if not written:
+        setting = for_shell("--set", f"{tuning.name}={tuning.value}")
+        terminal().print(plain(f"Try it with {setting}, or keep it with --write.", "dim"))
+        return
+    file = os.path.relpath(written.file) if written.file.startswith(os.getcwd() + os.sep) else written.file
+    lines = [plain(f"Written to {file}:{written.line}", "bold"), plain(f"  {written.source_line.strip()[:200]}")]
+    if pack.origin.variants and written.file not in _variant_files(pack):
+        lines.append(plain("That is not a variant's file, so the game without variants changes too.", "yellow"))
+    if pack.origin.settings:
+        lines.append(plain("What you gave with --set is not written.", "yellow"))
+    terminal().print(Text("\n").join(lines))
+
+
+def _variant_files(pack: Pack) -> list[str]:
+    return [os.path.realpath(find(pack.origin.pack).variant(name)) for name in pack.origin.variants]
+
+
+def _target(tuning: Tuning) -> str:
+    figure, target = tuning.goal
+    return f"{100 * target:g}% wins" if figure == "wins" else f"a score of {target:,.12g}"
+
+
+def _wins(tally: Tally) -> tuple[str, str]:
+    share, margin = wins(tally)
+    return percent(share), f"± {100 * margin:.1f}"
+
+
+def _score(tally: Tally) -> tuple[str, str]:
+    if not (estimate := score(tally)):
+        return "", ""
+    places = places_for(estimate)
+    return f"{estimate.value:,.{places}f}", plus_minus(estimate, places)
+
+
+def _figures(tuning: Tuning, indexes: tuple[int, ...]) -> str:
+    shown = _wins if tuning.goal.figure == "wins" else _score
+    return " and ".join(f"{tuning.grid.value(index)} gives {shown(tuning.tried[index])[0]}" for index in indexes)
+
+
+def _unfinished(tally: Tally) -> int:
+    return sum(tally.outcomes[outcome] for outcome in UNFINISHED)
+
+
+def _table(tuning: Tuning) -> list[Text]:
+    tallies = dict(sorted(tuning.tried.items()))
+    charted = wins if tuning.goal.figure == "wins" else score
+    values = {index: estimate.value for index, tally in tallies.items() if (estimate := charted(tally))}
+    low, high = min([0, *values.values()]), max([0, *values.values()])
+    scored = any(map(score, tallies.values()))
+    rows: Cells = [[plain(word, "dim") for word in ("value", "games", "wins", "", "score" * scored, "", "")]]
+    for index, tally in tallies.items():
+        (won, won_margin), (points, points_margin) = _wins(tally), _score(tally)
+        chart = bar((values.get(index, low) - low) / (high - low or 1), 20)
+        value = plain(tuning.grid.value(index), "bold" * (index == tuning.chosen and tuning.succeeded))
+        rows.append(
+            [value, f"{tally.games:,}", won, plain(won_margin, "dim"), points, plain(points_margin, "dim"), chart]
+        )
+    lines = columns(rows, ">>><><<")
+    if troubled := [tuning.grid.value(index) for index, tally in tallies.items() if _unfinished(tally)]:
+        lines.append(plain(f"  Some games stalled or failed at {', '.join(troubled)}.", "yellow"))
+    return lines if tallies else []
+
+
+def _verdict(tuning: Tuning) -> Iterator[Text]:
+    if not tuning.fresh:
+        return
+    if tuning.verdict == "nearest":
+        yield plain(f"No value is on the target: {_figures(tuning, tuning.straddling)}.", "yellow")
+    figures = [f"wins {' '.join(_wins(tuning.fresh))}"]
+    figures += [f"score {' '.join(_score(tuning.fresh))}"] * bool(score(tuning.fresh))
+    yield plain(f"{'The nearest is ' * (tuning.verdict == 'nearest')}{tuning.name} = {tuning.value}", "bold")
+    yield plain(f"  In {tuning.fresh.games:,} fresh games: {', '.join(figures)}.")
+    if tuning.verdict == "met" and not tuning.goal.miss(tuning.fresh).within_noise:
+        yield plain("  That is further off than in the search. More --games would come closer.", "yellow")
+
+
+def why_not(tuning: Tuning) -> str:
+    """Of a tuning that has no answer."""
+    if tuning.verdict in _STOPPED:
+        return _STOPPED[tuning.verdict]
+    if tuning.verdict == "jumps":
+        finer = "" if tuning.grid.decimals and tuning.grid.step < 1 else ", or try smaller steps if the rules allow"
+        return (
+            f"The target is out of reach, in a jump: {_figures(tuning, tuning.straddling)}. Tune something else{finer}."
+        )
+    return f"The target is out of reach: {_figures(tuning, (0, tuning.grid.size - 1))}. {_what_next(tuning)}"
+
+
+def _what_next(tuning: Tuning) -> str:
+    goal, last = tuning.goal, tuning.grid.size - 1
+    estimates = [goal.measured(tally) for tally in tuning.tried.values()]
+    best = goal.measured(tuning.tried[tuning.chosen])
+    if all(abs(each.value - best.value) <= max(each.margin, best.margin) for each in estimates):
+        return "It made no clear difference. Try a wider range, or tune something else."
+    if tuning.chosen in (0, last):
+        return f"Try {'higher' if tuning.chosen else 'lower'} values, or tune something else."
+    return f"It comes nearest inside the range, where {_figures(tuning, (tuning.chosen,))}."
