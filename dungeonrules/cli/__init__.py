@@ -24,6 +24,7 @@ COMMANDS = {
     "roll": "Roll dice or a table.",
     "odds": "Work out exact chances.",
     "simulate": "Playtest a game with a bot, or compare two versions.",
+    "balance": "Find which options and things matter in a game, and which do not.",
     "tune": "Find the value that meets a target.",
     "show": "Print a pack's tables as a rulebook would.",
     "map": "Print the host's map.",

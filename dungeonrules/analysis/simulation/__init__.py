@@ -52,7 +52,7 @@ def simulate(
             for played in rounds:
                 result.add(played)
                 progress(result.games)
-                if result.games < games and any(map(_is_hopeless, result.tallies)):
+                if result.games < games and any(map(is_hopeless, result.tallies)):
                     result.stopped = "hopeless"
                     break
                 if enough(result):
@@ -64,6 +64,6 @@ def simulate(
     return result
 
 
-def _is_hopeless(tally: Tally) -> bool:
+def is_hopeless(tally: Tally) -> bool:
     """Nearly all the time is going on games that stall or fail."""
     return tally.wasted >= PATIENCE and tally.wasted > 0.95 * tally.work

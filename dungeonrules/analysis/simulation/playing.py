@@ -142,7 +142,7 @@ def _play_out(run: Run, version: Version) -> tuple[int, Problem | None]:
 
 
 def _failure(seed: int, problem: Problem) -> Played:
-    return Played(seed, "error", 0, {}, {}, {}, _line(problem.at), problem.message, problem=problem)
+    return Played(seed, "error", 0, {}, {}, {}, line_of(problem.at), problem.message, problem=problem)
 
 
 def _ending(run: Run, seed: int) -> Played:
@@ -160,7 +160,7 @@ def _ending(run: Run, seed: int) -> Played:
         for id, member in zip(distinct(member.entry.id for member in members), members, strict=True):
             stats |= {f"{id}.{name}": value for name, value in _numbers(run, member).items()}
     after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
-    outcome, line = ending.outcome.value, _line(ending.at)
+    outcome, line = ending.outcome.value, line_of(ending.at)
     return Played(seed, outcome, 0, {}, measures, stats, line, ending.text, where, after, world.player.seat)
 
 
@@ -172,5 +172,5 @@ def _numbers(run: Run, thing: Thing) -> dict[str, float]:
 
 
 @lru_cache(maxsize=256)
-def _line(at: Position) -> str:
+def line_of(at: Position) -> str:
     return f"{os.path.basename(at.file)}:{at.line}"

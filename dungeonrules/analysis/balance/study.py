@@ -1,0 +1,182 @@
+"""The trials that a pack's usual games call for, and the standard of proof that so many questions need."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from dungeonrules.analysis.balance.census import Census, Presence, Use
+from dungeonrules.analysis.balance.games import OtherBot, Restriction
+from dungeonrules.analysis.balance.options import Option, Question, name_of
+from dungeonrules.analysis.balance.restricting import Forbidden, Forced
+from dungeonrules.analysis.balance.trials import Gap, Measure, Trial, gap
+from dungeonrules.analysis.balance.withholding import NAMED, Replaced, Withheld
+from dungeonrules.analysis.simulation.playing import line_of
+from dungeonrules.language.things import Kind
+from dungeonrules.language.verbs.story import End
+from dungeonrules.language.world import Outcome
+from dungeonrules.lint.sites import sites
+
+FIRST_LOOK = 16  # games; each later look doubles them
+RARE = 0.02  # with fewer wins than this, or fewer other endings, the score is the better guide
+_FALSE_ALARMS = 0.05  # of whole reports
+_MOST_OPTIONS = 24  # of one question; the commonest
+_FEW_TIMES = 4  # a game: a question that is asked more often is tactics, and not a build
+
+
+@dataclass(eq=False)
+class Contender:
+    option: Option
+    use: Use
+    forced: Trial
+    forbidden: Trial
+    tried: Trial | None  # once more a game, if it comes up often: too much of a good thing is no sign that it is bad
+
+    @property
+    def games(self) -> Sequence[int]:
+        """In which it came up."""
+        return self.use.came
+
+
+@dataclass(eq=False)
+class Piece:
+    """An entry, or a family."""
+
+    name: str
+    line: str
+    kind: Kind
+    presence: Presence
+    without: Trial
+
+    @property
+    def games(self) -> Sequence[int]:
+        return self.without.touched
+
+    @property
+    def is_replaced(self) -> bool:
+        return isinstance(self.without.restriction, Replaced)
+
+
+class Study:
+    def __init__(self, census: Census) -> None:
+        self.census, self.version = census, census.tally.version
+        self.everywhere = range(len(census.results))
+        self.usual = Trial(None, census.results, ())
+        self.trials: dict[Restriction, Trial] = {}
+        self._gaps: dict[object, Gap] = {}
+        self._weigh_up()
+        names = [name for name in self.version.pack.bots if name != self.version.bot]
+        self.bots = {name: self._trial(OtherBot(name), self.everywhere) for name in names}
+        self.questions = {question: self._contenders(options) for question, options in self._questions().items()}
+        self.pieces = list(self._pieces())
+        looks = 2 + math.log2(max(len(census.results) / FIRST_LOOK, 1))
+        tests = max(len(self.trials) * len(self.measures), 1) * looks
+        self.z = -NormalDist().inv_cdf(_FALSE_ALARMS / tests / 2)  # Bonferroni, over every look at every trial
+
+    def _weigh_up(self) -> None:
+        """A span is twice the spread of the usual games: all 100 points, if they are won half the time."""
+        pack, wins, score = self.version.pack, self.usual.mean("wins"), self.usual.mean("score")
+        can_win = any(isinstance(site.part, End) and site.part.outcome is Outcome.WIN for site in sites(pack))
+        self.measures: list[Measure] = ["wins"] if can_win else []
+        self.measures += ["score"] if pack.game.score else []
+        self.seldom_wins = can_win and wins.value < RARE
+        self.varies = {"wins": RARE <= wins.value <= 1 - RARE, "score": score.varied}
+        self.judged_by = self.measures[:1] if self.varies["wins"] else self.measures
+        spread = math.sqrt(score.squares / max(score.count, 1))
+        self.spans = {
+            "wins": max(2 * math.sqrt(max(wins.value * (1 - wins.value), 0)), 0.5),
+            "score": 2 * spread if score.varied else max(abs(score.value), 1),
+        }
+
+    @property
+    def measure(self) -> Measure:
+        """The one that the charts show."""
+        return self.judged_by[-1] if self.judged_by else "wins"
+
+    @property
+    def contenders(self) -> list[Contender]:
+        return [each for contenders in self.questions.values() for each in contenders]
+
+    def gap(self, new: Trial, old: Trial, among: Sequence[int], measure: Measure) -> Gap:
+        key = new, old, len(new.results), len(old.results), len(among), sum(among), measure
+        if key not in self._gaps:
+            self._gaps[key] = gap(new, old, among, measure, 1 if measure == "wins" else self.spans[measure])
+        return self._gaps[key]
+
+    def is_clear(self, found: Gap) -> bool:
+        return abs(found.value) > found.margin(self.z)
+
+    def size(self, found: Gap) -> float:
+        return found.value / self.spans[found.measure]
+
+    def is_a_build(self, question: Question) -> bool:
+        """A class, a skill or a reward: asked in most games, a few times, with much the same answers."""
+        contenders, games = self.questions[question], len(self.everywhere)
+        most = max(contenders, key=lambda each: each.use.times).use
+        if question.sort == "number" or any(each.option.in_play for each in contenders):
+            return False
+        steady = [each for each in contenders if each.use.times >= most.times / 2]
+        return 2 * len(most.came) >= games and most.times <= _FEW_TIMES * len(most.came) and len(steady) > 2
+
+    def _trial(self, restriction: Restriction, touched: Sequence[int]) -> Trial:
+        return self.trials.setdefault(restriction, Trial(restriction, self.census.results, touched))
+
+    def _questions(self) -> dict[Question, list[Option]]:
+        uses, questions = self.census.options, defaultdict(list)
+        for option in sorted(uses, key=lambda option: (-len(uses[option].came), option)):
+            if not self._is_said_otherwise(option):
+                questions[option.question].append(option)
+        return {question: options[:_MOST_OPTIONS] for question, options in questions.items()}
+
+    def _is_said_otherwise(self, option: Option) -> bool:
+        """With one item, `attack` is `sword`. With one action, to prefer the sword is always to take it."""
+        uses = self.census.options
+        if option.question.sort == "menu" and not option.action:
+            return any(other.action == option.id and uses[other] == uses[option] for other in uses)
+        if option.question.sort == "each":
+            alike = (other for other in uses if other.question.sort == "menu" and other[1:] == option[1:])
+            return any(uses[other] == uses[option] for other in alike)
+        return False
+
+    def _contenders(self, options: list[Option]) -> list[Contender]:
+        uses = self.census.options
+        forced = [self._trial(Forced(option), uses[option].passed) for option in options]
+        if len(options) == 2 and uses[options[0]].times == sum(uses[each].times_taken for each in options):
+            forbidden = forced[::-1]  # to force one is to forbid the other
+        else:
+            forbidden = [self._trial(Forbidden(option), uses[option].taken) for option in options]
+        trios = zip(options, forced, forbidden, strict=True)
+        return [Contender(option, uses[option], always, never, self._tried(option)) for option, always, never in trios]
+
+    def _tried(self, option: Option) -> Trial | None:
+        use = self.census.options[option]
+        passes = round((use.times - use.times_taken) / max(len(use.passed), 1))
+        return self._trial(Forced(option, once_in=passes), use.passed) if passes > 1 else None
+
+    def _pieces(self) -> Iterator[Piece]:
+        pack = self.version.pack
+        for name, presence in sorted(self.census.entries.items()):
+            entry = pack.entries.get(name) or pack.families[name].entries[0]
+            if presence.made and not presence.ways & NAMED:
+                without: Trial | None = self._trial(Withheld(name), presence.made)
+            else:
+                without = self._replacing(name, entry.kind, presence)
+            if without:
+                yield Piece(name, line_of(entry.at), entry.kind, presence, without)
+
+    def _replacing(self, name: str, kind: Kind, presence: Presence) -> Trial | None:
+        made = self.census.made
+        others = tuple(
+            (entry.id, made[entry.id]) for entry in kind.entries if made[entry.id] and name_of(entry) != name
+        )
+        return self._trial(Replaced(name, others), presence.came) if others or not presence.made else None
+
+    def fall_back(self) -> None:
+        """Where a restriction breaks the game, try a gentler one."""
+        for each in self.contenders:
+            if each.forced.is_endless and not each.tried:
+                each.tried = self._trial(Forced(each.option, once_in=1), each.use.passed)
+        for piece in self.pieces:
+            if (piece.without.fails or piece.without.is_endless) and not piece.is_replaced:
+                piece.without = self._replacing(piece.name, piece.kind, piece.presence) or piece.without

@@ -1,0 +1,129 @@
+"""The charts of `balance`: bots, the rivals of a question, and entries, each side by side."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from dungeonrules.analysis.balance.findings import Finding
+from dungeonrules.analysis.balance.options import Question
+from dungeonrules.analysis.balance.skill import all_bots, standing
+from dungeonrules.analysis.balance.study import FIRST_LOOK, Contender, Study
+from dungeonrules.analysis.balance.trials import Measure, Trial
+from dungeonrules.analysis.balance.verdicts import worth
+from dungeonrules.analysis.balance.wording import heading, level, percent, plus_or_minus, signed
+from dungeonrules.analysis.simulation.estimates import Estimate
+from dungeonrules.console.reports.charts import Cells, bar, columns, plain
+from dungeonrules.language.things import capital, title
+
+_BAR, _NAME = 20, 26  # columns
+_QUESTIONS, _OPTIONS, _ENTRIES = 3, 10, 8  # shown, without --all
+
+
+def _name(words: str) -> Text:
+    text = plain(words)
+    text.truncate(_NAME, overflow="ellipsis")
+    return text
+
+
+def _dim(*words: str) -> list[str | Text]:
+    return [plain(each, "dim") for each in words]
+
+
+def _figure(measure: Measure, estimate: Estimate | None) -> list[str | Text]:
+    return [level(measure, *estimate), *_dim(plus_or_minus(measure, estimate.margin))] if estimate else ["", ""]
+
+
+def _bars(measure: Measure, estimates: Sequence[Estimate | None]) -> list[Text]:
+    """From 0, unless no score is above that."""
+    values = [each.value for each in estimates if each]
+    low, high = (0, 1) if measure == "wins" or not values else (0 if max(values) > 0 else min(values), max(values))
+    return [bar(max(each.value - low, 0) / ((high - low) or 1), _BAR) if each else Text() for each in estimates]
+
+
+def _best_first(estimate: Estimate | None) -> tuple[bool, float]:
+    return estimate is None, -estimate.value if estimate else 0
+
+
+def bots(study: Study) -> list[Text]:
+    trials, measure = all_bots(study), study.measure
+    estimates = {name: standing(trial, measure) for name, trial in trials.items()}
+    names = sorted(filter(estimates.get, trials), key=lambda name: _best_first(estimates[name]))
+    rows: Cells = [["", *(cell for each in study.measures for cell in _dim(each, "")), ""]]
+    for name, drawn in zip(names, _bars(measure, [estimates[name] for name in names]), strict=True):
+        figures = [cell for each in study.measures for cell in _figure(each, standing(trials[name], each))]
+        rows.append([_name(name), *figures, drawn])
+    return columns(rows, "<" + "><" * len(study.measures) + "<") if study.measures else []
+
+
+def _shown(trial: Trial, measure: Measure) -> Estimate | None:
+    return None if trial.fails or trial.is_endless else standing(trial, measure)
+
+
+def _cells(trial: Trial, measure: Measure) -> list[str | Text]:
+    if trial.fails or trial.is_endless:
+        return _dim("fails" if trial.fails else "stalls", "")
+    return _figure(measure, _shown(trial, measure))
+
+
+def questions(study: Study, found: Sequence[Finding], everything: bool) -> Iterator[list[Text]]:
+    """Those with an option that is always right, then classes and the like, then the most asked."""
+    dominant = {(each.subject, each.line) for each in found if each.kind == "dominant"}
+
+    def interest(question: Question) -> tuple[bool, bool, int]:
+        contenders = study.questions[question]
+        is_settled = any((each.option.id, each.option.line) in dominant for each in contenders)
+        return not study.is_a_build(question), not is_settled, -max(each.use.times for each in contenders)
+
+    tried = [each for each, all in study.questions.items() if any(it.forced.results for it in all)]
+    ranked = sorted(tried if study.judged_by else [], key=interest)
+    for index, question in enumerate(ranked if everything else ranked[:_QUESTIONS]):
+        what = "Wins" if study.measure == "wins" else "The score"
+        first = [plain("Is an option always right, or never?", "bold")]
+        first.append(plain(f"  {what} if it is always taken, and if never; and how often the bot takes it.", "dim"))
+        name = plain(f"  {capital(heading(question))}  ") + plain(question.line, "dim")
+        yield [*first * (index == 0), name, *_rivals(study, study.questions[question], everything)]
+
+
+def _rivals(study: Study, contenders: Sequence[Contender], everything: bool) -> list[Text]:
+    measure, shown = study.measure, contenders if everything else contenders[:_OPTIONS]
+    always = {each: _shown(each.forced, measure) for each in shown}
+    ranked = sorted(shown, key=lambda each: _best_first(always[each]))
+    rows: Cells = [_dim("", "always", "", "", "never", "", "taken")]
+    for each, drawn in zip(ranked, _bars(measure, [always[each] for each in ranked]), strict=True):
+        cells = *_cells(each.forced, measure), drawn, *_cells(each.forbidden, measure)
+        rows.append([_name(each.option.label), *cells, percent(each.use.times_taken / each.use.times)])
+    rest = len(contenders) - len(shown)
+    return columns(rows, "<><<><>", indent=4) + [plain(f"    and {rest} more", "dim")] * bool(rest)
+
+
+def entries(study: Study, everything: bool) -> list[Text]:
+    """The surest to matter come first."""
+    measure = study.measure
+    gaps = {piece: worth(study, piece, measure) for piece in study.pieces if study.judged_by}
+    measured = [
+        piece for piece, gap in gaps.items() if gap.games >= min(FIRST_LOOK, len(piece.games)) and gap.games > 1
+    ]
+    surest = sorted(measured, key=lambda piece: gaps[piece].margin(study.z) - abs(gaps[piece].value))
+    shown = sorted(surest if everything else surest[:_ENTRIES], key=lambda piece: -gaps[piece].value)
+    if not gaps:
+        return []
+    most = max([abs(gaps[piece].value) for piece in shown] + [study.spans[measure] / 4])
+    rows: Cells = [_dim("", "in games", "worth", "", "", "")] if shown else []
+    for piece in shown:
+        gap, name = gaps[piece], _name(title(piece.name)) + Text("*" * piece.is_replaced)
+        drawn = Text() if gap.estimate.within_noise else bar(abs(gap.value) / most, _BAR // 2)
+        drawn.stylize("red" if gap.value < 0 else "cyan")
+        figures = signed(gap), *_dim(plus_or_minus(measure, gap.margin()))
+        rows.append([name, percent(len(piece.games) / len(study.everywhere)), *figures, drawn, *_dim(piece.line)])
+    what = "points of win rate" if measure == "wins" else "score"
+    notes = ["* Against whatever comes in its place."] * any(piece.is_replaced for piece in shown)
+    if rest := len(surest) - len(shown):
+        notes.append(f"{rest} more were measured.")
+    if rest := len(gaps) - len(surest):
+        notes.append(f"{rest} {'was' if rest == 1 else 'were'} too rare, or cannot be left out.")
+    return [
+        plain("Which things decide games?", "bold"),
+        plain(f"  What each adds in {what}, in the games where it comes up.", "dim"),
+        *columns(rows, "<>><<<"),
+        *(plain(f"  {note}", "dim") for note in notes),
+    ]
