@@ -109,6 +109,7 @@ def test_the_rulebook_shows_one_of_a_family_apart(run, write):
         ("rat.=1", 1, "Choose from"),
         (".=1", 1, "no entry"),
         ("hero.hp=10", 0, "will start at 9"),
+        ("hero.hp=10", 0, "Set `hero.most` too"),
         ("hero.hp=-1", 0, "will start at 0"),
     ],
 )

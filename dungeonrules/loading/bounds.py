@@ -23,5 +23,6 @@ def out_of_bounds(pack: Pack, knob: Knob) -> Iterator[Problem]:
         limit = entry.starts.get(other, bound).fixed
         if isinstance(value, int | Fraction) and isinstance(limit, int | Fraction) and sign * (value - limit) > 0:
             message = f"`{name}` never goes {side} {other}, so it will start at {show_number(limit)}."
-            fix = f"Set `{owner}.{other}` too." if other in entry.starts else f"Change that bound, at {stat.at}."
+            other = f"{owner}.{other}" if other in entry.starts else other if other in pack.settings else ""
+            fix = f"Set `{other}` too." if other else f"Change that bound, at {stat.at}."
             yield Problem(knob.node(pack.source).at, Fault.BAD_SETTING, message, fix, "warning")

@@ -8,6 +8,7 @@ from dungeonrules.analysis.simulation.estimates import Estimate
 
 MOST_TRIALS = 40
 _MOST_TO_EXPLORE = 7  # trials, while all fall on one side of the target
+_LEAST_PULL = 0.35
 _CLOSE = 0.5  # of a margin
 
 
@@ -24,16 +25,20 @@ def search(size: int, read: Callable[[int], Reading]) -> tuple[int, ...]:
             return (_nearest(readings),)
         readings[index] = read(index)
     widths: list[int] = []
+    pulls = {index: reading.straightened for index, reading in readings.items()}
     while not (hit := _hit(readings)):
         low, high = _straddling(readings)[0]
         if high - low == 1 or len(readings) >= MOST_TRIALS or all(readings[i].miss.within_noise for i in (low, high)):
             return low, high
         widths.append(high - low)
-        one, other = readings[low].straightened, readings[high].straightened
         # Where two guesses have not halved the gap, the response is no line, and halving is the sure way.
-        share = 0.5 if widths[2:] and 2 * widths[-1] > widths[-3] else one / (one - other)
+        share = 0.5 if widths[2:] and 2 * widths[-1] > widths[-3] else pulls[low] / (pulls[low] - pulls[high])
         index = min(max(low + round(share * (high - low)), low + 1), high - 1)
         readings[index] = read(index)
+        pulls[index] = readings[index].straightened
+        replaced, kept = (low, high) if pulls[index] * pulls[low] > 0 else (high, low)
+        # After Anderson and Björck: the less a guess gained, the further the next one goes.
+        pulls[kept] *= max(1 - pulls[index] / readings[replaced].straightened, _LEAST_PULL)
     return hit
 
 

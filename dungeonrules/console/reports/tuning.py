@@ -71,7 +71,7 @@ def _score(tally: Tally) -> tuple[str, str]:
     if not (estimate := score(tally)):
         return "", ""
     places = places_for(estimate)
-    return f"{estimate.value:,.{places}f}", plus_minus(estimate, places)
+    return f"{estimate.value:,.{places}f}", plus_minus(estimate, places) if estimate.margin else ""
 
 
 def _figures(tuning: Tuning, indexes: tuple[int, ...]) -> str:
@@ -109,7 +109,7 @@ def _verdict(tuning: Tuning) -> Iterator[Text]:
     if tuning.verdict == "nearest":
         yield plain(f"No value is on the target: {_figures(tuning, tuning.straddling)}.", "yellow")
     figures = [f"wins {' '.join(_wins(tuning.fresh))}"]
-    figures += [f"score {' '.join(_score(tuning.fresh))}"] * bool(score(tuning.fresh))
+    figures += [f"score {' '.join(_score(tuning.fresh))}".strip()] * bool(score(tuning.fresh))
     yield plain(f"{'The nearest is ' * (tuning.verdict == 'nearest')}{tuning.name} = {tuning.value}", "bold")
     yield plain(f"  In {tuning.fresh.games:,} fresh games: {', '.join(figures)}.")
     if tuning.verdict == "met" and not tuning.goal.miss(tuning.fresh).within_noise:
