@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 def own_data_folder(tmp_path, monkeypatch):
     """No test touches the saves of whoever runs it."""
     monkeypatch.setenv("DUNGEONRULES_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("DUNGEONRULES_CACHE", str(tmp_path / "cache"))
 
 
 @pytest.fixture

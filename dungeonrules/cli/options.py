@@ -28,6 +28,12 @@ def seed_of(digits: int) -> Callable[[str], int]:
 
 
 seed_option = click.option("--seed", type=seed_of(limits.SEED_DIGITS), help="The same seed gives the same dice.")
+practice_option = click.option(
+    "--practice",
+    type=click.IntRange(0, 100_000_000),
+    metavar="GAMES",
+    help="For the bot `auto`; by default, until it stops improving.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, for programs.")
 
 

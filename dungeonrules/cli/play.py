@@ -91,6 +91,8 @@ def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bo
 
 def _watch(pack: Pack, bot: str, seed: int, players: int) -> None:
     from dungeonrules.analysis.simulation.playing import Version
+    from dungeonrules.analysis.simulation.processes import cores
     from dungeonrules.console.playing.watching import watch
+    from dungeonrules.console.reports.practice import practised
 
-    watch(Version.of(pack, bot, players), seed)
+    watch(practised(Version.of(pack, bot, players), None, cores()), seed)

@@ -5,9 +5,10 @@ from dungeonrules.analysis.simulation import MOST_GAMES, Simulation, simulate
 from dungeonrules.analysis.simulation.as_json import Json, change_json, tally_json
 from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
 from dungeonrules.analysis.simulation.processes import cores
-from dungeonrules.cli.options import json_option, load, pack_options, print_json, seed_of
+from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json, seed_of
 from dungeonrules.cli.sweeps import Sweep
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
+from dungeonrules.console.reports.practice import doubts_of, practice_json, practised
 from dungeonrules.language.pack import Origin
 
 SEED = seed_of(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` takes the seed of each of its games
@@ -20,6 +21,7 @@ SEED = seed_of(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` take
 @click.option(
     "--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare."
 )
+@practice_option
 @click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
 @click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
@@ -36,6 +38,7 @@ def command(
     settings: tuple[str, ...],
     games: int,
     bots: tuple[str, ...],
+    practice: int | None,
     players: int | None,
     seed: int,
     jobs: int | None,
@@ -52,7 +55,7 @@ def command(
       dungeonrules simulate my-game --against my-old-game
       dungeonrules simulate my-game --sweep health=10,20,30
       dungeonrules simulate my-game --sweep wolf.speed=1..4
-      dungeonrules simulate my-game --bot careful --bot reckless
+      dungeonrules simulate my-game --bot careful --bot auto
     """
     bots = tuple(dict.fromkeys(bots))
     if len(bots) > 1 and (against is not None or sweep):
@@ -66,6 +69,9 @@ def command(
         for bot in bots or [None]:
             versions.append(Version.of(loaded, bot, players, max_actions))
             called.append(as_typed(*origin))
+    if practice is not None and not any(version.is_self_taught for version in versions):
+        raise click.UsageError("--practice is for the bot that teaches itself: add --bot auto.")
+    versions = [practised(version, practice, jobs or cores()) for version in versions]
     with progress_bar(games) as progress:
         simulation = simulate(versions, games, seed, jobs or cores(), progress)
     if as_json:
@@ -84,6 +90,9 @@ def as_typed(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) ->
 def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:
     """The top level is always PACK, as it was given, played by the first bot."""
     reports = [tally_json(tally) for tally in simulation.tallies]
+    for report, tally in zip(reports, simulation.tallies, strict=True):
+        if tally.version.learned:
+            report["practice"] = practice_json(tally.version.learned) | {"doubts": doubts_of(tally)}
     for report, change in zip(reports[1:], simulation.changes, strict=True):
         report["change"] = change_json(change)
     extra: Json = {"stopped": simulation.stopped}

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from dungeonrules.analysis.simulation.honesty import reads_a_secret
 from dungeonrules.engine import turns
@@ -20,6 +21,10 @@ from dungeonrules.language.verbs.story import End
 from dungeonrules.lint.sites import sites
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
 
+if TYPE_CHECKING:
+    from dungeonrules.analysis.learning.memory import Learned
+
+AUTO = "auto"
 MOST_ACTIONS = 2_000
 PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
 STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a stall too
@@ -30,10 +35,10 @@ _NUMBERS = {int, bool, Fraction}
 _ACTION_COST = 50  # the engine's own share, in steps
 
 
-def bot_named(pack: Pack, bot: str | None) -> str:
-    if bot is not None and bot not in pack.bots:
+def bot_named(pack: Pack, bot: str | None, *others: str) -> str:
+    if bot is not None and bot not in (names := dict.fromkeys([*pack.bots, *others])):
         message = f"`{pack.name}` has no bot `{bot}`."
-        raise mistake(Position("--bot", lines=[bot]), Fault.UNKNOWN_NAME, message, suggest(bot, pack.bots))
+        raise mistake(Position("--bot", lines=[bot]), Fault.UNKNOWN_NAME, message, suggest(bot, names))
     return bot or pack.game.bot
 
 
@@ -45,6 +50,7 @@ class Version:
     bot: str
     players: int
     most_actions: int = MOST_ACTIONS
+    learned: "Learned | None" = None  # by `auto`, once it has practised
 
     @staticmethod
     def of(
@@ -54,7 +60,7 @@ class Version:
         if not pack.menus and not any(isinstance(site.part, End) for site in sites(pack)):
             fix = "Give it `actions` to play it. For its tables, try `odds` or `roll`."
             raise mistake(Position(pack.origin.pack), Fault.NO_GAME, f"`{pack.name}` has no game to play.", fix)
-        bot = bot_named(pack, bot)
+        bot = bot_named(pack, bot, AUTO)
         seats = pack.game.players
         if players is not None and players not in seats:
             allowed = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
@@ -65,11 +71,18 @@ class Version:
         return Version(pack, bot, players or seats[0], most_actions)
 
     @property
+    def is_self_taught(self) -> bool:
+        """A pack's own bot of that name comes first."""
+        return self.bot not in self.pack.bots
+
+    @property
     def sees_everything(self) -> bool:
+        if self.is_self_taught:
+            return False
         return bool(self.pack.bots[self.bot].searches) or reads_a_secret(self.pack, self.bot)
 
     def bot_for(self, seed: int) -> Bot:
-        return bot_for(self.pack.bots[self.bot], seed)
+        return self.learned.bot_for(seed) if self.learned else bot_for(self.pack.bots[self.bot], seed)
 
     @cached_property
     def row_names(self) -> dict[Row, tuple[str, str]]:

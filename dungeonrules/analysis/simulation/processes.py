@@ -2,23 +2,27 @@
 
 import gc
 import os
+import pickle
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from functools import lru_cache
 from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.language.pack import Origin, Pack
 from dungeonrules.packs import load
 from dungeonrules.problems import Fault, Position, mistake
 
+T = TypeVar("T")
 _ALLOCATIONS = 20_000  # between two looks for garbage
 _MOST_ON_WINDOWS = 60  # it cannot wait on many more processes at once
 
@@ -82,6 +86,40 @@ def deaf() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+class Errands:
+    """Replies come back in files: if a worker dies halfway through a long one, the pool waits for ever."""
+
+    def __init__(self, pool: Executor, folder: Path, jobs: int) -> None:
+        self._pool, self._folder, self._jobs = pool, folder, jobs
+        self._sent = 0
+
+    def send(self, errand: Callable[..., T], *values: Any) -> Callable[[], T]:
+        """Gives a way to wait for the reply, which raises `BrokenExecutor` if a worker has died."""
+        self._sent += 1
+        with deaf() if self._sent <= 4 * self._jobs else nullcontext():  # the first errands start the workers
+            sent = self._pool.submit(_run, self._folder / str(self._sent), errand, *values)
+
+        def reply() -> T:
+            file = sent.result()
+            answer: T = pickle.loads(file.read_bytes())
+            file.unlink()
+            return answer
+
+        return reply
+
+
+@contextmanager
+def errands_for(jobs: int) -> Iterator[Errands]:
+    with TemporaryDirectory(prefix="dungeonrules-") as folder, pool_of(jobs) as pool:
+        yield Errands(pool, Path(folder), jobs)
+
+
+@seldom_collecting()
+def _run(file: Path, errand: Callable[..., object], *values: Any) -> Path:
+    file.write_bytes(pickle.dumps(errand(*values)))
+    return file
 
 
 def _start_worker(lifeline: Connection) -> None:

@@ -1,15 +1,12 @@
 """Sharing games between processes."""
 
-import pickle
 import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from dungeonrules.analysis.simulation.playing import Played, Version, play
-from dungeonrules.analysis.simulation.processes import Recipe, deaf, pool_of, seldom_collecting
+from dungeonrules.analysis.simulation.processes import Recipe, errands_for
 
 Round = list[Played]  # one seed, in each version
 
@@ -31,23 +28,15 @@ def play_all(versions: Sequence[Version], seeds: range, jobs: int) -> Generator[
 
 def _shared(versions: Sequence[Version], seeds: range, jobs: int, batch: int) -> Iterator[Round]:
     recipes = tuple(map(Recipe.of, versions))
-    with TemporaryDirectory(prefix="dungeonrules-") as folder, pool_of(jobs) as pool:
-        errands = (
-            pool.submit(_play_batch, recipes, seeds[first : first + batch], Path(folder, str(first)))
-            for first in range(0, len(seeds), batch)
-        )
-        with deaf():  # the first errands start the workers
-            waiting = deque(islice(errands, jobs * 4))
+    with errands_for(jobs) as errands:
+        batches = (errands.send(_play_batch, recipes, seeds[at : at + batch]) for at in range(0, len(seeds), batch))
+        waiting = deque(islice(batches, jobs * 4))
         while waiting:
-            file = waiting.popleft().result()
-            waiting += islice(errands, 1)
-            yield from pickle.loads(file.read_bytes())
-            file.unlink()
+            rounds = waiting.popleft()()
+            waiting += islice(batches, 1)
+            yield from rounds
 
 
-@seldom_collecting()
-def _play_batch(recipes: tuple[Recipe, ...], seeds: range, file: Path) -> Path:
-    """The games go back in a file: if a worker dies halfway through a long reply, the pool waits for ever."""
+def _play_batch(recipes: tuple[Recipe, ...], seeds: range) -> list[Round]:
     versions = [recipe.version() for recipe in recipes]
-    file.write_bytes(pickle.dumps([[play(version, seed) for version in versions] for seed in seeds]))
-    return file
+    return [[play(version, seed) for version in versions] for seed in seeds]

@@ -13,7 +13,8 @@ from dungeonrules.language.values import show_number
 def watch(version: Version, seed: int) -> None:
     cheat = ", which sees everything," * version.sees_everything
     say(f"{credit(version.pack)}. The bot {version.bot}{cheat} plays seed {seed}.")
-    run = autoplay.new_run(version.pack, seed, version.bot, listening=True)
+    run = autoplay.new_run(version.pack, seed, listening=True)
+    run.chooser = version.bot_for(seed)
     try:
         turns.begin(run, version.players)
         while not run.world.ending and run.world.turns < version.most_actions:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.text import Text
@@ -15,6 +16,7 @@ from dungeonrules.console.diagnostics import report
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.reports.margins import places_for, plus_minus, signed
+from dungeonrules.console.reports.practice import doubts_of, learning_curve
 from dungeonrules.quoting import for_shell
 
 _PLURALS = dict(zip(OUTCOMES, ("wins", "losses", "draws", "stalled", "errors"), strict=True))
@@ -47,7 +49,7 @@ def print_playtest(simulation: Simulation, called: Sequence[Called], rows: bool,
     sections = [list(_heading(simulation))]
     if simulation.games and not simulation.changes:
         sections += [_outcomes(tallies[0]), _averages(tallies[0]), _histogram(tallies[0]), _endings(tallies[0])]
-        sections.append(_rows(tallies[0], rows))
+        sections += [_rows(tallies[0], rows), learning_curve(tallies[0].version)]
     elif table:
         sections.append(list(table))
         for tally, words in zip(tallies[1:], called[1:], strict=True) if rows else ():
@@ -61,6 +63,7 @@ def print_playtest(simulation: Simulation, called: Sequence[Called], rows: bool,
             sections.append([title, *_change(tallies[0], tally, change, brief=len(tallies) > 2)])
             sections.append(_rows(tally, every=True) if rows else [])
     sections += [section for tally, words in zip(tallies, called, strict=True) for section in troubles(tally, words)]
+    sections.append([plain(doubt, "yellow") for doubt in dict.fromkeys(chain(*map(doubts_of, tallies)))])
     terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
 
 
@@ -76,8 +79,10 @@ def _heading(simulation: Simulation) -> Iterator[Text]:
 
 
 def bot_label(version: Version) -> str:
+    if not version.sees_everything:
+        return version.bot
     why = "a search bot" if version.pack.bots[version.bot].searches else "it reads a secret"
-    return version.bot + f" ({why}: it sees everything)" * version.sees_everything
+    return f"{version.bot} ({why}: it sees everything)"
 
 
 def _outcomes(tally: Tally) -> list[Text]:

@@ -1,0 +1,171 @@
+"""A sense of place: how far it is to each sort of landmark, by the part of the map that has been shown."""
+
+import math
+from collections import Counter, defaultdict
+
+from dungeonrules.analysis.learning.cues import Cue
+from dungeonrules.analysis.learning.sight import Sight
+from dungeonrules.engine.run import Run
+from dungeonrules.language.builtin import BEARINGS, DIRECTION_KIND
+from dungeonrules.language.things import Place, Thing
+from dungeonrules.maps import shown_places
+from dungeonrules.maps.survey import is_mapped, unknown_of
+
+_MOST_LANDMARKS = 12
+_AHEAD = 3  # places, in a straight line
+_UNEXPLORED = "unexplored"
+
+
+class Bearings:
+    def __init__(self, mind: Run, sight: Sight) -> None:
+        self._mind, self._sight = mind, sight
+        self._visits: Counter[Thing | None] = Counter()
+        self._here: Thing | None = None
+        self._came_from: Thing | None = None
+        self._version: object = None  # of the map, as far as it is shown
+        self._shown: set[Place] = set()
+        self._places: list[Place] = []  # the same, in the map's order
+        self._ways: dict[Place, dict[str, Place]] = {}
+        self._ways_in: dict[Place, list[Place]] = {}
+        self._fixed: dict[str, list[Place]] = {}  # landmarks that change only with the map
+        self._drawn: list[Place] = []  # those that are on the map before any way to them is
+        self._floods: dict[tuple[Place, ...], dict[Place, int]] = {}
+        self._steps: dict[str, dict[Place, int]] = {}  # to the nearest of each landmark
+
+    def position(self, cues: list[Cue], me: Thing) -> None:
+        """Must come before the options."""
+        world = self._mind.world
+        here = me.holder if isinstance(me.holder, Place) else world.player.holder
+        if here is not self._here:
+            self._came_from, self._here = self._here, here
+            self._visits[here] += 1
+        blueprint = self._mind.pack.maps.get(world.map.blueprint)
+        if not isinstance(here, Place) or not blueprint or blueprint.shown == "never" or self._mind.pack.game.secret:
+            self._steps, self._ways = {}, {}
+            return
+        is_all_shown = blueprint.shown == "always" and unknown_of(blueprint) is None
+        shown = self._shown if is_all_shown and here in self._shown else shown_places(blueprint, world.map)
+        if shown is not self._shown and (world.map.contents, shown) != self._version:
+            self._version, self._shown = (world.map.contents, shown), shown
+            self._survey()
+        self._steps = {name: self._flood(tuple(places)) for name, places in self._landmarks(me).items()}
+        cues += [("steps to", name, steps[here] + 1) for name, steps in self._steps.items() if here in steps]
+        cues.append(("here", "visits", self._visits[here]))
+        if goal := self._goal(here):
+            cues.append(("here", "crow flies", round(_crow_flies(here, goal))))
+
+    def _survey(self) -> None:
+        world = self._mind.world
+        unknown = unknown_of(self._mind.pack.maps[world.map.blueprint])
+        places = [each for each in world.map.contents if isinstance(each, Place)]
+        self._places = [place for place in places if place in self._shown]
+        self._drawn = [each for each in places if is_mapped(each) and each.entry is not unknown]
+        self._ways, self._ways_in, self._floods = {}, defaultdict(list), {}
+        self._fixed = defaultdict(list)
+        for place in self._places:
+            ways = {way: beyond for way, beyond, wall in place.exits if not (wall and wall.holder)}
+            self._ways[place] = ways
+            for beyond in ways.values():
+                self._ways_in[beyond].append(place)
+        for place in self._places:
+            if (symbol := place.entry.constants.get("symbol")) and place in self._ways_in:
+                self._fixed[symbol].append(place)
+        self._fixed[_UNEXPLORED] = [place for place in self._ways_in if place not in self._shown]
+
+    def _landmarks(self, me: Thing) -> dict[str, list[Place]]:
+        """Whatever has a symbol. A place stops being one once it is visited, unless there is no other like it."""
+        marks: dict[str, list[Place]] = defaultdict(list)
+        for place in self._places:
+            for thing in place.contents:
+                if not thing.seat and thing is not me and self._has_a_symbol(thing):
+                    marks[self._sight.name(thing)].append(place)
+                    if thing.kind.stats:
+                        marks[thing.kind.name].append(place)
+        for name, places in self._fixed.items():
+            if fresh := [place for place in places if place not in self._visits or len(places) == 1]:
+                marks[name] = fresh
+        return dict(list(marks.items())[:_MOST_LANDMARKS])
+
+    def _has_a_symbol(self, thing: Thing) -> bool:
+        if "symbol" in thing.entry.constants:
+            return bool(thing.entry.constants["symbol"])
+        return bool(self._sight.field(thing, "symbol"))
+
+    def _flood(self, goals: tuple[Place, ...]) -> dict[Place, int]:
+        if (steps := self._floods.get(goals)) is None:
+            steps = self._floods[goals] = dict.fromkeys(goals, 0)
+            queue, ways_in = list(steps), self._ways_in
+            for place in queue:
+                further = steps[place] + 1
+                for source in ways_in.get(place, ()):
+                    if source not in steps:
+                        steps[source] = further
+                        queue.append(source)
+            self._mind.meter.left -= len(queue)
+        return steps
+
+    def _goal(self, here: Place) -> Place | None:
+        return min(self._drawn, key=lambda place: _crow_flies(here, place), default=None)
+
+    def option(self, cues: list[Cue], item: object) -> None:
+        """If it is a way, a place, or a thing that stands somewhere."""
+        here = self._here
+        if not isinstance(item, Thing) or not isinstance(here, Place) or here not in self._ways:
+            return
+        if item.kind is DIRECTION_KIND:
+            self._way(cues, here, item.entry.id)
+        elif isinstance(item, Place):
+            self._place(cues, here, item)
+            cues += [("from there", name, steps[item] + 1) for name, steps in self._steps.items() if item in steps]
+            cues.append(("there", "steps", self._flood((here,)).get(item, 0)))
+            if item in self._shown and (goal := self._goal(here)):
+                cues.append(("there", "crow flies", round(_crow_flies(item, goal) - _crow_flies(here, goal))))
+        elif isinstance(item.holder, Place) and item.holder in self._shown:
+            cues.append(("it", "steps", self._flood((here,)).get(item.holder, 0)))
+
+    def _way(self, cues: list[Cue], here: Place, way: str) -> None:
+        if goal := self._goal(here):
+            cues.append(("way", "towards the goal", round(2 * _heading(here, way, goal))))
+        line = [here]
+        while len(line) <= _AHEAD and (beyond := self._ways.get(line[-1], {}).get(way)):
+            line.append(beyond)
+        cues.append(("way", "open", len(line) - 1))
+        if len(line) > 1:
+            self._place(cues, here, line[1])
+            for name, steps in self._steps.items():
+                if here in steps and (gain := steps[here] - min(steps.get(each, steps[here]) for each in line)) > 1:
+                    cues.append(("ahead", name, gain - 1))
+
+    def _place(self, cues: list[Cue], here: Place, there: Place) -> None:
+        for name, steps in self._steps.items():
+            if here in steps and there in steps:
+                if steps[there] != steps[here]:
+                    cues.append(("nearer" if steps[there] < steps[here] else "further", name))
+                if not steps[there]:
+                    cues.append(("there", name))
+        cues.append(("there", "visits", self._visits[there]))
+        if there is self._came_from:
+            cues.append(("there", "came from"))
+        if ways := self._ways.get(there):
+            cues.append(("there", "unexplored ways", sum(beyond not in self._shown for beyond in ways.values())))
+
+
+def _offset(source: Place, goal: Place) -> tuple[int, int, int]:
+    if not source.cells or not goal.cells:
+        return 0, 0, 0
+    (x, y, floor), (goal_x, goal_y, goal_floor) = source.cells[0], goal.cells[0]
+    return goal_x - x, goal_y - y, goal_floor - floor
+
+
+def _crow_flies(source: Place, goal: Place) -> float:
+    """A floor counts as much as the width of a small map."""
+    east, south, up = _offset(source, goal)
+    return 20 * abs(up) or math.hypot(east, south)
+
+
+def _heading(here: Place, way: str, goal: Place) -> float:
+    """From 1, straight at it, to -1."""
+    east, south, up = _offset(here, goal)
+    if way not in BEARINGS:
+        return math.copysign(bool(up), up if way == "up" else -up)
+    return 0 if up else math.cos(math.atan2(east, -south) - math.radians(BEARINGS[way]))

@@ -1,0 +1,115 @@
+"""How long to practise, how boldly, and which brain to keep. Nothing here looks at the clock."""
+
+import copy
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dungeonrules.analysis.learning.brain import Brain
+from dungeonrules.analysis.learning.games import Result
+from dungeonrules.analysis.simulation.estimates import Mean
+from dungeonrules.language.pack import Pack
+
+MOST_GAMES = 8_000
+_LEAST_WORK, _MOST_WORK = 300_000_000, 1_800_000_000  # steps; between these, a larger pack gets more
+_WORK_BY_SIZE = 26_000  # steps, for each that it takes to load the pack
+_STAGES = 24
+_PATIENCE = 6  # stages
+_SETTLING = 0.4  # the last part of a practice, in which it slows down
+_PERFECT = 0.99  # of games won, while still trying things out
+_SLOWEST = 0.15
+_AFTER_AN_EDIT = 4  # times as many stages, so that it sees sooner when there is little left to learn
+
+
+class Stage(NamedTuple):
+    """Games that were played before anything was learned from them, so they are a fair test."""
+
+    games: int  # up to its end
+    wins: Mean
+    score: Mean
+
+
+def pooled(stages: Sequence[Stage]) -> Stage:
+    return Stage(stages[-1].games, _pooled([each.wins for each in stages]), _pooled([each.score for each in stages]))
+
+
+def _pooled(means: Sequence[Mean]) -> Mean:
+    count = sum(mean.count for mean in means)
+    value = sum(mean.value * mean.count for mean in means) / max(1, count)
+    return Mean(count, value, sum(mean.squares + mean.count * (mean.value - value) ** 2 for mean in means))
+
+
+def is_better(one: Stage, other: Stage, errors: float) -> bool:
+    """By more than so many standard errors: at winning; or at scoring, and no worse at winning."""
+    wins, score = _lead(one.wins, other.wins), _lead(one.score, other.score)
+    return wins > errors or (score > errors and wins > -1)
+
+
+def _lead(one: Mean, other: Mean) -> float:
+    variance = sum(mean.squares / max(1, mean.count) ** 2 for mean in (one, other))
+    return (one.value - other.value) / math.sqrt(variance + 1e-12)
+
+
+class Coach:
+    def __init__(self, pack: Pack, games: int | None, has_a_start: bool) -> None:
+        """With a number of `games`, it plays just so many."""
+        self._most_stages = _STAGES * (_AFTER_AN_EDIT if has_a_start else 1)
+        self._is_fixed = games is not None
+        self.most_games = MOST_GAMES if games is None else games
+        self._most_work = min(max(_LEAST_WORK, _WORK_BY_SIZE * pack.work), _MOST_WORK)
+        self._boldest = 0.5 if has_a_start else 1.0
+        self.games = self._work = 0
+        self._end = 1.0  # the share of all that it may do, at which it will stop
+        self.stages: list[Stage] = []
+        self._wins, self._score = Mean(), Mean()
+        self._best: tuple[Stage, Brain] | None = None
+        self.has_levelled = False
+
+    @property
+    def _used(self) -> float:
+        by_games = self.games / self.most_games if self.most_games else 1.0
+        return by_games if self._is_fixed else max(by_games, self._work / self._most_work)
+
+    @property
+    def progress(self) -> float:
+        return min(1.0, self._used / self._end)
+
+    @property
+    def pace(self) -> float:
+        return self._boldest * min(1.0, max(_SLOWEST, (1 - self.progress) / _SETTLING))
+
+    def note(self, results: Sequence[Result], brain: Brain) -> None:
+        """`brain` is the one that played."""
+        for result in results:
+            self._wins.add(result.won)
+            self._score.add(result.score)
+            self._work += result.work
+        self.games += len(results)
+        if self._used * self._most_stages >= len(self.stages) + 1 or self.progress == 1:
+            self._end_stage(brain)
+
+    def _end_stage(self, brain: Brain) -> None:
+        stage = Stage(self.games, self._wins, self._score)
+        self.stages.append(stage)
+        self._wins, self._score = Mean(), Mean()
+        if self._best is None or not is_better(self._best[0], stage, errors=3):
+            self._best = stage, copy.deepcopy(brain)
+        if not self._is_fixed and not self.has_levelled and self._has_stopped_improving():
+            self.has_levelled = True
+            self._end = min(1.0, self._used / (1 - _SETTLING))
+
+    def _has_stopped_improving(self) -> bool:
+        recent = self.stages[-_PATIENCE:]
+        if recent[-1].wins.value > _PERFECT and not recent[-1].score.varied:
+            return True
+        half = _PATIENCE // 2
+        return len(recent) == _PATIENCE and not is_better(pooled(recent[half:]), pooled(recent[:half]), errors=0.5)
+
+    @property
+    def curve(self) -> tuple[Stage, ...]:
+        """With the stage that is under way, if any."""
+        return (*self.stages, *[Stage(self.games, self._wins, self._score)] * bool(self._wins.count))
+
+    def best(self, latest: Brain) -> Brain:
+        """The latest, unless an earlier one clearly played better."""
+        return latest if self._best is None or self._best[0] is self.stages[-1] else self._best[1]

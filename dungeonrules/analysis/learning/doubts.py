@@ -1,0 +1,35 @@
+"""When `auto`'s figures say more about it than about the game."""
+
+from dungeonrules.analysis.learning.coaching import Stage, is_better
+from dungeonrules.analysis.simulation.estimates import Mean
+from dungeonrules.analysis.simulation.tally import Tally
+from dungeonrules.language.pack import Pack
+from dungeonrules.language.verbs.story import End
+from dungeonrules.language.world import Outcome
+from dungeonrules.lint.sites import sites
+
+
+def doubts(tally: Tally) -> list[str]:
+    pack, learned = tally.version.pack, tally.version.learned
+    if learned is None or not tally.games:
+        return []
+    found = []
+    games, wins = tally.games, tally.outcomes["win"]
+    if not wins and _can_be_won(pack) and not any(stage.wins.value for stage in learned.stages):
+        found.append(
+            "auto never found a win. That does not show that there is none: it may take a plan that auto missed."
+        )
+    played = Stage(games, Mean(games, wins / games, wins * (1 - wins / games)), tally.measures.get("score", Mean()))
+    if wins < games and not is_better(played, learned.at_random, errors=2):
+        found.append(
+            "auto did no better than random play. Either choices matter little, or it has not learned this game."
+        )
+    if pack.game.secret or any(blueprint.shown == "never" for blueprint in pack.maps.values()):
+        found.append(
+            "Players of this game must draw their own map, and auto has no such memory. People will do better."
+        )
+    return found
+
+
+def _can_be_won(pack: Pack) -> bool:
+    return any(isinstance(site.part, End) and site.part.outcome is Outcome.WIN for site in sites(pack))

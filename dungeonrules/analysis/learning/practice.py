@@ -1,0 +1,76 @@
+"""Practice: rounds of games on every core, with a lesson after each."""
+
+import copy
+import time
+from collections.abc import Callable, Generator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from dungeonrules.analysis.learning.brain import Brain
+from dungeonrules.analysis.learning.coaching import Coach
+from dungeonrules.analysis.learning.games import Games, play_games
+from dungeonrules.analysis.learning.lessons import Learner
+from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.processes import Errands, Recipe, errands_for, seldom_collecting
+
+FIRST_SEED = 2**62  # far beyond those of `simulate`
+WORTH_SHARING = 1.0  # seconds of practice, before workers are started
+_ERRANDS = 8  # in a round, however many cores there are, so that they cannot change what is learned
+_DECISIONS = 1_200  # in a round
+_FEWEST_GAMES, _MOST_GAMES = 8, 64  # in a round
+_SHORTEST_LEASH = 300  # actions; a game that goes on for three times as long as is usual is called off
+
+
+class _Round(NamedTuple):
+    brain: Brain
+    errands: list[Callable[[], Games]]
+
+
+def _play_by_recipe(recipe: Recipe, brain: Brain, seeds: range) -> Games:
+    return play_games(recipe.version(), brain, seeds)
+
+
+class _Planner:
+    """Sizes each round by those before."""
+
+    def __init__(self, version: Version, seed: int, most_games: int) -> None:
+        self._version = version
+        self._seeds = range(FIRST_SEED + seed * 2**32, FIRST_SEED + seed * 2**32 + most_games)
+        self._games, self._leash = _FEWEST_GAMES, _SHORTEST_LEASH
+
+    def start(self, brain: Brain, errands: Errands | None) -> _Round:
+        seeds, self._seeds = self._seeds[: self._games], self._seeds[self._games :]
+        version = replace(self._version, most_actions=min(self._version.most_actions, self._leash))
+        brain = copy.deepcopy(brain)
+        edges = [len(seeds) * part // _ERRANDS for part in range(_ERRANDS + 1)]
+        shares = [seeds[first:last] for first, last in pairwise(edges) if first < last]
+        if errands is None:
+            return _Round(brain, [partial(play_games, version, brain, share) for share in shares])
+        return _Round(brain, [errands.send(_play_by_recipe, Recipe.of(version), brain, share) for share in shares])
+
+    def note(self, played: list[Games]) -> None:
+        results = [result for games in played for result in games.results]
+        decisions = max(1, sum(len(games.answers) for games in played))
+        self._games = max(_FEWEST_GAMES, min(_MOST_GAMES, _DECISIONS * len(results) // decisions))
+        lengths = [result.actions for result in results if result.actions]
+        self._leash = max(_SHORTEST_LEASH, 3 * sum(lengths) // len(lengths)) if lengths else 2 * self._leash
+
+
+def practise(version: Version, brain: Brain, coach: Coach, jobs: int, seed: int = 0) -> Generator[Brain, None, None]:
+    """Gives the brain as it stands after each lesson. The next round is under way while it learns, so no core waits."""
+    learner, planner = Learner(brain, seed), _Planner(version, seed, coach.most_games)
+    errands, start = None, time.perf_counter()
+    with ExitStack() as stack, seldom_collecting():
+        waiting = planner.start(brain, errands)
+        while coach.progress < 1:
+            if errands is None and jobs > 1 and time.perf_counter() - start > WORTH_SHARING:
+                errands = stack.enter_context(errands_for(min(jobs, 2 * _ERRANDS)))
+            current, waiting = waiting, planner.start(brain, errands)
+            played = [errand() for errand in current.errands]
+            planner.note(played)
+            coach.note([result for games in played for result in games.results], current.brain)
+            learner.learn(played, coach.pace)
+            yield copy.deepcopy(brain)  # Ctrl-C may come in the middle of the next lesson

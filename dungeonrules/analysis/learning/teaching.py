@@ -1,0 +1,69 @@
+"""Getting `auto` ready to play a version: from memory, or by practice."""
+
+import copy
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
+from dataclasses import replace
+
+from dungeonrules.analysis.learning import memory
+from dungeonrules.analysis.learning.brain import Brain
+from dungeonrules.analysis.learning.coaching import Coach, Stage
+from dungeonrules.analysis.learning.games import result_of
+from dungeonrules.analysis.learning.memory import Learned
+from dungeonrules.analysis.learning.practice import FIRST_SEED, practise
+from dungeonrules.analysis.simulation.estimates import Mean
+from dungeonrules.analysis.simulation.playing import Version, play_with
+from dungeonrules.engine.autoplay import bot_for
+from dungeonrules.language.pack import Policy
+from dungeonrules.problems import NOWHERE
+
+_RANDOM_GAMES, _RANDOM_WORK = 400, 4_000_000  # whichever comes first
+
+
+def remembered(version: Version, games: int | None) -> Learned | None:
+    learned = memory.recall(memory.file_for(version.pack, version.players, games))
+    return learned if learned and learned.stopped != "interrupted" else None
+
+
+def _start(version: Version, games: int | None) -> Learned | None:
+    """A practice that was cut short, or else the latest of another version. With no games to play, any will do."""
+    pack = version.pack
+    others = [file for file in memory.files_of(pack) if games == 0 or not memory.is_of(pack, file)]
+    others.sort(key=lambda file: not memory.is_of(pack, file))
+    return next(filter(None, map(memory.recall, [memory.file_for(pack, version.players, games), *others])), None)
+
+
+def teach(
+    version: Version,
+    games: int | None,
+    jobs: int,
+    watch: Callable[[Coach], None] = lambda coach: None,
+    seed: int = 0,
+) -> Learned:
+    """For so many `games`, or until it stops improving. Ctrl-C, or a worker's death, leaves the best so far."""
+    start, at_random = _start(version, games), _at_random(version)
+    brain = start.brain if start else Brain()
+    coach = Coach(version.pack, games, has_a_start=bool(start and start.stopped != "interrupted"))
+    latest = copy.deepcopy(brain)
+    try:
+        with closing(practise(version, brain, coach, jobs, seed)) as rounds:
+            for taught in rounds:
+                latest = taught
+                watch(coach)
+        stopped = "asked" if games is not None else "levelled" if coach.has_levelled else "limit"
+    except (KeyboardInterrupt, BrokenExecutor):
+        stopped = "interrupted"
+    return Learned(memory.packed(coach.best(latest)), coach.curve, at_random, start is not None, stopped)
+
+
+def _at_random(version: Version) -> Stage:
+    wins, score, work = Mean(), Mean(), 0
+    brief = replace(version, most_actions=min(version.most_actions, 500))
+    for seed in range(FIRST_SEED - _RANDOM_GAMES, FIRST_SEED):
+        result = result_of(play_with(bot_for(Policy("", NOWHERE), seed), brief, seed))
+        wins.add(result.won)
+        score.add(result.score)
+        if (work := work + result.work) > _RANDOM_WORK:
+            break
+    return Stage(wins.count, wins, score)
