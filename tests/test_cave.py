@@ -189,7 +189,7 @@ def test_a_dug_cave_can_be_written_out_and_read_back(write, run):
 @pytest.mark.parametrize("row, shops", [("@22X", [(1, 0), (2, 0)]), ("@2$2X", [(2, 0)])])
 def test_shops_are_scattered_on_a_drawing_that_has_none(write, row, shops):
     path = write(variant_text(row, legend="{2: the_bins, X: goal, $: shop}"))
-    assert holding(begun(dungeonrules.load("cave", ["extras", str(path)]), 1), "shop") == shops
+    assert holding(begun(dungeonrules.load("cave", ["extras", str(path)], ["den_count=0"]), 1), "shop") == shops
 
 
 def test_lint_reports_every_mistake_of_a_drawing_at_once(write, run):

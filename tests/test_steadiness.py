@@ -101,7 +101,8 @@ def test_a_hint_takes_the_room_that_its_row_has():
 
 def test_a_grid_has_straight_columns():
     hints = {"Open the storeroom": "needs a severed hand, and a key", "Rest": "", "Wait": "", "Run": "far"}
-    _, upper, lower = drawn(hints, 3, {})
+    question = Question("choice", "Well?", tuple(Option(label, label, about) for label, about in hints.items()))
+    _, upper, lower = (line.plain for line in menu_lines(Menu(question), 80, 3, 3, {}))
     assert upper.index("Wait") == lower.index("Run")
 
 

@@ -17,9 +17,9 @@ from dungeonrules.problems import Position
 
 
 class Unanswered(Exception):
-    def __init__(self, ask: Callable[[], Question], topic: str) -> None:
+    def __init__(self, ask: Callable[[], Question], topic: str, at: Position | None) -> None:
         self.ask = ask  # wording a question is work, which a look ahead does not need
-        self.topic = topic
+        self.topic, self.at = topic, at
 
 
 class WrongAnswer(ValueError):
@@ -66,16 +66,16 @@ class Tape:
         self.own_dice = own_dice
         self.at_last_answer: Callable[[], None] | None = None  # called where what is new begins
 
-    def _next(self, ask: Callable[[], Question], topic: str = "") -> object:
+    def _next(self, ask: Callable[[], Question], topic: str = "", at: Position | None = None) -> object:
         if self.position == len(self.answers):
-            raise Unanswered(ask, topic)
+            raise Unanswered(ask, topic, at)
         self.position += 1
         if self.at_last_answer and self.position == len(self.answers):
             self.at_last_answer()
         return self.answers[self.position - 1]
 
     def _pick(self, run: Run, ids: list[str], ask: Callable[[], Question], at: Position, topic: str = "") -> int:
-        answer = self._next(ask, topic)
+        answer = self._next(ask, topic, at)
         index = ids.index(str(answer if answer in ids else understand(ask(), answer)))
         if run.narrator.listening:
             run.narrator.tell("answer", ask().options[index].label, at)
@@ -100,7 +100,7 @@ class Tape:
 
     def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
         question = Question("number", run.prompt or f"{title(topic)}?", min=low, max=high)
-        number = int(understand(question, self._next(lambda: _put_to(run, me, question), topic)))
+        number = int(understand(question, self._next(lambda: _put_to(run, me, question), topic, at)))
         run.narrator.tell("answer", str(number), at)
         return number
 

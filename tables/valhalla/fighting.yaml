@@ -23,11 +23,11 @@ formulas:
 actions:
   fight:
     when: foe
-    prompt: $foe, at $(range_name(foe.range)) range. $("A Combat die is renewed, in any pool." if me has combat_die else "What do you do?")
+    prompt: $foe, at $(range_name(foe.range)) range. What do you do?
     attack:
       each: die in my_dice
       label: $("Fire" if firing(in_hand) else "Punch" if in_hand is fists else "Strike"), $die ($(odds(lead(die)))%)
-      about: $("LAST DIE" if fatal(die) else "renewed" if die is combat_die else "used up")
+      about: $("LAST DIE" if fatal(die) else "new die" if die is combat_die else "used up")
       do:
         - if fatal(die):
             - ask: That is your last skill die, and it will not be replaced.

@@ -84,9 +84,9 @@ soldiers:
           - say: Only $time Time left!
 
 skill_dice:
-  combat_die: {name: Combat die $this.value, about: '$(prospects(this) or "renewed by attacking")'}
-  time_die: {name: Time die $this.value, about: '$(prospects(this) or "renewed")'}
-  agility_die: {name: Agility die $this.value, about: '$(prospects(this) or "renewed by fleeing, dodging")'}
+  combat_die: {name: Combat die $this.value, about: '$(prospects(this) or "for attacking")'}
+  time_die: {name: Time die $this.value, about: '$(prospects(this) or "new die")'}
+  agility_die: {name: Agility die $this.value, about: '$(prospects(this) or "for fleeing and dodging")'}
 
 skills:
   ironman:

@@ -1,12 +1,12 @@
 """Looking ahead from a question, a little at a time. The game and its dice are as they were after every step."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from dungeonrules import limits
 from dungeonrules.analysis.stakes.branches import Branches, Steered
 from dungeonrules.analysis.stakes.carrying import Carrying
+from dungeonrules.analysis.stakes.questions import in_brief
 from dungeonrules.analysis.stakes.summary import End, Stakes, Way, end_for, summarise
 from dungeonrules.analysis.stakes.watching import Fact, Watch
 from dungeonrules.engine.game import Game
@@ -26,7 +26,6 @@ _SLICE = 20_000  # steps, after which the caller has its turn
 _PLAY = 60  # steps that take as long as setting one play up
 _DRAW, _FACT = 2, 10  # and noting one of its draws, or one change
 
-_LEAD_IN = re.compile(r"([^.!?,…]{1,30})[.!] .*\?$")
 
 _carrying = lru_cache(maxsize=1)(Carrying)
 
@@ -87,7 +86,7 @@ class _Option:
         try:
             retrial.play()
         except Unanswered as question:
-            end, topic = End.ASKS, _lead_in(retrial.run.prompt) or _choice_of(question.topic)
+            end, topic = End.ASKS, in_brief(self.game.pack, question)
         except (PackError, Secret):  # a mistake, or too much work, is no more to be foreseen than a secret
             if self._watch is None:
                 raise
@@ -101,16 +100,6 @@ class _Option:
         self._after_answers += spent - self._before_answer + _REPLAY * retrial.replays
         self.branches.most_ways = _CHEAP * self.branches.plays // self._after_answers
         return way
-
-
-def _lead_in(prompt: str) -> str:
-    """What a question first says has happened: "You slip past. Which way?"."""
-    found = _LEAD_IN.match(prompt)
-    return found[1] if found else ""
-
-
-def _choice_of(topic: str) -> str:
-    return f"a choice of {topic.replace('_', ' ')}" if topic else ""
 
 
 def cost_of(way: Way, watch: Watch, chance: Steered) -> int:

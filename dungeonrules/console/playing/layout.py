@@ -14,6 +14,7 @@ _DIVIDER = Text("│ ", "dim")
 _NARROWEST_WITH_MAP, _NARROWEST_WITHOUT = 60, 76  # windows that have their panels at the side
 _TALL = 28  # rows, with which the side has room for more than the panels
 _LISTED = 4  # options that an `each` is taken to offer
+_TALLEST_MENU = 9  # rows that are kept for one
 _LEAST_BELOW = 8  # rows for the story and the menu, under a map that can be shown whole
 
 
@@ -31,10 +32,10 @@ class Layout:
             self.side = min(width * 3 // 8, 40)
         self.main = width - self.side - _DIVIDER.cell_len * bool(self.side)
         self.is_tall = self.rows >= _TALL
-        self.least_story = max(self.rows // 4, 2)
+        self.least_story = max(self.rows // 4, min(self.rows // 3, 5), 2)
         self.tallest_band = self.rows // (5 if has_map else 3)
         self.sidebar, self.camera = Sidebar(), Camera()
-        self._usual_menu = max(min(max(map(_height, pack.menus), default=0), self.rows * 3 // 8), 3)
+        self._usual_menu = max(min(max(map(_height, pack.menus), default=0), self.rows * 3 // 8, _TALLEST_MENU), 3)
         self.sure_rows = self.rows - (self._usual_menu if has_map else max(self.rows * 3 // 8, 3))
         # The side is for what the player meets, if there is any such thing.
         self.has_legend_under_map = not self.is_tall and any(panel.of for panel in pack.screen)

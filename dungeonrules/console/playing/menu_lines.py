@@ -128,7 +128,7 @@ class _Drawer:
         remarks = [[each for each in self.remarks.get(row.option.id, ()) if not _repeats(each, row)] for row in rows]
         after_labels = max((label.cell_len for label in labels), default=0) + 1
         column = self._column(after_labels, [(_hint_width(row), each) for row, each in zip(rows, remarks, strict=True)])
-        is_aligned = after_labels + max(map(_hint_width, rows), default=0) <= width or after_labels <= width // 2
+        is_aligned = after_labels + max(map(_hint_width, rows), default=0) <= width or after_labels <= width * 2 // 3
         cells = []
         for row, label, each in zip(rows, labels, remarks, strict=True):
             label.pad_right(after_labels - label.cell_len if is_aligned else 0)

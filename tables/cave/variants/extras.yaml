@@ -18,6 +18,7 @@ settings:
   cave_height: 11               # which leaves room for a longer menu
   cave_loops: 2
   shop_count: 2
+  den_count: 1                  # of each sort
   shop_reach: 3                 # cells from which a shop will serve you, or a den can be raided
   treasure_drop: 1d4            # from each critter beaten
   treasure_worth: 5             # in the score
@@ -28,9 +29,9 @@ maps:
   cave:
     scattered:
       shop: shop_count
-      fox_den: 1
-      wolf_den: 1
-      bear_den: 1
+      fox_den: den_count
+      wolf_den: den_count
+      bear_den: den_count
 
 kinds:
   explorers:

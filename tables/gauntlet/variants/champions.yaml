@@ -263,23 +263,23 @@ rules:
     - let: hit = 1d10 + modifier(me[weapon.skill]) > 1d10 + modifier(foe[weapon.skill])
     - if hit:
         - let: damage = weapon.damage + modifier(me[weapon.skill])
-        - do: explain(foe, weapon, damage)
         - do: land(weapon, felt(foe, weapon, damage))
+        - do: explain(foe, weapon, damage)
         - stop
     - let: parry = 1d10 + modifier(foe[weapon.skill]) > 1d10 + modifier(me[weapon.skill])
     - if parry:
         - let: damage = weapon.damage + modifier(me[weapon.skill])
-        - do: explain(me, weapon, damage)
         - let: harm = felt(me, weapon, damage)
         - say: $foe parries, and hits $me for $harm.
         - lose: harm hp
+        - do: explain(me, weapon, damage)
     - else:
         - say: $me misses.
 
   explain(target, weapon, blow):        # why a blow does not do what was rolled
     - if felt(target, weapon, blow) != blow:
         - let: is_least = past_trick(target, weapon, blow) - target.armour < 1
-        - say: A blow of $blow$(", halved" if target.resists has weapon)$[, less $target.armour for armour]$("; the least is 1" if is_least).
+        - say: That was $blow$(", halved" if target.resists has weapon)$[, less $target.armour for armour]$("; the least is 1" if is_least).
 
   land(weapon, harm):
     - say: $me $weapon.hits $foe for $harm.
@@ -348,10 +348,10 @@ screen:
   hero:
     show:
       - hp
-      - [strength, dexterity, wisdom]
-      - $sword $(knack(sword))  $bow $(knack(bow))  $magic $(knack(magic))
-      - [arrows, spells, potions]
       - $purse $score  $round $bout of $rounds
+      - [arrows, spells, potions]
+      - $sword $(knack(sword))  $bow $(knack(bow))  $magic $(knack(magic))
+      - [strength, dexterity, wisdom]
       - $("$armour_worn $armour" if armour)
       - Has: $me.rewards
         when: me.rewards
@@ -428,7 +428,7 @@ examples:
       - set: foe.max_hp = 30, foe.hp = 30
     dice: [10, 1, 2]
     do: strike(sword)
-    says: A blow of 2, less 2 for armour; the least is 1.
+    says: That was 2, less 2 for armour; the least is 1.
     expect: foe.hp = 29
 
   retiring keeps it all:
