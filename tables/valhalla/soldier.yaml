@@ -86,7 +86,7 @@ soldiers:
 skill_dice:
   combat_die: {name: Combat die $this.value, about: '$(prospects(this) or "for attacking")'}
   time_die: {name: Time die $this.value, about: '$(prospects(this) or "new die")'}
-  agility_die: {name: Agility die $this.value, about: '$(prospects(this) or "for fleeing and dodging")'}
+  agility_die: {name: Agility die $this.value, about: '$("$(prospects(this)); new die" if prospects(this) else "for fleeing and dodging")'}
 
 skills:
   ironman:
