@@ -95,6 +95,7 @@ def test_a_target_that_no_value_meets(tuned, tmp_path, odds, status, words):
         ("knob=1..9 --score nan", 2, "not a number"),
         ("knob=1..9", 2, "one target"),
         ("knob=1..9 --wins 40 --score 0", 2, "one target"),
+        ("knob=1..9 --wins 40 --practice 5", 2, "--bot auto"),
         ("knob=1-9 --wins 40", 2, "health=10..30"),
         ("knobb=1..9 --wins 40", 1, "Did you mean `knob`?"),
     ],
@@ -120,6 +121,38 @@ def test_each_value_is_prepared_once_and_ctrl_c_keeps_what_there_is(load):
     seen, stop_at = [], 3
     stopped = tune(*words, prepare=prepare)
     assert (stopped.verdict, list(stopped.tried)) == ("interrupted", [0, 100])
+
+
+DOORS = """
+    game: {player: hero}
+    settings: {knob: 1}
+    kinds: {people: {stats: {gold: 0}}}
+    people: [hero]
+    actions:
+      main:
+        pit: {do: {fail: Down.}}
+        door:
+          do:
+            - if 1d4 <= knob: {win: Out.}
+            - fail: Locked.
+"""
+
+
+def test_auto_plays_a_pack_that_has_no_bot(run, write):
+    """At random, half would take the pit, and no value would reach 75%."""
+    result = run("tune", write(DOORS), "knob=1..4", "--wins", 75, "--games", 200, "--practice", 600, "--jobs", 1)
+    assert "Played by auto, as the pack has no bot" in result.stdout
+    assert (result.exit_code, "knob = 3\n" in result.stdout) == (0, True)
+
+
+def test_ctrl_c_in_practice_stops_it_all(run, write, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("dungeonrules.analysis.learning.teaching.practise", interrupted)
+    result = run("tune", file := write(DOORS), "knob=2..4", "--wins", 50, "--write", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["verdict"]) == (1, "interrupted")
+    assert "knob: 1" in file.read_text()
 
 
 @pytest.mark.parametrize("curve", [float, math.sqrt, lambda x: -(x**4), lambda x: math.atan(x - 700)])

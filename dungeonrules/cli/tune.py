@@ -1,19 +1,21 @@
 import math
+from functools import partial
 
 import click
 
 from dungeonrules.analysis.simulation import MOST_GAMES
-from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.playing import AUTO, Version
 from dungeonrules.analysis.simulation.processes import cores
 from dungeonrules.analysis.tuning import tune, with_value, writing
 from dungeonrules.analysis.tuning.as_json import tuning_json
 from dungeonrules.analysis.tuning.goals import Goal
 from dungeonrules.analysis.tuning.ranges import Range, has_decimals
-from dungeonrules.cli.options import json_option, load, pack_options, print_json
+from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
 from dungeonrules.cli.simulate import SEED, as_typed
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.reports.playtest import progress_bar
-from dungeonrules.console.reports.tuning import print_outcome, print_tuning, why_not
+from dungeonrules.console.reports.practice import practised
+from dungeonrules.console.reports.tuning import doubts_about, print_outcome, print_tuning, why_not
 from dungeonrules.loading.settings import find_knob
 from dungeonrules.problems import Fault, Position, mistake
 
@@ -46,6 +48,14 @@ def _share(text: str) -> float:
     return round(percent / 100, 12)
 
 
+def _fully_practised(version: Version, games: int | None, jobs: int) -> Version:
+    """Ctrl-C stops the whole search: a value that was practised less than the others would look too hard."""
+    ready = practised(version, games, jobs)
+    if ready.learned and ready.learned.stopped == "interrupted":
+        raise KeyboardInterrupt
+    return ready
+
+
 @click.command("tune")
 @click.argument("pack")
 @click.argument("wanted", metavar="NAME=LOW..HIGH", callback=_range)
@@ -53,7 +63,8 @@ def _share(text: str) -> float:
 @click.option("--score", type=_number, metavar="N", help="The average score to be reached.")
 @click.option("--write", is_flag=True, help="Put the value into the YAML, and change nothing else.")
 @pack_options
-@click.option("--bot", metavar="NAME", help="Who plays, if not the pack's first bot.")
+@click.option("--bot", metavar="NAME", help="Who plays: by default the pack's first bot, or auto if it has none.")
+@practice_option
 @click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", default=2000, help="At most, for each value.")
 @click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
 @click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
@@ -68,6 +79,7 @@ def command(
     variants: tuple[str, ...],
     settings: tuple[str, ...],
     bot: str | None,
+    practice: int | None,
     games: int,
     players: int | None,
     seed: int,
@@ -86,7 +98,10 @@ def command(
         raise click.UsageError("Give one target: --wins PERCENT or --score N.")
     name, span = wanted
     loaded = load(pack, variants, settings)
-    version = Version.of(loaded, bot, players)
+    has_a_bot = bool(loaded.source["bots"].pairs)
+    version = Version.of(loaded, bot if bot is not None or has_a_bot else AUTO, players)
+    if practice is not None and not version.is_self_taught:
+        raise click.UsageError("--practice is for the bot that teaches itself: add --bot auto.")
     if score is not None and not loaded.game.score:
         fix = "Under `game`, say what the `score` is; or tune for --wins."
         raise mistake(Position("--score"), Fault.MISSING_KEY, f"`{loaded.name}` keeps no score.", fix)
@@ -100,9 +115,10 @@ def command(
         writing.plan(in_files, knob, grid.value(0))
         writing.plan(in_files, knob, grid.value(grid.size - 1))
 
-    tuning = tune(version, knob.name, grid, goals[0], games, seed, jobs or cores(), watch=progress_bar)
+    prepare = partial(_fully_practised, games=practice, jobs=jobs or cores())
+    tuning = tune(version, knob.name, grid, goals[0], games, seed, jobs or cores(), prepare, progress_bar)
     if not as_json:
-        why = "" if bot else ", the pack's own bot"
+        why = "" if bot else ", the pack's own bot" if has_a_bot else ", as the pack has no bot"
         print_tuning(tuning, loaded, as_typed(pack, variants, settings), knob.node(loaded.source).text, why)
     written = None
     try:
@@ -110,7 +126,7 @@ def command(
             written = writing.write(in_files, knob, tuning.value)
     finally:
         if as_json:
-            print_json(tuning_json(tuning, name, version.bot, written))
+            print_json(tuning_json(tuning, name, version.bot, written) | {"doubts": doubts_about(tuning)})
     if not tuning.succeeded:
         click.echo(click.wrap_text(why_not(tuning) + " Nothing is written." * write), err=True)
         raise click.exceptions.Exit(1)

@@ -12,6 +12,7 @@ from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.reports.margins import places_for, plus_minus
 from dungeonrules.console.reports.playtest import Called, bot_label, troubles
+from dungeonrules.console.reports.practice import doubts_of
 from dungeonrules.language.pack import Pack
 from dungeonrules.loading.files import find
 from dungeonrules.problems import Position
@@ -29,13 +30,24 @@ def print_tuning(tuning: Tuning, pack: Pack, called: Called, was: str, why_this_
     if tuning.tried:
         bot = bot_label(tuning.tried[0].version)
         heading.append(plain(f"Played by {bot}{why_this_bot}." + f" The value is now {was}." * bool(was)))
-    sections = [heading, _table(tuning), list(_verdict(tuning))]
+    sections = [
+        heading,
+        _table(tuning),
+        list(_verdict(tuning)),
+        [plain(doubt, "yellow") for doubt in doubts_about(tuning)],
+    ]
     troubled = [(index, tally) for index, tally in tuning.tried.items() if _unfinished(tally)]
     if tuning.fresh:
         troubled = [(tuning.chosen, tuning.fresh)]
     for index, tally in troubled[-1:]:
         sections += troubles(tally, [*called, "--set", f"{tuning.name}={tuning.grid.value(index)}"])
     terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
+
+
+def doubts_about(tuning: Tuning) -> list[str]:
+    """About `auto`, at the value that came nearest."""
+    tally = tuning.fresh or (tuning.tried[tuning.chosen] if tuning.verdict in ("jumps", "out of reach") else None)
+    return doubts_of(tally) if tally else []
 
 
 def print_outcome(tuning: Tuning, pack: Pack, written: Position | None) -> None:
