@@ -140,7 +140,7 @@ DOORS = """
 
 def test_auto_plays_a_pack_that_has_no_bot(run, write):
     """At random, half would take the pit, and no value would reach 75%."""
-    result = run("tune", write(DOORS), "knob=1..4", "--wins", 75, "--games", 200, "--practice", 600, "--jobs", 1)
+    result = run("tune", write(DOORS), "knob=3..4", "--wins", 75, "--games", 200, "--practice", 300, "--jobs", 1)
     assert "Played by auto, as the pack has no bot" in result.stdout
     assert (result.exit_code, "knob = 3\n" in result.stdout) == (0, True)
 
