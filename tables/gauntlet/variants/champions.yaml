@@ -21,6 +21,7 @@ settings:
   monster_hp: 1d4 + 2 + floor(1.4 * bout)
   potion_healing: 2d6 + 3
   rest_healing: 1d4
+  bellyache: 5                  # HP, for raw eggs
 
 formulas:
   bout: min(player.victories + 1, rounds)
@@ -42,7 +43,7 @@ formulas:
     min(20, max_hp - hp) if reward is hot_dinner
     else 6 * min(2, 3 - potions) if reward is hip_flasks
     else 1.5 * bout if reward is bag_of_gold
-    else 5 * min(3, 20 - strength) if reward is raw_eggs
+    else hp - bout if reward is raw_eggs
     else dexterity + 4 - bout if reward is elven_quiver
     else wisdom + 4 - bout if reward is pointy_hat
     else 19 - bout
@@ -199,9 +200,9 @@ rewards:                        # add one here and it starts being offered
     about: $(windfall) for your purse
     effect: {gain: windfall score}
   raw_eggs:
-    about: +$(min(3, max(strength) - strength)) Strength
-    useful: modifier(min(strength + 3, max(strength))) > modifier(strength)
-    effect: {gain: 3 strength}
+    about: +$(min(3, max(strength) - strength)) Strength; costs $bellyache HP
+    useful: modifier(min(strength + 3, max(strength))) > modifier(strength) and hp > bellyache
+    effect: [gain: 3 strength, lose: bellyache hp]
   elven_quiver:
     about: +3 Dexterity; 2 more arrows a round
     gives: {dexterity: 3, extra_arrows: 2}
