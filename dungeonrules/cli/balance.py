@@ -2,11 +2,12 @@ import click
 
 from dungeonrules.analysis.balance import MOST_SEEDS, balance
 from dungeonrules.analysis.balance.as_json import balance_json
-from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.playing import AUTO, Version
 from dungeonrules.analysis.simulation.processes import cores
-from dungeonrules.cli.options import json_option, load, pack_options, print_json
+from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
 from dungeonrules.cli.simulate import SEED, as_typed
 from dungeonrules.console.reports.balance import print_balance, progress_bar
+from dungeonrules.console.reports.practice import practised
 
 
 @click.command("balance")
@@ -19,6 +20,7 @@ from dungeonrules.console.reports.balance import print_balance, progress_bar
     metavar="N",
     help="The most for any one question. By default, what a minute or a few allow.",
 )
+@practice_option
 @click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
 @click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
@@ -30,6 +32,7 @@ def command(
     settings: tuple[str, ...],
     bot: str | None,
     games: int | None,
+    practice: int | None,
     players: int | None,
     seed: int,
     jobs: int | None,
@@ -43,9 +46,10 @@ def command(
       dungeonrules balance my-game
       dungeonrules balance my-game --bot careful --all
     """
-    version = Version.of(load(pack, variants, settings), bot, players)
+    jobs = jobs or cores()
+    version = practised(Version.of(load(pack, variants, settings), bot or AUTO, players), practice, jobs)
     with progress_bar() as progress:
-        result = balance(version, games, seed, jobs or cores(), progress)
+        result = balance(version, games, seed, jobs, progress)
     if as_json:
         print_json(balance_json(result))
     else:

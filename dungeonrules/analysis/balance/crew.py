@@ -4,16 +4,13 @@ import pickle
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import ExitStack
 from functools import lru_cache
 from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from dungeonrules.analysis.balance.games import Record, Restriction, play
 from dungeonrules.analysis.simulation.playing import Version
-from dungeonrules.analysis.simulation.processes import Recipe, deaf, pool_of, seldom_collecting
+from dungeonrules.analysis.simulation.processes import Errands, Recipe, errands_for
 
 Errand = tuple[Restriction, int, int | None]  # a seed, and the most actions
 
@@ -28,7 +25,7 @@ class Crew(ExitStack):
         super().__init__()
         self.version, self.jobs = version, jobs
         self._games, self._seconds = 0, 0.0  # played here
-        self._workers: tuple[Executor, Path] | None = None
+        self._workers: Errands | None = None
 
     def play(self, errands: Sequence[Errand]) -> Iterator[Record]:
         """Raises `BrokenExecutor` if a worker dies."""
@@ -42,30 +39,20 @@ class Crew(ExitStack):
             yield record
 
     def _shared(self, errands: Sequence[Errand]) -> Iterator[Record]:
-        if not self._workers:
-            folder = Path(self.enter_context(TemporaryDirectory(prefix="dungeonrules-")))
-            self._workers = self.enter_context(pool_of(self.jobs)), folder
-        pool, folder = self._workers
+        self._workers = workers = self._workers or self.enter_context(errands_for(self.jobs))
         recipe, batch = pickle.dumps(Recipe.of(self.version)), int(_BATCH * self._games / self._seconds) + 1
         sent = (
-            pool.submit(_play_batch, recipe, errands[first : first + batch], folder / str(first))
-            for first in range(0, len(errands), batch)
+            workers.send(_play_batch, recipe, errands[first : first + batch]) for first in range(0, len(errands), batch)
         )
-        with deaf():  # these may start workers
-            waiting = deque(islice(sent, self.jobs * 4))
+        waiting = deque(islice(sent, self.jobs * 4))
         while waiting:
-            file = waiting.popleft().result()
+            records = waiting.popleft()()
             waiting += islice(sent, 1)
-            records = pickle.loads(file.read_bytes())
-            file.unlink()
             yield from records
 
 
-@seldom_collecting()
-def _play_batch(recipe: bytes, errands: Sequence[Errand], file: Path) -> Path:
-    """The games go back in a file: if a worker dies halfway through a long reply, the pool waits for ever."""
-    file.write_bytes(pickle.dumps([play(_version(recipe), *errand) for errand in errands]))
-    return file
+def _play_batch(recipe: bytes, errands: Sequence[Errand]) -> list[Record]:
+    return [play(_version(recipe), *errand) for errand in errands]
 
 
 @lru_cache(maxsize=1)

@@ -33,7 +33,7 @@ def verdicts(study: Study) -> list[Verdict]:
         found += sorted(judge, key=lambda verdict: not verdict.is_proved)[:1]
     luck = list(_luck(study))
     if luck and luck[0].is_proved:
-        return luck + [each for each in found if each.kind == "decisive"]
+        return luck + [each for each in found if isinstance(each.subject, Piece)]
     return luck + found
 
 
@@ -138,7 +138,8 @@ def worth(study: Study, piece: Piece, measure: Measure) -> Gap:
 
 def _decisive(study: Study, it: Piece, measure: Measure) -> Iterator[Verdict]:
     found = worth(study, it, measure)
-    if abs(study.size(found)) < DECIDING or _is_the_game(study, it, found):
+    size, share = abs(study.size(found)), len(it.games) / len(study.everywhere)
+    if (size < DECIDING and size * share < WIDE) or _is_the_game(study, it, found):
         return
     for other in study.pieces if it.is_replaced else ():
         theirs = worth(study, other, measure) if other.kind is it.kind and other.is_replaced else found

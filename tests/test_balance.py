@@ -1,0 +1,355 @@
+"""`balance` on small packs with flaws planted in them. The expected figures come from their rules."""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pexpect
+import pytest
+
+import dungeonrules
+from dungeonrules.analysis.balance import balance, crew
+from dungeonrules.analysis.balance.as_json import balance_json
+from dungeonrules.analysis.balance.games import play as play_restricted
+from dungeonrules.analysis.balance.restricting import Forbidden, Forced
+from dungeonrules.analysis.simulation.playing import Version, play
+
+THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
+FLAWS = {"dominant", "useless", "decisive", "underused", "overused"}
+
+
+def game(steps, more="", score="", players=1):
+    """One action, of these steps, and then a roll of a d10 against the hero's edge."""
+    lines = "".join(f"\n        - {step}" for step in steps)
+    return f"""
+game: {{player: hero, players: {players}{score and ", score: " + score}}}
+kinds:
+  heroes: {{stats: {{edge: 5, gold: 0}}}}
+  items:
+  monsters: {{fields: {{bite: number}}}}
+heroes: [hero]
+actions:
+  road:
+    go:
+      do:{lines}
+        - if 1d10 <= edge: {{win: Home.}}
+        - fail: Lost.
+{more}
+"""
+
+
+@pytest.fixture
+def study(load):
+    def study(text, bot="random", games=300, **options):
+        return balance_json(balance(Version.of(load(text), bot, options.pop("players", None)), games, **options))
+
+    return study
+
+
+def found(report, *kinds):
+    return {(each["kind"], each["subject"]) for each in report["findings"] if each["kind"] in (kinds or FLAWS)}
+
+
+def finding(report, kind, subject):
+    [it] = [each for each in report["findings"] if (each["kind"], each["subject"]) == (kind, subject)]
+    return it
+
+
+def agrees(change, truth):
+    return abs(change["difference"] - truth) <= 1.5 * change["margin"]
+
+
+DUEL = """
+game: {player: hero}
+kinds:
+  heroes: {stats: {hits: 0, rounds: 0}}
+heroes: [hero]
+actions:
+  duel:
+    smash: {do: {if 1d10 <= 8: {gain: 1 hits}}}
+    poke: {do: {if 1d10 <= 4: {gain: 1 hits}}}
+    slap: {do: {if 1d10 <= 4: {gain: 1 hits}}}
+    give_in: {gives_up: true, do: {fail: Coward.}}
+    then: {gain: 1 rounds}
+ends:
+  - if hits = 2: {win: Won.}
+  - if rounds = 3: {fail: Lost.}
+bots:
+  smasher: {plays: [smash]}
+  poker: {plays: [poke]}
+  seer: {searches: [smash, poke, slap]}
+"""
+
+
+@pytest.mark.parametrize("bot", ["random", "smasher", "poker"])
+def test_a_dominant_action_is_named_whether_or_not_the_bot_knows_it(study, bot):
+    report = study(DUEL, bot, games=200)
+    assert found(report, "dominant") == {("dominant", "smash")}
+    it = finding(report, "dominant", "smash")
+    assert it["line"] == "pack.yaml:7"
+    assert agrees(it["change"], 0.896 - 0.352)  # two hits in three, at 0.8 and at 0.4
+    assert abs(report["bots"]["smasher"]["wins"] - 0.896) < 1.5 * report["bots"]["smasher"]["wins_margin"]
+    assert "give_in" not in {each["subject"] for each in report["findings"]}
+
+
+def test_of_two_equally_good_options_neither_is_dominant_and_the_trap_is_useless(study):
+    report = study(game(["choose: {Sword: {gain: 3 edge}, Axe: {gain: 3 edge}, Spoon: {lose: 3 edge}}"]))
+    assert found(report, "dominant", "useless") == {("useless", "spoon")}
+    assert agrees(finding(report, "useless", "spoon")["change"], -0.6)
+    always = {each["id"]: each["always"] for each in report["questions"][0]["options"]}
+    for id, truth in {"sword": 0.8, "axe": 0.8, "spoon": 0.2}.items():
+        assert abs(always[id]["wins"] - truth) < 1.5 * always[id]["wins_margin"]
+
+
+def test_a_skill_that_stacks_is_named(study):
+    skills = "items:\n  brawn: {gives: {edge: 2}}\n  wit:\n  charm:\nbots:\n  once: {plays: [{skill: wit if me has brawn else brawn}]}"
+    report = study(game(["lose: 2 edge", "repeat 3: [choose: skill from items, gain: skill]"], skills), "once")
+    assert found(report, "dominant") == {("dominant", "brawn")}
+    assert agrees(finding(report, "dominant", "brawn")["change"], 0.6)
+
+
+def test_an_item_of_an_each_is_set_against_the_others_though_the_menu_has_more(study):
+    """Always to attack is wrong, since the hero must get up first. But the axe is always the right weapon."""
+    report = study(
+        """
+        game: {player: hero}
+        kinds:
+          heroes: {stats: {ready: 0}}
+          arms: {fields: {edge: number}}
+        heroes: [hero]
+        arms: {axe: {edge: 8}, twig: {edge: 3}, fish: {edge: 3}}
+        actions:
+          bed:
+            get_up: {when: not ready, do: {gain: 1 ready}}
+            attack:
+              each: arm in arms
+              do: [{if 1d10 <= arm.edge * ready: {win: Won.}}, fail: Lost.]
+        bots:
+          early: {plays: [get_up]}
+        """,
+        "early",
+        games=200,
+    )
+    assert ("dominant", "axe") in found(report)
+
+
+def test_an_option_that_is_bad_only_in_excess_is_not_useless(study):
+    report = study(
+        """
+        game: {player: hero}
+        kinds:
+          heroes: {stats: {drinks: 0, miles: 0}}
+        heroes: [hero]
+        actions:
+          road:
+            walk: {do: {gain: 1 miles}}
+            drink: {do: {gain: 1 drinks}}
+        ends:
+          - if drinks = 3: {fail: Asleep.}
+          - if miles = 3: [{if 1d10 <= 4 + 3 * drinks: {win: Home.}}, fail: Lost.]
+        bots:
+          sober: {plays: [walk]}
+        """,
+        "sober",
+        games=200,
+    )
+    assert ("useless", "drink") not in found(report)
+
+
+def test_a_number_is_asked_in_thirds(study):
+    report = study(game(["choose: effort from 1 to 9", "set: edge = effort"]), games=200)
+    assert found(report, "dominant") == {("dominant", "high")}
+    assert agrees(finding(report, "dominant", "high")["change"], 0.3)  # 8 in 10, against 5 for the middle third
+
+
+LOOT = """
+items:
+  amulet: {gives: {edge: 5}}
+  sock:
+  trophy:
+  grail:
+tables:
+  loot:
+    roll: 1d6
+    rows:
+      1-2: {gain: amulet}
+      3-6: {gain: sock}
+      7: {gain: grail}
+"""
+
+
+def test_an_overpowered_item_a_dead_row_and_a_trophy_that_only_survivors_collect(study):
+    report = study(
+        game(["roll: loot", "if 1d10 > edge: {fail: Early.}", "gain: trophy", "gain: 9 edge"], LOOT), games=500
+    )
+    assert found(report) == {("decisive", "amulet")}
+    assert agrees(finding(report, "decisive", "amulet")["change"], 0.5)
+    assert found(report, "idle") == {("idle", "sock"), ("idle", "trophy")}
+    assert found(report, "unseen") == {("unseen", "loot"), ("unseen", "grail")}
+    assert "row 7" in finding(report, "unseen", "loot")["text"]
+
+
+MONSTERS = "monsters:\n  rat: {bite: 0}\n  bat: {bite: 0}\n  gnat: {bite: 0}\n  dragon: {bite: 9}\n"
+
+
+@pytest.mark.parametrize(
+    "meeting",
+    [
+        ["spawn: any(monsters)", "for foe in here.monsters: {lose: foe.bite edge}"],
+        ["spawn: any(monsters)", "lose: first(here.monsters).bite edge"],  # which fails, with none there
+        ["spawn: any(monsters) as foe", "lose: foe.bite edge"],
+        ["let: foe = any(monsters)", "lose: foe.bite edge"],
+        ["let: foe = first(shuffled(monsters))", "lose: foe.bite edge"],
+    ],
+    ids=["spawned", "needed", "named", "drawn", "shuffled"],
+)
+def test_a_killer_is_named_however_it_is_met_and_its_fellows_are_not(study, meeting):
+    report = study(game(["gain: 3 edge", *meeting, "choose: {Hum: {gain: 1 gold}, Sing: {gain: 2 gold}}"], MONSTERS))
+    assert found(report) == {("decisive", "dragon")}
+    change = finding(report, "decisive", "dragon")["change"]
+    assert agrees(change, -0.8 / 4 if "shuffled" in meeting[0] else -0.8)
+    assert report["troubles"] == []
+
+
+def test_an_entry_that_the_rules_cannot_do_without_is_no_finding(study):
+    report = study(
+        game(["spawn: ogre", "lose: first(here.monsters).bite edge"], "monsters: {ogre: {bite: 1}}"), games=64
+    )
+    assert found(report, *FLAWS, "idle") == set()
+    assert (report["entries"][0]["change"], report["troubles"]) == (None, [])
+
+
+# Each way throws other dice, so that no seed's luck is shared.
+LUCK = game(
+    ["choose: {Left: {gain: 1d6 gold}, Right: {gain: 3d6 gold}, Back: {say: No.}}", "gain: any(items)"],
+    "items: [hat, cap]",
+)
+
+
+def test_a_game_of_pure_luck_has_no_flaw(study):
+    reports = [study(LUCK, games=1000, seed=seed) for seed in range(200 if THOROUGH else 1)]
+    kinds = [{each["kind"] for each in report["findings"]} for report in reports]
+    assert sum(bool(each & FLAWS) for each in kinds) <= 0.05 * len(kinds)
+    assert sum(each == {"luck"} for each in kinds) >= 0.9 * len(kinds)
+
+
+def test_too_few_games_prove_nothing(study):
+    assert found(study(LUCK, games=12), "luck", "idle", *FLAWS) == set()
+
+
+def test_a_game_that_no_bot_wins_is_called_neither_luck_nor_impossible(study):
+    report = study(game(["choose: {Left: {lose: 9 edge}, Right: {lose: 8 edge}}", "gain: hat"], "items: [hat]"))
+    assert report["findings"] == []
+    assert "does not show that the game cannot be won" in report["cautions"][0]
+
+
+def test_with_no_win_it_goes_by_the_score_and_with_neither_it_says_so(study):
+    steps = ["choose: {Mine: {gain: 2d6 gold}, Beg: {gain: 1d6 gold}}"]
+    report = study(game(steps, score="gold").replace("win:", "tie:"), games=200)
+    assert report["measure"] == "score"
+    assert agrees(finding(report, "dominant", "mine")["change"], 3.5)
+    report = study(game(steps).replace("win:", "tie:"), games=50)
+    assert (report["measure"], report["findings"], report["outcomes"]["win"]) == (None, [], 0)
+    assert "no win and no score" in report["skill"]
+
+
+def test_winning_comes_before_the_score(study):
+    steps = ["choose: {Safe: {gain: 5 edge}, Greedy: {gain: 2d6 gold}}", "gain: 1d6 gold"]
+    report = study(game(steps, "bots: {wise: {plays: [safe]}}", score="gold"), "wise", games=200)
+    assert found(report, "dominant", "underused") == {("dominant", "safe")}
+
+
+def test_stalls_and_errors_are_reported_and_are_no_wins(study):
+    text = game(
+        ["choose: {Walk: {gain: 1 gold}, Wait: stop, Trip: {gain: 1 / gold gold}}"], "bots: {b: {plays: [walk]}}"
+    )
+    report = study(text, "b", games=100)
+    assert [each["outcome"] for each in report["troubles"]] == ["error"]
+    assert "trip" not in {subject for _, subject in found(report)}
+    assert {each["id"]: each["always"]["wins"] for each in report["questions"][0]["options"]}["wait"] == 0
+    report = study(text, games=100)
+    assert report["outcomes"]["error"] + report["bots"]["random"]["games"] == 100
+    assert report["troubles"][0]["seed"]
+
+
+def test_pages_and_options_that_never_come_up(study):
+    report = study(
+        """
+        game: {player: you}
+        kinds: {people: {stats: {keys: 0}}}
+        people: [you]
+        start: {turn_to: gate}
+        pages:
+          gate: {text: A gate., choices: {Climb: yard, Unlock: [when: keys > 0, turn_to: vault]}}
+          yard: {text: A yard., do: {win: Out.}}
+          vault: {text: A vault., do: {win: Rich.}}
+        """,
+        games=20,
+    )
+    assert found(report, "unseen") == {("unseen", "unlock"), ("unseen", "vault")}
+
+
+def test_in_a_group_only_the_first_player_is_restricted(study):
+    report = study(DUEL.replace("{player: hero}", "{player: hero, players: 2}"), "poker", games=200, players=2)
+    assert found(report, "dominant") == {("dominant", "smash")}
+    assert report["bots"]["poker"]["wins"] < report["outcomes"]["win"] / 200
+
+
+@pytest.mark.parametrize("name", ["gauntlet", "cave", "valhalla"])
+def test_watching_a_game_does_not_change_it_and_nor_does_a_rule_that_it_keeps(name):
+    version = Version.of(dungeonrules.load(name))
+    record, usual = play_restricted(version, None, 3), play(version, 3)
+    kept = [
+        Forced(each) if taken else Forbidden(each)
+        for each, (passed, taken) in record.asked.items()
+        if not passed * taken
+    ]
+    for each in [record, *(play_restricted(version, rule, 3) for rule in kept[:3])]:
+        assert (each.played.stats, each.played.rows, each.played.text) == (usual.stats, usual.rows, usual.text)
+
+
+def test_a_search_bot_is_held_to_the_rule(load):
+    version = Version.of(load(DUEL), "seer")
+    [smash] = [each for each in play_restricted(version, None, 1).offered if each.id == "smash"]
+    assert not any(play_restricted(version, Forbidden(smash), seed).asked[smash][1] for seed in range(10))
+
+
+def test_workers_give_the_same_report(study, monkeypatch):
+    monkeypatch.setattr(crew, "ALONE", 0)
+    text = game(["roll: loot", "choose: {Left: {gain: 1d4 edge}, Right: {lose: 1 edge}}"], LOOT)
+    assert study(text, games=100, jobs=2) == study(text, games=100)
+
+
+def test_the_page_fits_80_columns_and_leads_with_the_flaw(run, write):
+    path = write(DUEL)
+    page = run("balance", path, "--bot", "poker", "--games", 100, "--jobs", 1).stdout
+    assert max(map(len, page.splitlines())) <= 80
+    assert page.index("Smash (duel) is always right") < page.index("How much does skill matter?")
+    assert "smasher plays better than poker" in page
+    report = json.loads(run("balance", path, "--bot", "poker", "--games", 1, "--json").stdout)
+    assert set(report["bots"]) >= {"poker", "random", "smasher"}
+    assert run("balance", path, "--bot", "nobody").exit_code == 1
+
+
+@pytest.mark.parametrize("after", [0, 10, 150])
+def test_an_interruption_keeps_what_there_is(load, after):
+    calls = iter(range(after))
+
+    def progress(done):
+        if next(calls, None) is None:
+            raise KeyboardInterrupt
+
+    report = balance_json(balance(Version.of(load(DUEL), "poker"), 100, progress=progress))
+    assert (report["stopped"], report["games_played"]) == ("interrupted", after + 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal")
+def test_ctrl_c_in_a_terminal(write):
+    words = ["-m", "dungeonrules", "balance", str(write(DUEL)), "--bot", "poker", "--games", "100000", "--jobs", "2"]
+    child = pexpect.spawn(sys.executable, words, cwd=Path(__file__).parent.parent, encoding="utf-8", timeout=60)
+    child.expect(r"[1-9]%")
+    child.kill(signal.SIGINT)
+    child.expect(pexpect.EOF)
+    assert "Interrupted" in child.before and "Traceback" not in child.before
