@@ -8,7 +8,8 @@ import pytest
 import dungeonrules
 from dungeonrules.analysis.balance import balance, crew
 from dungeonrules.analysis.balance.as_json import balance_json
-from dungeonrules.analysis.balance.games import play as play_restricted
+from dungeonrules.analysis.balance.games import Errand
+from dungeonrules.analysis.balance.games import play as play_errand
 from dungeonrules.analysis.balance.restricting import Forbidden, Forced
 from dungeonrules.analysis.simulation.playing import Version, play
 
@@ -42,6 +43,10 @@ def study(load):
         return balance_json(balance(Version.of(load(text), bot, options.pop("players", None)), games, **options))
 
     return study
+
+
+def play_restricted(version, rule, seed):
+    return play_errand(version, Errand(seed, rule))
 
 
 def found(report, *kinds):
@@ -105,6 +110,25 @@ def test_a_skill_that_stacks_is_named(study):
     report = study(game(["lose: 2 edge", "repeat 3: [choose: skill from items, gain: skill]"], skills), "once")
     assert found(report, "dominant") == {("dominant", "brawn")}
     assert agrees(finding(report, "dominant", "brawn")["change"], 0.6)
+
+
+def test_choices_that_pay_only_together_are_found_and_so_is_what_they_rest_on(study):
+    """The bot wins 30% as a knight, 53% as a mercenary who trains one time in three, and 80% if it always does."""
+    more = """
+items: {brawn: {gives: {edge: 2}}, wit: {gives: {edge: 2}}, charm: {}, luck: {}, poise: {}}
+rules:
+  learn: [choose: skill from items where it is not wit or not me has wit, gain: skill]
+  hire:
+    - gain: 1 edge
+    - choose: {Train: {repeat 2: {do: learn}}, Drink: {gain: 0 edge}, Sleep: {gain: 0 edge}}
+bots:
+  plain: {plays: [knight, {skill: brawn if me has wit else wit}]}
+"""
+    steps = ["set: edge = 1", "do: learn", "choose: {Knight: {say: Sir.}, Monk: {say: Om.}, Mercenary: {do: hire}}"]
+    report = study(game(steps, more), "plain", games=300)
+    assert report["line"]["always"] == ["mercenary", "train"]
+    assert agrees(finding(report, "exploit", "train")["change"], 0.8 - 0.3)
+    assert any(each["subject"] == "brawn" and each["in_line"] for each in report["findings"])
 
 
 def test_an_item_of_an_each_is_set_against_the_others_though_the_menu_has_more(study):

@@ -51,6 +51,8 @@ def build(run: Run, blueprint: Blueprint, at: Position) -> None:
             spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
     really = proof // _QUICKER + trial.meter.spent + quiet.meter.spent + _PLACE * len(places)
     run.meter.note(Work.BUILDING, really - _COST)
+    if run.overseer:
+        run.overseer.built(_COST - really)
     for index, player in enumerate(world.players):
         move(run, player, world.map, at)  # so that no track leads from the last map
         move(run, player, places[board.starts[index % len(board.starts)]], at)

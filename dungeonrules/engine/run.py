@@ -62,6 +62,9 @@ class Overseer(Protocol):
 
     def turned_to(self, page: Page) -> None: ...
 
+    def built(self, overcharged: int) -> None:
+        """A map, which took so many steps fewer than its flat charge."""
+
 
 class Run:
     __slots__ = (

@@ -13,7 +13,7 @@ from dungeonrules.analysis.simulation.as_json import Json, tally_json
 
 
 def balance_json(balance: Balance) -> Json:
-    study = balance.study
+    study, line = balance.study, balance.line
     usual = tally_json(study.census.tally)
     return {
         "bot": study.version.bot,
@@ -25,10 +25,13 @@ def balance_json(balance: Balance) -> Json:
         "skill": skill(study),
         "cautions": list(cautions(study)),
         "findings": [_finding(finding) for finding in findings(balance)],
-        "questions": [
-            {**question._asdict(), "options": [_option(each) for each in contenders]}
-            for question, contenders in study.questions.items()
-        ],
+        "questions": _questions(study),
+        "line": line
+        and {
+            "always": [habit.option.id for habit in line.habits],
+            **_standing(line.usual),
+            "questions": _questions(line),
+        },
         "entries": [_entry(study, piece) for piece in study.pieces],
         "outcomes": usual["outcomes"],
         "endings": usual["endings"],
@@ -60,7 +63,14 @@ def _gap(gap: Gap | None) -> Json | None:
 
 def _finding(finding: Finding) -> Json:
     said = {"kind": finding.kind, "subject": finding.subject, "text": finding.text, "line": finding.line}
-    return said | {"share": _number(finding.share), "change": _gap(finding.gap)}
+    return said | {"share": _number(finding.share), "change": _gap(finding.gap), "in_line": finding.is_of_a_line}
+
+
+def _questions(study: Study) -> list[Json]:
+    return [
+        {**question._asdict(), "options": [_option(each) for each in contenders]}
+        for question, contenders in study.questions.items()
+    ]
 
 
 def _option(it: Contender) -> Json:

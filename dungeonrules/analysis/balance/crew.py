@@ -8,11 +8,9 @@ from contextlib import ExitStack
 from functools import lru_cache
 from itertools import islice
 
-from dungeonrules.analysis.balance.games import Record, Restriction, play
+from dungeonrules.analysis.balance.games import Errand, Record, play
 from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.analysis.simulation.processes import Errands, Recipe, errands_for
-
-Errand = tuple[Restriction, int, int | None]  # a seed, and the most actions
 
 ALONE = 1.0  # seconds of play here, before workers are worth starting
 _BATCH = 0.1  # seconds of play that are sent at once
@@ -34,7 +32,7 @@ class Crew(ExitStack):
                 yield from self._shared(errands[done:])
                 return
             start = time.perf_counter()
-            record = play(self.version, *errand)
+            record = play(self.version, errand)
             self._games, self._seconds = self._games + 1, self._seconds + time.perf_counter() - start
             yield record
 
@@ -52,7 +50,7 @@ class Crew(ExitStack):
 
 
 def _play_batch(recipe: bytes, errands: Sequence[Errand]) -> list[Record]:
-    return [play(_version(recipe), *errand) for errand in errands]
+    return [play(_version(recipe), errand) for errand in errands]
 
 
 @lru_cache(maxsize=1)

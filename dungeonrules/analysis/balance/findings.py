@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dungeonrules.analysis.balance import Balance
+from dungeonrules.analysis.balance import Balance, lines
 from dungeonrules.analysis.balance.options import Question
 from dungeonrules.analysis.balance.study import Contender, Piece, Study
 from dungeonrules.analysis.balance.trials import Gap
@@ -13,7 +13,7 @@ from dungeonrules.analysis.balance.wording import amount, difference, figure, pe
 from dungeonrules.language.things import title
 
 # In order of importance.
-KINDS = ("luck", "dominant", "decisive", "useless", "underused", "overused", "idle", "unseen")
+KINDS = ("luck", "exploit", "dominant", "decisive", "useless", "underused", "overused", "idle", "unseen")
 
 
 class Finding(NamedTuple):
@@ -25,21 +25,52 @@ class Finding(NamedTuple):
     gap: Gap | None = None
     share: float = 1.0  # of the games, in which it came up
     question: Question | None = None
+    is_of_a_line: bool = False  # it holds in the better line of play
 
 
 def findings(balance: Balance) -> list[Finding]:
     study = balance.study
-    proved = [verdict for verdict in verdicts(study) if verdict.is_proved]
-    said = sorted((_say(study, verdict) for verdict in proved), key=lambda finding: _rank(study, finding))
+    said = sorted([*_proved(study), *_of_a_line(balance)], key=lambda finding: _rank(study, finding))
     once: dict[object, Finding] = {}
     for finding in said:  # an item may be judged both on its menu and among its action's items
-        once.setdefault((finding.kind, finding.label, finding.line), finding)
+        once.setdefault((finding.kind, finding.label, finding.line, finding.is_of_a_line), finding)
     return [*once.values(), *_never(balance)]
 
 
-def _rank(study: Study, finding: Finding) -> tuple[int, float]:
+def _proved(study: Study) -> list[Finding]:
+    return [_say(study, verdict) for verdict in verdicts(study) if verdict.is_proved]
+
+
+def _of_a_line(balance: Balance) -> Iterator[Finding]:
+    """One forced choice is a finding already, so a line is named only if there is more to it."""
+    line, bot = balance.line, balance.study.version.bot
+    if not line or not (gap := lines.gain(balance.study, line)):
+        return
+    known = {(each.kind, each.subject) for each in _proved(balance.study)}
+    news = [
+        each
+        for each in _proved(line)
+        if each.kind in ("dominant", "decisive") and (each.kind, each.subject) not in known
+    ]
+    options = [habit.option for habit in line.habits]
+    if news or options[1:]:
+        names = " and ".join(option.label for option in options)
+        figures = f"{figure(gap, gap.after)}, and not {figure(gap, gap.before)} ({difference(gap)})"
+        text = f"There is a better line of play. If {bot} always takes {names}, it {_verb(gap)} {figures}."
+        yield Finding("exploit", options[-1].id, names, text, options[-1].line, gap)
+        for each in news:
+            yield each._replace(text=f"In that line, {each.text}", question=None, is_of_a_line=True)
+
+
+def _verb(gap: Gap) -> str:
+    return "wins" if gap.measure == "wins" else "scores"
+
+
+def _rank(study: Study, finding: Finding) -> tuple[float, float]:
     size = abs(study.size(finding.gap)) if finding.gap and finding.kind != "idle" else 1
-    return KINDS.index(finding.kind), -size * finding.share * (0.01 if _is_the_way_to_win(finding) else 1)
+    return KINDS.index(
+        "exploit" if finding.is_of_a_line else finding.kind
+    ) + finding.is_of_a_line / 2, -size * finding.share * (0.01 if _is_the_way_to_win(finding) else 1)
 
 
 def _is_the_way_to_win(finding: Finding) -> bool:
@@ -75,7 +106,7 @@ def _among(share: float) -> str:
 
 def _of_an_option(study: Study, verdict: Verdict, it: Contender) -> str:
     gap, bot = verdict.gap, study.version.bot
-    name, verb = it.option.label + where(it.option.question), "wins" if gap.measure == "wins" else "scores"
+    name, verb = it.option.label + where(it.option.question), _verb(gap)
     after, before = figure(gap, gap.after), f"{figure(gap, gap.before)} ({difference(gap)})"
     match verdict.kind:
         case "dominant":
@@ -83,6 +114,11 @@ def _of_an_option(study: Study, verdict: Verdict, it: Contender) -> str:
                 f"always taking {verdict.rival.option.label}, the next best," if verdict.rival else "never taking it"
             )
             return f"{name} is always right. Always taking it {verb} {after}, and {other} {before}."
+        case "decisive":
+            times = f"{it.use.times_taken / len(it.games):.1f} times a game"
+            return (
+                f"{name} decides games. {bot} takes it {times} and {verb} {after}; made to choose otherwise, {before}."
+            )
         case "useless":
             often = "Taking it once" if it.forced.is_endless else "Always taking it"
             return f"{name} is never worth taking. {often} {verb} {after}, and never taking it {before}."

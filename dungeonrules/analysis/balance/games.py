@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from dungeonrules.analysis.balance.options import Option, name_of
 from dungeonrules.analysis.balance.restricting import Forbidden, Forced, Restricted
 from dungeonrules.analysis.balance.withholding import Doorkeeper, Replaced, Withheld
 from dungeonrules.analysis.simulation.playing import Played, Version, play_run
 from dungeonrules.engine.autoplay import bot_for, new_run
-from dungeonrules.engine.run import Run
+from dungeonrules.engine.run import Chooser, Run
 from dungeonrules.language.things import Place, Thing
 from dungeonrules.problems import PackError
 
-_GAME, _ANSWER = 1_500, 150  # steps that take as long as what the meter does not count
+_GAME, _ANSWER, _LEARNED_ANSWER = 2_000, 200, 1_500  # steps that take as long as what the meter does not count
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,13 @@ class OtherBot:
 Restriction = Forced | Forbidden | Withheld | Replaced | OtherBot | None
 
 
+class Errand(NamedTuple):
+    seed: int
+    restriction: Restriction = None
+    habits: tuple[Forced, ...] = ()  # a better line of play than the bot's own
+    most_actions: int | None = None  # to cut short a game that is made endless; another bot may take its time
+
+
 @dataclass(slots=True)
 class Record:
     played: Played
@@ -37,19 +44,22 @@ class Record:
     asked: dict[Option, list[int]]  # how often each was passed over, and how often taken
     offered: set[Option]  # even with no rival
     came: dict[str, int]  # entries, and the ways in which they did
-    about: set[str]  # entries that are on the map at the end, or that a player's stat names
+    about: set[str]  # entries that are on a map, or that a player's stat names
     pages: set[str]
     facing: set[str]  # what was with the player at the end
 
 
-def play(version: Version, restriction: Restriction, seed: int, most_actions: int | None = None) -> Record:
-    """`most_actions` cuts short a game that a restriction has made endless. Another bot may take its time."""
+def play(version: Version, errand: Errand) -> Record:
+    seed, restriction, habits, most_actions = errand
     if most_actions and not isinstance(restriction, OtherBot):
         version = _impatient(version, most_actions)
     pack, bot = version.pack, version.bot_for(seed)
     first = bot_for(pack.bots[restriction.name], seed) if isinstance(restriction, OtherBot) else bot
+    schooled: Chooser = first
+    for habit in habits:  # each is offered only what the restriction leaves
+        schooled = Restricted(schooled, bot, habit, seed)
     run, rule = new_run(pack, seed), restriction if isinstance(restriction, Forced | Forbidden) else None
-    run.chooser = chooser = Restricted(first, bot, rule, seed)
+    run.chooser = chooser = Restricted(schooled, bot, rule, seed)
     keeper = Doorkeeper(run, seed, restriction if isinstance(restriction, Withheld | Replaced) else None)
     run.chance = run.overseer = keeper
     played = play_run(run, version, seed)
@@ -58,16 +68,19 @@ def play(version: Version, restriction: Restriction, seed: int, most_actions: in
     for (situation, chosen), times in chooser.answered.items():
         for option, was_taken in situation.contested(chosen):
             asked.setdefault(option, [0, 0])[was_taken] += times
+    thought = sum(each.work for each in {bot, first})
+    answers = chooser.answered.total() * (_LEARNED_ANSWER if version.learned and first is bot else _ANSWER)
+    places = [thing for built in keeper.maps for thing in built.contents]
     here = run.world.player.holder
     return Record(
         played,
-        cost=_GAME + played.work + sum(each.work for each in {bot, first}) + _ANSWER * chooser.answered.total(),
+        cost=_GAME + played.work - keeper.overcharged + thought + answers,
         won=played.outcome == "win" and played.seat == 1,
         score=_score(run, played),
         asked=asked,
         offered=set().union(*{situation.offered for situation, _ in chooser.answered}),
         came={entry.id: ways for entry, ways in keeper.came.items()},
-        about={thing.entry.id for thing in (*run.world.map.contents, *_named_by_stats(run.world.seated))},
+        about={thing.entry.id for thing in (*places, *_named_by_stats(run.world.seated))},
         pages=keeper.pages,
         facing={name_of(each.entry) for each in (here.contents if here else ()) if _is_company(each)},
     )

@@ -9,13 +9,13 @@ from dungeonrules.analysis.balance.verdicts import SMALL, WIDE, Verdict, verdict
 
 Share = tuple[Trial, int]  # and how many more games
 
-_SECOND = 6_000_000  # steps, roughly, on one core
+_SECOND = 8_000_000  # steps, roughly, on one core
 _LEAST, _MOST = 50 * _SECOND, 400 * _SECOND
 _GAMES_A_QUESTION = 50  # a pack with many questions gets more than the least, up to this
 _FEWEST_SEEDS, _MOST_SEEDS = 64, 4_000
 MOST_REPLAYS = 25  # times the seeds
 _ROUNDS = 16
-_FOR_BOTS, _FOR_BUILDS = 0.12, 0.33  # of the budget, before anything else
+_FOR_BOTS, _FOR_BUILDS = 0.12, 0.4  # of the budget, before anything else
 _UNKNOWN = 0.5  # of a span: what a trial may turn out to show, before any of its games
 _BEFORE_SETTLING = 64  # games
 _PRESSING = {"dominant": 2.0, "decisive": 1.5, "underused": 1.2, "overused": 1.2, "useless": 1.0, "idle": 1.0}
@@ -45,9 +45,7 @@ def _next_look(trial: Trial) -> int:
 
 def rounds(study: Study, budget: float) -> Iterator[list[Share]]:
     """Each must be played before the next is asked for."""
-    builds = [
-        each.forced for question in filter(study.is_a_build, study.questions) for each in study.questions[question]
-    ]
+    builds = [each.forced for question in study.builds for each in study.questions[question]]
     for trials, part in ((list(study.bots.values()), _FOR_BOTS), (builds, _FOR_BUILDS)):
         while shares := list(_within(study, trials, budget * part / max(len(trials), 1))):
             yield shares

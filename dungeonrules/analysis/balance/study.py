@@ -22,7 +22,7 @@ FIRST_LOOK = 16  # games; each later look doubles them
 RARE = 0.02  # with fewer wins than this, or fewer other endings, the score is the better guide
 _FALSE_ALARMS = 0.05  # of whole reports
 _MOST_OPTIONS = 24  # of one question; the commonest
-_FEW_TIMES = 4  # a game: a question that is asked more often is tactics, and not a build
+_FEW_TIMES = 8  # a game: a question that is asked more often is tactics, and not a build
 
 
 @dataclass(eq=False)
@@ -59,17 +59,23 @@ class Piece:
 
 
 class Study:
-    def __init__(self, census: Census) -> None:
+    def __init__(self, census: Census, habits: tuple[Forced, ...] = ()) -> None:
+        """With habits, the games were played by a better line, and only the other builds are in question."""
+        self.habits = habits
         self.census, self.version = census, census.tally.version
         self.everywhere = range(len(census.results))
         self.usual = Trial(None, census.results, ())
         self.trials: dict[Restriction, Trial] = {}
         self._gaps: dict[object, Gap] = {}
         self._weigh_up()
-        names = [name for name in self.version.pack.bots if name != self.version.bot]
+        names = [name for name in self.version.pack.bots if name != self.version.bot and not habits]
         self.bots = {name: self._trial(OtherBot(name), self.everywhere) for name in names}
-        self.questions = {question: self._contenders(options) for question, options in self._questions().items()}
-        self.pieces = list(self._pieces())
+        asked, settled = self._questions(), {habit.option.question for habit in habits}
+        self.builds = [question for question in asked if question not in settled and self._is_a_build(asked[question])]
+        self.questions = {
+            question: self._contenders(asked[question]) for question in (self.builds if habits else asked)
+        }
+        self.pieces = [] if habits else list(self._pieces())
         looks = 2 + math.log2(max(len(census.results) / FIRST_LOOK, 1))
         tests = max(len(self.trials) * len(self.measures), 1) * looks
         self.z = -NormalDist().inv_cdf(_FALSE_ALARMS / tests / 2)  # Bonferroni, over every look at every trial
@@ -110,14 +116,14 @@ class Study:
     def size(self, found: Gap) -> float:
         return found.value / self.spans[found.measure]
 
-    def is_a_build(self, question: Question) -> bool:
+    def _is_a_build(self, options: list[Option]) -> bool:
         """A class, a skill or a reward: asked in most games, a few times, with much the same answers."""
-        contenders, games = self.questions[question], len(self.everywhere)
-        most = max(contenders, key=lambda each: each.use.times).use
-        if question.sort == "number" or any(each.option.in_play for each in contenders):
+        if options[0].question.sort == "number" or any(option.in_play for option in options):
             return False
-        steady = [each for each in contenders if each.use.times >= most.times / 2]
-        return 2 * len(most.came) >= games and most.times <= _FEW_TIMES * len(most.came) and len(steady) > 2
+        uses = [self.census.options[option] for option in options]
+        most = max(uses, key=lambda use: use.times)
+        is_steady = sum(use.times >= most.times / 2 for use in uses) > 2
+        return is_steady and len(self.everywhere) <= 2 * len(most.came) and most.times <= _FEW_TIMES * len(most.came)
 
     def _trial(self, restriction: Restriction, touched: Sequence[int]) -> Trial:
         return self.trials.setdefault(restriction, Trial(restriction, self.census.results, touched))

@@ -8,6 +8,7 @@ from dungeonrules.analysis.balance.options import branches, name_of
 from dungeonrules.analysis.simulation.playing import line_of
 from dungeonrules.language.pack import Pack, Page
 from dungeonrules.language.steps import ChooseBranch, Spawn, Transfer
+from dungeonrules.language.things import Entry
 from dungeonrules.language.verbs.flow import RollRow
 from dungeonrules.lint.sites import Section, sites
 
@@ -42,6 +43,8 @@ def _entries(pack: Pack, seen: Seen) -> Iterator[Unseen]:
             kinds |= site.part.what.type.kinds
     met = {name_of(entry) for id, entry in pack.entries.items() if id in seen.entries or id in seen.about}
     met |= {option.id for option in seen.options} | {pack.game.player.id}
+    starts = (start.fixed for entry in pack.entries.values() for start in entry.starts.values())
+    met |= {name_of(start) for start in starts if isinstance(start, Entry)}
     for entry in pack.entries.values():
         if entry.kind.name in kinds and (name := name_of(entry)) not in met:
             met.add(name)

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from dungeonrules.analysis.balance.study import Contender, Piece, Study
 from dungeonrules.analysis.balance.trials import Gap, Measure, Trial
-from dungeonrules.analysis.balance.withholding import AT_START, MAPPED
+from dungeonrules.analysis.balance.withholding import MAPPED
 from dungeonrules.analysis.simulation.estimates import Z
 
 SMALL, NOTABLE, WIDE, DECIDING = 0.05, 0.10, 0.15, 0.25
-_NEARLY_ALL = 0.95
+_USUALLY = 0.8  # of games
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def verdicts(study: Study) -> list[Verdict]:
     for subject in subjects:
         judge = [each for measure in study.judged_by for each in _judge(study, subject, measure)]
         found += sorted(judge, key=lambda verdict: not verdict.is_proved)[:1]
-    luck = list(_luck(study))
+    luck = [] if study.habits else list(_luck(study))
     if luck and luck[0].is_proved:
         return luck + [each for each in found if isinstance(each.subject, Piece)]
     return luck + found
@@ -47,6 +47,7 @@ def _judge(study: Study, subject: Contender | Piece, measure: Measure) -> Iterat
     if measure == "score" and study.is_clear(wins) and wins.value * lead.value < 0:
         return  # winning comes first
     yield from _dominant(study, subject, lead)
+    yield from _relied_on(study, subject, measure)
     yield from _useless(study, subject, lead)
     yield from _misplayed(study, subject, measure)
     yield from _idle(study, subject, [subject.forced, subject.forbidden], subject.games, measure)
@@ -106,6 +107,14 @@ def _useless(study: Study, it: Contender, lead: Gap) -> Iterator[Verdict]:
     yield Verdict("useless", it, lead, is_proved, trials)
 
 
+def _relied_on(study: Study, it: Contender, measure: Measure) -> Iterator[Verdict]:
+    """A skill or the like may not be right every time, and yet be what the wins rest on."""
+    if it.option.question in study.builds and it.option.id in study.version.pack.entries:
+        loss = study.gap(study.usual, it.forbidden, it.games, measure)
+        if study.size(loss) >= WIDE and not it.forbidden.is_endless:
+            yield Verdict("decisive", it, loss, study.is_clear(loss), [it.forbidden])
+
+
 def _misplayed(study: Study, it: Contender, measure: Measure) -> Iterator[Verdict]:
     for kind, trial in (("underused", it.forced), ("overused", it.forbidden)):
         change = study.gap(trial, study.usual, it.games, measure)
@@ -139,7 +148,7 @@ def worth(study: Study, piece: Piece, measure: Measure) -> Gap:
 def _decisive(study: Study, it: Piece, measure: Measure) -> Iterator[Verdict]:
     found = worth(study, it, measure)
     size, share = abs(study.size(found)), len(it.games) / len(study.everywhere)
-    if (size < DECIDING and size * share < WIDE) or _is_the_game(study, it, found):
+    if (size < DECIDING and size * share < WIDE) or is_the_game(study, it, found):
         return
     for other in study.pieces if it.is_replaced else ():
         theirs = worth(study, other, measure) if other.kind is it.kind and other.is_replaced else found
@@ -151,15 +160,15 @@ def _decisive(study: Study, it: Piece, measure: Measure) -> Iterator[Verdict]:
     yield Verdict("decisive", it, found, study.is_clear(found), [it.without])
 
 
-def _is_the_game(study: Study, it: Piece, found: Gap) -> bool:
+def is_the_game(study: Study, it: Piece, found: Gap) -> bool:
     """The starting kit, a suit of the deck, the only monster, or the way out. That these matter is no news."""
     presence, games = it.presence, len(study.everywhere)
-    if presence.ways & AT_START and presence.at_start == games:
+    if presence.at_start >= _USUALLY * games:
         fellows = sum(other.kind is it.kind for other in study.pieces)
         if it.name in study.version.pack.families or (presence.made and (found.value > 0 or fellows < 3)):
             return True
-    is_needed = found.measure == "wins" and found.before <= (1 - _NEARLY_ALL) * found.after
-    return is_needed and (bool(presence.ways & MAPPED) or len(it.games) >= _NEARLY_ALL * games)
+    is_needed = found.measure == "wins" and found.before < found.after / 20
+    return is_needed and (bool(presence.ways & MAPPED) or 2 * len(it.games) > games)
 
 
 def _luck(study: Study) -> Iterator[Verdict]:

@@ -9,7 +9,7 @@ from dungeonrules.engine.run import Run
 from dungeonrules.language.builtin import DIRECTION_KIND
 from dungeonrules.language.chance import Chance, Unopened
 from dungeonrules.language.pack import Page
-from dungeonrules.language.things import Entry
+from dungeonrules.language.things import Entry, Map
 from dungeonrules.language.values import Number
 
 T = TypeVar("T")
@@ -45,6 +45,8 @@ class Doorkeeper(Chance):
         self.world, self.rule, self.spare = run.world, rule, Unopened(abs(seed) + 2**65)
         self.came: dict[Entry, int] = {}
         self.pages: set[str] = set()
+        self.maps: list[Map] = []
+        self.overcharged = 0
 
     def _is_kept_out(self, item: Any, way: int) -> bool:
         """In a group, only on the first player's turns."""
@@ -66,6 +68,10 @@ class Doorkeeper(Chance):
 
     def turned_to(self, page: Page) -> None:
         self.pages.add(page.name)
+
+    def built(self, overcharged: int) -> None:
+        self.maps.append(self.world.map)
+        self.overcharged += overcharged
 
     def one_of(self, items: Sequence[T], weights: Sequence[Number]) -> T:
         drawn = super().one_of(items, weights)

@@ -60,6 +60,8 @@ def print_balance(balance: Balance, called: Sequence[str], everything: bool) -> 
         sections.append([_title("How much does skill matter?"), *_said(skill(study)), *charts.bots(study)])
         sections[-1] += [line for caution in cautions(study) for line in _said(caution, style="yellow")]
         sections += charts.questions(study, found, everything)
+        if balance.line and any(each.kind == "exploit" for each in found):
+            sections += charts.questions(balance.line, found, everything)
         sections += [charts.entries(study, everything), list(_endings(study, everything))]
         sections += [list(_never(balance, found, everything)), list(_footing(study, everything))]
     page = [line for lines in sections if lines for line in (*lines, Text())][:-1]
@@ -107,15 +109,15 @@ def _stand_outs(study: Study, found: list[Finding], everything: bool) -> Iterato
     found = [
         each
         for each in found
-        if everything or each.kind == "dominant" or not each.question or each.question not in settled
+        if everything or each.kind in ("dominant", "decisive") or not each.question or each.question not in settled
     ]
-    kinds = list(dict.fromkeys(each.kind for each in found if each.kind != "unseen"))
+    kinds = list(dict.fromkeys((each.kind, each.is_of_a_line) for each in found if each.kind != "unseen"))
     if study.judged_by:
         yield _title("What stands out")
     if study.judged_by and not kinds:
         yield from _said("Nothing, in these games. A smaller or rarer flaw would take more of them: see --games.")
-    for kind in kinds:
-        alike = [each for each in found if each.kind == kind]
+    for kind, is_of_a_line in kinds:
+        alike = [each for each in found if (each.kind, each.is_of_a_line) == (kind, is_of_a_line)]
         in_full = len(alike) if everything else _IN_FULL if kind in ("dominant", "decisive") else 1
         for each in alike[:in_full]:
             yield from _said(each.text, each.line, bullet="- ", indent=0)

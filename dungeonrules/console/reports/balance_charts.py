@@ -9,7 +9,7 @@ from dungeonrules.analysis.balance.options import Question
 from dungeonrules.analysis.balance.skill import all_bots, standing
 from dungeonrules.analysis.balance.study import FIRST_LOOK, Contender, Study
 from dungeonrules.analysis.balance.trials import Measure, Trial
-from dungeonrules.analysis.balance.verdicts import worth
+from dungeonrules.analysis.balance.verdicts import is_the_game, worth
 from dungeonrules.analysis.balance.wording import heading, level, percent, plus_or_minus, signed
 from dungeonrules.analysis.simulation.estimates import Estimate
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
@@ -72,14 +72,21 @@ def questions(study: Study, found: Sequence[Finding], everything: bool) -> Itera
     def interest(question: Question) -> tuple[bool, bool, int]:
         contenders = study.questions[question]
         is_settled = any((each.option.id, each.option.line) in dominant for each in contenders)
-        return not study.is_a_build(question), not is_settled, -max(each.use.times for each in contenders)
+        return question not in study.builds, not is_settled, -max(each.use.times for each in contenders)
 
     tried = [each for each, all in study.questions.items() if any(it.forced.results for it in all)]
     ranked = sorted(tried if study.judged_by else [], key=interest)
-    for index, question in enumerate(ranked if everything else ranked[:_QUESTIONS]):
+    shown = (
+        ranked
+        if everything
+        else ranked[: max(min(len(study.builds), 2 * _QUESTIONS), 0 if study.habits else _QUESTIONS)]
+    )
+    for index, question in enumerate(shown):
         what = "Wins" if study.measure == "wins" else "The score"
         first = [plain("Is an option always right, or never?", "bold")]
         first.append(plain(f"  {what} if it is always taken, and if never; and how often the bot takes it.", "dim"))
+        if study.habits:
+            first = [plain(f"And after {' and '.join(habit.option.label for habit in study.habits)}?", "bold")]
         name = plain(f"  {capital(heading(question))}  ") + plain(question.line, "dim")
         yield [*first * (index == 0), name, *_rivals(study, study.questions[question], everything)]
 
@@ -104,7 +111,8 @@ def entries(study: Study, everything: bool) -> list[Text]:
         piece for piece, gap in gaps.items() if gap.games >= min(FIRST_LOOK, len(piece.games)) and gap.games > 1
     ]
     surest = sorted(measured, key=lambda piece: gaps[piece].margin(study.z) - abs(gaps[piece].value))
-    shown = sorted(surest if everything else surest[:_ENTRIES], key=lambda piece: -gaps[piece].value)
+    news = [piece for piece in surest if not is_the_game(study, piece, gaps[piece])]
+    shown = sorted(surest if everything else news[:_ENTRIES], key=lambda piece: -gaps[piece].value)
     if not gaps:
         return []
     most = max([abs(gaps[piece].value) for piece in shown] + [study.spans[measure] / 4])
@@ -118,9 +126,9 @@ def entries(study: Study, everything: bool) -> list[Text]:
     what = "points of win rate" if measure == "wins" else "score"
     notes = ["* Against whatever comes in its place."] * any(piece.is_replaced for piece in shown)
     if rest := len(surest) - len(shown):
-        notes.append(f"{rest} more were measured.")
+        notes.append(f"{rest} more are under --all.")
     if rest := len(gaps) - len(surest):
-        notes.append(f"{rest} {'was' if rest == 1 else 'were'} too rare, or cannot be left out.")
+        notes.append(f"Not measured, for want of games or because the rules need it: {rest}.")
     return [
         plain("Which things decide games?", "bold"),
         plain(f"  What each adds in {what}, in the games where it comes up.", "dim"),
