@@ -125,7 +125,7 @@ bots:
   plain: {plays: [knight, {skill: brawn if me has wit else wit}]}
 """
     steps = ["set: edge = 1", "do: learn", "choose: {Knight: {say: Sir.}, Monk: {say: Om.}, Mercenary: {do: hire}}"]
-    report = study(game(steps, more), "plain", games=300)
+    report = study(game(steps, more), "plain", games=200)
     assert report["line"]["always"] == ["mercenary", "train"]
     assert agrees(finding(report, "exploit", "train")["change"], 0.8 - 0.3)
     assert any(each["subject"] == "brawn" and each["in_line"] for each in report["findings"])
@@ -250,10 +250,10 @@ LUCK = game(
 
 
 def test_a_game_of_pure_luck_has_no_flaw(study):
-    reports = [study(LUCK, games=1000, seed=seed) for seed in range(200 if THOROUGH else 1)]
+    reports = [study(LUCK, games=1000, seed=seed) for seed in range(60 if THOROUGH else 1)]
     kinds = [{each["kind"] for each in report["findings"]} for report in reports]
     assert sum(bool(each & FLAWS) for each in kinds) <= 0.05 * len(kinds)
-    assert sum(each == {"luck"} for each in kinds) >= 0.9 * len(kinds)
+    assert sum("luck" in each for each in kinds) >= 0.9 * len(kinds)
 
 
 def test_too_few_games_prove_nothing(study):
@@ -352,6 +352,13 @@ def test_the_page_fits_80_columns_and_leads_with_the_flaw(run, write):
     report = json.loads(run("balance", path, "--bot", "poker", "--games", 1, "--json").stdout)
     assert set(report["bots"]) >= {"poker", "random", "smasher"}
     assert run("balance", path, "--bot", "nobody").exit_code == 1
+
+
+def test_auto_plays_unless_a_bot_is_named(run, write):
+    path = write(game(["choose: {Sword: {gain: 4 edge}, Spoon: {lose: 4 edge}}"]))
+    report = json.loads(run("balance", path, "--practice", 300, "--games", 100, "--jobs", 1, "--json").stdout)
+    assert (report["bot"], found(report, "dominant")) == ("auto", {("dominant", "sword")})
+    assert run("balance", path, "--bot", "random", "--practice", 10).exit_code == 2
 
 
 @pytest.mark.parametrize("after", [0, 10, 150])

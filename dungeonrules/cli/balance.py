@@ -47,7 +47,10 @@ def command(
       dungeonrules balance my-game --bot careful --all
     """
     jobs = jobs or cores()
-    version = practised(Version.of(load(pack, variants, settings), bot or AUTO, players), practice, jobs)
+    version = Version.of(load(pack, variants, settings), bot or AUTO, players)
+    if practice is not None and not version.is_self_taught:
+        raise click.UsageError(f"--practice is for the bot that teaches itself, and not for {version.bot}.")
+    version = practised(version, practice, jobs)
     with progress_bar() as progress:
         result = balance(version, games, seed, jobs, progress)
     if as_json:

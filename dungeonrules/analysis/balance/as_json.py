@@ -2,7 +2,7 @@
 
 import math
 
-from dungeonrules.analysis.balance import Balance
+from dungeonrules.analysis.balance import Balance, lines
 from dungeonrules.analysis.balance.findings import Finding, findings
 from dungeonrules.analysis.balance.skill import all_bots, cautions, skill, standing
 from dungeonrules.analysis.balance.study import Contender, Piece, Study
@@ -13,7 +13,8 @@ from dungeonrules.analysis.simulation.as_json import Json, tally_json
 
 
 def balance_json(balance: Balance) -> Json:
-    study, line = balance.study, balance.line
+    study = balance.study
+    line = balance.line if balance.line and lines.gain(study, balance.line) else None
     usual = tally_json(study.census.tally)
     return {
         "bot": study.version.bot,

@@ -31,6 +31,8 @@ class Finding(NamedTuple):
 def findings(balance: Balance) -> list[Finding]:
     study = balance.study
     said = sorted([*_proved(study), *_of_a_line(balance)], key=lambda finding: _rank(study, finding))
+    if any(each.kind == "exploit" for each in said):
+        said = [each for each in said if each.kind != "luck"]
     once: dict[object, Finding] = {}
     for finding in said:  # an item may be judged both on its menu and among its action's items
         once.setdefault((finding.kind, finding.label, finding.line, finding.is_of_a_line), finding)

@@ -15,6 +15,7 @@ from dungeonrules.lint.sites import sites
 from dungeonrules.problems import Position
 
 _REMEMBERED = 4096  # situations
+_MOST_NAMED = 100  # different items in one question; among more, none is told from the rest
 
 
 class Question(NamedTuple):
@@ -103,9 +104,10 @@ def of_menu(pack: Pack, menu: Menu, listed: Sequence[Offer]) -> Situation:
 @lru_cache(maxsize=_REMEMBERED)
 def _of_menu(menu: Menu, offers: tuple[tuple[Action, Hashable], ...]) -> Situation:
     question, answers = Question("menu", menu.name, line_of(menu.at)), []
+    are_few = len(set(offers)) <= _MOST_NAMED
     for action, likeness in offers:
         options = [Option(question, action.id, line_of(action.at))]
-        if likeness:
+        if likeness and are_few:
             which = Question("each", action.id, line_of(action.at))
             options += [_item(question, likeness, action.id), _item(which, likeness, action.id)]
         answers.append(() if action.gives_up else tuple(options))
@@ -120,8 +122,8 @@ def of_choice(pack: Pack, topic: str, choices: Sequence[Choice], at: Position) -
 
 @lru_cache(maxsize=_REMEMBERED)
 def _of_items(topic: str, at: Position, likenesses: tuple[Hashable, ...]) -> Situation:
-    question = Question("choice", topic, line_of(at))
-    return Situation([(_item(question, likeness),) if likeness else () for likeness in likenesses])
+    question, are_few = Question("choice", topic, line_of(at)), len(set(likenesses)) <= _MOST_NAMED
+    return Situation([(_item(question, likeness),) if likeness and are_few else () for likeness in likenesses])
 
 
 @lru_cache(maxsize=_REMEMBERED)

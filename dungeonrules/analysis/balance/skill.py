@@ -73,5 +73,7 @@ def cautions(study: Study) -> Iterator[str]:
         gaps = [study.gap(study.usual, study.bots["random"], study.everywhere, each) for each in study.measures]
         if gaps[0].games and not any(map(study.is_clear, gaps)):
             yield f"{bot} did no better than random play. The game may reward a skill that it lacks, such as memory."
+    if study.version.is_self_taught and (pack.game.secret or any(each.shown == "never" for each in pack.maps.values())):
+        yield f"Players of this game draw their own map, and {bot} cannot. People will do better."
     if study.version.players > 1:
         yield "Wins and scores are the first player's. Only they are restricted, and the others play as usual."

@@ -45,11 +45,13 @@ def _next_look(trial: Trial) -> int:
 
 def rounds(study: Study, budget: float) -> Iterator[list[Share]]:
     """Each must be played before the next is asked for."""
+    if not study.judged_by:
+        return
     builds = [each.forced for question in study.builds for each in study.questions[question]]
     for trials, part in ((list(study.bots.values()), _FOR_BOTS), (builds, _FOR_BUILDS)):
         while shares := list(_within(study, trials, budget * part / max(len(trials), 1))):
             yield shares
-    while study.judged_by:
+    while True:
         study.fall_back()
         left = budget - study.census.cost - sum(trial.cost for trial in study.trials.values())
         shares, room = [], min(left, budget / _ROUNDS)

@@ -131,19 +131,19 @@ class Study:
     def _questions(self) -> dict[Question, list[Option]]:
         uses, questions = self.census.options, defaultdict(list)
         for option in sorted(uses, key=lambda option: (-len(uses[option].came), option)):
-            if not self._is_said_otherwise(option):
-                questions[option.question].append(option)
-        return {question: options[:_MOST_OPTIONS] for question, options in questions.items()}
+            questions[option.question].append(option)
+        commonest = [options[:_MOST_OPTIONS] for options in questions.values()]
+        on_menus = [each for options in commonest for each in options if each.question.sort == "menu" and each.action]
+        kept = ([each for each in options if not self._is_said_by(each, on_menus)] for options in commonest)
+        return {options[0].question: options for options in kept if options}
 
-    def _is_said_otherwise(self, option: Option) -> bool:
+    def _is_said_by(self, option: Option, items: list[Option]) -> bool:
         """With one item, `attack` is `sword`. With one action, to prefer the sword is always to take it."""
-        uses = self.census.options
-        if option.question.sort == "menu" and not option.action:
-            return any(other.action == option.id and uses[other] == uses[option] for other in uses)
         if option.question.sort == "each":
-            alike = (other for other in uses if other.question.sort == "menu" and other[1:] == option[1:])
-            return any(uses[other] == uses[option] for other in alike)
-        return False
+            alike = [item for item in items if (item.action, item.id) == (option.action, option.id)]
+        else:
+            alike = [item for item in items if item.question == option.question and item.action == option.id != item.id]
+        return any(self.census.options[item] == self.census.options[option] for item in alike)
 
     def _contenders(self, options: list[Option]) -> list[Contender]:
         uses = self.census.options

@@ -177,6 +177,8 @@ def _luck(study: Study) -> Iterator[Verdict]:
     if not study.judged_by or study.seldom_wins or not (study.varies[measure] or "wins" in study.measures):
         return
     bots = list(study.bots.values())
+    if study.version.pack.maps and not bots:  # no way is ever forced, so only another bot could show that it matters
+        return
     forced = [each.tried if each.tried and each.forced.is_endless else each.forced for each in study.contenders]
     forced += [each.forbidden for each in study.contenders]
     trials = [trial for trial in dict.fromkeys(bots + forced) if not trial.is_endless or trial in bots]
