@@ -94,11 +94,13 @@ def build(run: Run, me: Thing, step: Build) -> None:
     building.build(run, step.blueprint, step.at)
 
 
-def sketch(run: Run, me: Thing, step: Sketch, *subject: Thing | None) -> None:
+def sketch(run: Run, me: Thing, step: Sketch, *subject: Thing | Number | None) -> None:
     if not (me.seat and run.narrator.has_room) or None in subject:
         return
-    details: tuple[str, ...] = ()
-    if subject and subject[0]:
+    details: tuple[str | int, ...] = ()
+    if subject and isinstance(subject[0], Number):
+        details = (int(subject[0]),)
+    elif subject and isinstance(subject[0], Thing):
         entry = subject[0].entry  # one thing's own looks could tell it from its fellows
 
         def looks(backstage: Run) -> tuple[str, ...]:

@@ -11,6 +11,11 @@ PITCH = TILE + 1  # from one corner to the next
 LINES = "│─"  # a wall's two characters: as it runs down the page, and across
 HEAVY_LINES = "┃━"
 RUBBLE = Glyph("×", "yellow")
+PATH = Glyph("→", "bright_magenta", bold=True)
+ARROWS = {"north": "↑", "south": "↓", "east": "→", "west": "←"}
+STAIRS = {"up": "▲", "down": "▼"}
+_TRIED = Glyph("#", "bright_black")
+_EDGE = "┆┄"
 
 
 def middle(cell: Cell) -> Point:
@@ -59,3 +64,12 @@ class Squares(Canvas):
 
     def line(self, point: Point, pair: str = LINES) -> None:
         self.wall(point, glyphs(pair[0] if runs_down(point) else pair[-1]))
+
+    def tried(self, point: Point) -> None:
+        """A side that showed neither a wall nor a way through."""
+        self.put(point, [self.explain(_TRIED, "Tried in vain")])
+
+    def edge(self, point: Point) -> None:
+        """Where the outer wall must run, though nobody has touched it."""
+        self.wall(point, glyphs(_EDGE[0] if runs_down(point) else _EDGE[1], "bright_black"))
+        self.explain(Glyph(_EDGE[0], "bright_black"), "Outer wall")

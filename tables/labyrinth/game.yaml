@@ -16,9 +16,9 @@ game:
 
     A river carries you two tiles, and again if you skip. Downstream you swim one tile; upstream you get nowhere, and are not told. Its mouth can be left only sideways: any other move just gets the reply "A river mouth" again. A well sends you to the next well of its ring, and again if you skip. A chasm drops you to a base, some floors down.
 
-    After each of these you are lost, so your notebook starts a new page. When two pages show the same place, join them. A `?` is a side that you have not tried, `#` one tried in vain, and a number is the page that a tile led to.
+    After each of these you are lost, so your notebook starts a new page, unless you have been that way before. When it sees that two pages may show the same place, it offers to join them. A `?` is a side that you have not tried, `#` one tried in vain, and `O2` a well that led to page 2. Under the map is the way to the nearest `?`.
 
-    A mine opens a wall beside you, if it is breakable; you never need one to win. A bullet flies straight, and costs 1 health to each player on the first tile with anyone on it. The dead drop everything. Arsenals, ammunition and medkits refill you at every visit.
+    A mine opens a wall beside you, if it is breakable; you never need one to win. A bullet flies straight, and costs 1 health to each player on the first tile with anyone on it. The dead drop everything. Arsenals, ammunition and medkits, $supply_tiles of each, refill you at every visit.
 
     Escaping scores 1,000, less your turns.
 
@@ -79,5 +79,5 @@ screen:
       - health
       - mines
       - bullets
-      - Turns taken: $turns
+      - $("Own turns $turns" if count(players) > 1)
       - $("Has the $treasure!" if me has treasure)

@@ -42,7 +42,7 @@ actions:
     shoot:
       when: bullets > 0
       why_not: no bullets
-      about: $("flies straight" if has_targets else "no use alone")
+      about: hurts $("the first in its path" if has_targets else "only other players")
       key: f
       do:
         - ask: Shoot which way?
@@ -51,7 +51,7 @@ actions:
     mine:
       when: mines > 0
       why_not: no mines
-      about: may open a wall
+      about: may blow a wall open
       key: m
       do:
         - ask: Lay the mine on which side?
@@ -59,7 +59,7 @@ actions:
         - do: blast(way)
     drop:
       when: me.items or mines > 0 or bullets > 0
-      about: $("for others to find" if count(players) > 1 else "no use alone")
+      about: leave an item on this tile
       key: x
       do:
         - ask: Drop what?
@@ -105,17 +105,18 @@ rules:
 
   announce:
     - say: $here.reply
-    - sketch: tile here
+    - do: sketch_tile
 
   get_bearings:                 # the player could be anywhere, so the notebook starts a new page
     - sketch: page
+    - do: sketch_tile
+
+  sketch_tile:
     - sketch: tile here
+    - sketch: one_of here.in_all
 
-  sketch_a_try(way):            # a step that is taken straight back marks the side as tried
-    - sketch: step way
-    - sketch: step opposite(way)
-
-  sketch_entrance(way_in):      # firm all round, with one way in: the notebook fits no page beyond such a tile
+  sketch_entrance(way_in):
+    - sketch: edge way_in
     - for way in compass:
         - sketch: firm way
         - if way != way_in:
@@ -125,6 +126,7 @@ rules:
     - for item in here.items:
         - say: You find the $item!
         - sketch: find item
+        - sketch: seek entrance
         - gain: item
     - if here.loose_mines > 0 and mines < most_mines:
         - say: Someone has left mines here.

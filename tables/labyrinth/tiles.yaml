@@ -18,9 +18,11 @@ kinds:
       how_many: number
       length: number            # of each chain or ring
       ends_in: tiles or none    # the last tile of each chain or shaft
+      in_all: number            # about how many the maze has, for the notebook. 1 means the only one, and 0 unknown
     every:
       how_many: 0
       length: 0
+      in_all: 0
 
   walls:
     fields:
@@ -33,6 +35,7 @@ tiles:
     symbol: .
     reply: Bare ground.
     layout: fill
+    in_all: area
 
   entrance:
     about: Reach any entrance with the treasure, and you win.
@@ -41,6 +44,7 @@ tiles:
     reply: An entrance. You step out into the night air.
     layout: entrance
     how_many: entrances
+    in_all: entrances
     before walk:
       - if is_open(way):
           - do: sketch_entrance(way)
@@ -59,6 +63,10 @@ tiles:
     reply: Stairs, leading $("up and down" if count(ways_to_climb) = 2 else first(ways_to_climb)).
     layout: stairs
     how_many: staircases
+    in_all: 2 * staircases * (floors - 1)
+    after announce:
+      - for way in ways_to_climb:
+          - sketch: stairs way
 
   river:
     about: Carries you two tiles, and again if you skip. You can swim one tile downstream, and none upstream.
@@ -69,11 +77,13 @@ tiles:
     how_many: rivers
     length: river_length
     ends_in: mouth
+    in_all: rivers * (2 + min(width, height) / 2)
     after enter:
       - repeat 2:
           - if here is river:
               - move: me to here.next
-      - do: get_bearings
+      - sketch: drift 2
+      - do: sketch_tile
       - if here is mouth:
           - say: You wash up at its mouth.
     before walk:                # swimming either way sounds just like falling in
@@ -81,7 +91,8 @@ tiles:
       - if ahead is river and (way = this.flow or ahead.next = this):
           - sketch: step way
           - do: announce
-          - do: get_bearings
+          - sketch: drift 2
+          - do: sketch_tile
           - if way = this.flow:
               - move: me to ahead
               - do: settle
@@ -93,16 +104,14 @@ tiles:
     symbol: M
     colour: bright_cyan
     reply: A river mouth.
+    in_all: rivers
     before walk:                # getting nowhere sounds just like stepping into another mouth
       - if way = this.flow or way = opposite(this.flow):
-          - do: sketch_a_try(way)
-          - if rivers != 1:     # with one river, there is no other mouth
-              - sketch: page
+          - sketch: tried way
           - do: announce
           - stop
       - if is_open(way) and beyond(here, way) is mouth:
-          - do: sketch_a_try(way)
-          - sketch: page
+          - sketch: tried way
           - move: me to beyond(here, way)
           - do: arrive(way)
           - stop
@@ -115,9 +124,11 @@ tiles:
     layout: ring
     how_many: well_systems
     length: wells_in_a_system
+    in_all: well_systems * 3
     after enter:
       - move: me to this.next
-      - do: get_bearings
+      - sketch: carried
+      - do: sketch_tile
 
   chasm:
     about: Drops you to its base, one or more floors down.
@@ -127,17 +138,20 @@ tiles:
     layout: shaft
     how_many: chasms
     ends_in: base
+    in_all: chasms + floors - 2
     after enter:
       - while here is chasm:
           - move: me to here.next
       - say: You land on its base, unhurt.
-      - do: get_bearings
+      - sketch: carried
+      - do: sketch_tile
 
   base:
     about: Where a chasm drops you. There is no climbing back.
     symbol: B
     colour: yellow
     reply: The base of a chasm. Best not to linger underneath.
+    in_all: chasms
 
   arsenal:
     about: Refills your mines, at every visit.
@@ -146,6 +160,7 @@ tiles:
     reply: An arsenal. You take all the mines that you can carry, gently.
     layout: single
     how_many: supply_tiles
+    in_all: supply_tiles
     after enter:
       - gain: most_mines mines
 
@@ -156,6 +171,7 @@ tiles:
     reply: Ammunition. You fill your pockets.
     layout: single
     how_many: supply_tiles
+    in_all: supply_tiles
     after enter:
       - gain: most_bullets bullets
 
@@ -166,6 +182,7 @@ tiles:
     reply: A medkit. You feel as good as new.
     layout: single
     how_many: supply_tiles
+    in_all: supply_tiles
     after enter:
       - gain: most_health health
 

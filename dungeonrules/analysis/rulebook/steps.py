@@ -38,6 +38,13 @@ STROKES = {
     "wall": "sketch a wall toward {}",
     "gap": "sketch a broken wall toward {}",
     "firm": "sketch that no wall will break toward {}",
+    "tried": "sketch a try toward {} that may have got nowhere",
+    "edge": "sketch that the outer wall runs past, toward {}",
+    "stairs": "sketch stairs that lead {}",
+    "carried": "turn to the page that this tile always leads to",
+    "drift": "turn to the page that this tile always leads to, at most {} away",
+    "one_of": "note that this tile is one of {}",
+    "seek": "look in your notebook for the way to {}",
 }
 
 

@@ -1,14 +1,14 @@
-"""The notebook in plain mode: the words that show, join and part its pages."""
+"""The words of plain mode, and the keys, that show, join and part the notebook's pages."""
 
 import re
 from collections.abc import Callable
 from itertools import zip_longest
 
 from dungeonrules.console.notebook import Notebook, as_event
-from dungeonrules.console.notebook.describing import bearings
+from dungeonrules.console.notebook.describing import count_untried, landmarks
 from dungeonrules.console.notebook.drawing import draw
-from dungeonrules.console.notebook.fitting import PROBABLE, Fit
-from dungeonrules.console.notebook.pages import ORIGIN, Page
+from dungeonrules.console.notebook.fitting import Fit, counted
+from dungeonrules.console.notebook.pages import ORIGIN
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
 from dungeonrules.engine.events import Event
@@ -17,12 +17,11 @@ from dungeonrules.maps.picture import BLANK, Picture
 
 WORDS = ("notebook", "join", "part")
 HELP = (
-    "notebook: every page of it; notebook 3: page 3 beside yours. join: where your page might fit; join 3: join it to "
-    "page 3. part: take back the last join; part 3: the last one of page 3."
+    "notebook: a list of its pages; notebook 3: page 3 beside yours; notebook all: every page. join: take the join "
+    "that it suggests; join 3: join your page to page 3. part: take back a join to your page; part 3: to page 3."
 )
 _BY_HAND = "Or say where you are from where that page began, as in: join 3 2 north 1 east, or join 3 start."
 _BEARING = re.compile(rf"([0-9]{{1,3}}) ?({'|'.join(COMPASS)})")
-_LISTED = 5  # fits
 _GUTTER = 6  # columns between two pages
 
 Jot = Callable[[Event], None]
@@ -38,32 +37,49 @@ def obey(notebook: Notebook, seat: int, word: str, rest: str, jot: Jot) -> Reply
     if not reading.sheets:
         return ["There is no notebook to show."]
     label, _, where = rest.lower().removeprefix("page").strip().partition(" ")
+    if (word, label) == ("notebook", "all"):
+        return [draw(reading, sheet) for sheet in reading.sheets]
     try:
-        page = _page(reading, label) if label else None
+        sheet = _sheet(reading, label) if label else None
         if word == "notebook":
-            return _show(reading, page)
+            return _show(reading, sheet)
         if word == "part":
-            return _part(reading, page, jot)
-        if page is None:
-            return _fits(reading)
-        return [_join(reading, reading.sheet_of[page], where.strip(), jot), notebook.page(seat, 0)]
+            return [_part(reading, sheet or reading.sheets[0], jot)]
+        said = _join(reading, sheet, where.strip(), jot) if sheet else _take_suggestion(reading, jot)
+        return [f"{said} Type part to take it back.", notebook.page(seat, 0)]
     except _Refusal as refusal:
         return [str(refusal)]
 
 
-def _page(reading: Reading, label: str) -> Page:
-    for page in reading.sheet_of:
-        if page.label(reading.seat) == label:
-            return page
-    labels = ", ".join(sheet.first.label(reading.seat) for sheet in reading.sheets[:20])
-    raise _Refusal(f"There is no such page. There are: {labels}.")
+def press(notebook: Notebook, seat: int, key: str, jot: Jot) -> str:
+    """`+` or `-`, on the screen of play. Gives what came of it."""
+    reading = notebook.reading(seat)
+    try:
+        if key == "-":
+            return _part(reading, reading.sheets[0], jot)
+        return f"{_take_suggestion(reading, jot)} Press - to part them again."
+    except _Refusal as refusal:
+        return str(refusal)
 
 
-def _show(reading: Reading, page: Page | None) -> Reply:
-    if page is None:
-        return [draw(reading, sheet) for sheet in reading.sheets]
-    own, other = reading.sheets[0], reading.sheet_of[page]
+def _sheet(reading: Reading, label: str) -> Sheet:
+    labels = {reading.label(sheet): sheet for sheet in reading.listed if reading.label(sheet)}
+    if label not in labels:
+        raise _Refusal(f"There is no such page. There are: {', '.join(list(labels)[:20])}.")
+    return labels[label]
+
+
+def _show(reading: Reading, other: Sheet | None) -> Reply:
+    own = reading.sheets[0]
+    if other is None:
+        return [*(_summary(reading, sheet) for sheet in reading.listed), draw(reading, own)]
     return [draw(reading, own) if other is own else _side_by_side(draw(reading, own), draw(reading, other))]
+
+
+def _summary(reading: Reading, sheet: Sheet) -> str:
+    figures = f"{counted(len(sheet.tiles), 'tile')}, {count_untried(reading, sheet)} untried"
+    names = ", ".join(look.name.lower() for look in landmarks(reading, sheet))
+    return f"{reading.title(sheet)}: {figures}{f'; {names}' * bool(names)}."
 
 
 def _side_by_side(left: Picture, right: Picture) -> Picture:
@@ -76,20 +92,20 @@ def _side_by_side(left: Picture, right: Picture) -> Picture:
     )
 
 
-def _command(reading: Reading, fit: Fit) -> str:
-    here = plus(reading.anchor(reading.sheets[0]), fit.offset)
-    where = " ".join(bearings(minus(here, fit.onto.start))) or "start"
-    return f"join {fit.onto.first.label(reading.seat)} {where}"
+def _take_suggestion(reading: Reading, jot: Jot) -> str:
+    fit = reading.likeness or reading.best_fit(reading.sheets[0], even_if_parted=True)
+    if fit is None:
+        raise _Refusal("No page is enough like yours yet.")
+    return _joined(reading, fit, jot)
 
 
-def _fits(reading: Reading) -> Reply:
-    fits = [fit for fit in reading.fitter(reading.sheets[0]).fits()[:_LISTED] if fit.evidence >= PROBABLE]
-    opening = "Your page might fit in these places, likeliest first." if fits else "No page is enough like yours yet."
-    return [opening, *(f"  {_command(reading, fit)}: {fit.in_words()}." for fit in fits), _BY_HAND]
+def _joined(reading: Reading, fit: Fit, jot: Jot) -> str:
+    jot(as_event("join", reading.seat, reading.sheets[0].join_onto(fit.onto, fit.offset)))
+    return f"Joined to {reading.name(fit.onto)}."
 
 
 def _join(reading: Reading, onto: Sheet, where: str, jot: Jot) -> str:
-    own, name = reading.sheets[0], reading.name(onto.first)
+    own, name = reading.sheets[0], reading.name(onto)
     if onto is own:
         raise _Refusal(f"You are on {name} already.")
     if onto.stack is own.stack:
@@ -101,8 +117,7 @@ def _join(reading: Reading, onto: Sheet, where: str, jot: Jot) -> str:
         fit = fits[0]
     else:
         raise _Refusal(f"I see no place where your page fits {name}. {_BY_HAND}")
-    jot(as_event("join", reading.seat, own.join_onto(onto, fit.offset)))
-    return f"Joined to {name}: {fit.in_words()}. Type part to take it back."
+    return f"{_joined(reading, fit, jot)} There, {fit.in_words()}."
 
 
 def _offset(where: str) -> Cell:
@@ -115,9 +130,9 @@ def _offset(where: str) -> Cell:
     return offset
 
 
-def _part(reading: Reading, page: Page | None, jot: Jot) -> Reply:
-    joins = [join for join in reading.joins if page in (None, join.page, join.onto)]
-    if not joins:
-        raise _Refusal(f"You have not joined {page.name(reading.seat) if page else 'any page'} to another.")
-    jot(as_event("part", reading.seat, joins[-1]))
-    return [f"Parted {joins[-1].page.name(reading.seat)} from {joins[-1].onto.name(reading.seat)}."]
+def _part(reading: Reading, sheet: Sheet, jot: Jot) -> str:
+    join = reading.mistake(sheet)
+    if join is None:
+        raise _Refusal("You have not joined that page to another.")
+    jot(as_event("part", reading.seat, join))
+    return f"Took back the {'likeliest wrong' if sheet.clashes else 'last'} join to {reading.name(sheet)}."

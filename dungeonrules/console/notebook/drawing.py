@@ -3,19 +3,22 @@
 from collections.abc import Container
 from string import ascii_lowercase
 
+from dungeonrules.console.notebook.advice import pointer
 from dungeonrules.console.notebook.describing import in_words
+from dungeonrules.console.notebook.pages import CLIMBS
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import CLASH, Sheet
-from dungeonrules.maps.board import COMPASS, Cell
-from dungeonrules.maps.canvas import PLAYER, Point
+from dungeonrules.language.builtin import OPPOSITE
+from dungeonrules.maps.board import COMPASS, Cell, step
+from dungeonrules.maps.canvas import PLAYER
 from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, glyphs
-from dungeonrules.maps.squares import HEAVY_LINES, RUBBLE, TILE, Squares, corners, middle, side
+from dungeonrules.maps.squares import ARROWS, HEAVY_LINES, PATH, RUBBLE, STAIRS, TILE, Squares, corners, middle, side
 
 _REACH = 40  # tiles drawn each way from the focus: more than any maze has
 _NOTES = 9  # the newest on a sheet are shown, each under one letter
 _OTHER_PLAYER = Glyph("&", "bright_magenta", bold=True)
-_UNTRIED = Glyph("?", "bright_black")
-_TRIED = Glyph("#", "bright_black")
+_UNTRIED = Glyph("?", "yellow")
+_SHORT_CUT = Glyph("?", "bright_black")  # it can show no new tile
 _EXIT_COLOUR = "cyan"
 _LIFTED = "blue"  # the background of a sheet that is being laid on another
 
@@ -31,12 +34,15 @@ def draw(reading: Reading, sheet: Sheet, lifted: Container[Cell] = (), focus: Ce
         letters[cell] = [squares.explain(Glyph(letter, "magenta"), text)]
     for cell in near:
         tile = squares.mark(sheet.tiles[cell], unnamed=" ") if cell in sheet.tiles else [BLANK]
-        after = letters.get(cell) or _find(squares, sheet, cell) or _exit(squares, reading, sheet, cell, cell in before)
+        after = letters.get(cell) or _find(squares, sheet, cell) or _stairs(squares, reading, sheet, cell)
+        after = after or _exit(squares, reading, sheet, cell, cell in before)
         marks = _fitted(before.get(cell, []), tile, after)
         squares.frame(*corners(cell))
         squares.put(middle(cell), [mark._replace(background=_LIFTED) for mark in marks] if cell in lifted else marks)
         for way in COMPASS:
-            _draw_side(squares, sheet, side(cell, way))
+            _draw_side(squares, reading, sheet, cell, way)
+    if not lifted:
+        _point_the_way(squares, reading, sheet)
     title = reading.title(sheet)
     sentences = [f"{title}.", *in_words(reading, sheet, near), *(f"Note: {text}" for _, text in notes)]
     return squares.picture(middle(focus), title, " ".join(sentences))
@@ -61,15 +67,27 @@ def _find(squares: Squares, sheet: Sheet, cell: Cell) -> list[Glyph]:
     return squares.mark(Look(f"{find.name} was here", find.symbol or find.name or " ", find.colour)) if find else []
 
 
+def _stairs(squares: Squares, reading: Reading, sheet: Sheet, cell: Cell) -> list[Glyph]:
+    ways = [way for way in reading.atlas.untried(sheet, cell) if way in CLIMBS]
+    return [squares.explain(_UNTRIED._replace(character=STAIRS[way]), f"Untried, {way}") for way in ways[:1]]
+
+
 def _exit(squares: Squares, reading: Reading, sheet: Sheet, cell: Cell, is_crowded: bool) -> list[Glyph]:
-    """The number of the page that the tile led to, if there is room for all of it."""
-    if cell not in sheet.exits:
+    """The number of the page that the tile led to, if there is room for all of it. The legend quotes one in full."""
+    label = next((reading.label(other) for other in reading.exits(sheet, cell) if other is not sheet), "")
+    if not label or len(label) >= TILE - is_crowded or cell not in sheet.tiles:
         return []
-    label = reading.sheet_of[sheet.exits[cell]].first.label(reading.seat)
-    if len(label) >= TILE - is_crowded:
-        return []
-    squares.explain(Glyph(label[0], _EXIT_COLOUR), "The page it led to", key="exit")
+    if "exit" not in squares.legend:
+        tile = squares.mark(sheet.tiles[cell], unnamed=" ")[0].character
+        squares.explain(Glyph(tile + label, _EXIT_COLOUR), f"Led to page {label}", key="exit")
     return glyphs(label, _EXIT_COLOUR)
+
+
+def _point_the_way(squares: Squares, reading: Reading, sheet: Sheet) -> None:
+    found = pointer(reading)
+    for (on, cell), way in found.route.moves if found else ():
+        if on is sheet and way in COMPASS and sheet.sides.get(side(cell, way)) == "open":
+            squares.put(side(cell, way), [PATH._replace(character=ARROWS[way])])
 
 
 def _fitted(before: list[Glyph], tile: list[Glyph], after: list[Glyph]) -> list[Glyph]:
@@ -80,18 +98,22 @@ def _fitted(before: list[Glyph], tile: list[Glyph], after: list[Glyph]) -> list[
     return before + tile + after if len(before + tile + after) <= TILE else before + after + tile
 
 
-def _draw_side(squares: Squares, sheet: Sheet, point: Point) -> None:
+def _draw_side(squares: Squares, reading: Reading, sheet: Sheet, cell: Cell, way: str) -> None:
+    point = side(cell, way)
     match sheet.sides.get(point):
         case "wall" if point in sheet.firm:
             squares.line(point, HEAVY_LINES)
-            squares.explain(Glyph(HEAVY_LINES[0]), "Will not break")
+            squares.explain(Glyph(HEAVY_LINES[0]), "Unbreakable")
         case "wall":
             squares.line(point)
         case "gap":
             squares.put(point, [squares.explain(RUBBLE, "Broken wall")])
         case "clash":
             squares.put(point, squares.mark(CLASH))
-        case None | "open" if point in sheet.tried:
-            squares.put(point, [squares.explain(_TRIED, "Tried in vain")])
-        case None:
-            squares.put(point, [squares.explain(_UNTRIED, "Not tried")])
+        case None | "open" if {(cell, way), (step(cell, way), OPPOSITE[way])} & sheet.tried:
+            squares.tried(point)
+        case None if reading.atlas.faces_out(sheet, cell, way):
+            squares.edge(point)
+        case None if way in reading.atlas.untried(sheet, cell):
+            squares.explain(_UNTRIED, "Untried")
+            squares.put(point, [_SHORT_CUT if step(cell, way) in sheet.tiles else _UNTRIED])

@@ -3,25 +3,34 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from dungeonrules.console.notebook.fitting import LIKELY, PROBABLE, Fit, Fitter
-from dungeonrules.console.notebook.pages import Book, Page
-from dungeonrules.console.notebook.sheets import Join, Sheet, lay_out
+from dungeonrules.console.notebook.atlas import Atlas, Spot
+from dungeonrules.console.notebook.binder import Binder
+from dungeonrules.console.notebook.fitting import PROBABLE, Fit, Fitter
+from dungeonrules.console.notebook.pages import CLIMBS, ORIGIN, Book, Join, Page
+from dungeonrules.console.notebook.routes import Routes
+from dungeonrules.console.notebook.sheets import Sheet, minus, plus
 from dungeonrules.maps.board import Cell
 
-_NAMED = 4  # pages in a title
+_SUSPECTS = 20  # the latest joins, among which a mistake is looked for
 
 
 class Reading:
     """Made afresh after each change. Joins and notes are the reader's own."""
 
-    def __init__(self, seat: int, books: Mapping[int, Book], joins: list[Join]) -> None:
-        self.seat, self.joins = seat, joins
+    def __init__(self, seat: int, books: Mapping[int, Book], binder: Binder) -> None:
+        self.seat, self.joins, self._binder = seat, list(binder.joins), binder
         owners = sorted(books, key=lambda owner: (owner != seat, owner))
         self.open_pages = [books[owner].page for owner in owners]
-        self.sheet_of = lay_out([page for owner in owners for page in books[owner].pages], joins)
-        pages = (page for owner in owners for page in (books[owner].page, *reversed(books[owner].pages)))
-        # Where the reader is; their other sheets, newest first; and then each other player's.
-        self.sheets = list(dict.fromkeys(self.sheet_of[page] for page in pages))
+        self.sought = books[seat].sought if seat in books else None
+        self.sheet_of = binder.sheets([page for owner in owners for page in books[owner].pages])
+        counts = {look: count for owner in owners for look, count in books[owner].counts.items()}
+        self.atlas = Atlas(self.sheet_of, counts)
+        numbers = {sheet: number for sheet in self.atlas.sheets if (number := binder.number(sheet))}
+        self._numbers = dict(sorted(numbers.items(), key=lambda each: (owners.index(each[1][0]), each[1])))
+        # Where the reader is; their other sheets, but for scraps, by number; and then each other player's.
+        open_sheets = [self.sheet_of[page] for page in self.open_pages]
+        self.sheets = list(dict.fromkeys([*open_sheets[:1], *self._numbers, *open_sheets]))
+        self.listed = list(dict.fromkeys([*self._numbers, *open_sheets]))
 
     def pencils(self, sheet: Sheet) -> dict[int, Cell]:
         """Where each player who is on it stands, the reader first."""
@@ -31,34 +40,76 @@ class Reading:
         """The cell that its words count from."""
         return self.pencils(sheet).get(self.seat, sheet.start)
 
+    @property
+    def here(self) -> Spot:
+        return self.sheets[0], self.anchor(self.sheets[0])
+
+    @cached_property
+    def routes(self) -> Routes:
+        return Routes(self.atlas, self.here)
+
     def notes(self, sheet: Sheet) -> list[tuple[Cell, str]]:
         own = (page for page in sheet.placed if page.owner == self.seat)
         return [(sheet.cell(page, cell), text) for page in own for cell, text in page.notes]
 
     def fitter(self, sheet: Sheet) -> Fitter:
-        return Fitter(sheet, self.anchor(sheet), self.sheet_of)
+        return Fitter(self.atlas, sheet, self.anchor(sheet))
+
+    def best_fit(self, sheet: Sheet, even_if_parted: bool = False) -> Fit | None:
+        """If it is probably right."""
+        parted = () if even_if_parted else self._binder.parted
+        fits = (fit for fit in self.fitter(sheet).fits() if fit.evidence >= PROBABLE)
+        return next((fit for fit in fits if not any(self._is(join, sheet, fit) for join in parted)), None)
+
+    def _is(self, join: Join, sheet: Sheet, fit: Fit) -> bool:
+        (moved, cell), (onto, there) = self.atlas.spot(join.page, ORIGIN), self.atlas.spot(join.onto, join.offset)
+        if (moved, onto) == (sheet, fit.onto):
+            return plus(cell, fit.offset) == there
+        return (onto, moved) == (sheet, fit.onto) and minus(cell, fit.offset) == there
 
     @cached_property
     def likeness(self) -> Fit | None:
-        """The best place for the sheet that the reader is on, if it is probably right."""
-        fits = self.fitter(self.sheets[0]).fits()
-        return fits[0] if fits and fits[0].evidence >= PROBABLE else None
+        return self.best_fit(self.sheets[0])
 
-    def name(self, page: Page) -> str:
-        """Joined pages go by the name of the first."""
-        return self.sheet_of[page].first.name(self.seat)
+    def joins_on(self, sheet: Sheet) -> list[Join]:
+        """Those that hold it together, or its floors above and below."""
+        return [join for join in self.joins if self.sheet_of[join.page].stack is sheet.stack]
+
+    def mistake(self, sheet: Sheet) -> Join | None:
+        """The join to take back: that which leaves the fewest disagreements, the less sure, and then the later."""
+        joins = self.joins_on(sheet)[::-1][:_SUSPECTS]
+
+        def blame(join: Join) -> tuple[int, bool]:
+            sheets = set(self._binder.without(join).sheets(list(self.sheet_of)).values())
+            left = join.page.departure
+            return sum(each.clashes for each in sheets), bool(left and left.may_have_stayed)
+
+        return min(joins, key=blame, default=None) if sheet.clashes else next(iter(joins), None)
+
+    def exits(self, sheet: Sheet, cell: Cell) -> list[Sheet]:
+        """Where that tile has taken the player."""
+        led = self.atlas.leads.get(((sheet, cell), ""))
+        return [led[0]] if led else [other for way in CLIMBS if (other := self.atlas.climbed(sheet, cell, way))]
+
+    def label(self, sheet: Sheet) -> str:
+        """As it is typed, and written on a map. A scrap has none."""
+        owner, number = self._numbers.get(sheet, (self.seat, ""))
+        return str(number) if owner == self.seat else f"{owner}.{number}"
+
+    def name(self, sheet: Sheet) -> str:
+        owner, number = self._numbers.get(sheet, (sheet.first.owner, 0))
+        if owner != self.seat:
+            return f"player {owner}'s {f'page {number}' if number else 'scrap'}"
+        return f"page {number}" if number else "a new page" if sheet is self.sheets[0] else "a scrap"
 
     def title(self, sheet: Sheet) -> str:
-        first, *others = sheet.placed
-        name = first.name(self.seat).capitalize()
-        if sheet is self.sheets[0] and self.likeness:
-            verb = "looks like" if self.likeness.evidence >= LIKELY else "may be"
-            return f"{name}, which {verb} {self.name(self.likeness.onto.first)}"
-        if len(others) >= _NAMED:
-            return f"{name}, with {len(others)} more joined"
-        if others:
-            return f"{name}, joined with {', '.join(page.label(self.seat) for page in others)}"
-        if first.origin:
-            how, left = first.origin
-            return f"{name}, {how} {self.name(left)}"
+        name = self.name(sheet).capitalize()
+        floors = [(way, self.atlas.floor_beyond(sheet, way)) for way in CLIMBS]
+        if near := [f"{'below' if way == 'up' else 'above'} {self.name(other)}" for way, other in floors if other]:
+            return f"{name}, {' and '.join(near)}"
+        page: Page = sheet.first
+        while page.origin:  # back through any scraps
+            how, page = page.origin
+            if self.sheet_of[page] in self._numbers:
+                return f"{name}, {how} {self.name(self.sheet_of[page])}"
         return name

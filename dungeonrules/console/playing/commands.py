@@ -26,7 +26,7 @@ def commands(session: Session, view: View, typed: bool = False) -> list[Command]
         Command("Tab", "explain", "", "each option in full, with all that it may come to"): has_options,
         Command("S", "examine", "sheet", "the whole sheet, and what each thing on it does"): bool(view.panels),
         Command("M", "map", "map", "the whole map, and what is on it"): view.map is not None,
-        Command("M", "notebook", "", "the notebook: compare its pages, join them and part them"): has_notebook,
+        Command("M", "notebook", "", "all its pages. + takes the join that it suggests, and - parts it"): has_notebook,
         Command("U", "undo", "undo", "take back the last turn"): game.pack.game.undo and game.can_undo,
         Command("W", "why", "why", "the last turn in full, with all its sums"): has_dice,
         Command("N", "note", "note WORDS", "write a note" + " on this spot" * has_notebook): has_notebook,

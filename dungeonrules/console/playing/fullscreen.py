@@ -119,6 +119,12 @@ class FullScreen:
             scene.is_explaining = True
         elif scene.steer(key) or menu.edit(key):
             scene.is_explaining |= key in ("tab", "backtab")
+        elif key in ("+", "-") and scene.has_notebook:
+            from dungeonrules.console.notebook.commands import press  # most games have none
+
+            said = press(self._now.notebook, scene.view.seat, key, self._now.jot)
+            self._refresh()
+            self._say(said)
         elif key != " ":
             self._say("That key does nothing here, at no cost. ? lists the keys.")
 
@@ -183,9 +189,9 @@ class FullScreen:
     def _map(self) -> None:
         scene = self.scene
         if scene.has_notebook:
-            from dungeonrules.console.notebook.desk import Desk  # most games have none
+            from dungeonrules.console.notebook.overview import Overview  # most games have none
 
-            Desk(self._now.notebook, scene.view.seat, self._now.jot).show(self.keyboard)
+            Overview(self._now.notebook, scene.view.seat, self._now.jot).show(self.keyboard)
             self._refresh()
         elif scene.picture:
             pages.map_page(scene, scene.picture).show(self.keyboard)

@@ -122,8 +122,8 @@ class Plain:
             print_problems(error.problems, stderr=False)
             return
         sheet = panel_sentences(view.panels) + ([view.map.words] if view.map and view.map.words else [])
-        if not view.map and notebook.pages(view.seat) > 1:
-            sheet.append(f"Notebook: {notebook.page(view.seat, 0).title}.")
+        if not view.map and notebook.pages(view.seat):
+            sheet += [f"Notebook: {notebook.page(view.seat, 0).title}.", f"{notebook.advice(view.seat, True).words}."]
         say(*(line for line in sheet if line not in self._sheet))
         self._sheet = sheet
         if game.result:

@@ -103,6 +103,9 @@ class Scene:
 
     def _rule(self, layout: Layout) -> Text:
         """It may carry a line of the legend, in which things come before places."""
+        if self.has_notebook and self.menu:
+            advice = self.session.notebook.advice(self.view.seat)
+            return heading(advice.words, layout.main, advice.colour)
         if not (self.picture and self.picture.legend and layout.has_legend_under_map):
             return heading("", layout.main)
         symbols = {look.symbol for pin in self.picture.pins for look in pin.things}
@@ -226,6 +229,4 @@ class Scene:
             return key_line({"Tab": "next", "Enter": "take it", "Esc": "back to the story"}, width)
         keys = {"arrows": "pick on the map", "Enter": "take it"} if self.picks_on_map else {}
         keys |= {command.key: command.name for command in commands(self.session, self.view)}
-        if self.has_notebook and self.session.notebook.reading(self.view.seat).likeness is not None:
-            return key_line(keys | {"M": "join pages"}, width, bright="M")
         return key_line(keys, width)

@@ -6,7 +6,7 @@ from dungeonrules.language.builtin import DIRECTION
 from dungeonrules.language.records import record
 from dungeonrules.language.steps import Telling
 from dungeonrules.language.tree import Step
-from dungeonrules.language.types import THING
+from dungeonrules.language.types import NUMBER, THING
 from dungeonrules.language.verbs.registry import Clause, verb
 from dungeonrules.problems import Fault, mistake, suggest
 
@@ -20,6 +20,13 @@ STROKES = {
     "wall": DIRECTION,
     "gap": DIRECTION,
     "firm": DIRECTION,
+    "tried": DIRECTION,
+    "edge": DIRECTION,
+    "stairs": DIRECTION,
+    "carried": None,
+    "drift": NUMBER,
+    "one_of": NUMBER,
+    "seek": THING,
 }
 
 
@@ -36,7 +43,8 @@ def sketch(line: Clause) -> Step:
     """Draws in this player's notebook, which knows only what is sketched. `step north` moves the pencil, `tile here`
     draws the tile under it, `find rope` marks a find there, and `page` starts afresh when the player is lost.
     `wall north` and `gap north` draw a wall and a broken one; `firm north` records that no wall there will break.
-    `off` puts everyone's notebook away for the rest of the game."""
+    `off` puts everyone's notebook away for the rest of the game. `tried`, `edge`, `stairs`, `carried`, `drift`,
+    `one_of` and `seek` let it [reason about its pages](maps/maze.md#the-notebooks-strokes)."""
     phrase = line.phrase()
     word = phrase.name(line.usage)
     if word.name not in STROKES:

@@ -8,20 +8,23 @@ from dungeonrules.maps.board import COMPASS
 from dungeonrules.maps.canvas import PLAYER, Legend, Point
 from dungeonrules.maps.maze.grid import OUTER, OUTSIDE
 from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, glyphs, spell
-from dungeonrules.maps.squares import LINES, RUBBLE, TILE, Squares, corners, middle, runs_down, side
+from dungeonrules.maps.squares import (
+    ARROWS,
+    LINES,
+    PATH,
+    RUBBLE,
+    STAIRS,
+    TILE,
+    Squares,
+    corners,
+    middle,
+    runs_down,
+    side,
+)
 from dungeonrules.maps.survey import Survey, cell_of, things_in
 from dungeonrules.problems import Fault, mistake
 
-_PATH = Glyph("→", "bright_magenta", bold=True)
-_ARROWS: dict[tuple[str, ...], str] = {
-    ("north",): "↑",
-    ("south",): "↓",
-    ("east",): "→",
-    ("west",): "←",
-    ("north", "south"): "↕",
-    ("east", "west"): "↔",
-}
-_STAIRS = {"up": "▲", "down": "▼"}
+_BOTH_WAYS = {"north": "↕", "south": "↕", "east": "↔", "west": "↔"}
 _AS_LINES = str.maketrans(OUTER, LINES)
 
 
@@ -85,7 +88,7 @@ class _Floor:
 
     def _suffix(self, place: Place) -> str:
         """Where the tile leads."""
-        stairs = "".join(_STAIRS.get(way, "") for way, _, _ in place.exits)
+        stairs = "".join(STAIRS.get(way, "") for way, _, _ in place.exits)
         suffix = place.mark.strip() or stairs
         if suffix[-1:].isdigit():
             self.squares.explain(Glyph("a"), "(a1, a2…) The order within a ring")
@@ -125,9 +128,9 @@ class _Floor:
                 if beyond is place and way in COMPASS and not wall:
                     crossed.setdefault(side(cell_of(source), way), set()).add(way)
         for point, ways in crossed.items():
-            arrow = _ARROWS[tuple(way for way in COMPASS if way in ways)]
-            self.squares.put(point, [_PATH._replace(character=arrow)])
-            self.squares.explain(_PATH, "The path taken")
+            arrow = (ARROWS if len(ways) == 1 else _BOTH_WAYS)[min(ways)]
+            self.squares.put(point, [PATH._replace(character=arrow)])
+            self.squares.explain(PATH, "The path taken")
 
 
 def _pages(survey: Survey, floors: list[list[Place]]) -> Iterator[tuple[str, list[Place], Thing]]:
