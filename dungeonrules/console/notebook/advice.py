@@ -43,12 +43,16 @@ def pointer(reading: Reading) -> Pointer | None:
     def openings(spot: Spot) -> list[str]:
         return atlas.openings(*spot)
 
+    def dry_openings(spot: Spot) -> list[str]:
+        """From a tile that drifts, half the ways only lead to more drifting."""
+        return [] if spot[0].tiles.get(spot[1]) in atlas.flowing else openings(spot)
+
     def short_cuts(spot: Spot) -> list[str]:
         return atlas.untried(*spot)
 
     if sought and (route := routes.to(lambda spot: spot[0].tiles.get(spot[1]) == sought)) and route.moves:
         return Pointer(f"To the {sought.name.lower()}", route, [])
-    for ways in (openings, routes.gambles, short_cuts):
+    for ways in (dry_openings, openings, routes.gambles, short_cuts):
         if route := routes.to(ways):
             return Pointer("Untried", route, ways(route.end))
     return None
