@@ -28,13 +28,20 @@ def seed_of(digits: int) -> Callable[[str], int]:
 
 
 seed_option = click.option("--seed", type=seed_of(limits.SEED_DIGITS), help="The same seed gives the same dice.")
+practice_option = click.option(
+    "--practice",
+    type=click.IntRange(0, 100_000_000),
+    metavar="GAMES",
+    help="For the bot `auto`; by default, until it stops improving.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, for programs.")
 
 
 def pack_options(command: F) -> F:
     """Adds `variants` and `settings`."""
     variant = click.option("--variant", "variants", multiple=True, metavar="NAME_OR_FILE", help="Apply a variant.")
-    setting = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting.")
+    about = "Change a setting; or, as ENTRY.NAME, one value of an entry."
+    setting = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help=about)
     return variant(setting(command))
 
 

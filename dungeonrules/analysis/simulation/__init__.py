@@ -43,6 +43,7 @@ def simulate(
     seed: int = 0,
     jobs: int = 1,
     progress: Callable[[int], None] = lambda games: None,
+    enough: Callable[[Simulation], bool] = lambda so_far: False,
 ) -> Simulation:
     """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
     result = Simulation(games, [Tally(version) for version in versions], [Change() for _ in versions[1:]])
@@ -51,8 +52,10 @@ def simulate(
             for played in rounds:
                 result.add(played)
                 progress(result.games)
-                if result.games < games and any(map(_is_hopeless, result.tallies)):
+                if result.games < games and any(map(is_hopeless, result.tallies)):
                     result.stopped = "hopeless"
+                    break
+                if enough(result):
                     break
     except KeyboardInterrupt:
         result.stopped = "interrupted" if result.games < games else None
@@ -61,6 +64,6 @@ def simulate(
     return result
 
 
-def _is_hopeless(tally: Tally) -> bool:
+def is_hopeless(tally: Tally) -> bool:
     """Nearly all the time is going on games that stall or fail."""
     return tally.wasted >= PATIENCE and tally.wasted > 0.95 * tally.work
