@@ -30,7 +30,7 @@ class Explorer:
         reading = self.notebook.reading(1)
         sheet = reading.sheets[0]
         here = reading.anchor(sheet)
-        tried = {*sheet.sides, *sheet.tried}
+        tried = {*sheet.sides, *(side(*move) for move in sheet.tried)}
         climbs = [way for way in offered if way in ("up", "down")]
         goals = {cell for cell, look in sheet.tiles.items() if look.name == seeking}
         if way := self._towards(sheet, here, lambda cell, way: self._leads(sheet, cell, way, goals)):
@@ -49,7 +49,7 @@ class Explorer:
 
     @staticmethod
     def _open(sheet, cell, way):
-        return sheet.sides.get(side(cell, way)) in ("open", "gap") and side(cell, way) not in sheet.tried
+        return sheet.sides.get(side(cell, way)) in ("open", "gap") and (cell, way) not in sheet.tried
 
     def _towards(self, sheet, here, wanted):
         first, queue = {here: None}, deque([here])

@@ -75,7 +75,7 @@ def pages(notebook, seat=1):
 
 @pytest.mark.parametrize("mode", ["--json", "--plain"])
 def test_two_mazes_with_the_same_replies_give_the_same_output(run, write, tmp_path, mode):
-    asides = ["why", "look", "map", "notebook", "journal", "undo", "up", "nonsense"]
+    asides = ["why", "look", "map", "notebook", "notebook all", "join", "part", "journal", "undo", "up", "nonsense"]
     typed = [line for answer in ANSWERS.split() for line in (answer, *asides)]
     outputs = []
     for drawing in (ONE, OTHER):
@@ -116,7 +116,8 @@ class Table:
         events = self.run.narrator.events
         for event in events:
             self.notebook.hear(event)
-        return events, self.menu(), view(self.run), pages(self.notebook)[:2]
+        advice = self.notebook.pages(1) and self.notebook.advice(1)
+        return events, self.menu(), view(self.run), pages(self.notebook)[:2], advice
 
 
 @pytest.mark.parametrize("players", [1, 2])
@@ -162,9 +163,9 @@ def test_a_page_shows_tiles_walls_and_what_has_not_been_tried(rules):
     assert page.lines() == [
         "┌━━━╴ ? ╷",
         "┃ E   . ┃",
-        "└━━━╴   ╵",
-        "    ? . ?",
-        "    ╷",
+        "└━━━┐   ╵",
+        "    ┆ . ?",
+        "    │",
         "    │@A ?",
         "    ╵ ?",
     ]
@@ -175,33 +176,33 @@ def test_a_page_shows_tiles_walls_and_what_has_not_been_tried(rules):
 
 def test_a_broken_wall_is_redrawn(rules):
     to_the_wall = "east south south east north"
-    assert notebook_after(rules, to_the_wall).page(1, 0).lines()[4] == "        ╶───╴"
-    assert notebook_after(rules, f"{to_the_wall} mine north").page(1, 0).lines()[4] == "          ×"
+    assert notebook_after(rules, to_the_wall).page(1, 0).lines()[4].endswith("╶───╴")
+    assert notebook_after(rules, f"{to_the_wall} mine north").page(1, 0).lines()[4][10] == "×"
 
 
-def test_a_river_a_chasm_and_a_well_each_start_a_page(rules):
-    notebook = notebook_after(rules, "east south east  south west  east east north north north")
-    assert [page.title for page in pages(notebook)] == [
-        "Page 4, after the well on page 3",
-        "Page 3, after the chasm on page 2",
-        "Page 2, after the river on page 1",
-        "Page 1",
+def test_a_river_a_chasm_and_a_well_each_start_a_page_that_gets_a_number_once_it_has_grown(rules):
+    walks = ["east south east", "south west", "east east north north north"]
+    titles = [notebook_after(rules, " ".join(walks[:count])).page(1, 0).title for count in (1, 2, 3)]
+    assert titles == [
+        "A new page, after the river on page 1",
+        "A new page, some way after the river on page 1",  # the chasm was on a scrap
+        "A new page, after the well on page 2",
     ]
 
 
-def test_drifting_and_swimming_use_up_no_pages(write):
+def test_drifting_and_swimming_use_up_no_numbers(write):
     rules = dungeonrules.load("labyrinth", [str(write(variant(OTHER)))])
     to_the_mouth = "east east east east east south" + " east" * 20 + " skip"
-    assert notebook_after(rules, to_the_mouth).pages(1) == 2
-    assert notebook_after(rules, to_the_mouth + " west" * 5).pages(1) == 3  # it may be another mouth: once is enough
+    assert notebook_after(rules, to_the_mouth + " west" * 5).pages(1) == 2
 
 
-def test_stairs_lead_back_to_the_page_that_was_left(rules):
-    notebook = notebook_after(rules, "east south east  south west  east east up west east down")
-    assert [page.title for page in pages(notebook)[:2]] == [
-        "Page 3, after the chasm on page 2",
-        "Page 4, above page 3",
-    ]
+def test_stairs_are_untried_until_climbed_and_lead_back_to_the_page_that_was_left(rules):
+    to_the_stairs = "east south east  south west  east east"
+    assert "@S▲" in "".join(notebook_after(rules, to_the_stairs).page(1, 0).lines())
+    page = notebook_after(rules, f"{to_the_stairs} up west east down").page(1, 0)
+    assert page.title == "Page 2, below page 3"
+    assert "@S3" in "".join(page.lines())
+    assert ("S3", "Led to page 3") in [(glyph.character, meaning) for glyph, meaning in page.legend]
 
 
 def test_others_pages_can_be_read_but_not_their_notes(rules):
@@ -244,6 +245,9 @@ def test_strokes_from_a_damaged_journal_are_left_out():
         (1, "tile", 3),
         (1, "wall", "sideways"),
         (1, "step", ()),
+        (1, "drift", "far"),
+        (1, "one_of", 1),
+        (1, "tried", "up"),
         (1, "tile", "Bog", "%", ""),
     ]:
         notebook.hear(Event("sketch", "", data=data))

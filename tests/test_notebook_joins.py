@@ -3,17 +3,19 @@
 import os
 import shutil
 import textwrap
+from collections import Counter
+from random import Random
 from types import SimpleNamespace
 
 import pytest
-from notebook_explorer import Explorer
 from playing import FIXTURES, typed
 from test_notebook import variant
 
 import dungeonrules
-from dungeonrules.console.notebook import Notebook, commands
-from dungeonrules.console.notebook.desk import Desk
-from dungeonrules.console.notebook.fitting import PROBABLE
+from dungeonrules.console.notebook import Notebook, as_event, commands
+from dungeonrules.console.notebook.advice import pointer
+from dungeonrules.console.notebook.overview import Overview
+from dungeonrules.console.notebook.pages import Join
 from dungeonrules.console.notebook.sheets import minus
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event
@@ -37,8 +39,8 @@ ROUND_THE_WELLS = "east east east north east east  west west north"
 
 
 class Player:
-    def __init__(self, rules, players=1):
-        self.game, self.notebook, self.events = dungeonrules.Game(rules, 1, players=players), Notebook(), []
+    def __init__(self, rules, players=1, seed=1):
+        self.game, self.notebook, self.events = dungeonrules.Game(rules, seed, players=players), Notebook(), []
         self.hear(*self.game.events)
 
     def hear(self, *events):
@@ -57,7 +59,7 @@ class Player:
         return "\n".join(each if isinstance(each, str) else "\n".join([each.title, *each.lines()]) for each in reply)
 
     def press(self, keys, size=(80, 24)):
-        """Gives each screen of the desk."""
+        """Gives each screen of the notebook."""
         screens, keys = [], iter(keys.split())
 
         def ask(draw):
@@ -67,8 +69,15 @@ class Player:
             screens.append("\n".join(line.plain.rstrip() for line in lines))
             return next(keys, "escape")
 
-        Desk(self.notebook, 1, self.hear).show(SimpleNamespace(ask=ask))
+        Overview(self.notebook, 1, self.hear).show(SimpleNamespace(ask=ask))
         return screens
+
+    def key(self, key):
+        return commands.press(self.notebook, 1, key, self.hear)
+
+    @property
+    def advice(self):
+        return self.notebook.advice(1).words
 
     @property
     def page(self):
@@ -88,9 +97,9 @@ def player(rules):
 
 
 JOINED = [
-    "┌━━━╴ ?   ? ╶───╴ ?   ?",
-    "┃ E   .   .  @A   .   O1?",
-    "└━━━╴ ?   ?       ?   ?",
+    "┌━━━╴ ?   ? ╶───╴ ?",
+    "┃ E   .   .  @A   .   O",
+    "└━━━╴ ?   ?   ↓   ?   ?",
     "            ? .   .   O ?",
     "              ?   ?   ?",
 ]
@@ -99,21 +108,14 @@ JOINED = [
 def test_a_join_draws_both_pages_as_one_and_parting_puts_them_back(player):
     apart = player.type("notebook")
     assert "Joined to page 1" in player.type("join 1 3 east")
-    assert (player.page.title, player.page.lines(), player.notebook.pages(1)) == ("Page 1, joined with 2", JOINED, 1)
-    assert player.type("part") == "Parted page 2 from page 1."
+    assert (player.page.title, player.page.lines(), player.notebook.pages(1)) == ("Page 1", JOINED, 1)
+    assert player.type("part") == "Took back the last join to page 1."
     assert player.type("notebook") == apart
 
 
 def test_the_best_fit_lines_up_the_landmark(player):
-    assert "only 1 tile (arsenal) agrees: too little to tell" in player.type("join 1")
+    assert "1 tile (arsenal) agrees" in player.type("join 1")
     assert player.page.lines() == JOINED
-
-
-def test_a_fit_is_offered_only_once_it_is_probable(player):
-    assert player.type("join").startswith("No page is enough like yours")
-    assert "Too little in common" in player.press("")[0]
-    assert player.walk("north west west").page.title == "Page 2, which may be page 1"
-    assert "3 tiles (arsenal) and 3 sides agree: a probable match" in player.type("join")
 
 
 def test_no_fit_lies_beyond_an_entrance(player):
@@ -122,39 +124,20 @@ def test_no_fit_lies_beyond_an_entrance(player):
     fitter = reading.fitter(own)
     assert fitter.fits()
     assert all(cell[0] + fit.offset[0] > first.start[0] for fit in fitter.fits() for cell in own.tiles)
-    assert "outside the other's outer wall" in player.type("join 1 5 south 3 west")
-
-
-def test_a_title_calls_a_joined_page_by_its_new_name(player):
-    player.type("join 1")
-    player.walk("south east east")
-    assert player.page.title == "Page 3, after the well on page 1"
+    assert "outside the outer wall" in player.type("join 1 5 south 3 west")
 
 
 def at_the_mouth(tmp_path, rivers):
     drawing = "floor 1\n    +---+---+---+---+\n  E   .   ~>  ~>  M |\n    +   +   +   +   +\n    | .$  .   .   . |\n"
     path = tmp_path / "river.yaml"
     path.write_text(variant(drawing + "    +---+---+---+---+\n"), encoding="utf-8")
-    return Player(dungeonrules.load("labyrinth", [str(path)], {"rivers": rivers})).walk("east east east north east")
-
-
-def test_at_the_only_mouth_a_move_that_gets_nowhere_is_marked_and_loses_nothing(tmp_path):
-    player = at_the_mouth(tmp_path, 1)
-    assert player.page.title == "Page 2, after the river on page 1"
-    assert "North: wall. South: not tried. East: tried in vain. West: not tried." in player.page.words
-
-
-def test_where_there_may_be_another_mouth_the_new_page_is_offered_back(tmp_path):
-    player = at_the_mouth(tmp_path, 2)
-    assert "you may never have moved" in player.type("join")
-    player.type("join 3")
-    assert "North: wall." in player.page.words and "East: tried in vain." in player.page.words
+    return Player(dungeonrules.load("labyrinth", [str(path)], {"rivers": rivers})).walk("east east north")
 
 
 def test_a_wrong_join_is_allowed_and_shows_only_what_the_pages_themselves_disagree_on(player):
     assert "they disagree in 1 place" in player.type("join 1 2 east")
     assert "@!" in player.page.lines()[1]
-    player.type("part 2")
+    player.type("part")
     assert "disagree" not in player.type("join 1 7 south, 1 west")
     assert "!" not in "".join(player.page.lines())
 
@@ -167,23 +150,6 @@ def test_a_known_wall_asks_even_if_it_was_found_on_a_joined_page(player):
     assert player.notebook.doubt(2, "north") == ""
 
 
-def test_the_same_move_from_the_same_spot_is_pointed_out(player):
-    player.type("join 1")
-    assert player.walk("east east").page.title == "Page 3, which looks like page 1"
-    assert "join 1 1 south 5 east: 1 tile (well) agrees, and the same move led to both" in player.type("join")
-
-
-def test_to_join_two_pages_is_to_join_the_floors_under_them(rules):
-    player = Player(rules).walk(f"east south down east west up north west {ROUND_THE_WELLS}")
-    player.type("join 1")
-    player.walk("west west south down")
-    assert player.page.title == "Page 2, joined with 4"
-    assert "East: medkit" in player.page.words
-    assert "different floors" in player.type("join 1")
-    player.type("part")
-    assert "East: not tried" in player.page.words
-
-
 def test_each_player_has_their_own_joins(rules):
     player = Player(rules, players=2).walk("east east east skip")
     player.type("join 2.1 2 east")
@@ -194,12 +160,12 @@ def test_each_player_has_their_own_joins(rules):
 @pytest.mark.parametrize(
     ("line", "reply"),
     [
-        ("join 9", "There is no such page. There are: 2, 1."),
-        ("join 2", "You are on page 2 already."),
+        ("join 9", "There is no such page. There are: 1."),
+        ("join", "No page is enough like yours yet."),
         ("join 1 3 eastish", "I cannot tell where that is."),
         ("join 1 east", "I cannot tell where that is."),
         ("join 1 12345 east", "I cannot tell where that is."),
-        ("part", "You have not joined any page to another."),
+        ("part", "There is no join to take back on a new page."),
         ("notebook ²", "There is no such page."),
     ],
 )
@@ -210,36 +176,16 @@ def test_what_cannot_be_done_is_explained_and_changes_nothing(player, line, repl
 
 
 def test_plain_mode_sets_two_pages_side_by_side(player):
-    assert player.type("notebook 1").splitlines()[2].replace(" ", "") == "?@A?┃E..A.O2?"
+    assert player.type("notebook 1").splitlines()[2].replace(" ", "") == "?@A?┃E..A.O"
 
 
 def test_joins_that_make_no_sense_are_left_out(player):
     before = player.type("notebook")
-    for data in [(), (1, 2, 1), (1, 2, 1, 9, 0, 0), (1, 0, 1, 1, 0, 0), (1, 2, 7, 1, 0, 0), (1, 2, 1, 1, "x", 0)]:
+    for data in [(), (1, 1, 1), (1, 1, 1, 9, 0, 0), (1, -1, 1, 0, 0, 0), (1, 1, 7, 0, 0, 0), (1, 1, 1, 0, "x", 0)]:
         player.hear(Event("join", "", data=data), Event("part", "", data=data))
     assert player.type("notebook") == before
-    player.hear(Event("join", "", data=(1, 2, 1, 1, 10**9, 0)))
+    player.hear(Event("join", "", data=(1, 1, 1, 0, 10**9, 0)))
     assert len(player.page.rows[0]) < 400
-
-
-@pytest.mark.parametrize("size", [(40, 14), (60, 20), (80, 24), (140, 45)])
-def test_the_desk_compares_slides_joins_and_parts(player, size):
-    beside, laid, slid, *_ = player.press("enter left right enter", size)
-    assert "Page 2" in beside.splitlines()[0] and "Page 1" in beside.splitlines()[0]
-    assert "Page 2, laid on page 1" in laid and "disagree" not in laid
-    assert "they disagree in 1 place" in slid
-    assert player.page.lines() == JOINED
-    assert "Part page 2 from page 1?" in player.press("p enter", size)[1]
-    assert player.notebook.pages(1) == 2
-
-
-def test_the_desk_turns_to_a_page_by_its_number_and_can_join_two_old_ones(player):
-    player.walk("east east west north east")
-    *_, turned, swapped = player.press("2 s")[:3]
-    assert turned.startswith("Page 4") and "Page 2" in turned.splitlines()[0]
-    assert swapped.startswith("Page 2")
-    player.press("2 s 1 enter enter")
-    assert "Page 1, joined with 2" in player.type("notebook")
 
 
 def test_plain_mode_joins_and_asks_and_a_resumed_game_has_the_same_joins(rules, run, tmp_path):
@@ -250,8 +196,9 @@ def test_plain_mode_joins_and_asks_and_a_resumed_game_has_the_same_joins(rules, 
     assert played.count("A wall.") == 1
     resumed = run("resume", save, "--plain", input=typed("notebook", "part", "q")).stdout
     assert "\n".join(JOINED) in resumed
-    assert "Parted page 2 from page 1." in resumed
-    assert Session.resume(save).notebook.pages(1) == 2
+    assert "Took back the last join to page 1." in resumed
+    pages = Session.resume(save).notebook.pages(1)
+    assert pages == 2
 
 
 def test_a_save_from_the_release_has_the_page_that_the_release_drew(tmp_path):
@@ -260,30 +207,123 @@ def test_a_save_from_the_release_has_the_page_that_the_release_drew(tmp_path):
     assert session.notebook.page(1, 0).lines() == drawn
 
 
-def test_a_player_with_no_memory_gets_well_into_the_full_maze_and_is_seldom_misled():
-    """The truth is read from the game, only to mark the notebook's suggestions. Wrong ones are not taken."""
-    rules, right, wrong, reached = dungeonrules.load("labyrinth"), 0, set(), []
-    guesses = set()
-    for seed in range(30 if os.environ.get("DUNGEONRULES_THOROUGH") else 2):
-        game, notebook = dungeonrules.Game(rules, seed), Notebook()
-        explorer, events, truth, seen = Explorer(notebook, seed), game.events, {}, set()
-        while not game.result and game.view().turn < 300:
-            for event in events:
-                notebook.hear(event)
-            cell, page = game._run.world.player.holder.cells[0], notebook.reading(1).open_pages[0]
-            truth[page] = minus(cell, page.pencil)
+def test_a_fit_is_offered_once_it_is_probable_and_one_key_takes_it_and_one_parts_it(player):
+    assert player.advice.startswith("Untried here")
+    assert player.walk("north").advice.startswith("May be page 1: + joins · Untried here")
+    apart = player.page
+    assert player.key("+").startswith("Joined to page 1.")
+    assert player.page.lines() == JOINED
+    player.key("-")
+    assert player.page == apart
+    assert "joins" not in player.advice
+    player.key("+")
+    assert player.page.lines() == JOINED
+
+
+def test_a_well_that_has_been_used_before_turns_to_the_page_that_it_led_to(player):
+    player.type("join 1")
+    player.walk("east east")
+    assert (player.page.title, player.notebook.pages(1)) == ("Page 1", 1)
+    assert "@O" in player.page.lines()[3]
+    player.type("part")  # and so it may have been another well
+    assert player.page.title.startswith("A new page")
+
+
+def test_the_only_mouth_is_always_on_the_same_page_and_a_try_there_is_marked(tmp_path):
+    player = at_the_mouth(tmp_path, 1).walk("east")
+    assert "North: wall. South: not tried. East: tried in vain. West: not tried." in player.page.words
+    player.walk("south west north skip")  # into the river at a tile that is new
+    assert "You: river mouth. North: wall. South: ground. East: tried in vain." in player.page.words
+
+
+def test_where_there_may_be_other_mouths_the_notebook_only_suggests(tmp_path):
+    player = at_the_mouth(tmp_path, 6).walk("east")
+    assert player.advice == "You have probably not moved: + joins"
+    player.key("+")
+    assert "North: wall. South: not tried. East: tried in vain." in player.page.words
+    assert "joins" not in player.walk("east").advice
+    player.walk("south west north")
+    assert "North: not tried" in player.page.words
+    assert "(river mouth): + joins" in player.advice
+
+
+def test_the_released_pack_promises_nothing_so_the_same_move_is_only_suggested(tmp_path):
+    path = tmp_path / "maze.yaml"
+    path.write_text(variant(MAZE), encoding="utf-8")
+    player = Player(dungeonrules.load(str(FIXTURES.parent / "released" / "labyrinth"), [str(path)]))
+    player.walk(ROUND_THE_WELLS).type("join 1 3 east")
+    assert player.walk("east east").advice == "Looks like page 1 (well): + joins"
+
+
+def test_to_join_two_pages_is_to_join_the_floors_under_them(rules):
+    player = Player(rules).walk(f"east south down east west up north west {ROUND_THE_WELLS}")
+    player.type("join 1")
+    player.walk("west west south down")
+    assert player.page.title == "Page 2, below page 1"
+    assert "East: medkit" in player.page.words
+    assert "different floors" in player.type("join 1")
+    player.type("part")
+    assert "East: not tried" in player.page.words
+
+
+def test_when_pages_disagree_it_is_the_wrong_join_that_is_parted_and_not_the_last(player):
+    player.type("join 1 2 east")  # one tile out
+    player.walk("east east")
+    player.type("join 1 9 south 9 east")
+    assert player.advice.startswith("Pages disagree: - parts them")
+    player.key("-")
+    assert "!" not in "".join(player.page.lines())
+    assert player.page.title == "Page 1"
+
+
+def test_the_pointer_leads_to_what_is_untried_and_with_the_treasure_to_the_way_out(rules):
+    player = Player(rules).walk("east north south south east")
+    assert player.advice == "Untried here: ↑ ↓ →"
+    assert player.walk("north south east").advice == "Nearest untried: ←"
+    assert player.walk("west").advice == "Untried here: >"
+    player.walk("down east east east east north")
+    assert player.advice == "To the entrance, on page 1: ↓ ← ← ← ← < ↑ ←"
+    assert player.notebook.advice(1, typed=True).words.endswith("south, 4 west, up, north, west")
+    assert player.page.lines()[3].count("←") == 4
+
+
+@pytest.mark.parametrize("size", [(40, 14), (60, 20), (80, 24), (140, 45)])
+def test_the_overview_lists_and_the_desk_compares_slides_joins_and_parts(player, size):
+    listed, _, beside, laid, slid, *_ = player.press("1 enter enter left right enter", size)
+    assert [line.split()[:2] for line in listed.splitlines()[1:3]] == [["1", "6"], ["new@", "4"]]
+    assert "A new page" in beside.splitlines()[0] and "Page 1" in beside.splitlines()[0]
+    assert "A new page, laid on page 1" in laid and "disagree" not in laid
+    assert "they disagree in 1 place" in slid
+    assert player.page.lines() == JOINED
+    assert "Part the marked tiles from page 1?" in player.press("- enter", size)[1]
+    assert player.notebook.pages(1) == 2
+
+
+def test_a_player_who_does_as_the_notebook_says_gets_well_into_the_full_maze_with_few_pages():
+    """The truth is read from the game only to mark the notebook. A wrong join is parted at once."""
+    games = 30 if os.environ.get("DUNGEONRULES_THOROUGH") else 2
+    rules, marks, reached, pages = dungeonrules.load("labyrinth"), Counter(), 0, []
+    for seed in range(games):
+        player, random, truth, seen = Player(rules, seed=seed), Random(seed), {}, set()
+        for _ in range(300):
+            cell, reading = player.game._run.world.player.holder.cells[0], player.notebook.reading(1)
+            truth[reading.open_pages[0]] = minus(cell, reading.open_pages[0].pencil)
             seen.add(cell)
-            join = explorer.suggested_join()
-            if not join and (guess := explorer.suggested_join(PROBABLE)):
-                guesses.add((guess, guess.offset == minus(truth[guess.page], truth[guess.onto])))
-            if join and join.offset == minus(truth[join.page], truth[join.onto]):
-                explorer.take(join)
-                right += 1
-            elif join:
-                wrong.add(join)
-            events = game.answer(explorer.move([option.id for option in game.question.options]))
-        reached.append(len(seen))
-    print(f"{right} right, {len(wrong)} wrong; {sum(reached) / len(reached):.0f} tiles reached")
-    print(f"{sum(is_right for _, is_right in guesses)} of {len(guesses)} probable matches right")
-    assert right >= 10 * max(len(wrong), 1)
-    assert sum(reached) / len(reached) >= 60  # a fifth of the maze
+            assert len({minus(truth[page], at) for page, at in reading.sheets[0].placed.items()}) == 1
+            if reading.likeness:
+                wording = "may be" if player.advice.startswith("May be") else "looks like"
+                player.key("+")
+                page, onto, offset = player.notebook.reading(1).joins[-1]
+                marks[wording, is_right := offset == minus(truth[page], truth[onto])] += 1
+                if not is_right:
+                    player.hear(as_event("part", 1, Join(page, onto, offset)))
+            found = pointer(player.notebook.reading(1))
+            way = "wait" if not found else found.route.moves[0].way if found.route.moves else random.choice(found.ways)
+            if player.walk(way.replace("wait", "skip")).game.result:
+                break
+        reached += len(seen)
+        pages.append(player.notebook.pages(1))
+    print(f"{reached / games:.0f} tiles; {sum(pages) / games:.1f} pages, at most {max(pages)}; {marks}")
+    assert marks["looks like", True] >= 5 * max(marks["looks like", False], 1)
+    assert reached / games >= 60  # a fifth of the maze
+    assert sum(pages) / games <= 10

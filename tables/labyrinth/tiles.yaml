@@ -82,7 +82,7 @@ tiles:
       - repeat 2:
           - if here is river:
               - move: me to here.next
-      - sketch: drift 2
+      - sketch: drift 2         # as far as it can have carried you
       - do: sketch_tile
       - if here is mouth:
           - say: You wash up at its mouth.

@@ -82,7 +82,7 @@ def _pointing(reading: Reading, spoken: bool = False) -> str:
 
 
 def suggesting(reading: Reading, fit: Fit, briefly: bool = False) -> str:
-    name = reading.name(fit.onto).replace("a scrap", "an old scrap")
+    name = f"page {label}" if (label := reading.label(fit.onto)) else "an old scrap"
     if fit.may_have_stayed and not briefly:
         return "You have probably not moved"
     landmark = f" ({fit.landmarks[0]})" if fit.landmarks and not briefly else ""

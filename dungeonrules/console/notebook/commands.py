@@ -133,6 +133,6 @@ def _offset(where: str) -> Cell:
 def _part(reading: Reading, sheet: Sheet, jot: Jot) -> str:
     join = reading.mistake(sheet)
     if join is None:
-        raise _Refusal("You have not joined that page to another.")
+        raise _Refusal(f"There is no join to take back on {reading.name(sheet)}.")
     jot(as_event("part", reading.seat, join))
     return f"Took back the {'likeliest wrong' if sheet.clashes else 'last'} join to {reading.name(sheet)}."

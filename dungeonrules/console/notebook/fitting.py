@@ -15,6 +15,7 @@ LIKELY = 2
 PROBABLE = -1
 _NAMED = 2  # landmarks in a verdict
 _SIDE_BITS = {"open": 0.6, "gap": 0.6, "wall": 1.0, "clash": 0.0}
+_PORCH_BITS = 2.5  # of the sides of a tile outside the outer wall, which all such tiles have alike
 _TRIED_BITS = 0.7
 _SAME_MOVE_BITS = 12
 _FLOWING_BITS = 0.3  # one stretch of a river is much like the next
@@ -108,7 +109,8 @@ class Fitter:
         same_move, room = self._same_moves.get((onto, offset), ""), self._room(onto, offset)
         evidence = sum(agreed) + sum(_SIDE_BITS[state] for state in sides) + _SAME_MOVE_BITS * bool(same_move)
         evidence += sum((plus(cell, offset), way) in onto.tried for cell, way in self._sheet.tried) * _TRIED_BITS
-        evidence -= log2(room or self._area)
+        porches = {(plus(cell, offset), way) for cell, way in self._sheet.edges} & onto.edges
+        evidence -= len(porches) * _PORCH_BITS + log2(room or self._area)
         clashes = len(tiles) - len(agreed) + sides.count("clash")
         shared = (look for cell, look in self._sheet.tiles.items() if onto.tiles.get(plus(cell, offset)) == look)
         landmarks = tuple(dict.fromkeys(look.name.lower() for look in shared if look != self._atlas.usual))

@@ -6,7 +6,7 @@ from functools import cached_property
 from dungeonrules.console.notebook.atlas import Atlas, Spot
 from dungeonrules.console.notebook.binder import Binder
 from dungeonrules.console.notebook.fitting import PROBABLE, Fit, Fitter
-from dungeonrules.console.notebook.pages import CLIMBS, ORIGIN, Book, Join, Page
+from dungeonrules.console.notebook.pages import CLIMBS, ORIGIN, Book, Join
 from dungeonrules.console.notebook.routes import Routes
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
 from dungeonrules.maps.board import Cell
@@ -107,9 +107,10 @@ class Reading:
         floors = [(way, self.atlas.floor_beyond(sheet, way)) for way in CLIMBS]
         if near := [f"{'below' if way == 'up' else 'above'} {self.name(other)}" for way, other in floors if other]:
             return f"{name}, {' and '.join(near)}"
-        page: Page = sheet.first
+        page, far = sheet.first, ""
         while page.origin:  # back through any scraps
             how, page = page.origin
             if self.sheet_of[page] in self._numbers:
-                return f"{name}, {how} {self.name(self.sheet_of[page])}"
+                return f"{name}, {far}{how} {self.name(self.sheet_of[page])}"
+            far = "some way "
         return name
