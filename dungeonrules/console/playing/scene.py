@@ -103,6 +103,9 @@ class Scene:
     def _divider(self, layout: Layout, drawn: Lines) -> tuple[Text, Legend]:
         """With as much of the legend as belongs on it and fits; and the rest, which is for the side."""
         entries = self.picture.legend if self.picture else ()
+        if self.has_notebook and self.menu:
+            advice = self.session.notebook.advice(self.view.seat)
+            return heading(advice.words, layout.main, advice.colour), entries
         if not (self.picture and layout.has_legend_under_map):
             return heading("", layout.main), entries
         in_sight = "".join(line.plain for line in drawn[len(self._strip(layout)) :])
@@ -245,6 +248,4 @@ class Scene:
             return key_line({"Tab": "next", "Enter": "take it", "Esc": "back to the story"}, width)
         keys = {"arrows": "pick on the map", "Enter": "take it"} if self.picks_on_map else {}
         keys |= {command.key: command.name for command in commands(self.session, self.view)}
-        if self.has_notebook and self.session.notebook.reading(self.view.seat).likeness is not None:
-            return key_line(keys | {"M": "join pages"}, width, bright="M")
         return key_line(keys, width)
