@@ -30,6 +30,7 @@ class Bearings:
         self._fixed: dict[str, list[Place]] = {}  # landmarks that change only with the map
         self._drawn: list[Place] = []  # those that are on the map before any way to them is
         self._floods: dict[tuple[Place, ...], dict[Place, int]] = {}
+        self._marks: dict[str, list[Place]] = {}
         self._steps: dict[str, dict[Place, int]] = {}  # to the nearest of each landmark
 
     def position(self, cues: list[Cue], me: Thing) -> None:
@@ -48,11 +49,16 @@ class Bearings:
         if shown is not self._shown and (world.map.contents, shown) != self._version:
             self._version, self._shown = (world.map.contents, shown), shown
             self._survey()
-        self._steps = {name: self._flood(tuple(places)) for name, places in self._landmarks(me).items()}
+        self._marks = self._landmarks(me)
+        self._steps = {name: self._flood(tuple(places)) for name, places in self._marks.items()}
         cues += [("steps to", name, steps[here] + 1) for name, steps in self._steps.items() if here in steps]
         cues.append(("here", "visits", self._visits[here]))
         if goal := self._goal(here):
             cues.append(("here", "crow flies", round(_crow_flies(here, goal))))
+
+    def some_way_off(self) -> dict[str, float]:
+        """The landmarks that it could make for, each with a weight. One of a kind is the likeliest to matter."""
+        return {name: len(self._marks[name]) ** -2 for name, steps in self._steps.items() if steps.get(self._here)}
 
     def _survey(self) -> None:
         world = self._mind.world

@@ -2,11 +2,8 @@
 
 from dungeonrules.analysis.learning.coaching import Stage, is_better
 from dungeonrules.analysis.simulation.estimates import Mean
+from dungeonrules.analysis.simulation.playing import can_be_won
 from dungeonrules.analysis.simulation.tally import Tally
-from dungeonrules.language.pack import Pack
-from dungeonrules.language.verbs.story import End
-from dungeonrules.language.world import Outcome
-from dungeonrules.lint.sites import sites
 
 
 def doubts(tally: Tally) -> list[str]:
@@ -15,7 +12,7 @@ def doubts(tally: Tally) -> list[str]:
         return []
     found = []
     games, wins = tally.games, tally.outcomes["win"]
-    if not wins and _can_be_won(pack) and not any(stage.wins.value for stage in learned.stages):
+    if not wins and can_be_won(pack) and not any(stage.wins.value for stage in learned.stages):
         found.append(
             "auto never found a win. That does not show that there is none: it may take a plan that auto missed."
         )
@@ -29,7 +26,3 @@ def doubts(tally: Tally) -> list[str]:
             "Players of this game must draw their own map, and auto has no such memory. People will do better."
         )
     return found
-
-
-def _can_be_won(pack: Pack) -> bool:
-    return any(isinstance(site.part, End) and site.part.outcome is Outcome.WIN for site in sites(pack))

@@ -11,7 +11,6 @@ from dungeonrules.analysis.learning.player import Decision, Player, Rater, score
 from dungeonrules.analysis.simulation.playing import Played, Version, play_with
 from dungeonrules.language.chance import Unopened
 
-_DRAW = 0.2  # of a win
 _MOST_OPTIONS = 4_000  # that are learned from in one errand, which bounds the memory that a lesson takes
 _DECISION, _OPTION = 900, 100  # steps that take as long as weighing one up, and learning from it
 
@@ -27,7 +26,7 @@ class Episode(NamedTuple):
     """One seat's game."""
 
     scores: list[float]  # at each decision
-    won: float
+    outcome: str
     score: float | None  # none, if the game never finished
 
 
@@ -63,12 +62,15 @@ def result_of(played: Played, decisions: Sequence[Decision] = ()) -> Result:
     return Result(played.outcome == "win", measures.get("score", 0.0), int(measures.get("actions", 0)), work)
 
 
-def play_games(version: Version, brain: Brain, seeds: range) -> Games:
+def play_games(version: Version, brain: Brain, seeds: range, whims: float = 0, length: int = 0) -> Games:
+    """`whims` is the share of games in which it makes for some landmark, on the off chance."""
     rater, results, episodes, kept = Rater(brain), [], [], []
     room = _MOST_OPTIONS
     for seed in seeds:
         decisions: list[Decision] = []
         player = Player(rater, Unopened(seed + 2**64), decisions)
+        if player.chance.fraction() < whims:
+            player.whim_at = player.chance.below(length + 1)
         played = play_with(player, version, seed)
         results.append(result_of(played, decisions))
         for episode, own in _episodes(player, _last_of(decisions, room), played):
@@ -95,6 +97,6 @@ def _episodes(player: Player, decisions: list[Decision], played: Played) -> Iter
     for seated in mind.world.seated:
         if own := [decision for decision in decisions if decision.seat == seated.seat]:
             is_theirs = played.seat == seated.seat
-            won = _DRAW if played.outcome == "draw" else float(is_theirs and played.outcome == "win")
+            outcome = played.outcome if is_theirs or played.outcome == "draw" else "loss"
             score = score_of(mind, seated) if not is_theirs else played.measures.get("score", 0.0)
-            yield Episode([decision.score for decision in own], won, score if played.measures else None), own
+            yield Episode([decision.score for decision in own], outcome, score if played.measures else None), own

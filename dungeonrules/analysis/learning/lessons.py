@@ -46,8 +46,8 @@ def _sizes(matrix: Array) -> Array:
 
 
 class Learner:
-    def __init__(self, brain: Brain, seed: int) -> None:
-        self.brain = brain
+    def __init__(self, brain: Brain, seed: int, can_be_won: bool) -> None:
+        self.brain, self._can_be_won = brain, can_be_won
         self._chance, self._adam = np.random.default_rng(seed), Adam()
         self._wins: float | None = None  # of late
 
@@ -66,8 +66,10 @@ class Learner:
         self._shift(centre)
 
         verdicts = judge(weights, positions)[-1]
-        surprises = hindsight.surprises(episodes, verdicts, self._score_unit(episodes))
-        advantages, targets = hindsight.advantages(surprises, self._win_rate(episodes)), verdicts + surprises
+        wins = self._win_rate(episodes)
+        draw = hindsight.worth_of_a_draw(wins) if self._can_be_won else 0
+        surprises = hindsight.surprises(episodes, verdicts, self._score_unit(episodes), draw)
+        advantages, targets = hindsight.advantages(surprises, wins), verdicts + surprises
         questions, counts, chosen, chances = zip(*(each for games in errands for each in games.answers), strict=True)
         asked = Counter(questions)
         rarity = np.clip([len(questions) / asked[question] / 10 for question in questions], 1, _RARE)
@@ -115,6 +117,6 @@ class Learner:
         return float(unit[0])
 
     def _win_rate(self, episodes: Sequence[Episode]) -> float:
-        wins = sum(episode.won == 1 for episode in episodes) / len(episodes)
+        wins = sum(episode.outcome == "win" for episode in episodes) / len(episodes)
         self._wins = wins if self._wins is None else 0.8 * self._wins + 0.2 * wins
         return self._wins

@@ -27,6 +27,7 @@ _READING = 3_000_000  # steps of reading the screen in one game; after that, it 
 _MOST_NUMBERS = 21  # that it considers, of a range
 _SURE = 8.0  # how much sharper its choices are when it is not practising
 _MOST_KNOWN = 20_000  # features
+_URGE = 300
 _RECALLED = 6  # cues of an answer
 _ANY: Cue = ("any", "thing")  # so that nothing is without a feature
 
@@ -83,6 +84,8 @@ class Player(Bot):
         super().__init__(_NO_LINES, chance)
         self._rater, self._decisions = rater, decisions
         self._last: list[Cue] = []  # of the answer before, since a question may hang on it
+        self.whim_at: int | None = None  # the decision from which it makes for a landmark, until it is there
+        self._whim = ""
         self._met: Counter[tuple[bytes, bytes]] = Counter()
 
     def _mind(self, run: Run) -> Run:
@@ -154,13 +157,23 @@ class Player(Bot):
             described.append(own)
             alike.setdefault(rater.options.pack(own), []).append(index)
         looks = list(alike)
-        chosen = self._pick(mind, question, position, looks) if looks[1:] else 0
+        chosen = self._pick(mind, question, position, looks, self._urges([described[each[0]] for each in alike.values()])) if looks[1:] else 0
         index = self.chance.pick(alike[looks[chosen]])
         self._last = [cast(Cue, (f"after {where}", *what)) for where, *what in described[index][1:_RECALLED]]
         self.work = mind.meter.spent
         return index
 
-    def _pick(self, mind: Run, question: str, position: bytes, options: list[bytes]) -> int:
+    def _urges(self, options: list[list[Cue]]) -> list[bool] | None:
+        if self.whim_at is None or len(self._decisions or ()) < self.whim_at:
+            return None
+        marks = self._bearings.some_way_off()
+        if marks and not self._whim:
+            (self._whim,) = self.chance.generator.choices(list(marks), list(marks.values()))
+        if self._whim not in marks:
+            self.whim_at = None
+        return [("nearer", self._whim) in cues for cues in options]
+
+    def _pick(self, mind: Run, question: str, position: bytes, options: list[bytes], urges: list[bool] | None) -> int:
         ratings = self._rater.rate(position, options)
         sharpness = 1.0
         if self._decisions is None:
@@ -169,7 +182,8 @@ class Player(Bot):
             sharpness = _SURE / self._met[key]
         best = max(ratings)
         weights = [math.exp((rating - best) * sharpness) for rating in ratings]
-        chosen = self.chance.generator.choices(range(len(weights)), weights)[0]
+        urged = [weight * _URGE**urge for weight, urge in zip(weights, urges, strict=True)] if urges else weights
+        chosen = self.chance.generator.choices(range(len(weights)), urged)[0]
         if self._decisions is not None:
             chance, player = weights[chosen] / sum(weights), mind.world.player
             self._decisions.append(

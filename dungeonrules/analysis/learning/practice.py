@@ -7,13 +7,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dungeonrules.analysis.learning.brain import Brain
 from dungeonrules.analysis.learning.coaching import Coach
 from dungeonrules.analysis.learning.games import Games, play_games
 from dungeonrules.analysis.learning.lessons import Learner
-from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.playing import Version, can_be_won
 from dungeonrules.analysis.simulation.processes import Errands, Recipe, errands_for, seldom_collecting
 
 FIRST_SEED = 2**62  # far beyond those of `simulate`
@@ -21,7 +21,8 @@ WORTH_SHARING = 1.0  # seconds of practice, before workers are started
 _ERRANDS = 8  # in a round, however many cores there are, so that they cannot change what is learned
 _DECISIONS = 1_200  # in a round
 _FEWEST_GAMES, _MOST_GAMES = 8, 64  # in a round
-_SHORTEST_LEASH = 300  # actions; a game that goes on for three times as long as is usual is called off
+_SHORTEST_LEASH = 300  # actions; a game that goes on far longer than any that finished is called off
+_WHIMS, _SELDOM = 0.4, 0.05  # the share of games with a whim, while it wins less than this
 
 
 class _Round(NamedTuple):
@@ -29,8 +30,8 @@ class _Round(NamedTuple):
     errands: list[Callable[[], Games]]
 
 
-def _play_by_recipe(recipe: Recipe, brain: Brain, seeds: range) -> Games:
-    return play_games(recipe.version(), brain, seeds)
+def _play_by_recipe(recipe: Recipe, *values: Any) -> Games:
+    return play_games(recipe.version(), *values)
 
 
 class _Planner:
@@ -40,6 +41,7 @@ class _Planner:
         self._version = version
         self._seeds = range(FIRST_SEED + seed * 2**32, FIRST_SEED + seed * 2**32 + most_games)
         self._games, self._leash = _FEWEST_GAMES, _SHORTEST_LEASH
+        self._wins, self._length = 0.0, 0
 
     def start(self, brain: Brain, errands: Errands | None) -> _Round:
         seeds, self._seeds = self._seeds[: self._games], self._seeds[self._games :]
@@ -47,21 +49,24 @@ class _Planner:
         brain = copy.deepcopy(brain)
         edges = [len(seeds) * part // _ERRANDS for part in range(_ERRANDS + 1)]
         shares = [seeds[first:last] for first, last in pairwise(edges) if first < last]
+        whims = _WHIMS * (self._wins < _SELDOM), self._length
         if errands is None:
-            return _Round(brain, [partial(play_games, version, brain, share) for share in shares])
-        return _Round(brain, [errands.send(_play_by_recipe, Recipe.of(version), brain, share) for share in shares])
+            return _Round(brain, [partial(play_games, version, brain, share, *whims) for share in shares])
+        return _Round(brain, [errands.send(_play_by_recipe, Recipe.of(version), brain, share, *whims) for share in shares])
 
     def note(self, played: list[Games]) -> None:
         results = [result for games in played for result in games.results]
         decisions = max(1, sum(len(games.answers) for games in played))
         self._games = max(_FEWEST_GAMES, min(_MOST_GAMES, _DECISIONS * len(results) // decisions))
         lengths = [result.actions for result in results if result.actions]
-        self._leash = max(_SHORTEST_LEASH, 3 * sum(lengths) // len(lengths)) if lengths else 2 * self._leash
+        self._leash = max(_SHORTEST_LEASH, 3 * max(lengths) // 2) if lengths else 2 * self._leash
+        self._length = decisions // len(results)
+        self._wins += (sum(result.won for result in results) / len(results) - self._wins) / 4
 
 
 def practise(version: Version, brain: Brain, coach: Coach, jobs: int, seed: int = 0) -> Generator[Brain, None, None]:
     """Gives the brain as it stands after each lesson. The next round is under way while it learns, so no core waits."""
-    learner, planner = Learner(brain, seed), _Planner(version, seed, coach.most_games)
+    learner, planner = Learner(brain, seed, can_be_won(version.pack)), _Planner(version, seed, coach.most_games)
     errands, start = None, time.perf_counter()
     with ExitStack() as stack, seldom_collecting():
         waiting = planner.start(brain, errands)

@@ -18,6 +18,7 @@ from dungeonrules.engine.searching import Searcher
 from dungeonrules.language.pack import Pack, Row
 from dungeonrules.language.things import Thing, title
 from dungeonrules.language.verbs.story import End
+from dungeonrules.language.world import Outcome
 from dungeonrules.lint.sites import sites
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
 
@@ -40,6 +41,10 @@ def bot_named(pack: Pack, bot: str | None, *others: str) -> str:
         message = f"`{pack.name}` has no bot `{bot}`."
         raise mistake(Position("--bot", lines=[bot]), Fault.UNKNOWN_NAME, message, suggest(bot, names))
     return bot or pack.game.bot
+
+
+def can_be_won(pack: Pack) -> bool:
+    return any(isinstance(site.part, End) and site.part.outcome is Outcome.WIN for site in sites(pack))
 
 
 @dataclass(frozen=True)
