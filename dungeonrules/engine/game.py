@@ -119,11 +119,21 @@ class Game:
         """For trying what an answer would bring about, up to the next question. The game is left as it is."""
         assert self.question
         tape = Tape([*self._tape.answers, understand(self.question, answer)], self._tape.own_dice)
-        dice_so_far = Chance.seeded(0)
-        dice_so_far.generator.setstate(self._dice)
-        with fork(self._run, dice_so_far, tape, back_to=0) as trial:
+        with fork(self._run, self._dice_so_far(), tape, back_to=0) as trial:
             trial.meter = meter
             yield Retrial(trial, tape, self.players, at_answer)
+
+    def _play_again(self, tape: Tape) -> None:
+        """The current action in silence, with the answers so far put on another tape. The game is left as it is."""
+        tape.answers, tape.own_dice = list(self._tape.answers), self._tape.own_dice
+        with fork(self._run, self._dice_so_far(), tape, back_to=0) as trial:
+            trial.leaves_tracks = True
+            self._act(trial)
+
+    def _dice_so_far(self) -> Chance:
+        chance = Chance.seeded(0)
+        chance.generator.setstate(self._dice)
+        return chance
 
     def _forget_old_actions(self) -> None:
         del self._finished[: -limits.UNDO]

@@ -127,10 +127,13 @@ class Bot(Monster):
             listed = one_by_one(offered)
             chosen = self.chance.pick([offer for offer in listed if not offer[0].gives_up] or listed)
         if run.narrator.listening:
-            listed = one_by_one(offered)
-            text_for(run, me, menu.prompt)  # as a person would be shown it, mistakes and all
-            run.narrator.tell("answer", menu_options(run, me, listed)[listed.index(chosen)].label, menu.at)
+            self.tell_action(run, me, menu, offered, chosen)
         return chosen
+
+    def tell_action(self, run: Run, me: Thing, menu: Menu, offered: Offers, chosen: Offer) -> None:
+        listed = one_by_one(offered)
+        text_for(run, me, menu.prompt)  # as a person would be shown it, mistakes and all
+        run.narrator.tell("answer", menu_options(run, me, listed)[listed.index(chosen)].label, menu.at)
 
     def prefer(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
         preferring = self.policy.compiled.get(menu) or _preferring(self.policy, menu, is_given_offers=True)

@@ -37,6 +37,8 @@ class Bearings:
         """Must come before the options."""
         world = self._mind.world
         here = me.holder if isinstance(me.holder, Place) else world.player.holder
+        if self._here is None:  # it may have been called in halfway, for a hint
+            self._visits.update(place for place in world.map.contents if place is not here and _is_trodden(place))
         if here is not self._here:
             self._came_from, self._here = self._here, here
             self._visits[here] += 1
@@ -58,7 +60,9 @@ class Bearings:
 
     def some_way_off(self) -> dict[str, float]:
         """The landmarks that it could make for, each with a weight. One of a kind is the likeliest to matter."""
-        return {name: len(self._marks[name]) ** -2 for name, steps in self._steps.items() if steps.get(self._here)}
+        if not isinstance(here := self._here, Place):
+            return {}
+        return {name: len(self._marks[name]) ** -2 for name, steps in self._steps.items() if steps.get(here)}
 
     def _survey(self) -> None:
         world = self._mind.world
@@ -154,6 +158,10 @@ class Bearings:
             cues.append(("there", "came from"))
         if ways := self._ways.get(there):
             cues.append(("there", "unexplored ways", sum(beyond not in self._shown for beyond in ways.values())))
+
+
+def _is_trodden(thing: Thing) -> bool:
+    return isinstance(thing, Place) and any(track.seat for track in thing.tracks)
 
 
 def _offset(source: Place, goal: Place) -> tuple[int, int, int]:

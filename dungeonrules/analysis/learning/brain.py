@@ -49,3 +49,10 @@ class Brain:
     position_names: list[str] = field(default_factory=list)
     option_names: list[str] = field(default_factory=list)
     weights: Weights = field(default_factory=_untrained)
+
+    def towards(self, later: "Brain", share: float) -> "Brain":
+        """An average of a run of brains plays better than the last, whose weights are shaken by luck."""
+        weights = {name: weight.copy() for name, weight in later.weights.items()}
+        for name, earlier in self.weights.items():
+            weights[name][: len(earlier)] += (1 - share) * (earlier - weights[name][: len(earlier)])
+        return Brain(list(later.position_names), list(later.option_names), weights)

@@ -7,7 +7,8 @@ import numpy as np
 
 from dungeonrules.analysis.learning.brain import Array, Brain
 from dungeonrules.analysis.learning.cues import PACKED, Features
-from dungeonrules.analysis.learning.player import Decision, Player, Rater, score_of
+from dungeonrules.analysis.learning.pupil import Decision, Pupil
+from dungeonrules.analysis.learning.rating import Rater
 from dungeonrules.analysis.simulation.playing import Played, Version, play_with
 from dungeonrules.language.chance import Unopened
 
@@ -25,9 +26,9 @@ class Result(NamedTuple):
 class Episode(NamedTuple):
     """One seat's game."""
 
-    scores: list[float]  # at each decision
+    scores: list[float]  # at each decision, and at the end
+    repeats: list[bool]  # whether each had been met before
     outcome: str
-    score: float | None  # none, if the game never finished
 
 
 class Rows(NamedTuple):
@@ -63,17 +64,15 @@ def result_of(played: Played, decisions: Sequence[Decision] = ()) -> Result:
 
 
 def play_games(version: Version, brain: Brain, seeds: range, whims: float = 0, length: int = 0) -> Games:
-    """`whims` is the share of games in which it makes for some landmark, on the off chance."""
+    """`whims` is the share of games with a whim, which comes within so many decisions as `length`."""
     rater, results, episodes, kept = Rater(brain), [], [], []
     room = _MOST_OPTIONS
     for seed in seeds:
-        decisions: list[Decision] = []
-        player = Player(rater, Unopened(seed + 2**64), decisions)
-        if player.chance.fraction() < whims:
-            player.whim_at = player.chance.below(length + 1)
-        played = play_with(player, version, seed)
-        results.append(result_of(played, decisions))
-        for episode, own in _episodes(player, _last_of(decisions, room), played):
+        chance = Unopened(seed + 2**64)
+        pupil = Pupil(rater, chance, whim_at=chance.below(length + 1) if chance.fraction() < whims else None)
+        played = play_with(pupil, version, seed)
+        results.append(result_of(played, pupil.decisions))
+        for episode, own in _episodes(pupil, _last_of(pupil.decisions, room), played):
             room -= sum(len(decision.options) for decision in own)
             episodes.append(episode)
             kept += own
@@ -91,12 +90,11 @@ def _last_of(decisions: list[Decision], room: int) -> list[Decision]:
     return decisions[np.count_nonzero(options > room) :]
 
 
-def _episodes(player: Player, decisions: list[Decision], played: Played) -> Iterator[tuple[Episode, list[Decision]]]:
-    if (mind := player.mind) is None:
+def _episodes(pupil: Pupil, decisions: list[Decision], played: Played) -> Iterator[tuple[Episode, list[Decision]]]:
+    if (mind := pupil.mind) is None:
         return
     for seated in mind.world.seated:
         if own := [decision for decision in decisions if decision.seat == seated.seat]:
-            is_theirs = played.seat == seated.seat
-            outcome = played.outcome if is_theirs or played.outcome == "draw" else "loss"
-            score = score_of(mind, seated) if not is_theirs else played.measures.get("score", 0.0)
-            yield Episode([decision.score for decision in own], outcome, score if played.measures else None), own
+            outcome = "loss" if played.outcome == "win" and played.seat != seated.seat else played.outcome
+            scores = [*(each.score for each in own), pupil.score(seated)]
+            yield Episode(scores, [each.is_repeat for each in own], outcome), own

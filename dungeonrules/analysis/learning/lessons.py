@@ -1,21 +1,26 @@
 """Changing a brain by what happened in some games."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 
 import numpy as np
 
-from dungeonrules.analysis.learning import hindsight
+from dungeonrules.analysis.learning.hindsight import Aims, surprises
 from dungeonrules.analysis.learning.brain import WIDTH, Array, Brain
 from dungeonrules.analysis.learning.games import Episode, Games, Rows
-from dungeonrules.analysis.learning.network import Adam, Choices, judge, judging_slopes, rating_slopes
+from dungeonrules.analysis.learning.network import Adam, Choices, judge, judging_slopes, rate, rating_slopes
 from dungeonrules.analysis.learning.player import GIVES_UP
 
 MOST_FEATURES = 2_000  # of a position, and again of an option; later ones are ignored
-_PASSES = 3
-_AT_ONCE = 256  # decisions
-_CURIOSITY = 0.02
+_PASSES = 2
+_AT_ONCE = 128  # decisions
+_CURIOSITY = 0.01
 _RARE = 4  # times as much, for a question that is seldom asked: it should get to know every class and skill
+_BLAME = 0.7
+_TRACE = 0.85
+_REVIEWS = 4
+_KEPT = 60
+_JUDGING = 1.0
 _FIRST_WEIGHTS = 0.1
 _RELUCTANCE = -4.0  # to give up, at first
 
@@ -47,46 +52,65 @@ def _sizes(matrix: Array) -> Array:
 
 class Learner:
     def __init__(self, brain: Brain, seed: int, can_be_won: bool) -> None:
-        self.brain, self._can_be_won = brain, can_be_won
+        self.brain, self._aims = brain, Aims(can_be_won, float(brain.weights["score unit"][0]))
         self._chance, self._adam = np.random.default_rng(seed), Adam()
-        self._wins: float | None = None  # of late
+        self._past: deque[tuple[list[Episode], list[Rows]]] = deque(maxlen=_KEPT)
+        self._centre: Array = np.zeros(0, np.float32)
 
     def learn(self, errands: Sequence[Games], pace: float) -> None:
         """At a lower `pace` it changes less, and is less curious."""
         episodes = [episode for games in errands for episode in games.episodes]
         if not episodes:
             return
-        weights = self.brain.weights
-        positions = _matrix(self.brain.position_names, [games.positions for games in errands])
+        weights, rows = self.brain.weights, [games.positions for games in errands]
+        positions = _matrix(self.brain.position_names, rows)
         options = _matrix(self.brain.option_names, [games.options for games in errands])
         self._grow(_sizes(positions), _sizes(options))
+        self._aims.note(episodes)
+        weights["score unit"][0] = self._aims.unit
         # Learning is much quicker with each feature centred. Play takes them as they come.
         centre = positions.mean(0)
         positions -= centre
         self._shift(centre)
 
-        verdicts = judge(weights, positions)[-1]
-        wins = self._win_rate(episodes)
-        draw = hindsight.worth_of_a_draw(wins) if self._can_be_won else 0
-        surprises = hindsight.surprises(episodes, verdicts, self._score_unit(episodes), draw)
-        advantages, targets = hindsight.advantages(surprises, wins), verdicts + surprises
+        errors = self._aims.errors(episodes, judge(weights, positions)[-1])
+        advantages = self._aims.advantages(surprises(episodes, errors, _BLAME))
         questions, counts, chosen, chances = zip(*(each for games in errands for each in games.answers), strict=True)
         asked = Counter(questions)
         rarity = np.clip([len(questions) / asked[question] / 10 for question in questions], 1, _RARE)
-        facts = np.array(counts), np.array(chosen), np.array(chances), advantages, _CURIOSITY * pace * rarity
-        self._go_over(Choices(positions, options, *facts), targets, pace)
+        sizes, picks = np.array(counts), np.array(chosen)
+        now = np.exp(rate(weights, positions, options, sizes)[-1][np.cumsum(sizes) - sizes + picks]) + 1e-6
+        advantages *= np.minimum(now / chances, 2)  # the games were played a lesson ago
+        self._go_over(Choices(positions, options, sizes, picks, now, advantages, _CURIOSITY * pace * rarity), pace)
+
+        self._past.append((episodes, rows))
+        self._review(episodes, positions, pace)
+        for _ in range(_REVIEWS):
+            episodes, rows = self._past[self._chance.integers(max(0, len(self._past) - self._reach()), len(self._past))]
+            self._review(episodes, _matrix(self.brain.position_names, rows) - centre, pace)
         self._shift(-centre)
 
-    def _go_over(self, lesson: Choices, targets: Array, pace: float) -> None:
+    def _reach(self) -> int:
+        return max(3, len(self._past) // 2)
+
+    def _batches(self, count: int) -> list[Array]:
+        return np.array_split(self._chance.permutation(count), max(1, count // _AT_ONCE))
+
+    def _review(self, episodes: Sequence[Episode], positions: Array, pace: float) -> None:
+        weights = self.brain.weights
+        verdicts = judge(weights, positions)[-1]
+        targets = verdicts + surprises(episodes, self._aims.errors(episodes, verdicts), _TRACE)
+        for some in self._batches(len(targets)):
+            self._adam.step(weights, judging_slopes(weights, positions[some], targets[some]), _JUDGING * pace)
+
+    def _go_over(self, lesson: Choices, pace: float) -> None:
         weights, starts = self.brain.weights, np.cumsum(lesson.counts) - lesson.counts
         for _ in range(_PASSES):
-            order = self._chance.permutation(len(targets))
-            for some in np.array_split(order, max(1, len(order) // _AT_ONCE)):
+            for some in self._batches(len(starts)):
                 counts = lesson.counts[some]
                 rows = np.repeat(starts[some] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
                 choices = Choices(lesson.positions[some], lesson.options[rows], *(each[some] for each in lesson[2:]))
-                slopes = rating_slopes(weights, choices) | judging_slopes(weights, choices.positions, targets[some])
-                self._adam.step(weights, slopes, pace)
+                self._adam.step(weights, rating_slopes(weights, choices), pace)
 
     def _shift(self, centre: Array) -> None:
         weights = self.brain.weights
@@ -108,15 +132,3 @@ class Learner:
             old = self._adam.sizes.get(name, sizes[:0])
             self._adam.sizes[name] = np.concatenate([np.maximum(sizes[: len(old)], 0.98 * old), sizes[len(old) :]])
         self._adam.make_room(weights)
-
-    def _score_unit(self, episodes: Sequence[Episode]) -> float:
-        """The spread of final scores, of late."""
-        unit = self.brain.weights["score unit"]
-        spread = np.std([episode.score for episode in episodes if episode.score is not None] or [0])
-        unit[0] = max(1.0, 0.9 * unit[0] + 0.1 * spread if unit[0] else spread)
-        return float(unit[0])
-
-    def _win_rate(self, episodes: Sequence[Episode]) -> float:
-        wins = sum(episode.outcome == "win" for episode in episodes) / len(episodes)
-        self._wins = wins if self._wins is None else 0.8 * self._wins + 0.2 * wins
-        return self._wins

@@ -17,7 +17,8 @@ import platformdirs
 
 from dungeonrules.analysis.learning.brain import Brain
 from dungeonrules.analysis.learning.coaching import Stage, pooled
-from dungeonrules.analysis.learning.player import Player, Rater
+from dungeonrules.analysis.learning.player import Player
+from dungeonrules.analysis.learning.rating import Rater
 from dungeonrules.analysis.simulation.estimates import Mean
 from dungeonrules.engine.saving import saves
 from dungeonrules.language.chance import Unopened

@@ -19,8 +19,10 @@ from dungeonrules.analysis.simulation.processes import Errands, Recipe, errands_
 FIRST_SEED = 2**62  # far beyond those of `simulate`
 WORTH_SHARING = 1.0  # seconds of practice, before workers are started
 _ERRANDS = 8  # in a round, however many cores there are, so that they cannot change what is learned
-_DECISIONS = 1_200  # in a round
-_FEWEST_GAMES, _MOST_GAMES = 8, 64  # in a round
+_DECISIONS = 300, 1_500  # in a round: few at first, when there is most to learn
+_GROWTH = 40
+_STEADYING = 8
+_FEWEST_GAMES, _MOST_GAMES = 6, 100  # in a round
 _SHORTEST_LEASH = 300  # actions; a game that goes on far longer than any that finished is called off
 _WHIMS, _SELDOM = 0.4, 0.05  # the share of games with a whim, while it wins less than this
 
@@ -41,7 +43,7 @@ class _Planner:
         self._version = version
         self._seeds = range(FIRST_SEED + seed * 2**32, FIRST_SEED + seed * 2**32 + most_games)
         self._games, self._leash = _FEWEST_GAMES, _SHORTEST_LEASH
-        self._wins, self._length = 0.0, 0
+        self._wins, self._length, self._decisions = 0.0, 0, 0
 
     def start(self, brain: Brain, errands: Errands | None) -> _Round:
         seeds, self._seeds = self._seeds[: self._games], self._seeds[self._games :]
@@ -52,12 +54,16 @@ class _Planner:
         whims = _WHIMS * (self._wins < _SELDOM), self._length
         if errands is None:
             return _Round(brain, [partial(play_games, version, brain, share, *whims) for share in shares])
-        return _Round(brain, [errands.send(_play_by_recipe, Recipe.of(version), brain, share, *whims) for share in shares])
+        return _Round(
+            brain, [errands.send(_play_by_recipe, Recipe.of(version), brain, share, *whims) for share in shares]
+        )
 
     def note(self, played: list[Games]) -> None:
         results = [result for games in played for result in games.results]
         decisions = max(1, sum(len(games.answers) for games in played))
-        self._games = max(_FEWEST_GAMES, min(_MOST_GAMES, _DECISIONS * len(results) // decisions))
+        self._decisions += decisions
+        wanted = min(max(_DECISIONS[0], self._decisions // _GROWTH), _DECISIONS[1])
+        self._games = max(_FEWEST_GAMES, min(_MOST_GAMES, wanted * len(results) // decisions))
         lengths = [result.actions for result in results if result.actions]
         self._leash = max(_SHORTEST_LEASH, 3 * max(lengths) // 2) if lengths else 2 * self._leash
         self._length = decisions // len(results)
@@ -70,6 +76,7 @@ def practise(version: Version, brain: Brain, coach: Coach, jobs: int, seed: int 
     errands, start = None, time.perf_counter()
     with ExitStack() as stack, seldom_collecting():
         waiting = planner.start(brain, errands)
+        steady, lessons = brain, 0
         while coach.progress < 1:
             if errands is None and jobs > 1 and time.perf_counter() - start > WORTH_SHARING:
                 errands = stack.enter_context(errands_for(min(jobs, 2 * _ERRANDS)))
@@ -78,4 +85,6 @@ def practise(version: Version, brain: Brain, coach: Coach, jobs: int, seed: int 
             planner.note(played)
             coach.note([result for games in played for result in games.results], current.brain)
             learner.learn(played, coach.pace)
-            yield copy.deepcopy(brain)  # Ctrl-C may come in the middle of the next lesson
+            lessons += 1
+            steady = steady.towards(brain, share=min(1, _STEADYING / lessons))
+            yield steady
