@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dungeonrules.analysis.learning.hindsight import Aims, surprises
 from dungeonrules.analysis.learning.brain import WIDTH, Array, Brain
 from dungeonrules.analysis.learning.games import Episode, Games, Rows
+from dungeonrules.analysis.learning.hindsight import Aims, surprises
 from dungeonrules.analysis.learning.network import Adam, Choices, judge, judging_slopes, rate, rating_slopes
 from dungeonrules.analysis.learning.player import GIVES_UP
 
