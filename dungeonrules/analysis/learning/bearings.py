@@ -13,6 +13,7 @@ from dungeonrules.maps.survey import is_mapped, unknown_of
 
 _MOST_LANDMARKS = 12
 _AHEAD = 3  # places, in a straight line
+_OFTEN = 2  # visits to one place
 _UNEXPLORED = "unexplored"
 
 
@@ -20,6 +21,7 @@ class Bearings:
     def __init__(self, mind: Run, sight: Sight) -> None:
         self._mind, self._sight = mind, sight
         self._visits: Counter[Thing | None] = Counter()
+        self.is_going_in_circles = False
         self._here: Thing | None = None
         self._came_from: Thing | None = None
         self._version: object = None  # of the map, as far as it is shown
@@ -39,6 +41,7 @@ class Bearings:
         here = me.holder if isinstance(me.holder, Place) else world.player.holder
         if self._here is None:  # it may have been called in halfway, for a hint
             self._visits.update(place for place in world.map.contents if place is not here and _is_trodden(place))
+        self.is_going_in_circles = here is not self._here and self._visits[here] >= _OFTEN
         if here is not self._here:
             self._came_from, self._here = self._here, here
             self._visits[here] += 1

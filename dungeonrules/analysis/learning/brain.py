@@ -1,4 +1,4 @@
-"""What `auto` has learned: one small network that rates options, and one that rates positions."""
+"""What `auto` has learned: what each feature of an option is worth, given each feature of the position."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,39 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Weights = dict[str, Array]
 
-WIDTH, NARROW = 64, 32  # of the two hidden layers
 AIMS = 2  # the chance to win, and the score still to come
 
 
-def _untrained() -> Weights:
-    chance = np.random.default_rng(0)
-
-    def layer(inputs: int, outputs: int, gain: float) -> Array:
-        return chance.normal(0, gain / inputs**0.5, (inputs, outputs)).astype(np.float32)
-
-    def zeros(*shape: int) -> Array:
-        return np.zeros(shape, np.float32)
-
-    rating = {
-        "position": zeros(0, WIDTH),
-        "option": zeros(0, WIDTH + 1),  # the last column goes straight to the rating
-        "first": zeros(WIDTH),
-        "middle": layer(WIDTH, NARROW, 1.4),
-        "second": zeros(NARROW),
-        "rating": zeros(NARROW, 1),
-    }
-    judging = {
-        "judged": zeros(0, WIDTH),
-        "judged first": zeros(WIDTH),
-        "judged middle": layer(WIDTH, NARROW, 1.4),
-        "judged second": zeros(NARROW),
-        "verdict": zeros(NARROW, AIMS),
-        "verdict base": zeros(AIMS),
-        "score unit": zeros(1),
-    }
-    return rating | judging
+def padded(array: Array, *shape: int) -> Array:
+    """With room for features that have been met since."""
+    return np.pad(array, [(0, new - old) for new, old in zip(shape, array.shape, strict=True)])
 
 
 @dataclass
@@ -48,11 +22,10 @@ class Brain:
 
     position_names: list[str] = field(default_factory=list)
     option_names: list[str] = field(default_factory=list)
-    weights: Weights = field(default_factory=_untrained)
+    ratings: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))  # by position, then by option
+    verdicts: Array = field(default_factory=lambda: np.zeros((0, AIMS)))  # by position, then by aim
 
     def towards(self, later: "Brain", share: float) -> "Brain":
         """An average of a run of brains plays better than the last, whose weights are shaken by luck."""
-        weights = {name: weight.copy() for name, weight in later.weights.items()}
-        for name, earlier in self.weights.items():
-            weights[name][: len(earlier)] += (1 - share) * (earlier - weights[name][: len(earlier)])
-        return Brain(list(later.position_names), list(later.option_names), weights)
+        ratings = share * later.ratings + (1 - share) * padded(self.ratings, *later.ratings.shape)
+        return Brain(list(later.position_names), list(later.option_names), ratings, later.verdicts.copy())

@@ -11,6 +11,7 @@ Cue = tuple[str, str] | tuple[str, str, int | Fraction | float]  # where, what, 
 
 PACKED = np.dtype([("feature", "<i4"), ("amount", "<f4")])
 _PACK = struct.Struct("<if").pack
+_BEND = 0.6
 _HUGE = 1e9
 _REMEMBERED = 100_000  # cues
 
@@ -24,9 +25,9 @@ def _features(cue: Cue) -> Iterator[tuple[str, float]]:
         yield name, number
         power, sign = math.log2(max(1.0, abs(number))), "-" * (number < 0)
         below, part = int(power), power % 1
-        yield f"{name} near {sign}{2**below}", 1 - part
+        yield f"{name} near {sign}{2**below}", _BEND * (1 - part)
         if part:
-            yield f"{name} near {sign}{2 ** (below + 1)}", part
+            yield f"{name} near {sign}{2 ** (below + 1)}", _BEND * part
 
 
 class Features(dict[Cue, bytes]):

@@ -1,5 +1,6 @@
 """An errand of practice: some games, and the decisions in them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from dungeonrules.analysis.learning.brain import Array, Brain
 from dungeonrules.analysis.learning.cues import PACKED, Features
-from dungeonrules.analysis.learning.pupil import Decision, Pupil
+from dungeonrules.analysis.learning.pupil import Decision, Mood, Pupil, Sort
 from dungeonrules.analysis.learning.rating import Rater
 from dungeonrules.analysis.simulation.playing import Played, Version, play_with
 from dungeonrules.language.chance import Unopened
@@ -52,9 +53,9 @@ class Rows(NamedTuple):
 class Games(NamedTuple):
     results: list[Result]
     episodes: list[Episode]
-    answers: list[tuple[str, int, int, float]]  # the question, how many options, which was chosen, and its chance
+    offered: Counter[Sort]
     positions: Rows
-    options: Rows
+    departures: Rows  # how the option that was taken differs from the average of those that might have been
 
 
 def result_of(played: Played, decisions: Sequence[Decision] = ()) -> Result:
@@ -63,26 +64,28 @@ def result_of(played: Played, decisions: Sequence[Decision] = ()) -> Result:
     return Result(played.outcome == "win", measures.get("score", 0.0), int(measures.get("actions", 0)), work)
 
 
-def play_games(version: Version, brain: Brain, seeds: range, whims: float = 0, length: int = 0) -> Games:
-    """`whims` is the share of games with a whim, which comes within so many decisions as `length`."""
+def play_games(version: Version, brain: Brain, seeds: range, mood: Mood) -> Games:
+    offered: Counter[Sort] = Counter()
     rater, results, episodes, kept = Rater(brain), [], [], []
     room = _MOST_OPTIONS
     for seed in seeds:
-        chance = Unopened(seed + 2**64)
-        pupil = Pupil(rater, chance, whim_at=chance.below(length + 1) if chance.fraction() < whims else None)
+        pupil = Pupil(rater, Unopened(seed + 2**64), mood)
         played = play_with(pupil, version, seed)
+        offered += pupil.offered
         results.append(result_of(played, pupil.decisions))
         for episode, own in _episodes(pupil, _last_of(pupil.decisions, room), played):
             room -= sum(len(decision.options) for decision in own)
             episodes.append(episode)
             kept += own
-    return Games(
-        results,
-        episodes,
-        [(each.question, len(each.options), each.chosen, each.chance) for each in kept],
-        Rows.of([each.position for each in kept], rater.positions),
-        Rows.of([option for each in kept for option in each.options], rater.options),
-    )
+    positions = Rows.of([decision.position for decision in kept], rater.positions)
+    return Games(results, episodes, offered, positions, _departures(kept, rater.options))
+
+
+def _departures(decisions: list[Decision], features: Features) -> Rows:
+    options = Rows.of([option for decision in decisions for option in decision.options], features)
+    weights = np.repeat([each for decision in decisions for each in decision.departures], options.lengths)
+    lengths = np.array([sum(map(len, decision.options)) // PACKED.itemsize for decision in decisions], int)
+    return options._replace(amounts=options.amounts * weights, lengths=lengths)
 
 
 def _last_of(decisions: list[Decision], room: int) -> list[Decision]:

@@ -1,74 +1,101 @@
 """How much better than expected each decision turned out. Winning comes first, and then the score."""
 
-from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
 
-from dungeonrules.analysis.learning.brain import Array
+from dungeonrules.analysis.learning.brain import AIMS, Array, padded
 from dungeonrules.analysis.learning.games import Episode
 
-_WIN = 2.0  # in spreads of the score, so that the two verdicts are of a size
-_DRAW = 0.5, 0.1  # of a win: while it never wins, since a draw is often on the way; and once it wins often
-_CARE = 0.6, 0.04  # for the score, likewise
-_OFTEN = 0.25
-_OUTSCORED = 0.25  # if so many losers score as much as a usual winner, the score is no guide to winning
-_STALL = -0.3  # of a win
-_CIRCLE = 0.01  # the cost of coming back to the very same position
-_DISCOUNT = 0.997  # so that dawdling is never as good
-_LARGEST = 10  # gain of score that is believed, in spreads
-_LATE = 200  # games
+_DRAW = 0.3  # of a win, at first, since a draw is often on the way to one
+_CARE = 0.3, 0.04  # for the score beside a win: at first, and at last
+_CONVINCED = 20  # wins, after which it is halfway from the one to the other
+_DAWDLING = 0.5  # what it costs to go in circles, in spreads of surprise
+_DISCOUNT = 0.998
+_SOON = 0.98
+_BLAME = 0.7  # of the surprise at one decision, that goes to the one before
+_TRACE = 0.8  # likewise, in judging positions
+_DOUBT = 2.0, 8.0
+_MEMORY = 4
+_UNSURE = 0.03
+_WIN, _SCORE = range(AIMS)
 
 
-class Aims:
-    """What it is playing for just now. Until it wins now and then, the score is all that it has to go by."""
+class Judge:
+    """Expects a win and a score from each position, by least-squares temporal differences (Boyan, 2002)."""
 
-    def __init__(self, can_be_won: bool, unit: float) -> None:
-        self._can_be_won = can_be_won
-        self.unit = unit  # the spread of scores
-        self._games: deque[tuple[bool, float]] = deque(maxlen=_LATE)
-        self._winners: deque[float] = deque(maxlen=_LATE // 10)
-        self._wins = 0.0  # the best that it has been: were it to fall, chasing the score would feed on itself
+    def __init__(self, verdicts: Array, can_be_won: bool) -> None:
+        self.verdicts = self._at_first = verdicts
+        self._aims = [_WIN, _SCORE] if can_be_won else [_SCORE]
+        self._steps, self._gains = np.zeros((AIMS, 0, 0)), np.zeros((0, AIMS))
+        self._discounts = np.array([_DISCOUNT, _SOON if can_be_won else _DISCOUNT])
+        self._lessons = self._wins = 0
+        self._spreads = np.zeros(AIMS)
 
-    def note(self, episodes: Sequence[Episode]) -> None:
-        games = [(episode.outcome == "win", episode.scores[-1]) for episode in episodes]
-        self._games += games
-        self._winners += [score for won, score in games if won]
-        self._wins = max(self._wins, sum(won for won, _ in self._games) / max(len(self._games), _LATE // 4))
-        spread = float(np.std([score for _, score in self._games]))
-        self.unit = max(1.0, 0.8 * self.unit + 0.2 * spread if self.unit else spread)
+    @property
+    def _inexperience(self) -> float:
+        return _CONVINCED / (_CONVINCED + self._wins)
 
-    def errors(self, episodes: Sequence[Episode], verdicts: Array) -> Array:
-        """For each decision and aim: what came of it, and was expected next, less what was expected then."""
-        lasts = np.cumsum([len(episode.repeats) for episode in episodes]) - 1
-        errors: Array = _DISCOUNT * np.roll(verdicts, -1, 0)
-        errors[:, 0] -= _CIRCLE * np.roll(np.concatenate([episode.repeats for episode in episodes]), -1)
-        errors[lasts] = 0
-        worth = {"win": 1, "draw": self._can_be_won * np.interp(self._wins, (0, _OFTEN), _DRAW), "stalled": _STALL}
-        errors[lasts, 0] = [_WIN * worth.get(episode.outcome, 0) for episode in episodes]
-        gains = np.concatenate([np.diff(episode.scores) for episode in episodes])
-        errors[:, 1] += np.clip(gains / self.unit, -_LARGEST, _LARGEST)
-        errors -= verdicts
-        return errors
-
-    def advantages(self, surprises: Array) -> Array:
-        blend = surprises[:, 0] + self._care() * surprises[:, 1]
-        advantages: Array = (blend - blend.mean()) / (blend.std() + 0.002)
+    def advantages(self, episodes: Sequence[Episode], positions: Array, units: Array) -> Array:
+        """It learns from them first. `units` are the usual sizes of the features."""
+        lengths = np.array([len(episode.repeats) for episode in episodes])
+        self._wins += sum(episode.outcome == "win" for episode in episodes)
+        self._make_room(len(units))
+        gains = self._gained(episodes, lengths)
+        traces = _carried(positions[::-1], lengths[::-1], _TRACE)[::-1]
+        for aim in self._aims:
+            values, slopes = self._values(aim, positions)
+            steps = _less_the_next(positions * slopes[:, None], lengths, self._discounts[aim])
+            self._steps[aim] += traces.T @ steps
+            errors = gains[:, aim] - _less_the_next(values, lengths, self._discounts[aim])
+            self._gains[:, aim] += traces.T @ (errors + steps @ self.verdicts[:, aim])
+            doubt = _DOUBT[aim] * units**2
+            self.verdicts[:, aim] = np.linalg.solve(
+                self._steps[aim] + np.diag(doubt), self._gains[:, aim] + doubt * self._at_first[:, aim]
+            )
+        values = np.stack([self._values(aim, positions)[0] for aim in range(AIMS)], 1)
+        surprises = _carried(gains - _less_the_next(values, lengths, self._discounts), lengths, _BLAME)
+        self._spreads += (surprises.var(0) - self._spreads) / min(self._lessons, 8)
+        care = _CARE[1] + (_CARE[0] - _CARE[1]) * self._inexperience
+        blend = surprises @ (np.array([(_WIN in self._aims) * min(1, self._wins / 3 + sum(e.outcome == "draw" for e in episodes) / 3), care]) / (np.sqrt(self._spreads) + 1e-3))
+        circles = _carried(np.concatenate([[*episode.repeats[1:], 0.0] for episode in episodes]), lengths, 0.3)
+        blend = blend / (blend.std() + 0.01) - _DAWDLING * circles
+        advantages: Array = blend - blend.mean()
         return advantages
 
-    def _care(self) -> float:
-        losers = np.array([score for won, score in self._games if not won])
-        outscored = np.mean(losers >= np.median(self._winners)) if self._winners and len(losers) else 0
-        return float(np.interp(max(self._wins / _OFTEN, outscored / _OUTSCORED), (0, 1), _CARE))
+    def _make_room(self, size: int) -> None:
+        """Old games count for less, since it played worse then."""
+        self._lessons += 1
+        kept = max(0.5, 1 - _MEMORY / self._lessons)
+        self._steps, self._gains = kept * padded(self._steps, AIMS, size, size), kept * padded(self._gains, size, AIMS)
+        self.verdicts, self._at_first = padded(self.verdicts, size, AIMS), padded(self._at_first, size, AIMS)
+
+    def _values(self, aim: int, positions: Array) -> tuple[Array, Array]:
+        """And how fast they change with the sum of the features. A chance levels off at 0 and 1."""
+        sums = positions @ self.verdicts[:, aim]
+        if aim == _SCORE:
+            return sums, np.ones_like(sums)
+        chances = (1 + np.tanh(sums / 2)) / 2
+        return chances, np.maximum(chances * (1 - chances), _UNSURE)
+
+    def _gained(self, episodes: Sequence[Episode], lengths: Array) -> Array:
+        wins = np.zeros(lengths.sum())
+        worth = {"win": 1, "draw": _DRAW * self._inexperience}
+        wins[np.cumsum(lengths) - 1] = [worth.get(episode.outcome, 0) for episode in episodes]
+        return np.stack([wins, np.concatenate([np.diff(episode.scores) for episode in episodes])], 1)
 
 
-def surprises(episodes: Sequence[Episode], errors: Array, trace: float) -> Array:
-    """Each error, with a share of those after it: generalised advantage estimates (Schulman and others, 2016)."""
-    lengths = np.array([len(episode.repeats) for episode in episodes])
+def _less_the_next(rows: Array, lengths: Array, discount: float | Array) -> Array:
+    following = np.roll(rows, -1, 0)
+    following[np.cumsum(lengths) - 1] = 0
+    steps: Array = rows - discount * following
+    return steps
+
+
+def _carried(rows: Array, lengths: Array, share: float) -> Array:
+    """Each row, plus a share of the next such sum in its episode."""
     ends = np.repeat(np.cumsum(lengths), lengths)
-    total, reach = errors.copy(), 1
-    while reach < lengths.max():  # each pass doubles how far it has looked
-        rows = np.flatnonzero(np.arange(len(total)) + reach < ends)
-        total[rows] += (trace * _DISCOUNT) ** reach * total[rows + reach]
-        reach *= 2
+    total = rows.copy()
+    for row in np.flatnonzero(np.arange(len(rows)) + 1 < ends)[::-1].tolist():
+        total[row] += share * total[row + 1]
     return total

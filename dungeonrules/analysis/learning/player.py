@@ -19,7 +19,7 @@ from dungeonrules.language.things import Thing
 from dungeonrules.problems import NOWHERE, Position
 
 GIVES_UP = ("option", "gives up")
-_ANY = ("any", "thing")  # so that nothing is without a feature
+ANY = ("any", "thing")  # so that nothing is without a feature
 _NO_LINES = Policy("auto", NOWHERE)
 _READING = 3_000_000  # steps of reading the screen in one game; after that, it goes by stats alone
 _MOST_NUMBERS = 21  # that it considers, of a range
@@ -103,21 +103,21 @@ class Player(Bot):
 
     def _weigh(self, me: Thing, question: str, options: list[Described], more: Sequence[Cue]) -> int:
         """Of options that look alike, it takes any: their order may be a secret."""
-        cues = [_ANY, ("asked", question), *more, *self._last, *self._sight.position(me)]
+        cues = [ANY, ("asked", question), *more, *self._last, *self._sight.position(me)]
         self._bearings.position(cues, me)
         position, alike = self._rater.positions.pack(cues), dict[bytes, list[int]]()
         for index, (own, item) in enumerate(options):
-            own.append(_ANY)
+            own.append(ANY)
             self._bearings.option(own, item)
             alike.setdefault(self._rater.options.pack(own), []).append(index)
         groups = list(alike.values())
         if groups[1:]:
             return self.chance.pick(
-                groups[self._pick(question, position, list(alike), [options[each[0]] for each in groups])]
+                groups[self._pick(position, list(alike), [options[each[0]] for each in groups])]
             )
         return self.chance.pick(groups[0])
 
-    def _pick(self, question: str, position: bytes, looks: list[bytes], options: list[Described]) -> int:
+    def _pick(self, position: bytes, looks: list[bytes], options: list[Described]) -> int:
         # To be in the very same position again is to be going in circles, so it loosens up.
         circles = max(0, self._times_met(position, looks) - _BAD_LUCK)
         return self._draw(self._weights(position, looks, _SURE / (1 + circles) ** 2))

@@ -2,6 +2,7 @@
 
 import copy
 import time
+from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -13,6 +14,7 @@ from dungeonrules.analysis.learning.brain import Brain
 from dungeonrules.analysis.learning.coaching import Coach
 from dungeonrules.analysis.learning.games import Games, play_games
 from dungeonrules.analysis.learning.lessons import Learner
+from dungeonrules.analysis.learning.pupil import Mood, Sort
 from dungeonrules.analysis.simulation.playing import Version, can_be_won
 from dungeonrules.analysis.simulation.processes import Errands, Recipe, errands_for, seldom_collecting
 
@@ -24,6 +26,7 @@ _GROWTH = 40
 _STEADYING = 8
 _FEWEST_GAMES, _MOST_GAMES = 6, 100  # in a round
 _SHORTEST_LEASH = 300  # actions; a game that goes on far longer than any that finished is called off
+_CURIOSITY = 1.0
 _WHIMS, _SELDOM = 0.4, 0.05  # the share of games with a whim, while it wins less than this
 
 
@@ -44,43 +47,46 @@ class _Planner:
         self._seeds = range(FIRST_SEED + seed * 2**32, FIRST_SEED + seed * 2**32 + most_games)
         self._games, self._leash = _FEWEST_GAMES, _SHORTEST_LEASH
         self._wins, self._length, self._decisions = 0.0, 0, 0
+        self._offered: dict[Sort, float] = {}
 
-    def start(self, brain: Brain, errands: Errands | None) -> _Round:
+    def start(self, brain: Brain, pace: float, errands: Errands | None) -> _Round:
         seeds, self._seeds = self._seeds[: self._games], self._seeds[self._games :]
         version = replace(self._version, most_actions=min(self._version.most_actions, self._leash))
         brain = copy.deepcopy(brain)
         edges = [len(seeds) * part // _ERRANDS for part in range(_ERRANDS + 1)]
         shares = [seeds[first:last] for first, last in pairwise(edges) if first < last]
-        whims = _WHIMS * (self._wins < _SELDOM), self._length
+        mood = Mood(_CURIOSITY * pace, self._offered, _WHIMS * (self._wins < _SELDOM), self._length)
         if errands is None:
-            return _Round(brain, [partial(play_games, version, brain, share, *whims) for share in shares])
+            return _Round(brain, [partial(play_games, version, brain, share, mood) for share in shares])
         return _Round(
-            brain, [errands.send(_play_by_recipe, Recipe.of(version), brain, share, *whims) for share in shares]
+            brain, [errands.send(_play_by_recipe, Recipe.of(version), brain, share, mood) for share in shares]
         )
 
     def note(self, played: list[Games]) -> None:
         results = [result for games in played for result in games.results]
-        decisions = max(1, sum(len(games.answers) for games in played))
+        decisions = max(1, sum(len(games.positions.lengths) for games in played))
         self._decisions += decisions
         wanted = min(max(_DECISIONS[0], self._decisions // _GROWTH), _DECISIONS[1])
         self._games = max(_FEWEST_GAMES, min(_MOST_GAMES, wanted * len(results) // decisions))
         lengths = [result.actions for result in results if result.actions]
         self._leash = max(_SHORTEST_LEASH, 3 * max(lengths) // 2) if lengths else 2 * self._leash
+        offered = sum((games.offered for games in played), Counter[Sort]())
+        self._offered = {sort: count / len(results) for sort, count in offered.items() if count > len(results)}
         self._length = decisions // len(results)
         self._wins += (sum(result.won for result in results) / len(results) - self._wins) / 4
 
 
 def practise(version: Version, brain: Brain, coach: Coach, jobs: int, seed: int = 0) -> Generator[Brain, None, None]:
     """Gives the brain as it stands after each lesson. The next round is under way while it learns, so no core waits."""
-    learner, planner = Learner(brain, seed, can_be_won(version.pack)), _Planner(version, seed, coach.most_games)
+    learner, planner = Learner(brain, can_be_won(version.pack)), _Planner(version, seed, coach.most_games)
     errands, start = None, time.perf_counter()
     with ExitStack() as stack, seldom_collecting():
-        waiting = planner.start(brain, errands)
+        waiting = planner.start(brain, coach.pace, errands)
         steady, lessons = brain, 0
         while coach.progress < 1:
             if errands is None and jobs > 1 and time.perf_counter() - start > WORTH_SHARING:
                 errands = stack.enter_context(errands_for(min(jobs, 2 * _ERRANDS)))
-            current, waiting = waiting, planner.start(brain, errands)
+            current, waiting = waiting, planner.start(brain, coach.pace, errands)
             played = [errand() for errand in current.errands]
             planner.note(played)
             coach.note([result for games in played for result in games.results], current.brain)

@@ -1,21 +1,22 @@
-"""A brain, ready to play. It does what `network.py` does forwards, for one decision and from packed features."""
+"""A brain, ready to rate the options of one decision from their packed features."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from dungeonrules.analysis.learning.brain import WIDTH, Array, Brain
+from dungeonrules.analysis.learning.brain import Brain
 from dungeonrules.analysis.learning.cues import PACKED, Features
 
 _MOST_KNOWN = 20_000  # features
 
 
-def _in_order_of(features: Features, names: list[str], weights: Array) -> Array:
-    """With a last row of nothing, for any that are met later."""
+def _places(features: Features, names: list[str]) -> np.ndarray:
+    """Where each feature is among the names. The rest, and any that are met later, come just after them."""
     numbers = [features.number(name) for name in names]
-    ordered = np.zeros((len(features.numbers) + 1, weights.shape[1]), np.float32)
-    ordered[numbers] = weights
-    return ordered
+    places = np.full(len(features.numbers) + 1, len(names))
+    places[numbers] = range(len(names))
+    return places
 
 
 class Rater:
@@ -25,23 +26,15 @@ class Rater:
         if len(self.positions.numbers) + len(self.options.numbers) > _MOST_KNOWN:
             Rater.positions, Rater.options = Features(), Features()
         self.positions, self.options = Rater.positions, Rater.options
-        weights = brain.weights
-        self._position = _in_order_of(self.positions, brain.position_names, weights["position"])
-        self._option = _in_order_of(self.options, brain.option_names, weights["option"])
-        self._layers = weights["first"], weights["middle"], weights["second"], weights["rating"][:, 0]
+        self._rows = _places(self.positions, brain.position_names)
+        self._columns = _places(self.options, brain.option_names)
+        self._ratings = np.pad(brain.ratings, (0, 1))
 
     def rate(self, position: bytes, options: Sequence[bytes]) -> list[float]:
-        first, middle, second, rating = self._layers
         features = np.frombuffer(position, PACKED)
-        shared = features["amount"].dot(self._position.take(features["feature"], 0, mode="clip"))
-        shared += first
-        features, starts = np.frombuffer(b"".join(options), PACKED), [0]
-        for option in options[:-1]:
-            starts.append(starts[-1] + len(option) // PACKED.itemsize)
-        rows = self._option.take(features["feature"], 0, mode="clip")
-        rows *= features["amount"][:, None]
-        own = np.add.reduceat(rows, starts)
-        hidden = np.maximum(own[:, :WIDTH] + shared, 0).dot(middle)
-        hidden += second
-        ratings: list[float] = (np.maximum(hidden, 0).dot(rating) + own[:, WIDTH]).tolist()
+        worths = features["amount"].dot(self._ratings.take(self._rows.take(features["feature"], mode="clip"), 0))
+        features = np.frombuffer(b"".join(options), PACKED)
+        parts = worths.take(self._columns.take(features["feature"], mode="clip")) * features["amount"]
+        starts = [0, *accumulate(len(option) // PACKED.itemsize for option in options[:-1])]
+        ratings: list[float] = np.add.reduceat(parts, starts).tolist()
         return ratings

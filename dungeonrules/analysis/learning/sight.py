@@ -56,7 +56,8 @@ def _sums_on_panels(pack: Pack) -> list[tuple[Panel, list[tuple[str, Formula | N
 
     def has_a_sum(text: Formula) -> bool:
         blanks = (blank for part in text.tree.walk() if isinstance(part, Text) for blank in part.parts)
-        return any(blank.type == NUMBER and not blank.is_fixed and type(blank) is not Read for blank in blanks)
+        is_news = pack.tells_a_secret(text.tree)
+        return any(each.type == NUMBER and not each.is_fixed and (is_news or type(each) is not Read) for each in blanks)
 
     panels = []
     for panel in pack.screen:
@@ -155,13 +156,16 @@ class Sight:
         if is_alone or thing.entry.member_of[1:]:
             cues += [(sort, field, number) for field, number in look.numbers]
         if thing.stats and look.name and (thing.holder is self._mind.world.player or self._in_sight(thing)):
+            first = len(cues)
             self._stats(cues, sort, thing, follow=False)
+            if not is_alone and not thing.entry.member_of[1:]:
+                cues += [(f"{where} {thing.kind.name}", *cue[1:]) for cue in cues[first:]]
 
     def _stats(self, cues: list[Cue], where: str, thing: Thing, follow: bool) -> None:
         """`follow` goes on to the things that they hold. The order of a list is never seen."""
         stats, given = thing.kind.stats, self._pack.given
         for name, value in thing.stats.items():
-            if (stat := stats[name]).hidden:
+            if (stat := stats[name]).secret:
                 continue
             if type(value) in _NUMBERS:
                 cues.append((where, name, self._with_bonuses(thing, name) if name in given else value))
