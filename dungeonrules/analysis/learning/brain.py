@@ -6,9 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dungeonrules.analysis.learning.cues import ANY
+
 Array = NDArray[Any]
 
 AIMS = 2  # the chance to win, and the score still to come
+# What it thinks of some features of an option, before it has played.
+INSTINCTS = {
+    "option: gives up": -4.0,
+    "nearer: unexplored": 2.0,
+    "way: towards the goal": 0.5,
+    "there: came from": -0.5,
+    "there: visits": -0.3,
+}
 
 
 def padded(array: Array, *shape: int) -> Array:
@@ -20,10 +30,10 @@ def padded(array: Array, *shape: int) -> Array:
 class Brain:
     """Features are known by name, so it carries over to a pack that has been edited."""
 
-    position_names: list[str] = field(default_factory=list)
-    option_names: list[str] = field(default_factory=list)
-    ratings: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))  # by position, then by option
-    verdicts: Array = field(default_factory=lambda: np.zeros((0, AIMS)))  # by position, then by aim
+    position_names: list[str] = field(default_factory=lambda: [": ".join(ANY)])
+    option_names: list[str] = field(default_factory=lambda: list(INSTINCTS))
+    ratings: Array = field(default_factory=lambda: np.array([[*INSTINCTS.values()]], np.float32))  # by those two
+    verdicts: Array = field(default_factory=lambda: np.zeros((1, AIMS)))  # by position, then by aim
 
     def towards(self, later: "Brain", share: float) -> "Brain":
         """An average of a run of brains plays better than the last, whose weights are shaken by luck."""

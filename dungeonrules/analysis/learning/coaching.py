@@ -10,15 +10,15 @@ from dungeonrules.analysis.learning.games import Result
 from dungeonrules.analysis.simulation.estimates import Mean
 from dungeonrules.language.pack import Pack
 
-MOST_GAMES = 8_000
-_LEAST_WORK, _MOST_WORK = 300_000_000, 1_800_000_000  # steps; between these, a larger pack gets more
+MOST_GAMES = 10_000
+_LEAST_WORK, _MOST_WORK = 420_000_000, 2_200_000_000  # steps; between these, a larger pack gets more
 _WORK_BY_SIZE = 26_000  # steps, for each that it takes to load the pack
 _STAGES = 24
-_PATIENCE = 6  # stages
+_PATIENCE = 9  # stages, at least
 _SETTLING = 0.4  # the last part of a practice, in which it slows down
 _PERFECT = 0.99  # of games won, while still trying things out
 _SLOWEST = 0.15
-_AFTER_AN_EDIT = 4  # times as many stages, so that it sees sooner when there is little left to learn
+_AFTER_AN_EDIT = 0.4  # of the usual work
 
 
 class Stage(NamedTuple):
@@ -53,11 +53,11 @@ def _lead(one: Mean, other: Mean) -> float:
 class Coach:
     def __init__(self, pack: Pack, games: int | None, has_a_start: bool) -> None:
         """With a number of `games`, it plays just so many."""
-        self._most_stages = _STAGES * (_AFTER_AN_EDIT if has_a_start else 1)
+        share = _AFTER_AN_EDIT if has_a_start else 1
         self._is_fixed = games is not None
-        self.most_games = MOST_GAMES if games is None else games
-        self._most_work = min(max(_LEAST_WORK, _WORK_BY_SIZE * pack.work), _MOST_WORK)
-        self._boldest = 0.5 if has_a_start else 1.0
+        self.most_games = round(share * MOST_GAMES) if games is None else games
+        self._most_work = share * min(max(_LEAST_WORK, _WORK_BY_SIZE * pack.work), _MOST_WORK)
+        self._boldest = 0.6 if has_a_start else 1.0
         self.games = self._work = 0
         self._end = 1.0  # the share of all that it may do, at which it will stop
         self.stages: list[Stage] = []
@@ -85,7 +85,7 @@ class Coach:
             self._score.add(result.score)
             self._work += result.work
         self.games += len(results)
-        if self._used * self._most_stages >= len(self.stages) + 1 or self.progress == 1:
+        if self._used * _STAGES >= len(self.stages) + 1 or self.progress == 1:
             self._end_stage(brain)
 
     def _end_stage(self, brain: Brain) -> None:
@@ -99,11 +99,13 @@ class Coach:
             self._end = min(1.0, self._used / (1 - _SETTLING))
 
     def _has_stopped_improving(self) -> bool:
-        recent = self.stages[-_PATIENCE:]
-        if recent[-1].wins.value > _PERFECT and not recent[-1].score.varied:
+        """Its last third has been no better than the one before."""
+        stages, third = self.stages, len(self.stages) // 3
+        if stages[-1].wins.value > _PERFECT and not stages[-1].score.varied:
             return True
-        half = _PATIENCE // 2
-        return len(recent) == _PATIENCE and not is_better(pooled(recent[half:]), pooled(recent[:half]), errors=0.5)
+        if len(stages) < _PATIENCE:
+            return False
+        return not is_better(pooled(stages[-third:]), pooled(stages[-2 * third : -third]), errors=0.3)
 
     @property
     def curve(self) -> tuple[Stage, ...]:

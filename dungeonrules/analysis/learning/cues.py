@@ -9,9 +9,10 @@ import numpy as np
 
 Cue = tuple[str, str] | tuple[str, str, int | Fraction | float]  # where, what, and perhaps how much
 
+ANY = ("any", "thing")  # so that nothing is without a feature
 PACKED = np.dtype([("feature", "<i4"), ("amount", "<f4")])
 _PACK = struct.Struct("<if").pack
-_BEND = 0.6
+_BEND = 0.6  # beside the number itself, since most worths are nearly straight
 _HUGE = 1e9
 _REMEMBERED = 100_000  # cues
 

@@ -28,7 +28,8 @@ class Episode(NamedTuple):
     """One seat's game."""
 
     scores: list[float]  # at each decision, and at the end
-    repeats: list[bool]  # whether each had been met before
+    gaps: list[float]
+    repeats: list[bool]
     outcome: str
 
 
@@ -54,6 +55,7 @@ class Games(NamedTuple):
     results: list[Result]
     episodes: list[Episode]
     offered: Counter[Sort]
+    sorts: int  # of option: the sum of how many each game had
     positions: Rows
     departures: Rows  # how the option that was taken differs from the average of those that might have been
 
@@ -67,18 +69,19 @@ def result_of(played: Played, decisions: Sequence[Decision] = ()) -> Result:
 def play_games(version: Version, brain: Brain, seeds: range, mood: Mood) -> Games:
     offered: Counter[Sort] = Counter()
     rater, results, episodes, kept = Rater(brain), [], [], []
-    room = _MOST_OPTIONS
+    room, sorts = _MOST_OPTIONS, 0
     for seed in seeds:
         pupil = Pupil(rater, Unopened(seed + 2**64), mood)
         played = play_with(pupil, version, seed)
         offered += pupil.offered
+        sorts += len(pupil.offered)
         results.append(result_of(played, pupil.decisions))
         for episode, own in _episodes(pupil, _last_of(pupil.decisions, room), played):
             room -= sum(len(decision.options) for decision in own)
             episodes.append(episode)
             kept += own
     positions = Rows.of([decision.position for decision in kept], rater.positions)
-    return Games(results, episodes, offered, positions, _departures(kept, rater.options))
+    return Games(results, episodes, offered, sorts, positions, _departures(kept, rater.options))
 
 
 def _departures(decisions: list[Decision], features: Features) -> Rows:
@@ -100,4 +103,4 @@ def _episodes(pupil: Pupil, decisions: list[Decision], played: Played) -> Iterat
         if own := [decision for decision in decisions if decision.seat == seated.seat]:
             outcome = "loss" if played.outcome == "win" and played.seat != seated.seat else played.outcome
             scores = [*(each.score for each in own), pupil.score(seated)]
-            yield Episode(scores, [each.is_repeat for each in own], outcome), own
+            yield Episode(scores, [each.gap for each in own], [each.is_repeat for each in own], outcome), own

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dungeonrules.analysis.learning.brain import Array, Brain, padded
-from dungeonrules.analysis.learning.games import Games, Rows
+from dungeonrules.analysis.learning.brain import INSTINCTS, Array, Brain, padded
+from dungeonrules.analysis.learning.games import Episode, Games, Rows
 from dungeonrules.analysis.learning.hindsight import Judge
-from dungeonrules.analysis.learning.player import ANY, GIVES_UP
 
 MOST_FEATURES = 1_200  # of a position, and again of an option; later ones are ignored
-_STEP = 1.2
-_CAUTION = 50.0
-_CONTEXT = 1.0
-_FORGETTING = 0.01
-_INSTINCTS = {"option: gives up": -4, "nearer: unexplored": 2, "there: came from": -0.5, "there: visits": -0.3}
-_AT_ONCE = 600
+_STEP = 1.5  # of rating, for each unit of advantage
+_CAUTION = 8.0  # how much evidence it takes to believe that a feature matters
+_CONTEXT = 1.5  # how far an option's worth is thought to hang on the position, beside its worth in any
+_FORGETTING = 0.015  # in each lesson
+_DAWDLING = 0.6  # the cost of going in circles; to put things off is otherwise never much worse than to face them
+_SCORN, _MERCY = 8.0, 0.1  # a rating that is further than this below the best is drawn back, so that it can recover
+_AT_ONCE = 600  # decisions; a fit takes the cube of them
+_FADING = 0.9
 
 
 def _matrix(names: list[str], parts: Sequence[Rows]) -> Array:
@@ -36,14 +37,14 @@ def _matrix(names: list[str], parts: Sequence[Rows]) -> Array:
 
 
 class _Units:
-    """How much each feature varies, where it is present."""
+    """How much each feature varies where it is present, so that gold in hundreds weighs no more than keys in ones."""
 
     def __init__(self) -> None:
         self._sums = np.zeros((2, 0))
 
-    def note(self, centred: Array, present: Array) -> Array:
-        sums = np.stack([np.einsum("ij,ij->j", centred, centred), np.count_nonzero(present, axis=0)])
-        self._sums = 0.9 * padded(self._sums, *sums.shape) + sums
+    def note(self, centred: Array, is_present: Array) -> Array:
+        sums = np.stack([np.einsum("ij,ij->j", centred, centred), is_present.sum(0)])
+        self._sums = _FADING * padded(self._sums, *sums.shape) + sums
         units: Array = np.sqrt(np.maximum(1, self._sums[0] / (self._sums[1] + 1e-9)))
         return units
 
@@ -52,40 +53,50 @@ class Learner:
     def __init__(self, brain: Brain, can_be_won: bool) -> None:
         self._brain, self._judge = brain, Judge(brain.verdicts, can_be_won)
         self._position_units, self._option_units = _Units(), _Units()
-        if not brain.position_names:
-            brain.position_names, brain.option_names = [": ".join(ANY)], list(_INSTINCTS)
-            brain.ratings = np.array([list(_INSTINCTS.values())], np.float32)
 
     def learn(self, errands: Sequence[Games], pace: float) -> None:
+        """At a lower `pace` it changes less."""
         brain, episodes = self._brain, [episode for games in errands for episode in games.episodes]
         if not episodes:
             return
         positions = _matrix(brain.position_names, [games.positions for games in errands])
         departures = _matrix(brain.option_names, [games.departures for games in errands])
-        centre = positions.mean(0)
-        centred = positions - centre
-        units, option_units = self._position_units.note(centred, positions), self._option_units.note(departures, np.abs(departures) > 1e-4)
-        advantages = self._judge.advantages(episodes, positions, units)
+        units = self._position_units.note(positions - positions.mean(0), positions != 0)
+        option_units = self._option_units.note(departures, np.abs(departures) > 1e-4)
+        advantages = self._judge.advantages(episodes, positions, units) + _leanings(episodes)
+        change = _worths(positions, units, departures / option_units, advantages - advantages.mean()) / option_units
 
-        contexts = (centred / units).astype(np.float32)
-        weight = (_CONTEXT / (np.mean(np.einsum("ij,ij->i", contexts, contexts)) + 1)) ** 0.5
-        contexts *= weight
-        contexts[:, 0] = 1
-        departures = (departures / option_units).astype(np.float32)
-        parts = -(-len(advantages) // _AT_ONCE)
-        change = sum(_fit(contexts[part::parts], departures[part::parts], advantages[part::parts], _CAUTION / parts) for part in range(parts)) / parts
-        change[1:] *= weight / units[1:, None]
-        change[0] -= centre[1:] @ change[1:]
-        change *= _STEP * pace / option_units
-        brain.ratings = (1 - _FORGETTING * pace) * padded(brain.ratings, *change.shape) + change
-        brain.ratings[0, : len(_INSTINCTS)] += _FORGETTING * pace * np.array(list(_INSTINCTS.values()))
-        brain.verdicts = self._judge.verdicts
+        ratings = (1 - _FORGETTING * pace) * padded(brain.ratings, *change.shape) + _STEP * pace * change
+        ratings[0, : len(INSTINCTS)] += _FORGETTING * pace * np.array(list(INSTINCTS.values()))
+        brain.ratings, brain.verdicts = ratings.astype(np.float32), self._judge.verdicts
+
+
+def _leanings(episodes: Sequence[Episode]) -> Array:
+    circles = np.concatenate([[*episode.repeats[1:], False] for episode in episodes])
+    gaps = np.concatenate([episode.gaps for episode in episodes])
+    leanings: Array = _MERCY * np.clip(gaps - _SCORN, 0, 4 * _SCORN) - _DAWDLING * circles
+    return leanings
+
+
+def _worths(positions: Array, units: Array, departures: Array, advantages: Array) -> Array:
+    """Of each feature of an option, given each of a position. The first of those is in every position."""
+    centre = positions.mean(0)
+    scales = 1 / units
+    scales *= (_CONTEXT / (((positions - centre) * scales).var(0).sum() + 1)) ** 0.5
+    contexts = (positions - centre) * scales
+    contexts[:, 0] = scales[0] = 1
+    parts = -(-len(advantages) // _AT_ONCE)
+    shares = (slice(part, None, parts) for part in range(parts))
+    worths: Array = sum(_fit(contexts[each], departures[each], advantages[each], _CAUTION / parts) for each in shares)
+    worths *= scales[:, None] / parts
+    worths[0] -= centre[1:] @ worths[1:]  # in play, features are taken as they come
+    return worths
 
 
 def _fit(contexts: Array, departures: Array, advantages: Array, caution: float) -> Array:
     """Ridge regression on every product of a context's feature and a departure's, by way of its kernel."""
+    contexts, departures = contexts.astype(np.float32), departures.astype(np.float32)
     kernel = (contexts @ contexts.T) * (departures @ departures.T)
     kernel[np.diag_indices_from(kernel)] += caution
-    weights = np.linalg.solve(kernel, advantages.astype(np.float32))
-    fit: Array = contexts.T @ (departures * weights[:, None])
+    fit: Array = contexts.T @ (departures * np.linalg.solve(kernel, advantages.astype(np.float32))[:, None])
     return fit

@@ -6,11 +6,10 @@ import json
 import os
 import zipfile
 import zlib
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import platformdirs
@@ -59,15 +58,15 @@ class Learned:
 
 
 def packed(brain: Brain) -> bytes:
-    names = {"position names": np.array(brain.position_names, str), "option names": np.array(brain.option_names, str)}
-    arrays: dict[str, Any] = brain.weights | names
-    np.savez_compressed(stream := io.BytesIO(), **arrays)
+    np.savez_compressed(stream := io.BytesIO(), **asdict(brain))
     return stream.getvalue()
 
 
 def _brain(data: bytes) -> Brain:
-    weights = dict(np.load(io.BytesIO(data)))
-    return Brain(weights.pop("position names").tolist(), weights.pop("option names").tolist(), weights)
+    arrays = np.load(io.BytesIO(data))
+    return Brain(
+        arrays["position_names"].tolist(), arrays["option_names"].tolist(), arrays["ratings"], arrays["verdicts"]
+    )
 
 
 @lru_cache(maxsize=32)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 from dungeonrules.analysis.learning.bearings import Bearings
-from dungeonrules.analysis.learning.cues import Cue
+from dungeonrules.analysis.learning.cues import ANY, Cue
 from dungeonrules.analysis.learning.rating import Rater
 from dungeonrules.analysis.learning.sight import Sight
 from dungeonrules.engine.menus import choice_options, one_by_one
@@ -19,7 +19,6 @@ from dungeonrules.language.things import Thing
 from dungeonrules.problems import NOWHERE, Position
 
 GIVES_UP = ("option", "gives up")
-ANY = ("any", "thing")  # so that nothing is without a feature
 _NO_LINES = Policy("auto", NOWHERE)
 _READING = 3_000_000  # steps of reading the screen in one game; after that, it goes by stats alone
 _MOST_NUMBERS = 21  # that it considers, of a range
@@ -112,24 +111,24 @@ class Player(Bot):
             alike.setdefault(self._rater.options.pack(own), []).append(index)
         groups = list(alike.values())
         if groups[1:]:
-            return self.chance.pick(
-                groups[self._pick(position, list(alike), [options[each[0]] for each in groups])]
-            )
+            return self.chance.pick(groups[self._pick(position, list(alike), [options[each[0]] for each in groups])])
         return self.chance.pick(groups[0])
 
     def _pick(self, position: bytes, looks: list[bytes], options: list[Described]) -> int:
         # To be in the very same position again is to be going in circles, so it loosens up.
         circles = max(0, self._times_met(position, looks) - _BAD_LUCK)
-        return self._draw(self._weights(position, looks, _SURE / (1 + circles) ** 2))
+        sharpness = _SURE / (1 + circles) ** 2
+        return self._draw([math.exp(-gap * sharpness) for gap in self._gaps(position, looks)])
 
     def _times_met(self, position: bytes, looks: list[bytes]) -> int:
         self._met[key := (position, *looks)] += 1
         return self._met[key]
 
-    def _weights(self, position: bytes, looks: list[bytes], sharpness: float) -> list[float]:
+    def _gaps(self, position: bytes, looks: list[bytes]) -> list[float]:
+        """How far each is rated below the best."""
         ratings = self._rater.rate(position, looks)
         best = max(ratings)
-        return [math.exp((rating - best) * sharpness) for rating in ratings]
+        return [best - rating for rating in ratings]
 
     def _draw(self, weights: list[float]) -> int:
         return self.chance.generator.choices(range(len(weights)), weights)[0]

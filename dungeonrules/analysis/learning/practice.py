@@ -26,7 +26,7 @@ _GROWTH = 40
 _STEADYING = 8
 _FEWEST_GAMES, _MOST_GAMES = 6, 100  # in a round
 _SHORTEST_LEASH = 300  # actions; a game that goes on far longer than any that finished is called off
-_CURIOSITY = 1.0
+_CURIOSITY = 12  # sorts of option; in a game with more, it is less curious about each
 _WHIMS, _SELDOM = 0.4, 0.05  # the share of games with a whim, while it wins less than this
 
 
@@ -47,6 +47,7 @@ class _Planner:
         self._seeds = range(FIRST_SEED + seed * 2**32, FIRST_SEED + seed * 2**32 + most_games)
         self._games, self._leash = _FEWEST_GAMES, _SHORTEST_LEASH
         self._wins, self._length, self._decisions = 0.0, 0, 0
+        self._sorts = 1.0  # of option, in a usual game
         self._offered: dict[Sort, float] = {}
 
     def start(self, brain: Brain, pace: float, errands: Errands | None) -> _Round:
@@ -55,7 +56,9 @@ class _Planner:
         brain = copy.deepcopy(brain)
         edges = [len(seeds) * part // _ERRANDS for part in range(_ERRANDS + 1)]
         shares = [seeds[first:last] for first, last in pairwise(edges) if first < last]
-        mood = Mood(_CURIOSITY * pace, self._offered, _WHIMS * (self._wins < _SELDOM), self._length)
+        mood = Mood(
+            pace * min(1, _CURIOSITY / self._sorts), self._offered, _WHIMS * (self._wins < _SELDOM), self._length
+        )
         if errands is None:
             return _Round(brain, [partial(play_games, version, brain, share, mood) for share in shares])
         return _Round(
@@ -72,6 +75,7 @@ class _Planner:
         self._leash = max(_SHORTEST_LEASH, 3 * max(lengths) // 2) if lengths else 2 * self._leash
         offered = sum((games.offered for games in played), Counter[Sort]())
         self._offered = {sort: count / len(results) for sort, count in offered.items() if count > len(results)}
+        self._sorts = max(1, sum(games.sorts for games in played) / len(results))
         self._length = decisions // len(results)
         self._wins += (sum(result.won for result in results) / len(results) - self._wins) / 4
 

@@ -1,5 +1,6 @@
 """`auto` as it practises: it tries things out, and keeps a note of each decision."""
 
+import math
 from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
@@ -33,6 +34,7 @@ class Decision(NamedTuple):
     departures: list[float]  # for each option: whether it was taken, less its chance
     seat: int
     score: float  # so far
+    gap: float  # of the option that was taken, below the best
     is_repeat: bool
 
 
@@ -46,7 +48,8 @@ class Pupil(Player):
 
     def _pick(self, position: bytes, looks: list[bytes], options: list[Described]) -> int:
         assert self.mind
-        weights = self._weights(position, looks, sharpness=1)
+        gaps = self._gaps(position, looks)
+        weights = [math.exp(-gap) for gap in gaps]
         total, whim = sum(weights), self._present_whim()
         suits = [("nearer", whim) in cues for cues, _ in options] if whim else []
         for index, (cues, _) in enumerate(options):
@@ -56,7 +59,8 @@ class Pupil(Player):
         chosen, player, total = self._draw(weights), self.mind.world.player, sum(weights)
         departures = [(index == chosen) - weight / total for index, weight in enumerate(weights)]
         is_repeat = self._times_met(position, looks) > 2 or self._bearings.is_going_in_circles
-        self.decisions.append(Decision(position, looks, departures, player.seat, self.score(player), is_repeat))
+        facts = player.seat, self.score(player), gaps[chosen], is_repeat
+        self.decisions.append(Decision(position, looks, departures, *facts))
         return chosen
 
     def _curiosity(self, cues: list[Cue]) -> float:

@@ -9,6 +9,7 @@ from dungeonrules.console.diagnostics import report
 from dungeonrules.console.lines import KEY, Lines, heading, words, wrap
 from dungeonrules.console.playing import pages, wording
 from dungeonrules.console.playing.foresight import Foresight
+from dungeonrules.console.playing.hinting import hint
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.menu import Menu, Row
@@ -81,8 +82,8 @@ class FullScreen:
         self.scene = self._earlier = Scene(session, view, menu, fresh, self._earlier)
         self._summary: Callable[[int, int], Lines] | None = None
 
-    def _say(self, hint: str) -> None:
-        self.scene.hint = words(hint, "yellow")
+    def _say(self, said: str) -> None:
+        self.scene.hint = words(said, "yellow")
 
     def _press(self, key: str) -> None:
         session, scene = self._now, self.scene
@@ -94,6 +95,8 @@ class FullScreen:
             others[key]()
         elif scene.more and not self._summary:
             scene.read_on()
+        elif key == "H":
+            self._hint()
         elif key in changes:
             changes[key]()
             self._refresh()
@@ -198,6 +201,13 @@ class FullScreen:
             self.scene.foresight = Foresight(game, is_on)
         said = "Stakes are shown." if is_on else "Stakes are hidden, and nothing warns of a loss."
         self._say(said if game.pack.game.stakes else "This game does not show its stakes.")
+
+    def _hint(self) -> None:
+        """The cursor goes to it, so that Enter takes it."""
+        said, id = hint(self._now)
+        self._say(said)
+        if (menu := self.scene.menu) and id:
+            menu.cursor = [row.option.id for row in menu.rows].index(id)
 
     def _map(self) -> None:
         scene = self.scene

@@ -10,6 +10,7 @@ from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing import story, wording
 from dungeonrules.console.playing.commands import commands
 from dungeonrules.console.playing.foresight import Foresight
+from dungeonrules.console.playing.hinting import hint
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.log import Dice
 from dungeonrules.console.playing.menu import Menu, Row
@@ -170,6 +171,8 @@ class Plain:
                 explain(game.on_the_sheet(view))
             case "stakes":
                 self._stakes(rest)
+            case "hint":
+                say(hint(session)[0])
             case "map":
                 self._map()
             case "notebook" | "join" | "part":

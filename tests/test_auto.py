@@ -1,0 +1,239 @@
+"""`auto` on small packs, whose best play and its win rate follow from their rules."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import dungeonrules
+from dungeonrules.analysis.learning import lessons, memory, practice, teaching
+from dungeonrules.analysis.learning.games import Episode
+from dungeonrules.analysis.learning.hindsight import Judge
+from dungeonrules.analysis.simulation.playing import Version
+
+DOORS = """
+game: {player: hero, score: gold}
+settings: {door_opens: 80}
+kinds:
+  heroes: {stats: {gold: 0}}
+heroes: [hero]
+actions:
+  hall:
+    pit: {do: [gain: 100 gold, fail: Rich and dead.]}
+    safe: {do: [{if 1d100 <= 30: {win: Out.}}, fail: Lost.]}
+    door: {do: [{if 1d100 <= door_opens: {win: Out.}}, fail: Lost.]}
+"""
+
+
+@pytest.fixture
+def simulate(run):
+    def simulate(pack, *more, practice=600, games=400, jobs=1):
+        options = "--bot", "auto", "--games", games, "--jobs", jobs, *["--practice", practice] * (practice is not None)
+        return json.loads(run("simulate", pack, *options, *more, "--json").stdout)
+
+    return simulate
+
+
+def wins_about(report, truth):
+    games = sum(report["outcomes"].values())
+    return abs(report["outcomes"]["win"] / games - truth) <= 3.3 * (truth * (1 - truth) / games) ** 0.5 + 0.01
+
+
+def test_it_plays_to_win_though_losing_scores_more(simulate, write):
+    report = simulate(write(DOORS))
+    assert wins_about(report, 0.8)
+    assert (report["bot_sees_everything"], report["practice"]["doubts"]) == (False, [])
+
+
+def test_of_two_sure_wins_it_takes_the_richer(simulate, write):
+    report = simulate(write(DOORS.replace("fail: Rich and dead", "win: Rich")), "--set", "door_opens=100")
+    assert report["score"]["mean"] > 98
+
+
+def test_it_buys_what_costs_score_and_wins_later(simulate, write):
+    report = simulate(
+        write("""
+        game: {player: hero, score: gold}
+        kinds:
+          heroes: {stats: {gold: 10, miles: 0}}
+          tools:
+        heroes: [hero]
+        tools: [rope, hat, fan]
+        actions:
+          shop:
+            when: miles = 0
+            buy: {each: tool in tools where gold >= 10, do: [lose: 10 gold, gain: tool]}
+            leave: {do: {gain: 1 miles}}
+          road:
+            walk: {do: [gain: 1 miles, gain: 1d6 gold]}
+            stroll: {do: [gain: 1 miles, gain: 1d4 gold]}
+        ends:
+          - if miles = 5: [{if 1d10 <= (9 if me has rope else 3): {win: Up.}}, fail: Down.]
+        """)
+    )
+    assert wins_about(report, 0.9)
+
+
+def guessing(stats, start, right, panel="[gold]"):
+    return f"""
+game: {{player: hero}}
+kinds:
+  heroes: {{stats: {{gold: 0, {stats}}}}}
+  cards: {{fields: {{side: number}}}}
+heroes: [hero]
+cards: {{red: {{side: 1}}, black: {{side: 2}}}}
+start: {start}
+screen: {{hero: {{show: {panel}}}}}
+actions:
+  guess:
+    one: {{do: [{{if {right} = 1: {{win: Right.}}}}, fail: Wrong.]}}
+    two: {{do: [{{if {right} = 2: {{win: Right.}}}}, fail: Wrong.]}}
+"""
+
+
+COIN = "coin: {start: 1d2, hidden: true}", "{say: Well?}", "coin"
+DECK = "deck: {start: [], type: list of cards, face_down: true}", "{set: deck = shuffled(cards)}", "first(deck).side"
+PICK = """
+game: {player: hero}
+kinds:
+  heroes: {stats: {deck: {start: [], type: list of cards, face_down: true}}}
+  cards:
+heroes: [hero]
+cards: [red, black]
+start: {set: deck = shuffled(cards)}
+actions:
+  table:
+    turn: {each: card in deck, label: Turn a card, do: [{if card is red: {win: Red.}}, fail: Black.]}
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        guessing(*COIN),
+        guessing(*DECK),
+        guessing(DECK[0].replace(", face_down: true", ""), *DECK[1:], panel="[Left: $(count(deck))]"),
+        guessing(*COIN).replace("{player: hero}", "{player: hero, score: coin}"),
+        PICK,
+    ],
+    ids=["coin", "face down", "only counted", "in the score", "behind a label"],
+)
+def test_at_a_secret_it_does_no_better_than_chance(simulate, write, text):
+    assert wins_about(simulate(write(text), games=1000), 0.5)
+
+
+def test_the_same_coin_in_the_open_it_always_gets(simulate, write):
+    assert wins_about(simulate(write(guessing(*COIN).replace("hidden: true", "min: 1"))), 1)
+
+
+def test_the_figures_are_the_same_on_any_cores_and_from_the_cache(simulate, write, monkeypatch, tmp_path):
+    first = simulate("gauntlet", practice=150, games=30)
+    monkeypatch.setattr(practice, "WORTH_SHARING", 0)
+    monkeypatch.setenv("DUNGEONRULES_CACHE", str(tmp_path / "another"))
+    assert simulate("gauntlet", practice=150, games=30, jobs=2) == first
+    monkeypatch.setattr(teaching, "teach", None)
+    assert simulate("gauntlet", practice=150, games=30) == first
+
+
+def test_after_an_edit_it_starts_from_what_it_knew_and_unlearns_what_is_now_wrong(simulate, write):
+    path = write(DOORS)
+    shut = simulate(path, "--set", "door_opens=0", practice=None)
+    assert wins_about(shut, 0.3)
+    assert (shut["practice"]["resumed"], shut["practice"]["stopped"]) == (False, "levelled")
+    opened = simulate(path, "--set", "door_opens=100", practice=None)
+    assert wins_about(opened, 1)
+    assert opened["practice"]["resumed"]
+
+
+def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
+    def impatient(coach):
+        if coach.games > 400:
+            raise KeyboardInterrupt
+
+    version = Version.of(load(DOORS), "auto")
+    learned = teaching.teach(version, None, 1, impatient)
+    assert (learned.stopped, 400 < learned.games < 600) == ("interrupted", True)
+    memory.keep(version.pack, memory.file_for(version.pack, 1, None), learned)
+    assert teaching.remembered(version, None) is None
+    later = teaching.teach(version, None, 1)
+    assert later.had_a_start
+    assert later.stages[0].wins.value > learned.stages[0].wins.value
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-50], lambda data: b"[]\n" + data])
+def test_a_damaged_cache_is_as_good_as_none(simulate, write, tmp_path, damage):
+    first = simulate(path := write(DOORS), practice=50, games=20)
+    [file] = (tmp_path / "cache").rglob("*.brain")
+    file.write_bytes(damage(file.read_bytes()))
+    assert simulate(path, practice=50, games=20) == first
+
+
+def test_it_owns_up_to_never_winning_and_to_playing_no_better_than_random(run, write):
+    path = write(DOORS.replace("<= 30", "<= 0").replace(", score: gold", ""))
+    page = run("simulate", path, "--set", "door_opens=0", "--bot", "auto", "--practice", 100, "--games", 50).stdout
+    assert "never found a win" in page
+    assert "no better than random" in page
+    assert max(map(len, page.splitlines())) <= 80
+
+
+def test_it_owns_up_to_having_no_memory_for_a_map(simulate):
+    report = simulate("labyrinth", "--variant", "small", "--max-actions", 30, practice=6, games=2)
+    assert any("draw their own map" in doubt for doubt in report["practice"]["doubts"])
+
+
+def test_a_packs_own_bot_of_that_name_plays_instead(simulate, write):
+    report = simulate(write(DOORS + "bots: {auto: {plays: [pit]}}"), practice=None, games=10)
+    assert (report["outcomes"]["loss"], "practice" in report) == (10, False)
+
+
+def test_numpy_is_loaded_for_auto_alone():
+    code = "import sys; from dungeonrules.cli import cli; "
+    code += "cli('simulate cave --games 2 --jobs 1'.split(), standalone_mode=False); sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=False).returncode == 0
+
+
+def test_a_hint_needs_practice_and_marks_the_score(run, simulate, write):
+    path = write(DOORS)
+    assert "--bot auto" in run("play", path, "--plain", input="hint\ndoor\nq\n").stdout
+    assert "hints" not in run("scores").stdout
+    simulate(path, games=1)
+    assert "auto would pick: Door." in run("play", path, "--plain", input="hint\ndoor\nq\n").stdout
+    assert run("scores").stdout.count("hints") == 1
+
+
+@pytest.mark.parametrize("name", ["valhalla", "cave"])
+def test_a_hint_is_a_fair_answer_at_any_question_and_changes_nothing(name):
+    from dungeonrules.analysis.learning.hints import hint
+
+    pack = dungeonrules.load(name)
+    learned = teaching.teach(Version.of(pack, "auto"), 6, 1)
+    hinted, twin = dungeonrules.Game(pack, seed=5), dungeonrules.Game(pack, seed=5)
+    for _ in range(40):
+        if hinted.question:
+            answer = hint(hinted, learned)
+            assert hinted.answer(answer) == twin.answer(answer)
+
+
+def test_the_fit_is_ridge_regression_on_every_product():
+    chance = np.random.default_rng(1)
+    contexts, departures, advantages = chance.normal(size=(9, 3)), chance.normal(size=(9, 4)), chance.normal(size=9)
+    products = np.einsum("ij,ik->ijk", contexts, departures).reshape(9, 12)
+    expected = np.linalg.solve(products.T @ products + 2 * np.eye(12), products.T @ advantages)
+    assert np.allclose(lessons._fit(contexts, departures, advantages, 2).ravel(), expected, atol=1e-4)
+
+
+def test_the_judge_learns_the_gamblers_ruin():
+    """From step n of 4, a fair walk ends at the top with chance n / 4."""
+    chance, judge = np.random.default_rng(2), Judge(np.zeros((0, 2)), can_be_won=True)
+    for _ in range(12):
+        episodes, visited = [], []
+        for _ in range(200):
+            walk = [2]
+            while 0 < walk[-1] < 4:
+                walk.append(walk[-1] + chance.choice((-1, 1)))
+            episodes.append(Episode([0] * len(walk), [], [], "win" if walk[-1] else "loss"))
+            visited += walk[:-1]
+        judge.advantages(episodes, np.eye(3)[np.array(visited) - 1], np.ones(3))
+    assert np.allclose(1 / (1 + np.exp(-judge.verdicts[:, 0])), [0.25, 0.5, 0.75], atol=0.05)
