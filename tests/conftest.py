@@ -5,6 +5,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 import dungeonrules
+import dungeonrules.analysis.learning  # keeps numpy to one thread, if it comes first
 from dungeonrules.cli import cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

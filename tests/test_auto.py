@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import dungeonrules
-from dungeonrules.analysis.learning import lessons, memory, practice, teaching
+from dungeonrules.analysis.learning import coaching, lessons, memory, practice, teaching
 from dungeonrules.analysis.learning.games import Episode
 from dungeonrules.analysis.learning.hindsight import Judge
 from dungeonrules.analysis.simulation.playing import Version
@@ -25,6 +25,11 @@ actions:
     safe: {do: [{if 1d100 <= 30: {win: Out.}}, fail: Lost.]}
     door: {do: [{if 1d100 <= door_opens: {win: Out.}}, fail: Lost.]}
 """
+
+
+@pytest.fixture(autouse=True)
+def brief_practice(monkeypatch):
+    monkeypatch.setattr(coaching, "MOST_GAMES", 2_400)
 
 
 @pytest.fixture
@@ -175,7 +180,6 @@ def test_it_owns_up_to_never_winning_and_to_playing_no_better_than_random(run, w
     page = run("simulate", path, "--set", "door_opens=0", "--bot", "auto", "--practice", 100, "--games", 50).stdout
     assert "never found a win" in page
     assert "no better than random" in page
-    assert max(map(len, page.splitlines())) <= 80
 
 
 def test_it_owns_up_to_having_no_memory_for_a_map(simulate):

@@ -15,7 +15,7 @@ _LEAST_WORK, _MOST_WORK = 420_000_000, 2_200_000_000  # steps; between these, a 
 _WORK_BY_SIZE = 26_000  # steps, for each that it takes to load the pack
 _STAGES = 24
 _PATIENCE = 9  # stages, at least
-_SETTLING = 0.4  # the last part of a practice, in which it slows down
+_SETTLING = 0.3  # the last part of a practice, once it has stopped improving
 _PERFECT = 0.99  # of games won, while still trying things out
 _SLOWEST = 0.15
 _AFTER_AN_EDIT = 0.4  # of the usual work
@@ -76,7 +76,12 @@ class Coach:
 
     @property
     def pace(self) -> float:
-        return self._boldest * min(1.0, max(_SLOWEST, (1 - self.progress) / _SETTLING))
+        return self._boldest * max(_SLOWEST, 1 - self.progress)
+
+    @property
+    def curiosity(self) -> float:
+        """Steady until it settles, or the mere fading of it would look like progress."""
+        return min(1.0, max(_SLOWEST, (1 - self.progress) / _SETTLING))
 
     def note(self, results: Sequence[Result], brain: Brain) -> None:
         """`brain` is the one that played."""

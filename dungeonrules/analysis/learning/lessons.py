@@ -7,6 +7,7 @@ import numpy as np
 from dungeonrules.analysis.learning.brain import INSTINCTS, Array, Brain, padded
 from dungeonrules.analysis.learning.games import Episode, Games, Rows
 from dungeonrules.analysis.learning.hindsight import Judge
+from dungeonrules.analysis.learning.products import COUNT, Products
 
 MOST_FEATURES = 1_200  # of a position, and again of an option; later ones are ignored
 _STEP = 1.5  # of rating, for each unit of advantage
@@ -16,7 +17,7 @@ _FORGETTING = 0.015  # in each lesson
 _DAWDLING = 0.6  # the cost of going in circles; to put things off is otherwise never much worse than to face them
 _SCORN, _MERCY = 8.0, 0.1  # a rating that is further than this below the best is drawn back, so that it can recover
 _AT_ONCE = 600  # decisions; a fit takes the cube of them
-_FADING = 0.9
+_FADING = 0.9  # of what earlier lessons say of a feature's size
 
 
 def _matrix(names: list[str], parts: Sequence[Rows]) -> Array:
@@ -51,7 +52,8 @@ class _Units:
 
 class Learner:
     def __init__(self, brain: Brain, can_be_won: bool) -> None:
-        self._brain, self._judge = brain, Judge(brain.verdicts, can_be_won)
+        self._brain, self._judge = brain, Judge(np.pad(brain.verdicts, [(COUNT, 0), (0, 0)]), can_be_won)
+        self._products: Products | None = None
         self._position_units, self._option_units = _Units(), _Units()
 
     def learn(self, errands: Sequence[Games], pace: float) -> None:
@@ -63,12 +65,13 @@ class Learner:
         departures = _matrix(brain.option_names, [games.departures for games in errands])
         units = self._position_units.note(positions - positions.mean(0), positions != 0)
         option_units = self._option_units.note(departures, np.abs(departures) > 1e-4)
-        advantages = self._judge.advantages(episodes, positions, units) + _leanings(episodes)
+        self._products = self._products or Products(brain.position_names, positions)
+        advantages = self._judge.advantages(episodes, *self._products.before(positions, units)) + _leanings(episodes)
         change = _worths(positions, units, departures / option_units, advantages - advantages.mean()) / option_units
 
         ratings = (1 - _FORGETTING * pace) * padded(brain.ratings, *change.shape) + _STEP * pace * change
         ratings[0, : len(INSTINCTS)] += _FORGETTING * pace * np.array(list(INSTINCTS.values()))
-        brain.ratings, brain.verdicts = ratings.astype(np.float32), self._judge.verdicts
+        brain.ratings, brain.verdicts = ratings.astype(np.float32), self._judge.verdicts[COUNT:]
 
 
 def _leanings(episodes: Sequence[Episode]) -> Array:
@@ -86,8 +89,9 @@ def _worths(positions: Array, units: Array, departures: Array, advantages: Array
     contexts = (positions - centre) * scales
     contexts[:, 0] = scales[0] = 1
     parts = -(-len(advantages) // _AT_ONCE)
-    shares = (slice(part, None, parts) for part in range(parts))
-    worths: Array = sum(_fit(contexts[each], departures[each], advantages[each], _CAUTION / parts) for each in shares)
+    worths = np.zeros((len(units), departures.shape[1]))
+    for share in (slice(part, None, parts) for part in range(parts)):
+        worths += _fit(contexts[share], departures[share], advantages[share], _CAUTION / parts)
     worths *= scales[:, None] / parts
     worths[0] -= centre[1:] @ worths[1:]  # in play, features are taken as they come
     return worths

@@ -50,14 +50,14 @@ class _Planner:
         self._sorts = 1.0  # of option, in a usual game
         self._offered: dict[Sort, float] = {}
 
-    def start(self, brain: Brain, pace: float, errands: Errands | None) -> _Round:
+    def start(self, brain: Brain, curiosity: float, errands: Errands | None) -> _Round:
         seeds, self._seeds = self._seeds[: self._games], self._seeds[self._games :]
         version = replace(self._version, most_actions=min(self._version.most_actions, self._leash))
         brain = copy.deepcopy(brain)
         edges = [len(seeds) * part // _ERRANDS for part in range(_ERRANDS + 1)]
         shares = [seeds[first:last] for first, last in pairwise(edges) if first < last]
         mood = Mood(
-            pace * min(1, _CURIOSITY / self._sorts), self._offered, _WHIMS * (self._wins < _SELDOM), self._length
+            curiosity * min(1, _CURIOSITY / self._sorts), self._offered, _WHIMS * (self._wins < _SELDOM), self._length
         )
         if errands is None:
             return _Round(brain, [partial(play_games, version, brain, share, mood) for share in shares])
@@ -85,12 +85,12 @@ def practise(version: Version, brain: Brain, coach: Coach, jobs: int, seed: int 
     learner, planner = Learner(brain, can_be_won(version.pack)), _Planner(version, seed, coach.most_games)
     errands, start = None, time.perf_counter()
     with ExitStack() as stack, seldom_collecting():
-        waiting = planner.start(brain, coach.pace, errands)
+        waiting = planner.start(brain, coach.curiosity, errands)
         steady, lessons = brain, 0
         while coach.progress < 1:
             if errands is None and jobs > 1 and time.perf_counter() - start > WORTH_SHARING:
                 errands = stack.enter_context(errands_for(min(jobs, 2 * _ERRANDS)))
-            current, waiting = waiting, planner.start(brain, coach.pace, errands)
+            current, waiting = waiting, planner.start(brain, coach.curiosity, errands)
             played = [errand() for errand in current.errands]
             planner.note(played)
             coach.note([result for games in played for result in games.results], current.brain)

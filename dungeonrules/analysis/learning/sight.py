@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from dungeonrules.analysis.learning.cues import Cue
 from dungeonrules.analysis.stakes.watching import subjects
@@ -147,7 +147,7 @@ class Sight:
             return thing.kind.name
 
     def thing(self, cues: list[Cue], where: str, thing: Thing, is_alone: bool = False) -> None:
-        """Of several, numbers are added up for each sort. One alone is compared with all of its kind."""
+        """Of several, numbers are added up for each sort and each kind. One alone is compared with all of its kind."""
         name = self.name(thing)
         cues.append((where, name))
         if isinstance(thing, Place) or (look := self._looks.get(thing.entry)) is None:
@@ -159,7 +159,7 @@ class Sight:
             first = len(cues)
             self._stats(cues, sort, thing, follow=False)
             if not is_alone and not thing.entry.member_of[1:]:
-                cues += [(f"{where} {thing.kind.name}", *cue[1:]) for cue in cues[first:]]
+                cues += [cast(Cue, (f"{where} {thing.kind.name}", *cue[1:])) for cue in cues[first:]]
 
     def _stats(self, cues: list[Cue], where: str, thing: Thing, follow: bool) -> None:
         """`follow` goes on to the things that they hold. The order of a list is never seen."""

@@ -53,7 +53,7 @@ def _progress() -> Iterator[Callable[["Coach"], None]]:
         yield lambda coach: None
         return
     parts = TextColumn("Practising"), BarColumn(10), TaskProgressColumn(), TextColumn("{task.description}")
-    with Progress(*parts, TextColumn("Ctrl-C is enough"), console=console, transient=True) as progress:
+    with Progress(*parts, TextColumn("Ctrl-C stops"), console=console, transient=True) as progress:
         task = progress.add_task("", total=1)
         yield lambda coach: progress.update(task, completed=coach.progress, description=_so_far(coach))
 

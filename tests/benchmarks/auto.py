@@ -1,0 +1,48 @@
+"""How well `auto` learns each game from nothing, and how long it takes: `python -m tests.benchmarks.auto [GAME…]`."""
+
+import argparse
+import os
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import dungeonrules
+from dungeonrules.analysis.learning.teaching import teach
+from dungeonrules.analysis.simulation import simulate
+from dungeonrules.analysis.simulation.playing import Version, can_be_won
+
+ROOT = Path(__file__).parents[2]
+GAMES = {name: ROOT / "tests/fixtures/released" / name for name in ("gauntlet", "cave", "roof-fund", "valhalla")}
+GAMES |= {folder.name: folder for folder in sorted((ROOT / "starters").iterdir())}
+JOBS = 2
+
+
+def figure(version, games):
+    """On seeds that nobody has practised."""
+    [tally] = simulate([version], games, 0, JOBS, lambda *done: None).tallies
+    if can_be_won(version.pack):
+        return f"{tally.outcomes['win'] / tally.games:.1%}"
+    return f"{tally.measures['score'].value:.0f}"
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="*", default=list(GAMES))
+    parser.add_argument("--runs", type=int, nargs="+", default=[0, 1, 2], help="Each practises on other seeds.")
+    options = parser.parse_args()
+    for name in options.names:
+        pack = dungeonrules.load(GAMES[name])
+        games = {"gauntlet": 5000, "valhalla": 400}.get(name, 1000)
+        print(name, "scripted", figure(Version.of(pack), games), end="", flush=True)
+        for run in options.runs:
+            start = time.perf_counter()
+            learned = teach(version := Version.of(pack, "auto"), None, JOBS, seed=run)
+            practice = f"{time.perf_counter() - start:.0f} s, {learned.games} games, {learned.stopped}"
+            print(f" | {figure(replace(version, learned=learned), games)} ({practice})", end="", flush=True)
+        print()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["DUNGEONRULES_CACHE"]:
+        main()
