@@ -11,6 +11,7 @@ import dungeonrules
 from dungeonrules.analysis.learning import coaching, lessons, memory, practice, teaching
 from dungeonrules.analysis.learning.games import Episode
 from dungeonrules.analysis.learning.hindsight import Judge
+from dungeonrules.analysis.learning.pupil import Note
 from dungeonrules.analysis.simulation.playing import Version
 
 DOORS = """
@@ -237,7 +238,7 @@ def test_the_judge_learns_the_gamblers_ruin():
             walk = [2]
             while 0 < walk[-1] < 4:
                 walk.append(walk[-1] + chance.choice((-1, 1)))
-            episodes.append(Episode([0] * len(walk), [], [], "win" if walk[-1] else "loss"))
+            episodes.append(Episode([Note(0, 0, 1, False)] * (len(walk) - 1), "win" if walk[-1] else "loss", 0))
             visited += walk[:-1]
         judge.advantages(episodes, np.eye(3)[np.array(visited) - 1], np.ones(3))
     assert np.allclose(1 / (1 + np.exp(-judge.verdicts[:, 0])), [0.25, 0.5, 0.75], atol=0.05)

@@ -57,7 +57,7 @@ class Bearings:
         self._marks = self._landmarks(me)
         self._steps = {name: self._flood(tuple(places)) for name, places in self._marks.items()}
         cues += [("steps to", name, steps[here] + 1) for name, steps in self._steps.items() if here in steps]
-        cues.append(("here", "visits", self._visits[here]))
+        cues.append(("here", "visits", min(self._visits[here], _OFTEN + 1)))
         if goal := self._goal(here):
             cues.append(("here", "crow flies", round(_crow_flies(here, goal))))
 
@@ -65,7 +65,8 @@ class Bearings:
         """The landmarks that it could make for, each with a weight. One of a kind is the likeliest to matter."""
         if not isinstance(here := self._here, Place):
             return {}
-        return {name: len(self._marks[name]) ** -2 for name, steps in self._steps.items() if steps.get(here)}
+        names = (name for name, steps in self._steps.items() if steps.get(here) and name != _UNEXPLORED)
+        return {name: len(self._marks[name]) ** -2 for name in names}
 
     def _survey(self) -> None:
         world = self._mind.world
@@ -136,6 +137,12 @@ class Bearings:
         elif isinstance(item.holder, Place) and item.holder in self._shown:
             cues.append(("it", "steps", self._flood((here,)).get(item.holder, 0)))
 
+    def weariness(self, item: object) -> int:
+        """How many times too often it has been where an option leads."""
+        if isinstance(item, Thing) and item.kind is DIRECTION_KIND and isinstance(self._here, Place):
+            item = self._ways.get(self._here, {}).get(item.entry.id)
+        return max(0, self._visits[item] - _OFTEN) if isinstance(item, Place) else 0
+
     def _way(self, cues: list[Cue], here: Place, way: str) -> None:
         if goal := self._goal(here):
             cues.append(("way", "towards the goal", round(2 * _heading(here, way, goal))))
@@ -156,7 +163,7 @@ class Bearings:
                     cues.append(("nearer" if steps[there] < steps[here] else "further", name))
                 if not steps[there]:
                     cues.append(("there", name))
-        cues.append(("there", "visits", self._visits[there]))
+        cues.append(("there", "visits", min(self._visits[there], _OFTEN)))
         if there is self._came_from:
             cues.append(("there", "came from"))
         if ways := self._ways.get(there):

@@ -11,8 +11,8 @@ from dungeonrules.analysis.simulation.estimates import Mean
 from dungeonrules.language.pack import Pack
 
 MOST_GAMES = 10_000
-_LEAST_WORK, _MOST_WORK = 420_000_000, 2_200_000_000  # steps; between these, a larger pack gets more
-_WORK_BY_SIZE = 26_000  # steps, for each that it takes to load the pack
+_LEAST_WORK, _MOST_WORK = 860_000_000, 4_000_000_000  # steps; between these, a larger pack gets more
+_WORK_BY_SIZE = 64_000  # steps, for each that it takes to load the pack
 _STAGES = 24
 _PATIENCE = 9  # stages, at least
 _SETTLING = 0.3  # the last part of a practice, once it has stopped improving

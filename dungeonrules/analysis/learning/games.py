@@ -8,13 +8,13 @@ import numpy as np
 
 from dungeonrules.analysis.learning.brain import Array, Brain
 from dungeonrules.analysis.learning.cues import PACKED, Features
-from dungeonrules.analysis.learning.pupil import Decision, Mood, Pupil, Sort
+from dungeonrules.analysis.learning.pupil import Decision, Mood, Note, Pupil, Sort
 from dungeonrules.analysis.learning.rating import Rater
 from dungeonrules.analysis.simulation.playing import Played, Version, play_with
 from dungeonrules.language.chance import Unopened
 
 _MOST_OPTIONS = 4_000  # that are learned from in one errand, which bounds the memory that a lesson takes
-_DECISION, _OPTION = 900, 100  # steps that take as long as weighing one up, and learning from it
+_DECISION, _OPTION = 2_500, 200  # steps that take as long as weighing one up, and learning from it
 
 
 class Result(NamedTuple):
@@ -27,10 +27,9 @@ class Result(NamedTuple):
 class Episode(NamedTuple):
     """One seat's game."""
 
-    scores: list[float]  # at each decision, and at the end
-    gaps: list[float]
-    repeats: list[bool]
+    notes: list[Note]
     outcome: str
+    score: float
 
 
 class Rows(NamedTuple):
@@ -102,5 +101,4 @@ def _episodes(pupil: Pupil, decisions: list[Decision], played: Played) -> Iterat
     for seated in mind.world.seated:
         if own := [decision for decision in decisions if decision.seat == seated.seat]:
             outcome = "loss" if played.outcome == "win" and played.seat != seated.seat else played.outcome
-            scores = [*(each.score for each in own), pupil.score(seated)]
-            yield Episode(scores, [each.gap for each in own], [each.is_repeat for each in own], outcome), own
+            yield Episode([each.note for each in own], outcome, pupil.score(seated)), own

@@ -1,5 +1,6 @@
 """How much better than expected each decision turned out. Winning comes first, and then the score."""
 
+from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,9 @@ _DOUBT = 0.5, 2.0  # for each aim: how much evidence it takes to believe that a 
 _PATIENT, _SOON = 0.998, 0.98  # discounts; the second is for the score of a game that can be won, or it would farm
 _DRAW = 0.3  # of a win, at first, since a draw is often on the way to one
 _CARE = 0.3, 0.04  # for the score beside a win: at first, and at last
-_FEW_WINS, _MANY_WINS = 10, 20  # by which its faith in them is half grown, and its care for the score half gone
+_FEW_WINS, _MANY_WINS = 12, 20  # by which its faith in them is half grown, and its care for the score half gone
+_MISLEADING = 0.3  # if so many losers score as much as a usual winner, the score is no guide to winning
+_LATE = 50  # games
 _BLAME = 0.55  # the share of one decision's surprise that goes to the one before
 _TRACE = 0.8  # likewise, in learning what to expect
 _MEMORY = 1.5  # the more, the sooner old games are forgotten; it played worse then
@@ -31,19 +34,23 @@ class Judge:
         self._steps, self._gains = np.zeros((AIMS, 0, 0)), np.zeros((0, AIMS))  # the two sides of its equations
         self._lessons, self._wins = 0, 0.0
         self._variances = np.zeros(AIMS)
+        self._winners, self._losers = deque[float](maxlen=_LATE), deque[float](maxlen=_LATE)  # their scores
 
     def advantages(self, episodes: Sequence[Episode], positions: Array, units: Array) -> Array:
         """With a spread of 1. It learns from the games first; `units` are the usual sizes of their features."""
-        lengths = np.array([len(episode.scores) - 1 for episode in episodes])
+        lengths = np.array([len(episode.notes) for episode in episodes])
         gains = self._gained(episodes, lengths)
         self._wins += gains[:, _WIN].sum() * (_WIN in self._aims)
+        self._losers += [episode.score for episode in episodes if episode.outcome != "win"]
+        self._winners += [episode.score for episode in episodes if episode.outcome == "win"]
         self._make_room(len(units))
-        traces = _carried(positions[::-1], lengths[::-1], _TRACE)[::-1]
+        earnest = np.array([note.earnest for episode in episodes for note in episode.notes])
+        traces = earnest[:, None] * _carried(positions[::-1], lengths[::-1], _TRACE * earnest[::-1])[::-1]
         errors = np.zeros_like(gains)
         for aim in self._aims:
             self._learn(aim, positions, traces, gains, lengths, units)
             errors[:, aim] = gains[:, aim] - self._less_the_next(aim, self._values(aim, positions)[0], lengths)
-        return self._blended(_carried(errors, lengths, _BLAME))
+        return self._blended(_carried(errors, lengths, _BLAME * earnest))
 
     @property
     def _inexperience(self) -> float:
@@ -52,7 +59,8 @@ class Judge:
     def _gained(self, episodes: Sequence[Episode], lengths: Array) -> Array:
         wins, worth = np.zeros(lengths.sum()), {"win": 1, "draw": _DRAW * self._inexperience}
         wins[np.cumsum(lengths) - 1] = [worth.get(episode.outcome, 0) for episode in episodes]
-        return np.stack([wins, np.concatenate([np.diff(episode.scores) for episode in episodes])], 1)
+        scores = ([*(note.score for note in episode.notes), episode.score] for episode in episodes)
+        return np.stack([wins, np.concatenate([np.diff(each) for each in scores])], 1)
 
     def _make_room(self, size: int) -> None:
         self._lessons += 1
@@ -88,16 +96,20 @@ class Judge:
     def _blended(self, surprises: Array) -> Array:
         """Until it has won a few times, the score is all that it has to go by."""
         self._variances += (surprises.var(0) - self._variances) / min(self._lessons, _RECENT)
-        cares = self._wins / (self._wins + _FEW_WINS), _CARE[1] + (_CARE[0] - _CARE[1]) * self._inexperience
+        outscoring = (
+            np.mean(np.array(self._losers) >= np.median(self._winners)) if self._winners and self._losers else 0
+        )
+        trust = self._inexperience * max(0, 1 - outscoring / _MISLEADING)
+        cares = self._wins / (self._wins + _FEW_WINS), _CARE[1] + (_CARE[0] - _CARE[1]) * trust
         blend = surprises @ (cares / (np.sqrt(self._variances) + _NO_SURPRISE))
         advantages: Array = blend / (blend.std() + _NO_SURPRISE)
         return advantages
 
 
-def _carried(rows: Array, lengths: Array, share: float) -> Array:
-    """Each row, plus a share of the next such sum in its episode."""
+def _carried(rows: Array, lengths: Array, shares: Array) -> Array:
+    """Each row, plus the next such sum in its episode, times the share of that one."""
     ends = np.repeat(np.cumsum(lengths), lengths)
     total = rows.copy()
     for row in np.flatnonzero(np.arange(len(rows)) + 1 < ends)[::-1].tolist():
-        total[row] += share * total[row + 1]
+        total[row] += shares[row + 1] * total[row + 1]
     return total

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dungeonrules.analysis.learning.brain import INSTINCTS, Array, Brain, padded
+from dungeonrules.analysis.learning.brain import Array, Brain, padded
+from dungeonrules.analysis.learning.evidence import Evidence
 from dungeonrules.analysis.learning.games import Episode, Games, Rows
 from dungeonrules.analysis.learning.hindsight import Judge
 from dungeonrules.analysis.learning.products import COUNT, Products
 
 MOST_FEATURES = 1_200  # of a position, and again of an option; later ones are ignored
-_STEP = 1.5  # of rating, for each unit of advantage
 _CAUTION = 8.0  # how much evidence it takes to believe that a feature matters
 _CONTEXT = 1.5  # how far an option's worth is thought to hang on the position, beside its worth in any
-_FORGETTING = 0.015  # in each lesson
 _DAWDLING = 0.6  # the cost of going in circles; to put things off is otherwise never much worse than to face them
 _SCORN, _MERCY = 8.0, 0.1  # a rating that is further than this below the best is drawn back, so that it can recover
 _AT_ONCE = 600  # decisions; a fit takes the cube of them
@@ -53,6 +52,7 @@ class _Units:
 class Learner:
     def __init__(self, brain: Brain, can_be_won: bool) -> None:
         self._brain, self._judge = brain, Judge(np.pad(brain.verdicts, [(COUNT, 0), (0, 0)]), can_be_won)
+        self._evidence = Evidence(brain.ratings)
         self._products: Products | None = None
         self._position_units, self._option_units = _Units(), _Units()
 
@@ -67,16 +67,14 @@ class Learner:
         option_units = self._option_units.note(departures, np.abs(departures) > 1e-4)
         self._products = self._products or Products(brain.position_names, positions)
         advantages = self._judge.advantages(episodes, *self._products.before(positions, units)) + _leanings(episodes)
-        change = _worths(positions, units, departures / option_units, advantages - advantages.mean()) / option_units
-
-        ratings = (1 - _FORGETTING * pace) * padded(brain.ratings, *change.shape) + _STEP * pace * change
-        ratings[0, : len(INSTINCTS)] += _FORGETTING * pace * np.array(list(INSTINCTS.values()))
-        brain.ratings, brain.verdicts = ratings.astype(np.float32), self._judge.verdicts[COUNT:]
+        worths = _worths(positions, units, departures / option_units, advantages - advantages.mean()) / option_units
+        self._evidence.add(worths, positions.mean(0), pace)
+        brain.ratings, brain.verdicts = self._evidence.ratings(pace), self._judge.verdicts[COUNT:]
 
 
 def _leanings(episodes: Sequence[Episode]) -> Array:
-    circles = np.concatenate([[*episode.repeats[1:], False] for episode in episodes])
-    gaps = np.concatenate([episode.gaps for episode in episodes])
+    circles = np.concatenate([[*(note.is_repeat for note in episode.notes[1:]), False] for episode in episodes])
+    gaps = np.array([note.gap for episode in episodes for note in episode.notes])
     leanings: Array = _MERCY * np.clip(gaps - _SCORN, 0, 4 * _SCORN) - _DAWDLING * circles
     return leanings
 
@@ -93,7 +91,6 @@ def _worths(positions: Array, units: Array, departures: Array, advantages: Array
     for share in (slice(part, None, parts) for part in range(parts)):
         worths += _fit(contexts[share], departures[share], advantages[share], _CAUTION / parts)
     worths *= scales[:, None] / parts
-    worths[0] -= centre[1:] @ worths[1:]  # in play, features are taken as they come
     return worths
 
 

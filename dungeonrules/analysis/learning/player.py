@@ -118,15 +118,17 @@ class Player(Bot):
         # To be in the very same position again is to be going in circles, so it loosens up.
         circles = max(0, self._times_met(position, looks) - _BAD_LUCK)
         sharpness = _SURE / (1 + circles) ** 2
-        return self._draw([math.exp(-gap * sharpness) for gap in self._gaps(position, looks)])
+        return self._draw([math.exp(-gap * sharpness) for gap in self._gaps(position, looks, options)])
 
     def _times_met(self, position: bytes, looks: list[bytes]) -> int:
         self._met[key := (position, *looks)] += 1
         return self._met[key]
 
-    def _gaps(self, position: bytes, looks: list[bytes]) -> list[float]:
-        """How far each is rated below the best."""
+    def _gaps(self, position: bytes, looks: list[bytes], options: list[Described]) -> list[float]:
+        """How far each is rated below the best. Whatever it has learned, it tires of a place in the end."""
         ratings = self._rater.rate(position, looks)
+        for index, (_, item) in enumerate(options):
+            ratings[index] -= self._bearings.weariness(item)
         best = max(ratings)
         return [best - rating for rating in ratings]
 

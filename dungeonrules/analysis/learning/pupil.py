@@ -28,14 +28,19 @@ class Mood(NamedTuple):
     length: int  # of a usual game, in decisions
 
 
+class Note(NamedTuple):
+    score: float  # so far
+    gap: float  # how far the option that was taken is rated below the best
+    earnest: float  # 1 if it was meant; near 0 if it was only tried, and so says nothing of the position's worth
+    is_repeat: bool
+
+
 class Decision(NamedTuple):
     position: bytes
     options: list[bytes]
     departures: list[float]  # for each option: whether it was taken, less its chance
     seat: int
-    score: float  # so far
-    gap: float  # of the option that was taken, below the best
-    is_repeat: bool
+    note: Note
 
 
 class Pupil(Player):
@@ -48,20 +53,25 @@ class Pupil(Player):
 
     def _pick(self, position: bytes, looks: list[bytes], options: list[Described]) -> int:
         assert self.mind
-        gaps = self._gaps(position, looks)
-        weights = [math.exp(-gap) for gap in gaps]
-        total, whim = sum(weights), self._present_whim()
-        suits = [("nearer", whim) in cues for cues, _ in options] if whim else []
-        for index, (cues, _) in enumerate(options):
-            weights[index] = weights[index] / total + self._curiosity(cues) / len(options)
-            if suits and suits[index]:
-                weights[index] += _URGE / sum(suits)
+        gaps = self._gaps(position, looks, options)
+        meant = self._meant(gaps, options)
+        weights = [each + self._curiosity(cues) / len(options) for each, (cues, _) in zip(meant, options, strict=True)]
         chosen, player, total = self._draw(weights), self.mind.world.player, sum(weights)
         departures = [(index == chosen) - weight / total for index, weight in enumerate(weights)]
         is_repeat = self._times_met(position, looks) > 2 or self._bearings.is_going_in_circles
-        facts = player.seat, self.score(player), gaps[chosen], is_repeat
-        self.decisions.append(Decision(position, looks, departures, *facts))
+        note = Note(self.score(player), gaps[chosen], min(1, meant[chosen] * total / weights[chosen]), is_repeat)
+        self.decisions.append(Decision(position, looks, departures, player.seat, note))
         return chosen
+
+    def _meant(self, gaps: list[float], options: list[Described]) -> list[float]:
+        """The chance of each, but for curiosity."""
+        weights = [math.exp(-gap) for gap in gaps]
+        if whim := self._present_whim():
+            suits = [("nearer", whim) in cues for cues, _ in options]
+            urge = _URGE * sum(weights) / max(1, sum(suits))
+            weights = [weight + urge * each for weight, each in zip(weights, suits, strict=True)]
+        total = sum(weights)
+        return [weight / total for weight in weights]
 
     def _curiosity(self, cues: list[Cue]) -> float:
         """Greatest for what is seldom on offer, such as a class or a purchase."""
@@ -75,7 +85,7 @@ class Pupil(Player):
         marks = self._bearings.some_way_off()
         if marks and not self._whim:
             self._whim = list(marks)[self._draw(list(marks.values()))]
-        if self._whim not in marks:
+        elif self._whim and self._whim not in marks:
             self._whim_at = None
         return self._whim
 

@@ -1,0 +1,34 @@
+"""What all the lessons add up to. A worth counts only as far as they agree on it: most features are worth nothing."""
+
+import numpy as np
+
+from dungeonrules.analysis.learning.brain import INSTINCTS, Array, padded
+
+_STEP = 1.5  # of rating, for each unit of advantage
+_FORGETTING = 0.015  # in each lesson
+_SCEPTICISM = 3.0  # a sum whose square is so many times its variance is half believed
+_INSTINCTS = np.array(list(INSTINCTS.values()))
+
+
+class Evidence:
+    """Its first row is for the usual position, and the others for how a position differs from that."""
+
+    def __init__(self, ratings: Array) -> None:
+        self._sums, self._squares = ratings.copy(), np.zeros_like(ratings)
+        self._sums[0, : len(_INSTINCTS)] -= _INSTINCTS
+        self._usual = np.zeros(len(ratings))
+
+    def add(self, worths: Array, usual: Array, pace: float) -> None:
+        kept, change = 1 - _FORGETTING * pace, (_STEP * pace * worths).astype(np.float32)
+        sums = kept * padded(self._sums, *change.shape)
+        sums[0] += (usual - padded(self._usual, len(usual)))[1:] @ sums[1:]
+        self._sums, self._usual = sums + change, usual
+        self._squares = kept**2 * padded(self._squares, *change.shape) + change**2
+
+    def ratings(self, pace: float) -> Array:
+        """For features as they come. At full pace it believes everything, so as to learn quickly."""
+        squared = self._sums**2
+        ratings: Array = self._sums * squared / (squared + _SCEPTICISM * (1 - pace) * self._squares + 1e-20)
+        ratings[0] -= self._usual[1:] @ ratings[1:]
+        ratings[0, : len(_INSTINCTS)] += _INSTINCTS
+        return ratings
