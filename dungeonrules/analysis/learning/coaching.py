@@ -11,10 +11,10 @@ from dungeonrules.analysis.simulation.estimates import Mean
 from dungeonrules.language.pack import Pack
 
 MOST_GAMES = 10_000
-_LEAST_WORK, _MOST_WORK = 860_000_000, 4_000_000_000  # steps; between these, a larger pack gets more
-_WORK_BY_SIZE = 64_000  # steps, for each that it takes to load the pack
+_LEAST_WORK, _MOST_WORK = 860_000_000, 3_200_000_000  # steps; between these, a larger pack gets more
+_WORK_BY_SIZE = 52_000  # steps, for each that it takes to load the pack
 _STAGES = 24
-_PATIENCE = 9  # stages, at least
+_PATIENCE = 12  # stages, at least
 _SETTLING = 0.3  # the last part of a practice, once it has stopped improving
 _PERFECT = 0.99  # of games won, while still trying things out
 _SLOWEST = 0.15
@@ -110,7 +110,7 @@ class Coach:
             return True
         if len(stages) < _PATIENCE:
             return False
-        return not is_better(pooled(stages[-third:]), pooled(stages[-2 * third : -third]), errors=0.3)
+        return not is_better(pooled(stages[-third:]), pooled(stages[-2 * third : -third]), errors=0)
 
     @property
     def curve(self) -> tuple[Stage, ...]:

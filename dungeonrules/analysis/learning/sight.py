@@ -98,9 +98,11 @@ class Sight:
             self.thing(cues, "held", held)
         if isinstance(player.holder, Place) and not self._pack.game.secret:
             self.thing(cues, "here", player.holder)
+        stats = player.kind.stats
+        named = [each for name, each in player.stats.items() if not (stats[name].secret or stats[name].face_down)]
         try:
             for other in list(subjects(self._mind, player))[:_MOST_THINGS]:
-                if other.holder is not player:
+                if other.holder is not player and not any(other is each for each in named):
                     self.thing(cues, "met", other, is_alone=True)
             self._panels(cues, player)
         except PackError:  # a player would be told of it, and play on
