@@ -156,6 +156,33 @@ def test_an_item_of_an_each_is_set_against_the_others_though_the_menu_has_more(s
     assert ("dominant", "axe") in found(report)
 
 
+def test_a_target_that_must_be_dealt_with_is_not_called_the_right_choice(study):
+    report = study(
+        """
+        game: {player: hero}
+        kinds:
+          heroes: {stats: {rounds: 0}}
+          monsters: {stats: {life: 1}}
+        heroes: [hero]
+        monsters: [rat, bat]
+        start: [spawn: rat, spawn: bat]
+        actions:
+          fight:
+            hit: {each: foe in here.monsters, do: {if 1d6 > 2: {remove: foe}}}
+            sing: {do: {say: La.}}
+            then: {gain: 1 rounds}
+        ends:
+          - if not here.monsters: {win: Won.}
+          - if rounds = 3: {fail: Lost.}
+        bots:
+          keen: {plays: [hit]}
+        """,
+        "keen",
+        games=100,
+    )
+    assert found(report, "dominant") == {("dominant", "hit")}
+
+
 def test_an_option_that_is_bad_only_in_excess_is_not_useless(study):
     report = study(
         """

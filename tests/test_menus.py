@@ -220,7 +220,7 @@ def test_the_end_waits_for_a_key_that_is_no_option_and_leads_back_to_the_opening
     screens = drive(session, lambda *_: ["l", "y", "d", " ", "O", "s", "escape", "a"], main=main)
     assert "The end" in screens[3] and "Rank: your first game" in screens[4]
     assert asked == [True]
-    assert "The Vault\n 1. 0  Drawn in 1 turn" in screens[6]
+    assert "The Vault\n 1. 0  Ended in 1 turn" in screens[6]
     assert "The Vault: Thief, drawn on turn 1" in screens[8]
 
 

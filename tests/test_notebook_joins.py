@@ -238,7 +238,7 @@ def test_the_only_mouth_is_always_on_the_same_page_and_a_try_there_is_marked(tmp
 
 def test_where_there_may_be_other_mouths_the_notebook_only_suggests(tmp_path):
     player = at_the_mouth(tmp_path, 6).walk("east")
-    assert player.advice == "You have probably not moved: + joins"
+    assert player.advice == "Probably the tile that you just left: + joins"
     player.key("+")
     assert "North: wall. South: not tried. East: tried in vain." in player.page.words
     assert "joins" not in player.walk("east").advice

@@ -194,11 +194,16 @@ def brief(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
     phrases = {}
     for id, each in stakes.items():
         notable = {key: item for key, item in items[id].items() if worth[key] > _NOISE or item.importance == _HARM}
-        telling = [(item.importance + worth[key], item) for key, item in notable.items()]
+        telling = [(_weight(item) + worth[key], item) for key, item in notable.items()]
         said = [Phrase(_likely(item.words, item.chance, each)) for item in _in_order(telling, each.chance(End.WIN))]
         unknown = [] if is_all_unknown else _unknown(each)
         phrases[id] = [*_endings(each), *said[: _MOST_PHRASES - len(unknown)], *unknown]
     return phrases
+
+
+def _weight(item: _Item) -> float:
+    """What an option is for comes before a long shot."""
+    return item.importance * min(1, item.chance / _WORTH_A_WORD)
 
 
 def _in_order(telling: list[tuple[float, _Item]], winning: float) -> list[_Item]:

@@ -5,7 +5,7 @@
 actions:
   dragon:
     when: heads_left and not foe
-    prompt: Which head will you face?
+    prompt: Which head will you face?$(" Your dice refill for each." if refill_between_heads)
     face:
       each: head in heads_left
       label: $head (Threat $(might_of(head)))

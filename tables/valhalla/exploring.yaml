@@ -140,6 +140,7 @@ rules:
 
   seal:                         # leave the way you came, and never come back
     - set: here.sealed = true
+    - say: There is no way through. You mark it X.
     - let: back = came_from or beyond(here, any(ways or exits(here)))
     - do: keep_a_way_on(back)
     - do: enter(back)

@@ -147,7 +147,7 @@ items:
           - stop: You die. The Death rune disagrees, and you get up with 10 Health.
 
   lightning_rune:
-    about: +1 with every weapon, for good
+    about: once used, +1 with every weapon for good
     rune: true
     ready: not me has lightning
     found: 0 if me has lightning else once(this)

@@ -19,7 +19,7 @@ kinds:
       aim: 0
       arcana: 0                 # with otherworld weapons
       sparks: 0                 # with any weapon, but not fists
-      might: 0                  # with any attack
+      might: {start: 0, name: Attack bonus}
       escape: 0
       flight_time: {start: 1, min: 0}
       light: 0

@@ -10,7 +10,8 @@ from dungeonrules.analysis.balance.verdicts import SMALL, WIDE, Verdict, verdict
 Share = tuple[Trial, int]  # and how many more games
 
 _SECOND = 8_000_000  # steps, roughly, on one core
-_LEAST, _MOST = 50 * _SECOND, 400 * _SECOND
+_LEAST, _USUAL, _MOST = 50 * _SECOND, 80 * _SECOND, 400 * _SECOND
+_BY_SIZE = 52_000  # steps, for each that it takes to load the pack: only a large one may go from the usual to the most
 _GAMES_A_QUESTION = 50  # a pack with many questions gets more than the least, up to this
 _FEWEST_SEEDS, _MOST_SEEDS = 64, 4_000
 MOST_REPLAYS = 25  # times the seeds
@@ -26,7 +27,8 @@ def plan(pilot: Study, seeds: int | None) -> tuple[int, float]:
     cost, trials = pilot.census.cost_of_a_game, 2 * len(pilot.contenders) + len(pilot.pieces) + len(pilot.bots)
     if seeds is not None:
         return seeds, seeds * cost * (1 + MOST_REPLAYS)
-    budget = min(max(trials * _GAMES_A_QUESTION * cost, _LEAST), _MOST)
+    most = min(max(_BY_SIZE * pilot.version.pack.work, _USUAL), _MOST)
+    budget = min(max(trials * _GAMES_A_QUESTION * cost, _LEAST), most)
     affordable = budget / cost / min(3 + trials / 4, MOST_REPLAYS)
     return min(max(int(round(affordable, -1)), _FEWEST_SEEDS), _MOST_SEEDS), budget
 

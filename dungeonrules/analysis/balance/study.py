@@ -131,7 +131,9 @@ class Study:
     def _questions(self) -> dict[Question, list[Option]]:
         uses, questions = self.census.options, defaultdict(list)
         for option in sorted(uses, key=lambda option: (-len(uses[option].came), option)):
-            questions[option.question].append(option)
+            # Never to attack the rat is no strategy. Such targets are only set against each other.
+            if not (option.in_play and option.question.sort == "menu"):
+                questions[option.question].append(option)
         commonest = [options[:_MOST_OPTIONS] for options in questions.values()]
         on_menus = [each for options in commonest for each in options if each.question.sort == "menu" and each.action]
         kept = ([each for each in options if not self._is_said_by(each, on_menus)] for options in commonest)

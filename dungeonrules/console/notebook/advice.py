@@ -82,8 +82,8 @@ def _pointing(reading: Reading, spoken: bool = False) -> str:
 
 
 def suggesting(reading: Reading, fit: Fit, briefly: bool = False) -> str:
-    name = f"page {label}" if (label := reading.label(fit.onto)) else "an old scrap"
+    name = f"page {label}" if (label := reading.label(fit.onto)) else "an earlier sketch"
     if fit.may_have_stayed and not briefly:
-        return "You have probably not moved"
+        return "Probably the tile that you just left"
     landmark = f" ({fit.landmarks[0]})" if fit.landmarks and not briefly else ""
     return f"{'Looks like' if fit.evidence >= LIKELY else 'May be'} {name}{landmark}"

@@ -86,7 +86,7 @@ class Overview:
         first = max(0, min(sheets.index(self._picked) - room // 2, len(sheets) - room))
         rows = [self._row(sheet, width) for sheet in sheets[first : first + room]]
         scraps = len(self._reading.atlas.sheets) - len(sheets)
-        unlisted = {f"{len(sheets) - len(rows)} more": len(sheets) > room, counted(scraps, "scrap"): scraps}
+        unlisted = {f"{len(sheets) - len(rows)} more": len(sheets) > room, counted(scraps, "unnumbered page"): scraps}
         rest = " and ".join(what for what, any_at_all in unlisted.items() if any_at_all)
         return [heading("Page Tiles   ?  Landmarks", width), *rows, words(rest and f" and {rest}", "dim")]
 

@@ -99,8 +99,8 @@ class Reading:
     def name(self, sheet: Sheet) -> str:
         owner, number = self._numbers.get(sheet, (sheet.first.owner, 0))
         if owner != self.seat:
-            return f"player {owner}'s {f'page {number}' if number else 'scrap'}"
-        return f"page {number}" if number else "a new page" if sheet is self.sheets[0] else "a scrap"
+            return f"player {owner}'s {f'page {number}' if number else 'sketch'}"
+        return f"page {number}" if number else "a new page" if sheet is self.sheets[0] else "an earlier sketch"
 
     def title(self, sheet: Sheet) -> str:
         name = self.name(sheet).capitalize()

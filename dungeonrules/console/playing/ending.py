@@ -89,7 +89,7 @@ class Summary:
         lines: Lines = []
         for count in range(min(len(by_size), max(height, 1)), -1, -1):
             items, rest = [self._items[at] for at in sorted(by_size[:count])], by_size[count:]
-            items += [(sum(self._items[at][0] for at in rest), f"{len(rest)} more")] * bool(rest)
+            items += [(sum(self._items[at][0] for at in rest), f"From {len(rest)} other causes")] * bool(rest)
             if len(lines := _item_lines(items, width)) <= height:
                 break
         return lines

@@ -46,7 +46,7 @@ class Foresight:
         phrases = brief(self._game.pack, self.stakes)
         for option in self._game.question.options if self._game.question else ():
             said = [(_for(option, text), is_danger) for text, is_danger in phrases.get(option.id, ())]
-            self.remarks[option.id] = [Remark(*each, "%" in each[0]) for each in said if _is_news(option, each[0])]
+            self.remarks[option.id] = [Remark(*each, _is_chancy(each[0])) for each in said if _is_news(option, each[0])]
 
     def finish(self) -> None:
         while self.step():
@@ -91,3 +91,8 @@ def _is_news(option: Option, phrase: str) -> bool:
         return False
     gist = re.escape(phrase.removeprefix("gain ").lstrip("+−").rpartition(": ")[2])
     return not option.gives_up and not re.search(rf"(?<!\w){gist}(?!\w)", f"{option.label}\n{option.about}", re.I)
+
+
+def _is_chancy(remark: str) -> bool:
+    """In whether it happens, or in how much: "lose 4–9 Health"."""
+    return "%" in remark or "–" in remark

@@ -24,7 +24,8 @@ def board(ranked: Sequence[Score], most: int, width: int, own: str = "") -> Line
     lines = []
     for place in places:
         score, style = ranked[place], "bold reverse" * (ranked[place].id == own)
-        result = f"{OUTCOMES[score.outcome]} in {counted(score.turns, 'turn')}"
+        outcome = "Ended" if (score.outcome, score.players) == ("draw", 1) else OUTCOMES[score.outcome]
+        result = f"{outcome} in {counted(score.turns, 'turn')}"
         line = words(f"{place + 1:>2}. {score.score or '':>{widest}}  {result} ", style)
         details = (words(each, "dim") for each in (*score.marks, score.name, score.date))
         lines.append(flow([line, *details], width)[0])

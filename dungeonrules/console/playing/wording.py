@@ -18,7 +18,7 @@ def doubt(session: Session, option: Option, foresight: Foresight) -> str:
     """What to ask before an option is taken; usually nothing."""
     game = session.game
     if option.gives_up:
-        return f"{option.label}: this gives up the game. Are you sure?"
+        return f"{option.label}: this ends the game. Are you sure?"
     if foresight.is_fatal(option.id):
         return f"{option.label}: this is certain to lose the game. Are you sure?"
     return session.notebook.doubt(game.seat, option.direction) if option.direction and not game.in_action else ""

@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 _LEVELS = "▁▂▃▄▅▆▇█"
 _ROWS = 6  # of the learning curve
 _STOPPED = {
-    "levelled": "until it stopped improving",
-    "limit": "which is as long as it takes unasked (--practice asks for more)",
-    "asked": "as asked",
-    "interrupted": "and was cut short; the same command goes on from there",
+    "levelled": ", until it stopped improving",
+    "limit": ", which is as long as it takes unasked (--practice asks for more)",
+    "asked": ", as asked",
+    "interrupted": ", and was cut short; the same command goes on from there",
 }
 
 
@@ -71,10 +71,10 @@ def _so_far(coach: "Coach") -> str:
 def learning_curve(version: Version) -> list[Text]:
     if (learned := version.learned) is None:
         return []
-    start = ", from what it knew before," * learned.had_a_start
+    start = ", from what it knew before" * learned.had_a_start
     lines = [
         plain("Practice", "bold"),
-        plain(f"  auto played {learned.games:,} games{start} {_STOPPED[learned.stopped]}."),
+        plain(f"  auto played {learned.games:,} games{start}{_STOPPED[learned.stopped]}."),
     ]
     stages = [("at random", learned.at_random), *((f"by game {each.games:,}", each) for each in learned.curve(_ROWS))]
     has_won, has_score = any(stage.wins.value for _, stage in stages), bool(version.pack.game.score)

@@ -172,9 +172,9 @@ actions:
         - lose: 1 potions
         - gain: potion_healing health
     raid:
-      key: r
+      key: i
       when: dens_near
-      label: Raid the den
+      label: Invade the den
       about: fight $(first(dens_near).owner)
       do:
         - set: moved = true, raiding = first(dens_near)

@@ -177,7 +177,7 @@ sorts:
     gives: {strength: 2}
     after land:
       - if foe.score >= 10:
-          - say: It writes you a receipt.
+          - say: The bailiff takes a tenth. It writes you a receipt.
           - foe loses: floor(foe.score / 10) score
   champion:
     about: Good at everything. Worth double.
@@ -267,8 +267,8 @@ rules:
         - do: land(weapon, felt(foe, weapon, damage))
         - do: explain(foe, weapon, damage)
         - stop
-    - let: parry = 1d10 + modifier(foe[weapon.skill]) > 1d10 + modifier(me[weapon.skill])
-    - if parry:
+    - let: sent_back = 1d10 + modifier(foe[weapon.skill]) > 1d10 + modifier(me[weapon.skill])
+    - if sent_back:
         - let: damage = weapon.damage + modifier(me[weapon.skill])
         - let: harm = felt(me, weapon, damage)
         - say: $foe parries, and hits $me for $harm.
@@ -304,7 +304,7 @@ rules:
     - gain: sort
 
   disgrace:
-    - say: There will be songs about this.
+    - say: Running away forfeits the prize. There will be songs about this.
     - lose: min(score, foe.worth) score
     - set: fled = false
     - do: next_monster
