@@ -285,6 +285,8 @@ def test_a_game_of_pure_luck_has_no_flaw(study):
 
 def test_too_few_games_prove_nothing(study):
     assert found(study(LUCK, games=12), "luck", "idle", *FLAWS) == set()
+    report = study(LUCK + "bots: {keen: {plays: [left]}}", "keen", games=12)
+    assert ("too few to tell" in report["skill"], report["cautions"]) == (True, [])
 
 
 def test_a_game_that_no_bot_wins_is_called_neither_luck_nor_impossible(study):

@@ -67,8 +67,8 @@ pages:                          # as in a gamebook; a choice that turns nowhere 
   bear:
     text: A bear would like a word about your pack.
     choices:
-      Throw it your lunch (3 food): [when: food >= 3, lose: 3 food]
-      Stand your ground (1d3 health): {lose: 1d3 health}
+      Throw it your lunch (4 food): [when: food >= 4, lose: 4 food]
+      Stand your ground (1d2 health): {lose: 1d2 health}
   hermit:
     text: A hermit is using something very old as a doorstop.
     choices:

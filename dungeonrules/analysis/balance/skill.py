@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from dungeonrules.analysis.balance.study import Study
-from dungeonrules.analysis.balance.trials import Measure, Trial
-from dungeonrules.analysis.balance.verdicts import DECIDING, NOTABLE
+from dungeonrules.analysis.balance.trials import Gap, Measure, Trial
+from dungeonrules.analysis.balance.verdicts import DECIDING, NOTABLE, WIDE
 from dungeonrules.analysis.balance.wording import difference, level
 from dungeonrules.analysis.simulation.estimates import Estimate, share_interval
 
@@ -37,7 +37,9 @@ def skill(study: Study) -> str:
     if best == "random" or not gap.games:
         return "There is no other bot's play to set beside random play."
     verb, size = "wins" if gap.measure == "wins" else "scores", study.size(gap)
-    if not study.is_clear(gap):
+    if _is_vague(study, gap):
+        start = f"{gap.games} games are too few to tell"
+    elif not study.is_clear(gap):
         start = "These games show no gain from skill"
     elif size < 0:
         start = f"Random play does better than {best}"
@@ -48,6 +50,11 @@ def skill(study: Study) -> str:
     ours, theirs = (standing(bots[name], gap.measure) or Estimate(0, 0) for name in (best, "random"))
     figures = f"{level(gap.measure, *ours)}, and random play {level(gap.measure, *theirs)}"
     return f"{start}: {best} {verb} {figures} ({difference(gap)} on the same seeds)."
+
+
+def _is_vague(study: Study, gap: Gap) -> bool:
+    """As when random play wanders for so long that few of its games can be afforded."""
+    return not study.is_clear(gap) and gap.margin() > WIDE * study.spans[gap.measure]
 
 
 def _betters(study: Study) -> Iterator[str]:
@@ -71,7 +78,7 @@ def cautions(study: Study) -> Iterator[str]:
         yield f"{better} plays better than {bot}, so what follows describes weaker play."
     elif "random" in study.bots and study.judged_by:
         gaps = [study.gap(study.usual, study.bots["random"], study.everywhere, each) for each in study.measures]
-        if gaps[0].games and not any(map(study.is_clear, gaps)):
+        if gaps[0].games and not any(map(study.is_clear, gaps)) and not _is_vague(study, gaps[0]):
             yield f"{bot} did no better than random play. The game may reward a skill that it lacks, such as memory."
     if study.version.is_self_taught and (pack.game.secret or any(each.shown == "never" for each in pack.maps.values())):
         yield f"Players of this game draw their own map, and {bot} cannot. People will do better."

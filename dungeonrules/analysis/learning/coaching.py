@@ -11,8 +11,8 @@ from dungeonrules.analysis.simulation.estimates import Mean
 from dungeonrules.language.pack import Pack
 
 MOST_GAMES = 10_000
-_LEAST_WORK, _MOST_WORK = 860_000_000, 3_200_000_000  # steps; between these, a larger pack gets more
-_WORK_BY_SIZE = 52_000  # steps, for each that it takes to load the pack
+_LEAST_WORK, _MOST_WORK = 640_000_000, 2_600_000_000  # steps; between these, a larger pack gets more
+_WORK_BY_SIZE = 42_000  # steps, for each that it takes to load the pack
 _STAGES = 24
 _PATIENCE = 12  # stages, at least
 _SETTLING = 0.3  # the last part of a practice, once it has stopped improving
@@ -57,7 +57,7 @@ class Coach:
         self._is_fixed = games is not None
         self.most_games = round(share * MOST_GAMES) if games is None else games
         self._most_work = share * min(max(_LEAST_WORK, _WORK_BY_SIZE * pack.work), _MOST_WORK)
-        self._boldest = 0.6 if has_a_start else 1.0
+        self._boldest = 0.8 if has_a_start else 1.0
         self.games = self._work = 0
         self._end = 1.0  # the share of all that it may do, at which it will stop
         self.stages: list[Stage] = []

@@ -7,6 +7,7 @@ from dungeonrules.analysis.learning.brain import INSTINCTS, Array, padded
 _STEP = 1.5  # of rating, for each unit of advantage
 _FORGETTING = 0.015  # in each lesson
 _SCEPTICISM = 3.0  # a sum whose square is so many times its variance is half believed
+_SECOND_THOUGHTS = 0.5  # it starts less sure of what it learned before, though it would choose much the same
 _INSTINCTS = np.array(list(INSTINCTS.values()))
 
 
@@ -16,6 +17,7 @@ class Evidence:
     def __init__(self, ratings: Array) -> None:
         self._sums, self._squares = ratings.copy(), np.zeros_like(ratings)
         self._sums[0, : len(_INSTINCTS)] -= _INSTINCTS
+        self._sums *= _SECOND_THOUGHTS
         self._usual = np.zeros(len(ratings))
 
     def add(self, worths: Array, usual: Array, pace: float) -> None:

@@ -14,7 +14,7 @@ from dungeonrules.analysis.simulation.playing import Played, Version, play_with
 from dungeonrules.language.chance import Unopened
 
 _MOST_OPTIONS = 4_000  # that are learned from in one errand, which bounds the memory that a lesson takes
-_DECISION, _OPTION = 2_500, 200  # steps that take as long as weighing one up, and learning from it
+_DECISION, _OPTION = 1_700, 150  # steps that take as long as weighing one up, and learning from it
 
 
 class Result(NamedTuple):

@@ -152,7 +152,10 @@ class Sight:
         """Of several, numbers are added up for each sort and each kind. One alone is compared with all of its kind."""
         name = self.name(thing)
         cues.append((where, name))
-        if isinstance(thing, Place) or (look := self._looks.get(thing.entry)) is None:
+        if (look := self._looks.get(thing.entry)) is None:
+            return
+        if isinstance(thing, Place):
+            cues += [(f"{where} place", field, number) for field, number in look.numbers if self._in_sight(thing)]
             return
         sort = f"{where} {thing.kind.name if is_alone and not thing.entry.member_of[1:] else name}"
         if is_alone or thing.entry.member_of[1:]:
