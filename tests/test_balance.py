@@ -183,6 +183,32 @@ def test_a_target_that_must_be_dealt_with_is_not_called_the_right_choice(study):
     assert found(report, "dominant") == {("dominant", "hit")}
 
 
+def test_steps_that_must_all_be_taken_are_not_each_called_right(study):
+    report = study(
+        """
+        game: {player: hero}
+        kinds:
+          heroes: {stats: {rounds: 0}}
+          seals:
+        heroes: [hero]
+        seals: [red, blue]
+        actions:
+          tomb:
+            lift: {each: seal in seals where not me has it, do: {gain: seal}}
+            sing: {do: {say: La.}}
+            then: {gain: 1 rounds}
+        ends:
+          - if count(me.seals) = 2: [{if 1d6 > 2: {win: Won.}}, fail: Cursed.]
+          - if rounds = 3: {fail: Lost.}
+        bots:
+          keen: {plays: [lift]}
+        """,
+        "keen",
+        games=100,
+    )
+    assert found(report, "dominant", "decisive") == {("dominant", "lift")}
+
+
 def test_an_option_that_is_bad_only_in_excess_is_not_useless(study):
     report = study(
         """

@@ -15,7 +15,7 @@ from dungeonrules.engine.run import Chooser, Run
 from dungeonrules.language.things import Place, Thing
 from dungeonrules.problems import PackError
 
-_GAME, _ANSWER, _LEARNED_ANSWER = 2_000, 200, 1_500  # steps that take as long as what the meter does not count
+_GAME, _ANSWER, _LEARNED_ANSWER = 2_000, 200, 3_000  # steps that take as long as what the meter does not count
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dungeonrules.analysis.balance.verdicts import SMALL, WIDE, Verdict, verdict
 Share = tuple[Trial, int]  # and how many more games
 
 _SECOND = 8_000_000  # steps, roughly, on one core
-_LEAST, _USUAL, _MOST = 50 * _SECOND, 80 * _SECOND, 400 * _SECOND
+_LEAST, _USUAL, _MOST = 50 * _SECOND, 80 * _SECOND, 300 * _SECOND
 _BY_SIZE = 52_000  # steps, for each that it takes to load the pack: only a large one may go from the usual to the most
 _GAMES_A_QUESTION = 50  # a pack with many questions gets more than the least, up to this
 _FEWEST_SEEDS, _MOST_SEEDS = 64, 4_000

@@ -13,6 +13,7 @@ from dungeonrules.analysis.simulation.estimates import Z
 
 SMALL, NOTABLE, WIDE, DECIDING = 0.05, 0.10, 0.15, 0.25
 _USUALLY = 0.8  # of games
+_NEXT_TO_NONE = 20  # times fewer wins
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,24 @@ def _displaces(rival: Contender, option: Contender) -> bool:
     return 2 * sum(option.option in rival.forced[game].taken for game in games) <= len(games)
 
 
+def _is_needed(study: Study, it: Contender) -> bool:
+    loss = study.gap(study.usual, it.forbidden, it.games, "wins")
+    return it.forbidden.is_endless or loss.before < loss.after / _NEXT_TO_NONE
+
+
+def _is_one_of_the_steps(study: Study, it: Contender) -> bool:
+    """No game is won without it, but nor is any without one of its rivals: so it is no choice at all."""
+    option = it.option
+    rivals = (each for each in study.questions[option.question] if each is not it)
+    unrelated = (each for each in rivals if each.option.id != option.action and each.option.action != option.id)
+    return _is_needed(study, it) and any(_is_needed(study, each) for each in unrelated)
+
+
 def _dominant(study: Study, it: Contender, lead: Gap) -> Iterator[Verdict]:
     """Always to take it is as good as the bot's own play, and far better than doing without, or than any rival."""
     change = study.gap(it.forced, study.usual, it.games, lead.measure)
     seems, is_proved = _is_no_worse(study, change, max(SMALL, study.size(lead) / 3))
-    if not seems or study.size(lead) < WIDE or it.forced.is_endless:
+    if not seems or study.size(lead) < WIDE or it.forced.is_endless or _is_one_of_the_steps(study, it):
         return
     trials, closest, is_proved = [it.forced, it.forbidden], None, is_proved and study.is_clear(lead)
     for rival in study.questions[it.option.question]:
@@ -167,8 +181,9 @@ def is_the_game(study: Study, it: Piece, found: Gap) -> bool:
         fellows = sum(other.kind is it.kind for other in study.pieces)
         if it.name in study.version.pack.families or (presence.made and (found.value > 0 or fellows < 3)):
             return True
-    is_needed = found.measure == "wins" and found.before < found.after / 20
-    return is_needed and (bool(presence.ways & MAPPED) or 2 * len(it.games) > games)
+    is_needed = found.measure == "wins" and found.before < found.after / _NEXT_TO_NONE
+    is_sought = any(each.option.id == it.name and _is_one_of_the_steps(study, each) for each in study.contenders)
+    return is_needed and (is_sought or bool(presence.ways & MAPPED) or 2 * len(it.games) > games)
 
 
 def _luck(study: Study) -> Iterator[Verdict]:
