@@ -153,10 +153,8 @@ def test_an_arrow_stands_beside_a_label():
 
 def test_a_short_menu_starts_where_the_tallest_did(load):
     screens = pressing(start(load(VAULT)), "d")
-    assert (
-        len({next(row for row, line in enumerate(each.split("\n")) if line.endswith("─" * 40)) for each in screens})
-        == 1
-    )
+    rows = {next(row for row, line in enumerate(each.split("\n")) if "? " + "─" * 20 in line) for each in screens}
+    assert len(rows) == 1
 
 
 def test_tab_does_not_scroll_the_map():

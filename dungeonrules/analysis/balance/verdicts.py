@@ -125,7 +125,7 @@ def _relied_on(study: Study, it: Contender, measure: Measure) -> Iterator[Verdic
     """A skill or the like may not be right every time, and yet be what the wins rest on."""
     if it.option.question in study.builds and it.option.id in study.version.pack.entries:
         loss = study.gap(study.usual, it.forbidden, it.games, measure)
-        if study.size(loss) >= WIDE and not it.forbidden.is_endless:
+        if study.size(loss) >= WIDE and not it.forbidden.is_endless and not _is_one_of_the_steps(study, it):
             yield Verdict("decisive", it, loss, study.is_clear(loss), [it.forbidden])
 
 

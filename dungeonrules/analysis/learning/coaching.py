@@ -10,7 +10,7 @@ from dungeonrules.analysis.learning.games import Result
 from dungeonrules.analysis.simulation.estimates import Mean
 from dungeonrules.language.pack import Pack
 
-MOST_GAMES = 10_000
+MOST_GAMES = 12_000
 _LEAST_WORK, _MOST_WORK = 640_000_000, 2_600_000_000  # steps; between these, a larger pack gets more
 _WORK_BY_SIZE = 42_000  # steps, for each that it takes to load the pack
 _STAGES = 24

@@ -8,7 +8,6 @@ from dungeonrules.engine.tape import Unanswered
 from dungeonrules.language.pack import Pack
 from dungeonrules.language.tree import Block
 from dungeonrules.language.verbs.questions import Ask
-from dungeonrules.lint.sites import sites
 from dungeonrules.problems import Position
 
 _LEAD_IN = re.compile(r"([^.!?,]{1,30})[.!] .*\?$")
@@ -22,6 +21,8 @@ def in_brief(pack: Pack, question: Unanswered) -> str:
 @lru_cache(maxsize=1)
 def _lead_ins(pack: Pack) -> dict[Position | None, str]:
     """What an `ask` first says has happened, as in "You slip past. Which way?", by where its question is."""
+    from dungeonrules.lint.sites import sites  # with the loader, which plain dice do not wait for
+
     blocks = (site.part for site in sites(pack) if isinstance(site.part, Block))
     pairs = (pair for block in blocks for pair in pairwise(block.steps))
     asked = {step.at: ask.values[0].fixed for ask, step in pairs if isinstance(ask, Ask)}
