@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from dungeonrules.analysis.learning import coaching, lessons, memory, practice, 
 from dungeonrules.analysis.learning.games import Episode
 from dungeonrules.analysis.learning.hindsight import Judge
 from dungeonrules.analysis.learning.pupil import Note
-from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.analysis.simulation.playing import Version, play
 
 DOORS = """
 game: {player: hero, score: gold}
@@ -128,6 +129,25 @@ actions:
 )
 def test_at_a_secret_it_does_no_better_than_chance(simulate, write, text):
     assert wins_about(simulate(write(text), games=1000), 0.5)
+
+
+def test_with_no_practice_it_sees_a_sure_ending_unless_the_pack_hides_its_stakes(simulate, write):
+    text = DOORS.replace("{if 1d100 <= 30: {win: Out.}}", "{if gold = 0: {win: Out.}}")
+    assert wins_about(simulate(write(text), practice=0), 1)
+    hidden = simulate(write(text.replace("score: gold", "score: gold, stakes: false")), practice=0)
+    assert wins_about(hidden, (0 + 1 + 0.8) / 3)
+
+
+def test_looking_ahead_leaves_the_game_and_its_dice_alone(load):
+    pack = load(
+        DOORS.replace("pit: {do: [gain: 100 gold, fail: Rich and dead.]}", "pit: {do: [lose: 1d6 gold, fail: No.]}")
+    )
+    learned = teaching.teach(version := Version.of(pack, "auto"), 600, 1)
+    for seed in range(50):
+        game = dungeonrules.Game(pack, seed=seed)
+        game.answer("door")
+        played = play(replace(version, learned=learned), seed)
+        assert (played.outcome, played.measures["score"]) == (game.result.outcome, 0)
 
 
 def test_the_same_coin_in_the_open_it_always_gets(simulate, write):

@@ -16,7 +16,8 @@ tables:
               - lose: 1d6 - armour health
               - gain: 2d4 gold
             Back away:
-              - say: The rat looks smug.
+              - say: The rat looks smug, but your candle has hardly burned.
+              - gain: 1 candles
       6-7:
         - roll: scenery         # one table can roll another
       8-10:

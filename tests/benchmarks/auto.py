@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 GAMES = {name: ROOT / "tests/fixtures/released" / name for name in ("gauntlet", "cave", "roof-fund", "valhalla")}
 GAMES |= {folder.name: folder for folder in sorted((ROOT / "starters").iterdir())}
 JOBS = 2
+JUDGED_ON = {"gauntlet": 5000, "valhalla": 400, "grid": 200, "hex": 200, "party": 200}  # games; slow ones get fewer
 
 
 def figure(version, games):
@@ -33,7 +34,7 @@ def main():
     options = parser.parse_args()
     for name in options.names:
         pack = dungeonrules.load(GAMES[name])
-        games = {"gauntlet": 5000, "valhalla": 400}.get(name, 1000)
+        games = JUDGED_ON.get(name, 1000)
         print(name, "scripted", figure(Version.of(pack), games), end="", flush=True)
         for run in options.runs:
             start = time.perf_counter()

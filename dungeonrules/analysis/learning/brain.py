@@ -18,6 +18,8 @@ INSTINCTS = {
     "way: towards the goal": 0.5,
     "there: came from": -0.5,
     "there: visits": -0.3,
+    "sure to be: win": 4.0,
+    "sure to be: loss": -4.0,
 }
 
 

@@ -10,14 +10,14 @@ from dungeonrules.analysis.learning.games import Result
 from dungeonrules.analysis.simulation.estimates import Mean
 from dungeonrules.language.pack import Pack
 
-MOST_GAMES = 12_000
-_LEAST_WORK, _MOST_WORK = 640_000_000, 2_600_000_000  # steps; between these, a larger pack gets more
-_WORK_BY_SIZE = 42_000  # steps, for each that it takes to load the pack
+MOST_GAMES = 8_000
+_LEAST_WORK, _MOST_WORK = 500_000_000, 2_000_000_000  # steps; between these, a larger pack gets more
+_WORK_BY_SIZE = 33_000  # steps, for each that it takes to load the pack
 _STAGES = 24
 _PATIENCE = 12  # stages, at least
 _SETTLING = 0.3  # the last part of a practice, once it has stopped improving
 _PERFECT = 0.99  # of games won, while still trying things out
-_SLOWEST = 0.15
+_SLOWEST, _LEAST_CURIOUS = 0.5, 0.15  # at the end, beside the start
 _AFTER_AN_EDIT = 0.4  # of the usual work
 
 
@@ -76,12 +76,12 @@ class Coach:
 
     @property
     def pace(self) -> float:
-        return self._boldest * max(_SLOWEST, 1 - self.progress)
+        return self._boldest * (1 - (1 - _SLOWEST) * self.progress)
 
     @property
     def curiosity(self) -> float:
         """Steady until it settles, or the mere fading of it would look like progress."""
-        return min(1.0, max(_SLOWEST, (1 - self.progress) / _SETTLING))
+        return min(1.0, max(_LEAST_CURIOUS, (1 - self.progress) / _SETTLING))
 
     def note(self, results: Sequence[Result], brain: Brain) -> None:
         """`brain` is the one that played."""

@@ -10,8 +10,12 @@ from dungeonrules.analysis.learning.brain import Array, Brain
 from dungeonrules.analysis.learning.cues import PACKED, Features
 from dungeonrules.analysis.learning.pupil import Decision, Mood, Note, Pupil, Sort
 from dungeonrules.analysis.learning.rating import Rater
-from dungeonrules.analysis.simulation.playing import Played, Version, play_with
+from dungeonrules.analysis.simulation.playing import Played, Version, play_run
+from dungeonrules.engine.autoplay import new_run
+from dungeonrules.engine.run import Run
 from dungeonrules.language.chance import Unopened
+from dungeonrules.language.pack import Page
+from dungeonrules.language.things import Entry
 
 _MOST_OPTIONS = 4_000  # that are learned from in one errand, which bounds the memory that a lesson takes
 _DECISION, _OPTION = 1_700, 150  # steps that take as long as weighing one up, and learning from it
@@ -65,13 +69,36 @@ def result_of(played: Played, decisions: Sequence[Decision] = ()) -> Result:
     return Result(played.outcome == "win", measures.get("score", 0.0), int(measures.get("actions", 0)), work)
 
 
+class _Refunds:
+    """An overseer. A map's flat charge is often several times its cost, and would cut the practice short."""
+
+    steps = 0
+
+    def admit(self, run: Run, entry: Entry, is_named: bool) -> Entry:
+        return entry
+
+    def turned_to(self, page: Page) -> None:
+        pass
+
+    def built(self, overcharged: int) -> None:
+        self.steps += overcharged
+
+
+def _play(pupil: Pupil, version: Version, seed: int) -> Played:
+    run, refunds = new_run(version.pack, seed), _Refunds()
+    run.chooser, run.overseer = pupil, refunds
+    played = play_run(run, version, seed)
+    played.work -= refunds.steps
+    return played
+
+
 def play_games(version: Version, brain: Brain, seeds: range, mood: Mood) -> Games:
     offered: Counter[Sort] = Counter()
     rater, results, episodes, kept = Rater(brain), [], [], []
     room, sorts = _MOST_OPTIONS, 0
     for seed in seeds:
         pupil = Pupil(rater, Unopened(seed + 2**64), mood)
-        played = play_with(pupil, version, seed)
+        played = _play(pupil, version, seed)
         offered += pupil.offered
         sorts += len(pupil.offered)
         results.append(result_of(played, pupil.decisions))

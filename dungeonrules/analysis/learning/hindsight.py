@@ -14,9 +14,11 @@ _PATIENT, _SOON = 0.998, 0.98  # discounts; the second is for the score of a gam
 _DRAW = 0.3  # of a win, at first, since a draw is often on the way to one
 _CARE = 0.3, 0.04  # for the score beside a win: at first, and at last
 _FEW_WINS, _MANY_WINS = 12, 20  # by which its faith in them is half grown, and its care for the score half gone
+_SELDOM = 0.12  # a share of games won, under which the score still says more than the wins do
+_YIELDING = 0.8  # of its care for wins, which goes while they are that rare
 _MISLEADING = 0.3  # if so many losers score as much as a usual winner, the score is no guide to winning
 _LATE = 50  # games
-_BLAME = 0.55  # the share of one decision's surprise that goes to the one before
+_BLAME = 0.65, 0.28  # the share of one decision's surprise that goes to the one before: at first, and at last
 _TRACE = 0.8  # likewise, in learning what to expect
 _MEMORY = 1.5  # the more, the sooner old games are forgotten; it played worse then
 _LEAST_SLOPE = 0.03  # so that it can recover from being sure and wrong
@@ -32,8 +34,9 @@ class Judge:
         self._aims = [_WIN, _SCORE] if can_be_won else [_SCORE]
         self._discounts = np.array([_PATIENT, _SOON if can_be_won else _PATIENT])
         self._steps, self._gains = np.zeros((AIMS, 0, 0)), np.zeros((0, AIMS))  # the two sides of its equations
-        self._lessons, self._wins = 0, 0.0
+        self._lessons, self._games, self._wins = 0, 0, 0.0
         self._variances = np.zeros(AIMS)
+        self._results = deque[bool](maxlen=4 * _LATE)
         self._winners, self._losers = deque[float](maxlen=_LATE), deque[float](maxlen=_LATE)  # their scores
 
     def advantages(self, episodes: Sequence[Episode], positions: Array, units: Array) -> Array:
@@ -41,6 +44,7 @@ class Judge:
         lengths = np.array([len(episode.notes) for episode in episodes])
         gains = self._gained(episodes, lengths)
         self._wins += gains[:, _WIN].sum() * (_WIN in self._aims)
+        self._results += [episode.outcome == "win" for episode in episodes]
         self._losers += [episode.score for episode in episodes if episode.outcome != "win"]
         self._winners += [episode.score for episode in episodes if episode.outcome == "win"]
         self._make_room(len(units))
@@ -50,7 +54,9 @@ class Judge:
         for aim in self._aims:
             self._learn(aim, positions, traces, gains, lengths, units)
             errors[:, aim] = gains[:, aim] - self._less_the_next(aim, self._values(aim, positions)[0], lengths)
-        return self._blended(_carried(errors, lengths, _BLAME * earnest))
+        self._games += len(episodes)
+        ignorance = len(units) / (len(units) + self._games)  # the better it judges, the less it need wait and see
+        return self._blended(_carried(errors, lengths, (_BLAME[1] + (_BLAME[0] - _BLAME[1]) * ignorance) * earnest))
 
     @property
     def _inexperience(self) -> float:
@@ -94,13 +100,14 @@ class Judge:
         return steps
 
     def _blended(self, surprises: Array) -> Array:
-        """Until it has won a few times, the score is all that it has to go by."""
+        """While wins are few or rare, the score is nearly all that it has to go by."""
         self._variances += (surprises.var(0) - self._variances) / min(self._lessons, _RECENT)
         outscoring = (
             np.mean(np.array(self._losers) >= np.median(self._winners)) if self._winners and self._losers else 0
         )
-        trust = self._inexperience * max(0, 1 - outscoring / _MISLEADING)
-        cares = self._wins / (self._wins + _FEW_WINS), _CARE[1] + (_CARE[0] - _CARE[1]) * trust
+        trust, rarity = max(0, 1 - outscoring / _MISLEADING), 1 / (1 + (np.mean(self._results) / _SELDOM) ** 2)
+        for_wins = self._wins / (self._wins + _FEW_WINS) * (1 - _YIELDING * trust * rarity)
+        cares = for_wins, _CARE[1] + (_CARE[0] - _CARE[1]) * trust * max(rarity, self._inexperience)
         blend = surprises @ (cares / (np.sqrt(self._variances) + _NO_SURPRISE))
         advantages: Array = blend / (blend.std() + _NO_SURPRISE)
         return advantages
@@ -108,8 +115,8 @@ class Judge:
 
 def _carried(rows: Array, lengths: Array, shares: Array) -> Array:
     """Each row, plus the next such sum in its episode, times the share of that one."""
-    ends = np.repeat(np.cumsum(lengths), lengths)
-    total = rows.copy()
-    for row in np.flatnonzero(np.arange(len(rows)) + 1 < ends)[::-1].tolist():
-        total[row] += shares[row + 1] * total[row + 1]
+    ends, total = np.cumsum(lengths), rows.copy()
+    for back in range(1, lengths.max()):
+        later = ends[lengths > back] - back
+        total[later - 1] += shares[later, None] * total[later]
     return total

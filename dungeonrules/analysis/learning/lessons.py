@@ -12,10 +12,10 @@ from dungeonrules.analysis.learning.products import COUNT, Products
 
 MOST_FEATURES = 1_200  # of a position, and again of an option; later ones are ignored
 _CAUTION = 8.0  # how much evidence it takes to believe that a feature matters
-_CONTEXT = 1.5  # how far an option's worth is thought to hang on the position, beside its worth in any
+_CONTEXT = 0.18  # how far an option's worth is thought to hang on the position, times the cube root of its features
 _DAWDLING = 0.6  # the cost of going in circles; to put things off is otherwise never much worse than to face them
-_SCORN, _MERCY = 8.0, 0.1  # a rating that is further than this below the best is drawn back, so that it can recover
-_AT_ONCE = 600  # decisions; a fit takes the cube of them
+_SCORN, _MERCY = 3.5, 0.4  # a rating that is further than this below the best is drawn back, so that it can recover
+_AT_ONCE = 350  # decisions; a fit takes the cube of them
 _FADING = 0.9  # of what earlier lessons say of a feature's size
 
 
@@ -67,8 +67,9 @@ class Learner:
         option_units = self._option_units.note(departures, np.abs(departures) > 1e-4)
         self._products = self._products or Products(brain.position_names, positions)
         advantages = self._judge.advantages(episodes, *self._products.before(positions, units)) + _leanings(episodes)
-        worths = _worths(positions, units, departures / option_units, advantages - advantages.mean()) / option_units
-        self._evidence.add(worths, positions.mean(0), pace)
+        heeded = units / np.sqrt(self._evidence.relevance(len(units)))  # a smaller unit is believed more readily
+        worths = _worths(positions, heeded, departures / option_units, advantages - advantages.mean()) / option_units
+        self._evidence.add(worths, positions.mean(0), len(episodes), pace)
         brain.ratings, brain.verdicts = self._evidence.ratings(pace), self._judge.verdicts[COUNT:]
 
 
@@ -83,7 +84,7 @@ def _worths(positions: Array, units: Array, departures: Array, advantages: Array
     """Of each feature of an option, given each of a position. The first of those is in every position."""
     centre = positions.mean(0)
     scales = 1 / units
-    scales *= (_CONTEXT / (((positions - centre) * scales).var(0).sum() + 1)) ** 0.5
+    scales *= (_CONTEXT * np.cbrt(len(units)) / (((positions - centre) * scales).var(0).sum() + 1)) ** 0.5
     contexts = (positions - centre) * scales
     contexts[:, 0] = scales[0] = 1
     parts = -(-len(advantages) // _AT_ONCE)

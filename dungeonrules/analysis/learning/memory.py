@@ -23,7 +23,7 @@ from dungeonrules.engine.saving import saves
 from dungeonrules.language.chance import Unopened
 from dungeonrules.language.pack import Pack
 
-FORMAT = 1  # of the file, and of what its features mean
+FORMAT = 2  # of the file, and of what its features mean
 _KEPT = 64  # versions of one pack
 _DAMAGE = (*saves.DAMAGE, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from dungeonrules.analysis.learning.bearings import Bearings
 from dungeonrules.analysis.learning.cues import ANY, Cue
+from dungeonrules.analysis.learning.foresight import foresee
 from dungeonrules.analysis.learning.rating import Rater
 from dungeonrules.analysis.learning.sight import Sight
 from dungeonrules.engine.menus import choice_options, one_by_one
@@ -63,6 +64,10 @@ class Player(Bot):
                     self._sight.words(cues, f"{action.id} {part}", text.run, me, item)
             if action.gives_up:
                 cues.append(GIVES_UP)
+        if listed[1:]:
+            foresee(
+                self._mind(run), me, menu, [(offer[0], each.cues) for offer, each in zip(listed, options, strict=True)]
+            )
         chosen = listed[self._decide(run, me, menu.name, options, [("offered", action.id) for action in offered])]
         if run.narrator.listening:
             self.tell_action(run, me, menu, offered, chosen)

@@ -21,7 +21,7 @@ from dungeonrules.analysis.simulation.processes import Errands, Recipe, errands_
 FIRST_SEED = 2**62  # far beyond those of `simulate`
 WORTH_SHARING = 1.0  # seconds of practice, before workers are started
 _ERRANDS = 8  # in a round, however many cores there are, so that they cannot change what is learned
-_DECISIONS = 300, 1_500  # in a round: few at first, when there is most to learn
+_DECISIONS = 700, 1_500  # in a round: few at first, when there is most to learn
 _GROWTH = 40
 _STEADYING = 5  # the brain that it keeps is an average over about the last fifth of its lessons
 _FEWEST_GAMES, _MOST_GAMES = 6, 100  # in a round

@@ -7,6 +7,7 @@ from dungeonrules.analysis.learning.brain import Array
 _NUMBERS = 16
 _PAIRS = np.triu_indices(_NUMBERS, 1)
 COUNT = len(_PAIRS[0])
+_LESS_TELLING = "steps to: ", "after "
 _UNIT = 4.0  # so that each is believed less readily than a plain feature
 _FURTHEST = 3.0  # spreads from the usual
 
@@ -16,7 +17,9 @@ class Products:
 
     def __init__(self, names: list[str], positions: Array) -> None:
         numbers, spreads = {name.rpartition(" near ")[0] for name in names}, positions.std(0)
-        self._columns = [column for column, name in enumerate(names) if name in numbers and spreads[column]][:_NUMBERS]
+        numbers |= {name for name in names if name.startswith("held: ") and " near " not in name}
+        varied = [column for column, name in enumerate(names) if name in numbers and spreads[column]]
+        self._columns = sorted(varied, key=lambda column: names[column].startswith(_LESS_TELLING))[:_NUMBERS]
         self._centre, self._spreads = positions.mean(0)[self._columns], np.maximum(1, spreads[self._columns])
 
     def before(self, positions: Array, units: Array) -> tuple[Array, Array]:

@@ -30,7 +30,7 @@ class Mood(NamedTuple):
 
 class Note(NamedTuple):
     score: float  # so far
-    gap: float  # how far the option that was taken is rated below the best
+    gap: float  # how far the option that was taken is rated below the best; less, among many, of which most are bad
     earnest: float  # 1 if it was meant; near 0 if it was only tried, and so says nothing of the position's worth
     is_repeat: bool
 
@@ -59,7 +59,8 @@ class Pupil(Player):
         chosen, player, total = self._draw(weights), self.mind.world.player, sum(weights)
         departures = [(index == chosen) - weight / total for index, weight in enumerate(weights)]
         is_repeat = self._times_met(position, looks) > 2 or self._bearings.is_going_in_circles
-        note = Note(self.score(player), gaps[chosen], min(1, meant[chosen] * total / weights[chosen]), is_repeat)
+        gap = gaps[chosen] - math.log(len(options) - 1)
+        note = Note(self.score(player), gap, min(1, meant[chosen] * total / weights[chosen]), is_repeat)
         self.decisions.append(Decision(position, looks, departures, player.seat, note))
         return chosen
 

@@ -7,6 +7,7 @@ that it is in. So a question that is asked from within such a rule has no stakes
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from dungeonrules.language import steps
 from dungeonrules.language.expressions import Around, Call, Held, Index, Local, Read, RollOn
@@ -99,6 +100,9 @@ class Carrying:
             return True
         is_just_a_place = value.type.name == "thing" and not any(isinstance(part, Held) for part in value.walk())
         return not is_just_a_place and bool(self._is_far(value) or far & names)
+
+
+carrying = lru_cache(maxsize=1)(Carrying)
 
 
 def _in_order(step: Step, is_secretly: bool) -> Iterator[tuple[Step, bool]]:

@@ -1,11 +1,10 @@
 """Looking ahead from a question, a little at a time. The game and its dice are as they were after every step."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from dungeonrules import limits
 from dungeonrules.analysis.stakes.branches import Branches, Steered
-from dungeonrules.analysis.stakes.carrying import Carrying
+from dungeonrules.analysis.stakes.carrying import carrying
 from dungeonrules.analysis.stakes.questions import in_brief
 from dungeonrules.analysis.stakes.summary import End, Stakes, Way, end_for, summarise
 from dungeonrules.analysis.stakes.watching import Fact, Watch
@@ -25,9 +24,6 @@ _WIDEST = 0.2  # a margin past this says nothing
 _SLICE = 20_000  # steps, after which the caller has its turn
 _PLAY = 60  # steps that take as long as setting one play up
 _DRAW, _FACT = 2, 10  # and noting one of its draws, or one change
-
-
-_carrying = lru_cache(maxsize=1)(Carrying)
 
 
 class _Option:
@@ -52,7 +48,7 @@ class _Option:
         meter = Meter(limits.LOOK)
         try:
             with self.game._fork(self.id, meter, self._at_answer) as retrial:
-                if retrial.action in _carrying(self.game.pack).in_secret_menus:
+                if retrial.action in carrying(self.game.pack).in_secret_menus:
                     raise Secret
                 self._spent += meter.spent
                 while not self.is_within(margin) and (self._spent < _SLICE or not self.branches.plays):
@@ -172,5 +168,4 @@ class Lookahead:
 
     def _knows_more(self) -> bool:
         """Whether what happens next is already steered by a secret, in a way that a veil cannot undo."""
-        game, carrying = self._game, _carrying(self._game.pack)
-        return any(map(carrying.has_a_secret, game._under_way))
+        return any(map(carrying(self._game.pack).has_a_secret, self._game._under_way))
