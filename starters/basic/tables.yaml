@@ -13,7 +13,7 @@ tables:
         - say: A rat the size of a spaniel is sitting on a purse.
         - choose:
             Fight it:
-              - lose: 1d6 - armour health
+              - lose: 1d6 + 2 - armour health
               - gain: 2d4 gold
             Back away:
               - say: The rat looks smug, but your candle has hardly burned.

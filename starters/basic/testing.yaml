@@ -7,7 +7,7 @@ bots:                           # for `simulate`: a bot takes the first line tha
     plays:
       - rest: health <= 4
       - explore
-      - fight_it: health > 6
+      - fight_it: health > 8
       - back_away
 
 examples:                       # for `test`: each is played with the dice given, and checked
