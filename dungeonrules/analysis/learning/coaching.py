@@ -17,7 +17,7 @@ _STAGES = 24
 _PATIENCE = 12  # stages, at least
 _SETTLING = 0.3  # the last part of a practice, once it has stopped improving
 _PERFECT = 0.99  # of games won, while still trying things out
-_SLOWEST, _LEAST_CURIOUS = 0.5, 0.15  # at the end, beside the start
+_SLOWEST, _LEAST_CURIOUS = 0.3, 0.15  # at the end, beside the start
 _AFTER_AN_EDIT = 0.4  # of the usual work
 
 

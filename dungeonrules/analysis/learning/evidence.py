@@ -5,7 +5,7 @@ import numpy as np
 from dungeonrules.analysis.learning.brain import INSTINCTS, Array, padded
 
 _LEAST_RELEVANCE = 0.3
-_STEP = 2.2  # of rating, for each unit of advantage
+_STEP = 5.5  # of rating, for each unit of advantage; times the cube root of its forgetting, since mistakes last too
 _FORGETTING = 0.012, 0.1  # in a lesson, at least and at most; without it, an early dislike would last for good
 _RELEARNING = 2.5  # games that it takes, for each feature. What is soon learned again can be soon forgotten
 _SCEPTICISM = 5.0  # a sum whose square is so many times its variance is half believed
@@ -24,7 +24,7 @@ class Evidence:
 
     def add(self, worths: Array, usual: Array, games: int, pace: float) -> None:
         forgetting = min(_FORGETTING[1], _FORGETTING[0] + games / (_RELEARNING * sum(worths.shape)))
-        kept, change = 1 - forgetting * pace, (_STEP * pace * worths).astype(np.float32)
+        kept, change = 1 - forgetting * pace, (_STEP * np.cbrt(forgetting) * pace * worths).astype(np.float32)
         sums = kept * padded(self._sums, *change.shape)
         sums[0] += (usual - padded(self._usual, len(usual)))[1:] @ sums[1:]
         self._sums, self._usual = sums + change, usual

@@ -19,6 +19,7 @@ _YIELDING = 0.8  # of its care for wins, which goes while they are that rare
 _MISLEADING = 0.3  # if so many losers score as much as a usual winner, the score is no guide to winning
 _LATE = 50  # games
 _BLAME = 0.65, 0.28  # the share of one decision's surprise that goes to the one before: at first, and at last
+_STUDY = 4  # games for each feature, by which it is halfway from one to the other
 _TRACE = 0.8  # likewise, in learning what to expect
 _MEMORY = 1.5  # the more, the sooner old games are forgotten; it played worse then
 _LEAST_SLOPE = 0.03  # so that it can recover from being sure and wrong
@@ -55,7 +56,9 @@ class Judge:
             self._learn(aim, positions, traces, gains, lengths, units)
             errors[:, aim] = gains[:, aim] - self._less_the_next(aim, self._values(aim, positions)[0], lengths)
         self._games += len(episodes)
-        ignorance = len(units) / (len(units) + self._games)  # the better it judges, the less it need wait and see
+        ignorance = len(units) / (
+            len(units) + self._games / _STUDY
+        )  # the better it judges, the less it need wait and see
         return self._blended(_carried(errors, lengths, (_BLAME[1] + (_BLAME[0] - _BLAME[1]) * ignorance) * earnest))
 
     @property

@@ -38,6 +38,7 @@ class Player(Bot):
         super().__init__(_NO_LINES, chance)
         self._rater = rater
         self._last: list[Cue] = []  # of the answer before, since a question may hang on it
+        self._cues: list[Cue] = []  # of the position
         self._met: Counter[tuple[bytes, ...]] = Counter()
 
     def _mind(self, run: Run) -> Run:
@@ -109,6 +110,7 @@ class Player(Bot):
         """Of options that look alike, it takes any: their order may be a secret."""
         cues = [ANY, ("asked", question), *more, *self._last, *self._sight.position(me)]
         self._bearings.position(cues, me)
+        self._cues = cues
         position, alike = self._rater.positions.pack(cues), dict[bytes, list[int]]()
         for index, (own, item) in enumerate(options):
             own.append(ANY)

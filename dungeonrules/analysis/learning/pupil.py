@@ -48,6 +48,7 @@ class Pupil(Player):
         super().__init__(rater, chance)
         self.decisions: list[Decision] = []
         self.offered: Counter[Sort] = Counter()
+        self._last_offered: dict[tuple[bytes, ...], tuple[int, list[Cue]]] = {}  # when, and in what position
         self._mood, self._whim = mood, ""
         self._whim_at = chance.below(mood.length + 1) if chance.fraction() < mood.whims else None
 
@@ -59,10 +60,18 @@ class Pupil(Player):
         chosen, player, total = self._draw(weights), self.mind.world.player, sum(weights)
         departures = [(index == chosen) - weight / total for index, weight in enumerate(weights)]
         is_repeat = self._times_met(position, looks) > 2 or self._bearings.is_going_in_circles
+        is_repeat |= self._is_dithering(looks)
         gap = gaps[chosen] - math.log(len(options) - 1)
         note = Note(self.score(player), gap, min(1, meant[chosen] * total / weights[chosen]), is_repeat)
         self.decisions.append(Decision(position, looks, departures, player.seat, note))
         return chosen
+
+    def _is_dithering(self, looks: list[bytes]) -> bool:
+        """It did something and undid it, and all that has changed is one number, such as a clock."""
+        key, now = tuple(looks), len(self.decisions)
+        then, cues = self._last_offered.get(key, (now, []))
+        self._last_offered[key] = now, self._cues
+        return now - then > 1 and len(cues) == len(self._cues) and len(set(self._cues).difference(cues)) <= 1
 
     def _meant(self, gaps: list[float], options: list[Described]) -> list[float]:
         """The chance of each, but for curiosity."""
