@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 
 from dungeonrules.analysis.learning.cues import Cue
 from dungeonrules.analysis.learning.sight import Sight
@@ -14,6 +15,7 @@ from dungeonrules.maps.survey import is_mapped, unknown_of
 _MOST_LANDMARKS = 12
 _AHEAD = 3  # places, in a straight line
 _OFTEN = 2  # visits to one place
+_PACING = 5  # times that it leaves one place in one way
 _UNEXPLORED = "unexplored"
 
 
@@ -21,6 +23,8 @@ class Bearings:
     def __init__(self, mind: Run, sight: Sight) -> None:
         self._mind, self._sight = mind, sight
         self._visits: Counter[Thing | None] = Counter()
+        self._left_by: Counter[tuple[Thing | None, Hashable]] = Counter()
+        self.taking: Hashable = None  # the last option, which may lead somewhere
         self.is_going_in_circles = False
         self._here: Thing | None = None
         self._came_from: Thing | None = None
@@ -43,6 +47,7 @@ class Bearings:
             self._visits.update(place for place in world.map.contents if place is not here and _is_trodden(place))
         self.is_going_in_circles = here is not self._here and self._visits[here] >= _OFTEN
         if here is not self._here:
+            self._left_by[self._here, self.taking] += 1
             self._came_from, self._here = self._here, here
             self._visits[here] += 1
         blueprint = self._mind.pack.maps.get(world.map.blueprint)
@@ -142,6 +147,10 @@ class Bearings:
         if isinstance(item, Thing) and item.kind is DIRECTION_KIND and isinstance(self._here, Place):
             item = self._ways.get(self._here, {}).get(item.entry.id)
         return max(0, self._visits[item] - _OFTEN) if isinstance(item, Place) else 0
+
+    def boredom(self, way: Hashable) -> int:
+        """With leaving this place in that way. It outgrows any rating, so that pacing about for treasure ends."""
+        return (self._left_by[self._here, way] // _PACING) ** 3
 
     def _way(self, cues: list[Cue], here: Place, way: str) -> None:
         if goal := self._goal(here):

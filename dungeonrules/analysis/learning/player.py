@@ -125,7 +125,15 @@ class Player(Bot):
         # To be in the very same position again is to be going in circles, so it loosens up.
         circles = max(0, self._times_met(position, looks) - _BAD_LUCK)
         sharpness = _SURE / (1 + circles) ** 2
-        return self._draw([math.exp(-gap * sharpness) for gap in self._gaps(position, looks, options)])
+        ways, gaps = (
+            [(cues[0], item if isinstance(item, Thing) else None) for cues, item in options],
+            self._gaps(position, looks, options),
+        )
+        gaps = [gap + self._bearings.boredom(way) for gap, way in zip(gaps, ways, strict=True)]
+        least = min(gaps)
+        chosen = self._draw([math.exp((least - gap) * sharpness) for gap in gaps])
+        self._bearings.taking = ways[chosen]
+        return chosen
 
     def _times_met(self, position: bytes, looks: list[bytes]) -> int:
         self._met[key := (position, *looks)] += 1
