@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable
 
-from dungeonrules.analysis.learning.cues import Cue
+from dungeonrules.analysis.learning.cues import ANY, Cue
 from dungeonrules.analysis.learning.sight import Sight
 from dungeonrules.engine.run import Run
 from dungeonrules.language.builtin import BEARINGS, DIRECTION_KIND
@@ -13,25 +12,29 @@ from dungeonrules.maps import shown_places
 from dungeonrules.maps.survey import is_mapped, unknown_of
 
 _MOST_LANDMARKS = 12
-_AHEAD = 3  # places, in a straight line
+_AHEAD = 3  # places in a straight line, beyond which it does not care that a way is open
+_LONGEST_STRIDE = 12  # places
 _OFTEN = 2  # visits to one place
 _PACING = 5  # times that it leaves one place in one way
 _UNEXPLORED = "unexplored"
+
+Move = tuple[Cue, Thing | None]  # an option's first cue, which names its action, and its item
 
 
 class Bearings:
     def __init__(self, mind: Run, sight: Sight) -> None:
         self._mind, self._sight = mind, sight
         self._visits: Counter[Thing | None] = Counter()
-        self._left_by: Counter[tuple[Thing | None, Hashable]] = Counter()
-        self.taking: Hashable = None  # the last option, which may lead somewhere
+        self._left_by: Counter[tuple[Thing | None, Move]] = Counter()
+        self.taking: Move = ANY, None  # the last option, which may lead somewhere
+        self._strides: dict[Cue, int] = {}  # the furthest that each action has taken it in one direction
         self.is_going_in_circles = False
         self._here: Thing | None = None
         self._came_from: Thing | None = None
         self._version: object = None  # of the map, as far as it is shown
         self._shown: set[Place] = set()
         self._places: list[Place] = []  # the same, in the map's order
-        self._ways: dict[Place, dict[str, Place]] = {}
+        self._ways: dict[Thing | None, dict[str, Place]] = {}
         self._ways_in: dict[Place, list[Place]] = {}
         self._fixed: dict[str, list[Place]] = {}  # landmarks that change only with the map
         self._drawn: list[Place] = []  # those that are on the map before any way to them is
@@ -47,6 +50,7 @@ class Bearings:
             self._visits.update(place for place in world.map.contents if place is not here and _is_trodden(place))
         self.is_going_in_circles = here is not self._here and self._visits[here] >= _OFTEN
         if here is not self._here:
+            self._note_the_stride(here)
             self._left_by[self._here, self.taking] += 1
             self._came_from, self._here = self._here, here
             self._visits[here] += 1
@@ -65,6 +69,24 @@ class Bearings:
         cues.append(("here", "visits", min(self._visits[here], _OFTEN + 1)))
         if goal := self._goal(here):
             cues.append(("here", "crow flies", round(_crow_flies(here, goal))))
+
+    def _note_the_stride(self, there: Thing | None) -> None:
+        action, way = self.taking
+        if there in (line := self._line(way, _LONGEST_STRIDE)):
+            self._strides[action] = max(self._strides.get(action, 1), line.index(there) + 1)
+
+    def _line(self, way: object, length: int) -> list[Place]:
+        """The places straight ahead, if that is a direction."""
+        line, place = list[Place](), self._here
+        if isinstance(way, Thing) and way.kind is DIRECTION_KIND:
+            while len(line) < length and (place := self._ways.get(place, {}).get(way.entry.id)):
+                line.append(place)
+        return line
+
+    def _path(self, move: Move) -> list[Place]:
+        """Where it expects an option to take it."""
+        action, item = move
+        return [item] if isinstance(item, Place) else self._line(item, self._strides.get(action, 1))
 
     def some_way_off(self) -> dict[str, float]:
         """The landmarks that it could make for, each with a weight. One of a kind is the likeliest to matter."""
@@ -132,9 +154,9 @@ class Bearings:
         if not isinstance(item, Thing) or not isinstance(here, Place) or here not in self._ways:
             return
         if item.kind is DIRECTION_KIND:
-            self._way(cues, here, item.entry.id)
+            self._way(cues, here, item)
         elif isinstance(item, Place):
-            self._place(cues, here, item)
+            self._place(cues, here, [item])
             cues += [("from there", name, steps[item] + 1) for name, steps in self._steps.items() if item in steps]
             cues.append(("there", "steps", self._flood((here,)).get(item, 0)))
             if item in self._shown and (goal := self._goal(here)):
@@ -142,35 +164,31 @@ class Bearings:
         elif isinstance(item.holder, Place) and item.holder in self._shown:
             cues.append(("it", "steps", self._flood((here,)).get(item.holder, 0)))
 
-    def weariness(self, item: object) -> int:
+    def weariness(self, move: Move) -> int:
         """How many times too often it has been where an option leads."""
-        if isinstance(item, Thing) and item.kind is DIRECTION_KIND and isinstance(self._here, Place):
-            item = self._ways.get(self._here, {}).get(item.entry.id)
-        return max(0, self._visits[item] - _OFTEN) if isinstance(item, Place) else 0
+        return max(0, self._visits[path[-1]] - _OFTEN) if (path := self._path(move)) else 0
 
-    def boredom(self, way: Hashable) -> int:
+    def boredom(self, move: Move) -> int:
         """With leaving this place in that way. It outgrows any rating, so that pacing about for treasure ends."""
-        return (self._left_by[self._here, way] // _PACING) ** 3
+        return (self._left_by[self._here, move] // _PACING) ** 3
 
-    def _way(self, cues: list[Cue], here: Place, way: str) -> None:
+    def _way(self, cues: list[Cue], here: Place, way: Thing) -> None:
         if goal := self._goal(here):
-            cues.append(("way", "towards the goal", round(2 * _heading(here, way, goal))))
-        line = [here]
-        while len(line) <= _AHEAD and (beyond := self._ways.get(line[-1], {}).get(way)):
-            line.append(beyond)
-        cues.append(("way", "open", len(line) - 1))
-        if len(line) > 1:
-            self._place(cues, here, line[1])
-            for name, steps in self._steps.items():
-                if here in steps and (gain := steps[here] - min(steps.get(each, steps[here]) for each in line)) > 1:
-                    cues.append(("ahead", name, gain - 1))
+            cues.append(("way", "towards the goal", round(2 * _heading(here, way.entry.id, goal))))
+        cues.append(("way", "open", len(self._line(way, _AHEAD))))
+        if path := self._path((cues[0], way)):
+            self._place(cues, here, path)
 
-    def _place(self, cues: list[Cue], here: Place, there: Place) -> None:
+    def _place(self, cues: list[Cue], here: Place, path: list[Place]) -> None:
+        there = path[-1]
         for name, steps in self._steps.items():
             if here in steps and there in steps:
-                if steps[there] != steps[here]:
-                    cues.append(("nearer" if steps[there] < steps[here] else "further", name))
-                if not steps[there]:
+                left = 0 if 0 in map(steps.get, path) else steps[there]
+                if gain := steps[here] - left:
+                    cues.append(("nearer" if gain > 0 else "further", name))
+                if gain > 1 and path[1:]:
+                    cues.append(("ahead", name, gain - 1))
+                if not left:
                     cues.append(("there", name))
         cues.append(("there", "visits", min(self._visits[there], _OFTEN)))
         if there is self._came_from:

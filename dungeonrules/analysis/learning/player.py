@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
-from dungeonrules.analysis.learning.bearings import Bearings
+from dungeonrules.analysis.learning.bearings import Bearings, Move
 from dungeonrules.analysis.learning.cues import ANY, Cue
 from dungeonrules.analysis.learning.foresight import foresee
 from dungeonrules.analysis.learning.rating import Rater
@@ -31,6 +31,10 @@ _SURE = 8.0  # how much sharper its choices are than in practice
 class Described(NamedTuple):
     cues: list[Cue]
     item: Any = None
+
+    @property
+    def move(self) -> Move:
+        return self.cues[0], self.item if isinstance(self.item, Thing) else None
 
 
 class Player(Bot):
@@ -117,23 +121,19 @@ class Player(Bot):
             self._bearings.option(own, item)
             alike.setdefault(self._rater.options.pack(own), []).append(index)
         groups = list(alike.values())
-        if groups[1:]:
-            return self.chance.pick(groups[self._pick(position, list(alike), [options[each[0]] for each in groups])])
-        return self.chance.pick(groups[0])
+        group = self._pick(position, list(alike), [options[each[0]] for each in groups]) if groups[1:] else 0
+        chosen = self.chance.pick(groups[group])
+        self._bearings.taking = options[chosen].move
+        return chosen
 
     def _pick(self, position: bytes, looks: list[bytes], options: list[Described]) -> int:
         # To be in the very same position again is to be going in circles, so it loosens up.
         circles = max(0, self._times_met(position, looks) - _BAD_LUCK)
         sharpness = _SURE / (1 + circles) ** 2
-        ways, gaps = (
-            [(cues[0], item if isinstance(item, Thing) else None) for cues, item in options],
-            self._gaps(position, looks, options),
-        )
-        gaps = [gap + self._bearings.boredom(way) for gap, way in zip(gaps, ways, strict=True)]
+        gaps = self._gaps(position, looks, options)
+        gaps = [gap + self._bearings.boredom(option.move) for gap, option in zip(gaps, options, strict=True)]
         least = min(gaps)
-        chosen = self._draw([math.exp((least - gap) * sharpness) for gap in gaps])
-        self._bearings.taking = ways[chosen]
-        return chosen
+        return self._draw([math.exp((least - gap) * sharpness) for gap in gaps])
 
     def _times_met(self, position: bytes, looks: list[bytes]) -> int:
         self._met[key := (position, *looks)] += 1
@@ -142,8 +142,8 @@ class Player(Bot):
     def _gaps(self, position: bytes, looks: list[bytes], options: list[Described]) -> list[float]:
         """How far each is rated below the best. Whatever it has learned, it tires of a place in the end."""
         ratings = self._rater.rate(position, looks)
-        for index, (_, item) in enumerate(options):
-            ratings[index] -= self._bearings.weariness(item)
+        for index, option in enumerate(options):
+            ratings[index] -= self._bearings.weariness(option.move)
         best = max(ratings)
         return [best - rating for rating in ratings]
 
