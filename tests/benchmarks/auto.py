@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 GAMES = {name: ROOT / "tests/fixtures/released" / name for name in ("gauntlet", "cave", "roof-fund", "valhalla")}
 GAMES |= {folder.name: folder for folder in sorted((ROOT / "starters").iterdir())}
 JOBS = 2
-JUDGED_ON = {"gauntlet": 5000, "valhalla": 400, "grid": 200, "hex": 200, "party": 200}  # games; slow ones get fewer
+JUDGED_ON = {"gauntlet": 5000, "cave": 3000, "roof-fund": 3000, "valhalla": 400, "grid": 200, "hex": 200, "party": 200}
 
 
 def figure(version, games):

@@ -17,6 +17,7 @@ _LONGEST_STRIDE = 12  # places
 _OFTEN = 2  # visits to one place
 _PACING = 5  # times that it leaves one place in one way
 _UNEXPLORED = "unexplored"
+_CORNERS = {one + other: (one, other) for one in ("north", "south") for other in ("east", "west")}
 
 Move = tuple[Cue, Thing | None]  # an option's first cue, which names its action, and its item
 
@@ -79,9 +80,17 @@ class Bearings:
         """The places straight ahead, if that is a direction."""
         line, place = list[Place](), self._here
         if isinstance(way, Thing) and way.kind is DIRECTION_KIND:
-            while len(line) < length and (place := self._ways.get(place, {}).get(way.entry.id)):
+            while len(line) < length and (place := self._beyond(place, way.entry.id)):
                 line.append(place)
         return line
+
+    def _beyond(self, place: Thing | None, way: str) -> Place | None:
+        """A diagonal that is no exit goes round its corner, on either side."""
+        ways = self._ways.get(place, {})
+        if way in ways or way not in _CORNERS:
+            return ways.get(way)
+        one, other = _CORNERS[way]
+        return self._beyond(ways.get(one), other) or self._beyond(ways.get(other), one)
 
     def _path(self, move: Move) -> list[Place]:
         """Where it expects an option to take it."""
