@@ -12,8 +12,10 @@ import dungeonrules
 from dungeonrules.analysis.learning import coaching, lessons, memory, practice, teaching
 from dungeonrules.analysis.learning.games import Episode
 from dungeonrules.analysis.learning.hindsight import Judge
+from dungeonrules.analysis.learning.player import Player
 from dungeonrules.analysis.learning.pupil import Note
 from dungeonrules.analysis.simulation.playing import Version, play
+from dungeonrules.language.functions.places import line
 
 DOORS = """
 game: {player: hero, score: gold}
@@ -262,3 +264,23 @@ def test_the_judge_learns_the_gamblers_ruin():
             visited += walk[:-1]
         judge.advantages(episodes, np.eye(3)[np.array(visited) - 1], np.ones(3))
     assert np.allclose(1 / (1 + np.exp(-judge.verdicts[:, 0])), [0.25, 0.5, 0.75], atol=0.05)
+
+
+def test_it_learns_how_far_a_stride_goes_and_where_a_diagonal_leads(monkeypatch):
+    """In the cave a stride is three cells, or two on a diagonal, and only the four compass ways are exits."""
+    strides, decide = [], Player._decide
+
+    def watched(self, run, me, question, options, more=()):
+        index = decide(self, run, me, question, options, more)
+        bearings, (_, way) = self._bearings, self._bearings.taking
+        if way and options[1:] and sorted(bearings._strides.values()) == [2, 3]:
+            strides.append((way.entry.id, bearings._path(bearings.taking), list(line(run, None, me.holder, way, 3))))
+        return index
+
+    monkeypatch.setattr(Player, "_decide", watched)
+    version = Version.of(dungeonrules.load("cave", ["quick"], {"stride": 3}), "auto")
+    version = replace(version, learned=teaching.teach(version, 0, 1), most_actions=60)
+    for seed in range(5):
+        play(version, seed)
+    assert len({way for way, _, _ in strides}) == 8
+    assert all(foreseen == walked for _, foreseen, walked in strides)

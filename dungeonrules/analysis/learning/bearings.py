@@ -28,7 +28,7 @@ class Bearings:
         self._visits: Counter[Thing | None] = Counter()
         self._left_by: Counter[tuple[Thing | None, Move]] = Counter()
         self.taking: Move = ANY, None  # the last option, which may lead somewhere
-        self._strides: dict[Cue, int] = {}  # the furthest that each action has taken it in one direction
+        self._strides: dict[tuple[Cue, bool], int] = {}  # the furthest that each gait has taken it
         self.is_going_in_circles = False
         self._here: Thing | None = None
         self._came_from: Thing | None = None
@@ -72,9 +72,9 @@ class Bearings:
             cues.append(("here", "crow flies", round(_crow_flies(here, goal))))
 
     def _note_the_stride(self, there: Thing | None) -> None:
-        action, way = self.taking
-        if there in (line := self._line(way, _LONGEST_STRIDE)):
-            self._strides[action] = max(self._strides.get(action, 1), line.index(there) + 1)
+        if there in (line := self._line(self.taking[1], _LONGEST_STRIDE)):
+            gait = _gait(self.taking)
+            self._strides[gait] = max(self._strides.get(gait, 1), line.index(there) + 1)
 
     def _line(self, way: object, length: int) -> list[Place]:
         """The places straight ahead, if that is a direction."""
@@ -94,8 +94,8 @@ class Bearings:
 
     def _path(self, move: Move) -> list[Place]:
         """Where it expects an option to take it."""
-        action, item = move
-        return [item] if isinstance(item, Place) else self._line(item, self._strides.get(action, 1))
+        _, item = move
+        return [item] if isinstance(item, Place) else self._line(item, self._strides.get(_gait(move), 1))
 
     def some_way_off(self) -> dict[str, float]:
         """The landmarks that it could make for, each with a weight. One of a kind is the likeliest to matter."""
@@ -204,6 +204,12 @@ class Bearings:
             cues.append(("there", "came from"))
         if ways := self._ways.get(there):
             cues.append(("there", "unexplored ways", sum(beyond not in self._shown for beyond in ways.values())))
+
+
+def _gait(move: Move) -> tuple[Cue, bool]:
+    """Its action, and whether it is diagonal: such a stride may be of fewer places."""
+    action, item = move
+    return action, item is not None and item.entry.id in _CORNERS
 
 
 def _is_trodden(thing: Thing) -> bool:
