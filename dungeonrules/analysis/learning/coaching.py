@@ -13,7 +13,9 @@ from dungeonrules.language.pack import Pack
 MOST_GAMES = 8_000
 _LEAST_WORK, _MOST_WORK = 500_000_000, 2_000_000_000  # steps; between these, a larger pack gets more
 _WORK_BY_SIZE = 33_000  # steps, for each that it takes to load the pack
+_WORK_A_START = 800_000_000  # for each so many steps, it makes one more start: in a large game, some go wrong for good
 _STAGES = 24
+_TRIAL = 4  # stages, after which the starts are compared
 _PATIENCE = 12  # stages, at least
 _SETTLING = 0.3  # the last part of a practice, once it has stopped improving
 _PERFECT = 0.99  # of games won, while still trying things out
@@ -51,12 +53,16 @@ def _lead(one: Mean, other: Mean) -> float:
 
 
 class Coach:
-    def __init__(self, pack: Pack, games: int | None, has_a_start: bool) -> None:
-        """With a number of `games`, it plays just so many."""
+    def __init__(self, pack: Pack, games: int | None, before: str | None, number: int) -> None:
+        """With a number of `games`, it plays just so many. `before` is how the practice that it goes on from stopped.
+        Each fresh start has a coach, with its own `number`."""
+        has_a_start = before not in (None, "interrupted")
         share = _AFTER_AN_EDIT if has_a_start else 1
         self._is_fixed = games is not None
         self.most_games = round(share * MOST_GAMES) if games is None else games
         self._most_work = share * min(max(_LEAST_WORK, _WORK_BY_SIZE * pack.work), _MOST_WORK)
+        self.starts = 1 if before or self._is_fixed else 1 + int(self._most_work // _WORK_A_START)
+        self.number = number
         self._boldest = 0.8 if has_a_start else 1.0
         self.games = self._work = 0
         self._end = 1.0  # the share of all that it may do, at which it will stop
@@ -73,6 +79,20 @@ class Coach:
     @property
     def progress(self) -> float:
         return min(1.0, self._used / self._end)
+
+    @property
+    def is_on_trial(self) -> bool:
+        return len(self.stages) < _TRIAL
+
+    def has_begun_better(self, other: "Coach") -> bool:
+        ours, theirs = (pooled(coach.stages[-_TRIAL // 2 :]) for coach in (self, other))
+        return _lead(ours.wins, theirs.wins) + _lead(ours.score, theirs.score) > 0
+
+    @property
+    def overall_progress(self) -> float:
+        """With the trials of the other starts."""
+        others, trial = self.starts - 1, _TRIAL / _STAGES
+        return (self.progress + trial * (self.number if self.is_on_trial else others)) / (1 + trial * others)
 
     @property
     def pace(self) -> float:

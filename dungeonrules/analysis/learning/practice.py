@@ -3,10 +3,10 @@
 import copy
 import time
 from collections import Counter
-from collections.abc import Callable, Generator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -29,6 +29,8 @@ _SHORTEST_LEASH = 300  # actions; a game that goes on far longer than any that f
 _CURIOSITY = 12  # sorts of option; in a game with more, it is less curious about each
 _WHIMS, _SELDOM = 0.4, 0.05  # the share of games with a whim, while it wins less than this
 
+Workers = Callable[[], Errands | None]
+
 
 class _Round(NamedTuple):
     brain: Brain
@@ -42,9 +44,8 @@ def _play_by_recipe(recipe: Recipe, *values: Any) -> Games:
 class _Planner:
     """Sizes each round by those before."""
 
-    def __init__(self, version: Version, seed: int, most_games: int) -> None:
-        self._version = version
-        self._seeds = range(FIRST_SEED + seed * 2**32, FIRST_SEED + seed * 2**32 + most_games)
+    def __init__(self, version: Version, seeds: range) -> None:
+        self._version, self._seeds = version, seeds
         self._games, self._leash = _FEWEST_GAMES, _SHORTEST_LEASH
         self._wins, self._length, self._decisions = 0.0, 0, 0
         self._sorts = 1.0  # of option, in a usual game
@@ -80,21 +81,28 @@ class _Planner:
         self._wins += (sum(result.won for result in results) / len(results) - self._wins) / 4
 
 
-def practise(version: Version, brain: Brain, coach: Coach, jobs: int, seed: int = 0) -> Generator[Brain, None, None]:
-    """Gives the brain as it stands after each lesson. The next round is under way while it learns, so no core waits."""
-    learner, planner = Learner(brain, can_be_won(version.pack)), _Planner(version, seed, coach.most_games)
-    errands, start = None, time.perf_counter()
+@contextmanager
+def workers_for(jobs: int) -> Iterator[Workers]:
+    """None are started for a short practice."""
+    start = time.perf_counter()
     with ExitStack() as stack, seldom_collecting():
-        waiting = planner.start(brain, coach.curiosity, errands)
-        steady, lessons = brain, 0
-        while coach.progress < 1:
-            if errands is None and jobs > 1 and time.perf_counter() - start > WORTH_SHARING:
-                errands = stack.enter_context(errands_for(min(jobs, 2 * _ERRANDS)))
-            current, waiting = waiting, planner.start(brain, coach.curiosity, errands)
-            played = [errand() for errand in current.errands]
-            planner.note(played)
-            coach.note([result for games in played for result in games.results], current.brain)
-            learner.learn(played, coach.pace)
-            lessons += 1
-            steady = steady.towards(brain, share=min(1, _STEADYING / lessons))
-            yield steady
+        started = cache(lambda: stack.enter_context(errands_for(min(jobs, 2 * _ERRANDS))))
+        yield lambda: started() if jobs > 1 and time.perf_counter() - start > WORTH_SHARING else None
+
+
+def practise(version: Version, brain: Brain, coach: Coach, workers: Workers, seed: int) -> Iterator[Brain]:
+    """Gives the brain as it stands after each lesson. The next round is under way while it learns, so no core waits."""
+    first = FIRST_SEED + seed * 2**32 + coach.number * coach.most_games
+    learner = Learner(brain, can_be_won(version.pack))
+    planner = _Planner(version, range(first, first + coach.most_games))
+    waiting = planner.start(brain, coach.curiosity, workers())
+    steady, lessons = brain, 0
+    while coach.progress < 1:
+        current, waiting = waiting, planner.start(brain, coach.curiosity, workers())
+        played = [errand() for errand in current.errands]
+        planner.note(played)
+        coach.note([result for games in played for result in games.results], current.brain)
+        learner.learn(played, coach.pace)
+        lessons += 1
+        steady = steady.towards(brain, share=min(1, _STEADYING / lessons))
+        yield steady

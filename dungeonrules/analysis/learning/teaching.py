@@ -1,17 +1,16 @@
 """Getting `auto` ready to play a version: from memory, or by practice."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from dungeonrules.analysis.learning import memory
 from dungeonrules.analysis.learning.brain import Brain
 from dungeonrules.analysis.learning.coaching import Coach, Stage
 from dungeonrules.analysis.learning.games import result_of
 from dungeonrules.analysis.learning.memory import Learned
-from dungeonrules.analysis.learning.practice import FIRST_SEED, practise
+from dungeonrules.analysis.learning.practice import FIRST_SEED, practise, workers_for
 from dungeonrules.analysis.simulation.estimates import Mean
 from dungeonrules.analysis.simulation.playing import Version, play_with
 from dungeonrules.engine.autoplay import bot_for
@@ -19,6 +18,18 @@ from dungeonrules.language.pack import Policy
 from dungeonrules.problems import NOWHERE
 
 _RANDOM_GAMES, _RANDOM_WORK = 400, 4_000_000  # whichever comes first
+
+
+@dataclass
+class _Attempt:
+    coach: Coach
+    latest: Brain
+    lessons: Iterator[Brain]
+
+    def go(self, watch: Callable[[Coach], None], only_a_trial: bool = False) -> None:
+        while (self.coach.is_on_trial or not only_a_trial) and (taught := next(self.lessons, None)):
+            self.latest = taught
+            watch(self.coach)
 
 
 def remembered(version: Version, games: int | None) -> Learned | None:
@@ -43,18 +54,27 @@ def teach(
 ) -> Learned:
     """For so many `games`, or until it stops improving. Ctrl-C, or a worker's death, leaves the best so far."""
     start, at_random = _start(version, games), _at_random(version)
-    brain = start.brain if start else Brain()
-    coach = Coach(version.pack, games, has_a_start=bool(start and start.stopped != "interrupted"))
-    latest = copy.deepcopy(brain)
-    try:
-        with closing(practise(version, brain, coach, jobs, seed)) as rounds:
-            for taught in rounds:
-                latest = taught
-                watch(coach)
-        stopped = "asked" if games is not None else "levelled" if coach.has_levelled else "limit"
-    except (KeyboardInterrupt, BrokenExecutor):
-        stopped = "interrupted"
-    return Learned(memory.packed(coach.best(latest)), coach.curve, at_random, start is not None, stopped)
+    with workers_for(jobs) as workers:
+
+        def attempt(number: int) -> _Attempt:
+            brain, coach = (
+                start.brain if start else Brain(),
+                Coach(version.pack, games, start.stopped if start else None, number),
+            )
+            return _Attempt(coach, copy.deepcopy(brain), practise(version, brain, coach, workers, seed))
+
+        best = attempt(0)
+        try:
+            for number in range(1, best.coach.starts):
+                rival = attempt(number)
+                for each in best, rival:
+                    each.go(watch, only_a_trial=True)
+                best = rival if rival.coach.has_begun_better(best.coach) else best
+            best.go(watch)
+            stopped = "asked" if games is not None else "levelled" if best.coach.has_levelled else "limit"
+        except (KeyboardInterrupt, BrokenExecutor):
+            stopped = "interrupted"
+    return Learned(memory.packed(best.coach.best(best.latest)), best.coach.curve, at_random, start is not None, stopped)
 
 
 def _at_random(version: Version) -> Stage:

@@ -55,7 +55,7 @@ def _progress() -> Iterator[Callable[["Coach"], None]]:
     parts = TextColumn("Practising"), BarColumn(10), TaskProgressColumn(), TextColumn("{task.description}")
     with Progress(*parts, TextColumn("Ctrl-C stops"), console=console, transient=True) as progress:
         task = progress.add_task("", total=1)
-        yield lambda coach: progress.update(task, completed=coach.progress, description=_so_far(coach))
+        yield lambda coach: progress.update(task, completed=coach.overall_progress, description=_so_far(coach))
 
 
 def _so_far(coach: "Coach") -> str:
