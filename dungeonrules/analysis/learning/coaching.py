@@ -15,7 +15,7 @@ _LEAST_WORK, _MOST_WORK = 500_000_000, 2_000_000_000  # steps; between these, a 
 _WORK_BY_SIZE = 33_000  # steps, for each that it takes to load the pack
 _WORK_A_START = 800_000_000  # for each so many steps, it makes one more start: in a large game, some go wrong for good
 _STAGES = 24
-_TRIAL = 4  # stages, after which the starts are compared
+_TRIAL = 7  # stages, after which the starts are compared
 _PATIENCE = 12  # stages, at least
 _SETTLING = 0.3  # the last part of a practice, once it has stopped improving
 _PERFECT = 0.99  # of games won, while still trying things out
@@ -85,7 +85,7 @@ class Coach:
         return len(self.stages) < _TRIAL
 
     def has_begun_better(self, other: "Coach") -> bool:
-        ours, theirs = (pooled(coach.stages[-_TRIAL // 2 :]) for coach in (self, other))
+        ours, theirs = (pooled(coach.stages[-2:]) for coach in (self, other))
         return _lead(ours.wins, theirs.wins) + _lead(ours.score, theirs.score) > 0
 
     @property

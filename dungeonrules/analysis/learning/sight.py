@@ -21,6 +21,7 @@ from dungeonrules.language.types import NUMBER
 from dungeonrules.problems import NOWHERE, PackError
 
 _MOST_THINGS = 60  # of one list
+_MANY = 8  # entries of a kind; each of so many is held too seldom to show that such things are worth finding
 _MOST_WORDS = 16  # of one text
 _NUMBERS = (int, Fraction)
 _WORD = re.compile(r"(?<![\w.])([-−]?\d{1,9}(?:\.\d{1,9})?)|([^\W\d_]{2,30})(?!\w)")
@@ -96,6 +97,8 @@ class Sight:
         self._stats(cues, "me", player, follow=True)
         for held in player.contents[:_MOST_THINGS]:
             self.thing(cues, "held", held)
+            if len(held.kind.entries) > _MANY and self._looks.get(held.entry, _Look("")).name:
+                cues.append(("held", f"any of the {held.kind.name}"))
         if isinstance(player.holder, Place) and not self._pack.game.secret:
             self.thing(cues, "here", player.holder)
         stats = player.kind.stats
