@@ -168,8 +168,8 @@ examples:
     start: []
     dice: [1, 6,  2, 5,  3, 4,  4, 3,  5, 2,  6, 1]     # a pool and a value each
     do: create_character
-    answers: [freelancer, buy_equipment, torch, buy_an_extra_skill, brute, keep_the_rest, 12, hellrunner]
-    expect: [health = 12, time = 8, light = 1, melee = 1, agility = 1, count(me.skill_dice where it is combat_die) = 2]
+    answers: [freelancer, buy_equipment, torch, buy_an_extra_skill, brute, keep_the_rest, 8, hellrunner]
+    expect: [health = 8, time = 6, light = 1, melee = 1, agility = 1, count(me.skill_dice where it is combat_die) = 2]
 
   the event bonus reaches row 7:
     start: drill
