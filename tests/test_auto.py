@@ -190,6 +190,24 @@ def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
     assert later.stages[0].wins.value > learned.stages[0].wins.value
 
 
+@pytest.mark.parametrize("lucky", range(3))
+def test_of_several_starts_it_goes_on_with_the_best(load, monkeypatch, lucky):
+    version, shut = (Version.of(load(text), "auto") for text in (DOORS, DOORS.replace("opens: 80", "opens: 0")))
+    monkeypatch.setattr(coaching, "_WORK_A_START", coaching._LEAST_WORK // 2)
+    monkeypatch.setattr(
+        teaching,
+        "practise",
+        lambda _, brain, coach, *more: practice.practise(
+            version if coach.number == lucky else shut, brain, coach, *more
+        ),
+    )
+    watched = []
+    learned = teaching.teach(version, None, 1, lambda coach: watched.append((coach.number, coach.overall_progress)))
+    assert ({number for number, _ in watched}, watched[-1]) == ({0, 1, 2}, (lucky, 1))
+    wins = sum(play(replace(version, learned=learned), seed).outcome == "win" for seed in range(200))
+    assert wins / 200 == pytest.approx(0.8, abs=0.1)
+
+
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-50], lambda data: b"[]\n" + data])
 def test_a_damaged_cache_is_as_good_as_none(simulate, write, tmp_path, damage):
     first = simulate(path := write(DOORS), practice=50, games=20)
