@@ -112,6 +112,19 @@ def test_a_skill_that_stacks_is_named(study):
     assert agrees(finding(report, "dominant", "brawn")["change"], 0.6)
 
 
+def test_what_the_bot_stacks_is_named_even_if_another_skill_would_do(study):
+    """Three of either skill win 70%, and one wins 30%. The charms that it also piles up do nothing."""
+    more = "items: {brawn: {gives: {edge: 2}}, wit: {gives: {edge: 2}}, poise: {}}\n"
+    more += "monsters: {charm: {bite: 0}, bead: {bite: 0}, shell: {bite: 0}}\n"
+    more += "bots:\n  strong: {plays: [brawn, charm, wit]}"
+    choices = "repeat 3: [choose: skill from items, gain: skill, choose: toy from monsters, gain: toy]"
+    report = study(game(["set: edge = 1", choices], more), "strong")
+    assert found(report, "dominant", "decisive") == {("decisive", "brawn")}
+    stacked = finding(report, "decisive", "brawn")
+    assert agrees(stacked["change"], 0.7 - 0.3)
+    assert stacked["text"].endswith("Always taking Wit seems to do as well.")
+
+
 def test_choices_that_pay_only_together_are_found_and_so_is_what_they_rest_on(study):
     """The bot wins 30% as a knight, 53% as a mercenary who trains one time in three, and 80% if it always does."""
     more = """

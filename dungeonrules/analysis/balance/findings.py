@@ -8,7 +8,7 @@ from dungeonrules.analysis.balance.options import Question
 from dungeonrules.analysis.balance.study import Contender, Piece, Study
 from dungeonrules.analysis.balance.trials import Gap
 from dungeonrules.analysis.balance.unseen import unseen
-from dungeonrules.analysis.balance.verdicts import Verdict, verdicts
+from dungeonrules.analysis.balance.verdicts import Verdict, equals, verdicts
 from dungeonrules.analysis.balance.wording import amount, difference, figure, percent, where
 from dungeonrules.language.things import title
 
@@ -30,13 +30,13 @@ class Finding(NamedTuple):
 
 def findings(balance: Balance) -> list[Finding]:
     study = balance.study
-    said = sorted([*_proved(study), *_of_a_line(balance)], key=lambda finding: _rank(study, finding))
+    said = sorted([*_proved(study), *_of_a_line(balance)], key=lambda each: (not each.question, _rank(study, each)))
     if any(each.kind == "exploit" for each in said):
         said = [each for each in said if each.kind != "luck"]
     once: dict[object, Finding] = {}
-    for finding in said:  # an item may be judged both on its menu and among its action's items
+    for finding in said:  # an item may be judged on its menu, among its action's items, and as an entry
         once.setdefault((finding.kind, finding.label, finding.line, finding.is_of_a_line), finding)
-    return [*once.values(), *_never(balance)]
+    return [*sorted(once.values(), key=lambda each: _rank(study, each)), *_never(balance)]
 
 
 def _proved(study: Study) -> list[Finding]:
@@ -72,10 +72,10 @@ def _rank(study: Study, finding: Finding) -> tuple[float, float]:
     size = abs(study.size(finding.gap)) if finding.gap and finding.kind != "idle" else 1
     return KINDS.index(
         "exploit" if finding.is_of_a_line else finding.kind
-    ) + finding.is_of_a_line / 2, -size * finding.share * (0.01 if _is_the_way_to_win(finding) else 1)
+    ) + finding.is_of_a_line / 2, -size * finding.share * (0.01 if is_the_way_to_win(finding) else 1)
 
 
-def _is_the_way_to_win(finding: Finding) -> bool:
+def is_the_way_to_win(finding: Finding) -> bool:
     gap = finding.gap
     return bool(gap and gap.measure == "wins" and gap.before < gap.after / 10 and finding.kind == "dominant")
 
@@ -90,7 +90,7 @@ def _say(study: Study, verdict: Verdict) -> Finding:
     text, option = _of_an_option(study, verdict, it) + _among(share), it.option
     finding = Finding(verdict.kind, option.id, option.label, text, option.line, gap, share, option.question)
     return finding._replace(
-        text=text + " If it is simply the way to win, that is no flaw." * _is_the_way_to_win(finding)
+        text=text + " If it is simply the way to win, that is no flaw." * is_the_way_to_win(finding)
     )
 
 
@@ -117,10 +117,12 @@ def _of_an_option(study: Study, verdict: Verdict, it: Contender) -> str:
             )
             return f"{name} is always right. Always taking it {verb} {after}, and {other} {before}."
         case "decisive":
-            times = f"{it.use.times_taken / len(it.games):.1f} times a game"
-            return (
-                f"{name} decides games. {bot} takes it {times} and {verb} {after}; made to choose otherwise, {before}."
-            )
+            usual = f"{bot} takes it {it.use.times_taken / len(it.games):.1f} times a game and {verb} {after}"
+            if it.unstacked not in verdict.trials:
+                return f"{name} decides games. {usual}; made to choose otherwise, {before}."
+            others = " or ".join(each.option.label for each in equals(study, it, gap.measure))
+            too = f" Always taking {others} seems to do as well." * bool(others)
+            return f"{name} decides games by stacking. {usual}; if only the first counted, {before}.{too}"
         case "useless":
             often = "Taking it once" if it.forced.is_endless else "Always taking it"
             return f"{name} is never worth taking. {often} {verb} {after}, and never taking it {before}."

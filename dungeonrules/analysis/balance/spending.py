@@ -79,6 +79,7 @@ def _by_promise(study: Study) -> list[Trial]:
     promise: dict[Trial, float] = {}
     subjects: list[tuple[Trial, Sequence[int]]] = [(trial, study.everywhere) for trial in study.bots.values()]
     subjects += [(trial, it.games) for it in study.contenders for trial in (it.forced, it.forbidden)]
+    subjects += [(it.unstacked, it.games) for it in study.contenders if it.unstacked]
     subjects += [(piece.without, piece.games) for piece in study.pieces]
     for trial, games in subjects:
         if _is_open(trial) and (most := _may_show(study, trial, games)):

@@ -23,6 +23,7 @@ RARE = 0.02  # with fewer wins than this, or fewer other endings, the score is t
 _FALSE_ALARMS = 0.05  # of whole reports
 _MOST_OPTIONS = 24  # of one question; the commonest
 _FEW_TIMES = 8  # a game: a question that is asked more often is tactics, and not a build
+_STACK = 2  # of one thing in a usual game, at least
 
 
 @dataclass(eq=False)
@@ -32,6 +33,7 @@ class Contender:
     forced: Trial
     forbidden: Trial
     tried: Trial | None  # once more a game, if it comes up often: too much of a good thing is no sign that it is bad
+    unstacked: Trial | None  # with only the first to count, if it is a skill or the like that is taken again and again
 
     @property
     def games(self) -> Sequence[int]:
@@ -155,7 +157,16 @@ class Study:
         else:
             forbidden = [self._trial(Forbidden(option), uses[option].taken) for option in options]
         trios = zip(options, forced, forbidden, strict=True)
-        return [Contender(option, uses[option], always, never, self._tried(option)) for option, always, never in trios]
+        return [
+            Contender(option, uses[option], always, never, self._tried(option), self._unstacked(option))
+            for option, always, never in trios
+        ]
+
+    def _unstacked(self, option: Option) -> Trial | None:
+        use, presence = self.census.options[option], self.census.entries.get(option.id)
+        is_gained = presence and presence.made and not presence.ways & NAMED and option.id in self.version.pack.entries
+        is_stacked = is_gained and option.question in self.builds and use.times_taken >= _STACK * len(use.came)
+        return self._trial(Withheld(option.id, but_the_first=True), use.came) if is_stacked else None
 
     def _tried(self, option: Option) -> Trial | None:
         use = self.census.options[option]

@@ -6,7 +6,7 @@ Sizes are shares of a span, and so points of win rate in a game that is won half
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dungeonrules.analysis.balance.study import Contender, Piece, Study
+from dungeonrules.analysis.balance.study import FIRST_LOOK, Contender, Piece, Study
 from dungeonrules.analysis.balance.trials import Gap, Measure, Trial
 from dungeonrules.analysis.balance.withholding import MAPPED
 from dungeonrules.analysis.simulation.estimates import Z
@@ -49,6 +49,7 @@ def _judge(study: Study, subject: Contender | Piece, measure: Measure) -> Iterat
         return  # winning comes first
     yield from _dominant(study, subject, lead)
     yield from _relied_on(study, subject, measure)
+    yield from _stacked(study, subject, measure)
     yield from _useless(study, subject, lead)
     yield from _misplayed(study, subject, measure)
     yield from _idle(study, subject, [subject.forced, subject.forbidden], subject.games, measure)
@@ -127,6 +128,22 @@ def _relied_on(study: Study, it: Contender, measure: Measure) -> Iterator[Verdic
         loss = study.gap(study.usual, it.forbidden, it.games, measure)
         if study.size(loss) >= WIDE and not it.forbidden.is_endless and not _is_one_of_the_steps(study, it):
             yield Verdict("decisive", it, loss, study.is_clear(loss), [it.forbidden])
+
+
+def _stacked(study: Study, it: Contender, measure: Measure) -> Iterator[Verdict]:
+    """Two skills that stack are each other's next choice, so to forbid either shows little."""
+    if it.unstacked and not it.unstacked.is_endless:
+        loss = study.gap(study.usual, it.unstacked, it.games, measure)
+        if study.size(loss) >= DECIDING:
+            yield Verdict("decisive", it, loss, study.is_clear(loss), [it.unstacked])
+
+
+def equals(study: Study, it: Contender, measure: Measure) -> Iterator[Contender]:
+    """The rivals that seem to do as well, when they take its place."""
+    for rival in study.questions[it.option.question]:
+        change = study.gap(rival.forced, study.usual, it.games, measure)
+        if rival is not it and change.games >= FIRST_LOOK and study.size(change) > -NOTABLE and _displaces(rival, it):
+            yield rival
 
 
 def _misplayed(study: Study, it: Contender, measure: Measure) -> Iterator[Verdict]:

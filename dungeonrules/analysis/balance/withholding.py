@@ -24,9 +24,10 @@ AT_START = 16
 
 @dataclass(frozen=True)
 class Withheld:
-    """It is never made."""
+    """It is never made, or never again."""
 
     name: str
+    but_the_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Doorkeeper(Chance):
         self.pages: set[str] = set()
         self.maps: list[Map] = []
         self.overcharged = 0
+        self.lets_one_in = isinstance(rule, Withheld) and rule.but_the_first
 
     def _is_kept_out(self, item: Any, way: int) -> bool:
         """In a group, only on the first player's turns."""
@@ -60,6 +62,9 @@ class Doorkeeper(Chance):
 
     def admit(self, run: Run, entry: Entry, is_named: bool) -> Entry | None:
         if not self._is_kept_out(entry, MADE | NAMED * is_named | MAPPED * run.building):
+            return entry
+        if self.lets_one_in:
+            self.lets_one_in = False
             return entry
         if isinstance(self.rule, Replaced) and self.rule.stand_ins:
             names, weights = zip(*self.rule.stand_ins, strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from dungeonrules.analysis.balance.findings import Finding
+from dungeonrules.analysis.balance.findings import Finding, is_the_way_to_win
 from dungeonrules.analysis.balance.options import Question
 from dungeonrules.analysis.balance.skill import all_bots, standing
 from dungeonrules.analysis.balance.study import FIRST_LOOK, Contender, Study
@@ -66,8 +66,9 @@ def _cells(trial: Trial, measure: Measure) -> list[str | Text]:
 
 
 def questions(study: Study, found: Sequence[Finding], everything: bool) -> Iterator[list[Text]]:
-    """Those with an option that is always right, then classes and the like, then the most asked."""
-    dominant = {(each.subject, each.line) for each in found if each.kind == "dominant"}
+    """Classes and the like first; and of each sort, those with an option that stands out, then the most asked."""
+    flaws = [each for each in found if each.kind in ("dominant", "decisive") and not is_the_way_to_win(each)]
+    dominant = {(each.subject, each.line) for each in flaws}
 
     def interest(question: Question) -> tuple[bool, bool, int]:
         contenders = study.questions[question]
