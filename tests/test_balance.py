@@ -222,6 +222,16 @@ def test_steps_that_must_all_be_taken_are_not_each_called_right(study):
     assert found(report, "dominant", "decisive") == {("dominant", "lift")}
 
 
+def test_the_order_of_things_that_all_get_their_turn_is_no_build(load):
+    steps = [
+        "choose: skill from items",
+        "repeat 4: [choose: foe from monsters where not me has it, gain: foe]",
+    ]
+    more = "items: [brawn, wit, poise]\nmonsters: {rat: {bite: 1}, bat: {bite: 1}, cat: {bite: 1}, gnat: {bite: 1}}"
+    study = balance(Version.of(load(game(steps, more)), "random"), 100).study
+    assert {question.name: question in study.builds for question in study.questions} == {"skill": True, "foe": False}
+
+
 def test_an_option_that_is_bad_only_in_excess_is_not_useless(study):
     report = study(
         """

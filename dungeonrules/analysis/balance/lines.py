@@ -1,11 +1,14 @@
 """A better line of play than the bot's own. One forced choice may open others, and only together do they pay."""
 
+from statistics import NormalDist
+
 from dungeonrules.analysis.balance.restricting import Forced
 from dungeonrules.analysis.balance.study import Study
 from dungeonrules.analysis.balance.trials import Gap, Trial
 from dungeonrules.analysis.balance.verdicts import NOTABLE, SMALL
 
 MOST_HABITS = 3
+_FALSE_ALARMS = 0.01  # of whole reports
 
 
 def next_habit(study: Study) -> Forced | None:
@@ -21,4 +24,7 @@ def gain(first: Study, line: Study) -> Gap | None:
     by_seed = dict(zip(line.census.seeds, line.census.results, strict=True))
     shared = {game: by_seed[seed] for game, seed in enumerate(first.census.seeds) if seed in by_seed}
     found = first.gap(Trial(None, first.census.results, list(shared), shared), first.usual, list(shared), first.measure)
-    return found if first.size(found) >= NOTABLE and first.is_clear(found) else None
+    # A line gets just one look, so only the other lines that might have been picked need allowing for.
+    choices = max(sum(len(study.questions[question]) for question in study.builds) for study in (first, line))
+    z = -NormalDist().inv_cdf(_FALSE_ALARMS / MOST_HABITS / choices ** len(line.habits))
+    return found if first.size(found) >= NOTABLE and found.value > found.margin(z) else None

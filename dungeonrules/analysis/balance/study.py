@@ -20,10 +20,11 @@ from dungeonrules.lint.sites import sites
 
 FIRST_LOOK = 16  # games; each later look doubles them
 RARE = 0.02  # with fewer wins than this, or fewer other endings, the score is the better guide
-_FALSE_ALARMS = 0.05  # of whole reports
+_FALSE_ALARMS = 0.04  # of whole reports; a better line may add a hundredth
 _MOST_OPTIONS = 24  # of one question; the commonest
 _FEW_TIMES = 8  # a game: a question that is asked more often is tactics, and not a build
-_STACK = 2  # of one thing in a usual game, at least
+_STACK = 1.5  # of one thing, on average, in the games that have any
+_MOSTLY = 2 / 3  # of games
 
 
 @dataclass(eq=False)
@@ -123,8 +124,10 @@ class Study:
         if options[0].question.sort == "number" or any(option.in_play for option in options):
             return False
         uses = [self.census.options[option] for option in options]
+        if 2 * sum(use.times_taken == len(use.taken) > _MOSTLY * len(use.came) for use in uses) > len(uses):
+            return False  # each gets its turn, so only their order is in question
         most = max(uses, key=lambda use: use.times)
-        is_steady = sum(use.times >= most.times / 2 for use in uses) > 2
+        is_steady = sum(use.times >= most.times / 2 for use in uses) > max(2, len(uses) / 2)
         return is_steady and len(self.everywhere) <= 2 * len(most.came) and most.times <= _FEW_TIMES * len(most.came)
 
     def _trial(self, restriction: Restriction, touched: Sequence[int]) -> Trial:
@@ -165,8 +168,8 @@ class Study:
     def _unstacked(self, option: Option) -> Trial | None:
         use, presence = self.census.options[option], self.census.entries.get(option.id)
         is_gained = presence and presence.made and not presence.ways & NAMED and option.id in self.version.pack.entries
-        is_stacked = is_gained and option.question in self.builds and use.times_taken >= _STACK * len(use.came)
-        return self._trial(Withheld(option.id, but_the_first=True), use.came) if is_stacked else None
+        is_stacked = is_gained and option.question in self.builds and use.times_taken > _STACK * len(use.taken)
+        return self._trial(Withheld(option.id, but_the_first=True), use.taken) if is_stacked else None
 
     def _tried(self, option: Option) -> Trial | None:
         use = self.census.options[option]

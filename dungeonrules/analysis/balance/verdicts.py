@@ -134,7 +134,7 @@ def _stacked(study: Study, it: Contender, measure: Measure) -> Iterator[Verdict]
     """Two skills that stack are each other's next choice, so to forbid either shows little."""
     if it.unstacked and not it.unstacked.is_endless:
         loss = study.gap(study.usual, it.unstacked, it.games, measure)
-        if study.size(loss) >= DECIDING:
+        if study.size(loss) >= WIDE:
             yield Verdict("decisive", it, loss, study.is_clear(loss), [it.unstacked])
 
 
