@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dungeonrules.analysis.balance.study import Study
 from dungeonrules.analysis.balance.trials import Gap, Measure, Trial
 from dungeonrules.analysis.balance.verdicts import DECIDING, NOTABLE, WIDE
-from dungeonrules.analysis.balance.wording import difference, level
+from dungeonrules.analysis.balance.wording import difference, figure, level
 from dungeonrules.analysis.simulation.estimates import Estimate, share_interval
 
 
@@ -38,8 +38,9 @@ def skill(study: Study) -> str:
         return "There is no other bot's play to set beside random play."
     verb, size = "wins" if gap.measure == "wins" else "scores", study.size(gap)
     if _is_vague(study, gap):
-        start = f"{gap.games} games are too few to tell"
-    elif not study.is_clear(gap):
+        few = f"{best} {verb} {figure(gap, gap.after)}, and random play {figure(gap, gap.before)}"
+        return f"{gap.games} games are too few to tell: in those, {few} ({difference(gap)})."
+    if not study.is_clear(gap):
         start = "These games show no gain from skill"
     elif size < 0:
         start = f"Random play does better than {best}"
