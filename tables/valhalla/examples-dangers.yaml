@@ -107,6 +107,13 @@ examples:
     says: no other way on
     expect: [health = 11, time = 13, here.sealed]
 
+  a sealed area that you are driven back into can be passed again, or you might be shut in:
+    start: drill
+    given: [do: march(1), set: came_from.sealed = true]
+    dice: [4]
+    do: cave_in
+    expect: [here.sealed, passable(here)]
+
   a turret hits whoever declines to dodge:
     start: drill
     dice: [2]

@@ -142,6 +142,8 @@ rules:
     - set: here.sealed = true
     - say: There is no way through. You mark it X.
     - let: back = came_from or beyond(here, any(ways or exits(here)))
+    - if back.sealed:           # or a dead end beyond it would be a tomb
+        - set: back.detour = true
     - do: keep_a_way_on(back)
     - do: enter(back)
 

@@ -34,7 +34,7 @@ settings:
   breathers: 1                  # how often an area allows a Rest or a Gain Time
   claws_reach: true             # false: a monster with no ranged attack hurts only at close range
   starting_shells: 2
-  skill_price: 12               # in creation points; at 6, a Freelancer who buys skills beats every class
+  skill_price: 12               # in creation points
   trap_threat: 3                # for an Agility test that names none
   detour_time: 2                # to get round a sealed area, where there is no other way
   notable_threat: 3             # killing a monster this big adds 1 to the event roll
