@@ -88,6 +88,7 @@ def _understood(tables: list[Table]) -> Iterator[str]:
 
 def _remarks(imported: Imported, failed: bool) -> Iterator[str]:
     tables = imported.tables
+    yield from dict.fromkeys(remark for table in tables for remark in table.grid.remarks)
     if any(table.one_of_several for table in tables):
         yield "Each column is a table of its own. To roll once and read across, add --across."
     if any(mark.kind == Kind.NOTE for table in tables for result in table.results for mark in marks_in(result.text)):

@@ -24,6 +24,14 @@ _KEEP = re.compile(
 )
 _ADDED = re.compile(r" ?(?:[-+−] ?([^\W\d][\w ]*)|\+(?! ?\d))")
 _ALTERED = re.compile(r"(?i)\b(?:(?:dis)?advantage|explod\w+|re-?roll\w*|(?:low|high)(?:er|est)|best|worst)\b")
+_WORKED = re.compile(  # in the same sentence
+    r"(?i)[^.]*?\b(add(?:ing)?|plus|sum|subtract(?:ing)?|minus|multipl[yi]\w*|divid\w+|doubl(?:e|ing)|halv\w+)\b"
+)
+_HEADED_AGAIN = re.compile(rf"(?i) +(\S.{{0,40}}?)(?: +{_DIE} +\1)+")  # `d6 Name d6 Name`, over two halves
+_WRITE_AS_DICE = (
+    "Write the whole roll as dice, such as `2d6 + 1`. "
+    "`2d20kh1` keeps the higher, `2d6kl1` the lower, and `1d6!` explodes."
+)
 _ROLLED = re.compile(rf"(?i)\broll\w* (?:an? )?{_DIE}")
 ROLL_HEADING = re.compile(r"(?i)(?:(?:die|dice) )?(?:rolls?|range|die|dice)|#|no\.?|from|min|low")
 _USUAL_SIDES = (6, 4, 8, 10, 12, 20, 100)
@@ -142,11 +150,21 @@ def _checked(grid: Grid, named: Named, suggested: str, columns: int) -> str:
         fix = f"To be sure, write `{suggested}` in its place. Import it without --across, to roll each column alone."
         grid.warn(grid.at, Fault.GUESSED_ROLL, message, fix)
         return suggested
-    if altered := _ALTERED.search(named.rest) or DICE.search(named.rest[:12]):
-        message = f"I took `{dice}`, and cannot tell what `{altered[0]}` does to it."
-        fix = "Write the whole roll as dice: `2d20kh1` keeps the higher, `2d6kl1` the lower, and `1d6!` explodes."
-        grid.warn(grid.at, Fault.GUESSED_ROLL, message, fix)
+    if not _HEADED_AGAIN.fullmatch(named.rest) and (altered := _alteration(named.rest) or _more_dice(named.rest)):
+        message = f"I took `{dice}`, and cannot tell what `{altered}` does to it."
+        grid.warn(grid.at, Fault.GUESSED_ROLL, message, _WRITE_AS_DICE)
     return dice
+
+
+def _alteration(rest: str) -> str:
+    """A word after some dice that may change their roll."""
+    if word := _ALTERED.search(rest):
+        return word[0]
+    return worked[1] if (worked := _WORKED.match(rest)) else ""
+
+
+def _more_dice(rest: str) -> str:
+    return dice[0] if (dice := DICE.search(rest[:12])) else ""
 
 
 def _guessed(grid: Grid, heading: str, labels: Sequence[str], suggested: str) -> str:
@@ -173,5 +191,12 @@ def _check_rivals(grid: Grid, dice: str) -> None:
                 message = f"This line names `{rivals[0]}`, but I took `{dice}` for the table below it."
                 fix = f"If the table is rolled with `{rivals[0]}`, head its column of rolls with that."
                 grid.warn(line.at, Fault.GUESSED_ROLL, message, fix)
+            elif not grid.problems and (named := named_in(text)) and named.dice == dice:
+                added = _ADDED.match(named.rest)
+                if altered := added[0].strip() if added else _alteration(named.rest.partition(".")[0]) * bool(order):
+                    message = f"I took `{dice}` for the table below, and cannot tell what `{altered}` does to it."
+                    grid.warn(
+                        line.at, Fault.GUESSED_ROLL, message, f"{_WRITE_AS_DICE} A stat can be added in the YAML."
+                    )
         if line.level:
             return

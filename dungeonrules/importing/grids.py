@@ -72,6 +72,7 @@ class Grid:
     ids: list[str] = field(default_factory=list)  # what links call it
     credit: Sequence[str] = ()  # its author and licence
     notes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # on how it was read, for the summary
     problems: list[Problem] = field(default_factory=list)
 
     @property

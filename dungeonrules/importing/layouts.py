@@ -124,11 +124,12 @@ def _unnumbered(grid: Grid, used: list[int], weights: int | None) -> Layout:
     if weights is not None:
         if not results:
             raise _no_rolls(grid)
-        if results[1:] and weights != used[0] and grid.heading(weights).lower() == "weight":
-            message = "`Weight` may be what each thing weighs, so this table is only a comment."
-            raise PackError(
-                Problem(grid.at, Fault.NOT_A_ROW, message, "If it is a chance, head it `Chance`.", "warning")
-            )
+        if weights != used[0] and grid.heading(weights).lower() == "weight":
+            if results[1:]:
+                message = "`Weight` may be what each thing weighs, so this table is only a comment."
+                fix = "If it is a chance, head it `Chance`."
+                raise PackError(Problem(grid.at, Fault.NOT_A_ROW, message, fix, "warning"))
+            grid.remarks.append("`Weight` was taken for each row's chance, and not for what the thing weighs.")
         rows, shares = shares_of(grid, weights)
         roll = dice.one_die(sum(shares))
     elif len(used) == 1 or grid.name:

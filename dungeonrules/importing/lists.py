@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from dungeonrules.importing.dice import DICE
 from dungeonrules.importing.grids import BLOCK_ID, Block, Grid, Line, Row
@@ -15,6 +16,7 @@ _AFTER_RANGE = re.compile(r"(?= *([.):\]=．：、]+|[-–—](?!\d))(?:\s+|(?!\
 _LONGEST_RANGE = 40
 _DEEPEST = 4
 _UNFINISHED = re.compile(r"(?:,|\b(?:an?|and|or|the|of|for|to|with|by|from))$")
+_SPLIT_WORD = re.compile(r"[^\W\d]-$")
 _STOPS = tuple(".!?")
 
 
@@ -128,6 +130,11 @@ def _grid(items: list[_Item], depth: int) -> Grid:
     rows = [_row(item, depth) for item in items]
     stop = items[0].stop
     grid = Grid(_unfolded(rows, stop), stop=stop, typed=typed)
+    for item in items:
+        for line, below in pairwise([item.line, *item.tail]):
+            if _SPLIT_WORD.search(line.words) and below.words[:1].islower():
+                message = "This line ends in a hyphen, which I kept. It may only have split a word."
+                grid.warn(line.at, Fault.JOINED_LINE, message, "Put the whole word on one line.")
     if rows[1:] and all(re.search(rf"\s\s\d+(?:[-–]\d+)?{re.escape(stop)}\s", row.cells[1]) for row in rows[:2]):
         message = "A second list may stand beside this one, and I took it for part of each result."
         grid.warn(grid.at, Fault.JOINED_LINE, message, "If so, put one list below the other.")
@@ -145,7 +152,8 @@ def _row(item: _Item, depth: int) -> Row:
             row.inner.append(block)
             continue
         for part in block.typed if isinstance(block, Grid) else [block]:
-            row.cells[1] = f"{row.cells[1]} {part.text}".strip()
+            gap = "" if _SPLIT_WORD.search(row.cells[1]) and part.words[:1].islower() else " "
+            row.cells[1] = f"{row.cells[1]}{gap}{part.text}".strip()
     return row
 
 

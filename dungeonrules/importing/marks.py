@@ -33,6 +33,9 @@ class Mark(NamedTuple):
         return f"{_OPEN}{self.kind}{_BAR}{plain(self.target)}{_BAR}{plain(self.shown)}{_CLOSE}"
 
 
+STRUCK_OUT = Mark(Kind.NOTE, "struck out")
+
+
 def parts(cell: str) -> Iterator[str | Mark]:
     position = 0
     for match in _MARK.finditer(cell):

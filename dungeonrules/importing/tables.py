@@ -8,7 +8,7 @@ from dungeonrules.importing import dice
 from dungeonrules.importing.grids import Grid, Line, read_across
 from dungeonrules.importing.labels import ends
 from dungeonrules.importing.layouts import Entry, Layout, lay_out
-from dungeonrules.importing.marks import Kind, Mark, plain
+from dungeonrules.importing.marks import STRUCK_OUT, Kind, Mark, marks_in, plain
 from dungeonrules.problems import Fault, Position, mistake
 
 
@@ -91,10 +91,14 @@ def _check_result(table: Table, entry: Entry) -> None:
     if re.fullmatch(r"#(N/A|[A-Z/0]{3,5}[!?])", words):
         message = f"`{words}` is a spreadsheet's error, and is kept as text."
         table.grid.warn(at, Fault.EMPTY_CELL, message, "Mend the cell, and save the file again.")
+    if STRUCK_OUT in marks_in(table.results[-1].text):
+        message = "Some of this row is struck out, and plain text cannot show that."
+        table.grid.warn(at, Fault.JOINED_LINE, message, "Delete the words that no longer count.")
     if entry.row.inner or words:
         return
     if not any(map(plain, entry.cells)):
-        raise mistake(at, Fault.BAD_TABLE, "This row has no result.", "Write one, even if it is only `Nothing`.")
+        fix = "Write one, even if it is only `Nothing`. If this is a page number, delete it."
+        raise mistake(at, Fault.BAD_TABLE, "This row has no result.", fix)
     where = f"under `{table.column}`" if table.column else "in one of its columns"
     message = f"This row has nothing {where}, so that result is empty."
     table.grid.warn(at, Fault.EMPTY_CELL, message, "If it shares the cell above, copy that down.")
@@ -108,5 +112,6 @@ def _check_numbers(table: Table) -> None:
     for result, text in zip(table.results, texts, strict=True):
         if not re.fullmatch(r"[-+−]?[0-9]+(\.[0-9]*[1-9])?", text):
             message = f"`{text}` is not a plain number, so this table gives text."
-            table.grid.warn(result.at, Fault.NOT_A_NUMBER, message, "To do sums with it, write `2500` or `2.5`.")
+            fix = "To do sums with it, put no mark between thousands and a point before decimals, as in `2500.5`."
+            table.grid.warn(result.at, Fault.NOT_A_NUMBER, message, fix)
             return

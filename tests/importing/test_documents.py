@@ -40,7 +40,7 @@ BEASTS = {"1-2": "Rats", "3-5": "Bats, cross", "6": "A toad"}
         ("csv", "d6;Result\n1-2;Rats\nd6;Result\n3-5;Bats, cross\n6;A toad\n"),
         ("txt", "# Beasts\n```csv\nd6;Result\n--;--\n1-2;Rats\n3-5;Bats, cross\n6;A toad\n```\n"),
         ("csv", "# Saved: Monday\nd6;Result\n1-2;Rats\n3-5;Bats, cross\n6;A toad\n"),
-        ("md", "|d6|Result|\n|-|-|\n|1-2|<b>Rats</b>|\n|3-5|~~Bats~~, ==cross==|\n|6|[A toad][t]|\n\n[t]: t.md\n"),
+        ("md", "|d6|Result|\n|-|-|\n|1-2|<b>Rats</b>|\n|3-5|_Bats_, ==cross==|\n|6|[A toad][t]|\n\n[t]: t.md\n"),
         ("md", "|d6|Result|\n|-|-|\n|1-2|[[Rats]]|\n|3-5|[[Bat\\|Bats]], cross %%why?%%|\n|6|A toad|\n"),
         ("md", "<!--\n|d2|Old|\n|-|-|\n|1|a|\n\n|2|b|\n-->\n1-2 Rats\n3-5 Bats, cross\n6 A toad\n"),
         ("md", "---\ntitle: Notes\n---\n> [!tip] Beasts\n> 1-2 Rats\n> 3-5 Bats, cross\n> 6 A toad\n"),
@@ -436,3 +436,38 @@ def test_obsidian_ids_name_tables_and_its_dice_roll(imported, odds):
 def test_a_roll_that_cannot_be_made_is_text(imported, roller, kept):
     tables = imported(f"1. Hen\n2. `dice: {roller}`\n^pets\n", "x.md", [(2, "not-rollable")])
     assert tables["pets"][1]["2"] == kept
+
+
+@pytest.mark.parametrize(
+    ("order", "heading", "line"),
+    [
+        ("Roll 2d2 and add 1.", "Roll", 3),
+        ("Roll 2d2 twice and add them.", "Roll", 3),
+        ("Roll 2d2, minus your Luck.", "2d2", 1),
+        ("Roll 2d2 + Luck", "2d2", 1),
+        ("Roll 2d2 with advantage.", "2d2", 1),
+        ("Roll 2d2 at dawn. Then add the result to your diary.", "2d2", None),
+    ],
+)
+def test_words_that_change_a_roll_are_not_passed_over(imported, order, heading, line):
+    text = f"{order}\n\n|{heading}|Sky|\n|-|-|\n|2-3|Sun|\n|4+|Fog|\n"
+    [(roll, _)] = imported(text, "sky.md", [(line, "guessed-roll")] if line else []).values()
+    assert roll == "2d2"
+
+
+def test_a_heading_over_each_half_is_no_second_roll(imported):
+    [(roll, rows)] = imported("Inns\nd6 Name d6 Name\n1 Oak 4 Elm\n2 Ash 5 Yew\n3 Fir 6 Box\n").values()
+    assert (roll, list(rows.values())) == ("1d6", ["Oak", "Ash", "Fir", "Elm", "Yew", "Box"])
+
+
+def test_a_word_that_a_line_break_splits_is_pointed_out(imported):
+    tables = imported("Finds (d2)\n1 A well-\nworn boot\n2 A hat\n", warns=[(2, "joined-line")])
+    assert tables["finds"][1]["1"] == "A well-worn boot"
+
+
+def test_words_that_are_struck_out_are_pointed_out(imported):
+    assert imported("# Sky (d2)\n1. ~~Sun~~ Hail\n2. Fog\n", "x.md", [(2, "joined-line")])["sky"][0] == "1d2"
+
+
+def test_the_summary_says_how_a_weight_was_taken(run):
+    assert "each row's chance" in run("import", "-", input="Gear,Weight\nRope,2\nLamp,5\n").stderr

@@ -12,7 +12,7 @@ from dungeonrules import limits
 from dungeonrules.importing.formats import pasted
 from dungeonrules.importing.grids import BLOCK_ID, OWN_TITLE, Block, Grid, Line, Row
 from dungeonrules.importing.labels import is_range
-from dungeonrules.importing.marks import Kind, Mark, plain
+from dungeonrules.importing.marks import STRUCK_OUT, Kind, Mark, plain
 from dungeonrules.importing.sheets import cut_sheet
 from dungeonrules.problems import NOWHERE, Fault, Position, mistake
 
@@ -22,7 +22,8 @@ _PARAGRAPHS = frozenset({"p", "hr", "blockquote", "section", "article", "header"
 _BREAKS = _PARAGRAPHS | {"br", "div", "li", "dt", "tr", "td", "th"}
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BOLD_LINE = 7  # a line that is all bold is a heading, below the six real levels
-_STYLES = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "s": "struck out", "del": "struck out"}
+_STYLES = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic"}
+_STYLES |= dict.fromkeys(("s", "del", "strike"), STRUCK_OUT.target)
 _WIDEST = 100  # cells that one cell may span
 
 
