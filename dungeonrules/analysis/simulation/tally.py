@@ -71,6 +71,9 @@ class Tally:
             if name:
                 counts[name] += 1
 
+    def went_just_like(self, other: "Tally") -> bool:
+        return (self.outcomes, self.measures, self.stats) == (other.outcomes, other.measures, other.stats)
+
     @property
     def games(self) -> int:
         return sum(self.outcomes.values())

@@ -15,7 +15,7 @@ from dungeonrules.language.pack import Pack
 from dungeonrules.packs import load
 from dungeonrules.problems import Fault, PackError, Position, Problem
 
-Verdict = Literal["met", "nearest", "jumps", "out of reach", "no score", "interrupted", "killed"]
+Verdict = Literal["met", "nearest", "jumps", "out of reach", "no effect", "no score", "interrupted", "killed"]
 Watch = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]  # so many games, of this: a progress bar
 
 _WIDE = 0.1  # a miss by more than this share of the scale is no answer
@@ -97,7 +97,10 @@ class _Tuner:
         tuning.chosen = min(found, key=lambda index: abs(goal.miss(tuning.tried[index]).value))
         miss = goal.miss(tuning.tried[tuning.chosen])
         tuning.straddling = found if len(found) > 1 and not miss.within_noise else ()
-        if miss.within_noise:
+        first, *others = tuning.tried.values()
+        if miss.within_noise and others and all(map(first.went_just_like, others)):
+            tuning.verdict = "no effect"
+        elif miss.within_noise:
             tuning.verdict = "met"
         elif tuning.straddling:
             tuning.verdict = "jumps" if abs(miss.value) > _WIDE * self._scale() else "nearest"

@@ -103,6 +103,13 @@ def doubts_of(tally: Tally) -> list[str]:
     return doubts(tally)
 
 
+def why_no_change(tally: Tally) -> str:
+    """When a value seems to do nothing."""
+    if tally.version.is_self_taught:
+        return "Check that a rule uses it."
+    return f"{tally.version.bot} may never make use of it: try --bot auto."
+
+
 def practice_json(learned: "Learned") -> dict[str, Any]:
     curve = [{"games": games, "wins": wins.value, "score": score.value} for games, wins, score in learned.stages]
     at_random = {"wins": learned.at_random.wins.value, "score": learned.at_random.score.value}

@@ -10,6 +10,7 @@ from dungeonrules.analysis.simulation.tally import Change, Tally
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import bar, columns, percent, plain
 from dungeonrules.console.reports.margins import places_for, signed
+from dungeonrules.console.reports.practice import why_no_change
 
 Column = list[Text]
 Lines = list[Text]
@@ -82,4 +83,9 @@ def _notes(simulation: Simulation) -> list[Text]:
     notes = [plain("  Changes are from the first row. * marks one that is more than noise.", "dim")]
     if any(change.finished < change.games for change in simulation.changes):
         notes.append(plain("  Some games did not finish. A change counts the seeds on which both did.", "yellow"))
+    first, *others = simulation.tallies
+    if all(map(first.went_just_like, others)):
+        notes += [
+            plain(f"  {words}", "yellow") for words in ("Every value played the same games.", why_no_change(first))
+        ]
     return notes

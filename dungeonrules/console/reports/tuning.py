@@ -12,7 +12,7 @@ from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.reports.margins import places_for, plus_minus
 from dungeonrules.console.reports.playtest import Called, bot_label, troubles
-from dungeonrules.console.reports.practice import doubts_of
+from dungeonrules.console.reports.practice import doubts_of, why_no_change
 from dungeonrules.language.pack import Pack
 from dungeonrules.loading.files import find
 from dungeonrules.problems import Position
@@ -132,6 +132,8 @@ def why_not(tuning: Tuning) -> str:
     """Of a tuning that has no answer."""
     if tuning.verdict in _STOPPED:
         return _STOPPED[tuning.verdict]
+    if tuning.verdict == "no effect":
+        return f"The target is met already, but every value played the same games. {why_no_change(tuning.tried[0])}"
     if tuning.verdict == "jumps":
         finer = "" if tuning.grid.decimals and tuning.grid.step < 1 else ", or try smaller steps if the rules allow"
         return (
@@ -145,7 +147,7 @@ def _what_next(tuning: Tuning) -> str:
     estimates = [goal.measured(tally) for tally in tuning.tried.values()]
     best = goal.measured(tuning.tried[tuning.chosen])
     if all(abs(each.value - best.value) <= max(each.margin, best.margin) for each in estimates):
-        return "It made no clear difference. Try a wider range, or tune something else."
+        return f"It made no clear difference. {why_no_change(tuning.tried[0])} Or try a wider range."
     if tuning.chosen in (0, last):
         return f"Try {'higher' if tuning.chosen else 'lower'} values, or tune something else."
     return f"It comes nearest inside the range, where {_figures(tuning, (tuning.chosen,))}."
