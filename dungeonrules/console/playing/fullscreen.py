@@ -9,7 +9,7 @@ from dungeonrules.console.diagnostics import report
 from dungeonrules.console.lines import KEY, Lines, heading, words, wrap
 from dungeonrules.console.playing import pages, wording
 from dungeonrules.console.playing.foresight import Foresight
-from dungeonrules.console.playing.hinting import hint
+from dungeonrules.console.playing.hinting import NO_PRACTICE, hint
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.menu import Menu, Row
@@ -205,6 +205,9 @@ class FullScreen:
     def _hint(self) -> None:
         """The cursor goes to it, so that Enter takes it."""
         said, id = hint(self._now)
+        if said.startswith(NO_PRACTICE):  # the command may not fit on a line
+            TextPager("Hints", [words(said)]).show(self.keyboard)
+            return
         self._say(said)
         if (menu := self.scene.menu) and id:
             menu.cursor = [row.option.id for row in menu.rows].index(id)

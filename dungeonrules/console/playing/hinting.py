@@ -4,6 +4,7 @@ from dungeonrules.console.playing.session import Session
 from dungeonrules.quoting import for_shell
 
 HINTS = "hints"
+NO_PRACTICE = "auto has not practised these rules."
 
 
 def hint(session: Session) -> tuple[str, str]:
@@ -17,7 +18,7 @@ def hint(session: Session) -> tuple[str, str]:
         pack, variants, settings = game.pack.origin
         changes = [*(("--variant", each) for each in variants), *(("--set", each) for each in settings)]
         command = for_shell("dungeonrules", "simulate", pack, *(word for pair in changes for word in pair))
-        return f"To get hints, run: {command} --bot auto", ""
+        return f"{NO_PRACTICE} To get hints, run: {command} --bot auto", ""
     answer, is_first = hints.hint(game, learned), HINTS not in session.marks
     session.marks.add(HINTS)
     session.save()
