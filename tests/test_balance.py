@@ -360,6 +360,13 @@ def test_winning_comes_before_the_score(study):
     assert found(report, "dominant", "underused") == {("dominant", "safe")}
 
 
+def test_a_bot_that_scores_more_but_wins_less_does_not_play_better(study):
+    steps = ["choose: {Careful: {gain: 5 edge}, Greedy: [gain: 100 gold, lose: 4 edge]}"]
+    report = study(game(steps, "bots: {wary: {plays: [careful]}}", score="gold"), "wary")
+    assert report["bots"]["random"]["score"] > report["bots"]["wary"]["score"]
+    assert not [caution for caution in report["cautions"] if "plays better" in caution]
+
+
 def test_stalls_and_errors_are_reported_and_are_no_wins(study):
     text = game(
         ["choose: {Walk: {gain: 1 gold}, Wait: stop, Trip: {gain: 1 / gold gold}}"], "bots: {b: {plays: [walk]}}"

@@ -33,7 +33,7 @@ def simulating() -> Iterator[Figure]:
         lambda seed: gauntlet_plain.sample(gauntlet_plain.swordsman, 500, seed),
     )
     ours, plain = ours / 50, plain / 500
-    yield Figure("A game of The Gauntlet", duration(ours), f"{duration(plain)} in plain Python", ours / plain, 6)
+    yield Figure("The Gauntlet, timed again", duration(ours), f"{duration(plain)} in plain Python", ours / plain, 6)
     valhalla = Version.of(dungeonrules.load("valhalla"))
     [ten] = in_turns(30, lambda seed: simulate([valhalla], 10, seed))
     yield Figure("Dark Valhalla, on one core", f"{10 / ten:.0f} games a second")

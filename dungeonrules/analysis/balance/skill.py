@@ -59,15 +59,19 @@ def _is_vague(study: Study, gap: Gap) -> bool:
 
 
 def _betters(study: Study) -> Iterator[str]:
-    """Than the playing bot, the best first."""
+    """Than the playing bot, the best first. Winning comes before the score."""
+    wins = {name: study.gap(trial, study.usual, study.everywhere, "wins") for name, trial in study.bots.items()}
+    rivals = {name: study.bots[name] for name, gap in wins.items() if gap.value >= -gap.margin()}
     for measure in study.judged_by:
-        gaps = {name: study.gap(trial, study.usual, study.everywhere, measure) for name, trial in study.bots.items()}
+        gaps = {name: study.gap(trial, study.usual, study.everywhere, measure) for name, trial in rivals.items()}
         clear = [name for name, gap in gaps.items() if gap.value > 0 and study.is_clear(gap)]
         yield from sorted(clear, key=lambda name: -gaps[name].value)
 
 
 def cautions(study: Study) -> Iterator[str]:
     bot, pack = study.version.bot, study.version.pack
+    if study.version.learned and study.version.learned.stopped == "interrupted":
+        yield f"{bot}'s practice was cut short, so it may play badly. The same command goes on with it."
     if study.seldom_wins and study.everywhere:
         how = "seldom wins" if study.usual.mean("wins").value else "never won"
         rest = "Worth is measured by the score instead" if pack.game.score else "Little can be measured"

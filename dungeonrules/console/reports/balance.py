@@ -161,9 +161,7 @@ def _never(balance: Balance, found: list[Finding], everything: bool) -> Iterator
     never = [each for each in found if each.kind == "unseen"]
     shown = never if everything else never[: 2 * _LISTED]
     yield _title("What is never seen?")
-    yield plain(
-        f"  In {balance.seen.games:,} games: " + ("" if never else "every row, entry, option and page came up.")
-    )
+    yield plain(f"  In {balance.seen.games:,} games with nothing left out: " + ("" if never else "everything came up."))
     yield from columns([[each.label, plain(each.line, "dim")] for each in shown], "<<", indent=4)
     yield from _more(len(never) - len(shown), indent=4)
 
