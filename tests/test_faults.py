@@ -377,3 +377,8 @@ def test_a_map_is_drawn_whatever_becomes_of_its_places(write, land, meddling, sh
         for answer in ("leave", "return", "leave"):
             game.answer(answer)
             assert game.view().map.lines()
+
+
+def test_a_sum_shows_what_a_table_came_to(run, write):
+    pack = write("tables: {load: {roll: 1d6, rows: {1-3: 10, 4-6: 20}}}")
+    assert run("roll", "load + 1", "--pack", pack, "--faces", 5).stdout == "21  ((d6 5: 20) + 1 = 21)\n"

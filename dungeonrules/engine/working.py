@@ -97,6 +97,10 @@ class Working:
         return rolled if is_packs and all(part.expression in self.expression.parts for part in rolled) else []
 
     @property
+    def _is_in_a_sum(self) -> bool:
+        return self.outer is not None and (self.outer.sign in _SUMS or self.outer._is_in_a_sum)
+
+    @property
     def _is_literal(self) -> bool:
         return isinstance(self.expression, Constant) and not isinstance(self.value, Thing | tuple)
 
@@ -139,6 +143,8 @@ class Working:
             return f"{self._callee}({', '.join(part._sum(full)[0] for part in self.parts)})", _TIGHT
         if sum(part.rolled for part in self.parts) > 1 or not last.rolled:
             return f"({', '.join(part._text(full) for part in self.parts if part.rolled)})", _TIGHT
+        if is_number(self.value) and is_number(last.value) and last.value != self.value and self._is_in_a_sum:
+            return f"({last._text(full)}: {show(self.value)})", _TIGHT  # a table's result, and not its roll, is added
         return last._sum(full)
 
     def _arithmetic(self, operator: str, full: bool) -> tuple[str, int]:
