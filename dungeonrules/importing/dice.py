@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dungeonrules.importing.grids import Grid, Line
 from dungeonrules.importing.labels import spans_of
 from dungeonrules.importing.marks import Kind, Mark
-from dungeonrules.problems import Fault
+from dungeonrules.problems import Fault, Position
 
 # This only finds dice. Whether they can be rolled is for lint to say. `W` is the German `d`.
 _DIE = r"\d{0,4}[dw](?:\d{1,7}|%|f)(?:!{1,2}|[kd][hl]?\d{0,4}|(?:r[or]?|cs)[<>=]{0,2}\d{1,7}){0,4}"
@@ -28,10 +28,6 @@ _WORKED = re.compile(  # in the same sentence
     r"(?i)[^.]*?\b(add(?:ing)?|plus|sum|subtract(?:ing)?|minus|multipl[yi]\w*|divid\w+|doubl(?:e|ing)|halv\w+)\b"
 )
 _HEADED_AGAIN = re.compile(rf"(?i) +(\S.{{0,40}}?)(?: +{_DIE} +\1)+")  # `d6 Name d6 Name`, over two halves
-_WRITE_AS_DICE = (
-    "Write the whole roll as dice, such as `2d6 + 1`. "
-    "`2d20kh1` keeps the higher, `2d6kl1` the lower, and `1d6!` explodes."
-)
 _ROLLED = re.compile(rf"(?i)\broll\w* (?:an? )?{_DIE}")
 ROLL_HEADING = re.compile(r"(?i)(?:(?:die|dice) )?(?:rolls?|range|die|dice)|#|no\.?|from|min|low")
 _USUAL_SIDES = (6, 4, 8, 10, 12, 20, 100)
@@ -150,9 +146,9 @@ def _checked(grid: Grid, named: Named, suggested: str, columns: int) -> str:
         fix = f"To be sure, write `{suggested}` in its place. Import it without --across, to roll each column alone."
         grid.warn(grid.at, Fault.GUESSED_ROLL, message, fix)
         return suggested
-    if not _HEADED_AGAIN.fullmatch(named.rest) and (altered := _alteration(named.rest) or _more_dice(named.rest)):
-        message = f"I took `{dice}`, and cannot tell what `{altered}` does to it."
-        grid.warn(grid.at, Fault.GUESSED_ROLL, message, _WRITE_AS_DICE)
+    more_dice = not _HEADED_AGAIN.fullmatch(named.rest) and DICE.search(named.rest[:12])
+    if words := _alteration(named.rest) or (more_dice and more_dice[0]):
+        _warn_of(words, dice, grid, grid.at)
     return dice
 
 
@@ -163,8 +159,12 @@ def _alteration(rest: str) -> str:
     return worked[1] if (worked := _WORKED.match(rest)) else ""
 
 
-def _more_dice(rest: str) -> str:
-    return dice[0] if (dice := DICE.search(rest[:12])) else ""
+def _warn_of(words: str, dice: str, grid: Grid, at: Position) -> None:
+    fix = (
+        "Write the whole roll as dice, such as `2d6 + 1`. `2d20kh1` keeps the higher, `2d6kl1` the lower, "
+        "and `1d6!` explodes. A stat can be added in the YAML."
+    )
+    grid.warn(at, Fault.GUESSED_ROLL, f"I took `{dice}`, and cannot tell what `{words}` does to it.", fix)
 
 
 def _guessed(grid: Grid, heading: str, labels: Sequence[str], suggested: str) -> str:
@@ -181,7 +181,7 @@ def _guessed(grid: Grid, heading: str, labels: Sequence[str], suggested: str) ->
 
 
 def _check_rivals(grid: Grid, dice: str) -> None:
-    """A line that orders another roll may be about this table."""
+    """A line that orders another roll, or changes this one, may be about this table."""
     for line in _nearby(grid):
         order = _ROLLED.search(line.words)
         if order or not is_prose(line.words):
@@ -192,11 +192,9 @@ def _check_rivals(grid: Grid, dice: str) -> None:
                 fix = f"If the table is rolled with `{rivals[0]}`, head its column of rolls with that."
                 grid.warn(line.at, Fault.GUESSED_ROLL, message, fix)
             elif not grid.problems and (named := named_in(text)) and named.dice == dice:
-                added = _ADDED.match(named.rest)
-                if altered := added[0].strip() if added else _alteration(named.rest.partition(".")[0]) * bool(order):
-                    message = f"I took `{dice}` for the table below, and cannot tell what `{altered}` does to it."
-                    grid.warn(
-                        line.at, Fault.GUESSED_ROLL, message, f"{_WRITE_AS_DICE} A stat can be added in the YAML."
-                    )
+                if added := _ADDED.match(named.rest):
+                    _warn_of(added[0].strip(), dice, grid, line.at)
+                elif order and (word := _alteration(named.rest.partition(".")[0])):
+                    _warn_of(word, dice, grid, line.at)
         if line.level:
             return
