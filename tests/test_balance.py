@@ -456,3 +456,10 @@ def test_an_interruption_keeps_what_there_is(load, after):
 
     report = balance_json(balance(Version.of(load(DUEL), "poker"), 100, progress=progress))
     assert (report["stopped"], report["games_played"]) == ("interrupted", after + 1)
+
+
+def test_a_game_that_never_ends_gets_no_empty_report(run, write):
+    pack = write(game(["stop:"]))
+    report = run("balance", pack, "--bot", "random", "--games", 4).stdout
+    assert "never ended" in report
+    assert "What stands out" not in report

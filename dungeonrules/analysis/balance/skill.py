@@ -74,7 +74,7 @@ def cautions(study: Study) -> Iterator[str]:
         yield f"{bot}'s practice was cut short, so it may play badly. The same command goes on with it."
     if study.seldom_wins and study.everywhere:
         how = "seldom wins" if study.usual.mean("wins").value else "never won"
-        rest = "Worth is measured by the score instead" if pack.game.score else "Little can be measured"
+        rest = "Worth is measured by the score instead" if study.varies["score"] else "Little can be measured"
         yield f"{bot} {how}. That does not show that the game cannot be won: it may take more skill. {rest}."
     elif "wins" in study.measures and not study.varies["wins"] and study.everywhere:
         rest = ", so worth is measured by the score" if pack.game.score else ", so only what loses games can show"

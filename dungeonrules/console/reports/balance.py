@@ -55,7 +55,9 @@ def progress_bar() -> Iterator[Callable[[float], None]]:
 def print_balance(balance: Balance, called: Sequence[str], everything: bool) -> None:
     study, found = balance.study, findings(balance)
     sections = [list(_heading(balance)), list(_troubles(study, called))]
-    if study.everywhere:
+    if balance.stopped == "hopeless":
+        sections.append([line for caution in cautions(study) for line in _said(caution, style="yellow", indent=0)])
+    elif study.everywhere:
         sections.append(list(_stand_outs(study, found, everything)))
         sections.append([_title("How much does skill matter?"), *_said(skill(study)), *charts.bots(study)])
         sections[-1] += [line for caution in cautions(study) for line in _said(caution, style="yellow")]
