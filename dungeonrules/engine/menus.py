@@ -1,7 +1,7 @@
 """What is on offer, and how each offer is named and shown."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 from dungeonrules import limits
@@ -10,7 +10,6 @@ from dungeonrules.engine.reading import describe, drawn, read
 from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.builtin import DIRECTION_KIND
 from dungeonrules.language.pack import Action, Menu
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Place, Thing, capital, title
 from dungeonrules.language.tree import Body, Formula
 from dungeonrules.language.verbs.questions import slug
@@ -45,7 +44,7 @@ def items_on_offer(run: Run, me: Thing, action: Action) -> tuple[Any, ...]:
     return paid_for(run, action.items.run(run, me), action.at) if action.items else _NO_ITEM
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Offering(Body):
     """Gives all that one menu offers."""
 

@@ -1,7 +1,7 @@
 """Answering by a pack's `plays`: the first line that fits, and failing that, anything but giving up."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -10,13 +10,12 @@ from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.dice import Dice
 from dungeonrules.language.pack import Action, Menu, Policy
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Thing, same
 from dungeonrules.language.tree import Body, Formula
 from dungeonrules.problems import Position
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Preferring(Body):
     """Gives the offer of one menu that a policy prefers, or None. For a bot, its frame is all that is on offer."""
 

@@ -1,7 +1,7 @@
 """Making things, and moving them about."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
 from dungeonrules import limits
@@ -10,7 +10,6 @@ from dungeonrules.engine.reading import called, in_play
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.stats import settle, whose
 from dungeonrules.language.meter import runaway
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Place, Thing, Track, same
 from dungeonrules.language.tree import Body
 from dungeonrules.problems import Fault, Position, mistake
@@ -19,7 +18,7 @@ T = TypeVar("T", bound=Thing)
 _NOTHING_GIVEN: Mapping[str, Any] = {}
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Maker(Body):
     """Gives a new thing of one entry its stats and its name. Its frame has the stats that are given outright."""
 

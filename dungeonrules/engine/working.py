@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -21,7 +21,6 @@ from dungeonrules.language.expressions import (
     UseFormula,
 )
 from dungeonrules.language.parser import BINDING
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Thing, capital, title
 from dungeonrules.language.tree import Expression
 from dungeonrules.language.values import show_number
@@ -35,7 +34,7 @@ _MOST_SHOWN = 20  # dice of one roll, or items of one list
 _LONGEST_VALUE = 200
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Working:
     """What one part of an expression came to, and from what."""
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Literal
 
 from dungeonrules.language.dice import Dice
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Field, Kind, Stat
 from dungeonrules.language.tree import Definition, Expression, Formula, Trait, Variable
 from dungeonrules.language.types import Type, type_of
@@ -22,7 +21,7 @@ _ROLLS, _PEEKS = (Trait.ROLLS,), (Trait.PEEKS,)
 ROW_COST = 8  # steps that it takes to roll on a table and find the row
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Constant(Expression):
     """A number, a flag, `none`, an entry, a direction, a list of directions, or the name of a stat."""
 
@@ -32,7 +31,7 @@ def constant(value: Any, type: Type | None = None) -> Constant:
     return Constant(NOWHERE, "", type or type_of(value), fixed=value)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class AllOf(Expression):
     """A kind's name: all of its entries. After `is` or `has`, it tests for the kind."""
 
@@ -40,12 +39,12 @@ class AllOf(Expression):
     kind: Kind
 
 
-@record
+@dataclass(eq=False, slots=True)
 class ListOf(Expression):
     """Parts: its items."""
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Text(Expression):
     """Parts: what is filled in between its `words`, of which there is one more."""
 
@@ -55,7 +54,7 @@ class Text(Expression):
     optional: bool = False  # `$[…]`: it is left out unless every part is there
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Roll(Expression):
     """Parts: none, or the count of `(count)d6`."""
 
@@ -69,7 +68,7 @@ class Roll(Expression):
         return _ROLLS
 
 
-@record
+@dataclass(eq=False, slots=True)
 class FreshRoll(Roll):
     """The roll of a table with `no_repeats`: a face that has come up waits until all the others have."""
 
@@ -77,18 +76,18 @@ class FreshRoll(Roll):
     table: str
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Faces(Expression):
     """`faces(3d6)`. Parts: the roll, whose dice are not added up."""
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Local(Expression):
     _: KW_ONLY
     variable: Variable
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Around(Expression):
     """A name that is always there."""
 
@@ -100,7 +99,7 @@ class Around(Expression):
         return _PEEKS if self.secret else ()
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Read(Expression):
     """A stat or a field. Parts: the thing that has it."""
 
@@ -117,7 +116,7 @@ class Read(Expression):
         return () if self.name == "name" else self.fields  # a name is rolled once, so reading it rolls nothing
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Bound(Expression):
     """`max(foe.health)`. Parts: the thing that has the stat."""
 
@@ -133,12 +132,12 @@ class Bound(Expression):
         return [bound for bound in map(self.of, self.stats) if bound]
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Index(Expression):
     """`me[weapon.skill]`. Parts: the thing, and the name of its stat."""
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Held(Expression):
     """`me.items`. Parts: the holder."""
 
@@ -146,7 +145,7 @@ class Held(Expression):
     kind: Kind
 
 
-@record
+@dataclass(eq=False, slots=True)
 class UseFormula(Expression):
     """A setting or a formula. Parts: its arguments."""
 
@@ -164,7 +163,7 @@ class UseFormula(Expression):
         return (self.formula,)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class RollOn(Expression):
     """A table's name, used as a value."""
 
@@ -181,7 +180,7 @@ class RollOn(Expression):
         return _ROLLS
 
 
-@record
+@dataclass(eq=False, slots=True)
 class LookUp(Expression):
     """`modifier(12)`. Parts: the number."""
 
@@ -195,7 +194,7 @@ class LookUp(Expression):
         return (self.table,)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Call(Expression):
     """A built-in function. Parts: its arguments."""
 
@@ -213,7 +212,7 @@ class Unrolled(Formula):
     keeps_in = Trait.ROLLS
 
 
-@record
+@dataclass(eq=False, slots=True)
 class ChanceOf(Call):
     """`chance(1d6 > 4)`. Parts: the condition, which is never rolled."""
 
@@ -260,7 +259,7 @@ ORDERINGS = (Sign.LESS, Sign.AT_MOST, Sign.MORE, Sign.AT_LEAST)
 SHORT_CIRCUITS = (Sign.AND, Sign.OR, Sign.FIRST_THERE)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Operation(Expression):
     """Parts: its one or two operands."""
 
@@ -268,12 +267,12 @@ class Operation(Expression):
     sign: Sign
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Conditional(Expression):
     """Parts: the condition, the value if it holds, and the value if not."""
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Each(Expression):
     """Parts: a list, and what is worked out for each item of it."""
 
@@ -281,7 +280,7 @@ class Each(Expression):
     it: Variable
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Where(Each):
     """Gives the items for which it holds."""
 
@@ -292,6 +291,6 @@ class Where(Each):
         return 1 + self.written_out
 
 
-@record
+@dataclass(eq=False, slots=True)
 class By(Each):
     """Gives the numbers and the items, for a function such as `highest`."""

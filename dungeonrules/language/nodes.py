@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
-from dungeonrules.language.records import record
 from dungeonrules.problems import NOWHERE, Position
 
 _FURTHEST = 600  # characters into a quoted or folded text that are worth counting
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Node:
     """One value. Asked for a shape that it does not have, it is empty: the schema has reported that already."""
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from dungeonrules.language.nodes import ABSENT, Node
 from dungeonrules.language.ranges import Span
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Family, Kind, Stat
 from dungeonrules.language.tree import Body, Definition, Expression, Formula, Rule
 from dungeonrules.language.types import NUMBER, STAT, Type
@@ -20,7 +19,7 @@ from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
 _REMEMBERED = 200  # look-ups of one table
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Row:
     label: str  # the range, as typed
     spans: tuple[Span, ...]
@@ -29,7 +28,7 @@ class Row:
     result: Formula | Rule
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Table(Definition):
     type: Type  # of its rows; STEPS if any row has steps
     rows: tuple[Row, ...] = ()
@@ -61,7 +60,7 @@ class Table(Definition):
         return row
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Action:
     """Its label, about and steps each take the item that it is offered for, which is None if it has no `each`."""
 
@@ -78,7 +77,7 @@ class Action:
     stock: Formula | None = None  # if the `when` is about each item: all of them, and `items` are those that pass
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Menu:
     name: str
     at: Position
@@ -94,7 +93,7 @@ class Menu:
         self.listing = tuple(action for action in self.actions.values() if action.items)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Page(Menu):
     """While a player has it open, and its `when` holds, it takes the place of the menus."""
 
@@ -110,7 +109,7 @@ class Preference(NamedTuple):
     entry: Entry | None  # of that name, which an action may offer through `each`
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Policy:
     """How a monster or a bot answers."""
 
@@ -132,7 +131,7 @@ class PanelItem(NamedTuple):
     when: Formula | None = None
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Panel:
     name: str
     of: Formula | None  # the thing that `me` means in it; by default, the player
@@ -146,7 +145,7 @@ class Panel:
         return bool(self.of and self.of.type.item)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Blueprint(Definition):
     """One entry of `maps`."""
 
@@ -156,7 +155,7 @@ class Blueprint(Definition):
     node: Node
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Example:
     """Its rules and formulas all take one frame, so that each sees what the others have named."""
 
@@ -174,7 +173,7 @@ class Example:
     outcome: str
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Setup:
     """The `game` section."""
 

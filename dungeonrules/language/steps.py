@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import ClassVar
 
-from dungeonrules.language.records import record
 from dungeonrules.language.tree import Block, Definition, Expression, Part, Rule, Step, Variable
 
 
@@ -14,7 +13,7 @@ def _there(*parts: Part | None) -> list[Part]:
     return [part for part in parts if part is not None]
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Effect(Step):
     """Works out its values in order, and hands them to its function in `engine/effects.py`."""
 
@@ -35,7 +34,7 @@ class Telling(Effect):
     runs_rules = False
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Let(Step):
     variable: Variable
     value: Expression
@@ -45,7 +44,7 @@ class Let(Step):
         return (self.value,)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Result(Step):
     """Ends its rule."""
 
@@ -55,7 +54,7 @@ class Result(Step):
         return (self.value,)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class If(Step):
     condition: Expression
     then: Block
@@ -65,7 +64,7 @@ class If(Step):
         return _there(self.condition, self.then, self.otherwise)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Loop(Step):
     head: Expression
     body: Block
@@ -74,22 +73,22 @@ class Loop(Step):
         return self.head, self.body
 
 
-@record
+@dataclass(eq=False, slots=True)
 class For(Loop):
     variable: Variable
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Repeat(Loop):
     pass
 
 
-@record
+@dataclass(eq=False, slots=True)
 class While(Loop):
     pass
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Secretly(Step):
     body: Block
 
@@ -97,7 +96,7 @@ class Secretly(Step):
         return (self.body,)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Do(Step):
     subject: Expression | None  # `foe` in `foe does:`
     rule: Rule
@@ -111,7 +110,7 @@ class Do(Step):
         return _there(self.subject, *self.arguments)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Spawn(Step):
     """If `what` comes to nothing, the rest is not worked out."""
 
@@ -124,7 +123,7 @@ class Spawn(Step):
         return _there(self.what, self.where, *self.starts.values())
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Transfer(Step):
     """`gain: 2 any(items)` or `lose: rope`. `what` is worked out anew for each."""
 
@@ -137,7 +136,7 @@ class Transfer(Step):
         return self.subject, self.count, self.what
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Branch(Step):
     """One `Label: steps` of a `choose`."""
 
@@ -151,7 +150,7 @@ class Branch(Step):
         return _there(self.when, self.why_not, self.label, self.body)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class ChooseBranch(Step):
     branches: tuple[Branch, ...]
 

@@ -1,24 +1,24 @@
 """The tree of an expression."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 
 from dungeonrules.language.dice import Dice
-from dungeonrules.language.records import record
 from dungeonrules.problems import Position
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Tree:
     source: str
     at: Position
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Constant(Tree):
     value: int | Fraction | bool | None
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Text(Tree):
     """Words, with `$names` among them."""
 
@@ -26,18 +26,18 @@ class Text(Tree):
     optional: bool = False  # `$[…]`
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Roll(Tree):
     dice: Dice
     count: Tree | None = None  # of `(count)d6`
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Name(Tree):
     name: str
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Member(Tree):
     """`foe.health`"""
 
@@ -45,7 +45,7 @@ class Member(Tree):
     name: Name
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Index(Tree):
     """`me[weapon.skill]`"""
 
@@ -53,31 +53,31 @@ class Index(Tree):
     stat: Tree
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Call(Tree):
     name: str
     arguments: tuple[Tree, ...]
 
 
-@record
+@dataclass(eq=False, slots=True)
 class ListOf(Tree):
     items: tuple[Tree, ...]
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Unary(Tree):
     operator: str
     operand: Tree
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Binary(Tree):
     operator: str
     left: Tree
     right: Tree
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Conditional(Tree):
     """`then if condition else otherwise`"""
 

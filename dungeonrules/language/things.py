@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
-from dungeonrules.language.records import record
 from dungeonrules.language.tree import Body, Definition, Formula, Rule
 from dungeonrules.language.types import ANY, Type, Value
 from dungeonrules.problems import Position
@@ -201,7 +200,7 @@ class Entry(Thing):
         self.makers: dict[tuple[str, ...], Body] = {}  # the engine's, by the stats that are given outright
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Stat:
     name: str
     label: str
@@ -225,7 +224,7 @@ class Stat:
         self.givers = bonus_to(self.name)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Field(Definition):
     """What each entry of a kind states."""
 
@@ -236,7 +235,7 @@ class Field(Definition):
         return (entry.fields[self.name] for entry in self.kind.entries if self.name in entry.fields)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Kind:
     name: str
     at: Position
@@ -246,7 +245,7 @@ class Kind:
     with_moving_bounds: tuple[Stat, ...] = ()
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Family(Kind):
     """The entries that one `each` stands for, such as a suit of cards. It has no stats or fields of its own."""
 

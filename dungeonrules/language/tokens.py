@@ -1,10 +1,10 @@
 """A phrase, cut into words."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.records import record
 from dungeonrules.problems import Fault, PackError, mistake
 
 KEYWORDS = frozenset({"if", "else", "and", "or", "not", "is", "has", "where", "by", "from", "to", "in", "with", "as"})
@@ -39,7 +39,7 @@ _STRAY_FIXES = {
 }
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Token:
     kind: str  # dice, number, name, text, sign (keywords too), stray or end
     text: str

@@ -7,12 +7,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, ClassVar
 
 from dungeonrules.language.flood import flood
-from dungeonrules.language.records import record
 from dungeonrules.language.types import ANY, Type
 from dungeonrules.problems import NOWHERE, Position
 
@@ -26,7 +25,7 @@ class Trait(Enum):
     PEEKS = auto()  # reads what players cannot see
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Variable:
     """A local name. It lasts to the end of its rule."""
 
@@ -40,7 +39,7 @@ class Variable:
 ME = Variable("me", given=True)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Part:
     """An expression or a step."""
 
@@ -69,7 +68,7 @@ class Part:
         return sum(part.cost() for part in self.walk())
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Expression(Part):
     source: str  # as it was typed; empty for what goes without saying, such as the `me` of a bare stat
     type: Type
@@ -112,7 +111,7 @@ class Expression(Part):
         return self.fixed is not VARIES
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Broken(Expression):
     """Stands in for what has been reported, or is not resolved yet."""
 
@@ -120,12 +119,12 @@ class Broken(Expression):
 BROKEN = Broken(NOWHERE, "", ANY)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Step(Part):
     pass
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Block(Step):
     steps: tuple[Step, ...] = ()
 
@@ -139,7 +138,7 @@ class Block(Step):
 NO_STEPS = Block(NOWHERE)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Definition:
     """What an expression or a step can refer to."""
 
@@ -160,7 +159,7 @@ class Definition:
         return ()
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Body(Definition):
     """What is compiled as one function, when it is first needed. Call `run(run, me, *arguments)`.
 
@@ -179,7 +178,7 @@ class Body(Definition):
         return self.run(run, *arguments)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Formula(Body):
     """An expression that stands alone: a setting, a formula, a field, a `when`, a label."""
 
@@ -217,7 +216,7 @@ class Formula(Body):
         return (used for part in self._parts() for used in part.uses())
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Rule(Body):
     """Steps that stand alone: a rule, a hook, a row, an action. Running one gives true if it met a `stop`."""
 

@@ -1,6 +1,7 @@
 """Every part that matters of a pack's tree, with what lint needs to know about where it stands."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any
@@ -8,7 +9,6 @@ from typing import Any
 from dungeonrules.language import expressions, steps
 from dungeonrules.language.expressions import SHORT_CIRCUITS, Sign
 from dungeonrules.language.pack import Blueprint, Menu, Pack, Policy, Table
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Kind
 from dungeonrules.language.tree import Body, Formula, Part, Rule
 
@@ -31,7 +31,7 @@ class Purpose(Enum):
     DRAW = auto()  # which skips those that are never `found`
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Site:
     part: Part
     owner: Owner

@@ -1,7 +1,7 @@
 """Checks that run the pack: its hand-drawn maps, and a few short games at random."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from dungeonrules import limits
@@ -12,7 +12,6 @@ from dungeonrules.engine.run import Run
 from dungeonrules.engine.view import view
 from dungeonrules.language.meter import Meter, Work
 from dungeonrules.language.pack import Blueprint, Pack
-from dungeonrules.language.records import record
 from dungeonrules.language.verbs.things import Build
 from dungeonrules.lint.sites import Section, sites
 from dungeonrules.problems import Fault, PackError, Problem
@@ -22,7 +21,7 @@ _COMPILING = 25  # steps that take as long as compiling one word
 _TELLING = 25  # and as telling one event
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Allowance:
     """The steps that trials may yet take."""
 

@@ -4,16 +4,16 @@ ruamel's own composers will not do: the one in C ignores the depth and can crash
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from ruamel.yaml.composer import ComposerError
 from ruamel.yaml.events import AliasEvent, CollectionEndEvent, DocumentStartEvent, MappingStartEvent, ScalarEvent
 
 from dungeonrules import limits
-from dungeonrules.language.records import record
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Raw:
     """A value as the parser saw it. An alias is the very same `Raw` as its anchor, so one may hold itself."""
 

@@ -2,17 +2,17 @@
 
 import os
 import stat
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from dungeonrules import bundled, limits
-from dungeonrules.language.records import record
 from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
 
 _SUFFIXES = (".yaml", ".yml")
 
 
-@record
+@dataclass(eq=False, slots=True)
 class PackFiles:
     name: str
     origin: str  # finds it again from any folder

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import warnings
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +13,6 @@ from ruamel.yaml.reader import Reader, ReaderError
 
 from dungeonrules import limits
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.records import record
 from dungeonrules.loading.composing import Raw, compose
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, printable
@@ -36,7 +35,7 @@ _FITTING_TAG = re.compile(r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bo
 _REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
 
 
-@record
+@dataclass(eq=False, slots=True)
 class File:
     documents: list[Node] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)

@@ -1,11 +1,10 @@
 """The board that every shape fills and the engine lays out: cells, what is on them, and the exits between them."""
 
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
 from dungeonrules.language.flood import flood
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Cell as Cell
 from dungeonrules.language.things import Entry
 
@@ -75,7 +74,7 @@ class Topology:
 SQUARES = Topology.of_squares(*COMPASS)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Spot:
     """What will become one place."""
 

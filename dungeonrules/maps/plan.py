@@ -1,11 +1,11 @@
 """What a shape is, and what it is given to fill a board from."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry, Place
 from dungeonrules.maps.board import Board, Cell
 from dungeonrules.maps.picture import Picture
@@ -64,7 +64,7 @@ class Plan(Protocol):
         """Try a board out, without what its spots hold, in place of any tried before."""
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Shape:
     help: str
     parameters: Mapping[str, Parameter]

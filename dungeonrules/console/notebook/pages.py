@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dungeonrules.language.builtin import OPPOSITE
-from dungeonrules.language.records import record
 from dungeonrules.maps.board import COMPASS, STEPS, Cell, step
 from dungeonrules.maps.canvas import Point
 from dungeonrules.maps.picture import Look
@@ -58,7 +57,7 @@ class Landmark(NamedTuple):
 Fact = Begun | Kept | Join | Landmark
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Page:
     """A fragment of one floor, in which every step is sure."""
 

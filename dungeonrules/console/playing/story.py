@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.saving.journal import TURN
-from dungeonrules.language.records import record
 
 _CHANGE = re.compile(r"(?:(.+) )?([+−])(\S+) ")  # what comes before the name of a stat
 _NUMBERED = re.compile(r"([+−]\D+) (\d+(?:, \d+){0,9})")
@@ -29,7 +28,7 @@ class Outcome(NamedTuple):
     tone: str  # good or bad for the player; or else empty
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Beat:
     kind: str  # answer, problem, end, change, or else what the pack said
     text: str

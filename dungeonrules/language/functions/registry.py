@@ -1,11 +1,11 @@
 """What a built-in function is."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from dungeonrules.language.chance import Chance
 from dungeonrules.language.meter import Meter
-from dungeonrules.language.records import record
 from dungeonrules.language.types import Type
 from dungeonrules.language.world import World
 
@@ -24,7 +24,7 @@ class Context(Protocol):
     meter: Meter
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Function:
     usage: str  # `…` means that the last value may repeat; `?` marks one that may be left out
     help: str

@@ -1,12 +1,11 @@
 """Verbs that decide what runs next."""
 
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.language import syntax
 from dungeonrules.language.expressions import ROW_COST, Read
 from dungeonrules.language.pack import Table
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.records import record
 from dungeonrules.language.resolving.calls import check_arguments, rollable
 from dungeonrules.language.resolving.reading import kinds_of
 from dungeonrules.language.resolving.scope import Scope
@@ -82,7 +81,7 @@ def while_(line: Clause) -> Step:
         return While(line.at, _head(line), _body(line))
 
 
-@record
+@dataclass(eq=False, slots=True)
 class DoField(Effect):
     """Values: who does it, and the thing whose field holds the steps."""
 
@@ -152,7 +151,7 @@ def result(line: Clause) -> Step:
     return Result(line.at, value)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class RollRow(Effect):
     _: KW_ONLY
     table: Table

@@ -1,9 +1,8 @@
 """The verb that keeps the players' notebooks in a secret game."""
 
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.language.builtin import DIRECTION
-from dungeonrules.language.records import record
 from dungeonrules.language.steps import Telling
 from dungeonrules.language.tree import Step
 from dungeonrules.language.types import NUMBER, THING
@@ -30,7 +29,7 @@ STROKES = {
 }
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Sketch(Telling):
     """Values: what follows the stroke, if anything does."""
 

@@ -1,16 +1,15 @@
 """The verb that turns to a page."""
 
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 from dungeonrules.language.pack import Page
-from dungeonrules.language.records import record
 from dungeonrules.language.steps import Effect
 from dungeonrules.language.tree import NO_STEPS, Definition, Step
 from dungeonrules.language.verbs.registry import Clause, verb
 
 
-@record
+@dataclass(eq=False, slots=True)
 class TurnTo(Effect):
     _: KW_ONLY
     page: Page

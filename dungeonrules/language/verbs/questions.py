@@ -1,10 +1,9 @@
 """Verbs that ask the player."""
 
 import re
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.records import record
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.resolving.text import sentence
 from dungeonrules.language.steps import Branch, ChooseBranch, Effect, Telling
@@ -28,7 +27,7 @@ def ask(line: Clause) -> Step:
     return Ask(line.at, (sentence(line.scope, line.value),))
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Choose(Effect):
     _: KW_ONLY
     topic: str  # the name that the answer gets, by which a bot knows the question

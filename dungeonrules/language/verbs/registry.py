@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.records import record
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.tree import Expression, Step
 from dungeonrules.problems import Fault, PackError, Position, mistake
@@ -15,7 +15,7 @@ from dungeonrules.problems import Fault, PackError, Position, mistake
 Takes = Literal["phrase", "text", "steps", "phrase or choices"]
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Clause:
     """One `verb: phrase` being resolved."""
 
@@ -48,7 +48,7 @@ class Clause:
         return Parser(self.value)
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Verb:
     name: str
     example: str

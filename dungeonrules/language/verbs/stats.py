@@ -1,13 +1,12 @@
 """Verbs that change stats and local names."""
 
 import re
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 from dungeonrules.language import syntax
 from dungeonrules.language.expressions import constant
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.records import record
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Effect, Let
 from dungeonrules.language.syntax import Tree
@@ -20,7 +19,7 @@ from dungeonrules.language.verbs.things import transfer
 from dungeonrules.problems import Fault, mistake
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Assign(Effect):
     """Values: a thing, the name of its stat, and the new value."""
 
@@ -29,7 +28,7 @@ class Assign(Effect):
     runs_rules: ClassVar[bool] = False
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Change(Effect):
     """Values: a thing, the name of its stat, and the amount."""
 

@@ -1,9 +1,8 @@
 """Verbs that tell the story, and end it."""
 
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
-from dungeonrules.language.records import record
 from dungeonrules.language.resolving.text import sentence
 from dungeonrules.language.steps import Effect, Secretly, Telling
 from dungeonrules.language.tree import Step
@@ -22,7 +21,7 @@ class Stop(Telling):
     stops = True
 
 
-@record
+@dataclass(eq=False, slots=True)
 class End(Effect):
     """Values: its text."""
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Container
 from contextlib import nullcontext
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.language import syntax
 from dungeonrules.language.pack import Blueprint
 from dungeonrules.language.parser import Parser
-from dungeonrules.language.records import record
 from dungeonrules.language.resolving.reading import kinds_of
 from dungeonrules.language.resolving.scope import Scope
 from dungeonrules.language.steps import Effect, Spawn, Transfer
@@ -149,7 +148,7 @@ def remove(line: Clause) -> Step:
     return Remove(line.at, (what,))
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Build(Effect):
     _: KW_ONLY
     blueprint: Blueprint

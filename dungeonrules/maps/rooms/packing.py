@@ -1,10 +1,10 @@
 """Filling one floor with areas, a band at a time from the south, with a square of wall between neighbours."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from dungeonrules.language.records import record
 from dungeonrules.language.things import Entry
 from dungeonrules.maps.board import Cell
 from dungeonrules.maps.plan import Plan
@@ -13,7 +13,7 @@ from dungeonrules.problems import Fault, mistake
 DEPTH = 3  # of a band; spare rows make some a square deeper
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Area:
     entry: Entry
     columns: range
@@ -22,7 +22,7 @@ class Area:
     rolled_from: str = ""  # the parameter that gave its entry; empty for the ends and crossings, which never change
 
 
-@record
+@dataclass(eq=False, slots=True)
 class Floor:
     bands: list[list[Area]]  # from south to north, and each from west to east
     start: Area
