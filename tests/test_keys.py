@@ -1,10 +1,10 @@
 """Keys, however the terminal cuts them up."""
 
+import asyncio
 import subprocess
 import sys
 from contextlib import contextmanager
 from threading import Timer
-from types import SimpleNamespace
 
 import pytest
 from prompt_toolkit.input import create_pipe_input
@@ -12,13 +12,44 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from dungeonrules.console.playing import keys
-from dungeonrules.console.playing.keys import read_keys
+from dungeonrules.console.playing.keys import reading_keys
 
 
 @pytest.fixture
 def pipe():
     with create_pipe_input() as pipe:
         yield pipe
+
+
+@pytest.fixture
+def reader(pipe):
+    with reading_keys(pipe) as reader:
+        yield reader
+
+
+class WindowsConsole:
+    """Like prompt_toolkit's, it reports a key by a callback on the event loop, even once it has been detached."""
+
+    closed = False
+
+    def __init__(self):
+        self.waiting = []
+
+    @contextmanager
+    def attach(self, ready):
+        self.loop, self.ready = asyncio.get_running_loop(), ready
+        yield
+
+    def press(self, *presses):
+        self.waiting += presses
+        self.loop.call_soon_threadsafe(self.ready)
+
+    def read_keys(self):
+        presses, self.waiting = self.waiting, []
+        return presses
+
+    def flush_keys(self):
+        return []
 
 
 @pytest.mark.parametrize(
@@ -35,32 +66,32 @@ def pipe():
         ("\x1b[57414;2ud", ["\x1b[57414;2u", "d"]),  # nor is an unknown key a row of digits
     ],
 )
-def test_keys_that_arrive_together_are_told_apart(pipe, sent, names):
+def test_keys_that_arrive_together_are_told_apart(pipe, reader, sent, names):
     pipe.send_text(sent)
-    assert read_keys(pipe) == names
+    assert reader.read() == names
 
 
 @pytest.mark.parametrize(("key", "name"), [("\x1b[B", "down"), ("\x1b[6~", "pagedown"), ("竜", "竜")])
-def test_a_key_that_is_split_anywhere_is_one_key(pipe, monkeypatch, key, name):
+def test_a_key_that_is_split_anywhere_is_one_key(pipe, reader, monkeypatch, key, name):
     monkeypatch.setattr(keys, "PAUSE", 30)
     data = key.encode()
     for cut in range(1, len(data)):
         pipe.send_bytes(data[:cut])
         Timer(0.03, pipe.send_bytes, [data[cut:]]).start()
-        assert read_keys(pipe) == [name]
+        assert reader.read() == [name]
 
 
-def test_pasted_japanese_is_whole(pipe):
+def test_pasted_japanese_is_whole(pipe, reader):
     text, read = "北の扉には罠がある。" * 50, []
     pipe.send_text(text)
-    while some := read_keys(pipe):
+    while some := reader.read():
         read += some
     assert read == list(text)
 
 
-def test_the_end_of_input_is_a_way_out(pipe):
+def test_the_end_of_input_is_a_way_out(pipe, reader):
     pipe.close()
-    assert read_keys(pipe) == ["interrupt"]
+    assert reader.read() == ["interrupt"]
 
 
 @pytest.mark.parametrize(
@@ -73,16 +104,42 @@ def test_the_end_of_input_is_a_way_out(pipe):
     ],
 )
 def test_what_the_windows_console_gives(presses, names):
-    @contextmanager
-    def attach(ready):
-        ready()
-        yield
-
-    console = SimpleNamespace(attach=attach, closed=False, read_keys=lambda: [KeyPress(*each) for each in presses])
-    assert read_keys(console) == names
+    console = WindowsConsole()
+    with reading_keys(console) as reader:
+        console.press(*(KeyPress(*each) for each in presses))
+        assert reader.read() == names
 
 
-def test_work_goes_on_until_a_key_comes_or_it_is_done(pipe, monkeypatch):
+def test_a_key_that_comes_just_as_a_pause_ends_is_kept():
+    class LateConsole(WindowsConsole):
+        def flush_keys(self):
+            self.press(KeyPress("a"))
+            return []
+
+    with reading_keys(LateConsole()) as reader:
+        assert [reader.read(), reader.read()] == [[], ["a"]]
+
+
+def test_a_key_that_comes_in_the_last_slice_of_work_is_kept(monkeypatch):
+    monkeypatch.setattr(keys, "PAUSE", 30)
+    console = WindowsConsole()
+
+    def work():
+        console.press(KeyPress("a"))
+        return False
+
+    with reading_keys(console) as reader:
+        assert [reader.read(work), reader.read()] == [[], ["a"]]
+
+
+def test_a_key_that_comes_as_the_game_ends_is_left_for_the_shell():
+    console = WindowsConsole()
+    with reading_keys(console):
+        console.press(KeyPress("a"))
+    assert console.waiting == [KeyPress("a")]
+
+
+def test_work_goes_on_until_a_key_comes_or_it_is_done(pipe, reader, monkeypatch):
     monkeypatch.setattr(keys, "PAUSE", 30)
     slices = []
 
@@ -92,13 +149,13 @@ def test_work_goes_on_until_a_key_comes_or_it_is_done(pipe, monkeypatch):
             pipe.send_text("a")
         return len(slices) < 5
 
-    assert (read_keys(pipe, work), len(slices)) == (["a"], 3)
-    assert (read_keys(pipe, work), len(slices)) == ([], 5)
+    assert (reader.read(work), len(slices)) == (["a"], 3)
+    assert (reader.read(work), len(slices)) == ([], 5)
 
 
-def test_esc_is_a_key_while_work_goes_on(pipe):
+def test_esc_is_a_key_while_work_goes_on(pipe, reader):
     pipe.send_text("\x1b")
-    assert read_keys(pipe, lambda: True) == ["escape"]
+    assert reader.read(lambda: True) == ["escape"]
 
 
 def test_a_new_games_first_screen_waits_for_no_slow_library():

@@ -1,14 +1,14 @@
 """The terminal, taken over: keys in, whole screens out."""
 
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from click.termui import raw_terminal
 from rich.console import Console
 from rich.segment import Segment
 
@@ -17,7 +17,7 @@ from dungeonrules.console.lines import Lines, fit, padded
 from dungeonrules.console.playing.remarks import Progress
 
 if TYPE_CHECKING:
-    from prompt_toolkit.input import Input
+    from dungeonrules.console.playing.keys import KeyReader
 
 Work = Callable[[], Progress]  # does a moment's worth
 _SETTLING = 0.02  # seconds in which the terminal has the processor, to show a new screen
@@ -47,12 +47,12 @@ class Keyboard:
                 return key
 
     def _next(self, drawn: tuple[int, int]) -> str:
-        from dungeonrules.console.playing.keys import INTERRUPT, read_keys
+        from dungeonrules.console.playing.keys import INTERRUPT
 
         while not self._keys:
             if self.console.size != drawn:
                 return "redraw"
-            self._keys += read_keys(self._input, self._slice if self._work else None)
+            self._keys += self._reader.read(self._slice if self._work else None)
             if self._has_news and not self._keys:
                 return "redraw"
         if (key := self._keys.popleft()) == INTERRUPT:
@@ -67,12 +67,14 @@ class Keyboard:
         return not self._has_news
 
     @cached_property
-    def _input(self) -> "Input":
+    def _reader(self) -> "KeyReader":
         from prompt_toolkit.input import create_input
+
+        from dungeonrules.console.playing.keys import reading_keys
 
         source = create_input()
         self._cleanup.enter_context(source.raw_mode())
-        return source
+        return self._cleanup.enter_context(reading_keys(source))
 
 
 @contextmanager
@@ -82,7 +84,25 @@ def taken_over(console: Console) -> Iterator[Keyboard]:
         for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
             if number := getattr(signal, name, None):
                 stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
-        stack.enter_context(raw_terminal())  # at once, so that a quick key is not echoed over the first screen
+        stack.enter_context(_raw_terminal())  # at once, so that a quick key is not echoed over the first screen
         stack.enter_context(keeping_columns())
         stack.enter_context(console.screen())
         yield Keyboard(console, stack)
+
+
+@contextmanager
+def _raw_terminal() -> Iterator[None]:
+    """Turns off the terminal's echo and line editing, without waiting for prompt_toolkit to be imported."""
+    if sys.platform == "win32":  # its console echoes only while a program reads a line
+        yield
+    else:
+        import termios
+        import tty
+
+        usual = termios.tcgetattr(sys.stdin)
+        try:
+            tty.setraw(sys.stdin)
+            yield
+        finally:
+            with suppress(termios.error):  # the terminal may have been closed
+                termios.tcsetattr(sys.stdin, termios.TCSADRAIN, usual)

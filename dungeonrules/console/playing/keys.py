@@ -3,13 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 PAUSE = 0.15  # seconds of silence, after which Esc is a key of its own and not the start of an arrow
-_GLANCE = 0.0002  # seconds: a sleep of 0 would wake before the keyboard had been read
 INTERRUPT = "interrupt"
 _NAMES: dict[str, str] = {
     Keys.ControlM: "enter",
@@ -27,48 +27,66 @@ _NAMES: dict[str, str] = {
 _NOT_KEYS = (Keys.Ignore, Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.WindowsMouseEvent)
 
 
-def read_keys(source: Input, work: Callable[[], bool] | None = None) -> list[str]:
-    """The keys that have come; none, after a `PAUSE` in which nothing did, or when `work` has just been finished.
+class KeyReader:
+    """Collects key presses from a source for a whole game. Make one with `reading_keys`.
 
-    While no key comes, `work` is called again and again for as long as it says that there is more to do.
+    On Windows, prompt_toolkit may report a key after we have stopped waiting for it. So there is one event loop and
+    one list of presses, and a late key is in that list at the next `read`.
     """
-    presses = asyncio.run(_presses(source, work))
-    return [_NAMES.get(key, key) for key in _joined(_spellings(presses))] + [INTERRUPT] * source.closed
+
+    def __init__(self, source: Input, loop: asyncio.AbstractEventLoop) -> None:
+        self._source = source
+        self._loop = loop
+        self._presses: list[KeyPress] = []
+        self._quiet_since = 0.0
+
+    def read(self, work: Callable[[], bool] | None = None) -> list[str]:
+        """The keys that have come; none, after a `PAUSE` in which nothing did, or when `work` has just been finished.
+
+        While no key comes, `work` is called again and again for as long as it says that there is more to do.
+        """
+        self._wait(work)
+        presses, self._presses = self._presses, []
+        names = [_NAMES.get(key, key) for key in _joined(_spellings(presses))]
+        return [*names, INTERRUPT] if self._source.closed else names
+
+    def collect(self) -> None:
+        """Takes what the source has ready, which may be only a part of a key."""
+        self._presses += self._source.read_keys()
+        self._quiet_since = time.monotonic()
+        self._loop.stop()
+
+    def _wait(self, work: Callable[[], bool] | None) -> None:
+        self._quiet_since = time.monotonic()
+        while not self._source.closed:
+            self._listen(0 if work else PAUSE)
+            if self._presses:
+                return
+            if time.monotonic() >= self._quiet_since + PAUSE:
+                self._presses += self._source.flush_keys()
+                return
+            if work and not work():
+                return
+
+    def _listen(self, seconds: float) -> None:
+        """Runs the event loop until input comes, or for `seconds` at most."""
+        timer = self._loop.call_later(seconds, self._loop.stop)
+        self._loop.run_forever()
+        timer.cancel()
 
 
-async def _presses(source: Input, work: Callable[[], bool] | None) -> list[KeyPress]:
-    presses: list[KeyPress] = []
-    heard = asyncio.Event()
+@contextmanager
+def reading_keys(source: Input) -> Iterator[KeyReader]:
+    """Gives a reader that is attached to the source until the block ends."""
+    # Not `asyncio.Runner`, which runs the loop once more as it closes, when a late key could no longer be handled.
+    with closing(asyncio.SelectorEventLoop()) as loop, ExitStack() as attached:
+        reader = KeyReader(source, loop)
 
-    def read() -> None:
-        presses.extend(source.read_keys())
-        heard.set()
+        async def attach() -> None:  # prompt_toolkit attaches only to a running loop
+            attached.enter_context(source.attach(reader.collect))
 
-    with source.attach(read):
-        while not presses and not source.closed:
-            heard.clear()
-            if work:
-                if not await _until_heard(work, heard):
-                    return presses
-                if not heard.is_set():
-                    return source.flush_keys()
-                continue
-            try:
-                await asyncio.wait_for(heard.wait(), PAUSE)
-            except TimeoutError:
-                return presses or source.flush_keys()
-    return presses
-
-
-async def _until_heard(work: Callable[[], bool], heard: asyncio.Event) -> bool:
-    """Works for a `PAUSE` at most, looking for keys before each slice. False if there is no more to do."""
-    deadline = time.monotonic() + PAUSE
-    while True:
-        await asyncio.sleep(_GLANCE)
-        if heard.is_set() or time.monotonic() > deadline:
-            return True
-        if not work():
-            return False
+        loop.run_until_complete(attach())
+        yield reader
 
 
 def _spellings(presses: list[KeyPress]) -> Iterator[str]:
