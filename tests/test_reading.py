@@ -94,7 +94,7 @@ def test_files_read_the_same_without_the_c_parser(monkeypatch):
 
     paths = sorted((bundled.folder("tables") / "labyrinth").rglob("*.yaml"))
     usual = list(map(nodes, paths))
-    monkeypatch.setattr(reader, "CParser", None)
+    monkeypatch.setattr("yaml.__with_libyaml__", False)
     assert all(usual) and list(map(nodes, paths)) == usual
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
+import yaml
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.reader import Reader, ReaderError
@@ -16,11 +17,6 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.loading.composing import Raw, compose
 from dungeonrules.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, printable
-
-try:
-    from _ruamel_yaml import CParser  # type: ignore[import-not-found]
-except ImportError:  # it is installed only where that needs no compiler
-    CParser = None
 
 _ODD_SPACES = re.compile(r"(?<=[-:,]) *+\t[ \t]*|\t[ \t]*+(?=$|# )|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
 _HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; `Room #3` does not
@@ -80,25 +76,25 @@ def _plain_spaces(line: str) -> str:
 
 
 def _compose(file: File, name: str, lines: list[str]) -> list[Raw] | None:
-    if CParser is None:
+    if not yaml.__with_libyaml__:  # PyYAML was built from source, without its C parser
         return _compose_with_care(file, name, lines)
     try:
-        return compose(iter(CParser("\n".join(lines) + "\n").get_event, None))  # nine times as fast
-    except (YAMLError, ValueError):
+        return compose(yaml.parse("\n".join(lines) + "\n", yaml.CBaseLoader))  # nine times as fast
+    except (yaml.YAMLError, YAMLError, ValueError):
         return _compose_with_care(file, name, lines)
 
 
 def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Raw] | None:
-    """The Python parser knows all of YAML 1.2, and says more about mistakes.
+    """Composes with ruamel's Python parser, which knows all of YAML 1.2, and says more about mistakes.
 
     After a mistake with a sure mend, it mends it and goes on, to find the rest in the same run.
     """
     mended = list(lines)
     for _ in range(1 + _REREADING // (2000 + sum(map(len, lines)))):
-        yaml = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks
+        parser = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks
         try:
             with warnings.catch_warnings(action="ignore"):
-                return compose(yaml.parse("\n".join(mended) + "\n"))
+                return compose(parser.parse("\n".join(mended) + "\n"))
         except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
             problem, mend = explain(error, name, list(mended))
         problem = _as_typed(problem, lines)
