@@ -6,10 +6,12 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
+import click
 import pytest
 from playing import COMMAND
 
-from dungeonrules import quoting
+from dungeonrules import cli, quoting
+from dungeonrules.cli import options
 from dungeonrules.console import streams
 
 GAME = """
@@ -103,3 +105,53 @@ def test_suggested_commands_use_those_quotes(run, monkeypatch, tmp_path):
     words = "play", "my game", "--save", "my save.json"
     assert f'resume "{tmp_path / "my save.json"}"' in run(*words).stdout
     assert 'resume "my save.json"' in run(*words).stderr
+
+
+@pytest.fixture
+def on_windows(monkeypatch, tmp_path, capsys):
+    """Runs a command line in a folder of files, as Windows hands it over: with nothing expanded."""
+
+    def run(*words):
+        windows = SimpleNamespace(**vars(sys) | {"platform": "win32", "argv": ["dungeonrules", *words]})
+        for module in (cli, options, click.core):
+            monkeypatch.setattr(module, "sys", windows)
+        monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+        monkeypatch.chdir(tmp_path)
+        with pytest.raises(SystemExit):
+            cli.main()
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+def test_a_star_in_an_expression_is_not_a_wildcard(on_windows, write):
+    write("A file for a wildcard to match.", "notes.txt")
+    assert json.loads(on_windows("roll", "2d6", "*", "10", "--faces", "3,4", "--json"))["value"] == 70
+
+
+def test_a_name_in_text_is_not_an_environment_variable(on_windows, write, monkeypatch):
+    monkeypatch.setenv("os", "Windows_NT")
+    pack = write("settings: {os: 3}")
+    assert json.loads(on_windows("roll", '"$os bones"', "--pack", pack.name, "--json"))["value"] == "3 bones"
+
+
+def test_import_expands_wildcards_but_takes_a_files_own_name_as_it_is(on_windows, write):
+    for name, title in (("b.md", "Birds"), ("a.md", "Ants"), ("[ab].md", "Cats")):
+        write(f"| d2 | {title} |\n|---|---|\n| 1 | One |\n| 2 | Two |\n", name)
+    assert "Imported 3 tables" in on_windows("import", "*.md")
+    assert "Imported 1 table:\n  cats" in on_windows("import", "[ab].md")
+    assert "*.csv" in on_windows("import", "*.csv")
+
+
+def test_lint_and_test_expand_wildcards(on_windows, write):
+    write(GAME, "one.yaml")
+    write(GAME, "two.yaml")
+    assert on_windows("lint", "*.yaml") == "No problems.\n"
+    assert on_windows("test", "*.yaml") == "one: no examples\ntwo: no examples\n"
+
+
+def test_a_tilde_is_the_home_folder(on_windows, write, monkeypatch):
+    home = write(GAME, "home/game.yaml").parent
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE", str(home))
+    assert on_windows("lint", "~/game.yaml") == "No problems.\n"

@@ -1,5 +1,6 @@
 """The commands. To add one, write a module here with a `command`, and name it in `COMMANDS`."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -28,6 +29,7 @@ COMMANDS = {
     "tune": "Find the value that meets a target.",
     "show": "Print a pack's tables as a rulebook would.",
     "map": "Print the host's map.",
+    "help": "Show this list, or how to use one command.",
 }
 _MODULES = {"import": "import_"}
 
@@ -42,7 +44,10 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, command, rest = super().resolve_command(ctx, args)
+        try:
+            name, command, rest = super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:  # click suggests only among commands that are already imported
+            raise click.NoSuchCommand(error.command_name, possibilities=COMMANDS, ctx=ctx) from None
         if command:
             warn_of_repeats(command, rest)
         return name, command, rest
@@ -78,7 +83,14 @@ def cli(ctx: click.Context) -> None:
 def main() -> None:
     prepare_streams()
     try:
-        cli(prog_name="dungeonrules")
+        # Given no arguments, click on Windows would expand `*` and `$name` in every one, even in an expression.
+        cli(_arguments(), prog_name="dungeonrules")
     except OSError as error:  # such as a full disk under `> story.md`
         sys.stdout = sys.stderr  # or Python would try to write the rest on its way out
         sys.exit(f"dungeonrules: {error.filename or 'the output'} cannot be used: {error.strerror}.")
+
+
+def _arguments() -> list[str]:
+    """The command line as typed, but for a leading `~`, which the shells of Windows leave to the program."""
+    typed = sys.argv[1:]
+    return [os.path.expanduser(word) for word in typed] if sys.platform == "win32" else typed

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from dungeonrules import limits
+from dungeonrules.cli.options import expand_wildcards
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.importing import Imported, import_tables
 from dungeonrules.importing.linking import Links
@@ -18,7 +19,7 @@ _WIDTH = 79
 
 
 @click.command("import")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, callback=expand_wildcards)
 @click.option("-o", "--output", metavar="FILE", help="Write the YAML here, instead of to the screen.")
 @click.option("--across", is_flag=True, help="Keep a row's columns together, instead of making a table of each.")
 @click.option("--force", is_flag=True, help="Replace the output file, if there is one.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from dungeonrules.cli.options import pack_options, print_json
+from dungeonrules.cli.options import expand_wildcards, pack_options, print_json
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.lint import lint
 from dungeonrules.loading import files
@@ -12,7 +12,7 @@ from dungeonrules.problems import PackError, Problem, printable
 
 
 @click.command("lint")
-@click.argument("packs", metavar="PACK...", nargs=-1, required=True)
+@click.argument("packs", metavar="PACK...", nargs=-1, required=True, callback=expand_wildcards)
 @pack_options
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", help="How to report.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")

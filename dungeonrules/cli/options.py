@@ -1,6 +1,9 @@
 """What several commands share."""
 
+import glob
 import json
+import os
+import sys
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -35,6 +38,17 @@ practice_option = click.option(
     help="For the bot `auto`; by default, until it stops improving.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, for programs.")
+
+
+def expand_wildcards(ctx: click.Context, param: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Replaces a pattern such as `*.md` by the files that match. Only the shells of Windows leave that to us."""
+    if sys.platform != "win32":
+        return names
+    expanded: list[str] = []
+    for name in names:
+        matches = [] if os.path.exists(name) else sorted(glob.glob(name, recursive=True))
+        expanded += matches or [name]
+    return tuple(expanded)
 
 
 def pack_options(command: F) -> F:

@@ -1,14 +1,14 @@
 import click
 
 from dungeonrules.analysis.examples import check_example
-from dungeonrules.cli.options import pack_options
+from dungeonrules.cli.options import expand_wildcards, pack_options
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.packs import load
 from dungeonrules.problems import printable
 
 
 @click.command("test")
-@click.argument("packs", metavar="PACK...", nargs=-1, required=True)
+@click.argument("packs", metavar="PACK...", nargs=-1, required=True, callback=expand_wildcards)
 @pack_options
 def command(packs: tuple[str, ...], variants: tuple[str, ...], settings: tuple[str, ...]) -> None:
     """Run a pack's `examples`, and those that each of its variants adds."""
