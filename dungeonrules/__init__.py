@@ -1,9 +1,10 @@
 """Paper dungeon games as data. The names here are the whole public Python interface."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
+# Nothing is imported here, not even `typing`: until `__main__.main` runs, Ctrl-C would end in a traceback.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from dungeonrules.engine.game import Game, WrongAnswer
     from dungeonrules.packs import load
     from dungeonrules.problems import PackError
@@ -12,8 +13,10 @@ __all__ = ["Game", "PackError", "WrongAnswer", "load"]
 _HOMES = {"Game": "engine.game", "WrongAnswer": "engine.game", "PackError": "problems", "load": "packs"}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     # Imported on first use, so that `dungeonrules --help` does not wait for the loader.
+    from importlib import import_module
+
     if name not in _HOMES:
         raise AttributeError(f"module 'dungeonrules' has no attribute {name!r}")
     return getattr(import_module(f"dungeonrules.{_HOMES[name]}"), name)

@@ -1,11 +1,15 @@
 import gc
+import sys
 
 
 def main() -> None:
     gc.set_threshold(200_000)  # starting and loading make many objects and no garbage, and looking for some is slow
-    from dungeonrules import cli
+    try:
+        from dungeonrules import cli
 
-    cli.main()
+        cli.main()
+    except KeyboardInterrupt:  # before click is there to say the same
+        sys.exit("\nAborted!")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import fields
 from functools import lru_cache
 from multiprocessing import get_context
@@ -79,26 +79,48 @@ def pool_of(jobs: int) -> Iterator[Executor]:
 
 
 @contextmanager
-def deaf() -> Iterator[None]:
-    """Ctrl-C reaches every process. Those that start in here are born deaf to it."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _interrupt_postponed() -> Iterator[None]:
+    """Holds Ctrl-C back until the block ends, since a worker that is left half started prints a traceback."""
+    received: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, frame: received.append(number))
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+        if received:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _interrupt_blocked() -> Iterator[None]:
+    """Blocks Ctrl-C, in a way that a process started in the block inherits before it has imported anything."""
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 class Errands:
     """Replies come back in files: if a worker dies halfway through a long one, the pool waits for ever."""
 
-    def __init__(self, pool: Executor, folder: Path, jobs: int) -> None:
-        self._pool, self._folder, self._jobs = pool, folder, jobs
+    def __init__(self, pool: Executor, folder: Path) -> None:
+        self._pool, self._folder = pool, folder
         self._sent = 0
 
     def send(self, errand: Callable[..., T], *values: Any) -> Callable[[], T]:
         """Gives a way to wait for the reply, which raises `BrokenExecutor` if a worker has died."""
         self._sent += 1
-        with deaf() if self._sent <= 4 * self._jobs else nullcontext():  # the first errands start the workers
+        with _interrupt_postponed(), _interrupt_blocked():  # any errand may start a worker
             sent = self._pool.submit(_run, self._folder / str(self._sent), errand, *values)
 
         def reply() -> T:
@@ -113,7 +135,7 @@ class Errands:
 @contextmanager
 def errands_for(jobs: int) -> Iterator[Errands]:
     with TemporaryDirectory(prefix="dungeonrules-") as folder, pool_of(jobs) as pool:
-        yield Errands(pool, Path(folder), jobs)
+        yield Errands(pool, Path(folder))
 
 
 @seldom_collecting()
