@@ -208,7 +208,17 @@ def test_of_several_starts_it_goes_on_with_the_best(load, monkeypatch, lucky):
     assert wins / 200 == pytest.approx(0.8, abs=0.1)
 
 
-@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-50], lambda data: b"[]\n" + data])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-50],
+        lambda data: b"[]\n" + data,
+        lambda data: data.replace(b'"asked"', b'"tired"', 1),
+        lambda data: data.replace(b"[[", b"[[1", 1),
+        lambda data: data[:-200] + bytes(20) + data[-180:],
+    ],
+)
 def test_a_damaged_cache_is_as_good_as_none(simulate, write, tmp_path, damage):
     first = simulate(path := write(DOORS), practice=50, games=20)
     [file] = (tmp_path / "cache").rglob("*.brain")

@@ -1,3 +1,4 @@
+import os
 import textwrap
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,6 +9,7 @@ import click
 from dungeonrules import limits
 from dungeonrules.cli.options import expand_wildcards
 from dungeonrules.console.diagnostics import print_problems
+from dungeonrules.files import create, fix_for, overwrite
 from dungeonrules.importing import Imported, import_tables
 from dungeonrules.importing.linking import Links
 from dungeonrules.importing.marks import Kind, marks_in
@@ -57,17 +59,17 @@ def _read(file: str) -> bytes:
 
 
 def _write(path: Path, yaml: str, force: bool) -> None:
+    at = Position(str(path))
+    if os.path.isdir(path):
+        raise mistake(at, Fault.NOT_WRITTEN, "This is a folder.", f"Name a file, such as {path / 'tables.yaml'}.")
+    write = overwrite if force else create
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w" if force else "x", encoding="utf-8") as file:
-            file.write(yaml)
+        write(path, yaml.replace("\n", os.linesep).encode())
+    except FileExistsError:
+        fix = "Pick another name, or add --force to replace it."
+        raise mistake(at, Fault.EXISTS, "This file is already there.", fix) from None
     except OSError as error:
-        if path.is_file() and not force:
-            fix = "Pick another name, or add --force to replace it."
-            raise mistake(Position(str(path)), Fault.EXISTS, "This file is already there.", fix) from None
-        raise mistake(
-            Position(str(path)), Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", "Name a new file."
-        ) from None
+        raise mistake(at, Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", fix_for(error)) from None
 
 
 def _counted(number: int, noun: str) -> str:

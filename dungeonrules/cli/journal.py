@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import click
 
 from dungeonrules.console.playing.markdown import markdown
@@ -13,7 +16,7 @@ def command(file: str | None) -> None:
     path = saves.find(file) if file else next((path for path, _ in saves.newest_first()), None)
     if path is None:
         raise click.ClickException("There is no saved game yet. `dungeonrules` starts one.")
-    save, source = saves.decode(saves.read(path), path), journal.beside(path.resolve())
+    save, source = saves.decode(saves.read(path), path), journal.beside(Path(os.path.realpath(path)))
     story = journal.Journal.read(source, save["id"], save["journal"])
     over, several = bool(save["outcome"]), save["players"] > 1
     # Until the end, the seed would give away the map, and one player's notes are not for the others.

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from dungeonrules import limits
+from dungeonrules import files, limits
 from dungeonrules.importing.formats import too_big
 from dungeonrules.importing.linking import Links
 from dungeonrules.importing.tables import Table
@@ -33,7 +33,7 @@ def sound(tables: Sequence[Table]) -> list[Table]:
         raise too_big(tables[0].at.file, f"{limits.FILE_BYTES:,} bytes")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "imported.yaml")
-        path.write_bytes(yaml)
+        files.replace(path, yaml, sync=False)
         found = lint(path)
 
     def in_input(text: str) -> str:

@@ -1,11 +1,13 @@
 """Copying a pack to a new folder, with a schema of its own for editors."""
 
+import os
 import re
 from pathlib import Path
 
 from ruamel.yaml.reader import ReaderError
 
 from dungeonrules import bundled
+from dungeonrules.files import fill_folder, fix_for
 from dungeonrules.loading import files
 from dungeonrules.loading.reader import decode
 from dungeonrules.loading.yaml_mistakes import unreadable
@@ -20,7 +22,7 @@ _NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|credits)(\.\w+)?")  # they 
 def copy_pack(source: str | Path, folder: Path) -> list[Path]:
     """Gives the files written. Everything is read before anything is written, and no file is ever replaced."""
     pack = files.find(source)
-    if pack.path.is_dir() and folder.resolve().is_relative_to(pack.path.resolve()):
+    if pack.path.is_dir() and Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(pack.path)):
         raise mistake(
             Position(str(folder)), Fault.EXISTS, "This is inside the pack to be copied.", "Name a folder outside it."
         )
@@ -59,11 +61,6 @@ def _write(folder: Path, contents: dict[Path, bytes]) -> None:
         if folder.exists() and (folder.is_file() or any(not each.name.startswith(".") for each in folder.iterdir())):
             message = "This is already there, and I never overwrite."
             raise mistake(at, Fault.EXISTS, message, "Name a new folder, or an empty one.")
-        for name, data in contents.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with (folder / name).open("xb") as file:
-                file.write(data)
+        fill_folder(folder, contents)
     except OSError as error:
-        raise mistake(
-            at, Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", "Name another folder."
-        ) from None
+        raise mistake(at, Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", fix_for(error)) from None

@@ -1,5 +1,6 @@
 """Which files make up a pack."""
 
+import errno
 import os
 import stat
 from dataclasses import dataclass
@@ -38,6 +39,8 @@ def find(pack: str | os.PathLike[str]) -> PackFiles:
     path = bundled.folder("tables") / pack if is_bundled else Path(pack)
     origin = str(pack) if is_bundled else os.path.abspath(path)
     if not str(pack) or not os.path.exists(path):
+        if os.path.islink(path):
+            raise _refusal(path, "This link leads nowhere, or back to itself.", "Point it at a pack, or name the pack.")
         games = f"Give a folder, a YAML file, or one of: {', '.join(bundled.games())}."
         raise _refusal(path, f"There is no game, folder or file `{pack}`.", suggest(str(pack), bundled.games(), games))
     if not path.is_dir():
@@ -89,7 +92,10 @@ def _size(file: Path) -> int:
 
 def _refuse_unreadable(error: OSError) -> NoReturn:
     message = f"This cannot be read: {error.strerror}."
-    raise _refusal(Path(error.filename), message, "Check that you may open it, or move it out of the pack.") from None
+    fix = "Check that you may open it, or move it out of the pack."
+    if error.errno == errno.ELOOP:
+        fix = "It is a link that leads back to itself. Remove it, or point it at a file."
+    raise _refusal(Path(error.filename), message, fix) from None
 
 
 def _refusal(path: Path, message: str, fix: str) -> PackError:

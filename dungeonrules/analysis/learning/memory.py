@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
+from dungeonrules import files
 from dungeonrules.analysis.learning.brain import Brain
 from dungeonrules.analysis.learning.coaching import Stage, pooled
 from dungeonrules.analysis.learning.player import Player
@@ -86,7 +87,8 @@ def file_for(pack: Pack, players: int, games: int | None) -> Path:
 def files_of(pack: Pack) -> list[Path]:
     """Of every version of it, the newest first."""
     try:
-        return sorted(_folder(pack).glob("*.brain"), key=lambda file: file.stat().st_mtime_ns, reverse=True)
+        found = filter(os.path.isfile, _folder(pack).glob("*.brain"))
+        return sorted(found, key=lambda file: file.stat().st_mtime_ns, reverse=True)
     except OSError:
         return []
 
@@ -97,10 +99,14 @@ def is_of(pack: Pack, file: Path) -> bool:
 
 
 def recall(file: Path) -> Learned | None:
-    """A line of JSON, and then the brain."""
+    """Reads a line of JSON, and then the brain. None unless the checksums of both are right."""
+    if not os.path.isfile(file):
+        return None
     try:
         heading, _, data = file.read_bytes().partition(b"\n")
-        facts = json.loads(heading)
+        saves.unseal(facts := json.loads(heading))
+        if facts["brain"] != zlib.crc32(data):
+            return None
         at_random, *stages = (Stage(games, Mean(*wins), Mean(*score)) for games, wins, score in facts["stages"])
         _rater(data)
         return Learned(data, tuple(stages), at_random, facts["had_a_start"], facts["stopped"])
@@ -113,6 +119,6 @@ def keep(pack: Pack, file: Path, learned: Learned) -> None:
     stages = [(games, astuple(wins), astuple(score)) for games, wins, score in (learned.at_random, *learned.stages)]
     facts = {"format": FORMAT, "stages": stages, "had_a_start": learned.had_a_start, "stopped": learned.stopped}
     file.parent.mkdir(parents=True, exist_ok=True)
-    saves.replace(file, json.dumps(facts).encode() + b"\n" + learned.data)
+    files.replace(file, saves.sealed(facts | {"brain": zlib.crc32(learned.data)}) + learned.data)
     for old in files_of(pack)[_KEPT:]:
         old.unlink(missing_ok=True)

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
+from dungeonrules import files
 from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.language.pack import Origin, Pack
 from dungeonrules.packs import load
@@ -140,7 +141,7 @@ def errands_for(jobs: int) -> Iterator[Errands]:
 
 @seldom_collecting()
 def _run(file: Path, errand: Callable[..., object], *values: Any) -> Path:
-    file.write_bytes(pickle.dumps(errand(*values)))
+    files.replace(file, pickle.dumps(errand(*values)), sync=False)
     return file
 
 

@@ -1,14 +1,12 @@
 """`tune --write`: one value, in the file where it stands."""
 
 import os
-import stat
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from dungeonrules import bundled
+from dungeonrules import bundled, files
 from dungeonrules.analysis.tuning import with_value
-from dungeonrules.engine.saving import saves
 from dungeonrules.language.pack import MEMBERS, Pack
 from dungeonrules.loading.files import read_bytes
 from dungeonrules.loading.rewriting import Unsafe, rewritten, values_of
@@ -48,8 +46,8 @@ def plan(pack: Pack, knob: Knob, value: str) -> Edit:
         message = "This game comes with dungeonrules, and I do not change it."
         raise mistake(Position(pack.name), Fault.NOT_WRITTEN, message, f"Copy it with `{copy}`, and tune the copy.")
     try:
-        if not os.access(file, os.W_OK) or not os.access(file.parent, os.W_OK):
-            raise Unsafe("The file or its folder is read-only.")
+        if not os.access(file, os.W_OK):
+            raise Unsafe("The file is read-only.")
         if knob.path[2:3] == ("gives",) and not holder and knob.owner.node(pack.source):
             raise Unsafe("Its `gives` is shared by the whole kind.")
         return Edit(file, before := read_bytes(file), rewritten(before, knob.path, value))
@@ -64,13 +62,13 @@ def write(pack: Pack, knob: Knob, value: str) -> Position:
         message = "The pack changed while it was being tuned, so nothing is written."
         raise mistake(Position(pack.origin.pack), Fault.PACK_CHANGED, message, "Run the command again.")
     edit, wanted = plan(now, knob, value), values_of(with_value(now, knob.name, value).source)
-    _replace(edit.file, edit.after)
+    _overwrite(edit.file, edit.after)
     try:
         written = load(*pack.origin).source
         if values_of(written) != wanted:
             raise _by_hand(Position(str(edit.file)), knob, "The pack did not load to that value, so I put it back.")
     except BaseException:
-        _replace(edit.file, edit.before)
+        _overwrite(edit.file, edit.before)
         raise
     return replace(knob.node(written).at, file=str(edit.file))
 
@@ -87,11 +85,10 @@ def _by_hand(at: Position, knob: Knob, why: str) -> PackError:
     return mistake(at, Fault.NOT_WRITTEN, f"I cannot write `{knob.name}`. {why}", fix)
 
 
-def _replace(file: Path, data: bytes) -> None:
+def _overwrite(file: Path, data: bytes) -> None:
     try:
-        mode = stat.S_IMODE(file.stat().st_mode)
-        saves.replace(file, data)
-        file.chmod(mode)
+        files.overwrite(file, data)
     except OSError as error:
         message = f"I cannot write here: {error.strerror}."
-        raise mistake(Position(str(file)), Fault.NOT_WRITTEN, message, "Type the value in yourself.") from None
+        fix = files.fix_for(error, "Type the value in yourself.")
+        raise mistake(Position(str(file)), Fault.NOT_WRITTEN, message, fix) from None

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from dungeonrules import files
 from dungeonrules.console.notebook import Notebook
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.saving import journal, saves, scores
@@ -242,7 +243,9 @@ class Session:
             self.unsaved = ""
         except OSError as error:
             self.unsaved = error.strerror or str(error)
-            self.notify(f"Not saved: {self.unsaved}. {self.slot.path} is as it was; each answer will try again.")
+            failed = f"Not saved: {self.unsaved}. {self.slot.path} is as it was; each answer will try again."
+            fix = files.fix_for(error, "") if error.filename else ""  # a game that is too large names no file
+            self.notify(f"{failed} {fix}".rstrip())
         self._record_score()
 
     def _record_score(self) -> None:
@@ -260,5 +263,6 @@ class Session:
         )
         try:
             scores.record(score)
-        except (OSError, PackError):
-            self.notify(f"The score could not be written to {scores.path()}. Resume this game to try again.")
+        except (OSError, PackError) as error:
+            why = f"{error.strerror}." if isinstance(error, OSError) else error.problems[0].message
+            self.notify(f"The score could not be written to {scores.path()}: {why} Resume this game to try again.")

@@ -84,7 +84,7 @@ def farewell(session: Session) -> str:
     if session.slot is None:
         return "This game was not saved."
     path = session.slot.path
-    name = path.stem if path.parent == saves.folder().resolve() else str(path)
+    name = path.stem if saves.is_in_folder(path) else str(path)
     return f"Saved. To continue: dungeonrules resume {for_shell(name)}"
 
 

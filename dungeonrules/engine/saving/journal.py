@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from dungeonrules import files
 from dungeonrules.engine.events import Event
 from dungeonrules.engine.saving import saves
 from dungeonrules.problems import Position
@@ -45,11 +46,7 @@ class Journal:
         lines: list[dict[str, Any]] = [] if self.size else [{"format": saves.FORMAT, "id": game}]
         lines.append({"keep": self._written, "events": [_plain(event) for event in self.events[self._written :]]})
         data = b"".join(map(saves.sealed, lines))
-        with path.open("ab") as file:
-            file.truncate(self.size)  # drops only what a crash left half done
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        files.append(path, data, keep=self.size)  # drops only what a crash left half done
         self.size, self._written = self.size + len(data), len(self.events)
 
     @classmethod

@@ -37,6 +37,11 @@ def folder() -> Path:
     return data_folder() / "saves"
 
 
+def is_in_folder(path: Path) -> bool:
+    """Whether a save is one of those in the data folder."""
+    return os.path.realpath(path.parent) == os.path.realpath(folder())
+
+
 def new_path(pack: str) -> Path:
     return folder() / f"{pack[:40]}-{time.strftime('%Y%m%d')}-{secrets.token_hex(3)}.json"
 
@@ -127,16 +132,3 @@ def locked(path: Path) -> Iterator[None]:
             yield
     except filelock.Timeout:
         raise OSError(errno.EBUSY, "another program is holding the file") from None
-
-
-def replace(path: Path, data: bytes) -> None:
-    """Whenever this is stopped, the file holds either all of the old data or all of the new."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)

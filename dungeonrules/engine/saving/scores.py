@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from dungeonrules import files
 from dungeonrules.engine.saving import saves
 
 _OUTCOMES = ("win", "draw", "loss")
@@ -43,9 +44,8 @@ def record(score: Score) -> None:
     with saves.locked(path()):
         if any((each.id, each.rank(), each.marks) == (score.id, score.rank(), score.marks) for each in read()[0]):
             return
-        with path().open("a", encoding="utf-8") as file:
-            # The line break comes first, so that a line cut short by a full disk spoils no other.
-            file.write("\n" + json.dumps({"format": saves.FORMAT, **asdict(score)}))
+        # The line break comes first, so that a line cut short by a crash spoils no other.
+        files.append(path(), b"\n" + json.dumps({"format": saves.FORMAT, **asdict(score)}).encode())
 
 
 def read() -> tuple[list[Score], list[int]]:

@@ -2,10 +2,10 @@
 
 import itertools
 import os
-import shutil
 from contextlib import nullcontext
 from pathlib import Path
 
+from dungeonrules import files
 from dungeonrules.engine.saving import journal, saves
 
 
@@ -20,7 +20,7 @@ class Slot:
 
     def write(self, save: saves.Save, story: journal.Journal) -> None:
         """The journal goes first: the save then says how much of it counts. Raises `Taken` or `OSError`."""
-        in_data_folder = self.path.parent == Path(os.path.realpath(saves.folder()))
+        in_data_folder = saves.is_in_folder(self.path)
         if in_data_folder:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         unshared = in_data_folder and not self._holds  # its name is new and random, so nobody else knows it yet
@@ -31,20 +31,20 @@ class Slot:
                 story.start_afresh()
             story.append(journal.beside(self.path), save["id"])
             data = saves.encode(save | {"journal": story.size})
-            saves.replace(self.path, data)
+            files.replace(self.path, data)
         self._holds = data
 
     def is_taken(self) -> bool:
         """Whether something else has been written there, such as by the same game in another window."""
-        if not self.path.exists():
+        if not files.status(self.path):
             return False
-        return not self.path.is_file() or self.path.read_bytes() != self._holds
+        return not self.path.is_file() or files.retrying(self.path.read_bytes) != self._holds
 
     def keep_copy(self) -> Path:
         names = (self.path.with_name(f"{self.path.name}.old{number}") for number in itertools.count(1))
         with saves.locked(self.path):
-            copy = next(name for name in names if not name.exists())
+            copy = next(name for name in names if not os.path.lexists(name))
             if journal.beside(self.path).is_file():
-                shutil.copyfile(journal.beside(self.path), journal.beside(copy))
-            saves.replace(copy, self._holds)
+                files.replace(journal.beside(copy), journal.beside(self.path).read_bytes())
+            files.replace(copy, self._holds)
         return copy
