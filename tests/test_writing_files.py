@@ -115,6 +115,13 @@ def test_the_old_content_is_kept_and_named_if_it_cannot_be_put_back(tmp_path, mo
     assert Path(caught.value.strerror.rpartition(" is in ")[2]).read_bytes() == b"old"
 
 
+def test_a_game_that_cannot_be_saved_at_all_leaves_no_journal(run, write, tmp_path):
+    pack = write(GAME)
+    with files_of_at_most(1_000):
+        assert run("play", pack, "--json", "--save", tmp_path / "game.json").exit_code == 1
+    assert not list(tmp_path.glob("game.*"))
+
+
 def test_a_save_keeps_its_mode(tmp_path):
     (path := tmp_path / "save").touch(0o600)
     files.replace(path, b"new")

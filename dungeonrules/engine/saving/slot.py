@@ -27,12 +27,21 @@ class Slot:
         with nullcontext() if unshared else saves.locked(self.path):
             if self.is_taken():
                 raise Taken
-            if not os.path.isfile(journal.beside(self.path)):
-                story.start_afresh()
-            story.append(journal.beside(self.path), save["id"])
+            self._holds = self._write_both(save, story)
+
+    def _write_both(self, save: saves.Save, story: journal.Journal) -> bytes:
+        beside = journal.beside(self.path)
+        if is_new := not os.path.isfile(beside):
+            story.start_afresh()
+        try:
+            story.append(beside, save["id"])
             data = saves.encode(save | {"journal": story.size})
             files.replace(self.path, data)
-        self._holds = data
+        except OSError:
+            if is_new:  # no save counts any of it
+                beside.unlink(missing_ok=True)
+            raise
+        return data
 
     def is_taken(self) -> bool:
         """Whether something else has been written there, such as by the same game in another window."""
