@@ -16,6 +16,7 @@ from dungeonrules.maps.squares import ARROWS, HEAVY_LINES, PATH, RUBBLE, STAIRS,
 
 _REACH = 40  # tiles drawn each way from the focus: more than any maze has
 _NOTES = 9  # the newest on a sheet are shown, each under one letter
+_NOTE_IN_LEGEND = 60  # characters; the journal has all of it
 _OTHER_PLAYER = Glyph("&", "bright_magenta", bold=True)
 _UNTRIED = Glyph("?", "yellow")
 _SHORT_CUT = Glyph("?", "bright_black")  # it can show no new tile
@@ -31,7 +32,8 @@ def draw(reading: Reading, sheet: Sheet, lifted: Container[Cell] = (), focus: Ce
     notes = reading.notes(sheet)[-_NOTES:]
     letters = {}
     for letter, (cell, text) in zip(ascii_lowercase, notes, strict=False):
-        letters[cell] = [squares.explain(Glyph(letter, "magenta"), text)]
+        brief = text if len(text) <= _NOTE_IN_LEGEND else f"{text[: _NOTE_IN_LEGEND - 1]}…"
+        letters[cell] = [squares.explain(Glyph(letter, "magenta"), brief)]
     for cell in near:
         tile = squares.mark(sheet.tiles[cell], unnamed=" ") if cell in sheet.tiles else [BLANK]
         after = letters.get(cell) or _find(squares, sheet, cell) or _stairs(squares, reading, sheet, cell)

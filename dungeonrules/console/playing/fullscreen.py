@@ -6,17 +6,18 @@ from collections.abc import Callable
 from rich.text import Text
 
 from dungeonrules.console.diagnostics import report
-from dungeonrules.console.lines import KEY, Lines, heading, words, wrap
+from dungeonrules.console.lines import KEY, Lines, words, wrap
 from dungeonrules.console.playing import pages, wording
 from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.hinting import NO_PRACTICE, hint
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.menu import Menu, Row
+from dungeonrules.console.playing.notes import ask_for_note
 from dungeonrules.console.playing.pagers import TextPager
 from dungeonrules.console.playing.picking import pick
 from dungeonrules.console.playing.scene import Scene
-from dungeonrules.console.playing.session import LONGEST_NOTE, Session
+from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Question
 from dungeonrules.engine.game import WrongAnswer
 from dungeonrules.engine.saving.journal import TURN
@@ -225,15 +226,6 @@ class FullScreen:
             self._say("There is no map to show.")
 
     def _note(self) -> None:
-        note = ""
-
-        def draw(width: int, height: int) -> Lines:
-            typing = [heading("Your note: Enter keeps it, Esc drops it", width), *wrap([words(note) + "_"], width)]
-            return self.scene.draw(width, height)[: max(height - len(typing), 0)] + typing
-
-        while (key := self.keyboard.ask(draw)) not in ("enter", "escape"):
-            note = note[:-1] if key == "backspace" else note + key * (len(key) == 1 and key.isprintable())
-            note = note[:LONGEST_NOTE]
-        if key == "enter" and note.strip():
+        if note := ask_for_note(self.keyboard, self.scene.draw):
             self._now.note(note)
             self._refresh()

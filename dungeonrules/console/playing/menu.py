@@ -6,8 +6,6 @@ from typing import NamedTuple
 from dungeonrules.console.playing.hotkeys import DIRECTIONS, Hotkeys, in_order, ways
 from dungeonrules.engine.events import Option, Question
 
-_LONGEST_ANSWER = 60
-
 
 class Row(NamedTuple):
     option: Option
@@ -59,7 +57,7 @@ class Menu:
         if not self.rows:
             if key != "backspace" and not (len(key) == 1 and key in "0123456789-, "):
                 return False
-            self.typed = self.typed[:-1] if key == "backspace" else (self.typed + key)[:_LONGEST_ANSWER]
+            self.typed = self.typed[:-1] if key == "backspace" else self.typed + key
             return True
         arrows = {} if self.compass else {"up": -1, "left": -1, "down": 1, "right": 1}
         if (step := (arrows | {"tab": 1, "backtab": -1}).get(key)) is None:

@@ -40,7 +40,10 @@ def menu_lines(menu: Menu, width: int, wanted: int, most: int, remarks: Remarks,
         top = [heading(asked, width - len(_SCOPE)) + Text(_SCOPE, "dim")]
     if not menu.rows:
         hint = f"{question.min} to {question.max}" + ("; Enter rolls for you" if question.kind == "die" else "")
-        return [*top, Text.assemble((f"Type {hint} ", "dim"), ("> ", KEY), menu.typed, (" ", "reverse"))]
+        lead = Text.assemble((f"Type {hint} ", "dim"), ("> ", KEY))
+        room = max(width - lead.cell_len - 1, 2)
+        typed = menu.typed if len(menu.typed) <= room else f"…{menu.typed[1 - room :]}"
+        return [*top, Text.assemble(lead, typed, (" ", "reverse"))]
     drawer = _Drawer(menu, width, remarks)
     top += drawer.compass()
     if not menu.listed:

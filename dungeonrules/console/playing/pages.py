@@ -51,7 +51,7 @@ def journal_page(scene: Scene) -> TextPager:
     several = scene.session.game.players > 1
 
     def block(turn: Sequence[Event], width: int) -> Lines:
-        notes = (each for each in turn if each.kind == "note" and each.seat == scene.view.seat)
+        notes = story.notes(turn, scene.view.seat)
         return [
             words(story.turn_title(turn, several), "bold underline"),
             *story_lines(story.beats(turn), width, scene.dice),

@@ -25,6 +25,7 @@ from dungeonrules.language.values import signed
 from dungeonrules.problems import PackError
 
 _SHORT = {"?": "help", "q": "quit", "U": "undo", "W": "why", "J": "journal", "R": "reload", "M": "map", "S": "sheet"}
+_TERMINAL_LINE = 4_095  # bytes that Linux keeps of a line as it is typed
 _YES_OR_NO = (Option("yes", "Yes", key="y"), Option("no", "No, play on", key="n"))
 
 
@@ -34,6 +35,9 @@ def _read() -> str:
         raise EOFError
     if not sys.stdin.isatty():
         say(typed)
+    elif sys.platform == "linux" and len(typed.encode()) >= _TERMINAL_LINE - 4:  # it may be cut within a character
+        say(f'A terminal drops what is past {_TERMINAL_LINE:,} bytes of a line. This one ends "{typed[-30:]}".')
+        say("Type any more on another line.")
     return typed
 
 
@@ -163,6 +167,7 @@ class Plain:
                 for turn in list(story.turns_backwards(session.journal.events))[:count][::-1]:
                     say(f"{story.turn_title(turn, game.players > 1)}.")
                     tell(turn, dice=self._dice)
+                    say(*(f"Note: {note.text}" for note in story.notes(turn, game.seat)))
             case "dice":
                 self._dice = self._dice.following()
                 say(self._dice.value)

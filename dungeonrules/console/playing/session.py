@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import textwrap
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ from dungeonrules.problems import PackError, printable, quoted
 from dungeonrules.quoting import for_shell
 
 EDITED, UNDO, OWN_DICE = "edited rules", "undo", "own dice"
-LONGEST_NOTE = 200
+LONGEST_NOTE = 10_000  # characters
 
 
 class Session:
@@ -120,8 +121,17 @@ class Session:
         return events
 
     def note(self, text: str) -> None:
-        self.notify("Noted.")
-        self.jot(Event("note", printable(text).strip()[:LONGEST_NOTE], self.game.seat))
+        """Keep a note. One that is too long becomes several, since a line in plain mode cannot be edited afterwards."""
+        text = printable(text).strip()
+        parts = textwrap.wrap(text, LONGEST_NOTE, break_on_hyphens=False)
+        if len(parts) > 1:
+            self.notify(
+                f"A note holds {LONGEST_NOTE:,} characters, so these {len(text):,} are kept as {len(parts)} notes."
+            )
+        else:
+            self.notify("Noted.")
+        self._hear([Event("note", part, self.game.seat) for part in parts])
+        self.save()
 
     def jot(self, event: Event) -> None:
         """Keep something that a player has written."""

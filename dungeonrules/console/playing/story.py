@@ -72,6 +72,11 @@ def turns_backwards(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
             end = start
 
 
+def notes(turn: Sequence[Event], seat: int) -> list[Event]:
+    """The notes that one player wrote in a turn."""
+    return [event for event in turn if event.kind == "note" and event.seat == seat]
+
+
 def turn_title(turn: Sequence[Event], several: bool) -> str:
     if not turn or turn[0].kind != TURN:
         return "The start"
