@@ -22,10 +22,10 @@ def command(pack: str | None, everything: bool) -> None:
     found, unread = scores.read()
     origins = [files.find(pack).origin] if pack else sorted({score.pack for score in found})
     boards = [board for origin in origins if (board := [score for score in found if score.pack == origin])]
-    digest = cache(_digest)
+    is_current = cache(_is_current)
     for board in boards:
         rows = [
-            _row(rank, score, score.digest != digest(score.pack, tuple(score.variants), tuple(score.settings)))
+            _row(rank, score, not is_current(score.digest, score.pack, tuple(score.variants), tuple(score.settings)))
             for rank, score in enumerate(board[: None if everything else 10], 1)
         ]
         print_table(f"{board[0].title} ({board[0].pack})", rows, _HEADINGS)
@@ -37,11 +37,12 @@ def command(pack: str | None, everything: bool) -> None:
         click.echo(f"{scores.path()}: line {lines} left out: damaged, or from a newer dungeonrules.", err=True)
 
 
-def _digest(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> str:
+def _is_current(digest: str, pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> bool:
+    """Whether the pack still has the rules that a score was made under."""
     try:
-        return load(pack, variants, settings).digest
+        return load(pack, variants, settings).matches(digest)
     except PackError:
-        return ""
+        return False
 
 
 def _row(rank: int, score: scores.Score, other_rules: bool) -> list[str]:

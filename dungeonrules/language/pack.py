@@ -191,6 +191,7 @@ class Setup:
     bot: str = "random"
 
 
+DIGEST_PART = 16  # characters in each half of a digest: the sections, and then the order of hooks
 MEMBERS = "--set"  # the section of a pack's `source` for what is set for single entries of families
 
 
@@ -233,6 +234,10 @@ class Pack:
     work: int = 0  # steps of checking that loading it took
     source: Node = ABSENT  # the merged YAML, as typed
     misreadings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
+
+    def matches(self, digest: str) -> bool:
+        """Whether a save or score was made under these rules. Those of 0.2.0 and before hold half a digest."""
+        return digest in (self.digest, self.digest[:DIGEST_PART])
 
     @cached_property
     def standing_menus(self) -> tuple[Menu, ...]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from dungeonrules import limits
 from dungeonrules.language import types
 from dungeonrules.language.builtin import WORLD
 from dungeonrules.language.nodes import Node
-from dungeonrules.language.pack import Origin, Pack, Setup
+from dungeonrules.language.pack import DIGEST_PART, Origin, Pack, Setup
 from dungeonrules.language.ranges import parse_ranges
 from dungeonrules.language.resolving.names import Names
 from dungeonrules.language.resolving.scope import Scope
@@ -59,7 +60,7 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
     return Pack(
         name=name,
         origin=origin,
-        digest=_digest(pack),
+        digest=_digest(pack) + _hook_order_digest(names),
         variants=variants,
         game=game,
         settings=names.settings,
@@ -185,7 +186,7 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
 
 
 def _digest(pack: Node) -> str:
-    """Of all that affects play."""
+    """Hash what the sections that affect play say, whatever their order and layout."""
 
     def meaning(node: Node) -> Any:
         if node.shape == "text":
@@ -195,4 +196,17 @@ def _digest(pack: Node) -> str:
         )
 
     sections = {key.text: meaning(value) for key, value in pack if key.text not in ("examples", "bots", "variant")}
-    return hashlib.sha256(json.dumps(sections, sort_keys=True).encode()).hexdigest()[:16]
+    return _hash(sections)
+
+
+def _hook_order_digest(names: Names) -> str:
+    """Hash the order in which hooks run. It follows the files, so moving a whole section can change it."""
+    entries_by_hook = defaultdict(list)
+    for entry in sorted(names.entries.values(), key=lambda entry: entry.order):
+        for hook in entry.hooks:
+            entries_by_hook[hook].append(entry.id)
+    return _hash(entries_by_hook)
+
+
+def _hash(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:DIGEST_PART]

@@ -148,7 +148,7 @@ class Playthrough(Game):
         """Also gives what the rules no longer have, and whether the action in progress had to start again."""
         game = cls.__new__(cls)
         game.seed, game.players = stored["seed"], stored["players"]
-        edited = pack.digest != stored["digest"]
+        edited = not pack.matches(stored["digest"])
         tape = Tape(() if edited else stored["answers"], stored["own_dice"])
         chance = Chance.seeded(0)
         chance.generator.setstate(_dice(stored["generator"]))
