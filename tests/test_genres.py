@@ -293,3 +293,88 @@ def test_a_slip_in_a_book_gets_a_message_at_its_line(old, new, problem, write):
 def test_show_finds_a_suit_and_a_page(kind, name, words):
     (section,) = rulebook(dungeonrules.load(bundled.starters()[kind]), name)
     assert words in " ".join(line.text for line in section.rows[-1].lines)
+
+
+def test_turns_pass_after_an_edit_has_taken_the_party_off_its_menu(load):
+    game = Playthrough(load(PARTY), 1, players=2)
+    game.answer("wait")
+    alone = PARTY.replace("    for: me.heroes where it.life > 0\n", "").replace("life gold", "1 gold")
+    game, seats = Playthrough.restore(load(alone), game.stored())[0], []
+    for _ in range(4):
+        seats.append(game.question.seat)
+        game.answer("wait")
+    assert seats == [1, 2, 1, 2]
+
+
+def test_turns_pass_after_ends_has_cut_a_round_short(load):
+    text = PARTY.replace("leave: {do: {win: Home.}}", "leave: {do: {say: Not yet.}}")
+    game = Game(load(text + "ends:\n  - if gold > 0: {remove: first(here.monsters)}\n"), 1, players=2)
+    seats = []
+    for answer in ("wait", "leave", "leave", "leave"):
+        seats.append(game.question.seat)
+        game.answer(answer)
+    assert seats == [1, 2, 1, 2]
+
+
+SCOUTS = """
+game: {player: troop}
+kinds:
+  troops: {stats: {scouts_out: {start: [], type: list of scouts, bookkeeping: true}}}
+  scouts: {stats: {water: 5}}
+  tiles:
+troops: [troop]
+scouts:
+  ida: {symbol: I}
+  lost_boy: {symbol: L}
+tiles: {sand: , well: {symbol: W}}
+maps:
+  desert:
+    shape: grid
+    shown: explored
+    terrain: sand
+    drawing: |
+      @ . I W . L
+    legend: {I: ida, L: lost_boy, W: well}
+start:
+  - build: desert
+  - set: scouts_out = everywhere(scouts) where it is ida
+  - move: me to map
+actions:
+  march:
+    for: scouts_out
+    east:
+      do:
+        - move: me to beyond(here, east)
+        - lose: 2 water
+        - last(everywhere(scouts)) loses: 1 water
+"""
+
+
+def test_a_member_on_a_board_explores_as_a_player_does(write, run):
+    before = run("play", write(SCOUTS), input="map\n").stdout
+    assert "I Ida" in before
+    assert "W Well" not in before
+    after = run("play", write(SCOUTS), input="east\nmap\n").stdout
+    assert "Ida loses 2 Water" in after
+    assert "W Well" in after
+    assert "Lost boy" not in after  # of the party's kind, but not found yet
+
+
+def test_a_member_who_enters_an_unknown_place_rolls_it(load):
+    text = SCOUTS.replace("tiles: {", "tiles: {haze: , ").replace(
+        "    terrain: sand\n", "    terrain: sand\n    unknown: haze\n"
+    )
+    text = (
+        text.replace("I W . L", "I ? . L")
+        .replace("W: well", '"?": haze')
+        .replace("- lose: 2 water", "- say: At $here.")
+    )
+    assert "At Sand." in [event.text for event in Game(load(text), 1).answer("east")]
+
+
+def test_odds_can_turn_to_a_page(write, run):
+    book = "game: {player: me_}\nkinds: {people: }\npeople: [me_]\nstart: {turn_to: porch}\npages:\n"
+    book += "  porch: {choices: {Knock: hall}}\n  hall: {do: [{if 1d4 = 1: {win: In.}}, {fail: Out.}]}\n"
+    printed = run("odds", "turn_to: hall", "--pack", write(book)).stdout
+    assert "25.0%  Victory" in printed
+    assert "75.0%  Defeat" in printed

@@ -66,7 +66,8 @@ def move(run: Run, me: Thing, step: Move, what: Any, where: Any) -> None:
 
 
 def enter(run: Run, me: Thing, step: Enter, what: Any, where: Any) -> None:
-    if isinstance(where, Place) and isinstance(what, Thing) and what.seat and revealing.is_unknown(run, where):
+    explores = type(what) is Thing and (what.seat or what.kind in run.pack.member_kinds)
+    if explores and isinstance(where, Place) and revealing.is_unknown(run, where):
         revealing.enter(run, me, what, where, step.at)
     else:
         move(run, me, step, what, where)

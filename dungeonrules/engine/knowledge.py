@@ -35,8 +35,10 @@ class Knowledge:
         return [place for place in places if place.entry is not unrolled]
 
     def is_in_sight(self, thing: Thing) -> bool:
-        """Players are, with what they hold. In a game that the computer hosts, nothing else is."""
+        """Players and their parties are, with what they hold. In a game that the computer hosts, nothing else is."""
         while not thing.seat and thing.holder and not isinstance(thing, Place):
+            if is_party_member(self._pack, thing, thing.holder):
+                return True
             thing = thing.holder
         if thing.seat or self._pack.game.secret:
             return bool(thing.seat)
@@ -70,6 +72,13 @@ class Knowledge:
             return False
         stat = owner.kind.stats.get(working.parts[-1].value) if isinstance(working.expression, Index) else None
         return bool(stat and stat.secret) or not self.is_in_sight(owner)
+
+
+def is_party_member(pack: Pack, thing: Thing, holder: Thing | None) -> bool:
+    """Whether a thing in this holder is one of a party. One of their kind in an unexplored place has not joined yet."""
+    if thing.kind not in pack.member_kinds or holder is None:
+        return False
+    return any(track.seat for track in holder.tracks) if isinstance(holder, Place) else bool(holder.seat)
 
 
 def as_known(stat: Stat, value: Any) -> Any:

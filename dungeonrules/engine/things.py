@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from dungeonrules import limits
 from dungeonrules.engine import hooks
+from dungeonrules.engine.knowledge import is_party_member
 from dungeonrules.engine.reading import called, in_play
 from dungeonrules.engine.run import Run
 from dungeonrules.engine.stats import settle, whose
@@ -97,8 +98,9 @@ def move(run: Run, thing: Thing, holder: Thing | None, at: Position) -> None:
         run.meter.left -= len(held) >> 2
     trail.append((thing, "holder", source))
     thing.holder = holder
-    if thing.seat and run.leaves_tracks and isinstance(holder, Place):
-        leave_track(run, Track(thing.seat, source if isinstance(source, Place) else None), holder)
+    if run.leaves_tracks and isinstance(holder, Place) and (thing.seat or is_party_member(run.pack, thing, source)):
+        seat = thing.seat or run.world.player.seat
+        leave_track(run, Track(seat, source if isinstance(source, Place) else None), holder)
     if run.narrator.listening or thing.entry.gives or (thing.kind.with_moving_bounds and run.pack.given):
         _changed_hands(run, thing, source, "−", at)
         _changed_hands(run, thing, holder, "+", at)

@@ -7,7 +7,7 @@ from typing import Any
 from dungeonrules.engine import hooks
 from dungeonrules.engine.events import Result
 from dungeonrules.engine.menus import menu_for, offers
-from dungeonrules.engine.parties import actor_for, after_member
+from dungeonrules.engine.parties import actor_for, after_member, round_goes_on
 from dungeonrules.engine.policies import Monster, monsters_offer
 from dungeonrules.engine.reading import called, in_play
 from dungeonrules.engine.run import Chooser, Offer, Run
@@ -81,6 +81,8 @@ def carry_out(run: Run, me: Thing, menu: Menu, chosen: Offer) -> None:
         check_ends(run)
     except Over:
         return
+    if world.acted and not round_goes_on(run, menu):  # `ends`, or an edit to the pack, has cut it short
+        world.set(world, "acted", ())
     if len(world.seated) > 1:
         _pass_turn(run)
 

@@ -61,6 +61,8 @@ class Names:
             set(pack.hooked),
             set(pack.given),
             families=dict(pack.families),
+            pages=dict(pack.pages),
+            member_kinds=list(pack.member_kinds),
         )
 
     @cached_property
