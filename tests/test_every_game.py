@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -22,7 +23,9 @@ from dungeonrules.loading import editor_schema, files
 PACKS = {name: name for name in bundled.games()} | bundled.starters()
 GAMES = list(PACKS)
 VERSIONS = [(game, variant) for game in GAMES for variant in ("", *files.find(PACKS[game]).variants)]
+VALHALLA_0_2 = Path(__file__).parent / "fixtures" / "releases" / "0.2.0" / "packs" / "valhalla"
 SEEDS = range(40 if os.environ.get("DUNGEONRULES_THOROUGH") else 3)
+RANDOM_GAMES = 300 if os.environ.get("DUNGEONRULES_THOROUGH") else 3
 
 
 def load(game, variant=""):
@@ -36,18 +39,31 @@ def any_answer(question, chance):
 
 
 @pytest.mark.parametrize(("game", "variant"), VERSIONS)
-def test_random_play_meets_no_error_no_dead_end_and_no_stat_out_of_bounds(game, variant):
+def test_random_play_meets_no_problem_no_dead_end_and_no_stat_out_of_bounds(game, variant):
     rules = load(game, variant)
-    for seed in SEEDS:
-        chance = random.Random(seed)
-        played = dungeonrules.Game(rules, seed, players=rules.game.players[-(seed % 2)])
-        for _ in range(120):
-            if played.result:
-                break
-            played.answer(any_answer(played.question, chance))
-            assert (played.question is None) != (played.result is None)
-            assert played.view().panels or played.view().turn == 0
-            assert_within_bounds(played._run)
+    for seed in range(RANDOM_GAMES):
+        assert problems_in_random_play(rules, seed, players=rules.game.players[-(seed % 2)]) == [], f"seed {seed}"
+
+
+def test_random_play_sees_the_problem_in_a_disabled_option_of_the_released_valhalla():
+    rules = dungeonrules.load(VALHALLA_0_2)
+    problems = next(filter(None, (problems_in_random_play(rules, seed) for seed in range(60))))
+    assert "fighting.yaml:21" in problems[0]
+
+
+def problems_in_random_play(rules, seed, players=1):
+    """Each question comes with its prompt, labels, `about` and disabled options; a view has the panels and the map."""
+    played, chance = dungeonrules.Game(rules, seed, players), random.Random(seed)
+    for _ in range(120):
+        assert (played.question is None) != (played.result is None)
+        assert played.view().panels or played.view().turn == 0
+        assert_within_bounds(played._run)
+        problems = [event.text for event in played.events if event.kind == "problem"]
+        problems += map(str, played._run.narrator.mishaps)
+        if problems or played.result:
+            return problems
+        played.answer(any_answer(played.question, chance))
+    return []
 
 
 def assert_within_bounds(run):

@@ -165,3 +165,36 @@ def test_what_a_newcomer_writes_first_gets_one_message_with_the_mend(write, step
     pack = "game: {player: hero}\nkinds: {heroes: {stats: {gold: 0}}}\nheroes: [hero]\n"
     (problem,) = lint(write(f"{pack}start:\n  {steps}\n"))
     assert words in problem.advice
+
+
+CELLAR = """
+game: {player: hero}
+kinds:
+  people: {stats: {sips: 0}}
+  potions: {fields: {strength: number}}
+people: [hero]
+potions: {tonic: {strength: 2}}
+formulas:
+  cure(potion): 2 * potion.strength
+start: {gain: STOCK tonic}
+actions:
+  main:
+    drink:
+      when: count(me.potions) > 0
+      why_not: you have none
+      about: ABOUT
+      do: [{lose: tonic}, {gain: 1 sips}]
+    wait: {do: {if sips > 500: {win: Done.}}}
+"""
+
+
+@pytest.mark.parametrize(("stock", "severity"), [("1", "error"), ("200", "warning")])
+def test_text_that_fails_while_its_option_is_disabled_is_reported_once(write, stock, severity):
+    """With 200 potions, no trial game comes to the last."""
+    (problem,) = lint(write(CELLAR.replace("STOCK", stock).replace("ABOUT", "heals $(cure(first(me.potions)))")))
+    assert (problem.code, problem.severity, problem.at.line) == ("no-value", severity, 8)
+
+
+def test_text_that_checks_first_is_fine_while_its_option_is_disabled(write):
+    about = '$("heals $(cure(first(me.potions)))" if first(me.potions))'
+    assert lint(write(CELLAR.replace("STOCK", "1").replace("ABOUT", about))) == []

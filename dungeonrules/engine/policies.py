@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any
 
+from dungeonrules.engine import reasons
 from dungeonrules.engine.menus import choice_options, menu_options, offers, one_by_one, text_for
 from dungeonrules.engine.run import Choice, Offer, Offers, Run
 from dungeonrules.language.chance import Chance
@@ -131,7 +132,9 @@ class Bot(Monster):
 
     def tell_action(self, run: Run, me: Thing, menu: Menu, offered: Offers, chosen: Offer) -> None:
         listed = one_by_one(offered)
-        text_for(run, me, menu.prompt)  # as a person would be shown it, mistakes and all
+        # The whole question is worded as for a person, so that a mistake in any of it is reported.
+        text_for(run, me, menu.prompt)
+        reasons.of_menu(run, me, menu, offered)
         run.narrator.tell("answer", menu_options(run, me, listed)[listed.index(chosen)].label, menu.at)
 
     def prefer(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
@@ -142,6 +145,7 @@ class Bot(Monster):
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         chosen = super().choice(run, me, topic, choices, at)
         if run.narrator.listening:
+            reasons.of_choices(run, choices, at)
             run.narrator.tell("answer", choice_options(run, choices, at)[choices.index(chosen)].label, at)
         return chosen
 

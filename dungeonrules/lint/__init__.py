@@ -94,5 +94,7 @@ def checked(
     if not has_errors(problems):
         problems += trials.drawn_maps(loaded, playtest, allowance)
     if playtest and not has_errors(problems):
-        problems += trials.playtest(loaded, allowance)
+        met = list(trials.playtest(loaded, allowance))
+        confirmed = {(problem.at, problem.code) for problem in met}  # a warning there would say the same again
+        problems = [problem for problem in problems if (problem.at, problem.code) not in confirmed] + met
     return loaded, sorted(set(problems))

@@ -1,5 +1,13 @@
 """The checks that only ever warn. No game waits for them, or even for their code to load."""
 
-from dungeonrules.lint import fractions, hooks, lookalikes, pages, places, unused
+from dungeonrules.lint import disabled_options, fractions, hooks, lookalikes, pages, places, unused
 
-ADVICE = (unused.check, places.check, lookalikes.check, pages.check, hooks.check, fractions.check)
+ADVICE = (
+    unused.check,
+    places.check,
+    lookalikes.check,
+    pages.check,
+    hooks.check,
+    fractions.check,
+    disabled_options.check,
+)

@@ -15,6 +15,7 @@ from dungeonrules.language.pack import Blueprint, Pack
 from dungeonrules.language.verbs.things import Build
 from dungeonrules.lint.sites import Section, sites
 from dungeonrules.problems import Fault, PackError, Problem
+from dungeonrules.quoting import for_shell
 
 _GAMES, _ACTIONS = 3, 60
 _COMPILING = 25  # steps that take as long as compiling one word
@@ -69,7 +70,8 @@ def playtest(pack: Pack, allowance: Allowance) -> Iterator[Problem]:
             _trial(new_run(pack, seed, "random", listening=True), allowance)
         except PackError as error:
             allowance.pay_for_failure(error)
-            replay = f"A trial game met this; `play --bot random --seed {seed}` shows how."
+            variants = "".join(f" --variant {for_shell(variant)}" for variant in pack.origin.variants)
+            replay = f"A trial game met this; `play{variants} --bot random --seed {seed}` shows how."
             yield from (replace(problem, fix=f"{problem.fix} {replay}") for problem in error.problems)
             return
 

@@ -40,7 +40,7 @@ actions:
       key: f
       when: foe.range > 0 and not foe.boss and can_spare(agility_die)
       why_not: $("nowhere to go" if foe.boss else "too close" if foe.range = 0 else "no die to spare")
-      about: $(getting_away(first(spare(agility_die))))% at best; $[$flight_time Time, ]$("up to $(foe.threat - 1) Health" if foe.shoots else "no wound")
+      about: $("$(getting_away(first(spare(agility_die))))% at best; " if can_spare(agility_die))$[$flight_time Time, ]$("up to $(foe.threat - 1) Health" if foe.shoots else "no wound")
       do:
         - ask: Flee with which die? You must roll it$[ + $escape] or less.$[ An Agility die saves the $flight_time Time.]
         - choose: flight_die from spare(agility_die)
