@@ -21,7 +21,9 @@ def test_a_closed_stream_is_an_empty_one(command):
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_output_to_a_full_disk_is_one_line():
     done = shell("roll d6 >/dev/full")
-    assert (done.returncode, done.stderr) == (1, "dungeonrules: the output cannot be used: No space left on device.\n")
+    assert done.returncode == 1
+    cause, fix = "No space left on device.", "Free some space on that disk."
+    assert done.stderr == f"dungeonrules: the output cannot be used: {cause} {fix}\n"
 
 
 def test_text_that_is_cut_short_is_reported_by_other_commands_too(write, run):

@@ -86,8 +86,10 @@ def main() -> None:
         # Given no arguments, click on Windows would expand `*` and `$name` in every one, even in an expression.
         cli(_arguments(), prog_name="dungeonrules")
     except OSError as error:  # such as a full disk under `> story.md`
+        from dungeonrules.files import fix_for
+
         sys.stdout = sys.stderr  # or Python would try to write the rest on its way out
-        sys.exit(f"dungeonrules: {error.filename or 'the output'} cannot be used: {error.strerror}.")
+        sys.exit(f"dungeonrules: {error.filename or 'the output'} cannot be used: {error.strerror}. {fix_for(error)}")
 
 
 def _arguments() -> list[str]:

@@ -81,7 +81,7 @@ def _folder(pack: Pack) -> Path:
 
 
 def file_for(pack: Pack, players: int, games: int | None) -> Path:
-    return _folder(pack) / f"{pack.digest[:16]}-{players}-{'all' if games is None else games}.brain"
+    return _folder(pack) / f"{pack.digest}-{players}-{'all' if games is None else games}.brain"
 
 
 def files_of(pack: Pack) -> list[Path]:
@@ -95,7 +95,7 @@ def files_of(pack: Pack) -> list[Path]:
 
 def is_of(pack: Pack, file: Path) -> bool:
     """Of this very version."""
-    return file.name.startswith(pack.digest[:16])
+    return file.name.startswith(pack.digest)
 
 
 def recall(file: Path) -> Learned | None:
