@@ -5,6 +5,8 @@ import json
 import pytest
 from importing.reading import messages
 
+from dungeonrules import limits
+
 GEMS = {"_id": "gems01", "name": "Gems", "results": [{"text": "jet", "weight": 3}, {"text": "opal", "weight": 1}]}
 
 
@@ -74,8 +76,11 @@ def test_drawing_without_replacement_is_a_warning(imported):
         ('{"name": "A",\n"results": [}', (2, "bad-table")),
         ('{"name": "A"}', (1, "bad-table")),
         ("[" * 5000, (1, "limit")),
+        ("[" * (limits.YAML_DEPTH + 1), (1, "limit")),
+        ("[" * limits.YAML_DEPTH, (1, "bad-table")),
+        ('{"name": "' + "[" * 5000 + '"}', (1, "bad-table")),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_mistakes_in_json_are_named_by_their_lines(run, write, text, message):
     result = run("import", write(text, "x.json"))

@@ -12,7 +12,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.loading import reader
 from dungeonrules.problems import Fault, PackError, Position, mistake, printable
 
-_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"|\{')
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
 _SPACE = re.compile(r"\s*")
 
 
@@ -31,6 +31,9 @@ def read_json(text: str, start: Position) -> list[Node]:
     if text.count("{") + text.count(",") > limits.YAML_NODES:
         message = f"This is past the limit of {limits.YAML_NODES:,} values."
         raise mistake(start, Fault.LIMIT, message, "Export fewer tables at a time.")
+    if _is_too_deep(text):
+        message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
+        raise mistake(start, Fault.LIMIT, message, "Export the file again.")
     decoder = json.JSONDecoder(
         object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
     )
@@ -41,14 +44,24 @@ def read_json(text: str, start: Position) -> list[Node]:
             values.append(value)
             offset = _skip(text, offset)
         braces = _braces(text, start)
-        return [_node(value, start, braces, 0) for value in values]
+        return [_node(value, start, braces) for value in values]
     except json.JSONDecodeError as error:
         at = replace(start, line=error.lineno, column=error.colno)
         fix = "Look for a missing or extra comma, bracket or quotation mark; or export the file again."
         raise mistake(at, Fault.BAD_TABLE, f"This is not JSON: {error.msg.removesuffix(' at').lower()}.", fix) from None
-    except RecursionError:
-        message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
-        raise mistake(start, Fault.LIMIT, message, "Export the file again.") from None
+
+
+def _is_too_deep(text: str) -> bool:
+    """Whether brackets are nested past the limit. How deep `json` itself will go differs from Python to Python."""
+    depth = 0
+    for match in _STRING_OR_BRACKET.finditer(text):
+        if match[0] in ("[", "{"):
+            depth += 1
+        elif match[0] in ("]", "}"):
+            depth -= 1
+        if depth > limits.YAML_DEPTH:
+            return True
+    return False
 
 
 def _skip(text: str, offset: int) -> int:
@@ -59,21 +72,19 @@ def _skip(text: str, offset: int) -> int:
 def _braces(text: str, start: Position) -> Iterator[Position]:
     """Where each object opens, in the order in which they are met."""
     line_starts = [0, *(end.end() for end in re.finditer("\n", text))]
-    for match in _STRING_OR_BRACE.finditer(text):
+    for match in _STRING_OR_BRACKET.finditer(text):
         if match[0] == "{":
             line = bisect_right(line_starts, match.start())
             yield replace(start, line=line, column=match.start() - line_starts[line - 1] + 1)
 
 
-def _node(value: Any, at: Position, braces: Iterator[Position], depth: int) -> Node:
-    if depth > limits.YAML_DEPTH:
-        raise RecursionError
+def _node(value: Any, at: Position, braces: Iterator[Position]) -> Node:
     if isinstance(value, tuple):
         at = next(braces)
-        pairs = {key: (Node("text", at, key), _node(item, at, braces, depth + 1)) for key, item in value}
+        pairs = {key: (Node("text", at, key), _node(item, at, braces)) for key, item in value}
         return Node("mapping", at, pairs=pairs)
     if isinstance(value, list):
-        return Node("list", at, items=[_node(item, at, braces, depth + 1) for item in value])
+        return Node("list", at, items=[_node(item, at, braces) for item in value])
     return Node("empty", at) if value is None else Node("text", at, printable(str(value)), quoted=True)
 
 
