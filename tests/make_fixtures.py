@@ -16,7 +16,7 @@ from dungeonrules import bundled
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.saving import journal, saves, scores
 
-FOLDER = Path(__file__).parent / "fixtures" / f"format-{saves.FORMAT}"
+FOLDER = Path(__file__).parent / "fixtures" / "releases" / "0.1.0" / "saves"
 
 
 def wander(session: Session, answers: int) -> None:

@@ -9,7 +9,7 @@ import dungeonrules
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.menus import distinct, offer_ids, one_by_one
 
-FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
+FIXTURES = Path(__file__).parent / "fixtures" / "releases" / "0.1.0" / "saves"
 VAULT = (FIXTURES / "vault.yaml").read_text(encoding="utf-8")
 COMMAND = [sys.executable, "-m", "dungeonrules"]
 rules_of = cache(dungeonrules.load)

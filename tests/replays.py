@@ -10,9 +10,9 @@ from pathlib import Path
 
 import dungeonrules
 
-RELEASED = Path(__file__).parent / "fixtures" / "released"
-REPLAYS = RELEASED / "replays.jsonl"
-SIMULATIONS = RELEASED / "simulations.jsonl"
+RELEASED = Path(__file__).parent / "fixtures" / "releases" / "0.1.0" / "packs"
+REPLAYS = RELEASED.parent / "replays.jsonl"
+SIMULATIONS = RELEASED.parent / "simulations.jsonl"
 
 
 @cache

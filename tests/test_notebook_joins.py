@@ -250,7 +250,7 @@ def test_where_there_may_be_other_mouths_the_notebook_only_suggests(tmp_path):
 def test_the_released_pack_promises_nothing_so_the_same_move_is_only_suggested(tmp_path):
     path = tmp_path / "maze.yaml"
     path.write_text(variant(MAZE), encoding="utf-8")
-    player = Player(dungeonrules.load(str(FIXTURES.parent / "released" / "labyrinth"), [str(path)]))
+    player = Player(dungeonrules.load(str(FIXTURES.parent / "packs" / "labyrinth"), [str(path)]))
     player.walk(ROUND_THE_WELLS).type("join 1 3 east")
     assert player.walk("east east").advice == "Looks like page 1 (well): + joins"
 

@@ -91,7 +91,7 @@ def test_a_variant_may_give_part_of_a_table():
 
 
 def test_no_pack_in_the_project_or_its_manual_is_underlined():
-    folders = ("docs", "tests/fixtures/format-1")  # the bundled games have their own test
+    folders = ("docs", "tests/fixtures/releases/0.1.0/saves")  # the bundled games have their own test
     texts = [path.read_text("utf-8") for folder in folders for path in (ROOT / folder).rglob("*.yaml")]
     for page in ("README.md", "docs/language.md", "docs/recipes.md"):
         texts += re.findall(r"^```yaml\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.S | re.M)

@@ -13,7 +13,8 @@ from dungeonrules.analysis.simulation import simulate
 from dungeonrules.analysis.simulation.playing import Version, can_be_won
 
 ROOT = Path(__file__).parents[2]
-GAMES = {name: ROOT / "tests/fixtures/released" / name for name in ("gauntlet", "cave", "roof-fund", "valhalla")}
+PACKS = ROOT / "tests/fixtures/releases/0.1.0/packs"
+GAMES = {name: PACKS / name for name in ("gauntlet", "cave", "roof-fund", "valhalla")}
 GAMES |= {folder.name: folder for folder in sorted((ROOT / "starters").iterdir())}
 JOBS = 2
 JUDGED_ON = {"gauntlet": 5000, "cave": 3000, "roof-fund": 3000, "valhalla": 400, "grid": 200, "hex": 200, "party": 200}

@@ -13,7 +13,7 @@ from tests.benchmarks.figures import Figure, as_installed, duration
 
 RELEASE = "44c8353"
 ROOT = Path(__file__).parents[2]
-PACKS = ROOT / "tests" / "fixtures" / "released"
+PACKS = ROOT / "tests" / "fixtures" / "releases" / "0.1.0" / "packs"
 
 _PLAYER = """
 import sys, time
