@@ -11,7 +11,7 @@ import time
 
 import pytest
 from playing import COMMAND, FIXTURES, VAULT, any_answer, rules_of, start, steps, story, typed
-from replays import RELEASED
+from replays import frozen
 
 from dungeonrules import bundled
 from dungeonrules.console.playing import session as sessions
@@ -267,8 +267,8 @@ def fixtures(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("game", ["cave", "gauntlet", "labyrinth", "valhalla"])
-def test_a_format_1_save_opens_whole_under_the_tables_that_made_it(fixtures, game):
-    session, expected = Session.resume(saves.find(f"{game}.json"), pack=str(RELEASED / game)), EXPECTED[game]
+def test_a_first_release_save_opens_whole_under_the_tables_that_made_it(fixtures, game):
+    session, expected = Session.resume(saves.find(f"{game}.json"), pack=str(frozen(game))), EXPECTED[game]
     assert session.notices() == []
     assert session.game.turn == expected["turn"]
     assert expected["stats"].items() <= session.game.view().stats.items()
@@ -277,7 +277,7 @@ def test_a_format_1_save_opens_whole_under_the_tables_that_made_it(fixtures, gam
 
 
 @pytest.mark.parametrize("game", ["cave", "gauntlet", "labyrinth", "valhalla"])
-def test_a_format_1_save_plays_on_under_the_bundled_tables(fixtures, game):
+def test_a_first_release_save_plays_on_under_the_bundled_tables(fixtures, game):
     session, expected, chance = Session.resume(saves.find(f"{game}.json")), EXPECTED[game], random.Random(1)
     assert not any("dropped" in notice or "lost" in notice for notice in session.notices())
     assert expected["stats"].items() <= session.game.view().stats.items()
@@ -286,7 +286,7 @@ def test_a_format_1_save_plays_on_under_the_bundled_tables(fixtures, game):
     assert session.game.turn > expected["turn"]
 
 
-def test_a_format_1_save_goes_on_in_mid_action_with_the_same_dice(fixtures):
+def test_a_first_release_save_goes_on_in_mid_action_with_the_same_dice(fixtures):
     session = Session.resume(saves.find("vault.json"))
     assert session.notices() == []
     assert [each.text for answer in ("take_them", "dig") for each in session.answer(answer)] == EXPECTED["vault"][
