@@ -4,19 +4,18 @@ import json
 import re
 import runpy
 import shlex
-from pathlib import Path
 
 import pytest
+from support.paths import DOCS, ROOT
 
 from dungeonrules.lint import lint
 from dungeonrules.problems import Fault
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((DOCS).rglob("*.md"))]
 
 
 def page(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+    return (DOCS / name).read_text(encoding="utf-8")
 
 
 def blocks(text, language):
@@ -24,7 +23,7 @@ def blocks(text, language):
 
 
 def test_generated_files_are_up_to_date():
-    for path, text in runpy.run_path(str(ROOT / "docs" / "scripts" / "generate.py"))["generated"]().items():
+    for path, text in runpy.run_path(str(DOCS / "scripts" / "generate.py"))["generated"]().items():
         assert path.read_text(encoding="utf-8") == text, "run python docs/scripts/generate.py"
 
 
@@ -52,7 +51,7 @@ def test_every_code_that_lint_can_give_is_documented():
 
 
 def test_the_further_example_is_sound(run):
-    pack = ROOT / "docs" / "roof-fund"
+    pack = DOCS / "roof-fund"
     assert lint(pack) == []
     assert run("test", pack).exit_code == 0
 

@@ -5,8 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-
-DOCS = Path(__file__).parent.parent / "docs"
+from support.paths import DOCS
 
 
 def blocks(page):

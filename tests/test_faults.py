@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import comb
 
 import pytest
-from playing import start, steps, typed
-from random_packs import MAPS, Author
+from support.pack_generator import MAPS, Author
+from support.sessions import start, steps, typed
 
 import dungeonrules
 from dungeonrules import Game, PackError, limits

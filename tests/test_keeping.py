@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from markdown_it import MarkdownIt
-from playing import COMMAND, steps, typed
+from support.sessions import COMMAND, steps, typed
 
 from dungeonrules.engine.saving import saves
 

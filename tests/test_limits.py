@@ -3,10 +3,10 @@
 import json
 import re
 from importlib import import_module
-from pathlib import Path
 
 import pytest
-from playing import start
+from support.paths import DOCS
+from support.sessions import start
 
 import dungeonrules
 from dungeonrules import Game, PackError, limits
@@ -16,7 +16,7 @@ from dungeonrules.console.playing.menu import Menu
 from dungeonrules.console.playing.menu_lines import menu_lines
 from dungeonrules.lint import lint
 
-PAGE = (Path(__file__).parents[1] / "docs" / "limits.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "limits.md").read_text(encoding="utf-8")
 ROWS = [line.split("|")[2:4] for line in PAGE.splitlines() if line.count("|") == 4]
 NAMED = {name: figures for figures, names in ROWS for name in re.findall(r"`([\w.]+)`", names)}
 LONG = "word " * 1_900

@@ -8,8 +8,8 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from playing import Scribe, any_answer
-from random_packs import random_pack
+from support.pack_generator import random_pack
+from support.sessions import Scribe, any_answer
 
 from dungeonrules import Game, PackError
 from dungeonrules.analysis.odds.answer import answer
@@ -156,7 +156,7 @@ def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
         try:
             pack, fate = check(write(random_pack(seed)), seed, last)
         except Exception as error:
-            error.add_note(f"`python tests/random_packs.py {seed}` prints the pack.")
+            error.add_note(f"`python tests/support/pack_generator.py {seed}` prints the pack.")
             faults.append(error)
         else:
             fates[fate] += 1

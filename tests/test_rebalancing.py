@@ -5,7 +5,9 @@ import re
 import shlex
 from pathlib import Path
 
-PAGE = Path(__file__).parents[1] / "docs" / "rebalancing.md"
+from support.paths import DOCS
+
+PAGE = DOCS / "rebalancing.md"
 
 
 def edit(diff):

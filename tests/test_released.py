@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 import replays
-from playing import steps, typed
 from replays import RELEASES, figures, frozen, json_positions, position, resumption, simulation, start
+from support.sessions import steps, typed
 
 from dungeonrules.analysis.stakes import Lookahead
 

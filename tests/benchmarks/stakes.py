@@ -16,7 +16,7 @@ from dungeonrules.analysis.stakes import Lookahead
 from dungeonrules.engine import autoplay
 from dungeonrules.language.pack import Pack
 from tests.benchmarks.figures import Figure, as_installed, duration
-from tests.playing import Scribe
+from tests.support.sessions import Scribe
 
 _GAMES = 6
 _SEEDS, _KEYS, _STILL = range(3), 10, 1.2  # the last in seconds

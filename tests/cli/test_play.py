@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from markdown_it import MarkdownIt
-from playing import FIXTURES, VAULT, rules_of, start, steps, story, typed
+from support.sessions import FIXTURES, VAULT, rules_of, start, steps, story, typed
 
 from dungeonrules import bundled
 from dungeonrules.analysis.simulation.playing import Version, play

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import click
 import pytest
-from playing import COMMAND
+from support.sessions import COMMAND
 
 from dungeonrules import cli, quoting
 from dungeonrules.cli import options

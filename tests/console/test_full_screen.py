@@ -6,9 +6,9 @@ import re
 from collections import Counter
 
 import pytest
-from playing import VAULT, rules_of, start
 from replays import released
-from screens import bots_answers, drive, keys_for, pressing, read_on
+from support.screen_driver import bots_answers, drive, keys_for, pressing, read_on
+from support.sessions import VAULT, rules_of, start
 
 from dungeonrules import bundled
 from dungeonrules.engine.saving import saves

@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from playing import COMMAND, typed
-from screens import pressing
+from support.screen_driver import pressing
+from support.sessions import COMMAND, typed
 
 import dungeonrules
 from dungeonrules.console.playing import notes

@@ -3,9 +3,9 @@
 from itertools import permutations
 
 import pytest
-from playing import VAULT, start
 from replays import released
-from screens import bots_answers, drive, keys_for, pressing, read_on
+from support.screen_driver import bots_answers, drive, keys_for, pressing, read_on
+from support.sessions import VAULT, start
 
 from dungeonrules.console.playing.camera import marked, whole_part
 from dungeonrules.console.playing.hotkeys import Hotkeys

@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from playing import start, steps, typed
 from replays import released
-from screens import drive, pressing
+from support.screen_driver import drive, pressing
+from support.sessions import start, steps, typed
 
 from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.remarks import Progress

@@ -5,7 +5,7 @@ import signal
 import time
 
 import pytest
-from playing import COMMAND, VAULT
+from support.sessions import COMMAND, VAULT
 
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.saving import saves

@@ -5,11 +5,11 @@ import os
 import random
 import subprocess
 import sys
-from pathlib import Path
 
 import jsonschema
 import pytest
 from ruamel.yaml import YAML
+from support.paths import TESTS
 
 import dungeonrules
 from dungeonrules import bundled
@@ -23,7 +23,7 @@ from dungeonrules.loading import editor_schema, files
 PACKS = {name: name for name in bundled.games()} | bundled.starters()
 GAMES = list(PACKS)
 VERSIONS = [(game, variant) for game in GAMES for variant in ("", *files.find(PACKS[game]).variants)]
-VALHALLA_0_2 = Path(__file__).parent / "fixtures" / "releases" / "0.2.0" / "packs" / "valhalla"
+VALHALLA_0_2 = TESTS / "fixtures" / "releases" / "0.2.0" / "packs" / "valhalla"
 SEEDS = range(40 if os.environ.get("DUNGEONRULES_THOROUGH") else 3)
 RANDOM_GAMES = 300 if os.environ.get("DUNGEONRULES_THOROUGH") else 3
 

@@ -1,5 +1,5 @@
 """The Gauntlet's `champions` has real decisions: its bot is forced to take each thing, and forbidden it, on one set of
-seeds. `DUNGEONRULES_THOROUGH=1 pytest -s tests/test_champions.py` prints the figures in docs/games/gauntlet.md."""
+seeds. `DUNGEONRULES_THOROUGH=1 pytest -s tests/games/test_gauntlet_champions.py` prints the figures in docs/games/gauntlet.md."""
 
 import json
 import os

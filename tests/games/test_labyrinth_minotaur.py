@@ -1,13 +1,13 @@
 """With Labyrinth's `minotaur`, bullets and health matter to a lone player.
 
-`DUNGEONRULES_THOROUGH=1 pytest -s tests/test_minotaur.py` prints the figures in docs/games/labyrinth.md.
+`DUNGEONRULES_THOROUGH=1 pytest -s tests/games/test_labyrinth_minotaur.py` prints the figures in docs/games/labyrinth.md.
 """
 
 import os
 import re
 from collections import Counter
 
-from notebook_explorer import Explorer
+from support.notebook_bot import Explorer
 
 import dungeonrules
 from dungeonrules.console.notebook import Notebook

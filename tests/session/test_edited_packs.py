@@ -1,7 +1,7 @@
 """A game goes on under edited tables."""
 
 import pytest
-from playing import VAULT, rules_of, start, steps, story, typed
+from support.sessions import VAULT, rules_of, start, steps, story, typed
 
 from dungeonrules import bundled
 from dungeonrules.console.playing.session import Session

@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from playing import VAULT, rules_of, start, steps, typed
 from replays import released
-from screens import bots_answers, drive, keys_for, pressing, read_on
+from support.screen_driver import bots_answers, drive, keys_for, pressing, read_on
+from support.sessions import VAULT, rules_of, start, steps, typed
 
 from dungeonrules import bundled
 from dungeonrules.console.playing.camera import Camera

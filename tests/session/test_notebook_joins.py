@@ -8,8 +8,8 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
-from playing import FIXTURES, typed
-from test_notebook import variant
+from session.test_notebook import variant
+from support.sessions import FIXTURES, typed
 
 import dungeonrules
 from dungeonrules.console.notebook import Notebook, as_event, commands

@@ -10,8 +10,8 @@ import threading
 import time
 
 import pytest
-from playing import COMMAND, FIXTURES, VAULT, any_answer, rules_of, start, steps, story, typed
 from replays import frozen
+from support.sessions import COMMAND, FIXTURES, VAULT, any_answer, rules_of, start, steps, story, typed
 
 from dungeonrules import bundled
 from dungeonrules.console.playing import session as sessions

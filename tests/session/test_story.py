@@ -1,9 +1,9 @@
 """What happened and to whom, with the dice at its side; and the sums, for whoever asks."""
 
 import pytest
-from playing import VAULT, start, steps, typed
 from replays import released
-from screens import pressing
+from support.screen_driver import pressing
+from support.sessions import VAULT, start, steps, typed
 
 from dungeonrules.console.playing.log import Dice, story_lines
 from dungeonrules.console.playing.story import beats

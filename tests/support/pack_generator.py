@@ -1,4 +1,4 @@
-"""Small random packs from the whole language. `python tests/random_packs.py SEED` prints one.
+"""Small random packs from the whole language. `python tests/support/pack_generator.py SEED` prints one.
 
 Most of what is written makes sense, so that games get somewhere; a little of it is wrong on purpose.
 """

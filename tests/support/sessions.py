@@ -3,13 +3,14 @@
 import json
 import sys
 from functools import cache
-from pathlib import Path
 
 import dungeonrules
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.menus import distinct, offer_ids, one_by_one
 
-FIXTURES = Path(__file__).parent / "fixtures" / "releases" / "0.1.0" / "saves"
+from .paths import TESTS
+
+FIXTURES = TESTS / "fixtures" / "releases" / "0.1.0" / "saves"
 VAULT = (FIXTURES / "vault.yaml").read_text(encoding="utf-8")
 COMMAND = [sys.executable, "-m", "dungeonrules"]
 rules_of = cache(dungeonrules.load)

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from random_packs import random_pack
+from support.pack_generator import random_pack
 
 import dungeonrules
 from dungeonrules import bundled

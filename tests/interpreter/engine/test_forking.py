@@ -4,7 +4,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from test_every_game import GAMES, PACKS, any_answer
+from games.test_every_game import GAMES, PACKS, any_answer
 
 import dungeonrules
 from dungeonrules.engine.tape import Unanswered

@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
-from mutations import mutations
 from ruamel.yaml import YAML
+from support.pack_mutations import mutations
+from support.paths import ROOT
 
 from dungeonrules import PackError, bundled
 from dungeonrules.language.nodes import Node
@@ -20,7 +21,6 @@ from dungeonrules.language.ranges import parse_ranges
 from dungeonrules.lint import has_errors, lint
 from dungeonrules.problems import NOWHERE
 
-ROOT = Path(__file__).parent.parent
 EDITOR = Draft202012Validator(json.loads((ROOT / "schemas" / "pack.schema.json").read_text(encoding="utf-8")))
 TABLE = EDITOR.schema["properties"]["tables"]["additionalProperties"]["properties"]
 

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, product
 from random import Random
 
 import pytest
-from playing import start
+from support.sessions import start
 
 import dungeonrules
 from dungeonrules.console.playing.session import Session

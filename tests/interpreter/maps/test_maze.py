@@ -5,7 +5,7 @@ from collections import Counter
 from random import Random
 
 import pytest
-from paper_labyrinth import MOVES, Paper, beside
+from support.labyrinth_model import MOVES, Paper, beside
 
 import dungeonrules
 from dungeonrules.engine import turns

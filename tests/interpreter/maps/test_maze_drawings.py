@@ -3,11 +3,11 @@
 import re
 import textwrap
 from functools import cache
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.paths import DOCS
 
 import dungeonrules
 from dungeonrules.engine import turns
@@ -213,7 +213,7 @@ def test_the_end_reveals_each_players_path(write):
 
 
 def test_the_manuals_drawing_is_sound(write):
-    manual = (Path(__file__).parent.parent / "docs" / "maps" / "maze.md").read_text(encoding="utf-8")
+    manual = (DOCS / "maps" / "maze.md").read_text(encoding="utf-8")
     (example,) = [block for block in re.findall(r"```yaml\n(.*?)```", manual, re.S) if "drawing" in block]
     assert dungeonrules.Game(dungeonrules.load("labyrinth", [str(write(example))])).question
 

@@ -3,9 +3,9 @@
 from random import Random
 
 import pytest
-from test_board import CLUTTER, HOUSE
-from test_boards import text
-from test_growing import DELVE
+from interpreter.maps.test_canvas import CLUTTER, HOUSE
+from interpreter.maps.test_grids_and_hexes import text
+from interpreter.maps.test_rooms_rolled_in_play import DELVE
 
 import dungeonrules
 from dungeonrules.language.things import Place, Thing

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from importing.reading import messages, tables_in
+from support.import_output import messages, tables_in
 
 
 @pytest.fixture

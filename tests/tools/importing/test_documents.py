@@ -5,7 +5,7 @@ import json
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from importing.reading import messages, tables_in
+from support.import_output import messages, tables_in
 
 BEASTS = {"1-2": "Rats", "3-5": "Bats, cross", "6": "A toad"}
 

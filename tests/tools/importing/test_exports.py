@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from importing.reading import messages
+from support.import_output import messages
 
 from dungeonrules import limits
 

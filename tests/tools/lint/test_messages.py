@@ -1,14 +1,14 @@
 """A first draft's slips: each message gives a mend that works."""
 
 import re
-from pathlib import Path
 
 import pytest
+from support.paths import DOCS
 
 from dungeonrules import Game, PackError
 from dungeonrules.lint import lint
 
-GENRES = (Path(__file__).parent.parent / "docs" / "genres.md").read_text(encoding="utf-8")
+GENRES = (DOCS / "genres.md").read_text(encoding="utf-8")
 APART = re.search(r"### A party on a board.*?```yaml\n(.*?)```", GENRES, re.S)[1]
 PACK = """
 game: {player: brigade}

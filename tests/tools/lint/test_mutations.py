@@ -5,7 +5,7 @@ import random
 import shutil
 from collections import Counter, defaultdict
 
-from mutations import mutations
+from support.pack_mutations import mutations
 
 from dungeonrules import bundled
 from dungeonrules.lint import lint

@@ -4,9 +4,9 @@ import json
 from random import Random
 
 import pytest
-from playing import any_answer, typed
+from games.test_every_game import load as bundled
 from replays import released
-from test_every_game import load as bundled
+from support.sessions import any_answer, typed
 
 import dungeonrules
 from dungeonrules.analysis.simulation.playing import Version

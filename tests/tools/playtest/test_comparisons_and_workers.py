@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor
 from multiprocessing import active_children
 
 import pytest
-from playing import COMMAND
+from support.sessions import COMMAND
 
 from dungeonrules.analysis.simulation import Version, processes, simulate, workers
 

@@ -7,10 +7,10 @@ import shlex
 import signal
 import statistics
 import sys
-from pathlib import Path
 
 import pexpect
 import pytest
+from support.paths import TESTS
 
 import dungeonrules
 from dungeonrules.analysis import simulation
@@ -211,7 +211,7 @@ def test_noise_is_seldom_called_a_change(differing):
 def test_the_gauntlet_plays_as_the_plain_version_does():
     """The figures are those of 300,000 plain games; each must be within four standard errors."""
     games = 60_000 if THOROUGH else 2_000
-    plain = runpy.run_path(str(Path(__file__).parent / "benchmarks" / "gauntlet_plain.py"))
+    plain = runpy.run_path(str(TESTS / "benchmarks" / "gauntlet_plain.py"))
     victories, scores = zip(*plain["sample"](plain["swordsman"], games), strict=True)
     version = Version.of(dungeonrules.load("gauntlet"), "sword")
     played = [game.stats for [game] in workers.play_all([version], range(games), jobs=1)]

@@ -1,0 +1,1 @@
+"""Code and sample packs that the tests share."""
