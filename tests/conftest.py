@@ -1,8 +1,11 @@
+"""Fixtures for every test."""
+
 import textwrap
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from support.sample_packs import THIEVES
 
 import dungeonrules
 import dungeonrules.analysis.learning  # keeps numpy to one thread, if it comes first
@@ -41,3 +44,12 @@ def load(write):
 def run():
     """Runs a command in this process. A traceback fails the test."""
     return lambda *words, **options: CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False, **options)
+
+
+@pytest.fixture
+def thief_pack(write):
+    def thief_pack(text):
+        write(THIEVES, "pack/party.yaml")
+        return write(text, "pack/case.yaml").parent
+
+    return thief_pack

@@ -1,4 +1,4 @@
-"""The manual's YAML and commands are run, and its links lead somewhere."""
+"""The manual's YAML and commands run, and its links lead somewhere."""
 
 import json
 import re

@@ -1,4 +1,7 @@
-"""The tutorial and the page on importing, followed as a reader would: save each file, type each command."""
+"""The tutorial and the pages on importing and rebalancing, followed as a reader would, print what they show.
+
+The `console` blocks of docs/rebalancing.md take minutes, and are not run.
+"""
 
 import re
 import shlex
@@ -42,3 +45,30 @@ def test_importing(type_in, write):
     write(pasted, "weather.txt")
     type_in(commands)
     assert Path("weather.yaml").read_text("utf-8") == yaml
+
+
+PAGE = DOCS / "rebalancing.md"
+
+
+def edit(diff):
+    name, old, *new = (line[1:] for line in diff.splitlines())
+    path = Path(name.strip())
+    text = path.read_text(encoding="utf-8")
+    assert text.count(old) == 1
+    path.write_text(text.replace(old, "\n".join(new)), encoding="utf-8")
+
+
+def test_the_worked_example(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    compared = 0
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", PAGE.read_text(encoding="utf-8"), re.S | re.M):
+        if language == "diff":
+            edit(block)
+        elif language == "sh":
+            results = [run(*shlex.split(command)[1:]) for command in block.splitlines()]
+            assert not any(result.exit_code for result in results), results[-1].output
+        elif language == "text":
+            assert results[-1].stdout == block
+            compared += 1
+    assert compared == 2

@@ -1,3 +1,5 @@
+"""The `new` command: starters, and copies of a game."""
+
 import json
 import re
 from pathlib import Path

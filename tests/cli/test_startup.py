@@ -1,9 +1,9 @@
-"""Starting the program: help, a mistyped command, an early Ctrl-C, and the libraries that it needs."""
+"""What every command shares: help, mistyped commands, an early Ctrl-C, broken streams and declared libraries."""
 
 import ast
+import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import tomllib
@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 import dungeonrules
-from dungeonrules.analysis.simulation.processes import Errands
 from dungeonrules.cli import COMMANDS
 
 PACKAGE = Path(dungeonrules.__file__).parent
@@ -64,42 +63,6 @@ def test_nothing_is_imported_before_ctrl_c_is_handled():
     assert set(imported.split()) == {"dungeonrules", "dungeonrules.__main__"}
 
 
-WORKERS = """
-import os, signal, time
-from dungeonrules.analysis.simulation.processes import errands_for
-
-if __name__ == "__main__":
-    with errands_for(2) as errands:
-        for _ in range(20):  # one at a time, so that the second worker starts only after these
-            errands.send(os.getpid)()
-        for reply in [errands.send(time.sleep, 0.01) for _ in range(50)]:
-            reply()
-    print("done")
-else:  # a worker imports this file as it starts
-    os.kill(os.getpid(), signal.SIGINT)
-"""
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal to one process")
-def test_ctrl_c_does_not_reach_a_worker_that_is_starting(write):
-    done = subprocess.run([sys.executable, write(WORKERS, "workers.py")], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("done\n", "")
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal to one process")
-def test_ctrl_c_waits_until_a_worker_has_been_started_and_is_not_lost(tmp_path):
-    submitted = []
-
-    class Pool:
-        def submit(self, *errand):
-            signal.raise_signal(signal.SIGINT)
-            submitted.append(errand)
-
-    with pytest.raises(KeyboardInterrupt):
-        Errands(Pool(), tmp_path).send(print)
-    assert submitted
-
-
 def test_every_library_that_is_imported_is_declared():
     def plain(name):
         return re.sub(r"[-_.]+", "-", name).lower()
@@ -116,3 +79,27 @@ def test_every_library_that_is_imported_is_declared():
     providers = packages_distributions()
     for module in modules - sys.stdlib_module_names - {"dungeonrules"}:
         assert declared & set(map(plain, providers.get(module, [module]))), module
+
+
+def shell(command):
+    return subprocess.run(f"{sys.executable} -m dungeonrules {command}", shell=True, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("command", ["play gauntlet --json <&-", "list >&-"])
+def test_a_closed_stream_is_an_empty_one(command):
+    done = shell(command)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_output_to_a_full_disk_is_one_line():
+    done = shell("roll d6 >/dev/full")
+    assert done.returncode == 1
+    cause, fix = "No space left on device.", "Free some space on that disk."
+    assert done.stderr == f"dungeonrules: the output cannot be used: {cause} {fix}\n"
+
+
+def test_text_that_is_cut_short_is_reported_by_other_commands_too(write, run):
+    result = run("roll", "t", "--json", "--pack", write("tables:\n  t:\n    rows:\n      - Room #3\n"))
+    assert json.loads(result.stdout) == {"value": "Room"}
+    assert "cut-at-hash" in result.stderr

@@ -1,3 +1,5 @@
+"""Colour names as people write them, and the warning for an unknown one."""
+
 import pytest
 from rich.color import ANSI_COLOR_NAMES, Color
 

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 from replays import released
 from support.screen_driver import bots_answers, drive, keys_for, pressing, read_on
-from support.sessions import VAULT, rules_of, start
+from support.sessions import VAULT, rules_of, start, steps, typed
 
 from dungeonrules import bundled
 from dungeonrules.engine.saving import saves
@@ -149,3 +149,67 @@ def test_a_note_is_for_its_writer_alone():
     assert "Player 1 to play" in screens[7] and "quiet" in screens[7]
     assert "Player 2 to play" in screens[8]
     assert not any("quiet" in screen for screen in screens[8:])
+
+
+PARTY = """
+game: {player: band}
+kinds: {bands: , heroes: {stats: {life: {start: 3, max: 3}}}}
+bands: [band]
+heroes: [ada, bo]
+start:
+  - gain: ada
+  - gain: bo
+actions:
+  camp:
+    for: me.heroes
+    work: {do: {lose: 1 life}}
+"""
+
+
+def test_a_group_sees_how_the_others_stand_unless_the_game_is_secret():
+    (cave,), (maze,) = (pressing(start(released(game), players=3), "") for game in ("cave", "labyrinth"))
+    assert all(f"Player {seat} ██" in cave for seat in (2, 3))
+    assert "Player 2" not in maze
+
+
+def test_a_party_has_a_row_each_and_the_question_says_whom_it_is_for(load, run, write):
+    first, second = pressing(start(load(PARTY)), "w")
+    assert "Ada: What do you do?" in first and "Bo: What do you do?" in second
+    assert re.search(r"Ada █+░+ 2/3", second) and re.search(r"Bo  █+ 3/3", second)
+    *_, step = steps(run("play", write(PARTY), "--json", input=typed("work")))
+    assert step["question"]["actor"] == "Bo"
+    assert step["view"]["party"] == [{"name": "Ada", "stats": {"life": 2}}, {"name": "Bo", "stats": {"life": 3}}]
+
+
+def test_the_help_and_the_bottom_line_offer_only_what_works():
+    maze = "\n".join(pressing(start(released("labyrinth", "small")), "? ", (120, 60))[:2])
+    assert "notebook" in maze and "Variant small:" in maze
+    assert not any(word in maze for word in ("take back", "undo", "diagonal", "why"))
+    first, second = pressing(start(released("gauntlet"), seed=3), "r")
+    assert "undo" not in first and "U undo" in second and "M map" not in second
+
+
+@pytest.mark.parametrize("size", [(60, 20), (80, 24)])
+def test_the_divider_never_moves_and_a_fight_takes_nothing_from_the_sheet(size):
+    session, rows, fights = start(released("valhalla"), seed=6), [], []
+
+    def player(front, screens):
+        for label in bots_answers(session.game)[:30]:
+            yield from read_on(front)
+            shown = "\n".join(screens[-1])
+            if front.scene.picture:
+                rows.append(next(row for row, line in enumerate(screens[-1]) if line.startswith("─")))
+                assert "@" in "".join(screens[-1][: rows[-1]])
+            if size == (80, 24) and "Threat" in shown:
+                fights.append(shown)
+                assert "Hellrunner" in shown and "@ Sapper" in shown
+            yield from keys_for(front, label)
+
+    drive(session, player, size, is_hasty=True)
+    assert len(set(rows)) == 1 and len(rows) > 20 and (fights or size != (80, 24))
+
+
+def test_a_stray_esc_stays_out_of_the_story_and_the_top_line_counts_turns_played(load):
+    first, stray, _, later = pressing(start(load(VAULT)), ["escape", "d", "1"])
+    assert stray.split("\n") == [*first.split("\n")[:-1], "There is nothing to back out of."]
+    assert "1 turn played" in later

@@ -1,4 +1,4 @@
-"""Keys, however the terminal cuts them up."""
+"""Reading keys from the terminal, however their bytes arrive."""
 
 import asyncio
 import subprocess

@@ -1,4 +1,4 @@
-"""What a player types is kept whole, or they are told."""
+"""Long notes and other long input are kept whole, or the player is told."""
 
 import os
 import subprocess

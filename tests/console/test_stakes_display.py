@@ -1,4 +1,4 @@
-"""Stakes as a player meets them: beside the options, under Tab, in plain mode and in JSON."""
+"""How stakes are shown: beside the options, under Tab, in plain mode and in JSON."""
 
 import re
 

@@ -1,41 +1,25 @@
 """What holds for every bundled game, variant and starter."""
 
-import json
 import os
 import random
 import subprocess
 import sys
 
-import jsonschema
 import pytest
-from ruamel.yaml import YAML
+from support.bundled_packs import GAMES, PACKS, VERSIONS, load
 from support.paths import TESTS
+from support.sessions import any_answer
 
 import dungeonrules
-from dungeonrules import bundled
 from dungeonrules.engine import turns
 from dungeonrules.engine.autoplay import new_run
 from dungeonrules.engine.saving.snapshot import Writer
 from dungeonrules.engine.view import view
 from dungeonrules.lint import lint
-from dungeonrules.loading import editor_schema, files
 
-PACKS = {name: name for name in bundled.games()} | bundled.starters()
-GAMES = list(PACKS)
-VERSIONS = [(game, variant) for game in GAMES for variant in ("", *files.find(PACKS[game]).variants)]
 VALHALLA_0_2 = TESTS / "fixtures" / "releases" / "0.2.0" / "packs" / "valhalla"
 SEEDS = range(40 if os.environ.get("DUNGEONRULES_THOROUGH") else 3)
 RANDOM_GAMES = 300 if os.environ.get("DUNGEONRULES_THOROUGH") else 3
-
-
-def load(game, variant=""):
-    return dungeonrules.load(PACKS[game], [variant] if variant else [])
-
-
-def any_answer(question, chance):
-    if question.options:
-        return chance.choice([option.id for option in question.options if not option.gives_up])
-    return chance.randint(question.min, question.max)
 
 
 @pytest.mark.parametrize(("game", "variant"), VERSIONS)
@@ -124,20 +108,3 @@ def test_it_lints_clean_and_its_examples_pass(game, run):
     result = run("test", PACKS[game])
     assert result.exit_code == 0, result.output
     assert "passed, 0 failed" in result.stdout
-
-
-def test_the_schema_file_is_up_to_date():
-    text = (bundled.folder("schemas") / "pack.schema.json").read_text(encoding="utf-8")
-    assert text == editor_schema.as_json(), "run python docs/scripts/generate.py"
-    jsonschema.Draft202012Validator.check_schema(json.loads(text))
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_each_file_points_an_editor_at_the_schema_and_passes_it(game):
-    pack = files.find(PACKS[game])
-    for path in (*pack.files, *pack.variants.values()):
-        text = path.read_text(encoding="utf-8")
-        header, _, target = text.splitlines()[0].partition("$schema=")
-        assert header == "# yaml-language-server: "
-        stock = jsonschema.Draft202012Validator(json.loads((path.parent / target).read_text(encoding="utf-8")))
-        stock.validate(YAML(typ="safe").load(text))

@@ -1,5 +1,8 @@
-"""The Gauntlet's `champions` has real decisions: its bot is forced to take each thing, and forbidden it, on one set of
-seeds. `DUNGEONRULES_THOROUGH=1 pytest -s tests/games/test_gauntlet_champions.py` prints the figures in docs/games/gauntlet.md."""
+"""In The Gauntlet's `champions` variant, no weapon or reward is always right or always wrong.
+
+Its bot is forced to take each thing, and forbidden it, on one set of seeds.
+`DUNGEONRULES_THOROUGH=1 pytest -s tests/games/test_gauntlet_champions.py` prints the figures in docs/games/gauntlet.md.
+"""
 
 import json
 import os

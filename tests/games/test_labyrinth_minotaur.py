@@ -1,6 +1,7 @@
 """With Labyrinth's `minotaur`, bullets and health matter to a lone player.
 
-`DUNGEONRULES_THOROUGH=1 pytest -s tests/games/test_labyrinth_minotaur.py` prints the figures in docs/games/labyrinth.md.
+`DUNGEONRULES_THOROUGH=1 pytest -s tests/games/test_labyrinth_minotaur.py` prints the figures in
+docs/games/labyrinth.md.
 """
 
 import os

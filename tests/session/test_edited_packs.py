@@ -1,9 +1,11 @@
-"""A game goes on under edited tables."""
+"""Resuming a game after its pack has been edited, and the digest that detects the edit."""
 
 import pytest
+from support.sample_packs import BAD_LABEL
 from support.sessions import VAULT, rules_of, start, steps, story, typed
 
-from dungeonrules import bundled
+import dungeonrules
+from dungeonrules import Game, bundled
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.saving import journal
 from dungeonrules.engine.saving.playthrough import Playthrough
@@ -134,3 +136,77 @@ def test_an_edit_that_touches_nothing_in_play_changes_nothing_in_play(name):
         game.answer(game.question.options[0].id if game.question.options else game.question.min)
     edited, gone, _ = Playthrough.restore(game.pack, game.stored() | {"digest": "another"})
     assert (gone, edited.view(), edited.question) == ([], game.view(), game.question)
+
+
+def said(events):
+    return [event.text for event in events if event.kind == "say"]
+
+
+def test_a_saved_list_whose_items_have_changed_sort_starts_afresh(write, run, tmp_path):
+    text = """
+        game: {player: thief}
+        kinds: {thieves: {stats: {loot: 0, hand: "%s"}}}
+        thieves: [thief]
+        actions: {vault: {cash: {do: {gain: %s loot}}}}
+    """
+    run("play", write(text % ("[north]", "count(hand)")), "--json", "--save", tmp_path / "save")
+    write(text % ("[2, 9]", "sum(hand by it)"))
+    opening, after = steps(run("resume", tmp_path / "save", "--json", input=typed("cash")))
+    assert "`thief.hand`" in opening["events"][-1]["text"]
+    assert after["view"]["stats"]["loot"] == 11
+
+
+def test_a_failing_label_does_not_cost_an_edited_game_its_story(thief_pack, tmp_path):
+    start(dungeonrules.load(thief_pack(BAD_LABEL)), tmp_path / "save").answer("spend")
+    thief_pack(BAD_LABEL.replace("Done.", "Over."))
+    assert said(Session.resume(tmp_path / "save").journal.events) == ["Spent."]
+
+
+def test_a_thing_that_a_save_cannot_do_without_is_named(run, tmp_path):
+    pack, save = tmp_path / "copy", tmp_path / "game.json"
+    run("new", pack, "--from", "gauntlet")
+    run("play", pack, "--save", save, "--json", input="")
+    before = save.read_bytes()
+    for path in pack.glob("*.yaml"):
+        path.write_text(
+            path.read_text("utf-8").replace("  monster: ", "  beast: ").replace("spawn: monster", "spawn: beast"),
+            "utf-8",
+        )
+    result = run("resume", save, "--json", input="")
+    assert result.exit_code == 1
+    assert "no longer have `monster`" in result.stderr
+    assert save.read_bytes() == before
+
+
+TOP = """
+game: {player: knight}
+kinds: {people: {stats: {health: 20}}, armour: , charms: }
+people: [knight]
+start: [gain: plate, gain: ward]
+actions: {main: {fall: {do: {lose: 12 health}}}}
+"""
+ARMOUR = "armour: {plate: {before losing health: {set: amount = amount - 2}}}\n"
+CHARMS = "charms: {ward: {before losing health: {set: amount = amount / 2}}}\n"
+
+
+def health_after_a_fall(pack):
+    game = Game(pack, 1)
+    game.answer("fall")
+    return game.view().stats["health"]
+
+
+def test_the_order_of_hooks_changes_the_digest(load):
+    armour_first, charm_first = load(TOP + ARMOUR + CHARMS), load(TOP + CHARMS + ARMOUR)
+    assert (health_after_a_fall(armour_first), health_after_a_fall(charm_first)) == (15, 16)
+    assert not armour_first.matches(charm_first.digest)
+
+
+def test_comments_and_the_order_of_other_sections_do_not(load):
+    assert load(TOP + ARMOUR + CHARMS).digest == load(ARMOUR + "# A comment.\n" + CHARMS + TOP).digest
+
+
+def test_resuming_with_the_hooks_in_another_order_gives_a_notice(write, run, tmp_path):
+    before, after = write(TOP + ARMOUR + CHARMS, "before.yaml"), write(TOP + CHARMS + ARMOUR, "after.yaml")
+    run("play", before, "--save", tmp_path / "game.json", input="fall\n")
+    assert "changed" not in run("resume", tmp_path / "game.json", input="").output
+    assert "changed" in run("resume", tmp_path / "game.json", "--pack", after, input="").output

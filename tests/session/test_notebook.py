@@ -1,9 +1,10 @@
-"""The host gives nothing away, and the notebook knows only what it has said."""
+"""The Labyrinth notebook: it draws what the host has said, and the host gives nothing else away."""
 
 import textwrap
 from random import Random
 
 import pytest
+from support.sample_maps import SYMBOLS, assert_straight
 
 import dungeonrules
 from dungeonrules.console.notebook import Notebook
@@ -275,3 +276,17 @@ def test_a_page_never_shows_a_tile_that_is_not_there():
                     place = truth.get((x + (column - page.focus[0]) // 4, y + (row - page.focus[1]) // 2, floor))
                     drawn = page.rows[row][column - page.rows[row][column].character.isdigit()]  # as in `O12`
                     assert drawn.character in (" ", place and place.entry.fields["symbol"].fixed)
+
+
+@pytest.mark.parametrize("symbol", SYMBOLS)
+def test_no_symbol_bends_the_notebook(symbol):
+    def page(symbol):
+        notebook = Notebook()
+        room = [["tile", "Lair", symbol, ""], ["wall", "north"], ["wall", "south"]]
+        find = ["find", "Gold", "$", ""]
+        for stroke in [*room, find, ["step", "east"], *room, ["step", "east"], *room, find, ["wall", "east"]]:
+            notebook.hear(Event("sketch", "", data=(1, *stroke)))
+        return notebook.page(1, 0)
+
+    assert_straight(page(symbol), page("x"), symbol)
+    assert page(symbol).lines()[1].count("$") == 2

@@ -1,4 +1,4 @@
-"""Pages are joined where the player says, and parted again."""
+"""Joining and parting the notebook's pages, and the joins that it suggests."""
 
 import os
 import shutil
@@ -8,8 +8,9 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
-from session.test_notebook import variant
-from support.sessions import FIXTURES, typed
+from replays import released
+from support.screen_driver import pressing
+from support.sessions import FIXTURES, start, typed
 
 import dungeonrules
 from dungeonrules.console.notebook import Notebook, as_event, commands
@@ -19,6 +20,11 @@ from dungeonrules.console.notebook.pages import Join
 from dungeonrules.console.notebook.sheets import minus
 from dungeonrules.console.playing.session import Session
 from dungeonrules.engine.events import Event
+
+
+def variant(drawing):
+    return "maps:\n  labyrinth:\n    drawing: |\n" + textwrap.indent(drawing, " " * 6)
+
 
 MAZE = """\
 floor 1
@@ -327,3 +333,10 @@ def test_a_player_who_does_as_the_notebook_says_gets_well_into_the_full_maze_wit
     assert marks["looks like", True] >= 5 * max(marks["looks like", False], 1)
     assert reached / games >= 60  # a fifth of the maze
     assert sum(pages) / games <= 10
+
+
+def test_a_wall_in_the_notebook_asks_first_and_another_way_is_taken_at_once():
+    session = start(released("labyrinth", "small"), seed=3)  # there is a wall to the north, and none to the east
+    screens = pressing(session, ["up", "up", "n", "up", "right"])
+    assert "wall to the north" in screens[2]
+    assert [event.text for event in session.journal.events if event.kind == "answer"] == ["North", "East"]

@@ -1,10 +1,13 @@
-"""What happened and to whom, with the dice at its side; and the sums, for whoever asks."""
+"""The story: what happened and to whom, with its dice and sums."""
 
 import pytest
 from replays import released
+from support.sample_packs import ARMOURED_DUEL, BAD_LABEL
 from support.screen_driver import pressing
 from support.sessions import VAULT, start, steps, typed
 
+import dungeonrules
+from dungeonrules.console.playing import story
 from dungeonrules.console.playing.log import Dice, story_lines
 from dungeonrules.console.playing.story import beats
 from dungeonrules.console.playing.why import why
@@ -112,3 +115,33 @@ def test_no_two_requests_for_dice_in_a_turn_are_alike_and_each_says_whose():
 def test_json_still_has_each_roll_and_change_as_an_event_of_its_own(run, write):
     *_, last = steps(run("play", write(VAULT), "--json", "--own-dice", input=typed("dig", 1, 6, "take_them", 3)))
     assert last["events"] == [{"kind": "roll", "text": "d3 3"}, {"kind": "change", "text": "−3 Health"}]
+
+
+def played(load, steps, *faces):
+    session = start(load(ARMOURED_DUEL + "".join(f"        - {step}\n" for step in steps)), own_dice=True)
+    for answer in ("go", *faces):
+        session.answer(answer)
+    return session.journal.events
+
+
+def test_why_tells_a_formula_that_is_handed_a_roll_in_words(load):
+    events = played(load, ["lose: felt(me, 1d6 + luck) health"], 6)
+    assert "d6 6 − 1 (Luck) = 5, which becomes 3 (felt for Hero)" in why(events)[1].plain
+
+
+@pytest.mark.parametrize(("width", "kept"), [(60, "Mine Theirs Wear"), (26, "Mine Theirs"), (14, "Mine")])
+def test_the_dice_that_decided_are_the_last_to_go(load, width, kept):
+    steps = ["let: mine = 1d6", "let: theirs = 1d6", "say: A hit.", "let: wear = 1d6"]
+    text = " ".join(line.plain for line in story_lines(beats(played(load, steps, 1, 2, 3)), width, Dice.BRIEF))
+    assert [name for name in ("Mine", "Theirs", "Wear") if name in text] == kept.split()
+
+
+def test_a_problem_stands_apart_from_the_story(thief_pack, run):
+    assert (
+        "Spent.\n\nA problem in the tables"
+        in run("play", thief_pack(BAD_LABEL), "--plain", input=typed("spend")).output
+    )
+    session = start(dungeonrules.load(thief_pack(BAD_LABEL)))
+    *_, before, problem = story.beats(session.answer("spend"))
+    assert before.text == "Spent."
+    assert (problem.kind, problem.text[:23]) == ("problem", "A problem in the tables")

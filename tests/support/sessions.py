@@ -1,4 +1,4 @@
-"""What the tests of play share."""
+"""Starting a session, answering it, and reading what `play --json` prints."""
 
 import json
 import sys

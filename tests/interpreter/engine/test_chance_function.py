@@ -1,4 +1,4 @@
-"""`chance(…)`, against counting the faces."""
+"""The `chance(…)` function, against counting the faces."""
 
 from fractions import Fraction
 from itertools import product

@@ -1,4 +1,4 @@
-"""Rules become Python, and no word of a pack does."""
+"""The compiler: rules become Python, and no name or text of a pack becomes code."""
 
 import ast
 import json

@@ -1,10 +1,11 @@
-"""A game can be tried out from any question, and is none the worse for it."""
+"""Forking a game at any question leaves the game unchanged."""
 
 from contextlib import suppress
 from random import Random
 
 import pytest
-from games.test_every_game import GAMES, PACKS, any_answer
+from support.bundled_packs import GAMES, PACKS
+from support.sessions import any_answer
 
 import dungeonrules
 from dungeonrules.engine.tape import Unanswered

@@ -1,12 +1,12 @@
-"""Parties, decks and pages; and options that stay on the menu with their reasons."""
+"""Parties: one player with several members, who act in turn."""
 
 import json
+import re
 
 import pytest
+from support.paths import DOCS
 
-import dungeonrules
-from dungeonrules import Game, PackError, WrongAnswer, bundled
-from dungeonrules.analysis.rulebook import rulebook
+from dungeonrules import Game, PackError
 from dungeonrules.engine.saving.playthrough import Playthrough
 from dungeonrules.lint import lint
 
@@ -36,82 +36,9 @@ actions:
     leave: {do: {win: Home.}}
 """
 
-DECK = """
-game: {player: dealer}
-kinds:
-  people:
-    stats:
-      deck: {start: spades + hearts, face_down: true}
-      hand: {start: [], type: list of cards}
-  cards: {fields: {rank: number}}
-people: [dealer]
-cards:
-  spades: {each: rank in 2 to 4}
-  hearts: {each: "rank in 2, 14", colour: red}
-actions:
-  main:
-    go:
-      do:
-        - STEPS
-    show: {each: card in hand, do: {win: Done.}}
-"""
-
-BOOK = """
-game: {player: reader}
-kinds: {people: {stats: {gold: 0}}, monsters: }
-people: [reader]
-monsters: [wolf]
-start: {turn_to: 1}
-actions:
-  fight:
-    when: here.monsters
-    slay: {do: {remove: first(here.monsters)}}
-pages:
-  1:
-    text: A gate.
-    choices:
-      Bribe:
-        - when: gold > 0
-        - why_not: you have $gold gold
-        - turn_to: 3
-      Climb: 2
-  2:
-    text: A wolf, and a coin.
-    do: [spawn: wolf, gain: 1 gold]
-    when: not here.monsters
-    choices: {Go back: 1}
-  3:
-    do: {win: Inside.}
-"""
-
-SHOP = """
-game: {player: buyer}
-kinds: {people: {stats: {gold: 2}}, wares: {fields: {price: number}, stats: {wear: 0}}}
-people: [buyer]
-wares: {rope: {price: 1}, sword: {price: 5}, lamp: {price: 2}}
-start: [gain: 2 rope, spawn: rope in me with wear = 1]
-actions:
-  main:
-    rest: {when: gold > 2, why_not: a bed costs 3, key: r, do: stop}
-    buy: {each: ware in wares, when: ware.price <= gold, why_not: $(ware.price - gold) short, do: stop}
-    sell: {each: ware in me.wares, when: gold = 0, why_not: you are not desperate, do: stop}
-    hide: {when: gold = 0, why_not: $("later" if gold = 1), do: stop}
-    drop: {do: {choose: ware from me.wares}}
-    haggle:
-      do:
-        - choose:
-            Smile:
-            Bribe: {when: gold > 4, why_not: too poor, win: Done.}
-            Leave:
-"""
-
 
 def ids(game):
     return [option.id for option in game.question.options]
-
-
-def barred(game):
-    return [(each.option.id, each.why, each.place) for each in game.question.unavailable]
 
 
 def reopened(game, pack=None):
@@ -121,22 +48,6 @@ def reopened(game, pack=None):
 def found(path):
     """The code of each problem, and the line that it is on."""
     return [(problem.code, problem.at.source_line.strip()) for problem in lint(path)]
-
-
-def test_an_option_that_cannot_be_taken_keeps_its_place_and_says_why(load):
-    game = Game(load(SHOP), 1)
-    assert ids(game) == ["rope", "lamp", "drop", "haggle"]
-    assert barred(game) == [("rest", "a bed costs 3", 0), ("sword", "3 short", 1), ("sell", "you are not desperate", 2)]
-    with pytest.raises(WrongAnswer, match="3 short"):
-        game.answer("sword")
-    game.answer("haggle")
-    assert (ids(game), barred(game)) == (["smile", "leave"], [("bribe", "too poor", 1)])
-
-
-def test_only_things_that_cannot_be_told_apart_are_the_same_option(load):
-    game = Game(load(SHOP), 1)
-    game.answer("drop")
-    assert [option.same_as for option in game.question.options] == ["", "rope", ""]
 
 
 def test_each_member_acts_in_turn_and_then_comes_once_a_round(load):
@@ -199,100 +110,6 @@ def test_lint_sees_what_can_never_reach_anyone(write):
     ]
     mended = pack.replace("gain: helmet, gain: lantern", "first(me.heroes) gains: any(items)")
     assert found(write(mended.replace("do: trap", "do: {first(me.heroes) does: trap}"))) == []
-
-
-@pytest.mark.parametrize(
-    ("steps", "deck", "hand"),
-    [
-        ("draw: 2 from deck to hand", "s4 h2 h14", "s2 s3"),
-        ("[draw: card from deck, move: card to deck]", "s3 s4 h2 h14 s2", ""),
-        ("[draw: 3 from deck to hand, move: spades_3 from hand to deck]", "h2 h14 s3", "s2 s4"),
-        ("[draw: 2 from deck to hand, move: hand to deck]", "s4 h2 h14 s2 s3", ""),
-        ("move: deck where it is hearts from deck to hand", "s2 s3 s4", "h2 h14"),
-        ("move: deck to deck", "s2 s3 s4 h2 h14", ""),
-    ],
-)
-def test_piles(steps, deck, hand, load):
-    game = Playthrough(load(DECK.replace("STEPS", steps)), 1)
-    game.answer("go")
-    stats = reopened(game)._run.world.player.stats
-    assert [" ".join(f"{card.id[0]}{card.constants['rank']}" for card in stats[pile]) for pile in stats] == [deck, hand]
-    assert game.undo()
-    assert ids(game) == ["go"]
-
-
-def test_a_card_has_its_own_id_and_colour(load):
-    game = Game(load(DECK.replace("STEPS", "draw: 4 from deck to hand")), 1)
-    game.answer("go")
-    assert [(each.id, each.colour) for each in game.question.options[3:]] == [("spades_4", ""), ("hearts_2", "red")]
-
-
-@pytest.mark.parametrize(
-    ("step", "code"),
-    [
-        ("draw: 6 from deck to hand", "empty-pile"),
-        ("draw: card from hand", "empty-pile"),
-        ("move: spades_2 from hand to deck", "no-value"),
-        ("draw: card from cards", "not-a-stat"),
-        ("move: 3 to deck", "wrong-type"),
-        ("draw: 2 from deck", "bad-expression"),
-    ],
-)
-def test_a_bad_draw_gets_a_message_at_its_line(step, code, write):
-    assert found(write(DECK.replace("STEPS", step))) == [(code, f"- {step}")]
-
-
-def test_a_book_is_read_saved_and_taken_back(load):
-    game = Playthrough(load(BOOK), 1)
-    assert (game.events[-1].text, barred(game)) == ("A gate.", [("bribe", "you have 0 gold", 0)])
-    for offered in (["climb"], ["slay"], ["go_back"]):
-        assert ids(game) == offered
-        game.answer(offered[0])
-        game = reopened(game)
-    assert ids(game) == ["bribe", "climb"]
-    with pytest.raises(PackError, match="no longer have `1`"):
-        reopened(game, load(BOOK.replace(" 1:", " 7:").replace("to: 1", "to: 7").replace("back: 1", "back: 7")))
-    assert game.undo()
-    assert ids(game) == ["go_back"]
-
-
-def test_a_page_serves_a_conversation_and_then_closes(load):
-    pack = load("""
-        actions: {main: {talk: {do: {turn_to: hermit}}, leave: {do: {win: Out.}}}}
-        pages: {hermit: {text: Hm?, choices: {Pardon?: hermit, Goodbye: }}}
-    """)
-    game = Game(pack, 1)
-    for answer, offered in (("talk", "pardon"), ("pardon", "pardon"), ("goodbye", "talk")):
-        game.answer(answer)
-        assert ids(game)[0] == offered
-    assert lint(pack.origin.pack) == []
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "problem"),
-    [
-        ("Go back: 1", "Go back: 41", ("unknown-name", "choices: {Go back: 41}")),
-        ("turn_to: 3", "win: Bribed.", ("unused", "3:")),
-        ("do: {win: Inside.}", "text: Inside.", ("dead-end", "3:")),
-        ("Go back: 1", "Go back: {say: Hm.}", ("dead-end", "choices: {Go back: {say: Hm.}}")),
-        ("do: {win: Inside.}", "do: {turn_to: 3}", ("circle", "do: {turn_to: 3}")),
-        ("text: A gate.", "txet: A gate.", ("unknown-key", "txet: A gate.")),
-        ("3:\n    do: {win: Inside.}", "3: Inside.", ("wrong-shape", "3: Inside.")),
-        ("turn_to: 3", "turn to: 3", ("unknown-verb", "- turn to: 3")),
-    ],
-)
-def test_a_slip_in_a_book_gets_a_message_at_its_line(old, new, problem, write):
-    assert found(write(BOOK)) == []
-    assert problem in found(write(BOOK.replace(old, new)))
-
-
-@pytest.mark.parametrize(
-    ("kind", "name", "words"),
-    [("deck", "spades", "One for each Rank: 2 to 14."), ("gamebook", "jetty", "Turn to Boathouse.")],
-)
-def test_show_finds_a_suit_and_a_page(kind, name, words):
-    (section,) = rulebook(dungeonrules.load(bundled.starters()[kind]), name)
-    assert words in " ".join(line.text for line in section.rows[-1].lines)
 
 
 def test_turns_pass_after_an_edit_has_taken_the_party_off_its_menu(load):
@@ -372,9 +189,22 @@ def test_a_member_who_enters_an_unknown_place_rolls_it(load):
     assert "At Sand." in [event.text for event in Game(load(text), 1).answer("east")]
 
 
-def test_odds_can_turn_to_a_page(write, run):
-    book = "game: {player: me_}\nkinds: {people: }\npeople: [me_]\nstart: {turn_to: porch}\npages:\n"
-    book += "  porch: {choices: {Knock: hall}}\n  hall: {do: [{if 1d4 = 1: {win: In.}}, {fail: Out.}]}\n"
-    printed = run("odds", "turn_to: hall", "--pack", write(book)).stdout
-    assert "25.0%  Victory" in printed
-    assert "75.0%  Defeat" in printed
+GENRES = (DOCS / "genres.md").read_text(encoding="utf-8")
+APART = re.search(r"### A party on a board.*?```yaml\n(.*?)```", GENRES, re.S)[1]
+
+
+def test_members_who_stand_apart_keep_their_order_and_meet_their_own_cells(load):
+    game = Game(load(APART), seed=1)
+    for answer in ("run", "b2", "run", "e1", "run", "b1"):  # Bess passes Olly, who puts out a fire; she enters smoke
+        game.answer(answer)
+    (crew,) = game.view().panels
+    assert [(name.text, breath.value) for name, breath in crew.lines] == [("Bess", 6 - 1 - 2), ("Olly", 6 - 1)]
+    assert "@" not in repr(game.view().map)
+
+
+def test_a_member_who_stands_apart_is_told_of_the_players_stats(load):
+    game = Game(load(APART.replace("lose: 1 breath", "do: muster") + "rules: {muster: {say: $crew}}"), seed=1)
+    game.answer("run")
+    with pytest.raises(PackError) as caught:
+        game.answer("b2")
+    assert "`player.crew`" in caught.value.problems[0].fix

@@ -1,4 +1,4 @@
-"""Any input gives a value or a located message; and values agree with Python's own arithmetic."""
+"""Fuzzing the parsers: any input gives a value or a located message, and values agree with brute force."""
 
 import operator
 from fractions import Fraction

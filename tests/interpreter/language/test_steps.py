@@ -1,92 +1,19 @@
-"""Small packs that strain the language: each does with one entry what is often a special case in code."""
+"""Steps and rules acting on things, stats and tables."""
 
 import pytest
+from support.sample_packs import TIMED_GAME, brigade_with_step, one_table
 
 import dungeonrules
-from dungeonrules import Game, PackError, WrongAnswer
-
-HERO = """
-game: {player: hero}
-kinds:
-  heroes:
-    stats:
-      health: {start: 10, min: 0, max: 10}
-      aim: 0
-      total: 0
-  items: {}
-  dice:
-    stats: {value: 1d6}
-heroes: {hero: {}}
-dice:
-  die: {name: $this.value}
-ends:
-  - if health = 0:
-      - fail: Dead.
-"""
-
-
-@pytest.fixture
-def game(write):
-    def game(text, **options):
-        write(HERO, "pack/hero.yaml")
-        return Game(dungeonrules.load(write(text, "pack/case.yaml").parent), **{"seed": 1} | options)
-
-    return game
+from dungeonrules import Game, PackError
+from dungeonrules.lint import lint
 
 
 def said(events):
     return [event.text for event in events if event.kind == "say"]
 
 
-def test_an_item_cancels_one_death(game):
-    game = game("""
-        items:
-          charm:
-            after losing health:
-              - if health = 0:
-                  - set: health = 3
-                  - remove: this
-        start: {gain: 2 charm}
-        actions: {main: {fall: {do: {lose: 99 health}}}}
-    """)
-    for _ in range(2):
-        game.answer("fall")
-        assert (game.result, game.view().stats["health"]) == (None, 3)
-    game.answer("fall")
-    assert game.result.outcome == "loss"
-
-
-@pytest.mark.parametrize(("blow", "left"), [("5", 7), ("2", 10), ("1", 10), ("-4", 10)])
-def test_armour_softens_a_blow_and_never_heals(game, blow, left):
-    game = game(f"""
-        items:
-          armour:
-            before losing health: {{set: amount = amount - 2}}
-        start: [gain: armour, set: health = 10]
-        actions: {{main: {{hit: {{do: {{lose: {blow} health}}}}}}}}
-    """)
-    game.answer("hit")
-    assert game.view().stats["health"] == left
-
-
-def test_a_passive_bonus_counts_only_while_held(game):
-    game = game("""
-        items:
-          scope: {gives: {aim: 2}}
-        actions:
-          main:
-            take: {do: {gain: scope}}
-            drop: {do: {move: first(me.items) to here}}
-    """)
-    aims = []
-    for answer in ("take", "take", "drop", "drop"):
-        game.answer(answer)
-        aims.append(game.view().stats["aim"])
-    assert aims == [2, 4, 2, 0]
-
-
-def test_a_pool_of_dice_is_spent_one_by_one(game):
-    game = game("""
+def test_a_pool_of_dice_is_spent_one_by_one(hero_game):
+    hero_game = hero_game("""
         start: {gain: 3 die}
         actions:
           main:
@@ -98,20 +25,20 @@ def test_a_pool_of_dice_is_spent_one_by_one(game):
                 - remove: spent
             rest: {do: {say: Resting.}}
     """)
-    game.answer("spend")
-    assert [option.id for option in game.question.options] == ["die", "die-2", "die-3"]
-    faces = [int(option.label) for option in game.question.options]
+    hero_game.answer("spend")
+    assert [option.id for option in hero_game.question.options] == ["die", "die-2", "die-3"]
+    faces = [int(option.label) for option in hero_game.question.options]
     for answer in ("die-2", "spend", "die", "spend", "die"):
-        game.answer(answer)
-    assert game.view().stats["total"] == sum(faces)
-    assert [option.id for option in game.question.options] == ["rest"]
+        hero_game.answer(answer)
+    assert hero_game.view().stats["total"] == sum(faces)
+    assert [option.id for option in hero_game.question.options] == ["rest"]
 
 
 @pytest.mark.parametrize(
     ("held", "answers", "left"), [("rope, lamp, map, pie", "pie rope map", "Lamp"), ("pie", "pie", "nothing")]
 )
-def test_lose_three_items_of_your_choice(game, held, answers, left):
-    game = game(f"""
+def test_lose_three_items_of_your_choice(hero_game, held, answers, left):
+    hero_game = hero_game(f"""
         items: [rope, lamp, map, pie]
         start:
           - for item in [{held}]:
@@ -126,7 +53,7 @@ def test_lose_three_items_of_your_choice(game, held, answers, left):
                     - remove: item
                 - say: Left with $me.items.
     """)
-    story = [text for answer in ["quake", *answers.split()] for text in said(game.answer(answer))]
+    story = [text for answer in ["quake", *answers.split()] for text in said(hero_game.answer(answer))]
     assert story == ["The ground shakes.", f"Left with {left}."]
 
 
@@ -163,85 +90,6 @@ def test_a_river_carries_you_two_places_and_no_further_than_its_mouth(load, leng
     assert said(Game(rules).answer("dive")) == [f"At {ends_at}"]
 
 
-def test_hooks_come_from_what_is_held_and_acted_on_but_not_from_the_floor(game):
-    game = game("""
-        items:
-          held: {before strike: {say: held}}
-          target: {before strike: {say: target}, after strike: {say: after}}
-          dropped: {before strike: {say: dropped}}
-        rules:
-          strike(what): {say: body}
-        actions:
-          main:
-            go:
-              do:
-                - spawn: dropped
-                - spawn: target as it_there
-                - gain: held
-                - do: strike(it_there)
-    """)
-    assert said(game.answer("go")) == ["held", "target", "body", "after"]
-
-
-def test_a_before_hook_can_cancel_and_a_hook_cannot_re_enter_itself(game):
-    game = game("""
-        items:
-          curse: {after losing health: {lose: 1 health}}
-          ward: {before gaining total: {stop: No.}}
-        start: [gain: curse, gain: ward]
-        actions: {main: {go: {do: [lose: 1 health, gain: 5 total]}}}
-    """)
-    game.answer("go")
-    assert game.view().stats == {"health": 8, "aim": 0, "total": 0}
-
-
-def test_dice_before_a_question_are_not_rolled_again(game):
-    game = game("""
-        actions:
-          main:
-            go:
-              do:
-                - let: face = 1d1000000
-                - say: $face
-                - choose: extra from 1 to 5
-                - set: total = face + extra
-    """)
-    (face,) = said(game.answer("go"))
-    for wrong in ("0", "6", "two", "", "1.5"):
-        with pytest.raises(WrongAnswer):
-            game.answer(wrong)
-    assert said(game.answer(4)) == []
-    assert game.view().stats["total"] == int(face) + 4
-
-
-@pytest.mark.parametrize(
-    "steps",
-    [
-        "{while total >= 0: {gain: 1 total}}",
-        "{repeat 999999999999: {say: Again.}}",
-        "{do: again}",
-        "{set: total = deep(0)}",
-        "{repeat 100: {set: total = (total + 2) * (total + 2)}}",
-        "{while total >= 0: {gain: die}}",
-    ],
-)
-def test_a_runaway_rule_names_its_line_and_leaves_the_game_as_it_was(game, steps):
-    game = game(f"""
-        formulas: {{deep(n): deep(n + 1) if n >= 0 else 0}}
-        rules: {{again: {{if health > 0: {{do: again}}}}}}
-        actions: {{main: {{run: {{do: [lose: 1 health, {steps}]}}, wait: {{do: {{gain: 1 total}}}}}}}}
-    """)
-    before = game.view()
-    with pytest.raises(PackError) as error:
-        game.answer("run")
-    (problem,) = error.value.problems
-    assert problem.code in ("runaway", "limit")
-    assert problem.at.file.endswith("case.yaml")
-    assert game.view() == before
-    game.answer("wait")
-    assert game.view().stats["total"] == 1
-
-
 def test_a_stat_follows_its_maximum_down(load):
     rules = load("""
         game: {player: hero}
@@ -263,24 +111,8 @@ def test_a_stat_follows_its_maximum_down(load):
     assert healths == [15, 10, 7]
 
 
-def test_a_group_plays_on_until_one_wins_or_all_are_out(load):
-    rules = load("""
-        game: {player: hero, players: 1-3}
-        kinds: {heroes: {}}
-        heroes: [hero]
-        actions: {main: {wait: {do: {say: $me}}, die: {do: {fail: Out.}}, escape: {do: {win: Free.}}}}
-    """)
-    game, seats = Game(rules, players=3), []
-    for answer in ("wait", "die", "wait", "wait", "die"):
-        seats.append(game.view().seat)
-        game.answer(answer)
-    assert (seats, game.result) == ([1, 2, 3, 1, 3], None)
-    game.answer("escape")
-    assert (game.result.outcome, game.result.name) == ("win", "Player 1")
-
-
-def test_an_entry_whose_name_needs_a_roll_goes_by_its_id(game):
-    assert said(game("actions: {main: {look: {do: {say: It is a $die.}}}}").answer("look")) == ["It is a Die."]
+def test_an_entry_whose_name_needs_a_roll_goes_by_its_id(hero_game):
+    assert said(hero_game("actions: {main: {look: {do: {say: It is a $die.}}}}").answer("look")) == ["It is a Die."]
 
 
 def test_a_place_appears_like_any_other_thing(load):
@@ -296,8 +128,8 @@ def test_a_place_appears_like_any_other_thing(load):
     assert said(Game(rules).events) == ["14"]
 
 
-def test_two_of_one_entry_are_alike_but_not_equal(game):
-    game = game("""
+def test_two_of_one_entry_are_alike_but_not_equal(hero_game):
+    hero_game = hero_game("""
         items: [rope]
         start:
           - gain: rope
@@ -306,19 +138,19 @@ def test_two_of_one_entry_are_alike_but_not_equal(game):
           - say: $(mine is other) $(me has other) $(mine = other) $(me.items has other)
         actions: {main: {wait: {do: {say: Hm.}}}}
     """)
-    assert said(game.events) == ["Yes yes no no"]
+    assert said(hero_game.events) == ["Yes yes no no"]
 
 
-def test_a_line_of_a_panel_can_have_a_when(game):
-    game = game("""
+def test_a_line_of_a_panel_can_have_a_when(hero_game):
+    hero_game = hero_game("""
         screen:
           sheet: {show: [{Total: $total, when: total > 0}]}
           spare_room: {show: [aim]}
         actions: {main: {add one: {do: {set: "total = 1, aim = total + 1"}}}}
     """)
-    assert [(panel.title, len(panel.lines)) for panel in game.view().panels] == [("Hero", 0), ("Spare room", 1)]
-    game.answer("add_one")
-    assert [[each.text for (each,) in panel.lines] for panel in game.view().panels] == [["1"], ["2"]]
+    assert [(panel.title, len(panel.lines)) for panel in hero_game.view().panels] == [("Hero", 0), ("Spare room", 1)]
+    hero_game.answer("add_one")
+    assert [[each.text for (each,) in panel.lines] for panel in hero_game.view().panels] == [["1"], ["2"]]
 
 
 @pytest.mark.parametrize("test", ['weather = ""', "none != weather", '[""] has weather', '("") = weather'])
@@ -333,3 +165,128 @@ def test_a_roll_may_be_compared_with_empty_text(load, test):
           - win: Told.
     """)
     assert dungeonrules.Game(pack, seed=1).result.outcome == "win"
+
+
+GAME = """
+game: {player: hero}
+kinds:
+  people: {stats: {luck: 7, health: {start: 3, min: 1, max: luck + 2}, seen: 0}}
+  items:
+people: [hero]
+items:
+  charm: {before lucky: {result: true}}
+  curse: {after lucky: {set: result = not result}}
+tables:
+  quip: {no_repeats: true, rows: [A, B, C]}
+rules:
+  lucky:
+    - gain: 1 seen
+    - result: 2d6 <= luck
+  fib(n):
+    - if n < 2: {result: n}
+    - result: fib(n - 1) + fib(n - 2)
+  dare:
+    - choose: {Big: {result: 5}, Nothing: }
+actions:
+  main:
+    go: {do: [STEPS]}
+"""
+
+
+def played(load, steps, *answers, **options):
+    game = Game(load(GAME.replace("STEPS", steps)), 1, **options)
+    said = [event.text for answer in ("go", *answers) for event in game.answer(answer) if event.kind in ("say", "row")]
+    return game, said
+
+
+@pytest.mark.parametrize(
+    ("steps", "answers", "said"),
+    [
+        ("if lucky: {say: Y}, else: {say: N}, say: $seen", [3, 4], ["Y", "1"]),
+        ("if not lucky: {say: N}", [4, 4], ["N"]),
+        ("if luck: {say: Y}, else if lucky: {say: N}, say: $seen", [], ["Y", "0"]),
+        ("if not luck: {say: N}, else if lucky: {say: Y}", [1, 1], ["Y"]),
+        ("gain: charm, say: $lucky $seen", [], ["Yes 0"]),
+        ("gain: curse, me does: lucky as fate, say: $fate", [1, 1], ["No"]),
+        ("say: $(fib(10))", [], ["55"]),
+        ("gain: (dare or 1) seen, say: $seen", ["big"], ["5"]),
+        ("gain: (dare or 1) seen, say: $seen", ["nothing"], ["1"]),
+        ("say: $(min(health)) to $(max(me.health)), gain: 1 luck, say: $(max(health))", [], ["1 to 9", "10"]),
+        ("choose: n from 1 to 3 where it != 2, say: $n", [3], ["3"]),
+        ("say: $(2d6rr1)", [1, 1, 2, 6], ["8"]),
+    ],
+)
+def test_steps_with_your_own_dice(steps, answers, said, load):
+    assert played(load, steps, *answers, own_dice=True)[1] == said
+
+
+@pytest.mark.parametrize(
+    ("steps", "words"),
+    [
+        ("if luck and lucky: stop", "no rule can be run here"),
+        ("while lucky: stop", "no rule can be run here"),
+        ("choose: {Try: {when: lucky}}", "no rule can be run here"),
+        ("say: $(chance(lucky))", "no rule can be run here"),
+        ("gain: lucky seen", "a number is needed"),
+        ("result: 3", "Only a rule"),
+        ("say: $(max(seen))", "`seen` has no `max`"),
+    ],
+)
+def test_what_cannot_work_is_refused_at_load(steps, words, load):
+    with pytest.raises(PackError, match=words):
+        load(GAME.replace("STEPS", steps))
+
+
+@pytest.mark.parametrize(
+    ("value", "mend"),
+    [
+        ("seen or 'none'", 'seen if seen else "none"'),
+        ("me or seen", "me if me else seen"),
+        ("luck * [1d6]", "faces((luck)d6)"),
+    ],
+)
+def test_lint_warns_of_what_does_not_mean_what_it_says(value, mend, write):
+    pack = "kinds: {people: {stats: {luck: 2, seen: 0}}}\npeople: [hero]\ngame: {player: hero}\n"
+    (problem,) = lint(write(f"{pack}start:\n  say: $({value})"))
+    assert f"`{mend}`" in problem.fix
+
+
+def test_flavour_does_not_repeat_until_it_must(load):
+    _, said = played(load, "roll: quip", *["go"] * 29)
+    assert all(sorted(said[start : start + 3]) == ["A", "B", "C"] for start in range(0, 30, 3))
+    assert all(said[index] != said[index + 1] for index in range(29))
+
+
+def test_a_pack_keeps_its_own_use_of_each_new_word(load):
+    pack = load("""
+        game: {player: hero}
+        kinds:
+          people: {stats: {faces: 2, result: 4}}
+          pages: {fields: {each: number, text: list of number}}
+        people: [hero]
+        pages: {folio: {each: 3, text: [1]}}
+        formulas: {abs(n): 10, "a(n)": 20, ware: 1}
+        tables: {nth: {rows: {1: 100}}}
+        rules: {draw: {say: $(abs(1) + a(1) + nth(1) + faces + result + folio.each)}}
+        actions:
+          main:
+            for: {each: ware in pages, when: ware = 1, do: draw}
+    """)
+    assert Game(pack, 1).answer("folio")[-1].text == "139"
+
+
+def test_negative_damage_heals_nobody(write, run):
+    example = "examples: {low: {dice: [1], answers: go, expect: time = 5}}\n"
+    assert run("test", write(TIMED_GAME + example)).stdout == "pack: 1 passed, 0 failed\n"
+
+
+def test_a_row_may_roll_its_own_table_twice(write, rolled):
+    pack = write(one_table("d6", "1-5: coin", "6: [roll: t, roll: t]"))
+    assert lint(pack) == []
+    assert rolled("t", "6,1,2", pack) == "coin coin"
+
+
+def test_remove_takes_a_list(load):
+    game = Game(load(brigade_with_step("remove: here.cats\n        - player loses: 4 + count(here.cats) roof")), seed=1)
+    game.answer("act")
+    assert game.view().stats["roof"] == 6

@@ -1,4 +1,4 @@
-"""An editor underlines what it can, and nothing that lint accepts."""
+"""The JSON schema for editors underlines what it can, and nothing that lint accepts."""
 
 import json
 import random
@@ -6,11 +6,13 @@ import re
 import shutil
 from pathlib import Path
 
+import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
+from support.bundled_packs import GAMES, PACKS
 from support.pack_mutations import mutations
 from support.paths import ROOT
 
@@ -19,6 +21,7 @@ from dungeonrules.language.nodes import Node
 from dungeonrules.language.parser import parse
 from dungeonrules.language.ranges import parse_ranges
 from dungeonrules.lint import has_errors, lint
+from dungeonrules.loading import editor_schema, files
 from dungeonrules.problems import NOWHERE
 
 EDITOR = Draft202012Validator(json.loads((ROOT / "schemas" / "pack.schema.json").read_text(encoding="utf-8")))
@@ -136,3 +139,20 @@ def test_the_pattern_for_rows_takes_every_range(text):
     except PackError:
         return
     assert re.search(TABLE["rows"]["propertyNames"]["pattern"], text)
+
+
+def test_the_schema_file_is_up_to_date():
+    text = (bundled.folder("schemas") / "pack.schema.json").read_text(encoding="utf-8")
+    assert text == editor_schema.as_json(), "run python docs/scripts/generate.py"
+    jsonschema.Draft202012Validator.check_schema(json.loads(text))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_file_points_an_editor_at_the_schema_and_passes_it(game):
+    pack = files.find(PACKS[game])
+    for path in (*pack.files, *pack.variants.values()):
+        text = path.read_text(encoding="utf-8")
+        header, _, target = text.splitlines()[0].partition("$schema=")
+        assert header == "# yaml-language-server: "
+        stock = jsonschema.Draft202012Validator(json.loads((path.parent / target).read_text(encoding="utf-8")))
+        stock.validate(YAML(typ="safe").load(text))

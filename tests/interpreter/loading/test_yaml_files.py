@@ -1,13 +1,13 @@
-"""Text that YAML would lose or misname, and slips that come from other languages."""
+"""Reading a pack's files: encodings, text that YAML would lose or misread, and files that are refused."""
 
 import json
 import os
-import re
 from pathlib import Path
 
 import pytest
+from support.sample_packs import one_table
 
-from dungeonrules import bundled
+from dungeonrules import bundled, limits
 from dungeonrules.lint import lint
 from dungeonrules.loading import reader
 
@@ -98,40 +98,116 @@ def test_files_read_the_same_without_the_c_parser(monkeypatch):
     assert all(usual) and list(map(nodes, paths)) == usual
 
 
-@pytest.mark.parametrize("written", ["level % 3", "level%3", "level mod 3"])
-def test_the_advice_for_a_remainder_works(run, write, written):
-    pack = "settings: {level: 11}\nformulas:\n  odd: %s\n"
-    (problem,) = lint(write(pack % written))
-    assert "remainder" in problem.message
-    mended = write(pack % re.search("`(.*)`", problem.fix)[1])
-    assert json.loads(run("roll", "odd", "--pack", mended, "--json").stdout) == {"value": 2}
+@pytest.mark.parametrize(
+    "text",
+    ["no", "on", "010", "1.50", "1:30", "2026-13-01", "costs $5", "null", "~", "0x1F", "a [cursed] ring", "Ærø 竜 дом"],
+)
+def test_text_stays_as_typed(write, rolled, text):
+    pack = write(one_table("d2", f"1: {text}", "2: other"))
+    assert lint(pack) == []
+    assert rolled("t", "1", pack) == text
+
+
+def test_markup_is_shown_as_typed_and_control_characters_never_are(write, run):
+    pack = write(one_table("d2", '1: "[/r 1d6] [bold]:skull: \\e[2J\\a"', "2: other"))
+    assert run("roll", "t", "--pack", pack, "--faces", "1").stdout.startswith("[/r 1d6] [bold]:skull: \ufffd[2J\ufffd")
+
+
+def test_every_problem_comes_in_one_run_across_files_and_variants(write):
+    write(one_table("d3", "1: Corpse: search it", "2: *bold*", "3: {roll: u}"), "p/a.yaml")
+    write("tables:\n  u:\n    roll: d6\n    rows: {1-2: a, 4-6: {roll: nowhere}}\nsettings: {size: 1}\n", "p/b.yml")
+    write("tables:\n  u:\n    rows: [a]\n", "p/c.yaml")
+    folder = write("settings: {sise: 2}\n", "p/variants/big.yaml").parent.parent
+    codes = [problem.code for problem in lint(folder)]
+    assert codes == ["needs-quotes", "needs-quotes", "gap", "unknown-name", "duplicate", "overrides-nothing"]
+
+
+CLEAN = "tables:\n  café: &usual\n    roll: d2\n    rows:\n      1: crème brûlée\n      2: 竜\n  t:\n    <<: *usual\n"
 
 
 @pytest.mark.parametrize(
-    ("written", "words"),
+    "data",
     [
-        ("25%", "d100 <= 25"),
-        ("25% chance", "d100 <= 25"),
-        ("1d6 % 2", "`remainder(1d6, 2)`"),
-        ("2 * 5 % 3", "`remainder(a, b)`"),
-        ("3W6", "Write `3d6`"),
-        ("max(1, 2T6 + 1)", "Write `2d6`"),
-        ("1к20", "Write `1d20`"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        b"\xfe\xff" + CLEAN.encode("utf-16-be"),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.replace("\n", " \t\n\t\n").encode(),
+        CLEAN.replace(": ", ":\t").encode(),
+        CLEAN.replace("è", "e\u0300").encode(),
+        CLEAN.replace(": ", ":\xa0").encode(),
+        CLEAN.replace("crème ", "crème\u2028").encode(),
+        CLEAN.rstrip().encode(),
+        f"%YAML 1.1\n---\n{CLEAN}...\n".encode(),
+        f"---\n{CLEAN}---\n".encode(),
     ],
 )
-def test_a_slip_in_an_expression_is_named(run, written, words):
-    assert words in run("roll", written).stderr
+def test_a_file_as_editors_save_it(tmp_path, rolled, data):
+    (pack := tmp_path / "pack.yml").write_bytes(data)
+    assert lint(pack) == []
+    assert rolled("t", "1", pack) == "crème brûlée"
+
+
+BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 12))
 
 
 @pytest.mark.parametrize(
-    ("key", "words"),
+    ("data", "code", "words"),
     [
-        ("у", ["cyrillic", "Type `y`"]),
-        ("é", ["acute", "Type `e`"]),
-        ("ж", ["cyrillic", "`a` to `z`"]),
-        ("Q", ["small"]),
+        (CLEAN.replace("竜", "x").encode("cp1252"), "not-unicode", "UTF-8"),
+        (CLEAN.replace("竜", "x").encode("utf-16-le"), "not-unicode", "UTF-8"),
+        (b"tables:\n  t:\n    rows: [a\x1b]\n", "not-unicode", "control character"),
+        (BOMB.encode(), "limit", f"{limits.YAML_NODES:,}"),
+        (b"a: &a [*a]", "limit", f"{limits.YAML_DEPTH} levels"),
+        (b"a: " + b"[" * 100_000, "limit", f"{limits.YAML_DEPTH} levels"),
+        (b"#" * (limits.FILE_BYTES + 1), "limit", f"{limits.FILE_BYTES:,}"),
+        (b"%YAML 1.3\n---\na: 1", "bad-yaml", "%"),
+        (f"```yaml\n{CLEAN}```\n".encode(), "bad-yaml", "Markdown"),
+        (b"format: 2\n", "newer-format", "Upgrade"),
+        (b"", "no-pack", "empty"),
+        (b"tables: !!python/object/apply:os.getcwd []", "needs-quotes", "`!`"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_key_from_another_alphabet_is_named(write, key, words):
-    (problem,) = lint(write(f"actions:\n  main:\n    go: {{key: {key}, do: {{win: Out.}}}}\n"))
-    assert all(word in problem.advice for word in words)
+def test_a_refusal_names_its_cause(tmp_path, data, code, words):
+    (pack := tmp_path / "pack.yaml").write_bytes(data)
+    (problem,) = lint(pack)
+    assert problem.code == code
+    assert words in problem.advice
+
+
+def test_a_pack_reads_no_file_outside_itself(write):
+    outside = write(one_table("d1", "1: private"), "outside.yaml")
+    folder = write(one_table("d1", "1: a"), "pack/a.yaml").parent
+    (folder / "b.yaml").symlink_to(outside)
+    (problem,) = lint(folder)
+    assert "outside the pack" in problem.message
+
+
+def test_a_tab_in_a_drawing_is_not_guessed_at(write):
+    pack = (
+        "kinds: {parts: {}}\nparts: [a, b]\nmaps:\n  m:\n    shape: cave\n    sections: [a]\n    legend: {a: a, b: b}\n"
+    )
+    (problem,) = lint(write(pack + "    drawing: |\n      @aab\n      a\taa\n"))
+    assert (problem.code, problem.at.line, problem.at.column) == ("bad-indent", 10, 8)
+
+
+def unreadable(path):
+    return [problem for problem in lint(path) if problem.code in ("needs-quotes", "bad-yaml")]
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["shuffled(2 * [a] + 3 * [b])", "shuffled([a, b] + [b])", "max(1, count([a]))", "2 * [a] + [b]", "oh :( a[1] b[2]"],
+)
+@pytest.mark.parametrize("line", ["deck: {{start: {}, face_down: true}}", "deck: {{min: 0, start: {}}}"])
+def test_the_whole_value_is_put_in_quotes(value, line, write):
+    (problem,) = unreadable(write(f"kinds:\n  people:\n    stats:\n      {line.format(value)}\n"))
+    assert problem.fix == f'Put it in quotes: "{value}"'
+
+
+def test_a_second_slip_on_a_line_is_shown_as_it_was_typed(write):
+    line = "formulas: {one: 2 * [a], two: 3 * [b]}"
+    found = [(problem.at.source_line, problem.at.column) for problem in unreadable(write(line))]
+    assert found == [(line, line.index("2") + 1), (line, line.index("3") + 1)]

@@ -1,42 +1,18 @@
-"""Calculator Cave and the `cave` map shape. DUNGEONRULES_THOROUGH=1 runs the larger samples."""
+"""The `cave` map shape: dug, drawn by hand, and pictured. DUNGEONRULES_THOROUGH=1 runs the larger samples."""
 
 import os
 import re
-from collections import Counter
-from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
-from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.caves import NO_EVENTS, begun, cave, cells, variant_text
 
 import dungeonrules
-from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run, play_out
-from dungeonrules.engine.reading import read
-from dungeonrules.engine.things import move
 from dungeonrules.engine.view import picture
-from dungeonrules.problems import NOWHERE
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 CAVES = 1000 if THOROUGH else 25
-LEGEND = "{2: drip_gallery, 3: the_bins, 4: long_division, X: goal}"
-
-
-@cache
-def cave(*variants, **knobs):
-    return dungeonrules.load("cave", variants, knobs)
-
-
-def begun(rules, seed):
-    run = new_run(rules, seed)
-    turns.begin(run, 1)
-    return run
-
-
-def cells(run):
-    return {place.cells[0][:2]: place for place in run.world.map.contents}
 
 
 def holding(run, id):
@@ -52,12 +28,6 @@ def in_one_piece(points):
     return not left
 
 
-def variant_text(*rows, legend=LEGEND, style="|"):
-    """The first row is on line 4, from column 7."""
-    drawing = "".join(f"      {row}\n" for row in rows)
-    return f"maps:\n  cave:\n    drawing: {style}\n{drawing}    legend: {legend}\n"
-
-
 @pytest.fixture
 def drawn(write):
     def drawn(*rows, more="", **options):
@@ -65,9 +35,6 @@ def drawn(write):
         return dungeonrules.load("cave", [str(path)])
 
     return drawn
-
-
-NO_EVENTS = "tables:\n  calculator:\n    rows:\n      0-9: Nothing.\n"
 
 
 # Digging
@@ -237,80 +204,6 @@ def test_the_words_alone_lead_to_the_goal(write, variant):
             if game.question.options[0].id != "attack":
                 game.answer(re.search(r"Goal: \d+ away, by (\w+)", game.view().map.words)[1])
         assert game.question.options[0].id == "attack", seed
-
-
-# The game
-
-
-def test_every_blow_matches_decimal_arithmetic():
-    run = begun(cave(), 1)
-    run.narrator.listening = True
-    blow = run.pack.formulas["blow"]
-    for place in {place.entry: place for place in cells(run).values()}.values():
-        move(run, run.world.player, place, None)
-        boost = Decimal(read(run, run.world.player, place, "symbol", NOWHERE))
-        for damage, base, digit in product((5, 7, 15, 25, 28), ("explorer_base", "critter_base"), range(10)):
-            run.world.player.stats["damage"] = damage
-            run.chance.forced.append(digit + 1)
-            exact = damage * (Decimal("1" if base == "explorer_base" else "0.5") + boost) * Decimal(f"1.{digit}")
-            me = run.world.player
-            assert blow.run(run, me, me, run.pack.settings[base].fixed) == exact.quantize(1, ROUND_HALF_UP)
-
-
-def test_the_ten_digits_give_six_nothings_a_potion_a_weapon_and_two_fights(drawn):
-    rules, results = drawn("@2222X"), []
-    for face in range(1, 11):
-        game = dungeonrules.Game(rules, seed=1, own_dice=True)
-        game.answer("east")
-        assert (game.question.min, game.question.max) == (1, 10)
-        game.answer(face)
-        stats = game.view().stats
-        results.append((stats["potions"], stats["damage"], game.question.options[0].id == "attack"))
-    assert results == [(0, 10, False)] * 6 + [(1, 10, False), (0, 15, False)] + [(0, 10, True)] * 2
-
-
-@pytest.mark.parametrize("degrees, end", [(0, (3, 0)), (360, (3, 0)), (90, (6, 3)), (225, (1, 5)), (70, (6, 2))])
-def test_a_bearing_goes_to_the_cell_nearest_its_end(drawn, degrees, end):
-    game = dungeonrules.Game(drawn("X222222", *["2222222"] * 2, "222@222", *["2222222"] * 3, more=NO_EVENTS))
-    game.answer("bearing")
-    game.answer(degrees)
-    assert game.view().map.focus == (2 * end[0] + 2, end[1] + 1)
-
-
-def test_each_of_a_group_clears_every_goal_and_the_first_to_finish_wins(drawn):
-    game = dungeonrules.Game(drawn("X@2X", more="settings: {starting_damage: 100}\n"), seed=1, players=2)
-
-    def clear(way):
-        seat = game.view().seat
-        game.answer(way)
-        assert game.view().seat == seat
-        game.answer("attack")
-
-    clear("west")
-    assert game.view().seat == 2 and "".join(game.view().map.lines()).count("✓") == 0
-    clear("east")
-    assert game.view().seat == 1 and "Cleared goal: here." in game.view().map.words
-    clear("east")
-    assert (game.result.outcome, game.result.name) == ("win", "Player 1")
-
-
-def test_a_group_plays_on_without_the_fallen(drawn):
-    game = dungeonrules.Game(drawn("@2X", more="settings: {full_health: 1, starting_damage: 1}\n"), seed=1, players=3)
-    for seat in (1, 2, 3):
-        assert game.result is None and game.view().seat == seat
-        assert f"@{seat - 1}" not in "".join(game.view().map.lines())
-        game.answer("east")
-        game.answer("attack")
-    assert game.result.outcome == "loss" and game.view().map.rows
-
-
-def test_the_default_bot_wins_40_to_70_percent_and_never_stalls():
-    games, outcomes = 2000 if THOROUGH else 150, Counter()
-    for seed in range(games):
-        run = new_run(cave(), seed)
-        play_out(run, 1, 200)
-        outcomes[turns.result(run).outcome] += 1
-    assert 0.4 <= outcomes["win"] / games <= 0.7
 
 
 def test_a_label_keeps_off_the_line_walked(drawn):

@@ -1,11 +1,11 @@
 """Boards of squares and hexes. Walks, range and sight are checked against brute force."""
 
-import textwrap
 from fractions import Fraction
 from itertools import combinations, pairwise, product
 from random import Random
 
 import pytest
+from support.sample_maps import BOARD, board_pack
 from support.sessions import start
 
 import dungeonrules
@@ -15,49 +15,8 @@ from dungeonrules.language.things import Place
 from dungeonrules.lint import lint
 from dungeonrules.problems import NOWHERE
 
-PACK = """
-game: {player: walker}
-kinds:
-  walkers:
-  rats:
-  tiles:
-    stats: {column: 0, row: 0}
-    fields: {cost: number, blocks_way: flag, blocks_sight: flag}
-    every: {cost: 1}
-walkers: [walker]
-rats: {rat: {symbol: r}}
-tiles:
-  mist:
-  floor:
-  mud: {symbol: m, cost: 2.5}
-  bush: {symbol: b, cost: 2, blocks_sight: true}
-  pool: {symbol: p, blocks_way: true}
-  wall: {symbol: W, blocks_way: true, blocks_sight: true}
-tables:
-  land: {roll: 1d8, type: tiles, rows: {1-3: floor, 4: mud, 5: bush, 6: pool, 7-8: wall}}
-start: [build: field]
-ends: {if not here: {win: Gone.}}
-actions:
-  play:
-    go:
-      each: way in exits(here)
-      do: {move: "me to beyond(here, way)"}
-    look: {do: {reveal: around(here)}}
-    survey: {do: {reveal: map.tiles}}
-    jump: {do: [choose: spot from reachable(here), move: me to spot, say: "$here.column $here.row"]}
-    chase: {do: {move: "first(everywhere(rats)) to first(route(first(everywhere(rats)), me, map.tiles - [here]))"}}
-maps:
-  field:
-    legend: {f: floor, m: mud, b: bush, p: pool, W: wall, r: rat}
-"""
 COSTS = {"floor": 1, "mud": Fraction(5, 2), "bush": 2}
 KINDS = [("hex", None), ("grid", None), ("grid", 1), ("grid", 1.5), ("grid", 3)]
-
-
-def text(shape="grid", rows=(), terrain="land", **options):
-    lines = [f"{key}: {value}" for key, value in ({"shape": shape, "terrain": terrain} | options).items() if value]
-    lines += ["drawing: |2", *(f"  {row}" for row in rows)] if rows else []
-    return PACK + textwrap.indent("\n".join(lines), "    ") + "\n"
 
 
 def cells(game):
@@ -88,7 +47,7 @@ def all_costs(costs, shape, diagonal, through=None):
 
 @pytest.mark.parametrize(("shape", "diagonal"), KINDS)
 def test_walks_are_the_cheapest_and_no_rolled_board_is_cut_in_two(load, shape, diagonal):
-    pack = load(text(shape, width=6, height=5, diagonal=diagonal))
+    pack = load(board_pack(shape, width=6, height=5, diagonal=diagonal))
     for seed in range(4):
         game = dungeonrules.Game(pack, seed)
         board = cells(game)
@@ -115,7 +74,7 @@ def test_walks_are_the_cheapest_and_no_rolled_board_is_cut_in_two(load, shape, d
 
 @pytest.mark.parametrize(("shape", "diagonal"), KINDS)
 def test_range_is_the_walk_on_a_bare_board(load, shape, diagonal):
-    game = dungeonrules.Game(load(text(shape, width=6, height=5, diagonal=diagonal)), 1)
+    game = dungeonrules.Game(load(board_pack(shape, width=6, height=5, diagonal=diagonal)), 1)
     board = cells(game)
     bare = all_costs(dict.fromkeys(board, 1), shape, diagonal)
     for a in board:
@@ -148,7 +107,7 @@ def cells_along(shape, a, b, nudge):
 
 @pytest.mark.parametrize("shape", ["grid", "hex"])
 def test_sight_is_a_straight_line_and_the_same_both_ways(load, shape):
-    pack = load(text(shape, width=6, height=5))
+    pack = load(board_pack(shape, width=6, height=5))
     games = [dungeonrules.Game(pack, seed) for seed in range(12)]
     boards, answers = [cells(game) for game in games], []
     for a, b in combinations(boards[0], 2):
@@ -161,7 +120,7 @@ def test_sight_is_a_straight_line_and_the_same_both_ways(load, shape):
 
 
 def test_a_list_can_block_sight_and_rock_always_does(load):
-    game = dungeonrules.Game(load(text(rows=["@rf#f", "fffff"])), 1)
+    game = dungeonrules.Game(load(board_pack(rows=["@rf#f", "fffff"])), 1)
     board, me = cells(game), game._run.world.player
     assert call(game, "sees", me, board[2, 0])
     assert not call(game, "sees", me, board[2, 0], tuple(place for place in board.values() if not place.contents))
@@ -169,12 +128,12 @@ def test_a_list_can_block_sight_and_rock_always_does(load):
 
 
 def test_a_line_of_hexes_keeps_its_direction(load):
-    game = dungeonrules.Game(load(text("hex", terrain="floor", width=4, height=4)), 1)
+    game = dungeonrules.Game(load(board_pack("hex", terrain="floor", width=4, height=4)), 1)
     assert [place.address for place in call(game, "line", game._run.world.player, 45)] == ["B3", "B2", "C1"]
 
 
 def test_a_step_towards_someone_goes_round_the_mud(load):
-    game = dungeonrules.Game(load(text(rows=["@mmr", "ffff"], start="floor")), 1)
+    game = dungeonrules.Game(load(board_pack(rows=["@mmr", "ffff"], start="floor")), 1)
     trail = []
     for _ in range(4):
         game.answer("chase")
@@ -183,7 +142,7 @@ def test_a_step_towards_someone_goes_round_the_mud(load):
 
 
 def test_a_cell_is_picked_by_its_address_and_knows_its_column_and_row(load):
-    game = dungeonrules.Game(load(text("hex", ["@ f m", " f b #"])), 1)
+    game = dungeonrules.Game(load(board_pack("hex", ["@ f m", " f b #"])), 1)
     game.answer("jump")
     pins = {pin.cell: pin for pin in game.view().map.pins}
     assert [(each.id, each.label) for each in game.question.options] == [
@@ -197,9 +156,9 @@ def test_a_cell_is_picked_by_its_address_and_knows_its_column_and_row(load):
 
 
 def test_the_pictures(load):
-    grid = dungeonrules.Game(load(text(rows=["@ . r", "m # f"], terrain="floor")), 1).view().map
+    grid = dungeonrules.Game(load(board_pack(rows=["@ . r", "m # f"], terrain="floor")), 1).view().map
     assert grid.lines() == ["   A  B  C", "1  @  ·  r", "2  m ▓▓▓ ·"]
-    hexes = dungeonrules.Game(load(text("hex", ["@ r", " m f"], terrain="floor")), 1).view().map
+    hexes = dungeonrules.Game(load(board_pack("hex", ["@ r", " m f"], terrain="floor")), 1).view().map
     assert hexes.larger.lines() == [
         "    A   B",
         "   ╱ ╲ ╱ ╲",
@@ -215,7 +174,9 @@ def test_the_pictures(load):
 
 
 def test_cells_are_rolled_as_they_come_into_sight_on_the_players_dice(load):
-    game = dungeonrules.Game(load(text("hex", width=3, height=3, unknown="mist", start="floor")), 1, own_dice=True)
+    game = dungeonrules.Game(
+        load(board_pack("hex", width=3, height=3, unknown="mist", start="floor")), 1, own_dice=True
+    )
     game.answer("look")
     for face in (7, 8, 4):  # a wall; then another, which would shut the player in, and so mud
         assert game.question.kind == "die"
@@ -234,7 +195,7 @@ def test_a_board_that_is_rolled_late_is_whole_and_is_saved_and_undone(load, tmp_
         board = cells(session.game).values()
         return [(each.address, each.entry.id, each.stats, [way for way, _, _ in each.exits]) for each in board]
 
-    pack = load(text(shape, width=6, height=5, diagonal=diagonal, unknown="mist", shown="explored"))
+    pack = load(board_pack(shape, width=6, height=5, diagonal=diagonal, unknown="mist", shown="explored"))
     session = start(pack, tmp_path / "save.json")
     before, picture = layout(), session.game.view().map
     session.answer("survey")
@@ -252,7 +213,7 @@ def test_a_board_that_is_rolled_late_is_whole_and_is_saved_and_undone(load, tmp_
 
 @pytest.mark.parametrize("shape", ["grid", "hex"])
 def test_map_writes_a_board_that_reads_back_the_same(write, run, shape):
-    pack = write(text(shape, width=5, height=4, start="floor", scatter="{rat: 0}"))
+    pack = write(board_pack(shape, width=5, height=4, start="floor", scatter="{rat: 0}"))
     variant = write(run("map", pack, "--seed", 3, "--yaml").stdout, "variant/mine.yaml")
     drawn, rolled = run("map", pack, "--variant", variant, "--seed", 4), run("map", pack, "--seed", 3)
     assert "W" in rolled.stdout
@@ -262,23 +223,27 @@ def test_map_writes_a_board_that_reads_back_the_same(write, run, shape):
 @pytest.mark.parametrize(
     ("pack", "line", "message"),
     [
-        (text(rows=["@fWf", "ffpf"]), "@fWf", "no way through from `@` to this part of the board (2 cells)"),
-        (text(rows=["@f#", "ff#", "##f"], diagonal=1), "##f", "no way through"),
-        (text(rows=["@..r"], terrain="wall", start="floor"), "terrain: wall", "no way through"),
-        (text(rows=["@fx"]), "@fx", "has a `x`"),
-        (text(rows=["ff"]), "drawing", "no entrance"),
-        (text("hex", ["@ f", "f f"]), "f f", "does not line up"),
-        (text(rows=["@" + "f" * 40]), "drawing", "40 cells each way"),
-        (text().replace("shape:", "shaep:"), "shaep", "no such key"),
-        (text(width=41), "width: 41", "from 1 to 40"),
-        (text(start="pool"), "start: pool", "start inside `pool`"),
-        (text(diagonal="1d2"), "diagonal: 1d2", "fixed number"),
-        (text(diagonal="0.5"), "diagonal: 0.5", "1 or more"),
-        (text(width=2, height=2, scatter="{rat: 4}"), "rat: 4", "room for 0 to 3"),
-        (text().replace("cost: 2.5", "cost: 1d6"), "cost: 1d6", "never changes"),
-        (text().replace("cost: 2.5", "cost: 0"), "cost: 0", "above 0"),
-        (text().replace("start: [build: field]", "start: [let: far = around(me), build: field]"), "far", "not on one"),
-        (text().replace("reveal: around(here)", "reveal: around(rat)"), "around(rat)", "the entry `rat`"),
+        (board_pack(rows=["@fWf", "ffpf"]), "@fWf", "no way through from `@` to this part of the board (2 cells)"),
+        (board_pack(rows=["@f#", "ff#", "##f"], diagonal=1), "##f", "no way through"),
+        (board_pack(rows=["@..r"], terrain="wall", start="floor"), "terrain: wall", "no way through"),
+        (board_pack(rows=["@fx"]), "@fx", "has a `x`"),
+        (board_pack(rows=["ff"]), "drawing", "no entrance"),
+        (board_pack("hex", ["@ f", "f f"]), "f f", "does not line up"),
+        (board_pack(rows=["@" + "f" * 40]), "drawing", "40 cells each way"),
+        (board_pack().replace("shape:", "shaep:"), "shaep", "no such key"),
+        (board_pack(width=41), "width: 41", "from 1 to 40"),
+        (board_pack(start="pool"), "start: pool", "start inside `pool`"),
+        (board_pack(diagonal="1d2"), "diagonal: 1d2", "fixed number"),
+        (board_pack(diagonal="0.5"), "diagonal: 0.5", "1 or more"),
+        (board_pack(width=2, height=2, scatter="{rat: 4}"), "rat: 4", "room for 0 to 3"),
+        (board_pack().replace("cost: 2.5", "cost: 1d6"), "cost: 1d6", "never changes"),
+        (board_pack().replace("cost: 2.5", "cost: 0"), "cost: 0", "above 0"),
+        (
+            board_pack().replace("start: [build: field]", "start: [let: far = around(me), build: field]"),
+            "far",
+            "not on one",
+        ),
+        (board_pack().replace("reveal: around(here)", "reveal: around(rat)"), "around(rat)", "the entry `rat`"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
 )
@@ -290,6 +255,6 @@ def test_a_mistake_is_reported_at_its_line(write, pack, line, message):
 
 
 def test_lint_says_that_a_cave_has_no_coordinates(write):
-    cave = PACK.split("actions:")[0] + "maps: {field: {shape: cave, sections: [floor]}}"
+    cave = BOARD.split("actions:")[0] + "maps: {field: {shape: cave, sections: [floor]}}"
     assert [each.message.split("`")[1] for each in lint(write(cave))] == ["column", "row"]
     assert lint(write(cave.replace("[build: field]", "[build: field, set: here.row = 1, here gains: 1 column]"))) == []

@@ -1,4 +1,4 @@
-"""Random mazes, against the rules as `paper_labyrinth` has them. DUNGEONRULES_THOROUGH=1 tries 1,000 of each size."""
+"""Random mazes, against `support.labyrinth_model`. DUNGEONRULES_THOROUGH=1 tries 1,000 of each size."""
 
 import os
 from collections import Counter

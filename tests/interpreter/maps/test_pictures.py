@@ -1,13 +1,14 @@
-"""A picture depends on nothing that the players have not been shown."""
+"""In every shape, a map's picture gives away nothing unexplored, and survives rules that change its places."""
 
+import json
 from random import Random
 
 import pytest
-from interpreter.maps.test_canvas import CLUTTER, HOUSE
-from interpreter.maps.test_grids_and_hexes import text
-from interpreter.maps.test_rooms_rolled_in_play import DELVE
+from support.pack_generator import MAPS, Author
+from support.sample_maps import CLUTTER, DELVE, HOUSE, board_pack
 
 import dungeonrules
+from dungeonrules import Game
 from dungeonrules.language.things import Place, Thing
 from dungeonrules.maps import shown_places
 
@@ -16,8 +17,8 @@ ROOMS = (HOUSE % {"symbol": "x"}).replace("actions: {stand: {wait: {do: {say: No
 PACKS = {
     "rooms": ROOMS.replace("storeys: 1", "storeys: 2") + CLUTTER + "        shown: explored\n",
     "growing": DELVE,
-    "grid": text("grid", shown="explored", diagonal=1.5, scatter="{rat: 9}"),
-    "hex": text("hex", shown="explored", scatter="{rat: 9}"),
+    "grid": board_pack("grid", shown="explored", diagonal=1.5, scatter="{rat: 9}"),
+    "hex": board_pack("hex", shown="explored", scatter="{rat: 9}"),
     "cave": ("cave", [], "maps: {cave: {shown: explored}}"),
     "maze": ("labyrinth", ["medium"], "maps: {labyrinth: {shown: explored}}"),
 }
@@ -55,3 +56,35 @@ def test_unexplored_places_make_no_difference(load, write, shape):
             game._run.world.rewind(mark)
             options = game.question.options
             game.answer(chance.choice([each for each in options if each.direction] or options[:1]).id)
+
+
+@pytest.mark.parametrize("shown", ["always", "explored"])
+@pytest.mark.parametrize("meddling", ["remove: spot", "move: spot to first(map.areas)", "build: land"])
+@pytest.mark.parametrize("land", MAPS, ids=lambda land: land["shape"])
+def test_a_map_is_drawn_whatever_becomes_of_its_places(write, land, meddling, shown):
+    verb, _, phrase = meddling.partition(": ")
+    walk = [{"let": "spot = here"}, {"move": "me to any(reachable(here)) or here"}]
+    back = [{"move": "me to spot"}, {"move": "me to any(map.areas) or here"}]
+    parts = {key: Author(0).kinds()[key] for key in ("areas", "walls")}
+    rules = {
+        "game": {"player": "mole"},
+        "kinds": parts | {"moles": {}, "items": {}},
+        "moles": ["mole"],
+        "items": ["coin"],
+        "areas": {"hall": {}, "pit": {"layout": "entrance"}},
+        "walls": {"stone": {"share": 20}},
+        "maps": {"land": land | {"shown": shown}},
+        "start": {"build": "land"},
+        "actions": {
+            "dig": {
+                "leave": {"do": [*walk, {"if spot != first(map.areas)": {verb: phrase}}]},
+                "return": {"do": [*walk, {"if spot != first(map.areas)": {verb: phrase}}, *back]},
+            }
+        },
+    }
+    loaded = dungeonrules.load(write(json.dumps(rules)))
+    for seed in range(4):
+        game = Game(loaded, seed)
+        for answer in ("leave", "return", "leave"):
+            game.answer(answer)
+            assert game.view().map.lines()

@@ -1,10 +1,13 @@
-"""The rooms shape: what every map must be, how it is drawn, and the functions that walk it."""
+"""The `rooms` map shape: what every map must be, how it is drawn, and the functions that walk it."""
 
 import itertools
+import re
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.sample_maps import HOUSE
 
 import dungeonrules
 from dungeonrules.engine import turns, view
@@ -229,3 +232,40 @@ def test_routes_are_shortest_and_keep_to_the_places_given(house):
             assert [steps[spot] for spot in path] == list(range(1, steps.get(goal, 0) + 1))
             for here, onward in itertools.pairwise((start, *path)):
                 assert (onward, None) in [(beyond, wall) for _, beyond, wall in here.exits]
+
+
+def areas(pack, seed):
+    """Each one's name, its exits, and the steps to it."""
+    said = [event.text.split() for event in dungeonrules.Game(pack, seed).events if event.kind == "say"]
+    return [(name, int(exits), int(steps)) for name, exits, steps in said]
+
+
+def door_counts(pack):
+    counts = {}
+    for seed in range(30):
+        for name, exits, _ in areas(pack, seed):
+            counts.setdefault(name, Counter())[exits] += 1
+    return counts
+
+
+def test_exact_exits_gives_each_area_the_doors_that_it_declares(load):
+    counts = door_counts(load(HOUSE % {"symbol": "x"}))
+    for name, doors in {"Corridor": 2, "Junction": 3, "Crossing": 4}.items():
+        assert list(counts[name]) == [doors]
+        assert counts[name][doors] > counts["Room"].total() / 6  # the table gives a third as many as rooms
+
+
+def test_exact_exits_is_off_unless_asked_for(load):
+    counts = door_counts(load((HOUSE % {"symbol": "x"}).replace("        exact_exits: exact\n", "")))
+    assert len(counts["Crossing"]) > 1
+
+
+@pytest.mark.parametrize("exits", ["0", "-3", "1d4 - 1", "99"])
+@pytest.mark.parametrize(("size", "storeys"), [(7, 3), (20, 2), (60, 1)])
+def test_with_exact_exits_every_area_and_the_goal_can_be_reached(load, exits, size, storeys):
+    text = re.sub(r"exits: (1d4 - 1|\d)", f"exits: {exits}", HOUSE % {"symbol": "x"})
+    pack = load(text, settings={"size": size, "storeys": storeys})
+    for seed in range(3):
+        found = areas(pack, seed)
+        assert "Vault" in [name for name, _, _ in found]
+        assert all(steps < len(found) for _, _, steps in found)

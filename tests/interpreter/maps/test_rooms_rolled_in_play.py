@@ -5,6 +5,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
+from support.sample_maps import DELVE
 from support.sessions import start
 
 import dungeonrules
@@ -15,56 +16,6 @@ from dungeonrules.language.meter import Meter
 from dungeonrules.language.things import Place
 from dungeonrules.lint import lint
 from dungeonrules.maps.board import STEPS
-
-DELVE = """
-    game: {player: walker}
-    settings: {size: 24, doors: 1d4 - 1, depth: 12}
-    kinds:
-      walkers:
-      rats:
-      rooms:
-        stats: {column: 0, row: 0, gold: 1d6}
-        fields: {width: number, height: number, exits: number}
-        every: {width: 3, height: 3, exits: doors}
-    walkers: [walker]
-    rats: {rat: {symbol: r}}
-    rooms:
-      unopened:
-      porch: {exits: 3}
-      hall: {width: 6, height: 4}
-      passage: {width: 5, height: 1}
-      nest:
-        after appearing: [say: Something squeaks., spawn: rat in this]
-      vault:
-    tables:
-      mapping: {roll: 1d6, type: rooms, rows: {1-2: hall, 3-4: passage, 5-6: nest}}
-    start: [build: house]
-    ends: {if here is vault: {win: Rich.}}
-    actions:
-      explore:
-        go:
-          each: way in exits(here)
-          do:
-            - move: me to beyond(here, way)
-            - say: $(count(map.rooms where it is not unopened)) rooms, and this is the $here.
-        peek:
-          do:
-            - let: room = beyond(here, north)
-            - reveal: room
-            - choose: {Shrug: , Nod: }
-            - say: It is the $room.
-    maps:
-      house:
-        shape: rooms
-        shown: explored
-        width: size
-        height: size
-        area: mapping
-        unknown: unopened
-        start: porch
-        goal: vault
-        goal_after: depth
-"""
 
 
 def places(game):

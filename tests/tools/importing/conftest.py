@@ -1,3 +1,5 @@
+"""Fixtures for the tests of `import`."""
+
 import json
 
 import pytest

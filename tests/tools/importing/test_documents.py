@@ -1,3 +1,5 @@
+"""The `import` command on tables in plain text, Markdown, HTML and CSV."""
+
 import csv
 import io
 import json

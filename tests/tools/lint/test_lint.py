@@ -1,4 +1,4 @@
-"""The lint command, and what lint knows about modifiers and variants."""
+"""The `lint` command, and its checks of modifiers, variants and text."""
 
 import json
 import os
@@ -137,34 +137,6 @@ def test_a_wrong_setting(run, setting, words):
 
 def test_a_mistake_is_not_repeated_for_each_variant(run):
     assert run("lint", "cave", "--set", "x=1").stdout.endswith("\n1 error.\n")
-
-
-@pytest.mark.parametrize(
-    ("steps", "words"),
-    [
-        ("- gain: gold 5", "`gain: 5 gold`"),
-        ("- lose: 1d6", "the amount and then the stat"),
-        ("- set: gold += 1", "`gain:`"),
-        ("- if: gold > 3\n    then: {say: Rich.}", "`if gold > 3:`"),
-        ("- if 1 < gold < 5: {say: Some.}", "two at a time"),
-        ("- let x = 3:", "straight after `let`"),
-        ("- draw: any(heroes)", "`draw: card from deck`"),
-        ("- lose: The roof falls in.", "`fail:`"),
-        ("- when: gold > 3", "`if CONDITION:`"),
-        ("- say: You have $count(me.heroes).", "`$(count(…))`"),
-        ('- say: Hi.\nscreen:\n  s:\n    show:\n      - $("Gold: $gold" if gold else "")', "in quotes"),
-        ("- Say: Hello.", "Did you mean `say`"),
-        ("- spawn: 2 hero", "`repeat 2:`"),
-        ("- say: Hello, $name.", "`me.name`"),
-        ("- say: Hi.\nactions:\n  wait:\n    do: {win: Done.}", "inside a menu"),
-        ("- roll: t\ntables:\n  t:\n    roll: d2\n    1: a\n    2: b", "under `rows:`"),
-        ("- roll: t\ntables:\n  t:\n    dice: d2\n    rows: {1: a, 2: b}", "Did you mean `roll`"),
-    ],
-)
-def test_what_a_newcomer_writes_first_gets_one_message_with_the_mend(write, steps, words):
-    pack = "game: {player: hero}\nkinds: {heroes: {stats: {gold: 0}}}\nheroes: [hero]\n"
-    (problem,) = lint(write(f"{pack}start:\n  {steps}\n"))
-    assert words in problem.advice
 
 
 CELLAR = """

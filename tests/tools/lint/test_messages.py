@@ -1,70 +1,13 @@
-"""A first draft's slips: each message gives a mend that works."""
-
-import re
+"""A common mistake gets one message, at the right place, with a fix that works."""
 
 import pytest
-from support.paths import DOCS
+from support.sample_packs import BRIGADE, TIMED_GAME, brigade_with_step, one_table
 
-from dungeonrules import Game, PackError
 from dungeonrules.lint import lint
-
-GENRES = (DOCS / "genres.md").read_text(encoding="utf-8")
-APART = re.search(r"### A party on a board.*?```yaml\n(.*?)```", GENRES, re.S)[1]
-PACK = """
-game: {player: brigade}
-settings: {goal: 3}
-kinds:
-  brigades:
-    stats:
-      roof: 10
-      hand: {start: [], type: list of cats}
-  volunteers:
-    stats: {breath: 4}
-    fields: {speed: number}
-  cats:
-brigades: [brigade]
-volunteers: {bess: {speed: 1}}
-cats: [tom, tib]
-rules:
-  refill: {set: "hand = 2 * [tom] + [tib] + 3 * [tom]"}
-start: [gain: bess, spawn: tom, spawn: tib, do: refill]
-actions:
-  rescue:
-    for: me.volunteers
-    act:
-      do:
-        - say: STEP
-ends:
-  - if roof < goal: {win: Done.}
-"""
-
-
-def with_step(step, more=""):
-    return PACK.replace("say: STEP", step) + more
-
-
-def unreadable(path):
-    return [problem for problem in lint(path) if problem.code in ("needs-quotes", "bad-yaml")]
 
 
 def advice(path):
     return " ".join(f"{problem.message} {problem.fix}" for problem in lint(path))
-
-
-@pytest.mark.parametrize(
-    "value",
-    ["shuffled(2 * [a] + 3 * [b])", "shuffled([a, b] + [b])", "max(1, count([a]))", "2 * [a] + [b]", "oh :( a[1] b[2]"],
-)
-@pytest.mark.parametrize("line", ["deck: {{start: {}, face_down: true}}", "deck: {{min: 0, start: {}}}"])
-def test_the_whole_value_is_put_in_quotes(value, line, write):
-    (problem,) = unreadable(write(f"kinds:\n  people:\n    stats:\n      {line.format(value)}\n"))
-    assert problem.fix == f'Put it in quotes: "{value}"'
-
-
-def test_a_second_slip_on_a_line_is_shown_as_it_was_typed(write):
-    line = "formulas: {one: 2 * [a], two: 3 * [b]}"
-    found = [(problem.at.source_line, problem.at.column) for problem in unreadable(write(line))]
-    assert found == [(line, line.index("2") + 1), (line, line.index("3") + 1)]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +26,7 @@ def test_a_second_slip_on_a_line_is_shown_as_it_was_typed(write):
     ],
 )
 def test_a_slip_in_a_step(step, words, write):
-    assert words in advice(write(with_step(step)))
+    assert words in advice(write(brigade_with_step(step)))
 
 
 @pytest.mark.parametrize(
@@ -96,15 +39,15 @@ def test_a_slip_in_a_step(step, words, write):
     ],
 )
 def test_the_mends_are_sound(step, write):
-    assert lint(write(with_step(step))) == []
+    assert lint(write(brigade_with_step(step))) == []
 
 
 def test_a_stat_that_starts_with_a_point_takes_fractions(write):
-    assert lint(write(with_step("player loses: breath / 3 roof").replace("roof: 10", "roof: 10.0"))) == []
+    assert lint(write(brigade_with_step("player loses: breath / 3 roof").replace("roof: 10", "roof: 10.0"))) == []
 
 
 def test_a_pack_may_have_its_own_empty(write):
-    assert lint(write(with_step("if first(here.cats) is empty: {say: Hm.}").replace("tib", "empty"))) == []
+    assert lint(write(brigade_with_step("if first(here.cats) is empty: {say: Hm.}").replace("tib", "empty"))) == []
 
 
 @pytest.mark.parametrize(
@@ -118,39 +61,131 @@ def test_a_pack_may_have_its_own_empty(write):
 )
 def test_a_panel_is_told_how_to_show_what_is_no_stat(line, mend, write):
     screen = "screen:\n  crew:\n    of: me.volunteers\n    show:\n      - {}\n"
-    assert f"`{mend}`" in advice(write(PACK + screen.format(line)))
-    assert lint(write(PACK + screen.format(mend))) == []
+    assert f"`{mend}`" in advice(write(BRIGADE + screen.format(line)))
+    assert lint(write(BRIGADE + screen.format(mend))) == []
 
 
-def test_remove_takes_a_list(load):
-    game = Game(load(with_step("remove: here.cats\n        - player loses: 4 + count(here.cats) roof")), seed=1)
-    game.answer("act")
-    assert game.view().stats["roof"] == 6
+@pytest.mark.parametrize(
+    ("roll", "rows", "line", "code", "words"),
+    [
+        ("d8", ["1-4: a", "6-8: b"], 6, "gap", "nothing for 5"),
+        ("d6", ["1-3: a", "6-4: b"], 6, "bad-range", "`4-6`"),
+        ("d6", ["1-3: a", "Goblins: b"], 6, "bad-range", "Goblins"),
+        ("d6", ["1-4: a", "4-6: b"], 6, "overlap", "4 is in two rows: `1-4` on line 5 and `4-6` on line 6"),
+        ("1d6+3", ["4: a", "5-6: b"], 6, "off-table", "7 to 9 have no row. Write `5+`"),
+        ("2d6", ["3-12: a"], 5, "off-table", "2 has no row"),
+        ("d6", ["1-6: a", "7: b"], 6, "unreachable-row", "Row 7"),
+        ("d6 / 2", ["1-3: a"], 3, "wrong-type", "fraction"),
+        ("d2", ["1: a", "2: Corpse: search it"], 6, "needs-quotes", '2: "Corpse: search it"'),
+        ("d2", ["1: a", "2:", '  say: "Run!" he cries'], 7, "needs-quotes", """say: '"Run!" he cries'"""),
+        ("d20", ["1-14: a", ">=15: b"], 6, "needs-quotes", '">=15": b'),
+        ("d2", ["1: a", "2: **Storm**"], 6, "needs-quotes", '"**Storm**"'),
+        ("d2", ["1: a", "2: [cursed] sword"], 6, "needs-quotes", '"[cursed] sword"'),
+        ("d2", ["1: a", "2: [cursed]"], 6, "needs-quotes", '"[cursed]"'),
+        ("d2", ["1: a", "2: {foe} hits"], 6, "needs-quotes", "$name"),
+        ("d2", ["1: a", "2: !important"], 6, "needs-quotes", '"!important"'),
+        ("d2", ["1: a", "2: ! Trap"], 6, "needs-quotes", '"! Trap"'),
+        ("d3", ["[1,000 gold, rope]"], 5, "needs-quotes", '"1,000 gold"'),
+        ("d2", ["1: a", "2: &more loot"], 6, "needs-quotes", '"&more loot"'),
+        ("d2", ["1: a", "2: 'Tis dark"], 6, "needs-quotes", '"\'Tis dark"'),
+        ("d2", ["- Rat", "- Dwarf (THREAT: 3)"], 6, "needs-quotes", '"Dwarf (THREAT: 3)"'),
+        ("d2", ["1: a", "2: {say: Cold, dark room}"], 6, "needs-quotes", "dark room"),
+        ("d2", ["1: a", "2: {say: Cold, dark}"], 6, "needs-quotes", "dark"),
+        ("d2", ["1: a", "2: Room #3 is dark"], 6, "cut-at-hash", '"Room #3 is dark"'),
+        ("d2", ["1: a", "2: b", "2: c"], 7, "duplicate", "pack.yaml:6"),
+        ("d2", ["1: a", "\t2: b"], 6, "bad-indent", "tab"),
+        ("d2", ["1: a", "\xa0\xa02: b"], 6, "bad-indent", "no-break space"),
+        ("d2", ["1: a", " 2: b"], 6, "bad-indent", "line up"),
+        ("d2", ["1: a", "2:b"], 6, "bad-yaml", "`2: b`"),
+        ("d2", ["1:a", "2: b"], 5, "bad-yaml", "`1: a`"),
+        ("d2", ["1:a", "2:b"], 5, "bad-yaml", "`1: a`"),
+        ("d2", ["1: a", "2: {roll: tt}"], 6, "unknown-name", "Did you mean `t`"),
+        ("d2", ["1: a", "2: {rol: t}"], 6, "unknown-verb", "Did you mean `roll`?"),
+        ("d2", ["1: a", '2: "\\U99999999"'], 6, "needs-quotes", "\\"),
+        ("d2", ["1: {roll: t}", "2: {roll: t}"], 5, "circle", "t → t"),
+    ],
+)
+def test_one_mistake_gives_one_message(write, roll, rows, line, code, words):
+    (problem,) = lint(write(one_table(roll, *rows)))
+    assert (problem.at.line, problem.code) == (line, code)
+    assert words in problem.advice
 
 
-def test_members_who_stand_apart_keep_their_order_and_meet_their_own_cells(load):
-    game = Game(load(APART), seed=1)
-    for answer in ("run", "b2", "run", "e1", "run", "b1"):  # Bess passes Olly, who puts out a fire; she enters smoke
-        game.answer(answer)
-    (crew,) = game.view().panels
-    assert [(name.text, breath.value) for name, breath in crew.lines] == [("Bess", 6 - 1 - 2), ("Olly", 6 - 1)]
-    assert "@" not in repr(game.view().map)
+@pytest.mark.parametrize(
+    ("right", "wrong", "words"),
+    [
+        ("threat: 3", "threta: 3", "Did you mean `threat`"),
+        ("spawn: dwarf", "spawn: dwraf", "Did you mean `dwarf`"),
+        ("lose:", "loose:", "Did you mean `lose`"),
+        ("1-8: Dust.", "1-8: Dust.\n      9: Gold.", "Row 9 needs +3; this game grants at most +2"),
+    ],
+)
+def test_a_mistake_is_reported_at_its_word(write, right, wrong, words):
+    assert lint(write(TIMED_GAME)) == []
+    (problem,) = lint(write(TIMED_GAME.replace(right, wrong)))
+    assert words in problem.advice
+    assert problem.at.source_line[problem.at.column - 1 :].startswith(("threta", "dwraf", "loose", "9"))
 
 
-def test_a_member_who_stands_apart_is_told_of_the_players_stats(load):
-    game = Game(load(APART.replace("lose: 1 breath", "do: muster") + "rules: {muster: {say: $crew}}"), seed=1)
-    game.answer("run")
-    with pytest.raises(PackError) as caught:
-        game.answer("b2")
-    assert "`player.crew`" in caught.value.problems[0].fix
+@pytest.mark.parametrize(
+    ("steps", "words"),
+    [
+        ("- gain: gold 5", "`gain: 5 gold`"),
+        ("- lose: 1d6", "the amount and then the stat"),
+        ("- set: gold += 1", "`gain:`"),
+        ("- if: gold > 3\n    then: {say: Rich.}", "`if gold > 3:`"),
+        ("- if 1 < gold < 5: {say: Some.}", "two at a time"),
+        ("- let x = 3:", "straight after `let`"),
+        ("- draw: any(heroes)", "`draw: card from deck`"),
+        ("- lose: The roof falls in.", "`fail:`"),
+        ("- when: gold > 3", "`if CONDITION:`"),
+        ("- say: You have $count(me.heroes).", "`$(count(…))`"),
+        ('- say: Hi.\nscreen:\n  s:\n    show:\n      - $("Gold: $gold" if gold else "")', "in quotes"),
+        ("- Say: Hello.", "Did you mean `say`"),
+        ("- spawn: 2 hero", "`repeat 2:`"),
+        ("- say: Hello, $name.", "`me.name`"),
+        ("- say: Hi.\nactions:\n  wait:\n    do: {win: Done.}", "inside a menu"),
+        ("- roll: t\ntables:\n  t:\n    roll: d2\n    1: a\n    2: b", "under `rows:`"),
+        ("- roll: t\ntables:\n  t:\n    dice: d2\n    rows: {1: a, 2: b}", "Did you mean `roll`"),
+    ],
+)
+def test_what_a_newcomer_writes_first_gets_one_message_with_the_mend(write, steps, words):
+    pack = "game: {player: hero}\nkinds: {heroes: {stats: {gold: 0}}}\nheroes: [hero]\n"
+    (problem,) = lint(write(f"{pack}start:\n  {steps}\n"))
+    assert words in problem.advice
 
 
-def test_show_reads_plainly_and_leaves_out_what_only_a_bot_uses(write, run):
-    more = "formulas: {strays: everywhere(cats), whim: hunch > 1, hunch: count(strays)}\n"
-    more += "bots: {keen: {plays: [act: whim]}}"
-    book = " ".join(run("show", write(with_step("if me is bess: {remove: strays}", more))).stdout.split())
-    assert "2 copies of Tom, Tib and 3 copies of Tom" in book
-    assert "Strays The cats anywhere on the map" in book
-    assert "If you are Bess" in book
-    assert "Whim" not in book
-    assert "Hunch" not in book
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ("gain: any(cards - cards) loot", "came to nothing, but a number is needed"),
+        ("set: queue = queue + [pick.use]", "A stat cannot hold steps"),
+        ("first(here.guards) does: bleed", "`me loses: 1 life`"),
+    ],
+)
+def test_a_mistake_in_a_step_is_named(thief_pack, step, words):
+    rules = thief_pack(f"""
+        tools: {{pick: {{use: {{say: Click.}}}}}}
+        rules: {{bleed: {{lose: 1 {"life" if "bleed" in step else "grit"}}}}}
+        actions:
+          vault:
+            go:
+              do:
+                - {step}
+    """)
+    (error,) = [problem for problem in lint(rules) if problem.severity == "error"]
+    assert words in error.advice
+
+
+@pytest.mark.parametrize(
+    ("key", "words"),
+    [
+        ("у", ["cyrillic", "Type `y`"]),
+        ("é", ["acute", "Type `e`"]),
+        ("ж", ["cyrillic", "`a` to `z`"]),
+        ("Q", ["small"]),
+    ],
+)
+def test_a_key_from_another_alphabet_is_named(write, key, words):
+    (problem,) = lint(write(f"actions:\n  main:\n    go: {{key: {key}, do: {{win: Out.}}}}\n"))
+    assert all(word in problem.advice for word in words)

@@ -1,9 +1,13 @@
+"""The `odds` and `roll` commands on dice and tables, against icepool and brute force."""
+
 import itertools
 import json
 import subprocess
 import sys
 from collections import Counter
+from fractions import Fraction
 from fractions import Fraction as F
+from math import comb
 
 import icepool
 import pytest
@@ -292,3 +296,76 @@ def test_plain_dice_do_not_wait_for_the_loader():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def report(run, *words):
+    return json.loads(run(*words, "--json").stdout)
+
+
+def chances_in_json(run, *words):
+    return {each["value"]: Fraction(each["chance"]) for each in report(run, "odds", *words)["outcomes"]}
+
+
+def test_odds_do_not_say_what_a_row_has_just_changed(thief_pack, run):
+    rules = thief_pack("tables:\n  safe:\n    rows:\n      - [{gain: 5 loot}, {say: You hold $loot.}]\n      - Empty.")
+    assert set(chances_in_json(run, "safe", "--pack", rules)) == {"gain: 5 loot; You hold $loot.", "Empty."}
+
+
+def test_odds_by_a_modifier_that_has_no_bounds(thief_pack, run):
+    rules = thief_pack("tables: {lock: {roll: 1d6 + loot, rows: {3 or less: Jammed., 4+: Open.}}}")
+    opens = {
+        each["modifier"]: each["rows"]["4+"] for each in report(run, "odds", "lock", "--pack", rules)["by_modifier"]
+    }
+    assert {modifier: opens[modifier] for modifier in (-3, 0, 2, 3)} == {-3: "0", 0: "1/2", 2: "5/6", 3: "1"}
+
+
+def test_odds_of_a_long_plain_table(write, run):
+    rules = write("tables:\n  names:\n    rows:\n" + "".join(f"      - name {row}\n" for row in range(5_000)))
+    assert list(chances_in_json(run, "names", "--pack", rules).values()) == [Fraction(1, 5_000)] * 5_000
+
+
+@pytest.mark.parametrize(
+    ("asked", "words"),
+    [("true if 1d2=1 else 1", "a number or to a yes or no"), ("first([1d6] where it > 4) + 1", "came to nothing")],
+)
+def test_odds_that_have_no_answer(run, asked, words):
+    result = run("odds", asked)
+    assert (result.exit_code, words in result.stderr) == (1, True)
+
+
+def test_a_pool_is_summed_and_its_note_counts_successes(run):
+    assert chances_in_json(run, "6d10>=8")[False] == Fraction(1 + 6, 10**6)  # all ones, or one of the six a two
+    (note,) = report(run, "odds", "6d10>=8")["notes"]
+    hit = Fraction(3, 10)
+    assert chances_in_json(run, note.split("`")[-2]) == {
+        n: comb(6, n) * hit**n * (1 - hit) ** (6 - n) for n in range(7)
+    }
+
+
+def test_d88_is_one_die_and_its_note_reads_digits(run):
+    assert list(chances_in_json(run, "d88")) == list(range(1, 89))
+    (note,) = report(run, "odds", "d88")["notes"]
+    assert list(chances_in_json(run, note.split("`")[-2])) == [
+        10 * ten + unit for ten in range(1, 9) for unit in range(1, 9)
+    ]
+
+
+def test_exploding_dice_are_added_up_before_they_are_kept(run):
+    assert report(run, "roll", "4d6!kh3", "--faces", "6,5,1,2,3")["value"] == 11 + 2 + 3
+    assert "Roll20's `!!`" in run("odds", "4d6!kh3").output
+
+
+@pytest.mark.parametrize("asked", ["2d6 >= 8", "1d20>=8", "d66", "d100", "4d6kh3", "1d6!"])
+def test_dice_with_one_reading_have_no_note(run, asked):
+    assert "notes" not in report(run, "odds", asked)
+
+
+def test_a_stat_past_a_moving_maximum_is_refused(write, run):
+    rules = write("game: {player: ox}\nkinds: {oxen: {stats: {most: 5, load: {start: 0, max: most}}}}\noxen: [ox]")
+    assert "`load` is never 9" in run("odds", "load", "--pack", rules, "--stat", "load=9").stderr
+    assert chances_in_json(run, "load", "--pack", rules, "--stat", "load=9", "--stat", "most=9") == {9: 1}
+
+
+def test_a_sum_shows_what_a_table_came_to(run, write):
+    pack = write("tables: {load: {roll: 1d6, rows: {1-3: 10, 4-6: 20}}}")
+    assert run("roll", "load + 1", "--pack", pack, "--faces", 5).stdout == "21  ((d6 5: 20) + 1 = 21)\n"

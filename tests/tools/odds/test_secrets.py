@@ -1,15 +1,12 @@
 """Two games that differ only in their secrets look the same, and have the same stakes."""
 
-import json
 from random import Random
 
 import pytest
-from games.test_every_game import load as bundled
-from replays import released
+from support.bundled_packs import load as bundled
 from support.sessions import any_answer, typed
 
 import dungeonrules
-from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.analysis.stakes import End, Lookahead
 from dungeonrules.console.stakes import brief, in_full
 from dungeonrules.engine.things import create, move
@@ -207,57 +204,3 @@ def test_a_hidden_door():
     assert "search" in before[-1][0]
     scramble(game, chance)
     assert seen(game) == before
-
-
-PEEKING = """
-    game: {player: hero}
-    kinds:
-      heroes:
-        stats:
-          deck: {start: shuffled(cards)FACE}
-      cards:
-      rooms:
-        fields: {width: number, height: number, exits: number}
-        every: {width: 3, height: 3, exits: 2}
-    heroes: [hero]
-    cards: [good, bad]
-    rooms: [hall, vault]
-    maps:
-      keep: {shape: rooms, area: hall, start: hall, goal: vault, shown: SHOWN}
-    start: {build: keep}
-    screen: {sheet: {show: [Cards: LINE]}}
-    actions:
-      main:
-        go: {each: way in exits(here), do: {move: "me to beyond(here, way)"}}
-        quit: {do: {tie: Home.}}
-    bots:
-      sly: {plays: [go: "PICK"]}
-"""
-WAY_ON = "first(options where beyond(here, it) = first(route(here, first(map.rooms where it is vault))))"
-
-
-@pytest.mark.parametrize(
-    ("face", "line", "shown", "pick", "sees"),
-    [
-        (", face_down: true", "$deck", "always", "first(deck) is good", True),
-        (", face_down: true", "$deck", "always", "count(deck) > 1", False),
-        ("", "$(count(deck))", "always", "first(deck) is good", True),
-        (", face_down: false", "$(count(deck))", "always", "first(deck) is good", False),
-        ("", "$deck", "always", "first(deck) is good", False),
-        ("", "$deck", "explored", WAY_ON, True),
-        ("", "$deck", "explored", "count(reachable(here)) > 2", True),
-        ("", "$deck", "explored", "last(exits(here))", False),
-        ("", "$deck", "always", WAY_ON, False),
-    ],
-)
-def test_a_bot_that_reads_a_secret_is_labelled(run, write, face, line, shown, pick, sees):
-    pack = PEEKING.replace("FACE", face).replace("LINE", line).replace("SHOWN", shown).replace("PICK", pick)
-    words = "simulate", write(pack), "--games", 1, "--max-actions", 5
-    assert json.loads(run(*words, "--json").stdout)["bot_sees_everything"] == sees
-    assert ("sees everything" in run(*words).output) == sees
-
-
-def test_the_bundled_bots_are_honest_but_for_the_search():
-    assert not Version.of(bundled("valhalla")).sees_everything
-    assert not Version.of(released("valhalla")).sees_everything
-    assert Version.of(bundled("labyrinth", "small")).sees_everything

@@ -1,4 +1,4 @@
-"""Stakes, against counting every fall of the dice."""
+"""Stakes, and the odds of a rule or a fight, against counting every fall of the dice."""
 
 import json
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""`auto` on small packs, whose best play and its win rate follow from their rules."""
+"""The self-taught `auto` player, on small packs whose best play and win rate follow from their rules."""
 
 import json
 import subprocess

@@ -1,4 +1,4 @@
-"""What `simulate` claims, and its workers."""
+"""What `simulate` claims when it compares, and how its worker processes start and stop."""
 
 import json
 import os
@@ -14,6 +14,7 @@ import pytest
 from support.sessions import COMMAND
 
 from dungeonrules.analysis.simulation import Version, processes, simulate, workers
+from dungeonrules.analysis.simulation.processes import Errands
 
 # The first roll is the score. Below `floor_roll` the game never ends.
 GAME = """
@@ -138,3 +139,39 @@ def test_workers_do_not_outlive_a_killed_run(write, tmp_path):
         child.kill()
         child.communicate(timeout=60)  # the workers share its output, which ends only when they all have
     assert child.returncode == -signal.SIGKILL
+
+
+WORKERS = """
+import os, signal, time
+from dungeonrules.analysis.simulation.processes import errands_for
+
+if __name__ == "__main__":
+    with errands_for(2) as errands:
+        for _ in range(20):  # one at a time, so that the second worker starts only after these
+            errands.send(os.getpid)()
+        for reply in [errands.send(time.sleep, 0.01) for _ in range(50)]:
+            reply()
+    print("done")
+else:  # a worker imports this file as it starts
+    os.kill(os.getpid(), signal.SIGINT)
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal to one process")
+def test_ctrl_c_does_not_reach_a_worker_that_is_starting(write):
+    done = subprocess.run([sys.executable, write(WORKERS, "workers.py")], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("done\n", "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal to one process")
+def test_ctrl_c_waits_until_a_worker_has_been_started_and_is_not_lost(tmp_path):
+    submitted = []
+
+    class Pool:
+        def submit(self, *errand):
+            signal.raise_signal(signal.SIGINT)
+            submitted.append(errand)
+
+    with pytest.raises(KeyboardInterrupt):
+        Errands(Pool(), tmp_path).send(print)
+    assert submitted

@@ -1,3 +1,5 @@
+"""The `simulate` command: its figures, errors, stalls, sweeps and intervals."""
+
 import json
 import math
 import os
@@ -13,6 +15,7 @@ import pytest
 from support.paths import TESTS
 
 import dungeonrules
+from dungeonrules import Game, PackError
 from dungeonrules.analysis import simulation
 from dungeonrules.analysis.simulation import Version, simulate, workers
 from dungeonrules.analysis.simulation.estimates import Mean, share_change, share_interval
@@ -221,3 +224,24 @@ def test_the_gauntlet_plays_as_the_plain_version_does():
     ):
         for sample, expected in ((wins, 2.70), (points, 127), ([count == 0 for count in wins], 0.142)):
             assert abs(statistics.fmean(sample) - expected) < 4 * statistics.pstdev(sample) / math.sqrt(games)
+
+
+def report(run, *words):
+    return json.loads(run(*words, "--json").stdout)
+
+
+def test_a_mistake_in_what_is_said_counts_in_simulate(thief_pack, run):
+    rules = thief_pack("""
+        actions:
+          vault:
+            split: {do: [{set: loot = 1d4 - 1}, {say: Each gets $(12 / loot).}, {win: Done.}]}
+    """)
+    loaded, failed = dungeonrules.load(rules), 0
+    for seed in range(1, 41):
+        try:
+            Game(loaded, seed).answer("split")
+        except PackError:
+            failed += 1
+    outcomes = report(run, "simulate", rules, "--games", 40)["outcomes"]
+    assert failed > 0
+    assert (outcomes["error"], outcomes["win"]) == (failed, 40 - failed)

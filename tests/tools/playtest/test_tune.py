@@ -1,3 +1,5 @@
+"""The `tune` command: finding the value that meets a target, and writing it to the pack."""
+
 import json
 import math
 import os

@@ -1,8 +1,11 @@
+"""The `show` command, which puts a pack into words as a rulebook."""
+
 import re
 
 import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
+from support.sample_packs import brigade_with_step
 
 import dungeonrules
 from dungeonrules import bundled
@@ -375,3 +378,14 @@ def test_a_maze_has_a_legend_and_is_for_the_host(run):
 def test_deep_nesting(show, typed):
     step = "{if luck: " * 25 + f"{{let: 'answer = {typed}'}}" + "}" * 25
     assert any("Let the" in line for line in show("sample", pack=WORDS.replace("STEP", step)))
+
+
+def test_show_reads_plainly_and_leaves_out_what_only_a_bot_uses(write, run):
+    more = "formulas: {strays: everywhere(cats), whim: hunch > 1, hunch: count(strays)}\n"
+    more += "bots: {keen: {plays: [act: whim]}}"
+    book = " ".join(run("show", write(brigade_with_step("if me is bess: {remove: strays}", more))).stdout.split())
+    assert "2 copies of Tom, Tib and 3 copies of Tom" in book
+    assert "Strays The cats anywhere on the map" in book
+    assert "If you are Bess" in book
+    assert "Whim" not in book
+    assert "Hunch" not in book

@@ -1,0 +1,79 @@
+"""Undo, rolling your own dice, and `why`."""
+
+import pytest
+from support.sessions import VAULT, rules_of, start, story, typed
+
+from dungeonrules.console.playing.why import why
+from dungeonrules.engine.game import WrongAnswer
+
+SECRET = VAULT.replace("  score: gold\n", "  score: gold\n  secret: true\n  undo: false\n")
+
+
+def test_undo_takes_back_whole_turns_and_the_same_action_brings_the_same_dice(load):
+    session = start(load(VAULT))
+    stories = [story(session)]
+    for answers in (["dig", "take_them"], ["bet", 3], ["dig"]):
+        for answer in answers:
+            session.answer(answer)
+        stories.append(story(session))
+    for earlier in reversed(stories[:-1]):
+        assert session.undo()
+        assert story(session) == earlier
+    assert not session.undo()
+    assert session.game.view().stats["gold"] == 0
+    for answer in ("dig", "take_them", "bet", 3, "dig"):
+        session.answer(answer)
+    assert story(session) == stories[-1]
+
+
+def test_a_pack_may_forbid_undo_but_a_question_can_be_left_until_something_happens(load):
+    session = start(load(SECRET))
+    before = story(session)
+    session.answer("bet")
+    assert not session.undo()
+    assert session.back_out()
+    assert (story(session), session.marks, session.game.question.kind) == (before, set(), "menu")
+    session.answer("dig")
+    assert not session.back_out()
+
+
+def test_own_dice_are_checked_and_used(load):
+    session = start(load(VAULT), own_dice=True)
+    session.answer("dig")
+    for wrong in ("7", "0", "3 7", "1 2 3", "six", "2.5"):
+        with pytest.raises(WrongAnswer):
+            session.answer_typed(wrong)
+    assert session.answer_typed("6, 5")[-1].text == "You find 11 coins."
+    session.answer("take_them")
+    assert session.game.question.max == 3
+
+
+def test_enter_rolls_what_the_game_would_have(load):
+    own, usual = start(load(VAULT), own_dice=True), start(load(VAULT))
+    own.answer("dig")
+    own.answer_typed("")
+    usual.answer("dig")
+    assert story(own) == story(usual)
+
+
+def test_secret_rolls_and_map_making_never_ask_for_dice(load):
+    assert start(load(SECRET), own_dice=True).answer("dig")[-1].kind == "say"
+    assert start(rules_of("cave"), own_dice=True).game.question.kind == "menu"
+    assert start(rules_of("labyrinth"), own_dice=True).game.question.kind == "menu"
+
+
+def test_why_gives_faces_modifiers_their_givers_the_row_and_the_line(run, write):
+    table = "tables:\n  loot:\n    roll: 1d6 + floor(luck)\n    rows:\n      4 or less: Dust.\n      5+: A ruby.\n"
+    pack = write(VAULT.replace("    bet:\n", "    look:\n      do:\n        - roll: loot\n    bet:\n") + table)
+    run("play", pack, "--own-dice", input=typed("look", "4"))
+    text = run("resume", input=typed("why")).stdout
+    line = pack.read_text().splitlines().index("      5+: A ruby.") + 1
+    assert "d6 4 + 1" in text
+    assert "Lamp +1" in text
+    assert f"row 5+  pack.yaml:{line}" in text
+
+
+def test_why_keeps_a_packs_secrets(load):
+    session = start(load(SECRET))
+    session.answer("dig")
+    assert [line.plain for line in why(session.journal.events)] == ["› Dig", "You find 7 coins."]
