@@ -5,12 +5,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from dungeonrules.engine.game import Game, WrongAnswer
+    from dungeonrules.interpreter.engine.game import Game, WrongAnswer
     from dungeonrules.packs import load
     from dungeonrules.problems import PackError
 
 __all__ = ["Game", "PackError", "WrongAnswer", "load"]
-_HOMES = {"Game": "engine.game", "WrongAnswer": "engine.game", "PackError": "problems", "load": "packs"}
+_HOMES = {
+    "Game": "interpreter.engine.game",
+    "WrongAnswer": "interpreter.engine.game",
+    "PackError": "problems",
+    "load": "packs",
+}
 
 
 def __getattr__(name: str) -> "Any":

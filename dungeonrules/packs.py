@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from dungeonrules.language.pack import Pack
-from dungeonrules.lint import Source, checked, has_errors
+from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import PackError
+from dungeonrules.tools.lint import Source, checked, has_errors
 
 
 def load(pack: Source, variants: Sequence[str] = (), settings: Mapping[str, object] | Sequence[str] = ()) -> Pack:

@@ -8,7 +8,7 @@ from hypothesis import settings
 from support.sample_packs import THIEVES
 
 import dungeonrules
-import dungeonrules.analysis.learning  # keeps numpy to one thread, if it comes first
+import dungeonrules.tools.playtest.learning  # keeps numpy to one thread, if it comes first
 from dungeonrules.cli import cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

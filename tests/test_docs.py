@@ -8,8 +8,8 @@ import shlex
 import pytest
 from support.paths import DOCS, ROOT
 
-from dungeonrules.lint import lint
 from dungeonrules.problems import Fault
+from dungeonrules.tools.lint import lint
 
 PAGES = [ROOT / "README.md", *sorted((DOCS).rglob("*.md"))]
 

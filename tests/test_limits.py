@@ -11,10 +11,10 @@ from support.sessions import start
 import dungeonrules
 from dungeonrules import Game, PackError, limits
 from dungeonrules.console.panels import panel_columns
-from dungeonrules.console.playing import story
-from dungeonrules.console.playing.menu import Menu
 from dungeonrules.console.playing.menu_lines import menu_lines
-from dungeonrules.lint import lint
+from dungeonrules.session import story
+from dungeonrules.session.menu import Menu
+from dungeonrules.tools.lint import lint
 
 PAGE = (DOCS / "limits.md").read_text(encoding="utf-8")
 ROWS = [line.split("|")[2:4] for line in PAGE.splitlines() if line.count("|") == 4]

@@ -12,27 +12,28 @@ from support.pack_generator import random_pack
 from support.sessions import Scribe, any_answer
 
 from dungeonrules import Game, PackError
-from dungeonrules.analysis.odds.answer import answer
-from dungeonrules.analysis.rulebook import rulebook
-from dungeonrules.analysis.simulation.playing import Version, play
-from dungeonrules.analysis.stakes import End, Lookahead, looking
 from dungeonrules.console.reports.rulebook import as_markdown
 from dungeonrules.console.stakes import brief, in_full
-from dungeonrules.engine import autoplay, turns
-from dungeonrules.engine.saving.playthrough import Playthrough
-from dungeonrules.language.functions import FUNCTIONS
-from dungeonrules.language.verbs.registry import VERBS
-from dungeonrules.lint import checked, has_errors, trials
+from dungeonrules.interpreter.engine import bots
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.language.functions import FUNCTIONS
+from dungeonrules.interpreter.language.verbs.registry import VERBS
+from dungeonrules.session.saving.playthrough import Playthrough
+from dungeonrules.tools.lint import checked, has_errors, trials
+from dungeonrules.tools.odds.answer import answer
+from dungeonrules.tools.odds.stakes import End, Lookahead, looking
+from dungeonrules.tools.playtest.simulation.playing import Version, play
+from dungeonrules.tools.rulebook import rulebook
 
 PACKS = 10_000 if os.environ.get("DUNGEONRULES_THOROUGH") else 60
 ACTIONS = 12
 
 
 def bots_answers(pack, seed, players):
-    run = autoplay.new_run(pack, seed, "random")
+    run = bots.new_run(pack, seed, "random")
     run.chooser = scribe = Scribe(run.chooser)
     with suppress(PackError):
-        autoplay.play_out(run, players, ACTIONS)
+        bots.play_out(run, players, ACTIONS)
     return scribe.answers
 
 
@@ -67,7 +68,7 @@ def check_simulate_agrees_with_play(pack, seed):
 
 def check_listening_changes_nothing(pack, seed):
     def course(listening):
-        run, spent = autoplay.new_run(pack, seed, listening=listening), []
+        run, spent = bots.new_run(pack, seed, listening=listening), []
         try:
             turns.begin(run, pack.game.players[0])
             while not run.world.ending and run.world.turns < ACTIONS:

@@ -10,7 +10,7 @@ import replays
 from replays import RELEASES, figures, frozen, json_positions, position, resumption, simulation, start
 from support.sessions import steps, typed
 
-from dungeonrules.analysis.stakes import Lookahead
+from dungeonrules.tools.odds.stakes import Lookahead
 
 
 def read(path):

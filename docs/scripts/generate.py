@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from dungeonrules.language.functions import FUNCTIONS
-from dungeonrules.language.verbs import VERBS
-from dungeonrules.loading import editor_schema
+from dungeonrules.interpreter.language.functions import FUNCTIONS
+from dungeonrules.interpreter.language.verbs import VERBS
+from dungeonrules.interpreter.loading import editor_schema
 
 ROOT = Path(__file__).parents[2]
 

@@ -9,11 +9,11 @@ from rich.terminal_theme import MONOKAI
 
 import dungeonrules
 from dungeonrules.console.lines import fit
-from dungeonrules.console.playing.menu import Menu
 from dungeonrules.console.playing.scene import Scene
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine import autoplay
-from dungeonrules.engine.saving.journal import TURN
+from dungeonrules.interpreter.engine import bots
+from dungeonrules.session.menu import Menu
+from dungeonrules.session.saving.journal import TURN
+from dungeonrules.session.session import Session
 
 GAME, SEED, FROM_TURN = "valhalla", 1, 20
 WIDTH, HEIGHT = 100, 34
@@ -21,8 +21,8 @@ WIDTH, HEIGHT = 100, 34
 
 def main() -> None:
     rules = dungeonrules.load(GAME)
-    run = autoplay.new_run(rules, SEED, listening=True)
-    autoplay.play_out(run, 1, 200)
+    run = bots.new_run(rules, SEED, listening=True)
+    bots.play_out(run, 1, 200)
     session = Session.start(rules, SEED, None, False, None)
     # The pack's own bot finds the way; stop in the second round of a fight.
     rounds = 0

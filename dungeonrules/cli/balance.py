@@ -1,13 +1,13 @@
 import click
 
-from dungeonrules.analysis.balance import MOST_SEEDS, balance
-from dungeonrules.analysis.balance.as_json import balance_json
-from dungeonrules.analysis.simulation.playing import AUTO, Version
-from dungeonrules.analysis.simulation.processes import cores
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
 from dungeonrules.cli.simulate import SEED, as_typed
 from dungeonrules.console.reports.balance import print_balance, progress_bar
 from dungeonrules.console.reports.practice import practised
+from dungeonrules.tools.playtest.balance import MOST_SEEDS, balance
+from dungeonrules.tools.playtest.balance.as_json import balance_json
+from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
+from dungeonrules.tools.playtest.simulation.processes import cores
 
 
 @click.command("balance")

@@ -10,12 +10,12 @@ from dungeonrules import limits
 from dungeonrules.cli.options import expand_wildcards
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.files import create, fix_for, overwrite
-from dungeonrules.importing import Imported, import_tables
-from dungeonrules.importing.linking import Links
-from dungeonrules.importing.marks import Kind, marks_in
-from dungeonrules.importing.tables import Table
 from dungeonrules.problems import Fault, Position, mistake, printable
 from dungeonrules.quoting import for_shell
+from dungeonrules.tools.importing import Imported, import_tables
+from dungeonrules.tools.importing.linking import Links
+from dungeonrules.tools.importing.marks import Kind, marks_in
+from dungeonrules.tools.importing.tables import Table
 
 _WIDTH = 79
 

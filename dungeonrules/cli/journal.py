@@ -5,8 +5,8 @@ import click
 
 from dungeonrules.console.playing.markdown import markdown
 from dungeonrules.console.playing.wording import describe_save
-from dungeonrules.engine.saving import journal, saves
 from dungeonrules.problems import printable
+from dungeonrules.session.saving import journal, saves
 
 
 @click.command("journal")

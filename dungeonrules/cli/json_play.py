@@ -7,11 +7,11 @@ from dataclasses import asdict
 from typing import Any
 
 from dungeonrules.cli.options import print_json
-from dungeonrules.console.playing.session import Session
 from dungeonrules.console.streams import read_line
-from dungeonrules.engine.events import Event, Question
-from dungeonrules.engine.game import Game, WrongAnswer
+from dungeonrules.interpreter.engine.game import Game, WrongAnswer
+from dungeonrules.interpreter.engine.narration.events import Event, Question
 from dungeonrules.problems import PackError
+from dungeonrules.session.session import Session
 
 
 def play_json(session: Session, events: Sequence[Event], stakes: bool) -> None:
@@ -50,7 +50,7 @@ def _step(session: Session, events: Sequence[Event], stakes: bool) -> dict[str, 
 
 
 def _add_stakes(game: Game, options: list[dict[str, Any]]) -> None:
-    from dungeonrules.analysis.stakes import Lookahead
+    from dungeonrules.tools.odds.stakes import Lookahead
 
     found = Lookahead(game).finish()
     for option in options:

@@ -6,9 +6,9 @@ import click
 
 from dungeonrules.cli.options import expand_wildcards, pack_options, print_json
 from dungeonrules.console.diagnostics import print_problems
-from dungeonrules.lint import lint
-from dungeonrules.loading import files
+from dungeonrules.interpreter.loading import files
 from dungeonrules.problems import PackError, Problem, printable
+from dungeonrules.tools.lint import lint
 
 
 @click.command("lint")

@@ -6,8 +6,8 @@ import click
 from dungeonrules import bundled
 from dungeonrules.console.playing.wording import describe_save
 from dungeonrules.console.reports.listing import print_table
-from dungeonrules.engine.saving import saves
-from dungeonrules.loading.loader import glance
+from dungeonrules.interpreter.loading.loader import glance
+from dungeonrules.session.saving import saves
 
 
 @click.command("list")

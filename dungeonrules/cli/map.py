@@ -7,12 +7,12 @@ import click
 
 from dungeonrules.cli.options import load, pack_options, seed_option
 from dungeonrules.console.reports.host_map import print_map
-from dungeonrules.engine.autoplay import host_map
-from dungeonrules.engine.game import seats
-from dungeonrules.engine.run import Run
-from dungeonrules.engine.view import MapSurvey
-from dungeonrules.language.pack import Blueprint, Pack
-from dungeonrules.maps import SHAPES
+from dungeonrules.interpreter.engine.bots import host_map
+from dungeonrules.interpreter.engine.game import seats
+from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.view import MapSurvey
+from dungeonrules.interpreter.maps import SHAPES
+from dungeonrules.interpreter.model.pack import Blueprint, Pack
 from dungeonrules.problems import Fault, Position, mistake, printable, suggest
 
 

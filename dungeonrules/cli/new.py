@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from dungeonrules import bundled
-from dungeonrules.loading.copying import as_typed, copy_pack
+from dungeonrules.interpreter.loading.copying import as_typed, copy_pack
 from dungeonrules.packs import load
 from dungeonrules.problems import Fault, PackError, Position, mistake, printable, suggest
 from dungeonrules.quoting import for_shell

@@ -4,12 +4,12 @@ from typing import Any
 import click
 
 from dungeonrules import limits
-from dungeonrules.analysis.odds.answer import Answer, answer
-from dungeonrules.analysis.odds.scenes import Played, Stage, names_steps, understand_scene
-from dungeonrules.analysis.rolling import understand_roll, understand_stats
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
-from dungeonrules.language.pack import Table
+from dungeonrules.interpreter.model.pack import Table
+from dungeonrules.tools.odds.answer import Answer, answer
+from dungeonrules.tools.odds.rolling import understand_roll, understand_stats
+from dungeonrules.tools.odds.scenes import Played, Stage, names_steps, understand_scene
 
 
 @click.command("odds", cls=RollCommand)
@@ -45,7 +45,7 @@ def command(
     """Work out the chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20"; or of a pack's table, rule or fight."""
     loaded, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
     if fight or names_steps(typed, loaded):
-        from dungeonrules.analysis.simulation.playing import bot_named  # plain dice do not wait for it
+        from dungeonrules.tools.playtest.simulation.playing import bot_named  # plain dice do not wait for it
 
         bot = bot_named(loaded, bot)
         scene = understand_scene(typed, loaded, fight)

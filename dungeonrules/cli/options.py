@@ -13,7 +13,7 @@ import click
 from dungeonrules import limits
 
 if TYPE_CHECKING:
-    from dungeonrules.language.pack import Pack
+    from dungeonrules.interpreter.model.pack import Pack
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -77,7 +77,7 @@ def optional_pack(pack: str | None, variants: tuple[str, ...], settings: tuple[s
         return load(pack, variants, settings)
     if variants or settings:
         raise click.UsageError("--variant and --set need --pack.")
-    from dungeonrules.analysis.rolling import NO_PACK
+    from dungeonrules.tools.odds.rolling import NO_PACK
 
     return NO_PACK
 

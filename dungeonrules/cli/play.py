@@ -6,12 +6,12 @@ import click
 
 from dungeonrules.cli.json_play import play_json
 from dungeonrules.cli.options import json_option, load, pack_options, seed_option
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.events import Event
-from dungeonrules.engine.game import seats
-from dungeonrules.engine.saving import saves
-from dungeonrules.language.pack import Pack
+from dungeonrules.interpreter.engine.game import seats
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.session.saving import saves
+from dungeonrules.session.session import Session
 
 plain_option = click.option("--plain", is_flag=True, help="A line at a time, with no drawing; suits a screen reader.")
 stakes_option = click.option("--stakes", is_flag=True, help="With --json, give what each option risks.")
@@ -90,9 +90,9 @@ def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bo
 
 
 def _watch(pack: Pack, bot: str, seed: int, players: int) -> None:
-    from dungeonrules.analysis.simulation.playing import Version
-    from dungeonrules.analysis.simulation.processes import cores
     from dungeonrules.console.playing.watching import watch
     from dungeonrules.console.reports.practice import practised
+    from dungeonrules.tools.playtest.simulation.playing import Version
+    from dungeonrules.tools.playtest.simulation.processes import cores
 
     watch(practised(Version.of(pack, bot, players), None, cores()), seed)

@@ -4,8 +4,8 @@ import click
 
 from dungeonrules.cli.options import json_option, pack_options
 from dungeonrules.cli.play import check_front, plain_option, sit_down, stakes_option
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.saving import saves
+from dungeonrules.session.saving import saves
+from dungeonrules.session.session import Session
 
 
 @click.command("resume")

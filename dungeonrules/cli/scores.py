@@ -3,13 +3,13 @@ from functools import cache
 
 import click
 
-from dungeonrules.console.playing.session import EDITED
 from dungeonrules.console.playing.wording import OUTCOMES
 from dungeonrules.console.reports.listing import print_table
-from dungeonrules.engine.saving import scores
-from dungeonrules.loading import files
+from dungeonrules.interpreter.loading import files
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError
+from dungeonrules.session.saving import scores
+from dungeonrules.session.session import EDITED
 
 _HEADINGS = ("#", "Name", "Score", "Result", "Turns", "Seed", "Variant", "Date", "Marks")
 

@@ -1,8 +1,8 @@
 import click
 
-from dungeonrules.analysis.rulebook import rulebook
 from dungeonrules.cli.options import load, pack_options
 from dungeonrules.console.reports.rulebook import as_markdown, print_rulebook
+from dungeonrules.tools.rulebook import rulebook
 
 
 @click.command("show")

@@ -1,15 +1,15 @@
 import click
 
 from dungeonrules import limits, packs
-from dungeonrules.analysis.simulation import MOST_GAMES, Simulation, simulate
-from dungeonrules.analysis.simulation.as_json import Json, change_json, tally_json
-from dungeonrules.analysis.simulation.playing import MOST_ACTIONS, Version
-from dungeonrules.analysis.simulation.processes import cores
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json, seed_of
 from dungeonrules.cli.sweeps import Sweep
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
 from dungeonrules.console.reports.practice import doubts_of, practice_json, practised
-from dungeonrules.language.pack import Origin
+from dungeonrules.interpreter.model.pack import Origin
+from dungeonrules.tools.playtest.simulation import MOST_GAMES, Simulation, simulate
+from dungeonrules.tools.playtest.simulation.as_json import Json, change_json, tally_json
+from dungeonrules.tools.playtest.simulation.playing import MOST_ACTIONS, Version
+from dungeonrules.tools.playtest.simulation.processes import cores
 
 SEED = seed_of(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` takes the seed of each of its games
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import click
 
-from dungeonrules.analysis.simulation import Simulation
-from dungeonrules.analysis.tuning.ranges import Range, has_decimals
 from dungeonrules.console.reports.sweep import Lines, sweep_table
-from dungeonrules.language.pack import Pack
-from dungeonrules.loading.settings import Knob, find_knob
+from dungeonrules.interpreter.loading.settings import Knob, find_knob
+from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Position
+from dungeonrules.tools.playtest.simulation import Simulation
+from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 
 MOST_VALUES = 20
 _USAGE = f"give a name and up to {MOST_VALUES} values, such as health=10,20,30 or health=10..30 or health=10..30..5."

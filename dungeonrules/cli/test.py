@@ -1,10 +1,10 @@
 import click
 
-from dungeonrules.analysis.examples import check_example
 from dungeonrules.cli.options import expand_wildcards, pack_options
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.packs import load
 from dungeonrules.problems import printable
+from dungeonrules.tools.examples import check_example
 
 
 @click.command("test")

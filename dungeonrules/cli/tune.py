@@ -3,21 +3,21 @@ from functools import partial
 
 import click
 
-from dungeonrules.analysis.simulation import MOST_GAMES
-from dungeonrules.analysis.simulation.playing import AUTO, Version
-from dungeonrules.analysis.simulation.processes import cores
-from dungeonrules.analysis.tuning import tune, with_value, writing
-from dungeonrules.analysis.tuning.as_json import tuning_json
-from dungeonrules.analysis.tuning.goals import Goal
-from dungeonrules.analysis.tuning.ranges import Range, has_decimals
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
 from dungeonrules.cli.simulate import SEED, as_typed
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.reports.playtest import progress_bar
 from dungeonrules.console.reports.practice import practised
 from dungeonrules.console.reports.tuning import doubts_about, print_outcome, print_tuning, why_not
-from dungeonrules.loading.settings import find_knob
+from dungeonrules.interpreter.loading.settings import find_knob
 from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.tools.playtest.simulation import MOST_GAMES
+from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
+from dungeonrules.tools.playtest.simulation.processes import cores
+from dungeonrules.tools.playtest.tuning import tune, with_value, writing
+from dungeonrules.tools.playtest.tuning.as_json import tuning_json
+from dungeonrules.tools.playtest.tuning.goals import Goal
+from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 
 
 def _range(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[str, Range]:

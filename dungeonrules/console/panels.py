@@ -10,10 +10,10 @@ from rich.text import Text
 
 from dungeonrules import limits
 from dungeonrules.console.lines import Lines, beside, fit, flow, heading, is_drawing, paint, words
-from dungeonrules.engine.examining import Description
-from dungeonrules.engine.view import PanelView, Reading
-from dungeonrules.language.values import show_number
-from dungeonrules.maps.picture import Glyph, Picture, cut
+from dungeonrules.interpreter.engine.examine import Description
+from dungeonrules.interpreter.engine.view import PanelView, Reading
+from dungeonrules.interpreter.maps.picture import Glyph, Picture, cut
+from dungeonrules.interpreter.model.numbers import show_number
 
 Legend = tuple[tuple[Glyph, str], ...]
 NARROWEST = 25  # of a panel

@@ -5,16 +5,16 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from dungeonrules.analysis.stakes import End, Prospect, Sort, Stakes, What
-from dungeonrules.analysis.stakes.looking import MARGIN
-from dungeonrules.analysis.stakes.watching import stats_on_screen, stats_read_by
-from dungeonrules.language.pack import Pack
-from dungeonrules.language.steps import If
-from dungeonrules.language.things import Entry, Stat, capital
-from dungeonrules.language.values import Number, show_number, signed
-from dungeonrules.language.verbs.story import End as Ending
-from dungeonrules.language.verbs.things import Remove
-from dungeonrules.lint.sites import sites
+from dungeonrules.interpreter.language.verbs.story import End as Ending
+from dungeonrules.interpreter.language.verbs.things import Remove
+from dungeonrules.interpreter.model.numbers import Number, show_number, signed
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.steps import If
+from dungeonrules.interpreter.model.things import Entry, Stat, capital
+from dungeonrules.tools.lint.sites import sites
+from dungeonrules.tools.odds.stakes import End, Prospect, Sort, Stakes, What
+from dungeonrules.tools.odds.stakes.looking import MARGIN
+from dungeonrules.tools.odds.stakes.watching import stats_on_screen, stats_read_by
 
 _MOST_PHRASES = 3
 _MOST_LISTED = 3  # entries of one kind, each with a line of its own

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import dungeonrules
-from dungeonrules.analysis.learning.teaching import teach
-from dungeonrules.analysis.simulation import simulate
-from dungeonrules.analysis.simulation.playing import Version, can_be_won
+from dungeonrules.tools.playtest.learning.teaching import teach
+from dungeonrules.tools.playtest.simulation import simulate
+from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won
 
 ROOT = Path(__file__).parents[2]
 PACKS = ROOT / "tests/fixtures/releases/0.1.0/packs"

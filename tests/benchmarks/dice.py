@@ -8,8 +8,8 @@ from multiprocessing import get_context
 import d20
 import icepool
 
-from dungeonrules.analysis.odds import distribution
-from dungeonrules.analysis.rolling import NO_PACK, fresh_game, understand_roll
+from dungeonrules.tools.odds import distribution
+from dungeonrules.tools.odds.rolling import NO_PACK, fresh_game, understand_roll
 from tests.benchmarks.figures import Figure, duration, in_turns
 
 _ROLLS = range(1000)

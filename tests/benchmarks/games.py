@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import pexpect
 
 import dungeonrules
-from dungeonrules.analysis.simulation import Version, simulate
+from dungeonrules.tools.playtest.simulation import Version, simulate
 from tests.benchmarks import gauntlet_plain
 from tests.benchmarks.figures import Figure, as_installed, duration, in_turns
 from tests.benchmarks.release import ROOT, released_source

@@ -7,10 +7,10 @@ import tempfile
 import time
 
 import dungeonrules
-from dungeonrules.console.playing.menu import Menu
 from dungeonrules.console.playing.scene import Scene
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.saving import journal, saves
+from dungeonrules.session.menu import Menu
+from dungeonrules.session.saving import journal, saves
+from dungeonrules.session.session import Session
 
 SEED, TURNS, TIMED = 2, 5_000, 100
 MAZES = {"10×10×3": {}, "20×20×5": {"width": 20, "height": 20, "floors": 5}}

@@ -15,7 +15,7 @@ _ONLY_ONCE = re.compile(r"^(format|game|start|ends|screen|kinds):.*\n(?:[ #].*\n
 _DEFINITION = re.compile(r"^  (\w+)", re.MULTILINE)
 _LINT = """
 import sys, time
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
 start = time.process_time()
 errors = [str(problem) for problem in lint(sys.argv[1]) if problem.severity == "error"]
 print(time.process_time() - start)

@@ -18,7 +18,7 @@ PACKS = ROOT / "tests" / "fixtures" / "releases" / "0.1.0" / "packs"
 _PLAYER = """
 import sys, time
 import dungeonrules
-from dungeonrules.analysis.simulation import Version, simulate
+from dungeonrules.tools.playtest.simulation import Version, simulate
 version = Version.of(dungeonrules.load(sys.argv[1]), sys.argv[2])
 for seed in sys.stdin:
     start = time.process_time()

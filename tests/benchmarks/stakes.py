@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 import pexpect
 
 import dungeonrules
-from dungeonrules.analysis.stakes import Lookahead
-from dungeonrules.engine import autoplay
-from dungeonrules.language.pack import Pack
+from dungeonrules.interpreter.engine import bots
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.tools.odds.stakes import Lookahead
 from tests.benchmarks.figures import Figure, as_installed, duration
 from tests.support.sessions import Scribe
 
@@ -24,9 +24,9 @@ _HALF_A_SECOND = 0.5
 
 
 def _answers(pack: Pack, seed: int) -> list[str | int]:
-    run = autoplay.new_run(pack, seed)
+    run = bots.new_run(pack, seed)
     run.chooser = scribe = Scribe(run.chooser)
-    autoplay.play_out(run, 1, 1000)
+    bots.play_out(run, 1, 1000)
     return scribe.answers
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from dungeonrules import files
-from dungeonrules.engine.saving import scores
+from dungeonrules.session.saving import scores
 
 resource = pytest.importorskip("resource")
 

@@ -4,8 +4,8 @@ import pytest
 from support.sessions import VAULT, rules_of, steps, typed
 
 from dungeonrules import bundled
-from dungeonrules.analysis.simulation.playing import Version, play
-from dungeonrules.engine.saving import saves
+from dungeonrules.session.saving import saves
+from dungeonrules.tools.playtest.simulation.playing import Version, play
 
 
 def test_json_has_the_promised_shape_and_a_wrong_answer_asks_again(run, write):

@@ -4,7 +4,7 @@ import pytest
 from rich.color import ANSI_COLOR_NAMES, Color
 
 from dungeonrules.console.lines import paint
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
 
 CATS = "kinds: {cats: {}}\ncats:\n  tom:\n    colour: %s\n"
 

@@ -11,7 +11,7 @@ from support.screen_driver import bots_answers, drive, keys_for, pressing, read_
 from support.sessions import VAULT, rules_of, start, steps, typed
 
 from dungeonrules import bundled
-from dungeonrules.engine.saving import saves
+from dungeonrules.session.saving import saves
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 SIZES = [(60, 20), (80, 24), (140, 45)]

@@ -10,7 +10,7 @@ from support.sessions import COMMAND, typed
 
 import dungeonrules
 from dungeonrules.console.playing import notes
-from dungeonrules.console.playing.session import LONGEST_NOTE, Session
+from dungeonrules.session.session import LONGEST_NOTE, Session
 
 GAME = """
     game: {player: hero}

@@ -5,7 +5,7 @@ from support.screen_driver import pressing
 from support.sessions import start
 
 from dungeonrules.console.playing.camera import Camera, marked, whole_part
-from dungeonrules.maps.picture import Glyph, Picture, Pin, spell
+from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, spell
 
 BOARD = """
 game: {player: thief}

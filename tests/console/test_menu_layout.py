@@ -4,11 +4,11 @@ from replays import released
 from support.screen_driver import drive, keys_for, pressing
 from support.sessions import VAULT, start
 
-from dungeonrules.console.playing.menu import Menu
 from dungeonrules.console.playing.menu_lines import menu_lines
 from dungeonrules.console.playing.remarks import Remark
-from dungeonrules.console.playing.story import beats
-from dungeonrules.engine.events import Event, Option, Question
+from dungeonrules.interpreter.engine.narration.events import Event, Option, Question
+from dungeonrules.session.menu import Menu
+from dungeonrules.session.story import beats
 
 
 def test_things_that_differ_only_in_their_number_are_named_once():

@@ -5,7 +5,7 @@ from support.sessions import VAULT, rules_of, start, typed
 
 from dungeonrules import bundled
 from dungeonrules.console.playing.opening import opening
-from dungeonrules.engine.saving import saves
+from dungeonrules.session.saving import saves
 
 
 def test_one_key_gives_up_only_when_confirmed_and_the_end_offers_another_game(run, write):

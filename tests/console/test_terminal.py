@@ -7,8 +7,8 @@ import time
 import pytest
 from support.sessions import COMMAND, VAULT
 
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.saving import saves
+from dungeonrules.session.saving import saves
+from dungeonrules.session.session import Session
 
 termios = pytest.importorskip("termios")
 pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")

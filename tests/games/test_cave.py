@@ -9,10 +9,10 @@ import pytest
 from support.caves import NO_EVENTS, begun, cave, cells, variant_text
 
 import dungeonrules
-from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run, play_out
-from dungeonrules.engine.reading import read
-from dungeonrules.engine.things import move
+from dungeonrules.interpreter.engine.bots import new_run, play_out
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.execution.things import move
+from dungeonrules.interpreter.engine.execution.values import read
 from dungeonrules.problems import NOWHERE
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))

@@ -11,11 +11,11 @@ from support.paths import TESTS
 from support.sessions import any_answer
 
 import dungeonrules
-from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run
-from dungeonrules.engine.saving.snapshot import Writer
-from dungeonrules.engine.view import view
-from dungeonrules.lint import lint
+from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.view import view
+from dungeonrules.session.saving.snapshot import Writer
+from dungeonrules.tools.lint import lint
 
 VALHALLA_0_2 = TESTS / "fixtures" / "releases" / "0.2.0" / "packs" / "valhalla"
 SEEDS = range(40 if os.environ.get("DUNGEONRULES_THOROUGH") else 3)

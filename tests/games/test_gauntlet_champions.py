@@ -14,8 +14,8 @@ from ruamel.yaml import YAML
 
 import dungeonrules
 from dungeonrules import bundled
-from dungeonrules.analysis.examples import check_example
-from dungeonrules.analysis.simulation.playing import Version, play
+from dungeonrules.tools.examples import check_example
+from dungeonrules.tools.playtest.simulation.playing import Version, play
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 GAMES = 1000 if THOROUGH else 40

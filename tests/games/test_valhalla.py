@@ -10,11 +10,11 @@ from itertools import product
 import pytest
 
 import dungeonrules
-from dungeonrules.analysis.examples import check_example
-from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run
-from dungeonrules.engine.reading import read
-from dungeonrules.language.things import Place
+from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.execution.values import read
+from dungeonrules.interpreter.model.things import Place
+from dungeonrules.tools.examples import check_example
 
 THOROUGH = pytest.mark.skipif(not os.environ.get("DUNGEONRULES_THOROUGH"), reason="takes minutes")
 # Legend's tables. `name:threat` is an enemy; any other word is a key of SIGNS.

@@ -12,9 +12,9 @@ from ruamel.yaml import YAML
 
 import dungeonrules
 from dungeonrules import bundled
-from dungeonrules.analysis.simulation import simulate
-from dungeonrules.analysis.simulation.playing import Version, play_run
-from dungeonrules.engine.autoplay import new_run
+from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.tools.playtest.simulation import simulate
+from dungeonrules.tools.playtest.simulation.playing import Version, play_run
 
 GAMES, MOST_AHEAD = 400, 0.15
 BOTS = YAML(typ="safe").load(bundled.folder("tables") / "valhalla" / "bots.yaml")

@@ -6,10 +6,10 @@ from support.sessions import VAULT, rules_of, start, steps, story, typed
 
 import dungeonrules
 from dungeonrules import Game, bundled
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.saving import journal
-from dungeonrules.engine.saving.playthrough import Playthrough
 from dungeonrules.problems import PackError
+from dungeonrules.session.saving import journal
+from dungeonrules.session.saving.playthrough import Playthrough
+from dungeonrules.session.session import Session
 
 NO_LAMP = VAULT.replace("  lamp:\n    gives: {luck: 1}\n", "").replace("  - gain: lamp\n", "")
 

@@ -11,7 +11,7 @@ from support.screen_driver import bots_answers, drive, keys_for, read_on
 from support.sessions import FIXTURES, VAULT, start, steps, typed
 
 from dungeonrules.console.playing.scoring import account
-from dungeonrules.engine.saving import saves, scores
+from dungeonrules.session.saving import saves, scores
 
 
 def test_nothing_shown_of_an_unfinished_labyrinth_has_its_map_or_its_seed(run):

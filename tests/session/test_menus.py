@@ -4,7 +4,7 @@ from replays import released
 from support.screen_driver import pressing
 from support.sessions import start, steps, typed
 
-from dungeonrules.engine.saving import saves
+from dungeonrules.session.saving import saves
 
 SHOP = """
 game: {player: hero, title: Shop}

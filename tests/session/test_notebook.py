@@ -8,13 +8,13 @@ from support.sample_maps import SYMBOLS, assert_straight
 
 import dungeonrules
 from dungeonrules.console.notebook import Notebook
-from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import host_map
-from dungeonrules.engine.events import Event
-from dungeonrules.engine.tape import Tape, Unanswered
-from dungeonrules.engine.things import move
-from dungeonrules.engine.view import view
-from dungeonrules.language.things import Place
+from dungeonrules.interpreter.engine.bots import host_map
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.execution.things import move
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.engine.tape import Tape, Unanswered
+from dungeonrules.interpreter.engine.view import view
+from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import NOWHERE, PackError
 
 # These differ in size, walls, currents, depth and wells. Yet `ANSWERS` hears the same in both: it bumps into a solid

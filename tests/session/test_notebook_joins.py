@@ -18,8 +18,8 @@ from dungeonrules.console.notebook.advice import pointer
 from dungeonrules.console.notebook.overview import Overview
 from dungeonrules.console.notebook.pages import Join
 from dungeonrules.console.notebook.sheets import minus
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.events import Event
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.session.session import Session
 
 
 def variant(drawing):

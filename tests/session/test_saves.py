@@ -16,10 +16,10 @@ from replays import frozen
 from support.sessions import COMMAND, FIXTURES, VAULT, any_answer, rules_of, start, steps, story, typed
 
 from dungeonrules import bundled
-from dungeonrules.console.playing import session as sessions
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.saving import journal, saves
 from dungeonrules.problems import PackError
+from dungeonrules.session import session as sessions
+from dungeonrules.session.saving import journal, saves
+from dungeonrules.session.session import Session
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text(encoding="utf-8"))

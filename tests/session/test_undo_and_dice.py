@@ -4,7 +4,7 @@ import pytest
 from support.sessions import VAULT, rules_of, start, story, typed
 
 from dungeonrules.console.playing.why import why
-from dungeonrules.engine.game import WrongAnswer
+from dungeonrules.interpreter.engine.game import WrongAnswer
 
 SECRET = VAULT.replace("  score: gold\n", "  score: gold\n  secret: true\n  undo: false\n")
 

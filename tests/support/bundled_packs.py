@@ -2,7 +2,7 @@
 
 import dungeonrules
 from dungeonrules import bundled
-from dungeonrules.loading import files
+from dungeonrules.interpreter.loading import files
 
 PACKS = {name: name for name in bundled.games()} | bundled.starters()
 GAMES = list(PACKS)

@@ -3,8 +3,8 @@
 from functools import cache
 
 import dungeonrules
-from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run
+from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.execution import turns
 
 LEGEND = "{2: drip_gallery, 3: the_bins, 4: long_division, X: goal}"
 

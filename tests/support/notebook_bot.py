@@ -5,8 +5,8 @@ from random import Random
 
 from dungeonrules.console.notebook import as_event
 from dungeonrules.console.notebook.fitting import LIKELY
-from dungeonrules.maps.board import COMPASS, step
-from dungeonrules.maps.squares import side
+from dungeonrules.interpreter.maps.board import COMPASS, step
+from dungeonrules.interpreter.maps.squares import side
 
 SWEEPING = {"River", "Well", "Chasm"}
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from dungeonrules.console.playing.fullscreen import FullScreen
-from dungeonrules.engine import autoplay
+from dungeonrules.interpreter.engine import bots
 
 
 class Done(Exception):
@@ -49,8 +49,8 @@ def read_on(front):
 
 def bots_answers(game, most=400):
     """The labels that the pack's own bot picks in the same game."""
-    run = autoplay.new_run(game.pack, game.seed, listening=True)
-    autoplay.play_out(run, game.players, most)
+    run = bots.new_run(game.pack, game.seed, listening=True)
+    bots.play_out(run, game.players, most)
     return [event.text for event in run.narrator.events if event.kind == "answer"]
 
 

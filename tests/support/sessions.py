@@ -5,8 +5,8 @@ import sys
 from functools import cache
 
 import dungeonrules
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.menus import distinct, offer_ids, one_by_one
+from dungeonrules.interpreter.engine.execution.menus import distinct, offer_ids, one_by_one
+from dungeonrules.session.session import Session
 
 from .paths import TESTS
 

@@ -6,11 +6,11 @@ from dungeonrules.console.notebook.advice import Advice, advise
 from dungeonrules.console.notebook.binder import Binder
 from dungeonrules.console.notebook.pages import Book, Fact, Join, Page
 from dungeonrules.console.notebook.reading import Reading
-from dungeonrules.engine.events import Event
-from dungeonrules.engine.saving.journal import TURN
-from dungeonrules.maps.board import COMPASS
-from dungeonrules.maps.picture import Picture
-from dungeonrules.maps.squares import side
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.maps.board import COMPASS
+from dungeonrules.interpreter.maps.picture import Picture
+from dungeonrules.interpreter.maps.squares import side
+from dungeonrules.session.saving.journal import TURN
 
 
 def as_event(kind: str, seat: int, join: Join) -> Event:

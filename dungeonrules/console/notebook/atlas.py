@@ -6,10 +6,10 @@ from functools import cached_property
 
 from dungeonrules.console.notebook.pages import CLIMBS, Departure, Page
 from dungeonrules.console.notebook.sheets import Sheet, depth
-from dungeonrules.language.builtin import OPPOSITE
-from dungeonrules.maps.board import COMPASS, STEPS, Cell, step
-from dungeonrules.maps.picture import Look
-from dungeonrules.maps.squares import side
+from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Cell, step
+from dungeonrules.interpreter.maps.picture import Look
+from dungeonrules.interpreter.maps.squares import side
+from dungeonrules.interpreter.model.builtin import OPPOSITE
 
 Spot = tuple[Sheet, Cell]
 

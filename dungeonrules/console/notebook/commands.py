@@ -11,9 +11,9 @@ from dungeonrules.console.notebook.fitting import Fit, counted
 from dungeonrules.console.notebook.pages import ORIGIN
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
-from dungeonrules.engine.events import Event
-from dungeonrules.maps.board import COMPASS, STEPS, Cell
-from dungeonrules.maps.picture import BLANK, Picture
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Cell
+from dungeonrules.interpreter.maps.picture import BLANK, Picture
 
 WORDS = ("notebook", "join", "part")
 HELP = (

@@ -2,9 +2,9 @@
 
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import CLASH, Sheet, minus
-from dungeonrules.maps.board import COMPASS, Cell, step
-from dungeonrules.maps.picture import Look
-from dungeonrules.maps.squares import side
+from dungeonrules.interpreter.maps.board import COMPASS, Cell, step
+from dungeonrules.interpreter.maps.picture import Look
+from dungeonrules.interpreter.maps.squares import side
 
 _LEADS = 3  # tiles with sides not yet tried, that are put in words
 

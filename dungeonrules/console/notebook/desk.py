@@ -13,7 +13,7 @@ from dungeonrules.console.notebook.panes import ARROWS, Pane, screen_of
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
 from dungeonrules.console.playing.keyboard import Keyboard
-from dungeonrules.engine.events import Event
+from dungeonrules.interpreter.engine.narration.events import Event
 
 _TURNS = {"]": 1, "[": -1, "tab": 1, "backtab": -1}
 LEAVE = ("escape", "q", "M")

@@ -8,11 +8,22 @@ from dungeonrules.console.notebook.describing import in_words
 from dungeonrules.console.notebook.pages import CLIMBS
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import CLASH, Sheet
-from dungeonrules.language.builtin import OPPOSITE
-from dungeonrules.maps.board import COMPASS, Cell, step
-from dungeonrules.maps.canvas import PLAYER
-from dungeonrules.maps.picture import BLANK, Glyph, Look, Picture, glyphs
-from dungeonrules.maps.squares import ARROWS, HEAVY_LINES, PATH, RUBBLE, STAIRS, TILE, Squares, corners, middle, side
+from dungeonrules.interpreter.maps.board import COMPASS, Cell, step
+from dungeonrules.interpreter.maps.canvas import PLAYER
+from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, glyphs
+from dungeonrules.interpreter.maps.squares import (
+    ARROWS,
+    HEAVY_LINES,
+    PATH,
+    RUBBLE,
+    STAIRS,
+    TILE,
+    Squares,
+    corners,
+    middle,
+    side,
+)
+from dungeonrules.interpreter.model.builtin import OPPOSITE
 
 _REACH = 40  # tiles drawn each way from the focus: more than any maze has
 _NOTES = 9  # the newest on a sheet are shown, each under one letter

@@ -17,8 +17,8 @@ from dungeonrules.console.notebook.sheets import Sheet
 from dungeonrules.console.panels import legend
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.layout import key_line
-from dungeonrules.engine.events import Event
-from dungeonrules.maps.picture import characters
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.maps.picture import characters
 
 _TURNS = {"down": 1, "up": -1, "tab": 1, "backtab": -1}
 _LIST = 29  # columns

@@ -5,9 +5,9 @@ from rich.text import Text
 from dungeonrules.console.lines import Lines, beside, heading, padded, wrap
 from dungeonrules.console.panels import legend, picture_lines, size
 from dungeonrules.console.playing.layout import key_line
-from dungeonrules.maps.board import STEPS
-from dungeonrules.maps.canvas import Point
-from dungeonrules.maps.picture import Picture
+from dungeonrules.interpreter.maps.board import STEPS
+from dungeonrules.interpreter.maps.canvas import Point
+from dungeonrules.interpreter.maps.picture import Picture
 
 ARROWS = {"up": STEPS["north"], "down": STEPS["south"], "left": STEPS["west"], "right": STEPS["east"]}
 _PAN = (8, 4)  # columns and rows for each press

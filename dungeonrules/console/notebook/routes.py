@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from dungeonrules.console.notebook.atlas import Atlas, Spot
 from dungeonrules.console.notebook.pages import CLIMBS
-from dungeonrules.maps.board import COMPASS, step
-from dungeonrules.maps.squares import side
+from dungeonrules.interpreter.maps.board import COMPASS, step
+from dungeonrules.interpreter.maps.squares import side
 
 WAIT = "wait"
 

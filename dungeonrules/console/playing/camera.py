@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from dungeonrules.console.lines import Lines
 from dungeonrules.console.panels import REVERSED, glyph_line, size
-from dungeonrules.maps.picture import BLANK, Glyph, Picture, Pin, characters, cut, spell
+from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Picture, Pin, characters, cut, spell
 
 Point = tuple[int, int]
 # The arrows, and the number pad's diagonals.

@@ -10,9 +10,9 @@ from dungeonrules.console.playing.layout import key_line, top_line
 from dungeonrules.console.playing.log import WIDEST
 from dungeonrules.console.playing.scoreboard import board
 from dungeonrules.console.playing.scoring import Item, account
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.view import View
-from dungeonrules.language.values import show_number, signed
+from dungeonrules.interpreter.engine.view import View
+from dungeonrules.interpreter.model.numbers import show_number, signed
+from dungeonrules.session.session import Session
 
 _BANNERS = {"win": "bold black on green", "loss": "bold white on red", "draw": "bold black on yellow"}
 _NARROWEST_TEXT, _USUAL_TEXT = 26, 36

@@ -6,8 +6,8 @@ from rich.text import Text
 
 from dungeonrules.console.lines import Lines, flow, words, wrap
 from dungeonrules.console.playing.foresight import Foresight
-from dungeonrules.console.playing.menu import Row
 from dungeonrules.console.playing.remarks import remark_text
+from dungeonrules.session.menu import Row
 
 _FIGURES = 5  # columns, as for "~100%"
 

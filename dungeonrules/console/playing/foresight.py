@@ -7,13 +7,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from dungeonrules.console.playing.remarks import Progress, Remark
-from dungeonrules.engine.events import Option
-from dungeonrules.engine.game import Game
-from dungeonrules.language.things import Place
+from dungeonrules.interpreter.engine.game import Game
+from dungeonrules.interpreter.engine.narration.events import Option
+from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import PackError
 
 if TYPE_CHECKING:
-    from dungeonrules.analysis.stakes import Lookahead, Stakes
+    from dungeonrules.tools.odds.stakes import Lookahead, Stakes
 
 
 class Foresight:
@@ -28,7 +28,7 @@ class Foresight:
     def step(self) -> Progress:
         if not self.is_pending:
             return Progress.DONE
-        from dungeonrules.analysis.stakes import Lookahead
+        from dungeonrules.tools.odds.stakes import Lookahead
 
         self._look = self._look or Lookahead(self._game)
         has_more = False
@@ -69,7 +69,7 @@ class Foresight:
         if not self.is_pending:
             losing = [each for each, stakes in self.stakes.items() if stakes.is_certain_loss]
             return id in losing and len(losing) < len(self.stakes)
-        from dungeonrules.analysis.stakes import Lookahead
+        from dungeonrules.tools.odds.stakes import Lookahead
 
         with suppress(PackError):
             look, others = Lookahead(self._game), question.options if question else ()

@@ -12,17 +12,17 @@ from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.hinting import NO_PRACTICE, hint
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.keyboard import Keyboard
-from dungeonrules.console.playing.menu import Menu, Row
 from dungeonrules.console.playing.notes import ask_for_note
 from dungeonrules.console.playing.pagers import TextPager
 from dungeonrules.console.playing.picking import pick
 from dungeonrules.console.playing.scene import Scene
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.events import Question
-from dungeonrules.engine.game import WrongAnswer
-from dungeonrules.engine.saving.journal import TURN
-from dungeonrules.engine.view import View
+from dungeonrules.interpreter.engine.game import WrongAnswer
+from dungeonrules.interpreter.engine.narration.events import Question
+from dungeonrules.interpreter.engine.view import View
 from dungeonrules.problems import PackError
+from dungeonrules.session.menu import Menu, Row
+from dungeonrules.session.saving.journal import TURN
+from dungeonrules.session.session import Session
 
 _YES = ("y", "Y")
 _READ_ON = (" ", "enter", "escape", "down", "pagedown")

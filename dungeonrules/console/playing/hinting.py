@@ -1,7 +1,7 @@
 """Asking `auto` what it would do."""
 
-from dungeonrules.console.playing.session import Session
 from dungeonrules.quoting import for_shell
+from dungeonrules.session.session import Session
 
 HINTS = "hints"
 NO_PRACTICE = "auto has not practised these rules."
@@ -12,7 +12,7 @@ def hint(session: Session) -> tuple[str, str]:
     game, question = session.game, session.game.question
     if question is None or question.kind == "die":
         return "There is nothing to choose just now.", ""
-    from dungeonrules.analysis.learning import hints  # numpy takes a while
+    from dungeonrules.tools.playtest.learning import hints  # numpy takes a while
 
     if (learned := hints.adviser_for(game.pack)) is None:
         pack, variants, settings = game.pack.origin

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from string import ascii_lowercase
 
-from dungeonrules.engine.events import Option, Question
+from dungeonrules.interpreter.engine.narration.events import Option, Question
 
 # For each direction: how the menu shows its key, the keys that work, and what is typed in plain mode.
 DIRECTIONS = {

@@ -7,8 +7,8 @@ from enum import Enum
 from rich.text import Text
 
 from dungeonrules.console.lines import Lines, fit, flow, is_drawing, words, wrap
-from dungeonrules.console.playing.story import Beat
 from dungeonrules.problems import printable
+from dungeonrules.session.story import Beat
 
 WIDEST = 100  # columns; prose that is any wider is hard to read
 _STYLES = {"answer": "bold cyan", "problem": "bold red", "end": "bold"}

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from dungeonrules.console.playing.story import Beat, beats, turn_title, turns_backwards
-from dungeonrules.engine.events import Event
+from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.problems import printable
+from dungeonrules.session.story import Beat, beats, turn_title, turns_backwards
 
 _FORMS = {"answer": "**› {}**", "end": "**{}**"}
 _LINE_BREAK = "  \n"  # without the spaces, Markdown runs lines together

@@ -9,8 +9,8 @@ from rich.style import Style
 from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, beside, fit, flow, heading, paint, words, wrap
-from dungeonrules.console.playing.menu import Menu, Row
 from dungeonrules.console.playing.remarks import Remark, Remarks, remark_text
+from dungeonrules.session.menu import Menu, Row
 
 SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
 _GAP = 2

@@ -5,8 +5,8 @@ from functools import cache
 
 from dungeonrules.console.lines import Lines, heading, words, wrap
 from dungeonrules.console.playing.keyboard import Keyboard
-from dungeonrules.console.playing.session import LONGEST_NOTE
 from dungeonrules.problems import printable
+from dungeonrules.session.session import LONGEST_NOTE
 
 _STEP = 500  # characters by which the part that is wrapped moves on, so that lines do not shift with every key
 

@@ -14,13 +14,13 @@ from dungeonrules.console.playing.fullscreen import FullScreen
 from dungeonrules.console.playing.log import WIDEST
 from dungeonrules.console.playing.plain import Plain
 from dungeonrules.console.playing.scoreboard import board, boards
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.events import Option, Question
-from dungeonrules.engine.saving import saves, scores
-from dungeonrules.language.things import capital
-from dungeonrules.loading.loader import glance
+from dungeonrules.interpreter.engine.narration.events import Option, Question
+from dungeonrules.interpreter.loading.loader import glance
+from dungeonrules.interpreter.model.things import capital
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable
+from dungeonrules.session.saving import saves, scores
+from dungeonrules.session.session import Session
 
 Front = FullScreen | Plain
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."

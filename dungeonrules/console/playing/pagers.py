@@ -7,7 +7,7 @@ from dungeonrules.console.panels import legend, size
 from dungeonrules.console.playing.camera import HEADINGS, Camera, fitted, marked, nearest, next_along
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.layout import key_line
-from dungeonrules.maps.picture import Picture, Pin
+from dungeonrules.interpreter.maps.picture import Picture, Pin
 
 Block = Callable[[int], Lines]  # given the width
 _DESCRIBED = 4  # lines under a map

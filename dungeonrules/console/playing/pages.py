@@ -7,15 +7,16 @@ from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, heading, words, wrap
 from dungeonrules.console.panels import described, panel_columns
-from dungeonrules.console.playing import story, wording
-from dungeonrules.console.playing.commands import commands
+from dungeonrules.console.playing import wording
 from dungeonrules.console.playing.log import WIDEST, story_lines
 from dungeonrules.console.playing.pagers import MapPager, TextPager
 from dungeonrules.console.playing.scene import Scene
 from dungeonrules.console.playing.why import why
-from dungeonrules.engine.events import Event
-from dungeonrules.maps.picture import Picture, Pin
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.maps.picture import Picture, Pin
 from dungeonrules.problems import printable
+from dungeonrules.session import story
+from dungeonrules.session.commands import commands
 
 _WAYS = (
     ({"north", "south", "east", "west"}, "arrows", "move"),

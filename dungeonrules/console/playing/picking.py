@@ -6,8 +6,8 @@ from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, 
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.layout import key_line
 from dungeonrules.console.playing.log import WIDEST
-from dungeonrules.console.playing.menu import Menu
-from dungeonrules.engine.events import Question
+from dungeonrules.interpreter.engine.narration.events import Question
+from dungeonrules.session.menu import Menu
 
 
 def pick(keyboard: Keyboard, title: str, about: str, question: Question, can_go_back: bool) -> str | None:

@@ -7,22 +7,23 @@ import click
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.lines import Lines
 from dungeonrules.console.panels import panel_sentences
-from dungeonrules.console.playing import story, wording
-from dungeonrules.console.playing.commands import commands
+from dungeonrules.console.playing import wording
 from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.hinting import hint
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.log import Dice
-from dungeonrules.console.playing.menu import Menu, Row
 from dungeonrules.console.playing.reading_out import draw, explain, offer, say, tell
-from dungeonrules.console.playing.session import Session
 from dungeonrules.console.playing.why import why
 from dungeonrules.console.streams import read_line
-from dungeonrules.engine.events import Option, Question
-from dungeonrules.engine.game import WrongAnswer
-from dungeonrules.engine.saving.journal import TURN
-from dungeonrules.language.values import signed
+from dungeonrules.interpreter.engine.game import WrongAnswer
+from dungeonrules.interpreter.engine.narration.events import Option, Question
+from dungeonrules.interpreter.model.numbers import signed
 from dungeonrules.problems import PackError
+from dungeonrules.session import story
+from dungeonrules.session.commands import commands
+from dungeonrules.session.menu import Menu, Row
+from dungeonrules.session.saving.journal import TURN
+from dungeonrules.session.session import Session
 
 _SHORT = {"?": "help", "q": "quit", "U": "undo", "W": "why", "J": "journal", "R": "reload", "M": "map", "S": "sheet"}
 _TERMINAL_LINE = 4_095  # bytes that Linux keeps of a line as it is typed

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import click
 
 from dungeonrules.console.ascii import keeping_columns
-from dungeonrules.console.playing import story
 from dungeonrules.console.playing.log import Dice
-from dungeonrules.console.playing.menu import Menu
-from dungeonrules.engine.events import Event
-from dungeonrules.engine.examining import Description
-from dungeonrules.maps.picture import Picture
+from dungeonrules.interpreter.engine.examine import Description
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.problems import printable
+from dungeonrules.session import story
+from dungeonrules.session.menu import Menu
 
 
 def say(*lines: str) -> None:

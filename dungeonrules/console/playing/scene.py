@@ -7,21 +7,21 @@ from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
 from dungeonrules.console.panels import Legend, described, legend, legend_rule, panel_strip, size
-from dungeonrules.console.playing import story
 from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
-from dungeonrules.console.playing.commands import commands
 from dungeonrules.console.playing.explaining import explanation
 from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.keyboard import Work
 from dungeonrules.console.playing.layout import Layout, key_line, top_line
 from dungeonrules.console.playing.log import Dice, story_lines
-from dungeonrules.console.playing.menu import Menu
 from dungeonrules.console.playing.menu_lines import SLANTS, menu_lines
-from dungeonrules.console.playing.session import Session
 from dungeonrules.console.playing.wording import counted
-from dungeonrules.engine.saving.journal import TURN
-from dungeonrules.engine.view import View
-from dungeonrules.maps.picture import Glyph, Picture, Pin
+from dungeonrules.interpreter.engine.view import View
+from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin
+from dungeonrules.session import story
+from dungeonrules.session.commands import commands
+from dungeonrules.session.menu import Menu
+from dungeonrules.session.saving.journal import TURN
+from dungeonrules.session.session import Session
 
 _ALL = 10**9
 _LEAST_MAP = 3  # rows

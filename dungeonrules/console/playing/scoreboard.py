@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from dungeonrules.console.lines import Lines, flow, words
 from dungeonrules.console.playing.wording import OUTCOMES, counted
-from dungeonrules.engine.saving.scores import Score
+from dungeonrules.session.saving.scores import Score
 
 
 def boards(scores: Iterable[Score]) -> list[list[Score]]:

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from dungeonrules.analysis.rulebook.voice import Lexicon, Voice
-from dungeonrules.analysis.rulebook.wording import value as in_words
-from dungeonrules.console.playing.session import Session
-from dungeonrules.console.playing.story import change_in
-from dungeonrules.engine.events import Event
-from dungeonrules.engine.saving.playthrough import Playthrough
-from dungeonrules.language.expressions import Call, Conditional, Operation, Read, Sign, UseFormula
-from dungeonrules.language.things import capital
-from dungeonrules.language.tree import Expression
-from dungeonrules.language.values import Number, show_number
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.model.expressions import Call, Conditional, Operation, Read, Sign, UseFormula
+from dungeonrules.interpreter.model.numbers import Number, show_number
+from dungeonrules.interpreter.model.things import capital
+from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import PackError
+from dungeonrules.session.saving.playthrough import Playthrough
+from dungeonrules.session.session import Session
+from dungeonrules.session.story import change_in
+from dungeonrules.tools.rulebook.voice import Lexicon, Voice
+from dungeonrules.tools.rulebook.wording import value as in_words
 
 Item = tuple[Number, str]
 _MOST_TERMS = 200

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from dungeonrules.console.lines import Lines, beside, padded
 from dungeonrules.console.panels import NARROWEST, drawable, panel_blocks
-from dungeonrules.engine.view import PanelView
+from dungeonrules.interpreter.engine.view import PanelView
 
 _REST = Text("… S shows the rest", "dim")
 _GROWTH = 3  # rows that a sheet is likely to gain

@@ -1,19 +1,20 @@
 """A bot's game, printed as it is played."""
 
-from dungeonrules.analysis.simulation.playing import Version
 from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing.reading_out import say, tell
 from dungeonrules.console.playing.wording import OUTCOMES, counted, credit
-from dungeonrules.engine import autoplay, turns
-from dungeonrules.engine.searching import Searcher
-from dungeonrules.engine.view import view
-from dungeonrules.language.values import show_number
+from dungeonrules.interpreter.engine import bots
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.search_bot import Searcher
+from dungeonrules.interpreter.engine.view import view
+from dungeonrules.interpreter.model.numbers import show_number
+from dungeonrules.tools.playtest.simulation.playing import Version
 
 
 def watch(version: Version, seed: int) -> None:
     cheat = ", which sees everything," * version.sees_everything
     say(f"{credit(version.pack)}. The bot {version.bot}{cheat} plays seed {seed}.")
-    run = autoplay.new_run(version.pack, seed, listening=True)
+    run = bots.new_run(version.pack, seed, listening=True)
     run.chooser = version.bot_for(seed)
     try:
         turns.begin(run, version.players)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from dungeonrules.console.lines import Lines, fit, words, wrap
-from dungeonrules.console.playing.story import turns_backwards
-from dungeonrules.engine.events import Event
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.session.story import turns_backwards
 
 _STYLES = {"answer": "bold cyan", "roll": "yellow", "change": "green", "problem": "bold red"}
 

@@ -8,17 +8,17 @@ from statistics import median_low
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from dungeonrules.analysis.balance import Balance
-from dungeonrules.analysis.balance.findings import Finding, findings
-from dungeonrules.analysis.balance.skill import cautions, skill
-from dungeonrules.analysis.balance.study import Study
-from dungeonrules.analysis.balance.troubles import troubles
-from dungeonrules.analysis.balance.wording import difference, percent
-from dungeonrules.analysis.simulation.tally import UNFINISHED
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports import balance_charts as charts
 from dungeonrules.console.reports.charts import Cells, columns, plain
 from dungeonrules.quoting import for_shell
+from dungeonrules.tools.playtest.balance import Balance
+from dungeonrules.tools.playtest.balance.findings import Finding, findings
+from dungeonrules.tools.playtest.balance.skill import cautions, skill
+from dungeonrules.tools.playtest.balance.study import Study
+from dungeonrules.tools.playtest.balance.troubles import troubles
+from dungeonrules.tools.playtest.balance.wording import difference, percent
+from dungeonrules.tools.playtest.simulation.tally import UNFINISHED
 
 _WIDEST = 100
 _IN_FULL, _LISTED = 3, 6  # findings of one kind

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from dungeonrules.analysis.balance.findings import Finding, is_the_way_to_win
-from dungeonrules.analysis.balance.options import Question
-from dungeonrules.analysis.balance.skill import all_bots, standing
-from dungeonrules.analysis.balance.study import FIRST_LOOK, Contender, Study
-from dungeonrules.analysis.balance.trials import Measure, Trial
-from dungeonrules.analysis.balance.verdicts import is_the_game, worth
-from dungeonrules.analysis.balance.wording import heading, level, percent, plus_or_minus, signed
-from dungeonrules.analysis.simulation.estimates import Estimate
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
-from dungeonrules.language.things import capital, title
+from dungeonrules.interpreter.model.things import capital, title
+from dungeonrules.tools.playtest.balance.findings import Finding, is_the_way_to_win
+from dungeonrules.tools.playtest.balance.options import Question
+from dungeonrules.tools.playtest.balance.skill import all_bots, standing
+from dungeonrules.tools.playtest.balance.study import FIRST_LOOK, Contender, Study
+from dungeonrules.tools.playtest.balance.trials import Measure, Trial
+from dungeonrules.tools.playtest.balance.verdicts import is_the_game, worth
+from dungeonrules.tools.playtest.balance.wording import heading, level, percent, plus_or_minus, signed
+from dungeonrules.tools.playtest.simulation.estimates import Estimate
 
 _BAR, _NAME = 20, 26  # columns
 _QUESTIONS, _OPTIONS, _ENTRIES = 3, 10, 8  # shown, without --all

@@ -4,7 +4,7 @@ from dungeonrules.console.ascii import keeping_columns
 from dungeonrules.console.lines import words
 from dungeonrules.console.output import terminal
 from dungeonrules.console.panels import legend, picture_lines, size
-from dungeonrules.maps.picture import Picture
+from dungeonrules.interpreter.maps.picture import Picture
 
 
 @keeping_columns()

@@ -2,7 +2,7 @@
 
 import math
 
-from dungeonrules.analysis.simulation.estimates import Estimate
+from dungeonrules.tools.playtest.simulation.estimates import Estimate
 
 
 def places_for(estimate: Estimate) -> int:

@@ -9,11 +9,11 @@ from typing import Any
 from rich.text import Text
 
 from dungeonrules import limits
-from dungeonrules.analysis.odds.answer import Answer
-from dungeonrules.analysis.odds.tables import ByModifier
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
-from dungeonrules.language.values import Number, show_number
+from dungeonrules.interpreter.model.numbers import Number, show_number
+from dungeonrules.tools.odds.answer import Answer
+from dungeonrules.tools.odds.tables import ByModifier
 
 _MOST_LINES = 40
 _TAIL = 1 / 2000  # in a long chart, the results at each end that come to less than this share one line

@@ -8,16 +8,16 @@ from itertools import chain
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from dungeonrules.analysis.simulation import Simulation
-from dungeonrules.analysis.simulation.estimates import Estimate, Mean, share_interval
-from dungeonrules.analysis.simulation.playing import Version
-from dungeonrules.analysis.simulation.tally import OUTCOMES, UNFINISHED, Change, Ending, Paired, Tally
 from dungeonrules.console.diagnostics import report
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.reports.margins import places_for, plus_minus, signed
 from dungeonrules.console.reports.practice import doubts_of, learning_curve
 from dungeonrules.quoting import for_shell
+from dungeonrules.tools.playtest.simulation import Simulation
+from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, share_interval
+from dungeonrules.tools.playtest.simulation.playing import Version
+from dungeonrules.tools.playtest.simulation.tally import OUTCOMES, UNFINISHED, Change, Ending, Paired, Tally
 
 _PLURALS = dict(zip(OUTCOMES, ("wins", "losses", "draws", "stalled", "errors"), strict=True))
 _MOST_LISTED = 8

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from rich.text import Text
 
-from dungeonrules.analysis.simulation.playing import Version
-from dungeonrules.analysis.simulation.tally import Tally
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
+from dungeonrules.tools.playtest.simulation.playing import Version
+from dungeonrules.tools.playtest.simulation.tally import Tally
 
 if TYPE_CHECKING:
-    from dungeonrules.analysis.learning.coaching import Coach
-    from dungeonrules.analysis.learning.memory import Learned
+    from dungeonrules.tools.playtest.learning.coaching import Coach
+    from dungeonrules.tools.playtest.learning.memory import Learned
 
 _LEVELS = "▁▂▃▄▅▆▇█"
 _ROWS = 6  # of the learning curve
@@ -31,7 +31,7 @@ def practised(version: Version, games: int | None, jobs: int) -> Version:
     """Ready to play. Only `auto` needs practice, and only once for each version of a pack."""
     if not version.is_self_taught:
         return version
-    from dungeonrules.analysis.learning import memory, teaching  # numpy takes a while
+    from dungeonrules.tools.playtest.learning import memory, teaching  # numpy takes a while
 
     if (learned := teaching.remembered(version, games)) is None:
         with _progress() as watch:
@@ -98,7 +98,7 @@ def learning_curve(version: Version) -> list[Text]:
 def doubts_of(tally: Tally) -> list[str]:
     if tally.version.learned is None:
         return []
-    from dungeonrules.analysis.learning.doubts import doubts
+    from dungeonrules.tools.playtest.learning.doubts import doubts
 
     return doubts(tally)
 

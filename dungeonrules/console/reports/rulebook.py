@@ -7,10 +7,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from dungeonrules.analysis.rulebook.sections import Listing, Said, Section
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import columns, percent, plain
 from dungeonrules.problems import printable
+from dungeonrules.tools.rulebook.sections import Listing, Said, Section
 
 _WIDEST = 100
 _NARROWEST_TEXT = 40  # with less room beside the cells, a row's long lines go below them

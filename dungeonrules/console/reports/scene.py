@@ -4,13 +4,13 @@ from typing import Any
 
 from rich.text import Text
 
-from dungeonrules.analysis.odds.scenes import Played
-from dungeonrules.analysis.stakes import End, What
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.stakes import lines_of
-from dungeonrules.language.things import capital
-from dungeonrules.language.values import show_number, signed
+from dungeonrules.interpreter.model.numbers import show_number, signed
+from dungeonrules.interpreter.model.things import capital
+from dungeonrules.tools.odds.scenes import Played
+from dungeonrules.tools.odds.stakes import End, What
 
 _MOST_LINES = 25
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from dungeonrules.analysis.simulation import Simulation
-from dungeonrules.analysis.simulation.estimates import Estimate
-from dungeonrules.analysis.simulation.tally import Change, Tally
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import bar, columns, percent, plain
 from dungeonrules.console.reports.margins import places_for, signed
 from dungeonrules.console.reports.practice import why_no_change
+from dungeonrules.tools.playtest.simulation import Simulation
+from dungeonrules.tools.playtest.simulation.estimates import Estimate
+from dungeonrules.tools.playtest.simulation.tally import Change, Tally
 
 Column = list[Text]
 Lines = list[Text]

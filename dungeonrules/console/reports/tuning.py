@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from dungeonrules.analysis.simulation.tally import UNFINISHED, Tally
-from dungeonrules.analysis.tuning import Tuning
-from dungeonrules.analysis.tuning.goals import score, wins
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.reports.margins import places_for, plus_minus
 from dungeonrules.console.reports.playtest import Called, bot_label, troubles
 from dungeonrules.console.reports.practice import doubts_of, why_no_change
-from dungeonrules.language.pack import Pack
-from dungeonrules.loading.files import find
+from dungeonrules.interpreter.loading.files import find
+from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Position
 from dungeonrules.quoting import for_shell
+from dungeonrules.tools.playtest.simulation.tally import UNFINISHED, Tally
+from dungeonrules.tools.playtest.tuning import Tuning
+from dungeonrules.tools.playtest.tuning.goals import score, wins
 
 _STOPPED = {
     "interrupted": "Interrupted, with no answer.",

@@ -6,9 +6,9 @@ import pytest
 
 import dungeonrules
 from dungeonrules import Game, PackError, bundled
-from dungeonrules.analysis.rulebook import rulebook
-from dungeonrules.engine.saving.playthrough import Playthrough
-from dungeonrules.lint import lint
+from dungeonrules.session.saving.playthrough import Playthrough
+from dungeonrules.tools.lint import lint
+from dungeonrules.tools.rulebook import rulebook
 
 DECK = """
 game: {player: dealer}

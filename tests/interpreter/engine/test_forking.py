@@ -8,9 +8,9 @@ from support.bundled_packs import GAMES, PACKS
 from support.sessions import any_answer
 
 import dungeonrules
-from dungeonrules.engine.tape import Unanswered
-from dungeonrules.language.chance import Chance
-from dungeonrules.language.meter import Meter
+from dungeonrules.interpreter.engine.tape import Unanswered
+from dungeonrules.interpreter.state.chance import Chance
+from dungeonrules.interpreter.state.fuel import Meter
 
 WAGER = """
     game: {player: gambler}

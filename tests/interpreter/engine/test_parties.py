@@ -7,8 +7,8 @@ import pytest
 from support.paths import DOCS
 
 from dungeonrules import Game, PackError
-from dungeonrules.engine.saving.playthrough import Playthrough
-from dungeonrules.lint import lint
+from dungeonrules.session.saving.playthrough import Playthrough
+from dungeonrules.tools.lint import lint
 
 PARTY = """
 game: {player: company, players: 1-2}

@@ -8,7 +8,7 @@ from support.sessions import steps, typed
 
 import dungeonrules
 from dungeonrules import Game, PackError
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
 
 
 def report(run, *words):

@@ -7,9 +7,9 @@ import pytest
 from icepool import d4, d6, d10
 from support.sample_packs import one_table
 
-from dungeonrules.analysis.odds import distribution
-from dungeonrules.analysis.rolling import NO_PACK, roll, understand_roll
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
+from dungeonrules.tools.odds import distribution
+from dungeonrules.tools.odds.rolling import NO_PACK, roll, understand_roll
 
 
 @pytest.mark.parametrize(

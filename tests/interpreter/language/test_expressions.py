@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from dungeonrules.analysis.rolling import NO_PACK, roll, understand_roll
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
+from dungeonrules.tools.odds.rolling import NO_PACK, roll, understand_roll
 
 
 @pytest.mark.parametrize(

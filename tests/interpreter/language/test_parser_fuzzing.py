@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dungeonrules import PackError
-from dungeonrules.analysis.rolling import NO_PACK, roll, understand_roll
-from dungeonrules.language.ranges import parse_ranges
-from dungeonrules.lint import lint
-from dungeonrules.lint.modifiers import Modifiers
+from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.problems import Position
+from dungeonrules.tools.lint import lint
+from dungeonrules.tools.lint.modifiers import Modifiers
+from dungeonrules.tools.odds.rolling import NO_PACK, roll, understand_roll
 
 WORDS = """
     1 0 2.5 d6 2d6kh1 d66 dF 1d2! + - * / x ( ) [ ] , . = != < >= and or not is has if else where by it me here map

@@ -5,7 +5,7 @@ from support.sample_packs import TIMED_GAME, brigade_with_step, one_table
 
 import dungeonrules
 from dungeonrules import Game, PackError
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
 
 
 def said(events):

@@ -17,12 +17,12 @@ from support.pack_mutations import mutations
 from support.paths import ROOT
 
 from dungeonrules import PackError, bundled
-from dungeonrules.language.nodes import Node
-from dungeonrules.language.parser import parse
-from dungeonrules.language.ranges import parse_ranges
-from dungeonrules.lint import has_errors, lint
-from dungeonrules.loading import editor_schema, files
+from dungeonrules.interpreter.language.parser import parse
+from dungeonrules.interpreter.loading import editor_schema, files
+from dungeonrules.interpreter.model.ranges import parse_ranges
+from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import NOWHERE
+from dungeonrules.tools.lint import has_errors, lint
 
 EDITOR = Draft202012Validator(json.loads((ROOT / "schemas" / "pack.schema.json").read_text(encoding="utf-8")))
 TABLE = EDITOR.schema["properties"]["tables"]["additionalProperties"]["properties"]

@@ -8,8 +8,8 @@ import pytest
 from support.sample_packs import one_table
 
 from dungeonrules import bundled, limits
-from dungeonrules.lint import lint
-from dungeonrules.loading import reader
+from dungeonrules.interpreter.loading import reader
+from dungeonrules.tools.lint import lint
 
 ROWS = "tables:\n  t:\n    rows:"
 

@@ -5,9 +5,9 @@ from rich.cells import cell_len
 from support.sample_maps import CLUTTER, HOUSE, SYMBOLS, assert_straight
 
 import dungeonrules
-from dungeonrules.maps.board import Topology
-from dungeonrules.maps.canvas import Canvas
-from dungeonrules.maps.picture import cut, glyphs, spell
+from dungeonrules.interpreter.maps.board import Topology
+from dungeonrules.interpreter.maps.canvas import Canvas
+from dungeonrules.interpreter.maps.picture import cut, glyphs, spell
 
 
 def test_a_topology_of_hexes_needs_only_its_steps():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support.caves import NO_EVENTS, begun, cave, cells, variant_text
 
 import dungeonrules
-from dungeonrules.engine.view import picture
+from dungeonrules.interpreter.engine.view import picture
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 CAVES = 1000 if THOROUGH else 25

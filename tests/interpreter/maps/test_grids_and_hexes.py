@@ -9,11 +9,11 @@ from support.sample_maps import BOARD, board_pack
 from support.sessions import start
 
 import dungeonrules
-from dungeonrules.console.playing.session import Session
-from dungeonrules.language.functions import FUNCTIONS
-from dungeonrules.language.things import Place
-from dungeonrules.lint import lint
+from dungeonrules.interpreter.language.functions import FUNCTIONS
+from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import NOWHERE
+from dungeonrules.session.session import Session
+from dungeonrules.tools.lint import lint
 
 COSTS = {"floor": 1, "mud": Fraction(5, 2), "bush": 2}
 KINDS = [("hex", None), ("grid", None), ("grid", 1), ("grid", 1.5), ("grid", 3)]

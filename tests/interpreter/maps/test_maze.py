@@ -8,11 +8,11 @@ import pytest
 from support.labyrinth_model import MOVES, Paper, beside
 
 import dungeonrules
-from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import host_map, new_run
-from dungeonrules.engine.tape import Tape
-from dungeonrules.engine.view import MapSurvey
-from dungeonrules.maps import SHAPES
+from dungeonrules.interpreter.engine.bots import host_map, new_run
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.tape import Tape
+from dungeonrules.interpreter.engine.view import MapSurvey
+from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.problems import PackError
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))

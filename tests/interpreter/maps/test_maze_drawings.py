@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from support.paths import DOCS
 
 import dungeonrules
-from dungeonrules.engine import turns
-from dungeonrules.engine.autoplay import new_run
-from dungeonrules.engine.view import picture
-from dungeonrules.lint import lint
-from dungeonrules.loading.reader import read
+from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.view import picture
+from dungeonrules.interpreter.loading.reader import read
 from dungeonrules.problems import PackError
+from dungeonrules.tools.lint import lint
 
 GOOD = """\
 floor 1

@@ -9,8 +9,8 @@ from support.sample_maps import CLUTTER, DELVE, HOUSE, board_pack
 
 import dungeonrules
 from dungeonrules import Game
-from dungeonrules.language.things import Place, Thing
-from dungeonrules.maps import shown_places
+from dungeonrules.interpreter.maps import shown_places
+from dungeonrules.interpreter.model.things import Place, Thing
 
 WALK = "actions: {stand: {go: {each: way in exits(here), do: {move: 'me to beyond(here, way)'}}}}"
 ROOMS = (HOUSE % {"symbol": "x"}).replace("actions: {stand: {wait: {do: {say: Nothing stirs.}}}}", WALK)

@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from support.sample_maps import HOUSE
 
 import dungeonrules
-from dungeonrules.engine import turns, view
-from dungeonrules.engine.autoplay import new_run
-from dungeonrules.language.builtin import OPPOSITE
-from dungeonrules.language.functions import places
-from dungeonrules.language.things import Place
-from dungeonrules.loading.loader import load_pack
+from dungeonrules.interpreter.engine import view
+from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.language.functions import places
+from dungeonrules.interpreter.loading.loader import load_pack
+from dungeonrules.interpreter.model.builtin import OPPOSITE
+from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import NOWHERE, PackError
 
 PACK = """

@@ -9,13 +9,13 @@ from support.sample_maps import DELVE
 from support.sessions import start
 
 import dungeonrules
-from dungeonrules.console.playing.session import Session
-from dungeonrules.engine.tape import Unanswered
-from dungeonrules.language.builtin import OPPOSITE
-from dungeonrules.language.meter import Meter
-from dungeonrules.language.things import Place
-from dungeonrules.lint import lint
-from dungeonrules.maps.board import STEPS
+from dungeonrules.interpreter.engine.tape import Unanswered
+from dungeonrules.interpreter.maps.board import STEPS
+from dungeonrules.interpreter.model.builtin import OPPOSITE
+from dungeonrules.interpreter.model.things import Place
+from dungeonrules.interpreter.state.fuel import Meter
+from dungeonrules.session.session import Session
+from dungeonrules.tools.lint import lint
 
 
 def places(game):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
 
 BROKEN = """
 tables:

@@ -3,7 +3,7 @@
 import pytest
 from support.sample_packs import BRIGADE, TIMED_GAME, brigade_with_step, one_table
 
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
 
 
 def advice(path):

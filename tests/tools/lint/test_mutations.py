@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from support.pack_mutations import mutations
 
 from dungeonrules import bundled
-from dungeonrules.lint import lint
+from dungeonrules.tools.lint import lint
 
 EACH = 60 if os.environ.get("DUNGEONRULES_THOROUGH") else 4  # of each kind, in each game
 

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 
 import dungeonrules
 from dungeonrules import limits
-from dungeonrules.analysis.odds import distribution, row_chances
-from dungeonrules.analysis.rolling import NO_PACK, understand_roll
+from dungeonrules.tools.odds import distribution, row_chances
+from dungeonrules.tools.odds.rolling import NO_PACK, understand_roll
 
 d = icepool.d
 

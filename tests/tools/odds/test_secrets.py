@@ -7,10 +7,10 @@ from support.bundled_packs import load as bundled
 from support.sessions import any_answer, typed
 
 import dungeonrules
-from dungeonrules.analysis.stakes import End, Lookahead
 from dungeonrules.console.stakes import brief, in_full
-from dungeonrules.engine.things import create, move
-from dungeonrules.language.things import Place
+from dungeonrules.interpreter.engine.execution.things import create, move
+from dungeonrules.interpreter.model.things import Place
+from dungeonrules.tools.odds.stakes import End, Lookahead
 
 CURSED = """
     game: {player: hero}

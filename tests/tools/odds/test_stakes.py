@@ -10,9 +10,9 @@ import pytest
 from replays import released
 
 import dungeonrules
-from dungeonrules.analysis.stakes import End, Lookahead
-from dungeonrules.analysis.stakes.branches import Branches
 from dungeonrules.console.stakes import brief, in_full, percent
+from dungeonrules.tools.odds.stakes import End, Lookahead
+from dungeonrules.tools.odds.stakes.branches import Branches
 
 DUEL = """
     game: {player: hero, players: 1-2}

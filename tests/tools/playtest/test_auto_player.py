@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import dungeonrules
-from dungeonrules.analysis.learning import coaching, lessons, memory, practice, teaching
-from dungeonrules.analysis.learning.games import Episode
-from dungeonrules.analysis.learning.hindsight import Judge
-from dungeonrules.analysis.learning.player import Player
-from dungeonrules.analysis.learning.pupil import Note
-from dungeonrules.analysis.simulation.playing import Version, play
-from dungeonrules.language.functions.places import line
+from dungeonrules.interpreter.language.functions.places import line
+from dungeonrules.tools.playtest.learning import coaching, lessons, memory, practice, teaching
+from dungeonrules.tools.playtest.learning.games import Episode
+from dungeonrules.tools.playtest.learning.hindsight import Judge
+from dungeonrules.tools.playtest.learning.player import Player
+from dungeonrules.tools.playtest.learning.pupil import Note
+from dungeonrules.tools.playtest.simulation.playing import Version, play
 
 DOORS = """
 game: {player: hero, score: gold}
@@ -260,7 +260,7 @@ def test_a_hint_needs_practice_and_marks_the_score(run, simulate, write):
 
 @pytest.mark.parametrize("name", ["valhalla", "cave"])
 def test_a_hint_is_a_fair_answer_at_any_question_and_changes_nothing(name):
-    from dungeonrules.analysis.learning.hints import hint
+    from dungeonrules.tools.playtest.learning.hints import hint
 
     pack = dungeonrules.load(name)
     learned = teaching.teach(Version.of(pack, "auto"), 6, 1)

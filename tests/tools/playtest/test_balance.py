@@ -6,12 +6,12 @@ import os
 import pytest
 
 import dungeonrules
-from dungeonrules.analysis.balance import balance, crew
-from dungeonrules.analysis.balance.as_json import balance_json
-from dungeonrules.analysis.balance.games import Errand
-from dungeonrules.analysis.balance.games import play as play_errand
-from dungeonrules.analysis.balance.restricting import Forbidden, Forced
-from dungeonrules.analysis.simulation.playing import Version, play
+from dungeonrules.tools.playtest.balance import balance, crew
+from dungeonrules.tools.playtest.balance.as_json import balance_json
+from dungeonrules.tools.playtest.balance.games import Errand
+from dungeonrules.tools.playtest.balance.games import play as play_errand
+from dungeonrules.tools.playtest.balance.restricting import Forbidden, Forced
+from dungeonrules.tools.playtest.simulation.playing import Version, play
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 FLAWS = {"dominant", "useless", "decisive", "underused", "overused"}

@@ -7,7 +7,7 @@ from replays import released
 from support.bundled_packs import load as bundled
 
 from dungeonrules import limits
-from dungeonrules.analysis.simulation.playing import Version
+from dungeonrules.tools.playtest.simulation.playing import Version
 
 
 def report(run, *words):

@@ -13,8 +13,8 @@ from multiprocessing import active_children
 import pytest
 from support.sessions import COMMAND
 
-from dungeonrules.analysis.simulation import Version, processes, simulate, workers
-from dungeonrules.analysis.simulation.processes import Errands
+from dungeonrules.tools.playtest.simulation import Version, processes, simulate, workers
+from dungeonrules.tools.playtest.simulation.processes import Errands
 
 # The first roll is the score. Below `floor_roll` the game never ends.
 GAME = """
@@ -143,7 +143,7 @@ def test_workers_do_not_outlive_a_killed_run(write, tmp_path):
 
 WORKERS = """
 import os, signal, time
-from dungeonrules.analysis.simulation.processes import errands_for
+from dungeonrules.tools.playtest.simulation.processes import errands_for
 
 if __name__ == "__main__":
     with errands_for(2) as errands:

@@ -16,9 +16,9 @@ from support.paths import TESTS
 
 import dungeonrules
 from dungeonrules import Game, PackError
-from dungeonrules.analysis import simulation
-from dungeonrules.analysis.simulation import Version, simulate, workers
-from dungeonrules.analysis.simulation.estimates import Mean, share_change, share_interval
+from dungeonrules.tools.playtest import simulation
+from dungeonrules.tools.playtest.simulation import Version, simulate, workers
+from dungeonrules.tools.playtest.simulation.estimates import Mean, share_change, share_interval
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 GAME = """

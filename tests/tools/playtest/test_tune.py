@@ -10,14 +10,14 @@ from decimal import Decimal
 import pytest
 
 import dungeonrules
-from dungeonrules.analysis.simulation import Version
-from dungeonrules.analysis.simulation.estimates import Estimate
-from dungeonrules.analysis.tuning import tune, writing
-from dungeonrules.analysis.tuning.goals import Goal
-from dungeonrules.analysis.tuning.ranges import Range
-from dungeonrules.analysis.tuning.searching import Reading, search
-from dungeonrules.loading.settings import find_knob
+from dungeonrules.interpreter.loading.settings import find_knob
 from dungeonrules.problems import NOWHERE
+from dungeonrules.tools.playtest.simulation import Version
+from dungeonrules.tools.playtest.simulation.estimates import Estimate
+from dungeonrules.tools.playtest.tuning import tune, writing
+from dungeonrules.tools.playtest.tuning.goals import Goal
+from dungeonrules.tools.playtest.tuning.ranges import Range
+from dungeonrules.tools.playtest.tuning.searching import Reading, search
 
 RULES = """
     game: {player: hero, score: points}
@@ -158,7 +158,7 @@ def test_ctrl_c_in_practice_stops_it_all(run, write, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("dungeonrules.analysis.learning.teaching.practise", interrupted)
+    monkeypatch.setattr("dungeonrules.tools.playtest.learning.teaching.practise", interrupted)
     result = run("tune", file := write(DOORS), "knob=2..4", "--wins", 50, "--write", "--json")
     assert (result.exit_code, json.loads(result.stdout)["verdict"]) == (1, "interrupted")
     assert "knob: 1" in file.read_text()

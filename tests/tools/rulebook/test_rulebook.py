@@ -9,14 +9,14 @@ from support.sample_packs import brigade_with_step
 
 import dungeonrules
 from dungeonrules import bundled
-from dungeonrules.analysis.rulebook import rulebook, steps, values
-from dungeonrules.language.expressions import Each, Sign
-from dungeonrules.language.functions import FUNCTIONS
-from dungeonrules.language.steps import Effect, Loop, Telling
-from dungeonrules.language.tree import Broken, Expression, Step
-from dungeonrules.language.verbs import VERBS
-from dungeonrules.language.verbs.notebook import STROKES
-from dungeonrules.language.verbs.questions import Choose
+from dungeonrules.interpreter.language.functions import FUNCTIONS
+from dungeonrules.interpreter.language.verbs import VERBS
+from dungeonrules.interpreter.language.verbs.notebook import STROKES
+from dungeonrules.interpreter.language.verbs.questions import Choose
+from dungeonrules.interpreter.model.expressions import Each, Sign
+from dungeonrules.interpreter.model.steps import Effect, Loop, Telling
+from dungeonrules.interpreter.model.tree import Broken, Expression, Step
+from dungeonrules.tools.rulebook import rulebook, steps, values
 
 PACK = """
     game: {player: walker}

@@ -1,1 +1,0 @@
-"""Playing a pack: state, chance, questions, events and views."""

@@ -1,0 +1,1 @@
+"""Running a pack: the compiler, what compiled rules call, and the questions and events that come out."""

@@ -1,0 +1,72 @@
+"""The resolved tree to Python functions, a formula or a rule at a time.
+
+No word of a pack becomes code: its names and text reach a function only as constants, every identifier is made here,
+nothing is parsed as Python, and there are no builtins to call.
+"""
+
+import ast
+from collections.abc import Callable
+from traceback import walk_tb
+from typing import Any
+
+from dungeonrules.interpreter.engine.compiler import menus
+from dungeonrules.interpreter.engine.compiler import python_ast as py
+from dungeonrules.interpreter.engine.compiler.charging import is_slight
+from dungeonrules.interpreter.engine.compiler.expressions import WithCare
+from dungeonrules.interpreter.engine.compiler.making import make
+from dungeonrules.interpreter.engine.compiler.steps import StepCompiler
+from dungeonrules.interpreter.engine.execution.menus import Offering
+from dungeonrules.interpreter.engine.execution.policies import Preferring
+from dungeonrules.interpreter.engine.execution.things import Maker
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.tree import Body, Formula, Rule
+from dungeonrules.interpreter.state.fuel import TOO_DEEP, Meter, too_deep
+
+_FUNCTION = 8  # what the least function takes to compile, in words
+
+
+def translate(body: Body, pack: Pack, meter: Meter) -> tuple[ast.Module, dict[str, Any]]:
+    """A module that defines one function, and all the globals that it may use."""
+    compiler = StepCompiler(pack, body.parameters)
+    compiler.pay = lambda words: meter.compile(words, body.at)
+    compiler.pay(_FUNCTION)
+    statements: list[ast.stmt] = []
+    if isinstance(body, Rule):
+        statements += [*compiler.charge(body.steps.size() + 1, body.at), *compiler.block(body.steps)]
+    elif isinstance(body, Formula):
+        slight = is_slight(body, pack)
+        statements += [] if slight else compiler.charge(body.size + 1, body.at)
+        value = compiler.value(body.tree) if isinstance(body, WithCare) else compiler.worked_out(body.tree, statements)
+        statements.append(py.give(value if slight else compiler.handed_on(body.tree, value)))
+    elif isinstance(body, Maker):
+        statements += make(compiler, body)
+    elif isinstance(body, Offering):
+        statements += menus.offer(compiler, body)
+    elif isinstance(body, Preferring):
+        statements += menus.Picker(compiler, body).statements()
+    on_too_deep = py.handler(compiler.constant(TOO_DEEP), py.throw(compiler.call(too_deep, body.at)))
+    guarded = py.attempt(statements, on_too_deep)
+    function = py.define(py.FUNCTION, compiler.parameters(body.takes_frame), [*compiler.declarations(), guarded])
+    return ast.Module([function], []), compiler.globals
+
+
+def compile_body(body: Body, pack: Pack, meter: Meter) -> Callable[..., Any]:
+    if isinstance(body, Formula) and body.is_fixed:
+        value = body.fixed
+        return lambda *_: value
+    if isinstance(body, Rule) and not body.steps.steps:
+        return lambda *_: None
+    try:
+        module, names = translate(body, pack, meter)
+        exec(compile(module, "<pack>", "exec"), names)
+    except RecursionError:
+        raise too_deep(body.at) from None
+    function: Callable[..., Any] = names[py.FUNCTION]
+    names[py.FUNCTION] = body
+    return function
+
+
+def rules_under_way(error: BaseException) -> list[Rule]:
+    """Those that it has come up through, outermost first."""
+    bodies = (frame.f_globals.get(py.FUNCTION) for frame, _ in walk_tb(error.__traceback__))
+    return [body for body in bodies if isinstance(body, Rule)]

@@ -1,0 +1,40 @@
+"""Which formulas are charged for, and which values could grow without limit."""
+
+from dungeonrules.interpreter.model.expressions import (
+    Around,
+    Conditional,
+    Constant,
+    Local,
+    Operation,
+    Read,
+    Roll,
+    Sign,
+    UseFormula,
+)
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.tree import Expression, Formula, Part
+
+_SLIGHT = 20  # words
+
+
+def is_slight(formula: Formula, pack: Pack) -> bool:
+    """Short, and leading to nothing else: whoever asks for it has paid enough."""
+
+    def leads_on(part: Part) -> bool:
+        if isinstance(part, UseFormula):
+            return not part.is_fixed and not (part.written_out and is_slight(part.formula, pack))
+        if isinstance(part, Read):
+            return part.name in pack.given or part.name in pack.varying_fields
+        return not isinstance(part, Constant | Local | Around | Operation | Conditional | Roll)
+
+    return formula.size <= _SLIGHT and not any(map(leads_on, formula.tree.walk()))
+
+
+def may_grow(expression: Expression) -> bool:
+    """A sum is not held to the limit of a number where it is made, but where it is kept or handed on."""
+    if expression.is_fixed or expression.type.name not in ("number", "any"):
+        return False
+    return any(
+        part.sign in (Sign.ADD, Sign.SUBTRACT) if isinstance(part, Operation) else isinstance(part, UseFormula)
+        for part in expression.walk()
+    )

@@ -1,0 +1,82 @@
+"""Reading stats, fields and contents, as Python expressions.
+
+Each has two forms. The careful one checks as it goes. The hopeful one checks nothing, and lets Python raise where a
+thing is missing; then the whole expression, which has rolled nothing, is worked out again with care.
+"""
+
+import ast
+from collections.abc import Sequence
+
+from dungeonrules.interpreter.engine.compiler import python_ast as py
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, RUN, Naming
+from dungeonrules.interpreter.engine.execution import operators
+from dungeonrules.interpreter.engine.execution.values import read, with_bonuses
+from dungeonrules.interpreter.model import expressions as tree
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.things import Entry, Thing
+from dungeonrules.interpreter.model.tree import Expression, Variable
+
+MISSING = (AttributeError, KeyError)  # what a hopeful form raises
+
+
+class ReadingCompiler(Naming):
+    def __init__(self, pack: Pack, parameters: Sequence[Variable]) -> None:
+        super().__init__(parameters)
+        self.pack = pack
+        self.hopeful = False
+        self.hopes = 0  # hopeful forms written so far
+
+    def thing(self, value: ast.expr) -> tuple[list[ast.expr], ast.expr]:
+        """Any test that it is a thing, and the value once that has run."""
+        first, again = self.keep(value)
+        return [] if value is ACTOR else [self.call(isinstance, first, Thing)], again
+
+    def member(self, member: tree.Read, owner: ast.expr) -> ast.expr:
+        name, at = py.literal(member.name), member.name_at
+        if member.name == "name" or (member.stats and member.fields):
+            return self.call(read, RUN, ACTOR, owner, name, at)
+        known = self.globals.get(owner.id) if isinstance(owner, ast.Name) else None
+        if isinstance(known, Entry) and member.name in known.constants:
+            return self.constant(known.constants[member.name])
+        if self.hopeful:
+            self.hopes += 1
+            return self._found(member, owner)
+        is_thing, owner = self.thing(owner)
+        has_it = py.compare(name, ast.In, py.dot(owner, "stats") if member.stats else py.dot(owner, "entry", "fields"))
+        otherwise = self.call(read, RUN, ACTOR, owner, name, at)
+        return py.either(py.and_(*is_thing, has_it), self._found(member, owner), otherwise)
+
+    def _found(self, member: tree.Read, owner: ast.expr) -> ast.expr:
+        name = py.literal(member.name)
+        if member.stats and member.name in self.pack.given:
+            return self.call(with_bonuses, RUN, owner, name, member.name_at)
+        if member.stats:
+            return py.item(py.dot(owner, "stats"), name)
+        if member.name not in self.pack.varying_fields:
+            return py.item(py.dot(owner, "entry", "constants"), name)
+        first, again = self.keep(owner)
+        worked_out = py.call(py.dot(py.item(py.dot(again, "entry", "fields"), name), "run"), RUN, ACTOR, again)
+        is_fixed = py.compare(name, ast.In, py.dot(first, "entry", "constants"))
+        return py.either(is_fixed, py.item(py.dot(again, "entry", "constants"), name), worked_out)
+
+    def index(self, index: tree.Index, owner: ast.expr, name: ast.expr) -> ast.expr:
+        if self.hopeful and self.names_plain_numbers(index.parts[1]):
+            self.hopes += 1
+            return py.item(py.dot(owner, "stats"), name)
+        return self.call(read, RUN, ACTOR, owner, name, index.at)
+
+    def names_plain_numbers(self, name: Expression) -> bool:
+        """Whether it is a field that can name only stats which hold numbers and get no bonus."""
+        is_field = isinstance(name, tree.Read) and not name.stats and not name.checked
+        return is_field and isinstance(name, tree.Read) and name.name in self.pack.plain_stat_fields
+
+    def held(self, held: tree.Held, holder: ast.expr) -> ast.expr:
+        if not self.hopeful:
+            return self.call(operators.held_by, holder, held)
+        self.hopes += 1
+        return py.call(py.dot(self.groups_of(holder), "get"), self.constant(held.kind), py.tuple_())
+
+    def groups_of(self, holder: ast.expr) -> ast.expr:
+        first, holder = self.keep(holder)
+        is_grouped = py.compare(py.dot(first, "grouped"), ast.Is, py.dot(holder, "contents"))
+        return py.either(is_grouped, py.dot(holder, "groups"), py.call(py.dot(holder, "regroup")))

@@ -1,0 +1,266 @@
+"""The distribution of an expression, from those of its parts."""
+
+import math
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from itertools import permutations
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.interpreter.engine.distributions.moment import Locals, Moment
+from dungeonrules.interpreter.engine.distributions.pools import of_dice, of_faces
+from dungeonrules.interpreter.engine.distributions.spreads import Budget, Spread, branch, certain, combine, compare
+from dungeonrules.interpreter.engine.execution.values import checked, read
+from dungeonrules.interpreter.language.functions import Function
+from dungeonrules.interpreter.language.functions.lists import candidates
+from dungeonrules.interpreter.language.verbs.flow import RollRow
+from dungeonrules.interpreter.model import expressions as tree
+from dungeonrules.interpreter.model.dice import Dice
+from dungeonrules.interpreter.model.expressions import ORDERINGS, SHORT_CIRCUITS, Sign
+from dungeonrules.interpreter.model.numbers import Number, whole
+from dungeonrules.interpreter.model.pack import Row, Table
+from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.model.tree import Expression, Formula
+from dungeonrules.problems import Fault, PackError, mistake
+
+_SUMS = {Sign.ADD: operator.add, Sign.SUBTRACT: operator.sub}
+_EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
+_LOOK_UP = 10  # steps of arithmetic that it takes to find a row
+
+
+class Odds:
+    """One question's worth of work. Every die in an expression is rolled apart, so its parts are independent."""
+
+    def __init__(self, game: Moment, depth: int = limits.EXPLOSIONS) -> None:
+        self.game = game
+        self.budget = game.budget
+        self.depth = depth  # how often a die may explode
+        self.exploded = False  # some die does, so `depth` has a part in the answer
+        self._known: dict[object, Spread | None] = {}  # None while it is being worked out
+
+    def chances(self, spread: Spread) -> dict[Any, Fraction]:
+        self.budget.pay(15 * len(spread.weights), spread.total.bit_length())
+        values = list(spread.weights)
+        if set(map(type, values)) <= {int, Fraction}:
+            values.sort(key=lambda value: (float(value), value))
+        return {value: Fraction(spread.weights[value], spread.total) for value in values}
+
+    def of_formula(self, formula: Formula, *arguments: Any) -> Spread:
+        """An entry's field or stat takes `this`."""
+        if formula.is_fixed:
+            return certain(formula.fixed)
+        key = formula, arguments, *map(type, arguments)
+        if key not in self._known:
+            self._known[key] = None
+            try:
+                self._known[key] = self.of(formula.tree, dict(zip(formula.parameters, arguments, strict=True)))
+            except RecursionError:
+                raise _no_odds(formula.tree, "It goes too deep.") from None
+            finally:
+                if self._known[key] is None:
+                    del self._known[key]
+        if (known := self._known[key]) is None:
+            raise _no_odds(formula.tree, "It uses itself, so there is no end to its results.")
+        return known
+
+    def of_rows(self, table: Table) -> Spread:
+        if table.roll is None:
+            fix = f"Give it a `roll:`, or look a number up with `{table.name}(…)`."
+            raise mistake(table.at, Fault.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
+        return self.rows_for(table, self.of_formula(table.roll))
+
+    def rows_for(self, table: Table, numbers: Spread) -> Spread:
+        at = table.roll.tree.at if table.roll else table.at
+        self.budget.pay(len(table.rows))
+        found = combine(self.budget, lambda number: table.row_for(whole(number, at), at), [numbers], _LOOK_UP)
+        return Spread({row: found.weights[row] for row in table.rows if row in found.weights}, found.total)
+
+    def final_rows(self, table: Table) -> Spread:
+        """A row that says only "roll again" shares its chance among the others."""
+        rows = self.of_rows(table)
+        final = {row: weight for row, weight in rows.weights.items() if not _rolls_again(table, row)}
+        return Spread(final, sum(final.values())) if final else rows
+
+    def of(self, expression: Expression, names: Locals) -> Spread:
+        self.budget.pay(10)
+        if expression.is_fixed:
+            return certain(expression.fixed)
+        if not expression.rolls:
+            return certain(self.game.value(expression, names, {}))
+        spread = self._by_chance(expression, names)
+        for value in spread.weights if expression.checked else ():
+            checked(self.game.run, value, expression)
+        return spread
+
+    def _by_chance(self, expression: Expression, names: Locals) -> Spread:
+        budget = self.budget
+
+        def of_parts() -> list[Spread]:
+            return [self.of(part, names) for part in expression.parts]
+
+        match expression:
+            case tree.Roll():
+                return self._roll(expression, names, of_dice)
+            case tree.Faces(parts=(tree.Roll() as roll,)):
+                return self._roll(roll, names, of_faces)
+            case tree.Operation(sign=sign) if sign in _SUMS:
+                return combine(budget, _SUMS[sign], of_parts())
+            case tree.Operation(sign=sign) if sign in ORDERINGS:
+                return compare(budget, sign.value, *of_parts())
+            case tree.Operation(sign=sign) if sign in SHORT_CIRCUITS:
+                return self._short_circuit(expression, names)
+            case tree.Conditional(parts=(condition, then, otherwise)):
+                holds = combine(budget, bool, [self.of(condition, names)])
+                return branch(budget, holds, lambda flag: self.of(then if flag else otherwise, names))
+            case tree.Read(parts=(owner,)):
+                return branch(budget, self.of(owner, names), lambda thing: self._read(thing, expression))
+            case tree.UseFormula(formula=formula):
+                return branch(budget, self._together(of_parts()), lambda values: self.of_formula(formula, *values))
+            case tree.RollOn(table=table):
+                return self._values(self.final_rows(table))
+            case tree.LookUp(table=table):
+                return self._values(
+                    combine(budget, lambda key: table.row_for(key, expression.at), of_parts(), _LOOK_UP)
+                )
+            case tree.Call() if _is_shuffle(expression):
+                return branch(budget, of_parts()[0], self._orders)
+            case tree.Call(function=Function(name="first"), parts=(tree.Call() as pile,)) if _is_shuffle(pile):
+                return branch(budget, self.of(pile.parts[0], names), _one_of)
+            case tree.Call(function=Function(name="count"), parts=(tree.Where(parts=(tree.Faces(), _)) as where,)):
+                return self._passing_dice(expression, where, names)
+            case tree.Call(function=function) if function.rolls:
+                return branch(budget, self._together(of_parts()), lambda values: self._any(values, expression))
+            case tree.Call(function=function) if function.name in _EXTREMES:
+                return reduce(lambda *pair: combine(budget, _EXTREMES[function.name], pair, 2), of_parts())
+            case tree.Call(parts=(tree.Where() as where,)) if _counts_successes(expression, where):
+                return branch(budget, self.of(where.parts[0], names), lambda items: self._passing(where, items, names))
+            case tree.Each(parts=(items, measure)) if measure.rolls:
+                return branch(budget, self.of(items, names), lambda listed: self._each(expression, listed, names))
+        return self._applied(expression, names)
+
+    def _together(self, parts: list[Spread]) -> Spread:
+        return combine(self.budget, lambda *values: values, parts, 30)
+
+    def _orders(self, items: tuple[Any, ...]) -> Spread:
+        orders = math.factorial(min(len(items), 20))
+        self.budget.pay(10 * orders, outcomes=orders)
+        return Spread(Counter(permutations(items)), orders)
+
+    def _roll(self, roll: tree.Roll, names: Locals, of_pool: Callable[[Budget, Dice, int], Spread]) -> Spread:
+        self.exploded |= roll.dice.explodes
+        if not roll.parts:
+            return of_pool(self.budget, roll.dice, self.depth)
+
+        def so_many(count: Any) -> Spread:
+            return of_pool(self.budget, roll.dice.times(whole(count, roll.at), roll.at), self.depth)
+
+        return branch(self.budget, self.of(roll.parts[0], names), so_many)
+
+    def _short_circuit(self, operation: tree.Operation, names: Locals) -> Spread:
+        left, right = operation.parts
+
+        def result(spread: Spread) -> Spread:
+            return spread if operation.sign is Sign.FIRST_THERE else combine(self.budget, bool, [spread])
+
+        def after(first: Any) -> Spread:
+            settles_it = bool(first) is (operation.sign is not Sign.AND)
+            return result(certain(first) if settles_it else self.of(right, names))
+
+        return branch(self.budget, self.of(left, names), after)
+
+    def _values(self, rows: Spread) -> Spread:
+        return branch(self.budget, rows, lambda row: self.of_formula(row.result))
+
+    def _read(self, thing: Any, member: tree.Read) -> Spread:
+        if isinstance(thing, Thing) and member.name != "name" and member.name in thing.entry.fields:
+            return self.of_formula(thing.entry.fields[member.name], thing)
+        return certain(read(self.game.run, self.game.me, thing, member.name, member.name_at))
+
+    def _any(self, values: tuple[Any, ...], call: Expression) -> Spread:
+        items, weights = candidates(self.game.run, call.at, values)
+        self.budget.pay(10 * len(items))
+        self.budget.keep_apart(items)
+        if any(isinstance(item, Thing) and item is item.entry and item.entry.fields["found"].rolls for item in items):
+            raise _no_odds(call, "It rolls for the weight of an entry.")
+        shares: dict[Any, Number] = defaultdict(int)
+        for item, weight in zip(items, weights, strict=True):
+            shares[item] += weight
+        scale = math.lcm(*(share.denominator for share in shares.values()))
+        whole_shares = {item: int(share * scale) for item, share in shares.items() if share}
+        return Spread(whole_shares, sum(whole_shares.values())) if whole_shares else certain(None)
+
+    def _each(self, each: tree.Each, items: tuple[Any, ...], names: Locals) -> Spread:
+        """What might roll for some item may turn out certain for all of these."""
+        measures: list[Any] = []
+        for item in items:
+            spread = self.of(each.parts[1], {**names, each.it: item})
+            if len(spread.weights) > 1:
+                raise _no_odds(each, "It rolls once for each item of a list.")
+            measures += spread.weights
+        if isinstance(each, tree.By):
+            return certain((tuple(measures), items))
+        return certain(tuple(item for item, passes in zip(items, measures, strict=True) if passes))
+
+    def _passing(self, where: tree.Where, items: tuple[Any, ...], names: Locals) -> Spread:
+        """How many items pass, when each is rolled for."""
+        count = certain(0)
+        for item in items:
+            test = self.of(where.parts[1], {**names, where.it: item})
+            count = combine(self.budget, lambda so_far, passes: so_far + bool(passes), [count, test])
+        return count
+
+    def _passing_dice(self, call: Expression, where: tree.Where, names: Locals) -> Spread:
+        """Die by die, where none has a say in another: ten dice make too many hands to list."""
+        roll, budget = where.parts[0].parts[0], self.budget
+        if not isinstance(roll, tree.Roll) or roll.dice.dropped:
+            return self._applied(call, names)
+        die = of_dice(budget, replace(roll.dice, count=1), self.depth)
+        one = branch(budget, die, lambda face: self._passing(where, (face,), names))
+
+        def of_pool(budget: Budget, dice: Dice, depth: int) -> Spread:
+            return reduce(lambda *pair: combine(budget, operator.add, pair), [one] * dice.count, certain(0))
+
+        return self._roll(roll, names, of_pool)
+
+    def _applied(self, expression: Expression, names: Locals) -> Spread:
+        """Any other operation: the compiled rules do it, for each way that the parts which roll could come out."""
+        rolling = [part for part in expression.parts if part.rolls]
+        sorts: dict[type, Any] = {}
+
+        def result(*values: Any) -> Any:
+            value = self.game.value(expression, names, dict(zip(rolling, values, strict=True)))
+            sorts[type(value)] = value
+            return value
+
+        spread = combine(self.budget, result, [self.of(part, names) for part in rolling], 10)
+        self.budget.keep_apart(sorts.values())
+        return spread
+
+
+def _is_shuffle(call: tree.Call) -> bool:
+    return call.function.name == "shuffled"
+
+
+def _one_of(items: tuple[Any, ...]) -> Spread:
+    return Spread(Counter(items), len(items)) if items else certain(None)
+
+
+def _counts_successes(call: tree.Call, where: tree.Where) -> bool:
+    return call.function.name == "count" and where.parts[1].rolls
+
+
+def _rolls_again(table: Table, row: Row) -> bool:
+    if isinstance(row.result, Formula):
+        value = row.result.tree
+        only = value.parts[0] if isinstance(value, tree.Text) and value.words == ("", "") else value
+        return isinstance(only, tree.RollOn) and only.table is table
+    steps = row.result.steps.steps
+    return len(steps) == 1 and isinstance(steps[0], RollRow) and steps[0].table is table
+
+
+def _no_odds(expression: Expression, why: str) -> PackError:
+    return mistake(expression.at, Fault.NO_ODDS, f"This has no exact odds. {why}", "Sample it with `roll --times`.")

@@ -1,0 +1,40 @@
+"""`chance(…)`: odds in the middle of a game, at the cost of its action."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from dungeonrules.interpreter.engine.distributions.expressions import Odds
+from dungeonrules.interpreter.engine.distributions.moment import Locals, work_out
+from dungeonrules.interpreter.engine.distributions.spreads import Budget
+from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.model.expressions import ChanceOf
+from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.model.tree import Expression, Variable
+from dungeonrules.problems import Fault, PackError
+
+_SET_UP = 100  # steps
+
+
+class _Now:
+    def __init__(self, run: Run, me: Thing, chance: ChanceOf) -> None:
+        self.run, self.me, self.pieces = run, me, chance.pieces
+        self.budget = Budget(chance.at, run.meter)
+
+    def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
+        return work_out(self.run, self.me, self.pieces, expression, names, given)
+
+
+def chances(
+    run: Run, me: Thing, chance: ChanceOf, variables: tuple[Variable, ...], *values: Any
+) -> dict[Any, Fraction]:
+    """Of each value of the condition, given those of the local names in it."""
+    run.meter.spend(_SET_UP, chance.at)
+    odds = Odds(_Now(run, me, chance))
+    try:
+        return odds.chances(odds.of(chance.parts[0], dict(zip(variables, values, strict=True))))
+    except PackError as error:
+        if (problem := error.problems[0]).code not in (Fault.NO_ODDS, Fault.LIMIT):
+            raise
+        raise PackError(replace(problem, fix="Give `chance` something simpler, with fewer dice.")) from None

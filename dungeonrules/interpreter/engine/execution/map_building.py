@@ -1,0 +1,243 @@
+"""Building a map: a shape fills a board, trying the pack's own moves on it if need be, and the board becomes things."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.interpreter.engine.execution import hooks
+from dungeonrules.interpreter.engine.execution.forks import COST, attempt, fork
+from dungeonrules.interpreter.engine.execution.menus import is_named, items_on_offer, menu_for
+from dungeonrules.interpreter.engine.execution.stats import write
+from dungeonrules.interpreter.engine.execution.things import move, roll_up, spawn
+from dungeonrules.interpreter.engine.execution.values import read
+from dungeonrules.interpreter.engine.runtime import Offer, Run
+from dungeonrules.interpreter.maps import SHAPES
+from dungeonrules.interpreter.maps.board import Board, Edge, Spot, edge
+from dungeonrules.interpreter.maps.plan import Border, Walker
+from dungeonrules.interpreter.model.builtin import DIRECTIONS, WORLD
+from dungeonrules.interpreter.model.numbers import whole
+from dungeonrules.interpreter.model.pack import Blueprint, Menu
+from dungeonrules.interpreter.model.things import Cell, Entry, Exit, Map, Place, Thing
+from dungeonrules.interpreter.model.tree import Formula
+from dungeonrules.interpreter.state.fuel import Work
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
+
+_COST = limits.STEPS // 5  # a shape's time is its own, so one action may build only a few maps
+_PLACE = 150  # steps that take about as long as a shape does over one place
+_QUICKER = 3  # steps of a proof that take as long as one of a game that is being told
+
+
+class _Nested(PackError):
+    """A mistake, unless it comes of a move that is being tried: that move just leaves the map."""
+
+
+def build(run: Run, blueprint: Blueprint, at: Position) -> None:
+    if run.building:
+        message = "This builds a map while another is still being built."
+        raise _Nested(Problem(at, Fault.BAD_MAP, message, "Build it from a later step."))
+    run.meter.spend(_COST, at)
+    with fork(run, run.chance) as trial:
+        trial.building, trial.rows = True, run.rows  # the tables that shape a map are part of the game
+        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - run.meter.note(Work.PROVING))
+        board = SHAPES[blueprint.shape].generate(plan)
+    run.meter.note(Work.PROVING, proof := allowed - plan.proof_left)
+    quiet, world = run.aside(run.chance, run.chooser), run.world
+    quiet.building, quiet.rows, quiet.overseer = True, run.rows, run.overseer
+    places = _lay_out(quiet, blueprint, board)
+    for cell, spot in board.spots.items():
+        for entry in spot.holds:
+            spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
+    really = proof // _QUICKER + trial.meter.spent + quiet.meter.spent + _PLACE * len(places)
+    run.meter.note(Work.BUILDING, really - _COST)
+    if run.overseer:
+        run.overseer.built(_COST - really)
+    for index, player in enumerate(world.players):
+        move(run, player, world.map, at)  # so that no track leads from the last map
+        move(run, player, places[board.starts[index % len(board.starts)]], at)
+
+
+def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing] = Thing) -> dict[Cell, Place]:
+    """Make the board the game's map, with nothing in its places yet."""
+    at = blueprint.at
+    if len(board.spots) > limits.PLACES:
+        raise mistake(at, Fault.LIMIT, f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
+    places = {cell: roll_up(run, Place(spot.entry)) for cell, spot in board.spots.items()}
+    walls: dict[Edge, Thing] = {}
+    for cell, spot in board.spots.items():
+        place, exits = places[cell], []
+        for direction, beyond in spot.exits.items():
+            between = edge(cell, beyond)
+            if between in board.walls and between not in walls:
+                walls[between] = roll_up(run, wall_type(board.walls[between]))
+            exits.append(Exit(direction, places[beyond], walls.get(between)))
+        place.cells, place.mark, place.address = spot.cells, spot.mark, spot.address
+        place.join(tuple(exits), DIRECTIONS)
+        if spot.stats:
+            fill_in(run, place, spot, places)
+    built = Map(WORLD, blueprint.name)
+    built.contents = (*places.values(), *walls.values())
+    for thing in built.contents:
+        thing.holder = built
+    run.world.set(run.world, "map", built)
+    for thing in built.contents if "appearing" in run.pack.hooked else ():
+        hooks.appear(run, run.world.player, thing)
+    return places
+
+
+def fill_in(run: Run, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
+    """The stats that a shape offers, for a kind that declares them."""
+    for name, value in spot.stats.items():
+        if stat := place.kind.stats.get(name):
+            write(run, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
+
+
+class MapPlan:
+    """A blueprint's parameters, worked out in a fork of the game; or, for an unknown place, in the game itself."""
+
+    def __init__(self, run: Run, blueprint: Blueprint, proof_left: int = 0) -> None:
+        self.run = run
+        self.blueprint = blueprint
+        self.node = blueprint.node
+        self.chance = run.chance
+        self.mark = len(run.world.trail)
+        self.proof_left = proof_left
+
+    def value(self, parameter: str) -> Any:
+        if parameter not in self.blueprint.options:
+            return SHAPES[self.blueprint.shape].parameters[parameter].default
+        return self._worked_out(self.blueprint.options[parameter])
+
+    def meaning(self, symbol: str) -> tuple[Entry, ...]:
+        entries: tuple[Entry, ...] = self._worked_out(self.blueprint.options.get("legend", {}).get(symbol, ()))
+        return entries
+
+    def kinds(self, parameter: str) -> frozenset[str]:
+        formula: Formula = self.blueprint.options[parameter]
+        return formula.type.kinds
+
+    def spend(self, steps: int) -> None:
+        self.run.meter.spend(steps, self.blueprint.at)
+
+    def _worked_out(self, given: Any) -> Any:
+        if isinstance(given, dict):
+            return {key: self._worked_out(value) for key, value in given.items()}
+        if not isinstance(given, Formula):
+            return given
+        value = given.run(self.run, self.run.world.player)
+        items = value if isinstance(value, tuple) else (value,)
+        if given.type.name in ("thing", "list") and not all(isinstance(item, Entry) for item in items):
+            raise mistake(given.at, Fault.BAD_MAP, "A map is made of entries, and this is not one.", "Name one.")
+        return value
+
+    def whole(self, parameter: str, low: int, high: int) -> int:
+        at = (self.node[parameter] or self.node).at
+        number = whole(self.value(parameter), at)
+        if not low <= number <= high:
+            message = f"The map's `{parameter}` came to {number}, and must be from {low} to {high}."
+            raise mistake(at, Fault.BAD_MAP, message, f"Change `{self.node[parameter].text or parameter}`.")
+        return number
+
+    def field(self, entry: Entry, name: str) -> Any:
+        return read(self.run, self.run.world.player, entry, name, entry.at) if name in entry.fields else None
+
+    def walker(self, board: Board) -> Walker:
+        self.run.world.rewind(self.mark)
+        self.run.meter.refill()
+        self.run.rows = None
+        places = list(_lay_out(self.run, self.blueprint, board, _WatchedWall).values())
+        self.proof_left -= self.run.meter.spent
+        return _Trial(self, places).play
+
+
+class _WatchedWall(Thing):
+    """A wall in a trial. Knowing which walls a move looked at, a shape replays only the moves that one has a say in."""
+
+    __slots__ = ("_holder", "border", "trial")
+
+    border: Border
+
+    def __init__(self, entry: Entry) -> None:
+        self.trial: _Trial | None = None
+        super().__init__(entry)
+
+    @property
+    def holder(self) -> Thing | None:
+        if self.trial:
+            self.trial.looks += 1
+            if self.trial.is_open(self.border):
+                return None
+            self.trial.seen.append(self.border)
+        return self._holder
+
+    @holder.setter
+    def holder(self, holder: Thing | None) -> None:
+        self._holder = holder
+
+
+class _Trial:
+    """A board that has been laid out for the current player to walk about in."""
+
+    def __init__(self, plan: MapPlan, places: list[Place]) -> None:
+        self.plan, self.places = plan, places
+        self.is_open: Callable[[Border], bool] = lambda border: False
+        self.seen: list[Border] = []
+        self.looks = 0  # at any wall, standing or not
+        self.spot: int | None = None  # where the player has been put
+        self.laid_out = self.arrived = len(plan.run.world.trail)
+        self.known: dict[object, Any] = {}
+        self.anywhere: dict[tuple[Menu, str], Offer | None] = {}  # moves that are on offer wherever their menu is
+        self.numbers: dict[Thing | None, int] = {place: number for number, place in enumerate(places)}
+        for number, place in enumerate(places):
+            for _, beyond, wall in place.exits:
+                if isinstance(wall, _WatchedWall) and not wall.trial:
+                    wall.trial, wall.border = self, (number, self.numbers[beyond])
+
+    def play(self, spot: int, name: str, is_open: Callable[[Border], bool]) -> tuple[int | None, list[Border]]:
+        plan, run, world = self.plan, self.plan.run, self.plan.run.world
+        if plan.proof_left < 0:
+            message = f"Checking that this map can be won is past the limit of {limits.PROOF:,} steps."
+            raise mistake(plan.blueprint.at, Fault.LIMIT, message, "Make the map smaller, or its moves simpler.")
+        self.is_open, self.seen = is_open, []
+        me = world.player
+        try:
+            if spot != self.spot:
+                world.rewind(self.laid_out)
+                move(run, me, self.places[spot], plan.blueprint.at)
+                self.spot, self.arrived, self.known = spot, len(world.trail), {}
+            menu = self.known.get(None) or self._at_this_spot(None, menu_for, run, me)
+            offer = (self.anywhere.get((menu, name)) or self._offer(run, me, menu, name)) if menu else None
+            if offer is None:
+                return None, self.seen
+            attempt(run, me, menu, offer, check_ends=False)
+            return None if world.ending else self.numbers.get(me.holder), self.seen
+        except _Nested:
+            return None, self.seen
+        finally:
+            plan.proof_left -= run.meter.refill() + COST
+            if len(world.trail) > self.arrived:
+                world.rewind(self.arrived)
+
+    def _offer(self, run: Run, me: Thing, menu: Menu, name: str) -> Offer | None:
+        """The first, under the name of an action or of an item."""
+        named, offer, is_steady = menu.actions.get(name), None, True
+        for action in [named] if named else menu.listing:
+            is_steady = is_steady and not action.when and (not action.items or action.items.is_fixed)
+            items = self._at_this_spot(action, items_on_offer, run, me, action)
+            if fitting := items if named else [item for item in items if is_named(item, name)]:
+                offer = action, fitting[0]
+                break
+        if is_steady:
+            self.anywhere[menu, name] = offer
+        return offer
+
+    def _at_this_spot(self, key: object, work_out: Callable[..., Any], *arguments: Any) -> Any:
+        """The moves from one spot share its menu, but for any part that a wall has a say in."""
+        if key in self.known:
+            return self.known[key]
+        looks = self.looks
+        value = work_out(*arguments)
+        if self.looks == looks:
+            self.known[key] = value
+        return value

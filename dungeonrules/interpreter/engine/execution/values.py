@@ -1,0 +1,228 @@
+"""Reading a thing's stats and fields, and putting values into words."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from dungeonrules import limits
+from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.model.expressions import Text
+from dungeonrules.interpreter.model.numbers import Number, show_number, signed, tidy
+from dungeonrules.interpreter.model.things import Entry, Stat, Thing, capital, title
+from dungeonrules.interpreter.model.tree import VARIES, Expression
+from dungeonrules.interpreter.model.types import holds, type_of
+from dungeonrules.interpreter.state.world import NOBODY
+from dungeonrules.problems import Fault, PackError, Position, mistake
+
+T = TypeVar("T")
+_ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}
+_SENTENCE_ENDS = (". ", "! ", "? ")
+_OWNER = r"(\w(?:[\w.]|\((?:[^()]|\([^()]*\))*\))*)"  # such as `foe` or `first(here.monsters)`
+
+
+def read(run: Run, me: Thing, thing: Any, name: str, at: Position) -> Any:
+    """A stat with its bonuses, or a field as `me` finds it."""
+    if not isinstance(thing, Thing):
+        raise not_a_thing(thing, name, at)
+    if name in thing.stats:
+        return with_bonuses(run, thing, name, at) if name in run.pack.given else thing.stats[name]
+    if name == "name":
+        return name_of(run, me, thing)
+    entry = thing.entry
+    if field := entry.fields.get(name):
+        if field.fixed is not VARIES:
+            return field.fixed
+        run.meter.spend(1, at)
+        return field.run(run, me, thing)
+    if thing is entry and name in entry.starts and not entry.starts[name].rolls:
+        run.meter.spend(5, at)
+        return entry.starts[name].run(run, thing, thing)
+    raise lacks(thing, name, at)
+
+
+def name_of(run: Run, me: Thing, thing: Thing) -> str:
+    if thing.name is not None:
+        return thing.name
+    name = thing.entry.fields["name"]
+    if name.fixed is not VARIES:
+        return str(name.fixed)
+    # A name that rolls, or reads a stat that rolls, is known only once a thing has appeared.
+    if name.rolls:
+        return title(thing.entry.id)
+    try:
+        return str(name.run(run, me, thing))
+    except PackError as error:
+        if not isinstance(thing, Entry) or error.problems[0].code != Fault.NO_VALUE:
+            raise
+        return title(thing.id)
+
+
+def with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
+    value: Number = thing.stats[name]
+    if type(value) is not int:
+        number_in(thing, name, at)
+    stat = thing.kind.stats[name]
+    givers = thing.held(stat.givers)
+    if thing.holder and name in thing.holder.entry.gives:
+        givers += (thing.holder,)
+    for giver in givers:
+        gives = giver.entry.gives[name]
+        bonus = gives.run(run, thing, giver) if gives.fixed is VARIES else gives.fixed
+        if bonus and run.narrator.working:
+            run.narrator.working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
+        value += bonus
+        value = value if type(value) is int else tidy(value, at)
+        run.meter.left -= 1
+    return value if type(value) is int and value in stat.free else within_bounds(run, thing, stat, value)
+
+
+def number_in(thing: Thing, name: str, at: Position) -> Number:
+    value = thing.stats[name]
+    if type(value) is int or type(value) is Fraction:
+        return value
+    message = f"`{name}` holds {type_of(value)} just now, so it cannot go up or down."
+    raise mistake(at, Fault.WRONG_TYPE, message, "Give it a number first, with `set:`.")
+
+
+def within_bounds(run: Run, thing: Thing, stat: Stat, value: Number) -> Number:
+    high, low = stat.high, stat.low
+    if high and value > (most := high.run(run, thing, thing) if high.fixed is VARIES else high.fixed):
+        value = most
+    if low and value < (least := low.run(run, thing, thing) if low.fixed is VARIES else low.fixed):
+        value = least
+    return value
+
+
+def describe(run: Run, value: Any, at: Position) -> str:
+    """A value in words. A list that is too long to say is cut just past the limit of a text."""
+    if isinstance(value, Thing):
+        if value.name is not None:
+            return value.name
+        return name_of(run, value if run.world.player is NOBODY else run.world.player, value)
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return _listed(run, value, at)
+    return show_number(value) if isinstance(value, int | Fraction) else "nothing"
+
+
+def _listed(run: Run, items: tuple[Any, ...], at: Position) -> str:
+    run.meter.spend(len(items), at)
+    words = [describe(run, item, at) for item in items]
+    if items and isinstance(items[0], Thing):
+        words = [name if count == 1 else f"{name} ×{count}" for name, count in Counter(words).items()]
+    length = 0
+    for count, word in enumerate(words, 1):
+        length += len(word) + len(", ")
+        if length > limits.TEXT + len(", "):
+            return ", ".join(words[:count])[: limits.TEXT] + "…"
+    return ", ".join(words) or "nothing"
+
+
+def fill(run: Run, text: Text, *blanks: Any) -> str:
+    """A name that opens a later sentence gets its capital."""
+    if text.optional and not all(blanks):
+        return ""
+    result = before = text.words[0]
+    for index, value in enumerate(blanks, 1):
+        words, after = value if type(value) is str else describe(run, value, text.at), text.words[index]
+        result += (capital(words) if before.endswith(_SENTENCE_ENDS) else words) + after
+        before = after
+        if len(result) > limits.TEXT:
+            message = f"This text has grown past the limit of {limits.TEXT:,} characters."
+            raise mistake(text.at, Fault.LIMIT, message, "Make it shorter.")
+    run.meter.spend(len(result) >> 4, text.at)
+    return capital(result) if text.capital else result
+
+
+def spoken(run: Run, text: Expression, blanks: Sequence[Any]) -> str:
+    """Text that has been worked out, for a listener."""
+    if not isinstance(text, Text) or text.is_fixed:
+        return str(text.fixed)
+    return drawn(run, lambda backstage: fill(backstage, text, *blanks), "…".join(text.words))
+
+
+def drawn(run: Run, draw: Callable[[Run], T], otherwise: T) -> T:
+    """What only a listener needs. A mistake in it is told, but cannot stop a game that would go on in silence."""
+    try:
+        return draw(run.backstage)
+    except PackError as error:
+        run.narrator.mishap(error.problems[0])
+        return otherwise
+
+
+def called(run: Run, value: Any, at: Position) -> str:
+    """A value in words, for a listener."""
+    plainly = title(value.entry.id) if isinstance(value, Thing) else "…"
+    return drawn(run, lambda backstage: describe(backstage, value, at), plainly)
+
+
+def checked(run: Run, value: Any, expression: Expression) -> Any:
+    want = expression.checked or expression.type
+    if (type(value), want.name) in _ALSO_USUAL:
+        return value
+    if want.item and isinstance(value, tuple):
+        run.meter.spend(len(value), expression.at)
+    if holds(value, want):
+        return value
+    if value is None:
+        fix = f"Check it with `if` first; or say what stands in for it, as in `({expression.source} or …)`."
+    else:
+        fix = "Check what is passed to it."
+    message = f"`{expression.source}` came to {type_of(value)}, but {want} is needed here."
+    raise mistake(expression.at, Fault.WRONG_TYPE, message, fix)
+
+
+def not_a_thing(value: object, member: str | None, at: Position, source: str = "") -> PackError:
+    source = _owner_as_typed(member, at) if member else source
+    needed = f"a thing with `{member}`" if member else "a thing"
+    message = f"This needs {needed}, but {f'`{source}`' if source else 'it'} came to {type_of(value)}."
+    return mistake(at, Fault.NO_VALUE, message, "Check that it is there first, with `if` or `when`.")
+
+
+def _owner_as_typed(member: str, at: Position) -> str:
+    """The position is that of the member's name, or of the phrase that it is in."""
+    before, after = at.source_line[: at.column - 1][-80:], at.source_line[at.column - 1 :][:160]
+    found = re.search(rf"{_OWNER}\.$", before) or re.match(rf"{_OWNER}(?:\.{member}\b| (?:gains|loses):)", after)
+    return found[1] if found else ""
+
+
+def in_play(value: Any, at: Position, source: str = "") -> Thing:
+    """A thing that is to act, hold or be moved."""
+    if isinstance(value, Entry):
+        message = f"This came to the entry `{value.id}`, which describes such things but is not one that is in play."
+        fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
+        raise mistake(at, Fault.NO_VALUE, message, fix)
+    if not isinstance(value, Thing):
+        raise not_a_thing(value, None, at, source)
+    return value
+
+
+def lacks(thing: Thing, name: str | None, at: Position) -> PackError:
+    entry = thing.entry
+    if name is None:
+        message, fix = "This needs the name of a stat, but it came to nothing.", "Check it with `if`."
+    elif name not in entry.kind.stats:
+        message = f"`{entry.id}` has no `{name}`."
+        fix = f"Declare it for the {entry.kind.name}, or check with `is` first."
+        if any(name in player.stats for player in _players_about(thing)):
+            fix = f"For the player's, write `player.{name}`, or run the rule with `player does: …`. "
+            fix += f"Otherwise declare it for the {entry.kind.name}."
+    elif thing is entry:
+        message = f"`{entry.id}` has not appeared here, so its `{name}` has no value yet."
+        fix = "Use one that was spawned or gained."
+    else:
+        message, fix = f"`{name}` is used before it has a value.", "List it earlier under `stats`."
+    return mistake(at, Fault.NO_VALUE, message, fix)
+
+
+def _players_about(thing: Thing) -> list[Thing]:
+    """A member of a party may be held by its player, or stand anywhere on the same map."""
+    while thing.holder and not thing.seat:
+        thing = thing.holder
+    spots = (thing, *thing.contents)
+    return [each for spot in spots for each in (spot, *spot.contents) if each.seat]

@@ -1,0 +1,1 @@
+"""Events for whoever is watching a game, with its secrets left out."""

@@ -1,0 +1,85 @@
+"""What the players know. The view, the story, stakes and the check on bots all ask here.
+
+A secret is a `hidden` stat, what is in a face-down list, or a part of the map that has not been shown.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from dungeonrules.interpreter.engine.narration.roll_trace import AGAINST, Working
+from dungeonrules.interpreter.maps import is_shown, shown_places
+from dungeonrules.interpreter.maps.survey import unknown_of
+from dungeonrules.interpreter.model.expressions import ARITHMETIC, Held, Index, Read, UseFormula, constant
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.things import Place, Stat, Thing
+from dungeonrules.interpreter.state.world import World
+
+_UNKNOWN = "?"
+
+
+class Knowledge:
+    def __init__(self, pack: Pack, world: World) -> None:
+        self._pack, self._world = pack, world
+        self.tells_all = False  # in the story, to a pack's author
+
+    def secret_places(self) -> list[Place]:
+        """One that has not been rolled yet is no secret, unless things lie hidden in such places."""
+        world = self._world
+        if (blueprint := self._pack.maps.get(world.map.blueprint)) is None:
+            return []
+        known = set() if self._pack.game.secret else {*shown_places(blueprint, world.map), world.player.holder}
+        places = [each for each in world.map.contents if isinstance(each, Place) and each not in known]
+        unrolled = unknown_of(blueprint)
+        if any(place.contents for place in places if place.entry is unrolled):
+            return places
+        return [place for place in places if place.entry is not unrolled]
+
+    def is_in_sight(self, thing: Thing) -> bool:
+        """Players and their parties are, with what they hold. In a game that the computer hosts, nothing else is."""
+        while not thing.seat and thing.holder and not isinstance(thing, Place):
+            if is_party_member(self._pack, thing, thing.holder):
+                return True
+            thing = thing.holder
+        if thing.seat or self._pack.game.secret:
+            return bool(thing.seat)
+        if not isinstance(thing, Place) or thing is self._world.player.holder:
+            return True
+        blueprint = self._pack.maps.get(self._world.map.blueprint)
+        return blueprint is None or is_shown(blueprint, self._world.map, thing)
+
+    def shows(self, thing: Thing, stat: Stat) -> bool:
+        return not stat.hidden and (self.tells_all or (not stat.face_down and self.is_in_sight(thing)))
+
+    def of_roll(self, working: Working) -> Working:
+        """Its sums, with a question mark for whatever would give a secret away."""
+        parts = [self.of_roll(part) for part in working.parts]
+        expression = working.expression
+        is_whole = all(known is part for known, part in zip(parts, working.parts, strict=True))
+        if is_whole and not (expression.is_secret or self._pack.tells_a_secret(expression) or self._peeks(working)):
+            return working
+        # Only where no secret has had a say in which dice were thrown can they be shown.
+        is_plain = working.sign in (*ARITHMETIC, *AGAINST)
+        if isinstance(expression, UseFormula) and len(parts) > len(expression.parts):
+            is_plain = all(known is part for known, part in zip(parts[:-1], working.parts, strict=False))
+        if is_plain and not expression.is_secret:
+            return replace(working, value=_UNKNOWN, parts=parts, rolled=any(part.rolled for part in parts))
+        return Working(constant(_UNKNOWN), working.heading, value=_UNKNOWN)
+
+    def _peeks(self, working: Working) -> bool:
+        """Whether it has read what only the game in progress shows to be a secret."""
+        owner = working.parts[0].value if working.parts else None
+        if not isinstance(working.expression, Read | Index | Held) or not isinstance(owner, Thing):
+            return False
+        stat = owner.kind.stats.get(working.parts[-1].value) if isinstance(working.expression, Index) else None
+        return bool(stat and stat.secret) or not self.is_in_sight(owner)
+
+
+def is_party_member(pack: Pack, thing: Thing, holder: Thing | None) -> bool:
+    """Whether a thing in this holder is one of a party. One of their kind in an unexplored place has not joined yet."""
+    if thing.kind not in pack.member_kinds or holder is None:
+        return False
+    return any(track.seat for track in holder.tracks) if isinstance(holder, Place) else bool(holder.seat)
+
+
+def as_known(stat: Stat, value: Any) -> Any:
+    return len(value) if stat.face_down and isinstance(value, tuple) else value

@@ -1,0 +1,130 @@
+"""Turning what happens into events. Whether anyone is listening never changes what happens."""
+
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.interpreter.engine.narration.briefly import briefly
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.engine.narration.knowledge import Knowledge
+from dungeonrules.interpreter.engine.narration.roll_trace import Working, name_of
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.things import Thing, capital
+from dungeonrules.interpreter.model.tree import BROKEN, Expression
+from dungeonrules.interpreter.state.world import World
+from dungeonrules.problems import Fault, Position, Problem
+
+_LINE = 50  # what an event counts for, in characters, besides its text
+_PART = 8  # and one part of a roll's working
+_UNWATCHED = Working(BROKEN, "")  # in place of the outer part, where no working is kept
+_MOST_MISHAPS = 20  # told of one action
+
+
+class Narrator:
+    __slots__ = (
+        "_hosts",
+        "_room",
+        "_world",
+        "events",
+        "knowledge",
+        "listening",
+        "minor",
+        "mishaps",
+        "secrecy",
+        "working",
+    )
+
+    def __init__(self, pack: Pack, world: World, listening: bool) -> None:
+        self._world = world
+        self._hosts = pack.game.secret
+        self.knowledge = Knowledge(pack, world)
+        self.listening = listening
+        self.events: list[Event] = []
+        self.mishaps: list[Problem] = []  # of names and labels in this action, which do not stop it
+        self.secrecy = 0  # how many `secretly` blocks are open
+        self.minor = False  # what is reported now matters only to someone who asks why
+        self.working: Working | None = None  # the part of a roll that is being worked out
+        self._room = limits.TOLD
+
+    def begin_action(self) -> None:
+        self.secrecy, self.minor, self.working, self._room = 0, False, None, limits.TOLD
+        if self.mishaps:
+            self.mishaps = []
+
+    @property
+    def has_room(self) -> bool:
+        """Whether someone is listening, and this action has not yet told all that one may."""
+        return self.listening and self._room >= 0
+
+    @property
+    def is_reporting(self) -> bool:
+        return self.listening and not self.secrecy and self._room >= 0
+
+    def tell(self, kind: str, text: str, at: Position, data: tuple[Any, ...] = ()) -> None:
+        """Something that the pack said."""
+        if self.listening and (text or data):
+            self._emit(kind, text, at, data=data)
+
+    @property
+    def dice_are_open(self) -> bool:
+        return not (self.secrecy or self._hosts)
+
+    def report(
+        self, kind: str, text: str, at: Position, detail: str = "", minor: bool = False, data: tuple[str, ...] = ()
+    ) -> None:
+        """Something that the engine noticed."""
+        minor = minor or self.minor
+        if not self.is_reporting or (self._hosts and (minor or kind == "roll")):
+            return
+        if self.working and self.working.is_for_a_secret and not self.knowledge.tells_all:
+            return
+        self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor, data=data)
+
+    def mishap(self, problem: Problem) -> None:
+        if self.listening and len(self.mishaps) < _MOST_MISHAPS and all(each.at != problem.at for each in self.mishaps):
+            self.mishaps.append(problem)
+            event = Event("problem", str(problem), self._world.player.seat or 1)
+            if event not in self.events:
+                self.events.append(event)
+
+    def _emit(self, kind: str, text: str, at: Position, **more: Any) -> None:
+        # In a secret game, even the line that spoke could give the map away.
+        self.events.append(Event(kind, text, self._world.player.seat or 1, None if self._hosts else at, **more))
+        self._use_room(_LINE + len(text), at)
+
+    def _use_room(self, characters: int, at: Position) -> None:
+        had_room, self._room = self._room >= 0, self._room - characters
+        if had_room and self._room < 0:
+            message = f"This action tells more than the limit of {limits.TOLD:,} characters, so the rest is not shown."
+            self.mishap(Problem(at, Fault.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
+
+    def enter(self, expression: Expression, me: Thing) -> Working | None:
+        """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""
+        if not self.is_reporting:
+            return _UNWATCHED
+        self._use_room(_PART, expression.at)
+        if outer := self.working:
+            self.working = Working(expression, outer.heading, outer, outer.roller)
+        else:
+            roller = "" if me is self._world.player else capital(name_of(me))
+            self.working = Working(expression, expression.shown_as or "", None, roller)
+        return outer
+
+    def leave(self, outer: Working | None, value: Any) -> Any:
+        if outer is _UNWATCHED:
+            return value
+        working, self.working = self.working, outer
+        assert working
+        working.value = value
+        if outer:
+            outer.parts.append(working)
+            outer.rolled |= working.rolled
+        elif working.rolled and self.is_reporting and (working := self._as_known(working)).rolled:
+            brief = (briefly(working)[: limits.REPORT], working.roller)
+            self.report("roll", working.told(), working.expression.at, working.told(full=True), data=brief)
+        return value
+
+    def _as_known(self, working: Working) -> Working:
+        try:
+            return working if self.knowledge.tells_all else self.knowledge.of_roll(working)
+        except RecursionError:
+            return _UNWATCHED

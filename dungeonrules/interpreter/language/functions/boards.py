@@ -1,0 +1,135 @@
+"""Functions of boards of squares or hexes. There, a thing may be given in place of the cell that it stands in."""
+
+from typing import TYPE_CHECKING, Any
+
+from dungeonrules.interpreter.language.functions.registry import Context, function
+from dungeonrules.interpreter.model.numbers import Number
+from dungeonrules.interpreter.model.things import Entry, Thing, place_of
+from dungeonrules.interpreter.model.types import FLAG, LIST, NUMBER, THING, list_of
+from dungeonrules.problems import Fault, Position, mistake
+
+if TYPE_CHECKING:
+    from dungeonrules.interpreter.maps.geometry import Ground, Walks
+
+NO_WAY = 9999
+BOARDS = ("grid", "hex")  # the shapes
+_SIGHT = 100  # steps, for the longest line
+
+
+def ground_of(run: Context, at: Position) -> "Ground | None":
+    """None, if the map is not a board."""
+    world = run.world
+    blueprint = run.pack.maps.get(world.map.blueprint)
+    if blueprint is None or blueprint.shape not in BOARDS:
+        return None
+    layout = world.map.contents  # only now, since a look-ahead stops at it if any place is a secret
+    if world.distances[0] is not layout:
+        from dungeonrules.interpreter.maps.geometry import Ground
+
+        world.distances = layout, {"ground": Ground(blueprint, layout)}
+    if run.meter.paid.get("ground") is not layout:  # once an action, whether or not it was known before
+        run.meter.paid |= {"ground": layout, "walks": {}}
+        run.meter.spend(2 * len(layout), at)
+    ground: Ground = world.distances[1]["ground"]
+    return ground
+
+
+def _board(run: Context, at: Position, name: str) -> "Ground":
+    if ground := ground_of(run, at):
+        return ground
+    fix = "Build a map with `shape: grid` or `shape: hex` first; on any other, use `distance`, `reachable` or `line`."
+    raise mistake(at, Fault.BAD_MAP, f"`{name}` measures a board, and the game is not on one.", fix)
+
+
+def cell_on(ground: "Ground", thing: Thing | None, at: Position) -> Thing | None:
+    if thing in ground.cells:
+        return thing
+    if isinstance(thing, Entry):
+        message = f"This came to the entry `{thing.id}`, which describes such things but is not one on the board."
+        raise mistake(at, Fault.NO_VALUE, message, f"Find one with `first(everywhere([{thing.id}]))`.")
+    place = place_of(thing)
+    return place if place in ground.cells else None
+
+
+Through = tuple[Any, ...] | None
+
+
+def allowed(run: Context, at: Position, through: Through) -> frozenset[Thing] | None:
+    """A `where` gives the same list again and again."""
+    if through is None:
+        return None
+    last: tuple[Through, frozenset[Thing]] = run.meter.paid.get("through", (None, None))
+    if last[0] is not through:
+        run.meter.spend(len(through), at)
+        last = run.meter.paid["through"] = through, frozenset(each for each in through if isinstance(each, Thing))
+    return last[1]
+
+
+def walks(run: Context, at: Position, ground: "Ground", end: Thing, through: Through, inward: bool = False) -> "Walks":
+    known: dict[object, Walks] = run.meter.paid["walks"]
+    key = end, allowed(run, at, through), inward
+    if key not in known:
+        known[key] = ground.walks(*key)
+        run.meter.spend(10 * len(known[key].parts), at)
+    return known[key]
+
+
+def ends_of_walk(
+    run: Context, at: Position, ground: "Ground", start: Thing | None, goal: Thing | None, through: Through
+) -> tuple[Thing, Thing] | None:
+    """None, if one is off the board or the goal is barred. Someone's own cell never bars the way to them."""
+    first, last = cell_on(ground, start, at), cell_on(ground, goal, at)
+    open_cells = allowed(run, at, through)
+    is_barred = open_cells is not None and last is goal and last is not first and last not in open_cells
+    return (first, last) if first and last and not is_barred else None
+
+
+def cost_of_walk(run: Context, at: Position, ground: "Ground", first: Thing, last: Thing, through: Through) -> Number:
+    """When a rule asks the way to one goal from many starts, one flood from the goal answers them all."""
+    inward, run.meter.paid["goal"] = run.meter.paid.get("goal") is last, last
+    found = walks(run, at, ground, last if inward else first, through, inward)
+    other = first if inward else last
+    return found.cost(other) if other in found.parts else NO_WAY
+
+
+@function(
+    "around(place, range?)",
+    THING,
+    NUMBER,
+    gives=list_of(THING),
+    wording=("the cells next to {}", "the cells around {} within a range of {}"),
+)
+def around(run: Context, at: Position, thing: Thing | None, most: Number | None = None) -> tuple[Thing, ...]:
+    """On a board, the cells next to it, or all the others within a range; walls are among them."""
+    ground = _board(run, at, "around")
+    middle = cell_on(ground, thing, at)
+    found = ground.around(middle, most) if middle else ()
+    run.meter.spend(10 + 20 * len(found), at)
+    return found
+
+
+@function("range(place, place)", THING, THING, gives=NUMBER, wording="the range from {} to {}")
+def range_between(run: Context, at: Position, one: Thing | None, other: Thing | None) -> Number:
+    """On a board, how far apart they are, whatever lies between; 9999 if one is not on it."""
+    ground = _board(run, at, "range")
+    run.meter.spend(5, at)
+    one, other = cell_on(ground, one, at), cell_on(ground, other, at)
+    return ground.range(one, other) if one and other else NO_WAY
+
+
+@function(
+    "sees(place, place, through?)",
+    THING,
+    THING,
+    LIST,
+    gives=FLAG,
+    wording=("the line of sight from {} to {}", "the line of sight from {} to {} over nothing but {}"),
+)
+def sees(
+    run: Context, at: Position, one: Thing | None, other: Thing | None, through: tuple[Any, ...] | None = None
+) -> bool:
+    """On a board, whether nothing between them blocks sight. Given a list, any cell that is not in it blocks too."""
+    ground = _board(run, at, "sees")
+    run.meter.spend(min(len(ground.cells), _SIGHT), at)
+    one, other = cell_on(ground, one, at), cell_on(ground, other, at)
+    return bool(one and other and ground.sees(one, other, allowed(run, at, through)))

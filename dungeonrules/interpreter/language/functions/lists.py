@@ -1,0 +1,121 @@
+"""Functions of lists."""
+
+from fractions import Fraction
+from typing import Any
+
+from dungeonrules.interpreter.language.functions.registry import Context, function
+from dungeonrules.interpreter.model.numbers import Number, tidy, whole
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, RANKED, Type, join, list_of
+from dungeonrules.problems import Position
+
+Ranked = tuple[list[Number], tuple[Any, ...]]  # the numbers, and the items that they belong to
+_FRACTION = 5  # steps that it takes to add one
+
+
+def _item(types: list[Type]) -> Type:
+    return join(type.item or type for type in types).doubtful
+
+
+@function("count(list)", LIST, gives=NUMBER, wording="the number of {}")
+def count(items: tuple[Any, ...]) -> int:
+    """How many there are."""
+    return len(items)
+
+
+@function("first(list)", LIST, gives=_item, wording="the first of {}")
+def first(items: tuple[Any, ...]) -> Any:
+    """The first, or `none`."""
+    return items[0] if items else None
+
+
+@function("last(list)", LIST, gives=_item, wording="the last of {}")
+def last(items: tuple[Any, ...]) -> Any:
+    """The last, or `none`."""
+    return items[-1] if items else None
+
+
+@function("nth(list, number)", LIST, NUMBER, gives=lambda types: _item(types[:1]), wording="item number {1} of {0}")
+def nth(run: Context, at: Position, items: tuple[Any, ...], number: Number) -> Any:
+    """The item at that place, counted from 1, or `none`."""
+    return items[whole(number, at) - 1] if 1 <= number <= len(items) else None
+
+
+@function("shuffled(list)", LIST, gives=lambda types: types[0], rolls=True, wording="{} in shuffled order")
+def shuffled(run: Context, at: Position, items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The items, in a random order."""
+    run.meter.spend(2 * len(items), at)
+    return tuple(run.chance.shuffled(items))
+
+
+@function("faces(dice)", NUMBER, gives=list_of(NUMBER), wording="the separate dice of {}")
+def faces(kept: list[int]) -> tuple[int, ...]:
+    """What each die of a roll shows, as a list, lowest first: `faces(5d10)`."""
+    return tuple(sorted(kept))
+
+
+def candidates(run: Context, at: Position, values: tuple[Any, ...]) -> tuple[list[Any], list[Number]]:
+    """What `any` picks from, and their weights."""
+    items: list[Any] = []
+    for value in values:
+        items += value if isinstance(value, tuple) else (value,)
+    run.meter.spend(len(items), at)
+    return items, [_weight(run, item, len(items)) if isinstance(item, Entry) else 1 for item in items]
+
+
+def _weight(run: Context, entry: Entry, among: int) -> Number:
+    weight: Number = entry.constants.get("found") or entry.fields["found"].run(run, run.world.player, entry)
+    if type(weight) is not int:  # their running total may gain digits with each one
+        run.meter.left -= _FRACTION + (among * weight.denominator.bit_length() >> 10)
+    return weight if weight > 0 else 0
+
+
+@function(
+    "any(list, …)", ANY, gives=_item, rolls=True, wording=("a random one of {}", "a random one from among {} and {}")
+)
+def pick(run: Context, at: Position, *values: Any) -> Any:
+    """One at random from the lists or values given, or `none`. Entries are weighted by their `found`."""
+    items, weights = candidates(run, at, values)
+    return run.chance.one_of(items, weights) if any(weights) else None
+
+
+@function("highest(list by number)", RANKED, gives=_item, wording="whichever of {} has the highest {}")
+def highest(ranked: Ranked) -> Any:
+    """The item with the highest number (the first, in a tie), or `none`."""
+    numbers, items = ranked
+    return items[numbers.index(max(numbers))] if items else None
+
+
+@function("lowest(list by number)", RANKED, gives=_item, wording="whichever of {} has the lowest {}")
+def lowest(ranked: Ranked) -> Any:
+    """The item with the lowest number (the first, in a tie), or `none`."""
+    numbers, items = ranked
+    return items[numbers.index(min(numbers))] if items else None
+
+
+@function(
+    "sorted(list by number)", RANKED, gives=lambda types: list_of(_item(types)), wording="{} in rising order of {}"
+)
+def in_order(run: Context, at: Position, ranked: Ranked) -> tuple[Any, ...]:
+    """The items, lowest number first."""
+    numbers, items = ranked
+    if Fraction in map(type, numbers):
+        run.meter.spend(len(items) * len(items).bit_length(), at)
+    return tuple([items[index] for index in sorted(range(len(items)), key=numbers.__getitem__)])
+
+
+@function("numbers(list by number)", RANKED, gives=list_of(NUMBER), wording="the {1} of each of {0}")
+def numbers(run: Context, at: Position, ranked: Ranked) -> tuple[Number, ...]:
+    """The numbers themselves, as a list."""
+    return tuple([tidy(number, at) for number in ranked[0]])
+
+
+@function("sum(list by number)", RANKED, gives=NUMBER, wording="the total {1} of {0}")
+def total(run: Context, at: Position, ranked: Ranked) -> Number:
+    """The numbers, added up."""
+    result: Number = 0
+    for number in ranked[0]:
+        result = tidy(result + number, at)
+        if type(result) is not int or type(number) is not int:
+            run.meter.left -= _FRACTION
+    return result

@@ -1,0 +1,295 @@
+"""One grammar for every expression, phrase and text: a Pratt parser."""
+
+import re
+from fractions import Fraction
+
+from dungeonrules import limits
+from dungeonrules.interpreter.language import syntax
+from dungeonrules.interpreter.language.lexer import NAME, Token, remainder_fix, stray, token_at
+from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.model.dice import parse_dice
+from dungeonrules.interpreter.model.numbers import tidy
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, PackError, Position, mistake
+
+COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "is", "has")
+_PREFIXES = {"not": 6, "-": 11, "+": 11}
+BINDING = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
+BINDING |= {"to": 8, "+": 9, "-": 9, "*": 10, "/": 10}
+CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
+_FOREIGN_DIE = re.compile(r"(?i)[wtkдк](\d\w*)")  # as in German, Swedish, Polish and Russian
+_BLANK = rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))"
+_PLACEHOLDER = re.compile(rf"{_BLANK}|\$\[")
+
+
+def _check_length(node: Node) -> None:
+    if len(node.text) > limits.TEXT:
+        raise mistake(node.at, Fault.LIMIT, f"This is over the limit of {limits.TEXT:,} characters.", "Split it up.")
+
+
+class Parser:
+    """Reads a node's text from left to right. Verbs use it to read their own phrases."""
+
+    def __init__(self, node: Node, start: int = 0, is_a_blank: bool = False) -> None:
+        _check_length(node)
+        self.node = node
+        self._verbatim = node.at.source_line.startswith(node.text, node.at.column - 1)
+        self._after_value = False
+        self._peeked: Token | None = None
+        self.position = start
+        self._words = 0
+        self._depth = 0
+        self._brackets = 0  # how many are open
+        self._awaits_to = False
+        self._is_a_blank = is_a_blank
+
+    @property
+    def next(self) -> Token:
+        if self._peeked is None:
+            token = token_at(self.node.text, self.position, self._after_value)
+            if token.kind == "stray":
+                raise stray(self.node, token.start)
+            self._peeked = token
+        return self._peeked
+
+    @property
+    def done(self) -> bool:
+        return self.next.kind == "end"
+
+    def take(self, sign: str) -> bool:
+        token = self._peeked or self.next
+        if found := token.text == sign and token.kind == "sign":
+            self._advance()
+        return found
+
+    def expect(self, sign: str, fix: str = "") -> None:
+        if not self.take(sign):
+            raise self._expected(f"`{sign}`", fix or f"Add the `{sign}`.")
+
+    def name(self, fix: str = "A name is one word, such as `max_health`.") -> syntax.Name:
+        if self.next.kind != "name":
+            raise self._expected("a name", fix)
+        token = self._advance()
+        return syntax.Name(*self._since(token.start), token.text)
+
+    def finish(self) -> None:
+        if not self.done:
+            fix = "Join it on with a sign such as `+`, or remove it. Names use `_` for spaces; decimals use a point."
+            raise self._slip() or self._unexpected(fix)
+
+    def _unexpected(self, fix: str) -> PackError:
+        rest = self.node.text[self.next.start :][:40]
+        at = self.node.at_offset(self.next.start)
+        return mistake(at, Fault.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix)
+
+    def _slip(self) -> PackError | None:
+        """The next word cannot stand here. This says why, if it is a habit from another language."""
+        token, text = self.next, self.node.text
+        at = self.node.at_offset(token.start)
+        count = re.search(r"\d{1,12}$", text[: token.start])
+        if count and (die := _FOREIGN_DIE.fullmatch(token.text)):
+            message = f"`{count[0]}{token.text}` is not a roll that I know: dice are written with a Latin `d`."
+            return mistake(at, Fault.BAD_DICE, message, f"Write `{count[0]}d{die[1]}`.")
+        if token.text == "does":
+            fix = "Run it in the step before, as in `hero does: test_luck as lucky`, and use that name here."
+            return mistake(at, Fault.BAD_EXPRESSION, "`does` makes a step of its own.", fix)
+        if token.text == "mod" and (fix := remainder_fix(text[: token.start], text[token.end :])):
+            return mistake(at, Fault.BAD_EXPRESSION, "There is no `mod` for a remainder.", fix)
+        return None
+
+    def rest(self) -> Tree:
+        """An expression that ends the phrase."""
+        tree = self.expression()
+        self.finish()
+        return tree
+
+    def before_to(self) -> Tree:
+        """An expression that a `to` may follow, as in `move: me to hall`. A range in it needs brackets."""
+        self._awaits_to = True
+        tree = self.expression()
+        self._awaits_to = False
+        return tree
+
+    def expression(self, binding: int = 0) -> Tree:
+        first = self.next
+        start = first.start
+        self._depth += 1
+        if self._depth > limits.EXPRESSION_DEPTH:
+            raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
+        left, compared = self._operand(first), False
+        while (token := self.next).kind == "sign" and BINDING.get(token.text, 0) > binding:
+            if token.text == "to" and self._awaits_to and not self._brackets:
+                break
+            operator = self._advance().text
+            if operator == "if":
+                condition, otherwise = self.expression(BINDING["if"]), self._otherwise(left)
+                left = syntax.Conditional(*self._since(start), condition, left, otherwise)
+                continue
+            if operator in COMPARISONS and compared:
+                fix = "Compare two at a time, as in `1 < gold and gold < 5`."
+                raise mistake(
+                    self.node.at_offset(token.start), Fault.BAD_EXPRESSION, "Comparisons cannot be chained.", fix
+                )
+            compared = operator in COMPARISONS
+            negated = operator == "is" and self.take("not")
+            right = self.expression(BINDING[operator])
+            left = syntax.Binary(*self._since(start), operator, left, right)
+            if negated:
+                left = syntax.Unary(left.source, left.at, "not", left)
+        self._depth -= 1
+        return left
+
+    def _otherwise(self, then: Tree) -> Tree:
+        """After text, or in a blank of one, the `else` may be left out."""
+        if (isinstance(then, syntax.Text) or (self._is_a_blank and self._depth == 1)) and self.next.text != "else":
+            return syntax.Text("", then.at, ())
+        self.expect("else", "Write it as `1 if lucky else 0`.")
+        return self.expression()
+
+    def _operand(self, token: Token) -> Tree:
+        operator, start = token.text, token.start
+        if token.kind == "sign" and operator in _PREFIXES:
+            self._advance()
+            operand = self.expression(_PREFIXES[operator])
+            return operand if operator == "+" else syntax.Unary(*self._since(start), operator, operand)
+        tree = self._atom(token)
+        while (token := self.next).start == self.position and token.kind == "sign":
+            if self.take("."):
+                name = self.name()
+                tree = syntax.Member(*self._since(start), tree, name)
+            elif self.take("["):
+                stat = self.expression()
+                self.expect("]")
+                tree = syntax.Index(*self._since(start), tree, stat)
+            else:
+                break
+        return tree
+
+    def _atom(self, token: Token) -> Tree:
+        if token.kind == "sign" and self.take("("):
+            inner = self.expression()
+            self.expect(")")
+            if self.next.kind == "dice" and self.next.start == self.position and self.next.text[0] in "dD":
+                dice = parse_dice(self._advance().text, inner.at)
+                return syntax.Roll(*self._since(token.start), dice, inner)
+            return inner
+        if token.kind == "sign" and self.take("["):
+            items = self._listed("]")
+            return syntax.ListOf(*self._since(token.start), items)
+        if token.kind in ("sign", "end"):
+            raise self._expected("a number, a roll or a name", "Add one, or remove the sign that is left over.")
+        self._advance()
+        source, at = self._since(token.start)
+        if token.kind == "dice":
+            return syntax.Roll(source, at, parse_dice(source, at))
+        if token.kind == "number":
+            return syntax.Constant(
+                source, at, tidy((Fraction if "." in source else int)(source) if len(source) < 40 else 10**40, at)
+            )
+        if token.kind == "text":
+            return parse_text(Node("text", self.node.at_offset(token.start + 1), source[1:-1]))
+        if source.lower() in CONSTANTS:
+            return syntax.Constant(source, at, CONSTANTS[source.lower()])
+        if self.next.start == self.position and self.take("("):
+            arguments = self._listed(")")
+            return syntax.Call(*self._since(token.start), token.text, arguments)
+        return syntax.Name(source, at, source)
+
+    def _listed(self, closer: str) -> tuple[Tree, ...]:
+        items: list[Tree] = []
+        while not self.take(closer):
+            if items and not self.take(","):
+                raise self._expected(
+                    f"`,` or `{closer}`", "Close the bracket; inside `{ }`, quote a phrase with commas."
+                )
+            items.append(self.expression())
+        return tuple(items)
+
+    def _advance(self) -> Token:
+        token, self._peeked = self._peeked or self.next, None
+        self.position = token.end
+        self._after_value = token.kind in ("dice", "number", "name") or token.text == ")"
+        if token.kind == "sign":
+            self._brackets += (token.text in "([") - (token.text in ")]")
+        self._words += 1
+        if self._words > limits.EXPRESSION_WORDS:
+            raise self._too_big(f"is longer than {limits.EXPRESSION_WORDS} words")
+        return token
+
+    def _since(self, start: int) -> tuple[str, Position]:
+        at = self.node.at
+        at = Position(at.file, at.line, at.column + start, at.lines) if self._verbatim else self.node.at_offset(start)
+        return self.node.text[start : self.position], at
+
+    def _expected(self, what: str, fix: str) -> PackError:
+        found = "the phrase ends" if self.done else f"found `{self.next.text}`"
+        at = self.node.at_offset(min(self.next.start, max(len(self.node.text) - 1, 0)))
+        return self._slip() or mistake(at, Fault.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix)
+
+    def _too_big(self, how: str) -> PackError:
+        return mistake(
+            self.node.at, Fault.LIMIT, f"This expression {how}, which is the limit.", "Split it into formulas."
+        )
+
+
+def parse(node: Node) -> Tree:
+    """An expression; a YAML list of expressions is a list."""
+    if node.shape == "list":
+        return syntax.ListOf("[…]", node.at, tuple(map(parse, node.items)))
+    if node.shape == "broken":
+        raise PackError()
+    if node.shape != "text":
+        found = "nothing" if node.shape == "empty" else "`name: value` lines"
+        raise mistake(
+            node.at, Fault.WRONG_SHAPE, f"I expected a value here, but found {found}.", "Write one, such as `3`."
+        )
+    if node.text.isdecimal() and len(node.text) < 10:  # as most of a pack's values are
+        return syntax.Constant(node.text, node.at_offset(0), int(node.text))
+    if node.text in CONSTANTS:
+        return syntax.Constant(node.text, node.at_offset(0), CONSTANTS[node.text])
+    if _is_one_name(node.text):  # and most of the rest
+        return syntax.Name(node.text, node.at_offset(0), node.text)
+    return Parser(node).rest()
+
+
+def _is_one_name(text: str) -> bool:
+    if not text.isidentifier() or len(text) > limits.TEXT or text.lower() in CONSTANTS:
+        return False
+    token = token_at(text, 0, False)
+    return token.kind == "name" and token.text == text
+
+
+def parse_text(node: Node) -> syntax.Text:
+    """Text, in which `$name`, `$foe.name` and `$(1d6 + 1)` are filled in, and `$$` is a dollar sign."""
+    _check_length(node)
+    text = node.text.rstrip("\n")
+    return syntax.Text(text, node.at, _pieces(node, text, 0, _PLACEHOLDER)[0])
+
+
+def _pieces(node: Node, text: str, position: int, signs: re.Pattern[str]) -> tuple[tuple[str | Tree, ...], int]:
+    """Up to the end of the text, or of the `$[…]` that it is in. Also gives where that was closed, if it was."""
+    parts: list[str | Tree] = []
+    while match := signs.search(text, position):
+        parts.append(text[position : match.start()])
+        position = match.end()
+        if match[0] == "]":
+            return tuple(filter(None, parts)), position
+        if match[1]:
+            parts.append("$")
+        elif match[2]:
+            parser = Parser(node, position, is_a_blank=True)
+            parts.append(parser.expression())
+            parser.expect(")")
+            position = parser.position
+        elif match[3]:
+            parts.append(parse(Node("text", node.at_offset(match.start(3)), match[3])))
+        else:
+            inner, end = _pieces(node, text, position, re.compile(rf"{_BLANK}|\]"))
+            if not end:
+                return (*filter(None, parts), "$[", *inner), 0
+            if all(isinstance(part, str) for part in inner):  # with nothing to fill in, it is plain text
+                parts += ["$[", *inner, "]"]
+            else:
+                parts.append(syntax.Text(text[match.start() : end], node.at_offset(match.start()), inner, True))
+            position = end
+    return tuple(filter(None, [*parts, text[position:]])), 0

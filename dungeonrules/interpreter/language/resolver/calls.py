@@ -1,0 +1,194 @@
+"""Resolving calls: formulas, tables used as values, and built-in functions."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import Literal
+
+from dungeonrules.interpreter.language import syntax
+from dungeonrules.interpreter.language.functions import FUNCTIONS, Function
+from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
+from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.model.expressions import (
+    Bound,
+    By,
+    Call,
+    ChanceOf,
+    Faces,
+    Local,
+    LookUp,
+    Read,
+    Roll,
+    RollOn,
+    Text,
+    Unrolled,
+    UseFormula,
+)
+from dungeonrules.interpreter.model.pack import Table
+from dungeonrules.interpreter.model.steps import Do
+from dungeonrules.interpreter.model.tree import BROKEN, VARIES, Expression, Formula, Rule, Variable
+from dungeonrules.interpreter.model.types import LIST, NUMBER, RANKED, STEPS, TEXT, Type, fits, list_of
+from dungeonrules.problems import Fault, Position, mistake
+
+_SMALL = 90  # words in a formula
+
+
+@resolves(syntax.Call)
+def call(scope: Scope, tree: syntax.Call) -> Expression:
+    names = scope.names
+    if tree.name in names.formulas:
+        return use_formula(scope, names.formulas[tree.name], tree.arguments, tree)
+    if tree.name in names.tables:
+        return _look_up(scope, names.tables[tree.name], tree)
+    if (rule := names.rules.get(tree.name)) and rule.gives:
+        return result_of(scope, rule, tree.arguments, tree)
+    if tree.name in FUNCTIONS:
+        return _call_function(scope, FUNCTIONS[tree.name], tree)
+    for argument in tree.arguments:
+        scope.part(argument)
+    if tree.name in names.rules:
+        fix = f"`{tree.name}` is a rule: run it with `do:`, or give it a `result:` step."
+        return scope.unknown("formula", tree.name, tree.at, (), fix)
+    known = [*names.formulas, *names.tables, *FUNCTIONS]
+    return scope.unknown("formula", tree.name, tree.at, known, "Declare it under `formulas`.")
+
+
+def check_arguments(
+    scope: Scope, name: str, parameters: Sequence[Variable], arguments: Sequence[Expression], at: Position
+) -> bool:
+    if len(arguments) != len(parameters):
+        usage = f"{name}({', '.join(parameter.name for parameter in parameters)})" if parameters else name
+        _wrong_count(scope, name, len(arguments), usage, at)
+        return False
+
+    def against_needs() -> None:
+        for parameter, argument in zip(parameters, arguments, strict=True):
+            if not fits(argument.type, parameter.needs):
+                scope.mismatch(argument, parameter.needs)
+
+    if parameters:
+        scope.names.last_checks.append(against_needs)
+    return True
+
+
+def _wrong_count(scope: Scope, name: str, count: int, usage: str, at: Position) -> None:
+    message = f"`{name}` is given {count} value{'s' * (count != 1)} here, which is not what it takes."
+    scope.names.report(at, Fault.WRONG_ARGUMENTS, message, f"Write it as `{usage}`.")
+
+
+def use_formula(scope: Scope, formula: Formula, trees: Sequence[Tree], tree: Tree) -> Expression:
+    scope.names.finish(formula)
+    arguments = tuple(scope.part(argument) for argument in trees)
+    if not check_arguments(scope, formula.name, formula.parameters, arguments, tree.at):
+        return BROKEN
+    fixed = VARIES if arguments else formula.fixed
+    used = UseFormula(tree.at, tree.source, formula.type, arguments, formula=formula, fixed=fixed)
+    if formula.tree is not BROKEN and not used.is_fixed and formula.size <= _SMALL:  # broken, while it uses itself
+        used.written_out = formula.size
+    return used
+
+
+def result_of(scope: Scope, rule: Rule, trees: Sequence[Tree], tree: Tree) -> Expression:
+    """A rule, used as a value. It is run just ahead of the step, so that no expression changes the game."""
+    if scope.first is None:
+        fix = f"Run it in a step before this, as in `let: outcome = {tree.source}`, and use that name or a stat here."
+        raise mistake(tree.at, Fault.WRONG_TYPE, f"`{rule.name}` is a rule, and no rule can be run here.", fix)
+    scope.names.finish(rule)
+    arguments = tuple(scope.whole(argument) for argument in trees)
+    if not (rule.gives and check_arguments(scope, rule.name, rule.parameters, arguments, tree.at)):
+        return BROKEN
+    earlier = sum(isinstance(step, Do) and step.rule is rule for step in scope.first)
+    result = Variable(f"{rule.name}_result_{earlier + 1}" if earlier else f"{rule.name}_result")
+    scope.first.append(Do(tree.at, None, rule, arguments, result))
+    return Local(tree.at, tree.source, rule.gives, variable=result)
+
+
+def _has_values(scope: Scope, table: Table, at: Position) -> bool:
+    if table.type == STEPS:
+        fix = f"Write the step `roll: {table.name}`; or make every row text, with `$other` to roll another table."
+        scope.names.report(at, Fault.WRONG_TYPE, f"The table `{table.name}` has steps, so it gives no value.", fix)
+    return table.type != STEPS
+
+
+def rollable(scope: Scope, table: Table, at: Position) -> None:
+    if table.roll is None:
+        fix = f"Give it a `roll:` at {table.at}, or look a number up with `{table.name}(…)`."
+        scope.names.report(at, Fault.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
+
+
+def roll_on(scope: Scope, table: Table, tree: Tree) -> Expression:
+    """A table's name, used as a value, rolls it."""
+    if not _has_values(scope, table, tree.at):
+        return BROKEN
+    rollable(scope, table, tree.at)
+    return RollOn(tree.at, tree.source, table.type, table=table)
+
+
+def _look_up(scope: Scope, table: Table, tree: syntax.Call) -> Expression:
+    if len(tree.arguments) != 1:
+        _wrong_count(scope, table.name, len(tree.arguments), f"{table.name}(number)", tree.at)
+        return BROKEN
+    number = scope.part(tree.arguments[0], NUMBER)
+    if not _has_values(scope, table, tree.at):
+        return BROKEN
+    return LookUp(tree.at, tree.source, table.type, (number,), table=table)
+
+
+def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expression:
+    count = len(tree.arguments)
+    if function.name in ("min", "max") and count == 1:
+        return _bound(scope, tree)
+    if not function.accepts(count):
+        _wrong_count(scope, tree.name, count, function.usage, tree.at)
+        return BROKEN
+    wanted = [*function.takes, *[function.takes[-1]] * count]
+    with scope.no_rules() if function.name == "chance" else nullcontext():
+        arguments = tuple(_argument(scope, each, want) for each, want in zip(tree.arguments, wanted, strict=False))
+    if function.name == "faces":
+        return _faces(tree, *arguments)
+    gives = function.gives([each.type for each in arguments]) if callable(function.gives) else function.gives
+    if function.name == "chance":
+        scope.names.unsettled.append(condition := Unrolled("", tree.at))
+        condition.define(arguments[0])
+        return ChanceOf(tree.at, tree.source, gives, arguments, function=function, condition=condition)
+    return Call(tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.names.secret)
+
+
+def _argument(scope: Scope, tree: Tree, want: Type) -> Expression:
+    """Anything can be put into words, and numbers rank themselves."""
+    if want == TEXT:
+        return Text(tree.at, tree.source, TEXT, (scope.part(tree),), words=("", ""), optional=True)
+    if want != RANKED or (isinstance(tree, syntax.Binary) and tree.operator == "by"):
+        return scope.part(tree, want)
+    items = scope.part(tree)
+    if not fits(items.type, list_of(NUMBER)):
+        return scope.cast(items, want)
+    it = Variable("it", given=True)
+    number = scope.cast(Local(tree.at, "it", NUMBER.doubtful, variable=it), NUMBER)
+    return By(tree.at, tree.source, Type("ranked", item=NUMBER), (scope.cast(items, LIST), number), it=it)
+
+
+def _faces(tree: syntax.Call, roll: Expression) -> Expression:
+    if roll is not BROKEN and (not isinstance(roll, Roll) or roll.dice.success):
+        message = f"`faces` takes dice alone, and `{roll.source}` is more than that, or less."
+        raise mistake(roll.at, Fault.WRONG_TYPE, message, "Write it like `faces(3d6)` or `faces((level)d6)`.")
+    return Faces(tree.at, tree.source, list_of(NUMBER), (roll,))
+
+
+def _bound(scope: Scope, tree: syntax.Call) -> Expression:
+    read = scope.part(tree.arguments[0])
+    if read is BROKEN:
+        return BROKEN
+    if not isinstance(read, Read) or not read.stats or read.type.item:
+        of_a_list = f"{'highest' if tree.name == 'max' else 'lowest'}({read.source})"
+        fix = f"Write `{of_a_list}`." if read.type.item else f"Write `{tree.name}(a, b)`, or `{tree.name}(health)`."
+        raise mistake(tree.at, Fault.WRONG_ARGUMENTS, f"`{tree.name}` takes two numbers or more, or one stat.", fix)
+    end: Literal["min", "max"] = "max" if tree.name == "max" else "min"
+    bound = Bound(tree.at, tree.source, NUMBER, read.parts, name=read.name, end=end, stats=read.stats)
+
+    def is_bounded() -> None:
+        if not bound.uses():
+            fix = f"Give it one at {bound.stats[0].at}, as in `{{start: 5, {end}: 5}}`."
+            scope.names.report(tree.at, Fault.MISSING_KEY, f"`{bound.name}` has no `{end}`.", fix)
+
+    scope.names.last_checks.append(is_bounded)
+    return bound

@@ -1,0 +1,178 @@
+"""Resolving names: `health`, `foe.threat`, `me[weapon.skill]`."""
+
+from collections.abc import Iterable
+
+from dungeonrules.interpreter.language import syntax
+from dungeonrules.interpreter.language.functions import FUNCTIONS
+from dungeonrules.interpreter.language.resolver.calls import result_of, roll_on, use_formula
+from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
+from dungeonrules.interpreter.model.builtin import (
+    COMMON_FIELDS,
+    DIRECTION,
+    DIRECTION_KIND,
+    DIRECTION_LISTS,
+    DIRECTIONS,
+    WORLD,
+)
+from dungeonrules.interpreter.model.expressions import AllOf, Around, Constant, Held, Index, Local, Read
+from dungeonrules.interpreter.model.things import Kind
+from dungeonrules.interpreter.model.tree import BROKEN, Expression
+from dungeonrules.interpreter.model.types import ANY, NUMBER, STAT, THING, Type, fits, join, list_of, thing_of
+from dungeonrules.problems import nearest, quoted
+
+_ALWAYS_THERE = ("player", "players", "here", "map")
+_FEW_KINDS = 50  # looking through these is part of the price of a word
+
+
+@resolves(syntax.Name)
+def name(scope: Scope, tree: syntax.Name) -> Expression:
+    names, word, at = scope.names, tree.name, tree.at
+    if word in scope.variables:
+        # A loop may come round to this line after a later one has given the name another sort of value.
+        type = scope.types[word] if word in ("me", "this") else scope.types[word].doubtful
+        return Local(at, word, type, variable=scope.variables[word])
+    if kinds := [kind for kind in scope.actors if word in kind.stats]:
+        return _read(scope, tree, scope.me(at), kinds, tree)
+    if formula := names.settings.get(word) or names.formulas.get(word):
+        return use_formula(scope, formula, (), tree)
+    if entry := names.entries.get(word):
+        return Constant(at, word, thing_of(entry.kind.name), fixed=entry)
+    if kind := names.kinds.get(word):
+        return AllOf(at, word, list_of(thing_of(word)), kind=kind, fixed=kind.entries)
+    if family := names.families.get(word):
+        return AllOf(at, word, list_of(thing_of(family.entries[0].kind.name)), kind=family, fixed=family.entries)
+    if word in names.tables:
+        return roll_on(scope, names.tables[word], tree)
+    if (rule := names.rules.get(word)) and rule.gives:
+        return result_of(scope, rule, (), tree)
+    return _built_in(scope, tree) or _unknown(scope, tree)
+
+
+def is_known(scope: Scope, word: str) -> bool:
+    return word in _known(scope)
+
+
+def _built_in(scope: Scope, tree: syntax.Name) -> Expression | None:
+    word, at = tree.name, tree.at
+    player = thing_of(*(kind.name for kind in scope.names.actors[:1]))
+    match word:
+        case "player":
+            return Around(at, word, player, name="player")
+        case "players":
+            return Around(at, word, list_of(player), name="players")
+        case "here" | "map":
+            return Around(at, word, THING, name="here" if word == "here" else "map", secret=scope.names.secret)
+    if word in DIRECTIONS:
+        return Constant(at, word, DIRECTION, fixed=DIRECTIONS[word])
+    if word in DIRECTION_LISTS:
+        return Constant(at, word, list_of(DIRECTION), fixed=DIRECTION_LISTS[word])
+    return None
+
+
+def _unknown(scope: Scope, tree: syntax.Name) -> Expression:
+    names, word = scope.names, tree.name
+    known: Iterable[str] = ()
+    if word in names.rules:
+        how = f"run it with `do: {word}`, or give it a `result:` step"
+        how = "`simulate` plays it" if scope.within == "command line" else how
+        fix = f"It is a rule, which gives no value; {how}."
+    elif word in FUNCTIONS and not any(word in (*kind.stats, *kind.fields) for kind in names.kinds.values()):
+        fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
+    elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
+        fix = f"The {owners[0]} have that; say whose you mean, as in `{_likely_owner(scope, word, owners)}.{word}`."
+    elif scope.within == "hook" and nearest(word, _known(scope)) in (None, word + "s"):
+        fix = f"A hook sees only {quoted(scope.variables)}. Hook a rule that takes `{word}`."
+    else:
+        as_text = f"`{{start: {word}, type: text}}`" if scope.within == "stat" else f'`"{word}"`'
+        fix = f"Declare it as a stat, setting, formula, table or entry; or, if it is text, write {as_text}."
+        known = _known(scope)
+    return scope.unknown("name", word, tree.at, known, fix)
+
+
+def _likely_owner(scope: Scope, word: str, owners: list[str]) -> str:
+    if any(word in kind.stats for kind in scope.names.actors[:1]) and scope.within == "rule":
+        return "player"
+    for name, type in scope.types.items():
+        if not type.item and any(kind in type.kinds for kind in owners):
+            return name
+    if word in COMMON_FIELDS or any(kind.name in owners for kind in scope.actors):
+        return "me"
+    return "player" if any(kind.name in owners for kind in scope.names.actors[:1]) else "foe"
+
+
+def _known(scope: Scope) -> list[str]:
+    names = scope.names
+    stats = [stat for kind in scope.actors for stat in kind.stats]
+    declared = [*names.settings, *names.formulas, *names.entries, *names.kinds, *names.families, *names.tables]
+    return [*scope.variables, *stats, *declared, *_ALWAYS_THERE, *DIRECTIONS, *DIRECTION_LISTS]
+
+
+def kinds_of(scope: Scope, type: Type) -> list[Kind]:
+    scope.names.spend(len(scope.names.kinds) >> 3)
+    every = [*scope.names.kinds.values(), DIRECTION_KIND, WORLD.kind]
+    kinds = [kind for kind in every if kind.name in type.kinds or not type.kinds]
+    scope.names.spend(2 * max(len(kinds) - _FEW_KINDS, 0))
+    return kinds
+
+
+def owner_of(scope: Scope, tree: syntax.Tree, member: str = "") -> Expression:
+    """What stands before a dot. Reading from it checks it in play, so it needs no cast."""
+    owner = scope.part(tree)
+    if not fits(owner.type, THING):
+        scope.mismatch(owner, THING)
+        return BROKEN
+    if owner.type == ANY and isinstance(owner, Local):
+        having = [kind.name for kind in scope.names.kinds.values() if member in kind.stats]
+        is_field = any(member in kind.fields for kind in kinds_of(scope, ANY))
+        scope.demand(owner, THING if is_field else thing_of(*having))
+    return owner
+
+
+@resolves(syntax.Member)
+def member(scope: Scope, tree: syntax.Member) -> Expression:
+    word = tree.name.name
+    owner = owner_of(scope, tree.owner, word)
+    if owner is BROKEN:
+        return BROKEN
+    if word in scope.names.kinds:
+        return Held(tree.at, tree.source, list_of(thing_of(word)), (owner,), kind=scope.names.kinds[word])
+    kinds = kinds_of(scope, owner.type)
+    if having := [kind for kind in kinds if word in kind.stats or word in kind.fields]:
+        return _read(scope, tree, owner, having, tree.name)
+    known = [*scope.names.kinds, *(name for kind in kinds for name in (*kind.stats, *kind.fields))]
+    fix = f"Declare it under `kinds`{': ' + ' or '.join(sorted(owner.type.kinds)) if owner.type.kinds else ''}."
+    return scope.unknown("stat or field", word, tree.name.at, known, fix)
+
+
+def _read(scope: Scope, tree: syntax.Tree, owner: Expression, kinds: list[Kind], name: syntax.Name) -> Expression:
+    word = name.name
+    stats = tuple(kind.stats[word] for kind in kinds if word in kind.stats)
+    fields = tuple(kind.fields[word] for kind in kinds if word in kind.fields)
+    for stat in stats:
+        scope.names.finish(stat)
+    type = join([*(field.type for field in fields), *(stat.type for stat in stats)])
+    if (
+        len(kinds) < scope.names.meanings[word]
+    ):  # a thing of another kind may turn up, for which it means something else
+        type = type.doubtful
+    return Read(tree.at, tree.source, type, (owner,), name=word, name_at=name.at, stats=stats, fields=fields)
+
+
+@resolves(syntax.Index)
+def index(scope: Scope, tree: syntax.Index) -> Expression:
+    return Index(tree.at, tree.source, NUMBER.doubtful, (owner_of(scope, tree.owner), scope.part(tree.stat, STAT)))
+
+
+def stat_name(scope: Scope, tree: syntax.Tree) -> Expression:
+    """A stat as a value, as in `skill: strength`."""
+    if not isinstance(tree, syntax.Name):
+        return scope.part(tree, STAT)
+    stats = [kind.stats[tree.name] for kind in scope.names.kinds.values() if tree.name in kind.stats]
+    if not stats:
+        known = [stat for kind in scope.names.kinds.values() for stat in kind.stats]
+        return scope.unknown("stat", tree.name, tree.at, known)
+    for stat in stats:
+        scope.names.finish(stat)
+        if not fits(stat.type, NUMBER):
+            scope.mismatch(Constant(tree.at, tree.source, stat.type), NUMBER)
+    return Constant(tree.at, tree.source, STAT, fixed=tree.name)

@@ -1,0 +1,235 @@
+"""Resolving one definition: its local names, and what is checked of every expression in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, TypeVar
+
+from dungeonrules.interpreter.language import syntax
+from dungeonrules.interpreter.language.parser import parse, parse_text
+from dungeonrules.interpreter.language.resolver.symbols import Names
+from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.model.expressions import Local, Operation, Sign, constant
+from dungeonrules.interpreter.model.things import Kind
+from dungeonrules.interpreter.model.tree import (
+    BROKEN,
+    ME,
+    VARIES,
+    Block,
+    Expression,
+    Formula,
+    Rule,
+    Step,
+    Trait,
+    Variable,
+)
+from dungeonrules.interpreter.model.types import ANY, FLAG, THING, Type, fits, holds, thing_of
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, Position, mistake, suggest
+
+T = TypeVar("T", bound=Tree)
+_RESOLVERS: dict[type[Tree], Callable[[Scope, Any], Expression]] = {}
+_TYPE_FIXES = {
+    ("thing", "number"): "Name one of its stats, as in `foe.health`.",
+    ("list", "number"): "Put `count(…)` around it.",
+    ("list", "thing"): "Pick one with `any(…)` or `first(…)`, or take each in turn with `for item in …:`.",
+    ("list", "ranked"): "Say what to compare, as in `me.items by it.price`.",
+    ("flag", "number"): "Write `1 if … else 0`.",
+    ("text", "number"): "If this comes from a table, give the table `type: number`.",
+    ("text", "thing"): "If this comes from a table, say which kind it gives, as in `type: monsters`.",
+}
+_HARMLESS = ("flag", "text")  # whatever turns up in place of one of these, it can still be tested and said
+
+Within = Literal["rule", "hook", "stat", "example", "command line"]
+
+
+def resolves(shape: type[T]) -> Callable[[Callable[[Scope, T], Expression]], Callable[[Scope, T], Expression]]:
+    def register(resolver: Callable[[Scope, T], Expression]) -> Callable[[Scope, T], Expression]:
+        _RESOLVERS[shape] = resolver
+        return resolver
+
+    return register
+
+
+def _check_in_play(expression: Expression, want: Type, known: Type) -> None:
+    expression.checked, expression.type, expression.fixed = want, Type(known.name, known.kinds, known.item), VARIES
+
+
+class Scope:
+    def __init__(
+        self,
+        names: Names,
+        parameters: Iterable[Variable] = (),
+        this: Kind | None = None,
+        me: Iterable[Kind] = (),
+        within: Within = "rule",
+    ) -> None:
+        self.names = names
+        self.within = within
+        self.actors = list(me) or names.actors  # whose stats need no `me.`
+        self.variables = {"me": ME}
+        self.types = {"me": THING}
+        self.parameters: tuple[Variable, ...] = ()
+        self.first: list[Step] | None = None  # the rules whose results this step needs, where it may have any
+        self.results: list[Type] | None = None  # of its `result` steps, where it may have any
+        self.heading = ""  # for their rolls
+        if this:
+            self.take(Variable("this", given=True), thing_of(this.name))
+        for parameter in parameters:
+            self.take(parameter, ANY)
+
+    # Local names
+
+    def take(self, parameter: Variable, type: Type) -> None:
+        """From here on, its formulas and rules are given this too."""
+        self.variables[parameter.name], self.types[parameter.name] = parameter, type
+        self.parameters += (parameter,)
+
+    def declare(self, name: syntax.Name, type: Type) -> Variable:
+        """A local name, which lasts to the end of the rule."""
+        self.check_free(name)
+        self.variables.setdefault(name.name, Variable(name.name, shared=self.within == "example"))
+        return self.retype(name.name, type)
+
+    def retype(self, name: str, type: Type) -> Variable:
+        variable, self.types[name] = self.variables[name], type
+        is_steady = type.sure and not variable.given and variable.holds in (None, type)
+        variable.holds = type if is_steady else ANY
+        return variable
+
+    @contextmanager
+    def naming(self, variable: Variable, type: Type) -> Iterator[None]:
+        """A name that lasts only for part of an expression, and may hide another meanwhile."""
+        outer = self.variables, self.types
+        self.names.spend(len(self.variables) >> 4)
+        self.variables, self.types = self.variables | {variable.name: variable}, self.types | {variable.name: type}
+        try:
+            yield
+        finally:
+            self.variables, self.types = outer
+
+    @contextmanager
+    def no_rules(self) -> Iterator[None]:
+        """For what is not worked out exactly once in its step, and so cannot have a rule run ahead of it."""
+        outer, self.first = self.first, None
+        try:
+            yield
+        finally:
+            self.first = outer
+
+    def check_free(self, name: syntax.Name) -> None:
+        if name.name in ("me", "this") or any(name.name in kind.stats for kind in self.actors):
+            message = f"`{name.name}` already means something here, and this would hide it."
+            self.names.report(name.at, Fault.NAME_CLASH, message, "Pick another name; to change a stat, use `set:`.")
+
+    def me(self, at: Position) -> Local:
+        return Local(at, "", THING, variable=ME)
+
+    # Definitions
+
+    def formula(self, tree: Expression, formula: Formula | None = None) -> Formula:
+        """Makes an expression stand alone; or fills in a formula that was declared earlier."""
+        formula = formula or Formula("", tree.at)
+        formula.parameters, formula.takes_frame = self.parameters, self.within == "example"
+        self.names.unsettled.append(formula)
+        return formula.define(tree)
+
+    def rule(self, steps: Block, name: str = "") -> Rule:
+        return Rule(name, steps.at, self.parameters, steps, takes_frame=self.within == "example")
+
+    # Expressions
+
+    def expression(self, node: Node, want: Type = ANY, heading: str = "") -> Expression:
+        with self.names.collecting():
+            return self.whole(parse(node), want, heading)
+        return BROKEN
+
+    def text(self, node: Node, default: str = "") -> Expression:
+        if not node:
+            return constant(default)
+        if node.shape in ("list", "mapping"):
+            fix = "Put the whole text in quotes, so that `[`, `{` and `: ` are read as they are."
+            self.names.report(node.at, Fault.NEEDS_QUOTES, "This should be text, but it was read as a structure.", fix)
+        with self.names.collecting():
+            return self.part(parse_text(node))
+        return BROKEN
+
+    def whole(self, tree: Tree, want: Type = ANY, heading: str = "") -> Expression:
+        """An expression that is part of no other. If it rolls, it shows its working under `heading`."""
+        expression = self.part(tree, want)
+        if expression is not BROKEN and not isinstance(tree, syntax.Text):
+            expression.shown_as = heading
+        return expression
+
+    def part(self, tree: Tree, want: Type = ANY) -> Expression:
+        self.names.spend(8)
+        if isinstance(tree, syntax.Binary) and tree.operator == "by" and want.name != "ranked":
+            fix = "Use it inside a function such as `sum`."
+            raise mistake(tree.at, Fault.BAD_EXPRESSION, "`by` has no meaning here.", fix)
+        return self.cast(_RESOLVERS[type(tree)](self, tree), want)
+
+    # Checks
+
+    def cast(self, expression: Expression, want: Type) -> Expression:
+        """Check a type now if it is known, and otherwise in play."""
+        have = expression.type
+        if want.name == "any" or expression is BROKEN:
+            return expression
+        if want == FLAG and have.name in ("thing", "list"):
+            return Operation(expression.at, expression.source, FLAG, (expression,), sign=Sign.IS_THERE)
+        if not fits(have, want):
+            self.mismatch(expression, want)
+            return BROKEN
+        if expression.is_fixed and holds(expression.fixed, want):
+            expression.type = want if have.item == ANY else have
+        elif have == ANY or (have.item == ANY and want.item != ANY):
+            self.demand(expression, want)
+            _check_in_play(expression, want, want)
+        elif not have.sure and want.name not in _HARMLESS:
+            _check_in_play(expression, want, want if have.name == "none" else have)
+        return expression
+
+    def lenient(self, expression: Expression, want: Type) -> Expression:
+        """A cast that lets `none` through, for a value that is only kept or compared."""
+        if expression.type == want and want.item != ANY:
+            return expression
+        return self.cast(expression, want)
+
+    def mismatch(self, expression: Expression, want: Type) -> None:
+        have = expression.type
+        fix = _TYPE_FIXES.get((have.name, want.name), f"Write {want} instead.")
+        if isinstance(expression, Operation) and expression.sign is Sign.RANGE and want.name == "number":
+            fix = f"For one of those numbers at random, write dice, or `any({expression.source})`."
+        message = f"`{expression.source}` is {have}, but {want} is needed here."
+        self.names.report(expression.at, Fault.WRONG_TYPE, message, fix)
+
+    def demand(self, expression: Expression, want: Type) -> None:
+        """Note what is needed of a parameter, so that each call can be checked."""
+        if isinstance(expression, Local) and expression.variable is not ME and expression.variable.needs is ANY:
+            expression.variable.needs = want
+
+    def unknown(self, what: str, name: str, at: Position, known: Iterable[str], otherwise: str = "") -> Expression:
+        self.names.spend(len(known := list(known)))
+        fix = suggest(name, known, otherwise)
+        self.names.report(at, Fault.UNKNOWN_NAME, f"There is no {what} `{name}`.", fix, name)
+        return BROKEN
+
+    def without_dice(self, expression: Expression, what: str) -> Expression:
+        """For what is worked out each time that something is drawn."""
+        fix = "Roll in a step, keep the result in a stat, and use that stat here."
+        return self._without(Trait.ROLLS, expression, Fault.DICE_NOT_ALLOWED, f"{what} cannot roll dice.", fix)
+
+    def without_secrets(self, expression: Expression, what: str) -> Expression:
+        message = f"{what} may use only what players can see, and this is hidden from them."
+        fix = "Use something else; or, for a stat that is no secret, write `bookkeeping: true` in place of `hidden`."
+        return self._without(Trait.PEEKS, expression, Fault.SECRET_READ, message, fix)
+
+    def _without(self, trait: Trait, expression: Expression, fault: Fault, message: str, fix: str) -> Expression:
+        def check() -> None:
+            if part := expression.first_that(trait):
+                self.names.report(part.at, fault, message, fix)
+
+        if not expression.is_fixed:
+            self.names.last_checks.append(check)
+        return expression

@@ -1,0 +1,108 @@
+"""Everything that a pack declares, while it is being resolved."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dungeonrules import limits
+from dungeonrules.interpreter.model.builtin import COMMON_FIELDS
+from dungeonrules.interpreter.model.pack import Blueprint, Pack, Page, Table
+from dungeonrules.interpreter.model.things import Entry, Family, Kind
+from dungeonrules.interpreter.model.tree import Block, Definition, Formula, Rule, settle_traits
+from dungeonrules.problems import Fault, PackError, Position, Problem
+
+
+class TooMuch(Exception):
+    """The pack is past the limit of work that loading may take."""
+
+
+@dataclass(eq=False, repr=False)
+class Names:
+    """What is declared so far, and the work that is left."""
+
+    settings: dict[str, Formula] = field(default_factory=dict)
+    formulas: dict[str, Formula] = field(default_factory=dict)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    rules: dict[str, Rule] = field(default_factory=dict)
+    maps: dict[str, Blueprint] = field(default_factory=dict)
+    actors: list[Kind] = field(default_factory=list)  # the player's kind first; their stats need no `me.`
+    hooked: set[str] = field(default_factory=set)
+    given: set[str] = field(default_factory=set)
+    questions: set[str] = field(default_factory=set)  # what a policy can name, besides entries
+    secret: bool = False
+    families: dict[str, Family] = field(default_factory=dict)
+    pages: dict[str, Page] = field(default_factory=dict)
+    member_kinds: list[Kind] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)  # every list of steps, at any depth
+
+    problems: list[Problem] = field(default_factory=list)
+    pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not resolved yet
+    unsettled: list[Definition] = field(default_factory=list)  # whose traits are not known yet
+    last_checks: list[Callable[[], None]] = field(default_factory=list)
+
+    work: int = 0
+
+    @staticmethod
+    def of(pack: Pack) -> "Names":
+        """For resolving one more expression against a loaded pack."""
+        actors = [pack.game.player.kind, *(entry.kind for entry in pack.entries.values() if entry.plays)]
+        return Names(
+            dict(pack.settings),
+            dict(pack.formulas),
+            dict(pack.kinds),
+            dict(pack.entries),
+            dict(pack.tables),
+            dict(pack.rules),
+            dict(pack.maps),
+            actors,
+            set(pack.hooked),
+            set(pack.given),
+            families=dict(pack.families),
+            pages=dict(pack.pages),
+            member_kinds=list(pack.member_kinds),
+        )
+
+    @cached_property
+    def meanings(self) -> Counter[str]:
+        """How many kinds declare a stat or field of each name. Ask only once the kinds are declared."""
+        return Counter(
+            name for kind in self.kinds.values() for name in (*kind.stats, *kind.fields) if name not in COMMON_FIELDS
+        )
+
+    def finish(self, definition: object) -> None:
+        """Resolve a definition now, because something needs its type. In a circle, it stays `BROKEN` meanwhile."""
+        if work := self.pending.pop(definition, None):
+            work()
+
+    def finish_all(self) -> None:
+        for definition in list(self.pending):
+            self.finish(definition)
+        settle_traits(self.unsettled)
+        self.unsettled.clear()
+        while self.last_checks:
+            self.last_checks.pop()()
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > limits.CHECKING:
+            raise TooMuch
+
+    def report(self, at: Position, code: Fault, message: str, fix: str = "", unknown: str = "") -> None:
+        guessing = 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas))
+        self.spend(1000 + guessing)
+        self.problems.append(Problem(at, code, message, fix, unknown=unknown))
+
+    def collecting(self) -> "Names":
+        """`with names.collecting():` notes a mistake and goes on, so that one run finds them all."""
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, PackError):
+            self.problems.extend(error.problems)
+        return isinstance(error, PackError)

@@ -1,0 +1,105 @@
+"""Verbs for piles: stats that hold lists, such as a deck or a hand. The first item is the top."""
+
+from dungeonrules.interpreter.language import syntax
+from dungeonrules.interpreter.language.resolver.scope import Scope
+from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.language.verbs.registry import Clause, verb
+from dungeonrules.interpreter.language.verbs.targets import Target, target_of
+from dungeonrules.interpreter.model.steps import Effect
+from dungeonrules.interpreter.model.tree import BROKEN, Step
+from dungeonrules.interpreter.model.types import ANY, NUMBER, fits
+from dungeonrules.problems import Fault, PackError, mistake
+
+
+class PileEffect(Effect):
+    """Each pile takes two of its values, the last of all: a thing, and the name of its stat."""
+
+    runs_rules = False
+
+
+class Draw(PileEffect):
+    wording = "draw the top one of {}"
+
+
+class Deal(PileEffect):
+    wording = "draw {} from the top of {}, to the end of {}"
+
+
+class Put(PileEffect):
+    wording = "put {} at the bottom of {}"
+
+
+class PutFrom(PileEffect):
+    wording = "take {} out of {}, to the bottom of {}"
+
+
+class PutAll(PileEffect):
+    wording = "put all of {} at the bottom of {}"
+
+
+def is_pile(scope: Scope, tree: Tree) -> bool:
+    """By its name alone, so that nothing is resolved twice."""
+    if isinstance(tree, syntax.Member):
+        word, kinds = tree.name.name, list(scope.names.kinds.values())
+    elif isinstance(tree, syntax.Name) and tree.name not in scope.variables:
+        word, kinds = tree.name, scope.actors
+    else:
+        return False
+    stats = [kind.stats[word] for kind in kinds if word in kind.stats]
+    for stat in stats:
+        scope.names.finish(stat)
+    return bool(stats) and all(stat.type.item for stat in stats)
+
+
+def _pile(scope: Scope, tree: Tree) -> Target:
+    if (target := target_of(scope, tree)) and target.type.item:
+        return target
+    if scope.part(tree) is BROKEN:
+        raise PackError()
+    fix = "Declare one under a kind's `stats`, as in `deck: shuffled(cards)` or `hand: []`."
+    raise mistake(tree.at, Fault.NOT_A_STAT, f"`{tree.source}` is not a stat that holds a list.", fix)
+
+
+def _two_piles(scope: Scope, source: Tree, where: Tree) -> tuple[Target, Target]:
+    one, other = _pile(scope, source), _pile(scope, where)
+    if not fits(one.type, other.type):
+        message = f"`{source.source}` holds {one.type.each}, and `{where.source}` holds {other.type.each}."
+        raise mistake(where.at, Fault.WRONG_TYPE, message, "Give both the same `type`.")
+    return one, other
+
+
+@verb("draw: card from deck")
+def draw(line: Clause) -> Step:
+    """Takes the top item off a stat that holds a list, and names it. `draw: 5 from deck to hand` moves that many.
+    If there are too few, the action stops with a message."""
+    scope, phrase = line.scope, line.phrase()
+    usage = "Write it like `draw: card from deck`, or `draw: 5 from deck to hand`."
+    what = phrase.expression()
+    phrase.expect("from", usage)
+    source = phrase.before_to()
+    if phrase.take("to"):
+        count = scope.whole(what, NUMBER)
+        one, other = _two_piles(scope, source, phrase.rest())
+        return Deal(line.at, (count, one.owner, one.name, other.owner, other.name))
+    phrase.finish()
+    if not isinstance(what, syntax.Name):
+        raise mistake(what.at, Fault.BAD_EXPRESSION, "This does not say where they go.", usage)
+    try:
+        pile = _pile(scope, source)
+    except PackError:
+        scope.declare(what, ANY)  # so that the steps below are not blamed too
+        raise
+    return Draw(line.at, (pile.owner, pile.name), result=scope.declare(what, pile.type.each))
+
+
+def put(line: Clause, what: Tree, source: Tree | None, where: Tree) -> Step:
+    """`move`, for piles."""
+    scope = line.scope
+    if source is None and is_pile(scope, what):
+        one, other = _two_piles(scope, what, where)
+        return PutAll(line.at, (one.owner, one.name, other.owner, other.name))
+    moved = scope.whole(what)
+    piles = _two_piles(scope, source, where) if source else (_pile(scope, where),)
+    moved = scope.lenient(moved, piles[-1].type if moved.type.item else piles[-1].type.each)
+    values = (moved, *(value for pile in piles for value in (pile.owner, pile.name)))
+    return (PutFrom if source else Put)(line.at, values)

@@ -1,0 +1,107 @@
+"""Verbs that ask the player."""
+
+import re
+from dataclasses import KW_ONLY, dataclass
+
+from dungeonrules.interpreter.language.resolver.scope import Scope
+from dungeonrules.interpreter.language.resolver.text import sentence
+from dungeonrules.interpreter.language.syntax import Binary
+from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
+from dungeonrules.interpreter.language.verbs.registry import Clause, verb
+from dungeonrules.interpreter.model.steps import Branch, ChooseBranch, Effect, Telling
+from dungeonrules.interpreter.model.tree import BROKEN, Expression, Step
+from dungeonrules.interpreter.model.types import LIST, NUMBER
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault
+
+_GUARD = ("when", "why_not")
+
+
+class Ask(Telling):
+    wording = "{}"
+
+
+@verb("ask: Which will you drop?", "text")
+def ask(line: Clause) -> Step:
+    """Words the question for the `choose` that comes next."""
+    return Ask(line.at, (sentence(line.scope, line.value),))
+
+
+@dataclass(eq=False, slots=True)
+class Choose(Effect):
+    _: KW_ONLY
+    topic: str  # the name that the answer gets, by which a bot knows the question
+
+
+class ChooseItem(Choose):
+    """Values: the list."""
+
+    wording = "choose one of {}"
+
+
+class ChooseNumber(Choose):
+    """Values: the least and the most."""
+
+    wording = "choose a whole number from {} to {}"
+
+
+@verb("choose: item from me.items", "phrase or choices")
+def choose(line: Clause) -> Step:
+    """Asks the player to pick from a list (`none`, if it is empty), or a number, as in `choose: stake from 1 to gold`.
+    With `Label: steps` lines under it, it offers those; one that starts with a `when:` is offered only then."""
+    scope = line.scope
+    if line.value and all(item.pairs for item in line.value.listed()):
+        branches = (_branch(scope, label, body) for item in line.value.listed() for label, body in item)
+        with scope.no_rules():
+            return ChooseBranch(line.at, tuple(branches))
+    phrase = line.phrase()
+    name = phrase.name(line.usage)
+    source: Expression = BROKEN
+    most = None
+    with scope.names.collecting():
+        phrase.expect("from", line.usage)
+        first = phrase.before_to()
+        last = phrase.expression() if phrase.take("to") else None
+        if isinstance(last, Binary) and last.operator == "where":  # some of the numbers, and so a list
+            numbers = Binary(first.source, first.at, "to", first, last.left)
+            first, last = Binary(first.source, first.at, "where", numbers, last.right), None
+        most = scope.whole(last, NUMBER) if last else None
+        source = scope.whole(first, NUMBER if most else LIST)
+        phrase.finish()
+    scope.names.questions.add(name.name)
+    if most:
+        return ChooseNumber(line.at, (source, most), topic=name.name, result=scope.declare(name, NUMBER))
+    return ChooseItem(line.at, (source,), topic=name.name, result=scope.declare(name, source.type.each))
+
+
+def slug(label: str) -> str:
+    """`Take cover (1d6 time)` has the id `take_cover`."""
+    return "_".join(re.findall(r"[^\W_]+", label.partition(" (")[0].lower())) or "option"
+
+
+def split_guard(scope: Scope, body: Node) -> tuple[Node, Node]:
+    """The `when` and `why_not` that a choice starts with, and the rest of its steps."""
+    guard, steps = Node("mapping", body.at), list(body.listed())
+    while steps and (
+        found := {word: steps[0].pairs[word] for word in _GUARD if word in steps[0] and word not in guard}
+    ):
+        guard.pairs |= found
+        rest = {word: pair for word, pair in steps[0].pairs.items() if word not in found}
+        steps[:1] = [Node("mapping", steps[0].at, pairs=rest)] if rest else []
+    check_reason(scope, guard)
+    return guard, Node("list", body.at, items=steps) if guard.pairs else body
+
+
+def check_reason(scope: Scope, option: Node) -> None:
+    if "why_not" in option and "when" not in option:
+        message = "`why_not` is shown while a `when` does not hold, and this has no `when`."
+        scope.names.report(option.pairs["why_not"][0].at, Fault.MISSING_KEY, message, "Add one above it.")
+
+
+def _branch(scope: Scope, label: Node, body: Node) -> Branch:
+    guard, body = split_guard(scope, body)
+    when = scope.without_dice(scope.expression(guard["when"]), "A choice's `when`") if "when" in guard else None
+    why_not = scope.without_dice(scope.text(guard["why_not"]), "`why_not`") if guard["why_not"] else None
+    text = scope.without_dice(sentence(scope, label), "A choice's label")
+    scope.names.questions.add(slug(label.text))
+    return Branch(label.at, slug(label.text), when, text, resolve_steps(scope, body), why_not)

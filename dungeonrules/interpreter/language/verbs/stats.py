@@ -1,0 +1,124 @@
+"""Verbs that change stats and local names."""
+
+import re
+from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar
+
+from dungeonrules.interpreter.language import syntax
+from dungeonrules.interpreter.language.parser import Parser
+from dungeonrules.interpreter.language.resolver.scope import Scope
+from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.language.verbs.registry import Clause, verb
+from dungeonrules.interpreter.language.verbs.targets import target_of
+from dungeonrules.interpreter.language.verbs.things import transfer
+from dungeonrules.interpreter.model.expressions import constant
+from dungeonrules.interpreter.model.steps import Effect, Let
+from dungeonrules.interpreter.model.things import Stat, title
+from dungeonrules.interpreter.model.tree import BROKEN, NO_STEPS, Block, Expression, Step
+from dungeonrules.interpreter.model.types import ANY, NONE, NUMBER, THING, Type, fits, join
+from dungeonrules.problems import Fault, mistake
+
+
+@dataclass(eq=False, slots=True)
+class Assign(Effect):
+    """Values: a thing, the name of its stat, and the new value."""
+
+    _: KW_ONLY
+    stat: Stat | None  # the one most likely meant, if it is named outright
+    runs_rules: ClassVar[bool] = False
+
+
+@dataclass(eq=False, slots=True)
+class Change(Effect):
+    """Values: a thing, the name of its stat, and the amount."""
+
+    _: KW_ONLY
+    stat: Stat | None
+    gains: bool
+
+
+def _change(line: Clause, gains: bool) -> Step:
+    scope, phrase = line.scope, line.phrase()
+    first = phrase.expression()
+    amount_tree, what = (None, first) if phrase.done else (first, phrase.rest())
+    if isinstance(what, syntax.Constant | syntax.Roll) or (isinstance(what, syntax.Binary) and what.operator != "or"):
+        meant = f"{what.source} {amount_tree.source}" if amount_tree else f"{what.source} health"
+        fix = f"Write the amount and then the stat, as in `{line.key.text}: {meant}`."
+        raise mistake(what.at, Fault.BAD_EXPRESSION, "This does not end with the stat or thing that changes.", fix)
+    amount = scope.whole(amount_tree, NUMBER) if amount_tree else constant(1)
+    target = target_of(scope, what, line.subject)
+    if target is None or (target.type.name == "thing" and not line.subject):
+        return transfer(line, amount, what, gains)
+    if amount_tree is None:
+        raise mistake(what.at, Fault.BAD_EXPRESSION, f"How much `{what.source}`?", line.usage)
+    if not fits(target.type, NUMBER):
+        message = f"`{what.source}` is {target.type}, so it cannot go up or down."
+        raise mistake(what.at, Fault.WRONG_TYPE, message, f"Write `set: {what.source} = …`.")
+    return Change(line.at, (target.owner, target.name, amount), stat=target.stat, gains=gains)
+
+
+@verb("gain: 1d6 health", for_others="gains")
+def gain(line: Clause) -> Step:
+    """Raises a stat, up to its `max`; or gives things, as in `gain: rope` and `gain: 2 any(items)`.
+    `foe gains: …` is for someone else. A negative amount counts as 0."""
+    return _change(line, gains=True)
+
+
+@verb("lose: 1d6 + 3 health", for_others="loses")
+def lose(line: Clause) -> Step:
+    """Lowers a stat, down to its `min`; or takes things that are held, as in `lose: rope`.
+    `foe loses: …` is for someone else. A negative amount counts as 0."""
+    if re.fullmatch(r"[A-Z]\S* .* .*[.!]", line.value.text):
+        message = "`lose` takes a stat or a thing, and this is a sentence."
+        raise mistake(line.at, Fault.WRONG_TYPE, message, "To end the game, write `fail:`.")
+    return _change(line, gains=False)
+
+
+@verb("let: hurt = 1d6 + 2")
+def let(line: Clause) -> Step:
+    """Names a value for the rest of the rule."""
+    scope, phrase = line.scope, line.phrase()
+    name = phrase.name(line.usage)
+    value: Expression = BROKEN
+    with scope.names.collecting():
+        phrase.expect("=", line.usage)
+        value = _for_local(scope, name.name, phrase.rest())
+    type = join([scope.types.get(name.name, value.type), value.type])
+    return Let(name.at, scope.declare(name, type), value, is_new=True)
+
+
+def _for_local(scope: Scope, name: str, tree: Tree) -> Expression:
+    """There is one scope a rule, so a name keeps the type of its first value."""
+    return scope.lenient(scope.whole(tree, heading=title(name)), _loosely(scope.types.get(name, ANY)))
+
+
+def _loosely(type: Type) -> Type:
+    return THING if type.name == "thing" or type == NONE else type
+
+
+@verb("set: loaded = false")
+def set_(line: Clause) -> Step:
+    """Gives a stat or a local name a new value, quietly and past all hooks. A stat keeps within its `min` and `max`.
+    Several can go on one line, with commas between."""
+    phrase = line.phrase()
+    steps = [_assignment(line, phrase)]
+    while phrase.take(","):
+        steps.append(_assignment(line, phrase))
+    phrase.finish()
+    return Block(line.at, tuple(steps)) if steps[1:] else steps[0]
+
+
+def _assignment(line: Clause, phrase: Parser) -> Step:
+    scope, left = line.scope, phrase.expression(binding=99)
+    phrase.expect("=", f"{line.usage} To add to a stat or take from it, use `gain:` or `lose:`.")
+    right = phrase.expression()
+    if isinstance(left, syntax.Name) and left.name in scope.variables and left.name not in ("me", "this"):
+        value = _for_local(scope, left.name, right)
+        return Let(left.at, scope.retype(left.name, join([scope.types[left.name], value.type])), value, is_new=False)
+    if target := target_of(scope, left):
+        value = scope.whole(right, _loosely(target.type))
+        return Assign(line.at, (target.owner, target.name, value), stat=target.stat)
+    if scope.part(left) is not BROKEN:
+        fix = "Only stats and `let` names change in play. Declare it under a kind's `stats`."
+        scope.names.report(left.at, Fault.NOT_A_STAT, f"`{left.source}` cannot be changed.", fix)
+    return NO_STEPS

@@ -1,0 +1,66 @@
+"""Copying a pack to a new folder, with a schema of its own for editors."""
+
+import os
+import re
+from pathlib import Path
+
+from ruamel.yaml.reader import ReaderError
+
+from dungeonrules import bundled
+from dungeonrules.files import fill_folder, fix_for
+from dungeonrules.interpreter.loading import files
+from dungeonrules.interpreter.loading.reader import decode
+from dungeonrules.interpreter.loading.yaml_mistakes import unreadable
+from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.quoting import for_shell
+
+_SCHEMA = Path("pack.schema.json")
+_SCHEMA_LINE = re.compile(r"^# *yaml-language-server:.*\n?", re.MULTILINE)
+_NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|credits)(\.\w+)?")  # they carry the author's credit and terms
+
+
+def copy_pack(source: str | Path, folder: Path) -> list[Path]:
+    """Gives the files written. Everything is read before anything is written, and no file is ever replaced."""
+    pack = files.find(source)
+    if pack.path.is_dir() and Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(pack.path)):
+        raise mistake(
+            Position(str(folder)), Fault.EXISTS, "This is inside the pack to be copied.", "Name a folder outside it."
+        )
+    contents = {_SCHEMA: (bundled.folder("schemas") / _SCHEMA).read_bytes()}
+    for file in (*pack.files, *pack.variants.values()):
+        name = file.relative_to(pack.path) if pack.path.is_dir() else Path(f"{file.stem.lstrip('.~')}.yaml")
+        contents[name] = _rewritten(file, len(name.parts) - 1, pack.name, as_typed(folder)).encode()
+    for file in pack.path.iterdir() if pack.path.is_dir() else ():
+        if _NOTES.fullmatch(file.name) and file.is_file() and not file.is_symlink():
+            contents.setdefault(Path(file.name), files.read_bytes(file))
+    _write(folder, contents)
+    return sorted(contents, key=lambda name: (name == _SCHEMA, len(name.parts), name))
+
+
+def as_typed(folder: Path) -> str:
+    """The folder as a command names it: `cave` alone would mean the bundled game."""
+    text = folder.as_posix()
+    return for_shell(f"./{text}" if text in bundled.games() or text.startswith("-") else text)
+
+
+def _rewritten(file: Path, depth: int, old_name: str, new_name: str) -> str:
+    """It points to the new schema, and the commands in its comments name the new folder."""
+    data = files.read_bytes(file)
+    try:
+        text = re.sub(r"\r\n?", "\n", decode(data))
+    except ReaderError as error:
+        raise PackError(unreadable(error, data, str(file))) from None
+    command = re.compile(rf"^( *#.*?dungeonrules (?:\w+|.*?--pack) ){re.escape(old_name)}(?![\w./-])", re.MULTILINE)
+    text = command.sub(lambda match: match[1] + new_name, text) if new_name.isprintable() else text
+    return f"# yaml-language-server: $schema={'../' * depth or './'}{_SCHEMA}\n{_SCHEMA_LINE.sub('', text)}"
+
+
+def _write(folder: Path, contents: dict[Path, bytes]) -> None:
+    at = Position(str(folder))
+    try:
+        if folder.exists() and (folder.is_file() or any(not each.name.startswith(".") for each in folder.iterdir())):
+            message = "This is already there, and I never overwrite."
+            raise mistake(at, Fault.EXISTS, message, "Name a new folder, or an empty one.")
+        fill_folder(folder, contents)
+    except OSError as error:
+        raise mistake(at, Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", fix_for(error)) from None

@@ -1,0 +1,177 @@
+"""The one way in: a pack's files to `Pack`, with every problem met on the way."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from dungeonrules import limits
+from dungeonrules.interpreter.language.resolver.symbols import Names, TooMuch
+from dungeonrules.interpreter.loading import files, merging, reader
+from dungeonrules.interpreter.loading.assembling import assemble
+from dungeonrules.interpreter.loading.blame import blame_definitions
+from dungeonrules.interpreter.loading.bounds import out_of_bounds
+from dungeonrules.interpreter.loading.schema import FORMAT, SECTIONS
+from dungeonrules.interpreter.loading.settings import apply_setting
+from dungeonrules.interpreter.loading.shape import check_file
+from dungeonrules.interpreter.model.pack import Origin, Pack
+from dungeonrules.interpreter.model.things import title
+from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, nearest
+
+
+class Loaded(NamedTuple):
+    """If there is an error among the problems, the rules are fit only for further checks."""
+
+    pack: Pack | None
+    problems: list[Problem]
+
+
+def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settings: Sequence[str] = ()) -> Loaded:
+    names = Names()
+    try:
+        return _Loader(names, files.find(pack)).load(variants, settings)
+    except PackError as error:
+        return Loaded(None, [*names.problems, *error.problems])
+    except TooMuch:
+        message = f"Checking stopped here, at the limit of {limits.CHECKING:,} steps."
+        fix = "Mend the mistakes so far, and check again." if names.problems else "Make the pack smaller."
+        return Loaded(None, [*names.problems, Problem(Position(str(pack)), Fault.LIMIT, message, fix)])
+    except RecursionError:
+        problem = Problem(
+            Position(str(pack)), Fault.LIMIT, "Definitions here use one another too deeply.", "Use fewer layers."
+        )
+        return Loaded(None, [problem])
+
+
+@lru_cache(maxsize=limits.PACK_FILES)
+def _parsed(data: bytes, name: str) -> reader.File:
+    """Kept, because lint loads a pack once for each variant."""
+    file = reader.read(data, name)
+    for document in file.documents:
+        version = document["format"]
+        if version.text.isdecimal() and version.text.lstrip("0") != str(FORMAT):
+            message = f"This pack is in format {version.text}, and this dungeonrules reads format {FORMAT}."
+            raise mistake(version.at, Fault.NEWER_FORMAT, message, "Upgrade dungeonrules.")
+        file.problems += check_file(document)
+    return file
+
+
+class Glance(NamedTuple):
+    title: str
+    about: str
+    author: str
+    variants: dict[str, str]
+
+
+def glance(name: str) -> Glance:
+    """What a list of games shows, without the wait of loading each."""
+    pack = files.find(name)
+    game = _first("game", sorted(pack.files, key=lambda path: path.stem != "game"))
+    return Glance(game["title"].text or title(pack.name), game["about"].text, game["author"].text, _variants(pack))
+
+
+def _variants(pack: files.PackFiles) -> dict[str, str]:
+    return {name: _first("variant", [path]).text for name, path in pack.variants.items()}
+
+
+def _first(section: str, paths: list[Path]) -> Node:
+    """A broken file is passed over: a broken variant must not stop the rest of its pack."""
+    for path in paths:
+        with suppress(PackError):
+            for document in _parsed(files.read_bytes(path), str(path)).documents:
+                if section in document:
+                    return document[section]
+    return ABSENT
+
+
+class _Loader:
+    def __init__(self, names: Names, pack: files.PackFiles) -> None:
+        self.names = names
+        self.pack = pack
+        self.size = 0
+        self.set_aside: list[str] = []  # text that could not be used, and may declare names
+
+    def load(self, variants: Sequence[str], settings: Sequence[str]) -> Loaded:
+        names, pack = self.names, self.pack
+        base = Node("mapping", Position(str(pack.path)))
+        for document in (document for path in pack.files for document in self._documents(path)):
+            names.problems += merging.add_file(base, document)
+        if not base.pairs and not names.problems:
+            raise mistake(base.at, Fault.NO_PACK, "This pack is empty.", "Start one with `dungeonrules new`.")
+        tree = replace(
+            base, pairs={name: (key, replace(node, pairs=dict(node.pairs))) for name, (key, node) in base.pairs.items()}
+        )
+        for variant in variants:
+            for document in self._documents(pack.variant(variant)):
+                self._check_variant(tree, document)
+                merging.add_variant(tree, document)
+        strays, knobs = list(self._stray_sections(tree)), []
+        for setting in settings:
+            with names.collecting():
+                knobs.append(apply_setting(tree, setting))
+        chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
+        loaded = assemble(names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variants(pack))
+        if capped := [problem for knob in dict.fromkeys(knobs) for problem in out_of_bounds(loaded, knob)]:
+            names.problems += capped
+            loaded = replace(loaded, misreadings=(*loaded.misreadings, *capped))
+        maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
+        problems = strays + [problem for problem in names.problems if problem.unknown not in maybe_declared]
+        return Loaded(loaded, blame_definitions(problems, tree))
+
+    def _documents(self, path: Path) -> list[Node]:
+        file = _parsed(files.read_bytes(path), str(path))
+        self.names.problems += file.problems
+        self.size += file.size
+        if self.size > limits.YAML_NODES:
+            message = f"With this file, the pack is past the limit of {limits.YAML_NODES:,} values."
+            raise mistake(Position(str(path)), Fault.LIMIT, message, "Make it smaller.")
+        if file.problems:
+            self.set_aside += [file.unread] * bool(file.unread)
+            self.set_aside += [
+                node.text for document in file.documents for node in document.walk() if node.shape == "broken"
+            ]
+        return file.documents
+
+    def _stray_sections(self, tree: Node) -> Iterator[Problem]:
+        known = [*SECTIONS, "pages", *tree["kinds"].pairs]
+        for key, node in list(tree):
+            if key.text in known:
+                continue
+            guess = nearest(key.text, known)
+            if guess:
+                fix = f"Did you mean `{guess}`?"
+            elif "rows" in node:
+                fix = "If it is a table, indent it under `tables:`."
+            else:
+                fix = (
+                    f"If these are things, declare `{key.text}` under `kinds`. The sections are {', '.join(SECTIONS)}."
+                )
+            yield Problem(
+                key.at, Fault.UNKNOWN_KEY, f"There is no section or kind `{key.text}`.", fix, unknown=key.text
+            )
+            self.set_aside += [part.text for part in node.walk()]
+
+    def _check_variant(self, tree: Node, variant: Node) -> None:
+        """A misspelt name in a variant would otherwise add something new, and change nothing."""
+        mentions = Counter(word for node in variant.walk() for word in re.findall(r"\w+", node.text))
+        for section, (_, changes) in variant.pairs.items():
+            for key, _ in changes if section not in ("start", "ends", "game", "examples", "bots") else ():
+                word = key.text.partition("(")[0]
+                if key.text in tree[section] or mentions[word] > 1:
+                    continue
+                self.names.spend(len(tree[section].pairs))
+                guess = nearest(key.text, tree[section].pairs)
+                if section in ("settings", "formulas", "rules", "tables", "maps") or _is_typo(word, guess):
+                    message = f"The pack has no `{key.text}` under `{section}`, so this variant changes nothing here."
+                    fix = f"Did you mean `{guess}`?" if guess else "Use it somewhere in the variant, or remove it."
+                    self.names.report(key.at, Fault.OVERRIDES_NOTHING, message, fix)
+
+
+def _is_typo(word: str, guess: str | None) -> bool:
+    return guess is not None and abs(len(word) - len(guess)) <= 1 and len(set(word) ^ set(guess)) <= 1 < len(word) - 2

@@ -1,0 +1,245 @@
+"""One file's bytes to nodes with positions."""
+
+import re
+import unicodedata
+import warnings
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any
+
+import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.reader import Reader, ReaderError
+
+from dungeonrules import limits
+from dungeonrules.interpreter.loading.composing import Raw, compose
+from dungeonrules.interpreter.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, printable
+
+_ODD_SPACES = re.compile(r"(?<=[-:,]) *+\t[ \t]*|\t[ \t]*+(?=$|# )|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
+_HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; `Room #3` does not
+_COLOUR_CODE = re.compile(r" +(#(?:[0-9a-fA-F]{3}){1,2})(?: +#.*| *)")
+# The tags that programs write. Any other is text that starts with `!`, as is one that does not suit its value.
+_TAGS = {
+    "text": re.compile("tag:yaml.org,2002:(str|int|float|bool|null|timestamp|merge|value|yaml)"),
+    "list": re.compile("tag:yaml.org,2002:(seq|omap|pairs)"),
+    "mapping": re.compile("tag:yaml.org,2002:(map|set)"),
+}
+_FITTING_TAG = re.compile(r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bool +["']?(?i:true|false|yes|no))""")
+_REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
+
+
+@dataclass(eq=False, slots=True)
+class File:
+    documents: list[Node] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    size: int = 0  # in nodes
+    unread: str = ""  # its text, if it could not be parsed
+
+
+class _Reader(Reader):
+    # What ruamel refuses. Its own pattern lists all that is allowed, and so is slow to compile.
+    NON_PRINTABLE: Any = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or UTF-16 with its mark. Raises `ReaderError`."""
+    return str(_Reader(data).prefix(len(data))).rstrip("\0").removeprefix("\ufeff")
+
+
+def read(data: bytes, name: str) -> File:
+    try:
+        text = decode(data)
+    except ReaderError as error:
+        return File(problems=[unreadable(error, data, name)], unread=data.decode("latin-1"))
+    lines = re.split(r"\r\n?|\n", text)
+    if re.search("[\t\x85\xa0\u2028\u2029]", text):
+        lines = [_plain_spaces(line) for line in lines]
+    file = File(problems=indentation_mistakes(name, lines))
+    composed = None if file.problems else _compose(file, name, lines)
+    if composed is not None:
+        try:
+            file.size = sum(_size(document, 0, {}, name, lines) for document in composed)
+            file.documents = [_Converter(file, name, lines).node(document) for document in composed]
+            return file
+        except PackError as error:
+            file.problems += error.problems
+    file.unread = text
+    return file
+
+
+def _plain_spaces(line: str) -> str:
+    """Odd spaces matter only as indentation, but YAML trips on them in other places too."""
+    return _ODD_SPACES.sub(lambda gap: " " * len(gap[0]), line)
+
+
+def _compose(file: File, name: str, lines: list[str]) -> list[Raw] | None:
+    if not yaml.__with_libyaml__:  # PyYAML was built from source, without its C parser
+        return _compose_with_care(file, name, lines)
+    try:
+        return compose(yaml.parse("\n".join(lines) + "\n", yaml.CBaseLoader))  # nine times as fast
+    except (yaml.YAMLError, YAMLError, ValueError):
+        return _compose_with_care(file, name, lines)
+
+
+def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Raw] | None:
+    """Composes with ruamel's Python parser, which knows all of YAML 1.2, and says more about mistakes.
+
+    After a mistake with a sure mend, it mends it and goes on, to find the rest in the same run.
+    """
+    mended = list(lines)
+    for _ in range(1 + _REREADING // (2000 + sum(map(len, lines)))):
+        parser = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return compose(parser.parse("\n".join(mended) + "\n"))
+        except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
+            problem, mend = explain(error, name, list(mended))
+        problem = _as_typed(problem, lines)
+        if problem in file.problems:
+            break
+        file.problems.append(problem)
+        if mend is None:
+            break
+        mended[problem.at.line - 1] = mend
+    return None
+
+
+def _as_typed(problem: Problem, lines: list[str]) -> Problem:
+    """It was found among mended lines. Any mend to its own line is to the left of it."""
+    at = problem.at
+    added = len(at.source_line) - len(lines[at.line - 1])
+    return replace(problem, at=Position(at.file, at.line, max(at.column - added, 1), lines))
+
+
+def _size(source: Raw, depth: int, known: dict[tuple[int, int], int], name: str, lines: list[str]) -> int:
+    """How many nodes there will be with aliases written out, counted without writing them."""
+    if source.shape == "text":
+        return 1 + len(source.value) // 20
+    if (id(source), depth) not in known:
+        too_deep = depth > limits.YAML_DEPTH
+        size = 0 if too_deep else 1 + sum(_size(child, depth + 1, known, name, lines) for child in source.value)
+        if too_deep or size > limits.YAML_NODES:
+            limit = f"{limits.YAML_DEPTH} levels" if too_deep else f"{limits.YAML_NODES:,} values"
+            at = Position(name, source.event.start_mark.line + 1, source.event.start_mark.column + 1, lines)
+            fix = "Use fewer aliases (`*name`), and none inside what it names."
+            raise mistake(at, Fault.LIMIT, f"With its aliases written out, this is past the limit of {limit}.", fix)
+        known[id(source), depth] = size
+    return known[id(source), depth]
+
+
+class _Converter:
+    def __init__(self, file: File, name: str, lines: list[str]) -> None:
+        self.file, self.name, self.lines = file, name, lines
+        self.aliases = set(re.findall(r"\*([^\s,\]}]+)", "\n".join(lines)))
+        self.mended = {problem.at for problem in file.problems}  # in parsing, and so reported already
+        self.brackets = 0  # how many are open
+
+    def node(self, source: Raw, key: Node | None = None) -> Node:
+        mark = source.event.start_mark
+        at = Position(self.name, mark.line + 1, mark.column + 1, self.lines)
+        first = at.source_line[mark.column : mark.column + 1]
+        if _has_odd_tag(source) or (first == "!" and _is_shouted(source, at)):
+            return self._broken(at, "Text that starts with `!` is read as a tag.")
+        if first == "?" and source.shape == "mapping" and not source.value[1].value:
+            return self._broken(at, "Text that starts with `?` is read as a name with no value.")
+        if source.shape == "text":
+            return self._scalar(source, at, key)
+        self.brackets += bool(source.event.flow_style)
+        node = self._mapping(source, at) if source.shape == "mapping" else self._list(source, at)
+        self.brackets -= bool(source.event.flow_style)
+        return node
+
+    def _list(self, source: Raw, at: Position) -> Node:
+        node = Node("list", at, items=[self.node(item) for item in source.value])
+        for before, item in pairwise(node.items) if source.event.flow_style else ():
+            if _is_thousands(before, item):
+                fix = f"Put it in quotes: {in_quotes(f'{before.text},{item.text}')}"
+                self.file.problems.append(
+                    Problem(before.at, Fault.NEEDS_QUOTES, "The comma cuts this number in two.", fix)
+                )
+        return node
+
+    def _broken(self, at: Position, cause: str) -> Node:
+        text = at.source_line[at.column - 1 :]
+        if self.brackets:
+            text = re.split(r"[,\]}]", text)[0]
+        if at not in self.mended:
+            self.file.problems.append(Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
+        return Node("broken", at)
+
+    def _scalar(self, source: Raw, at: Position, key: Node | None) -> Node:
+        if source.event.anchor and source.event.anchor not in self.aliases:
+            return self._broken(at, "Text that starts with `&` loses its first word.")
+        if key and key.text == "drawing" and "\t" in source.value:
+            tab = Node("text", at, source.value).at_offset(source.value.index("\t"))
+            self.file.problems.append(
+                Problem(tab, Fault.BAD_INDENT, "A tab has no sure width in a drawing.", "Use spaces.")
+            )
+        style, end = source.event.style, source.event.end_mark
+        line, column = end.line, end.column
+        if source.value or style:
+            node = Node("text", at, _text(source), quoted=style in ("'", '"'))
+        else:
+            node = Node("empty", key.at if key else at)
+            line, column = (key.at.line - 1, key.at.column + len(key.text)) if key else (line, column)
+            if key and key.text == "colour" and (code := _COLOUR_CODE.fullmatch(key.at.source_line, column)):
+                return Node("text", replace(key.at, column=code.start(1) + 1), code[1])  # to YAML, a comment
+        if not style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
+            whole = self.lines[line][at.column - 1 if node and line + 1 == at.line else column :]
+            fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
+            at = Position(self.name, line + 1, column + 2, self.lines)
+            self.file.problems.append(Problem(at, Fault.CUT_AT_HASH, "The text is cut at `#`.", fix, "warning"))
+        return node
+
+    def _mapping(self, source: Raw, at: Position) -> Node:
+        node, merged = Node("mapping", at), []
+        for source_key, source_value in zip(source.value[::2], source.value[1::2], strict=True):
+            key = self.node(source_key)
+            value = self.node(source_value, key)
+            key.text = key.text.replace("\xa0", " ")
+            if key.shape != "text":
+                return self._broken(at, "What stands before this colon is not a name.")
+            if key.text == "<<" and not key.quoted:
+                merged += value.listed()
+            elif key.text in node:
+                self.file.problems.append(duplicate(key, node.pairs[key.text][0]))
+            else:
+                node.pairs[key.text] = key, value
+        for other in merged:
+            if other.shape != "mapping":
+                return self._broken(other.at, "`<<` can bring in only `name: value` lines.")
+            node.pairs = {name: pair for name, pair in other.pairs.items() if name not in node} | node.pairs
+        return node
+
+
+def _text(scalar: Raw) -> str:
+    text: str = scalar.value
+    if text.isascii() and text.isprintable():  # as nearly all is
+        return text
+    if scalar.event.style == '"':  # JSON escapes an emoji as two halves
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return printable(unicodedata.normalize("NFC", text))
+
+
+def _has_odd_tag(source: Raw) -> bool:
+    return source.tag is not None and source.tag != "!" and not _TAGS[source.shape].fullmatch(source.tag)
+
+
+def _is_shouted(source: Raw, at: Position) -> bool:
+    """`! Trap` or `!!float away`, but not `!!float 1.5`."""
+    return source.shape == "text" and not _FITTING_TAG.match(at.source_line, at.column - 1)
+
+
+def _is_thousands(before: Node, item: Node) -> bool:
+    """`[1,000 gold, rope]`, but not `[100,200,300]`."""
+    line = item.at.source_line
+    joined = re.match(r"\d,\d{3}(?!\d)", line[max(item.at.column - 3, 0) :])
+    return bool(joined and before.text) and (item.text.startswith("0") or ", " in line)
+
+
+def duplicate(key: Node, first: Node) -> Problem:
+    fix = "Remove one, or rename it. For a step that you want twice, start each line with `- `."
+    return Problem(key.at, Fault.DUPLICATE, f"`{key.text}` is here twice; the first is at {first.at}.", fix)

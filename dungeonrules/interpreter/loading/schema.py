@@ -1,0 +1,239 @@
+"""The JSON Schema that the loader holds a pack's file to. The one for editors is made from it."""
+
+from typing import Any
+
+from dungeonrules.interpreter.language.verbs import VERBS
+from dungeonrules.interpreter.maps import SHAPES
+from dungeonrules.interpreter.model.builtin import COMMON_FIELDS
+
+Schema = dict[str, Any]
+FORMAT = 1
+HOOK = "^(before|after) "
+_SCALAR = ["string", "number", "boolean"]
+_TYPES = "`number`, `flag`, `text`, `stat`, `steps`, `direction`, a kind, `thing` or `list of` one of those"
+
+
+def _value(help: str) -> Schema:
+    return {"description": help, "type": _SCALAR}
+
+
+def _expression(help: str) -> Schema:
+    return {"description": help, "type": [*_SCALAR, "array"]}
+
+
+def _flag(help: str) -> Schema:
+    return {"description": help, "enum": [True, False, "yes", "no"]}
+
+
+def _steps(help: str) -> Schema:
+    return {"description": help, "$ref": "#/$defs/steps"}
+
+
+def _list(help: str, item: Schema) -> Schema:
+    return {"description": help, "type": "array", "items": item}
+
+
+def _named(help: str, each: Schema) -> Schema:
+    return {"description": help, "type": ["object", "null"], "additionalProperties": each}
+
+
+def _record(help: str, also: tuple[str, ...] = (), /, **properties: Schema) -> Schema:
+    return {"description": help, "type": ["object", *also], "properties": properties, "additionalProperties": False}
+
+
+_WHY_NOT = _value("Keeps it on the menu, with this reason, while its `when` does not hold.")
+
+
+def _step_schema() -> Schema:
+    def takes(what: str, help: str) -> Schema:
+        if what == "steps":
+            return _steps(help)
+        return {"description": help, "type": [*_SCALAR, "null", *(["object", "array"] * (what == "phrase or choices"))]}
+
+    plain = {"when": _value("Offers this choice only if the condition holds."), "why_not": _WHY_NOT}
+    patterns = {"^else if ": _steps(VERBS["else"].help)}
+    for verb in VERBS.values():
+        schema = takes(verb.takes, f"{verb.help} Example: {verb.example}")
+        (patterns if verb.headed else plain)[f"^{verb.name} " if verb.headed else verb.name] = schema
+        if verb.for_others:
+            patterns[f" {verb.for_others}$"] = schema
+    return {
+        "type": [*_SCALAR, "null", "array", "object"],
+        "items": {"$ref": "#/$defs/steps"},
+        "properties": plain,
+        "patternProperties": patterns,
+        "additionalProperties": False,
+    }
+
+
+_PLAYS = _list(
+    "What to pick, best first: `- option`, `- option: condition`, or `- question: a pick from options`.",
+    {"type": ["string", "object"], "additionalProperties": _value("When to take it, or which one to take.")},
+)
+ENTRY_KEYS: Schema = {
+    **{name: _value(help) for name, (_, _, help) in COMMON_FIELDS.items()},
+    "gives": _named("Bonuses to the stats of whoever holds it, or stands in it.", _value("The bonus.")),
+    "plays": _PLAYS,
+}
+_ENTRY = {
+    "description": "One entry: values for the stats and fields of its kind, and hooks such as `after losing health`.",
+    "type": ["object", "null"],
+    "properties": ENTRY_KEYS | {"each": {"description": "`rank in 2 to 14`: one entry for each number."}},
+    "patternProperties": {HOOK: _steps("Runs before or after a rule, `losing STAT`, `gaining STAT` or `appearing`.")},
+}
+_STAT = _record(
+    "A stat: its starting value alone, or with bounds.",
+    (*_SCALAR, "array"),
+    start=_expression("Its value when the thing appears. Dice roll once."),
+    min=_value("It never goes below this."),
+    max=_value("It never goes above this. The screen draws a bar."),
+    name=_value("What the screen calls it."),
+    type=_value(f"What it holds, if the start does not say: {_TYPES}."),
+    hidden=_flag("A secret: players and bots may not see it, and whatever hangs on it is unknown."),
+    face_down=_flag("A list of which players know only the length."),
+    bookkeeping=_flag("No secret, but not worth showing."),
+)
+_KIND = _record(
+    "A kind of thing. Its entries go in a section of the same name.",
+    ("null",),
+    stats=_named("What each one keeps track of.", _STAT),
+    fields=_named("What each entry states; worked out at each use.", _value(f"{_TYPES}; add `or none` if optional.")),
+    every=_ENTRY | {"description": "Defaults and hooks for every entry of this kind."},
+)
+_ROW = _steps("Text, a value or steps.")
+_TABLE = _record(
+    "A table to roll on, or a chart to look a number up in.",
+    roll=_value("The dice and modifiers, such as `1d6 + luck`."),
+    rows={"description": "`range: result` lines, or a list of equally likely results.", "type": ["object", "array"]}
+    | {"items": _ROW, "additionalProperties": _ROW},
+    type=_value("If the rows are values rather than text: `number`, or a kind."),
+    name=_value("What the screen calls it."),
+    about=_value("A line about it."),
+    no_repeats=_flag("For a plain list of rows: none comes up again until all have."),
+    secret=_flag("Its rolls are not shown, nor asked for with your own dice."),
+)
+_ACTION = _record(
+    "One entry of the menu; or `same as MENU`, to offer that menu's action of this name here too.",
+    ("string",),
+    do=_steps("Its steps, or the name of a rule."),
+    when=_value("It is offered only if this holds. With `each`, this may be about the item."),
+    why_not=_WHY_NOT,
+    each=_value("`name in list`: one option for each item."),
+    label=_value("What the menu calls it."),
+    about=_value("A line that explains it."),
+    key={"description": "The key for it: a small letter or a digit.", "type": ["string", "integer"]},
+    gives_up=_flag("It abandons the game, so bots do not pick it at random."),
+)
+MENU_KEYS: Schema = {
+    "when": _value("The first menu whose `when` holds is shown; one without comes last."),
+    "prompt": _value("The question above the menu."),
+    "then": _steps("Runs after each action that a player takes from this menu."),
+}
+# A pack may have its own use for `for` and `pages`, so the loader checks these only once it knows.
+_FOR = _ACTION | {"description": "A party: each of this list takes an action in turn, and `then` follows the round."}
+PAGE_KEYS = {
+    "text": "What the player reads on turning here.",
+    "do": "Steps that run after the text, or the name of a rule.",
+    "when": "Its choices wait until this holds. Meanwhile the menus are shown, as for a fight.",
+    "prompt": "The question above its choices.",
+    "choices": "`Label: page` or `Label: steps` lines. Steps may start with a `when` and a `why_not`.",
+}
+_PANEL_ITEM = {"type": [*_SCALAR, "object", "array"], "description": "A stat, text, `Label: text`, or a list of those."}
+_PANEL = _record(
+    "A panel of the screen.",
+    of=_value("Whose panel it is (the player's, by default); `none` hides it. Given a list, each has a row."),
+    when=_value("It is shown only if this holds."),
+    title=_value("Its heading; by default the thing's name, or for a second panel of the player's, its own."),
+    show=_list("Its lines.", _PANEL_ITEM),
+)
+_TEXTS = {"type": [*_SCALAR, "array"], "items": {"type": _SCALAR}}
+_EXAMPLE = _record(
+    "A worked example, which `dungeonrules test` checks.",
+    players={"description": "How many play.", "type": "integer"},
+    start=_steps("Replaces the game's own `start`; leave it empty for none."),
+    given=_steps("Sets the scene."),
+    dice=_list("The faces that the next dice show, in order. All must be used.", {"type": "integer"}),
+    do=_steps("What happens."),
+    answers=_TEXTS | {"description": "The player's answers: to questions in `do`, then to menus."},
+    expect=_TEXTS | {"description": "Conditions that must hold afterwards."},
+    says=_TEXTS | {"description": "Words that must have been shown."},
+    never_says=_TEXTS | {"description": "Words that must not have been shown."},
+    outcome={"description": "How the game stands afterwards.", "enum": ["win", "loss", "draw", "playing"]},
+)
+_GAME = _record(
+    "What the game is.",
+    title=_value("Its name."),
+    author=_value("Who made it."),
+    about=_value("One line, for the list of games."),
+    help=_value("The rules in brief, for the `?` key."),
+    player=_value("The entry that each player starts as."),
+    players=_value("How many can play, such as `1-4`."),
+    score=_value("The score at the end, for the leaderboard."),
+    keeps_turn=_value("In a group, a player acts again while this holds."),
+    undo=_flag("Whether players may take an action back. They may, unless the game is secret."),
+    stakes=_flag("`false` keeps players from seeing what each option risks."),
+    secret=_flag("The computer hosts: players learn only what the pack says, and never see where they are."),
+)
+
+
+def _map_schema() -> Schema:
+    shapes = "; ".join(f"`{name}`: {shape.help}" for name, shape in SHAPES.items())
+    common: Schema = {
+        "shape": {"description": shapes, "enum": list(SHAPES)},
+        "shown": {"description": "How much of it players see.", "enum": ["always", "explored", "never"]},
+    }
+    forms = {"counts": _named("", _value("How many.")), "legend": _named("", _expression("What it stands for."))}
+    cases = []
+    for name, shape in SHAPES.items():
+        options = {
+            key: forms.get(each.type, _expression("")) | {"description": each.help}
+            for key, each in shape.parameters.items()
+        }
+        chosen = {"properties": {"shape": {"const": name}}, "required": ["shape"]}
+        then = {"properties": dict.fromkeys(common, True) | options, "additionalProperties": False}
+        cases.append({"if": chosen, "then": then})
+    return {"description": "A map, made by `build:`.", "type": "object", "properties": common, "allOf": cases}
+
+
+SECTIONS: Schema = {
+    "format": {"description": "The version of the pack language; 1 if left out.", "type": "integer"},
+    "variant": _value("In a variant's file: one line that says what it changes."),
+    "game": _GAME,
+    "settings": _named("The knobs, which `--set NAME=VALUE` changes.", _expression("A number, dice or a flag.")),
+    "kinds": _named("The kinds of thing in the game.", _KIND),
+    "tables": _named("Tables and charts.", _TABLE),
+    "formulas": _named("Named expressions: `name:` or `name(a, b):`.", _expression("Worked out at each use.")),
+    "rules": _named("Named steps: `name:` or `name(a, b):`.", _steps("Its steps.")),
+    "start": _steps("Runs once, when the players have appeared."),
+    "ends": _steps("Runs for each player after every action: the place for `win` and `fail`."),
+    "actions": _named(
+        "The menus.", _named("A menu: its actions, by name.", _ACTION) | {"properties": MENU_KEYS | {"for": _FOR}}
+    ),
+    "maps": _named("The maps.", _map_schema()),
+    "screen": _named("The panels of the screen.", _PANEL),
+    "bots": _named(
+        "Computer players, for `simulate`. The first is the default.",
+        _record(
+            "A bot.",
+            about=_value("How it plays."),
+            plays=_PLAYS,
+            searches=_list(
+                "Makes it a bot that sees everything, and tries these options for a win.", {"type": "string"}
+            ),
+        ),
+    ),
+    "examples": _named("Worked examples.", _EXAMPLE),
+}
+PACK: Schema = {
+    "$schema": "https://json-schema.org/draft/2020-12/schema",
+    "title": "A file of a dungeonrules pack",
+    "type": ["object", "null"],
+    "properties": SECTIONS,
+    "additionalProperties": {
+        "description": "The entries of a kind that is declared under `kinds`.",
+        "type": ["object", "array", "null"],
+        "additionalProperties": _ENTRY,
+        "items": {"type": "string"},
+    },
+    "$defs": {"steps": _step_schema()},
+}

@@ -1,0 +1,73 @@
+"""Finding a pack's secrets: which lists lie face down, and which expressions would give one away."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from dungeonrules.interpreter.language.resolver.symbols import Names
+from dungeonrules.interpreter.language.verbs.stats import Assign, Change
+from dungeonrules.interpreter.model import steps
+from dungeonrules.interpreter.model.dataflow import Tracer
+from dungeonrules.interpreter.model.expressions import Call, Read
+from dungeonrules.interpreter.model.pack import Panel
+from dungeonrules.interpreter.model.things import Stat
+from dungeonrules.interpreter.model.tree import Block, Expression, Step, Variable
+from dungeonrules.interpreter.model.yaml_nodes import Node
+
+
+def turn_face_down(names: Names, kinds: Node, screen: tuple[Panel, ...]) -> None:
+    """A list that is filled by chance, and that the screen only counts, is one that the players have not seen."""
+    unsaid = {stat for stat in _only_counted(screen) if "face_down" not in kinds[stat.kind.name]["stats"][stat.name]}
+    for stat, value in _values_of_stats(names) if unsaid else ():
+        if stat in unsaid and not stat.hidden and stat.type.item and value.rolls:
+            stat.face_down = True
+
+
+def _only_counted(screen: tuple[Panel, ...]) -> set[Stat]:
+    items = [item for panel in screen for line in panel.lines for item in line]
+    parts = [part for item in items if item.text for part in item.text.tree.walk()]
+    parts += [part for panel in screen if panel.of for part in panel.of.tree.walk()]
+    counted = {part.parts[0] for part in parts if isinstance(part, Call) and part.function.name == "count"}
+    reads = [part for part in parts if isinstance(part, Read)]
+    listed = {read.name for read in reads if read not in counted} | {item.stat for item in items}
+    return {stat for read in reads if read.name not in listed for stat in read.stats}
+
+
+def guard_secrets(names: Names) -> Callable[[Expression], bool]:
+    """Marks what is rolled for a secret. Gives a test of whether an expression's value would tell of one."""
+    if not any(stat.secret or stat.face_down for kind in names.kinds.values() for stat in kind.stats.values()):
+        return lambda expression: False
+    for stat, value in _values_of_stats(names):
+        value.is_secret |= stat.secret or stat.face_down
+    given: dict[Variable, list[Expression]] = defaultdict(list)
+    for step in _steps(names):
+        match step:
+            case steps.Let(variable=variable, value=value) | steps.For(variable=variable, head=value):
+                given[variable].append(value)
+            case steps.Do(rule=rule, arguments=arguments):
+                for parameter, argument in zip(rule.parameters, arguments, strict=True):
+                    given[parameter].append(argument)
+    # A card that has been given a name has most likely been turned up.
+    hidden = Tracer(lambda part: isinstance(part, Read) and any(stat.secret for stat in part.stats), given)
+    face_down = Tracer(lambda part: isinstance(part, Read) and any(stat.face_down for stat in part.stats))
+    return lambda expression: hidden(expression) or face_down(expression)
+
+
+def _steps(names: Names) -> Iterator[Step]:
+    for block in names.blocks:
+        for step in block.steps:
+            yield from step.steps if isinstance(step, Block) else (step,)
+
+
+def _values_of_stats(names: Names) -> Iterator[tuple[Stat, Expression]]:
+    """Each with what it starts as, is set to or changes by."""
+    for entry in names.entries.values():
+        yield from ((entry.kind.stats[name], start.tree) for name, start in entry.starts.items() if not start.is_fixed)
+    by_name = defaultdict(list)
+    for kind in names.kinds.values():
+        for stat in kind.stats.values():
+            by_name[stat.name].append(stat)
+    for step in _steps(names):
+        if isinstance(step, Assign | Change) and step.stat and not step.values[-1].is_fixed:
+            yield step.stat, step.values[-1]
+        elif isinstance(step, steps.Spawn):
+            yield from ((stat, start) for name, start in step.starts.items() for stat in by_name[name][:1])

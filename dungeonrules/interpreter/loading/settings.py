@@ -1,0 +1,172 @@
+"""`--set NAME=VALUE`, where NAME is a setting, or one value of one entry, such as `wolf.speed`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from dungeonrules.interpreter.loading.families import members
+from dungeonrules.interpreter.model.builtin import COMMON_FIELDS
+from dungeonrules.interpreter.model.pack import MEMBERS
+from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
+from dungeonrules.problems import Fault, PackError, Position, mistake, nearest, suggest
+
+
+class Knob(NamedTuple):
+    """What a NAME stands for."""
+
+    name: str  # as the pack spells it
+    path: tuple[str, ...]  # the keys that lead to its own value in the merged tree
+    fallbacks: tuple[tuple[str, ...], ...] = ()  # where its value comes from if it has none, nearest first
+
+    @property
+    def owner(self) -> "Knob":
+        """What holds it: for a bonus, the whole `gives`."""
+        return Knob(self.name.rpartition(".")[0], self.path[:-1], tuple(path[:-1] for path in self.fallbacks))
+
+    def node(self, pack: Node) -> Node:
+        """Its value in force, as typed."""
+        return next(filter(None, (node_at(pack, path) for path in (self.path, *self.fallbacks))), ABSENT)
+
+
+class _Entry(NamedTuple):
+    id: str
+    kind: str
+    written_as: str  # its family's name, if it is one of a family
+
+
+def node_at(node: Node, path: tuple[str, ...]) -> Node:
+    return node_at(node[path[0]], path[1:]) if path else node
+
+
+def apply_setting(pack: Node, setting: str) -> Knob:
+    name, equals, value = (part.strip() for part in setting.partition("="))
+    at = Position("--set", lines=[setting])
+    if not equals or not value:
+        raise mistake(at, Fault.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
+    knob, node = find_knob(pack, name, at), Node("text", replace(at, column=setting.rindex(value) + 1), value)
+    if knob.path[2:3] == ("gives",):  # an entry's own `gives` replaces all of one that it shares
+        pack.pairs = _with(pack, knob.path[:-1], knob.owner.node(pack)).pairs
+    pack.pairs = _with(pack, knob.path, node).pairs
+    return knob
+
+
+def _with(node: Node, path: tuple[str, ...], value: Node) -> Node:
+    """A copy, since parsed files are kept for the next load."""
+    if not path:
+        return value
+    key = node.pairs[path[0]][0] if path[0] in node else Node("text", value.at, path[0])
+    pairs = node.pairs | {path[0]: (key, _with(node[path[0]], path[1:], value))}
+    return replace(node, pairs=pairs) if node else Node("mapping", node.at, pairs=pairs)
+
+
+def find_knob(pack: Node, typed: str, at: Position) -> Knob:
+    owner, dot, word = (part.strip() for part in typed.rpartition("."))
+    if not dot:
+        if name := _meant(word, dict.fromkeys(pack["settings"].pairs, "")):
+            return Knob(name, ("settings", name))
+        raise mistake(at, Fault.BAD_SETTING, f"There is no setting `{word}`.", _instead_of_a_setting(pack, word))
+    giver, _, gives = owner.rpartition(".")
+    if giver and _plainly(gives) == "gives":
+        return _bonus(pack, _entry(pack, giver.strip(), word, at), word, at)
+    return _value(pack, _entry(pack, owner, word, at), word, at)
+
+
+def _plainly(words: str) -> str:
+    return re.sub(r"[\s_-]+", "_", words.strip().casefold())
+
+
+def _meant(typed: str, labels: Mapping[str, str]) -> str | None:
+    """A name as it is; or else the only one that it fits, apart from capitals and spaces, or as players see it."""
+    if typed in labels:
+        return typed
+    plain = _plainly(typed)
+    fits = [name for name in labels if _plainly(name) == plain]
+    fits = fits or [name for name, label in labels.items() if label and _plainly(label) == plain]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _entries(pack: Node) -> Iterator[_Entry]:
+    for kind in pack["kinds"].pairs:
+        yield from (_Entry(name, kind, name) for name in pack[kind].pairs)
+
+
+def _values(pack: Node, kind: str) -> dict[str, str]:
+    """The stats and fields of a kind, each with its label."""
+    declared = pack["kinds"][kind]
+    stats = {key.text: stat["name"].text for key, stat in declared["stats"]}
+    return dict.fromkeys([*COMMON_FIELDS, *declared["fields"].pairs], "") | stats
+
+
+def _instead_of_a_setting(pack: Node, word: str) -> str:
+    """A stat with no entry before it most likely means the player's."""
+    for entry in sorted(_entries(pack), key=lambda entry: entry.id != pack["game"]["player"].text):
+        if name := _meant(word, _values(pack, entry.kind)):
+            return f"To change that for one entry, name the entry too, as in `{entry.id}.{name}`."
+    return suggest(word, pack["settings"].pairs) or "This pack has no `settings`. For an entry, write `ENTRY.NAME`."
+
+
+def _entry(pack: Node, typed: str, word: str, at: Position) -> _Entry:
+    entries = {entry.id: entry for entry in _entries(pack)}
+    labels = {id: pack[entry.kind][id]["name"].text for id, entry in entries.items()}
+    if family := _meant(_plainly(typed).rpartition("_")[0], labels):
+        for id in members(pack, entries[family].kind, family):
+            entries[id], labels[id] = entries[family]._replace(id=id), ""
+    if meant := _meant(typed, labels):
+        return entries[meant]
+    if _plainly(typed) in ("player", "me") and (player := entries.get(pack["game"]["player"].text)):
+        return player
+    raise _no_entry(pack, typed, word, at, list(entries))
+
+
+def _no_entry(pack: Node, typed: str, word: str, at: Position, known: list[str]) -> PackError:
+    kind = _meant(typed, dict.fromkeys(pack["kinds"].pairs, ""))
+    if kind and pack[kind].pairs:
+        fix = f"Name one of them, as in `{next(iter(pack[kind].pairs))}.{word}`."
+        return mistake(at, Fault.BAD_SETTING, f"`{kind}` is a kind, and not an entry.", fix)
+    if setting := nearest(f"{typed}_{word}", pack["settings"].pairs) or nearest(word, pack["settings"].pairs):
+        otherwise = f"Did you mean the setting `{setting}`?"
+    else:
+        otherwise = "" if known else "This pack has no entries."
+    return mistake(at, Fault.BAD_SETTING, f"There is no entry `{typed}`.", suggest(_plainly(typed), known, otherwise))
+
+
+def _knob(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, ...]) -> Knob:
+    name, own = ".".join((entry.id, *keys)), (entry.kind, entry.written_as, *keys)
+    shared = (("kinds", entry.kind, "every", *keys), *fallbacks)
+    if entry.id == entry.written_as:
+        return Knob(name, own, shared)
+    return Knob(name, (MEMBERS, entry.id, *keys), (own, *shared))
+
+
+def _gives(pack: Node, entry: _Entry) -> Node:
+    return pack[entry.kind][entry.written_as]["gives"] or pack["kinds"][entry.kind]["every"]["gives"]
+
+
+def _value(pack: Node, entry: _Entry, word: str, at: Position) -> Knob:
+    values, bonuses = _values(pack, entry.kind), dict.fromkeys(_gives(pack, entry).pairs, "")
+    name = _meant(word, values)
+    if not name and _meant(word, bonuses):
+        return _bonus(pack, entry, word, at)
+    if not name:
+        fix = suggest(_plainly(word), [*values, *bonuses])
+        raise _refusal(at, word, f"`{entry.id}` has no stat or field `{word}`.", fix)
+    if pack["kinds"][entry.kind]["fields"][name].text.startswith("steps"):
+        raise _refusal(at, word, f"`{name}` holds steps, and not a value.", "To try other steps, write a variant.")
+    if (ids := members(pack, entry.kind, entry.id)) and pack[entry.kind][entry.id]["each"].text.split()[0] == name:
+        fix = f"Name one of them, as in `{ids[0]}.{name}`."
+        raise _refusal(at, word, f"Each of the `{entry.id}` has a `{name}` of its own.", fix)
+    stat = "kinds", entry.kind, "stats", name
+    return _knob(entry, (name,), (*stat, "start"), stat)
+
+
+def _bonus(pack: Node, entry: _Entry, word: str, at: Position) -> Knob:
+    stats = {key.text: stat["name"].text for _, kind in pack["kinds"] for key, stat in kind["stats"]}
+    if not (name := _meant(word, stats)):
+        raise _refusal(at, word, f"There is no stat `{word}` to give.", suggest(_plainly(word), stats))
+    return _knob(entry, ("gives", name))
+
+
+def _refusal(at: Position, word: str, message: str, fix: str) -> PackError:
+    column = at.source_line.partition("=")[0].rfind(word) + 1
+    return mistake(replace(at, column=max(column, 1)), Fault.BAD_SETTING, message, fix)

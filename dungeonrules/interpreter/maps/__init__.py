@@ -1,0 +1,35 @@
+"""Map shapes, each a way of filling the board. To add one, write a module with a `SHAPE` and name it below.
+
+Every pack needs each shape's parameters, but seldom its code, so a shape imports that only when it is called.
+"""
+
+from dungeonrules.interpreter.maps import cave, maze, rooms, tiled
+from dungeonrules.interpreter.maps.plan import Shape
+from dungeonrules.interpreter.maps.survey import unknown_of
+from dungeonrules.interpreter.model.pack import Blueprint
+from dungeonrules.interpreter.model.things import Map, Place
+
+SHAPES: dict[str, Shape] = {
+    "cave": cave.SHAPE,
+    "maze": maze.SHAPE,
+    "rooms": rooms.SHAPE,
+    "grid": tiled.GRID,
+    "hex": tiled.HEX,
+}
+
+
+def shown_places(blueprint: Blueprint, built: Map, everything: bool = False) -> set[Place]:
+    """Those that the players have been shown, with their exits and what is in them. No other rule decides this."""
+    unknown = unknown_of(blueprint)
+    places = [each for each in built.contents if isinstance(each, Place) and each.entry is not unknown]
+    if everything or blueprint.shown == "always":
+        return set(places)
+    if blueprint.shown == "never":
+        return set()
+    return {place for place in places if place.tracks} | set(SHAPES[blueprint.shape].also_shown(places))
+
+
+def is_shown(blueprint: Blueprint, built: Map, place: Place) -> bool:
+    """With a short way for the usual cases, since a map may be large."""
+    is_surely = blueprint.shown == "always" or (blueprint.shown == "explored" and bool(place.tracks))
+    return (is_surely and place.entry is not unknown_of(blueprint)) or place in shown_places(blueprint, built)

@@ -1,0 +1,116 @@
+"""The board that every shape fills and the engine lays out: cells, what is on them, and the exits between them."""
+
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.model.things import Cell, Entry
+
+Edge = tuple[Cell, Cell]  # the lesser cell first
+
+COMPASS = ("north", "south", "east", "west")
+STEPS: dict[str, Cell] = {
+    "north": (0, -1, 0),
+    "south": (0, 1, 0),
+    "east": (1, 0, 0),
+    "west": (-1, 0, 0),
+    "northwest": (-1, -1, 0),
+    "northeast": (1, -1, 0),
+    "southwest": (-1, 1, 0),
+    "southeast": (1, 1, 0),
+    "up": (0, 0, -1),
+    "down": (0, 0, 1),
+}
+
+
+def step(cell: Cell, way: str) -> Cell:
+    east, south, down = STEPS[way]
+    return cell[0] + east, cell[1] + south, cell[2] + down
+
+
+def edge(one: Cell, other: Cell) -> Edge:
+    return (one, other) if one < other else (other, one)
+
+
+class Topology:
+    """Which cells touch: a step for each direction. Their order is that of a place's exits, and it breaks ties."""
+
+    def __init__(self, steps: Mapping[str, Cell]) -> None:
+        self.ways = tuple(steps)
+        self._steps = tuple(steps.values())
+
+    @staticmethod
+    def of_squares(*ways: str) -> "Topology":
+        return Topology({way: STEPS[way] for way in ways})
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        """One for each of the `ways`."""
+        x, y, floor = cell
+        return [(x + east, y + south, floor + down) for east, south, down in self._steps]
+
+    def flood(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
+        return flood(starts, self.neighbours, within)
+
+    def nearest(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
+        """Each cell that can be walked to, with the start that is closest."""
+        closest: dict[Cell, Cell] = {}
+        for cell, before in self.flood(starts, within).items():
+            closest[cell] = closest.get(before, cell)
+        return closest
+
+    def patches(self, cells: Iterable[Cell]) -> list[list[Cell]]:
+        """The cells, in groups that are joined."""
+        left, patches = dict.fromkeys(cells), []
+        while left:
+            patch = list(self.flood([next(iter(left))], left))
+            patches.append(patch)
+            for cell in patch:
+                del left[cell]
+        return patches
+
+
+SQUARES = Topology.of_squares(*COMPASS)
+
+
+@dataclass(eq=False, slots=True)
+class Spot:
+    """What will become one place."""
+
+    entry: Entry
+    cells: tuple[Cell, ...]
+    exits: dict[str, Cell] = field(default_factory=dict)  # by direction, and one way only
+    holds: list[Entry] = field(default_factory=list)
+    stats: dict[str, Any] = field(default_factory=dict)  # set if its kind declares them; a spot stands for its place
+    mark: str = ""  # for the shape's own drawing
+    address: str = ""
+
+    @property
+    def cell(self) -> Cell:
+        """The one that the board knows it by."""
+        return self.cells[-1]
+
+
+class Board:
+    """Places are made in the order of `spots`, and a spot's number is its position there."""
+
+    def __init__(self, topology: Topology = SQUARES) -> None:
+        self.topology = topology
+        self.spots: dict[Cell, Spot] = {}
+        self.walls: dict[Edge, Entry] = {}  # each stands in the exits both ways
+        self.starts: list[Cell] = []  # players take these in turn
+
+    def add(self, entry: Entry, *cells: Cell) -> Spot:
+        spot = self.spots[cells[-1]] = Spot(entry, cells)
+        return spot
+
+    def entry_at(self, cell: Cell) -> Entry | None:
+        spot = self.spots.get(cell)
+        return spot.entry if spot else None
+
+    def join_neighbours(self) -> None:
+        """Give each spot an exit to every one that it touches."""
+        spots, topology = self.spots, self.topology
+        for cell, spot in spots.items():
+            around = zip(topology.ways, topology.neighbours(cell), strict=True)
+            spot.exits = {way: near for way, near in around if near in spots}

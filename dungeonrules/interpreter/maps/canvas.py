@@ -1,0 +1,115 @@
+"""The one drawer: a canvas of glyphs, whose walls join up and which keeps its own legend."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+
+from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, spell
+from dungeonrules.interpreter.model.things import Place, Thing
+
+Point = tuple[int, int]  # a column and a row
+Legend = dict[Hashable, tuple[Glyph, str]]
+
+PLAYER = Glyph("@", "bright_yellow", bold=True)
+_ARMS = {"north": 1, "south": 2, "east": 4, "west": 8}
+_JOINTS = " ╵╷│╶└┌├╴┘┐┤─┴┬┼"  # by the sum of the arms that meet
+
+
+class Canvas:
+    """The picture is of all that has been framed. What is drawn later covers what was there."""
+
+    def __init__(self, legend: Legend | None = None) -> None:
+        self.legend: Legend = {} if legend is None else legend
+        self._glyphs: dict[Point, Glyph] = {}
+        self._arms: dict[Point, int] = {}
+        self._columns: set[int] = set()  # that have been framed
+        self._rows: set[int] = set()
+        self._pins: list[Pin] = []
+
+    def frame(self, *points: Point) -> None:
+        for column, row in points:
+            self._columns.add(column)
+            self._rows.add(row)
+
+    def write(self, point: Point, glyphs: Sequence[Glyph]) -> None:
+        """From there to the right. A wide character that is half covered is rubbed out."""
+        if not glyphs:
+            return
+        left, row = point
+        after = left + len(glyphs)
+        if self._is_second_half((left, row)):
+            self._glyphs[left - 1, row] = BLANK
+        if self._is_second_half((after, row)):
+            self._glyphs[after, row] = BLANK
+        for column, glyph in enumerate(glyphs, left):
+            self._glyphs[column, row] = glyph
+
+    def fill(self, point: Point, width: int, height: int, glyph: Glyph) -> None:
+        """Where nothing has been drawn yet."""
+        left, top = point
+        for row in range(top, top + height):
+            for column in range(left, left + width):
+                self._glyphs[column, row] = glyph
+
+    def _is_second_half(self, point: Point) -> bool:
+        return not self._glyphs.get(point, BLANK).character
+
+    def join(self, point: Point, ways: Iterable[str], colour: str = "") -> None:
+        """Run a wall out from a point, joining any that meet there already."""
+        arms = self._arms.get(point, 0)
+        for way in ways:
+            arms |= _ARMS[way]
+        self._arms[point] = arms
+        self.write(point, [Glyph(_JOINTS[arms], colour)])
+
+    def box(self, top_left: Point, bottom_right: Point, colour: str) -> None:
+        (left, top), (right, bottom) = top_left, bottom_right
+        for row, inward in ((top, "south"), (bottom, "north")):
+            self.join((left, row), (inward, "east"), colour)
+            self.join((right, row), (inward, "west"), colour)
+            for column in range(left + 1, right):
+                self.join((column, row), ("east", "west"), colour)
+        for row in range(top + 1, bottom):
+            for column in (left, right):
+                self.join((column, row), ("north", "south"), colour)
+
+    def explain(self, glyph: Glyph, meaning: str, key: Hashable = None) -> Glyph:
+        """Put it in the legend, which has one line for each glyph, or for each `key` if that is given."""
+        self.legend[glyph if key is None else key] = glyph, meaning
+        return glyph
+
+    def mark(self, look: Look, unnamed: str = "?") -> list[Glyph]:
+        """The one character that stands for a thing, which the legend explains."""
+        initial = characters(look.symbol or look.name or unnamed)[0]
+        self.explain(Glyph(initial, look.colour), look.name)
+        return spell(initial, look.colour)
+
+    def pin(self, point: Point, width: int, name: str, place: Place, things: Mapping[Thing, Look] | None) -> None:
+        """With no `things`, the place has not been shown, and the pin says only where it is."""
+        held, shown = things or {}, None if things is None else place
+        self._pins.append(Pin(*point, width, name, tuple(held.values()), place.cells[0], shown, tuple(held)))
+
+    def pins(self, down: int = 0) -> list[Pin]:
+        """Counted from the top left of the picture, and then moved `down`."""
+        left, top = self.corner()
+        return [Pin(pin.column - left, pin.row - top + down, *pin[2:]) for pin in self._pins]
+
+    def corner(self) -> Point:
+        columns, rows = self._span()
+        return columns.start, rows.start
+
+    def _span(self) -> tuple[range, range]:
+        columns, rows = self._columns, self._rows
+        return range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1)
+
+    def rows(self) -> list[tuple[Glyph, ...]]:
+        columns, rows = self._span()
+        glyph_at = self._glyphs.get
+        return [tuple([glyph_at((column, row), BLANK) for column in columns]) for row in rows]
+
+    def position(self, point: Point) -> Point:
+        """Counted from the top left of the picture."""
+        columns, rows = self._span()
+        return point[0] - columns.start, point[1] - rows.start
+
+    def picture(self, focus: Point, title: str = "", words: str = "") -> Picture:
+        rows, legend, pins = tuple(self.rows()), tuple(self.legend.values()), tuple(self.pins())
+        return Picture(rows, self.position(focus), title, legend, words, pins, origin=self.corner())

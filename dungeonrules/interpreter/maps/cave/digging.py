@@ -1,0 +1,118 @@
+"""Digging a cave at random: spread out a seed for each section, tunnel between them, then hollow each one out.
+
+The tunnels come first and are never filled in, so the cave is always in one piece, and so is each section.
+"""
+
+from collections import Counter
+from itertools import combinations
+
+from dungeonrules.interpreter.maps.board import Board, Cell, step
+from dungeonrules.interpreter.maps.cave.furnishing import MOST, furnish
+from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
+from dungeonrules.interpreter.maps.plan import Plan
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.problems import Fault, mistake
+
+TRIES = 12  # for each seed: more spreads them more evenly
+
+
+def dig(plan: Plan) -> Board:
+    width, height = plan.whole("width", 5, 100), plan.whole("height", 5, 50)
+    rock = [(x, y, 0) for y in range(1, height - 1) for x in range(1, width - 1)]
+    seeds = _seeds(plan, rock, plan.whole("section_count", 1, min(MOST, len(rock) // 4)))
+    tunnels = set(seeds)
+    for start, end in _pairs_to_join(plan, seeds):
+        tunnels.update(_tunnel(plan, start, end))
+    owners = SIDES.nearest(seeds, tunnels)
+    _hollow_out(plan, owners, set(rock), len(rock) * plan.whole("floor_percent", 1, 100) // 100)
+    _fill_crannies(owners, tunnels)
+    entries = dict(zip(seeds, _deal(plan, len(seeds)), strict=True))
+    board = Board(SIDES)
+    for cell in rock:
+        if cell in owners:
+            board.add(entries[owners[cell]], cell)
+    furnish(plan, board)
+    return board
+
+
+def _gap(one: Cell, other: Cell) -> int:
+    """The distance, squared."""
+    return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2
+
+
+def _seeds(plan: Plan, rock: list[Cell], count: int) -> list[Cell]:
+    free, seeds = list(rock), list[Cell]()
+    for _ in range(count):
+        tries = [plan.chance.pick(free) for _ in range(TRIES)]
+        seeds.append(max(tries, key=lambda cell: min((_gap(cell, seed) for seed in seeds), default=0)))
+        free.remove(seeds[-1])
+    return seeds
+
+
+def _pairs_to_join(plan: Plan, seeds: list[Cell]) -> list[tuple[Cell, Cell]]:
+    """Short tunnels that thread the seeds on one string, which makes for a long walk; then the shortest for loops."""
+    group, tunnels = {seed: seed for seed in seeds}, Counter[Cell]()
+    needed, spare = [], []
+    for one, other in sorted(combinations(seeds, 2), key=lambda pair: _gap(*pair)):
+        if group[one] == group[other] or 2 in (tunnels[one], tunnels[other]):
+            spare.append((one, other))
+        else:
+            needed.append((one, other))
+            tunnels.update((one, other))
+            group = {seed: group[one] if leader == group[other] else leader for seed, leader in group.items()}
+    return needed + spare[: plan.whole("loops", 0, MOST)]
+
+
+def _tunnel(plan: Plan, start: Cell, end: Cell) -> list[Cell]:
+    """A crooked line, each step of which comes closer."""
+    path = [start]
+    while path[-1] != end:
+        x, y, _ = path[-1]
+        across, down = end[0] - x, end[1] - y
+        if plan.chance.fraction() * (abs(across) + abs(down)) < abs(across):
+            way = "east" if across > 0 else "west"
+        else:
+            way = "south" if down > 0 else "north"
+        path.append(step(path[-1], way))
+    return path
+
+
+def _hollow_out(plan: Plan, owners: dict[Cell, Cell], rock: set[Cell], size: int) -> None:
+    """Sections take turns to grow. Rock stays between them, except where a tunnel passes from one to another."""
+
+    def is_apart(cell: Cell, seed: Cell) -> bool:
+        return all(owners.get(near, seed) == seed for near in ROSE.neighbours(cell))
+
+    mouths: set[Cell] = set()
+    for cell, seed in owners.items():
+        if any(owners.get(side, seed) != seed for side in SIDES.neighbours(cell)):
+            mouths.update(ROSE.neighbours(cell))
+    # A cell is listed once for each side of it that is dug, so hollows fill in and the walls come out rounded.
+    faces: dict[Cell, list[Cell]] = {}
+    for cell, seed in owners.items():
+        faces.setdefault(seed, []).extend(SIDES.neighbours(cell))
+    while faces and len(owners) < size:
+        for seed, face in list(faces.items()):
+            cell = face.pop(plan.chance.below(len(face)))
+            if cell in rock and cell not in owners and (cell in mouths or is_apart(cell, seed)):
+                owners[cell] = seed
+                face += SIDES.neighbours(cell)
+            if not face:
+                del faces[seed]
+
+
+def _fill_crannies(owners: dict[Cell, Cell], tunnels: set[Cell]) -> None:
+    """Dead ends one cell wide are fiddly to stride into, and look like mistakes."""
+    for cell in reversed(list(owners)):
+        if cell not in tunnels and sum(side in owners for side in SIDES.neighbours(cell)) == 1:
+            del owners[cell]
+
+
+def _deal(plan: Plan, count: int) -> list[Entry]:
+    entries: tuple[Entry, ...] = plan.value("sections")
+    if not entries:
+        raise mistake(plan.node["sections"].at, Fault.BAD_MAP, "The map has no `sections`.", "List at least one.")
+    dealt: list[Entry] = []
+    while len(dealt) < count:
+        dealt += plan.chance.shuffled(entries)
+    return dealt[:count]

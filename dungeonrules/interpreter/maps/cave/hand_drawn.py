@@ -1,0 +1,88 @@
+"""A cave as text, a character for each cell: reading one that was drawn by hand, and writing one out."""
+
+from collections.abc import Iterator, Mapping
+
+from dungeonrules.interpreter.maps.board import Board, Cell
+from dungeonrules.interpreter.maps.cave.grid import SIDES
+from dungeonrules.interpreter.maps.drawn import START, Drawn, Flaw, refuse
+from dungeonrules.interpreter.maps.plan import Plan
+from dungeonrules.interpreter.maps.survey import Survey, cell_of
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.problems import quoted
+
+
+def read(plan: Plan) -> Board:
+    drawing = _Drawing(plan)
+    refuse(drawing.flaws())
+    return drawing.board()
+
+
+def mark_cells(board: Board, legend: Mapping[str, tuple[Entry, ...]]) -> None:
+    """Give each the character that best stands for it; `?` if the legend has none."""
+    by_meaning = {frozenset(entries): mark for mark, entries in legend.items()}
+    for spot in board.spots.values():
+        meanings = map(frozenset, ([spot.entry, *spot.holds], spot.holds or [spot.entry], [spot.entry]))
+        spot.mark = next((by_meaning[meaning] for meaning in meanings if meaning in by_meaning), "?")
+    board.spots[board.starts[0]].mark = START
+
+
+def write(survey: Survey) -> str:
+    drawn = {cell_of(place)[:2]: place.mark for place in survey.places}
+    xs, ys = zip(*drawn, strict=True)
+    columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)
+    return "\n".join("".join(drawn.get((x, y), "#") for x in columns) for y in rows)
+
+
+class _Drawing(Drawn):
+    def __init__(self, plan: Plan) -> None:
+        self.sections: tuple[Entry, ...] = plan.value("sections")
+        super().__init__(plan)
+
+    def flaws(self) -> Iterator[Flaw]:
+        yield from super().flaws()
+        for check in (self._check_sections, self._check_entrance, self._check_goals, self._check_reach):
+            yield from check()
+
+    def _check_sections(self) -> Iterator[Flaw]:
+        for key, value in self.plan.node["legend"]:
+            if len(sections := [entry.id for entry in self.legend[key.text] if entry in self.sections]) > 1:
+                yield value.at, f"A cell lies in one section, and this names {quoted(sections)}.", "Keep one."
+        if set(self.marks.values()) <= self.legend.keys() and not self._named_sections():
+            fix = f"Under `legend`, give a character to one of {quoted(entry.id for entry in self.sections)}."
+            yield self.node.at, "No cell of the drawing is one of the map's `sections`.", fix
+
+    def _check_entrance(self) -> Iterator[Flaw]:
+        for cell in self.starts[1:]:
+            message = f"This is a second entrance; the first is on line {self.position(self.starts[0]).line}."
+            yield self.position(cell), message, f"Keep one `{START}`."
+
+    def _check_goals(self) -> Iterator[Flaw]:
+        goals, marks = self.plan.value("goals"), set(self.marks.values())
+        if not goals or not marks <= self.legend.keys():
+            return
+        if not any(entry in goals for mark in marks for entry in self.legend[mark]):
+            names = " or ".join(f"`{entry.id}`" for entry in goals)
+            yield self.node.at, f"The drawing has no {names}.", "Draw one, and give its character under `legend`."
+
+    def _check_reach(self) -> Iterator[Flaw]:
+        for patch in SIDES.patches(self.marks) if self.starts else ():
+            if self.starts[0] not in patch and any(self.marks[cell] in self.legend for cell in patch):
+                size = f"{len(patch)} cell{'s' * (len(patch) > 1)}"
+                fix = "Join it to the rest side by side (corners do not join), or fill it in with `#`."
+                yield self.position(patch[0]), f"This part of the cave ({size}) cannot be reached from `{START}`.", fix
+
+    def _named_sections(self) -> dict[Cell, Entry]:
+        by_mark = {mark: entry for mark, entries in self.legend.items() for entry in entries if entry in self.sections}
+        return {cell: by_mark[mark] for cell, mark in self.marks.items() if mark in by_mark}
+
+    def board(self) -> Board:
+        """A character that names no section lies in the nearest one."""
+        named, entrance = self._named_sections(), self.plan.value("entrance")
+        nearest = SIDES.nearest(named, self.marks)
+        board = Board(SIDES)
+        for cell, mark in self.marks.items():
+            spot = board.add(named[nearest[cell]], cell)
+            spot.holds += [entry for entry in self.legend[mark] if entry not in self.sections]
+        board.starts = self.starts
+        board.spots[self.starts[0]].holds += entrance
+        return board

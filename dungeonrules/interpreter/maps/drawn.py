@@ -1,0 +1,65 @@
+"""A drawing with a character for each cell, and a legend: what caves and boards read alike."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from dungeonrules import limits
+from dungeonrules.interpreter.maps.board import Cell
+from dungeonrules.interpreter.maps.plan import Plan
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
+
+ROCK, START = "# \N{NO-BREAK SPACE}", "@"
+LARGEST = 200  # rows, and characters in a row
+MOST_PROBLEMS = 20
+
+Flaw = tuple[Position, str, str]  # with its message and its fix
+
+
+def refuse(flaws: Iterable[Flaw]) -> None:
+    if problems := [Problem(at, Fault.BAD_MAP, message, fix) for at, message, fix in islice(flaws, MOST_PROBLEMS)]:
+        raise PackError(*problems)
+
+
+class Drawn:
+    def __init__(self, plan: Plan, needing_no_legend: str = START) -> None:
+        self.plan = plan
+        self.node = plan.node["drawing"]
+        self.legend: dict[str, tuple[Entry, ...]] = dict.fromkeys(needing_no_legend, ()) | plan.value("legend")
+        self.rows = self.node.text.split("\n")
+        self._check_form()
+        self.marks: dict[Cell, str] = {}
+        for y, row in enumerate(self.rows):
+            self.marks |= {(x, y, 0): mark for x, mark in enumerate(row) if mark not in ROCK}
+        self.starts = [cell for cell, mark in self.marks.items() if mark == START]
+
+    def _check_form(self) -> None:
+        """Mistakes that would make nonsense of every other check."""
+        node, cells = self.node, sum(mark not in ROCK for row in self.rows for mark in row)
+        if max(len(self.rows), *map(len, self.rows)) > LARGEST or cells > limits.PLACES:
+            message = f"A drawing may be {LARGEST} characters each way, with {limits.PLACES:,} cells of floor."
+            raise mistake(node.at, Fault.BAD_MAP, message, "Make it smaller.")
+        key, fix = self.plan.node.pairs["drawing"][0].at, "Write `drawing: |`, and indent the rows under it."
+        if not cells:
+            raise mistake(key, Fault.BAD_MAP, "This drawing has no floor.", fix)
+        first = node.at_offset(len(node.text) - len(node.text.lstrip()))
+        last = node.at_offset(len(node.text.rstrip()) - 1)
+        if last.line - first.line > node.text.strip().count("\n"):
+            raise mistake(key, Fault.BAD_MAP, "YAML has run this drawing's rows together.", fix)
+
+    def position(self, cell: Cell) -> Position:
+        x, y, _ = cell
+        return self.node.at_offset(sum(len(row) + 1 for row in self.rows[:y]) + x)
+
+    def flaws(self) -> Iterator[Flaw]:
+        for key, _ in self.plan.node["legend"]:
+            if len(key.text) != 1:
+                yield key.at, f"`{key.text}` is not one character, so it cannot be drawn.", "Pick a letter or digit."
+            elif key.text in ROCK:
+                yield key.at, f"`{key.text}` is always rock.", "Pick another character."
+        unknown = {mark: cell for cell, mark in reversed(self.marks.items()) if mark not in self.legend}
+        for mark, cell in reversed(unknown.items()):
+            fix = "Add it under `legend`; or, for rock, draw `#`."
+            yield self.position(cell), f"The drawing has a `{mark}`, and the legend does not say what that is.", fix
+        if not self.starts:
+            yield self.node.at, "The drawing has no entrance.", f"Draw `{START}` where the players start."

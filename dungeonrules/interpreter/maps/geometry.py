@@ -1,0 +1,128 @@
+"""A built board of squares or hexes, as rules measure it: the cost of a walk, range and sight."""
+
+from collections.abc import Container, Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from dungeonrules.interpreter.graphs import cheapest
+from dungeonrules.interpreter.maps.sightlines import Offset, sightline
+from dungeonrules.interpreter.model.numbers import Number
+from dungeonrules.interpreter.model.pack import Blueprint
+from dungeonrules.interpreter.model.things import Entry, Place, Thing
+from dungeonrules.problems import Fault, Position, mistake
+
+DEAREST = 100
+_PARTS = 300  # of 1. Costs are added up as whole numbers of these, which is many times quicker than as fractions
+
+
+class Terrain(NamedTuple):
+    """The fields that a board reads of a cell's entry."""
+
+    cost: Number = 1
+    blocks_way: bool = False
+    blocks_sight: bool = False
+
+
+def terrain_of(entry: Entry) -> Terrain:
+    for name in Terrain._fields:
+        if name in entry.kind.stats or (name in entry.fields and name not in entry.constants):
+            message = f"A board reads the `{name}` of `{entry.id}`, so it must be a field that never changes."
+            fix = f"Declare `{name}` under `fields`, and give it a plain value or a setting."
+            raise mistake(entry.at, Fault.BAD_MAP, message, fix)
+    cost, way, sight = (entry.constants.get(name, default) for name, default in Terrain._field_defaults.items())
+    return Terrain(1 if way else _checked(cost, f"The `cost` of `{entry.id}`", entry.at), bool(way), bool(sight))
+
+
+def diagonal_of(blueprint: Blueprint) -> Number | None:
+    given = blueprint.options.get("diagonal")
+    if given and (not isinstance(given.fixed, int | Fraction) or given.fixed < 1):
+        message, fix = "The map's `diagonal` must be a fixed number, 1 or more.", "For no diagonal steps, leave it out."
+        raise mistake(given.at, Fault.BAD_MAP, message, fix)
+    return _checked(given.fixed, "The map's `diagonal`", given.at) if given else None
+
+
+def _checked(cost: object, what: str, at: Position) -> Number:
+    if not isinstance(cost, int | Fraction) or not 0 < cost <= DEAREST or (cost * _PARTS).denominator != 1:
+        message = f"{what} must be a fixed number above 0 and up to {DEAREST}, no finer than hundredths or thirds."
+        raise mistake(at, Fault.BAD_MAP, message, "Write something like 2 or 1.5.")
+    return cost
+
+
+def _plain(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+class Walks(NamedTuple):
+    """The cheapest from one end. They come to a place that is not to be passed through, but go no further."""
+
+    before: dict[Thing, Thing]
+    parts: dict[Thing, int]
+
+    def cost(self, goal: Thing) -> Number:
+        whole, rest = divmod(self.parts[goal], _PARTS**2)
+        return Fraction(self.parts[goal], _PARTS**2) if rest else whole
+
+
+class Ground:
+    def __init__(self, blueprint: Blueprint, things: Iterable[Thing]) -> None:
+        self.hexes, self.diagonal = blueprint.shape == "hex", diagonal_of(blueprint)
+        self.cells: dict[Thing, Offset] = {each: each.cells[0][:2] for each in things if isinstance(each, Place)}
+        self._places = {cell: place for place, cell in self.cells.items()}
+        terrains = {entry: terrain_of(entry) for entry in dict.fromkeys(place.entry for place in self.cells)}
+        self._costs = {entry: int(terrain.cost * _PARTS) for entry, terrain in terrains.items()}
+        self._clear = {cell: place for place, cell in self.cells.items() if not terrains[place.entry].blocks_sight}
+        slanting = int((self.diagonal or 1) * _PARTS)
+        self._slants = dict.fromkeys(("northeast", "northwest", "southeast", "southwest"), slanting)
+        self._steps: dict[tuple[Thing, bool], list[tuple[Thing, int]]] = {}
+
+    def _steps_at(self, place: Thing, inward: bool) -> list[tuple[Thing, int]]:
+        """Every exit has one that leads back."""
+        if (place, inward) not in self._steps:
+            self._steps[place, inward] = [
+                (beyond, self._costs[(place if inward else beyond).entry] * self._slants.get(way, _PARTS))
+                for way, beyond, _ in place.exits
+                if beyond in self.cells
+            ]
+        return self._steps[place, inward]
+
+    def walks(self, end: Thing, through: Container[Thing] | None, inward: bool) -> Walks:
+        """From that end to everywhere; or, `inward`, from everywhere to it."""
+
+        def onward(place: Thing) -> list[tuple[Thing, int]]:
+            return self._steps_at(place, inward) if through is None or place is end or place in through else []
+
+        return Walks(*cheapest(end, onward))
+
+    def _apart(self, one: Thing, other: Thing) -> Offset:
+        (x, y), (far_x, far_y) = self.cells[one], self.cells[other]
+        return far_x - x, far_y - y
+
+    def range(self, one: Thing, other: Thing) -> Number:
+        """What the walk would cost on a bare board."""
+        across, down = map(abs, self._apart(one, other))
+        if self.hexes:
+            return max(down, (across + down) // 2)
+        slanting = min(across, down)
+        return _plain(across + down - 2 * slanting + slanting * min(self.diagonal or 2, 2))
+
+    def around(self, middle: Thing, most: Number | None) -> tuple[Thing, ...]:
+        """With no range, those that touch it: at a side, or at a corner on a board that has diagonal steps."""
+        (x, y), reach = self.cells[middle], 1 if most is None else max(int(most), 0)
+        rows, columns = range(y - reach, y + reach + 1), range(x - 2 * reach, x + 2 * reach + 1)
+        columns = columns if self.hexes else range(x - reach, x + reach + 1)
+        block = self._places if reach**2 > len(self._places) else [(x, y) for y in rows for x in columns]
+        others = [place for cell in block if (place := self._places.get(cell)) and place is not middle]
+        if most is None and self.diagonal:
+            return tuple(others)
+        return tuple(place for place in others if self.range(middle, place) <= (1 if most is None else most))
+
+    def sees(self, one: Thing, other: Thing, through: Container[Thing] | None) -> bool:
+        """A line that only touches obstacles gets by, unless it has them on both hands."""
+        x, y = self.cells[one]
+
+        def is_clear(offsets: list[Offset]) -> bool:
+            places = (self._clear.get((x + east, y + south)) for east, south in offsets)
+            return all(place and (through is None or place in through) for place in places)
+
+        line = sightline(*self._apart(one, other), self.hexes)
+        return is_clear(line.crossed) and (is_clear(line.left) or is_clear(line.right))

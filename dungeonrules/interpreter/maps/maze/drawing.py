@@ -1,0 +1,226 @@
+"""A built maze as a picture for people, and as text that can be read back."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from dungeonrules.interpreter.maps.board import COMPASS
+from dungeonrules.interpreter.maps.canvas import PLAYER, Legend, Point
+from dungeonrules.interpreter.maps.maze.grid import OUTER, OUTSIDE
+from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, glyphs, spell
+from dungeonrules.interpreter.maps.squares import (
+    ARROWS,
+    LINES,
+    PATH,
+    RUBBLE,
+    STAIRS,
+    TILE,
+    Squares,
+    corners,
+    middle,
+    runs_down,
+    side,
+)
+from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
+from dungeonrules.interpreter.model.things import Place, Thing
+from dungeonrules.problems import Fault, mistake
+
+_BOTH_WAYS = {"north": "↕", "south": "↕", "east": "↔", "west": "↔"}
+_AS_LINES = str.maketrans(OUTER, LINES)
+
+
+def _shown(survey: Survey) -> list[Place]:
+    return [place for place in survey.places if place in survey.shown]
+
+
+def _floors(survey: Survey) -> list[list[Place]]:
+    floors: dict[int, list[Place]] = {}
+    for place in _shown(survey):
+        floors.setdefault(cell_of(place)[2], []).append(place)
+    return list(floors.values())
+
+
+def _paper(survey: Survey, legend: Legend | None = None) -> Squares:
+    """Framed alike for every floor, so that they line up."""
+    squares = Squares(legend)
+    for place in _shown(survey):
+        squares.frame(*corners(cell_of(place)))
+    return squares
+
+
+def _sides(place: Place) -> Iterator[tuple[Point, Thing | None, bool]]:
+    """Each side: where it is, the wall that was built there, and whether it is the outer wall."""
+    walls = {way: wall for way, _, wall in place.exits}
+    for way in COMPASS:
+        yield side(cell_of(place), way), walls.get(way), way not in walls
+
+
+def _steps(player: Thing, places: list[Place]) -> list[tuple[Place, Place]]:
+    """From where to where they have moved, into any of these places."""
+    own = player.seat
+    return [(source, place) for place in places for seat, source in place.tracks if source and seat == own]
+
+
+class _Floor:
+    """One floor, with one player's path."""
+
+    def __init__(self, survey: Survey, places: list[Place], player: Thing, legend: Legend) -> None:
+        self.survey, self.player = survey, player
+        self.squares = _paper(survey, legend)
+        for place in places:
+            self._tile(place)
+            self._walls(place)
+        self._path(places)
+
+    def _look(self, thing: Thing) -> Look:
+        look = self.survey.look(thing)
+        return look._replace(symbol=look.symbol.translate(_AS_LINES))
+
+    def _tile(self, place: Place) -> None:
+        look = self._look(place)
+        tile = self.squares.mark(look) + glyphs(self._suffix(place), look.colour)
+        occupants = self._player_at(place)
+        for thing in things_in(place)[:1]:
+            occupants += self.squares.mark(self._look(thing))
+        self.squares.put(middle(cell_of(place)), occupants + tile)
+        column, row = middle(cell_of(place))
+        held = [thing for thing in place.contents if thing.seat] + things_in(place)[:1]
+        self.squares.pin((column - TILE // 2, row), TILE, look.name, place, {each: self._look(each) for each in held})
+
+    def _suffix(self, place: Place) -> str:
+        """Where the tile leads."""
+        stairs = "".join(STAIRS.get(way, "") for way, _, _ in place.exits)
+        suffix = place.mark.strip() or stairs
+        if suffix[-1:].isdigit():
+            self.squares.explain(Glyph("a"), "(a1, a2…) The order within a ring")
+        elif stairs:
+            self.squares.explain(Glyph("▲"), "Leads up (▼ down)")
+        elif suffix:
+            self.squares.explain(Glyph(">"), "Runs this way")
+        return suffix
+
+    def _player_at(self, place: Place) -> list[Glyph]:
+        there = [player for player in self.survey.players if player.holder is place]
+        if not there:
+            return []
+        if len(self.survey.players) == 1:
+            return [self.squares.explain(PLAYER, "You")]
+        shown = self.player if self.player in there else there[0]
+        number = PLAYER._replace(character=str(shown.seat))
+        return [self.squares.explain(number, self.survey.look(shown).name)]
+
+    def _walls(self, place: Place) -> None:
+        for point, wall, is_outer in _sides(place):
+            if is_outer:
+                self.squares.line(point)
+            elif wall and wall.holder:
+                look = self._look(wall)
+                pair = characters(look.symbol) or list(LINES)
+                self.squares.wall(point, spell(pair[0] if runs_down(point) else pair[-1], look.colour))
+                self.squares.mark(look)
+            elif wall:
+                self.squares.put(point, [self.squares.explain(RUBBLE, "Broken wall")])
+
+    def _path(self, places: list[Place]) -> None:
+        """An arrow on each side that was crossed. A broken wall is left to show as rubble."""
+        crossed: dict[Point, set[str]] = {}
+        for source, place in _steps(self.player, places):
+            for way, beyond, wall in source.exits:
+                if beyond is place and way in COMPASS and not wall:
+                    crossed.setdefault(side(cell_of(source), way), set()).add(way)
+        for point, ways in crossed.items():
+            arrow = (ARROWS if len(ways) == 1 else _BOTH_WAYS)[min(ways)]
+            self.squares.put(point, [PATH._replace(character=arrow)])
+            self.squares.explain(PATH, "The path taken")
+
+
+def _pages(survey: Survey, floors: list[list[Place]]) -> Iterator[tuple[str, list[Place], Thing]]:
+    """Every floor for the current player, then the floors that each other has walked: heading, places and player."""
+    for player in sorted(survey.players, key=lambda player: player is not survey.player):
+        for number, places in enumerate(floors, 1):
+            walked = bool(_steps(player, places))
+            in_sight = player is survey.player
+            heading = []
+            if walked and len(survey.players) > 1:
+                heading.append(survey.look(player).name)
+            if len(floors) > 1:
+                heading.append("Floor 1 (top)" if number == 1 else f"Floor {number}")
+            if walked or in_sight:
+                yield ": ".join(filter(None, heading)), places, player
+
+
+def draw(survey: Survey) -> Picture:
+    floors, focus = _floors(survey), (0, 0)
+    legend: Legend = {}
+    rows: list[tuple[Glyph, ...]] = []
+    pins: list[Pin] = []
+    origin = 0, 0
+    for heading, places, player in _pages(survey, floors):
+        if rows:
+            rows.append(())
+        if heading:
+            rows.append(tuple(spell(heading, bold=True)))
+        squares = _Floor(survey, places, player, legend).squares
+        drawn = squares.rows()
+        top, bottom = _blank_rows(drawn), len(drawn) - _blank_rows(drawn[::-1])
+        here = player.holder
+        if player is survey.player and isinstance(here, Place) and here in places:
+            column, row = squares.position(middle(cell_of(here)))
+            focus = column, len(rows) + row - top
+            left, first = squares.corner()
+            origin = left, first + top - len(rows)
+        if player is survey.player:
+            pins += squares.pins(down=len(rows) - top)
+        rows += drawn[top:bottom]
+    by_meaning = sorted(legend.values(), key=lambda line: line[1].casefold())
+    return Picture(tuple(rows), focus, "", tuple(by_meaning), _in_words(survey, floors), tuple(pins), origin=origin)
+
+
+def _blank_rows(rows: list[tuple[Glyph, ...]]) -> int:
+    """How many are empty before the first that is not."""
+    return next((number for number, row in enumerate(rows) if set(row) != {BLANK}), 0)
+
+
+def _in_words(survey: Survey, floors: list[list[Place]]) -> str:
+    """Where the player is, and where things lie."""
+    extent = f"{len(floors)} floor{'s' * (len(floors) > 1)}{'' if survey.everything else ' so far'}"
+    sentences = [f"A maze of {extent}, counted from the top north-west corner."]
+    cells = [(0, 0, 0)] if survey.everything else [cell_of(place) for places in floors for place in places]
+    left, top = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
+    for floor, places in enumerate(floors, 1):
+        for place in places:
+            x, y, _ = cell_of(place)
+            for thing in place.contents:
+                where = f"{survey.look(place).name.lower()}, column {x - left + 1}, row {y - top + 1}, floor {floor}"
+                sentences.append(f"{survey.look(thing).name}: {where}.")
+    return " ".join(sentences)
+
+
+def write(survey: Survey) -> str:
+    """A drawing is read by counting characters, so here a wide one counts as one."""
+    plain = Counter(place.entry for place in survey.places).most_common(1)[0][0]
+
+    def symbol(thing: Thing) -> str:
+        """A blank would be read back as the plain tile."""
+        if not (typed := survey.look(thing).symbol.strip()) and thing.entry is not plain:
+            message = f"`{thing.entry.id}` has no `symbol`, so it cannot be written in a drawing."
+            raise mistake(thing.entry.at, Fault.BAD_MAP, message, "Give it one.")
+        return typed or " "
+
+    lines = []
+    for number, places in enumerate(_floors(survey), 1):
+        squares = _paper(survey)
+        for place in places:
+            things = "".join(symbol(thing)[0] for thing in things_in(place))
+            squares.put(middle(cell_of(place)), glyphs(symbol(place)[0] + place.mark.strip() + things))
+            if place.mark == OUTSIDE:
+                continue
+            for point, wall, is_outer in _sides(place):
+                if is_outer:
+                    squares.line(point, OUTER)
+                elif wall and wall.holder:
+                    squares.line(point, symbol(wall))
+            for corner in corners(cell_of(place)):
+                squares.write(corner, glyphs("+"))
+        rows = Picture(tuple(squares.rows())).lines()
+        lines += [f"floor {number}", *filter(None, rows), ""]
+    return "\n".join(lines)

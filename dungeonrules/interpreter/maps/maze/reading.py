@@ -1,0 +1,245 @@
+"""Reading a maze that was drawn by hand. Every mistake is reported at its line and column."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from dungeonrules.interpreter.maps.board import Cell, edge, step
+from dungeonrules.interpreter.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, OUTER, Flaw, Maze
+from dungeonrules.interpreter.maps.maze.kit import Kit
+from dungeonrules.interpreter.maps.maze.linking import link
+from dungeonrules.interpreter.maps.maze.routes import Routes
+from dungeonrules.interpreter.maps.squares import PITCH, TILE
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, quoted
+
+_MOST_MISTAKES = 20
+_LONGEST, _WIDEST = 50_000, 200
+
+
+class _Line(NamedTuple):
+    text: str
+    offset: int  # in the drawing
+
+
+def read(kit: Kit, drawing: str) -> Maze:
+    if len(drawing) > _LONGEST or max(map(len, drawing.split("\n"))) > _WIDEST:
+        message = f"This drawing is past the limit of {_LONGEST:,} characters, or of {_WIDEST} in a line."
+        raise mistake(kit.plan.node["drawing"].at, Fault.LIMIT, message, "Write `drawing: |`, and draw a smaller maze.")
+    reader = _Reader(kit, drawing)
+    maze = reader.maze()
+    reader.stop_if_wrong()
+    for flaw in link(maze, kit) or _unwinnable(maze, kit):
+        reader.report(*reader.positions[flaw.cell], flaw.message, flaw.fix)
+    reader.stop_if_wrong()
+    return maze
+
+
+def _goals(maze: Maze) -> list[tuple[Cell, Entry]]:
+    return [(cell, goal) for cell, spot in maze.spots.items() for goal in spot.holds]
+
+
+def _unwinnable(maze: Maze, kit: Kit) -> Iterator[Flaw]:
+    routes = Routes(maze, kit)
+    reached, returning = routes.reached(), routes.returning()
+    first = f"the first `{kit.entrance.id}`"
+    trapped = [spot for spot in routes.possible() if spot not in returning]
+    cut_off = [spot for spot in routes.possible() if spot not in reached and spot in returning]
+    for spots, message in (
+        (trapped, f"A player who comes to rest here may never get back to {first}"),
+        (cut_off, f"A player can come to rest here, but it cannot be reached from {first} without breaking a wall"),
+    ):
+        if spots:
+            more = f" ({len(spots)} tiles are like this)" if len(spots) > 1 else ""
+            yield Flaw(routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken.")
+    resting = {routes.cells[spot] for spot in routes.possible()}
+    for cell, goal in _goals(maze):
+        if cell not in resting:
+            yield Flaw(cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it.")
+
+
+class _Reader:
+    def __init__(self, kit: Kit, drawing: str) -> None:
+        self.kit, self.node = kit, kit.plan.node["drawing"]
+        self.lines = [_Line(re.sub(r"\s", " ", line[0]), line.start()) for line in re.finditer("(?m)^.*$", drawing)]
+        self.problems: list[Problem] = []
+        self.positions: dict[Cell, tuple[_Line, int]] = {}
+        self.things = self._by_symbol((*kit.tiles, *kit.goals), 0)
+        self.walls = [self._by_symbol(kit.walls, 0), self._by_symbol(kit.walls, -1)]  # down the page, and across
+
+    def _by_symbol(self, entries: tuple[Entry, ...], index: int) -> dict[str, Entry]:
+        found: dict[str, Entry] = {}
+        for entry in entries:
+            symbol = self.kit.plan.field(entry, "symbol")
+            if symbol and found.setdefault(symbol[index], entry) is not entry:
+                message = f"`{entry.id}` and `{found[symbol[index]].id}` are both drawn as `{symbol[index]}`."
+                raise self.kit.wrong(entry, "symbol", message, "Give each its own symbol.")
+        return found
+
+    def _position(self, line: _Line, column: int) -> Position:
+        indent = len(line.text) - len(line.text.lstrip())
+        if not line.text.strip():  # nothing in it to find, so count from the line before
+            before = self.node.at_offset(line.offset)
+            return replace(before, line=before.line + 1, column=1)
+        first = self.node.at_offset(line.offset + indent)
+        return replace(first, column=max(1, first.column + column - indent))
+
+    def report(self, line: _Line, column: int, message: str, fix: str) -> None:
+        self.problems.append(Problem(self._position(line, column), Fault.BAD_MAP, message, fix))
+        if len(self.problems) == _MOST_MISTAKES:
+            self.stop_if_wrong()
+
+    def stop_if_wrong(self) -> None:
+        if self.problems:
+            raise PackError(*sorted(self.problems))
+
+    def _give_up(self, line: _Line, column: int, message: str, fix: str) -> PackError:
+        self.report(line, column, message, fix)
+        return PackError(*sorted(self.problems))
+
+    def _floors(self) -> list[list[_Line]]:
+        """Each starts with its heading."""
+        floors: list[list[_Line]] = []
+        for line in self.lines:
+            if heading := re.fullmatch(r" *floor *(\d{1,9})?:? *", line.text, re.IGNORECASE):
+                floors.append([line])
+                if heading[1] and int(heading[1]) != len(floors):
+                    fix = "Number the floors from 1, the top one first."
+                    self.report(line, heading.start(1), f"This is floor {len(floors)} of the drawing.", fix)
+            elif floors:
+                floors[-1].append(line)
+            elif line.text.strip():
+                break
+        if not floors:
+            fix = "Write `drawing: |`, then `floor 1` alone on the next line, and draw below that."
+            raise PackError(Problem(self.node.at_offset(0), Fault.BAD_MAP, "A drawing starts with `floor 1`.", fix))
+        return floors
+
+    def maze(self) -> Maze:
+        floors, maze = self._floors(), None
+        for floor, (heading, *lines) in enumerate(floors):
+            rules = [number for number, line in enumerate(lines) if line.text.lstrip().startswith("+")]
+            if len(rules) < 2:
+                fix = "Start each line between rows with a corner, as in `+---+---+`."
+                raise self._give_up(heading, 0, "This floor has no top and bottom wall.", fix)
+            top = lines[rules[0]]
+            left, right = top.text.index("+"), top.text.rindex("+")
+            if gap := next((one for number, one in enumerate(rules) if one != rules[0] + 2 * number), None):
+                fix = "Put one line of tiles between each two lines of corners."
+                raise self._give_up(lines[gap], left, "This line of corners is out of step.", fix)
+            if right == left or (right - left) % PITCH:
+                fix = f"Each tile is {TILE} characters wide, with a `+` at each corner."
+                raise self._give_up(top, right, "This corner is out of line.", fix)
+            width, height = (right - left) // PITCH, len(rules) - 1
+            maze = maze or Maze(width, height, len(floors))
+            self._check_size(maze, heading, width, height)
+            for number, line in enumerate(lines):
+                self._read_line(maze, line, left, number - rules[0], floor)
+            self._check_outer_wall(maze, lines[rules[0] :], left, floor)
+        assert maze
+        self._check_whole(maze)
+        return maze
+
+    def _check_size(self, maze: Maze, heading: _Line, width: int, height: int) -> None:
+        if (width, height) != (maze.width, maze.height):
+            message = f"This floor is {width}×{height}, but the first is {maze.width}×{maze.height}."
+            raise self._give_up(heading, 0, message, "Make them the same size.")
+        if max(width, height) > MOST_ACROSS or maze.floors > MOST_FLOORS or width * height * maze.floors > MOST_TILES:
+            limit = f"{MOST_ACROSS} tiles each way, {MOST_FLOORS} floors and {MOST_TILES:,} tiles in all"
+            raise self._give_up(heading, 0, f"This maze is past the limit of {limit}.", "Make it smaller.")
+
+    def _read_line(self, maze: Maze, line: _Line, left: int, row: int, floor: int) -> None:
+        """`row` counts from the top wall, so tiles are on the odd ones."""
+        y, unread = row // 2, list(line.text)
+
+        def take(column: int, width: int) -> str:
+            text = "".join(unread[max(column, 0) : max(column + width, 0)])
+            unread[max(column, 0) : max(column + width, 0)] = " " * len(text)
+            return text
+
+        if 0 <= row <= 2 * maze.height and row % 2 == 0:
+            for column in range(left, left + PITCH * maze.width + 1, PITCH):
+                if take(column, 1) != "+":
+                    fix = f"Each tile is {TILE} characters wide, with a `+` at each corner."
+                    self.report(line, column, "A corner is missing here, or out of line.", fix)
+                    return
+        for x in range(-1, maze.width + 1) if -1 <= row <= 2 * maze.height + 1 else ():
+            column, cell, across = left + PITCH * x, (x, y, floor), 0 <= x < maze.width
+            if row % 2 and (across or 0 <= y < maze.height):
+                self._read_tile(maze, cell, take(column + 1, TILE), line, column + 1)
+            if row % 2 and x >= 0 and 0 <= y < maze.height:
+                self._read_side(maze, cell, "west", take(column, 1), line, column)
+            elif row % 2 == 0 and across:
+                self._read_side(maze, cell, "north", take(column + 1, TILE), line, column + 1)
+        if stray := re.search(r"\S", "".join(unread)):
+            fix = "Remove it. An entrance goes right beside its gap in the outer wall."
+            self.report(line, stray.start(), f"`{stray[0]}` is off the map.", fix)
+
+    def _read_tile(self, maze: Maze, cell: Cell, text: str, line: _Line, column: int) -> None:
+        column += len(text) - len(text.lstrip()) if text.strip() else 1
+        self.positions[cell] = line, column
+        text, holds = text.replace(" ", ""), []
+        for symbol in text[:1] + text[-1:]:
+            if (goal := self.things.get(symbol)) in self.kit.goals:
+                holds, text = [goal], text.replace(symbol, "", 1)
+                break
+        if not (text or holds or maze.inside(cell)):
+            return
+        tile = self.things.get(text[0]) if text else self.kit.fill
+        if tile not in self.kit.tiles:
+            known = ", ".join(f"`{symbol}` {entry.id}" for symbol, entry in self.things.items())
+            is_wall = text[0] in self.walls[0]
+            fix = "If it is a wall, line it up with the corners." if is_wall else f"Choose from {known}."
+            self.report(line, column, f"No tile is drawn as `{text[0]}`.", fix)
+        spot = maze.add(tile or self.kit.fill, cell)
+        spot.holds, spot.mark = holds, text[1:]
+
+    def _read_side(self, maze: Maze, cell: Cell, way: str, text: str, line: _Line, column: int) -> None:
+        symbols, index, beyond = set(text) - {" "}, int(way == "north"), step(cell, way)
+        if not symbols:
+            return
+        if not (maze.inside(cell) and maze.inside(beyond)):
+            if symbols != {OUTER[index]}:
+                self.report(line, column, "The outer wall cannot be broken.", f"Draw it with `{OUTER[index]}`.")
+        elif len(symbols) == 1 and (wall := self.walls[index].get(text.strip()[0])):
+            maze.walls[edge(cell, beyond)] = wall
+        else:
+            fix = f"Use {quoted(symbol * len(text) for symbol in self.walls[index])}, or leave it blank."
+            self.report(line, column, f"No wall is drawn as `{text.strip()}` here.", fix)
+
+    def _check_outer_wall(self, maze: Maze, lines: list[_Line], left: int, floor: int) -> None:
+        """It is open at the entrances, and nowhere else."""
+        if self.problems:
+            return
+        sides = []  # the tile beyond each stretch of it, and the row, column and width of its characters
+        for x in range(maze.width):
+            sides.append((x, -1, 0, PITCH * x + 1, TILE))
+            sides.append((x, maze.height, 2 * maze.height, PITCH * x + 1, TILE))
+        for y in range(maze.height):
+            sides.append((-1, y, 2 * y + 1, 0, 1))
+            sides.append((maze.width, y, 2 * y + 1, PITCH * maze.width, 1))
+        for x, y, row, column, width in sides:
+            line, tile = lines[row], maze.entry_at((x, y, floor))
+            walled = line.text[left + column : left + column + width].strip()
+            if walled and tile and self.kit.layouts[tile] == "entrance":
+                self.report(line, left + column, f"A wall blocks this `{tile.id}`.", "Leave a gap here.")
+            elif not walled and not tile:
+                fix = f"Close it, or draw a `{self.kit.entrance.id}` beyond it."
+                self.report(line, left + column, "The outer wall has a gap here.", fix)
+
+    def _check_whole(self, maze: Maze) -> None:
+        drawn = {entry for spot in maze.spots.values() for entry in (spot.entry, *spot.holds)}
+        for entry in () if self.problems else (self.kit.entrance, *self.kit.goals):
+            if entry not in drawn:
+                where = "beyond a gap in the outer wall" if entry is self.kit.entrance else "on a tile"
+                fix = f"Draw `{self.kit.plan.field(entry, 'symbol')[:1]}` {where}."
+                message = f"This maze has no `{entry.id}`."
+                self.problems.append(Problem(self.node.at_offset(0), Fault.BAD_MAP, message, fix))
+        spare = list(self.kit.goals)
+        for cell, goal in _goals(maze):
+            if goal in spare:
+                spare.remove(goal)
+            else:
+                fix = "Remove it, or list more `goals`."
+                self.report(*self.positions[cell], f"This is one `{goal.id}` too many.", fix)

@@ -1,0 +1,174 @@
+"""Opening doors between the areas of each floor, so that the goal can always be reached."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from dungeonrules import limits
+from dungeonrules.interpreter.graphs import distances, flood
+from dungeonrules.interpreter.maps.board import Board, Spot, edge
+from dungeonrules.interpreter.maps.plan import Plan
+from dungeonrules.interpreter.maps.rooms.fitting import doors_declared, make_room, replace_misfits
+from dungeonrules.interpreter.maps.rooms.packing import Area, Floor, pack, paper, where
+from dungeonrules.interpreter.model.builtin import OPPOSITE
+from dungeonrules.interpreter.model.numbers import whole
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.problems import Fault, mistake
+
+Sides = dict[Area, dict[str, Area]]  # what lies beyond each side of each area
+Doors = dict[Area, dict[str, Entry | None]]  # the sides that have a door, each with the wall that hides it
+
+
+def generate(plan: Plan) -> Board:
+    (width, height), floors = paper(plan), plan.whole("floors", 1, 10)
+    open_doors = _exact_doors if plan.value("exact_exits") else _loose_doors
+    board = Board()
+    ordinary: list[Spot] = []  # not an end, the stairs or hidden
+    below: Spot | None = None  # the foot of the stairs
+    for storey in range(floors):
+        first = "stairs" if storey else "start"
+        last = "stairs" if storey < floors - 1 else "goal"
+        floor = pack(plan, width, height, first, last)
+        sides = _sides(plan, floor)
+        doors = open_doors(plan, floor, sides)
+        _hide_doors(plan, floor, sides, doors)
+        spots = _add_floor(board, storey, sides, doors)
+        if floor.divide:
+            _add(board, floor.divide, storey)
+        for area, spot in spots.items():
+            if area not in (floor.start, floor.goal) and None in doors[area].values():
+                ordinary.append(spot)
+        start = spots[floor.start]
+        if below:
+            below.exits["up"], start.exits["down"] = start.cell, below.cell
+        else:
+            board.starts.append(start.cell)
+        below = spots[floor.goal]
+    _scatter(plan, ordinary or [board.spots[board.starts[0]]])
+    return board
+
+
+def _add_floor(board: Board, storey: int, sides: Sides, doors: Doors) -> dict[Area, Spot]:
+    spots = {area: _add(board, area, storey) for area in doors}
+    for area, spot in spots.items():
+        for way in OPPOSITE:
+            if way in doors[area]:
+                spot.exits[way] = beyond = spots[sides[area][way]].cell
+                if wall := doors[area][way]:
+                    board.walls[edge(spot.cell, beyond)] = wall
+    return spots
+
+
+def _add(board: Board, area: Area, storey: int) -> Spot:
+    """Crossings lie over the divide, but never over its last cell, by which the board knows it."""
+    spot = board.add(area.entry, *[(x, y, storey) for y in area.rows for x in area.columns])
+    spot.stats = where(spot.cells)
+    return spot
+
+
+def _sides(plan: Plan, floor: Floor) -> Sides:
+    """Where a door could be: at most one to a side, so that a direction says which. Together they join every band."""
+    sides: Sides = {area: {} for band in floor.bands for area in band}
+    crossings = floor.crossings
+
+    def join(area: Area, way: str, other: Area) -> None:
+        if way not in sides[area] and OPPOSITE[way] not in sides[other]:
+            sides[area][way], sides[other][OPPOSITE[way]] = other, area
+
+    for band in floor.bands:
+        for west, east in pairwise(band) if band is not crossings else ():
+            join(west, "east", east)
+    for lower, upper in pairwise(floor.bands):
+        facing = [(south, north) for south in lower for north in upper if _overlap(south.columns, north.columns)]
+        # The first crossing has first pick on both banks, so one at least leads right across.
+        facing = plan.chance.shuffled(facing)
+        facing.sort(key=lambda pair: set(pair).isdisjoint(crossings[:1]))
+        for south, north in facing:
+            join(south, "north", north)
+    return sides
+
+
+def _overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
+
+
+def _loose_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
+    """Each area opens doors at random until it has what it declares. Its neighbours may open more into it."""
+
+    def choose(area: Area, doors: Doors) -> list[str]:
+        lacking = doors_declared(plan, area.entry, area is not floor.start) - len(doors[area])
+        shut = plan.chance.shuffled(way for way in sides[area] if way not in doors[area])
+        return shut[: max(lacking, 0)]
+
+    return _open_doors(floor, sides, choose)
+
+
+def _exact_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
+    """Doors go first to the neighbours that need them most, and an area that ends up wrong is replaced."""
+    wanted = make_room(plan, floor, sides)
+
+    def choose(area: Area, doors: Doors) -> list[str]:
+        def lacking(other: Area) -> int:
+            return wanted[other] - len(doors.get(other, ()))
+
+        def need(way: str) -> tuple[bool, int]:
+            other = sides[area][way]
+            return lacking(other) > 0, wanted[other] - len(sides[other])
+
+        shut = {way: other for way, other in sides[area].items() if way not in doors[area]}
+        allowed = [way for way, other in shut.items() if other.rolled_from or lacking(other) > 0]
+        return sorted(plan.chance.shuffled(allowed), key=need, reverse=True)[: max(lacking(area), 0)]
+
+    doors = _open_doors(floor, sides, choose)
+    replace_misfits(plan, wanted, doors)
+    return doors
+
+
+def _open_doors(floor: Floor, sides: Sides, choose: Callable[[Area, Doors], list[str]]) -> Doors:
+    """Outward from the start, and on to the goal if the doors run out. What is never reached stays rock."""
+    doors: Doors = {floor.start: {}}
+    waiting = [floor.start]
+    steps = distances(flood([floor.goal], lambda area: sides[area].values()))
+
+    def open_door(area: Area, way: str) -> None:
+        other = sides[area][way]
+        if other not in doors:
+            doors[other] = {}
+            waiting.append(other)
+        doors[area][way] = doors[other][OPPOSITE[way]] = None
+
+    while waiting:
+        area = waiting.pop(0)
+        for way in choose(area, doors):
+            open_door(area, way)
+        if not waiting and floor.goal not in doors:
+            nearest = min(doors, key=steps.__getitem__)
+            onward = [way for way, other in sides[nearest].items() if steps[other] < steps[nearest]]
+            open_door(nearest, onward[0])
+    return doors
+
+
+def _hide_doors(plan: Plan, floor: Floor, sides: Sides, doors: Doors) -> None:
+    count = plan.whole("hidden_doors", 0, 100)
+    shut = [(area, way) for area in doors for way in sides[area] if way not in doors[area]]
+    once_each = [(area, way) for area, way in shut if way in ("north", "east") or sides[area][way] not in doors]
+    for area, way in plan.chance.shuffled(once_each)[:count]:
+        other, wall = sides[area][way], plan.value("hidden_door")
+        if wall is None:
+            fix = "Add `hidden_door:` with the entry that stands in each."
+            raise mistake(plan.node["hidden_doors"].at, Fault.BAD_MAP, "Nothing hides these doors.", fix)
+        if other not in doors and other not in floor.crossings:
+            other.entry = plan.value("hidden_area") or other.entry
+        doors[area][way] = doors.setdefault(other, {})[OPPOSITE[way]] = wall
+
+
+def _scatter(plan: Plan, spots: list[Spot]) -> None:
+    total = 0
+    for entry, number in plan.value("scatter").items():
+        at = plan.node["scatter"][entry.id].at
+        count = whole(number, at)
+        total += count
+        if count < 0 or total > limits.HELD:
+            message = f"A map can scatter from 0 to {limits.HELD:,} things in all."
+            raise mistake(at, Fault.BAD_MAP, message, "Change this number.")
+        for _ in range(count):
+            plan.chance.pick(spots).holds.append(entry)

@@ -1,0 +1,172 @@
+"""A board's picture, in up to three sizes: bare, ruled, and ruled with room for names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from dungeonrules.interpreter.maps.board import SQUARES, Cell
+from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
+from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
+from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
+from dungeonrules.interpreter.maps.tiled.cells import column_of, letters
+from dungeonrules.interpreter.model.things import Place, Thing, capital
+
+FAINT = "bright_black"
+BARE = "·"  # terrain that has no symbol
+UNEXPLORED = Glyph("?", FAINT)
+_MOST_RULED = 400  # cells; more would fit no window
+_MOST_TOLD = 12  # things, in words
+
+
+def draw(survey: Survey, hexes: bool) -> Picture:
+    sight = _Sight(survey)
+    picture = None
+    for scale in (2, 1, 0) if len(sight.cells) <= _MOST_RULED else (0,):
+        picture = replace(_Sheet(sight, hexes, scale).picture(), larger=picture)
+    assert picture
+    return picture
+
+
+class _Sight:
+    """The cells that have been shown, and those that they lead to."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        shown = [place for place in survey.places if place in survey.shown]
+        beyond = {exit.beyond for place in shown for exit in place.exits}
+        self.cells = {
+            cell_of(place): place
+            for place in survey.places
+            if survey.everything or place in survey.shown or place in beyond
+        }
+        self.looks: dict[Thing, Look] = {place: survey.look(place) for place in shown}
+        self.held: dict[Place, list[Thing]] = {}
+        for place in shown:
+            players = [thing for thing in place.contents if thing.seat]
+            self.held[place] = sorted(players, key=lambda player: player is not survey.player) + things_in(place)
+            self.looks |= {thing: survey.look(thing) for thing in place.contents}
+        self.here = next((place for place in shown if survey.player.holder is place), None)
+        self.words = " ".join(self._sentences())
+
+    def name(self, place: Place) -> str:
+        return f"{place.address}, {self.looks[place].name if place in self.looks else 'unexplored'}"
+
+    def _sentences(self) -> Iterator[str]:
+        if self.here:
+            yield f"You are at {self.name(self.here)}."
+            yield f"Exits: {'; '.join(f'{way} {self.name(beyond)}' for way, beyond, _ in self.here.exits) or 'none'}."
+        x, y, _ = cell_of(self.here) if self.here else (0, 0, 0)
+        others = [(place, thing) for place, held in self.held.items() for thing in held]
+        others.sort(key=lambda each: abs(cell_of(each[0])[0] - x) + abs(cell_of(each[0])[1] - y))
+        for place, thing in [each for each in others if each[1] is not self.survey.player][:_MOST_TOLD]:
+            yield f"{capital(self.looks[thing].name)}: {self.name(place)}."
+
+
+class _Sheet:
+    def __init__(self, sight: _Sight, hexes: bool, scale: int) -> None:
+        self.sight, self.hexes, self.scale, self.canvas = sight, hexes, scale, Canvas()
+        self.width = 4 * scale - 1 if scale else 3  # inside a cell
+        across = self.width + (hexes or scale > 0)
+        self.pitch = across // 2 if hexes else across, 2 * scale or 1
+
+    def _middle(self, cell: Cell) -> Point:
+        return cell[0] * self.pitch[0], cell[1] * self.pitch[1]
+
+    def picture(self) -> Picture:
+        sight, canvas = self.sight, self.canvas
+        if not sight.cells:
+            return Picture(())
+        for cell, place in sight.cells.items():
+            self._outline(*self._middle(cell))
+            self._cell(place, *self._middle(cell))
+        if not self.hexes:
+            self._rock()
+        self._addresses()
+        focus = self._middle(cell_of(sight.here) if sight.here else next(iter(sight.cells)))
+        return canvas.picture(focus, words=sight.words)
+
+    def _outline(self, x: int, y: int) -> None:
+        canvas, scale = self.canvas, self.scale
+        if not scale:
+            canvas.frame((x - 1, y), (x + 1, y))
+        elif not self.hexes:
+            canvas.frame((x - 2 * scale, y - scale), (x + 2 * scale, y + scale))
+            canvas.box((x - 2 * scale, y - scale), (x + 2 * scale, y + scale), FAINT)
+        else:
+            canvas.frame((x - 2 * scale, y - scale), (x + 2 * scale, y + 2 * scale - 1))
+            for side, above, below in ((-1, "╱", "╲"), (1, "╲", "╱")):
+                for step in range(scale):
+                    slope = x + side * (2 * (scale - step) - 1)
+                    canvas.write((x + side * 2 * scale, y + step), glyphs("│", FAINT))
+                    canvas.write((slope, y - 1 - step), glyphs(above, FAINT))
+                    canvas.write((slope, y + scale + step), glyphs(below, FAINT))
+
+    def _centre(self, x: int, y: int, marks: list[Glyph]) -> None:
+        marks = cut(marks, 0, self.width)
+        self.canvas.write((x - len(marks) // 2, y), marks)
+
+    def _cell(self, place: Place, x: int, y: int) -> None:
+        sight, canvas = self.sight, self.canvas
+        held = sight.held.get(place, [])
+        looks = {thing: sight.looks[thing] for thing in held}
+        canvas.pin(
+            (x - self.width // 2, y), self.width, sight.name(place), place, looks if place in sight.looks else None
+        )
+        if place not in sight.looks:
+            self._centre(x, y, [canvas.explain(UNEXPLORED, "unexplored")])
+            return
+        look = sight.looks[place]
+        ground = self._mark(look, look.symbol or BARE, look.colour or ("" if look.symbol else FAINT))
+        things = [glyph for thing in held for glyph in self._thing(thing)]
+        if look.symbol and (self.scale == 2 or not things):
+            for row in (y,) if self.scale < 2 else (y, y + 1) if self.hexes else (y - 1, y, y + 1):
+                self._centre(x, row, ground * (self.width // len(ground)) if self._is_solid(place) else ground)
+        if not things:
+            self._centre(x, y, ground)
+        elif self.scale == 2:
+            self._centre(x, y, things)
+            self._centre(x, y + 1, spell(looks[held[0]].name.split(" ")[-1], things[0].colour))
+        else:
+            has_room = look.symbol and len(things) == len(ground) == 1
+            self._centre(x, y, ground + things if has_room else things)
+
+    @staticmethod
+    def _is_solid(place: Place) -> bool:
+        return bool(place.entry.constants.get("blocks_way"))
+
+    def _mark(self, look: Look, symbol: str, colour: str, bold: bool = False) -> list[Glyph]:
+        initial = characters(symbol)[0]
+        self.canvas.explain(Glyph(initial, colour, bold=bold), look.name, key=(initial, look.name))
+        return spell(initial, colour, bold)
+
+    def _thing(self, thing: Thing) -> list[Glyph]:
+        look = self.sight.looks[thing]
+        if not thing.seat:
+            return self._mark(look, look.symbol or look.name or "?", look.colour, bold=True)
+        symbol = str(thing.seat) if len(self.sight.survey.players) > 1 else look.symbol or PLAYER.character
+        return self._mark(look, symbol, look.colour or PLAYER.colour, bold=True)
+
+    def _rock(self) -> None:
+        """Among the squares that are drawn, where one is missing or there is no way in to it."""
+        cells, survey = self.sight.cells, self.sight.survey
+        xs, ys, _ = zip(*cells, strict=True)
+        walked = {cell for cell, place in cells.items() if place in survey.shown and place.exits}
+        for cell in product(range(min(xs), max(xs) + 1), range(min(ys), max(ys) + 1), [0]):
+            if cell not in cells and (survey.everything or not walked.isdisjoint(SQUARES.neighbours(cell))):
+                x, y = self._middle(cell)
+                for row in range(y - self.scale // 2, y + self.scale // 2 + 1):
+                    self._centre(x, row, glyphs("▓" * self.width, FAINT))
+
+    def _addresses(self) -> None:
+        """Letters along the top, and numbers down the side."""
+        cells, canvas = self.sight.cells, self.canvas
+        left, top = canvas.corner()
+        shift = min(cells, key=lambda cell: cell[1])[0] % 2  # of the top row of hexes
+        for column in {column_of(cell, self.hexes) for cell in cells}:
+            x, _ = self._middle((2 * column + shift if self.hexes else column, 0, 0))
+            canvas.write((x, top - 1), glyphs(letters(column), FAINT))
+            canvas.frame((x + len(letters(column)) - 1, top - 1))
+        digits = len(str(max(cell[1] for cell in cells) + 1))
+        for row in {cell[1] for cell in cells}:
+            canvas.write((left - digits - 1, row * self.pitch[1]), glyphs(str(row + 1).rjust(digits), FAINT))
+        canvas.frame((left - digits - 1, top))

@@ -1,0 +1,133 @@
+"""Giving each cell of a board its terrain, at once or when it is revealed, so that there is always a way through."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.maps.board import Board, Cell, Topology
+from dungeonrules.interpreter.maps.geometry import terrain_of
+from dungeonrules.interpreter.maps.plan import Plan
+from dungeonrules.interpreter.maps.tiled import DETOUR
+from dungeonrules.interpreter.maps.tiled.cells import LARGEST, ROSE, SLANTS, column_of, letters, sides
+from dungeonrules.interpreter.maps.tiled.reading import Outline, read
+from dungeonrules.interpreter.model.numbers import whole
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.problems import Fault, mistake
+
+ROLLS = 100  # for one cell that must stay open
+
+
+def fill(plan: Plan, hexes: bool) -> Board:
+    outline = read(plan, hexes) if plan.node["drawing"] else _rectangle(plan, hexes)
+    board, unknown = Board(), plan.value("unknown")
+    board.starts = outline.starts
+    rolling = _Rolling(plan, board, hexes, waiting={cell for cell, entry in outline.terrain.items() if not entry})
+    for cell, entry in outline.terrain.items():
+        spot = board.add(entry or unknown, cell)
+        spot.holds, spot.stats = outline.things.get(cell, []), _coordinates(cell, hexes)
+        spot.address = spot.stats["address"]
+    _scatter(plan, board, [cell for cell in board.spots if rolling.is_open(cell) and cell not in board.starts])
+    for cell in [cell for cell in board.spots if cell in rolling.waiting and (not unknown or cell in board.starts)]:
+        rolling.roll(cell)
+    rolling.join(board.spots)
+    return board
+
+
+def grow(plan: Plan, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
+    rolling = _Rolling(plan, board, hexes, waiting={cell})
+    rolling.roll(cell)
+    board.spots[cell].stats = _coordinates(cell, hexes)
+    if rolling.is_open(cell):
+        return [cell]
+    changed = [cell, *(near for near in rolling.topology.neighbours(cell) if near in board.spots)]
+    rolling.join(changed)
+    return changed
+
+
+def _coordinates(cell: Cell, hexes: bool) -> dict[str, Any]:
+    column, row = column_of(cell, hexes), cell[1] + 1
+    return {"column": column + 1, "row": row, "address": f"{letters(column)}{row}"}
+
+
+def _rectangle(plan: Plan, hexes: bool) -> Outline:
+    """The players start in the south-west corner."""
+    width, height = plan.whole("width", 1, LARGEST), plan.whole("height", 1, LARGEST)
+    cells = [(2 * x + y % 2 if hexes else x, y, 0) for y in range(height) for x in range(width)]
+    terrain: dict[Cell, Entry | None] = dict.fromkeys(cells)
+    terrain[cells[-width]] = start = plan.value("start")
+    if start and terrain_of(start).blocks_way:
+        message = f"The players would start inside `{start.id}`, which blocks the way."
+        raise mistake(plan.node["start"].at, Fault.BAD_MAP, message, "Name terrain that can be stood on.")
+    return Outline(terrain, {}, [cells[-width]])
+
+
+def _scatter(plan: Plan, board: Board, cells: list[Cell]) -> None:
+    """Before the terrain is rolled, so that there is room whatever comes up."""
+    empty = [board.spots[cell] for cell in cells if not board.spots[cell].holds]
+    for entry, number in plan.value("scatter").items():
+        at = plan.node["scatter"][entry.id].at
+        count = whole(number, at)
+        if not 0 <= count <= len(empty):
+            message = f"This came to {count} of `{entry.id}`, and the board has room for 0 to {len(empty)}."
+            raise mistake(at, Fault.BAD_MAP, message, "Change the number, or make the board bigger.")
+        for _ in range(count):
+            empty.pop(plan.chance.below(len(empty))).holds.append(entry)
+
+
+class _Rolling:
+    def __init__(self, plan: Plan, board: Board, hexes: bool, waiting: set[Cell]) -> None:
+        self.plan, self.board, self.hexes = plan, board, hexes
+        self.waiting = waiting  # to be rolled; until then, they count as open
+        self.topology: Topology = ROSE if "diagonal" in plan.node else sides(hexes)
+        self._blocks: dict[Entry, bool] = {}
+
+    def _blocks_way(self, entry: Entry) -> bool:
+        if entry not in self._blocks:
+            self._blocks[entry] = terrain_of(entry).blocks_way
+        return self._blocks[entry]
+
+    def is_open(self, cell: Cell) -> bool:
+        return cell in self.waiting or (cell in self.board.spots and not self._blocks_way(self.board.spots[cell].entry))
+
+    def roll(self, cell: Cell) -> None:
+        """An obstacle is rolled again if something stands there, or if it would cut the board in two."""
+        spot, entry = self.board.spots[cell], self._terrain()
+        if self._blocks_way(entry) and (spot.holds or cell in self.board.starts or self._is_needed(cell)):
+            entry = self._open_terrain()
+        spot.entry = entry
+        self.waiting.remove(cell)
+
+    def _terrain(self) -> Entry:
+        entry: Entry | None = self.plan.value("terrain")
+        if entry is None:
+            at = self.plan.node["terrain"].at
+            raise mistake(at, Fault.BAD_MAP, "The map's `terrain` came to nothing.", "Give it an entry.")
+        return entry
+
+    def _open_terrain(self) -> Entry:
+        for _ in range(ROLLS):
+            if not self._blocks_way(entry := self._terrain()):
+                return entry
+        message = f"This board has no way through: {ROLLS} rolls for a cell that must stay open all blocked the way."
+        fix = "Give `terrain` more results that have no `blocks_way`."
+        raise mistake(self.plan.node["terrain"].at, Fault.BAD_MAP, message, fix)
+
+    def _is_needed(self, cell: Cell) -> bool:
+        topology, (x, y, _) = sides(self.hexes), cell
+
+        def onward(here: Cell) -> list[Cell]:
+            close = abs(here[0] - x) < DETOUR * (1 + self.hexes) and abs(here[1] - y) < DETOUR
+            return [near for near in topology.neighbours(here) if near != cell and self.is_open(near)] if close else []
+
+        around = onward(cell)
+        return not set(around) <= flood(around[:1], onward).keys()
+
+    def join(self, cells: Iterable[Cell]) -> None:
+        for cell in cells:
+            steps = zip(self.topology.ways, self.topology.neighbours(cell), strict=True) if self.is_open(cell) else ()
+            self.board.spots[cell].exits = {way: near for way, near in steps if self._can_step(cell, way, near)}
+
+    def _can_step(self, cell: Cell, way: str, near: Cell) -> bool:
+        if self.hexes or way not in SLANTS:
+            return self.is_open(near)
+        return self.is_open(near) and (self.is_open((near[0], cell[1], 0)) or self.is_open((cell[0], near[1], 0)))

@@ -1,0 +1,57 @@
+"""Whether an expression draws on something, by itself or through anything that it uses."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.model.expressions import Call, Local, Read, RollOn
+from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Variable
+
+_Node = Expression | Definition | Variable
+
+
+class Tracer:
+    """Each part of the pack is looked at once, however many are asked about."""
+
+    def __init__(
+        self, is_source: Callable[[Expression], bool], given: Mapping[Variable, Sequence[Expression]] | None = None
+    ) -> None:
+        self._is_source = is_source
+        self._given = given or {}  # to follow local names back
+        self._known: dict[_Node, bool] = {}
+
+    def __call__(self, expression: Expression) -> bool:
+        if expression not in self._known:
+            self._trace(expression)
+        return self._known[expression]
+
+    def _trace(self, expression: Expression) -> None:
+        users: dict[_Node, list[_Node]] = defaultdict(list)
+
+        def onward(node: _Node) -> list[_Node]:
+            used = [] if node in self._known else list(self._used_by(node))
+            for each in used:
+                users[each].append(node)
+            return used
+
+        found = flood(list[_Node]([expression]), onward)
+        sources = [node for node in found if self._known.get(node)]
+        sources += [node for node in found if isinstance(node, Expression) and self._is_source(node)]
+        reached = flood(sources, users.__getitem__)
+        self._known |= {node: node in reached for node in found}
+
+    def _used_by(self, node: _Node) -> Iterable[_Node]:
+        match node:
+            case Call(function=function, parts=(Read(stats=stats) as counted,)) if function.name == "count":
+                return counted.parts if any(stat.face_down and not stat.secret for stat in stats) else node.parts
+            case Local(variable=variable):
+                return (variable,)
+            case RollOn(table=table):
+                return (table, table.roll) if table.roll else ()
+            case Expression():
+                return (*node.parts, *node.uses())
+            case Variable():
+                return self._given.get(node, ())
+            case Formula():
+                return (node.tree,)
+        return node.uses()

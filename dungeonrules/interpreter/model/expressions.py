@@ -1,0 +1,296 @@
+"""The expressions of the resolved tree. Each says what its `parts` are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Literal
+
+from dungeonrules.interpreter.model.dice import Dice
+from dungeonrules.interpreter.model.things import Field, Kind, Stat
+from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Trait, Variable
+from dungeonrules.interpreter.model.types import Type, type_of
+from dungeonrules.problems import NOWHERE, Position
+
+if TYPE_CHECKING:
+    from dungeonrules.interpreter.language.functions import Function
+    from dungeonrules.interpreter.model.pack import Table
+
+_ROLLS, _PEEKS = (Trait.ROLLS,), (Trait.PEEKS,)
+ROW_COST = 8  # steps that it takes to roll on a table and find the row
+
+
+@dataclass(eq=False, slots=True)
+class Constant(Expression):
+    """A number, a flag, `none`, an entry, a direction, a list of directions, or the name of a stat."""
+
+
+def constant(value: Any, type: Type | None = None) -> Constant:
+    """One that nobody typed."""
+    return Constant(NOWHERE, "", type or type_of(value), fixed=value)
+
+
+@dataclass(eq=False, slots=True)
+class AllOf(Expression):
+    """A kind's name: all of its entries. After `is` or `has`, it tests for the kind."""
+
+    _: KW_ONLY
+    kind: Kind
+
+
+@dataclass(eq=False, slots=True)
+class ListOf(Expression):
+    """Parts: its items."""
+
+
+@dataclass(eq=False, slots=True)
+class Text(Expression):
+    """Parts: what is filled in between its `words`, of which there is one more."""
+
+    _: KW_ONLY
+    words: tuple[str, ...]
+    capital: bool = False  # it stands alone, so "the rat" at its start becomes "The rat"
+    optional: bool = False  # `$[…]`: it is left out unless every part is there
+
+
+@dataclass(eq=False, slots=True)
+class Roll(Expression):
+    """Parts: none, or the count of `(count)d6`."""
+
+    _: KW_ONLY
+    dice: Dice
+
+    def cost(self) -> int:
+        return 1 + self.dice.count * (1 if self.dice.is_plain else 4)
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _ROLLS
+
+
+@dataclass(eq=False, slots=True)
+class FreshRoll(Roll):
+    """The roll of a table with `no_repeats`: a face that has come up waits until all the others have."""
+
+    _: KW_ONLY
+    table: str
+
+
+@dataclass(eq=False, slots=True)
+class Faces(Expression):
+    """`faces(3d6)`. Parts: the roll, whose dice are not added up."""
+
+
+@dataclass(eq=False, slots=True)
+class Local(Expression):
+    _: KW_ONLY
+    variable: Variable
+
+
+@dataclass(eq=False, slots=True)
+class Around(Expression):
+    """A name that is always there."""
+
+    _: KW_ONLY
+    name: Literal["player", "players", "here", "map"]
+    secret: bool = False
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _PEEKS if self.secret else ()
+
+
+@dataclass(eq=False, slots=True)
+class Read(Expression):
+    """A stat or a field. Parts: the thing that has it."""
+
+    _: KW_ONLY
+    name: str
+    name_at: Position
+    stats: tuple[Stat, ...]  # what the name means, for each kind that the thing may be of
+    fields: tuple[Field, ...]
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _PEEKS if any(stat.secret for stat in self.stats) else ()
+
+    def uses(self) -> Sequence[Definition]:
+        return () if self.name == "name" else self.fields  # a name is rolled once, so reading it rolls nothing
+
+
+@dataclass(eq=False, slots=True)
+class Bound(Expression):
+    """`max(foe.health)`. Parts: the thing that has the stat."""
+
+    _: KW_ONLY
+    name: str
+    end: Literal["min", "max"]
+    stats: tuple[Stat, ...]
+
+    def of(self, stat: Stat) -> Formula | None:
+        return stat.high if self.end == "max" else stat.low
+
+    def uses(self) -> Sequence[Definition]:
+        return [bound for bound in map(self.of, self.stats) if bound]
+
+
+@dataclass(eq=False, slots=True)
+class Index(Expression):
+    """`me[weapon.skill]`. Parts: the thing, and the name of its stat."""
+
+
+@dataclass(eq=False, slots=True)
+class Held(Expression):
+    """`me.items`. Parts: the holder."""
+
+    _: KW_ONLY
+    kind: Kind
+
+
+@dataclass(eq=False, slots=True)
+class UseFormula(Expression):
+    """A setting or a formula. Parts: its arguments."""
+
+    _: KW_ONLY
+    formula: Formula
+    written_out: int = 0  # the size of a small formula, which is compiled and paid for here as if it stood here
+
+    def cost(self) -> int:
+        return 1 + self.written_out
+
+    def callee(self) -> Definition:
+        return self.formula
+
+    def uses(self) -> Sequence[Definition]:
+        return (self.formula,)
+
+
+@dataclass(eq=False, slots=True)
+class RollOn(Expression):
+    """A table's name, used as a value."""
+
+    _: KW_ONLY
+    table: Table
+
+    def cost(self) -> int:
+        return ROW_COST
+
+    def callee(self) -> Definition:
+        return self.table
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _ROLLS
+
+
+@dataclass(eq=False, slots=True)
+class LookUp(Expression):
+    """`modifier(12)`. Parts: the number."""
+
+    _: KW_ONLY
+    table: Table
+
+    def callee(self) -> Definition:
+        return self.table
+
+    def uses(self) -> Sequence[Definition]:
+        return (self.table,)
+
+
+@dataclass(eq=False, slots=True)
+class Call(Expression):
+    """A built-in function. Parts: its arguments."""
+
+    _: KW_ONLY
+    function: Function
+    secret: bool = False
+
+    def own_traits(self) -> Sequence[Trait]:
+        return _ROLLS if self.function.rolls else _PEEKS if self.secret else ()
+
+
+class Unrolled(Formula):
+    """What `chance` is asked about."""
+
+    keeps_in = Trait.ROLLS
+
+
+@dataclass(eq=False, slots=True)
+class ChanceOf(Call):
+    """`chance(1d6 > 4)`. Parts: the condition, which is never rolled."""
+
+    _: KW_ONLY
+    condition: Unrolled
+    pieces: dict[object, Formula] = field(default_factory=dict)  # the engine's
+
+    def run_parts(self) -> Sequence[Expression]:
+        return ()
+
+    def uses(self) -> Sequence[Definition]:
+        return (self.condition,)
+
+
+class Sign(Enum):
+    """What an operation does. The same character may mean one thing for numbers and another for lists."""
+
+    ADD = "+"
+    SUBTRACT = "-"
+    MULTIPLY = "*"
+    DIVIDE = "/"
+    NEGATE = "minus"
+    LESS = "<"
+    AT_MOST = "<="
+    MORE = ">"
+    AT_LEAST = ">="
+    EQUAL = "="
+    UNEQUAL = "!="
+    IS = "is"
+    HAS = "has"
+    NOT = "not"
+    AND = "and"
+    OR = "or"  # gives a flag
+    FIRST_THERE = "or else"  # `here.beasts or critters`
+    IS_THERE = "is there"  # a thing or a list, where a flag is wanted
+    JOIN = "list +"
+    WITHOUT = "list -"
+    REPEAT = "list *"  # the list comes first
+    RANGE = "to"
+
+
+ARITHMETIC = (Sign.ADD, Sign.SUBTRACT, Sign.MULTIPLY, Sign.DIVIDE)
+ORDERINGS = (Sign.LESS, Sign.AT_MOST, Sign.MORE, Sign.AT_LEAST)
+SHORT_CIRCUITS = (Sign.AND, Sign.OR, Sign.FIRST_THERE)
+
+
+@dataclass(eq=False, slots=True)
+class Operation(Expression):
+    """Parts: its one or two operands."""
+
+    _: KW_ONLY
+    sign: Sign
+
+
+@dataclass(eq=False, slots=True)
+class Conditional(Expression):
+    """Parts: the condition, the value if it holds, and the value if not."""
+
+
+@dataclass(eq=False, slots=True)
+class Each(Expression):
+    """Parts: a list, and what is worked out for each item of it."""
+
+    _: KW_ONLY
+    it: Variable
+
+
+@dataclass(eq=False, slots=True)
+class Where(Each):
+    """Gives the items for which it holds."""
+
+    _: KW_ONLY
+    written_out: int = 0  # if the list is short and fixed, the size of the test repeated for each item
+
+    def cost(self) -> int:
+        return 1 + self.written_out
+
+
+@dataclass(eq=False, slots=True)
+class By(Each):
+    """Gives the numbers and the items, for a function such as `highest`."""

@@ -1,0 +1,277 @@
+"""A loaded pack. The loader fills these in, and nothing changes them afterwards."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from dungeonrules.interpreter.model.numbers import Number, show_number
+from dungeonrules.interpreter.model.ranges import Span
+from dungeonrules.interpreter.model.things import Entry, Family, Kind, Stat
+from dungeonrules.interpreter.model.tree import Body, Definition, Expression, Formula, Rule
+from dungeonrules.interpreter.model.types import NUMBER, STAT, Type
+from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
+from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
+
+_REMEMBERED = 200  # look-ups of one table
+
+
+@dataclass(eq=False, slots=True)
+class Row:
+    label: str  # the range, as typed
+    spans: tuple[Span, ...]
+    at: Position
+    node: Node
+    result: Formula | Rule
+
+
+@dataclass(eq=False, slots=True)
+class Table(Definition):
+    type: Type  # of its rows; STEPS if any row has steps
+    rows: tuple[Row, ...] = ()
+    roll: Formula | None = None  # a chart has none: it is looked up
+    title: str = ""
+    about: str = ""
+    secret: bool = False
+    no_repeats: bool = False
+    ranges: tuple[tuple[Span, Row], ...] = ()  # lowest first
+    constants: dict[Number, Any] = field(default_factory=dict)  # some look-ups whose row has a fixed value
+    found: dict[Number, Row] = field(default_factory=dict)  # some look-ups so far
+
+    def uses(self) -> Iterable[Definition]:
+        return (row.result for row in self.rows)
+
+    def row_for(self, number: Number, at: Position) -> Row:
+        if row := self.found.get(number):
+            return row
+        index = bisect_right(self.ranges, number, key=lambda pair: pair[0].low) - 1
+        if index < 0 or number > self.ranges[index][0].high:
+            message = f"The table `{self.name}` has no row for {show_number(number)}, which {at} asks for."
+            beside = self.ranges[max(index, 0)][1].at if self.ranges else self.at
+            raise mistake(beside, Fault.GAP, message, "Add a row for it, or widen one.")
+        row = self.ranges[index][1]
+        if len(self.found) < _REMEMBERED:
+            self.found[number] = row
+            if isinstance(row.result, Formula) and row.result.is_fixed:
+                self.constants[number] = row.result.fixed
+        return row
+
+
+@dataclass(eq=False, slots=True)
+class Action:
+    """Its label, about and steps each take the item that it is offered for, which is None if it has no `each`."""
+
+    id: str
+    at: Position
+    label: Formula
+    about: Formula
+    steps: Rule
+    key: str = ""
+    when: Formula | None = None
+    items: Formula | None = None  # `each: item in items` makes one option for each
+    gives_up: bool = False
+    why_not: Formula | None = None  # it takes the item too
+    stock: Formula | None = None  # if the `when` is about each item: all of them, and `items` are those that pass
+
+
+@dataclass(eq=False, slots=True)
+class Menu:
+    name: str
+    at: Position
+    when: Formula | None
+    prompt: Formula
+    actions: dict[str, Action]
+    then: Rule  # after a player's action, or a party's round
+    members: Formula | None = None  # `for`: those of a party who each take an action in turn
+    listing: tuple[Action, ...] = ()  # those with an `each`
+    compiled: Body | None = None  # the engine's, once it has been offered
+
+    def __post_init__(self) -> None:
+        self.listing = tuple(action for action in self.actions.values() if action.items)
+
+
+@dataclass(eq=False, slots=True)
+class Page(Menu):
+    """While a player has it open, and its `when` holds, it takes the place of the menus."""
+
+    opening: Rule = field(kw_only=True)  # its text, and what happens there
+
+
+class Preference(NamedTuple):
+    """One line of a policy: take `name` if `pick` holds, or take what `pick` picks from the `options` it is given."""
+
+    name: str
+    at: Position
+    pick: Formula | None
+    entry: Entry | None  # of that name, which an action may offer through `each`
+
+
+@dataclass(eq=False, slots=True)
+class Policy:
+    """How a monster or a bot answers."""
+
+    name: str
+    at: Position
+    preferences: tuple[Preference, ...] = ()
+    about: str = ""
+    searches: tuple[str, ...] = ()  # a search bot tries these options on the true state, and so sees everything
+    compiled: dict[Menu, Body] = field(default_factory=dict)  # the engine's, for each menu that it has met
+
+
+class PanelItem(NamedTuple):
+    """A stat, or text."""
+
+    label: str
+    at: Position
+    stat: str = ""
+    text: Formula | None = None
+    when: Formula | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Panel:
+    name: str
+    of: Formula | None  # the thing that `me` means in it; by default, the player
+    title: Formula
+    lines: tuple[tuple[PanelItem, ...], ...]
+    when: Formula | None = None
+
+    @property
+    def is_list(self) -> bool:
+        """It has a row for each of several things, and its title is the player's."""
+        return bool(self.of and self.of.type.item)
+
+
+@dataclass(eq=False, slots=True)
+class Blueprint(Definition):
+    """One entry of `maps`."""
+
+    shape: str
+    shown: str
+    options: dict[str, Any]  # see `maps.plan.Parameter`
+    node: Node
+
+
+@dataclass(eq=False, slots=True)
+class Example:
+    """Its rules and formulas all take one frame, so that each sees what the others have named."""
+
+    name: str
+    at: Position
+    players: int
+    start: Rule | None
+    given: Rule
+    dice: tuple[int, ...]
+    steps: Rule | None
+    answers: tuple[Node, ...]
+    expect: tuple[Formula, ...]
+    says: tuple[Node, ...]
+    never_says: tuple[Node, ...]
+    outcome: str
+
+
+@dataclass(eq=False, slots=True)
+class Setup:
+    """The `game` section."""
+
+    title: str
+    player: Entry
+    author: str = ""
+    about: str = ""
+    help: Formula | None = None
+    players: range = range(1, 2)
+    score: Formula | None = None
+    keeps_turn: Formula | None = None
+    undo: bool = True
+    stakes: bool = True
+    secret: bool = False
+    bot: str = "random"
+
+
+DIGEST_PART = 16  # characters in each half of a digest: the sections, and then the order of hooks
+MEMBERS = "--set"  # the section of a pack's `source` for what is set for single entries of families
+
+
+class Origin(NamedTuple):
+    """The arguments that load these rules again."""
+
+    pack: str  # a bundled game's name, or an absolute path
+    variants: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()  # NAME=VALUE
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    """A pack, loaded and checked."""
+
+    name: str
+    origin: Origin
+    game: Setup
+    digest: str = ""  # changes when the meaning of the YAML does, but not with comments or layout
+    variants: Mapping[str, str] = field(default_factory=dict)  # the pack's own, each with a line about it
+    settings: Mapping[str, Formula] = field(default_factory=dict)
+    formulas: Mapping[str, Formula] = field(default_factory=dict)
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    rules: Mapping[str, Rule] = field(default_factory=dict)
+    maps: Mapping[str, Blueprint] = field(default_factory=dict)
+    bots: Mapping[str, Policy] = field(default_factory=dict)
+    families: Mapping[str, Family] = field(default_factory=dict)
+    pages: Mapping[str, Page] = field(default_factory=dict)
+    menus: tuple[Menu, ...] = ()  # those under `actions`, and then the pages
+    member_kinds: tuple[Kind, ...] = ()  # of those that a menu is `for`
+    start: Rule = field(default_factory=lambda: Rule("", NOWHERE))
+    ends: Rule = field(default_factory=lambda: Rule("", NOWHERE))
+    screen: tuple[Panel, ...] = ()
+    examples: tuple[Example, ...] = ()
+    hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
+    given: frozenset[str] = frozenset()  # the stats that some entry `gives`
+    tells_a_secret: Callable[[Expression], bool] = lambda expression: False  # by its value
+    work: int = 0  # steps of checking that loading it took
+    source: Node = ABSENT  # the merged YAML, as typed
+    misreadings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
+
+    def matches(self, digest: str) -> bool:
+        """Whether a save or score was made under these rules. Those of 0.2.0 and before hold half a digest."""
+        return digest in (self.digest, self.digest[:DIGEST_PART])
+
+    @cached_property
+    def standing_menus(self) -> tuple[Menu, ...]:
+        return tuple(menu for menu in self.menus if not isinstance(menu, Page))
+
+    @cached_property
+    def seats_a_group(self) -> bool:
+        return self.game.players[-1] > 1 or any(example.players > 1 for example in self.examples)
+
+    @cached_property
+    def secret_stats(self) -> dict[Kind, list[Stat]]:
+        """Those that are hidden or face down, for each kind that has any."""
+        stats = {kind: [s for s in kind.stats.values() if s.secret or s.face_down] for kind in self.kinds.values()}
+        return {kind: secrets for kind, secrets in stats.items() if secrets}
+
+    @cached_property
+    def varying_fields(self) -> frozenset[str]:
+        """The names of the fields that some entry has to work out."""
+        fields = ((name, each) for entry in self.entries.values() for name, each in entry.fields.items())
+        return frozenset(name for name, each in fields if not each.is_fixed)
+
+    @cached_property
+    def plain_stat_fields(self) -> frozenset[str]:
+        """The names of the fields that can name only stats which always hold a number, and get no bonus."""
+        kinds, entries = self.kinds.values(), self.entries.values()
+        stats = [stat for kind in kinds for stat in kind.stats.values()]
+        odd = {stat.name for stat in stats if stat.type != NUMBER or not stat.type.sure} | self.given
+        odd |= {name for kind in kinds for name in kind.fields}
+        unfit = {name for kind in kinds for name, each in kind.fields.items() if each.type != STAT}
+        unfit |= {
+            name
+            for entry in entries
+            for name, value in entry.constants.items()
+            if isinstance(value, str) and value in odd
+        }
+        unfit |= self.varying_fields | {stat.name for stat in stats}
+        return frozenset(name for kind in kinds for name in kind.fields if name not in unfit)

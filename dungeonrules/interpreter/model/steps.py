@@ -1,0 +1,162 @@
+"""The steps of the resolved tree that decide what runs next. A verb that only does something is an `Effect`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from dungeonrules.interpreter.model.tree import Block, Definition, Expression, Part, Rule, Step, Variable
+
+
+def _there(*parts: Part | None) -> list[Part]:
+    return [part for part in parts if part is not None]
+
+
+@dataclass(eq=False, slots=True)
+class Effect(Step):
+    """Works out its values in order, and hands them to its function in `engine/effects.py`."""
+
+    values: tuple[Expression, ...] = ()
+    result: Variable | None = field(default=None, kw_only=True)  # names what the function gives
+
+    wording: ClassVar[str] = ""  # for the rulebook, with a `{}` for each value
+    stops: ClassVar[bool] = False  # no step runs after it
+    runs_rules: ClassVar[bool] = True  # it may set off other steps, which may put the player out
+
+    def children(self) -> Sequence[Part]:
+        return self.values
+
+
+class Telling(Effect):
+    """An effect that only a listener needs. What it fills in is worked out even in silence, as it may roll or fail."""
+
+    runs_rules = False
+
+
+@dataclass(eq=False, slots=True)
+class Let(Step):
+    variable: Variable
+    value: Expression
+    is_new: bool  # `let`, as against `set`
+
+    def children(self) -> Sequence[Part]:
+        return (self.value,)
+
+
+@dataclass(eq=False, slots=True)
+class Result(Step):
+    """Ends its rule."""
+
+    value: Expression
+
+    def children(self) -> Sequence[Part]:
+        return (self.value,)
+
+
+@dataclass(eq=False, slots=True)
+class If(Step):
+    condition: Expression
+    then: Block
+    otherwise: If | Block | None
+
+    def children(self) -> Sequence[Part]:
+        return _there(self.condition, self.then, self.otherwise)
+
+
+@dataclass(eq=False, slots=True)
+class Loop(Step):
+    head: Expression
+    body: Block
+
+    def children(self) -> Sequence[Part]:
+        return self.head, self.body
+
+
+@dataclass(eq=False, slots=True)
+class For(Loop):
+    variable: Variable
+
+
+@dataclass(eq=False, slots=True)
+class Repeat(Loop):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class While(Loop):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Secretly(Step):
+    body: Block
+
+    def children(self) -> Sequence[Part]:
+        return (self.body,)
+
+
+@dataclass(eq=False, slots=True)
+class Do(Step):
+    subject: Expression | None  # `foe` in `foe does:`
+    rule: Rule
+    arguments: tuple[Expression, ...]
+    result: Variable | None = None
+
+    def callee(self) -> Definition:
+        return self.rule
+
+    def children(self) -> Sequence[Part]:
+        return _there(self.subject, *self.arguments)
+
+
+@dataclass(eq=False, slots=True)
+class Spawn(Step):
+    """If `what` comes to nothing, the rest is not worked out."""
+
+    what: Expression
+    where: Expression | None
+    starts: dict[str, Expression]
+    result: Variable | None
+
+    def children(self) -> Sequence[Part]:
+        return _there(self.what, self.where, *self.starts.values())
+
+
+@dataclass(eq=False, slots=True)
+class Transfer(Step):
+    """`gain: 2 any(items)` or `lose: rope`. `what` is worked out anew for each."""
+
+    subject: Expression
+    count: Expression
+    what: Expression
+    gains: bool
+
+    def children(self) -> Sequence[Part]:
+        return self.subject, self.count, self.what
+
+
+@dataclass(eq=False, slots=True)
+class Branch(Step):
+    """One `Label: steps` of a `choose`."""
+
+    id: str
+    when: Expression | None
+    label: Expression
+    body: Block
+    why_not: Expression | None = None
+
+    def children(self) -> Sequence[Part]:
+        return _there(self.when, self.why_not, self.label, self.body)
+
+
+@dataclass(eq=False, slots=True)
+class ChooseBranch(Step):
+    branches: tuple[Branch, ...]
+
+    def children(self) -> Sequence[Part]:
+        return self.branches
+
+
+def ends_its_rule(part: Part) -> bool:
+    return isinstance(part, Result) or (isinstance(part, Effect) and part.stops)

@@ -1,0 +1,284 @@
+"""Things: everything in a game that has stats or sits somewhere, and what a pack says about them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
+
+from dungeonrules.interpreter.model.tree import Body, Definition, Formula, Rule
+from dungeonrules.interpreter.model.types import ANY, Type, Value
+from dungeonrules.problems import Position
+
+if TYPE_CHECKING:
+    from dungeonrules.interpreter.model.pack import Policy
+
+Cell = tuple[int, int, int]  # x, y (growing southward) and floor
+Group = Union["Kind", str]  # a kind or a family; the name of a hook; or `bonus_to` a stat
+_NOTHING: dict[Any, Any] = {}
+
+
+class Thing(Value):
+    """One instance. Its stats hold numbers, flags, text, None, things and tuples of those.
+
+    Once it is in a game, change it only through the `World`, so that the change can be taken back.
+    """
+
+    __slots__ = ("contents", "entry", "grouped", "groups", "holder", "kind", "name", "seat", "stats")
+
+    # Only a `Place` has any of these.
+    exits: tuple[Exit, ...] = ()
+    ways: Mapping[Thing, Exit] = _NOTHING  # the exits again, by their directions
+    unwalled: tuple[Place, ...] = ()  # where they lead, if no wall was ever built in any of them
+    address = ""  # of a cell of a board, such as C3
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        self.kind: Kind = entry.kind
+        self.stats: dict[str, Any] = {}
+        self.holder: Thing | None = None
+        self.contents: tuple[Thing, ...] = ()
+        self.name: str | None = None  # if it has one of its own, rolled when it appeared
+        self.seat = 0  # of a player: their number, from 1
+        self.grouped: Any = self.contents  # those that `groups` was made from
+        self.groups: Mapping[Group, tuple[Thing, ...]] = _NOTHING
+
+    def held(self, group: Group) -> tuple[Thing, ...]:
+        """Rules ask far more often than contents change."""
+        return (self.groups if self.grouped is self.contents else self.regroup()).get(group, ())
+
+    def regroup(self) -> Mapping[Group, tuple[Thing, ...]]:
+        groups: dict[Group, Any] = {}
+        if not self.contents:
+            return groups
+        if len(self.contents) == 1:
+            groups = dict.fromkeys(self.contents[0].entry.groups_in, self.contents)
+        elif self.contents[:-1] == self.grouped:  # one more has come
+            groups.update(self.groups)
+            for group in self.contents[-1].entry.groups_in:
+                groups[group] = groups.get(group, ()) + self.contents[-1:]
+        else:
+            for thing in self.contents:
+                for group in thing.entry.groups_in:
+                    if group in groups:
+                        groups[group].append(thing)
+                    else:
+                        groups[group] = [thing]
+            for group in groups:
+                groups[group] = tuple(groups[group])
+        self.grouped, self.groups = self.contents, groups
+        return groups
+
+    def regroup_without(self, thing: Thing) -> None:
+        """When that is all that has left since it was last grouped."""
+        groups = dict(self.groups)
+        for group in thing.entry.groups_in:
+            index = groups[group].index(thing)
+            groups[group] = groups[group][:index] + groups[group][index + 1 :]
+        self.grouped, self.groups = self.contents, groups
+
+    def __repr__(self) -> str:
+        return f"<{self.entry.id}>"
+
+
+class Exit(NamedTuple):
+    direction: str
+    beyond: Place
+    wall: Thing | None  # one that has been removed stays here, but has no holder
+
+    @property
+    def standing(self) -> Thing | None:
+        return self.wall if self.wall and self.wall.holder else None
+
+
+class Track(NamedTuple):
+    """A player has come into a place."""
+
+    seat: int
+    source: Place | None
+
+
+SEEN = Track(0, None)  # of a place that has been revealed from afar
+
+
+class Place(Thing):
+    """A part of a map."""
+
+    __slots__ = ("address", "cells", "exits", "mark", "tracks", "unwalled", "ways")
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        self.cells: tuple[Cell, ...] = ()
+        self.exits, self.ways, self.unwalled = (), {}, ()
+        self.tracks: tuple[Track, ...] = ()
+        self.mark = ""  # for its shape's own drawing
+        self.address = ""
+
+    def join(self, exits: tuple[Exit, ...], directions: Mapping[str, Thing]) -> None:
+        self.exits = exits
+        self.ways = {directions[exit.direction]: exit for exit in exits}
+        self.unwalled = () if any(wall for _, _, wall in exits) else tuple([beyond for _, beyond, _ in exits])
+
+    # Rolling an unknown place changes it in two ways. Each is one write on the trail.
+
+    @property
+    def footing(self) -> tuple[tuple[Cell, ...], tuple[Exit, ...]]:
+        return self.cells, self.exits
+
+    @footing.setter
+    def footing(self, footing: tuple[tuple[Cell, ...], tuple[Exit, ...]]) -> None:
+        from dungeonrules.interpreter.model.builtin import DIRECTIONS  # which are things themselves
+
+        self.cells = footing[0]
+        self.join(footing[1], DIRECTIONS)
+
+    @property
+    def form(self) -> Thing:
+        """What it is, as a thing that is nowhere and shares its stats."""
+        form = Thing(self.entry)
+        form.stats, form.name = self.stats, self.name
+        return form
+
+    @form.setter
+    def form(self, form: Thing) -> None:
+        self.entry, self.kind, self.stats, self.name = form.entry, form.kind, form.stats, form.name
+        if self.holder:
+            self.holder.grouped = None
+
+
+class Map(Thing):
+    """Holds the places and the walls. Before any is built, it is the one place that everyone is in."""
+
+    __slots__ = ("blueprint",)
+
+    def __init__(self, entry: Entry, blueprint: str = "") -> None:
+        super().__init__(entry)
+        self.blueprint = blueprint  # its name under `maps`
+
+
+class Hooks(NamedTuple):
+    before: list[Rule]
+    after: list[Rule]
+
+
+class Entry(Thing):
+    """What a pack writes under a kind. It is a value too: `sword.damage` needs no sword to have appeared.
+
+    Each of its formulas and rules takes `this` after `me`.
+    """
+
+    __slots__ = (
+        "at",
+        "constants",
+        "fields",
+        "gives",
+        "groups_in",
+        "hooks",
+        "id",
+        "makers",
+        "member_of",
+        "order",
+        "plays",
+        "starts",
+    )
+
+    def __init__(self, id: str, kind: Kind, at: Position) -> None:
+        self.kind = kind
+        super().__init__(self)
+        self.id = id
+        self.at = at
+        self.order = 0  # hooks run in file order
+        self.member_of: tuple[Kind, ...] = (kind,)  # and its family, if it has one
+        self.groups_in: tuple[Group, ...] = (kind,)
+        self.starts: dict[str, Formula] = {}
+        self.fields: dict[str, Formula] = {}
+        self.constants: dict[str, Any] = {}  # the fields whose values are fixed
+        self.gives: dict[str, Formula] = {}
+        self.hooks: dict[str, Hooks] = {}  # by "walk", "losing health" or "appearing"
+        self.plays: Policy | None = None
+        self.makers: dict[tuple[str, ...], Body] = {}  # the engine's, by the stats that are given outright
+
+
+@dataclass(eq=False, slots=True)
+class Stat:
+    name: str
+    label: str
+    at: Position
+    kind: Kind
+    start: Formula
+    type: Type = ANY
+    low: Formula | None = None
+    high: Formula | None = None
+    hidden: bool = False  # from the screen: it is a secret, or mere bookkeeping
+    secret: bool = False
+    face_down: bool = False  # only its length is known
+    moving_bounds: bool = False  # its `min` or `max` is not a fixed number
+    bounds: bool = False  # another stat's `min` or `max` reads this one
+    hooked: bool = False  # some entry hooks gaining or losing it
+    free: range = range(0)  # whole numbers that it can surely take as they are
+    givers: Group = ""
+
+    def __post_init__(self) -> None:
+        self.name = sys.intern(self.name)  # as in compiled rules, so that a look-up compares no letters
+        self.givers = bonus_to(self.name)
+
+
+@dataclass(eq=False, slots=True)
+class Field(Definition):
+    """What each entry of a kind states."""
+
+    type: Type
+    kind: Kind
+
+    def uses(self) -> Iterable[Definition]:
+        return (entry.fields[self.name] for entry in self.kind.entries if self.name in entry.fields)
+
+
+@dataclass(eq=False, slots=True)
+class Kind:
+    name: str
+    at: Position
+    stats: dict[str, Stat] = field(default_factory=dict)
+    fields: dict[str, Field] = field(default_factory=dict)
+    entries: tuple[Entry, ...] = ()
+    with_moving_bounds: tuple[Stat, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Family(Kind):
+    """The entries that one `each` stands for, such as a suit of cards. It has no stats or fields of its own."""
+
+    varies: str = ""  # the field or stat that tells them apart
+
+
+def place_of(thing: Thing | None) -> Place | None:
+    """The place that it is, or is in, however deep."""
+    while thing and not isinstance(thing, Place):
+        thing = thing.holder
+    return thing if isinstance(thing, Place) else None
+
+
+def bonus_to(stat: str) -> str:
+    return sys.intern("+" + stat)
+
+
+def same(one: object, other: object) -> bool:
+    """The language's `=`: a thing also equals the entry that it came from."""
+    if isinstance(one, Thing) and isinstance(other, Thing):
+        return one is other or one.entry is other or other.entry is one
+    return one == other
+
+
+def alike(one: object, other: object) -> bool:
+    """The language's `is`: two ropes are not equal, but each is a rope."""
+    return one.entry is other.entry if isinstance(one, Thing) and isinstance(other, Thing) else one == other
+
+
+def title(name: str) -> str:
+    """`death_rune` as people read it."""
+    return capital(name.replace("_", " "))
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]

@@ -1,0 +1,244 @@
+"""The resolved tree: what expressions and steps have in common, and the definitions that they make up.
+
+A pack is resolved once. The compiler, odds, lint and the rulebook are each a walk over the result.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, ClassVar
+
+from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.model.types import ANY, Type
+from dungeonrules.problems import NOWHERE, Position
+
+VARIES: Any = object()  # in place of a value that is not known before play
+
+
+class Trait(Enum):
+    """What working out an expression may do, by itself or through any definition that it uses."""
+
+    ROLLS = auto()
+    PEEKS = auto()  # reads what players cannot see
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    """A local name. It lasts to the end of its rule."""
+
+    name: str
+    given: bool = False  # it has a value from the start, as a parameter does
+    shared: bool = False  # it lives in a frame, where a hook or an example's next part can see it
+    holds: Type | None = None  # what every step gives it, or ANY if they differ or one is in doubt
+    needs: Type = ANY  # of a parameter: what each call must give it
+
+
+ME = Variable("me", given=True)
+
+
+@dataclass(eq=False, slots=True)
+class Part:
+    """An expression or a step."""
+
+    at: Position
+
+    def children(self) -> Sequence[Part]:
+        """In the order that they run."""
+        return ()
+
+    def callee(self) -> Definition | None:
+        """The formula, rule, table or map that it names."""
+        return None
+
+    def cost(self) -> int:
+        """Its own share of an action's steps."""
+        return 1
+
+    def walk(self) -> list[Part]:
+        """Itself and all below it, parents first."""
+        found: list[Part] = [self]
+        for part in found:
+            found += part.children()
+        return found
+
+    def size(self) -> int:
+        return sum(part.cost() for part in self.walk())
+
+
+@dataclass(eq=False, slots=True)
+class Expression(Part):
+    source: str  # as it was typed; empty for what goes without saying, such as the `me` of a bare stat
+    type: Type
+    parts: tuple[Expression, ...] = ()
+    fixed: Any = field(default=VARIES, kw_only=True)
+    checked: Type | None = field(default=None, kw_only=True)  # what it is made sure to be, in play
+    shown_as: str | None = field(default=None, kw_only=True)  # a roll of its own has a heading, if only ""
+    is_secret: bool = field(default=False, kw_only=True)  # its value goes into a secret
+
+    def children(self) -> Sequence[Part]:
+        return self.parts
+
+    def run_parts(self) -> Sequence[Expression]:
+        """Those that are worked out, and not only reasoned about."""
+        return self.parts
+
+    def cost(self) -> int:
+        return 1 if self.source else 0
+
+    def own_traits(self) -> Sequence[Trait]:
+        return ()
+
+    def uses(self) -> Sequence[Definition]:
+        """The definitions whose traits it takes on."""
+        return ()
+
+    def first_that(self, trait: Trait) -> Expression | None:
+        """The leftmost part that has the trait, if any does."""
+        for part in self.run_parts():
+            if found := part.first_that(trait):
+                return found
+        return self if trait in self.own_traits() or any(trait in used.traits for used in self.uses()) else None
+
+    @property
+    def rolls(self) -> bool:
+        return self.first_that(Trait.ROLLS) is not None
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.fixed is not VARIES
+
+
+@dataclass(eq=False, slots=True)
+class Broken(Expression):
+    """Stands in for what has been reported, or is not resolved yet."""
+
+
+BROKEN = Broken(NOWHERE, "", ANY)
+
+
+@dataclass(eq=False, slots=True)
+class Step(Part):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Block(Step):
+    steps: tuple[Step, ...] = ()
+
+    def children(self) -> Sequence[Part]:
+        return self.steps
+
+    def cost(self) -> int:
+        return 0
+
+
+NO_STEPS = Block(NOWHERE)
+
+
+@dataclass(eq=False, slots=True)
+class Definition:
+    """What an expression or a step can refer to."""
+
+    name: str
+    at: Position
+    traits: tuple[Trait, ...] = field(default=(), kw_only=True)
+
+    keeps_in: ClassVar[Trait | None] = None  # a trait that it does not take on
+
+    @property
+    def rolls(self) -> bool:
+        return Trait.ROLLS in self.traits
+
+    def own_traits(self) -> Iterable[Trait]:
+        return ()
+
+    def uses(self) -> Iterable[Definition]:
+        return ()
+
+
+@dataclass(eq=False, slots=True)
+class Body(Definition):
+    """What is compiled as one function, when it is first needed. Call `run(run, me, *arguments)`.
+
+    With `takes_frame`, the last argument is a dict of its shared variables, which are then not passed one by one.
+    """
+
+    parameters: tuple[Variable, ...] = ()
+    takes_frame: bool = field(default=False, kw_only=True)
+    run: Callable[..., Any] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.run = self._first_run
+
+    def _first_run(self, run: Any, *arguments: Any) -> Any:
+        self.run = run.compile(self, run.pack, run.meter)
+        return self.run(run, *arguments)
+
+
+@dataclass(eq=False, slots=True)
+class Formula(Body):
+    """An expression that stands alone: a setting, a formula, a field, a `when`, a label."""
+
+    tree: Expression = BROKEN
+    fixed: Any = VARIES
+    _size: int = 0
+
+    def define(self, tree: Expression) -> Formula:
+        self.tree, self.fixed = tree, tree.fixed
+        return self
+
+    @property
+    def type(self) -> Type:
+        return self.tree.type
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.fixed is not VARIES
+
+    @property
+    def size(self) -> int:
+        self._size = self._size or self.tree.size()
+        return self._size
+
+    def _parts(self) -> list[Expression]:
+        found = [] if self.is_fixed else [self.tree]
+        for part in found:
+            found += part.run_parts()
+        return found
+
+    def own_traits(self) -> Iterable[Trait]:
+        return (trait for part in self._parts() for trait in part.own_traits())
+
+    def uses(self) -> Iterable[Definition]:
+        return (used for part in self._parts() for used in part.uses())
+
+
+@dataclass(eq=False, slots=True)
+class Rule(Body):
+    """Steps that stand alone: a rule, a hook, a row, an action. Running one gives true if it met a `stop`."""
+
+    steps: Block = NO_STEPS
+    gives: Type | None = field(default=None, kw_only=True)  # if it has a `result` step, which writes to its frame
+
+
+RESULT = "result"  # its name in a frame
+
+
+def settle_traits(definitions: Sequence[Definition]) -> None:
+    """Give each the traits of all that it leads to, however they go round. Any others are settled already."""
+    users: dict[Definition, list[Definition]] = defaultdict(list)
+    sources: dict[Trait, list[Definition]] = defaultdict(list)
+    for definition in definitions:
+        traits = set(definition.own_traits())
+        for used in definition.uses():
+            users[used].append(definition)
+            traits.update(used.traits)
+        for trait in traits:
+            sources[trait].append(definition)
+    for trait, having in sources.items():
+        taking = {definition for definition in definitions if definition.keeps_in is not trait}
+        for definition in flood(filter(taking.__contains__, having), users.__getitem__, taking):
+            definition.traits += (trait,)

@@ -1,0 +1,1 @@
+"""What changes during a game: the world, the dice and the fuel."""

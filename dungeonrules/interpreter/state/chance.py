@@ -1,0 +1,89 @@
+"""Every draw that a game makes goes through one `Chance`."""
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+from math import floor
+from random import Random
+from typing import Any, TypeVar
+
+from dungeonrules.interpreter.model.dice import Dice
+from dungeonrules.interpreter.model.numbers import Number
+from dungeonrules.problems import Fault, Position, mistake
+
+T = TypeVar("T")
+
+
+class Chance:
+    """It uses only `random()`, the one draw that every version of Python makes alike."""
+
+    def __init__(self, generator: Random) -> None:
+        self.generator = generator
+        self.fraction = generator.random  # from 0, and below 1
+        self.forced: deque[int] = deque()  # faces that the next dice on the table must show
+
+    @staticmethod
+    def seeded(seed: int) -> "Chance":
+        return Chance(Random(seed if seed >= 0 else str(seed)))  # `Random` ignores a sign
+
+    def copy(self) -> "Chance":
+        """One that will make the same draws from here on."""
+        generator = Random(0)
+        generator.setstate(self.generator.getstate())
+        return Chance(generator)
+
+    def below(self, count: int) -> int:
+        return floor(self.fraction() * count)
+
+    def pick(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return sorted(items, key=lambda _: self.fraction())
+
+    def weighted(self, weights: Sequence[Number]) -> int:
+        """The index of one weight. They must not all be 0."""
+        edges = list(accumulate(weights))
+        return min(bisect_right(edges, self.fraction() * edges[-1]), len(edges) - 1)
+
+    def one_of(self, items: Sequence[T], weights: Sequence[Number]) -> T:
+        return items[self.weighted(weights)]
+
+    def total(self, dice: Dice) -> int:
+        """A roll that nobody watches. It makes the same draws as `throw`."""
+        if not dice.is_plain:
+            return sum(dice.kept(dice.throw(self.pick)))
+        fraction, sides = self.fraction, dice.sides
+        faces = []
+        for _ in range(dice.count):  # quicker than a comprehension, for a few dice
+            faces.append(floor(fraction() * sides))
+        if dice.dropped:
+            faces.sort(reverse=dice.keep == "lowest")
+            del faces[: dice.dropped]
+        return sum(faces) + len(faces)
+
+    def throw(self, dice: Dice, at: Position, by_hand: Callable[[int], int]) -> list[int]:
+        """A roll on the table, die by die. `by_hand` is given each face that is not forced, and may replace it."""
+
+        def face(among: Sequence[int]) -> int:
+            drawn, faces = self.pick(among), dice.faces
+            if not self.forced:
+                return by_hand(drawn)
+            if (forced := self.forced.popleft()) not in faces:
+                fix = f"Its faces are {faces[0]} to {faces[-1]}."
+                raise mistake(at, Fault.BAD_FACE, f"A die of `{dice.text}` cannot show {forced}.", fix)
+            return forced
+
+        return dice.throw(face)
+
+
+class Unopened(Chance):
+    """Seeded only when it is first drawn from, since that takes as long as a short action and many bots never do."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def __getattr__(self, name: str) -> Any:
+        super().__init__(Random(self._seed))
+        return super().__getattribute__(name)

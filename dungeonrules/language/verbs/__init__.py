@@ -1,7 +1,0 @@
-"""The verbs. To add one, write it with `@verb` in the file for its subject."""
-
-from dungeonrules.language.verbs import flow, notebook, pages, piles, questions, stats, story, things
-from dungeonrules.language.verbs.lines import resolve_steps
-from dungeonrules.language.verbs.registry import VERBS
-
-__all__ = ["VERBS", "flow", "notebook", "pages", "piles", "questions", "resolve_steps", "stats", "story", "things"]

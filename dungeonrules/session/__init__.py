@@ -1,0 +1,1 @@
+"""All of play that is not drawing or reading keys."""

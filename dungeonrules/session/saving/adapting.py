@@ -1,0 +1,89 @@
+"""Fitting a game in progress to tables that have been edited."""
+
+from typing import Any
+
+from dungeonrules.interpreter.engine.execution.values import within_bounds
+from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.things import Place, Stat, Thing
+from dungeonrules.interpreter.model.types import holds
+from dungeonrules.problems import Fault, PackError, Position, mistake, quoted
+from dungeonrules.session.saving.snapshot import GONE
+
+
+def adapt(run: Run, things: list[Thing]) -> list[str]:
+    """Gives the names of whatever had to be dropped. Raises `PackError` if the game cannot do without one."""
+    _check_footing(run, things)
+    gone: set[str] = set()
+    for thing in things:
+        if thing.kind is GONE:
+            _spill(thing)
+    kept = [thing for thing in things if thing.kind is not GONE]
+    for thing in kept:
+        thing.contents = _without_gone(thing.contents, gone)
+        gone |= _drop_old_stats(thing, gone)
+    for thing in sorted(kept, key=lambda thing: not thing.seat):  # a monster's may read the player's
+        run.meter.refill()
+        for name, start in thing.entry.starts.items():
+            if name not in thing.stats:
+                thing.stats[name] = start.run(run, thing, thing)
+    for thing in kept:
+        run.meter.refill()
+        for stat in thing.kind.stats.values():
+            if stat.low or stat.high:
+                thing.stats[stat.name] = within_bounds(run, thing, stat, thing.stats[stat.name])
+    return sorted(gone)
+
+
+def _check_footing(run: Run, things: list[Thing]) -> None:
+    needed = [thing for thing in things if thing.seat or isinstance(thing, Place)]
+    needed += [exit.wall for thing in things for exit in thing.exits if exit.wall]
+    missing = {thing.entry.id for thing in needed if thing.kind is GONE}
+    if (blueprint := run.world.map.blueprint) and blueprint not in run.pack.maps:
+        missing.add(blueprint)
+    missing |= {name for _, name in run.world.pages if name not in run.pack.pages}
+    if missing:
+        raise cannot_do_without(run.pack, sorted(missing))
+
+
+def cannot_do_without(pack: Pack, names: list[str]) -> PackError:
+    message = f"The tables no longer have {quoted(names)}, which this game cannot go on without."
+    fix = "Put that back to go on with this game, or start a new one. The save is as it was."
+    return mistake(Position(pack.origin.pack), Fault.GONE, message, fix)
+
+
+def _spill(bag: Thing) -> None:
+    """A bag goes, but not what was in it."""
+    if bag.holder:
+        bag.holder.contents += bag.contents
+    for held in bag.contents:
+        held.holder = bag.holder
+
+
+def _without_gone(value: Any, gone: set[str]) -> Any:
+    if isinstance(value, Thing) and value.kind is GONE:
+        gone.add(value.entry.id)
+        return None
+    if isinstance(value, tuple):
+        items = ((item, _without_gone(item, gone)) for item in value)
+        return tuple(after for before, after in items if after is not None or before is None)
+    return value
+
+
+def _drop_old_stats(thing: Thing, gone: set[str]) -> set[str]:
+    """What is dropped starts afresh. One that held a thing that is gone needs no word of its own."""
+    dropped = set()
+    for name, before in list(thing.stats.items()):
+        thing.stats[name] = value = _without_gone(before, gone)
+        if name not in thing.kind.stats or not _suits(thing.kind.stats[name], value):
+            del thing.stats[name]
+            dropped.add(f"{thing.entry.id}.{name}")
+        elif value is None and before is not None:
+            del thing.stats[name]
+    return dropped
+
+
+def _suits(stat: Stat, value: Any) -> bool:
+    if value is None:
+        return not stat.type.sure or stat.type.name not in ("number", "flag", "list")
+    return holds(value, stat.type)

@@ -1,0 +1,174 @@
+"""A game as a person plays it: one that can be taken back, put away and picked up again."""
+
+from __future__ import annotations
+
+from itertools import takewhile
+from typing import Any
+
+from dungeonrules.interpreter.engine import examine
+from dungeonrules.interpreter.engine.compiler import compile_body
+from dungeonrules.interpreter.engine.examine import Description
+from dungeonrules.interpreter.engine.execution.forks import fork
+from dungeonrules.interpreter.engine.execution.menus import text_for
+from dungeonrules.interpreter.engine.execution.values import called
+from dungeonrules.interpreter.engine.game import Finished, Game
+from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.tape import Tape, WrongAnswer
+from dungeonrules.interpreter.engine.view import View, view
+from dungeonrules.interpreter.maps.picture import Pin
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.tree import Expression
+from dungeonrules.interpreter.state.chance import Chance
+from dungeonrules.problems import NOWHERE, PackError
+from dungeonrules.session.saving import adapting, snapshot
+
+
+def _dice(words: list[int]) -> tuple[Any, ...]:
+    """A state for `Random`, which promises the same `random()` from it in every version of Python."""
+    return 3, tuple(words), None
+
+
+class Playthrough(Game):
+    """Not part of the public interface."""
+
+    _dice_when_answered: Any = None
+
+    @property
+    def turn(self) -> int:
+        return self._run.world.turns
+
+    @property
+    def player(self) -> str:
+        """The name of whoever's turn it is."""
+        return called(self._run, self._viewer, NOWHERE) if self._run.world.seated else ""
+
+    @property
+    def seat(self) -> int:
+        return self._viewer.seat or 1
+
+    @property
+    def in_action(self) -> bool:
+        """Whether an action, or the game's start, is waiting for an answer."""
+        return self.question is not None and self.question.kind != "menu"
+
+    def bare_view(self) -> View:
+        return view(self._run, self._viewer, drawn=False)
+
+    def help(self) -> str:
+        """The pack's rules in brief."""
+        run, setup = self._run, self.pack.game
+        if setup.help and (
+            setup.help.is_fixed or run.world.seated
+        ):  # until then, it may speak of a player not yet made
+            run.backstage.meter.refill()
+            return text_for(run, self._viewer, setup.help) or setup.about
+        return setup.about
+
+    def on_the_sheet(self, view: View) -> list[Description]:
+        return examine.on_the_sheet(self._run, self._viewer, view.panels) if self._run.world.seated else []
+
+    def at_pin(self, pin: Pin) -> list[Description]:
+        return examine.at_pin(self._run, self._viewer, pin)
+
+    def value_of(self, part: Expression) -> Any:
+        """Of a part of the score, once the game is over."""
+        self._run.backstage.meter.refill()
+        return examine.value_of(self._run.backstage, self._viewer, part)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.turn and (self.in_action or self._finished))
+
+    def undo(self) -> bool:
+        """Go back to the last menu, dice and all. False if there is none to go back to."""
+        if not self.can_undo:
+            return False
+        if not self.in_action:
+            self._step_back()
+        self._tape.answers = []
+        self._play()
+        return True
+
+    def _tell_only_what_follows(self, told: list[Event] | None) -> None:
+        super()._tell_only_what_follows(told)
+        catch_up = self._tape.at_last_answer
+
+        def note_the_dice() -> None:
+            self._dice_when_answered = self._run.chance.generator.getstate()
+            if catch_up:
+                catch_up()
+
+        self._tape.at_last_answer = note_the_dice
+
+    def _since_the_last_answer(self) -> set[str]:
+        events = takewhile(lambda event: event.kind != "answer", reversed(self._run.narrator.events))
+        return {event.kind for event in events} - {"problem", "change"}
+
+    @property
+    def can_back_out(self) -> bool:
+        """An answer can be taken back so long as nothing has been rolled since; or told, in a game with no undo."""
+        if not self._tape.answers or self._run.chance.generator.getstate() != self._dice_when_answered:
+            return False
+        since = self._since_the_last_answer()
+        return not since or (self.pack.game.undo and "roll" not in since)
+
+    @property
+    def backing_out_is_undoing(self) -> bool:
+        """Since the player has been told something that they would not have known."""
+        return bool(self._since_the_last_answer())
+
+    def back_out(self) -> None:
+        self._tape.answers.pop()
+        self._play()
+
+    def stored(self) -> dict[str, Any]:
+        """The things and dice as they were when the current action began, and the answers since.
+
+        Raises `OSError`, as a full disk would, if that is too much to save.
+        """
+        with fork(self._run, self._run.chance, back_to=0) as earlier:
+            writer = snapshot.Writer(earlier.world, self.pack)
+            things, undo = writer.things(), None
+            if self.pack.game.undo and self._finished and self.turn:
+                undo = writer.trail(self._finished[-1].trail) | {"generator": self._finished[-1].dice[1]}
+        return {
+            "seed": self.seed,
+            "players": self.players,
+            "own_dice": self._tape.own_dice,
+            "digest": self.pack.digest,
+            "things": things,
+            "generator": self._dice[1],
+            "answers": list(self._tape.answers),
+            "undo": undo,
+        }
+
+    @classmethod
+    def restore(cls, pack: Pack, stored: dict[str, Any]) -> tuple[Playthrough, list[str], bool]:
+        """Also gives what the rules no longer have, and whether the action in progress had to start again."""
+        game = cls.__new__(cls)
+        game.seed, game.players = stored["seed"], stored["players"]
+        edited = not pack.matches(stored["digest"])
+        tape = Tape(() if edited else stored["answers"], stored["own_dice"])
+        chance = Chance.seeded(0)
+        chance.generator.setstate(_dice(stored["generator"]))
+        undo = None if edited else stored["undo"]
+        reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), pack)
+        run, gone = Run(pack, compile_body, reader.world, chance, tape, listening=True), []
+        if edited:
+            gone = adapting.adapt(run.aside(chance, tape), reader.things)
+        else:
+            reader.check_stats()
+        run.world.trail.clear()
+        try:
+            game._take_up(run, tape)
+        except WrongAnswer:  # saved by a version that asked other questions
+            tape.answers, edited = [], True
+            game._play()
+        except PackError as error:
+            raise adapting.cannot_do_without(pack, gone) if gone else error from None
+        if gone and run.narrator.mishaps:  # the question can no longer be put into words
+            raise adapting.cannot_do_without(pack, gone)
+        if undo:
+            game._finished.insert(0, Finished(reader.trail(undo["writes"]), _dice(undo["generator"])))
+        return game, gone, edited

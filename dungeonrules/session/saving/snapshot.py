@@ -1,0 +1,233 @@
+"""A world as JSON, by name, and back again. `docs/saves.md` gives the format."""
+
+import errno
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.interpreter.model.builtin import DIRECTIONS, WORLD, new_entry, new_kind
+from dungeonrules.interpreter.model.numbers import Number
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.things import Entry, Exit, Map, Place, Thing, Track
+from dungeonrules.interpreter.state.world import NOBODY, Ending, Outcome, World, Write
+
+Record = dict[str, Any]
+
+GONE = new_kind("gone")  # of the stand-in for an entry that the rules no longer have
+_AS_THEY_ARE = {int, bool, type(None)}
+_THING = 10  # what a thing counts for, in values, besides its stats and contents
+_BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
+
+# The attributes that are saved, each under its name with `@` before it.
+_OF_THE_WORLD = ("map", "players", "player", "seated", "ending", "turns")
+_IF_ANY = ("acted", "pages", "used")  # the world's too, but left out while they are empty
+_OF_A_PLACE = ("cells", "exits", "tracks", "mark")
+_ON_THE_TRAIL = ("footing", "form")  # of a place that the last action rolled
+
+# How to rebuild those that are more than plain values.
+_TYPED: dict[str, Callable[[Any], Any]] = {
+    "exits": lambda exits: tuple(Exit(*each) for each in exits),
+    "footing": lambda footing: (footing[0], _TYPED["exits"](footing[1])),
+    "tracks": lambda tracks: tuple(Track(*each) for each in tracks),
+    "ending": lambda ending: ending and Ending(Outcome(ending[0]), *ending[1:]),
+    "acted": lambda members: tuple(member for member in members if isinstance(member, Thing)),
+    "pages": lambda pages: tuple((int(seat), str(name)) for seat, name in pages),
+    "used": lambda rows: tuple((str(table), int(number)) for table, number in rows),
+    "player": lambda player: player or NOBODY,
+}
+
+
+def _attributes(owner: Thing | World) -> list[str]:
+    if isinstance(owner, World):
+        return [*_OF_THE_WORLD, *_IF_ANY]
+    attributes = ["holder", "contents", *(_OF_A_PLACE if isinstance(owner, Place) else ())]
+    if owner.address:
+        attributes.append("address")
+    if owner.seat:
+        attributes.append("seat")
+    if isinstance(owner, Map) and owner.blueprint:
+        attributes.append("blueprint")
+    return attributes
+
+
+class Writer:
+    """Numbers things as it meets them. The world is 0. Raises `OSError` as soon as there is too much to save."""
+
+    def __init__(self, world: World, pack: Pack) -> None:
+        self.pack = pack
+        self._met: list[Thing | World] = [world]
+        self._numbers: dict[Thing | World, int] = {world: 0}
+        self._written = 0
+        self._room = limits.SAVED
+
+    def _use(self, values: int) -> None:
+        self._room -= values
+        if self._room < 0:
+            raise OSError(errno.EFBIG, f"the game has grown past the limit of {limits.SAVED:,} values for a save")
+
+    def _text(self, text: str) -> str:
+        self._use(len(text) // 20 if text.isascii() else len(text) // 2)  # JSON spells the others out
+        return text
+
+    def things(self) -> list[Record]:
+        """Those that have not been written yet, and all that they lead to. A map is too deep for recursion."""
+        records = []
+        while self._written < len(self._met):
+            records.append(self._record(self._met[self._written]))
+            self._written += 1
+        return records
+
+    def _record(self, owner: Thing | World) -> Record:
+        stats = {f"@{attribute}": self._plain(getattr(owner, attribute)) for attribute in _attributes(owner)}
+        if isinstance(owner, World):
+            stats = {key: value for key, value in stats.items() if value or key[1:] not in _IF_ANY}
+            return {"entry": "@world", "stats": {"@holder": None, "@contents": []} | stats}
+        self._use(_THING + len(owner.stats))
+        for name, value in owner.stats.items():
+            stats[self._text(name)] = self._plain(value)
+        if owner.name is not None:
+            stats["name"] = self._text(owner.name)
+        return {"entry": self._name(owner.entry), "stats": stats}
+
+    def trail(self, trail: list[Write]) -> Record:
+        """What an action overwrote, with the things that only that leads to."""
+        earliest = {
+            (id(where), what if isinstance(where, dict) else f"@{what}"): before for where, what, before in trail[::-1]
+        }
+        plain = {key: self._plain(before) for key, before in earliest.items()}
+        things = self.things()
+        numbers = {id(owner): number for owner, number in self._numbers.items()}
+        numbers |= {id(owner.stats): number for owner, number in self._numbers.items() if isinstance(owner, Thing)}
+        writes = [[numbers[where], what, before] for (where, what), before in plain.items() if where in numbers]
+        return {"things": things, "writes": writes}
+
+    def _name(self, entry: Entry) -> str:
+        return self._text(entry.id if self.pack.entries.get(entry.id) is entry else f"@{entry.id}")
+
+    def _plain(self, value: Any) -> Any:
+        if type(value) in _AS_THEY_ARE:
+            return value
+        if type(value) is str:
+            return self._text(value)
+        if isinstance(value, Ending):
+            return [value.outcome.value, value.text, self._plain(value.player)]
+        if isinstance(value, tuple):
+            self._use(len(value))
+            return [self._plain(item) for item in value]
+        if isinstance(value, Fraction):
+            return {"fraction": [value.numerator, value.denominator]}
+        if isinstance(value, Entry):
+            return {"entry": self._name(value)}
+        if value is NOBODY:
+            return None
+        if value not in self._numbers:
+            self._numbers[value] = len(self._met)
+            self._met.append(value)
+        return {"thing": self._numbers[value]}
+
+
+class Reader:
+    """Raises one of `saves.DAMAGE` unless the records make a sound game."""
+
+    def __init__(self, records: list[Record], pack: Pack) -> None:
+        self._entries = {**_BUILT_IN, **pack.entries}
+        self.world = World()
+        self.things = [self._blank(record) for record in records[1:]]
+        self._owners: list[Thing | World] = [self.world, *self.things]
+        for attribute in _OF_THE_WORLD:
+            self._fill(0, f"@{attribute}", records[0]["stats"][f"@{attribute}"])
+        for attribute in _IF_ANY:
+            self._fill(0, f"@{attribute}", records[0]["stats"].get(f"@{attribute}", []))
+        for number, record in enumerate(records[1:], 1):
+            for key, plain in record["stats"].items():
+                self._fill(number, key, plain)
+        if not (_world_is_sound(self.world) and all(map(_is_sound, self.things)) and _none_inside_itself(self.things)):
+            raise ValueError("These things do not fit together.")
+        for thing in self.things:
+            if isinstance(thing, Place):
+                thing.join(thing.exits, DIRECTIONS)
+
+    def _blank(self, record: Record) -> Thing:
+        entry, stats = self._entry(record["entry"]), record["stats"]
+        if "@exits" in stats:
+            return Place(entry)
+        return Map(entry) if entry is WORLD and "@seat" not in stats else Thing(entry)
+
+    def _fill(self, number: int, key: str, plain: Any) -> None:
+        where, what, value = self._write(number, key, plain)
+        if isinstance(where, dict):
+            where[what] = value
+        else:
+            setattr(where, what, value)
+
+    def _write(self, number: int, key: str, plain: Any) -> Write:
+        owner, value = self._owners[number], self._value(plain)
+        if isinstance(owner, Thing) and key != "name" and not key.startswith("@"):
+            return owner.stats, key, value
+        attribute = key.removeprefix("@")
+        if attribute not in (*_attributes(owner), "name", "seat", "blueprint", "address", *_ON_THE_TRAIL):
+            raise ValueError(key)
+        return owner, attribute, _TYPED[attribute](value) if attribute in _TYPED else value
+
+    def trail(self, writes: list[list[Any]]) -> list[Write]:
+        return [self._write(number, key, *before) for number, key, *before in writes if before]
+
+    def check_stats(self) -> None:
+        """For a game whose rules have not changed."""
+        for thing in self.things:
+            stats = thing.kind.stats
+            numbers = [
+                thing.stats[name] for name, stat in stats.items() if stat.type.name == "number" and stat.type.sure
+            ]
+            if thing.kind is GONE or thing.stats.keys() != stats.keys():
+                raise ValueError("These things do not fit the rules.")
+            if not all(isinstance(number, Number) for number in numbers):
+                raise ValueError("These stats do not fit the rules.")
+
+    def _entry(self, name: str) -> Entry:
+        return self._entries.get(name) or self._entries.setdefault(name, new_entry(name, GONE))
+
+    def _value(self, plain: Any) -> Any:
+        match plain:
+            case None | int() | str():
+                return plain
+            case list():
+                return tuple(map(self._value, plain))
+            case {"thing": int(number)} if number > 0:
+                return self._owners[number]
+            case {"entry": str(name)}:
+                return self._entry(name)
+            case {"fraction": [int(numerator), int(denominator)]}:
+                return Fraction(numerator, denominator)
+        raise ValueError(plain)
+
+
+def _world_is_sound(world: World) -> bool:
+    return (
+        type(world.map) is Map
+        and type(world.turns) is int
+        and all(player.seat == seat for seat, player in enumerate(world.seated, 1))
+        and set(world.players) <= set(world.seated)
+        and world.player in (world.seated or (NOBODY,))
+        and (world.ending is None or (type(world.ending.text) is str and world.ending.player in world.seated))
+    )
+
+
+def _is_sound(thing: Thing) -> bool:
+    cells = thing.cells if isinstance(thing, Place) else ()
+    return (
+        all(held.holder is thing for held in thing.contents)
+        and all(way in DIRECTIONS and isinstance(beyond, Place) for way, beyond, _ in thing.exits)
+        and all(tuple(map(type, cell)) == (int, int, int) for cell in cells)
+        and type(thing.address) is str
+        and (thing.name is None or type(thing.name) is str)
+    )
+
+
+def _none_inside_itself(things: list[Thing]) -> bool:
+    """Each is reached once, from something that is nowhere."""
+    reached = [thing for thing in things if thing.holder is None]
+    for thing in reached:
+        reached += dict.fromkeys(thing.contents)
+    return len(reached) == len(things)

@@ -1,0 +1,117 @@
+"""Telling a file's format, and reading it with that format's parser."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dungeonrules import limits
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
+from dungeonrules.tools.importing.finding import find_grids
+from dungeonrules.tools.importing.formats import datasworn, delimited, foundry, html, markdown, pasted, trees
+from dungeonrules.tools.importing.grids import BLOCK_ID, Block, Grid, Line
+
+_SUFFIXES = {
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".csv", ".tsv"), "csv"),
+    **dict.fromkeys((".json", ".db"), "json"),
+    **dict.fromkeys((".yaml", ".yml"), "yaml"),
+}
+_SIGNS = {  # for a file whose name does not tell
+    "json": re.compile(r'\A[\s\[]*\{\s*"'),
+    "yaml": re.compile(r"^(?:results:\s+- |datasworn_version:)", re.MULTILINE),
+    "html": re.compile(r"(?i)\A\s*<(?:!doctype|html|table|div|meta|h\d|[ou]l|p)\b"),
+    "markdown": re.compile(r"^(?:\|? *:?-+:? *\||<table)", re.MULTILINE),
+}
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufdd0-\ufdef\ufffe\uffff]")
+
+
+@dataclass
+class Document:
+    grids: list[Grid]
+    text: dict[int, str] = field(default_factory=dict)  # by line: what is kept as a comment, if it is in no table
+    headings: set[int] = field(default_factory=set)
+    problems: list[Problem] = field(default_factory=list)  # those of no grid
+
+
+def read(data: bytes, name: str) -> Document:
+    text = _decoded(data, name)
+    start = Position(name, 1, 1, text.split("\n"))
+    kind = _SUFFIXES.get(Path(name).suffix.lower())
+    kind = kind or next((kind for kind, sign in _SIGNS.items() if sign.search(text)), "text")
+    if kind in ("json", "yaml"):
+        return _exported(trees.read_json(text, start) if kind == "json" else trees.read_yaml(text, start), start)
+    if kind == "html":
+        blocks = html.read(text, start)
+        return _document(blocks, html.by_line(blocks), start)
+    _check_size(data, start)
+    if kind != "markdown" and (delimiter := delimited.delimiter_of(start, is_named_csv=kind == "csv")):
+        blocks = delimited.read(start, delimiter)
+    elif kind == "markdown" or re.search(r"^#+ \w", text, re.MULTILINE):
+        blocks = markdown.read(text, start)
+    else:
+        blocks = pasted.read(start)
+    worded = {number: line for number, line in enumerate(start.lines, 1) if re.search(r"[^-=_*|:;,+`~>\"\s]", line)}
+    return _document(blocks, worded, start)
+
+
+def too_big(name: str, limit: str) -> PackError:
+    message = f"This comes to more than the limit of {limit} in a file."
+    return mistake(Position(name), Fault.LIMIT, message, "Split it, and import each part.")
+
+
+def _decoded(data: bytes, name: str) -> str:
+    if len(data) > limits.IMPORT_BYTES:
+        raise too_big(name, f"{limits.IMPORT_BYTES:,} bytes")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        at = Position(name, data[: error.start].count(b"\n") + 1)
+        fix = "Save it as UTF-8 text; in a spreadsheet, choose “CSV UTF-8”."
+        raise mistake(at, Fault.NOT_UNICODE, "This file is not Unicode text.", fix) from None
+    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub("[\f\v\x85\u2028\u2029]", " ", re.sub("(?m)^\f|\ufeff|\u200b", "", text))
+    if control := _CONTROL.search(text):
+        at = Position(name, text.count("\n", 0, control.start()) + 1)
+        message = f"There is an invisible control character (U+{ord(control[0]):04X}) in this line."
+        raise mistake(at, Fault.NOT_UNICODE, message, "Remove it, or type the line again.")
+    return text
+
+
+def _check_size(data: bytes, start: Position) -> None:
+    if len(data) > limits.FILE_BYTES:
+        raise too_big(start.file, f"{limits.FILE_BYTES:,} bytes")
+    if len(start.lines) > limits.IMPORT_LINES:
+        raise too_big(start.file, f"{limits.IMPORT_LINES:,} lines")
+    for number, line in enumerate(start.lines, 1):
+        if len(line) > limits.TEXT:
+            message = f"This line is over the limit of {limits.TEXT:,} characters."
+            raise mistake(Position(start.file, number), Fault.LIMIT, message, "Split it up, or remove it.")
+
+
+def _document(blocks: Sequence[Block], text: dict[int, str], start: Position) -> Document:
+    grids, problems = find_grids(blocks)
+    if not grids and not problems:
+        fix = "Start each row with the rolls that it covers, as in `1-2 Rats`, `1-2,Rats` or `| 1-2 | Rats |`."
+        raise mistake(Position(start.file), Fault.BAD_TABLE, "I found no table to roll on in this file.", fix)
+    lines = [block for block in blocks if isinstance(block, Line)]
+    headings = {line.at.line for line in lines if line.level or BLOCK_ID.fullmatch(line.words)}
+    return Document(grids, text, headings, problems)
+
+
+def _exported(roots: Iterable[Node], start: Position) -> Document:
+    document = Document([])
+    for root in roots:
+        for found in datasworn.read(root) if datasworn.is_package(root) else foundry.read(root):
+            if isinstance(found, Grid):
+                document.grids.append(found)
+            else:
+                document.problems.append(found)
+    if not document.grids and not document.problems:
+        message = "I found no table in this file: it has no Foundry `results`, and no Datasworn `oracles`."
+        fix = "In Foundry, right-click the table and choose Export Data. A pack's own YAML needs no importing."
+        raise mistake(Position(start.file), Fault.BAD_TABLE, message, fix)
+    return document

@@ -1,0 +1,124 @@
+"""Datasworn's rulesets and expansions, as built (JSON) or as written (YAML), in versions 0.0.10 and 0.1."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, Problem
+from dungeonrules.tools.importing.formats import markdown
+from dungeonrules.tools.importing.formats.trees import text_of, whole_number
+from dungeonrules.tools.importing.grids import Grid, Row, read_across
+from dungeonrules.tools.importing.labels import label
+from dungeonrules.tools.importing.marks import Kind, Mark, marks_in, plain
+
+_LINK = re.compile(r"\[([^\[\]]*)\]\((?:id|datasworn):([^()\s]*)\)")
+_PLACEHOLDER = re.compile(r"\{\{(\w+)[:>]([^{}]*)\}\}")
+_FOLDERS = ("oracles", "contents", "collections")  # keys that are no part of an id
+_COLUMNS = ("text", "text2", "text3")
+_MOST_ROLLS = 20
+
+
+@dataclass(frozen=True)
+class _Place:
+    """What a table inherits from the collections that hold it."""
+
+    path: tuple[str, ...]
+    titles: tuple[str, ...] = ()
+    credit: tuple[str, ...] = ()
+
+
+def is_package(root: Node) -> bool:
+    return "datasworn_version" in root or "oracles" in root or "oracle_type" in root
+
+
+def read(root: Node) -> Iterator[Grid | Problem]:
+    return _tables(root, _Place((text_of(root["_id"]),)))
+
+
+def _tables(node: Node, place: _Place) -> Iterator[Grid | Problem]:
+    """A truth is a table too, and so are those inside moves and truths."""
+    name = text_of(node["name"])
+    place = replace(place, credit=_credit(node["_source"] or node) or place.credit)
+    place = replace(place, titles=(*place.titles, name)) if name else place
+    is_truth = any("min" in option or "roll" in option for option in node["options"].items)
+    if rows := node["options" if is_truth else "rows"].items:
+        yield _grid(node, rows, place)
+    for key, child in node:
+        path = place.path if key.text in _FOLDERS else (*place.path, key.text)
+        for each in child.items or [child]:
+            if each.shape == "mapping" and key.text != "rows":
+                yield from _tables(each, replace(place, path=path))
+
+
+def _credit(source: Node) -> tuple[str, ...]:
+    authors = ", ".join(text_of(author["name"]) for author in source["authors"].items)
+    book, address, licence = (text_of(source[key]) for key in ("title", "url", "license"))
+    if not (authors or licence):
+        return ()
+    return f"From: {book} {address}", f"By: {authors or 'not named'}", f"Licence: {licence or 'none given'}"
+
+
+def _grid(table: Node, rows: list[Node], place: _Place) -> Grid | Problem:
+    own_id = _id(text_of(table["_id"]) or "/".join(place.path))
+    formula = text_of(table["dice"]) or "1d100"
+    grid = Grid([], Row(table.at, ["", ""]), titles=list(place.titles), formula=formula, ids=[own_id])
+    grid.credit, grid.notes = place.credit, [plain(_text(table["summary"]))]
+    if match := text_of(table["match"]["text"]):
+        grid.notes.append(f"Match: {plain(markdown.as_cell(match))}")
+    for row in rows:
+        rolls = row["roll"] if row["roll"].shape == "mapping" else row
+        low, high = whole_number(rolls["min"]), whole_number(rolls["max"])
+        cell = _cell(row, table["column_labels"], own_id)
+        if low is not None and high is not None:
+            grid.rows.append(Row(row.at, [label(low, high), cell]))
+        elif text_of(rolls["min"]) or text_of(rolls["max"]) or text_of(row["roll"]):
+            return Problem(row.at, Fault.BAD_RANGE, "This row has no range.", "Give it a whole `min` and `max`.")
+        else:
+            grid.notes.append(f"Never rolled: {plain(cell)}")
+    if not grid.rows:
+        return Problem(table.at, Fault.NOT_A_ROW, "No row here has rolls.", "Give each a `min` and `max`.", "warning")
+    return grid
+
+
+def _cell(row: Node, headings: Node, own_id: str) -> str:
+    columns = [(text_of(headings[key]), _text(row["template"][key] or row[key])) for key in _COLUMNS]
+    cell = read_across(columns) or " ".join(filter(None, (_text(row["summary"]), _text(row["description"]))))
+    linked = {mark.target for mark in marks_in(cell)}
+    further: list[str] = []
+    notes = ""
+    for roll in row["oracle_rolls"].items:
+        oracle, times = text_of(roll["oracle"]), whole_number(roll["number_of_rolls"]) or 1
+        target = _id(oracle) if oracle else own_id
+        if (dice := text_of(roll["dice"])) or times > _MOST_ROLLS:
+            cell = plain(cell)  # a link would roll the table's own dice
+            further.append(str(Mark(Kind.UNREAD, *[f"{dice or times} on {oracle or 'this table'}"] * 2)))
+            continue
+        further += [str(Mark(Kind.CALL, target, oracle or "this table"))] * (times - (target in linked))
+        if times > 1 and text_of(roll["duplicates"]) in ("", "reroll"):
+            notes = str(Mark(Kind.NOTE, "roll again by hand if a result repeats"))
+    if not further:
+        return cell + notes
+    return f"{cell}{' ' if plain(cell).endswith(tuple('.:!?')) else ': '}{'; '.join(further)}{notes}"
+
+
+def _id(reference: str) -> str:
+    """`classic/oracles/place` in version 0.0.10 is `oracle_rollable:classic/place` in 0.1."""
+    return "datasworn " + re.sub(r"^([^/]*)/oracles/", r"\1/", reference.rpartition(":")[2])
+
+
+def _text(node: Node) -> str:
+    text = _PLACEHOLDER.sub(_placeholder, text_of(node))
+    return markdown.as_cell(_LINK.sub(_link, text)) if text else ""
+
+
+def _link(match: re.Match[str]) -> str:
+    shown, target = match.groups()
+    is_oracle = re.match(r"[^/:]*/oracles/|[\w.]*oracle_rollable:", target)
+    return str(Mark(Kind.LINK, _id(target), shown)) if is_oracle else shown
+
+
+def _placeholder(match: re.Match[str]) -> str:
+    """`{{text>…}}` stands for a roll; `{{table>…}}` only prints a table, which is imported by itself."""
+    kind, target = match.groups()
+    return "" if kind.startswith("table") else str(Mark(Kind.CALL, _id(target), target.rpartition("/")[2]))

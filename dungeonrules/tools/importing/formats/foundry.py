@@ -1,0 +1,134 @@
+"""Foundry VTT's roll tables. Up to version 12 a result has `text`; from 13, `name` and `description`."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from dungeonrules import limits
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, PackError, Problem, mistake
+from dungeonrules.tools.importing.dice import inline_roll, one_die
+from dungeonrules.tools.importing.formats import html
+from dungeonrules.tools.importing.formats.trees import text_of, whole_number
+from dungeonrules.tools.importing.grids import Grid, Row
+from dungeonrules.tools.importing.labels import label, weighted
+from dungeonrules.tools.importing.marks import Kind, Mark, plain
+
+_LABEL = r"(?:\{([^{}]*)\})?"
+_INLINE_ROLL = re.compile(rf"\[\[(?:/(\w+) ?)?((?:[^\[\]]|\[[^\[\]]*\])*+)\]\]{_LABEL}")
+_REFERENCE = re.compile(rf"[@&](\w+)\[([^\[\]]*)\]{_LABEL}")
+_ROLL_COMMAND = re.compile(r"r|roll|(gm|b|blind|s|self|p|public)r(oll)?")
+_DOCUMENTS = ("UUID", "Compendium", "RollTable")
+_MOST_TOGETHER = 100  # results for one roll
+
+
+def read(node: Node) -> Iterator[Grid | Problem]:
+    """Tables may be alone, in a list, or anywhere in an adventure or a module's export."""
+    if node["results"].shape == "list" and ("name" in node or "formula" in node):
+        try:
+            yield _grid(node)
+        except PackError as error:
+            yield error.problems[0]
+    else:
+        for child in [*node.items, *(value for _, value in node)]:
+            yield from read(child)
+
+
+def _grid(table: Node) -> Grid:
+    name, results = text_of(table["name"]), table["results"].items
+    if not results:
+        raise PackError(Problem(table.at, Fault.BAD_TABLE, f"`{name}` has no results.", "Add some.", "warning"))
+    formula = _formula(text_of(table["formula"]))
+    if formula and any(result["range"].items for result in results):
+        rows = _ranged(results)
+    else:  # Foundry works out the ranges and the formula from the weights
+        weights = [_weight(result) for result in results]
+        rows = [Row(each.at, [rolls, _cell(each)]) for each, rolls in zip(results, weighted(weights), strict=True)]
+        formula = one_die(sum(weights))
+    grid = Grid(rows, Row(table.at, ["", ""]), titles=[name], formula=formula)
+    # An exported table has lost its `_id`, and keeps it only as its source.
+    sources = [table["_id"], table["flags"]["core"]["sourceId"], table["_stats"]["compendiumSource"]]
+    sources += [table["_stats"]["exportSource"]["uuid"], table["flags"]["exportSource"]["uuid"]]
+    grid.ids = [_id(text) for source in sources if (text := text_of(source))] + [_id(name)]
+    grid.notes = [plain(_text(table["description"]))]
+    grid.credit = [f"{key}: {text}" for key in ("author", "license") if (text := text_of(table[key]))]
+    if table["replacement"].text.lower() == "false":
+        message = f"Foundry draws each result of `{name}` only once. Here, a result can come up again."
+        grid.warn(table.at, Fault.GUESSED_ROLL, message, "To draw without repeats, make a deck: see the recipes.")
+    return grid
+
+
+def _formula(formula: str) -> str:
+    """Without its [flavour]. Foundry explodes with `x`, and its `r` rerolls once."""
+    formula = " ".join(re.sub(r"\[[^\[\]]*\]|#.*", "", formula).split())
+    return re.sub(r"(?<=\d)r(?=[<=\d])", "ro", re.sub(r"(?i)(d\d+)x(?![\w<>=])", r"\1!", formula))
+
+
+def _weight(result: Node) -> int:
+    weight = whole_number(result["weight"]) if result["weight"] else 1
+    if weight is None or weight < 1:
+        message = "This result's `weight` is not a whole number above 0."
+        raise mistake(result.at, Fault.BAD_RANGE, message, "Correct it in Foundry, and export the table again.")
+    return weight
+
+
+def _ranged(results: list[Node]) -> list[Row]:
+    """Where ranges overlap, Foundry gives every result that the roll falls in."""
+    starting: dict[int, list[tuple[int, Node, str]]] = {}
+    for result in results:
+        low, high, *_ = [*map(whole_number, result["range"].items), None, None]
+        if low is None or high is None or low > high:
+            message = "This result's `range` is not two whole numbers, the lower first."
+            raise mistake(result.at, Fault.BAD_RANGE, message, "Correct it in Foundry, and export the table again.")
+        starting.setdefault(low, []).append((high, result, _cell(result)))
+        starting.setdefault(high + 1, [])
+    rows, drawn = [], list[tuple[int, Node, str]]()
+    for low, after in pairwise(sorted(starting)):
+        drawn = [each for each in drawn if each[0] >= low] + starting[low]
+        if len(drawn) > _MOST_TOGETHER or sum(len(cell) for _, _, cell in drawn) > 2 * limits.TEXT:
+            message = (
+                f"The results for a roll of {low} are past the limit of {limits.TEXT:,} characters or 100 results."
+            )
+            raise mistake(drawn[-1][1].at, Fault.LIMIT, message, "Make them fewer, or shorter.")
+        if drawn:
+            rows.append(Row(drawn[-1][1].at, [label(low, after - 1), "; ".join(cell for _, _, cell in drawn if cell)]))
+    return rows
+
+
+def _cell(result: Node) -> str:
+    name = _text(result["name"]) or _text(result["text"])
+    description = _text(result["description"])
+    collection = text_of(result["documentCollection"]) or text_of(result["collection"])
+    target = text_of(result["documentUuid"]) or text_of(result["documentId"]) or text_of(result["resultId"])
+    if result["type"].text not in ("0", "text") and (target or collection):
+        is_table = re.search(r"(?i)\b(roll)?tables?\b", f"{collection} {target}")
+        name = str(Mark(Kind.CALL if is_table else Kind.MAYBE, _id(target or plain(name)), name or target))
+    if plain(name) == plain(description):
+        return name
+    return ": ".join(filter(None, (name, description)))
+
+
+def _id(reference: str) -> str:
+    """The last part of a UUID, or a name."""
+    return f"foundry {reference.partition('#')[0].rpartition('.')[2]}"
+
+
+def _text(node: Node) -> str:
+    """HTML, with Foundry's rolls and links in it."""
+    return _REFERENCE.sub(_reference, _INLINE_ROLL.sub(_roll, html.as_cell(text_of(node))))
+
+
+def _roll(match: re.Match[str]) -> str:
+    command, formula, shown = match.groups()
+    if command and not _ROLL_COMMAND.fullmatch(command):  # a game system's own button
+        return f"{shown or formula or command}{Mark(Kind.NOTE, f'/{command} {formula}')}"
+    roll = inline_roll(_formula(formula))
+    return f"{shown} ({roll})" if shown and shown.replace(" ", "") != formula.replace(" ", "") else str(roll)
+
+
+def _reference(match: re.Match[str]) -> str:
+    kind, target, shown = match.groups()
+    if kind not in _DOCUMENTS:
+        return shown or target
+    is_table = "RollTable" in (kind, *target.split("."))
+    return str(Mark(Kind.LINK if is_table else Kind.MAYBE, _id(target), shown or target))

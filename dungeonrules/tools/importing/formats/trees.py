@@ -1,0 +1,98 @@
+"""JSON and YAML, as nodes that know their lines."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.interpreter.loading import reader
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, PackError, Position, mistake, printable
+
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
+_SPACE = re.compile(r"\s*")
+
+
+def read_yaml(text: str, start: Position) -> list[Node]:
+    if len(text.encode()) > limits.FILE_BYTES:
+        message = f"This file is over the limit of {limits.FILE_BYTES:,} bytes."
+        raise mistake(Position(start.file), Fault.LIMIT, message, "Split it, or import it as JSON.")
+    file = reader.read(text.encode(), start.file)
+    if errors := [problem for problem in file.problems if problem.severity == "error"]:
+        raise PackError(*errors)
+    return file.documents
+
+
+def read_json(text: str, start: Position) -> list[Node]:
+    """One value; or one after another, as in an older Foundry compendium."""
+    if text.count("{") + text.count(",") > limits.YAML_NODES:
+        message = f"This is past the limit of {limits.YAML_NODES:,} values."
+        raise mistake(start, Fault.LIMIT, message, "Export fewer tables at a time.")
+    if _is_too_deep(text):
+        message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
+        raise mistake(start, Fault.LIMIT, message, "Export the file again.")
+    decoder = json.JSONDecoder(
+        object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
+    )
+    values, offset = [], _skip(text, 0)
+    try:
+        while offset < len(text):
+            value, offset = decoder.raw_decode(text, offset)
+            values.append(value)
+            offset = _skip(text, offset)
+        braces = _braces(text, start)
+        return [_node(value, start, braces) for value in values]
+    except json.JSONDecodeError as error:
+        at = replace(start, line=error.lineno, column=error.colno)
+        fix = "Look for a missing or extra comma, bracket or quotation mark; or export the file again."
+        raise mistake(at, Fault.BAD_TABLE, f"This is not JSON: {error.msg.removesuffix(' at').lower()}.", fix) from None
+
+
+def _is_too_deep(text: str) -> bool:
+    """Whether brackets are nested past the limit. How deep `json` itself will go differs from Python to Python."""
+    depth = 0
+    for match in _STRING_OR_BRACKET.finditer(text):
+        if match[0] in ("[", "{"):
+            depth += 1
+        elif match[0] in ("]", "}"):
+            depth -= 1
+        if depth > limits.YAML_DEPTH:
+            return True
+    return False
+
+
+def _skip(text: str, offset: int) -> int:
+    space = _SPACE.match(text, offset)
+    return space.end() if space else offset
+
+
+def _braces(text: str, start: Position) -> Iterator[Position]:
+    """Where each object opens, in the order in which they are met."""
+    line_starts = [0, *(end.end() for end in re.finditer("\n", text))]
+    for match in _STRING_OR_BRACKET.finditer(text):
+        if match[0] == "{":
+            line = bisect_right(line_starts, match.start())
+            yield replace(start, line=line, column=match.start() - line_starts[line - 1] + 1)
+
+
+def _node(value: Any, at: Position, braces: Iterator[Position]) -> Node:
+    if isinstance(value, tuple):
+        at = next(braces)
+        pairs = {key: (Node("text", at, key), _node(item, at, braces)) for key, item in value}
+        return Node("mapping", at, pairs=pairs)
+    if isinstance(value, list):
+        return Node("list", at, items=[_node(item, at, braces) for item in value])
+    return Node("empty", at) if value is None else Node("text", at, printable(str(value)), quoted=True)
+
+
+def text_of(node: Node) -> str:
+    """Nothing, for YAML's `null`."""
+    return "" if not node.quoted and node.text in ("null", "~") else node.text.strip()
+
+
+def whole_number(node: Node) -> int | None:
+    number = re.fullmatch(r"(-?\d{1,15})(?:\.0+)?", node.text.strip())
+    return int(number[1]) if number else None

@@ -1,0 +1,61 @@
+"""Imported tables as YAML."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+
+from dungeonrules.interpreter.loading.yaml_mistakes import in_quotes
+from dungeonrules.interpreter.model.things import title
+from dungeonrules.problems import Position, printable
+from dungeonrules.tools.importing.linking import Links
+from dungeonrules.tools.importing.marks import Kind, marks_in
+from dungeonrules.tools.importing.tables import Table
+
+# Other YAML readers, editors among them, would not take these for text.
+_NOT_TEXT = re.compile(r"(?i)yes|no|on|off|true|false|null|[\d\W_]*|0[xo]\w+|[\d.]+e\d+")
+_WHOLE_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)")
+
+
+def pack_yaml(tables: Sequence[Table], comments: Mapping[str, Mapping[int, str]]) -> str:
+    """`comments` are the other lines of each file. They go where they stood."""
+    links = Links(tables)
+    paragraphs = []
+    for file, others in comments.items():
+        waiting = sorted(others, reverse=True)
+        credit: Sequence[str] = ()
+        for table in (table for table in tables if table.at.file == file):
+            above = [*(table.grid.credit if table.grid.credit != credit else ()), *table.grid.notes]
+            credit, end = table.grid.credit, max(result.at.line for result in table.results)
+            while waiting and waiting[-1] <= end:
+                above.append(others[waiting.pop()])
+            paragraphs.append([*_comments(above), *(text for text, _ in table_lines(table, links))])
+        paragraphs.append(list(_comments([others[number] for number in reversed(waiting)])))
+    return "tables:\n" + "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+
+
+def table_lines(table: Table, links: Links) -> Iterator[tuple[str, Position]]:
+    """Each line, with the place in the input that it came from."""
+    yield f"  {_scalar(table.name)}:", table.at
+    if title(table.name).lower() != table.title.lower().replace(":", "").replace("_", " "):
+        yield f"    name: {_scalar(table.title)}", table.at
+    if table.roll:
+        yield f"    roll: {table.roll if re.fullmatch(r'[(0-9d][^:#]*', table.roll) else _scalar(table.roll)}", table.at
+    yield "    rows:", table.at
+    for result in table.results:
+        label = result.label if re.fullmatch(r"-?\d[-–\w +]*", result.label) else in_quotes(result.label)
+        notes = dict.fromkeys(mark.target for mark in marks_in(result.text) if mark.kind == Kind.NOTE)
+        comment = f"  # {', '.join(notes)}" if notes else ""
+        yield printable(f"      {label}: {_scalar(links.text(table, result))}{comment}"), result.at
+
+
+def _comments(texts: Sequence[str]) -> Iterator[str]:
+    """The `>` keeps a line from being an order to an editor, as `# yaml-language-server:` is."""
+    for text in texts:
+        for part in textwrap.wrap(printable(text), 110, break_on_hyphens=False):
+            yield f"  # > {part}"
+
+
+def _scalar(text: str) -> str:
+    text = printable(text)
+    plain = text[:1].isalnum() and not re.search(r":(\s|$)|\s#", text) and not _NOT_TEXT.fullmatch(text)
+    return text if plain or _WHOLE_NUMBER.fullmatch(text) else in_quotes(text)

@@ -1,0 +1,29 @@
+"""A `colour` that is no colour, and so would be drawn in none."""
+
+from collections.abc import Iterator
+
+from dungeonrules import colours
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, Problem, suggest
+
+_MOST = 50  # to report: looking for the nearest name is slow
+
+
+def check(pack: Pack) -> Iterator[Problem]:
+    unknown = [node for node in _fixed_colours(pack.source) if not colours.terminal_colour(node.text)]
+    for node in unknown[:_MOST]:
+        usual = 'Write a name such as `orange` or `light blue`, or a code such as `"#ff8800"`.'
+        fix = suggest(node.text, filter(str.isalpha, colours.NAMED), usual)
+        yield Problem(node.at, Fault.UNKNOWN_COLOUR, f"There is no colour `{node.text[:40]}`.", fix, "warning")
+
+
+def _fixed_colours(source: Node) -> Iterator[Node]:
+    """Not those that are filled in during play, nor those of a kind that has its own use for the word."""
+    for name, kind in source["kinds"]:
+        if "colour" in kind["stats"] or "colour" in kind["fields"]:
+            continue
+        for entry in (kind["every"], *(entry for _, entry in source[name.text])):
+            node = entry["colour"]
+            if node.shape == "text" and node.text.strip() and "$" not in node.text:
+                yield node

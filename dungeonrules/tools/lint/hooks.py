@@ -1,0 +1,123 @@
+"""A hook or a bonus that can never reach anyone: a helmet that the party holds does not guard its members."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from dungeonrules.interpreter.language.verbs.things import Move
+from dungeonrules.interpreter.model.expressions import Local
+from dungeonrules.interpreter.model.pack import Blueprint, Pack
+from dungeonrules.interpreter.model.steps import Do, Spawn, Transfer
+from dungeonrules.interpreter.model.things import Entry, Kind
+from dungeonrules.interpreter.model.tree import ME, Expression, Rule
+from dungeonrules.problems import Fault, Position, Problem
+from dungeonrules.tools.lint.sites import Section, Site, sites
+
+Kinds = set[Kind]
+_MOST_KINDS = 50  # past this, the check is not worth its time
+_ROUNDS = 20
+
+
+def check(pack: Pack) -> Iterator[Problem]:
+    entries = [entry for entry in pack.entries.values() if entry.hooks or entry.gives]
+    if not pack.menus or not entries or len(pack.kinds) > _MOST_KINDS:
+        return
+    cast = _Cast(pack)
+    for entry in entries:
+        if not (holders := cast.holders(entry)):
+            continue  # it never appears, or it is a place
+        near = holders | cast.within[entry.kind]
+        for name, bonus in entry.gives.items():
+            if not near & (wanted := cast.having(name)):
+                yield _out_of_reach(bonus.at, entry, holders, f"have `{name}`", wanted)
+        for name, hooks in entry.hooks.items():
+            at, stat = (hooks.before + hooks.after)[0].at, name.partition(" ")[2]
+            if stat and not {entry.kind, *near} & (wanted := cast.having(stat)):
+                yield _out_of_reach(at, entry, holders, f"have `{stat}`", wanted)
+            elif (rule := pack.rules.get(name)) and entry.kind not in cast.passed[rule] and name != "appearing":
+                wanted = cast.doers[rule]
+                if wanted and not {entry.kind, *near} & wanted:
+                    yield _out_of_reach(at, entry, holders, f"do `{name}`", wanted)
+
+
+def _out_of_reach(at: Position, entry: Entry, holders: Kinds, what: str, wanted: Kinds) -> Problem:
+    def named(kinds: Kinds) -> str:
+        return " and ".join(sorted(kind.name for kind in kinds))
+
+    message = f"This never reaches anyone: only the {named(holders)} hold `{entry.id}`, "
+    message += f"and only the {named(wanted)} {what}."
+    fix = f"Give it to one of the {named(wanted)}, as in `someone gains: {entry.id}`."
+    if what.startswith("do "):
+        fix += f" Or run the rule as its holder, as in `someone does: {what[4:-1]}`."
+    return Problem(at, Fault.OUT_OF_REACH, message, fix, "warning")
+
+
+class _Cast:
+    """Which kinds may do each rule, and hold each thing. Where that cannot be told, any may."""
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack, self.anyone = pack, set(pack.kinds.values())
+        self.players = {pack.game.player.kind}
+        monsters = (entry.kind for entry in pack.entries.values() if entry.plays)
+        self.on_menus = {*self.players, *pack.member_kinds, *monsters}
+        self.doers: dict[object, Kinds] = defaultdict(set)
+        self.passed: dict[Rule, Kinds] = defaultdict(set)
+        self.held_by: dict[Entry | Kind, Kinds] = defaultdict(set)
+        self.within: dict[Kind, Kinds] = defaultdict(set)  # those that may be inside one of it
+        self.on_maps: Kinds = set()
+        in_play = [site for site in sites(pack) if site.owner is not Section.EXAMPLES]
+        self._follow_calls([site for site in in_play if site.part.callee()])
+        for site in in_play:
+            self._note(site)
+
+    def having(self, stat: str) -> Kinds:
+        return {kind for kind in self.anyone if stat in kind.stats}
+
+    def holders(self, entry: Entry) -> Kinds:
+        """What a map is made of is left alone."""
+        return set() if entry.kind in self.on_maps else self.held_by[entry] | self.held_by[entry.kind]
+
+    def _named(self, part: Expression) -> Kinds:
+        type = part.type.item or part.type
+        if type.name not in ("thing", "any"):
+            return set()
+        return {kind for kind in self.anyone if kind.name in type.kinds or not type.kinds}
+
+    def _me(self, site: Site) -> Kinds:
+        if site.owner is Section.START:
+            return self.players
+        if site.owner is Section.GAME:
+            return self.on_menus
+        return self.anyone if isinstance(site.owner, Entry | Kind | Blueprint) else self.doers[site.owner]
+
+    def _kinds(self, who: Expression | None, site: Site) -> Kinds:
+        return self._me(site) if who is None or (isinstance(who, Local) and who.variable is ME) else self._named(who)
+
+    def _follow_calls(self, calls: list[Site]) -> None:
+        for page in self.pack.pages.values():
+            self.doers[page.opening] |= self.players
+        for _ in range(_ROUNDS):
+            before = sum(map(len, self.doers.values()))
+            for site in calls:
+                subject = site.part.subject if isinstance(site.part, Do) else None
+                self.doers[site.part.callee()] |= self._kinds(subject, site)
+            if before == sum(map(len, self.doers.values())):
+                return
+        self.doers = defaultdict(lambda: self.anyone)
+
+    def _note(self, site: Site) -> None:
+        match site.part:
+            case Expression() if isinstance(site.owner, Blueprint):
+                self.on_maps |= self._named(site.part)
+            case Do(rule=rule, arguments=arguments):
+                self.passed[rule].update(*(self._kinds(argument, site) for argument in arguments))
+            case Transfer(subject=where, what=what, gains=True) | Move(values=(what, where)):
+                self._put(what, self._kinds(where, site), site)
+            case Spawn(what=what, where=place):
+                self._put(what, self._kinds(place, site) if place else self.anyone, site)
+
+    def _put(self, what: Expression, holders: Kinds, site: Site) -> None:
+        kinds = self._kinds(what, site)
+        for each in [what.fixed] if isinstance(what.fixed, Entry) else kinds:
+            self.held_by[each] |= holders
+        for holder in holders:
+            self.within[holder] |= kinds

@@ -1,0 +1,137 @@
+"""Every part that matters of a pack's tree, with what lint needs to know about where it stands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any
+
+from dungeonrules.interpreter.model import expressions, steps
+from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, Sign
+from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Policy, Table
+from dungeonrules.interpreter.model.things import Entry, Kind
+from dungeonrules.interpreter.model.tree import Body, Formula, Part, Rule
+
+
+class Section(Enum):
+    START = auto()
+    GAME = auto()  # the rest of what every game runs: `ends`, the menus, the screen and the score
+    BOTS = auto()
+    EXAMPLES = auto()
+
+
+Owner = Section | Formula | Rule | Table | Entry | Kind | Blueprint
+
+
+class Purpose(Enum):
+    """Why an entry or a kind is named."""
+
+    USE = auto()
+    COMPARE = auto()  # which does not make one appear
+    DRAW = auto()  # which skips those that are never `found`
+
+
+@dataclass(eq=False, slots=True)
+class Site:
+    part: Part
+    owner: Owner
+    body: Body
+    once: bool  # it is in no branch and no loop
+    certain: bool  # and nothing before it could have ended the rule
+    purpose: Purpose
+
+
+@lru_cache(maxsize=1)
+def sites(pack: Pack) -> list[Site]:
+    found: list[Site] = []
+    for owner, body in bodies(pack):
+        if isinstance(body, Formula | Rule):
+            _Walk(found, owner, body).visit(body.tree if isinstance(body, Formula) else body.steps, True, Purpose.USE)
+    return found
+
+
+def bodies(pack: Pack) -> Iterator[tuple[Owner, Body | None]]:
+    yield Section.START, pack.start
+    yield from ((Section.GAME, body) for body in _of_the_game(pack))
+    yield from ((formula, formula) for formula in (*pack.settings.values(), *pack.formulas.values()))
+    yield from ((rule, rule) for rule in pack.rules.values())
+    for page in pack.pages.values():
+        yield from ((page.opening, body) for body in (page.opening, *_of_a_menu(page)))
+    for table in pack.tables.values():
+        yield from ((table, body) for body in (table.roll, *(row.result for row in table.rows)))
+    for kind in pack.kinds.values():
+        yield from ((kind, body) for stat in kind.stats.values() for body in (stat.start, stat.low, stat.high))
+    for entry in pack.entries.values():
+        yield from ((entry, body) for body in _of_an_entry(entry))
+    for blueprint in pack.maps.values():
+        yield from ((blueprint, body) for given in blueprint.options.values() for body in _of_a_map(given))
+    for bot in pack.bots.values():
+        yield from ((Section.BOTS, body) for body in _of_a_policy(bot))
+    for example in pack.examples:
+        yield from ((Section.EXAMPLES, body) for body in (example.start, example.given, example.steps, *example.expect))
+
+
+def _of_the_game(pack: Pack) -> Iterator[Body | None]:
+    yield from (pack.ends, pack.game.help, pack.game.score, pack.game.keeps_turn)
+    for menu in pack.standing_menus:
+        yield from _of_a_menu(menu)
+    for panel in pack.screen:
+        yield from (panel.when, panel.of, panel.title)
+        yield from (body for line in panel.lines for item in line for body in (item.when, item.text))
+
+
+def _of_a_menu(menu: Menu) -> Iterator[Body | None]:
+    yield from (menu.when, menu.members, menu.prompt, menu.then)
+    for action in menu.actions.values():
+        yield from (action.when, action.items, action.why_not, action.label, action.about, action.steps)
+
+
+def _of_an_entry(entry: Entry) -> Iterator[Body | None]:
+    for field in entry.fields.values():
+        if field.tree.source:
+            yield field
+        elif isinstance(field.fixed, Rule):
+            yield field.fixed
+    yield from (start for name, start in entry.starts.items() if start is not entry.kind.stats[name].start)
+    yield from entry.gives.values()
+    for hooks in entry.hooks.values():
+        yield from (*hooks.before, *hooks.after)
+    yield from _of_a_policy(entry.plays) if entry.plays else ()
+
+
+def _of_a_policy(policy: Policy) -> Iterator[Body | None]:
+    return (preference.pick for preference in policy.preferences)
+
+
+def _of_a_map(given: Any) -> list[Formula]:
+    return [each for each in (given.values() if isinstance(given, dict) else [given]) if isinstance(each, Formula)]
+
+
+_BRANCHING = (steps.If, steps.Loop, expressions.Conditional, expressions.Each)  # only the first child is sure to run
+_LEAVES = (expressions.Local, expressions.Around, expressions.Constant)  # half of all parts, and of no interest alone
+_COMPARING = (Sign.EQUAL, Sign.UNEQUAL, Sign.IS, Sign.HAS)
+
+
+class _Walk:
+    def __init__(self, found: list[Site], owner: Owner, body: Body) -> None:
+        self.found, self.owner, self.body = found, owner, body
+        self.may_have_stopped = False
+
+    def visit(self, part: Part, once: bool, purpose: Purpose) -> None:
+        self.found.append(Site(part, self.owner, self.body, once, once and not self.may_have_stopped, purpose))
+        if children := part.children():
+            sign = part.sign if isinstance(part, expressions.Operation) else None
+            branches = sign in SHORT_CIRCUITS or isinstance(part, _BRANCHING)
+            compares = sign in _COMPARING or (isinstance(part, steps.Transfer) and not part.gains)
+            if isinstance(part, expressions.Call) and part.function.name == "any":
+                purpose = Purpose.DRAW
+            once = once and not isinstance(part, steps.Branch)
+            for child in children:
+                if type(child) in _LEAVES and not isinstance(getattr(child, "fixed", None), Entry):
+                    continue
+                skippable = branches and child is not children[0]
+                self.visit(
+                    child, once and not skippable, Purpose.COMPARE if compares and child is children[-1] else purpose
+                )
+        if steps.ends_its_rule(part):
+            self.may_have_stopped = True

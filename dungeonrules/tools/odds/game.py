@@ -1,0 +1,94 @@
+"""The new game in which the `odds` command works."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import Any
+
+from dungeonrules import limits
+from dungeonrules.interpreter.engine.distributions.expressions import Odds as OddsAt
+from dungeonrules.interpreter.engine.distributions.moment import Locals, Pieces, work_out
+from dungeonrules.interpreter.engine.distributions.spreads import Budget
+from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.model.tree import Expression
+from dungeonrules.problems import NOWHERE, Position
+from dungeonrules.tools.odds.rolling import fresh_game, give_stats
+
+SEED = 1
+
+_COMPILING = 200  # steps of arithmetic that it takes to compile one word
+
+
+class _Sheet(dict[str, Any]):
+    """A player's stats, which notes those that are read."""
+
+    def __init__(self, stats: Mapping[str, Any]) -> None:
+        super().__init__(stats)
+        self.read: set[str] = set()
+
+    def __getitem__(self, name: str) -> Any:
+        self.read.add(name)
+        return super().__getitem__(name)
+
+
+@lru_cache(maxsize=1)
+def _new_game(pack: Pack) -> tuple[Run, dict[str, Any]]:
+    """Kept, since building a map is slow and expressions change nothing."""
+    run = fresh_game(pack, SEED)
+    return run, run.world.player.stats
+
+
+class NewGame:
+    def __init__(self, pack: Pack, stats: Mapping[str, Any], at: Position) -> None:
+        self.pack = pack
+        self.budget = Budget(at)
+        self._stats = stats
+        self._pieces: Pieces = {}
+
+    @cached_property
+    def _game(self) -> tuple[Run, _Sheet]:
+        run, stats = _new_game(self.pack)
+        run.world.player.stats = dict(stats)
+        run.meter.refill()
+        give_stats(run, self._stats)
+        run.world.trail.clear()
+        return run, _Sheet(run.world.player.stats)
+
+    @property
+    def run(self) -> Run:
+        """Begun only when it is needed: plain dice have no use for it."""
+        run, sheet = self._game
+        run.world.player.stats = sheet
+        run.meter.refill()
+        return run
+
+    @property
+    def me(self) -> Thing:
+        return self._game[0].world.player
+
+    @property
+    def stats_read(self) -> dict[str, Any]:
+        sheet = self._game[1]
+        return {name: sheet[name] for name in self.pack.game.player.kind.stats if name in sheet.read}
+
+    def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
+        run, compiled = self.run, len(self._pieces)
+        value = work_out(run, self.me, self._pieces, expression, names, given)
+        compiling = _COMPILING * (5 + expression.size()) if len(self._pieces) > compiled else 0
+        self.budget.pay(10 + 2 * run.meter.spent + compiling)
+        return value
+
+
+class Odds(OddsAt):
+    game: NewGame
+
+    def __init__(
+        self,
+        pack: Pack,
+        stats: Mapping[str, Any] | None = None,
+        at: Position = NOWHERE,
+        depth: int = limits.EXPLOSIONS,
+    ) -> None:
+        super().__init__(NewGame(pack, stats or {}, at), depth)
+        self.pack = pack

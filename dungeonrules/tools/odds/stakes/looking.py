@@ -1,0 +1,171 @@
+"""Looking ahead from a question, a little at a time. The game and its dice are as they were after every step."""
+
+from collections.abc import Iterator
+
+from dungeonrules import limits
+from dungeonrules.interpreter.engine.game import Game
+from dungeonrules.interpreter.engine.masking import Secret, veil
+from dungeonrules.interpreter.engine.rollout import Retrial
+from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.tape import Unanswered
+from dungeonrules.interpreter.state.fuel import Meter
+from dungeonrules.problems import PackError
+from dungeonrules.tools.odds.stakes.branches import Branches, Steered
+from dungeonrules.tools.odds.stakes.carrying import carrying
+from dungeonrules.tools.odds.stakes.questions import in_brief
+from dungeonrules.tools.odds.stakes.summary import End, Stakes, Way, end_for, summarise
+from dungeonrules.tools.odds.stakes.watching import Fact, Watch
+
+MARGIN = 0.03
+_ROUGH = 0.1  # the margin of the first figures, which take a tenth of the plays
+_CHEAP = 300_000  # steps in which to play out every way of an option, though a sample would do
+_REPLAY = 500  # steps, as a rule, of coming to an answer in the middle of an action
+_WIDEST = 0.2  # a margin past this says nothing
+_SLICE = 20_000  # steps, after which the caller has its turn
+_PLAY = 60  # steps that take as long as setting one play up
+_DRAW, _FACT = 2, 10  # and noting one of its draws, or one change
+
+
+class _Option:
+    def __init__(self, game: Game, id: str) -> None:
+        self.game, self.id = game, id
+        self.branches = Branches[Way](MARGIN)
+        self.is_blind = False  # it cannot be played as far as its answer
+        self._watch: Watch | None = None
+        self._spent = 0  # steps, in this slice
+        self._before_answer = self._after_answers = 0  # of this play; and of all, which no secret has a say in
+
+    @property
+    def is_done(self) -> bool:
+        return self.is_blind or self.branches.is_done
+
+    def is_within(self, margin: float) -> bool:
+        return self.is_done or self.branches.margin <= margin
+
+    def work(self, margin: float = 0) -> int:
+        """Gives the steps that it took."""
+        self._spent = _PLAY
+        meter = Meter(limits.LOOK)
+        try:
+            with self.game._fork(self.id, meter, self._at_answer) as retrial:
+                if retrial.action in carrying(self.game.pack).in_secret_menus:
+                    raise Secret
+                self._spent += meter.spent
+                while not self.is_within(margin) and (self._spent < _SLICE or not self.branches.plays):
+                    self.branches.more(lambda: self._play(retrial))
+        except (PackError, Secret):
+            self.is_blind = True
+        return self._spent
+
+    def stakes(self) -> Stakes:
+        if self.is_blind or self.branches.margin > _WIDEST:
+            return Stakes()
+        run = self.game._run.backstage
+        run.meter.refill()
+        return summarise(run, Watch(run, self.game._viewer), self.branches.chances(), self.branches.margin)
+
+    def _at_answer(self, run: Run) -> None:
+        if run.narrator.secrecy:
+            raise Secret
+        self._watch = Watch(run, run.world.seated[self.game._viewer.seat - 1])
+        self._spent += veil(run) + 10 * self._watch.cost
+        self._watch.since = len(run.world.trail)
+        run.chance = self.branches.chance
+        self._before_answer = run.meter.spent
+
+    def _play(self, retrial: Retrial) -> Way:
+        if retrial.replays:
+            self._watch = None
+        else:
+            self._before_answer = 0
+        end, topic = None, ""
+        try:
+            retrial.play()
+        except Unanswered as question:
+            end, topic = End.ASKS, in_brief(self.game.pack, question)
+        except (PackError, Secret):  # a mistake, or too much work, is no more to be foreseen than a secret
+            if self._watch is None:
+                raise
+            end = End.UNKNOWN
+        watch = self._watch
+        assert watch
+        spent = retrial.run.meter.spent
+        way = way_of(retrial.run, watch, end, topic)
+        spent += cost_of(way, watch, self.branches.chance)
+        self._spent += spent
+        self._after_answers += spent - self._before_answer + _REPLAY * retrial.replays
+        self.branches.most_ways = _CHEAP * self.branches.plays // self._after_answers
+        return way
+
+
+def cost_of(way: Way, watch: Watch, chance: Steered) -> int:
+    """In steps, of one play, besides its rules."""
+    return _PLAY + watch.cost + _DRAW * len(chance.taken) + _FACT * len(way.facts)
+
+
+def way_of(run: Run, watch: Watch, end: End | None, topic: str = "") -> Way:
+    """`end` is given if the action was cut short."""
+    ended = end_for(run, watch.things[0])
+    facts: list[Fact] = []
+    run.meter.refill()
+    try:
+        facts.extend(watch.facts())
+    except (PackError, Secret):
+        end = End.UNKNOWN
+    return Way(end if end and ended is End.GOES_ON else ended, tuple(facts), watch.place(), topic)
+
+
+class Lookahead:
+    """Call `step` until it gives false, and then read `stakes`. It is good only until the next answer.
+
+    Before that, `stakes` may come to hold rough figures.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self.stakes: dict[str, Stakes] = {}  # by the option's id; none, if the pack forbids them
+        self._game = game
+        self._patience = _CHEAP  # steps for all calls of `is_certain_loss`, since a key waits for those
+        self._steps = self._work() if game.pack.game.stakes and game.question else iter(())
+
+    def step(self) -> bool:
+        return next(self._steps, False)
+
+    def finish(self) -> dict[str, Stakes]:
+        while self.step():
+            pass
+        return self.stakes
+
+    def is_certain_loss(self, id: str) -> bool:
+        """Of one option, without waiting for the rest. It stops at the first slice that finds a way to go on."""
+        if not self._game.pack.game.stakes or self._knows_more():
+            return False
+        option = _Option(self._game, id)
+        while not option.is_done and self._patience > 0:
+            self._patience -= option.work()
+            if any(way.end is not End.LOSS for way in option.branches.chances()):
+                return False
+        return option.branches.plays > 0 and option.stakes().is_certain_loss
+
+    def _work(self) -> Iterator[bool]:
+        game = self._game
+        assert game.question
+        options = [_Option(game, option.id) for option in game.question.options if not option.same_as]
+        left = 0 if self._knows_more() else limits.STAKES
+        for margin in (_ROUGH, 0):
+            while left > 0 and (waiting := [option for option in options if not option.is_within(margin)]):
+                for option in waiting:
+                    if left > 0:
+                        left -= option.work(margin) + len(options)
+                        yield True
+            stakes = {}
+            for option in options:
+                stakes[option.id] = option.stakes()
+                yield True
+            self.stakes = {option.id: stakes[option.same_as or option.id] for option in game.question.options}
+            if left <= 0 or all(option.is_done for option in options):
+                return
+            yield True
+
+    def _knows_more(self) -> bool:
+        """Whether what happens next is already steered by a secret, in a way that a veil cannot undo."""
+        return any(map(carrying(self._game.pack).has_a_secret, self._game._under_way))

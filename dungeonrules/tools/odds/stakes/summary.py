@@ -1,0 +1,160 @@
+"""What an option, or a rule, may come to."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from typing import Any, NamedTuple
+
+from dungeonrules.interpreter.engine.execution.menus import distinct
+from dungeonrules.interpreter.engine.execution.values import called
+from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.model.numbers import Number
+from dungeonrules.interpreter.model.things import Entry, Kind, Place, Stat, Thing, title
+from dungeonrules.interpreter.state.world import Outcome
+from dungeonrules.tools.odds.stakes.watching import Fact, Watch, What
+
+_DIGITS = 10  # beyond these, a sum of shares holds only the errors of rounding
+_SURE = 1 - 10**-_DIGITS
+
+
+class End(IntEnum):
+    WIN = auto()
+    LOSS = auto()
+    DRAW = auto()
+    UNKNOWN = auto()
+    ASKS = auto()  # in the middle of the action
+    GOES_ON = auto()
+
+
+def end_for(run: Run, me: Thing) -> End:
+    """Once an action is over. Another player's win is a loss."""
+    if not (ending := run.world.ending):
+        return End.LOSS if run.world.is_out(me) else End.GOES_ON
+    if ending.outcome is Outcome.DRAW:
+        return End.DRAW
+    return End.WIN if ending.outcome is Outcome.WIN and ending.player is me else End.LOSS
+
+
+class Way(NamedTuple):
+    """How one play came out."""
+
+    end: End
+    facts: tuple[Fact, ...] = ()
+    place: Place | None = None
+    topic: str = ""  # the question that it `ASKS`, in a few words
+
+
+class Prospect(NamedTuple):
+    """One thing that may change."""
+
+    what: What
+    whose: str  # "" for the player
+    name: str  # of the stat or the entry
+    about: Stat | Entry | None
+    chances: dict[Any, float]  # of each value of its `Fact`; what is missing from 1 is the chance of no change
+    path: str = ""  # the name in JSON of one of the player's own numbers
+
+    @property
+    def chance(self) -> float:
+        return round(math.fsum(self.chances.values()), _DIGITS)
+
+    @property
+    def mean(self) -> float:
+        return round(math.fsum(by * chance for by, chance in self.chances.items()), _DIGITS)
+
+
+class Sort(NamedTuple):
+    """Meeting, gaining or losing things of one kind."""
+
+    what: What
+    kind: Kind
+    sign: int  # of the change in their number: 0, if one takes the place of another
+
+
+@dataclass(frozen=True)
+class Stakes:
+    margin: float = 0  # 0, if it is exact
+    ends: Mapping[End, float] = field(default_factory=lambda: {End.UNKNOWN: 1})
+    prospects: tuple[Prospect, ...] = ()
+    sorts: Mapping[Sort, float] = field(default_factory=dict)  # the chance of any of each
+    place: Place | None = None  # another, where the player is sure to be afterwards
+    topic: str = ""  # the likeliest question that comes in the middle of the action
+
+    def chance(self, end: End) -> float:
+        return self.ends.get(end, 0)
+
+    @property
+    def is_certain_loss(self) -> bool:
+        return self.chance(End.LOSS) == 1
+
+    def as_json(self) -> dict[str, Any]:
+        ends = {end.name.lower(): _plain(self.chance(end)) for end in (End.WIN, End.LOSS, End.DRAW, End.UNKNOWN)}
+        margin = {"margin": round(self.margin, 3)} if self.margin else {}
+        change = {each.path: _plain(each.mean) for each in self.prospects if each.path and each.mean}
+        return {"exact": not self.margin, **margin, **ends, "change": change}
+
+
+def _plain(number: float) -> Number | float:
+    return int(number) if number == int(number) else number
+
+
+def summarise(run: Run, watch: Watch, ways: Mapping[Way, float], margin: float) -> Stakes:
+    """`watch` is of the game as it stands, for the names of its things."""
+    ends: dict[End, float] = defaultdict(float)
+    topics: dict[str, float] = defaultdict(float)
+    facts: dict[Fact, float] = defaultdict(float)
+    sorts: dict[Sort, float] = defaultdict(float)
+    for way, chance in ways.items():
+        ends[way.end] += chance
+        topics[way.topic] += chance * (way.end is End.ASKS)
+        for fact in way.facts:
+            facts[fact] += chance
+        for sort in _sorts(way.facts):
+            sorts[sort] += chance
+    values: dict[Fact, dict[Any, float]] = defaultdict(dict)
+    for fact, chance in facts.items():
+        values[fact._replace(value=None)][fact.value] = 1 if chance > _SURE else chance
+    prospects = tuple(_prospect(run, watch, fact, chances) for fact, chances in values.items())
+    places = {way.place if way.end is not End.UNKNOWN else None for way in ways}
+    place = places.pop() if len(places) == 1 else None
+    return Stakes(margin, _rounded(ends), prospects, _rounded(sorts), place, max(topics, key=topics.__getitem__))
+
+
+def _sorts(facts: Iterable[Fact]) -> list[Sort]:
+    totals: dict[tuple[What, Kind], int] = defaultdict(int)
+    for what, subject, _, more in facts:
+        if isinstance(subject, Entry):
+            totals[what, subject.kind] += more or 1
+    return [Sort(what, kind, (total > 0) - (total < 0)) for (what, kind), total in totals.items()]
+
+
+def _rounded(chances: Mapping[Any, float]) -> dict[Any, float]:
+    return {key: round(chance, _DIGITS) for key, chance in chances.items()}
+
+
+def _prospect(run: Run, watch: Watch, fact: Fact, chances: dict[Any, float]) -> Prospect:
+    if isinstance(entry := fact.subject, Entry):
+        return Prospect(fact.what, "", _name(entry), entry, chances)
+    thing = watch.things[entry]
+    whose = watch.subjects.get(thing, "").replace("_", " ") or called(run, thing, thing.entry.at) if entry else ""
+    if fact.what is What.BECOMES:
+        worded: dict[str, float] = defaultdict(float)
+        for value, chance in chances.items():
+            worded[_name(value) if isinstance(value, Entry) else called(run, value, thing.entry.at)] += chance
+        chances = worded
+    stat, path = fact.stat, ""
+    if stat and fact.what is What.SHIFTS and thing in watch.own and (stat.face_down or stat.type.name != "list"):
+        path = f"{_member_id(thing, watch)}.{stat.name}" if entry else stat.name
+    return Prospect(fact.what, whose, stat.label if stat else "", stat, chances, path)
+
+
+def _member_id(member: Thing, watch: Watch) -> str:
+    members = [thing for thing in watch.things[1:] if thing in watch.own]
+    return distinct(thing.entry.id for thing in members)[members.index(member)]
+
+
+def _name(entry: Entry) -> str:
+    name = entry.fields["name"].fixed
+    return name if isinstance(name, str) else title(entry.id)

@@ -1,0 +1,1 @@
+"""Playtesting with bots: `simulate`, `balance`, `tune` and `auto`."""

@@ -1,0 +1,117 @@
+"""A bot that must take an option, or may not. It is any bot, offered less."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from dungeonrules.interpreter.engine.execution.menus import one_by_one
+from dungeonrules.interpreter.engine.execution.turns import answerer
+from dungeonrules.interpreter.engine.runtime import Choice, Chooser, Offer, Offers, Run
+from dungeonrules.interpreter.model.dice import Dice
+from dungeonrules.interpreter.model.pack import Menu
+from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.problems import Position
+from dungeonrules.tools.playtest.balance import options
+from dungeonrules.tools.playtest.balance.options import Option, Situation
+
+
+@dataclass(frozen=True)
+class Forced:
+    option: Option
+    once_in: int = 0  # if any: only once a game, at one of the first so many times that the bot would pass it over
+
+    def bars(self, situation: Situation) -> list[int]:
+        return situation.rivals(self.option)
+
+
+@dataclass(frozen=True)
+class Forbidden:
+    option: Option
+
+    def bars(self, situation: Situation) -> list[int]:
+        """Nothing, if there is nothing else to do."""
+        answers = situation.answers if situation.rivals(self.option) else ()
+        return [index for index, answer in enumerate(answers) if self.option in answer]
+
+
+class Restricted:
+    """Answers for the first player, under a rule, and notes what they are asked. Any others play freely.
+
+    Until the rule first has a say, the bot is asked as usual. So a game that never breaks the rule is the very game
+    that was played without it, and need not be played again.
+    """
+
+    def __init__(self, bot: Chooser, others: Chooser, rule: Forced | Forbidden | None, seed: int) -> None:
+        self.bot, self.others, self.rule = bot, others, rule
+        self.answered: Counter[tuple[Situation, int]] = Counter()
+        self.has_departed = False
+        self.passes = seed % rule.once_in if isinstance(rule, Forced) and rule.once_in else 0  # still allowed
+
+    def _answer(self, situation: Situation, among: Callable[[Sequence[int] | None], int]) -> int:
+        """`among` has the bot pick from some of the answers, or from all."""
+        rule = self.rule
+        barred = rule.bars(situation) if rule and rule.option in situation.offered else ()
+        if (barred and self.has_departed) or (chosen := among(None)) in barred:
+            if self.passes:
+                self.passes -= 1
+            else:
+                chosen = among([index for index in range(len(situation.answers)) if index not in barred])
+                self.has_departed = True
+                self.rule = None if isinstance(rule, Forced) and rule.once_in else rule
+        self.answered[situation, chosen] += 1
+        return chosen
+
+    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
+        if _is_another(run, me):
+            return self.others.action(run, me, menu, offered)
+        listed = one_by_one(offered)
+
+        def among(allowed: Sequence[int] | None) -> int:
+            if allowed is None:
+                return listed.index(self.bot.action(run, me, menu, offered))
+            fewer: Offers = {}
+            for action, item in map(listed.__getitem__, allowed):
+                fewer[action] = (*fewer.get(action, ()), item)
+            chosen = listed.index(self.bot.action(run, me, menu, fewer))
+            # A search bot goes by its plan, whatever it is offered.
+            return chosen if chosen in allowed else min(allowed, key=lambda index: listed[index][0].gives_up)
+
+        return listed[self._answer(options.of_menu(run.pack, menu, listed), among)]
+
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+        if _is_another(run, me):
+            return self.others.choice(run, me, topic, choices, at)
+
+        def among(allowed: Sequence[int] | None) -> int:
+            fewer = choices if allowed is None else [choices[index] for index in allowed]
+            return choices.index(self.bot.choice(run, me, topic, fewer, at))
+
+        return choices[self._answer(options.of_choice(run.pack, topic, choices, at), among)]
+
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
+        if low == high or _is_another(run, me):
+            return (self.others if _is_another(run, me) else self.bot).number(run, me, topic, low, high, at)
+        third = (high - low + 1) // 3
+        spans = [(low, low), (high, high)]
+        if third:
+            spans = [(low, low + third - 1), (low + third, high - third), (high - third + 1, high)]
+        said = low
+
+        def among(allowed: Sequence[int] | None) -> int:
+            nonlocal said
+            first, last = (allowed[0], allowed[-1]) if allowed else (0, len(spans) - 1)
+            said = self.bot.number(run, me, topic, spans[first][0], spans[last][1], at)
+            chosen = next(index for index, (_, top) in enumerate(spans) if said <= top)
+            if allowed and chosen not in allowed:  # the middle: the nearer end must do
+                chosen, said = (0, spans[0][1]) if 2 * said <= low + high else (2, spans[2][0])
+            return chosen
+
+        self._answer(options.of_number(topic, at, bool(third)), among)
+        return said
+
+    def face(self, run: Run, dice: Dice, nth: int, drawn: int) -> int:
+        return drawn
+
+
+def _is_another(run: Run, me: Thing) -> bool:
+    return len(run.world.seated) > 1 and answerer(run, me).seat != 1

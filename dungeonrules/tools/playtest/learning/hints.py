@@ -1,0 +1,65 @@
+"""What `auto` would answer to the question that a person is being asked."""
+
+from collections.abc import Sequence
+
+from dungeonrules.interpreter.engine.execution.menus import distinct, offer_ids, one_by_one
+from dungeonrules.interpreter.engine.game import Game
+from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Run
+from dungeonrules.interpreter.engine.tape import Tape
+from dungeonrules.interpreter.model.pack import Menu, Pack
+from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.problems import Position
+from dungeonrules.tools.playtest.learning import memory
+from dungeonrules.tools.playtest.learning.memory import Learned
+from dungeonrules.tools.playtest.learning.player import Player
+
+
+class _Advice(Exception):
+    def __init__(self, answer: str | int) -> None:
+        self.answer = answer
+
+
+class _OverTheShoulder(Tape):
+    """The player is shown each answer so far as its only option, and then the open question."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player = player
+
+    @property
+    def _is_open(self) -> bool:
+        return self.position == len(self.answers)
+
+    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
+        if self._is_open:
+            listed = one_by_one(offered)
+            raise _Advice(offer_ids(listed)[listed.index(self._player.action(run, me, menu, offered))])
+        action, item = super().action(run, me, menu, offered)
+        return self._player.action(run, me, menu, {action: (item,)})
+
+    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+        if self._is_open:
+            chosen = self._player.choice(run, me, topic, choices, at)
+            raise _Advice(distinct(choice.id for choice in choices)[choices.index(chosen)])
+        return self._player.choice(run, me, topic, [super().choice(run, me, topic, choices, at)], at)
+
+    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
+        if self._is_open:
+            raise _Advice(self._player.number(run, me, topic, low, high, at))
+        given = super().number(run, me, topic, low, high, at)
+        return self._player.number(run, me, topic, given, given, at)
+
+
+def adviser_for(pack: Pack) -> Learned | None:
+    """The longest practice of these very rules."""
+    known = filter(None, (memory.recall(file) for file in memory.files_of(pack) if memory.is_of(pack, file)))
+    return max(known, key=lambda learned: learned.games, default=None)
+
+
+def hint(game: Game, learned: Learned) -> str | int:
+    """An option's id, or a number. The game must be asking for one of those, and is left as it is."""
+    try:
+        game._play_again(_OverTheShoulder(learned.bot_for(0)))
+    except _Advice as advice:
+        return advice.answer
+    raise AssertionError("the action ended without asking")

@@ -1,0 +1,69 @@
+"""Playtesting: a bot plays many games, of one version of a pack or of several on the same seeds."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dungeonrules.tools.playtest.simulation.playing import PATIENCE, Version
+from dungeonrules.tools.playtest.simulation.processes import seldom_collecting
+from dungeonrules.tools.playtest.simulation.tally import Change, Tally
+from dungeonrules.tools.playtest.simulation.workers import Round, play_all
+
+MOST_GAMES = 100_000_000
+
+
+@dataclass
+class Simulation:
+    """The first tally is the baseline; `changes` has one entry for each of the others."""
+
+    asked: int
+    tallies: list[Tally]
+    changes: list[Change] = field(default_factory=list)
+    games: int = 0
+    stopped: Literal["interrupted", "hopeless", "killed"] | None = None
+
+    def add(self, played: Round) -> None:
+        for tally, game in zip(self.tallies, played, strict=True):
+            tally.add(game)
+        for change, game in zip(self.changes, played[1:], strict=True):
+            change.add(played[0], game)
+        self.games += 1
+
+
+def seeds_for(seed: int, games: int) -> range:
+    """Runs with different seeds share no game. Seed 0 plays the games 1, 2, 3…"""
+    return range(seed * MOST_GAMES + 1, seed * MOST_GAMES + 1 + games)
+
+
+def simulate(
+    versions: Sequence[Version],
+    games: int,
+    seed: int = 0,
+    jobs: int = 1,
+    progress: Callable[[int], None] = lambda games: None,
+    enough: Callable[[Simulation], bool] = lambda so_far: False,
+) -> Simulation:
+    """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
+    result = Simulation(games, [Tally(version) for version in versions], [Change() for _ in versions[1:]])
+    try:
+        with seldom_collecting(), closing(play_all(versions, seeds_for(seed, games), jobs)) as rounds:
+            for played in rounds:
+                result.add(played)
+                progress(result.games)
+                if result.games < games and any(map(is_hopeless, result.tallies)):
+                    result.stopped = "hopeless"
+                    break
+                if enough(result):
+                    break
+    except KeyboardInterrupt:
+        result.stopped = "interrupted" if result.games < games else None
+    except BrokenExecutor:
+        result.stopped = "killed"
+    return result
+
+
+def is_hopeless(tally: Tally) -> bool:
+    """Nearly all the time is going on games that stall or fail."""
+    return tally.wasted >= PATIENCE and tally.wasted > 0.95 * tally.work

@@ -1,0 +1,194 @@
+"""One silent game, boiled down to a record that can pass between processes."""
+
+import os
+import time
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from dungeonrules.interpreter.engine.bots import bot_for, new_run
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.execution.menus import distinct
+from dungeonrules.interpreter.engine.execution.policies import Bot
+from dungeonrules.interpreter.engine.execution.values import read
+from dungeonrules.interpreter.engine.runtime import Chooser, Run
+from dungeonrules.interpreter.engine.search_bot import Searcher
+from dungeonrules.interpreter.language.verbs.story import End
+from dungeonrules.interpreter.model.pack import Pack, Row
+from dungeonrules.interpreter.model.things import Thing, title
+from dungeonrules.interpreter.state.world import Outcome
+from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
+from dungeonrules.tools.lint.sites import sites
+from dungeonrules.tools.playtest.simulation.honesty import reads_a_secret
+
+if TYPE_CHECKING:
+    from dungeonrules.tools.playtest.learning.memory import Learned
+
+AUTO = "auto"
+MOST_ACTIONS = 2_000
+PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
+STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a stall too
+_SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
+_SLOW = 100_000  # steps; quicker games do not look at the clock
+_LOOK_AT_CLOCK = 50  # actions
+_NUMBERS = {int, bool, Fraction}
+_ACTION_COST = 50  # the engine's own share, in steps
+
+
+def bot_named(pack: Pack, bot: str | None, *others: str) -> str:
+    if bot is not None and bot not in (names := dict.fromkeys([*pack.bots, *others])):
+        message = f"`{pack.name}` has no bot `{bot}`."
+        raise mistake(Position("--bot", lines=[bot]), Fault.UNKNOWN_NAME, message, suggest(bot, names))
+    return bot or pack.game.bot
+
+
+def can_be_won(pack: Pack) -> bool:
+    return any(isinstance(site.part, End) and site.part.outcome is Outcome.WIN for site in sites(pack))
+
+
+@dataclass(frozen=True)
+class Version:
+    """What to play, and how."""
+
+    pack: Pack
+    bot: str
+    players: int
+    most_actions: int = MOST_ACTIONS
+    learned: "Learned | None" = None  # by `auto`, once it has practised
+
+    @staticmethod
+    def of(
+        pack: Pack, bot: str | None = None, players: int | None = None, most_actions: int = MOST_ACTIONS
+    ) -> "Version":
+        """The same, checked, and with the pack's defaults."""
+        if not pack.menus and not any(isinstance(site.part, End) for site in sites(pack)):
+            fix = "Give it `actions` to play it. For its tables, try `odds` or `roll`."
+            raise mistake(Position(pack.origin.pack), Fault.NO_GAME, f"`{pack.name}` has no game to play.", fix)
+        bot = bot_named(pack, bot, AUTO)
+        seats = pack.game.players
+        if players is not None and players not in seats:
+            allowed = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
+            message = f"`{pack.name}` cannot be played by {players}."
+            raise mistake(
+                Position("--players", lines=[str(players)]), Fault.BAD_PLAYERS, message, f"It is for {allowed}."
+            )
+        return Version(pack, bot, players or seats[0], most_actions)
+
+    @property
+    def is_self_taught(self) -> bool:
+        """A pack's own bot of that name comes first."""
+        return self.bot not in self.pack.bots
+
+    @property
+    def sees_everything(self) -> bool:
+        if self.is_self_taught:
+            return False
+        return bool(self.pack.bots[self.bot].searches) or reads_a_secret(self.pack, self.bot)
+
+    def bot_for(self, seed: int) -> Bot:
+        return self.learned.bot_for(seed) if self.learned else bot_for(self.pack.bots[self.bot], seed)
+
+    @cached_property
+    def row_names(self) -> dict[Row, tuple[str, str]]:
+        """A table and a range for each row that can be rolled. Charts are looked up, and have no part in chance."""
+        return {row: (table.name, row.label) for table in self.pack.tables.values() if table.roll for row in table.rows}
+
+
+@dataclass(slots=True)
+class Played:
+    seed: int
+    outcome: str  # win, loss, draw, stalled or error
+    work: int  # steps
+    rows: dict[tuple[str, str], int]
+    measures: dict[str, float]  # `actions` and `score`, if the game finished
+    stats: dict[str, float]  # the first player's and their party's, if the game finished
+    line: str = ""  # of the ending or the error, as in `game.yaml:12`
+    text: str = ""
+    where: str = ""  # the place on the map
+    after: str = ""  # the last row with steps that the last action rolled
+    seat: int = 0  # of whoever ended it
+    problem: Problem | None = None
+    gave_up: bool = False  # a search by its bot ran out of steps
+
+
+def play(version: Version, seed: int) -> Played:
+    return play_with(version.bot_for(seed), version, seed)
+
+
+def play_with(bot: Chooser, version: Version, seed: int) -> Played:
+    run = new_run(version.pack, seed)
+    run.chooser = bot
+    return play_run(run, version, seed)
+
+
+def play_run(run: Run, version: Version, seed: int) -> Played:
+    """One that has not yet begun."""
+    bot = run.chooser
+    rows: dict[Row, int] = {}
+    run.rows = rows
+    work, problem = _play_out(run, version)
+    try:
+        played = _failure(seed, problem) if problem else _ending(run, seed)
+    except PackError as error:
+        played = _failure(seed, error.problems[0])
+    names = version.row_names
+    played.work = work + (bot.work if isinstance(bot, Bot) else 0)
+    played.rows = {names[row]: count for row, count in rows.items()}
+    played.gave_up = isinstance(bot, Searcher) and bot.gave_up
+    return played
+
+
+def _play_out(run: Run, version: Version) -> tuple[int, Problem | None]:
+    """Until the game ends, stalls or fails. Gives the steps spent, and what failed."""
+    world, meter, patience = run.world, run.meter, max(version.most_actions, MOST_ACTIONS)
+    work, most_work, deadline = 0, patience * STEPS_AN_ACTION, None
+    try:
+        turns.begin(run, version.players)
+        while not world.ending and world.turns < version.most_actions and work <= most_work:
+            work += meter.allowed - meter.left + _ACTION_COST
+            if work > _SLOW and world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1:
+                deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
+                if time.process_time() > deadline:
+                    return PATIENCE, None
+            world.trail.clear()
+            run.last_row = None
+            turns.act(run)
+    except PackError as error:
+        return work + meter.spent, error.problems[0]
+    return work + meter.spent, None
+
+
+def _failure(seed: int, problem: Problem) -> Played:
+    return Played(seed, "error", 0, {}, {}, {}, line_of(problem.at), problem.message, problem=problem)
+
+
+def _ending(run: Run, seed: int) -> Played:
+    world, ending = run.world, run.world.ending
+    here = world.player.holder
+    where = title(here.entry.id) if here and here is not world.map else ""
+    if not ending:
+        return Played(seed, "stalled", 0, {}, {}, {}, where=where)
+    measures = {"actions": float(world.turns)}
+    if (score := turns.score(run, ending)) is not None:
+        measures["score"] = float(score)
+    stats = _numbers(run, world.seated[0])
+    if run.pack.member_kinds:
+        members = [thing for thing in world.seated[0].contents if thing.kind in run.pack.member_kinds]
+        for id, member in zip(distinct(member.entry.id for member in members), members, strict=True):
+            stats |= {f"{id}.{name}": value for name, value in _numbers(run, member).items()}
+    after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
+    outcome, line = ending.outcome.value, line_of(ending.at)
+    return Played(seed, outcome, 0, {}, measures, stats, line, ending.text, where, after, world.player.seat)
+
+
+def _numbers(run: Run, thing: Thing) -> dict[str, float]:
+    stats = thing.stats
+    if run.pack.given:
+        stats = stats | {name: read(run, thing, thing, name, NOWHERE) for name in run.pack.given & stats.keys()}
+    return {name: float(value) for name, value in stats.items() if type(value) in _NUMBERS}
+
+
+@lru_cache(maxsize=256)
+def line_of(at: Position) -> str:
+    return f"{os.path.basename(at.file)}:{at.line}"

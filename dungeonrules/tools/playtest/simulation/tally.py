@@ -1,0 +1,158 @@
+"""Adding games up, in memory that does not grow with their number."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, share_change
+from dungeonrules.tools.playtest.simulation.playing import Played, Version, play
+
+OUTCOMES = ("win", "loss", "draw", "stalled", "error")
+UNFINISHED = ("stalled", "error")
+_BARS = 12
+
+
+@dataclass
+class Ending:
+    """The games that ended on one line of the pack, or that stalled."""
+
+    first: Played
+    games: int = 0
+    text_varies: bool = False
+    where: Counter[str] = field(default_factory=Counter)
+    after: Counter[str] = field(default_factory=Counter)
+
+
+class Bar(NamedTuple):
+    low: int
+    high: int
+    games: int
+
+
+class Tally:
+    """The games of one version."""
+
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.outcomes = dict.fromkeys(OUTCOMES, 0)
+        self.wins_by_seat = dict.fromkeys(range(1, version.players + 1), 0)
+        self.measures: defaultdict[str, Mean] = defaultdict(Mean)
+        self.stats: defaultdict[str, Mean] = defaultdict(Mean)
+        self.charted = "score" if version.pack.game.score else "actions"
+        self.work = self.wasted = 0
+        self.gave_up = 0  # games in which a search by the bot ran out of steps
+        self._rows = dict.fromkeys(version.row_names.values(), 0)
+        self._endings: dict[tuple[str, str], Ending] = {}
+        self._values: Counter[int] = Counter()
+
+    def add(self, game: Played) -> None:
+        self.outcomes[game.outcome] += 1
+        self.gave_up += game.gave_up
+        self.work += game.work
+        self.wasted += game.work * (game.outcome in UNFINISHED)
+        if game.outcome == "win":
+            self.wins_by_seat[game.seat] += 1
+        for means, values in ((self.measures, game.measures), (self.stats, game.stats)):
+            for name, value in values.items():
+                means[name].add(value)
+        for row, count in game.rows.items():
+            self._rows[row] += count
+        if self.charted in game.measures:
+            self._values[_four_figures(game.measures[self.charted])] += 1
+        key = game.outcome, game.line
+        if key not in self._endings:
+            # An error is played again here, since a worker does not know the pack by the path that was typed.
+            self._endings[key] = Ending(play(self.version, game.seed) if game.problem else game)
+        ending = self._endings[key]
+        ending.games += 1
+        ending.text_varies |= game.text != ending.first.text
+        for counts, name in ((ending.where, game.where), (ending.after, game.after)):
+            if name:
+                counts[name] += 1
+
+    def went_just_like(self, other: "Tally") -> bool:
+        return (self.outcomes, self.measures, self.stats) == (other.outcomes, other.measures, other.stats)
+
+    @property
+    def games(self) -> int:
+        return sum(self.outcomes.values())
+
+    @property
+    def endings(self) -> list[Ending]:
+        return sorted(self._endings.values(), key=lambda ending: -ending.games)
+
+    @property
+    def rows(self) -> dict[str, dict[str, int]]:
+        tables: dict[str, dict[str, int]] = {}
+        for (table, label), count in self._rows.items():
+            tables.setdefault(table, {})[label] = count
+        return tables
+
+    @property
+    def histogram(self) -> list[Bar]:
+        """Bars of a round width. The last takes in a long thin tail, which would otherwise flatten the rest."""
+        if not self._values:
+            return []
+        low, high = min(self._values), max(self._values)
+        usual, beyond = high, 0
+        for usual in sorted(self._values, reverse=True):
+            if (beyond := beyond + self._values[usual]) > self._values.total() / 100:
+                break
+        widths = (figure * 10**power for power in range(30) for figure in (1, 2, 5))
+        width = next(width for width in widths if usual // width - low // width < _BARS)
+        last = usual // width + 1
+        counts: Counter[int] = Counter()
+        for value, games in self._values.items():
+            counts[min(value // width, last)] += games
+        return [
+            Bar(index * width, high if index == last else (index + 1) * width - 1, counts[index])
+            for index in range(low // width, max(counts) + 1)
+        ]
+
+
+def _four_figures(value: float) -> int:
+    """Rounded down, so that there are only so many values to count."""
+    whole = math.floor(value)
+    unit: int = 10 ** max(0, len(str(abs(whole))) - 4)
+    return whole // unit * unit
+
+
+@dataclass(slots=True)
+class Paired:
+    """One figure in two versions, over just those seeds on which both have it."""
+
+    before: Mean = field(default_factory=Mean)
+    after: Mean = field(default_factory=Mean)
+    difference: Mean = field(default_factory=Mean)
+
+    def add(self, before: float, after: float) -> None:
+        self.before.add(before)
+        self.after.add(after)
+        self.difference.add(after - before)
+
+
+class Change:
+    """One version less the baseline, seed by seed. Luck that both share cancels out."""
+
+    def __init__(self) -> None:
+        self.games = 0
+        self.finished = 0  # in both versions
+        self.measures: defaultdict[str, Paired] = defaultdict(Paired)
+        self.stats: defaultdict[str, Paired] = defaultdict(Paired)
+        self._gained: Counter[str] = Counter()
+        self._lost: Counter[str] = Counter()
+
+    def add(self, old: Played, new: Played) -> None:
+        self.games += 1
+        self.finished += old.outcome not in UNFINISHED and new.outcome not in UNFINISHED
+        if old.outcome != new.outcome:
+            self._gained[new.outcome] += 1
+            self._lost[old.outcome] += 1
+        for pairs, before, after in ((self.measures, old.measures, new.measures), (self.stats, old.stats, new.stats)):
+            for name, value in after.items():
+                if name in before:
+                    pairs[name].add(before[name], value)
+
+    def of_outcome(self, outcome: str) -> Estimate:
+        return share_change(self._gained[outcome], self._lost[outcome], self.games)

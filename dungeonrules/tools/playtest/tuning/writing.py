@@ -1,0 +1,94 @@
+"""`tune --write`: one value, in the file where it stands."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from dungeonrules import bundled, files
+from dungeonrules.interpreter.loading.files import read_bytes
+from dungeonrules.interpreter.loading.rewriting import Unsafe, rewritten, values_of
+from dungeonrules.interpreter.loading.settings import Knob, find_knob, node_at
+from dungeonrules.interpreter.model.pack import MEMBERS, Pack
+from dungeonrules.packs import load
+from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
+from dungeonrules.quoting import for_shell
+from dungeonrules.tools.playtest.tuning import with_value
+
+
+class Edit(NamedTuple):
+    file: Path
+    before: bytes
+    after: bytes
+
+
+def without(pack: Pack, knob: Knob) -> Pack:
+    """With no `--set` on the entry or setting that the knob belongs to, so that its place in the files can be seen."""
+    source, variants, settings = pack.origin
+    paths = [find_knob(pack.source, setting.partition("=")[0], NOWHERE).path for setting in settings]
+    kept = tuple(setting for setting, path in zip(settings, paths, strict=True) if path[:2] != knob.path[:2])
+    return pack if kept == settings else load(source, variants, kept)
+
+
+def plan(pack: Pack, knob: Knob, value: str) -> Edit:
+    """Writes nothing. Raises `PackError`, with what to do instead, if the value could not be written safely."""
+    if knob.path[0] == MEMBERS:
+        family = knob.fallbacks[0][1]
+        fix = f"Tune `{family}.{knob.path[-1]}` for them all; or take it out of the `each`, as an entry of its own."
+        at = node_at(pack.source, knob.fallbacks[0][:2])["each"].at
+        raise mistake(at, Fault.NOT_WRITTEN, f"`{knob.path[1]}` shares its lines with all the `{family}`.", fix)
+    own = node_at(pack.source, knob.path)
+    holder = node_at(pack.source, knob.path[:3])  # the value itself, or the `gives` that it would join
+    at = (own or holder or pack.source[knob.path[0]].pairs[knob.path[1]][0]).at
+    file = Path(os.path.realpath(at.file))
+    if _is_ours(file, pack):
+        copy = for_shell("dungeonrules", "new", f"my-{pack.name}", "--from", pack.name)
+        message = "This game comes with dungeonrules, and I do not change it."
+        raise mistake(Position(pack.name), Fault.NOT_WRITTEN, message, f"Copy it with `{copy}`, and tune the copy.")
+    try:
+        if not os.access(file, os.W_OK):
+            raise Unsafe("The file is read-only.")
+        if knob.path[2:3] == ("gives",) and not holder and knob.owner.node(pack.source):
+            raise Unsafe("Its `gives` is shared by the whole kind.")
+        return Edit(file, before := read_bytes(file), rewritten(before, knob.path, value))
+    except Unsafe as why:
+        raise _by_hand(at, knob, str(why)) from None
+
+
+def write(pack: Pack, knob: Knob, value: str) -> Position:
+    """Gives the line that now holds the value. `pack` is as it was loaded before tuning."""
+    now = load(*pack.origin)
+    if now.digest != pack.digest:
+        message = "The pack changed while it was being tuned, so nothing is written."
+        raise mistake(Position(pack.origin.pack), Fault.PACK_CHANGED, message, "Run the command again.")
+    edit, wanted = plan(now, knob, value), values_of(with_value(now, knob.name, value).source)
+    _overwrite(edit.file, edit.after)
+    try:
+        written = load(*pack.origin).source
+        if values_of(written) != wanted:
+            raise _by_hand(Position(str(edit.file)), knob, "The pack did not load to that value, so I put it back.")
+    except BaseException:
+        _overwrite(edit.file, edit.before)
+        raise
+    return replace(knob.node(written).at, file=str(edit.file))
+
+
+def _is_ours(file: Path, pack: Pack) -> bool:
+    """In a checkout, the path of a bundled game is a folder like any other."""
+    folders = [Path(bundled.__file__).parent, *[bundled.folder("tables")] * (pack.origin.pack in bundled.games())]
+    return any(file.is_relative_to(folder.resolve()) for folder in folders)
+
+
+def _by_hand(at: Position, knob: Knob, why: str) -> PackError:
+    owner = "settings" if knob.path[0] == "settings" else ".".join(knob.path[1:-1])
+    fix = f"Tune it without --write, and type the value yourself, as `{knob.path[-1]}:` under `{owner}`."
+    return mistake(at, Fault.NOT_WRITTEN, f"I cannot write `{knob.name}`. {why}", fix)
+
+
+def _overwrite(file: Path, data: bytes) -> None:
+    try:
+        files.overwrite(file, data)
+    except OSError as error:
+        message = f"I cannot write here: {error.strerror}."
+        fix = files.fix_for(error, "Type the value in yourself.")
+        raise mistake(Position(str(file)), Fault.NOT_WRITTEN, message, fix) from None

@@ -1,0 +1,202 @@
+"""The sections of a pack's rulebook, in order."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from dungeonrules.interpreter.engine.distributions.spreads import Spread
+from dungeonrules.interpreter.model import types
+from dungeonrules.interpreter.model.builtin import WORLD
+from dungeonrules.interpreter.model.expressions import Read
+from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Row, Table
+from dungeonrules.interpreter.model.things import Entry, capital, title
+from dungeonrules.interpreter.model.tree import Body, Formula, Rule
+from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.problems import Fault, PackError
+from dungeonrules.tools.lint.unused import only_for_testing
+from dungeonrules.tools.odds import Odds
+from dungeonrules.tools.rulebook.conditions import is_test
+from dungeonrules.tools.rulebook.english import listed, the
+from dungeonrules.tools.rulebook.key import KEY_TITLE, key_section
+from dungeonrules.tools.rulebook.kinds import KindPage, listed_as, stated_by
+from dungeonrules.tools.rulebook.maps import map_section
+from dungeonrules.tools.rulebook.pages import pages_section
+from dungeonrules.tools.rulebook.sections import Listing, Said, Section
+from dungeonrules.tools.rulebook.steps import each_of, outline, sentence
+from dungeonrules.tools.rulebook.voice import Lexicon, Voice
+from dungeonrules.tools.rulebook.wording import condition, noun, text, value
+
+_ATTEMPTS = 3  # at sums that turn out too large, in one book; each takes a second or two
+_DEEPEST_KEY = 40  # columns; a key further in is not the first on its line
+_FOR_THE_HOST = (
+    "This book is for the host, who keeps the map and makes every roll out of sight. The players learn only their own "
+    "stats, and the words in double quotes. “You” is the player whose action the host is carrying out."
+)
+
+
+class Book:
+    def __init__(self, pack: Pack) -> None:
+        self.pack, self.voice = pack, Voice(Lexicon(pack))
+        self.odds, self.attempts = Odds(pack), _ATTEMPTS
+        self.table_titles = Counter(table.title for table in pack.tables.values())
+
+    def sections(self) -> list[Section]:
+        pack, voice = self.pack, self.voice
+        kinds = sorted(pack.kinds.values(), key=lambda kind: kind is not pack.game.player.kind)
+        sections = [
+            Section("game", pack.game.title, [note for note in self._introduction() if note]),
+            self._moments(),
+            *map(self._menu, pack.standing_menus),
+            pages_section(pack, voice),
+            Section("rules", "Rules", [], ["Rule", "Steps"], _alphabetical(map(self._rule, pack.rules.values()))),
+            *(KindPage(kind, voice, self._about).section() for kind in kinds if kind.entries),
+            *map(self._table, pack.tables.values()),
+            *(map_section(blueprint, voice) for blueprint in pack.maps.values()),
+            self._named("formulas", "Formula", pack.formulas, voice),
+            self._named("settings", "Setting", pack.settings, replace(voice, fills_in=False)),
+        ]
+        if (pack.menus or pack.rules) and voice.lexicon.used:  # tables alone need no key
+            sections[0].notes.append(f"Set phrases are explained at the end, under {KEY_TITLE}.")
+            sections.append(key_section(voice.lexicon.used))
+        return [section for section in sections if section.rows or not section.headings]
+
+    def _introduction(self) -> Iterator[str]:
+        game, voice = self.pack.game, self.voice
+        yield game.about
+        yield game.author and f"By {game.author}"
+        yield _FOR_THE_HOST if game.secret else ""
+        yield from text(game.help.tree, voice).split("\n\n") if game.help else ()
+        if game.player is not WORLD:
+            yield f"You play {voice.lexicon.entry(game.player)} (see {title(game.player.kind.name)})."
+        if game.players[-1] > 1:
+            count = f"From {game.players[0]} to {game.players[-1]}" if game.players[1:] else f"Just {game.players[0]}"
+            again = f" You act again if {condition(game.keeps_turn.tree, voice)}." if game.keeps_turn else ""
+            yield f"{count} can play, taking one action each in turn.{again} If all are out, the game is lost."
+        if game.score:
+            yield f"Your score is {value(game.score.tree, voice)}."
+
+    def _moments(self) -> Section:
+        pack = self.pack
+        rows = [Listing("start", ["At the start"], outline(pack.start.steps, self.voice))]
+        if pack.menus:
+            which = "the first list of Actions that applies" if pack.standing_menus[1:] else "the list of Actions"
+            ways = ["make one of the choices of the page that is open"] * bool(pack.pages)
+            ways += [f"take one action from {which}"] * bool(pack.standing_menus)
+            rows.append(Listing("", ["On your turn"], sentence("; failing that, ".join(ways))))
+        ends = outline(pack.ends.steps, self.voice)
+        everyone = [Said("Each player who is still in does this.")] if ends and pack.game.players[-1] > 1 else []
+        rows.append(Listing("ends", ["After each action"], everyone + ends))
+        return Section("", "Starting and ending", [], ["When", "What happens"], [row for row in rows if row.lines])
+
+    def _menu(self, menu: Menu) -> Section:
+        names = {key.at: key.text for key, _ in self.pack.source["actions"][menu.name]}
+        rows = [self._action(names[action.at], action) for action in menu.actions.values()]
+        if then := outline(menu.then.steps, self.voice):
+            moment = "After a round, as the player:" if menu.members else "After a player takes any of these actions:"
+            rows.append(Listing("", ["(then)"], [Said(moment), *then]))
+        if menu.when:
+            notes = [f"These apply if {condition(menu.when.tree, self.voice)}."]
+        else:
+            notes = ["These apply if none of the lists above does."] if self.pack.standing_menus[1:] else []
+        if menu.members:
+            members = value(menu.members.tree, self.voice)
+            notes.append(f"In a round, each of {members} takes one in turn, as “you”, while this list still applies.")
+        return Section(menu.name, f"Actions: {title(menu.name)}", notes, ["Action", "What happens"], rows, "actions")
+
+    def _action(self, name: str, action: Action) -> Listing:
+        voice, about, terms = self.voice, action.about.tree, []
+        # A hint that changes in play only repeats the steps.
+        if all(noun(blank, voice).number is not None for blank in about.parts):
+            terms.append(" ".join(text(about, voice).split()).rstrip("."))
+        if action.when:
+            terms.append(f"only if {condition(action.when.tree, voice)}")
+        if action.items:
+            voice.lexicon.used.add("pick")
+            terms.append(f"pick one of {each_of(action.steps.parameters[-1], action.items.tree, voice)}")
+        lines = [line for term in terms for line in sentence(term)]
+        return Listing(name, [title(name)], lines + outline(action.steps.steps, voice))
+
+    def _rule(self, rule: Rule) -> Listing:
+        given = [Said(f"(Followed with {_parameters(rule)}.)")] if rule.parameters else []
+        nothing = "nothing happens" + " but the Before and After steps that name it" * (rule.name in self.pack.hooked)
+        steps = outline(rule.steps, self.voice) or sentence(nothing)
+        return Listing(rule.name, [title(rule.name)], given + steps)
+
+    def _named(self, section: str, heading: str, formulas: Mapping[str, Formula], voice: Voice) -> Section:
+        rows, left_out = [], only_for_testing(self.pack) if section == "formulas" else set()
+        for (key, node), formula in zip(self.pack.source[section], formulas.values(), strict=True):
+            if formula in left_out:
+                continue
+            tree = formula.tree
+            words = f"holds if {condition(tree, voice)}" if is_test(tree) else value(tree, voice)
+            words = f"for {_parameters(formula)}: {words}" if formula.parameters else words
+            comment = _comment(key, node)
+            said = Said(capital(f"{words}  ({comment})" if comment else words))
+            rows.append(Listing(formula.name, [title(formula.name)], [said]))
+        return Section(
+            section, title(section), [], [heading, "Value"], rows if section == "settings" else _alphabetical(rows)
+        )
+
+    def _table(self, table: Table) -> Section:
+        notes, chances = [table.about] if table.about else [], {}
+        if table.roll:
+            chances = self._chances(lambda odds: odds.of_rows(table))
+            is_modified = any(isinstance(part, Read) and part.stats for part in table.roll.tree.walk())
+            caveat = " Chances are for a new game." * is_modified if chances else " The chances cannot be worked out."
+            notes.append(f"Roll {value(table.roll.tree, self.voice)}.{caveat}")
+        rows = [
+            Listing("", [row.label], self._result(table, row), chances.get(row, Fraction(0)) if chances else None)
+            for row in table.rows
+        ]
+        headings = ["Roll" if table.roll else "Look up", "Result"]
+        heading = self.voice.lexicon.tables[table.name]
+        if heading != table.title and self.table_titles[table.title] == 1:
+            notes.insert(0, f"The rules call this {self.voice.lexicon.table(table.name)}.")
+            heading = table.title
+        return Section(table.name, heading, notes, headings, rows, "tables")
+
+    def _result(self, table: Table, row: Row) -> list[Said]:
+        if isinstance(row.result, Rule):
+            return outline(row.result.steps, self.voice)
+        if table.type in (types.TEXT, types.STEPS):
+            return [Said(line) for line in text(row.result.tree, self.voice).splitlines()]
+        return [Said(capital(value(row.result.tree, self.voice)))]
+
+    def _about(self, entry: Entry) -> str:
+        """As a menu would show it in a new game; or with blanks, if that cannot be told."""
+        about = entry.fields["about"]
+        if about.is_fixed:
+            return str(about.fixed)
+        if "about" not in stated_by(self.pack, entry):
+            return ""  # the kind's own pattern, which only repeats the columns
+        is_of_many = listed_as(self.pack, entry) != entry.id
+        texts = {} if is_of_many else self._chances(lambda odds: odds.of_formula(about, entry))
+        return str(*texts) if len(texts) == 1 else text(about.tree, self.voice)
+
+    def _chances(self, work: Callable[[Odds], Spread]) -> dict[Any, Fraction]:
+        """Empty, if there is no exact answer. The whole book shares a budget, so a large pack cannot hang it."""
+        try:
+            return self.odds.chances(work(self.odds)) if self.attempts else {}
+        except PackError as error:
+            if error.problems[0].code == Fault.LIMIT:
+                self.odds, self.attempts = Odds(self.pack), self.attempts - 1
+            return {}
+
+
+def _alphabetical(rows: Iterable[Listing]) -> list[Listing]:
+    return sorted(rows, key=lambda row: row.cells[0].lower())
+
+
+def _parameters(body: Body) -> str:
+    return listed([the(parameter.name) for parameter in body.parameters])
+
+
+def _comment(key: Node, node: Node) -> str:
+    """One beside a setting or a formula says what it is for."""
+    line = key.at.source_line
+    if key.at.column > _DEEPEST_KEY or not line[: key.at.column - 1].isspace():
+        return ""  # the line is shared with others
+    in_value = sum(part.text.count(" #") for part in node.walk())
+    return "".join(line.split(" #", in_value + 1)[in_value + 1 :]).strip()

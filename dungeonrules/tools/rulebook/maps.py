@@ -1,0 +1,114 @@
+"""A map: how one is made; or, if it is drawn by hand, its drawing and legend."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from dungeonrules.interpreter.maps import SHAPES
+from dungeonrules.interpreter.maps.plan import Parameter
+from dungeonrules.interpreter.model.pack import Blueprint
+from dungeonrules.interpreter.model.things import Entry, capital, title
+from dungeonrules.tools.rulebook.english import Grip, listed, spaced
+from dungeonrules.tools.rulebook.sections import Listing, Said, Section
+from dungeonrules.tools.rulebook.voice import Voice
+from dungeonrules.tools.rulebook.wording import noun, value
+
+_SHOWN = {
+    "always": "The players see all of it.",
+    "explored": "The players see only what they have explored.",
+    "never": "The players never see it.",
+}
+# What the docs of a shape say, and a reader with only the book needs too.
+_WHEN_RANDOM = {
+    "maze": "Place as many of each tile as its How many says, by its Layout. Single: anywhere. Entrance: outside a gap "
+    "in the outer wall. Stairs: between each floor and the next. Chain: a winding line of its Length, then the tile "
+    "that it Ends in. Ring: its Length in tiles, anywhere, each leading to the next. Shaft: straight down to the tile "
+    "that it Ends in. Fill: all that is left. A wall’s Share is how many of every 100 inner sides have it.",
+}
+_BOARD = (
+    "Entering a cell costs its Cost, or 1. Roll again for terrain that would block the only way, or that would block a "
+    "cell where something stands. Range is what a walk would cost on a bare board. A line is clear if it joins the "
+    "middles of two cells and passes through none that blocks sight."
+)
+_DRAWN_BOARD = (
+    "Each character is a cell. Roll the terrain where the drawing gives none. # is rock, and the players start at @. "
+    + _BOARD
+)
+_WHEN_RANDOM |= dict.fromkeys(("grid", "hex"), f"The players start in the south-west corner. {_BOARD}")
+_WHEN_UNKNOWN = {
+    "rooms": "Draw only the start. When a door is opened, roll an area and draw it there, turned or trimmed to fit, "
+    "with its Exits on sides picked at random. If the doors run out before the goal, add one.",
+    **dict.fromkeys(("grid", "hex"), "Roll a cell only when it is revealed or entered."),
+}
+_WHEN_DRAWN = {
+    **dict.fromkeys(("grid", "hex"), _DRAWN_BOARD),
+    "cave": "Each character is a cell, joined to those north, south, east and west of it. # or a space is rock, and "
+    "the players start at @. A cell that names no section lies in the nearest. The goals are where they are drawn; "
+    "what is scattered goes on empty cells at random, unless one is drawn.",
+    "maze": "Floor 1 is the top. A tile lies between four + corners, and a blank one is the tile whose Layout is fill. "
+    "An arrow (^ v < >) is a tile’s Flow, and points to its Next. A letter and a digit give a ring and the order in "
+    "it: a1 leads to a2, and the last to the first. Stairs and shafts join what is straight above or below. A wall has "
+    "one symbol down the page, and one across.",
+}
+
+
+def map_section(blueprint: Blueprint, voice: Voice) -> Section:
+    shape, drawing = SHAPES[blueprint.shape], blueprint.options.get("drawing", "")
+    notes = [f"{capital(shape.help)}. {_SHOWN[blueprint.shown]}"]
+    if guide := (_WHEN_DRAWN if drawing else _WHEN_RANDOM).get(blueprint.shape):
+        notes.append(guide)
+    grows = "unknown" in blueprint.options
+    if grows:
+        notes.append(_WHEN_UNKNOWN[blueprint.shape])
+    elif not drawing:
+        notes.append(f"To have one rolled for you, run: dungeonrules map PACK {blueprint.name}")
+    rows = list(_legend(blueprint, drawing, voice)) if drawing else []
+    for name, parameter in shape.parameters.items():
+        is_needed = parameter.type not in ("drawing", "legend") and parameter.when != (
+            "all at once" if grows else "as it grows"
+        )
+        if drawing and parameter.type == "number" and name != "diagonal":
+            continue
+        if is_needed and (words := _option(parameter, blueprint.options.get(name), voice)):
+            meaning = "" if drawing else f" ({_meaning(parameter)})"
+            rows.append(Listing("", [title(name)], [Said(capital(words) + meaning)]))
+    heading = f"Map: {title(blueprint.name)}"
+    return Section(blueprint.name, heading, notes, ["Part", "What it is"], rows, "maps", drawing)
+
+
+def _meaning(parameter: Parameter) -> str:
+    """The help of a required one starts by telling its author to add it."""
+    help = parameter.help.rpartition(":` with ")[2].replace("`", "").rstrip(".")
+    return help[:1].lower() + help[1:]
+
+
+def _option(parameter: Parameter, given: Any, voice: Voice) -> str:
+    if given is None:
+        return str(parameter.default) if parameter.type == "number" and parameter.default else ""
+    if parameter.type == "options":
+        return listed([spaced(id) for id in given])
+    if parameter.type == "counts":
+        counts = ((noun(count.tree, voice), voice.lexicon.entry(entry)) for entry, count in given.items())
+        return listed([f"{count.within(Grip.TIGHT)} × {name}" for count, name in counts])
+    return value(given.tree, voice)
+
+
+def _legend(blueprint: Blueprint, drawing: str, voice: Voice) -> Iterator[Listing]:
+    """A shape that takes no legend goes by the symbols of its entries."""
+    parameters, drawn = SHAPES[blueprint.shape].parameters, set(drawing)
+    if "legend" in parameters:
+        for symbol, meaning in blueprint.options.get("legend", {}).items():
+            if symbol in drawn:
+                yield Listing("", [symbol], [Said(capital(value(meaning.tree, voice)))])
+        return
+    lists = [formula for name, formula in blueprint.options.items() if parameters[name].type == "entries"]
+    for formula in lists:
+        for entry in dict.fromkeys(formula.fixed) if formula.is_fixed else _of_kinds(formula.type.each.kinds, voice):
+            symbol = entry.fields["symbol"].fixed if isinstance(entry, Entry) else ""
+            if isinstance(symbol, str) and drawn.intersection(symbol[:2]):
+                yield Listing("", [" ".join(symbol[:2])], [Said(capital(voice.lexicon.entry(entry)))])
+
+
+def _of_kinds(names: frozenset[str], voice: Voice) -> list[Entry]:
+    """All that a list may turn out to hold."""
+    kinds = voice.lexicon.pack.kinds
+    return [entry for name in sorted(names) if name in kinds for entry in kinds[name].entries]
