@@ -9,7 +9,7 @@ from dungeonrules.console.notebook.sheets import Sheet, depth
 from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Cell, step
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.squares import side
-from dungeonrules.interpreter.model.builtin import OPPOSITE
+from dungeonrules.interpreter.model.things import OPPOSITE
 
 Spot = tuple[Sheet, Cell]
 

@@ -23,7 +23,7 @@ from dungeonrules.interpreter.maps.squares import (
     middle,
     side,
 )
-from dungeonrules.interpreter.model.builtin import OPPOSITE
+from dungeonrules.interpreter.model.things import OPPOSITE
 
 _REACH = 40  # tiles drawn each way from the focus: more than any maze has
 _NOTES = 9  # the newest on a sheet are shown, each under one letter

@@ -9,7 +9,7 @@ from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Cell, step
 from dungeonrules.interpreter.maps.canvas import Point
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.squares import side
-from dungeonrules.interpreter.model.builtin import OPPOSITE
+from dungeonrules.interpreter.model.things import OPPOSITE
 
 ORIGIN = (0, 0, 0)
 CLIMBS = ("up", "down")

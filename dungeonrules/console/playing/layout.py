@@ -7,8 +7,8 @@ from rich.text import Text
 from dungeonrules.console.lines import Lines, fit, padded
 from dungeonrules.console.playing.camera import Camera
 from dungeonrules.console.playing.sidebar import Sidebar
-from dungeonrules.interpreter.model.builtin import DIRECTION_KIND
 from dungeonrules.interpreter.model.pack import Menu, Pack
+from dungeonrules.interpreter.model.things import DIRECTION_KIND
 
 _DIVIDER = Text("│ ", "dim")
 _NARROWEST_WITH_MAP, _NARROWEST_WITHOUT = 60, 76  # windows that have their panels at the side

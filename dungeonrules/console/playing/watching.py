@@ -4,8 +4,8 @@ from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing.reading_out import say, tell
 from dungeonrules.console.playing.wording import OUTCOMES, counted, credit
 from dungeonrules.interpreter.engine import bots
+from dungeonrules.interpreter.engine.bots import Searcher
 from dungeonrules.interpreter.engine.execution import turns
-from dungeonrules.interpreter.engine.search_bot import Searcher
 from dungeonrules.interpreter.engine.view import view
 from dungeonrules.interpreter.model.numbers import show_number
 from dungeonrules.tools.playtest.simulation.playing import Version

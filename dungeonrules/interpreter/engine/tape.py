@@ -1,9 +1,10 @@
 """A person's answers. When the tape runs out the action unwinds, and it runs again once there is one more."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from dungeonrules.interpreter.engine.execution import reasons
+from dungeonrules.interpreter.engine.execution import menus
 from dungeonrules.interpreter.engine.execution.menus import (
     choice_options,
     distinct,
@@ -15,11 +16,13 @@ from dungeonrules.interpreter.engine.execution.menus import (
 from dungeonrules.interpreter.engine.execution.turns import answerer
 from dungeonrules.interpreter.engine.execution.values import called
 from dungeonrules.interpreter.engine.narration.events import Question
-from dungeonrules.interpreter.engine.requests import request
+from dungeonrules.interpreter.engine.narration.roll_trace import AGAINST, Working, in_words, show
 from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Run
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.pack import Menu
+from dungeonrules.interpreter.model.expressions import Read, Sign, UseFormula
+from dungeonrules.interpreter.model.pack import Menu, Pack
 from dungeonrules.interpreter.model.things import Thing, capital, title
+from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import Position
 
 
@@ -93,14 +96,14 @@ class Tape:
 
         def ask() -> Question:
             question = Question("menu", text_for(run, me, menu.prompt), menu_options(run, me, listed))
-            return _put_to(run, me, replace(question, unavailable=reasons.of_menu(run, me, menu, offered)))
+            return _put_to(run, me, replace(question, unavailable=menus.of_menu(run, me, menu, offered)))
 
         return listed[self._pick(run, offer_ids(listed), ask, menu.at)]
 
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         def ask() -> Question:
             prompt = run.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
-            options, unavailable = choice_options(run, choices, at), reasons.of_choices(run, choices, at)
+            options, unavailable = choice_options(run, choices, at), menus.of_choices(run, choices, at)
             return _put_to(run, me, Question("choice", prompt, options, unavailable=unavailable))
 
         return choices[self._pick(run, distinct([choice.id for choice in choices]), ask, at, topic)]
@@ -122,3 +125,40 @@ class Tape:
         question = Question("die", prompt, min=dice.faces[0], max=dice.faces[-1], more=max(total - nth, 0), seat=seat)
         answer = understand(question, self._next(lambda: question))
         return drawn if answer == "" else int(answer)
+
+
+def request(run: Run, dice: Dice) -> str:
+    """Such as "Grub, Attack: roll 1d20 (1d20 + their modifier, against 15)"."""
+    chain = list(_outwards(run.narrator.working))
+    if not chain:
+        return f"Roll {dice.text}"
+    whole = chain[-1]
+    names = (capital(part.source()) for part in chain if isinstance(part.expression, Read | UseFormula))
+    purpose = whole.heading or next(names, "") or _step_of(run.pack, whole.expression)
+    heading = ", ".join(filter(None, (whole.roller, purpose)))
+    return (f"{heading}: roll {dice.text}" if heading else f"Roll {dice.text}") + _contest(chain)
+
+
+def _outwards(working: Working | None) -> Iterator[Working]:
+    while working:
+        yield working
+        working = working.outer
+
+
+def _contest(chain: list[Working]) -> str:
+    for side, contest in pairwise(chain):
+        if contest.sign in AGAINST:
+            first = contest.parts[0] if contest.parts else None
+            other = show(first.value) if first else in_words(contest.expression.parts[1].source)
+            is_sum = side.sign in (Sign.ADD, Sign.SUBTRACT)
+            return f" ({f'{in_words(side.expression.source)}, ' * is_sum}against {other})"
+    return ""
+
+
+def _step_of(pack: Pack, roll: Expression) -> str:
+    """The name of the action or rule in which a roll is written."""
+    actions = {action.id: action.steps for menu in pack.menus for action in menu.actions.values()}
+    for name, rule in (*actions.items(), *pack.rules.items()):
+        if rule.at.file == roll.at.file and roll in rule.steps.walk():
+            return title(name)
+    return ""

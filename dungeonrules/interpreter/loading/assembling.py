@@ -23,10 +23,9 @@ from dungeonrules.interpreter.loading.screen import build_screen
 from dungeonrules.interpreter.loading.secrets import guard_secrets, turn_face_down
 from dungeonrules.interpreter.loading.tables import declare_tables
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.builtin import WORLD
 from dungeonrules.interpreter.model.pack import DIGEST_PART, Origin, Pack, Setup
 from dungeonrules.interpreter.model.ranges import parse_ranges
-from dungeonrules.interpreter.model.things import title
+from dungeonrules.interpreter.model.things import WORLD, title
 from dungeonrules.interpreter.model.tree import RESULT, Formula, Rule, Variable
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault

@@ -9,7 +9,7 @@ from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import Names
 from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.builtin import DIRECTION
+from dungeonrules.interpreter.model.things import DIRECTION
 from dungeonrules.interpreter.model.tree import Expression, Rule
 from dungeonrules.interpreter.model.types import Type
 from dungeonrules.interpreter.model.yaml_nodes import Node

@@ -12,10 +12,8 @@ from dungeonrules.interpreter.loading.families import written_under
 from dungeonrules.interpreter.loading.kinds import own_scope
 from dungeonrules.interpreter.loading.policies import build_policy
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.builtin import COMMON_FIELDS, fixed_formula
-from dungeonrules.interpreter.model.expressions import constant
-from dungeonrules.interpreter.model.things import Entry, Hooks, Stat, bonus_to
-from dungeonrules.interpreter.model.tree import RESULT, Formula, Variable
+from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Hooks, Stat, bonus_to, fixed_formula
+from dungeonrules.interpreter.model.tree import RESULT, Formula, Variable, constant
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault, Position, suggest
 

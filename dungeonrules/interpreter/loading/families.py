@@ -7,10 +7,9 @@ from dataclasses import replace
 from dungeonrules import limits
 from dungeonrules.interpreter.language.resolver.symbols import Names
 from dungeonrules.interpreter.loading.entry_shape import checked_entry
-from dungeonrules.interpreter.model.builtin import COMMON_FIELDS, new_entry
 from dungeonrules.interpreter.model.pack import MEMBERS
 from dungeonrules.interpreter.model.ranges import parse_ranges
-from dungeonrules.interpreter.model.things import Entry, Family, Kind
+from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Family, Kind, new_entry
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault, PackError, mistake, suggest
 

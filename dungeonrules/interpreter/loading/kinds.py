@@ -8,10 +8,9 @@ from dungeonrules.interpreter.language.resolver.symbols import Names
 from dungeonrules.interpreter.loading.declarations import check_name, parse_type, require, typed_value
 from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, SECTIONS
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.builtin import new_kind
 from dungeonrules.interpreter.model.expressions import Bound, Read, UseFormula
 from dungeonrules.interpreter.model.numbers import SMALL
-from dungeonrules.interpreter.model.things import Field, Kind, Stat, title
+from dungeonrules.interpreter.model.things import Field, Kind, Stat, new_kind, title
 from dungeonrules.interpreter.model.tree import BROKEN, Formula
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault

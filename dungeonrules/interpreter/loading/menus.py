@@ -4,9 +4,9 @@ import re
 
 from dungeonrules.interpreter.language.parser import Parser
 from dungeonrules.interpreter.language.resolver.names import is_known, kinds_of
+from dungeonrules.interpreter.language.resolver.operators import sentence
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import Names
-from dungeonrules.interpreter.language.resolver.text import sentence
 from dungeonrules.interpreter.language.verbs.flow import each_of
 from dungeonrules.interpreter.language.verbs.questions import check_reason, slug
 from dungeonrules.interpreter.loading.action_keys import key_problems

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
+from dungeonrules.interpreter.language.resolver.operators import sentence
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import Names
-from dungeonrules.interpreter.language.resolver.text import sentence
 from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.language.verbs.pages import ClosePage
 from dungeonrules.interpreter.language.verbs.questions import slug, split_guard
@@ -14,8 +14,8 @@ from dungeonrules.interpreter.loading.declarations import steps_or_rule
 from dungeonrules.interpreter.loading.menus import condition, drawn_text, reason
 from dungeonrules.interpreter.loading.schema import PAGE_KEYS
 from dungeonrules.interpreter.loading.shape import unknown_keys
-from dungeonrules.interpreter.model.builtin import fixed_formula
 from dungeonrules.interpreter.model.pack import Action, Page
+from dungeonrules.interpreter.model.things import fixed_formula
 from dungeonrules.interpreter.model.tree import Block, Rule, Variable
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault

@@ -4,7 +4,7 @@ from typing import Any
 
 from dungeonrules.interpreter.language.verbs import VERBS
 from dungeonrules.interpreter.maps import SHAPES
-from dungeonrules.interpreter.model.builtin import COMMON_FIELDS
+from dungeonrules.interpreter.model.things import COMMON_FIELDS
 
 Schema = dict[str, Any]
 FORMAT = 1

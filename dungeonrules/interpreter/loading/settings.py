@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dungeonrules.interpreter.loading.families import members
-from dungeonrules.interpreter.model.builtin import COMMON_FIELDS
 from dungeonrules.interpreter.model.pack import MEMBERS
+from dungeonrules.interpreter.model.things import COMMON_FIELDS
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
 from dungeonrules.problems import Fault, PackError, Position, mistake, nearest, suggest
 

@@ -5,30 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.things import Field, Kind, Stat
 from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Trait, Variable
-from dungeonrules.interpreter.model.types import Type, type_of
-from dungeonrules.problems import NOWHERE, Position
+from dungeonrules.problems import Position
 
 if TYPE_CHECKING:
     from dungeonrules.interpreter.language.functions import Function
     from dungeonrules.interpreter.model.pack import Table
 
+
 _ROLLS, _PEEKS = (Trait.ROLLS,), (Trait.PEEKS,)
 ROW_COST = 8  # steps that it takes to roll on a table and find the row
-
-
-@dataclass(eq=False, slots=True)
-class Constant(Expression):
-    """A number, a flag, `none`, an entry, a direction, a list of directions, or the name of a stat."""
-
-
-def constant(value: Any, type: Type | None = None) -> Constant:
-    """One that nobody typed."""
-    return Constant(NOWHERE, "", type or type_of(value), fixed=value)
 
 
 @dataclass(eq=False, slots=True)

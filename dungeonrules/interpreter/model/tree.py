@@ -12,7 +12,7 @@ from enum import Enum, auto
 from typing import Any, ClassVar
 
 from dungeonrules.interpreter.graphs import flood
-from dungeonrules.interpreter.model.types import ANY, Type
+from dungeonrules.interpreter.model.types import ANY, Type, type_of
 from dungeonrules.problems import NOWHERE, Position
 
 VARIES: Any = object()  # in place of a value that is not known before play
@@ -242,3 +242,13 @@ def settle_traits(definitions: Sequence[Definition]) -> None:
         taking = {definition for definition in definitions if definition.keeps_in is not trait}
         for definition in flood(filter(taking.__contains__, having), users.__getitem__, taking):
             definition.traits += (trait,)
+
+
+@dataclass(eq=False, slots=True)
+class Constant(Expression):
+    """A number, a flag, `none`, an entry, a direction, a list of directions, or the name of a stat."""
+
+
+def constant(value: Any, type: Type | None = None) -> Constant:
+    """One that nobody typed."""
+    return Constant(NOWHERE, "", type or type_of(value), fixed=value)

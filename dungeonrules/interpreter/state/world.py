@@ -3,8 +3,7 @@
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from dungeonrules.interpreter.model.builtin import WORLD
-from dungeonrules.interpreter.model.things import Map, Thing
+from dungeonrules.interpreter.model.things import WORLD, Map, Thing
 from dungeonrules.problems import NOWHERE, Position
 
 

@@ -6,10 +6,20 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.interpreter.model.builtin import DIRECTIONS, WORLD, new_entry, new_kind
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.interpreter.model.things import Entry, Exit, Map, Place, Thing, Track
+from dungeonrules.interpreter.model.things import (
+    DIRECTIONS,
+    WORLD,
+    Entry,
+    Exit,
+    Map,
+    Place,
+    Thing,
+    Track,
+    new_entry,
+    new_kind,
+)
 from dungeonrules.interpreter.state.world import NOBODY, Ending, Outcome, World, Write
 
 Record = dict[str, Any]

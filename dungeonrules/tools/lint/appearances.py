@@ -1,8 +1,9 @@
 """Which entries a pack may put into a game."""
 
-from dungeonrules.interpreter.model.expressions import AllOf, Constant
+from dungeonrules.interpreter.model.expressions import AllOf
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry, Kind
+from dungeonrules.interpreter.model.tree import Constant
 from dungeonrules.tools.lint.sites import Purpose, Site
 
 

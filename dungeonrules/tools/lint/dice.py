@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from operator import add
 
-from dungeonrules.interpreter.model.expressions import Constant, Operation, Roll, Sign
+from dungeonrules.interpreter.model.expressions import Operation, Roll, Sign
 from dungeonrules.interpreter.model.pack import Pack, Row, Table
 from dungeonrules.interpreter.model.ranges import Span
-from dungeonrules.interpreter.model.tree import BROKEN, Expression
+from dungeonrules.interpreter.model.tree import BROKEN, Constant, Expression
 from dungeonrules.problems import Fault, Problem
 from dungeonrules.tools.lint.modifiers import Modifiers
 from dungeonrules.tools.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice

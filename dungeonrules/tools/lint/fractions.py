@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
-from dungeonrules.interpreter.model.expressions import Conditional, Constant, Operation, Sign, UseFormula
+from dungeonrules.interpreter.model.expressions import Conditional, Operation, Sign, UseFormula
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Stat
-from dungeonrules.interpreter.model.tree import Expression
+from dungeonrules.interpreter.model.tree import Constant, Expression
 from dungeonrules.problems import Fault, Problem
 from dungeonrules.tools.lint.sites import Section, sites
 

@@ -10,7 +10,7 @@ from dungeonrules.interpreter.model import expressions, steps
 from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, Sign
 from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Policy, Table
 from dungeonrules.interpreter.model.things import Entry, Kind
-from dungeonrules.interpreter.model.tree import Body, Formula, Part, Rule
+from dungeonrules.interpreter.model.tree import Body, Constant, Formula, Part, Rule
 
 
 class Section(Enum):
@@ -108,7 +108,7 @@ def _of_a_map(given: Any) -> list[Formula]:
 
 
 _BRANCHING = (steps.If, steps.Loop, expressions.Conditional, expressions.Each)  # only the first child is sure to run
-_LEAVES = (expressions.Local, expressions.Around, expressions.Constant)  # half of all parts, and of no interest alone
+_LEAVES = (expressions.Local, expressions.Around, Constant)  # half of all parts, and of no interest alone
 _COMPARING = (Sign.EQUAL, Sign.UNEQUAL, Sign.IS, Sign.HAS)
 
 

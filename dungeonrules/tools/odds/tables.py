@@ -15,7 +15,7 @@ from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.expressions import Sign
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Row, Table
-from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Part, Rule, Step
+from dungeonrules.interpreter.model.tree import Constant, Definition, Expression, Formula, Part, Rule, Step
 from dungeonrules.interpreter.model.types import STEPS
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault, PackError
@@ -115,7 +115,7 @@ def by_modifier(odds: Odds, table: Table) -> ByModifier | None:
     dice, now, varying = certain(0), Fraction(0), []
     for sign, term in _terms(table.roll.tree, 1) if table.roll else ():
         spread = combine(odds.budget, lambda value: sign * value, [odds.of(term, {})])  # noqa: B023 - called at once
-        if len(spread.weights) > 1 or isinstance(term, tree.Constant):
+        if len(spread.weights) > 1 or isinstance(term, Constant):
             dice = combine(odds.budget, lambda one, other: one + other, [dice, spread])
         else:
             now += next(iter(spread.weights))

@@ -8,10 +8,9 @@ from typing import Any
 
 from dungeonrules.interpreter.engine.distributions.spreads import Spread
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.builtin import WORLD
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Row, Table
-from dungeonrules.interpreter.model.things import Entry, capital, title
+from dungeonrules.interpreter.model.things import WORLD, Entry, capital, title
 from dungeonrules.interpreter.model.tree import Body, Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault, PackError

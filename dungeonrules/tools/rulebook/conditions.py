@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dungeonrules.interpreter.model import expressions as nodes
 from dungeonrules.interpreter.model.expressions import Sign
 from dungeonrules.interpreter.model.things import Entry, title
-from dungeonrules.interpreter.model.tree import Expression
+from dungeonrules.interpreter.model.tree import Constant, Expression
 from dungeonrules.interpreter.model.types import FLAG, NUMBER
 from dungeonrules.tools.rulebook.english import Grip, Phrase, bare, is_plural, listed, one, quoted, spaced
 from dungeonrules.tools.rulebook.values import SIGNS, arguments, is_around, is_item, label, phrase
@@ -112,7 +112,7 @@ def _comparison(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
 
 def is_entry(node: Expression, voice: Voice) -> bool:
     """One of the pack's own, called by its name."""
-    if not isinstance(node, nodes.Constant) or not isinstance(node.fixed, Entry):
+    if not isinstance(node, Constant) or not isinstance(node.fixed, Entry):
         return False
     return voice.lexicon.pack.entries.get(node.fixed.id) is node.fixed
 
@@ -224,7 +224,7 @@ def _where(node: nodes.Where, voice: Voice) -> Phrase:
     items, test = phrase(node.parts[0], voice), clause(node.parts[1], voice)
     if test.relative:
         return Phrase(f"{items.within(Grip.TIGHT)} {test.relative}", Grip.CLAUSE)
-    is_spelt_out = isinstance(node.parts[0], nodes.ListOf | nodes.Constant)
+    is_spelt_out = isinstance(node.parts[0], nodes.ListOf | Constant)
     words = items.within(Grip.PHRASE if is_spelt_out else Grip.TIGHT)
     return Phrase(f"{words} (counting each only if {test.text})", Grip.CLAUSE)
 

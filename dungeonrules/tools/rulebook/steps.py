@@ -11,9 +11,9 @@ from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.language.verbs.things import Build
 from dungeonrules.interpreter.model import steps
-from dungeonrules.interpreter.model.expressions import Constant, Operation, Roll, Sign, Text
+from dungeonrules.interpreter.model.expressions import Operation, Roll, Sign, Text
 from dungeonrules.interpreter.model.things import capital, title
-from dungeonrules.interpreter.model.tree import Block, Expression, Step, Variable
+from dungeonrules.interpreter.model.tree import Block, Constant, Expression, Step, Variable
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.tools.rulebook.conditions import COMPARISONS, is_entry, is_test, one_of

@@ -11,7 +11,7 @@ from dungeonrules.interpreter.model.dice import FaceTest
 from dungeonrules.interpreter.model.expressions import Sign
 from dungeonrules.interpreter.model.numbers import Number, show_number
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.interpreter.model.tree import ME, Expression, Formula, Part, Trait
+from dungeonrules.interpreter.model.tree import ME, Constant, Expression, Formula, Part, Trait
 from dungeonrules.interpreter.model.types import NUMBER, RANKED, STAT, TEXT
 from dungeonrules.tools.rulebook.english import PREPOSITIONS, Grip, Phrase, bare, listed, quoted, singular, spaced, the
 from dungeonrules.tools.rulebook.voice import Voice
@@ -63,7 +63,7 @@ def figure(number: Number) -> Phrase:
 
 
 @phrase.register
-def _constant(node: nodes.Constant, voice: Voice) -> Phrase:
+def _constant(node: Constant, voice: Voice) -> Phrase:
     match node.fixed:
         case bool(flag):
             return Phrase("yes" if flag else "no")
@@ -198,7 +198,7 @@ def _read(node: nodes.Read, voice: Voice) -> Phrase:
 
 
 def stat_of(owner: Phrase, stat: Expression, voice: Voice) -> Phrase:
-    if isinstance(stat, nodes.Constant):
+    if isinstance(stat, Constant):
         return owner.owning(phrase(stat, voice).text)
     return Phrase(owner.owning(f"stat named by {phrase(stat, voice).within(Grip.TIGHT)}").text, Grip.TIGHT)
 
@@ -237,7 +237,7 @@ def _is_short(setting: Formula) -> bool:
     """Looks at no more of it than it has to, since this is asked at each mention."""
     parts = [setting.tree]
     for part in parts:
-        is_figures = isinstance(part, nodes.Constant | nodes.Roll | nodes.Operation) and part.type == NUMBER
+        is_figures = isinstance(part, Constant | nodes.Roll | nodes.Operation) and part.type == NUMBER
         if not is_figures or len(parts) > _SHORT_SETTING:
             return False
         parts += part.parts

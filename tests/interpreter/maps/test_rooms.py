@@ -15,8 +15,7 @@ from dungeonrules.interpreter.engine.bots import new_run
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.language.functions import places
 from dungeonrules.interpreter.loading.loader import load_pack
-from dungeonrules.interpreter.model.builtin import OPPOSITE
-from dungeonrules.interpreter.model.things import Place
+from dungeonrules.interpreter.model.things import OPPOSITE, Place
 from dungeonrules.problems import NOWHERE, PackError
 
 PACK = """

@@ -11,8 +11,7 @@ from support.sessions import start
 import dungeonrules
 from dungeonrules.interpreter.engine.tape import Unanswered
 from dungeonrules.interpreter.maps.board import STEPS
-from dungeonrules.interpreter.model.builtin import OPPOSITE
-from dungeonrules.interpreter.model.things import Place
+from dungeonrules.interpreter.model.things import OPPOSITE, Place
 from dungeonrules.interpreter.state.fuel import Meter
 from dungeonrules.session.session import Session
 from dungeonrules.tools.lint import lint

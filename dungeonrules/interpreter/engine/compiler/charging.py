@@ -3,7 +3,6 @@
 from dungeonrules.interpreter.model.expressions import (
     Around,
     Conditional,
-    Constant,
     Local,
     Operation,
     Read,
@@ -12,7 +11,7 @@ from dungeonrules.interpreter.model.expressions import (
     UseFormula,
 )
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.interpreter.model.tree import Expression, Formula, Part
+from dungeonrules.interpreter.model.tree import Constant, Expression, Formula, Part
 
 _SLIGHT = 20  # words
 

@@ -16,10 +16,9 @@ from dungeonrules.interpreter.language.verbs.questions import Ask, ChooseItem, C
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.language.verbs.story import End, Say, Stop
 from dungeonrules.interpreter.language.verbs.things import Build, Enter, Move, Remove, RemoveAll, Reveal
-from dungeonrules.interpreter.model.builtin import DIRECTION
 from dungeonrules.interpreter.model.numbers import Number, tidy, whole
 from dungeonrules.interpreter.model.steps import ChooseBranch, Effect, Telling
-from dungeonrules.interpreter.model.things import Place, Thing, place_of
+from dungeonrules.interpreter.model.things import DIRECTION, Place, Thing, place_of
 from dungeonrules.interpreter.model.tree import Rule
 from dungeonrules.problems import Fault, mistake
 

@@ -16,10 +16,9 @@ from dungeonrules.interpreter.engine.runtime import Offer, Run
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.maps.board import Board, Edge, Spot, edge
 from dungeonrules.interpreter.maps.plan import Border, Walker
-from dungeonrules.interpreter.model.builtin import DIRECTIONS, WORLD
 from dungeonrules.interpreter.model.numbers import whole
 from dungeonrules.interpreter.model.pack import Blueprint, Menu
-from dungeonrules.interpreter.model.things import Cell, Entry, Exit, Map, Place, Thing
+from dungeonrules.interpreter.model.things import DIRECTIONS, WORLD, Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.interpreter.state.fuel import Work
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any
 
-from dungeonrules.interpreter.engine.execution import reasons
+from dungeonrules.interpreter.engine.execution import menus
 from dungeonrules.interpreter.engine.execution.menus import choice_options, menu_options, offers, one_by_one, text_for
 from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Run
 from dungeonrules.interpreter.model.dice import Dice
@@ -134,7 +134,7 @@ class Bot(Monster):
         listed = one_by_one(offered)
         # The whole question is worded as for a person, so that a mistake in any of it is reported.
         text_for(run, me, menu.prompt)
-        reasons.of_menu(run, me, menu, offered)
+        menus.of_menu(run, me, menu, offered)
         run.narrator.tell("answer", menu_options(run, me, listed)[listed.index(chosen)].label, menu.at)
 
     def prefer(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
@@ -145,7 +145,7 @@ class Bot(Monster):
     def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         chosen = super().choice(run, me, topic, choices, at)
         if run.narrator.listening:
-            reasons.of_choices(run, choices, at)
+            menus.of_choices(run, choices, at)
             run.narrator.tell("answer", choice_options(run, choices, at)[choices.index(chosen)].label, at)
         return chosen
 

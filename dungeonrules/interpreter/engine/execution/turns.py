@@ -6,9 +6,8 @@ from typing import Any
 
 from dungeonrules.interpreter.engine.execution import hooks
 from dungeonrules.interpreter.engine.execution.menus import menu_for, offers
-from dungeonrules.interpreter.engine.execution.parties import actor_for, after_member, round_goes_on
 from dungeonrules.interpreter.engine.execution.policies import Monster, monsters_offer
-from dungeonrules.interpreter.engine.execution.things import create, move
+from dungeonrules.interpreter.engine.execution.things import create, leave_track, move
 from dungeonrules.interpreter.engine.execution.values import called, in_play
 from dungeonrules.interpreter.engine.narration.events import Result
 from dungeonrules.interpreter.engine.runtime import Chooser, Offer, Run
@@ -17,7 +16,7 @@ from dungeonrules.interpreter.language.verbs.pages import TurnTo
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Menu, Page
-from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.model.things import Place, Thing, Track
 from dungeonrules.interpreter.model.tree import Step
 from dungeonrules.interpreter.state.world import Ending, Outcome
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
@@ -210,3 +209,45 @@ def result(run: Run) -> Result | None:
 def score(run: Run, ending: Ending) -> Number | None:
     run.begin_action()
     return run.pack.game.score.run(run, ending.player) if run.pack.game.score else None
+
+
+def actor_for(run: Run, player: Thing, menu: Menu) -> Thing:
+    """Who takes the next action from this menu."""
+    if not menu.members:
+        return player
+    if run.world.acted and not _waiting(run, player, menu):  # the round was cut short
+        run.world.set(run.world, "acted", ())
+    if waiting := _waiting(run, player, menu):
+        _show_places(run, waiting)
+        return in_play(waiting[0], menu.members.at)
+    message = f"The game is not over, but the menu `{menu.name}` is for nobody just now."
+    raise mistake(menu.members.at, Fault.DEAD_END, message, "Give it a `when`; or end the game, under `ends`.")
+
+
+def _show_places(run: Run, members: list[Any]) -> None:
+    """Mark the places where members stand as explored, since they may have been put there and never walked."""
+    for member in members if run.leaves_tracks else ():
+        if isinstance(member, Thing) and isinstance(member.holder, Place):
+            leave_track(run, Track(run.world.player.seat, None), member.holder)
+
+
+def _waiting(run: Run, player: Thing, menu: Menu) -> list[Any]:
+    members, acted = menu.members.run(run, player) if menu.members else (), set(run.world.acted)
+    run.meter.spend(len(members) + len(acted), menu.at)
+    return [member for member in members if member not in acted]
+
+
+def round_goes_on(run: Run, menu: Menu) -> bool:
+    """Whether this menu is still the one that is due, and some member has yet to act."""
+    player = run.world.player
+    return not run.world.is_out(player) and menu_for(run, player) is menu and bool(_waiting(run, player, menu))
+
+
+def after_member(run: Run, member: Thing, menu: Menu) -> None:
+    """Note that a member has acted. If that ends the round, run the menu's `then`."""
+    world, player = run.world, run.world.player
+    world.set(world, "acted", (*world.acted, member))
+    if not round_goes_on(run, menu):
+        world.set(world, "acted", ())
+        if not world.is_out(player):
+            menu.then.run(run, player)

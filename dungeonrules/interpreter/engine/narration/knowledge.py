@@ -9,9 +9,10 @@ from typing import Any
 from dungeonrules.interpreter.engine.narration.roll_trace import AGAINST, Working
 from dungeonrules.interpreter.maps import is_shown, shown_places
 from dungeonrules.interpreter.maps.survey import unknown_of
-from dungeonrules.interpreter.model.expressions import ARITHMETIC, Held, Index, Read, UseFormula, constant
+from dungeonrules.interpreter.model.expressions import ARITHMETIC, Held, Index, Read, UseFormula
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Place, Stat, Thing
+from dungeonrules.interpreter.model.tree import constant
 from dungeonrules.interpreter.state.world import World
 
 _UNKNOWN = "?"

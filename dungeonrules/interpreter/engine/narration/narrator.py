@@ -3,10 +3,9 @@
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.interpreter.engine.narration.briefly import briefly
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.engine.narration.knowledge import Knowledge
-from dungeonrules.interpreter.engine.narration.roll_trace import Working, name_of
+from dungeonrules.interpreter.engine.narration.roll_trace import Working, briefly, name_of
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing, capital
 from dungeonrules.interpreter.model.tree import BROKEN, Expression

@@ -17,9 +17,8 @@ from dungeonrules.interpreter.language.functions.boards import (
     walks,
 )
 from dungeonrules.interpreter.language.functions.registry import Context, function
-from dungeonrules.interpreter.model.builtin import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE
 from dungeonrules.interpreter.model.numbers import Number
-from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE, Thing
 from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of
 from dungeonrules.problems import Fault, Position, mistake
 

@@ -6,17 +6,17 @@ from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.resolver.calls import result_of, roll_on, use_formula
 from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
-from dungeonrules.interpreter.model.builtin import (
+from dungeonrules.interpreter.model.expressions import AllOf, Around, Held, Index, Local, Read
+from dungeonrules.interpreter.model.things import (
     COMMON_FIELDS,
     DIRECTION,
     DIRECTION_KIND,
     DIRECTION_LISTS,
     DIRECTIONS,
     WORLD,
+    Kind,
 )
-from dungeonrules.interpreter.model.expressions import AllOf, Around, Constant, Held, Index, Local, Read
-from dungeonrules.interpreter.model.things import Kind
-from dungeonrules.interpreter.model.tree import BROKEN, Expression
+from dungeonrules.interpreter.model.tree import BROKEN, Constant, Expression
 from dungeonrules.interpreter.model.types import ANY, NUMBER, STAT, THING, Type, fits, join, list_of, thing_of
 from dungeonrules.problems import nearest, quoted
 

@@ -8,15 +8,15 @@ from dungeonrules.interpreter.model.expressions import (
     AllOf,
     By,
     Conditional,
-    Constant,
     ListOf,
     Operation,
     Roll,
     Sign,
+    Text,
     Where,
 )
 from dungeonrules.interpreter.model.numbers import divide
-from dungeonrules.interpreter.model.tree import VARIES, Expression, Variable
+from dungeonrules.interpreter.model.tree import VARIES, Constant, Expression, Variable
 from dungeonrules.interpreter.model.types import (
     ANY,
     FLAG,
@@ -24,6 +24,7 @@ from dungeonrules.interpreter.model.types import (
     NONE,
     NUMBER,
     STAT,
+    TEXT,
     THING,
     Type,
     fits,
@@ -31,6 +32,7 @@ from dungeonrules.interpreter.model.types import (
     list_of,
     type_of,
 )
+from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault
 
 _SHORT = 60  # words
@@ -175,3 +177,24 @@ def _over_items(scope: Scope, tree: syntax.Binary, left: Expression) -> Expressi
 
 _BINARY = {"and": _logic, "or": _logic, "has": _has, "to": _range, "where": _over_items, "by": _over_items}
 _BINARY |= dict.fromkeys(("=", "!=", "is"), _equality)
+
+
+@resolves(syntax.Text)
+def text(scope: Scope, tree: syntax.Text) -> Expression:
+    words, blanks = [""], []
+    for part in tree.parts:
+        if isinstance(part, str):
+            words[-1] += part
+        else:
+            blanks.append(scope.whole(part))  # each is a roll of its own, since text has no sum to show
+            words.append("")
+    fixed = VARIES if blanks else words[0]
+    return Text(tree.at, tree.source, TEXT, tuple(blanks), words=tuple(words), optional=tree.optional, fixed=fixed)
+
+
+def sentence(scope: Scope, node: Node, default: str = "") -> Expression:
+    """Text that stands alone: if it opens with `$foe`, "the rat" becomes "The rat"."""
+    said = scope.text(node, default)
+    if isinstance(said, Text):
+        said.capital = node.text.startswith("$")
+    return said

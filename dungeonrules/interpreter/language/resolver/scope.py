@@ -10,7 +10,7 @@ from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import parse, parse_text
 from dungeonrules.interpreter.language.resolver.symbols import Names
 from dungeonrules.interpreter.language.syntax import Tree
-from dungeonrules.interpreter.model.expressions import Local, Operation, Sign, constant
+from dungeonrules.interpreter.model.expressions import Local, Operation, Sign
 from dungeonrules.interpreter.model.things import Kind
 from dungeonrules.interpreter.model.tree import (
     BROKEN,
@@ -23,6 +23,7 @@ from dungeonrules.interpreter.model.tree import (
     Step,
     Trait,
     Variable,
+    constant,
 )
 from dungeonrules.interpreter.model.types import ANY, FLAG, THING, Type, fits, holds, thing_of
 from dungeonrules.interpreter.model.yaml_nodes import Node

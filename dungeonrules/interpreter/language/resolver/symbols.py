@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from dungeonrules import limits
-from dungeonrules.interpreter.model.builtin import COMMON_FIELDS
 from dungeonrules.interpreter.model.pack import Blueprint, Pack, Page, Table
-from dungeonrules.interpreter.model.things import Entry, Family, Kind
+from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Family, Kind
 from dungeonrules.interpreter.model.tree import Block, Definition, Formula, Rule, settle_traits
 from dungeonrules.problems import Fault, PackError, Position, Problem
 

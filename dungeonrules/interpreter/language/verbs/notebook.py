@@ -3,8 +3,8 @@
 from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
-from dungeonrules.interpreter.model.builtin import DIRECTION
 from dungeonrules.interpreter.model.steps import Telling
+from dungeonrules.interpreter.model.things import DIRECTION
 from dungeonrules.interpreter.model.tree import Step
 from dungeonrules.interpreter.model.types import NUMBER, THING
 from dungeonrules.problems import Fault, mistake, suggest

@@ -3,8 +3,8 @@
 import re
 from dataclasses import KW_ONLY, dataclass
 
+from dungeonrules.interpreter.language.resolver.operators import sentence
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.resolver.text import sentence
 from dungeonrules.interpreter.language.syntax import Binary
 from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
-from dungeonrules.interpreter.language.resolver.text import sentence
+from dungeonrules.interpreter.language.resolver.operators import sentence
 from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
 from dungeonrules.interpreter.model.steps import Effect, Secretly, Telling

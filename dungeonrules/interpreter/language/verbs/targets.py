@@ -6,9 +6,8 @@ from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.resolver.names import kinds_of, owner_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import Tree
-from dungeonrules.interpreter.model.expressions import constant
 from dungeonrules.interpreter.model.things import Stat
-from dungeonrules.interpreter.model.tree import Expression
+from dungeonrules.interpreter.model.tree import Expression, constant
 from dungeonrules.interpreter.model.types import NUMBER, STAT, Type, join
 
 

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dungeonrules.interpreter.maps.board import Spot, edge, step
 from dungeonrules.interpreter.maps.maze.grid import ARROWS, OUTSIDE, Flaw, Maze
 from dungeonrules.interpreter.maps.maze.kit import Kit
-from dungeonrules.interpreter.model.builtin import DIRECTIONS
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import DIRECTIONS, Entry
 
 _WAYS = {arrow: way for way, arrow in ARROWS.items()}
 

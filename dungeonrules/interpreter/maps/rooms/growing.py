@@ -7,8 +7,7 @@ from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Board, Cell, Spo
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.rooms.doorsteps import doorstep, mark_for
 from dungeonrules.interpreter.maps.rooms.packing import DEPTH, entry_for, measure, paper, size, where
-from dungeonrules.interpreter.model.builtin import OPPOSITE
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import OPPOSITE, Entry
 
 _KEPT = 2  # squares each way, behind a shut door
 

@@ -9,9 +9,8 @@ from dungeonrules.interpreter.maps.board import Board, Spot, edge
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.rooms.fitting import doors_declared, make_room, replace_misfits
 from dungeonrules.interpreter.maps.rooms.packing import Area, Floor, pack, paper, where
-from dungeonrules.interpreter.model.builtin import OPPOSITE
 from dungeonrules.interpreter.model.numbers import whole
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import OPPOSITE, Entry
 from dungeonrules.problems import Fault, mistake
 
 Sides = dict[Area, dict[str, Area]]  # what lies beyond each side of each area

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from dungeonrules.interpreter.engine.runtime import Run
-from dungeonrules.interpreter.model.builtin import DIRECTION_KIND
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Page
-from dungeonrules.interpreter.model.things import Entry, Map
+from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Map
 from dungeonrules.interpreter.state.chance import Chance, Unopened
 from dungeonrules.tools.playtest.balance.options import name_of
 

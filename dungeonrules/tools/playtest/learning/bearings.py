@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from dungeonrules.interpreter.engine.runtime import Run
 from dungeonrules.interpreter.maps import shown_places
 from dungeonrules.interpreter.maps.survey import is_mapped, unknown_of
-from dungeonrules.interpreter.model.builtin import BEARINGS, DIRECTION_KIND
-from dungeonrules.interpreter.model.things import Place, Thing
+from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION_KIND, Place, Thing
 from dungeonrules.tools.playtest.learning.cues import ANY, Cue
 from dungeonrules.tools.playtest.learning.sight import Sight
 

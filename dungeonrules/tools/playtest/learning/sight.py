@@ -10,10 +10,9 @@ from typing import Any, NamedTuple, cast
 from dungeonrules.interpreter.engine import view
 from dungeonrules.interpreter.engine.execution.values import describe, name_of, read
 from dungeonrules.interpreter.engine.runtime import Run
-from dungeonrules.interpreter.model.builtin import COMMON_FIELDS
 from dungeonrules.interpreter.model.expressions import Conditional, Read, Text
 from dungeonrules.interpreter.model.pack import Pack, Panel
-from dungeonrules.interpreter.model.things import Entry, Place, Thing
+from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Place, Thing
 from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.interpreter.model.types import NUMBER
 from dungeonrules.problems import NOWHERE, PackError

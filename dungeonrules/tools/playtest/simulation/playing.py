@@ -7,13 +7,12 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from dungeonrules.interpreter.engine.bots import bot_for, new_run
+from dungeonrules.interpreter.engine.bots import Searcher, bot_for, new_run
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.menus import distinct
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.execution.values import read
 from dungeonrules.interpreter.engine.runtime import Chooser, Run
-from dungeonrules.interpreter.engine.search_bot import Searcher
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.pack import Pack, Row
 from dungeonrules.interpreter.model.things import Thing, title
