@@ -4,7 +4,7 @@ import secrets
 import click
 
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json, seed_option
-from dungeonrules.interpreter.model.numbers import show_number
+from dungeonrules.text import show_number
 from dungeonrules.tools.odds.rolling import roll, understand_roll, understand_stats
 
 stat_option = click.option("--stat", "stats", multiple=True, metavar="NAME=VALUE", help="Set a stat of the player.")

@@ -13,7 +13,7 @@ from dungeonrules.console.lines import Lines, beside, fit, flow, heading, is_dra
 from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.engine.view import PanelView, Reading
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, cut
-from dungeonrules.interpreter.model.numbers import show_number
+from dungeonrules.text import show_number
 
 Legend = tuple[tuple[Glyph, str], ...]
 NARROWEST = 25  # of a panel

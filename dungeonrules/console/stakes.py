@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from dungeonrules.interpreter.language.verbs.story import End as Ending
 from dungeonrules.interpreter.language.verbs.things import Remove
-from dungeonrules.interpreter.model.numbers import Number, show_number, signed
+from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import If
-from dungeonrules.interpreter.model.things import Entry, Stat, capital
+from dungeonrules.interpreter.model.things import Entry, Stat
+from dungeonrules.text import capital, show_number, signed
 from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.odds.stakes import End, Prospect, Sort, Stakes, What
 from dungeonrules.tools.odds.stakes.looking import MARGIN

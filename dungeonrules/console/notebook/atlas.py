@@ -6,10 +6,10 @@ from functools import cached_property
 
 from dungeonrules.console.notebook.pages import CLIMBS, Departure, Page
 from dungeonrules.console.notebook.sheets import Sheet, depth
-from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Cell, step
+from dungeonrules.interpreter.maps.board import COMPASS, STEPS, step
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.squares import side
-from dungeonrules.interpreter.model.things import OPPOSITE
+from dungeonrules.interpreter.model.things import OPPOSITE, Cell
 
 Spot = tuple[Sheet, Cell]
 

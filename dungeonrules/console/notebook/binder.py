@@ -4,8 +4,8 @@ from itertools import count
 
 from dungeonrules.console.notebook.pages import ORIGIN, SCRAP, Begun, Fact, Join, Kept, Landmark, Page
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
-from dungeonrules.interpreter.maps.board import Cell
 from dungeonrules.interpreter.maps.picture import Look
+from dungeonrules.interpreter.model.things import Cell
 
 _MOST_NUMBERS = 200  # any further pages stay scraps
 

@@ -12,8 +12,9 @@ from dungeonrules.console.notebook.pages import ORIGIN
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Cell
+from dungeonrules.interpreter.maps.board import COMPASS, STEPS
 from dungeonrules.interpreter.maps.picture import BLANK, Picture
+from dungeonrules.interpreter.model.things import Cell
 
 WORDS = ("notebook", "join", "part")
 HELP = (

@@ -2,9 +2,10 @@
 
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import CLASH, Sheet, minus
-from dungeonrules.interpreter.maps.board import COMPASS, Cell, step
+from dungeonrules.interpreter.maps.board import COMPASS, step
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.squares import side
+from dungeonrules.interpreter.model.things import Cell
 
 _LEADS = 3  # tiles with sides not yet tried, that are put in words
 

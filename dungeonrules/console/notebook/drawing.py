@@ -8,7 +8,7 @@ from dungeonrules.console.notebook.describing import in_words
 from dungeonrules.console.notebook.pages import CLIMBS
 from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.console.notebook.sheets import CLASH, Sheet
-from dungeonrules.interpreter.maps.board import COMPASS, Cell, step
+from dungeonrules.interpreter.maps.board import COMPASS, step
 from dungeonrules.interpreter.maps.canvas import PLAYER
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, glyphs
 from dungeonrules.interpreter.maps.squares import (
@@ -23,7 +23,7 @@ from dungeonrules.interpreter.maps.squares import (
     middle,
     side,
 )
-from dungeonrules.interpreter.model.things import OPPOSITE
+from dungeonrules.interpreter.model.things import OPPOSITE, Cell
 
 _REACH = 40  # tiles drawn each way from the focus: more than any maze has
 _NOTES = 9  # the newest on a sheet are shown, each under one letter

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dungeonrules.console.notebook.atlas import Atlas, Spot
 from dungeonrules.console.notebook.pages import ORIGIN, Page
 from dungeonrules.console.notebook.sheets import Sheet, apart, both_sides, depth, minus, plus, shifted
-from dungeonrules.interpreter.maps.board import Cell
+from dungeonrules.interpreter.model.things import Cell
 
 # Evidence is the odds on a fit, in bits: 0 is evens, and each one more doubles them.
 LIKELY = 2

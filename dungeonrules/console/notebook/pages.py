@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Cell, step
+from dungeonrules.interpreter.maps.board import COMPASS, STEPS, step
 from dungeonrules.interpreter.maps.canvas import Point
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.squares import side
-from dungeonrules.interpreter.model.things import OPPOSITE
+from dungeonrules.interpreter.model.things import OPPOSITE, Cell
 
 ORIGIN = (0, 0, 0)
 CLIMBS = ("up", "down")

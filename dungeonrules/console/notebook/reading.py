@@ -9,7 +9,7 @@ from dungeonrules.console.notebook.fitting import PROBABLE, Fit, Fitter
 from dungeonrules.console.notebook.pages import CLIMBS, ORIGIN, Book, Join
 from dungeonrules.console.notebook.routes import Routes
 from dungeonrules.console.notebook.sheets import Sheet, minus, plus
-from dungeonrules.interpreter.maps.board import Cell
+from dungeonrules.interpreter.model.things import Cell
 
 _SUSPECTS = 20  # the latest joins, among which a mistake is looked for
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dungeonrules.console.notebook.pages import CLIMBS, Join, Page
-from dungeonrules.interpreter.maps.board import STEPS, Cell
+from dungeonrules.interpreter.maps.board import STEPS
 from dungeonrules.interpreter.maps.canvas import Point
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.squares import middle
+from dungeonrules.interpreter.model.things import Cell
 
 CLASH = Look("Pages disagree", "!", "bright_red")
 

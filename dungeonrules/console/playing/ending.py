@@ -11,8 +11,8 @@ from dungeonrules.console.playing.log import WIDEST
 from dungeonrules.console.playing.scoreboard import board
 from dungeonrules.console.playing.scoring import Item, account
 from dungeonrules.interpreter.engine.view import View
-from dungeonrules.interpreter.model.numbers import show_number, signed
 from dungeonrules.session.session import Session
+from dungeonrules.text import show_number, signed
 
 _BANNERS = {"win": "bold black on green", "loss": "bold white on red", "draw": "bold black on yellow"}
 _NARROWEST_TEXT, _USUAL_TEXT = 26, 36

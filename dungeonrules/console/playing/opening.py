@@ -16,11 +16,11 @@ from dungeonrules.console.playing.plain import Plain
 from dungeonrules.console.playing.scoreboard import board, boards
 from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.loading.loader import glance
-from dungeonrules.interpreter.model.things import capital
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable
 from dungeonrules.session.saving import saves, scores
 from dungeonrules.session.session import Session
+from dungeonrules.text import capital
 
 Front = FullScreen | Plain
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."

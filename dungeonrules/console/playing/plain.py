@@ -17,13 +17,13 @@ from dungeonrules.console.playing.why import why
 from dungeonrules.console.streams import read_line
 from dungeonrules.interpreter.engine.game import WrongAnswer
 from dungeonrules.interpreter.engine.narration.events import Option, Question
-from dungeonrules.interpreter.model.numbers import signed
 from dungeonrules.problems import PackError
 from dungeonrules.session import story
 from dungeonrules.session.commands import commands
 from dungeonrules.session.menu import Menu, Row
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.session import Session
+from dungeonrules.text import signed
 
 _SHORT = {"?": "help", "q": "quit", "U": "undo", "W": "why", "J": "journal", "R": "reload", "M": "map", "S": "sheet"}
 _TERMINAL_LINE = 4_095  # bytes that Linux keeps of a line as it is typed

@@ -8,13 +8,13 @@ from fractions import Fraction
 
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.model.expressions import Call, Conditional, Operation, Read, Sign, UseFormula
-from dungeonrules.interpreter.model.numbers import Number, show_number
-from dungeonrules.interpreter.model.things import capital
+from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import PackError
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.session import Session
 from dungeonrules.session.story import change_in
+from dungeonrules.text import capital, show_number
 from dungeonrules.tools.rulebook.voice import Lexicon, Voice
 from dungeonrules.tools.rulebook.wording import value as in_words
 

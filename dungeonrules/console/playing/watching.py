@@ -7,7 +7,7 @@ from dungeonrules.interpreter.engine import bots
 from dungeonrules.interpreter.engine.bots import Searcher
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.view import view
-from dungeonrules.interpreter.model.numbers import show_number
+from dungeonrules.text import show_number
 from dungeonrules.tools.playtest.simulation.playing import Version
 
 

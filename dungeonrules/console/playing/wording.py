@@ -2,13 +2,13 @@
 
 from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.interpreter.engine.narration.events import Option
-from dungeonrules.interpreter.model.numbers import show_number
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import PackError
 from dungeonrules.quoting import for_shell
 from dungeonrules.session.saving import saves, scores
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.session import Session
+from dungeonrules.text import show_number
 
 FIRST = "Start here"  # what a game or variant that suits a newcomer says of itself
 OUTCOMES = {"win": "Won", "loss": "Lost", "draw": "Drawn"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
-from dungeonrules.interpreter.model.things import capital, title
+from dungeonrules.text import capital, title
 from dungeonrules.tools.playtest.balance.findings import Finding, is_the_way_to_win
 from dungeonrules.tools.playtest.balance.options import Question
 from dungeonrules.tools.playtest.balance.skill import all_bots, standing

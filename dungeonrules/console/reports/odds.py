@@ -11,7 +11,8 @@ from rich.text import Text
 from dungeonrules import limits
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
-from dungeonrules.interpreter.model.numbers import Number, show_number
+from dungeonrules.interpreter.model.numbers import Number
+from dungeonrules.text import show_number
 from dungeonrules.tools.odds.answer import Answer
 from dungeonrules.tools.odds.tables import ByModifier
 

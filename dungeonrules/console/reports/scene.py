@@ -7,8 +7,7 @@ from rich.text import Text
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.stakes import lines_of
-from dungeonrules.interpreter.model.numbers import show_number, signed
-from dungeonrules.interpreter.model.things import capital
+from dungeonrules.text import capital, show_number, signed
 from dungeonrules.tools.odds.scenes import Played
 from dungeonrules.tools.odds.stakes import End, What
 

@@ -8,10 +8,10 @@ from functools import lru_cache
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import compile_body
 from dungeonrules.interpreter.engine.execution import turns
-from dungeonrules.interpreter.engine.execution.forks import COST, attempt, fork
+from dungeonrules.interpreter.engine.execution.forks import attempt, fork
 from dungeonrules.interpreter.engine.execution.map_building import build
 from dungeonrules.interpreter.engine.execution.menus import menu_for, offers_named
 from dungeonrules.interpreter.engine.execution.policies import Bot
@@ -93,7 +93,7 @@ class _Search:
                 assert menu
                 attempt(run, actor, menu, offer, check_ends=True)
                 spent += max(meter.note(Work.BUILDING), 0) if meter.paid else 0
-                spent += meter.refill() + COST + len(trail) - start
+                spent += meter.refill() + costs.TRY_ACTION + len(trail) - start
                 if ending := world.ending:
                     if ending.outcome is Outcome.WIN and ending.player is me:
                         return _Move(sheet, name, number, last), spent

@@ -10,11 +10,12 @@ from dungeonrules.interpreter.engine.runtime import Run
 from dungeonrules.interpreter.engine.view import PanelView, nearby, subjects
 from dungeonrules.interpreter.maps.picture import Pin
 from dungeonrules.interpreter.model.expressions import Conditional, Text
-from dungeonrules.interpreter.model.numbers import Number, signed
+from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import PanelItem
-from dungeonrules.interpreter.model.things import DIRECTION_KIND, Place, Stat, Thing, capital, title
+from dungeonrules.interpreter.model.things import DIRECTION_KIND, Place, Stat, Thing
 from dungeonrules.interpreter.model.tree import Expression, Formula
 from dungeonrules.problems import PackError
+from dungeonrules.text import capital, signed, title
 
 MOST_THINGS = 200
 

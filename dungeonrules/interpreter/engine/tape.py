@@ -21,9 +21,10 @@ from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Run
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.expressions import Read, Sign, UseFormula
 from dungeonrules.interpreter.model.pack import Menu, Pack
-from dungeonrules.interpreter.model.things import Thing, capital, title
+from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import Position
+from dungeonrules.text import capital, title
 
 
 class Unanswered(Exception):

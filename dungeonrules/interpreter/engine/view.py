@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.execution.values import describe, read
 from dungeonrules.interpreter.engine.narration.knowledge import as_known
 from dungeonrules.interpreter.engine.runtime import Run
@@ -11,12 +12,12 @@ from dungeonrules.interpreter.maps import SHAPES, shown_places
 from dungeonrules.interpreter.maps.picture import Look, Picture
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Panel, PanelItem
-from dungeonrules.interpreter.model.things import Place, Thing, capital
+from dungeonrules.interpreter.model.things import Place, Thing
 from dungeonrules.interpreter.model.types import NUMBER
 from dungeonrules.problems import NOWHERE, Position
+from dungeonrules.text import capital
 
 _DEFAULT_ROWS = 12
-_ITEM = 10  # steps, besides its letters
 
 
 class Reading(NamedTuple):
@@ -67,7 +68,7 @@ def view(run: Run, me: Thing | None = None, drawn: bool = True, actor: str = "")
 def _words(run: Run, value: Any, at: Position) -> str:
     """Paid for by the letter, since every one has to be drawn."""
     words = describe(run, value, at)
-    run.meter.spend(_ITEM + len(words), at)
+    run.meter.spend(costs.PANEL_ITEM + len(words), at)
     return words
 
 

@@ -25,10 +25,11 @@ from dungeonrules.interpreter.loading.tables import declare_tables
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.pack import DIGEST_PART, Origin, Pack, Setup
 from dungeonrules.interpreter.model.ranges import parse_ranges
-from dungeonrules.interpreter.model.things import WORLD, title
+from dungeonrules.interpreter.model.things import WORLD
 from dungeonrules.interpreter.model.tree import RESULT, Formula, Rule, Variable
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault
+from dungeonrules.text import title
 
 
 def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, variants: dict[str, str]) -> Pack:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from dungeonrules.interpreter.loading.settings import Knob
-from dungeonrules.interpreter.model.numbers import show_number
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Fault, Problem
+from dungeonrules.text import show_number
 
 
 def out_of_bounds(pack: Pack, knob: Knob) -> Iterator[Problem]:

@@ -10,10 +10,11 @@ from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, SECTIONS
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import Bound, Read, UseFormula
 from dungeonrules.interpreter.model.numbers import SMALL
-from dungeonrules.interpreter.model.things import Field, Kind, Stat, new_kind, title
+from dungeonrules.interpreter.model.things import Field, Kind, Stat, new_kind
 from dungeonrules.interpreter.model.tree import BROKEN, Formula
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault
+from dungeonrules.text import title
 
 
 def declare_kinds(names: Names, pack: Node) -> None:

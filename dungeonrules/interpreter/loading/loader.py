@@ -20,9 +20,9 @@ from dungeonrules.interpreter.loading.schema import FORMAT, SECTIONS
 from dungeonrules.interpreter.loading.settings import apply_setting
 from dungeonrules.interpreter.loading.shape import check_file
 from dungeonrules.interpreter.model.pack import Origin, Pack
-from dungeonrules.interpreter.model.things import title
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, nearest
+from dungeonrules.text import title
 
 
 class Loaded(NamedTuple):

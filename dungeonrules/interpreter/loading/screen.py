@@ -10,9 +10,9 @@ from dungeonrules.interpreter.loading.menus import condition, drawn, drawn_text
 from dungeonrules.interpreter.loading.yaml_mistakes import in_quotes
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.pack import Panel, PanelItem
-from dungeonrules.interpreter.model.things import title
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault
+from dungeonrules.text import title
 
 
 def build_screen(names: Names, section: Node) -> tuple[Panel, ...]:

@@ -12,10 +12,10 @@ from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import FreshRoll, Roll
 from dungeonrules.interpreter.model.pack import Row, Table
 from dungeonrules.interpreter.model.ranges import Span, parse_ranges
-from dungeonrules.interpreter.model.things import title
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault
+from dungeonrules.text import title
 
 _NUMBER = re.compile(r"[-+−]?(0|[1-9][0-9]{0,17})(\.[0-9]{0,5}[1-9])?")  # `010` and `1.50` stay text, as typed
 _RANGE_LIKE = re.compile(r"[-+<>=\d\s,–—]+")

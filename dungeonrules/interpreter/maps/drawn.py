@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from dungeonrules import limits
-from dungeonrules.interpreter.maps.board import Cell
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
 ROCK, START = "# \N{NO-BREAK SPACE}", "@"

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
-from dungeonrules.interpreter.maps.board import Board, Cell
+from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.survey import Survey
-from dungeonrules.interpreter.model.things import Entry, Place
+from dungeonrules.interpreter.model.things import Cell, Entry, Place
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.interpreter.state.chance import Chance
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from dungeonrules.interpreter.maps.board import STEPS, Cell
+from dungeonrules.interpreter.maps.board import STEPS
 from dungeonrules.interpreter.maps.canvas import Canvas, Point
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, cut, glyphs
+from dungeonrules.interpreter.model.things import Cell
 
 TILE = 3  # columns across one tile
 PITCH = TILE + 1  # from one corner to the next

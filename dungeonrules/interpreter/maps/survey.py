@@ -2,10 +2,9 @@
 
 from typing import Protocol
 
-from dungeonrules.interpreter.maps.board import Cell
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.model.pack import Blueprint
-from dungeonrules.interpreter.model.things import Entry, Place, Thing
+from dungeonrules.interpreter.model.things import Cell, Entry, Place, Thing
 
 
 class Survey(Protocol):

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
+from dungeonrules import costs
 from dungeonrules.interpreter.model.dice import Dice
+from dungeonrules.interpreter.model.pack import Table
 from dungeonrules.interpreter.model.things import Field, Kind, Stat
 from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Trait, Variable
+from dungeonrules.interpreter.model.types import Type
 from dungeonrules.problems import Position
 
-if TYPE_CHECKING:
-    from dungeonrules.interpreter.language.functions import Function
-    from dungeonrules.interpreter.model.pack import Table
-
-
 _ROLLS, _PEEKS = (Trait.ROLLS,), (Trait.PEEKS,)
-ROW_COST = 8  # steps that it takes to roll on a table and find the row
 
 
 @dataclass(eq=False, slots=True)
@@ -161,7 +158,7 @@ class RollOn(Expression):
     table: Table
 
     def cost(self) -> int:
-        return ROW_COST
+        return costs.TABLE_ROLL
 
     def callee(self) -> Definition:
         return self.table
@@ -182,6 +179,30 @@ class LookUp(Expression):
 
     def uses(self) -> Sequence[Definition]:
         return (self.table,)
+
+
+@dataclass(eq=False, slots=True)
+class Function:
+    usage: str  # `…` means that the last value may repeat; `?` marks one that may be left out
+    help: str
+    takes: tuple[Type, ...]
+    gives: Type | Callable[[list[Type]], Type]
+    run: Callable[..., Any]
+    in_context: bool  # before its values, it takes the game and the position of the call
+    rolls: bool
+    peeks: bool  # it would give away a secret game
+    wording: tuple[str, ...]  # for the rulebook: one for each number of values, fewest first, with a `{}` for each
+
+    @property
+    def name(self) -> str:
+        return self.usage.partition("(")[0]
+
+    def accepts(self, count: int) -> bool:
+        return len(self.takes) - self.usage.count("?") <= count and ("…" in self.usage or count <= len(self.takes))
+
+    def worded(self, count: int) -> str:
+        """Past the last wording, the extra values share its first `{}`. A `list by number` fills two."""
+        return next((each for each in self.wording if each.count("{") >= count), self.wording[-1])
 
 
 @dataclass(eq=False, slots=True)

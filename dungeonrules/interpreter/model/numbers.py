@@ -1,11 +1,11 @@
 """Numbers: exact, and of a sane size."""
 
-from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
 from dungeonrules import limits
 from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.text import show_number
 
 Number = int | Fraction
 _fraction = lru_cache(maxsize=1000)(Fraction)  # slow to make, and a game uses the same few again and again
@@ -35,21 +35,8 @@ def letters_in(items: tuple[object, ...]) -> int:
     return sum(len(item) for item in items if type(item) is str) if str in map(type, items) else 0
 
 
-def signed(number: Number) -> str:
-    return f"+{show_number(number)}" if number >= 0 else f"−{show_number(-number)}"
-
-
 def whole(number: Number, at: Position) -> int:
     if number.denominator != 1:
         message = f"This came to {show_number(number)}, but it must be a whole number."
         raise mistake(at, Fault.WRONG_TYPE, message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
     return number.numerator
-
-
-def show_number(number: Number) -> str:
-    """3, 1.25 or 7/3: always exact."""
-    if max(abs(number.numerator), number.denominator) > limits.NUMBER**3:
-        return "a huge number"
-    if number.denominator > 1 and 10**6 % number.denominator == 0:
-        return str(Decimal(number.numerator) / number.denominator)
-    return str(number)

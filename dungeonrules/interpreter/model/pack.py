@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from dungeonrules.interpreter.model.numbers import Number, show_number
+from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.ranges import Span
 from dungeonrules.interpreter.model.things import Entry, Family, Kind, Stat
 from dungeonrules.interpreter.model.tree import Body, Definition, Expression, Formula, Rule
 from dungeonrules.interpreter.model.types import NUMBER, STAT, Type
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
 from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
+from dungeonrules.text import show_number
 
 _REMEMBERED = 200  # look-ups of one table
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Union
 from dungeonrules.interpreter.model.tree import Body, Definition, Formula, Rule, constant
 from dungeonrules.interpreter.model.types import ANY, NUMBER, TEXT, Type, Value, thing_of
 from dungeonrules.problems import NOWHERE, Position
+from dungeonrules.text import title
 
 if TYPE_CHECKING:
     from dungeonrules.interpreter.model.pack import Policy
@@ -273,15 +274,6 @@ def same(one: object, other: object) -> bool:
 def alike(one: object, other: object) -> bool:
     """The language's `is`: two ropes are not equal, but each is a rope."""
     return one.entry is other.entry if isinstance(one, Thing) and isinstance(other, Thing) else one == other
-
-
-def title(name: str) -> str:
-    """`death_rune` as people read it."""
-    return capital(name.replace("_", " "))
-
-
-def capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 # The fields of every kind: type, default and help.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import (
@@ -26,7 +26,6 @@ Record = dict[str, Any]
 
 GONE = new_kind("gone")  # of the stand-in for an entry that the rules no longer have
 _AS_THEY_ARE = {int, bool, type(None)}
-_THING = 10  # what a thing counts for, in values, besides its stats and contents
 _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 
 # The attributes that are saved, each under its name with `@` before it.
@@ -93,7 +92,7 @@ class Writer:
         if isinstance(owner, World):
             stats = {key: value for key, value in stats.items() if value or key[1:] not in _IF_ANY}
             return {"entry": "@world", "stats": {"@holder": None, "@contents": []} | stats}
-        self._use(_THING + len(owner.stats))
+        self._use(costs.SAVED_THING + len(owner.stats))
         for name, value in owner.stats.items():
             stats[self._text(name)] = self._plain(value)
         if owner.name is not None:

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from dungeonrules.interpreter.loading.yaml_mistakes import in_quotes
-from dungeonrules.interpreter.model.things import title
 from dungeonrules.problems import Position, printable
+from dungeonrules.text import title
 from dungeonrules.tools.importing.linking import Links
 from dungeonrules.tools.importing.marks import Kind, marks_in
 from dungeonrules.tools.importing.tables import Table

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.loading.loader import load_pack
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Fault, Position, Problem
@@ -18,9 +18,6 @@ from dungeonrules.tools.lint import circles, colours, dice, trials
 CHECKS = (dice.check, circles.check, colours.check)
 _DOUBTFUL = (Fault.UNUSED, Fault.NO_ENDING, Fault.DEAD_END, Fault.OUT_OF_REACH)
 Source = str | os.PathLike[str]
-_VARIANT = 2_000  # steps that the least variant takes to check
-_VALUE = 3  # and that each value of the pack adds
-_FILE = 40  # and that each other variant adds, since all are listed
 
 
 def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> list[Problem]:
@@ -30,11 +27,11 @@ def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = (
     unused = {problem for problem in problems if problem.code == Fault.UNUSED}
     reported, excused = {(problem.at, problem.code) for problem in problems}, set[Problem]()
     waiting = list(loaded.variants) if loaded and not variants else []
-    values = sum(_VALUE for _ in loaded.source.walk()) if loaded and waiting else 0
+    values = sum(costs.LINT_VALUE for _ in loaded.source.walk()) if loaded and waiting else 0
     while loaded and waiting and work < limits.VARIANTS:
         variant = waiting.pop(0)
         varied, found = checked(pack, [variant], settings, not has_errors(problems), allowance)
-        work += _VARIANT + _FILE * len(loaded.variants) + (varied or loaded).work + values
+        work += costs.LINT_VARIANT + costs.LINT_OTHER_VARIANT * len(loaded.variants) + (varied or loaded).work + values
         if not has_errors(found):
             excused |= unused - set(found)  # this variant uses them
         for problem in found:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.bots import new_run
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.map_building import build
@@ -18,8 +18,6 @@ from dungeonrules.quoting import for_shell
 from dungeonrules.tools.lint.sites import Section, sites
 
 _GAMES, _ACTIONS = 3, 60
-_COMPILING = 25  # steps that take as long as compiling one word
-_TELLING = 25  # and as telling one event
 
 
 @dataclass(eq=False, slots=True)
@@ -30,7 +28,7 @@ class Allowance:
 
     def pay_for(self, *meters: Meter) -> None:
         for meter in meters:
-            self.left -= meter.spent + meter.note(Work.BUILDING) + _COMPILING * meter.note(Work.COMPILING)
+            self.left -= meter.spent + meter.note(Work.BUILDING) + costs.LINT_COMPILED_WORD * meter.note(Work.COMPILING)
 
     def pay_for_failure(self, error: PackError) -> None:
         """How much was spent in reaching a limit is not known."""
@@ -82,7 +80,7 @@ def _trial(run: Run, allowance: Allowance) -> None:
         if run.narrator.mishaps:
             raise PackError(*run.narrator.mishaps)
         allowance.pay_for(run.meter, run.backstage.meter)
-        allowance.left -= _TELLING * len(run.narrator.events)
+        allowance.left -= costs.LINT_EVENT * len(run.narrator.events)
         if turns.result(run) or run.world.turns % 10 == 0:
             view(run)
             allowance.pay_for(run.backstage.meter)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.distributions.expressions import Odds as OddsAt
 from dungeonrules.interpreter.engine.distributions.moment import Locals, Pieces, work_out
 from dungeonrules.interpreter.engine.distributions.spreads import Budget
@@ -16,8 +16,6 @@ from dungeonrules.problems import NOWHERE, Position
 from dungeonrules.tools.odds.rolling import fresh_game, give_stats
 
 SEED = 1
-
-_COMPILING = 200  # steps of arithmetic that it takes to compile one word
 
 
 class _Sheet(dict[str, Any]):
@@ -75,7 +73,7 @@ class NewGame:
     def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
         run, compiled = self.run, len(self._pieces)
         value = work_out(run, self.me, self._pieces, expression, names, given)
-        compiling = _COMPILING * (5 + expression.size()) if len(self._pieces) > compiled else 0
+        compiling = costs.ODDS_COMPILED_WORD * (5 + expression.size()) if len(self._pieces) > compiled else 0
         self.budget.pay(10 + 2 * run.meter.spent + compiling)
         return value
 

@@ -14,13 +14,13 @@ from dungeonrules.interpreter.language.resolver.calls import rollable
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import Names
 from dungeonrules.interpreter.language.verbs.flow import RollRow
-from dungeonrules.interpreter.model.numbers import show_number
 from dungeonrules.interpreter.model.pack import Origin, Pack, Policy, Setup, Table
 from dungeonrules.interpreter.model.things import WORLD
 from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.interpreter.model.types import fits
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake, suggest
+from dungeonrules.text import show_number
 
 NO_PACK = Pack("", Origin(""), Setup("", WORLD), bots={"random": Policy("random", NOWHERE)})
 

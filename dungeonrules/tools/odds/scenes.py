@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.hooks import do_with_hooks
 from dungeonrules.interpreter.engine.execution.menus import menu_for
@@ -19,12 +19,13 @@ from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.model.expressions import Local
 from dungeonrules.interpreter.model.pack import Menu, Pack
 from dungeonrules.interpreter.model.steps import Do, Spawn, Transfer
-from dungeonrules.interpreter.model.things import Entry, Thing, title
+from dungeonrules.interpreter.model.things import Entry, Thing
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.types import THING
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.interpreter.state.fuel import Work
 from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.text import title
 from dungeonrules.tools.odds.game import SEED
 from dungeonrules.tools.odds.rolling import fresh_game, give_stats
 from dungeonrules.tools.odds.stakes import End, Stakes
@@ -37,7 +38,6 @@ MARGIN = 0.01
 MOST_ACTIONS = 200  # of one fight
 _VERB = re.compile(r'([^:"]+): +')
 _MOST_WAYS = 20_000
-_ACTION = 50  # steps, besides its rules
 
 
 class Scene(NamedTuple):
@@ -179,4 +179,4 @@ class Stage:
 
     def _charge(self) -> None:
         meter = self.run.meter
-        self.left -= _ACTION + len(self.watch.subjects) + max(meter.note(Work.BUILDING), 0) + meter.refill()
+        self.left -= costs.SCENE_ACTION + len(self.watch.subjects) + max(meter.note(Work.BUILDING), 0) + meter.refill()

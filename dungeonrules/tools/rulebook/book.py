@@ -10,14 +10,15 @@ from dungeonrules.interpreter.engine.distributions.spreads import Spread
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Row, Table
-from dungeonrules.interpreter.model.things import WORLD, Entry, capital, title
+from dungeonrules.interpreter.model.things import WORLD, Entry
 from dungeonrules.interpreter.model.tree import Body, Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault, PackError
+from dungeonrules.text import capital, listed, title
 from dungeonrules.tools.lint.unused import only_for_testing
 from dungeonrules.tools.odds import Odds
 from dungeonrules.tools.rulebook.conditions import is_test
-from dungeonrules.tools.rulebook.english import listed, the
+from dungeonrules.tools.rulebook.english import the
 from dungeonrules.tools.rulebook.key import KEY_TITLE, key_section
 from dungeonrules.tools.rulebook.kinds import KindPage, listed_as, stated_by
 from dungeonrules.tools.rulebook.maps import map_section

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from dungeonrules.interpreter.model import expressions as nodes
 from dungeonrules.interpreter.model.expressions import Sign
-from dungeonrules.interpreter.model.things import Entry, title
+from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.interpreter.model.tree import Constant, Expression
 from dungeonrules.interpreter.model.types import FLAG, NUMBER
-from dungeonrules.tools.rulebook.english import Grip, Phrase, bare, is_plural, listed, one, quoted, spaced
+from dungeonrules.text import is_plural, listed, title
+from dungeonrules.tools.rulebook.english import Grip, Phrase, bare, one, quoted, spaced
 from dungeonrules.tools.rulebook.values import SIGNS, arguments, is_around, is_item, label, phrase
 from dungeonrules.tools.rulebook.voice import Voice
 

@@ -1,10 +1,10 @@
 """The grammar that the rulebook needs, knowing nothing of packs."""
 
-from collections.abc import Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
 from dungeonrules.interpreter.model.numbers import Number
+from dungeonrules.text import is_plural
 
 PREPOSITIONS = frozenset({"at", "by", "for", "from", "in", "of", "on", "to", "with"})
 _ARTICLES = frozenset({"a", "an", "the"})
@@ -12,16 +12,6 @@ _DETERMINERS = frozenset({"my", "your", "his", "her", "its", "our", "their", "ea
 _PRONOUNS = frozenset({"you", "it", "they", "we", "he", "she", "that", "how"})
 _DESCRIBERS = frozenset({"is", "has", "can", "was", "ahead", "away", "back", "taken", "given", "done", "gone"})
 _NOT_NOUNS = PREPOSITIONS | _ARTICLES | _DETERMINERS | _PRONOUNS | _DESCRIBERS
-_SINGULAR_ENDINGS = {
-    "dice": "die",
-    "people": "person",
-    "geese": "goose",
-    "ies": "y",
-    "sses": "ss",
-    "roes": "ro",
-    "xes": "x",
-}
-_SINGULAR_ENDINGS |= {"ches": "ch", "shes": "sh"}
 
 
 class Grip(IntEnum):
@@ -78,24 +68,9 @@ def called(name: str, sort: str) -> str:
     return f"the {bare(name)}" if name.lower().endswith(sort) else f"the {bare(name)} {sort}"
 
 
-def is_plural(noun: str) -> bool:
-    return noun.endswith("s") and not noun.endswith(("ss", "us", "is", "os", "as"))
-
-
 def one(noun: str) -> str:
     """With "a" or "an", unless it has an article or looks plural."""
     if bare(noun) != noun or is_plural(noun.partition(" of ")[0]):
         return noun
     is_vowel = noun.lower().startswith(tuple("aeiou")) and not noun.lower().startswith(("use", "uni", "one"))
     return f"{'an' if is_vowel else 'a'} {noun}"
-
-
-def singular(plural: str) -> str:
-    for ending, replacement in _SINGULAR_ENDINGS.items():
-        if plural.endswith(ending):
-            return plural.removesuffix(ending) + replacement
-    return plural[:-1] if is_plural(plural) and plural[1:] else plural
-
-
-def listed(items: Sequence[str], joiner: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if items[1:] else "".join(items)

@@ -6,7 +6,7 @@ from dungeonrules.interpreter.language.verbs.flow import Turn
 from dungeonrules.interpreter.language.verbs.questions import ChooseItem
 from dungeonrules.interpreter.language.verbs.story import Stop
 from dungeonrules.interpreter.model.expressions import Sign
-from dungeonrules.interpreter.model.things import capital
+from dungeonrules.text import capital
 from dungeonrules.tools.rulebook.sections import Listing, Said, Section
 
 KEY_TITLE = "How to read this book"

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.pack import MEMBERS, Pack, Preference
-from dungeonrules.interpreter.model.things import Entry, Family, Kind, capital, title
+from dungeonrules.interpreter.model.things import Entry, Family, Kind
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.tools.rulebook.english import Grip, listed
+from dungeonrules.text import capital, listed, title
+from dungeonrules.tools.rulebook.english import Grip
 from dungeonrules.tools.rulebook.sections import USUALLY, Listing, Said, Section, headed
 from dungeonrules.tools.rulebook.steps import outline
 from dungeonrules.tools.rulebook.voice import Voice

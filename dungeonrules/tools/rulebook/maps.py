@@ -6,8 +6,9 @@ from typing import Any
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.maps.plan import Parameter
 from dungeonrules.interpreter.model.pack import Blueprint
-from dungeonrules.interpreter.model.things import Entry, capital, title
-from dungeonrules.tools.rulebook.english import Grip, listed, spaced
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.text import capital, listed, title
+from dungeonrules.tools.rulebook.english import Grip, spaced
 from dungeonrules.tools.rulebook.sections import Listing, Said, Section
 from dungeonrules.tools.rulebook.voice import Voice
 from dungeonrules.tools.rulebook.wording import noun, value

@@ -1,7 +1,7 @@
 """A pack's pages, as a gamebook prints them."""
 
 from dungeonrules.interpreter.model.pack import Action, Pack, Page
-from dungeonrules.interpreter.model.things import title
+from dungeonrules.text import title
 from dungeonrules.tools.rulebook.sections import Listing, Said, Section, headed
 from dungeonrules.tools.rulebook.steps import outline
 from dungeonrules.tools.rulebook.voice import Voice

@@ -12,12 +12,12 @@ from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.language.verbs.things import Build
 from dungeonrules.interpreter.model import steps
 from dungeonrules.interpreter.model.expressions import Operation, Roll, Sign, Text
-from dungeonrules.interpreter.model.things import capital, title
 from dungeonrules.interpreter.model.tree import Block, Constant, Expression, Step, Variable
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.world import Outcome
+from dungeonrules.text import capital, listed, singular, title
 from dungeonrules.tools.rulebook.conditions import COMPARISONS, is_entry, is_test, one_of
-from dungeonrules.tools.rulebook.english import Grip, Phrase, bare, called, listed, singular, spaced, the
+from dungeonrules.tools.rulebook.english import Grip, Phrase, bare, called, spaced, the
 from dungeonrules.tools.rulebook.sections import Said, headed
 from dungeonrules.tools.rulebook.values import is_me, rolls, stat_of
 from dungeonrules.tools.rulebook.voice import LONGEST_NAME, Voice

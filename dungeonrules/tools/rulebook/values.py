@@ -9,11 +9,12 @@ from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.model import expressions as nodes
 from dungeonrules.interpreter.model.dice import FaceTest
 from dungeonrules.interpreter.model.expressions import Sign
-from dungeonrules.interpreter.model.numbers import Number, show_number
+from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.interpreter.model.tree import ME, Constant, Expression, Formula, Part, Trait
 from dungeonrules.interpreter.model.types import NUMBER, RANKED, STAT, TEXT
-from dungeonrules.tools.rulebook.english import PREPOSITIONS, Grip, Phrase, bare, listed, quoted, singular, spaced, the
+from dungeonrules.text import listed, show_number, singular
+from dungeonrules.tools.rulebook.english import PREPOSITIONS, Grip, Phrase, bare, quoted, spaced, the
 from dungeonrules.tools.rulebook.voice import Voice
 
 _SHORT_SETTING = 5  # dice, numbers and signs; a longer one goes by its name

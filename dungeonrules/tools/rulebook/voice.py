@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.interpreter.model.things import Entry, capital, title
+from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.text import capital, title
 from dungeonrules.tools.rulebook.english import bare, called
 
 LONGEST_NAME = 40  # a name is repeated at each mention, so a longer one gives way to its id

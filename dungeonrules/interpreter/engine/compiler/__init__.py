@@ -9,6 +9,7 @@ from collections.abc import Callable
 from traceback import walk_tb
 from typing import Any
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import menus
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.compiler.charging import is_slight
@@ -22,14 +23,12 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Body, Formula, Rule
 from dungeonrules.interpreter.state.fuel import TOO_DEEP, Meter, too_deep
 
-_FUNCTION = 8  # what the least function takes to compile, in words
-
 
 def translate(body: Body, pack: Pack, meter: Meter) -> tuple[ast.Module, dict[str, Any]]:
     """A module that defines one function, and all the globals that it may use."""
     compiler = StepCompiler(pack, body.parameters)
     compiler.pay = lambda words: meter.compile(words, body.at)
-    compiler.pay(_FUNCTION)
+    compiler.pay(costs.COMPILE_FUNCTION)
     statements: list[ast.stmt] = []
     if isinstance(body, Rule):
         statements += [*compiler.charge(body.steps.size() + 1, body.at), *compiler.block(body.steps)]

@@ -1,5 +1,6 @@
 """Which formulas are charged for, and which values could grow without limit."""
 
+from dungeonrules import costs
 from dungeonrules.interpreter.model.expressions import (
     Around,
     Conditional,
@@ -13,8 +14,6 @@ from dungeonrules.interpreter.model.expressions import (
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Constant, Expression, Formula, Part
 
-_SLIGHT = 20  # words
-
 
 def is_slight(formula: Formula, pack: Pack) -> bool:
     """Short, and leading to nothing else: whoever asks for it has paid enough."""
@@ -26,7 +25,7 @@ def is_slight(formula: Formula, pack: Pack) -> bool:
             return part.name in pack.given or part.name in pack.varying_fields
         return not isinstance(part, Constant | Local | Around | Operation | Conditional | Roll)
 
-    return formula.size <= _SLIGHT and not any(map(leads_on, formula.tree.walk()))
+    return formula.size <= costs.FREE_FORMULA_SIZE and not any(map(leads_on, formula.tree.walk()))
 
 
 def may_grow(expression: Expression) -> bool:

@@ -2,12 +2,12 @@
 
 import ast
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUN
 from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler
 from dungeonrules.interpreter.engine.execution import policies
-from dungeonrules.interpreter.engine.execution.menus import OPTION_COST, Offering, check_length, paid_for
+from dungeonrules.interpreter.engine.execution.menus import Offering, check_length, paid_for
 from dungeonrules.interpreter.model.expressions import AllOf, Where
 from dungeonrules.interpreter.model.pack import Action, Preference
 from dungeonrules.interpreter.model.things import Entry
@@ -16,7 +16,7 @@ from dungeonrules.interpreter.state.fuel import RESERVE
 
 Statements = list[ast.stmt]
 _NO_ITEM = (None,)
-_LEFT_BY_A_SHORT_MENU = limits.STEPS + RESERVE - limits.OPTIONS // OPTION_COST  # steps; a longer one is counted
+_LEFT_BY_A_SHORT_MENU = limits.STEPS + RESERVE - limits.OPTIONS // costs.OPTION  # steps; a longer one is counted
 
 
 def offer(compiler: ExpressionCompiler, offering: Offering) -> Statements:
@@ -49,7 +49,7 @@ def _items(compiler: ExpressionCompiler, action: Action, out: Statements) -> ast
         listing.append(py.assign(items, compiler.constant(_NO_ITEM)))
     else:
         listed = compiler.worked_out(action.items.tree, listing)
-        is_short = _are_entries(action.items.tree) and len(_source(action.items.tree).fixed) <= OPTION_COST
+        is_short = _are_entries(action.items.tree) and len(_source(action.items.tree).fixed) <= costs.OPTION
         listing.append(py.assign(items, listed if is_short else compiler.call(paid_for, RUN, listed, action.at)))
     out += [py.if_(test, listing, [py.assign(items, py.tuple_())])] if test else listing
     return items

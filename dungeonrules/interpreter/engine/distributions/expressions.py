@@ -10,17 +10,16 @@ from functools import reduce
 from itertools import permutations
 from typing import Any
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.distributions.moment import Locals, Moment
 from dungeonrules.interpreter.engine.distributions.pools import of_dice, of_faces
 from dungeonrules.interpreter.engine.distributions.spreads import Budget, Spread, branch, certain, combine, compare
 from dungeonrules.interpreter.engine.execution.values import checked, read
-from dungeonrules.interpreter.language.functions import Function
 from dungeonrules.interpreter.language.functions.lists import candidates
 from dungeonrules.interpreter.language.verbs.flow import RollRow
 from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.expressions import ORDERINGS, SHORT_CIRCUITS, Sign
+from dungeonrules.interpreter.model.expressions import ORDERINGS, SHORT_CIRCUITS, Function, Sign
 from dungeonrules.interpreter.model.numbers import Number, whole
 from dungeonrules.interpreter.model.pack import Row, Table
 from dungeonrules.interpreter.model.things import Thing
@@ -29,7 +28,6 @@ from dungeonrules.problems import Fault, PackError, mistake
 
 _SUMS = {Sign.ADD: operator.add, Sign.SUBTRACT: operator.sub}
 _EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
-_LOOK_UP = 10  # steps of arithmetic that it takes to find a row
 
 
 class Odds:
@@ -76,7 +74,9 @@ class Odds:
     def rows_for(self, table: Table, numbers: Spread) -> Spread:
         at = table.roll.tree.at if table.roll else table.at
         self.budget.pay(len(table.rows))
-        found = combine(self.budget, lambda number: table.row_for(whole(number, at), at), [numbers], _LOOK_UP)
+        found = combine(
+            self.budget, lambda number: table.row_for(whole(number, at), at), [numbers], costs.ODDS_TABLE_LOOKUP
+        )
         return Spread({row: found.weights[row] for row in table.rows if row in found.weights}, found.total)
 
     def final_rows(self, table: Table) -> Spread:
@@ -124,7 +124,7 @@ class Odds:
                 return self._values(self.final_rows(table))
             case tree.LookUp(table=table):
                 return self._values(
-                    combine(budget, lambda key: table.row_for(key, expression.at), of_parts(), _LOOK_UP)
+                    combine(budget, lambda key: table.row_for(key, expression.at), of_parts(), costs.ODDS_TABLE_LOOKUP)
                 )
             case tree.Call() if _is_shuffle(expression):
                 return branch(budget, of_parts()[0], self._orders)

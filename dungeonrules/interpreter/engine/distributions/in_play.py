@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.distributions.expressions import Odds
 from dungeonrules.interpreter.engine.distributions.moment import Locals, work_out
 from dungeonrules.interpreter.engine.distributions.spreads import Budget
@@ -13,8 +14,6 @@ from dungeonrules.interpreter.model.expressions import ChanceOf
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression, Variable
 from dungeonrules.problems import Fault, PackError
-
-_SET_UP = 100  # steps
 
 
 class _Now:
@@ -30,7 +29,7 @@ def chances(
     run: Run, me: Thing, chance: ChanceOf, variables: tuple[Variable, ...], *values: Any
 ) -> dict[Any, Fraction]:
     """Of each value of the condition, given those of the local names in it."""
-    run.meter.spend(_SET_UP, chance.at)
+    run.meter.spend(costs.CHANCE_CALL, chance.at)
     odds = Odds(_Now(run, me, chance))
     try:
         return odds.chances(odds.of(chance.parts[0], dict(zip(variables, values, strict=True))))

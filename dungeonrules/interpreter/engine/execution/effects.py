@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.execution import map_building, map_growth, piles, stats, things, turns
-from dungeonrules.interpreter.engine.execution.menus import OPTION_COST, item_id
+from dungeonrules.interpreter.engine.execution.menus import item_id
 from dungeonrules.interpreter.engine.execution.rolls import roll_row
 from dungeonrules.interpreter.engine.execution.values import called, drawn, in_play, read, spoken
 from dungeonrules.interpreter.engine.runtime import Barred, Choice, Choices, Run
@@ -21,8 +22,6 @@ from dungeonrules.interpreter.model.steps import ChooseBranch, Effect, Telling
 from dungeonrules.interpreter.model.things import DIRECTION, Place, Thing, place_of
 from dungeonrules.interpreter.model.tree import Rule
 from dungeonrules.problems import Fault, mistake
-
-_QUESTION_COST = 50  # in steps, besides its options
 
 
 def say(run: Run, me: Thing, step: Telling, *blanks: Any) -> None:
@@ -115,7 +114,7 @@ def ask(run: Run, me: Thing, step: Ask, *blanks: Any) -> None:
 
 
 def _choose(run: Run, me: Thing, step: Effect | ChooseBranch, topic: str, choices: Sequence[Choice]) -> Any:
-    run.meter.spend(_QUESTION_COST + OPTION_COST * len(choices), step.at)
+    run.meter.spend(costs.QUESTION + costs.OPTION * len(choices), step.at)
     chosen = turns.chooser_for(run, me).choice(run, me, topic, choices, step.at).value if choices else None
     run.prompt = ""
     return chosen
@@ -147,7 +146,7 @@ def choose_number(run: Run, me: Thing, step: ChooseNumber, least: Number, most: 
     low, high = (whole(tidy(bound, step.at), step.at) for bound in (least, most))
     if low > high:
         raise mistake(step.at, Fault.DEAD_END, f"There is no number from {low} to {high}.", "Guard this with an `if`.")
-    run.meter.spend(_QUESTION_COST, step.at)
+    run.meter.spend(costs.QUESTION, step.at)
     number = turns.chooser_for(run, me).number(run, me, step.topic, low, high, step.at)
     run.prompt = ""
     return number

@@ -11,7 +11,6 @@ from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.problems import NOWHERE
 
-COST = 50  # in steps, of setting a move up and taking it back
 _AT_RANDOM = Policy("", NOWHERE)
 
 

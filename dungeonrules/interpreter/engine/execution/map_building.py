@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.execution import hooks
-from dungeonrules.interpreter.engine.execution.forks import COST, attempt, fork
+from dungeonrules.interpreter.engine.execution.forks import attempt, fork
 from dungeonrules.interpreter.engine.execution.menus import is_named, items_on_offer, menu_for
 from dungeonrules.interpreter.engine.execution.stats import write
 from dungeonrules.interpreter.engine.execution.things import move, roll_up, spawn
@@ -23,10 +23,6 @@ from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.interpreter.state.fuel import Work
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
 
-_COST = limits.STEPS // 5  # a shape's time is its own, so one action may build only a few maps
-_PLACE = 150  # steps that take about as long as a shape does over one place
-_QUICKER = 3  # steps of a proof that take as long as one of a game that is being told
-
 
 class _Nested(PackError):
     """A mistake, unless it comes of a move that is being tried: that move just leaves the map."""
@@ -36,7 +32,7 @@ def build(run: Run, blueprint: Blueprint, at: Position) -> None:
     if run.building:
         message = "This builds a map while another is still being built."
         raise _Nested(Problem(at, Fault.BAD_MAP, message, "Build it from a later step."))
-    run.meter.spend(_COST, at)
+    run.meter.spend(costs.BUILD_MAP, at)
     with fork(run, run.chance) as trial:
         trial.building, trial.rows = True, run.rows  # the tables that shape a map are part of the game
         plan = MapPlan(trial, blueprint, allowed := limits.PROOF - run.meter.note(Work.PROVING))
@@ -48,10 +44,10 @@ def build(run: Run, blueprint: Blueprint, at: Position) -> None:
     for cell, spot in board.spots.items():
         for entry in spot.holds:
             spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
-    really = proof // _QUICKER + trial.meter.spent + quiet.meter.spent + _PLACE * len(places)
-    run.meter.note(Work.BUILDING, really - _COST)
+    really = proof // costs.PROOF_SPEEDUP + trial.meter.spent + quiet.meter.spent + costs.GENERATE_PLACE * len(places)
+    run.meter.note(Work.BUILDING, really - costs.BUILD_MAP)
     if run.overseer:
-        run.overseer.built(_COST - really)
+        run.overseer.built(costs.BUILD_MAP - really)
     for index, player in enumerate(world.players):
         move(run, player, world.map, at)  # so that no track leads from the last map
         move(run, player, places[board.starts[index % len(board.starts)]], at)
@@ -214,7 +210,7 @@ class _Trial:
         except _Nested:
             return None, self.seen
         finally:
-            plan.proof_left -= run.meter.refill() + COST
+            plan.proof_left -= run.meter.refill() + costs.TRY_ACTION
             if len(world.trail) > self.arrived:
                 world.rewind(self.arrived)
 

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.execution import hooks
 from dungeonrules.interpreter.engine.execution.map_building import MapPlan, fill_in
 from dungeonrules.interpreter.engine.execution.things import create, leave_track, move, roll_up
 from dungeonrules.interpreter.engine.runtime import Run
 from dungeonrules.interpreter.maps import SHAPES
-from dungeonrules.interpreter.maps.board import Board, Cell, Spot
+from dungeonrules.interpreter.maps.board import Board, Spot
 from dungeonrules.interpreter.maps.survey import unknown_of
-from dungeonrules.interpreter.model.things import SEEN, Exit, Place, Thing
+from dungeonrules.interpreter.model.things import SEEN, Cell, Exit, Place, Thing
 from dungeonrules.problems import Position
-
-_ROLLING = 300  # steps that take about as long as fitting one place
-_READING = 8  # and as reading each of the others
 
 
 def reveal(run: Run, me: Thing, places: Iterable[Place], at: Position) -> None:
@@ -51,7 +49,7 @@ def _roll(run: Run, place: Place, entering: tuple[Thing, ...], at: Position) -> 
     for key in _near(cell, places, shape.looks_within):
         each = places[key]
         board.spots[key] = Spot(each.entry, each.cells, _ways(each), mark=each.mark)
-    run.meter.spend(_ROLLING + len(places) + _READING * len(board.spots), at)
+    run.meter.spend(costs.GROW_PLACE + len(places) + costs.GROW_NEIGHBOUR * len(board.spots), at)
     board.spots[cell].holds = [thing.entry for thing in (*place.contents, *entering)]
     assert shape.grow  # or its maps would have no `unknown`
     changed = shape.grow(MapPlan(run, blueprint), board, cell)

@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.execution.values import describe, drawn, read
 from dungeonrules.interpreter.engine.narration.events import Option, Unavailable
 from dungeonrules.interpreter.engine.runtime import Choice, Choices, Offer, Offers, Run
 from dungeonrules.interpreter.language.verbs.questions import slug
 from dungeonrules.interpreter.maps.survey import cell_under
 from dungeonrules.interpreter.model.pack import Action, Menu
-from dungeonrules.interpreter.model.things import DIRECTION_KIND, Place, Thing, capital, title
+from dungeonrules.interpreter.model.things import DIRECTION_KIND, Place, Thing
 from dungeonrules.interpreter.model.tree import Body, Formula
 from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.text import capital, title
 
 _NO_ITEM = (None,)
-OPTION_COST = 5  # in steps
 _STAND_IN = 60  # characters of an id, in place of a name that fails
 
 
@@ -34,7 +34,7 @@ def _with_open_page(run: Run, me: Thing) -> list[Menu]:
 
 
 def paid_for(run: Run, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
-    run.meter.spend(OPTION_COST * len(items), at)
+    run.meter.spend(costs.OPTION * len(items), at)
     return items
 
 

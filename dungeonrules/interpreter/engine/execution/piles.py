@@ -6,11 +6,12 @@ from dungeonrules import limits
 from dungeonrules.interpreter.engine.execution.stats import write
 from dungeonrules.interpreter.engine.execution.values import called, in_play, lacks
 from dungeonrules.interpreter.engine.runtime import Run
-from dungeonrules.interpreter.model.numbers import Number, show_number, whole
+from dungeonrules.interpreter.model.numbers import Number, whole
 from dungeonrules.interpreter.model.things import Thing, same
 from dungeonrules.interpreter.model.tree import Step
 from dungeonrules.interpreter.model.types import type_of
 from dungeonrules.problems import Fault, mistake
+from dungeonrules.text import show_number
 
 Items = tuple[Any, ...]
 

@@ -8,11 +8,12 @@ from dungeonrules.interpreter.engine.execution.values import called, lacks, not_
 from dungeonrules.interpreter.engine.masking import Veiled
 from dungeonrules.interpreter.engine.runtime import Run
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
-from dungeonrules.interpreter.model.numbers import Number, letters_in, signed, tidy
-from dungeonrules.interpreter.model.things import Entry, Place, Stat, Thing, capital
+from dungeonrules.interpreter.model.numbers import Number, letters_in, tidy
+from dungeonrules.interpreter.model.things import Entry, Place, Stat, Thing
 from dungeonrules.interpreter.model.tree import Rule
 from dungeonrules.interpreter.model.types import type_of
 from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.text import capital, signed
 
 _USUAL = {"number": (int, Fraction), "flag": (bool,), "thing": (Thing, Entry, Place, type(None))}
 _NEVER_NONE = ("number", "list")

@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 from dungeonrules import limits
 from dungeonrules.interpreter.engine.runtime import Run
 from dungeonrules.interpreter.model.expressions import Text
-from dungeonrules.interpreter.model.numbers import Number, show_number, signed, tidy
-from dungeonrules.interpreter.model.things import Entry, Stat, Thing, capital, title
+from dungeonrules.interpreter.model.numbers import Number, tidy
+from dungeonrules.interpreter.model.things import Entry, Stat, Thing
 from dungeonrules.interpreter.model.tree import VARIES, Expression
 from dungeonrules.interpreter.model.types import holds, type_of
 from dungeonrules.interpreter.state.world import NOBODY
 from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.text import capital, show_number, signed, title
 
 T = TypeVar("T")
 _ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}

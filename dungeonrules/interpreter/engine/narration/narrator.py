@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.engine.narration.knowledge import Knowledge
 from dungeonrules.interpreter.engine.narration.roll_trace import Working, briefly, name_of
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.interpreter.model.things import Thing, capital
+from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import BROKEN, Expression
 from dungeonrules.interpreter.state.world import World
 from dungeonrules.problems import Fault, Position, Problem
+from dungeonrules.text import capital
 
-_LINE = 50  # what an event counts for, in characters, besides its text
-_PART = 8  # and one part of a roll's working
 _UNWATCHED = Working(BROKEN, "")  # in place of the outer part, where no working is kept
 _MOST_MISHAPS = 20  # told of one action
 
@@ -88,7 +87,7 @@ class Narrator:
     def _emit(self, kind: str, text: str, at: Position, **more: Any) -> None:
         # In a secret game, even the line that spoke could give the map away.
         self.events.append(Event(kind, text, self._world.player.seat or 1, None if self._hosts else at, **more))
-        self._use_room(_LINE + len(text), at)
+        self._use_room(costs.EVENT + len(text), at)
 
     def _use_room(self, characters: int, at: Position) -> None:
         had_room, self._room = self._room >= 0, self._room - characters
@@ -100,7 +99,7 @@ class Narrator:
         """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""
         if not self.is_reporting:
             return _UNWATCHED
-        self._use_room(_PART, expression.at)
+        self._use_room(costs.ROLL_TRACE_NODE, expression.at)
         if outer := self.working:
             self.working = Working(expression, outer.heading, outer, outer.roller)
         else:

@@ -20,9 +20,9 @@ from dungeonrules.interpreter.model.expressions import (
     Sign,
     UseFormula,
 )
-from dungeonrules.interpreter.model.numbers import show_number, signed
-from dungeonrules.interpreter.model.things import Thing, capital, title
+from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Constant, Expression
+from dungeonrules.text import capital, show_number, signed, title
 
 _SUMS = {Sign.ADD: "+", Sign.SUBTRACT: "-", Sign.MULTIPLY: "*", Sign.DIVIDE: "/"}
 _SUMS |= {Sign.JOIN: "+", Sign.WITHOUT: "-", Sign.REPEAT: "*"}

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from dungeonrules import costs
 from dungeonrules.interpreter.language.functions.registry import Context, function
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Entry, Thing, place_of
@@ -11,9 +12,9 @@ from dungeonrules.problems import Fault, Position, mistake
 if TYPE_CHECKING:
     from dungeonrules.interpreter.maps.geometry import Ground, Walks
 
+
 NO_WAY = 9999
 BOARDS = ("grid", "hex")  # the shapes
-_SIGHT = 100  # steps, for the longest line
 
 
 def ground_of(run: Context, at: Position) -> "Ground | None":
@@ -130,6 +131,6 @@ def sees(
 ) -> bool:
     """On a board, whether nothing between them blocks sight. Given a list, any cell that is not in it blocks too."""
     ground = _board(run, at, "sees")
-    run.meter.spend(min(len(ground.cells), _SIGHT), at)
+    run.meter.spend(min(len(ground.cells), costs.SIGHTLINE), at)
     one, other = cell_on(ground, one, at), cell_on(ground, other, at)
     return bool(one and other and ground.sees(one, other, allowed(run, at, through)))

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from dungeonrules import costs
 from dungeonrules.interpreter.language.functions.registry import Context, function
 from dungeonrules.interpreter.model.numbers import Number, tidy, whole
 from dungeonrules.interpreter.model.things import Entry
@@ -10,7 +11,6 @@ from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, RANKED, Type
 from dungeonrules.problems import Position
 
 Ranked = tuple[list[Number], tuple[Any, ...]]  # the numbers, and the items that they belong to
-_FRACTION = 5  # steps that it takes to add one
 
 
 def _item(types: list[Type]) -> Type:
@@ -66,7 +66,7 @@ def candidates(run: Context, at: Position, values: tuple[Any, ...]) -> tuple[lis
 def _weight(run: Context, entry: Entry, among: int) -> Number:
     weight: Number = entry.constants.get("found") or entry.fields["found"].run(run, run.world.player, entry)
     if type(weight) is not int:  # their running total may gain digits with each one
-        run.meter.left -= _FRACTION + (among * weight.denominator.bit_length() >> 10)
+        run.meter.left -= costs.ADD_FRACTION + (among * weight.denominator.bit_length() >> 10)
     return weight if weight > 0 else 0
 
 
@@ -117,5 +117,5 @@ def total(run: Context, at: Position, ranked: Ranked) -> Number:
     for number in ranked[0]:
         result = tidy(result + number, at)
         if type(result) is not int or type(number) is not int:
-            run.meter.left -= _FRACTION
+            run.meter.left -= costs.ADD_FRACTION
     return result

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Literal
 
+from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
-from dungeonrules.interpreter.language.functions import FUNCTIONS, Function
+from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
 from dungeonrules.interpreter.language.syntax import Tree
 from dungeonrules.interpreter.model.expressions import (
@@ -14,6 +15,7 @@ from dungeonrules.interpreter.model.expressions import (
     Call,
     ChanceOf,
     Faces,
+    Function,
     Local,
     LookUp,
     Read,
@@ -28,8 +30,6 @@ from dungeonrules.interpreter.model.steps import Do
 from dungeonrules.interpreter.model.tree import BROKEN, VARIES, Expression, Formula, Rule, Variable
 from dungeonrules.interpreter.model.types import LIST, NUMBER, RANKED, STEPS, TEXT, Type, fits, list_of
 from dungeonrules.problems import Fault, Position, mistake
-
-_SMALL = 90  # words in a formula
 
 
 @resolves(syntax.Call)
@@ -82,7 +82,9 @@ def use_formula(scope: Scope, formula: Formula, trees: Sequence[Tree], tree: Tre
         return BROKEN
     fixed = VARIES if arguments else formula.fixed
     used = UseFormula(tree.at, tree.source, formula.type, arguments, formula=formula, fixed=fixed)
-    if formula.tree is not BROKEN and not used.is_fixed and formula.size <= _SMALL:  # broken, while it uses itself
+    if (
+        formula.tree is not BROKEN and not used.is_fixed and formula.size <= costs.INLINE_FORMULA_SIZE
+    ):  # broken, while it uses itself
         used.written_out = formula.size
     return used
 

@@ -1,5 +1,6 @@
 """Resolving numbers, dice and the signs between them."""
 
+from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.resolver.names import is_known, stat_name
 from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
@@ -34,8 +35,6 @@ from dungeonrules.interpreter.model.types import (
 )
 from dungeonrules.interpreter.model.yaml_nodes import Node
 from dungeonrules.problems import Fault
-
-_SHORT = 60  # words
 
 
 def _operation(tree: syntax.Tree, sign: Sign, type: Type, *operands: Expression) -> Operation:
@@ -170,7 +169,12 @@ def _over_items(scope: Scope, tree: syntax.Binary, left: Expression) -> Expressi
     if tree.operator == "where":
         repeated = len(items.fixed) * measure.size() if items.is_fixed else 0
         return Where(
-            tree.at, tree.source, list_of(item), (items, measure), it=it, written_out=repeated * (repeated <= _SHORT)
+            tree.at,
+            tree.source,
+            list_of(item),
+            (items, measure),
+            it=it,
+            written_out=repeated * (repeated <= costs.UNROLLED_WHERE_SIZE),
         )
     return By(tree.at, tree.source, Type("ranked", item=item), (items, measure), it=it)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 
+from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
 from dungeonrules.interpreter.language.resolver.calls import check_arguments, rollable
@@ -9,7 +10,7 @@ from dungeonrules.interpreter.language.resolver.names import kinds_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
-from dungeonrules.interpreter.model.expressions import ROW_COST, Read
+from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.pack import Table
 from dungeonrules.interpreter.model.steps import Do, Effect, For, If, Repeat, Result, While
 from dungeonrules.interpreter.model.tree import BROKEN, NO_STEPS, Block, Definition, Expression, Step
@@ -157,7 +158,7 @@ class RollRow(Effect):
     table: Table
 
     def cost(self) -> int:
-        return ROW_COST
+        return costs.TABLE_ROLL
 
     def callee(self) -> Definition:
         return self.table

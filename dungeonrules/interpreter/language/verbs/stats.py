@@ -12,10 +12,11 @@ from dungeonrules.interpreter.language.verbs.registry import Clause, verb
 from dungeonrules.interpreter.language.verbs.targets import target_of
 from dungeonrules.interpreter.language.verbs.things import transfer
 from dungeonrules.interpreter.model.steps import Effect, Let
-from dungeonrules.interpreter.model.things import Stat, title
+from dungeonrules.interpreter.model.things import Stat
 from dungeonrules.interpreter.model.tree import BROKEN, NO_STEPS, Block, Expression, Step, constant
 from dungeonrules.interpreter.model.types import ANY, NONE, NUMBER, THING, Type, fits, join
 from dungeonrules.problems import Fault, mistake
+from dungeonrules.text import title
 
 
 @dataclass(eq=False, slots=True)

@@ -6,11 +6,11 @@ The tunnels come first and are never filled in, so the cave is always in one pie
 from collections import Counter
 from itertools import combinations
 
-from dungeonrules.interpreter.maps.board import Board, Cell, step
+from dungeonrules.interpreter.maps.board import Board, step
 from dungeonrules.interpreter.maps.cave.furnishing import MOST, furnish
 from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Fault, mistake
 
 TRIES = 12  # for each seed: more spreads them more evenly

@@ -1,9 +1,9 @@
 """Choosing where in a cave the entrance, the goals and other things go."""
 
-from dungeonrules.interpreter.maps.board import Board, Cell
+from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.model.numbers import whole
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Fault, mistake
 
 MOST = 50  # sections, loops, goals or scattered things

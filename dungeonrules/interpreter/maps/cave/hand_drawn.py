@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from dungeonrules.interpreter.maps.board import Board, Cell
+from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.cave.grid import SIDES
 from dungeonrules.interpreter.maps.drawn import START, Drawn, Flaw, refuse
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.survey import Survey, cell_of
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import quoted
 
 

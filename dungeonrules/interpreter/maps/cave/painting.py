@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dungeonrules.interpreter.maps.board import STEPS, Cell, step
+from dungeonrules.interpreter.maps.board import STEPS, step
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
 from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
 from dungeonrules.interpreter.maps.cave.sight import Sight
 from dungeonrules.interpreter.maps.cave.words import describe
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
 from dungeonrules.interpreter.maps.survey import Survey
+from dungeonrules.interpreter.model.things import Cell
 
 CELL = 2  # columns across one cell, at the smaller scale
 ROCK = Glyph("▓", "bright_black")

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from dungeonrules.interpreter.graphs import distances
-from dungeonrules.interpreter.maps.board import Cell
 from dungeonrules.interpreter.maps.cave.grid import SIDES
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
-from dungeonrules.interpreter.model.things import Place
+from dungeonrules.interpreter.model.things import Cell, Place
 
 LAMP = 4  # cells that are seen from the track, on a map with `shown: explored`
 

@@ -3,10 +3,11 @@
 from collections.abc import Container
 
 from dungeonrules.interpreter.graphs import distances
-from dungeonrules.interpreter.maps.board import STEPS, Cell, step
+from dungeonrules.interpreter.maps.board import STEPS, step
 from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
 from dungeonrules.interpreter.maps.cave.sight import Sight
-from dungeonrules.interpreter.model.things import capital
+from dungeonrules.interpreter.model.things import Cell
+from dungeonrules.text import capital
 
 LEGS = 3  # of each route
 MOST_THINGS = 8

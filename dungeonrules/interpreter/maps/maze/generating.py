@@ -6,9 +6,9 @@ from dungeonrules.interpreter.maps.maze.kit import LAYOUTS, Kit, source
 from dungeonrules.interpreter.maps.maze.linking import link
 from dungeonrules.interpreter.maps.maze.placing import Placer
 from dungeonrules.interpreter.maps.maze.routes import Routes
-from dungeonrules.interpreter.model.numbers import show_number
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.problems import Fault, PackError, mistake, quoted
+from dungeonrules.text import show_number
 
 _SIZES = {"width": MOST_ACROSS, "height": MOST_ACROSS, "floors": MOST_FLOORS}
 _TILES_TO_TRY = 3_000  # over all the attempts at one maze

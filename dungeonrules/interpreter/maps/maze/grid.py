@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.board import Board, Cell, Edge
+from dungeonrules.interpreter.maps.board import Board, Edge
+from dungeonrules.interpreter.model.things import Cell
 
 MOST_ACROSS, MOST_FLOORS, MOST_TILES = 30, 9, 2_000
 OUTER = "|-"  # how the outer wall is typed: down the page, and across

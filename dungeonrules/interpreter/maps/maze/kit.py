@@ -4,9 +4,10 @@ from math import floor
 from typing import Any
 
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.model.numbers import Number, show_number
+from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
+from dungeonrules.text import show_number
 
 LAYOUTS = ("entrance", "stairs", "shaft", "chain", "ring", "single", "fill")  # in the order that they are placed
 

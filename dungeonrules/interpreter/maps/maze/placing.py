@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from string import ascii_lowercase
 
-from dungeonrules.interpreter.maps.board import COMPASS, SQUARES, Cell, step
+from dungeonrules.interpreter.maps.board import COMPASS, SQUARES, step
 from dungeonrules.interpreter.maps.maze.grid import ARROWS, MOST_TILES, Maze
 from dungeonrules.interpreter.maps.maze.kit import Kit
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import Cell, Entry
 
 _TRIES = 30  # starting points for one chain
 

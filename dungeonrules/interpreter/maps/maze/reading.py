@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.board import Cell, edge, step
+from dungeonrules.interpreter.maps.board import edge, step
 from dungeonrules.interpreter.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, OUTER, Flaw, Maze
 from dungeonrules.interpreter.maps.maze.kit import Kit
 from dungeonrules.interpreter.maps.maze.linking import link
 from dungeonrules.interpreter.maps.maze.routes import Routes
 from dungeonrules.interpreter.maps.squares import PITCH, TILE
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, quoted
 
 _MOST_MISTAKES = 20

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from dungeonrules.interpreter.maps.board import Board, Cell
+from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.plan import Parameter, Plan, Shape
 from dungeonrules.interpreter.maps.survey import Survey
-from dungeonrules.interpreter.model.things import Place
+from dungeonrules.interpreter.model.things import Cell, Place
 
 PARAMETERS = {
     "width": Parameter("number", "Squares from west to east, from 5 to 60.", 20),

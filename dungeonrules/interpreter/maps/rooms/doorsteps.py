@@ -1,6 +1,6 @@
 """On a map that grows, a place's mark keeps the square just inside the door by which it was found."""
 
-from dungeonrules.interpreter.maps.board import Cell
+from dungeonrules.interpreter.model.things import Cell
 
 
 def mark_for(cell: Cell) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.board import COMPASS, Cell
+from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, characters, cut, spell
 from dungeonrules.interpreter.maps.rooms.doorsteps import doorstep
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, is_mapped, unknown_of
-from dungeonrules.interpreter.model.things import Exit, Place, Thing, capital
+from dungeonrules.interpreter.model.things import Cell, Exit, Place, Thing
+from dungeonrules.text import capital
 
 _STAIRS = {"up": "↑", "down": "↓"}
 UNEXPLORED = Glyph("?", "bright_yellow", bold=True)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Board, Cell, Spot, step
+from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Board, Spot, step
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.rooms.doorsteps import doorstep, mark_for
 from dungeonrules.interpreter.maps.rooms.packing import DEPTH, entry_for, measure, paper, size, where
-from dungeonrules.interpreter.model.things import OPPOSITE, Entry
+from dungeonrules.interpreter.model.things import OPPOSITE, Cell, Entry
 
 _KEPT = 2  # squares each way, behind a shut door
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from dungeonrules.interpreter.maps.board import Cell
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Fault, mistake
 
 DEPTH = 3  # of a band; spare rows make some a square deeper

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from dungeonrules.interpreter.maps.board import Board, Cell
+from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.plan import Parameter, Plan, Shape
 from dungeonrules.interpreter.maps.survey import Survey
+from dungeonrules.interpreter.model.things import Cell
 
 DETOUR = 3  # cells each way, within which there must be a way round a new obstacle
 PARAMETERS = {

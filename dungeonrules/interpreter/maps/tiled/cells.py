@@ -2,7 +2,8 @@
 
 from string import ascii_uppercase
 
-from dungeonrules.interpreter.maps.board import SQUARES, STEPS, Cell, Topology
+from dungeonrules.interpreter.maps.board import SQUARES, STEPS, Topology
+from dungeonrules.interpreter.model.things import Cell
 
 LARGEST = 40  # cells each way
 SLANTS = ("northwest", "northeast", "southwest", "southeast")

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from dungeonrules.interpreter.maps.board import SQUARES, Cell
+from dungeonrules.interpreter.maps.board import SQUARES
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
 from dungeonrules.interpreter.maps.tiled.cells import column_of, letters
-from dungeonrules.interpreter.model.things import Place, Thing, capital
+from dungeonrules.interpreter.model.things import Cell, Place, Thing
+from dungeonrules.text import capital
 
 FAINT = "bright_black"
 BARE = "·"  # terrain that has no symbol

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from dungeonrules.interpreter.graphs import flood
-from dungeonrules.interpreter.maps.board import Board, Cell, Topology
+from dungeonrules.interpreter.maps.board import Board, Topology
 from dungeonrules.interpreter.maps.geometry import terrain_of
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.tiled import DETOUR
 from dungeonrules.interpreter.maps.tiled.cells import LARGEST, ROSE, SLANTS, column_of, letters, sides
 from dungeonrules.interpreter.maps.tiled.reading import Outline, read
 from dungeonrules.interpreter.model.numbers import whole
-from dungeonrules.interpreter.model.things import Entry
+from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Fault, mistake
 
 ROLLS = 100  # for one cell that must stay open

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.board import Cell
 from dungeonrules.interpreter.maps.drawn import START, Drawn, Flaw, refuse
 from dungeonrules.interpreter.maps.geometry import terrain_of
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
 from dungeonrules.interpreter.maps.tiled.cells import LARGEST, column_of, sides
-from dungeonrules.interpreter.model.things import Entry, Place
+from dungeonrules.interpreter.model.things import Cell, Entry, Place
 from dungeonrules.problems import Fault, mistake, quoted
 
 ROLLED = "."

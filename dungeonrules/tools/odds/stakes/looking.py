@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dungeonrules import limits
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.game import Game
 from dungeonrules.interpreter.engine.masking import Secret, veil
 from dungeonrules.interpreter.engine.rollout import Retrial
@@ -19,11 +19,8 @@ from dungeonrules.tools.odds.stakes.watching import Fact, Watch
 MARGIN = 0.03
 _ROUGH = 0.1  # the margin of the first figures, which take a tenth of the plays
 _CHEAP = 300_000  # steps in which to play out every way of an option, though a sample would do
-_REPLAY = 500  # steps, as a rule, of coming to an answer in the middle of an action
 _WIDEST = 0.2  # a margin past this says nothing
 _SLICE = 20_000  # steps, after which the caller has its turn
-_PLAY = 60  # steps that take as long as setting one play up
-_DRAW, _FACT = 2, 10  # and noting one of its draws, or one change
 
 
 class _Option:
@@ -44,7 +41,7 @@ class _Option:
 
     def work(self, margin: float = 0) -> int:
         """Gives the steps that it took."""
-        self._spent = _PLAY
+        self._spent = costs.ROLLOUT
         meter = Meter(limits.LOOK)
         try:
             with self.game._fork(self.id, meter, self._at_answer) as retrial:
@@ -93,14 +90,14 @@ class _Option:
         way = way_of(retrial.run, watch, end, topic)
         spent += cost_of(way, watch, self.branches.chance)
         self._spent += spent
-        self._after_answers += spent - self._before_answer + _REPLAY * retrial.replays
+        self._after_answers += spent - self._before_answer + costs.ROLLOUT_REPLAY * retrial.replays
         self.branches.most_ways = _CHEAP * self.branches.plays // self._after_answers
         return way
 
 
 def cost_of(way: Way, watch: Watch, chance: Steered) -> int:
     """In steps, of one play, besides its rules."""
-    return _PLAY + watch.cost + _DRAW * len(chance.taken) + _FACT * len(way.facts)
+    return costs.ROLLOUT + watch.cost + costs.ROLLOUT_DRAW * len(chance.taken) + costs.ROLLOUT_CHANGE * len(way.facts)
 
 
 def way_of(run: Run, watch: Watch, end: End | None, topic: str = "") -> Way:

@@ -11,8 +11,9 @@ from dungeonrules.interpreter.engine.execution.menus import distinct
 from dungeonrules.interpreter.engine.execution.values import called
 from dungeonrules.interpreter.engine.runtime import Run
 from dungeonrules.interpreter.model.numbers import Number
-from dungeonrules.interpreter.model.things import Entry, Kind, Place, Stat, Thing, title
+from dungeonrules.interpreter.model.things import Entry, Kind, Place, Stat, Thing
 from dungeonrules.interpreter.state.world import Outcome
+from dungeonrules.text import title
 from dungeonrules.tools.odds.stakes.watching import Fact, Watch, What
 
 _DIGITS = 10  # beyond these, a sum of shares holds only the errors of rounding

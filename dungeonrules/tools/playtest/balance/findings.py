@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dungeonrules.interpreter.model.things import title
+from dungeonrules.text import title
 from dungeonrules.tools.playtest.balance import Balance, lines
 from dungeonrules.tools.playtest.balance.options import Question
 from dungeonrules.tools.playtest.balance.study import Contender, Piece, Study

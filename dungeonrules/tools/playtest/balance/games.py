@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.bots import bot_for, new_run
 from dungeonrules.interpreter.engine.runtime import Chooser, Run
 from dungeonrules.interpreter.model.things import Place, Thing
@@ -14,8 +15,6 @@ from dungeonrules.tools.playtest.balance.options import Option, name_of
 from dungeonrules.tools.playtest.balance.restricting import Forbidden, Forced, Restricted
 from dungeonrules.tools.playtest.balance.withholding import Doorkeeper, Replaced, Withheld
 from dungeonrules.tools.playtest.simulation.playing import Played, Version, play_run
-
-_GAME, _ANSWER, _LEARNED_ANSWER = 2_000, 200, 3_000  # steps that take as long as what the meter does not count
 
 
 @dataclass(frozen=True)
@@ -69,12 +68,14 @@ def play(version: Version, errand: Errand) -> Record:
         for option, was_taken in situation.contested(chosen):
             asked.setdefault(option, [0, 0])[was_taken] += times
     thought = sum(each.work for each in {bot, first})
-    answers = chooser.answered.total() * (_LEARNED_ANSWER if version.learned and first is bot else _ANSWER)
+    answers = chooser.answered.total() * (
+        costs.BALANCE_AUTO_ANSWER if version.learned and first is bot else costs.BALANCE_ANSWER
+    )
     places = [thing for built in keeper.maps for thing in built.contents]
     here = run.world.player.holder
     return Record(
         played,
-        cost=_GAME + played.work - keeper.overcharged + thought + answers,
+        cost=costs.BALANCE_GAME + played.work - keeper.overcharged + thought + answers,
         won=played.outcome == "win" and played.seat == 1,
         score=_score(run, played),
         asked=asked,

@@ -8,8 +8,9 @@ from dungeonrules.interpreter.engine.execution.menus import item_id
 from dungeonrules.interpreter.engine.runtime import Choice, Offer
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack
 from dungeonrules.interpreter.model.steps import ChooseBranch
-from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Kind, Place, Thing, title
+from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Kind, Place, Thing
 from dungeonrules.problems import Position
+from dungeonrules.text import title
 from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.playtest.simulation.playing import line_of
 

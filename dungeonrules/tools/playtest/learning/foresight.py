@@ -6,7 +6,8 @@ from fractions import Fraction
 from random import Random
 from typing import NoReturn, TypeVar
 
-from dungeonrules.interpreter.engine.execution.forks import COST, attempt, fork
+from dungeonrules import costs
+from dungeonrules.interpreter.engine.execution.forks import attempt, fork
 from dungeonrules.interpreter.engine.masking import Secret, veil
 from dungeonrules.interpreter.engine.runtime import Run
 from dungeonrules.interpreter.model.numbers import Number
@@ -81,7 +82,7 @@ def foresee(mind: Run, me: Thing, menu: Menu, options: Iterable[tuple[Action, li
                 if change := now - before.get(name, now):
                     cues.append((f"{action.id} brings", name, change))
             world.rewind(mark)
-            mind.meter.left -= COST + trial.meter.refill()
+            mind.meter.left -= costs.TRY_ACTION + trial.meter.refill()
 
 
 def _numbers(player: Thing) -> dict[str, Number]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.bots import new_run
 from dungeonrules.interpreter.engine.runtime import Run
 from dungeonrules.interpreter.model.pack import Page
@@ -18,7 +19,6 @@ from dungeonrules.tools.playtest.learning.rating import Rater
 from dungeonrules.tools.playtest.simulation.playing import Played, Version, play_run
 
 _MOST_OPTIONS = 4_000  # that are learned from in one errand, which bounds the memory that a lesson takes
-_DECISION, _OPTION = 1_700, 150  # steps that take as long as weighing one up, and learning from it
 
 
 class Result(NamedTuple):
@@ -64,7 +64,7 @@ class Games(NamedTuple):
 
 
 def result_of(played: Played, decisions: Sequence[Decision] = ()) -> Result:
-    work = played.work + sum(_DECISION + _OPTION * len(decision.options) for decision in decisions)
+    work = played.work + sum(costs.AUTO_DECISION + costs.AUTO_OPTION * len(decision.options) for decision in decisions)
     measures = played.measures
     return Result(played.outcome == "win", measures.get("score", 0.0), int(measures.get("actions", 0)), work)
 

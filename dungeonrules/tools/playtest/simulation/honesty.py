@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine import bots
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.masking import Secret, veil_contents, veil_exits, veil_place, veil_values
@@ -16,7 +17,6 @@ from dungeonrules.problems import PackError, Position
 
 GAMES, ANSWERS = 20, 400  # whichever comes first
 _STEPS = 2_000_000  # or these
-_WRITE = 5  # steps, for each write of the veil
 
 
 class _Enough(Exception):
@@ -55,7 +55,7 @@ class _Watched(Bot):
         try:
             self.steps += _veil_what_tells(run)
             self.answers += 1
-            self.steps += _WRITE * (len(world.trail) - mark) + run.meter.spent
+            self.steps += costs.MASK_WRITE * (len(world.trail) - mark) + run.meter.spent
             think(other)
         finally:
             world.rewind(mark)

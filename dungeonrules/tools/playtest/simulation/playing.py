@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.bots import Searcher, bot_for, new_run
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.menus import distinct
@@ -15,14 +16,16 @@ from dungeonrules.interpreter.engine.execution.values import read
 from dungeonrules.interpreter.engine.runtime import Chooser, Run
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.pack import Pack, Row
-from dungeonrules.interpreter.model.things import Thing, title
+from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
+from dungeonrules.text import title
 from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.playtest.simulation.honesty import reads_a_secret
 
 if TYPE_CHECKING:
     from dungeonrules.tools.playtest.learning.memory import Learned
+
 
 AUTO = "auto"
 MOST_ACTIONS = 2_000
@@ -32,7 +35,6 @@ _SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in step
 _SLOW = 100_000  # steps; quicker games do not look at the clock
 _LOOK_AT_CLOCK = 50  # actions
 _NUMBERS = {int, bool, Fraction}
-_ACTION_COST = 50  # the engine's own share, in steps
 
 
 def bot_named(pack: Pack, bot: str | None, *others: str) -> str:
@@ -145,7 +147,7 @@ def _play_out(run: Run, version: Version) -> tuple[int, Problem | None]:
     try:
         turns.begin(run, version.players)
         while not world.ending and world.turns < version.most_actions and work <= most_work:
-            work += meter.allowed - meter.left + _ACTION_COST
+            work += meter.allowed - meter.left + costs.SIMULATED_ACTION
             if work > _SLOW and world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1:
                 deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
                 if time.process_time() > deadline:
