@@ -34,7 +34,7 @@ class Position:
 NOWHERE = Position("dungeonrules")
 
 
-class Fault(StrEnum):
+class Code(StrEnum):
     """A problem's code. Scripts rely on these, so one is never renamed."""
 
     BAD_DICE = "bad-dice"
@@ -105,7 +105,7 @@ class Fault(StrEnum):
 @dataclass(frozen=True, order=True)
 class Problem:
     at: Position
-    code: Fault
+    code: Code
     message: str
     fix: str = ""
     severity: Literal["error", "warning"] = "error"
@@ -136,11 +136,11 @@ class PackError(Exception):
         return "\n".join(map(str, self.problems))
 
 
-def mistake(at: Position, code: Fault, message: str, fix: str = "") -> PackError:
+def pack_error(at: Position, code: Code, message: str, fix: str = "") -> PackError:
     return PackError(Problem(at, code, message, fix))
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+def closest_match(word: str, known: Iterable[str]) -> str | None:
     import difflib  # only a mistake needs it
 
     by_lower_case = {name.lower(): name for name in sorted(known)}
@@ -151,7 +151,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """The fix for a word that is not among `known`."""
     names = sorted(set(known))
-    if guess := nearest(word, names):
+    if guess := closest_match(word, names):
         return f"Did you mean `{guess}`?"
     if otherwise or not names:
         return otherwise

@@ -10,12 +10,12 @@ from fractions import Fraction
 from dungeonrules import limits
 
 
-def title(name: str) -> str:
+def humanise(name: str) -> str:
     """`death_rune` as people read it."""
-    return capital(name.replace("_", " "))
+    return capitalise(name.replace("_", " "))
 
 
-def capital(words: str) -> str:
+def capitalise(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
@@ -36,7 +36,7 @@ _PLURALS = (  # an ending, and what takes its place; the first that fits
 )
 
 
-def _several(noun: str) -> str:
+def pluralise(noun: str) -> str:
     endings = ((re.search(f"(?i)(?:{ending})$", noun), instead) for ending, instead in _PLURALS)
     return next(noun[: found.start()] + instead for found, instead in endings if found)
 
@@ -58,22 +58,22 @@ def is_plural(noun: str) -> bool:
     return noun.endswith("s") and not noun.endswith(("ss", "us", "is", "os", "as"))
 
 
-def singular(plural: str) -> str:
+def singularise(plural: str) -> str:
     for ending, replacement in _SINGULAR_ENDINGS.items():
         if plural.endswith(ending):
             return plural.removesuffix(ending) + replacement
     return plural[:-1] if is_plural(plural) and plural[1:] else plural
 
 
-def listed(items: Sequence[str], joiner: str = "and") -> str:
+def join_words(items: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if items[1:] else "".join(items)
 
 
-def signed(number: int | Fraction) -> str:
-    return f"+{show_number(number)}" if number >= 0 else f"−{show_number(-number)}"
+def format_signed(number: int | Fraction) -> str:
+    return f"+{format_number(number)}" if number >= 0 else f"−{format_number(-number)}"
 
 
-def show_number(number: int | Fraction) -> str:
+def format_number(number: int | Fraction) -> str:
     """3, 1.25 or 7/3: always exact."""
     if max(abs(number.numerator), number.denominator) > limits.NUMBER**3:
         return "a huge number"

@@ -8,7 +8,7 @@ import shlex
 import pytest
 from support.paths import DOCS, ROOT
 
-from dungeonrules.problems import Fault
+from dungeonrules.problems import Code
 from dungeonrules.tools.lint import lint
 
 PAGES = [ROOT / "README.md", *sorted((DOCS).rglob("*.md"))]
@@ -45,7 +45,7 @@ def test_every_code_that_lint_can_give_is_documented():
     source = "".join(
         path.read_text("utf-8") for each in folders for path in (ROOT / "dungeonrules" / each).rglob("*.py")
     )
-    codes = {Fault[name] for name in re.findall(r"Fault\.([A-Z_]+)", source)}
+    codes = {Code[name] for name in re.findall(r"Fault\.([A-Z_]+)", source)}
     assert len(codes) > 30
     assert codes <= {*CODES, *re.findall(r"^\| `([a-z-]+)` \|", page("lint.md"), re.M)}
 

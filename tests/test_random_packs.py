@@ -30,15 +30,15 @@ ACTIONS = 12
 
 
 def bots_answers(pack, seed, players):
-    run = bots.new_run(pack, seed, "random")
+    run = bots.new_runtime(pack, seed, "random")
     run.chooser = scribe = Scribe(run.chooser)
     with suppress(PackError):
-        bots.play_out(run, players, ACTIONS)
+        bots.play_game(run, players, ACTIONS)
     return scribe.answers
 
 
 def look_at(game):
-    world = game._run.world
+    world = game._runtime.world
     if game.question and world.seated:
         assert world.seated[game.question.seat - 1] in world.players, "Someone who is out is asked."
     try:
@@ -62,23 +62,23 @@ def check_simulate_agrees_with_play(pack, seed):
     assert simulated.outcome == (game.result.outcome if game.result else "stalled")
     if game.result:
         assert (simulated.text, simulated.measures["score"]) == (game.result.text, float(game.result.score))
-        assert simulated.measures["actions"] == game._run.world.turns
+        assert simulated.measures["actions"] == game._runtime.world.turns
     return simulated
 
 
 def check_listening_changes_nothing(pack, seed):
-    def course(listening):
-        run, spent = bots.new_run(pack, seed, listening=listening), []
+    def course(narrating):
+        run, spent = bots.new_runtime(pack, seed, narrating=narrating), []
         try:
-            turns.begin(run, pack.game.players[0])
+            turns.start_game(run, pack.game.players[0])
             while not run.world.ending and run.world.turns < ACTIONS:
-                spent.append(run.meter.spent)
-                turns.act(run)
+                spent.append(run.fuel.spent)
+                turns.play_action(run)
         except PackError as error:
             return spent, error.problems
-        return spent, run.chance.fraction()
+        return spent, run.chance.random()
 
-    assert course(listening=True) == course(listening=False)
+    assert course(narrating=True) == course(narrating=False)
 
 
 def resumed(game, pack):

@@ -21,8 +21,8 @@ WIDTH, HEIGHT = 100, 34
 
 def main() -> None:
     rules = dungeonrules.load(GAME)
-    run = bots.new_run(rules, SEED, listening=True)
-    bots.play_out(run, 1, 200)
+    run = bots.new_runtime(rules, SEED, narrating=True)
+    bots.play_game(run, 1, 200)
     session = Session.start(rules, SEED, None, False, None)
     # The pack's own bot finds the way; stop in the second round of a fight.
     rounds = 0

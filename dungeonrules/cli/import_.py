@@ -10,7 +10,7 @@ from dungeonrules import limits
 from dungeonrules.cli.options import expand_wildcards
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.files import create, fix_for, overwrite
-from dungeonrules.problems import Fault, Position, mistake, printable
+from dungeonrules.problems import Code, Position, pack_error, printable
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.importing import Imported, import_tables
 from dungeonrules.tools.importing.linking import Links
@@ -55,21 +55,21 @@ def _read(file: str) -> bytes:
             return bytes(opened.read(limits.IMPORT_BYTES + 1))
     except OSError as error:
         message = f"This file cannot be read: {error.strerror}."
-        raise mistake(Position(file), Fault.NO_PACK, message, "Check its name, and that you may open it.") from None
+        raise pack_error(Position(file), Code.NO_PACK, message, "Check its name, and that you may open it.") from None
 
 
 def _write(path: Path, yaml: str, force: bool) -> None:
     at = Position(str(path))
     if os.path.isdir(path):
-        raise mistake(at, Fault.NOT_WRITTEN, "This is a folder.", f"Name a file, such as {path / 'tables.yaml'}.")
+        raise pack_error(at, Code.NOT_WRITTEN, "This is a folder.", f"Name a file, such as {path / 'tables.yaml'}.")
     write = overwrite if force else create
     try:
         write(path, yaml.replace("\n", os.linesep).encode())
     except FileExistsError:
         fix = "Pick another name, or add --force to replace it."
-        raise mistake(at, Fault.EXISTS, "This file is already there.", fix) from None
+        raise pack_error(at, Code.EXISTS, "This file is already there.", fix) from None
     except OSError as error:
-        raise mistake(at, Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", fix_for(error)) from None
+        raise pack_error(at, Code.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", fix_for(error)) from None
 
 
 def _counted(number: int, noun: str) -> str:

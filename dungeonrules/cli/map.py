@@ -9,11 +9,11 @@ from dungeonrules.cli.options import load, pack_options, seed_option
 from dungeonrules.console.reports.host_map import print_map
 from dungeonrules.interpreter.engine.bots import host_map
 from dungeonrules.interpreter.engine.game import seats
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.view import MapSurvey
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
-from dungeonrules.problems import Fault, Position, mistake, printable, suggest
+from dungeonrules.problems import Code, Position, pack_error, printable, suggest
 
 
 @click.command("map")
@@ -46,27 +46,27 @@ def command(
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--players") from None
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    run, blueprint = host_map(loaded, seed, players, name)
+    runtime, blueprint = host_map(loaded, seed, players, name)
     title = f"{loaded.game.title}{f', map {blueprint.name}' * bool(name)}, seed {seed}"
     if as_yaml:
-        click.echo(printable(_variant(run, blueprint, title)).encode(), nl=False)
+        click.echo(printable(_variant(runtime, blueprint, title)).encode(), nl=False)
     else:
-        print_map(title, SHAPES[blueprint.shape].draw(MapSurvey(run, everything=True)))
+        print_map(title, SHAPES[blueprint.shape].draw(MapSurvey(runtime, everything=True)))
 
 
 def _check_name(loaded: Pack, pack: str, name: str | None) -> None:
     if not loaded.maps:
-        raise mistake(Position(pack), Fault.NO_MAP, "This pack has no `maps`.", "Name a game that is played on one.")
+        raise pack_error(Position(pack), Code.NO_MAP, "This pack has no `maps`.", "Name a game that is played on one.")
     if name is not None and name not in loaded.maps:
-        raise mistake(Position(pack), Fault.NO_MAP, f"This pack has no map `{name}`.", suggest(name, loaded.maps))
+        raise pack_error(Position(pack), Code.NO_MAP, f"This pack has no map `{name}`.", suggest(name, loaded.maps))
 
 
-def _variant(run: Run, blueprint: Blueprint, title: str) -> str:
+def _variant(runtime: Runtime, blueprint: Blueprint, title: str) -> str:
     write = SHAPES[blueprint.shape].write
     if write is None:
         message = f"A map of the shape `{blueprint.shape}` cannot be written as a drawing."
-        raise mistake(blueprint.at, Fault.NO_MAP, message, "Leave out `--yaml` to print it.")
-    drawing = write(MapSurvey(run, everything=True)).rstrip()
+        raise pack_error(blueprint.at, Code.NO_MAP, message, "Leave out `--yaml` to print it.")
+    drawing = write(MapSurvey(runtime, everything=True)).rstrip()
     indent = "2" * drawing[:1].isspace()  # YAML would take the first line's spaces for the block's own
     name = blueprint.name if re.fullmatch(r"\w+", blueprint.name) else json.dumps(blueprint.name, ensure_ascii=False)
     return (

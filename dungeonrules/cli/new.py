@@ -6,7 +6,7 @@ import click
 from dungeonrules import bundled
 from dungeonrules.interpreter.loading.copying import as_typed, copy_pack
 from dungeonrules.packs import load
-from dungeonrules.problems import Fault, PackError, Position, mistake, printable, suggest
+from dungeonrules.problems import Code, PackError, Position, pack_error, printable, suggest
 from dungeonrules.quoting import for_shell
 
 
@@ -38,7 +38,7 @@ def _starter(source: str | None, folder: Path) -> Path | None:
     if source not in starters:
         known = [*starters, *bundled.games()]
         fix = suggest(source, known, f"Give a folder, a YAML file, or one of: {', '.join(known)}.")
-        raise mistake(Position(source), Fault.NO_PACK, f"There is no starter, game, folder or file `{source}`.", fix)
+        raise pack_error(Position(source), Code.NO_PACK, f"There is no starter, game, folder or file `{source}`.", fix)
     return starters[source]
 
 

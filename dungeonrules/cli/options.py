@@ -64,10 +64,10 @@ def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = ()) 
     from dungeonrules import packs
 
     loaded = packs.load(pack, variants, settings)
-    if loaded.misreadings:
+    if loaded.warnings:
         from dungeonrules.console.diagnostics import print_problems
 
-        print_problems(loaded.misreadings)
+        print_problems(loaded.warnings)
     return loaded
 
 

@@ -9,7 +9,7 @@ from dungeonrules.cli.options import json_option, load, pack_options, seed_optio
 from dungeonrules.interpreter.engine.game import seats
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.session.saving import saves
 from dungeonrules.session.session import Session
 
@@ -51,7 +51,7 @@ def command(
     loaded = load(pack, variants, settings)
     if not loaded.menus:
         fix = "`dungeonrules roll` and `show` work on tables alone; `dungeonrules new` starts a game."
-        raise mistake(Position(pack), Fault.NO_GAME, "This pack has no `actions`, so there is nothing to play.", fix)
+        raise pack_error(Position(pack), Code.NO_GAME, "This pack has no `actions`, so there is nothing to play.", fix)
     try:
         players = seats(loaded, players)
     except ValueError as error:

@@ -4,7 +4,7 @@ import secrets
 import click
 
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json, seed_option
-from dungeonrules.text import show_number
+from dungeonrules.text import format_number
 from dungeonrules.tools.odds.rolling import roll, understand_roll, understand_stats
 
 stat_option = click.option("--stat", "stats", multiple=True, metavar="NAME=VALUE", help="Set a stat of the player.")
@@ -55,7 +55,11 @@ def command(
             print_json({"value": value})
             continue
         words = (
-            ("no", "yes")[value] if isinstance(value, bool) else value if isinstance(value, str) else show_number(value)
+            ("no", "yes")[value]
+            if isinstance(value, bool)
+            else value
+            if isinstance(value, str)
+            else format_number(value)
         )
         working = "; ".join(event.text for event in events if event.kind == "roll" and not event.minor)
         click.echo(f"{words}  ({working})" if working else words)

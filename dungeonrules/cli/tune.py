@@ -10,7 +10,7 @@ from dungeonrules.console.reports.playtest import progress_bar
 from dungeonrules.console.reports.practice import practised
 from dungeonrules.console.reports.tuning import doubts_about, print_outcome, print_tuning, why_not
 from dungeonrules.interpreter.loading.settings import find_knob
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.playtest.simulation import MOST_GAMES
 from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
 from dungeonrules.tools.playtest.simulation.processes import cores
@@ -104,11 +104,11 @@ def command(
         raise click.UsageError("--practice is for the bot that teaches itself: add --bot auto.")
     if score is not None and not loaded.game.score:
         fix = "Under `game`, say what the `score` is; or tune for --wins."
-        raise mistake(Position("--score"), Fault.MISSING_KEY, f"`{loaded.name}` keeps no score.", fix)
+        raise pack_error(Position("--score"), Code.MISSING_KEY, f"`{loaded.name}` keeps no score.", fix)
     knob = find_knob(loaded.source, name, Position("tune", lines=[name]))
     grid = span.finest(has_decimals(loaded, knob))
     for end in (0, grid.size - 1):  # whatever is wrong with the range, or with writing, is said before any wait
-        if warnings := sorted({*with_value(loaded, knob.name, grid.value(end)).misreadings} - {*loaded.misreadings}):
+        if warnings := sorted({*with_value(loaded, knob.name, grid.value(end)).warnings} - {*loaded.warnings}):
             print_problems(warnings)
     in_files = writing.without(loaded, knob) if write else None
     if in_files:

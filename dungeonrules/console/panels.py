@@ -11,9 +11,9 @@ from rich.text import Text
 from dungeonrules import limits
 from dungeonrules.console.lines import Lines, beside, fit, flow, heading, is_drawing, paint, words
 from dungeonrules.interpreter.engine.examine import Description
-from dungeonrules.interpreter.engine.view import PanelView, Reading
+from dungeonrules.interpreter.engine.view import PanelValue, PanelView
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, cut
-from dungeonrules.text import show_number
+from dungeonrules.text import format_number
 
 Legend = tuple[tuple[Glyph, str], ...]
 NARROWEST = 25  # of a panel
@@ -39,7 +39,7 @@ def drawable(panels: Sequence[PanelView]) -> Sequence[PanelView]:
             room -= len(panel.title) * (count == 0) + _ITEM
             room -= sum(_ITEM + len(reading.label) + len(reading.text) for reading in line)
             if room < 0:
-                notice = Reading("", f"The rest is past the limit of {limits.PANELS:,} characters.")
+                notice = PanelValue("", f"The rest is past the limit of {limits.PANELS:,} characters.")
                 return [*panels[:number], panel._replace(lines=(*panel.lines[:count], (notice,)))]
     return panels
 
@@ -97,7 +97,7 @@ def _at_commas(reading: Text, width: int) -> Lines:
     return flow(items, width, gap=1)
 
 
-def _rows(lines: Sequence[Sequence[Reading]], width: int) -> list[Lines]:
+def _rows(lines: Sequence[Sequence[PanelValue]], width: int) -> list[Lines]:
     """Each starts with a name. A gauge that comes straight after it is a short bar, with no label."""
     name_width = min(max((words(line[0].text).cell_len for line in lines), default=0), width // 2)
     blocks = []
@@ -113,29 +113,29 @@ def _rows(lines: Sequence[Sequence[Reading]], width: int) -> list[Lines]:
     return blocks
 
 
-def _gauge(reading: Reading) -> tuple[float, str] | None:
+def _gauge(reading: PanelValue) -> tuple[float, str] | None:
     """How full it is, and its figures. It is a stat with a `max`, or text such as "16/25"."""
     if reading.value is not None:
         most = reading.most or 0
-        return (float(reading.value / most), f"{reading.text}/{show_number(most)}") if most > 0 else None
+        return (float(reading.value / most), f"{reading.text}/{format_number(most)}") if most > 0 else None
     found = _OUT_OF.fullmatch(reading.text) if reading.label else None
     return (int(found[1]) / int(found[2]), reading.text) if found and int(found[2]) else None
 
 
-def _figures_width(reading: Reading) -> int:
+def _figures_width(reading: PanelValue) -> int:
     """When it is full, so that a bar keeps its length as it empties."""
     _, figures = _gauge(reading) or (0, "")
     return max(len(figures), 2 * len(figures.rpartition("/")[2]) + 1)
 
 
-def _reading(reading: Reading) -> Text:
+def _reading(reading: PanelValue) -> Text:
     if not reading.label:
         return words(reading.text, paint(reading.colour))
     is_short = len(reading.text) < NARROWEST
     return Text.assemble(words(reading.label, "dim"), " ", words(reading.text, "bold" * is_short))
 
 
-def _bar(reading: Reading, width: int) -> Text:
+def _bar(reading: PanelValue, width: int) -> Text:
     share, figures = _gauge(reading) or (0, "")
     full = width if share >= 1 else max(int(share * width), share > 0)
     colour = "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
@@ -198,8 +198,8 @@ def legend_rule(picture: Picture, in_sight: str, width: int) -> tuple[Text, Lege
 def panel_sentences(panels: Sequence[PanelView]) -> list[str]:
     """A line for each panel, or for each row of a list, as a screen reader would have it."""
 
-    def said(reading: Reading, has_bar: bool) -> str:
-        most = f" of {show_number(reading.most)}" if has_bar and reading.most and reading.most > 0 else ""
+    def said(reading: PanelValue, has_bar: bool) -> str:
+        most = f" of {format_number(reading.most)}" if has_bar and reading.most and reading.most > 0 else ""
         return f"{reading.label} {reading.text}{most}".strip().removesuffix(".")
 
     sentences = []

@@ -11,7 +11,7 @@ from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import If
 from dungeonrules.interpreter.model.things import Entry, Stat
-from dungeonrules.text import capital, show_number, signed
+from dungeonrules.text import capitalise, format_number, format_signed
 from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.odds.stakes import End, Prospect, Sort, Stakes, What
 from dungeonrules.tools.odds.stakes.looking import MARGIN
@@ -70,8 +70,8 @@ def _shift(whose: str, name: str, amounts: Collection[Number]) -> str:
     """They are all gains, or all losses."""
     low, high = min(amounts), max(amounts)
     if low == high and not whose:
-        return f"{signed(low)} {name}"
-    amount = "–".join(dict.fromkeys(map(show_number, (low, high) if low > 0 else (-high, -low))))
+        return f"{format_signed(low)} {name}"
+    amount = "–".join(dict.fromkeys(map(format_number, (low, high) if low > 0 else (-high, -low))))
     return f"{whose} {_VERBS[1 if low > 0 else -1]}{'s' * bool(whose)} {amount} {name}".lstrip()
 
 
@@ -164,7 +164,7 @@ def _name_of(sort: Sort, stakes: Stakes) -> str:
 def _one_of_many(sort: Sort, stakes: Stakes) -> str:
     names = sorted(_names_of(sort, stakes))
     listed = f"{', '.join(names[:_MOST_LISTED])} or {len(names) - _MOST_LISTED} more"
-    return capital(f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}: {listed}")
+    return capitalise(f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}: {listed}")
 
 
 def _is_told(stakes: Stakes) -> bool:
@@ -231,7 +231,7 @@ def _unknown(stakes: Stakes) -> list[Phrase]:
 
 def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
     """All that may happen, each with its chance."""
-    lines = [(stakes.chance(end), Phrase(capital(words), end is End.LOSS)) for end, words in _ENDS.items()]
+    lines = [(stakes.chance(end), Phrase(capitalise(words), end is End.LOSS)) for end, words in _ENDS.items()]
     crowded = [sort for sort in stakes.sorts if sort.sign and len(_names_of(sort, stakes)) > _MOST_LISTED]
     lines += [(stakes.sorts[sort], Phrase(_one_of_many(sort, stakes))) for sort in crowded]
     met = {each.name for each in stakes.prospects if each.what is What.MEETS}
@@ -242,7 +242,7 @@ def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
             continue
         for words, chance, size, _ in _worded(prospect):
             usual = f" ({abs(size) / chance:.1f} on average)" if size and "–" in words else ""
-            lines.append((chance, Phrase(capital(words) + usual)))
+            lines.append((chance, Phrase(capitalise(words) + usual)))
     lines.append((stakes.chance(End.ASKS), Phrase(f"Then {_next_question(stakes)}")))
     lines.append((stakes.chance(End.UNKNOWN), Phrase("The rest is unknown")))
     return [line for line in lines if line[0]] or [(1, Phrase("Nothing is gained or lost"))]

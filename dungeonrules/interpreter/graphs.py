@@ -7,7 +7,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def flood(starts: Iterable[T], onward: Callable[[T], Iterable[T]], within: Container[T] | None = None) -> dict[T, T]:
+def breadth_first(
+    starts: Iterable[T], onward: Callable[[T], Iterable[T]], within: Container[T] | None = None
+) -> dict[T, T]:
     """All that can be reached, nearest first, each with the one before it. A start comes from itself."""
     before = {start: start for start in starts}
     frontier = list(before)
@@ -19,7 +21,7 @@ def flood(starts: Iterable[T], onward: Callable[[T], Iterable[T]], within: Conta
     return before
 
 
-def cheapest(start: T, onward: Callable[[T], Iterable[tuple[T, int]]]) -> tuple[dict[T, T], dict[T, int]]:
+def cheapest_paths(start: T, onward: Callable[[T], Iterable[tuple[T, int]]]) -> tuple[dict[T, T], dict[T, int]]:
     """A flood whose steps have costs: the one before each, and the cost of getting there. Both are cheapest first."""
     before: dict[T, T] = {}
     costs: dict[T, int] = {}

@@ -11,7 +11,7 @@ from pathlib import Path
 from dungeonrules import files
 from dungeonrules.console.notebook import Notebook
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.interpreter.engine.tape import WrongAnswer, understand
+from dungeonrules.interpreter.engine.tape import WrongAnswer, parse_answer
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable, quoted
@@ -116,7 +116,7 @@ class Session:
         if len(faces) > question.more + 1:
             raise WrongAnswer(f"That is {len(faces)} faces, and this roll needs only {question.more + 1} more.")
         events = []
-        for face in [understand(question, face) for face in faces]:
+        for face in [parse_answer(question, face) for face in faces]:
             events += self.answer(face)
         return events
 

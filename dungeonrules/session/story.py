@@ -192,9 +192,9 @@ class _Teller:
         who, stat = change.who or self._player, change.stat
         verb = ("gain" if change.gains else "lose") + "s" * bool(who)
         if change.amount == "1" and stat.endswith("s"):
-            from dungeonrules.text import singular  # slow to import, and seldom needed
+            from dungeonrules.text import singularise  # slow to import, and seldom needed
 
-            stat = singular(stat)
+            stat = singularise(stat)
         return f"{who or 'You'} {verb} {'no' if change.amount == '0' else change.amount} {stat}."
 
 

@@ -29,7 +29,7 @@ def rolling() -> Iterator[Figure]:
 def _rolling(text: str) -> Figure:
     value, run = understand_roll(text, NO_PACK), fresh_game(NO_PACK, 1)
     me, roller, parsed = run.world.player, d20.Roller(), d20.parse(text)
-    run.meter.left = 10**9
+    run.fuel.left = 10**9
     seconds = in_turns(
         30, lambda _: [value.run(run, me) for _ in _ROLLS], lambda _: [roller.roll(parsed).total for _ in _ROLLS]
     )

@@ -9,10 +9,10 @@ import pytest
 from support.caves import NO_EVENTS, begun, cave, cells, variant_text
 
 import dungeonrules
-from dungeonrules.interpreter.engine.bots import new_run, play_out
+from dungeonrules.interpreter.engine.bots import new_runtime, play_game
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.things import move
-from dungeonrules.interpreter.engine.execution.values import read
+from dungeonrules.interpreter.engine.execution.values import read_member
 from dungeonrules.problems import NOWHERE
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
@@ -29,17 +29,17 @@ def drawn(write):
 
 def test_every_blow_matches_decimal_arithmetic():
     run = begun(cave(), 1)
-    run.narrator.listening = True
+    run.narrator.narrating = True
     blow = run.pack.formulas["blow"]
     for place in {place.entry: place for place in cells(run).values()}.values():
         move(run, run.world.player, place, None)
-        boost = Decimal(read(run, run.world.player, place, "symbol", NOWHERE))
+        boost = Decimal(read_member(run, run.world.player, place, "symbol", NOWHERE))
         for damage, base, digit in product((5, 7, 15, 25, 28), ("explorer_base", "critter_base"), range(10)):
             run.world.player.stats["damage"] = damage
             run.chance.forced.append(digit + 1)
             exact = damage * (Decimal("1" if base == "explorer_base" else "0.5") + boost) * Decimal(f"1.{digit}")
             me = run.world.player
-            assert blow.run(run, me, me, run.pack.settings[base].fixed) == exact.quantize(1, ROUND_HALF_UP)
+            assert blow.run(run, me, me, run.pack.settings[base].constant) == exact.quantize(1, ROUND_HALF_UP)
 
 
 def test_the_ten_digits_give_six_nothings_a_potion_a_weapon_and_two_fights(drawn):
@@ -92,7 +92,7 @@ def test_a_group_plays_on_without_the_fallen(drawn):
 def test_the_default_bot_wins_40_to_70_percent_and_never_stalls():
     games, outcomes = 2000 if THOROUGH else 150, Counter()
     for seed in range(games):
-        run = new_run(cave(), seed)
-        play_out(run, 1, 200)
-        outcomes[turns.result(run).outcome] += 1
+        run = new_runtime(cave(), seed)
+        play_game(run, 1, 200)
+        outcomes[turns.game_result(run).outcome] += 1
     assert 0.4 <= outcomes["win"] / games <= 0.7

@@ -11,7 +11,7 @@ from support.paths import TESTS
 from support.sessions import any_answer
 
 import dungeonrules
-from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.view import view
 from dungeonrules.session.saving.snapshot import Writer
@@ -41,9 +41,9 @@ def problems_in_random_play(rules, seed, players=1):
     for _ in range(120):
         assert (played.question is None) != (played.result is None)
         assert played.view().panels or played.view().turn == 0
-        assert_within_bounds(played._run)
+        assert_within_bounds(played._runtime)
         problems = [event.text for event in played.events if event.kind == "problem"]
-        problems += map(str, played._run.narrator.mishaps)
+        problems += map(str, played._runtime.narrator.warnings)
         if problems or played.result:
             return problems
         played.answer(any_answer(played.question, chance))
@@ -65,20 +65,20 @@ def test_a_game_is_the_same_whether_or_not_anyone_watches(game, variant):
     for seed in range(len(SEEDS) * (8 if small or not (variant or rules.game.secret) else 1)):
         bot = list(rules.bots)[0 if seed % 3 else -1]
         players = rules.game.players[-1] if seed % 4 == 3 else 1
-        heard, unheard = (history(new_run(rules, seed, bot, listening), players) for listening in (True, False))
+        heard, unheard = (history(new_runtime(rules, seed, bot, narrating), players) for narrating in (True, False))
         assert heard == unheard, seed
 
 
 def history(run, players):
     """What each action cost and drew; and every thing in the game, at the end."""
-    turns.begin(run, players)
+    turns.start_game(run, players)
     actions = []
     while not run.world.ending and run.world.turns < 150:
-        turns.act(run)
-        actions.append((run.meter.spent, run.chance.copy().fraction()))
-        if run.narrator.listening and run.world.turns % 25 == 0:
+        turns.play_action(run)
+        actions.append((run.fuel.spent, run.chance.copy().random()))
+        if run.narrator.narrating and run.world.turns % 25 == 0:
             view(run)
-    return actions, turns.result(run), Writer(run.world, run.pack).things()
+    return actions, turns.game_result(run), Writer(run.world, run.pack).things()
 
 
 REPLAY = """

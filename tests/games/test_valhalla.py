@@ -10,9 +10,9 @@ from itertools import product
 import pytest
 
 import dungeonrules
-from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.execution import turns
-from dungeonrules.interpreter.engine.execution.values import read
+from dungeonrules.interpreter.engine.execution.values import read_member
 from dungeonrules.interpreter.model.things import Place
 from dungeonrules.tools.examples import check_example
 
@@ -61,8 +61,8 @@ def valhalla(*settings, variant=None):
 
 
 def begun(rules, seed=1):
-    run = new_run(rules, seed, listening=True)
-    turns.begin(run, 1)
+    run = new_runtime(rules, seed, narrating=True)
+    turns.start_game(run, 1)
     run.narrator.events.clear()
     return run
 
@@ -84,7 +84,7 @@ def test_every_row_is_where_legend_put_it(level, table):
         run = begun(rules)
         run.world.player.stats |= {"event_bonus": max(row - 6, 0), "health": 25, "time": 25}
         run.chance.forced.extend([table + row % 2, min(row, 6)])
-        rules.entries[level].fields["event"].fixed.run(run, run.world.player, rules.entries[level])
+        rules.entries[level].fields["event"].constant.run(run, run.world.player, rules.entries[level])
         if ":" in event:
             foe = enemies_here(run)[0]
             assert f"{foe.entry.id}:{foe.stats['threat']}" == event
@@ -106,8 +106,8 @@ def test_every_row_is_where_legend_put_it(level, table):
     ],
 )
 def test_the_weapons_have_legends_numbers(weapon, damage, faces):
-    run, entry = new_run(valhalla(), 1), valhalla().entries[weapon]
-    assert [read(run, entry, entry, field, entry.at) for field in ("damage", "empties")] == [damage, faces]
+    run, entry = new_runtime(valhalla(), 1), valhalla().entries[weapon]
+    assert [read_member(run, entry, entry, field, entry.at) for field in ("damage", "empties")] == [damage, faces]
 
 
 def test_the_odds_in_the_menu_are_true(write):
@@ -197,21 +197,21 @@ class Census:
     def __init__(self, rules, bot, games):
         self.rows, self.endings, self.appeared, self.opened = Counter(), Counter(), Counter(), Counter()
         for seed in range(games):
-            run = new_run(rules, seed, bot)
+            run = new_runtime(rules, seed, bot)
             run.rows = self.rows
             arrived, removed = self._watch(run)
             self.appeared.update(arrived)
             self.opened.update(removed)
-            result = turns.result(run)
+            result = turns.game_result(run)
             assert result, f"seed {seed} never ended"
             spent = [stat for stat in ("health", "time") if not run.world.player.stats[stat]]
             self.endings["win" if result.outcome == "win" else spent[0] if spent else "dice"] += 1
 
     @staticmethod
     def _watch(run):
-        turns.begin(run, 1)
+        turns.start_game(run, 1)
         while not run.world.ending and run.world.turns < 2000:
-            turns.act(run)
+            turns.play_action(run)
         moved = [(thing, before) for thing, what, before in run.world.trail if what == "holder"]
         return {thing.entry.id for thing, _ in moved}, {thing.entry.id for thing, _ in moved if not thing.holder}
 

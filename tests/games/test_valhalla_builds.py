@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 
 import dungeonrules
 from dungeonrules import bundled
-from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.tools.playtest.simulation import simulate
 from dungeonrules.tools.playtest.simulation.playing import Version, play_run
 
@@ -50,7 +50,7 @@ def rules(tmp_path_factory):
     ],
 )
 def test_a_winner_has_the_build_that_it_is_named_for(rules, bot, skills):
-    runs = ((seed, new_run(rules, seed, bot)) for seed in range(50))
+    runs = ((seed, new_runtime(rules, seed, bot)) for seed in range(50))
     winner = next(run for seed, run in runs if play_run(run, Version.of(rules, bot), seed).outcome == "win")
     assert [thing.entry.id for thing in winner.world.player.contents if thing.kind.name == "skills"] == skills
 

@@ -12,7 +12,7 @@ from dungeonrules.interpreter.engine.bots import host_map
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.things import move
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.interpreter.engine.tape import Tape, Unanswered
+from dungeonrules.interpreter.engine.tape import NeedsAnswer, Tape
 from dungeonrules.interpreter.engine.view import view
 from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import NOWHERE, PackError
@@ -95,11 +95,11 @@ class Table:
 
     def __init__(self, rules, seed, players):
         self.run, self.notebook = host_map(rules, seed, players)[0], Notebook()
-        self.run.narrator.listening = True
+        self.run.narrator.narrating = True
 
     def act(self, answers):
         self.run.world.trail, self.run.narrator.events, self.run.chooser = [], [], Tape(answers)
-        turns.act(self.run)
+        turns.play_action(self.run)
         return [event.text for event in self.run.narrator.events if event.kind in ("say", "end")]
 
     def set_down(self, tile, random):
@@ -110,7 +110,7 @@ class Table:
     def menu(self):
         try:
             self.act([])
-        except Unanswered as unanswered:
+        except NeedsAnswer as unanswered:
             return unanswered.ask()
 
     def all_that_is_seen(self):
@@ -275,7 +275,7 @@ def test_a_page_never_shows_a_tile_that_is_not_there():
                 for column in range(2, len(page.rows[row]), 4):
                     place = truth.get((x + (column - page.focus[0]) // 4, y + (row - page.focus[1]) // 2, floor))
                     drawn = page.rows[row][column - page.rows[row][column].character.isdigit()]  # as in `O12`
-                    assert drawn.character in (" ", place and place.entry.fields["symbol"].fixed)
+                    assert drawn.character in (" ", place and place.entry.fields["symbol"].constant)
 
 
 @pytest.mark.parametrize("symbol", SYMBOLS)

@@ -312,7 +312,7 @@ def test_a_player_who_does_as_the_notebook_says_gets_well_into_the_full_maze_wit
     for seed in range(games):
         player, random, truth, seen = Player(rules, seed=seed), Random(seed), {}, set()
         for _ in range(300):
-            cell, reading = player.game._run.world.player.holder.cells[0], player.notebook.reading(1)
+            cell, reading = player.game._runtime.world.player.holder.cells[0], player.notebook.reading(1)
             truth[reading.open_pages[0]] = minus(cell, reading.open_pages[0].pencil)
             seen.add(cell)
             assert len({minus(truth[page], at) for page, at in reading.sheets[0].placed.items()}) == 1
@@ -324,7 +324,13 @@ def test_a_player_who_does_as_the_notebook_says_gets_well_into_the_full_maze_wit
                 if not is_right:
                     player.hear(as_event("part", 1, Join(page, onto, offset)))
             found = pointer(player.notebook.reading(1))
-            way = "wait" if not found else found.route.moves[0].way if found.route.moves else random.choice(found.ways)
+            way = (
+                "wait"
+                if not found
+                else found.route.moves[0].way
+                if found.route.moves
+                else random.choice(found.exit_by_direction)
+            )
             if player.walk(way.replace("wait", "skip")).game.result:
                 break
         reached += len(seen)

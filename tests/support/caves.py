@@ -3,7 +3,7 @@
 from functools import cache
 
 import dungeonrules
-from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 
 LEGEND = "{2: drip_gallery, 3: the_bins, 4: long_division, X: goal}"
@@ -15,8 +15,8 @@ def cave(*variants, **knobs):
 
 
 def begun(rules, seed):
-    run = new_run(rules, seed)
-    turns.begin(run, 1)
+    run = new_runtime(rules, seed)
+    turns.start_game(run, 1)
     return run
 
 

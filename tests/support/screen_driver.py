@@ -49,8 +49,8 @@ def read_on(front):
 
 def bots_answers(game, most=400):
     """The labels that the pack's own bot picks in the same game."""
-    run = bots.new_run(game.pack, game.seed, listening=True)
-    bots.play_out(run, game.players, most)
+    run = bots.new_runtime(game.pack, game.seed, narrating=True)
+    bots.play_game(run, game.players, most)
     return [event.text for event in run.narrator.events if event.kind == "answer"]
 
 

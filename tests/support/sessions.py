@@ -5,7 +5,7 @@ import sys
 from functools import cache
 
 import dungeonrules
-from dungeonrules.interpreter.engine.execution.menus import distinct, offer_ids, one_by_one
+from dungeonrules.interpreter.engine.execution.menus import flatten_offers, offer_ids, unique_ids
 from dungeonrules.session.session import Session
 
 from .paths import TESTS
@@ -47,14 +47,14 @@ class Scribe:
 
     def action(self, run, me, menu, offered):
         assert not run.world.is_out(me)
-        chosen, listed = self.bot.action(run, me, menu, offered), one_by_one(offered)
+        chosen, listed = self.bot.action(run, me, menu, offered), flatten_offers(offered)
         self.answers.append(offer_ids(listed)[listed.index(chosen)])
         return chosen
 
     def choice(self, run, me, topic, choices, at):
         assert not run.world.is_out(me)
         chosen = self.bot.choice(run, me, topic, choices, at)
-        self.answers.append(distinct(choice.id for choice in choices)[choices.index(chosen)])
+        self.answers.append(unique_ids(choice.id for choice in choices)[choices.index(chosen)])
         return chosen
 
     def number(self, run, me, *question):

@@ -12,7 +12,7 @@ from dungeonrules.console.playing.scoreboard import board
 from dungeonrules.console.playing.scoring import Item, account
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.session.session import Session
-from dungeonrules.text import show_number, signed
+from dungeonrules.text import format_number, format_signed
 
 _BANNERS = {"win": "bold black on green", "loss": "bold white on red", "draw": "bold black on yellow"}
 _NARROWEST_TEXT, _USUAL_TEXT = 26, 36
@@ -20,9 +20,9 @@ _LEAST_MAP = 5  # rows
 
 
 def _item_lines(items: list[Item], width: int) -> Lines:
-    widest = max(len(signed(amount)) for amount, _ in items)
+    widest = max(len(format_signed(amount)) for amount, _ in items)
     return [
-        words(f"{'' if at else signed(amount):>{widest}}  ", "green" if amount >= 0 else "bright_red") + line
+        words(f"{'' if at else format_signed(amount):>{widest}}  ", "green" if amount >= 0 else "bright_red") + line
         for amount, cause in items
         for at, line in enumerate(wrap([words(cause)], width - widest - 2))
     ]
@@ -76,7 +76,7 @@ class Summary:
         score: Lines = []
         if self._result.score is not None:
             room = height - len(ranks) - 2
-            score = [heading(f"Score: {show_number(self._result.score)}", width), *self._account(width, room), Text()]
+            score = [heading(f"Score: {format_number(self._result.score)}", width), *self._account(width, room), Text()]
         sheet = [Text(), *panel_columns(self._sheet, width)] * with_sheet
         lines = score + ranks + sheet * (len(score + ranks + sheet) <= height)
         return [fit(line, width) for line in lines][:height]

@@ -71,7 +71,7 @@ class Layout:
 def _height(menu: Menu) -> int:
     """As far as the pack tells. Directions share a line, and the options under them go two to a line."""
     actions = menu.actions.values()
-    listed = [each for each in actions if not each.items or DIRECTION_KIND.name not in each.items.type.each.kinds]
+    listed = [each for each in actions if not each.items or DIRECTION_KIND.name not in each.items.type.item_type.kinds]
     lines = sum(_LISTED if each.items else 0.5 if each.when and not each.why_not else 1 for each in listed)
     return 1 + ceil(lines if len(listed) == len(actions) else 1 + lines / 2)
 

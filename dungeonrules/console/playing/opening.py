@@ -20,7 +20,7 @@ from dungeonrules.packs import load
 from dungeonrules.problems import PackError, printable
 from dungeonrules.session.saving import saves, scores
 from dungeonrules.session.session import Session
-from dungeonrules.text import capital
+from dungeonrules.text import capitalise
 
 Front = FullScreen | Plain
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."
@@ -90,7 +90,7 @@ def _scores(pack: str | None) -> Lines:
 def _new_game(front: Front, name: str) -> Session | None:
     game = _glance(name)
     title = f"{game.title}, by {game.author}" if game.author else game.title
-    variants = (Option(variant, capital(variant), about) for variant, about in game.variants.items())
+    variants = (Option(variant, capitalise(variant), about) for variant, about in game.variants.items())
     options = _best_first([Option(_STANDARD, "Standard", "The game by its author's rules."), *variants])
     options += [Option(_RULES, "How to play", key="r"), Option(_SCORES, "Scores", key="s")]
     while picked := front.choose(title, game.about, Question("choice", "Which rules?", tuple(options))):

@@ -23,7 +23,7 @@ from dungeonrules.session.commands import commands
 from dungeonrules.session.menu import Menu, Row
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.session import Session
-from dungeonrules.text import signed
+from dungeonrules.text import format_signed
 
 _SHORT = {"?": "help", "q": "quit", "U": "undo", "W": "why", "J": "journal", "R": "reload", "M": "map", "S": "sheet"}
 _TERMINAL_LINE = 4_095  # bytes that Linux keeps of a line as it is typed
@@ -141,7 +141,7 @@ class Plain:
         from dungeonrules.console.playing.scoring import account  # with the rulebook's wording, which is slow to import
 
         items, rule = account(self._now)
-        say(*(f"  {signed(amount)}: {cause}" for amount, cause in items), *filter(None, [rule]))
+        say(*(f"  {format_signed(amount)}: {cause}" for amount, cause in items), *filter(None, [rule]))
         say(*["Type map to see the whole map."] * has_map)
 
     def _take(self, row: Row, typed: str) -> bool:

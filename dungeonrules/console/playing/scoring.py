@@ -7,14 +7,14 @@ from contextlib import suppress
 from fractions import Fraction
 
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.interpreter.model.expressions import Call, Conditional, Operation, Read, Sign, UseFormula
+from dungeonrules.interpreter.model.expressions import Call, Conditional, FormulaCall, Operation, Operator, Read
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import PackError
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.session import Session
 from dungeonrules.session.story import change_in
-from dungeonrules.text import capital, show_number
+from dungeonrules.text import capitalise, format_number
 from dungeonrules.tools.rulebook.voice import Lexicon, Voice
 from dungeonrules.tools.rulebook.wording import value as in_words
 
@@ -30,7 +30,7 @@ _FIGURE = re.compile(r"-?\d{1,18}(\.\d{1,18}|/[1-9]\d{0,17})?")
 def account(session: Session) -> tuple[list[Item], str]:
     """Items that add up to the score; or else the rule, in the help's words if it has any."""
     game, formula = session.game, session.game.pack.game.score
-    if formula is None or game.result is None or game.result.score is None or formula.is_fixed or formula.rolls:
+    if formula is None or game.result is None or game.result.score is None or formula.is_constant or formula.rolls:
         return [], ""
     voice = Voice(Lexicon(game.pack))
     with suppress(PackError, RecursionError):
@@ -48,8 +48,8 @@ def account(session: Session) -> tuple[list[Item], str]:
 def _terms(game: Playthrough, part: Expression, sign: int) -> list[tuple[int, Expression]]:
     """Of the branch that applies."""
     match part:
-        case Operation(sign=Sign.ADD | Sign.SUBTRACT, parts=(left, right)) if part.size() < _MOST_TERMS:
-            return _terms(game, left, sign) + _terms(game, right, sign if part.sign is Sign.ADD else -sign)
+        case Operation(operator=Operator.ADD | Operator.SUBTRACT, parts=(left, right)) if part.size() < _MOST_TERMS:
+            return _terms(game, left, sign) + _terms(game, right, sign if part.operator is Operator.ADD else -sign)
         case Conditional(parts=(test, yes, no)):
             return _terms(game, yes if game.value_of(test) else no, sign)
         case Call(function=function) if function.name in ("min", "max"):
@@ -57,21 +57,21 @@ def _terms(game: Playthrough, part: Expression, sign: int) -> list[tuple[int, Ex
             return _terms(
                 game, next((each for each in part.parts if game.value_of(each) == value), part.parts[0]), sign
             )
-        case UseFormula(formula=formula) if not formula.parameters and not part.is_fixed:
+        case FormulaCall(formula=formula) if not formula.parameters and not part.is_constant:
             return _terms(game, formula.tree, sign)
     return [(sign, part)]
 
 
 def _term(game: Playthrough, term: Expression, voice: Voice) -> str:
-    if term.is_fixed:
+    if term.is_constant:
         return "For getting there"
-    varying = [part for part in term.parts if not part.is_fixed] if isinstance(term, Operation) else []
-    if len(varying) == 1 and isinstance(term, Operation) and term.sign is Sign.MULTIPLY:
-        each = next(part.fixed for part in term.parts if part.is_fixed)
-        count = show_number(game.value_of(varying[0]))
-        return f"{capital(in_words(varying[0], voice))}: {count}, at {show_number(each)} each"
-    return capital(in_words(term, voice)) + (
-        f" ({show_number(game.value_of(varying[0]))})" if len(varying) == 1 else ""
+    varying = [part for part in term.parts if not part.is_constant] if isinstance(term, Operation) else []
+    if len(varying) == 1 and isinstance(term, Operation) and term.operator is Operator.MULTIPLY:
+        each = next(part.constant for part in term.parts if part.is_constant)
+        count = format_number(game.value_of(varying[0]))
+        return f"{capitalise(in_words(varying[0], voice))}: {count}, at {format_number(each)} each"
+    return capitalise(in_words(term, voice)) + (
+        f" ({format_number(game.value_of(varying[0]))})" if len(varying) == 1 else ""
     )
 
 

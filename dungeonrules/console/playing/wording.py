@@ -8,7 +8,7 @@ from dungeonrules.quoting import for_shell
 from dungeonrules.session.saving import saves, scores
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.session import Session
-from dungeonrules.text import show_number
+from dungeonrules.text import format_number
 
 FIRST = "Start here"  # what a game or variant that suits a newcomer says of itself
 OUTCOMES = {"win": "Won", "loss": "Lost", "draw": "Drawn"}
@@ -41,7 +41,7 @@ def ending(session: Session) -> str:
     game, result = session.game, session.game.result
     assert result
     rank = f", {standing(session, ranked)}" if len(ranked := rivals(session)) > 1 else ""
-    score = "" if result.score is None else f" Score: {show_number(result.score)}{rank}."
+    score = "" if result.score is None else f" Score: {format_number(result.score)}{rank}."
     return f"{verdict(game)}, after {counted(game.turn, 'turn')}.{score} Seed: {game.seed}."
 
 

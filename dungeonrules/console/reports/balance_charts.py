@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
-from dungeonrules.text import capital, title
+from dungeonrules.text import capitalise, humanise
 from dungeonrules.tools.playtest.balance.findings import Finding, is_the_way_to_win
 from dungeonrules.tools.playtest.balance.options import Question
 from dungeonrules.tools.playtest.balance.skill import all_bots, standing
@@ -88,7 +88,7 @@ def questions(study: Study, found: Sequence[Finding], everything: bool) -> Itera
         first.append(plain(f"  {what} if it is always taken, and if never; and how often the bot takes it.", "dim"))
         if study.habits:
             first = [plain(f"And after {' and '.join(habit.option.label for habit in study.habits)}?", "bold")]
-        name = plain(f"  {capital(heading(question))}  ") + plain(question.line, "dim")
+        name = plain(f"  {capitalise(heading(question))}  ") + plain(question.line, "dim")
         yield [*first * (index == 0), name, *_rivals(study, study.questions[question], everything)]
 
 
@@ -119,7 +119,7 @@ def entries(study: Study, everything: bool) -> list[Text]:
     most = max([abs(gaps[piece].value) for piece in shown] + [study.spans[measure] / 4])
     rows: Cells = [_dim("", "in games", "worth", "", "", "")] if shown else []
     for piece in shown:
-        gap, name = gaps[piece], _name(title(piece.name)) + Text("*" * piece.is_replaced)
+        gap, name = gaps[piece], _name(humanise(piece.name)) + Text("*" * piece.is_replaced)
         drawn = Text() if gap.estimate.within_noise else bar(abs(gap.value) / most, _BAR // 2)
         drawn.stylize("red" if gap.value < 0 else "cyan")
         figures = signed(gap), *_dim(plus_or_minus(measure, gap.margin()))

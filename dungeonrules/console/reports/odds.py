@@ -12,7 +12,7 @@ from dungeonrules import limits
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.interpreter.model.numbers import Number
-from dungeonrules.text import show_number
+from dungeonrules.text import format_number
 from dungeonrules.tools.odds.answer import Answer
 from dungeonrules.tools.odds.tables import ByModifier
 
@@ -43,7 +43,9 @@ def _short(chance: Fraction) -> bool:
 
 
 def _name(value: Any) -> str:
-    return ("no", "yes")[value] if isinstance(value, bool) else value if isinstance(value, str) else show_number(value)
+    return (
+        ("no", "yes")[value] if isinstance(value, bool) else value if isinstance(value, str) else format_number(value)
+    )
 
 
 def _notes(answer: Answer) -> Iterator[Text]:

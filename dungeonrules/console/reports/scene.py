@@ -7,7 +7,7 @@ from rich.text import Text
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.stakes import lines_of
-from dungeonrules.text import capital, show_number, signed
+from dungeonrules.text import capitalise, format_number, format_signed
 from dungeonrules.tools.odds.scenes import Played
 from dungeonrules.tools.odds.stakes import End, What
 
@@ -30,8 +30,8 @@ def print_scene(title: str, played: Played, bot: str, is_fight: bool, everything
         sections.insert(1, _chart(results, everything, console.width))
     for each in stakes.prospects if everything else ():
         if each.what is What.SHIFTS and len(each.chances) > 1:
-            name = f"{capital(each.whose)} {each.name}".strip()
-            amounts = [(chance, f"{name} {signed(by)}") for by, chance in sorted(each.chances.items())]
+            name = f"{capitalise(each.whose)} {each.name}".strip()
+            amounts = [(chance, f"{name} {format_signed(by)}") for by, chance in sorted(each.chances.items())]
             sections.append(_chart(amounts, everything, console.width))
     console.print(Text("\n\n").join(Text("\n").join(lines) for lines in sections), soft_wrap=True)
 
@@ -45,7 +45,7 @@ def in_order(results: dict[Any, float]) -> list[tuple[Any, float]]:
 def _name(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "nothing" if value is None else value if isinstance(value, str) else show_number(value)
+    return "nothing" if value is None else value if isinstance(value, str) else format_number(value)
 
 
 def _chart(lines: list[tuple[float, str]], everything: bool, width: int) -> list[Text]:

@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import compile_body
 from dungeonrules.interpreter.engine.execution import turns
-from dungeonrules.interpreter.engine.execution.forks import attempt, fork
+from dungeonrules.interpreter.engine.execution.forks import fork, try_action
 from dungeonrules.interpreter.engine.execution.map_building import build
 from dungeonrules.interpreter.engine.execution.menus import menu_for, offers_named
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.execution.turns import actor_for
-from dungeonrules.interpreter.engine.runtime import Offer, Offers, Run
+from dungeonrules.interpreter.engine.runtime import Offer, Offers, Runtime
 from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Policy
 from dungeonrules.interpreter.model.things import Kind, Thing
 from dungeonrules.interpreter.model.types import FLAG
-from dungeonrules.interpreter.state.chance import Chance, Unopened
+from dungeonrules.interpreter.state.chance import Chance, LazyChance
 from dungeonrules.interpreter.state.fuel import Work
-from dungeonrules.interpreter.state.world import Outcome, World, Write
+from dungeonrules.interpreter.state.world import Outcome, TrailEntry, World
 
 _ID = attrgetter("entry.id")
 _PATIENCE = 10  # actions to let pass after a search that found nothing
@@ -63,10 +63,10 @@ class _Search:
         self.sheet: Callable[[Thing], Hashable] = _outline if rough else _sheet
         self.gave_up = False
 
-    def plan(self, run: Run, me: Thing) -> list[_Move]:
+    def plan(self, runtime: Runtime, me: Thing) -> list[_Move]:
         """The next move last; none if no win was found."""
         allowed = min(self.left, limits.SEARCH)
-        with fork(run, self.chance) as trial:
+        with fork(runtime, self.chance) as trial:
             move, spent = self._winning_move(trial, me, allowed)
         self.left -= spent
         self.gave_up = spent > allowed and not move
@@ -76,24 +76,24 @@ class _Search:
             move = move.before
         return plan
 
-    def _winning_move(self, run: Run, me: Thing, allowed: int) -> tuple[_Move | None, int]:
+    def _winning_move(self, runtime: Runtime, me: Thing, allowed: int) -> tuple[_Move | None, int]:
         """It leads back to the others. Also gives the steps spent."""
-        world, start, spent = run.world, len(run.world.trail), 0
+        world, start, spent = runtime.world, len(runtime.world.trail), 0
         seen = {_outline(me) if self.rough else _whole_position(world, start)}
-        frontier: deque[tuple[_Move | None, list[Write]]] = deque([(None, [])])
-        meter, trail = run.meter, world.trail
+        frontier: deque[tuple[_Move | None, list[TrailEntry]]] = deque([(None, [])])
+        fuel, trail = runtime.fuel, world.trail
         while frontier and spent <= allowed:
             last, changes = frontier.popleft()
             world.rewind(start)
             world.redo(changes)
-            spent += meter.refill() + len(self.names)
-            sheet, mark, menu = self.sheet(me), len(trail), menu_for(run, me)
-            actor = actor_for(run, me, menu) if menu else me
-            for name, number, offer in self._moves(run, actor, menu) if menu else ():
+            spent += fuel.refill() + len(self.names)
+            sheet, mark, menu = self.sheet(me), len(trail), menu_for(runtime, me)
+            actor = actor_for(runtime, me, menu) if menu else me
+            for name, number, offer in self._moves(runtime, actor, menu) if menu else ():
                 assert menu
-                attempt(run, actor, menu, offer, check_ends=True)
-                spent += max(meter.note(Work.BUILDING), 0) if meter.paid else 0
-                spent += meter.refill() + costs.TRY_ACTION + len(trail) - start
+                try_action(runtime, actor, menu, offer, check_ends=True)
+                spent += max(fuel.note(Work.BUILDING), 0) if fuel.paid else 0
+                spent += fuel.refill() + costs.TRY_ACTION + len(trail) - start
                 if ending := world.ending:
                     if ending.outcome is Outcome.WIN and ending.player is me:
                         return _Move(sheet, name, number, last), spent
@@ -107,15 +107,15 @@ class _Search:
                     break
         return None, spent
 
-    def _moves(self, run: Run, me: Thing, menu: Menu) -> list[tuple[str, int, Offer]]:
+    def _moves(self, runtime: Runtime, me: Thing, menu: Menu) -> list[tuple[str, int, Offer]]:
         moves = []
         for name in self.names:
-            for number, offer in enumerate(offers_named(run, me, menu, name)):
+            for number, offer in enumerate(offers_named(runtime, me, menu, name)):
                 moves.append((name, number, offer))
         return moves
 
 
-class Searcher(Bot):
+class SearchBot(Bot):
     """Follows its plan while the game goes as foreseen. With no win in sight, it plays as any other bot."""
 
     def __init__(self, policy: Policy, chance: Chance) -> None:
@@ -126,24 +126,24 @@ class Searcher(Bot):
         self.waiting: dict[Thing, int] = {}
         self.gave_up = False  # some search ran out of steps before it had found a win, or seen that there is none
 
-    def prefer(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
-        player = run.world.player  # who is not `me`, in a party
+    def prefer(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
+        player = runtime.world.player  # who is not `me`, in a party
         search, plan = self.plans.get(player, (self.rough, []))
         if not plan or plan[-1].sheet != search.sheet(player):
-            search, plan = self.plans[player] = self._plan(run, player)
+            search, plan = self.plans[player] = self._plan(runtime, player)
         if plan:
             move = plan.pop()
-            if offer := offers_named(self._mind(run), me, menu, move.name)[move.number : move.number + 1]:
+            if offer := offers_named(self._mind(runtime), me, menu, move.name)[move.number : move.number + 1]:
                 return offer[0]
-        return super().prefer(run, me, menu, offered)
+        return super().prefer(runtime, me, menu, offered)
 
-    def _plan(self, run: Run, me: Thing) -> tuple[_Search, list[_Move]]:
+    def _plan(self, runtime: Runtime, me: Thing) -> tuple[_Search, list[_Move]]:
         self.waiting[me] = self.waiting.get(me, 0) - 1
         if self.waiting[me] > 0:
             return self.rough, []
         for search in (self.rough, self.exact):
             left = search.left
-            plan = search.plan(run, me)
+            plan = search.plan(runtime, me)
             self.work += left - search.left
             if plan:
                 return search, plan
@@ -153,28 +153,28 @@ class Searcher(Bot):
 
 
 def bot_for(policy: Policy, seed: int) -> Bot:
-    return (Searcher if policy.searches else Bot)(policy, Unopened(abs(seed) + 2**64))
+    return (SearchBot if policy.searches else Bot)(policy, LazyChance(abs(seed) + 2**64))
 
 
-def new_run(pack: Pack, seed: int, bot: str | None = None, listening: bool = False) -> Run:
+def new_runtime(pack: Pack, seed: int, bot: str | None = None, narrating: bool = False) -> Runtime:
     chooser = bot_for(pack.bots[bot or pack.game.bot], seed)
-    return Run(pack, compile_body, World(), Chance.seeded(seed), chooser, listening)
+    return Runtime(pack, compile_body, World(), Chance.seeded(seed), chooser, narrating)
 
 
-def play_out(run: Run, players: int, most_actions: int) -> None:
+def play_game(runtime: Runtime, players: int, most_actions: int) -> None:
     """Play from the start until the game ends or has taken `most_actions`."""
-    turns.begin(run, players)
-    while not run.world.ending and run.world.turns < most_actions:
-        run.world.trail.clear()
-        turns.act(run)
+    turns.start_game(runtime, players)
+    while not runtime.world.ending and runtime.world.turns < most_actions:
+        runtime.world.trail.clear()
+        turns.play_action(runtime)
 
 
-def host_map(pack: Pack, seed: int, players: int, name: str | None = None) -> tuple[Run, Blueprint]:
+def host_map(pack: Pack, seed: int, players: int, name: str | None = None) -> tuple[Runtime, Blueprint]:
     """A game as it starts. If that has no map, or not the one named, the map is built there and then."""
-    run = new_run(pack, seed)
-    turns.begin(run, players)
-    built = run.world.map.blueprint
+    runtime = new_runtime(pack, seed)
+    turns.start_game(runtime, players)
+    built = runtime.world.map.blueprint
     blueprint = pack.maps[name or built or next(iter(pack.maps))]
     if blueprint.name != built:
-        turns.as_action(run, lambda: build(run, blueprint, blueprint.at), then_ends=False)
-    return run, blueprint
+        turns.run_as_action(runtime, lambda: build(runtime, blueprint, blueprint.at), then_ends=False)
+    return runtime, blueprint

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dungeonrules.interpreter.engine.execution.values import describe, read
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.execution.values import format_value, read_member
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.view import PanelView, nearby, subjects
 from dungeonrules.interpreter.maps.picture import Pin
 from dungeonrules.interpreter.model.expressions import Conditional, Text
@@ -15,7 +15,7 @@ from dungeonrules.interpreter.model.pack import PanelItem
 from dungeonrules.interpreter.model.things import DIRECTION_KIND, Place, Stat, Thing
 from dungeonrules.interpreter.model.tree import Expression, Formula
 from dungeonrules.problems import PackError
-from dungeonrules.text import capital, signed, title
+from dungeonrules.text import capitalise, format_signed, humanise
 
 MOST_THINGS = 200
 
@@ -27,9 +27,9 @@ class Description(NamedTuple):
     facts: str  # its stats, and what it gives
 
 
-def value_of(run: Run, me: Thing, expression: Expression) -> Any:
+def evaluate(runtime: Runtime, me: Thing, expression: Expression) -> Any:
     """Of a part of a formula that takes no values."""
-    return expression.fixed if expression.is_fixed else _alone(expression).run(run, me)
+    return expression.constant if expression.is_constant else _alone(expression).run(runtime, me)
 
 
 @lru_cache(maxsize=1_000)
@@ -37,14 +37,14 @@ def _alone(expression: Expression) -> Formula:
     return Formula("", expression.at).define(expression)
 
 
-def on_the_sheet(run: Run, me: Thing, panels: Sequence[PanelView]) -> list[Description]:
+def describe_panels(runtime: Runtime, me: Thing, panels: Sequence[PanelView]) -> list[Description]:
     """The things that the panels are of or name, as far as there is more to say of them than the panels do."""
-    run = run.backstage
-    run.meter.refill()
+    runtime = runtime.for_display
+    runtime.fuel.refill()
     things: list[Thing] = []
     with suppress(PackError):  # the view reports it
-        things.extend(_on_panels(run, me) if run.pack.screen else (*nearby(run, me), *me.contents))
-    found = _describe_all(run, me, (thing for thing in things if thing is not me))
+        things.extend(_on_panels(runtime, me) if runtime.pack.screen else (*nearby(runtime, me), *me.contents))
+    found = _describe_all(runtime, me, (thing for thing in things if thing is not me))
     names = {panel.title for panel in panels} | {line[0].text for each in panels if each.is_list for line in each.lines}
     shown = "\n".join(reading.text for panel in panels for line in panel.lines for reading in line)
     news = (
@@ -54,81 +54,86 @@ def on_the_sheet(run: Run, me: Thing, panels: Sequence[PanelView]) -> list[Descr
     return [each for each in dict.fromkeys(news) if each.about or each.facts]
 
 
-def at_pin(run: Run, me: Thing, pin: Pin) -> list[Description]:
+def describe_pin(runtime: Runtime, me: Thing, pin: Pin) -> list[Description]:
     """The place first."""
-    run = run.backstage
-    run.meter.refill()
-    place = _describe_all(run, me, [pin.place] if pin.place else []) or [Description("", "", "", "")]
-    return [place[0]._replace(name=capital(pin.name)), *_describe_all(run, me, pin.held)]
+    runtime = runtime.for_display
+    runtime.fuel.refill()
+    place = _describe_all(runtime, me, [pin.place] if pin.place else []) or [Description("", "", "", "")]
+    return [place[0]._replace(name=capitalise(pin.name)), *_describe_all(runtime, me, pin.held)]
 
 
-def _on_panels(run: Run, me: Thing) -> Iterator[Thing]:
-    for panel in run.pack.screen:
-        for subject in subjects(run, me, panel):
+def _on_panels(runtime: Runtime, me: Thing) -> Iterator[Thing]:
+    for panel in runtime.pack.screen:
+        for subject in subjects(runtime, me, panel):
             yield subject
             for item in (item for line in panel.lines for item in line):
-                if not item.when or item.when.run(run, subject):
-                    yield from _named_in(run, subject, item)
+                if not item.when or item.when.run(runtime, subject):
+                    yield from _named_in(runtime, subject, item)
 
 
-def _named_in(run: Run, me: Thing, item: PanelItem) -> Iterator[Thing]:
+def _named_in(runtime: Runtime, me: Thing, item: PanelItem) -> Iterator[Thing]:
     """Only those whose names are there to be read."""
     if item.text:
-        shown, values = describe(run, item.text.run(run, me), item.at), list(_blanks(run, me, item.text.tree))
+        shown, values = (
+            format_value(runtime, item.text.run(runtime, me), item.at),
+            list(_blanks(runtime, me, item.text.tree)),
+        )
     else:
         stat = me.kind.stats.get(item.stat)
-        values = [None if stat and stat.face_down else read(run, me, me, item.stat, item.at)]
-        shown = describe(run, values[0], item.at)
+        values = [None if stat and stat.face_down else read_member(runtime, me, me, item.stat, item.at)]
+        shown = format_value(runtime, values[0], item.at)
     for value in values:
         for thing in value if isinstance(value, tuple) else [value]:
-            if isinstance(thing, Thing) and describe(run, thing, item.at).lower() in shown.lower():
+            if isinstance(thing, Thing) and format_value(runtime, thing, item.at).lower() in shown.lower():
                 yield thing
 
 
-def _blanks(run: Run, me: Thing, text: Expression) -> Iterator[Any]:
+def _blanks(runtime: Runtime, me: Thing, text: Expression) -> Iterator[Any]:
     """What is filled in, also within a text that is itself filled in."""
     match text:
         case Text(parts=parts):
             for part in parts:
-                yield from _blanks(run, me, part)
+                yield from _blanks(runtime, me, part)
         case Conditional(parts=(test, yes, no)):
-            yield from _blanks(run, me, yes if value_of(run, me, test) else no)
+            yield from _blanks(runtime, me, yes if evaluate(runtime, me, test) else no)
         case _:
-            yield value_of(run, me, text)
+            yield evaluate(runtime, me, text)
 
 
-def _describe_all(run: Run, me: Thing, things: Iterable[Thing]) -> list[Description]:
+def _describe_all(runtime: Runtime, me: Thing, things: Iterable[Thing]) -> list[Description]:
     found: dict[Description, None] = {}
     for thing in list(dict.fromkeys(things))[:MOST_THINGS]:
         with suppress(PackError):  # what cannot be worked out just now has nothing to say
-            if thing.kind is not DIRECTION_KIND and (thing is thing.entry or run.narrator.knowledge.is_in_sight(thing)):
-                found[_describe(run, me, thing)] = None
+            if thing.kind is not DIRECTION_KIND and (
+                thing is thing.entry or runtime.narrator.knowledge.is_in_sight(thing)
+            ):
+                found[_describe(runtime, me, thing)] = None
     return list(found)
 
 
-def _describe(run: Run, me: Thing, thing: Thing) -> Description:
+def _describe(runtime: Runtime, me: Thing, thing: Thing) -> Description:
     at = thing.entry.at
-    name, colour, about = (str(read(run, me, thing, field, at)) for field in ("name", "colour", "about"))
-    if (written := thing.entry.fields.get("about")) and run.pack.tells_a_secret(written.tree):
+    name, colour, about = (str(read_member(runtime, me, thing, field, at)) for field in ("name", "colour", "about"))
+    if (written := thing.entry.fields.get("about")) and runtime.pack.reveals_secret(written.tree):
         about = ""
-    facts = [f"{stat.label} {describe(run, value, at)}" for stat, value in _telling_stats(run, thing)]
+    facts = [f"{stat.label} {format_value(runtime, value, at)}" for stat, value in _telling_stats(runtime, thing)]
     for given, bonus in thing.entry.gives.items():
         stat = me.kind.stats.get(given)
-        if not about and not (stat and stat.hidden) and isinstance(bonus.fixed, Number):
-            facts.append(f"{signed(bonus.fixed)} {stat.label if stat else title(given)}")
-    run.meter.spend(len(name) + len(about) + sum(map(len, facts)), at)
-    return Description(capital(name), colour, about.strip(), ", ".join(facts))
+        if not about and not (stat and stat.hidden) and isinstance(bonus.constant, Number):
+            facts.append(f"{format_signed(bonus.constant)} {stat.label if stat else humanise(given)}")
+    runtime.fuel.spend(len(name) + len(about) + sum(map(len, facts)), at)
+    return Description(capitalise(name), colour, about.strip(), ", ".join(facts))
 
 
-def _telling_stats(run: Run, thing: Thing) -> Iterator[tuple[Stat, Any]]:
+def _telling_stats(runtime: Runtime, thing: Thing) -> Iterator[tuple[Stat, Any]]:
     """Those that the pack's panels show. If it shows none, then whatever numbers are not 0."""
     if isinstance(thing, Place):
         return
-    on_panels = {item.stat for panel in run.pack.screen for line in panel.lines for item in line}
+    on_panels = {item.stat for panel in runtime.pack.screen for line in panel.lines for item in line}
     open_stats = [stat for stat in thing.kind.stats.values() if not stat.hidden and not stat.face_down]
     listed = [stat for stat in open_stats if stat.name in on_panels]
     for stat in listed or open_stats:
         with suppress(PackError):  # an entry's stat may be rolled only when it appears
-            value = read(run, thing, thing, stat.name, stat.at)
+            value = read_member(runtime, thing, thing, stat.name, stat.at)
             if listed or (type(value) is not bool and isinstance(value, Number) and value):
                 yield stat, value

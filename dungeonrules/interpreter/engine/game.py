@@ -10,16 +10,16 @@ from dungeonrules import limits
 from dungeonrules.interpreter.engine.compiler import compile_body, rules_under_way
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.forks import fork
-from dungeonrules.interpreter.engine.narration.events import Event, Question, Result
-from dungeonrules.interpreter.engine.rollout import Retrial
-from dungeonrules.interpreter.engine.runtime import Run
-from dungeonrules.interpreter.engine.tape import Tape, Unanswered, WrongAnswer, understand
+from dungeonrules.interpreter.engine.narration.events import Event, GameResult, Question
+from dungeonrules.interpreter.engine.rollout import Rollout
+from dungeonrules.interpreter.engine.runtime import Runtime
+from dungeonrules.interpreter.engine.tape import NeedsAnswer, Tape, WrongAnswer, parse_answer
 from dungeonrules.interpreter.engine.view import View, view
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.chance import Chance
-from dungeonrules.interpreter.state.fuel import Meter
-from dungeonrules.interpreter.state.world import World, Write
+from dungeonrules.interpreter.state.fuel import Fuel
+from dungeonrules.interpreter.state.world import TrailEntry, World
 from dungeonrules.problems import PackError
 
 __all__ = ["Game", "WrongAnswer"]
@@ -28,7 +28,7 @@ __all__ = ["Game", "WrongAnswer"]
 class Finished(NamedTuple):
     """What it takes to go back to the start of an action."""
 
-    trail: list[Write]
+    trail: list[TrailEntry]
     dice: Any
     steps: int = 0  # that it took, which is a measure of the memory that its trail holds
 
@@ -74,26 +74,26 @@ class Game:
             raise TypeError("`Game` takes a pack that has been loaded: write `Game(dungeonrules.load(NAME))`.")
         self.players, self.seed = seats(rules, players), seed_for(seed)
         tape = Tape(own_dice=own_dice)
-        self._take_up(Run(rules, compile_body, World(), Chance.seeded(self.seed), tape, listening=True), tape)
+        self._take_up(Runtime(rules, compile_body, World(), Chance.seeded(self.seed), tape, narrating=True), tape)
 
-    def _take_up(self, run: Run, tape: Tape) -> None:
+    def _take_up(self, runtime: Runtime, tape: Tape) -> None:
         """Go on from the start of an action."""
-        self.pack = run.pack
+        self.pack = runtime.pack
         self.question: Question | None = None
-        self.result: Result | None = None
+        self.result: GameResult | None = None
         self.events: list[Event] = []  # what the last answer brought about
-        self._run, self._tape = run, tape
-        self._dice = run.chance.generator.getstate()  # as it was when the current action began
+        self._runtime, self._tape = runtime, tape
+        self._dice = runtime.chance.generator.getstate()  # as it was when the current action began
         self._finished: list[Finished] = []
         self._play()
 
     def view(self) -> View:
-        return view(self._run, self._viewer, actor=self.question.actor if self.question else "")
+        return view(self._runtime, self._viewer, actor=self.question.actor if self.question else "")
 
     @property
     def _viewer(self) -> Thing:
         """Whoever's turn it is; or, if they have just been put out, whoever is asked in their place."""
-        world = self._run.world
+        world = self._runtime.world
         return world.seated[self.question.seat - 1] if self.question and world.is_out(world.player) else world.player
 
     def answer(self, answer: str | int) -> list[Event]:
@@ -101,9 +101,9 @@ class Game:
         if self.question is None:
             raise WrongAnswer("The game is over.")
         before, finished, events = self._tape.answers, len(self._finished), self.events
-        self._tape.answers = [*before, understand(self.question, answer)]
+        self._tape.answers = [*before, parse_answer(self.question, answer)]
         try:
-            self._play(told=self._run.narrator.events)
+            self._play(told=self._runtime.narrator.events)
         except PackError:
             while len(self._finished) > finished:
                 self._step_back()
@@ -115,19 +115,19 @@ class Game:
         return self.events
 
     @contextmanager
-    def _fork(self, answer: str | int, meter: Meter, at_answer: Callable[[Run], None]) -> Iterator[Retrial]:
+    def _fork(self, answer: str | int, fuel: Fuel, at_answer: Callable[[Runtime], None]) -> Iterator[Rollout]:
         """For trying what an answer would bring about, up to the next question. The game is left as it is."""
         assert self.question
-        tape = Tape([*self._tape.answers, understand(self.question, answer)], self._tape.own_dice)
-        with fork(self._run, self._dice_so_far(), tape, back_to=0) as trial:
-            trial.meter = meter
-            yield Retrial(trial, tape, self.players, at_answer)
+        tape = Tape([*self._tape.answers, parse_answer(self.question, answer)], self._tape.own_dice)
+        with fork(self._runtime, self._dice_so_far(), tape, back_to=0) as trial:
+            trial.fuel = fuel
+            yield Rollout(trial, tape, self.players, at_answer)
 
     def _play_again(self, tape: Tape) -> None:
         """The current action in silence, with the answers so far put on another tape. The game is left as it is."""
         tape.answers, tape.own_dice = list(self._tape.answers), self._tape.own_dice
-        with fork(self._run, self._dice_so_far(), tape, back_to=0) as trial:
-            trial.leaves_tracks = True
+        with fork(self._runtime, self._dice_so_far(), tape, back_to=0) as trial:
+            trial.records_visits = True
             self._act(trial)
 
     def _dice_so_far(self) -> Chance:
@@ -142,41 +142,41 @@ class Game:
 
     def _play(self, told: list[Event] | None = None) -> None:
         """Run the current action from its start, and on to the next open question or the end."""
-        run, world = self._run, self._run.world
+        runtime, world = self._runtime, self._runtime.world
         world.rewind()
-        run.chance.generator.setstate(self._dice)
+        runtime.chance.generator.setstate(self._dice)
         self._tell_only_what_follows(told)
         self.question, self.events, old = None, [], len(told or ())
         while not world.ending:
-            run.narrator.events, self._tape.position = [], 0
+            runtime.narrator.events, self._tape.position = [], 0
             try:
-                self._act(run)
-            except Unanswered as unanswered:
+                self._act(runtime)
+            except NeedsAnswer as unanswered:
                 self.question, self._under_way = unanswered.ask(), rules_under_way(unanswered)
-            self.events += run.narrator.events[old:]
+            self.events += runtime.narrator.events[old:]
             if self.question:
                 break
-            self._finished.append(Finished(world.trail, self._dice, run.meter.spent))
-            world.trail, self._dice, self._tape.answers, old = [], run.chance.generator.getstate(), [], 0
-        self.result = turns.result(run)
+            self._finished.append(Finished(world.trail, self._dice, runtime.fuel.spent))
+            world.trail, self._dice, self._tape.answers, old = [], runtime.chance.generator.getstate(), [], 0
+        self.result = turns.game_result(runtime)
 
-    def _act(self, run: Run) -> None:
-        if run.world.seated:
-            turns.act(run)
+    def _act(self, runtime: Runtime) -> None:
+        if runtime.world.seated:
+            turns.play_action(runtime)
         else:
-            turns.begin(run, self.players)
+            turns.start_game(runtime, self.players)
 
     def _tell_only_what_follows(self, told: list[Event] | None) -> None:
         """The action is run again in silence up to its newest answer, unless that would skip the player's own dice."""
-        narrator = self._run.narrator
+        narrator = self._runtime.narrator
 
         def catch_up() -> None:
-            narrator.events, narrator.listening = list(told or ()), True
+            narrator.events, narrator.narrating = list(told or ()), True
 
         narrator.begin_action()
-        narrator.listening = told is None or self._tape.own_dice
+        narrator.narrating = told is None or self._tape.own_dice
         self._tape.at_last_answer = None if told is None else catch_up
 
     def _step_back(self) -> None:
-        self._run.world.rewind()
-        self._run.world.trail, self._dice, _ = self._finished.pop()
+        self._runtime.world.rewind()
+        self._runtime.world.trail, self._dice, _ = self._finished.pop()

@@ -1,4 +1,4 @@
-"""Taking the secrets out of a game, so that whatever would read one raises `Secret`.
+"""Taking the secrets out of a game, so that whatever would read one raises `SecretRead`.
 
 Nothing has to remember to check: the secrets are not there. It is all on the trail, so rewinding brings them back.
 """
@@ -7,26 +7,26 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NoReturn
 
-from dungeonrules.interpreter.engine.execution.values import read
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.execution.values import read_member
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.model.things import Exit, Kind, Map, Place, Thing
 from dungeonrules.interpreter.state.world import World
 
 
-class Secret(Exception):
+class SecretRead(Exception):
     """What comes next hangs on something that the players do not know."""
 
 
 def _refuse(*_: object) -> NoReturn:
-    raise Secret
+    raise SecretRead
 
 
-class Veiled:
+class Masked:
     """In place of a value. It may be handed on, and added to, but not looked at: even `isinstance` raises."""
 
-    def __add__(self, other: object) -> "Veiled":
-        return Veiled()
+    def __add__(self, other: object) -> "Masked":
+        return Masked()
 
     __radd__ = __sub__ = __rsub__ = __add__
     __getattribute__ = __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = _refuse
@@ -35,12 +35,12 @@ class Veiled:
     __len__ = __iter__ = __contains__ = __getitem__ = _refuse
 
 
-class _VeiledThing(Thing):
+class _MaskedThing(Thing):
     __slots__ = ()
     __getattribute__ = _refuse
 
 
-class _VeiledPlace(Place):
+class _MaskedPlace(Place):
     """All but its `stats`, which hold only those that may be known."""
 
     __slots__ = ()
@@ -49,7 +49,7 @@ class _VeiledPlace(Place):
         return super().__getattribute__(name) if name == "stats" else _refuse()
 
 
-class _VeiledMap(Map):
+class _MaskedMap(Map):
     """Even the number of its places is a secret."""
 
     __slots__ = ()
@@ -68,23 +68,23 @@ class _Known(dict[Any, Any]):
         return self[key]
 
 
-def veil(run: Run) -> int:
+def mask_secrets(runtime: Runtime) -> int:
     """Gives its cost, in steps."""
-    world = run.world
-    mark, looked_at = len(world.trail), veil_values(run)
-    places = run.narrator.knowledge.secret_places()
-    veil_exits(run, places)
-    veil_contents(world, [world.map] if run.pack.game.secret and not world.map.blueprint else places)
+    world = runtime.world
+    mark, looked_at = len(world.trail), mask_stats(runtime)
+    places = runtime.narrator.knowledge.secret_places()
+    mask_exits(runtime, places)
+    mask_contents(world, [world.map] if runtime.pack.game.secret and not world.map.blueprint else places)
     for place in places:
-        veil_place(world, place, _bookkeeping(place.kind))
-    if places or run.pack.game.secret:
-        world.set(world.map, "__class__", _VeiledMap)
+        mask_place(world, place, _bookkeeping(place.kind))
+    if places or runtime.pack.game.secret:
+        world.set(world.map, "__class__", _MaskedMap)
     return looked_at + len(places) + 2 * (len(world.trail) - mark)
 
 
-def veil_place(world: World, place: Place, but_for: Iterable[str]) -> None:
+def mask_place(world: World, place: Place, but_for: Iterable[str]) -> None:
     world.set(place, "stats", _Known({name: place.stats[name] for name in but_for}))
-    world.set(place, "__class__", _VeiledPlace)
+    world.set(place, "__class__", _MaskedPlace)
 
 
 @lru_cache
@@ -97,9 +97,9 @@ def _bookkeeping(kind: Kind) -> list[str]:
     return [name for name, stat in kind.stats.items() if stat.hidden and not stat.secret]
 
 
-def veil_values(run: Run) -> int:
+def mask_stats(runtime: Runtime) -> int:
     """Hidden stats and face-down lists, of all that is in the game or that a stat points to. Gives how much it read."""
-    secrets, world = run.pack.secret_stats, run.world
+    secrets, world = runtime.pack.secret_stats, runtime.world
     found = [world.map, *world.seated] if secrets else []
     seen, looked_at = set(found), 0
     for thing in found:
@@ -115,33 +115,39 @@ def veil_values(run: Run) -> int:
         for stat in secrets.get(thing.kind, ()):
             if stat.name in thing.stats:
                 cards = None if stat.secret else thing.stats[stat.name]
-                world.set_stat(thing, stat.name, (Veiled(),) * len(cards) if type(cards) is tuple else Veiled())
+                world.set_stat(thing, stat.name, (Masked(),) * len(cards) if type(cards) is tuple else Masked())
     return looked_at
 
 
-def veil_contents(world: World, holders: Iterable[Thing]) -> None:
+def mask_contents(world: World, holders: Iterable[Thing]) -> None:
     found = [thing for holder in holders for thing in holder.contents if not thing.seat]
     for thing in found:
         found += thing.contents
-        world.set(thing, "__class__", _VeiledThing)
+        world.set(thing, "__class__", _MaskedThing)
 
 
-def veil_exits(run: Run, secret: Iterable[Place]) -> None:
+def mask_exits(runtime: Runtime, secret: Iterable[Place]) -> None:
     """Of the other places."""
-    world, skipped = run.world, set(secret)
-    blueprint = run.pack.maps.get(world.map.blueprint)
+    world, skipped = runtime.world, set(secret)
+    blueprint = runtime.pack.maps.get(world.map.blueprint)
     if blueprint is None or blueprint.shown == "always":
         return
     if blueprint.shown == "explored" and not SHAPES[blueprint.shape].has_walls:
         return
     for place in world.map.contents:
         if isinstance(place, Place) and place not in skipped:
-            exits = () if blueprint.shown == "never" else tuple(exit for exit in place.exits if _is_seen(run, exit))
-            world.set(place, "ways", _Known({way: exit for way, exit in place.ways.items() if exit in exits}))
+            exits = () if blueprint.shown == "never" else tuple(exit for exit in place.exits if _is_seen(runtime, exit))
+            world.set(
+                place,
+                "exit_by_direction",
+                _Known({way: exit for way, exit in place.exit_by_direction.items() if exit in exits}),
+            )
             world.set(place, "exits", exits)
-            world.set(place, "unwalled", Veiled() if blueprint.shown == "never" else ())
+            world.set(place, "open_neighbours", Masked() if blueprint.shown == "never" else ())
 
 
-def _is_seen(run: Run, exit: Exit) -> bool:
+def _is_seen(runtime: Runtime, exit: Exit) -> bool:
     """A wall with no symbol looks like no exit at all."""
-    return not (wall := exit.standing) or bool(read(run, run.world.player, wall, "symbol", wall.entry.at))
+    return not (wall := exit.standing) or bool(
+        read_member(runtime, runtime.world.player, wall, "symbol", wall.entry.at)
+    )

@@ -9,9 +9,9 @@ from dungeonrules.interpreter.engine.narration.narrator import Narrator
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Page, Row, Table
 from dungeonrules.interpreter.model.things import Entry, Thing
-from dungeonrules.interpreter.model.tree import Body, Rule
+from dungeonrules.interpreter.model.tree import Compilable, Rule
 from dungeonrules.interpreter.state.chance import Chance
-from dungeonrules.interpreter.state.fuel import Meter
+from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.interpreter.state.world import World
 from dungeonrules.problems import Position
 
@@ -25,39 +25,39 @@ class Choice(NamedTuple):
 
     id: str
     value: Any
-    label: Callable[[Run], str] | None = None  # by default, the value's name
+    label: Callable[[Runtime], str] | None = None  # by default, the value's name
 
 
-class Barred(NamedTuple):
+class DisabledChoice(NamedTuple):
     """A choice that cannot be taken now."""
 
     choice: Choice
-    why: Callable[[Run], str]
+    why: Callable[[Runtime], str]
     place: int  # how many that can be taken come before it
 
 
 class Choices(list[Choice]):
     """With those that a person is shown besides."""
 
-    barred: Sequence[Barred] = ()
+    barred: Sequence[DisabledChoice] = ()
 
 
 class Chooser(Protocol):
     """Answers questions. `me` is who acts, who need not be the player that is asked."""
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer: ...
+    def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer: ...
 
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice: ...
+    def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice: ...
 
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int: ...
+    def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int: ...
 
-    def face(self, run: Run, dice: Dice, nth: int, drawn: int) -> int: ...
+    def face(self, runtime: Runtime, dice: Dice, nth: int, drawn: int) -> int: ...
 
 
-class Overseer(Protocol):
+class Observer(Protocol):
     """Sees what comes into a game, and may keep it out."""
 
-    def admit(self, run: Run, entry: Entry, is_named: bool) -> Entry | None:
+    def admit(self, runtime: Runtime, entry: Entry, is_named: bool) -> Entry | None:
         """What is to appear in its place. If the rule names the new thing, something must."""
 
     def turned_to(self, page: Page) -> None: ...
@@ -66,22 +66,22 @@ class Overseer(Protocol):
         """A map, which took so many steps fewer than its flat charge."""
 
 
-class Run:
+class Runtime:
     __slots__ = (
-        "_backstage",
+        "_for_display",
         "building",
         "chance",
         "chooser",
         "compile",
+        "fuel",
         "hooks_running",
+        "is_bot_thinking",
         "last_row",
-        "leaves_tracks",
-        "meter",
         "narrator",
-        "only_thinking",
-        "overseer",
+        "observer",
         "pack",
         "prompt",
+        "records_visits",
         "rows",
         "world",
     )
@@ -89,46 +89,46 @@ class Run:
     def __init__(
         self,
         pack: Pack,
-        compile: Callable[[Body, Pack, Meter], Callable[..., Any]],
+        compile: Callable[[Compilable, Pack, Fuel], Callable[..., Any]],
         world: World,
         chance: Chance,
         chooser: Chooser,
-        listening: bool = False,
+        narrating: bool = False,
     ) -> None:
         self.pack = pack
         self.compile = compile  # handed in, since compiled rules call most of the engine
         self.world = world
         self.chance = chance
         self.chooser = chooser
-        self.narrator = Narrator(pack, world, listening)
-        self.meter = Meter()
+        self.narrator = Narrator(pack, world, narrating)
+        self.fuel = Fuel()
         self.prompt = ""  # for the next question
         self.hooks_running: set[tuple[Rule, Thing]] = set()
         self.building = False  # a map
-        self.only_thinking = False  # a bot is, and must leave the game as it was
-        self.leaves_tracks = True  # for drawing the map; no rule reads them
+        self.is_bot_thinking = False  # a bot is, and must leave the game as it was
+        self.records_visits = True  # for drawing the map; no rule reads them
         self.rows: dict[Row, int] | None = None  # set this to count the rows that come up
         self.last_row: tuple[Table, Row] | None = None
-        self.overseer: Overseer | None = None
-        self._backstage: Run | None = None
+        self.observer: Observer | None = None
+        self._for_display: Runtime | None = None
 
-    def aside(self, chance: Chance, chooser: Chooser) -> Run:
+    def silent_copy(self, chance: Chance, chooser: Chooser) -> Runtime:
         """The same world, where nothing is told or counted, and work is not charged to this game's action."""
-        other = Run(self.pack, self.compile, self.world, chance, chooser)
+        other = Runtime(self.pack, self.compile, self.world, chance, chooser)
         other.hooks_running, other.building = self.hooks_running, self.building
         return other
 
     @property
-    def backstage(self) -> Run:
+    def for_display(self) -> Runtime:
         """Where names, labels and panels are worked out, so that looking at a game cannot change it."""
-        if self._backstage is None:
-            self._backstage = self.aside(_SPARE_DICE, self.chooser)
-        return self._backstage
+        if self._for_display is None:
+            self._for_display = self.silent_copy(_SPARE_DICE, self.chooser)
+        return self._for_display
 
     def begin_action(self) -> None:
         self.prompt = ""
-        self.meter.refill()
-        if self.narrator.listening:
+        self.fuel.refill()
+        if self.narrator.narrating:
             self.narrator.begin_action()
-        if self._backstage:
-            self._backstage.meter.refill()
+        if self._for_display:
+            self._for_display.fuel.refill()

@@ -7,27 +7,27 @@ from itertools import pairwise
 from dungeonrules.interpreter.engine.execution import menus
 from dungeonrules.interpreter.engine.execution.menus import (
     choice_options,
-    distinct,
+    flatten_offers,
     menu_options,
     offer_ids,
-    one_by_one,
-    text_for,
+    render_formula,
+    unique_ids,
 )
-from dungeonrules.interpreter.engine.execution.turns import answerer
-from dungeonrules.interpreter.engine.execution.values import called
+from dungeonrules.interpreter.engine.execution.turns import answering_player
+from dungeonrules.interpreter.engine.execution.values import display_name
 from dungeonrules.interpreter.engine.narration.events import Question
-from dungeonrules.interpreter.engine.narration.roll_trace import AGAINST, Working, in_words, show
-from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Run
+from dungeonrules.interpreter.engine.narration.roll_trace import COMPARISONS, RollTrace, show, source_in_words
+from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.expressions import Read, Sign, UseFormula
+from dungeonrules.interpreter.model.expressions import FormulaCall, Operator, Read
 from dungeonrules.interpreter.model.pack import Menu, Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import Position
-from dungeonrules.text import capital, title
+from dungeonrules.text import capitalise, humanise
 
 
-class Unanswered(Exception):
+class NeedsAnswer(Exception):
     def __init__(self, ask: Callable[[], Question], topic: str, at: Position | None) -> None:
         self.ask = ask  # wording a question is work, which a look ahead does not need
         self.topic, self.at = topic, at
@@ -37,7 +37,7 @@ class WrongAnswer(ValueError):
     """An answer that is not one of those asked for. It costs nothing."""
 
 
-def understand(question: Question, answer: object) -> str | int:
+def parse_answer(question: Question, answer: object) -> str | int:
     """An answer as it goes on the tape: an option's id, a number, or "" for "roll it for me"."""
     try:
         typed = str(answer).strip()
@@ -61,11 +61,11 @@ def understand(question: Question, answer: object) -> str | int:
     raise WrongAnswer(f"Answer with a whole number from {question.min} to {question.max}.")
 
 
-def _put_to(run: Run, me: Thing, question: Question) -> Question:
+def _put_to(runtime: Runtime, me: Thing, question: Question) -> Question:
     """Who is asked, and for whom."""
-    is_member = not me.seat and me.kind in run.pack.member_kinds
-    actor = capital(called(run, me, me.entry.at)) if is_member else ""
-    return replace(question, seat=answerer(run, me).seat, actor=actor)
+    is_member = not me.seat and me.kind in runtime.pack.member_kinds
+    actor = capitalise(display_name(runtime, me, me.entry.at)) if is_member else ""
+    return replace(question, seat=answering_player(runtime, me).seat, actor=actor)
 
 
 class Tape:
@@ -79,80 +79,84 @@ class Tape:
 
     def _next(self, ask: Callable[[], Question], topic: str = "", at: Position | None = None) -> object:
         if self.position == len(self.answers):
-            raise Unanswered(ask, topic, at)
+            raise NeedsAnswer(ask, topic, at)
         self.position += 1
         if self.at_last_answer and self.position == len(self.answers):
             self.at_last_answer()
         return self.answers[self.position - 1]
 
-    def _pick(self, run: Run, ids: list[str], ask: Callable[[], Question], at: Position, topic: str = "") -> int:
+    def _pick(
+        self, runtime: Runtime, ids: list[str], ask: Callable[[], Question], at: Position, topic: str = ""
+    ) -> int:
         answer = self._next(ask, topic, at)
-        index = ids.index(str(answer if answer in ids else understand(ask(), answer)))
-        if run.narrator.listening:
-            run.narrator.tell("answer", ask().options[index].label, at)
+        index = ids.index(str(answer if answer in ids else parse_answer(ask(), answer)))
+        if runtime.narrator.narrating:
+            runtime.narrator.tell("answer", ask().options[index].label, at)
         return index
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
-        listed = one_by_one(offered)
+    def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
+        listed = flatten_offers(offered)
 
         def ask() -> Question:
-            question = Question("menu", text_for(run, me, menu.prompt), menu_options(run, me, listed))
-            return _put_to(run, me, replace(question, unavailable=menus.of_menu(run, me, menu, offered)))
+            question = Question("menu", render_formula(runtime, me, menu.prompt), menu_options(runtime, me, listed))
+            return _put_to(
+                runtime, me, replace(question, unavailable=menus.disabled_actions(runtime, me, menu, offered))
+            )
 
-        return listed[self._pick(run, offer_ids(listed), ask, menu.at)]
+        return listed[self._pick(runtime, offer_ids(listed), ask, menu.at)]
 
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+    def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         def ask() -> Question:
-            prompt = run.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
-            options, unavailable = choice_options(run, choices, at), menus.of_choices(run, choices, at)
-            return _put_to(run, me, Question("choice", prompt, options, unavailable=unavailable))
+            prompt = runtime.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
+            options, unavailable = choice_options(runtime, choices, at), menus.disabled_choices(runtime, choices, at)
+            return _put_to(runtime, me, Question("choice", prompt, options, unavailable=unavailable))
 
-        return choices[self._pick(run, distinct([choice.id for choice in choices]), ask, at, topic)]
+        return choices[self._pick(runtime, unique_ids([choice.id for choice in choices]), ask, at, topic)]
 
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        question = Question("number", run.prompt or f"{title(topic)}?", min=low, max=high)
-        number = int(understand(question, self._next(lambda: _put_to(run, me, question), topic, at)))
-        run.narrator.tell("answer", str(number), at)
+    def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
+        question = Question("number", runtime.prompt or f"{humanise(topic)}?", min=low, max=high)
+        number = int(parse_answer(question, self._next(lambda: _put_to(runtime, me, question), topic, at)))
+        runtime.narrator.tell("answer", str(number), at)
         return number
 
-    def face(self, run: Run, dice: Dice, nth: int, drawn: int) -> int:
+    def face(self, runtime: Runtime, dice: Dice, nth: int, drawn: int) -> int:
         if not self.own_dice or dice.sides == 1:
             return drawn
         total = dice.count * dice.digits
         may_be_more = dice.explodes or dice.again
         which = "" if total == nth == 1 else f", die {nth}" if may_be_more else f", die {nth} of {total}"
-        prompt = request(run, dice) + which
-        seat = answerer(run, run.world.player).seat
+        prompt = dice_prompt(runtime, dice) + which
+        seat = answering_player(runtime, runtime.world.player).seat
         question = Question("die", prompt, min=dice.faces[0], max=dice.faces[-1], more=max(total - nth, 0), seat=seat)
-        answer = understand(question, self._next(lambda: question))
+        answer = parse_answer(question, self._next(lambda: question))
         return drawn if answer == "" else int(answer)
 
 
-def request(run: Run, dice: Dice) -> str:
+def dice_prompt(runtime: Runtime, dice: Dice) -> str:
     """Such as "Grub, Attack: roll 1d20 (1d20 + their modifier, against 15)"."""
-    chain = list(_outwards(run.narrator.working))
+    chain = list(_outwards(runtime.narrator.trace))
     if not chain:
         return f"Roll {dice.text}"
     whole = chain[-1]
-    names = (capital(part.source()) for part in chain if isinstance(part.expression, Read | UseFormula))
-    purpose = whole.heading or next(names, "") or _step_of(run.pack, whole.expression)
+    names = (capitalise(part.source()) for part in chain if isinstance(part.expression, Read | FormulaCall))
+    purpose = whole.heading or next(names, "") or _step_of(runtime.pack, whole.expression)
     heading = ", ".join(filter(None, (whole.roller, purpose)))
     return (f"{heading}: roll {dice.text}" if heading else f"Roll {dice.text}") + _contest(chain)
 
 
-def _outwards(working: Working | None) -> Iterator[Working]:
+def _outwards(working: RollTrace | None) -> Iterator[RollTrace]:
     while working:
         yield working
         working = working.outer
 
 
-def _contest(chain: list[Working]) -> str:
+def _contest(chain: list[RollTrace]) -> str:
     for side, contest in pairwise(chain):
-        if contest.sign in AGAINST:
+        if contest.operator in COMPARISONS:
             first = contest.parts[0] if contest.parts else None
-            other = show(first.value) if first else in_words(contest.expression.parts[1].source)
-            is_sum = side.sign in (Sign.ADD, Sign.SUBTRACT)
-            return f" ({f'{in_words(side.expression.source)}, ' * is_sum}against {other})"
+            other = show(first.value) if first else source_in_words(contest.expression.parts[1].source)
+            is_sum = side.operator in (Operator.ADD, Operator.SUBTRACT)
+            return f" ({f'{source_in_words(side.expression.source)}, ' * is_sum}against {other})"
     return ""
 
 
@@ -161,5 +165,5 @@ def _step_of(pack: Pack, roll: Expression) -> str:
     actions = {action.id: action.steps for menu in pack.menus for action in menu.actions.values()}
     for name, rule in (*actions.items(), *pack.rules.items()):
         if rule.at.file == roll.at.file and roll in rule.steps.walk():
-            return title(name)
+            return humanise(name)
     return ""

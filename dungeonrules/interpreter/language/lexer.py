@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError, mistake
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError, pack_error
 
 KEYWORDS = frozenset({"if", "else", "and", "or", "not", "is", "has", "where", "by", "from", "to", "in", "with", "as"})
 # Python's \w leaves out the combining marks that many scripts spell with.
@@ -59,12 +59,12 @@ def token_at(phrase: str, position: int, after_value: bool) -> Token:
     return Token("sign" if text in KEYWORDS else kind, _SPELLINGS.get(text, text), *match.span(kind))
 
 
-def stray(node: Node, position: int) -> PackError:
+def stray(node: YamlNode, position: int) -> PackError:
     sign, at = node.text[position], node.at_offset(position)
     if sign == "%" and (fix := remainder_fix(node.text[:position], node.text[position + 1 :])):
-        return mistake(at, Fault.BAD_EXPRESSION, "There is no `%` for a remainder.", fix)
+        return pack_error(at, Code.BAD_EXPRESSION, "There is no `%` for a remainder.", fix)
     fix = _STRAY_FIXES.get(sign, "Remove it; or, if this is text, put it in quotes.")
-    return mistake(at, Fault.BAD_EXPRESSION, f"`{sign}` has no meaning here.", fix)
+    return pack_error(at, Code.BAD_EXPRESSION, f"`{sign}` has no meaning here.", fix)
 
 
 def remainder_fix(before: str, after: str) -> str:

@@ -6,11 +6,11 @@ from fractions import Fraction
 from dungeonrules import limits
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.lexer import NAME, Token, remainder_fix, stray, token_at
-from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.model.dice import parse_dice
-from dungeonrules.interpreter.model.numbers import tidy
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.interpreter.model.numbers import normalise
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError, Position, pack_error
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "is", "has")
 _PREFIXES = {"not": 6, "-": 11, "+": 11}
@@ -22,15 +22,15 @@ _BLANK = rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))"
 _PLACEHOLDER = re.compile(rf"{_BLANK}|\$\[")
 
 
-def _check_length(node: Node) -> None:
+def _check_length(node: YamlNode) -> None:
     if len(node.text) > limits.TEXT:
-        raise mistake(node.at, Fault.LIMIT, f"This is over the limit of {limits.TEXT:,} characters.", "Split it up.")
+        raise pack_error(node.at, Code.LIMIT, f"This is over the limit of {limits.TEXT:,} characters.", "Split it up.")
 
 
 class Parser:
     """Reads a node's text from left to right. Verbs use it to read their own phrases."""
 
-    def __init__(self, node: Node, start: int = 0, is_a_blank: bool = False) -> None:
+    def __init__(self, node: YamlNode, start: int = 0, is_a_blank: bool = False) -> None:
         _check_length(node)
         self.node = node
         self._verbatim = node.at.source_line.startswith(node.text, node.at.column - 1)
@@ -80,7 +80,7 @@ class Parser:
     def _unexpected(self, fix: str) -> PackError:
         rest = self.node.text[self.next.start :][:40]
         at = self.node.at_offset(self.next.start)
-        return mistake(at, Fault.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix)
+        return pack_error(at, Code.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix)
 
     def _slip(self) -> PackError | None:
         """The next word cannot stand here. This says why, if it is a habit from another language."""
@@ -89,28 +89,28 @@ class Parser:
         count = re.search(r"\d{1,12}$", text[: token.start])
         if count and (die := _FOREIGN_DIE.fullmatch(token.text)):
             message = f"`{count[0]}{token.text}` is not a roll that I know: dice are written with a Latin `d`."
-            return mistake(at, Fault.BAD_DICE, message, f"Write `{count[0]}d{die[1]}`.")
+            return pack_error(at, Code.BAD_DICE, message, f"Write `{count[0]}d{die[1]}`.")
         if token.text == "does":
             fix = "Run it in the step before, as in `hero does: test_luck as lucky`, and use that name here."
-            return mistake(at, Fault.BAD_EXPRESSION, "`does` makes a step of its own.", fix)
+            return pack_error(at, Code.BAD_EXPRESSION, "`does` makes a step of its own.", fix)
         if token.text == "mod" and (fix := remainder_fix(text[: token.start], text[token.end :])):
-            return mistake(at, Fault.BAD_EXPRESSION, "There is no `mod` for a remainder.", fix)
+            return pack_error(at, Code.BAD_EXPRESSION, "There is no `mod` for a remainder.", fix)
         return None
 
-    def rest(self) -> Tree:
+    def rest(self) -> SyntaxNode:
         """An expression that ends the phrase."""
         tree = self.expression()
         self.finish()
         return tree
 
-    def before_to(self) -> Tree:
+    def before_to(self) -> SyntaxNode:
         """An expression that a `to` may follow, as in `move: me to hall`. A range in it needs brackets."""
         self._awaits_to = True
         tree = self.expression()
         self._awaits_to = False
         return tree
 
-    def expression(self, binding: int = 0) -> Tree:
+    def expression(self, binding: int = 0) -> SyntaxNode:
         first = self.next
         start = first.start
         self._depth += 1
@@ -127,8 +127,8 @@ class Parser:
                 continue
             if operator in COMPARISONS and compared:
                 fix = "Compare two at a time, as in `1 < gold and gold < 5`."
-                raise mistake(
-                    self.node.at_offset(token.start), Fault.BAD_EXPRESSION, "Comparisons cannot be chained.", fix
+                raise pack_error(
+                    self.node.at_offset(token.start), Code.BAD_EXPRESSION, "Comparisons cannot be chained.", fix
                 )
             compared = operator in COMPARISONS
             negated = operator == "is" and self.take("not")
@@ -139,14 +139,14 @@ class Parser:
         self._depth -= 1
         return left
 
-    def _otherwise(self, then: Tree) -> Tree:
+    def _otherwise(self, then: SyntaxNode) -> SyntaxNode:
         """After text, or in a blank of one, the `else` may be left out."""
         if (isinstance(then, syntax.Text) or (self._is_a_blank and self._depth == 1)) and self.next.text != "else":
             return syntax.Text("", then.at, ())
         self.expect("else", "Write it as `1 if lucky else 0`.")
         return self.expression()
 
-    def _operand(self, token: Token) -> Tree:
+    def _operand(self, token: Token) -> SyntaxNode:
         operator, start = token.text, token.start
         if token.kind == "sign" and operator in _PREFIXES:
             self._advance()
@@ -165,7 +165,7 @@ class Parser:
                 break
         return tree
 
-    def _atom(self, token: Token) -> Tree:
+    def _atom(self, token: Token) -> SyntaxNode:
         if token.kind == "sign" and self.take("("):
             inner = self.expression()
             self.expect(")")
@@ -184,10 +184,10 @@ class Parser:
             return syntax.Roll(source, at, parse_dice(source, at))
         if token.kind == "number":
             return syntax.Constant(
-                source, at, tidy((Fraction if "." in source else int)(source) if len(source) < 40 else 10**40, at)
+                source, at, normalise((Fraction if "." in source else int)(source) if len(source) < 40 else 10**40, at)
             )
         if token.kind == "text":
-            return parse_text(Node("text", self.node.at_offset(token.start + 1), source[1:-1]))
+            return parse_text(YamlNode("text", self.node.at_offset(token.start + 1), source[1:-1]))
         if source.lower() in CONSTANTS:
             return syntax.Constant(source, at, CONSTANTS[source.lower()])
         if self.next.start == self.position and self.take("("):
@@ -195,8 +195,8 @@ class Parser:
             return syntax.Call(*self._since(token.start), token.text, arguments)
         return syntax.Name(source, at, source)
 
-    def _listed(self, closer: str) -> tuple[Tree, ...]:
-        items: list[Tree] = []
+    def _listed(self, closer: str) -> tuple[SyntaxNode, ...]:
+        items: list[SyntaxNode] = []
         while not self.take(closer):
             if items and not self.take(","):
                 raise self._expected(
@@ -224,15 +224,15 @@ class Parser:
     def _expected(self, what: str, fix: str) -> PackError:
         found = "the phrase ends" if self.done else f"found `{self.next.text}`"
         at = self.node.at_offset(min(self.next.start, max(len(self.node.text) - 1, 0)))
-        return self._slip() or mistake(at, Fault.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix)
+        return self._slip() or pack_error(at, Code.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix)
 
     def _too_big(self, how: str) -> PackError:
-        return mistake(
-            self.node.at, Fault.LIMIT, f"This expression {how}, which is the limit.", "Split it into formulas."
+        return pack_error(
+            self.node.at, Code.LIMIT, f"This expression {how}, which is the limit.", "Split it into formulas."
         )
 
 
-def parse(node: Node) -> Tree:
+def parse(node: YamlNode) -> SyntaxNode:
     """An expression; a YAML list of expressions is a list."""
     if node.shape == "list":
         return syntax.ListOf("[…]", node.at, tuple(map(parse, node.items)))
@@ -240,8 +240,8 @@ def parse(node: Node) -> Tree:
         raise PackError()
     if node.shape != "text":
         found = "nothing" if node.shape == "empty" else "`name: value` lines"
-        raise mistake(
-            node.at, Fault.WRONG_SHAPE, f"I expected a value here, but found {found}.", "Write one, such as `3`."
+        raise pack_error(
+            node.at, Code.WRONG_SHAPE, f"I expected a value here, but found {found}.", "Write one, such as `3`."
         )
     if node.text.isdecimal() and len(node.text) < 10:  # as most of a pack's values are
         return syntax.Constant(node.text, node.at_offset(0), int(node.text))
@@ -259,16 +259,18 @@ def _is_one_name(text: str) -> bool:
     return token.kind == "name" and token.text == text
 
 
-def parse_text(node: Node) -> syntax.Text:
+def parse_text(node: YamlNode) -> syntax.Text:
     """Text, in which `$name`, `$foe.name` and `$(1d6 + 1)` are filled in, and `$$` is a dollar sign."""
     _check_length(node)
     text = node.text.rstrip("\n")
     return syntax.Text(text, node.at, _pieces(node, text, 0, _PLACEHOLDER)[0])
 
 
-def _pieces(node: Node, text: str, position: int, signs: re.Pattern[str]) -> tuple[tuple[str | Tree, ...], int]:
+def _pieces(
+    node: YamlNode, text: str, position: int, signs: re.Pattern[str]
+) -> tuple[tuple[str | SyntaxNode, ...], int]:
     """Up to the end of the text, or of the `$[…]` that it is in. Also gives where that was closed, if it was."""
-    parts: list[str | Tree] = []
+    parts: list[str | SyntaxNode] = []
     while match := signs.search(text, position):
         parts.append(text[position : match.start()])
         position = match.end()
@@ -282,7 +284,7 @@ def _pieces(node: Node, text: str, position: int, signs: re.Pattern[str]) -> tup
             parser.expect(")")
             position = parser.position
         elif match[3]:
-            parts.append(parse(Node("text", node.at_offset(match.start(3)), match[3])))
+            parts.append(parse(YamlNode("text", node.at_offset(match.start(3)), match[3])))
         else:
             inner, end = _pieces(node, text, position, re.compile(rf"{_BLANK}|\]"))
             if not end:

@@ -8,79 +8,79 @@ from dungeonrules.problems import Position
 
 
 @dataclass(eq=False, slots=True)
-class Tree:
+class SyntaxNode:
     source: str
     at: Position
 
 
 @dataclass(eq=False, slots=True)
-class Constant(Tree):
+class Constant(SyntaxNode):
     value: int | Fraction | bool | None
 
 
 @dataclass(eq=False, slots=True)
-class Text(Tree):
+class Text(SyntaxNode):
     """Words, with `$names` among them."""
 
-    parts: tuple[str | Tree, ...]
+    parts: tuple[str | SyntaxNode, ...]
     optional: bool = False  # `$[…]`
 
 
 @dataclass(eq=False, slots=True)
-class Roll(Tree):
+class Roll(SyntaxNode):
     dice: Dice
-    count: Tree | None = None  # of `(count)d6`
+    count: SyntaxNode | None = None  # of `(count)d6`
 
 
 @dataclass(eq=False, slots=True)
-class Name(Tree):
+class Name(SyntaxNode):
     name: str
 
 
 @dataclass(eq=False, slots=True)
-class Member(Tree):
+class Member(SyntaxNode):
     """`foe.health`"""
 
-    owner: Tree
+    owner: SyntaxNode
     name: Name
 
 
 @dataclass(eq=False, slots=True)
-class Index(Tree):
+class Index(SyntaxNode):
     """`me[weapon.skill]`"""
 
-    owner: Tree
-    stat: Tree
+    owner: SyntaxNode
+    stat: SyntaxNode
 
 
 @dataclass(eq=False, slots=True)
-class Call(Tree):
+class Call(SyntaxNode):
     name: str
-    arguments: tuple[Tree, ...]
+    arguments: tuple[SyntaxNode, ...]
 
 
 @dataclass(eq=False, slots=True)
-class ListOf(Tree):
-    items: tuple[Tree, ...]
+class ListOf(SyntaxNode):
+    items: tuple[SyntaxNode, ...]
 
 
 @dataclass(eq=False, slots=True)
-class Unary(Tree):
+class Unary(SyntaxNode):
     operator: str
-    operand: Tree
+    operand: SyntaxNode
 
 
 @dataclass(eq=False, slots=True)
-class Binary(Tree):
+class Binary(SyntaxNode):
     operator: str
-    left: Tree
-    right: Tree
+    left: SyntaxNode
+    right: SyntaxNode
 
 
 @dataclass(eq=False, slots=True)
-class Conditional(Tree):
+class Conditional(SyntaxNode):
     """`then if condition else otherwise`"""
 
-    condition: Tree
-    then: Tree
-    otherwise: Tree
+    condition: SyntaxNode
+    then: SyntaxNode
+    otherwise: SyntaxNode

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, Problem
 
 KEY = "[a-pr-z0-9]"
 _LOOKALIKES = dict(zip("аеорсухіјѕοικν", "aeopcyxijsoikv", strict=True))  # Cyrillic, then Greek
 
 
-def key_problems(node: Node) -> list[Problem]:
+def key_problems(node: YamlNode) -> list[Problem]:
     key = node.text
     if node.shape != "text" or re.fullmatch(KEY, key):
         return []
@@ -21,4 +21,4 @@ def key_problems(node: Node) -> list[Problem]:
         message = f"`{key}` is {name}, and an action's key must be a plain Latin letter or a digit."
         latin = _LOOKALIKES.get(key.lower()) or unicodedata.normalize("NFKD", key.lower())[0]
         fix = f"Type `{latin}` on a Latin layout." if re.fullmatch(KEY, latin) else "Use `a` to `z`, other than `q`."
-    return [Problem(node.at, Fault.WRONG_SHAPE, message, fix)]
+    return [Problem(node.at, Code.WRONG_SHAPE, message, fix)]

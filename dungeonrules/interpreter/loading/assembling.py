@@ -9,7 +9,7 @@ from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.resolver.symbols import Names
+from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.loading.blueprints import declare_maps
 from dungeonrules.interpreter.loading.declarations import check_name, signature, steps_or_rule
@@ -23,16 +23,18 @@ from dungeonrules.interpreter.loading.screen import build_screen
 from dungeonrules.interpreter.loading.secrets import guard_secrets, turn_face_down
 from dungeonrules.interpreter.loading.tables import declare_tables
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.pack import DIGEST_PART, Origin, Pack, Setup
+from dungeonrules.interpreter.model.pack import DIGEST_PART, GameSection, Origin, Pack
 from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.interpreter.model.things import WORLD
 from dungeonrules.interpreter.model.tree import RESULT, Formula, Rule, Variable
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault
-from dungeonrules.text import title
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code
+from dungeonrules.text import humanise
 
 
-def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, variants: dict[str, str]) -> Pack:
+def assemble(
+    names: SymbolTable, pack: YamlNode, base: YamlNode, name: str, origin: Origin, variants: dict[str, str]
+) -> Pack:
     """`base` is the pack before variants and `--set`, which must keep each setting's type."""
     names.secret = pack["game"]["secret"].is_true
     declare_kinds(names, pack)
@@ -80,44 +82,44 @@ def assemble(names: Names, pack: Node, base: Node, name: str, origin: Origin, va
         bots=bots,
         examples=examples,
         hooked=frozenset(names.hooked),
-        given=frozenset(names.given),
-        tells_a_secret=guard_secrets(names),
-        work=names.work,
+        bonus_stats=frozenset(names.given),
+        reveals_secret=guard_secrets(names),
+        load_cost=names.work,
         source=pack,
-        misreadings=tuple(problem for problem in names.problems if problem.code == Fault.CUT_AT_HASH),
+        warnings=tuple(problem for problem in names.problems if problem.code == Code.CUT_AT_HASH),
     )
 
 
 def _variables(parameters: tuple[str, ...]) -> tuple[Variable, ...]:
-    return tuple(Variable(name, given=True) for name in parameters)
+    return tuple(Variable(name, is_parameter=True) for name in parameters)
 
 
-def _declare_rules(names: Names, section: Node) -> None:
-    def resolve(rule: Rule, node: Node) -> None:
+def _declare_rules(names: SymbolTable, section: YamlNode) -> None:
+    def resolve(rule: Rule, node: YamlNode) -> None:
         rule.takes_frame = rule.name in names.hooked or bool(rule.gives)  # hooks see its values, and may change them
         for parameter in rule.parameters:
-            parameter.shared = rule.takes_frame
+            parameter.in_frame = rule.takes_frame
         scope = Scope(names, rule.parameters)
-        scope.results, scope.heading = [], title(rule.name)
+        scope.results, scope.heading = [], humanise(rule.name)
         rule.steps = resolve_steps(scope, node)
-        rule.gives = types.join(scope.results).doubtful if scope.results else None
+        rule.gives = types.join_types(scope.results).or_none if scope.results else None
 
     for key, node in section:
         name, parameters = signature(names, key)
         if name in names.rules:
             message = f"There is already a rule `{name}`, at {names.rules[name].at}."
-            names.report(key.at, Fault.DUPLICATE, message, "Rename one.")
+            names.report(key.at, Code.DUPLICATE, message, "Rename one.")
         names.rules[name] = rule = Rule(name, key.at, _variables(parameters))
         rule.gives = types.ANY if _has_result(node) else None  # until it is resolved
         names.pending[rule] = partial(resolve, rule, node)
 
 
-def _has_result(steps: Node) -> bool:
+def _has_result(steps: YamlNode) -> bool:
     return RESULT in steps or any(map(_has_result, steps.items or [value for _, value in steps]))
 
 
-def _declare_formulas(names: Names, pack: Node, base: Node) -> None:
-    def resolve(formula: Formula, node: Node, original: Node) -> None:
+def _declare_formulas(names: SymbolTable, pack: YamlNode, base: YamlNode) -> None:
+    def resolve(formula: Formula, node: YamlNode, original: YamlNode) -> None:
         scope = Scope(names, formula.parameters)
         want = scope.expression(original).type if original and original is not node else types.ANY
         scope.formula(scope.lenient(scope.expression(node), want), formula)
@@ -132,28 +134,28 @@ def _declare_formulas(names: Names, pack: Node, base: Node) -> None:
         names.pending[formula] = partial(resolve, formula, node, node)
 
 
-def _named_values(names: Names, pack: Node) -> Iterator[tuple[str, Node]]:
+def _named_values(names: SymbolTable, pack: YamlNode) -> Iterator[tuple[str, YamlNode]]:
     for section, what in (("settings", "setting"), ("kinds", "kind"), ("formulas", "formula"), ("tables", "table")):
         yield from ((what, key) for key, _ in pack[section])
     for kind in names.kinds:
         yield from ((f"entry of the {kind}", key) for key, _ in pack[kind])
 
 
-def _check_clashes(names: Names, pack: Node) -> None:
+def _check_clashes(names: SymbolTable, pack: YamlNode) -> None:
     """An expression spells all of these alike, so each name can mean only one."""
     taken = {stat.name: ("stat", stat.at) for kind in names.actors for stat in kind.stats.values()}
     for what, key in _named_values(names, pack):
         name = key.text.partition("(")[0].strip() if what == "formula" else key.text
         if name in taken:
             message = f"This {what} has the same name as the {taken[name][0]} `{name}` at {taken[name][1]}."
-            names.report(key.at, Fault.NAME_CLASH, message, "Rename one of them.")
+            names.report(key.at, Code.NAME_CLASH, message, "Rename one of them.")
         taken.setdefault(name, (what, key.at))
 
 
-def _setup(names: Names, pack: Node, name: str) -> Setup:
+def _setup(names: SymbolTable, pack: YamlNode, name: str) -> GameSection:
     node, scope = pack["game"], Scope(names)
     player = node["player"]
-    game = Setup(node["title"].text or title(name), names.entries.get(player.text, WORLD), node["author"].text)
+    game = GameSection(node["title"].text or humanise(name), names.entries.get(player.text, WORLD), node["author"].text)
     if player.shape == "text" and player.text not in names.entries:
         scope.unknown("entry", player.text, player.at, names.entries, "Name the entry that a player starts as.")
     elif (
@@ -164,7 +166,7 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
     ):
         at = pack.pairs[next(word for word in ("game", "actions", "pages") if word in pack)][0].at
         names.report(
-            at, Fault.MISSING_KEY, "The game does not say who plays.", "Under `game`, add `player:` with an entry."
+            at, Code.MISSING_KEY, "The game does not say who plays.", "Under `game`, add `player:` with an entry."
         )
     game.about, game.help, game.secret = node["about"].text, drawn_text(scope, node["help"]), names.secret
     game.undo = (node["undo"].is_true or not node["undo"]) and not names.secret
@@ -178,17 +180,17 @@ def _setup(names: Names, pack: Node, name: str) -> Setup:
             span, *others = parse_ranges(node["players"].text, node["players"].at)
             if others or not 1 <= span.low <= span.high <= limits.PLAYERS:
                 names.report(
-                    node["players"].at, Fault.LIMIT, f"From 1 to {limits.PLAYERS} can play.", "Write it like `1-4`."
+                    node["players"].at, Code.LIMIT, f"From 1 to {limits.PLAYERS} can play.", "Write it like `1-4`."
                 )
             else:
                 game.players = range(int(span.low), int(span.high) + 1)
     return game
 
 
-def _digest(pack: Node) -> str:
+def _digest(pack: YamlNode) -> str:
     """Hash what the sections that affect play say, whatever their order and layout."""
 
-    def meaning(node: Node) -> Any:
+    def meaning(node: YamlNode) -> Any:
         if node.shape == "text":
             return node.text
         return (
@@ -199,7 +201,7 @@ def _digest(pack: Node) -> str:
     return _hash(sections)
 
 
-def _hook_order_digest(names: Names) -> str:
+def _hook_order_digest(names: SymbolTable) -> str:
     """Hash the order in which hooks run. It follows the files, so moving a whole section can change it."""
     entries_by_hook = defaultdict(list)
     for entry in sorted(names.entries.values(), key=lambda entry: entry.order):

@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, Position, Problem
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, Position, Problem
 
 
-def blame_definitions(problems: list[Problem], pack: Node) -> list[Problem]:
+def blame_definitions(problems: list[Problem], pack: YamlNode) -> list[Problem]:
     """If a pack says `health` twenty times and `helth` once, the mistake is the once, though that is its definition."""
     groups: dict[tuple[str, str], set[Problem]] = defaultdict(set)
     for problem in problems:
@@ -27,12 +27,12 @@ def blame_definitions(problems: list[Problem], pack: Node) -> list[Problem]:
         else:
             first = _near(uses[0], defined)
             message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is at {first}."
-            instead = [Problem(defined, Fault.UNKNOWN_NAME, message, f"Did you mean `{word}`?")]
+            instead = [Problem(defined, Code.UNKNOWN_NAME, message, f"Did you mean `{word}`?")]
         problems = [problem for problem in problems if problem.unknown != word] + instead
     return problems
 
 
-def _places_of(words: set[str], pack: Node) -> dict[str, set[Position]]:
+def _places_of(words: set[str], pack: YamlNode) -> dict[str, set[Position]]:
     places: dict[str, set[Position]] = defaultdict(set)
     for node in pack.walk():
         for match in re.finditer(r"\w+", node.text):

@@ -11,7 +11,7 @@ from dungeonrules.files import fill_folder, fix_for
 from dungeonrules.interpreter.loading import files
 from dungeonrules.interpreter.loading.reader import decode
 from dungeonrules.interpreter.loading.yaml_mistakes import unreadable
-from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.problems import Code, PackError, Position, pack_error
 from dungeonrules.quoting import for_shell
 
 _SCHEMA = Path("pack.schema.json")
@@ -23,8 +23,8 @@ def copy_pack(source: str | Path, folder: Path) -> list[Path]:
     """Gives the files written. Everything is read before anything is written, and no file is ever replaced."""
     pack = files.find(source)
     if pack.path.is_dir() and Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(pack.path)):
-        raise mistake(
-            Position(str(folder)), Fault.EXISTS, "This is inside the pack to be copied.", "Name a folder outside it."
+        raise pack_error(
+            Position(str(folder)), Code.EXISTS, "This is inside the pack to be copied.", "Name a folder outside it."
         )
     contents = {_SCHEMA: (bundled.folder("schemas") / _SCHEMA).read_bytes()}
     for file in (*pack.files, *pack.variants.values()):
@@ -60,7 +60,7 @@ def _write(folder: Path, contents: dict[Path, bytes]) -> None:
     try:
         if folder.exists() and (folder.is_file() or any(not each.name.startswith(".") for each in folder.iterdir())):
             message = "This is already there, and I never overwrite."
-            raise mistake(at, Fault.EXISTS, message, "Name a new folder, or an empty one.")
+            raise pack_error(at, Code.EXISTS, message, "Name a new folder, or an empty one.")
         fill_folder(folder, contents)
     except OSError as error:
-        raise mistake(at, Fault.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", fix_for(error)) from None
+        raise pack_error(at, Code.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", fix_for(error)) from None

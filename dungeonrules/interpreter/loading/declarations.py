@@ -6,31 +6,31 @@ from dungeonrules.interpreter.language.lexer import KEYWORDS, NAME
 from dungeonrules.interpreter.language.parser import CONSTANTS, Parser
 from dungeonrules.interpreter.language.resolver.names import stat_name
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.resolver.symbols import Names
+from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.things import DIRECTION
 from dungeonrules.interpreter.model.tree import Expression, Rule
 from dungeonrules.interpreter.model.types import Type
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, suggest
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, suggest
 
 _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "stat": types.STAT, "steps": types.STEPS}
 _TYPES |= {"thing": types.THING, "direction": DIRECTION}
 
 
-def check_name(names: Names, key: Node, word: str | None = None) -> None:
+def check_name(names: SymbolTable, key: YamlNode, word: str | None = None) -> None:
     """A name that expressions will have to spell."""
     word = key.text if word is None else word
     if word in KEYWORDS or word.lower() in CONSTANTS or word in ("me", "this", "it"):
-        names.report(key.at, Fault.BAD_NAME, f"`{word}` is a word of the language.", "Pick another name.")
+        names.report(key.at, Code.BAD_NAME, f"`{word}` is a word of the language.", "Pick another name.")
     elif not re.fullmatch(NAME, word) or re.fullmatch(r"[dD](\d[^_]*|[fF])", word):
         mended = "_".join(re.findall(r"\w+", word.lower()))
         fix = f"Write `{mended}`." if mended != word and re.fullmatch(NAME, mended) else "Start with a word."
-        names.report(key.at, Fault.BAD_NAME, f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
+        names.report(key.at, Code.BAD_NAME, f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
 
 
-def signature(names: Names, key: Node) -> tuple[str, tuple[str, ...]]:
+def signature(names: SymbolTable, key: YamlNode) -> tuple[str, tuple[str, ...]]:
     """`wound(target, weapon)`"""
     name, bracket, _ = key.text.partition("(")
     check_name(names, key, name.strip())
@@ -43,14 +43,14 @@ def signature(names: Names, key: Node) -> tuple[str, tuple[str, ...]]:
                     parser.expect(",", "Write it like `wound(target, weapon):`.")
                 parameter = parser.name()
                 if parameter.name in parameters:
-                    names.report(parameter.at, Fault.NAME_CLASH, f"`{parameter.name}` is here twice.", "Rename one.")
+                    names.report(parameter.at, Code.NAME_CLASH, f"`{parameter.name}` is here twice.", "Rename one.")
                 scope.check_free(parameter)
                 parameters.append(parameter.name)
             parser.finish()
     return name.strip(), tuple(parameters)
 
 
-def parse_type(names: Names, node: Node) -> Type:
+def parse_type(names: SymbolTable, node: YamlNode) -> Type:
     word = node.text.removesuffix(" or none").strip()
     inner = word.removeprefix("list of ")
     if inner in names.kinds or inner in _TYPES or inner.removesuffix("s") in _TYPES:
@@ -60,7 +60,7 @@ def parse_type(names: Names, node: Node) -> Type:
         fix = suggest(inner, [*_TYPES, *names.kinds])
         names.report(
             node.at_offset(len(word) - len(inner)),
-            Fault.UNKNOWN_NAME,
+            Code.UNKNOWN_NAME,
             f"There is no type or kind `{inner}`.",
             fix,
             inner,
@@ -68,7 +68,7 @@ def parse_type(names: Names, node: Node) -> Type:
     return types.ANY
 
 
-def typed_value(scope: Scope, node: Node, type: Type, heading: str = "") -> Expression:
+def typed_value(scope: Scope, node: YamlNode, type: Type, heading: str = "") -> Expression:
     """A value written where its type is known, so that text needs no quotes."""
     if type == types.TEXT:
         return scope.text(node)
@@ -77,13 +77,13 @@ def typed_value(scope: Scope, node: Node, type: Type, heading: str = "") -> Expr
     return scope.expression(node, type, heading)
 
 
-def steps_or_rule(scope: Scope, node: Node) -> Rule:
+def steps_or_rule(scope: Scope, node: YamlNode) -> Rule:
     """Steps; or a rule's name alone, as in `do: attack(sword)`."""
     if node.shape == "text" and not re.match(r"\w+ \w|stop$", node.text):
-        node = Node("mapping", node.at, pairs={"do": (Node("text", node.at, "do"), node)})
+        node = YamlNode("mapping", node.at, pairs={"do": (YamlNode("text", node.at, "do"), node)})
     return scope.rule(resolve_steps(scope, node))
 
 
-def require(names: Names, key: Node, body: Node, word: str, fix: str) -> None:
+def require(names: SymbolTable, key: YamlNode, body: YamlNode, word: str, fix: str) -> None:
     if word not in body and body.shape != "broken":
-        names.report(key.at, Fault.MISSING_KEY, f"`{key.text}` has no `{word}`.", fix)
+        names.report(key.at, Code.MISSING_KEY, f"`{key.text}` has no `{word}`.", fix)

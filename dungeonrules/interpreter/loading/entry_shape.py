@@ -5,15 +5,15 @@ from functools import lru_cache
 
 from jsonschema import Draft202012Validator
 
-from dungeonrules.interpreter.language.resolver.symbols import Names
+from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, HOOK
 from dungeonrules.interpreter.loading.shape import unknown_keys, validator
 from dungeonrules.interpreter.model.things import Kind
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, nearest
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, closest_match
 
 
-def checked_entry(names: Names, kind: Kind, key: Node, node: Node) -> Node:
+def checked_entry(names: SymbolTable, kind: Kind, key: YamlNode, node: YamlNode) -> YamlNode:
     """A copy of the entry, with only keys that are known."""
     known = [*kind.stats, *kind.fields, *ENTRY_KEYS]
     if _validator(*known).is_valid(dict.fromkeys(node.pairs)):
@@ -22,10 +22,10 @@ def checked_entry(names: Names, kind: Kind, key: Node, node: Node) -> Node:
     entry = replace(node, pairs=dict(node.pairs))
     for word, (hook, _) in node.pairs.items():
         first, _, rest = word.partition(" ")
-        if rest and (guess := nearest(first, ("before", "after"))) and guess != first:
+        if rest and (guess := closest_match(first, ("before", "after"))) and guess != first:
             names.report(
                 hook.at,
-                Fault.UNKNOWN_KEY,
+                Code.UNKNOWN_KEY,
                 f"`{key.text}` has no such key as `{word}`.",
                 f"Did you mean `{guess} {rest}`?",
             )

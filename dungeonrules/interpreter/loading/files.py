@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from dungeonrules import bundled, limits
-from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
+from dungeonrules.problems import Code, PackError, Position, pack_error, suggest
 
 _SUFFIXES = (".yaml", ".yml")
 
@@ -28,8 +28,8 @@ class PackFiles:
         if os.path.isfile(name):
             return Path(name)
         fix = suggest(name, self.variants) or "It has none of its own; give the path of a YAML file."
-        raise mistake(
-            Position("--variant", lines=[name]), Fault.NO_PACK, f"`{self.name}` has no variant `{name}`.", fix
+        raise pack_error(
+            Position("--variant", lines=[name]), Code.NO_PACK, f"`{self.name}` has no variant `{name}`.", fix
         )
 
 
@@ -68,7 +68,7 @@ def _yaml_files(folder: Path) -> list[Path]:
             files.append(file)
         if max(len(files), visited) > limits.PACK_FILES or size > limits.PACK_BYTES:
             message = f"A pack may have at most {limits.PACK_FILES} files, and {limits.PACK_BYTES:,} bytes in all."
-            raise mistake(Position(str(folder)), Fault.LIMIT, message, "Name the folder of one game.")
+            raise pack_error(Position(str(folder)), Code.LIMIT, message, "Name the folder of one game.")
     return files
 
 
@@ -99,7 +99,7 @@ def _refuse_unreadable(error: OSError) -> NoReturn:
 
 
 def _refusal(path: Path, message: str, fix: str) -> PackError:
-    return mistake(Position(str(path)), Fault.NO_PACK, message, fix)
+    return pack_error(Position(str(path)), Code.NO_PACK, message, fix)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -110,5 +110,5 @@ def read_bytes(path: Path) -> bytes:
         raise _refusal(path, f"This file cannot be read: {error.strerror}.", "Check that you may open it.") from None
     if len(data) > limits.FILE_BYTES:
         message = f"This file is over the limit of {limits.FILE_BYTES:,} bytes."
-        raise mistake(Position(str(path)), Fault.LIMIT, message, "Split it into several files in one folder.")
+        raise pack_error(Position(str(path)), Code.LIMIT, message, "Split it into several files in one folder.")
     return data

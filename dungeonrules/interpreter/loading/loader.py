@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.interpreter.language.resolver.symbols import Names, TooMuch
+from dungeonrules.interpreter.language.resolver.symbols import LoadLimitExceeded, SymbolTable
 from dungeonrules.interpreter.loading import files, merging, reader
 from dungeonrules.interpreter.loading.assembling import assemble
 from dungeonrules.interpreter.loading.blame import blame_definitions
@@ -20,9 +20,9 @@ from dungeonrules.interpreter.loading.schema import FORMAT, SECTIONS
 from dungeonrules.interpreter.loading.settings import apply_setting
 from dungeonrules.interpreter.loading.shape import check_file
 from dungeonrules.interpreter.model.pack import Origin, Pack
-from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
-from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, nearest
-from dungeonrules.text import title
+from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
+from dungeonrules.problems import Code, PackError, Position, Problem, closest_match, pack_error
+from dungeonrules.text import humanise
 
 
 class Loaded(NamedTuple):
@@ -33,18 +33,18 @@ class Loaded(NamedTuple):
 
 
 def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settings: Sequence[str] = ()) -> Loaded:
-    names = Names()
+    names = SymbolTable()
     try:
         return _Loader(names, files.find(pack)).load(variants, settings)
     except PackError as error:
         return Loaded(None, [*names.problems, *error.problems])
-    except TooMuch:
+    except LoadLimitExceeded:
         message = f"Checking stopped here, at the limit of {limits.CHECKING:,} steps."
         fix = "Mend the mistakes so far, and check again." if names.problems else "Make the pack smaller."
-        return Loaded(None, [*names.problems, Problem(Position(str(pack)), Fault.LIMIT, message, fix)])
+        return Loaded(None, [*names.problems, Problem(Position(str(pack)), Code.LIMIT, message, fix)])
     except RecursionError:
         problem = Problem(
-            Position(str(pack)), Fault.LIMIT, "Definitions here use one another too deeply.", "Use fewer layers."
+            Position(str(pack)), Code.LIMIT, "Definitions here use one another too deeply.", "Use fewer layers."
         )
         return Loaded(None, [problem])
 
@@ -57,7 +57,7 @@ def _parsed(data: bytes, name: str) -> reader.File:
         version = document["format"]
         if version.text.isdecimal() and version.text.lstrip("0") != str(FORMAT):
             message = f"This pack is in format {version.text}, and this dungeonrules reads format {FORMAT}."
-            raise mistake(version.at, Fault.NEWER_FORMAT, message, "Upgrade dungeonrules.")
+            raise pack_error(version.at, Code.NEWER_FORMAT, message, "Upgrade dungeonrules.")
         file.problems += check_file(document)
     return file
 
@@ -73,14 +73,14 @@ def glance(name: str) -> Glance:
     """What a list of games shows, without the wait of loading each."""
     pack = files.find(name)
     game = _first("game", sorted(pack.files, key=lambda path: path.stem != "game"))
-    return Glance(game["title"].text or title(pack.name), game["about"].text, game["author"].text, _variants(pack))
+    return Glance(game["title"].text or humanise(pack.name), game["about"].text, game["author"].text, _variants(pack))
 
 
 def _variants(pack: files.PackFiles) -> dict[str, str]:
     return {name: _first("variant", [path]).text for name, path in pack.variants.items()}
 
 
-def _first(section: str, paths: list[Path]) -> Node:
+def _first(section: str, paths: list[Path]) -> YamlNode:
     """A broken file is passed over: a broken variant must not stop the rest of its pack."""
     for path in paths:
         with suppress(PackError):
@@ -91,7 +91,7 @@ def _first(section: str, paths: list[Path]) -> Node:
 
 
 class _Loader:
-    def __init__(self, names: Names, pack: files.PackFiles) -> None:
+    def __init__(self, names: SymbolTable, pack: files.PackFiles) -> None:
         self.names = names
         self.pack = pack
         self.size = 0
@@ -99,11 +99,11 @@ class _Loader:
 
     def load(self, variants: Sequence[str], settings: Sequence[str]) -> Loaded:
         names, pack = self.names, self.pack
-        base = Node("mapping", Position(str(pack.path)))
+        base = YamlNode("mapping", Position(str(pack.path)))
         for document in (document for path in pack.files for document in self._documents(path)):
             names.problems += merging.add_file(base, document)
         if not base.pairs and not names.problems:
-            raise mistake(base.at, Fault.NO_PACK, "This pack is empty.", "Start one with `dungeonrules new`.")
+            raise pack_error(base.at, Code.NO_PACK, "This pack is empty.", "Start one with `dungeonrules new`.")
         tree = replace(
             base, pairs={name: (key, replace(node, pairs=dict(node.pairs))) for name, (key, node) in base.pairs.items()}
         )
@@ -119,18 +119,18 @@ class _Loader:
         loaded = assemble(names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variants(pack))
         if capped := [problem for knob in dict.fromkeys(knobs) for problem in out_of_bounds(loaded, knob)]:
             names.problems += capped
-            loaded = replace(loaded, misreadings=(*loaded.misreadings, *capped))
+            loaded = replace(loaded, warnings=(*loaded.warnings, *capped))
         maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
         problems = strays + [problem for problem in names.problems if problem.unknown not in maybe_declared]
         return Loaded(loaded, blame_definitions(problems, tree))
 
-    def _documents(self, path: Path) -> list[Node]:
+    def _documents(self, path: Path) -> list[YamlNode]:
         file = _parsed(files.read_bytes(path), str(path))
         self.names.problems += file.problems
         self.size += file.size
         if self.size > limits.YAML_NODES:
             message = f"With this file, the pack is past the limit of {limits.YAML_NODES:,} values."
-            raise mistake(Position(str(path)), Fault.LIMIT, message, "Make it smaller.")
+            raise pack_error(Position(str(path)), Code.LIMIT, message, "Make it smaller.")
         if file.problems:
             self.set_aside += [file.unread] * bool(file.unread)
             self.set_aside += [
@@ -138,12 +138,12 @@ class _Loader:
             ]
         return file.documents
 
-    def _stray_sections(self, tree: Node) -> Iterator[Problem]:
+    def _stray_sections(self, tree: YamlNode) -> Iterator[Problem]:
         known = [*SECTIONS, "pages", *tree["kinds"].pairs]
         for key, node in list(tree):
             if key.text in known:
                 continue
-            guess = nearest(key.text, known)
+            guess = closest_match(key.text, known)
             if guess:
                 fix = f"Did you mean `{guess}`?"
             elif "rows" in node:
@@ -152,12 +152,10 @@ class _Loader:
                 fix = (
                     f"If these are things, declare `{key.text}` under `kinds`. The sections are {', '.join(SECTIONS)}."
                 )
-            yield Problem(
-                key.at, Fault.UNKNOWN_KEY, f"There is no section or kind `{key.text}`.", fix, unknown=key.text
-            )
+            yield Problem(key.at, Code.UNKNOWN_KEY, f"There is no section or kind `{key.text}`.", fix, unknown=key.text)
             self.set_aside += [part.text for part in node.walk()]
 
-    def _check_variant(self, tree: Node, variant: Node) -> None:
+    def _check_variant(self, tree: YamlNode, variant: YamlNode) -> None:
         """A misspelt name in a variant would otherwise add something new, and change nothing."""
         mentions = Counter(word for node in variant.walk() for word in re.findall(r"\w+", node.text))
         for section, (_, changes) in variant.pairs.items():
@@ -166,11 +164,11 @@ class _Loader:
                 if key.text in tree[section] or mentions[word] > 1:
                     continue
                 self.names.spend(len(tree[section].pairs))
-                guess = nearest(key.text, tree[section].pairs)
+                guess = closest_match(key.text, tree[section].pairs)
                 if section in ("settings", "formulas", "rules", "tables", "maps") or _is_typo(word, guess):
                     message = f"The pack has no `{key.text}` under `{section}`, so this variant changes nothing here."
                     fix = f"Did you mean `{guess}`?" if guess else "Use it somewhere in the variant, or remove it."
-                    self.names.report(key.at, Fault.OVERRIDES_NOTHING, message, fix)
+                    self.names.report(key.at, Code.OVERRIDES_NOTHING, message, fix)
 
 
 def _is_typo(word: str, guess: str | None) -> bool:

@@ -3,21 +3,23 @@
 from dataclasses import replace
 
 from dungeonrules.interpreter.loading.reader import duplicate
-from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Problem
 
 _WHOLE = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
 _BY_NAME = ("game", "settings", "formulas", "rules", "bots", "examples")  # a variant replaces each name's value whole
 
 
-def as_named(section: Node) -> Node:
+def as_named(section: YamlNode) -> YamlNode:
     """`pools: [combat, time]` declares two entries."""
     if section.shape != "list":
         return section
-    return Node("mapping", section.at, pairs={item.text: (item, Node("empty", item.at)) for item in section.items})
+    return YamlNode(
+        "mapping", section.at, pairs={item.text: (item, YamlNode("empty", item.at)) for item in section.items}
+    )
 
 
-def add_file(pack: Node, document: Node) -> list[Problem]:
+def add_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
     """Sections merge across files; a name may be in only one."""
     problems = []
     for name, (key, value) in document.pairs.items():
@@ -33,14 +35,14 @@ def add_file(pack: Node, document: Node) -> list[Problem]:
     return problems
 
 
-def add_variant(pack: Node, document: Node) -> None:
+def add_variant(pack: YamlNode, document: YamlNode) -> None:
     """A variant's entry changes the keys that it names, and leaves the rest."""
     for name, (key, value) in document.pairs.items():
         depth = 0 if name in _WHOLE else 1 if name in _BY_NAME else 3 if name == "kinds" else 2
         pack.pairs[name] = key, _overlay(pack[name], as_named(value) if depth else value, depth)
 
 
-def _overlay(base: Node, change: Node, depth: int) -> Node:
+def _overlay(base: YamlNode, change: YamlNode, depth: int) -> YamlNode:
     if depth and not change:
         return base or change
     if depth == 0 or base.shape != "mapping" or change.shape != "mapping":

@@ -3,22 +3,22 @@
 from dataclasses import replace
 
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.resolver.symbols import Names
+from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs.questions import slug
 from dungeonrules.interpreter.loading.declarations import require
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.pack import Policy, Preference
 from dungeonrules.interpreter.model.things import DIRECTIONS
 from dungeonrules.interpreter.model.tree import Variable
-from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
-from dungeonrules.problems import NOWHERE, Fault, Position, suggest
+from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
+from dungeonrules.problems import NOWHERE, Code, Position, suggest
 
 
-def build_policy(names: Names, name: str, at: Position, plays: Node, is_bot: bool = False) -> Policy:
+def build_policy(names: SymbolTable, name: str, at: Position, plays: YamlNode, is_bot: bool = False) -> Policy:
     preferences = []
     for key, node in (pair for item in plays.items for pair in (item if item.pairs else [(item, ABSENT)])):
         scope, key = Scope(names), replace(key, text=slug(key.text) if " " in key.text else key.text)
-        scope.take(Variable("options", given=True), types.LIST)
+        scope.take(Variable("options", is_parameter=True), types.LIST)
         pick = scope.formula(scope.expression(node)) if node else None
         if pick and is_bot:
             scope.without_secrets(pick.tree, "A bot")
@@ -27,17 +27,17 @@ def build_policy(names: Names, name: str, at: Position, plays: Node, is_bot: boo
     return Policy(name, at, tuple(preferences))
 
 
-def check_option(names: Names, key: Node) -> None:
+def check_option(names: SymbolTable, key: YamlNode) -> None:
     def check() -> None:
         known = {*names.questions, *names.entries, *DIRECTIONS}
         if key.shape == "text" and key.text not in known:
             message = f"There is no action, choice or question `{key.text}`."
-            names.report(key.at, Fault.UNKNOWN_NAME, message, suggest(key.text, known), key.text)
+            names.report(key.at, Code.UNKNOWN_NAME, message, suggest(key.text, known), key.text)
 
     names.last_checks.append(check)
 
 
-def build_bots(names: Names, section: Node) -> dict[str, Policy]:
+def build_bots(names: SymbolTable, section: YamlNode) -> dict[str, Policy]:
     bots = {}
     for key, node in section:
         if "searches" not in node:

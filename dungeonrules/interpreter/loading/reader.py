@@ -15,8 +15,8 @@ from ruamel.yaml.reader import Reader, ReaderError
 from dungeonrules import limits
 from dungeonrules.interpreter.loading.composing import Raw, compose
 from dungeonrules.interpreter.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, printable
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, printable
 
 _ODD_SPACES = re.compile(r"(?<=[-:,]) *+\t[ \t]*|\t[ \t]*+(?=$|# )|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
 _HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; `Room #3` does not
@@ -33,7 +33,7 @@ _REREADING = 500_000  # characters: each mistake that is mended costs another pa
 
 @dataclass(eq=False, slots=True)
 class File:
-    documents: list[Node] = field(default_factory=list)
+    documents: list[YamlNode] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     size: int = 0  # in nodes
     unread: str = ""  # its text, if it could not be parsed
@@ -125,7 +125,7 @@ def _size(source: Raw, depth: int, known: dict[tuple[int, int], int], name: str,
             limit = f"{limits.YAML_DEPTH} levels" if too_deep else f"{limits.YAML_NODES:,} values"
             at = Position(name, source.event.start_mark.line + 1, source.event.start_mark.column + 1, lines)
             fix = "Use fewer aliases (`*name`), and none inside what it names."
-            raise mistake(at, Fault.LIMIT, f"With its aliases written out, this is past the limit of {limit}.", fix)
+            raise pack_error(at, Code.LIMIT, f"With its aliases written out, this is past the limit of {limit}.", fix)
         known[id(source), depth] = size
     return known[id(source), depth]
 
@@ -137,7 +137,7 @@ class _Converter:
         self.mended = {problem.at for problem in file.problems}  # in parsing, and so reported already
         self.brackets = 0  # how many are open
 
-    def node(self, source: Raw, key: Node | None = None) -> Node:
+    def node(self, source: Raw, key: YamlNode | None = None) -> YamlNode:
         mark = source.event.start_mark
         at = Position(self.name, mark.line + 1, mark.column + 1, self.lines)
         first = at.source_line[mark.column : mark.column + 1]
@@ -152,50 +152,50 @@ class _Converter:
         self.brackets -= bool(source.event.flow_style)
         return node
 
-    def _list(self, source: Raw, at: Position) -> Node:
-        node = Node("list", at, items=[self.node(item) for item in source.value])
+    def _list(self, source: Raw, at: Position) -> YamlNode:
+        node = YamlNode("list", at, items=[self.node(item) for item in source.value])
         for before, item in pairwise(node.items) if source.event.flow_style else ():
             if _is_thousands(before, item):
                 fix = f"Put it in quotes: {in_quotes(f'{before.text},{item.text}')}"
                 self.file.problems.append(
-                    Problem(before.at, Fault.NEEDS_QUOTES, "The comma cuts this number in two.", fix)
+                    Problem(before.at, Code.NEEDS_QUOTES, "The comma cuts this number in two.", fix)
                 )
         return node
 
-    def _broken(self, at: Position, cause: str) -> Node:
+    def _broken(self, at: Position, cause: str) -> YamlNode:
         text = at.source_line[at.column - 1 :]
         if self.brackets:
             text = re.split(r"[,\]}]", text)[0]
         if at not in self.mended:
-            self.file.problems.append(Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
-        return Node("broken", at)
+            self.file.problems.append(Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
+        return YamlNode("broken", at)
 
-    def _scalar(self, source: Raw, at: Position, key: Node | None) -> Node:
+    def _scalar(self, source: Raw, at: Position, key: YamlNode | None) -> YamlNode:
         if source.event.anchor and source.event.anchor not in self.aliases:
             return self._broken(at, "Text that starts with `&` loses its first word.")
         if key and key.text == "drawing" and "\t" in source.value:
-            tab = Node("text", at, source.value).at_offset(source.value.index("\t"))
+            tab = YamlNode("text", at, source.value).at_offset(source.value.index("\t"))
             self.file.problems.append(
-                Problem(tab, Fault.BAD_INDENT, "A tab has no sure width in a drawing.", "Use spaces.")
+                Problem(tab, Code.BAD_INDENT, "A tab has no sure width in a drawing.", "Use spaces.")
             )
         style, end = source.event.style, source.event.end_mark
         line, column = end.line, end.column
         if source.value or style:
-            node = Node("text", at, _text(source), quoted=style in ("'", '"'))
+            node = YamlNode("text", at, _text(source), quoted=style in ("'", '"'))
         else:
-            node = Node("empty", key.at if key else at)
+            node = YamlNode("empty", key.at if key else at)
             line, column = (key.at.line - 1, key.at.column + len(key.text)) if key else (line, column)
             if key and key.text == "colour" and (code := _COLOUR_CODE.fullmatch(key.at.source_line, column)):
-                return Node("text", replace(key.at, column=code.start(1) + 1), code[1])  # to YAML, a comment
+                return YamlNode("text", replace(key.at, column=code.start(1) + 1), code[1])  # to YAML, a comment
         if not style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
             whole = self.lines[line][at.column - 1 if node and line + 1 == at.line else column :]
             fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
             at = Position(self.name, line + 1, column + 2, self.lines)
-            self.file.problems.append(Problem(at, Fault.CUT_AT_HASH, "The text is cut at `#`.", fix, "warning"))
+            self.file.problems.append(Problem(at, Code.CUT_AT_HASH, "The text is cut at `#`.", fix, "warning"))
         return node
 
-    def _mapping(self, source: Raw, at: Position) -> Node:
-        node, merged = Node("mapping", at), []
+    def _mapping(self, source: Raw, at: Position) -> YamlNode:
+        node, merged = YamlNode("mapping", at), []
         for source_key, source_value in zip(source.value[::2], source.value[1::2], strict=True):
             key = self.node(source_key)
             value = self.node(source_value, key)
@@ -203,7 +203,7 @@ class _Converter:
             if key.shape != "text":
                 return self._broken(at, "What stands before this colon is not a name.")
             if key.text == "<<" and not key.quoted:
-                merged += value.listed()
+                merged += value.as_list()
             elif key.text in node:
                 self.file.problems.append(duplicate(key, node.pairs[key.text][0]))
             else:
@@ -233,13 +233,13 @@ def _is_shouted(source: Raw, at: Position) -> bool:
     return source.shape == "text" and not _FITTING_TAG.match(at.source_line, at.column - 1)
 
 
-def _is_thousands(before: Node, item: Node) -> bool:
+def _is_thousands(before: YamlNode, item: YamlNode) -> bool:
     """`[1,000 gold, rope]`, but not `[100,200,300]`."""
     line = item.at.source_line
     joined = re.match(r"\d,\d{3}(?!\d)", line[max(item.at.column - 3, 0) :])
     return bool(joined and before.text) and (item.text.startswith("0") or ", " in line)
 
 
-def duplicate(key: Node, first: Node) -> Problem:
+def duplicate(key: YamlNode, first: YamlNode) -> Problem:
     fix = "Remove one, or rename it. For a step that you want twice, start each line with `- `."
-    return Problem(key.at, Fault.DUPLICATE, f"`{key.text}` is here twice; the first is at {first.at}.", fix)
+    return Problem(key.at, Code.DUPLICATE, f"`{key.text}` is here twice; the first is at {first.at}.", fix)

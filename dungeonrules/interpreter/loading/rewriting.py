@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dungeonrules.interpreter.loading import reader
 from dungeonrules.interpreter.loading.merging import as_named
 from dungeonrules.interpreter.loading.settings import node_at
-from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Position
 
 Path = tuple[str | int, ...]
@@ -50,11 +50,11 @@ def rewritten(data: bytes, path: tuple[str, ...], value: str) -> bytes:
     return mark + text.encode(encoding)
 
 
-def _documents(text: str) -> list[Node]:
+def _documents(text: str) -> list[YamlNode]:
     return reader.read(text.encode(), "").documents
 
 
-def _as_mapping(text: str, names: Node) -> str:
+def _as_mapping(text: str, names: YamlNode) -> str:
     """`people: [hero]` has no room for a value, and means the same as `people: {hero: {}}`."""
     starts = [_offset(text, item.at) for item in names.items]
     ends = [start + len(item.text) + 2 * item.quoted for start, item in zip(starts, names.items, strict=True)]
@@ -69,10 +69,10 @@ def _as_mapping(text: str, names: Node) -> str:
     return text
 
 
-def values_of(node: Node) -> dict[Path, str]:
+def values_of(node: YamlNode) -> dict[Path, str]:
     """Every text in it, by the keys that lead there."""
 
-    def walk(node: Node, path: Path) -> Iterator[tuple[Path, str]]:
+    def walk(node: YamlNode, path: Path) -> Iterator[tuple[Path, str]]:
         if node.text:
             yield path, node.text
         for index, item in enumerate(node.items):
@@ -83,7 +83,7 @@ def values_of(node: Node) -> dict[Path, str]:
     return dict(walk(node, ()))
 
 
-def _edited(text: str, document: Node, path: tuple[str, ...], value: str) -> str:
+def _edited(text: str, document: YamlNode, path: tuple[str, ...], value: str) -> str:
     key, node = document.pairs[path[0]]
     for depth, word in enumerate(path[1:], 1):
         # An anchor comes before its alias, so a key that stands above its owner's was brought in by `<<`.
@@ -101,7 +101,7 @@ def _edited(text: str, document: Node, path: tuple[str, ...], value: str) -> str
     return text[: written.start(1)] + value + text[written.end(1) :]
 
 
-def _added(text: str, key: Node, mapping: Node, words: tuple[str, ...], value: str) -> str:
+def _added(text: str, key: YamlNode, mapping: YamlNode, words: tuple[str, ...], value: str) -> str:
     """As the mapping's first key."""
     pair = ": {".join(words) + f": {value}" + "}" * (len(words) - 1)
     if brace := re.compile(r"(?:[&!]\S*\s+)*\{ *").match(text, _offset(text, mapping.at)):

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from dungeonrules.interpreter.language.resolver.symbols import Names
+from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.model import steps
-from dungeonrules.interpreter.model.dataflow import Tracer
+from dungeonrules.interpreter.model.dataflow import DependencyTracer
 from dungeonrules.interpreter.model.expressions import Call, Read
 from dungeonrules.interpreter.model.pack import Panel
 from dungeonrules.interpreter.model.things import Stat
 from dungeonrules.interpreter.model.tree import Block, Expression, Step, Variable
-from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 
 
-def turn_face_down(names: Names, kinds: Node, screen: tuple[Panel, ...]) -> None:
+def turn_face_down(names: SymbolTable, kinds: YamlNode, screen: tuple[Panel, ...]) -> None:
     """A list that is filled by chance, and that the screen only counts, is one that the players have not seen."""
     unsaid = {stat for stat in _only_counted(screen) if "face_down" not in kinds[stat.kind.name]["stats"][stat.name]}
     for stat, value in _values_of_stats(names) if unsaid else ():
@@ -32,7 +32,7 @@ def _only_counted(screen: tuple[Panel, ...]) -> set[Stat]:
     return {stat for read in reads if read.name not in listed for stat in read.stats}
 
 
-def guard_secrets(names: Names) -> Callable[[Expression], bool]:
+def guard_secrets(names: SymbolTable) -> Callable[[Expression], bool]:
     """Marks what is rolled for a secret. Gives a test of whether an expression's value would tell of one."""
     if not any(stat.secret or stat.face_down for kind in names.kinds.values() for stat in kind.stats.values()):
         return lambda expression: False
@@ -43,31 +43,33 @@ def guard_secrets(names: Names) -> Callable[[Expression], bool]:
         match step:
             case steps.Let(variable=variable, value=value) | steps.For(variable=variable, head=value):
                 given[variable].append(value)
-            case steps.Do(rule=rule, arguments=arguments):
+            case steps.RuleCall(rule=rule, arguments=arguments):
                 for parameter, argument in zip(rule.parameters, arguments, strict=True):
                     given[parameter].append(argument)
     # A card that has been given a name has most likely been turned up.
-    hidden = Tracer(lambda part: isinstance(part, Read) and any(stat.secret for stat in part.stats), given)
-    face_down = Tracer(lambda part: isinstance(part, Read) and any(stat.face_down for stat in part.stats))
+    hidden = DependencyTracer(lambda part: isinstance(part, Read) and any(stat.secret for stat in part.stats), given)
+    face_down = DependencyTracer(lambda part: isinstance(part, Read) and any(stat.face_down for stat in part.stats))
     return lambda expression: hidden(expression) or face_down(expression)
 
 
-def _steps(names: Names) -> Iterator[Step]:
+def _steps(names: SymbolTable) -> Iterator[Step]:
     for block in names.blocks:
         for step in block.steps:
             yield from step.steps if isinstance(step, Block) else (step,)
 
 
-def _values_of_stats(names: Names) -> Iterator[tuple[Stat, Expression]]:
+def _values_of_stats(names: SymbolTable) -> Iterator[tuple[Stat, Expression]]:
     """Each with what it starts as, is set to or changes by."""
     for entry in names.entries.values():
-        yield from ((entry.kind.stats[name], start.tree) for name, start in entry.starts.items() if not start.is_fixed)
+        yield from (
+            (entry.kind.stats[name], start.tree) for name, start in entry.starts.items() if not start.is_constant
+        )
     by_name = defaultdict(list)
     for kind in names.kinds.values():
         for stat in kind.stats.values():
             by_name[stat.name].append(stat)
     for step in _steps(names):
-        if isinstance(step, Assign | Change) and step.stat and not step.values[-1].is_fixed:
+        if isinstance(step, Assign | Change) and step.stat and not step.values[-1].is_constant:
             yield step.stat, step.values[-1]
         elif isinstance(step, steps.Spawn):
             yield from ((stat, start) for name, start in step.starts.items() for stat in by_name[name][:1])

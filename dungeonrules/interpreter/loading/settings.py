@@ -8,8 +8,8 @@ from typing import NamedTuple
 from dungeonrules.interpreter.loading.families import members
 from dungeonrules.interpreter.model.pack import MEMBERS
 from dungeonrules.interpreter.model.things import COMMON_FIELDS
-from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
-from dungeonrules.problems import Fault, PackError, Position, mistake, nearest, suggest
+from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
+from dungeonrules.problems import Code, PackError, Position, closest_match, pack_error, suggest
 
 
 class Knob(NamedTuple):
@@ -24,7 +24,7 @@ class Knob(NamedTuple):
         """What holds it: for a bonus, the whole `gives`."""
         return Knob(self.name.rpartition(".")[0], self.path[:-1], tuple(path[:-1] for path in self.fallbacks))
 
-    def node(self, pack: Node) -> Node:
+    def node(self, pack: YamlNode) -> YamlNode:
         """Its value in force, as typed."""
         return next(filter(None, (node_at(pack, path) for path in (self.path, *self.fallbacks))), ABSENT)
 
@@ -35,37 +35,37 @@ class _Entry(NamedTuple):
     written_as: str  # its family's name, if it is one of a family
 
 
-def node_at(node: Node, path: tuple[str, ...]) -> Node:
+def node_at(node: YamlNode, path: tuple[str, ...]) -> YamlNode:
     return node_at(node[path[0]], path[1:]) if path else node
 
 
-def apply_setting(pack: Node, setting: str) -> Knob:
+def apply_setting(pack: YamlNode, setting: str) -> Knob:
     name, equals, value = (part.strip() for part in setting.partition("="))
     at = Position("--set", lines=[setting])
     if not equals or not value:
-        raise mistake(at, Fault.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
-    knob, node = find_knob(pack, name, at), Node("text", replace(at, column=setting.rindex(value) + 1), value)
+        raise pack_error(at, Code.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
+    knob, node = find_knob(pack, name, at), YamlNode("text", replace(at, column=setting.rindex(value) + 1), value)
     if knob.path[2:3] == ("gives",):  # an entry's own `gives` replaces all of one that it shares
         pack.pairs = _with(pack, knob.path[:-1], knob.owner.node(pack)).pairs
     pack.pairs = _with(pack, knob.path, node).pairs
     return knob
 
 
-def _with(node: Node, path: tuple[str, ...], value: Node) -> Node:
+def _with(node: YamlNode, path: tuple[str, ...], value: YamlNode) -> YamlNode:
     """A copy, since parsed files are kept for the next load."""
     if not path:
         return value
-    key = node.pairs[path[0]][0] if path[0] in node else Node("text", value.at, path[0])
+    key = node.pairs[path[0]][0] if path[0] in node else YamlNode("text", value.at, path[0])
     pairs = node.pairs | {path[0]: (key, _with(node[path[0]], path[1:], value))}
-    return replace(node, pairs=pairs) if node else Node("mapping", node.at, pairs=pairs)
+    return replace(node, pairs=pairs) if node else YamlNode("mapping", node.at, pairs=pairs)
 
 
-def find_knob(pack: Node, typed: str, at: Position) -> Knob:
+def find_knob(pack: YamlNode, typed: str, at: Position) -> Knob:
     owner, dot, word = (part.strip() for part in typed.rpartition("."))
     if not dot:
         if name := _meant(word, dict.fromkeys(pack["settings"].pairs, "")):
             return Knob(name, ("settings", name))
-        raise mistake(at, Fault.BAD_SETTING, f"There is no setting `{word}`.", _instead_of_a_setting(pack, word))
+        raise pack_error(at, Code.BAD_SETTING, f"There is no setting `{word}`.", _instead_of_a_setting(pack, word))
     giver, _, gives = owner.rpartition(".")
     if giver and _plainly(gives) == "gives":
         return _bonus(pack, _entry(pack, giver.strip(), word, at), word, at)
@@ -86,19 +86,19 @@ def _meant(typed: str, labels: Mapping[str, str]) -> str | None:
     return fits[0] if len(fits) == 1 else None
 
 
-def _entries(pack: Node) -> Iterator[_Entry]:
+def _entries(pack: YamlNode) -> Iterator[_Entry]:
     for kind in pack["kinds"].pairs:
         yield from (_Entry(name, kind, name) for name in pack[kind].pairs)
 
 
-def _values(pack: Node, kind: str) -> dict[str, str]:
+def _values(pack: YamlNode, kind: str) -> dict[str, str]:
     """The stats and fields of a kind, each with its label."""
     declared = pack["kinds"][kind]
     stats = {key.text: stat["name"].text for key, stat in declared["stats"]}
     return dict.fromkeys([*COMMON_FIELDS, *declared["fields"].pairs], "") | stats
 
 
-def _instead_of_a_setting(pack: Node, word: str) -> str:
+def _instead_of_a_setting(pack: YamlNode, word: str) -> str:
     """A stat with no entry before it most likely means the player's."""
     for entry in sorted(_entries(pack), key=lambda entry: entry.id != pack["game"]["player"].text):
         if name := _meant(word, _values(pack, entry.kind)):
@@ -106,7 +106,7 @@ def _instead_of_a_setting(pack: Node, word: str) -> str:
     return suggest(word, pack["settings"].pairs) or "This pack has no `settings`. For an entry, write `ENTRY.NAME`."
 
 
-def _entry(pack: Node, typed: str, word: str, at: Position) -> _Entry:
+def _entry(pack: YamlNode, typed: str, word: str, at: Position) -> _Entry:
     entries = {entry.id: entry for entry in _entries(pack)}
     labels = {id: pack[entry.kind][id]["name"].text for id, entry in entries.items()}
     if family := _meant(_plainly(typed).rpartition("_")[0], labels):
@@ -119,16 +119,18 @@ def _entry(pack: Node, typed: str, word: str, at: Position) -> _Entry:
     raise _no_entry(pack, typed, word, at, list(entries))
 
 
-def _no_entry(pack: Node, typed: str, word: str, at: Position, known: list[str]) -> PackError:
+def _no_entry(pack: YamlNode, typed: str, word: str, at: Position, known: list[str]) -> PackError:
     kind = _meant(typed, dict.fromkeys(pack["kinds"].pairs, ""))
     if kind and pack[kind].pairs:
         fix = f"Name one of them, as in `{next(iter(pack[kind].pairs))}.{word}`."
-        return mistake(at, Fault.BAD_SETTING, f"`{kind}` is a kind, and not an entry.", fix)
-    if setting := nearest(f"{typed}_{word}", pack["settings"].pairs) or nearest(word, pack["settings"].pairs):
+        return pack_error(at, Code.BAD_SETTING, f"`{kind}` is a kind, and not an entry.", fix)
+    if setting := closest_match(f"{typed}_{word}", pack["settings"].pairs) or closest_match(
+        word, pack["settings"].pairs
+    ):
         otherwise = f"Did you mean the setting `{setting}`?"
     else:
         otherwise = "" if known else "This pack has no entries."
-    return mistake(at, Fault.BAD_SETTING, f"There is no entry `{typed}`.", suggest(_plainly(typed), known, otherwise))
+    return pack_error(at, Code.BAD_SETTING, f"There is no entry `{typed}`.", suggest(_plainly(typed), known, otherwise))
 
 
 def _knob(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, ...]) -> Knob:
@@ -139,11 +141,11 @@ def _knob(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, ...]) -> 
     return Knob(name, (MEMBERS, entry.id, *keys), (own, *shared))
 
 
-def _gives(pack: Node, entry: _Entry) -> Node:
+def _gives(pack: YamlNode, entry: _Entry) -> YamlNode:
     return pack[entry.kind][entry.written_as]["gives"] or pack["kinds"][entry.kind]["every"]["gives"]
 
 
-def _value(pack: Node, entry: _Entry, word: str, at: Position) -> Knob:
+def _value(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
     values, bonuses = _values(pack, entry.kind), dict.fromkeys(_gives(pack, entry).pairs, "")
     name = _meant(word, values)
     if not name and _meant(word, bonuses):
@@ -160,7 +162,7 @@ def _value(pack: Node, entry: _Entry, word: str, at: Position) -> Knob:
     return _knob(entry, (name,), (*stat, "start"), stat)
 
 
-def _bonus(pack: Node, entry: _Entry, word: str, at: Position) -> Knob:
+def _bonus(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
     stats = {key.text: stat["name"].text for _, kind in pack["kinds"] for key, stat in kind["stats"]}
     if not (name := _meant(word, stats)):
         raise _refusal(at, word, f"There is no stat `{word}` to give.", suggest(_plainly(word), stats))
@@ -169,4 +171,4 @@ def _bonus(pack: Node, entry: _Entry, word: str, at: Position) -> Knob:
 
 def _refusal(at: Position, word: str, message: str, fix: str) -> PackError:
     column = at.source_line.partition("=")[0].rfind(word) + 1
-    return mistake(replace(at, column=max(column, 1)), Fault.BAD_SETTING, message, fix)
+    return pack_error(replace(at, column=max(column, 1)), Code.BAD_SETTING, message, fix)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ruamel.yaml.reader import ReaderError
 
 from dungeonrules import limits
-from dungeonrules.problems import Fault, Position, Problem
+from dungeonrules.problems import Code, Position, Problem
 
 # These are compiled only when a file has a mistake.
 _LINE = r"(?P<lead> *(?:- +)*)(?:(?P<key>[^\s#\"'{\[](?:(?!: ).)*): +)?(?P<value>.*?) *"
@@ -35,8 +35,8 @@ def unreadable(error: ReaderError, data: bytes, name: str) -> Problem:
     at = Position(name, len(lines), len(lines[-1]) + 1)
     if decoded and error.character:
         message = f"There is an invisible control character (U+{error.character:04X}) here."
-        return Problem(at, Fault.NOT_UNICODE, message, "Remove it, or type the line again.")
-    return Problem(at, Fault.NOT_UNICODE, "This file is not Unicode text.", "Save it as UTF-8.")
+        return Problem(at, Code.NOT_UNICODE, message, "Remove it, or type the line again.")
+    return Problem(at, Code.NOT_UNICODE, "This file is not Unicode text.", "Save it as UTF-8.")
 
 
 def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
@@ -48,7 +48,7 @@ def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
     what = "a tab" if match[1] == "\t" else "a no-break space (it comes with text pasted from a page)"
     more = f", and so are {len(odd) - 1} more" if odd[1:] else ""
     at = Position(name, number, match.start(1) + 1, lines)
-    return [Problem(at, Fault.BAD_INDENT, f"This line is indented with {what}{more}.", "Indent with plain spaces.")]
+    return [Problem(at, Code.BAD_INDENT, f"This line is indented with {what}{more}.", "Indent with plain spaces.")]
 
 
 def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str | None]:
@@ -60,11 +60,11 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
     said = f"{getattr(error, 'context', '')} {getattr(error, 'problem', '')}"
     if "depth" in said or isinstance(error, RecursionError):
         message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
-        return Problem(Position(name, line + 1, column + 1, lines), Fault.LIMIT, message, "Flatten it."), None
+        return Problem(Position(name, line + 1, column + 1, lines), Code.LIMIT, message, "Flatten it."), None
     if lines[line].startswith("```"):
         fix = "Remove this line, and its twin at the end."
         return Problem(
-            Position(name, line + 1, 1, lines), Fault.BAD_YAML, "This is a Markdown fence, not YAML.", fix
+            Position(name, line + 1, 1, lines), Code.BAD_YAML, "This is a Markdown fence, not YAML.", fix
         ), None
     opened = min(marks[-1].line, last) if marks and re.search("quoted|flow|simple key|block scalar", said) else line
     earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
@@ -80,18 +80,18 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
             return found
     at = Position(name, opened + 1, marks[-1].column + 1 if opened != line else column + 1, lines)
     if not marks or lines[line].startswith("%"):
-        return Problem(at, Fault.BAD_YAML, "This line cannot be read.", "Remove any `%` header or `\\` from it."), None
+        return Problem(at, Code.BAD_YAML, "This line cannot be read.", "Remove any `%` header or `\\` from it."), None
     if "flow" in said or "quoted" in said:
-        return Problem(at, Fault.BAD_YAML, "A bracket or quotation mark here is not closed.", "Close it."), None
+        return Problem(at, Code.BAD_YAML, "A bracket or quotation mark here is not closed.", "Close it."), None
     if "simple key" in said:
         fix = "Add a colon after its name; or, if it continues the line above, indent it further."
-        return Problem(at, Fault.BAD_YAML, "This line has no `name:` of its own.", fix), None
+        return Problem(at, Code.BAD_YAML, "This line has no `name:` of its own.", fix), None
     if "mapping values" in said and ":" not in lines[earlier]:
         at = Position(name, earlier + 1, len(lines[earlier].rstrip()) + 1, lines)
-        return Problem(at, Fault.BAD_YAML, "A colon seems to be missing here.", "Add one after the name."), None
+        return Problem(at, Code.BAD_YAML, "A colon seems to be missing here.", "Add one after the name."), None
     at = Position(name, line + 1, len(lines[line]) - len(lines[line].lstrip()) + 1, lines)
     fix = "Lines that belong together start in the same column, either all with `- ` or all without."
-    return Problem(at, Fault.BAD_INDENT, "This line does not line up with those above it.", fix), None
+    return Problem(at, Code.BAD_INDENT, "This line does not line up with those above it.", fix), None
 
 
 def _no_space(at: Position) -> tuple[Problem, str] | None:
@@ -100,7 +100,7 @@ def _no_space(at: Position) -> tuple[Problem, str] | None:
         return None
     mended = f"{match[1]}: {line[match.end() :]}"
     at = Position(at.file, at.line, match.end(), at.lines)
-    return Problem(at, Fault.BAD_YAML, "A colon needs a space after it.", f"Write `{mended.strip()}`."), mended
+    return Problem(at, Code.BAD_YAML, "A colon needs a space after it.", f"Write `{mended.strip()}`."), mended
 
 
 def _odd_item(at: Position, column: int) -> tuple[Problem, str] | None:
@@ -123,7 +123,7 @@ def _odd_item(at: Position, column: int) -> tuple[Problem, str] | None:
             continue
         mended = line[:start] + in_quotes(text) + line[start + len(text) :]
         at = Position(at.file, at.line, start + 1, at.lines)
-        return Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"), mended
+        return Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"), mended
     return None
 
 
@@ -180,4 +180,4 @@ def _unquoted(at: Position) -> tuple[Problem, str] | None:
             return None
     mended = line[:start] + in_quotes(line[start:end]) + line[end:]
     at = Position(at.file, at.line, start + 1, at.lines)
-    return Problem(at, Fault.NEEDS_QUOTES, cause, f"Put it in quotes: {mended.strip()}"), mended
+    return Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {mended.strip()}"), mended

@@ -26,10 +26,10 @@ def shown_places(blueprint: Blueprint, built: Map, everything: bool = False) -> 
         return set(places)
     if blueprint.shown == "never":
         return set()
-    return {place for place in places if place.tracks} | set(SHAPES[blueprint.shape].also_shown(places))
+    return {place for place in places if place.visits} | set(SHAPES[blueprint.shape].also_shown(places))
 
 
 def is_shown(blueprint: Blueprint, built: Map, place: Place) -> bool:
     """With a short way for the usual cases, since a map may be large."""
-    is_surely = blueprint.shown == "always" or (blueprint.shown == "explored" and bool(place.tracks))
+    is_surely = blueprint.shown == "always" or (blueprint.shown == "explored" and bool(place.visits))
     return (is_surely and place.entry is not unknown_of(blueprint)) or place in shown_places(blueprint, built)

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.model.things import Cell, Entry
 
 Edge = tuple[Cell, Cell]  # the lesser cell first
@@ -50,7 +50,7 @@ class Topology:
         return [(x + east, y + south, floor + down) for east, south, down in self._steps]
 
     def flood(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
-        return flood(starts, self.neighbours, within)
+        return breadth_first(starts, self.neighbours, within)
 
     def nearest(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
         """Each cell that can be walked to, with the start that is closest."""

@@ -6,7 +6,7 @@ from itertools import islice
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.model.things import Cell, Entry
-from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
+from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 ROCK, START = "# \N{NO-BREAK SPACE}", "@"
 LARGEST = 200  # rows, and characters in a row
@@ -16,7 +16,7 @@ Flaw = tuple[Position, str, str]  # with its message and its fix
 
 
 def refuse(flaws: Iterable[Flaw]) -> None:
-    if problems := [Problem(at, Fault.BAD_MAP, message, fix) for at, message, fix in islice(flaws, MOST_PROBLEMS)]:
+    if problems := [Problem(at, Code.BAD_MAP, message, fix) for at, message, fix in islice(flaws, MOST_PROBLEMS)]:
         raise PackError(*problems)
 
 
@@ -37,14 +37,14 @@ class Drawn:
         node, cells = self.node, sum(mark not in ROCK for row in self.rows for mark in row)
         if max(len(self.rows), *map(len, self.rows)) > LARGEST or cells > limits.PLACES:
             message = f"A drawing may be {LARGEST} characters each way, with {limits.PLACES:,} cells of floor."
-            raise mistake(node.at, Fault.BAD_MAP, message, "Make it smaller.")
+            raise pack_error(node.at, Code.BAD_MAP, message, "Make it smaller.")
         key, fix = self.plan.node.pairs["drawing"][0].at, "Write `drawing: |`, and indent the rows under it."
         if not cells:
-            raise mistake(key, Fault.BAD_MAP, "This drawing has no floor.", fix)
+            raise pack_error(key, Code.BAD_MAP, "This drawing has no floor.", fix)
         first = node.at_offset(len(node.text) - len(node.text.lstrip()))
         last = node.at_offset(len(node.text.rstrip()) - 1)
         if last.line - first.line > node.text.strip().count("\n"):
-            raise mistake(key, Fault.BAD_MAP, "YAML has run this drawing's rows together.", fix)
+            raise pack_error(key, Code.BAD_MAP, "YAML has run this drawing's rows together.", fix)
 
     def position(self, cell: Cell) -> Position:
         x, y, _ = cell

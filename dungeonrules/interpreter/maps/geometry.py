@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from dungeonrules.interpreter.graphs import cheapest
+from dungeonrules.interpreter.graphs import cheapest_paths
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry, Place, Thing
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 
 Offset = tuple[int, int]
 
@@ -65,23 +65,23 @@ def terrain_of(entry: Entry) -> Terrain:
         if name in entry.kind.stats or (name in entry.fields and name not in entry.constants):
             message = f"A board reads the `{name}` of `{entry.id}`, so it must be a field that never changes."
             fix = f"Declare `{name}` under `fields`, and give it a plain value or a setting."
-            raise mistake(entry.at, Fault.BAD_MAP, message, fix)
+            raise pack_error(entry.at, Code.BAD_MAP, message, fix)
     cost, way, sight = (entry.constants.get(name, default) for name, default in Terrain._field_defaults.items())
     return Terrain(1 if way else _checked(cost, f"The `cost` of `{entry.id}`", entry.at), bool(way), bool(sight))
 
 
 def diagonal_of(blueprint: Blueprint) -> Number | None:
     given = blueprint.options.get("diagonal")
-    if given and (not isinstance(given.fixed, int | Fraction) or given.fixed < 1):
+    if given and (not isinstance(given.constant, int | Fraction) or given.constant < 1):
         message, fix = "The map's `diagonal` must be a fixed number, 1 or more.", "For no diagonal steps, leave it out."
-        raise mistake(given.at, Fault.BAD_MAP, message, fix)
-    return _checked(given.fixed, "The map's `diagonal`", given.at) if given else None
+        raise pack_error(given.at, Code.BAD_MAP, message, fix)
+    return _checked(given.constant, "The map's `diagonal`", given.at) if given else None
 
 
 def _checked(cost: object, what: str, at: Position) -> Number:
     if not isinstance(cost, int | Fraction) or not 0 < cost <= DEAREST or (cost * _PARTS).denominator != 1:
         message = f"{what} must be a fixed number above 0 and up to {DEAREST}, no finer than hundredths or thirds."
-        raise mistake(at, Fault.BAD_MAP, message, "Write something like 2 or 1.5.")
+        raise pack_error(at, Code.BAD_MAP, message, "Write something like 2 or 1.5.")
     return cost
 
 
@@ -100,7 +100,7 @@ class Walks(NamedTuple):
         return Fraction(self.parts[goal], _PARTS**2) if rest else whole
 
 
-class Ground:
+class BoardGeometry:
     def __init__(self, blueprint: Blueprint, things: Iterable[Thing]) -> None:
         self.hexes, self.diagonal = blueprint.shape == "hex", diagonal_of(blueprint)
         self.cells: dict[Thing, Offset] = {each: each.cells[0][:2] for each in things if isinstance(each, Place)}
@@ -128,7 +128,7 @@ class Ground:
         def onward(place: Thing) -> list[tuple[Thing, int]]:
             return self._steps_at(place, inward) if through is None or place is end or place in through else []
 
-        return Walks(*cheapest(end, onward))
+        return Walks(*cheapest_paths(end, onward))
 
     def _apart(self, one: Thing, other: Thing) -> Offset:
         (x, y), (far_x, far_y) = self.cells[one], self.cells[other]

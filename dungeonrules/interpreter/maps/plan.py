@@ -8,7 +8,7 @@ from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.survey import Survey
 from dungeonrules.interpreter.model.things import Cell, Entry, Place
-from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.interpreter.state.chance import Chance
 
 Border = tuple[int, int]  # the numbers of two spots, the lower first
@@ -39,7 +39,7 @@ class Walker(Protocol):
 class Plan(Protocol):
     """One entry of `maps`, ready to be built."""
 
-    node: Node  # its YAML, for the positions of mistakes
+    node: YamlNode  # its YAML, for the positions of mistakes
     chance: Chance
 
     def value(self, parameter: str) -> Any:

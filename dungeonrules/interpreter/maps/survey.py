@@ -21,7 +21,7 @@ class Survey(Protocol):
 def unknown_of(blueprint: Blueprint) -> Entry | None:
     """What stands for a place that has not been rolled yet."""
     given = blueprint.options.get("unknown")
-    return given.fixed if given else None
+    return given.constant if given else None
 
 
 def is_mapped(place: Place) -> bool:

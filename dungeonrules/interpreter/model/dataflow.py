@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from dungeonrules.interpreter.graphs import flood
-from dungeonrules.interpreter.model.expressions import Call, Local, Read, RollOn
+from dungeonrules.interpreter.graphs import breadth_first
+from dungeonrules.interpreter.model.expressions import Call, Local, Read, TableRoll
 from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Variable
 
 _Node = Expression | Definition | Variable
 
 
-class Tracer:
+class DependencyTracer:
     """Each part of the pack is looked at once, however many are asked about."""
 
     def __init__(
@@ -34,10 +34,10 @@ class Tracer:
                 users[each].append(node)
             return used
 
-        found = flood(list[_Node]([expression]), onward)
+        found = breadth_first(list[_Node]([expression]), onward)
         sources = [node for node in found if self._known.get(node)]
         sources += [node for node in found if isinstance(node, Expression) and self._is_source(node)]
-        reached = flood(sources, users.__getitem__)
+        reached = breadth_first(sources, users.__getitem__)
         self._known |= {node: node in reached for node in found}
 
     def _used_by(self, node: _Node) -> Iterable[_Node]:
@@ -46,7 +46,7 @@ class Tracer:
                 return counted.parts if any(stat.face_down and not stat.secret for stat in stats) else node.parts
             case Local(variable=variable):
                 return (variable,)
-            case RollOn(table=table):
+            case TableRoll(table=table):
                 return (table, table.roll) if table.roll else ()
             case Expression():
                 return (*node.parts, *node.uses())

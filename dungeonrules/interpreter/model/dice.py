@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.problems import Code, PackError, Position, pack_error
 
 _TEST = r"(?:[<>]=?|=)?\d{1,12}"
 _NOTATION = re.compile(
@@ -83,8 +83,8 @@ class Dice:
 
 def _check_count(count: int, at: Position) -> None:
     if count > limits.DICE:
-        raise mistake(
-            at, Fault.LIMIT, f"That is {count:,} dice; the limit is {limits.DICE:,} in one roll.", "Roll fewer."
+        raise pack_error(
+            at, Code.LIMIT, f"That is {count:,} dice; the limit is {limits.DICE:,} in one roll.", "Roll fewer."
         )
 
 
@@ -99,18 +99,20 @@ def parse_dice(text: str, at: Position) -> Dice:
     explodes = bool(bang or late_bang)
     _check_count(count, at)
     if sides > limits.SIDES:
-        raise mistake(at, Fault.LIMIT, f"A die may have at most {limits.SIDES:,} sides.", "Use a smaller die.")
+        raise pack_error(at, Code.LIMIT, f"A die may have at most {limits.SIDES:,} sides.", "Use a smaller die.")
     if sides == 0:
-        raise mistake(at, Fault.BAD_DICE, f"`{text}` has no sides.", "A die needs at least one: try `1d6`.")
+        raise pack_error(at, Code.BAD_DICE, f"`{text}` has no sides.", "A die needs at least one: try `1d6`.")
     if explodes and (sides == 1 or digits > 1 or size == "f"):
         cause = "would explode for ever" if sides == 1 else "has no single highest face to explode on"
-        raise mistake(at, Fault.BAD_DICE, f"`{text}` {cause}.", "Remove the `!`.")
+        raise pack_error(at, Code.BAD_DICE, f"`{text}` {cause}.", "Remove the `!`.")
     dropped = 0
     if selector:
         number = int(selected or 1)
         if number > count:
             verb = "keeps" if selector[0] == "k" else "drops"
-            raise mistake(at, Fault.BAD_DICE, f"`{text}` {verb} {number} of only {count}.", "Roll more dice than that.")
+            raise pack_error(
+                at, Code.BAD_DICE, f"`{text}` {verb} {number} of only {count}.", "Roll more dice than that."
+            )
         dropped = count - number if selector[0] == "k" else number
     keep: Literal["highest", "lowest"] = "lowest" if selector in ("kl", "dh") else "highest"
     fudge = size == "f"
@@ -125,7 +127,7 @@ def _unknown(text: str, at: Position) -> PackError:
         fix = "Count successes with `6d10cs>=8`, with no spaces; or `count(faces(6d10) where it >= target)`."
     elif re.search(r"(?i)\dr", text):
         fix = "Reroll once with `2d6ro1`, or until it stands with `2d6rr<3`; keep or drop after that: `4d6ro1kh3`."
-    return mistake(at, Fault.BAD_DICE, f"`{text}` is not a roll that I know.", fix)
+    return pack_error(at, Code.BAD_DICE, f"`{text}` is not a roll that I know.", fix)
 
 
 def _test(text: str) -> FaceTest:
@@ -135,7 +137,7 @@ def _test(text: str) -> FaceTest:
 
 def _rerolling(dice: Dice, how: str, again: FaceTest, at: Position) -> Dice:
     def refusal(cause: str, fix: str) -> PackError:
-        return mistake(at, Fault.BAD_DICE, f"`{dice.text}` {cause}.", fix)
+        return pack_error(at, Code.BAD_DICE, f"`{dice.text}` {cause}.", fix)
 
     if how == "r":
         once, until = (re.sub("[rR]", spelling, dice.text) for spelling in ("ro", "rr"))
@@ -145,7 +147,7 @@ def _rerolling(dice: Dice, how: str, again: FaceTest, at: Position) -> Dice:
         raise refusal("rerolls dice that are not plain", "Reroll only dice such as `2d6`, with no `!`.")
     if dice.sides > limits.REROLLED_SIDES:
         message = f"A die that is rerolled may have at most {limits.REROLLED_SIDES:,} sides."
-        raise mistake(at, Fault.LIMIT, message, "Use a smaller die.")
+        raise pack_error(at, Code.LIMIT, message, "Use a smaller die.")
     standing = tuple(face for face in dice.faces if not again.passes(face))
     if len(standing) == dice.sides:
         raise refusal("rerolls no face that the die has", "`<2` means less than 2; for 2 or less, write `<=2`.")
@@ -158,5 +160,5 @@ def _counting(dice: Dice, success: FaceTest, at: Position) -> Dice:
     if dice.explodes or dice.dropped or dice.digits > 1:
         pool = re.split("(?i)cs", dice.text)[0]
         fix = f"Write `count(faces({pool}) where it {success.sign} {success.number})`, where each die counts once."
-        raise mistake(at, Fault.BAD_DICE, f"`{dice.text}` counts dice that explode, are dropped or are digits.", fix)
+        raise pack_error(at, Code.BAD_DICE, f"`{dice.text}` counts dice that explode, are dropped or are digits.", fix)
     return replace(dice, is_plain=False, success=success)

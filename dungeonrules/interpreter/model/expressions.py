@@ -15,11 +15,11 @@ from dungeonrules.interpreter.model.tree import Definition, Expression, Formula,
 from dungeonrules.interpreter.model.types import Type
 from dungeonrules.problems import Position
 
-_ROLLS, _PEEKS = (Trait.ROLLS,), (Trait.PEEKS,)
+_ROLLS, _READS_SECRET = (Trait.ROLLS,), (Trait.READS_SECRET,)
 
 
 @dataclass(eq=False, slots=True)
-class AllOf(Expression):
+class KindEntries(Expression):
     """A kind's name: all of its entries. After `is` or `has`, it tests for the kind."""
 
     _: KW_ONLY
@@ -56,7 +56,7 @@ class Roll(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class FreshRoll(Roll):
+class NoRepeatRoll(Roll):
     """The roll of a table with `no_repeats`: a face that has come up waits until all the others have."""
 
     _: KW_ONLY
@@ -75,7 +75,7 @@ class Local(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class Around(Expression):
+class BuiltinName(Expression):
     """A name that is always there."""
 
     _: KW_ONLY
@@ -83,7 +83,7 @@ class Around(Expression):
     secret: bool = False
 
     def own_traits(self) -> Sequence[Trait]:
-        return _PEEKS if self.secret else ()
+        return _READS_SECRET if self.secret else ()
 
 
 @dataclass(eq=False, slots=True)
@@ -97,14 +97,14 @@ class Read(Expression):
     fields: tuple[Field, ...]
 
     def own_traits(self) -> Sequence[Trait]:
-        return _PEEKS if any(stat.secret for stat in self.stats) else ()
+        return _READS_SECRET if any(stat.secret for stat in self.stats) else ()
 
     def uses(self) -> Sequence[Definition]:
         return () if self.name == "name" else self.fields  # a name is rolled once, so reading it rolls nothing
 
 
 @dataclass(eq=False, slots=True)
-class Bound(Expression):
+class StatBound(Expression):
     """`max(foe.health)`. Parts: the thing that has the stat."""
 
     _: KW_ONLY
@@ -125,7 +125,7 @@ class Index(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class Held(Expression):
+class Contents(Expression):
     """`me.items`. Parts: the holder."""
 
     _: KW_ONLY
@@ -133,15 +133,15 @@ class Held(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class UseFormula(Expression):
+class FormulaCall(Expression):
     """A setting or a formula. Parts: its arguments."""
 
     _: KW_ONLY
     formula: Formula
-    written_out: int = 0  # the size of a small formula, which is compiled and paid for here as if it stood here
+    inline_size: int = 0  # the size of a small formula, which is compiled and paid for here as if it stood here
 
     def cost(self) -> int:
-        return 1 + self.written_out
+        return 1 + self.inline_size
 
     def callee(self) -> Definition:
         return self.formula
@@ -151,7 +151,7 @@ class UseFormula(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class RollOn(Expression):
+class TableRoll(Expression):
     """A table's name, used as a value."""
 
     _: KW_ONLY
@@ -168,7 +168,7 @@ class RollOn(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class LookUp(Expression):
+class TableLookup(Expression):
     """`modifier(12)`. Parts: the number."""
 
     _: KW_ONLY
@@ -214,13 +214,13 @@ class Call(Expression):
     secret: bool = False
 
     def own_traits(self) -> Sequence[Trait]:
-        return _ROLLS if self.function.rolls else _PEEKS if self.secret else ()
+        return _ROLLS if self.function.rolls else _READS_SECRET if self.secret else ()
 
 
-class Unrolled(Formula):
+class ChanceCondition(Formula):
     """What `chance` is asked about."""
 
-    keeps_in = Trait.ROLLS
+    blocked_trait = Trait.ROLLS
 
 
 @dataclass(eq=False, slots=True)
@@ -228,17 +228,17 @@ class ChanceOf(Call):
     """`chance(1d6 > 4)`. Parts: the condition, which is never rolled."""
 
     _: KW_ONLY
-    condition: Unrolled
+    condition: ChanceCondition
     pieces: dict[object, Formula] = field(default_factory=dict)  # the engine's
 
-    def run_parts(self) -> Sequence[Expression]:
+    def evaluated_parts(self) -> Sequence[Expression]:
         return ()
 
     def uses(self) -> Sequence[Definition]:
         return (self.condition,)
 
 
-class Sign(Enum):
+class Operator(Enum):
     """What an operation does. The same character may mean one thing for numbers and another for lists."""
 
     ADD = "+"
@@ -257,17 +257,17 @@ class Sign(Enum):
     NOT = "not"
     AND = "and"
     OR = "or"  # gives a flag
-    FIRST_THERE = "or else"  # `here.beasts or critters`
-    IS_THERE = "is there"  # a thing or a list, where a flag is wanted
+    COALESCE = "or else"  # `here.beasts or critters`
+    EXISTS = "is there"  # a thing or a list, where a flag is wanted
     JOIN = "list +"
     WITHOUT = "list -"
     REPEAT = "list *"  # the list comes first
     RANGE = "to"
 
 
-ARITHMETIC = (Sign.ADD, Sign.SUBTRACT, Sign.MULTIPLY, Sign.DIVIDE)
-ORDERINGS = (Sign.LESS, Sign.AT_MOST, Sign.MORE, Sign.AT_LEAST)
-SHORT_CIRCUITS = (Sign.AND, Sign.OR, Sign.FIRST_THERE)
+ARITHMETIC = (Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE)
+ORDERINGS = (Operator.LESS, Operator.AT_MOST, Operator.MORE, Operator.AT_LEAST)
+SHORT_CIRCUITS = (Operator.AND, Operator.OR, Operator.COALESCE)
 
 
 @dataclass(eq=False, slots=True)
@@ -275,7 +275,7 @@ class Operation(Expression):
     """Parts: its one or two operands."""
 
     _: KW_ONLY
-    sign: Sign
+    operator: Operator
 
 
 @dataclass(eq=False, slots=True)
@@ -284,7 +284,7 @@ class Conditional(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class Each(Expression):
+class Comprehension(Expression):
     """Parts: a list, and what is worked out for each item of it."""
 
     _: KW_ONLY
@@ -292,16 +292,16 @@ class Each(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class Where(Each):
+class Where(Comprehension):
     """Gives the items for which it holds."""
 
     _: KW_ONLY
-    written_out: int = 0  # if the list is short and fixed, the size of the test repeated for each item
+    inline_size: int = 0  # if the list is short and fixed, the size of the test repeated for each item
 
     def cost(self) -> int:
-        return 1 + self.written_out
+        return 1 + self.inline_size
 
 
 @dataclass(eq=False, slots=True)
-class By(Each):
+class By(Comprehension):
     """Gives the numbers and the items, for a function such as `highest`."""

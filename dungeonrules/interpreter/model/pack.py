@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.ranges import Span
 from dungeonrules.interpreter.model.things import Entry, Family, Kind, Stat
-from dungeonrules.interpreter.model.tree import Body, Definition, Expression, Formula, Rule
+from dungeonrules.interpreter.model.tree import Compilable, Definition, Expression, Formula, Rule
 from dungeonrules.interpreter.model.types import NUMBER, STAT, Type
-from dungeonrules.interpreter.model.yaml_nodes import ABSENT, Node
-from dungeonrules.problems import NOWHERE, Fault, Position, Problem, mistake
-from dungeonrules.text import show_number
+from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
+from dungeonrules.problems import NOWHERE, Code, Position, Problem, pack_error
+from dungeonrules.text import format_number
 
 _REMEMBERED = 200  # look-ups of one table
 
@@ -25,7 +25,7 @@ class Row:
     label: str  # the range, as typed
     spans: tuple[Span, ...]
     at: Position
-    node: Node
+    node: YamlNode
     result: Formula | Rule
 
 
@@ -50,14 +50,14 @@ class Table(Definition):
             return row
         index = bisect_right(self.ranges, number, key=lambda pair: pair[0].low) - 1
         if index < 0 or number > self.ranges[index][0].high:
-            message = f"The table `{self.name}` has no row for {show_number(number)}, which {at} asks for."
+            message = f"The table `{self.name}` has no row for {format_number(number)}, which {at} asks for."
             beside = self.ranges[max(index, 0)][1].at if self.ranges else self.at
-            raise mistake(beside, Fault.GAP, message, "Add a row for it, or widen one.")
+            raise pack_error(beside, Code.GAP, message, "Add a row for it, or widen one.")
         row = self.ranges[index][1]
         if len(self.found) < _REMEMBERED:
             self.found[number] = row
-            if isinstance(row.result, Formula) and row.result.is_fixed:
-                self.constants[number] = row.result.fixed
+            if isinstance(row.result, Formula) and row.result.is_constant:
+                self.constants[number] = row.result.constant
         return row
 
 
@@ -75,7 +75,7 @@ class Action:
     items: Formula | None = None  # `each: item in items` makes one option for each
     gives_up: bool = False
     why_not: Formula | None = None  # it takes the item too
-    stock: Formula | None = None  # if the `when` is about each item: all of them, and `items` are those that pass
+    all_items: Formula | None = None  # if the `when` is about each item: all of them, and `items` are those that pass
 
 
 @dataclass(eq=False, slots=True)
@@ -87,11 +87,11 @@ class Menu:
     actions: dict[str, Action]
     then: Rule  # after a player's action, or a party's round
     members: Formula | None = None  # `for`: those of a party who each take an action in turn
-    listing: tuple[Action, ...] = ()  # those with an `each`
-    compiled: Body | None = None  # the engine's, once it has been offered
+    each_actions: tuple[Action, ...] = ()  # those with an `each`
+    compiled: Compilable | None = None  # the engine's, once it has been offered
 
     def __post_init__(self) -> None:
-        self.listing = tuple(action for action in self.actions.values() if action.items)
+        self.each_actions = tuple(action for action in self.actions.values() if action.items)
 
 
 @dataclass(eq=False, slots=True)
@@ -119,7 +119,7 @@ class Policy:
     preferences: tuple[Preference, ...] = ()
     about: str = ""
     searches: tuple[str, ...] = ()  # a search bot tries these options on the true state, and so sees everything
-    compiled: dict[Menu, Body] = field(default_factory=dict)  # the engine's, for each menu that it has met
+    compiled: dict[Menu, Compilable] = field(default_factory=dict)  # the engine's, for each menu that it has met
 
 
 class PanelItem(NamedTuple):
@@ -153,7 +153,7 @@ class Blueprint(Definition):
     shape: str
     shown: str
     options: dict[str, Any]  # see `maps.plan.Parameter`
-    node: Node
+    node: YamlNode
 
 
 @dataclass(eq=False, slots=True)
@@ -167,15 +167,15 @@ class Example:
     given: Rule
     dice: tuple[int, ...]
     steps: Rule | None
-    answers: tuple[Node, ...]
+    answers: tuple[YamlNode, ...]
     expect: tuple[Formula, ...]
-    says: tuple[Node, ...]
-    never_says: tuple[Node, ...]
+    says: tuple[YamlNode, ...]
+    never_says: tuple[YamlNode, ...]
     outcome: str
 
 
 @dataclass(eq=False, slots=True)
-class Setup:
+class GameSection:
     """The `game` section."""
 
     title: str
@@ -210,7 +210,7 @@ class Pack:
 
     name: str
     origin: Origin
-    game: Setup
+    game: GameSection
     digest: str = ""  # changes when the meaning of the YAML does, but not with comments or layout
     variants: Mapping[str, str] = field(default_factory=dict)  # the pack's own, each with a line about it
     settings: Mapping[str, Formula] = field(default_factory=dict)
@@ -230,22 +230,22 @@ class Pack:
     screen: tuple[Panel, ...] = ()
     examples: tuple[Example, ...] = ()
     hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
-    given: frozenset[str] = frozenset()  # the stats that some entry `gives`
-    tells_a_secret: Callable[[Expression], bool] = lambda expression: False  # by its value
-    work: int = 0  # steps of checking that loading it took
-    source: Node = ABSENT  # the merged YAML, as typed
-    misreadings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
+    bonus_stats: frozenset[str] = frozenset()  # the stats that some entry `gives`
+    reveals_secret: Callable[[Expression], bool] = lambda expression: False  # by its value
+    load_cost: int = 0  # steps of checking that loading it took
+    source: YamlNode = ABSENT  # the merged YAML, as typed
+    warnings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
 
     def matches(self, digest: str) -> bool:
         """Whether a save or score was made under these rules. Those of 0.2.0 and before hold half a digest."""
         return digest in (self.digest, self.digest[:DIGEST_PART])
 
     @cached_property
-    def standing_menus(self) -> tuple[Menu, ...]:
+    def action_menus(self) -> tuple[Menu, ...]:
         return tuple(menu for menu in self.menus if not isinstance(menu, Page))
 
     @cached_property
-    def seats_a_group(self) -> bool:
+    def is_multiplayer(self) -> bool:
         return self.game.players[-1] > 1 or any(example.players > 1 for example in self.examples)
 
     @cached_property
@@ -258,14 +258,14 @@ class Pack:
     def varying_fields(self) -> frozenset[str]:
         """The names of the fields that some entry has to work out."""
         fields = ((name, each) for entry in self.entries.values() for name, each in entry.fields.items())
-        return frozenset(name for name, each in fields if not each.is_fixed)
+        return frozenset(name for name, each in fields if not each.is_constant)
 
     @cached_property
     def plain_stat_fields(self) -> frozenset[str]:
         """The names of the fields that can name only stats which always hold a number, and get no bonus."""
         kinds, entries = self.kinds.values(), self.entries.values()
         stats = [stat for kind in kinds for stat in kind.stats.values()]
-        odd = {stat.name for stat in stats if stat.type != NUMBER or not stat.type.sure} | self.given
+        odd = {stat.name for stat in stats if stat.type != NUMBER or not stat.type.sure} | self.bonus_stats
         odd |= {name for kind in kinds for name in kind.fields}
         unfit = {name for kind in kinds for name, each in kind.fields.items() if each.type != STAT}
         unfit |= {

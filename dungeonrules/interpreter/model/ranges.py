@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 
 
 class Span(NamedTuple):
@@ -39,7 +39,9 @@ def parse_ranges(text: str, at: Position, double_zero: int = 100) -> tuple[Span,
     """`double_zero` is what `00` alone stands for: 100 on percentile dice, 0 on a roll that starts there."""
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
     if re.search(r"\d,0\d\d", plain):
-        raise mistake(at, Fault.BAD_RANGE, f"`{text}` could be one number or two.", "Write thousands without a comma.")
+        raise pack_error(
+            at, Code.BAD_RANGE, f"`{text}` could be one number or two.", "Write thousands without a comma."
+        )
     parts = re.split(r",(?: or )?| or (?=[-+]?\d)", plain)
     return tuple(_span(part.strip(), text, at, double_zero) for part in parts)
 
@@ -52,12 +54,12 @@ def _span(part: str, text: str, at: Position, double_zero: int) -> Span:
             return Span(edge, math.inf) if direction > 0 else Span(-math.inf, edge)
     if not match:
         fix = "Start the row with the rolls that it covers, such as `3:`, `1-4:`, `10+:` or `4 or less:`."
-        raise mistake(at, Fault.BAD_RANGE, f"`{text}` is not a range of rolls.", fix)
+        raise pack_error(at, Code.BAD_RANGE, f"`{text}` is not a range of rolls.", fix)
     first, last = match[1], match[2] or match[1]
     low, high = int(first), int(last)
     if last in ("00", "000"):
         high = 10 ** len(last) if low > 0 or double_zero else 0
         low = high if first == last else low
     if low > high:
-        raise mistake(at, Fault.BAD_RANGE, f"The range `{text}` runs backwards.", f"Write `{high}-{low}`.")
+        raise pack_error(at, Code.BAD_RANGE, f"The range `{text}` runs backwards.", f"Write `{high}-{low}`.")
     return Span(low, high)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from dungeonrules.interpreter.model.tree import Block, Definition, Expression, Part, Rule, Step, Variable
+from dungeonrules.interpreter.model.tree import Block, Definition, Expression, Node, Rule, Step, Variable
 
 
-def _there(*parts: Part | None) -> list[Part]:
+def _there(*parts: Node | None) -> list[Node]:
     return [part for part in parts if part is not None]
 
 
@@ -24,11 +24,11 @@ class Effect(Step):
     stops: ClassVar[bool] = False  # no step runs after it
     runs_rules: ClassVar[bool] = True  # it may set off other steps, which may put the player out
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return self.values
 
 
-class Telling(Effect):
+class Narration(Effect):
     """An effect that only a listener needs. What it fills in is worked out even in silence, as it may roll or fail."""
 
     runs_rules = False
@@ -40,17 +40,17 @@ class Let(Step):
     value: Expression
     is_new: bool  # `let`, as against `set`
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return (self.value,)
 
 
 @dataclass(eq=False, slots=True)
-class Result(Step):
+class Return(Step):
     """Ends its rule."""
 
     value: Expression
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return (self.value,)
 
 
@@ -60,7 +60,7 @@ class If(Step):
     then: Block
     otherwise: If | Block | None
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return _there(self.condition, self.then, self.otherwise)
 
 
@@ -69,7 +69,7 @@ class Loop(Step):
     head: Expression
     body: Block
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return self.head, self.body
 
 
@@ -92,12 +92,12 @@ class While(Loop):
 class Secretly(Step):
     body: Block
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return (self.body,)
 
 
 @dataclass(eq=False, slots=True)
-class Do(Step):
+class RuleCall(Step):
     subject: Expression | None  # `foe` in `foe does:`
     rule: Rule
     arguments: tuple[Expression, ...]
@@ -106,7 +106,7 @@ class Do(Step):
     def callee(self) -> Definition:
         return self.rule
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return _there(self.subject, *self.arguments)
 
 
@@ -119,7 +119,7 @@ class Spawn(Step):
     starts: dict[str, Expression]
     result: Variable | None
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return _there(self.what, self.where, *self.starts.values())
 
 
@@ -132,7 +132,7 @@ class Transfer(Step):
     what: Expression
     gains: bool
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return self.subject, self.count, self.what
 
 
@@ -146,7 +146,7 @@ class Branch(Step):
     body: Block
     why_not: Expression | None = None
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return _there(self.when, self.why_not, self.label, self.body)
 
 
@@ -154,9 +154,9 @@ class Branch(Step):
 class ChooseBranch(Step):
     branches: tuple[Branch, ...]
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return self.branches
 
 
-def ends_its_rule(part: Part) -> bool:
-    return isinstance(part, Result) or (isinstance(part, Effect) and part.stops)
+def ends_its_rule(part: Node) -> bool:
+    return isinstance(part, Return) or (isinstance(part, Effect) and part.stops)

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
-from dungeonrules.interpreter.model.tree import Body, Definition, Formula, Rule, constant
+from dungeonrules.interpreter.model.tree import Compilable, Definition, Formula, Rule, make_constant
 from dungeonrules.interpreter.model.types import ANY, NUMBER, TEXT, Type, Value, thing_of
 from dungeonrules.problems import NOWHERE, Position
-from dungeonrules.text import title
+from dungeonrules.text import humanise
 
 if TYPE_CHECKING:
     from dungeonrules.interpreter.model.pack import Policy
@@ -31,8 +31,8 @@ class Thing(Value):
 
     # Only a `Place` has any of these.
     exits: tuple[Exit, ...] = ()
-    ways: Mapping[Thing, Exit] = _NOTHING  # the exits again, by their directions
-    unwalled: tuple[Place, ...] = ()  # where they lead, if no wall was ever built in any of them
+    exit_by_direction: Mapping[Thing, Exit] = _NOTHING  # the exits again, by their directions
+    open_neighbours: tuple[Place, ...] = ()  # where they lead, if no wall was ever built in any of them
     address = ""  # of a cell of a board, such as C3
 
     def __init__(self, entry: Entry) -> None:
@@ -94,45 +94,45 @@ class Exit(NamedTuple):
         return self.wall if self.wall and self.wall.holder else None
 
 
-class Track(NamedTuple):
+class Visit(NamedTuple):
     """A player has come into a place."""
 
     seat: int
     source: Place | None
 
 
-SEEN = Track(0, None)  # of a place that has been revealed from afar
+REVEALED = Visit(0, None)  # of a place that has been revealed from afar
 
 
 class Place(Thing):
     """A part of a map."""
 
-    __slots__ = ("address", "cells", "exits", "mark", "tracks", "unwalled", "ways")
+    __slots__ = ("address", "cells", "exit_by_direction", "exits", "mark", "open_neighbours", "visits")
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry)
         self.cells: tuple[Cell, ...] = ()
-        self.exits, self.ways, self.unwalled = (), {}, ()
-        self.tracks: tuple[Track, ...] = ()
+        self.exits, self.exit_by_direction, self.open_neighbours = (), {}, ()
+        self.visits: tuple[Visit, ...] = ()
         self.mark = ""  # for its shape's own drawing
         self.address = ""
 
-    def join(self, exits: tuple[Exit, ...], directions: Mapping[str, Thing]) -> None:
+    def set_exits(self, exits: tuple[Exit, ...], directions: Mapping[str, Thing]) -> None:
         self.exits = exits
-        self.ways = {directions[exit.direction]: exit for exit in exits}
-        self.unwalled = () if any(wall for _, _, wall in exits) else tuple([beyond for _, beyond, _ in exits])
+        self.exit_by_direction = {directions[exit.direction]: exit for exit in exits}
+        self.open_neighbours = () if any(wall for _, _, wall in exits) else tuple([beyond for _, beyond, _ in exits])
 
     # Rolling an unknown place changes it in two ways. Each is one write on the trail.
 
     @property
-    def footing(self) -> tuple[tuple[Cell, ...], tuple[Exit, ...]]:
+    def geometry(self) -> tuple[tuple[Cell, ...], tuple[Exit, ...]]:
         return self.cells, self.exits
 
-    @footing.setter
-    def footing(self, footing: tuple[tuple[Cell, ...], tuple[Exit, ...]]) -> None:
+    @geometry.setter
+    def geometry(self, geometry: tuple[tuple[Cell, ...], tuple[Exit, ...]]) -> None:
 
-        self.cells = footing[0]
-        self.join(footing[1], DIRECTIONS)
+        self.cells = geometry[0]
+        self.set_exits(geometry[1], DIRECTIONS)
 
     @property
     def form(self) -> Thing:
@@ -198,7 +198,7 @@ class Entry(Thing):
         self.gives: dict[str, Formula] = {}
         self.hooks: dict[str, Hooks] = {}  # by "walk", "losing health" or "appearing"
         self.plays: Policy | None = None
-        self.makers: dict[tuple[str, ...], Body] = {}  # the engine's, by the stats that are given outright
+        self.makers: dict[tuple[str, ...], Compilable] = {}  # the engine's, by the stats that are given outright
 
 
 @dataclass(eq=False, slots=True)
@@ -214,15 +214,15 @@ class Stat:
     hidden: bool = False  # from the screen: it is a secret, or mere bookkeeping
     secret: bool = False
     face_down: bool = False  # only its length is known
-    moving_bounds: bool = False  # its `min` or `max` is not a fixed number
-    bounds: bool = False  # another stat's `min` or `max` reads this one
+    dynamic_bounds: bool = False  # its `min` or `max` is not a fixed number
+    bounds_others: bool = False  # another stat's `min` or `max` reads this one
     hooked: bool = False  # some entry hooks gaining or losing it
-    free: range = range(0)  # whole numbers that it can surely take as they are
-    givers: Group = ""
+    safe_range: range = range(0)  # whole numbers that it can surely take as they are
+    bonus_group: Group = ""
 
     def __post_init__(self) -> None:
         self.name = sys.intern(self.name)  # as in compiled rules, so that a look-up compares no letters
-        self.givers = bonus_to(self.name)
+        self.bonus_group = bonus_group(self.name)
 
 
 @dataclass(eq=False, slots=True)
@@ -243,7 +243,7 @@ class Kind:
     stats: dict[str, Stat] = field(default_factory=dict)
     fields: dict[str, Field] = field(default_factory=dict)
     entries: tuple[Entry, ...] = ()
-    with_moving_bounds: tuple[Stat, ...] = ()
+    dynamically_bounded: tuple[Stat, ...] = ()
 
 
 @dataclass(eq=False, slots=True)
@@ -260,18 +260,18 @@ def place_of(thing: Thing | None) -> Place | None:
     return thing if isinstance(thing, Place) else None
 
 
-def bonus_to(stat: str) -> str:
+def bonus_group(stat: str) -> str:
     return sys.intern("+" + stat)
 
 
-def same(one: object, other: object) -> bool:
+def equals(one: object, other: object) -> bool:
     """The language's `=`: a thing also equals the entry that it came from."""
     if isinstance(one, Thing) and isinstance(other, Thing):
         return one is other or one.entry is other or other.entry is one
     return one == other
 
 
-def alike(one: object, other: object) -> bool:
+def same_entry(one: object, other: object) -> bool:
     """The language's `is`: two ropes are not equal, but each is a rope."""
     return one.entry is other.entry if isinstance(one, Thing) and isinstance(other, Thing) else one == other
 
@@ -286,11 +286,11 @@ COMMON_FIELDS: dict[str, tuple[Type, str | int, str]] = {
 }
 
 
-def fixed_formula(value: object, type: Type | None = None) -> Formula:
-    return Formula("", NOWHERE).define(constant(value, type))
+def constant_formula(value: object, type: Type | None = None) -> Formula:
+    return Formula("", NOWHERE).define(make_constant(value, type))
 
 
-_DEFAULTS = {name: fixed_formula(default) for name, (_, default, _) in COMMON_FIELDS.items()}
+_DEFAULTS = {name: constant_formula(default) for name, (_, default, _) in COMMON_FIELDS.items()}
 
 
 def new_kind(name: str, at: Position = NOWHERE) -> Kind:
@@ -301,7 +301,7 @@ def new_kind(name: str, at: Position = NOWHERE) -> Kind:
 
 def new_entry(id: str, kind: Kind, at: Position = NOWHERE) -> Entry:
     entry = Entry(id, kind, at)
-    entry.fields = _DEFAULTS | {"name": fixed_formula(title(id))}
+    entry.fields = _DEFAULTS | {"name": constant_formula(humanise(id))}
     entry.constants = {name: default for name, (_, default, _) in COMMON_FIELDS.items() if name != "name"}
     return entry
 
@@ -314,7 +314,7 @@ DIRECTION_KIND = new_kind("directions")
 DIRECTION = thing_of(DIRECTION_KIND.name)
 DIRECTIONS = {name: new_entry(name, DIRECTION_KIND) for name in OPPOSITE}
 for _name, _direction in DIRECTIONS.items():
-    _direction.fields["name"] = fixed_formula(_name)
+    _direction.fields["name"] = constant_formula(_name)
 DIRECTION_KIND.entries = tuple(DIRECTIONS.values())
 DIRECTION_LISTS = {
     "compass": tuple(DIRECTIONS[name] for name in ("north", "south", "east", "west")),

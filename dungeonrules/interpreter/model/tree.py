@@ -11,18 +11,18 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, ClassVar
 
-from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.model.types import ANY, Type, type_of
 from dungeonrules.problems import NOWHERE, Position
 
-VARIES: Any = object()  # in place of a value that is not known before play
+NOT_CONSTANT: Any = object()  # in place of a value that is not known before play
 
 
 class Trait(Enum):
     """What working out an expression may do, by itself or through any definition that it uses."""
 
     ROLLS = auto()
-    PEEKS = auto()  # reads what players cannot see
+    READS_SECRET = auto()  # reads what players cannot see
 
 
 @dataclass(eq=False, slots=True)
@@ -30,22 +30,22 @@ class Variable:
     """A local name. It lasts to the end of its rule."""
 
     name: str
-    given: bool = False  # it has a value from the start, as a parameter does
-    shared: bool = False  # it lives in a frame, where a hook or an example's next part can see it
-    holds: Type | None = None  # what every step gives it, or ANY if they differ or one is in doubt
-    needs: Type = ANY  # of a parameter: what each call must give it
+    is_parameter: bool = False  # it has a value from the start, as a parameter does
+    in_frame: bool = False  # it lives in a frame, where a hook or an example's next part can see it
+    inferred_type: Type | None = None  # what every step gives it, or ANY if they differ or one is in doubt
+    required_type: Type = ANY  # of a parameter: what each call must give it
 
 
-ME = Variable("me", given=True)
+ME = Variable("me", is_parameter=True)
 
 
 @dataclass(eq=False, slots=True)
-class Part:
+class Node:
     """An expression or a step."""
 
     at: Position
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         """In the order that they run."""
         return ()
 
@@ -57,9 +57,9 @@ class Part:
         """Its own share of an action's steps."""
         return 1
 
-    def walk(self) -> list[Part]:
+    def walk(self) -> list[Node]:
         """Itself and all below it, parents first."""
-        found: list[Part] = [self]
+        found: list[Node] = [self]
         for part in found:
             found += part.children()
         return found
@@ -69,19 +69,19 @@ class Part:
 
 
 @dataclass(eq=False, slots=True)
-class Expression(Part):
+class Expression(Node):
     source: str  # as it was typed; empty for what goes without saying, such as the `me` of a bare stat
     type: Type
     parts: tuple[Expression, ...] = ()
-    fixed: Any = field(default=VARIES, kw_only=True)
-    checked: Type | None = field(default=None, kw_only=True)  # what it is made sure to be, in play
-    shown_as: str | None = field(default=None, kw_only=True)  # a roll of its own has a heading, if only ""
+    constant: Any = field(default=NOT_CONSTANT, kw_only=True)
+    runtime_check: Type | None = field(default=None, kw_only=True)  # what it is made sure to be, in play
+    roll_heading: str | None = field(default=None, kw_only=True)  # a roll of its own has a heading, if only ""
     is_secret: bool = field(default=False, kw_only=True)  # its value goes into a secret
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return self.parts
 
-    def run_parts(self) -> Sequence[Expression]:
+    def evaluated_parts(self) -> Sequence[Expression]:
         """Those that are worked out, and not only reasoned about."""
         return self.parts
 
@@ -95,32 +95,32 @@ class Expression(Part):
         """The definitions whose traits it takes on."""
         return ()
 
-    def first_that(self, trait: Trait) -> Expression | None:
+    def find_trait(self, trait: Trait) -> Expression | None:
         """The leftmost part that has the trait, if any does."""
-        for part in self.run_parts():
-            if found := part.first_that(trait):
+        for part in self.evaluated_parts():
+            if found := part.find_trait(trait):
                 return found
         return self if trait in self.own_traits() or any(trait in used.traits for used in self.uses()) else None
 
     @property
     def rolls(self) -> bool:
-        return self.first_that(Trait.ROLLS) is not None
+        return self.find_trait(Trait.ROLLS) is not None
 
     @property
-    def is_fixed(self) -> bool:
-        return self.fixed is not VARIES
+    def is_constant(self) -> bool:
+        return self.constant is not NOT_CONSTANT
 
 
 @dataclass(eq=False, slots=True)
-class Broken(Expression):
+class Invalid(Expression):
     """Stands in for what has been reported, or is not resolved yet."""
 
 
-BROKEN = Broken(NOWHERE, "", ANY)
+INVALID = Invalid(NOWHERE, "", ANY)
 
 
 @dataclass(eq=False, slots=True)
-class Step(Part):
+class Step(Node):
     pass
 
 
@@ -128,7 +128,7 @@ class Step(Part):
 class Block(Step):
     steps: tuple[Step, ...] = ()
 
-    def children(self) -> Sequence[Part]:
+    def children(self) -> Sequence[Node]:
         return self.steps
 
     def cost(self) -> int:
@@ -146,7 +146,7 @@ class Definition:
     at: Position
     traits: tuple[Trait, ...] = field(default=(), kw_only=True)
 
-    keeps_in: ClassVar[Trait | None] = None  # a trait that it does not take on
+    blocked_trait: ClassVar[Trait | None] = None  # a trait that it does not take on
 
     @property
     def rolls(self) -> bool:
@@ -160,7 +160,7 @@ class Definition:
 
 
 @dataclass(eq=False, slots=True)
-class Body(Definition):
+class Compilable(Definition):
     """What is compiled as one function, when it is first needed. Call `run(run, me, *arguments)`.
 
     With `takes_frame`, the last argument is a dict of its shared variables, which are then not passed one by one.
@@ -173,21 +173,21 @@ class Body(Definition):
     def __post_init__(self) -> None:
         self.run = self._first_run
 
-    def _first_run(self, run: Any, *arguments: Any) -> Any:
-        self.run = run.compile(self, run.pack, run.meter)
-        return self.run(run, *arguments)
+    def _first_run(self, runtime: Any, *arguments: Any) -> Any:
+        self.run = runtime.compile(self, runtime.pack, runtime.fuel)
+        return self.run(runtime, *arguments)
 
 
 @dataclass(eq=False, slots=True)
-class Formula(Body):
+class Formula(Compilable):
     """An expression that stands alone: a setting, a formula, a field, a `when`, a label."""
 
-    tree: Expression = BROKEN
-    fixed: Any = VARIES
+    tree: Expression = INVALID
+    constant: Any = NOT_CONSTANT
     _size: int = 0
 
     def define(self, tree: Expression) -> Formula:
-        self.tree, self.fixed = tree, tree.fixed
+        self.tree, self.constant = tree, tree.constant
         return self
 
     @property
@@ -195,8 +195,8 @@ class Formula(Body):
         return self.tree.type
 
     @property
-    def is_fixed(self) -> bool:
-        return self.fixed is not VARIES
+    def is_constant(self) -> bool:
+        return self.constant is not NOT_CONSTANT
 
     @property
     def size(self) -> int:
@@ -204,9 +204,9 @@ class Formula(Body):
         return self._size
 
     def _parts(self) -> list[Expression]:
-        found = [] if self.is_fixed else [self.tree]
+        found = [] if self.is_constant else [self.tree]
         for part in found:
-            found += part.run_parts()
+            found += part.evaluated_parts()
         return found
 
     def own_traits(self) -> Iterable[Trait]:
@@ -217,7 +217,7 @@ class Formula(Body):
 
 
 @dataclass(eq=False, slots=True)
-class Rule(Body):
+class Rule(Compilable):
     """Steps that stand alone: a rule, a hook, a row, an action. Running one gives true if it met a `stop`."""
 
     steps: Block = NO_STEPS
@@ -227,7 +227,7 @@ class Rule(Body):
 RESULT = "result"  # its name in a frame
 
 
-def settle_traits(definitions: Sequence[Definition]) -> None:
+def propagate_traits(definitions: Sequence[Definition]) -> None:
     """Give each the traits of all that it leads to, however they go round. Any others are settled already."""
     users: dict[Definition, list[Definition]] = defaultdict(list)
     sources: dict[Trait, list[Definition]] = defaultdict(list)
@@ -239,8 +239,8 @@ def settle_traits(definitions: Sequence[Definition]) -> None:
         for trait in traits:
             sources[trait].append(definition)
     for trait, having in sources.items():
-        taking = {definition for definition in definitions if definition.keeps_in is not trait}
-        for definition in flood(filter(taking.__contains__, having), users.__getitem__, taking):
+        taking = {definition for definition in definitions if definition.blocked_trait is not trait}
+        for definition in breadth_first(filter(taking.__contains__, having), users.__getitem__, taking):
             definition.traits += (trait,)
 
 
@@ -249,6 +249,6 @@ class Constant(Expression):
     """A number, a flag, `none`, an entry, a direction, a list of directions, or the name of a stat."""
 
 
-def constant(value: Any, type: Type | None = None) -> Constant:
+def make_constant(value: Any, type: Type | None = None) -> Constant:
     """One that nobody typed."""
-    return Constant(NOWHERE, "", type or type_of(value), fixed=value)
+    return Constant(NOWHERE, "", type or type_of(value), constant=value)

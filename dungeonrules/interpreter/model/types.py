@@ -21,13 +21,13 @@ class Type:
     sure: bool = field(default=True, compare=False)  # if not, it may turn out `none`, and is checked where it is used
 
     @property
-    def doubtful(self) -> Type:
+    def or_none(self) -> Type:
         return Type(self.name, self.kinds, self.item, sure=False) if self.sure else self
 
     @property
-    def each(self) -> Type:
+    def item_type(self) -> Type:
         """The type of one item of it. A list may hold `none`."""
-        return (self.item or ANY).doubtful
+        return (self.item or ANY).or_none
 
     def __str__(self) -> str:
         if self.kinds:
@@ -66,31 +66,31 @@ def type_of(value: object) -> Type:
     return THING if isinstance(value, Value) else _BY_CLASS.get(type(value), STEPS)
 
 
-def fits(have: Type, want: Type) -> bool:
+def is_assignable(have: Type, want: Type) -> bool:
     """Whether a value of one type may be right where the other is wanted."""
     if have is want or "any" in (have.name, want.name) or (have.name == "none" and want.name in _MAY_BE_NONE):
         return True
     if have.name != want.name:
         return False
     if have.item and want.item:
-        return fits(have.item, want.item)
+        return is_assignable(have.item, want.item)
     return not (have.kinds and want.kinds) or bool(have.kinds & want.kinds)
 
 
-def holds(value: object, want: Type) -> bool:
+def has_type(value: object, want: Type) -> bool:
     """Whether a value met in play is of a type."""
     if isinstance(value, tuple) and want.name == "list" and want.item:
-        return want.item == ANY or all(item is None or holds(item, want.item) for item in value)
-    return fits(STAT if want == STAT and isinstance(value, str) else type_of(value), want)
+        return want.item == ANY or all(item is None or has_type(item, want.item) for item in value)
+    return is_assignable(STAT if want == STAT and isinstance(value, str) else type_of(value), want)
 
 
-def join(types: Iterable[Type]) -> Type:
+def join_types(types: Iterable[Type]) -> Type:
     """The type of a value that may be any of these."""
     listed = list(types)
     if len(listed) == 1:
         return listed[0]
     joined = _joined(set(listed))
-    return joined if all(each.sure for each in listed) else joined.doubtful
+    return joined if all(each.sure for each in listed) else joined.or_none
 
 
 def _joined(distinct: set[Type]) -> Type:
@@ -104,5 +104,5 @@ def _joined(distinct: set[Type]) -> Type:
     if names == {"thing"}:
         return THING if THING in distinct else thing_of(*(kind for each in distinct for kind in each.kinds))
     if names == {"list"}:
-        return list_of(join(each.item or ANY for each in distinct))
+        return list_of(join_types(each.item or ANY for each in distinct))
     return ANY

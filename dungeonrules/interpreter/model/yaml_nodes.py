@@ -12,28 +12,28 @@ _FURTHEST = 600  # characters into a quoted or folded text that are worth counti
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class YamlNode:
     """One value. Asked for a shape that it does not have, it is empty: the schema has reported that already."""
 
     shape: Literal["text", "list", "mapping", "empty", "broken"]
     at: Position
     text: str = ""
-    items: list[Node] = field(default_factory=list)
-    pairs: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # a key's text: the key, and its value
+    items: list[YamlNode] = field(default_factory=list)
+    pairs: dict[str, tuple[YamlNode, YamlNode]] = field(default_factory=dict)  # a key's text: the key, and its value
     quoted: bool = False
 
     @staticmethod
-    def typed(text: str, origin: str) -> Node:
+    def from_text(text: str, origin: str) -> YamlNode:
         """Text from outside any file, such as the command line."""
-        return Node("text", Position(origin, 1, 1, text.splitlines()), text)
+        return YamlNode("text", Position(origin, 1, 1, text.splitlines()), text)
 
-    def __getitem__(self, key: str) -> Node:
+    def __getitem__(self, key: str) -> YamlNode:
         return self.pairs[key][1] if key in self.pairs else ABSENT
 
     def __contains__(self, key: str) -> bool:
         return key in self.pairs
 
-    def __iter__(self) -> Iterator[tuple[Node, Node]]:
+    def __iter__(self) -> Iterator[tuple[YamlNode, YamlNode]]:
         return iter(self.pairs.values())
 
     def __bool__(self) -> bool:
@@ -43,11 +43,11 @@ class Node:
     def is_true(self) -> bool:
         return self.text.lower() in ("true", "yes")
 
-    def listed(self) -> list[Node]:
+    def as_list(self) -> list[YamlNode]:
         """A list's items, where one value alone counts as a list of one."""
         return self.items if self.shape == "list" else [self] if self else []
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> Iterator[YamlNode]:
         """This node and all below it, keys included."""
         yield self
         for child in [*self.items, *(part for pair in self for part in pair)]:
@@ -79,4 +79,4 @@ class Node:
         return Position(start.file, line, max(column, 1), start.lines)
 
 
-ABSENT = Node("empty", NOWHERE)
+ABSENT = YamlNode("empty", NOWHERE)

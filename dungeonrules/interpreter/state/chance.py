@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.numbers import Number
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ class Chance:
 
     def __init__(self, generator: Random) -> None:
         self.generator = generator
-        self.fraction = generator.random  # from 0, and below 1
+        self.random = generator.random  # from 0, and below 1
         self.forced: deque[int] = deque()  # faces that the next dice on the table must show
 
     @staticmethod
@@ -34,18 +34,18 @@ class Chance:
         return Chance(generator)
 
     def below(self, count: int) -> int:
-        return floor(self.fraction() * count)
+        return floor(self.random() * count)
 
     def pick(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        return sorted(items, key=lambda _: self.fraction())
+        return sorted(items, key=lambda _: self.random())
 
     def weighted(self, weights: Sequence[Number]) -> int:
         """The index of one weight. They must not all be 0."""
         edges = list(accumulate(weights))
-        return min(bisect_right(edges, self.fraction() * edges[-1]), len(edges) - 1)
+        return min(bisect_right(edges, self.random() * edges[-1]), len(edges) - 1)
 
     def one_of(self, items: Sequence[T], weights: Sequence[Number]) -> T:
         return items[self.weighted(weights)]
@@ -54,7 +54,7 @@ class Chance:
         """A roll that nobody watches. It makes the same draws as `throw`."""
         if not dice.is_plain:
             return sum(dice.kept(dice.throw(self.pick)))
-        fraction, sides = self.fraction, dice.sides
+        fraction, sides = self.random, dice.sides
         faces = []
         for _ in range(dice.count):  # quicker than a comprehension, for a few dice
             faces.append(floor(fraction() * sides))
@@ -72,13 +72,13 @@ class Chance:
                 return by_hand(drawn)
             if (forced := self.forced.popleft()) not in faces:
                 fix = f"Its faces are {faces[0]} to {faces[-1]}."
-                raise mistake(at, Fault.BAD_FACE, f"A die of `{dice.text}` cannot show {forced}.", fix)
+                raise pack_error(at, Code.BAD_FACE, f"A die of `{dice.text}` cannot show {forced}.", fix)
             return forced
 
         return dice.throw(face)
 
 
-class Unopened(Chance):
+class LazyChance(Chance):
     """Seeded only when it is first drawn from, since that takes as long as a short action and many bots never do."""
 
     def __init__(self, seed: int) -> None:

@@ -5,10 +5,10 @@ from enum import IntEnum, auto
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
+from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 # `while` and `repeat` stop with this much left, so that a loop is blamed rather than whatever it was calling.
-RESERVE = limits.STEPS // 20
+LOOP_RESERVE = limits.STEPS // 20
 
 
 class Work(IntEnum):
@@ -19,11 +19,11 @@ class Work(IntEnum):
     BUILDING = auto()  # the steps that maps have really taken, less what they were charged
 
 
-class Meter:
+class Fuel:
     __slots__ = ("allowed", "left", "paid")
 
     def __init__(self, allowed: int = limits.STEPS) -> None:
-        self.allowed = self.left = allowed + RESERVE
+        self.allowed = self.left = allowed + LOOP_RESERVE
         self.paid: dict[object, Any] = {}  # what this action has paid for, and need not pay for again
 
     @property
@@ -46,17 +46,17 @@ class Meter:
     def compile(self, words: int, at: Position) -> None:
         if self.note(Work.COMPILING, words) > limits.COMPILING:
             message = f"This action uses too much of the pack: it is past the limit of {limits.COMPILING:,} words."
-            raise mistake(at, Fault.LIMIT, message, "Put what repeats in a loop, or in a rule of its own.")
+            raise pack_error(at, Code.LIMIT, message, "Put what repeats in a loop, or in a rule of its own.")
 
     def spend(self, cost: int, at: Position) -> None:
         self.left -= cost
         if self.left < 0:
-            raise runaway(at)
+            raise out_of_fuel_error(at)
 
 
-def runaway(at: Position) -> PackError:
+def out_of_fuel_error(at: Position) -> PackError:
     message = f"This goes round and round: it is past the limit of {limits.STEPS:,} steps in one action."
-    return mistake(at, Fault.RUNAWAY, message, "Give the loop a way out.")
+    return pack_error(at, Code.RUNAWAY, message, "Give the loop a way out.")
 
 
 class _TooDeep(PackError):
@@ -66,13 +66,13 @@ class _TooDeep(PackError):
 
     def blame(self, at: Position) -> None:
         message = "This calls itself again and again, past the limit of depth."
-        self.problems = (Problem(at, Fault.RUNAWAY, message, "Give it a way out."),)
+        self.problems = (Problem(at, Code.RUNAWAY, message, "Give it a way out."),)
 
 
 TOO_DEEP = (RecursionError, _TooDeep)
 
 
-def too_deep(at: Position) -> PackError:
+def recursion_error(at: Position) -> PackError:
     """For a handler of `TOO_DEEP`. Where room ran out depends on the caller, so the circle's first rule is blamed."""
     error = sys.exception()
     if not isinstance(error, _TooDeep):

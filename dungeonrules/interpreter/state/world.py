@@ -21,7 +21,7 @@ class Ending(NamedTuple):
 
 
 # Where, what there, and a value. Where is a thing's stats; or else a thing or the world, and `what` is an attribute.
-Write = tuple[Any, str, Any]
+TrailEntry = tuple[Any, str, Any]
 
 NOBODY = Thing(WORLD)
 
@@ -29,9 +29,9 @@ NOBODY = Thing(WORLD)
 class World:
     __slots__ = (
         "acted",
-        "distances",
         "ending",
         "map",
+        "map_cache",
         "pages",
         "player",
         "players",
@@ -51,8 +51,8 @@ class World:
         self.acted: tuple[Thing, ...] = ()  # those of a party who have had their action in this round
         self.pages: tuple[tuple[int, str], ...] = ()  # a player's seat, and the page that they have open
         self.used: tuple[tuple[str, int], ...] = ()  # a table with `no_repeats`, and a row of it that has come up
-        self.trail: list[Write] = []  # each with the value that was there before
-        self.distances: tuple[object, dict[Any, Any]] = None, {}  # the map's contents, and what `distance` found there
+        self.trail: list[TrailEntry] = []  # each with the value that was there before
+        self.map_cache: tuple[object, dict[Any, Any]] = None, {}  # the map's contents, and what `distance` found there
 
     def is_out(self, thing: Thing) -> bool:
         return bool(thing.seat) and thing not in self.players
@@ -75,7 +75,7 @@ class World:
                 setattr(where, what, value)
         del self.trail[mark:]
 
-    def changes_since(self, mark: int) -> list[Write]:
+    def changes_since(self, mark: int) -> list[TrailEntry]:
         """All that differs from when the trail was `mark` long, so that `redo` can come back to this position."""
         earliest = {(id(where), what): (where, what, value) for where, what, value in reversed(self.trail[mark:])}
         changes = []
@@ -85,7 +85,7 @@ class World:
                 changes.append((where, what, now))
         return changes
 
-    def redo(self, writes: list[Write]) -> None:
+    def redo(self, writes: list[TrailEntry]) -> None:
         for where, what, value in writes:
             if type(where) is dict:
                 self.trail.append((where, what, where[what]))

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from dungeonrules.interpreter.engine.execution.values import within_bounds
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.execution.values import clamp
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Place, Stat, Thing
-from dungeonrules.interpreter.model.types import holds
-from dungeonrules.problems import Fault, PackError, Position, mistake, quoted
+from dungeonrules.interpreter.model.types import has_type
+from dungeonrules.problems import Code, PackError, Position, pack_error, quoted
 from dungeonrules.session.saving.snapshot import GONE
 
 
-def adapt(run: Run, things: list[Thing]) -> list[str]:
+def adapt(runtime: Runtime, things: list[Thing]) -> list[str]:
     """Gives the names of whatever had to be dropped. Raises `PackError` if the game cannot do without one."""
-    _check_footing(run, things)
+    _check_footing(runtime, things)
     gone: set[str] = set()
     for thing in things:
         if thing.kind is GONE:
@@ -23,33 +23,33 @@ def adapt(run: Run, things: list[Thing]) -> list[str]:
         thing.contents = _without_gone(thing.contents, gone)
         gone |= _drop_old_stats(thing, gone)
     for thing in sorted(kept, key=lambda thing: not thing.seat):  # a monster's may read the player's
-        run.meter.refill()
+        runtime.fuel.refill()
         for name, start in thing.entry.starts.items():
             if name not in thing.stats:
-                thing.stats[name] = start.run(run, thing, thing)
+                thing.stats[name] = start.run(runtime, thing, thing)
     for thing in kept:
-        run.meter.refill()
+        runtime.fuel.refill()
         for stat in thing.kind.stats.values():
             if stat.low or stat.high:
-                thing.stats[stat.name] = within_bounds(run, thing, stat, thing.stats[stat.name])
+                thing.stats[stat.name] = clamp(runtime, thing, stat, thing.stats[stat.name])
     return sorted(gone)
 
 
-def _check_footing(run: Run, things: list[Thing]) -> None:
+def _check_footing(runtime: Runtime, things: list[Thing]) -> None:
     needed = [thing for thing in things if thing.seat or isinstance(thing, Place)]
     needed += [exit.wall for thing in things for exit in thing.exits if exit.wall]
     missing = {thing.entry.id for thing in needed if thing.kind is GONE}
-    if (blueprint := run.world.map.blueprint) and blueprint not in run.pack.maps:
+    if (blueprint := runtime.world.map.blueprint) and blueprint not in runtime.pack.maps:
         missing.add(blueprint)
-    missing |= {name for _, name in run.world.pages if name not in run.pack.pages}
+    missing |= {name for _, name in runtime.world.pages if name not in runtime.pack.pages}
     if missing:
-        raise cannot_do_without(run.pack, sorted(missing))
+        raise cannot_do_without(runtime.pack, sorted(missing))
 
 
 def cannot_do_without(pack: Pack, names: list[str]) -> PackError:
     message = f"The tables no longer have {quoted(names)}, which this game cannot go on without."
     fix = "Put that back to go on with this game, or start a new one. The save is as it was."
-    return mistake(Position(pack.origin.pack), Fault.GONE, message, fix)
+    return pack_error(Position(pack.origin.pack), Code.GONE, message, fix)
 
 
 def _spill(bag: Thing) -> None:
@@ -86,4 +86,4 @@ def _drop_old_stats(thing: Thing, gone: set[str]) -> set[str]:
 def _suits(stat: Stat, value: Any) -> bool:
     if value is None:
         return not stat.type.sure or stat.type.name not in ("number", "flag", "list")
-    return holds(value, stat.type)
+    return has_type(value, stat.type)

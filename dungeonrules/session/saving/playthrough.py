@@ -9,11 +9,11 @@ from dungeonrules.interpreter.engine import examine
 from dungeonrules.interpreter.engine.compiler import compile_body
 from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.engine.execution.forks import fork
-from dungeonrules.interpreter.engine.execution.menus import text_for
-from dungeonrules.interpreter.engine.execution.values import called
+from dungeonrules.interpreter.engine.execution.menus import render_formula
+from dungeonrules.interpreter.engine.execution.values import display_name
 from dungeonrules.interpreter.engine.game import Finished, Game
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.tape import Tape, WrongAnswer
 from dungeonrules.interpreter.engine.view import View, view
 from dungeonrules.interpreter.maps.picture import Pin
@@ -36,12 +36,12 @@ class Playthrough(Game):
 
     @property
     def turn(self) -> int:
-        return self._run.world.turns
+        return self._runtime.world.turns
 
     @property
     def player(self) -> str:
         """The name of whoever's turn it is."""
-        return called(self._run, self._viewer, NOWHERE) if self._run.world.seated else ""
+        return display_name(self._runtime, self._viewer, NOWHERE) if self._runtime.world.seated else ""
 
     @property
     def seat(self) -> int:
@@ -53,28 +53,28 @@ class Playthrough(Game):
         return self.question is not None and self.question.kind != "menu"
 
     def bare_view(self) -> View:
-        return view(self._run, self._viewer, drawn=False)
+        return view(self._runtime, self._viewer, drawn=False)
 
     def help(self) -> str:
         """The pack's rules in brief."""
-        run, setup = self._run, self.pack.game
+        runtime, setup = self._runtime, self.pack.game
         if setup.help and (
-            setup.help.is_fixed or run.world.seated
+            setup.help.is_constant or runtime.world.seated
         ):  # until then, it may speak of a player not yet made
-            run.backstage.meter.refill()
-            return text_for(run, self._viewer, setup.help) or setup.about
+            runtime.for_display.fuel.refill()
+            return render_formula(runtime, self._viewer, setup.help) or setup.about
         return setup.about
 
     def on_the_sheet(self, view: View) -> list[Description]:
-        return examine.on_the_sheet(self._run, self._viewer, view.panels) if self._run.world.seated else []
+        return examine.describe_panels(self._runtime, self._viewer, view.panels) if self._runtime.world.seated else []
 
     def at_pin(self, pin: Pin) -> list[Description]:
-        return examine.at_pin(self._run, self._viewer, pin)
+        return examine.describe_pin(self._runtime, self._viewer, pin)
 
     def value_of(self, part: Expression) -> Any:
         """Of a part of the score, once the game is over."""
-        self._run.backstage.meter.refill()
-        return examine.value_of(self._run.backstage, self._viewer, part)
+        self._runtime.for_display.fuel.refill()
+        return examine.evaluate(self._runtime.for_display, self._viewer, part)
 
     @property
     def can_undo(self) -> bool:
@@ -95,20 +95,20 @@ class Playthrough(Game):
         catch_up = self._tape.at_last_answer
 
         def note_the_dice() -> None:
-            self._dice_when_answered = self._run.chance.generator.getstate()
+            self._dice_when_answered = self._runtime.chance.generator.getstate()
             if catch_up:
                 catch_up()
 
         self._tape.at_last_answer = note_the_dice
 
     def _since_the_last_answer(self) -> set[str]:
-        events = takewhile(lambda event: event.kind != "answer", reversed(self._run.narrator.events))
+        events = takewhile(lambda event: event.kind != "answer", reversed(self._runtime.narrator.events))
         return {event.kind for event in events} - {"problem", "change"}
 
     @property
     def can_back_out(self) -> bool:
         """An answer can be taken back so long as nothing has been rolled since; or told, in a game with no undo."""
-        if not self._tape.answers or self._run.chance.generator.getstate() != self._dice_when_answered:
+        if not self._tape.answers or self._runtime.chance.generator.getstate() != self._dice_when_answered:
             return False
         since = self._since_the_last_answer()
         return not since or (self.pack.game.undo and "roll" not in since)
@@ -127,7 +127,7 @@ class Playthrough(Game):
 
         Raises `OSError`, as a full disk would, if that is too much to save.
         """
-        with fork(self._run, self._run.chance, back_to=0) as earlier:
+        with fork(self._runtime, self._runtime.chance, back_to=0) as earlier:
             writer = snapshot.Writer(earlier.world, self.pack)
             things, undo = writer.things(), None
             if self.pack.game.undo and self._finished and self.turn:
@@ -154,20 +154,20 @@ class Playthrough(Game):
         chance.generator.setstate(_dice(stored["generator"]))
         undo = None if edited else stored["undo"]
         reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), pack)
-        run, gone = Run(pack, compile_body, reader.world, chance, tape, listening=True), []
+        runtime, gone = Runtime(pack, compile_body, reader.world, chance, tape, narrating=True), []
         if edited:
-            gone = adapting.adapt(run.aside(chance, tape), reader.things)
+            gone = adapting.adapt(runtime.silent_copy(chance, tape), reader.things)
         else:
             reader.check_stats()
-        run.world.trail.clear()
+        runtime.world.trail.clear()
         try:
-            game._take_up(run, tape)
+            game._take_up(runtime, tape)
         except WrongAnswer:  # saved by a version that asked other questions
             tape.answers, edited = [], True
             game._play()
         except PackError as error:
             raise adapting.cannot_do_without(pack, gone) if gone else error from None
-        if gone and run.narrator.mishaps:  # the question can no longer be put into words
+        if gone and runtime.narrator.warnings:  # the question can no longer be put into words
             raise adapting.cannot_do_without(pack, gone)
         if undo:
             game._finished.insert(0, Finished(reader.trail(undo["writes"]), _dice(undo["generator"])))

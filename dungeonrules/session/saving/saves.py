@@ -13,7 +13,7 @@ from typing import Any
 
 import platformdirs
 
-from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.problems import Code, PackError, Position, pack_error
 
 FORMAT = 1
 LARGEST = 50_000_000  # bytes
@@ -62,7 +62,7 @@ def newest_first() -> Iterator[tuple[Path, Save | None]]:
 
 
 def problem(path: Path, message: str, fix: str) -> PackError:
-    return mistake(Position(str(path)), Fault.BAD_SAVE, message, fix)
+    return pack_error(Position(str(path)), Code.BAD_SAVE, message, fix)
 
 
 def damaged(path: Path) -> PackError:

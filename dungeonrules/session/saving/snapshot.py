@@ -16,11 +16,11 @@ from dungeonrules.interpreter.model.things import (
     Map,
     Place,
     Thing,
-    Track,
+    Visit,
     new_entry,
     new_kind,
 )
-from dungeonrules.interpreter.state.world import NOBODY, Ending, Outcome, World, Write
+from dungeonrules.interpreter.state.world import NOBODY, Ending, Outcome, TrailEntry, World
 
 Record = dict[str, Any]
 
@@ -31,20 +31,26 @@ _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 # The attributes that are saved, each under its name with `@` before it.
 _OF_THE_WORLD = ("map", "players", "player", "seated", "ending", "turns")
 _IF_ANY = ("acted", "pages", "used")  # the world's too, but left out while they are empty
-_OF_A_PLACE = ("cells", "exits", "tracks", "mark")
-_ON_THE_TRAIL = ("footing", "form")  # of a place that the last action rolled
+_OF_A_PLACE = ("cells", "exits", "visits", "mark")
+_ON_THE_TRAIL = ("geometry", "form")  # of a place that the last action rolled
 
+_SAVED_AS = {"visits": "@tracks", "geometry": "@footing"}  # those whose key is not just their name
+_ATTRIBUTE_OF = {key: attribute for attribute, key in _SAVED_AS.items()}
 # How to rebuild those that are more than plain values.
 _TYPED: dict[str, Callable[[Any], Any]] = {
     "exits": lambda exits: tuple(Exit(*each) for each in exits),
-    "footing": lambda footing: (footing[0], _TYPED["exits"](footing[1])),
-    "tracks": lambda tracks: tuple(Track(*each) for each in tracks),
+    "geometry": lambda geometry: (geometry[0], _TYPED["exits"](geometry[1])),
+    "visits": lambda visits: tuple(Visit(*each) for each in visits),
     "ending": lambda ending: ending and Ending(Outcome(ending[0]), *ending[1:]),
     "acted": lambda members: tuple(member for member in members if isinstance(member, Thing)),
     "pages": lambda pages: tuple((int(seat), str(name)) for seat, name in pages),
     "used": lambda rows: tuple((str(table), int(number)) for table, number in rows),
     "player": lambda player: player or NOBODY,
 }
+
+
+def _key(attribute: str) -> str:
+    return _SAVED_AS.get(attribute) or f"@{attribute}"
 
 
 def _attributes(owner: Thing | World) -> list[str]:
@@ -88,7 +94,7 @@ class Writer:
         return records
 
     def _record(self, owner: Thing | World) -> Record:
-        stats = {f"@{attribute}": self._plain(getattr(owner, attribute)) for attribute in _attributes(owner)}
+        stats = {_key(attribute): self._plain(getattr(owner, attribute)) for attribute in _attributes(owner)}
         if isinstance(owner, World):
             stats = {key: value for key, value in stats.items() if value or key[1:] not in _IF_ANY}
             return {"entry": "@world", "stats": {"@holder": None, "@contents": []} | stats}
@@ -99,10 +105,10 @@ class Writer:
             stats["name"] = self._text(owner.name)
         return {"entry": self._name(owner.entry), "stats": stats}
 
-    def trail(self, trail: list[Write]) -> Record:
+    def trail(self, trail: list[TrailEntry]) -> Record:
         """What an action overwrote, with the things that only that leads to."""
         earliest = {
-            (id(where), what if isinstance(where, dict) else f"@{what}"): before for where, what, before in trail[::-1]
+            (id(where), what if isinstance(where, dict) else _key(what)): before for where, what, before in trail[::-1]
         }
         plain = {key: self._plain(before) for key, before in earliest.items()}
         things = self.things()
@@ -155,7 +161,7 @@ class Reader:
             raise ValueError("These things do not fit together.")
         for thing in self.things:
             if isinstance(thing, Place):
-                thing.join(thing.exits, DIRECTIONS)
+                thing.set_exits(thing.exits, DIRECTIONS)
 
     def _blank(self, record: Record) -> Thing:
         entry, stats = self._entry(record["entry"]), record["stats"]
@@ -170,16 +176,16 @@ class Reader:
         else:
             setattr(where, what, value)
 
-    def _write(self, number: int, key: str, plain: Any) -> Write:
+    def _write(self, number: int, key: str, plain: Any) -> TrailEntry:
         owner, value = self._owners[number], self._value(plain)
         if isinstance(owner, Thing) and key != "name" and not key.startswith("@"):
             return owner.stats, key, value
-        attribute = key.removeprefix("@")
+        attribute = _ATTRIBUTE_OF.get(key) or key.removeprefix("@")
         if attribute not in (*_attributes(owner), "name", "seat", "blueprint", "address", *_ON_THE_TRAIL):
             raise ValueError(key)
         return owner, attribute, _TYPED[attribute](value) if attribute in _TYPED else value
 
-    def trail(self, writes: list[list[Any]]) -> list[Write]:
+    def trail(self, writes: list[list[Any]]) -> list[TrailEntry]:
         return [self._write(number, key, *before) for number, key, *before in writes if before]
 
     def check_stats(self) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dungeonrules import limits
-from dungeonrules.problems import Fault, PackError, Problem
+from dungeonrules.problems import Code, PackError, Problem
 from dungeonrules.tools.importing.checking import sound
 from dungeonrules.tools.importing.formats import Document, read, too_big
 from dungeonrules.tools.importing.grids import Grid
@@ -78,7 +78,7 @@ def _other_lines(document: Document, kept: set[Grid]) -> dict[int, str]:
     rows = [row for grid in document.grids if grid in kept for row in grid.rows]
     in_tables = {number for row in rows for number in row.line_numbers}
     in_tables -= {
-        problem.at.line for grid in document.grids for problem in grid.problems if problem.code == Fault.NOT_A_ROW
+        problem.at.line for grid in document.grids for problem in grid.problems if problem.code == Code.NOT_A_ROW
     }
     return {number: text for number, text in document.text.items() if number not in in_tables}
 

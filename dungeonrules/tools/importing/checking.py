@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dungeonrules import files, limits
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.problems import Code, Problem
 from dungeonrules.tools.importing.formats import too_big
 from dungeonrules.tools.importing.linking import Links
 from dungeonrules.tools.importing.tables import Table
@@ -15,9 +15,9 @@ from dungeonrules.tools.lint import lint
 
 # Lint's own advice is to widen a row, which would hide a lost row or the wrong dice.
 _ADVICE = {
-    Fault.GAP: "Add the missing row, or correct the range beside it.",
-    Fault.OFF_TABLE: "Add the missing rows; or, if it is rolled with other dice, put those in its heading.",
-    Fault.UNREACHABLE_ROW: "Correct the row; or, if it is rolled with other dice, put those in its heading.",
+    Code.GAP: "Add the missing row, or correct the range beside it.",
+    Code.OFF_TABLE: "Add the missing rows; or, if it is rolled with other dice, put those in its heading.",
+    Code.UNREACHABLE_ROW: "Correct the row; or, if it is rolled with other dice, put those in its heading.",
 }
 
 
@@ -46,7 +46,7 @@ def sound(tables: Sequence[Table]) -> list[Table]:
         fix = _ADVICE.get(problem.code) or in_input(problem.fix)
         table.grid.problems.append(Problem(at, problem.code, in_input(problem.message), fix))
         faulty.add(table.grid)
-    if any(problem.code == Fault.LIMIT and problem.at.line == 1 for problem in found):
+    if any(problem.code == Code.LIMIT and problem.at.line == 1 for problem in found):
         return []
     # Without a faulty table, the rows that rolled on it are different, and an error may have hidden another.
     return sound([table for table in tables if table.grid not in faulty]) if faulty else list(tables)

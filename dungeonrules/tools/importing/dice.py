@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dungeonrules.problems import Fault, Position
+from dungeonrules.problems import Code, Position
 from dungeonrules.tools.importing.grids import Grid, Line
 from dungeonrules.tools.importing.labels import spans_of
 from dungeonrules.tools.importing.marks import Kind, Mark
@@ -139,12 +139,12 @@ def _checked(grid: Grid, named: Named, suggested: str, columns: int) -> str:
         roll = dice if dice == suggested else ""
         so = "the roll leaves it out" if roll else "the table has no `roll` yet"
         fix = f"Declare it as a stat or a setting, and write `roll: {dice} + NAME` in the table."
-        grid.warn(grid.at, Fault.GUESSED_ROLL, f"This file does not say {what}, so {so}.", fix)
+        grid.warn(grid.at, Code.GUESSED_ROLL, f"This file does not say {what}, so {so}.", fix)
         return roll
     if columns > 1 and suggested == re.sub(f"^{columns}d", "1d", dice) != dice:
         message = f"The rows do not fit `{dice}`, so I took it to mean `{suggested}` for each column."
         fix = f"To be sure, write `{suggested}` in its place. Import it without --across, to roll each column alone."
-        grid.warn(grid.at, Fault.GUESSED_ROLL, message, fix)
+        grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
         return suggested
     more_dice = not _HEADED_AGAIN.fullmatch(named.rest) and DICE.search(named.rest[:12])
     if words := _alteration(named.rest) or (more_dice and more_dice[0]):
@@ -164,19 +164,19 @@ def _warn_of(words: str, dice: str, grid: Grid, at: Position) -> None:
         "Write the whole roll as dice, such as `2d6 + 1`. `2d20kh1` keeps the higher, `2d6kl1` the lower, "
         "and `1d6!` explodes. A stat can be added in the YAML."
     )
-    grid.warn(at, Fault.GUESSED_ROLL, f"I took `{dice}`, and cannot tell what `{words}` does to it.", fix)
+    grid.warn(at, Code.GUESSED_ROLL, f"I took `{dice}`, and cannot tell what `{words}` does to it.", fix)
 
 
 def _guessed(grid: Grid, heading: str, labels: Sequence[str], suggested: str) -> str:
     is_one_die = re.match(r"\(?1?d", suggested) and labels[-1][-1:].isdigit()
     if not suggested:
         message = "I cannot tell what to roll, so this is a chart, to look numbers up in."
-        grid.warn(grid.at, Fault.GUESSED_ROLL, message, "To roll it, name the dice in its heading.")
+        grid.warn(grid.at, Code.GUESSED_ROLL, message, "To roll it, name the dice in its heading.")
     elif heading and not ROLL_HEADING.fullmatch(heading) and not re.search("(?i)roll|%", heading):
         message = f"No dice are named, so I took the numbers under `{heading}` for rolls of `{suggested}`."
-        grid.warn(grid.at, Fault.GUESSED_ROLL, message, f"{NAME_THE_DICE} If it is a chart, remove its `roll`.")
+        grid.warn(grid.at, Code.GUESSED_ROLL, message, f"{NAME_THE_DICE} If it is a chart, remove its `roll`.")
     elif not is_one_die:
-        grid.warn(grid.at, Fault.GUESSED_ROLL, f"No dice are named, so I took `{suggested}`.", NAME_THE_DICE)
+        grid.warn(grid.at, Code.GUESSED_ROLL, f"No dice are named, so I took `{suggested}`.", NAME_THE_DICE)
     return suggested
 
 
@@ -190,7 +190,7 @@ def _check_rivals(grid: Grid, dice: str) -> None:
             if dice and rivals and dice not in rivals:
                 message = f"This line names `{rivals[0]}`, but I took `{dice}` for the table below it."
                 fix = f"If the table is rolled with `{rivals[0]}`, head its column of rolls with that."
-                grid.warn(line.at, Fault.GUESSED_ROLL, message, fix)
+                grid.warn(line.at, Code.GUESSED_ROLL, message, fix)
             elif not grid.problems and (named := named_in(text)) and named.dice == dice:
                 if added := _ADDED.match(named.rest):
                     _warn_of(added[0].strip(), dice, grid, line.at)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.problems import Code, Problem
 from dungeonrules.tools.importing import dice
 from dungeonrules.tools.importing.grids import BLOCK_ID, OWN_TITLE, Block, Grid, Line, Row
 from dungeonrules.tools.importing.joining import joined
@@ -70,7 +70,7 @@ def _may_be_table(grid: Grid, among_tables: bool) -> bool:
         grid.problems.clear()
         if (named := dice.stated(grid, "", "")) and re.fullmatch(r"1d\d+", named.dice):
             message = f"This list has {len(grid.rows)} items, which do not fit `{named.dice}`, so it is only a comment."
-            grid.warn(grid.at, Fault.NOT_A_ROW, message, "If it is a table, start each item with its rolls.")
+            grid.warn(grid.at, Code.NOT_A_ROW, message, "If it is a table, start each item with its rolls.")
         return False
     texts = [row.word(1) for row in grid.rows]
     if not grid.stop:
@@ -82,12 +82,12 @@ def _may_be_table(grid: Grid, among_tables: bool) -> bool:
     if not all(signs) or (grid.stop and len(texts) in _DIE_SIZES):
         if any(signs):
             message = f"No dice are named, so I took these numbers for rolls. They may be {what}."
-            grid.warn(grid.at, Fault.GUESSED_ROLL, message, _NAME_THE_DICE)
+            grid.warn(grid.at, Code.GUESSED_ROLL, message, _NAME_THE_DICE)
         return True
     grid.problems.clear()
     if not grid.stop:
         message = "These numbers look like quantities, not rolls, so the list is not imported."
-        grid.warn(grid.at, Fault.NOT_A_ROW, message, _NAME_THE_DICE)
+        grid.warn(grid.at, Code.NOT_A_ROW, message, _NAME_THE_DICE)
     return False
 
 
@@ -105,9 +105,9 @@ def _plain_list(lines: list[Line]) -> list[Grid]:
     _in_context([*above, grid])
     fix = "Number the results, or put an empty line below the title."
     if has_gaps or len({line.words[:1].islower() for line in lines if line.words[:1].isalpha()}) > 1:
-        grid.warn(grid.at, Fault.GUESSED_ROLL, "No line has a number, so I took each for a result.", fix)
+        grid.warn(grid.at, Code.GUESSED_ROLL, "No line has a number, so I took each for a result.", fix)
     elif not above and grid.at.file.lower().endswith((".csv", ".tsv")):
-        grid.warn(grid.at, Fault.GUESSED_ROLL, "I took this line for a result, but it may be a heading.", fix)
+        grid.warn(grid.at, Code.GUESSED_ROLL, "I took this line for a result, but it may be a heading.", fix)
     return [grid]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dungeonrules.problems import Fault, Position, Problem
+from dungeonrules.problems import Code, Position, Problem
 from dungeonrules.tools.importing.marks import plain
 
 BLOCK_ID = re.compile(r"\^([^\W_][\w-]*)")  # on a line of its own, it names the table above, as in Obsidian
@@ -87,12 +87,12 @@ class Grid:
     def heading(self, column: int) -> str:
         return self.header.word(column) if self.header else ""
 
-    def warn(self, at: Position, code: Fault, message: str, fix: str) -> None:
+    def warn(self, at: Position, code: Code, message: str, fix: str) -> None:
         self.problems.append(Problem(at, code, message, fix, "warning"))
 
     def pass_over(self, at: Position) -> None:
         fix = "If it is a row, start it with the rolls that it covers, such as `3` or `1-4`."
-        self.warn(at, Fault.NOT_A_ROW, "This line is not a row, so it is only a comment.", fix)
+        self.warn(at, Code.NOT_A_ROW, "This line is not a row, so it is only a comment.", fix)
 
 
 Block = Line | Grid

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from dungeonrules.problems import Fault
+from dungeonrules.problems import Code
 from dungeonrules.tools.importing import dice
 from dungeonrules.tools.importing.grids import BLOCK_ID, Block, Grid, Line, Row
 from dungeonrules.tools.importing.labels import ends, follows
@@ -66,7 +66,7 @@ def _join(grid: Grid, between: list[Line], part: Grid) -> None:
         grid.rows[-1] = replace(row, cells=[row.cells[0], text], last_line=between[-1].at.line)
         message = "This line has no number, so I added it to the row above."
         fix = "If it is a row of its own, give it its number. If it is part of that row, indent it."
-        grid.warn(between[0].at, Fault.JOINED_LINE, message, fix)
+        grid.warn(between[0].at, Code.JOINED_LINE, message, fix)
     elif stray := next((line for line in between if not line.level), None):
         grid.pass_over(stray.at)
     grid.rows += part.rows
@@ -83,4 +83,4 @@ def _check_end(grid: Grid, below: list[Line], following: Grid | None) -> None:
     if touches and not is_title and (grid.stop is not None or below[0].words[:1].islower()):
         message = "This line has no number, so it is only a comment."
         fix = "If it is the rest of the row above, join it to that. If not, put an empty line above it."
-        grid.warn(below[0].at, Fault.NOT_A_ROW, message, fix)
+        grid.warn(below[0].at, Code.NOT_A_ROW, message, fix)

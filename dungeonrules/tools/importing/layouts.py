@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from dungeonrules.problems import Fault, PackError, Problem, mistake
+from dungeonrules.problems import Code, PackError, Problem, pack_error
 from dungeonrules.tools.importing import dice
 from dungeonrules.tools.importing.grids import Grid, Row
 from dungeonrules.tools.importing.labels import (
@@ -56,7 +56,7 @@ def lay_out(grid: Grid) -> list[Layout]:
     if weights is not None and not dice.named_in(grid.heading(key)):
         message = f"`{grid.heading(weights)}` may be each row's chance, but I took it for part of the result."
         fix = "If it is the chance, remove the column that numbers the rows. If not, head that column with its dice."
-        grid.warn(grid.at, Fault.GUESSED_ROLL, message, fix)
+        grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
     results = [column for column in used if column != key]
     if counts_up([grid.heading(column) for column in results]) and (digits := _two_digits(grid, key, results)):
         return [digits]
@@ -72,7 +72,7 @@ def _check_widths(grid: Grid) -> None:
         if extra and (grid.header or not is_range(row.word(narrowest))):
             message = f"This row has more cells than {'the heading row' if grid.header else 'others in its table'}."
             fix = 'In CSV, put "quotes" around text with a comma in it. In Markdown, write a bar in text as `\\|`.'
-            raise mistake(row.at, Fault.BAD_TABLE, message, fix)
+            raise pack_error(row.at, Code.BAD_TABLE, message, fix)
 
 
 def _upright(grid: Grid) -> Grid:
@@ -94,7 +94,7 @@ def _without_total(grid: Grid) -> Grid:
     if not (rows and last.filled[1:] and re.fullmatch(r"(?i)(grand )?totals?:?|sum:?", last.word(last.filled[0]))):
         return grid
     message = "I took this line for a total, so it is only a comment."
-    grid.warn(last.at, Fault.NOT_A_ROW, message, "If it is a row, give it another name.")
+    grid.warn(last.at, Code.NOT_A_ROW, message, "If it is a row, give it another name.")
     return replace(grid, rows=rows)
 
 
@@ -115,7 +115,7 @@ def _key(grid: Grid, used: list[int], weights: int | None) -> int | None:
 def _no_rolls(grid: Grid) -> PackError:
     message = "This table has no column of rolls, so it is only a comment."
     fix = "To roll on it, add a first column of numbers, or one of chances headed `Weight`."
-    return PackError(Problem(grid.at, Fault.NOT_A_ROW, message, fix, "warning"))
+    return PackError(Problem(grid.at, Code.NOT_A_ROW, message, fix, "warning"))
 
 
 def _unnumbered(grid: Grid, used: list[int], weights: int | None) -> Layout:
@@ -128,7 +128,7 @@ def _unnumbered(grid: Grid, used: list[int], weights: int | None) -> Layout:
             if results[1:]:
                 message = "`Weight` may be what each thing weighs, so this table is only a comment."
                 fix = "If it is a chance, head it `Chance`."
-                raise PackError(Problem(grid.at, Fault.NOT_A_ROW, message, fix, "warning"))
+                raise PackError(Problem(grid.at, Code.NOT_A_ROW, message, fix, "warning"))
             grid.remarks.append("`Weight` was taken for each row's chance, and not for what the thing weighs.")
         rows, shares = shares_of(grid, weights)
         roll = dice.one_die(sum(shares))
@@ -150,7 +150,7 @@ def _two_digits(grid: Grid, key: int, results: list[int]) -> Layout | None:
     if not named or named.dice not in ("d66", "1d66") or not all(1 <= low <= high <= 6 for low, high in tens):
         message = "The columns are headed by numbers, and I made a table of each."
         fix = "If one d6 picks the row and another the column, write `d66` in the corner."
-        grid.warn(grid.at, Fault.GUESSED_ROLL, message, fix)
+        grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
         return None
     layout = Layout("", [""], roll="d66")
     for row, (low, high) in zip(grid.rows, tens, strict=True):
@@ -172,7 +172,7 @@ def _is_second_roll(grid: Grid, key: int) -> bool:
     if repeats and counts_up([second for first, second in pairs if first == pairs[0][0]]):
         message = "This table has two columns of rolls, and does not name the dice of the second."
         fix = "Head each of the two with its dice, as in `d4` and `d6`. The second then picks among the first's rows."
-        raise mistake(grid.at, Fault.BAD_TABLE, message, fix)
+        raise pack_error(grid.at, Code.BAD_TABLE, message, fix)
     return False
 
 
@@ -185,7 +185,7 @@ def _nested(grid: Grid, key: int, results: list[int]) -> Layout:
         owners[row] = owner
     if len(set(owners.values())) == len(owners) and all(is_range(row.word(key + 1)) for row in grid.rows):
         message = "This table has two columns of rolls, and I cannot tell which to use."
-        raise mistake(grid.at, Fault.BAD_TABLE, message, "Remove one, or make a table for each.")
+        raise pack_error(grid.at, Code.BAD_TABLE, message, "Remove one, or make a table for each.")
     for _, group in groupby(grid.rows, owners.get):
         rows = list(group)
         cells = [rows[0].cell(column) for column in results]
@@ -248,8 +248,8 @@ def _label(row: Row, column: int) -> str:
     cell = row.word(column)
     if is_date(cell):
         message = f"`{cell}` is a date: a spreadsheet has probably made it out of a range such as `1-2`."
-        raise mistake(row.at, Fault.BAD_RANGE, message, "Format the column as text, and type the range again.")
+        raise pack_error(row.at, Code.BAD_RANGE, message, "Format the column as text, and type the range again.")
     if not is_range(cell):
         message = f"`{cell[:40]}` is not a range." if cell else "This row has no range."
-        raise mistake(row.at, Fault.BAD_RANGE, message, _HOW_TO_WRITE)
+        raise pack_error(row.at, Code.BAD_RANGE, message, _HOW_TO_WRITE)
     return label_of(cell)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dungeonrules.problems import Fault
+from dungeonrules.problems import Code
 from dungeonrules.tools.importing.marks import Kind, Mark, marks_in, parts
 from dungeonrules.tools.importing.tables import Result, Table
 
@@ -45,7 +45,7 @@ class Links:
                     fix = "If it means a table in another note, import both files at once."
                 else:
                     continue
-                table.grid.warn(result.at, Fault.NOT_ROLLABLE, message, fix)
+                table.grid.warn(result.at, Code.NOT_ROLLABLE, message, fix)
 
     def _roll(self, table: Table, mark: Mark) -> str:
         if mark.kind in (Kind.DICE, Kind.UNREAD, Kind.NOTE):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from dungeonrules.problems import Fault
+from dungeonrules.problems import Code
 from dungeonrules.tools.importing.dice import DICE
 from dungeonrules.tools.importing.grids import BLOCK_ID, Block, Grid, Line, Row
 from dungeonrules.tools.importing.labels import ends, follows, is_range
@@ -134,10 +134,10 @@ def _grid(items: list[_Item], depth: int) -> Grid:
         for line, below in pairwise([item.line, *item.tail]):
             if _SPLIT_WORD.search(line.words) and below.words[:1].islower():
                 message = "This line ends in a hyphen, which I kept. It may only have split a word."
-                grid.warn(line.at, Fault.JOINED_LINE, message, "Put the whole word on one line.")
+                grid.warn(line.at, Code.JOINED_LINE, message, "Put the whole word on one line.")
     if rows[1:] and all(re.search(rf"\s\s\d+(?:[-–]\d+)?{re.escape(stop)}\s", row.cells[1]) for row in rows[:2]):
         message = "A second list may stand beside this one, and I took it for part of each result."
-        grid.warn(grid.at, Fault.JOINED_LINE, message, "If so, put one list below the other.")
+        grid.warn(grid.at, Code.JOINED_LINE, message, "If so, put one list below the other.")
     return grid
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.importing import dice
 from dungeonrules.tools.importing.grids import Grid, Line, read_across
 from dungeonrules.tools.importing.labels import ends
@@ -63,7 +63,7 @@ def _labels(layout: Layout) -> list[str]:
         if label in seen:
             message = f"`{label}` is in two rows: this one, and the one on line {seen[label].line}."
             fix = "Change one, so that each roll has one row. If a new table starts here, put its title above it."
-            raise mistake(entry.row.at, Fault.OVERLAP, message, fix)
+            raise pack_error(entry.row.at, Code.OVERLAP, message, fix)
         seen[label] = entry.row.at
     return labels
 
@@ -76,7 +76,7 @@ def _inner_tables(outer: Table, inner: Grid) -> Iterator[Table]:
     tables = list(tables_of(inner, across=True))
     if inner.typed and not (dice.DICE.search(words) or re.search(r"(?i)\broll", words)):
         message = "No dice are named, so I took this list for a second roll."
-        inner.warn(inner.at, Fault.GUESSED_ROLL, message, "If it is one, end the row above with its dice: `Roll a d4.`")
+        inner.warn(inner.at, Code.GUESSED_ROLL, message, "If it is one, end the row above with its dice: `Roll a d4.`")
     for table in tables:
         table.grid = outer.grid
         if not table.inside:
@@ -90,18 +90,18 @@ def _check_result(table: Table, entry: Entry) -> None:
     at, words = entry.row.at, plain(table.results[-1].text)
     if re.fullmatch(r"#(N/A|[A-Z/0]{3,5}[!?])", words):
         message = f"`{words}` is a spreadsheet's error, and is kept as text."
-        table.grid.warn(at, Fault.EMPTY_CELL, message, "Mend the cell, and save the file again.")
+        table.grid.warn(at, Code.EMPTY_CELL, message, "Mend the cell, and save the file again.")
     if STRUCK_OUT in marks_in(table.results[-1].text):
         message = "Some of this row is struck out, and plain text cannot show that."
-        table.grid.warn(at, Fault.JOINED_LINE, message, "Delete the words that no longer count.")
+        table.grid.warn(at, Code.JOINED_LINE, message, "Delete the words that no longer count.")
     if entry.row.inner or words:
         return
     if not any(map(plain, entry.cells)):
         fix = "Write one, even if it is only `Nothing`. If this is a page number, delete it."
-        raise mistake(at, Fault.BAD_TABLE, "This row has no result.", fix)
+        raise pack_error(at, Code.BAD_TABLE, "This row has no result.", fix)
     where = f"under `{table.column}`" if table.column else "in one of its columns"
     message = f"This row has nothing {where}, so that result is empty."
-    table.grid.warn(at, Fault.EMPTY_CELL, message, "If it shares the cell above, copy that down.")
+    table.grid.warn(at, Code.EMPTY_CELL, message, "If it shares the cell above, copy that down.")
 
 
 def _check_numbers(table: Table) -> None:
@@ -113,5 +113,5 @@ def _check_numbers(table: Table) -> None:
         if not re.fullmatch(r"[-+−]?[0-9]+(\.[0-9]*[1-9])?", text):
             message = f"`{text}` is not a plain number, so this table gives text."
             fix = "To do sums with it, put no mark between thousands and a point before decimals, as in `2500.5`."
-            table.grid.warn(result.at, Fault.NOT_A_NUMBER, message, fix)
+            table.grid.warn(result.at, Code.NOT_A_NUMBER, message, fix)
             return

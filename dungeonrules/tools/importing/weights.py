@@ -4,7 +4,7 @@ import math
 import re
 from fractions import Fraction
 
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Code, pack_error
 from dungeonrules.tools.importing.grids import Grid, Row
 from dungeonrules.tools.importing.labels import counts_up, label_of
 from dungeonrules.tools.importing.sheets import WEIGHT_HEADING
@@ -26,19 +26,19 @@ def shares_of(grid: Grid, column: int) -> tuple[list[Row], list[int]]:
     weights = {}
     for row in grid.rows:
         if not (number := _WEIGHT.fullmatch(label_of(row.word(column)))):
-            raise mistake(row.at, Fault.BAD_RANGE, "This row has no weight that I can read.", "Write one, such as `3`.")
+            raise pack_error(
+                row.at, Code.BAD_RANGE, "This row has no weight that I can read.", "Write one, such as `3`."
+            )
         if weight := Fraction(number[1].replace(",", ".")):
             weights[row] = weight
         else:
-            grid.warn(
-                row.at, Fault.NOT_A_ROW, "This row has no chance, so it is left out.", "Give it a weight above 0."
-            )
+            grid.warn(row.at, Code.NOT_A_ROW, "This row has no chance, so it is left out.", "Give it a weight above 0.")
     total = sum(weights.values())
     if not total:
-        raise mistake(grid.at, Fault.BAD_TABLE, "No row here has a chance.", "Give one a weight above 0.")
+        raise pack_error(grid.at, Code.BAD_TABLE, "No row here has a chance.", "Give one a weight above 0.")
     if total != 100 and re.search("(?i)%|percent", grid.heading(column) + grid.rows[0].word(column)):
         message = f"These chances come to {float(total):g}%, not 100%."
         fix = "Add a row for the rest; or, if they are only shares, head them `Weight` and remove each `%`."
-        raise mistake(grid.at, Fault.BAD_TABLE, message, fix)
+        raise pack_error(grid.at, Code.BAD_TABLE, message, fix)
     scale = math.lcm(*(weight.denominator for weight in weights.values()))
     return list(weights), [int(weight * scale) for weight in weights.values()]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dungeonrules.interpreter.loading.yaml_mistakes import in_quotes
 from dungeonrules.problems import Position, printable
-from dungeonrules.text import title
+from dungeonrules.text import humanise
 from dungeonrules.tools.importing.linking import Links
 from dungeonrules.tools.importing.marks import Kind, marks_in
 from dungeonrules.tools.importing.tables import Table
@@ -36,7 +36,7 @@ def pack_yaml(tables: Sequence[Table], comments: Mapping[str, Mapping[int, str]]
 def table_lines(table: Table, links: Links) -> Iterator[tuple[str, Position]]:
     """Each line, with the place in the input that it came from."""
     yield f"  {_scalar(table.name)}:", table.at
-    if title(table.name).lower() != table.title.lower().replace(":", "").replace("_", " "):
+    if humanise(table.name).lower() != table.title.lower().replace(":", "").replace("_", " "):
         yield f"    name: {_scalar(table.title)}", table.at
     if table.roll:
         yield f"    roll: {table.roll if re.fullmatch(r'[(0-9d][^:#]*', table.roll) else _scalar(table.roll)}", table.at

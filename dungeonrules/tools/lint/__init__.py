@@ -10,13 +10,13 @@ from pathlib import Path
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.loading.loader import load_pack
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.problems import Fault, Position, Problem
+from dungeonrules.problems import Code, Position, Problem
 from dungeonrules.tools.lint import circles, colours, dice, trials
 
 # To add a check, write a module here with a `check(pack)`, list it here or in `advice.py`, and give its code
 # a place in docs/lint.md.
 CHECKS = (dice.check, circles.check, colours.check)
-_DOUBTFUL = (Fault.UNUSED, Fault.NO_ENDING, Fault.DEAD_END, Fault.OUT_OF_REACH)
+_DOUBTFUL = (Code.UNUSED, Code.NO_ENDING, Code.DEAD_END, Code.OUT_OF_REACH)
 Source = str | os.PathLike[str]
 
 
@@ -24,14 +24,16 @@ def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = (
     """The problems of a pack, and of each of its variants unless some are named."""
     allowance, work = trials.Allowance(), 0
     loaded, problems = checked(pack, variants, settings, True, allowance)
-    unused = {problem for problem in problems if problem.code == Fault.UNUSED}
+    unused = {problem for problem in problems if problem.code == Code.UNUSED}
     reported, excused = {(problem.at, problem.code) for problem in problems}, set[Problem]()
     waiting = list(loaded.variants) if loaded and not variants else []
     values = sum(costs.LINT_VALUE for _ in loaded.source.walk()) if loaded and waiting else 0
     while loaded and waiting and work < limits.VARIANTS:
         variant = waiting.pop(0)
         varied, found = checked(pack, [variant], settings, not has_errors(problems), allowance)
-        work += costs.LINT_VARIANT + costs.LINT_OTHER_VARIANT * len(loaded.variants) + (varied or loaded).work + values
+        work += (
+            costs.LINT_VARIANT + costs.LINT_OTHER_VARIANT * len(loaded.variants) + (varied or loaded).load_cost + values
+        )
         if not has_errors(found):
             excused |= unused - set(found)  # this variant uses them
         for problem in found:
@@ -47,7 +49,7 @@ def lint(pack: Source, variants: Sequence[str] = (), settings: Sequence[str] = (
 def _not_checked(pack: Source, variants: list[str]) -> Problem:
     rest = f" and the {len(variants) - 1} after it" * (len(variants) > 1)
     message = f"Checking variants stopped at the limit of {limits.VARIANTS:,} steps, before `{variants[0]}`{rest}."
-    return Problem(Position(str(pack)), Fault.LIMIT, message, "Check each with `--variant NAME`.", "warning")
+    return Problem(Position(str(pack)), Code.LIMIT, message, "Check each with `--variant NAME`.", "warning")
 
 
 def has_errors(problems: list[Problem]) -> bool:
@@ -84,7 +86,7 @@ def checked(
         if loaded is None:
             return None, sorted(set(problems))
         # An error may have hidden the very line that uses a name or grants a modifier.
-        doubtful = _DOUBTFUL + (Fault.UNREACHABLE_ROW,) * bool(loaded.kinds)
+        doubtful = _DOUBTFUL + (Code.UNREACHABLE_ROW,) * bool(loaded.kinds)
         hidden = doubtful if has_errors(problems) else ()
         problems += [problem for check in checks for problem in check(loaded) if problem.code not in hidden]
     allowance = allowance or trials.Allowance()

@@ -1,6 +1,6 @@
 """Which entries a pack may put into a game."""
 
-from dungeonrules.interpreter.model.expressions import AllOf
+from dungeonrules.interpreter.model.expressions import KindEntries
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry, Kind
 from dungeonrules.interpreter.model.tree import Constant
@@ -10,11 +10,11 @@ from dungeonrules.tools.lint.sites import Purpose, Site
 def brought_in_by(site: Site) -> Entry | Kind | None:
     """An entry, or all of a kind, that this may put into the game."""
     part = site.part
-    if not isinstance(part, (AllOf, Constant)) or site.purpose is Purpose.COMPARE:
+    if not isinstance(part, (KindEntries, Constant)) or site.purpose is Purpose.COMPARE:
         return None
-    if isinstance(part, AllOf):
+    if isinstance(part, KindEntries):
         return part.kind
-    return part.fixed if isinstance(part.fixed, Entry) else None
+    return part.constant if isinstance(part.constant, Entry) else None
 
 
 def counted_in(blueprint: Blueprint) -> list[Entry]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.steps import While, ends_its_rule
-from dungeonrules.interpreter.model.tree import Body, Formula, Rule
-from dungeonrules.problems import Fault, Position, Problem
+from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
+from dungeonrules.problems import Code, Position, Problem
 from dungeonrules.tools.lint.sites import sites
 
 Callee = Formula | Rule | Table
@@ -19,13 +19,11 @@ class _Call(NamedTuple):
 
 
 def check(pack: Pack) -> Iterator[Problem]:
-    calls: dict[Body, list[_Call]] = defaultdict(list)  # those that are certain to be made
+    calls: dict[Compilable, list[_Call]] = defaultdict(list)  # those that are certain to be made
     for site in sites(pack):
         part = site.part
         if isinstance(part, While) and _never_ends(part):
-            yield Problem(
-                part.at, Fault.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning"
-            )
+            yield Problem(part.at, Code.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning")
         elif site.certain and isinstance(callee := part.callee(), Callee):
             calls[site.body].append(_Call(callee, part.at))
     endless, seen = _endless(pack, calls), set[Callee]()
@@ -39,27 +37,27 @@ def check(pack: Pack) -> Iterator[Problem]:
             circle = list(path.values())[list(path).index(current) :]
             names = " → ".join([current.name, *(call.callee.name for call in circle)])
             fix = "Give a table a row that rolls no further, or put the call under an `if`."
-            yield Problem(circle[-1].at, Fault.CIRCLE, f"This goes round for ever: {names}.", fix)
+            yield Problem(circle[-1].at, Code.CIRCLE, f"This goes round for ever: {names}.", fix)
 
 
 def _never_ends(loop: While) -> bool:
-    return loop.head.fixed is True and not any(map(ends_its_rule, loop.body.walk()))
+    return loop.head.constant is True and not any(map(ends_its_rule, loop.body.walk()))
 
 
-def _ways_through(callee: Callee) -> list[Body]:
+def _ways_through(callee: Callee) -> list[Compilable]:
     """It can finish if any one of these can."""
     return [row.result for row in callee.rows] if isinstance(callee, Table) else [callee]
 
 
-def _endless(pack: Pack, calls: dict[Body, list[_Call]]) -> dict[Callee, None]:
+def _endless(pack: Pack, calls: dict[Compilable, list[_Call]]) -> dict[Callee, None]:
     """Start with all, and strike out each that has a way through whose certain calls are all struck out."""
     every: list[Callee] = [table for table in pack.tables.values() if table.rows]
     every += [*pack.settings.values(), *pack.formulas.values()]
     every += [rule for rule in pack.rules.values() if rule.name not in pack.hooked]  # a hook may stop it
     every += [page.opening for page in pack.pages.values()]
     endless = dict.fromkeys(every)
-    waiting: dict[Body, set[Callee]] = {}
-    callers: dict[Callee, list[tuple[Callee, Body]]] = defaultdict(list)
+    waiting: dict[Compilable, set[Callee]] = {}
+    callers: dict[Callee, list[tuple[Callee, Compilable]]] = defaultdict(list)
     finished = []
     for caller in every:
         for body in _ways_through(caller):

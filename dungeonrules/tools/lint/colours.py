@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from dungeonrules import colours
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, Problem, suggest
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, Problem, suggest
 
 _MOST = 50  # to report: looking for the nearest name is slow
 
@@ -15,10 +15,10 @@ def check(pack: Pack) -> Iterator[Problem]:
     for node in unknown[:_MOST]:
         usual = 'Write a name such as `orange` or `light blue`, or a code such as `"#ff8800"`.'
         fix = suggest(node.text, filter(str.isalpha, colours.NAMED), usual)
-        yield Problem(node.at, Fault.UNKNOWN_COLOUR, f"There is no colour `{node.text[:40]}`.", fix, "warning")
+        yield Problem(node.at, Code.UNKNOWN_COLOUR, f"There is no colour `{node.text[:40]}`.", fix, "warning")
 
 
-def _fixed_colours(source: Node) -> Iterator[Node]:
+def _fixed_colours(source: YamlNode) -> Iterator[YamlNode]:
     """Not those that are filled in during play, nor those of a kind that has its own use for the word."""
     for name, kind in source["kinds"]:
         if "colour" in kind["stats"] or "colour" in kind["fields"]:

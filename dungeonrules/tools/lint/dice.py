@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from operator import add
 
-from dungeonrules.interpreter.model.expressions import Operation, Roll, Sign
+from dungeonrules.interpreter.model.expressions import Operation, Operator, Roll
 from dungeonrules.interpreter.model.pack import Pack, Row, Table
 from dungeonrules.interpreter.model.ranges import Span
-from dungeonrules.interpreter.model.tree import BROKEN, Constant, Expression
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.interpreter.model.tree import INVALID, Constant, Expression
+from dungeonrules.problems import Code, Problem
 from dungeonrules.tools.lint.modifiers import Modifiers
 from dungeonrules.tools.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
 
@@ -38,7 +38,7 @@ def check(pack: Pack) -> Iterator[Problem]:
                 found.setdefault((problem.at, problem.code), problem)
         yield from found.values()
         if not (table.roll or lookups):
-            yield from _holes(table, ranges, BROKEN, UNKNOWN, looked_up=True)
+            yield from _holes(table, ranges, INVALID, UNKNOWN, looked_up=True)
 
 
 def _overlaps(ranges: Ranges) -> Iterator[Problem]:
@@ -51,7 +51,7 @@ def _overlaps(ranges: Ranges) -> Iterator[Problem]:
             first, second = sorted((its_row, row), key=lambda each: each.at)
             rows = f"`{first.label}` on line {first.at.line} and `{second.label}` on line {second.at.line}"
             message = f"{shared} {'is' if shared.low == shared.high else 'are'} in two rows: {rows}."
-            yield Problem(second.at, Fault.OVERLAP, message, "Change one range, so that each roll has one row.")
+            yield Problem(second.at, Code.OVERLAP, message, "Change one range, so that each roll has one row.")
         if span.high > widest.high:
             widest, its_row = span, row
 
@@ -61,7 +61,7 @@ def _holes(table: Table, ranges: Ranges, tree: Expression, reach: Reach, looked_
     lowest, highest = ranges[0], max(ranges, key=lambda pair: pair[0].high)
     if reach.known and not reach.whole and not looked_up:
         message = f"`{tree.source}` can come to a fraction, and rows are for whole numbers."
-        yield Problem(tree.at, Fault.WRONG_TYPE, message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
+        yield Problem(tree.at, Code.WRONG_TYPE, message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
         return
     missing = reach.without(span for span, _ in ranges)
     below = [span for span in missing if span.high < lowest[0].low]
@@ -70,9 +70,7 @@ def _holes(table: Table, ranges: Ranges, tree: Expression, reach: Reach, looked_
         after = next(row for each, row in ranges if each.low > span.high)
         sure = reach.known or not looked_up
         message = f"`{table.name}` has nothing for {span}."
-        yield Problem(
-            after.at, Fault.GAP, message, "Add a row, or widen one beside it.", "error" if sure else "warning"
-        )
+        yield Problem(after.at, Code.GAP, message, "Add a row, or widen one beside it.", "error" if sure else "warning")
     for spans, (edge, row), wider in ((below, lowest, "{high} or less"), (above, highest, "{low}+")):
         if spans and reach.known:
             span = Span(spans[0].low, spans[-1].high)
@@ -83,7 +81,7 @@ def _holes(table: Table, ranges: Ranges, tree: Expression, reach: Reach, looked_
             fix = f"Write `{wider.format(**edge._asdict())}` here, or add a row"
             fix += "; or give the stat that changes it a `min` and `max`." if endless else "."
             guessed = endless or (looked_up and not isinstance(tree, Constant | Roll))
-            yield Problem(row.at, Fault.OFF_TABLE, message, fix, "warning" if guessed else "error")
+            yield Problem(row.at, Code.OFF_TABLE, message, fix, "warning" if guessed else "error")
 
 
 def _out_of_reach(table: Table, tree: Expression, reach: Reach) -> Iterator[Problem]:
@@ -106,7 +104,7 @@ def _out_of_reach(table: Table, tree: Expression, reach: Reach) -> Iterator[Prob
             message = f"Row {row.label} cannot come up on `{tree.source}`."
         fix = "Change the row or the roll, or let something in the game raise the modifier."
         yield Problem(
-            row.at, Fault.UNREACHABLE_ROW, message, fix if dice != reach else "Change the row or the roll.", "warning"
+            row.at, Code.UNREACHABLE_ROW, message, fix if dice != reach else "Change the row or the roll.", "warning"
         )
 
 
@@ -115,10 +113,10 @@ def _dice_alone(tree: Expression) -> Reach:
     match tree:
         case Roll(parts=()):
             return of_dice(tree.dice)
-        case Constant(fixed=int(value)):
+        case Constant(constant=int(value)):
             return Reach.exactly([value])
-        case Operation(sign=Sign.ADD | Sign.SUBTRACT as sign, parts=(first, second)):
+        case Operation(operator=Operator.ADD | Operator.SUBTRACT as sign, parts=(first, second)):
             right = _dice_alone(second)
             right = right if right.spans else ZERO
-            return _dice_alone(first).pairwise(right if sign is Sign.ADD else -right, add)
+            return _dice_alone(first).pairwise(right if sign is Operator.ADD else -right, add)
     return NOTHING

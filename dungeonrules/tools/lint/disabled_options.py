@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.model.expressions import (
     SHORT_CIRCUITS,
     Call,
     Conditional,
-    Held,
+    Contents,
+    FormulaCall,
     Local,
     Operation,
     Read,
-    UseFormula,
 )
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack
 from dungeonrules.interpreter.model.tree import Expression, Formula, Variable
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.problems import Code, Problem
 
 _NONE_IF_EMPTY = ("first", "last", "nth", "highest", "lowest")
 _MOST_PARTS = 2_000  # that are looked at in one text, since formulas that use one another can multiply
@@ -38,7 +38,7 @@ def _check_action(menu: Menu, action: Action, when: Formula) -> Iterator[Problem
                 message = f"This needs a thing with `{read.name}`, but `{owner.source}` may come to nothing: "
                 message += f"`why_not` keeps the option `{action.id}` in sight while its `when` does not hold."
                 fix = f'At {text.at}, check it first, as in `$("…" if {owner.source})`.'
-                yield Problem(read.name_at, Fault.NO_VALUE, message, fix, "warning")
+                yield Problem(read.name_at, Code.NO_VALUE, message, fix, "warning")
 
 
 def _unguarded_reads(root: Expression) -> Iterator[tuple[Read, Expression]]:
@@ -50,14 +50,14 @@ def _unguarded_reads(root: Expression) -> Iterator[tuple[Read, Expression]]:
         passed = [arguments.get(each.variable, each) if isinstance(each, Local) else each for each in part.parts]
         if isinstance(part, Read):
             yield part, passed[0]
-        elif isinstance(part, UseFormula):
+        elif isinstance(part, FormulaCall):
             waiting.append((part.formula.tree, dict(zip(part.formula.parameters, passed, strict=True))))
-        branches = isinstance(part, Conditional) or (isinstance(part, Operation) and part.sign in SHORT_CIRCUITS)
+        branches = isinstance(part, Conditional) or (isinstance(part, Operation) and part.operator in SHORT_CIRCUITS)
         waiting += [(each, arguments) for each in (part.parts[:1] if branches else part.parts)]
 
 
 def _may_be_none(value: Expression) -> bool:
-    if isinstance(value, UseFormula):
+    if isinstance(value, FormulaCall):
         value = value.formula.tree
     return isinstance(value, Call) and value.function.name in _NONE_IF_EMPTY
 
@@ -66,8 +66,8 @@ def _state_read_by(root: Expression) -> set[str]:
     """Return the names of the list stats and the kinds of held thing that an expression reads, formulas included."""
 
     def children(part: Expression) -> tuple[Expression, ...]:
-        return (*part.parts, part.formula.tree) if isinstance(part, UseFormula) else part.parts
+        return (*part.parts, part.formula.tree) if isinstance(part, FormulaCall) else part.parts
 
-    parts = flood([root], children)
+    parts = breadth_first([root], children)
     lists = {part.name for part in parts if isinstance(part, Read) and part.type.item}
-    return lists | {part.kind.name for part in parts if isinstance(part, Held)}
+    return lists | {part.kind.name for part in parts if isinstance(part, Contents)}

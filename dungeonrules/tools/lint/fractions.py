@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
-from dungeonrules.interpreter.model.expressions import Conditional, Operation, Sign, UseFormula
+from dungeonrules.interpreter.model.expressions import Conditional, FormulaCall, Operation, Operator
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Stat
 from dungeonrules.interpreter.model.tree import Constant, Expression
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.problems import Code, Problem
 from dungeonrules.tools.lint.sites import Section, sites
 
-_ARITHMETIC = (Sign.ADD, Sign.SUBTRACT, Sign.MULTIPLY, Sign.NEGATE)
+_ARITHMETIC = (Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.NEGATE)
 
 
 def check(pack: Pack) -> Iterator[Problem]:
@@ -27,21 +27,21 @@ def check(pack: Pack) -> Iterator[Problem]:
             message = f"`{value.source}` may leave a fraction in `{stat.name}`, which is otherwise a whole number."
             fix = f"Write `floor({value.source})`, or use `round` or `ceil`. If fractions are meant, "
             fix += f"give `{stat.name}` a start with a point in it, such as `0.0`."
-            yield Problem(value.at, Fault.WRONG_TYPE, message, fix, "warning")
+            yield Problem(value.at, Code.WRONG_TYPE, message, fix, "warning")
 
 
 def _has_a_point(part: object) -> bool:
-    typed = part.formula.tree if isinstance(part, UseFormula) else part
+    typed = part.formula.tree if isinstance(part, FormulaCall) else part
     return isinstance(typed, Constant) and "." in typed.source
 
 
 def _divides(value: Expression) -> bool:
     """With nothing around the division that would make it whole again."""
     match value:
-        case _ if isinstance(value.fixed, int):
+        case _ if isinstance(value.constant, int):
             return False
         case Conditional(parts=(_, *either)):
             return any(map(_divides, either))
-        case Operation(sign=sign, parts=terms):
-            return sign is Sign.DIVIDE or (sign in _ARITHMETIC and any(map(_divides, terms)))
+        case Operation(operator=sign, parts=terms):
+            return sign is Operator.DIVIDE or (sign in _ARITHMETIC and any(map(_divides, terms)))
     return False

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dungeonrules.interpreter.language.verbs.things import Move
 from dungeonrules.interpreter.model.expressions import Local
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
-from dungeonrules.interpreter.model.steps import Do, Spawn, Transfer
+from dungeonrules.interpreter.model.steps import RuleCall, Spawn, Transfer
 from dungeonrules.interpreter.model.things import Entry, Kind
 from dungeonrules.interpreter.model.tree import ME, Expression, Rule
-from dungeonrules.problems import Fault, Position, Problem
+from dungeonrules.problems import Code, Position, Problem
 from dungeonrules.tools.lint.sites import Section, Site, sites
 
 Kinds = set[Kind]
@@ -48,7 +48,7 @@ def _out_of_reach(at: Position, entry: Entry, holders: Kinds, what: str, wanted:
     fix = f"Give it to one of the {named(wanted)}, as in `someone gains: {entry.id}`."
     if what.startswith("do "):
         fix += f" Or run the rule as its holder, as in `someone does: {what[4:-1]}`."
-    return Problem(at, Fault.OUT_OF_REACH, message, fix, "warning")
+    return Problem(at, Code.OUT_OF_REACH, message, fix, "warning")
 
 
 class _Cast:
@@ -98,7 +98,7 @@ class _Cast:
         for _ in range(_ROUNDS):
             before = sum(map(len, self.doers.values()))
             for site in calls:
-                subject = site.part.subject if isinstance(site.part, Do) else None
+                subject = site.part.subject if isinstance(site.part, RuleCall) else None
                 self.doers[site.part.callee()] |= self._kinds(subject, site)
             if before == sum(map(len, self.doers.values())):
                 return
@@ -108,7 +108,7 @@ class _Cast:
         match site.part:
             case Expression() if isinstance(site.owner, Blueprint):
                 self.on_maps |= self._named(site.part)
-            case Do(rule=rule, arguments=arguments):
+            case RuleCall(rule=rule, arguments=arguments):
                 self.passed[rule].update(*(self._kinds(argument, site) for argument in arguments))
             case Transfer(subject=where, what=what, gains=True) | Move(values=(what, where)):
                 self._put(what, self._kinds(where, site), site)
@@ -117,7 +117,7 @@ class _Cast:
 
     def _put(self, what: Expression, holders: Kinds, site: Site) -> None:
         kinds = self._kinds(what, site)
-        for each in [what.fixed] if isinstance(what.fixed, Entry) else kinds:
+        for each in [what.constant] if isinstance(what.constant, Entry) else kinds:
             self.held_by[each] |= holders
         for holder in holders:
             self.within[holder] |= kinds

@@ -13,10 +13,10 @@ from dungeonrules.interpreter.language.verbs.questions import ChooseItem, Choose
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model import steps
-from dungeonrules.interpreter.model.expressions import Sign
+from dungeonrules.interpreter.model.expressions import Operator
 from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.things import Entry, Kind
-from dungeonrules.interpreter.model.tree import BROKEN, Expression, Formula, Variable
+from dungeonrules.interpreter.model.tree import INVALID, Expression, Formula, Variable
 from dungeonrules.interpreter.model.types import STAT
 from dungeonrules.tools.lint.appearances import brought_in_by, counted_in
 from dungeonrules.tools.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
@@ -69,7 +69,9 @@ class Modifiers:
                 times = appearances[entry] + sum(appearances[kind] for kind in entry.member_of)
                 self.shifts[name].append(_Shift(bonus.tree, 0, times))
         fields = (field for entry in pack.entries.values() for field in entry.fields.values())
-        self.named_stats = sorted({each.fixed for each in fields if each.type == STAT and isinstance(each.fixed, str)})
+        self.named_stats = sorted(
+            {each.constant for each in fields if each.type == STAT and isinstance(each.constant, str)}
+        )
         self.values: dict[Key, Reach] = {}
         self.unsettled: list[Key] = []
         self.changes: Counter[Key] = Counter()
@@ -92,15 +94,15 @@ class Modifiers:
             self.sources[variable].append(source)
 
     def _note(self, site: Site) -> None:
-        if isinstance(site.part, steps.Do | Draw):
-            self._give(site.part.result, BROKEN)  # what it names is not followed
+        if isinstance(site.part, steps.RuleCall | Draw):
+            self._give(site.part.result, INVALID)  # what it names is not followed
         match site.part:
             case tree.Read() | tree.Operation() | tree.Text():  # the commonest, so they are passed over first
                 pass
-            case tree.UseFormula(formula=callee, parts=arguments) | steps.Do(rule=callee, arguments=arguments):
+            case tree.FormulaCall(formula=callee, parts=arguments) | steps.RuleCall(rule=callee, arguments=arguments):
                 for parameter, argument in zip(callee.parameters, arguments, strict=True):
                     self._give(parameter, argument)
-            case tree.LookUp(table=table, parts=(number,)) if site.owner is not Section.EXAMPLES:
+            case tree.TableLookup(table=table, parts=(number,)) if site.owner is not Section.EXAMPLES:
                 self.lookups[table].append(number)
             case Expression():
                 pass
@@ -114,10 +116,10 @@ class Modifiers:
                 for name, start in starts.items():
                     self.sources[name].append(start)
             case Assign(values=(_, stat, value)):
-                self.sources[stat.fixed if isinstance(stat.fixed, str) else _ANY_NAMED_STAT].append(value)
+                self.sources[stat.constant if isinstance(stat.constant, str) else _ANY_NAMED_STAT].append(value)
             case Change(values=(_, stat, amount), gains=gains):
                 shift = _Shift(amount, 1 if gains else -1, 1 if site.once and site.owner is Section.START else math.inf)
-                self.shifts[stat.fixed if isinstance(stat.fixed, str) else _ANY_NAMED_STAT].append(shift)
+                self.shifts[stat.constant if isinstance(stat.constant, str) else _ANY_NAMED_STAT].append(shift)
 
     def reach(self, expression: Expression) -> Reach:
         self._of(expression)
@@ -165,7 +167,7 @@ class Modifiers:
 
     def _one_of(self, source: Expression | _Between) -> Reach:
         """What `for`, `choose` or `any` can take from a list that is written out; any other list is unknown."""
-        if isinstance(source, tree.Operation) and source.sign is Sign.RANGE:
+        if isinstance(source, tree.Operation) and source.operator is Operator.RANGE:
             source = _Between(*source.parts)
         if isinstance(source, Expression):
             return union(map(self._of, source.parts if isinstance(source, tree.ListOf) else [source]))
@@ -199,7 +201,7 @@ class Modifiers:
         def within(low: Formula | None, high: Formula | None) -> Reach:
             capped = reach.pairwise(self._of(high.tree), min) if high else reach
             capped = capped.pairwise(self._of(low.tree), max) if low else capped
-            fixed = all(bound and type(bound.fixed) is int for bound in (low, high))
+            fixed = all(bound and type(bound.constant) is int for bound in (low, high))
             return Reach(capped.spans, capped.whole, capped.known or fixed)
 
         stats = [kind.stats[name] for kind in self.pack.kinds.values() if name in kind.stats]
@@ -209,36 +211,41 @@ class Modifiers:
         self.work += 1
         if self.work > _WORK:
             return UNKNOWN
-        if isinstance(expression.fixed, int | Fraction):
-            return Reach.exactly([expression.fixed])
+        if isinstance(expression.constant, int | Fraction):
+            return Reach.exactly([expression.constant])
         match expression:
             case tree.Roll(dice=dice, parts=count):
                 return of_dice(dice, self._of(count[0]) if count else None)
             case tree.Local(variable=variable):
                 known = self.aliases.get(variable, variable)
                 return self._value(known) if known and known in self.sources else UNKNOWN
-            case tree.Read(name=key) | tree.UseFormula(formula=key) | tree.RollOn(table=key) | tree.LookUp(table=key):
+            case (
+                tree.Read(name=key)
+                | tree.FormulaCall(formula=key)
+                | tree.TableRoll(table=key)
+                | tree.TableLookup(table=key)
+            ):
                 return self._value(key)
-            case tree.Bound():
+            case tree.StatBound():
                 return union(self._value(bound) for bound in map(expression.of, expression.stats) if bound)
             case tree.Index():
                 return union(map(self._value, self.named_stats))
             case tree.Conditional(parts=(_, then, otherwise)):
                 return self._of(then) | self._of(otherwise)
-            case tree.Operation(sign=Sign.NEGATE, parts=(number,)):
+            case tree.Operation(operator=Operator.NEGATE, parts=(number,)):
                 return -self._of(number)
-            case tree.Operation(sign=sign, parts=(left, right)) if sign in tree.ARITHMETIC:
+            case tree.Operation(operator=sign, parts=(left, right)) if sign in tree.ARITHMETIC:
                 return self._arithmetic(sign, self._of(left), self._of(right))
             case tree.Call():
                 return self._call(expression)
         return UNKNOWN
 
-    def _arithmetic(self, sign: Sign, left: Reach, right: Reach) -> Reach:
+    def _arithmetic(self, sign: Operator, left: Reach, right: Reach) -> Reach:
         self.work += len(left.spans) * len(right.spans) // 10
-        if sign in (Sign.ADD, Sign.SUBTRACT):
-            return left.pairwise(right if sign is Sign.ADD else -right, operator.add)
+        if sign in (Operator.ADD, Operator.SUBTRACT):
+            return left.pairwise(right if sign is Operator.ADD else -right, operator.add)
         self.work += 50
-        return left.times(right, dividing=sign is Sign.DIVIDE)
+        return left.times(right, dividing=sign is Operator.DIVIDE)
 
     def _call(self, call: tree.Call) -> Reach:
         name, arguments = call.function.name, [self._one_of(argument) for argument in call.parts]

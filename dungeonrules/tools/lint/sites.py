@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from dungeonrules.interpreter.model import expressions, steps
-from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, Sign
+from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, Operator
 from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Policy, Table
 from dungeonrules.interpreter.model.things import Entry, Kind
-from dungeonrules.interpreter.model.tree import Body, Constant, Formula, Part, Rule
+from dungeonrules.interpreter.model.tree import Compilable, Constant, Formula, Node, Rule
 
 
 class Section(Enum):
@@ -33,9 +33,9 @@ class Purpose(Enum):
 
 @dataclass(eq=False, slots=True)
 class Site:
-    part: Part
+    part: Node
     owner: Owner
-    body: Body
+    body: Compilable
     once: bool  # it is in no branch and no loop
     certain: bool  # and nothing before it could have ended the rule
     purpose: Purpose
@@ -50,7 +50,7 @@ def sites(pack: Pack) -> list[Site]:
     return found
 
 
-def bodies(pack: Pack) -> Iterator[tuple[Owner, Body | None]]:
+def bodies(pack: Pack) -> Iterator[tuple[Owner, Compilable | None]]:
     yield Section.START, pack.start
     yield from ((Section.GAME, body) for body in _of_the_game(pack))
     yield from ((formula, formula) for formula in (*pack.settings.values(), *pack.formulas.values()))
@@ -71,27 +71,27 @@ def bodies(pack: Pack) -> Iterator[tuple[Owner, Body | None]]:
         yield from ((Section.EXAMPLES, body) for body in (example.start, example.given, example.steps, *example.expect))
 
 
-def _of_the_game(pack: Pack) -> Iterator[Body | None]:
+def _of_the_game(pack: Pack) -> Iterator[Compilable | None]:
     yield from (pack.ends, pack.game.help, pack.game.score, pack.game.keeps_turn)
-    for menu in pack.standing_menus:
+    for menu in pack.action_menus:
         yield from _of_a_menu(menu)
     for panel in pack.screen:
         yield from (panel.when, panel.of, panel.title)
         yield from (body for line in panel.lines for item in line for body in (item.when, item.text))
 
 
-def _of_a_menu(menu: Menu) -> Iterator[Body | None]:
+def _of_a_menu(menu: Menu) -> Iterator[Compilable | None]:
     yield from (menu.when, menu.members, menu.prompt, menu.then)
     for action in menu.actions.values():
         yield from (action.when, action.items, action.why_not, action.label, action.about, action.steps)
 
 
-def _of_an_entry(entry: Entry) -> Iterator[Body | None]:
+def _of_an_entry(entry: Entry) -> Iterator[Compilable | None]:
     for field in entry.fields.values():
         if field.tree.source:
             yield field
-        elif isinstance(field.fixed, Rule):
-            yield field.fixed
+        elif isinstance(field.constant, Rule):
+            yield field.constant
     yield from (start for name, start in entry.starts.items() if start is not entry.kind.stats[name].start)
     yield from entry.gives.values()
     for hooks in entry.hooks.values():
@@ -99,7 +99,7 @@ def _of_an_entry(entry: Entry) -> Iterator[Body | None]:
     yield from _of_a_policy(entry.plays) if entry.plays else ()
 
 
-def _of_a_policy(policy: Policy) -> Iterator[Body | None]:
+def _of_a_policy(policy: Policy) -> Iterator[Compilable | None]:
     return (preference.pick for preference in policy.preferences)
 
 
@@ -107,27 +107,32 @@ def _of_a_map(given: Any) -> list[Formula]:
     return [each for each in (given.values() if isinstance(given, dict) else [given]) if isinstance(each, Formula)]
 
 
-_BRANCHING = (steps.If, steps.Loop, expressions.Conditional, expressions.Each)  # only the first child is sure to run
-_LEAVES = (expressions.Local, expressions.Around, Constant)  # half of all parts, and of no interest alone
-_COMPARING = (Sign.EQUAL, Sign.UNEQUAL, Sign.IS, Sign.HAS)
+_BRANCHING = (
+    steps.If,
+    steps.Loop,
+    expressions.Conditional,
+    expressions.Comprehension,
+)  # only the first child is sure to run
+_LEAVES = (expressions.Local, expressions.BuiltinName, Constant)  # half of all parts, and of no interest alone
+_COMPARING = (Operator.EQUAL, Operator.UNEQUAL, Operator.IS, Operator.HAS)
 
 
 class _Walk:
-    def __init__(self, found: list[Site], owner: Owner, body: Body) -> None:
+    def __init__(self, found: list[Site], owner: Owner, body: Compilable) -> None:
         self.found, self.owner, self.body = found, owner, body
         self.may_have_stopped = False
 
-    def visit(self, part: Part, once: bool, purpose: Purpose) -> None:
+    def visit(self, part: Node, once: bool, purpose: Purpose) -> None:
         self.found.append(Site(part, self.owner, self.body, once, once and not self.may_have_stopped, purpose))
         if children := part.children():
-            sign = part.sign if isinstance(part, expressions.Operation) else None
+            sign = part.operator if isinstance(part, expressions.Operation) else None
             branches = sign in SHORT_CIRCUITS or isinstance(part, _BRANCHING)
             compares = sign in _COMPARING or (isinstance(part, steps.Transfer) and not part.gains)
             if isinstance(part, expressions.Call) and part.function.name == "any":
                 purpose = Purpose.DRAW
             once = once and not isinstance(part, steps.Branch)
             for child in children:
-                if type(child) in _LEAVES and not isinstance(getattr(child, "fixed", None), Entry):
+                if type(child) in _LEAVES and not isinstance(getattr(child, "constant", None), Entry):
                     continue
                 skippable = branches and child is not children[0]
                 self.visit(

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.map_building import build
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.view import view
 from dungeonrules.interpreter.language.verbs.things import Build
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
-from dungeonrules.interpreter.state.fuel import Meter, Work
-from dungeonrules.problems import Fault, PackError, Problem
+from dungeonrules.interpreter.state.fuel import Fuel, Work
+from dungeonrules.problems import Code, PackError, Problem
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.lint.sites import Section, sites
 
@@ -26,13 +26,13 @@ class Allowance:
 
     left: int = limits.TRIALS
 
-    def pay_for(self, *meters: Meter) -> None:
-        for meter in meters:
-            self.left -= meter.spent + meter.note(Work.BUILDING) + costs.LINT_COMPILED_WORD * meter.note(Work.COMPILING)
+    def pay_for(self, *fuels: Fuel) -> None:
+        for fuel in fuels:
+            self.left -= fuel.spent + fuel.note(Work.BUILDING) + costs.LINT_COMPILED_WORD * fuel.note(Work.COMPILING)
 
     def pay_for_failure(self, error: PackError) -> None:
         """How much was spent in reaching a limit is not known."""
-        if error.problems[0].code in (Fault.LIMIT, Fault.RUNAWAY):
+        if error.problems[0].code in (Code.LIMIT, Code.RUNAWAY):
             self.left -= limits.TRIALS // 2
 
 
@@ -44,19 +44,19 @@ def drawn_maps(pack: Pack, props: bool, allowance: Allowance) -> Iterator[Proble
     for blueprint in [each for each in drawn if props or each not in only_props]:
         if allowance.left < 0:
             return
-        run = new_run(pack, 1, "random")
+        runtime = new_runtime(pack, 1, "random")
         try:
-            turns.as_action(run, partial(_seat_and_build, run, blueprint), then_ends=False)
+            turns.run_as_action(runtime, partial(_seat_and_build, runtime, blueprint), then_ends=False)
         except PackError as error:
             allowance.pay_for_failure(error)
             yield from error.problems
         else:
-            allowance.pay_for(run.meter)
+            allowance.pay_for(runtime.fuel)
 
 
-def _seat_and_build(run: Run, blueprint: Blueprint) -> None:
-    turns.seat(run, run.pack.game.players[0])
-    build(run, blueprint, blueprint.at)
+def _seat_and_build(runtime: Runtime, blueprint: Blueprint) -> None:
+    turns.seat_players(runtime, runtime.pack.game.players[0])
+    build(runtime, blueprint, blueprint.at)
 
 
 def playtest(pack: Pack, allowance: Allowance) -> Iterator[Problem]:
@@ -65,7 +65,7 @@ def playtest(pack: Pack, allowance: Allowance) -> Iterator[Problem]:
         if not pack.menus or allowance.left < 0:
             return
         try:
-            _trial(new_run(pack, seed, "random", listening=True), allowance)
+            _trial(new_runtime(pack, seed, "random", narrating=True), allowance)
         except PackError as error:
             allowance.pay_for_failure(error)
             variants = "".join(f" --variant {for_shell(variant)}" for variant in pack.origin.variants)
@@ -74,18 +74,18 @@ def playtest(pack: Pack, allowance: Allowance) -> Iterator[Problem]:
             return
 
 
-def _trial(run: Run, allowance: Allowance) -> None:
-    turns.begin(run, run.pack.game.players[0])
+def _trial(runtime: Runtime, allowance: Allowance) -> None:
+    turns.start_game(runtime, runtime.pack.game.players[0])
     while True:
-        if run.narrator.mishaps:
-            raise PackError(*run.narrator.mishaps)
-        allowance.pay_for(run.meter, run.backstage.meter)
-        allowance.left -= costs.LINT_EVENT * len(run.narrator.events)
-        if turns.result(run) or run.world.turns % 10 == 0:
-            view(run)
-            allowance.pay_for(run.backstage.meter)
-        if run.world.ending or run.world.turns >= _ACTIONS or allowance.left < 0:
+        if runtime.narrator.warnings:
+            raise PackError(*runtime.narrator.warnings)
+        allowance.pay_for(runtime.fuel, runtime.for_display.fuel)
+        allowance.left -= costs.LINT_EVENT * len(runtime.narrator.events)
+        if turns.game_result(runtime) or runtime.world.turns % 10 == 0:
+            view(runtime)
+            allowance.pay_for(runtime.for_display.fuel)
+        if runtime.world.ending or runtime.world.turns >= _ACTIONS or allowance.left < 0:
             return
-        run.narrator.events.clear()
-        run.world.trail.clear()
-        turns.act(run)
+        runtime.narrator.events.clear()
+        runtime.world.trail.clear()
+        turns.play_action(runtime)

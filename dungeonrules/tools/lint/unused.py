@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.pack import Blueprint, Pack, Table
 from dungeonrules.interpreter.model.things import Entry, Family, Kind
 from dungeonrules.interpreter.model.tree import Formula, Rule
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.problems import Code, Problem
 from dungeonrules.tools.lint.appearances import brought_in_by, counted_in
 from dungeonrules.tools.lint.sites import Purpose, Section, sites
 
@@ -33,13 +33,13 @@ def check(pack: Pack) -> Iterator[Problem]:
     if not pack.menus:
         return
     calls, brings = _references(pack)
-    reached = flood(_ROOTS, lambda each: [*calls[each], *brings[each], *_implied(each)])
+    reached = breadth_first(_ROOTS, lambda each: [*calls[each], *brings[each], *_implied(each)])
     if End not in reached:
         fix = "Add a `win:`, `fail:` or `tie:` step, for instance under `ends`."
-        yield Problem(pack.menus[0].at, Fault.NO_ENDING, "This game can never end.", fix, "warning")
-    for menu in [menu for menu in pack.standing_menus if menu.when is None][1:]:
+        yield Problem(pack.menus[0].at, Code.NO_ENDING, "This game can never end.", fix, "warning")
+    for menu in [menu for menu in pack.action_menus if menu.when is None][1:]:
         message = f"The menu `{menu.name}` is never shown, since an earlier one has no `when` either."
-        yield Problem(menu.at, Fault.UNUSED, message, "Give one of them a `when`.", "warning")
+        yield Problem(menu.at, Code.UNUSED, message, "Give one of them a `when`.", "warning")
     # A file of examples may bring its own props.
     props = {example.at.file for example in pack.examples}
     props -= {site.part.at.file for site in sites(pack) if site.owner in _ROOTS} | {
@@ -48,25 +48,25 @@ def check(pack: Pack) -> Iterator[Problem]:
     for entry in pack.entries.values():
         if entry not in reached and entry.at.file not in props and not _is_one_of_many(entry, reached):
             fix = f"Bring it in with `spawn: {entry.id}`, `gain: {entry.id}` or `any({entry.kind.name})`; or remove it."
-            yield Problem(entry.at, Fault.UNUSED, f"`{entry.id}` never appears in the game.", fix, "warning")
+            yield Problem(entry.at, Code.UNUSED, f"`{entry.id}` never appears in the game.", fix, "warning")
     for page in pack.pages.values():
         if page.opening not in reached:
             fix = f"Lead to it from a page that is reached, or with `turn_to: {page.name}`; or remove it."
-            yield Problem(page.at, Fault.UNUSED, f"The game never turns to the page `{page.name}`.", fix, "warning")
+            yield Problem(page.at, Code.UNUSED, f"The game never turns to the page `{page.name}`.", fix, "warning")
     # What only a bot or an example uses is in use, but makes nothing appear.
-    aside = flood(_ASIDES, calls.__getitem__)
+    aside = breadth_first(_ASIDES, calls.__getitem__)
     for section in (pack.tables, pack.rules, pack.maps, pack.formulas, pack.settings):
         for name, definition in section.items():
             if definition not in reached and definition not in aside:
                 fix = f"{_FIXES[type(definition)].format(name)}; or remove it."
-                yield Problem(definition.at, Fault.UNUSED, f"The game never uses `{name}`.", fix, "warning")
+                yield Problem(definition.at, Code.UNUSED, f"The game never uses `{name}`.", fix, "warning")
 
 
 def only_for_testing(pack: Pack) -> set[object]:
     """The formulas that bots or examples use, and nothing else does."""
     calls, _ = _references(pack)
-    aside = {*_ASIDES, *(each for each in flood(_ASIDES, calls.__getitem__) if isinstance(each, Formula))}
-    return aside.difference(flood([owner for owner in calls if owner not in aside], calls.__getitem__))
+    aside = {*_ASIDES, *(each for each in breadth_first(_ASIDES, calls.__getitem__) if isinstance(each, Formula))}
+    return aside.difference(breadth_first([owner for owner in calls if owner not in aside], calls.__getitem__))
 
 
 def _is_one_of_many(entry: Entry, reached: Container[object]) -> bool:
@@ -94,7 +94,7 @@ def _references(pack: Pack) -> tuple[dict[object, list[object]], dict[object, li
 def _implied(reached: object) -> Iterable[object]:
     match reached:
         case _AllOf(kind, only_found):
-            return [entry for entry in kind.entries if not (only_found and entry.fields["found"].fixed == 0)]
+            return [entry for entry in kind.entries if not (only_found and entry.fields["found"].constant == 0)]
         case Entry():
             return [reached.kind]
         case Blueprint():

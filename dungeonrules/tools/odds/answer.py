@@ -8,7 +8,7 @@ from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.interpreter.engine.distributions.spreads import Spread, combine
-from dungeonrules.interpreter.engine.execution.values import describe
+from dungeonrules.interpreter.engine.execution.values import format_value
 from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.tools.odds.game import Odds
@@ -33,13 +33,13 @@ def answer(what: Table | Formula, pack: Pack, stats: Mapping[str, Any], depth: i
     read = odds.game.stats_read
 
     def plainly(value: Any) -> Any:
-        return value if isinstance(value, int | Fraction) else describe(odds.game.run, value, at)
+        return value if isinstance(value, int | Fraction) else format_value(odds.game.runtime, value, at)
 
     kinds, mean = set(map(type, spread.weights)), None
     if kinds <= {int, Fraction}:
         mean = _mean(odds, spread)
     elif kinds != {bool}:
-        spread = combine(odds.budget, lambda value: describe(odds.game.run, value, at), [spread], 10)
+        spread = combine(odds.budget, lambda value: format_value(odds.game.runtime, value, at), [spread], 10)
     modifiers = by_modifier(Odds(pack, stats, at, depth), what) if isinstance(what, Table) else None
     taken = {name: plainly(value) for name, value in read.items()}
     rolled = what.roll if isinstance(what, Table) else what

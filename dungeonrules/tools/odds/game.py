@@ -8,7 +8,7 @@ from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.distributions.expressions import Odds as OddsAt
 from dungeonrules.interpreter.engine.distributions.moment import Locals, Pieces, work_out
 from dungeonrules.interpreter.engine.distributions.spreads import Budget
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression
@@ -31,10 +31,10 @@ class _Sheet(dict[str, Any]):
 
 
 @lru_cache(maxsize=1)
-def _new_game(pack: Pack) -> tuple[Run, dict[str, Any]]:
+def _new_game(pack: Pack) -> tuple[Runtime, dict[str, Any]]:
     """Kept, since building a map is slow and expressions change nothing."""
-    run = fresh_game(pack, SEED)
-    return run, run.world.player.stats
+    runtime = fresh_game(pack, SEED)
+    return runtime, runtime.world.player.stats
 
 
 class NewGame:
@@ -45,21 +45,21 @@ class NewGame:
         self._pieces: Pieces = {}
 
     @cached_property
-    def _game(self) -> tuple[Run, _Sheet]:
-        run, stats = _new_game(self.pack)
-        run.world.player.stats = dict(stats)
-        run.meter.refill()
-        give_stats(run, self._stats)
-        run.world.trail.clear()
-        return run, _Sheet(run.world.player.stats)
+    def _game(self) -> tuple[Runtime, _Sheet]:
+        runtime, stats = _new_game(self.pack)
+        runtime.world.player.stats = dict(stats)
+        runtime.fuel.refill()
+        give_stats(runtime, self._stats)
+        runtime.world.trail.clear()
+        return runtime, _Sheet(runtime.world.player.stats)
 
     @property
-    def run(self) -> Run:
+    def runtime(self) -> Runtime:
         """Begun only when it is needed: plain dice have no use for it."""
-        run, sheet = self._game
-        run.world.player.stats = sheet
-        run.meter.refill()
-        return run
+        runtime, sheet = self._game
+        runtime.world.player.stats = sheet
+        runtime.fuel.refill()
+        return runtime
 
     @property
     def me(self) -> Thing:
@@ -71,10 +71,10 @@ class NewGame:
         return {name: sheet[name] for name in self.pack.game.player.kind.stats if name in sheet.read}
 
     def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
-        run, compiled = self.run, len(self._pieces)
-        value = work_out(run, self.me, self._pieces, expression, names, given)
+        runtime, compiled = self.runtime, len(self._pieces)
+        value = work_out(runtime, self.me, self._pieces, expression, names, given)
         compiling = costs.ODDS_COMPILED_WORD * (5 + expression.size()) if len(self._pieces) > compiled else 0
-        self.budget.pay(10 + 2 * run.meter.spent + compiling)
+        self.budget.pay(10 + 2 * runtime.fuel.spent + compiling)
         return value
 
 

@@ -11,7 +11,7 @@ def other_readings(expression: Expression) -> list[str]:
     for part in expression.walk():
         if isinstance(part, Roll):
             notes += _of_dice(part)
-        elif isinstance(part, Operation) and part.sign in ORDERINGS:
+        elif isinstance(part, Operation) and part.operator in ORDERINGS:
             notes += _of_a_pool(part)
     return list(dict.fromkeys(notes))
 
@@ -32,7 +32,7 @@ def _of_dice(roll: Roll) -> Iterator[str]:
 def _of_a_pool(comparison: Operation) -> Iterator[str]:
     """With no spaces, `6d10>=8` is how other programs count successes."""
     pool, target = comparison.parts
-    sign = comparison.sign.value
+    sign = comparison.operator.value
     if isinstance(pool, Roll) and _is_summed(pool) and f"{pool.source}{sign}{target.source}" in comparison.source:
         counting = f"{pool.source}cs{sign}{target.source}"
         if not (pool.dice.is_plain and not pool.dice.dropped and target.source.isdecimal()):

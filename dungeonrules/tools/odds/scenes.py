@@ -12,20 +12,20 @@ from dungeonrules.interpreter.engine.execution.hooks import do_with_hooks
 from dungeonrules.interpreter.engine.execution.menus import menu_for
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.execution.things import move, spawn
-from dungeonrules.interpreter.engine.execution.values import describe
+from dungeonrules.interpreter.engine.execution.values import format_value
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.resolver.symbols import Names
+from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.model.expressions import Local
 from dungeonrules.interpreter.model.pack import Menu, Pack
-from dungeonrules.interpreter.model.steps import Do, Spawn, Transfer
+from dungeonrules.interpreter.model.steps import RuleCall, Spawn, Transfer
 from dungeonrules.interpreter.model.things import Entry, Thing
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.types import THING
-from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.interpreter.state.fuel import Work
-from dungeonrules.problems import Fault, PackError, Position, mistake
-from dungeonrules.text import title
+from dungeonrules.problems import Code, PackError, Position, pack_error
+from dungeonrules.text import humanise
 from dungeonrules.tools.odds.game import SEED
 from dungeonrules.tools.odds.rolling import fresh_game, give_stats
 from dungeonrules.tools.odds.stakes import End, Stakes
@@ -59,17 +59,20 @@ def names_steps(typed: str, pack: Pack) -> bool:
 
 
 def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scene:
-    names, node = Names.of(pack), Node.typed(typed, origin)
+    names, node = SymbolTable.of(pack), YamlNode.from_text(typed, origin)
     scope = Scope(names)
     if not names_steps(typed, pack) and is_fight:
         scene = Scene(None, (scope.formula(scope.expression(node, THING)),))
     else:
-        key, value = Node("text", node.at, "do"), node
+        key, value = YamlNode("text", node.at, "do"), node
         if verb := _VERB.match(typed):
-            key, value = Node("text", node.at, verb[1]), Node("text", node.at_offset(verb.end()), typed[verb.end() :])
-        block = resolve_steps(scope, Node("mapping", node.at, pairs={key.text: (key, value)}))
+            key, value = (
+                YamlNode("text", node.at, verb[1]),
+                YamlNode("text", node.at_offset(verb.end()), typed[verb.end() :]),
+            )
+        block = resolve_steps(scope, YamlNode("mapping", node.at, pairs={key.text: (key, value)}))
         match block.steps:
-            case [Do(subject=None, rule=rule, arguments=arguments)]:
+            case [RuleCall(subject=None, rule=rule, arguments=arguments)]:
                 scene = Scene(rule, tuple(map(scope.formula, arguments)))
             case _:
                 scene = Scene(scope.rule(block))
@@ -89,19 +92,19 @@ def _made_by(rule: Rule) -> list[int]:
 
 class Stage:
     def __init__(self, pack: Pack, stats: Mapping[str, Any], given: Sequence[Scene], bot: str) -> None:
-        self.run = run = fresh_game(pack, SEED, bot)
-        self.me = run.world.player
-        give_stats(run, stats)
+        self.runtime = runtime = fresh_game(pack, SEED, bot)
+        self.me = runtime.world.player
+        give_stats(runtime, stats)
         for scene in given:
-            run.begin_action()
-            with suppress(turns.Over):
+            runtime.begin_action()
+            with suppress(turns.GameOver):
                 self._do(scene, self._brought_on(scene))
-        run.world.trail.clear()
+        runtime.world.trail.clear()
         self.branches = Branches[tuple[Way, Any]](MARGIN)
         self.branches.most_ways = _MOST_WAYS
-        run.chance = self.branches.chance
-        run.chooser = self.bot = Bot(pack.bots[bot], run.chance)
-        self.watch = Watch(run, self.me)
+        runtime.chance = self.branches.chance
+        runtime.chooser = self.bot = Bot(pack.bots[bot], runtime.chance)
+        self.watch = Watch(runtime, self.me)
         self.left = limits.STAKES
 
     def play_out(self, scene: Scene) -> Played:
@@ -112,71 +115,75 @@ class Stage:
         for (way, result), chance in self.branches.chances().items():
             ways[way] = ways.get(way, 0) + chance
             results[result] = results.get(result, 0) + chance
-        return Played(summarise(self.run.backstage, self.watch, ways, self.branches.margin), results)
+        return Played(summarise(self.runtime.for_display, self.watch, ways, self.branches.margin), results)
 
     def _once(self, scene: Scene) -> tuple[Way, Any]:
-        run, watch, end, result = self.run, self.watch, None, None
-        run.world.rewind()
-        run.begin_action()
-        with suppress(turns.Over):
-            usual, values = menu_for(run, self.me), self._brought_on(scene)
+        runtime, watch, end, result = self.runtime, self.watch, None, None
+        runtime.world.rewind()
+        runtime.begin_action()
+        with suppress(turns.GameOver):
+            usual, values = menu_for(runtime, self.me), self._brought_on(scene)
             things = [each for each in values if type(each) is Thing and each.holder is self.me.holder]
-            watch = Watch(run, self.me, {each: title(each.entry.id).lower() for each in things})
+            watch = Watch(runtime, self.me, {each: humanise(each.entry.id).lower() for each in things})
             self.watch = max(watch, self.watch, key=lambda each: len(each.things))  # for the names of things
             if scene.rule:
                 result = self._do(scene, values)
-                turns.check_ends(run)
+                turns.check_ends(runtime)
             if scene.is_fight:
                 result = self._fight(scene, usual, things)
                 end = End.UNKNOWN if result > MOST_ACTIONS or self.left < 0 else None
         self._charge()
-        way = way_of(run, watch, end)
+        way = way_of(runtime, watch, end)
         self.left -= cost_of(way, watch, self.branches.chance)
         return way, result
 
     def _brought_on(self, scene: Scene) -> list[Any]:
         """The arguments. An entry with stats appears here in place of any of its kind, unless the rule sees to that."""
-        run, me, values = self.run, self.me, [argument.run(self.run, self.me) for argument in scene.arguments]
+        runtime, me, values = (
+            self.runtime,
+            self.me,
+            [argument.run(self.runtime, self.me) for argument in scene.arguments],
+        )
         made = _made_by(scene.rule) if scene.rule else ()
         appearing = [each for index, each in enumerate(values) if isinstance(each, Entry) and index not in made]
         here, appearing = me.holder or me, [entry for entry in appearing if entry.starts or not scene.rule]
         for other in here.contents:
             if not other.seat and other not in values and any(other.kind is entry.kind for entry in appearing):
-                move(run, other, None, other.entry.at)
-        return [spawn(run, me, each, here, {}, each.at) if each in appearing else each for each in values]
+                move(runtime, other, None, other.entry.at)
+        return [spawn(runtime, me, each, here, {}, each.at) if each in appearing else each for each in values]
 
     def _do(self, scene: Scene, values: list[Any]) -> Any:
         rule = scene.rule
         assert rule
         if not rule.takes_frame:
-            rule.run(self.run, self.me, *values)
+            rule.run(self.runtime, self.me, *values)
             return None
         frame = {each.name: value for each, value in zip(rule.parameters, values, strict=True)} | {"result": None}
-        do_with_hooks(self.run, self.me, rule, frame)
+        do_with_hooks(self.runtime, self.me, rule, frame)
         result = frame["result"] if rule.gives else None
-        return describe(self.run, result, rule.at) if isinstance(result, Thing | tuple) else result
+        return format_value(self.runtime, result, rule.at) if isinstance(result, Thing | tuple) else result
 
     def _fight(self, scene: Scene, usual: Menu | None, brought: list[Thing]) -> int:
         """Until the foes are gone, or the menu that came with them is. Gives the number of actions."""
-        run, me, actions = self.run, self.me, 0
-        menu, shown = menu_for(run, me), [each for each in subjects(run, me) if each.holder is not me]
+        runtime, me, actions = self.runtime, self.me, 0
+        menu, shown = menu_for(runtime, me), [each for each in subjects(runtime, me) if each.holder is not me]
         foes = [each for each in shown if each in brought or scene.rule]
         if menu is usual and not foes:
             message = "This starts no fight: it brings no other menu, and nothing new on the screen."
             fix = 'Name the rule that starts one, as in `odds "meet(wolf)" --fight`.'
-            raise mistake(Position("--fight"), Fault.NO_ODDS, message, fix)
+            raise pack_error(Position("--fight"), Code.NO_ODDS, message, fix)
 
         def goes_on() -> bool:
             if menu is not usual:
-                return menu_for(run, me) is menu
-            return any(each in foes and each.holder for each in subjects(run, me))
+                return menu_for(runtime, me) is menu
+            return any(each in foes and each.holder for each in subjects(runtime, me))
 
-        while not run.world.ending and goes_on() and actions <= MOST_ACTIONS and self.left >= 0:
+        while not runtime.world.ending and goes_on() and actions <= MOST_ACTIONS and self.left >= 0:
             self._charge()
-            turns.act(run)
+            turns.play_action(runtime)
             actions += 1
         return actions
 
     def _charge(self) -> None:
-        meter = self.run.meter
-        self.left -= costs.SCENE_ACTION + len(self.watch.subjects) + max(meter.note(Work.BUILDING), 0) + meter.refill()
+        fuel = self.runtime.fuel
+        self.left -= costs.SCENE_ACTION + len(self.watch.subjects) + max(fuel.note(Work.BUILDING), 0) + fuel.refill()

@@ -7,18 +7,18 @@ from functools import reduce
 from typing import NamedTuple
 
 from dungeonrules.interpreter.engine.distributions.spreads import Spread, branch, certain, combine
-from dungeonrules.interpreter.engine.execution.values import describe
-from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.engine.execution.values import format_value
+from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.language.verbs.flow import RollRow
 from dungeonrules.interpreter.language.verbs.story import Say
 from dungeonrules.interpreter.model import expressions as tree
-from dungeonrules.interpreter.model.expressions import Sign
+from dungeonrules.interpreter.model.expressions import Operator
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Row, Table
-from dungeonrules.interpreter.model.tree import Constant, Definition, Expression, Formula, Part, Rule, Step
+from dungeonrules.interpreter.model.tree import Constant, Definition, Expression, Formula, Node, Rule, Step
 from dungeonrules.interpreter.model.types import STEPS
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError
 from dungeonrules.tools.odds.game import Odds
 from dungeonrules.tools.odds.rolling import summary
 
@@ -35,7 +35,7 @@ def results(odds: Odds, table: Table, within: tuple[Table, ...] = ()) -> Spread:
 def _row(odds: Odds, row: Row, within: tuple[Table, ...]) -> Spread:
     if isinstance(row.result, Formula):
         return _or_as_written(odds, row.result.tree, row.node.text)
-    lines = [pair for item in row.node.listed() for pair in item]
+    lines = [pair for item in row.node.as_list() for pair in item]
     steps = _as_steps(row.result.steps.steps, lines)
     gap = " " if all(steps) else "; "
     parts, has_changed = [], False
@@ -44,14 +44,14 @@ def _row(odds: Odds, row: Row, within: tuple[Table, ...]) -> Spread:
         has_changed |= _may_change_the_game(step)
 
     def joined(*values: object) -> str:
-        words = [describe(odds.game.run, value, row.at) for value in values]
+        words = [format_value(odds.game.runtime, value, row.at) for value in values]
         odds.budget.pay(sum(map(len, words)) // 8)
         return (" " if words[0].endswith((".", "!", "?")) else gap).join(words)
 
     return reduce(lambda *pair: combine(odds.budget, joined, pair, 20), parts or [certain(summary(row.node))])
 
 
-def _as_steps(steps: Sequence[Step], lines: list[tuple[Node, Node]]) -> list[Say | RollRow | None]:
+def _as_steps(steps: Sequence[Step], lines: list[tuple[YamlNode, YamlNode]]) -> list[Say | RollRow | None]:
     """For each line, its step if that is one that odds follow."""
     followed = {step.at: step for step in steps if isinstance(step, Say | RollRow)}
     return [followed.get(key.at) or followed.get(value.at_offset(0)) for key, value in lines]
@@ -62,7 +62,7 @@ def _may_change_the_game(step: Say | RollRow | None) -> bool:
 
 
 def _step(
-    odds: Odds, step: Say | RollRow | None, key: Node, value: Node, within: tuple[Table, ...], has_changed: bool
+    odds: Odds, step: Say | RollRow | None, key: YamlNode, value: YamlNode, within: tuple[Table, ...], has_changed: bool
 ) -> Spread:
     """After a step that may have changed the game, what a new game would say is no longer what comes up."""
     if isinstance(step, RollRow):
@@ -77,29 +77,29 @@ def _step(
     return certain(f"{key.text}: {summary(value)}".removesuffix(": "))
 
 
-def _reads_the_game(odds: Odds, start: Part | Definition) -> bool:
-    def onward(each: Part | Definition) -> list[Part | Definition]:
+def _reads_the_game(odds: Odds, start: Node | Definition) -> bool:
+    def onward(each: Node | Definition) -> list[Node | Definition]:
         odds.budget.pay(5)
         match each:
             case Table(roll=roll, rows=rows):
                 return [*([roll] if roll else []), *(row.result for row in rows)]
             case Formula(tree=body) | Rule(steps=body):
                 return [body]
-            case Part():
+            case Node():
                 callee = each.callee()
                 return [*each.children(), *([callee] if callee else [])]
         return []
 
-    return any(isinstance(each, tree.Local | tree.Around | tree.Read) for each in flood([start], onward))
+    return any(isinstance(each, tree.Local | tree.BuiltinName | tree.Read) for each in breadth_first([start], onward))
 
 
 def _or_as_written(odds: Odds, expression: Expression, written: str) -> Spread:
-    if any(isinstance(part, tree.Local) and not part.variable.given for part in expression.walk()):
+    if any(isinstance(part, tree.Local) and not part.variable.is_parameter for part in expression.walk()):
         return certain(written)
     try:
         return odds.of_formula(Formula("", expression.at).define(expression))
     except PackError as error:
-        if error.problems[0].code not in (Fault.NO_ODDS, Fault.NO_VALUE):
+        if error.problems[0].code not in (Code.NO_ODDS, Code.NO_VALUE):
             raise
         return certain(written)
 
@@ -132,16 +132,16 @@ def by_modifier(odds: Odds, table: Table) -> ByModifier | None:
         try:
             rows[modifier] = dict.fromkeys(table.rows, Fraction(0)) | odds.chances(odds.rows_for(table, moved))
         except PackError as error:
-            if error.problems[0].code != Fault.GAP:
+            if error.problems[0].code != Code.GAP:
                 return None
     source = " ".join(f"{'+' if sign > 0 else '-'} {term.source}" for sign, term in varying).removeprefix("+ ")
     return ByModifier(source, int(now), rows) if len(rows) > 1 else None
 
 
 def _terms(sum_: Expression, sign: int) -> Iterator[tuple[int, Expression]]:
-    if isinstance(sum_, tree.Operation) and sum_.sign in (Sign.ADD, Sign.SUBTRACT):
+    if isinstance(sum_, tree.Operation) and sum_.operator in (Operator.ADD, Operator.SUBTRACT):
         yield from _terms(sum_.parts[0], sign)
-        yield from _terms(sum_.parts[1], sign if sum_.sign is Sign.ADD else -sign)
+        yield from _terms(sum_.parts[1], sign if sum_.operator is Operator.ADD else -sign)
     else:
         yield sign, sum_
 
@@ -150,6 +150,6 @@ def _bounds(odds: Odds, varying: list[tuple[int, Expression]]) -> list[Number | 
     """A modifier that is one of the player's stats keeps within that stat's `min` and `max`."""
     (sign, term), stats = varying[0], odds.pack.game.player.kind.stats
     stat = stats.get(term.source) if len(varying) == 1 else None
-    low = stat.low.fixed if stat and stat.low and stat.low.is_fixed else -math.inf
-    high = stat.high.fixed if stat and stat.high and stat.high.is_fixed else math.inf
+    low = stat.low.constant if stat and stat.low and stat.low.is_constant else -math.inf
+    high = stat.high.constant if stat and stat.high and stat.high.is_constant else math.inf
     return sorted([sign * low, sign * high])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.problems import Fault, Position, mistake, suggest
+from dungeonrules.problems import Code, Position, pack_error, suggest
 from dungeonrules.tools.rulebook.book import Book
 from dungeonrules.tools.rulebook.sections import USUALLY, Section
 
@@ -24,8 +24,8 @@ def rulebook(pack: Pack, name: str | None = None) -> list[Section]:
     if found := whole + parts if is_all_maps else whole:
         return found
     known = [word for each in sections for word in (each.name, each.group, *(row.name for row in each.rows)) if word]
-    raise mistake(
-        Position("NAME", lines=[name]), Fault.UNKNOWN_NAME, f"`{pack.name}` has no `{name}`.", suggest(name, known)
+    raise pack_error(
+        Position("NAME", lines=[name]), Code.UNKNOWN_NAME, f"`{pack.name}` has no `{name}`.", suggest(name, known)
     )
 
 

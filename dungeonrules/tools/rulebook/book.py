@@ -11,10 +11,10 @@ from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Row, Table
 from dungeonrules.interpreter.model.things import WORLD, Entry
-from dungeonrules.interpreter.model.tree import Body, Formula, Rule
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError
-from dungeonrules.text import capital, listed, title
+from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError
+from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.lint.unused import only_for_testing
 from dungeonrules.tools.odds import Odds
 from dungeonrules.tools.rulebook.conditions import is_test
@@ -48,7 +48,7 @@ class Book:
         sections = [
             Section("game", pack.game.title, [note for note in self._introduction() if note]),
             self._moments(),
-            *map(self._menu, pack.standing_menus),
+            *map(self._menu, pack.action_menus),
             pages_section(pack, voice),
             Section("rules", "Rules", [], ["Rule", "Steps"], _alphabetical(map(self._rule, pack.rules.values()))),
             *(KindPage(kind, voice, self._about).section() for kind in kinds if kind.entries),
@@ -69,7 +69,7 @@ class Book:
         yield _FOR_THE_HOST if game.secret else ""
         yield from text(game.help.tree, voice).split("\n\n") if game.help else ()
         if game.player is not WORLD:
-            yield f"You play {voice.lexicon.entry(game.player)} (see {title(game.player.kind.name)})."
+            yield f"You play {voice.lexicon.entry(game.player)} (see {humanise(game.player.kind.name)})."
         if game.players[-1] > 1:
             count = f"From {game.players[0]} to {game.players[-1]}" if game.players[1:] else f"Just {game.players[0]}"
             again = f" You act again if {condition(game.keeps_turn.tree, voice)}." if game.keeps_turn else ""
@@ -81,9 +81,9 @@ class Book:
         pack = self.pack
         rows = [Listing("start", ["At the start"], outline(pack.start.steps, self.voice))]
         if pack.menus:
-            which = "the first list of Actions that applies" if pack.standing_menus[1:] else "the list of Actions"
+            which = "the first list of Actions that applies" if pack.action_menus[1:] else "the list of Actions"
             ways = ["make one of the choices of the page that is open"] * bool(pack.pages)
-            ways += [f"take one action from {which}"] * bool(pack.standing_menus)
+            ways += [f"take one action from {which}"] * bool(pack.action_menus)
             rows.append(Listing("", ["On your turn"], sentence("; failing that, ".join(ways))))
         ends = outline(pack.ends.steps, self.voice)
         everyone = [Said("Each player who is still in does this.")] if ends and pack.game.players[-1] > 1 else []
@@ -99,11 +99,11 @@ class Book:
         if menu.when:
             notes = [f"These apply if {condition(menu.when.tree, self.voice)}."]
         else:
-            notes = ["These apply if none of the lists above does."] if self.pack.standing_menus[1:] else []
+            notes = ["These apply if none of the lists above does."] if self.pack.action_menus[1:] else []
         if menu.members:
             members = value(menu.members.tree, self.voice)
             notes.append(f"In a round, each of {members} takes one in turn, as “you”, while this list still applies.")
-        return Section(menu.name, f"Actions: {title(menu.name)}", notes, ["Action", "What happens"], rows, "actions")
+        return Section(menu.name, f"Actions: {humanise(menu.name)}", notes, ["Action", "What happens"], rows, "actions")
 
     def _action(self, name: str, action: Action) -> Listing:
         voice, about, terms = self.voice, action.about.tree, []
@@ -116,13 +116,13 @@ class Book:
             voice.lexicon.used.add("pick")
             terms.append(f"pick one of {each_of(action.steps.parameters[-1], action.items.tree, voice)}")
         lines = [line for term in terms for line in sentence(term)]
-        return Listing(name, [title(name)], lines + outline(action.steps.steps, voice))
+        return Listing(name, [humanise(name)], lines + outline(action.steps.steps, voice))
 
     def _rule(self, rule: Rule) -> Listing:
         given = [Said(f"(Followed with {_parameters(rule)}.)")] if rule.parameters else []
         nothing = "nothing happens" + " but the Before and After steps that name it" * (rule.name in self.pack.hooked)
         steps = outline(rule.steps, self.voice) or sentence(nothing)
-        return Listing(rule.name, [title(rule.name)], given + steps)
+        return Listing(rule.name, [humanise(rule.name)], given + steps)
 
     def _named(self, section: str, heading: str, formulas: Mapping[str, Formula], voice: Voice) -> Section:
         rows, left_out = [], only_for_testing(self.pack) if section == "formulas" else set()
@@ -133,10 +133,10 @@ class Book:
             words = f"holds if {condition(tree, voice)}" if is_test(tree) else value(tree, voice)
             words = f"for {_parameters(formula)}: {words}" if formula.parameters else words
             comment = _comment(key, node)
-            said = Said(capital(f"{words}  ({comment})" if comment else words))
-            rows.append(Listing(formula.name, [title(formula.name)], [said]))
+            said = Said(capitalise(f"{words}  ({comment})" if comment else words))
+            rows.append(Listing(formula.name, [humanise(formula.name)], [said]))
         return Section(
-            section, title(section), [], [heading, "Value"], rows if section == "settings" else _alphabetical(rows)
+            section, humanise(section), [], [heading, "Value"], rows if section == "settings" else _alphabetical(rows)
         )
 
     def _table(self, table: Table) -> Section:
@@ -162,13 +162,13 @@ class Book:
             return outline(row.result.steps, self.voice)
         if table.type in (types.TEXT, types.STEPS):
             return [Said(line) for line in text(row.result.tree, self.voice).splitlines()]
-        return [Said(capital(value(row.result.tree, self.voice)))]
+        return [Said(capitalise(value(row.result.tree, self.voice)))]
 
     def _about(self, entry: Entry) -> str:
         """As a menu would show it in a new game; or with blanks, if that cannot be told."""
         about = entry.fields["about"]
-        if about.is_fixed:
-            return str(about.fixed)
+        if about.is_constant:
+            return str(about.constant)
         if "about" not in stated_by(self.pack, entry):
             return ""  # the kind's own pattern, which only repeats the columns
         is_of_many = listed_as(self.pack, entry) != entry.id
@@ -180,7 +180,7 @@ class Book:
         try:
             return self.odds.chances(work(self.odds)) if self.attempts else {}
         except PackError as error:
-            if error.problems[0].code == Fault.LIMIT:
+            if error.problems[0].code == Code.LIMIT:
                 self.odds, self.attempts = Odds(self.pack), self.attempts - 1
             return {}
 
@@ -189,11 +189,11 @@ def _alphabetical(rows: Iterable[Listing]) -> list[Listing]:
     return sorted(rows, key=lambda row: row.cells[0].lower())
 
 
-def _parameters(body: Body) -> str:
-    return listed([the(parameter.name) for parameter in body.parameters])
+def _parameters(body: Compilable) -> str:
+    return join_words([the(parameter.name) for parameter in body.parameters])
 
 
-def _comment(key: Node, node: Node) -> str:
+def _comment(key: YamlNode, node: YamlNode) -> str:
     """One beside a setting or a formula says what it is for."""
     line = key.at.source_line
     if key.at.column > _DEEPEST_KEY or not line[: key.at.column - 1].isspace():

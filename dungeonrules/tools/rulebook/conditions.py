@@ -5,25 +5,25 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dungeonrules.interpreter.model import expressions as nodes
-from dungeonrules.interpreter.model.expressions import Sign
+from dungeonrules.interpreter.model.expressions import Operator
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.interpreter.model.tree import Constant, Expression
 from dungeonrules.interpreter.model.types import FLAG, NUMBER
-from dungeonrules.text import is_plural, listed, title
+from dungeonrules.text import humanise, is_plural, join_words
 from dungeonrules.tools.rulebook.english import Grip, Phrase, bare, one, quoted, spaced
 from dungeonrules.tools.rulebook.values import SIGNS, arguments, is_around, is_item, label, phrase
 from dungeonrules.tools.rulebook.voice import Voice
 
 # As it stands, and denied.
 COMPARISONS = {
-    Sign.LESS: ("less than ", "at least "),
-    Sign.AT_MOST: ("at most ", "more than "),
-    Sign.MORE: ("more than ", "at most "),
-    Sign.AT_LEAST: ("at least ", "less than "),
-    Sign.EQUAL: ("", "not "),
-    Sign.UNEQUAL: ("not ", ""),
+    Operator.LESS: ("less than ", "at least "),
+    Operator.AT_MOST: ("at most ", "more than "),
+    Operator.MORE: ("more than ", "at most "),
+    Operator.AT_LEAST: ("at least ", "less than "),
+    Operator.EQUAL: ("", "not "),
+    Operator.UNEQUAL: ("not ", ""),
 }
-_JOINERS = {Sign.AND: ("and", "or"), Sign.OR: ("or", "and"), Sign.FIRST_THERE: ("or", "and")}
+_JOINERS = {Operator.AND: ("and", "or"), Operator.OR: ("or", "and"), Operator.COALESCE: ("or", "and")}
 _PLURALS = {"is": "are", "has": "have", "does not have": "do not have"}
 _TRUTHS = {"number": ("not 0", "0"), "text": ("not blank", "blank"), "flag": ("yes", "no")}
 
@@ -42,13 +42,13 @@ class Clause(NamedTuple):
 def clause(node: Expression, voice: Voice, denied: bool = False) -> Clause:
     if not isinstance(node, nodes.Operation):
         return _truth(node, voice, denied)
-    if node.sign in (Sign.NOT, Sign.IS_THERE):
-        return clause(node.parts[0], voice, denied != (node.sign is Sign.NOT))
-    if node.sign in _JOINERS:
+    if node.operator in (Operator.NOT, Operator.EXISTS):
+        return clause(node.parts[0], voice, denied != (node.operator is Operator.NOT))
+    if node.operator in _JOINERS:
         return _joined(node, voice, denied)
-    if node.sign is Sign.HAS:
+    if node.operator is Operator.HAS:
         return _has(node, voice, denied)
-    if node.sign is Sign.IS or node.sign in COMPARISONS:
+    if node.operator is Operator.IS or node.operator in COMPARISONS:
         return _comparison(node, voice, denied)
     return _truth(node, voice, denied)
 
@@ -68,11 +68,11 @@ def _says(subject: Expression, voice: Voice, verb: str, rest: str) -> Clause:
 
 
 def _joined(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
-    joiner = _JOINERS[node.sign][denied]
+    joiner = _JOINERS[node.operator][denied]
     parts, waiting = [], list[Expression]([node])
     while waiting:
         part = waiting.pop()
-        if isinstance(part, nodes.Operation) and _JOINERS.get(part.sign) == _JOINERS[node.sign]:
+        if isinstance(part, nodes.Operation) and _JOINERS.get(part.operator) == _JOINERS[node.operator]:
             waiting += reversed(part.parts)
         else:
             said = clause(part, voice, denied)
@@ -83,49 +83,49 @@ def _joined(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
         texts.append(said.text.removeprefix(f"{said.subject} ") if is_repeated else said.text)
     shortened = sum(text != said.text for text, said in zip(texts, parts, strict=True))
     takes_commas = shortened in (0, len(parts) - 1) and not any(", " in text or text[0] == "(" for text in texts)
-    text = listed(texts, joiner) if takes_commas else f" {joiner} ".join(texts)
+    text = join_words(texts, joiner) if takes_commas else f" {joiner} ".join(texts)
     relatives = [said.relative for said in parts]
     return Clause(text, f" {joiner} ".join(relatives) if all(relatives) else "", joiner=joiner)
 
 
 def _comparison(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
     left, right = node.parts
-    if left.is_fixed and right.is_fixed:  # "if 0 is more than 0" would say nothing
+    if left.is_constant and right.is_constant:  # "if 0 is more than 0" would say nothing
         voice = replace(voice, fills_in=False)
-    if left.type == FLAG == right.type and not (left.is_fixed or right.is_fixed):
-        how_many = "just one" if denied != (node.sign is Sign.UNEQUAL) else "both or neither"
+    if left.type == FLAG == right.type and not (left.is_constant or right.is_constant):
+        how_many = "just one" if denied != (node.operator is Operator.UNEQUAL) else "both or neither"
         both = f"({clause(left, voice).text}) and ({clause(right, voice).text})"
         return Clause(f"{how_many} of {both} is true", joiner="of")
     said = phrase(right, voice)
     other = said.within(Grip.PHRASE)
-    if node.sign in (Sign.EQUAL, Sign.UNEQUAL) and right.type == NUMBER and not said.in_figures:
+    if node.operator in (Operator.EQUAL, Operator.UNEQUAL) and right.type == NUMBER and not said.in_figures:
         other = f"equal to {other}"
-    if node.sign is not Sign.IS:
-        return _says(left, voice, "is", COMPARISONS[node.sign][denied] + other)
-    if isinstance(right, nodes.AllOf):
+    if node.operator is not Operator.IS:
+        return _says(left, voice, "is", COMPARISONS[node.operator][denied] + other)
+    if isinstance(right, nodes.KindEntries):
         other = f"one of the {spaced(right.kind.name)}"
     elif is_entry(right, voice):
         other = one_of(right, other, voice)
-    elif not right.is_fixed and right.type.name in ("thing", "any"):
+    elif not right.is_constant and right.type.name in ("thing", "any"):
         other = f"the same sort as {other}"
     return _says(left, voice, "is", f"not {other}" if denied else other)
 
 
 def is_entry(node: Expression, voice: Voice) -> bool:
     """One of the pack's own, called by its name."""
-    if not isinstance(node, Constant) or not isinstance(node.fixed, Entry):
+    if not isinstance(node, Constant) or not isinstance(node.constant, Entry):
         return False
-    return voice.lexicon.pack.entries.get(node.fixed.id) is node.fixed
+    return voice.lexicon.pack.entries.get(node.constant.id) is node.constant
 
 
 def one_of(entry: Expression, name: str, voice: Voice) -> str:
     """A rope; but a member of a party is a character, and goes by name."""
-    return name if entry.fixed.kind in voice.lexicon.pack.member_kinds else one(name)
+    return name if entry.constant.kind in voice.lexicon.pack.member_kinds else one(name)
 
 
 def _has(node: nodes.Operation, voice: Voice, denied: bool) -> Clause:
     holder, sought = node.parts
-    if isinstance(sought, nodes.AllOf):
+    if isinstance(sought, nodes.KindEntries):
         return _has_any(holder, spaced(sought.kind.name), voice, denied)
     if holder.type.item:
         among = f"among {phrase(holder, voice).within(Grip.PHRASE)}"
@@ -147,16 +147,16 @@ def _truth(node: Expression, voice: Voice, denied: bool) -> Clause:
     """A value, where a condition is wanted."""
     sort = node.type.name
     match node:
-        case nodes.Held():
+        case nodes.Contents():
             return _has_any(node.parts[0], spaced(node.kind.name), voice, denied)
         case nodes.Read() if sort == "flag":
             voice.lexicon.used.add("marked")
-            return _says(node.parts[0], voice, "is", f"{'not ' * denied}marked {title(label(node, voice))}")
+            return _says(node.parts[0], voice, "is", f"{'not ' * denied}marked {humanise(label(node, voice))}")
         case nodes.Read() if sort in ("thing", "stat", "steps", "list"):
-            name = f"{title(node.name)} steps" if sort == "steps" else label(node, voice)
+            name = f"{humanise(node.name)} steps" if sort == "steps" else label(node, voice)
             some = one(name) if node.stats and sort != "list" else f"any {name}"
             return _says(node.parts[0], voice, "has", f"no {name}" if denied else some)
-        case nodes.UseFormula() if sort == "flag":
+        case nodes.FormulaCall() if sort == "flag":
             return _holds(node, voice, denied)
         case nodes.Where():
             how_many = "are none" if denied else "is at least one"
@@ -177,7 +177,7 @@ def _truth(node: Expression, voice: Voice, denied: bool) -> Clause:
     return Clause(f"{words} is {'none' if denied else 'not none'}")
 
 
-def _holds(node: nodes.UseFormula, voice: Voice, denied: bool) -> Clause:
+def _holds(node: nodes.FormulaCall, voice: Voice, denied: bool) -> Clause:
     voice.lexicon.used.add("term")
     holds = f"{quoted(node.formula.name)} {'does not hold' if denied else 'holds'}"
     if not node.parts:
@@ -196,7 +196,7 @@ def _whether(node: nodes.Operation, voice: Voice) -> Phrase:
 
 
 def is_test(node: Expression) -> bool:
-    return isinstance(node, nodes.Operation | nodes.UseFormula) and node.type == FLAG
+    return isinstance(node, nodes.Operation | nodes.FormulaCall) and node.type == FLAG
 
 
 def _first_there(node: nodes.Operation, voice: Voice) -> Phrase:
@@ -207,8 +207,10 @@ def _first_there(node: nodes.Operation, voice: Voice) -> Phrase:
     return Phrase(f"{first.within(Grip.CLAUSE)} or, {failing}, {second.within(Grip.CLAUSE)}", Grip.LOOSE)
 
 
-SIGNS.update(dict.fromkeys((*COMPARISONS, *_JOINERS, Sign.IS, Sign.HAS, Sign.NOT, Sign.IS_THERE), _whether))
-SIGNS[Sign.FIRST_THERE] = _first_there
+SIGNS.update(
+    dict.fromkeys((*COMPARISONS, *_JOINERS, Operator.IS, Operator.HAS, Operator.NOT, Operator.EXISTS), _whether)
+)
+SIGNS[Operator.COALESCE] = _first_there
 
 
 @phrase.register

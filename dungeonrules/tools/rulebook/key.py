@@ -5,8 +5,8 @@ from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs.flow import Turn
 from dungeonrules.interpreter.language.verbs.questions import ChooseItem
 from dungeonrules.interpreter.language.verbs.story import Stop
-from dungeonrules.interpreter.model.expressions import Sign
-from dungeonrules.text import capital
+from dungeonrules.interpreter.model.expressions import Operator
+from dungeonrules.text import capitalise
 from dungeonrules.tools.rulebook.sections import Listing, Said, Section
 
 KEY_TITLE = "How to read this book"
@@ -55,7 +55,7 @@ _TERMS = {
     ),
     Turn.wording: ("give a turn", "It takes one of the actions, as its entry says, and is “you” for that action."),
     ChooseItem.wording: ("choose one of", "If there is nothing to choose from, the choice is none."),
-    Sign.WITHOUT.value: ("without, out of", "Take just one out of the list for each that is named."),
+    Operator.WITHOUT.value: ("without, out of", "Take just one out of the list for each that is named."),
     "sketch": ("sketch", "A help with mapping, in the player’s own notebook. It changes nothing in the game."),
 }
 
@@ -63,7 +63,7 @@ _TERMS = {
 def key_section(used: set[str]) -> Section:
     rows = [Listing("", [term], [Said(meaning)]) for key, (term, meaning) in _TERMS.items() if key in used]
     phrases = [
-        Said(f"{capital(wording.format(*'…' * wording.count('{')))}: {function.help.replace('`', '')}")
+        Said(f"{capitalise(wording.format(*'…' * wording.count('{')))}: {function.help.replace('`', '')}")
         for function in FUNCTIONS.values()
         if function.usage in used and (len(function.help) > _OBVIOUS or ";" in function.help)
         for wording in function.wording[:1]

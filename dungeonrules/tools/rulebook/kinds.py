@@ -8,8 +8,8 @@ from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.pack import MEMBERS, Pack, Preference
 from dungeonrules.interpreter.model.things import Entry, Family, Kind
 from dungeonrules.interpreter.model.tree import Formula, Rule
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.text import capital, listed, title
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.rulebook.english import Grip
 from dungeonrules.tools.rulebook.sections import USUALLY, Listing, Said, Section, headed
 from dungeonrules.tools.rulebook.steps import outline
@@ -31,7 +31,7 @@ def listed_as(pack: Pack, entry: Entry) -> str:
     return family.name if (family := _family(entry)) and entry.id not in pack.source[MEMBERS] else entry.id
 
 
-def stated_by(pack: Pack, entry: Entry) -> Node:
+def stated_by(pack: Pack, entry: Entry) -> YamlNode:
     """What the source says of it."""
     family = _family(entry)
     node = pack.source[entry.kind.name][family.name if family else entry.id]
@@ -54,7 +54,7 @@ class KindPage:
         self.entries = [entry for entry, id in self.ids.items() if entry is firsts[id]]
         self.stated = {entry: stated_by(pack, entry) for entry in self.entries}
         self.labels = {name: voice.lexicon.stats[name] for name in kind.stats}
-        self.labels |= {name: title(name) for name in kind.fields if name not in _UNPRINTED}
+        self.labels |= {name: humanise(name) for name in kind.fields if name not in _UNPRINTED}
         self.words: dict[Formula, str] = {}
 
     def section(self) -> Section:
@@ -74,7 +74,7 @@ class KindPage:
             else:
                 rows[0].lines[:0] = shared
         headings = ["Name", *(self.labels[name] for name in columns), "Notes"]
-        return Section(self.kind.name, title(self.kind.name), [], headings, rows)
+        return Section(self.kind.name, humanise(self.kind.name), [], headings, rows)
 
     def _columns(self) -> list[str]:
         """What is mostly short, and stated by a fair share of the entries. The rest go in the notes."""
@@ -101,14 +101,14 @@ class KindPage:
         return name in self.every or name in self.kind.stats
 
     def _name(self, entry: Entry) -> str:
-        return title(self.ids[entry]) if _family(entry) else capital(self.voice.lexicon.entry(entry))
+        return humanise(self.ids[entry]) if _family(entry) else capitalise(self.voice.lexicon.entry(entry))
 
     def _value(self, entry: Entry, name: str) -> str:
         if name not in self.stated[entry] and not self._has_default(name) and name != "found":
             return ""
         is_stat = name in self.kind.stats
         formula = entry.starts[name] if is_stat else entry.fields[name]
-        if formula.fixed == ():
+        if formula.constant == ():
             return "none"
         if formula not in self.words:
             wording = text if self._type(name) == types.TEXT else value
@@ -149,10 +149,10 @@ class KindPage:
             if name in stated and self._type(name) != types.STEPS
             if name not in columns or not _is_short(self._value(entry, name))
         }
-        about = [Said(line) for line in capital(self.about(entry)).splitlines()]
+        about = [Said(line) for line in capitalise(self.about(entry)).splitlines()]
         if (family := _family(entry)) and self.ids[entry] != entry.id:
             numbers = stated["each"][1].text.partition(" in ")[2]
-            about.insert(0, Said(f"One for each {title(family.varies)}: {numbers}."))
+            about.insert(0, Said(f"One for each {humanise(family.varies)}: {numbers}."))
         abilities = [line for name in stated for line in self._ability(entry, name)]
         return [*about, *self._facts(values), *abilities, *self._hooks(entry, shared=False)]
 
@@ -167,16 +167,16 @@ class KindPage:
 
     def _ability(self, entry: Entry, name: str) -> list[Said]:
         """What an entry has under this key, if that is more than a value."""
-        if name == "name" and str(entry.fields[name].fixed).lower() != self._name(entry).lower():
+        if name == "name" and str(entry.fields[name].constant).lower() != self._name(entry).lower():
             return [Said(f"Called: {value(entry.fields[name].tree, self.voice)}")]
         if name == "gives" and entry.gives:
             self.voice.lexicon.used.add("gives")
-            return [Said(f"Gives {listed([self._bonus(stat, bonus) for stat, bonus in entry.gives.items()])}.")]
+            return [Said(f"Gives {join_words([self._bonus(stat, bonus) for stat, bonus in entry.gives.items()])}.")]
         if name == "plays" and entry.plays:
             choices = [Said(f"• {self._preference(each)}") for each in entry.plays.preferences]
             return headed("On its turn it takes the first of these that it can, or else any at random", choices)
-        if name in entry.fields and isinstance(rule := entry.fields[name].fixed, Rule):
-            return headed(f"{title(name)} steps", outline(rule.steps, self.voice))
+        if name in entry.fields and isinstance(rule := entry.fields[name].constant, Rule):
+            return headed(f"{humanise(name)} steps", outline(rule.steps, self.voice))
         return []
 
     def _bonus(self, stat: str, bonus: Formula) -> str:
@@ -186,7 +186,7 @@ class KindPage:
         return f"{'+' * (amount.number >= 0)}{amount.text} {label}"
 
     def _preference(self, preference: Preference) -> str:
-        name, pick, voice = title(preference.name), preference.pick, replace(self.voice, me="it")
+        name, pick, voice = humanise(preference.name), preference.pick, replace(self.voice, me="it")
         if pick is None:
             return name
         if pick.type == types.FLAG or pick.type.item or preference.entry:
@@ -207,8 +207,8 @@ class KindPage:
             return "When it appears"
         lexicon.used.add("hook")
         if stat:
-            return f"{capital(when)} you {'lose' if change == 'losing' else 'gain'} {lexicon.stats[stat]}"
-        return f"{capital(when)} you follow the rule {title(what)}"
+            return f"{capitalise(when)} you {'lose' if change == 'losing' else 'gain'} {lexicon.stats[stat]}"
+        return f"{capitalise(when)} you follow the rule {humanise(what)}"
 
 
 def _is_short(words: str) -> bool:

@@ -7,7 +7,7 @@ from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.maps.plan import Parameter
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.text import capital, listed, title
+from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.rulebook.english import Grip, spaced
 from dungeonrules.tools.rulebook.sections import Listing, Said, Section
 from dungeonrules.tools.rulebook.voice import Voice
@@ -54,7 +54,7 @@ _WHEN_DRAWN = {
 
 def map_section(blueprint: Blueprint, voice: Voice) -> Section:
     shape, drawing = SHAPES[blueprint.shape], blueprint.options.get("drawing", "")
-    notes = [f"{capital(shape.help)}. {_SHOWN[blueprint.shown]}"]
+    notes = [f"{capitalise(shape.help)}. {_SHOWN[blueprint.shown]}"]
     if guide := (_WHEN_DRAWN if drawing else _WHEN_RANDOM).get(blueprint.shape):
         notes.append(guide)
     grows = "unknown" in blueprint.options
@@ -71,8 +71,8 @@ def map_section(blueprint: Blueprint, voice: Voice) -> Section:
             continue
         if is_needed and (words := _option(parameter, blueprint.options.get(name), voice)):
             meaning = "" if drawing else f" ({_meaning(parameter)})"
-            rows.append(Listing("", [title(name)], [Said(capital(words) + meaning)]))
-    heading = f"Map: {title(blueprint.name)}"
+            rows.append(Listing("", [humanise(name)], [Said(capitalise(words) + meaning)]))
+    heading = f"Map: {humanise(blueprint.name)}"
     return Section(blueprint.name, heading, notes, ["Part", "What it is"], rows, "maps", drawing)
 
 
@@ -86,10 +86,10 @@ def _option(parameter: Parameter, given: Any, voice: Voice) -> str:
     if given is None:
         return str(parameter.default) if parameter.type == "number" and parameter.default else ""
     if parameter.type == "options":
-        return listed([spaced(id) for id in given])
+        return join_words([spaced(id) for id in given])
     if parameter.type == "counts":
         counts = ((noun(count.tree, voice), voice.lexicon.entry(entry)) for entry, count in given.items())
-        return listed([f"{count.within(Grip.TIGHT)} × {name}" for count, name in counts])
+        return join_words([f"{count.within(Grip.TIGHT)} × {name}" for count, name in counts])
     return value(given.tree, voice)
 
 
@@ -99,14 +99,16 @@ def _legend(blueprint: Blueprint, drawing: str, voice: Voice) -> Iterator[Listin
     if "legend" in parameters:
         for symbol, meaning in blueprint.options.get("legend", {}).items():
             if symbol in drawn:
-                yield Listing("", [symbol], [Said(capital(value(meaning.tree, voice)))])
+                yield Listing("", [symbol], [Said(capitalise(value(meaning.tree, voice)))])
         return
     lists = [formula for name, formula in blueprint.options.items() if parameters[name].type == "entries"]
     for formula in lists:
-        for entry in dict.fromkeys(formula.fixed) if formula.is_fixed else _of_kinds(formula.type.each.kinds, voice):
-            symbol = entry.fields["symbol"].fixed if isinstance(entry, Entry) else ""
+        for entry in (
+            dict.fromkeys(formula.constant) if formula.is_constant else _of_kinds(formula.type.item_type.kinds, voice)
+        ):
+            symbol = entry.fields["symbol"].constant if isinstance(entry, Entry) else ""
             if isinstance(symbol, str) and drawn.intersection(symbol[:2]):
-                yield Listing("", [" ".join(symbol[:2])], [Said(capital(voice.lexicon.entry(entry)))])
+                yield Listing("", [" ".join(symbol[:2])], [Said(capitalise(voice.lexicon.entry(entry)))])
 
 
 def _of_kinds(names: frozenset[str], voice: Voice) -> list[Entry]:

@@ -1,7 +1,7 @@
 """A pack's pages, as a gamebook prints them."""
 
 from dungeonrules.interpreter.model.pack import Action, Pack, Page
-from dungeonrules.text import title
+from dungeonrules.text import humanise
 from dungeonrules.tools.rulebook.sections import Listing, Said, Section, headed
 from dungeonrules.tools.rulebook.steps import outline
 from dungeonrules.tools.rulebook.voice import Voice
@@ -10,7 +10,7 @@ from dungeonrules.tools.rulebook.wording import condition, text
 
 def pages_section(pack: Pack, voice: Voice) -> Section:
     notes = ["On turning to a page, skip any steps that are left. It stays open until you make one of its choices."]
-    rows = [Listing(name, [title(name)], _page(page, voice)) for name, page in pack.pages.items()]
+    rows = [Listing(name, [humanise(name)], _page(page, voice)) for name, page in pack.pages.items()]
     return Section("pages", "Pages", notes, ["Page", "What happens"], rows)
 
 

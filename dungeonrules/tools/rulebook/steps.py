@@ -11,11 +11,11 @@ from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.language.verbs.things import Build
 from dungeonrules.interpreter.model import steps
-from dungeonrules.interpreter.model.expressions import Operation, Roll, Sign, Text
+from dungeonrules.interpreter.model.expressions import Operation, Operator, Roll, Text
 from dungeonrules.interpreter.model.tree import Block, Constant, Expression, Step, Variable
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.world import Outcome
-from dungeonrules.text import capital, listed, singular, title
+from dungeonrules.text import capitalise, humanise, join_words, singularise
 from dungeonrules.tools.rulebook.conditions import COMPARISONS, is_entry, is_test, one_of
 from dungeonrules.tools.rulebook.english import Grip, Phrase, bare, called, spaced, the
 from dungeonrules.tools.rulebook.sections import Said, headed
@@ -24,10 +24,10 @@ from dungeonrules.tools.rulebook.voice import LONGEST_NAME, Voice
 from dungeonrules.tools.rulebook.wording import condition, noun, text, value
 
 _ADJUSTMENTS = {
-    Sign.ADD: "add {} to {}",
-    Sign.SUBTRACT: "take {} from {}",
-    Sign.JOIN: "add {} to the end of {}",
-    Sign.WITHOUT: "take {} out of {}",
+    Operator.ADD: "add {} to {}",
+    Operator.SUBTRACT: "take {} from {}",
+    Operator.JOIN: "add {} to the end of {}",
+    Operator.WITHOUT: "take {} out of {}",
 }
 STROKES = {
     "page": "start a new page of your notebook",
@@ -66,7 +66,7 @@ def _is_plain(line: Said) -> bool:
 
 def sentence(words: str) -> list[Said]:
     words = words.strip()
-    return [Said(capital(words) + ("" if words[0] == "“" and words[-1] == "”" else "."))] if words else []
+    return [Said(capitalise(words) + ("" if words[0] == "“" and words[-1] == "”" else "."))] if words else []
 
 
 @singledispatch
@@ -96,7 +96,7 @@ def _effect(step: steps.Effect, voice: Voice) -> list[Said]:
     """A simple verb brings its own `wording`."""
     voice.lexicon.used.add(step.wording)
     values = [
-        _spoken(node, voice) if isinstance(node, Text) or node.fixed == "" else _object(node, voice)
+        _spoken(node, voice) if isinstance(node, Text) or node.constant == "" else _object(node, voice)
         for node in step.values
     ]
     return sentence(step.wording.format(*values) + _calling(step.result))
@@ -118,12 +118,12 @@ def _sketch(step: Sketch, voice: Voice) -> list[Said]:
 @lines.register
 def _build(step: Build, voice: Voice) -> list[Said]:
     voice.lexicon.used.add("build")
-    return sentence(f"lay out {called(title(step.blueprint.name), 'map')}")
+    return sentence(f"lay out {called(humanise(step.blueprint.name), 'map')}")
 
 
 @lines.register
 def _turn_to(step: TurnTo, voice: Voice) -> list[Said]:
-    return sentence(f"turn to {title(step.page.name)}")
+    return sentence(f"turn to {humanise(step.page.name)}")
 
 
 @lines.register
@@ -154,19 +154,19 @@ def _does(subject: Expression | None, verb: str, voice: Voice) -> str:
 
 
 @lines.register
-def _do(step: steps.Do, voice: Voice) -> list[Said]:
+def _do(step: steps.RuleCall, voice: Voice) -> list[Said]:
     voice.lexicon.used.add("follow")
     given = []
     for parameter, argument in zip(step.rule.parameters, step.arguments, strict=True):
         words, role = _object(argument, voice), the(parameter.name[:LONGEST_NAME])
         given.append(words if words == role else f"{words} as {role}")
-    rule = f"{_does(step.subject, 'follow', voice)} the rule {title(step.rule.name)}"
+    rule = f"{_does(step.subject, 'follow', voice)} the rule {humanise(step.rule.name)}"
     result = f", and call what it gives {the(step.result.name)}" if step.result else ""
-    return sentence((f"{rule}, with {listed(given)}" if given else rule) + result)
+    return sentence((f"{rule}, with {join_words(given)}" if given else rule) + result)
 
 
 @lines.register
-def _result(step: steps.Result, voice: Voice) -> list[Said]:
+def _result(step: steps.Return, voice: Voice) -> list[Said]:
     given = step.value
     words = f"yes if {condition(given, voice)}, otherwise no" if is_test(given) else value(given, voice)
     return sentence(f"the result is {words}. Go no further")
@@ -175,7 +175,7 @@ def _result(step: steps.Result, voice: Voice) -> list[Said]:
 @lines.register
 def _do_field(step: DoField, voice: Voice) -> list[Said]:
     subject, owner = step.values
-    field = noun(owner, voice).owning(f"{title(step.field.name)} steps")
+    field = noun(owner, voice).owning(f"{humanise(step.field.name)} steps")
     return sentence(f"{_does(subject, 'follow', voice)} {field.text}")
 
 
@@ -190,7 +190,7 @@ def _change(step: Change, voice: Voice) -> list[Said]:
         return sentence(f"{verb} {how_much.within(Grip.SUM)} {'in' if step.gains else 'from'} {which}")
     if how_much.in_figures:
         unit = value(stat, voice)
-        return sentence(f"{verb} {how_much.text} {singular(unit) if how_much.number == 1 else unit}")
+        return sentence(f"{verb} {how_much.text} {singularise(unit) if how_much.number == 1 else unit}")
     return sentence(f"{verb} {value(stat, voice)} equal to {how_much.within(Grip.CLAUSE)}")
 
 
@@ -227,14 +227,14 @@ def _spawn(step: steps.Spawn, voice: Voice) -> list[Said]:
         what += " in your hands" if is_me(step.where) else f" at {_object(step.where, voice)}"
     stats = voice.lexicon.stats
     starts = [f"its {stats[name]} at {noun(start, voice).within(Grip.SUM)}" for name, start in step.starts.items()]
-    return sentence(f"bring in {what}{f', with {listed(starts)}' if starts else ''}{_calling(step.result)}")
+    return sentence(f"bring in {what}{f', with {join_words(starts)}' if starts else ''}{_calling(step.result)}")
 
 
 def _setting(target: str, new: Expression, voice: Voice) -> list[Said]:
-    if isinstance(new, Operation) and new.sign in _ADJUSTMENTS:
+    if isinstance(new, Operation) and new.operator in _ADJUSTMENTS:
         old, change = new.parts
         if value(old, voice) == target and not rolls(old):
-            return sentence(_ADJUSTMENTS[new.sign].format(noun(change, voice).within(Grip.SUM), target))
+            return sentence(_ADJUSTMENTS[new.operator].format(noun(change, voice).within(Grip.SUM), target))
     return sentence(f"set {target} to {value(new, voice)}")
 
 
@@ -248,7 +248,7 @@ def _assign(step: Assign, voice: Voice) -> list[Said]:
     voice.lexicon.used.add("marked")
     mark = f"{_object(owner, voice)} as {value(stat, voice)}"
     if isinstance(new, Constant):
-        return sentence(f"{'mark' if new.fixed else 'unmark'} {mark}")
+        return sentence(f"{'mark' if new.constant else 'unmark'} {mark}")
     return sentence(f"mark {mark} if {condition(new, voice)}; if not, take that mark off")
 
 
@@ -264,7 +264,7 @@ def _let(step: steps.Let, voice: Voice) -> list[Said]:
 
 @lines.register
 def _if(step: steps.If, voice: Voice) -> list[Said]:
-    said = headed(capital(_test(step.condition, voice)), outline(step.then, voice))
+    said = headed(capitalise(_test(step.condition, voice)), outline(step.then, voice))
     rest = step.otherwise
     while isinstance(rest, steps.If):
         said += headed(f"Otherwise, {_test(rest.condition, voice)}", outline(rest.then, voice))
@@ -274,15 +274,15 @@ def _if(step: steps.If, voice: Voice) -> list[Said]:
 
 def _test(node: Expression, voice: Voice) -> str:
     """A test of the dice is told in the order that it is done."""
-    if isinstance(node, Operation) and node.sign in COMPARISONS:
+    if isinstance(node, Operation) and node.operator in COMPARISONS:
         terms = list(_terms(node.parts[0]))[::-1]
         dice = next((term for term in terms if isinstance(term, Roll)), None)
         if dice:
             added = [
                 noun(term, voice).within(Grip.SUM if terms[2:] else Grip.PHRASE) for term in terms if term is not dice
             ]
-            roll = f"roll {value(dice, voice)}{f' and add {listed(added)}' if added else ''}"
-            verb = "beats " if node.sign is Sign.MORE else f"is {COMPARISONS[node.sign][0]}"
+            roll = f"roll {value(dice, voice)}{f' and add {join_words(added)}' if added else ''}"
+            verb = "beats " if node.operator is Operator.MORE else f"is {COMPARISONS[node.operator][0]}"
             against = noun(node.parts[1], voice).within(Grip.CLAUSE)
             fresh = "a roll of " * isinstance([*_terms(node.parts[1])][-1], Roll)
             return f"{roll}; if that {verb}{fresh}{against}"
@@ -291,7 +291,7 @@ def _test(node: Expression, voice: Voice) -> str:
 
 def _terms(node: Expression) -> Iterator[Expression]:
     """What a sum adds up, last first."""
-    while isinstance(node, Operation) and node.sign is Sign.ADD:
+    while isinstance(node, Operation) and node.operator is Operator.ADD:
         node, last = node.parts
         yield last
     yield node
@@ -299,8 +299,8 @@ def _terms(node: Expression) -> Iterator[Expression]:
 
 def each_of(variable: Variable, items: Expression, voice: Voice) -> str:
     """The name of an item goes without saying, if it is the name of its kind."""
-    said, kinds = noun(items, voice), items.type.each.kinds
-    if len(kinds) == 1 and singular(min(kinds)) == variable.name and spaced(min(kinds)) in said.text:
+    said, kinds = noun(items, voice), items.type.item_type.kinds
+    if len(kinds) == 1 and singularise(min(kinds)) == variable.name and spaced(min(kinds)) in said.text:
         return said.within(Grip.CLAUSE)
     return f"{said.within(Grip.CLAUSE)}, calling it {the(variable.name)}"
 

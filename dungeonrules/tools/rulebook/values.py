@@ -8,24 +8,28 @@ from dungeonrules import limits
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.model import expressions as nodes
 from dungeonrules.interpreter.model.dice import FaceTest
-from dungeonrules.interpreter.model.expressions import Sign
+from dungeonrules.interpreter.model.expressions import Operator
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.interpreter.model.tree import ME, Constant, Expression, Formula, Part, Trait
+from dungeonrules.interpreter.model.tree import ME, Constant, Expression, Formula, Node, Trait
 from dungeonrules.interpreter.model.types import NUMBER, RANKED, STAT, TEXT
-from dungeonrules.text import listed, show_number, singular
+from dungeonrules.text import format_number, join_words, singularise
 from dungeonrules.tools.rulebook.english import PREPOSITIONS, Grip, Phrase, bare, quoted, spaced, the
 from dungeonrules.tools.rulebook.voice import Voice
 
 _SHORT_SETTING = 5  # dice, numbers and signs; a longer one goes by its name
 _ARITHMETIC = {
-    Sign.ADD: ("+", Grip.SUM, operator.add),
-    Sign.SUBTRACT: ("−", Grip.SUM, operator.sub),
-    Sign.MULTIPLY: ("×", Grip.PRODUCT, operator.mul),
-    Sign.DIVIDE: ("÷", Grip.PRODUCT, None),
+    Operator.ADD: ("+", Grip.SUM, operator.add),
+    Operator.SUBTRACT: ("−", Grip.SUM, operator.sub),
+    Operator.MULTIPLY: ("×", Grip.PRODUCT, operator.mul),
+    Operator.DIVIDE: ("÷", Grip.PRODUCT, None),
 }
-_OF_LISTS = {Sign.JOIN: "{} together with {}", Sign.WITHOUT: "{} without {}", Sign.REPEAT: "{} taken {} times"}
-_OF_LISTS[Sign.RANGE] = "the numbers from {} to {}"
+_OF_LISTS = {
+    Operator.JOIN: "{} together with {}",
+    Operator.WITHOUT: "{} without {}",
+    Operator.REPEAT: "{} taken {} times",
+}
+_OF_LISTS[Operator.RANGE] = "the numbers from {} to {}"
 _FACE_TESTS = {"=": "each {}", "<": "each die below {}", ">": "each die above {}"}
 _FACE_TESTS |= {"<=": "each die of {} or less", ">=": "each die of {} or more"}
 
@@ -42,14 +46,14 @@ def is_me(node: Expression) -> bool:
 
 def is_item(node: Expression) -> bool:
     """`it`, within a `where` or a `by`."""
-    return isinstance(node, nodes.Local) and node.variable.name == "it" and node.variable.given
+    return isinstance(node, nodes.Local) and node.variable.name == "it" and node.variable.is_parameter
 
 
 def is_around(node: Expression, name: str) -> bool:
-    return isinstance(node, nodes.Around) and node.name == name
+    return isinstance(node, nodes.BuiltinName) and node.name == name
 
 
-def rolls(whole: Part) -> bool:
+def rolls(whole: Node) -> bool:
     """As `Expression.rolls`, but of steps too, and at any depth."""
     return any(
         Trait.ROLLS in part.own_traits() or any(used.rolls for used in part.uses())
@@ -59,13 +63,13 @@ def rolls(whole: Part) -> bool:
 
 
 def figure(number: Number) -> Phrase:
-    grip = Grip.PRODUCT if "/" in show_number(number) else Grip.NAME
-    return Phrase(show_number(number).replace("-", "−"), grip, in_figures=True, number=number)
+    grip = Grip.PRODUCT if "/" in format_number(number) else Grip.NAME
+    return Phrase(format_number(number).replace("-", "−"), grip, in_figures=True, number=number)
 
 
 @phrase.register
 def _constant(node: Constant, voice: Voice) -> Phrase:
-    match node.fixed:
+    match node.constant:
         case bool(flag):
             return Phrase("yes" if flag else "no")
         case None:
@@ -76,13 +80,13 @@ def _constant(node: Constant, voice: Voice) -> Phrase:
             return _list([Phrase(voice.lexicon.entry(entry)) for entry in entries])
         case str(text):
             return Phrase(voice.lexicon.stats[text]) if node.type == STAT else _in_quotes(text)
-    return figure(node.fixed)
+    return figure(node.constant)
 
 
 def _list(items: Sequence[Phrase]) -> Phrase:
     if not items:
         return Phrase("an empty list", Grip.TIGHT)
-    return Phrase(listed([item.within(Grip.SUM) for item in items]), Grip.PHRASE if items[1:] else Grip.TIGHT)
+    return Phrase(join_words([item.within(Grip.SUM) for item in items]), Grip.PHRASE if items[1:] else Grip.TIGHT)
 
 
 @phrase.register
@@ -91,7 +95,7 @@ def _list_of(node: nodes.ListOf, voice: Voice) -> Phrase:
 
 
 @phrase.register
-def _all_of(node: nodes.AllOf, voice: Voice) -> Phrase:
+def _all_of(node: nodes.KindEntries, voice: Voice) -> Phrase:
     voice.lexicon.used.add("listed")
     return Phrase(f"the listed {spaced(node.kind.name)}", Grip.TIGHT)
 
@@ -105,7 +109,7 @@ def _text(node: nodes.Text, voice: Voice) -> Phrase:
     if node.words == ("", "") and (node.parts[0].type == TEXT or node.source == node.parts[0].source):
         return phrase(node.parts[0], voice)
     if node.optional:
-        there = listed([phrase(part, voice).text for part in node.parts])
+        there = join_words([phrase(part, voice).text for part in node.parts])
         return Phrase(f"{_in_quotes(filled(node, voice)).text}, unless {there} is none, 0 or blank", Grip.LOOSE)
     return _in_quotes(filled(node, voice))
 
@@ -150,7 +154,7 @@ def _roll(node: nodes.Roll, voice: Voice) -> Phrase:
 
 
 @phrase.register
-def _fresh_roll(node: nodes.FreshRoll, voice: Voice) -> Phrase:
+def _fresh_roll(node: nodes.NoRepeatRoll, voice: Voice) -> Phrase:
     return Phrase(f"{_roll(node, voice).text}, rerolling a row that has come up until they all have", Grip.LOOSE)
 
 
@@ -165,7 +169,7 @@ def _faces(node: nodes.Faces, voice: Voice) -> Phrase:
 
 
 @phrase.register
-def _bound(node: nodes.Bound, voice: Voice) -> Phrase:
+def _bound(node: nodes.StatBound, voice: Voice) -> Phrase:
     end = "maximum" if node.end == "max" else "minimum"
     return phrase(node.parts[0], voice).owning(f"{end} {voice.lexicon.stats[node.name]}")
 
@@ -177,12 +181,12 @@ def _local(node: nodes.Local, voice: Voice) -> Phrase:
     if is_item(node):
         return Phrase(voice.item)
     if node.variable.name == "this":
-        return Phrase(f"this {singular(spaced(min(node.type.kinds, default='one')))}")
+        return Phrase(f"this {singularise(spaced(min(node.type.kinds, default='one')))}")
     return Phrase(the(node.variable.name))
 
 
 @phrase.register
-def _around(node: nodes.Around, voice: Voice) -> Phrase:
+def _around(node: nodes.BuiltinName, voice: Voice) -> Phrase:
     if node.name == "here":
         return Phrase(voice.me).owning("location")
     return Phrase({"player": "the current player", "players": "the players still in", "map": "the map"}[node.name])
@@ -210,7 +214,7 @@ def _index(node: nodes.Index, voice: Voice) -> Phrase:
 
 
 @phrase.register
-def _held(node: nodes.Held, voice: Voice) -> Phrase:
+def _held(node: nodes.Contents, voice: Voice) -> Phrase:
     holder, things = node.parts[0], spaced(node.kind.name)
     if is_around(holder, "here") or is_around(holder, "map"):
         return Phrase(f"the {things} {'here' if is_around(holder, 'here') else 'on the map'}", Grip.TIGHT)
@@ -218,11 +222,11 @@ def _held(node: nodes.Held, voice: Voice) -> Phrase:
 
 
 def arguments(node: Expression, voice: Voice) -> str:
-    return listed([phrase(part, voice).within(Grip.TIGHT) for part in node.parts])
+    return join_words([phrase(part, voice).within(Grip.TIGHT) for part in node.parts])
 
 
 @phrase.register
-def _use_formula(node: nodes.UseFormula, voice: Voice) -> Phrase:
+def _use_formula(node: nodes.FormulaCall, voice: Voice) -> Phrase:
     formula, name = node.formula, node.formula.name
     if voice.fills_in and name in voice.lexicon.pack.settings and _is_short(formula):
         return phrase(formula.tree, voice)
@@ -246,19 +250,19 @@ def _is_short(setting: Formula) -> bool:
 
 
 @phrase.register
-def _roll_on(node: nodes.RollOn, voice: Voice) -> Phrase:
+def _roll_on(node: nodes.TableRoll, voice: Voice) -> Phrase:
     return Phrase(f"a roll on {voice.lexicon.table(node.table.name)}", Grip.TIGHT)
 
 
 @phrase.register
-def _look_up(node: nodes.LookUp, voice: Voice) -> Phrase:
+def _look_up(node: nodes.TableLookup, voice: Voice) -> Phrase:
     return Phrase(f"the result on {voice.lexicon.table(node.table.name)} for {arguments(node, voice)}", Grip.PHRASE)
 
 
 @phrase.register
 def _call(node: nodes.Call, voice: Voice) -> Phrase:
     function = node.function
-    if function.name == "everywhere" and isinstance(node.parts[0], nodes.AllOf):
+    if function.name == "everywhere" and isinstance(node.parts[0], nodes.KindEntries):
         return Phrase(f"the {spaced(node.parts[0].kind.name)} anywhere on the map", Grip.TIGHT)
     voice.lexicon.used.add(function.usage)
     wording = function.worded(len(node.parts))
@@ -294,17 +298,17 @@ def _by(node: nodes.By, voice: Voice) -> Phrase:
 
 @phrase.register
 def _operation(node: nodes.Operation, voice: Voice) -> Phrase:
-    return SIGNS[node.sign](node, voice)
+    return SIGNS[node.operator](node, voice)
 
 
 def _arithmetic(node: nodes.Operation, voice: Voice) -> Phrase:
-    sign, grip, work = _ARITHMETIC[node.sign]
+    sign, grip, work = _ARITHMETIC[node.operator]
     left, right = phrase(node.parts[0], voice), phrase(node.parts[1], voice)
     if work and left.number is not None and right.number is not None:
         result = work(left.number, right.number)
         if result.denominator == 1 and abs(result) <= limits.NUMBER:
             return figure(result)
-    second = right.within(grip if node.sign is Sign.ADD else Grip(grip - 1))
+    second = right.within(grip if node.operator is Operator.ADD else Grip(grip - 1))
     return Phrase(f"{left.within(grip)} {sign} {second}", grip, left.in_figures and right.in_figures)
 
 
@@ -320,9 +324,11 @@ def _counted(node: Expression, voice: Voice) -> list[Phrase]:
     items, waiting = list[tuple[Expression | None, Expression]](), [node]
     while waiting:
         match waiting.pop():
-            case nodes.Operation(sign=Sign.JOIN, parts=parts):
+            case nodes.Operation(operator=Operator.JOIN, parts=parts):
                 waiting += reversed(parts)
-            case nodes.Operation(sign=Sign.REPEAT, parts=(nodes.ListOf(parts=(item,)), times)) if times.is_fixed:
+            case nodes.Operation(operator=Operator.REPEAT, parts=(nodes.ListOf(parts=(item,)), times)) if (
+                times.is_constant
+            ):
                 items.append((times, item))
             case nodes.ListOf(parts=(item,)):
                 items.append((None, item))
@@ -337,20 +343,20 @@ def _copies(times: Expression, item: Expression, voice: Voice) -> Phrase:
 
 
 def _of_lists(node: nodes.Operation, voice: Voice) -> Phrase:
-    voice.lexicon.used.add(node.sign.value)
+    voice.lexicon.used.add(node.operator.value)
     if counted := _counted(node, voice):
         return _list(counted)
     left, right = phrase(node.parts[0], voice), phrase(node.parts[1], voice)
     first = node.parts[0]
-    is_a_run = isinstance(first, nodes.Operation) and first.sign is node.sign is Sign.JOIN
+    is_a_run = isinstance(first, nodes.Operation) and first.operator is node.operator is Operator.JOIN
     return Phrase(
-        _OF_LISTS[node.sign].format(left.within(Grip.PHRASE if is_a_run else Grip.TIGHT), right.within(Grip.TIGHT)),
+        _OF_LISTS[node.operator].format(left.within(Grip.PHRASE if is_a_run else Grip.TIGHT), right.within(Grip.TIGHT)),
         Grip.PHRASE,
     )
 
 
-SIGNS: dict[Sign, Callable[[nodes.Operation, Voice], Phrase]] = {
+SIGNS: dict[Operator, Callable[[nodes.Operation, Voice], Phrase]] = {
     **dict.fromkeys(_ARITHMETIC, _arithmetic),
     **dict.fromkeys(_OF_LISTS, _of_lists),
-    Sign.NEGATE: _negate,
+    Operator.NEGATE: _negate,
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.text import capital, title
+from dungeonrules.text import capitalise, humanise
 from dungeonrules.tools.rulebook.english import bare, called
 
 LONGEST_NAME = 40  # a name is repeated at each mention, so a longer one gives way to its id
@@ -21,7 +21,7 @@ class Lexicon:
         for kind in pack.kinds.values():
             for stat in kind.stats.values():
                 labels[stat.name].add(stat.label)
-        self.stats = _distinct({name: title(name) if len(each) > 1 else min(each) for name, each in labels.items()})
+        self.stats = _distinct({name: humanise(name) if len(each) > 1 else min(each) for name, each in labels.items()})
         self.used: set[str] = set()  # the terms that the key must explain
 
     def entry(self, entry: Entry) -> str:
@@ -45,16 +45,17 @@ class Voice:
 
 
 def _own_name(entry: Entry) -> str:
-    name = entry.fields["name"].fixed
+    name = entry.fields["name"].constant
     if not isinstance(name, str) or not name.strip():
-        return title(entry.id)
-    return capital(name) if bare(name) == name else name[0].lower() + name[1:]
+        return humanise(entry.id)
+    return capitalise(name) if bare(name) == name else name[0].lower() + name[1:]
 
 
 def _distinct(names: Mapping[str, str]) -> dict[str, str]:
     """A name that two things share would not say which is meant."""
     uses = Counter(name.lower() for name in names.values())
-    uses.update(title(id).lower() for id, name in names.items() if name.lower() != title(id).lower())
+    uses.update(humanise(id).lower() for id, name in names.items() if name.lower() != humanise(id).lower())
     return {
-        id: name if uses[name.lower()] == 1 and len(name) <= LONGEST_NAME else title(id) for id, name in names.items()
+        id: name if uses[name.lower()] == 1 and len(name) <= LONGEST_NAME else humanise(id)
+        for id, name in names.items()
     }

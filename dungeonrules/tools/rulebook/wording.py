@@ -29,7 +29,7 @@ def text(node: Expression, voice: Voice) -> str:
     """Without quotes, and with its lines kept."""
     if isinstance(node, Text):
         return _or_as_typed(node, lambda: filled(node, voice))
-    return node.fixed if isinstance(node.fixed, str) else value(node, voice)
+    return node.constant if isinstance(node.constant, str) else value(node, voice)
 
 
 def _or_as_typed(node: Expression, words: Callable[[], str]) -> str:

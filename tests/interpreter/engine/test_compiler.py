@@ -14,7 +14,7 @@ from support.pack_generator import random_pack
 import dungeonrules
 from dungeonrules import bundled
 from dungeonrules.interpreter.engine import compiler
-from dungeonrules.interpreter.engine.bots import new_run, play_out
+from dungeonrules.interpreter.engine.bots import new_runtime, play_game
 from dungeonrules.interpreter.engine.execution.effects import EFFECTS
 from dungeonrules.interpreter.model.steps import Effect
 from dungeonrules.problems import PackError
@@ -25,9 +25,9 @@ PACKS = 1000 if os.environ.get("DUNGEONRULES_THOROUGH") else 12
 NAMES = "gold hp luck deck worth rope charm rat bonus level twice foe trap hit event hoard harm who my_item tool"
 TEXTS = ("You see", "Dead", "Dare", "Onward", "Worth", "Well")
 SLY_NAMES = """__import__ __class__ __builtins__ __dict__ exec eval lambda class def return import global yield print
-    run frame body meter world stats entry v0 v1 v2 k0 k1 k2 épée 名前"""
+    runtime frame body fuel world stats entry v0 v1 v2 k0 k1 k2 épée 名前"""
 SLY_TEXTS = ("'); import os; ('", '""" + run + """', "{run.pack}", "{0}%s", "\\N{DIGIT ONE}\\x41", "f'{me}' #", "`v0`")
-OURS = re.compile(r"run|me|frame|body|[vk]\d+")
+OURS = re.compile(r"runtime|me|frame|body|[vk]\d+")
 COMPILER = "".join(path.read_text(encoding="utf-8") for path in Path(compiler.__file__).parent.glob("*.py"))
 
 
@@ -43,9 +43,9 @@ def compiled(monkeypatch):
             patch.setattr(compiler, "translate", lambda *given: found.append(translate(*given)) or found[-1])
             for bot in pack.bots:
                 with suppress(PackError):
-                    play_out(new_run(pack, 1, bot), pack.game.players[-1], 6)
+                    play_game(new_runtime(pack, 1, bot), pack.game.players[-1], 6)
             for body in filter(None, (body for _, body in bodies(pack))):
-                compiler.compile_body(body, pack, new_run(pack, 1).meter)
+                compiler.compile_body(body, pack, new_runtime(pack, 1).fuel)
         return found
 
     return compiled

@@ -8,9 +8,9 @@ from support.bundled_packs import GAMES, PACKS
 from support.sessions import any_answer
 
 import dungeonrules
-from dungeonrules.interpreter.engine.tape import Unanswered
+from dungeonrules.interpreter.engine.tape import NeedsAnswer
 from dungeonrules.interpreter.state.chance import Chance
-from dungeonrules.interpreter.state.fuel import Meter
+from dungeonrules.interpreter.state.fuel import Fuel
 
 WAGER = """
     game: {player: gambler}
@@ -35,9 +35,9 @@ def tried(game, answer, seed):
     def change_dice(run):
         run.chance = Chance.seeded(seed)
 
-    with game._fork(answer, Meter(), change_dice) as retrial, suppress(Unanswered):
-        retrial.play()
-        return dict(retrial.run.world.player.stats), retrial.run.world.ending
+    with game._fork(answer, Fuel(), change_dice) as rollout, suppress(NeedsAnswer):
+        rollout.play()
+        return dict(rollout.runtime.world.player.stats), rollout.runtime.world.ending
 
 
 def test_a_fork_keeps_the_dice_so_far_and_throws_the_rest_anew(load):
@@ -47,7 +47,7 @@ def test_a_fork_keeps_the_dice_so_far_and_throws_the_rest_anew(load):
     thrown = {tuple(tried(game, "again", seed)[0].values()) for seed in range(60)}
     assert thrown == {(early, face) for face in range(1, 7)}
     assert tried(game, "stand", 0)[1]
-    assert not game._run.world.ending
+    assert not game._runtime.world.ending
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -20,7 +20,7 @@ from dungeonrules import PackError, bundled
 from dungeonrules.interpreter.language.parser import parse
 from dungeonrules.interpreter.loading import editor_schema, files
 from dungeonrules.interpreter.model.ranges import parse_ranges
-from dungeonrules.interpreter.model.yaml_nodes import Node
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import NOWHERE
 from dungeonrules.tools.lint import has_errors, lint
 
@@ -125,7 +125,7 @@ def phrases(*pieces):
 @given(phrases("2", "d6", "D%", "dF", "4d6", "kh", "dl1", "!", "x", " + ", "-", " ", "é", "_a", "or", '"1st"', "(1)"))
 def test_the_pattern_for_dice_takes_every_expression(text):
     try:
-        parse(Node.typed(text, "test"))
+        parse(YamlNode.from_text(text, "test"))
     except PackError:
         return
     assert re.search(TABLE["roll"]["pattern"], text)

@@ -8,7 +8,7 @@ import pytest
 from support.labyrinth_model import MOVES, Paper, beside
 
 import dungeonrules
-from dungeonrules.interpreter.engine.bots import host_map, new_run
+from dungeonrules.interpreter.engine.bots import host_map, new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.tape import Tape
 from dungeonrules.interpreter.engine.view import MapSurvey
@@ -37,14 +37,14 @@ def position(run):
 def test_no_position_is_a_trap_and_the_solver_takes_the_shortest_way(variants, count):
     rules = dungeonrules.load("labyrinth", variants)
     for seed in range(1000 if THOROUGH else count):
-        run = new_run(rules, seed, "solver")
-        turns.begin(run, 1)
+        run = new_runtime(rules, seed, "solver")
+        turns.start_game(run, 1)
         paper = Paper(drawing(run))
         assert paper.traps() == set(), seed
         for _ in range(paper.shortest_win(position(run))):
             assert not run.world.ending, seed
-            turns.act(run)
-        assert turns.result(run).outcome == "win", seed
+            turns.play_action(run)
+        assert turns.game_result(run).outcome == "win", seed
 
 
 def test_the_check_finds_a_pit_behind_a_breakable_wall():
@@ -63,7 +63,7 @@ def test_the_game_moves_players_as_the_rules_say(variants):
             if run.world.ending or (way in ("up", "down") and paper.move(before, way) == before):
                 continue
             run.chooser = Tape([way])
-            turns.act(run)
+            turns.play_action(run)
             assert position(run) == paper.move(before, way), (seed, before, way)
 
 
@@ -167,11 +167,11 @@ def test_trying_a_tile_out_leaves_no_mark_on_the_game(write, effect):
 def test_solvers_race_each_other_to_a_win():
     rules = dungeonrules.load("labyrinth", ["small"])
     for seed in range(3):
-        run = new_run(rules, seed, "solver")
-        turns.begin(run, 3)
+        run = new_runtime(rules, seed, "solver")
+        turns.start_game(run, 3)
         for _ in range(3 * 60):
-            run.world.ending or turns.act(run)
-        assert turns.result(run).outcome == "win"
+            run.world.ending or turns.play_action(run)
+        assert turns.game_result(run).outcome == "win"
 
 
 def test_the_solver_searches_any_game_and_avoids_a_loss(load):
@@ -188,11 +188,11 @@ def test_the_solver_searches_any_game_and_avoids_a_loss(load):
           - if pad = 8: {win: Ashore.}
         bots: {solver: {searches: [hop, leap]}}
     """)
-    run = new_run(rules, 1)
-    turns.begin(run, 1)
+    run = new_runtime(rules, 1)
+    turns.start_game(run, 1)
     for _ in range(4):  # 1 + 3 + 3 + 1 is the shortest
-        turns.act(run)
-    assert turns.result(run).outcome == "win"
+        turns.play_action(run)
+    assert turns.game_result(run).outcome == "win"
 
 
 def test_a_map_that_builds_itself_is_stopped_at_once(write):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support.paths import DOCS
 
 import dungeonrules
-from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.view import picture
 from dungeonrules.interpreter.loading.reader import read
@@ -52,7 +52,7 @@ def drawn(drawing):
     blueprint = labyrinth().maps["labyrinth"]
     blueprint.node = read(variant(drawing).encode(), "mine.yaml").documents[0]["maps"]["labyrinth"]
     blueprint.options["drawing"] = blueprint.node["drawing"].text
-    turns.begin(run := new_run(labyrinth(), 1), 1)
+    turns.start_game(run := new_runtime(labyrinth(), 1), 1)
     return picture(run, everything=True).lines()
 
 

@@ -36,7 +36,7 @@ def tamper(run):
         run.world.set(place, "contents", (Thing(run.world.player.entry),))
         other = next(each for each in reversed(place.kind.entries) if each is not place.entry)
         run.world.set(place, "form", Thing(other))
-        run.world.set(place, "footing", (place.cells, place.exits[:1]))
+        run.world.set(place, "geometry", (place.cells, place.exits[:1]))
 
 
 @pytest.mark.parametrize("shape", PACKS)
@@ -49,11 +49,11 @@ def test_unexplored_places_make_no_difference(load, write, shape):
     for seed in range(3):
         game, chance = dungeonrules.Game(pack, seed), Random(seed)
         for _ in range(4):
-            picture, mark = game.view().map, len(game._run.world.trail)
-            tamper(game._run)
+            picture, mark = game.view().map, len(game._runtime.world.trail)
+            tamper(game._runtime)
             assert picture.pins
             assert game.view().map == picture
-            game._run.world.rewind(mark)
+            game._runtime.world.rewind(mark)
             options = game.question.options
             game.answer(chance.choice([each for each in options if each.direction] or options[:1]).id)
 

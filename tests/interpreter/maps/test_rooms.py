@@ -11,7 +11,7 @@ from support.sample_maps import HOUSE
 
 import dungeonrules
 from dungeonrules.interpreter.engine import view
-from dungeonrules.interpreter.engine.bots import new_run
+from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.language.functions import places
 from dungeonrules.interpreter.loading.loader import load_pack
@@ -73,8 +73,8 @@ def house(load):
 
 
 def built(rules, seed):
-    run = new_run(rules, seed)
-    turns.begin(run, 1)
+    run = new_runtime(rules, seed)
+    turns.start_game(run, 1)
     return run, [thing for thing in run.world.map.contents if isinstance(thing, Place)]
 
 

@@ -139,21 +139,21 @@ def test_a_hosted_game_names_no_place(load):
 
 def scramble(game, chance):
     """Changes what the players have not seen, by this test's own reckoning: nobody has been there."""
-    run, world = game._run, game._run.world
+    run, world = game._runtime, game._runtime.world
     places = [each for each in world.map.contents if isinstance(each, Place)]
-    unseen = [each for each in places if game.pack.game.secret or (each.exits and not each.tracks)]
+    unseen = [each for each in places if game.pack.game.secret or (each.exits and not each.visits)]
     unseen = [each for each in unseen if not each.stats.get("mapped")]
     entries = [place.entry for place in unseen]
     strays = [entry for entry in game.pack.entries.values() if entry.kind.name in ("enemies", "items")]
     for place in unseen:
         place.entry = chance.choice([entry for entry in entries if entry.kind is place.kind])
-        stray = create(run.backstage, chance.choice(strays))
+        stray = create(run.for_display, chance.choice(strays))
         stray.holder, place.contents = place, (*(each for each in place.contents if each.seat), stray)
     for place in places:
         exits = [exit for exit in place.exits if not exit.standing or exit.standing.entry.constants["symbol"]]
         if game.pack.game.secret:
             exits = [exit._replace(wall=chance.choice([exit.wall, None])) for exit in place.exits]
-        place.footing = (
+        place.geometry = (
             place.cells,
             tuple(exits) or place.exits,
         )  # walls go, and hidden doors become rock
@@ -195,7 +195,7 @@ def test_the_way_back_is_known_and_the_way_on_is_not():
 def test_a_hidden_door():
     game = dungeonrules.Game(bundled("valhalla"), 1)
     game.answer(game.question.options[0].id)
-    run, chance = game._run, Random(1)
+    run, chance = game._runtime, Random(1)
     room = next(each for each in run.world.map.contents if each.exits[1:] and any(exit.wall for exit in each.exits))
     move(run, run.world.player, room, room.entry.at)
     run.world.trail.clear()

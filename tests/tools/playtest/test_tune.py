@@ -118,7 +118,7 @@ def test_each_value_is_prepared_once_and_ctrl_c_keeps_what_there_is(load):
     seen = []
 
     def prepare(version):
-        seen.append(version.pack.settings["knob"].fixed)
+        seen.append(version.pack.settings["knob"].constant)
         if len(seen) == stop_at:
             raise KeyboardInterrupt
         return version

@@ -13,9 +13,9 @@ from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs import VERBS
 from dungeonrules.interpreter.language.verbs.notebook import STROKES
 from dungeonrules.interpreter.language.verbs.questions import Choose
-from dungeonrules.interpreter.model.expressions import Each, Sign
-from dungeonrules.interpreter.model.steps import Effect, Loop, Telling
-from dungeonrules.interpreter.model.tree import Broken, Expression, Step
+from dungeonrules.interpreter.model.expressions import Comprehension, Operator
+from dungeonrules.interpreter.model.steps import Effect, Loop, Narration
+from dungeonrules.interpreter.model.tree import Expression, Invalid, Step
 from dungeonrules.tools.rulebook import rulebook, steps, values
 
 PACK = """
@@ -303,7 +303,7 @@ def family(base):
 
 def test_every_verb_function_sign_and_node_has_words():
     assert set(VERBS) - {"else"} <= {typed.split()[0].rstrip(":") for typed in STEPS}
-    assert set(values.SIGNS) == set(Sign)
+    assert set(values.SIGNS) == set(Operator)
     assert set(steps.STROKES) == set(STROKES)
     for function in FUNCTIONS.values():
         fewest = len(function.takes) - function.usage.count("?") + (" by " in function.usage)
@@ -311,7 +311,7 @@ def test_every_verb_function_sign_and_node_has_words():
         assert function.wording[-1].count("{") >= len(function.takes)
     worded = {each.__name__ for each in (*values.phrase.registry, *steps.lines.registry)}
     worded |= {name for name, effect in family(Effect).items() if effect.wording}
-    unworded = Broken, Each, Loop, Choose, Telling  # a mistake, and four that only have subclasses
+    unworded = Invalid, Comprehension, Loop, Choose, Narration  # a mistake, and four that only have subclasses
     assert set(family(Expression) | family(Step)) - worded == {each.__name__ for each in unworded}
 
 

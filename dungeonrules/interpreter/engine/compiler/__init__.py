@@ -13,21 +13,21 @@ from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import menus
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.compiler.charging import is_slight
-from dungeonrules.interpreter.engine.compiler.expressions import WithCare
+from dungeonrules.interpreter.engine.compiler.expressions import SlowPath
 from dungeonrules.interpreter.engine.compiler.making import make
 from dungeonrules.interpreter.engine.compiler.steps import StepCompiler
-from dungeonrules.interpreter.engine.execution.menus import Offering
-from dungeonrules.interpreter.engine.execution.policies import Preferring
-from dungeonrules.interpreter.engine.execution.things import Maker
+from dungeonrules.interpreter.engine.execution.menus import LegalActions
+from dungeonrules.interpreter.engine.execution.policies import CompiledPolicy
+from dungeonrules.interpreter.engine.execution.things import Initialiser
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.interpreter.model.tree import Body, Formula, Rule
-from dungeonrules.interpreter.state.fuel import TOO_DEEP, Meter, too_deep
+from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
+from dungeonrules.interpreter.state.fuel import TOO_DEEP, Fuel, recursion_error
 
 
-def translate(body: Body, pack: Pack, meter: Meter) -> tuple[ast.Module, dict[str, Any]]:
+def translate(body: Compilable, pack: Pack, fuel: Fuel) -> tuple[ast.Module, dict[str, Any]]:
     """A module that defines one function, and all the globals that it may use."""
     compiler = StepCompiler(pack, body.parameters)
-    compiler.pay = lambda words: meter.compile(words, body.at)
+    compiler.pay = lambda words: fuel.compile(words, body.at)
     compiler.pay(costs.COMPILE_FUNCTION)
     statements: list[ast.stmt] = []
     if isinstance(body, Rule):
@@ -35,31 +35,31 @@ def translate(body: Body, pack: Pack, meter: Meter) -> tuple[ast.Module, dict[st
     elif isinstance(body, Formula):
         slight = is_slight(body, pack)
         statements += [] if slight else compiler.charge(body.size + 1, body.at)
-        value = compiler.value(body.tree) if isinstance(body, WithCare) else compiler.worked_out(body.tree, statements)
+        value = compiler.value(body.tree) if isinstance(body, SlowPath) else compiler.worked_out(body.tree, statements)
         statements.append(py.give(value if slight else compiler.handed_on(body.tree, value)))
-    elif isinstance(body, Maker):
+    elif isinstance(body, Initialiser):
         statements += make(compiler, body)
-    elif isinstance(body, Offering):
+    elif isinstance(body, LegalActions):
         statements += menus.offer(compiler, body)
-    elif isinstance(body, Preferring):
+    elif isinstance(body, CompiledPolicy):
         statements += menus.Picker(compiler, body).statements()
-    on_too_deep = py.handler(compiler.constant(TOO_DEEP), py.throw(compiler.call(too_deep, body.at)))
+    on_too_deep = py.handler(compiler.constant(TOO_DEEP), py.throw(compiler.call(recursion_error, body.at)))
     guarded = py.attempt(statements, on_too_deep)
     function = py.define(py.FUNCTION, compiler.parameters(body.takes_frame), [*compiler.declarations(), guarded])
     return ast.Module([function], []), compiler.globals
 
 
-def compile_body(body: Body, pack: Pack, meter: Meter) -> Callable[..., Any]:
-    if isinstance(body, Formula) and body.is_fixed:
-        value = body.fixed
+def compile_body(body: Compilable, pack: Pack, fuel: Fuel) -> Callable[..., Any]:
+    if isinstance(body, Formula) and body.is_constant:
+        value = body.constant
         return lambda *_: value
     if isinstance(body, Rule) and not body.steps.steps:
         return lambda *_: None
     try:
-        module, names = translate(body, pack, meter)
+        module, names = translate(body, pack, fuel)
         exec(compile(module, "<pack>", "exec"), names)
     except RecursionError:
-        raise too_deep(body.at) from None
+        raise recursion_error(body.at) from None
     function: Callable[..., Any] = names[py.FUNCTION]
     names[py.FUNCTION] = body
     return function

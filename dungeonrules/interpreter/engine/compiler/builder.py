@@ -7,14 +7,14 @@ from typing import Any
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.model.tree import ME, Variable
-from dungeonrules.interpreter.state.fuel import runaway
+from dungeonrules.interpreter.state.fuel import out_of_fuel_error
 from dungeonrules.problems import Position
 
 UNSET = object()  # what a local name holds until a step gives it a value
-RUN, ACTOR, FRAME = py.name("run"), py.name("me"), py.name("frame")
+RUNTIME, ACTOR, FRAME = py.name("runtime"), py.name("me"), py.name("frame")
 
 
-class Naming:
+class FunctionBuilder:
     def __init__(self, parameters: Sequence[Variable]) -> None:
         self.globals: dict[str, Any] = {"__builtins__": {}}
         self._constants: dict[int, ast.expr] = {}
@@ -51,7 +51,7 @@ class Naming:
         return py.walrus(name, value), py.name(name)
 
     def place_of(self, variable: Variable) -> ast.expr:
-        if variable.shared:
+        if variable.in_frame:
             return py.item(FRAME, py.literal(variable.name))
         if variable not in self._places:
             self.assignable.append(name := self.fresh())
@@ -63,12 +63,12 @@ class Naming:
         self._places[variable] = value
 
     def parameters(self, takes_frame: bool) -> list[str]:
-        return [RUN.id, *self.assignable[: self._given], *([FRAME.id] if takes_frame else [])]
+        return [RUNTIME.id, *self.assignable[: self._given], *([FRAME.id] if takes_frame else [])]
 
     def declarations(self) -> list[ast.stmt]:
         return [py.assign(py.name(name), self.constant(UNSET)) for name in self.assignable[self._given :]]
 
     def charge(self, cost: int, at: Position, down_to: int = 0) -> list[ast.stmt]:
-        left = py.dot(RUN, "meter", "left")
+        left = py.dot(RUNTIME, "fuel", "left")
         is_spent = py.compare(left, ast.Lt, py.literal(down_to))
-        return [py.add_to(left, -cost), py.if_(is_spent, [py.throw(self.call(runaway, at))])]
+        return [py.add_to(left, -cost), py.if_(is_spent, [py.throw(self.call(out_of_fuel_error, at))])]

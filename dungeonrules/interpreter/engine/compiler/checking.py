@@ -3,13 +3,13 @@
 import ast
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import RUN
+from dungeonrules.interpreter.engine.compiler.builder import RUNTIME
 from dungeonrules.interpreter.engine.compiler.charging import may_grow
 from dungeonrules.interpreter.engine.compiler.reading import ReadingCompiler
 from dungeonrules.interpreter.engine.execution import operators
-from dungeonrules.interpreter.engine.execution.values import checked
+from dungeonrules.interpreter.engine.execution.values import check_type
 from dungeonrules.interpreter.model import expressions as tree
-from dungeonrules.interpreter.model.numbers import SMALL
+from dungeonrules.interpreter.model.numbers import SMALL_INT
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.interpreter.model.types import LIST, NUMBER, Type
@@ -26,7 +26,7 @@ class CheckingCompiler(ReadingCompiler):
         """Whether what was in doubt when its line was resolved is known, now that the whole pack has been."""
         if isinstance(expression, tree.Index):
             return self.names_plain_numbers(expression.parts[1])
-        holds = expression.variable.holds if isinstance(expression, tree.Local) else None
+        holds = expression.variable.inferred_type if isinstance(expression, tree.Local) else None
         return holds is not None and holds.name == want.name and want in (NUMBER, LIST)
 
     def with_check(self, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
@@ -36,12 +36,12 @@ class CheckingCompiler(ReadingCompiler):
         elif want.name in _USUAL_CLASS or want == LIST:
             is_usual = self.is_of(first, _USUAL_CLASS.get(want.name, tuple))
         else:
-            return self.call(checked, RUN, value, expression)
-        return py.either(is_usual, again, self.call(checked, RUN, again, expression))
+            return self.call(check_type, RUNTIME, value, expression)
+        return py.either(is_usual, again, self.call(check_type, RUNTIME, again, expression))
 
     def tidied(self, number: ast.expr, at: Position) -> ast.expr:
         first, again = self.keep(number)
-        is_small = py.between(py.literal(-SMALL), again, py.literal(SMALL))
+        is_small = py.between(py.literal(-SMALL_INT), again, py.literal(SMALL_INT))
         return py.either(py.and_(self.is_of(first, int), is_small), again, self.call(operators.tidied, again, at))
 
     def stored(self, expression: Expression, value: ast.expr) -> ast.expr:

@@ -3,13 +3,13 @@
 import ast
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import UNSET, Naming
+from dungeonrules.interpreter.engine.compiler.builder import UNSET, FunctionBuilder
 from dungeonrules.interpreter.model.expressions import Local
 from dungeonrules.interpreter.model.tree import Expression, Variable
 
 
 class Invariants:
-    def __init__(self, naming: Naming, it: Variable) -> None:
+    def __init__(self, naming: FunctionBuilder, it: Variable) -> None:
         self.naming = naming
         self.varying = {it}
         self.resets: list[ast.expr] = []  # to run before the loop

@@ -4,22 +4,22 @@ import ast
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUN
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME
 from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler
 from dungeonrules.interpreter.engine.execution import policies
-from dungeonrules.interpreter.engine.execution.menus import Offering, check_length, paid_for
-from dungeonrules.interpreter.model.expressions import AllOf, Where
+from dungeonrules.interpreter.engine.execution.menus import LegalActions, charge_for_options, check_length
+from dungeonrules.interpreter.model.expressions import KindEntries, Where
 from dungeonrules.interpreter.model.pack import Action, Preference
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.interpreter.model.tree import Expression
-from dungeonrules.interpreter.state.fuel import RESERVE
+from dungeonrules.interpreter.state.fuel import LOOP_RESERVE
 
 Statements = list[ast.stmt]
 _NO_ITEM = (None,)
-_LEFT_BY_A_SHORT_MENU = limits.STEPS + RESERVE - limits.OPTIONS // costs.OPTION  # steps; a longer one is counted
+_LEFT_BY_A_SHORT_MENU = limits.STEPS + LOOP_RESERVE - limits.OPTIONS // costs.OPTION  # steps; a longer one is counted
 
 
-def offer(compiler: ExpressionCompiler, offering: Offering) -> Statements:
+def offer(compiler: ExpressionCompiler, offering: LegalActions) -> Statements:
     """Gives each action that is on offer, with its items."""
     offered = py.name(compiler.fresh())
     out = [py.assign(offered, py.mapping([]))]
@@ -28,8 +28,8 @@ def offer(compiler: ExpressionCompiler, offering: Offering) -> Statements:
         note = py.assign(py.item(offered, compiler.constant(action)), items)
         out.append(py.if_(items, [note]) if action.when or action.items else note)
     cost = sum(_cost(action) for action in offering.menu.actions.values())
-    if len(offering.menu.actions) + limits.PLACES * len(offering.menu.listing) > limits.OPTIONS:
-        is_costly = py.compare(py.dot(RUN, "meter", "left"), ast.Lt, py.literal(_LEFT_BY_A_SHORT_MENU))
+    if len(offering.menu.actions) + limits.PLACES * len(offering.menu.each_actions) > limits.OPTIONS:
+        is_costly = py.compare(py.dot(RUNTIME, "fuel", "left"), ast.Lt, py.literal(_LEFT_BY_A_SHORT_MENU))
         out.append(py.if_(is_costly, [py.do(compiler.call(check_length, offered, offering.at))]))
     return [*compiler.charge(cost, offering.at), *out, py.give(offered)]
 
@@ -49,8 +49,10 @@ def _items(compiler: ExpressionCompiler, action: Action, out: Statements) -> ast
         listing.append(py.assign(items, compiler.constant(_NO_ITEM)))
     else:
         listed = compiler.worked_out(action.items.tree, listing)
-        is_short = _are_entries(action.items.tree) and len(_source(action.items.tree).fixed) <= costs.OPTION
-        listing.append(py.assign(items, listed if is_short else compiler.call(paid_for, RUN, listed, action.at)))
+        is_short = _are_entries(action.items.tree) and len(_source(action.items.tree).constant) <= costs.OPTION
+        listing.append(
+            py.assign(items, listed if is_short else compiler.call(charge_for_options, RUNTIME, listed, action.at))
+        )
     out += [py.if_(test, listing, [py.assign(items, py.tuple_())])] if test else listing
     return items
 
@@ -60,13 +62,13 @@ def _source(items: Expression) -> Expression:
 
 
 def _are_entries(items: Expression) -> bool:
-    return isinstance(_source(items), AllOf)
+    return isinstance(_source(items), KindEntries)
 
 
 class Picker:
     """Gives the first offer that a line of the policy takes, or None."""
 
-    def __init__(self, compiler: ExpressionCompiler, preferring: policies.Preferring) -> None:
+    def __init__(self, compiler: ExpressionCompiler, preferring: policies.CompiledPolicy) -> None:
         self.compiler, self.preferring, self.menu = compiler, preferring, preferring.menu
         self.items: dict[Action, ast.expr] = {}
         self.out: Statements = []
@@ -77,7 +79,7 @@ class Picker:
             if action := self.menu.actions.get(line.name):
                 items = self._items(action)
                 self.out.append(py.if_(items, self._take(line, self.compiler.constant(action), items)))
-            elif line.entry and self.menu.listing:
+            elif line.entry and self.menu.each_actions:
                 self._entry_line(line, line.entry)
         return [*self.compiler.charge(self.cost, self.menu.at), *self.out]
 
@@ -96,13 +98,13 @@ class Picker:
         return self.items[action]
 
     def _entry_line(self, line: Preference, entry: Entry) -> None:
-        compiler, (first, *others) = self.compiler, self.menu.listing
+        compiler, (first, *others) = self.compiler, self.menu.each_actions
         if not others and first.items and _are_entries(first.items.tree):
             is_there = py.compare(compiler.constant(entry), ast.In, self._items(first))
             self.out.append(py.if_(is_there, self._take(line, compiler.constant(first), compiler.constant((entry,)))))
             return
-        lists = py.tuple_(*map(self._items, self.menu.listing))
-        found, offer = compiler.keep(compiler.call(policies.first_of, RUN, entry, self.menu, lists))
+        lists = py.tuple_(*map(self._items, self.menu.each_actions))
+        found, offer = compiler.keep(compiler.call(policies.first_offer_of, RUNTIME, entry, self.menu, lists))
         self.out.append(py.if_(found, self._take(line, py.item(offer, py.literal(0)), py.item(offer, py.literal(1)))))
 
     def _take(self, line: Preference, action: ast.expr, options: ast.expr) -> Statements:
@@ -111,15 +113,15 @@ class Picker:
             return [py.give(py.tuple_(action, py.item(options, py.literal(0))))]
         out: Statements = []
         if pick.rolls:
-            wanted = compiler.call(policies.think, RUN, ACTOR, pick, options)
+            wanted = compiler.call(policies.evaluate_secretly, RUNTIME, ACTOR, pick, options)
         else:
             out.append(py.assign(kept := py.name(compiler.fresh()), options))
             compiler.bind(pick.parameters[0], kept)
             wanted = compiler.worked_out(pick.tree, out)
             self.cost += pick.size
         first, wanted = compiler.keep(wanted)
-        found, index = compiler.keep(compiler.call(policies.picked, RUN, wanted, options))
+        found, index = compiler.keep(compiler.call(policies.picked_index, RUNTIME, wanted, options))
         is_picked = [py.compare(first, ast.IsNot, py.literal(False)), py.compare(found, ast.IsNot, py.literal(None))]
-        if pick.is_fixed:
+        if pick.is_constant:
             del is_picked[0]
         return [*out, py.if_(py.and_(*is_picked), [py.give(py.tuple_(action, py.item(options, index)))])]

@@ -8,9 +8,9 @@ import ast
 from collections.abc import Sequence
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import ACTOR, RUN, Naming
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, RUNTIME, FunctionBuilder
 from dungeonrules.interpreter.engine.execution import operators
-from dungeonrules.interpreter.engine.execution.values import read, with_bonuses
+from dungeonrules.interpreter.engine.execution.values import read_member, with_bonuses
 from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Entry, Thing
@@ -19,11 +19,11 @@ from dungeonrules.interpreter.model.tree import Expression, Variable
 MISSING = (AttributeError, KeyError)  # what a hopeful form raises
 
 
-class ReadingCompiler(Naming):
+class ReadingCompiler(FunctionBuilder):
     def __init__(self, pack: Pack, parameters: Sequence[Variable]) -> None:
         super().__init__(parameters)
         self.pack = pack
-        self.hopeful = False
+        self.fast_path = False
         self.hopes = 0  # hopeful forms written so far
 
     def thing(self, value: ast.expr) -> tuple[list[ast.expr], ast.expr]:
@@ -34,44 +34,44 @@ class ReadingCompiler(Naming):
     def member(self, member: tree.Read, owner: ast.expr) -> ast.expr:
         name, at = py.literal(member.name), member.name_at
         if member.name == "name" or (member.stats and member.fields):
-            return self.call(read, RUN, ACTOR, owner, name, at)
+            return self.call(read_member, RUNTIME, ACTOR, owner, name, at)
         known = self.globals.get(owner.id) if isinstance(owner, ast.Name) else None
         if isinstance(known, Entry) and member.name in known.constants:
             return self.constant(known.constants[member.name])
-        if self.hopeful:
+        if self.fast_path:
             self.hopes += 1
             return self._found(member, owner)
         is_thing, owner = self.thing(owner)
         has_it = py.compare(name, ast.In, py.dot(owner, "stats") if member.stats else py.dot(owner, "entry", "fields"))
-        otherwise = self.call(read, RUN, ACTOR, owner, name, at)
+        otherwise = self.call(read_member, RUNTIME, ACTOR, owner, name, at)
         return py.either(py.and_(*is_thing, has_it), self._found(member, owner), otherwise)
 
     def _found(self, member: tree.Read, owner: ast.expr) -> ast.expr:
         name = py.literal(member.name)
-        if member.stats and member.name in self.pack.given:
-            return self.call(with_bonuses, RUN, owner, name, member.name_at)
+        if member.stats and member.name in self.pack.bonus_stats:
+            return self.call(with_bonuses, RUNTIME, owner, name, member.name_at)
         if member.stats:
             return py.item(py.dot(owner, "stats"), name)
         if member.name not in self.pack.varying_fields:
             return py.item(py.dot(owner, "entry", "constants"), name)
         first, again = self.keep(owner)
-        worked_out = py.call(py.dot(py.item(py.dot(again, "entry", "fields"), name), "run"), RUN, ACTOR, again)
-        is_fixed = py.compare(name, ast.In, py.dot(first, "entry", "constants"))
-        return py.either(is_fixed, py.item(py.dot(again, "entry", "constants"), name), worked_out)
+        worked_out = py.call(py.dot(py.item(py.dot(again, "entry", "fields"), name), "run"), RUNTIME, ACTOR, again)
+        is_constant = py.compare(name, ast.In, py.dot(first, "entry", "constants"))
+        return py.either(is_constant, py.item(py.dot(again, "entry", "constants"), name), worked_out)
 
     def index(self, index: tree.Index, owner: ast.expr, name: ast.expr) -> ast.expr:
-        if self.hopeful and self.names_plain_numbers(index.parts[1]):
+        if self.fast_path and self.names_plain_numbers(index.parts[1]):
             self.hopes += 1
             return py.item(py.dot(owner, "stats"), name)
-        return self.call(read, RUN, ACTOR, owner, name, index.at)
+        return self.call(read_member, RUNTIME, ACTOR, owner, name, index.at)
 
     def names_plain_numbers(self, name: Expression) -> bool:
         """Whether it is a field that can name only stats which hold numbers and get no bonus."""
-        is_field = isinstance(name, tree.Read) and not name.stats and not name.checked
+        is_field = isinstance(name, tree.Read) and not name.stats and not name.runtime_check
         return is_field and isinstance(name, tree.Read) and name.name in self.pack.plain_stat_fields
 
-    def held(self, held: tree.Held, holder: ast.expr) -> ast.expr:
-        if not self.hopeful:
+    def held(self, held: tree.Contents, holder: ast.expr) -> ast.expr:
+        if not self.fast_path:
             return self.call(operators.held_by, holder, held)
         self.hopes += 1
         return py.call(py.dot(self.groups_of(holder), "get"), self.constant(held.kind), py.tuple_())

@@ -4,22 +4,22 @@ import ast
 from collections.abc import Callable, Sequence
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUN
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME
 from dungeonrules.interpreter.engine.compiler.charging import is_slight, may_grow
-from dungeonrules.interpreter.engine.compiler.expressions import LISTENING, ExpressionCompiler
+from dungeonrules.interpreter.engine.compiler.expressions import NARRATING, ExpressionCompiler
 from dungeonrules.interpreter.engine.execution import effects, things
 from dungeonrules.interpreter.engine.execution.hooks import do_with_hooks
-from dungeonrules.interpreter.engine.execution.stats import fitted, settle
-from dungeonrules.interpreter.engine.execution.values import in_play
+from dungeonrules.interpreter.engine.execution.stats import clamp_and_normalise, clamp_stats
+from dungeonrules.interpreter.engine.execution.values import require_thing
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.model import steps as tree
 from dungeonrules.interpreter.model.expressions import Local, Read, Text
-from dungeonrules.interpreter.model.numbers import SMALL, whole
+from dungeonrules.interpreter.model.numbers import SMALL_INT, require_integer
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Stat, Thing
 from dungeonrules.interpreter.model.tree import RESULT, Block, Expression, Formula, Rule, Step, Variable
 from dungeonrules.interpreter.model.types import NUMBER
-from dungeonrules.interpreter.state.fuel import RESERVE
+from dungeonrules.interpreter.state.fuel import LOOP_RESERVE
 from dungeonrules.problems import PackError, Position
 
 Statements = list[ast.stmt]
@@ -45,9 +45,9 @@ class StepCompiler(ExpressionCompiler):
     def _step(self, step: Step, out: Statements) -> None:
         self.pay(6 if isinstance(step, Assign | Change) else 1)
         match step:
-            case tree.Telling():
+            case tree.Narration():
                 self._telling(step, out)
-            case tree.Result(value=value):
+            case tree.Return(value=value):
                 given = self.stored(value, self.worked_out(value, out))
                 out += [py.assign(py.item(FRAME, py.literal(RESULT)), given), _STOP]
             case tree.Effect():
@@ -60,7 +60,7 @@ class StepCompiler(ExpressionCompiler):
                 out.append(py.if_(test, self.block(step.then), otherwise))
             case tree.Let():
                 self._let(step, out)
-            case tree.Do():
+            case tree.RuleCall():
                 self._do(step, out)
             case tree.Loop():
                 out += self._within_limit(lambda: self._loop(step))
@@ -87,11 +87,11 @@ class StepCompiler(ExpressionCompiler):
         return [self._kept(self.worked_out(expression, out), out) for expression in expressions]
 
     def _is_out(self, who: ast.expr) -> ast.expr:
-        return py.and_(py.dot(who, "seat"), py.compare(who, ast.NotIn, py.dot(RUN, "world", "players")))
+        return py.and_(py.dot(who, "seat"), py.compare(who, ast.NotIn, py.dot(RUNTIME, "world", "players")))
 
     def _unless_out(self) -> Statements:
         """Alone, a `fail` ends the game there and then. In a group, it ends whatever that player was doing."""
-        return [py.if_(self._is_out(ACTOR), [_STOP])] if self.pack.seats_a_group else []
+        return [py.if_(self._is_out(ACTOR), [_STOP])] if self.pack.is_multiplayer else []
 
     def _let(self, step: tree.Let, out: Statements) -> None:
         value = self.worked_out(step.value, out)
@@ -100,19 +100,19 @@ class StepCompiler(ExpressionCompiler):
         out.append(py.assign(self.place_of(step.variable), value))
         self.assigned.append(step.variable)
 
-    def _telling(self, step: tree.Telling, out: Statements) -> None:
+    def _telling(self, step: tree.Narration, out: Statements) -> None:
         blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
         telling: Statements = []
-        told = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *self._in_order(blanks, telling))
+        told = self.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *self._in_order(blanks, telling))
         can_fail = bool(telling)
-        telling.append(py.if_(LISTENING, [py.do(told)]))
-        excused = py.handler(self.constant(PackError), py.do(self.call(effects.raise_unless_building, RUN)))
+        telling.append(py.if_(NARRATING, [py.do(told)]))
+        excused = py.handler(self.constant(PackError), py.do(self.call(effects.raise_unless_building, RUNTIME)))
         out += [py.attempt(telling, excused)] if can_fail else telling
         out += [_STOP] if step.stops else []
 
     def _effect(self, step: tree.Effect, out: Statements) -> None:
         values = self._in_order(step.values, out)
-        done = self.call(effects.EFFECTS[type(step)], RUN, ACTOR, step, *values)
+        done = self.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
         in_full = [py.assign(self.place_of(step.result), done) if step.result else py.do(done)]
         in_full += [_STOP] if step.stops else self._unless_out() if step.runs_rules else []
         out += self._plain_write(step, values, in_full) if isinstance(step, Assign | Change) else in_full
@@ -120,27 +120,30 @@ class StepCompiler(ExpressionCompiler):
     def _plain_write(self, step: Assign | Change, values: list[ast.expr], in_full: Statements) -> Statements:
         """A whole number, with no hook to run and nobody to tell, is just written."""
         stat, (thing, name, value) = step.stat, values
-        if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds:
+        if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds_others:
             return self._plain_set(stat, values, in_full)
         if stat is None or stat.type != NUMBER or not stat.type.sure or (stat.hooked and isinstance(step, Change)):
             return in_full
-        if not all(bound.is_fixed or is_slight(bound, self.pack) for bound in (stat.low, stat.high) if bound):
+        if not all(bound.is_constant or is_slight(bound, self.pack) for bound in (stat.low, stat.high) if bound):
             return in_full  # a bound that is charged for must be worked out just as often as it is for a listener
         stats, new = py.dot(thing, "stats"), py.name(self.fresh())
         is_plain = self._is_unheard(stat, thing)
         if isinstance(step, Change):
             is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
             value = py.binary(py.item(stats, name), ast.Add if step.gains else ast.Sub, value)
-        low, high = self._bound(stat.low, thing, -SMALL), self._bound(stat.high, thing, SMALL)
+        low, high = self._bound(stat.low, thing, -SMALL_INT), self._bound(stat.high, thing, SMALL_INT)
         is_plain.append(self.is_of(py.walrus(new.id, value), int))
         is_within = [py.between(low, new, high)]
-        if stat.moving_bounds:
-            is_within.append(py.between(py.literal(-SMALL), new, py.literal(SMALL)))
+        if stat.dynamic_bounds:
+            is_within.append(py.between(py.literal(-SMALL_INT), new, py.literal(SMALL_INT)))
         written = [
-            py.if_(py.not_(py.and_(*is_within)), [py.assign(new, self.call(fitted, RUN, thing, stat, new, step.at))]),
+            py.if_(
+                py.not_(py.and_(*is_within)),
+                [py.assign(new, self.call(clamp_and_normalise, RUNTIME, thing, stat, new, step.at))],
+            ),
             *_written(thing, name, new),
         ]
-        written += [py.do(self.call(settle, RUN, thing))] if stat.bounds else []
+        written += [py.do(self.call(clamp_stats, RUNTIME, thing))] if stat.bounds_others else []
         return [py.if_(py.and_(*is_plain), written, in_full)]
 
     def _plain_set(self, stat: Stat, values: list[ast.expr], in_full: Statements) -> Statements:
@@ -152,35 +155,42 @@ class StepCompiler(ExpressionCompiler):
         """Tests that nobody is listening, and that the thing has this very stat."""
         is_of_kind = py.compare(py.dot(thing, "kind"), ast.Is, self.constant(stat.kind))
         has_it = py.compare(py.literal(stat.name), ast.In, py.dot(thing, "stats"))
-        return [py.not_(LISTENING), *self.thing(thing)[0], is_of_kind, has_it]
+        return [py.not_(NARRATING), *self.thing(thing)[0], is_of_kind, has_it]
 
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
-        if bound is None or bound.is_fixed:
-            return self.constant(bound.fixed if bound else otherwise)
-        worked_out = py.call(py.dot(self.constant(bound), "run"), RUN, thing, thing)
+        if bound is None or bound.is_constant:
+            return self.constant(bound.constant if bound else otherwise)
+        worked_out = py.call(py.dot(self.constant(bound), "run"), RUNTIME, thing, thing)
         match bound.tree:
-            case Read(name=name, parts=(Local(),), stats=(_,), fields=(), checked=None) if name not in self.pack.given:
+            case Read(name=name, parts=(Local(),), stats=(_,), fields=(), runtime_check=None) if (
+                name not in self.pack.bonus_stats
+            ):
                 stats, key = py.dot(thing, "stats"), py.literal(name)
                 return py.either(py.compare(key, ast.In, stats), py.item(stats, key), worked_out)
         return worked_out
 
-    def _do(self, step: tree.Do, out: Statements) -> None:
-        rule, run = step.rule, py.dot(self.constant(step.rule), "run")
+    def _do(self, step: tree.RuleCall, out: Statements) -> None:
+        rule, runtime = step.rule, py.dot(self.constant(step.rule), "run")
         who = (
-            self._kept(self.call(in_play, self.worked_out(step.subject, out), step.at), out) if step.subject else ACTOR
+            self._kept(self.call(require_thing, self.worked_out(step.subject, out), step.at), out)
+            if step.subject
+            else ACTOR
         )
         doing: Statements = []
         arguments = [self._kept(self.handed_on(each, self.worked_out(each, doing)), doing) for each in step.arguments]
         if rule.takes_frame:
             given = [(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)]
             frame = self._kept(py.mapping([(RESULT, _NONE), *given]), doing) if rule.gives else py.mapping(given)
-            with_hooks, plainly = self.call(do_with_hooks, RUN, who, rule, frame), py.call(run, RUN, who, frame)
+            with_hooks, plainly = (
+                self.call(do_with_hooks, RUNTIME, who, rule, frame),
+                py.call(runtime, RUNTIME, who, frame),
+            )
             doing.append(py.if_(self._may_be_hooked(rule, who, arguments), [py.do(with_hooks)], [py.do(plainly)]))
             if step.result:
                 doing.append(py.assign(self.place_of(step.result), py.item(frame, py.literal(RESULT))))
                 self.assigned.append(step.result)
         else:
-            doing.append(py.do(py.call(run, RUN, who, *arguments)))
+            doing.append(py.do(py.call(runtime, RUNTIME, who, *arguments)))
         skipped = [py.assign(self.place_of(step.result), _NONE)] if step.result else []
         out += [py.if_(py.not_(self._is_out(who)), doing, skipped)] if step.subject else doing
         out += self._unless_out()
@@ -198,7 +208,7 @@ class StepCompiler(ExpressionCompiler):
         return py.or_(held, hooks_it(holder, holder), hooks_it(who), *given)
 
     def _times(self, count: Expression, at: Position, out: Statements) -> ast.expr:
-        return self.call(range, self.call(whole, self.worked_out(count, out), at))
+        return self.call(range, self.call(require_integer, self.worked_out(count, out), at))
 
     def _loop(self, loop: tree.Loop) -> Statements:
         out: Statements = []
@@ -208,15 +218,15 @@ class StepCompiler(ExpressionCompiler):
             body = [*self.charge(loop.body.size() + 1, loop.at), *self.block(loop.body)]
             self.assigned.pop()
             return [*out, py.for_(self.place_of(loop.variable), items, body)]
-        body = [*self.charge(loop.size(), loop.at, RESERVE), *self.block(loop.body)]
+        body = [*self.charge(loop.size(), loop.at, LOOP_RESERVE), *self.block(loop.body)]
         if isinstance(loop, tree.While):
             return [py.while_(self.test(loop.head), body)]
         times = self._times(loop.head, loop.at, out)
         return [*out, py.for_(py.name(self.fresh()), times, body)]
 
     def _secretly(self, step: tree.Secretly) -> Statements:
-        secrecy = py.dot(RUN, "narrator", "secrecy")
-        return [py.add_to(secrecy, 1), py.finally_(self.block(step.body), py.add_to(secrecy, -1))]
+        secret_depth = py.dot(RUNTIME, "narrator", "secret_depth")
+        return [py.add_to(secret_depth, 1), py.finally_(self.block(step.body), py.add_to(secret_depth, -1))]
 
     def _within_limit(self, statements: Callable[[], Statements]) -> Statements:
         """What is nested too deeply goes in a function of its own, which shares the variables."""
@@ -231,41 +241,43 @@ class StepCompiler(ExpressionCompiler):
         return [function, py.if_(py.call(py.name(name)), [_STOP])]
 
     def _transfer(self, step: tree.Transfer, out: Statements) -> None:
-        holder = self._kept(self.call(in_play, self.worked_out(step.subject, out), step.at), out)
+        holder = self._kept(self.call(require_thing, self.worked_out(step.subject, out), step.at), out)
         once: Statements = []
         what = self.worked_out(step.what, once)
-        once += [py.do(self.call(things.give if step.gains else things.take, RUN, ACTOR, holder, what, step.at))]
+        once += [py.do(self.call(things.give if step.gains else things.take, RUNTIME, ACTOR, holder, what, step.at))]
         once += self._unless_out()
-        if step.count.fixed == 1:
+        if step.count.constant == 1:
             out += once
         else:
             times = self._times(step.count, step.at, out)
-            out.append(py.for_(py.name(self.fresh()), times, [*self.charge(step.what.size(), step.at, RESERVE), *once]))
+            out.append(
+                py.for_(py.name(self.fresh()), times, [*self.charge(step.what.size(), step.at, LOOP_RESERVE), *once])
+            )
 
     def _spawn(self, step: tree.Spawn, out: Statements) -> None:
         first, what = self.keep(self.worked_out(step.what, out))
-        holder = self.call(in_play, self.value(step.where) if step.where else self.here(), step.at)
+        holder = self.call(require_thing, self.value(step.where) if step.where else self.here(), step.at)
         given = py.mapping([(name, self.stored(start, self.value(start))) for name, start in step.starts.items()])
         entry, is_named = py.dot(what, "entry"), py.literal(step.result is not None)
-        made = py.and_(first, self.call(things.spawn, RUN, ACTOR, entry, holder, given, step.at, is_named))
+        made = py.and_(first, self.call(things.spawn, RUNTIME, ACTOR, entry, holder, given, step.at, is_named))
         out.append(py.assign(self.place_of(step.result), made) if step.result else py.do(made))
         out += self._unless_out()
 
     def _reason(self, branch: tree.Branch) -> ast.expr:
         if not branch.why_not:
             return _NONE
-        return py.tuple_(*(py.lambda_(RUN.id, self.value(text)) for text in (branch.label, branch.why_not)))
+        return py.tuple_(*(py.lambda_(RUNTIME.id, self.value(text)) for text in (branch.label, branch.why_not)))
 
     def _branches(self, step: tree.ChooseBranch, out: Statements) -> None:
         labels = []
         for branch in step.branches:
-            label = py.lambda_(RUN.id, self.value(branch.label))
+            label = py.lambda_(RUNTIME.id, self.value(branch.label))
             labels.append(py.either(self.test(branch.when), label, py.literal(None)) if branch.when else label)
         if any(branch.why_not for branch in step.branches):
             reasons = py.tuple_(*map(self._reason, step.branches))
-            asked = self.call(effects.choose_with_reasons, RUN, ACTOR, step, reasons, *labels)
+            asked = self.call(effects.choose_with_reasons, RUNTIME, ACTOR, step, reasons, *labels)
         else:
-            asked = self.call(effects.choose_branch, RUN, ACTOR, step, *labels)
+            asked = self.call(effects.choose_branch, RUNTIME, ACTOR, step, *labels)
         chosen = self._kept(asked, out)
         for index, branch in enumerate(step.branches):
             out.append(py.if_(py.compare(chosen, ast.Eq, py.literal(index)), self.block(branch.body)))
@@ -273,5 +285,5 @@ class StepCompiler(ExpressionCompiler):
 
 def _written(thing: ast.expr, name: ast.expr, value: ast.expr) -> Statements:
     stats = py.dot(thing, "stats")
-    on_the_trail = py.call(py.dot(RUN, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))
+    on_the_trail = py.call(py.dot(RUNTIME, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))
     return [py.do(on_the_trail), py.assign(py.item(stats, name), value)]

@@ -14,19 +14,19 @@ from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.distributions.moment import Locals, Moment
 from dungeonrules.interpreter.engine.distributions.pools import of_dice, of_faces
 from dungeonrules.interpreter.engine.distributions.spreads import Budget, Spread, branch, certain, combine, compare
-from dungeonrules.interpreter.engine.execution.values import checked, read
+from dungeonrules.interpreter.engine.execution.values import check_type, read_member
 from dungeonrules.interpreter.language.functions.lists import candidates
 from dungeonrules.interpreter.language.verbs.flow import RollRow
 from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.expressions import ORDERINGS, SHORT_CIRCUITS, Function, Sign
-from dungeonrules.interpreter.model.numbers import Number, whole
+from dungeonrules.interpreter.model.expressions import ORDERINGS, SHORT_CIRCUITS, Function, Operator
+from dungeonrules.interpreter.model.numbers import Number, require_integer
 from dungeonrules.interpreter.model.pack import Row, Table
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression, Formula
-from dungeonrules.problems import Fault, PackError, mistake
+from dungeonrules.problems import Code, PackError, pack_error
 
-_SUMS = {Sign.ADD: operator.add, Sign.SUBTRACT: operator.sub}
+_SUMS = {Operator.ADD: operator.add, Operator.SUBTRACT: operator.sub}
 _EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
 
 
@@ -49,8 +49,8 @@ class Odds:
 
     def of_formula(self, formula: Formula, *arguments: Any) -> Spread:
         """An entry's field or stat takes `this`."""
-        if formula.is_fixed:
-            return certain(formula.fixed)
+        if formula.is_constant:
+            return certain(formula.constant)
         key = formula, arguments, *map(type, arguments)
         if key not in self._known:
             self._known[key] = None
@@ -68,14 +68,17 @@ class Odds:
     def of_rows(self, table: Table) -> Spread:
         if table.roll is None:
             fix = f"Give it a `roll:`, or look a number up with `{table.name}(…)`."
-            raise mistake(table.at, Fault.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
+            raise pack_error(table.at, Code.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
         return self.rows_for(table, self.of_formula(table.roll))
 
     def rows_for(self, table: Table, numbers: Spread) -> Spread:
         at = table.roll.tree.at if table.roll else table.at
         self.budget.pay(len(table.rows))
         found = combine(
-            self.budget, lambda number: table.row_for(whole(number, at), at), [numbers], costs.ODDS_TABLE_LOOKUP
+            self.budget,
+            lambda number: table.row_for(require_integer(number, at), at),
+            [numbers],
+            costs.ODDS_TABLE_LOOKUP,
         )
         return Spread({row: found.weights[row] for row in table.rows if row in found.weights}, found.total)
 
@@ -87,13 +90,13 @@ class Odds:
 
     def of(self, expression: Expression, names: Locals) -> Spread:
         self.budget.pay(10)
-        if expression.is_fixed:
-            return certain(expression.fixed)
+        if expression.is_constant:
+            return certain(expression.constant)
         if not expression.rolls:
             return certain(self.game.value(expression, names, {}))
         spread = self._by_chance(expression, names)
-        for value in spread.weights if expression.checked else ():
-            checked(self.game.run, value, expression)
+        for value in spread.weights if expression.runtime_check else ():
+            check_type(self.game.runtime, value, expression)
         return spread
 
     def _by_chance(self, expression: Expression, names: Locals) -> Spread:
@@ -107,22 +110,22 @@ class Odds:
                 return self._roll(expression, names, of_dice)
             case tree.Faces(parts=(tree.Roll() as roll,)):
                 return self._roll(roll, names, of_faces)
-            case tree.Operation(sign=sign) if sign in _SUMS:
+            case tree.Operation(operator=sign) if sign in _SUMS:
                 return combine(budget, _SUMS[sign], of_parts())
-            case tree.Operation(sign=sign) if sign in ORDERINGS:
+            case tree.Operation(operator=sign) if sign in ORDERINGS:
                 return compare(budget, sign.value, *of_parts())
-            case tree.Operation(sign=sign) if sign in SHORT_CIRCUITS:
+            case tree.Operation(operator=sign) if sign in SHORT_CIRCUITS:
                 return self._short_circuit(expression, names)
             case tree.Conditional(parts=(condition, then, otherwise)):
                 holds = combine(budget, bool, [self.of(condition, names)])
                 return branch(budget, holds, lambda flag: self.of(then if flag else otherwise, names))
             case tree.Read(parts=(owner,)):
                 return branch(budget, self.of(owner, names), lambda thing: self._read(thing, expression))
-            case tree.UseFormula(formula=formula):
+            case tree.FormulaCall(formula=formula):
                 return branch(budget, self._together(of_parts()), lambda values: self.of_formula(formula, *values))
-            case tree.RollOn(table=table):
+            case tree.TableRoll(table=table):
                 return self._values(self.final_rows(table))
-            case tree.LookUp(table=table):
+            case tree.TableLookup(table=table):
                 return self._values(
                     combine(budget, lambda key: table.row_for(key, expression.at), of_parts(), costs.ODDS_TABLE_LOOKUP)
                 )
@@ -138,7 +141,7 @@ class Odds:
                 return reduce(lambda *pair: combine(budget, _EXTREMES[function.name], pair, 2), of_parts())
             case tree.Call(parts=(tree.Where() as where,)) if _counts_successes(expression, where):
                 return branch(budget, self.of(where.parts[0], names), lambda items: self._passing(where, items, names))
-            case tree.Each(parts=(items, measure)) if measure.rolls:
+            case tree.Comprehension(parts=(items, measure)) if measure.rolls:
                 return branch(budget, self.of(items, names), lambda listed: self._each(expression, listed, names))
         return self._applied(expression, names)
 
@@ -156,7 +159,7 @@ class Odds:
             return of_pool(self.budget, roll.dice, self.depth)
 
         def so_many(count: Any) -> Spread:
-            return of_pool(self.budget, roll.dice.times(whole(count, roll.at), roll.at), self.depth)
+            return of_pool(self.budget, roll.dice.times(require_integer(count, roll.at), roll.at), self.depth)
 
         return branch(self.budget, self.of(roll.parts[0], names), so_many)
 
@@ -164,10 +167,10 @@ class Odds:
         left, right = operation.parts
 
         def result(spread: Spread) -> Spread:
-            return spread if operation.sign is Sign.FIRST_THERE else combine(self.budget, bool, [spread])
+            return spread if operation.operator is Operator.COALESCE else combine(self.budget, bool, [spread])
 
         def after(first: Any) -> Spread:
-            settles_it = bool(first) is (operation.sign is not Sign.AND)
+            settles_it = bool(first) is (operation.operator is not Operator.AND)
             return result(certain(first) if settles_it else self.of(right, names))
 
         return branch(self.budget, self.of(left, names), after)
@@ -178,10 +181,10 @@ class Odds:
     def _read(self, thing: Any, member: tree.Read) -> Spread:
         if isinstance(thing, Thing) and member.name != "name" and member.name in thing.entry.fields:
             return self.of_formula(thing.entry.fields[member.name], thing)
-        return certain(read(self.game.run, self.game.me, thing, member.name, member.name_at))
+        return certain(read_member(self.game.runtime, self.game.me, thing, member.name, member.name_at))
 
     def _any(self, values: tuple[Any, ...], call: Expression) -> Spread:
-        items, weights = candidates(self.game.run, call.at, values)
+        items, weights = candidates(self.game.runtime, call.at, values)
         self.budget.pay(10 * len(items))
         self.budget.keep_apart(items)
         if any(isinstance(item, Thing) and item is item.entry and item.entry.fields["found"].rolls for item in items):
@@ -193,7 +196,7 @@ class Odds:
         whole_shares = {item: int(share * scale) for item, share in shares.items() if share}
         return Spread(whole_shares, sum(whole_shares.values())) if whole_shares else certain(None)
 
-    def _each(self, each: tree.Each, items: tuple[Any, ...], names: Locals) -> Spread:
+    def _each(self, each: tree.Comprehension, items: tuple[Any, ...], names: Locals) -> Spread:
         """What might roll for some item may turn out certain for all of these."""
         measures: list[Any] = []
         for item in items:
@@ -257,10 +260,10 @@ def _rolls_again(table: Table, row: Row) -> bool:
     if isinstance(row.result, Formula):
         value = row.result.tree
         only = value.parts[0] if isinstance(value, tree.Text) and value.words == ("", "") else value
-        return isinstance(only, tree.RollOn) and only.table is table
+        return isinstance(only, tree.TableRoll) and only.table is table
     steps = row.result.steps.steps
     return len(steps) == 1 and isinstance(steps[0], RollRow) and steps[0].table is table
 
 
 def _no_odds(expression: Expression, why: str) -> PackError:
-    return mistake(expression.at, Fault.NO_ODDS, f"This has no exact odds. {why}", "Sample it with `roll --times`.")
+    return pack_error(expression.at, Code.NO_ODDS, f"This has no exact odds. {why}", "Sample it with `roll --times`.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Protocol
 
 from dungeonrules.interpreter.engine.distributions.spreads import Budget
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.expressions import By, Local
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression, Formula, Variable
@@ -18,7 +18,7 @@ class Moment(Protocol):
     budget: Budget
 
     @property
-    def run(self) -> Run: ...
+    def runtime(self) -> Runtime: ...
 
     @property
     def me(self) -> Thing: ...
@@ -28,22 +28,22 @@ class Moment(Protocol):
 
 
 def work_out(
-    run: Run, me: Thing, pieces: Pieces, expression: Expression, names: Locals, given: Mapping[Expression, Any]
+    runtime: Runtime, me: Thing, pieces: Pieces, expression: Expression, names: Locals, given: Mapping[Expression, Any]
 ) -> Any:
     key = expression, tuple(names), tuple(given)
     if key not in pieces:
         pieces[key] = _standing_alone(*key)
-    own = [value for variable, value in names.items() if not variable.shared]
-    frame = {variable.name: value for variable, value in names.items() if variable.shared}
-    value = pieces[key].run(run, me, *own, *given.values(), frame)
+    own = [value for variable, value in names.items() if not variable.in_frame]
+    frame = {variable.name: value for variable, value in names.items() if variable.in_frame}
+    value = pieces[key].run(runtime, me, *own, *given.values(), frame)
     return (tuple(value[0]), value[1]) if isinstance(expression, By) else value
 
 
 def _standing_alone(expression: Expression, names: tuple[Variable, ...], given: tuple[Expression, ...]) -> Formula:
-    standing_in = {part: Variable(part.source, given=True) for part in given}
+    standing_in = {part: Variable(part.source, is_parameter=True) for part in given}
 
     def stand_in(part: Expression) -> Expression:
         return Local(part.at, part.source, part.type, variable=standing_in[part]) if part in standing_in else part
 
-    whole = replace(expression, parts=tuple(map(stand_in, expression.parts)), shown_as=None)
+    whole = replace(expression, parts=tuple(map(stand_in, expression.parts)), roll_heading=None)
     return Formula("", expression.at, (*names, *standing_in.values()), takes_frame=True).define(whole)

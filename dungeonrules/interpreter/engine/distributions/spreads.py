@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
-from dungeonrules.interpreter.state.fuel import Meter
-from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.interpreter.state.fuel import Fuel
+from dungeonrules.problems import Code, PackError, Position, pack_error
 
 MOST_WORK = 6_000_000  # multiplications of small numbers: a second or two
 MOST_OUTCOMES = 100_000
@@ -30,9 +30,9 @@ def certain(value: Any) -> Spread:
 class Budget:
     """Work is paid for before it is done, so what is too large is refused at once."""
 
-    def __init__(self, at: Position, meter: Meter | None = None) -> None:
+    def __init__(self, at: Position, fuel: Fuel | None = None) -> None:
         self.at = at
-        self.meter = meter  # of an action that pays too
+        self.fuel = fuel  # of an action that pays too
         self.left = MOST_WORK
 
     def pay(self, operations: int, bits: float = 0, outcomes: int = 0) -> None:
@@ -44,20 +44,22 @@ class Budget:
         self.left -= work
         if self.left < 0:
             raise self.refusal(f"{MOST_WORK:,} steps of arithmetic")
-        if self.meter:
-            self.meter.spend(work, self.at)
+        if self.fuel:
+            self.fuel.spend(work, self.at)
 
     def keep_apart(self, values: Iterable[Any]) -> None:
         """Python counts yes as 1 and no as 0, so that their chances would be added together."""
         sorts = set(map(type, values))
         if bool in sorts and sorts & {int, Fraction}:
             message = "This can come to a number or to a yes or no, and those have no odds together."
-            raise mistake(self.at, Fault.WRONG_TYPE, message, "Make all of its results numbers, as in `1 if … else 0`.")
+            raise pack_error(
+                self.at, Code.WRONG_TYPE, message, "Make all of its results numbers, as in `1 if … else 0`."
+            )
 
     def refusal(self, limit: str) -> PackError:
         message = f"This is too large to work out exactly: it is past the limit of {limit}."
         fix = "Use fewer dice, or a smaller `--depth` if they explode; or sample with `roll --times`."
-        return mistake(self.at, Fault.LIMIT, message, fix)
+        return pack_error(self.at, Code.LIMIT, message, fix)
 
 
 def _slowness(parts: Sequence[Spread]) -> int:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.policies import Bot
-from dungeonrules.interpreter.engine.runtime import Chooser, Offer, Run
+from dungeonrules.interpreter.engine.runtime import Chooser, Offer, Runtime
 from dungeonrules.interpreter.model.pack import Menu, Policy
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.chance import Chance
@@ -15,30 +15,32 @@ _AT_RANDOM = Policy("", NOWHERE)
 
 
 @contextmanager
-def fork(run: Run, chance: Chance, chooser: Chooser | None = None, back_to: int | None = None) -> Iterator[Run]:
+def fork(
+    runtime: Runtime, chance: Chance, chooser: Chooser | None = None, back_to: int | None = None
+) -> Iterator[Runtime]:
     """The game on other dice, unseen and uncounted. Afterwards it is as it was.
 
     With no `chooser`, questions are answered at random. `back_to` is a mark on the trail to start from: a question in
     the middle of an action is reached by playing from the action's start, on a tape of the answers so far.
     """
-    world = run.world
+    world = runtime.world
     mark = len(world.trail) if back_to is None else back_to
     since = world.changes_since(mark)
     world.rewind(mark)
     try:
-        trial = run.aside(chance, chooser or Bot(_AT_RANDOM, chance))
-        trial.leaves_tracks = False
+        trial = runtime.silent_copy(chance, chooser or Bot(_AT_RANDOM, chance))
+        trial.records_visits = False
         yield trial
     finally:
         world.rewind(mark)
         world.redo(since)
 
 
-def attempt(run: Run, me: Thing, menu: Menu, offer: Offer, check_ends: bool) -> None:
+def try_action(runtime: Runtime, me: Thing, menu: Menu, offer: Offer, check_ends: bool) -> None:
     """Take an action in a fork, without passing the turn. It is charged to the meter as that stands."""
     try:
-        turns.take(run, me, menu, offer)
+        turns.run_action(runtime, me, menu, offer)
         if check_ends:
-            turns.check_ends(run)
-    except turns.Over:
+            turns.check_ends(runtime)
+    except turns.GameOver:
         pass

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Rule
 
@@ -12,58 +12,58 @@ Frame = dict[str, Any]  # what a hook can see and change: a rule's arguments, or
 _ORDER = attrgetter("entry.order")
 
 
-def sources(run: Run, me: Thing, name: str, frame: Frame) -> list[Thing]:
+def sources(runtime: Runtime, me: Thing, name: str, frame: Frame) -> list[Thing]:
     """Hooks come from the actor, what it holds, where it stands and what it acts on; all as they were at the start."""
     found = [me] if name in me.entry.hooks else []
     for value in frame.values():
         if isinstance(value, Thing) and name in value.entry.hooks:
             found.append(value)
     if me.contents and (held := me.held(name)):
-        run.meter.left -= len(held)
+        runtime.fuel.left -= len(held)
         found += held
     if me.holder and name in me.holder.entry.hooks:
         found.append(me.holder)
     return sorted(dict.fromkeys(found), key=_ORDER) if len(found) > 1 else found
 
 
-def before(run: Run, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> bool:
+def before(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> bool:
     """Whether what was to happen may go ahead."""
     for thing in things:
         for hook in thing.entry.hooks[name].before:
-            if _run_once(run, me, hook, thing, frame):
+            if _run_once(runtime, me, hook, thing, frame):
                 return False
     return True
 
 
-def after(run: Run, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> None:
+def after(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> None:
     for thing in things:
         for hook in thing.entry.hooks[name].after:
-            _run_once(run, me, hook, thing, frame)
+            _run_once(runtime, me, hook, thing, frame)
 
 
-def do_with_hooks(run: Run, me: Thing, rule: Rule, frame: Frame) -> None:
-    things = sources(run, me, rule.name, frame)
+def do_with_hooks(runtime: Runtime, me: Thing, rule: Rule, frame: Frame) -> None:
+    things = sources(runtime, me, rule.name, frame)
     if not things:
-        rule.run(run, me, frame)
-    elif before(run, me, things, rule.name, frame):
-        rule.run(run, me, frame)
-        after(run, me, things, rule.name, frame)
+        rule.run(runtime, me, frame)
+    elif before(runtime, me, things, rule.name, frame):
+        rule.run(runtime, me, frame)
+        after(runtime, me, things, rule.name, frame)
 
 
-def appear(run: Run, me: Thing, thing: Thing) -> None:
+def appear(runtime: Runtime, me: Thing, thing: Thing) -> None:
     """`after appearing` is the one hook that only its own thing sets off."""
     if "appearing" in thing.entry.hooks:
-        after(run, me, (thing,), "appearing", {})
+        after(runtime, me, (thing,), "appearing", {})
 
 
-def _run_once(run: Run, me: Thing, hook: Rule, thing: Thing, frame: Frame) -> bool:
+def _run_once(runtime: Runtime, me: Thing, hook: Rule, thing: Thing, frame: Frame) -> bool:
     """A hook never sets itself off. Gives whether it said `stop`."""
     running = hook, thing
-    if running in run.hooks_running or run.world.is_out(me):
-        run.meter.left -= 1
+    if running in runtime.hooks_running or runtime.world.is_out(me):
+        runtime.fuel.left -= 1
         return False
-    run.hooks_running.add(running)
+    runtime.hooks_running.add(running)
     try:
-        return bool(hook.run(run, me, thing, frame))
+        return bool(hook.run(runtime, me, thing, frame))
     finally:
-        run.hooks_running.discard(running)
+        runtime.hooks_running.discard(running)

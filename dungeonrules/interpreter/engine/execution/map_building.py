@@ -7,96 +7,96 @@ from typing import Any
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.execution import hooks
-from dungeonrules.interpreter.engine.execution.forks import attempt, fork
+from dungeonrules.interpreter.engine.execution.forks import fork, try_action
 from dungeonrules.interpreter.engine.execution.menus import is_named, items_on_offer, menu_for
 from dungeonrules.interpreter.engine.execution.stats import write
-from dungeonrules.interpreter.engine.execution.things import move, roll_up, spawn
-from dungeonrules.interpreter.engine.execution.values import read
-from dungeonrules.interpreter.engine.runtime import Offer, Run
+from dungeonrules.interpreter.engine.execution.things import initialise, move, spawn
+from dungeonrules.interpreter.engine.execution.values import read_member
+from dungeonrules.interpreter.engine.runtime import Offer, Runtime
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.maps.board import Board, Edge, Spot, edge
 from dungeonrules.interpreter.maps.plan import Border, Walker
-from dungeonrules.interpreter.model.numbers import whole
+from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.pack import Blueprint, Menu
 from dungeonrules.interpreter.model.things import DIRECTIONS, WORLD, Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.interpreter.state.fuel import Work
-from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
+from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 
 class _Nested(PackError):
     """A mistake, unless it comes of a move that is being tried: that move just leaves the map."""
 
 
-def build(run: Run, blueprint: Blueprint, at: Position) -> None:
-    if run.building:
+def build(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
+    if runtime.building:
         message = "This builds a map while another is still being built."
-        raise _Nested(Problem(at, Fault.BAD_MAP, message, "Build it from a later step."))
-    run.meter.spend(costs.BUILD_MAP, at)
-    with fork(run, run.chance) as trial:
-        trial.building, trial.rows = True, run.rows  # the tables that shape a map are part of the game
-        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - run.meter.note(Work.PROVING))
+        raise _Nested(Problem(at, Code.BAD_MAP, message, "Build it from a later step."))
+    runtime.fuel.spend(costs.BUILD_MAP, at)
+    with fork(runtime, runtime.chance) as trial:
+        trial.building, trial.rows = True, runtime.rows  # the tables that shape a map are part of the game
+        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - runtime.fuel.note(Work.PROVING))
         board = SHAPES[blueprint.shape].generate(plan)
-    run.meter.note(Work.PROVING, proof := allowed - plan.proof_left)
-    quiet, world = run.aside(run.chance, run.chooser), run.world
-    quiet.building, quiet.rows, quiet.overseer = True, run.rows, run.overseer
+    runtime.fuel.note(Work.PROVING, proof := allowed - plan.proof_left)
+    quiet, world = runtime.silent_copy(runtime.chance, runtime.chooser), runtime.world
+    quiet.building, quiet.rows, quiet.observer = True, runtime.rows, runtime.observer
     places = _lay_out(quiet, blueprint, board)
     for cell, spot in board.spots.items():
         for entry in spot.holds:
             spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
-    really = proof // costs.PROOF_SPEEDUP + trial.meter.spent + quiet.meter.spent + costs.GENERATE_PLACE * len(places)
-    run.meter.note(Work.BUILDING, really - costs.BUILD_MAP)
-    if run.overseer:
-        run.overseer.built(costs.BUILD_MAP - really)
+    really = proof // costs.PROOF_SPEEDUP + trial.fuel.spent + quiet.fuel.spent + costs.GENERATE_PLACE * len(places)
+    runtime.fuel.note(Work.BUILDING, really - costs.BUILD_MAP)
+    if runtime.observer:
+        runtime.observer.built(costs.BUILD_MAP - really)
     for index, player in enumerate(world.players):
-        move(run, player, world.map, at)  # so that no track leads from the last map
-        move(run, player, places[board.starts[index % len(board.starts)]], at)
+        move(runtime, player, world.map, at)  # so that no track leads from the last map
+        move(runtime, player, places[board.starts[index % len(board.starts)]], at)
 
 
-def _lay_out(run: Run, blueprint: Blueprint, board: Board, wall_type: type[Thing] = Thing) -> dict[Cell, Place]:
+def _lay_out(runtime: Runtime, blueprint: Blueprint, board: Board, wall_type: type[Thing] = Thing) -> dict[Cell, Place]:
     """Make the board the game's map, with nothing in its places yet."""
     at = blueprint.at
     if len(board.spots) > limits.PLACES:
-        raise mistake(at, Fault.LIMIT, f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
-    places = {cell: roll_up(run, Place(spot.entry)) for cell, spot in board.spots.items()}
+        raise pack_error(at, Code.LIMIT, f"A map may have at most {limits.PLACES:,} places.", "Make it smaller.")
+    places = {cell: initialise(runtime, Place(spot.entry)) for cell, spot in board.spots.items()}
     walls: dict[Edge, Thing] = {}
     for cell, spot in board.spots.items():
         place, exits = places[cell], []
         for direction, beyond in spot.exits.items():
             between = edge(cell, beyond)
             if between in board.walls and between not in walls:
-                walls[between] = roll_up(run, wall_type(board.walls[between]))
+                walls[between] = initialise(runtime, wall_type(board.walls[between]))
             exits.append(Exit(direction, places[beyond], walls.get(between)))
         place.cells, place.mark, place.address = spot.cells, spot.mark, spot.address
-        place.join(tuple(exits), DIRECTIONS)
+        place.set_exits(tuple(exits), DIRECTIONS)
         if spot.stats:
-            fill_in(run, place, spot, places)
+            fill_in(runtime, place, spot, places)
     built = Map(WORLD, blueprint.name)
     built.contents = (*places.values(), *walls.values())
     for thing in built.contents:
         thing.holder = built
-    run.world.set(run.world, "map", built)
-    for thing in built.contents if "appearing" in run.pack.hooked else ():
-        hooks.appear(run, run.world.player, thing)
+    runtime.world.set(runtime.world, "map", built)
+    for thing in built.contents if "appearing" in runtime.pack.hooked else ():
+        hooks.appear(runtime, runtime.world.player, thing)
     return places
 
 
-def fill_in(run: Run, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
+def fill_in(runtime: Runtime, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
     """The stats that a shape offers, for a kind that declares them."""
     for name, value in spot.stats.items():
         if stat := place.kind.stats.get(name):
-            write(run, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
+            write(runtime, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
 
 
 class MapPlan:
     """A blueprint's parameters, worked out in a fork of the game; or, for an unknown place, in the game itself."""
 
-    def __init__(self, run: Run, blueprint: Blueprint, proof_left: int = 0) -> None:
-        self.run = run
+    def __init__(self, runtime: Runtime, blueprint: Blueprint, proof_left: int = 0) -> None:
+        self.runtime = runtime
         self.blueprint = blueprint
         self.node = blueprint.node
-        self.chance = run.chance
-        self.mark = len(run.world.trail)
+        self.chance = runtime.chance
+        self.mark = len(runtime.world.trail)
         self.proof_left = proof_left
 
     def value(self, parameter: str) -> Any:
@@ -113,36 +113,40 @@ class MapPlan:
         return formula.type.kinds
 
     def spend(self, steps: int) -> None:
-        self.run.meter.spend(steps, self.blueprint.at)
+        self.runtime.fuel.spend(steps, self.blueprint.at)
 
     def _worked_out(self, given: Any) -> Any:
         if isinstance(given, dict):
             return {key: self._worked_out(value) for key, value in given.items()}
         if not isinstance(given, Formula):
             return given
-        value = given.run(self.run, self.run.world.player)
+        value = given.run(self.runtime, self.runtime.world.player)
         items = value if isinstance(value, tuple) else (value,)
         if given.type.name in ("thing", "list") and not all(isinstance(item, Entry) for item in items):
-            raise mistake(given.at, Fault.BAD_MAP, "A map is made of entries, and this is not one.", "Name one.")
+            raise pack_error(given.at, Code.BAD_MAP, "A map is made of entries, and this is not one.", "Name one.")
         return value
 
     def whole(self, parameter: str, low: int, high: int) -> int:
         at = (self.node[parameter] or self.node).at
-        number = whole(self.value(parameter), at)
+        number = require_integer(self.value(parameter), at)
         if not low <= number <= high:
             message = f"The map's `{parameter}` came to {number}, and must be from {low} to {high}."
-            raise mistake(at, Fault.BAD_MAP, message, f"Change `{self.node[parameter].text or parameter}`.")
+            raise pack_error(at, Code.BAD_MAP, message, f"Change `{self.node[parameter].text or parameter}`.")
         return number
 
     def field(self, entry: Entry, name: str) -> Any:
-        return read(self.run, self.run.world.player, entry, name, entry.at) if name in entry.fields else None
+        return (
+            read_member(self.runtime, self.runtime.world.player, entry, name, entry.at)
+            if name in entry.fields
+            else None
+        )
 
     def walker(self, board: Board) -> Walker:
-        self.run.world.rewind(self.mark)
-        self.run.meter.refill()
-        self.run.rows = None
-        places = list(_lay_out(self.run, self.blueprint, board, _WatchedWall).values())
-        self.proof_left -= self.run.meter.spent
+        self.runtime.world.rewind(self.mark)
+        self.runtime.fuel.refill()
+        self.runtime.rows = None
+        places = list(_lay_out(self.runtime, self.blueprint, board, _WatchedWall).values())
+        self.proof_left -= self.runtime.fuel.spent
         return _Trial(self, places).play
 
 
@@ -180,7 +184,7 @@ class _Trial:
         self.seen: list[Border] = []
         self.looks = 0  # at any wall, standing or not
         self.spot: int | None = None  # where the player has been put
-        self.laid_out = self.arrived = len(plan.run.world.trail)
+        self.laid_out = self.arrived = len(plan.runtime.world.trail)
         self.known: dict[object, Any] = {}
         self.anywhere: dict[tuple[Menu, str], Offer | None] = {}  # moves that are on offer wherever their menu is
         self.numbers: dict[Thing | None, int] = {place: number for number, place in enumerate(places)}
@@ -190,36 +194,36 @@ class _Trial:
                     wall.trial, wall.border = self, (number, self.numbers[beyond])
 
     def play(self, spot: int, name: str, is_open: Callable[[Border], bool]) -> tuple[int | None, list[Border]]:
-        plan, run, world = self.plan, self.plan.run, self.plan.run.world
+        plan, runtime, world = self.plan, self.plan.runtime, self.plan.runtime.world
         if plan.proof_left < 0:
             message = f"Checking that this map can be won is past the limit of {limits.PROOF:,} steps."
-            raise mistake(plan.blueprint.at, Fault.LIMIT, message, "Make the map smaller, or its moves simpler.")
+            raise pack_error(plan.blueprint.at, Code.LIMIT, message, "Make the map smaller, or its moves simpler.")
         self.is_open, self.seen = is_open, []
         me = world.player
         try:
             if spot != self.spot:
                 world.rewind(self.laid_out)
-                move(run, me, self.places[spot], plan.blueprint.at)
+                move(runtime, me, self.places[spot], plan.blueprint.at)
                 self.spot, self.arrived, self.known = spot, len(world.trail), {}
-            menu = self.known.get(None) or self._at_this_spot(None, menu_for, run, me)
-            offer = (self.anywhere.get((menu, name)) or self._offer(run, me, menu, name)) if menu else None
+            menu = self.known.get(None) or self._at_this_spot(None, menu_for, runtime, me)
+            offer = (self.anywhere.get((menu, name)) or self._offer(runtime, me, menu, name)) if menu else None
             if offer is None:
                 return None, self.seen
-            attempt(run, me, menu, offer, check_ends=False)
+            try_action(runtime, me, menu, offer, check_ends=False)
             return None if world.ending else self.numbers.get(me.holder), self.seen
         except _Nested:
             return None, self.seen
         finally:
-            plan.proof_left -= run.meter.refill() + costs.TRY_ACTION
+            plan.proof_left -= runtime.fuel.refill() + costs.TRY_ACTION
             if len(world.trail) > self.arrived:
                 world.rewind(self.arrived)
 
-    def _offer(self, run: Run, me: Thing, menu: Menu, name: str) -> Offer | None:
+    def _offer(self, runtime: Runtime, me: Thing, menu: Menu, name: str) -> Offer | None:
         """The first, under the name of an action or of an item."""
         named, offer, is_steady = menu.actions.get(name), None, True
-        for action in [named] if named else menu.listing:
-            is_steady = is_steady and not action.when and (not action.items or action.items.is_fixed)
-            items = self._at_this_spot(action, items_on_offer, run, me, action)
+        for action in [named] if named else menu.each_actions:
+            is_steady = is_steady and not action.when and (not action.items or action.items.is_constant)
+            items = self._at_this_spot(action, items_on_offer, runtime, me, action)
             if fitting := items if named else [item for item in items if is_named(item, name)]:
                 offer = action, fitting[0]
                 break

@@ -6,105 +6,105 @@ from operator import attrgetter
 from typing import Any, NoReturn
 
 from dungeonrules import limits
-from dungeonrules.interpreter.engine.execution.values import lacks, not_a_thing
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.execution.values import missing_member_error, not_a_thing_error
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.expressions import Bound, FreshRoll, Held, Local
-from dungeonrules.interpreter.model.numbers import Number, letters_in, tidy, whole
-from dungeonrules.interpreter.model.things import Kind, Thing, alike, same
-from dungeonrules.interpreter.state.fuel import runaway
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.interpreter.model.expressions import Contents, Local, NoRepeatRoll, StatBound
+from dungeonrules.interpreter.model.numbers import Number, normalise, require_integer, text_length
+from dungeonrules.interpreter.model.things import Kind, Thing, equals, same_entry
+from dungeonrules.interpreter.state.fuel import out_of_fuel_error
+from dungeonrules.problems import Code, Position, pack_error
 
 _ENTRY = attrgetter("entry")
 
 
 def unset(local: Local) -> NoReturn:
     fix = "The step that names it was skipped. Give it a value with `let:` at the top of the rule."
-    raise mistake(local.at, Fault.NO_VALUE, f"`{local.variable.name}` has no value yet.", fix)
+    raise pack_error(local.at, Code.NO_VALUE, f"`{local.variable.name}` has no value yet.", fix)
 
 
-def held_by(holder: Any, held: Held) -> tuple[Thing, ...]:
+def held_by(holder: Any, held: Contents) -> tuple[Thing, ...]:
     if not isinstance(holder, Thing):
-        raise not_a_thing(holder, held.kind.name, held.at)
+        raise not_a_thing_error(holder, held.kind.name, held.at)
     return holder.held(held.kind)
 
 
-def bound(run: Run, thing: Any, asked: Bound) -> Any:
+def bound(runtime: Runtime, thing: Any, asked: StatBound) -> Any:
     if not isinstance(thing, Thing):
-        raise not_a_thing(thing, asked.name, asked.at)
+        raise not_a_thing_error(thing, asked.name, asked.at)
     if asked.name not in thing.kind.stats:
-        raise lacks(thing, asked.name, asked.at)
+        raise missing_member_error(thing, asked.name, asked.at)
     if not (formula := asked.of(thing.kind.stats[asked.name])):
         message = f"The `{asked.name}` of `{thing.entry.id}` has no `{asked.end}`."
-        raise mistake(asked.at, Fault.NO_VALUE, message, f"Give it one, under the {thing.kind.name}.")
-    return formula.run(run, thing, thing)
+        raise pack_error(asked.at, Code.NO_VALUE, message, f"Give it one, under the {thing.kind.name}.")
+    return formula.run(runtime, thing, thing)
 
 
-def thrown_unseen(run: Run, dice: Dice, at: Position) -> list[int]:
-    return dice.kept(dice.throw(run.chance.pick))
+def thrown_unseen(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
+    return dice.kept(dice.throw(runtime.chance.pick))
 
 
-def fresh_face(run: Run, roll: FreshRoll) -> int:
+def fresh_face(runtime: Runtime, roll: NoRepeatRoll) -> int:
     """When all have come up, they start again, but not with the last."""
-    world, table = run.world, roll.table
-    run.meter.spend(len(world.used) + roll.dice.sides, roll.at)
+    world, table = runtime.world, roll.table
+    runtime.fuel.spend(len(world.used) + roll.dice.sides, roll.at)
     kept, used = world.used, [face for name, face in world.used if name == table]
     left = sorted(set(roll.dice.faces).difference(used))
     if not left:
         kept = tuple(pair for pair in kept if pair[0] != table)
         left = [face for face in roll.dice.faces if face != used[-1]] or [1]
-    face = run.chance.pick(left)
-    if not run.only_thinking:
+    face = runtime.chance.pick(left)
+    if not runtime.is_bot_thinking:
         world.set(world, "used", (*kept, (table, face)))
     return face
 
 
-def here_for(run: Run, me: Thing) -> Thing | None:
+def here_for(runtime: Runtime, me: Thing) -> Thing | None:
     """A party's members are where their player is."""
     holder = me.holder
-    return holder.holder if holder and holder.seat and me.kind in run.pack.member_kinds else holder
+    return holder.holder if holder and holder.seat and me.kind in runtime.pack.member_kinds else holder
 
 
 def tidied(value: Any, at: Position) -> Any:
-    return tidy(value, at) if type(value) in (int, Fraction) else value
+    return normalise(value, at) if type(value) in (int, Fraction) else value
 
 
-def pay_for_each(run: Run, items: tuple[Any, ...], size: int, at: Position) -> bool:
-    run.meter.left -= size * len(items)
-    if run.meter.left < 0:
-        raise runaway(at)
+def pay_for_each(runtime: Runtime, items: tuple[Any, ...], size: int, at: Position) -> bool:
+    runtime.fuel.left -= size * len(items)
+    if runtime.fuel.left < 0:
+        raise out_of_fuel_error(at)
     return True
 
 
 def flat(items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     if tuple in map(type, items):
-        raise mistake(at, Fault.WRONG_TYPE, "A list cannot hold a list.", "Join lists with `+`.")
+        raise pack_error(at, Code.WRONG_TYPE, "A list cannot hold a list.", "Join lists with `+`.")
     return items
 
 
-def equal(run: Run, one: Any, other: Any, at: Position) -> bool:
+def equal(runtime: Runtime, one: Any, other: Any, at: Position) -> bool:
     if type(one) is tuple:
-        run.meter.spend(len(one), at)
+        runtime.fuel.spend(len(one), at)
     elif isinstance(one, Thing):
-        return one is other or one.entry is other or (one is one.entry and same(one, other))
+        return one is other or one.entry is other or (one is one.entry and equals(one, other))
     return bool(one == other)
 
 
-def is_alike(run: Run, one: Any, other: Any, at: Position) -> bool:
+def is_alike(runtime: Runtime, one: Any, other: Any, at: Position) -> bool:
     if type(one) is tuple:
-        run.meter.spend(len(one), at)
-    return alike(one, other)
+        runtime.fuel.spend(len(one), at)
+    return same_entry(one, other)
 
 
-def has(run: Run, holder: Any, wanted: Any, at: Position) -> bool:
+def has(runtime: Runtime, holder: Any, wanted: Any, at: Position) -> bool:
     if isinstance(holder, Thing):
         items = holder.held(wanted.kind) if isinstance(wanted, Thing) else ()
-        run.meter.left -= len(items)
+        runtime.fuel.left -= len(items)
         return bool(items) and wanted.entry in map(_ENTRY, items)
     items = holder if isinstance(holder, tuple) else ()
     if not items:
         return False
-    run.meter.spend(len(items), at)
+    runtime.fuel.spend(len(items), at)
     if not isinstance(wanted, Thing):
         return wanted in items
     if wanted in items or wanted.entry in items:
@@ -112,40 +112,40 @@ def has(run: Run, holder: Any, wanted: Any, at: Position) -> bool:
     return wanted is wanted.entry and wanted in map(getattr, items, itertools.repeat("entry"), itertools.repeat(None))
 
 
-def has_kind(run: Run, holder: Any, kind: Kind, at: Position) -> bool:
+def has_kind(runtime: Runtime, holder: Any, kind: Kind, at: Position) -> bool:
     if isinstance(holder, Thing):
         return bool(holder.held(kind))
     items = holder if isinstance(holder, tuple) else ()
-    run.meter.spend(len(items), at)
+    runtime.fuel.spend(len(items), at)
     return any(isinstance(item, Thing) and kind in item.entry.member_of for item in items)
 
 
-def _within_limit(run: Run, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def _within_limit(runtime: Runtime, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     if len(items) > limits.PLACES:
-        raise mistake(at, Fault.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
-    run.meter.spend(len(items) + (letters_in(items) >> 4), at)
+        raise pack_error(at, Code.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
+    runtime.fuel.spend(len(items) + (text_length(items) >> 4), at)
     return items
 
 
-def join(run: Run, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
-    return _within_limit(run, items + others, at)
+def join(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+    return _within_limit(runtime, items + others, at)
 
 
-def repeat(run: Run, items: tuple[Any, ...], times: Number, at: Position) -> tuple[Any, ...]:
+def repeat(runtime: Runtime, items: tuple[Any, ...], times: Number, at: Position) -> tuple[Any, ...]:
     enough_to_refuse = limits.PLACES // max(len(items), 1) + 1
-    return _within_limit(run, items * max(0, min(whole(times, at), enough_to_refuse)), at)
+    return _within_limit(runtime, items * max(0, min(require_integer(times, at), enough_to_refuse)), at)
 
 
-def numbers_between(run: Run, low: Number, high: Number, at: Position) -> tuple[int, ...]:
-    numbers = range(whole(tidy(low, at), at), whole(tidy(high, at), at) + 1)
-    return _within_limit(run, tuple(numbers[: limits.PLACES + 1]), at)
+def numbers_between(runtime: Runtime, low: Number, high: Number, at: Position) -> tuple[int, ...]:
+    numbers = range(require_integer(normalise(low, at), at), require_integer(normalise(high, at), at) + 1)
+    return _within_limit(runtime, tuple(numbers[: limits.PLACES + 1]), at)
 
 
-def without(run: Run, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def without(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     """One is taken out for each of the others, as a card is from a deck."""
-    run.meter.spend(max(len(items), 1) * len(others), at)
+    runtime.fuel.spend(max(len(items), 1) * len(others), at)
     left = list(items)
     for other in others:
-        index = next((index for index, item in enumerate(left) if same(item, other)), len(left))
+        index = next((index for index, item in enumerate(left) if equals(item, other)), len(left))
         del left[index : index + 1]
-    return _within_limit(run, tuple(left), at)
+    return _within_limit(runtime, tuple(left), at)

@@ -3,62 +3,62 @@
 from itertools import count
 from typing import Any
 
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.numbers import Number, whole
+from dungeonrules.interpreter.model.numbers import Number, require_integer
 from dungeonrules.interpreter.model.pack import Row, Table
 from dungeonrules.interpreter.model.things import Thing
-from dungeonrules.interpreter.model.tree import VARIES
+from dungeonrules.interpreter.model.tree import NOT_CONSTANT
 from dungeonrules.problems import Position
 
 
-def counted(run: Run, dice: Dice, number: Number, at: Position) -> Dice:
+def counted_dice(runtime: Runtime, dice: Dice, number: Number, at: Position) -> Dice:
     """The dice of `(number)d6`."""
-    these = dice.times(whole(number, at), at)
-    run.meter.spend(these.count * 4, at)
+    these = dice.times(require_integer(number, at), at)
+    runtime.fuel.spend(these.count * 4, at)
     return these
 
 
-def throw(run: Run, dice: Dice, at: Position) -> int:
-    return sum(thrown(run, dice, at))
+def roll_total(runtime: Runtime, dice: Dice, at: Position) -> int:
+    return sum(roll_faces(runtime, dice, at))
 
 
-def thrown(run: Run, dice: Dice, at: Position) -> list[int]:
+def roll_faces(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
     """A roll that someone is watching. They may be asked to roll it themselves."""
     nth = count(1)
 
     def by_hand(drawn: int) -> int:
-        return run.chooser.face(run, dice, next(nth), drawn) if run.narrator.dice_are_open else drawn
+        return runtime.chooser.face(runtime, dice, next(nth), drawn) if runtime.narrator.dice_are_open else drawn
 
-    results = run.chance.throw(dice, at, by_hand)
-    if working := run.narrator.working:
+    results = runtime.chance.throw(dice, at, by_hand)
+    if working := runtime.narrator.trace:
         working.thrown, working.rolled = (dice, results), True
     return dice.kept(results)
 
 
-def roll_row(run: Run, me: Thing, table: Table) -> Row:
-    roll, narrator = table.roll, run.narrator
+def roll_row(runtime: Runtime, me: Thing, table: Table) -> Row:
+    roll, narrator = table.roll, runtime.narrator
     assert roll  # a chart is refused when the pack is loaded
-    if narrator.listening and table.secret:
-        working, narrator.working = narrator.working, None
-        narrator.secrecy += 1
-        number = roll.run(run, me)
-        narrator.working = working
-        narrator.secrecy -= 1
+    if narrator.narrating and table.secret:
+        working, narrator.trace = narrator.trace, None
+        narrator.secret_depth += 1
+        number = roll.run(runtime, me)
+        narrator.trace = working
+        narrator.secret_depth -= 1
     else:
-        number = roll.run(run, me)
-    row = table.found.get(number) or table.row_for(whole(number, roll.tree.at), roll.tree.at)
-    if run.rows is not None:
-        run.rows[row] = run.rows.get(row, 0) + 1
-    if narrator.listening and not table.secret:
+        number = roll.run(runtime, me)
+    row = table.found.get(number) or table.row_for(require_integer(number, roll.tree.at), roll.tree.at)
+    if runtime.rows is not None:
+        runtime.rows[row] = runtime.rows.get(row, 0) + 1
+    if narrator.narrating and not table.secret:
         narrator.report("roll", f"{table.title}, row {row.label}", row.at, minor=True)
     return row
 
 
-def roll_value(run: Run, me: Thing, table: Table) -> Any:
-    result: Any = roll_row(run, me, table).result
-    return result.run(run, me) if result.fixed is VARIES else result.fixed
+def roll_value(runtime: Runtime, me: Thing, table: Table) -> Any:
+    result: Any = roll_row(runtime, me, table).result
+    return result.run(runtime, me) if result.constant is NOT_CONSTANT else result.constant
 
 
-def look_up(run: Run, me: Thing, table: Table, number: Number, at: Position) -> Any:
-    return table.row_for(number, at).result.run(run, me)
+def look_up(runtime: Runtime, me: Thing, table: Table, number: Number, at: Position) -> Any:
+    return table.row_for(number, at).result.run(runtime, me)

@@ -7,15 +7,15 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from dungeonrules import limits
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.expressions import Text
-from dungeonrules.interpreter.model.numbers import Number, tidy
+from dungeonrules.interpreter.model.numbers import Number, normalise
 from dungeonrules.interpreter.model.things import Entry, Stat, Thing
-from dungeonrules.interpreter.model.tree import VARIES, Expression
-from dungeonrules.interpreter.model.types import holds, type_of
+from dungeonrules.interpreter.model.tree import NOT_CONSTANT, Expression
+from dungeonrules.interpreter.model.types import has_type, type_of
 from dungeonrules.interpreter.state.world import NOBODY
-from dungeonrules.problems import Fault, PackError, Position, mistake
-from dungeonrules.text import capital, show_number, signed, title
+from dungeonrules.problems import Code, PackError, Position, pack_error
+from dungeonrules.text import capitalise, format_number, format_signed, humanise
 
 T = TypeVar("T")
 _ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}
@@ -23,97 +23,97 @@ _SENTENCE_ENDS = (". ", "! ", "? ")
 _OWNER = r"(\w(?:[\w.]|\((?:[^()]|\([^()]*\))*\))*)"  # such as `foe` or `first(here.monsters)`
 
 
-def read(run: Run, me: Thing, thing: Any, name: str, at: Position) -> Any:
+def read_member(runtime: Runtime, me: Thing, thing: Any, name: str, at: Position) -> Any:
     """A stat with its bonuses, or a field as `me` finds it."""
     if not isinstance(thing, Thing):
-        raise not_a_thing(thing, name, at)
+        raise not_a_thing_error(thing, name, at)
     if name in thing.stats:
-        return with_bonuses(run, thing, name, at) if name in run.pack.given else thing.stats[name]
+        return with_bonuses(runtime, thing, name, at) if name in runtime.pack.bonus_stats else thing.stats[name]
     if name == "name":
-        return name_of(run, me, thing)
+        return name_of(runtime, me, thing)
     entry = thing.entry
     if field := entry.fields.get(name):
-        if field.fixed is not VARIES:
-            return field.fixed
-        run.meter.spend(1, at)
-        return field.run(run, me, thing)
+        if field.constant is not NOT_CONSTANT:
+            return field.constant
+        runtime.fuel.spend(1, at)
+        return field.run(runtime, me, thing)
     if thing is entry and name in entry.starts and not entry.starts[name].rolls:
-        run.meter.spend(5, at)
-        return entry.starts[name].run(run, thing, thing)
-    raise lacks(thing, name, at)
+        runtime.fuel.spend(5, at)
+        return entry.starts[name].run(runtime, thing, thing)
+    raise missing_member_error(thing, name, at)
 
 
-def name_of(run: Run, me: Thing, thing: Thing) -> str:
+def name_of(runtime: Runtime, me: Thing, thing: Thing) -> str:
     if thing.name is not None:
         return thing.name
     name = thing.entry.fields["name"]
-    if name.fixed is not VARIES:
-        return str(name.fixed)
+    if name.constant is not NOT_CONSTANT:
+        return str(name.constant)
     # A name that rolls, or reads a stat that rolls, is known only once a thing has appeared.
     if name.rolls:
-        return title(thing.entry.id)
+        return humanise(thing.entry.id)
     try:
-        return str(name.run(run, me, thing))
+        return str(name.run(runtime, me, thing))
     except PackError as error:
-        if not isinstance(thing, Entry) or error.problems[0].code != Fault.NO_VALUE:
+        if not isinstance(thing, Entry) or error.problems[0].code != Code.NO_VALUE:
             raise
-        return title(thing.id)
+        return humanise(thing.id)
 
 
-def with_bonuses(run: Run, thing: Thing, name: str, at: Position) -> Number:
+def with_bonuses(runtime: Runtime, thing: Thing, name: str, at: Position) -> Number:
     value: Number = thing.stats[name]
     if type(value) is not int:
-        number_in(thing, name, at)
+        require_number(thing, name, at)
     stat = thing.kind.stats[name]
-    givers = thing.held(stat.givers)
+    givers = thing.held(stat.bonus_group)
     if thing.holder and name in thing.holder.entry.gives:
         givers += (thing.holder,)
     for giver in givers:
         gives = giver.entry.gives[name]
-        bonus = gives.run(run, thing, giver) if gives.fixed is VARIES else gives.fixed
-        if bonus and run.narrator.working:
-            run.narrator.working.givers.append(f"{called(run, giver, at)} {signed(bonus)}")
+        bonus = gives.run(runtime, thing, giver) if gives.constant is NOT_CONSTANT else gives.constant
+        if bonus and runtime.narrator.trace:
+            runtime.narrator.trace.givers.append(f"{display_name(runtime, giver, at)} {format_signed(bonus)}")
         value += bonus
-        value = value if type(value) is int else tidy(value, at)
-        run.meter.left -= 1
-    return value if type(value) is int and value in stat.free else within_bounds(run, thing, stat, value)
+        value = value if type(value) is int else normalise(value, at)
+        runtime.fuel.left -= 1
+    return value if type(value) is int and value in stat.safe_range else clamp(runtime, thing, stat, value)
 
 
-def number_in(thing: Thing, name: str, at: Position) -> Number:
+def require_number(thing: Thing, name: str, at: Position) -> Number:
     value = thing.stats[name]
     if type(value) is int or type(value) is Fraction:
         return value
     message = f"`{name}` holds {type_of(value)} just now, so it cannot go up or down."
-    raise mistake(at, Fault.WRONG_TYPE, message, "Give it a number first, with `set:`.")
+    raise pack_error(at, Code.WRONG_TYPE, message, "Give it a number first, with `set:`.")
 
 
-def within_bounds(run: Run, thing: Thing, stat: Stat, value: Number) -> Number:
+def clamp(runtime: Runtime, thing: Thing, stat: Stat, value: Number) -> Number:
     high, low = stat.high, stat.low
-    if high and value > (most := high.run(run, thing, thing) if high.fixed is VARIES else high.fixed):
+    if high and value > (most := high.run(runtime, thing, thing) if high.constant is NOT_CONSTANT else high.constant):
         value = most
-    if low and value < (least := low.run(run, thing, thing) if low.fixed is VARIES else low.fixed):
+    if low and value < (least := low.run(runtime, thing, thing) if low.constant is NOT_CONSTANT else low.constant):
         value = least
     return value
 
 
-def describe(run: Run, value: Any, at: Position) -> str:
+def format_value(runtime: Runtime, value: Any, at: Position) -> str:
     """A value in words. A list that is too long to say is cut just past the limit of a text."""
     if isinstance(value, Thing):
         if value.name is not None:
             return value.name
-        return name_of(run, value if run.world.player is NOBODY else run.world.player, value)
+        return name_of(runtime, value if runtime.world.player is NOBODY else runtime.world.player, value)
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
-        return _listed(run, value, at)
-    return show_number(value) if isinstance(value, int | Fraction) else "nothing"
+        return _listed(runtime, value, at)
+    return format_number(value) if isinstance(value, int | Fraction) else "nothing"
 
 
-def _listed(run: Run, items: tuple[Any, ...], at: Position) -> str:
-    run.meter.spend(len(items), at)
-    words = [describe(run, item, at) for item in items]
+def _listed(runtime: Runtime, items: tuple[Any, ...], at: Position) -> str:
+    runtime.fuel.spend(len(items), at)
+    words = [format_value(runtime, item, at) for item in items]
     if items and isinstance(items[0], Thing):
         words = [name if count == 1 else f"{name} ×{count}" for name, count in Counter(words).items()]
     length = 0
@@ -124,65 +124,65 @@ def _listed(run: Run, items: tuple[Any, ...], at: Position) -> str:
     return ", ".join(words) or "nothing"
 
 
-def fill(run: Run, text: Text, *blanks: Any) -> str:
+def fill_template(runtime: Runtime, text: Text, *blanks: Any) -> str:
     """A name that opens a later sentence gets its capital."""
     if text.optional and not all(blanks):
         return ""
     result = before = text.words[0]
     for index, value in enumerate(blanks, 1):
-        words, after = value if type(value) is str else describe(run, value, text.at), text.words[index]
-        result += (capital(words) if before.endswith(_SENTENCE_ENDS) else words) + after
+        words, after = value if type(value) is str else format_value(runtime, value, text.at), text.words[index]
+        result += (capitalise(words) if before.endswith(_SENTENCE_ENDS) else words) + after
         before = after
         if len(result) > limits.TEXT:
             message = f"This text has grown past the limit of {limits.TEXT:,} characters."
-            raise mistake(text.at, Fault.LIMIT, message, "Make it shorter.")
-    run.meter.spend(len(result) >> 4, text.at)
-    return capital(result) if text.capital else result
+            raise pack_error(text.at, Code.LIMIT, message, "Make it shorter.")
+    runtime.fuel.spend(len(result) >> 4, text.at)
+    return capitalise(result) if text.capital else result
 
 
-def spoken(run: Run, text: Expression, blanks: Sequence[Any]) -> str:
+def render_text(runtime: Runtime, text: Expression, blanks: Sequence[Any]) -> str:
     """Text that has been worked out, for a listener."""
-    if not isinstance(text, Text) or text.is_fixed:
-        return str(text.fixed)
-    return drawn(run, lambda backstage: fill(backstage, text, *blanks), "…".join(text.words))
+    if not isinstance(text, Text) or text.is_constant:
+        return str(text.constant)
+    return try_render(runtime, lambda for_display: fill_template(for_display, text, *blanks), "…".join(text.words))
 
 
-def drawn(run: Run, draw: Callable[[Run], T], otherwise: T) -> T:
+def try_render(runtime: Runtime, draw: Callable[[Runtime], T], otherwise: T) -> T:
     """What only a listener needs. A mistake in it is told, but cannot stop a game that would go on in silence."""
     try:
-        return draw(run.backstage)
+        return draw(runtime.for_display)
     except PackError as error:
-        run.narrator.mishap(error.problems[0])
+        runtime.narrator.warn(error.problems[0])
         return otherwise
 
 
-def called(run: Run, value: Any, at: Position) -> str:
+def display_name(runtime: Runtime, value: Any, at: Position) -> str:
     """A value in words, for a listener."""
-    plainly = title(value.entry.id) if isinstance(value, Thing) else "…"
-    return drawn(run, lambda backstage: describe(backstage, value, at), plainly)
+    plainly = humanise(value.entry.id) if isinstance(value, Thing) else "…"
+    return try_render(runtime, lambda for_display: format_value(for_display, value, at), plainly)
 
 
-def checked(run: Run, value: Any, expression: Expression) -> Any:
-    want = expression.checked or expression.type
+def check_type(runtime: Runtime, value: Any, expression: Expression) -> Any:
+    want = expression.runtime_check or expression.type
     if (type(value), want.name) in _ALSO_USUAL:
         return value
     if want.item and isinstance(value, tuple):
-        run.meter.spend(len(value), expression.at)
-    if holds(value, want):
+        runtime.fuel.spend(len(value), expression.at)
+    if has_type(value, want):
         return value
     if value is None:
         fix = f"Check it with `if` first; or say what stands in for it, as in `({expression.source} or …)`."
     else:
         fix = "Check what is passed to it."
     message = f"`{expression.source}` came to {type_of(value)}, but {want} is needed here."
-    raise mistake(expression.at, Fault.WRONG_TYPE, message, fix)
+    raise pack_error(expression.at, Code.WRONG_TYPE, message, fix)
 
 
-def not_a_thing(value: object, member: str | None, at: Position, source: str = "") -> PackError:
+def not_a_thing_error(value: object, member: str | None, at: Position, source: str = "") -> PackError:
     source = _owner_as_typed(member, at) if member else source
     needed = f"a thing with `{member}`" if member else "a thing"
     message = f"This needs {needed}, but {f'`{source}`' if source else 'it'} came to {type_of(value)}."
-    return mistake(at, Fault.NO_VALUE, message, "Check that it is there first, with `if` or `when`.")
+    return pack_error(at, Code.NO_VALUE, message, "Check that it is there first, with `if` or `when`.")
 
 
 def _owner_as_typed(member: str, at: Position) -> str:
@@ -192,18 +192,18 @@ def _owner_as_typed(member: str, at: Position) -> str:
     return found[1] if found else ""
 
 
-def in_play(value: Any, at: Position, source: str = "") -> Thing:
+def require_thing(value: Any, at: Position, source: str = "") -> Thing:
     """A thing that is to act, hold or be moved."""
     if isinstance(value, Entry):
         message = f"This came to the entry `{value.id}`, which describes such things but is not one that is in play."
         fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
-        raise mistake(at, Fault.NO_VALUE, message, fix)
+        raise pack_error(at, Code.NO_VALUE, message, fix)
     if not isinstance(value, Thing):
-        raise not_a_thing(value, None, at, source)
+        raise not_a_thing_error(value, None, at, source)
     return value
 
 
-def lacks(thing: Thing, name: str | None, at: Position) -> PackError:
+def missing_member_error(thing: Thing, name: str | None, at: Position) -> PackError:
     entry = thing.entry
     if name is None:
         message, fix = "This needs the name of a stat, but it came to nothing.", "Check it with `if`."
@@ -218,7 +218,7 @@ def lacks(thing: Thing, name: str | None, at: Position) -> PackError:
         fix = "Use one that was spawned or gained."
     else:
         message, fix = f"`{name}` is used before it has a value.", "List it earlier under `stats`."
-    return mistake(at, Fault.NO_VALUE, message, fix)
+    return pack_error(at, Code.NO_VALUE, message, fix)
 
 
 def _players_about(thing: Thing) -> list[Thing]:

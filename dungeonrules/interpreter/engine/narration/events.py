@@ -58,7 +58,7 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class GameResult:
     outcome: str  # win, loss or draw
     text: str
     name: str  # of the player whose ending it was

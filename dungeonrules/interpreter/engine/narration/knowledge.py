@@ -6,13 +6,13 @@ A secret is a `hidden` stat, what is in a face-down list, or a part of the map t
 from dataclasses import replace
 from typing import Any
 
-from dungeonrules.interpreter.engine.narration.roll_trace import AGAINST, Working
+from dungeonrules.interpreter.engine.narration.roll_trace import COMPARISONS, RollTrace
 from dungeonrules.interpreter.maps import is_shown, shown_places
 from dungeonrules.interpreter.maps.survey import unknown_of
-from dungeonrules.interpreter.model.expressions import ARITHMETIC, Held, Index, Read, UseFormula
+from dungeonrules.interpreter.model.expressions import ARITHMETIC, Contents, FormulaCall, Index, Read
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Place, Stat, Thing
-from dungeonrules.interpreter.model.tree import constant
+from dungeonrules.interpreter.model.tree import make_constant
 from dungeonrules.interpreter.state.world import World
 
 _UNKNOWN = "?"
@@ -21,7 +21,7 @@ _UNKNOWN = "?"
 class Knowledge:
     def __init__(self, pack: Pack, world: World) -> None:
         self._pack, self._world = pack, world
-        self.tells_all = False  # in the story, to a pack's author
+        self.shows_secrets = False  # in the story, to a pack's author
 
     def secret_places(self) -> list[Place]:
         """One that has not been rolled yet is no secret, unless things lie hidden in such places."""
@@ -49,27 +49,27 @@ class Knowledge:
         return blueprint is None or is_shown(blueprint, self._world.map, thing)
 
     def shows(self, thing: Thing, stat: Stat) -> bool:
-        return not stat.hidden and (self.tells_all or (not stat.face_down and self.is_in_sight(thing)))
+        return not stat.hidden and (self.shows_secrets or (not stat.face_down and self.is_in_sight(thing)))
 
-    def of_roll(self, working: Working) -> Working:
+    def of_roll(self, working: RollTrace) -> RollTrace:
         """Its sums, with a question mark for whatever would give a secret away."""
         parts = [self.of_roll(part) for part in working.parts]
         expression = working.expression
         is_whole = all(known is part for known, part in zip(parts, working.parts, strict=True))
-        if is_whole and not (expression.is_secret or self._pack.tells_a_secret(expression) or self._peeks(working)):
+        if is_whole and not (expression.is_secret or self._pack.reveals_secret(expression) or self._peeks(working)):
             return working
         # Only where no secret has had a say in which dice were thrown can they be shown.
-        is_plain = working.sign in (*ARITHMETIC, *AGAINST)
-        if isinstance(expression, UseFormula) and len(parts) > len(expression.parts):
+        is_plain = working.operator in (*ARITHMETIC, *COMPARISONS)
+        if isinstance(expression, FormulaCall) and len(parts) > len(expression.parts):
             is_plain = all(known is part for known, part in zip(parts[:-1], working.parts, strict=False))
         if is_plain and not expression.is_secret:
             return replace(working, value=_UNKNOWN, parts=parts, rolled=any(part.rolled for part in parts))
-        return Working(constant(_UNKNOWN), working.heading, value=_UNKNOWN)
+        return RollTrace(make_constant(_UNKNOWN), working.heading, value=_UNKNOWN)
 
-    def _peeks(self, working: Working) -> bool:
+    def _peeks(self, working: RollTrace) -> bool:
         """Whether it has read what only the game in progress shows to be a secret."""
         owner = working.parts[0].value if working.parts else None
-        if not isinstance(working.expression, Read | Index | Held) or not isinstance(owner, Thing):
+        if not isinstance(working.expression, Read | Index | Contents) or not isinstance(owner, Thing):
             return False
         stat = owner.kind.stats.get(working.parts[-1].value) if isinstance(working.expression, Index) else None
         return bool(stat and stat.secret) or not self.is_in_sight(owner)
@@ -79,7 +79,7 @@ def is_party_member(pack: Pack, thing: Thing, holder: Thing | None) -> bool:
     """Whether a thing in this holder is one of a party. One of their kind in an unexplored place has not joined yet."""
     if thing.kind not in pack.member_kinds or holder is None:
         return False
-    return any(track.seat for track in holder.tracks) if isinstance(holder, Place) else bool(holder.seat)
+    return any(track.seat for track in holder.visits) if isinstance(holder, Place) else bool(holder.seat)
 
 
 def as_known(stat: Stat, value: Any) -> Any:

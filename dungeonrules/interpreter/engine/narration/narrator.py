@@ -5,16 +5,16 @@ from typing import Any
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.engine.narration.knowledge import Knowledge
-from dungeonrules.interpreter.engine.narration.roll_trace import Working, briefly, name_of
+from dungeonrules.interpreter.engine.narration.roll_trace import RollTrace, format_short, plain_name
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
-from dungeonrules.interpreter.model.tree import BROKEN, Expression
+from dungeonrules.interpreter.model.tree import INVALID, Expression
 from dungeonrules.interpreter.state.world import World
-from dungeonrules.problems import Fault, Position, Problem
-from dungeonrules.text import capital
+from dungeonrules.problems import Code, Position, Problem
+from dungeonrules.text import capitalise
 
-_UNWATCHED = Working(BROKEN, "")  # in place of the outer part, where no working is kept
-_MOST_MISHAPS = 20  # told of one action
+_UNWATCHED = RollTrace(INVALID, "")  # in place of the outer part, where no working is kept
+_MAX_WARNINGS = 20  # told of one action
 
 
 class Narrator:
@@ -24,47 +24,47 @@ class Narrator:
         "_world",
         "events",
         "knowledge",
-        "listening",
         "minor",
-        "mishaps",
-        "secrecy",
-        "working",
+        "narrating",
+        "secret_depth",
+        "trace",
+        "warnings",
     )
 
-    def __init__(self, pack: Pack, world: World, listening: bool) -> None:
+    def __init__(self, pack: Pack, world: World, narrating: bool) -> None:
         self._world = world
         self._hosts = pack.game.secret
         self.knowledge = Knowledge(pack, world)
-        self.listening = listening
+        self.narrating = narrating
         self.events: list[Event] = []
-        self.mishaps: list[Problem] = []  # of names and labels in this action, which do not stop it
-        self.secrecy = 0  # how many `secretly` blocks are open
+        self.warnings: list[Problem] = []  # of names and labels in this action, which do not stop it
+        self.secret_depth = 0  # how many `secretly` blocks are open
         self.minor = False  # what is reported now matters only to someone who asks why
-        self.working: Working | None = None  # the part of a roll that is being worked out
+        self.trace: RollTrace | None = None  # the part of a roll that is being worked out
         self._room = limits.TOLD
 
     def begin_action(self) -> None:
-        self.secrecy, self.minor, self.working, self._room = 0, False, None, limits.TOLD
-        if self.mishaps:
-            self.mishaps = []
+        self.secret_depth, self.minor, self.trace, self._room = 0, False, None, limits.TOLD
+        if self.warnings:
+            self.warnings = []
 
     @property
     def has_room(self) -> bool:
         """Whether someone is listening, and this action has not yet told all that one may."""
-        return self.listening and self._room >= 0
+        return self.narrating and self._room >= 0
 
     @property
     def is_reporting(self) -> bool:
-        return self.listening and not self.secrecy and self._room >= 0
+        return self.narrating and not self.secret_depth and self._room >= 0
 
     def tell(self, kind: str, text: str, at: Position, data: tuple[Any, ...] = ()) -> None:
         """Something that the pack said."""
-        if self.listening and (text or data):
+        if self.narrating and (text or data):
             self._emit(kind, text, at, data=data)
 
     @property
     def dice_are_open(self) -> bool:
-        return not (self.secrecy or self._hosts)
+        return not (self.secret_depth or self._hosts)
 
     def report(
         self, kind: str, text: str, at: Position, detail: str = "", minor: bool = False, data: tuple[str, ...] = ()
@@ -73,13 +73,17 @@ class Narrator:
         minor = minor or self.minor
         if not self.is_reporting or (self._hosts and (minor or kind == "roll")):
             return
-        if self.working and self.working.is_for_a_secret and not self.knowledge.tells_all:
+        if self.trace and self.trace.is_for_a_secret and not self.knowledge.shows_secrets:
             return
         self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor, data=data)
 
-    def mishap(self, problem: Problem) -> None:
-        if self.listening and len(self.mishaps) < _MOST_MISHAPS and all(each.at != problem.at for each in self.mishaps):
-            self.mishaps.append(problem)
+    def warn(self, problem: Problem) -> None:
+        if (
+            self.narrating
+            and len(self.warnings) < _MAX_WARNINGS
+            and all(each.at != problem.at for each in self.warnings)
+        ):
+            self.warnings.append(problem)
             event = Event("problem", str(problem), self._world.player.seat or 1)
             if event not in self.events:
                 self.events.append(event)
@@ -93,36 +97,36 @@ class Narrator:
         had_room, self._room = self._room >= 0, self._room - characters
         if had_room and self._room < 0:
             message = f"This action tells more than the limit of {limits.TOLD:,} characters, so the rest is not shown."
-            self.mishap(Problem(at, Fault.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
+            self.warn(Problem(at, Code.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
 
-    def enter(self, expression: Expression, me: Thing) -> Working | None:
+    def enter(self, expression: Expression, me: Thing) -> RollTrace | None:
         """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""
         if not self.is_reporting:
             return _UNWATCHED
         self._use_room(costs.ROLL_TRACE_NODE, expression.at)
-        if outer := self.working:
-            self.working = Working(expression, outer.heading, outer, outer.roller)
+        if outer := self.trace:
+            self.trace = RollTrace(expression, outer.heading, outer, outer.roller)
         else:
-            roller = "" if me is self._world.player else capital(name_of(me))
-            self.working = Working(expression, expression.shown_as or "", None, roller)
+            roller = "" if me is self._world.player else capitalise(plain_name(me))
+            self.trace = RollTrace(expression, expression.roll_heading or "", None, roller)
         return outer
 
-    def leave(self, outer: Working | None, value: Any) -> Any:
+    def leave(self, outer: RollTrace | None, value: Any) -> Any:
         if outer is _UNWATCHED:
             return value
-        working, self.working = self.working, outer
+        working, self.trace = self.trace, outer
         assert working
         working.value = value
         if outer:
             outer.parts.append(working)
             outer.rolled |= working.rolled
         elif working.rolled and self.is_reporting and (working := self._as_known(working)).rolled:
-            brief = (briefly(working)[: limits.REPORT], working.roller)
+            brief = (format_short(working)[: limits.REPORT], working.roller)
             self.report("roll", working.told(), working.expression.at, working.told(full=True), data=brief)
         return value
 
-    def _as_known(self, working: Working) -> Working:
+    def _as_known(self, working: RollTrace) -> RollTrace:
         try:
-            return working if self.knowledge.tells_all else self.knowledge.of_roll(working)
+            return working if self.knowledge.shows_secrets else self.knowledge.of_roll(working)
         except RecursionError:
             return _UNWATCHED

@@ -13,36 +13,36 @@ from dungeonrules.interpreter.model.expressions import (
     ORDERINGS,
     Call,
     Conditional,
+    FormulaCall,
     Index,
-    LookUp,
     Operation,
+    Operator,
     Read,
-    Sign,
-    UseFormula,
+    TableLookup,
 )
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Constant, Expression
-from dungeonrules.text import capital, show_number, signed, title
+from dungeonrules.text import capitalise, format_number, format_signed, humanise
 
-_SUMS = {Sign.ADD: "+", Sign.SUBTRACT: "-", Sign.MULTIPLY: "*", Sign.DIVIDE: "/"}
-_SUMS |= {Sign.JOIN: "+", Sign.WITHOUT: "-", Sign.REPEAT: "*"}
+_SUMS = {Operator.ADD: "+", Operator.SUBTRACT: "-", Operator.MULTIPLY: "*", Operator.DIVIDE: "/"}
+_SUMS |= {Operator.JOIN: "+", Operator.WITHOUT: "-", Operator.REPEAT: "*"}
 _PRINTED = {"+": "+", "-": "−", "*": "×", "/": "÷"}
-AGAINST = (Sign.EQUAL, Sign.UNEQUAL, *ORDERINGS)
+COMPARISONS = (Operator.EQUAL, Operator.UNEQUAL, *ORDERINGS)
 _TIGHT = 99
 _MOST_SHOWN = 20  # dice of one roll, or items of one list
 _LONGEST_VALUE = 200
 
 
 @dataclass(eq=False, slots=True)
-class Working:
+class RollTrace:
     """What one part of an expression came to, and from what."""
 
     expression: Expression
     heading: str  # what the whole roll is for
-    outer: Working | None = None
+    outer: RollTrace | None = None
     roller: str = ""  # whose roll it is, unless it is the player's
     value: Any = None
-    parts: list[Working] = field(default_factory=list)
+    parts: list[RollTrace] = field(default_factory=list)
     thrown: tuple[Dice, list[int]] | None = None
     rolled: bool = False  # it or a part of it threw dice
     givers: list[str] = field(default_factory=list)  # "Lucky coin +1"
@@ -59,8 +59,8 @@ class Working:
     @property
     def name(self) -> str:
         """Of the field, setting or formula that holds its dice, if there is just one."""
-        if isinstance(self.expression, Read | UseFormula) and not self._dice_given:
-            return capital(self.source())
+        if isinstance(self.expression, Read | FormulaCall) and not self._dice_given:
+            return capitalise(self.source())
         rolled = [part for part in self.parts if part.rolled]
         return rolled[0].name if len(rolled) == 1 else ""
 
@@ -73,37 +73,37 @@ class Working:
         return working.expression.is_secret
 
     @property
-    def sign(self) -> Sign | None:
-        return self.expression.sign if isinstance(self.expression, Operation) else None
+    def operator(self) -> Operator | None:
+        return self.expression.operator if isinstance(self.expression, Operation) else None
 
     @property
     def _callee(self) -> str:
         match self.expression:
             case Call(function=function):
                 return function.name
-            case LookUp(table=table):
+            case TableLookup(table=table):
                 return table.name
-            case UseFormula(formula=formula) if formula.parameters:
+            case FormulaCall(formula=formula) if formula.parameters:
                 return formula.name
         return ""
 
     @property
-    def _dice_given(self) -> list[Working]:
+    def _dice_given(self) -> list[RollTrace]:
         """The rolls that a formula or a table was handed, if it made none of its own."""
         rolled = [part for part in self.parts if part.rolled]
-        is_packs = isinstance(self.expression, UseFormula | LookUp) and self._callee
+        is_packs = isinstance(self.expression, FormulaCall | TableLookup) and self._callee
         return rolled if is_packs and all(part.expression in self.expression.parts for part in rolled) else []
 
     @property
     def _is_in_a_sum(self) -> bool:
-        return self.outer is not None and (self.outer.sign in _SUMS or self.outer._is_in_a_sum)
+        return self.outer is not None and (self.outer.operator in _SUMS or self.outer._is_in_a_sum)
 
     @property
     def _is_literal(self) -> bool:
         return isinstance(self.expression, Constant) and not isinstance(self.value, Thing | tuple)
 
     def _text(self, full: bool) -> str:
-        if self.sign in AGAINST:
+        if self.operator in COMPARISONS:
             return " against ".join(part._text(full) for part in self.parts)
         rolled = [part for part in self.parts if part.rolled]
         if rolled and not self.thrown and not is_number(self.value):
@@ -120,18 +120,18 @@ class Working:
         """The text, and how tightly it binds."""
         if self.thrown:
             return show_dice(*self.thrown), _TIGHT
-        if self.sign in _SUMS and (self.rolled or full):
-            return self._arithmetic(_SUMS[self.sign], full)
+        if self.operator in _SUMS and (self.rolled or full):
+            return self._arithmetic(_SUMS[self.operator], full)
         if not self.rolled:
             named = full and not self._is_literal
             source = f" ({', '.join([self.source(), *self._all_givers()])})" if named else ""
             return (
-                name_of(self.value) if full and isinstance(self.value, Thing) else show(self.value)
+                plain_name(self.value) if full and isinstance(self.value, Thing) else show(self.value)
             ) + source, _TIGHT
         if full and self._dice_given:
             return f"({self._text(full)})", _TIGHT
         first, last = self.parts[0], self.parts[-1]
-        if self.sign in (Sign.NEGATE, Sign.NOT):
+        if self.operator in (Operator.NEGATE, Operator.NOT):
             return "−" + last._within(_TIGHT, full), _TIGHT
         if isinstance(self.expression, Conditional) and first.rolled:
             return f"({first._text(full)}: {last._sum(full)[0]})", _TIGHT
@@ -153,7 +153,7 @@ class Working:
                 return left._sum(full)
             sign = "+" if (right.value > 0) == (operator == "+") else "−"
             return f"{left._within(binding, full)} {sign} {show(abs(right.value))}", binding
-        if operator in "+-" and not right.rolled and right.sign not in _SUMS and is_number(right.value):
+        if operator in "+-" and not right.rolled and right.operator not in _SUMS and is_number(right.value):
             term = right._within(_TIGHT, full)
             if term.startswith("−"):
                 return f"{left._within(binding, full)} {'−' if operator == '+' else '+'} {term[1:]}", binding
@@ -169,24 +169,24 @@ class Working:
         owner = self.parts[0].value if self.parts else None
         match self.expression:
             case Read(name=name, stats=stats, parts=(written,)) if not written.source or isinstance(owner, Thing):
-                whose = f"{name_of(owner)}'s " if written.source and isinstance(owner, Thing) else ""
-                return whose + (stats[0].label if stats else in_words(name))
+                whose = f"{plain_name(owner)}'s " if written.source and isinstance(owner, Thing) else ""
+                return whose + (stats[0].label if stats else source_in_words(name))
             case Index() if isinstance(owner, Thing) and (stat := owner.kind.stats.get(self.parts[-1].value)):
-                return f"{name_of(owner)}'s {stat.label}"
+                return f"{plain_name(owner)}'s {stat.label}"
         if not self._callee:
-            return in_words(self.expression.source)
+            return source_in_words(self.expression.source)
         handed = (part for part in self.parts if part.expression in self.expression.parts)
         given = [part._argument() for part in handed if not (part.rolled and self._dice_given)]
         if isinstance(self.expression, Call) and (wordings := self.expression.function.wording):
             wording = next((each for each in wordings if each.count("{}") == len(given)), None)
             if wording:
                 return wording.format(*given)
-        return in_words(self._callee) + (f" for {' and '.join(given)}" if given else "")
+        return source_in_words(self._callee) + (f" for {' and '.join(given)}" if given else "")
 
     def _argument(self) -> str:
         if isinstance(self.value, Thing):
-            return name_of(self.value)
-        if self.sign in _SUMS and is_number(self.value):
+            return plain_name(self.value)
+        if self.operator in _SUMS and is_number(self.value):
             return f"{self.source().replace(' * ', ' × ').replace(' / ', ' ÷ ')} = {show(self.value)}"
         speaks_for_itself = self._is_literal or not is_number(self.value)
         return self.source() + ("" if speaks_for_itself else f" {show(self.value)}")
@@ -195,15 +195,15 @@ class Working:
         return self.givers + [giver for part in self.parts for giver in part._all_givers()]
 
 
-def in_words(source: str) -> str:
+def source_in_words(source: str) -> str:
     """`weapon.base_damage` is "weapon's base damage"."""
     spaced = re.sub(r"(?<=[^\W\d])\.(?=\w)", "'s ", re.sub(r"\bme\.", "", source[:_LONGEST_VALUE]))
     return " ".join(spaced.replace("_", " ").split())
 
 
-def name_of(thing: Thing) -> str:
+def plain_name(thing: Thing) -> str:
     """Without running any of the pack's rules."""
-    return str(thing.name or thing.entry.constants.get("name") or title(thing.entry.id))[:_LONGEST_VALUE]
+    return str(thing.name or thing.entry.constants.get("name") or humanise(thing.entry.id))[:_LONGEST_VALUE]
 
 
 def is_number(value: object) -> bool:
@@ -212,12 +212,12 @@ def is_number(value: object) -> bool:
 
 def show(value: Any) -> str:
     if isinstance(value, Thing):
-        return title(value.entry.id)
+        return humanise(value.entry.id)
     if isinstance(value, tuple) and value and isinstance(value[0], list):  # of `by`: the numbers, and the items
         return show(tuple(value[0]))
     if isinstance(value, tuple):
         return ", ".join(map(show, value[:_MOST_SHOWN])) + (", …" if value[_MOST_SHOWN:] else "")
-    return show_number(value).replace("-", "−") if is_number(value) else str(value)[:_LONGEST_VALUE]
+    return format_number(value).replace("-", "−") if is_number(value) else str(value)[:_LONGEST_VALUE]
 
 
 def show_dice(dice: Dice, results: list[int]) -> str:
@@ -229,7 +229,7 @@ def show_dice(dice: Dice, results: list[int]) -> str:
 _MOST_THROWS_SHOWN = 4  # lots of dice in one roll
 
 
-def briefly(roll: Working) -> str:
+def format_short(roll: RollTrace) -> str:
     try:
         text = _dice_in(roll)
         has_name = any(not throw.thrown for throw in _throws(roll))
@@ -240,10 +240,10 @@ def briefly(roll: Working) -> str:
     return f"{roll.heading} {text}" + (f": {'yes' if roll.value else 'no'}" if type(roll.value) is bool else "")
 
 
-def _dice_in(working: Working) -> str:
+def _dice_in(working: RollTrace) -> str:
     if not working.rolled:
         return show(working.value)
-    if working.sign in AGAINST:
+    if working.operator in COMPARISONS:
         one, other = map(_dice_in, working.parts)
         dice, space, _ = one.partition(" ")
         return f"{one} vs {other.removeprefix(dice + space) if space else other}"
@@ -252,28 +252,28 @@ def _dice_in(working: Working) -> str:
         return ", ".join([_dice_in(part) for part in working.parts if part.rolled][:_MOST_THROWS_SHOWN])
     text = ", ".join(map(_faces, throws[:_MOST_THROWS_SHOWN])) + ", …" * (len(throws) > _MOST_THROWS_SHOWN)
     if len(throws) == 1 and working.value != throws[0].value and _only_adds(working, throws[0]):
-        return text + signed(working.value - throws[0].value)
+        return text + format_signed(working.value - throws[0].value)
     return text
 
 
-def _throws(working: Working) -> list[Working]:
+def _throws(working: RollTrace) -> list[RollTrace]:
     """Its dice. A formula that makes its own number out of a die, as `1d10 - 1` does, counts as one."""
     if working.thrown:
         return [working]
     inner = [throw for part in working.parts if part.rolled for throw in _throws(part)]
-    is_named = isinstance(working.expression, UseFormula) and not working.expression.parts
+    is_named = isinstance(working.expression, FormulaCall) and not working.expression.parts
     if is_named and is_number(working.value) and len(inner) == 1 and inner[0].thrown:
         return [working] if working.value != inner[0].value else inner
     return inner
 
 
-def _faces(throw: Working) -> str:
+def _faces(throw: RollTrace) -> str:
     return show_dice(*throw.thrown) if throw.thrown else f"{throw.source()} {show(throw.value)}"
 
 
-def _only_adds(working: Working, throw: Working) -> bool:
+def _only_adds(working: RollTrace, throw: RollTrace) -> bool:
     if working is throw:
         return is_number(throw.value)
     rolled = next(part for part in working.parts if part.rolled)
-    adds = working.sign is Sign.ADD or (working.sign is Sign.SUBTRACT and rolled is working.parts[0])
+    adds = working.operator is Operator.ADD or (working.operator is Operator.SUBTRACT and rolled is working.parts[0])
     return (adds or working.value == rolled.value) and _only_adds(rolled, throw)

@@ -7,47 +7,47 @@ from dungeonrules.interpreter.language.functions.registry import Context, functi
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Entry, Thing, place_of
 from dungeonrules.interpreter.model.types import FLAG, LIST, NUMBER, THING, list_of
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 
 if TYPE_CHECKING:
-    from dungeonrules.interpreter.maps.geometry import Ground, Walks
+    from dungeonrules.interpreter.maps.geometry import BoardGeometry, Walks
 
 
 NO_WAY = 9999
 BOARDS = ("grid", "hex")  # the shapes
 
 
-def ground_of(run: Context, at: Position) -> "Ground | None":
+def ground_of(runtime: Context, at: Position) -> "BoardGeometry | None":
     """None, if the map is not a board."""
-    world = run.world
-    blueprint = run.pack.maps.get(world.map.blueprint)
+    world = runtime.world
+    blueprint = runtime.pack.maps.get(world.map.blueprint)
     if blueprint is None or blueprint.shape not in BOARDS:
         return None
     layout = world.map.contents  # only now, since a look-ahead stops at it if any place is a secret
-    if world.distances[0] is not layout:
-        from dungeonrules.interpreter.maps.geometry import Ground
+    if world.map_cache[0] is not layout:
+        from dungeonrules.interpreter.maps.geometry import BoardGeometry
 
-        world.distances = layout, {"ground": Ground(blueprint, layout)}
-    if run.meter.paid.get("ground") is not layout:  # once an action, whether or not it was known before
-        run.meter.paid |= {"ground": layout, "walks": {}}
-        run.meter.spend(2 * len(layout), at)
-    ground: Ground = world.distances[1]["ground"]
+        world.map_cache = layout, {"ground": BoardGeometry(blueprint, layout)}
+    if runtime.fuel.paid.get("ground") is not layout:  # once an action, whether or not it was known before
+        runtime.fuel.paid |= {"ground": layout, "walks": {}}
+        runtime.fuel.spend(2 * len(layout), at)
+    ground: BoardGeometry = world.map_cache[1]["ground"]
     return ground
 
 
-def _board(run: Context, at: Position, name: str) -> "Ground":
-    if ground := ground_of(run, at):
+def _board(runtime: Context, at: Position, name: str) -> "BoardGeometry":
+    if ground := ground_of(runtime, at):
         return ground
     fix = "Build a map with `shape: grid` or `shape: hex` first; on any other, use `distance`, `reachable` or `line`."
-    raise mistake(at, Fault.BAD_MAP, f"`{name}` measures a board, and the game is not on one.", fix)
+    raise pack_error(at, Code.BAD_MAP, f"`{name}` measures a board, and the game is not on one.", fix)
 
 
-def cell_on(ground: "Ground", thing: Thing | None, at: Position) -> Thing | None:
+def cell_on(ground: "BoardGeometry", thing: Thing | None, at: Position) -> Thing | None:
     if thing in ground.cells:
         return thing
     if isinstance(thing, Entry):
         message = f"This came to the entry `{thing.id}`, which describes such things but is not one on the board."
-        raise mistake(at, Fault.NO_VALUE, message, f"Find one with `first(everywhere([{thing.id}]))`.")
+        raise pack_error(at, Code.NO_VALUE, message, f"Find one with `first(everywhere([{thing.id}]))`.")
     place = place_of(thing)
     return place if place in ground.cells else None
 
@@ -55,40 +55,44 @@ def cell_on(ground: "Ground", thing: Thing | None, at: Position) -> Thing | None
 Through = tuple[Any, ...] | None
 
 
-def allowed(run: Context, at: Position, through: Through) -> frozenset[Thing] | None:
+def allowed(runtime: Context, at: Position, through: Through) -> frozenset[Thing] | None:
     """A `where` gives the same list again and again."""
     if through is None:
         return None
-    last: tuple[Through, frozenset[Thing]] = run.meter.paid.get("through", (None, None))
+    last: tuple[Through, frozenset[Thing]] = runtime.fuel.paid.get("through", (None, None))
     if last[0] is not through:
-        run.meter.spend(len(through), at)
-        last = run.meter.paid["through"] = through, frozenset(each for each in through if isinstance(each, Thing))
+        runtime.fuel.spend(len(through), at)
+        last = runtime.fuel.paid["through"] = through, frozenset(each for each in through if isinstance(each, Thing))
     return last[1]
 
 
-def walks(run: Context, at: Position, ground: "Ground", end: Thing, through: Through, inward: bool = False) -> "Walks":
-    known: dict[object, Walks] = run.meter.paid["walks"]
-    key = end, allowed(run, at, through), inward
+def walks(
+    runtime: Context, at: Position, ground: "BoardGeometry", end: Thing, through: Through, inward: bool = False
+) -> "Walks":
+    known: dict[object, Walks] = runtime.fuel.paid["walks"]
+    key = end, allowed(runtime, at, through), inward
     if key not in known:
         known[key] = ground.walks(*key)
-        run.meter.spend(10 * len(known[key].parts), at)
+        runtime.fuel.spend(10 * len(known[key].parts), at)
     return known[key]
 
 
 def ends_of_walk(
-    run: Context, at: Position, ground: "Ground", start: Thing | None, goal: Thing | None, through: Through
+    runtime: Context, at: Position, ground: "BoardGeometry", start: Thing | None, goal: Thing | None, through: Through
 ) -> tuple[Thing, Thing] | None:
     """None, if one is off the board or the goal is barred. Someone's own cell never bars the way to them."""
     first, last = cell_on(ground, start, at), cell_on(ground, goal, at)
-    open_cells = allowed(run, at, through)
+    open_cells = allowed(runtime, at, through)
     is_barred = open_cells is not None and last is goal and last is not first and last not in open_cells
     return (first, last) if first and last and not is_barred else None
 
 
-def cost_of_walk(run: Context, at: Position, ground: "Ground", first: Thing, last: Thing, through: Through) -> Number:
+def cost_of_walk(
+    runtime: Context, at: Position, ground: "BoardGeometry", first: Thing, last: Thing, through: Through
+) -> Number:
     """When a rule asks the way to one goal from many starts, one flood from the goal answers them all."""
-    inward, run.meter.paid["goal"] = run.meter.paid.get("goal") is last, last
-    found = walks(run, at, ground, last if inward else first, through, inward)
+    inward, runtime.fuel.paid["goal"] = runtime.fuel.paid.get("goal") is last, last
+    found = walks(runtime, at, ground, last if inward else first, through, inward)
     other = first if inward else last
     return found.cost(other) if other in found.parts else NO_WAY
 
@@ -100,20 +104,20 @@ def cost_of_walk(run: Context, at: Position, ground: "Ground", first: Thing, las
     gives=list_of(THING),
     wording=("the cells next to {}", "the cells around {} within a range of {}"),
 )
-def around(run: Context, at: Position, thing: Thing | None, most: Number | None = None) -> tuple[Thing, ...]:
+def around(runtime: Context, at: Position, thing: Thing | None, most: Number | None = None) -> tuple[Thing, ...]:
     """On a board, the cells next to it, or all the others within a range; walls are among them."""
-    ground = _board(run, at, "around")
+    ground = _board(runtime, at, "around")
     middle = cell_on(ground, thing, at)
     found = ground.around(middle, most) if middle else ()
-    run.meter.spend(10 + 20 * len(found), at)
+    runtime.fuel.spend(10 + 20 * len(found), at)
     return found
 
 
 @function("range(place, place)", THING, THING, gives=NUMBER, wording="the range from {} to {}")
-def range_between(run: Context, at: Position, one: Thing | None, other: Thing | None) -> Number:
+def range_between(runtime: Context, at: Position, one: Thing | None, other: Thing | None) -> Number:
     """On a board, how far apart they are, whatever lies between; 9999 if one is not on it."""
-    ground = _board(run, at, "range")
-    run.meter.spend(5, at)
+    ground = _board(runtime, at, "range")
+    runtime.fuel.spend(5, at)
     one, other = cell_on(ground, one, at), cell_on(ground, other, at)
     return ground.range(one, other) if one and other else NO_WAY
 
@@ -127,10 +131,10 @@ def range_between(run: Context, at: Position, one: Thing | None, other: Thing | 
     wording=("the line of sight from {} to {}", "the line of sight from {} to {} over nothing but {}"),
 )
 def sees(
-    run: Context, at: Position, one: Thing | None, other: Thing | None, through: tuple[Any, ...] | None = None
+    runtime: Context, at: Position, one: Thing | None, other: Thing | None, through: tuple[Any, ...] | None = None
 ) -> bool:
     """On a board, whether nothing between them blocks sight. Given a list, any cell that is not in it blocks too."""
-    ground = _board(run, at, "sees")
-    run.meter.spend(min(len(ground.cells), costs.SIGHTLINE), at)
+    ground = _board(runtime, at, "sees")
+    runtime.fuel.spend(min(len(ground.cells), costs.SIGHTLINE), at)
     one, other = cell_on(ground, one, at), cell_on(ground, other, at)
-    return bool(one and other and ground.sees(one, other, allowed(run, at, through)))
+    return bool(one and other and ground.sees(one, other, allowed(runtime, at, through)))

@@ -5,16 +5,16 @@ from typing import Any
 
 from dungeonrules import costs
 from dungeonrules.interpreter.language.functions.registry import Context, function
-from dungeonrules.interpreter.model.numbers import Number, tidy, whole
+from dungeonrules.interpreter.model.numbers import Number, normalise, require_integer
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, RANKED, Type, join, list_of
+from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, RANKED, Type, join_types, list_of
 from dungeonrules.problems import Position
 
 Ranked = tuple[list[Number], tuple[Any, ...]]  # the numbers, and the items that they belong to
 
 
 def _item(types: list[Type]) -> Type:
-    return join(type.item or type for type in types).doubtful
+    return join_types(type.item or type for type in types).or_none
 
 
 @function("count(list)", LIST, gives=NUMBER, wording="the number of {}")
@@ -36,16 +36,16 @@ def last(items: tuple[Any, ...]) -> Any:
 
 
 @function("nth(list, number)", LIST, NUMBER, gives=lambda types: _item(types[:1]), wording="item number {1} of {0}")
-def nth(run: Context, at: Position, items: tuple[Any, ...], number: Number) -> Any:
+def nth(runtime: Context, at: Position, items: tuple[Any, ...], number: Number) -> Any:
     """The item at that place, counted from 1, or `none`."""
-    return items[whole(number, at) - 1] if 1 <= number <= len(items) else None
+    return items[require_integer(number, at) - 1] if 1 <= number <= len(items) else None
 
 
 @function("shuffled(list)", LIST, gives=lambda types: types[0], rolls=True, wording="{} in shuffled order")
-def shuffled(run: Context, at: Position, items: tuple[Any, ...]) -> tuple[Any, ...]:
+def shuffled(runtime: Context, at: Position, items: tuple[Any, ...]) -> tuple[Any, ...]:
     """The items, in a random order."""
-    run.meter.spend(2 * len(items), at)
-    return tuple(run.chance.shuffled(items))
+    runtime.fuel.spend(2 * len(items), at)
+    return tuple(runtime.chance.shuffled(items))
 
 
 @function("faces(dice)", NUMBER, gives=list_of(NUMBER), wording="the separate dice of {}")
@@ -54,29 +54,29 @@ def faces(kept: list[int]) -> tuple[int, ...]:
     return tuple(sorted(kept))
 
 
-def candidates(run: Context, at: Position, values: tuple[Any, ...]) -> tuple[list[Any], list[Number]]:
+def candidates(runtime: Context, at: Position, values: tuple[Any, ...]) -> tuple[list[Any], list[Number]]:
     """What `any` picks from, and their weights."""
     items: list[Any] = []
     for value in values:
         items += value if isinstance(value, tuple) else (value,)
-    run.meter.spend(len(items), at)
-    return items, [_weight(run, item, len(items)) if isinstance(item, Entry) else 1 for item in items]
+    runtime.fuel.spend(len(items), at)
+    return items, [_weight(runtime, item, len(items)) if isinstance(item, Entry) else 1 for item in items]
 
 
-def _weight(run: Context, entry: Entry, among: int) -> Number:
-    weight: Number = entry.constants.get("found") or entry.fields["found"].run(run, run.world.player, entry)
+def _weight(runtime: Context, entry: Entry, among: int) -> Number:
+    weight: Number = entry.constants.get("found") or entry.fields["found"].run(runtime, runtime.world.player, entry)
     if type(weight) is not int:  # their running total may gain digits with each one
-        run.meter.left -= costs.ADD_FRACTION + (among * weight.denominator.bit_length() >> 10)
+        runtime.fuel.left -= costs.ADD_FRACTION + (among * weight.denominator.bit_length() >> 10)
     return weight if weight > 0 else 0
 
 
 @function(
     "any(list, …)", ANY, gives=_item, rolls=True, wording=("a random one of {}", "a random one from among {} and {}")
 )
-def pick(run: Context, at: Position, *values: Any) -> Any:
+def pick(runtime: Context, at: Position, *values: Any) -> Any:
     """One at random from the lists or values given, or `none`. Entries are weighted by their `found`."""
-    items, weights = candidates(run, at, values)
-    return run.chance.one_of(items, weights) if any(weights) else None
+    items, weights = candidates(runtime, at, values)
+    return runtime.chance.one_of(items, weights) if any(weights) else None
 
 
 @function("highest(list by number)", RANKED, gives=_item, wording="whichever of {} has the highest {}")
@@ -96,26 +96,26 @@ def lowest(ranked: Ranked) -> Any:
 @function(
     "sorted(list by number)", RANKED, gives=lambda types: list_of(_item(types)), wording="{} in rising order of {}"
 )
-def in_order(run: Context, at: Position, ranked: Ranked) -> tuple[Any, ...]:
+def in_order(runtime: Context, at: Position, ranked: Ranked) -> tuple[Any, ...]:
     """The items, lowest number first."""
     numbers, items = ranked
     if Fraction in map(type, numbers):
-        run.meter.spend(len(items) * len(items).bit_length(), at)
+        runtime.fuel.spend(len(items) * len(items).bit_length(), at)
     return tuple([items[index] for index in sorted(range(len(items)), key=numbers.__getitem__)])
 
 
 @function("numbers(list by number)", RANKED, gives=list_of(NUMBER), wording="the {1} of each of {0}")
-def numbers(run: Context, at: Position, ranked: Ranked) -> tuple[Number, ...]:
+def numbers(runtime: Context, at: Position, ranked: Ranked) -> tuple[Number, ...]:
     """The numbers themselves, as a list."""
-    return tuple([tidy(number, at) for number in ranked[0]])
+    return tuple([normalise(number, at) for number in ranked[0]])
 
 
 @function("sum(list by number)", RANKED, gives=NUMBER, wording="the total {1} of {0}")
-def total(run: Context, at: Position, ranked: Ranked) -> Number:
+def total(runtime: Context, at: Position, ranked: Ranked) -> Number:
     """The numbers, added up."""
     result: Number = 0
     for number in ranked[0]:
-        result = tidy(result + number, at)
+        result = normalise(result + number, at)
         if type(result) is not int or type(number) is not int:
-            run.meter.left -= costs.ADD_FRACTION
+            runtime.fuel.left -= costs.ADD_FRACTION
     return result

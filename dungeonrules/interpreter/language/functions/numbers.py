@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules.interpreter.language.functions.registry import Context, function
-from dungeonrules.interpreter.model.numbers import Number, divide, tidy
+from dungeonrules.interpreter.model.numbers import Number, divide, normalise
 from dungeonrules.interpreter.model.types import FLAG, NUMBER
 from dungeonrules.problems import Position
 
@@ -47,9 +47,9 @@ def size(number: Number) -> Number:
 
 
 @function("remainder(a, b)", NUMBER, NUMBER, gives=NUMBER, wording="the remainder when {} is divided by {}")
-def remainder(run: Context, at: Position, number: Number, divisor: Number) -> Number:
+def remainder(runtime: Context, at: Position, number: Number, divisor: Number) -> Number:
     """What is left when `a` is divided by `b`. It has the sign of `b`, so `remainder(-1, 6)` is 5."""
-    return tidy(number - divisor * math.floor(divide(number, divisor, at)), at)
+    return normalise(number - divisor * math.floor(divide(number, divisor, at)), at)
 
 
 @function("chance(condition)", FLAG, gives=NUMBER, wording="the chance that {}")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.interpreter.graphs import distances, flood, path_to
+from dungeonrules.interpreter.graphs import breadth_first, distances, path_to
 from dungeonrules.interpreter.language.functions.boards import (
     NO_WAY,
     allowed,
@@ -20,24 +20,24 @@ from dungeonrules.interpreter.language.functions.registry import Context, functi
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE, Thing
 from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 
 _HEX_WAYS = ("northeast", "east", "southeast", "southwest", "west", "northwest")
 
 
 def _through(spot: Thing | None, way: str) -> Thing | None:
-    exit = spot.ways.get(DIRECTIONS[way]) if spot else None
+    exit = spot.exit_by_direction.get(DIRECTIONS[way]) if spot else None
     return exit.beyond if exit and not exit.standing else None
 
 
 def _onward(spot: Thing) -> Sequence[Thing]:
-    return spot.unwalled or [beyond for _, beyond, wall in spot.exits if not (wall and wall.holder)]
+    return spot.open_neighbours or [beyond for _, beyond, wall in spot.exits if not (wall and wall.holder)]
 
 
 def _way(direction: Any, at: Position) -> str:
     if not isinstance(direction, Thing) or direction.kind is not DIRECTION_KIND:
         message = f"This needs a direction, but it came to {type_of(direction)}."
-        raise mistake(at, Fault.WRONG_TYPE, message, "Give one such as `north`.")
+        raise pack_error(at, Code.WRONG_TYPE, message, "Give one such as `north`.")
     return direction.entry.id
 
 
@@ -48,24 +48,24 @@ def holder(thing: Thing | None) -> Thing | None:
 
 
 @function("opposite(direction)", DIRECTION, gives=DIRECTION, wording="the opposite of {}")
-def opposite(run: Context, at: Position, direction: Thing | None) -> Thing | None:
+def opposite(runtime: Context, at: Position, direction: Thing | None) -> Thing | None:
     """The other way."""
     return DIRECTIONS[OPPOSITE[_way(direction, at)]] if direction else None
 
 
 @function("beyond(place, direction)", THING, DIRECTION, gives=THING, wording="the place beyond {} toward {}")
-def beyond(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
+def beyond(runtime: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The place that an exit leads to, walled off or not; `none` if there is no exit that way."""
-    if spot and (exit := spot.ways.get(direction)):
+    if spot and (exit := spot.exit_by_direction.get(direction)):
         return exit.beyond
     _way(direction, at)
     return None
 
 
 @function("wall(place, direction)", THING, DIRECTION, gives=THING, wording="the wall of {} toward {}")
-def wall(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
+def wall(runtime: Context, at: Position, spot: Thing | None, direction: Thing) -> Thing | None:
     """The wall or door that stands in an exit, or `none`."""
-    if spot and (exit := spot.ways.get(direction)):
+    if spot and (exit := spot.exit_by_direction.get(direction)):
         barrier = exit.wall
         return barrier if barrier and barrier.holder else None
     _way(direction, at)
@@ -81,13 +81,13 @@ def wall(run: Context, at: Position, spot: Thing | None, direction: Thing) -> Th
     wording=("the places in line from {} toward {}", "the places in line from {} toward {} up to a distance of {}"),
 )
 def line(
-    run: Context, at: Position, spot: Thing | None, heading: Any, length: Number = limits.PLACES
+    runtime: Context, at: Position, spot: Thing | None, heading: Any, length: Number = limits.PLACES
 ) -> tuple[Thing, ...]:
     """The places in a straight line from there, up to the first wall. The heading is a direction, or degrees."""
     if not isinstance(heading, int | Fraction):
         heading = BEARINGS.get(_way(heading, at), heading)
     path: list[Thing] = []
-    if ground := ground_of(run, at):
+    if ground := ground_of(runtime, at):
         spot = cell_on(ground, spot, at)
         if ground.hexes and not isinstance(heading, Thing):
             heading = DIRECTIONS[_HEX_WAYS[int(heading % 360 // 60)]]
@@ -97,7 +97,7 @@ def line(
         if spot is None:
             break
         path.append(spot)
-    run.meter.spend(10 * len(path), at)
+    runtime.fuel.spend(10 * len(path), at)
     return tuple(path)
 
 
@@ -135,40 +135,40 @@ def _strokes(heading: Any, length: Number) -> Iterator[list[str]]:
     wording=("the distance from {} to {}", "the distance from {} to {} by way of {}"),
 )
 def distance(
-    run: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
+    runtime: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
 ) -> Number:
     """The exits on a shortest `route`, or on a board its cost; 9999 if there is no way."""
-    if ground := ground_of(run, at):
-        ends = ends_of_walk(run, at, ground, start, goal, through)
-        return cost_of_walk(run, at, ground, *ends, through) if ends else NO_WAY
+    if ground := ground_of(runtime, at):
+        ends = ends_of_walk(runtime, at, ground, start, goal, through)
+        return cost_of_walk(runtime, at, ground, *ends, through) if ends else NO_WAY
     if through is not None:
-        return 0 if start is goal else len(route(run, at, start, goal, through)) or NO_WAY
+        return 0 if start is goal else len(route(runtime, at, start, goal, through)) or NO_WAY
     if goal and start is not goal and start in _onward(goal):
         return 1
-    world, layout = run.world, run.world.map.contents  # a new tuple whenever a wall comes or goes
-    if world.distances[0] is not layout:
-        world.distances = layout, {}
-    known = world.distances[1]
+    world, layout = runtime.world, runtime.world.map.contents  # a new tuple whenever a wall comes or goes
+    if world.map_cache[0] is not layout:
+        world.map_cache = layout, {}
+    known = world.map_cache[1]
     if goal not in known:
-        known[goal] = distances(flood([goal], _onward)) if goal else {None: 0}
-    if run.meter.paid.get(goal) is not layout:  # once an action, whether or not it was known before
-        run.meter.paid[goal] = layout
-        run.meter.spend(len(layout), at)
+        known[goal] = distances(breadth_first([goal], _onward)) if goal else {None: 0}
+    if runtime.fuel.paid.get(goal) is not layout:  # once an action, whether or not it was known before
+        runtime.fuel.paid[goal] = layout
+        runtime.fuel.spend(len(layout), at)
     return int(known[goal].get(start, NO_WAY))
 
 
 @function("exits(place)", THING, gives=list_of(DIRECTION), wording="the open exits of {}")
 def exits(spot: Thing | None) -> tuple[Thing, ...]:
     """The directions in which it has an exit with no wall."""
-    if spot and spot.unwalled:
-        return tuple(spot.ways)
-    return tuple([way for way, exit in spot.ways.items() if not exit.standing]) if spot else ()
+    if spot and spot.open_neighbours:
+        return tuple(spot.exit_by_direction)
+    return tuple([way for way, exit in spot.exit_by_direction.items() if not exit.standing]) if spot else ()
 
 
-def _spread(run: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None) -> dict[Thing, Thing]:
+def _spread(runtime: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None) -> dict[Thing, Thing]:
     """Each place that can be walked to, nearest first, with the place before it."""
-    flooded = flood([start] if start else [], _onward, None if through is None else set(through))
-    run.meter.spend(len(through or ()) + 4 * len(flooded), at)
+    flooded = breadth_first([start] if start else [], _onward, None if through is None else set(through))
+    runtime.fuel.spend(len(through or ()) + 4 * len(flooded), at)
     return flooded
 
 
@@ -180,14 +180,14 @@ def _spread(run: Context, at: Position, start: Thing | None, through: tuple[Any,
     wording=("the places in reach of {}", "the places in reach of {} by way of {}"),
 )
 def reachable(
-    run: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None = None
+    runtime: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None = None
 ) -> tuple[Thing, ...]:
     """The other places that can be walked to, nearest first. Given a list, the walk keeps to those places."""
-    if (ground := ground_of(run, at)) and (cell := cell_on(ground, start, at)):
-        reached, open_cells = list(walks(run, at, ground, cell, through).before)[1:], allowed(run, at, through)
-        run.meter.spend(len(reached), at)
+    if (ground := ground_of(runtime, at)) and (cell := cell_on(ground, start, at)):
+        reached, open_cells = list(walks(runtime, at, ground, cell, through).before)[1:], allowed(runtime, at, through)
+        runtime.fuel.spend(len(reached), at)
         return tuple(place for place in reached if open_cells is None or place in open_cells)
-    return tuple(_spread(run, at, start, through))[1:]
+    return tuple(_spread(runtime, at, start, through))[1:]
 
 
 @function(
@@ -199,15 +199,15 @@ def reachable(
     wording=("the route from {} to {}", "the route from {} to {} by way of {}"),
 )
 def route(
-    run: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
+    runtime: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
 ) -> tuple[Thing, ...]:
     """The places entered on a shortest walk to the goal; none if there is no way. Given a list, it keeps to those."""
-    if ground := ground_of(run, at):
-        ends = ends_of_walk(run, at, ground, start, goal, through)
-        path = path_to(ends[1], walks(run, at, ground, ends[0], through).before) if ends else []
-        run.meter.spend(len(path), at)
+    if ground := ground_of(runtime, at):
+        ends = ends_of_walk(runtime, at, ground, start, goal, through)
+        path = path_to(ends[1], walks(runtime, at, ground, ends[0], through).before) if ends else []
+        runtime.fuel.spend(len(path), at)
         return tuple(path)
-    flooded = _spread(run, at, start, through)
+    flooded = _spread(runtime, at, start, through)
     return tuple(path_to(goal, flooded)) if goal else ()
 
 
@@ -216,10 +216,10 @@ def _same_list(types: list[Type]) -> Type:
 
 
 @function("everywhere(kind)", LIST, gives=_same_list, peeks=True, wording="all on the map that are {}")
-def everywhere(run: Context, at: Position, entries: tuple[Any, ...]) -> tuple[Thing, ...]:
+def everywhere(runtime: Context, at: Position, entries: tuple[Any, ...]) -> tuple[Thing, ...]:
     """Every thing of that kind (or of those entries) that is on the map or in one of its places."""
-    spots = run.world.map.contents
+    spots = runtime.world.map.contents
     things = [*spots, *(thing for spot in spots for thing in spot.contents)]
-    run.meter.spend(len(things) + len(entries), at)
+    runtime.fuel.spend(len(things) + len(entries), at)
     wanted = set(entries)
     return tuple(thing for thing in things if thing.entry in wanted)

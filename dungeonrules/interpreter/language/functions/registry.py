@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from dungeonrules.interpreter.model.expressions import Function
 from dungeonrules.interpreter.model.types import Type
 from dungeonrules.interpreter.state.chance import Chance
-from dungeonrules.interpreter.state.fuel import Meter
+from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.interpreter.state.world import World
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Context(Protocol):
     pack: "Pack"
     world: World
     chance: Chance
-    meter: Meter
+    fuel: Fuel
 
 
 FUNCTIONS: dict[str, Function] = {}
@@ -36,10 +36,10 @@ def function(
     rolls: bool = False,
     peeks: bool = False,
 ) -> Callable[[F], F]:
-    """Registers a function; its docstring is its help. If it needs the game, it starts `(run: Context, at, …)`."""
+    """Registers a function; its docstring is its help. If it needs the game, it starts `(runtime: Context, at, …)`."""
 
     def register(run: F) -> F:
-        in_context = run.__annotations__.get("run") is Context
+        in_context = run.__annotations__.get("runtime") is Context
         wordings = (wording,) if isinstance(wording, str) else wording
         registered = Function(usage, run.__doc__ or "", takes, gives, run, in_context, rolls, peeks, wordings)
         FUNCTIONS[registered.name] = registered

@@ -5,7 +5,7 @@ import re
 from dungeonrules.interpreter.language.functions.registry import function
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.types import NUMBER, TEXT
-from dungeonrules.text import _ARTICLE, _VOWEL_SOUND, _several, show_number
+from dungeonrules.text import _ARTICLE, _VOWEL_SOUND, format_number, pluralise
 
 _NOUN = r"(?is)(?:an? |the )?(.*?)((?: of | \().*)?"
 
@@ -24,4 +24,4 @@ def plural(number: Number, name: str, several: str = "") -> str:
     parts = re.fullmatch(_NOUN, name)
     assert parts
     noun, rest = parts[1], parts[2] or ""
-    return f"{show_number(number)} {noun + rest if number == 1 else several or _several(noun) + rest}"
+    return f"{format_number(number)} {noun + rest if number == 1 else several or pluralise(noun) + rest}"

@@ -8,28 +8,28 @@ from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
-from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.model.expressions import (
-    Bound,
     By,
     Call,
+    ChanceCondition,
     ChanceOf,
     Faces,
+    FormulaCall,
     Function,
     Local,
-    LookUp,
     Read,
     Roll,
-    RollOn,
+    StatBound,
+    TableLookup,
+    TableRoll,
     Text,
-    Unrolled,
-    UseFormula,
 )
 from dungeonrules.interpreter.model.pack import Table
-from dungeonrules.interpreter.model.steps import Do
-from dungeonrules.interpreter.model.tree import BROKEN, VARIES, Expression, Formula, Rule, Variable
-from dungeonrules.interpreter.model.types import LIST, NUMBER, RANKED, STEPS, TEXT, Type, fits, list_of
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.interpreter.model.steps import RuleCall
+from dungeonrules.interpreter.model.tree import INVALID, NOT_CONSTANT, Expression, Formula, Rule, Variable
+from dungeonrules.interpreter.model.types import LIST, NUMBER, RANKED, STEPS, TEXT, Type, is_assignable, list_of
+from dungeonrules.problems import Code, Position, pack_error
 
 
 @resolves(syntax.Call)
@@ -62,8 +62,8 @@ def check_arguments(
 
     def against_needs() -> None:
         for parameter, argument in zip(parameters, arguments, strict=True):
-            if not fits(argument.type, parameter.needs):
-                scope.mismatch(argument, parameter.needs)
+            if not is_assignable(argument.type, parameter.required_type):
+                scope.mismatch(argument, parameter.required_type)
 
     if parameters:
         scope.names.last_checks.append(against_needs)
@@ -72,67 +72,67 @@ def check_arguments(
 
 def _wrong_count(scope: Scope, name: str, count: int, usage: str, at: Position) -> None:
     message = f"`{name}` is given {count} value{'s' * (count != 1)} here, which is not what it takes."
-    scope.names.report(at, Fault.WRONG_ARGUMENTS, message, f"Write it as `{usage}`.")
+    scope.names.report(at, Code.WRONG_ARGUMENTS, message, f"Write it as `{usage}`.")
 
 
-def use_formula(scope: Scope, formula: Formula, trees: Sequence[Tree], tree: Tree) -> Expression:
+def use_formula(scope: Scope, formula: Formula, trees: Sequence[SyntaxNode], tree: SyntaxNode) -> Expression:
     scope.names.finish(formula)
     arguments = tuple(scope.part(argument) for argument in trees)
     if not check_arguments(scope, formula.name, formula.parameters, arguments, tree.at):
-        return BROKEN
-    fixed = VARIES if arguments else formula.fixed
-    used = UseFormula(tree.at, tree.source, formula.type, arguments, formula=formula, fixed=fixed)
+        return INVALID
+    fixed = NOT_CONSTANT if arguments else formula.constant
+    used = FormulaCall(tree.at, tree.source, formula.type, arguments, formula=formula, constant=fixed)
     if (
-        formula.tree is not BROKEN and not used.is_fixed and formula.size <= costs.INLINE_FORMULA_SIZE
+        formula.tree is not INVALID and not used.is_constant and formula.size <= costs.INLINE_FORMULA_SIZE
     ):  # broken, while it uses itself
-        used.written_out = formula.size
+        used.inline_size = formula.size
     return used
 
 
-def result_of(scope: Scope, rule: Rule, trees: Sequence[Tree], tree: Tree) -> Expression:
+def result_of(scope: Scope, rule: Rule, trees: Sequence[SyntaxNode], tree: SyntaxNode) -> Expression:
     """A rule, used as a value. It is run just ahead of the step, so that no expression changes the game."""
     if scope.first is None:
         fix = f"Run it in a step before this, as in `let: outcome = {tree.source}`, and use that name or a stat here."
-        raise mistake(tree.at, Fault.WRONG_TYPE, f"`{rule.name}` is a rule, and no rule can be run here.", fix)
+        raise pack_error(tree.at, Code.WRONG_TYPE, f"`{rule.name}` is a rule, and no rule can be run here.", fix)
     scope.names.finish(rule)
     arguments = tuple(scope.whole(argument) for argument in trees)
     if not (rule.gives and check_arguments(scope, rule.name, rule.parameters, arguments, tree.at)):
-        return BROKEN
-    earlier = sum(isinstance(step, Do) and step.rule is rule for step in scope.first)
+        return INVALID
+    earlier = sum(isinstance(step, RuleCall) and step.rule is rule for step in scope.first)
     result = Variable(f"{rule.name}_result_{earlier + 1}" if earlier else f"{rule.name}_result")
-    scope.first.append(Do(tree.at, None, rule, arguments, result))
+    scope.first.append(RuleCall(tree.at, None, rule, arguments, result))
     return Local(tree.at, tree.source, rule.gives, variable=result)
 
 
 def _has_values(scope: Scope, table: Table, at: Position) -> bool:
     if table.type == STEPS:
         fix = f"Write the step `roll: {table.name}`; or make every row text, with `$other` to roll another table."
-        scope.names.report(at, Fault.WRONG_TYPE, f"The table `{table.name}` has steps, so it gives no value.", fix)
+        scope.names.report(at, Code.WRONG_TYPE, f"The table `{table.name}` has steps, so it gives no value.", fix)
     return table.type != STEPS
 
 
 def rollable(scope: Scope, table: Table, at: Position) -> None:
     if table.roll is None:
         fix = f"Give it a `roll:` at {table.at}, or look a number up with `{table.name}(…)`."
-        scope.names.report(at, Fault.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
+        scope.names.report(at, Code.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
 
 
-def roll_on(scope: Scope, table: Table, tree: Tree) -> Expression:
+def roll_on(scope: Scope, table: Table, tree: SyntaxNode) -> Expression:
     """A table's name, used as a value, rolls it."""
     if not _has_values(scope, table, tree.at):
-        return BROKEN
+        return INVALID
     rollable(scope, table, tree.at)
-    return RollOn(tree.at, tree.source, table.type, table=table)
+    return TableRoll(tree.at, tree.source, table.type, table=table)
 
 
 def _look_up(scope: Scope, table: Table, tree: syntax.Call) -> Expression:
     if len(tree.arguments) != 1:
         _wrong_count(scope, table.name, len(tree.arguments), f"{table.name}(number)", tree.at)
-        return BROKEN
+        return INVALID
     number = scope.part(tree.arguments[0], NUMBER)
     if not _has_values(scope, table, tree.at):
-        return BROKEN
-    return LookUp(tree.at, tree.source, table.type, (number,), table=table)
+        return INVALID
+    return TableLookup(tree.at, tree.source, table.type, (number,), table=table)
 
 
 def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expression:
@@ -141,7 +141,7 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
         return _bound(scope, tree)
     if not function.accepts(count):
         _wrong_count(scope, tree.name, count, function.usage, tree.at)
-        return BROKEN
+        return INVALID
     wanted = [*function.takes, *[function.takes[-1]] * count]
     with scope.no_rules() if function.name == "chance" else nullcontext():
         arguments = tuple(_argument(scope, each, want) for each, want in zip(tree.arguments, wanted, strict=False))
@@ -149,48 +149,48 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
         return _faces(tree, *arguments)
     gives = function.gives([each.type for each in arguments]) if callable(function.gives) else function.gives
     if function.name == "chance":
-        scope.names.unsettled.append(condition := Unrolled("", tree.at))
+        scope.names.unsettled.append(condition := ChanceCondition("", tree.at))
         condition.define(arguments[0])
         return ChanceOf(tree.at, tree.source, gives, arguments, function=function, condition=condition)
     return Call(tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.names.secret)
 
 
-def _argument(scope: Scope, tree: Tree, want: Type) -> Expression:
+def _argument(scope: Scope, tree: SyntaxNode, want: Type) -> Expression:
     """Anything can be put into words, and numbers rank themselves."""
     if want == TEXT:
         return Text(tree.at, tree.source, TEXT, (scope.part(tree),), words=("", ""), optional=True)
     if want != RANKED or (isinstance(tree, syntax.Binary) and tree.operator == "by"):
         return scope.part(tree, want)
     items = scope.part(tree)
-    if not fits(items.type, list_of(NUMBER)):
+    if not is_assignable(items.type, list_of(NUMBER)):
         return scope.cast(items, want)
-    it = Variable("it", given=True)
-    number = scope.cast(Local(tree.at, "it", NUMBER.doubtful, variable=it), NUMBER)
+    it = Variable("it", is_parameter=True)
+    number = scope.cast(Local(tree.at, "it", NUMBER.or_none, variable=it), NUMBER)
     return By(tree.at, tree.source, Type("ranked", item=NUMBER), (scope.cast(items, LIST), number), it=it)
 
 
 def _faces(tree: syntax.Call, roll: Expression) -> Expression:
-    if roll is not BROKEN and (not isinstance(roll, Roll) or roll.dice.success):
+    if roll is not INVALID and (not isinstance(roll, Roll) or roll.dice.success):
         message = f"`faces` takes dice alone, and `{roll.source}` is more than that, or less."
-        raise mistake(roll.at, Fault.WRONG_TYPE, message, "Write it like `faces(3d6)` or `faces((level)d6)`.")
+        raise pack_error(roll.at, Code.WRONG_TYPE, message, "Write it like `faces(3d6)` or `faces((level)d6)`.")
     return Faces(tree.at, tree.source, list_of(NUMBER), (roll,))
 
 
 def _bound(scope: Scope, tree: syntax.Call) -> Expression:
     read = scope.part(tree.arguments[0])
-    if read is BROKEN:
-        return BROKEN
+    if read is INVALID:
+        return INVALID
     if not isinstance(read, Read) or not read.stats or read.type.item:
         of_a_list = f"{'highest' if tree.name == 'max' else 'lowest'}({read.source})"
         fix = f"Write `{of_a_list}`." if read.type.item else f"Write `{tree.name}(a, b)`, or `{tree.name}(health)`."
-        raise mistake(tree.at, Fault.WRONG_ARGUMENTS, f"`{tree.name}` takes two numbers or more, or one stat.", fix)
+        raise pack_error(tree.at, Code.WRONG_ARGUMENTS, f"`{tree.name}` takes two numbers or more, or one stat.", fix)
     end: Literal["min", "max"] = "max" if tree.name == "max" else "min"
-    bound = Bound(tree.at, tree.source, NUMBER, read.parts, name=read.name, end=end, stats=read.stats)
+    bound = StatBound(tree.at, tree.source, NUMBER, read.parts, name=read.name, end=end, stats=read.stats)
 
     def is_bounded() -> None:
         if not bound.uses():
             fix = f"Give it one at {bound.stats[0].at}, as in `{{start: 5, {end}: 5}}`."
-            scope.names.report(tree.at, Fault.MISSING_KEY, f"`{bound.name}` has no `{end}`.", fix)
+            scope.names.report(tree.at, Code.MISSING_KEY, f"`{bound.name}` has no `{end}`.", fix)
 
     scope.names.last_checks.append(is_bounded)
     return bound

@@ -6,7 +6,7 @@ from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.resolver.calls import result_of, roll_on, use_formula
 from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
-from dungeonrules.interpreter.model.expressions import AllOf, Around, Held, Index, Local, Read
+from dungeonrules.interpreter.model.expressions import BuiltinName, Contents, Index, KindEntries, Local, Read
 from dungeonrules.interpreter.model.things import (
     COMMON_FIELDS,
     DIRECTION,
@@ -16,9 +16,19 @@ from dungeonrules.interpreter.model.things import (
     WORLD,
     Kind,
 )
-from dungeonrules.interpreter.model.tree import BROKEN, Constant, Expression
-from dungeonrules.interpreter.model.types import ANY, NUMBER, STAT, THING, Type, fits, join, list_of, thing_of
-from dungeonrules.problems import nearest, quoted
+from dungeonrules.interpreter.model.tree import INVALID, Constant, Expression
+from dungeonrules.interpreter.model.types import (
+    ANY,
+    NUMBER,
+    STAT,
+    THING,
+    Type,
+    is_assignable,
+    join_types,
+    list_of,
+    thing_of,
+)
+from dungeonrules.problems import closest_match, quoted
 
 _ALWAYS_THERE = ("player", "players", "here", "map")
 _FEW_KINDS = 50  # looking through these is part of the price of a word
@@ -29,18 +39,20 @@ def name(scope: Scope, tree: syntax.Name) -> Expression:
     names, word, at = scope.names, tree.name, tree.at
     if word in scope.variables:
         # A loop may come round to this line after a later one has given the name another sort of value.
-        type = scope.types[word] if word in ("me", "this") else scope.types[word].doubtful
+        type = scope.types[word] if word in ("me", "this") else scope.types[word].or_none
         return Local(at, word, type, variable=scope.variables[word])
     if kinds := [kind for kind in scope.actors if word in kind.stats]:
         return _read(scope, tree, scope.me(at), kinds, tree)
     if formula := names.settings.get(word) or names.formulas.get(word):
         return use_formula(scope, formula, (), tree)
     if entry := names.entries.get(word):
-        return Constant(at, word, thing_of(entry.kind.name), fixed=entry)
+        return Constant(at, word, thing_of(entry.kind.name), constant=entry)
     if kind := names.kinds.get(word):
-        return AllOf(at, word, list_of(thing_of(word)), kind=kind, fixed=kind.entries)
+        return KindEntries(at, word, list_of(thing_of(word)), kind=kind, constant=kind.entries)
     if family := names.families.get(word):
-        return AllOf(at, word, list_of(thing_of(family.entries[0].kind.name)), kind=family, fixed=family.entries)
+        return KindEntries(
+            at, word, list_of(thing_of(family.entries[0].kind.name)), kind=family, constant=family.entries
+        )
     if word in names.tables:
         return roll_on(scope, names.tables[word], tree)
     if (rule := names.rules.get(word)) and rule.gives:
@@ -57,15 +69,15 @@ def _built_in(scope: Scope, tree: syntax.Name) -> Expression | None:
     player = thing_of(*(kind.name for kind in scope.names.actors[:1]))
     match word:
         case "player":
-            return Around(at, word, player, name="player")
+            return BuiltinName(at, word, player, name="player")
         case "players":
-            return Around(at, word, list_of(player), name="players")
+            return BuiltinName(at, word, list_of(player), name="players")
         case "here" | "map":
-            return Around(at, word, THING, name="here" if word == "here" else "map", secret=scope.names.secret)
+            return BuiltinName(at, word, THING, name="here" if word == "here" else "map", secret=scope.names.secret)
     if word in DIRECTIONS:
-        return Constant(at, word, DIRECTION, fixed=DIRECTIONS[word])
+        return Constant(at, word, DIRECTION, constant=DIRECTIONS[word])
     if word in DIRECTION_LISTS:
-        return Constant(at, word, list_of(DIRECTION), fixed=DIRECTION_LISTS[word])
+        return Constant(at, word, list_of(DIRECTION), constant=DIRECTION_LISTS[word])
     return None
 
 
@@ -80,7 +92,7 @@ def _unknown(scope: Scope, tree: syntax.Name) -> Expression:
         fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
     elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
         fix = f"The {owners[0]} have that; say whose you mean, as in `{_likely_owner(scope, word, owners)}.{word}`."
-    elif scope.within == "hook" and nearest(word, _known(scope)) in (None, word + "s"):
+    elif scope.within == "hook" and closest_match(word, _known(scope)) in (None, word + "s"):
         fix = f"A hook sees only {quoted(scope.variables)}. Hook a rule that takes `{word}`."
     else:
         as_text = f"`{{start: {word}, type: text}}`" if scope.within == "stat" else f'`"{word}"`'
@@ -115,12 +127,12 @@ def kinds_of(scope: Scope, type: Type) -> list[Kind]:
     return kinds
 
 
-def owner_of(scope: Scope, tree: syntax.Tree, member: str = "") -> Expression:
+def owner_of(scope: Scope, tree: syntax.SyntaxNode, member: str = "") -> Expression:
     """What stands before a dot. Reading from it checks it in play, so it needs no cast."""
     owner = scope.part(tree)
-    if not fits(owner.type, THING):
+    if not is_assignable(owner.type, THING):
         scope.mismatch(owner, THING)
-        return BROKEN
+        return INVALID
     if owner.type == ANY and isinstance(owner, Local):
         having = [kind.name for kind in scope.names.kinds.values() if member in kind.stats]
         is_field = any(member in kind.fields for kind in kinds_of(scope, ANY))
@@ -132,10 +144,10 @@ def owner_of(scope: Scope, tree: syntax.Tree, member: str = "") -> Expression:
 def member(scope: Scope, tree: syntax.Member) -> Expression:
     word = tree.name.name
     owner = owner_of(scope, tree.owner, word)
-    if owner is BROKEN:
-        return BROKEN
+    if owner is INVALID:
+        return INVALID
     if word in scope.names.kinds:
-        return Held(tree.at, tree.source, list_of(thing_of(word)), (owner,), kind=scope.names.kinds[word])
+        return Contents(tree.at, tree.source, list_of(thing_of(word)), (owner,), kind=scope.names.kinds[word])
     kinds = kinds_of(scope, owner.type)
     if having := [kind for kind in kinds if word in kind.stats or word in kind.fields]:
         return _read(scope, tree, owner, having, tree.name)
@@ -144,26 +156,26 @@ def member(scope: Scope, tree: syntax.Member) -> Expression:
     return scope.unknown("stat or field", word, tree.name.at, known, fix)
 
 
-def _read(scope: Scope, tree: syntax.Tree, owner: Expression, kinds: list[Kind], name: syntax.Name) -> Expression:
+def _read(scope: Scope, tree: syntax.SyntaxNode, owner: Expression, kinds: list[Kind], name: syntax.Name) -> Expression:
     word = name.name
     stats = tuple(kind.stats[word] for kind in kinds if word in kind.stats)
     fields = tuple(kind.fields[word] for kind in kinds if word in kind.fields)
     for stat in stats:
         scope.names.finish(stat)
-    type = join([*(field.type for field in fields), *(stat.type for stat in stats)])
+    type = join_types([*(field.type for field in fields), *(stat.type for stat in stats)])
     if (
         len(kinds) < scope.names.meanings[word]
     ):  # a thing of another kind may turn up, for which it means something else
-        type = type.doubtful
+        type = type.or_none
     return Read(tree.at, tree.source, type, (owner,), name=word, name_at=name.at, stats=stats, fields=fields)
 
 
 @resolves(syntax.Index)
 def index(scope: Scope, tree: syntax.Index) -> Expression:
-    return Index(tree.at, tree.source, NUMBER.doubtful, (owner_of(scope, tree.owner), scope.part(tree.stat, STAT)))
+    return Index(tree.at, tree.source, NUMBER.or_none, (owner_of(scope, tree.owner), scope.part(tree.stat, STAT)))
 
 
-def stat_name(scope: Scope, tree: syntax.Tree) -> Expression:
+def stat_name(scope: Scope, tree: syntax.SyntaxNode) -> Expression:
     """A stat as a value, as in `skill: strength`."""
     if not isinstance(tree, syntax.Name):
         return scope.part(tree, STAT)
@@ -173,6 +185,6 @@ def stat_name(scope: Scope, tree: syntax.Tree) -> Expression:
         return scope.unknown("stat", tree.name, tree.at, known)
     for stat in stats:
         scope.names.finish(stat)
-        if not fits(stat.type, NUMBER):
+        if not is_assignable(stat.type, NUMBER):
             scope.mismatch(Constant(tree.at, tree.source, stat.type), NUMBER)
-    return Constant(tree.at, tree.source, STAT, fixed=tree.name)
+    return Constant(tree.at, tree.source, STAT, constant=tree.name)

@@ -8,14 +8,14 @@ from typing import Any, Literal, TypeVar
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import parse, parse_text
-from dungeonrules.interpreter.language.resolver.symbols import Names
-from dungeonrules.interpreter.language.syntax import Tree
-from dungeonrules.interpreter.model.expressions import Local, Operation, Sign
+from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
+from dungeonrules.interpreter.language.syntax import SyntaxNode
+from dungeonrules.interpreter.model.expressions import Local, Operation, Operator
 from dungeonrules.interpreter.model.things import Kind
 from dungeonrules.interpreter.model.tree import (
-    BROKEN,
+    INVALID,
     ME,
-    VARIES,
+    NOT_CONSTANT,
     Block,
     Expression,
     Formula,
@@ -23,14 +23,14 @@ from dungeonrules.interpreter.model.tree import (
     Step,
     Trait,
     Variable,
-    constant,
+    make_constant,
 )
-from dungeonrules.interpreter.model.types import ANY, FLAG, THING, Type, fits, holds, thing_of
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, Position, mistake, suggest
+from dungeonrules.interpreter.model.types import ANY, FLAG, THING, Type, has_type, is_assignable, thing_of
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, Position, pack_error, suggest
 
-T = TypeVar("T", bound=Tree)
-_RESOLVERS: dict[type[Tree], Callable[[Scope, Any], Expression]] = {}
+T = TypeVar("T", bound=SyntaxNode)
+_RESOLVERS: dict[type[SyntaxNode], Callable[[Scope, Any], Expression]] = {}
 _TYPE_FIXES = {
     ("thing", "number"): "Name one of its stats, as in `foe.health`.",
     ("list", "number"): "Put `count(…)` around it.",
@@ -54,13 +54,17 @@ def resolves(shape: type[T]) -> Callable[[Callable[[Scope, T], Expression]], Cal
 
 
 def _check_in_play(expression: Expression, want: Type, known: Type) -> None:
-    expression.checked, expression.type, expression.fixed = want, Type(known.name, known.kinds, known.item), VARIES
+    expression.runtime_check, expression.type, expression.constant = (
+        want,
+        Type(known.name, known.kinds, known.item),
+        NOT_CONSTANT,
+    )
 
 
 class Scope:
     def __init__(
         self,
-        names: Names,
+        names: SymbolTable,
         parameters: Iterable[Variable] = (),
         this: Kind | None = None,
         me: Iterable[Kind] = (),
@@ -76,7 +80,7 @@ class Scope:
         self.results: list[Type] | None = None  # of its `result` steps, where it may have any
         self.heading = ""  # for their rolls
         if this:
-            self.take(Variable("this", given=True), thing_of(this.name))
+            self.take(Variable("this", is_parameter=True), thing_of(this.name))
         for parameter in parameters:
             self.take(parameter, ANY)
 
@@ -90,13 +94,13 @@ class Scope:
     def declare(self, name: syntax.Name, type: Type) -> Variable:
         """A local name, which lasts to the end of the rule."""
         self.check_free(name)
-        self.variables.setdefault(name.name, Variable(name.name, shared=self.within == "example"))
+        self.variables.setdefault(name.name, Variable(name.name, in_frame=self.within == "example"))
         return self.retype(name.name, type)
 
     def retype(self, name: str, type: Type) -> Variable:
         variable, self.types[name] = self.variables[name], type
-        is_steady = type.sure and not variable.given and variable.holds in (None, type)
-        variable.holds = type if is_steady else ANY
+        is_steady = type.sure and not variable.is_parameter and variable.inferred_type in (None, type)
+        variable.inferred_type = type if is_steady else ANY
         return variable
 
     @contextmanager
@@ -122,7 +126,7 @@ class Scope:
     def check_free(self, name: syntax.Name) -> None:
         if name.name in ("me", "this") or any(name.name in kind.stats for kind in self.actors):
             message = f"`{name.name}` already means something here, and this would hide it."
-            self.names.report(name.at, Fault.NAME_CLASH, message, "Pick another name; to change a stat, use `set:`.")
+            self.names.report(name.at, Code.NAME_CLASH, message, "Pick another name; to change a stat, use `set:`.")
 
     def me(self, at: Position) -> Local:
         return Local(at, "", THING, variable=ME)
@@ -141,33 +145,33 @@ class Scope:
 
     # Expressions
 
-    def expression(self, node: Node, want: Type = ANY, heading: str = "") -> Expression:
+    def expression(self, node: YamlNode, want: Type = ANY, heading: str = "") -> Expression:
         with self.names.collecting():
             return self.whole(parse(node), want, heading)
-        return BROKEN
+        return INVALID
 
-    def text(self, node: Node, default: str = "") -> Expression:
+    def text(self, node: YamlNode, default: str = "") -> Expression:
         if not node:
-            return constant(default)
+            return make_constant(default)
         if node.shape in ("list", "mapping"):
             fix = "Put the whole text in quotes, so that `[`, `{` and `: ` are read as they are."
-            self.names.report(node.at, Fault.NEEDS_QUOTES, "This should be text, but it was read as a structure.", fix)
+            self.names.report(node.at, Code.NEEDS_QUOTES, "This should be text, but it was read as a structure.", fix)
         with self.names.collecting():
             return self.part(parse_text(node))
-        return BROKEN
+        return INVALID
 
-    def whole(self, tree: Tree, want: Type = ANY, heading: str = "") -> Expression:
+    def whole(self, tree: SyntaxNode, want: Type = ANY, heading: str = "") -> Expression:
         """An expression that is part of no other. If it rolls, it shows its working under `heading`."""
         expression = self.part(tree, want)
-        if expression is not BROKEN and not isinstance(tree, syntax.Text):
-            expression.shown_as = heading
+        if expression is not INVALID and not isinstance(tree, syntax.Text):
+            expression.roll_heading = heading
         return expression
 
-    def part(self, tree: Tree, want: Type = ANY) -> Expression:
+    def part(self, tree: SyntaxNode, want: Type = ANY) -> Expression:
         self.names.spend(8)
         if isinstance(tree, syntax.Binary) and tree.operator == "by" and want.name != "ranked":
             fix = "Use it inside a function such as `sum`."
-            raise mistake(tree.at, Fault.BAD_EXPRESSION, "`by` has no meaning here.", fix)
+            raise pack_error(tree.at, Code.BAD_EXPRESSION, "`by` has no meaning here.", fix)
         return self.cast(_RESOLVERS[type(tree)](self, tree), want)
 
     # Checks
@@ -175,14 +179,14 @@ class Scope:
     def cast(self, expression: Expression, want: Type) -> Expression:
         """Check a type now if it is known, and otherwise in play."""
         have = expression.type
-        if want.name == "any" or expression is BROKEN:
+        if want.name == "any" or expression is INVALID:
             return expression
         if want == FLAG and have.name in ("thing", "list"):
-            return Operation(expression.at, expression.source, FLAG, (expression,), sign=Sign.IS_THERE)
-        if not fits(have, want):
+            return Operation(expression.at, expression.source, FLAG, (expression,), operator=Operator.EXISTS)
+        if not is_assignable(have, want):
             self.mismatch(expression, want)
-            return BROKEN
-        if expression.is_fixed and holds(expression.fixed, want):
+            return INVALID
+        if expression.is_constant and has_type(expression.constant, want):
             expression.type = want if have.item == ANY else have
         elif have == ANY or (have.item == ANY and want.item != ANY):
             self.demand(expression, want)
@@ -200,37 +204,37 @@ class Scope:
     def mismatch(self, expression: Expression, want: Type) -> None:
         have = expression.type
         fix = _TYPE_FIXES.get((have.name, want.name), f"Write {want} instead.")
-        if isinstance(expression, Operation) and expression.sign is Sign.RANGE and want.name == "number":
+        if isinstance(expression, Operation) and expression.operator is Operator.RANGE and want.name == "number":
             fix = f"For one of those numbers at random, write dice, or `any({expression.source})`."
         message = f"`{expression.source}` is {have}, but {want} is needed here."
-        self.names.report(expression.at, Fault.WRONG_TYPE, message, fix)
+        self.names.report(expression.at, Code.WRONG_TYPE, message, fix)
 
     def demand(self, expression: Expression, want: Type) -> None:
         """Note what is needed of a parameter, so that each call can be checked."""
-        if isinstance(expression, Local) and expression.variable is not ME and expression.variable.needs is ANY:
-            expression.variable.needs = want
+        if isinstance(expression, Local) and expression.variable is not ME and expression.variable.required_type is ANY:
+            expression.variable.required_type = want
 
     def unknown(self, what: str, name: str, at: Position, known: Iterable[str], otherwise: str = "") -> Expression:
         self.names.spend(len(known := list(known)))
         fix = suggest(name, known, otherwise)
-        self.names.report(at, Fault.UNKNOWN_NAME, f"There is no {what} `{name}`.", fix, name)
-        return BROKEN
+        self.names.report(at, Code.UNKNOWN_NAME, f"There is no {what} `{name}`.", fix, name)
+        return INVALID
 
     def without_dice(self, expression: Expression, what: str) -> Expression:
         """For what is worked out each time that something is drawn."""
         fix = "Roll in a step, keep the result in a stat, and use that stat here."
-        return self._without(Trait.ROLLS, expression, Fault.DICE_NOT_ALLOWED, f"{what} cannot roll dice.", fix)
+        return self._without(Trait.ROLLS, expression, Code.DICE_NOT_ALLOWED, f"{what} cannot roll dice.", fix)
 
     def without_secrets(self, expression: Expression, what: str) -> Expression:
         message = f"{what} may use only what players can see, and this is hidden from them."
         fix = "Use something else; or, for a stat that is no secret, write `bookkeeping: true` in place of `hidden`."
-        return self._without(Trait.PEEKS, expression, Fault.SECRET_READ, message, fix)
+        return self._without(Trait.READS_SECRET, expression, Code.SECRET_READ, message, fix)
 
-    def _without(self, trait: Trait, expression: Expression, fault: Fault, message: str, fix: str) -> Expression:
+    def _without(self, trait: Trait, expression: Expression, fault: Code, message: str, fix: str) -> Expression:
         def check() -> None:
-            if part := expression.first_that(trait):
+            if part := expression.find_trait(trait):
                 self.names.report(part.at, fault, message, fix)
 
-        if not expression.is_fixed:
+        if not expression.is_constant:
             self.names.last_checks.append(check)
         return expression

@@ -8,16 +8,16 @@ from functools import cached_property
 from dungeonrules import limits
 from dungeonrules.interpreter.model.pack import Blueprint, Pack, Page, Table
 from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Family, Kind
-from dungeonrules.interpreter.model.tree import Block, Definition, Formula, Rule, settle_traits
-from dungeonrules.problems import Fault, PackError, Position, Problem
+from dungeonrules.interpreter.model.tree import Block, Definition, Formula, Rule, propagate_traits
+from dungeonrules.problems import Code, PackError, Position, Problem
 
 
-class TooMuch(Exception):
+class LoadLimitExceeded(Exception):
     """The pack is past the limit of work that loading may take."""
 
 
 @dataclass(eq=False, repr=False)
-class Names:
+class SymbolTable:
     """What is declared so far, and the work that is left."""
 
     settings: dict[str, Formula] = field(default_factory=dict)
@@ -45,10 +45,10 @@ class Names:
     work: int = 0
 
     @staticmethod
-    def of(pack: Pack) -> "Names":
+    def of(pack: Pack) -> "SymbolTable":
         """For resolving one more expression against a loaded pack."""
         actors = [pack.game.player.kind, *(entry.kind for entry in pack.entries.values() if entry.plays)]
-        return Names(
+        return SymbolTable(
             dict(pack.settings),
             dict(pack.formulas),
             dict(pack.kinds),
@@ -58,7 +58,7 @@ class Names:
             dict(pack.maps),
             actors,
             set(pack.hooked),
-            set(pack.given),
+            set(pack.bonus_stats),
             families=dict(pack.families),
             pages=dict(pack.pages),
             member_kinds=list(pack.member_kinds),
@@ -79,7 +79,7 @@ class Names:
     def finish_all(self) -> None:
         for definition in list(self.pending):
             self.finish(definition)
-        settle_traits(self.unsettled)
+        propagate_traits(self.unsettled)
         self.unsettled.clear()
         while self.last_checks:
             self.last_checks.pop()()
@@ -87,14 +87,14 @@ class Names:
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > limits.CHECKING:
-            raise TooMuch
+            raise LoadLimitExceeded
 
-    def report(self, at: Position, code: Fault, message: str, fix: str = "", unknown: str = "") -> None:
+    def report(self, at: Position, code: Code, message: str, fix: str = "", unknown: str = "") -> None:
         guessing = 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas))
         self.spend(1000 + guessing)
         self.problems.append(Problem(at, code, message, fix, unknown=unknown))
 
-    def collecting(self) -> "Names":
+    def collecting(self) -> "SymbolTable":
         """`with names.collecting():` notes a mistake and goes on, so that one run finds them all."""
         return self
 

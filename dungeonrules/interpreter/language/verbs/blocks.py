@@ -7,8 +7,8 @@ from dungeonrules.interpreter.language.resolver.names import owner_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.verbs.registry import VERBS, Clause, Verb
 from dungeonrules.interpreter.model.tree import Block, Step
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, nearest
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, closest_match
 
 _NOT_VERBS = {
     "deal": "Write `draw: 5 from deck to hand`.",
@@ -21,7 +21,7 @@ _NOT_VERBS = {
 }
 
 
-def resolve_steps(scope: Scope, node: Node) -> Block:
+def resolve_steps(scope: Scope, node: YamlNode) -> Block:
     steps: list[Step] = []
     outer = scope.first
     for line in _lines(scope, node):
@@ -30,7 +30,7 @@ def resolve_steps(scope: Scope, node: Node) -> Block:
         with scope.names.collecting():
             if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
                 subject = line.key.text.rpartition(" ")[0]
-                line.subject = owner_of(scope, parse(Node("text", line.key.at_offset(0), subject)))
+                line.subject = owner_of(scope, parse(YamlNode("text", line.key.at_offset(0), subject)))
             step = line.verb.resolve(line)
             steps += [*first, step]
     scope.first = outer
@@ -38,7 +38,7 @@ def resolve_steps(scope: Scope, node: Node) -> Block:
     return block
 
 
-def _lines(scope: Scope, node: Node) -> list[Clause]:
+def _lines(scope: Scope, node: YamlNode) -> list[Clause]:
     lines: list[Clause] = []
     open_if: Clause | None = None
     lost = False  # the line before was not understood, and may have been an `if`
@@ -56,36 +56,36 @@ def _lines(scope: Scope, node: Node) -> list[Clause]:
             open_if.otherwise = line
         elif not lost:
             fix = "Line it up under its `if`, with no other step between them."
-            scope.names.report(key.at, Fault.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
+            scope.names.report(key.at, Code.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
         open_if = line if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
         lost = lost and verb.name == "else"
     return lines
 
 
-def _pairs(scope: Scope, node: Node) -> Iterator[tuple[Node, Node]]:
-    for item in node.listed():
+def _pairs(scope: Scope, node: YamlNode) -> Iterator[tuple[YamlNode, YamlNode]]:
+    for item in node.as_list():
         if item.shape == "list":
             yield from _pairs(scope, item)
         elif item.shape == "text" and item.text in VERBS:
-            yield item, Node("empty", item.at)
+            yield item, YamlNode("empty", item.at)
         elif item.shape == "text":
             verb, _, rest = item.text.partition(" ")
             if (verb := verb.partition(":")[0]) in VERBS:
                 fix = f"A verb is followed by a colon and a space, as in `{VERBS[verb].example}`."
             else:
                 fix = f"Write `{'do' if not rest and verb in scope.names.rules else 'say'}: {item.text[:60]}`."
-            scope.names.report(item.at, Fault.NOT_A_STEP, "A step looks like `verb: phrase`, and this does not.", fix)
+            scope.names.report(item.at, Code.NOT_A_STEP, "A step looks like `verb: phrase`, and this does not.", fix)
         yield from item
 
 
-def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
+def _verb_of(scope: Scope, key: YamlNode, value: YamlNode) -> Verb | None:
     first, last = key.text.partition(" ")[0], key.text.rpartition(" ")[2]
     alone = first == key.text
     if first in VERBS and (alone or VERBS[first].headed or first == "else"):
         if alone and VERBS[first].headed:
             meant = f"{first} {value.text}:" if value.text else VERBS[first].example
             fix = f"Write it like `{meant}`, with its steps indented below."
-            scope.names.report(key.at, Fault.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
+            scope.names.report(key.at, Code.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
             return None
         return VERBS[first]
     for_others = {verb.for_others: verb for verb in VERBS.values() if verb.for_others}
@@ -93,32 +93,32 @@ def _verb_of(scope: Scope, key: Node, value: Node) -> Verb | None:
         return for_others[last]
     if not value and value.at.source_line.count("{"):
         fix = "Inside `{ }` a comma ends a phrase. Put the whole phrase in quotes, or on a line of its own."
-        scope.names.report(key.at, Fault.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
+        scope.names.report(key.at, Code.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
         return None
     if key.text in _NOT_VERBS:
-        scope.names.report(key.at, Fault.UNKNOWN_VERB, f"There is no verb `{key.text}`.", _NOT_VERBS[key.text])
+        scope.names.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{key.text}`.", _NOT_VERBS[key.text])
         return None
     headed = [name for name, verb in VERBS.items() if verb.headed or name == "else"]
-    if first not in VERBS and not alone and value.shape == "text" and (guess := nearest(last, for_others)):
-        scope.names.report(key.at_offset(len(key.text) - len(last)), Fault.UNKNOWN_VERB, *_misspelt(last, guess))
+    if first not in VERBS and not alone and value.shape == "text" and (guess := closest_match(last, for_others)):
+        scope.names.report(key.at_offset(len(key.text) - len(last)), Code.UNKNOWN_VERB, *_misspelt(last, guess))
     elif (
         first not in VERBS
         and (first.islower() or first.lower() in VERBS)
-        and (guess := nearest(first, VERBS if alone else headed))
+        and (guess := closest_match(first, VERBS if alone else headed))
     ):
-        scope.names.report(key.at, Fault.UNKNOWN_VERB, *_misspelt(first, guess))
+        scope.names.report(key.at, Code.UNKNOWN_VERB, *_misspelt(first, guess))
         if alone and not VERBS[guess].headed:
             return VERBS[guess]  # so that what it names is still known below
     elif first in VERBS:
         fix = f"Write it like `{VERBS[first].example}`."
-        scope.names.report(key.at, Fault.NOT_A_STEP, f"The colon belongs straight after `{first}`.", fix)
+        scope.names.report(key.at, Code.NOT_A_STEP, f"The colon belongs straight after `{first}`.", fix)
     elif alone and first.islower():
         fix = f"The verbs are {', '.join(sorted(VERBS))}."
-        scope.names.report(key.at, Fault.UNKNOWN_VERB, f"There is no verb `{first}`.", fix)
+        scope.names.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{first}`.", fix)
     else:
         quoted = f"{key.text}: {value.text}".replace('"', '\\"')
         fix = f'If this is text, put it in quotes: "{quoted}"'
-        scope.names.report(key.at, Fault.NEEDS_QUOTES, f"The colon makes `{key.text}` a verb, which it is not.", fix)
+        scope.names.report(key.at, Code.NEEDS_QUOTES, f"The colon makes `{key.text}` a verb, which it is not.", fix)
     return None
 
 

@@ -12,10 +12,10 @@ from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.pack import Table
-from dungeonrules.interpreter.model.steps import Do, Effect, For, If, Repeat, Result, While
-from dungeonrules.interpreter.model.tree import BROKEN, NO_STEPS, Block, Definition, Expression, Step
+from dungeonrules.interpreter.model.steps import Effect, For, If, Repeat, Return, RuleCall, While
+from dungeonrules.interpreter.model.tree import INVALID, NO_STEPS, Block, Definition, Expression, Step
 from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, STEPS, THING, Type
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Code, pack_error
 
 
 def _head(line: Clause, want: Type = ANY) -> Expression:
@@ -25,13 +25,13 @@ def _head(line: Clause, want: Type = ANY) -> Expression:
         if line.verb.name == "else":
             head.expect("if", "Write `else:` or `else if …:`.")
         return line.scope.whole(head.rest(), want)
-    return BROKEN
+    return INVALID
 
 
 def _body(line: Clause) -> Block:
     if not line.value:
         fix = f"Indent them further than the word `{line.verb.name}`."
-        line.scope.names.report(line.at, Fault.WRONG_SHAPE, f"`{line.key.text}:` has no steps under it.", fix)
+        line.scope.names.report(line.at, Code.WRONG_SHAPE, f"`{line.key.text}:` has no steps under it.", fix)
     return resolve_steps(line.scope, line.value)
 
 
@@ -58,14 +58,14 @@ def each_of(scope: Scope, phrase: Parser, usage: str) -> tuple[syntax.Name, Expr
     with scope.names.collecting():
         phrase.expect("in", usage)
         return name, scope.whole(phrase.rest(), LIST)
-    return name, BROKEN
+    return name, INVALID
 
 
 @verb("for item in me.items:", "steps")
 def for_(line: Clause) -> Step:
     """Runs its steps once for each item of a list."""
     name, items = each_of(line.scope, line.head(), line.usage)
-    variable = line.scope.declare(name, items.type.each)
+    variable = line.scope.declare(name, items.type.item_type)
     return For(line.at, items, _body(line), variable)
 
 
@@ -96,7 +96,7 @@ def do(line: Clause) -> Step:
     `do: item.use` runs the steps in a thing's field, with that thing as `this`."""
     if line.value.shape in ("list", "mapping"):
         fix = "Write those steps in its place, each on a line that starts with `- `."
-        raise mistake(line.at, Fault.WRONG_SHAPE, f"Among steps, `{line.key.text}:` takes only a rule's name.", fix)
+        raise pack_error(line.at, Code.WRONG_SHAPE, f"Among steps, `{line.key.text}:` takes only a rule's name.", fix)
     scope, phrase = line.scope, line.phrase()
     tree = phrase.expression()
     if isinstance(tree, syntax.Name | syntax.Call):
@@ -106,7 +106,7 @@ def do(line: Clause) -> Step:
         return _naming_result(scope, step, name) if name else step
     phrase.finish()
     if not isinstance(tree, syntax.Member):
-        raise mistake(tree.at, Fault.WRONG_TYPE, f"`{tree.source}` is not a rule.", line.usage)
+        raise pack_error(tree.at, Code.WRONG_TYPE, f"`{tree.source}` is not a rule.", line.usage)
     field = scope.part(tree, STEPS)
     if not isinstance(field, Read):
         return NO_STEPS
@@ -119,7 +119,7 @@ def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | synta
     if tree.name in names.rules:
         rule = names.rules[tree.name]
         if check_arguments(scope, rule.name, rule.parameters, arguments, tree.at):
-            return Do(tree.at, subject, rule, arguments)
+            return RuleCall(tree.at, subject, rule, arguments)
     elif tree.name in names.tables:
         scope.unknown("rule", tree.name, tree.at, (), f"Write `roll: {tree.name}`.")
     else:
@@ -128,15 +128,13 @@ def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | synta
 
 
 def _naming_result(scope: Scope, step: Step, name: syntax.Name) -> Step:
-    if not isinstance(step, Do):
+    if not isinstance(step, RuleCall):
         scope.declare(name, ANY)
         return step
     if step.rule.gives:
         scope.names.finish(step.rule)
     else:
-        scope.names.report(
-            name.at, Fault.WRONG_TYPE, f"`{step.rule.name}` gives no value.", "Give it a `result:` step."
-        )
+        scope.names.report(name.at, Code.WRONG_TYPE, f"`{step.rule.name}` gives no value.", "Give it a `result:` step.")
     step.result = scope.declare(name, step.rule.gives or ANY)
     return step
 
@@ -147,9 +145,11 @@ def result(line: Clause) -> Step:
     value = line.scope.whole(line.phrase().rest(), heading=line.scope.heading)
     if line.scope.results is None:
         fix = "Put these steps under `rules`. To end them with no value, write `stop:`."
-        raise mistake(line.at, Fault.NOT_A_STEP, "Only a rule, or a hook on one that has a result, can give one.", fix)
+        raise pack_error(
+            line.at, Code.NOT_A_STEP, "Only a rule, or a hook on one that has a result, can give one.", fix
+        )
     line.scope.results.append(value.type)
-    return Result(line.at, value)
+    return Return(line.at, value)
 
 
 @dataclass(eq=False, slots=True)
@@ -190,8 +190,8 @@ def turn(line: Clause) -> Step:
         if not any(entry.plays for kind in kinds_of(scope, monster.type) for entry in kind.entries):
             fix = "Give its entry a `plays:` list of the actions that it prefers."
             message = f"`{monster.source}` does not know how to take a turn."
-            scope.names.report(monster.at, Fault.MISSING_KEY, message, fix)
+            scope.names.report(monster.at, Code.MISSING_KEY, message, fix)
 
-    if monster is not BROKEN:
+    if monster is not INVALID:
         scope.names.last_checks.append(someone_plays)
     return Turn(line.at, (monster,))

@@ -3,11 +3,11 @@
 from dataclasses import KW_ONLY, dataclass
 
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
-from dungeonrules.interpreter.model.steps import Telling
+from dungeonrules.interpreter.model.steps import Narration
 from dungeonrules.interpreter.model.things import DIRECTION
 from dungeonrules.interpreter.model.tree import Step
 from dungeonrules.interpreter.model.types import NUMBER, THING
-from dungeonrules.problems import Fault, mistake, suggest
+from dungeonrules.problems import Code, pack_error, suggest
 
 # What can be sketched, and what must follow the word.
 STROKES = {
@@ -30,7 +30,7 @@ STROKES = {
 
 
 @dataclass(eq=False, slots=True)
-class Sketch(Telling):
+class Sketch(Narration):
     """Values: what follows the stroke, if anything does."""
 
     _: KW_ONLY
@@ -47,7 +47,7 @@ def sketch(line: Clause) -> Step:
     phrase = line.phrase()
     word = phrase.name(line.usage)
     if word.name not in STROKES:
-        raise mistake(word.at, Fault.UNKNOWN_NAME, f"A notebook has no `{word.name}`.", suggest(word.name, STROKES))
+        raise pack_error(word.at, Code.UNKNOWN_NAME, f"A notebook has no `{word.name}`.", suggest(word.name, STROKES))
     wanted = STROKES[word.name]
     subject = (line.scope.whole(phrase.expression(), wanted),) if wanted else ()
     phrase.finish()

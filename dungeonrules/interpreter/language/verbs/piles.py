@@ -2,13 +2,13 @@
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
 from dungeonrules.interpreter.language.verbs.targets import Target, target_of
 from dungeonrules.interpreter.model.steps import Effect
-from dungeonrules.interpreter.model.tree import BROKEN, Step
-from dungeonrules.interpreter.model.types import ANY, NUMBER, fits
-from dungeonrules.problems import Fault, PackError, mistake
+from dungeonrules.interpreter.model.tree import INVALID, Step
+from dungeonrules.interpreter.model.types import ANY, NUMBER, is_assignable
+from dungeonrules.problems import Code, PackError, pack_error
 
 
 class PileEffect(Effect):
@@ -37,7 +37,7 @@ class PutAll(PileEffect):
     wording = "put all of {} at the bottom of {}"
 
 
-def is_pile(scope: Scope, tree: Tree) -> bool:
+def is_pile(scope: Scope, tree: SyntaxNode) -> bool:
     """By its name alone, so that nothing is resolved twice."""
     if isinstance(tree, syntax.Member):
         word, kinds = tree.name.name, list(scope.names.kinds.values())
@@ -51,20 +51,20 @@ def is_pile(scope: Scope, tree: Tree) -> bool:
     return bool(stats) and all(stat.type.item for stat in stats)
 
 
-def _pile(scope: Scope, tree: Tree) -> Target:
+def _pile(scope: Scope, tree: SyntaxNode) -> Target:
     if (target := target_of(scope, tree)) and target.type.item:
         return target
-    if scope.part(tree) is BROKEN:
+    if scope.part(tree) is INVALID:
         raise PackError()
     fix = "Declare one under a kind's `stats`, as in `deck: shuffled(cards)` or `hand: []`."
-    raise mistake(tree.at, Fault.NOT_A_STAT, f"`{tree.source}` is not a stat that holds a list.", fix)
+    raise pack_error(tree.at, Code.NOT_A_STAT, f"`{tree.source}` is not a stat that holds a list.", fix)
 
 
-def _two_piles(scope: Scope, source: Tree, where: Tree) -> tuple[Target, Target]:
+def _two_piles(scope: Scope, source: SyntaxNode, where: SyntaxNode) -> tuple[Target, Target]:
     one, other = _pile(scope, source), _pile(scope, where)
-    if not fits(one.type, other.type):
-        message = f"`{source.source}` holds {one.type.each}, and `{where.source}` holds {other.type.each}."
-        raise mistake(where.at, Fault.WRONG_TYPE, message, "Give both the same `type`.")
+    if not is_assignable(one.type, other.type):
+        message = f"`{source.source}` holds {one.type.item_type}, and `{where.source}` holds {other.type.item_type}."
+        raise pack_error(where.at, Code.WRONG_TYPE, message, "Give both the same `type`.")
     return one, other
 
 
@@ -83,16 +83,16 @@ def draw(line: Clause) -> Step:
         return Deal(line.at, (count, one.owner, one.name, other.owner, other.name))
     phrase.finish()
     if not isinstance(what, syntax.Name):
-        raise mistake(what.at, Fault.BAD_EXPRESSION, "This does not say where they go.", usage)
+        raise pack_error(what.at, Code.BAD_EXPRESSION, "This does not say where they go.", usage)
     try:
         pile = _pile(scope, source)
     except PackError:
         scope.declare(what, ANY)  # so that the steps below are not blamed too
         raise
-    return Draw(line.at, (pile.owner, pile.name), result=scope.declare(what, pile.type.each))
+    return Draw(line.at, (pile.owner, pile.name), result=scope.declare(what, pile.type.item_type))
 
 
-def put(line: Clause, what: Tree, source: Tree | None, where: Tree) -> Step:
+def put(line: Clause, what: SyntaxNode, source: SyntaxNode | None, where: SyntaxNode) -> Step:
     """`move`, for piles."""
     scope = line.scope
     if source is None and is_pile(scope, what):
@@ -100,6 +100,6 @@ def put(line: Clause, what: Tree, source: Tree | None, where: Tree) -> Step:
         return PutAll(line.at, (one.owner, one.name, other.owner, other.name))
     moved = scope.whole(what)
     piles = _two_piles(scope, source, where) if source else (_pile(scope, where),)
-    moved = scope.lenient(moved, piles[-1].type if moved.type.item else piles[-1].type.each)
+    moved = scope.lenient(moved, piles[-1].type if moved.type.item else piles[-1].type.item_type)
     values = (moved, *(value for pile in piles for value in (pile.owner, pile.name)))
     return (PutFrom if source else Put)(line.at, values)

@@ -8,16 +8,16 @@ from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import Binary
 from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
-from dungeonrules.interpreter.model.steps import Branch, ChooseBranch, Effect, Telling
-from dungeonrules.interpreter.model.tree import BROKEN, Expression, Step
+from dungeonrules.interpreter.model.steps import Branch, ChooseBranch, Effect, Narration
+from dungeonrules.interpreter.model.tree import INVALID, Expression, Step
 from dungeonrules.interpreter.model.types import LIST, NUMBER
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code
 
 _GUARD = ("when", "why_not")
 
 
-class Ask(Telling):
+class Ask(Narration):
     wording = "{}"
 
 
@@ -50,13 +50,13 @@ def choose(line: Clause) -> Step:
     """Asks the player to pick from a list (`none`, if it is empty), or a number, as in `choose: stake from 1 to gold`.
     With `Label: steps` lines under it, it offers those; one that starts with a `when:` is offered only then."""
     scope = line.scope
-    if line.value and all(item.pairs for item in line.value.listed()):
-        branches = (_branch(scope, label, body) for item in line.value.listed() for label, body in item)
+    if line.value and all(item.pairs for item in line.value.as_list()):
+        branches = (_branch(scope, label, body) for item in line.value.as_list() for label, body in item)
         with scope.no_rules():
             return ChooseBranch(line.at, tuple(branches))
     phrase = line.phrase()
     name = phrase.name(line.usage)
-    source: Expression = BROKEN
+    source: Expression = INVALID
     most = None
     with scope.names.collecting():
         phrase.expect("from", line.usage)
@@ -71,7 +71,7 @@ def choose(line: Clause) -> Step:
     scope.names.questions.add(name.name)
     if most:
         return ChooseNumber(line.at, (source, most), topic=name.name, result=scope.declare(name, NUMBER))
-    return ChooseItem(line.at, (source,), topic=name.name, result=scope.declare(name, source.type.each))
+    return ChooseItem(line.at, (source,), topic=name.name, result=scope.declare(name, source.type.item_type))
 
 
 def slug(label: str) -> str:
@@ -79,26 +79,26 @@ def slug(label: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", label.partition(" (")[0].lower())) or "option"
 
 
-def split_guard(scope: Scope, body: Node) -> tuple[Node, Node]:
+def split_guard(scope: Scope, body: YamlNode) -> tuple[YamlNode, YamlNode]:
     """The `when` and `why_not` that a choice starts with, and the rest of its steps."""
-    guard, steps = Node("mapping", body.at), list(body.listed())
+    guard, steps = YamlNode("mapping", body.at), list(body.as_list())
     while steps and (
         found := {word: steps[0].pairs[word] for word in _GUARD if word in steps[0] and word not in guard}
     ):
         guard.pairs |= found
         rest = {word: pair for word, pair in steps[0].pairs.items() if word not in found}
-        steps[:1] = [Node("mapping", steps[0].at, pairs=rest)] if rest else []
+        steps[:1] = [YamlNode("mapping", steps[0].at, pairs=rest)] if rest else []
     check_reason(scope, guard)
-    return guard, Node("list", body.at, items=steps) if guard.pairs else body
+    return guard, YamlNode("list", body.at, items=steps) if guard.pairs else body
 
 
-def check_reason(scope: Scope, option: Node) -> None:
+def check_reason(scope: Scope, option: YamlNode) -> None:
     if "why_not" in option and "when" not in option:
         message = "`why_not` is shown while a `when` does not hold, and this has no `when`."
-        scope.names.report(option.pairs["why_not"][0].at, Fault.MISSING_KEY, message, "Add one above it.")
+        scope.names.report(option.pairs["why_not"][0].at, Code.MISSING_KEY, message, "Add one above it.")
 
 
-def _branch(scope: Scope, label: Node, body: Node) -> Branch:
+def _branch(scope: Scope, label: YamlNode, body: YamlNode) -> Branch:
     guard, body = split_guard(scope, body)
     when = scope.without_dice(scope.expression(guard["when"]), "A choice's `when`") if "when" in guard else None
     why_not = scope.without_dice(scope.text(guard["why_not"]), "`why_not`") if guard["why_not"] else None

@@ -9,8 +9,8 @@ from typing import Literal, TypeVar
 from dungeonrules.interpreter.language.parser import Parser
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.model.tree import Expression, Step
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError, Position, mistake
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError, Position, pack_error
 
 Takes = Literal["phrase", "text", "steps", "phrase or choices"]
 
@@ -21,8 +21,8 @@ class Clause:
 
     scope: Scope
     verb: Verb
-    key: Node
-    value: Node
+    key: YamlNode
+    value: YamlNode
     subject: Expression | None = None  # `foe` in `foe loses:`
     otherwise: Clause | None = None  # the `else` that follows an `if`
 
@@ -42,8 +42,8 @@ class Clause:
         if self.value.shape == "broken":
             raise PackError()
         if self.value.shape != "text":
-            raise mistake(
-                self.at, Fault.WRONG_SHAPE, f"`{self.key.text}:` needs a phrase on the same line.", self.usage
+            raise pack_error(
+                self.at, Code.WRONG_SHAPE, f"`{self.key.text}:` needs a phrase on the same line.", self.usage
             )
         return Parser(self.value)
 

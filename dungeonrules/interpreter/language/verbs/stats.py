@@ -7,16 +7,16 @@ from typing import ClassVar
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
 from dungeonrules.interpreter.language.verbs.targets import target_of
 from dungeonrules.interpreter.language.verbs.things import transfer
 from dungeonrules.interpreter.model.steps import Effect, Let
 from dungeonrules.interpreter.model.things import Stat
-from dungeonrules.interpreter.model.tree import BROKEN, NO_STEPS, Block, Expression, Step, constant
-from dungeonrules.interpreter.model.types import ANY, NONE, NUMBER, THING, Type, fits, join
-from dungeonrules.problems import Fault, mistake
-from dungeonrules.text import title
+from dungeonrules.interpreter.model.tree import INVALID, NO_STEPS, Block, Expression, Step, make_constant
+from dungeonrules.interpreter.model.types import ANY, NONE, NUMBER, THING, Type, is_assignable, join_types
+from dungeonrules.problems import Code, pack_error
+from dungeonrules.text import humanise
 
 
 @dataclass(eq=False, slots=True)
@@ -44,16 +44,16 @@ def _change(line: Clause, gains: bool) -> Step:
     if isinstance(what, syntax.Constant | syntax.Roll) or (isinstance(what, syntax.Binary) and what.operator != "or"):
         meant = f"{what.source} {amount_tree.source}" if amount_tree else f"{what.source} health"
         fix = f"Write the amount and then the stat, as in `{line.key.text}: {meant}`."
-        raise mistake(what.at, Fault.BAD_EXPRESSION, "This does not end with the stat or thing that changes.", fix)
-    amount = scope.whole(amount_tree, NUMBER) if amount_tree else constant(1)
+        raise pack_error(what.at, Code.BAD_EXPRESSION, "This does not end with the stat or thing that changes.", fix)
+    amount = scope.whole(amount_tree, NUMBER) if amount_tree else make_constant(1)
     target = target_of(scope, what, line.subject)
     if target is None or (target.type.name == "thing" and not line.subject):
         return transfer(line, amount, what, gains)
     if amount_tree is None:
-        raise mistake(what.at, Fault.BAD_EXPRESSION, f"How much `{what.source}`?", line.usage)
-    if not fits(target.type, NUMBER):
+        raise pack_error(what.at, Code.BAD_EXPRESSION, f"How much `{what.source}`?", line.usage)
+    if not is_assignable(target.type, NUMBER):
         message = f"`{what.source}` is {target.type}, so it cannot go up or down."
-        raise mistake(what.at, Fault.WRONG_TYPE, message, f"Write `set: {what.source} = …`.")
+        raise pack_error(what.at, Code.WRONG_TYPE, message, f"Write `set: {what.source} = …`.")
     return Change(line.at, (target.owner, target.name, amount), stat=target.stat, gains=gains)
 
 
@@ -70,7 +70,7 @@ def lose(line: Clause) -> Step:
     `foe loses: …` is for someone else. A negative amount counts as 0."""
     if re.fullmatch(r"[A-Z]\S* .* .*[.!]", line.value.text):
         message = "`lose` takes a stat or a thing, and this is a sentence."
-        raise mistake(line.at, Fault.WRONG_TYPE, message, "To end the game, write `fail:`.")
+        raise pack_error(line.at, Code.WRONG_TYPE, message, "To end the game, write `fail:`.")
     return _change(line, gains=False)
 
 
@@ -79,17 +79,17 @@ def let(line: Clause) -> Step:
     """Names a value for the rest of the rule."""
     scope, phrase = line.scope, line.phrase()
     name = phrase.name(line.usage)
-    value: Expression = BROKEN
+    value: Expression = INVALID
     with scope.names.collecting():
         phrase.expect("=", line.usage)
         value = _for_local(scope, name.name, phrase.rest())
-    type = join([scope.types.get(name.name, value.type), value.type])
+    type = join_types([scope.types.get(name.name, value.type), value.type])
     return Let(name.at, scope.declare(name, type), value, is_new=True)
 
 
-def _for_local(scope: Scope, name: str, tree: Tree) -> Expression:
+def _for_local(scope: Scope, name: str, tree: SyntaxNode) -> Expression:
     """There is one scope a rule, so a name keeps the type of its first value."""
-    return scope.lenient(scope.whole(tree, heading=title(name)), _loosely(scope.types.get(name, ANY)))
+    return scope.lenient(scope.whole(tree, heading=humanise(name)), _loosely(scope.types.get(name, ANY)))
 
 
 def _loosely(type: Type) -> Type:
@@ -114,11 +114,13 @@ def _assignment(line: Clause, phrase: Parser) -> Step:
     right = phrase.expression()
     if isinstance(left, syntax.Name) and left.name in scope.variables and left.name not in ("me", "this"):
         value = _for_local(scope, left.name, right)
-        return Let(left.at, scope.retype(left.name, join([scope.types[left.name], value.type])), value, is_new=False)
+        return Let(
+            left.at, scope.retype(left.name, join_types([scope.types[left.name], value.type])), value, is_new=False
+        )
     if target := target_of(scope, left):
         value = scope.whole(right, _loosely(target.type))
         return Assign(line.at, (target.owner, target.name, value), stat=target.stat)
-    if scope.part(left) is not BROKEN:
+    if scope.part(left) is not INVALID:
         fix = "Only stats and `let` names change in play. Declare it under a kind's `stats`."
-        scope.names.report(left.at, Fault.NOT_A_STAT, f"`{left.source}` cannot be changed.", fix)
+        scope.names.report(left.at, Code.NOT_A_STAT, f"`{left.source}` cannot be changed.", fix)
     return NO_STEPS

@@ -6,17 +6,17 @@ from typing import ClassVar
 from dungeonrules.interpreter.language.resolver.operators import sentence
 from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
-from dungeonrules.interpreter.model.steps import Effect, Secretly, Telling
+from dungeonrules.interpreter.model.steps import Effect, Narration, Secretly
 from dungeonrules.interpreter.model.tree import Step
 from dungeonrules.interpreter.state.world import Outcome
-from dungeonrules.problems import Fault
+from dungeonrules.problems import Code
 
 
-class Say(Telling):
+class Say(Narration):
     wording = "{}"
 
 
-class Stop(Telling):
+class Stop(Narration):
     wording = "{} Go no further"
     stops = True
 
@@ -35,7 +35,7 @@ def say(line: Clause) -> Step:
     """Tells the players something."""
     if not line.value:
         fix = "Write the words after the colon; if they start with `#`, put them in quotes."
-        line.scope.names.report(line.at, Fault.WRONG_SHAPE, "`say:` has nothing to say.", fix)
+        line.scope.names.report(line.at, Code.WRONG_SHAPE, "`say:` has nothing to say.", fix)
     return Say(line.at, (sentence(line.scope, line.value),))
 
 

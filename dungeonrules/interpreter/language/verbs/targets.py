@@ -5,10 +5,10 @@ from typing import NamedTuple
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.resolver.names import kinds_of, owner_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.syntax import Tree
+from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.model.things import Stat
-from dungeonrules.interpreter.model.tree import Expression, constant
-from dungeonrules.interpreter.model.types import NUMBER, STAT, Type, join
+from dungeonrules.interpreter.model.tree import Expression, make_constant
+from dungeonrules.interpreter.model.types import NUMBER, STAT, Type, join_types
 
 
 class Target(NamedTuple):
@@ -18,7 +18,7 @@ class Target(NamedTuple):
     stat: Stat | None = None
 
 
-def target_of(scope: Scope, tree: Tree, subject: Expression | None = None) -> Target | None:
+def target_of(scope: Scope, tree: SyntaxNode, subject: Expression | None = None) -> Target | None:
     match tree:
         case syntax.Index():
             return Target(owner_of(scope, tree.owner), scope.part(tree.stat, STAT), NUMBER)
@@ -33,4 +33,6 @@ def target_of(scope: Scope, tree: Tree, subject: Expression | None = None) -> Ta
     stats = [kind.stats[name] for kind in kinds if name in kind.stats]
     for stat in stats:
         scope.names.finish(stat)
-    return Target(owner, constant(name, STAT), join(stat.type for stat in stats), stats[0]) if stats else None
+    return (
+        Target(owner, make_constant(name, STAT), join_types(stat.type for stat in stats), stats[0]) if stats else None
+    )

@@ -14,11 +14,11 @@ from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.steps import Effect, Spawn, Transfer
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.interpreter.model.tree import NO_STEPS, Definition, Expression, Step
-from dungeonrules.interpreter.model.types import ANY, THING, Type, join, list_of
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.interpreter.model.types import ANY, THING, Type, join_types, list_of
+from dungeonrules.problems import Code, pack_error
 
 
-def transfer(line: Clause, count: Expression, tree: syntax.Tree, gains: bool) -> Step:
+def transfer(line: Clause, count: Expression, tree: syntax.SyntaxNode, gains: bool) -> Step:
     """`gain: 2 rope`: an entry appears in the subject; a thing that exists is moved there."""
     scope, names = line.scope, line.scope.names
     if line.subject and isinstance(tree, syntax.Name):
@@ -37,7 +37,7 @@ def transfer(line: Clause, count: Expression, tree: syntax.Tree, gains: bool) ->
             fix = f"That is the player's, and one of the party acts here: write `player {phrase}`."
         scope.unknown("name", tree.name, tree.at, (), fix)
         return NO_STEPS
-    with nullcontext() if count.fixed == 1 else scope.no_rules():
+    with nullcontext() if count.constant == 1 else scope.no_rules():
         return Transfer(line.at, line.subject or scope.me(line.at), count, scope.whole(tree, THING), gains)
 
 
@@ -58,7 +58,7 @@ def spawn(line: Clause) -> Step:
     if phrase.next.kind in ("number", "dice"):
         message = "`spawn` makes one thing, and this starts with a number."
         fix = f"For several, put it under `repeat {phrase.next.text}:`."
-        raise mistake(line.value.at_offset(0), Fault.WRONG_TYPE, message, fix)
+        raise pack_error(line.value.at_offset(0), Code.WRONG_TYPE, message, fix)
     what = scope.whole(phrase.expression(), THING)
     where = scope.whole(phrase.expression(), THING) if phrase.take("in") else None
     result = scope.declare(phrase.name(), what.type) if phrase.take("as") else None
@@ -78,7 +78,7 @@ def _starts(scope: Scope, phrase: Parser, type: Type) -> dict[str, Expression]:
             scope.names.finish(stat)
         if not stats:
             scope.unknown("stat", name.name, name.at, [stat for kind in kinds for stat in kind.stats])
-        starts[name.name] = scope.whole(phrase.expression(), join(stat.type for stat in stats) if stats else ANY)
+        starts[name.name] = scope.whole(phrase.expression(), join_types(stat.type for stat in stats) if stats else ANY)
     return starts
 
 
@@ -117,9 +117,9 @@ def reveal(line: Clause) -> Step:
     """Shows a place, or a list of them, on the map; and rolls each that is still `unknown`. A thing stands for the
     place that it is in."""
     what = line.scope.whole(line.phrase().rest())
-    if what.type.name not in ("any", "list", "thing") or isinstance(what.fixed, Entry):
+    if what.type.name not in ("any", "list", "thing") or isinstance(what.constant, Entry):
         message = f"`{what.source}` is not a place on the map, or a list of them."
-        raise mistake(what.at, Fault.WRONG_TYPE, message, "Write something like `reveal: beyond(here, north)`.")
+        raise pack_error(what.at, Code.WRONG_TYPE, message, "Write something like `reveal: beyond(here, north)`.")
     return Reveal(line.at, (what,))
 
 
@@ -136,15 +136,15 @@ def remove(line: Clause) -> Step:
     """Takes a thing, or a list of them, out of the game, wherever it is. Removing `none` does nothing."""
     what = line.scope.whole(line.phrase().rest())
     if what.type.item:
-        if what.is_fixed and what.fixed:
+        if what.is_constant and what.constant:
             message = f"`{what.source}` lists entries, and not things that are in play."
             fix = f"Say where they are, as in `remove: everywhere({what.source})`."
-            raise mistake(what.at, Fault.WRONG_TYPE, message, fix)
+            raise pack_error(what.at, Code.WRONG_TYPE, message, fix)
         return RemoveAll(line.at, (line.scope.cast(what, list_of(THING)),))
     what = line.scope.cast(what, THING)
-    if isinstance(what.fixed, Entry):
+    if isinstance(what.constant, Entry):
         message = f"`{what.source}` is an entry, and this does not say which one of them to remove."
-        raise mistake(what.at, Fault.WRONG_TYPE, message, f"To take one that is held, write `lose: {what.source}`.")
+        raise pack_error(what.at, Code.WRONG_TYPE, message, f"To take one that is held, write `lose: {what.source}`.")
     return Remove(line.at, (what,))
 
 

@@ -11,7 +11,7 @@ from dungeonrules.interpreter.maps.cave.furnishing import MOST, furnish
 from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.model.things import Cell, Entry
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Code, pack_error
 
 TRIES = 12  # for each seed: more spreads them more evenly
 
@@ -69,7 +69,7 @@ def _tunnel(plan: Plan, start: Cell, end: Cell) -> list[Cell]:
     while path[-1] != end:
         x, y, _ = path[-1]
         across, down = end[0] - x, end[1] - y
-        if plan.chance.fraction() * (abs(across) + abs(down)) < abs(across):
+        if plan.chance.random() * (abs(across) + abs(down)) < abs(across):
             way = "east" if across > 0 else "west"
         else:
             way = "south" if down > 0 else "north"
@@ -111,7 +111,7 @@ def _fill_crannies(owners: dict[Cell, Cell], tunnels: set[Cell]) -> None:
 def _deal(plan: Plan, count: int) -> list[Entry]:
     entries: tuple[Entry, ...] = plan.value("sections")
     if not entries:
-        raise mistake(plan.node["sections"].at, Fault.BAD_MAP, "The map has no `sections`.", "List at least one.")
+        raise pack_error(plan.node["sections"].at, Code.BAD_MAP, "The map has no `sections`.", "List at least one.")
     dealt: list[Entry] = []
     while len(dealt) < count:
         dealt += plan.chance.shuffled(entries)

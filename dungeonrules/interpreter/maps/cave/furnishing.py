@@ -2,9 +2,9 @@
 
 from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.model.numbers import whole
+from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Code, pack_error
 
 MOST = 50  # sections, loops, goals or scattered things
 
@@ -35,10 +35,10 @@ def scatter(plan: Plan, board: Board) -> None:
 
 def _counted(plan: Plan, parameter: str, least: int, room: int) -> list[Entry]:
     at = plan.node[parameter].at
-    counts = {entry: whole(count, at) for entry, count in plan.value(parameter).items()}
+    counts = {entry: require_integer(count, at) for entry, count in plan.value(parameter).items()}
     total, most = sum(counts.values()), min(MOST, room)
     if counts and (min(counts.values()) < 0 or not least <= total <= most):
         asked = " and ".join(f"{count} of `{entry.id}`" for entry, count in counts.items())
         message = f"The map's `{parameter}` came to {asked}, and this cave takes from {least} to {most} in all."
-        raise mistake(at, Fault.BAD_MAP, message, "Change the number, or make the cave bigger.")
+        raise pack_error(at, Code.BAD_MAP, message, "Change the number, or make the cave bigger.")
     return [entry for entry, count in counts.items() for _ in range(count)]

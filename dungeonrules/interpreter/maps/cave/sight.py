@@ -13,7 +13,7 @@ LAMP = 4  # cells that are seen from the track, on a map with `shown: explored`
 
 def lit(places: Sequence[Place]) -> list[Place]:
     cells = {cell_of(place): place for place in places}
-    walked = [cell for cell, place in cells.items() if any(seat for seat, _ in place.tracks)]
+    walked = [cell for cell, place in cells.items() if any(seat for seat, _ in place.visits)]
     return [cells[cell] for cell, away in distances(SIDES.flood(walked, cells)).items() if away <= LAMP]
 
 
@@ -33,7 +33,7 @@ class Sight:
 
         self.steps: list[tuple[Cell, Cell]] = []  # from and to; the same, where the player came onto the map
         for place, cell in cells.items():
-            for seat, source in place.tracks:
+            for seat, source in place.visits:
                 if seat == self.seat:
                     self.steps.append((cells.get(source or place, cell), cell))
         self.start = next((cell for source, cell in self.steps if source == cell), None)

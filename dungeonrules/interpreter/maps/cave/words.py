@@ -7,7 +7,7 @@ from dungeonrules.interpreter.maps.board import STEPS, step
 from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
 from dungeonrules.interpreter.maps.cave.sight import Sight
 from dungeonrules.interpreter.model.things import Cell
-from dungeonrules.text import capital
+from dungeonrules.text import capitalise
 
 LEGS = 3  # of each route
 MOST_THINGS = 8
@@ -24,7 +24,7 @@ def describe(sight: Sight) -> str:
     in_reach = [(cell, look) for cell, look in sight.things + others if cell in away]
     in_reach.sort(key=lambda each: (each[0] == sight.start, away[each[0]]))  # the way back matters least
     for cell, look in in_reach[:MOST_THINGS]:
-        sentences.append(f"{capital(look.name)}: {_directions(_route(sight.here, cell, sight.sections))}.")
+        sentences.append(f"{capitalise(look.name)}: {_directions(_route(sight.here, cell, sight.sections))}.")
     return " ".join(sentences)
 
 

@@ -22,7 +22,7 @@ from dungeonrules.interpreter.maps.squares import (
 )
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
 from dungeonrules.interpreter.model.things import Place, Thing
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Code, pack_error
 
 _BOTH_WAYS = {"north": "↕", "south": "↕", "east": "↔", "west": "↔"}
 _AS_LINES = str.maketrans(OUTER, LINES)
@@ -57,7 +57,7 @@ def _sides(place: Place) -> Iterator[tuple[Point, Thing | None, bool]]:
 def _steps(player: Thing, places: list[Place]) -> list[tuple[Place, Place]]:
     """From where to where they have moved, into any of these places."""
     own = player.seat
-    return [(source, place) for place in places for seat, source in place.tracks if source and seat == own]
+    return [(source, place) for place in places for seat, source in place.visits if source and seat == own]
 
 
 class _Floor:
@@ -203,7 +203,7 @@ def write(survey: Survey) -> str:
         """A blank would be read back as the plain tile."""
         if not (typed := survey.look(thing).symbol.strip()) and thing.entry is not plain:
             message = f"`{thing.entry.id}` has no `symbol`, so it cannot be written in a drawing."
-            raise mistake(thing.entry.at, Fault.BAD_MAP, message, "Give it one.")
+            raise pack_error(thing.entry.at, Code.BAD_MAP, message, "Give it one.")
         return typed or " "
 
     lines = []

@@ -7,8 +7,8 @@ from dungeonrules.interpreter.maps.maze.linking import link
 from dungeonrules.interpreter.maps.maze.placing import Placer
 from dungeonrules.interpreter.maps.maze.routes import Routes
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.problems import Fault, PackError, mistake, quoted
-from dungeonrules.text import show_number
+from dungeonrules.problems import Code, PackError, pack_error, quoted
+from dungeonrules.text import format_number
 
 _SIZES = {"width": MOST_ACROSS, "height": MOST_ACROSS, "floors": MOST_FLOORS}
 _TILES_TO_TRY = 3_000  # over all the attempts at one maze
@@ -19,7 +19,7 @@ def generate(kit: Kit) -> Maze:
     width, height, floors = (kit.plan.whole(name, 1, most) for name, most in _SIZES.items())
     if (area := width * height * floors) > MOST_TILES:
         message = f"A maze of {width}×{height}×{floors} is past the limit of {MOST_TILES:,} tiles."
-        raise mistake(kit.plan.node["width"].at, Fault.LIMIT, message, f"Lower {_size_settings(kit)}.")
+        raise pack_error(kit.plan.node["width"].at, Code.LIMIT, message, f"Lower {_size_settings(kit)}.")
     counts = _counts(kit, floors)
     crowded_out: list[Entry | None] = []
     attempts = min(max(_TILES_TO_TRY // area, 2), _MOST_ATTEMPTS)
@@ -57,7 +57,7 @@ def _lay_tiles(maze: Maze, kit: Kit, counts: dict[Entry, int]) -> Entry | None:
 def _raise_walls(maze: Maze, kit: Kit) -> None:
     shares = {wall: kit.number(wall, "share", 0, 100) for wall in kit.walls}
     if (total := sum(shares.values())) > 100:
-        message = f"The walls' shares come to {show_number(total)} in every 100 sides, which is more than there are."
+        message = f"The walls' shares come to {format_number(total)} in every 100 sides, which is more than there are."
         fix = f"Lower {quoted(source(wall, 'share') for wall in shares)}."
         raise kit.wrong(kit.walls[0], "share", message, fix)
     chained = [spot for spot in maze.spots.values() if "flow" in spot.stats and "next" in spot.stats]
@@ -99,4 +99,4 @@ def _impossible(kit: Kit, size: str, counts: dict[Entry, int], crowded_out: Entr
         return kit.wrong(crowded_out, "how_many", message, fix)
     message = f"Every {size} maze that was tried could trap a player, or had no tile left for a goal, with {wanted}."
     fix = f"Change those, or {_size_settings(kit)}. The map's `moves` must lead out of every tile and floor."
-    return mistake(kit.plan.node.at, Fault.BAD_MAP, message, fix)
+    return pack_error(kit.plan.node.at, Code.BAD_MAP, message, fix)

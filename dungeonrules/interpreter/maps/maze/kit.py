@@ -6,8 +6,8 @@ from typing import Any
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.problems import Fault, PackError, Position, mistake, suggest
-from dungeonrules.text import show_number
+from dungeonrules.problems import Code, PackError, Position, pack_error, suggest
+from dungeonrules.text import format_number
 
 LAYOUTS = ("entrance", "stairs", "shaft", "chain", "ring", "single", "fill")  # in the order that they are placed
 
@@ -43,14 +43,14 @@ class Kit:
                 return tile
         message = f"A maze needs a tile with `layout: {layout}`, and none of these has it."
         fix = "Add it to one, with the field `layout: text`."
-        raise mistake(self.plan.node["tiles"].at, Fault.BAD_MAP, message, fix)
+        raise pack_error(self.plan.node["tiles"].at, Code.BAD_MAP, message, fix)
 
     def number(self, entry: Entry, name: str, low: int, high: int) -> Number:
         value: Any = self.plan.field(entry, name)
         if value is None:
             value = 0
         if not isinstance(value, Number) or not low <= value <= high:
-            found = show_number(value) if isinstance(value, Number) else "no number"
+            found = format_number(value) if isinstance(value, Number) else "no number"
             message = f"The `{name}` of `{entry.id}` came to {found}, and must be from {low} to {high:,}."
             raise self.wrong(entry, name, message, f"Change `{source(entry, name)}`.")
         return value
@@ -59,7 +59,7 @@ class Kit:
         return floor(self.number(entry, name, low, high))
 
     def wrong(self, entry: Entry, name: str, message: str, fix: str) -> PackError:
-        return mistake(_position(entry, name), Fault.BAD_MAP, message, fix)
+        return pack_error(_position(entry, name), Code.BAD_MAP, message, fix)
 
 
 def source(entry: Entry, name: str) -> str:

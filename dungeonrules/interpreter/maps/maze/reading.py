@@ -12,7 +12,7 @@ from dungeonrules.interpreter.maps.maze.linking import link
 from dungeonrules.interpreter.maps.maze.routes import Routes
 from dungeonrules.interpreter.maps.squares import PITCH, TILE
 from dungeonrules.interpreter.model.things import Cell, Entry
-from dungeonrules.problems import Fault, PackError, Position, Problem, mistake, quoted
+from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, quoted
 
 _MOST_MISTAKES = 20
 _LONGEST, _WIDEST = 50_000, 200
@@ -26,7 +26,9 @@ class _Line(NamedTuple):
 def read(kit: Kit, drawing: str) -> Maze:
     if len(drawing) > _LONGEST or max(map(len, drawing.split("\n"))) > _WIDEST:
         message = f"This drawing is past the limit of {_LONGEST:,} characters, or of {_WIDEST} in a line."
-        raise mistake(kit.plan.node["drawing"].at, Fault.LIMIT, message, "Write `drawing: |`, and draw a smaller maze.")
+        raise pack_error(
+            kit.plan.node["drawing"].at, Code.LIMIT, message, "Write `drawing: |`, and draw a smaller maze."
+        )
     reader = _Reader(kit, drawing)
     maze = reader.maze()
     reader.stop_if_wrong()
@@ -86,7 +88,7 @@ class _Reader:
         return replace(first, column=max(1, first.column + column - indent))
 
     def report(self, line: _Line, column: int, message: str, fix: str) -> None:
-        self.problems.append(Problem(self._position(line, column), Fault.BAD_MAP, message, fix))
+        self.problems.append(Problem(self._position(line, column), Code.BAD_MAP, message, fix))
         if len(self.problems) == _MOST_MISTAKES:
             self.stop_if_wrong()
 
@@ -113,7 +115,7 @@ class _Reader:
                 break
         if not floors:
             fix = "Write `drawing: |`, then `floor 1` alone on the next line, and draw below that."
-            raise PackError(Problem(self.node.at_offset(0), Fault.BAD_MAP, "A drawing starts with `floor 1`.", fix))
+            raise PackError(Problem(self.node.at_offset(0), Code.BAD_MAP, "A drawing starts with `floor 1`.", fix))
         return floors
 
     def maze(self) -> Maze:
@@ -235,7 +237,7 @@ class _Reader:
                 where = "beyond a gap in the outer wall" if entry is self.kit.entrance else "on a tile"
                 fix = f"Draw `{self.kit.plan.field(entry, 'symbol')[:1]}` {where}."
                 message = f"This maze has no `{entry.id}`."
-                self.problems.append(Problem(self.node.at_offset(0), Fault.BAD_MAP, message, fix))
+                self.problems.append(Problem(self.node.at_offset(0), Code.BAD_MAP, message, fix))
         spare = list(self.kit.goals)
         for cell, goal in _goals(maze):
             if goal in spare:

@@ -5,7 +5,7 @@ A move may roll dice, so which moves are tried, and in what order, is part of th
 
 from collections.abc import Callable, Iterable, Set
 
-from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.maps.board import edge
 from dungeonrules.interpreter.maps.maze.grid import Maze
 from dungeonrules.interpreter.maps.maze.kit import Kit
@@ -22,7 +22,7 @@ def _sure(ends: Ends) -> int | None:
 
 def _extend(reach: Reach, start: int, onward: Callable[[int], Iterable[int]]) -> None:
     """Add all that one more spot leads to."""
-    reach |= flood([start], lambda spot: [end for end in onward(spot) if end not in reach])
+    reach |= breadth_first([start], lambda spot: [end for end in onward(spot) if end not in reach])
 
 
 class Routes:
@@ -91,11 +91,11 @@ class Routes:
 
     def possible(self) -> Reach:
         """Every spot where a player might come to rest, by breaking walls if need be."""
-        return flood(self.starts, self._possibly)
+        return breadth_first(self.starts, self._possibly)
 
     def reached(self, *starts: int) -> Reach:
         """Those that can be reached with no wall broken: from the first entrance, unless others are given."""
-        return flood(starts or self.starts[:1], self._surely)
+        return breadth_first(starts or self.starts[:1], self._surely)
 
     def _sources(self) -> list[list[int]]:
         """For each spot, those from which a sure move leads to it."""
@@ -107,7 +107,7 @@ class Routes:
 
     def returning(self) -> Reach:
         """Those from which the first entrance can be reached, with no wall broken."""
-        return flood(self.starts[:1], self._sources().__getitem__)
+        return breadth_first(self.starts[:1], self._sources().__getitem__)
 
     def is_sound(self) -> bool:
         return self.possible().keys() <= self.reached().keys() & self.returning().keys()
@@ -136,7 +136,7 @@ class Routes:
 
     def _let_out(self) -> bool:
         sources, before = self._sources().__getitem__, len(self._removed)
-        returning = flood(self.starts[:1], sources)
+        returning = breadth_first(self.starts[:1], sources)
         for wall, spot, move in self._blocked():
             if spot in returning or wall in self._removed:
                 continue

@@ -10,7 +10,7 @@ from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, c
 from dungeonrules.interpreter.maps.rooms.doorsteps import doorstep
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, is_mapped, unknown_of
 from dungeonrules.interpreter.model.things import Cell, Exit, Place, Thing
-from dungeonrules.text import capital
+from dungeonrules.text import capitalise
 
 _STAIRS = {"up": "↑", "down": "↓"}
 UNEXPLORED = Glyph("?", "bright_yellow", bold=True)
@@ -51,9 +51,9 @@ def _title(survey: Survey, known: list[Place], here: Place) -> str:
     floors = survey.blueprint.options.get("floors")
     if survey.everything:
         return f"Floors 1 to {top + 1}" if (top := max(map(_floor, known))) else ""
-    if floors is None or floors.fixed == 1:
+    if floors is None or floors.constant == 1:
         return ""
-    return f"Floor {_floor(here) + 1}" + (f" of {floors.fixed}" if floors.is_fixed else "")
+    return f"Floor {_floor(here) + 1}" + (f" of {floors.constant}" if floors.is_constant else "")
 
 
 def _known_exits(survey: Survey, place: Place) -> Iterator[Exit]:
@@ -190,7 +190,7 @@ class _Sketch:
 
 
 def _in_words(survey: Survey, here: Place) -> str:
-    sentences = [f"{capital(survey.look(here).name)}."]
+    sentences = [f"{capitalise(survey.look(here).name)}."]
     things = ", ".join(survey.look(thing).name for thing in here.contents if thing is not survey.player)
     if things:
         sentences.append(f"Here: {things}.")

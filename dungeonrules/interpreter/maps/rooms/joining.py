@@ -4,14 +4,14 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from dungeonrules import limits
-from dungeonrules.interpreter.graphs import distances, flood
+from dungeonrules.interpreter.graphs import breadth_first, distances
 from dungeonrules.interpreter.maps.board import Board, Spot, edge
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.rooms.fitting import doors_declared, make_room, replace_misfits
 from dungeonrules.interpreter.maps.rooms.packing import Area, Floor, pack, paper, where
-from dungeonrules.interpreter.model.numbers import whole
+from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import OPPOSITE, Entry
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Code, pack_error
 
 Sides = dict[Area, dict[str, Area]]  # what lies beyond each side of each area
 Doors = dict[Area, dict[str, Entry | None]]  # the sides that have a door, each with the wall that hides it
@@ -126,7 +126,7 @@ def _open_doors(floor: Floor, sides: Sides, choose: Callable[[Area, Doors], list
     """Outward from the start, and on to the goal if the doors run out. What is never reached stays rock."""
     doors: Doors = {floor.start: {}}
     waiting = [floor.start]
-    steps = distances(flood([floor.goal], lambda area: sides[area].values()))
+    steps = distances(breadth_first([floor.goal], lambda area: sides[area].values()))
 
     def open_door(area: Area, way: str) -> None:
         other = sides[area][way]
@@ -154,7 +154,7 @@ def _hide_doors(plan: Plan, floor: Floor, sides: Sides, doors: Doors) -> None:
         other, wall = sides[area][way], plan.value("hidden_door")
         if wall is None:
             fix = "Add `hidden_door:` with the entry that stands in each."
-            raise mistake(plan.node["hidden_doors"].at, Fault.BAD_MAP, "Nothing hides these doors.", fix)
+            raise pack_error(plan.node["hidden_doors"].at, Code.BAD_MAP, "Nothing hides these doors.", fix)
         if other not in doors and other not in floor.crossings:
             other.entry = plan.value("hidden_area") or other.entry
         doors[area][way] = doors.setdefault(other, {})[OPPOSITE[way]] = wall
@@ -164,10 +164,10 @@ def _scatter(plan: Plan, spots: list[Spot]) -> None:
     total = 0
     for entry, number in plan.value("scatter").items():
         at = plan.node["scatter"][entry.id].at
-        count = whole(number, at)
+        count = require_integer(number, at)
         total += count
         if count < 0 or total > limits.HELD:
             message = f"A map can scatter from 0 to {limits.HELD:,} things in all."
-            raise mistake(at, Fault.BAD_MAP, message, "Change this number.")
+            raise pack_error(at, Code.BAD_MAP, message, "Change this number.")
         for _ in range(count):
             plan.chance.pick(spots).holds.append(entry)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.model.things import Cell, Entry
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Code, pack_error
 
 DEPTH = 3  # of a band; spare rows make some a square deeper
 
@@ -39,7 +39,7 @@ def measure(plan: Plan, entry: Entry, field: str, default: int) -> int:
         return default
     if isinstance(value, bool) or not isinstance(value, int | Fraction) or value.denominator != 1:
         message = f"The `{field}` of `{entry.id}` must be a whole number, since a map is made of it."
-        raise mistake(entry.at, Fault.BAD_MAP, message, f"Write something like `{field}: 3`.")
+        raise pack_error(entry.at, Code.BAD_MAP, message, f"Write something like `{field}: 3`.")
     return int(value)
 
 
@@ -47,7 +47,7 @@ def entry_for(plan: Plan, parameter: str) -> Entry:
     """What the parameter comes to; `area` stands in for any that is left out."""
     entry: Entry | None = plan.value(parameter) or plan.value("area")
     if entry is None:
-        raise mistake(plan.node["area"].at, Fault.BAD_MAP, "The map's `area` came to nothing.", "Give it an entry.")
+        raise pack_error(plan.node["area"].at, Code.BAD_MAP, "The map's `area` came to nothing.", "Give it an entry.")
     return entry
 
 
@@ -106,7 +106,7 @@ def _fill(plan: Plan, parameter: str, columns: range, rows: range) -> list[Area]
     while columns:
         entry = entry_for(plan, parameter)
         across, deep = size(plan, entry)
-        if across <= len(rows) and (deep > len(rows) or plan.chance.fraction() < 0.5):
+        if across <= len(rows) and (deep > len(rows) or plan.chance.random() < 0.5):
             across, deep = deep, across
         if len(columns) - across <= 2:  # too little would be left for another
             across = len(columns)
@@ -139,7 +139,7 @@ def _divide(plan: Plan, width: int, middle: list[range]) -> Area | None:
         return None
     if not middle:
         fix = f"Make its `height` {3 * DEPTH + 2} or more."
-        raise mistake(plan.node["divide"].at, Fault.BAD_MAP, "The map is too short to have a `divide`.", fix)
+        raise pack_error(plan.node["divide"].at, Code.BAD_MAP, "The map is too short to have a `divide`.", fix)
     return Area(entry, range(width), middle[len(middle) * 2 // 3])
 
 
@@ -148,7 +148,7 @@ def _crossings(plan: Plan, width: int, rows: range) -> list[Area]:
     if not 1 <= len(entries) <= width // 3:
         message = f"A divide of this width needs from 1 to {width // 3} `crossings`, and it has {len(entries)}."
         at = (plan.node["crossings"] or plan.node["divide"]).at
-        raise mistake(at, Fault.BAD_MAP, message, "List the areas that lead across, as in `crossings: [bridge]`.")
+        raise pack_error(at, Code.BAD_MAP, message, "List the areas that lead across, as in `crossings: [bridge]`.")
     share, areas = width // len(entries), []
     for index, entry in enumerate(entries):
         across = _wide_enough(plan, entry, share - 1)

@@ -10,7 +10,7 @@ from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characte
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
 from dungeonrules.interpreter.maps.tiled.cells import column_of, letters
 from dungeonrules.interpreter.model.things import Cell, Place, Thing
-from dungeonrules.text import capital
+from dungeonrules.text import capitalise
 
 FAINT = "bright_black"
 BARE = "·"  # terrain that has no symbol
@@ -60,7 +60,7 @@ class _Sight:
         others = [(place, thing) for place, held in self.held.items() for thing in held]
         others.sort(key=lambda each: abs(cell_of(each[0])[0] - x) + abs(cell_of(each[0])[1] - y))
         for place, thing in [each for each in others if each[1] is not self.survey.player][:_MOST_TOLD]:
-            yield f"{capital(self.looks[thing].name)}: {self.name(place)}."
+            yield f"{capitalise(self.looks[thing].name)}: {self.name(place)}."
 
 
 class _Sheet:

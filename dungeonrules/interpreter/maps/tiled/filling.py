@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.maps.board import Board, Topology
 from dungeonrules.interpreter.maps.geometry import terrain_of
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.tiled import DETOUR
 from dungeonrules.interpreter.maps.tiled.cells import LARGEST, ROSE, SLANTS, column_of, letters, sides
 from dungeonrules.interpreter.maps.tiled.reading import Outline, read
-from dungeonrules.interpreter.model.numbers import whole
+from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
-from dungeonrules.problems import Fault, mistake
+from dungeonrules.problems import Code, pack_error
 
 ROLLS = 100  # for one cell that must stay open
 
@@ -57,7 +57,7 @@ def _rectangle(plan: Plan, hexes: bool) -> Outline:
     terrain[cells[-width]] = start = plan.value("start")
     if start and terrain_of(start).blocks_way:
         message = f"The players would start inside `{start.id}`, which blocks the way."
-        raise mistake(plan.node["start"].at, Fault.BAD_MAP, message, "Name terrain that can be stood on.")
+        raise pack_error(plan.node["start"].at, Code.BAD_MAP, message, "Name terrain that can be stood on.")
     return Outline(terrain, {}, [cells[-width]])
 
 
@@ -66,10 +66,10 @@ def _scatter(plan: Plan, board: Board, cells: list[Cell]) -> None:
     empty = [board.spots[cell] for cell in cells if not board.spots[cell].holds]
     for entry, number in plan.value("scatter").items():
         at = plan.node["scatter"][entry.id].at
-        count = whole(number, at)
+        count = require_integer(number, at)
         if not 0 <= count <= len(empty):
             message = f"This came to {count} of `{entry.id}`, and the board has room for 0 to {len(empty)}."
-            raise mistake(at, Fault.BAD_MAP, message, "Change the number, or make the board bigger.")
+            raise pack_error(at, Code.BAD_MAP, message, "Change the number, or make the board bigger.")
         for _ in range(count):
             empty.pop(plan.chance.below(len(empty))).holds.append(entry)
 
@@ -101,7 +101,7 @@ class _Rolling:
         entry: Entry | None = self.plan.value("terrain")
         if entry is None:
             at = self.plan.node["terrain"].at
-            raise mistake(at, Fault.BAD_MAP, "The map's `terrain` came to nothing.", "Give it an entry.")
+            raise pack_error(at, Code.BAD_MAP, "The map's `terrain` came to nothing.", "Give it an entry.")
         return entry
 
     def _open_terrain(self) -> Entry:
@@ -110,7 +110,7 @@ class _Rolling:
                 return entry
         message = f"This board has no way through: {ROLLS} rolls for a cell that must stay open all blocked the way."
         fix = "Give `terrain` more results that have no `blocks_way`."
-        raise mistake(self.plan.node["terrain"].at, Fault.BAD_MAP, message, fix)
+        raise pack_error(self.plan.node["terrain"].at, Code.BAD_MAP, message, fix)
 
     def _is_needed(self, cell: Cell) -> bool:
         topology, (x, y, _) = sides(self.hexes), cell
@@ -120,7 +120,7 @@ class _Rolling:
             return [near for near in topology.neighbours(here) if near != cell and self.is_open(near)] if close else []
 
         around = onward(cell)
-        return not set(around) <= flood(around[:1], onward).keys()
+        return not set(around) <= breadth_first(around[:1], onward).keys()
 
     def join(self, cells: Iterable[Cell]) -> None:
         for cell in cells:

@@ -9,7 +9,7 @@ from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
 from dungeonrules.interpreter.maps.tiled.cells import LARGEST, column_of, sides
 from dungeonrules.interpreter.model.things import Cell, Entry, Place
-from dungeonrules.problems import Fault, mistake, quoted
+from dungeonrules.problems import Code, pack_error, quoted
 
 ROLLED = "."
 
@@ -86,7 +86,7 @@ class _Drawing(Drawn):
 def write(survey: Survey, hexes: bool) -> str:
     """With the map's own legend. A thing that has no character there is left out."""
     given = survey.blueprint.options.get("legend", {})
-    legend = {frozenset(line.fixed): mark for mark, line in given.items() if line.is_fixed and mark != START}
+    legend = {frozenset(line.constant): mark for mark, line in given.items() if line.is_constant and mark != START}
 
     def mark(place: Place) -> str:
         things = [thing.entry for thing in things_in(place)]
@@ -97,7 +97,7 @@ def write(survey: Survey, hexes: bool) -> str:
 
     drawn = {cell_of(place)[:2]: mark(place) for place in survey.places}
     if START not in drawn.values():
-        raise mistake(survey.blueprint.at, Fault.BAD_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
+        raise pack_error(survey.blueprint.at, Code.BAD_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
     (first_x, first_y), (xs, ys) = next(iter(drawn)), zip(*drawn, strict=True)
 
     def character(x: int, y: int) -> str:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dungeonrules import limits
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError, Position, Problem, mistake
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 from dungeonrules.tools.importing.finding import find_grids
 from dungeonrules.tools.importing.formats import datasworn, delimited, foundry, html, markdown, pasted, trees
 from dungeonrules.tools.importing.grids import BLOCK_ID, Block, Grid, Line
@@ -60,7 +60,7 @@ def read(data: bytes, name: str) -> Document:
 
 def too_big(name: str, limit: str) -> PackError:
     message = f"This comes to more than the limit of {limit} in a file."
-    return mistake(Position(name), Fault.LIMIT, message, "Split it, and import each part.")
+    return pack_error(Position(name), Code.LIMIT, message, "Split it, and import each part.")
 
 
 def _decoded(data: bytes, name: str) -> str:
@@ -71,13 +71,13 @@ def _decoded(data: bytes, name: str) -> str:
     except UnicodeDecodeError as error:
         at = Position(name, data[: error.start].count(b"\n") + 1)
         fix = "Save it as UTF-8 text; in a spreadsheet, choose “CSV UTF-8”."
-        raise mistake(at, Fault.NOT_UNICODE, "This file is not Unicode text.", fix) from None
+        raise pack_error(at, Code.NOT_UNICODE, "This file is not Unicode text.", fix) from None
     text = re.sub(r"\r\n?", "\n", text)
     text = re.sub("[\f\v\x85\u2028\u2029]", " ", re.sub("(?m)^\f|\ufeff|\u200b", "", text))
     if control := _CONTROL.search(text):
         at = Position(name, text.count("\n", 0, control.start()) + 1)
         message = f"There is an invisible control character (U+{ord(control[0]):04X}) in this line."
-        raise mistake(at, Fault.NOT_UNICODE, message, "Remove it, or type the line again.")
+        raise pack_error(at, Code.NOT_UNICODE, message, "Remove it, or type the line again.")
     return text
 
 
@@ -89,20 +89,20 @@ def _check_size(data: bytes, start: Position) -> None:
     for number, line in enumerate(start.lines, 1):
         if len(line) > limits.TEXT:
             message = f"This line is over the limit of {limits.TEXT:,} characters."
-            raise mistake(Position(start.file, number), Fault.LIMIT, message, "Split it up, or remove it.")
+            raise pack_error(Position(start.file, number), Code.LIMIT, message, "Split it up, or remove it.")
 
 
 def _document(blocks: Sequence[Block], text: dict[int, str], start: Position) -> Document:
     grids, problems = find_grids(blocks)
     if not grids and not problems:
         fix = "Start each row with the rolls that it covers, as in `1-2 Rats`, `1-2,Rats` or `| 1-2 | Rats |`."
-        raise mistake(Position(start.file), Fault.BAD_TABLE, "I found no table to roll on in this file.", fix)
+        raise pack_error(Position(start.file), Code.BAD_TABLE, "I found no table to roll on in this file.", fix)
     lines = [block for block in blocks if isinstance(block, Line)]
     headings = {line.at.line for line in lines if line.level or BLOCK_ID.fullmatch(line.words)}
     return Document(grids, text, headings, problems)
 
 
-def _exported(roots: Iterable[Node], start: Position) -> Document:
+def _exported(roots: Iterable[YamlNode], start: Position) -> Document:
     document = Document([])
     for root in roots:
         for found in datasworn.read(root) if datasworn.is_package(root) else foundry.read(root):
@@ -113,5 +113,5 @@ def _exported(roots: Iterable[Node], start: Position) -> Document:
     if not document.grids and not document.problems:
         message = "I found no table in this file: it has no Foundry `results`, and no Datasworn `oracles`."
         fix = "In Foundry, right-click the table and choose Export Data. A pack's own YAML needs no importing."
-        raise mistake(Position(start.file), Fault.BAD_TABLE, message, fix)
+        raise pack_error(Position(start.file), Code.BAD_TABLE, message, fix)
     return document

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, Problem
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, Problem
 from dungeonrules.tools.importing.formats import markdown
 from dungeonrules.tools.importing.formats.trees import text_of, whole_number
 from dungeonrules.tools.importing.grids import Grid, Row, read_across
@@ -28,15 +28,15 @@ class _Place:
     credit: tuple[str, ...] = ()
 
 
-def is_package(root: Node) -> bool:
+def is_package(root: YamlNode) -> bool:
     return "datasworn_version" in root or "oracles" in root or "oracle_type" in root
 
 
-def read(root: Node) -> Iterator[Grid | Problem]:
+def read(root: YamlNode) -> Iterator[Grid | Problem]:
     return _tables(root, _Place((text_of(root["_id"]),)))
 
 
-def _tables(node: Node, place: _Place) -> Iterator[Grid | Problem]:
+def _tables(node: YamlNode, place: _Place) -> Iterator[Grid | Problem]:
     """A truth is a table too, and so are those inside moves and truths."""
     name = text_of(node["name"])
     place = replace(place, credit=_credit(node["_source"] or node) or place.credit)
@@ -51,7 +51,7 @@ def _tables(node: Node, place: _Place) -> Iterator[Grid | Problem]:
                 yield from _tables(each, replace(place, path=path))
 
 
-def _credit(source: Node) -> tuple[str, ...]:
+def _credit(source: YamlNode) -> tuple[str, ...]:
     authors = ", ".join(text_of(author["name"]) for author in source["authors"].items)
     book, address, licence = (text_of(source[key]) for key in ("title", "url", "license"))
     if not (authors or licence):
@@ -59,7 +59,7 @@ def _credit(source: Node) -> tuple[str, ...]:
     return f"From: {book} {address}", f"By: {authors or 'not named'}", f"Licence: {licence or 'none given'}"
 
 
-def _grid(table: Node, rows: list[Node], place: _Place) -> Grid | Problem:
+def _grid(table: YamlNode, rows: list[YamlNode], place: _Place) -> Grid | Problem:
     own_id = _id(text_of(table["_id"]) or "/".join(place.path))
     formula = text_of(table["dice"]) or "1d100"
     grid = Grid([], Row(table.at, ["", ""]), titles=list(place.titles), formula=formula, ids=[own_id])
@@ -73,15 +73,15 @@ def _grid(table: Node, rows: list[Node], place: _Place) -> Grid | Problem:
         if low is not None and high is not None:
             grid.rows.append(Row(row.at, [label(low, high), cell]))
         elif text_of(rolls["min"]) or text_of(rolls["max"]) or text_of(row["roll"]):
-            return Problem(row.at, Fault.BAD_RANGE, "This row has no range.", "Give it a whole `min` and `max`.")
+            return Problem(row.at, Code.BAD_RANGE, "This row has no range.", "Give it a whole `min` and `max`.")
         else:
             grid.notes.append(f"Never rolled: {plain(cell)}")
     if not grid.rows:
-        return Problem(table.at, Fault.NOT_A_ROW, "No row here has rolls.", "Give each a `min` and `max`.", "warning")
+        return Problem(table.at, Code.NOT_A_ROW, "No row here has rolls.", "Give each a `min` and `max`.", "warning")
     return grid
 
 
-def _cell(row: Node, headings: Node, own_id: str) -> str:
+def _cell(row: YamlNode, headings: YamlNode, own_id: str) -> str:
     columns = [(text_of(headings[key]), _text(row["template"][key] or row[key])) for key in _COLUMNS]
     cell = read_across(columns) or " ".join(filter(None, (_text(row["summary"]), _text(row["description"]))))
     linked = {mark.target for mark in marks_in(cell)}
@@ -107,7 +107,7 @@ def _id(reference: str) -> str:
     return "datasworn " + re.sub(r"^([^/]*)/oracles/", r"\1/", reference.rpartition(":")[2])
 
 
-def _text(node: Node) -> str:
+def _text(node: YamlNode) -> str:
     text = _PLACEHOLDER.sub(_placeholder, text_of(node))
     return markdown.as_cell(_LINK.sub(_link, text)) if text else ""
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.importing.dice import is_dice
 from dungeonrules.tools.importing.grids import Block, Line, Row
 from dungeonrules.tools.importing.labels import is_range
@@ -61,7 +61,7 @@ def _rows(start: Position, delimiter: str, strict: bool = True) -> Iterator[Row]
         if strict:
             message = "A quotation mark on this line is not closed, or a cell is far too long."
             fix = "Close it, or save the file again from a spreadsheet."
-            raise mistake(replace(start, line=done + 1), Fault.BAD_TABLE, message, fix) from None
+            raise pack_error(replace(start, line=done + 1), Code.BAD_TABLE, message, fix) from None
 
 
 def _on_one_line(cell: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from dungeonrules import limits
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError, Problem, mistake
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError, Problem, pack_error
 from dungeonrules.tools.importing.dice import inline_roll, one_die
 from dungeonrules.tools.importing.formats import html
 from dungeonrules.tools.importing.formats.trees import text_of, whole_number
@@ -22,7 +22,7 @@ _DOCUMENTS = ("UUID", "Compendium", "RollTable")
 _MOST_TOGETHER = 100  # results for one roll
 
 
-def read(node: Node) -> Iterator[Grid | Problem]:
+def read(node: YamlNode) -> Iterator[Grid | Problem]:
     """Tables may be alone, in a list, or anywhere in an adventure or a module's export."""
     if node["results"].shape == "list" and ("name" in node or "formula" in node):
         try:
@@ -34,10 +34,10 @@ def read(node: Node) -> Iterator[Grid | Problem]:
             yield from read(child)
 
 
-def _grid(table: Node) -> Grid:
+def _grid(table: YamlNode) -> Grid:
     name, results = text_of(table["name"]), table["results"].items
     if not results:
-        raise PackError(Problem(table.at, Fault.BAD_TABLE, f"`{name}` has no results.", "Add some.", "warning"))
+        raise PackError(Problem(table.at, Code.BAD_TABLE, f"`{name}` has no results.", "Add some.", "warning"))
     formula = _formula(text_of(table["formula"]))
     if formula and any(result["range"].items for result in results):
         rows = _ranged(results)
@@ -54,7 +54,7 @@ def _grid(table: Node) -> Grid:
     grid.credit = [f"{key}: {text}" for key in ("author", "license") if (text := text_of(table[key]))]
     if table["replacement"].text.lower() == "false":
         message = f"Foundry draws each result of `{name}` only once. Here, a result can come up again."
-        grid.warn(table.at, Fault.GUESSED_ROLL, message, "To draw without repeats, make a deck: see the recipes.")
+        grid.warn(table.at, Code.GUESSED_ROLL, message, "To draw without repeats, make a deck: see the recipes.")
     return grid
 
 
@@ -64,38 +64,38 @@ def _formula(formula: str) -> str:
     return re.sub(r"(?<=\d)r(?=[<=\d])", "ro", re.sub(r"(?i)(d\d+)x(?![\w<>=])", r"\1!", formula))
 
 
-def _weight(result: Node) -> int:
+def _weight(result: YamlNode) -> int:
     weight = whole_number(result["weight"]) if result["weight"] else 1
     if weight is None or weight < 1:
         message = "This result's `weight` is not a whole number above 0."
-        raise mistake(result.at, Fault.BAD_RANGE, message, "Correct it in Foundry, and export the table again.")
+        raise pack_error(result.at, Code.BAD_RANGE, message, "Correct it in Foundry, and export the table again.")
     return weight
 
 
-def _ranged(results: list[Node]) -> list[Row]:
+def _ranged(results: list[YamlNode]) -> list[Row]:
     """Where ranges overlap, Foundry gives every result that the roll falls in."""
-    starting: dict[int, list[tuple[int, Node, str]]] = {}
+    starting: dict[int, list[tuple[int, YamlNode, str]]] = {}
     for result in results:
         low, high, *_ = [*map(whole_number, result["range"].items), None, None]
         if low is None or high is None or low > high:
             message = "This result's `range` is not two whole numbers, the lower first."
-            raise mistake(result.at, Fault.BAD_RANGE, message, "Correct it in Foundry, and export the table again.")
+            raise pack_error(result.at, Code.BAD_RANGE, message, "Correct it in Foundry, and export the table again.")
         starting.setdefault(low, []).append((high, result, _cell(result)))
         starting.setdefault(high + 1, [])
-    rows, drawn = [], list[tuple[int, Node, str]]()
+    rows, drawn = [], list[tuple[int, YamlNode, str]]()
     for low, after in pairwise(sorted(starting)):
         drawn = [each for each in drawn if each[0] >= low] + starting[low]
         if len(drawn) > _MOST_TOGETHER or sum(len(cell) for _, _, cell in drawn) > 2 * limits.TEXT:
             message = (
                 f"The results for a roll of {low} are past the limit of {limits.TEXT:,} characters or 100 results."
             )
-            raise mistake(drawn[-1][1].at, Fault.LIMIT, message, "Make them fewer, or shorter.")
+            raise pack_error(drawn[-1][1].at, Code.LIMIT, message, "Make them fewer, or shorter.")
         if drawn:
             rows.append(Row(drawn[-1][1].at, [label(low, after - 1), "; ".join(cell for _, _, cell in drawn if cell)]))
     return rows
 
 
-def _cell(result: Node) -> str:
+def _cell(result: YamlNode) -> str:
     name = _text(result["name"]) or _text(result["text"])
     description = _text(result["description"])
     collection = text_of(result["documentCollection"]) or text_of(result["collection"])
@@ -113,7 +113,7 @@ def _id(reference: str) -> str:
     return f"foundry {reference.partition('#')[0].rpartition('.')[2]}"
 
 
-def _text(node: Node) -> str:
+def _text(node: YamlNode) -> str:
     """HTML, with Foundry's rolls and links in it."""
     return _REFERENCE.sub(_reference, _INLINE_ROLL.sub(_roll, html.as_cell(text_of(node))))
 

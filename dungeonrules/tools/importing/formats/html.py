@@ -9,7 +9,7 @@ from itertools import count
 from lxml import etree
 
 from dungeonrules import limits
-from dungeonrules.problems import NOWHERE, Fault, Position, mistake
+from dungeonrules.problems import NOWHERE, Code, Position, pack_error
 from dungeonrules.tools.importing.formats import pasted
 from dungeonrules.tools.importing.grids import BLOCK_ID, OWN_TITLE, Block, Grid, Line, Row
 from dungeonrules.tools.importing.labels import is_range
@@ -42,7 +42,7 @@ def read(text: str, start: Position) -> list[Block]:
 def check_tags(tags: int, start: Position) -> None:
     if tags > limits.IMPORT_TAGS:
         message = f"As a page, this comes to more than the limit of {limits.IMPORT_TAGS:,} tags."
-        raise mistake(Position(start.file), Fault.LIMIT, message, "Split it, and import each part.")
+        raise pack_error(Position(start.file), Code.LIMIT, message, "Split it, and import each part.")
 
 
 def as_cell(text: str) -> str:
@@ -68,7 +68,7 @@ def _parsed(text: str, start: Position) -> Element:
     for error in parser.error_log:
         if error.level_name == "FATAL":
             message = "The tags here are nested too deeply to read."
-            raise mistake(replace(start, line=error.line), Fault.LIMIT, message, "Copy the tables into a new file.")
+            raise pack_error(replace(start, line=error.line), Code.LIMIT, message, "Copy the tables into a new file.")
     return etree.Element("html") if root is None else root
 
 
@@ -243,5 +243,5 @@ class _Page:
             self.cells += len(row.cells)
             if self.cells > limits.IMPORT_CELLS:
                 message = f"The tables come to more than the limit of {limits.IMPORT_CELLS:,} cells here."
-                raise mistake(row.at, Fault.LIMIT, message, "Split the file, and import each part.")
+                raise pack_error(row.at, Code.LIMIT, message, "Split the file, and import each part.")
             yield row

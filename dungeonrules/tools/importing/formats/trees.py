@@ -9,31 +9,31 @@ from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.interpreter.loading import reader
-from dungeonrules.interpreter.model.yaml_nodes import Node
-from dungeonrules.problems import Fault, PackError, Position, mistake, printable
+from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.problems import Code, PackError, Position, pack_error, printable
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
 _SPACE = re.compile(r"\s*")
 
 
-def read_yaml(text: str, start: Position) -> list[Node]:
+def read_yaml(text: str, start: Position) -> list[YamlNode]:
     if len(text.encode()) > limits.FILE_BYTES:
         message = f"This file is over the limit of {limits.FILE_BYTES:,} bytes."
-        raise mistake(Position(start.file), Fault.LIMIT, message, "Split it, or import it as JSON.")
+        raise pack_error(Position(start.file), Code.LIMIT, message, "Split it, or import it as JSON.")
     file = reader.read(text.encode(), start.file)
     if errors := [problem for problem in file.problems if problem.severity == "error"]:
         raise PackError(*errors)
     return file.documents
 
 
-def read_json(text: str, start: Position) -> list[Node]:
+def read_json(text: str, start: Position) -> list[YamlNode]:
     """One value; or one after another, as in an older Foundry compendium."""
     if text.count("{") + text.count(",") > limits.YAML_NODES:
         message = f"This is past the limit of {limits.YAML_NODES:,} values."
-        raise mistake(start, Fault.LIMIT, message, "Export fewer tables at a time.")
+        raise pack_error(start, Code.LIMIT, message, "Export fewer tables at a time.")
     if _is_too_deep(text):
         message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
-        raise mistake(start, Fault.LIMIT, message, "Export the file again.")
+        raise pack_error(start, Code.LIMIT, message, "Export the file again.")
     decoder = json.JSONDecoder(
         object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
     )
@@ -48,7 +48,9 @@ def read_json(text: str, start: Position) -> list[Node]:
     except json.JSONDecodeError as error:
         at = replace(start, line=error.lineno, column=error.colno)
         fix = "Look for a missing or extra comma, bracket or quotation mark; or export the file again."
-        raise mistake(at, Fault.BAD_TABLE, f"This is not JSON: {error.msg.removesuffix(' at').lower()}.", fix) from None
+        raise pack_error(
+            at, Code.BAD_TABLE, f"This is not JSON: {error.msg.removesuffix(' at').lower()}.", fix
+        ) from None
 
 
 def _is_too_deep(text: str) -> bool:
@@ -78,21 +80,21 @@ def _braces(text: str, start: Position) -> Iterator[Position]:
             yield replace(start, line=line, column=match.start() - line_starts[line - 1] + 1)
 
 
-def _node(value: Any, at: Position, braces: Iterator[Position]) -> Node:
+def _node(value: Any, at: Position, braces: Iterator[Position]) -> YamlNode:
     if isinstance(value, tuple):
         at = next(braces)
-        pairs = {key: (Node("text", at, key), _node(item, at, braces)) for key, item in value}
-        return Node("mapping", at, pairs=pairs)
+        pairs = {key: (YamlNode("text", at, key), _node(item, at, braces)) for key, item in value}
+        return YamlNode("mapping", at, pairs=pairs)
     if isinstance(value, list):
-        return Node("list", at, items=[_node(item, at, braces) for item in value])
-    return Node("empty", at) if value is None else Node("text", at, printable(str(value)), quoted=True)
+        return YamlNode("list", at, items=[_node(item, at, braces) for item in value])
+    return YamlNode("empty", at) if value is None else YamlNode("text", at, printable(str(value)), quoted=True)
 
 
-def text_of(node: Node) -> str:
+def text_of(node: YamlNode) -> str:
     """Nothing, for YAML's `null`."""
     return "" if not node.quoted and node.text in ("null", "~") else node.text.strip()
 
 
-def whole_number(node: Node) -> int | None:
+def whole_number(node: YamlNode) -> int | None:
     number = re.fullmatch(r"(-?\d{1,15})(?:\.0+)?", node.text.strip())
     return int(number[1]) if number else None

@@ -15,7 +15,7 @@ from itertools import accumulate
 from random import Random
 from typing import Generic, TypeVar
 
-from dungeonrules.interpreter.engine.masking import Veiled
+from dungeonrules.interpreter.engine.masking import Masked
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.state.chance import Chance
 
@@ -30,7 +30,7 @@ class Steered(Chance):
 
     def __init__(self) -> None:
         super().__init__(Random(0))
-        self.fraction = lambda: self  # type: ignore[assignment,return-value]
+        self.random = lambda: self  # type: ignore[assignment,return-value]
         self.steer((), None)
 
     def steer(self, given: Sequence[int], among: range | None) -> None:
@@ -66,7 +66,7 @@ class Steered(Chance):
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         left = list(items)
-        if all(type(item) is Veiled for item in left):
+        if all(type(item) is Masked for item in left):
             return left
         return [left.pop(self.below(len(left))) for _ in range(len(left))]
 

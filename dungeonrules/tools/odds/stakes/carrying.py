@@ -14,14 +14,14 @@ from dungeonrules.interpreter.language.verbs.questions import Choose
 from dungeonrules.interpreter.language.verbs.stats import Change
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model import steps
-from dungeonrules.interpreter.model.dataflow import Tracer
-from dungeonrules.interpreter.model.expressions import Around, Call, Held, Index, Local, Read, RollOn
+from dungeonrules.interpreter.model.dataflow import DependencyTracer
+from dungeonrules.interpreter.model.expressions import BuiltinName, Call, Contents, Index, Local, Read, TableRoll
 from dungeonrules.interpreter.model.pack import Action, Pack
-from dungeonrules.interpreter.model.tree import ME, Expression, Part, Rule, Step, Variable
+from dungeonrules.interpreter.model.tree import ME, Expression, Node, Rule, Step, Variable
 from dungeonrules.interpreter.model.types import THING
 
-_ASKING = (steps.ChooseBranch, steps.Do, steps.Spawn, steps.Transfer)
-_SHOWING = (steps.Telling, steps.Spawn, steps.Transfer, Choose)
+_ASKING = (steps.ChooseBranch, steps.RuleCall, steps.Spawn, steps.Transfer)
+_SHOWING = (steps.Narration, steps.Spawn, steps.Transfer, Choose)
 
 
 class Carrying:
@@ -31,8 +31,8 @@ class Carrying:
         self._hidden = hidden = {stat.name for stats in pack.secret_stats.values() for stat in stats}
         named = (value for entry in pack.entries.values() for value in entry.constants.values())
         self._names_a_secret = any(isinstance(value, str) and value in hidden for value in named)
-        self._is_unseen = Tracer(self._unseen)
-        self._is_far = Tracer(self._far)
+        self._is_unseen = DependencyTracer(self._unseen)
+        self._is_far = DependencyTracer(self._far)
         self._answers = {row.result: True for table in pack.tables.values() if table.secret for row in table.rows}
         self.in_secret_menus = self._look_alikes()
 
@@ -51,12 +51,12 @@ class Carrying:
                 return any(stat.secret or stat.face_down for stat in part.stats)
             case Index():
                 return self._names_a_secret
-            case RollOn():
+            case TableRoll():
                 return part.table.secret
         return isinstance(part, Call) and part.function.rolls  # only dice are thrown in the open
 
     def _far(self, part: Expression) -> bool:
-        if isinstance(part, Around):
+        if isinstance(part, BuiltinName):
             return self._hides_a_map and (part.name == "map" or (part.name == "here" and self._pack.game.secret))
         return self._hides_a_map and isinstance(part, Call) and (part.function.peeks or THING in part.function.takes)
 
@@ -81,24 +81,24 @@ class Carrying:
                     secret.add(step.variable)
                 elif self._is_far(step.value) or far & _names_in(own):
                     far.add(step.variable)
-            elif isinstance(step, steps.If | steps.Loop | steps.Do) and is_secret and _decides_a_question(step):
+            elif isinstance(step, steps.If | steps.Loop | steps.RuleCall) and is_secret and _decides_a_question(step):
                 return True
-            if isinstance(step, Draw | steps.Do) and step.result and self._gives_a_secret(step):
+            if isinstance(step, Draw | steps.RuleCall) and step.result and self._gives_a_secret(step):
                 secret.add(step.result)
             elif _may_ask(step) and any(last_use.get(variable, 0) > index for variable in secret):
                 return True
         return False
 
-    def _gives_a_secret(self, step: Draw | steps.Do) -> bool:
+    def _gives_a_secret(self, step: Draw | steps.RuleCall) -> bool:
         if isinstance(step, Draw):
-            return step.values[1].fixed in self._hidden
+            return step.values[1].constant in self._hidden
         return any(self._is_unseen(part) for part in step.rule.steps.walk() if isinstance(part, Expression))
 
     def _is_secret(self, value: Expression, is_secretly: bool, secret: set[Variable], far: set[Variable]) -> bool:
         names = _names_in([value])
         if self._is_unseen(value) or secret & names or (is_secretly and value.rolls):
             return True
-        is_just_a_place = value.type.name == "thing" and not any(isinstance(part, Held) for part in value.walk())
+        is_just_a_place = value.type.name == "thing" and not any(isinstance(part, Contents) for part in value.walk())
         return not is_just_a_place and bool(self._is_far(value) or far & names)
 
 
@@ -122,11 +122,11 @@ def _own_parts(step: Step) -> list[Expression]:
     return [child for child in step.children() if isinstance(child, Expression)]
 
 
-def _names_in(parts: Sequence[Part]) -> set[Variable]:
+def _names_in(parts: Sequence[Node]) -> set[Variable]:
     return {each.variable for part in parts for each in part.walk() if isinstance(each, Local)} - {ME}
 
 
-def _may_ask(part: Part) -> bool:
+def _may_ask(part: Node) -> bool:
     if isinstance(part, Change):
         return part.stat is None or part.stat.hooked
     if isinstance(part, steps.Effect):

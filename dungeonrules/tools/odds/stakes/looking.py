@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.game import Game
-from dungeonrules.interpreter.engine.masking import Secret, veil
-from dungeonrules.interpreter.engine.rollout import Retrial
-from dungeonrules.interpreter.engine.runtime import Run
-from dungeonrules.interpreter.engine.tape import Unanswered
-from dungeonrules.interpreter.state.fuel import Meter
+from dungeonrules.interpreter.engine.masking import SecretRead, mask_secrets
+from dungeonrules.interpreter.engine.rollout import Rollout
+from dungeonrules.interpreter.engine.runtime import Runtime
+from dungeonrules.interpreter.engine.tape import NeedsAnswer
+from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError
 from dungeonrules.tools.odds.stakes.branches import Branches, Steered
 from dungeonrules.tools.odds.stakes.carrying import carrying
@@ -42,55 +42,55 @@ class _Option:
     def work(self, margin: float = 0) -> int:
         """Gives the steps that it took."""
         self._spent = costs.ROLLOUT
-        meter = Meter(limits.LOOK)
+        fuel = Fuel(limits.LOOK)
         try:
-            with self.game._fork(self.id, meter, self._at_answer) as retrial:
-                if retrial.action in carrying(self.game.pack).in_secret_menus:
-                    raise Secret
-                self._spent += meter.spent
+            with self.game._fork(self.id, fuel, self._at_answer) as rollout:
+                if rollout.action in carrying(self.game.pack).in_secret_menus:
+                    raise SecretRead
+                self._spent += fuel.spent
                 while not self.is_within(margin) and (self._spent < _SLICE or not self.branches.plays):
-                    self.branches.more(lambda: self._play(retrial))
-        except (PackError, Secret):
+                    self.branches.more(lambda: self._play(rollout))
+        except (PackError, SecretRead):
             self.is_blind = True
         return self._spent
 
     def stakes(self) -> Stakes:
         if self.is_blind or self.branches.margin > _WIDEST:
             return Stakes()
-        run = self.game._run.backstage
-        run.meter.refill()
-        return summarise(run, Watch(run, self.game._viewer), self.branches.chances(), self.branches.margin)
+        runtime = self.game._runtime.for_display
+        runtime.fuel.refill()
+        return summarise(runtime, Watch(runtime, self.game._viewer), self.branches.chances(), self.branches.margin)
 
-    def _at_answer(self, run: Run) -> None:
-        if run.narrator.secrecy:
-            raise Secret
-        self._watch = Watch(run, run.world.seated[self.game._viewer.seat - 1])
-        self._spent += veil(run) + 10 * self._watch.cost
-        self._watch.since = len(run.world.trail)
-        run.chance = self.branches.chance
-        self._before_answer = run.meter.spent
+    def _at_answer(self, runtime: Runtime) -> None:
+        if runtime.narrator.secret_depth:
+            raise SecretRead
+        self._watch = Watch(runtime, runtime.world.seated[self.game._viewer.seat - 1])
+        self._spent += mask_secrets(runtime) + 10 * self._watch.cost
+        self._watch.since = len(runtime.world.trail)
+        runtime.chance = self.branches.chance
+        self._before_answer = runtime.fuel.spent
 
-    def _play(self, retrial: Retrial) -> Way:
-        if retrial.replays:
+    def _play(self, rollout: Rollout) -> Way:
+        if rollout.replays:
             self._watch = None
         else:
             self._before_answer = 0
         end, topic = None, ""
         try:
-            retrial.play()
-        except Unanswered as question:
+            rollout.play()
+        except NeedsAnswer as question:
             end, topic = End.ASKS, in_brief(self.game.pack, question)
-        except (PackError, Secret):  # a mistake, or too much work, is no more to be foreseen than a secret
+        except (PackError, SecretRead):  # a mistake, or too much work, is no more to be foreseen than a secret
             if self._watch is None:
                 raise
             end = End.UNKNOWN
         watch = self._watch
         assert watch
-        spent = retrial.run.meter.spent
-        way = way_of(retrial.run, watch, end, topic)
+        spent = rollout.runtime.fuel.spent
+        way = way_of(rollout.runtime, watch, end, topic)
         spent += cost_of(way, watch, self.branches.chance)
         self._spent += spent
-        self._after_answers += spent - self._before_answer + costs.ROLLOUT_REPLAY * retrial.replays
+        self._after_answers += spent - self._before_answer + costs.ROLLOUT_REPLAY * rollout.replays
         self.branches.most_ways = _CHEAP * self.branches.plays // self._after_answers
         return way
 
@@ -100,14 +100,14 @@ def cost_of(way: Way, watch: Watch, chance: Steered) -> int:
     return costs.ROLLOUT + watch.cost + costs.ROLLOUT_DRAW * len(chance.taken) + costs.ROLLOUT_CHANGE * len(way.facts)
 
 
-def way_of(run: Run, watch: Watch, end: End | None, topic: str = "") -> Way:
+def way_of(runtime: Runtime, watch: Watch, end: End | None, topic: str = "") -> Way:
     """`end` is given if the action was cut short."""
-    ended = end_for(run, watch.things[0])
+    ended = end_for(runtime, watch.things[0])
     facts: list[Fact] = []
-    run.meter.refill()
+    runtime.fuel.refill()
     try:
         facts.extend(watch.facts())
-    except (PackError, Secret):
+    except (PackError, SecretRead):
         end = End.UNKNOWN
     return Way(end if end and ended is End.GOES_ON else ended, tuple(facts), watch.place(), topic)
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from dungeonrules.interpreter.engine.tape import Unanswered
+from dungeonrules.interpreter.engine.tape import NeedsAnswer
 from dungeonrules.interpreter.language.verbs.questions import Ask
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Block
@@ -13,7 +13,7 @@ from dungeonrules.problems import Position
 _LEAD_IN = re.compile(r"([^.!?,]{1,30})[.!] .*\?$")
 
 
-def in_brief(pack: Pack, question: Unanswered) -> str:
+def in_brief(pack: Pack, question: NeedsAnswer) -> str:
     topic = question.topic and f"a choice of {question.topic.replace('_', ' ')}"
     return _lead_ins(pack).get(question.at, topic)
 
@@ -25,5 +25,5 @@ def _lead_ins(pack: Pack) -> dict[Position | None, str]:
 
     blocks = (site.part for site in sites(pack) if isinstance(site.part, Block))
     pairs = (pair for block in blocks for pair in pairwise(block.steps))
-    asked = {step.at: ask.values[0].fixed for ask, step in pairs if isinstance(ask, Ask)}
+    asked = {step.at: ask.values[0].constant for ask, step in pairs if isinstance(ask, Ask)}
     return {at: found[1] for at, text in asked.items() if isinstance(text, str) and (found := _LEAD_IN.match(text))}

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
-from dungeonrules.interpreter.engine.execution.menus import distinct
-from dungeonrules.interpreter.engine.execution.values import called
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.execution.menus import unique_ids
+from dungeonrules.interpreter.engine.execution.values import display_name
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Entry, Kind, Place, Stat, Thing
 from dungeonrules.interpreter.state.world import Outcome
-from dungeonrules.text import title
+from dungeonrules.text import humanise
 from dungeonrules.tools.odds.stakes.watching import Fact, Watch, What
 
 _DIGITS = 10  # beyond these, a sum of shares holds only the errors of rounding
@@ -29,10 +29,10 @@ class End(IntEnum):
     GOES_ON = auto()
 
 
-def end_for(run: Run, me: Thing) -> End:
+def end_for(runtime: Runtime, me: Thing) -> End:
     """Once an action is over. Another player's win is a loss."""
-    if not (ending := run.world.ending):
-        return End.LOSS if run.world.is_out(me) else End.GOES_ON
+    if not (ending := runtime.world.ending):
+        return End.LOSS if runtime.world.is_out(me) else End.GOES_ON
     if ending.outcome is Outcome.DRAW:
         return End.DRAW
     return End.WIN if ending.outcome is Outcome.WIN and ending.player is me else End.LOSS
@@ -101,7 +101,7 @@ def _plain(number: float) -> Number | float:
     return int(number) if number == int(number) else number
 
 
-def summarise(run: Run, watch: Watch, ways: Mapping[Way, float], margin: float) -> Stakes:
+def summarise(runtime: Runtime, watch: Watch, ways: Mapping[Way, float], margin: float) -> Stakes:
     """`watch` is of the game as it stands, for the names of its things."""
     ends: dict[End, float] = defaultdict(float)
     topics: dict[str, float] = defaultdict(float)
@@ -117,7 +117,7 @@ def summarise(run: Run, watch: Watch, ways: Mapping[Way, float], margin: float) 
     values: dict[Fact, dict[Any, float]] = defaultdict(dict)
     for fact, chance in facts.items():
         values[fact._replace(value=None)][fact.value] = 1 if chance > _SURE else chance
-    prospects = tuple(_prospect(run, watch, fact, chances) for fact, chances in values.items())
+    prospects = tuple(_prospect(runtime, watch, fact, chances) for fact, chances in values.items())
     places = {way.place if way.end is not End.UNKNOWN else None for way in ways}
     place = places.pop() if len(places) == 1 else None
     return Stakes(margin, _rounded(ends), prospects, _rounded(sorts), place, max(topics, key=topics.__getitem__))
@@ -135,15 +135,17 @@ def _rounded(chances: Mapping[Any, float]) -> dict[Any, float]:
     return {key: round(chance, _DIGITS) for key, chance in chances.items()}
 
 
-def _prospect(run: Run, watch: Watch, fact: Fact, chances: dict[Any, float]) -> Prospect:
+def _prospect(runtime: Runtime, watch: Watch, fact: Fact, chances: dict[Any, float]) -> Prospect:
     if isinstance(entry := fact.subject, Entry):
         return Prospect(fact.what, "", _name(entry), entry, chances)
     thing = watch.things[entry]
-    whose = watch.subjects.get(thing, "").replace("_", " ") or called(run, thing, thing.entry.at) if entry else ""
+    whose = (
+        watch.subjects.get(thing, "").replace("_", " ") or display_name(runtime, thing, thing.entry.at) if entry else ""
+    )
     if fact.what is What.BECOMES:
         worded: dict[str, float] = defaultdict(float)
         for value, chance in chances.items():
-            worded[_name(value) if isinstance(value, Entry) else called(run, value, thing.entry.at)] += chance
+            worded[_name(value) if isinstance(value, Entry) else display_name(runtime, value, thing.entry.at)] += chance
         chances = worded
     stat, path = fact.stat, ""
     if stat and fact.what is What.SHIFTS and thing in watch.own and (stat.face_down or stat.type.name != "list"):
@@ -153,9 +155,9 @@ def _prospect(run: Run, watch: Watch, fact: Fact, chances: dict[Any, float]) -> 
 
 def _member_id(member: Thing, watch: Watch) -> str:
     members = [thing for thing in watch.things[1:] if thing in watch.own]
-    return distinct(thing.entry.id for thing in members)[members.index(member)]
+    return unique_ids(thing.entry.id for thing in members)[members.index(member)]
 
 
 def _name(entry: Entry) -> str:
-    name = entry.fields["name"].fixed
-    return name if isinstance(name, str) else title(entry.id)
+    name = entry.fields["name"].constant
+    return name if isinstance(name, str) else humanise(entry.id)

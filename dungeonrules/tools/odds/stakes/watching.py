@@ -9,14 +9,14 @@ from operator import methodcaller
 from typing import Any, NamedTuple
 
 from dungeonrules.interpreter.engine.execution.values import with_bonuses
-from dungeonrules.interpreter.engine.masking import Secret, Veiled
-from dungeonrules.interpreter.engine.runtime import Run
-from dungeonrules.interpreter.graphs import flood
+from dungeonrules.interpreter.engine.masking import Masked, SecretRead
+from dungeonrules.interpreter.engine.runtime import Runtime
+from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Entry, Kind, Place, Stat, Thing
-from dungeonrules.interpreter.model.tree import Expression, Formula, Part
+from dungeonrules.interpreter.model.tree import Expression, Formula, Node
 from dungeonrules.problems import PackError
 
 _NUMBERS = (int, Fraction)
@@ -39,9 +39,11 @@ class Fact(NamedTuple):
     value: Any = None
 
 
-def stats_read_by(parts: Sequence[Part]) -> set[Stat]:
+def stats_read_by(parts: Sequence[Node]) -> set[Stat]:
     """Or by the formulas that they use."""
-    used = flood((each for part in parts if isinstance(part, Expression) for each in part.uses()), methodcaller("uses"))
+    used = breadth_first(
+        (each for part in parts if isinstance(part, Expression) for each in part.uses()), methodcaller("uses")
+    )
     inner = (part for each in used if isinstance(each, Formula) for part in each.tree.walk())
     return {stat for part in (*parts, *inner) if isinstance(part, Read) for stat in part.stats}
 
@@ -53,7 +55,7 @@ def stats_on_screen(pack: Pack) -> set[Stat]:
         return stats
     items = [item for panel in pack.screen for line in panel.lines for item in line]
     texts = [item.text for item in items if item.text]
-    texts += [text for menu in pack.menus for action in menu.listing for text in (action.label, action.about)]
+    texts += [text for menu in pack.menus for action in menu.each_actions for text in (action.label, action.about)]
     read = stats_read_by([part for text in texts for part in text.tree.walk()])
     named = {item.stat for item in items}
     return {stat for stat in stats if stat in read or stat.name in named}
@@ -62,27 +64,29 @@ def stats_on_screen(pack: Pack) -> set[Stat]:
 @lru_cache(maxsize=1)
 def _kinds_on_menus(pack: Pack) -> list[Kind]:
     """Those with stats, of which an action offers one option for each."""
-    items = [action.items.type.each for menu in pack.menus for action in menu.listing if action.items]
+    items = [action.items.type.item_type for menu in pack.menus for action in menu.each_actions if action.items]
     return [kind for name, kind in pack.kinds.items() if kind.stats and any(name in each.kinds for each in items)]
 
 
-def members(run: Run, me: Thing) -> list[Thing]:
-    return [thing for kind in run.pack.member_kinds for thing in me.held(kind)]
+def members(runtime: Runtime, me: Thing) -> list[Thing]:
+    return [thing for kind in runtime.pack.member_kinds for thing in me.held(kind)]
 
 
-def subjects(run: Run, me: Thing) -> dict[Thing, str]:
+def subjects(runtime: Runtime, me: Thing) -> dict[Thing, str]:
     """The others that have a panel or are here to be picked, each with the pack's own word for it, if it has one."""
-    if not run.pack.screen:
-        nearby = me.holder.contents if me.holder and not run.pack.game.secret else ()
-        return dict.fromkeys([*members(run, me), *(each for each in nearby if each is not me and each.kind.stats)], "")
+    if not runtime.pack.screen:
+        nearby = me.holder.contents if me.holder and not runtime.pack.game.secret else ()
+        return dict.fromkeys(
+            [*members(runtime, me), *(each for each in nearby if each is not me and each.kind.stats)], ""
+        )
     found: dict[Thing, str] = {}
-    for panel in run.pack.screen:
-        if panel.of and (not panel.when or panel.when.run(run, me)):
-            of, word = panel.of.run(run, me), panel.of.tree.source
+    for panel in runtime.pack.screen:
+        if panel.of and (not panel.when or panel.when.run(runtime, me)):
+            of, word = panel.of.run(runtime, me), panel.of.tree.source
             for thing in of if isinstance(of, tuple) else (of,):
                 if type(thing) is Thing and thing is not me:
                     found.setdefault(thing, word if thing is of and word.isidentifier() else "")
-    for kind in _kinds_on_menus(run.pack) if me.holder and not run.pack.game.secret else ():
+    for kind in _kinds_on_menus(runtime.pack) if me.holder and not runtime.pack.game.secret else ():
         assert me.holder
         found = dict.fromkeys([each for each in me.holder.held(kind) if each is not me], "") | found
     return found
@@ -100,38 +104,38 @@ class _Boosted(NamedTuple):
     givers: tuple[Thing, ...] | None  # while these three stay, so does the value; None, if not even then
 
     @staticmethod
-    def of(run: Run, which: int, thing: Thing, stat: Stat) -> "_Boosted":
-        givers, name = thing.held(stat.givers), stat.name
+    def of(runtime: Runtime, which: int, thing: Thing, stat: Stat) -> "_Boosted":
+        givers, name = thing.held(stat.bonus_group), stat.name
         bonuses = [giver.entry.gives.get(name) for giver in (*givers, thing.holder) if giver]
-        is_steady = not stat.moving_bounds and all(bonus.is_fixed for bonus in bonuses if bonus)
-        value = with_bonuses(run, thing, name, stat.at)
+        is_steady = not stat.dynamic_bounds and all(bonus.is_constant for bonus in bonuses if bonus)
+        value = with_bonuses(runtime, thing, name, stat.at)
         return _Boosted(which, thing, stat, value, thing.stats[name], thing.holder, givers if is_steady else None)
 
 
 class Watch:
     """Made as the answer is given, before the secrets are veiled."""
 
-    def __init__(self, run: Run, me: Thing, others: Mapping[Thing, str] | None = None) -> None:
-        self._run, self._me, self._here, self._held = run, me, me.holder, me.contents
-        in_sight = run.narrator.knowledge.is_in_sight
-        self.subjects = {thing: word for thing, word in subjects(run, me).items() if in_sight(thing)}
+    def __init__(self, runtime: Runtime, me: Thing, others: Mapping[Thing, str] | None = None) -> None:
+        self._runtime, self._me, self._here, self._held = runtime, me, me.holder, me.contents
+        in_sight = runtime.narrator.knowledge.is_in_sight
+        self.subjects = {thing: word for thing, word in subjects(runtime, me).items() if in_sight(thing)}
         self.subjects |= {thing: self.subjects.get(thing) or word for thing, word in (others or {}).items()}
         self.things = list(dict.fromkeys([me, *self.subjects, *me.contents]))[:_MOST_WATCHED]
         self._others = [(index, each) for index, each in enumerate(self.things[1:], 1) if each.holder is not me]
-        self.own = {me, *members(run, me)}
+        self.own = {me, *members(runtime, me)}
         self._around = me.holder.contents if me.holder else ()
-        blueprint = run.pack.maps.get(run.world.map.blueprint)
+        blueprint = runtime.pack.maps.get(runtime.world.map.blueprint)
         self._has_map = blueprint is not None and blueprint.shown != "never"
-        self.since = len(run.world.trail)
+        self.since = len(runtime.world.trail)
         self._plain: list[tuple[int, Thing, Stat, Any]] = []
         self._with_bonuses: list[_Boosted] = []
-        on_screen = stats_on_screen(run.pack)
+        on_screen = stats_on_screen(runtime.pack)
         for index, thing in enumerate(self.things):
             for name, value in thing.stats.items():
                 stat = thing.kind.stats[name]
                 if stat in on_screen or (thing in self.own and not stat.hidden):
-                    if name in run.pack.given:
-                        self._with_bonuses.append(_Boosted.of(run, index, thing, stat))
+                    if name in runtime.pack.bonus_stats:
+                        self._with_bonuses.append(_Boosted.of(runtime, index, thing, stat))
                     else:
                         self._plain.append((index, thing, stat, value))
         self.cost = len(self._plain) // 4 + 2 * len(self._with_bonuses) + len(self.subjects)  # in steps, of one look
@@ -142,7 +146,7 @@ class Watch:
         return place if place is not self._here and type(place) is Place else None
 
     def facts(self) -> Iterator[Fact]:
-        """Raises `Secret` on the way, if the screen would show something that hangs on one."""
+        """Raises `SecretRead` on the way, if the screen would show something that hangs on one."""
         for index, thing, stat, before in self._plain:
             if (now := thing.stats[stat.name]) is not before and (fact := _change(index, stat, before, now)):
                 yield fact
@@ -158,8 +162,12 @@ class Watch:
             if thing.holder is None:
                 yield Fact(What.GOES, index)
         for index, thing, stat, before, base, holder, givers in self._with_bonuses:
-            if thing.stats[stat.name] is not base or thing.held(stat.givers) != givers or thing.holder is not holder:
-                now = with_bonuses(self._run, thing, stat.name, stat.at)
+            if (
+                thing.stats[stat.name] is not base
+                or thing.held(stat.bonus_group) != givers
+                or thing.holder is not holder
+            ):
+                now = with_bonuses(self._runtime, thing, stat.name, stat.at)
                 if now != before:
                     yield Fact(What.SHIFTS, index, stat, now - before)
         newcomers = []
@@ -170,7 +178,7 @@ class Watch:
             yield from self._on_the_map(newcomers)
 
     def _on_the_map(self, newcomers: list[Thing]) -> Iterator[Fact]:
-        writes = reversed(self._run.world.trail[self.since :])
+        writes = reversed(self._runtime.world.trail[self.since :])
         moved = {thing: source for thing, what, source in writes if what == "holder" and type(thing) is Thing}
         counts: dict[Entry, int] = defaultdict(int)
         for thing, source in moved.items():
@@ -180,15 +188,15 @@ class Watch:
 
     def _newcomers(self) -> list[Thing]:
         try:
-            return [thing for thing in subjects(self._run, self._me) if thing not in self.subjects]
-        except (Secret, PackError):  # nothing more of the game hangs on it
+            return [thing for thing in subjects(self._runtime, self._me) if thing not in self.subjects]
+        except (SecretRead, PackError):  # nothing more of the game hangs on it
             return []
 
 
 def _change(index: int, stat: Stat, before: Any, now: Any) -> Fact | None:
     if type(now) is tuple and type(before) is tuple:
-        if not stat.face_down and Veiled in map(type, now):  # a card has been turned up
-            raise Secret
+        if not stat.face_down and Masked in map(type, now):  # a card has been turned up
+            raise SecretRead
         before, now = len(before), len(now)
     if now == before:
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dungeonrules.text import title
+from dungeonrules.text import humanise
 from dungeonrules.tools.playtest.balance import Balance, lines
 from dungeonrules.tools.playtest.balance.options import Question
 from dungeonrules.tools.playtest.balance.study import Contender, Piece, Study
@@ -86,7 +86,7 @@ def _say(study: Study, verdict: Verdict) -> Finding:
         return Finding("luck", study.version.pack.name, "Luck", _luck(study, gap), gap=gap)
     share = len(it.games) / len(study.everywhere)
     if isinstance(it, Piece):
-        return Finding(verdict.kind, it.name, title(it.name), _of_a_piece(verdict, it, share), it.line, gap, share)
+        return Finding(verdict.kind, it.name, humanise(it.name), _of_a_piece(verdict, it, share), it.line, gap, share)
     text, option = _of_an_option(study, verdict, it) + _among(share), it.option
     finding = Finding(verdict.kind, option.id, option.label, text, option.line, gap, share, option.question)
     return finding._replace(
@@ -133,7 +133,7 @@ def _of_an_option(study: Study, verdict: Verdict, it: Contender) -> str:
 
 
 def _of_a_piece(verdict: Verdict, it: Piece, share: float) -> str:
-    gap, name = verdict.gap, title(it.name)
+    gap, name = verdict.gap, humanise(it.name)
     games = f"It comes up in {percent(share)} of games"
     if verdict.kind == "idle":
         return f"{name} does nothing. {games}, and they go the same without it ({difference(gap)})."

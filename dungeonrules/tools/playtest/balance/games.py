@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dungeonrules import costs
-from dungeonrules.interpreter.engine.bots import bot_for, new_run
-from dungeonrules.interpreter.engine.runtime import Chooser, Run
+from dungeonrules.interpreter.engine.bots import bot_for, new_runtime
+from dungeonrules.interpreter.engine.runtime import Chooser, Runtime
 from dungeonrules.interpreter.model.things import Place, Thing
 from dungeonrules.problems import PackError
 from dungeonrules.tools.playtest.balance.options import Option, name_of
@@ -57,11 +57,11 @@ def play(version: Version, errand: Errand) -> Record:
     schooled: Chooser = first
     for habit in habits:  # each is offered only what the restriction leaves
         schooled = Restricted(schooled, bot, habit, seed)
-    run, rule = new_run(pack, seed), restriction if isinstance(restriction, Forced | Forbidden) else None
-    run.chooser = chooser = Restricted(schooled, bot, rule, seed)
-    keeper = Doorkeeper(run, seed, restriction if isinstance(restriction, Withheld | Replaced) else None)
-    run.chance = run.overseer = keeper
-    played = play_run(run, version, seed)
+    runtime, rule = new_runtime(pack, seed), restriction if isinstance(restriction, Forced | Forbidden) else None
+    runtime.chooser = chooser = Restricted(schooled, bot, rule, seed)
+    keeper = Doorkeeper(runtime, seed, restriction if isinstance(restriction, Withheld | Replaced) else None)
+    runtime.chance = runtime.observer = keeper
+    played = play_run(runtime, version, seed)
 
     asked: dict[Option, list[int]] = {}
     for (situation, chosen), times in chooser.answered.items():
@@ -72,16 +72,16 @@ def play(version: Version, errand: Errand) -> Record:
         costs.BALANCE_AUTO_ANSWER if version.learned and first is bot else costs.BALANCE_ANSWER
     )
     places = [thing for built in keeper.maps for thing in built.contents]
-    here = run.world.player.holder
+    here = runtime.world.player.holder
     return Record(
         played,
         cost=costs.BALANCE_GAME + played.work - keeper.overcharged + thought + answers,
         won=played.outcome == "win" and played.seat == 1,
-        score=_score(run, played),
+        score=_score(runtime, played),
         asked=asked,
         offered=set().union(*{situation.offered for situation, _ in chooser.answered}),
         came={entry.id: ways for entry, ways in keeper.came.items()},
-        about={thing.entry.id for thing in (*places, *_named_by_stats(run.world.seated))},
+        about={thing.entry.id for thing in (*places, *_named_by_stats(runtime.world.seated))},
         pages=keeper.pages,
         facing={name_of(each.entry) for each in (here.contents if here else ()) if _is_company(each)},
     )
@@ -102,10 +102,10 @@ def _named_by_stats(players: Iterable[Thing]) -> list[Thing]:
     return [item for item in items if isinstance(item, Thing)]
 
 
-def _score(run: Run, played: Played) -> float | None:
-    formula = run.pack.game.score
+def _score(runtime: Runtime, played: Played) -> float | None:
+    formula = runtime.pack.game.score
     if formula and "score" in played.measures and played.seat != 1:
         with suppress(PackError):  # it may ask where they are, and they may be out
-            return float(formula.run(run, run.world.seated[0]))
+            return float(formula.run(runtime, runtime.world.seated[0]))
         return None
     return played.measures.get("score")

@@ -10,7 +10,7 @@ from dungeonrules.interpreter.model.pack import Action, Menu, Pack
 from dungeonrules.interpreter.model.steps import ChooseBranch
 from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Kind, Place, Thing
 from dungeonrules.problems import Position
-from dungeonrules.text import title
+from dungeonrules.text import humanise
 from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.playtest.simulation.playing import line_of
 
@@ -36,9 +36,9 @@ class Option(NamedTuple):
     @property
     def label(self) -> str:
         if self.question.sort == "number":
-            return f"{title(self.question.name)}: {self.id}"
+            return f"{humanise(self.question.name)}: {self.id}"
         owner = self.action or (self.question.name if self.id[0].isdigit() else "")
-        return f"{title(owner)}: {title(self.id)}" if owner else title(self.id)
+        return f"{humanise(owner)}: {humanise(self.id)}" if owner else humanise(self.id)
 
 
 class Situation:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from dungeonrules.interpreter.engine.execution.menus import one_by_one
-from dungeonrules.interpreter.engine.execution.turns import answerer
-from dungeonrules.interpreter.engine.runtime import Choice, Chooser, Offer, Offers, Run
+from dungeonrules.interpreter.engine.execution.menus import flatten_offers
+from dungeonrules.interpreter.engine.execution.turns import answering_player
+from dungeonrules.interpreter.engine.runtime import Choice, Chooser, Offer, Offers, Runtime
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.pack import Menu
 from dungeonrules.interpreter.model.things import Thing
@@ -61,36 +61,36 @@ class Restricted:
         self.answered[situation, chosen] += 1
         return chosen
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
-        if _is_another(run, me):
-            return self.others.action(run, me, menu, offered)
-        listed = one_by_one(offered)
+    def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
+        if _is_another(runtime, me):
+            return self.others.action(runtime, me, menu, offered)
+        listed = flatten_offers(offered)
 
         def among(allowed: Sequence[int] | None) -> int:
             if allowed is None:
-                return listed.index(self.bot.action(run, me, menu, offered))
+                return listed.index(self.bot.action(runtime, me, menu, offered))
             fewer: Offers = {}
             for action, item in map(listed.__getitem__, allowed):
                 fewer[action] = (*fewer.get(action, ()), item)
-            chosen = listed.index(self.bot.action(run, me, menu, fewer))
+            chosen = listed.index(self.bot.action(runtime, me, menu, fewer))
             # A search bot goes by its plan, whatever it is offered.
             return chosen if chosen in allowed else min(allowed, key=lambda index: listed[index][0].gives_up)
 
-        return listed[self._answer(options.of_menu(run.pack, menu, listed), among)]
+        return listed[self._answer(options.of_menu(runtime.pack, menu, listed), among)]
 
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
-        if _is_another(run, me):
-            return self.others.choice(run, me, topic, choices, at)
+    def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+        if _is_another(runtime, me):
+            return self.others.choice(runtime, me, topic, choices, at)
 
         def among(allowed: Sequence[int] | None) -> int:
             fewer = choices if allowed is None else [choices[index] for index in allowed]
-            return choices.index(self.bot.choice(run, me, topic, fewer, at))
+            return choices.index(self.bot.choice(runtime, me, topic, fewer, at))
 
-        return choices[self._answer(options.of_choice(run.pack, topic, choices, at), among)]
+        return choices[self._answer(options.of_choice(runtime.pack, topic, choices, at), among)]
 
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        if low == high or _is_another(run, me):
-            return (self.others if _is_another(run, me) else self.bot).number(run, me, topic, low, high, at)
+    def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
+        if low == high or _is_another(runtime, me):
+            return (self.others if _is_another(runtime, me) else self.bot).number(runtime, me, topic, low, high, at)
         third = (high - low + 1) // 3
         spans = [(low, low), (high, high)]
         if third:
@@ -100,7 +100,7 @@ class Restricted:
         def among(allowed: Sequence[int] | None) -> int:
             nonlocal said
             first, last = (allowed[0], allowed[-1]) if allowed else (0, len(spans) - 1)
-            said = self.bot.number(run, me, topic, spans[first][0], spans[last][1], at)
+            said = self.bot.number(runtime, me, topic, spans[first][0], spans[last][1], at)
             chosen = next(index for index, (_, top) in enumerate(spans) if said <= top)
             if allowed and chosen not in allowed:  # the middle: the nearer end must do
                 chosen, said = (0, spans[0][1]) if 2 * said <= low + high else (2, spans[2][0])
@@ -109,9 +109,9 @@ class Restricted:
         self._answer(options.of_number(topic, at, bool(third)), among)
         return said
 
-    def face(self, run: Run, dice: Dice, nth: int, drawn: int) -> int:
+    def face(self, runtime: Runtime, dice: Dice, nth: int, drawn: int) -> int:
         return drawn
 
 
-def _is_another(run: Run, me: Thing) -> bool:
-    return len(run.world.seated) > 1 and answerer(run, me).seat != 1
+def _is_another(runtime: Runtime, me: Thing) -> bool:
+    return len(runtime.world.seated) > 1 and answering_player(runtime, me).seat != 1

@@ -27,7 +27,7 @@ def plan(pilot: Study, seeds: int | None) -> tuple[int, float]:
     cost, trials = pilot.census.cost_of_a_game, 2 * len(pilot.contenders) + len(pilot.pieces) + len(pilot.bots)
     if seeds is not None:
         return seeds, seeds * cost * (1 + MOST_REPLAYS)
-    most = min(max(_BY_SIZE * pilot.version.pack.work, _USUAL), _MOST)
+    most = min(max(_BY_SIZE * pilot.version.pack.load_cost, _USUAL), _MOST)
     budget = min(max(trials * _GAMES_A_QUESTION * cost, _LEAST), most)
     affordable = budget / cost / min(3 + trials / 4, MOST_REPLAYS)
     return min(max(int(round(affordable, -1)), _FEWEST_SEEDS), _MOST_SEEDS), budget

@@ -43,7 +43,7 @@ def _entries(pack: Pack, seen: Seen) -> Iterator[Unseen]:
             kinds |= site.part.what.type.kinds
     met = {name_of(entry) for id, entry in pack.entries.items() if id in seen.entries or id in seen.about}
     met |= {option.id for option in seen.options} | {pack.game.player.id}
-    starts = (start.fixed for entry in pack.entries.values() for start in entry.starts.values())
+    starts = (start.constant for entry in pack.entries.values() for start in entry.starts.values())
     met |= {name_of(start) for start in starts if isinstance(start, Entry)}
     for entry in pack.entries.values():
         if entry.kind.name in kinds and (name := name_of(entry)) not in met:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Page
 from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Map
-from dungeonrules.interpreter.state.chance import Chance, Unopened
+from dungeonrules.interpreter.state.chance import Chance, LazyChance
 from dungeonrules.tools.playtest.balance.options import name_of
 
 T = TypeVar("T")
@@ -40,9 +40,9 @@ class Replaced:
 class Doorkeeper(Chance):
     """A game's dice, and its overseer. What it decides for itself, it decides on other dice."""
 
-    def __init__(self, run: Run, seed: int, rule: Withheld | Replaced | None) -> None:
-        super().__init__(run.chance.generator)
-        self.world, self.rule, self.spare = run.world, rule, Unopened(abs(seed) + 2**65)
+    def __init__(self, runtime: Runtime, seed: int, rule: Withheld | Replaced | None) -> None:
+        super().__init__(runtime.chance.generator)
+        self.world, self.rule, self.spare = runtime.world, rule, LazyChance(abs(seed) + 2**65)
         self.came: dict[Entry, int] = {}
         self.pages: set[str] = set()
         self.maps: list[Map] = []
@@ -59,15 +59,15 @@ class Doorkeeper(Chance):
     def _is_barred(self, item: Any) -> bool:
         return self.rule is not None and type(item) is Entry and name_of(item) == self.rule.name
 
-    def admit(self, run: Run, entry: Entry, is_named: bool) -> Entry | None:
-        if not self._is_kept_out(entry, MADE | NAMED * is_named | MAPPED * run.building):
+    def admit(self, runtime: Runtime, entry: Entry, is_named: bool) -> Entry | None:
+        if not self._is_kept_out(entry, MADE | NAMED * is_named | MAPPED * runtime.building):
             return entry
         if self.lets_one_in:
             self.lets_one_in = False
             return entry
         if isinstance(self.rule, Replaced) and self.rule.stand_ins:
             names, weights = zip(*self.rule.stand_ins, strict=True)
-            return run.pack.entries[str(self.spare.one_of(names, weights))]
+            return runtime.pack.entries[str(self.spare.one_of(names, weights))]
         return entry if is_named else None
 
     def turned_to(self, page: Page) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.maps import shown_places
 from dungeonrules.interpreter.maps.survey import is_mapped, unknown_of
 from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION_KIND, Place, Thing
@@ -22,7 +22,7 @@ Move = tuple[Cue, Thing | None]  # an option's first cue, which names its action
 
 
 class Bearings:
-    def __init__(self, mind: Run, sight: Sight) -> None:
+    def __init__(self, mind: Runtime, sight: Sight) -> None:
         self._mind, self._sight = mind, sight
         self._visits: Counter[Thing | None] = Counter()
         self._left_by: Counter[tuple[Thing | None, Move]] = Counter()
@@ -150,7 +150,7 @@ class Bearings:
                     if source not in steps:
                         steps[source] = further
                         queue.append(source)
-            self._mind.meter.left -= len(queue)
+            self._mind.fuel.left -= len(queue)
         return steps
 
     def _goal(self, here: Place) -> Place | None:
@@ -212,7 +212,7 @@ def _gait(move: Move) -> tuple[Cue, bool]:
 
 
 def _is_trodden(thing: Thing) -> bool:
-    return isinstance(thing, Place) and any(track.seat for track in thing.tracks)
+    return isinstance(thing, Place) and any(track.seat for track in thing.visits)
 
 
 def _offset(source: Place, goal: Place) -> tuple[int, int, int]:

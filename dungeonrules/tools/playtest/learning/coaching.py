@@ -60,7 +60,7 @@ class Coach:
         share = _AFTER_AN_EDIT if has_a_start else 1
         self._is_fixed = games is not None
         self.most_games = round(share * MOST_GAMES) if games is None else games
-        self._most_work = share * min(max(_LEAST_WORK, _WORK_BY_SIZE * pack.work), _MOST_WORK)
+        self._most_work = share * min(max(_LEAST_WORK, _WORK_BY_SIZE * pack.load_cost), _MOST_WORK)
         self.starts = 1 if before or self._is_fixed else 1 + int(self._most_work // _WORK_A_START)
         self.number = number
         self._boldest = 0.8 if has_a_start else 1.0

@@ -7,14 +7,14 @@ from random import Random
 from typing import NoReturn, TypeVar
 
 from dungeonrules import costs
-from dungeonrules.interpreter.engine.execution.forks import attempt, fork
-from dungeonrules.interpreter.engine.masking import Secret, veil
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.execution.forks import fork, try_action
+from dungeonrules.interpreter.engine.masking import SecretRead, mask_secrets
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Action, Menu
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.chance import Chance
-from dungeonrules.interpreter.state.fuel import Meter
+from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError
 from dungeonrules.tools.odds.stakes.carrying import carrying
 from dungeonrules.tools.odds.stakes.summary import End, end_for
@@ -36,7 +36,7 @@ class _Middling(Chance):
 
     def __init__(self) -> None:
         super().__init__(_UNUSED)
-        self.fraction, self.has_rolled = self._half, False
+        self.random, self.has_rolled = self._half, False
 
     def _half(self) -> float:
         self.has_rolled = True
@@ -57,9 +57,9 @@ class _Middling(Chance):
     action = number = face = choice
 
 
-def foresee(mind: Run, me: Thing, menu: Menu, options: Iterable[tuple[Action, list[Cue]]]) -> None:
+def foresee(mind: Runtime, me: Thing, menu: Menu, options: Iterable[tuple[Action, list[Cue]]]) -> None:
     """Adds to the cues of each action that has no `each`. There may be dozens of those, and their items say enough."""
-    if not mind.pack.game.stakes or mind.meter.left < 0:
+    if not mind.pack.game.stakes or mind.fuel.left < 0:
         return
     look_alikes = carrying(mind.pack).in_secret_menus
     plain = [
@@ -69,20 +69,20 @@ def foresee(mind: Run, me: Thing, menu: Menu, options: Iterable[tuple[Action, li
         return
     world, player, dice = mind.world, mind.world.player, _Middling()
     with fork(mind, dice, dice) as trial:
-        trial.meter = Meter(_STEPS)
-        mind.meter.left -= veil(trial)
+        trial.fuel = Fuel(_STEPS)
+        mind.fuel.left -= mask_secrets(trial)
         mark, before = len(world.trail), _numbers(player)
         for action, cues in plain:
             dice.has_rolled = False
-            with suppress(_Unforeseen, Secret, PackError):
-                attempt(trial, me, menu, (action, None), check_ends=True)
+            with suppress(_Unforeseen, SecretRead, PackError):
+                try_action(trial, me, menu, (action, None), check_ends=True)
             if (end := end_for(trial, player)) is not End.GOES_ON:
                 cues.append(("likely to be" if dice.has_rolled else "sure to be", end.name.lower()))
             for name, now in _numbers(player).items():
                 if change := now - before.get(name, now):
                     cues.append((f"{action.id} brings", name, change))
             world.rewind(mark)
-            mind.meter.left -= costs.TRY_ACTION + trial.meter.refill()
+            mind.fuel.left -= costs.TRY_ACTION + trial.fuel.refill()
 
 
 def _numbers(player: Thing) -> dict[str, Number]:

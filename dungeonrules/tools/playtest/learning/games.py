@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dungeonrules import costs
-from dungeonrules.interpreter.engine.bots import new_run
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.bots import new_runtime
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.pack import Page
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.interpreter.state.chance import Unopened
+from dungeonrules.interpreter.state.chance import LazyChance
 from dungeonrules.tools.playtest.learning.brain import Array, Brain
 from dungeonrules.tools.playtest.learning.cues import PACKED, Features
 from dungeonrules.tools.playtest.learning.pupil import Decision, Mood, Note, Pupil, Sort
@@ -74,7 +74,7 @@ class _Refunds:
 
     steps = 0
 
-    def admit(self, run: Run, entry: Entry, is_named: bool) -> Entry:
+    def admit(self, runtime: Runtime, entry: Entry, is_named: bool) -> Entry:
         return entry
 
     def turned_to(self, page: Page) -> None:
@@ -85,9 +85,9 @@ class _Refunds:
 
 
 def _play(pupil: Pupil, version: Version, seed: int) -> Played:
-    run, refunds = new_run(version.pack, seed), _Refunds()
-    run.chooser, run.overseer = pupil, refunds
-    played = play_run(run, version, seed)
+    runtime, refunds = new_runtime(version.pack, seed), _Refunds()
+    runtime.chooser, runtime.observer = pupil, refunds
+    played = play_run(runtime, version, seed)
     played.work -= refunds.steps
     return played
 
@@ -97,7 +97,7 @@ def play_games(version: Version, brain: Brain, seeds: range, mood: Mood) -> Game
     rater, results, episodes, kept = Rater(brain), [], [], []
     room, sorts = _MOST_OPTIONS, 0
     for seed in seeds:
-        pupil = Pupil(rater, Unopened(seed + 2**64), mood)
+        pupil = Pupil(rater, LazyChance(seed + 2**64), mood)
         played = _play(pupil, version, seed)
         offered += pupil.offered
         sorts += len(pupil.offered)

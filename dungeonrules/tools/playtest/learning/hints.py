@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from dungeonrules.interpreter.engine.execution.menus import distinct, offer_ids, one_by_one
+from dungeonrules.interpreter.engine.execution.menus import flatten_offers, offer_ids, unique_ids
 from dungeonrules.interpreter.engine.game import Game
-from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Run
+from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
 from dungeonrules.interpreter.engine.tape import Tape
 from dungeonrules.interpreter.model.pack import Menu, Pack
 from dungeonrules.interpreter.model.things import Thing
@@ -30,24 +30,24 @@ class _OverTheShoulder(Tape):
     def _is_open(self) -> bool:
         return self.position == len(self.answers)
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
+    def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
         if self._is_open:
-            listed = one_by_one(offered)
-            raise _Advice(offer_ids(listed)[listed.index(self._player.action(run, me, menu, offered))])
-        action, item = super().action(run, me, menu, offered)
-        return self._player.action(run, me, menu, {action: (item,)})
+            listed = flatten_offers(offered)
+            raise _Advice(offer_ids(listed)[listed.index(self._player.action(runtime, me, menu, offered))])
+        action, item = super().action(runtime, me, menu, offered)
+        return self._player.action(runtime, me, menu, {action: (item,)})
 
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+    def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         if self._is_open:
-            chosen = self._player.choice(run, me, topic, choices, at)
-            raise _Advice(distinct(choice.id for choice in choices)[choices.index(chosen)])
-        return self._player.choice(run, me, topic, [super().choice(run, me, topic, choices, at)], at)
+            chosen = self._player.choice(runtime, me, topic, choices, at)
+            raise _Advice(unique_ids(choice.id for choice in choices)[choices.index(chosen)])
+        return self._player.choice(runtime, me, topic, [super().choice(runtime, me, topic, choices, at)], at)
 
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
+    def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
         if self._is_open:
-            raise _Advice(self._player.number(run, me, topic, low, high, at))
-        given = super().number(run, me, topic, low, high, at)
-        return self._player.number(run, me, topic, given, given, at)
+            raise _Advice(self._player.number(runtime, me, topic, low, high, at))
+        given = super().number(runtime, me, topic, low, high, at)
+        return self._player.number(runtime, me, topic, given, given, at)
 
 
 def adviser_for(pack: Pack) -> Learned | None:

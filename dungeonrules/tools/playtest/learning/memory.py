@@ -16,7 +16,7 @@ import platformdirs
 
 from dungeonrules import files
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.interpreter.state.chance import Unopened
+from dungeonrules.interpreter.state.chance import LazyChance
 from dungeonrules.session.saving import saves
 from dungeonrules.tools.playtest.learning.brain import Brain
 from dungeonrules.tools.playtest.learning.coaching import Stage, pooled
@@ -55,7 +55,7 @@ class Learned:
         return _brain(self.data)
 
     def bot_for(self, seed: int) -> Player:
-        return Player(_rater(self.data), Unopened(abs(seed) + 2**64))
+        return Player(_rater(self.data), LazyChance(abs(seed) + 2**64))
 
 
 def packed(brain: Brain) -> bytes:

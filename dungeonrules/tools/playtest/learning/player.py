@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
-from dungeonrules.interpreter.engine.execution.menus import choice_options, one_by_one
+from dungeonrules.interpreter.engine.execution.menus import choice_options, flatten_offers
 from dungeonrules.interpreter.engine.execution.policies import Bot
-from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Run
+from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
 from dungeonrules.interpreter.model.pack import Menu, Policy
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.chance import Chance
-from dungeonrules.interpreter.state.fuel import Meter
+from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import NOWHERE, Position
 from dungeonrules.tools.playtest.learning.bearings import Bearings, Move
 from dungeonrules.tools.playtest.learning.cues import ANY, Cue
@@ -45,41 +45,44 @@ class Player(Bot):
         self._cues: list[Cue] = []  # of the position
         self._met: Counter[tuple[bytes, ...]] = Counter()
 
-    def _mind(self, run: Run) -> Run:
+    def _mind(self, runtime: Runtime) -> Runtime:
         if self.mind is None:
-            mind = super()._mind(run)
-            mind.meter = Meter(_READING)
+            mind = super()._mind(runtime)
+            mind.fuel = Fuel(_READING)
             self._sight = Sight(mind)
             self._bearings = Bearings(mind, self._sight)
-        return super()._mind(run)
+        return super()._mind(runtime)
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
-        self._mind(run)
-        self._last, listed, options = [], one_by_one(offered), []
+    def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
+        self._mind(runtime)
+        self._last, listed, options = [], flatten_offers(offered), []
         for action, item in listed:
             cues: list[Cue] = [(menu.name, action.id), ("action", action.id)]
             # What stands behind a label of the pack's own may be a secret.
-            if not action.items or (action.label.fixed != "" and run.pack.tells_a_secret(action.items.tree)):
+            if not action.items or (action.label.constant != "" and runtime.pack.reveals_secret(action.items.tree)):
                 options.append(Described(cues))
             else:
                 self._sight.value(cues, action.id, item)
                 options.append(Described(cues, item))
             for part, text in (("label", action.label), ("about", action.about)):
-                if not text.is_fixed:
+                if not text.is_constant:
                     self._sight.words(cues, f"{action.id} {part}", text.run, me, item)
             if action.gives_up:
                 cues.append(GIVES_UP)
         if listed[1:]:
             foresee(
-                self._mind(run), me, menu, [(offer[0], each.cues) for offer, each in zip(listed, options, strict=True)]
+                self._mind(runtime),
+                me,
+                menu,
+                [(offer[0], each.cues) for offer, each in zip(listed, options, strict=True)],
             )
-        chosen = listed[self._decide(run, me, menu.name, options, [("offered", action.id) for action in offered])]
-        if run.narrator.listening:
-            self.tell_action(run, me, menu, offered, chosen)
+        chosen = listed[self._decide(runtime, me, menu.name, options, [("offered", action.id) for action in offered])]
+        if runtime.narrator.narrating:
+            self.tell_action(runtime, me, menu, offered, chosen)
         return chosen
 
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
-        self._mind(run)
+    def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+        self._mind(runtime)
         options = [Described([], None if choice.label else choice.value) for choice in choices]
         for choice, (cues, _) in zip(choices, options, strict=True):
             if choice.label:
@@ -87,27 +90,29 @@ class Player(Bot):
                 self._sight.words(cues, choice.id, choice.label)
             else:
                 self._sight.value(cues, topic, choice.value)
-        index = self._decide(run, me, f"choose {topic or choices[0].id}", options)
-        if run.narrator.listening:
-            run.narrator.tell("answer", choice_options(run, choices, at)[index].label, at)
+        index = self._decide(runtime, me, f"choose {topic or choices[0].id}", options)
+        if runtime.narrator.narrating:
+            runtime.narrator.tell("answer", choice_options(runtime, choices, at)[index].label, at)
         return choices[index]
 
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        self._mind(run)
+    def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
+        self._mind(runtime)
         numbers = sorted({low + (high - low) * step // (_MOST_NUMBERS - 1) for step in range(_MOST_NUMBERS)})
         options = [Described([]) for _ in numbers]
         for number, (cues, _) in zip(numbers, options, strict=True):
             self._sight.value(cues, topic, number)
             cues += (topic, f"tenth {10 * (number - low) // max(1, high - low)}"), (topic, "left", high - number)
-        number = numbers[self._decide(run, me, f"choose {topic}", options)]
-        run.narrator.tell("answer", str(number), at)
+        number = numbers[self._decide(runtime, me, f"choose {topic}", options)]
+        runtime.narrator.tell("answer", str(number), at)
         return number
 
-    def _decide(self, run: Run, me: Thing, question: str, options: list[Described], more: Sequence[Cue] = ()) -> int:
+    def _decide(
+        self, runtime: Runtime, me: Thing, question: str, options: list[Described], more: Sequence[Cue] = ()
+    ) -> int:
         sizes = [min(len(option.cues), _RECALLED) for option in options]
         index = self._weigh(me, question, options, more) if options[1:] else 0
         self._last = [cast(Cue, (f"after {where}", *what)) for where, *what in options[index].cues[: sizes[index]]]
-        self.work = self._mind(run).meter.spent
+        self.work = self._mind(runtime).fuel.spent
         return index
 
     def _weigh(self, me: Thing, question: str, options: list[Described], more: Sequence[Cue]) -> int:

@@ -50,7 +50,7 @@ class Pupil(Player):
         self.offered: Counter[Sort] = Counter()
         self._last_offered: dict[tuple[bytes, ...], tuple[int, list[Cue]]] = {}  # when, and in what position
         self._mood, self._whim = mood, ""
-        self._whim_at = chance.below(mood.length + 1) if chance.fraction() < mood.whims else None
+        self._whim_at = chance.below(mood.length + 1) if chance.random() < mood.whims else None
 
     def _pick(self, position: bytes, looks: list[bytes], options: list[Described]) -> int:
         assert self.mind

@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 from dungeonrules.interpreter.engine import view
-from dungeonrules.interpreter.engine.execution.values import describe, name_of, read
-from dungeonrules.interpreter.engine.runtime import Run
+from dungeonrules.interpreter.engine.execution.values import format_value, name_of, read_member
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.expressions import Conditional, Read, Text
 from dungeonrules.interpreter.model.pack import Pack, Panel
 from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Place, Thing
@@ -35,14 +35,16 @@ class _Look(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _looks(pack: Pack) -> dict[Entry, _Look]:
-    names = Counter(entry.fields["name"].fixed for entry in pack.entries.values() if entry.fields["name"].is_fixed)
+    names = Counter(
+        entry.fields["name"].constant for entry in pack.entries.values() if entry.fields["name"].is_constant
+    )
     looks = {}
     for entry in pack.entries.values():
         name = entry.fields["name"]
-        if name.is_fixed:
-            is_disguised = names[name.fixed] > 1
+        if name.is_constant:
+            is_disguised = names[name.constant] > 1
         else:
-            is_disguised = pack.tells_a_secret(name.tree) or any(type(part) is Conditional for part in name.tree.walk())
+            is_disguised = pack.reveals_secret(name.tree) or any(type(part) is Conditional for part in name.tree.walk())
         fields = {field: value for field, value in entry.constants.items() if field not in COMMON_FIELDS}
         numbers = tuple((field, value) for field, value in fields.items() if type(value) in (*_NUMBERS, bool) and value)
         family = entry.member_of[-1].name if entry.member_of[1:] else entry.id
@@ -56,8 +58,10 @@ def _sums_on_panels(pack: Pack) -> list[tuple[Panel, list[tuple[str, Formula | N
 
     def has_a_sum(text: Formula) -> bool:
         blanks = (blank for part in text.tree.walk() if isinstance(part, Text) for blank in part.parts)
-        is_news = pack.tells_a_secret(text.tree)
-        return any(each.type == NUMBER and not each.is_fixed and (is_news or type(each) is not Read) for each in blanks)
+        is_news = pack.reveals_secret(text.tree)
+        return any(
+            each.type == NUMBER and not each.is_constant and (is_news or type(each) is not Read) for each in blanks
+        )
 
     panels = []
     for panel in pack.screen:
@@ -84,7 +88,7 @@ def _in_words(where: str, text: str) -> tuple[Cue, ...]:
 class Sight:
     """Adds to lists of cues. `mind` is a run on the game's world that may not change it."""
 
-    def __init__(self, mind: Run) -> None:
+    def __init__(self, mind: Runtime) -> None:
         self._mind, self._pack = mind, mind.pack
         self._looks = _looks(mind.pack)
         self._in_sight = mind.narrator.knowledge.is_in_sight
@@ -116,7 +120,7 @@ class Sight:
             for subject in view.subjects(self._mind, player, panel)[:_MOST_THINGS]:
                 for where, when, text in sums:
                     if not when or when.run(self._mind, subject):
-                        cues += _in_words(where, describe(self._mind, text.run(self._mind, subject), text.at))
+                        cues += _in_words(where, format_value(self._mind, text.run(self._mind, subject), text.at))
 
     def words(self, cues: list[Cue], where: str, text: Callable[..., Any], *values: Any) -> None:
         try:
@@ -128,8 +132,8 @@ class Sight:
         """The item of an option."""
         if isinstance(value, Thing):
             self.thing(cues, where, value, is_alone=True)
-            if not value.entry.fields["about"].is_fixed:
-                self.words(cues, f"{where} about", read, self._mind.world.player, value, "about", NOWHERE)
+            if not value.entry.fields["about"].is_constant:
+                self.words(cues, f"{where} about", read_member, self._mind.world.player, value, "about", NOWHERE)
         elif type(value) in _NUMBERS:
             cues += (where, "value", value), (where, f"is {value}"[:20])
         elif not isinstance(value, tuple):
@@ -137,7 +141,7 @@ class Sight:
 
     def field(self, thing: Thing, name: str) -> Any:
         try:
-            return read(self._mind, self._mind.world.player, thing, name, NOWHERE)
+            return read_member(self._mind, self._mind.world.player, thing, name, NOWHERE)
         except PackError:
             return None
 
@@ -170,7 +174,7 @@ class Sight:
 
     def _stats(self, cues: list[Cue], where: str, thing: Thing, follow: bool) -> None:
         """`follow` goes on to the things that they hold. The order of a list is never seen."""
-        stats, given = thing.kind.stats, self._pack.given
+        stats, given = thing.kind.stats, self._pack.bonus_stats
         for name, value in thing.stats.items():
             if (stat := stats[name]).secret:
                 continue
@@ -193,7 +197,7 @@ class Sight:
 
     def _with_bonuses(self, thing: Thing, name: str) -> int | Fraction:
         try:
-            value: int | Fraction = read(self._mind, thing, thing, name, NOWHERE)
+            value: int | Fraction = read_member(self._mind, thing, thing, name, NOWHERE)
         except PackError:
             return 0
         return value

@@ -7,8 +7,8 @@ from functools import lru_cache
 from dungeonrules import costs
 from dungeonrules.interpreter.engine import bots
 from dungeonrules.interpreter.engine.execution.policies import Bot
-from dungeonrules.interpreter.engine.masking import Secret, veil_contents, veil_exits, veil_place, veil_values
-from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Run
+from dungeonrules.interpreter.engine.masking import SecretRead, mask_contents, mask_exits, mask_place, mask_stats
+from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
 from dungeonrules.interpreter.maps.survey import is_mapped
 from dungeonrules.interpreter.model.pack import Menu, Pack, Policy
 from dungeonrules.interpreter.model.things import Place, Thing
@@ -23,24 +23,24 @@ class _Enough(Exception):
     pass
 
 
-def _veil_what_tells(run: Run) -> int:
+def _veil_what_tells(runtime: Runtime) -> int:
     """Less than stakes do. A stat that every unshown place has at its kind's start tells a bot nothing, and nor does
     going through the map's places to find those that it knows. Gives how much it read."""
-    world, places = run.world, run.narrator.knowledge.secret_places()
+    world, places = runtime.world, runtime.narrator.knowledge.secret_places()
     unmapped = [place for place in places if not is_mapped(place)]
     telling = {name for place in unmapped for name in place.stats if not _is_as_ever(place, name)}
     world.map.regroup()
-    looked_at = veil_values(run)
-    veil_exits(run, places)
-    veil_contents(world, places)
+    looked_at = mask_stats(runtime)
+    mask_exits(runtime, places)
+    mask_contents(world, places)
     for place in unmapped:
-        veil_place(world, place, place.stats.keys() - telling)
+        mask_place(world, place, place.stats.keys() - telling)
     return looked_at + len(world.map.contents)
 
 
 def _is_as_ever(place: Place, name: str) -> bool:
     stat = place.kind.stats[name]
-    return bool(stat.start.fixed == place.stats[name]) or stat.hidden
+    return bool(stat.start.constant == place.stats[name]) or stat.hidden
 
 
 class _Watched(Bot):
@@ -48,29 +48,29 @@ class _Watched(Bot):
         super().__init__(policy, Chance.seeded(0))
         self.answers = self.steps = 0
 
-    def _try(self, run: Run, think: Callable[[Bot], object]) -> None:
-        world, mark, other = run.world, len(run.world.trail), Bot(self.policy, self.chance.copy())
+    def _try(self, runtime: Runtime, think: Callable[[Bot], object]) -> None:
+        world, mark, other = runtime.world, len(runtime.world.trail), Bot(self.policy, self.chance.copy())
         if self.answers >= ANSWERS or self.steps + self.work >= _STEPS:
             raise _Enough
         try:
-            self.steps += _veil_what_tells(run)
+            self.steps += _veil_what_tells(runtime)
             self.answers += 1
-            self.steps += costs.MASK_WRITE * (len(world.trail) - mark) + run.meter.spent
+            self.steps += costs.MASK_WRITE * (len(world.trail) - mark) + runtime.fuel.spent
             think(other)
         finally:
             world.rewind(mark)
 
-    def action(self, run: Run, me: Thing, menu: Menu, offered: Offers) -> Offer:
-        self._try(run, lambda other: other.action(run, me, menu, offered))
-        return super().action(run, me, menu, offered)
+    def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
+        self._try(runtime, lambda other: other.action(runtime, me, menu, offered))
+        return super().action(runtime, me, menu, offered)
 
-    def choice(self, run: Run, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
-        self._try(run, lambda other: other.choice(run, me, topic, choices, at))
-        return super().choice(run, me, topic, choices, at)
+    def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
+        self._try(runtime, lambda other: other.choice(runtime, me, topic, choices, at))
+        return super().choice(runtime, me, topic, choices, at)
 
-    def number(self, run: Run, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        self._try(run, lambda other: other.number(run, me, topic, low, high, at))
-        return super().number(run, me, topic, low, high, at)
+    def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
+        self._try(runtime, lambda other: other.number(runtime, me, topic, low, high, at))
+        return super().number(runtime, me, topic, low, high, at)
 
 
 @lru_cache(maxsize=8)
@@ -83,12 +83,12 @@ def reads_a_secret(pack: Pack, bot: str) -> bool:
     watched = _Watched(policy)
     try:
         for seed in range(GAMES):
-            run = bots.new_run(pack, seed)
-            run.chooser, watched.mind = watched, None
+            runtime = bots.new_runtime(pack, seed)
+            runtime.chooser, watched.mind = watched, None
             with suppress(PackError):  # the simulation itself will tell of it
-                bots.play_out(run, pack.game.players[0], ANSWERS)
-            watched.steps += run.meter.spent
-    except Secret:
+                bots.play_game(runtime, pack.game.players[0], ANSWERS)
+            watched.steps += runtime.fuel.spent
+    except SecretRead:
         return True
     except _Enough:
         pass

@@ -8,18 +8,18 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from dungeonrules import costs
-from dungeonrules.interpreter.engine.bots import Searcher, bot_for, new_run
+from dungeonrules.interpreter.engine.bots import SearchBot, bot_for, new_runtime
 from dungeonrules.interpreter.engine.execution import turns
-from dungeonrules.interpreter.engine.execution.menus import distinct
+from dungeonrules.interpreter.engine.execution.menus import unique_ids
 from dungeonrules.interpreter.engine.execution.policies import Bot
-from dungeonrules.interpreter.engine.execution.values import read
-from dungeonrules.interpreter.engine.runtime import Chooser, Run
+from dungeonrules.interpreter.engine.execution.values import read_member
+from dungeonrules.interpreter.engine.runtime import Chooser, Runtime
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.pack import Pack, Row
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.world import Outcome
-from dungeonrules.problems import NOWHERE, Fault, PackError, Position, Problem, mistake, suggest
-from dungeonrules.text import title
+from dungeonrules.problems import NOWHERE, Code, PackError, Position, Problem, pack_error, suggest
+from dungeonrules.text import humanise
 from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.playtest.simulation.honesty import reads_a_secret
 
@@ -40,7 +40,7 @@ _NUMBERS = {int, bool, Fraction}
 def bot_named(pack: Pack, bot: str | None, *others: str) -> str:
     if bot is not None and bot not in (names := dict.fromkeys([*pack.bots, *others])):
         message = f"`{pack.name}` has no bot `{bot}`."
-        raise mistake(Position("--bot", lines=[bot]), Fault.UNKNOWN_NAME, message, suggest(bot, names))
+        raise pack_error(Position("--bot", lines=[bot]), Code.UNKNOWN_NAME, message, suggest(bot, names))
     return bot or pack.game.bot
 
 
@@ -65,14 +65,14 @@ class Version:
         """The same, checked, and with the pack's defaults."""
         if not pack.menus and not any(isinstance(site.part, End) for site in sites(pack)):
             fix = "Give it `actions` to play it. For its tables, try `odds` or `roll`."
-            raise mistake(Position(pack.origin.pack), Fault.NO_GAME, f"`{pack.name}` has no game to play.", fix)
+            raise pack_error(Position(pack.origin.pack), Code.NO_GAME, f"`{pack.name}` has no game to play.", fix)
         bot = bot_named(pack, bot, AUTO)
         seats = pack.game.players
         if players is not None and players not in seats:
             allowed = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
             message = f"`{pack.name}` cannot be played by {players}."
-            raise mistake(
-                Position("--players", lines=[str(players)]), Fault.BAD_PLAYERS, message, f"It is for {allowed}."
+            raise pack_error(
+                Position("--players", lines=[str(players)]), Code.BAD_PLAYERS, message, f"It is for {allowed}."
             )
         return Version(pack, bot, players or seats[0], most_actions)
 
@@ -118,75 +118,77 @@ def play(version: Version, seed: int) -> Played:
 
 
 def play_with(bot: Chooser, version: Version, seed: int) -> Played:
-    run = new_run(version.pack, seed)
-    run.chooser = bot
-    return play_run(run, version, seed)
+    runtime = new_runtime(version.pack, seed)
+    runtime.chooser = bot
+    return play_run(runtime, version, seed)
 
 
-def play_run(run: Run, version: Version, seed: int) -> Played:
+def play_run(runtime: Runtime, version: Version, seed: int) -> Played:
     """One that has not yet begun."""
-    bot = run.chooser
+    bot = runtime.chooser
     rows: dict[Row, int] = {}
-    run.rows = rows
-    work, problem = _play_out(run, version)
+    runtime.rows = rows
+    work, problem = _play_out(runtime, version)
     try:
-        played = _failure(seed, problem) if problem else _ending(run, seed)
+        played = _failure(seed, problem) if problem else _ending(runtime, seed)
     except PackError as error:
         played = _failure(seed, error.problems[0])
     names = version.row_names
     played.work = work + (bot.work if isinstance(bot, Bot) else 0)
     played.rows = {names[row]: count for row, count in rows.items()}
-    played.gave_up = isinstance(bot, Searcher) and bot.gave_up
+    played.gave_up = isinstance(bot, SearchBot) and bot.gave_up
     return played
 
 
-def _play_out(run: Run, version: Version) -> tuple[int, Problem | None]:
+def _play_out(runtime: Runtime, version: Version) -> tuple[int, Problem | None]:
     """Until the game ends, stalls or fails. Gives the steps spent, and what failed."""
-    world, meter, patience = run.world, run.meter, max(version.most_actions, MOST_ACTIONS)
+    world, fuel, patience = runtime.world, runtime.fuel, max(version.most_actions, MOST_ACTIONS)
     work, most_work, deadline = 0, patience * STEPS_AN_ACTION, None
     try:
-        turns.begin(run, version.players)
+        turns.start_game(runtime, version.players)
         while not world.ending and world.turns < version.most_actions and work <= most_work:
-            work += meter.allowed - meter.left + costs.SIMULATED_ACTION
+            work += fuel.allowed - fuel.left + costs.SIMULATED_ACTION
             if work > _SLOW and world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1:
                 deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
                 if time.process_time() > deadline:
                     return PATIENCE, None
             world.trail.clear()
-            run.last_row = None
-            turns.act(run)
+            runtime.last_row = None
+            turns.play_action(runtime)
     except PackError as error:
-        return work + meter.spent, error.problems[0]
-    return work + meter.spent, None
+        return work + fuel.spent, error.problems[0]
+    return work + fuel.spent, None
 
 
 def _failure(seed: int, problem: Problem) -> Played:
     return Played(seed, "error", 0, {}, {}, {}, line_of(problem.at), problem.message, problem=problem)
 
 
-def _ending(run: Run, seed: int) -> Played:
-    world, ending = run.world, run.world.ending
+def _ending(runtime: Runtime, seed: int) -> Played:
+    world, ending = runtime.world, runtime.world.ending
     here = world.player.holder
-    where = title(here.entry.id) if here and here is not world.map else ""
+    where = humanise(here.entry.id) if here and here is not world.map else ""
     if not ending:
         return Played(seed, "stalled", 0, {}, {}, {}, where=where)
     measures = {"actions": float(world.turns)}
-    if (score := turns.score(run, ending)) is not None:
+    if (score := turns.score(runtime, ending)) is not None:
         measures["score"] = float(score)
-    stats = _numbers(run, world.seated[0])
-    if run.pack.member_kinds:
-        members = [thing for thing in world.seated[0].contents if thing.kind in run.pack.member_kinds]
-        for id, member in zip(distinct(member.entry.id for member in members), members, strict=True):
-            stats |= {f"{id}.{name}": value for name, value in _numbers(run, member).items()}
-    after = f"{run.last_row[0].name} {run.last_row[1].label}" if run.last_row else ""
+    stats = _numbers(runtime, world.seated[0])
+    if runtime.pack.member_kinds:
+        members = [thing for thing in world.seated[0].contents if thing.kind in runtime.pack.member_kinds]
+        for id, member in zip(unique_ids(member.entry.id for member in members), members, strict=True):
+            stats |= {f"{id}.{name}": value for name, value in _numbers(runtime, member).items()}
+    after = f"{runtime.last_row[0].name} {runtime.last_row[1].label}" if runtime.last_row else ""
     outcome, line = ending.outcome.value, line_of(ending.at)
     return Played(seed, outcome, 0, {}, measures, stats, line, ending.text, where, after, world.player.seat)
 
 
-def _numbers(run: Run, thing: Thing) -> dict[str, float]:
+def _numbers(runtime: Runtime, thing: Thing) -> dict[str, float]:
     stats = thing.stats
-    if run.pack.given:
-        stats = stats | {name: read(run, thing, thing, name, NOWHERE) for name in run.pack.given & stats.keys()}
+    if runtime.pack.bonus_stats:
+        stats = stats | {
+            name: read_member(runtime, thing, thing, name, NOWHERE) for name in runtime.pack.bonus_stats & stats.keys()
+        }
     return {name: float(value) for name, value in stats.items() if type(value) in _NUMBERS}
 
 

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, TypeVar
 from dungeonrules import files
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.packs import load
-from dungeonrules.problems import Fault, Position, mistake
+from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.playtest.simulation.playing import Version
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ def _pack(origin: Origin, digest: str) -> Pack:
     pack = load(*origin)
     if pack.digest != digest:
         message = "The pack changed while the games were starting."
-        raise mistake(Position(origin.pack), Fault.PACK_CHANGED, message, "Run the command again.")
+        raise pack_error(Position(origin.pack), Code.PACK_CHANGED, message, "Run the command again.")
     return pack
 
 

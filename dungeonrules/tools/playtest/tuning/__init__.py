@@ -7,7 +7,7 @@ from typing import Literal
 
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.packs import load
-from dungeonrules.problems import Fault, PackError, Position, Problem
+from dungeonrules.problems import Code, PackError, Position, Problem
 from dungeonrules.tools.playtest.simulation import Simulation, simulate
 from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.tally import Tally
@@ -48,7 +48,7 @@ def with_value(pack: Pack, name: str, value: str) -> Pack:
     except PackError as error:
         at = Position("tune", lines=[f"{name}={value}"])
         why = Problem(
-            at, Fault.BAD_SETTING, "The pack does not load with this.", "Tune a number, in a range it can take."
+            at, Code.BAD_SETTING, "The pack does not load with this.", "Tune a number, in a range it can take."
         )
         raise PackError(*error.problems, why) from None
 

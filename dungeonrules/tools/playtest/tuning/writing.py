@@ -11,7 +11,7 @@ from dungeonrules.interpreter.loading.rewriting import Unsafe, rewritten, values
 from dungeonrules.interpreter.loading.settings import Knob, find_knob, node_at
 from dungeonrules.interpreter.model.pack import MEMBERS, Pack
 from dungeonrules.packs import load
-from dungeonrules.problems import NOWHERE, Fault, PackError, Position, mistake
+from dungeonrules.problems import NOWHERE, Code, PackError, Position, pack_error
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.playtest.tuning import with_value
 
@@ -36,7 +36,7 @@ def plan(pack: Pack, knob: Knob, value: str) -> Edit:
         family = knob.fallbacks[0][1]
         fix = f"Tune `{family}.{knob.path[-1]}` for them all; or take it out of the `each`, as an entry of its own."
         at = node_at(pack.source, knob.fallbacks[0][:2])["each"].at
-        raise mistake(at, Fault.NOT_WRITTEN, f"`{knob.path[1]}` shares its lines with all the `{family}`.", fix)
+        raise pack_error(at, Code.NOT_WRITTEN, f"`{knob.path[1]}` shares its lines with all the `{family}`.", fix)
     own = node_at(pack.source, knob.path)
     holder = node_at(pack.source, knob.path[:3])  # the value itself, or the `gives` that it would join
     at = (own or holder or pack.source[knob.path[0]].pairs[knob.path[1]][0]).at
@@ -44,7 +44,7 @@ def plan(pack: Pack, knob: Knob, value: str) -> Edit:
     if _is_ours(file, pack):
         copy = for_shell("dungeonrules", "new", f"my-{pack.name}", "--from", pack.name)
         message = "This game comes with dungeonrules, and I do not change it."
-        raise mistake(Position(pack.name), Fault.NOT_WRITTEN, message, f"Copy it with `{copy}`, and tune the copy.")
+        raise pack_error(Position(pack.name), Code.NOT_WRITTEN, message, f"Copy it with `{copy}`, and tune the copy.")
     try:
         if not os.access(file, os.W_OK):
             raise Unsafe("The file is read-only.")
@@ -60,7 +60,7 @@ def write(pack: Pack, knob: Knob, value: str) -> Position:
     now = load(*pack.origin)
     if now.digest != pack.digest:
         message = "The pack changed while it was being tuned, so nothing is written."
-        raise mistake(Position(pack.origin.pack), Fault.PACK_CHANGED, message, "Run the command again.")
+        raise pack_error(Position(pack.origin.pack), Code.PACK_CHANGED, message, "Run the command again.")
     edit, wanted = plan(now, knob, value), values_of(with_value(now, knob.name, value).source)
     _overwrite(edit.file, edit.after)
     try:
@@ -82,7 +82,7 @@ def _is_ours(file: Path, pack: Pack) -> bool:
 def _by_hand(at: Position, knob: Knob, why: str) -> PackError:
     owner = "settings" if knob.path[0] == "settings" else ".".join(knob.path[1:-1])
     fix = f"Tune it without --write, and type the value yourself, as `{knob.path[-1]}:` under `{owner}`."
-    return mistake(at, Fault.NOT_WRITTEN, f"I cannot write `{knob.name}`. {why}", fix)
+    return pack_error(at, Code.NOT_WRITTEN, f"I cannot write `{knob.name}`. {why}", fix)
 
 
 def _overwrite(file: Path, data: bytes) -> None:
@@ -91,4 +91,4 @@ def _overwrite(file: Path, data: bytes) -> None:
     except OSError as error:
         message = f"I cannot write here: {error.strerror}."
         fix = files.fix_for(error, "Type the value in yourself.")
-        raise mistake(Position(str(file)), Fault.NOT_WRITTEN, message, fix) from None
+        raise pack_error(Position(str(file)), Code.NOT_WRITTEN, message, fix) from None
