@@ -6,18 +6,22 @@ from dungeonrules.cli.sweeps import Sweep
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
 from dungeonrules.console.reports.practice import doubts_of, practice_json, practised
 from dungeonrules.interpreter.model.pack import Origin
-from dungeonrules.tools.playtest.simulation import MOST_GAMES, Simulation, simulate
+from dungeonrules.tools.playtest.simulation import Simulation, simulate
 from dungeonrules.tools.playtest.simulation.as_json import Json, change_json, tally_json
-from dungeonrules.tools.playtest.simulation.playing import MOST_ACTIONS, Version
+from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.processes import cores
 
-SEED = seed_of(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` takes the seed of each of its games
+SEED = seed_of(
+    limits.SEED_DIGITS - len(str(limits.SIMULATED_GAMES))
+)  # so that `play` takes the seed of each of its games
 
 
 @click.command("simulate")
 @click.argument("pack")
 @pack_options
-@click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", default=1000, help="How many to play.")
+@click.option(
+    "--games", type=click.IntRange(1, limits.SIMULATED_GAMES), metavar="N", default=1000, help="How many to play."
+)
 @click.option(
     "--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare."
 )
@@ -29,7 +33,9 @@ SEED = seed_of(limits.SEED_DIGITS - len(str(MOST_GAMES)))  # so that `play` take
 @click.option(
     "--sweep", metavar="NAME=VALUES", multiple=True, callback=Sweep.typed, help="Try A,B,C or LOW..HIGH[..STEP]."
 )
-@click.option("--max-actions", type=click.IntRange(1), metavar="N", default=MOST_ACTIONS, help="Longer is a stall.")
+@click.option(
+    "--max-actions", type=click.IntRange(1), metavar="N", default=limits.GAME_ACTIONS, help="Longer is a stall."
+)
 @click.option("--rows", is_flag=True, help="Show how often each row of each table came up.")
 @json_option
 def command(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import click
 
+from dungeonrules import limits
 from dungeonrules.console.reports.sweep import Lines, sweep_table
 from dungeonrules.interpreter.loading.settings import Knob, find_knob
 from dungeonrules.interpreter.model.pack import Pack
@@ -14,8 +15,9 @@ from dungeonrules.problems import Position
 from dungeonrules.tools.playtest.simulation import Simulation
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 
-MOST_VALUES = 20
-_USAGE = f"give a name and up to {MOST_VALUES} values, such as health=10,20,30 or health=10..30 or health=10..30..5."
+_USAGE = (
+    f"give a name and up to {limits.SWEEP_VALUES} values, such as health=10,20,30 or health=10..30 or health=10..30..5."
+)
 
 
 class Sweep(NamedTuple):
@@ -45,8 +47,10 @@ class Sweep(NamedTuple):
         decimals, values = has_decimals(pack, self._knob(pack)), list[str]()
         for part in self.parts:
             span = Range.typed(part)
-            values += islice(span.coarse(decimals, MOST_VALUES).values(), MOST_VALUES + 1) if span else [part]
-        if len(values) > MOST_VALUES:
+            values += (
+                islice(span.coarse(decimals, limits.SWEEP_VALUES).values(), limits.SWEEP_VALUES + 1) if span else [part]
+            )
+        if len(values) > limits.SWEEP_VALUES:
             raise click.BadParameter(_USAGE, param_hint="'--sweep'")
         return [f"{self.name}={value}" for value in values]
 

@@ -3,6 +3,7 @@ from functools import partial
 
 import click
 
+from dungeonrules import limits
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
 from dungeonrules.cli.simulate import SEED, as_typed
 from dungeonrules.console.diagnostics import print_problems
@@ -11,7 +12,6 @@ from dungeonrules.console.reports.practice import practised
 from dungeonrules.console.reports.tuning import doubts_about, print_outcome, print_tuning, why_not
 from dungeonrules.interpreter.loading.settings import find_knob
 from dungeonrules.problems import Code, Position, pack_error
-from dungeonrules.tools.playtest.simulation import MOST_GAMES
 from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
 from dungeonrules.tools.playtest.simulation.processes import cores
 from dungeonrules.tools.playtest.tuning import tune, with_value, writing
@@ -65,7 +65,13 @@ def _fully_practised(version: Version, games: int | None, jobs: int) -> Version:
 @pack_options
 @click.option("--bot", metavar="NAME", help="Who plays: by default the pack's first bot, or auto if it has none.")
 @practice_option
-@click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", default=2000, help="At most, for each value.")
+@click.option(
+    "--games",
+    type=click.IntRange(1, limits.SIMULATED_GAMES),
+    metavar="N",
+    default=2000,
+    help="At most, for each value.",
+)
 @click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
 @click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")

@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from dungeonrules import files
+from dungeonrules import files, limits
 from dungeonrules.console.notebook import Notebook
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.engine.tape import WrongAnswer, parse_answer
@@ -22,7 +22,6 @@ from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.saving.slot import Slot, Taken
 
 EDITED, UNDO, OWN_DICE = "edited rules", "undo", "own dice"
-LONGEST_NOTE = 10_000  # characters
 
 
 class Session:
@@ -123,10 +122,10 @@ class Session:
     def note(self, text: str) -> None:
         """Keep a note. One that is too long becomes several, since a line in plain mode cannot be edited afterwards."""
         text = printable(text).strip()
-        parts = textwrap.wrap(text, LONGEST_NOTE, break_on_hyphens=False)
+        parts = textwrap.wrap(text, limits.NOTE, break_on_hyphens=False)
         if len(parts) > 1:
             self.notify(
-                f"A note holds {LONGEST_NOTE:,} characters, so these {len(text):,} are kept as {len(parts)} notes."
+                f"A note holds {limits.NOTE:,} characters, so these {len(text):,} are kept as {len(parts)} notes."
             )
         else:
             self.notify("Noted.")

@@ -9,8 +9,9 @@ from support.screen_driver import pressing
 from support.sessions import COMMAND, typed
 
 import dungeonrules
+from dungeonrules import limits
 from dungeonrules.console.playing import notes
-from dungeonrules.session.session import LONGEST_NOTE, Session
+from dungeonrules.session.session import Session
 
 GAME = """
     game: {player: hero}
@@ -32,7 +33,7 @@ def notes_of(session):
     return [event.text for event in session.journal.events if event.kind == "note"]
 
 
-@pytest.mark.parametrize("length", [280, LONGEST_NOTE])
+@pytest.mark.parametrize("length", [280, limits.NOTE])
 def test_a_long_note_is_whole_in_the_save_and_both_journals(run, write, tmp_path, length):
     note, save = prose(length), tmp_path / "game.json"
     assert "Noted." in run("play", write(GAME), "--save", save, input=typed(f"note {note}")).stdout
@@ -66,7 +67,7 @@ def test_a_note_taller_than_the_screen_shows_its_end_as_it_is_typed(load):
 
 def test_a_long_note_leaves_room_for_the_rest_of_the_notebooks_legend():
     session = Session.start(dungeonrules.load("labyrinth"), 1, 1, False, None)
-    session.note(note := prose(LONGEST_NOTE))
+    session.note(note := prose(limits.NOTE))
     page = session.notebook.page(1, 0)
     assert f"{note[:59]}…" in [meaning for _, meaning in page.legend]
     assert note in page.words

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from replays import frozen
 from support.sessions import COMMAND, FIXTURES, VAULT, any_answer, rules_of, start, steps, story, typed
 
-from dungeonrules import bundled
+from dungeonrules import bundled, limits
 from dungeonrules.problems import PackError
 from dungeonrules.session import session as sessions
 from dungeonrules.session.saving import journal, saves
@@ -332,7 +332,7 @@ def gold(run, save):
 
 
 def test_a_good_save_is_not_replaced_by_one_too_large_to_read(run, counting_save, monkeypatch):
-    monkeypatch.setattr(saves, "LARGEST", 25_000)
+    monkeypatch.setattr(limits, "SAVE_BYTES", 25_000)
     result = run("resume", counting_save, "--json", input=typed("ten", "grow"))
     assert "past the limit of 25,000 bytes" in steps(result)[-1]["events"][-1]["text"]
     assert result.exit_code == 1

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import cache
 
+from dungeonrules import limits
 from dungeonrules.console.lines import Lines, heading, words, wrap
 from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.problems import printable
-from dungeonrules.session.session import LONGEST_NOTE
 
 _STEP = 500  # characters by which the part that is wrapped moves on, so that lines do not shift with every key
 
@@ -20,7 +20,7 @@ def ask_for_note(keyboard: Keyboard, behind: Callable[[int, int], Lines]) -> str
         return backdrop(width, height)[: max(height - len(box), 0)] + box
 
     while (key := keyboard.ask(draw)) != "escape":
-        if key == "enter" and len(note.strip()) <= LONGEST_NOTE:
+        if key == "enter" and len(note.strip()) <= limits.NOTE:
             return note.strip()
         if key == "backspace":
             note = note[:-1]
@@ -33,8 +33,8 @@ def ask_for_note(keyboard: Keyboard, behind: Callable[[int, int], Lines]) -> str
 
 def _box(note: str, width: int, rows: int) -> Lines:
     """A heading, and as much of the note's end as fits."""
-    if (excess := len(note.strip()) - LONGEST_NOTE) > 0:
-        title = heading(f"Delete {excess:,} to keep it: a note holds {LONGEST_NOTE:,} characters", width, "yellow")
+    if (excess := len(note.strip()) - limits.NOTE) > 0:
+        title = heading(f"Delete {excess:,} to keep it: a note holds {limits.NOTE:,} characters", width, "yellow")
     else:
         title = heading("Your note: Enter keeps it, Esc drops it", width)
     start = max(len(note) - width * rows, 0) // _STEP * _STEP

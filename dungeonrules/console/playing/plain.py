@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from dungeonrules import limits
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.lines import Lines
 from dungeonrules.console.panels import panel_sentences
@@ -26,7 +27,6 @@ from dungeonrules.session.session import Session
 from dungeonrules.text import format_signed
 
 _SHORT = {"?": "help", "q": "quit", "U": "undo", "W": "why", "J": "journal", "R": "reload", "M": "map", "S": "sheet"}
-_TERMINAL_LINE = 4_095  # bytes that Linux keeps of a line as it is typed
 _YES_OR_NO = (Option("yes", "Yes", key="y"), Option("no", "No, play on", key="n"))
 
 
@@ -36,8 +36,10 @@ def _read() -> str:
         raise EOFError
     if not sys.stdin.isatty():
         say(typed)
-    elif sys.platform == "linux" and len(typed.encode()) >= _TERMINAL_LINE - 4:  # it may be cut within a character
-        say(f'A terminal drops what is past {_TERMINAL_LINE:,} bytes of a line. This one ends "{typed[-30:]}".')
+    elif (
+        sys.platform == "linux" and len(typed.encode()) >= limits.TERMINAL_LINE - 4
+    ):  # it may be cut within a character
+        say(f'A terminal drops what is past {limits.TERMINAL_LINE:,} bytes of a line. This one ends "{typed[-30:]}".')
         say("Type any more on another line.")
     return typed
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from dungeonrules import limits
 from dungeonrules.interpreter.engine.execution.values import format_value, read_member
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.view import PanelView, nearby, subjects
@@ -16,8 +17,6 @@ from dungeonrules.interpreter.model.things import DIRECTION_KIND, Place, Stat, T
 from dungeonrules.interpreter.model.tree import Expression, Formula
 from dungeonrules.problems import PackError
 from dungeonrules.text import capitalise, format_signed, humanise
-
-MOST_THINGS = 200
 
 
 class Description(NamedTuple):
@@ -102,7 +101,7 @@ def _blanks(runtime: Runtime, me: Thing, text: Expression) -> Iterator[Any]:
 
 def _describe_all(runtime: Runtime, me: Thing, things: Iterable[Thing]) -> list[Description]:
     found: dict[Description, None] = {}
-    for thing in list(dict.fromkeys(things))[:MOST_THINGS]:
+    for thing in list(dict.fromkeys(things))[: limits.EXAMINED_THINGS]:
         with suppress(PackError):  # what cannot be worked out just now has nothing to say
             if thing.kind is not DIRECTION_KIND and (
                 thing is thing.entry or runtime.narrator.knowledge.is_in_sight(thing)

@@ -9,7 +9,6 @@ from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 ROCK, START = "# \N{NO-BREAK SPACE}", "@"
-LARGEST = 200  # rows, and characters in a row
 MOST_PROBLEMS = 20
 
 Flaw = tuple[Position, str, str]  # with its message and its fix
@@ -35,8 +34,10 @@ class Drawn:
     def _check_form(self) -> None:
         """Mistakes that would make nonsense of every other check."""
         node, cells = self.node, sum(mark not in ROCK for row in self.rows for mark in row)
-        if max(len(self.rows), *map(len, self.rows)) > LARGEST or cells > limits.PLACES:
-            message = f"A drawing may be {LARGEST} characters each way, with {limits.PLACES:,} cells of floor."
+        if max(len(self.rows), *map(len, self.rows)) > limits.DRAWING_SIDE or cells > limits.PLACES:
+            message = (
+                f"A drawing may be {limits.DRAWING_SIDE} characters each way, with {limits.PLACES:,} cells of floor."
+            )
             raise pack_error(node.at, Code.BAD_MAP, message, "Make it smaller.")
         key, fix = self.plan.node.pairs["drawing"][0].at, "Write `drawing: |`, and indent the rows under it."
         if not cells:

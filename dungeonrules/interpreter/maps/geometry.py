@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from dungeonrules import limits
 from dungeonrules.interpreter.graphs import cheapest_paths
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Blueprint
@@ -48,7 +49,6 @@ def sightline(east: int, south: int, hexes: bool) -> Sightline:
     return line
 
 
-DEAREST = 100
 _PARTS = 300  # of 1. Costs are added up as whole numbers of these, which is many times quicker than as fractions
 
 
@@ -79,8 +79,10 @@ def diagonal_of(blueprint: Blueprint) -> Number | None:
 
 
 def _checked(cost: object, what: str, at: Position) -> Number:
-    if not isinstance(cost, int | Fraction) or not 0 < cost <= DEAREST or (cost * _PARTS).denominator != 1:
-        message = f"{what} must be a fixed number above 0 and up to {DEAREST}, no finer than hundredths or thirds."
+    if not isinstance(cost, int | Fraction) or not 0 < cost <= limits.CELL_COST or (cost * _PARTS).denominator != 1:
+        message = (
+            f"{what} must be a fixed number above 0 and up to {limits.CELL_COST}, no finer than hundredths or thirds."
+        )
         raise pack_error(at, Code.BAD_MAP, message, "Write something like 2 or 1.5.")
     return cost
 

@@ -13,10 +13,10 @@ from typing import Any
 
 import platformdirs
 
+from dungeonrules import limits
 from dungeonrules.problems import Code, PackError, Position, pack_error
 
 FORMAT = 1
-LARGEST = 50_000_000  # bytes
 _PATIENCE = 10  # seconds to wait for a lock
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 Save = dict[str, Any]
@@ -77,7 +77,7 @@ def read(path: Path) -> bytes:
         raise problem(path, "There is no such save.", "`dungeonrules list` shows your saves.")
     try:
         with path.open("rb") as file:
-            return file.read(LARGEST)
+            return file.read(limits.SAVE_BYTES)
     except OSError as error:
         raise problem(path, f"This file cannot be read: {error.strerror}.", "Check that you may open it.") from None
 
@@ -85,8 +85,8 @@ def read(path: Path) -> bytes:
 def encode(save: Save) -> bytes:
     """Raises `OSError`, as a full disk would, rather than make a save that `read` would refuse."""
     data = sealed({"format": FORMAT, **save})
-    if len(data) > LARGEST:
-        raise OSError(errno.EFBIG, f"the game has grown past the limit of {LARGEST:,} bytes for a save")
+    if len(data) > limits.SAVE_BYTES:
+        raise OSError(errno.EFBIG, f"the game has grown past the limit of {limits.SAVE_BYTES:,} bytes for a save")
     return data
 
 

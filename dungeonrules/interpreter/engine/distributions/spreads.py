@@ -8,12 +8,9 @@ from fractions import Fraction
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
+from dungeonrules import limits
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import Code, PackError, Position, pack_error
-
-MOST_WORK = 6_000_000  # multiplications of small numbers: a second or two
-MOST_OUTCOMES = 100_000
-MOST_DIGITS = 4_000  # of a fraction; Python refuses to print many more
 
 
 class Spread(NamedTuple):
@@ -33,17 +30,17 @@ class Budget:
     def __init__(self, at: Position, fuel: Fuel | None = None) -> None:
         self.at = at
         self.fuel = fuel  # of an action that pays too
-        self.left = MOST_WORK
+        self.left = limits.ODDS_WORK
 
     def pay(self, operations: int, bits: float = 0, outcomes: int = 0) -> None:
-        if outcomes > MOST_OUTCOMES:
-            raise self.refusal(f"{MOST_OUTCOMES:,} different results")
-        if bits * math.log10(2) > MOST_DIGITS:
-            raise self.refusal(f"{MOST_DIGITS:,} digits in a fraction")
+        if outcomes > limits.ODDS_OUTCOMES:
+            raise self.refusal(f"{limits.ODDS_OUTCOMES:,} different results")
+        if bits * math.log10(2) > limits.ODDS_DIGITS:
+            raise self.refusal(f"{limits.ODDS_DIGITS:,} digits in a fraction")
         work = operations * (1 + int(bits / 600 + (bits / 1200) ** 2))
         self.left -= work
         if self.left < 0:
-            raise self.refusal(f"{MOST_WORK:,} steps of arithmetic")
+            raise self.refusal(f"{limits.ODDS_WORK:,} steps of arithmetic")
         if self.fuel:
             self.fuel.spend(work, self.at)
 

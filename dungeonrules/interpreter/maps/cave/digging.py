@@ -6,8 +6,9 @@ The tunnels come first and are never filled in, so the cave is always in one pie
 from collections import Counter
 from itertools import combinations
 
+from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import Board, step
-from dungeonrules.interpreter.maps.cave.furnishing import MOST, furnish
+from dungeonrules.interpreter.maps.cave.furnishing import furnish
 from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.model.things import Cell, Entry
@@ -19,7 +20,7 @@ TRIES = 12  # for each seed: more spreads them more evenly
 def dig(plan: Plan) -> Board:
     width, height = plan.whole("width", 5, 100), plan.whole("height", 5, 50)
     rock = [(x, y, 0) for y in range(1, height - 1) for x in range(1, width - 1)]
-    seeds = _seeds(plan, rock, plan.whole("section_count", 1, min(MOST, len(rock) // 4)))
+    seeds = _seeds(plan, rock, plan.whole("section_count", 1, min(limits.CAVE_FEATURES, len(rock) // 4)))
     tunnels = set(seeds)
     for start, end in _pairs_to_join(plan, seeds):
         tunnels.update(_tunnel(plan, start, end))
@@ -60,7 +61,7 @@ def _pairs_to_join(plan: Plan, seeds: list[Cell]) -> list[tuple[Cell, Cell]]:
             needed.append((one, other))
             tunnels.update((one, other))
             group = {seed: group[one] if leader == group[other] else leader for seed, leader in group.items()}
-    return needed + spare[: plan.whole("loops", 0, MOST)]
+    return needed + spare[: plan.whole("loops", 0, limits.CAVE_FEATURES)]
 
 
 def _tunnel(plan: Plan, start: Cell, end: Cell) -> list[Cell]:

@@ -1,12 +1,11 @@
 """Choosing where in a cave the entrance, the goals and other things go."""
 
+from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
-
-MOST = 50  # sections, loops, goals or scattered things
 
 
 def furnish(plan: Plan, board: Board) -> None:
@@ -36,7 +35,7 @@ def scatter(plan: Plan, board: Board) -> None:
 def _counted(plan: Plan, parameter: str, least: int, room: int) -> list[Entry]:
     at = plan.node[parameter].at
     counts = {entry: require_integer(count, at) for entry, count in plan.value(parameter).items()}
-    total, most = sum(counts.values()), min(MOST, room)
+    total, most = sum(counts.values()), min(limits.CAVE_FEATURES, room)
     if counts and (min(counts.values()) < 0 or not least <= total <= most):
         asked = " and ".join(f"{count} of `{entry.id}`" for entry, count in counts.items())
         message = f"The map's `{parameter}` came to {asked}, and this cave takes from {least} to {most} in all."

@@ -1,7 +1,8 @@
 """Making a maze at random: tiles, then walls, then repair, and the goals last."""
 
+from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import edge
-from dungeonrules.interpreter.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, Maze
+from dungeonrules.interpreter.maps.maze.grid import Maze
 from dungeonrules.interpreter.maps.maze.kit import LAYOUTS, Kit, source
 from dungeonrules.interpreter.maps.maze.linking import link
 from dungeonrules.interpreter.maps.maze.placing import Placer
@@ -10,15 +11,15 @@ from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.problems import Code, PackError, pack_error, quoted
 from dungeonrules.text import format_number
 
-_SIZES = {"width": MOST_ACROSS, "height": MOST_ACROSS, "floors": MOST_FLOORS}
+_SIZES = {"width": limits.MAZE_SIDE, "height": limits.MAZE_SIDE, "floors": limits.MAZE_FLOORS}
 _TILES_TO_TRY = 3_000  # over all the attempts at one maze
 _MOST_ATTEMPTS = 100
 
 
 def generate(kit: Kit) -> Maze:
     width, height, floors = (kit.plan.whole(name, 1, most) for name, most in _SIZES.items())
-    if (area := width * height * floors) > MOST_TILES:
-        message = f"A maze of {width}×{height}×{floors} is past the limit of {MOST_TILES:,} tiles."
+    if (area := width * height * floors) > limits.MAZE_TILES:
+        message = f"A maze of {width}×{height}×{floors} is past the limit of {limits.MAZE_TILES:,} tiles."
         raise pack_error(kit.plan.node["width"].at, Code.LIMIT, message, f"Lower {_size_settings(kit)}.")
     counts = _counts(kit, floors)
     crowded_out: list[Entry | None] = []
@@ -39,7 +40,7 @@ def _counts(kit: Kit, floors: int) -> dict[Entry, int]:
     """How many of each tile to place, in the order of placing."""
     layouts = [layout for layout in LAYOUTS if floors > 1 or layout not in ("stairs", "shaft")]
     tiles = (tile for layout in layouts for tile in kit.tiles if kit.layouts[tile] == layout)
-    return {tile: kit.whole(tile, "how_many", int(tile is kit.entrance), MOST_TILES) for tile in tiles}
+    return {tile: kit.whole(tile, "how_many", int(tile is kit.entrance), limits.MAZE_TILES) for tile in tiles}
 
 
 def _lay_tiles(maze: Maze, kit: Kit, counts: dict[Entry, int]) -> Entry | None:

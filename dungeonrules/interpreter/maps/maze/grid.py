@@ -5,7 +5,6 @@ from typing import NamedTuple
 from dungeonrules.interpreter.maps.board import Board, Edge
 from dungeonrules.interpreter.model.things import Cell
 
-MOST_ACROSS, MOST_FLOORS, MOST_TILES = 30, 9, 2_000
 OUTER = "|-"  # how the outer wall is typed: down the page, and across
 OUTSIDE = " "  # the mark of a tile beyond it
 ARROWS = {"north": "^", "south": "v", "east": ">", "west": "<"}

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from string import ascii_lowercase
 
+from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import COMPASS, SQUARES, step
-from dungeonrules.interpreter.maps.maze.grid import ARROWS, MOST_TILES, Maze
+from dungeonrules.interpreter.maps.maze.grid import ARROWS, Maze
 from dungeonrules.interpreter.maps.maze.kit import Kit
 from dungeonrules.interpreter.model.things import Cell, Entry
 
@@ -71,7 +72,7 @@ class Placer:
         return False
 
     def chain(self, tile: Entry) -> bool:
-        length = self.kit.whole(tile, "length", 1, MOST_TILES)
+        length = self.kit.whole(tile, "length", 1, limits.MAZE_TILES)
         for cell in islice(self._free(), _TRIES):
             course: dict[Cell, str] = {}
             way = self.chance.pick(COMPASS)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import edge, step
-from dungeonrules.interpreter.maps.maze.grid import MOST_ACROSS, MOST_FLOORS, MOST_TILES, OUTER, Flaw, Maze
+from dungeonrules.interpreter.maps.maze.grid import OUTER, Flaw, Maze
 from dungeonrules.interpreter.maps.maze.kit import Kit
 from dungeonrules.interpreter.maps.maze.linking import link
 from dungeonrules.interpreter.maps.maze.routes import Routes
@@ -15,7 +16,6 @@ from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, quoted
 
 _MOST_MISTAKES = 20
-_LONGEST, _WIDEST = 50_000, 200
 
 
 class _Line(NamedTuple):
@@ -24,8 +24,8 @@ class _Line(NamedTuple):
 
 
 def read(kit: Kit, drawing: str) -> Maze:
-    if len(drawing) > _LONGEST or max(map(len, drawing.split("\n"))) > _WIDEST:
-        message = f"This drawing is past the limit of {_LONGEST:,} characters, or of {_WIDEST} in a line."
+    if len(drawing) > limits.MAZE_DRAWING or max(map(len, drawing.split("\n"))) > limits.MAZE_DRAWING_LINE:
+        message = f"This drawing is past the limit of {limits.MAZE_DRAWING:,} characters, or of {limits.MAZE_DRAWING_LINE} in a line."
         raise pack_error(
             kit.plan.node["drawing"].at, Code.LIMIT, message, "Write `drawing: |`, and draw a smaller maze."
         )
@@ -147,8 +147,14 @@ class _Reader:
         if (width, height) != (maze.width, maze.height):
             message = f"This floor is {width}×{height}, but the first is {maze.width}×{maze.height}."
             raise self._give_up(heading, 0, message, "Make them the same size.")
-        if max(width, height) > MOST_ACROSS or maze.floors > MOST_FLOORS or width * height * maze.floors > MOST_TILES:
-            limit = f"{MOST_ACROSS} tiles each way, {MOST_FLOORS} floors and {MOST_TILES:,} tiles in all"
+        if (
+            max(width, height) > limits.MAZE_SIDE
+            or maze.floors > limits.MAZE_FLOORS
+            or width * height * maze.floors > limits.MAZE_TILES
+        ):
+            limit = (
+                f"{limits.MAZE_SIDE} tiles each way, {limits.MAZE_FLOORS} floors and {limits.MAZE_TILES:,} tiles in all"
+            )
             raise self._give_up(heading, 0, f"This maze is past the limit of {limit}.", "Make it smaller.")
 
     def _read_line(self, maze: Maze, line: _Line, left: int, row: int, floor: int) -> None:

@@ -5,7 +5,6 @@ from string import ascii_uppercase
 from dungeonrules.interpreter.maps.board import SQUARES, STEPS, Topology
 from dungeonrules.interpreter.model.things import Cell
 
-LARGEST = 40  # cells each way
 SLANTS = ("northwest", "northeast", "southwest", "southeast")
 # Hexes lie in rows. Those side by side are 2 apart, and each row is shifted by 1, just as they are drawn.
 HEXES = Topology({"east": (2, 0, 0), "west": (-2, 0, 0)} | {way: STEPS[way] for way in SLANTS})

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+from dungeonrules import limits
 from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.maps.board import Board, Topology
 from dungeonrules.interpreter.maps.geometry import terrain_of
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.tiled import DETOUR
-from dungeonrules.interpreter.maps.tiled.cells import LARGEST, ROSE, SLANTS, column_of, letters, sides
+from dungeonrules.interpreter.maps.tiled.cells import ROSE, SLANTS, column_of, letters, sides
 from dungeonrules.interpreter.maps.tiled.reading import Outline, read
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
@@ -51,7 +52,7 @@ def _coordinates(cell: Cell, hexes: bool) -> dict[str, Any]:
 
 def _rectangle(plan: Plan, hexes: bool) -> Outline:
     """The players start in the south-west corner."""
-    width, height = plan.whole("width", 1, LARGEST), plan.whole("height", 1, LARGEST)
+    width, height = plan.whole("width", 1, limits.BOARD_SIDE), plan.whole("height", 1, limits.BOARD_SIDE)
     cells = [(2 * x + y % 2 if hexes else x, y, 0) for y in range(height) for x in range(width)]
     terrain: dict[Cell, Entry | None] = dict.fromkeys(cells)
     terrain[cells[-width]] = start = plan.value("start")

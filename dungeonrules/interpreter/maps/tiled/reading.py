@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dungeonrules import limits
 from dungeonrules.interpreter.maps.drawn import START, Drawn, Flaw, refuse
 from dungeonrules.interpreter.maps.geometry import terrain_of
 from dungeonrules.interpreter.maps.plan import Plan
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
-from dungeonrules.interpreter.maps.tiled.cells import LARGEST, column_of, sides
+from dungeonrules.interpreter.maps.tiled.cells import column_of, sides
 from dungeonrules.interpreter.model.things import Cell, Entry, Place
 from dungeonrules.problems import Code, pack_error, quoted
 
@@ -48,8 +49,8 @@ class _Drawing(Drawn):
             if len(terrain := [entry.id for entry in self.legend[key.text] if self._is_terrain(entry)]) > 1:
                 yield value.at, f"A cell has one terrain, and this names {quoted(terrain)}.", "Keep one."
         yield from super().flaws()
-        if any(max(column_of(cell, self.hexes), cell[1]) >= LARGEST for cell in self.typed_at):
-            yield self.node.at, f"A board may have {LARGEST} cells each way.", "Make it smaller."
+        if any(max(column_of(cell, self.hexes), cell[1]) >= limits.BOARD_SIDE for cell in self.typed_at):
+            yield self.node.at, f"A board may have {limits.BOARD_SIDE} cells each way.", "Make it smaller."
         first = next(iter(self.marks))
         astray = (typed for typed in self.marks if (sum(typed) - sum(first)) % 2)
         if self.hexes and (typed := next(astray, None)):

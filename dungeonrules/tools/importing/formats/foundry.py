@@ -19,7 +19,6 @@ _INLINE_ROLL = re.compile(rf"\[\[(?:/(\w+) ?)?((?:[^\[\]]|\[[^\[\]]*\])*+)\]\]{_
 _REFERENCE = re.compile(rf"[@&](\w+)\[([^\[\]]*)\]{_LABEL}")
 _ROLL_COMMAND = re.compile(r"r|roll|(gm|b|blind|s|self|p|public)r(oll)?")
 _DOCUMENTS = ("UUID", "Compendium", "RollTable")
-_MOST_TOGETHER = 100  # results for one roll
 
 
 def read(node: YamlNode) -> Iterator[Grid | Problem]:
@@ -85,7 +84,7 @@ def _ranged(results: list[YamlNode]) -> list[Row]:
     rows, drawn = [], list[tuple[int, YamlNode, str]]()
     for low, after in pairwise(sorted(starting)):
         drawn = [each for each in drawn if each[0] >= low] + starting[low]
-        if len(drawn) > _MOST_TOGETHER or sum(len(cell) for _, _, cell in drawn) > 2 * limits.TEXT:
+        if len(drawn) > limits.IMPORT_RESULTS_PER_ROLL or sum(len(cell) for _, _, cell in drawn) > 2 * limits.TEXT:
             message = (
                 f"The results for a roll of {low} are past the limit of {limits.TEXT:,} characters or 100 results."
             )

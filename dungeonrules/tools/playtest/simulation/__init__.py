@@ -6,12 +6,11 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dungeonrules.tools.playtest.simulation.playing import PATIENCE, Version
+from dungeonrules import limits
+from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.processes import seldom_collecting
 from dungeonrules.tools.playtest.simulation.tally import Change, Tally
 from dungeonrules.tools.playtest.simulation.workers import Round, play_all
-
-MOST_GAMES = 100_000_000
 
 
 @dataclass
@@ -34,7 +33,7 @@ class Simulation:
 
 def seeds_for(seed: int, games: int) -> range:
     """Runs with different seeds share no game. Seed 0 plays the games 1, 2, 3…"""
-    return range(seed * MOST_GAMES + 1, seed * MOST_GAMES + 1 + games)
+    return range(seed * limits.SIMULATED_GAMES + 1, seed * limits.SIMULATED_GAMES + 1 + games)
 
 
 def simulate(
@@ -66,4 +65,4 @@ def simulate(
 
 def is_hopeless(tally: Tally) -> bool:
     """Nearly all the time is going on games that stall or fail."""
-    return tally.wasted >= PATIENCE and tally.wasted > 0.95 * tally.work
+    return tally.wasted >= limits.STALLED_FUEL and tally.wasted > 0.95 * tally.work

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from dungeonrules import costs
+from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.bots import SearchBot, bot_for, new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.menus import unique_ids
@@ -28,9 +28,6 @@ if TYPE_CHECKING:
 
 
 AUTO = "auto"
-MOST_ACTIONS = 2_000
-PATIENCE = 50_000_000  # steps spent on games that never finish, before asking whether it is worth going on
-STEPS_AN_ACTION = 2_500  # on average: a game of a few very costly actions is a stall too
 _SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
 _SLOW = 100_000  # steps; quicker games do not look at the clock
 _LOOK_AT_CLOCK = 50  # actions
@@ -55,12 +52,12 @@ class Version:
     pack: Pack
     bot: str
     players: int
-    most_actions: int = MOST_ACTIONS
+    most_actions: int = limits.GAME_ACTIONS
     learned: "Learned | None" = None  # by `auto`, once it has practised
 
     @staticmethod
     def of(
-        pack: Pack, bot: str | None = None, players: int | None = None, most_actions: int = MOST_ACTIONS
+        pack: Pack, bot: str | None = None, players: int | None = None, most_actions: int = limits.GAME_ACTIONS
     ) -> "Version":
         """The same, checked, and with the pack's defaults."""
         if not pack.menus and not any(isinstance(site.part, End) for site in sites(pack)):
@@ -142,8 +139,8 @@ def play_run(runtime: Runtime, version: Version, seed: int) -> Played:
 
 def _play_out(runtime: Runtime, version: Version) -> tuple[int, Problem | None]:
     """Until the game ends, stalls or fails. Gives the steps spent, and what failed."""
-    world, fuel, patience = runtime.world, runtime.fuel, max(version.most_actions, MOST_ACTIONS)
-    work, most_work, deadline = 0, patience * STEPS_AN_ACTION, None
+    world, fuel, patience = runtime.world, runtime.fuel, max(version.most_actions, limits.GAME_ACTIONS)
+    work, most_work, deadline = 0, patience * limits.AVERAGE_ACTION_FUEL, None
     try:
         turns.start_game(runtime, version.players)
         while not world.ending and world.turns < version.most_actions and work <= most_work:
@@ -151,7 +148,7 @@ def _play_out(runtime: Runtime, version: Version) -> tuple[int, Problem | None]:
             if work > _SLOW and world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1:
                 deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
                 if time.process_time() > deadline:
-                    return PATIENCE, None
+                    return limits.STALLED_FUEL, None
             world.trail.clear()
             runtime.last_row = None
             turns.play_action(runtime)

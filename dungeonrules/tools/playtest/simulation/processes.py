@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-from dungeonrules import files
+from dungeonrules import files, limits
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.packs import load
 from dungeonrules.problems import Code, Position, pack_error
@@ -25,7 +25,6 @@ from dungeonrules.tools.playtest.simulation.playing import Version
 
 T = TypeVar("T")
 _ALLOCATIONS = 20_000  # between two looks for garbage
-_MOST_ON_WINDOWS = 60  # it cannot wait on many more processes at once
 
 
 class Recipe(NamedTuple):
@@ -72,7 +71,7 @@ def seldom_collecting() -> Iterator[None]:
 def pool_of(jobs: int) -> Iterator[Executor]:
     """The workers live as long as our end of a pipe is open, so they stop at once however we do."""
     if sys.platform == "win32":
-        jobs = min(jobs, _MOST_ON_WINDOWS)
+        jobs = min(jobs, limits.WINDOWS_WORKERS)
     context = get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
     with theirs, ProcessPoolExecutor(jobs, context, _start_worker, (theirs,)) as pool, ours:

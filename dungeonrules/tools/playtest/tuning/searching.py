@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
+from dungeonrules import limits
 from dungeonrules.tools.playtest.simulation.estimates import Estimate
 
-MOST_TRIALS = 40
 _MOST_TO_EXPLORE = 7  # trials, while all fall on one side of the target
 _LEAST_PULL = 0.35
 _CLOSE = 0.5  # of a margin
@@ -28,7 +28,11 @@ def search(size: int, read: Callable[[int], Reading]) -> tuple[int, ...]:
     pulls = {index: reading.straightened for index, reading in readings.items()}
     while not (hit := _hit(readings)):
         low, high = _straddling(readings)[0]
-        if high - low == 1 or len(readings) >= MOST_TRIALS or all(readings[i].miss.within_noise for i in (low, high)):
+        if (
+            high - low == 1
+            or len(readings) >= limits.TUNE_TRIALS
+            or all(readings[i].miss.within_noise for i in (low, high))
+        ):
             return low, high
         widths.append(high - low)
         # Where two guesses have not halved the gap, the response is no line, and halving is the sure way.
