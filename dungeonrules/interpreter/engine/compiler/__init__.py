@@ -10,11 +10,11 @@ from traceback import walk_tb
 from typing import Any
 
 from dungeonrules import costs
-from dungeonrules.interpreter.engine.compiler import menus
+from dungeonrules.interpreter.engine.compiler import generated
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.charging import is_slight
+from dungeonrules.interpreter.engine.compiler.checks import is_free
 from dungeonrules.interpreter.engine.compiler.expressions import SlowPath
-from dungeonrules.interpreter.engine.compiler.making import make
+from dungeonrules.interpreter.engine.compiler.generated import compile_initialiser
 from dungeonrules.interpreter.engine.compiler.steps import StepCompiler
 from dungeonrules.interpreter.engine.execution.menus import LegalActions
 from dungeonrules.interpreter.engine.execution.policies import CompiledPolicy
@@ -33,19 +33,25 @@ def translate(body: Compilable, pack: Pack, fuel: Fuel) -> tuple[ast.Module, dic
     if isinstance(body, Rule):
         statements += [*compiler.charge(body.steps.size() + 1, body.at), *compiler.block(body.steps)]
     elif isinstance(body, Formula):
-        slight = is_slight(body, pack)
+        slight = is_free(body, pack)
         statements += [] if slight else compiler.charge(body.size + 1, body.at)
-        value = compiler.value(body.tree) if isinstance(body, SlowPath) else compiler.worked_out(body.tree, statements)
-        statements.append(py.give(value if slight else compiler.handed_on(body.tree, value)))
+        value = (
+            compiler.value(body.tree)
+            if isinstance(body, SlowPath)
+            else compiler.compile_expression(body.tree, statements)
+        )
+        statements.append(py.return_(value if slight else compiler.as_argument(body.tree, value)))
     elif isinstance(body, Initialiser):
-        statements += make(compiler, body)
+        statements += compile_initialiser(compiler, body)
     elif isinstance(body, LegalActions):
-        statements += menus.offer(compiler, body)
+        statements += generated.compile_legal_actions(compiler, body)
     elif isinstance(body, CompiledPolicy):
-        statements += menus.Picker(compiler, body).statements()
-    on_too_deep = py.handler(compiler.constant(TOO_DEEP), py.throw(compiler.call(recursion_error, body.at)))
-    guarded = py.attempt(statements, on_too_deep)
-    function = py.define(py.FUNCTION, compiler.parameters(body.takes_frame), [*compiler.declarations(), guarded])
+        statements += generated.PolicyCompiler(compiler, body).statements()
+    on_too_deep = py.except_(compiler.constant(TOO_DEEP), py.raise_(compiler.call(recursion_error, body.at)))
+    guarded = py.try_(statements, on_too_deep)
+    function = py.function_def(
+        py.FUNCTION_NAME, compiler.parameters(body.takes_frame), [*compiler.declarations(), guarded]
+    )
     return ast.Module([function], []), compiler.globals
 
 
@@ -60,12 +66,12 @@ def compile_body(body: Compilable, pack: Pack, fuel: Fuel) -> Callable[..., Any]
         exec(compile(module, "<pack>", "exec"), names)
     except RecursionError:
         raise recursion_error(body.at) from None
-    function: Callable[..., Any] = names[py.FUNCTION]
-    names[py.FUNCTION] = body
+    function: Callable[..., Any] = names[py.FUNCTION_NAME]
+    names[py.FUNCTION_NAME] = body
     return function
 
 
 def rules_under_way(error: BaseException) -> list[Rule]:
     """Those that it has come up through, outermost first."""
-    bodies = (frame.f_globals.get(py.FUNCTION) for frame, _ in walk_tb(error.__traceback__))
+    bodies = (frame.f_globals.get(py.FUNCTION_NAME) for frame, _ in walk_tb(error.__traceback__))
     return [body for body in bodies if isinstance(body, Rule)]

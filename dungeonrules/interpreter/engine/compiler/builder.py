@@ -23,10 +23,10 @@ class FunctionBuilder:
         self._places: dict[Variable, ast.expr] = {ME: ACTOR}
         self.assignable = [ACTOR.id]  # the function's own variables, parameters first
         for parameter in parameters:
-            self.place_of(parameter)
+            self.target_for(parameter)
         self._given = len(self.assignable)
 
-    def fresh(self) -> str:
+    def new_name(self) -> str:
         self.pay(1)
         return f"v{next(self._numbers)}"
 
@@ -43,18 +43,18 @@ class FunctionBuilder:
         given = [each if isinstance(each, ast.expr) else self.constant(each) for each in arguments]
         return py.call(self.constant(function), *given)
 
-    def keep(self, value: ast.expr) -> tuple[ast.expr, ast.expr]:
+    def reuse(self, value: ast.expr) -> tuple[ast.expr, ast.expr]:
         """For a value that is used twice: how to write it the first time, and after that."""
         if isinstance(value, ast.Name | ast.Constant):
             return value, value
-        name = self.fresh()
+        name = self.new_name()
         return py.walrus(name, value), py.name(name)
 
-    def place_of(self, variable: Variable) -> ast.expr:
+    def target_for(self, variable: Variable) -> ast.expr:
         if variable.in_frame:
-            return py.item(FRAME, py.literal(variable.name))
+            return py.subscript(FRAME, py.literal(variable.name))
         if variable not in self._places:
-            self.assignable.append(name := self.fresh())
+            self.assignable.append(name := self.new_name())
             self._places[variable] = py.name(name)
         return self._places[variable]
 
@@ -69,6 +69,6 @@ class FunctionBuilder:
         return [py.assign(py.name(name), self.constant(UNSET)) for name in self.assignable[self._given :]]
 
     def charge(self, cost: int, at: Position, down_to: int = 0) -> list[ast.stmt]:
-        left = py.dot(RUNTIME, "fuel", "left")
+        left = py.attribute(RUNTIME, "fuel", "left")
         is_spent = py.compare(left, ast.Lt, py.literal(down_to))
-        return [py.add_to(left, -cost), py.if_(is_spent, [py.throw(self.call(out_of_fuel_error, at))])]
+        return [py.add_to(left, -cost), py.if_(is_spent, [py.raise_(self.call(out_of_fuel_error, at))])]

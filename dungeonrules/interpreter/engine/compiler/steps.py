@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME
-from dungeonrules.interpreter.engine.compiler.charging import is_slight, may_grow
+from dungeonrules.interpreter.engine.compiler.checks import is_free, may_grow
 from dungeonrules.interpreter.engine.compiler.expressions import NARRATING, ExpressionCompiler
 from dungeonrules.interpreter.engine.execution import effects, things
 from dungeonrules.interpreter.engine.execution.hooks import do_with_hooks
@@ -25,8 +25,8 @@ from dungeonrules.problems import PackError, Position
 Statements = list[ast.stmt]
 
 _NONE = py.literal(None)
-_STOP = py.give(py.literal(True))
-_MOST_NESTED = 12  # loops within loops: Python refuses more than 20 in one function
+_STOP = py.return_(py.literal(True))
+_MAX_NESTING = 12  # loops within loops: Python refuses more than 20 in one function
 
 
 class StepCompiler(ExpressionCompiler):
@@ -46,14 +46,14 @@ class StepCompiler(ExpressionCompiler):
         self.pay(6 if isinstance(step, Assign | Change) else 1)
         match step:
             case tree.Narration():
-                self._telling(step, out)
+                self._narration(step, out)
             case tree.Return(value=value):
-                given = self.stored(value, self.worked_out(value, out))
-                out += [py.assign(py.item(FRAME, py.literal(RESULT)), given), _STOP]
+                given = self.as_stored(value, self.compile_expression(value, out))
+                out += [py.assign(py.subscript(FRAME, py.literal(RESULT)), given), _STOP]
             case tree.Effect():
                 self._effect(step, out)
             case tree.If():
-                test = self.worked_out(step.condition, out, as_test=True)
+                test = self.compile_expression(step.condition, out, as_test=True)
                 otherwise: Statements = []
                 if step.otherwise:
                     self._step(step.otherwise, otherwise)
@@ -61,11 +61,11 @@ class StepCompiler(ExpressionCompiler):
             case tree.Let():
                 self._let(step, out)
             case tree.RuleCall():
-                self._do(step, out)
+                self._rule_call(step, out)
             case tree.Loop():
-                out += self._within_limit(lambda: self._loop(step))
+                out += self._within_nesting_limit(lambda: self._loop(step))
             case tree.Secretly():
-                out += self._within_limit(lambda: self._secretly(step))
+                out += self._within_nesting_limit(lambda: self._secretly(step))
             case tree.Transfer():
                 self._transfer(step, out)
             case tree.Spawn():
@@ -77,62 +77,66 @@ class StepCompiler(ExpressionCompiler):
             case _:
                 raise AssertionError(f"{step} cannot be compiled.")
 
-    def _kept(self, value: ast.expr, out: Statements) -> ast.expr:
+    def _in_variable(self, value: ast.expr, out: Statements) -> ast.expr:
         if isinstance(value, ast.Name | ast.Constant):
             return value
-        out.append(py.assign(kept := py.name(self.fresh()), value))
+        out.append(py.assign(kept := py.name(self.new_name()), value))
         return kept
 
-    def _in_order(self, expressions: Sequence[Expression], out: Statements) -> list[ast.expr]:
-        return [self._kept(self.worked_out(expression, out), out) for expression in expressions]
+    def _evaluate_in_order(self, expressions: Sequence[Expression], out: Statements) -> list[ast.expr]:
+        return [self._in_variable(self.compile_expression(expression, out), out) for expression in expressions]
 
     def _is_out(self, who: ast.expr) -> ast.expr:
-        return py.and_(py.dot(who, "seat"), py.compare(who, ast.NotIn, py.dot(RUNTIME, "world", "players")))
+        return py.and_(py.attribute(who, "seat"), py.compare(who, ast.NotIn, py.attribute(RUNTIME, "world", "players")))
 
-    def _unless_out(self) -> Statements:
+    def _stop_if_out(self) -> Statements:
         """Alone, a `fail` ends the game there and then. In a group, it ends whatever that player was doing."""
         return [py.if_(self._is_out(ACTOR), [_STOP])] if self.pack.is_multiplayer else []
 
     def _let(self, step: tree.Let, out: Statements) -> None:
-        value = self.worked_out(step.value, out)
+        value = self.compile_expression(step.value, out)
         if may_grow(step.value):
-            value = self.tidied(value, step.at)
-        out.append(py.assign(self.place_of(step.variable), value))
+            value = self.normalised(value, step.at)
+        out.append(py.assign(self.target_for(step.variable), value))
         self.assigned.append(step.variable)
 
-    def _telling(self, step: tree.Narration, out: Statements) -> None:
+    def _narration(self, step: tree.Narration, out: Statements) -> None:
         blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
-        telling: Statements = []
-        told = self.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *self._in_order(blanks, telling))
-        can_fail = bool(telling)
-        telling.append(py.if_(NARRATING, [py.do(told)]))
-        excused = py.handler(self.constant(PackError), py.do(self.call(effects.raise_unless_building, RUNTIME)))
-        out += [py.attempt(telling, excused)] if can_fail else telling
+        statements: Statements = []
+        told = self.call(
+            effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *self._evaluate_in_order(blanks, statements)
+        )
+        can_fail = bool(statements)
+        statements.append(py.if_(NARRATING, [py.expression_statement(told)]))
+        excused = py.except_(
+            self.constant(PackError), py.expression_statement(self.call(effects.raise_unless_building, RUNTIME))
+        )
+        out += [py.try_(statements, excused)] if can_fail else statements
         out += [_STOP] if step.stops else []
 
     def _effect(self, step: tree.Effect, out: Statements) -> None:
-        values = self._in_order(step.values, out)
+        values = self._evaluate_in_order(step.values, out)
         done = self.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
-        in_full = [py.assign(self.place_of(step.result), done) if step.result else py.do(done)]
-        in_full += [_STOP] if step.stops else self._unless_out() if step.runs_rules else []
-        out += self._plain_write(step, values, in_full) if isinstance(step, Assign | Change) else in_full
+        general = [py.assign(self.target_for(step.result), done) if step.result else py.expression_statement(done)]
+        general += [_STOP] if step.stops else self._stop_if_out() if step.runs_rules else []
+        out += self._inline_write(step, values, general) if isinstance(step, Assign | Change) else general
 
-    def _plain_write(self, step: Assign | Change, values: list[ast.expr], in_full: Statements) -> Statements:
+    def _inline_write(self, step: Assign | Change, values: list[ast.expr], general: Statements) -> Statements:
         """A whole number, with no hook to run and nobody to tell, is just written."""
         stat, (thing, name, value) = step.stat, values
         if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds_others:
-            return self._plain_set(stat, values, in_full)
+            return self._inline_set(stat, values, general)
         if stat is None or stat.type != NUMBER or not stat.type.sure or (stat.hooked and isinstance(step, Change)):
-            return in_full
-        if not all(bound.is_constant or is_slight(bound, self.pack) for bound in (stat.low, stat.high) if bound):
-            return in_full  # a bound that is charged for must be worked out just as often as it is for a listener
-        stats, new = py.dot(thing, "stats"), py.name(self.fresh())
-        is_plain = self._is_unheard(stat, thing)
+            return general
+        if not all(bound.is_constant or is_free(bound, self.pack) for bound in (stat.low, stat.high) if bound):
+            return general  # a bound that is charged for must be worked out just as often as it is for a listener
+        stats, new = py.attribute(thing, "stats"), py.name(self.new_name())
+        is_plain = self._can_inline(stat, thing)
         if isinstance(step, Change):
             is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
-            value = py.binary(py.item(stats, name), ast.Add if step.gains else ast.Sub, value)
+            value = py.binary(py.subscript(stats, name), ast.Add if step.gains else ast.Sub, value)
         low, high = self._bound(stat.low, thing, -SMALL_INT), self._bound(stat.high, thing, SMALL_INT)
-        is_plain.append(self.is_of(py.walrus(new.id, value), int))
+        is_plain.append(self.has_class(py.walrus(new.id, value), int))
         is_within = [py.between(low, new, high)]
         if stat.dynamic_bounds:
             is_within.append(py.between(py.literal(-SMALL_INT), new, py.literal(SMALL_INT)))
@@ -141,127 +145,140 @@ class StepCompiler(ExpressionCompiler):
                 py.not_(py.and_(*is_within)),
                 [py.assign(new, self.call(clamp_and_normalise, RUNTIME, thing, stat, new, step.at))],
             ),
-            *_written(thing, name, new),
+            *_trailed_write(thing, name, new),
         ]
-        written += [py.do(self.call(clamp_stats, RUNTIME, thing))] if stat.bounds_others else []
-        return [py.if_(py.and_(*is_plain), written, in_full)]
+        written += [py.expression_statement(self.call(clamp_stats, RUNTIME, thing))] if stat.bounds_others else []
+        return [py.if_(py.and_(*is_plain), written, general)]
 
-    def _plain_set(self, stat: Stat, values: list[ast.expr], in_full: Statements) -> Statements:
+    def _inline_set(self, stat: Stat, values: list[ast.expr], general: Statements) -> Statements:
         thing, name, value = values
-        fits = self.is_of(value, bool if stat.type.name == "flag" else Thing)
-        return [py.if_(py.and_(*self._is_unheard(stat, thing), fits), _written(thing, name, value), in_full)]
+        fits = self.has_class(value, bool if stat.type.name == "flag" else Thing)
+        return [py.if_(py.and_(*self._can_inline(stat, thing), fits), _trailed_write(thing, name, value), general)]
 
-    def _is_unheard(self, stat: Stat, thing: ast.expr) -> list[ast.expr]:
+    def _can_inline(self, stat: Stat, thing: ast.expr) -> list[ast.expr]:
         """Tests that nobody is listening, and that the thing has this very stat."""
-        is_of_kind = py.compare(py.dot(thing, "kind"), ast.Is, self.constant(stat.kind))
-        has_it = py.compare(py.literal(stat.name), ast.In, py.dot(thing, "stats"))
+        is_of_kind = py.compare(py.attribute(thing, "kind"), ast.Is, self.constant(stat.kind))
+        has_it = py.compare(py.literal(stat.name), ast.In, py.attribute(thing, "stats"))
         return [py.not_(NARRATING), *self.thing(thing)[0], is_of_kind, has_it]
 
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
         if bound is None or bound.is_constant:
             return self.constant(bound.constant if bound else otherwise)
-        worked_out = py.call(py.dot(self.constant(bound), "run"), RUNTIME, thing, thing)
+        compile_expression = py.call(py.attribute(self.constant(bound), "run"), RUNTIME, thing, thing)
         match bound.tree:
             case Read(name=name, parts=(Local(),), stats=(_,), fields=(), runtime_check=None) if (
                 name not in self.pack.bonus_stats
             ):
-                stats, key = py.dot(thing, "stats"), py.literal(name)
-                return py.either(py.compare(key, ast.In, stats), py.item(stats, key), worked_out)
-        return worked_out
+                stats, key = py.attribute(thing, "stats"), py.literal(name)
+                return py.if_else(py.compare(key, ast.In, stats), py.subscript(stats, key), compile_expression)
+        return compile_expression
 
-    def _do(self, step: tree.RuleCall, out: Statements) -> None:
-        rule, runtime = step.rule, py.dot(self.constant(step.rule), "run")
+    def _rule_call(self, step: tree.RuleCall, out: Statements) -> None:
+        rule, runtime = step.rule, py.attribute(self.constant(step.rule), "run")
         who = (
-            self._kept(self.call(require_thing, self.worked_out(step.subject, out), step.at), out)
+            self._in_variable(self.call(require_thing, self.compile_expression(step.subject, out), step.at), out)
             if step.subject
             else ACTOR
         )
         doing: Statements = []
-        arguments = [self._kept(self.handed_on(each, self.worked_out(each, doing)), doing) for each in step.arguments]
+        arguments = [
+            self._in_variable(self.as_argument(each, self.compile_expression(each, doing)), doing)
+            for each in step.arguments
+        ]
         if rule.takes_frame:
             given = [(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)]
-            frame = self._kept(py.mapping([(RESULT, _NONE), *given]), doing) if rule.gives else py.mapping(given)
+            frame = self._in_variable(py.dict_([(RESULT, _NONE), *given]), doing) if rule.gives else py.dict_(given)
             with_hooks, plainly = (
                 self.call(do_with_hooks, RUNTIME, who, rule, frame),
                 py.call(runtime, RUNTIME, who, frame),
             )
-            doing.append(py.if_(self._may_be_hooked(rule, who, arguments), [py.do(with_hooks)], [py.do(plainly)]))
+            doing.append(
+                py.if_(
+                    self._may_be_hooked(rule, who, arguments),
+                    [py.expression_statement(with_hooks)],
+                    [py.expression_statement(plainly)],
+                )
+            )
             if step.result:
-                doing.append(py.assign(self.place_of(step.result), py.item(frame, py.literal(RESULT))))
+                doing.append(py.assign(self.target_for(step.result), py.subscript(frame, py.literal(RESULT))))
                 self.assigned.append(step.result)
         else:
-            doing.append(py.do(py.call(runtime, RUNTIME, who, *arguments)))
-        skipped = [py.assign(self.place_of(step.result), _NONE)] if step.result else []
+            doing.append(py.expression_statement(py.call(runtime, RUNTIME, who, *arguments)))
+        skipped = [py.assign(self.target_for(step.result), _NONE)] if step.result else []
         out += [py.if_(py.not_(self._is_out(who)), doing, skipped)] if step.subject else doing
-        out += self._unless_out()
+        out += self._stop_if_out()
 
     def _may_be_hooked(self, rule: Rule, who: ast.expr, arguments: list[ast.expr]) -> ast.expr:
         """A quick look at where its hooks could come from, since mostly there are none."""
 
         def hooks_it(*thing: ast.expr) -> ast.expr:
             *tests, owner = thing
-            return py.and_(*tests, py.compare(py.literal(rule.name), ast.In, py.dot(owner, "entry", "hooks")))
+            return py.and_(*tests, py.compare(py.literal(rule.name), ast.In, py.attribute(owner, "entry", "hooks")))
 
-        holder, groups = py.dot(who, "holder"), self.groups_of(who)
-        held = py.and_(py.dot(who, "contents"), py.compare(py.literal(rule.name), ast.In, groups))
+        holder, groups = py.attribute(who, "holder"), self.groups_of(who)
+        held = py.and_(py.attribute(who, "contents"), py.compare(py.literal(rule.name), ast.In, groups))
         given = [hooks_it(self.call(isinstance, argument, Thing), argument) for argument in arguments]
         return py.or_(held, hooks_it(holder, holder), hooks_it(who), *given)
 
     def _times(self, count: Expression, at: Position, out: Statements) -> ast.expr:
-        return self.call(range, self.call(require_integer, self.worked_out(count, out), at))
+        return self.call(range, self.call(require_integer, self.compile_expression(count, out), at))
 
     def _loop(self, loop: tree.Loop) -> Statements:
         out: Statements = []
         if isinstance(loop, tree.For):
-            items = self.worked_out(loop.head, out)
+            items = self.compile_expression(loop.head, out)
             self.assigned.append(loop.variable)
             body = [*self.charge(loop.body.size() + 1, loop.at), *self.block(loop.body)]
             self.assigned.pop()
-            return [*out, py.for_(self.place_of(loop.variable), items, body)]
+            return [*out, py.for_(self.target_for(loop.variable), items, body)]
         body = [*self.charge(loop.size(), loop.at, LOOP_RESERVE), *self.block(loop.body)]
         if isinstance(loop, tree.While):
             return [py.while_(self.test(loop.head), body)]
         times = self._times(loop.head, loop.at, out)
-        return [*out, py.for_(py.name(self.fresh()), times, body)]
+        return [*out, py.for_(py.name(self.new_name()), times, body)]
 
     def _secretly(self, step: tree.Secretly) -> Statements:
-        secret_depth = py.dot(RUNTIME, "narrator", "secret_depth")
+        secret_depth = py.attribute(RUNTIME, "narrator", "secret_depth")
         return [py.add_to(secret_depth, 1), py.finally_(self.block(step.body), py.add_to(secret_depth, -1))]
 
-    def _within_limit(self, statements: Callable[[], Statements]) -> Statements:
+    def _within_nesting_limit(self, statements: Callable[[], Statements]) -> Statements:
         """What is nested too deeply goes in a function of its own, which shares the variables."""
         outer = self._nested
-        self._nested = (outer + 1) % _MOST_NESTED
+        self._nested = (outer + 1) % _MAX_NESTING
         inner, wrapped = statements(), self._nested == 0
         self._nested = outer
         if not wrapped:
             return inner
-        name = self.fresh()
-        function = py.define(name, [], [py.nonlocal_(list(self.assignable)), *inner])
+        name = self.new_name()
+        function = py.function_def(name, [], [py.nonlocal_(list(self.assignable)), *inner])
         return [function, py.if_(py.call(py.name(name)), [_STOP])]
 
     def _transfer(self, step: tree.Transfer, out: Statements) -> None:
-        holder = self._kept(self.call(require_thing, self.worked_out(step.subject, out), step.at), out)
+        holder = self._in_variable(self.call(require_thing, self.compile_expression(step.subject, out), step.at), out)
         once: Statements = []
-        what = self.worked_out(step.what, once)
-        once += [py.do(self.call(things.give if step.gains else things.take, RUNTIME, ACTOR, holder, what, step.at))]
-        once += self._unless_out()
+        what = self.compile_expression(step.what, once)
+        once += [
+            py.expression_statement(
+                self.call(things.give if step.gains else things.take, RUNTIME, ACTOR, holder, what, step.at)
+            )
+        ]
+        once += self._stop_if_out()
         if step.count.constant == 1:
             out += once
         else:
             times = self._times(step.count, step.at, out)
             out.append(
-                py.for_(py.name(self.fresh()), times, [*self.charge(step.what.size(), step.at, LOOP_RESERVE), *once])
+                py.for_(py.name(self.new_name()), times, [*self.charge(step.what.size(), step.at, LOOP_RESERVE), *once])
             )
 
     def _spawn(self, step: tree.Spawn, out: Statements) -> None:
-        first, what = self.keep(self.worked_out(step.what, out))
+        first, what = self.reuse(self.compile_expression(step.what, out))
         holder = self.call(require_thing, self.value(step.where) if step.where else self.here(), step.at)
-        given = py.mapping([(name, self.stored(start, self.value(start))) for name, start in step.starts.items()])
-        entry, is_named = py.dot(what, "entry"), py.literal(step.result is not None)
+        given = py.dict_([(name, self.as_stored(start, self.value(start))) for name, start in step.starts.items()])
+        entry, is_named = py.attribute(what, "entry"), py.literal(step.result is not None)
         made = py.and_(first, self.call(things.spawn, RUNTIME, ACTOR, entry, holder, given, step.at, is_named))
-        out.append(py.assign(self.place_of(step.result), made) if step.result else py.do(made))
-        out += self._unless_out()
+        out.append(py.assign(self.target_for(step.result), made) if step.result else py.expression_statement(made))
+        out += self._stop_if_out()
 
     def _reason(self, branch: tree.Branch) -> ast.expr:
         if not branch.why_not:
@@ -272,18 +289,20 @@ class StepCompiler(ExpressionCompiler):
         labels = []
         for branch in step.branches:
             label = py.lambda_(RUNTIME.id, self.value(branch.label))
-            labels.append(py.either(self.test(branch.when), label, py.literal(None)) if branch.when else label)
+            labels.append(py.if_else(self.test(branch.when), label, py.literal(None)) if branch.when else label)
         if any(branch.why_not for branch in step.branches):
             reasons = py.tuple_(*map(self._reason, step.branches))
             asked = self.call(effects.choose_with_reasons, RUNTIME, ACTOR, step, reasons, *labels)
         else:
             asked = self.call(effects.choose_branch, RUNTIME, ACTOR, step, *labels)
-        chosen = self._kept(asked, out)
+        chosen = self._in_variable(asked, out)
         for index, branch in enumerate(step.branches):
             out.append(py.if_(py.compare(chosen, ast.Eq, py.literal(index)), self.block(branch.body)))
 
 
-def _written(thing: ast.expr, name: ast.expr, value: ast.expr) -> Statements:
-    stats = py.dot(thing, "stats")
-    on_the_trail = py.call(py.dot(RUNTIME, "world", "trail", "append"), py.tuple_(stats, name, py.item(stats, name)))
-    return [py.do(on_the_trail), py.assign(py.item(stats, name), value)]
+def _trailed_write(thing: ast.expr, name: ast.expr, value: ast.expr) -> Statements:
+    stats = py.attribute(thing, "stats")
+    on_the_trail = py.call(
+        py.attribute(RUNTIME, "world", "trail", "append"), py.tuple_(stats, name, py.subscript(stats, name))
+    )
+    return [py.expression_statement(on_the_trail), py.assign(py.subscript(stats, name), value)]

@@ -18,18 +18,18 @@ from dungeonrules.problems import Code, Position, pack_error
 _ENTRY = attrgetter("entry")
 
 
-def unset(local: Local) -> NoReturn:
+def raise_unset(local: Local) -> NoReturn:
     fix = "The step that names it was skipped. Give it a value with `let:` at the top of the rule."
     raise pack_error(local.at, Code.NO_VALUE, f"`{local.variable.name}` has no value yet.", fix)
 
 
-def held_by(holder: Any, held: Contents) -> tuple[Thing, ...]:
+def contents_of(holder: Any, held: Contents) -> tuple[Thing, ...]:
     if not isinstance(holder, Thing):
         raise not_a_thing_error(holder, held.kind.name, held.at)
     return holder.held(held.kind)
 
 
-def bound(runtime: Runtime, thing: Any, asked: StatBound) -> Any:
+def stat_bound(runtime: Runtime, thing: Any, asked: StatBound) -> Any:
     if not isinstance(thing, Thing):
         raise not_a_thing_error(thing, asked.name, asked.at)
     if asked.name not in thing.kind.stats:
@@ -40,11 +40,11 @@ def bound(runtime: Runtime, thing: Any, asked: StatBound) -> Any:
     return formula.run(runtime, thing, thing)
 
 
-def thrown_unseen(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
+def roll_faces_silently(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
     return dice.kept(dice.throw(runtime.chance.pick))
 
 
-def fresh_face(runtime: Runtime, roll: NoRepeatRoll) -> int:
+def roll_without_repeats(runtime: Runtime, roll: NoRepeatRoll) -> int:
     """When all have come up, they start again, but not with the last."""
     world, table = runtime.world, roll.table
     runtime.fuel.spend(len(world.used) + roll.dice.sides, roll.at)
@@ -65,18 +65,18 @@ def here_for(runtime: Runtime, me: Thing) -> Thing | None:
     return holder.holder if holder and holder.seat and me.kind in runtime.pack.member_kinds else holder
 
 
-def tidied(value: Any, at: Position) -> Any:
+def normalise_if_number(value: Any, at: Position) -> Any:
     return normalise(value, at) if type(value) in (int, Fraction) else value
 
 
-def pay_for_each(runtime: Runtime, items: tuple[Any, ...], size: int, at: Position) -> bool:
+def charge_for_items(runtime: Runtime, items: tuple[Any, ...], size: int, at: Position) -> bool:
     runtime.fuel.left -= size * len(items)
     if runtime.fuel.left < 0:
         raise out_of_fuel_error(at)
     return True
 
 
-def flat(items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def check_flat(items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     if tuple in map(type, items):
         raise pack_error(at, Code.WRONG_TYPE, "A list cannot hold a list.", "Join lists with `+`.")
     return items
@@ -90,7 +90,7 @@ def equal(runtime: Runtime, one: Any, other: Any, at: Position) -> bool:
     return bool(one == other)
 
 
-def is_alike(runtime: Runtime, one: Any, other: Any, at: Position) -> bool:
+def is_same_entry(runtime: Runtime, one: Any, other: Any, at: Position) -> bool:
     if type(one) is tuple:
         runtime.fuel.spend(len(one), at)
     return same_entry(one, other)
@@ -120,32 +120,32 @@ def has_kind(runtime: Runtime, holder: Any, kind: Kind, at: Position) -> bool:
     return any(isinstance(item, Thing) and kind in item.entry.member_of for item in items)
 
 
-def _within_limit(runtime: Runtime, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def _checked_list(runtime: Runtime, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     if len(items) > limits.PLACES:
         raise pack_error(at, Code.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
     runtime.fuel.spend(len(items) + (text_length(items) >> 4), at)
     return items
 
 
-def join(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
-    return _within_limit(runtime, items + others, at)
+def join_lists(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+    return _checked_list(runtime, items + others, at)
 
 
-def repeat(runtime: Runtime, items: tuple[Any, ...], times: Number, at: Position) -> tuple[Any, ...]:
+def repeat_list(runtime: Runtime, items: tuple[Any, ...], times: Number, at: Position) -> tuple[Any, ...]:
     enough_to_refuse = limits.PLACES // max(len(items), 1) + 1
-    return _within_limit(runtime, items * max(0, min(require_integer(times, at), enough_to_refuse)), at)
+    return _checked_list(runtime, items * max(0, min(require_integer(times, at), enough_to_refuse)), at)
 
 
 def numbers_between(runtime: Runtime, low: Number, high: Number, at: Position) -> tuple[int, ...]:
     numbers = range(require_integer(normalise(low, at), at), require_integer(normalise(high, at), at) + 1)
-    return _within_limit(runtime, tuple(numbers[: limits.PLACES + 1]), at)
+    return _checked_list(runtime, tuple(numbers[: limits.PLACES + 1]), at)
 
 
-def without(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def subtract_lists(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
     """One is taken out for each of the others, as a card is from a deck."""
     runtime.fuel.spend(max(len(items), 1) * len(others), at)
     left = list(items)
     for other in others:
         index = next((index for index, item in enumerate(left) if equals(item, other)), len(left))
         del left[index : index + 1]
-    return _within_limit(runtime, tuple(left), at)
+    return _checked_list(runtime, tuple(left), at)

@@ -16,7 +16,7 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Entry, Thing
 from dungeonrules.interpreter.model.tree import Expression, Variable
 
-MISSING = (AttributeError, KeyError)  # what a hopeful form raises
+FAST_PATH_ERRORS = (AttributeError, KeyError)  # what a hopeful form raises
 
 
 class ReadingCompiler(FunctionBuilder):
@@ -24,11 +24,11 @@ class ReadingCompiler(FunctionBuilder):
         super().__init__(parameters)
         self.pack = pack
         self.fast_path = False
-        self.hopes = 0  # hopeful forms written so far
+        self.fast_reads = 0  # hopeful forms written so far
 
     def thing(self, value: ast.expr) -> tuple[list[ast.expr], ast.expr]:
         """Any test that it is a thing, and the value once that has run."""
-        first, again = self.keep(value)
+        first, again = self.reuse(value)
         return [] if value is ACTOR else [self.call(isinstance, first, Thing)], again
 
     def member(self, member: tree.Read, owner: ast.expr) -> ast.expr:
@@ -39,44 +39,50 @@ class ReadingCompiler(FunctionBuilder):
         if isinstance(known, Entry) and member.name in known.constants:
             return self.constant(known.constants[member.name])
         if self.fast_path:
-            self.hopes += 1
-            return self._found(member, owner)
+            self.fast_reads += 1
+            return self._direct_read(member, owner)
         is_thing, owner = self.thing(owner)
-        has_it = py.compare(name, ast.In, py.dot(owner, "stats") if member.stats else py.dot(owner, "entry", "fields"))
+        has_it = py.compare(
+            name, ast.In, py.attribute(owner, "stats") if member.stats else py.attribute(owner, "entry", "fields")
+        )
         otherwise = self.call(read_member, RUNTIME, ACTOR, owner, name, at)
-        return py.either(py.and_(*is_thing, has_it), self._found(member, owner), otherwise)
+        return py.if_else(py.and_(*is_thing, has_it), self._direct_read(member, owner), otherwise)
 
-    def _found(self, member: tree.Read, owner: ast.expr) -> ast.expr:
+    def _direct_read(self, member: tree.Read, owner: ast.expr) -> ast.expr:
         name = py.literal(member.name)
         if member.stats and member.name in self.pack.bonus_stats:
             return self.call(with_bonuses, RUNTIME, owner, name, member.name_at)
         if member.stats:
-            return py.item(py.dot(owner, "stats"), name)
+            return py.subscript(py.attribute(owner, "stats"), name)
         if member.name not in self.pack.varying_fields:
-            return py.item(py.dot(owner, "entry", "constants"), name)
-        first, again = self.keep(owner)
-        worked_out = py.call(py.dot(py.item(py.dot(again, "entry", "fields"), name), "run"), RUNTIME, ACTOR, again)
-        is_constant = py.compare(name, ast.In, py.dot(first, "entry", "constants"))
-        return py.either(is_constant, py.item(py.dot(again, "entry", "constants"), name), worked_out)
+            return py.subscript(py.attribute(owner, "entry", "constants"), name)
+        first, again = self.reuse(owner)
+        compile_expression = py.call(
+            py.attribute(py.subscript(py.attribute(again, "entry", "fields"), name), "run"), RUNTIME, ACTOR, again
+        )
+        is_constant = py.compare(name, ast.In, py.attribute(first, "entry", "constants"))
+        return py.if_else(
+            is_constant, py.subscript(py.attribute(again, "entry", "constants"), name), compile_expression
+        )
 
     def index(self, index: tree.Index, owner: ast.expr, name: ast.expr) -> ast.expr:
-        if self.fast_path and self.names_plain_numbers(index.parts[1]):
-            self.hopes += 1
-            return py.item(py.dot(owner, "stats"), name)
+        if self.fast_path and self.names_plain_stat(index.parts[1]):
+            self.fast_reads += 1
+            return py.subscript(py.attribute(owner, "stats"), name)
         return self.call(read_member, RUNTIME, ACTOR, owner, name, index.at)
 
-    def names_plain_numbers(self, name: Expression) -> bool:
+    def names_plain_stat(self, name: Expression) -> bool:
         """Whether it is a field that can name only stats which hold numbers and get no bonus."""
         is_field = isinstance(name, tree.Read) and not name.stats and not name.runtime_check
         return is_field and isinstance(name, tree.Read) and name.name in self.pack.plain_stat_fields
 
     def held(self, held: tree.Contents, holder: ast.expr) -> ast.expr:
         if not self.fast_path:
-            return self.call(operators.held_by, holder, held)
-        self.hopes += 1
-        return py.call(py.dot(self.groups_of(holder), "get"), self.constant(held.kind), py.tuple_())
+            return self.call(operators.contents_of, holder, held)
+        self.fast_reads += 1
+        return py.call(py.attribute(self.groups_of(holder), "get"), self.constant(held.kind), py.tuple_())
 
     def groups_of(self, holder: ast.expr) -> ast.expr:
-        first, holder = self.keep(holder)
-        is_grouped = py.compare(py.dot(first, "grouped"), ast.Is, py.dot(holder, "contents"))
-        return py.either(is_grouped, py.dot(holder, "groups"), py.call(py.dot(holder, "regroup")))
+        first, holder = self.reuse(holder)
+        is_grouped = py.compare(py.attribute(first, "grouped"), ast.Is, py.attribute(holder, "contents"))
+        return py.if_else(is_grouped, py.attribute(holder, "groups"), py.call(py.attribute(holder, "regroup")))
