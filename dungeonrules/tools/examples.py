@@ -6,8 +6,8 @@ from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.hooks import Frame
 from dungeonrules.interpreter.engine.execution.values import display_name
-from dungeonrules.interpreter.engine.runtime import Runtime
-from dungeonrules.interpreter.engine.tape import NeedsAnswer, Tape, WrongAnswer
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
+from dungeonrules.interpreter.engine.tape import Tape, WrongAnswer
 from dungeonrules.interpreter.model.expressions import Operation
 from dungeonrules.interpreter.model.pack import Example, Pack
 from dungeonrules.interpreter.model.tree import Formula

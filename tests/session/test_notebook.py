@@ -12,7 +12,8 @@ from dungeonrules.interpreter.engine.bots import host_map
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.things import move
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.interpreter.engine.tape import NeedsAnswer, Tape
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer
+from dungeonrules.interpreter.engine.tape import Tape
 from dungeonrules.interpreter.engine.view import view
 from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import NOWHERE, PackError

@@ -21,7 +21,6 @@ from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Policy
 from dungeonrules.interpreter.model.things import Kind, Thing
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.chance import Chance, LazyChance
-from dungeonrules.interpreter.state.fuel import Work
 from dungeonrules.interpreter.state.world import Outcome, TrailEntry, World
 
 _ID = attrgetter("entry.id")
@@ -92,7 +91,7 @@ class _Search:
             for name, number, offer in self._moves(runtime, actor, menu) if menu else ():
                 assert menu
                 try_action(runtime, actor, menu, offer, check_ends=True)
-                spent += max(fuel.note(Work.BUILDING), 0) if fuel.paid else 0
+                spent += max(fuel.map_overrun, 0)
                 spent += fuel.refill() + costs.TRY_ACTION + len(trail) - start
                 if ending := world.ending:
                     if ending.outcome is Outcome.WIN and ending.player is me:

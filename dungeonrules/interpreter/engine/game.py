@@ -7,13 +7,13 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.interpreter.engine.compiler import compile_body, rules_under_way
+from dungeonrules.interpreter.engine.compiler import compile_body
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.forks import fork
 from dungeonrules.interpreter.engine.narration.events import Event, GameResult, Question
 from dungeonrules.interpreter.engine.rollout import Rollout
-from dungeonrules.interpreter.engine.runtime import Runtime
-from dungeonrules.interpreter.engine.tape import NeedsAnswer, Tape, WrongAnswer, parse_answer
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
+from dungeonrules.interpreter.engine.tape import Tape, WrongAnswer, parse_answer
 from dungeonrules.interpreter.engine.view import View, view
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
@@ -152,7 +152,7 @@ class Game:
             try:
                 self._act(runtime)
             except NeedsAnswer as unanswered:
-                self.question, self._under_way = unanswered.ask(), rules_under_way(unanswered)
+                self.question, self._under_way = unanswered.ask(), unanswered.rules
             self.events += runtime.narrator.events[old:]
             if self.question:
                 break

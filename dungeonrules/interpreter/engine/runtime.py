@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, NoReturn, Protocol
 
+from dungeonrules.interpreter.engine.narration.events import Question
 from dungeonrules.interpreter.engine.narration.narrator import Narrator
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Page, Row, Table
@@ -132,3 +134,20 @@ class Runtime:
             self.narrator.begin_action()
         if self._for_display:
             self._for_display.fuel.refill()
+
+
+class NeedsAnswer(Exception):
+    """Unwinds an action that has come to a question with no answer yet."""
+
+    def __init__(self, ask: Callable[[], Question], topic: str, at: Position | None) -> None:
+        self.ask = ask  # a function, since a look-ahead never needs the question put into words
+        self.topic, self.at = topic, at
+        self.rules: list[Rule] = []  # those that were running, outermost first
+
+
+def reraise_through(rule: Rule) -> NoReturn:
+    """Add a rule to the `NeedsAnswer` that is being handled, and raise it again."""
+    question = sys.exception()
+    assert isinstance(question, NeedsAnswer)
+    question.rules.insert(0, rule)
+    raise question

@@ -17,7 +17,7 @@ from dungeonrules.interpreter.engine.execution.turns import answering_player
 from dungeonrules.interpreter.engine.execution.values import display_name
 from dungeonrules.interpreter.engine.narration.events import Question
 from dungeonrules.interpreter.engine.narration.roll_trace import COMPARISONS, RollTrace, show, source_in_words
-from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
+from dungeonrules.interpreter.engine.runtime import Choice, NeedsAnswer, Offer, Offers, Runtime
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.expressions import FormulaCall, Operator, Read
 from dungeonrules.interpreter.model.pack import Menu, Pack
@@ -25,12 +25,6 @@ from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import Position
 from dungeonrules.text import capitalise, humanise
-
-
-class NeedsAnswer(Exception):
-    def __init__(self, ask: Callable[[], Question], topic: str, at: Position | None) -> None:
-        self.ask = ask  # wording a question is work, which a look ahead does not need
-        self.topic, self.at = topic, at
 
 
 class WrongAnswer(ValueError):

@@ -1,57 +1,71 @@
-"""How much work an action may do. Loops and calls are charged by their size, and lists and text by their length."""
+"""Fuel: the limit on the work of one action, so that no pack can hang the program.
+
+Loops and calls are charged by their size, and lists and text by their length. Messages call a unit of fuel a step.
+"""
 
 import sys
-from enum import IntEnum, auto
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from typing import Any
 
 from dungeonrules import limits
+from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
-# `while` and `repeat` stop with this much left, so that a loop is blamed rather than whatever it was calling.
+# `while` and `repeat` stop with this much left, so that the loop is blamed and not whatever it was calling.
 LOOP_RESERVE = limits.STEPS // 20
 
 
-class Work(IntEnum):
-    """What takes time, but is not charged to an action as steps."""
+@dataclass(slots=True)
+class PaidSearches:
+    """The searches of the map that this action has paid for, and may use again for nothing."""
 
-    COMPILING = auto()  # words; only the first game to use a rule would pay for them
-    PROVING = auto()  # steps of the moves that are tried on new maps
-    BUILDING = auto()  # the steps that maps have really taken, less what they were charged
+    distances: dict[Thing | None, object] = field(default_factory=dict)  # for each goal, the map's contents then
+    board: object = None  # the map's contents when it was last measured as a board
+    walks: dict[Hashable, Any] = field(default_factory=dict)  # on that board
+    through: tuple[object, frozenset[Thing]] = None, frozenset()  # the last list of open cells, and its set
+    last_goal: Thing | None = None
 
 
 class Fuel:
-    __slots__ = ("allowed", "left", "paid")
+    """The work that one action may still do, and the work that is counted beside it."""
+
+    __slots__ = ("_searches", "allowed", "compiled_words", "left", "map_overrun", "proof_spent")
 
     def __init__(self, allowed: int = limits.STEPS) -> None:
         self.allowed = self.left = allowed + LOOP_RESERVE
-        self.paid: dict[object, Any] = {}  # what this action has paid for, and need not pay for again
+        self.compiled_words = 0  # not charged, since only the first game to use a rule would pay
+        self.proof_spent = 0  # on the moves that are tried on new maps
+        self.map_overrun = 0  # what building maps has really taken, less its flat charge
+        self._searches: PaidSearches | None = None
 
     @property
     def spent(self) -> int:
         return self.allowed - self.left
 
+    @property
+    def searches(self) -> PaidSearches:
+        if self._searches is None:
+            self._searches = PaidSearches()
+        return self._searches
+
     def refill(self) -> int:
-        """Gives what had been spent."""
+        """Start afresh for a new action, and return what had been spent."""
         spent, self.left = self.allowed - self.left, self.allowed
-        if self.paid:
-            self.paid = {}
+        self.compiled_words = self.proof_spent = self.map_overrun = 0
+        self._searches = None
         return spent
-
-    def note(self, work: Work, amount: int = 0) -> int:
-        """Gives the action's total."""
-        total: int = self.paid.get(work, 0) + amount
-        self.paid[work] = total
-        return total
-
-    def compile(self, words: int, at: Position) -> None:
-        if self.note(Work.COMPILING, words) > limits.COMPILING:
-            message = f"This action uses too much of the pack: it is past the limit of {limits.COMPILING:,} words."
-            raise pack_error(at, Code.LIMIT, message, "Put what repeats in a loop, or in a rule of its own.")
 
     def spend(self, cost: int, at: Position) -> None:
         self.left -= cost
         if self.left < 0:
             raise out_of_fuel_error(at)
+
+    def spend_on_compiling(self, words: int, at: Position) -> None:
+        self.compiled_words += words
+        if self.compiled_words > limits.COMPILING:
+            message = f"This action uses too much of the pack: it is past the limit of {limits.COMPILING:,} words."
+            raise pack_error(at, Code.LIMIT, message, "Put what repeats in a loop, or in a rule of its own.")
 
 
 def out_of_fuel_error(at: Position) -> PackError:
@@ -73,7 +87,10 @@ TOO_DEEP = (RecursionError, _TooDeep)
 
 
 def recursion_error(at: Position) -> PackError:
-    """For a handler of `TOO_DEEP`. Where room ran out depends on the caller, so the circle's first rule is blamed."""
+    """Return the error to raise from a handler of `TOO_DEEP`.
+
+    It blames the first rule of the cycle, since the one in which the stack ran out depends on the caller.
+    """
     error = sys.exception()
     if not isinstance(error, _TooDeep):
         error = _TooDeep(at)

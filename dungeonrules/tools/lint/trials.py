@@ -12,7 +12,7 @@ from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.view import view
 from dungeonrules.interpreter.language.verbs.things import Build
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
-from dungeonrules.interpreter.state.fuel import Fuel, Work
+from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import Code, PackError, Problem
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.lint.sites import Section, sites
@@ -28,7 +28,7 @@ class Allowance:
 
     def pay_for(self, *fuels: Fuel) -> None:
         for fuel in fuels:
-            self.left -= fuel.spent + fuel.note(Work.BUILDING) + costs.LINT_COMPILED_WORD * fuel.note(Work.COMPILING)
+            self.left -= fuel.spent + fuel.map_overrun + costs.LINT_COMPILED_WORD * fuel.compiled_words
 
     def pay_for_failure(self, error: PackError) -> None:
         """How much was spent in reaching a limit is not known."""

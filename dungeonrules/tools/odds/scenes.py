@@ -23,7 +23,6 @@ from dungeonrules.interpreter.model.things import Entry, Thing
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.types import THING
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
-from dungeonrules.interpreter.state.fuel import Work
 from dungeonrules.problems import Code, PackError, Position, pack_error
 from dungeonrules.text import humanise
 from dungeonrules.tools.odds.game import SEED
@@ -186,4 +185,4 @@ class Stage:
 
     def _charge(self) -> None:
         fuel = self.runtime.fuel
-        self.left -= costs.SCENE_ACTION + len(self.watch.subjects) + max(fuel.note(Work.BUILDING), 0) + fuel.refill()
+        self.left -= costs.SCENE_ACTION + len(self.watch.subjects) + max(fuel.map_overrun, 0) + fuel.refill()

@@ -8,7 +8,7 @@ from support.bundled_packs import GAMES, PACKS
 from support.sessions import any_answer
 
 import dungeonrules
-from dungeonrules.interpreter.engine.tape import NeedsAnswer
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.interpreter.state.fuel import Fuel
 

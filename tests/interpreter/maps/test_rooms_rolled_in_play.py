@@ -9,7 +9,7 @@ from support.sample_maps import DELVE
 from support.sessions import start
 
 import dungeonrules
-from dungeonrules.interpreter.engine.tape import NeedsAnswer
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer
 from dungeonrules.interpreter.maps.board import STEPS
 from dungeonrules.interpreter.model.things import OPPOSITE, Place
 from dungeonrules.interpreter.state.fuel import Fuel

@@ -1,61 +1,67 @@
-"""The resolved tree to Python functions, a formula or a rule at a time.
+"""The compiler: the typed tree to Python functions, one formula or rule at a time.
 
-No word of a pack becomes code: its names and text reach a function only as constants, every identifier is made here,
+No word of a pack becomes code. Its names and text reach a function only as constants, every identifier is made here,
 nothing is parsed as Python, and there are no builtins to call.
 """
 
 import ast
 from collections.abc import Callable
-from traceback import walk_tb
 from typing import Any
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import generated
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.checks import is_free
-from dungeonrules.interpreter.engine.compiler.expressions import SlowPath
-from dungeonrules.interpreter.engine.compiler.generated import compile_initialiser
+from dungeonrules.interpreter.engine.compiler.builder import FunctionBuilder
+from dungeonrules.interpreter.engine.compiler.checks import as_argument, is_free
+from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler, SlowPath
 from dungeonrules.interpreter.engine.compiler.steps import StepCompiler
 from dungeonrules.interpreter.engine.execution.menus import LegalActions
 from dungeonrules.interpreter.engine.execution.policies import CompiledPolicy
 from dungeonrules.interpreter.engine.execution.things import Initialiser
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer, reraise_through
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
 from dungeonrules.interpreter.state.fuel import TOO_DEEP, Fuel, recursion_error
 
 
 def translate(body: Compilable, pack: Pack, fuel: Fuel) -> tuple[ast.Module, dict[str, Any]]:
-    """A module that defines one function, and all the globals that it may use."""
-    compiler = StepCompiler(pack, body.parameters)
-    compiler.pay = lambda words: fuel.compile(words, body.at)
-    compiler.pay(costs.COMPILE_FUNCTION)
-    statements: list[ast.stmt] = []
+    """Return a Python module that defines one function, and all the globals that it may use."""
+    fn = FunctionBuilder(body.parameters, pay=lambda words: fuel.spend_on_compiling(words, body.at))
+    fn.pay(costs.COMPILE_FUNCTION)
+    statements = _statements(body, ExpressionCompiler(fn, pack))
+    handlers = [py.except_(fn.constant(TOO_DEEP), py.raise_(fn.call(recursion_error, body.at)))]
     if isinstance(body, Rule):
-        statements += [*compiler.charge(body.steps.size() + 1, body.at), *compiler.block(body.steps)]
-    elif isinstance(body, Formula):
-        slight = is_free(body, pack)
-        statements += [] if slight else compiler.charge(body.size + 1, body.at)
-        value = (
-            compiler.value(body.tree)
-            if isinstance(body, SlowPath)
-            else compiler.compile_expression(body.tree, statements)
-        )
-        statements.append(py.return_(value if slight else compiler.as_argument(body.tree, value)))
-    elif isinstance(body, Initialiser):
-        statements += compile_initialiser(compiler, body)
-    elif isinstance(body, LegalActions):
-        statements += generated.compile_legal_actions(compiler, body)
-    elif isinstance(body, CompiledPolicy):
-        statements += generated.PolicyCompiler(compiler, body).statements()
-    on_too_deep = py.except_(compiler.constant(TOO_DEEP), py.raise_(compiler.call(recursion_error, body.at)))
-    guarded = py.try_(statements, on_too_deep)
-    function = py.function_def(
-        py.FUNCTION_NAME, compiler.parameters(body.takes_frame), [*compiler.declarations(), guarded]
-    )
-    return ast.Module([function], []), compiler.globals
+        handlers.append(py.except_(fn.constant(NeedsAnswer), py.expression_statement(fn.call(reraise_through, body))))
+    return fn.finish(py.try_(statements, *handlers), body.takes_frame), fn.globals
+
+
+def _statements(body: Compilable, compiler: ExpressionCompiler) -> list[ast.stmt]:
+    match body:
+        case Rule():
+            return [*compiler.fn.charge(body.steps.size() + 1, body.at), *StepCompiler(compiler).block(body.steps)]
+        case Formula():
+            return _formula(body, compiler)
+        case Initialiser():
+            return generated.compile_initialiser(compiler, body)
+        case LegalActions():
+            return generated.compile_legal_actions(compiler, body)
+        case CompiledPolicy():
+            return generated.PolicyCompiler(compiler, body).statements()
+    raise AssertionError(f"{body} cannot be compiled.")
+
+
+def _formula(formula: Formula, compiler: ExpressionCompiler) -> list[ast.stmt]:
+    free = is_free(formula, compiler.pack)
+    statements = [] if free else compiler.fn.charge(formula.size + 1, formula.at)
+    if isinstance(formula, SlowPath):
+        value = compiler.value(formula.tree)
+    else:
+        value = compiler.compile_expression(formula.tree, statements)
+    return [*statements, py.return_(value if free else as_argument(compiler.fn, formula.tree, value))]
 
 
 def compile_body(body: Compilable, pack: Pack, fuel: Fuel) -> Callable[..., Any]:
+    """Return the Python function for a formula, a rule or a generated function."""
     if isinstance(body, Formula) and body.is_constant:
         value = body.constant
         return lambda *_: value
@@ -67,11 +73,4 @@ def compile_body(body: Compilable, pack: Pack, fuel: Fuel) -> Callable[..., Any]
     except RecursionError:
         raise recursion_error(body.at) from None
     function: Callable[..., Any] = names[py.FUNCTION_NAME]
-    names[py.FUNCTION_NAME] = body
     return function
-
-
-def rules_under_way(error: BaseException) -> list[Rule]:
-    """Those that it has come up through, outermost first."""
-    bodies = (frame.f_globals.get(py.FUNCTION_NAME) for frame, _ in walk_tb(error.__traceback__))
-    return [body for body in bodies if isinstance(body, Rule)]

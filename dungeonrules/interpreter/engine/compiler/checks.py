@@ -4,11 +4,9 @@ import ast
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import RUNTIME
-from dungeonrules.interpreter.engine.compiler.members import ReadingCompiler
+from dungeonrules.interpreter.engine.compiler.builder import RUNTIME, FunctionBuilder
 from dungeonrules.interpreter.engine.execution import operators
 from dungeonrules.interpreter.engine.execution.values import check_type
-from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.expressions import (
     BuiltinName,
     Conditional,
@@ -23,7 +21,7 @@ from dungeonrules.interpreter.model.numbers import SMALL_INT
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Constant, Expression, Formula, Node
-from dungeonrules.interpreter.model.types import LIST, NUMBER, Type
+from dungeonrules.interpreter.model.types import LIST, Type
 from dungeonrules.problems import Position
 
 
@@ -55,42 +53,33 @@ def may_grow(expression: Expression) -> bool:
 _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
 
 
-class CheckingCompiler(ReadingCompiler):
-    def has_class(self, value: ast.expr, sort: type) -> ast.expr:
-        return py.compare(self.call(type, value), ast.Is, self.constant(sort))
+def with_type_check(fn: FunctionBuilder, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
+    """Return the value, checked in play. A value of the usual class passes without a call."""
+    first, again = fn.reuse(value)
+    if want.name == "thing":
+        is_usual = fn.call(isinstance, first, Thing)
+    elif want.name in _USUAL_CLASS or want == LIST:
+        is_usual = fn.has_class(first, _USUAL_CLASS.get(want.name, tuple))
+    else:
+        return fn.call(check_type, RUNTIME, value, expression)
+    return py.if_else(is_usual, again, fn.call(check_type, RUNTIME, again, expression))
 
-    def is_proven(self, expression: Expression, want: Type) -> bool:
-        """Whether what was in doubt when its line was resolved is known, now that the whole pack has been."""
-        if isinstance(expression, tree.Index):
-            return self.names_plain_stat(expression.parts[1])
-        holds = expression.variable.inferred_type if isinstance(expression, tree.Local) else None
-        return holds is not None and holds.name == want.name and want in (NUMBER, LIST)
 
-    def with_check(self, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
-        first, again = self.reuse(value)
-        if want.name == "thing":
-            is_usual = self.call(isinstance, first, Thing)
-        elif want.name in _USUAL_CLASS or want == LIST:
-            is_usual = self.has_class(first, _USUAL_CLASS.get(want.name, tuple))
-        else:
-            return self.call(check_type, RUNTIME, value, expression)
-        return py.if_else(is_usual, again, self.call(check_type, RUNTIME, again, expression))
+def normalised(fn: FunctionBuilder, number: ast.expr, at: Position) -> ast.expr:
+    """Return the number, held to the limit of size and made an `int` if it is whole."""
+    first, again = fn.reuse(number)
+    is_small = py.and_(fn.has_class(first, int), py.between(py.literal(-SMALL_INT), again, py.literal(SMALL_INT)))
+    return py.if_else(is_small, again, fn.call(operators.normalise_if_number, again, at))
 
-    def normalised(self, number: ast.expr, at: Position) -> ast.expr:
-        first, again = self.reuse(number)
-        is_small = py.between(py.literal(-SMALL_INT), again, py.literal(SMALL_INT))
-        return py.if_else(
-            py.and_(self.has_class(first, int), is_small), again, self.call(operators.normalise_if_number, again, at)
-        )
 
-    def as_stored(self, expression: Expression, value: ast.expr) -> ast.expr:
-        return self.normalised(value, expression.at) if may_grow(expression) else value
+def as_stored(fn: FunctionBuilder, expression: Expression, value: ast.expr) -> ast.expr:
+    """Return the value, fit to be kept in a stat or a list."""
+    return normalised(fn, value, expression.at) if may_grow(expression) else value
 
-    def as_argument(self, expression: Expression, value: ast.expr) -> ast.expr:
-        """To a call, or back from one. Calls go too few deep for a whole number to grow costly."""
-        if not may_grow(expression):
-            return value
-        first, again = self.reuse(value)
-        return py.if_else(
-            self.has_class(first, int), again, self.call(operators.normalise_if_number, again, expression.at)
-        )
+
+def as_argument(fn: FunctionBuilder, expression: Expression, value: ast.expr) -> ast.expr:
+    """Return the value, fit to be passed or returned. Calls do not nest deeply enough for an `int` to grow costly."""
+    if not may_grow(expression):
+        return value
+    first, again = fn.reuse(value)
+    return py.if_else(fn.has_class(first, int), again, fn.call(operators.normalise_if_number, again, expression.at))

@@ -1,7 +1,7 @@
 """Each expression of the resolved tree, as a Python expression."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 from functools import reduce
@@ -10,8 +10,8 @@ from typing import Any
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME, UNSET, FunctionBuilder
-from dungeonrules.interpreter.engine.compiler.checks import CheckingCompiler
-from dungeonrules.interpreter.engine.compiler.members import FAST_PATH_ERRORS
+from dungeonrules.interpreter.engine.compiler.checks import as_argument, as_stored, normalised, with_type_check
+from dungeonrules.interpreter.engine.compiler.members import FAST_PATH_ERRORS, MemberCompiler
 from dungeonrules.interpreter.engine.execution import operators, rolls
 from dungeonrules.interpreter.engine.execution.values import fill_template
 from dungeonrules.interpreter.language.functions import lists
@@ -21,6 +21,7 @@ from dungeonrules.interpreter.model.numbers import divide
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Entry, Family
 from dungeonrules.interpreter.model.tree import ME, Expression, Formula, Variable
+from dungeonrules.interpreter.model.types import LIST, NUMBER, Type
 
 
 class LoopInvariants:
@@ -77,22 +78,27 @@ class SlowPath(Formula):
     """An expression whose hopeful form has failed."""
 
 
-class ExpressionCompiler(CheckingCompiler):
-    def __init__(self, pack: Pack, parameters: Sequence[Variable]) -> None:
-        super().__init__(pack, parameters)
+class ExpressionCompiler:
+    def __init__(self, fn: FunctionBuilder, pack: Pack) -> None:
+        self.fn = fn
+        self.pack = pack
+        self.members = MemberCompiler(fn, pack)
         self.assigned: list[Variable] = []  # those that surely have a value by now
         self._roll_mode = _RollMode.OUTSIDE
         self._invariants: LoopInvariants | None = None  # of the innermost loop, if it rolls nothing
 
     def compile_expression(self, expression: Expression, statements: list[ast.stmt], as_test: bool = False) -> ast.expr:
         """A whole expression, to be used at once. If hope can save work on it, that is added to `statements`."""
-        self.fast_path, fast_reads = not expression.is_constant and not expression.rolls, self.fast_reads
+        self.members.fast_path, fast_reads = (
+            not expression.is_constant and not expression.rolls,
+            self.members.fast_reads,
+        )
         value = self.test(expression) if as_test else self.value(expression)
-        self.fast_path = False
-        if self.fast_reads == fast_reads:
+        self.members.fast_path = False
+        if self.members.fast_reads == fast_reads:
             return value
-        kept = py.name(self.new_name())
-        slow_path = py.except_(self.constant(FAST_PATH_ERRORS), py.assign(kept, self._slow_path(expression)))
+        kept = py.name(self.fn.new_name())
+        slow_path = py.except_(self.fn.constant(FAST_PATH_ERRORS), py.assign(kept, self._slow_path(expression)))
         statements.append(py.try_([py.assign(kept, value)], slow_path))
         return kept
 
@@ -101,35 +107,42 @@ class ExpressionCompiler(CheckingCompiler):
         given = tuple(variable for variable in used if not variable.in_frame)
         frame = [FRAME] if any(variable.in_frame for variable in used) else []
         slow = SlowPath("", expression.at, given, takes_frame=bool(frame)).define(expression)
-        return py.call(py.attribute(self.constant(slow), "run"), RUNTIME, ACTOR, *map(self.target_for, given), *frame)
+        return self.fn.call_compiled(slow, ACTOR, *map(self.fn.target_for, given), *frame)
 
     def value(self, expression: Expression) -> ast.expr:
-        self.pay(1)
+        self.fn.pay(1)
         if self._roll_mode is _RollMode.OUTSIDE and expression.roll_heading is not None and expression.rolls:
             return self._whole_roll(expression)
-        value = self.constant(expression.constant) if expression.is_constant else self._by_node_type(expression)
-        if expression.runtime_check and not self.is_proven(expression, expression.runtime_check):
-            value = self.with_check(expression, expression.runtime_check, value)
+        value = self.fn.constant(expression.constant) if expression.is_constant else self._by_node_type(expression)
+        if expression.runtime_check and not self._is_proven(expression, expression.runtime_check):
+            value = with_type_check(self.fn, expression, expression.runtime_check, value)
         if self._roll_mode is _RollMode.TRACED and (expression.source or isinstance(expression, tree.Text)):
-            outer = py.call(py.attribute(RUNTIME, "narrator", "enter"), self.constant(expression), ACTOR)
+            outer = py.call(py.attribute(RUNTIME, "narrator", "enter"), self.fn.constant(expression), ACTOR)
             return py.call(py.attribute(RUNTIME, "narrator", "leave"), outer, value)
         return value
 
     def test(self, expression: Expression) -> ast.expr:
         """Where it matters only whether it holds, so that a search may stop at the first item that it finds."""
-        if self.fast_path and not expression.runtime_check and not expression.is_constant:
+        if self.members.fast_path and not expression.runtime_check and not expression.is_constant:
             match expression:
                 case tree.FormulaCall() if expression.inline_size:
                     return self._formula_call(expression, self.test)
                 case tree.Where() if not expression.inline_size:
                     unsorted = replace(expression, parts=(_without_sorting(expression.parts[0]), expression.parts[1]))
                     return self._comprehension(
-                        unsorted, lambda it, items, test: self.call(any, py.generator(test, it, items))
+                        unsorted, lambda it, items, test: self.fn.call(any, py.generator(test, it, items))
                     )
                 case tree.Operation(operator=Operator.COALESCE):
                     return py.or_(*map(self.test, expression.parts))
         value = self.value(expression)
         return value.test if isinstance(value, ast.IfExp) and value.body is _TRUE else value
+
+    def _is_proven(self, expression: Expression, want: Type) -> bool:
+        """Whether a type that was in doubt when its line was resolved is known, now that the whole pack has been."""
+        if isinstance(expression, tree.Index):
+            return self.members.names_plain_stat(expression.parts[1])
+        inferred = expression.variable.inferred_type if isinstance(expression, tree.Local) else None
+        return inferred is not None and inferred.name == want.name and want in (NUMBER, LIST)
 
     def _whole_roll(self, expression: Expression) -> ast.expr:
         self._roll_mode = _RollMode.TRACED
@@ -145,7 +158,7 @@ class ExpressionCompiler(CheckingCompiler):
             case tree.Local():
                 return self._local(expression)
             case tree.Read():
-                return self.member(expression, self.value(parts[0]))
+                return self.members.member(expression, self.value(parts[0]))
             case tree.Operation():
                 return self._operation(expression)
             case tree.FormulaCall():
@@ -155,13 +168,17 @@ class ExpressionCompiler(CheckingCompiler):
 
                 outer = _free_variables(expression)
                 values = [self._local(local) for local in outer.values()]
-                return self.call(function.run, self.call(chances, RUNTIME, ACTOR, expression, tuple(outer), *values))
+                return self.fn.call(
+                    function.run, self.fn.call(chances, RUNTIME, ACTOR, expression, tuple(outer), *values)
+                )
             case tree.Call(function=function) if function.name == "first":
-                first, items = self.reuse(self.value(parts[0]))
+                first, items = self.fn.reuse(self.value(parts[0]))
                 return py.if_else(first, py.subscript(items, py.literal(0)), py.literal(None))
             case tree.Call(function=function):
                 context = (RUNTIME, at) if function.in_context else ()
-                return self.call(_PYTHON_BUILTINS.get(function.name, function.run), *context, *map(self.value, parts))
+                return self.fn.call(
+                    _PYTHON_BUILTINS.get(function.name, function.run), *context, *map(self.value, parts)
+                )
             case tree.Conditional():
                 return py.if_else(self.test(parts[0]), self.value(parts[1]), self.value(parts[2]))
             case tree.BuiltinName(name="here"):
@@ -169,7 +186,7 @@ class ExpressionCompiler(CheckingCompiler):
             case tree.BuiltinName():
                 return _builtin(expression)
             case tree.Contents():
-                return self.held(expression, self.value(parts[0]))
+                return self.members.held(expression, self.value(parts[0]))
             case tree.Where() if expression.inline_size:
                 return self._unrolled_where(expression)
             case tree.Where():
@@ -177,31 +194,33 @@ class ExpressionCompiler(CheckingCompiler):
             case tree.By():
                 return self._comprehension(expression, lambda it, items, number: py.comprehension(number, it, items))
             case tree.Text():
-                return self.call(fill_template, RUNTIME, expression, *map(self.value, parts))
+                return self.fn.call(fill_template, RUNTIME, expression, *map(self.value, parts))
             case tree.NoRepeatRoll():
-                return self.call(operators.roll_without_repeats, RUNTIME, expression)
+                return self.fn.call(operators.roll_without_repeats, RUNTIME, expression)
             case tree.Roll():
                 return self._roll(expression)
             case tree.Faces(parts=(tree.Roll() as roll,)):
                 return self._faces(roll)
             case tree.StatBound():
-                return self.call(operators.stat_bound, RUNTIME, self.value(parts[0]), expression)
+                return self.fn.call(operators.stat_bound, RUNTIME, self.value(parts[0]), expression)
             case tree.Index():
-                return self.index(expression, *map(self.value, parts))
+                return self.members.index(expression, *map(self.value, parts))
             case tree.TableRoll(table=table):
-                return self.call(rolls.roll_value, RUNTIME, ACTOR, table)
+                return self.fn.call(rolls.roll_value, RUNTIME, ACTOR, table)
             case tree.TableLookup(table=table):
-                known, (first, number) = self.constant(table.constants), self.reuse(self.value(parts[0]))
-                otherwise = self.call(rolls.look_up, RUNTIME, ACTOR, table, number, at)
+                known, (first, number) = self.fn.constant(table.constants), self.fn.reuse(self.value(parts[0]))
+                otherwise = self.fn.call(rolls.look_up, RUNTIME, ACTOR, table, number, at)
                 return py.if_else(py.compare(first, ast.In, known), py.subscript(known, number), otherwise)
             case tree.ListOf():
-                listed = [self.as_stored(part, self.value(part)) for part in parts]
-                return self.call(operators.check_flat, py.tuple_(*listed), at)
+                listed = [as_stored(self.fn, part, self.value(part)) for part in parts]
+                return self.fn.call(operators.check_flat, py.tuple_(*listed), at)
         raise AssertionError(f"{expression} cannot be compiled.")
 
     def here(self) -> ast.expr:
         return (
-            self.call(operators.here_for, RUNTIME, ACTOR) if self.pack.member_kinds else py.attribute(ACTOR, "holder")
+            self.fn.call(operators.here_for, RUNTIME, ACTOR)
+            if self.pack.member_kinds
+            else py.attribute(ACTOR, "holder")
         )
 
     def _formula_call(self, use: tree.FormulaCall, form: Callable[[Expression], ast.expr]) -> ast.expr:
@@ -211,13 +230,13 @@ class ExpressionCompiler(CheckingCompiler):
             return loop.once(value)
         if use.inline_size:
             return self._inline_formula(use, form)
-        arguments = [self.as_argument(part, self.value(part)) for part in use.parts]
-        return py.call(py.attribute(self.constant(use.formula), "run"), RUNTIME, ACTOR, *arguments)
+        arguments = [as_argument(self.fn, part, self.value(part)) for part in use.parts]
+        return self.fn.call_compiled(use.formula, ACTOR, *arguments)
 
     def _inline_formula(self, use: tree.FormulaCall, form: Callable[[Expression], ast.expr]) -> ast.expr:
-        arguments = [self.reuse(self.value(argument)) for argument in use.parts]
+        arguments = [self.fn.reuse(self.value(argument)) for argument in use.parts]
         for parameter, part, (_, argument) in zip(use.formula.parameters, use.parts, arguments, strict=True):
-            self.bind(parameter, argument)
+            self.fn.bind(parameter, argument)
             if self._invariants:
                 self._invariants.bind(parameter, part)
         dice = self._roll_mode
@@ -230,14 +249,14 @@ class ExpressionCompiler(CheckingCompiler):
 
     def _local(self, local: tree.Local) -> ast.expr:
         variable = local.variable
-        place = self.target_for(variable)
+        place = self.fn.target_for(variable)
         if variable.is_parameter or variable in self.assigned[-_RECENT_VARIABLES:]:
             return place
         if variable.in_frame:
             is_set = py.compare(py.literal(variable.name), ast.In, FRAME)
         else:
-            is_set = py.compare(place, ast.IsNot, self.constant(UNSET))
-        return py.if_else(is_set, place, self.call(operators.raise_unset, local))
+            is_set = py.compare(place, ast.IsNot, self.fn.constant(UNSET))
+        return py.if_else(is_set, place, self.fn.call(operators.raise_unset, local))
 
     # Operations
 
@@ -257,7 +276,7 @@ class ExpressionCompiler(CheckingCompiler):
             case Operator.UNEQUAL:
                 return py.not_(self._equality(operation))
             case Operator.HAS if isinstance(parts[1], tree.KindEntries):
-                return self.call(operators.has_kind, RUNTIME, self.value(parts[0]), parts[1].kind, at)
+                return self.fn.call(operators.has_kind, RUNTIME, self.value(parts[0]), parts[1].kind, at)
         operands = [self.value(part) for part in parts]
         match sign:
             case Operator.NEGATE:
@@ -265,79 +284,83 @@ class ExpressionCompiler(CheckingCompiler):
             case Operator.COALESCE:
                 return py.or_(*operands)
             case Operator.MULTIPLY:
-                return self.normalised(py.binary(operands[0], ast.Mult, operands[1]), at)
+                return normalised(self.fn, py.binary(operands[0], ast.Mult, operands[1]), at)
             case Operator.DIVIDE:
-                return self.call(divide, *operands, parts[1].at)
+                return self.fn.call(divide, *operands, parts[1].at)
         if sign in _SUMS:
             return py.binary(operands[0], _SUMS[sign], operands[1])
         if sign in _ORDERINGS:
             return py.compare(operands[0], _ORDERINGS[sign], operands[1])
-        return self.call(_LIST_OPERATIONS[sign], RUNTIME, *operands, at)
+        return self.fn.call(_LIST_OPERATIONS[sign], RUNTIME, *operands, at)
 
     def _equality(self, operation: tree.Operation) -> ast.expr:
         left, right = operation.parts
         if operation.operator is Operator.IS and isinstance(right, tree.KindEntries):
             if isinstance(right.kind, Family):
-                return self.call(operators.has_kind, RUNTIME, py.tuple_(self.value(left)), right.kind, operation.at)
+                return self.fn.call(operators.has_kind, RUNTIME, py.tuple_(self.value(left)), right.kind, operation.at)
             return self._attribute_is(left, "kind", right.kind)
         if isinstance(right.constant, Entry) and self._roll_mode is not _RollMode.TRACED:
             return self._attribute_is(left, "entry", right.constant)
         if any(part.type.sure and part.type.name in ("number", "flag", "text", "none") for part in operation.parts):
             return py.compare(self.value(left), ast.Eq, self.value(right))
         compare = operators.is_same_entry if operation.operator is Operator.IS else operators.equal
-        return self.call(compare, RUNTIME, self.value(left), self.value(right), operation.at)
+        return self.fn.call(compare, RUNTIME, self.value(left), self.value(right), operation.at)
 
     def _attribute_is(self, expression: Expression, attribute: str, wanted: object) -> ast.expr:
-        is_thing, thing = self.thing(self.value(expression))
-        return _as_bool(py.and_(*is_thing, py.compare(py.attribute(thing, attribute), ast.Is, self.constant(wanted))))
+        is_thing, thing = self.members.thing(self.value(expression))
+        return _as_bool(
+            py.and_(*is_thing, py.compare(py.attribute(thing, attribute), ast.Is, self.fn.constant(wanted)))
+        )
 
     def _comprehension(self, each: tree.Comprehension, loop: Callable[[str, ast.expr, ast.expr], ast.expr]) -> ast.expr:
         """`loop` is given the name for each item, the items, and what is worked out for each."""
         source, measure = each.parts
-        first, items = self.reuse(self.value(source))  # Python allows no `:=` in what a comprehension loops over
-        paid = py.and_(first, self.call(operators.charge_for_items, RUNTIME, items, measure.size(), each.at))
-        self.bind(each.it, it := py.name(self.new_name()))
-        outer, invariants = self._invariants, LoopInvariants(self, each.it)
-        self._invariants = invariants if self.fast_path else None
+        first, items = self.fn.reuse(self.value(source))  # Python allows no `:=` in what a comprehension loops over
+        paid = py.and_(first, self.fn.call(operators.charge_for_items, RUNTIME, items, measure.size(), each.at))
+        self.fn.bind(each.it, it := py.name(self.fn.new_name()))
+        outer, invariants = self._invariants, LoopInvariants(self.fn, each.it)
+        self._invariants = invariants if self.members.fast_path else None
         measured = self.test(measure) if isinstance(each, tree.Where) else self.value(measure)
         self._invariants = outer
         result = py.if_else(py.after_assignments(invariants.resets, paid), loop(it.id, items, measured), py.tuple_())
         return result if isinstance(each, tree.Where) else py.tuple_(result, items)
 
     def _filtered(self, it: str, items: ast.expr, test: ast.expr) -> ast.expr:
-        return self.call(tuple, py.comprehension(py.name(it), it, items, test))
+        return self.fn.call(tuple, py.comprehension(py.name(it), it, items, test))
 
     def _unrolled_where(self, where: tree.Where) -> ast.expr:
         passing: ast.expr | None = None
         for item in where.parts[0].constant:
-            self.bind(where.it, self.constant(item))
-            this_one = py.if_else(self.test(where.parts[1]), self.constant((item,)), py.tuple_())
+            self.fn.bind(where.it, self.fn.constant(item))
+            this_one = py.if_else(self.test(where.parts[1]), self.fn.constant((item,)), py.tuple_())
             passing = py.binary(passing, ast.Add, this_one) if passing else this_one
         return passing or py.tuple_()
 
     def _dice_of(self, roll: tree.Roll) -> ast.expr:
-        dice = self.constant(roll.dice)
-        return self.call(rolls.counted_dice, RUNTIME, dice, self.value(roll.parts[0]), roll.at) if roll.parts else dice
+        dice = self.fn.constant(roll.dice)
+        return (
+            self.fn.call(rolls.counted_dice, RUNTIME, dice, self.value(roll.parts[0]), roll.at) if roll.parts else dice
+        )
 
     def _faces(self, roll: tree.Roll) -> ast.expr:
         throw = rolls.roll_faces if self._roll_mode is _RollMode.TRACED else operators.roll_faces_silently
-        return self.call(lists.faces, self.call(throw, RUNTIME, self._dice_of(roll), roll.at))
+        return self.fn.call(lists.faces, self.fn.call(throw, RUNTIME, self._dice_of(roll), roll.at))
 
     def _roll(self, roll: tree.Roll) -> ast.expr:
         dice = self._dice_of(roll)
         if self._roll_mode is _RollMode.TRACED:
-            return self.call(rolls.roll_total, RUNTIME, dice, roll.at)
+            return self.fn.call(rolls.roll_total, RUNTIME, dice, roll.at)
         count, dropped = roll.dice.count, roll.dice.dropped
         if roll.parts or not roll.dice.is_plain or not 0 <= dropped < count <= _MAX_INLINE_DICE or dropped > 1:
             return py.call(py.attribute(RUNTIME, "chance", "total"), dice)
-        first, again = self.reuse(py.attribute(RUNTIME, "chance", "random"))
+        first, again = self.fn.reuse(py.attribute(RUNTIME, "chance", "random"))
         sides = py.literal(float(roll.dice.sides))
         draws = [first, *[again] * (count - 1)]
-        faces = [self.call(floor, py.binary(py.call(draw), ast.Mult, sides)) for draw in draws]  # each from 0
+        faces = [self.fn.call(floor, py.binary(py.call(draw), ast.Mult, sides)) for draw in draws]  # each from 0
         if dropped:
-            first, again = self.reuse(py.tuple_(*faces))
-            worst = self.call(min if roll.dice.keep == "highest" else max, again)
-            faces = [py.binary(self.call(sum, first), ast.Sub, worst)]
+            first, again = self.fn.reuse(py.tuple_(*faces))
+            worst = self.fn.call(min if roll.dice.keep == "highest" else max, again)
+            faces = [py.binary(self.fn.call(sum, first), ast.Sub, worst)]
         return reduce(lambda total, face: py.binary(total, ast.Add, face), [*faces, py.literal(count - dropped)])
 
 

@@ -5,6 +5,7 @@ import ast
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME
+from dungeonrules.interpreter.engine.compiler.checks import as_stored
 from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler
 from dungeonrules.interpreter.engine.execution import policies
 from dungeonrules.interpreter.engine.execution.menus import LegalActions, charge_for_options, check_length
@@ -25,17 +26,19 @@ def compile_initialiser(compiler: ExpressionCompiler, initialiser: Initialiser) 
     entry, out = initialiser.entry, list[ast.stmt]()
     name = entry.fields["name"]
     worked = [start for word, start in entry.starts.items() if word not in initialiser.given] + [name] * name.rolls
-    out += compiler.charge(10 + len(entry.starts) + sum(each.size for each in worked if not each.is_constant), entry.at)
+    out += compiler.fn.charge(
+        10 + len(entry.starts) + sum(each.size for each in worked if not each.is_constant), entry.at
+    )
     for word, start in entry.starts.items():
         stat, place = entry.kind.stats[word], py.subscript(py.attribute(ACTOR, "stats"), py.literal(word))
         value = (
             py.subscript(FRAME, py.literal(word)) if word in initialiser.given else _initial_value(compiler, start, out)
         )
         if word in initialiser.given or stat.type.name not in _FIXED_SIZE_TYPES:
-            value = compiler.call(check_storable, RUNTIME, stat, value, start.at)
+            value = compiler.fn.call(check_storable, RUNTIME, stat, value, start.at)
         out.append(py.assign(place, _clamped(compiler, stat, value)))
     if entry.kind.dynamically_bounded:
-        out.append(py.expression_statement(compiler.call(clamp_stats, RUNTIME, ACTOR)))
+        out.append(py.expression_statement(compiler.fn.call(clamp_stats, RUNTIME, ACTOR)))
     if name.rolls:
         out.append(py.assign(py.attribute(ACTOR, "name"), _initial_value(compiler, name, out)))
     return out
@@ -44,16 +47,16 @@ def compile_initialiser(compiler: ExpressionCompiler, initialiser: Initialiser) 
 def _initial_value(compiler: ExpressionCompiler, formula: Formula, out: list[ast.stmt]) -> ast.expr:
     """Both `me` and `this` are the new thing."""
     for this in formula.parameters:
-        compiler.bind(this, ACTOR)
-    return compiler.as_stored(formula.tree, compiler.compile_expression(formula.tree, out))
+        compiler.fn.bind(this, ACTOR)
+    return as_stored(compiler.fn, formula.tree, compiler.compile_expression(formula.tree, out))
 
 
 def _clamped(compiler: ExpressionCompiler, stat: Stat, value: ast.expr) -> ast.expr:
     if stat.dynamic_bounds or not (stat.low or stat.high):
         return value
-    first, again = compiler.reuse(value)
+    first, again = compiler.fn.reuse(value)
     is_within = py.between(py.literal(stat.safe_range.start), first, py.literal(stat.safe_range.stop - 1))
-    return py.if_else(is_within, again, compiler.call(clamp, RUNTIME, ACTOR, stat, again))
+    return py.if_else(is_within, again, compiler.fn.call(clamp, RUNTIME, ACTOR, stat, again))
 
 
 Statements = list[ast.stmt]
@@ -63,17 +66,17 @@ _LEFT_BY_A_SHORT_MENU = limits.STEPS + LOOP_RESERVE - limits.OPTIONS // costs.OP
 
 def compile_legal_actions(compiler: ExpressionCompiler, legal: LegalActions) -> Statements:
     """Gives each action that is on offer, with its items."""
-    offered = py.name(compiler.new_name())
+    offered = py.name(compiler.fn.new_name())
     out = [py.assign(offered, py.dict_([]))]
     for action in legal.menu.actions.values():
         items = _compile_items(compiler, action, out)
-        note = py.assign(py.subscript(offered, compiler.constant(action)), items)
+        note = py.assign(py.subscript(offered, compiler.fn.constant(action)), items)
         out.append(py.if_(items, [note]) if action.when or action.items else note)
     cost = sum(_action_cost(action) for action in legal.menu.actions.values())
     if len(legal.menu.actions) + limits.PLACES * len(legal.menu.each_actions) > limits.OPTIONS:
         is_costly = py.compare(py.attribute(RUNTIME, "fuel", "left"), ast.Lt, py.literal(_LEFT_BY_A_SHORT_MENU))
-        out.append(py.if_(is_costly, [py.expression_statement(compiler.call(check_length, offered, legal.at))]))
-    return [*compiler.charge(cost, legal.at), *out, py.return_(offered)]
+        out.append(py.if_(is_costly, [py.expression_statement(compiler.fn.call(check_length, offered, legal.at))]))
+    return [*compiler.fn.charge(cost, legal.at), *out, py.return_(offered)]
 
 
 def _action_cost(action: Action) -> int:
@@ -81,19 +84,19 @@ def _action_cost(action: Action) -> int:
 
 
 def _compile_items(compiler: ExpressionCompiler, action: Action, out: Statements) -> ast.expr:
-    compiler.pay(1)
+    compiler.fn.pay(1)
     if not (action.when or action.items):
-        return compiler.constant(_NO_ITEM)
+        return compiler.fn.constant(_NO_ITEM)
     test = compiler.compile_expression(action.when.tree, out, as_test=True) if action.when else None
-    items = py.name(compiler.new_name())
+    items = py.name(compiler.fn.new_name())
     listing: Statements = []
     if action.items is None:
-        listing.append(py.assign(items, compiler.constant(_NO_ITEM)))
+        listing.append(py.assign(items, compiler.fn.constant(_NO_ITEM)))
     else:
         listed = compiler.compile_expression(action.items.tree, listing)
         is_short = _are_entries(action.items.tree) and len(_unfiltered(action.items.tree).constant) <= costs.OPTION
         listing.append(
-            py.assign(items, listed if is_short else compiler.call(charge_for_options, RUNTIME, listed, action.at))
+            py.assign(items, listed if is_short else compiler.fn.call(charge_for_options, RUNTIME, listed, action.at))
         )
     out += [py.if_(test, listing, [py.assign(items, py.tuple_())])] if test else listing
     return items
@@ -120,18 +123,20 @@ class PolicyCompiler:
         for line in self.compiled_policy.policy.preferences:
             if action := self.menu.actions.get(line.name):
                 items = self._items(action)
-                self.out.append(py.if_(items, self._take(line, self.compiler.constant(action), items)))
+                self.out.append(py.if_(items, self._take(line, self.compiler.fn.constant(action), items)))
             elif line.entry and self.menu.each_actions:
                 self._entry_line(line, line.entry)
-        return [*self.compiler.charge(self.cost, self.menu.at), *self.out]
+        return [*self.compiler.fn.charge(self.cost, self.menu.at), *self.out]
 
     def _items(self, action: Action) -> ast.expr:
         """A bot is given the offers. A monster looks only at those it comes to: the rest may be for players alone."""
         if action not in self.items:
             if self.compiled_policy.takes_frame:
-                self.items[action] = items = py.name(self.compiler.new_name())
+                self.items[action] = items = py.name(self.compiler.fn.new_name())
                 self.out.append(
-                    py.assign(items, py.call(py.attribute(FRAME, "get"), self.compiler.constant(action), py.tuple_()))
+                    py.assign(
+                        items, py.call(py.attribute(FRAME, "get"), self.compiler.fn.constant(action), py.tuple_())
+                    )
                 )
             else:
                 self.items[action] = _compile_items(self.compiler, action, self.out)
@@ -142,11 +147,13 @@ class PolicyCompiler:
     def _entry_line(self, line: Preference, entry: Entry) -> None:
         compiler, (first, *others) = self.compiler, self.menu.each_actions
         if not others and first.items and _are_entries(first.items.tree):
-            is_there = py.compare(compiler.constant(entry), ast.In, self._items(first))
-            self.out.append(py.if_(is_there, self._take(line, compiler.constant(first), compiler.constant((entry,)))))
+            is_there = py.compare(compiler.fn.constant(entry), ast.In, self._items(first))
+            self.out.append(
+                py.if_(is_there, self._take(line, compiler.fn.constant(first), compiler.fn.constant((entry,))))
+            )
             return
         lists = py.tuple_(*map(self._items, self.menu.each_actions))
-        found, offer = compiler.reuse(compiler.call(policies.first_offer_of, RUNTIME, entry, self.menu, lists))
+        found, offer = compiler.fn.reuse(compiler.fn.call(policies.first_offer_of, RUNTIME, entry, self.menu, lists))
         self.out.append(
             py.if_(found, self._take(line, py.subscript(offer, py.literal(0)), py.subscript(offer, py.literal(1))))
         )
@@ -157,14 +164,14 @@ class PolicyCompiler:
             return [py.return_(py.tuple_(action, py.subscript(options, py.literal(0))))]
         out: Statements = []
         if pick.rolls:
-            wanted = compiler.call(policies.evaluate_secretly, RUNTIME, ACTOR, pick, options)
+            wanted = compiler.fn.call(policies.evaluate_secretly, RUNTIME, ACTOR, pick, options)
         else:
-            out.append(py.assign(kept := py.name(compiler.new_name()), options))
-            compiler.bind(pick.parameters[0], kept)
+            out.append(py.assign(kept := py.name(compiler.fn.new_name()), options))
+            compiler.fn.bind(pick.parameters[0], kept)
             wanted = compiler.compile_expression(pick.tree, out)
             self.cost += pick.size
-        first, wanted = compiler.reuse(wanted)
-        found, index = compiler.reuse(compiler.call(policies.picked_index, RUNTIME, wanted, options))
+        first, wanted = compiler.fn.reuse(wanted)
+        found, index = compiler.fn.reuse(compiler.fn.call(policies.picked_index, RUNTIME, wanted, options))
         is_picked = [py.compare(first, ast.IsNot, py.literal(False)), py.compare(found, ast.IsNot, py.literal(None))]
         if pick.is_constant:
             del is_picked[0]

@@ -5,7 +5,6 @@ thing is missing; then the whole expression, which has rolled nothing, is worked
 """
 
 import ast
-from collections.abc import Sequence
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.compiler.builder import ACTOR, RUNTIME, FunctionBuilder
@@ -14,30 +13,30 @@ from dungeonrules.interpreter.engine.execution.values import read_member, with_b
 from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Entry, Thing
-from dungeonrules.interpreter.model.tree import Expression, Variable
+from dungeonrules.interpreter.model.tree import Expression
 
-FAST_PATH_ERRORS = (AttributeError, KeyError)  # what a hopeful form raises
+FAST_PATH_ERRORS = (AttributeError, KeyError)
 
 
-class ReadingCompiler(FunctionBuilder):
-    def __init__(self, pack: Pack, parameters: Sequence[Variable]) -> None:
-        super().__init__(parameters)
+class MemberCompiler:
+    def __init__(self, fn: FunctionBuilder, pack: Pack) -> None:
+        self.fn = fn
         self.pack = pack
         self.fast_path = False
-        self.fast_reads = 0  # hopeful forms written so far
+        self.fast_reads = 0  # compiled so far
 
     def thing(self, value: ast.expr) -> tuple[list[ast.expr], ast.expr]:
         """Any test that it is a thing, and the value once that has run."""
-        first, again = self.reuse(value)
-        return [] if value is ACTOR else [self.call(isinstance, first, Thing)], again
+        first, again = self.fn.reuse(value)
+        return [] if value is ACTOR else [self.fn.call(isinstance, first, Thing)], again
 
     def member(self, member: tree.Read, owner: ast.expr) -> ast.expr:
         name, at = py.literal(member.name), member.name_at
         if member.name == "name" or (member.stats and member.fields):
-            return self.call(read_member, RUNTIME, ACTOR, owner, name, at)
-        known = self.globals.get(owner.id) if isinstance(owner, ast.Name) else None
+            return self.fn.call(read_member, RUNTIME, ACTOR, owner, name, at)
+        known = self.fn.globals.get(owner.id) if isinstance(owner, ast.Name) else None
         if isinstance(known, Entry) and member.name in known.constants:
-            return self.constant(known.constants[member.name])
+            return self.fn.constant(known.constants[member.name])
         if self.fast_path:
             self.fast_reads += 1
             return self._direct_read(member, owner)
@@ -45,31 +44,29 @@ class ReadingCompiler(FunctionBuilder):
         has_it = py.compare(
             name, ast.In, py.attribute(owner, "stats") if member.stats else py.attribute(owner, "entry", "fields")
         )
-        otherwise = self.call(read_member, RUNTIME, ACTOR, owner, name, at)
+        otherwise = self.fn.call(read_member, RUNTIME, ACTOR, owner, name, at)
         return py.if_else(py.and_(*is_thing, has_it), self._direct_read(member, owner), otherwise)
 
     def _direct_read(self, member: tree.Read, owner: ast.expr) -> ast.expr:
         name = py.literal(member.name)
         if member.stats and member.name in self.pack.bonus_stats:
-            return self.call(with_bonuses, RUNTIME, owner, name, member.name_at)
+            return self.fn.call(with_bonuses, RUNTIME, owner, name, member.name_at)
         if member.stats:
             return py.subscript(py.attribute(owner, "stats"), name)
         if member.name not in self.pack.varying_fields:
             return py.subscript(py.attribute(owner, "entry", "constants"), name)
-        first, again = self.reuse(owner)
-        compile_expression = py.call(
+        first, again = self.fn.reuse(owner)
+        computed = py.call(
             py.attribute(py.subscript(py.attribute(again, "entry", "fields"), name), "run"), RUNTIME, ACTOR, again
         )
         is_constant = py.compare(name, ast.In, py.attribute(first, "entry", "constants"))
-        return py.if_else(
-            is_constant, py.subscript(py.attribute(again, "entry", "constants"), name), compile_expression
-        )
+        return py.if_else(is_constant, py.subscript(py.attribute(again, "entry", "constants"), name), computed)
 
     def index(self, index: tree.Index, owner: ast.expr, name: ast.expr) -> ast.expr:
         if self.fast_path and self.names_plain_stat(index.parts[1]):
             self.fast_reads += 1
             return py.subscript(py.attribute(owner, "stats"), name)
-        return self.call(read_member, RUNTIME, ACTOR, owner, name, index.at)
+        return self.fn.call(read_member, RUNTIME, ACTOR, owner, name, index.at)
 
     def names_plain_stat(self, name: Expression) -> bool:
         """Whether it is a field that can name only stats which hold numbers and get no bonus."""
@@ -78,11 +75,11 @@ class ReadingCompiler(FunctionBuilder):
 
     def held(self, held: tree.Contents, holder: ast.expr) -> ast.expr:
         if not self.fast_path:
-            return self.call(operators.contents_of, holder, held)
+            return self.fn.call(operators.contents_of, holder, held)
         self.fast_reads += 1
-        return py.call(py.attribute(self.groups_of(holder), "get"), self.constant(held.kind), py.tuple_())
+        return py.call(py.attribute(self.groups_of(holder), "get"), self.fn.constant(held.kind), py.tuple_())
 
     def groups_of(self, holder: ast.expr) -> ast.expr:
-        first, holder = self.reuse(holder)
+        first, holder = self.fn.reuse(holder)
         is_grouped = py.compare(py.attribute(first, "grouped"), ast.Is, py.attribute(holder, "contents"))
         return py.if_else(is_grouped, py.attribute(holder, "groups"), py.call(py.attribute(holder, "regroup")))

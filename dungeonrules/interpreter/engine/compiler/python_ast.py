@@ -21,8 +21,8 @@ def name(id: str) -> ast.Name:
 
 
 def attribute(owner: ast.expr, *attributes: str) -> ast.expr:
-    for attribute in attributes:
-        owner = ast.Attribute(owner, attribute, _LOAD, **_LOCATION)
+    for each in attributes:
+        owner = ast.Attribute(owner, each, _LOAD, **_LOCATION)
     return owner
 
 
@@ -82,13 +82,6 @@ def tuple_(*items: ast.expr) -> ast.expr:
 
 def dict_(pairs: Sequence[tuple[str, ast.expr]]) -> ast.expr:
     return ast.Dict([literal(key) for key, _ in pairs], [value for _, value in pairs], **_LOCATION)
-
-
-def joined(pieces: Sequence[str | ast.expr]) -> ast.expr:
-    values = [
-        literal(each) if isinstance(each, str) else ast.FormattedValue(each, -1, None, **_LOCATION) for each in pieces
-    ]
-    return ast.JoinedStr(values, **_LOCATION)
 
 
 def comprehension(result: ast.expr, id: str, items: ast.expr, *conditions: ast.expr) -> ast.expr:
@@ -158,8 +151,8 @@ def except_(error: ast.expr, statement: ast.stmt) -> ast.ExceptHandler:
     return ast.ExceptHandler(error, None, [statement], **_LOCATION)
 
 
-def try_(body: list[ast.stmt], on_error: ast.ExceptHandler) -> ast.stmt:
-    return ast.Try(body, [on_error], [], [], **_LOCATION)
+def try_(body: list[ast.stmt], *handlers: ast.ExceptHandler) -> ast.stmt:
+    return ast.Try(body, list(handlers), [], [], **_LOCATION)
 
 
 def finally_(body: list[ast.stmt], last: ast.stmt) -> ast.stmt:

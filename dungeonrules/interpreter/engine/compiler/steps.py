@@ -5,7 +5,13 @@ from collections.abc import Callable, Sequence
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME
-from dungeonrules.interpreter.engine.compiler.checks import is_free, may_grow
+from dungeonrules.interpreter.engine.compiler.checks import (
+    as_argument,
+    as_stored,
+    is_free,
+    may_grow,
+    normalised,
+)
 from dungeonrules.interpreter.engine.compiler.expressions import NARRATING, ExpressionCompiler
 from dungeonrules.interpreter.engine.execution import effects, things
 from dungeonrules.interpreter.engine.execution.hooks import do_with_hooks
@@ -15,9 +21,8 @@ from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.model import steps as tree
 from dungeonrules.interpreter.model.expressions import Local, Read, Text
 from dungeonrules.interpreter.model.numbers import SMALL_INT, require_integer
-from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Stat, Thing
-from dungeonrules.interpreter.model.tree import RESULT, Block, Expression, Formula, Rule, Step, Variable
+from dungeonrules.interpreter.model.tree import RESULT, Block, Expression, Formula, Rule, Step
 from dungeonrules.interpreter.model.types import NUMBER
 from dungeonrules.interpreter.state.fuel import LOOP_RESERVE
 from dungeonrules.problems import PackError, Position
@@ -29,31 +34,32 @@ _STOP = py.return_(py.literal(True))
 _MAX_NESTING = 12  # loops within loops: Python refuses more than 20 in one function
 
 
-class StepCompiler(ExpressionCompiler):
-    def __init__(self, pack: Pack, parameters: Sequence[Variable]) -> None:
-        super().__init__(pack, parameters)
+class StepCompiler:
+    def __init__(self, expressions: ExpressionCompiler) -> None:
+        self.expressions = expressions
+        self.fn, self.pack = expressions.fn, expressions.pack
         self._nested = 0
 
     def block(self, block: Block) -> Statements:
-        outside = len(self.assigned)
+        outside = len(self.expressions.assigned)
         statements: Statements = []
         for step in block.steps:
             self._step(step, statements)
-        del self.assigned[outside:]
+        del self.expressions.assigned[outside:]
         return statements
 
     def _step(self, step: Step, out: Statements) -> None:
-        self.pay(6 if isinstance(step, Assign | Change) else 1)
+        self.fn.pay(6 if isinstance(step, Assign | Change) else 1)
         match step:
             case tree.Narration():
                 self._narration(step, out)
             case tree.Return(value=value):
-                given = self.as_stored(value, self.compile_expression(value, out))
+                given = as_stored(self.fn, value, self.expressions.compile_expression(value, out))
                 out += [py.assign(py.subscript(FRAME, py.literal(RESULT)), given), _STOP]
             case tree.Effect():
                 self._effect(step, out)
             case tree.If():
-                test = self.compile_expression(step.condition, out, as_test=True)
+                test = self.expressions.compile_expression(step.condition, out, as_test=True)
                 otherwise: Statements = []
                 if step.otherwise:
                     self._step(step.otherwise, otherwise)
@@ -80,11 +86,13 @@ class StepCompiler(ExpressionCompiler):
     def _in_variable(self, value: ast.expr, out: Statements) -> ast.expr:
         if isinstance(value, ast.Name | ast.Constant):
             return value
-        out.append(py.assign(kept := py.name(self.new_name()), value))
+        out.append(py.assign(kept := py.name(self.fn.new_name()), value))
         return kept
 
     def _evaluate_in_order(self, expressions: Sequence[Expression], out: Statements) -> list[ast.expr]:
-        return [self._in_variable(self.compile_expression(expression, out), out) for expression in expressions]
+        return [
+            self._in_variable(self.expressions.compile_expression(expression, out), out) for expression in expressions
+        ]
 
     def _is_out(self, who: ast.expr) -> ast.expr:
         return py.and_(py.attribute(who, "seat"), py.compare(who, ast.NotIn, py.attribute(RUNTIME, "world", "players")))
@@ -94,30 +102,30 @@ class StepCompiler(ExpressionCompiler):
         return [py.if_(self._is_out(ACTOR), [_STOP])] if self.pack.is_multiplayer else []
 
     def _let(self, step: tree.Let, out: Statements) -> None:
-        value = self.compile_expression(step.value, out)
+        value = self.expressions.compile_expression(step.value, out)
         if may_grow(step.value):
-            value = self.normalised(value, step.at)
-        out.append(py.assign(self.target_for(step.variable), value))
-        self.assigned.append(step.variable)
+            value = normalised(self.fn, value, step.at)
+        out.append(py.assign(self.fn.target_for(step.variable), value))
+        self.expressions.assigned.append(step.variable)
 
     def _narration(self, step: tree.Narration, out: Statements) -> None:
         blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
         statements: Statements = []
-        told = self.call(
+        told = self.fn.call(
             effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *self._evaluate_in_order(blanks, statements)
         )
         can_fail = bool(statements)
         statements.append(py.if_(NARRATING, [py.expression_statement(told)]))
         excused = py.except_(
-            self.constant(PackError), py.expression_statement(self.call(effects.raise_unless_building, RUNTIME))
+            self.fn.constant(PackError), py.expression_statement(self.fn.call(effects.raise_unless_building, RUNTIME))
         )
         out += [py.try_(statements, excused)] if can_fail else statements
         out += [_STOP] if step.stops else []
 
     def _effect(self, step: tree.Effect, out: Statements) -> None:
         values = self._evaluate_in_order(step.values, out)
-        done = self.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
-        general = [py.assign(self.target_for(step.result), done) if step.result else py.expression_statement(done)]
+        done = self.fn.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
+        general = [py.assign(self.fn.target_for(step.result), done) if step.result else py.expression_statement(done)]
         general += [_STOP] if step.stops else self._stop_if_out() if step.runs_rules else []
         out += self._inline_write(step, values, general) if isinstance(step, Assign | Change) else general
 
@@ -130,67 +138,69 @@ class StepCompiler(ExpressionCompiler):
             return general
         if not all(bound.is_constant or is_free(bound, self.pack) for bound in (stat.low, stat.high) if bound):
             return general  # a bound that is charged for must be worked out just as often as it is for a listener
-        stats, new = py.attribute(thing, "stats"), py.name(self.new_name())
+        stats, new = py.attribute(thing, "stats"), py.name(self.fn.new_name())
         is_plain = self._can_inline(stat, thing)
         if isinstance(step, Change):
             is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
             value = py.binary(py.subscript(stats, name), ast.Add if step.gains else ast.Sub, value)
         low, high = self._bound(stat.low, thing, -SMALL_INT), self._bound(stat.high, thing, SMALL_INT)
-        is_plain.append(self.has_class(py.walrus(new.id, value), int))
+        is_plain.append(self.fn.has_class(py.walrus(new.id, value), int))
         is_within = [py.between(low, new, high)]
         if stat.dynamic_bounds:
             is_within.append(py.between(py.literal(-SMALL_INT), new, py.literal(SMALL_INT)))
         written = [
             py.if_(
                 py.not_(py.and_(*is_within)),
-                [py.assign(new, self.call(clamp_and_normalise, RUNTIME, thing, stat, new, step.at))],
+                [py.assign(new, self.fn.call(clamp_and_normalise, RUNTIME, thing, stat, new, step.at))],
             ),
             *_trailed_write(thing, name, new),
         ]
-        written += [py.expression_statement(self.call(clamp_stats, RUNTIME, thing))] if stat.bounds_others else []
+        written += [py.expression_statement(self.fn.call(clamp_stats, RUNTIME, thing))] if stat.bounds_others else []
         return [py.if_(py.and_(*is_plain), written, general)]
 
     def _inline_set(self, stat: Stat, values: list[ast.expr], general: Statements) -> Statements:
         thing, name, value = values
-        fits = self.has_class(value, bool if stat.type.name == "flag" else Thing)
+        fits = self.fn.has_class(value, bool if stat.type.name == "flag" else Thing)
         return [py.if_(py.and_(*self._can_inline(stat, thing), fits), _trailed_write(thing, name, value), general)]
 
     def _can_inline(self, stat: Stat, thing: ast.expr) -> list[ast.expr]:
         """Tests that nobody is listening, and that the thing has this very stat."""
-        is_of_kind = py.compare(py.attribute(thing, "kind"), ast.Is, self.constant(stat.kind))
+        is_of_kind = py.compare(py.attribute(thing, "kind"), ast.Is, self.fn.constant(stat.kind))
         has_it = py.compare(py.literal(stat.name), ast.In, py.attribute(thing, "stats"))
-        return [py.not_(NARRATING), *self.thing(thing)[0], is_of_kind, has_it]
+        return [py.not_(NARRATING), *self.expressions.members.thing(thing)[0], is_of_kind, has_it]
 
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
         if bound is None or bound.is_constant:
-            return self.constant(bound.constant if bound else otherwise)
-        compile_expression = py.call(py.attribute(self.constant(bound), "run"), RUNTIME, thing, thing)
+            return self.fn.constant(bound.constant if bound else otherwise)
+        computed = self.fn.call_compiled(bound, thing, thing)
         match bound.tree:
             case Read(name=name, parts=(Local(),), stats=(_,), fields=(), runtime_check=None) if (
                 name not in self.pack.bonus_stats
             ):
                 stats, key = py.attribute(thing, "stats"), py.literal(name)
-                return py.if_else(py.compare(key, ast.In, stats), py.subscript(stats, key), compile_expression)
-        return compile_expression
+                return py.if_else(py.compare(key, ast.In, stats), py.subscript(stats, key), computed)
+        return computed
 
     def _rule_call(self, step: tree.RuleCall, out: Statements) -> None:
-        rule, runtime = step.rule, py.attribute(self.constant(step.rule), "run")
+        rule = step.rule
         who = (
-            self._in_variable(self.call(require_thing, self.compile_expression(step.subject, out), step.at), out)
+            self._in_variable(
+                self.fn.call(require_thing, self.expressions.compile_expression(step.subject, out), step.at), out
+            )
             if step.subject
             else ACTOR
         )
         doing: Statements = []
         arguments = [
-            self._in_variable(self.as_argument(each, self.compile_expression(each, doing)), doing)
+            self._in_variable(as_argument(self.fn, each, self.expressions.compile_expression(each, doing)), doing)
             for each in step.arguments
         ]
         if rule.takes_frame:
             given = [(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)]
             frame = self._in_variable(py.dict_([(RESULT, _NONE), *given]), doing) if rule.gives else py.dict_(given)
             with_hooks, plainly = (
-                self.call(do_with_hooks, RUNTIME, who, rule, frame),
-                py.call(runtime, RUNTIME, who, frame),
+                self.fn.call(do_with_hooks, RUNTIME, who, rule, frame),
+                self.fn.call_compiled(rule, who, frame),
             )
             doing.append(
                 py.if_(
@@ -200,11 +210,11 @@ class StepCompiler(ExpressionCompiler):
                 )
             )
             if step.result:
-                doing.append(py.assign(self.target_for(step.result), py.subscript(frame, py.literal(RESULT))))
-                self.assigned.append(step.result)
+                doing.append(py.assign(self.fn.target_for(step.result), py.subscript(frame, py.literal(RESULT))))
+                self.expressions.assigned.append(step.result)
         else:
-            doing.append(py.expression_statement(py.call(runtime, RUNTIME, who, *arguments)))
-        skipped = [py.assign(self.target_for(step.result), _NONE)] if step.result else []
+            doing.append(py.expression_statement(self.fn.call_compiled(rule, who, *arguments)))
+        skipped = [py.assign(self.fn.target_for(step.result), _NONE)] if step.result else []
         out += [py.if_(py.not_(self._is_out(who)), doing, skipped)] if step.subject else doing
         out += self._stop_if_out()
 
@@ -215,27 +225,27 @@ class StepCompiler(ExpressionCompiler):
             *tests, owner = thing
             return py.and_(*tests, py.compare(py.literal(rule.name), ast.In, py.attribute(owner, "entry", "hooks")))
 
-        holder, groups = py.attribute(who, "holder"), self.groups_of(who)
+        holder, groups = py.attribute(who, "holder"), self.expressions.members.groups_of(who)
         held = py.and_(py.attribute(who, "contents"), py.compare(py.literal(rule.name), ast.In, groups))
-        given = [hooks_it(self.call(isinstance, argument, Thing), argument) for argument in arguments]
+        given = [hooks_it(self.fn.call(isinstance, argument, Thing), argument) for argument in arguments]
         return py.or_(held, hooks_it(holder, holder), hooks_it(who), *given)
 
     def _times(self, count: Expression, at: Position, out: Statements) -> ast.expr:
-        return self.call(range, self.call(require_integer, self.compile_expression(count, out), at))
+        return self.fn.call(range, self.fn.call(require_integer, self.expressions.compile_expression(count, out), at))
 
     def _loop(self, loop: tree.Loop) -> Statements:
         out: Statements = []
         if isinstance(loop, tree.For):
-            items = self.compile_expression(loop.head, out)
-            self.assigned.append(loop.variable)
-            body = [*self.charge(loop.body.size() + 1, loop.at), *self.block(loop.body)]
-            self.assigned.pop()
-            return [*out, py.for_(self.target_for(loop.variable), items, body)]
-        body = [*self.charge(loop.size(), loop.at, LOOP_RESERVE), *self.block(loop.body)]
+            items = self.expressions.compile_expression(loop.head, out)
+            self.expressions.assigned.append(loop.variable)
+            body = [*self.fn.charge(loop.body.size() + 1, loop.at), *self.block(loop.body)]
+            self.expressions.assigned.pop()
+            return [*out, py.for_(self.fn.target_for(loop.variable), items, body)]
+        body = [*self.fn.charge(loop.size(), loop.at, LOOP_RESERVE), *self.block(loop.body)]
         if isinstance(loop, tree.While):
-            return [py.while_(self.test(loop.head), body)]
+            return [py.while_(self.expressions.test(loop.head), body)]
         times = self._times(loop.head, loop.at, out)
-        return [*out, py.for_(py.name(self.new_name()), times, body)]
+        return [*out, py.for_(py.name(self.fn.new_name()), times, body)]
 
     def _secretly(self, step: tree.Secretly) -> Statements:
         secret_depth = py.attribute(RUNTIME, "narrator", "secret_depth")
@@ -249,17 +259,19 @@ class StepCompiler(ExpressionCompiler):
         self._nested = outer
         if not wrapped:
             return inner
-        name = self.new_name()
-        function = py.function_def(name, [], [py.nonlocal_(list(self.assignable)), *inner])
+        name = self.fn.new_name()
+        function = py.function_def(name, [], [py.nonlocal_(list(self.fn.assignable)), *inner])
         return [function, py.if_(py.call(py.name(name)), [_STOP])]
 
     def _transfer(self, step: tree.Transfer, out: Statements) -> None:
-        holder = self._in_variable(self.call(require_thing, self.compile_expression(step.subject, out), step.at), out)
+        holder = self._in_variable(
+            self.fn.call(require_thing, self.expressions.compile_expression(step.subject, out), step.at), out
+        )
         once: Statements = []
-        what = self.compile_expression(step.what, once)
+        what = self.expressions.compile_expression(step.what, once)
         once += [
             py.expression_statement(
-                self.call(things.give if step.gains else things.take, RUNTIME, ACTOR, holder, what, step.at)
+                self.fn.call(things.give if step.gains else things.take, RUNTIME, ACTOR, holder, what, step.at)
             )
         ]
         once += self._stop_if_out()
@@ -268,33 +280,45 @@ class StepCompiler(ExpressionCompiler):
         else:
             times = self._times(step.count, step.at, out)
             out.append(
-                py.for_(py.name(self.new_name()), times, [*self.charge(step.what.size(), step.at, LOOP_RESERVE), *once])
+                py.for_(
+                    py.name(self.fn.new_name()),
+                    times,
+                    [*self.fn.charge(step.what.size(), step.at, LOOP_RESERVE), *once],
+                )
             )
 
     def _spawn(self, step: tree.Spawn, out: Statements) -> None:
-        first, what = self.reuse(self.compile_expression(step.what, out))
-        holder = self.call(require_thing, self.value(step.where) if step.where else self.here(), step.at)
-        given = py.dict_([(name, self.as_stored(start, self.value(start))) for name, start in step.starts.items()])
+        first, what = self.fn.reuse(self.expressions.compile_expression(step.what, out))
+        holder = self.fn.call(
+            require_thing, self.expressions.value(step.where) if step.where else self.expressions.here(), step.at
+        )
+        given = py.dict_(
+            [(name, as_stored(self.fn, start, self.expressions.value(start))) for name, start in step.starts.items()]
+        )
         entry, is_named = py.attribute(what, "entry"), py.literal(step.result is not None)
-        made = py.and_(first, self.call(things.spawn, RUNTIME, ACTOR, entry, holder, given, step.at, is_named))
-        out.append(py.assign(self.target_for(step.result), made) if step.result else py.expression_statement(made))
+        made = py.and_(first, self.fn.call(things.spawn, RUNTIME, ACTOR, entry, holder, given, step.at, is_named))
+        out.append(py.assign(self.fn.target_for(step.result), made) if step.result else py.expression_statement(made))
         out += self._stop_if_out()
 
     def _reason(self, branch: tree.Branch) -> ast.expr:
         if not branch.why_not:
             return _NONE
-        return py.tuple_(*(py.lambda_(RUNTIME.id, self.value(text)) for text in (branch.label, branch.why_not)))
+        return py.tuple_(
+            *(py.lambda_(RUNTIME.id, self.expressions.value(text)) for text in (branch.label, branch.why_not))
+        )
 
     def _branches(self, step: tree.ChooseBranch, out: Statements) -> None:
         labels = []
         for branch in step.branches:
-            label = py.lambda_(RUNTIME.id, self.value(branch.label))
-            labels.append(py.if_else(self.test(branch.when), label, py.literal(None)) if branch.when else label)
+            label = py.lambda_(RUNTIME.id, self.expressions.value(branch.label))
+            labels.append(
+                py.if_else(self.expressions.test(branch.when), label, py.literal(None)) if branch.when else label
+            )
         if any(branch.why_not for branch in step.branches):
             reasons = py.tuple_(*map(self._reason, step.branches))
-            asked = self.call(effects.choose_with_reasons, RUNTIME, ACTOR, step, reasons, *labels)
+            asked = self.fn.call(effects.choose_with_reasons, RUNTIME, ACTOR, step, reasons, *labels)
         else:
-            asked = self.call(effects.choose_branch, RUNTIME, ACTOR, step, *labels)
+            asked = self.fn.call(effects.choose_branch, RUNTIME, ACTOR, step, *labels)
         chosen = self._in_variable(asked, out)
         for index, branch in enumerate(step.branches):
             out.append(py.if_(py.compare(chosen, ast.Eq, py.literal(index)), self.block(branch.body)))

@@ -20,7 +20,6 @@ from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.pack import Blueprint, Menu
 from dungeonrules.interpreter.model.things import DIRECTIONS, WORLD, Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.interpreter.model.tree import Formula
-from dungeonrules.interpreter.state.fuel import Work
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 
@@ -35,9 +34,10 @@ def build(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
     runtime.fuel.spend(costs.BUILD_MAP, at)
     with fork(runtime, runtime.chance) as trial:
         trial.building, trial.rows = True, runtime.rows  # the tables that shape a map are part of the game
-        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - runtime.fuel.note(Work.PROVING))
+        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - runtime.fuel.proof_spent)
         board = SHAPES[blueprint.shape].generate(plan)
-    runtime.fuel.note(Work.PROVING, proof := allowed - plan.proof_left)
+    proof = allowed - plan.proof_left
+    runtime.fuel.proof_spent += proof
     quiet, world = runtime.silent_copy(runtime.chance, runtime.chooser), runtime.world
     quiet.building, quiet.rows, quiet.observer = True, runtime.rows, runtime.observer
     places = _lay_out(quiet, blueprint, board)
@@ -45,7 +45,7 @@ def build(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
         for entry in spot.holds:
             spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
     really = proof // costs.PROOF_SPEEDUP + trial.fuel.spent + quiet.fuel.spent + costs.GENERATE_PLACE * len(places)
-    runtime.fuel.note(Work.BUILDING, really - costs.BUILD_MAP)
+    runtime.fuel.map_overrun += really - costs.BUILD_MAP
     if runtime.observer:
         runtime.observer.built(costs.BUILD_MAP - really)
     for index, player in enumerate(world.players):

@@ -1,5 +1,6 @@
 """Functions of boards of squares or hexes. There, a thing may be given in place of the cell that it stands in."""
 
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 from dungeonrules import costs
@@ -28,8 +29,9 @@ def ground_of(runtime: Context, at: Position) -> "BoardGeometry | None":
         from dungeonrules.interpreter.maps.geometry import BoardGeometry
 
         world.map_cache = layout, {"ground": BoardGeometry(blueprint, layout)}
-    if runtime.fuel.paid.get("ground") is not layout:  # once an action, whether or not it was known before
-        runtime.fuel.paid |= {"ground": layout, "walks": {}}
+    paid = runtime.fuel.searches
+    if paid.board is not layout:  # once an action, whether or not it was known before
+        paid.board, paid.walks = layout, {}
         runtime.fuel.spend(2 * len(layout), at)
     ground: BoardGeometry = world.map_cache[1]["ground"]
     return ground
@@ -59,17 +61,17 @@ def allowed(runtime: Context, at: Position, through: Through) -> frozenset[Thing
     """A `where` gives the same list again and again."""
     if through is None:
         return None
-    last: tuple[Through, frozenset[Thing]] = runtime.fuel.paid.get("through", (None, None))
-    if last[0] is not through:
+    paid = runtime.fuel.searches
+    if paid.through[0] is not through:
         runtime.fuel.spend(len(through), at)
-        last = runtime.fuel.paid["through"] = through, frozenset(each for each in through if isinstance(each, Thing))
-    return last[1]
+        paid.through = through, frozenset(each for each in through if isinstance(each, Thing))
+    return paid.through[1]
 
 
 def walks(
     runtime: Context, at: Position, ground: "BoardGeometry", end: Thing, through: Through, inward: bool = False
 ) -> "Walks":
-    known: dict[object, Walks] = runtime.fuel.paid["walks"]
+    known: dict[Hashable, Walks] = runtime.fuel.searches.walks
     key = end, allowed(runtime, at, through), inward
     if key not in known:
         known[key] = ground.walks(*key)
@@ -91,7 +93,8 @@ def cost_of_walk(
     runtime: Context, at: Position, ground: "BoardGeometry", first: Thing, last: Thing, through: Through
 ) -> Number:
     """When a rule asks the way to one goal from many starts, one flood from the goal answers them all."""
-    inward, runtime.fuel.paid["goal"] = runtime.fuel.paid.get("goal") is last, last
+    paid = runtime.fuel.searches
+    inward, paid.last_goal = paid.last_goal is last, last
     found = walks(runtime, at, ground, last if inward else first, through, inward)
     other = first if inward else last
     return found.cost(other) if other in found.parts else NO_WAY

@@ -151,8 +151,9 @@ def distance(
     known = world.map_cache[1]
     if goal not in known:
         known[goal] = distances(breadth_first([goal], _onward)) if goal else {None: 0}
-    if runtime.fuel.paid.get(goal) is not layout:  # once an action, whether or not it was known before
-        runtime.fuel.paid[goal] = layout
+    paid = runtime.fuel.searches.distances
+    if paid.get(goal) is not layout:  # once an action, whether or not it was known before
+        paid[goal] = layout
         runtime.fuel.spend(len(layout), at)
     return int(known[goal].get(start, NO_WAY))
 

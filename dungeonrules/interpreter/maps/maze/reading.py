@@ -25,7 +25,8 @@ class _Line(NamedTuple):
 
 def read(kit: Kit, drawing: str) -> Maze:
     if len(drawing) > limits.MAZE_DRAWING or max(map(len, drawing.split("\n"))) > limits.MAZE_DRAWING_LINE:
-        message = f"This drawing is past the limit of {limits.MAZE_DRAWING:,} characters, or of {limits.MAZE_DRAWING_LINE} in a line."
+        message = f"This drawing is past the limit of {limits.MAZE_DRAWING:,} characters, "
+        message += f"or of {limits.MAZE_DRAWING_LINE} in a line."
         raise pack_error(
             kit.plan.node["drawing"].at, Code.LIMIT, message, "Write `drawing: |`, and draw a smaller maze."
         )

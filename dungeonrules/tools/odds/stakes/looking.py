@@ -6,8 +6,7 @@ from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.game import Game
 from dungeonrules.interpreter.engine.masking import SecretRead, mask_secrets
 from dungeonrules.interpreter.engine.rollout import Rollout
-from dungeonrules.interpreter.engine.runtime import Runtime
-from dungeonrules.interpreter.engine.tape import NeedsAnswer
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError
 from dungeonrules.tools.odds.stakes.branches import Branches, Steered

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from dungeonrules.interpreter.engine.tape import NeedsAnswer
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer
 from dungeonrules.interpreter.language.verbs.questions import Ask
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Block
