@@ -17,8 +17,8 @@ from dungeonrules.interpreter.engine.execution.menus import menu_for, offers_nam
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.execution.turns import actor_for
 from dungeonrules.interpreter.engine.runtime import Offer, Offers, Runtime
-from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Policy
-from dungeonrules.interpreter.model.things import Kind, Thing
+from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack
+from dungeonrules.interpreter.model.things import Kind, Policy, Thing
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.chance import Chance, LazyChance
 from dungeonrules.interpreter.state.world import Outcome, TrailEntry, World

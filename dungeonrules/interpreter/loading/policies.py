@@ -7,8 +7,7 @@ from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs.questions import slug
 from dungeonrules.interpreter.loading.declarations import require
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.pack import Policy, Preference
-from dungeonrules.interpreter.model.things import DIRECTIONS
+from dungeonrules.interpreter.model.things import DIRECTIONS, Policy, Preference
 from dungeonrules.interpreter.model.tree import Variable
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import NOWHERE, Code, Position, suggest

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from typing import Any, Literal
 
@@ -229,7 +229,6 @@ class ChanceOf(Call):
 
     _: KW_ONLY
     condition: ChanceCondition
-    pieces: dict[object, Formula] = field(default_factory=dict)  # the engine's
 
     def evaluated_parts(self) -> Sequence[Expression]:
         return ()

@@ -1,17 +1,21 @@
-"""A loaded pack. The loader fills these in, and nothing changes them afterwards."""
+"""A loaded pack, which any number of games may share.
+
+Once the loader has filled these in, only caches change: `Pack.generated`, the look-ups of a `Table`, and each formula's
+and rule's compiled function. None of them affects a game.
+"""
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.ranges import Span
-from dungeonrules.interpreter.model.things import Entry, Family, Kind, Stat
-from dungeonrules.interpreter.model.tree import Compilable, Definition, Expression, Formula, Rule
+from dungeonrules.interpreter.model.things import Entry, Family, Kind, Policy, Stat
+from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Rule
 from dungeonrules.interpreter.model.types import NUMBER, STAT, Type
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import NOWHERE, Code, Position, Problem, pack_error
@@ -88,7 +92,6 @@ class Menu:
     then: Rule  # after a player's action, or a party's round
     members: Formula | None = None  # `for`: those of a party who each take an action in turn
     each_actions: tuple[Action, ...] = ()  # those with an `each`
-    compiled: Compilable | None = None  # the engine's, once it has been offered
 
     def __post_init__(self) -> None:
         self.each_actions = tuple(action for action in self.actions.values() if action.items)
@@ -99,27 +102,6 @@ class Page(Menu):
     """While a player has it open, and its `when` holds, it takes the place of the menus."""
 
     opening: Rule = field(kw_only=True)  # its text, and what happens there
-
-
-class Preference(NamedTuple):
-    """One line of a policy: take `name` if `pick` holds, or take what `pick` picks from the `options` it is given."""
-
-    name: str
-    at: Position
-    pick: Formula | None
-    entry: Entry | None  # of that name, which an action may offer through `each`
-
-
-@dataclass(eq=False, slots=True)
-class Policy:
-    """How a monster or a bot answers."""
-
-    name: str
-    at: Position
-    preferences: tuple[Preference, ...] = ()
-    about: str = ""
-    searches: tuple[str, ...] = ()  # a search bot tries these options on the true state, and so sees everything
-    compiled: dict[Menu, Compilable] = field(default_factory=dict)  # the engine's, for each menu that it has met
 
 
 class PanelItem(NamedTuple):
@@ -235,6 +217,7 @@ class Pack:
     load_cost: int = 0  # steps of checking that loading it took
     source: YamlNode = ABSENT  # the merged YAML, as typed
     warnings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
+    generated: dict[Hashable, Any] = field(default_factory=dict)  # the engine's cache of functions that it has made
 
     def matches(self, digest: str) -> bool:
         """Whether a save or score was made under these rules. Those of 0.2.0 and before hold half a digest."""
@@ -265,7 +248,7 @@ class Pack:
         """The names of the fields that can name only stats which always hold a number, and get no bonus."""
         kinds, entries = self.kinds.values(), self.entries.values()
         stats = [stat for kind in kinds for stat in kind.stats.values()]
-        odd = {stat.name for stat in stats if stat.type != NUMBER or not stat.type.sure} | self.bonus_stats
+        odd = {stat.name for stat in stats if stat.type != NUMBER or stat.type.nullable} | self.bonus_stats
         odd |= {name for kind in kinds for name in kind.fields}
         unfit = {name for kind in kinds for name, each in kind.fields.items() if each.type != STAT}
         unfit |= {

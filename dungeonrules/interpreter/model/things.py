@@ -5,16 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import Any, NamedTuple, Union
 
-from dungeonrules.interpreter.model.tree import Compilable, Definition, Formula, Rule, make_constant
+from dungeonrules.interpreter.model.tree import Definition, Formula, Rule, make_constant
 from dungeonrules.interpreter.model.types import ANY, NUMBER, TEXT, Type, Value, thing_of
 from dungeonrules.problems import NOWHERE, Position
 from dungeonrules.text import humanise
-
-if TYPE_CHECKING:
-    from dungeonrules.interpreter.model.pack import Policy
-
 
 Cell = tuple[int, int, int]  # x, y (growing southward) and floor
 Group = Union["Kind", str]  # a kind or a family; the name of a hook; or `bonus_to` a stat
@@ -177,7 +173,6 @@ class Entry(Thing):
         "groups_in",
         "hooks",
         "id",
-        "makers",
         "member_of",
         "order",
         "plays",
@@ -198,7 +193,6 @@ class Entry(Thing):
         self.gives: dict[str, Formula] = {}
         self.hooks: dict[str, Hooks] = {}  # by "walk", "losing health" or "appearing"
         self.plays: Policy | None = None
-        self.makers: dict[tuple[str, ...], Compilable] = {}  # the engine's, by the stats that are given outright
 
 
 @dataclass(eq=False, slots=True)
@@ -324,3 +318,23 @@ DIRECTION_LISTS = {
 
 # The game itself, a map, and the player of a pack that names none.
 WORLD = new_entry("world", new_kind("worlds"))
+
+
+class Preference(NamedTuple):
+    """One line of a policy: take `name` if `pick` holds, or take what `pick` picks from the `options` it is given."""
+
+    name: str
+    at: Position
+    pick: Formula | None
+    entry: Entry | None  # of that name, which an action may offer through `each`
+
+
+@dataclass(eq=False, slots=True)
+class Policy:
+    """How a monster or a bot answers."""
+
+    name: str
+    at: Position
+    preferences: tuple[Preference, ...] = ()
+    about: str = ""
+    searches: tuple[str, ...] = ()  # a search bot tries these options on the true state, and so sees everything

@@ -18,11 +18,11 @@ class Type:
     name: str
     kinds: frozenset[str] = frozenset()  # of a thing; none listed means any
     item: Type | None = None  # of a list
-    sure: bool = field(default=True, compare=False)  # if not, it may turn out `none`, and is checked where it is used
+    nullable: bool = field(default=False, compare=False)  # it may be `none`, so it is checked where it is used
 
     @property
     def or_none(self) -> Type:
-        return Type(self.name, self.kinds, self.item, sure=False) if self.sure else self
+        return self if self.nullable else Type(self.name, self.kinds, self.item, nullable=True)
 
     @property
     def item_type(self) -> Type:
@@ -90,7 +90,7 @@ def join_types(types: Iterable[Type]) -> Type:
     if len(listed) == 1:
         return listed[0]
     joined = _joined(set(listed))
-    return joined if all(each.sure for each in listed) else joined.or_none
+    return joined.or_none if any(each.nullable for each in listed) else joined
 
 
 def _joined(distinct: set[Type]) -> Type:

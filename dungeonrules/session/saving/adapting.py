@@ -85,5 +85,5 @@ def _drop_old_stats(thing: Thing, gone: set[str]) -> set[str]:
 
 def _suits(stat: Stat, value: Any) -> bool:
     if value is None:
-        return not stat.type.sure or stat.type.name not in ("number", "flag", "list")
+        return stat.type.nullable or stat.type.name not in ("number", "flag", "list")
     return has_type(value, stat.type)

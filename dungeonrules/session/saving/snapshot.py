@@ -193,7 +193,9 @@ class Reader:
         for thing in self.things:
             stats = thing.kind.stats
             numbers = [
-                thing.stats[name] for name, stat in stats.items() if stat.type.name == "number" and stat.type.sure
+                thing.stats[name]
+                for name, stat in stats.items()
+                if stat.type.name == "number" and not stat.type.nullable
             ]
             if thing.kind is GONE or thing.stats.keys() != stats.keys():
                 raise ValueError("These things do not fit the rules.")

@@ -8,8 +8,8 @@ from typing import Any
 
 from dungeonrules.interpreter.model import expressions, steps
 from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, Operator
-from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Policy, Table
-from dungeonrules.interpreter.model.things import Entry, Kind
+from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Table
+from dungeonrules.interpreter.model.things import Entry, Kind, Policy
 from dungeonrules.interpreter.model.tree import Compilable, Constant, Formula, Node, Rule
 
 

@@ -14,8 +14,8 @@ from dungeonrules.interpreter.language.resolver.calls import rollable
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs.flow import RollRow
-from dungeonrules.interpreter.model.pack import GameSection, Origin, Pack, Policy, Table
-from dungeonrules.interpreter.model.things import WORLD
+from dungeonrules.interpreter.model.pack import GameSection, Origin, Pack, Table
+from dungeonrules.interpreter.model.things import WORLD, Policy
 from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.interpreter.model.types import is_assignable
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode

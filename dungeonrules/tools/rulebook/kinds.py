@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.pack import MEMBERS, Pack, Preference
-from dungeonrules.interpreter.model.things import Entry, Family, Kind
+from dungeonrules.interpreter.model.pack import MEMBERS, Pack
+from dungeonrules.interpreter.model.things import Entry, Family, Kind, Preference
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.text import capitalise, humanise, join_words

@@ -301,7 +301,9 @@ class ExpressionCompiler:
             return self._attribute_is(left, "kind", right.kind)
         if isinstance(right.constant, Entry) and self._roll_mode is not _RollMode.TRACED:
             return self._attribute_is(left, "entry", right.constant)
-        if any(part.type.sure and part.type.name in ("number", "flag", "text", "none") for part in operation.parts):
+        if any(
+            not part.type.nullable and part.type.name in ("number", "flag", "text", "none") for part in operation.parts
+        ):
             return py.compare(self.value(left), ast.Eq, self.value(right))
         compare = operators.is_same_entry if operation.operator is Operator.IS else operators.equal
         return self.fn.call(compare, RUNTIME, self.value(left), self.value(right), operation.at)

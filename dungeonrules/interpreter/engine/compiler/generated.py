@@ -13,8 +13,8 @@ from dungeonrules.interpreter.engine.execution.stats import check_storable, clam
 from dungeonrules.interpreter.engine.execution.things import Initialiser
 from dungeonrules.interpreter.engine.execution.values import clamp
 from dungeonrules.interpreter.model.expressions import KindEntries, Where
-from dungeonrules.interpreter.model.pack import Action, Preference
-from dungeonrules.interpreter.model.things import Entry, Stat
+from dungeonrules.interpreter.model.pack import Action
+from dungeonrules.interpreter.model.things import Entry, Preference, Stat
 from dungeonrules.interpreter.model.tree import Expression, Formula
 from dungeonrules.interpreter.state.fuel import LOOP_RESERVE
 

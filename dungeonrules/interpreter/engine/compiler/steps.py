@@ -134,7 +134,7 @@ class StepCompiler:
         stat, (thing, name, value) = step.stat, values
         if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds_others:
             return self._inline_set(stat, values, general)
-        if stat is None or stat.type != NUMBER or not stat.type.sure or (stat.hooked and isinstance(step, Change)):
+        if stat is None or stat.type != NUMBER or stat.type.nullable or (stat.hooked and isinstance(step, Change)):
             return general
         if not all(bound.is_constant or is_free(bound, self.pack) for bound in (stat.low, stat.high) if bound):
             return general  # a bound that is charged for must be worked out just as often as it is for a listener

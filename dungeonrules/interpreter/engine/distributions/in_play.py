@@ -18,7 +18,7 @@ from dungeonrules.problems import Code, PackError
 
 class _Now:
     def __init__(self, runtime: Runtime, me: Thing, chance: ChanceOf) -> None:
-        self.runtime, self.me, self.pieces = runtime, me, chance.pieces
+        self.runtime, self.me, self.pieces = runtime, me, runtime.pack.generated
         self.budget = Budget(chance.at, runtime.fuel)
 
     def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:

@@ -1,6 +1,6 @@
 """The moment of a game at which odds are worked out. Whatever rolls no dice is left to the compiled rules."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -11,7 +11,7 @@ from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression, Formula, Variable
 
 Locals = Mapping[Variable, Any]
-Pieces = dict[object, Formula]  # parts of expressions, each made to stand alone
+Pieces = dict[Hashable, Formula]  # parts of expressions, each made to stand alone
 
 
 class Moment(Protocol):

@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dungeonrules.interpreter.engine.execution import turns
-from dungeonrules.interpreter.engine.execution.policies import Bot
+from dungeonrules.interpreter.engine.execution.policies import RANDOM_POLICY, Bot
 from dungeonrules.interpreter.engine.runtime import Chooser, Offer, Runtime
-from dungeonrules.interpreter.model.pack import Menu, Policy
+from dungeonrules.interpreter.model.pack import Menu
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.chance import Chance
-from dungeonrules.problems import NOWHERE
-
-_AT_RANDOM = Policy("", NOWHERE)
 
 
 @contextmanager
@@ -28,7 +25,7 @@ def fork(
     since = world.changes_since(mark)
     world.rewind(mark)
     try:
-        trial = runtime.silent_copy(chance, chooser or Bot(_AT_RANDOM, chance))
+        trial = runtime.silent_copy(chance, chooser or Bot(RANDOM_POLICY, chance))
         trial.records_visits = False
         yield trial
     finally:

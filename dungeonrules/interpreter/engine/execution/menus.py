@@ -53,9 +53,9 @@ class LegalActions(Compilable):
 
 
 def legal_actions(runtime: Runtime, me: Thing, menu: Menu) -> Offers:
-    if menu.compiled is None:
-        menu.compiled = LegalActions(menu.name, menu.at, menu=menu)
-    offered: Offers = menu.compiled.run(runtime, me)
+    if (compiled := runtime.pack.generated.get(menu)) is None:
+        compiled = runtime.pack.generated[menu] = LegalActions(menu.name, menu.at, menu=menu)
+    offered: Offers = compiled.run(runtime, me)
     return offered
 
 

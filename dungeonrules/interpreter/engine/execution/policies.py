@@ -15,11 +15,13 @@ from dungeonrules.interpreter.engine.execution.menus import (
 )
 from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.pack import Action, Menu, Policy
-from dungeonrules.interpreter.model.things import Entry, Thing, equals
+from dungeonrules.interpreter.model.pack import Action, Menu, Pack
+from dungeonrules.interpreter.model.things import Entry, Policy, Thing, equals
 from dungeonrules.interpreter.model.tree import Compilable, Formula
 from dungeonrules.interpreter.state.chance import Chance
-from dungeonrules.problems import Position
+from dungeonrules.problems import NOWHERE, Position
+
+RANDOM_POLICY = Policy("", NOWHERE)  # with no preferences, a bot picks at random
 
 
 @dataclass(eq=False, slots=True)
@@ -31,11 +33,12 @@ class CompiledPolicy(Compilable):
     menu: Menu
 
 
-def _preferring(policy: Policy, menu: Menu, is_given_offers: bool) -> Compilable:
-    policy.compiled[menu] = CompiledPolicy(
-        policy.name, policy.at, policy=policy, menu=menu, takes_frame=is_given_offers
-    )
-    return policy.compiled[menu]
+def _compiled_policy(pack: Pack, policy: Policy, menu: Menu, is_given_offers: bool) -> CompiledPolicy:
+    compiled: CompiledPolicy | None = pack.generated.get((policy, menu))
+    if compiled is None:
+        compiled = CompiledPolicy(policy.name, policy.at, policy=policy, menu=menu, takes_frame=is_given_offers)
+        pack.generated[policy, menu] = compiled
+    return compiled
 
 
 def evaluate_secretly(mind: Runtime, me: Thing, pick: Formula, options: tuple[Any, ...]) -> Any:
@@ -72,8 +75,8 @@ def first_offer_of(
 
 
 def choose_for_monster(runtime: Runtime, me: Thing, policy: Policy, menu: Menu) -> Offer | None:
-    preferring = policy.compiled.get(menu) or _preferring(policy, menu, is_given_offers=False)
-    chosen: Offer | None = preferring.run(runtime, me)
+    compiled = _compiled_policy(runtime.pack, policy, menu, is_given_offers=False)
+    chosen: Offer | None = compiled.run(runtime, me)
     if chosen:
         return chosen
     willing = [offer for offer in flatten_offers(legal_actions(runtime, me, menu)) if not offer[0].gives_up]
@@ -146,8 +149,8 @@ class Bot(PolicyChooser):
         runtime.narrator.tell("answer", menu_options(runtime, me, listed)[listed.index(chosen)].label, menu.at)
 
     def prefer(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
-        preferring = self.policy.compiled.get(menu) or _preferring(self.policy, menu, is_given_offers=True)
-        chosen: Offer | None = preferring.run(self.mind or self._mind(runtime), me, offered)
+        compiled = _compiled_policy(runtime.pack, self.policy, menu, is_given_offers=True)
+        chosen: Offer | None = compiled.run(self.mind or self._mind(runtime), me, offered)
         return chosen
 
     def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:

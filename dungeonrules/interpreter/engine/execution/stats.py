@@ -117,7 +117,7 @@ def clamp_and_normalise(runtime: Runtime, thing: Thing, stat: Stat, value: Numbe
 def check_storable(runtime: Runtime, stat: Stat, value: Any, at: Position) -> Any:
     """Check that a stat may hold a value, and pay for the room that it will take in a save."""
     holds, found = stat.type.name, type_of(value).name
-    may_be_none = not stat.type.sure or holds not in _NEVER_NONE
+    may_be_none = stat.type.nullable or holds not in _NEVER_NONE
     if holds not in ("any", found) and (holds, found) != ("stat", "text") and not (value is None and may_be_none):
         message = f"`{stat.name}` holds {stat.type}, but this is {type_of(value)}."
         raise pack_error(at, Code.WRONG_TYPE, message, f"Give it {stat.type}.")

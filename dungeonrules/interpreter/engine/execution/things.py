@@ -30,10 +30,12 @@ class Initialiser(Compilable):
 
 def initialise(runtime: Runtime, thing: T, given: Mapping[str, Any] = _NOTHING_GIVEN) -> T:
     """For a new thing, which is not yet anywhere."""
-    entry, names = thing.entry, tuple(given) if given else ()
-    if (maker := entry.makers.get(names)) is None:
-        maker = entry.makers[names] = Initialiser(entry.id, entry.at, entry=entry, given=names, takes_frame=True)
-    maker.run(runtime, thing, given)
+    entry = thing.entry
+    key = (entry, *given) if given else entry
+    if (initialiser := runtime.pack.generated.get(key)) is None:
+        initialiser = Initialiser(entry.id, entry.at, entry=entry, given=tuple(given), takes_frame=True)
+        runtime.pack.generated[key] = initialiser
+    initialiser.run(runtime, thing, given)
     return thing
 
 

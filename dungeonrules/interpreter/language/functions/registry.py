@@ -1,17 +1,14 @@
 """What a built-in function is."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from dungeonrules.interpreter.model.expressions import Function
+from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.types import Type
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.interpreter.state.world import World
-
-if TYPE_CHECKING:
-    from dungeonrules.interpreter.model.pack import Pack
-
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Context(Protocol):
     """As much of a game as a function may use."""
 
-    pack: "Pack"
+    pack: Pack
     world: World
     chance: Chance
     fuel: Fuel

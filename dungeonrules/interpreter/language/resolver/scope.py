@@ -99,7 +99,7 @@ class Scope:
 
     def retype(self, name: str, type: Type) -> Variable:
         variable, self.types[name] = self.variables[name], type
-        is_steady = type.sure and not variable.is_parameter and variable.inferred_type in (None, type)
+        is_steady = not type.nullable and not variable.is_parameter and variable.inferred_type in (None, type)
         variable.inferred_type = type if is_steady else ANY
         return variable
 
@@ -191,7 +191,7 @@ class Scope:
         elif have == ANY or (have.item == ANY and want.item != ANY):
             self.demand(expression, want)
             _check_in_play(expression, want, want)
-        elif not have.sure and want.name not in _HARMLESS:
+        elif have.nullable and want.name not in _HARMLESS:
             _check_in_play(expression, want, want if have.name == "none" else have)
         return expression
 

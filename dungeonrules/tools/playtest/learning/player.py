@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, cast
 from dungeonrules.interpreter.engine.execution.menus import choice_options, flatten_offers
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
-from dungeonrules.interpreter.model.pack import Menu, Policy
-from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.model.pack import Menu
+from dungeonrules.interpreter.model.things import Policy, Thing
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import NOWHERE, Position

@@ -6,8 +6,7 @@ from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
 
 from dungeonrules.interpreter.engine.bots import bot_for
-from dungeonrules.interpreter.model.pack import Policy
-from dungeonrules.problems import NOWHERE
+from dungeonrules.interpreter.engine.execution.policies import RANDOM_POLICY
 from dungeonrules.tools.playtest.learning import memory
 from dungeonrules.tools.playtest.learning.brain import Brain
 from dungeonrules.tools.playtest.learning.coaching import Coach, Stage
@@ -81,7 +80,7 @@ def _at_random(version: Version) -> Stage:
     wins, score, work = Mean(), Mean(), 0
     brief = replace(version, most_actions=min(version.most_actions, 500))
     for seed in range(FIRST_SEED - _RANDOM_GAMES, FIRST_SEED):
-        result = result_of(play_with(bot_for(Policy("", NOWHERE), seed), brief, seed))
+        result = result_of(play_with(bot_for(RANDOM_POLICY, seed), brief, seed))
         wins.add(result.won)
         score.add(result.score)
         if (work := work + result.work) > _RANDOM_WORK:

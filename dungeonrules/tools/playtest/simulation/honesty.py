@@ -10,8 +10,8 @@ from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.masking import SecretRead, mask_contents, mask_exits, mask_place, mask_stats
 from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
 from dungeonrules.interpreter.maps.survey import is_mapped
-from dungeonrules.interpreter.model.pack import Menu, Pack, Policy
-from dungeonrules.interpreter.model.things import Place, Thing
+from dungeonrules.interpreter.model.pack import Menu, Pack
+from dungeonrules.interpreter.model.things import Place, Policy, Thing
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.problems import PackError, Position
 
