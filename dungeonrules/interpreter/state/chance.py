@@ -18,9 +18,13 @@ T = TypeVar("T")
 class Chance:
     """It uses only `random()`, the one draw that every version of Python makes alike."""
 
+    # Compiled rules roll small dice as `floor(random() * sides)`, which is quickest. A subclass that must see each
+    # die sets this to false, and is asked for its `total`.
+    allows_inline_dice = True
+
     def __init__(self, generator: Random) -> None:
         self.generator = generator
-        self.random = generator.random  # from 0, and below 1
+        self.random = generator.random  # at least 0, and less than 1
         self.forced: deque[int] = deque()  # faces that the next dice on the table must show
 
     @staticmethod
@@ -54,10 +58,10 @@ class Chance:
         """A roll that nobody watches. It makes the same draws as `throw`."""
         if not dice.is_plain:
             return sum(dice.kept(dice.throw(self.pick)))
-        fraction, sides = self.random, dice.sides
+        random, sides = self.random, dice.sides
         faces = []
         for _ in range(dice.count):  # quicker than a comprehension, for a few dice
-            faces.append(floor(fraction() * sides))
+            faces.append(floor(random() * sides))
         if dice.dropped:
             faces.sort(reverse=dice.keep == "lowest")
             del faces[: dice.dropped]

@@ -16,6 +16,7 @@ from dungeonrules.interpreter.engine.execution import operators, rolls
 from dungeonrules.interpreter.engine.execution.values import fill_template
 from dungeonrules.interpreter.language.functions import lists
 from dungeonrules.interpreter.model import expressions as tree
+from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.expressions import Local, Operator
 from dungeonrules.interpreter.model.numbers import divide
 from dungeonrules.interpreter.model.pack import Pack
@@ -353,17 +354,22 @@ class ExpressionCompiler:
         if self._roll_mode is _RollMode.TRACED:
             return self.fn.call(rolls.roll_total, RUNTIME, dice, roll.at)
         count, dropped = roll.dice.count, roll.dice.dropped
+        total = py.call(py.attribute(RUNTIME, "chance", "total"), dice)
         if roll.parts or not roll.dice.is_plain or not 0 <= dropped < count <= _MAX_INLINE_DICE or dropped > 1:
-            return py.call(py.attribute(RUNTIME, "chance", "total"), dice)
+            return total
+        return py.if_else(py.attribute(RUNTIME, "chance", "allows_inline_dice"), self._inline_roll(roll.dice), total)
+
+    def _inline_roll(self, dice: Dice) -> ast.expr:
         first, again = self.fn.reuse(py.attribute(RUNTIME, "chance", "random"))
-        sides = py.literal(float(roll.dice.sides))
-        draws = [first, *[again] * (count - 1)]
+        sides = py.literal(float(dice.sides))
+        draws = [first, *[again] * (dice.count - 1)]
         faces = [self.fn.call(floor, py.binary(py.call(draw), ast.Mult, sides)) for draw in draws]  # each from 0
-        if dropped:
+        if dice.dropped:
             first, again = self.fn.reuse(py.tuple_(*faces))
-            worst = self.fn.call(min if roll.dice.keep == "highest" else max, again)
+            worst = self.fn.call(min if dice.keep == "highest" else max, again)
             faces = [py.binary(self.fn.call(sum, first), ast.Sub, worst)]
-        return reduce(lambda total, face: py.binary(total, ast.Add, face), [*faces, py.literal(count - dropped)])
+        kept = py.literal(dice.count - dice.dropped)
+        return reduce(lambda total, face: py.binary(total, ast.Add, face), [*faces, kept])
 
 
 def _free_variables(expression: Expression) -> dict[Variable, tree.Local]:

@@ -70,7 +70,7 @@ def _tunnel(plan: Plan, start: Cell, end: Cell) -> list[Cell]:
     while path[-1] != end:
         x, y, _ = path[-1]
         across, down = end[0] - x, end[1] - y
-        if plan.chance.random() * (abs(across) + abs(down)) < abs(across):
+        if plan.chance.below(abs(across) + abs(down)) < abs(across):
             way = "east" if across > 0 else "west"
         else:
             way = "south" if down > 0 else "north"

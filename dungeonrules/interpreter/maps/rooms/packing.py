@@ -106,7 +106,7 @@ def _fill(plan: Plan, parameter: str, columns: range, rows: range) -> list[Area]
     while columns:
         entry = entry_for(plan, parameter)
         across, deep = size(plan, entry)
-        if across <= len(rows) and (deep > len(rows) or plan.chance.random() < 0.5):
+        if across <= len(rows) and (deep > len(rows) or plan.chance.below(2) == 0):
             across, deep = deep, across
         if len(columns) - across <= 2:  # too little would be left for another
             across = len(columns)

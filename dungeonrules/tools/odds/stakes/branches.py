@@ -16,6 +16,7 @@ from random import Random
 from typing import Generic, TypeVar
 
 from dungeonrules.interpreter.engine.masking import Masked
+from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.state.chance import Chance
 
@@ -28,9 +29,10 @@ _SPREAD = 1.96 / 2  # a standard error is at most half the root of the sum of sq
 class Steered(Chance):
     """Follows given branches, takes the next from a given range, and the rest at random. It notes them all."""
 
+    allows_inline_dice = False
+
     def __init__(self) -> None:
         super().__init__(Random(0))
-        self.random = lambda: self  # type: ignore[assignment,return-value]
         self.steer((), None)
 
     def steer(self, given: Sequence[int], among: range | None) -> None:
@@ -54,9 +56,8 @@ class Steered(Chance):
     def below(self, count: int) -> int:
         return self._draw(range(count + 1)) if count > 1 else 0
 
-    def __mul__(self, sides: float) -> int:
-        """Compiled rules roll a die as `floor(fraction() * sides)`."""
-        return self._draw(range(int(sides) + 1)) if sides > 1 else 0
+    def total(self, dice: Dice) -> int:
+        return sum(dice.kept(dice.throw(self.pick)))
 
     def weighted(self, weights: Sequence[Number]) -> int:
         possible = [index for index, weight in enumerate(weights) if weight]
