@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.session.saving.journal import TURN
+from dungeonrules.text import singularise
 
 _CHANGE = re.compile(r"(?:(.+) )?([+−])(\S+) ")  # what comes before the name of a stat
 _NUMBERED = re.compile(r"([+−]\D+) (\d+(?:, \d+){0,9})")
@@ -192,8 +193,6 @@ class _Teller:
         who, stat = change.who or self._player, change.stat
         verb = ("gain" if change.gains else "lose") + "s" * bool(who)
         if change.amount == "1" and stat.endswith("s"):
-            from dungeonrules.text import singularise  # slow to import, and seldom needed
-
             stat = singularise(stat)
         return f"{who or 'You'} {verb} {'no' if change.amount == '0' else change.amount} {stat}."
 

@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from dungeonrules.interpreter.model.numbers import Number
-from dungeonrules.text import is_plural
+from dungeonrules.text import is_plural, with_article
 
 PREPOSITIONS = frozenset({"at", "by", "for", "from", "in", "of", "on", "to", "with"})
 _ARTICLES = frozenset({"a", "an", "the"})
@@ -70,7 +70,4 @@ def called(name: str, sort: str) -> str:
 
 def one(noun: str) -> str:
     """With "a" or "an", unless it has an article or looks plural."""
-    if bare(noun) != noun or is_plural(noun.partition(" of ")[0]):
-        return noun
-    is_vowel = noun.lower().startswith(tuple("aeiou")) and not noun.lower().startswith(("use", "uni", "one"))
-    return f"{'an' if is_vowel else 'a'} {noun}"
+    return noun if is_plural(noun.partition(" of ")[0]) else with_article(noun)

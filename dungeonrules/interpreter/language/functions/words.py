@@ -5,15 +5,15 @@ import re
 from dungeonrules.interpreter.language.functions.registry import function
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.types import NUMBER, TEXT
-from dungeonrules.text import _ARTICLE, _VOWEL_SOUND, format_number, pluralise
+from dungeonrules.text import format_number, pluralise, with_article
 
 _NOUN = r"(?is)(?:an? |the )?(.*?)((?: of | \().*)?"
 
 
 @function("a(name)", TEXT, gives=TEXT, wording="{}, with a or an")
-def with_article(name: str) -> str:
+def article(name: str) -> str:
     """With `a` or `an` before it, unless it has an article already."""
-    return name if not name or re.match(_ARTICLE, name) else f"{'an' if re.match(_VOWEL_SOUND, name) else 'a'} {name}"
+    return with_article(name)
 
 
 @function("plural(number, name, several?)", NUMBER, TEXT, TEXT, gives=TEXT, wording=("{} × {}", "{} × {} (or {})"))
