@@ -33,12 +33,12 @@ def bots_answers(pack, seed, players):
     run = bots.new_runtime(pack, seed, "random")
     run.chooser = scribe = Scribe(run.chooser)
     with suppress(PackError):
-        bots.play_game(run, players, ACTIONS)
+        list(bots.play_actions(run, players, ACTIONS))
     return scribe.answers
 
 
 def look_at(game):
-    world = game._runtime.world
+    world = game.runtime.world
     if game.question and world.seated:
         assert world.seated[game.question.seat - 1] in world.players, "Someone who is out is asked."
     try:
@@ -62,7 +62,7 @@ def check_simulate_agrees_with_play(pack, seed):
     assert simulated.outcome == (game.result.outcome if game.result else "stalled")
     if game.result:
         assert (simulated.text, simulated.measures["score"]) == (game.result.text, float(game.result.score))
-        assert simulated.measures["actions"] == game._runtime.world.turns
+        assert simulated.measures["actions"] == game.runtime.world.turns
     return simulated
 
 

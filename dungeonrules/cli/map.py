@@ -8,7 +8,7 @@ import click
 from dungeonrules.cli.options import load, pack_options, seed_option
 from dungeonrules.console.reports.host_map import print_map
 from dungeonrules.interpreter.engine.bots import host_map
-from dungeonrules.interpreter.engine.game import seats
+from dungeonrules.interpreter.engine.game import player_count
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.view import MapSurvey
 from dungeonrules.interpreter.maps import SHAPES
@@ -42,7 +42,7 @@ def command(
     loaded = load(pack, variants, settings)
     _check_name(loaded, pack, name)
     try:
-        players = seats(loaded, players)
+        players = player_count(loaded, players)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--players") from None
     seed = secrets.randbelow(1_000_000) if seed is None else seed

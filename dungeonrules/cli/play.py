@@ -6,7 +6,7 @@ import click
 
 from dungeonrules.cli.json_play import play_json
 from dungeonrules.cli.options import json_option, load, pack_options, seed_option
-from dungeonrules.interpreter.engine.game import seats
+from dungeonrules.interpreter.engine.game import player_count
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Code, Position, pack_error
@@ -53,7 +53,7 @@ def command(
         fix = "`dungeonrules roll` and `show` work on tables alone; `dungeonrules new` starts a game."
         raise pack_error(Position(pack), Code.NO_GAME, "This pack has no `actions`, so there is nothing to play.", fix)
     try:
-        players = seats(loaded, players)
+        players = player_count(loaded, players)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--players") from None
     if bot is not None:

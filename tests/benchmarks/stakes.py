@@ -26,7 +26,7 @@ _HALF_A_SECOND = 0.5
 def _answers(pack: Pack, seed: int) -> list[str | int]:
     run = bots.new_runtime(pack, seed)
     run.chooser = scribe = Scribe(run.chooser)
-    bots.play_game(run, 1, 1000)
+    list(bots.play_actions(run, 1, 1000))
     return scribe.answers
 
 

@@ -9,7 +9,7 @@ import pytest
 from support.caves import NO_EVENTS, begun, cave, cells, variant_text
 
 import dungeonrules
-from dungeonrules.interpreter.engine.bots import new_runtime, play_game
+from dungeonrules.interpreter.engine.bots import new_runtime, play_actions
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.things import move
 from dungeonrules.interpreter.engine.execution.values import read_member
@@ -93,6 +93,6 @@ def test_the_default_bot_wins_40_to_70_percent_and_never_stalls():
     games, outcomes = 2000 if THOROUGH else 150, Counter()
     for seed in range(games):
         run = new_runtime(cave(), seed)
-        play_game(run, 1, 200)
+        list(play_actions(run, 1, 200))
         outcomes[turns.game_result(run).outcome] += 1
     assert 0.4 <= outcomes["win"] / games <= 0.7

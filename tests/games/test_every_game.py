@@ -41,9 +41,9 @@ def problems_in_random_play(rules, seed, players=1):
     for _ in range(120):
         assert (played.question is None) != (played.result is None)
         assert played.view().panels or played.view().turn == 0
-        assert_within_bounds(played._runtime)
+        assert_within_bounds(played.runtime)
         problems = [event.text for event in played.events if event.kind == "problem"]
-        problems += map(str, played._runtime.narrator.warnings)
+        problems += map(str, played.runtime.narrator.warnings)
         if problems or played.result:
             return problems
         played.answer(any_answer(played.question, chance))

@@ -312,7 +312,7 @@ def test_a_player_who_does_as_the_notebook_says_gets_well_into_the_full_maze_wit
     for seed in range(games):
         player, random, truth, seen = Player(rules, seed=seed), Random(seed), {}, set()
         for _ in range(300):
-            cell, reading = player.game._runtime.world.player.holder.cells[0], player.notebook.reading(1)
+            cell, reading = player.game.runtime.world.player.holder.cells[0], player.notebook.reading(1)
             truth[reading.open_pages[0]] = minus(cell, reading.open_pages[0].pencil)
             seen.add(cell)
             assert len({minus(truth[page], at) for page, at in reading.sheets[0].placed.items()}) == 1

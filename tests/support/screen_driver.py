@@ -50,7 +50,7 @@ def read_on(front):
 def bots_answers(game, most=400):
     """The labels that the pack's own bot picks in the same game."""
     run = bots.new_runtime(game.pack, game.seed, narrating=True)
-    bots.play_game(run, game.players, most)
+    list(bots.play_actions(run, game.players, most))
     return [event.text for event in run.narrator.events if event.kind == "answer"]
 
 

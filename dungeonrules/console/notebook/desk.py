@@ -24,9 +24,9 @@ class Desk:
 
     def __init__(self, notebook: Notebook, seat: int, jot: Callable[[Event], None], right: Sheet | None = None) -> None:
         self._notebook, self._seat, self._jot = notebook, seat, jot
-        self._take_up(right=right)
+        self._resume(right=right)
 
-    def _take_up(self, left: Sheet | None = None, right: Sheet | None = None) -> None:
+    def _resume(self, left: Sheet | None = None, right: Sheet | None = None) -> None:
         """The other pages come in the order of how well the left one fits them."""
         self._reading = reading = self._notebook.reading(self._seat)
         self._left = left or reading.sheets[0]
@@ -56,7 +56,7 @@ class Desk:
             elif key in _TURNS and right:
                 self._turn_to((self._turned + _TURNS[key]) % len(self._others))
             elif key == "s" and right:
-                self._take_up(right, self._left)
+                self._resume(right, self._left)
             elif key == "enter" and right and self._can_join and self._lay_over(keyboard, right):
                 return
 

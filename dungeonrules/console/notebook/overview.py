@@ -28,9 +28,9 @@ _SHIFTS = {"left": "left", "right": "right", "pageup": "up", "pagedown": "down"}
 class Overview:
     def __init__(self, notebook: Notebook, seat: int, jot: Callable[[Event], None]) -> None:
         self._notebook, self._seat, self._jot = notebook, seat, jot
-        self._take_up()
+        self._resume()
 
-    def _take_up(self, page: Page | None = None) -> None:
+    def _resume(self, page: Page | None = None) -> None:
         """Floors that stairs connect are listed together, from the top."""
         self._reading = reading = self._notebook.reading(self._seat)
         stacks = list(dict.fromkeys(sheet.stack for sheet in reading.listed))
@@ -55,13 +55,13 @@ class Overview:
                 self._pane.pan(_SHIFTS[key])
             elif key == "+" and self._fit:
                 self._jot(as_event("join", self._seat, picked.join_onto(self._fit.onto, self._fit.offset)))
-                self._take_up(picked.first)
+                self._resume(picked.first)
             elif key == "-" and (joins := self._reading.joins_on(picked)):
                 offer_to_part(keyboard, self._reading, joins, self._jot)
-                self._take_up(picked.first)
+                self._resume(picked.first)
             elif key == "enter" and len(self._sheets) > 1:
                 Desk(self._notebook, self._seat, self._jot, None if picked is own else picked).show(keyboard)
-                self._take_up(picked.first)
+                self._resume(picked.first)
 
     def _draw(self, width: int, height: int) -> Lines:
         side, rows = min(max(_LIST, width // 3), width // 2), height - 1

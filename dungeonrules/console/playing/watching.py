@@ -7,6 +7,7 @@ from dungeonrules.interpreter.engine import bots
 from dungeonrules.interpreter.engine.bots import SearchBot
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.view import view
+from dungeonrules.problems import PackError
 from dungeonrules.text import format_number
 from dungeonrules.tools.playtest.simulation.playing import Version
 
@@ -17,13 +18,11 @@ def watch(version: Version, seed: int) -> None:
     runtime = bots.new_runtime(version.pack, seed, narrating=True)
     runtime.chooser = version.bot_for(seed)
     try:
-        turns.start_game(runtime, version.players)
-        while not runtime.world.ending and runtime.world.turns < version.most_actions:
+        for _ in bots.play_actions(runtime, version.players, version.most_actions):
             tell(runtime.narrator.events)
-            runtime.narrator.events, runtime.world.trail = [], []
-            turns.play_action(runtime)
-    finally:  # what led up to a rule that failed is the best clue to it
-        tell(runtime.narrator.events)
+    except PackError:
+        tell(runtime.narrator.events)  # what led up to a rule that failed is the best clue to it
+        raise
     last, result, length = view(runtime), turns.game_result(runtime), counted(runtime.world.turns, "turn")
     say(*panel_sentences(last.panels), *(last.map.lines() if last.map else ()))
     score = f" Score: {format_number(result.score)}." if result and result.score is not None else ""

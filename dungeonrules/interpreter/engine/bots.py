@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -160,12 +160,21 @@ def new_runtime(pack: Pack, seed: int, bot: str | None = None, narrating: bool =
     return Runtime(pack, compile_body, World(), Chance.seeded(seed), chooser, narrating)
 
 
-def play_game(runtime: Runtime, players: int, most_actions: int) -> None:
-    """Play from the start until the game ends or has taken `most_actions`."""
+def play_actions(runtime: Runtime, players: int, max_actions: int) -> Iterator[None]:
+    """Play a game with the runtime's bot, pausing after its start and after each action.
+
+    It stops when the game ends or has taken `max_actions`. At a pause, the fuel and the narrator hold what that action
+    spent and told. Nothing before that action can be undone.
+    """
+    world, narrator = runtime.world, runtime.narrator
     turns.start_game(runtime, players)
-    while not runtime.world.ending and runtime.world.turns < most_actions:
-        runtime.world.trail.clear()
+    yield
+    while not world.ending and world.turns < max_actions:
+        world.trail.clear()
+        narrator.events.clear()
+        runtime.last_row = None
         turns.play_action(runtime)
+        yield
 
 
 def host_map(pack: Pack, seed: int, players: int, name: str | None = None) -> tuple[Runtime, Blueprint]:

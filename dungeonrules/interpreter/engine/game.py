@@ -17,6 +17,7 @@ from dungeonrules.interpreter.engine.tape import Tape, WrongAnswer, parse_answer
 from dungeonrules.interpreter.engine.view import View, view
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.model.tree import Rule
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.interpreter.state.world import TrailEntry, World
@@ -25,20 +26,20 @@ from dungeonrules.problems import PackError
 __all__ = ["Game", "WrongAnswer"]
 
 
-class Finished(NamedTuple):
-    """What it takes to go back to the start of an action."""
+class Checkpoint(NamedTuple):
+    """What it takes to go back to the start of a finished action."""
 
     trail: list[TrailEntry]
     dice: Any
-    steps: int = 0  # that it took, which is a measure of the memory that its trail holds
+    fuel_spent: int = 0  # a measure of the memory that its trail holds
 
 
 def _is_whole(number: object) -> bool:
     return isinstance(number, Integral) and not isinstance(number, bool)
 
 
-def seed_for(seed: int | None) -> int:
-    """A new one, unless one is given."""
+def seed_or_random(seed: int | None) -> int:
+    """Return the seed that was given, once checked, or else a new one."""
     if seed is None:
         return secrets.randbelow(1_000_000)
     if not _is_whole(seed):
@@ -48,15 +49,16 @@ def seed_for(seed: int | None) -> int:
     return int(seed)
 
 
-def seats(pack: Pack, players: int | None) -> int:
-    """How many will play: the fewest that can, unless `players` says."""
+def player_count(pack: Pack, players: int | None) -> int:
+    """Return how many will play: the fewest that can, unless `players` says."""
     allowed = pack.game.players
     if players is not None and not _is_whole(players):
         raise TypeError(f"`players` is a whole number, such as {allowed[0]}, and not {type(players).__name__}.")
     if players is not None and players not in allowed:
         span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
+        noun = "players" if allowed[-1] > 1 else "player"
         asked = players if abs(players) < 1000 else "so many"
-        raise ValueError(f"{pack.game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {asked}.")
+        raise ValueError(f"{pack.game.title} is for {span} {noun}, not {asked}.")
     return players or allowed[0]
 
 
@@ -65,6 +67,8 @@ class Game:
 
     An action runs until it meets a question that the tape cannot answer. With the answer, it is rewound and runs again
     on the longer tape, with the same dice; only the new events are passed on.
+
+    `docs/python.md` lists the members that programs may rely on. The others are for this project's own tools.
     """
 
     def __init__(
@@ -72,40 +76,45 @@ class Game:
     ) -> None:
         if not isinstance(rules, Pack):
             raise TypeError("`Game` takes a pack that has been loaded: write `Game(dungeonrules.load(NAME))`.")
-        self.players, self.seed = seats(rules, players), seed_for(seed)
+        self.players, self.seed = player_count(rules, players), seed_or_random(seed)
         tape = Tape(own_dice=own_dice)
-        self._take_up(Runtime(rules, compile_body, World(), Chance.seeded(self.seed), tape, narrating=True), tape)
+        self._resume(Runtime(rules, compile_body, World(), Chance.seeded(self.seed), tape, narrating=True), tape)
 
-    def _take_up(self, runtime: Runtime, tape: Tape) -> None:
-        """Go on from the start of an action."""
+    def _resume(self, runtime: Runtime, tape: Tape) -> None:
+        """Play on from the start of an action."""
         self.pack = runtime.pack
         self.question: Question | None = None
         self.result: GameResult | None = None
         self.events: list[Event] = []  # what the last answer brought about
-        self._runtime, self._tape = runtime, tape
+        self.runtime, self._tape = runtime, tape
+        self.running_rules: list[Rule] = []  # those that are waiting for the answer, outermost first
         self._dice = runtime.chance.generator.getstate()  # as it was when the current action began
-        self._finished: list[Finished] = []
+        self._checkpoints: list[Checkpoint] = []
         self._play()
 
     def view(self) -> View:
-        return view(self._runtime, self._viewer, actor=self.question.actor if self.question else "")
+        """Return what the current player may know."""
+        return view(self.runtime, self.viewer, actor=self.question.actor if self.question else "")
 
     @property
-    def _viewer(self) -> Thing:
-        """Whoever's turn it is; or, if they have just been put out, whoever is asked in their place."""
-        world = self._runtime.world
+    def viewer(self) -> Thing:
+        """The player whose turn it is; or, if they have just been put out, the one who is asked in their place."""
+        world = self.runtime.world
         return world.seated[self.question.seat - 1] if self.question and world.is_out(world.player) else world.player
 
     def answer(self, answer: str | int) -> list[Event]:
-        """Raises `WrongAnswer`, or `PackError` if a rule fails. After either, the game is as it was."""
+        """Play on to the next question, and return the new events.
+
+        Raises `WrongAnswer`, or `PackError` if a rule fails. After either, the game is as it was.
+        """
         if self.question is None:
             raise WrongAnswer("The game is over.")
-        before, finished, events = self._tape.answers, len(self._finished), self.events
+        before, finished, events = self._tape.answers, len(self._checkpoints), self.events
         self._tape.answers = [*before, parse_answer(self.question, answer)]
         try:
-            self._play(told=self._runtime.narrator.events)
+            self._play(reported=self.runtime.narrator.events)
         except PackError:
-            while len(self._finished) > finished:
+            while len(self._checkpoints) > finished:
                 self._step_back()
             self._tape.answers = before
             self._play()
@@ -115,49 +124,53 @@ class Game:
         return self.events
 
     @contextmanager
-    def _fork(self, answer: str | int, fuel: Fuel, at_answer: Callable[[Runtime], None]) -> Iterator[Rollout]:
-        """For trying what an answer would bring about, up to the next question. The game is left as it is."""
+    def rollout(self, answer: str | int, fuel: Fuel, on_answer: Callable[[Runtime], None]) -> Iterator[Rollout]:
+        """Fork the game to try what an answer would bring about, up to the next question."""
         assert self.question
         tape = Tape([*self._tape.answers, parse_answer(self.question, answer)], self._tape.own_dice)
-        with fork(self._runtime, self._dice_so_far(), tape, back_to=0) as trial:
+        with fork(self.runtime, self._dice_at_start(), tape, back_to=0) as trial:
             trial.fuel = fuel
-            yield Rollout(trial, tape, self.players, at_answer)
+            yield Rollout(trial, tape, self.players, on_answer)
 
-    def _play_again(self, tape: Tape) -> None:
-        """The current action in silence, with the answers so far put on another tape. The game is left as it is."""
+    def replay_action(self, tape: Tape) -> None:
+        """Play the current action in a fork, with the answers so far put on another tape."""
         tape.answers, tape.own_dice = list(self._tape.answers), self._tape.own_dice
-        with fork(self._runtime, self._dice_so_far(), tape, back_to=0) as trial:
+        with fork(self.runtime, self._dice_at_start(), tape, back_to=0) as trial:
             trial.records_visits = True
             self._act(trial)
 
-    def _dice_so_far(self) -> Chance:
+    def _dice_at_start(self) -> Chance:
+        """Return a copy of the dice as they were when the current action began."""
         chance = Chance.seeded(0)
         chance.generator.setstate(self._dice)
         return chance
 
     def _forget_old_actions(self) -> None:
-        del self._finished[: -limits.UNDO]
-        while sum(action.steps for action in self._finished) > limits.UNDO_STEPS:
-            del self._finished[0]
+        del self._checkpoints[: -limits.UNDO]
+        while sum(action.fuel_spent for action in self._checkpoints) > limits.UNDO_STEPS:
+            del self._checkpoints[0]
 
-    def _play(self, told: list[Event] | None = None) -> None:
-        """Run the current action from its start, and on to the next open question or the end."""
-        runtime, world = self._runtime, self._runtime.world
+    def _play(self, reported: list[Event] | None = None) -> None:
+        """Run the current action from its start, and on to the next open question or the end.
+
+        `reported` are the action's events that the caller has had already.
+        """
+        runtime, world = self.runtime, self.runtime.world
         world.rewind()
         runtime.chance.generator.setstate(self._dice)
-        self._tell_only_what_follows(told)
-        self.question, self.events, old = None, [], len(told or ())
+        self._narrate_only_news(reported)
+        self.question, self.events, reported_count = None, [], len(reported or ())
         while not world.ending:
             runtime.narrator.events, self._tape.position = [], 0
             try:
                 self._act(runtime)
             except NeedsAnswer as unanswered:
-                self.question, self._under_way = unanswered.ask(), unanswered.rules
-            self.events += runtime.narrator.events[old:]
+                self.question, self.running_rules = unanswered.ask(), unanswered.rules
+            self.events += runtime.narrator.events[reported_count:]
             if self.question:
                 break
-            self._finished.append(Finished(world.trail, self._dice, runtime.fuel.spent))
-            world.trail, self._dice, self._tape.answers, old = [], runtime.chance.generator.getstate(), [], 0
+            self._checkpoints.append(Checkpoint(world.trail, self._dice, runtime.fuel.spent))
+            world.trail, self._dice, self._tape.answers, reported_count = [], runtime.chance.generator.getstate(), [], 0
         self.result = turns.game_result(runtime)
 
     def _act(self, runtime: Runtime) -> None:
@@ -166,17 +179,18 @@ class Game:
         else:
             turns.start_game(runtime, self.players)
 
-    def _tell_only_what_follows(self, told: list[Event] | None) -> None:
-        """The action is run again in silence up to its newest answer, unless that would skip the player's own dice."""
-        narrator = self._runtime.narrator
+    def _narrate_only_news(self, reported: list[Event] | None) -> None:
+        """Keep the action silent up to its newest answer, unless that would skip asking for the player's own dice."""
+        narrator = self.runtime.narrator
 
         def catch_up() -> None:
-            narrator.events, narrator.narrating = list(told or ()), True
+            narrator.events, narrator.narrating = list(reported or ()), True
 
         narrator.begin_action()
-        narrator.narrating = told is None or self._tape.own_dice
-        self._tape.at_last_answer = None if told is None else catch_up
+        narrator.narrating = reported is None or self._tape.own_dice
+        self._tape.on_last_answer = None if reported is None else catch_up
 
     def _step_back(self) -> None:
-        self._runtime.world.rewind()
-        self._runtime.world.trail, self._dice, _ = self._finished.pop()
+        """Make the last finished action the current one again."""
+        self.runtime.world.rewind()
+        self.runtime.world.trail, self._dice, _ = self._checkpoints.pop()

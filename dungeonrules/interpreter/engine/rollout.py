@@ -16,12 +16,12 @@ class Rollout:
     `at_answer` is called each time that the answer is given. It must put other dice in the run.
     """
 
-    def __init__(self, runtime: Runtime, tape: Tape, players: int, at_answer: Callable[[Runtime], None]) -> None:
-        self.runtime, self._tape, self._at_answer = runtime, tape, at_answer
-        self._dice_so_far, self._own_dice = runtime.chance, tape.own_dice
+    def __init__(self, runtime: Runtime, tape: Tape, players: int, on_answer: Callable[[Runtime], None]) -> None:
+        self.runtime, self._tape, self._on_answer = runtime, tape, on_answer
+        self._dice_at_start, self._own_dice = runtime.chance, tape.own_dice
         self._dice: Any = runtime.chance.generator.getstate()
         runtime.records_visits = True  # they say which places have been shown
-        tape.at_last_answer = self._answered
+        tape.on_last_answer = self._answered
         self.action: Action | None = None
         self._rest = partial(turns.start_game, runtime, players)
         if runtime.world.seated:
@@ -32,7 +32,7 @@ class Rollout:
 
     def _answered(self) -> None:
         self.runtime.narrator.narrating = self._tape.own_dice = False
-        self._at_answer(self.runtime)
+        self._on_answer(self.runtime)
 
     def play(self) -> None:
         """To the end of the action, or to `Unanswered`. The world is left as that leaves it, until the next play."""
@@ -41,7 +41,7 @@ class Rollout:
         runtime.begin_action()
         runtime.narrator.secret_depth, tape.position = 0, self._position
         if self.replays:
-            runtime.chance, runtime.narrator.events = self._dice_so_far, []
+            runtime.chance, runtime.narrator.events = self._dice_at_start, []
             runtime.chance.generator.setstate(self._dice)
             runtime.narrator.narrating = tape.own_dice = self._own_dice  # only a listener is asked for dice
         self._rest()

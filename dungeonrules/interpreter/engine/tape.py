@@ -69,14 +69,14 @@ class Tape:
         self.answers = list(answers)
         self.position = 0
         self.own_dice = own_dice
-        self.at_last_answer: Callable[[], None] | None = None  # called where what is new begins
+        self.on_last_answer: Callable[[], None] | None = None  # called where what is new begins
 
     def _next(self, ask: Callable[[], Question], topic: str = "", at: Position | None = None) -> object:
         if self.position == len(self.answers):
             raise NeedsAnswer(ask, topic, at)
         self.position += 1
-        if self.at_last_answer and self.position == len(self.answers):
-            self.at_last_answer()
+        if self.on_last_answer and self.position == len(self.answers):
+            self.on_last_answer()
         return self.answers[self.position - 1]
 
     def _pick(

@@ -11,7 +11,7 @@ from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.engine.execution.forks import fork
 from dungeonrules.interpreter.engine.execution.menus import render_formula
 from dungeonrules.interpreter.engine.execution.values import display_name
-from dungeonrules.interpreter.engine.game import Finished, Game
+from dungeonrules.interpreter.engine.game import Checkpoint, Game
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.tape import Tape, WrongAnswer
@@ -36,16 +36,16 @@ class Playthrough(Game):
 
     @property
     def turn(self) -> int:
-        return self._runtime.world.turns
+        return self.runtime.world.turns
 
     @property
     def player(self) -> str:
         """The name of whoever's turn it is."""
-        return display_name(self._runtime, self._viewer, NOWHERE) if self._runtime.world.seated else ""
+        return display_name(self.runtime, self.viewer, NOWHERE) if self.runtime.world.seated else ""
 
     @property
     def seat(self) -> int:
-        return self._viewer.seat or 1
+        return self.viewer.seat or 1
 
     @property
     def in_action(self) -> bool:
@@ -53,32 +53,32 @@ class Playthrough(Game):
         return self.question is not None and self.question.kind != "menu"
 
     def bare_view(self) -> View:
-        return view(self._runtime, self._viewer, drawn=False)
+        return view(self.runtime, self.viewer, drawn=False)
 
     def help(self) -> str:
         """The pack's rules in brief."""
-        runtime, setup = self._runtime, self.pack.game
+        runtime, setup = self.runtime, self.pack.game
         if setup.help and (
             setup.help.is_constant or runtime.world.seated
         ):  # until then, it may speak of a player not yet made
             runtime.for_display.fuel.refill()
-            return render_formula(runtime, self._viewer, setup.help) or setup.about
+            return render_formula(runtime, self.viewer, setup.help) or setup.about
         return setup.about
 
     def on_the_sheet(self, view: View) -> list[Description]:
-        return examine.describe_panels(self._runtime, self._viewer, view.panels) if self._runtime.world.seated else []
+        return examine.describe_panels(self.runtime, self.viewer, view.panels) if self.runtime.world.seated else []
 
     def at_pin(self, pin: Pin) -> list[Description]:
-        return examine.describe_pin(self._runtime, self._viewer, pin)
+        return examine.describe_pin(self.runtime, self.viewer, pin)
 
     def value_of(self, part: Expression) -> Any:
         """Of a part of the score, once the game is over."""
-        self._runtime.for_display.fuel.refill()
-        return examine.evaluate(self._runtime.for_display, self._viewer, part)
+        self.runtime.for_display.fuel.refill()
+        return examine.evaluate(self.runtime.for_display, self.viewer, part)
 
     @property
     def can_undo(self) -> bool:
-        return bool(self.turn and (self.in_action or self._finished))
+        return bool(self.turn and (self.in_action or self._checkpoints))
 
     def undo(self) -> bool:
         """Go back to the last menu, dice and all. False if there is none to go back to."""
@@ -90,25 +90,25 @@ class Playthrough(Game):
         self._play()
         return True
 
-    def _tell_only_what_follows(self, told: list[Event] | None) -> None:
-        super()._tell_only_what_follows(told)
-        catch_up = self._tape.at_last_answer
+    def _narrate_only_news(self, told: list[Event] | None) -> None:
+        super()._narrate_only_news(told)
+        catch_up = self._tape.on_last_answer
 
         def note_the_dice() -> None:
-            self._dice_when_answered = self._runtime.chance.generator.getstate()
+            self._dice_when_answered = self.runtime.chance.generator.getstate()
             if catch_up:
                 catch_up()
 
-        self._tape.at_last_answer = note_the_dice
+        self._tape.on_last_answer = note_the_dice
 
     def _since_the_last_answer(self) -> set[str]:
-        events = takewhile(lambda event: event.kind != "answer", reversed(self._runtime.narrator.events))
+        events = takewhile(lambda event: event.kind != "answer", reversed(self.runtime.narrator.events))
         return {event.kind for event in events} - {"problem", "change"}
 
     @property
     def can_back_out(self) -> bool:
         """An answer can be taken back so long as nothing has been rolled since; or told, in a game with no undo."""
-        if not self._tape.answers or self._runtime.chance.generator.getstate() != self._dice_when_answered:
+        if not self._tape.answers or self.runtime.chance.generator.getstate() != self._dice_when_answered:
             return False
         since = self._since_the_last_answer()
         return not since or (self.pack.game.undo and "roll" not in since)
@@ -127,11 +127,11 @@ class Playthrough(Game):
 
         Raises `OSError`, as a full disk would, if that is too much to save.
         """
-        with fork(self._runtime, self._runtime.chance, back_to=0) as earlier:
+        with fork(self.runtime, self.runtime.chance, back_to=0) as earlier:
             writer = snapshot.Writer(earlier.world, self.pack)
             things, undo = writer.things(), None
-            if self.pack.game.undo and self._finished and self.turn:
-                undo = writer.trail(self._finished[-1].trail) | {"generator": self._finished[-1].dice[1]}
+            if self.pack.game.undo and self._checkpoints and self.turn:
+                undo = writer.trail(self._checkpoints[-1].trail) | {"generator": self._checkpoints[-1].dice[1]}
         return {
             "seed": self.seed,
             "players": self.players,
@@ -161,7 +161,7 @@ class Playthrough(Game):
             reader.check_stats()
         runtime.world.trail.clear()
         try:
-            game._take_up(runtime, tape)
+            game._resume(runtime, tape)
         except WrongAnswer:  # saved by a version that asked other questions
             tape.answers, edited = [], True
             game._play()
@@ -170,5 +170,5 @@ class Playthrough(Game):
         if gone and runtime.narrator.warnings:  # the question can no longer be put into words
             raise adapting.cannot_do_without(pack, gone)
         if undo:
-            game._finished.insert(0, Finished(reader.trail(undo["writes"]), _dice(undo["generator"])))
+            game._checkpoints.insert(0, Checkpoint(reader.trail(undo["writes"]), _dice(undo["generator"])))
         return game, gone, edited

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.bots import new_runtime
+from dungeonrules.interpreter.engine.bots import new_runtime, play_actions
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.map_building import build
 from dungeonrules.interpreter.engine.runtime import Runtime
@@ -75,8 +75,7 @@ def playtest(pack: Pack, allowance: Allowance) -> Iterator[Problem]:
 
 
 def _trial(runtime: Runtime, allowance: Allowance) -> None:
-    turns.start_game(runtime, runtime.pack.game.players[0])
-    while True:
+    for _ in play_actions(runtime, runtime.pack.game.players[0], _ACTIONS):
         if runtime.narrator.warnings:
             raise PackError(*runtime.narrator.warnings)
         allowance.pay_for(runtime.fuel, runtime.for_display.fuel)
@@ -84,8 +83,5 @@ def _trial(runtime: Runtime, allowance: Allowance) -> None:
         if turns.game_result(runtime) or runtime.world.turns % 10 == 0:
             view(runtime)
             allowance.pay_for(runtime.for_display.fuel)
-        if runtime.world.ending or runtime.world.turns >= _ACTIONS or allowance.left < 0:
+        if allowance.left < 0:
             return
-        runtime.narrator.events.clear()
-        runtime.world.trail.clear()
-        turns.play_action(runtime)

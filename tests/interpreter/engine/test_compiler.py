@@ -14,7 +14,7 @@ from support.pack_generator import random_pack
 import dungeonrules
 from dungeonrules import bundled
 from dungeonrules.interpreter.engine import compiler
-from dungeonrules.interpreter.engine.bots import new_runtime, play_game
+from dungeonrules.interpreter.engine.bots import new_runtime, play_actions
 from dungeonrules.interpreter.engine.execution.effects import EFFECTS
 from dungeonrules.interpreter.model.steps import Effect
 from dungeonrules.problems import PackError
@@ -43,7 +43,7 @@ def compiled(monkeypatch):
             patch.setattr(compiler, "translate", lambda *given: found.append(translate(*given)) or found[-1])
             for bot in pack.bots:
                 with suppress(PackError):
-                    play_game(new_runtime(pack, 1, bot), pack.game.players[-1], 6)
+                    list(play_actions(new_runtime(pack, 1, bot), pack.game.players[-1], 6))
             for body in filter(None, (body for _, body in bodies(pack))):
                 compiler.compile_body(body, pack, new_runtime(pack, 1).fuel)
         return found

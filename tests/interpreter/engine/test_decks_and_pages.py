@@ -90,7 +90,7 @@ def found(path):
 def test_piles(steps, deck, hand, load):
     game = Playthrough(load(DECK.replace("STEPS", steps)), 1)
     game.answer("go")
-    stats = reopened(game)._runtime.world.player.stats
+    stats = reopened(game).runtime.world.player.stats
     assert [" ".join(f"{card.id[0]}{card.constants['rank']}" for card in stats[pile]) for pile in stats] == [deck, hand]
     assert game.undo()
     assert ids(game) == ["go"]

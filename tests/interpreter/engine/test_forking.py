@@ -35,7 +35,7 @@ def tried(game, answer, seed):
     def change_dice(run):
         run.chance = Chance.seeded(seed)
 
-    with game._fork(answer, Fuel(), change_dice) as rollout, suppress(NeedsAnswer):
+    with game.rollout(answer, Fuel(), change_dice) as rollout, suppress(NeedsAnswer):
         rollout.play()
         return dict(rollout.runtime.world.player.stats), rollout.runtime.world.ending
 
@@ -47,7 +47,7 @@ def test_a_fork_keeps_the_dice_so_far_and_throws_the_rest_anew(load):
     thrown = {tuple(tried(game, "again", seed)[0].values()) for seed in range(60)}
     assert thrown == {(early, face) for face in range(1, 7)}
     assert tried(game, "stand", 0)[1]
-    assert not game._runtime.world.ending
+    assert not game.runtime.world.ending
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -20,12 +20,12 @@ KINDS = [("hex", None), ("grid", None), ("grid", 1), ("grid", 1.5), ("grid", 3)]
 
 
 def cells(game):
-    return {each.cells[0][:2]: each for each in game._runtime.world.map.contents if isinstance(each, Place)}
+    return {each.cells[0][:2]: each for each in game.runtime.world.map.contents if isinstance(each, Place)}
 
 
 def call(game, name, *values):
-    game._runtime.fuel.refill()
-    return FUNCTIONS[name].run(game._runtime, NOWHERE, *values)
+    game.runtime.fuel.refill()
+    return FUNCTIONS[name].run(game.runtime, NOWHERE, *values)
 
 
 def all_costs(costs, shape, diagonal, through=None):
@@ -60,8 +60,8 @@ def test_walks_are_the_cheapest_and_no_rolled_board_is_cut_in_two(load, shape, d
         for a, b in product(board, repeat=2):
             assert call(game, "distance", board[a], board[b]) == (0 if a == b else best.get((a, b), 9999))
         for b in costs:  # many starts and one goal, in one action
-            game._runtime.fuel.refill()
-            found = [FUNCTIONS["distance"].run(game._runtime, NOWHERE, board[a], board[b], through) for a in costs]
+            game.runtime.fuel.refill()
+            found = [FUNCTIONS["distance"].run(game.runtime, NOWHERE, board[a], board[b], through) for a in costs]
             assert found == [kept_to[a, b] if b in free or a == b else 9999 for a in costs]
         for a, b in product(costs, repeat=2):
             path = [a, *(place.cells[0][:2] for place in call(game, "route", board[a], board[b]))]
@@ -121,7 +121,7 @@ def test_sight_is_a_straight_line_and_the_same_both_ways(load, shape):
 
 def test_a_list_can_block_sight_and_rock_always_does(load):
     game = dungeonrules.Game(load(board_pack(rows=["@rf#f", "fffff"])), 1)
-    board, me = cells(game), game._runtime.world.player
+    board, me = cells(game), game.runtime.world.player
     assert call(game, "sees", me, board[2, 0])
     assert not call(game, "sees", me, board[2, 0], tuple(place for place in board.values() if not place.contents))
     assert not call(game, "sees", board[2, 0], board[4, 0])
@@ -129,7 +129,7 @@ def test_a_list_can_block_sight_and_rock_always_does(load):
 
 def test_a_line_of_hexes_keeps_its_direction(load):
     game = dungeonrules.Game(load(board_pack("hex", terrain="floor", width=4, height=4)), 1)
-    assert [place.address for place in call(game, "line", game._runtime.world.player, 45)] == ["B3", "B2", "C1"]
+    assert [place.address for place in call(game, "line", game.runtime.world.player, 45)] == ["B3", "B2", "C1"]
 
 
 def test_a_step_towards_someone_goes_round_the_mud(load):

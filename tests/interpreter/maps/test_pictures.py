@@ -49,11 +49,11 @@ def test_unexplored_places_make_no_difference(load, write, shape):
     for seed in range(3):
         game, chance = dungeonrules.Game(pack, seed), Random(seed)
         for _ in range(4):
-            picture, mark = game.view().map, len(game._runtime.world.trail)
-            tamper(game._runtime)
+            picture, mark = game.view().map, len(game.runtime.world.trail)
+            tamper(game.runtime)
             assert picture.pins
             assert game.view().map == picture
-            game._runtime.world.rewind(mark)
+            game.runtime.world.rewind(mark)
             options = game.question.options
             game.answer(chance.choice([each for each in options if each.direction] or options[:1]).id)
 

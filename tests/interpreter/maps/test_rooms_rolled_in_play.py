@@ -18,7 +18,7 @@ from dungeonrules.tools.lint import lint
 
 
 def places(game):
-    return [each for each in game._runtime.world.map.contents if isinstance(each, Place)]
+    return [each for each in game.runtime.world.map.contents if isinstance(each, Place)]
 
 
 def layout(game):
@@ -30,7 +30,7 @@ def layout(game):
 
 def onward(game, chance):
     """The first step to the nearest shut door."""
-    here = game._runtime.world.player.holder
+    here = game.runtime.world.player.holder
     frontier, met = [(beyond, way) for way, beyond, _ in chance.sample(here.exits, len(here.exits))], {here}
     for place, first in frontier:
         if place.entry.id == "unopened":
@@ -83,7 +83,7 @@ def test_a_room_is_rolled_on_the_players_own_dice_when_it_is_entered(load):
     for face in [5, 2, 4]:  # a nest, its doors and its gold
         said += [event.text for event in game.answer(face) if event.kind == "say"]
     assert said == ["Something squeaks.", "2 rooms, and this is the Nest."]
-    nest = game._runtime.world.player.holder
+    nest = game.runtime.world.player.holder
     assert (len(nest.cells), len(nest.exits), nest.stats["gold"]) == (9, 2, 4)
     assert [thing.entry.id for thing in nest.contents] == ["walker", "rat"]
     assert nest.stats["row"] == nest.cells[4][1] + 1
@@ -93,7 +93,7 @@ def test_a_look_ahead_leaves_the_map_as_it_was(load):
     game = dungeonrules.Game(load(DELVE), 1)
     for answer, then in (("north", "peek"), ("nod", "shrug")):
         before, picture = layout(game), game.view().map
-        with game._fork(answer, Fuel(), lambda run: None) as rollout:
+        with game.rollout(answer, Fuel(), lambda run: None) as rollout:
             with suppress(NeedsAnswer):
                 rollout.play()
             assert sum(place.entry.id != "unopened" for place in places(game)) == 2

@@ -139,7 +139,7 @@ def test_a_hosted_game_names_no_place(load):
 
 def scramble(game, chance):
     """Changes what the players have not seen, by this test's own reckoning: nobody has been there."""
-    run, world = game._runtime, game._runtime.world
+    run, world = game.runtime, game.runtime.world
     places = [each for each in world.map.contents if isinstance(each, Place)]
     unseen = [each for each in places if game.pack.game.secret or (each.exits and not each.visits)]
     unseen = [each for each in unseen if not each.stats.get("mapped")]
@@ -195,7 +195,7 @@ def test_the_way_back_is_known_and_the_way_on_is_not():
 def test_a_hidden_door():
     game = dungeonrules.Game(bundled("valhalla"), 1)
     game.answer(game.question.options[0].id)
-    run, chance = game._runtime, Random(1)
+    run, chance = game.runtime, Random(1)
     room = next(each for each in run.world.map.contents if each.exits[1:] and any(exit.wall for exit in each.exits))
     move(run, run.world.player, room, room.entry.at)
     run.world.trail.clear()

@@ -243,7 +243,7 @@ def gauntlet_round(weapon, hero, monster):
 @pytest.mark.parametrize("seed", range(3))
 def test_they_agree_with_a_model_of_a_gauntlet_round(seed):
     game = dungeonrules.Game(released("gauntlet"), seed)
-    hero = game._runtime.world.player.stats
+    hero = game.runtime.world.player.stats
     hero["hp"] = Random(seed).randint(3, 12)
     stakes = Lookahead(game).finish()
     for weapon in ("sword", "bow", "magic"):

@@ -43,7 +43,7 @@ class _Option:
         self._spent = costs.ROLLOUT
         fuel = Fuel(limits.LOOK)
         try:
-            with self.game._fork(self.id, fuel, self._at_answer) as rollout:
+            with self.game.rollout(self.id, fuel, self._on_answer) as rollout:
                 if rollout.action in carrying(self.game.pack).in_secret_menus:
                     raise SecretRead
                 self._spent += fuel.spent
@@ -56,14 +56,14 @@ class _Option:
     def stakes(self) -> Stakes:
         if self.is_blind or self.branches.margin > _WIDEST:
             return Stakes()
-        runtime = self.game._runtime.for_display
+        runtime = self.game.runtime.for_display
         runtime.fuel.refill()
-        return summarise(runtime, Watch(runtime, self.game._viewer), self.branches.chances(), self.branches.margin)
+        return summarise(runtime, Watch(runtime, self.game.viewer), self.branches.chances(), self.branches.margin)
 
-    def _at_answer(self, runtime: Runtime) -> None:
+    def _on_answer(self, runtime: Runtime) -> None:
         if runtime.narrator.secret_depth:
             raise SecretRead
-        self._watch = Watch(runtime, runtime.world.seated[self.game._viewer.seat - 1])
+        self._watch = Watch(runtime, runtime.world.seated[self.game.viewer.seat - 1])
         self._spent += mask_secrets(runtime) + 10 * self._watch.cost
         self._watch.since = len(runtime.world.trail)
         runtime.chance = self.branches.chance
@@ -164,4 +164,4 @@ class Lookahead:
 
     def _knows_more(self) -> bool:
         """Whether what happens next is already steered by a secret, in a way that a veil cannot undo."""
-        return any(map(carrying(self._game.pack).has_a_secret, self._game._under_way))
+        return any(map(carrying(self._game.pack).has_a_secret, self._game.running_rules))

@@ -59,7 +59,7 @@ def adviser_for(pack: Pack) -> Learned | None:
 def hint(game: Game, learned: Learned) -> str | int:
     """An option's id, or a number. The game must be asking for one of those, and is left as it is."""
     try:
-        game._play_again(_OverTheShoulder(learned.bot_for(0)))
+        game.replay_action(_OverTheShoulder(learned.bot_for(0)))
     except _Advice as advice:
         return advice.answer
     raise AssertionError("the action ended without asking")

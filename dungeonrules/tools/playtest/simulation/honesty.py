@@ -86,7 +86,7 @@ def reads_a_secret(pack: Pack, bot: str) -> bool:
             runtime = bots.new_runtime(pack, seed)
             runtime.chooser, watched.mind = watched, None
             with suppress(PackError):  # the simulation itself will tell of it
-                bots.play_game(runtime, pack.game.players[0], ANSWERS)
+                list(bots.play_actions(runtime, pack.game.players[0], ANSWERS))
             watched.steps += runtime.fuel.spent
     except SecretRead:
         return True

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.bots import SearchBot, bot_for, new_runtime
+from dungeonrules.interpreter.engine.bots import SearchBot, bot_for, new_runtime, play_actions
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.menus import unique_ids
 from dungeonrules.interpreter.engine.execution.policies import Bot
@@ -142,16 +142,14 @@ def _play_out(runtime: Runtime, version: Version) -> tuple[int, Problem | None]:
     world, fuel, patience = runtime.world, runtime.fuel, max(version.most_actions, limits.GAME_ACTIONS)
     work, most_work, deadline = 0, patience * limits.AVERAGE_ACTION_FUEL, None
     try:
-        turns.start_game(runtime, version.players)
-        while not world.ending and world.turns < version.most_actions and work <= most_work:
+        for _ in play_actions(runtime, version.players, version.most_actions):
+            if world.ending or world.turns >= version.most_actions or work > most_work:
+                break
             work += fuel.allowed - fuel.left + costs.SIMULATED_ACTION
             if work > _SLOW and world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1:
                 deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
                 if time.process_time() > deadline:
                     return limits.STALLED_FUEL, None
-            world.trail.clear()
-            runtime.last_row = None
-            turns.play_action(runtime)
     except PackError as error:
         return work + fuel.spent, error.problems[0]
     return work + fuel.spent, None
