@@ -1,5 +1,7 @@
 """Numbers: exact, and of a sane size."""
 
+from __future__ import annotations
+
 from fractions import Fraction
 from functools import lru_cache
 
@@ -40,3 +42,7 @@ def require_integer(number: Number, at: Position) -> int:
         message = f"This came to {format_number(number)}, but it must be a whole number."
         raise pack_error(at, Code.WRONG_TYPE, message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
     return number.numerator
+
+
+def is_number(value: object) -> bool:
+    return type(value) in (int, Fraction)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from dungeonrules.interpreter.model.tree import Block, Definition, Expression, Node, Rule, Step, Variable
+from dungeonrules.problems import Position
 
 
 def _there(*parts: Node | None) -> list[Node]:
@@ -19,6 +20,7 @@ class Effect(Step):
 
     values: tuple[Expression, ...] = ()
     result: Variable | None = field(default=None, kw_only=True)  # names what the function gives
+    previous_at: Position | None = field(default=None, kw_only=True)  # of the step that is written just before it
 
     wording: ClassVar[str] = ""  # for the rulebook, with a `{}` for each value
     stops: ClassVar[bool] = False  # no step runs after it

@@ -51,7 +51,7 @@ def roll_row(runtime: Runtime, me: Thing, table: Table) -> Row:
     if runtime.rows is not None:
         runtime.rows[row] = runtime.rows.get(row, 0) + 1
     if narrator.narrating and not table.secret:
-        narrator.report("roll", f"{table.title}, row {row.label}", row.at, minor=True)
+        narrator.report_roll(f"{table.title}, row {row.label}", row.at)
     return row
 
 

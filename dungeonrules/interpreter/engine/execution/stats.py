@@ -12,14 +12,15 @@ from dungeonrules.interpreter.engine.execution.values import (
     require_number,
 )
 from dungeonrules.interpreter.engine.masking import Masked
+from dungeonrules.interpreter.engine.narration.events import StatChange, StatSet
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
-from dungeonrules.interpreter.model.numbers import Number, normalise, text_length
+from dungeonrules.interpreter.model.numbers import Number, is_number, normalise, text_length
 from dungeonrules.interpreter.model.things import Entry, Place, Stat, Thing
 from dungeonrules.interpreter.model.tree import Rule
 from dungeonrules.interpreter.model.types import type_of
 from dungeonrules.problems import Code, PackError, Position, pack_error
-from dungeonrules.text import capitalise, format_signed
+from dungeonrules.text import capitalise
 
 _USUAL = {"number": (int, Fraction), "flag": (bool,), "thing": (Thing, Entry, Place, type(None))}
 _NEVER_NONE = ("number", "list")
@@ -32,9 +33,9 @@ def assign(runtime: Runtime, me: Thing, step: Assign, thing: Any, name: str, val
         raise _cannot_change(thing, name, step.at) from None
     write(runtime, thing, stat, value, step.at)
     if runtime.narrator.narrating and _is_reported(runtime, thing, stat) and thing.stats[name] != before:
-        value = display_name(runtime, thing.stats[name], step.at)
-        text = f"{owner_prefix(runtime, thing, step.at)}{stat.label} is now {value}"
-        runtime.narrator.report("change", text, step.at, minor=True)
+        now = thing.stats[name]
+        shown = now if is_number(now) else display_name(runtime, now, step.at)
+        runtime.narrator.report_change(StatSet(owner_name(runtime, thing, step.at), stat.label, shown), step.at)
 
 
 def change(
@@ -80,16 +81,19 @@ def _is_reported(runtime: Runtime, thing: Thing, stat: Stat) -> bool:
 
 
 def _report(runtime: Runtime, step: Change, thing: Thing, stat: Stat, before: Number, after: Number) -> None:
-    events, at = runtime.narrator.events, step.at
-    just_rolled = events and events[-1].kind == "roll" and not events[-1].minor
-    if after != before or just_rolled:  # a roll should lead somewhere
-        detail = f"{stat.label}: from {display_name(runtime, before, at)} to {display_name(runtime, after, at)}"
-        by = format_signed(after - before) if after != before else "+0" if step.gains else "−0"
-        runtime.narrator.report("change", f"{owner_prefix(runtime, thing, at)}{by} {stat.label}", at, detail)
+    last = runtime.narrator.events[-1] if runtime.narrator.events else None
+    just_rolled = last and last.kind == "roll" and not last.minor
+    if after == before and not just_rolled:  # a roll should be seen to lead somewhere, if only to "−0"
+        return
+    gains = step.gains if after == before else after > before
+    follows_say = bool(last and last.kind == "say" and last.at and last.at is step.previous_at)
+    owner, amount = owner_name(runtime, thing, step.at), max(after - before, before - after)
+    runtime.narrator.report_change(StatChange(owner, stat.label, amount, gains, after, follows_say), step.at)
 
 
-def owner_prefix(runtime: Runtime, thing: Thing, at: Position) -> str:
-    return "" if thing is runtime.world.player else f"{capitalise(display_name(runtime, thing, at))} "
+def owner_name(runtime: Runtime, thing: Thing, at: Position) -> str:
+    """Return the `owner` of a change: the thing's name, or nothing for the player whose turn it is."""
+    return "" if thing is runtime.world.player else capitalise(display_name(runtime, thing, at))
 
 
 def _cannot_change(thing: Any, name: str, at: Position) -> PackError:

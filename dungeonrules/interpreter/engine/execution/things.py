@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from dungeonrules import limits
 from dungeonrules.interpreter.engine.execution import hooks
-from dungeonrules.interpreter.engine.execution.stats import clamp_stats, owner_prefix
+from dungeonrules.interpreter.engine.execution.stats import clamp_stats, owner_name
 from dungeonrules.interpreter.engine.execution.values import display_name, require_thing
+from dungeonrules.interpreter.engine.narration.events import ItemChange
 from dungeonrules.interpreter.engine.narration.knowledge import is_party_member
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.things import Entry, Place, Thing, Visit, equals
@@ -114,8 +115,8 @@ def move(runtime: Runtime, thing: Thing, holder: Thing | None, at: Position) -> 
         seat = thing.seat or runtime.world.player.seat
         record_visit(runtime, Visit(seat, source if isinstance(source, Place) else None), holder)
     if runtime.narrator.narrating or thing.entry.gives or (thing.kind.dynamically_bounded and runtime.pack.bonus_stats):
-        _changed_hands(runtime, thing, source, "−", at)
-        _changed_hands(runtime, thing, holder, "+", at)
+        _changed_hands(runtime, thing, source, at, gains=False)
+        _changed_hands(runtime, thing, holder, at, gains=True)
 
 
 def record_visit(runtime: Runtime, track: Visit, place: Place) -> None:
@@ -124,15 +125,14 @@ def record_visit(runtime: Runtime, track: Visit, place: Place) -> None:
         runtime.world.set(place, "visits", (*place.visits, track))
 
 
-def _changed_hands(runtime: Runtime, thing: Thing, owner: Thing | None, sign: str, at: Position) -> None:
+def _changed_hands(runtime: Runtime, thing: Thing, owner: Thing | None, at: Position, gains: bool) -> None:
     if owner is None:
         return
     if thing.entry.gives or (owner.entry.gives and thing.kind.dynamically_bounded):
         clamp_stats(runtime, owner if thing.entry.gives else thing)
     if (owner.seat or owner.kind in runtime.pack.member_kinds) and runtime.narrator.is_reporting:
-        runtime.narrator.report(
-            "change", f"{owner_prefix(runtime, owner, at)}{sign}{display_name(runtime, thing, at)}", at
-        )
+        change = ItemChange(owner_name(runtime, owner, at), display_name(runtime, thing, at), gains)
+        runtime.narrator.report_change(change, at)
 
 
 def _check_room(runtime: Runtime, thing: Thing, holder: Thing, at: Position) -> None:

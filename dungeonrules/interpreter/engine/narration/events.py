@@ -6,19 +6,73 @@ from typing import Any, Literal, NamedTuple
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Cell
 from dungeonrules.problems import Position
+from dungeonrules.text import format_number
+
+
+def _owned(owner: str, text: str) -> str:
+    return f"{owner} {text}" if owner else text
+
+
+class StatChange(NamedTuple):
+    """A stat has gone up or down. Here and below, `owner` is a name, or empty for the player whose turn it is."""
+
+    owner: str
+    stat: str  # its label
+    amount: Number  # never negative
+    gains: bool
+    after: Number
+    follows_say: bool = False  # the last event was the `say` step that is written just before this one
+
+    def text(self) -> str:
+        return _owned(self.owner, f"{'+' if self.gains else '−'}{format_number(self.amount)} {self.stat}")
+
+    def detail(self) -> str:
+        before = self.after - self.amount if self.gains else self.after + self.amount
+        return f"{self.stat}: from {format_number(before)} to {format_number(self.after)}"
+
+
+class StatSet(NamedTuple):
+    """A `set` step has given a stat a new value."""
+
+    owner: str
+    stat: str
+    value: Number | str  # anything but a number is in words
+
+    def text(self) -> str:
+        value = self.value if isinstance(self.value, str) else format_number(self.value)
+        return _owned(self.owner, f"{self.stat} is now {value}")
+
+
+class ItemChange(NamedTuple):
+    """A player or a member of a party has gained or lost a thing."""
+
+    owner: str
+    item: str
+    gains: bool
+
+    def text(self) -> str:
+        return _owned(self.owner, f"{'+' if self.gains else '−'}{self.item}")
+
+
+class RollSummary(NamedTuple):
+    """The `data` of a `roll` event."""
+
+    short: str  # such as "d20 14+1 vs 9"
+    roller: str  # a name, or empty for the player
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """`kind` is answer, say, row, roll, change, end or problem; a verb may add its own, with `data`."""
+    """Something that happened. Front ends go by its fields, and never parse its `text`."""
 
-    kind: str
+    kind: str  # answer, say, row, roll, change, end or problem; a verb may add its own, with `data`
     text: str
     seat: int = 1  # whose turn it was
     at: Position | None = None  # the YAML that it came from
-    detail: str = ""  # a roll's full working, or a stat before and after
+    detail: str = ""  # how a roll was worked out, or a stat before and after
     minor: bool = False  # of interest only to someone who asks why
     data: tuple[Any, ...] = ()
+    change: StatChange | StatSet | ItemChange | None = None  # of a `change` event
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.interpreter.engine.narration.events import Event, ItemChange, RollSummary, StatChange, StatSet
 from dungeonrules.interpreter.engine.narration.knowledge import Knowledge
 from dungeonrules.interpreter.engine.narration.roll_trace import RollTrace, format_short, plain_name
 from dungeonrules.interpreter.model.pack import Pack
@@ -19,7 +19,7 @@ _MAX_WARNINGS = 20  # told of one action
 
 class Narrator:
     __slots__ = (
-        "_hosts",
+        "_is_hosted",
         "_room",
         "_world",
         "events",
@@ -33,7 +33,7 @@ class Narrator:
 
     def __init__(self, pack: Pack, world: World, narrating: bool) -> None:
         self._world = world
-        self._hosts = pack.game.secret
+        self._is_hosted = pack.game.secret
         self.knowledge = Knowledge(pack, world)
         self.narrating = narrating
         self.events: list[Event] = []
@@ -64,18 +64,24 @@ class Narrator:
 
     @property
     def dice_are_open(self) -> bool:
-        return not (self.secret_depth or self._hosts)
+        return not (self.secret_depth or self._is_hosted)
 
-    def report(
-        self, kind: str, text: str, at: Position, detail: str = "", minor: bool = False, data: tuple[str, ...] = ()
-    ) -> None:
-        """Something that the engine noticed."""
+    def report_roll(self, text: str, at: Position, detail: str = "", summary: RollSummary | None = None) -> None:
+        """Emit a roll. One with no summary, such as which row came up, matters only to someone who asks why."""
+        if not self._is_hosted:
+            self._report("roll", text, at, detail, minor=summary is None, data=summary or ())
+
+    def report_change(self, change: StatChange | StatSet | ItemChange, at: Position) -> None:
+        detail = change.detail() if isinstance(change, StatChange) else ""
+        self._report("change", change.text(), at, detail, minor=isinstance(change, StatSet), change=change)
+
+    def _report(self, kind: str, text: str, at: Position, detail: str, minor: bool, **fields: Any) -> None:
         minor = minor or self.minor
-        if not self.is_reporting or (self._hosts and (minor or kind == "roll")):
+        if not self.is_reporting or (self._is_hosted and minor):
             return
         if self.trace and self.trace.is_for_a_secret and not self.knowledge.shows_secrets:
             return
-        self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor, data=data)
+        self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor, **fields)
 
     def warn(self, problem: Problem) -> None:
         if (
@@ -90,7 +96,7 @@ class Narrator:
 
     def _emit(self, kind: str, text: str, at: Position, **more: Any) -> None:
         # In a secret game, even the line that spoke could give the map away.
-        self.events.append(Event(kind, text, self._world.player.seat or 1, None if self._hosts else at, **more))
+        self.events.append(Event(kind, text, self._world.player.seat or 1, None if self._is_hosted else at, **more))
         self._use_room(costs.EVENT + len(text), at)
 
     def _use_room(self, characters: int, at: Position) -> None:
@@ -121,8 +127,8 @@ class Narrator:
             outer.parts.append(working)
             outer.rolled |= working.rolled
         elif working.rolled and self.is_reporting and (working := self._as_known(working)).rolled:
-            brief = (format_short(working)[: limits.REPORT], working.roller)
-            self.report("roll", working.told(), working.expression.at, working.told(full=True), data=brief)
+            summary = RollSummary(format_short(working)[: limits.REPORT], working.roller)
+            self.report_roll(working.told(), working.expression.at, working.told(full=True), summary=summary)
         return value
 
     def _as_known(self, working: RollTrace) -> RollTrace:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 from dungeonrules.interpreter.language.parser import BINDING
@@ -20,6 +19,7 @@ from dungeonrules.interpreter.model.expressions import (
     Read,
     TableLookup,
 )
+from dungeonrules.interpreter.model.numbers import is_number
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Constant, Expression
 from dungeonrules.text import capitalise, format_number, format_signed, humanise
@@ -204,10 +204,6 @@ def source_in_words(source: str) -> str:
 def plain_name(thing: Thing) -> str:
     """Without running any of the pack's rules."""
     return str(thing.name or thing.entry.constants.get("name") or humanise(thing.entry.id))[:_LONGEST_VALUE]
-
-
-def is_number(value: object) -> bool:
-    return type(value) in (int, Fraction)
 
 
 def show(value: Any) -> str:

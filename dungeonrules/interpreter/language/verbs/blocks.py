@@ -6,6 +6,7 @@ from dungeonrules.interpreter.language.parser import parse
 from dungeonrules.interpreter.language.resolver.names import owner_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.verbs.registry import VERBS, Clause, Verb
+from dungeonrules.interpreter.model.steps import Effect
 from dungeonrules.interpreter.model.tree import Block, Step
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, closest_match
@@ -32,10 +33,18 @@ def resolve_steps(scope: Scope, node: YamlNode) -> Block:
                 subject = line.key.text.rpartition(" ")[0]
                 line.subject = owner_of(scope, parse(YamlNode("text", line.key.at_offset(0), subject)))
             step = line.verb.resolve(line)
+            if isinstance(step, Effect) and steps:
+                step.previous_at = _last_step_in(steps[-1]).at
             steps += [*first, step]
     scope.first = outer
     scope.names.blocks.append(block := Block(node.at, tuple(steps)))
     return block
+
+
+def _last_step_in(step: Step) -> Step:
+    """Return the step itself or, if it has steps under it, the last of them to be written."""
+    inner = [child for child in step.children() if isinstance(child, Step)]
+    return _last_step_in(inner[-1]) if inner else step
 
 
 def _lines(scope: Scope, node: YamlNode) -> list[Clause]:
