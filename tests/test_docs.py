@@ -45,7 +45,7 @@ def test_every_code_that_lint_can_give_is_documented():
     source = "".join(
         path.read_text("utf-8") for each in folders for path in (ROOT / "dungeonrules" / each).rglob("*.py")
     )
-    codes = {Code[name] for name in re.findall(r"Fault\.([A-Z_]+)", source)}
+    codes = {Code[name] for name in re.findall(r"Code\.([A-Z_]+)", source)}
     assert len(codes) > 30
     assert codes <= {*CODES, *re.findall(r"^\| `([a-z-]+)` \|", page("lint.md"), re.M)}
 

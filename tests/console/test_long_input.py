@@ -10,7 +10,6 @@ from support.sessions import COMMAND, typed
 
 import dungeonrules
 from dungeonrules import limits
-from dungeonrules.console.playing import notes
 from dungeonrules.session.session import Session
 
 GAME = """
@@ -50,7 +49,7 @@ def test_plain_mode_keeps_too_long_a_note_as_several_and_says_so(run, write, tmp
 
 
 def test_the_full_screen_keeps_too_long_a_note_open_to_be_shortened(load, monkeypatch):
-    monkeypatch.setattr(notes, "LONGEST_NOTE", 300)
+    monkeypatch.setattr(limits, "NOTE", 300)
     session, note = Session.start(load(GAME), 1, None, False, None), prose(300)
     screens = pressing(session, ["N", *note, *"abc", "enter", *["backspace"] * 3, "enter"])
     assert "Delete 3 to keep it: a note holds 300 characters" in screens[-5]

@@ -324,13 +324,7 @@ def test_a_player_who_does_as_the_notebook_says_gets_well_into_the_full_maze_wit
                 if not is_right:
                     player.hear(as_event("part", 1, Join(page, onto, offset)))
             found = pointer(player.notebook.reading(1))
-            way = (
-                "wait"
-                if not found
-                else found.route.moves[0].way
-                if found.route.moves
-                else random.choice(found.exit_by_direction)
-            )
+            way = "wait" if not found else found.route.moves[0].way if found.route.moves else random.choice(found.ways)
             if player.walk(way.replace("wait", "skip")).game.result:
                 break
         reached += len(seen)

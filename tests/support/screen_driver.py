@@ -50,8 +50,8 @@ def read_on(front):
 def bots_answers(game, most=400):
     """The labels that the pack's own bot picks in the same game."""
     run = bots.new_runtime(game.pack, game.seed, narrating=True)
-    list(bots.play_actions(run, game.players, most))
-    return [event.text for event in run.narrator.events if event.kind == "answer"]
+    events = [event for _ in bots.play_actions(run, game.players, most) for event in run.narrator.events]
+    return [event.text for event in events if event.kind == "answer"]
 
 
 def keys_for(front, label):

@@ -15,7 +15,7 @@ import pytest
 from support.paths import TESTS
 
 import dungeonrules
-from dungeonrules import Game, PackError
+from dungeonrules import Game, PackError, limits
 from dungeonrules.tools.playtest import simulation
 from dungeonrules.tools.playtest.simulation import Version, simulate, workers
 from dungeonrules.tools.playtest.simulation.estimates import Mean, share_change, share_interval
@@ -128,7 +128,7 @@ def test_a_stall_is_no_loss(playtest):
 
 
 def test_a_pack_of_costly_stalls_is_given_up(playtest, monkeypatch):
-    monkeypatch.setattr(simulation, "PATIENCE", 1_000_000)
+    monkeypatch.setattr(limits, "STALLED_FUEL", 1_000_000)
     report = playtest("--games", 1_000_000, pack=endless(200_000))
     assert (report["stopped"], report["games"], report["outcomes"]["stalled"]) == ("hopeless", 1, 1)
 
