@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from dungeonrules.interpreter.engine.game import Game, WrongAnswer
-    from dungeonrules.packs import load
+    from dungeonrules.interpreter.packs import load
     from dungeonrules.problems import PackError
 
 __all__ = ["Game", "PackError", "WrongAnswer", "load"]
@@ -14,7 +14,7 @@ _HOMES = {
     "Game": "interpreter.engine.game",
     "WrongAnswer": "interpreter.engine.game",
     "PackError": "problems",
-    "load": "packs",
+    "load": "interpreter.packs",
 }
 
 

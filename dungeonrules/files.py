@@ -1,17 +1,19 @@
 """Writes files whole or not at all. On failure each function raises an `OSError` that names the file."""
 
 import errno
+import json
 import os
 import shutil
 import stat
 import sys
 import time
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from io import FileIO
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -190,3 +192,21 @@ def _naming(path: Path) -> Iterator[None]:
     except OSError as error:
         error.filename = str(path)
         raise
+
+
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
+
+def sealed(record: dict[str, Any]) -> bytes:
+    """A line of JSON with a checksum, so that one wrong digit is not taken for the truth."""
+    body = _compact(record)
+    return b'%s,"checksum":%d}\n' % (body[:-1], zlib.crc32(body))
+
+
+def unseal(record: dict[str, Any]) -> None:
+    if record.pop("checksum") != zlib.crc32(_compact(record)):
+        raise ValueError("The checksum is wrong.")
+
+
+def _compact(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":"), check_circular=False).encode()

@@ -13,12 +13,12 @@ from support.sessions import Scribe, any_answer
 
 from dungeonrules import Game, PackError
 from dungeonrules.console.reports.rulebook import as_markdown
-from dungeonrules.console.stakes import brief, in_full
 from dungeonrules.interpreter.engine import bots
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs.registry import VERBS
 from dungeonrules.session.saving.playthrough import Playthrough
+from dungeonrules.session.stakes_text import brief, in_full
 from dungeonrules.tools.lint import checked, has_errors, trials
 from dungeonrules.tools.odds.answer import answer
 from dungeonrules.tools.odds.stakes import End, Lookahead, looking

@@ -5,7 +5,7 @@ import click
 
 from dungeonrules import bundled
 from dungeonrules.interpreter.loading.copying import as_typed, copy_pack
-from dungeonrules.packs import load
+from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import Code, PackError, Position, pack_error, printable, suggest
 from dungeonrules.quoting import for_shell
 

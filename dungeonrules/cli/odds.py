@@ -68,7 +68,7 @@ def command(
 
 def _report_scene(typed: str, played: Played, bot: str, fight: bool, everything: bool, as_json: bool) -> None:
     from dungeonrules.console.reports.scene import in_order, print_scene
-    from dungeonrules.console.stakes import lines_of
+    from dungeonrules.session.stakes_text import lines_of
 
     if not as_json:
         print_scene(f"A fight: {typed}" if fight else typed, played, bot, fight, everything)

@@ -61,7 +61,7 @@ def pack_options(command: F) -> F:
 
 def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> "Pack":
     """Other warnings are left to `lint`; but nobody should play text that was cut short without hearing of it."""
-    from dungeonrules import packs
+    from dungeonrules.interpreter import packs
 
     loaded = packs.load(pack, variants, settings)
     if loaded.warnings:

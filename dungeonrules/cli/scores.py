@@ -6,7 +6,7 @@ import click
 from dungeonrules.console.playing.wording import OUTCOMES
 from dungeonrules.console.reports.listing import print_table
 from dungeonrules.interpreter.loading import files
-from dungeonrules.packs import load
+from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError
 from dungeonrules.session.saving import scores
 from dungeonrules.session.session import EDITED

@@ -1,10 +1,11 @@
 import click
 
-from dungeonrules import limits, packs
+from dungeonrules import limits
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json, seed_of
 from dungeonrules.cli.sweeps import Sweep
 from dungeonrules.console.reports.playtest import print_playtest, progress_bar
 from dungeonrules.console.reports.practice import doubts_of, practice_json, practised
+from dungeonrules.interpreter import packs
 from dungeonrules.interpreter.model.pack import Origin
 from dungeonrules.tools.playtest.simulation import Simulation, simulate
 from dungeonrules.tools.playtest.simulation.as_json import Json, change_json, tally_json

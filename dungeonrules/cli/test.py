@@ -2,7 +2,7 @@ import click
 
 from dungeonrules.cli.options import expand_wildcards, pack_options
 from dungeonrules.console.diagnostics import print_problems
-from dungeonrules.packs import load
+from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import printable
 from dungeonrules.tools.examples import check_example
 

@@ -13,7 +13,7 @@ from dungeonrules.console.notebook import Notebook
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.engine.tape import WrongAnswer, parse_answer
 from dungeonrules.interpreter.model.pack import Origin, Pack
-from dungeonrules.packs import load
+from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError, printable, quoted
 from dungeonrules.quoting import for_shell
 from dungeonrules.session.saving import journal, saves, scores
@@ -76,7 +76,7 @@ class Session:
         try:
             game, gone, restarted = Playthrough.restore(loaded, save)
             session = cls(game, story, slot, save["id"], set(save["marks"]))
-        except saves.DAMAGE:
+        except files.DAMAGE:
             raise saves.damaged(path) from None
         if story.size != save["journal"]:
             lost = f"{journal.beside(path)} is missing or damaged, so some of the story is lost. The game is whole."

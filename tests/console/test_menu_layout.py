@@ -5,9 +5,9 @@ from support.screen_driver import drive, keys_for, pressing
 from support.sessions import VAULT, start
 
 from dungeonrules.console.playing.menu_lines import menu_lines
-from dungeonrules.console.playing.remarks import Remark
 from dungeonrules.interpreter.engine.narration.events import Event, Option, Question
 from dungeonrules.session.menu import Menu
+from dungeonrules.session.stakes_task import Remark
 from dungeonrules.session.story import beats
 
 

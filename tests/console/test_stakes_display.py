@@ -7,8 +7,7 @@ from replays import released
 from support.screen_driver import drive, pressing
 from support.sessions import start, steps, typed
 
-from dungeonrules.console.playing.foresight import Foresight
-from dungeonrules.console.playing.remarks import Progress
+from dungeonrules.session.stakes_task import Progress, StakesTask
 
 BRIDGE = """
 game: {player: hero}
@@ -54,14 +53,14 @@ def test_a_certain_loss_asks_first(load, pack, keys, is_over):
 
 
 def test_a_key_that_comes_before_the_stakes_is_asked_about_all_the_same(load):
-    foresight = Foresight(start(load(BRIDGE)).game, is_on=True)
+    foresight = StakesTask(start(load(BRIDGE)).game, is_on=True)
     assert [foresight.is_fatal(id) for id in ("cross", "jump", "wait")] == [False, True, False]
     assert foresight.is_pending
 
 
 def test_nothing_asks_when_every_way_loses(load):
     game = start(load(BRIDGE.replace("1d4", "3").replace("say: The river goes by.", "fail: Dull."))).game
-    foresight = Foresight(game, is_on=True)
+    foresight = StakesTask(game, is_on=True)
     assert not foresight.is_fatal("jump")
     foresight.finish()
     assert not foresight.is_fatal("jump")
@@ -106,7 +105,7 @@ def test_a_label_and_its_hint_are_not_read_as_one(load):
             burn: {label: Die 6, about: time flies, do: {gain: 6 time}}
             wait: {do: {win: Done.}}
     """)
-    (foresight := Foresight(start(pack).game, is_on=True)).finish()
+    (foresight := StakesTask(start(pack).game, is_on=True)).finish()
     assert [each.text for each in foresight.remarks["burn"]] == ["+6 Time"]
 
 
@@ -138,7 +137,7 @@ actions:
 
 
 def test_stakes_are_in_the_words_of_the_game(load):
-    (foresight := Foresight(start(load(SCENE)).game, is_on=True)).finish()
+    (foresight := StakesTask(start(load(SCENE)).game, is_on=True)).finish()
     said = {id: [each.text for each in remarks] for id, remarks in foresight.remarks.items()}
     assert said == {
         "wait": [],
@@ -149,7 +148,7 @@ def test_stakes_are_in_the_words_of_the_game(load):
 
 
 def test_round_figures_come_first_and_the_last_are_close(load):
-    foresight = Foresight(start(load(BRIDGE.replace("1d4 health", "(3 if 20d6 > 70 else 0) health"))).game, is_on=True)
+    foresight = StakesTask(start(load(BRIDGE.replace("1d4 health", "(3 if 20d6 > 70 else 0) health"))).game, is_on=True)
     while foresight.step() is not Progress.NEWS:
         assert foresight.is_pending
     assert foresight.is_pending and re.fullmatch(r"! ~\d[05]% DEFEAT", foresight.remarks["cross"][0].text)

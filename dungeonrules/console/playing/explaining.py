@@ -5,14 +5,14 @@ from collections import defaultdict
 from rich.text import Text
 
 from dungeonrules.console.lines import Lines, flow, words, wrap
-from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.remarks import remark_text
 from dungeonrules.session.menu import Row
+from dungeonrules.session.stakes_task import StakesTask
 
 _FIGURES = 5  # columns, as for "~100%"
 
 
-def explanation(row: Row, foresight: Foresight, width: int) -> Lines:
+def explanation(row: Row, foresight: StakesTask, width: int) -> Lines:
     """What has the same chance shares a line, but says it anew: they may never come together."""
     lines = [words(row.label, "bold"), *[words(row.option.about)] * bool(row.option.about)]
     lines += [words(f"Not now: {row.why_not}", "yellow")] if row.why_not is not None else []

@@ -8,7 +8,6 @@ from rich.text import Text
 from dungeonrules.console.diagnostics import report
 from dungeonrules.console.lines import KEY, Lines, words, wrap
 from dungeonrules.console.playing import pages, wording
-from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.hinting import NO_PRACTICE, hint
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.keyboard import Keyboard
@@ -23,6 +22,7 @@ from dungeonrules.problems import PackError
 from dungeonrules.session.menu import Menu, Row
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.session import Session
+from dungeonrules.session.stakes_task import StakesTask
 
 _YES = ("y", "Y")
 _READ_ON = (" ", "enter", "escape", "down", "pagedown")
@@ -199,7 +199,7 @@ class FullScreen:
     def _stakes(self) -> None:
         game, is_on = self._now.game, not self.scene.foresight.is_on
         if game.pack.game.stakes:
-            self.scene.foresight = Foresight(game, is_on)
+            self.scene.foresight = StakesTask(game, is_on)
         said = "Stakes are shown." if is_on else "Stakes are hidden, and nothing warns of a loss."
         self._say(said if game.pack.game.stakes else "This game does not show its stakes.")
 

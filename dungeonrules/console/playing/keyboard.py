@@ -14,7 +14,7 @@ from rich.segment import Segment
 
 from dungeonrules.console.ascii import keeping_columns
 from dungeonrules.console.lines import Lines, fit, padded
-from dungeonrules.console.playing.remarks import Progress
+from dungeonrules.session.stakes_task import Progress
 
 if TYPE_CHECKING:
     from dungeonrules.console.playing.keys import KeyReader

@@ -9,8 +9,9 @@ from rich.style import Style
 from rich.text import Text
 
 from dungeonrules.console.lines import KEY, Lines, beside, fit, flow, heading, paint, words, wrap
-from dungeonrules.console.playing.remarks import Remark, Remarks, remark_text
+from dungeonrules.console.playing.remarks import remark_text
 from dungeonrules.session.menu import Menu, Row
+from dungeonrules.session.stakes_task import Remark, Remarks
 
 SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
 _GAP = 2

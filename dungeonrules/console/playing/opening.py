@@ -16,7 +16,7 @@ from dungeonrules.console.playing.plain import Plain
 from dungeonrules.console.playing.scoreboard import board, boards
 from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.loading.loader import glance
-from dungeonrules.packs import load
+from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError, printable
 from dungeonrules.session.saving import saves, scores
 from dungeonrules.session.session import Session

@@ -9,7 +9,6 @@ from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.lines import Lines
 from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing import wording
-from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.hinting import hint
 from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.console.playing.log import Dice
@@ -24,6 +23,7 @@ from dungeonrules.session.commands import commands
 from dungeonrules.session.menu import Menu, Row
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.session import Session
+from dungeonrules.session.stakes_task import StakesTask
 from dungeonrules.text import format_signed
 
 _SHORT = {"?": "help", "q": "quit", "U": "undo", "W": "why", "J": "journal", "R": "reload", "M": "map", "S": "sheet"}
@@ -152,7 +152,7 @@ class Plain:
             say(f"Not now: {row.why_not}")
             return False
         is_terse = len(typed) == 1 or typed.lower() == row.key
-        doubt = wording.doubt(self._now, row.option, Foresight(self._now.game, is_on=True)) if is_terse else ""
+        doubt = wording.doubt(self._now, row.option, StakesTask(self._now.game, is_on=True)) if is_terse else ""
         if not doubt or _ask(Question("choice", doubt, _YES_OR_NO), ("q", "quit"), "Type y or n.") == "yes":
             tell(self._now.answer(row.option.id), answers=False, dice=self._dice)
         return True
@@ -214,7 +214,7 @@ class Plain:
         say("If an option has the same name as one of these, put / before it.")
 
     def _stakes(self, typed: str) -> None:
-        (foresight := Foresight(self._now.game, is_on=True)).finish()
+        (foresight := StakesTask(self._now.game, is_on=True)).finish()
         if not foresight.stakes:
             say("There are no stakes to show here." if self._now.game.pack.game.stakes else "This game hides them.")
         elif not typed:

@@ -1,29 +1,11 @@
 """A few words at an option's side, on what it risks."""
 
-from collections.abc import Mapping, Sequence
-from enum import IntEnum
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from rich.text import Text
 
 from dungeonrules.console.lines import words
-
-
-class Progress(IntEnum):
-    """Of working them out. It is true while there is more to do."""
-
-    DONE = 0
-    BUSY = 1
-    NEWS = 2  # there is something to show meanwhile
-
-
-class Remark(NamedTuple):
-    text: str
-    is_danger: bool = False
-    is_chancy: bool = False  # odds are worth more room than a hint
-
-
-Remarks = Mapping[str, Sequence[Remark]]  # by option, the most important first
+from dungeonrules.session.stakes_task import Remark
 
 
 def remark_text(remarks: Sequence[Remark], width: int) -> Text:

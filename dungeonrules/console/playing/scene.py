@@ -9,7 +9,6 @@ from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, 
 from dungeonrules.console.panels import Legend, described, legend, legend_rule, panel_strip, size
 from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
 from dungeonrules.console.playing.explaining import explanation
-from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.console.playing.keyboard import Work
 from dungeonrules.console.playing.layout import Layout, key_line, top_line
 from dungeonrules.console.playing.log import Dice, story_lines
@@ -22,6 +21,7 @@ from dungeonrules.session.commands import commands
 from dungeonrules.session.menu import Menu
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.session import Session
+from dungeonrules.session.stakes_task import StakesTask
 
 _ALL = 10**9
 _LEAST_MAP = 3  # rows
@@ -41,7 +41,7 @@ class Scene:
         self.is_explaining = False  # the option under the cursor, in place of the story
         self.more = 0  # how many unread lines the last screen had, if there were too many for it
         last = earlier.foresight if earlier else None
-        self.foresight: Foresight = Foresight(session.game, last is None or last.is_on)
+        self.foresight: StakesTask = StakesTask(session.game, last is None or last.is_on)
         self.has_notebook = not view.map and session.notebook.pages(view.seat) > 0
         self.picture = session.notebook.page(view.seat, 0) if self.has_notebook else view.map
         self._layout: Layout | None = earlier._layout if earlier and earlier.session is session else None

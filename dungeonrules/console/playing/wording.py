@@ -1,6 +1,5 @@
 """What the full screen and plain mode both say."""
 
-from dungeonrules.console.playing.foresight import Foresight
 from dungeonrules.interpreter.engine.narration.events import Option
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import PackError
@@ -8,13 +7,14 @@ from dungeonrules.quoting import for_shell
 from dungeonrules.session.saving import saves, scores
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.session import Session
+from dungeonrules.session.stakes_task import StakesTask
 from dungeonrules.text import format_number
 
 FIRST = "Start here"  # what a game or variant that suits a newcomer says of itself
 OUTCOMES = {"win": "Won", "loss": "Lost", "draw": "Drawn"}
 
 
-def doubt(session: Session, option: Option, foresight: Foresight) -> str:
+def doubt(session: Session, option: Option, foresight: StakesTask) -> str:
     """What to ask before an option is taken; usually nothing."""
     game = session.game
     if option.gives_up:

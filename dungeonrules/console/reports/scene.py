@@ -6,7 +6,7 @@ from rich.text import Text
 
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
-from dungeonrules.console.stakes import lines_of
+from dungeonrules.session.stakes_text import lines_of
 from dungeonrules.text import capitalise, format_number, format_signed
 from dungeonrules.tools.odds.scenes import Played
 from dungeonrules.tools.odds.stakes import End, What

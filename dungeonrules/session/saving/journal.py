@@ -45,7 +45,7 @@ class Journal:
     def append(self, path: Path, game: str) -> None:
         lines: list[dict[str, Any]] = [] if self.size else [{"format": saves.FORMAT, "id": game}]
         lines.append({"keep": self._written, "events": [_plain(event) for event in self.events[self._written :]]})
-        data = b"".join(map(saves.sealed, lines))
+        data = b"".join(map(files.sealed, lines))
         files.append(path, data, keep=self.size)  # drops only what a crash left half done
         self.size, self._written = self.size + len(data), len(self.events)
 
@@ -53,9 +53,9 @@ class Journal:
     def read(cls, path: Path, game: str, size: int) -> Journal:
         """As much as is sound: less than `size` bytes, if the file is damaged or missing."""
         journal = cls()
-        with suppress(OSError, *saves.DAMAGE):
+        with suppress(OSError, *files.DAMAGE):
             for line in _lines(path, size):
-                saves.unseal(record := json.loads(line))
+                files.unseal(record := json.loads(line))
                 if journal.size:
                     journal.events[record["keep"] :] = [_event(plain) for plain in record["events"]]
                 elif record["id"] != game:

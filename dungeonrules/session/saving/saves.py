@@ -5,7 +5,6 @@ import json
 import os
 import secrets
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,11 +13,11 @@ from typing import Any
 import platformdirs
 
 from dungeonrules import limits
+from dungeonrules.files import DAMAGE, sealed, unseal
 from dungeonrules.problems import Code, PackError, Position, pack_error
 
 FORMAT = 1
 _PATIENCE = 10  # seconds to wait for a lock
-DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 Save = dict[str, Any]
 
 _FIELDS = {
@@ -90,17 +89,6 @@ def encode(save: Save) -> bytes:
     return data
 
 
-def sealed(record: dict[str, Any]) -> bytes:
-    """A line of JSON with a checksum, so that one wrong digit is not taken for the truth."""
-    body = _compact(record)
-    return b'%s,"checksum":%d}\n' % (body[:-1], zlib.crc32(body))
-
-
-def unseal(record: dict[str, Any]) -> None:
-    if record.pop("checksum") != zlib.crc32(_compact(record)):
-        raise ValueError("The checksum is wrong.")
-
-
 def decode(data: bytes, path: Path) -> Save:
     try:
         save: Save = json.loads(data)
@@ -115,10 +103,6 @@ def decode(data: bytes, path: Path) -> Save:
     if not typed:
         raise damaged(path)
     return save
-
-
-def _compact(data: object) -> bytes:
-    return json.dumps(data, separators=(",", ":"), check_circular=False).encode()
 
 
 @contextmanager

@@ -57,7 +57,7 @@ def read() -> tuple[list[Score], list[int]]:
             if line.strip():
                 score = _score(line)
                 scores[score.id] = score
-        except saves.DAMAGE:
+        except files.DAMAGE:
             unread.append(number)
     return sorted(scores.values(), key=Score.rank), unread
 

@@ -143,7 +143,7 @@ class Writer:
 
 
 class Reader:
-    """Raises one of `saves.DAMAGE` unless the records make a sound game."""
+    """Raises one of `files.DAMAGE` unless the records make a sound game."""
 
     def __init__(self, records: list[Record], pack: Pack) -> None:
         self._entries = {**_BUILT_IN, **pack.entries}

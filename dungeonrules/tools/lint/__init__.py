@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from dungeonrules import costs, limits
+from dungeonrules.interpreter.checks import circles, colours, dice
 from dungeonrules.interpreter.loading.loader import load_pack
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Code, Position, Problem
-from dungeonrules.tools.lint import circles, colours, dice, trials
+from dungeonrules.tools.lint import trials
 
 # To add a check, write a module here with a `check(pack)`, list it here or in `advice.py`, and give its code
 # a place in docs/lint.md.

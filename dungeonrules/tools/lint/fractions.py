@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from dungeonrules.interpreter.checks.sites import Section, sites
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.model.expressions import Conditional, FormulaCall, Operation, Operator
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Stat
 from dungeonrules.interpreter.model.tree import Constant, Expression
 from dungeonrules.problems import Code, Problem
-from dungeonrules.tools.lint.sites import Section, sites
 
 _ARITHMETIC = (Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.NEGATE)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from dungeonrules.interpreter.checks.sites import Section, Site, sites
 from dungeonrules.interpreter.language.verbs.things import Move
 from dungeonrules.interpreter.model.expressions import Local
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
@@ -10,7 +11,6 @@ from dungeonrules.interpreter.model.steps import RuleCall, Spawn, Transfer
 from dungeonrules.interpreter.model.things import Entry, Kind
 from dungeonrules.interpreter.model.tree import ME, Expression, Rule
 from dungeonrules.problems import Code, Position, Problem
-from dungeonrules.tools.lint.sites import Section, Site, sites
 
 Kinds = set[Kind]
 _MOST_KINDS = 50  # past this, the check is not worth its time

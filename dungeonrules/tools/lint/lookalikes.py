@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.model.expressions import ListOf, Operation, Operator, Roll, Text
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.problems import Code, Problem
-from dungeonrules.tools.lint.sites import sites
 
 
 def check(pack: Pack) -> Iterator[Problem]:

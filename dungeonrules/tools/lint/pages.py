@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from dungeonrules.interpreter.checks.sites import Section, sites
 from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.language.verbs.flow import DoField
 from dungeonrules.interpreter.language.verbs.pages import TurnTo
@@ -10,7 +11,6 @@ from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import Spawn
 from dungeonrules.problems import Code, Problem
-from dungeonrules.tools.lint.sites import Section, sites
 
 
 def check(pack: Pack) -> Iterator[Problem]:

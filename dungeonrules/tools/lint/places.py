@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from dungeonrules.interpreter.checks.sites import Section, sites
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
 from dungeonrules.interpreter.model.expressions import BuiltinName
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
 from dungeonrules.interpreter.model.steps import Spawn
 from dungeonrules.problems import Code, Problem
-from dungeonrules.tools.lint.sites import Section, sites
 
 _MADE_OF = ("area", "terrain", "sections", "tiles")  # each shape has one of these
 _WITH_NO_COORDINATES = ("cave", "maze")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from dungeonrules import costs, limits
+from dungeonrules.interpreter.checks.sites import Section, sites
 from dungeonrules.interpreter.engine.bots import new_runtime, play_actions
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.map_building import build
@@ -15,7 +16,6 @@ from dungeonrules.interpreter.model.pack import Blueprint, Pack
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import Code, PackError, Problem
 from dungeonrules.quoting import for_shell
-from dungeonrules.tools.lint.sites import Section, sites
 
 _GAMES, _ACTIONS = 3, 60
 

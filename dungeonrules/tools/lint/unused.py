@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
+from dungeonrules.interpreter.checks.appearances import brought_in_by, counted_in
+from dungeonrules.interpreter.checks.sites import Purpose, Section, sites
 from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.pack import Blueprint, Pack, Table
 from dungeonrules.interpreter.model.things import Entry, Family, Kind
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.problems import Code, Problem
-from dungeonrules.tools.lint.appearances import brought_in_by, counted_in
-from dungeonrules.tools.lint.sites import Purpose, Section, sites
 
 _ROOTS: tuple[object, ...] = (Section.START, Section.GAME)
 _ASIDES: tuple[object, ...] = (Section.BOTS, Section.EXAMPLES)

@@ -13,12 +13,12 @@ from support.pack_generator import random_pack
 
 import dungeonrules
 from dungeonrules import bundled
+from dungeonrules.interpreter.checks.sites import bodies
 from dungeonrules.interpreter.engine import compiler
 from dungeonrules.interpreter.engine.bots import new_runtime, play_actions
 from dungeonrules.interpreter.engine.execution.effects import EFFECTS
 from dungeonrules.interpreter.model.steps import Effect
 from dungeonrules.problems import PackError
-from dungeonrules.tools.lint.sites import bodies
 
 PACKS = 1000 if os.environ.get("DUNGEONRULES_THOROUGH") else 12
 # What the random packs call their stats, fields, entries, settings, formulas, rules, tables, parameters and locals.

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dungeonrules import PackError
+from dungeonrules.interpreter.checks.modifiers import Modifiers
 from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.problems import Position
 from dungeonrules.tools.lint import lint
-from dungeonrules.tools.lint.modifiers import Modifiers
 from dungeonrules.tools.odds.rolling import NO_PACK, roll, understand_roll
 
 WORDS = """

@@ -7,9 +7,9 @@ from support.bundled_packs import load as bundled
 from support.sessions import any_answer, typed
 
 import dungeonrules
-from dungeonrules.console.stakes import brief, in_full
 from dungeonrules.interpreter.engine.execution.things import create, move
 from dungeonrules.interpreter.model.things import Place
+from dungeonrules.session.stakes_text import brief, in_full
 from dungeonrules.tools.odds.stakes import End, Lookahead
 
 CURSED = """

@@ -10,7 +10,7 @@ import pytest
 from replays import released
 
 import dungeonrules
-from dungeonrules.console.stakes import brief, in_full, percent
+from dungeonrules.session.stakes_text import brief, in_full, percent
 from dungeonrules.tools.odds.stakes import End, Lookahead
 from dungeonrules.tools.odds.stakes.branches import Branches
 

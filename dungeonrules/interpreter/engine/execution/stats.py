@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules.interpreter.engine.execution import hooks
+from dungeonrules.interpreter.engine.execution.masking import Masked
 from dungeonrules.interpreter.engine.execution.values import (
     clamp,
     display_name,
@@ -11,7 +12,6 @@ from dungeonrules.interpreter.engine.execution.values import (
     not_a_thing_error,
     require_number,
 )
-from dungeonrules.interpreter.engine.masking import Masked
 from dungeonrules.interpreter.engine.narration.events import StatChange, StatSet
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change

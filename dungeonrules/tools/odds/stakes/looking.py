@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from dungeonrules import costs, limits
+from dungeonrules.interpreter.engine.execution.masking import SecretRead, mask_secrets
 from dungeonrules.interpreter.engine.game import Game
-from dungeonrules.interpreter.engine.masking import SecretRead, mask_secrets
 from dungeonrules.interpreter.engine.rollout import Rollout
 from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
 from dungeonrules.interpreter.state.fuel import Fuel

@@ -21,7 +21,7 @@ def in_brief(pack: Pack, question: NeedsAnswer) -> str:
 @lru_cache(maxsize=1)
 def _lead_ins(pack: Pack) -> dict[Position | None, str]:
     """What an `ask` first says has happened, as in "You slip past. Which way?", by where its question is."""
-    from dungeonrules.tools.lint.sites import sites  # with the loader, which plain dice do not wait for
+    from dungeonrules.interpreter.checks.sites import sites  # with the loader, which plain dice do not wait for
 
     blocks = (site.part for site in sites(pack) if isinstance(site.part, Block))
     pairs = (pair for block in blocks for pair in pairwise(block.steps))

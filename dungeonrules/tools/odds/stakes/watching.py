@@ -8,8 +8,8 @@ from functools import lru_cache
 from operator import methodcaller
 from typing import Any, NamedTuple
 
+from dungeonrules.interpreter.engine.execution.masking import Masked, SecretRead
 from dungeonrules.interpreter.engine.execution.values import with_bonuses
-from dungeonrules.interpreter.engine.masking import Masked, SecretRead
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.model.expressions import Read

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.engine.execution.menus import item_id
 from dungeonrules.interpreter.engine.runtime import Choice, Offer
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack
@@ -11,7 +12,6 @@ from dungeonrules.interpreter.model.steps import ChooseBranch
 from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Kind, Place, Thing
 from dungeonrules.problems import Position
 from dungeonrules.text import humanise
-from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.playtest.simulation.playing import line_of
 
 _REMEMBERED = 4096  # situations

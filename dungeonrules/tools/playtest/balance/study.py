@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
+from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.things import Kind
 from dungeonrules.interpreter.state.world import Outcome
-from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.playtest.balance.census import Census, Presence, Use
 from dungeonrules.tools.playtest.balance.games import OtherBot, Restriction
 from dungeonrules.tools.playtest.balance.options import Option, Question, name_of

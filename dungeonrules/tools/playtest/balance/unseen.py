@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dungeonrules.interpreter.checks.sites import Section, sites
 from dungeonrules.interpreter.language.verbs.flow import RollRow
 from dungeonrules.interpreter.model.pack import Pack, Page
 from dungeonrules.interpreter.model.steps import ChooseBranch, Spawn, Transfer
 from dungeonrules.interpreter.model.things import Entry
-from dungeonrules.tools.lint.sites import Section, sites
 from dungeonrules.tools.playtest.balance.census import Seen
 from dungeonrules.tools.playtest.balance.options import branches, name_of
 from dungeonrules.tools.playtest.simulation.playing import line_of

@@ -8,7 +8,7 @@ from typing import NoReturn, TypeVar
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.execution.forks import fork, try_action
-from dungeonrules.interpreter.engine.masking import SecretRead, mask_secrets
+from dungeonrules.interpreter.engine.execution.masking import SecretRead, mask_secrets
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Action, Menu

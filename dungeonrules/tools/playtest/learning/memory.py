@@ -17,7 +17,6 @@ import platformdirs
 from dungeonrules import files
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.state.chance import LazyChance
-from dungeonrules.session.saving import saves
 from dungeonrules.tools.playtest.learning.brain import Brain
 from dungeonrules.tools.playtest.learning.coaching import Stage, pooled
 from dungeonrules.tools.playtest.learning.player import Player
@@ -26,7 +25,7 @@ from dungeonrules.tools.playtest.simulation.estimates import Mean
 
 FORMAT = 2  # of the file, and of what its features mean
 _KEPT = 64  # versions of one pack
-_DAMAGE = (*saves.DAMAGE, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
+_DAMAGE = (*files.DAMAGE, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ def recall(file: Path) -> Learned | None:
         return None
     try:
         heading, _, data = file.read_bytes().partition(b"\n")
-        saves.unseal(facts := json.loads(heading))
+        files.unseal(facts := json.loads(heading))
         if facts["brain"] != zlib.crc32(data):
             return None
         at_random, *stages = (Stage(games, Mean(*wins), Mean(*score)) for games, wins, score in facts["stages"])
@@ -119,6 +118,6 @@ def keep(pack: Pack, file: Path, learned: Learned) -> None:
     stages = [(games, astuple(wins), astuple(score)) for games, wins, score in (learned.at_random, *learned.stages)]
     facts = {"format": FORMAT, "stages": stages, "had_a_start": learned.had_a_start, "stopped": learned.stopped}
     file.parent.mkdir(parents=True, exist_ok=True)
-    files.replace(file, saves.sealed(facts | {"brain": zlib.crc32(learned.data)}) + learned.data)
+    files.replace(file, files.sealed(facts | {"brain": zlib.crc32(learned.data)}) + learned.data)
     for old in files_of(pack)[_KEPT:]:
         old.unlink(missing_ok=True)

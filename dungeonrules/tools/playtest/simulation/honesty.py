@@ -6,8 +6,14 @@ from functools import lru_cache
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine import bots
+from dungeonrules.interpreter.engine.execution.masking import (
+    SecretRead,
+    mask_contents,
+    mask_exits,
+    mask_place,
+    mask_stats,
+)
 from dungeonrules.interpreter.engine.execution.policies import Bot
-from dungeonrules.interpreter.engine.masking import SecretRead, mask_contents, mask_exits, mask_place, mask_stats
 from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
 from dungeonrules.interpreter.maps.survey import is_mapped
 from dungeonrules.interpreter.model.pack import Menu, Pack

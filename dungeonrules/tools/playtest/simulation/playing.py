@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from dungeonrules import costs, limits
+from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.engine.bots import SearchBot, bot_for, new_runtime, play_actions
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.menus import unique_ids
@@ -20,7 +21,6 @@ from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, Problem, pack_error, suggest
 from dungeonrules.text import humanise
-from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.playtest.simulation.honesty import reads_a_secret
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from dungeonrules import files, limits
 from dungeonrules.interpreter.model.pack import Origin, Pack
-from dungeonrules.packs import load
+from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.playtest.simulation.playing import Version
 

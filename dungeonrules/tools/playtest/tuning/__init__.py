@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.packs import load
+from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import Code, PackError, Position, Problem
 from dungeonrules.tools.playtest.simulation import Simulation, simulate
 from dungeonrules.tools.playtest.simulation.playing import Version

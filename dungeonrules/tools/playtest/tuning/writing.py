@@ -10,7 +10,7 @@ from dungeonrules.interpreter.loading.files import read_bytes
 from dungeonrules.interpreter.loading.rewriting import Unsafe, rewritten, values_of
 from dungeonrules.interpreter.loading.settings import Knob, find_knob, node_at
 from dungeonrules.interpreter.model.pack import MEMBERS, Pack
-from dungeonrules.packs import load
+from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, pack_error
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.playtest.tuning import with_value

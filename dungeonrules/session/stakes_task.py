@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple
 
-from dungeonrules.console.playing.remarks import Progress, Remark
 from dungeonrules.interpreter.engine.game import Game
 from dungeonrules.interpreter.engine.narration.events import Option
 from dungeonrules.interpreter.model.things import Place
@@ -16,7 +17,24 @@ if TYPE_CHECKING:
     from dungeonrules.tools.odds.stakes import Lookahead, Stakes
 
 
-class Foresight:
+class Progress(IntEnum):
+    """Of working them out. It is true while there is more to do."""
+
+    DONE = 0
+    BUSY = 1
+    NEWS = 2  # there is something to show meanwhile
+
+
+class Remark(NamedTuple):
+    text: str
+    is_danger: bool = False
+    is_chancy: bool = False  # odds are worth more room than a hint
+
+
+Remarks = Mapping[str, Sequence[Remark]]  # by option, the most important first
+
+
+class StakesTask:
     def __init__(self, game: Game, is_on: bool) -> None:
         self.is_on = is_on
         self.is_pending = is_on and game.pack.game.stakes and bool(game.question and game.question.options)
@@ -41,7 +59,7 @@ class Foresight:
         return Progress.NEWS if has_more else Progress.DONE
 
     def _word(self) -> None:
-        from dungeonrules.console.stakes import brief
+        from dungeonrules.session.stakes_text import brief
 
         phrases = brief(self._game.pack, self.stakes)
         for option in self._game.question.options if self._game.question else ():
@@ -56,7 +74,7 @@ class Foresight:
         """All that may happen, each with its chance."""
         if id not in self.stakes:
             return []
-        from dungeonrules.console.stakes import in_full
+        from dungeonrules.session.stakes_text import in_full
 
         return [(chance, Remark(*phrase)) for chance, phrase in in_full(self.stakes[id])]
 

@@ -1,10 +1,10 @@
 """Which entries a pack may put into a game."""
 
+from dungeonrules.interpreter.checks.sites import Purpose, Site
 from dungeonrules.interpreter.model.expressions import KindEntries
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry, Kind
 from dungeonrules.interpreter.model.tree import Constant
-from dungeonrules.tools.lint.sites import Purpose, Site
 
 
 def brought_in_by(site: Site) -> Entry | Kind | None:

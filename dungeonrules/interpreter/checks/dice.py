@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 from operator import add
 
+from dungeonrules.interpreter.checks.modifiers import Modifiers
+from dungeonrules.interpreter.checks.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
 from dungeonrules.interpreter.model.expressions import Operation, Operator, Roll
 from dungeonrules.interpreter.model.pack import Pack, Row, Table
 from dungeonrules.interpreter.model.ranges import Span
 from dungeonrules.interpreter.model.tree import INVALID, Constant, Expression
 from dungeonrules.problems import Code, Problem
-from dungeonrules.tools.lint.modifiers import Modifiers
-from dungeonrules.tools.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
 
 _MOST_LOOKUPS = 100  # different ones, of one chart
 Ranges = tuple[tuple[Span, Row], ...]

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.steps import While, ends_its_rule
 from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
 from dungeonrules.problems import Code, Position, Problem
-from dungeonrules.tools.lint.sites import sites
 
 Callee = Formula | Rule | Table
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.language.verbs.story import End as Ending
 from dungeonrules.interpreter.language.verbs.things import Remove
 from dungeonrules.interpreter.model.numbers import Number
@@ -12,7 +13,6 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import If
 from dungeonrules.interpreter.model.things import Entry, Stat
 from dungeonrules.text import capitalise, format_number, format_signed
-from dungeonrules.tools.lint.sites import sites
 from dungeonrules.tools.odds.stakes import End, Prospect, Sort, Stakes, What
 from dungeonrules.tools.odds.stakes.looking import MARGIN
 from dungeonrules.tools.odds.stakes.watching import stats_on_screen, stats_read_by

@@ -8,6 +8,9 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from dungeonrules.interpreter.checks.appearances import brought_in_by, counted_in
+from dungeonrules.interpreter.checks.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
+from dungeonrules.interpreter.checks.sites import Section, Site, sites
 from dungeonrules.interpreter.language.verbs.piles import Draw
 from dungeonrules.interpreter.language.verbs.questions import ChooseItem, ChooseNumber
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
@@ -18,9 +21,6 @@ from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.things import Entry, Kind
 from dungeonrules.interpreter.model.tree import INVALID, Expression, Formula, Variable
 from dungeonrules.interpreter.model.types import STAT
-from dungeonrules.tools.lint.appearances import brought_in_by, counted_in
-from dungeonrules.tools.lint.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
-from dungeonrules.tools.lint.sites import Section, Site, sites
 
 Key = str | Variable | Formula | Table  # what has values: a stat or field by its name, or a definition
 _ANY_NAMED_STAT = ""  # as in `me[weapon.skill]`
