@@ -41,7 +41,7 @@ def test_each_lint_code_has_a_bad_example_and_a_good_one(code, write):
 
 
 def test_every_code_that_lint_can_give_is_documented():
-    folders = ("language", "loading", "maps", "lint")
+    folders = ("tools/lint", *(f"interpreter/{each}" for each in ("model", "language", "loading", "maps", "checks")))
     source = "".join(
         path.read_text("utf-8") for each in folders for path in (ROOT / "dungeonrules" / each).rglob("*.py")
     )
