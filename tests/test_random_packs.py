@@ -13,13 +13,15 @@ from support.sessions import Scribe, any_answer
 
 from dungeonrules import Game, PackError
 from dungeonrules.console.reports.rulebook import as_markdown
+from dungeonrules.interpreter.checks.drawn_maps import TrialBudget
 from dungeonrules.interpreter.engine import bots
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs.registry import VERBS
+from dungeonrules.interpreter.packs import has_errors, load_and_check
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.stakes_text import brief, in_full
-from dungeonrules.tools.lint import checked, has_errors, trials
+from dungeonrules.tools.lint import CHECKS, trials
 from dungeonrules.tools.odds.answer import answer
 from dungeonrules.tools.odds.stakes import End, Lookahead, looking
 from dungeonrules.tools.playtest.simulation.playing import Version, play
@@ -133,10 +135,10 @@ def check_stakes_foresee_the_game(pack, seed):
 
 def check(path, seed, other):
     """Gives the pack, if it loads, and how far its games got."""
-    pack, problems = checked(path, (), ())
+    pack, problems = load_and_check(path, extra_checks=CHECKS)
     if pack is None or has_errors(problems):
         return None, "refused"
-    list(trials.playtest(pack, trials.Allowance()))
+    list(trials.play_trial_games(pack, TrialBudget()))
     as_markdown(rulebook(pack, None))
     for asked in (*pack.tables.values(), pack.formulas["level"]):
         with suppress(PackError):

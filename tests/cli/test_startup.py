@@ -63,6 +63,14 @@ def test_nothing_is_imported_before_ctrl_c_is_handled():
     assert set(imported.split()) == {"dungeonrules", "dungeonrules.__main__"}
 
 
+def test_the_python_interface_imports_only_the_interpreter():
+    program = "import sys, dungeonrules; dungeonrules.Game(dungeonrules.load('valhalla'), seed=1); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], cwd=PACKAGE.parent, text=True).split()
+    parts = {name.split(".")[1] for name in imported if name.startswith("dungeonrules.")}
+    assert "interpreter" in parts
+    assert not parts & {"tools", "session", "console", "cli"}
+
+
 def test_every_library_that_is_imported_is_declared():
     def plain(name):
         return re.sub(r"[-_.]+", "-", name).lower()

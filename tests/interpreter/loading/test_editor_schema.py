@@ -21,8 +21,9 @@ from dungeonrules.interpreter.language.parser import parse
 from dungeonrules.interpreter.loading import editor_schema, files
 from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.interpreter.packs import has_errors
 from dungeonrules.problems import NOWHERE
-from dungeonrules.tools.lint import has_errors, lint
+from dungeonrules.tools.lint import lint
 
 EDITOR = Draft202012Validator(json.loads((ROOT / "schemas" / "pack.schema.json").read_text(encoding="utf-8")))
 TABLE = EDITOR.schema["properties"]["tables"]["additionalProperties"]["properties"]
