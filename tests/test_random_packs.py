@@ -22,8 +22,8 @@ from dungeonrules.interpreter.packs import has_errors, load_and_check
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.stakes_text import brief, in_full
 from dungeonrules.tools.lint import CHECKS, trials
-from dungeonrules.tools.odds.answer import answer
-from dungeonrules.tools.odds.stakes import End, Lookahead, looking
+from dungeonrules.tools.odds.exact import answer
+from dungeonrules.tools.odds.stakes import End, Lookahead, lookahead
 from dungeonrules.tools.playtest.simulation.playing import Version, play
 from dungeonrules.tools.rulebook import rulebook
 
@@ -152,8 +152,8 @@ def check(path, seed, other):
 
 def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
     monkeypatch.setattr(trials, "_ACTIONS", ACTIONS)
-    monkeypatch.setattr(looking, "MARGIN", 0.19)
-    monkeypatch.setattr(looking, "_CHEAP", 10_000)
+    monkeypatch.setattr(lookahead, "MARGIN", 0.19)
+    monkeypatch.setattr(lookahead, "_CHEAP", 10_000)
     fates, faults, last = Counter(), [], None
     for seed in range(PACKS):
         try:

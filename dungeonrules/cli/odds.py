@@ -7,9 +7,9 @@ from dungeonrules import limits
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
 from dungeonrules.interpreter.model.pack import Table
-from dungeonrules.tools.odds.answer import Answer, answer
+from dungeonrules.tools.odds.exact import Answer, answer
 from dungeonrules.tools.odds.rolling import understand_roll, understand_stats
-from dungeonrules.tools.odds.scenes import Played, Stage, names_steps, understand_scene
+from dungeonrules.tools.odds.scenarios import Played, Stage, names_steps, understand_scene
 
 
 @click.command("odds", cls=RollCommand)
@@ -67,7 +67,7 @@ def command(
 
 
 def _report_scene(typed: str, played: Played, bot: str, fight: bool, everything: bool, as_json: bool) -> None:
-    from dungeonrules.console.reports.scene import in_order, print_scene
+    from dungeonrules.console.reports.odds import in_order, print_scene
     from dungeonrules.session.stakes_text import lines_of
 
     if not as_json:

@@ -14,7 +14,7 @@ from dungeonrules.interpreter.model.steps import If
 from dungeonrules.interpreter.model.things import Entry, Stat
 from dungeonrules.text import capitalise, format_number, format_signed
 from dungeonrules.tools.odds.stakes import End, Prospect, Sort, Stakes, What
-from dungeonrules.tools.odds.stakes.looking import MARGIN
+from dungeonrules.tools.odds.stakes.lookahead import MARGIN
 from dungeonrules.tools.odds.stakes.watching import stats_on_screen, stats_read_by
 
 _MOST_PHRASES = 3

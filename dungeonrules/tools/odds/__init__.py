@@ -11,7 +11,7 @@ from typing import Any
 from dungeonrules.interpreter.model.pack import Pack, Row, Table
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Formula
-from dungeonrules.tools.odds.game import Odds
+from dungeonrules.tools.odds.exact import Odds
 
 __all__ = ["Odds", "distribution", "row_chances"]
 

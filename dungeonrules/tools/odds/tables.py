@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from dungeonrules.interpreter.engine.distributions.expressions import Odds
 from dungeonrules.interpreter.engine.distributions.spreads import Spread, branch, certain, combine
 from dungeonrules.interpreter.engine.execution.values import format_value
 from dungeonrules.interpreter.graphs import breadth_first
@@ -19,7 +20,6 @@ from dungeonrules.interpreter.model.tree import Constant, Definition, Expression
 from dungeonrules.interpreter.model.types import STEPS
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError
-from dungeonrules.tools.odds.game import Odds
 from dungeonrules.tools.odds.rolling import summary
 
 _MOST_MODIFIERS = 201
@@ -148,7 +148,7 @@ def _terms(sum_: Expression, sign: int) -> Iterator[tuple[int, Expression]]:
 
 def _bounds(odds: Odds, varying: list[tuple[int, Expression]]) -> list[Number | float]:
     """A modifier that is one of the player's stats keeps within that stat's `min` and `max`."""
-    (sign, term), stats = varying[0], odds.pack.game.player.kind.stats
+    (sign, term), stats = varying[0], odds.game.runtime.pack.game.player.kind.stats
     stat = stats.get(term.source) if len(varying) == 1 else None
     low = stat.low.constant if stat and stat.low and stat.low.is_constant else -math.inf
     high = stat.high.constant if stat and stat.high and stat.high.is_constant else math.inf

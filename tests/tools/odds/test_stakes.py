@@ -12,7 +12,7 @@ from replays import released
 import dungeonrules
 from dungeonrules.session.stakes_text import brief, in_full, percent
 from dungeonrules.tools.odds.stakes import End, Lookahead
-from dungeonrules.tools.odds.stakes.branches import Branches
+from dungeonrules.tools.odds.stakes.sampler import Branches
 
 DUEL = """
     game: {player: hero, players: 1-2}

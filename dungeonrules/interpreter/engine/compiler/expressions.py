@@ -165,7 +165,9 @@ class ExpressionCompiler:
             case tree.FormulaCall():
                 return self._formula_call(expression, self.value)
             case tree.ChanceOf(function=function):
-                from dungeonrules.interpreter.engine.distributions.in_play import chances  # most games never need it
+                from dungeonrules.interpreter.engine.distributions.expressions import (
+                    chances,  # most games never need it
+                )
 
                 outer = _free_variables(expression)
                 values = [self._local(local) for local in outer.values()]

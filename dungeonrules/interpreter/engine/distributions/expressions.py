@@ -3,28 +3,83 @@
 import math
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import permutations
-from typing import Any
+from typing import Any, Protocol
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.distributions.moment import Locals, Moment
-from dungeonrules.interpreter.engine.distributions.pools import of_dice, of_faces
-from dungeonrules.interpreter.engine.distributions.spreads import Budget, Spread, branch, certain, combine, compare
+from dungeonrules.interpreter.engine.distributions.spreads import (
+    Budget,
+    Spread,
+    branch,
+    certain,
+    combine,
+    compare,
+    of_dice,
+    of_faces,
+)
 from dungeonrules.interpreter.engine.execution.values import check_type, read_member
+from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.language.functions.lists import candidates
 from dungeonrules.interpreter.language.verbs.flow import RollRow
 from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.expressions import ORDERINGS, SHORT_CIRCUITS, Function, Operator
+from dungeonrules.interpreter.model.expressions import (
+    ORDERINGS,
+    SHORT_CIRCUITS,
+    By,
+    ChanceOf,
+    Function,
+    Local,
+    Operator,
+)
 from dungeonrules.interpreter.model.numbers import Number, require_integer
 from dungeonrules.interpreter.model.pack import Row, Table
 from dungeonrules.interpreter.model.things import Thing
-from dungeonrules.interpreter.model.tree import Expression, Formula
+from dungeonrules.interpreter.model.tree import Expression, Formula, Variable
 from dungeonrules.problems import Code, PackError, pack_error
+
+Locals = Mapping[Variable, Any]
+Pieces = dict[Hashable, Formula]  # parts of expressions, each made to stand alone
+
+
+class Moment(Protocol):
+    budget: Budget
+
+    @property
+    def runtime(self) -> Runtime: ...
+
+    @property
+    def me(self) -> Thing: ...
+
+    def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
+        """Of an expression that rolls nothing, once the parts in `given` have come to those values."""
+
+
+def work_out(
+    runtime: Runtime, me: Thing, pieces: Pieces, expression: Expression, names: Locals, given: Mapping[Expression, Any]
+) -> Any:
+    key = expression, tuple(names), tuple(given)
+    if key not in pieces:
+        pieces[key] = _standing_alone(*key)
+    own = [value for variable, value in names.items() if not variable.in_frame]
+    frame = {variable.name: value for variable, value in names.items() if variable.in_frame}
+    value = pieces[key].run(runtime, me, *own, *given.values(), frame)
+    return (tuple(value[0]), value[1]) if isinstance(expression, By) else value
+
+
+def _standing_alone(expression: Expression, names: tuple[Variable, ...], given: tuple[Expression, ...]) -> Formula:
+    standing_in = {part: Variable(part.source, is_parameter=True) for part in given}
+
+    def stand_in(part: Expression) -> Expression:
+        return Local(part.at, part.source, part.type, variable=standing_in[part]) if part in standing_in else part
+
+    whole = replace(expression, parts=tuple(map(stand_in, expression.parts)), roll_heading=None)
+    return Formula("", expression.at, (*names, *standing_in.values()), takes_frame=True).define(whole)
+
 
 _SUMS = {Operator.ADD: operator.add, Operator.SUBTRACT: operator.sub}
 _EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
@@ -267,3 +322,26 @@ def _rolls_again(table: Table, row: Row) -> bool:
 
 def _no_odds(expression: Expression, why: str) -> PackError:
     return pack_error(expression.at, Code.NO_ODDS, f"This has no exact odds. {why}", "Sample it with `roll --times`.")
+
+
+class _Now:
+    def __init__(self, runtime: Runtime, me: Thing, chance: ChanceOf) -> None:
+        self.runtime, self.me, self.pieces = runtime, me, runtime.pack.generated
+        self.budget = Budget(chance.at, runtime.fuel)
+
+    def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
+        return work_out(self.runtime, self.me, self.pieces, expression, names, given)
+
+
+def chances(
+    runtime: Runtime, me: Thing, chance: ChanceOf, variables: tuple[Variable, ...], *values: Any
+) -> dict[Any, Fraction]:
+    """Of each value of the condition, given those of the local names in it."""
+    runtime.fuel.spend(costs.CHANCE_CALL, chance.at)
+    odds = Odds(_Now(runtime, me, chance))
+    try:
+        return odds.chances(odds.of(chance.parts[0], dict(zip(variables, values, strict=True))))
+    except PackError as error:
+        if (problem := error.problems[0]).code not in (Code.NO_ODDS, Code.LIMIT):
+            raise
+        raise PackError(replace(problem, fix="Give `chance` something simpler, with fewer dice.")) from None

@@ -25,11 +25,11 @@ from dungeonrules.interpreter.model.types import THING
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, pack_error
 from dungeonrules.text import humanise
-from dungeonrules.tools.odds.game import SEED
+from dungeonrules.tools.odds.exact import SEED
 from dungeonrules.tools.odds.rolling import fresh_game, give_stats
 from dungeonrules.tools.odds.stakes import End, Stakes
-from dungeonrules.tools.odds.stakes.branches import Branches
-from dungeonrules.tools.odds.stakes.looking import cost_of, way_of
+from dungeonrules.tools.odds.stakes.lookahead import cost_of, way_of
+from dungeonrules.tools.odds.stakes.sampler import Branches
 from dungeonrules.tools.odds.stakes.summary import Way, summarise
 from dungeonrules.tools.odds.stakes.watching import Watch, subjects
 

@@ -1,17 +1,22 @@
 """Looking ahead from a question, a little at a time. The game and its dice are as they were after every step."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.execution.masking import SecretRead, mask_secrets
 from dungeonrules.interpreter.engine.game import Game
 from dungeonrules.interpreter.engine.rollout import Rollout
 from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
+from dungeonrules.interpreter.language.verbs.questions import Ask
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.tree import Block
 from dungeonrules.interpreter.state.fuel import Fuel
-from dungeonrules.problems import PackError
-from dungeonrules.tools.odds.stakes.branches import Branches, Steered
+from dungeonrules.problems import PackError, Position
 from dungeonrules.tools.odds.stakes.carrying import carrying
-from dungeonrules.tools.odds.stakes.questions import in_brief
+from dungeonrules.tools.odds.stakes.sampler import Branches, Steered
 from dungeonrules.tools.odds.stakes.summary import End, Stakes, Way, end_for, summarise
 from dungeonrules.tools.odds.stakes.watching import Fact, Watch
 
@@ -165,3 +170,22 @@ class Lookahead:
     def _knows_more(self) -> bool:
         """Whether what happens next is already steered by a secret, in a way that a veil cannot undo."""
         return any(map(carrying(self._game.pack).has_a_secret, self._game.running_rules))
+
+
+_LEAD_IN = re.compile(r"([^.!?,]{1,30})[.!] .*\?$")
+
+
+def in_brief(pack: Pack, question: NeedsAnswer) -> str:
+    topic = question.topic and f"a choice of {question.topic.replace('_', ' ')}"
+    return _lead_ins(pack).get(question.at, topic)
+
+
+@lru_cache(maxsize=1)
+def _lead_ins(pack: Pack) -> dict[Position | None, str]:
+    """What an `ask` first says has happened, as in "You slip past. Which way?", by where its question is."""
+    from dungeonrules.interpreter.checks.sites import sites  # with the loader, which plain dice do not wait for
+
+    blocks = (site.part for site in sites(pack) if isinstance(site.part, Block))
+    pairs = (pair for block in blocks for pair in pairwise(block.steps))
+    asked = {step.at: ask.values[0].constant for ask, step in pairs if isinstance(ask, Ask)}
+    return {at: found[1] for at, text in asked.items() if isinstance(text, str) and (found := _LEAD_IN.match(text))}
