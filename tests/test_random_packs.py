@@ -20,9 +20,9 @@ from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs.registry import VERBS
 from dungeonrules.interpreter.packs import has_errors, load_and_check
 from dungeonrules.session.saving.playthrough import Playthrough
-from dungeonrules.session.stakes_text import brief, in_full
+from dungeonrules.session.stakes_text import in_full, menu_phrases
 from dungeonrules.tools.lint import CHECKS, trials
-from dungeonrules.tools.odds.exact import answer
+from dungeonrules.tools.odds.exact import exact_odds
 from dungeonrules.tools.odds.stakes import End, Lookahead, lookahead
 from dungeonrules.tools.playtest.simulation.playing import Version, play
 from dungeonrules.tools.rulebook import rulebook
@@ -127,7 +127,7 @@ def check_stakes_foresee_the_game(pack, seed):
             stakes = Lookahead(game).finish()
             assert look_at(game) == before
             assert all(sum(each.ends.values()) == pytest.approx(1) and in_full(each) for each in stakes.values())
-            assert brief(pack, stakes).keys() == stakes.keys()
+            assert menu_phrases(pack, stakes).keys() == stakes.keys()
             game.answer(given)
             if game.result and game.players == 1 and (foreseen := stakes.get(given)) and not foreseen.margin:
                 assert foreseen.chance(End[game.result.outcome.upper()]) or foreseen.chance(End.UNKNOWN)
@@ -142,7 +142,7 @@ def check(path, seed, other):
     as_markdown(rulebook(pack, None))
     for asked in (*pack.tables.values(), pack.formulas["level"]):
         with suppress(PackError):
-            assert getattr(asked, "roll", True) is None or sum(answer(asked, pack, {}).chances.values()) == 1
+            assert getattr(asked, "roll", True) is None or sum(exact_odds(asked, pack, {}).chances.values()) == 1
     played = [check_simulate_agrees_with_play(pack, game) for game in (seed, seed + 1)]
     check_listening_changes_nothing(pack, seed)
     check_stakes_foresee_the_game(pack, seed)
@@ -153,7 +153,7 @@ def check(path, seed, other):
 def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
     monkeypatch.setattr(trials, "_ACTIONS", ACTIONS)
     monkeypatch.setattr(lookahead, "MARGIN", 0.19)
-    monkeypatch.setattr(lookahead, "_CHEAP", 10_000)
+    monkeypatch.setattr(lookahead, "_EXACT_FUEL", 10_000)
     fates, faults, last = Counter(), [], None
     for seed in range(PACKS):
         try:

@@ -7,9 +7,9 @@ from dungeonrules import limits
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
 from dungeonrules.interpreter.model.pack import Table
-from dungeonrules.tools.odds.exact import Answer, answer
-from dungeonrules.tools.odds.rolling import understand_roll, understand_stats
-from dungeonrules.tools.odds.scenarios import Played, Stage, names_steps, understand_scene
+from dungeonrules.tools.odds.exact import ExactOdds, exact_odds
+from dungeonrules.tools.odds.rolling import parse_roll, parse_stats
+from dungeonrules.tools.odds.scenarios import ScenarioOdds, ScenarioRunner, is_step_or_rule, parse_scenario
 
 
 @click.command("odds", cls=RollCommand)
@@ -44,19 +44,19 @@ def command(
 ) -> None:
     """Work out the chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20"; or of a pack's table, rule or fight."""
     loaded, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
-    if fight or names_steps(typed, loaded):
+    if fight or is_step_or_rule(typed, loaded):
         from dungeonrules.tools.playtest.simulation.playing import bot_named  # plain dice do not wait for it
 
         bot = bot_named(loaded, bot)
-        scene = understand_scene(typed, loaded, fight)
-        setting = [understand_scene(step, loaded, origin="--given") for step in given]
-        played = Stage(loaded, understand_stats(stats, loaded), setting, bot).play_out(scene)
+        scene = parse_scenario(typed, loaded, fight)
+        setting = [parse_scenario(step, loaded, origin="--given") for step in given]
+        played = ScenarioRunner(loaded, parse_stats(stats, loaded), setting, bot).play_out(scene)
         _report_scene(typed, played, bot, fight, everything, as_json)
         return
     if given or bot:
         raise click.UsageError("--given and --bot are for a rule or a --fight. For dice and tables, use --stat.")
-    asked = understand_roll(typed, loaded)
-    found = answer(asked, loaded, understand_stats(stats, loaded), depth)
+    asked = parse_roll(typed, loaded)
+    found = exact_odds(asked, loaded, parse_stats(stats, loaded), depth)
     if as_json:
         print_json(_as_json(found))
         return
@@ -66,7 +66,7 @@ def command(
     print_odds(title, found, everything)
 
 
-def _report_scene(typed: str, played: Played, bot: str, fight: bool, everything: bool, as_json: bool) -> None:
+def _report_scene(typed: str, played: ScenarioOdds, bot: str, fight: bool, everything: bool, as_json: bool) -> None:
     from dungeonrules.console.reports.odds import in_order, print_scene
     from dungeonrules.session.stakes_text import lines_of
 
@@ -81,7 +81,7 @@ def _report_scene(typed: str, played: Played, bot: str, fight: bool, everything:
     print_json(data)
 
 
-def _as_json(found: Answer) -> dict[str, Any]:
+def _as_json(found: ExactOdds) -> dict[str, Any]:
     data: dict[str, Any] = {
         "outcomes": [{"value": _exactly(value), "chance": str(chance)} for value, chance in found.chances.items()]
     }

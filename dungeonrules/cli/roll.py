@@ -5,7 +5,7 @@ import click
 
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json, seed_option
 from dungeonrules.text import format_number
-from dungeonrules.tools.odds.rolling import roll, understand_roll, understand_stats
+from dungeonrules.tools.odds.rolling import parse_roll, parse_stats, roll
 
 stat_option = click.option("--stat", "stats", multiple=True, metavar="NAME=VALUE", help="Set a stat of the player.")
 
@@ -48,9 +48,9 @@ def command(
 ) -> None:
     """Roll dice, such as 4d6kh3 or "1d20 + 2", or a table of a pack."""
     loaded = optional_pack(pack, variants, settings)
-    rolled = understand_roll(" ".join(what).strip(), loaded)
+    rolled = parse_roll(" ".join(what).strip(), loaded)
     seed = secrets.randbits(32) if seed is None else seed
-    for value, events in roll(rolled, loaded, seed, times, faces, understand_stats(stats, loaded)):
+    for value, events in roll(rolled, loaded, seed, times, faces, parse_stats(stats, loaded)):
         if as_json:
             print_json({"value": value})
             continue

@@ -59,9 +59,9 @@ class StakesTask:
         return Progress.NEWS if has_more else Progress.DONE
 
     def _word(self) -> None:
-        from dungeonrules.session.stakes_text import brief
+        from dungeonrules.session.stakes_text import menu_phrases
 
-        phrases = brief(self._game.pack, self.stakes)
+        phrases = menu_phrases(self._game.pack, self.stakes)
         for option in self._game.question.options if self._game.question else ():
             said = [(_for(option, text), is_danger) for text, is_danger in phrases.get(option.id, ())]
             self.remarks[option.id] = [Remark(*each, _is_chancy(each[0])) for each in said if _is_news(option, each[0])]

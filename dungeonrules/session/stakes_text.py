@@ -13,7 +13,7 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import If
 from dungeonrules.interpreter.model.things import Entry, Stat
 from dungeonrules.text import capitalise, format_number, format_signed
-from dungeonrules.tools.odds.stakes import End, Prospect, Sort, Stakes, What
+from dungeonrules.tools.odds.stakes import ChangeOdds, ChangeType, End, KindChange, Stakes
 from dungeonrules.tools.odds.stakes.lookahead import MARGIN
 from dungeonrules.tools.odds.stakes.watching import stats_on_screen, stats_read_by
 
@@ -24,7 +24,14 @@ _WORTH_A_WORD = 0.15  # the chance of a find, or of another question
 _ROUND = 5  # points
 _NOISE = 0.005  # a contrast that is too slight to show
 _ENDS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
-_IMPORTANCE = {What.GOES: 8, What.MEETS: 4, What.HOLDS: 3, What.LIES: 3, What.SHIFTS: 2, What.BECOMES: 1}
+_IMPORTANCE = {
+    ChangeType.REMOVAL: 8,
+    ChangeType.ENCOUNTER: 4,
+    ChangeType.INVENTORY: 3,
+    ChangeType.MAP: 3,
+    ChangeType.NUMBER: 2,
+    ChangeType.VALUE: 1,
+}
 _HARM, _HELP = 6, 4  # in place of that, for losing or gaining some of a stat on which an ending hangs
 _VERBS = {-1: "lose", 0: "swap", 1: "gain"}
 
@@ -43,7 +50,7 @@ class _Item(NamedTuple):
     importance: int = 0
 
 
-def percent(chance: float, margin: float = 0) -> str:
+def format_chance(chance: float, margin: float = 0) -> str:
     """Never 0% or 100% for what is not certain. A rough figure is a round one."""
     step = _ROUND if margin > 2 * MARGIN and 0.05 < chance < 0.95 else 1
     whole = round(100 * chance / step) * step
@@ -56,7 +63,7 @@ def _likely(words: str, chance: float, stakes: Stakes) -> str:
     if chance == 1:
         return words
     verb = {"−": "lose ", "+": "gain "}.get(words[0], words[0])  # a sign is hard to read after a figure
-    return f"{percent(chance, stakes.margin)} {verb}{words[1:]}"
+    return f"{format_chance(chance, stakes.margin)} {verb}{words[1:]}"
 
 
 @lru_cache(maxsize=1)
@@ -66,54 +73,54 @@ def _decisive(pack: Pack) -> set[Stat]:
     return stats_read_by([part for test in ending for part in test.condition.walk()])
 
 
-def _shift(whose: str, name: str, amounts: Collection[Number]) -> str:
+def _shift(owner: str, name: str, amounts: Collection[Number]) -> str:
     """They are all gains, or all losses."""
     low, high = min(amounts), max(amounts)
-    if low == high and not whose:
+    if low == high and not owner:
         return f"{format_signed(low)} {name}"
     amount = "–".join(dict.fromkeys(map(format_number, (low, high) if low > 0 else (-high, -low))))
-    return f"{whose} {_VERBS[1 if low > 0 else -1]}{'s' * bool(whose)} {amount} {name}".lstrip()
+    return f"{owner} {_VERBS[1 if low > 0 else -1]}{'s' * bool(owner)} {amount} {name}".lstrip()
 
 
 def _so_many(name: str, more: int | None) -> str:
     return f"{name} ×{abs(more)}" if more and abs(more) > 1 else name
 
 
-def _verb(what: What, change: int | None) -> str:
+def _verb(what: ChangeType, change: int | None) -> str:
     verb = _VERBS[max(-1, min(change or 0, 1))]
-    return {What.MEETS: "meet", What.LIES: f"the map {verb}s"}.get(what, verb)
+    return {ChangeType.ENCOUNTER: "meet", ChangeType.MAP: f"the map {verb}s"}.get(what, verb)
 
 
-def _worded(prospect: Prospect) -> Iterator[_Item]:
-    what, whose, name, chances = prospect.what, prospect.whose, prospect.name, prospect.chances
+def _worded(prospect: ChangeOdds) -> Iterator[_Item]:
+    what, owner, name, chances = prospect.what, prospect.owner, prospect.name, prospect.chances
     match what:
-        case What.SHIFTS:
+        case ChangeType.NUMBER:
             for sign in (-1, 1):
                 if amounts := {by: chance for by, chance in chances.items() if by * sign > 0}:
                     part = prospect._replace(chances=amounts)
-                    yield _Item(_shift(whose, name, amounts), part.chance, part.mean)
-        case What.GOES:
-            yield _Item(f"{whose} gone", prospect.chance)
-        case What.MEETS | What.HOLDS | What.LIES:
+                    yield _Item(_shift(owner, name, amounts), part.chance, part.mean)
+        case ChangeType.REMOVAL:
+            yield _Item(f"{owner} gone", prospect.chance)
+        case ChangeType.ENCOUNTER | ChangeType.INVENTORY | ChangeType.MAP:
             yield from (_Item(f"{_verb(what, more)} {_so_many(name, more)}", each) for more, each in chances.items())
-        case What.BECOMES if len(chances) > _MOST_NAMED:
-            yield _Item(f"{whose} {name} changes".lstrip(), prospect.chance)
-        case What.BECOMES:
-            yield from (_Item(f"{whose} {name}: {now}".lstrip(), chance) for now, chance in chances.items())
+        case ChangeType.VALUE if len(chances) > _MOST_NAMED:
+            yield _Item(f"{owner} {name} changes".lstrip(), prospect.chance)
+        case ChangeType.VALUE:
+            yield from (_Item(f"{owner} {name}: {now}".lstrip(), chance) for now, chance in chances.items())
 
 
-def _importance(pack: Pack, prospect: Prospect, item: _Item) -> int:
+def _importance(pack: Pack, prospect: ChangeOdds, item: _Item) -> int:
     is_decisive = prospect.about in _decisive(pack)
     if prospect.path and is_decisive:
         return _HARM if item.size < 0 else _HELP
-    is_anothers = prospect.whose and not prospect.path and prospect.what is not What.GOES
+    is_anothers = prospect.owner and not prospect.path and prospect.what is not ChangeType.REMOVAL
     return 0 if is_anothers and not is_decisive else _IMPORTANCE[prospect.what]
 
 
-def _is_behind_words(pack: Pack, prospect: Prospect) -> bool:
+def _is_behind_words(pack: Pack, prospect: ChangeOdds) -> bool:
     """Another's stat that the screen puts in its own words, as "Range: long", so that its figure would mean nothing."""
     stat = prospect.about
-    if not (pack.screen and prospect.whose and isinstance(stat, Stat)) or prospect.path or stat in _decisive(pack):
+    if not (pack.screen and prospect.owner and isinstance(stat, Stat)) or prospect.path or stat in _decisive(pack):
         return False
     return all(item.stat != stat.name for panel in pack.screen for line in panel.lines for item in line)
 
@@ -121,47 +128,51 @@ def _is_behind_words(pack: Pack, prospect: Prospect) -> bool:
 def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
     """Each under a key that is the same for the like item of another option."""
     items: dict[Hashable, _Item] = {}
-    for prospect in stakes.prospects:
-        what, whose, about = prospect.what, prospect.whose, prospect.about
+    for prospect in stakes.changes:
+        what, owner, about = prospect.what, prospect.owner, prospect.about
         if about is None or (about in stats_on_screen(pack) and not _is_behind_words(pack, prospect)):
             for item in _worded(prospect):
-                key = (whose, about, item.size < 0) if what is What.SHIFTS else item.words
+                key = (owner, about, item.size < 0) if what is ChangeType.NUMBER else item.words
                 items[key] = item._replace(importance=_importance(pack, prospect, item))
-    for sort, chance in stakes.sorts.items():
+    for sort, chance in stakes.kind_changes.items():
         if sort.sign < 0 and _is_surely_lost(sort, stakes):  # even if another of its kind may take its place
             chance = 1
-        if chance == 1 or sort.sign < 0 or (sort.sign and (sort.what is What.MEETS or chance >= _WORTH_A_WORD)):
+        if (
+            chance == 1
+            or sort.sign < 0
+            or (sort.sign and (sort.what is ChangeType.ENCOUNTER or chance >= _WORTH_A_WORD))
+        ):
             words = f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}"
             items[sort] = _Item(words, chance, sort.sign * chance, _IMPORTANCE[sort.what])
     if stakes.topic and (chance := stakes.chance(End.ASKS)) > _WORTH_A_WORD and (chance < 1 or _is_told(stakes)):
-        items[End.ASKS] = _Item(_next_question(stakes), chance, importance=_IMPORTANCE[What.MEETS])
+        items[End.ASKS] = _Item(_next_question(stakes), chance, importance=_IMPORTANCE[ChangeType.ENCOUNTER])
     return items
 
 
-def _is_of(sort: Sort, prospect: Prospect) -> bool:
+def _is_of(sort: KindChange, prospect: ChangeOdds) -> bool:
     return prospect.what is sort.what and isinstance(prospect.about, Entry) and prospect.about.kind is sort.kind
 
 
-def _is_surely_lost(sort: Sort, stakes: Stakes) -> bool:
-    return any(_is_of(sort, each) and each.chances.get(-1) == 1 for each in stakes.prospects)
+def _is_surely_lost(sort: KindChange, stakes: Stakes) -> bool:
+    return any(_is_of(sort, each) and each.chances.get(-1) == 1 for each in stakes.changes)
 
 
-def _goes_with(sort: Sort, more: int | None) -> bool:
+def _goes_with(sort: KindChange, more: int | None) -> bool:
     return ((more or 1) > 0) == (sort.sign > 0)
 
 
-def _names_of(sort: Sort, stakes: Stakes) -> set[str]:
-    prospects = [each for each in stakes.prospects if _is_of(sort, each)]
-    return {_so_many(each.name, more) for each in prospects for more in each.chances if _goes_with(sort, more)}
+def _names_of(sort: KindChange, stakes: Stakes) -> set[str]:
+    changes = [each for each in stakes.changes if _is_of(sort, each)]
+    return {_so_many(each.name, more) for each in changes for more in each.chances if _goes_with(sort, more)}
 
 
-def _name_of(sort: Sort, stakes: Stakes) -> str:
+def _name_of(sort: KindChange, stakes: Stakes) -> str:
     """That of its one entry; or else that of the kind."""
     names = _names_of(sort, stakes)
     return names.pop() if len(names) == 1 else sort.kind.name.replace("_", " ")
 
 
-def _one_of_many(sort: Sort, stakes: Stakes) -> str:
+def _one_of_many(sort: KindChange, stakes: Stakes) -> str:
     names = sorted(_names_of(sort, stakes))
     listed = f"{', '.join(names[:_MOST_LISTED])} or {len(names) - _MOST_LISTED} more"
     return capitalise(f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}: {listed}")
@@ -186,7 +197,7 @@ def _contrast(items: list[_Item | None]) -> float:
     return min(1, max(max(chances) - min(chances), by_size, by_words / 2))
 
 
-def brief(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
+def menu_phrases(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
     """For each option of a question, the most telling first. Where all is unknown, nothing is said."""
     items = {id: _items(pack, each) for id, each in stakes.items()}
     is_all_unknown = all(each.chance(End.UNKNOWN) == 1 for each in stakes.values())
@@ -232,11 +243,11 @@ def _unknown(stakes: Stakes) -> list[Phrase]:
 def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
     """All that may happen, each with its chance."""
     lines = [(stakes.chance(end), Phrase(capitalise(words), end is End.LOSS)) for end, words in _ENDS.items()]
-    crowded = [sort for sort in stakes.sorts if sort.sign and len(_names_of(sort, stakes)) > _MOST_LISTED]
-    lines += [(stakes.sorts[sort], Phrase(_one_of_many(sort, stakes))) for sort in crowded]
-    met = {each.name for each in stakes.prospects if each.what is What.MEETS}
-    for prospect in sorted(stakes.prospects, key=lambda each: (-_IMPORTANCE[each.what], -each.chance)):
-        if prospect.what is What.BECOMES and met.issuperset(prospect.chances):  # "Foe: the fox" says no more
+    crowded = [sort for sort in stakes.kind_changes if sort.sign and len(_names_of(sort, stakes)) > _MOST_LISTED]
+    lines += [(stakes.kind_changes[sort], Phrase(_one_of_many(sort, stakes))) for sort in crowded]
+    met = {each.name for each in stakes.changes if each.what is ChangeType.ENCOUNTER}
+    for prospect in sorted(stakes.changes, key=lambda each: (-_IMPORTANCE[each.what], -each.chance)):
+        if prospect.what is ChangeType.VALUE and met.issuperset(prospect.chances):  # "Foe: the fox" says no more
             continue
         if any(_is_of(sort, prospect) and all(_goes_with(sort, more) for more in prospect.chances) for sort in crowded):
             continue
@@ -251,6 +262,6 @@ def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
 def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
     """The whole picture, as lines of two columns."""
     likeliest = sorted(lines_of(stakes), key=lambda line: (not line[1].is_danger, -line[0]))
-    lines = [(percent(chance, stakes.margin), phrase) for chance, phrase in likeliest]
+    lines = [(format_chance(chance, stakes.margin), phrase) for chance, phrase in likeliest]
     points = math.ceil(100 * stakes.margin)
     return lines + [("", Phrase(f"Sampled: each chance is within {points} point{'s' * (points > 1)}"))] * bool(points)

@@ -9,7 +9,7 @@ import d20
 import icepool
 
 from dungeonrules.tools.odds import distribution
-from dungeonrules.tools.odds.rolling import NO_PACK, fresh_game, understand_roll
+from dungeonrules.tools.odds.rolling import NO_PACK, new_game, parse_roll
 from tests.benchmarks.figures import Figure, duration, in_turns
 
 _ROLLS = range(1000)
@@ -27,7 +27,7 @@ def rolling() -> Iterator[Figure]:
 
 
 def _rolling(text: str) -> Figure:
-    value, run = understand_roll(text, NO_PACK), fresh_game(NO_PACK, 1)
+    value, run = parse_roll(text, NO_PACK), new_game(NO_PACK, 1)
     me, roller, parsed = run.world.player, d20.Roller(), d20.parse(text)
     run.fuel.left = 10**9
     seconds = in_turns(
@@ -59,7 +59,7 @@ def _time_both(text: str) -> tuple[float, float]:
 
 
 def _ours(text: str) -> dict[int, Fraction]:
-    return distribution(understand_roll(text, NO_PACK), NO_PACK)
+    return distribution(parse_roll(text, NO_PACK), NO_PACK)
 
 
 def _icepools(make: Callable[[], icepool.Die]) -> dict[int, Fraction]:

@@ -14,9 +14,9 @@ from dungeonrules.console.reports.charts import Cells, bar, columns, percent, pl
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.session.stakes_text import lines_of
 from dungeonrules.text import capitalise, format_number, format_signed
-from dungeonrules.tools.odds.exact import Answer
-from dungeonrules.tools.odds.scenarios import Played
-from dungeonrules.tools.odds.stakes import End, What
+from dungeonrules.tools.odds.exact import ExactOdds
+from dungeonrules.tools.odds.scenarios import ScenarioOdds
+from dungeonrules.tools.odds.stakes import ChangeType, End
 from dungeonrules.tools.odds.tables import ByModifier
 
 _MOST_LINES = 40
@@ -24,7 +24,7 @@ _TAIL = 1 / 2000  # in a long chart, the results at each end that come to less t
 _LONGEST_FRACTION = 15
 
 
-def print_odds(title: str, answer: Answer, everything: bool) -> None:
+def print_odds(title: str, answer: ExactOdds, everything: bool) -> None:
     console = terminal()
     heading = plain(title, "bold")
     if answer.mean is not None:
@@ -51,7 +51,7 @@ def _name(value: Any) -> str:
     )
 
 
-def _notes(answer: Answer) -> Iterator[Text]:
+def _notes(answer: ExactOdds) -> Iterator[Text]:
     if answer.stats:
         stats = ", ".join(f"{name} = {_name(value)}" for name, value in answer.stats.items())
         yield plain(f"With {stats}. Stats are from one new game; --stat sets one.", "dim")
@@ -119,7 +119,7 @@ def _modifiers(table: ByModifier, width: int) -> list[Text]:
 _MAX_SCENARIO_LINES = 25
 
 
-def print_scene(title: str, played: Played, bot: str, is_fight: bool, everything: bool) -> None:
+def print_scene(title: str, played: ScenarioOdds, bot: str, is_fight: bool, everything: bool) -> None:
     console, stakes = terminal(), played.stakes
     how = f"Sampled: each chance is within {100 * stakes.margin:.1f} points." if stakes.margin else "Exact."
     notes = [plain(f"{how} From one new game, which --stat and --given change; `{bot}` answers.", "dim")]
@@ -133,9 +133,9 @@ def print_scene(title: str, played: Played, bot: str, is_fight: bool, everything
     if not is_fight and set(played.results) != {None}:
         results = [(chance, f"Comes to {_result_name(value)}") for value, chance in in_order(played.results)]
         sections.insert(1, _chart(results, everything, console.width))
-    for each in stakes.prospects if everything else ():
-        if each.what is What.SHIFTS and len(each.chances) > 1:
-            name = f"{capitalise(each.whose)} {each.name}".strip()
+    for each in stakes.changes if everything else ():
+        if each.what is ChangeType.NUMBER and len(each.chances) > 1:
+            name = f"{capitalise(each.owner)} {each.name}".strip()
             amounts = [(chance, f"{name} {format_signed(by)}") for by, chance in sorted(each.chances.items())]
             sections.append(_chart(amounts, everything, console.width))
     console.print(Text("\n\n").join(Text("\n").join(lines) for lines in sections), soft_wrap=True)

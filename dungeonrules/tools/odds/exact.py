@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.distributions.expressions import Locals, Pieces, work_out
+from dungeonrules.interpreter.engine.distributions.expressions import FormulaCache, Locals, evaluate_compiled
 from dungeonrules.interpreter.engine.distributions.expressions import Odds as OddsAt
 from dungeonrules.interpreter.engine.distributions.spreads import Budget, Spread, combine
 from dungeonrules.interpreter.engine.execution.values import format_value
@@ -18,7 +18,7 @@ from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression, Formula
 from dungeonrules.problems import NOWHERE, Position
-from dungeonrules.tools.odds.rolling import fresh_game, give_stats
+from dungeonrules.tools.odds.rolling import new_game, set_stats
 from dungeonrules.tools.odds.tables import ByModifier, by_modifier, results
 
 SEED = 1
@@ -39,23 +39,23 @@ class _Sheet(dict[str, Any]):
 @lru_cache(maxsize=1)
 def _new_game(pack: Pack) -> tuple[Runtime, dict[str, Any]]:
     """Kept, since building a map is slow and expressions change nothing."""
-    runtime = fresh_game(pack, SEED)
+    runtime = new_game(pack, SEED)
     return runtime, runtime.world.player.stats
 
 
-class NewGame:
+class NewGameContext:
     def __init__(self, pack: Pack, stats: Mapping[str, Any], at: Position) -> None:
         self.pack = pack
         self.budget = Budget(at)
         self._stats = stats
-        self._pieces: Pieces = {}
+        self._pieces: FormulaCache = {}
 
     @cached_property
     def _game(self) -> tuple[Runtime, _Sheet]:
         runtime, stats = _new_game(self.pack)
         runtime.world.player.stats = dict(stats)
         runtime.fuel.refill()
-        give_stats(runtime, self._stats)
+        set_stats(runtime, self._stats)
         runtime.world.trail.clear()
         return runtime, _Sheet(runtime.world.player.stats)
 
@@ -78,14 +78,14 @@ class NewGame:
 
     def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
         runtime, compiled = self.runtime, len(self._pieces)
-        value = work_out(runtime, self.me, self._pieces, expression, names, given)
+        value = evaluate_compiled(runtime, self.me, self._pieces, expression, names, given)
         compiling = costs.ODDS_COMPILED_WORD * (5 + expression.size()) if len(self._pieces) > compiled else 0
-        self.budget.pay(10 + 2 * runtime.fuel.spent + compiling)
+        self.budget.spend(10 + 2 * runtime.fuel.spent + compiling)
         return value
 
 
 class Odds(OddsAt):
-    game: NewGame
+    context: NewGameContext
 
     def __init__(
         self,
@@ -94,12 +94,12 @@ class Odds(OddsAt):
         at: Position = NOWHERE,
         depth: int = limits.EXPLOSIONS,
     ) -> None:
-        super().__init__(NewGame(pack, stats or {}, at), depth)
+        super().__init__(NewGameContext(pack, stats or {}, at), depth)
         self.pack = pack
 
 
 @dataclass(frozen=True)
-class Answer:
+class ExactOdds:
     chances: dict[Any, Fraction]  # of numbers, in order; or of flags; or of text
     mean: Fraction | None
     stats: dict[str, Any]  # those that it depends on, as they were taken to be
@@ -108,25 +108,27 @@ class Answer:
     notes: list[str]  # on other ways to read its dice
 
 
-def answer(what: Table | Formula, pack: Pack, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS) -> Answer:
+def exact_odds(
+    what: Table | Formula, pack: Pack, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS
+) -> ExactOdds:
     at = what.at
     odds = Odds(pack, stats, at, depth)
     spread = results(odds, what) if isinstance(what, Table) else odds.of_formula(what)
-    read = odds.game.stats_read
+    read = odds.context.stats_read
 
     def plainly(value: Any) -> Any:
-        return value if isinstance(value, int | Fraction) else format_value(odds.game.runtime, value, at)
+        return value if isinstance(value, int | Fraction) else format_value(odds.context.runtime, value, at)
 
     kinds, mean = set(map(type, spread.weights)), None
     if kinds <= {int, Fraction}:
         mean = _mean(odds, spread)
     elif kinds != {bool}:
-        spread = combine(odds.budget, lambda value: format_value(odds.game.runtime, value, at), [spread], 10)
+        spread = combine(odds.budget, lambda value: format_value(odds.context.runtime, value, at), [spread], 10)
     modifiers = by_modifier(Odds(pack, stats, at, depth), what) if isinstance(what, Table) else None
     taken = {name: plainly(value) for name, value in read.items()}
     rolled = what.roll if isinstance(what, Table) else what
     notes = other_readings(rolled.tree) if rolled else []
-    return Answer(odds.chances(spread), mean, taken, depth if odds.exploded else None, modifiers, notes)
+    return ExactOdds(odds.chances(spread), mean, taken, depth if odds.exploded else None, modifiers, notes)
 
 
 def _mean(odds: Odds, spread: Spread) -> Fraction:
@@ -134,7 +136,7 @@ def _mean(odds: Odds, spread: Spread) -> Fraction:
     common = 1
     for denominator in {value.denominator for value in spread.weights}:
         common = math.lcm(common, denominator)
-        odds.budget.pay(1, common.bit_length() + spread.total.bit_length())
+        odds.budget.spend(1, common.bit_length() + spread.total.bit_length())
     total = sum(value.numerator * (common // value.denominator) * weight for value, weight in spread.weights.items())
     return Fraction(total, common * spread.total)
 

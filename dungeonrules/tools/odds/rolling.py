@@ -25,12 +25,12 @@ from dungeonrules.text import format_number
 NO_PACK = Pack("", Origin(""), GameSection("", WORLD), bots={"random": Policy("random", NOWHERE)})
 
 
-class Rolled(NamedTuple):
+class RollResult(NamedTuple):
     value: Any  # a number, a flag or text
     events: list[Event]
 
 
-def understand_roll(what: str, pack: Pack) -> Table | Formula:
+def parse_roll(what: str, pack: Pack) -> Table | Formula:
     """What someone typed: the name of a table, or an expression."""
     names, node = SymbolTable.of(pack), YamlNode.from_text(what, "the roll")
     scope = Scope(names, within="command line")
@@ -43,7 +43,7 @@ def understand_roll(what: str, pack: Pack) -> Table | Formula:
     return found
 
 
-def understand_stats(typed: Iterable[str], pack: Pack) -> dict[str, Any]:
+def parse_stats(typed: Iterable[str], pack: Pack) -> dict[str, Any]:
     """`progress=3`, for the player's stats that are numbers or flags."""
     stats, values = pack.game.player.kind.stats, {}
     for each in typed:
@@ -52,7 +52,7 @@ def understand_stats(typed: Iterable[str], pack: Pack) -> dict[str, Any]:
         if name not in stats:
             fix = suggest(name, stats) or "Stats come from a pack with a player; name one with --pack."
             raise pack_error(at, Code.UNKNOWN_NAME, f"The player has no stat `{name}`.", fix)
-        value = understand_roll(text, pack) if text else None
+        value = parse_roll(text, pack) if text else None
         if not isinstance(value, Formula) or not value.is_constant or not is_assignable(value.type, stats[name].type):
             fix = f"Write `--stat {name}=VALUE`, where the value is {stats[name].type} and rolls no dice."
             raise pack_error(at, Code.WRONG_TYPE, f"`{name}` cannot be set to `{text}`.", fix)
@@ -60,7 +60,7 @@ def understand_stats(typed: Iterable[str], pack: Pack) -> dict[str, Any]:
     return values
 
 
-def fresh_game(pack: Pack, seed: int, bot: str | None = None) -> Runtime:
+def new_game(pack: Pack, seed: int, bot: str | None = None) -> Runtime:
     """A roll may read stats, so it is made in a game that a bot has just set up."""
     runtime = new_runtime(pack, seed, bot)
     turns.start_game(runtime, pack.game.players[0])
@@ -68,7 +68,7 @@ def fresh_game(pack: Pack, seed: int, bot: str | None = None) -> Runtime:
     return runtime
 
 
-def give_stats(runtime: Runtime, stats: Mapping[str, Any]) -> None:
+def set_stats(runtime: Runtime, stats: Mapping[str, Any]) -> None:
     """All are set before any is checked, since one may be the `max` of another."""
     me = runtime.world.player
     for name, value in stats.items():
@@ -91,16 +91,16 @@ def roll(
     times: int,
     faces: Iterable[int] = (),
     stats: Mapping[str, Any] | None = None,
-) -> Iterator[Rolled]:
-    runtime = fresh_game(pack, seed)
-    give_stats(runtime, stats or {})
+) -> Iterator[RollResult]:
+    runtime = new_game(pack, seed)
+    set_stats(runtime, stats or {})
     runtime.world.trail.clear()
     runtime.narrator.narrating = runtime.narrator.knowledge.shows_secrets = True
     runtime.chance.forced.extend(faces)
     for _ in range(times):
         runtime.narrator.events = []
         value = _once(runtime, what)
-        yield Rolled(value, runtime.narrator.events)
+        yield RollResult(value, runtime.narrator.events)
         runtime.world.rewind()
 
 
@@ -119,11 +119,11 @@ def _once(runtime: Runtime, what: Table | Formula) -> Any:
         return results[0]
     told = [event.text for event in runtime.narrator.events if event.kind in ("say", "row", "end")]
     changes = [event.text for event in runtime.narrator.events if event.kind == "change" and not event.minor]
-    return " ".join(told) or ", ".join(changes) or (summary(runtime.last_row[1].node) if runtime.last_row else "")
+    return " ".join(told) or ", ".join(changes) or (format_steps(runtime.last_row[1].node) if runtime.last_row else "")
 
 
-def summary(node: YamlNode) -> str:
+def format_steps(node: YamlNode) -> str:
     """Steps on one line, as they were written."""
     if node.pairs:
-        return "; ".join(f"{key.text}: {summary(value)}".removesuffix(": ") for key, value in node)
-    return "; ".join(map(summary, node.items)) or node.text
+        return "; ".join(f"{key.text}: {format_steps(value)}".removesuffix(": ") for key, value in node)
+    return "; ".join(map(format_steps, node.items)) or node.text

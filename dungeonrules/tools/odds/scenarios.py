@@ -26,12 +26,12 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, pack_error
 from dungeonrules.text import humanise
 from dungeonrules.tools.odds.exact import SEED
-from dungeonrules.tools.odds.rolling import fresh_game, give_stats
+from dungeonrules.tools.odds.rolling import new_game, set_stats
 from dungeonrules.tools.odds.stakes import End, Stakes
 from dungeonrules.tools.odds.stakes.lookahead import cost_of, way_of
-from dungeonrules.tools.odds.stakes.sampler import Branches
-from dungeonrules.tools.odds.stakes.summary import Way, summarise
-from dungeonrules.tools.odds.stakes.watching import Watch, subjects
+from dungeonrules.tools.odds.stakes.sampler import Sampler
+from dungeonrules.tools.odds.stakes.summary import RolloutResult, summarise
+from dungeonrules.tools.odds.stakes.watching import ChangeTracker, subjects
 
 MARGIN = 0.01
 MOST_ACTIONS = 200  # of one fight
@@ -39,29 +39,29 @@ _VERB = re.compile(r'([^:"]+): +')
 _MOST_WAYS = 20_000
 
 
-class Scene(NamedTuple):
+class Scenario(NamedTuple):
     rule: Rule | None
     arguments: tuple[Formula, ...] = ()  # of the rule; or else the one to be fought
     is_fight: bool = False
 
 
-class Played(NamedTuple):
+class ScenarioOdds(NamedTuple):
     stakes: Stakes
     results: dict[Any, float]  # what a rule gives, or how many actions a fight takes
 
 
-def names_steps(typed: str, pack: Pack) -> bool:
+def is_step_or_rule(typed: str, pack: Pack) -> bool:
     """Whether it is a step or a rule's name. A name that is also a value's is left to mean that."""
     name = typed.partition("(")[0].strip()
     values = (pack.formulas, pack.tables, pack.settings, pack.entries, pack.kinds, pack.game.player.kind.stats)
     return bool(_VERB.match(typed)) or (name in pack.rules and not any(name in each for each in values))
 
 
-def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scene:
+def parse_scenario(typed: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scenario:
     names, node = SymbolTable.of(pack), YamlNode.from_text(typed, origin)
     scope = Scope(names)
-    if not names_steps(typed, pack) and is_fight:
-        scene = Scene(None, (scope.formula(scope.expression(node, THING)),))
+    if not is_step_or_rule(typed, pack) and is_fight:
+        scene = Scenario(None, (scope.formula(scope.expression(node, THING)),))
     else:
         key, value = YamlNode("text", node.at, "do"), node
         if verb := _VERB.match(typed):
@@ -72,9 +72,9 @@ def understand_scene(typed: str, pack: Pack, is_fight: bool = False, origin: str
         block = resolve_steps(scope, YamlNode("mapping", node.at, pairs={key.text: (key, value)}))
         match block.steps:
             case [RuleCall(subject=None, rule=rule, arguments=arguments)]:
-                scene = Scene(rule, tuple(map(scope.formula, arguments)))
+                scene = Scenario(rule, tuple(map(scope.formula, arguments)))
             case _:
-                scene = Scene(scope.rule(block))
+                scene = Scenario(scope.rule(block))
     names.finish_all()
     if names.problems:
         raise PackError(*sorted(set(names.problems)))
@@ -89,42 +89,42 @@ def _made_by(rule: Rule) -> list[int]:
     return [index for index, parameter in enumerate(rule.parameters) if parameter in variables]
 
 
-class Stage:
-    def __init__(self, pack: Pack, stats: Mapping[str, Any], given: Sequence[Scene], bot: str) -> None:
-        self.runtime = runtime = fresh_game(pack, SEED, bot)
+class ScenarioRunner:
+    def __init__(self, pack: Pack, stats: Mapping[str, Any], given: Sequence[Scenario], bot: str) -> None:
+        self.runtime = runtime = new_game(pack, SEED, bot)
         self.me = runtime.world.player
-        give_stats(runtime, stats)
+        set_stats(runtime, stats)
         for scene in given:
             runtime.begin_action()
             with suppress(turns.GameOver):
                 self._do(scene, self._brought_on(scene))
         runtime.world.trail.clear()
-        self.branches = Branches[tuple[Way, Any]](MARGIN)
-        self.branches.most_ways = _MOST_WAYS
-        runtime.chance = self.branches.chance
+        self.sampler = Sampler[tuple[RolloutResult, Any]](MARGIN)
+        self.sampler.max_paths = _MOST_WAYS
+        runtime.chance = self.sampler.chance
         runtime.chooser = self.bot = Bot(pack.bots[bot], runtime.chance)
-        self.watch = Watch(runtime, self.me)
+        self.tracker = ChangeTracker(runtime, self.me)
         self.left = limits.STAKES
 
-    def play_out(self, scene: Scene) -> Played:
-        while not self.branches.is_done and self.left > self.bot.work:
-            self.branches.more(lambda: self._once(scene))
-        ways: dict[Way, float] = {}
+    def play_out(self, scene: Scenario) -> ScenarioOdds:
+        while not self.sampler.is_done and self.left > self.bot.work:
+            self.sampler.more(lambda: self._once(scene))
+        ways: dict[RolloutResult, float] = {}
         results: dict[Any, float] = {}
-        for (way, result), chance in self.branches.chances().items():
+        for (way, result), chance in self.sampler.chances().items():
             ways[way] = ways.get(way, 0) + chance
             results[result] = results.get(result, 0) + chance
-        return Played(summarise(self.runtime.for_display, self.watch, ways, self.branches.margin), results)
+        return ScenarioOdds(summarise(self.runtime.for_display, self.tracker, ways, self.sampler.margin), results)
 
-    def _once(self, scene: Scene) -> tuple[Way, Any]:
-        runtime, watch, end, result = self.runtime, self.watch, None, None
+    def _once(self, scene: Scenario) -> tuple[RolloutResult, Any]:
+        runtime, tracker, end, result = self.runtime, self.tracker, None, None
         runtime.world.rewind()
         runtime.begin_action()
         with suppress(turns.GameOver):
             usual, values = menu_for(runtime, self.me), self._brought_on(scene)
             things = [each for each in values if type(each) is Thing and each.holder is self.me.holder]
-            watch = Watch(runtime, self.me, {each: humanise(each.entry.id).lower() for each in things})
-            self.watch = max(watch, self.watch, key=lambda each: len(each.things))  # for the names of things
+            tracker = ChangeTracker(runtime, self.me, {each: humanise(each.entry.id).lower() for each in things})
+            self.tracker = max(tracker, self.tracker, key=lambda each: len(each.things))  # for the names of things
             if scene.rule:
                 result = self._do(scene, values)
                 turns.check_ends(runtime)
@@ -132,11 +132,11 @@ class Stage:
                 result = self._fight(scene, usual, things)
                 end = End.UNKNOWN if result > MOST_ACTIONS or self.left < 0 else None
         self._charge()
-        way = way_of(runtime, watch, end)
-        self.left -= cost_of(way, watch, self.branches.chance)
+        way = way_of(runtime, tracker, end)
+        self.left -= cost_of(way, tracker, self.sampler.chance)
         return way, result
 
-    def _brought_on(self, scene: Scene) -> list[Any]:
+    def _brought_on(self, scene: Scenario) -> list[Any]:
         """The arguments. An entry with stats appears here in place of any of its kind, unless the rule sees to that."""
         runtime, me, values = (
             self.runtime,
@@ -151,7 +151,7 @@ class Stage:
                 move(runtime, other, None, other.entry.at)
         return [spawn(runtime, me, each, here, {}, each.at) if each in appearing else each for each in values]
 
-    def _do(self, scene: Scene, values: list[Any]) -> Any:
+    def _do(self, scene: Scenario, values: list[Any]) -> Any:
         rule = scene.rule
         assert rule
         if not rule.takes_frame:
@@ -162,7 +162,7 @@ class Stage:
         result = frame["result"] if rule.gives else None
         return format_value(self.runtime, result, rule.at) if isinstance(result, Thing | tuple) else result
 
-    def _fight(self, scene: Scene, usual: Menu | None, brought: list[Thing]) -> int:
+    def _fight(self, scene: Scenario, usual: Menu | None, brought: list[Thing]) -> int:
         """Until the foes are gone, or the menu that came with them is. Gives the number of actions."""
         runtime, me, actions = self.runtime, self.me, 0
         menu, shown = menu_for(runtime, me), [each for each in subjects(runtime, me) if each.holder is not me]
@@ -185,4 +185,4 @@ class Stage:
 
     def _charge(self) -> None:
         fuel = self.runtime.fuel
-        self.left -= costs.SCENE_ACTION + len(self.watch.subjects) + max(fuel.map_overrun, 0) + fuel.refill()
+        self.left -= costs.SCENE_ACTION + len(self.tracker.subjects) + max(fuel.map_overrun, 0) + fuel.refill()

@@ -20,7 +20,7 @@ from dungeonrules.interpreter.model.tree import Constant, Definition, Expression
 from dungeonrules.interpreter.model.types import STEPS
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError
-from dungeonrules.tools.odds.rolling import summary
+from dungeonrules.tools.odds.rolling import format_steps
 
 _MOST_MODIFIERS = 201
 _DEEPEST = 30
@@ -44,11 +44,11 @@ def _row(odds: Odds, row: Row, within: tuple[Table, ...]) -> Spread:
         has_changed |= _may_change_the_game(step)
 
     def joined(*values: object) -> str:
-        words = [format_value(odds.game.runtime, value, row.at) for value in values]
-        odds.budget.pay(sum(map(len, words)) // 8)
+        words = [format_value(odds.context.runtime, value, row.at) for value in values]
+        odds.budget.spend(sum(map(len, words)) // 8)
         return (" " if words[0].endswith((".", "!", "?")) else gap).join(words)
 
-    return reduce(lambda *pair: combine(odds.budget, joined, pair, 20), parts or [certain(summary(row.node))])
+    return reduce(lambda *pair: combine(odds.budget, joined, pair, 20), parts or [certain(format_steps(row.node))])
 
 
 def _as_steps(steps: Sequence[Step], lines: list[tuple[YamlNode, YamlNode]]) -> list[Say | RollRow | None]:
@@ -74,12 +74,12 @@ def _step(
         if has_changed and _reads_the_game(odds, step):
             return certain(value.text)
         return _or_as_written(odds, step.values[0], value.text)
-    return certain(f"{key.text}: {summary(value)}".removesuffix(": "))
+    return certain(f"{key.text}: {format_steps(value)}".removesuffix(": "))
 
 
 def _reads_the_game(odds: Odds, start: Node | Definition) -> bool:
     def onward(each: Node | Definition) -> list[Node | Definition]:
-        odds.budget.pay(5)
+        odds.budget.spend(5)
         match each:
             case Table(roll=roll, rows=rows):
                 return [*([roll] if roll else []), *(row.result for row in rows)]
@@ -148,7 +148,7 @@ def _terms(sum_: Expression, sign: int) -> Iterator[tuple[int, Expression]]:
 
 def _bounds(odds: Odds, varying: list[tuple[int, Expression]]) -> list[Number | float]:
     """A modifier that is one of the player's stats keeps within that stat's `min` and `max`."""
-    (sign, term), stats = varying[0], odds.game.runtime.pack.game.player.kind.stats
+    (sign, term), stats = varying[0], odds.context.runtime.pack.game.player.kind.stats
     stat = stats.get(term.source) if len(varying) == 1 else None
     low = stat.low.constant if stat and stat.low and stat.low.is_constant else -math.inf
     high = stat.high.constant if stat and stat.high and stat.high.is_constant else math.inf

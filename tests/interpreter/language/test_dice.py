@@ -9,7 +9,7 @@ from support.sample_packs import one_table
 
 from dungeonrules.tools.lint import lint
 from dungeonrules.tools.odds import distribution
-from dungeonrules.tools.odds.rolling import NO_PACK, roll, understand_roll
+from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll, roll
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ DICE = {
 
 @pytest.mark.parametrize("typed", DICE)
 def test_odds_and_rolls_agree_with_icepool(typed):
-    die, formula = DICE[typed], understand_roll(typed, NO_PACK)
+    die, formula = DICE[typed], parse_roll(typed, NO_PACK)
     expected = {value: Fraction(count, die.denominator()) for value, count in die.items() if count}
     assert distribution(formula, NO_PACK) == expected
     values = [each.value for each in roll(formula, NO_PACK, 1, 300)]

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from dungeonrules.tools.lint import lint
-from dungeonrules.tools.odds.rolling import NO_PACK, roll, understand_roll
+from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll, roll
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ PLURALS = (
 @pytest.mark.parametrize("pair", PLURALS.split(", "))
 def test_plurals(pair):
     one, several = pair.split("/")
-    assert next(roll(understand_roll(f'plural(2, "{one}")', NO_PACK), NO_PACK, 1, 1)).value == f"2 {several}"
+    assert next(roll(parse_roll(f'plural(2, "{one}")', NO_PACK), NO_PACK, 1, 1)).value == f"2 {several}"
 
 
 @pytest.mark.parametrize(

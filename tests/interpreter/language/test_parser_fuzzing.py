@@ -11,7 +11,7 @@ from dungeonrules.interpreter.checks.modifiers import Modifiers
 from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.problems import Position
 from dungeonrules.tools.lint import lint
-from dungeonrules.tools.odds.rolling import NO_PACK, roll, understand_roll
+from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll, roll
 
 WORDS = """
     1 0 2.5 d6 2d6kh1 d66 dF 1d2! + - * / x ( ) [ ] , . = != < >= and or not is has if else where by it me here map
@@ -30,7 +30,7 @@ def soup(words):
 @given(st.text(max_size=20) | soup(WORDS))
 def test_any_expression_gives_a_value_or_a_located_message(text):
     try:
-        (rolled,) = roll(understand_roll(text, NO_PACK), NO_PACK, 1, 1)
+        (rolled,) = roll(parse_roll(text, NO_PACK), NO_PACK, 1, 1)
     except PackError as error:
         assert error.problems
         assert all(1 <= problem.at.column <= len(text) + 1 and problem.message for problem in error.problems)
@@ -95,7 +95,7 @@ SUMS = st.recursive(
 @given(SUMS)
 def test_rolls_and_lint_agree_with_brute_force_on_what_can_come_up(case):
     text, possible = case
-    code = understand_roll(text, NO_PACK)
+    code = parse_roll(text, NO_PACK)
     assert {rolled.value for rolled in roll(code, NO_PACK, 1, 10)} <= possible
     reach = Modifiers(NO_PACK).reach(code.tree)
     assert {number for low, high in reach.spans for number in range(low, high + 1)} == possible

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import dungeonrules
 from dungeonrules import limits
 from dungeonrules.tools.odds import distribution, row_chances
-from dungeonrules.tools.odds.rolling import NO_PACK, understand_roll
+from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll
 
 d = icepool.d
 
@@ -76,7 +76,7 @@ GAME = """
 
 
 def odds(text, rules=NO_PACK, **stats):
-    return distribution(understand_roll(text, rules), rules, stats)
+    return distribution(parse_roll(text, rules), rules, stats)
 
 
 def chances(die):

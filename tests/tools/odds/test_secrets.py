@@ -9,7 +9,7 @@ from support.sessions import any_answer, typed
 import dungeonrules
 from dungeonrules.interpreter.engine.execution.things import create, move
 from dungeonrules.interpreter.model.things import Place
-from dungeonrules.session.stakes_text import brief, in_full
+from dungeonrules.session.stakes_text import in_full, menu_phrases
 from dungeonrules.tools.odds.stakes import End, Lookahead
 
 CURSED = """
@@ -75,7 +75,7 @@ QUESTIONS = [
 def seen(game):
     stakes = Lookahead(game).finish()
     told = [(event.kind, event.text, event.detail, event.data) for event in game.events]
-    words = brief(game.pack, stakes), {id: (in_full(each), each.as_json()) for id, each in stakes.items()}
+    words = menu_phrases(game.pack, stakes), {id: (in_full(each), each.as_json()) for id, each in stakes.items()}
     return told, game.question, game.view(), words
 
 

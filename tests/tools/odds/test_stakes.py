@@ -10,9 +10,9 @@ import pytest
 from replays import released
 
 import dungeonrules
-from dungeonrules.session.stakes_text import brief, in_full, percent
+from dungeonrules.session.stakes_text import format_chance, in_full, menu_phrases
 from dungeonrules.tools.odds.stakes import End, Lookahead
-from dungeonrules.tools.odds.stakes.sampler import Branches
+from dungeonrules.tools.odds.stakes.sampler import Sampler
 
 DUEL = """
     game: {player: hero, players: 1-2}
@@ -158,11 +158,11 @@ def test_the_margin_holds_nineteen_times_in_twenty():
     """For the worst case: an even chance that hangs on the last of many draws."""
     misses = 0
     for seed in range(40):
-        branches = Branches(0.05)
-        branches.chance.generator.seed(seed)
-        while not branches.is_done:
-            branches.more(lambda: sum(branches.chance.below(2) for _ in range(15)) % 2)  # noqa: B023
-        misses += abs(branches.chances()[0] - 0.5) > branches.margin
+        sampler = Sampler(0.05)
+        sampler.chance.generator.seed(seed)
+        while not sampler.is_done:
+            sampler.more(lambda: sum(sampler.chance.below(2) for _ in range(15)) % 2)  # noqa: B023
+        misses += abs(sampler.chances()[0] - 0.5) > sampler.margin
     assert misses <= 5
 
 
@@ -186,7 +186,7 @@ def test_too_much_work_or_a_mistake_is_unknown(load, steps):
 def test_the_words_put_danger_first_and_tell_the_options_apart(load):
     game = duel(load)
     stakes = Lookahead(game).finish()
-    words = brief(game.pack, stakes)
+    words = menu_phrases(game.pack, stakes)
     # The wolf lives two times in three, and then 2d4 less the helmet takes all five, 6 times in 16.
     assert [each.text for each in words["strike"][:3]] == ["! 25% DEFEAT", "33% Wolf gone", "67% lose 1–5 Hp"]
     assert [each.is_danger for each in words["strike"][:2]] == [True, False]
@@ -197,7 +197,7 @@ def test_the_words_put_danger_first_and_tell_the_options_apart(load):
 
 
 def test_what_is_not_certain_is_never_shown_as_certain():
-    assert [percent(each) for each in (0.004, 0.005, 0.995, 0.999, 1)] == ["<1%", "<1%", ">99%", ">99%", "100%"]
+    assert [format_chance(each) for each in (0.004, 0.005, 0.995, 0.999, 1)] == ["<1%", "<1%", ">99%", ">99%", "100%"]
 
 
 # The Gauntlet, from its rules

@@ -165,14 +165,12 @@ class ExpressionCompiler:
             case tree.FormulaCall():
                 return self._formula_call(expression, self.value)
             case tree.ChanceOf(function=function):
-                from dungeonrules.interpreter.engine.distributions.expressions import (
-                    chances,  # most games never need it
-                )
+                from dungeonrules.interpreter.engine.distributions.expressions import chances_in_play
 
                 outer = _free_variables(expression)
                 values = [self._local(local) for local in outer.values()]
                 return self.fn.call(
-                    function.run, self.fn.call(chances, RUNTIME, ACTOR, expression, tuple(outer), *values)
+                    function.run, self.fn.call(chances_in_play, RUNTIME, ACTOR, expression, tuple(outer), *values)
                 )
             case tree.Call(function=function) if function.name == "first":
                 first, items = self.fn.reuse(self.value(parts[0]))

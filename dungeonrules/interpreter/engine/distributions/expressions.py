@@ -18,8 +18,8 @@ from dungeonrules.interpreter.engine.distributions.spreads import (
     certain,
     combine,
     compare,
-    of_dice,
-    of_faces,
+    dice_faces,
+    dice_total,
 )
 from dungeonrules.interpreter.engine.execution.values import check_type, read_member
 from dungeonrules.interpreter.engine.runtime import Runtime
@@ -43,10 +43,10 @@ from dungeonrules.interpreter.model.tree import Expression, Formula, Variable
 from dungeonrules.problems import Code, PackError, pack_error
 
 Locals = Mapping[Variable, Any]
-Pieces = dict[Hashable, Formula]  # parts of expressions, each made to stand alone
+FormulaCache = dict[Hashable, Formula]  # parts of expressions, each made to stand alone
 
 
-class Moment(Protocol):
+class EvalContext(Protocol):
     budget: Budget
 
     @property
@@ -59,8 +59,13 @@ class Moment(Protocol):
         """Of an expression that rolls nothing, once the parts in `given` have come to those values."""
 
 
-def work_out(
-    runtime: Runtime, me: Thing, pieces: Pieces, expression: Expression, names: Locals, given: Mapping[Expression, Any]
+def evaluate_compiled(
+    runtime: Runtime,
+    me: Thing,
+    pieces: FormulaCache,
+    expression: Expression,
+    names: Locals,
+    given: Mapping[Expression, Any],
 ) -> Any:
     key = expression, tuple(names), tuple(given)
     if key not in pieces:
@@ -88,15 +93,15 @@ _EXTREMES: dict[str, Callable[..., Any]] = {"min": min, "max": max}
 class Odds:
     """One question's worth of work. Every die in an expression is rolled apart, so its parts are independent."""
 
-    def __init__(self, game: Moment, depth: int = limits.EXPLOSIONS) -> None:
-        self.game = game
-        self.budget = game.budget
+    def __init__(self, context: EvalContext, depth: int = limits.EXPLOSIONS) -> None:
+        self.context = context
+        self.budget = context.budget
         self.depth = depth  # how often a die may explode
         self.exploded = False  # some die does, so `depth` has a part in the answer
         self._known: dict[object, Spread | None] = {}  # None while it is being worked out
 
     def chances(self, spread: Spread) -> dict[Any, Fraction]:
-        self.budget.pay(15 * len(spread.weights), spread.total.bit_length())
+        self.budget.spend(15 * len(spread.weights), spread.total.bit_length())
         values = list(spread.weights)
         if set(map(type, values)) <= {int, Fraction}:
             values.sort(key=lambda value: (float(value), value))
@@ -128,7 +133,7 @@ class Odds:
 
     def rows_for(self, table: Table, numbers: Spread) -> Spread:
         at = table.roll.tree.at if table.roll else table.at
-        self.budget.pay(len(table.rows))
+        self.budget.spend(len(table.rows))
         found = combine(
             self.budget,
             lambda number: table.row_for(require_integer(number, at), at),
@@ -144,14 +149,14 @@ class Odds:
         return Spread(final, sum(final.values())) if final else rows
 
     def of(self, expression: Expression, names: Locals) -> Spread:
-        self.budget.pay(10)
+        self.budget.spend(10)
         if expression.is_constant:
             return certain(expression.constant)
         if not expression.rolls:
-            return certain(self.game.value(expression, names, {}))
+            return certain(self.context.value(expression, names, {}))
         spread = self._by_chance(expression, names)
         for value in spread.weights if expression.runtime_check else ():
-            check_type(self.game.runtime, value, expression)
+            check_type(self.context.runtime, value, expression)
         return spread
 
     def _by_chance(self, expression: Expression, names: Locals) -> Spread:
@@ -162,9 +167,9 @@ class Odds:
 
         match expression:
             case tree.Roll():
-                return self._roll(expression, names, of_dice)
+                return self._roll(expression, names, dice_total)
             case tree.Faces(parts=(tree.Roll() as roll,)):
-                return self._roll(roll, names, of_faces)
+                return self._roll(roll, names, dice_faces)
             case tree.Operation(operator=sign) if sign in _SUMS:
                 return combine(budget, _SUMS[sign], of_parts())
             case tree.Operation(operator=sign) if sign in ORDERINGS:
@@ -205,7 +210,7 @@ class Odds:
 
     def _orders(self, items: tuple[Any, ...]) -> Spread:
         orders = math.factorial(min(len(items), 20))
-        self.budget.pay(10 * orders, outcomes=orders)
+        self.budget.spend(10 * orders, outcomes=orders)
         return Spread(Counter(permutations(items)), orders)
 
     def _roll(self, roll: tree.Roll, names: Locals, of_pool: Callable[[Budget, Dice, int], Spread]) -> Spread:
@@ -236,12 +241,12 @@ class Odds:
     def _read(self, thing: Any, member: tree.Read) -> Spread:
         if isinstance(thing, Thing) and member.name != "name" and member.name in thing.entry.fields:
             return self.of_formula(thing.entry.fields[member.name], thing)
-        return certain(read_member(self.game.runtime, self.game.me, thing, member.name, member.name_at))
+        return certain(read_member(self.context.runtime, self.context.me, thing, member.name, member.name_at))
 
     def _any(self, values: tuple[Any, ...], call: Expression) -> Spread:
-        items, weights = candidates(self.game.runtime, call.at, values)
-        self.budget.pay(10 * len(items))
-        self.budget.keep_apart(items)
+        items, weights = candidates(self.context.runtime, call.at, values)
+        self.budget.spend(10 * len(items))
+        self.budget.reject_mixed_types(items)
         if any(isinstance(item, Thing) and item is item.entry and item.entry.fields["found"].rolls for item in items):
             raise _no_odds(call, "It rolls for the weight of an entry.")
         shares: dict[Any, Number] = defaultdict(int)
@@ -276,7 +281,7 @@ class Odds:
         roll, budget = where.parts[0].parts[0], self.budget
         if not isinstance(roll, tree.Roll) or roll.dice.dropped:
             return self._applied(call, names)
-        die = of_dice(budget, replace(roll.dice, count=1), self.depth)
+        die = dice_total(budget, replace(roll.dice, count=1), self.depth)
         one = branch(budget, die, lambda face: self._passing(where, (face,), names))
 
         def of_pool(budget: Budget, dice: Dice, depth: int) -> Spread:
@@ -290,12 +295,12 @@ class Odds:
         sorts: dict[type, Any] = {}
 
         def result(*values: Any) -> Any:
-            value = self.game.value(expression, names, dict(zip(rolling, values, strict=True)))
+            value = self.context.value(expression, names, dict(zip(rolling, values, strict=True)))
             sorts[type(value)] = value
             return value
 
         spread = combine(self.budget, result, [self.of(part, names) for part in rolling], 10)
-        self.budget.keep_apart(sorts.values())
+        self.budget.reject_mixed_types(sorts.values())
         return spread
 
 
@@ -330,10 +335,10 @@ class _Now:
         self.budget = Budget(chance.at, runtime.fuel)
 
     def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
-        return work_out(self.runtime, self.me, self.pieces, expression, names, given)
+        return evaluate_compiled(self.runtime, self.me, self.pieces, expression, names, given)
 
 
-def chances(
+def chances_in_play(
     runtime: Runtime, me: Thing, chance: ChanceOf, variables: tuple[Variable, ...], *values: Any
 ) -> dict[Any, Fraction]:
     """Of each value of the condition, given those of the local names in it."""

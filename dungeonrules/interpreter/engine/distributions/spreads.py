@@ -33,7 +33,7 @@ class Budget:
         self.fuel = fuel  # of an action that pays too
         self.left = limits.ODDS_WORK
 
-    def pay(self, operations: int, bits: float = 0, outcomes: int = 0) -> None:
+    def spend(self, operations: int, bits: float = 0, outcomes: int = 0) -> None:
         if outcomes > limits.ODDS_OUTCOMES:
             raise self.refusal(f"{limits.ODDS_OUTCOMES:,} different results")
         if bits * math.log10(2) > limits.ODDS_DIGITS:
@@ -45,7 +45,7 @@ class Budget:
         if self.fuel:
             self.fuel.spend(work, self.at)
 
-    def keep_apart(self, values: Iterable[Any]) -> None:
+    def reject_mixed_types(self, values: Iterable[Any]) -> None:
         """Python counts yes as 1 and no as 0, so that their chances would be added together."""
         sorts = set(map(type, values))
         if bool in sorts and sorts & {int, Fraction}:
@@ -68,7 +68,7 @@ def combine(budget: Budget, function: Callable[..., Any], parts: Sequence[Spread
     """A function of independent values."""
     total = math.prod(part.total for part in parts)
     cost += _slowness(parts)
-    budget.pay(cost * math.prod(len(part.weights) for part in parts), total.bit_length())
+    budget.spend(cost * math.prod(len(part.weights) for part in parts), total.bit_length())
     weights: defaultdict[Any, int] = defaultdict(int)
     if len(parts) == 2:  # the usual case, spelled out for speed
         others = parts[1].weights.items()
@@ -79,33 +79,33 @@ def combine(budget: Budget, function: Callable[..., Any], parts: Sequence[Spread
         shares = product(*(part.weights.values() for part in parts))
         for values, share in zip(product(*(part.weights for part in parts)), shares, strict=True):
             weights[function(*values)] += math.prod(share)
-    budget.pay(0, outcomes=len(weights))
+    budget.spend(0, outcomes=len(weights))
     return Spread(weights, total)
 
 
 def branch(budget: Budget, first: Spread, then: Callable[[Any], Spread]) -> Spread:
     """What follows depends on what came first."""
-    budget.pay(20 * len(first.weights))
+    budget.spend(20 * len(first.weights))
     branches, common = [], 1
     for value, weight in first.weights.items():
         spread = then(value)
         common = math.lcm(common, spread.total)
-        budget.pay(len(spread.weights), common.bit_length() + first.total.bit_length())
+        budget.spend(len(spread.weights), common.bit_length() + first.total.bit_length())
         branches.append((weight, spread))
-    budget.keep_apart(value for _, spread in branches for value in spread.weights)
+    budget.reject_mixed_types(value for _, spread in branches for value in spread.weights)
     weights: defaultdict[Any, int] = defaultdict(int)
     for weight, spread in branches:
         scale = weight * (common // spread.total)
         for value, inner in spread.weights.items():
             weights[value] += scale * inner
-    budget.pay(0, outcomes=len(weights))
+    budget.spend(0, outcomes=len(weights))
     return Spread(weights, first.total * common)
 
 
 def compare(budget: Budget, sign: str, left: Spread, right: Spread) -> Spread:
     """`<`, `<=`, `>` or `>=`, from running totals instead of every pair."""
     total = left.total * right.total
-    budget.pay((3 + 2 * _slowness([left, right])) * (len(left.weights) + len(right.weights)), total.bit_length())
+    budget.spend((3 + 2 * _slowness([left, right])) * (len(left.weights) + len(right.weights)), total.bit_length())
     values = sorted(right.weights)
     below = [0, *accumulate(right.weights[value] for value in values)]
     find = bisect_left if sign in (">", "<=") else bisect_right
@@ -114,7 +114,7 @@ def compare(budget: Budget, sign: str, left: Spread, right: Spread) -> Spread:
     return Spread({flag: weight for flag, weight in ((False, total - holds), (True, holds)) if weight}, total)
 
 
-def of_dice(budget: Budget, dice: Dice, depth: int) -> Spread:
+def dice_total(budget: Budget, dice: Dice, depth: int) -> Spread:
     """An exploding die is thrown again at most `depth` times."""
     kept = dice.count - dice.dropped
     if kept <= 0:
@@ -127,7 +127,7 @@ def of_dice(budget: Budget, dice: Dice, depth: int) -> Spread:
     results = kept * (span - 1) + 1
     one_sum = results * (2 if plain or kept == 1 else span)
     every_threshold = span * (kept * kept * 5 + (kept - 1) * one_sum // 4)
-    budget.pay(every_threshold if dice.dropped else one_sum, bits, outcomes=results)
+    budget.spend(every_threshold if dice.dropped else one_sum, bits, outcomes=results)
     lowest, faces = _one_die(dice, depth)
     if not dice.dropped:
         sums = _summed(faces, kept)
@@ -138,25 +138,25 @@ def of_dice(budget: Budget, dice: Dice, depth: int) -> Spread:
     return Spread({value: weight for value, weight in enumerate(sums, lowest * kept) if weight}, sum(sums))
 
 
-def of_faces(budget: Budget, dice: Dice, depth: int) -> Spread:
+def dice_faces(budget: Budget, dice: Dice, depth: int) -> Spread:
     """The dice that are kept, as a list from lowest to highest."""
-    budget.pay(dice.sides * (1 + depth * dice.explodes))
+    budget.spend(dice.sides * (1 + depth * dice.explodes))
     lowest, weights = _one_die(dice, depth)
     faces = {face: weight for face, weight in enumerate(weights, lowest) if weight}
     hands = math.comb(len(faces) + dice.count - 1, dice.count)
-    budget.pay(hands * (20 + 2 * dice.count), dice.count * math.log2(sum(weights)))
+    budget.spend(hands * (20 + 2 * dice.count), dice.count * math.log2(sum(weights)))
     found: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for hand in combinations_with_replacement(faces, dice.count):
         orders = math.factorial(dice.count) // math.prod(map(math.factorial, Counter(hand).values()))
         found[tuple(sorted(dice.kept(list(hand))))] += orders * math.prod(faces[face] for face in hand)
-    budget.pay(0, outcomes=len(found))
+    budget.spend(0, outcomes=len(found))
     return Spread(found, sum(weights) ** dice.count)
 
 
 def _successes(budget: Budget, dice: Dice, success: FaceTest) -> Spread:
     count = dice.count
-    budget.pay(dice.sides)
-    budget.pay(10 * count, 2 * count * math.log2(dice.sides) if dice.again else count * math.log2(dice.sides))
+    budget.spend(dice.sides)
+    budget.spend(10 * count, 2 * count * math.log2(dice.sides) if dice.again else count * math.log2(dice.sides))
     lowest, faces = _one_die(dice, 0)
     hits = sum(weight for face, weight in enumerate(faces, lowest) if success.passes(face))
     misses = sum(faces) - hits

@@ -24,7 +24,7 @@ _ASKING = (steps.ChooseBranch, steps.RuleCall, steps.Spawn, steps.Transfer)
 _SHOWING = (steps.Narration, steps.Spawn, steps.Transfer, Choose)
 
 
-class Carrying:
+class SecretFlow:
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._hides_a_map = any(blueprint.shown != "always" for blueprint in pack.maps.values())
@@ -102,7 +102,7 @@ class Carrying:
         return not is_just_a_place and bool(self._is_far(value) or far & names)
 
 
-carrying = lru_cache(maxsize=1)(Carrying)
+carrying = lru_cache(maxsize=1)(SecretFlow)
 
 
 def _in_order(step: Step, is_secretly: bool) -> Iterator[tuple[Step, bool]]:

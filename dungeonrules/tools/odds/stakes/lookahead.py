@@ -16,13 +16,13 @@ from dungeonrules.interpreter.model.tree import Block
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError, Position
 from dungeonrules.tools.odds.stakes.carrying import carrying
-from dungeonrules.tools.odds.stakes.sampler import Branches, Steered
-from dungeonrules.tools.odds.stakes.summary import End, Stakes, Way, end_for, summarise
-from dungeonrules.tools.odds.stakes.watching import Fact, Watch
+from dungeonrules.tools.odds.stakes.sampler import Sampler, ScriptedChance
+from dungeonrules.tools.odds.stakes.summary import End, RolloutResult, Stakes, end_for, summarise
+from dungeonrules.tools.odds.stakes.watching import Change, ChangeTracker
 
 MARGIN = 0.03
 _ROUGH = 0.1  # the margin of the first figures, which take a tenth of the plays
-_CHEAP = 300_000  # steps in which to play out every way of an option, though a sample would do
+_EXACT_FUEL = 300_000  # steps in which to play out every way of an option, though a sample would do
 _WIDEST = 0.2  # a margin past this says nothing
 _SLICE = 20_000  # steps, after which the caller has its turn
 
@@ -30,18 +30,18 @@ _SLICE = 20_000  # steps, after which the caller has its turn
 class _Option:
     def __init__(self, game: Game, id: str) -> None:
         self.game, self.id = game, id
-        self.branches = Branches[Way](MARGIN)
+        self.sampler = Sampler[RolloutResult](MARGIN)
         self.is_blind = False  # it cannot be played as far as its answer
-        self._watch: Watch | None = None
+        self._tracker: ChangeTracker | None = None
         self._spent = 0  # steps, in this slice
         self._before_answer = self._after_answers = 0  # of this play; and of all, which no secret has a say in
 
     @property
     def is_done(self) -> bool:
-        return self.is_blind or self.branches.is_done
+        return self.is_blind or self.sampler.is_done
 
     def is_within(self, margin: float) -> bool:
-        return self.is_done or self.branches.margin <= margin
+        return self.is_done or self.sampler.margin <= margin
 
     def work(self, margin: float = 0) -> int:
         """Gives the steps that it took."""
@@ -52,31 +52,31 @@ class _Option:
                 if rollout.action in carrying(self.game.pack).in_secret_menus:
                     raise SecretRead
                 self._spent += fuel.spent
-                while not self.is_within(margin) and (self._spent < _SLICE or not self.branches.plays):
-                    self.branches.more(lambda: self._play(rollout))
+                while not self.is_within(margin) and (self._spent < _SLICE or not self.sampler.plays):
+                    self.sampler.more(lambda: self._play(rollout))
         except (PackError, SecretRead):
             self.is_blind = True
         return self._spent
 
     def stakes(self) -> Stakes:
-        if self.is_blind or self.branches.margin > _WIDEST:
+        if self.is_blind or self.sampler.margin > _WIDEST:
             return Stakes()
         runtime = self.game.runtime.for_display
         runtime.fuel.refill()
-        return summarise(runtime, Watch(runtime, self.game.viewer), self.branches.chances(), self.branches.margin)
+        return summarise(runtime, ChangeTracker(runtime, self.game.viewer), self.sampler.chances(), self.sampler.margin)
 
     def _on_answer(self, runtime: Runtime) -> None:
         if runtime.narrator.secret_depth:
             raise SecretRead
-        self._watch = Watch(runtime, runtime.world.seated[self.game.viewer.seat - 1])
-        self._spent += mask_secrets(runtime) + 10 * self._watch.cost
-        self._watch.since = len(runtime.world.trail)
-        runtime.chance = self.branches.chance
+        self._tracker = ChangeTracker(runtime, runtime.world.seated[self.game.viewer.seat - 1])
+        self._spent += mask_secrets(runtime) + 10 * self._tracker.cost
+        self._tracker.since = len(runtime.world.trail)
+        runtime.chance = self.sampler.chance
         self._before_answer = runtime.fuel.spent
 
-    def _play(self, rollout: Rollout) -> Way:
+    def _play(self, rollout: Rollout) -> RolloutResult:
         if rollout.replays:
-            self._watch = None
+            self._tracker = None
         else:
             self._before_answer = 0
         end, topic = None, ""
@@ -85,35 +85,35 @@ class _Option:
         except NeedsAnswer as question:
             end, topic = End.ASKS, in_brief(self.game.pack, question)
         except (PackError, SecretRead):  # a mistake, or too much work, is no more to be foreseen than a secret
-            if self._watch is None:
+            if self._tracker is None:
                 raise
             end = End.UNKNOWN
-        watch = self._watch
-        assert watch
+        tracker = self._tracker
+        assert tracker
         spent = rollout.runtime.fuel.spent
-        way = way_of(rollout.runtime, watch, end, topic)
-        spent += cost_of(way, watch, self.branches.chance)
+        way = way_of(rollout.runtime, tracker, end, topic)
+        spent += cost_of(way, tracker, self.sampler.chance)
         self._spent += spent
         self._after_answers += spent - self._before_answer + costs.ROLLOUT_REPLAY * rollout.replays
-        self.branches.most_ways = _CHEAP * self.branches.plays // self._after_answers
+        self.sampler.max_paths = _EXACT_FUEL * self.sampler.plays // self._after_answers
         return way
 
 
-def cost_of(way: Way, watch: Watch, chance: Steered) -> int:
+def cost_of(way: RolloutResult, tracker: ChangeTracker, chance: ScriptedChance) -> int:
     """In steps, of one play, besides its rules."""
-    return costs.ROLLOUT + watch.cost + costs.ROLLOUT_DRAW * len(chance.taken) + costs.ROLLOUT_CHANGE * len(way.facts)
+    return costs.ROLLOUT + tracker.cost + costs.ROLLOUT_DRAW * len(chance.taken) + costs.ROLLOUT_CHANGE * len(way.facts)
 
 
-def way_of(runtime: Runtime, watch: Watch, end: End | None, topic: str = "") -> Way:
+def way_of(runtime: Runtime, tracker: ChangeTracker, end: End | None, topic: str = "") -> RolloutResult:
     """`end` is given if the action was cut short."""
-    ended = end_for(runtime, watch.things[0])
-    facts: list[Fact] = []
+    ended = end_for(runtime, tracker.things[0])
+    facts: list[Change] = []
     runtime.fuel.refill()
     try:
-        facts.extend(watch.facts())
+        facts.extend(tracker.facts())
     except (PackError, SecretRead):
         end = End.UNKNOWN
-    return Way(end if end and ended is End.GOES_ON else ended, tuple(facts), watch.place(), topic)
+    return RolloutResult(end if end and ended is End.GOES_ON else ended, tuple(facts), tracker.place(), topic)
 
 
 class Lookahead:
@@ -125,7 +125,7 @@ class Lookahead:
     def __init__(self, game: Game) -> None:
         self.stakes: dict[str, Stakes] = {}  # by the option's id; none, if the pack forbids them
         self._game = game
-        self._patience = _CHEAP  # steps for all calls of `is_certain_loss`, since a key waits for those
+        self._patience = _EXACT_FUEL  # steps for all calls of `is_certain_loss`, since a key waits for those
         self._steps = self._work() if game.pack.game.stakes and game.question else iter(())
 
     def step(self) -> bool:
@@ -143,9 +143,9 @@ class Lookahead:
         option = _Option(self._game, id)
         while not option.is_done and self._patience > 0:
             self._patience -= option.work()
-            if any(way.end is not End.LOSS for way in option.branches.chances()):
+            if any(way.end is not End.LOSS for way in option.sampler.chances()):
                 return False
-        return option.branches.plays > 0 and option.stakes().is_certain_loss
+        return option.sampler.plays > 0 and option.stakes().is_certain_loss
 
     def _work(self) -> Iterator[bool]:
         game = self._game

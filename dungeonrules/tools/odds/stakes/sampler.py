@@ -26,7 +26,7 @@ Edges = Sequence[float]  # of one draw: the running total of its branches' weigh
 _SPREAD = 1.96 / 2  # a standard error is at most half the root of the sum of squares, and 95% lie within 1.96 of those
 
 
-class Steered(Chance):
+class ScriptedChance(Chance):
     """Follows given branches, takes the next from a given range, and the rest at random. It notes them all."""
 
     allows_inline_dice = False
@@ -92,13 +92,13 @@ class _Share(Generic[R]):
         return len(self.among or ()) * math.prod(float(len(edges) - 1) for edges in self.draws[self.depth + 1 :])
 
 
-class Branches(Generic[R]):
+class Sampler(Generic[R]):
     """Call `more` until it `is_done`. `play` must draw only from `chance`, and do the same for the same draws."""
 
     def __init__(self, margin: float) -> None:
-        self.chance = Steered()
+        self.chance = ScriptedChance()
         self.plays = 0
-        self.most_ways = 0  # that are worth playing out, only to be exact
+        self.max_paths = 0  # that are worth playing out, only to be exact
         self._enough = (margin / _SPREAD) ** 2  # for the sum of squares
         self._is_few: bool | None = None  # judged once the sample is large enough
         self._squares = 0.0
@@ -119,8 +119,8 @@ class Branches(Generic[R]):
         if not self._open or self._squares > self._enough:
             return self.is_exact
         if self._is_few is None:
-            self._is_few = self.plays + sum(share.ways() - 1 for *_, share in self._open) <= self.most_ways
-        return not self._is_few or self.plays >= 2 * self.most_ways
+            self._is_few = self.plays + sum(share.ways() - 1 for *_, share in self._open) <= self.max_paths
+        return not self._is_few or self.plays >= 2 * self.max_paths
 
     def more(self, play: Callable[[], R]) -> None:
         if not self.plays:

@@ -23,17 +23,17 @@ _NUMBERS = (int, Fraction)
 _MOST_WATCHED = 40  # things
 
 
-class What(IntEnum):
-    SHIFTS = auto()  # a number, or the length of a list; the value is by how much
-    BECOMES = auto()  # any other stat; the value is the new one, or its entry
-    HOLDS = auto()  # the player; the subject is an entry, and the value is how many more
-    GOES = auto()  # out of the game
-    MEETS = auto()  # the subject is the entry of something new on the screen
-    LIES = auto()  # on the map, where it has a symbol; the subject is an entry, and the value is how many more
+class ChangeType(IntEnum):
+    NUMBER = auto()  # a number, or the length of a list; the value is by how much
+    VALUE = auto()  # any other stat; the value is the new one, or its entry
+    INVENTORY = auto()  # the player; the subject is an entry, and the value is how many more
+    REMOVAL = auto()  # out of the game
+    ENCOUNTER = auto()  # the subject is the entry of something new on the screen
+    MAP = auto()  # on the map, where it has a symbol; the subject is an entry, and the value is how many more
 
 
-class Fact(NamedTuple):
-    what: What
+class Change(NamedTuple):
+    what: ChangeType
     subject: int | Entry  # a number says which of the watched things; the player is 0
     stat: Stat | None = None
     value: Any = None
@@ -112,7 +112,7 @@ class _Boosted(NamedTuple):
         return _Boosted(which, thing, stat, value, thing.stats[name], thing.holder, givers if is_steady else None)
 
 
-class Watch:
+class ChangeTracker:
     """Made as the answer is given, before the secrets are veiled."""
 
     def __init__(self, runtime: Runtime, me: Thing, others: Mapping[Thing, str] | None = None) -> None:
@@ -145,7 +145,7 @@ class Watch:
         place = self._me.holder
         return place if place is not self._here and type(place) is Place else None
 
-    def facts(self) -> Iterator[Fact]:
+    def facts(self) -> Iterator[Change]:
         """Raises `SecretRead` on the way, if the screen would show something that hangs on one."""
         for index, thing, stat, before in self._plain:
             if (now := thing.stats[stat.name]) is not before and (fact := _change(index, stat, before, now)):
@@ -157,10 +157,10 @@ class Watch:
                 counts[thing.entry] += 1
             for thing in self._held:
                 counts[thing.entry] -= 1
-            yield from (Fact(What.HOLDS, entry, None, more) for entry, more in counts.items() if more)
+            yield from (Change(ChangeType.INVENTORY, entry, None, more) for entry, more in counts.items() if more)
         for index, thing in self._others:
             if thing.holder is None:
-                yield Fact(What.GOES, index)
+                yield Change(ChangeType.REMOVAL, index)
         for index, thing, stat, before, base, holder, givers in self._with_bonuses:
             if (
                 thing.stats[stat.name] is not base
@@ -169,22 +169,24 @@ class Watch:
             ):
                 now = with_bonuses(self._runtime, thing, stat.name, stat.at)
                 if now != before:
-                    yield Fact(What.SHIFTS, index, stat, now - before)
+                    yield Change(ChangeType.NUMBER, index, stat, now - before)
         newcomers = []
         if me.holder and (me.holder is not self._here or me.holder.contents is not self._around):
             newcomers = self._newcomers()
-            yield from (Fact(What.MEETS, entry) for entry in dict.fromkeys(thing.entry for thing in newcomers))
+            yield from (
+                Change(ChangeType.ENCOUNTER, entry) for entry in dict.fromkeys(thing.entry for thing in newcomers)
+            )
         if self._has_map:
             yield from self._on_the_map(newcomers)
 
-    def _on_the_map(self, newcomers: list[Thing]) -> Iterator[Fact]:
+    def _on_the_map(self, newcomers: list[Thing]) -> Iterator[Change]:
         writes = reversed(self._runtime.world.trail[self.since :])
         moved = {thing: source for thing, what, source in writes if what == "holder" and type(thing) is Thing}
         counts: dict[Entry, int] = defaultdict(int)
         for thing, source in moved.items():
             if thing.entry.constants.get("symbol") and not (thing.seat or thing in self.subjects or thing in newcomers):
                 counts[thing.entry] += (type(thing.holder) is Place) - (type(source) is Place)
-        return (Fact(What.LIES, entry, None, more) for entry, more in counts.items() if more)
+        return (Change(ChangeType.MAP, entry, None, more) for entry, more in counts.items() if more)
 
     def _newcomers(self) -> list[Thing]:
         try:
@@ -193,7 +195,7 @@ class Watch:
             return []
 
 
-def _change(index: int, stat: Stat, before: Any, now: Any) -> Fact | None:
+def _change(index: int, stat: Stat, before: Any, now: Any) -> Change | None:
     if type(now) is tuple and type(before) is tuple:
         if not stat.face_down and Masked in map(type, now):  # a card has been turned up
             raise SecretRead
@@ -201,5 +203,7 @@ def _change(index: int, stat: Stat, before: Any, now: Any) -> Fact | None:
     if now == before:
         return None
     if type(now) in _NUMBERS and type(before) in _NUMBERS:
-        return Fact(What.SHIFTS, index, stat, now - before)
-    return Fact(What.BECOMES, index, stat, now.entry if isinstance(now, Thing) else None if type(now) is tuple else now)
+        return Change(ChangeType.NUMBER, index, stat, now - before)
+    return Change(
+        ChangeType.VALUE, index, stat, now.entry if isinstance(now, Thing) else None if type(now) is tuple else now
+    )
