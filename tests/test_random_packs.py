@@ -25,7 +25,7 @@ from dungeonrules.tools.lint import CHECKS, trials
 from dungeonrules.tools.odds.exact import exact_odds
 from dungeonrules.tools.odds.stakes import End, Lookahead, lookahead
 from dungeonrules.tools.playtest.simulation.playing import Version, play
-from dungeonrules.tools.rulebook import rulebook
+from dungeonrules.tools.rulebook.book import rulebook
 
 PACKS = 10_000 if os.environ.get("DUNGEONRULES_THOROUGH") else 60
 ACTIONS = 12

@@ -2,7 +2,7 @@ import click
 
 from dungeonrules.cli.options import load, pack_options
 from dungeonrules.console.reports.rulebook import as_markdown, print_rulebook
-from dungeonrules.tools.rulebook import rulebook
+from dungeonrules.tools.rulebook.book import rulebook
 
 
 @click.command("show")

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
+from string import ascii_uppercase
 from typing import Any
 
 from dungeonrules.interpreter.graphs import breadth_first
@@ -114,3 +115,31 @@ class Board:
         for cell, spot in spots.items():
             around = zip(topology.ways, topology.neighbours(cell), strict=True)
             spot.exits = {way: near for way, near in around if near in spots}
+
+
+DIAGONALS = ("northwest", "northeast", "southwest", "southeast")
+# Hexes lie in rows. Those side by side are 2 apart, and each row is shifted by 1, just as they are drawn.
+HEXES = Topology({"east": (2, 0, 0), "west": (-2, 0, 0)} | {way: STEPS[way] for way in DIAGONALS})
+EIGHT_WAYS = Topology.of_squares(*SQUARES.ways, *DIAGONALS)
+
+
+def side_topology(hexes: bool) -> Topology:
+    """A diagonal step has to get round its corner, so sides alone decide what can be reached."""
+    return HEXES if hexes else SQUARES
+
+
+def column_of(cell: Cell, hexes: bool) -> int:
+    return cell[0] // 2 if hexes else cell[0]
+
+
+def column_letters(column: int) -> str:
+    """From 0, as in a spreadsheet."""
+    rounds, letter = divmod(column, len(ascii_uppercase))
+    return (column_letters(rounds - 1) if rounds > 0 else "") + ascii_uppercase[letter]
+
+
+CAVE_SIDES = Topology.of_squares("west", "east", "north", "south")
+CAVE_EIGHT_WAYS = Topology.of_squares(*CAVE_SIDES.ways, "northwest", "northeast", "southwest", "southeast")
+
+
+DETOUR = 3  # cells each way, within which there must be a way round a new obstacle

@@ -6,27 +6,28 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from dungeonrules import limits
 from dungeonrules.interpreter.engine.distributions.spreads import Spread
+from dungeonrules.interpreter.language.functions import FUNCTIONS
+from dungeonrules.interpreter.language.verbs.flow import Turn
+from dungeonrules.interpreter.language.verbs.questions import ChooseItem
+from dungeonrules.interpreter.language.verbs.story import Stop
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.expressions import Read
-from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Row, Table
+from dungeonrules.interpreter.model.expressions import Operator, Read
+from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Page, Row, Table
 from dungeonrules.interpreter.model.things import WORLD, Entry
 from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
-from dungeonrules.problems import Code, PackError
+from dungeonrules.problems import Code, PackError, Position, pack_error, suggest
 from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.lint.unused import only_for_testing
 from dungeonrules.tools.odds import Odds
-from dungeonrules.tools.rulebook.conditions import is_test
-from dungeonrules.tools.rulebook.english import the
-from dungeonrules.tools.rulebook.key import KEY_TITLE, key_section
 from dungeonrules.tools.rulebook.kinds import KindPage, listed_as, stated_by
 from dungeonrules.tools.rulebook.maps import map_section
-from dungeonrules.tools.rulebook.pages import pages_section
-from dungeonrules.tools.rulebook.sections import Listing, Said, Section
+from dungeonrules.tools.rulebook.sections import USUALLY, Listing, Said, Section, headed
 from dungeonrules.tools.rulebook.steps import each_of, outline, sentence
-from dungeonrules.tools.rulebook.voice import Lexicon, Voice
-from dungeonrules.tools.rulebook.wording import condition, noun, text, value
+from dungeonrules.tools.rulebook.voice import Lexicon, Voice, the
+from dungeonrules.tools.rulebook.wording import condition, is_test, noun, template_text, value
 
 _ATTEMPTS = 3  # at sums that turn out too large, in one book; each takes a second or two
 _DEEPEST_KEY = 40  # columns; a key further in is not the first on its line
@@ -67,7 +68,7 @@ class Book:
         yield game.about
         yield game.author and f"By {game.author}"
         yield _FOR_THE_HOST if game.secret else ""
-        yield from text(game.help.tree, voice).split("\n\n") if game.help else ()
+        yield from template_text(game.help.tree, voice).split("\n\n") if game.help else ()
         if game.player is not WORLD:
             yield f"You play {voice.lexicon.entry(game.player)} (see {humanise(game.player.kind.name)})."
         if game.players[-1] > 1:
@@ -109,7 +110,7 @@ class Book:
         voice, about, terms = self.voice, action.about.tree, []
         # A hint that changes in play only repeats the steps.
         if all(noun(blank, voice).number is not None for blank in about.parts):
-            terms.append(" ".join(text(about, voice).split()).rstrip("."))
+            terms.append(" ".join(template_text(about, voice).split()).rstrip("."))
         if action.when:
             terms.append(f"only if {condition(action.when.tree, voice)}")
         if action.items:
@@ -161,7 +162,7 @@ class Book:
         if isinstance(row.result, Rule):
             return outline(row.result.steps, self.voice)
         if table.type in (types.TEXT, types.STEPS):
-            return [Said(line) for line in text(row.result.tree, self.voice).splitlines()]
+            return [Said(line) for line in template_text(row.result.tree, self.voice).splitlines()]
         return [Said(capitalise(value(row.result.tree, self.voice)))]
 
     def _about(self, entry: Entry) -> str:
@@ -173,7 +174,7 @@ class Book:
             return ""  # the kind's own pattern, which only repeats the columns
         is_of_many = listed_as(self.pack, entry) != entry.id
         texts = {} if is_of_many else self._chances(lambda odds: odds.of_formula(about, entry))
-        return str(*texts) if len(texts) == 1 else text(about.tree, self.voice)
+        return str(*texts) if len(texts) == 1 else template_text(about.tree, self.voice)
 
     def _chances(self, work: Callable[[Odds], Spread]) -> dict[Any, Fraction]:
         """Empty, if there is no exact answer. The whole book shares a budget, so a large pack cannot hang it."""
@@ -200,3 +201,110 @@ def _comment(key: YamlNode, node: YamlNode) -> str:
         return ""  # the line is shared with others
     in_value = sum(part.text.count(" #") for part in node.walk())
     return "".join(line.split(" #", in_value + 1)[in_value + 1 :]).strip()
+
+
+def pages_section(pack: Pack, voice: Voice) -> Section:
+    notes = ["On turning to a page, skip any steps that are left. It stays open until you make one of its choices."]
+    rows = [Listing(name, [humanise(name)], _page(page, voice)) for name, page in pack.pages.items()]
+    return Section("pages", "Pages", notes, ["Page", "What happens"], rows)
+
+
+def _page(page: Page, voice: Voice) -> list[Said]:
+    choices = [line for action in page.actions.values() for line in _choice(action, voice)]
+    heading = f"Once {condition(page.when.tree, voice)}, choose one" if page.when else "Choose one"
+    return outline(page.opening.steps, voice) + (headed(heading, choices) if choices else [])
+
+
+def _choice(action: Action, voice: Voice) -> list[Said]:
+    only = f", only if {condition(action.when.tree, voice)}" if action.when else ""
+    return headed(
+        f"• {' '.join(template_text(action.label.tree, voice).split())}{only}", outline(action.steps.steps, voice)
+    )
+
+
+KEY_TITLE = "How to read this book"
+_OBVIOUS = 50  # a function whose help is no longer than this is told in full by its wording
+
+# By the term that the walk notes in `Lexicon.used`.
+_TERMS = {
+    "dice": ("2d6", "Roll two six-sided dice, and add them. Roll afresh each time that dice are named."),
+    "digits": ("d66, d666", "Roll a six-sided die for each digit of the number."),
+    "fudge": ("dF", "A die whose faces are −1, 0 and +1."),
+    "exploding": ("exploding", f"On its top face, roll a die again and add, up to {limits.EXPLOSIONS} times."),
+    "blank": ("“… [x] …”", "Words in double quotes are read out, with what is in square brackets filled in."),
+    "term": (
+        "‘x’, the x",
+        "A name that a rule introduces keeps its value to the end of that rule. Look any other up under Formulas or "
+        "Settings, and work it out afresh each time.",
+    ),
+    "counts": ("counts as yes", "Is anything but no, none, 0, blank or an empty list."),
+    "pick": ("pick one of", "If there is nothing to pick, you cannot take the action."),
+    "build": ("lay out", "The map replaces any other, and the players go to its start."),
+    FUNCTIONS["any"].usage: ("Found", "An entry’s chances in a random pick: 2 is twice the usual 1, and 0 is never."),
+    "usually": (
+        "(usually)",
+        "True of each entry that gives no other value. Before, After and When steps add to these.",
+    ),
+    "listed": ("the listed …", "All the entries in the section of that name, whether or not they are in play."),
+    "marked": ("marked", "That stat or column says yes. Where nothing is said, it is no."),
+    "gain": ("gain, lose", "A stat stops at its limits, and an amount below 0 counts as 0."),
+    "set": ("set, add, take", "A stat stops at its limits. This is no gain or loss, so it sets nothing off."),
+    "transfer": ("gain a thing", "Take it, if it is in play; otherwise a new one appears in your hands."),
+    "spawn": ("bring in", "A new one appears, at your location unless another is named. Roll its stats once, now."),
+    "gives": ("Gives", "The bonus lasts while you hold the thing, or are in the place."),
+    "follow": (
+        "follow the rule",
+        "Carry out its steps, under Rules, and then come back. In a rule, “you” is whoever follows it.",
+    ),
+    "hook": (
+        "Before, After",
+        "These steps apply if, at the outset, you are the thing, hold it or are in it, or follow the rule with it. "
+        "They may change “the amount” gained or lost, or what the rule is followed with. None sets itself off.",
+    ),
+    Stop.wording: (
+        "go no further",
+        "Skip the rest of this rule, row or action, and go back to whatever sent you to it. In a Before, this also "
+        "cancels what was about to happen.",
+    ),
+    Turn.wording: ("give a turn", "It takes one of the actions, as its entry says, and is “you” for that action."),
+    ChooseItem.wording: ("choose one of", "If there is nothing to choose from, the choice is none."),
+    Operator.WITHOUT.value: ("without, out of", "Take just one out of the list for each that is named."),
+    "sketch": ("sketch", "A help with mapping, in the player’s own notebook. It changes nothing in the game."),
+}
+
+
+def key_section(used: set[str]) -> Section:
+    rows = [Listing("", [term], [Said(meaning)]) for key, (term, meaning) in _TERMS.items() if key in used]
+    phrases = [
+        Said(f"{capitalise(wording.format(*'…' * wording.count('{')))}: {function.help.replace('`', '')}")
+        for function in FUNCTIONS.values()
+        if function.usage in used and (len(function.help) > _OBVIOUS or ";" in function.help)
+        for wording in function.wording[:1]
+    ]
+    rows += [Listing("", ["Other phrases"], phrases)] if phrases else []
+    return Section("", KEY_TITLE, [], ["Words", "Meaning"], rows)
+
+
+def rulebook(pack: Pack, name: str | None = None) -> list[Section]:
+    """All of it, or what one name means: a table, kind, entry, rule or map, or a whole section such as `tables`."""
+    sections = Book(pack).sections()
+    if name is None:
+        return sections
+    wanted = _spelling(name)
+    whole = [each for each in sections if wanted in map(_spelling, filter(None, (each.name, each.title, each.group)))]
+    parts = [
+        replace(each, rows=[*(row for row in each.rows[:1] if row.cells[0] == USUALLY), *named])
+        for each in sections
+        if (named := [row for row in each.rows if row.name and _spelling(row.name) == wanted])
+    ]
+    is_all_maps = all(each.group == "maps" for each in whole)  # a map may share its name with anything
+    if found := whole + parts if is_all_maps else whole:
+        return found
+    known = [word for each in sections for word in (each.name, each.group, *(row.name for row in each.rows)) if word]
+    raise pack_error(
+        Position("NAME", lines=[name]), Code.UNKNOWN_NAME, f"`{pack.name}` has no `{name}`.", suggest(name, known)
+    )
+
+
+def _spelling(name: str) -> str:
+    return name.strip().lower().replace(" ", "_")

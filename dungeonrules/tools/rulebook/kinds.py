@@ -10,11 +10,10 @@ from dungeonrules.interpreter.model.things import Entry, Family, Kind, Preferenc
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.text import capitalise, humanise, join_words
-from dungeonrules.tools.rulebook.english import Grip
 from dungeonrules.tools.rulebook.sections import USUALLY, Listing, Said, Section, headed
 from dungeonrules.tools.rulebook.steps import outline
-from dungeonrules.tools.rulebook.voice import Voice
-from dungeonrules.tools.rulebook.wording import condition, noun, text, value
+from dungeonrules.tools.rulebook.voice import Grip, Voice
+from dungeonrules.tools.rulebook.wording import condition, noun, template_text, value
 
 _UNPRINTED = ("name", "about", "symbol", "colour")
 _WIDEST_CELL = 14
@@ -111,7 +110,7 @@ class KindPage:
         if formula.constant == ():
             return "none"
         if formula not in self.words:
-            wording = text if self._type(name) == types.TEXT else value
+            wording = template_text if self._type(name) == types.TEXT else value
             self.words[formula] = wording(formula.tree, self.own_voice if is_stat else self.voice)
         return self.words[formula]
 

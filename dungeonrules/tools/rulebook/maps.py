@@ -8,9 +8,8 @@ from dungeonrules.interpreter.maps.plan import Parameter
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.text import capitalise, humanise, join_words
-from dungeonrules.tools.rulebook.english import Grip, spaced
 from dungeonrules.tools.rulebook.sections import Listing, Said, Section
-from dungeonrules.tools.rulebook.voice import Voice
+from dungeonrules.tools.rulebook.voice import Grip, Voice, spaced
 from dungeonrules.tools.rulebook.wording import noun, value
 
 _SHOWN = {

@@ -16,12 +16,21 @@ from dungeonrules.interpreter.model.tree import Block, Constant, Expression, Ste
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.text import capitalise, humanise, join_words, singularise
-from dungeonrules.tools.rulebook.conditions import COMPARISONS, is_entry, is_test, one_of
-from dungeonrules.tools.rulebook.english import Grip, Phrase, bare, called, spaced, the
 from dungeonrules.tools.rulebook.sections import Said, headed
-from dungeonrules.tools.rulebook.values import is_me, rolls, stat_of
-from dungeonrules.tools.rulebook.voice import LONGEST_NAME, Voice
-from dungeonrules.tools.rulebook.wording import condition, noun, text, value
+from dungeonrules.tools.rulebook.voice import LONGEST_NAME, Grip, Phrase, Voice, bare, called, spaced, the
+from dungeonrules.tools.rulebook.wording import (
+    COMPARISONS,
+    condition,
+    is_entry,
+    is_me,
+    is_test,
+    noun,
+    one_of,
+    rolls,
+    stat_of,
+    template_text,
+    value,
+)
 
 _ADJUSTMENTS = {
     Operator.ADD: "add {} to {}",
@@ -83,7 +92,7 @@ def _object(node: Expression, voice: Voice) -> str:
 
 
 def _spoken(node: Expression, voice: Voice) -> str:
-    said = " ".join(text(node, voice).split())
+    said = " ".join(template_text(node, voice).split())
     return f"“{said}”" if said else ""
 
 
@@ -335,4 +344,4 @@ def _choose(step: steps.ChooseBranch, voice: Voice) -> list[Said]:
 @lines.register
 def _branch(step: steps.Branch, voice: Voice) -> list[Said]:
     only = f", only if {condition(step.when, voice)}" if step.when else ""
-    return headed(f"• {' '.join(text(step.label, voice).split())}{only}", outline(step.body, voice))
+    return headed(f"• {' '.join(template_text(step.label, voice).split())}{only}", outline(step.body, voice))

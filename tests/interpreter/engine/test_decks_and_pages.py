@@ -8,7 +8,7 @@ import dungeonrules
 from dungeonrules import Game, PackError, bundled
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.tools.lint import lint
-from dungeonrules.tools.rulebook import rulebook
+from dungeonrules.tools.rulebook.book import rulebook
 
 DECK = """
 game: {player: dealer}

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from dungeonrules.interpreter.maps.board import Board
+from dungeonrules.interpreter.graphs import distances
+from dungeonrules.interpreter.maps.board import CAVE_SIDES, Board
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.plan import Parameter, Plan, Shape
-from dungeonrules.interpreter.maps.survey import Survey
+from dungeonrules.interpreter.maps.survey import Survey, cell_of
 from dungeonrules.interpreter.model.things import Place
 
 PARAMETERS = {
@@ -24,9 +25,8 @@ PARAMETERS = {
 
 
 def _generate(plan: Plan) -> Board:
-    from dungeonrules.interpreter.maps.cave.digging import dig
-    from dungeonrules.interpreter.maps.cave.furnishing import scatter
-    from dungeonrules.interpreter.maps.cave.hand_drawn import mark_cells, read
+    from dungeonrules.interpreter.maps.cave.generate import dig, mark_cells, scatter
+    from dungeonrules.interpreter.maps.cave.parse import read
 
     board = read(plan) if plan.node["drawing"] else dig(plan)
     board.join_neighbours()
@@ -36,22 +36,25 @@ def _generate(plan: Plan) -> Board:
 
 
 def _draw(survey: Survey) -> Picture:
-    from dungeonrules.interpreter.maps.cave.painting import paint
+    from dungeonrules.interpreter.maps.cave.draw import paint
 
     return paint(survey)
 
 
 def _write(survey: Survey) -> str:
-    from dungeonrules.interpreter.maps.cave.hand_drawn import write
+    from dungeonrules.interpreter.maps.cave.draw import write
 
     return write(survey)
 
 
-def _lit(places: Sequence[Place]) -> list[Place]:
-    from dungeonrules.interpreter.maps.cave.sight import lit
+LAMP = 4  # cells that are seen from the track, on a map with `shown: explored`
 
-    return lit(places)
+
+def lit(places: Sequence[Place]) -> list[Place]:
+    cells = {cell_of(place): place for place in places}
+    walked = [cell for cell, place in cells.items() if any(seat for seat, _ in place.visits)]
+    return [cells[cell] for cell, away in distances(CAVE_SIDES.flood(walked, cells)).items() if away <= LAMP]
 
 
 _HELP = "one winding cave cut into sections, dug at random or drawn by hand"
-SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, _write, also_shown=_lit)
+SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, _write, also_shown=lit)

@@ -7,22 +7,22 @@ from dungeonrules.interpreter.maps.survey import Survey
 
 
 def _fill(plan: Plan) -> Board:
-    from dungeonrules.interpreter.maps.maze.generating import generate
-    from dungeonrules.interpreter.maps.maze.kit import Kit
-    from dungeonrules.interpreter.maps.maze.reading import read
+    from dungeonrules.interpreter.maps.maze.generate import generate
+    from dungeonrules.interpreter.maps.maze.parse import read
+    from dungeonrules.interpreter.maps.maze.tiles import Kit
 
     kit, drawing = Kit(plan), plan.value("drawing")
     return generate(kit) if drawing is None else read(kit, drawing)
 
 
 def _draw(survey: Survey) -> Picture:
-    from dungeonrules.interpreter.maps.maze.drawing import draw
+    from dungeonrules.interpreter.maps.maze.draw import draw
 
     return draw(survey)
 
 
 def _write(survey: Survey) -> str:
-    from dungeonrules.interpreter.maps.maze.drawing import write
+    from dungeonrules.interpreter.maps.maze.draw import write
 
     return write(survey)
 

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Set
 
 from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.maps.board import edge
-from dungeonrules.interpreter.maps.maze.grid import Maze
-from dungeonrules.interpreter.maps.maze.kit import Kit
+from dungeonrules.interpreter.maps.maze.tiles import Kit, Maze
 from dungeonrules.interpreter.maps.plan import Border
 
 Ends = set[int | None]  # of one move from one spot: more than one if it depends on which walls have been broken

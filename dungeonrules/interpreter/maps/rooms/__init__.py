@@ -39,16 +39,16 @@ for _name in PARAMETERS.keys() - {"width", "height", "area", "start", "start_col
 
 def _generate(plan: Plan) -> Board:
     if "unknown" in plan.node:
-        from dungeonrules.interpreter.maps.rooms.growing import begin
+        from dungeonrules.interpreter.maps.rooms.grow import begin
 
         return begin(plan)
-    from dungeonrules.interpreter.maps.rooms.joining import generate
+    from dungeonrules.interpreter.maps.rooms.generate import generate
 
     return generate(plan)
 
 
 def _grow(plan: Plan, board: Board, cell: Cell) -> list[Cell]:
-    from dungeonrules.interpreter.maps.rooms.growing import grow
+    from dungeonrules.interpreter.maps.rooms.grow import grow
 
     return grow(plan, board, cell)
 
@@ -58,7 +58,7 @@ def _scenery(places: Sequence[Place]) -> list[Place]:
 
 
 def _draw(survey: Survey) -> Picture:
-    from dungeonrules.interpreter.maps.rooms.drawing import draw
+    from dungeonrules.interpreter.maps.rooms.draw import draw
 
     return draw(survey)
 

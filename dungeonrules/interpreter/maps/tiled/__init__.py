@@ -2,13 +2,12 @@
 
 from functools import partial
 
-from dungeonrules.interpreter.maps.board import Board
+from dungeonrules.interpreter.maps.board import DETOUR, Board
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.plan import Parameter, Plan, Shape
 from dungeonrules.interpreter.maps.survey import Survey
 from dungeonrules.interpreter.model.things import Cell
 
-DETOUR = 3  # cells each way, within which there must be a way round a new obstacle
 PARAMETERS = {
     "terrain": Parameter(
         "entry",
@@ -27,25 +26,25 @@ DIAGONAL = Parameter("number", "How many straight steps a diagonal one counts as
 
 
 def _generate(hexes: bool, plan: Plan) -> Board:
-    from dungeonrules.interpreter.maps.tiled.filling import fill
+    from dungeonrules.interpreter.maps.tiled.generate import fill
 
     return fill(plan, hexes)
 
 
 def _grow(hexes: bool, plan: Plan, board: Board, cell: Cell) -> list[Cell]:
-    from dungeonrules.interpreter.maps.tiled.filling import grow
+    from dungeonrules.interpreter.maps.tiled.generate import grow
 
     return grow(plan, board, cell, hexes)
 
 
 def _draw(hexes: bool, survey: Survey) -> Picture:
-    from dungeonrules.interpreter.maps.tiled.drawing import draw
+    from dungeonrules.interpreter.maps.tiled.draw import draw
 
     return draw(survey, hexes)
 
 
 def _write(hexes: bool, survey: Survey) -> str:
-    from dungeonrules.interpreter.maps.tiled.reading import write
+    from dungeonrules.interpreter.maps.tiled.draw import write
 
     return write(survey, hexes)
 

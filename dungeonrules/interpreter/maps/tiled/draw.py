@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from dungeonrules.interpreter.maps.board import SQUARES
+from dungeonrules.interpreter.maps.board import SQUARES, column_letters, column_of
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
-from dungeonrules.interpreter.maps.tiled.cells import column_of, letters
+from dungeonrules.interpreter.maps.text_grid import ROLLED, START
 from dungeonrules.interpreter.model.things import Cell, Place, Thing
+from dungeonrules.problems import Code, pack_error
 from dungeonrules.text import capitalise
 
 FAINT = "bright_black"
@@ -165,9 +166,33 @@ class _Sheet:
         shift = min(cells, key=lambda cell: cell[1])[0] % 2  # of the top row of hexes
         for column in {column_of(cell, self.hexes) for cell in cells}:
             x, _ = self._middle((2 * column + shift if self.hexes else column, 0, 0))
-            canvas.write((x, top - 1), glyphs(letters(column), FAINT))
-            canvas.frame((x + len(letters(column)) - 1, top - 1))
+            canvas.write((x, top - 1), glyphs(column_letters(column), FAINT))
+            canvas.frame((x + len(column_letters(column)) - 1, top - 1))
         digits = len(str(max(cell[1] for cell in cells) + 1))
         for row in {cell[1] for cell in cells}:
             canvas.write((left - digits - 1, row * self.pitch[1]), glyphs(str(row + 1).rjust(digits), FAINT))
         canvas.frame((left - digits - 1, top))
+
+
+def write(survey: Survey, hexes: bool) -> str:
+    """With the map's own legend. A thing that has no character there is left out."""
+    given = survey.blueprint.options.get("legend", {})
+    legend = {frozenset(line.constant): mark for mark, line in given.items() if line.is_constant and mark != START}
+
+    def mark(place: Place) -> str:
+        things = [thing.entry for thing in things_in(place)]
+        if any(thing.seat for thing in place.contents):
+            return START
+        meanings = map(frozenset, ([place.entry, *things], things or [place.entry], [place.entry]))
+        return next((legend[meaning] for meaning in meanings if meaning in legend), ROLLED)
+
+    drawn = {cell_of(place)[:2]: mark(place) for place in survey.places}
+    if START not in drawn.values():
+        raise pack_error(survey.blueprint.at, Code.BAD_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
+    (first_x, first_y), (xs, ys) = next(iter(drawn)), zip(*drawn, strict=True)
+
+    def character(x: int, y: int) -> str:
+        return drawn.get((x, y), " " if hexes and (x - first_x + y - first_y) % 2 else "#")
+
+    rows = ([character(x, y) for x in range(max(xs) + 1)] for y in range(max(ys) + 1))
+    return "\n".join(("" if hexes else " ").join(row).rstrip() for row in rows)

@@ -5,12 +5,19 @@ from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.interpreter.graphs import breadth_first
-from dungeonrules.interpreter.maps.board import Board, Topology
+from dungeonrules.interpreter.maps.board import (
+    DETOUR,
+    DIAGONALS,
+    EIGHT_WAYS,
+    Board,
+    Topology,
+    column_letters,
+    column_of,
+    side_topology,
+)
 from dungeonrules.interpreter.maps.geometry import terrain_of
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.maps.tiled import DETOUR
-from dungeonrules.interpreter.maps.tiled.cells import ROSE, SLANTS, column_of, letters, sides
-from dungeonrules.interpreter.maps.tiled.reading import Outline, read
+from dungeonrules.interpreter.maps.tiled.parse import Outline, read
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
@@ -47,7 +54,7 @@ def grow(plan: Plan, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
 
 def _coordinates(cell: Cell, hexes: bool) -> dict[str, Any]:
     column, row = column_of(cell, hexes), cell[1] + 1
-    return {"column": column + 1, "row": row, "address": f"{letters(column)}{row}"}
+    return {"column": column + 1, "row": row, "address": f"{column_letters(column)}{row}"}
 
 
 def _rectangle(plan: Plan, hexes: bool) -> Outline:
@@ -79,7 +86,7 @@ class _Rolling:
     def __init__(self, plan: Plan, board: Board, hexes: bool, waiting: set[Cell]) -> None:
         self.plan, self.board, self.hexes = plan, board, hexes
         self.waiting = waiting  # to be rolled; until then, they count as open
-        self.topology: Topology = ROSE if "diagonal" in plan.node else sides(hexes)
+        self.topology: Topology = EIGHT_WAYS if "diagonal" in plan.node else side_topology(hexes)
         self._blocks: dict[Entry, bool] = {}
 
     def _blocks_way(self, entry: Entry) -> bool:
@@ -114,7 +121,7 @@ class _Rolling:
         raise pack_error(self.plan.node["terrain"].at, Code.BAD_MAP, message, fix)
 
     def _is_needed(self, cell: Cell) -> bool:
-        topology, (x, y, _) = sides(self.hexes), cell
+        topology, (x, y, _) = side_topology(self.hexes), cell
 
         def onward(here: Cell) -> list[Cell]:
             close = abs(here[0] - x) < DETOUR * (1 + self.hexes) and abs(here[1] - y) < DETOUR
@@ -129,6 +136,6 @@ class _Rolling:
             self.board.spots[cell].exits = {way: near for way, near in steps if self._can_step(cell, way, near)}
 
     def _can_step(self, cell: Cell, way: str, near: Cell) -> bool:
-        if self.hexes or way not in SLANTS:
+        if self.hexes or way not in DIAGONALS:
             return self.is_open(near)
         return self.is_open(near) and (self.is_open((near[0], cell[1], 0)) or self.is_open((cell[0], near[1], 0)))

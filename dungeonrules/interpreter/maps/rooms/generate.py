@@ -1,14 +1,13 @@
 """Opening doors between the areas of each floor, so that the goal can always be reached."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sized
 from itertools import pairwise
 
 from dungeonrules import limits
 from dungeonrules.interpreter.graphs import breadth_first, distances
 from dungeonrules.interpreter.maps.board import Board, Spot, edge
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.maps.rooms.fitting import doors_declared, make_room, replace_misfits
-from dungeonrules.interpreter.maps.rooms.packing import Area, Floor, pack, paper, where
+from dungeonrules.interpreter.maps.rooms.areas import Area, Floor, entry_for, measure, pack, paper, refit, where
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import OPPOSITE, Entry
 from dungeonrules.problems import Code, pack_error
@@ -171,3 +170,54 @@ def _scatter(plan: Plan, spots: list[Spot]) -> None:
             raise pack_error(at, Code.BAD_MAP, message, "Change this number.")
         for _ in range(count):
             plan.chance.pick(spots).holds.append(entry)
+
+
+_REROLLS = 12  # of an area's own `exits`, which may be dice
+_REPLACEMENTS = 100  # rolls for another area
+
+
+def doors_declared(plan: Plan, entry: Entry, has_way_in: bool = True) -> int:
+    return max(measure(plan, entry, "exits", 2), 0) + has_way_in
+
+
+def make_room(plan: Plan, floor: Floor, sides: Mapping[Area, Sized]) -> dict[Area, int]:
+    """The doors that each area wants. One with too few neighbours changes places with one that has some to spare."""
+    wanted = {area: doors_declared(plan, area.entry, area is not floor.start) for area in sides}
+    movable = [area for area in sides if area.rolled_from]
+    for area in movable:
+        if wanted[area] <= len(sides[area]):
+            continue
+        partners = [
+            other
+            for other in movable
+            if other.rolled_from == area.rolled_from
+            and wanted[area] <= len(sides[other])
+            and wanted[other] <= len(sides[area])
+        ]
+        if partners:
+            other = min(partners, key=lambda other: abs(len(other.columns) - len(area.columns)))
+            cramped, roomy = area.entry, other.entry
+            refit(plan, area, roomy)
+            refit(plan, other, cramped)
+            wanted[area], wanted[other] = wanted[other], wanted[area]
+    return wanted
+
+
+def replace_misfits(plan: Plan, wanted: Mapping[Area, int], doors: Mapping[Area, Sized]) -> None:
+    """An area with the wrong number of doors is rolled again until it declares what it has, if it ever does."""
+    hopeless: set[tuple[str, int]] = set()  # a parameter, and a number of doors that it did not come up with
+    for area, ways in doors.items():
+        if not area.rolled_from or len(ways) == wanted[area] or (area.rolled_from, len(ways)) in hopeless:
+            continue
+        fitting = (entry for entry in _candidates(plan, area) if doors_declared(plan, entry) == len(ways))
+        entry = next(fitting, None)
+        if entry is None:
+            hopeless.add((area.rolled_from, len(ways)))
+        elif entry is not area.entry:
+            refit(plan, area, entry)
+
+
+def _candidates(plan: Plan, area: Area) -> Iterator[Entry]:
+    yield from [area.entry] * _REROLLS
+    for _ in range(_REPLACEMENTS):
+        yield entry_for(plan, area.rolled_from)

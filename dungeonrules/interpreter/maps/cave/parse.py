@@ -1,12 +1,10 @@
 """A cave as text, a character for each cell: reading one that was drawn by hand, and writing one out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from dungeonrules.interpreter.maps.board import Board
-from dungeonrules.interpreter.maps.cave.grid import SIDES
-from dungeonrules.interpreter.maps.drawn import START, Drawn, Flaw, refuse
+from dungeonrules.interpreter.maps.board import CAVE_SIDES, Board
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.maps.survey import Survey, cell_of
+from dungeonrules.interpreter.maps.text_grid import START, Drawn, Flaw, refuse
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import quoted
 
@@ -15,22 +13,6 @@ def read(plan: Plan) -> Board:
     drawing = _Drawing(plan)
     refuse(drawing.flaws())
     return drawing.board()
-
-
-def mark_cells(board: Board, legend: Mapping[str, tuple[Entry, ...]]) -> None:
-    """Give each the character that best stands for it; `?` if the legend has none."""
-    by_meaning = {frozenset(entries): mark for mark, entries in legend.items()}
-    for spot in board.spots.values():
-        meanings = map(frozenset, ([spot.entry, *spot.holds], spot.holds or [spot.entry], [spot.entry]))
-        spot.mark = next((by_meaning[meaning] for meaning in meanings if meaning in by_meaning), "?")
-    board.spots[board.starts[0]].mark = START
-
-
-def write(survey: Survey) -> str:
-    drawn = {cell_of(place)[:2]: place.mark for place in survey.places}
-    xs, ys = zip(*drawn, strict=True)
-    columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)
-    return "\n".join("".join(drawn.get((x, y), "#") for x in columns) for y in rows)
 
 
 class _Drawing(Drawn):
@@ -65,7 +47,7 @@ class _Drawing(Drawn):
             yield self.node.at, f"The drawing has no {names}.", "Draw one, and give its character under `legend`."
 
     def _check_reach(self) -> Iterator[Flaw]:
-        for patch in SIDES.patches(self.marks) if self.starts else ():
+        for patch in CAVE_SIDES.patches(self.marks) if self.starts else ():
             if self.starts[0] not in patch and any(self.marks[cell] in self.legend for cell in patch):
                 size = f"{len(patch)} cell{'s' * (len(patch) > 1)}"
                 fix = "Join it to the rest side by side (corners do not join), or fill it in with `#`."
@@ -78,8 +60,8 @@ class _Drawing(Drawn):
     def board(self) -> Board:
         """A character that names no section lies in the nearest one."""
         named, entrance = self._named_sections(), self.plan.value("entrance")
-        nearest = SIDES.nearest(named, self.marks)
-        board = Board(SIDES)
+        nearest = CAVE_SIDES.nearest(named, self.marks)
+        board = Board(CAVE_SIDES)
         for cell, mark in self.marks.items():
             spot = board.add(named[nearest[cell]], cell)
             spot.holds += [entry for entry in self.legend[mark] if entry not in self.sections]

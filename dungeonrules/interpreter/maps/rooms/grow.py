@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Board, Spot, step
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.maps.rooms.doorsteps import doorstep, mark_for
-from dungeonrules.interpreter.maps.rooms.packing import DEPTH, entry_for, measure, paper, size, where
+from dungeonrules.interpreter.maps.rooms.areas import DEPTH, doorstep, entry_for, mark_for, measure, paper, size, where
 from dungeonrules.interpreter.model.things import OPPOSITE, Cell, Entry
 
 _KEPT = 2  # squares each way, behind a shut door

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, characters, cut, spell
-from dungeonrules.interpreter.maps.rooms.doorsteps import doorstep
+from dungeonrules.interpreter.maps.rooms.areas import doorstep
 from dungeonrules.interpreter.maps.survey import Survey, cell_of, is_mapped, unknown_of
 from dungeonrules.interpreter.model.things import Cell, Exit, Place, Thing
 from dungeonrules.text import capitalise

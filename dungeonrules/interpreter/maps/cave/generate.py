@@ -4,13 +4,14 @@ The tunnels come first and are never filled in, so the cave is always in one pie
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import combinations
 
 from dungeonrules import limits
-from dungeonrules.interpreter.maps.board import Board, step
-from dungeonrules.interpreter.maps.cave.furnishing import furnish
-from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
+from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, Board, step
 from dungeonrules.interpreter.maps.plan import Plan
+from dungeonrules.interpreter.maps.text_grid import START
+from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
 
@@ -24,11 +25,11 @@ def dig(plan: Plan) -> Board:
     tunnels = set(seeds)
     for start, end in _pairs_to_join(plan, seeds):
         tunnels.update(_tunnel(plan, start, end))
-    owners = SIDES.nearest(seeds, tunnels)
+    owners = CAVE_SIDES.nearest(seeds, tunnels)
     _hollow_out(plan, owners, set(rock), len(rock) * plan.whole("floor_percent", 1, 100) // 100)
     _fill_crannies(owners, tunnels)
     entries = dict(zip(seeds, _deal(plan, len(seeds)), strict=True))
-    board = Board(SIDES)
+    board = Board(CAVE_SIDES)
     for cell in rock:
         if cell in owners:
             board.add(entries[owners[cell]], cell)
@@ -82,22 +83,22 @@ def _hollow_out(plan: Plan, owners: dict[Cell, Cell], rock: set[Cell], size: int
     """Sections take turns to grow. Rock stays between them, except where a tunnel passes from one to another."""
 
     def is_apart(cell: Cell, seed: Cell) -> bool:
-        return all(owners.get(near, seed) == seed for near in ROSE.neighbours(cell))
+        return all(owners.get(near, seed) == seed for near in CAVE_EIGHT_WAYS.neighbours(cell))
 
     mouths: set[Cell] = set()
     for cell, seed in owners.items():
-        if any(owners.get(side, seed) != seed for side in SIDES.neighbours(cell)):
-            mouths.update(ROSE.neighbours(cell))
+        if any(owners.get(side, seed) != seed for side in CAVE_SIDES.neighbours(cell)):
+            mouths.update(CAVE_EIGHT_WAYS.neighbours(cell))
     # A cell is listed once for each side of it that is dug, so hollows fill in and the walls come out rounded.
     faces: dict[Cell, list[Cell]] = {}
     for cell, seed in owners.items():
-        faces.setdefault(seed, []).extend(SIDES.neighbours(cell))
+        faces.setdefault(seed, []).extend(CAVE_SIDES.neighbours(cell))
     while faces and len(owners) < size:
         for seed, face in list(faces.items()):
             cell = face.pop(plan.chance.below(len(face)))
             if cell in rock and cell not in owners and (cell in mouths or is_apart(cell, seed)):
                 owners[cell] = seed
-                face += SIDES.neighbours(cell)
+                face += CAVE_SIDES.neighbours(cell)
             if not face:
                 del faces[seed]
 
@@ -105,7 +106,7 @@ def _hollow_out(plan: Plan, owners: dict[Cell, Cell], rock: set[Cell], size: int
 def _fill_crannies(owners: dict[Cell, Cell], tunnels: set[Cell]) -> None:
     """Dead ends one cell wide are fiddly to stride into, and look like mistakes."""
     for cell in reversed(list(owners)):
-        if cell not in tunnels and sum(side in owners for side in SIDES.neighbours(cell)) == 1:
+        if cell not in tunnels and sum(side in owners for side in CAVE_SIDES.neighbours(cell)) == 1:
             del owners[cell]
 
 
@@ -117,3 +118,47 @@ def _deal(plan: Plan, count: int) -> list[Entry]:
     while len(dealt) < count:
         dealt += plan.chance.shuffled(entries)
     return dealt[:count]
+
+
+def furnish(plan: Plan, board: Board) -> None:
+    """The entrance is at one far end, and each goal is as far as can be from all before it."""
+
+    def furthest(sources: list[Cell]) -> Cell:
+        return list(board.topology.flood(sources, board.spots))[-1]
+
+    start = furthest([plan.chance.pick(list(board.spots))])
+    board.starts.append(start)
+    board.spots[start].holds += plan.value("entrance")
+    taken = [start]
+    for entry in _counted(plan, "goals", 1, len(board.spots) - 1):
+        taken.append(furthest(taken))
+        board.spots[taken[-1]].holds.append(entry)
+
+
+def scatter(plan: Plan, board: Board) -> None:
+    """Each goes on an empty cell. Where a drawing has placed one of a sort, no more are added."""
+    placed = {entry for spot in board.spots.values() for entry in spot.holds}
+    empty = [spot for cell, spot in board.spots.items() if not spot.holds and cell not in board.starts]
+    for entry in _counted(plan, "scattered", 0, len(empty)):
+        if entry not in placed:
+            empty.pop(plan.chance.below(len(empty))).holds.append(entry)
+
+
+def _counted(plan: Plan, parameter: str, least: int, room: int) -> list[Entry]:
+    at = plan.node[parameter].at
+    counts = {entry: require_integer(count, at) for entry, count in plan.value(parameter).items()}
+    total, most = sum(counts.values()), min(limits.CAVE_FEATURES, room)
+    if counts and (min(counts.values()) < 0 or not least <= total <= most):
+        asked = " and ".join(f"{count} of `{entry.id}`" for entry, count in counts.items())
+        message = f"The map's `{parameter}` came to {asked}, and this cave takes from {least} to {most} in all."
+        raise pack_error(at, Code.BAD_MAP, message, "Change the number, or make the cave bigger.")
+    return [entry for entry, count in counts.items() for _ in range(count)]
+
+
+def mark_cells(board: Board, legend: Mapping[str, tuple[Entry, ...]]) -> None:
+    """Give each the character that best stands for it; `?` if the legend has none."""
+    by_meaning = {frozenset(entries): mark for mark, entries in legend.items()}
+    for spot in board.spots.values():
+        meanings = map(frozenset, ([spot.entry, *spot.holds], spot.holds or [spot.entry], [spot.entry]))
+        spot.mark = next((by_meaning[meaning] for meaning in meanings if meaning in by_meaning), "?")
+    board.spots[board.starts[0]].mark = START

@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import edge, step
-from dungeonrules.interpreter.maps.maze.grid import OUTER, Flaw, Maze
-from dungeonrules.interpreter.maps.maze.kit import Kit
-from dungeonrules.interpreter.maps.maze.linking import link
 from dungeonrules.interpreter.maps.maze.routes import Routes
+from dungeonrules.interpreter.maps.maze.tiles import OUTER, Flaw, Kit, Maze, link
 from dungeonrules.interpreter.maps.squares import PITCH, TILE
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, quoted

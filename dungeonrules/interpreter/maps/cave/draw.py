@@ -1,16 +1,44 @@
-"""A cave's picture: rock, sections with their labels, the line walked, things and players."""
+"""What the player whose turn it is can see of a built cave."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from dungeonrules.interpreter.maps.board import STEPS, step
+from dungeonrules.interpreter.graphs import distances
+from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, STEPS, step
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
-from dungeonrules.interpreter.maps.cave.grid import ROSE, SIDES
-from dungeonrules.interpreter.maps.cave.sight import Sight
-from dungeonrules.interpreter.maps.cave.words import describe
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
-from dungeonrules.interpreter.maps.survey import Survey
+from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
 from dungeonrules.interpreter.model.things import Cell
+from dungeonrules.text import capitalise
+
+
+class Sight:
+    def __init__(self, survey: Survey) -> None:
+        cells = {place: cell_of(place) for place in survey.places if place in survey.shown}
+        self.places = {cell: place for place, cell in cells.items()}
+        self.floor = {cell_of(beyond) for place in cells for _, beyond, _ in place.exits} | self.places.keys()
+        self.seat = survey.player.seat
+        self.group = len(survey.players) > 1
+
+        self.players: dict[int, tuple[Cell, Look]] = {}  # by seat
+        for player in survey.players:
+            if (holder := player.holder) and holder in cells:
+                self.players[player.seat] = cells[holder], survey.look(player)
+        self.here = self.players[self.seat][0] if self.seat in self.players else None
+
+        self.steps: list[tuple[Cell, Cell]] = []  # from and to; the same, where the player came onto the map
+        for place, cell in cells.items():
+            for seat, source in place.visits:
+                if seat == self.seat:
+                    self.steps.append((cells.get(source or place, cell), cell))
+        self.start = next((cell for source, cell in self.steps if source == cell), None)
+
+        self.sections = {cell: survey.look(place) for place, cell in cells.items()}
+        looks = {thing: survey.look(thing) for place in cells for thing in place.contents}
+        self.looks = {thing: look for thing, look in looks.items() if look.symbol or thing.seat}
+        drawn = ((cell, thing) for place, cell in cells.items() for thing in things_in(place) if thing in self.looks)
+        self.things = [(cell, looks[thing]) for cell, thing in drawn]
+
 
 CELL = 2  # columns across one cell, at the smaller scale
 ROCK = Glyph("▓", "bright_black")
@@ -84,7 +112,7 @@ class _Painting:
         leaving: dict[Cell, set[str]] = {}
         for one, other in self.sight.steps:
             for cell, onward in ((one, other), (other, one)):
-                leaving.setdefault(cell, set()).update(way for way in ROSE.ways if step(cell, way) == onward)
+                leaving.setdefault(cell, set()).update(way for way in CAVE_EIGHT_WAYS.ways if step(cell, way) == onward)
         for cell, ways in leaving.items():
             column, row = self._point(cell)
             tail = "━" * (CELL * self.scale - 1) * ("east" in ways)
@@ -111,7 +139,7 @@ class _Painting:
                     if run <= inside:
                         return
 
-        beside = (near for cell in cells for near in SIDES.neighbours(cell) if near not in floor)
+        beside = (near for cell in cells for near in CAVE_SIDES.neighbours(cell) if near not in floor)
         runs = list(clear_runs(cells)) or list(clear_runs(list(beside)))
         if label and runs:
             *_, best = min(runs, key=lambda run: run[:2])
@@ -124,12 +152,12 @@ def _sections(sight: Sight) -> list[Section]:
     alike: dict[Look, list[Cell]] = {}
     for cell, look in sight.sections.items():
         alike.setdefault(look, []).append(cell)
-    return [(look, patch) for look, cells in alike.items() for patch in SIDES.patches(cells)]
+    return [(look, patch) for look, cells in alike.items() for patch in CAVE_SIDES.patches(cells)]
 
 
 def _rock(sight: Sight) -> set[Cell]:
     """A corner is drawn where both its sides are rock. Whether it truly is, nobody inside could tell."""
-    sides = {near for cell in sight.places for near in SIDES.neighbours(cell)} - sight.floor
+    sides = {near for cell in sight.places for near in CAVE_SIDES.neighbours(cell)} - sight.floor
     corners = {
         (x + east, y + south, 0)
         for x, y, _ in sight.places
@@ -142,7 +170,7 @@ def _rock(sight: Sight) -> set[Cell]:
 def _textures(sections: list[Section]) -> dict[Cell, Glyph]:
     textures: dict[Cell, Glyph] = {}
     for look, cells in sections:
-        taken = {textures[near].character for cell in cells for near in SIDES.neighbours(cell) if near in textures}
+        taken = {textures[near].character for cell in cells for near in CAVE_SIDES.neighbours(cell) if near in textures}
         texture = next((each for each in TEXTURES if each not in taken), TEXTURES[0])
         textures |= dict.fromkeys(cells, Glyph(texture, look.colour))
     return textures
@@ -162,3 +190,62 @@ def _markers(sight: Sight) -> list[tuple[Cell, Look]]:
         cell, look = sight.players[seat]
         markers.append((cell, _marker(sight, seat, look)))
     return markers
+
+
+LEGS = 3  # of each route
+MOST_THINGS = 8
+
+
+def describe(sight: Sight) -> str:
+    if sight.here is None:
+        return ""
+    section = sight.sections[sight.here]
+    label = f" ({section.symbol})" if section.symbol else ""
+    sentences = [f"You are in {section.name}{label}."]
+    away = distances(CAVE_SIDES.flood([sight.here], sight.sections))
+    others = [marker for seat, marker in sight.players.items() if seat != sight.seat]
+    in_reach = [(cell, look) for cell, look in sight.things + others if cell in away]
+    in_reach.sort(key=lambda each: (each[0] == sight.start, away[each[0]]))  # the way back matters least
+    for cell, look in in_reach[:MOST_THINGS]:
+        sentences.append(f"{capitalise(look.name)}: {_directions(_route(sight.here, cell, sight.sections))}.")
+    return " ".join(sentences)
+
+
+def _directions(legs: list[tuple[str, int]]) -> str:
+    if not legs:
+        return "here"
+    first_legs = ", ".join(f"{way} {cells}" for way, cells in legs[:LEGS])
+    rest = " and on" if len(legs) > LEGS else ""
+    return f"{sum(cells for _, cells in legs)} away, by {first_legs}{rest}"
+
+
+def _route(start: Cell, end: Cell, floor: Container[Cell]) -> list[tuple[str, int]]:
+    """A shortest way, as directions and the cells to go in each. Long legs are easier to follow, so they come first."""
+    left = distances(CAVE_SIDES.flood([end], floor))
+    legs, cell = [], start
+    while cell != end:
+        runs = {way: run for way in CAVE_EIGHT_WAYS.ways if (run := _straight_on(cell, way, left))}
+        way = max(runs, key=lambda way: (len(runs[way]), -left[runs[way][-1]]))
+        legs.append((way, len(runs[way])))
+        cell = runs[way][-1]
+    return legs
+
+
+def _straight_on(cell: Cell, way: str, left: dict[Cell, int]) -> list[Cell]:
+    """The cells in one direction, for as long as they lie on a shortest way."""
+    east, south, _ = STEPS[way]
+    run = []
+    while left.get(step(cell, way)) == left[cell] - abs(east) - abs(south):
+        x, y, floor = cell
+        if (x + east, y, floor) not in left and (x, y + south, floor) not in left:
+            break  # two cells that touch only at a corner
+        cell = step(cell, way)
+        run.append(cell)
+    return run
+
+
+def write(survey: Survey) -> str:
+    drawn = {cell_of(place)[:2]: place.mark for place in survey.places}
+    xs, ys = zip(*drawn, strict=True)
+    columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)
+    return "\n".join("".join(drawn.get((x, y), "#") for x in columns) for y in rows)

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.interpreter.maps.drawn import START, Drawn, Flaw, refuse
+from dungeonrules.interpreter.maps.board import column_of, side_topology
 from dungeonrules.interpreter.maps.geometry import terrain_of
 from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
-from dungeonrules.interpreter.maps.tiled.cells import column_of, sides
-from dungeonrules.interpreter.model.things import Cell, Entry, Place
-from dungeonrules.problems import Code, pack_error, quoted
-
-ROLLED = "."
+from dungeonrules.interpreter.maps.text_grid import ROLLED, START, Drawn, Flaw, refuse
+from dungeonrules.interpreter.model.things import Cell, Entry
+from dungeonrules.problems import quoted
 
 
 class Outline(NamedTuple):
@@ -76,33 +73,9 @@ class _Drawing(Drawn):
             message = f"The players would start inside `{walls[buried].id}`, which blocks the way."
             yield self.position(self.typed_at[buried]), message, "Start them on terrain that can be stood on."
             return
-        for patch in sides(self.hexes).patches(cell for cell in outline.terrain if cell not in walls):
+        for patch in side_topology(self.hexes).patches(cell for cell in outline.terrain if cell not in walls):
             if outline.starts[0] not in patch:
                 size = f"{len(patch)} cell{'s' * (len(patch) > 1)}"
                 message = f"There is no way through from `{START}` to this part of the board ({size})."
                 fix = "Open a way to it, side by side (corners do not join); or fill it in with `#`."
                 yield self.position(self.typed_at[patch[0]]), message, fix
-
-
-def write(survey: Survey, hexes: bool) -> str:
-    """With the map's own legend. A thing that has no character there is left out."""
-    given = survey.blueprint.options.get("legend", {})
-    legend = {frozenset(line.constant): mark for mark, line in given.items() if line.is_constant and mark != START}
-
-    def mark(place: Place) -> str:
-        things = [thing.entry for thing in things_in(place)]
-        if any(thing.seat for thing in place.contents):
-            return START
-        meanings = map(frozenset, ([place.entry, *things], things or [place.entry], [place.entry]))
-        return next((legend[meaning] for meaning in meanings if meaning in legend), ROLLED)
-
-    drawn = {cell_of(place)[:2]: mark(place) for place in survey.places}
-    if START not in drawn.values():
-        raise pack_error(survey.blueprint.at, Code.BAD_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
-    (first_x, first_y), (xs, ys) = next(iter(drawn)), zip(*drawn, strict=True)
-
-    def character(x: int, y: int) -> str:
-        return drawn.get((x, y), " " if hexes and (x - first_x + y - first_y) % 2 else "#")
-
-    rows = ([character(x, y) for x in range(max(xs) + 1)] for y in range(max(ys) + 1))
-    return "\n".join(("" if hexes else " ").join(row).rstrip() for row in rows)

@@ -63,3 +63,6 @@ class Drawn:
             yield self.position(cell), f"The drawing has a `{mark}`, and the legend does not say what that is.", fix
         if not self.starts:
             yield self.node.at, "The drawing has no entrance.", f"Draw `{START}` where the players start."
+
+
+ROLLED = "."

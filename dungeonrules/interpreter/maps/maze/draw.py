@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.canvas import PLAYER, Legend, Point
-from dungeonrules.interpreter.maps.maze.grid import OUTER, OUTSIDE
+from dungeonrules.interpreter.maps.maze.tiles import OUTER, OUTSIDE
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, glyphs, spell
 from dungeonrules.interpreter.maps.squares import (
     ARROWS,

@@ -155,3 +155,12 @@ def _crossings(plan: Plan, width: int, rows: range) -> list[Area]:
         left = index * share + plan.chance.below(share - across)
         areas.append(Area(entry, range(left, left + across), rows))
     return areas
+
+
+def mark_for(cell: Cell) -> str:
+    return f"{cell[0]} {cell[1]}"
+
+
+def doorstep(mark: str) -> Cell | None:
+    x, _, y = mark.partition(" ")
+    return (int(x), int(y), 0) if x.isdecimal() and y.isdecimal() else None
