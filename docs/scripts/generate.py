@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs import VERBS
-from dungeonrules.interpreter.loading import editor_schema
+from dungeonrules.tools import editor_schema
 
 ROOT = Path(__file__).parents[2]
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 
 from dungeonrules import bundled
-from dungeonrules.interpreter.loading.copying import as_typed, copy_pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import Code, PackError, Position, pack_error, printable, suggest
 from dungeonrules.quoting import for_shell
+from dungeonrules.tools.pack_copy import as_typed, copy_pack
 
 
 @click.command("new")

@@ -1,19 +1,42 @@
 """Building kinds: their stats and fields."""
 
 import math
-from functools import partial
+import re
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
 
+from jsonschema import Draft202012Validator
+
+from dungeonrules import limits
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
+from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.loading.declarations import check_name, parse_type, require, typed_value
-from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, SECTIONS
+from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, HOOK, SECTIONS, unknown_keys, validator
+from dungeonrules.interpreter.loading.sections import build_policy
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import FormulaCall, Read, StatBound
 from dungeonrules.interpreter.model.numbers import SMALL_INT
-from dungeonrules.interpreter.model.things import Field, Kind, Stat, new_kind
-from dungeonrules.interpreter.model.tree import INVALID, Formula
+from dungeonrules.interpreter.model.pack import MEMBERS
+from dungeonrules.interpreter.model.ranges import parse_ranges
+from dungeonrules.interpreter.model.things import (
+    COMMON_FIELDS,
+    Entry,
+    Family,
+    Field,
+    Hooks,
+    Kind,
+    Stat,
+    bonus_group,
+    constant_formula,
+    new_entry,
+    new_kind,
+)
+from dungeonrules.interpreter.model.tree import INVALID, RESULT, Formula, Variable, make_constant
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
-from dungeonrules.problems import Code
+from dungeonrules.problems import Code, PackError, Position, closest_match, pack_error, suggest
 from dungeonrules.text import humanise
 
 
@@ -100,3 +123,209 @@ def _resolve_bounds(scope: Scope, kind: Kind, stat: Stat, node: YamlNode) -> Non
     elif stat.low and stat.high and stat.low.constant > stat.high.constant:
         message = f"The `max` of `{stat.name}` is below its `min`."
         scope.names.report(node["max"].at, Code.BAD_RANGE, message, "Swap them.")
+
+
+_WHEN_LEFT_OUT = {"flag": False, "text": "", "list": ()}
+
+
+def declare_entries(names: SymbolTable, pack: YamlNode) -> None:
+    """Call once the rules are declared, since hooks name them."""
+    for kind in names.kinds.values():
+        declaration = pack["kinds"][kind.name]
+        every = checked_entry(names, kind, YamlNode("text", kind.at, "every"), declaration["every"])
+        entries = []
+        for key, node in pack[kind.name]:
+            check_name(names, key)
+            for entry, own in written_under(names, pack, kind, key, node):
+                names.spend(len(kind.stats) + len(kind.fields) + len(every.pairs))
+                _declare_entry(names, entry, own, every, declaration["fields"])
+                entries.append(names.entries.setdefault(entry.id, entry))
+        kind.entries = tuple(entries)
+    for order, entry in enumerate(sorted(names.entries.values(), key=lambda entry: entry.at)):
+        entry.order = order
+
+
+def _declare_entry(names: SymbolTable, entry: Entry, own: YamlNode, every: YamlNode, fields: YamlNode) -> None:
+    kind, values = entry.kind, YamlNode("mapping", own.at, pairs=every.pairs | own.pairs)
+    for name, field in kind.fields.items():
+        if name in values:
+            entry.fields[name] = Formula(name, values[name].at)
+        elif name not in COMMON_FIELDS:
+            type = field.type
+            optional = type == types.FLAG or (fields[name].text.endswith(" or none") and type != types.NUMBER)
+            if not optional and own.shape != "broken" and type != types.ANY:
+                fix = f"Add `{name}:` with {type}; or give all the {kind.name} a default, under `every`."
+                names.report(entry.at, Code.MISSING_KEY, f"`{entry.id}` has no `{name}`.", fix)
+            entry.fields[name] = constant_formula(_WHEN_LEFT_OUT.get(type.name), type)
+    hooks = [(key, node) for key, node in (*every, *own) if key.text.startswith(("before ", "after "))]
+    names.hooked.update(" ".join(key.text.split()[1:]) for key, _ in hooks)
+    names.given.update(values["gives"].pairs)
+    if values["plays"] and kind not in names.actors:
+        names.actors.append(kind)
+    names.pending[entry] = partial(_resolve_entry, names, entry, values, hooks)
+
+
+def _resolve_entry(names: SymbolTable, entry: Entry, values: YamlNode, hooks: list[tuple[YamlNode, YamlNode]]) -> None:
+    kind = entry.kind
+    for name in kind.fields:
+        if name in values:
+            _resolve_field(Scope(names, this=kind), entry, name, values[name])
+    entry.constants = {
+        sys.intern(name): field.constant for name, field in entry.fields.items() if field.is_constant and name != "name"
+    }
+    for name, stat in kind.stats.items():
+        names.finish(stat)
+        entry.starts[name] = stat.start
+        if name in values:
+            scope = own_scope(names, kind)
+            entry.starts[name] = scope.formula(typed_value(scope, values[name], stat.type, stat.label))
+    for key, node in values["gives"]:
+        scope = Scope(names, this=kind)
+        _number_stats(names, key.text, key.at)
+        entry.gives[key.text] = scope.formula(scope.without_dice(scope.expression(node, types.NUMBER), "`gives`"))
+    for key, node in hooks:
+        _resolve_hook(Scope(names, this=kind, within="hook"), entry, key, node)
+    entry.groups_in += tuple(map(sys.intern, (*entry.hooks, *map(bonus_group, entry.gives))))
+    if values["plays"]:
+        entry.plays = build_policy(names, entry.id, entry.at, values["plays"])
+
+
+def _resolve_field(scope: Scope, entry: Entry, name: str, node: YamlNode) -> None:
+    type = entry.kind.fields[name].type
+    if type == types.STEPS:
+        scope.formula(make_constant(scope.rule(resolve_steps(scope, node), name), type), entry.fields[name])
+        return
+    value = scope.formula(typed_value(scope, node, type), entry.fields[name])
+    if name in ("about", "symbol", "colour"):
+        scope.without_dice(value.tree, f"`{name}`")
+
+
+def _number_stats(names: SymbolTable, name: str, at: Position) -> list[Stat]:
+    stats = [kind.stats[name] for kind in names.kinds.values() if name in kind.stats]
+    if not stats:
+        fix = suggest(name, [stat for kind in names.kinds.values() for stat in kind.stats], "Declare it under `stats`.")
+        names.report(at, Code.UNKNOWN_NAME, f"There is no stat `{name}`.", fix, name)
+    for stat in stats:
+        names.finish(stat)
+        if not types.is_assignable(stat.type, types.NUMBER):
+            names.report(at, Code.WRONG_TYPE, f"`{name}` is {stat.type}, and cannot go up or down.", "Name a number.")
+    return stats
+
+
+def _resolve_hook(scope: Scope, entry: Entry, key: YamlNode, node: YamlNode) -> None:
+    names = scope.names
+    when, *words = key.text.split()
+    what = " ".join(words)
+    if len(words) == 2 and words[0] in ("losing", "gaining"):
+        for stat in _number_stats(names, words[1], key.at_offset(len(key.text) - len(words[1]))):
+            stat.hooked = True
+        scope.take(Variable("amount", is_parameter=True, in_frame=True), types.NUMBER)
+    elif what in names.rules:
+        for parameter in names.rules[what].parameters:
+            scope.take(Variable(parameter.name, is_parameter=what != "appearing", in_frame=True), types.ANY)
+        if names.rules[what].gives:
+            scope.take(Variable(RESULT, is_parameter=True, in_frame=True), types.ANY)
+            scope.results = []
+    elif (when, what) != ("after", "appearing"):
+        _unknown_hook(names, when, what, key)
+        return
+    hook = scope.rule(resolve_steps(scope, node), f"{when} {what}")
+    hook.at, hook.takes_frame = key.at, True
+    hooks = entry.hooks.setdefault(what, Hooks([], []))
+    (hooks.before if when == "before" else hooks.after).append(hook)
+
+
+def _unknown_hook(names: SymbolTable, when: str, what: str, key: YamlNode) -> None:
+    stats = [f"{way} {stat}" for kind in names.kinds.values() for stat in kind.stats for way in ("losing", "gaining")]
+    fix = "A hook names a rule, `losing STAT` or `gaining STAT`; there is also `after appearing`."
+    fix = suggest(what, [*names.rules, *stats, *(["appearing"] if when == "after" else [])], fix)
+    names.report(key.at_offset(len(when) + 1), Code.UNKNOWN_NAME, f"There is no rule `{what}` to hook.", fix, what)
+
+
+def checked_entry(names: SymbolTable, kind: Kind, key: YamlNode, node: YamlNode) -> YamlNode:
+    """A copy of the entry, with only keys that are known."""
+    known = [*kind.stats, *kind.fields, *ENTRY_KEYS]
+    if _validator(*known).is_valid(dict.fromkeys(node.pairs)):
+        return node
+    names.spend(len(node.pairs) * len(known))
+    entry = replace(node, pairs=dict(node.pairs))
+    for word, (hook, _) in node.pairs.items():
+        first, _, rest = word.partition(" ")
+        if rest and (guess := closest_match(first, ("before", "after"))) and guess != first:
+            names.report(
+                hook.at,
+                Code.UNKNOWN_KEY,
+                f"`{key.text}` has no such key as `{word}`.",
+                f"Did you mean `{guess} {rest}`?",
+            )
+            del entry.pairs[word]
+    names.problems += unknown_keys(entry, known, f"`{key.text}`", HOOK)
+    return entry
+
+
+@lru_cache(maxsize=8)
+def _validator(*keys: str) -> Draft202012Validator:
+    return validator(
+        {"properties": dict.fromkeys(keys, True), "patternProperties": {HOOK: True}, "additionalProperties": False}
+    )
+
+
+_USAGE = "Write it like `each: rank in 2 to 14`, with plain numbers from 0 up."
+
+
+def written_under(
+    names: SymbolTable, pack: YamlNode, kind: Kind, key: YamlNode, node: YamlNode
+) -> list[tuple[Entry, YamlNode]]:
+    """The entries that one name stands for, each with what it states."""
+    if "each" in node and "each" not in kind.stats and "each" not in kind.fields:
+        each, node = (
+            node["each"],
+            replace(node, pairs={word: pair for word, pair in node.pairs.items() if word != "each"}),
+        )
+        with names.collecting():
+            return _family(names, pack, kind, key, checked_entry(names, kind, key, node), each)
+        node = YamlNode("broken", node.at)
+    return [(new_entry(key.text, kind, key.at), checked_entry(names, kind, key, node))]
+
+
+def members(pack: YamlNode, kind: str, name: str) -> list[str]:
+    """The entries that a name stands for, if it is a sound family."""
+    declared = pack["kinds"][kind]
+    known = [*COMMON_FIELDS, *declared["fields"].pairs, *declared["stats"].pairs]
+    if "each" not in known:
+        with suppress(PackError):
+            return [f"{name}_{number}" for number in _numbers(kind, known, pack[kind][name]["each"])[1]]
+    return []
+
+
+def _family(
+    names: SymbolTable, pack: YamlNode, kind: Kind, key: YamlNode, node: YamlNode, each: YamlNode
+) -> list[tuple[Entry, YamlNode]]:
+    varies, numbers = _numbers(kind.name, [*kind.fields, *kind.stats], each)
+    names.families[key.text] = family = Family(key.text, key.at, varies=varies)
+    sections = [pack[name] for name in ("settings", "formulas", "tables", "kinds", *names.kinds)]
+    written = []
+    for number in numbers:
+        names.spend(20 + len(sections))
+        entry = new_entry(f"{key.text}_{number}", kind, key.at)
+        if any(entry.id in section for section in sections):
+            names.report(each.at, Code.NAME_CLASH, f"This makes `{entry.id}`, and that name is taken.", "Rename one.")
+        entry.member_of += (family,)
+        entry.groups_in += (family,)
+        value = YamlNode("text", each.at, varies), YamlNode("text", each.at, str(number))
+        written.append((entry, replace(node, pairs=node.pairs | {varies: value} | pack[MEMBERS][entry.id].pairs)))
+    family.entries = tuple(entry for entry, _ in written)
+    return written
+
+
+def _numbers(kind: str, known: list[str], each: YamlNode) -> tuple[str, list[int]]:
+    parts = re.fullmatch(r"(\w+) in \[?(\d[-\d, to]*)\]?", each.text)
+    if not parts:
+        raise pack_error(each.at, Code.BAD_RANGE, "An entry's `each` needs a field and a range.", _USAGE)
+    if parts[1] not in known:
+        fix = suggest(parts[1], known, f"Declare it under `fields`, as `{parts[1]}: number`.")
+        raise pack_error(each.at, Code.UNKNOWN_NAME, f"The {kind} have no `{parts[1]}`.", fix)
+    spans = parse_ranges(parts[2], each.at)
+    if min(span.low for span in spans) < 0 or sum(span.high - span.low + 1 for span in spans) > limits.FAMILY:
+        raise pack_error(each.at, Code.LIMIT, f"One `each` makes at most {limits.FAMILY} entries.", _USAGE)
+    return parts[1], sorted({number for low, high in spans for number in range(int(low), int(high) + 1)})

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,13 +12,11 @@ from typing import NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.interpreter.language.resolver.symbols import LoadLimitExceeded, SymbolTable
-from dungeonrules.interpreter.loading import files, merging, reader
-from dungeonrules.interpreter.loading.assembling import assemble
-from dungeonrules.interpreter.loading.blame import blame_definitions
-from dungeonrules.interpreter.loading.bounds import out_of_bounds
-from dungeonrules.interpreter.loading.schema import FORMAT, SECTIONS
-from dungeonrules.interpreter.loading.settings import apply_setting
-from dungeonrules.interpreter.loading.shape import check_file
+from dungeonrules.interpreter.loading import files, reader
+from dungeonrules.interpreter.loading.builder import assemble
+from dungeonrules.interpreter.loading.reader import duplicate
+from dungeonrules.interpreter.loading.schema import FORMAT, SECTIONS, check_file
+from dungeonrules.interpreter.loading.settings import apply_setting, out_of_bounds
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import Code, PackError, Position, Problem, closest_match, pack_error
@@ -101,7 +99,7 @@ class _Loader:
         names, pack = self.names, self.pack
         base = YamlNode("mapping", Position(str(pack.path)))
         for document in (document for path in pack.files for document in self._documents(path)):
-            names.problems += merging.add_file(base, document)
+            names.problems += add_file(base, document)
         if not base.pairs and not names.problems:
             raise pack_error(base.at, Code.NO_PACK, "This pack is empty.", "Start one with `dungeonrules new`.")
         tree = replace(
@@ -110,7 +108,7 @@ class _Loader:
         for variant in variants:
             for document in self._documents(pack.variant(variant)):
                 self._check_variant(tree, document)
-                merging.add_variant(tree, document)
+                add_variant(tree, document)
         strays, knobs = list(self._stray_sections(tree)), []
         for setting in settings:
             with names.collecting():
@@ -173,3 +171,84 @@ class _Loader:
 
 def _is_typo(word: str, guess: str | None) -> bool:
     return guess is not None and abs(len(word) - len(guess)) <= 1 and len(set(word) ^ set(guess)) <= 1 < len(word) - 2
+
+
+_WHOLE = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
+_BY_NAME = ("game", "settings", "formulas", "rules", "bots", "examples")  # a variant replaces each name's value whole
+
+
+def as_named(section: YamlNode) -> YamlNode:
+    """`pools: [combat, time]` declares two entries."""
+    if section.shape != "list":
+        return section
+    return YamlNode(
+        "mapping", section.at, pairs={item.text: (item, YamlNode("empty", item.at)) for item in section.items}
+    )
+
+
+def add_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
+    """Sections merge across files; a name may be in only one."""
+    problems = []
+    for name, (key, value) in document.pairs.items():
+        section = value if name in _WHOLE else as_named(value)
+        if not pack[name] or name == "format":
+            pack.pairs[name] = key, replace(section, pairs=dict(section.pairs))
+        elif name in _WHOLE:
+            problems.append(duplicate(key, pack.pairs[name][0]))
+        else:
+            for word, pair in section.pairs.items():
+                if pack[name].pairs.setdefault(word, pair) is not pair:
+                    problems.append(duplicate(pair[0], pack[name].pairs[word][0]))
+    return problems
+
+
+def add_variant(pack: YamlNode, document: YamlNode) -> None:
+    """A variant's entry changes the keys that it names, and leaves the rest."""
+    for name, (key, value) in document.pairs.items():
+        depth = 0 if name in _WHOLE else 1 if name in _BY_NAME else 3 if name == "kinds" else 2
+        pack.pairs[name] = key, _overlay(pack[name], as_named(value) if depth else value, depth)
+
+
+def _overlay(base: YamlNode, change: YamlNode, depth: int) -> YamlNode:
+    if depth and not change:
+        return base or change
+    if depth == 0 or base.shape != "mapping" or change.shape != "mapping":
+        return change
+    changed = {word: (key, _overlay(base[word], value, depth - 1)) for word, (key, value) in change.pairs.items()}
+    return replace(base, pairs=base.pairs | changed)
+
+
+def blame_definitions(problems: list[Problem], pack: YamlNode) -> list[Problem]:
+    """If a pack says `health` twenty times and `helth` once, the mistake is the once, though that is its definition."""
+    groups: dict[tuple[str, str], set[Problem]] = defaultdict(set)
+    for problem in problems:
+        if problem.unknown and (match := re.fullmatch(r"Did you mean `(\w+)`\?", problem.fix)):
+            groups[problem.unknown, match[1]].add(problem)
+    if not groups:
+        return problems
+    written = _places_of({guess for _, guess in groups}, pack)
+    for (word, guess), group in groups.items():
+        if len(written[guess]) != 1:
+            continue
+        (defined,), uses = written[guess], sorted({problem.at for problem in group})
+        if len(uses) == 1:
+            instead = [replace(each, fix=f"Did you mean `{guess}`, from {_near(defined, each.at)}?") for each in group]
+        else:
+            first = _near(uses[0], defined)
+            message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is at {first}."
+            instead = [Problem(defined, Code.UNKNOWN_NAME, message, f"Did you mean `{word}`?")]
+        problems = [problem for problem in problems if problem.unknown != word] + instead
+    return problems
+
+
+def _places_of(words: set[str], pack: YamlNode) -> dict[str, set[Position]]:
+    places: dict[str, set[Position]] = defaultdict(set)
+    for node in pack.walk():
+        for match in re.finditer(r"\w+", node.text):
+            if match[0] in words and len(places[match[0]]) < 2:
+                places[match[0]].add(node.at_offset(match.start()))
+    return places
+
+
+def _near(at: Position, origin: Position) -> str:
+    return f"line {at.line}" if at.file == origin.file else f"{os.path.basename(at.file)}:{at.line}"

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
-from dungeonrules.interpreter.loading.families import members
-from dungeonrules.interpreter.model.pack import MEMBERS
+from dungeonrules.interpreter.loading.kinds import members
+from dungeonrules.interpreter.model.pack import MEMBERS, Pack
 from dungeonrules.interpreter.model.things import COMMON_FIELDS
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
-from dungeonrules.problems import Code, PackError, Position, closest_match, pack_error, suggest
+from dungeonrules.problems import Code, PackError, Position, Problem, closest_match, pack_error, suggest
+from dungeonrules.text import format_number
 
 
 class Knob(NamedTuple):
@@ -172,3 +174,22 @@ def _bonus(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
 def _refusal(at: Position, word: str, message: str, fix: str) -> PackError:
     column = at.source_line.partition("=")[0].rfind(word) + 1
     return pack_error(replace(at, column=max(column, 1)), Code.BAD_SETTING, message, fix)
+
+
+def out_of_bounds(pack: Pack, knob: Knob) -> Iterator[Problem]:
+    """Where the value and the bound are known before play: a number, or another stat that starts at one."""
+    owner, _, name = knob.name.partition(".")
+    entry = pack.families[owner].entries[0] if owner in pack.families else pack.entries.get(owner)
+    if not entry or name not in entry.starts:
+        return
+    stat, value = entry.kind.stats[name], entry.starts[name].constant
+    for bound, side, sign in ((stat.low, "below", -1), (stat.high, "above", 1)):
+        if not bound:
+            continue
+        other = bound.tree.source
+        limit = entry.starts.get(other, bound).constant
+        if isinstance(value, int | Fraction) and isinstance(limit, int | Fraction) and sign * (value - limit) > 0:
+            message = f"`{name}` never goes {side} {other}, so it will start at {format_number(limit)}."
+            other = f"{owner}.{other}" if other in entry.starts else other if other in pack.settings else ""
+            fix = f"Set `{other}` too." if other else f"Change that bound, at {stat.at}."
+            yield Problem(knob.node(pack.source).at, Code.BAD_SETTING, message, fix, "warning")

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from dungeonrules.interpreter.checks.sites import Section, sites
 from dungeonrules.interpreter.graphs import breadth_first
-from dungeonrules.interpreter.language.verbs.flow import DoField
-from dungeonrules.interpreter.language.verbs.pages import TurnTo
+from dungeonrules.interpreter.language.verbs.flow import DoField, TurnTo
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import Spawn

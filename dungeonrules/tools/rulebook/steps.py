@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from functools import singledispatch
 
-from dungeonrules.interpreter.language.verbs.flow import DoField, RollRow
-from dungeonrules.interpreter.language.verbs.notebook import Sketch
-from dungeonrules.interpreter.language.verbs.pages import ClosePage, TurnTo
+from dungeonrules.interpreter.language.verbs.flow import ClosePage, DoField, RollRow, TurnTo
 from dungeonrules.interpreter.language.verbs.piles import PileEffect
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
-from dungeonrules.interpreter.language.verbs.story import End
+from dungeonrules.interpreter.language.verbs.story import End, Sketch
 from dungeonrules.interpreter.language.verbs.things import Build
 from dungeonrules.interpreter.model import steps
 from dungeonrules.interpreter.model.expressions import Operation, Operator, Roll, Text

@@ -18,11 +18,12 @@ from support.paths import ROOT
 
 from dungeonrules import PackError, bundled
 from dungeonrules.interpreter.language.parser import parse
-from dungeonrules.interpreter.loading import editor_schema, files
+from dungeonrules.interpreter.loading import files
 from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.interpreter.packs import has_errors
 from dungeonrules.problems import NOWHERE
+from dungeonrules.tools import editor_schema
 from dungeonrules.tools.lint import lint
 
 EDITOR = Draft202012Validator(json.loads((ROOT / "schemas" / "pack.schema.json").read_text(encoding="utf-8")))

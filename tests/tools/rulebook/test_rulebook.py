@@ -11,8 +11,8 @@ import dungeonrules
 from dungeonrules import bundled
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs import VERBS
-from dungeonrules.interpreter.language.verbs.notebook import STROKES
 from dungeonrules.interpreter.language.verbs.questions import Choose
+from dungeonrules.interpreter.language.verbs.story import STROKES
 from dungeonrules.interpreter.model.expressions import Comprehension, Operator
 from dungeonrules.interpreter.model.steps import Effect, Loop, Narration
 from dungeonrules.interpreter.model.tree import Expression, Invalid, Step

@@ -15,13 +15,11 @@ from dungeonrules.interpreter.engine.execution.values import (
     try_render,
 )
 from dungeonrules.interpreter.engine.runtime import Choice, Choices, DisabledChoice, Runtime
-from dungeonrules.interpreter.language.verbs.flow import DoField, RollRow, Turn
-from dungeonrules.interpreter.language.verbs.notebook import STROKES, Sketch
-from dungeonrules.interpreter.language.verbs.pages import ClosePage, TurnTo
+from dungeonrules.interpreter.language.verbs.flow import ClosePage, DoField, RollRow, Turn, TurnTo
 from dungeonrules.interpreter.language.verbs.piles import Deal, Draw, Put, PutAll, PutFrom
 from dungeonrules.interpreter.language.verbs.questions import Ask, ChooseItem, ChooseNumber
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
-from dungeonrules.interpreter.language.verbs.story import End, Say, Stop
+from dungeonrules.interpreter.language.verbs.story import STROKES, End, Say, Sketch, Stop
 from dungeonrules.interpreter.language.verbs.things import Build, Enter, Move, Remove, RemoveAll, Reveal
 from dungeonrules.interpreter.model.numbers import Number, normalise, require_integer
 from dungeonrules.interpreter.model.steps import ChooseBranch, Effect, Narration

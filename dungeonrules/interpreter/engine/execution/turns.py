@@ -11,8 +11,7 @@ from dungeonrules.interpreter.engine.execution.things import create, move, recor
 from dungeonrules.interpreter.engine.execution.values import display_name, require_thing
 from dungeonrules.interpreter.engine.narration.events import GameResult
 from dungeonrules.interpreter.engine.runtime import Chooser, Offer, Runtime
-from dungeonrules.interpreter.language.verbs.flow import Turn
-from dungeonrules.interpreter.language.verbs.pages import TurnTo
+from dungeonrules.interpreter.language.verbs.flow import Turn, TurnTo
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Menu, Page

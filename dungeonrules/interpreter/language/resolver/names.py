@@ -1,11 +1,13 @@
 """Resolving names: `health`, `foe.threat`, `me[weapon.skill]`."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.resolver.calls import result_of, roll_on, use_formula
 from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
+from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.model.expressions import BuiltinName, Contents, Index, KindEntries, Local, Read
 from dungeonrules.interpreter.model.things import (
     COMMON_FIELDS,
@@ -15,8 +17,9 @@ from dungeonrules.interpreter.model.things import (
     DIRECTIONS,
     WORLD,
     Kind,
+    Stat,
 )
-from dungeonrules.interpreter.model.tree import INVALID, Constant, Expression
+from dungeonrules.interpreter.model.tree import INVALID, Constant, Expression, make_constant
 from dungeonrules.interpreter.model.types import (
     ANY,
     NUMBER,
@@ -188,3 +191,30 @@ def stat_name(scope: Scope, tree: syntax.SyntaxNode) -> Expression:
         if not is_assignable(stat.type, NUMBER):
             scope.mismatch(Constant(tree.at, tree.source, stat.type), NUMBER)
     return Constant(tree.at, tree.source, STAT, constant=tree.name)
+
+
+class Target(NamedTuple):
+    owner: Expression
+    name: Expression
+    type: Type
+    stat: Stat | None = None
+
+
+def target_of(scope: Scope, tree: SyntaxNode, subject: Expression | None = None) -> Target | None:
+    match tree:
+        case syntax.Index():
+            return Target(owner_of(scope, tree.owner), scope.part(tree.stat, STAT), NUMBER)
+        case syntax.Member(name=syntax.Name(name=name)):
+            owner = owner_of(scope, tree.owner, name)
+            kinds = kinds_of(scope, owner.type)
+        case syntax.Name(name=name) if name not in scope.variables:
+            owner = subject or scope.me(tree.at)
+            kinds = kinds_of(scope, subject.type) if subject else scope.actors
+        case _:
+            return None
+    stats = [kind.stats[name] for kind in kinds if name in kind.stats]
+    for stat in stats:
+        scope.names.finish(stat)
+    return (
+        Target(owner, make_constant(name, STAT), join_types(stat.type for stat in stats), stats[0]) if stats else None
+    )

@@ -1,6 +1,7 @@
 """Verbs that decide what runs next."""
 
 from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar
 
 from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
@@ -8,10 +9,9 @@ from dungeonrules.interpreter.language.parser import Parser
 from dungeonrules.interpreter.language.resolver.calls import check_arguments, rollable
 from dungeonrules.interpreter.language.resolver.names import kinds_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
-from dungeonrules.interpreter.language.verbs.registry import Clause, verb
+from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
 from dungeonrules.interpreter.model.expressions import Read
-from dungeonrules.interpreter.model.pack import Table
+from dungeonrules.interpreter.model.pack import Page, Table
 from dungeonrules.interpreter.model.steps import Effect, For, If, Repeat, Return, RuleCall, While
 from dungeonrules.interpreter.model.tree import INVALID, NO_STEPS, Block, Definition, Expression, Step
 from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, STEPS, THING, Type
@@ -195,3 +195,30 @@ def turn(line: Clause) -> Step:
     if monster is not INVALID:
         scope.names.last_checks.append(someone_plays)
     return Turn(line.at, (monster,))
+
+
+@dataclass(eq=False, slots=True)
+class TurnTo(Effect):
+    _: KW_ONLY
+    page: Page
+    stops: ClassVar[bool] = True
+
+    def callee(self) -> Definition:
+        return self.page.opening
+
+
+class ClosePage(Effect):
+    """Each choice of a page starts with this."""
+
+    runs_rules = False
+
+
+@verb("turn_to: gatehouse")
+def turn_to(line: Clause) -> Step:
+    """Opens one of the pack's `pages`, and ends this rule, row or action."""
+    scope, name = line.scope, line.phrase().node.text
+    if name not in scope.names.pages:
+        fix = "Write it under `pages`. To go back to the menus, a choice need only turn nowhere."
+        scope.unknown("page", name, line.value.at_offset(0), scope.names.pages, fix)
+        return NO_STEPS
+    return TurnTo(line.value.at_offset(0), page=scope.names.pages[name])

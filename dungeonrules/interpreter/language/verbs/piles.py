@@ -1,10 +1,10 @@
 """Verbs for piles: stats that hold lists, such as a deck or a hand. The first item is the top."""
 
 from dungeonrules.interpreter.language import syntax
+from dungeonrules.interpreter.language.resolver.names import Target, target_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
-from dungeonrules.interpreter.language.verbs.targets import Target, target_of
 from dungeonrules.interpreter.model.steps import Effect
 from dungeonrules.interpreter.model.tree import INVALID, Step
 from dungeonrules.interpreter.model.types import ANY, NUMBER, is_assignable

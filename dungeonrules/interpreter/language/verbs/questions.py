@@ -6,8 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from dungeonrules.interpreter.language.resolver.operators import sentence
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import Binary
-from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
-from dungeonrules.interpreter.language.verbs.registry import Clause, verb
+from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
 from dungeonrules.interpreter.model.steps import Branch, ChooseBranch, Effect, Narration
 from dungeonrules.interpreter.model.tree import INVALID, Expression, Step
 from dungeonrules.interpreter.model.types import LIST, NUMBER

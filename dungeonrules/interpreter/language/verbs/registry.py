@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from dungeonrules.interpreter.language.parser import Parser
+from dungeonrules.interpreter.language.parser import Parser, parse
+from dungeonrules.interpreter.language.resolver.names import owner_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.model.tree import Expression, Step
+from dungeonrules.interpreter.model.steps import Effect
+from dungeonrules.interpreter.model.tree import Block, Expression, Step
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
-from dungeonrules.problems import Code, PackError, Position, pack_error
+from dungeonrules.problems import Code, PackError, Position, closest_match, pack_error
 
 Takes = Literal["phrase", "text", "steps", "phrase or choices"]
 
@@ -73,3 +75,127 @@ def verb(example: str, takes: Takes = "phrase", for_others: str = "") -> Callabl
         return resolve
 
     return register
+
+
+_NOT_VERBS = {
+    "deal": "Write `draw: 5 from deck to hand`.",
+    "shuffle": "Write `set: deck = shuffled(deck)`.",
+    **dict.fromkeys(("discard", "put"), "Write it like `move: card from hand to discards`."),
+    **dict.fromkeys(("turn to", "goto", "go to", "page"), "Write `turn_to:`, and the name of a page."),
+    **dict.fromkeys(("return", "give"), "A rule gives a value with `result:`, and a thing is given with `gain:`."),
+    "why_not": "`why_not` goes straight after the `when` of an action or a choice.",
+    "when": "`when` guards an action, a menu, a choice or a panel. Among steps, write `if CONDITION:`.",
+}
+
+
+def resolve_steps(scope: Scope, node: YamlNode) -> Block:
+    steps: list[Step] = []
+    outer = scope.first
+    for line in _lines(scope, node):
+        scope.names.spend(3)
+        scope.first = first = list[Step]()
+        with scope.names.collecting():
+            if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
+                subject = line.key.text.rpartition(" ")[0]
+                line.subject = owner_of(scope, parse(YamlNode("text", line.key.at_offset(0), subject)))
+            step = line.verb.resolve(line)
+            if isinstance(step, Effect) and steps:
+                step.previous_at = _last_step_in(steps[-1]).at
+            steps += [*first, step]
+    scope.first = outer
+    scope.names.blocks.append(block := Block(node.at, tuple(steps)))
+    return block
+
+
+def _last_step_in(step: Step) -> Step:
+    """Return the step itself or, if it has steps under it, the last of them to be written."""
+    inner = [child for child in step.children() if isinstance(child, Step)]
+    return _last_step_in(inner[-1]) if inner else step
+
+
+def _lines(scope: Scope, node: YamlNode) -> list[Clause]:
+    lines: list[Clause] = []
+    open_if: Clause | None = None
+    lost = False  # the line before was not understood, and may have been an `if`
+    for key, value in _pairs(scope, node):
+        if lost and key.text == "then":
+            continue
+        verb = _verb_of(scope, key, value)
+        if verb is None:
+            open_if, lost = None, True
+            continue
+        line = Clause(scope, verb, key, value)
+        if verb.name != "else":
+            lines.append(line)
+        elif open_if:
+            open_if.otherwise = line
+        elif not lost:
+            fix = "Line it up under its `if`, with no other step between them."
+            scope.names.report(key.at, Code.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
+        open_if = line if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
+        lost = lost and verb.name == "else"
+    return lines
+
+
+def _pairs(scope: Scope, node: YamlNode) -> Iterator[tuple[YamlNode, YamlNode]]:
+    for item in node.as_list():
+        if item.shape == "list":
+            yield from _pairs(scope, item)
+        elif item.shape == "text" and item.text in VERBS:
+            yield item, YamlNode("empty", item.at)
+        elif item.shape == "text":
+            verb, _, rest = item.text.partition(" ")
+            if (verb := verb.partition(":")[0]) in VERBS:
+                fix = f"A verb is followed by a colon and a space, as in `{VERBS[verb].example}`."
+            else:
+                fix = f"Write `{'do' if not rest and verb in scope.names.rules else 'say'}: {item.text[:60]}`."
+            scope.names.report(item.at, Code.NOT_A_STEP, "A step looks like `verb: phrase`, and this does not.", fix)
+        yield from item
+
+
+def _verb_of(scope: Scope, key: YamlNode, value: YamlNode) -> Verb | None:
+    first, last = key.text.partition(" ")[0], key.text.rpartition(" ")[2]
+    alone = first == key.text
+    if first in VERBS and (alone or VERBS[first].headed or first == "else"):
+        if alone and VERBS[first].headed:
+            meant = f"{first} {value.text}:" if value.text else VERBS[first].example
+            fix = f"Write it like `{meant}`, with its steps indented below."
+            scope.names.report(key.at, Code.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
+            return None
+        return VERBS[first]
+    for_others = {verb.for_others: verb for verb in VERBS.values() if verb.for_others}
+    if last in for_others and not alone:
+        return for_others[last]
+    if not value and value.at.source_line.count("{"):
+        fix = "Inside `{ }` a comma ends a phrase. Put the whole phrase in quotes, or on a line of its own."
+        scope.names.report(key.at, Code.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
+        return None
+    if key.text in _NOT_VERBS:
+        scope.names.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{key.text}`.", _NOT_VERBS[key.text])
+        return None
+    headed = [name for name, verb in VERBS.items() if verb.headed or name == "else"]
+    if first not in VERBS and not alone and value.shape == "text" and (guess := closest_match(last, for_others)):
+        scope.names.report(key.at_offset(len(key.text) - len(last)), Code.UNKNOWN_VERB, *_misspelt(last, guess))
+    elif (
+        first not in VERBS
+        and (first.islower() or first.lower() in VERBS)
+        and (guess := closest_match(first, VERBS if alone else headed))
+    ):
+        scope.names.report(key.at, Code.UNKNOWN_VERB, *_misspelt(first, guess))
+        if alone and not VERBS[guess].headed:
+            return VERBS[guess]  # so that what it names is still known below
+    elif first in VERBS:
+        fix = f"Write it like `{VERBS[first].example}`."
+        scope.names.report(key.at, Code.NOT_A_STEP, f"The colon belongs straight after `{first}`.", fix)
+    elif alone and first.islower():
+        fix = f"The verbs are {', '.join(sorted(VERBS))}."
+        scope.names.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{first}`.", fix)
+    else:
+        quoted = f"{key.text}: {value.text}".replace('"', '\\"')
+        fix = f'If this is text, put it in quotes: "{quoted}"'
+        scope.names.report(key.at, Code.NEEDS_QUOTES, f"The colon makes `{key.text}` a verb, which it is not.", fix)
+    return None
+
+
+def _misspelt(word: str, guess: str) -> tuple[str, str]:
+    return f"There is no verb `{word}`.", f"Did you mean `{guess}`?"

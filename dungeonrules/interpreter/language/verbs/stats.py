@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
+from dungeonrules.interpreter.language.resolver.names import target_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
-from dungeonrules.interpreter.language.verbs.targets import target_of
 from dungeonrules.interpreter.language.verbs.things import transfer
 from dungeonrules.interpreter.model.steps import Effect, Let
 from dungeonrules.interpreter.model.things import Stat

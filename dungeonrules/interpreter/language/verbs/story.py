@@ -4,12 +4,13 @@ from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 from dungeonrules.interpreter.language.resolver.operators import sentence
-from dungeonrules.interpreter.language.verbs.blocks import resolve_steps
-from dungeonrules.interpreter.language.verbs.registry import Clause, verb
+from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
 from dungeonrules.interpreter.model.steps import Effect, Narration, Secretly
+from dungeonrules.interpreter.model.things import DIRECTION
 from dungeonrules.interpreter.model.tree import Step
+from dungeonrules.interpreter.model.types import NUMBER, THING
 from dungeonrules.interpreter.state.world import Outcome
-from dungeonrules.problems import Code
+from dungeonrules.problems import Code, pack_error, suggest
 
 
 class Say(Narration):
@@ -71,3 +72,48 @@ def fail(line: Clause) -> Step:
 def tie(line: Clause) -> Step:
     """Ends the game at once, neither won nor lost: its outcome is `draw`."""
     return _ending(line, Outcome.DRAW)
+
+
+# What can be sketched, and what must follow the word.
+STROKES = {
+    "page": None,
+    "off": None,
+    "tile": THING,
+    "find": THING,
+    "step": DIRECTION,
+    "wall": DIRECTION,
+    "gap": DIRECTION,
+    "firm": DIRECTION,
+    "tried": DIRECTION,
+    "edge": DIRECTION,
+    "stairs": DIRECTION,
+    "carried": None,
+    "drift": NUMBER,
+    "one_of": NUMBER,
+    "seek": THING,
+}
+
+
+@dataclass(eq=False, slots=True)
+class Sketch(Narration):
+    """Values: what follows the stroke, if anything does."""
+
+    _: KW_ONLY
+    stroke: str
+
+
+@verb("sketch: wall north")
+def sketch(line: Clause) -> Step:
+    """Draws in this player's notebook, which knows only what is sketched. `step north` moves the pencil, `tile here`
+    draws the tile under it, `find rope` marks a find there, and `page` starts afresh when the player is lost.
+    `wall north` and `gap north` draw a wall and a broken one; `firm north` records that no wall there will break.
+    `off` puts everyone's notebook away for the rest of the game. `tried`, `edge`, `stairs`, `carried`, `drift`,
+    `one_of` and `seek` let it [reason about its pages](maps/maze.md#the-notebooks-strokes)."""
+    phrase = line.phrase()
+    word = phrase.name(line.usage)
+    if word.name not in STROKES:
+        raise pack_error(word.at, Code.UNKNOWN_NAME, f"A notebook has no `{word.name}`.", suggest(word.name, STROKES))
+    wanted = STROKES[word.name]
+    subject = (line.scope.whole(phrase.expression(), wanted),) if wanted else ()
+    phrase.finish()
+    return Sketch(line.at, subject, stroke=word.name)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from dungeonrules import bundled, files
 from dungeonrules.interpreter.loading.files import read_bytes
-from dungeonrules.interpreter.loading.rewriting import Unsafe, rewritten, values_of
 from dungeonrules.interpreter.loading.settings import Knob, find_knob, node_at
 from dungeonrules.interpreter.model.pack import MEMBERS, Pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, pack_error
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.playtest.tuning import with_value
+from dungeonrules.tools.yaml_edit import Unsafe, rewritten, values_of
 
 
 class Edit(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from dungeonrules.interpreter.loading import reader
-from dungeonrules.interpreter.loading.merging import as_named
+from dungeonrules.interpreter.loading.loader import as_named
 from dungeonrules.interpreter.loading.settings import node_at
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Position

@@ -11,17 +11,11 @@ from dungeonrules import limits
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
-from dungeonrules.interpreter.loading.blueprints import declare_maps
 from dungeonrules.interpreter.loading.declarations import check_name, signature, steps_or_rule
-from dungeonrules.interpreter.loading.entries import declare_entries
-from dungeonrules.interpreter.loading.examples import build_examples
-from dungeonrules.interpreter.loading.kinds import declare_kinds
-from dungeonrules.interpreter.loading.menus import build_menus, declare_parties, drawn_text
-from dungeonrules.interpreter.loading.pages import declare_pages
-from dungeonrules.interpreter.loading.policies import build_bots
-from dungeonrules.interpreter.loading.screen import build_screen
+from dungeonrules.interpreter.loading.kinds import declare_entries, declare_kinds
+from dungeonrules.interpreter.loading.menus import build_menus, build_screen, declare_pages, declare_parties, drawn_text
 from dungeonrules.interpreter.loading.secrets import guard_secrets, turn_face_down
-from dungeonrules.interpreter.loading.tables import declare_tables
+from dungeonrules.interpreter.loading.sections import build_bots, build_examples, declare_maps, declare_tables
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.pack import DIGEST_PART, GameSection, Origin, Pack
 from dungeonrules.interpreter.model.ranges import parse_ranges

@@ -11,7 +11,7 @@ from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.interpreter.language.lexer import KEYWORDS
-from dungeonrules.interpreter.loading.action_keys import KEY
+from dungeonrules.interpreter.loading.menus import KEY
 from dungeonrules.interpreter.loading.schema import PACK, PAGE_KEYS, SECTIONS, Schema
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.problems import quoted
