@@ -1,10 +1,10 @@
 import click
 
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
-from dungeonrules.cli.simulate import SEED, as_typed
+from dungeonrules.cli.simulate import SEED, pack_arguments
 from dungeonrules.console.reports.balance import print_balance, progress_bar
 from dungeonrules.console.reports.practice import practised
-from dungeonrules.tools.playtest.balance import MOST_SEEDS, balance
+from dungeonrules.tools.playtest.balance import MAX_SEEDS, balance
 from dungeonrules.tools.playtest.balance.as_json import balance_json
 from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
 from dungeonrules.tools.playtest.simulation.processes import cores
@@ -16,7 +16,7 @@ from dungeonrules.tools.playtest.simulation.processes import cores
 @click.option("--bot", metavar="NAME", help="Who plays, if not auto, the bot that teaches itself.")
 @click.option(
     "--games",
-    type=click.IntRange(1, MOST_SEEDS),
+    type=click.IntRange(1, MAX_SEEDS),
     metavar="N",
     help="The most for any one question. By default, what a minute or a few allow.",
 )
@@ -47,15 +47,15 @@ def command(
       dungeonrules balance my-game --bot careful --all
     """
     jobs = jobs or cores()
-    version = Version.of(load(pack, variants, settings), bot or AUTO, players)
-    if practice is not None and not version.is_self_taught:
-        raise click.UsageError(f"--practice is for the bot that teaches itself, and not for {version.bot}.")
-    version = practised(version, practice, jobs)
+    config = Version.of(load(pack, variants, settings), bot or AUTO, players)
+    if practice is not None and not config.is_auto:
+        raise click.UsageError(f"--practice is for the bot that teaches itself, and not for {config.bot}.")
+    config = practised(config, practice, jobs)
     with progress_bar() as progress:
-        result = balance(version, games, seed, jobs, progress)
+        result = balance(config, games, seed, jobs, progress)
     if as_json:
         print_json(balance_json(result))
     else:
-        print_balance(result, as_typed(pack, variants, settings), everything)
+        print_balance(result, pack_arguments(pack, variants, settings), everything)
     if result.stopped == "killed":
         raise click.ClickException("A worker was killed, perhaps for want of memory. Try again with fewer --jobs.")

@@ -3,12 +3,12 @@ import click
 from dungeonrules import limits
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json, seed_of
 from dungeonrules.cli.sweeps import Sweep
-from dungeonrules.console.reports.playtest import print_playtest, progress_bar
-from dungeonrules.console.reports.practice import doubts_of, practice_json, practised
+from dungeonrules.console.reports.playtest import print_simulation, progress_bar
+from dungeonrules.console.reports.practice import caveats_of, practice_json, practised
 from dungeonrules.interpreter import packs
 from dungeonrules.interpreter.model.pack import Origin
 from dungeonrules.tools.playtest.simulation import Simulation, simulate
-from dungeonrules.tools.playtest.simulation.as_json import Json, change_json, tally_json
+from dungeonrules.tools.playtest.simulation.as_json import Json, comparison_json, tally_json
 from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.processes import cores
 
@@ -32,7 +32,7 @@ SEED = seed_of(
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
 @click.option("--against", metavar="PACK", help="Say what changed from this pack, which is played as it is.")
 @click.option(
-    "--sweep", metavar="NAME=VALUES", multiple=True, callback=Sweep.typed, help="Try A,B,C or LOW..HIGH[..STEP]."
+    "--sweep", metavar="NAME=VALUES", multiple=True, callback=Sweep.parse, help="Try A,B,C or LOW..HIGH[..STEP]."
 )
 @click.option(
     "--max-actions", type=click.IntRange(1), metavar="N", default=limits.GAME_ACTIONS, help="Longer is a stall."
@@ -70,26 +70,26 @@ def command(
     wanted = [Origin(against)] if against is not None else []
     swept = sweep.settings(packs.load(pack, variants, settings)) if sweep else []
     wanted += [Origin(pack, variants, settings), *(Origin(pack, variants, (*settings, setting)) for setting in swept)]
-    versions, called = [], []
+    configs, arguments = [], []
     for origin in wanted:
         loaded = load(*origin)
         for bot in bots or [None]:
-            versions.append(Version.of(loaded, bot, players, max_actions))
-            called.append(as_typed(*origin))
-    if practice is not None and not any(version.is_self_taught for version in versions):
+            configs.append(Version.of(loaded, bot, players, max_actions))
+            arguments.append(pack_arguments(*origin))
+    if practice is not None and not any(config.is_auto for config in configs):
         raise click.UsageError("--practice is for the bot that teaches itself: add --bot auto.")
-    versions = [practised(version, practice, jobs or cores()) for version in versions]
+    configs = [practised(config, practice, jobs or cores()) for config in configs]
     with progress_bar(games) as progress:
-        simulation = simulate(versions, games, seed, jobs or cores(), progress)
+        simulation = simulate(configs, games, seed, jobs or cores(), progress)
     if as_json:
         print_json(_as_json(simulation, against is not None, swept))
     else:
-        print_playtest(simulation, called, rows, sweep.table(simulation, swept, against) if sweep else ())
+        print_simulation(simulation, arguments, rows, sweep.table(simulation, swept, against) if sweep else ())
     if simulation.stopped == "killed":
         raise click.ClickException("A worker was killed, perhaps for want of memory. Try again with fewer --jobs.")
 
 
-def as_typed(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
+def pack_arguments(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
     options = [("--variant", variant) for variant in variants] + [("--set", setting) for setting in settings]
     return [pack, *(word for option in options for word in option)]
 
@@ -98,10 +98,10 @@ def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:
     """The top level is always PACK, as it was given, played by the first bot."""
     reports = [tally_json(tally) for tally in simulation.tallies]
     for report, tally in zip(reports, simulation.tallies, strict=True):
-        if tally.version.learned:
-            report["practice"] = practice_json(tally.version.learned) | {"doubts": doubts_of(tally)}
-    for report, change in zip(reports[1:], simulation.changes, strict=True):
-        report["change"] = change_json(change)
+        if tally.config.model:
+            report["practice"] = practice_json(tally.config.model) | {"doubts": caveats_of(tally)}
+    for report, comparison in zip(reports[1:], simulation.comparisons, strict=True):
+        report["change"] = comparison_json(comparison)
     extra: Json = {"stopped": simulation.stopped}
     if against:
         extra["against"] = reports.pop(0)

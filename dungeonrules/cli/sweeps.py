@@ -15,7 +15,7 @@ from dungeonrules.problems import Position
 from dungeonrules.tools.playtest.simulation import Simulation
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 
-_USAGE = (
+_SWEEP_USAGE = (
     f"give a name and up to {limits.SWEEP_VALUES} values, such as health=10,20,30 or health=10..30 or health=10..30..5."
 )
 
@@ -25,7 +25,7 @@ class Sweep(NamedTuple):
     parts: list[str]  # each a value or a range
 
     @staticmethod
-    def typed(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> "Sweep | None":
+    def parse(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> "Sweep | None":
         """In `hp=10,max(1, 2)`, the comma inside brackets separates nothing."""
         if not texts:
             return None
@@ -39,23 +39,25 @@ class Sweep(NamedTuple):
             else:
                 parts.append(part)
         if not all(part.strip() for part in parts) or any(map(_is_a_bad_range, parts)):
-            raise click.BadParameter(_USAGE)
+            raise click.BadParameter(_SWEEP_USAGE)
         return Sweep(name.strip(), [part.strip() for part in parts])
 
     def settings(self, pack: Pack) -> list[str]:
         """`NAME=VALUE` for each value."""
         decimals, values = has_decimals(pack, self._knob(pack)), list[str]()
         for part in self.parts:
-            span = Range.typed(part)
+            span = Range.parse(part)
             values += (
-                islice(span.coarse(decimals, limits.SWEEP_VALUES).values(), limits.SWEEP_VALUES + 1) if span else [part]
+                islice(span.coarse_grid(decimals, limits.SWEEP_VALUES).values(), limits.SWEEP_VALUES + 1)
+                if span
+                else [part]
             )
         if len(values) > limits.SWEEP_VALUES:
-            raise click.BadParameter(_USAGE, param_hint="'--sweep'")
+            raise click.BadParameter(_SWEEP_USAGE, param_hint="'--sweep'")
         return [f"{self.name}={value}" for value in values]
 
     def table(self, simulation: Simulation, settings: Sequence[str], against: str | None) -> Lines:
-        pack = simulation.tallies[against is not None].version.pack
+        pack = simulation.tallies[against is not None].config.pack
         knob = self._knob(pack)
         labels = [against] if against is not None else []
         labels += [f"now {knob.node(pack.source).text}".strip(), *(each.partition("=")[2] for each in settings)]
@@ -67,4 +69,4 @@ class Sweep(NamedTuple):
 
 def _is_a_bad_range(part: str) -> bool:
     """Such as `1..`, `1...5` or `1d4..1d8`; but not text that trails off."""
-    return bool(re.match(r"\s*(?:[-+]?[\d.d]+\s*\.\.|\.\.\s*\d)", part)) and not Range.typed(part)
+    return bool(re.match(r"\s*(?:[-+]?[\d.d]+\s*\.\.|\.\.\s*\d)", part)) and not Range.parse(part)

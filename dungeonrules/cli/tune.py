@@ -5,11 +5,11 @@ import click
 
 from dungeonrules import limits
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
-from dungeonrules.cli.simulate import SEED, as_typed
+from dungeonrules.cli.simulate import SEED, pack_arguments
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.reports.playtest import progress_bar
 from dungeonrules.console.reports.practice import practised
-from dungeonrules.console.reports.tuning import doubts_about, print_outcome, print_tuning, why_not
+from dungeonrules.console.reports.tuning import explain_failure, print_outcome, print_tuning, tuning_caveats
 from dungeonrules.interpreter.loading.settings import find_knob
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
@@ -20,15 +20,15 @@ from dungeonrules.tools.playtest.tuning.goals import Goal
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 
 
-def _range(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[str, Range]:
+def _parse_range(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[str, Range]:
     name, _, numbers = text.partition("=")
-    span = Range.typed(numbers)
+    span = Range.parse(numbers)
     if not name.strip() or not span or span.low == span.high:
         raise click.BadParameter("give a name and two different numbers, such as health=10..30 or wolf.speed=1..4.")
     return name.strip(), span
 
 
-def _number(text: str) -> float:
+def _parse_number(text: str) -> float:
     try:
         if math.isfinite(number := float(text)):
             return number
@@ -37,8 +37,8 @@ def _number(text: str) -> float:
     raise click.BadParameter(f"{text!r} is not a number.")
 
 
-def _share(text: str) -> float:
-    percent = _number(text.strip().removesuffix("%"))
+def _parse_percent(text: str) -> float:
+    percent = _parse_number(text.strip().removesuffix("%"))
     if not 0 <= percent <= 100:
         raise click.BadParameter("give a percentage, from 0 to 100.")
     if 0 < percent <= 1 and "%" not in text:
@@ -48,19 +48,19 @@ def _share(text: str) -> float:
     return round(percent / 100, 12)
 
 
-def _fully_practised(version: Version, games: int | None, jobs: int) -> Version:
+def _fully_practised(config: Version, games: int | None, jobs: int) -> Version:
     """Ctrl-C stops the whole search: a value that was practised less than the others would look too hard."""
-    ready = practised(version, games, jobs)
-    if ready.learned and ready.learned.stopped == "interrupted":
+    ready = practised(config, games, jobs)
+    if ready.model and ready.model.stopped == "interrupted":
         raise KeyboardInterrupt
     return ready
 
 
 @click.command("tune")
 @click.argument("pack")
-@click.argument("wanted", metavar="NAME=LOW..HIGH", callback=_range)
-@click.option("--wins", type=_share, metavar="PERCENT", help="The share of games to be won, such as 40.")
-@click.option("--score", type=_number, metavar="N", help="The average score to be reached.")
+@click.argument("wanted", metavar="NAME=LOW..HIGH", callback=_parse_range)
+@click.option("--wins", type=_parse_percent, metavar="PERCENT", help="The share of games to be won, such as 40.")
+@click.option("--score", type=_parse_number, metavar="N", help="The average score to be reached.")
 @click.option("--write", is_flag=True, help="Put the value into the YAML, and change nothing else.")
 @pack_options
 @click.option("--bot", metavar="NAME", help="Who plays: by default the pack's first bot, or auto if it has none.")
@@ -105,36 +105,36 @@ def command(
     name, span = wanted
     loaded = load(pack, variants, settings)
     has_a_bot = bool(loaded.source["bots"].pairs)
-    version = Version.of(loaded, bot if bot is not None or has_a_bot else AUTO, players)
-    if practice is not None and not version.is_self_taught:
+    config = Version.of(loaded, bot if bot is not None or has_a_bot else AUTO, players)
+    if practice is not None and not config.is_auto:
         raise click.UsageError("--practice is for the bot that teaches itself: add --bot auto.")
     if score is not None and not loaded.game.score:
         fix = "Under `game`, say what the `score` is; or tune for --wins."
         raise pack_error(Position("--score"), Code.MISSING_KEY, f"`{loaded.name}` keeps no score.", fix)
     knob = find_knob(loaded.source, name, Position("tune", lines=[name]))
-    grid = span.finest(has_decimals(loaded, knob))
+    grid = span.fine_grid(has_decimals(loaded, knob))
     for end in (0, grid.size - 1):  # whatever is wrong with the range, or with writing, is said before any wait
         if warnings := sorted({*with_value(loaded, knob.name, grid.value(end)).warnings} - {*loaded.warnings}):
             print_problems(warnings)
-    in_files = writing.without(loaded, knob) if write else None
+    in_files = writing.without_overrides(loaded, knob) if write else None
     if in_files:
-        writing.plan(in_files, knob, grid.value(0))
-        writing.plan(in_files, knob, grid.value(grid.size - 1))
+        writing.plan_edit(in_files, knob, grid.value(0))
+        writing.plan_edit(in_files, knob, grid.value(grid.size - 1))
 
     prepare = partial(_fully_practised, games=practice, jobs=jobs or cores())
-    tuning = tune(version, knob.name, grid, goals[0], games, seed, jobs or cores(), prepare, progress_bar)
+    tuning = tune(config, knob.name, grid, goals[0], games, seed, jobs or cores(), prepare, progress_bar)
     if not as_json:
         why = "" if bot else ", the pack's own bot" if has_a_bot else ", as the pack has no bot"
-        print_tuning(tuning, loaded, as_typed(pack, variants, settings), knob.node(loaded.source).text, why)
+        print_tuning(tuning, loaded, pack_arguments(pack, variants, settings), knob.node(loaded.source).text, why)
     written = None
     try:
         if in_files and tuning.succeeded:
-            written = writing.write(in_files, knob, tuning.value)
+            written = writing.write_value(in_files, knob, tuning.value)
     finally:
         if as_json:
-            print_json(tuning_json(tuning, name, version.bot, written) | {"doubts": doubts_about(tuning)})
+            print_json(tuning_json(tuning, name, config.bot, written) | {"doubts": tuning_caveats(tuning)})
     if not tuning.succeeded:
-        click.echo(click.wrap_text(why_not(tuning) + " Nothing is written." * write), err=True)
+        click.echo(click.wrap_text(explain_failure(tuning) + " Nothing is written." * write), err=True)
         raise click.exceptions.Exit(1)
     if not as_json:
         print_outcome(tuning, loaded, written)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import dungeonrules
-from dungeonrules.tools.playtest.learning.teaching import teach
+from dungeonrules.tools.playtest.learning.teaching import train
 from dungeonrules.tools.playtest.simulation import simulate
 from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won
 
@@ -20,12 +20,12 @@ JOBS = 2
 JUDGED_ON = {"gauntlet": 5000, "cave": 3000, "roof-fund": 3000, "valhalla": 400, "grid": 200, "hex": 200, "party": 200}
 
 
-def figure(version, games):
+def figure(config, games):
     """On seeds that nobody has practised."""
-    [tally] = simulate([version], games, 0, JOBS, lambda *done: None).tallies
-    if can_be_won(version.pack):
+    [tally] = simulate([config], games, 0, JOBS, lambda *done: None).tallies
+    if can_be_won(config.pack):
         return f"{tally.outcomes['win'] / tally.games:.1%}"
-    return f"{tally.measures['score'].value:.0f}"
+    return f"{tally.metrics['score'].value:.0f}"
 
 
 def main():
@@ -39,9 +39,9 @@ def main():
         print(name, "scripted", figure(Version.of(pack), games), end="", flush=True)
         for run in options.runs:
             start = time.perf_counter()
-            learned = teach(version := Version.of(pack, "auto"), None, JOBS, seed=run)
-            practice = f"{time.perf_counter() - start:.0f} s, {learned.games} games, {learned.stopped}"
-            print(f" | {figure(replace(version, learned=learned), games)} ({practice})", end="", flush=True)
+            model = train(config := Version.of(pack, "auto"), None, JOBS, seed=run)
+            practice = f"{time.perf_counter() - start:.0f} s, {model.games} games, {model.stopped}"
+            print(f" | {figure(replace(config, model=model), games)} ({practice})", end="", flush=True)
         print()
 
 

@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 import dungeonrules
 from dungeonrules import bundled
 from dungeonrules.tools.examples import check_example
-from dungeonrules.tools.playtest.simulation.playing import Version, play
+from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 GAMES = 1000 if THOROUGH else 40
@@ -52,14 +52,14 @@ def games(tmp_path_factory):
 
     @cache
     def games(bot, count=GAMES):
-        version = Version.of(rules, bot)
-        return [play(version, seed) for seed in range(1, count + 1)]
+        config = Version.of(rules, bot)
+        return [play_game(config, seed) for seed in range(1, count + 1)]
 
     return games
 
 
 def gains(games, baseline):
-    return [one.measures["score"] - other.measures["score"] for one, other in zip(games, baseline, strict=True)]
+    return [one.metrics["score"] - other.metrics["score"] for one, other in zip(games, baseline, strict=True)]
 
 
 def margin(numbers):
@@ -89,7 +89,7 @@ def test_stopping_in_time_scores_better_than_never_stopping(games):
     stops, goes_on = (games(bot, max(GAMES, 200)) for bot in ("veteran", "never_stops"))
     for played in (stops, goes_on):
         shares = {end: f"{mean(game.outcome == end for game in played):.0%}" for end in ("win", "draw", "loss")}
-        print(f"\n{figure([game.measures['score'] for game in played])} {shares}", end="")
+        print(f"\n{figure([game.metrics['score'] for game in played])} {shares}", end="")
     gained = gains(stops, goes_on)
     print(f"\nStopping gains {figure(gained)}")
     assert mean(gained) > margin(gained)

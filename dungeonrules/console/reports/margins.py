@@ -16,5 +16,5 @@ def plus_minus(estimate: Estimate, places: int) -> str:
     return f"± {estimate.margin:,.{places}f}" if math.isfinite(estimate.margin) else "± ?"
 
 
-def signed(estimate: Estimate, places: int) -> str:
+def _format_change(estimate: Estimate, places: int) -> str:
     return f"{estimate.value:+z,.{places}f} {plus_minus(estimate, places)}".replace("-", "−")

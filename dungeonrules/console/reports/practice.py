@@ -14,12 +14,12 @@ from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.tally import Tally
 
 if TYPE_CHECKING:
-    from dungeonrules.tools.playtest.learning.coaching import Coach
-    from dungeonrules.tools.playtest.learning.memory import Learned
+    from dungeonrules.tools.playtest.learning.coaching import Schedule
+    from dungeonrules.tools.playtest.learning.memory import Model
 
-_LEVELS = "▁▂▃▄▅▆▇█"
-_ROWS = 6  # of the learning curve
-_STOPPED = {
+_SPARKS = "▁▂▃▄▅▆▇█"
+_CURVE_ROWS = 6  # of the learning curve
+_PRACTICE_STOPPED = {
     "levelled": ", until it stopped improving",
     "limit": ", which is as long as it takes unasked (--practice asks for more)",
     "asked": ", as asked",
@@ -27,57 +27,62 @@ _STOPPED = {
 }
 
 
-def practised(version: Version, games: int | None, jobs: int) -> Version:
+def practised(config: Version, games: int | None, jobs: int) -> Version:
     """Ready to play. Only `auto` needs practice, and only once for each version of a pack."""
-    if not version.is_self_taught:
-        return version
+    if not config.is_auto:
+        return config
     from dungeonrules.tools.playtest.learning import memory, teaching  # numpy takes a while
 
-    if (learned := teaching.remembered(version, games)) is None:
-        with _progress() as watch:
-            learned = teaching.teach(version, games, jobs, watch)
-        file = memory.file_for(version.pack, version.players, games)
+    if (model := teaching.cached_model(config, games)) is None:
+        with _progress() as on_update:
+            model = teaching.train(config, games, jobs, on_update)
+        file = memory.file_for(config.pack, config.players, games)
         try:
-            if learned.games:
-                memory.keep(version.pack, file, learned)
+            if model.games:
+                memory.save(config.pack, file, model)
         except OSError as error:
             words = f"What auto learned cannot be kept in {file.parent}: {error.strerror}."
             terminal(stderr=True).print(plain(f"{words} Set DUNGEONRULES_CACHE to another folder.", "yellow"))
-    return replace(version, learned=learned)
+    return replace(config, model=model)
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[["Coach"], None]]:
+def _progress() -> Iterator[Callable[["Schedule"], None]]:
     console = terminal(stderr=True)
     if not console.is_terminal:
-        yield lambda coach: None
+        yield lambda schedule: None
         return
     parts = TextColumn("Practising"), BarColumn(10), TaskProgressColumn(), TextColumn("{task.description}")
     with Progress(*parts, TextColumn("Ctrl-C stops"), console=console, transient=True) as progress:
         task = progress.add_task("", total=1)
-        yield lambda coach: progress.update(task, completed=coach.overall_progress, description=_so_far(coach))
+        yield lambda schedule: progress.update(
+            task, completed=schedule.overall_progress, description=_sparkline(schedule)
+        )
 
 
-def _so_far(coach: "Coach") -> str:
-    if not coach.stages:
+def _sparkline(schedule: "Schedule") -> str:
+    if not schedule.stages:
         return ""
-    has_won = any(stage.wins.value for stage in coach.stages)
-    values = [(stage.wins if has_won else stage.score).value for stage in coach.stages][-24:]
+    has_won = any(stage.wins.value for stage in schedule.stages)
+    values = [(stage.wins if has_won else stage.score).value for stage in schedule.stages][-24:]
     low, span = min(values), max(values) - min(values) or 1
-    curve = "".join(_LEVELS[round((value - low) / span * (len(_LEVELS) - 1))] for value in values)
+    curve = "".join(_SPARKS[round((value - low) / span * (len(_SPARKS) - 1))] for value in values)
     return f"{curve} " + (f"wins {percent(values[-1], 0)}" if has_won else f"scores {values[-1]:,.0f}")
 
 
-def learning_curve(version: Version) -> list[Text]:
-    if (learned := version.learned) is None:
+def learning_curve(config: Version) -> list[Text]:
+    if (model := config.model) is None:
         return []
-    start = ", from what it knew before" * learned.had_a_start
+    start = ", from what it knew before" * model.resumed
     lines = [
         plain("Practice", "bold"),
-        plain(f"  auto played {learned.games:,} games{start}{_STOPPED[learned.stopped]}."),
+        plain(f"  auto played {model.games:,} games{start}{_PRACTICE_STOPPED[model.stopped]}."),
     ]
-    stages = [("at random", learned.at_random), *((f"by game {each.games:,}", each) for each in learned.curve(_ROWS))]
-    has_won, has_score = any(stage.wins.value for _, stage in stages), bool(version.pack.game.score)
+    stages = [
+        ("at random", model.random_play),
+        *((f"by game {each.games:,}", each) for each in model.curve(_CURVE_ROWS)),
+    ]
+    has_won, has_score = any(stage.wins.value for _, stage in stages), bool(config.pack.game.score)
     values = [max(0, (stage.wins if has_won else stage.score).value) for _, stage in stages]
     rows: Cells = [
         [
@@ -95,28 +100,28 @@ def learning_curve(version: Version) -> list[Text]:
     ]
 
 
-def doubts_of(tally: Tally) -> list[str]:
-    if tally.version.learned is None:
+def caveats_of(tally: Tally) -> list[str]:
+    if tally.config.model is None:
         return []
-    from dungeonrules.tools.playtest.learning.doubts import doubts
+    from dungeonrules.tools.playtest.learning.doubts import caveats
 
-    return doubts(tally)
+    return caveats(tally)
 
 
 def why_no_change(tally: Tally) -> str:
     """When a value seems to do nothing."""
-    if tally.version.is_self_taught:
+    if tally.config.is_auto:
         return "Check that a rule uses it."
-    return f"{tally.version.bot} may never make use of it: try --bot auto."
+    return f"{tally.config.bot} may never make use of it: try --bot auto."
 
 
-def practice_json(learned: "Learned") -> dict[str, Any]:
-    curve = [{"games": games, "wins": wins.value, "score": score.value} for games, wins, score in learned.stages]
-    at_random = {"wins": learned.at_random.wins.value, "score": learned.at_random.score.value}
+def practice_json(model: "Model") -> dict[str, Any]:
+    curve = [{"games": games, "wins": wins.value, "score": score.value} for games, wins, score in model.stages]
+    random_play = {"wins": model.random_play.wins.value, "score": model.random_play.score.value}
     return {
-        "games": learned.games,
-        "stopped": learned.stopped,
-        "resumed": learned.had_a_start,
+        "games": model.games,
+        "stopped": model.stopped,
+        "resumed": model.resumed,
         "curve": curve,
-        "random": at_random,
+        "random": random_play,
     }

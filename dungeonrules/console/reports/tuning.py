@@ -8,15 +8,15 @@ from rich.text import Text
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
 from dungeonrules.console.reports.margins import places_for, plus_minus
-from dungeonrules.console.reports.playtest import Called, bot_label, troubles
-from dungeonrules.console.reports.practice import doubts_of, why_no_change
+from dungeonrules.console.reports.playtest import PackArguments, bot_label, failure_sections
+from dungeonrules.console.reports.practice import caveats_of, why_no_change
 from dungeonrules.interpreter.loading.files import find
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Position
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.playtest.simulation.tally import UNFINISHED, Tally
 from dungeonrules.tools.playtest.tuning import Tuning
-from dungeonrules.tools.playtest.tuning.goals import score, wins
+from dungeonrules.tools.playtest.tuning.goals import mean_score, win_rate
 
 _STOPPED = {
     "interrupted": "Interrupted, with no answer.",
@@ -25,29 +25,29 @@ _STOPPED = {
 }
 
 
-def print_tuning(tuning: Tuning, pack: Pack, called: Called, was: str, why_this_bot: str) -> None:
+def print_tuning(tuning: Tuning, pack: Pack, arguments: PackArguments, was: str, why_this_bot: str) -> None:
     heading = [plain(f"{pack.game.title}: tuning {tuning.name} for {_target(tuning)}", "bold")]
     if tuning.tried:
-        bot = bot_label(tuning.tried[0].version)
+        bot = bot_label(tuning.tried[0].config)
         heading.append(plain(f"Played by {bot}{why_this_bot}." + f" The value is now {was}." * bool(was)))
     sections = [
         heading,
         _table(tuning),
-        list(_verdict(tuning)),
-        [plain(doubt, "yellow") for doubt in doubts_about(tuning)],
+        list(_answer(tuning)),
+        [plain(caveat, "yellow") for caveat in tuning_caveats(tuning)],
     ]
-    troubled = [(index, tally) for index, tally in tuning.tried.items() if _unfinished(tally)]
-    if tuning.fresh:
-        troubled = [(tuning.chosen, tuning.fresh)]
-    for index, tally in troubled[-1:]:
-        sections += troubles(tally, [*called, "--set", f"{tuning.name}={tuning.grid.value(index)}"])
+    unfinished = [(index, tally) for index, tally in tuning.tried.items() if _unfinished(tally)]
+    if tuning.validation:
+        unfinished = [(tuning.chosen, tuning.validation)]
+    for index, tally in unfinished[-1:]:
+        sections += failure_sections(tally, [*arguments, "--set", f"{tuning.name}={tuning.grid.value(index)}"])
     terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
 
 
-def doubts_about(tuning: Tuning) -> list[str]:
+def tuning_caveats(tuning: Tuning) -> list[str]:
     """About `auto`, at the value that came nearest."""
-    tally = tuning.fresh or (tuning.tried[tuning.chosen] if tuning.verdict in ("jumps", "out of reach") else None)
-    return doubts_of(tally) if tally else []
+    tally = tuning.validation or (tuning.tried[tuning.chosen] if tuning.status in ("jumps", "out of reach") else None)
+    return caveats_of(tally) if tally else []
 
 
 def print_outcome(tuning: Tuning, pack: Pack, written: Position | None) -> None:
@@ -70,25 +70,25 @@ def _variant_files(pack: Pack) -> list[str]:
 
 
 def _target(tuning: Tuning) -> str:
-    figure, target = tuning.goal
-    return f"{100 * target:g}% wins" if figure == "wins" else f"a score of {target:,.12g}"
+    metric, target = tuning.goal
+    return f"{100 * target:g}% wins" if metric == "wins" else f"a score of {target:,.12g}"
 
 
-def _wins(tally: Tally) -> tuple[str, str]:
-    share, margin = wins(tally)
+def _win_cells(tally: Tally) -> tuple[str, str]:
+    share, margin = win_rate(tally)
     return percent(share), f"± {100 * margin:.1f}"
 
 
-def _score(tally: Tally) -> tuple[str, str]:
-    if not (estimate := score(tally)):
+def _score_cells(tally: Tally) -> tuple[str, str]:
+    if not (estimate := mean_score(tally)):
         return "", ""
     places = places_for(estimate)
     return f"{estimate.value:,.{places}f}", plus_minus(estimate, places) if estimate.margin else ""
 
 
-def _figures(tuning: Tuning, indexes: tuple[int, ...]) -> str:
-    shown = _wins if tuning.goal.figure == "wins" else _score
-    return " and ".join(f"{tuning.grid.value(index)} gives {shown(tuning.tried[index])[0]}" for index in indexes)
+def _describe_values(tuning: Tuning, indices: tuple[int, ...]) -> str:
+    shown = _win_cells if tuning.goal.metric == "wins" else _score_cells
+    return " and ".join(f"{tuning.grid.value(index)} gives {shown(tuning.tried[index])[0]}" for index in indices)
 
 
 def _unfinished(tally: Tally) -> int:
@@ -97,52 +97,50 @@ def _unfinished(tally: Tally) -> int:
 
 def _table(tuning: Tuning) -> list[Text]:
     tallies = dict(sorted(tuning.tried.items()))
-    charted = wins if tuning.goal.figure == "wins" else score
-    values = {index: estimate.value for index, tally in tallies.items() if (estimate := charted(tally))}
+    charted_metric = win_rate if tuning.goal.metric == "wins" else mean_score
+    values = {index: estimate.value for index, tally in tallies.items() if (estimate := charted_metric(tally))}
     low, high = min([0, *values.values()]), max([0, *values.values()])
-    scored = any(map(score, tallies.values()))
+    scored = any(map(mean_score, tallies.values()))
     rows: Cells = [[plain(word, "dim") for word in ("value", "games", "wins", "", "score" * scored, "", "")]]
     for index, tally in tallies.items():
-        (won, won_margin), (points, points_margin) = _wins(tally), _score(tally)
+        (won, won_margin), (points, points_margin) = _win_cells(tally), _score_cells(tally)
         chart = bar((values.get(index, low) - low) / (high - low or 1), 20)
         value = plain(tuning.grid.value(index), "bold" * (index == tuning.chosen and tuning.succeeded))
         rows.append(
             [value, f"{tally.games:,}", won, plain(won_margin, "dim"), points, plain(points_margin, "dim"), chart]
         )
     lines = columns(rows, ">>><><<")
-    if troubled := [tuning.grid.value(index) for index, tally in tallies.items() if _unfinished(tally)]:
-        lines.append(plain(f"  Some games stalled or failed at {', '.join(troubled)}.", "yellow"))
+    if unfinished := [tuning.grid.value(index) for index, tally in tallies.items() if _unfinished(tally)]:
+        lines.append(plain(f"  Some games stalled or failed at {', '.join(unfinished)}.", "yellow"))
     return lines if tallies else []
 
 
-def _verdict(tuning: Tuning) -> Iterator[Text]:
-    if not tuning.fresh:
+def _answer(tuning: Tuning) -> Iterator[Text]:
+    if not tuning.validation:
         return
-    if tuning.verdict == "nearest":
-        yield plain(f"No value is on the target: {_figures(tuning, tuning.straddling)}.", "yellow")
-    figures = [f"wins {' '.join(_wins(tuning.fresh))}"]
-    figures += [f"score {' '.join(_score(tuning.fresh))}".strip()] * bool(score(tuning.fresh))
-    yield plain(f"{'The nearest is ' * (tuning.verdict == 'nearest')}{tuning.name} = {tuning.value}", "bold")
-    yield plain(f"  In {tuning.fresh.games:,} fresh games: {', '.join(figures)}.")
-    if tuning.verdict == "met" and not tuning.goal.miss(tuning.fresh).within_noise:
+    if tuning.status == "nearest":
+        yield plain(f"No value is on the target: {_describe_values(tuning, tuning.bracket)}.", "yellow")
+    figures = [f"wins {' '.join(_win_cells(tuning.validation))}"]
+    figures += [f"score {' '.join(_score_cells(tuning.validation))}".strip()] * bool(mean_score(tuning.validation))
+    yield plain(f"{'The nearest is ' * (tuning.status == 'nearest')}{tuning.name} = {tuning.value}", "bold")
+    yield plain(f"  In {tuning.validation.games:,} fresh games: {', '.join(figures)}.")
+    if tuning.status == "met" and not tuning.goal.residual(tuning.validation).within_noise:
         yield plain("  That is further off than in the search. More --games would come closer.", "yellow")
 
 
-def why_not(tuning: Tuning) -> str:
+def explain_failure(tuning: Tuning) -> str:
     """Of a tuning that has no answer."""
-    if tuning.verdict in _STOPPED:
-        return _STOPPED[tuning.verdict]
-    if tuning.verdict == "no effect":
+    if tuning.status in _STOPPED:
+        return _STOPPED[tuning.status]
+    if tuning.status == "no effect":
         return f"The target is met already, but every value played the same games. {why_no_change(tuning.tried[0])}"
-    if tuning.verdict == "jumps":
+    if tuning.status == "jumps":
         finer = "" if tuning.grid.decimals and tuning.grid.step < 1 else ", or try smaller steps if the rules allow"
-        return (
-            f"The target is out of reach, in a jump: {_figures(tuning, tuning.straddling)}. Tune something else{finer}."
-        )
-    return f"The target is out of reach: {_figures(tuning, (0, tuning.grid.size - 1))}. {_what_next(tuning)}"
+        return f"The target is out of reach, in a jump: {_describe_values(tuning, tuning.bracket)}. Tune something else{finer}."
+    return f"The target is out of reach: {_describe_values(tuning, (0, tuning.grid.size - 1))}. {_advice(tuning)}"
 
 
-def _what_next(tuning: Tuning) -> str:
+def _advice(tuning: Tuning) -> str:
     goal, last = tuning.goal, tuning.grid.size - 1
     estimates = [goal.measured(tally) for tally in tuning.tried.values()]
     best = goal.measured(tuning.tried[tuning.chosen])
@@ -150,4 +148,4 @@ def _what_next(tuning: Tuning) -> str:
         return f"It made no clear difference. {why_no_change(tuning.tried[0])} Or try a wider range."
     if tuning.chosen in (0, last):
         return f"Try {'higher' if tuning.chosen else 'lower'} values, or tune something else."
-    return f"It comes nearest inside the range, where {_figures(tuning, (tuning.chosen,))}."
+    return f"It comes nearest inside the range, where {_describe_values(tuning, (tuning.chosen,))}."

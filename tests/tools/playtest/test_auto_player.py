@@ -12,10 +12,10 @@ import dungeonrules
 from dungeonrules.interpreter.language.functions.places import line
 from dungeonrules.tools.playtest.learning import coaching, lessons, memory, practice, teaching
 from dungeonrules.tools.playtest.learning.games import Episode
-from dungeonrules.tools.playtest.learning.hindsight import Judge
-from dungeonrules.tools.playtest.learning.player import Player
-from dungeonrules.tools.playtest.learning.pupil import Note
-from dungeonrules.tools.playtest.simulation.playing import Version, play
+from dungeonrules.tools.playtest.learning.hindsight import Critic
+from dungeonrules.tools.playtest.learning.player import Agent
+from dungeonrules.tools.playtest.learning.pupil import Timestep
+from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
 DOORS = """
 game: {player: hero, score: gold}
@@ -33,7 +33,7 @@ actions:
 
 @pytest.fixture(autouse=True)
 def brief_practice(monkeypatch):
-    monkeypatch.setattr(coaching, "MOST_GAMES", 2_400)
+    monkeypatch.setattr(coaching, "MAX_GAMES", 2_400)
 
 
 @pytest.fixture
@@ -144,12 +144,12 @@ def test_looking_ahead_leaves_the_game_and_its_dice_alone(load):
     pack = load(
         DOORS.replace("pit: {do: [gain: 100 gold, fail: Rich and dead.]}", "pit: {do: [lose: 1d6 gold, fail: No.]}")
     )
-    learned = teaching.teach(version := Version.of(pack, "auto"), 600, 1)
+    model = teaching.train(config := Version.of(pack, "auto"), 600, 1)
     for seed in range(50):
         game = dungeonrules.Game(pack, seed=seed)
         game.answer("door")
-        played = play(replace(version, learned=learned), seed)
-        assert (played.outcome, played.measures["score"]) == (game.result.outcome, 0)
+        played = play_game(replace(config, model=model), seed)
+        assert (played.outcome, played.metrics["score"]) == (game.result.outcome, 0)
 
 
 def test_the_same_coin_in_the_open_it_always_gets(simulate, write):
@@ -161,7 +161,7 @@ def test_the_figures_are_the_same_on_any_cores_and_from_the_cache(simulate, writ
     monkeypatch.setattr(practice, "WORTH_SHARING", 0)
     monkeypatch.setenv("DUNGEONRULES_CACHE", str(tmp_path / "another"))
     assert simulate("gauntlet", practice=150, games=30, jobs=2) == first
-    monkeypatch.setattr(teaching, "teach", None)
+    monkeypatch.setattr(teaching, "train", None)
     assert simulate("gauntlet", practice=150, games=30) == first
 
 
@@ -176,35 +176,37 @@ def test_after_an_edit_it_starts_from_what_it_knew_and_unlearns_what_is_now_wron
 
 
 def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
-    def impatient(coach):
-        if coach.games > 400:
+    def impatient(schedule):
+        if schedule.games > 400:
             raise KeyboardInterrupt
 
-    version = Version.of(load(DOORS), "auto")
-    learned = teaching.teach(version, None, 1, impatient)
-    assert (learned.stopped, 400 < learned.games < 600) == ("interrupted", True)
-    memory.keep(version.pack, memory.file_for(version.pack, 1, None), learned)
-    assert teaching.remembered(version, None) is None
-    later = teaching.teach(version, None, 1)
-    assert later.had_a_start
-    assert later.stages[0].wins.value > learned.stages[0].wins.value
+    config = Version.of(load(DOORS), "auto")
+    model = teaching.train(config, None, 1, impatient)
+    assert (model.stopped, 400 < model.games < 600) == ("interrupted", True)
+    memory.save(config.pack, memory.file_for(config.pack, 1, None), model)
+    assert teaching.cached_model(config, None) is None
+    later = teaching.train(config, None, 1)
+    assert later.resumed
+    assert later.stages[0].wins.value > model.stages[0].wins.value
 
 
 @pytest.mark.parametrize("lucky", range(3))
 def test_of_several_starts_it_goes_on_with_the_best(load, monkeypatch, lucky):
-    version, shut = (Version.of(load(text), "auto") for text in (DOORS, DOORS.replace("opens: 80", "opens: 0")))
-    monkeypatch.setattr(coaching, "_WORK_A_START", coaching._LEAST_WORK // 2)
+    config, shut = (Version.of(load(text), "auto") for text in (DOORS, DOORS.replace("opens: 80", "opens: 0")))
+    monkeypatch.setattr(coaching, "_FUEL_PER_RESTART", coaching._MIN_FUEL // 2)
     monkeypatch.setattr(
         teaching,
-        "practise",
-        lambda _, brain, coach, *more: practice.practise(
-            version if coach.number == lucky else shut, brain, coach, *more
+        "run_updates",
+        lambda _, weights, schedule, *more: practice.run_updates(
+            config if schedule.number == lucky else shut, weights, schedule, *more
         ),
     )
     watched = []
-    learned = teaching.teach(version, None, 1, lambda coach: watched.append((coach.number, coach.overall_progress)))
+    model = teaching.train(
+        config, None, 1, lambda schedule: watched.append((schedule.number, schedule.overall_progress))
+    )
     assert ({number for number, _ in watched}, watched[-1]) == ({0, 1, 2}, (lucky, 1))
-    wins = sum(play(replace(version, learned=learned), seed).outcome == "win" for seed in range(200))
+    wins = sum(play_game(replace(config, model=model), seed).outcome == "win" for seed in range(200))
     assert wins / 200 == pytest.approx(0.8, abs=0.1)
 
 
@@ -235,7 +237,7 @@ def test_it_owns_up_to_never_winning_and_to_playing_no_better_than_random(run, w
 
 def test_it_owns_up_to_having_no_memory_for_a_map(simulate):
     report = simulate("labyrinth", "--variant", "small", "--max-actions", 30, practice=6, games=2)
-    assert any("draw their own map" in doubt for doubt in report["practice"]["doubts"])
+    assert any("draw their own map" in caveat for caveat in report["practice"]["doubts"])
 
 
 def test_a_packs_own_bot_of_that_name_plays_instead(simulate, write):
@@ -263,52 +265,54 @@ def test_a_hint_is_a_fair_answer_at_any_question_and_changes_nothing(name):
     from dungeonrules.tools.playtest.learning.hints import hint
 
     pack = dungeonrules.load(name)
-    learned = teaching.teach(Version.of(pack, "auto"), 6, 1)
+    model = teaching.train(Version.of(pack, "auto"), 6, 1)
     hinted, twin = dungeonrules.Game(pack, seed=5), dungeonrules.Game(pack, seed=5)
     for _ in range(40):
         if hinted.question:
-            answer = hint(hinted, learned)
+            answer = hint(hinted, model)
             assert hinted.answer(answer) == twin.answer(answer)
 
 
 def test_the_fit_is_ridge_regression_on_every_product():
     chance = np.random.default_rng(1)
-    contexts, departures, advantages = chance.normal(size=(9, 3)), chance.normal(size=(9, 4)), chance.normal(size=9)
-    products = np.einsum("ij,ik->ijk", contexts, departures).reshape(9, 12)
+    contexts, gradients, advantages = chance.normal(size=(9, 3)), chance.normal(size=(9, 4)), chance.normal(size=9)
+    products = np.einsum("ij,ik->ijk", contexts, gradients).reshape(9, 12)
     expected = np.linalg.solve(products.T @ products + 2 * np.eye(12), products.T @ advantages)
-    assert np.allclose(lessons._fit(contexts, departures, advantages, 2).ravel(), expected, atol=1e-4)
+    assert np.allclose(lessons._fit_ridge(contexts, gradients, advantages, 2).ravel(), expected, atol=1e-4)
 
 
 def test_the_judge_learns_the_gamblers_ruin():
     """From step n of 4, a fair walk ends at the top with chance n / 4."""
-    chance, judge = np.random.default_rng(2), Judge(np.zeros((0, 2)), can_be_won=True)
+    chance, critic = np.random.default_rng(2), Critic(np.zeros((0, 2)), can_be_won=True)
     for _ in range(12):
         episodes, visited = [], []
         for _ in range(200):
             walk = [2]
             while 0 < walk[-1] < 4:
                 walk.append(walk[-1] + chance.choice((-1, 1)))
-            episodes.append(Episode([Note(0, 0, 1, False)] * (len(walk) - 1), "win" if walk[-1] else "loss", 0))
+            episodes.append(Episode([Timestep(0, 0, 1, False)] * (len(walk) - 1), "win" if walk[-1] else "loss", 0))
             visited += walk[:-1]
-        judge.advantages(episodes, np.eye(3)[np.array(visited) - 1], np.ones(3))
-    assert np.allclose(1 / (1 + np.exp(-judge.verdicts[:, 0])), [0.25, 0.5, 0.75], atol=0.05)
+        critic.advantages(episodes, np.eye(3)[np.array(visited) - 1], np.ones(3))
+    assert np.allclose(1 / (1 + np.exp(-critic.value_weights[:, 0])), [0.25, 0.5, 0.75], atol=0.05)
 
 
 def test_it_learns_how_far_a_stride_goes_and_where_a_diagonal_leads(monkeypatch):
     """In the cave a stride is three cells, or two on a diagonal, and only the four compass ways are exits."""
-    strides, decide = [], Player._decide
+    strides, decide = [], Agent._decide
 
     def watched(self, run, me, question, options, more=()):
         index = decide(self, run, me, question, options, more)
-        bearings, (_, way) = self._bearings, self._bearings.taking
-        if way and options[1:] and sorted(bearings._strides.values()) == [2, 3]:
-            strides.append((way.entry.id, bearings._path(bearings.taking), list(line(run, None, me.holder, way, 3))))
+        map_features, (_, way) = self._map_features, self._map_features.last_move
+        if way and options[1:] and sorted(map_features._strides.values()) == [2, 3]:
+            strides.append(
+                (way.entry.id, map_features._path(map_features.last_move), list(line(run, None, me.holder, way, 3)))
+            )
         return index
 
-    monkeypatch.setattr(Player, "_decide", watched)
-    version = Version.of(dungeonrules.load("cave", ["quick"], {"stride": 3}), "auto")
-    version = replace(version, learned=teaching.teach(version, 0, 1), most_actions=60)
+    monkeypatch.setattr(Agent, "_decide", watched)
+    config = Version.of(dungeonrules.load("cave", ["quick"], {"stride": 3}), "auto")
+    config = replace(config, model=teaching.train(config, 0, 1), most_actions=60)
     for seed in range(5):
-        play(version, seed)
+        play_game(config, seed)
     assert len({way for way, _, _ in strides}) == 8
     assert all(foreseen == walked for _, foreseen, walked in strides)

@@ -8,10 +8,10 @@ import pytest
 import dungeonrules
 from dungeonrules.tools.playtest.balance import balance, crew
 from dungeonrules.tools.playtest.balance.as_json import balance_json
-from dungeonrules.tools.playtest.balance.games import Errand
-from dungeonrules.tools.playtest.balance.games import play as play_errand
+from dungeonrules.tools.playtest.balance.games import GameSpec
+from dungeonrules.tools.playtest.balance.games import play_restricted as play_errand
 from dungeonrules.tools.playtest.balance.restricting import Forbidden, Forced
-from dungeonrules.tools.playtest.simulation.playing import Version, play
+from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 FLAWS = {"dominant", "useless", "decisive", "underused", "overused"}
@@ -45,8 +45,8 @@ def study(load):
     return study
 
 
-def play_restricted(version, rule, seed):
-    return play_errand(version, Errand(seed, rule))
+def play_restricted(config, rule, seed):
+    return play_errand(config, GameSpec(seed, rule))
 
 
 def found(report, *kinds):
@@ -405,21 +405,21 @@ def test_in_a_group_only_the_first_player_is_restricted(study):
 
 @pytest.mark.parametrize("name", ["gauntlet", "cave"])
 def test_watching_a_game_does_not_change_it_and_nor_does_a_rule_that_it_keeps(name):
-    version = Version.of(dungeonrules.load(name))
-    record, usual = play_restricted(version, None, 3), play(version, 3)
+    config = Version.of(dungeonrules.load(name))
+    record, control = play_restricted(config, None, 3), play_game(config, 3)
     kept = [
         Forced(each) if taken else Forbidden(each)
         for each, (passed, taken) in record.asked.items()
         if not passed * taken
     ]
-    for each in [record, *(play_restricted(version, rule, 3) for rule in kept[:3])]:
-        assert (each.played.stats, each.played.rows, each.played.text) == (usual.stats, usual.rows, usual.text)
+    for each in [record, *(play_restricted(config, rule, 3) for rule in kept[:3])]:
+        assert (each.summary.stats, each.summary.rows, each.summary.text) == (control.stats, control.rows, control.text)
 
 
 def test_a_search_bot_is_held_to_the_rule(load):
-    version = Version.of(load(DUEL), "seer")
-    [smash] = [each for each in play_restricted(version, None, 1).offered if each.id == "smash"]
-    assert not any(play_restricted(version, Forbidden(smash), seed).asked[smash][1] for seed in range(10))
+    config = Version.of(load(DUEL), "seer")
+    [smash] = [each for each in play_restricted(config, None, 1).offered if each.id == "smash"]
+    assert not any(play_restricted(config, Forbidden(smash), seed).asked[smash][1] for seed in range(10))
 
 
 def test_workers_give_the_same_report(study, monkeypatch):

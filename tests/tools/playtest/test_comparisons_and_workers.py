@@ -14,7 +14,7 @@ import pytest
 from support.sessions import COMMAND
 
 from dungeonrules.tools.playtest.simulation import Version, processes, simulate, workers
-from dungeonrules.tools.playtest.simulation.processes import Errands
+from dungeonrules.tools.playtest.simulation.processes import TaskQueue
 
 # The first roll is the score. Below `floor_roll` the game never ends.
 GAME = """
@@ -143,13 +143,13 @@ def test_workers_do_not_outlive_a_killed_run(write, tmp_path):
 
 WORKERS = """
 import os, signal, time
-from dungeonrules.tools.playtest.simulation.processes import errands_for
+from dungeonrules.tools.playtest.simulation.processes import start_workers
 
 if __name__ == "__main__":
-    with errands_for(2) as errands:
+    with start_workers(2) as queue:
         for _ in range(20):  # one at a time, so that the second worker starts only after these
-            errands.send(os.getpid)()
-        for reply in [errands.send(time.sleep, 0.01) for _ in range(50)]:
+            queue.send(os.getpid)()
+        for reply in [queue.send(time.sleep, 0.01) for _ in range(50)]:
             reply()
     print("done")
 else:  # a worker imports this file as it starts
@@ -168,10 +168,10 @@ def test_ctrl_c_waits_until_a_worker_has_been_started_and_is_not_lost(tmp_path):
     submitted = []
 
     class Pool:
-        def submit(self, *errand):
+        def submit(self, *task):
             signal.raise_signal(signal.SIGINT)
-            submitted.append(errand)
+            submitted.append(task)
 
     with pytest.raises(KeyboardInterrupt):
-        Errands(Pool(), tmp_path).send(print)
+        TaskQueue(Pool(), tmp_path).send(print)
     assert submitted

@@ -18,7 +18,7 @@ import dungeonrules
 from dungeonrules import Game, PackError, limits
 from dungeonrules.tools.playtest import simulation
 from dungeonrules.tools.playtest.simulation import Version, simulate, workers
-from dungeonrules.tools.playtest.simulation.estimates import Mean, share_change, share_interval
+from dungeonrules.tools.playtest.simulation.estimates import Mean, paired_share_difference, wilson_interval
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 GAME = """
@@ -107,11 +107,11 @@ def test_any_number_of_jobs_gives_the_same_result(playtest, write, monkeypatch):
 
 
 def test_workers_refuse_a_pack_that_has_changed(load, write, monkeypatch):
-    version = Version.of(load(GAME))
+    config = Version.of(load(GAME))
     write(GAME.replace("need: 5", "need: 4"))
     monkeypatch.setattr(workers, "WORTH_SHARING", 0)
     with pytest.raises(dungeonrules.PackError, match="changed"):
-        simulate([version], 2, jobs=2)
+        simulate([config], 2, jobs=2)
 
 
 def test_an_error_is_no_loss_and_its_seed_replays_it(playtest, run, write):
@@ -195,7 +195,7 @@ def test_ctrl_c_reports_what_there_is(write):
 
 
 def test_intervals_match_published_ones():
-    assert share_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)  # Newcombe's example of Wilson's
+    assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)  # Newcombe's example of Wilson's
     numbers, mean = [3, 9, 4, 4, 12, 7, 1, 8, 8, 5], Mean()
     for number in numbers:
         mean.add(number)
@@ -207,7 +207,7 @@ def test_noise_is_seldom_called_a_change(differing):
     generator, alarms = random.Random(1), 0
     for _ in range(600):
         seeds = generator.choices((1, -1, 0), (differing / 2, differing / 2, 1 - differing), k=400)
-        alarms += not share_change(seeds.count(1), seeds.count(-1), 400).within_noise
+        alarms += not paired_share_difference(seeds.count(1), seeds.count(-1), 400).within_noise
     assert alarms / 600 < 0.07
 
 
@@ -216,8 +216,8 @@ def test_the_gauntlet_plays_as_the_plain_version_does():
     games = 60_000 if THOROUGH else 2_000
     plain = runpy.run_path(str(TESTS / "benchmarks" / "gauntlet_plain.py"))
     victories, scores = zip(*plain["sample"](plain["swordsman"], games), strict=True)
-    version = Version.of(dungeonrules.load("gauntlet"), "sword")
-    played = [game.stats for [game] in workers.play_all([version], range(games), jobs=1)]
+    config = Version.of(dungeonrules.load("gauntlet"), "sword")
+    played = [game.stats for [game] in workers.play_all([config], range(games), jobs=1)]
     for wins, points in (
         (victories, scores),
         ([each["victories"] for each in played], [each["score"] for each in played]),

@@ -17,7 +17,7 @@ from dungeonrules.tools.playtest.simulation.estimates import Estimate
 from dungeonrules.tools.playtest.tuning import tune, writing
 from dungeonrules.tools.playtest.tuning.goals import Goal
 from dungeonrules.tools.playtest.tuning.ranges import Range
-from dungeonrules.tools.playtest.tuning.searching import Reading, search
+from dungeonrules.tools.playtest.tuning.searching import Measurement, search
 
 RULES = """
     game: {player: hero, score: points}
@@ -117,19 +117,19 @@ def test_mistakes(tuned, words, status, cause):
 def test_each_value_is_prepared_once_and_ctrl_c_keeps_what_there_is(load):
     seen = []
 
-    def prepare(version):
-        seen.append(version.pack.settings["knob"].constant)
+    def prepare(config):
+        seen.append(config.pack.settings["knob"].constant)
         if len(seen) == stop_at:
             raise KeyboardInterrupt
-        return version
+        return config
 
-    words = Version.of(load(GAME)), "knob", Range(Decimal(0), Decimal(100)).finest(False), Goal("wins", 0.7), 300
+    words = Version.of(load(GAME)), "knob", Range(Decimal(0), Decimal(100)).fine_grid(False), Goal("wins", 0.7), 300
     stop_at = None
     assert tune(*words, prepare=prepare).succeeded
     assert len(seen) == len(set(seen)) <= 7
     seen, stop_at = [], 3
     stopped = tune(*words, prepare=prepare)
-    assert (stopped.verdict, list(stopped.tried)) == ("interrupted", [0, 100])
+    assert (stopped.status, list(stopped.tried)) == ("interrupted", [0, 100])
 
 
 DOORS = """
@@ -158,7 +158,7 @@ def test_ctrl_c_in_practice_stops_it_all(run, write, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("dungeonrules.tools.playtest.learning.teaching.practise", interrupted)
+    monkeypatch.setattr("dungeonrules.tools.playtest.learning.teaching.run_updates", interrupted)
     result = run("tune", file := write(DOORS), "knob=2..4", "--wins", 50, "--write", "--json")
     assert (result.exit_code, json.loads(result.stdout)["verdict"]) == (1, "interrupted")
     assert "knob: 1" in file.read_text()
@@ -169,11 +169,11 @@ def test_the_search_agrees_with_brute_force(curve):
     for target in (curve(at + 0.3) for at in range(0, 999, 37)):
         asked = []
 
-        def read(index, target=target, asked=asked):
+        def measure(index, target=target, asked=asked):
             asked.append(index)
-            return Reading(Estimate(curve(index) - target, 0), curve(index) - target)
+            return Measurement(Estimate(curve(index) - target, 0), curve(index) - target)
 
-        assert min(range(1000), key=lambda index: abs(curve(index) - target)) in search(1000, read)
+        assert min(range(1000), key=lambda index: abs(curve(index) - target)) in search(1000, measure)
         assert len(asked) == len(set(asked)) <= 25
 
 
@@ -184,7 +184,7 @@ def folder(write):
 
 def put(folder, name, variants=()):
     pack = dungeonrules.load(folder, variants)
-    return writing.write(pack, find_knob(pack.source, name, NOWHERE), "42")
+    return writing.write_value(pack, find_knob(pack.source, name, NOWHERE), "42")
 
 
 # Between « and », what is there before and after.
@@ -267,5 +267,5 @@ def test_a_pack_that_was_edited_meanwhile_is_left_alone(load, write):
     pack = load(GAME)
     file = write(GAME.replace("1d100", "1d20"))
     with pytest.raises(dungeonrules.PackError, match="changed while"):
-        writing.write(pack, find_knob(pack.source, "knob", NOWHERE), "42")
+        writing.write_value(pack, find_knob(pack.source, "knob", NOWHERE), "42")
     assert "knob: 10" in file.read_text()

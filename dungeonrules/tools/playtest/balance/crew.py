@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from functools import lru_cache
 from itertools import islice
 
-from dungeonrules.tools.playtest.balance.games import Errand, Record, play
+from dungeonrules.tools.playtest.balance.games import GameRecord, GameSpec, play_restricted
 from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.processes import Errands, Recipe, errands_for
+from dungeonrules.tools.playtest.simulation.processes import Recipe, TaskQueue, start_workers
 
 ALONE = 1.0  # seconds of play here, before workers are worth starting
 _BATCH = 0.1  # seconds of play that are sent at once
@@ -19,28 +19,28 @@ _BATCH = 0.1  # seconds of play that are sent at once
 class Crew(ExitStack):
     """The clock decides only where a game is played. Games come back in the order asked."""
 
-    def __init__(self, version: Version, jobs: int) -> None:
+    def __init__(self, config: Version, jobs: int) -> None:
         super().__init__()
-        self.version, self.jobs = version, jobs
+        self.config, self.jobs = config, jobs
         self._games, self._seconds = 0, 0.0  # played here
-        self._workers: Errands | None = None
+        self._workers: TaskQueue | None = None
 
-    def play(self, errands: Sequence[Errand]) -> Iterator[Record]:
+    def play(self, specs: Sequence[GameSpec]) -> Iterator[GameRecord]:
         """Raises `BrokenExecutor` if a worker dies."""
-        for done, errand in enumerate(errands):
+        for done, spec in enumerate(specs):
             if self.jobs > 1 and self._seconds > ALONE:
-                yield from self._shared(errands[done:])
+                yield from self._shared(specs[done:])
                 return
             start = time.perf_counter()
-            record = play(self.version, errand)
+            record = play_restricted(self.config, spec)
             self._games, self._seconds = self._games + 1, self._seconds + time.perf_counter() - start
             yield record
 
-    def _shared(self, errands: Sequence[Errand]) -> Iterator[Record]:
-        self._workers = workers = self._workers or self.enter_context(errands_for(self.jobs))
-        recipe, batch = pickle.dumps(Recipe.of(self.version)), int(_BATCH * self._games / self._seconds) + 1
+    def _shared(self, specs: Sequence[GameSpec]) -> Iterator[GameRecord]:
+        self._workers = workers = self._workers or self.enter_context(start_workers(self.jobs))
+        recipe, batch = pickle.dumps(Recipe.of(self.config)), int(_BATCH * self._games / self._seconds) + 1
         sent = (
-            workers.send(_play_batch, recipe, errands[first : first + batch]) for first in range(0, len(errands), batch)
+            workers.send(_play_batch, recipe, specs[first : first + batch]) for first in range(0, len(specs), batch)
         )
         waiting = deque(islice(sent, self.jobs * 4))
         while waiting:
@@ -49,11 +49,11 @@ class Crew(ExitStack):
             yield from records
 
 
-def _play_batch(recipe: bytes, errands: Sequence[Errand]) -> list[Record]:
-    return [play(_version(recipe), errand) for errand in errands]
+def _play_batch(recipe: bytes, specs: Sequence[GameSpec]) -> list[GameRecord]:
+    return [play_restricted(_version(recipe), spec) for spec in specs]
 
 
 @lru_cache(maxsize=1)
 def _version(recipe: bytes) -> Version:
-    made: Version = pickle.loads(recipe).version()
+    made: Version = pickle.loads(recipe).config()
     return made

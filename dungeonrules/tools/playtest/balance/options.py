@@ -14,8 +14,8 @@ from dungeonrules.problems import Position
 from dungeonrules.text import humanise
 from dungeonrules.tools.playtest.simulation.playing import line_of
 
-_REMEMBERED = 4096  # situations
-_MOST_NAMED = 100  # different items in one question; among more, none is told from the rest
+_CACHE_SIZE = 4096  # situations
+_MAX_DISTINCT_ITEMS = 100  # different items in one question; among more, none is told from the rest
 
 
 class Question(NamedTuple):
@@ -70,70 +70,70 @@ class Situation:
         return self._contested[chosen]
 
 
-def written_as(entry: Entry) -> Entry | Kind:
+def _subject_of(entry: Entry) -> Entry | Kind:
     """Thirteen cards that one `each` stands for are one subject."""
     return entry.member_of[-1] if len(entry.member_of) > 1 else entry
 
 
-def name_of(entry: Entry) -> str:
-    written = written_as(entry)
+def subject_name(entry: Entry) -> str:
+    written = _subject_of(entry)
     return written.id if isinstance(written, Entry) else written.name
 
 
-def _likeness(pack: Pack, item: Any) -> Hashable:
+def _item_key(pack: Pack, item: Any) -> Hashable:
     """None for a way or a place on a map, or a player: to take one of those always is no line of play."""
     if not isinstance(item, Thing):
         return None if item is None or isinstance(item, tuple) else item_id(item)
     if item.seat or isinstance(item, Place) or (item.kind is DIRECTION_KIND and pack.maps):
         return None
-    return written_as(item.entry), type(item) is Thing
+    return _subject_of(item.entry), type(item) is Thing
 
 
-def _item(question: Question, likeness: Any, action: str = "") -> Option:
-    if isinstance(likeness, str):
-        return Option(question, likeness, question.line, action, in_play=likeness[0].isdigit())
-    written, in_play = likeness
+def _item_option(question: Question, key: Any, action: str = "") -> Option:
+    if isinstance(key, str):
+        return Option(question, key, question.line, action, in_play=key[0].isdigit())
+    written, in_play = key
     line = question.line if getattr(written, "kind", None) is DIRECTION_KIND else line_of(written.at)
     return Option(question, written.id if isinstance(written, Entry) else written.name, line, action, in_play)
 
 
-def of_menu(pack: Pack, menu: Menu, listed: Sequence[Offer]) -> Situation:
-    return _of_menu(menu, tuple([(action, action.items and _likeness(pack, item)) for action, item in listed]))
+def menu_situation(pack: Pack, menu: Menu, listed: Sequence[Offer]) -> Situation:
+    return _menu_situation(menu, tuple([(action, action.items and _item_key(pack, item)) for action, item in listed]))
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _of_menu(menu: Menu, offers: tuple[tuple[Action, Hashable], ...]) -> Situation:
+@lru_cache(maxsize=_CACHE_SIZE)
+def _menu_situation(menu: Menu, offers: tuple[tuple[Action, Hashable], ...]) -> Situation:
     question, answers = Question("menu", menu.name, line_of(menu.at)), []
-    are_few = len(set(offers)) <= _MOST_NAMED
-    for action, likeness in offers:
+    are_few = len(set(offers)) <= _MAX_DISTINCT_ITEMS
+    for action, key in offers:
         options = [Option(question, action.id, line_of(action.at))]
-        if likeness and are_few:
+        if key and are_few:
             which = Question("each", action.id, line_of(action.at))
-            options += [_item(question, likeness, action.id), _item(which, likeness, action.id)]
+            options += [_item_option(question, key, action.id), _item_option(which, key, action.id)]
         answers.append(() if action.gives_up else tuple(options))
     return Situation(answers)
 
 
-def of_choice(pack: Pack, topic: str, choices: Sequence[Choice], at: Position) -> Situation:
+def choice_situation(pack: Pack, topic: str, choices: Sequence[Choice], at: Position) -> Situation:
     if topic:
-        return _of_items(topic, at, tuple([_likeness(pack, choice.value) for choice in choices]))
-    return _of_branches(pack, at, tuple([choice.value for choice in choices]))
+        return _items_situation(topic, at, tuple([_item_key(pack, choice.value) for choice in choices]))
+    return _branches_situation(pack, at, tuple([choice.value for choice in choices]))
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _of_items(topic: str, at: Position, likenesses: tuple[Hashable, ...]) -> Situation:
-    question, are_few = Question("choice", topic, line_of(at)), len(set(likenesses)) <= _MOST_NAMED
-    return Situation([(_item(question, likeness),) if likeness and are_few else () for likeness in likenesses])
+@lru_cache(maxsize=_CACHE_SIZE)
+def _items_situation(topic: str, at: Position, keys: tuple[Hashable, ...]) -> Situation:
+    question, are_few = Question("choice", topic, line_of(at)), len(set(keys)) <= _MAX_DISTINCT_ITEMS
+    return Situation([(_item_option(question, key),) if key and are_few else () for key in keys])
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _of_branches(pack: Pack, at: Position, indices: tuple[int, ...]) -> Situation:
-    options = branches(pack)[at]
+@lru_cache(maxsize=_CACHE_SIZE)
+def _branches_situation(pack: Pack, at: Position, indices: tuple[int, ...]) -> Situation:
+    options = branch_options(pack)[at]
     return Situation([(options[index],) for index in indices])
 
 
 @lru_cache(maxsize=8)
-def branches(pack: Pack) -> dict[Position, list[Option]]:
+def branch_options(pack: Pack) -> dict[Position, list[Option]]:
     """The options of each `choose` that has labels."""
     found = {}
     for site in sites(pack):
@@ -143,8 +143,8 @@ def branches(pack: Pack) -> dict[Position, list[Option]]:
     return found
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def of_number(topic: str, at: Position, has_middle: bool) -> Situation:
+@lru_cache(maxsize=_CACHE_SIZE)
+def number_situation(topic: str, at: Position, has_middle: bool) -> Situation:
     """Its range, in thirds."""
     question = Question("number", topic, line_of(at))
     ids = ("low", "middling", "high") if has_middle else ("low", "high")

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from dungeonrules.tools.playtest.balance.games import Record, Restriction
+from dungeonrules.tools.playtest.balance.games import GameRecord, Restriction
 from dungeonrules.tools.playtest.balance.options import Option
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, Z
-from dungeonrules.tools.playtest.simulation.playing import Played
+from dungeonrules.tools.playtest.simulation.playing import GameSummary
 
-Measure = Literal["wins", "score"]
+Metric = Literal["wins", "score"]
 
-_ERRORS, _STALLS = 0.02, 0.1  # shares of a trial's games; with more, its figures mean nothing
+_MAX_ERROR_SHARE, _MAX_STALL_SHARE = 0.02, 0.1  # shares of a trial's games; with more, its figures mean nothing
 
 
-class Result(NamedTuple):
+class GameResult(NamedTuple):
     """A stall is no win and has no score. An error is neither."""
 
     wins: float | None
@@ -25,11 +25,11 @@ class Result(NamedTuple):
     taken: tuple[Option, ...]
 
     @staticmethod
-    def of(record: Record, known: dict[Option, Option]) -> "Result":
+    def of(record: GameRecord, known: dict[Option, Option]) -> "GameResult":
         """Options come from workers as copies. `known` has one of each, which saves much memory."""
-        outcome = record.played.outcome
+        outcome = record.summary.outcome
         taken = tuple([known.setdefault(option, option) for option, (_, times) in record.asked.items() if times])
-        return Result(None if outcome == "error" else float(record.won), record.score, outcome == "stalled", taken)
+        return GameResult(None if outcome == "error" else float(record.won), record.score, outcome == "stalled", taken)
 
 
 @dataclass(eq=False)
@@ -37,54 +37,54 @@ class Trial:
     """Games are known by their place among the seeds. Only those that the restriction touches are played again."""
 
     restriction: Restriction
-    usual: Sequence[Result]
-    touched: Sequence[int]
-    results: dict[int, Result] = field(default_factory=dict)
+    control: Sequence[GameResult]
+    affected: Sequence[int]
+    results: dict[int, GameResult] = field(default_factory=dict)
     cost: int = 0
     errors: int = 0
     stalls: int = 0  # that the usual game did not have
-    failure: Played | None = None  # the first error
+    first_error: GameSummary | None = None  # the first error
 
-    def add(self, record: Record, result: Result) -> None:
-        game = self.touched[len(self.results)]
+    def add(self, record: GameRecord, result: GameResult) -> None:
+        game = self.affected[len(self.results)]
         self.results[game] = result
         self.cost += record.cost
-        self.stalls += result.stalled and not self.usual[game].stalled
+        self.stalls += result.stalled and not self.control[game].stalled
         if result.wins is None:
-            self.errors, self.failure = self.errors + 1, self.failure or record.played
+            self.errors, self.first_error = self.errors + 1, self.first_error or record.summary
 
-    def __getitem__(self, game: int) -> Result:
-        return self.results.get(game) or self.usual[game]
+    def __getitem__(self, game: int) -> GameResult:
+        return self.results.get(game) or self.control[game]
 
     @property
     def left(self) -> int:
-        return len(self.touched) - len(self.results)
+        return len(self.affected) - len(self.results)
 
     @property
-    def reach(self) -> int:
+    def known_games(self) -> int:
         """Every game before this one is known. Beyond it only untouched ones are, and they are no fair sample."""
-        return self.touched[len(self.results)] if self.left else len(self.usual)
+        return self.affected[len(self.results)] if self.left else len(self.control)
 
     @property
-    def fails(self) -> bool:
-        return self.errors > _ERRORS * len(self.results)
+    def fails_often(self) -> bool:
+        return self.errors > _MAX_ERROR_SHARE * len(self.results)
 
     @property
-    def is_endless(self) -> bool:
-        return self.stalls > _STALLS * len(self.results)
+    def stalls_often(self) -> bool:
+        return self.stalls > _MAX_STALL_SHARE * len(self.results)
 
-    def mean(self, measure: Measure) -> Mean:
+    def mean(self, metric: Metric) -> Mean:
         mean = Mean()
-        for game in range(self.reach):
-            if (value := getattr(self[game], measure)) is not None:
+        for game in range(self.known_games):
+            if (value := getattr(self[game], metric)) is not None:
                 mean.add(value)
         return mean
 
 
-class Gap(NamedTuple):
+class Effect(NamedTuple):
     """One trial less another, seed by seed."""
 
-    measure: Measure
+    metric: Metric
     games: int
     before: float
     after: float
@@ -104,14 +104,14 @@ class Gap(NamedTuple):
         return Estimate(self.value, self.margin())
 
 
-def gap(new: Trial, old: Trial, among: Sequence[int], measure: Measure, jump: float) -> Gap:
+def paired_effect(new: Trial, old: Trial, among: Sequence[int], metric: Metric, jump: float) -> Effect:
     """Over those of some games, in rising order, that both trials have reached."""
     games, before, after, squares = 0, 0.0, 0.0, 0.0
-    is_spoilt = new.fails or old.fails or (measure == "score" and (new.is_endless or old.is_endless))
-    index = Result._fields.index(measure)
-    for game in () if is_spoilt else among[: bisect_left(among, min(new.reach, old.reach))]:
+    is_invalid = new.fails_often or old.fails_often or (metric == "score" and (new.stalls_often or old.stalls_often))
+    index = GameResult._fields.index(metric)
+    for game in () if is_invalid else among[: bisect_left(among, min(new.known_games, old.known_games))]:
         was, now = old[game][index], new[game][index]
         if isinstance(was, float) and isinstance(now, float):
             games, before, after, squares = games + 1, before + was, after + now, squares + (now - was) ** 2
     count = max(games, 1)
-    return Gap(measure, games, before / count, after / count, max(squares - (after - before) ** 2 / count, 0), jump)
+    return Effect(metric, games, before / count, after / count, max(squares - (after - before) ** 2 / count, 0), jump)

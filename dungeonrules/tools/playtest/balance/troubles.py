@@ -11,33 +11,33 @@ from dungeonrules.tools.playtest.simulation.tally import UNFINISHED
 _STALLED = "never ended, and count as not won."
 
 
-class Trouble(NamedTuple):
+class Failure(NamedTuple):
     outcome: str  # stalled or error
     text: str
     line: str
     seed: int | None  # that replays it, if the playing bot met it unrestricted
 
 
-def troubles(study: Study) -> Iterator[Trouble]:
-    tally, bot = study.census.tally, study.version.bot
+def failures(study: Study) -> Iterator[Failure]:
+    tally, bot = study.baseline.tally, study.config.bot
     for ending in tally.endings:
         first, games = ending.first, f"{ending.games:,} of {tally.games:,} games"
         if first.outcome in UNFINISHED:
             what = f"stopped with an error, and are left out: {first.text}" if first.problem else _STALLED
-            yield Trouble(first.outcome, f"{games} by {bot} {what}", first.line, first.seed)
+            yield Failure(first.outcome, f"{games} by {bot} {what}", first.line, first.seed)
     told = {ending.first.line for ending in tally.endings if ending.first.problem}
     for restriction, trial in study.trials.items():
         match restriction:
             case OtherBot(name):
                 how = f"as {name} plays"
                 if trial.stalls:
-                    yield Trouble(
-                        "stalled", f"{trial.stalls:,} of {trial.reach:,} games by {name} {_STALLED}", "", None
+                    yield Failure(
+                        "stalled", f"{trial.stalls:,} of {trial.known_games:,} games by {name} {_STALLED}", "", None
                     )
             case Forced(option) | Forbidden(option):
                 how = f"when {option.label} is {'forced' if isinstance(restriction, Forced) else 'forbidden'}"
             case _:
                 continue
-        if (failure := trial.failure) and failure.line not in told:
-            told.add(failure.line)
-            yield Trouble("error", f"A rule fails {how}: {failure.text}", failure.line, None)
+        if (first_error := trial.first_error) and first_error.line not in told:
+            told.add(first_error.line)
+            yield Failure("error", f"A rule fails {how}: {first_error.text}", first_error.line, None)

@@ -9,7 +9,7 @@ from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Page
 from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Map
 from dungeonrules.interpreter.state.chance import Chance, LazyChance
-from dungeonrules.tools.playtest.balance.options import name_of
+from dungeonrules.tools.playtest.balance.options import subject_name
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class Withheld:
     """It is never made, or never again."""
 
     name: str
-    but_the_first: bool = False
+    except_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,37 +37,37 @@ class Replaced:
     stand_ins: tuple[tuple[str, int], ...]  # entries of its kind, with weights
 
 
-class Doorkeeper(Chance):
+class SpawnFilter(Chance):
     """A game's dice, and its overseer. What it decides for itself, it decides on other dice."""
 
     def __init__(self, runtime: Runtime, seed: int, rule: Withheld | Replaced | None) -> None:
         super().__init__(runtime.chance.generator)
-        self.world, self.rule, self.spare = runtime.world, rule, LazyChance(abs(seed) + 2**65)
-        self.came: dict[Entry, int] = {}
+        self.world, self.rule, self.spare_dice = runtime.world, rule, LazyChance(abs(seed) + 2**65)
+        self.appeared: dict[Entry, int] = {}
         self.pages: set[str] = set()
         self.maps: list[Map] = []
         self.overcharged = 0
-        self.lets_one_in = isinstance(rule, Withheld) and rule.but_the_first
+        self.admits_first = isinstance(rule, Withheld) and rule.except_first
 
-    def _is_kept_out(self, item: Any, way: int) -> bool:
+    def _note_and_filter(self, item: Any, way: int) -> bool:
         """In a group, only on the first player's turns."""
         if type(item) is not Entry or item.kind is DIRECTION_KIND or self.world.player.seat > 1:
             return False
-        self.came[item] = self.came.get(item, 0) | way | AT_START * (self.world.turns == 0)
+        self.appeared[item] = self.appeared.get(item, 0) | way | AT_START * (self.world.turns == 0)
         return bool(self.rule) and self._is_barred(item) and (way != DRAWN or isinstance(self.rule, Replaced))
 
     def _is_barred(self, item: Any) -> bool:
-        return self.rule is not None and type(item) is Entry and name_of(item) == self.rule.name
+        return self.rule is not None and type(item) is Entry and subject_name(item) == self.rule.name
 
     def admit(self, runtime: Runtime, entry: Entry, is_named: bool) -> Entry | None:
-        if not self._is_kept_out(entry, MADE | NAMED * is_named | MAPPED * runtime.building):
+        if not self._note_and_filter(entry, MADE | NAMED * is_named | MAPPED * runtime.building):
             return entry
-        if self.lets_one_in:
-            self.lets_one_in = False
+        if self.admits_first:
+            self.admits_first = False
             return entry
         if isinstance(self.rule, Replaced) and self.rule.stand_ins:
             names, weights = zip(*self.rule.stand_ins, strict=True)
-            return runtime.pack.entries[str(self.spare.one_of(names, weights))]
+            return runtime.pack.entries[str(self.spare_dice.one_of(names, weights))]
         return entry if is_named else None
 
     def turned_to(self, page: Page) -> None:
@@ -79,10 +79,10 @@ class Doorkeeper(Chance):
 
     def one_of(self, items: Sequence[T], weights: Sequence[Number]) -> T:
         drawn = super().one_of(items, weights)
-        if not self._is_kept_out(drawn, DRAWN):
+        if not self._note_and_filter(drawn, DRAWN):
             return drawn
         rest = [0 if self._is_barred(item) else weight for item, weight in zip(items, weights, strict=True)]
-        return self.spare.one_of(items, rest) if any(rest) else drawn
+        return self.spare_dice.one_of(items, rest) if any(rest) else drawn
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        return [item for item in super().shuffled(items) if not self._is_kept_out(item, DRAWN)]
+        return [item for item in super().shuffled(items) if not self._note_and_filter(item, DRAWN)]

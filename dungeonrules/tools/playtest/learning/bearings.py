@@ -7,73 +7,75 @@ from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.maps import shown_places
 from dungeonrules.interpreter.maps.survey import is_mapped, unknown_of
 from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION_KIND, Place, Thing
-from dungeonrules.tools.playtest.learning.cues import ANY, Cue
-from dungeonrules.tools.playtest.learning.sight import Sight
+from dungeonrules.tools.playtest.learning.cues import BIAS, Fact
+from dungeonrules.tools.playtest.learning.sight import Observation
 
-_MOST_LANDMARKS = 12
-_AHEAD = 3  # places in a straight line, beyond which it does not care that a way is open
-_LONGEST_STRIDE = 12  # places
-_OFTEN = 2  # visits to one place
-_PACING = 5  # times that it leaves one place in one way
+_MAX_LANDMARKS = 12
+_MAX_LOOK_AHEAD = 3  # places in a straight line, beyond which it does not care that a way is open
+_MAX_STRIDE = 12  # places
+_MANY_VISITS = 2  # visits to one place
+_MAX_DEPARTURES = 5  # times that it leaves one place in one way
 _UNEXPLORED = "unexplored"
 _CORNERS = {one + other: (one, other) for one in ("north", "south") for other in ("east", "west")}
 
-Move = tuple[Cue, Thing | None]  # an option's first cue, which names its action, and its item
+Move = tuple[Fact, Thing | None]  # an option's first cue, which names its action, and its item
 
 
-class Bearings:
-    def __init__(self, mind: Runtime, sight: Sight) -> None:
-        self._mind, self._sight = mind, sight
+class MapFeatures:
+    def __init__(self, mind: Runtime, observation: Observation) -> None:
+        self._mind, self._observation = mind, observation
         self._visits: Counter[Thing | None] = Counter()
-        self._left_by: Counter[tuple[Thing | None, Move]] = Counter()
-        self.taking: Move = ANY, None  # the last option, which may lead somewhere
-        self._strides: dict[tuple[Cue, bool], int] = {}  # the furthest that each gait has taken it
+        self._departures: Counter[tuple[Thing | None, Move]] = Counter()
+        self.last_move: Move = BIAS, None  # the last option, which may lead somewhere
+        self._strides: dict[tuple[Fact, bool], int] = {}  # the furthest that each gait has taken it
         self.is_going_in_circles = False
         self._here: Thing | None = None
         self._came_from: Thing | None = None
-        self._version: object = None  # of the map, as far as it is shown
+        self._map_version: object = None  # of the map, as far as it is shown
         self._shown: set[Place] = set()
         self._places: list[Place] = []  # the same, in the map's order
         self._ways: dict[Thing | None, dict[str, Place]] = {}
         self._ways_in: dict[Place, list[Place]] = {}
-        self._fixed: dict[str, list[Place]] = {}  # landmarks that change only with the map
-        self._drawn: list[Place] = []  # those that are on the map before any way to them is
-        self._floods: dict[tuple[Place, ...], dict[Place, int]] = {}
-        self._marks: dict[str, list[Place]] = {}
-        self._steps: dict[str, dict[Place, int]] = {}  # to the nearest of each landmark
+        self._fixed_landmarks: dict[str, list[Place]] = {}  # landmarks that change only with the map
+        self._goals: list[Place] = []  # those that are on the map before any way to them is
+        self._distance_cache: dict[tuple[Place, ...], dict[Place, int]] = {}
+        self._landmark_places: dict[str, list[Place]] = {}
+        self._distances: dict[str, dict[Place, int]] = {}  # to the nearest of each landmark
 
-    def position(self, cues: list[Cue], me: Thing) -> None:
+    def add_state(self, facts: list[Fact], me: Thing) -> None:
         """Must come before the options."""
         world = self._mind.world
         here = me.holder if isinstance(me.holder, Place) else world.player.holder
         if self._here is None:  # it may have been called in halfway, for a hint
-            self._visits.update(place for place in world.map.contents if place is not here and _is_trodden(place))
-        self.is_going_in_circles = here is not self._here and self._visits[here] >= _OFTEN
+            self._visits.update(place for place in world.map.contents if place is not here and _was_visited(place))
+        self.is_going_in_circles = here is not self._here and self._visits[here] >= _MANY_VISITS
         if here is not self._here:
-            self._note_the_stride(here)
-            self._left_by[self._here, self.taking] += 1
+            self._learn_stride(here)
+            self._departures[self._here, self.last_move] += 1
             self._came_from, self._here = self._here, here
             self._visits[here] += 1
         blueprint = self._mind.pack.maps.get(world.map.blueprint)
         if not isinstance(here, Place) or not blueprint or blueprint.shown == "never" or self._mind.pack.game.secret:
-            self._steps, self._ways = {}, {}
+            self._distances, self._ways = {}, {}
             return
         is_all_shown = blueprint.shown == "always" and unknown_of(blueprint) is None
         shown = self._shown if is_all_shown and here in self._shown else shown_places(blueprint, world.map)
-        if shown is not self._shown and (world.map.contents, shown) != self._version:
-            self._version, self._shown = (world.map.contents, shown), shown
-            self._survey()
-        self._marks = self._landmarks(me)
-        self._steps = {name: self._flood(tuple(places)) for name, places in self._marks.items()}
-        cues += [("steps to", name, steps[here] + 1) for name, steps in self._steps.items() if here in steps]
-        cues.append(("here", "visits", min(self._visits[here], _OFTEN + 1)))
-        if goal := self._goal(here):
-            cues.append(("here", "crow flies", round(_crow_flies(here, goal))))
+        if shown is not self._shown and (world.map.contents, shown) != self._map_version:
+            self._map_version, self._shown = (world.map.contents, shown), shown
+            self._index_map()
+        self._landmark_places = self._find_landmarks(me)
+        self._distances = {name: self._distances_to(tuple(places)) for name, places in self._landmark_places.items()}
+        facts += [
+            ("steps to", name, distances[here] + 1) for name, distances in self._distances.items() if here in distances
+        ]
+        facts.append(("here", "visits", min(self._visits[here], _MANY_VISITS + 1)))
+        if goal := self._nearest_goal(here):
+            facts.append(("here", "crow flies", round(_straight_distance(here, goal))))
 
-    def _note_the_stride(self, there: Thing | None) -> None:
-        if there in (line := self._line(self.taking[1], _LONGEST_STRIDE)):
-            gait = _gait(self.taking)
-            self._strides[gait] = max(self._strides.get(gait, 1), line.index(there) + 1)
+    def _learn_stride(self, there: Thing | None) -> None:
+        if there in (line := self._line(self.last_move[1], _MAX_STRIDE)):
+            key = _stride_key(self.last_move)
+            self._strides[key] = max(self._strides.get(key, 1), line.index(there) + 1)
 
     def _line(self, way: object, length: int) -> list[Place]:
         """The places straight ahead, if that is a direction."""
@@ -94,23 +96,23 @@ class Bearings:
     def _path(self, move: Move) -> list[Place]:
         """Where it expects an option to take it."""
         _, item = move
-        return [item] if isinstance(item, Place) else self._line(item, self._strides.get(_gait(move), 1))
+        return [item] if isinstance(item, Place) else self._line(item, self._strides.get(_stride_key(move), 1))
 
-    def some_way_off(self) -> dict[str, float]:
+    def subgoals(self) -> dict[str, float]:
         """The landmarks that it could make for, each with a weight. One of a kind is the likeliest to matter."""
         if not isinstance(here := self._here, Place):
             return {}
-        names = (name for name, steps in self._steps.items() if steps.get(here) and name != _UNEXPLORED)
-        return {name: len(self._marks[name]) ** -2 for name in names}
+        names = (name for name, distances in self._distances.items() if distances.get(here) and name != _UNEXPLORED)
+        return {name: len(self._landmark_places[name]) ** -2 for name in names}
 
-    def _survey(self) -> None:
+    def _index_map(self) -> None:
         world = self._mind.world
         unknown = unknown_of(self._mind.pack.maps[world.map.blueprint])
         places = [each for each in world.map.contents if isinstance(each, Place)]
         self._places = [place for place in places if place in self._shown]
-        self._drawn = [each for each in places if is_mapped(each) and each.entry is not unknown]
-        self._ways, self._ways_in, self._floods = {}, defaultdict(list), {}
-        self._fixed = defaultdict(list)
+        self._goals = [each for each in places if is_mapped(each) and each.entry is not unknown]
+        self._ways, self._ways_in, self._distance_cache = {}, defaultdict(list), {}
+        self._fixed_landmarks = defaultdict(list)
         for place in self._places:
             ways = {way: beyond for way, beyond, wall in place.exits if not (wall and wall.holder)}
             self._ways[place] = ways
@@ -118,100 +120,106 @@ class Bearings:
                 self._ways_in[beyond].append(place)
         for place in self._places:
             if (symbol := place.entry.constants.get("symbol")) and place in self._ways_in:
-                self._fixed[symbol].append(place)
-        self._fixed[_UNEXPLORED] = [place for place in self._ways_in if place not in self._shown]
+                self._fixed_landmarks[symbol].append(place)
+        self._fixed_landmarks[_UNEXPLORED] = [place for place in self._ways_in if place not in self._shown]
 
-    def _landmarks(self, me: Thing) -> dict[str, list[Place]]:
+    def _find_landmarks(self, me: Thing) -> dict[str, list[Place]]:
         """Whatever has a symbol. A place stops being one once it is visited, unless there is no other like it."""
-        marks: dict[str, list[Place]] = defaultdict(list)
+        landmarks: dict[str, list[Place]] = defaultdict(list)
         for place in self._places:
             for thing in place.contents:
                 if not thing.seat and thing is not me and self._has_a_symbol(thing):
-                    marks[self._sight.name(thing)].append(place)
+                    landmarks[self._observation.name(thing)].append(place)
                     if thing.kind.stats:
-                        marks[thing.kind.name].append(place)
-        for name, places in self._fixed.items():
+                        landmarks[thing.kind.name].append(place)
+        for name, places in self._fixed_landmarks.items():
             if fresh := [place for place in places if place not in self._visits or len(places) == 1]:
-                marks[name] = fresh
-        return dict(list(marks.items())[:_MOST_LANDMARKS])
+                landmarks[name] = fresh
+        return dict(list(landmarks.items())[:_MAX_LANDMARKS])
 
     def _has_a_symbol(self, thing: Thing) -> bool:
         if "symbol" in thing.entry.constants:
             return bool(thing.entry.constants["symbol"])
-        return bool(self._sight.field(thing, "symbol"))
+        return bool(self._observation.field(thing, "symbol"))
 
-    def _flood(self, goals: tuple[Place, ...]) -> dict[Place, int]:
-        if (steps := self._floods.get(goals)) is None:
-            steps = self._floods[goals] = dict.fromkeys(goals, 0)
-            queue, ways_in = list(steps), self._ways_in
+    def _distances_to(self, goals: tuple[Place, ...]) -> dict[Place, int]:
+        if (distances := self._distance_cache.get(goals)) is None:
+            distances = self._distance_cache[goals] = dict.fromkeys(goals, 0)
+            queue, ways_in = list(distances), self._ways_in
             for place in queue:
-                further = steps[place] + 1
+                further = distances[place] + 1
                 for source in ways_in.get(place, ()):
-                    if source not in steps:
-                        steps[source] = further
+                    if source not in distances:
+                        distances[source] = further
                         queue.append(source)
             self._mind.fuel.left -= len(queue)
-        return steps
+        return distances
 
-    def _goal(self, here: Place) -> Place | None:
-        return min(self._drawn, key=lambda place: _crow_flies(here, place), default=None)
+    def _nearest_goal(self, here: Place) -> Place | None:
+        return min(self._goals, key=lambda place: _straight_distance(here, place), default=None)
 
-    def option(self, cues: list[Cue], item: object) -> None:
+    def add_option(self, facts: list[Fact], item: object) -> None:
         """If it is a way, a place, or a thing that stands somewhere."""
         here = self._here
         if not isinstance(item, Thing) or not isinstance(here, Place) or here not in self._ways:
             return
         if item.kind is DIRECTION_KIND:
-            self._way(cues, here, item)
+            self._add_way(facts, here, item)
         elif isinstance(item, Place):
-            self._place(cues, here, [item])
-            cues += [("from there", name, steps[item] + 1) for name, steps in self._steps.items() if item in steps]
-            cues.append(("there", "steps", self._flood((here,)).get(item, 0)))
-            if item in self._shown and (goal := self._goal(here)):
-                cues.append(("there", "crow flies", round(_crow_flies(item, goal) - _crow_flies(here, goal))))
+            self._add_destination(facts, here, [item])
+            facts += [
+                ("from there", name, distances[item] + 1)
+                for name, distances in self._distances.items()
+                if item in distances
+            ]
+            facts.append(("there", "steps", self._distances_to((here,)).get(item, 0)))
+            if item in self._shown and (goal := self._nearest_goal(here)):
+                facts.append(
+                    ("there", "crow flies", round(_straight_distance(item, goal) - _straight_distance(here, goal)))
+                )
         elif isinstance(item.holder, Place) and item.holder in self._shown:
-            cues.append(("it", "steps", self._flood((here,)).get(item.holder, 0)))
+            facts.append(("it", "steps", self._distances_to((here,)).get(item.holder, 0)))
 
-    def weariness(self, move: Move) -> int:
+    def revisit_penalty(self, move: Move) -> int:
         """How many times too often it has been where an option leads."""
-        return max(0, self._visits[path[-1]] - _OFTEN) if (path := self._path(move)) else 0
+        return max(0, self._visits[path[-1]] - _MANY_VISITS) if (path := self._path(move)) else 0
 
-    def boredom(self, move: Move) -> int:
+    def repeat_penalty(self, move: Move) -> int:
         """With leaving this place in that way. It outgrows any rating, so that pacing about for treasure ends."""
-        return (self._left_by[self._here, move] // _PACING) ** 3
+        return (self._departures[self._here, move] // _MAX_DEPARTURES) ** 3
 
-    def _way(self, cues: list[Cue], here: Place, way: Thing) -> None:
-        if goal := self._goal(here):
-            cues.append(("way", "towards the goal", round(2 * _heading(here, way.entry.id, goal))))
-        cues.append(("way", "open", len(self._line(way, _AHEAD))))
-        if path := self._path((cues[0], way)):
-            self._place(cues, here, path)
+    def _add_way(self, facts: list[Fact], here: Place, way: Thing) -> None:
+        if goal := self._nearest_goal(here):
+            facts.append(("way", "towards the goal", round(2 * _alignment(here, way.entry.id, goal))))
+        facts.append(("way", "open", len(self._line(way, _MAX_LOOK_AHEAD))))
+        if path := self._path((facts[0], way)):
+            self._add_destination(facts, here, path)
 
-    def _place(self, cues: list[Cue], here: Place, path: list[Place]) -> None:
+    def _add_destination(self, facts: list[Fact], here: Place, path: list[Place]) -> None:
         there = path[-1]
-        for name, steps in self._steps.items():
-            if here in steps and there in steps:
-                left = 0 if 0 in map(steps.get, path) else steps[there]
-                if gain := steps[here] - left:
-                    cues.append(("nearer" if gain > 0 else "further", name))
+        for name, distances in self._distances.items():
+            if here in distances and there in distances:
+                left = 0 if 0 in map(distances.get, path) else distances[there]
+                if gain := distances[here] - left:
+                    facts.append(("nearer" if gain > 0 else "further", name))
                 if gain > 1 and path[1:]:
-                    cues.append(("ahead", name, gain - 1))
+                    facts.append(("ahead", name, gain - 1))
                 if not left:
-                    cues.append(("there", name))
-        cues.append(("there", "visits", min(self._visits[there], _OFTEN)))
+                    facts.append(("there", name))
+        facts.append(("there", "visits", min(self._visits[there], _MANY_VISITS)))
         if there is self._came_from:
-            cues.append(("there", "came from"))
+            facts.append(("there", "came from"))
         if ways := self._ways.get(there):
-            cues.append(("there", "unexplored ways", sum(beyond not in self._shown for beyond in ways.values())))
+            facts.append(("there", "unexplored ways", sum(beyond not in self._shown for beyond in ways.values())))
 
 
-def _gait(move: Move) -> tuple[Cue, bool]:
+def _stride_key(move: Move) -> tuple[Fact, bool]:
     """Its action, and whether it is diagonal: such a stride may be of fewer places."""
     action, item = move
     return action, item is not None and item.entry.id in _CORNERS
 
 
-def _is_trodden(thing: Thing) -> bool:
+def _was_visited(thing: Thing) -> bool:
     return isinstance(thing, Place) and any(track.seat for track in thing.visits)
 
 
@@ -222,13 +230,13 @@ def _offset(source: Place, goal: Place) -> tuple[int, int, int]:
     return goal_x - x, goal_y - y, goal_floor - floor
 
 
-def _crow_flies(source: Place, goal: Place) -> float:
+def _straight_distance(source: Place, goal: Place) -> float:
     """A floor counts as much as the width of a small map."""
     east, south, up = _offset(source, goal)
     return 20 * abs(up) or math.hypot(east, south)
 
 
-def _heading(here: Place, way: str, goal: Place) -> float:
+def _alignment(here: Place, way: str, goal: Place) -> float:
     """From 1, straight at it, to -1."""
     east, south, up = _offset(here, goal)
     if way not in BEARINGS:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dungeonrules.tools.playtest.learning.cues import ANY
+from dungeonrules.tools.playtest.learning.cues import BIAS
 
 Array = NDArray[Any]
 
-AIMS = 2  # the chance to win, and the score still to come
+OBJECTIVES = 2  # the chance to win, and the score still to come
 # What it thinks of some features of an option, before it has played.
-INSTINCTS = {
+PRIOR_WEIGHTS = {
     "option: gives up": -4.0,
     "nearer: unexplored": 2.0,
     "way: towards the goal": 0.5,
@@ -29,15 +29,15 @@ def padded(array: Array, *shape: int) -> Array:
 
 
 @dataclass
-class Brain:
+class Weights:
     """Features are known by name, so it carries over to a pack that has been edited."""
 
-    position_names: list[str] = field(default_factory=lambda: [": ".join(ANY)])
-    option_names: list[str] = field(default_factory=lambda: list(INSTINCTS))
-    ratings: Array = field(default_factory=lambda: np.array([[*INSTINCTS.values()]], np.float32))  # by those two
-    verdicts: Array = field(default_factory=lambda: np.zeros((1, AIMS)))  # by position, then by aim
+    state_features: list[str] = field(default_factory=lambda: [": ".join(BIAS)])
+    option_features: list[str] = field(default_factory=lambda: list(PRIOR_WEIGHTS))
+    policy: Array = field(default_factory=lambda: np.array([[*PRIOR_WEIGHTS.values()]], np.float32))  # by those two
+    value_weights: Array = field(default_factory=lambda: np.zeros((1, OBJECTIVES)))  # by position, then by aim
 
-    def towards(self, later: "Brain", share: float) -> "Brain":
+    def averaged_with(self, later: "Weights", share: float) -> "Weights":
         """An average of a run of brains plays better than the last, whose weights are shaken by luck."""
-        ratings = share * later.ratings + (1 - share) * padded(self.ratings, *later.ratings.shape)
-        return Brain(list(later.position_names), list(later.option_names), ratings, later.verdicts.copy())
+        policy = share * later.policy + (1 - share) * padded(self.policy, *later.policy.shape)
+        return Weights(list(later.state_features), list(later.option_features), policy, later.value_weights.copy())

@@ -6,21 +6,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.tools.playtest.learning.brain import Brain
-from dungeonrules.tools.playtest.learning.games import Result
+from dungeonrules.tools.playtest.learning.brain import Weights
+from dungeonrules.tools.playtest.learning.games import GameResult
 from dungeonrules.tools.playtest.simulation.estimates import Mean
 
-MOST_GAMES = 8_000
-_LEAST_WORK, _MOST_WORK = 500_000_000, 2_000_000_000  # steps; between these, a larger pack gets more
-_WORK_BY_SIZE = 33_000  # steps, for each that it takes to load the pack
-_WORK_A_START = 800_000_000  # for each so many steps, it makes one more start: in a large game, some go wrong for good
+MAX_GAMES = 8_000
+_MIN_FUEL, _MAX_FUEL = 500_000_000, 2_000_000_000  # steps; between these, a larger pack gets more
+_FUEL_PER_LOAD_COST = 33_000  # steps, for each that it takes to load the pack
+_FUEL_PER_RESTART = (
+    800_000_000  # for each so many steps, it makes one more start: in a large game, some go wrong for good
+)
 _STAGES = 24
-_TRIAL = 7  # stages, after which the starts are compared
-_PATIENCE = 12  # stages, at least
-_SETTLING = 0.3  # the last part of a practice, once it has stopped improving
+_TRIAL_STAGES = 7  # stages, after which the starts are compared
+_MIN_STAGES = 12  # stages, at least
+_ANNEALING = 0.3  # the last part of a practice, once it has stopped improving
 _PERFECT = 0.99  # of games won, while still trying things out
-_SLOWEST, _LEAST_CURIOUS = 0.3, 0.15  # at the end, beside the start
-_AFTER_AN_EDIT = 0.4  # of the usual work
+_FINAL_LEARNING_RATE, _FINAL_EXPLORATION = 0.3, 0.15  # at the end, beside the start
+_WARM_START_BUDGET = 0.4  # of the usual work
 
 
 class Stage(NamedTuple):
@@ -31,11 +33,13 @@ class Stage(NamedTuple):
     score: Mean
 
 
-def pooled(stages: Sequence[Stage]) -> Stage:
-    return Stage(stages[-1].games, _pooled([each.wins for each in stages]), _pooled([each.score for each in stages]))
+def pool_stages(stages: Sequence[Stage]) -> Stage:
+    return Stage(
+        stages[-1].games, _pool_means([each.wins for each in stages]), _pool_means([each.score for each in stages])
+    )
 
 
-def _pooled(means: Sequence[Mean]) -> Mean:
+def _pool_means(means: Sequence[Mean]) -> Mean:
     count = sum(mean.count for mean in means)
     value = sum(mean.value * mean.count for mean in means) / max(1, count)
     return Mean(count, value, sum(mean.squares + mean.count * (mean.value - value) ** 2 for mean in means))
@@ -43,38 +47,38 @@ def _pooled(means: Sequence[Mean]) -> Mean:
 
 def is_better(one: Stage, other: Stage, errors: float) -> bool:
     """By more than so many standard errors: at winning; or at scoring, and no worse at winning."""
-    wins, score = _lead(one.wins, other.wins), _lead(one.score, other.score)
+    wins, score = z_score(one.wins, other.wins), z_score(one.score, other.score)
     return wins > errors or (score > errors and wins > -1)
 
 
-def _lead(one: Mean, other: Mean) -> float:
+def z_score(one: Mean, other: Mean) -> float:
     variance = sum(mean.squares / max(1, mean.count) ** 2 for mean in (one, other))
     return (one.value - other.value) / math.sqrt(variance + 1e-12)
 
 
-class Coach:
-    def __init__(self, pack: Pack, games: int | None, before: str | None, number: int) -> None:
+class Schedule:
+    def __init__(self, pack: Pack, games: int | None, previous_stop: str | None, number: int) -> None:
         """With a number of `games`, it plays just so many. `before` is how the practice that it goes on from stopped.
         Each fresh start has a coach, with its own `number`."""
-        has_a_start = before not in (None, "interrupted")
-        share = _AFTER_AN_EDIT if has_a_start else 1
+        is_warm_start = previous_stop not in (None, "interrupted")
+        share = _WARM_START_BUDGET if is_warm_start else 1
         self._is_fixed = games is not None
-        self.most_games = round(share * MOST_GAMES) if games is None else games
-        self._most_work = share * min(max(_LEAST_WORK, _WORK_BY_SIZE * pack.load_cost), _MOST_WORK)
-        self.starts = 1 if before or self._is_fixed else 1 + int(self._most_work // _WORK_A_START)
+        self.max_games = round(share * MAX_GAMES) if games is None else games
+        self._max_fuel = share * min(max(_MIN_FUEL, _FUEL_PER_LOAD_COST * pack.load_cost), _MAX_FUEL)
+        self.starts = 1 if previous_stop or self._is_fixed else 1 + int(self._max_fuel // _FUEL_PER_RESTART)
         self.number = number
-        self._boldest = 0.8 if has_a_start else 1.0
-        self.games = self._work = 0
+        self._initial_learning_rate = 0.8 if is_warm_start else 1.0
+        self.games = self._fuel_used = 0
         self._end = 1.0  # the share of all that it may do, at which it will stop
         self.stages: list[Stage] = []
         self._wins, self._score = Mean(), Mean()
-        self._best: tuple[Stage, Brain] | None = None
-        self.has_levelled = False
+        self._best: tuple[Stage, Weights] | None = None
+        self.has_plateaued = False
 
     @property
     def _used(self) -> float:
-        by_games = self.games / self.most_games if self.most_games else 1.0
-        return by_games if self._is_fixed else max(by_games, self._work / self._most_work)
+        by_games = self.games / self.max_games if self.max_games else 1.0
+        return by_games if self._is_fixed else max(by_games, self._fuel_used / self._max_fuel)
 
     @property
     def progress(self) -> float:
@@ -82,61 +86,61 @@ class Coach:
 
     @property
     def is_on_trial(self) -> bool:
-        return len(self.stages) < _TRIAL
+        return len(self.stages) < _TRIAL_STAGES
 
-    def has_begun_better(self, other: "Coach") -> bool:
-        ours, theirs = (pooled(coach.stages[-2:]) for coach in (self, other))
-        return _lead(ours.wins, theirs.wins) + _lead(ours.score, theirs.score) > 0
+    def has_started_better(self, other: "Schedule") -> bool:
+        ours, theirs = (pool_stages(schedule.stages[-2:]) for schedule in (self, other))
+        return z_score(ours.wins, theirs.wins) + z_score(ours.score, theirs.score) > 0
 
     @property
     def overall_progress(self) -> float:
         """With the trials of the other starts."""
-        others, trial = self.starts - 1, _TRIAL / _STAGES
+        others, trial = self.starts - 1, _TRIAL_STAGES / _STAGES
         return (self.progress + trial * (self.number if self.is_on_trial else others)) / (1 + trial * others)
 
     @property
-    def pace(self) -> float:
-        return self._boldest * (1 - (1 - _SLOWEST) * self.progress)
+    def learning_rate(self) -> float:
+        return self._initial_learning_rate * (1 - (1 - _FINAL_LEARNING_RATE) * self.progress)
 
     @property
-    def curiosity(self) -> float:
+    def exploration_rate(self) -> float:
         """Steady until it settles, or the mere fading of it would look like progress."""
-        return min(1.0, max(_LEAST_CURIOUS, (1 - self.progress) / _SETTLING))
+        return min(1.0, max(_FINAL_EXPLORATION, (1 - self.progress) / _ANNEALING))
 
-    def note(self, results: Sequence[Result], brain: Brain) -> None:
+    def add_results(self, results: Sequence[GameResult], weights: Weights) -> None:
         """`brain` is the one that played."""
         for result in results:
             self._wins.add(result.won)
             self._score.add(result.score)
-            self._work += result.work
+            self._fuel_used += result.fuel_used
         self.games += len(results)
         if self._used * _STAGES >= len(self.stages) + 1 or self.progress == 1:
-            self._end_stage(brain)
+            self._end_stage(weights)
 
-    def _end_stage(self, brain: Brain) -> None:
+    def _end_stage(self, weights: Weights) -> None:
         stage = Stage(self.games, self._wins, self._score)
         self.stages.append(stage)
         self._wins, self._score = Mean(), Mean()
         if self._best is None or not is_better(self._best[0], stage, errors=3):
-            self._best = stage, copy.deepcopy(brain)
-        if not self._is_fixed and not self.has_levelled and self._has_stopped_improving():
-            self.has_levelled = True
-            self._end = min(1.0, self._used / (1 - _SETTLING))
+            self._best = stage, copy.deepcopy(weights)
+        if not self._is_fixed and not self.has_plateaued and self._has_stopped_improving():
+            self.has_plateaued = True
+            self._end = min(1.0, self._used / (1 - _ANNEALING))
 
     def _has_stopped_improving(self) -> bool:
         """Its last third has been no better than the one before."""
         stages, third = self.stages, len(self.stages) // 3
         if stages[-1].wins.value > _PERFECT and not stages[-1].score.varied:
             return True
-        if len(stages) < _PATIENCE:
+        if len(stages) < _MIN_STAGES:
             return False
-        return not is_better(pooled(stages[-third:]), pooled(stages[-2 * third : -third]), errors=0)
+        return not is_better(pool_stages(stages[-third:]), pool_stages(stages[-2 * third : -third]), errors=0)
 
     @property
     def curve(self) -> tuple[Stage, ...]:
         """With the stage that is under way, if any."""
         return (*self.stages, *[Stage(self.games, self._wins, self._score)] * bool(self._wins.count))
 
-    def best(self, latest: Brain) -> Brain:
+    def best(self, latest: Weights) -> Weights:
         """The latest, unless an earlier one clearly played better."""
         return latest if self._best is None or self._best[0] is self.stages[-1] else self._best[1]

@@ -7,44 +7,44 @@ from fractions import Fraction
 
 import numpy as np
 
-Cue = tuple[str, str] | tuple[str, str, int | Fraction | float]  # where, what, and perhaps how much
+Fact = tuple[str, str] | tuple[str, str, int | Fraction | float]  # where, what, and perhaps how much
 
-ANY = ("any", "thing")  # so that nothing is without a feature
+BIAS = ("any", "thing")  # so that nothing is without a feature
 PACKED = np.dtype([("feature", "<i4"), ("amount", "<f4")])
 _PACK = struct.Struct("<if").pack
-_BEND = 0.6  # beside the number itself, since most worths are nearly straight
-_HUGE = 1e9
-_REMEMBERED = 100_000  # cues
+_BUCKET_WEIGHT = 0.6  # beside the number itself, since most worths are nearly straight
+_MAX_NUMBER = 1e9
+_MAX_CACHED_FACTS = 100_000  # cues
 
 
-def _features(cue: Cue) -> Iterator[tuple[str, float]]:
+def _features_of(fact: Fact) -> Iterator[tuple[str, float]]:
     """A number is itself, and also shared between the powers of two on either side, so that its worth can bend."""
-    name = f"{cue[0]}: {cue[1]}"
-    if len(cue) == 2:
+    name = f"{fact[0]}: {fact[1]}"
+    if len(fact) == 2:
         yield name, 1.0
-    elif number := float(max(-_HUGE, min(_HUGE, cue[2]))):
+    elif number := float(max(-_MAX_NUMBER, min(_MAX_NUMBER, fact[2]))):
         yield name, number
         power, sign = math.log2(max(1.0, abs(number))), "-" * (number < 0)
         below, part = int(power), power % 1
-        yield f"{name} near {sign}{2**below}", _BEND * (1 - part)
+        yield f"{name} near {sign}{2**below}", _BUCKET_WEIGHT * (1 - part)
         if part:
-            yield f"{name} near {sign}{2 ** (below + 1)}", _BEND * part
+            yield f"{name} near {sign}{2 ** (below + 1)}", _BUCKET_WEIGHT * part
 
 
-class Features(dict[Cue, bytes]):
+class FeatureEncoder(dict[Fact, bytes]):
     """Numbers each feature when it is first met. A cue's features are packed, so that a position is one `join`."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
 
-    def __missing__(self, cue: Cue) -> bytes:
-        if len(self) > _REMEMBERED:
+    def __missing__(self, fact: Fact) -> bytes:
+        if len(self) > _MAX_CACHED_FACTS:
             self.clear()
-        packed = self[cue] = b"".join(_PACK(self.number(name), amount) for name, amount in _features(cue))
+        packed = self[fact] = b"".join(_PACK(self.number(name), amount) for name, amount in _features_of(fact))
         return packed
 
     def number(self, name: str) -> int:
         return self.numbers.setdefault(name, len(self.numbers))
 
-    def pack(self, cues: Iterable[Cue]) -> bytes:
-        return b"".join(map(self.__getitem__, cues))
+    def pack(self, facts: Iterable[Fact]) -> bytes:
+        return b"".join(map(self.__getitem__, facts))

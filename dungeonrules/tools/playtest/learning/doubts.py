@@ -6,18 +6,18 @@ from dungeonrules.tools.playtest.simulation.playing import can_be_won
 from dungeonrules.tools.playtest.simulation.tally import Tally
 
 
-def doubts(tally: Tally) -> list[str]:
-    pack, learned = tally.version.pack, tally.version.learned
-    if learned is None or not tally.games:
+def caveats(tally: Tally) -> list[str]:
+    pack, model = tally.config.pack, tally.config.model
+    if model is None or not tally.games:
         return []
     found = []
     games, wins = tally.games, tally.outcomes["win"]
-    if not wins and can_be_won(pack) and not any(stage.wins.value for stage in learned.stages):
+    if not wins and can_be_won(pack) and not any(stage.wins.value for stage in model.stages):
         found.append(
             "auto never found a win. That does not show that there is none: it may take a plan that auto missed."
         )
-    played = Stage(games, Mean(games, wins / games, wins * (1 - wins / games)), tally.measures.get("score", Mean()))
-    if wins < games and not is_better(played, learned.at_random, errors=2):
+    played = Stage(games, Mean(games, wins / games, wins * (1 - wins / games)), tally.metrics.get("score", Mean()))
+    if wins < games and not is_better(played, model.random_play, errors=2):
         found.append(
             "auto did no better than random play. Either choices matter little, or it has not learned this game."
         )

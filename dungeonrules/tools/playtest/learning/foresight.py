@@ -18,24 +18,24 @@ from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError
 from dungeonrules.tools.odds.stakes.carrying import carrying
 from dungeonrules.tools.odds.stakes.summary import End, end_for
-from dungeonrules.tools.playtest.learning.cues import Cue
+from dungeonrules.tools.playtest.learning.cues import Fact
 
 T = TypeVar("T")
 
-_STEPS = 5_000  # for one action
+_LOOK_AHEAD_FUEL = 5_000  # for one action
 _NUMBERS = (int, Fraction)
-_UNUSED = Random(0)
+_UNUSED_GENERATOR = Random(0)
 
 
-class _Unforeseen(Exception):
+class _Unpredictable(Exception):
     """A question, or a draw that has no middle."""
 
 
-class _Middling(Chance):
+class _MedianChance(Chance):
     """Both the dice and whoever answers."""
 
     def __init__(self) -> None:
-        super().__init__(_UNUSED)
+        super().__init__(_UNUSED_GENERATOR)
         self.random, self.has_rolled = self._half, False
 
     def _half(self) -> float:
@@ -46,46 +46,46 @@ class _Middling(Chance):
         return 0 if count == 1 else self.choice()
 
     def weighted(self, weights: Sequence[Number]) -> int:
-        raise _Unforeseen
+        raise _Unpredictable
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        raise _Unforeseen
+        raise _Unpredictable
 
     def choice(self, *question: object) -> NoReturn:
-        raise _Unforeseen
+        raise _Unpredictable
 
     action = number = face = choice
 
 
-def foresee(mind: Runtime, me: Thing, menu: Menu, options: Iterable[tuple[Action, list[Cue]]]) -> None:
+def add_look_ahead(mind: Runtime, me: Thing, menu: Menu, options: Iterable[tuple[Action, list[Fact]]]) -> None:
     """Adds to the cues of each action that has no `each`. There may be dozens of those, and their items say enough."""
     if not mind.pack.game.stakes or mind.fuel.left < 0:
         return
     look_alikes = carrying(mind.pack).in_secret_menus
     plain = [
-        (action, cues) for action, cues in options if not (action.items or action.gives_up or action in look_alikes)
+        (action, facts) for action, facts in options if not (action.items or action.gives_up or action in look_alikes)
     ]
     if not plain:
         return
-    world, player, dice = mind.world, mind.world.player, _Middling()
+    world, player, dice = mind.world, mind.world.player, _MedianChance()
     with fork(mind, dice, dice) as trial:
-        trial.fuel = Fuel(_STEPS)
+        trial.fuel = Fuel(_LOOK_AHEAD_FUEL)
         mind.fuel.left -= mask_secrets(trial)
-        mark, before = len(world.trail), _numbers(player)
-        for action, cues in plain:
+        mark, before = len(world.trail), _visible_numbers(player)
+        for action, facts in plain:
             dice.has_rolled = False
-            with suppress(_Unforeseen, SecretRead, PackError):
+            with suppress(_Unpredictable, SecretRead, PackError):
                 try_action(trial, me, menu, (action, None), check_ends=True)
             if (end := end_for(trial, player)) is not End.GOES_ON:
-                cues.append(("likely to be" if dice.has_rolled else "sure to be", end.name.lower()))
-            for name, now in _numbers(player).items():
+                facts.append(("likely to be" if dice.has_rolled else "sure to be", end.name.lower()))
+            for name, now in _visible_numbers(player).items():
                 if change := now - before.get(name, now):
-                    cues.append((f"{action.id} brings", name, change))
+                    facts.append((f"{action.id} brings", name, change))
             world.rewind(mark)
             mind.fuel.left -= costs.TRY_ACTION + trial.fuel.refill()
 
 
-def _numbers(player: Thing) -> dict[str, Number]:
+def _visible_numbers(player: Thing) -> dict[str, Number]:
     """A secret one is veiled, unless the action has set it."""
     stats = player.kind.stats
     return {name: value for name, value in player.stats.items() if type(value) in _NUMBERS and not stats[name].secret}

@@ -5,118 +5,153 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dungeonrules.tools.playtest.learning.brain import AIMS, Array, padded
+from dungeonrules.tools.playtest.learning.brain import OBJECTIVES, Array, padded
 from dungeonrules.tools.playtest.learning.games import Episode
 
-_WIN, _SCORE = range(AIMS)
-_DOUBT = 0.5, 2.0  # for each aim: how much evidence it takes to believe that a feature matters
-_PATIENT, _SOON = 0.998, 0.98  # discounts; the second is for the score of a game that can be won, or it would farm
-_DRAW = 0.3  # of a win, at first, since a draw is often on the way to one
-_CARE = 0.3, 0.04  # for the score beside a win: at first, and at last
+_WIN, _SCORE = range(OBJECTIVES)
+_RIDGE = 0.5, 2.0  # for each aim: how much evidence it takes to believe that a feature matters
+_LONG_DISCOUNT, _SHORT_DISCOUNT = (
+    0.998,
+    0.98,
+)  # discounts; the second is for the score of a game that can be won, or it would farm
+_DRAW_REWARD = 0.3  # of a win, at first, since a draw is often on the way to one
+_SCORE_WEIGHT = 0.3, 0.04  # for the score beside a win: at first, and at last
 _FEW_WINS, _MANY_WINS = 12, 20  # by which its faith in them is half grown, and its care for the score half gone
-_SELDOM = 0.12  # a share of games won, under which the score still says more than the wins do
-_YIELDING = 0.8  # of its care for wins, which goes while they are that rare
+_RARE_WINS = 0.12  # a share of games won, under which the score still says more than the wins do
+_RARE_WINS_DISCOUNT = 0.8  # of its care for wins, which goes while they are that rare
 _MISLEADING = 0.3  # if so many losers score as much as a usual winner, the score is no guide to winning
-_LATE = 50  # games
-_BLAME = 0.65, 0.28  # the share of one decision's surprise that goes to the one before: at first, and at last
-_STUDY = 4  # games for each feature, by which it is halfway from one to the other
-_TRACE = 0.8  # likewise, in learning what to expect
-_MEMORY = 1.5  # the more, the sooner old games are forgotten; it played worse then
-_LEAST_SLOPE = 0.03  # so that it can recover from being sure and wrong
-_RECENT = 8  # lessons
-_NO_SURPRISE = 0.003
+_RECENT_GAMES = 50  # games
+_ADVANTAGE_LAMBDA = (
+    0.65,
+    0.28,
+)  # the share of one decision's surprise that goes to the one before: at first, and at last
+_GAMES_PER_FEATURE = 4  # games for each feature, by which it is halfway from one to the other
+_TRACE_LAMBDA = 0.8  # likewise, in learning what to expect
+_FORGETTING = 1.5  # the more, the sooner old games are forgotten; it played worse then
+_MIN_SLOPE = 0.03  # so that it can recover from being sure and wrong
+_RECENT_UPDATES = 8  # lessons
+_EPSILON = 0.003
 
 
-class Judge:
+class Critic:
     """Expects a win and a score from each position, by least-squares temporal differences (Boyan, 2002)."""
 
-    def __init__(self, verdicts: Array, can_be_won: bool) -> None:
-        self.verdicts = self._at_first = verdicts
-        self._aims = [_WIN, _SCORE] if can_be_won else [_SCORE]
-        self._discounts = np.array([_PATIENT, _SOON if can_be_won else _PATIENT])
-        self._steps, self._gains = np.zeros((AIMS, 0, 0)), np.zeros((0, AIMS))  # the two sides of its equations
-        self._lessons, self._games, self._wins = 0, 0, 0.0
-        self._variances = np.zeros(AIMS)
-        self._results = deque[bool](maxlen=4 * _LATE)
-        self._winners, self._losers = deque[float](maxlen=_LATE), deque[float](maxlen=_LATE)  # their scores
+    def __init__(self, value_weights: Array, can_be_won: bool) -> None:
+        self.value_weights = self._initial_weights = value_weights
+        self._objectives = [_WIN, _SCORE] if can_be_won else [_SCORE]
+        self._discounts = np.array([_LONG_DISCOUNT, _SHORT_DISCOUNT if can_be_won else _LONG_DISCOUNT])
+        self._matrices, self._vectors = (
+            np.zeros((OBJECTIVES, 0, 0)),
+            np.zeros((0, OBJECTIVES)),
+        )  # the two sides of its equations
+        self._updates, self._games, self._wins = 0, 0, 0.0
+        self._variances = np.zeros(OBJECTIVES)
+        self._results = deque[bool](maxlen=4 * _RECENT_GAMES)
+        self._winning_scores, self._losing_scores = (
+            deque[float](maxlen=_RECENT_GAMES),
+            deque[float](maxlen=_RECENT_GAMES),
+        )  # their scores
 
-    def advantages(self, episodes: Sequence[Episode], positions: Array, units: Array) -> Array:
+    def advantages(self, episodes: Sequence[Episode], states: Array, scales: Array) -> Array:
         """With a spread of 1. It learns from the games first; `units` are the usual sizes of their features."""
-        lengths = np.array([len(episode.notes) for episode in episodes])
-        gains = self._gained(episodes, lengths)
-        self._wins += gains[:, _WIN].sum() * (_WIN in self._aims)
+        lengths = np.array([len(episode.timesteps) for episode in episodes])
+        rewards = self._rewards(episodes, lengths)
+        self._wins += rewards[:, _WIN].sum() * (_WIN in self._objectives)
         self._results += [episode.outcome == "win" for episode in episodes]
-        self._losers += [episode.score for episode in episodes if episode.outcome != "win"]
-        self._winners += [episode.score for episode in episodes if episode.outcome == "win"]
-        self._make_room(len(units))
-        earnest = np.array([note.earnest for episode in episodes for note in episode.notes])
-        traces = earnest[:, None] * _carried(positions[::-1], lengths[::-1], _TRACE * earnest[::-1])[::-1]
-        errors = np.zeros_like(gains)
-        for aim in self._aims:
-            self._learn(aim, positions, traces, gains, lengths, units)
-            errors[:, aim] = gains[:, aim] - self._less_the_next(aim, self._values(aim, positions)[0], lengths)
+        self._losing_scores += [episode.score for episode in episodes if episode.outcome != "win"]
+        self._winning_scores += [episode.score for episode in episodes if episode.outcome == "win"]
+        self._grow_and_decay(len(scales))
+        on_policy = np.array([timestep.on_policy for episode in episodes for timestep in episode.timesteps])
+        traces = (
+            on_policy[:, None] * _discounted_sums(states[::-1], lengths[::-1], _TRACE_LAMBDA * on_policy[::-1])[::-1]
+        )
+        errors = np.zeros_like(rewards)
+        for objective in self._objectives:
+            self._learn(objective, states, traces, rewards, lengths, scales)
+            errors[:, objective] = rewards[:, objective] - self._temporal_differences(
+                objective, self._values(objective, states)[0], lengths
+            )
         self._games += len(episodes)
-        ignorance = len(units) / (
-            len(units) + self._games / _STUDY
+        ignorance = len(scales) / (
+            len(scales) + self._games / _GAMES_PER_FEATURE
         )  # the better it judges, the less it need wait and see
-        return self._blended(_carried(errors, lengths, (_BLAME[1] + (_BLAME[0] - _BLAME[1]) * ignorance) * earnest))
+        return self._blend(
+            _discounted_sums(
+                errors,
+                lengths,
+                (_ADVANTAGE_LAMBDA[1] + (_ADVANTAGE_LAMBDA[0] - _ADVANTAGE_LAMBDA[1]) * ignorance) * on_policy,
+            )
+        )
 
     @property
     def _inexperience(self) -> float:
         return _MANY_WINS / (_MANY_WINS + self._wins)
 
-    def _gained(self, episodes: Sequence[Episode], lengths: Array) -> Array:
-        wins, worth = np.zeros(lengths.sum()), {"win": 1, "draw": _DRAW * self._inexperience}
-        wins[np.cumsum(lengths) - 1] = [worth.get(episode.outcome, 0) for episode in episodes]
-        scores = ([*(note.score for note in episode.notes), episode.score] for episode in episodes)
+    def _rewards(self, episodes: Sequence[Episode], lengths: Array) -> Array:
+        wins, by_outcome = np.zeros(lengths.sum()), {"win": 1, "draw": _DRAW_REWARD * self._inexperience}
+        wins[np.cumsum(lengths) - 1] = [by_outcome.get(episode.outcome, 0) for episode in episodes]
+        scores = ([*(timestep.score for timestep in episode.timesteps), episode.score] for episode in episodes)
         return np.stack([wins, np.concatenate([np.diff(each) for each in scores])], 1)
 
-    def _make_room(self, size: int) -> None:
-        self._lessons += 1
-        kept = max(0.5, 1 - _MEMORY / self._lessons)
-        self._steps, self._gains = kept * padded(self._steps, AIMS, size, size), kept * padded(self._gains, size, AIMS)
-        self.verdicts, self._at_first = padded(self.verdicts, size, AIMS), padded(self._at_first, size, AIMS)
+    def _grow_and_decay(self, size: int) -> None:
+        self._updates += 1
+        kept = max(0.5, 1 - _FORGETTING / self._updates)
+        self._matrices, self._vectors = (
+            kept * padded(self._matrices, OBJECTIVES, size, size),
+            kept * padded(self._vectors, size, OBJECTIVES),
+        )
+        self.value_weights, self._initial_weights = (
+            padded(self.value_weights, size, OBJECTIVES),
+            padded(self._initial_weights, size, OBJECTIVES),
+        )
 
-    def _learn(self, aim: int, positions: Array, traces: Array, gains: Array, lengths: Array, units: Array) -> None:
+    def _learn(
+        self, objective: int, states: Array, traces: Array, rewards: Array, lengths: Array, scales: Array
+    ) -> None:
         """The curve of a chance is taken as straight, from where it stands now."""
-        values, slopes = self._values(aim, positions)
-        steps = self._less_the_next(aim, positions * slopes[:, None], lengths)
-        errors = gains[:, aim] - self._less_the_next(aim, values, lengths)
-        self._steps[aim] += traces.T @ steps
-        self._gains[:, aim] += traces.T @ (errors + steps @ self.verdicts[:, aim])
-        doubt = _DOUBT[aim] * units**2
-        expected = self._gains[:, aim] + doubt * self._at_first[:, aim]
-        self.verdicts[:, aim] = np.linalg.solve(self._steps[aim] + np.diag(doubt), expected)
+        values, slopes = self._values(objective, states)
+        differences = self._temporal_differences(objective, states * slopes[:, None], lengths)
+        errors = rewards[:, objective] - self._temporal_differences(objective, values, lengths)
+        self._matrices[objective] += traces.T @ differences
+        self._vectors[:, objective] += traces.T @ (errors + differences @ self.value_weights[:, objective])
+        ridge = _RIDGE[objective] * scales**2
+        expected = self._vectors[:, objective] + ridge * self._initial_weights[:, objective]
+        self.value_weights[:, objective] = np.linalg.solve(self._matrices[objective] + np.diag(ridge), expected)
 
-    def _values(self, aim: int, positions: Array) -> tuple[Array, Array]:
+    def _values(self, objective: int, states: Array) -> tuple[Array, Array]:
         """And how fast they change with the sum of the features. A chance levels off at 0 and 1."""
-        sums = positions @ self.verdicts[:, aim]
-        if aim == _SCORE:
+        sums = states @ self.value_weights[:, objective]
+        if objective == _SCORE:
             return sums, np.ones_like(sums)
         chances = (1 + np.tanh(sums / 2)) / 2
-        return chances, np.maximum(chances * (1 - chances), _LEAST_SLOPE)
+        return chances, np.maximum(chances * (1 - chances), _MIN_SLOPE)
 
-    def _less_the_next(self, aim: int, rows: Array, lengths: Array) -> Array:
+    def _temporal_differences(self, objective: int, rows: Array, lengths: Array) -> Array:
         following = np.roll(rows, -1, 0)
         following[np.cumsum(lengths) - 1] = 0
-        steps: Array = rows - self._discounts[aim] * following
-        return steps
+        differences: Array = rows - self._discounts[objective] * following
+        return differences
 
-    def _blended(self, surprises: Array) -> Array:
+    def _blend(self, errors: Array) -> Array:
         """While wins are few or rare, the score is nearly all that it has to go by."""
-        self._variances += (surprises.var(0) - self._variances) / min(self._lessons, _RECENT)
+        self._variances += (errors.var(0) - self._variances) / min(self._updates, _RECENT_UPDATES)
         outscoring = (
-            np.mean(np.array(self._losers) >= np.median(self._winners)) if self._winners and self._losers else 0
+            np.mean(np.array(self._losing_scores) >= np.median(self._winning_scores))
+            if self._winning_scores and self._losing_scores
+            else 0
         )
-        trust, rarity = max(0, 1 - outscoring / _MISLEADING), 1 / (1 + (np.mean(self._results) / _SELDOM) ** 2)
-        for_wins = self._wins / (self._wins + _FEW_WINS) * (1 - _YIELDING * trust * rarity)
-        cares = for_wins, _CARE[1] + (_CARE[0] - _CARE[1]) * trust * max(rarity, self._inexperience)
-        blend = surprises @ (cares / (np.sqrt(self._variances) + _NO_SURPRISE))
-        advantages: Array = blend / (blend.std() + _NO_SURPRISE)
+        trust, rarity = max(0, 1 - outscoring / _MISLEADING), 1 / (1 + (np.mean(self._results) / _RARE_WINS) ** 2)
+        for_wins = self._wins / (self._wins + _FEW_WINS) * (1 - _RARE_WINS_DISCOUNT * trust * rarity)
+        importance = (
+            for_wins,
+            _SCORE_WEIGHT[1] + (_SCORE_WEIGHT[0] - _SCORE_WEIGHT[1]) * trust * max(rarity, self._inexperience),
+        )
+        blend = errors @ (importance / (np.sqrt(self._variances) + _EPSILON))
+        advantages: Array = blend / (blend.std() + _EPSILON)
         return advantages
 
 
-def _carried(rows: Array, lengths: Array, shares: Array) -> Array:
+def _discounted_sums(rows: Array, lengths: Array, shares: Array) -> Array:
     """Each row, plus the next such sum in its episode, times the share of that one."""
     ends, total = np.cumsum(lengths), rows.copy()
     for back in range(1, lengths.max()):

@@ -10,21 +10,21 @@ from dungeonrules.interpreter.model.pack import Menu, Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.problems import Position
 from dungeonrules.tools.playtest.learning import memory
-from dungeonrules.tools.playtest.learning.memory import Learned
-from dungeonrules.tools.playtest.learning.player import Player
+from dungeonrules.tools.playtest.learning.memory import Model
+from dungeonrules.tools.playtest.learning.player import Agent
 
 
-class _Advice(Exception):
+class _HintFound(Exception):
     def __init__(self, answer: str | int) -> None:
         self.answer = answer
 
 
-class _OverTheShoulder(Tape):
+class _HintTape(Tape):
     """The player is shown each answer so far as its only option, and then the open question."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, agent: Agent) -> None:
         super().__init__()
-        self._player = player
+        self._agent = agent
 
     @property
     def _is_open(self) -> bool:
@@ -33,33 +33,33 @@ class _OverTheShoulder(Tape):
     def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
         if self._is_open:
             listed = flatten_offers(offered)
-            raise _Advice(offer_ids(listed)[listed.index(self._player.action(runtime, me, menu, offered))])
+            raise _HintFound(offer_ids(listed)[listed.index(self._agent.action(runtime, me, menu, offered))])
         action, item = super().action(runtime, me, menu, offered)
-        return self._player.action(runtime, me, menu, {action: (item,)})
+        return self._agent.action(runtime, me, menu, {action: (item,)})
 
     def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         if self._is_open:
-            chosen = self._player.choice(runtime, me, topic, choices, at)
-            raise _Advice(unique_ids(choice.id for choice in choices)[choices.index(chosen)])
-        return self._player.choice(runtime, me, topic, [super().choice(runtime, me, topic, choices, at)], at)
+            chosen = self._agent.choice(runtime, me, topic, choices, at)
+            raise _HintFound(unique_ids(choice.id for choice in choices)[choices.index(chosen)])
+        return self._agent.choice(runtime, me, topic, [super().choice(runtime, me, topic, choices, at)], at)
 
     def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
         if self._is_open:
-            raise _Advice(self._player.number(runtime, me, topic, low, high, at))
+            raise _HintFound(self._agent.number(runtime, me, topic, low, high, at))
         given = super().number(runtime, me, topic, low, high, at)
-        return self._player.number(runtime, me, topic, given, given, at)
+        return self._agent.number(runtime, me, topic, given, given, at)
 
 
-def adviser_for(pack: Pack) -> Learned | None:
+def adviser_for(pack: Pack) -> Model | None:
     """The longest practice of these very rules."""
-    known = filter(None, (memory.recall(file) for file in memory.files_of(pack) if memory.is_of(pack, file)))
-    return max(known, key=lambda learned: learned.games, default=None)
+    known = filter(None, (memory.load(file) for file in memory.files_of(pack) if memory.is_current(pack, file)))
+    return max(known, key=lambda model: model.games, default=None)
 
 
-def hint(game: Game, learned: Learned) -> str | int:
+def hint(game: Game, model: Model) -> str | int:
     """An option's id, or a number. The game must be asking for one of those, and is left as it is."""
     try:
-        game.replay_action(_OverTheShoulder(learned.bot_for(0)))
-    except _Advice as advice:
-        return advice.answer
+        game.replay_action(_HintTape(model.bot_for(0)))
+    except _HintFound as found:
+        return found.answer
     raise AssertionError("the action ended without asking")

@@ -4,26 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dungeonrules.tools.playtest.learning.brain import Array, Brain, padded
-from dungeonrules.tools.playtest.learning.evidence import Evidence
-from dungeonrules.tools.playtest.learning.games import Episode, Games, Rows
-from dungeonrules.tools.playtest.learning.hindsight import Judge
-from dungeonrules.tools.playtest.learning.products import COUNT, Products
+from dungeonrules.tools.playtest.learning.brain import Array, Weights, padded
+from dungeonrules.tools.playtest.learning.evidence import _Optimiser
+from dungeonrules.tools.playtest.learning.games import Batch, Episode, SparseRows
+from dungeonrules.tools.playtest.learning.hindsight import Critic
+from dungeonrules.tools.playtest.learning.products import INTERACTIONS, Interactions
 
-MOST_FEATURES = 1_200  # of a position, and again of an option; later ones are ignored
-_CAUTION = 8.0  # how much evidence it takes to believe that a feature matters
-_CONTEXT = 0.18  # how far an option's worth is thought to hang on the position, times the cube root of its features
-_DAWDLING = 0.6  # the cost of going in circles; to put things off is otherwise never much worse than to face them
-_SCORN, _MERCY = 3.5, 0.4  # a rating that is further than this below the best is drawn back, so that it can recover
-_AT_ONCE = 350  # decisions; a fit takes the cube of them
-_FADING = 0.9  # of what earlier lessons say of a feature's size
+_MAX_FEATURES = 1_200  # of a position, and again of an option; later ones are ignored
+_RIDGE = 8.0  # how much evidence it takes to believe that a feature matters
+_STATE_VARIANCE = (
+    0.18  # how far an option's worth is thought to hang on the position, times the cube root of its features
+)
+_LOOP_PENALTY = 0.6  # the cost of going in circles; to put things off is otherwise never much worse than to face them
+_MAX_GAP, _GAP_BONUS = (
+    3.5,
+    0.4,
+)  # a rating that is further than this below the best is drawn back, so that it can recover
+_MAX_FIT_SIZE = 350  # decisions; a fit takes the cube of them
+_SCALE_DECAY = 0.9  # of what earlier lessons say of a feature's size
 
 
-def _matrix(names: list[str], parts: Sequence[Rows]) -> Array:
+def _dense_matrix(names: list[str], parts: Sequence[SparseRows]) -> Array:
     """A column for each name, to which it adds those that are new."""
     numbers = {name: number for number, name in enumerate(names)}
     for name in (name for part in parts for name in part.names):
-        if name not in numbers and len(names) < MOST_FEATURES:
+        if name not in numbers and len(names) < _MAX_FEATURES:
             numbers[name] = len(names)
             names.append(name)
     width = len(names) + 1
@@ -36,69 +41,84 @@ def _matrix(names: list[str], parts: Sequence[Rows]) -> Array:
     return sums.reshape(-1, width)[:, :-1]
 
 
-class _Units:
+class _FeatureScales:
     """How much each feature varies where it is present, so that gold in hundreds weighs no more than keys in ones."""
 
     def __init__(self) -> None:
         self._sums = np.zeros((2, 0))
 
-    def note(self, centred: Array, is_present: Array) -> Array:
+    def timestep(self, centred: Array, is_present: Array) -> Array:
         sums = np.stack([np.einsum("ij,ij->j", centred, centred), is_present.sum(0)])
-        self._sums = _FADING * padded(self._sums, *sums.shape) + sums
-        units: Array = np.sqrt(np.maximum(1, self._sums[0] / (self._sums[1] + 1e-9)))
-        return units
+        self._sums = _SCALE_DECAY * padded(self._sums, *sums.shape) + sums
+        scales: Array = np.sqrt(np.maximum(1, self._sums[0] / (self._sums[1] + 1e-9)))
+        return scales
 
 
 class Learner:
-    def __init__(self, brain: Brain, can_be_won: bool) -> None:
-        self._brain, self._judge = brain, Judge(np.pad(brain.verdicts, [(COUNT, 0), (0, 0)]), can_be_won)
-        self._evidence = Evidence(brain.ratings)
-        self._products: Products | None = None
-        self._position_units, self._option_units = _Units(), _Units()
+    def __init__(self, weights: Weights, can_be_won: bool) -> None:
+        self._weights, self._critic = (
+            weights,
+            Critic(np.pad(weights.value_weights, [(INTERACTIONS, 0), (0, 0)]), can_be_won),
+        )
+        self._optimiser = _Optimiser(weights.policy)
+        self._interactions: Interactions | None = None
+        self._state_scales, self._option_scales = _FeatureScales(), _FeatureScales()
 
-    def learn(self, errands: Sequence[Games], pace: float) -> None:
+    def learn(self, batches: Sequence[Batch], learning_rate: float) -> None:
         """At a lower `pace` it changes less."""
-        brain, episodes = self._brain, [episode for games in errands for episode in games.episodes]
+        weights, episodes = self._weights, [episode for batch in batches for episode in batch.episodes]
         if not episodes:
             return
-        positions = _matrix(brain.position_names, [games.positions for games in errands])
-        departures = _matrix(brain.option_names, [games.departures for games in errands])
-        units = self._position_units.note(positions - positions.mean(0), positions != 0)
-        option_units = self._option_units.note(departures, np.abs(departures) > 1e-4)
-        self._products = self._products or Products(brain.position_names, positions)
-        advantages = self._judge.advantages(episodes, *self._products.before(positions, units)) + _leanings(episodes)
-        heeded = units / np.sqrt(self._evidence.relevance(len(units)))  # a smaller unit is believed more readily
-        worths = _worths(positions, heeded, departures / option_units, advantages - advantages.mean()) / option_units
-        self._evidence.add(worths, positions.mean(0), len(episodes), pace)
-        brain.ratings, brain.verdicts = self._evidence.ratings(pace), self._judge.verdicts[COUNT:]
+        states = _dense_matrix(weights.state_features, [batch.states for batch in batches])
+        gradients = _dense_matrix(weights.option_features, [batch.gradients for batch in batches])
+        scales = self._state_scales.timestep(states - states.mean(0), states != 0)
+        option_scales = self._option_scales.timestep(gradients, np.abs(gradients) > 1e-4)
+        self._interactions = self._interactions or Interactions(weights.state_features, states)
+        advantages = self._critic.advantages(episodes, *self._interactions.prepend(states, scales)) + _shaping_rewards(
+            episodes
+        )
+        adjusted_scales = scales / np.sqrt(
+            self._optimiser.relevance(len(scales))
+        )  # a smaller unit is believed more readily
+        step = (
+            _natural_gradient(states, adjusted_scales, gradients / option_scales, advantages - advantages.mean())
+            / option_scales
+        )
+        self._optimiser.add(step, states.mean(0), len(episodes), learning_rate)
+        weights.policy, weights.value_weights = (
+            self._optimiser.policy(learning_rate),
+            self._critic.value_weights[INTERACTIONS:],
+        )
 
 
-def _leanings(episodes: Sequence[Episode]) -> Array:
-    circles = np.concatenate([[*(note.is_repeat for note in episode.notes[1:]), False] for episode in episodes])
-    gaps = np.array([note.gap for episode in episodes for note in episode.notes])
-    leanings: Array = _MERCY * np.clip(gaps - _SCORN, 0, 4 * _SCORN) - _DAWDLING * circles
-    return leanings
+def _shaping_rewards(episodes: Sequence[Episode]) -> Array:
+    loops = np.concatenate(
+        [[*(timestep.is_repeat for timestep in episode.timesteps[1:]), False] for episode in episodes]
+    )
+    gaps = np.array([timestep.gap for episode in episodes for timestep in episode.timesteps])
+    rewards: Array = _GAP_BONUS * np.clip(gaps - _MAX_GAP, 0, 4 * _MAX_GAP) - _LOOP_PENALTY * loops
+    return rewards
 
 
-def _worths(positions: Array, units: Array, departures: Array, advantages: Array) -> Array:
+def _natural_gradient(states: Array, scales: Array, gradients: Array, advantages: Array) -> Array:
     """Of each feature of an option, given each of a position. The first of those is in every position."""
-    centre = positions.mean(0)
-    scales = 1 / units
-    scales *= (_CONTEXT * np.cbrt(len(units)) / (((positions - centre) * scales).var(0).sum() + 1)) ** 0.5
-    contexts = (positions - centre) * scales
-    contexts[:, 0] = scales[0] = 1
-    parts = -(-len(advantages) // _AT_ONCE)
-    worths = np.zeros((len(units), departures.shape[1]))
+    centre = states.mean(0)
+    factors = 1 / scales
+    factors *= (_STATE_VARIANCE * np.cbrt(len(scales)) / (((states - centre) * factors).var(0).sum() + 1)) ** 0.5
+    contexts = (states - centre) * factors
+    contexts[:, 0] = factors[0] = 1
+    parts = -(-len(advantages) // _MAX_FIT_SIZE)
+    step = np.zeros((len(scales), gradients.shape[1]))
     for share in (slice(part, None, parts) for part in range(parts)):
-        worths += _fit(contexts[share], departures[share], advantages[share], _CAUTION / parts)
-    worths *= scales[:, None] / parts
-    return worths
+        step += _fit_ridge(contexts[share], gradients[share], advantages[share], _RIDGE / parts)
+    step *= factors[:, None] / parts
+    return step
 
 
-def _fit(contexts: Array, departures: Array, advantages: Array, caution: float) -> Array:
+def _fit_ridge(contexts: Array, gradients: Array, advantages: Array, ridge: float) -> Array:
     """Ridge regression on every product of a context's feature and a departure's, by way of its kernel."""
-    contexts, departures = contexts.astype(np.float32), departures.astype(np.float32)
-    kernel = (contexts @ contexts.T) * (departures @ departures.T)
-    kernel[np.diag_indices_from(kernel)] += caution
-    fit: Array = contexts.T @ (departures * np.linalg.solve(kernel, advantages.astype(np.float32))[:, None])
+    contexts, gradients = contexts.astype(np.float32), gradients.astype(np.float32)
+    kernel = (contexts @ contexts.T) * (gradients @ gradients.T)
+    kernel[np.diag_indices_from(kernel)] += ridge
+    fit: Array = contexts.T @ (gradients * np.linalg.solve(kernel, advantages.astype(np.float32))[:, None])
     return fit

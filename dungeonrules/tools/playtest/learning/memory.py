@@ -6,7 +6,7 @@ import json
 import os
 import zipfile
 import zlib
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -17,25 +17,26 @@ import platformdirs
 from dungeonrules import files
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.state.chance import LazyChance
-from dungeonrules.tools.playtest.learning.brain import Brain
-from dungeonrules.tools.playtest.learning.coaching import Stage, pooled
-from dungeonrules.tools.playtest.learning.player import Player
-from dungeonrules.tools.playtest.learning.rating import Rater
+from dungeonrules.tools.playtest.learning.brain import Weights
+from dungeonrules.tools.playtest.learning.coaching import Stage, pool_stages
+from dungeonrules.tools.playtest.learning.player import Agent
+from dungeonrules.tools.playtest.learning.rating import LinearPolicy
 from dungeonrules.tools.playtest.simulation.estimates import Mean
 
 FORMAT = 2  # of the file, and of what its features mean
-_KEPT = 64  # versions of one pack
+_ARRAY_NAMES = "position_names", "option_names", "ratings", "verdicts"  # in the file, for the fields of `Weights`
+_MAX_FILES = 64  # versions of one pack
 _DAMAGE = (*files.DAMAGE, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 
 
 @dataclass(frozen=True)
-class Learned:
+class Model:
     """A brain and how it came by what it knows. It can go to any process."""
 
     data: bytes  # the brain, as numpy's arrays, none of them pickled
     stages: tuple[Stage, ...]
-    at_random: Stage  # for comparison
-    had_a_start: bool  # from an earlier version of the pack
+    random_play: Stage  # for comparison
+    resumed: bool  # from an earlier version of the pack
     stopped: str  # levelled, limit, asked or interrupted
 
     def __hash__(self) -> int:
@@ -47,31 +48,31 @@ class Learned:
 
     def curve(self, points: int) -> list[Stage]:
         edges = sorted({len(self.stages) * point // points for point in range(points + 1)})
-        return [pooled(self.stages[first:last]) for first, last in pairwise(edges)]
+        return [pool_stages(self.stages[first:last]) for first, last in pairwise(edges)]
 
     @property
-    def brain(self) -> Brain:
-        return _brain(self.data)
+    def weights(self) -> Weights:
+        return _deserialise(self.data)
 
-    def bot_for(self, seed: int) -> Player:
-        return Player(_rater(self.data), LazyChance(abs(seed) + 2**64))
+    def bot_for(self, seed: int) -> Agent:
+        return Agent(_policy(self.data), LazyChance(abs(seed) + 2**64))
 
 
-def packed(brain: Brain) -> bytes:
-    np.savez_compressed(stream := io.BytesIO(), **asdict(brain))
+def serialise(weights: Weights) -> bytes:
+    stream = io.BytesIO()
+    np.savez_compressed(stream, **dict(zip(_ARRAY_NAMES, astuple(weights), strict=True)))
     return stream.getvalue()
 
 
-def _brain(data: bytes) -> Brain:
+def _deserialise(data: bytes) -> Weights:
     arrays = np.load(io.BytesIO(data))
-    return Brain(
-        arrays["position_names"].tolist(), arrays["option_names"].tolist(), arrays["ratings"], arrays["verdicts"]
-    )
+    state_features, option_features, policy, value_weights = (arrays[name] for name in _ARRAY_NAMES)
+    return Weights(state_features.tolist(), option_features.tolist(), policy, value_weights)
 
 
 @lru_cache(maxsize=32)
-def _rater(data: bytes) -> Rater:
-    return Rater(_brain(data))
+def _policy(data: bytes) -> LinearPolicy:
+    return LinearPolicy(_deserialise(data))
 
 
 def _folder(pack: Pack) -> Path:
@@ -92,32 +93,32 @@ def files_of(pack: Pack) -> list[Path]:
         return []
 
 
-def is_of(pack: Pack, file: Path) -> bool:
+def is_current(pack: Pack, file: Path) -> bool:
     """Of this very version."""
     return file.name.startswith(pack.digest)
 
 
-def recall(file: Path) -> Learned | None:
+def load(file: Path) -> Model | None:
     """Reads a line of JSON, and then the brain. None unless the checksums of both are right."""
     if not os.path.isfile(file):
         return None
     try:
         heading, _, data = file.read_bytes().partition(b"\n")
-        files.unseal(facts := json.loads(heading))
-        if facts["brain"] != zlib.crc32(data):
+        files.unseal(header := json.loads(heading))
+        if header["brain"] != zlib.crc32(data):
             return None
-        at_random, *stages = (Stage(games, Mean(*wins), Mean(*score)) for games, wins, score in facts["stages"])
-        _rater(data)
-        return Learned(data, tuple(stages), at_random, facts["had_a_start"], facts["stopped"])
+        random_play, *stages = (Stage(games, Mean(*wins), Mean(*score)) for games, wins, score in header["stages"])
+        _policy(data)
+        return Model(data, tuple(stages), random_play, header["had_a_start"], header["stopped"])
     except _DAMAGE:
         return None
 
 
-def keep(pack: Pack, file: Path, learned: Learned) -> None:
+def save(pack: Pack, file: Path, model: Model) -> None:
     """Raises `OSError`."""
-    stages = [(games, astuple(wins), astuple(score)) for games, wins, score in (learned.at_random, *learned.stages)]
-    facts = {"format": FORMAT, "stages": stages, "had_a_start": learned.had_a_start, "stopped": learned.stopped}
+    stages = [(games, astuple(wins), astuple(score)) for games, wins, score in (model.random_play, *model.stages)]
+    header = {"format": FORMAT, "stages": stages, "had_a_start": model.resumed, "stopped": model.stopped}
     file.parent.mkdir(parents=True, exist_ok=True)
-    files.replace(file, files.sealed(facts | {"brain": zlib.crc32(learned.data)}) + learned.data)
-    for old in files_of(pack)[_KEPT:]:
+    files.replace(file, files.sealed(header | {"brain": zlib.crc32(model.data)}) + model.data)
+    for old in files_of(pack)[_MAX_FILES:]:
         old.unlink(missing_ok=True)

@@ -17,16 +17,16 @@ from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.interpreter.model.types import NUMBER
 from dungeonrules.problems import NOWHERE, PackError
 from dungeonrules.tools.odds.stakes.watching import subjects
-from dungeonrules.tools.playtest.learning.cues import Cue
+from dungeonrules.tools.playtest.learning.cues import Fact
 
-_MOST_THINGS = 60  # of one list
-_MANY = 8  # entries of a kind; each of so many is held too seldom to show that such things are worth finding
-_MOST_WORDS = 16  # of one text
+_MAX_THINGS = 60  # of one list
+_MANY_ENTRIES = 8  # entries of a kind; each of so many is held too seldom to show that such things are worth finding
+_MAX_WORDS = 16  # of one text
 _NUMBERS = (int, Fraction)
 _WORD = re.compile(r"(?<![\w.])([-−]?\d{1,9}(?:\.\d{1,9})?)|([^\W\d_]{2,30})(?!\w)")
 
 
-class _Look(NamedTuple):
+class _Appearance(NamedTuple):
     """What anyone who has read the rules knows of an entry."""
 
     name: str  # of its family, if it has one; empty if it may go by another's name
@@ -34,11 +34,11 @@ class _Look(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _looks(pack: Pack) -> dict[Entry, _Look]:
+def _appearances(pack: Pack) -> dict[Entry, _Appearance]:
     names = Counter(
         entry.fields["name"].constant for entry in pack.entries.values() if entry.fields["name"].is_constant
     )
-    looks = {}
+    appearances = {}
     for entry in pack.entries.values():
         name = entry.fields["name"]
         if name.is_constant:
@@ -48,96 +48,96 @@ def _looks(pack: Pack) -> dict[Entry, _Look]:
         fields = {field: value for field, value in entry.constants.items() if field not in COMMON_FIELDS}
         numbers = tuple((field, value) for field, value in fields.items() if type(value) in (*_NUMBERS, bool) and value)
         family = entry.member_of[-1].name if entry.member_of[1:] else entry.id
-        looks[entry] = _Look("") if is_disguised else _Look(family, numbers)
-    return looks
+        appearances[entry] = _Appearance("") if is_disguised else _Appearance(family, numbers)
+    return appearances
 
 
 @lru_cache(maxsize=4)
-def _sums_on_panels(pack: Pack) -> list[tuple[Panel, list[tuple[str, Formula | None, Formula]]]]:
+def _computed_panel_items(pack: Pack) -> list[tuple[Panel, list[tuple[str, Formula | None, Formula]]]]:
     """The lines with a number that is worked out. The others say nothing that stats do not."""
 
-    def has_a_sum(text: Formula) -> bool:
+    def is_computed(text: Formula) -> bool:
         blanks = (blank for part in text.tree.walk() if isinstance(part, Text) for blank in part.parts)
-        is_news = pack.reveals_secret(text.tree)
+        reveals = pack.reveals_secret(text.tree)
         return any(
-            each.type == NUMBER and not each.is_constant and (is_news or type(each) is not Read) for each in blanks
+            each.type == NUMBER and not each.is_constant and (reveals or type(each) is not Read) for each in blanks
         )
 
     panels = []
     for panel in pack.screen:
         items = [item for line in panel.lines for item in line]
-        sums = [
+        computed = [
             (f"{panel.name} {item.label or index}", item.when, item.text)
             for index, item in enumerate(items)
-            if item.text and has_a_sum(item.text)
+            if item.text and is_computed(item.text)
         ]
-        panels += [(panel, sums)] if sums else []
+        panels += [(panel, computed)] if computed else []
     return panels
 
 
 @lru_cache(maxsize=20_000)
-def _in_words(where: str, text: str) -> tuple[Cue, ...]:
-    cues: list[Cue] = []
+def _text_facts(where: str, text: str) -> tuple[Fact, ...]:
+    facts: list[Fact] = []
     count = 0
-    for number, word in _WORD.findall(text[:400])[:_MOST_WORDS]:
+    for number, word in _WORD.findall(text[:400])[:_MAX_WORDS]:
         count += bool(number)
-        cues.append((where, f"number {count}", float(number.replace("−", "-"))) if number else (where, word.lower()))
-    return tuple(cues)
+        facts.append((where, f"number {count}", float(number.replace("−", "-"))) if number else (where, word.lower()))
+    return tuple(facts)
 
 
-class Sight:
+class Observation:
     """Adds to lists of cues. `mind` is a run on the game's world that may not change it."""
 
     def __init__(self, mind: Runtime) -> None:
         self._mind, self._pack = mind, mind.pack
-        self._looks = _looks(mind.pack)
+        self._appearances = _appearances(mind.pack)
         self._in_sight = mind.narrator.knowledge.is_in_sight
 
-    def position(self, me: Thing) -> list[Cue]:
-        player, cues = self._mind.world.player, list[Cue]()
+    def state(self, me: Thing) -> list[Fact]:
+        player, facts = self._mind.world.player, list[Fact]()
         if me is not player:
-            self.thing(cues, "actor", me, is_alone=True)
-        self._stats(cues, "me", player, follow=True)
-        for held in player.contents[:_MOST_THINGS]:
-            self.thing(cues, "held", held)
-            if len(held.kind.entries) > _MANY and self._looks.get(held.entry, _Look("")).name:
-                cues.append(("held", f"any of the {held.kind.name}"))
+            self.thing(facts, "actor", me, is_alone=True)
+        self._add_stats(facts, "me", player, follow=True)
+        for held in player.contents[:_MAX_THINGS]:
+            self.thing(facts, "held", held)
+            if len(held.kind.entries) > _MANY_ENTRIES and self._appearances.get(held.entry, _Appearance("")).name:
+                facts.append(("held", f"any of the {held.kind.name}"))
         if isinstance(player.holder, Place) and not self._pack.game.secret:
-            self.thing(cues, "here", player.holder)
+            self.thing(facts, "here", player.holder)
         stats = player.kind.stats
         named = [each for name, each in player.stats.items() if not (stats[name].secret or stats[name].face_down)]
         try:
-            for other in list(subjects(self._mind, player))[:_MOST_THINGS]:
+            for other in list(subjects(self._mind, player))[:_MAX_THINGS]:
                 if other.holder is not player and not any(other is each for each in named):
-                    self.thing(cues, "met", other, is_alone=True)
-            self._panels(cues, player)
+                    self.thing(facts, "met", other, is_alone=True)
+            self._add_panels(facts, player)
         except PackError:  # a player would be told of it, and play on
             pass
-        return cues
+        return facts
 
-    def _panels(self, cues: list[Cue], player: Thing) -> None:
-        for panel, sums in _sums_on_panels(self._pack):
-            for subject in view.subjects(self._mind, player, panel)[:_MOST_THINGS]:
-                for where, when, text in sums:
+    def _add_panels(self, facts: list[Fact], player: Thing) -> None:
+        for panel, computed in _computed_panel_items(self._pack):
+            for subject in view.subjects(self._mind, player, panel)[:_MAX_THINGS]:
+                for where, when, text in computed:
                     if not when or when.run(self._mind, subject):
-                        cues += _in_words(where, format_value(self._mind, text.run(self._mind, subject), text.at))
+                        facts += _text_facts(where, format_value(self._mind, text.run(self._mind, subject), text.at))
 
-    def words(self, cues: list[Cue], where: str, text: Callable[..., Any], *values: Any) -> None:
+    def add_text(self, facts: list[Fact], where: str, text: Callable[..., Any], *values: Any) -> None:
         try:
-            cues += _in_words(where, str(text(self._mind, *values)))
+            facts += _text_facts(where, str(text(self._mind, *values)))
         except PackError:
-            cues.append((where, "unreadable"))
+            facts.append((where, "unreadable"))
 
-    def value(self, cues: list[Cue], where: str, value: Any) -> None:
+    def value(self, facts: list[Fact], where: str, value: Any) -> None:
         """The item of an option."""
         if isinstance(value, Thing):
-            self.thing(cues, where, value, is_alone=True)
+            self.thing(facts, where, value, is_alone=True)
             if not value.entry.fields["about"].is_constant:
-                self.words(cues, f"{where} about", read_member, self._mind.world.player, value, "about", NOWHERE)
+                self.add_text(facts, f"{where} about", read_member, self._mind.world.player, value, "about", NOWHERE)
         elif type(value) in _NUMBERS:
-            cues += (where, "value", value), (where, f"is {value}"[:20])
+            facts += (where, "value", value), (where, f"is {value}"[:20])
         elif not isinstance(value, tuple):
-            cues.append((where, str(value)[:40]))
+            facts.append((where, str(value)[:40]))
 
     def field(self, thing: Thing, name: str) -> Any:
         try:
@@ -147,53 +147,55 @@ class Sight:
 
     def name(self, thing: Thing) -> str:
         """What tells it from others of its kind."""
-        if (look := self._looks.get(thing.entry)) is None:
+        if (appearance := self._appearances.get(thing.entry)) is None:
             return thing.entry.id
         try:
-            return look.name or name_of(self._mind, self._mind.world.player, thing).rstrip("0123456789 ")[:40]
+            return appearance.name or name_of(self._mind, self._mind.world.player, thing).rstrip("0123456789 ")[:40]
         except PackError:
             return thing.kind.name
 
-    def thing(self, cues: list[Cue], where: str, thing: Thing, is_alone: bool = False) -> None:
+    def thing(self, facts: list[Fact], where: str, thing: Thing, is_alone: bool = False) -> None:
         """Of several, numbers are added up for each sort and each kind. One alone is compared with all of its kind."""
         name = self.name(thing)
-        cues.append((where, name))
-        if (look := self._looks.get(thing.entry)) is None:
+        facts.append((where, name))
+        if (appearance := self._appearances.get(thing.entry)) is None:
             return
         if isinstance(thing, Place):
-            cues += [(f"{where} place", field, number) for field, number in look.numbers if self._in_sight(thing)]
+            facts += [
+                (f"{where} place", field, number) for field, number in appearance.numbers if self._in_sight(thing)
+            ]
             return
-        sort = f"{where} {thing.kind.name if is_alone and not thing.entry.member_of[1:] else name}"
+        group = f"{where} {thing.kind.name if is_alone and not thing.entry.member_of[1:] else name}"
         if is_alone or thing.entry.member_of[1:]:
-            cues += [(sort, field, number) for field, number in look.numbers]
-        if thing.stats and look.name and (thing.holder is self._mind.world.player or self._in_sight(thing)):
-            first = len(cues)
-            self._stats(cues, sort, thing, follow=False)
+            facts += [(group, field, number) for field, number in appearance.numbers]
+        if thing.stats and appearance.name and (thing.holder is self._mind.world.player or self._in_sight(thing)):
+            first = len(facts)
+            self._add_stats(facts, group, thing, follow=False)
             if not is_alone and not thing.entry.member_of[1:]:
-                cues += [cast(Cue, (f"{where} {thing.kind.name}", *cue[1:])) for cue in cues[first:]]
+                facts += [cast(Fact, (f"{where} {thing.kind.name}", *fact[1:])) for fact in facts[first:]]
 
-    def _stats(self, cues: list[Cue], where: str, thing: Thing, follow: bool) -> None:
+    def _add_stats(self, facts: list[Fact], where: str, thing: Thing, follow: bool) -> None:
         """`follow` goes on to the things that they hold. The order of a list is never seen."""
-        stats, given = thing.kind.stats, self._pack.bonus_stats
+        stats, with_bonuses = thing.kind.stats, self._pack.bonus_stats
         for name, value in thing.stats.items():
             if (stat := stats[name]).secret:
                 continue
             if type(value) in _NUMBERS:
-                cues.append((where, name, self._with_bonuses(thing, name) if name in given else value))
+                facts.append((where, name, self._with_bonuses(thing, name) if name in with_bonuses else value))
             elif type(value) is tuple:
-                cues.append((where, name, len(value)))
-                for each in value[:_MOST_THINGS] if follow and not stat.face_down else ():
+                facts.append((where, name, len(value)))
+                for each in value[:_MAX_THINGS] if follow and not stat.face_down else ():
                     if type(each) in _NUMBERS:
-                        cues.append((where, f"in {name}", each))
+                        facts.append((where, f"in {name}", each))
                     elif isinstance(each, Thing):
-                        self.thing(cues, name, each)
+                        self.thing(facts, name, each)
             elif stat.face_down or not value:
                 continue
             elif isinstance(value, Thing):
                 if follow:
-                    self.thing(cues, name, value, is_alone=True)
+                    self.thing(facts, name, value, is_alone=True)
             else:
-                cues.append((where, name if value is True else f"{name} {value}"[:40]))
+                facts.append((where, name if value is True else f"{name} {value}"[:40]))
 
     def _with_bonuses(self, thing: Thing, name: str) -> int | Fraction:
         try:

@@ -8,8 +8,8 @@ from typing import Literal
 
 from dungeonrules import limits
 from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.processes import seldom_collecting
-from dungeonrules.tools.playtest.simulation.tally import Change, Tally
+from dungeonrules.tools.playtest.simulation.processes import less_frequent_gc
+from dungeonrules.tools.playtest.simulation.tally import Comparison, Tally
 from dungeonrules.tools.playtest.simulation.workers import Round, play_all
 
 
@@ -17,17 +17,17 @@ from dungeonrules.tools.playtest.simulation.workers import Round, play_all
 class Simulation:
     """The first tally is the baseline; `changes` has one entry for each of the others."""
 
-    asked: int
+    requested: int
     tallies: list[Tally]
-    changes: list[Change] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
     games: int = 0
     stopped: Literal["interrupted", "hopeless", "killed"] | None = None
 
     def add(self, played: Round) -> None:
         for tally, game in zip(self.tallies, played, strict=True):
             tally.add(game)
-        for change, game in zip(self.changes, played[1:], strict=True):
-            change.add(played[0], game)
+        for comparison, game in zip(self.comparisons, played[1:], strict=True):
+            comparison.add(played[0], game)
         self.games += 1
 
 
@@ -37,24 +37,24 @@ def seeds_for(seed: int, games: int) -> range:
 
 
 def simulate(
-    versions: Sequence[Version],
+    configs: Sequence[Version],
     games: int,
     seed: int = 0,
     jobs: int = 1,
     progress: Callable[[int], None] = lambda games: None,
-    enough: Callable[[Simulation], bool] = lambda so_far: False,
+    should_stop: Callable[[Simulation], bool] = lambda so_far: False,
 ) -> Simulation:
     """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
-    result = Simulation(games, [Tally(version) for version in versions], [Change() for _ in versions[1:]])
+    result = Simulation(games, [Tally(config) for config in configs], [Comparison() for _ in configs[1:]])
     try:
-        with seldom_collecting(), closing(play_all(versions, seeds_for(seed, games), jobs)) as rounds:
+        with less_frequent_gc(), closing(play_all(configs, seeds_for(seed, games), jobs)) as rounds:
             for played in rounds:
                 result.add(played)
                 progress(result.games)
                 if result.games < games and any(map(is_hopeless, result.tallies)):
                     result.stopped = "hopeless"
                     break
-                if enough(result):
+                if should_stop(result):
                     break
     except KeyboardInterrupt:
         result.stopped = "interrupted" if result.games < games else None
@@ -65,4 +65,4 @@ def simulate(
 
 def is_hopeless(tally: Tally) -> bool:
     """Nearly all the time is going on games that stall or fail."""
-    return tally.wasted >= limits.STALLED_FUEL and tally.wasted > 0.95 * tally.work
+    return tally.fuel_wasted >= limits.STALLED_FUEL and tally.fuel_wasted > 0.95 * tally.fuel_used

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 Z = 1.959964  # 95% of a normal curve lies within this many standard deviations
-_T = (12.706, 4.303, 3.182, 2.776)  # the same for Student's t, with 1 to 4 degrees of freedom
+_STUDENT_T = (12.706, 4.303, 3.182, 2.776)  # the same for Student's t, with 1 to 4 degrees of freedom
 _ROUNDING = 1e-15  # a smaller sum of squares is only the error of floats
 
 
@@ -41,22 +41,22 @@ class Mean:
     def estimate(self) -> Estimate:
         if (freedom := self.count - 1) < 1:
             return Estimate(self.value, math.inf)
-        return Estimate(self.value, _student(freedom) * math.sqrt(self.squares / freedom / self.count))
+        return Estimate(self.value, _t_critical(freedom) * math.sqrt(self.squares / freedom / self.count))
 
 
-def _student(freedom: int) -> float:
-    if freedom <= len(_T):
-        return _T[freedom - 1]
+def _t_critical(freedom: int) -> float:
+    if freedom <= len(_STUDENT_T):
+        return _STUDENT_T[freedom - 1]
     return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)  # Fisher's series
 
 
-def share_interval(count: int, games: int) -> tuple[float, float]:
+def wilson_interval(count: int, games: int) -> tuple[float, float]:
     """Wilson's interval, which stays honest near 0% and 100%."""
     middle, margin = count + Z**2 / 2, Z * math.sqrt(count * (games - count) / max(games, 1) + Z**2 / 4)
     return max(0.0, (middle - margin) / (games + Z**2)), min(1.0, (middle + margin) / (games + Z**2))
 
 
-def share_change(gained: int, lost: int, games: int) -> Estimate:
+def paired_share_difference(gained: int, lost: int, games: int) -> Estimate:
     """From the seeds on which only the new version, or only the old, had the outcome; by Agresti and Min's margin."""
     spread = gained + lost + 1 - (gained - lost) ** 2 / (games + 2)
     return Estimate((gained - lost) / max(games, 1), Z * math.sqrt(spread) / (games + 2))

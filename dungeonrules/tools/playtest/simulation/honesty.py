@@ -21,61 +21,61 @@ from dungeonrules.interpreter.model.things import Place, Policy, Thing
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.problems import PackError, Position
 
-GAMES, ANSWERS = 20, 400  # whichever comes first
-_STEPS = 2_000_000  # or these
+_MAX_GAMES, _MAX_ANSWERS = 20, 400  # whichever comes first
+_MAX_FUEL = 2_000_000  # or these
 
 
-class _Enough(Exception):
+class _BudgetSpent(Exception):
     pass
 
 
-def _veil_what_tells(runtime: Runtime) -> int:
+def _mask_informative_secrets(runtime: Runtime) -> int:
     """Less than stakes do. A stat that every unshown place has at its kind's start tells a bot nothing, and nor does
     going through the map's places to find those that it knows. Gives how much it read."""
     world, places = runtime.world, runtime.narrator.knowledge.secret_places()
     unmapped = [place for place in places if not is_mapped(place)]
-    telling = {name for place in unmapped for name in place.stats if not _is_as_ever(place, name)}
+    informative = {name for place in unmapped for name in place.stats if not _is_uninformative(place, name)}
     world.map.regroup()
-    looked_at = mask_stats(runtime)
+    stats_read = mask_stats(runtime)
     mask_exits(runtime, places)
     mask_contents(world, places)
     for place in unmapped:
-        mask_place(world, place, place.stats.keys() - telling)
-    return looked_at + len(world.map.contents)
+        mask_place(world, place, place.stats.keys() - informative)
+    return stats_read + len(world.map.contents)
 
 
-def _is_as_ever(place: Place, name: str) -> bool:
+def _is_uninformative(place: Place, name: str) -> bool:
     stat = place.kind.stats[name]
     return bool(stat.start.constant == place.stats[name]) or stat.hidden
 
 
-class _Watched(Bot):
+class _MaskedBot(Bot):
     def __init__(self, policy: Policy) -> None:
         super().__init__(policy, Chance.seeded(0))
-        self.answers = self.steps = 0
+        self.answers = self.fuel_used = 0
 
-    def _try(self, runtime: Runtime, think: Callable[[Bot], object]) -> None:
+    def _answer_masked(self, runtime: Runtime, answer: Callable[[Bot], object]) -> None:
         world, mark, other = runtime.world, len(runtime.world.trail), Bot(self.policy, self.chance.copy())
-        if self.answers >= ANSWERS or self.steps + self.work >= _STEPS:
-            raise _Enough
+        if self.answers >= _MAX_ANSWERS or self.fuel_used + self.work >= _MAX_FUEL:
+            raise _BudgetSpent
         try:
-            self.steps += _veil_what_tells(runtime)
+            self.fuel_used += _mask_informative_secrets(runtime)
             self.answers += 1
-            self.steps += costs.MASK_WRITE * (len(world.trail) - mark) + runtime.fuel.spent
-            think(other)
+            self.fuel_used += costs.MASK_WRITE * (len(world.trail) - mark) + runtime.fuel.spent
+            answer(other)
         finally:
             world.rewind(mark)
 
     def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
-        self._try(runtime, lambda other: other.action(runtime, me, menu, offered))
+        self._answer_masked(runtime, lambda other: other.action(runtime, me, menu, offered))
         return super().action(runtime, me, menu, offered)
 
     def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
-        self._try(runtime, lambda other: other.choice(runtime, me, topic, choices, at))
+        self._answer_masked(runtime, lambda other: other.choice(runtime, me, topic, choices, at))
         return super().choice(runtime, me, topic, choices, at)
 
     def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        self._try(runtime, lambda other: other.number(runtime, me, topic, low, high, at))
+        self._answer_masked(runtime, lambda other: other.number(runtime, me, topic, low, high, at))
         return super().number(runtime, me, topic, low, high, at)
 
 
@@ -86,16 +86,16 @@ def reads_a_secret(pack: Pack, bot: str) -> bool:
     has_secrets = pack.secret_stats or any(blueprint.shown != "always" for blueprint in pack.maps.values())
     if not has_secrets or not any(line.pick for line in policy.preferences):
         return False
-    watched = _Watched(policy)
+    checker = _MaskedBot(policy)
     try:
-        for seed in range(GAMES):
+        for seed in range(_MAX_GAMES):
             runtime = bots.new_runtime(pack, seed)
-            runtime.chooser, watched.mind = watched, None
+            runtime.chooser, checker.mind = checker, None
             with suppress(PackError):  # the simulation itself will tell of it
-                list(bots.play_actions(runtime, pack.game.players[0], ANSWERS))
-            watched.steps += runtime.fuel.spent
+                list(bots.play_actions(runtime, pack.game.players[0], _MAX_ANSWERS))
+            checker.fuel_used += runtime.fuel.spent
     except SecretRead:
         return True
-    except _Enough:
+    except _BudgetSpent:
         pass
     return False

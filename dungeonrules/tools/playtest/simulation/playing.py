@@ -24,14 +24,14 @@ from dungeonrules.text import humanise
 from dungeonrules.tools.playtest.simulation.honesty import reads_a_secret
 
 if TYPE_CHECKING:
-    from dungeonrules.tools.playtest.learning.memory import Learned
+    from dungeonrules.tools.playtest.learning.memory import Model
 
 
 AUTO = "auto"
-_SECONDS_AN_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
-_SLOW = 100_000  # steps; quicker games do not look at the clock
-_LOOK_AT_CLOCK = 50  # actions
-_NUMBERS = {int, bool, Fraction}
+_MAX_SECONDS_PER_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
+_SLOW_GAME_FUEL = 100_000  # steps; quicker games do not look at the clock
+_CLOCK_INTERVAL = 50  # actions
+_NUMBER_TYPES = {int, bool, Fraction}
 
 
 def bot_named(pack: Pack, bot: str | None, *others: str) -> str:
@@ -53,7 +53,7 @@ class Version:
     bot: str
     players: int
     most_actions: int = limits.GAME_ACTIONS
-    learned: "Learned | None" = None  # by `auto`, once it has practised
+    model: "Model | None" = None  # by `auto`, once it has practised
 
     @staticmethod
     def of(
@@ -74,18 +74,18 @@ class Version:
         return Version(pack, bot, players or seats[0], most_actions)
 
     @property
-    def is_self_taught(self) -> bool:
+    def is_auto(self) -> bool:
         """A pack's own bot of that name comes first."""
         return self.bot not in self.pack.bots
 
     @property
     def sees_everything(self) -> bool:
-        if self.is_self_taught:
+        if self.is_auto:
             return False
         return bool(self.pack.bots[self.bot].searches) or reads_a_secret(self.pack, self.bot)
 
     def bot_for(self, seed: int) -> Bot:
-        return self.learned.bot_for(seed) if self.learned else bot_for(self.pack.bots[self.bot], seed)
+        return self.model.bot_for(seed) if self.model else bot_for(self.pack.bots[self.bot], seed)
 
     @cached_property
     def row_names(self) -> dict[Row, tuple[str, str]]:
@@ -94,12 +94,12 @@ class Version:
 
 
 @dataclass(slots=True)
-class Played:
+class GameSummary:
     seed: int
     outcome: str  # win, loss, draw, stalled or error
-    work: int  # steps
+    fuel_used: int  # steps
     rows: dict[tuple[str, str], int]
-    measures: dict[str, float]  # `actions` and `score`, if the game finished
+    metrics: dict[str, float]  # `actions` and `score`, if the game finished
     stats: dict[str, float]  # the first player's and their party's, if the game finished
     line: str = ""  # of the ending or the error, as in `game.yaml:12`
     text: str = ""
@@ -110,81 +110,81 @@ class Played:
     gave_up: bool = False  # a search by its bot ran out of steps
 
 
-def play(version: Version, seed: int) -> Played:
-    return play_with(version.bot_for(seed), version, seed)
+def play_game(config: Version, seed: int) -> GameSummary:
+    return play_with(config.bot_for(seed), config, seed)
 
 
-def play_with(bot: Chooser, version: Version, seed: int) -> Played:
-    runtime = new_runtime(version.pack, seed)
+def play_with(bot: Chooser, config: Version, seed: int) -> GameSummary:
+    runtime = new_runtime(config.pack, seed)
     runtime.chooser = bot
-    return play_run(runtime, version, seed)
+    return play_runtime(runtime, config, seed)
 
 
-def play_run(runtime: Runtime, version: Version, seed: int) -> Played:
+def play_runtime(runtime: Runtime, config: Version, seed: int) -> GameSummary:
     """One that has not yet begun."""
     bot = runtime.chooser
     rows: dict[Row, int] = {}
     runtime.rows = rows
-    work, problem = _play_out(runtime, version)
+    fuel_used, problem = _play_to_end(runtime, config)
     try:
-        played = _failure(seed, problem) if problem else _ending(runtime, seed)
+        summary = _error_summary(seed, problem) if problem else _summarise(runtime, seed)
     except PackError as error:
-        played = _failure(seed, error.problems[0])
-    names = version.row_names
-    played.work = work + (bot.work if isinstance(bot, Bot) else 0)
-    played.rows = {names[row]: count for row, count in rows.items()}
-    played.gave_up = isinstance(bot, SearchBot) and bot.gave_up
-    return played
+        summary = _error_summary(seed, error.problems[0])
+    names = config.row_names
+    summary.fuel_used = fuel_used + (bot.work if isinstance(bot, Bot) else 0)
+    summary.rows = {names[row]: count for row, count in rows.items()}
+    summary.gave_up = isinstance(bot, SearchBot) and bot.gave_up
+    return summary
 
 
-def _play_out(runtime: Runtime, version: Version) -> tuple[int, Problem | None]:
+def _play_to_end(runtime: Runtime, config: Version) -> tuple[int, Problem | None]:
     """Until the game ends, stalls or fails. Gives the steps spent, and what failed."""
-    world, fuel, patience = runtime.world, runtime.fuel, max(version.most_actions, limits.GAME_ACTIONS)
-    work, most_work, deadline = 0, patience * limits.AVERAGE_ACTION_FUEL, None
+    world, fuel, action_limit = runtime.world, runtime.fuel, max(config.most_actions, limits.GAME_ACTIONS)
+    fuel_used, max_fuel, deadline = 0, action_limit * limits.AVERAGE_ACTION_FUEL, None
     try:
-        for _ in play_actions(runtime, version.players, version.most_actions):
-            if world.ending or world.turns >= version.most_actions or work > most_work:
+        for _ in play_actions(runtime, config.players, config.most_actions):
+            if world.ending or world.turns >= config.most_actions or fuel_used > max_fuel:
                 break
-            work += fuel.allowed - fuel.left + costs.SIMULATED_ACTION
-            if work > _SLOW and world.turns % _LOOK_AT_CLOCK == _LOOK_AT_CLOCK - 1:
-                deadline = deadline or time.process_time() + patience * _SECONDS_AN_ACTION
+            fuel_used += fuel.allowed - fuel.left + costs.SIMULATED_ACTION
+            if fuel_used > _SLOW_GAME_FUEL and world.turns % _CLOCK_INTERVAL == _CLOCK_INTERVAL - 1:
+                deadline = deadline or time.process_time() + action_limit * _MAX_SECONDS_PER_ACTION
                 if time.process_time() > deadline:
                     return limits.STALLED_FUEL, None
     except PackError as error:
-        return work + fuel.spent, error.problems[0]
-    return work + fuel.spent, None
+        return fuel_used + fuel.spent, error.problems[0]
+    return fuel_used + fuel.spent, None
 
 
-def _failure(seed: int, problem: Problem) -> Played:
-    return Played(seed, "error", 0, {}, {}, {}, line_of(problem.at), problem.message, problem=problem)
+def _error_summary(seed: int, problem: Problem) -> GameSummary:
+    return GameSummary(seed, "error", 0, {}, {}, {}, line_of(problem.at), problem.message, problem=problem)
 
 
-def _ending(runtime: Runtime, seed: int) -> Played:
+def _summarise(runtime: Runtime, seed: int) -> GameSummary:
     world, ending = runtime.world, runtime.world.ending
     here = world.player.holder
     where = humanise(here.entry.id) if here and here is not world.map else ""
     if not ending:
-        return Played(seed, "stalled", 0, {}, {}, {}, where=where)
-    measures = {"actions": float(world.turns)}
+        return GameSummary(seed, "stalled", 0, {}, {}, {}, where=where)
+    metrics = {"actions": float(world.turns)}
     if (score := turns.score(runtime, ending)) is not None:
-        measures["score"] = float(score)
-    stats = _numbers(runtime, world.seated[0])
+        metrics["score"] = float(score)
+    stats = _numeric_stats(runtime, world.seated[0])
     if runtime.pack.member_kinds:
         members = [thing for thing in world.seated[0].contents if thing.kind in runtime.pack.member_kinds]
         for id, member in zip(unique_ids(member.entry.id for member in members), members, strict=True):
-            stats |= {f"{id}.{name}": value for name, value in _numbers(runtime, member).items()}
+            stats |= {f"{id}.{name}": value for name, value in _numeric_stats(runtime, member).items()}
     after = f"{runtime.last_row[0].name} {runtime.last_row[1].label}" if runtime.last_row else ""
     outcome, line = ending.outcome.value, line_of(ending.at)
-    return Played(seed, outcome, 0, {}, measures, stats, line, ending.text, where, after, world.player.seat)
+    return GameSummary(seed, outcome, 0, {}, metrics, stats, line, ending.text, where, after, world.player.seat)
 
 
-def _numbers(runtime: Runtime, thing: Thing) -> dict[str, float]:
+def _numeric_stats(runtime: Runtime, thing: Thing) -> dict[str, float]:
     stats = thing.stats
     if runtime.pack.bonus_stats:
         stats = stats | {
             name: read_member(runtime, thing, thing, name, NOWHERE) for name in runtime.pack.bonus_stats & stats.keys()
         }
-    return {name: float(value) for name, value in stats.items() if type(value) in _NUMBERS}
+    return {name: float(value) for name, value in stats.items() if type(value) in _NUMBER_TYPES}
 
 
 @lru_cache(maxsize=256)

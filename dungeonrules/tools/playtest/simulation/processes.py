@@ -24,7 +24,7 @@ from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.playtest.simulation.playing import Version
 
 T = TypeVar("T")
-_ALLOCATIONS = 20_000  # between two looks for garbage
+_GC_THRESHOLD = 20_000  # between two looks for garbage
 
 
 class Recipe(NamedTuple):
@@ -35,11 +35,11 @@ class Recipe(NamedTuple):
     rest: tuple[Any, ...]  # the version's other fields
 
     @staticmethod
-    def of(version: Version) -> "Recipe":
-        pack, *rest = (getattr(version, field.name) for field in fields(version))
+    def of(config: Version) -> "Recipe":
+        pack, *rest = (getattr(config, field.name) for field in fields(config))
         return Recipe(pack.origin, pack.digest, tuple(rest))
 
-    def version(self) -> Version:
+    def config(self) -> Version:
         return Version(_pack(self.origin, self.digest), *self.rest)
 
 
@@ -57,10 +57,10 @@ def cores() -> int:
 
 
 @contextmanager
-def seldom_collecting() -> Iterator[None]:
+def less_frequent_gc() -> Iterator[None]:
     """Games make many small things. Looking for garbage among them as often as usual takes a tenth of the time."""
     usual = gc.get_threshold()
-    gc.set_threshold(_ALLOCATIONS, *usual[1:])
+    gc.set_threshold(_GC_THRESHOLD, *usual[1:])
     try:
         yield
     finally:
@@ -74,12 +74,12 @@ def pool_of(jobs: int) -> Iterator[Executor]:
         jobs = min(jobs, limits.WINDOWS_WORKERS)
     context = get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
-    with theirs, ProcessPoolExecutor(jobs, context, _start_worker, (theirs,)) as pool, ours:
+    with theirs, ProcessPoolExecutor(jobs, context, _init_worker, (theirs,)) as pool, ours:
         yield pool
 
 
 @contextmanager
-def _interrupt_postponed() -> Iterator[None]:
+def _defer_sigint() -> Iterator[None]:
     """Holds Ctrl-C back until the block ends, since a worker that is left half started prints a traceback."""
     received: list[int] = []
     handler = signal.signal(signal.SIGINT, lambda number, frame: received.append(number))
@@ -92,7 +92,7 @@ def _interrupt_postponed() -> Iterator[None]:
 
 
 @contextmanager
-def _interrupt_blocked() -> Iterator[None]:
+def _ignore_sigint() -> Iterator[None]:
     """Blocks Ctrl-C, in a way that a process started in the block inherits before it has imported anything."""
     if sys.platform == "win32":
         from ctypes import windll
@@ -110,18 +110,18 @@ def _interrupt_blocked() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
-class Errands:
+class TaskQueue:
     """Replies come back in files: if a worker dies halfway through a long one, the pool waits for ever."""
 
     def __init__(self, pool: Executor, folder: Path) -> None:
         self._pool, self._folder = pool, folder
         self._sent = 0
 
-    def send(self, errand: Callable[..., T], *values: Any) -> Callable[[], T]:
+    def send(self, task: Callable[..., T], *values: Any) -> Callable[[], T]:
         """Gives a way to wait for the reply, which raises `BrokenExecutor` if a worker has died."""
         self._sent += 1
-        with _interrupt_postponed(), _interrupt_blocked():  # any errand may start a worker
-            sent = self._pool.submit(_run, self._folder / str(self._sent), errand, *values)
+        with _defer_sigint(), _ignore_sigint():  # any errand may start a worker
+            sent = self._pool.submit(_run, self._folder / str(self._sent), task, *values)
 
         def reply() -> T:
             file = sent.result()
@@ -133,18 +133,18 @@ class Errands:
 
 
 @contextmanager
-def errands_for(jobs: int) -> Iterator[Errands]:
+def start_workers(jobs: int) -> Iterator[TaskQueue]:
     with TemporaryDirectory(prefix="dungeonrules-") as folder, pool_of(jobs) as pool:
-        yield Errands(pool, Path(folder))
+        yield TaskQueue(pool, Path(folder))
 
 
-@seldom_collecting()
-def _run(file: Path, errand: Callable[..., object], *values: Any) -> Path:
-    files.replace(file, pickle.dumps(errand(*values)), sync=False)
+@less_frequent_gc()
+def _run(file: Path, task: Callable[..., object], *values: Any) -> Path:
+    files.replace(file, pickle.dumps(task(*values)), sync=False)
     return file
 
 
-def _start_worker(lifeline: Connection) -> None:
+def _init_worker(lifeline: Connection) -> None:
     def stop_when_cut() -> None:
         wait([lifeline])
         os._exit(0)

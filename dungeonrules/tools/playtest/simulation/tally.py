@@ -5,19 +5,19 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, share_change
-from dungeonrules.tools.playtest.simulation.playing import Played, Version, play
+from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, paired_share_difference
+from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_game
 
 OUTCOMES = ("win", "loss", "draw", "stalled", "error")
 UNFINISHED = ("stalled", "error")
-_BARS = 12
+_MAX_BARS = 12
 
 
 @dataclass
 class Ending:
     """The games that ended on one line of the pack, or that stalled."""
 
-    first: Played
+    first: GameSummary
     games: int = 0
     text_varies: bool = False
     where: Counter[str] = field(default_factory=Counter)
@@ -33,37 +33,37 @@ class Bar(NamedTuple):
 class Tally:
     """The games of one version."""
 
-    def __init__(self, version: Version) -> None:
-        self.version = version
+    def __init__(self, config: Version) -> None:
+        self.config = config
         self.outcomes = dict.fromkeys(OUTCOMES, 0)
-        self.wins_by_seat = dict.fromkeys(range(1, version.players + 1), 0)
-        self.measures: defaultdict[str, Mean] = defaultdict(Mean)
+        self.wins_by_seat = dict.fromkeys(range(1, config.players + 1), 0)
+        self.metrics: defaultdict[str, Mean] = defaultdict(Mean)
         self.stats: defaultdict[str, Mean] = defaultdict(Mean)
-        self.charted = "score" if version.pack.game.score else "actions"
-        self.work = self.wasted = 0
+        self.charted_metric = "score" if config.pack.game.score else "actions"
+        self.fuel_used = self.fuel_wasted = 0
         self.gave_up = 0  # games in which a search by the bot ran out of steps
-        self._rows = dict.fromkeys(version.row_names.values(), 0)
+        self._rows = dict.fromkeys(config.row_names.values(), 0)
         self._endings: dict[tuple[str, str], Ending] = {}
         self._values: Counter[int] = Counter()
 
-    def add(self, game: Played) -> None:
+    def add(self, game: GameSummary) -> None:
         self.outcomes[game.outcome] += 1
         self.gave_up += game.gave_up
-        self.work += game.work
-        self.wasted += game.work * (game.outcome in UNFINISHED)
+        self.fuel_used += game.fuel_used
+        self.fuel_wasted += game.fuel_used * (game.outcome in UNFINISHED)
         if game.outcome == "win":
             self.wins_by_seat[game.seat] += 1
-        for means, values in ((self.measures, game.measures), (self.stats, game.stats)):
+        for means, values in ((self.metrics, game.metrics), (self.stats, game.stats)):
             for name, value in values.items():
                 means[name].add(value)
         for row, count in game.rows.items():
             self._rows[row] += count
-        if self.charted in game.measures:
-            self._values[_four_figures(game.measures[self.charted])] += 1
+        if self.charted_metric in game.metrics:
+            self._values[_floor_to_four_figures(game.metrics[self.charted_metric])] += 1
         key = game.outcome, game.line
         if key not in self._endings:
             # An error is played again here, since a worker does not know the pack by the path that was typed.
-            self._endings[key] = Ending(play(self.version, game.seed) if game.problem else game)
+            self._endings[key] = Ending(play_game(self.config, game.seed) if game.problem else game)
         ending = self._endings[key]
         ending.games += 1
         ending.text_varies |= game.text != ending.first.text
@@ -71,8 +71,8 @@ class Tally:
             if name:
                 counts[name] += 1
 
-    def went_just_like(self, other: "Tally") -> bool:
-        return (self.outcomes, self.measures, self.stats) == (other.outcomes, other.measures, other.stats)
+    def has_same_results(self, other: "Tally") -> bool:
+        return (self.outcomes, self.metrics, self.stats) == (other.outcomes, other.metrics, other.stats)
 
     @property
     def games(self) -> int:
@@ -100,7 +100,7 @@ class Tally:
             if (beyond := beyond + self._values[usual]) > self._values.total() / 100:
                 break
         widths = (figure * 10**power for power in range(30) for figure in (1, 2, 5))
-        width = next(width for width in widths if usual // width - low // width < _BARS)
+        width = next(width for width in widths if usual // width - low // width < _MAX_BARS)
         last = usual // width + 1
         counts: Counter[int] = Counter()
         for value, games in self._values.items():
@@ -111,7 +111,7 @@ class Tally:
         ]
 
 
-def _four_figures(value: float) -> int:
+def _floor_to_four_figures(value: float) -> int:
     """Rounded down, so that there are only so many values to count."""
     whole = math.floor(value)
     unit: int = 10 ** max(0, len(str(abs(whole))) - 4)
@@ -119,7 +119,7 @@ def _four_figures(value: float) -> int:
 
 
 @dataclass(slots=True)
-class Paired:
+class PairedMeans:
     """One figure in two versions, over just those seeds on which both have it."""
 
     before: Mean = field(default_factory=Mean)
@@ -132,27 +132,27 @@ class Paired:
         self.difference.add(after - before)
 
 
-class Change:
+class Comparison:
     """One version less the baseline, seed by seed. Luck that both share cancels out."""
 
     def __init__(self) -> None:
         self.games = 0
         self.finished = 0  # in both versions
-        self.measures: defaultdict[str, Paired] = defaultdict(Paired)
-        self.stats: defaultdict[str, Paired] = defaultdict(Paired)
+        self.metrics: defaultdict[str, PairedMeans] = defaultdict(PairedMeans)
+        self.stats: defaultdict[str, PairedMeans] = defaultdict(PairedMeans)
         self._gained: Counter[str] = Counter()
         self._lost: Counter[str] = Counter()
 
-    def add(self, old: Played, new: Played) -> None:
+    def add(self, old: GameSummary, new: GameSummary) -> None:
         self.games += 1
         self.finished += old.outcome not in UNFINISHED and new.outcome not in UNFINISHED
         if old.outcome != new.outcome:
             self._gained[new.outcome] += 1
             self._lost[old.outcome] += 1
-        for pairs, before, after in ((self.measures, old.measures, new.measures), (self.stats, old.stats, new.stats)):
+        for pairs, before, after in ((self.metrics, old.metrics, new.metrics), (self.stats, old.stats, new.stats)):
             for name, value in after.items():
                 if name in before:
                     pairs[name].add(before[name], value)
 
     def of_outcome(self, outcome: str) -> Estimate:
-        return share_change(self._gained[outcome], self._lost[outcome], self.games)
+        return paired_share_difference(self._gained[outcome], self._lost[outcome], self.games)

@@ -11,14 +11,16 @@ from dungeonrules.problems import Code, PackError, Position, Problem
 from dungeonrules.tools.playtest.simulation import Simulation, simulate
 from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.tally import Tally
-from dungeonrules.tools.playtest.tuning.goals import Goal, score
+from dungeonrules.tools.playtest.tuning.goals import Goal, mean_score
 from dungeonrules.tools.playtest.tuning.ranges import Grid
-from dungeonrules.tools.playtest.tuning.searching import Reading, search
+from dungeonrules.tools.playtest.tuning.searching import Measurement, search
 
-Verdict = Literal["met", "nearest", "jumps", "out of reach", "no effect", "no score", "interrupted", "killed"]
-Watch = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]  # so many games, of this: a progress bar
+Status = Literal["met", "nearest", "jumps", "out of reach", "no effect", "no score", "interrupted", "killed"]
+ProgressBar = Callable[
+    [int, str], AbstractContextManager[Callable[[int], None]]
+]  # so many games, of this: a progress bar
 
-_WIDE = 0.1  # a miss by more than this share of the scale is no answer
+_MAX_RELATIVE_ERROR = 0.1  # a miss by more than this share of the scale is no answer
 
 
 @dataclass
@@ -27,14 +29,14 @@ class Tuning:
     grid: Grid
     goal: Goal
     tried: dict[int, Tally] = field(default_factory=dict)  # by position in the grid
-    verdict: Verdict = "interrupted"
-    straddling: tuple[int, ...] = ()  # neighbours on either side of the target, if none is on it
+    status: Status = "interrupted"
+    bracket: tuple[int, ...] = ()  # neighbours on either side of the target, if none is on it
     chosen: int = 0  # the nearest to the target
-    fresh: Tally | None = None  # the chosen value again, on other seeds
+    validation: Tally | None = None  # the chosen value again, on other seeds
 
     @property
     def succeeded(self) -> bool:
-        return self.verdict in ("met", "nearest")
+        return self.status in ("met", "nearest")
 
     @property
     def value(self) -> str:
@@ -54,24 +56,24 @@ def with_value(pack: Pack, name: str, value: str) -> Pack:
 
 
 def tune(
-    version: Version,
+    config: Version,
     name: str,
     grid: Grid,
     goal: Goal,
     games: int,
     seed: int = 0,
     jobs: int = 1,
-    prepare: Callable[[Version], Version] = lambda version: version,
-    watch: Watch = lambda games, doing: nullcontext(lambda done: None),
+    prepare: Callable[[Version], Version] = lambda config: config,
+    progress_bar: ProgressBar = lambda games, label: nullcontext(lambda done: None),
 ) -> Tuning:
     """`prepare` is called once for each value. The answer is checked on the games of `seed`, the search on others."""
-    tuner = _Tuner(Tuning(name, grid, goal), version, games, seed, jobs, prepare, watch)
+    tuner = _Tuner(Tuning(name, grid, goal), config, games, seed, jobs, prepare, progress_bar)
     try:
         tuner.run()
     except KeyboardInterrupt:
-        tuner.tuning.verdict = "interrupted"
+        tuner.tuning.status = "interrupted"
     except _Stopped as stop:
-        tuner.tuning.verdict = stop.args[0]
+        tuner.tuning.status = stop.args[0]
     return tuner.tuning
 
 
@@ -82,65 +84,65 @@ class _Stopped(Exception):
 @dataclass
 class _Tuner:
     tuning: Tuning
-    version: Version
+    config: Version
     games: int
     seed: int
     jobs: int
     prepare: Callable[[Version], Version]
-    watch: Watch
+    progress_bar: ProgressBar
 
     def run(self) -> None:
         tuning, goal = self.tuning, self.tuning.goal
-        found = search(tuning.grid.size, self._read)
+        found = search(tuning.grid.size, self._measure)
         if len(found) > 1:
-            self._settle(found)
-        tuning.chosen = min(found, key=lambda index: abs(goal.miss(tuning.tried[index]).value))
-        miss = goal.miss(tuning.tried[tuning.chosen])
-        tuning.straddling = found if len(found) > 1 and not miss.within_noise else ()
+            self._break_tie(found)
+        tuning.chosen = min(found, key=lambda index: abs(goal.residual(tuning.tried[index]).value))
+        residual = goal.residual(tuning.tried[tuning.chosen])
+        tuning.bracket = found if len(found) > 1 and not residual.within_noise else ()
         first, *others = tuning.tried.values()
-        if miss.within_noise and others and all(map(first.went_just_like, others)):
-            tuning.verdict = "no effect"
-        elif miss.within_noise:
-            tuning.verdict = "met"
-        elif tuning.straddling:
-            tuning.verdict = "jumps" if abs(miss.value) > _WIDE * self._scale() else "nearest"
+        if residual.within_noise and others and all(map(first.has_same_results, others)):
+            tuning.status = "no effect"
+        elif residual.within_noise:
+            tuning.status = "met"
+        elif tuning.bracket:
+            tuning.status = "jumps" if abs(residual.value) > _MAX_RELATIVE_ERROR * self._scale() else "nearest"
         else:
-            tuning.verdict = "out of reach"
+            tuning.status = "out of reach"
         if tuning.succeeded:
-            tuning.fresh = self._play(tuning.tried[tuning.chosen].version, f"Checking {tuning.value}", self.seed)
+            tuning.validation = self._play(tuning.tried[tuning.chosen].config, f"Checking {tuning.value}", self.seed)
 
-    def _read(self, index: int) -> Reading:
+    def _measure(self, index: int) -> Measurement:
         tuning, value = self.tuning, self.tuning.grid.value(index)
-        version = self.prepare(replace(self.version, pack=with_value(self.version.pack, tuning.name, value)))
-        tally = tuning.tried[index] = self._play(version, f"Trying {value}", self.seed + 1, tuning.goal.is_far)
-        if tuning.goal.figure == "score" and score(tally) is None:
+        config = self.prepare(replace(self.config, pack=with_value(self.config.pack, tuning.name, value)))
+        tally = tuning.tried[index] = self._play(config, f"Trying {value}", self.seed + 1, tuning.goal.is_clearly_off)
+        if tuning.goal.metric == "score" and mean_score(tally) is None:
             raise _Stopped("no score")
-        return Reading(tuning.goal.miss(tally), tuning.goal.straightened(tally))
+        return Measurement(tuning.goal.residual(tally), tuning.goal.linearised(tally))
 
-    def _settle(self, indexes: tuple[int, ...]) -> None:
+    def _break_tie(self, indices: tuple[int, ...]) -> None:
         """A few games tell which side of the target a value is on, but not which of two is nearer."""
         tried = self.tuning.tried
-        one, other = (self.tuning.goal.miss(tried[index]) for index in indexes)
+        one, other = (self.tuning.goal.residual(tried[index]) for index in indices)
         if abs(one.value + other.value) <= one.margin + other.margin:
-            for index in indexes:
+            for index in indices:
                 if tried[index].games < self.games:
-                    doing = f"Trying {self.tuning.grid.value(index)}"
-                    tried[index] = self._play(tried[index].version, doing, self.seed + 1)
+                    label = f"Trying {self.tuning.grid.value(index)}"
+                    tried[index] = self._play(tried[index].config, label, self.seed + 1)
 
     def _scale(self) -> float:
         """For a score: its target, or the span of all that was seen."""
         goal = self.tuning.goal
         values = [goal.measured(tally).value for tally in self.tuning.tried.values()]
-        return 1 if goal.figure == "wins" else max(abs(goal.target), max(values) - min(values))
+        return 1 if goal.metric == "wins" else max(abs(goal.target), max(values) - min(values))
 
     def _play(
-        self, version: Version, doing: str, seed: int, enough: Callable[[Tally], bool] = lambda tally: False
+        self, config: Version, label: str, seed: int, should_stop: Callable[[Tally], bool] = lambda tally: False
     ) -> Tally:
         def is_done(so_far: Simulation) -> bool:
-            return enough(so_far.tallies[0])
+            return should_stop(so_far.tallies[0])
 
-        with self.watch(self.games, doing) as progress:
-            played = simulate([version], self.games, seed, self.jobs, progress, is_done)
+        with self.progress_bar(self.games, label) as progress:
+            played = simulate([config], self.games, seed, self.jobs, progress, is_done)
         if played.stopped in ("interrupted", "killed"):
             raise _Stopped(played.stopped)
         return played.tallies[0]

@@ -12,9 +12,9 @@ from dungeonrules.interpreter.model.pack import Pack
 
 _NUMBER = r"\s*([-+]?(?:[0-9]{1,12}(?:\.[0-9]{1,6})?|\.[0-9]{1,6}))\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.(?!\.){_NUMBER}(?:\.\.(?!\.){_NUMBER})?")
-_FEWEST_DECIMAL_STEPS = 50
-_FINEST = Decimal("0.000001")
-_ROWS = 12  # of a sweep that picks its own step
+_MIN_DECIMAL_STEPS = 50
+_MIN_STEP = Decimal("0.000001")
+_MAX_SWEEP_ROWS = 12  # of a sweep that picks its own step
 
 
 class Range(NamedTuple):
@@ -23,28 +23,28 @@ class Range(NamedTuple):
     step: Decimal | None = None
 
     @staticmethod
-    def typed(text: str) -> "Range | None":
+    def parse(text: str) -> "Range | None":
         parts = _RANGE.fullmatch(text)
         if not parts or (parts[3] and Decimal(parts[3]) <= 0):
             return None
         low, high = sorted(map(Decimal, parts.group(1, 2)))
         return Range(low, high, Decimal(parts[3]) if parts[3] else None)
 
-    def finest(self, decimals: bool) -> "Grid":
+    def fine_grid(self, decimals: bool) -> "Grid":
         """Whole numbers, unless the range has decimals or `decimals` says so."""
-        places = max(_places(number) for number in self if number is not None)
+        places = max(_decimal_places(number) for number in self if number is not None)
         step = Decimal(10) ** -max(places, decimals)
-        while step < 1 and step > _FINEST and 0 < (self.high - self.low) / step < _FEWEST_DECIMAL_STEPS:
+        while step < 1 and step > _MIN_STEP and 0 < (self.high - self.low) / step < _MIN_DECIMAL_STEPS:
             step /= 10
         return Grid(self.low, self.high, self.step or step, bool(places or decimals))
 
-    def coarse(self, decimals: bool, most: int) -> "Grid":
+    def coarse_grid(self, decimals: bool, max_size: int) -> "Grid":
         """Every whole number, if there are at most `most`; or else about a dozen values, a round step apart."""
-        grid = self.finest(decimals)
-        if self.step or (not grid.decimals and grid.size <= most):
+        grid = self.fine_grid(decimals)
+        if self.step or (not grid.decimals and grid.size <= max_size):
             return grid
         grids = (grid._replace(step=grid.step * figure * 10**power) for power in count() for figure in (1, 2, 5))
-        return next(grid for grid in grids if grid.size <= _ROWS)
+        return next(grid for grid in grids if grid.size <= _MAX_SWEEP_ROWS)
 
 
 class Grid(NamedTuple):
@@ -69,7 +69,7 @@ class Grid(NamedTuple):
         return map(self.value, range(self.size))
 
 
-def _places(number: Decimal) -> int:
+def _decimal_places(number: Decimal) -> int:
     return len(f"{number:f}".partition(".")[2])
 
 

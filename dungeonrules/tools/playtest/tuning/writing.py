@@ -22,7 +22,7 @@ class Edit(NamedTuple):
     after: bytes
 
 
-def without(pack: Pack, knob: Knob) -> Pack:
+def without_overrides(pack: Pack, knob: Knob) -> Pack:
     """With no `--set` on the entry or setting that the knob belongs to, so that its place in the files can be seen."""
     source, variants, settings = pack.origin
     paths = [find_knob(pack.source, setting.partition("=")[0], NOWHERE).path for setting in settings]
@@ -30,7 +30,7 @@ def without(pack: Pack, knob: Knob) -> Pack:
     return pack if kept == settings else load(source, variants, kept)
 
 
-def plan(pack: Pack, knob: Knob, value: str) -> Edit:
+def plan_edit(pack: Pack, knob: Knob, value: str) -> Edit:
     """Writes nothing. Raises `PackError`, with what to do instead, if the value could not be written safely."""
     if knob.path[0] == MEMBERS:
         family = knob.fallbacks[0][1]
@@ -41,7 +41,7 @@ def plan(pack: Pack, knob: Knob, value: str) -> Edit:
     holder = node_at(pack.source, knob.path[:3])  # the value itself, or the `gives` that it would join
     at = (own or holder or pack.source[knob.path[0]].pairs[knob.path[1]][0]).at
     file = Path(os.path.realpath(at.file))
-    if _is_ours(file, pack):
+    if _is_bundled(file, pack):
         copy = for_shell("dungeonrules", "new", f"my-{pack.name}", "--from", pack.name)
         message = "This game comes with dungeonrules, and I do not change it."
         raise pack_error(Position(pack.name), Code.NOT_WRITTEN, message, f"Copy it with `{copy}`, and tune the copy.")
@@ -52,34 +52,36 @@ def plan(pack: Pack, knob: Knob, value: str) -> Edit:
             raise Unsafe("Its `gives` is shared by the whole kind.")
         return Edit(file, before := read_bytes(file), rewritten(before, knob.path, value))
     except Unsafe as why:
-        raise _by_hand(at, knob, str(why)) from None
+        raise _cannot_write(at, knob, str(why)) from None
 
 
-def write(pack: Pack, knob: Knob, value: str) -> Position:
+def write_value(pack: Pack, knob: Knob, value: str) -> Position:
     """Gives the line that now holds the value. `pack` is as it was loaded before tuning."""
     now = load(*pack.origin)
     if now.digest != pack.digest:
         message = "The pack changed while it was being tuned, so nothing is written."
         raise pack_error(Position(pack.origin.pack), Code.PACK_CHANGED, message, "Run the command again.")
-    edit, wanted = plan(now, knob, value), values_of(with_value(now, knob.name, value).source)
+    edit, wanted = plan_edit(now, knob, value), values_of(with_value(now, knob.name, value).source)
     _overwrite(edit.file, edit.after)
     try:
         written = load(*pack.origin).source
         if values_of(written) != wanted:
-            raise _by_hand(Position(str(edit.file)), knob, "The pack did not load to that value, so I put it back.")
+            raise _cannot_write(
+                Position(str(edit.file)), knob, "The pack did not load to that value, so I put it back."
+            )
     except BaseException:
         _overwrite(edit.file, edit.before)
         raise
     return replace(knob.node(written).at, file=str(edit.file))
 
 
-def _is_ours(file: Path, pack: Pack) -> bool:
+def _is_bundled(file: Path, pack: Pack) -> bool:
     """In a checkout, the path of a bundled game is a folder like any other."""
     folders = [Path(bundled.__file__).parent, *[bundled.folder("tables")] * (pack.origin.pack in bundled.games())]
     return any(file.is_relative_to(folder.resolve()) for folder in folders)
 
 
-def _by_hand(at: Position, knob: Knob, why: str) -> PackError:
+def _cannot_write(at: Position, knob: Knob, why: str) -> PackError:
     owner = "settings" if knob.path[0] == "settings" else ".".join(knob.path[1:-1])
     fix = f"Tune it without --write, and type the value yourself, as `{knob.path[-1]}:` under `{owner}`."
     return pack_error(at, Code.NOT_WRITTEN, f"I cannot write `{knob.name}`. {why}", fix)
