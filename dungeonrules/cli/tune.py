@@ -7,17 +7,16 @@ from dungeonrules import limits
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
 from dungeonrules.cli.simulate import SEED, pack_arguments
 from dungeonrules.console.diagnostics import print_problems
-from dungeonrules.console.reports.playtest import progress_bar
 from dungeonrules.console.reports.practice import practised
-from dungeonrules.console.reports.tuning import explain_failure, print_outcome, print_tuning, tuning_caveats
+from dungeonrules.console.reports.simulate import progress_bar
+from dungeonrules.console.reports.tune import explain_failure, print_outcome, print_tuning, tuning_caveats
 from dungeonrules.interpreter.loading.settings import find_knob
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
 from dungeonrules.tools.playtest.simulation.processes import cores
-from dungeonrules.tools.playtest.tuning import tune, with_value, writing
-from dungeonrules.tools.playtest.tuning.as_json import tuning_json
-from dungeonrules.tools.playtest.tuning.goals import Goal
+from dungeonrules.tools.playtest.tuning import tune, tuning_json, with_value, write_back
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
+from dungeonrules.tools.playtest.tuning.search import Goal
 
 
 def _parse_range(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[str, Range]:
@@ -116,10 +115,10 @@ def command(
     for end in (0, grid.size - 1):  # whatever is wrong with the range, or with writing, is said before any wait
         if warnings := sorted({*with_value(loaded, knob.name, grid.value(end)).warnings} - {*loaded.warnings}):
             print_problems(warnings)
-    in_files = writing.without_overrides(loaded, knob) if write else None
+    in_files = write_back.without_overrides(loaded, knob) if write else None
     if in_files:
-        writing.plan_edit(in_files, knob, grid.value(0))
-        writing.plan_edit(in_files, knob, grid.value(grid.size - 1))
+        write_back.plan_edit(in_files, knob, grid.value(0))
+        write_back.plan_edit(in_files, knob, grid.value(grid.size - 1))
 
     prepare = partial(_fully_practised, games=practice, jobs=jobs or cores())
     tuning = tune(config, knob.name, grid, goals[0], games, seed, jobs or cores(), prepare, progress_bar)
@@ -129,7 +128,7 @@ def command(
     written = None
     try:
         if in_files and tuning.succeeded:
-            written = writing.write_value(in_files, knob, tuning.value)
+            written = write_back.write_value(in_files, knob, tuning.value)
     finally:
         if as_json:
             print_json(tuning_json(tuning, name, config.bot, written) | {"doubts": tuning_caveats(tuning)})

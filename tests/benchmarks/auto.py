@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import dungeonrules
-from dungeonrules.tools.playtest.learning.teaching import train
+from dungeonrules.tools.playtest.learning.training import train
 from dungeonrules.tools.playtest.simulation import simulate
 from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won
 

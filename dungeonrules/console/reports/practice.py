@@ -14,8 +14,8 @@ from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.tally import Tally
 
 if TYPE_CHECKING:
-    from dungeonrules.tools.playtest.learning.coaching import Schedule
-    from dungeonrules.tools.playtest.learning.memory import Model
+    from dungeonrules.tools.playtest.learning.cache import Model
+    from dungeonrules.tools.playtest.learning.schedule import Schedule
 
 _SPARKS = "▁▂▃▄▅▆▇█"
 _CURVE_ROWS = 6  # of the learning curve
@@ -31,15 +31,18 @@ def practised(config: Version, games: int | None, jobs: int) -> Version:
     """Ready to play. Only `auto` needs practice, and only once for each version of a pack."""
     if not config.is_auto:
         return config
-    from dungeonrules.tools.playtest.learning import memory, teaching  # numpy takes a while
+    from dungeonrules.tools.playtest.learning import (
+        cache,
+        training,  # numpy takes a while
+    )
 
-    if (model := teaching.cached_model(config, games)) is None:
+    if (model := training.cached_model(config, games)) is None:
         with _progress() as on_update:
-            model = teaching.train(config, games, jobs, on_update)
-        file = memory.file_for(config.pack, config.players, games)
+            model = training.train(config, games, jobs, on_update)
+        file = cache.file_for(config.pack, config.players, games)
         try:
             if model.games:
-                memory.save(config.pack, file, model)
+                cache.save(config.pack, file, model)
         except OSError as error:
             words = f"What auto learned cannot be kept in {file.parent}: {error.strerror}."
             terminal(stderr=True).print(plain(f"{words} Set DUNGEONRULES_CACHE to another folder.", "yellow"))

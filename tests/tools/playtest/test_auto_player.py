@@ -10,11 +10,10 @@ import pytest
 
 import dungeonrules
 from dungeonrules.interpreter.language.functions.places import line
-from dungeonrules.tools.playtest.learning import coaching, lessons, memory, practice, teaching
-from dungeonrules.tools.playtest.learning.games import Episode
-from dungeonrules.tools.playtest.learning.hindsight import Critic
-from dungeonrules.tools.playtest.learning.player import Agent
-from dungeonrules.tools.playtest.learning.pupil import Timestep
+from dungeonrules.tools.playtest.learning import cache, learner, schedule, training
+from dungeonrules.tools.playtest.learning.agent import Agent
+from dungeonrules.tools.playtest.learning.critic import Critic
+from dungeonrules.tools.playtest.learning.episodes import Episode, Timestep
 from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
 DOORS = """
@@ -33,7 +32,7 @@ actions:
 
 @pytest.fixture(autouse=True)
 def brief_practice(monkeypatch):
-    monkeypatch.setattr(coaching, "MAX_GAMES", 2_400)
+    monkeypatch.setattr(schedule, "MAX_GAMES", 2_400)
 
 
 @pytest.fixture
@@ -144,7 +143,7 @@ def test_looking_ahead_leaves_the_game_and_its_dice_alone(load):
     pack = load(
         DOORS.replace("pit: {do: [gain: 100 gold, fail: Rich and dead.]}", "pit: {do: [lose: 1d6 gold, fail: No.]}")
     )
-    model = teaching.train(config := Version.of(pack, "auto"), 600, 1)
+    model = training.train(config := Version.of(pack, "auto"), 600, 1)
     for seed in range(50):
         game = dungeonrules.Game(pack, seed=seed)
         game.answer("door")
@@ -158,10 +157,10 @@ def test_the_same_coin_in_the_open_it_always_gets(simulate, write):
 
 def test_the_figures_are_the_same_on_any_cores_and_from_the_cache(simulate, write, monkeypatch, tmp_path):
     first = simulate("gauntlet", practice=150, games=30)
-    monkeypatch.setattr(practice, "WORTH_SHARING", 0)
+    monkeypatch.setattr(training, "WORTH_SHARING", 0)
     monkeypatch.setenv("DUNGEONRULES_CACHE", str(tmp_path / "another"))
     assert simulate("gauntlet", practice=150, games=30, jobs=2) == first
-    monkeypatch.setattr(teaching, "train", None)
+    monkeypatch.setattr(training, "train", None)
     assert simulate("gauntlet", practice=150, games=30) == first
 
 
@@ -181,11 +180,11 @@ def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
             raise KeyboardInterrupt
 
     config = Version.of(load(DOORS), "auto")
-    model = teaching.train(config, None, 1, impatient)
+    model = training.train(config, None, 1, impatient)
     assert (model.stopped, 400 < model.games < 600) == ("interrupted", True)
-    memory.save(config.pack, memory.file_for(config.pack, 1, None), model)
-    assert teaching.cached_model(config, None) is None
-    later = teaching.train(config, None, 1)
+    cache.save(config.pack, cache.file_for(config.pack, 1, None), model)
+    assert training.cached_model(config, None) is None
+    later = training.train(config, None, 1)
     assert later.resumed
     assert later.stages[0].wins.value > model.stages[0].wins.value
 
@@ -193,16 +192,17 @@ def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
 @pytest.mark.parametrize("lucky", range(3))
 def test_of_several_starts_it_goes_on_with_the_best(load, monkeypatch, lucky):
     config, shut = (Version.of(load(text), "auto") for text in (DOORS, DOORS.replace("opens: 80", "opens: 0")))
-    monkeypatch.setattr(coaching, "_FUEL_PER_RESTART", coaching._MIN_FUEL // 2)
+    monkeypatch.setattr(schedule, "_FUEL_PER_RESTART", schedule._MIN_FUEL // 2)
+    run_updates = training.run_updates
     monkeypatch.setattr(
-        teaching,
+        training,
         "run_updates",
-        lambda _, weights, schedule, *more: practice.run_updates(
+        lambda _, weights, schedule, *more: run_updates(
             config if schedule.number == lucky else shut, weights, schedule, *more
         ),
     )
     watched = []
-    model = teaching.train(
+    model = training.train(
         config, None, 1, lambda schedule: watched.append((schedule.number, schedule.overall_progress))
     )
     assert ({number for number, _ in watched}, watched[-1]) == ({0, 1, 2}, (lucky, 1))
@@ -265,7 +265,7 @@ def test_a_hint_is_a_fair_answer_at_any_question_and_changes_nothing(name):
     from dungeonrules.tools.playtest.learning.hints import hint
 
     pack = dungeonrules.load(name)
-    model = teaching.train(Version.of(pack, "auto"), 6, 1)
+    model = training.train(Version.of(pack, "auto"), 6, 1)
     hinted, twin = dungeonrules.Game(pack, seed=5), dungeonrules.Game(pack, seed=5)
     for _ in range(40):
         if hinted.question:
@@ -278,7 +278,7 @@ def test_the_fit_is_ridge_regression_on_every_product():
     contexts, gradients, advantages = chance.normal(size=(9, 3)), chance.normal(size=(9, 4)), chance.normal(size=9)
     products = np.einsum("ij,ik->ijk", contexts, gradients).reshape(9, 12)
     expected = np.linalg.solve(products.T @ products + 2 * np.eye(12), products.T @ advantages)
-    assert np.allclose(lessons._fit_ridge(contexts, gradients, advantages, 2).ravel(), expected, atol=1e-4)
+    assert np.allclose(learner._fit_ridge(contexts, gradients, advantages, 2).ravel(), expected, atol=1e-4)
 
 
 def test_the_judge_learns_the_gamblers_ruin():
@@ -311,7 +311,7 @@ def test_it_learns_how_far_a_stride_goes_and_where_a_diagonal_leads(monkeypatch)
 
     monkeypatch.setattr(Agent, "_decide", watched)
     config = Version.of(dungeonrules.load("cave", ["quick"], {"stride": 3}), "auto")
-    config = replace(config, model=teaching.train(config, 0, 1), most_actions=60)
+    config = replace(config, model=training.train(config, 0, 1), most_actions=60)
     for seed in range(5):
         play_game(config, seed)
     assert len({way for way, _, _ in strides}) == 8

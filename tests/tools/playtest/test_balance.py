@@ -8,9 +8,8 @@ import pytest
 import dungeonrules
 from dungeonrules.tools.playtest.balance import balance, crew
 from dungeonrules.tools.playtest.balance.as_json import balance_json
-from dungeonrules.tools.playtest.balance.games import GameSpec
-from dungeonrules.tools.playtest.balance.games import play_restricted as play_errand
-from dungeonrules.tools.playtest.balance.restricting import Forbidden, Forced
+from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, GameSpec
+from dungeonrules.tools.playtest.balance.restrictions import play_restricted as play_errand
 from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))

@@ -14,10 +14,9 @@ from dungeonrules.interpreter.loading.settings import find_knob
 from dungeonrules.problems import NOWHERE
 from dungeonrules.tools.playtest.simulation import Version
 from dungeonrules.tools.playtest.simulation.estimates import Estimate
-from dungeonrules.tools.playtest.tuning import tune, writing
-from dungeonrules.tools.playtest.tuning.goals import Goal
+from dungeonrules.tools.playtest.tuning import tune, write_back
 from dungeonrules.tools.playtest.tuning.ranges import Range
-from dungeonrules.tools.playtest.tuning.searching import Measurement, search
+from dungeonrules.tools.playtest.tuning.search import Goal, Measurement, find_root
 
 RULES = """
     game: {player: hero, score: points}
@@ -158,7 +157,7 @@ def test_ctrl_c_in_practice_stops_it_all(run, write, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("dungeonrules.tools.playtest.learning.teaching.run_updates", interrupted)
+    monkeypatch.setattr("dungeonrules.tools.playtest.learning.training.run_updates", interrupted)
     result = run("tune", file := write(DOORS), "knob=2..4", "--wins", 50, "--write", "--json")
     assert (result.exit_code, json.loads(result.stdout)["verdict"]) == (1, "interrupted")
     assert "knob: 1" in file.read_text()
@@ -173,7 +172,7 @@ def test_the_search_agrees_with_brute_force(curve):
             asked.append(index)
             return Measurement(Estimate(curve(index) - target, 0), curve(index) - target)
 
-        assert min(range(1000), key=lambda index: abs(curve(index) - target)) in search(1000, measure)
+        assert min(range(1000), key=lambda index: abs(curve(index) - target)) in find_root(1000, measure)
         assert len(asked) == len(set(asked)) <= 25
 
 
@@ -184,7 +183,7 @@ def folder(write):
 
 def put(folder, name, variants=()):
     pack = dungeonrules.load(folder, variants)
-    return writing.write_value(pack, find_knob(pack.source, name, NOWHERE), "42")
+    return write_back.write_value(pack, find_knob(pack.source, name, NOWHERE), "42")
 
 
 # Between « and », what is there before and after.
@@ -267,5 +266,5 @@ def test_a_pack_that_was_edited_meanwhile_is_left_alone(load, write):
     pack = load(GAME)
     file = write(GAME.replace("1d100", "1d20"))
     with pytest.raises(dungeonrules.PackError, match="changed while"):
-        writing.write_value(pack, find_knob(pack.source, "knob", NOWHERE), "42")
+        write_back.write_value(pack, find_knob(pack.source, "knob", NOWHERE), "42")
     assert "knob: 10" in file.read_text()

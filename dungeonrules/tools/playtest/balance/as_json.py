@@ -2,19 +2,21 @@
 
 import math
 
-from dungeonrules.tools.playtest.balance import Balance, lines
+from dungeonrules.tools.playtest.balance import Balance
 from dungeonrules.tools.playtest.balance.findings import Finding, findings
-from dungeonrules.tools.playtest.balance.skill import bot_trials, cautions, describe_skill, estimate_of
+from dungeonrules.tools.playtest.balance.hypotheses import (
+    entry_effect,
+    strategy_gain,
+)
 from dungeonrules.tools.playtest.balance.study import EntryTrials, OptionTrials, Study
+from dungeonrules.tools.playtest.balance.summary import bot_trials, cautions, describe_skill, estimate_of, failures
 from dungeonrules.tools.playtest.balance.trials import Effect, Trial
-from dungeonrules.tools.playtest.balance.troubles import failures
-from dungeonrules.tools.playtest.balance.verdicts import entry_effect
-from dungeonrules.tools.playtest.simulation.as_json import Json, tally_json
+from dungeonrules.tools.playtest.simulation.tally import Json, tally_json
 
 
 def balance_json(balance: Balance) -> Json:
     study = balance.study
-    line = balance.line if balance.line and lines.strategy_gain(study, balance.line) else None
+    line = balance.line if balance.line and strategy_gain(study, balance.line) else None
     control = tally_json(study.baseline.tally)
     return {
         "bot": study.config.bot,

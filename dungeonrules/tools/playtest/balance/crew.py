@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from functools import lru_cache
 from itertools import islice
 
-from dungeonrules.tools.playtest.balance.games import GameRecord, GameSpec, play_restricted
+from dungeonrules.tools.playtest.balance.restrictions import GameRecord, GameSpec, play_restricted
 from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.processes import Recipe, TaskQueue, start_workers
 

@@ -10,12 +10,25 @@ from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.things import Kind
 from dungeonrules.interpreter.state.world import Outcome
-from dungeonrules.tools.playtest.balance.census import Baseline, EntryUsage, OptionUsage
-from dungeonrules.tools.playtest.balance.games import OtherBot, Restriction
 from dungeonrules.tools.playtest.balance.options import Option, Question, subject_name
-from dungeonrules.tools.playtest.balance.restricting import Forbidden, Forced
-from dungeonrules.tools.playtest.balance.trials import Effect, Metric, Trial, paired_effect
-from dungeonrules.tools.playtest.balance.withholding import NAMED, Replaced, Withheld
+from dungeonrules.tools.playtest.balance.restrictions import (
+    NAMED,
+    Forbidden,
+    Forced,
+    OtherBot,
+    Replaced,
+    Restriction,
+    Withheld,
+)
+from dungeonrules.tools.playtest.balance.trials import (
+    Baseline,
+    Effect,
+    EntryUsage,
+    Metric,
+    OptionUsage,
+    Trial,
+    paired_effect,
+)
 from dungeonrules.tools.playtest.simulation.playing import line_of
 
 FIRST_BATCH = 16  # games; each later look doubles them

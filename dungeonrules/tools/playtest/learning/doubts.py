@@ -1,6 +1,6 @@
 """When `auto`'s figures say more about it than about the game."""
 
-from dungeonrules.tools.playtest.learning.coaching import Stage, is_better
+from dungeonrules.tools.playtest.learning.schedule import Stage, is_better
 from dungeonrules.tools.playtest.simulation.estimates import Mean
 from dungeonrules.tools.playtest.simulation.playing import can_be_won
 from dungeonrules.tools.playtest.simulation.tally import Tally

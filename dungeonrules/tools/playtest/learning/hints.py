@@ -9,9 +9,9 @@ from dungeonrules.interpreter.engine.tape import Tape
 from dungeonrules.interpreter.model.pack import Menu, Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.problems import Position
-from dungeonrules.tools.playtest.learning import memory
-from dungeonrules.tools.playtest.learning.memory import Model
-from dungeonrules.tools.playtest.learning.player import Agent
+from dungeonrules.tools.playtest.learning import cache
+from dungeonrules.tools.playtest.learning.agent import Agent
+from dungeonrules.tools.playtest.learning.cache import Model
 
 
 class _HintFound(Exception):
@@ -52,7 +52,7 @@ class _HintTape(Tape):
 
 def adviser_for(pack: Pack) -> Model | None:
     """The longest practice of these very rules."""
-    known = filter(None, (memory.load(file) for file in memory.files_of(pack) if memory.is_current(pack, file)))
+    known = filter(None, (cache.load(file) for file in cache.files_of(pack) if cache.is_current(pack, file)))
     return max(known, key=lambda model: model.games, default=None)
 
 

@@ -21,10 +21,10 @@ from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, Problem, pack_error, suggest
 from dungeonrules.text import humanise
-from dungeonrules.tools.playtest.simulation.honesty import reads_a_secret
+from dungeonrules.tools.playtest.simulation.secret_check import reads_a_secret
 
 if TYPE_CHECKING:
-    from dungeonrules.tools.playtest.learning.memory import Model
+    from dungeonrules.tools.playtest.learning.cache import Model
 
 
 AUTO = "auto"

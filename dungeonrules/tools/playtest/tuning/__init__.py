@@ -1,5 +1,7 @@
 """Finding the value of one setting, or of one entry's number, that meets a target."""
 
+import json
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -10,10 +12,9 @@ from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import Code, PackError, Position, Problem
 from dungeonrules.tools.playtest.simulation import Simulation, simulate
 from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.tally import Tally
-from dungeonrules.tools.playtest.tuning.goals import Goal, mean_score
+from dungeonrules.tools.playtest.simulation.tally import Json, Tally
 from dungeonrules.tools.playtest.tuning.ranges import Grid
-from dungeonrules.tools.playtest.tuning.searching import Measurement, search
+from dungeonrules.tools.playtest.tuning.search import Goal, Measurement, find_root, mean_score, win_rate
 
 Status = Literal["met", "nearest", "jumps", "out of reach", "no effect", "no score", "interrupted", "killed"]
 ProgressBar = Callable[
@@ -93,7 +94,7 @@ class _Tuner:
 
     def run(self) -> None:
         tuning, goal = self.tuning, self.tuning.goal
-        found = search(tuning.grid.size, self._measure)
+        found = find_root(tuning.grid.size, self._measure)
         if len(found) > 1:
             self._break_tie(found)
         tuning.chosen = min(found, key=lambda index: abs(goal.residual(tuning.tried[index]).value))
@@ -146,3 +147,29 @@ class _Tuner:
         if played.stopped in ("interrupted", "killed"):
             raise _Stopped(played.stopped)
         return played.tallies[0]
+
+
+def tuning_json(tuning: Tuning, typed_name: str, bot: str, written: Position | None) -> Json:
+    tried = sorted(tuning.tried.items())
+    return {
+        "set": {typed_name: json.loads(tuning.value)} if tuning.succeeded else {},
+        **(_figures_json(tuning.validation) if tuning.validation else {"wins": None, "score": None}),
+        "verdict": tuning.status,
+        "target": {tuning.goal.metric: tuning.goal.target},
+        "bot": bot,
+        "tried": [{"value": json.loads(tuning.grid.value(index)), **_figures_json(tally)} for index, tally in tried],
+        "written": written and {"file": written.file, "line": written.line},
+    }
+
+
+def _figures_json(tally: Tally) -> Json:
+    estimates = {"wins": win_rate(tally), "score": mean_score(tally)}
+    return {
+        **{name: each and round(each.value, 9) for name, each in estimates.items()},
+        "margins": {
+            name: round(each.margin, 9) if each and math.isfinite(each.margin) else None
+            for name, each in estimates.items()
+        },
+        "games": tally.games,
+        "outcomes": tally.outcomes,
+    }

@@ -7,16 +7,15 @@ from rich.text import Text
 
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
-from dungeonrules.console.reports.margins import places_for, plus_minus
-from dungeonrules.console.reports.playtest import PackArguments, bot_label, failure_sections
 from dungeonrules.console.reports.practice import caveats_of, why_no_change
+from dungeonrules.console.reports.simulate import PackArguments, bot_label, failure_sections, places_for, plus_minus
 from dungeonrules.interpreter.loading.files import find
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Position
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.playtest.simulation.tally import UNFINISHED, Tally
 from dungeonrules.tools.playtest.tuning import Tuning
-from dungeonrules.tools.playtest.tuning.goals import mean_score, win_rate
+from dungeonrules.tools.playtest.tuning.search import mean_score, win_rate
 
 _STOPPED = {
     "interrupted": "Interrupted, with no answer.",
@@ -136,7 +135,8 @@ def explain_failure(tuning: Tuning) -> str:
         return f"The target is met already, but every value played the same games. {why_no_change(tuning.tried[0])}"
     if tuning.status == "jumps":
         finer = "" if tuning.grid.decimals and tuning.grid.step < 1 else ", or try smaller steps if the rules allow"
-        return f"The target is out of reach, in a jump: {_describe_values(tuning, tuning.bracket)}. Tune something else{finer}."
+        jump = _describe_values(tuning, tuning.bracket)
+        return f"The target is out of reach, in a jump: {jump}. Tune something else{finer}."
     return f"The target is out of reach: {_describe_values(tuning, (0, tuning.grid.size - 1))}. {_advice(tuning)}"
 
 

@@ -1,22 +1,101 @@
-"""Practice: rounds of games on every core, with a lesson after each."""
+"""Getting `auto` ready to play a version: from memory, or by practice."""
 
 import copy
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from dungeonrules.tools.playtest.learning.brain import Weights
-from dungeonrules.tools.playtest.learning.coaching import Schedule
-from dungeonrules.tools.playtest.learning.games import Batch, play_batch
-from dungeonrules.tools.playtest.learning.lessons import Learner
-from dungeonrules.tools.playtest.learning.pupil import Exploration, OptionType
-from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won
+from dungeonrules.interpreter.engine.bots import bot_for
+from dungeonrules.interpreter.engine.execution.policies import RANDOM_POLICY
+from dungeonrules.tools.playtest.learning import cache
+from dungeonrules.tools.playtest.learning.cache import Model
+from dungeonrules.tools.playtest.learning.episodes import Batch, Exploration, OptionType, play_batch, result_of
+from dungeonrules.tools.playtest.learning.learner import Learner
+from dungeonrules.tools.playtest.learning.policy import Weights
+from dungeonrules.tools.playtest.learning.schedule import Schedule, Stage
+from dungeonrules.tools.playtest.simulation.estimates import Mean
+from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won, play_with
 from dungeonrules.tools.playtest.simulation.processes import Recipe, TaskQueue, less_frequent_gc, start_workers
+
+_RANDOM_GAMES, _RANDOM_FUEL = 400, 4_000_000  # whichever comes first
+
+
+@dataclass
+class _Run:
+    schedule: Schedule
+    latest: Weights
+    updates: Iterator[Weights]
+
+    def advance(self, on_update: Callable[[Schedule], None], trial_only: bool = False) -> None:
+        while (self.schedule.is_on_trial or not trial_only) and (weights := next(self.updates, None)):
+            self.latest = weights
+            on_update(self.schedule)
+
+
+def cached_model(config: Version, games: int | None) -> Model | None:
+    model = cache.load(cache.file_for(config.pack, config.players, games))
+    return model if model and model.stopped != "interrupted" else None
+
+
+def _warm_start(config: Version, games: int | None) -> Model | None:
+    """A practice that was cut short, or else the latest of another version. With no games to play, any will do."""
+    pack = config.pack
+    others = [file for file in cache.files_of(pack) if games == 0 or not cache.is_current(pack, file)]
+    others.sort(key=lambda file: not cache.is_current(pack, file))
+    return next(filter(None, map(cache.load, [cache.file_for(pack, config.players, games), *others])), None)
+
+
+def train(
+    config: Version,
+    games: int | None,
+    jobs: int,
+    on_update: Callable[[Schedule], None] = lambda schedule: None,
+    seed: int = 0,
+) -> Model:
+    """For so many `games`, or until it stops improving. Ctrl-C, or a worker's death, leaves the best so far."""
+    start, random_play = _warm_start(config, games), _random_baseline(config)
+    with workers_for(jobs) as workers:
+
+        def start_run(number: int) -> _Run:
+            weights, schedule = (
+                start.weights if start else Weights(),
+                Schedule(config.pack, games, start.stopped if start else None, number),
+            )
+            return _Run(schedule, copy.deepcopy(weights), run_updates(config, weights, schedule, workers, seed))
+
+        best = start_run(0)
+        try:
+            for number in range(1, best.schedule.starts):
+                rival = start_run(number)
+                for each in best, rival:
+                    each.advance(on_update, trial_only=True)
+                best = rival if rival.schedule.has_started_better(best.schedule) else best
+            best.advance(on_update)
+            stopped = "asked" if games is not None else "levelled" if best.schedule.has_plateaued else "limit"
+        except (KeyboardInterrupt, BrokenExecutor):
+            stopped = "interrupted"
+    return Model(
+        cache.serialise(best.schedule.best(best.latest)), best.schedule.curve, random_play, start is not None, stopped
+    )
+
+
+def _random_baseline(config: Version) -> Stage:
+    wins, score, fuel_used = Mean(), Mean(), 0
+    brief = replace(config, most_actions=min(config.most_actions, 500))
+    for seed in range(_FIRST_SEED - _RANDOM_GAMES, _FIRST_SEED):
+        result = result_of(play_with(bot_for(RANDOM_POLICY, seed), brief, seed))
+        wins.add(result.won)
+        score.add(result.score)
+        if (fuel_used := fuel_used + result.fuel_used) > _RANDOM_FUEL:
+            break
+    return Stage(wins.count, wins, score)
+
 
 _FIRST_SEED = 2**62  # far beyond those of `simulate`
 WORTH_SHARING = 1.0  # seconds of practice, before workers are started
@@ -24,7 +103,7 @@ _BATCHES = 8  # in a round, however many cores there are, so that they cannot ch
 _DECISIONS = 700, 1_500  # in a round: few at first, when there is most to learn
 _GROWTH = 40
 _AVERAGING = 5  # the brain that it keeps is an average over about the last fifth of its lessons
-_MIN_GAMES, _MAX_GAMES = 6, 100  # in a round
+_MIN_ROUND_GAMES, _MAX_ROUND_GAMES = 6, 100  # in a round
 _MIN_ACTION_LIMIT = 300  # actions; a game that goes on far longer than any that finished is called off
 _FEW_OPTION_TYPES = 12  # sorts of option; in a game with more, it is less curious about each
 _SUBGOAL_SHARE, _RARE_WINS = 0.4, 0.05  # the share of games with a whim, while it wins less than this
@@ -46,7 +125,7 @@ class _RoundPlanner:
 
     def __init__(self, config: Version, seeds: range) -> None:
         self._version, self._seeds = config, seeds
-        self._games, self._max_actions = _MIN_GAMES, _MIN_ACTION_LIMIT
+        self._games, self._max_actions = _MIN_ROUND_GAMES, _MIN_ACTION_LIMIT
         self._wins, self._length, self._decisions = 0.0, 0, 0
         self._option_types = 1.0  # of option, in a usual game
         self._offered: dict[OptionType, float] = {}
@@ -74,7 +153,7 @@ class _RoundPlanner:
         decisions = max(1, sum(len(games.states.lengths) for games in played))
         self._decisions += decisions
         wanted = min(max(_DECISIONS[0], self._decisions // _GROWTH), _DECISIONS[1])
-        self._games = max(_MIN_GAMES, min(_MAX_GAMES, wanted * len(results) // decisions))
+        self._games = max(_MIN_ROUND_GAMES, min(_MAX_ROUND_GAMES, wanted * len(results) // decisions))
         lengths = [result.actions for result in results if result.actions]
         self._max_actions = max(_MIN_ACTION_LIMIT, 3 * max(lengths) // 2) if lengths else 2 * self._max_actions
         offered = sum((games.offered for games in played), Counter[OptionType]())
@@ -91,7 +170,7 @@ def workers_for(jobs: int) -> Iterator[Workers]:
     """None are started for a short practice."""
     start = time.perf_counter()
     with ExitStack() as stack, less_frequent_gc():
-        started = cache(lambda: stack.enter_context(start_workers(min(jobs, 2 * _BATCHES))))
+        started = lru_cache(lambda: stack.enter_context(start_workers(min(jobs, 2 * _BATCHES))))
         yield lambda: started() if jobs > 1 and time.perf_counter() - start > WORTH_SHARING else None
 
 

@@ -17,10 +17,9 @@ import platformdirs
 from dungeonrules import files
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.state.chance import LazyChance
-from dungeonrules.tools.playtest.learning.brain import Weights
-from dungeonrules.tools.playtest.learning.coaching import Stage, pool_stages
-from dungeonrules.tools.playtest.learning.player import Agent
-from dungeonrules.tools.playtest.learning.rating import LinearPolicy
+from dungeonrules.tools.playtest.learning.agent import Agent
+from dungeonrules.tools.playtest.learning.policy import LinearPolicy, Weights
+from dungeonrules.tools.playtest.learning.schedule import Stage, pool_stages
 from dungeonrules.tools.playtest.simulation.estimates import Mean
 
 FORMAT = 2  # of the file, and of what its features mean

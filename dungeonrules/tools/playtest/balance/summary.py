@@ -1,12 +1,15 @@
 """How much skill matters, and what the reader should know before trusting the rest."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from dungeonrules.tools.playtest.balance.findings import format_effect, format_level, format_side
+from dungeonrules.tools.playtest.balance.hypotheses import DECISIVE, LARGE, NOTABLE
+from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, OtherBot
 from dungeonrules.tools.playtest.balance.study import Study
 from dungeonrules.tools.playtest.balance.trials import Effect, Metric, Trial
-from dungeonrules.tools.playtest.balance.verdicts import DECISIVE, LARGE, NOTABLE
-from dungeonrules.tools.playtest.balance.wording import format_effect, format_level, format_side
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, wilson_interval
+from dungeonrules.tools.playtest.simulation.tally import UNFINISHED
 
 
 def estimate_of(trial: Trial, metric: Metric) -> Estimate | None:
@@ -89,3 +92,38 @@ def cautions(study: Study) -> Iterator[str]:
         yield f"Players of this game draw their own map, and {bot} cannot. People will do better."
     if study.config.players > 1:
         yield "Wins and scores are the first player's. Only they are restricted, and the others play as usual."
+
+
+_STALLED = "never ended, and count as not won."
+
+
+class Failure(NamedTuple):
+    outcome: str  # stalled or error
+    text: str
+    line: str
+    seed: int | None  # that replays it, if the playing bot met it unrestricted
+
+
+def failures(study: Study) -> Iterator[Failure]:
+    tally, bot = study.baseline.tally, study.config.bot
+    for ending in tally.endings:
+        first, games = ending.first, f"{ending.games:,} of {tally.games:,} games"
+        if first.outcome in UNFINISHED:
+            what = f"stopped with an error, and are left out: {first.text}" if first.problem else _STALLED
+            yield Failure(first.outcome, f"{games} by {bot} {what}", first.line, first.seed)
+    told = {ending.first.line for ending in tally.endings if ending.first.problem}
+    for restriction, trial in study.trials.items():
+        match restriction:
+            case OtherBot(name):
+                how = f"as {name} plays"
+                if trial.stalls:
+                    yield Failure(
+                        "stalled", f"{trial.stalls:,} of {trial.known_games:,} games by {name} {_STALLED}", "", None
+                    )
+            case Forced(option) | Forbidden(option):
+                how = f"when {option.label} is {'forced' if isinstance(restriction, Forced) else 'forbidden'}"
+            case _:
+                continue
+        if (first_error := trial.first_error) and first_error.line not in told:
+            told.add(first_error.line)
+            yield Failure("error", f"A rule fails {how}: {first_error.text}", first_error.line, None)

@@ -13,11 +13,9 @@ from dungeonrules.interpreter.model.things import Policy, Thing
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import NOWHERE, Position
-from dungeonrules.tools.playtest.learning.bearings import MapFeatures, Move
-from dungeonrules.tools.playtest.learning.cues import BIAS, Fact
-from dungeonrules.tools.playtest.learning.foresight import add_look_ahead
-from dungeonrules.tools.playtest.learning.rating import LinearPolicy
-from dungeonrules.tools.playtest.learning.sight import Observation
+from dungeonrules.tools.playtest.learning.map_features import MapFeatures, Move
+from dungeonrules.tools.playtest.learning.observation import Observation, add_look_ahead
+from dungeonrules.tools.playtest.learning.policy import BIAS, Fact, LinearPolicy
 
 GIVES_UP = ("option", "gives up")
 _EMPTY_POLICY = Policy("auto", NOWHERE)

@@ -7,8 +7,8 @@ from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.maps import shown_places
 from dungeonrules.interpreter.maps.survey import is_mapped, unknown_of
 from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION_KIND, Place, Thing
-from dungeonrules.tools.playtest.learning.cues import BIAS, Fact
-from dungeonrules.tools.playtest.learning.sight import Observation
+from dungeonrules.tools.playtest.learning.observation import Observation
+from dungeonrules.tools.playtest.learning.policy import BIAS, Fact
 
 _MAX_LANDMARKS = 12
 _MAX_LOOK_AHEAD = 3  # places in a straight line, beyond which it does not care that a way is open

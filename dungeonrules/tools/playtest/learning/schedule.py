@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.tools.playtest.learning.brain import Weights
-from dungeonrules.tools.playtest.learning.games import GameResult
+from dungeonrules.tools.playtest.learning.episodes import GameResult
+from dungeonrules.tools.playtest.learning.policy import Weights
 from dungeonrules.tools.playtest.simulation.estimates import Mean
 
 MAX_GAMES = 8_000

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dungeonrules.tools.playtest.learning.brain import OBJECTIVES, Array, padded
-from dungeonrules.tools.playtest.learning.games import Episode
+from dungeonrules.tools.playtest.learning.episodes import Episode
+from dungeonrules.tools.playtest.learning.policy import OBJECTIVES, Array, padded
 
 _WIN, _SCORE = range(OBJECTIVES)
 _RIDGE = 0.5, 2.0  # for each aim: how much evidence it takes to believe that a feature matters
@@ -30,7 +30,7 @@ _TRACE_LAMBDA = 0.8  # likewise, in learning what to expect
 _FORGETTING = 1.5  # the more, the sooner old games are forgotten; it played worse then
 _MIN_SLOPE = 0.03  # so that it can recover from being sure and wrong
 _RECENT_UPDATES = 8  # lessons
-_EPSILON = 0.003
+_MIN_DEVIATION = 0.003
 
 
 class Critic:
@@ -146,8 +146,8 @@ class Critic:
             for_wins,
             _SCORE_WEIGHT[1] + (_SCORE_WEIGHT[0] - _SCORE_WEIGHT[1]) * trust * max(rarity, self._inexperience),
         )
-        blend = errors @ (importance / (np.sqrt(self._variances) + _EPSILON))
-        advantages: Array = blend / (blend.std() + _EPSILON)
+        blend = errors @ (importance / (np.sqrt(self._variances) + _MIN_DEVIATION))
+        advantages: Array = blend / (blend.std() + _MIN_DEVIATION)
         return advantages
 
 
@@ -158,3 +158,30 @@ def _discounted_sums(rows: Array, lengths: Array, shares: Array) -> Array:
         later = ends[lengths > back] - back
         total[later - 1] += shares[later, None] * total[later]
     return total
+
+
+_INTERACTING = 16
+_PAIRS = np.triu_indices(_INTERACTING, 1)
+INTERACTIONS = len(_PAIRS[0])
+_LOW_PRIORITY = "steps to: ", "after "
+_INTERACTION_SCALE = 4.0  # so that each is believed less readily than a plain feature
+_MAX_DEVIATIONS = 3.0  # spreads from the usual
+
+
+class Interactions:
+    """Its numbers, and what is usual for each, are those of the first games."""
+
+    def __init__(self, names: list[str], states: Array) -> None:
+        numbers, spreads = {name.rpartition(" near ")[0] for name in names}, states.std(0)
+        numbers |= {name for name in names if name.startswith("held: ") and " near " not in name}
+        varied = [column for column, name in enumerate(names) if name in numbers and spreads[column]]
+        self._columns = sorted(varied, key=lambda column: names[column].startswith(_LOW_PRIORITY))[:_INTERACTING]
+        self._centre, self._spreads = states.mean(0)[self._columns], np.maximum(1, spreads[self._columns])
+
+    def prepend(self, states: Array, scales: Array) -> tuple[Array, Array]:
+        """The same, each with the products put first."""
+        numbers = np.zeros((len(states), _INTERACTING))
+        numbers[:, : len(self._columns)] = (states[:, self._columns] - self._centre) / self._spreads
+        numbers = _MAX_DEVIATIONS * np.tanh(numbers / _MAX_DEVIATIONS)
+        products = numbers[:, _PAIRS[0]] * numbers[:, _PAIRS[1]]
+        return np.hstack([products, states]), np.concatenate([np.full(INTERACTIONS, _INTERACTION_SCALE), scales])
