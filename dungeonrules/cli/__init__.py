@@ -2,14 +2,15 @@
 
 import os
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
 import click
 
-from dungeonrules.cli.repeats import warn_of_repeats
 from dungeonrules.console.streams import prepare_streams
-from dungeonrules.problems import PackError
+from dungeonrules.problems import PackError, printable
 
 # Each is imported only when it is called, so that `roll 2d6` does not wait for the loader.
 COMMANDS = {
@@ -96,3 +97,30 @@ def _arguments() -> list[str]:
     """The command line as typed, but for a leading `~`, which the shells of Windows leave to the program."""
     typed = sys.argv[1:]
     return [os.path.expanduser(word) for word in typed] if sys.platform == "win32" else typed
+
+
+def warn_of_repeats(command: click.Command, args: list[str]) -> None:
+    for name, values in _values_by_option(command, args):
+        if len(set(values)) > 1:
+            warning = f"warning: {name} is given more than once, and only the last counts: {values[-1].strip()}"
+            click.echo(printable(warning), err=True)
+
+
+def _values_by_option(command: click.Command, args: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """For each thing that can have only one value: an option, or one NAME of a `NAME=VALUE` option."""
+    options = {each.name: each for each in command.params if isinstance(each, click.Option) and not each.is_flag}
+    collectors: list[click.Parameter] = [
+        click.Option([*option.opts, str(name)], multiple=True) for name, option in options.items()
+    ]
+    twin = click.Command(command.name, params=collectors, add_help_option=False)
+    given = twin.make_context(command.name, list(args), resilient_parsing=True, ignore_unknown_options=True).params
+    for name, values in given.items():
+        option = options[name]
+        flag = option.opts[-1]
+        if not option.multiple:
+            yield flag, list(values or ())
+        elif option.metavar == "NAME=VALUE":
+            by_name = defaultdict(list)
+            for value in values or ():
+                by_name[value.partition("=")[0].strip().lower().replace(" ", "_")].append(value)
+            yield from ((f"{flag} {key}", some) for key, some in by_name.items())

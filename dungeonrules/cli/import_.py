@@ -12,10 +12,9 @@ from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.files import create, fix_for, overwrite
 from dungeonrules.problems import Code, Position, pack_error, printable
 from dungeonrules.quoting import for_shell
-from dungeonrules.tools.importing import Imported, import_tables
-from dungeonrules.tools.importing.linking import Links
-from dungeonrules.tools.importing.marks import Kind, marks_in
-from dungeonrules.tools.importing.tables import Table
+from dungeonrules.tools.importing import ImportResult, import_tables
+from dungeonrules.tools.importing.grids import MarkType, marks_in
+from dungeonrules.tools.importing.tables import Links, Table
 
 _WIDTH = 79
 
@@ -81,20 +80,20 @@ def _understood(tables: list[Table]) -> Iterator[str]:
     yield f"Imported {_counted(len(tables), 'table')}:" if tables else "Nothing was imported."
     links = Links(tables)
     for table in tables:
-        yield f"  {table.name} ({table.roll or 'a chart'}), {_counted(len(table.results), 'row')}"
-        ends = table.results[:1] + table.results[1:][-1:]
+        yield f"  {table.name} ({table.roll or 'a chart'}), {_counted(len(table.rows), 'row')}"
+        ends = table.rows[:1] + table.rows[1:][-1:]
         width = max(len(result.label) for result in ends)
         for result in ends:
             line = f"    {result.label:<{width}}  {links.text(table, result)}"
             yield line if len(line) <= _WIDTH else f"{line[: _WIDTH - 1]}…"
 
 
-def _remarks(imported: Imported, failed: bool) -> Iterator[str]:
+def _remarks(imported: ImportResult, failed: bool) -> Iterator[str]:
     tables = imported.tables
     yield from dict.fromkeys(remark for table in tables for remark in table.grid.remarks)
-    if any(table.one_of_several for table in tables):
+    if any(table.is_split_column for table in tables):
         yield "Each column is a table of its own. To roll once and read across, add --across."
-    if any(mark.kind == Kind.NOTE for table in tables for result in table.results for mark in marks_in(result.text)):
+    if any(mark.kind == MarkType.NOTE for table in tables for result in table.rows for mark in marks_in(result.text)):
         yield "What plain text cannot keep, such as bold or a link, is in a comment beside its row."
     for file, numbers in imported.comments.items():
         if numbers:

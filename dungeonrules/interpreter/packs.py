@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from dungeonrules.interpreter.checks import circles, colours, dice, drawn_maps
+from dungeonrules.interpreter.checks import colours, drawn_maps, recursion, table_rows
 from dungeonrules.interpreter.checks.drawn_maps import TrialBudget
 from dungeonrules.interpreter.loading.loader import load_pack
 from dungeonrules.interpreter.model.pack import Pack
@@ -15,7 +15,7 @@ PackSource = str | os.PathLike[str]
 Check = Callable[[Pack], Iterable[Problem]]
 
 # What these find is reported whenever a pack is refused. A check that only gives advice belongs in `tools/lint`.
-_CHECKS = (dice.check, circles.check, colours.check)
+_CHECKS = (table_rows.check, recursion.check, colours.check)
 
 
 def load(pack: PackSource, variants: Sequence[str] = (), settings: Mapping[str, object] | Sequence[str] = ()) -> Pack:

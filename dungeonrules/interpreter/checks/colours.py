@@ -7,12 +7,12 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, Problem, suggest
 
-_MOST = 50  # to report: looking for the nearest name is slow
+_MAX_REPORTED = 50  # to report: looking for the nearest name is slow
 
 
 def check(pack: Pack) -> Iterator[Problem]:
     unknown = [node for node in _fixed_colours(pack.source) if not colours.terminal_colour(node.text)]
-    for node in unknown[:_MOST]:
+    for node in unknown[:_MAX_REPORTED]:
         usual = 'Write a name such as `orange` or `light blue`, or a code such as `"#ff8800"`.'
         fix = suggest(node.text, filter(str.isalpha, colours.NAMED), usual)
         yield Problem(node.at, Code.UNKNOWN_COLOUR, f"There is no colour `{node.text[:40]}`.", fix, "warning")

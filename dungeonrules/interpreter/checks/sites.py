@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from dungeonrules.interpreter.model import expressions, steps
-from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, Operator
+from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, KindEntries, Operator
 from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Table
 from dungeonrules.interpreter.model.things import Entry, Kind, Policy
 from dungeonrules.interpreter.model.tree import Compilable, Constant, Formula, Node, Rule
@@ -46,47 +46,49 @@ def sites(pack: Pack) -> list[Site]:
     found: list[Site] = []
     for owner, body in bodies(pack):
         if isinstance(body, Formula | Rule):
-            _Walk(found, owner, body).visit(body.tree if isinstance(body, Formula) else body.steps, True, Purpose.USE)
+            _SiteCollector(found, owner, body).visit(
+                body.tree if isinstance(body, Formula) else body.steps, True, Purpose.USE
+            )
     return found
 
 
 def bodies(pack: Pack) -> Iterator[tuple[Owner, Compilable | None]]:
     yield Section.START, pack.start
-    yield from ((Section.GAME, body) for body in _of_the_game(pack))
+    yield from ((Section.GAME, body) for body in _game_bodies(pack))
     yield from ((formula, formula) for formula in (*pack.settings.values(), *pack.formulas.values()))
     yield from ((rule, rule) for rule in pack.rules.values())
     for page in pack.pages.values():
-        yield from ((page.opening, body) for body in (page.opening, *_of_a_menu(page)))
+        yield from ((page.opening, body) for body in (page.opening, *_menu_bodies(page)))
     for table in pack.tables.values():
         yield from ((table, body) for body in (table.roll, *(row.result for row in table.rows)))
     for kind in pack.kinds.values():
         yield from ((kind, body) for stat in kind.stats.values() for body in (stat.start, stat.low, stat.high))
     for entry in pack.entries.values():
-        yield from ((entry, body) for body in _of_an_entry(entry))
+        yield from ((entry, body) for body in _entry_bodies(entry))
     for blueprint in pack.maps.values():
-        yield from ((blueprint, body) for given in blueprint.options.values() for body in _of_a_map(given))
+        yield from ((blueprint, body) for given in blueprint.options.values() for body in _map_option_bodies(given))
     for bot in pack.bots.values():
-        yield from ((Section.BOTS, body) for body in _of_a_policy(bot))
+        yield from ((Section.BOTS, body) for body in _policy_bodies(bot))
     for example in pack.examples:
         yield from ((Section.EXAMPLES, body) for body in (example.start, example.given, example.steps, *example.expect))
 
 
-def _of_the_game(pack: Pack) -> Iterator[Compilable | None]:
+def _game_bodies(pack: Pack) -> Iterator[Compilable | None]:
     yield from (pack.ends, pack.game.help, pack.game.score, pack.game.keeps_turn)
     for menu in pack.action_menus:
-        yield from _of_a_menu(menu)
+        yield from _menu_bodies(menu)
     for panel in pack.screen:
         yield from (panel.when, panel.of, panel.title)
         yield from (body for line in panel.lines for item in line for body in (item.when, item.text))
 
 
-def _of_a_menu(menu: Menu) -> Iterator[Compilable | None]:
+def _menu_bodies(menu: Menu) -> Iterator[Compilable | None]:
     yield from (menu.when, menu.members, menu.prompt, menu.then)
     for action in menu.actions.values():
         yield from (action.when, action.items, action.why_not, action.label, action.about, action.steps)
 
 
-def _of_an_entry(entry: Entry) -> Iterator[Compilable | None]:
+def _entry_bodies(entry: Entry) -> Iterator[Compilable | None]:
     for field in entry.fields.values():
         if field.tree.source:
             yield field
@@ -96,14 +98,14 @@ def _of_an_entry(entry: Entry) -> Iterator[Compilable | None]:
     yield from entry.gives.values()
     for hooks in entry.hooks.values():
         yield from (*hooks.before, *hooks.after)
-    yield from _of_a_policy(entry.plays) if entry.plays else ()
+    yield from _policy_bodies(entry.plays) if entry.plays else ()
 
 
-def _of_a_policy(policy: Policy) -> Iterator[Compilable | None]:
+def _policy_bodies(policy: Policy) -> Iterator[Compilable | None]:
     return (preference.pick for preference in policy.preferences)
 
 
-def _of_a_map(given: Any) -> list[Formula]:
+def _map_option_bodies(given: Any) -> list[Formula]:
     return [each for each in (given.values() if isinstance(given, dict) else [given]) if isinstance(each, Formula)]
 
 
@@ -114,10 +116,10 @@ _BRANCHING = (
     expressions.Comprehension,
 )  # only the first child is sure to run
 _LEAVES = (expressions.Local, expressions.BuiltinName, Constant)  # half of all parts, and of no interest alone
-_COMPARING = (Operator.EQUAL, Operator.UNEQUAL, Operator.IS, Operator.HAS)
+_COMPARISONS = (Operator.EQUAL, Operator.UNEQUAL, Operator.IS, Operator.HAS)
 
 
-class _Walk:
+class _SiteCollector:
     def __init__(self, found: list[Site], owner: Owner, body: Compilable) -> None:
         self.found, self.owner, self.body = found, owner, body
         self.may_have_stopped = False
@@ -127,7 +129,7 @@ class _Walk:
         if children := part.children():
             sign = part.operator if isinstance(part, expressions.Operation) else None
             branches = sign in SHORT_CIRCUITS or isinstance(part, _BRANCHING)
-            compares = sign in _COMPARING or (isinstance(part, steps.Transfer) and not part.gains)
+            compares = sign in _COMPARISONS or (isinstance(part, steps.Transfer) and not part.gains)
             if isinstance(part, expressions.Call) and part.function.name == "any":
                 purpose = Purpose.DRAW
             once = once and not isinstance(part, steps.Branch)
@@ -140,3 +142,19 @@ class _Walk:
                 )
         if steps.ends_its_rule(part):
             self.may_have_stopped = True
+
+
+def introduced_by(site: Site) -> Entry | Kind | None:
+    """An entry, or all of a kind, that this may put into the game."""
+    part = site.part
+    if not isinstance(part, (KindEntries, Constant)) or site.purpose is Purpose.COMPARE:
+        return None
+    if isinstance(part, KindEntries):
+        return part.kind
+    return part.constant if isinstance(part.constant, Entry) else None
+
+
+def entries_placed_by(blueprint: Blueprint) -> list[Entry]:
+    """The entries that a map's `goals: {chest: 2}` and the like name."""
+    keys = (key for given in blueprint.options.values() if isinstance(given, dict) for key in given)
+    return [key for key in keys if isinstance(key, Entry)]

@@ -4,67 +4,70 @@
 say what a grid means, `tables` and `naming` make it tables, `checking` lints them, and `writing` gives the YAML.
 """
 
+import re
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from dungeonrules import limits
+from dungeonrules import files, limits
 from dungeonrules.problems import Code, PackError, Problem
-from dungeonrules.tools.importing.checking import sound
-from dungeonrules.tools.importing.formats import Document, read, too_big
+from dungeonrules.tools.importing.formats import Document, read_document, too_big
 from dungeonrules.tools.importing.grids import Grid
-from dungeonrules.tools.importing.linking import Links
-from dungeonrules.tools.importing.naming import name_tables
-from dungeonrules.tools.importing.tables import Table, tables_of
-from dungeonrules.tools.importing.writing import pack_yaml
+from dungeonrules.tools.importing.tables import Links, Table, build_tables, name_tables
+from dungeonrules.tools.importing.yaml_writer import pack_yaml, table_lines
+from dungeonrules.tools.lint import lint
 
 
 @dataclass
-class Imported:
+class ImportResult:
     yaml: str  # lints clean; empty if no table could be read
     tables: list[Table]
     comments: dict[str, list[int]]  # by file, the lines that are in no table and no heading
     problems: list[Problem]  # at most one for each table
 
 
-def import_tables(files: Mapping[str, bytes], across: bool = False) -> Imported:
+def import_tables(files: Mapping[str, bytes], across: bool = False) -> ImportResult:
     """A table with an error in it is left out, as comments. `across` keeps a row's several results together."""
-    documents = {name: read(data, name) for name, data in files.items()}
+    documents = {name: read_document(data, name) for name, data in files.items()}
     grids = [grid for document in documents.values() for grid in document.grids]
-    if sum(_size(grid) for grid in grids) > limits.IMPORT_RESULTS:
+    if sum(_result_count(grid) for grid in grids) > limits.IMPORT_RESULTS:
         raise too_big(next(iter(files)), f"{limits.IMPORT_RESULTS:,} results")
-    tables = [table for grid in grids for table in _tables(grid, across)]
+    tables = [table for grid in grids for table in _try_build_tables(grid, across)]
     name_tables(tables)
-    tables = sound(tables)
+    tables = _without_faulty_tables(tables)
     links = Links(tables)
     for table in tables:
         links.check(table)
 
     problems = [problem for document in documents.values() for problem in document.problems]
-    problems += [_foremost(grid.problems) for grid in grids if grid.problems]
+    problems += [_summarise(grid.problems) for grid in grids if grid.problems]
     if not tables:
-        return Imported("", [], {}, sorted(replace(problem, severity="error") for problem in problems))
+        return ImportResult("", [], {}, sorted(replace(problem, severity="error") for problem in problems))
     kept = {table.grid for table in tables}
     others = {name: _other_lines(document, kept) for name, document in documents.items()}
     yaml = pack_yaml(tables, others)
     if len(yaml.encode()) > limits.FILE_BYTES:
         raise too_big(next(iter(files)), f"{limits.FILE_BYTES:,} bytes")
-    prose = {name: sorted(set(others[name]) - _headings(document, kept)) for name, document in documents.items()}
-    return Imported(yaml, tables, prose, sorted(problems))
+    prose = {name: sorted(set(others[name]) - _heading_lines(document, kept)) for name, document in documents.items()}
+    return ImportResult(yaml, tables, prose, sorted(problems))
 
 
-def _size(grid: Grid) -> int:
-    return len(grid.rows) * max(1, len(grid.used) - 1) + sum(_size(inner) for row in grid.rows for inner in row.inner)
+def _result_count(grid: Grid) -> int:
+    return len(grid.rows) * max(1, len(grid.used_columns) - 1) + sum(
+        _result_count(inner) for row in grid.rows for inner in row.inner
+    )
 
 
-def _tables(grid: Grid, across: bool) -> list[Table]:
+def _try_build_tables(grid: Grid, across: bool) -> list[Table]:
     try:
-        return list(tables_of(grid, across))
+        return list(build_tables(grid, across))
     except PackError as error:
         grid.problems[:] = error.problems
         return []
 
 
-def _foremost(problems: Sequence[Problem]) -> Problem:
+def _summarise(problems: Sequence[Problem]) -> Problem:
     """A table's first error, or else its first warning."""
     problem = next((each for each in problems if each.severity == "error"), problems[0])
     others = sorted({each.at.line for each in problems if each.severity == problem.severity} - {problem.at.line})
@@ -83,5 +86,44 @@ def _other_lines(document: Document, kept: set[Grid]) -> dict[int, str]:
     return {number: text for number, text in document.text.items() if number not in in_tables}
 
 
-def _headings(document: Document, kept: set[Grid]) -> set[int]:
+def _heading_lines(document: Document, kept: set[Grid]) -> set[int]:
     return document.headings | {grid.header.at.line for grid in document.grids if grid in kept and grid.header}
+
+
+# Lint's own advice is to widen a row, which would hide a lost row or the wrong dice.
+_FIXES = {
+    Code.GAP: "Add the missing row, or correct the range beside it.",
+    Code.OFF_TABLE: "Add the missing rows; or, if it is rolled with other dice, put those in its heading.",
+    Code.UNREACHABLE_ROW: "Correct the row; or, if it is rolled with other dice, put those in its heading.",
+}
+
+
+def _without_faulty_tables(tables: Sequence[Table]) -> list[Table]:
+    """Those that lint passes. What it finds in the rest is added to their grids, at the input's own lines."""
+    if not tables:
+        return []
+    links = Links(tables)
+    written = [(text, at, table) for table in tables for text, at in table_lines(table, links)]
+    written.insert(0, ("tables:", *written[0][1:]))
+    yaml = "\n".join(text for text, _, _ in written).encode()
+    if len(yaml) > limits.FILE_BYTES:
+        raise too_big(tables[0].at.file, f"{limits.FILE_BYTES:,} bytes")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "imported.yaml")
+        files.replace(path, yaml, sync=False)
+        found = lint(path)
+
+    def in_input(text: str) -> str:
+        place = rf"(?:\bline |{re.escape(str(path))}:)(\d+)(?![^`]*`[^`]*$)"
+        return re.sub(place, lambda match: f"line {written[min(int(match[1]), len(written)) - 1][1].line}", text)
+
+    faulty = set()
+    for problem in found:
+        _, at, table = written[problem.at.line - 1]
+        fix = _FIXES.get(problem.code) or in_input(problem.fix)
+        table.grid.problems.append(Problem(at, problem.code, in_input(problem.message), fix))
+        faulty.add(table.grid)
+    if any(problem.code == Code.LIMIT and problem.at.line == 1 for problem in found):
+        return []
+    # Without a faulty table, the rows that rolled on it are different, and an error may have hidden another.
+    return _without_faulty_tables([table for table in tables if table.grid not in faulty]) if faulty else list(tables)

@@ -4,56 +4,55 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from dungeonrules.problems import Code, Position
-from dungeonrules.tools.importing.grids import Grid, Line
-from dungeonrules.tools.importing.labels import spans_of
-from dungeonrules.tools.importing.marks import Kind, Mark
+from dungeonrules.tools.importing.grids import Grid, Line, Mark, MarkType, Row, is_label, spans_of
 
 # This only finds dice. Whether they can be rolled is for lint to say. `W` is the German `d`.
 _DIE = r"\d{0,4}[dw](?:\d{1,7}|%|f)(?:!{1,2}|[kd][hl]?\d{0,4}|(?:r[or]?|cs)[<>=]{0,2}\d{1,7}){0,4}"
 _TERM = rf"(?:{_DIE}|\d{{1,7}})"
-_FIRST = rf"(?:(?:max|min|round|floor|ceil)\(\(?{_DIE}(?:[^()]|\([^()]*\)){{0,60}}\)|\({_DIE}\){_DIE}|{_DIE})"
-DICE = re.compile(rf"(?i)(?<![\w-]){_FIRST}(?: ?[-+−–*x×] ?{_TERM}| ?/ ?\d+){{0,20}}(?![a-z0-9]| times\b)")
+_FIRST_TERM = rf"(?:(?:max|min|round|floor|ceil)\(\(?{_DIE}(?:[^()]|\([^()]*\)){{0,60}}\)|\({_DIE}\){_DIE}|{_DIE})"
+DICE = re.compile(rf"(?i)(?<![\w-]){_FIRST_TERM}(?: ?[-+−–*x×] ?{_TERM}| ?/ ?\d+){{0,20}}(?![a-z0-9]| times\b)")
 _SUM = re.compile(rf"[( ]*{_TERM}(?:[) ]*[-+*][( ]*{_TERM}){{0,20}}[) ]*", re.IGNORECASE)
 _COUNTS = {"one": "1", "two": "2", "three": "3"}
 _COUNT = r"(?: (\d+|one|two|three))?"
 _KEEP = re.compile(
     rf"\W*(?:and )?(keep|take|use|drop|discard)\w*(?: the)?{_COUNT} (low|high)(?:er|est)?\b{_COUNT}", re.IGNORECASE
 )
-_ADDED = re.compile(r" ?(?:[-+−] ?([^\W\d][\w ]*)|\+(?! ?\d))")
-_ALTERED = re.compile(r"(?i)\b(?:(?:dis)?advantage|explod\w+|re-?roll\w*|(?:low|high)(?:er|est)|best|worst)\b")
-_WORKED = re.compile(  # in the same sentence
+_MODIFIER = re.compile(r" ?(?:[-+−] ?([^\W\d][\w ]*)|\+(?! ?\d))")
+_ALTERING_WORD = re.compile(r"(?i)\b(?:(?:dis)?advantage|explod\w+|re-?roll\w*|(?:low|high)(?:er|est)|best|worst)\b")
+_ARITHMETIC_WORD = re.compile(  # in the same sentence
     r"(?i)[^.]*?\b(add(?:ing)?|plus|sum|subtract(?:ing)?|minus|multipl[yi]\w*|divid\w+|doubl(?:e|ing)|halv\w+)\b"
 )
-_HEADED_AGAIN = re.compile(rf"(?i) +(\S.{{0,40}}?)(?: +{_DIE} +\1)+")  # `d6 Name d6 Name`, over two halves
-_ROLLED = re.compile(rf"(?i)\broll\w* (?:an? )?{_DIE}")
+_REPEATED_HEADING = re.compile(rf"(?i) +(\S.{{0,40}}?)(?: +{_DIE} +\1)+")  # `d6 Name d6 Name`, over two halves
+_ORDER_TO_ROLL = re.compile(rf"(?i)\broll\w* (?:an? )?{_DIE}")
 ROLL_HEADING = re.compile(r"(?i)(?:(?:die|dice) )?(?:rolls?|range|die|dice)|#|no\.?|from|min|low")
 _USUAL_SIDES = (6, 4, 8, 10, 12, 20, 100)
-CAPTION = 60  # a longer line above a table is prose
-NAME_THE_DICE = "To be sure, name the dice in the heading, as in `Weather (2d6)`."
+MAX_CAPTION = 60  # a longer line above a table is prose
+_NAME_THE_DICE = "To be sure, name the dice in the heading, as in `Weather (2d6)`."
 
 
-class Named(NamedTuple):
+class NamedDice(NamedTuple):
     dice: str  # as a pack writes them
     rest: str  # the text after them
 
 
-def named_in(text: str) -> Named | None:
+def find_dice(text: str) -> NamedDice | None:
     """The first dice in the text: `Weather (D6+1)` gives `1d6 + 1`, and `2d6, keep lowest` gives `2d6kl1`."""
     text = unicodedata.normalize("NFKC", text)
     if not (match := DICE.search(text)):
         return None
-    dice, rest = _spelt(match[0]), text[match.end() :]
+    dice, rest = _normalise(match[0]), text[match.end() :]
     if (keep := _KEEP.match(rest)) and re.fullmatch(r"\d+d\d+", dice):
         count = (keep[2] or keep[4] or "1").lower()
         verb = "d" if keep[1][0] in "dD" else "k"
-        return Named(f"{dice}{verb}{keep[3][0].lower()}{_COUNTS.get(count, count)}", rest[keep.end() :])
-    return Named(dice, rest)
+        return NamedDice(f"{dice}{verb}{keep[3][0].lower()}{_COUNTS.get(count, count)}", rest[keep.end() :])
+    return NamedDice(dice, rest)
 
 
-def _spelt(dice: str) -> str:
+def _normalise(dice: str) -> str:
     dice = dice.lower().translate(str.maketrans("w−–×", "d--*", " ")).replace("df", "dF")
     dice = re.sub("(?<!ma)x", "*", dice)
     dice = re.sub(r"d(%|00)", "d100", dice)
@@ -70,9 +69,9 @@ def inline_roll(formula: str) -> Mark:
     """Dice that the source rolls in the middle of a result."""
     formula = formula.strip()
     if _SUM.fullmatch(formula) and formula.count("(") == formula.count(")"):
-        dice = re.sub(r"\b1?d(666?)\b", lambda die: f"({one_die(int(die[1]))})", _spelt(formula))
-        return Mark(Kind.DICE, dice, formula)
-    return Mark(Kind.UNREAD, formula, formula)
+        dice = re.sub(r"\b1?d(666?)\b", lambda die: f"({one_die(int(die[1]))})", _normalise(formula))
+        return Mark(MarkType.DICE, dice, formula)
+    return Mark(MarkType.UNREAD, formula, formula)
 
 
 def one_die(sides: int) -> str:
@@ -80,7 +79,7 @@ def one_die(sides: int) -> str:
     return f"(1d{sides // 6} - 1) * 6 + 1d6" if sides in (66, 666) else f"1d{sides}"
 
 
-def suggested_by(labels: Sequence[str]) -> str:
+def infer_dice(labels: Sequence[str]) -> str:
     """The dice that these ranges suggest, if any do."""
     starts_at_zero = re.match(r"0+(?!\d)", labels[0])  # as in `00-49`; a `00` that follows `99` is 100
     spans = [span for label in labels for span in spans_of(label, 0 if starts_at_zero else 100)]
@@ -98,43 +97,47 @@ def suggested_by(labels: Sequence[str]) -> str:
 
 
 def is_prose(text: str) -> bool:
-    return len(text) > CAPTION or text.endswith(".")
+    return len(text) > MAX_CAPTION or text.endswith(".")
 
 
-def _nearby(grid: Grid) -> list[Line]:
+def _lines_above(grid: Grid) -> list[Line]:
     """The last few lines of its own section, and then the headings, nearest first."""
     lines = grid.above[::-1]
     section = next((index for index, line in enumerate(lines) if line.level), len(lines))
     return [*lines[:section][:3], *[line for line in lines if line.level][:2]]
 
 
-def stated(grid: Grid, heading: str, suggested: str) -> Named | None:
+def stated_dice(grid: Grid, heading: str, suggested: str) -> NamedDice | None:
     """Prose names dice for many reasons, so there they count only in an order to roll, or if they fit the rows."""
-    if named := named_in(heading):
+    if named := find_dice(heading):
         return named
-    for line in _nearby(grid):
-        named = named_in(line.words)
-        if named and (not is_prose(line.words) or line.words.lower().startswith("roll") or named.dice == suggested):
+    for line in _lines_above(grid):
+        named = find_dice(line.plain)
+        if named and (not is_prose(line.plain) or line.plain.lower().startswith("roll") or named.dice == suggested):
             return named
     return None
 
 
-def choose(grid: Grid, heading: str, labels: Sequence[str], columns: int) -> str:
+def choose_roll(grid: Grid, heading: str, labels: Sequence[str], columns: int) -> str:
     """The roll for a column of ranges, beside so many columns of results. There is none for a chart."""
-    suggested = suggested_by(labels)
+    suggested = infer_dice(labels)
     if grid.formula:
         return suggested if grid.formula in ("d66", "1d66", "1d666") and suggested.startswith("(") else grid.formula
-    named = stated(grid, heading, suggested)
-    roll = _checked(grid, named, suggested, columns) if named else _guessed(grid, heading, labels, suggested)
-    _check_rivals(grid, named.dice if named else roll)
+    named = stated_dice(grid, heading, suggested)
+    roll = (
+        _roll_from_named_dice(grid, named, suggested, columns)
+        if named
+        else _roll_from_ranges(grid, heading, labels, suggested)
+    )
+    _check_other_dice(grid, named.dice if named else roll)
     return roll
 
 
-def _checked(grid: Grid, named: Named, suggested: str, columns: int) -> str:
+def _roll_from_named_dice(grid: Grid, named: NamedDice, suggested: str, columns: int) -> str:
     dice = named.dice
     if suggested == f"{dice} - 1" or (dice in ("1d66", "d66") and suggested == one_die(66)):
         return suggested
-    if added := _ADDED.match(named.rest):
+    if added := _MODIFIER.match(named.rest):
         what = f"what `{added[1].strip()}` is" if added[1] else f"what is added to `{dice}`"
         roll = dice if dice == suggested else ""
         so = "the roll leaves it out" if roll else "the table has no `roll` yet"
@@ -146,20 +149,20 @@ def _checked(grid: Grid, named: Named, suggested: str, columns: int) -> str:
         fix = f"To be sure, write `{suggested}` in its place. Import it without --across, to roll each column alone."
         grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
         return suggested
-    more_dice = not _HEADED_AGAIN.fullmatch(named.rest) and DICE.search(named.rest[:12])
+    more_dice = not _REPEATED_HEADING.fullmatch(named.rest) and DICE.search(named.rest[:12])
     if words := _alteration(named.rest) or (more_dice and more_dice[0]):
-        _warn_of(words, dice, grid, grid.at)
+        _warn_of_alteration(words, dice, grid, grid.at)
     return dice
 
 
 def _alteration(rest: str) -> str:
     """A word after some dice that may change their roll."""
-    if word := _ALTERED.search(rest):
+    if word := _ALTERING_WORD.search(rest):
         return word[0]
-    return worked[1] if (worked := _WORKED.match(rest)) else ""
+    return worked[1] if (worked := _ARITHMETIC_WORD.match(rest)) else ""
 
 
-def _warn_of(words: str, dice: str, grid: Grid, at: Position) -> None:
+def _warn_of_alteration(words: str, dice: str, grid: Grid, at: Position) -> None:
     fix = (
         "Write the whole roll as dice, such as `2d6 + 1`. `2d20kh1` keeps the higher, `2d6kl1` the lower, "
         "and `1d6!` explodes. A stat can be added in the YAML."
@@ -167,34 +170,55 @@ def _warn_of(words: str, dice: str, grid: Grid, at: Position) -> None:
     grid.warn(at, Code.GUESSED_ROLL, f"I took `{dice}`, and cannot tell what `{words}` does to it.", fix)
 
 
-def _guessed(grid: Grid, heading: str, labels: Sequence[str], suggested: str) -> str:
+def _roll_from_ranges(grid: Grid, heading: str, labels: Sequence[str], suggested: str) -> str:
     is_one_die = re.match(r"\(?1?d", suggested) and labels[-1][-1:].isdigit()
     if not suggested:
         message = "I cannot tell what to roll, so this is a chart, to look numbers up in."
         grid.warn(grid.at, Code.GUESSED_ROLL, message, "To roll it, name the dice in its heading.")
     elif heading and not ROLL_HEADING.fullmatch(heading) and not re.search("(?i)roll|%", heading):
         message = f"No dice are named, so I took the numbers under `{heading}` for rolls of `{suggested}`."
-        grid.warn(grid.at, Code.GUESSED_ROLL, message, f"{NAME_THE_DICE} If it is a chart, remove its `roll`.")
+        grid.warn(grid.at, Code.GUESSED_ROLL, message, f"{_NAME_THE_DICE} If it is a chart, remove its `roll`.")
     elif not is_one_die:
-        grid.warn(grid.at, Code.GUESSED_ROLL, f"No dice are named, so I took `{suggested}`.", NAME_THE_DICE)
+        grid.warn(grid.at, Code.GUESSED_ROLL, f"No dice are named, so I took `{suggested}`.", _NAME_THE_DICE)
     return suggested
 
 
-def _check_rivals(grid: Grid, dice: str) -> None:
+def _check_other_dice(grid: Grid, dice: str) -> None:
     """A line that orders another roll, or changes this one, may be about this table."""
-    for line in _nearby(grid):
-        order = _ROLLED.search(line.words)
-        if order or not is_prose(line.words):
-            text = line.words[order.start() :] if order else line.words
-            rivals = [named.dice for match in DICE.finditer(text) if (named := named_in(text[match.start() :][:200]))]
+    for line in _lines_above(grid):
+        order = _ORDER_TO_ROLL.search(line.plain)
+        if order or not is_prose(line.plain):
+            text = line.plain[order.start() :] if order else line.plain
+            rivals = [named.dice for match in DICE.finditer(text) if (named := find_dice(text[match.start() :][:200]))]
             if dice and rivals and dice not in rivals:
                 message = f"This line names `{rivals[0]}`, but I took `{dice}` for the table below it."
                 fix = f"If the table is rolled with `{rivals[0]}`, head its column of rolls with that."
                 grid.warn(line.at, Code.GUESSED_ROLL, message, fix)
-            elif not grid.problems and (named := named_in(text)) and named.dice == dice:
-                if added := _ADDED.match(named.rest):
-                    _warn_of(added[0].strip(), dice, grid, line.at)
+            elif not grid.problems and (named := find_dice(text)) and named.dice == dice:
+                if added := _MODIFIER.match(named.rest):
+                    _warn_of_alteration(added[0].strip(), dice, grid, line.at)
                 elif order and (word := _alteration(named.rest.partition(".")[0])):
-                    _warn_of(word, dice, grid, line.at)
+                    _warn_of_alteration(word, dice, grid, line.at)
         if line.level:
             return
+
+
+WEIGHT_HEADING = re.compile(r"(?i)(?:weights?|chances?|frequency|probability|percent)(?: ?\(?%\)?)?|%")
+
+
+@lru_cache(maxsize=64)
+def roll_column(header: Row | None) -> int | None:
+    """The column whose heading is dice alone, or else a word such as `Roll`."""
+    for names_it in (is_dice, ROLL_HEADING.fullmatch):
+        for index, word in enumerate(header.plain_cells if header else ()):
+            if names_it(word):
+                return index
+    return None
+
+
+def row_label(row: Row, header: Row | None) -> str:
+    """The range that the row opens with, or has under the heading of the rolls."""
+    for column in (roll_column(header), *row.filled[:1]):
+        if column is not None and is_label(row.plain(column)):
+            return row.plain(column)
+    return ""

@@ -2,16 +2,69 @@
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from enum import StrEnum
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
-from dungeonrules.problems import Code, Position, Problem
-from dungeonrules.tools.importing.marks import plain
+from dungeonrules.interpreter.model.ranges import Span, parse_ranges
+from dungeonrules.problems import NOWHERE, Code, PackError, Position, Problem
+
+_OPEN, _SEPARATOR, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
+_DELIMITERS = f"{_OPEN}{_SEPARATOR}{_CLOSE}"
+
+
+class MarkType(StrEnum):
+    DICE = "dice"
+    CALL = "call"  # a table, whose result takes the mark's place
+    LINK = "link"  # a table, whose name stays beside its result if it is part of a sentence
+    MAYBE = "maybe"  # a link that is to a table only if there is one with that id
+    UNREAD = "unread"  # a roll that a pack cannot make
+    NOTE = "note"
+
+
+_MARK = re.compile(
+    f"{_OPEN}({'|'.join(MarkType)}){_SEPARATOR}([^{_DELIMITERS}]*){_SEPARATOR}([^{_DELIMITERS}]*){_CLOSE}"
+)
+
+
+class Mark(NamedTuple):
+    kind: MarkType
+    target: str
+    shown: str = ""
+
+    def __str__(self) -> str:
+        return f"{_OPEN}{self.kind}{_SEPARATOR}{strip_marks(self.target)}{_SEPARATOR}{strip_marks(self.shown)}{_CLOSE}"
+
+
+STRUCK_OUT = Mark(MarkType.NOTE, "struck out")
+
+
+def split_marks(cell: str) -> Iterator[str | Mark]:
+    position = 0
+    for match in _MARK.finditer(cell):
+        yield cell[position : match.start()]
+        yield Mark(MarkType(match[1]), match[2], match[3])
+        position = match.end()
+    yield cell[position:]
+
+
+def marks_in(cell: str) -> list[Mark]:
+    return [part for part in split_marks(cell) if isinstance(part, Mark)]
+
+
+def strip_marks(cell: str) -> str:
+    """The words that a reader of the source would see."""
+    return _MARK.sub(r"\3", cell).strip()
+
 
 BLOCK_ID = re.compile(r"\^([^\W_][\w-]*)")  # on a line of its own, it names the table above, as in Obsidian
-OWN_TITLE = 8  # the level of a heading inside a table, which heads nothing else
+CAPTION_LEVEL = 8  # the level of a heading inside a table, which heads nothing else
 _BELOW_ALL_HEADINGS = 9
 
 
@@ -21,11 +74,11 @@ class Line:
     text: str
     level: int = 0  # of a heading
     indent: int = 0
-    apart: bool = False  # there is a gap above it
+    after_gap: bool = False  # there is a gap above it
 
     @cached_property
-    def words(self) -> str:
-        return plain(self.text)
+    def plain(self) -> str:
+        return strip_marks(self.text)
 
 
 @dataclass(eq=False)
@@ -33,23 +86,23 @@ class Row:
     at: Position
     cells: list[str]
     last_line: int = 0  # if it takes up several
-    apart: bool = False
+    after_gap: bool = False
     inner: list[Grid] = field(default_factory=list)  # tables inside it
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
 
-    def word(self, index: int) -> str:
-        return plain(self.cell(index))
+    def plain(self, index: int) -> str:
+        return strip_marks(self.cell(index))
 
     @cached_property
-    def words(self) -> list[str]:
-        return [plain(cell) for cell in self.cells]
+    def plain_cells(self) -> list[str]:
+        return [strip_marks(cell) for cell in self.cells]
 
     @cached_property
     def filled(self) -> list[int]:
         """The columns that are not empty."""
-        return [index for index, word in enumerate(self.words) if word]
+        return [index for index, word in enumerate(self.plain_cells) if word]
 
     @property
     def line_numbers(self) -> range:
@@ -62,8 +115,8 @@ class Grid:
 
     rows: list[Row]
     header: Row | None = None
-    stop: str | None = None  # in a numbered list, what follows each number, such as `.`
-    typed: list[Line] = field(default_factory=list)  # a list's own lines, in case it proves to be no table
+    punctuation: str | None = None  # in a numbered list, what follows each number, such as `.`
+    source_lines: list[Line] = field(default_factory=list)  # a list's own lines, in case it proves to be no table
     titles: list[str] = field(default_factory=list)  # the headings that it stands under, outermost first
     above: list[Line] = field(default_factory=list)  # the text and headings since the last table
     level: int = _BELOW_ALL_HEADINGS  # of the highest heading that it runs across
@@ -80,17 +133,17 @@ class Grid:
         return (self.header or self.rows[0]).at
 
     @property
-    def used(self) -> list[int]:
+    def used_columns(self) -> list[int]:
         """The columns that are not empty."""
         return sorted({column for row in self.rows for column in row.filled})
 
     def heading(self, column: int) -> str:
-        return self.header.word(column) if self.header else ""
+        return self.header.plain(column) if self.header else ""
 
     def warn(self, at: Position, code: Code, message: str, fix: str) -> None:
         self.problems.append(Problem(at, code, message, fix, "warning"))
 
-    def pass_over(self, at: Position) -> None:
+    def warn_not_a_row(self, at: Position) -> None:
         fix = "If it is a row, start it with the rolls that it covers, such as `3` or `1-4`."
         self.warn(at, Code.NOT_A_ROW, "This line is not a row, so it is only a comment.", fix)
 
@@ -98,10 +151,79 @@ class Grid:
 Block = Line | Grid
 
 
-def read_across(cells: Iterable[tuple[str, str]]) -> str:
+def join_cells(cells: Iterable[tuple[str, str]]) -> str:
     """Headings and their cells, as one result: `Cook; Pay: 2 pence`."""
     return "; ".join(
         f"{heading}: {cell}" if heading and index else cell
         for index, (heading, cell) in enumerate(cells)
-        if plain(cell)
+        if strip_marks(cell)
     )
+
+
+BULLET = re.compile(r"^[-*+•·] +")
+
+
+_MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
+_DATE = re.compile(rf"\d+[-. /]+{_MONTH}.*|{_MONTH}[-. /]+\d+|\d+([-./])\d+\1\d+.*", re.IGNORECASE)
+_MAX_LABEL = 200
+
+
+def label_of(cell: str) -> str:
+    """Without the stop of `3.`, or what spreadsheets add: `3.0`, and the `'1-2` or `="1-2"` that wards off dates."""
+    narrow = re.sub("[~〜]", "-", unicodedata.normalize("NFKC", cell))
+    return re.sub(r"""^'|^="|\.0+$|[.):"]$""", "", narrow).strip()
+
+
+@lru_cache(maxsize=4096)
+def spans_of(label: str, double_zero: int = 100) -> tuple[Span, ...]:
+    """None, if it is not a range."""
+    try:
+        return parse_ranges(label, NOWHERE, double_zero)
+    except PackError:
+        return ()
+
+
+def is_range(cell: str) -> bool:
+    """One that runs backwards counts, so that it is reported as a row."""
+    if len(cell) > _MAX_LABEL or not re.match(r"\D{0,12}\d", cell):
+        return False
+    label = label_of(cell)
+    return bool(spans_of(label) or re.fullmatch(r"\d+[-–—]\d+", label))
+
+
+def is_date(cell: str) -> bool:
+    return len(cell) <= _MAX_LABEL and bool(_DATE.fullmatch(cell))
+
+
+def is_label(cell: str) -> bool:
+    """A date is a range that a spreadsheet has spoilt."""
+    return is_range(cell) or is_date(cell)
+
+
+def bounds_of(cell: str) -> Span:
+    """Its lowest and highest rolls. If it is no range, every comparison with them is false."""
+    spans = spans_of(label_of(cell))
+    if not spans:
+        return Span(math.nan, math.nan)
+    return Span(min(span.low for span in spans), max(span.high for span in spans))
+
+
+def follows(cell: str, earlier: str) -> bool:
+    return bounds_of(cell).low == bounds_of(earlier).high + 1
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and all(follows(cell, earlier) for earlier, cell in pairwise(cells))
+
+
+def format_range(low: float, high: float) -> str:
+    return f"{low}" if low == high else f"{low}-{high}"
+
+
+def ranges_for_weights(weights: Sequence[int]) -> list[str]:
+    """Ranges from 1, each as wide as its weight."""
+    labels, top = [], 0
+    for weight in weights:
+        labels.append(format_range(top + 1, top + weight))
+        top += weight
+    return labels

@@ -3,30 +3,31 @@
 import math
 import re
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
 from dungeonrules.problems import Code, PackError, Problem, pack_error
 from dungeonrules.tools.importing import dice
-from dungeonrules.tools.importing.grids import Grid, Row
-from dungeonrules.tools.importing.labels import (
+from dungeonrules.tools.importing.dice import WEIGHT_HEADING, roll_column
+from dungeonrules.tools.importing.grids import (
+    Grid,
+    Row,
+    bounds_of,
     counts_up,
-    ends,
     follows,
+    format_range,
     is_date,
     is_label,
     is_range,
-    label,
     label_of,
-    weighted,
+    ranges_for_weights,
 )
-from dungeonrules.tools.importing.sheets import roll_column
-from dungeonrules.tools.importing.weights import holds_weights, shares_of
 
 _HOW_TO_WRITE = "Write the rolls that it covers as `3`, `1-4`, `6 or less` or `10+`."
 
 
-class Entry(NamedTuple):
+class LayoutRow(NamedTuple):
     row: Row
     label: str
     cells: list[str]
@@ -38,115 +39,115 @@ class Layout:
 
     heading: str
     columns: list[str]
-    entries: list[Entry] = field(default_factory=list)
+    rows: list[LayoutRow] = field(default_factory=list)
     roll: str = ""  # if the layout itself settles it
 
 
-def lay_out(grid: Grid) -> list[Layout]:
+def find_layouts(grid: Grid) -> list[Layout]:
     """Several, if tables stand side by side. Raises `PackError` if the cells cannot all be accounted for."""
     _check_widths(grid)
-    grid = _without_total(_upright(grid))
-    used = grid.used
+    grid = _without_total(_transpose_if_needed(grid))
+    used = grid.used_columns
     if not used:
-        raise _no_rolls(grid)
-    weights = next((column for column in used if holds_weights(grid, column)), None)
-    key = _key(grid, used, weights)
+        raise _no_rolls_warning(grid)
+    weights = next((column for column in used if _holds_weights(grid, column)), None)
+    key = _find_roll_column(grid, used, weights)
     if key is None:
-        return [_unnumbered(grid, used, weights)]
-    if weights is not None and not dice.named_in(grid.heading(key)):
+        return [_unnumbered_layout(grid, used, weights)]
+    if weights is not None and not dice.find_dice(grid.heading(key)):
         message = f"`{grid.heading(weights)}` may be each row's chance, but I took it for part of the result."
         fix = "If it is the chance, remove the column that numbers the rows. If not, head that column with its dice."
         grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
     results = [column for column in used if column != key]
-    if counts_up([grid.heading(column) for column in results]) and (digits := _two_digits(grid, key, results)):
+    if counts_up([grid.heading(column) for column in results]) and (digits := _d66_layout(grid, key, results)):
         return [digits]
     if key + 1 in results[:-1] and _is_second_roll(grid, key):
-        return [_nested(grid, key, [column for column in results if column != key + 1])]
-    return _side_by_side(grid, key, used)
+        return [_nested_layout(grid, key, [column for column in results if column != key + 1])]
+    return _side_by_side_layouts(grid, key, used)
 
 
 def _check_widths(grid: Grid) -> None:
     narrowest = min(len(row.cells) for row in grid.rows if row.cells[1:] or row is grid.rows[0])
     for row in grid.rows:
         extra = row.filled and row.filled[-1] >= (len(grid.header.cells) if grid.header else narrowest)
-        if extra and (grid.header or not is_range(row.word(narrowest))):
+        if extra and (grid.header or not is_range(row.plain(narrowest))):
             message = f"This row has more cells than {'the heading row' if grid.header else 'others in its table'}."
             fix = 'In CSV, put "quotes" around text with a comma in it. In Markdown, write a bar in text as `\\|`.'
             raise pack_error(row.at, Code.BAD_TABLE, message, fix)
 
 
-def _upright(grid: Grid) -> Grid:
+def _transpose_if_needed(grid: Grid) -> Grid:
     """A table that has its rolls along the top is turned."""
     top, *others = [grid.header, *grid.rows] if grid.header else grid.rows
-    rolls = [top.word(column) for column in top.filled[bool(grid.header) :]]
+    rolls = [top.plain(column) for column in top.filled[bool(grid.header) :]]
     if not others or not rolls[1:] or not all(map(is_range, rolls)):
         return grid
-    columns = sorted({*top.filled, *grid.used})
-    if any(is_label(row.word(columns[0])) for row in others):
+    columns = sorted({*top.filled, *grid.used_columns})
+    if any(is_label(row.plain(columns[0])) for row in others):
         return grid
     rows = [Row(top.at, [row.cell(column) for row in (top, *others)]) for column in columns]
-    header = None if is_range(rows[0].word(0)) else rows.pop(0)
+    header = None if is_range(rows[0].plain(0)) else rows.pop(0)
     return replace(grid, header=header, rows=rows)
 
 
 def _without_total(grid: Grid) -> Grid:
     *rows, last = grid.rows
-    if not (rows and last.filled[1:] and re.fullmatch(r"(?i)(grand )?totals?:?|sum:?", last.word(last.filled[0]))):
+    if not (rows and last.filled[1:] and re.fullmatch(r"(?i)(grand )?totals?:?|sum:?", last.plain(last.filled[0]))):
         return grid
     message = "I took this line for a total, so it is only a comment."
     grid.warn(last.at, Code.NOT_A_ROW, message, "If it is a row, give it another name.")
     return replace(grid, rows=rows)
 
 
-def _key(grid: Grid, used: list[int], weights: int | None) -> int | None:
+def _find_roll_column(grid: Grid, used: list[int], weights: int | None) -> int | None:
     """The column of rolls."""
     named = roll_column(grid.header)
-    if named in used and any(is_label(row.word(named)) for row in grid.rows):
+    if named in used and any(is_label(row.plain(named)) for row in grid.rows):
         return named
     first = used[0]
-    if len(used) == 1 and not dice.named_in(grid.heading(first)) and grid.header:
+    if len(used) == 1 and not dice.find_dice(grid.heading(first)) and grid.header:
         return None
-    if first != weights and any(is_label(row.word(first)) for row in grid.rows):
+    if first != weights and any(is_label(row.plain(first)) for row in grid.rows):
         return first if any(row.cells[1:] for row in grid.rows) else None
-    has_digits = any(re.search(r"\d", row.word(first)) for row in grid.rows)
+    has_digits = any(re.search(r"\d", row.plain(first)) for row in grid.rows)
     return first if used[1:] and named == first and has_digits else None
 
 
-def _no_rolls(grid: Grid) -> PackError:
+def _no_rolls_warning(grid: Grid) -> PackError:
     message = "This table has no column of rolls, so it is only a comment."
     fix = "To roll on it, add a first column of numbers, or one of chances headed `Weight`."
     return PackError(Problem(grid.at, Code.NOT_A_ROW, message, fix, "warning"))
 
 
-def _unnumbered(grid: Grid, used: list[int], weights: int | None) -> Layout:
+def _unnumbered_layout(grid: Grid, used: list[int], weights: int | None) -> Layout:
     """Rows with a weight each, or with equal chances."""
     results = [column for column in used if column != weights]
     if weights is not None:
         if not results:
-            raise _no_rolls(grid)
+            raise _no_rolls_warning(grid)
         if weights != used[0] and grid.heading(weights).lower() == "weight":
             if results[1:]:
                 message = "`Weight` may be what each thing weighs, so this table is only a comment."
                 fix = "If it is a chance, head it `Chance`."
                 raise PackError(Problem(grid.at, Code.NOT_A_ROW, message, fix, "warning"))
             grid.remarks.append("`Weight` was taken for each row's chance, and not for what the thing weighs.")
-        rows, shares = shares_of(grid, weights)
+        rows, shares = _read_weights(grid, weights)
         roll = dice.one_die(sum(shares))
     elif len(used) == 1 or grid.name:
         rows, shares, results = grid.rows, [1] * len(grid.rows), used
-        named = dice.stated(grid, grid.heading(used[0]), "")
+        named = dice.stated_dice(grid, grid.heading(used[0]), "")
         roll = named.dice if named and named.dice not in ("d66", "1d66") else dice.one_die(len(rows))
     else:
-        raise _no_rolls(grid)
-    labelled = zip(rows, weighted(shares), strict=True)
-    entries = [Entry(row, rolls, [row.cell(column) for column in results]) for row, rolls in labelled]
+        raise _no_rolls_warning(grid)
+    labelled = zip(rows, ranges_for_weights(shares), strict=True)
+    entries = [LayoutRow(row, rolls, [row.cell(column) for column in results]) for row, rolls in labelled]
     return Layout("", [grid.heading(column) for column in results], entries, roll)
 
 
-def _two_digits(grid: Grid, key: int, results: list[int]) -> Layout | None:
+def _d66_layout(grid: Grid, key: int, results: list[int]) -> Layout | None:
     """A d66 as a square: the row is the tens, and the column the units."""
-    named = dice.stated(grid, grid.heading(key), "d66")
-    tens = [ends(row.word(key)) for row in grid.rows]
+    named = dice.stated_dice(grid, grid.heading(key), "d66")
+    tens = [bounds_of(row.plain(key)) for row in grid.rows]
     if not named or named.dice not in ("d66", "1d66") or not all(1 <= low <= high <= 6 for low, high in tens):
         message = "The columns are headed by numbers, and I made a table of each."
         fix = "If one d6 picks the row and another the column, write `d66` in the corner."
@@ -155,19 +156,19 @@ def _two_digits(grid: Grid, key: int, results: list[int]) -> Layout | None:
     layout = Layout("", [""], roll="d66")
     for row, (low, high) in zip(grid.rows, tens, strict=True):
         for column in results:
-            units = ends(grid.heading(column))
+            units = bounds_of(grid.heading(column))
             rolls = [
-                label(ten * 10 + max(units.low, 1), ten * 10 + min(units.high, 6))
+                format_range(ten * 10 + max(units.low, 1), ten * 10 + min(units.high, 6))
                 for ten in range(int(low), int(high) + 1)
             ]
-            layout.entries.append(Entry(row, ", ".join(rolls), [row.cell(column)]))
+            layout.rows.append(LayoutRow(row, ", ".join(rolls), [row.cell(column)]))
     return layout
 
 
 def _is_second_roll(grid: Grid, key: int) -> bool:
     if dice.is_dice(grid.heading(key + 1)):
-        return any(is_range(row.word(key + 1)) for row in grid.rows)
-    pairs = [(row.word(key), row.word(key + 1)) for row in grid.rows]
+        return any(is_range(row.plain(key + 1)) for row in grid.rows)
+    pairs = [(row.plain(key), row.plain(key + 1)) for row in grid.rows]
     repeats = len({first for first, _ in pairs}) < len(pairs) == len(set(pairs))
     if repeats and counts_up([second for first, second in pairs if first == pairs[0][0]]):
         message = "This table has two columns of rolls, and does not name the dice of the second."
@@ -176,76 +177,76 @@ def _is_second_roll(grid: Grid, key: int) -> bool:
     return False
 
 
-def _nested(grid: Grid, key: int, results: list[int]) -> Layout:
+def _nested_layout(grid: Grid, key: int, results: list[int]) -> Layout:
     """The second roll picks among the rows that share a first."""
     layout = Layout(grid.heading(key), [grid.heading(column) for column in results])
     owners, owner = {}, grid.rows[0]
     for row in grid.rows:
-        owner = owner if row.word(key) in ("", owner.word(key)) else row
+        owner = owner if row.plain(key) in ("", owner.plain(key)) else row
         owners[row] = owner
-    if len(set(owners.values())) == len(owners) and all(is_range(row.word(key + 1)) for row in grid.rows):
+    if len(set(owners.values())) == len(owners) and all(is_range(row.plain(key + 1)) for row in grid.rows):
         message = "This table has two columns of rolls, and I cannot tell which to use."
         raise pack_error(grid.at, Code.BAD_TABLE, message, "Remove one, or make a table for each.")
     for _, group in groupby(grid.rows, owners.get):
         rows = list(group)
         cells = [rows[0].cell(column) for column in results]
-        if rows[1:] or is_range(rows[0].word(key + 1)):
+        if rows[1:] or is_range(rows[0].plain(key + 1)):
             inner = [Row(row.at, [row.cell(column) for column in (key + 1, *results)]) for row in rows]
             header = Row(rows[0].at, [grid.heading(key + 1), *layout.columns])
             rows[0].inner, cells = [Grid(inner, header)], [""] * len(results)
-        layout.entries.append(Entry(rows[0], _label(rows[0], key), cells))
+        layout.rows.append(LayoutRow(rows[0], _read_label(rows[0], key), cells))
     return layout
 
 
-def _side_by_side(grid: Grid, key: int, used: list[int]) -> list[Layout]:
+def _side_by_side_layouts(grid: Grid, key: int, used: list[int]) -> list[Layout]:
     """Under the same headings, or with numbers that run on, they are halves of one table."""
     keys = [key]
     for column in used[:-1]:
-        if column > keys[-1] + 1 and _is_another_key(grid, column, keys[-1]):
+        if column > keys[-1] + 1 and _is_another_roll_column(grid, column, keys[-1]):
             keys.append(column)
     layouts: list[Layout] = []
     for start, end in zip(keys, [*keys[1:], math.inf], strict=True):
         results = [column for column in used if (start < column or start == key) and start != column < end]
-        layout = _column(grid, start, results)
+        layout = _simple_layout(grid, start, results)
         if layouts and _is_other_half(layouts[-1], layout):
-            layouts[-1].entries += layout.entries
+            layouts[-1].rows += layout.rows
         else:
             layouts.append(layout)
     return layouts
 
 
-def _is_another_key(grid: Grid, column: int, key: int) -> bool:
-    heading, cells = grid.heading(column), [row.word(column) for row in grid.rows if row.word(column)]
+def _is_another_roll_column(grid: Grid, column: int, key: int) -> bool:
+    heading, cells = grid.heading(column), [row.plain(column) for row in grid.rows if row.plain(column)]
     if sum(map(is_range, cells)) * 2 <= len(cells):
         return False
     if heading:
         return heading == grid.heading(key) or dice.is_dice(heading)
-    is_set_off = counts_up(cells) and not any(row.word(column - 1) for row in grid.rows)
-    return is_set_off or any(follows(cells[0], row.word(key)) for row in (grid.rows[0], grid.rows[-1]))
+    is_set_off = counts_up(cells) and not any(row.plain(column - 1) for row in grid.rows)
+    return is_set_off or any(follows(cells[0], row.plain(key)) for row in (grid.rows[0], grid.rows[-1]))
 
 
 def _is_other_half(left: Layout, right: Layout) -> bool:
-    if len(left.columns) != len(right.columns) or left.entries[0].label == right.entries[0].label:
+    if len(left.columns) != len(right.columns) or left.rows[0].label == right.rows[0].label:
         return False
-    runs_on = ends(right.entries[0].label).low > ends(left.entries[-1].label).high
+    runs_on = bounds_of(right.rows[0].label).low > bounds_of(left.rows[-1].label).high
     return (left.heading, left.columns) == (right.heading, right.columns) or runs_on
 
 
-def _column(grid: Grid, key: int, results: list[int]) -> Layout:
+def _simple_layout(grid: Grid, key: int, results: list[int]) -> Layout:
     upper = results.pop(0) if results and grid.heading(results[0]).lower() in ("to", "max", "high") else None
     results = results or [key + 1]
     layout = Layout(grid.heading(key), [grid.heading(column) for column in results])
     for row in grid.rows:
-        if any(row.word(column) for column in (key, *results)):
-            rolls = _label(row, key)
-            if upper and row.word(upper) not in ("", row.word(key)):
-                rolls += f"-{label_of(row.word(upper))}"
-            layout.entries.append(Entry(row, rolls, [row.cell(column) for column in results]))
+        if any(row.plain(column) for column in (key, *results)):
+            rolls = _read_label(row, key)
+            if upper and row.plain(upper) not in ("", row.plain(key)):
+                rolls += f"-{label_of(row.plain(upper))}"
+            layout.rows.append(LayoutRow(row, rolls, [row.cell(column) for column in results]))
     return layout
 
 
-def _label(row: Row, column: int) -> str:
-    cell = row.word(column)
+def _read_label(row: Row, column: int) -> str:
+    cell = row.plain(column)
     if is_date(cell):
         message = f"`{cell}` is a date: a spreadsheet has probably made it out of a range such as `1-2`."
         raise pack_error(row.at, Code.BAD_RANGE, message, "Format the column as text, and type the range again.")
@@ -253,3 +254,38 @@ def _label(row: Row, column: int) -> str:
         message = f"`{cell[:40]}` is not a range." if cell else "This row has no range."
         raise pack_error(row.at, Code.BAD_RANGE, message, _HOW_TO_WRITE)
     return label_of(cell)
+
+
+_WEIGHT = re.compile(r"(\d{1,6}(?:\.\d{1,2}|,\d{1,2})?) ?%?")
+
+
+def _holds_weights(grid: Grid, column: int) -> bool:
+    cells = [row.plain(column) for row in grid.rows if row.plain(column)]
+    if grid.heading(column) == "%" and (counts_up(cells) or any(re.search("[-–—]", cell) for cell in cells)):
+        return False
+    is_named = WEIGHT_HEADING.fullmatch(grid.heading(column)) or all(cell.endswith("%") for cell in cells)
+    numbers = [cell for cell in cells if re.fullmatch(r"\d[\d.,]*(E[-+]\d+)? ?%?", cell)]
+    return bool(is_named) and len(numbers) * 2 > len(cells)
+
+
+def _read_weights(grid: Grid, column: int) -> tuple[list[Row], list[int]]:
+    """The rows that can come up, and their weights as whole numbers."""
+    weights = {}
+    for row in grid.rows:
+        if not (number := _WEIGHT.fullmatch(label_of(row.plain(column)))):
+            raise pack_error(
+                row.at, Code.BAD_RANGE, "This row has no weight that I can read.", "Write one, such as `3`."
+            )
+        if weight := Fraction(number[1].replace(",", ".")):
+            weights[row] = weight
+        else:
+            grid.warn(row.at, Code.NOT_A_ROW, "This row has no chance, so it is left out.", "Give it a weight above 0.")
+    total = sum(weights.values())
+    if not total:
+        raise pack_error(grid.at, Code.BAD_TABLE, "No row here has a chance.", "Give one a weight above 0.")
+    if total != 100 and re.search("(?i)%|percent", grid.heading(column) + grid.rows[0].plain(column)):
+        message = f"These chances come to {float(total):g}%, not 100%."
+        fix = "Add a row for the rest; or, if they are only shares, head them `Weight` and remove each `%`."
+        raise pack_error(grid.at, Code.BAD_TABLE, message, fix)
+    scale = math.lcm(*(weight.denominator for weight in weights.values()))
+    return list(weights), [int(weight * scale) for weight in weights.values()]

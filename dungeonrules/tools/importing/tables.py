@@ -1,19 +1,34 @@
 """From a grid to the tables of a pack: one for each column of results, and one for each table inside a row."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from dungeonrules.interpreter.language.lexer import KEYWORDS, NAME
+from dungeonrules.interpreter.language.parser import CONSTANTS
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.importing import dice
-from dungeonrules.tools.importing.grids import Grid, Line, read_across
-from dungeonrules.tools.importing.labels import ends
-from dungeonrules.tools.importing.layouts import Entry, Layout, lay_out
-from dungeonrules.tools.importing.marks import STRUCK_OUT, Kind, Mark, marks_in, plain
+from dungeonrules.tools.importing.dice import DICE, find_dice, is_prose
+from dungeonrules.tools.importing.grids import (
+    STRUCK_OUT,
+    Grid,
+    Line,
+    Mark,
+    MarkType,
+    bounds_of,
+    join_cells,
+    marks_in,
+    split_marks,
+    strip_marks,
+)
+from dungeonrules.tools.importing.layouts import Layout, LayoutRow, find_layouts
 
 
 @dataclass
-class Result:
+class TableRow:
     at: Position
     label: str
     text: str
@@ -24,42 +39,42 @@ class Table:
     grid: Grid  # a table inside a row shares it with the table that holds it: they are written together, or not at all
     at: Position
     column: str  # its heading
-    one_of_several: bool
+    is_split_column: bool
     roll: str
-    results: list[Result] = field(default_factory=list)
+    rows: list[TableRow] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
-    inside: "tuple[Table, str] | None" = None  # the table that rolls it, and that row's label
+    parent: "tuple[Table, str] | None" = None  # the table that rolls it, and that row's label
     name: str = ""
     title: str = ""
 
 
-def tables_of(grid: Grid, across: bool) -> Iterator[Table]:
+def build_tables(grid: Grid, across: bool) -> Iterator[Table]:
     """`across` keeps a row's several results together. Raises `PackError` if the grid is no sound table."""
-    for layout in lay_out(grid):
-        labels = _labels(layout)
-        roll = layout.roll or dice.choose(grid, layout.heading, labels, len(layout.columns))
-        is_nested = any(entry.row.inner for entry in layout.entries)
+    for layout in find_layouts(grid):
+        labels = _checked_labels(layout)
+        roll = layout.roll or dice.choose_roll(grid, layout.heading, labels, len(layout.columns))
+        is_nested = any(entry.row.inner for entry in layout.rows)
         every = list(range(len(layout.columns)))
         for columns in [every] if across or is_nested else [[column] for column in every]:
             table = Table(grid, grid.at, layout.columns[columns[0]], columns != every, roll)
             table.ids = [f"{each}|{table.column}".lower() for each in grid.ids]
-            table.ids += [] if table.one_of_several else grid.ids
+            table.ids += [] if table.is_split_column else grid.ids
             yield table
-            for entry, label in zip(layout.entries, labels, strict=True):
-                text = read_across((layout.columns[column], entry.cells[column]) for column in columns)
-                table.results.append(Result(entry.row.at, label, text))
-                _check_result(table, entry)
+            for entry, label in zip(layout.rows, labels, strict=True):
+                text = join_cells((layout.columns[column], entry.cells[column]) for column in columns)
+                table.rows.append(TableRow(entry.row.at, label, text))
+                _check_last_row(table, entry)
                 for inner in entry.row.inner:
                     yield from _inner_tables(table, inner)
             _check_numbers(table)
 
 
-def _labels(layout: Layout) -> list[str]:
-    labels = [entry.label for entry in layout.entries]
-    if re.fullmatch(r"([1-9][-–])?0", labels[-1]) and ends(labels[0]).low == 1:
+def _checked_labels(layout: Layout) -> list[str]:
+    labels = [entry.label for entry in layout.rows]
+    if re.fullmatch(r"([1-9][-–])?0", labels[-1]) and bounds_of(labels[0]).low == 1:
         labels[-1] = f"{labels[-1][:-1]}10"  # the 0 on a ten-sided die
     seen: dict[str, Position] = {}
-    for entry, label in zip(layout.entries, labels, strict=True):
+    for entry, label in zip(layout.rows, labels, strict=True):
         if label in seen:
             message = f"`{label}` is in two rows: this one, and the one on line {seen[label].line}."
             fix = "Change one, so that each roll has one row. If a new table starts here, put its title above it."
@@ -70,33 +85,33 @@ def _labels(layout: Layout) -> list[str]:
 
 def _inner_tables(outer: Table, inner: Grid) -> Iterator[Table]:
     """The row that was last added to `outer` rolls on it."""
-    result = outer.results[-1]
-    words = plain(result.text)
+    result = outer.rows[-1]
+    words = strip_marks(result.text)
     inner = replace(inner, above=[Line(result.at, f"{words}.")], problems=outer.grid.problems)
-    tables = list(tables_of(inner, across=True))
-    if inner.typed and not (dice.DICE.search(words) or re.search(r"(?i)\broll", words)):
+    tables = list(build_tables(inner, across=True))
+    if inner.source_lines and not (dice.DICE.search(words) or re.search(r"(?i)\broll", words)):
         message = "No dice are named, so I took this list for a second roll."
         inner.warn(inner.at, Code.GUESSED_ROLL, message, "If it is one, end the row above with its dice: `Roll a d4.`")
     for table in tables:
         table.grid = outer.grid
-        if not table.inside:
-            table.inside, table.ids = (outer, result.label), [f"inner {id(table)}"]
+        if not table.parent:
+            table.parent, table.ids = (outer, result.label), [f"inner {id(table)}"]
             result.text += " " if words.endswith(tuple(".:!?")) else ": " if words else ""
-            result.text += str(Mark(Kind.CALL, table.ids[0]))
+            result.text += str(Mark(MarkType.CALL, table.ids[0]))
     yield from tables
 
 
-def _check_result(table: Table, entry: Entry) -> None:
-    at, words = entry.row.at, plain(table.results[-1].text)
+def _check_last_row(table: Table, entry: LayoutRow) -> None:
+    at, words = entry.row.at, strip_marks(table.rows[-1].text)
     if re.fullmatch(r"#(N/A|[A-Z/0]{3,5}[!?])", words):
         message = f"`{words}` is a spreadsheet's error, and is kept as text."
         table.grid.warn(at, Code.EMPTY_CELL, message, "Mend the cell, and save the file again.")
-    if STRUCK_OUT in marks_in(table.results[-1].text):
+    if STRUCK_OUT in marks_in(table.rows[-1].text):
         message = "Some of this row is struck out, and plain text cannot show that."
         table.grid.warn(at, Code.JOINED_LINE, message, "Delete the words that no longer count.")
     if entry.row.inner or words:
         return
-    if not any(map(plain, entry.cells)):
+    if not any(map(strip_marks, entry.cells)):
         fix = "Write one, even if it is only `Nothing`. If this is a page number, delete it."
         raise pack_error(at, Code.BAD_TABLE, "This row has no result.", fix)
     where = f"under `{table.column}`" if table.column else "in one of its columns"
@@ -106,12 +121,129 @@ def _check_result(table: Table, entry: Entry) -> None:
 
 def _check_numbers(table: Table) -> None:
     """`2,500` and `2.500` mean different things in different countries."""
-    texts = [plain(result.text) for result in table.results]
+    texts = [strip_marks(result.text) for result in table.rows]
     if not all(re.fullmatch(r"[-+−]?\d[\d.,\s]*(E[-+]\d+)?", text) for text in texts):
         return
-    for result, text in zip(table.results, texts, strict=True):
+    for result, text in zip(table.rows, texts, strict=True):
         if not re.fullmatch(r"[-+−]?[0-9]+(\.[0-9]*[1-9])?", text):
             message = f"`{text}` is not a plain number, so this table gives text."
             fix = "To do sums with it, put no mark between thousands and a point before decimals, as in `2500.5`."
             table.grid.warn(result.at, Code.NOT_A_NUMBER, message, fix)
             return
+
+
+_MAX_NAME = 60
+_FILLER = re.compile(r"(?i)^\W*(?:table\b[\s\d.]*[-–—:.]|roll(?: an?)?(?: (?:for|on)(?: the)?)?\b)|\( *(?:roll)? *\)")
+_VAGUE = re.compile(r"(?i)(?:(?:this|following|the|table|below|results?|outcomes?|text|entry|description) ?)*")
+_GENERATED_ID = re.compile(r"(?=.*\d)[0-9a-z]{6}")  # as Obsidian gives a block when it is linked to
+_RESERVED = (*KEYWORDS, *CONSTANTS, "me", "this", "it", "here", "player")
+
+
+def name_tables(tables: list[Table]) -> None:
+    """Each takes the shortest title that no other table shares: `Weather`, or else `Spring: Weather`."""
+    choices = {table: _candidate_titles(table) for table in tables if not table.parent}
+    counts = Counter(name for titles in choices.values() for name in set(map(_identifier, titles)))
+    taken: set[str] = set()
+    copies: Counter[str] = Counter()
+    for table in tables:
+        titles = [f"{table.parent[0].title} {table.parent[1]}"] if table.parent else choices[table]
+        table.title = next((title for title in titles if counts[_identifier(title)] == 1), titles[0])
+        table.name = name = _identifier(table.title)
+        while table.name in taken:
+            copies[name] += 1
+            table.name = f"{name}_{copies[name] + 1}"
+        taken.add(table.name)
+
+
+def _candidate_titles(table: Table) -> list[str]:
+    """From the shortest to the longest."""
+    column, file_stem = _subject(table.column), Path(table.at.file).stem.strip("<>")
+    *parents, own = _headings(table.grid) or [""]
+    if table.is_split_column:
+        column = column or table.column or "result"
+        stands_alone = _identifier(own) == _identifier(column) or (not own and column != "result")
+        own = column if stands_alone else f"{own or file_stem}: {column}"
+    own = own or column or file_stem
+    longer = [": ".join([*parents[-depth:], own]) for depth in range(1, len(parents) + 1)]
+    return [own, *longer[:1], *([f"{own}: {column}"] if column else []), *longer[1:]]
+
+
+def _headings(grid: Grid) -> list[str]:
+    """Those that it stands under, and then its id or the caption above it."""
+    headings = [words for title in grid.titles if (words := _subject(title))]
+    if grid.name and not _GENERATED_ID.fullmatch(grid.name):
+        return [*headings, grid.name.replace("-", " ")]
+    if any(line.level for line in grid.above):
+        return headings
+    texts = [line.plain.partition(" | ")[0] for line in grid.above]
+    captions = [
+        _subject(text) for text in texts if not is_prose(text) and not re.match("#.*: ", text)
+    ]  # `# Saved: May`
+    return [*headings, *[caption for caption in captions if caption][:1]]
+
+
+def _subject(heading: str) -> str:
+    """`Table 3: Weather (2d6)` is about the weather; `d6 Result` is about nothing."""
+    heading = re.sub(r"\(([^()]*)\)", lambda aside: "" if find_dice(aside[1]) else aside[0], heading[:200])
+    words = " ".join(_FILLER.sub("", " ".join(DICE.sub("", heading).split())).split()).strip(" :,-–—#*|")
+    return "" if _VAGUE.fullmatch(words) else words
+
+
+def _identifier(title: str) -> str:
+    # In small letters, the Turkish İ has a second dot, which no keyboard types.
+    plain = re.sub("['’]", "", unicodedata.normalize("NFC", title.lower().replace("i\u0307", "i")))
+    name = "_".join(re.findall(rf"{NAME}|\d\w*", plain))[:_MAX_NAME].strip("_")
+    return name if re.match(r"(?!d\d|df$)[^\W\d]", name) and name not in _RESERVED else f"table_{name}".strip("_")
+
+
+class Links:
+    def __init__(self, tables: Sequence[Table]) -> None:
+        self.by_id = {each: table for table in tables for each in table.ids}
+        self.in_file = {(table.at.file, each): table for table in tables for each in table.ids}
+
+    def text(self, table: Table, result: TableRow) -> str:
+        """Among other words a link keeps its name, as in `A purse of Gems (ruby)`."""
+        pieces = list(split_marks(result.text))
+        has_words = any(isinstance(piece, str) and re.search(r"\w", piece) for piece in pieces)
+        written = words = ""
+        for piece in pieces:
+            if isinstance(piece, str):
+                words += piece
+            elif not (roll := self._roll(table, piece)):
+                words += piece.shown
+            elif has_words and piece.kind in (MarkType.LINK, MarkType.MAYBE):
+                written, words = f"{written}{_escape_dollars(f'{words}{piece.shown} ')}($({roll}))", ""
+            else:
+                written, words = f"{written}{_escape_dollars(f'{words}$')[:-1]}$({roll})", ""
+        return (written + _escape_dollars(words)).strip()
+
+    def check(self, table: Table) -> None:
+        """Warns of what the source rolls and the pack will not."""
+        for result in table.rows:
+            for mark in marks_in(result.text):
+                is_call = mark.kind in (MarkType.CALL, MarkType.LINK)
+                if mark.kind == MarkType.UNREAD:
+                    message = f"I cannot roll `{mark.target}`, so it is kept as text."
+                    fix = "To have it rolled, write it in the YAML as `$(1d6 + 1)`."
+                elif is_call and not self._roll(table, mark):
+                    message = f"This row rolls on `{mark.shown}`, which is not among the tables, so it is kept as text."
+                    fix = "If it is in another file, import both at once. If it has several columns, add --across."
+                elif is_call and mark.target not in self.by_id:
+                    message = f"This row rolls on `{mark.shown}`, and I took that for `{self._roll(table, mark)}`."
+                    fix = "If it means a table in another note, import both files at once."
+                else:
+                    continue
+                table.grid.warn(result.at, Code.NOT_ROLLABLE, message, fix)
+
+    def _roll(self, table: Table, mark: Mark) -> str:
+        if mark.kind in (MarkType.DICE, MarkType.UNREAD, MarkType.NOTE):
+            return mark.target if mark.kind == MarkType.DICE else ""
+        found = self.in_file.get((table.at.file, mark.target)) or self.by_id.get(mark.target)
+        if not found:  # a note may have been renamed or pasted
+            found = self.in_file.get((table.at.file, "^" + mark.target.partition("^")[2]))
+            found = None if found is table else found
+        return found.name if found else ""
+
+
+def _escape_dollars(words: str) -> str:
+    return re.sub(r"\$(?=[$(]|[^\W\d])", "$$", words)

@@ -9,18 +9,18 @@ from dungeonrules.interpreter.checks.drawn_maps import TrialBudget
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.packs import PackSource, has_errors, load_and_check
 from dungeonrules.problems import Code, Position, Problem
-from dungeonrules.tools.lint import disabled_options, fractions, hooks, lookalikes, pages, places, trials, unused
+from dungeonrules.tools.lint import hooks, pitfalls, trial_games, unused
 
 # To add a check, write a function in this folder that takes a `Pack` and yields a `Problem` for each warning, and list
 # it here. `sites(pack)` gives every step and expression. A new `Code` needs an example in docs/lint.md.
 CHECKS = (
-    unused.check,
-    places.check,
-    lookalikes.check,
-    pages.check,
-    hooks.check,
-    fractions.check,
-    disabled_options.check,
+    unused.check_unused,
+    pitfalls.check_maps,
+    pitfalls.check_misleading_expressions,
+    unused.check_dead_ends,
+    hooks.check_hooks_and_bonuses,
+    pitfalls.check_fractions,
+    pitfalls.check_disabled_options,
 )
 
 
@@ -60,7 +60,7 @@ def _lint_once(
     loaded, problems = load_and_check(pack, variants, settings, CHECKS, budget, example_maps=play)
     if loaded is None or not play or has_errors(problems):
         return loaded, problems
-    in_play = set(trials.play_trial_games(loaded, budget))
+    in_play = set(trial_games.play_trial_games(loaded, budget))
     confirmed = {(problem.at, problem.code) for problem in in_play}  # a warning there would say the same again
     return loaded, sorted(in_play | {problem for problem in problems if (problem.at, problem.code) not in confirmed})
 

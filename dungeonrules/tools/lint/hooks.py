@@ -13,28 +13,28 @@ from dungeonrules.interpreter.model.tree import ME, Expression, Rule
 from dungeonrules.problems import Code, Position, Problem
 
 Kinds = set[Kind]
-_MOST_KINDS = 50  # past this, the check is not worth its time
-_ROUNDS = 20
+_MAX_KINDS = 50  # past this, the check is not worth its time
+_MAX_ROUNDS = 20
 
 
-def check(pack: Pack) -> Iterator[Problem]:
+def check_hooks_and_bonuses(pack: Pack) -> Iterator[Problem]:
     entries = [entry for entry in pack.entries.values() if entry.hooks or entry.gives]
-    if not pack.menus or not entries or len(pack.kinds) > _MOST_KINDS:
+    if not pack.menus or not entries or len(pack.kinds) > _MAX_KINDS:
         return
-    cast = _Cast(pack)
+    roles = _Roles(pack)
     for entry in entries:
-        if not (holders := cast.holders(entry)):
+        if not (holders := roles.holders(entry)):
             continue  # it never appears, or it is a place
-        near = holders | cast.within[entry.kind]
+        near = holders | roles.contents[entry.kind]
         for name, bonus in entry.gives.items():
-            if not near & (wanted := cast.having(name)):
+            if not near & (wanted := roles.kinds_with_stat(name)):
                 yield _out_of_reach(bonus.at, entry, holders, f"have `{name}`", wanted)
         for name, hooks in entry.hooks.items():
             at, stat = (hooks.before + hooks.after)[0].at, name.partition(" ")[2]
-            if stat and not {entry.kind, *near} & (wanted := cast.having(stat)):
+            if stat and not {entry.kind, *near} & (wanted := roles.kinds_with_stat(stat)):
                 yield _out_of_reach(at, entry, holders, f"have `{stat}`", wanted)
-            elif (rule := pack.rules.get(name)) and entry.kind not in cast.passed[rule] and name != "appearing":
-                wanted = cast.doers[rule]
+            elif (rule := pack.rules.get(name)) and entry.kind not in roles.arguments[rule] and name != "appearing":
+                wanted = roles.actors[rule]
                 if wanted and not {entry.kind, *near} & wanted:
                     yield _out_of_reach(at, entry, holders, f"do `{name}`", wanted)
 
@@ -51,73 +51,77 @@ def _out_of_reach(at: Position, entry: Entry, holders: Kinds, what: str, wanted:
     return Problem(at, Code.OUT_OF_REACH, message, fix, "warning")
 
 
-class _Cast:
+class _Roles:
     """Which kinds may do each rule, and hold each thing. Where that cannot be told, any may."""
 
     def __init__(self, pack: Pack) -> None:
-        self.pack, self.anyone = pack, set(pack.kinds.values())
+        self.pack, self.all_kinds = pack, set(pack.kinds.values())
         self.players = {pack.game.player.kind}
         monsters = (entry.kind for entry in pack.entries.values() if entry.plays)
         self.on_menus = {*self.players, *pack.member_kinds, *monsters}
-        self.doers: dict[object, Kinds] = defaultdict(set)
-        self.passed: dict[Rule, Kinds] = defaultdict(set)
+        self.actors: dict[object, Kinds] = defaultdict(set)
+        self.arguments: dict[Rule, Kinds] = defaultdict(set)
         self.held_by: dict[Entry | Kind, Kinds] = defaultdict(set)
-        self.within: dict[Kind, Kinds] = defaultdict(set)  # those that may be inside one of it
+        self.contents: dict[Kind, Kinds] = defaultdict(set)  # those that may be inside one of it
         self.on_maps: Kinds = set()
         in_play = [site for site in sites(pack) if site.owner is not Section.EXAMPLES]
         self._follow_calls([site for site in in_play if site.part.callee()])
         for site in in_play:
-            self._note(site)
+            self._record(site)
 
-    def having(self, stat: str) -> Kinds:
-        return {kind for kind in self.anyone if stat in kind.stats}
+    def kinds_with_stat(self, stat: str) -> Kinds:
+        return {kind for kind in self.all_kinds if stat in kind.stats}
 
     def holders(self, entry: Entry) -> Kinds:
         """What a map is made of is left alone."""
         return set() if entry.kind in self.on_maps else self.held_by[entry] | self.held_by[entry.kind]
 
-    def _named(self, part: Expression) -> Kinds:
+    def _kinds_of_type(self, part: Expression) -> Kinds:
         type = part.type.item or part.type
         if type.name not in ("thing", "any"):
             return set()
-        return {kind for kind in self.anyone if kind.name in type.kinds or not type.kinds}
+        return {kind for kind in self.all_kinds if kind.name in type.kinds or not type.kinds}
 
-    def _me(self, site: Site) -> Kinds:
+    def _kinds_of_me(self, site: Site) -> Kinds:
         if site.owner is Section.START:
             return self.players
         if site.owner is Section.GAME:
             return self.on_menus
-        return self.anyone if isinstance(site.owner, Entry | Kind | Blueprint) else self.doers[site.owner]
+        return self.all_kinds if isinstance(site.owner, Entry | Kind | Blueprint) else self.actors[site.owner]
 
     def _kinds(self, who: Expression | None, site: Site) -> Kinds:
-        return self._me(site) if who is None or (isinstance(who, Local) and who.variable is ME) else self._named(who)
+        return (
+            self._kinds_of_me(site)
+            if who is None or (isinstance(who, Local) and who.variable is ME)
+            else self._kinds_of_type(who)
+        )
 
     def _follow_calls(self, calls: list[Site]) -> None:
         for page in self.pack.pages.values():
-            self.doers[page.opening] |= self.players
-        for _ in range(_ROUNDS):
-            before = sum(map(len, self.doers.values()))
+            self.actors[page.opening] |= self.players
+        for _ in range(_MAX_ROUNDS):
+            before = sum(map(len, self.actors.values()))
             for site in calls:
                 subject = site.part.subject if isinstance(site.part, RuleCall) else None
-                self.doers[site.part.callee()] |= self._kinds(subject, site)
-            if before == sum(map(len, self.doers.values())):
+                self.actors[site.part.callee()] |= self._kinds(subject, site)
+            if before == sum(map(len, self.actors.values())):
                 return
-        self.doers = defaultdict(lambda: self.anyone)
+        self.actors = defaultdict(lambda: self.all_kinds)
 
-    def _note(self, site: Site) -> None:
+    def _record(self, site: Site) -> None:
         match site.part:
             case Expression() if isinstance(site.owner, Blueprint):
-                self.on_maps |= self._named(site.part)
+                self.on_maps |= self._kinds_of_type(site.part)
             case RuleCall(rule=rule, arguments=arguments):
-                self.passed[rule].update(*(self._kinds(argument, site) for argument in arguments))
+                self.arguments[rule].update(*(self._kinds(argument, site) for argument in arguments))
             case Transfer(subject=where, what=what, gains=True) | Move(values=(what, where)):
-                self._put(what, self._kinds(where, site), site)
+                self._record_holding(what, self._kinds(where, site), site)
             case Spawn(what=what, where=place):
-                self._put(what, self._kinds(place, site) if place else self.anyone, site)
+                self._record_holding(what, self._kinds(place, site) if place else self.all_kinds, site)
 
-    def _put(self, what: Expression, holders: Kinds, site: Site) -> None:
+    def _record_holding(self, what: Expression, holders: Kinds, site: Site) -> None:
         kinds = self._kinds(what, site)
         for each in [what.constant] if isinstance(what.constant, Entry) else kinds:
             self.held_by[each] |= holders
         for holder in holders:
-            self.within[holder] |= kinds
+            self.contents[holder] |= kinds

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dungeonrules import PackError
-from dungeonrules.interpreter.checks.modifiers import Modifiers
+from dungeonrules.interpreter.checks.range_analysis import RangeAnalysis
 from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.problems import Position
 from dungeonrules.tools.lint import lint
@@ -97,5 +97,5 @@ def test_rolls_and_lint_agree_with_brute_force_on_what_can_come_up(case):
     text, possible = case
     code = parse_roll(text, NO_PACK)
     assert {rolled.value for rolled in roll(code, NO_PACK, 1, 10)} <= possible
-    reach = Modifiers(NO_PACK).reach(code.tree)
+    reach = RangeAnalysis(NO_PACK).possible_values(code.tree)
     assert {number for low, high in reach.spans for number in range(low, high + 1)} == possible

@@ -9,8 +9,8 @@ from pathlib import Path
 from dungeonrules import limits
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
-from dungeonrules.tools.importing.finding import find_grids
-from dungeonrules.tools.importing.formats import datasworn, delimited, foundry, html, markdown, pasted, trees
+from dungeonrules.tools.importing.detection import find_grids
+from dungeonrules.tools.importing.formats import datasworn, foundry, html, markdown, plain_text, sheets, trees
 from dungeonrules.tools.importing.grids import BLOCK_ID, Block, Grid, Line
 
 _SUFFIXES = {
@@ -20,7 +20,7 @@ _SUFFIXES = {
     **dict.fromkeys((".json", ".db"), "json"),
     **dict.fromkeys((".yaml", ".yml"), "yaml"),
 }
-_SIGNS = {  # for a file whose name does not tell
+_SIGNATURES = {  # for a file whose name does not tell
     "json": re.compile(r'\A[\s\[]*\{\s*"'),
     "yaml": re.compile(r"^(?:results:\s+- |datasworn_version:)", re.MULTILINE),
     "html": re.compile(r"(?i)\A\s*<(?:!doctype|html|table|div|meta|h\d|[ou]l|p)\b"),
@@ -37,25 +37,25 @@ class Document:
     problems: list[Problem] = field(default_factory=list)  # those of no grid
 
 
-def read(data: bytes, name: str) -> Document:
-    text = _decoded(data, name)
+def read_document(data: bytes, name: str) -> Document:
+    text = _decode(data, name)
     start = Position(name, 1, 1, text.split("\n"))
     kind = _SUFFIXES.get(Path(name).suffix.lower())
-    kind = kind or next((kind for kind, sign in _SIGNS.items() if sign.search(text)), "text")
+    kind = kind or next((kind for kind, sign in _SIGNATURES.items() if sign.search(text)), "text")
     if kind in ("json", "yaml"):
-        return _exported(trees.read_json(text, start) if kind == "json" else trees.read_yaml(text, start), start)
+        return _from_export(trees.read_json(text, start) if kind == "json" else trees.read_yaml(text, start), start)
     if kind == "html":
         blocks = html.read(text, start)
-        return _document(blocks, html.by_line(blocks), start)
+        return _from_blocks(blocks, html.text_by_line(blocks), start)
     _check_size(data, start)
-    if kind != "markdown" and (delimiter := delimited.delimiter_of(start, is_named_csv=kind == "csv")):
-        blocks = delimited.read(start, delimiter)
+    if kind != "markdown" and (delimiter := sheets.guess_delimiter(start, is_named_csv=kind == "csv")):
+        blocks = sheets.read_csv(start, delimiter)
     elif kind == "markdown" or re.search(r"^#+ \w", text, re.MULTILINE):
         blocks = markdown.read(text, start)
     else:
-        blocks = pasted.read(start)
+        blocks = plain_text.read(start)
     worded = {number: line for number, line in enumerate(start.lines, 1) if re.search(r"[^-=_*|:;,+`~>\"\s]", line)}
-    return _document(blocks, worded, start)
+    return _from_blocks(blocks, worded, start)
 
 
 def too_big(name: str, limit: str) -> PackError:
@@ -63,7 +63,7 @@ def too_big(name: str, limit: str) -> PackError:
     return pack_error(Position(name), Code.LIMIT, message, "Split it, and import each part.")
 
 
-def _decoded(data: bytes, name: str) -> str:
+def _decode(data: bytes, name: str) -> str:
     if len(data) > limits.IMPORT_BYTES:
         raise too_big(name, f"{limits.IMPORT_BYTES:,} bytes")
     try:
@@ -92,17 +92,17 @@ def _check_size(data: bytes, start: Position) -> None:
             raise pack_error(Position(start.file, number), Code.LIMIT, message, "Split it up, or remove it.")
 
 
-def _document(blocks: Sequence[Block], text: dict[int, str], start: Position) -> Document:
+def _from_blocks(blocks: Sequence[Block], text: dict[int, str], start: Position) -> Document:
     grids, problems = find_grids(blocks)
     if not grids and not problems:
         fix = "Start each row with the rolls that it covers, as in `1-2 Rats`, `1-2,Rats` or `| 1-2 | Rats |`."
         raise pack_error(Position(start.file), Code.BAD_TABLE, "I found no table to roll on in this file.", fix)
     lines = [block for block in blocks if isinstance(block, Line)]
-    headings = {line.at.line for line in lines if line.level or BLOCK_ID.fullmatch(line.words)}
+    headings = {line.at.line for line in lines if line.level or BLOCK_ID.fullmatch(line.plain)}
     return Document(grids, text, headings, problems)
 
 
-def _exported(roots: Iterable[YamlNode], start: Position) -> Document:
+def _from_export(roots: Iterable[YamlNode], start: Position) -> Document:
     document = Document([])
     for root in roots:
         for found in datasworn.read(root) if datasworn.is_package(root) else foundry.read(root):

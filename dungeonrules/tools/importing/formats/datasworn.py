@@ -8,19 +8,26 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, Problem
 from dungeonrules.tools.importing.formats import markdown
 from dungeonrules.tools.importing.formats.trees import text_of, whole_number
-from dungeonrules.tools.importing.grids import Grid, Row, read_across
-from dungeonrules.tools.importing.labels import label
-from dungeonrules.tools.importing.marks import Kind, Mark, marks_in, plain
+from dungeonrules.tools.importing.grids import (
+    Grid,
+    Mark,
+    MarkType,
+    Row,
+    format_range,
+    join_cells,
+    marks_in,
+    strip_marks,
+)
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\((?:id|datasworn):([^()\s]*)\)")
 _PLACEHOLDER = re.compile(r"\{\{(\w+)[:>]([^{}]*)\}\}")
 _FOLDERS = ("oracles", "contents", "collections")  # keys that are no part of an id
 _COLUMNS = ("text", "text2", "text3")
-_MOST_ROLLS = 20
+_MAX_ROLLS = 20
 
 
 @dataclass(frozen=True)
-class _Place:
+class _Context:
     """What a table inherits from the collections that hold it."""
 
     path: tuple[str, ...]
@@ -33,22 +40,22 @@ def is_package(root: YamlNode) -> bool:
 
 
 def read(root: YamlNode) -> Iterator[Grid | Problem]:
-    return _tables(root, _Place((text_of(root["_id"]),)))
+    return _tables(root, _Context((text_of(root["_id"]),)))
 
 
-def _tables(node: YamlNode, place: _Place) -> Iterator[Grid | Problem]:
+def _tables(node: YamlNode, context: _Context) -> Iterator[Grid | Problem]:
     """A truth is a table too, and so are those inside moves and truths."""
     name = text_of(node["name"])
-    place = replace(place, credit=_credit(node["_source"] or node) or place.credit)
-    place = replace(place, titles=(*place.titles, name)) if name else place
+    context = replace(context, credit=_credit(node["_source"] or node) or context.credit)
+    context = replace(context, titles=(*context.titles, name)) if name else context
     is_truth = any("min" in option or "roll" in option for option in node["options"].items)
     if rows := node["options" if is_truth else "rows"].items:
-        yield _grid(node, rows, place)
+        yield _grid(node, rows, context)
     for key, child in node:
-        path = place.path if key.text in _FOLDERS else (*place.path, key.text)
+        path = context.path if key.text in _FOLDERS else (*context.path, key.text)
         for each in child.items or [child]:
             if each.shape == "mapping" and key.text != "rows":
-                yield from _tables(each, replace(place, path=path))
+                yield from _tables(each, replace(context, path=path))
 
 
 def _credit(source: YamlNode) -> tuple[str, ...]:
@@ -59,23 +66,23 @@ def _credit(source: YamlNode) -> tuple[str, ...]:
     return f"From: {book} {address}", f"By: {authors or 'not named'}", f"Licence: {licence or 'none given'}"
 
 
-def _grid(table: YamlNode, rows: list[YamlNode], place: _Place) -> Grid | Problem:
-    own_id = _id(text_of(table["_id"]) or "/".join(place.path))
+def _grid(table: YamlNode, rows: list[YamlNode], context: _Context) -> Grid | Problem:
+    own_id = _id(text_of(table["_id"]) or "/".join(context.path))
     formula = text_of(table["dice"]) or "1d100"
-    grid = Grid([], Row(table.at, ["", ""]), titles=list(place.titles), formula=formula, ids=[own_id])
-    grid.credit, grid.notes = place.credit, [plain(_text(table["summary"]))]
+    grid = Grid([], Row(table.at, ["", ""]), titles=list(context.titles), formula=formula, ids=[own_id])
+    grid.credit, grid.notes = context.credit, [strip_marks(_text(table["summary"]))]
     if match := text_of(table["match"]["text"]):
-        grid.notes.append(f"Match: {plain(markdown.as_cell(match))}")
+        grid.notes.append(f"Match: {strip_marks(markdown.as_cell(match))}")
     for row in rows:
         rolls = row["roll"] if row["roll"].shape == "mapping" else row
         low, high = whole_number(rolls["min"]), whole_number(rolls["max"])
         cell = _cell(row, table["column_labels"], own_id)
         if low is not None and high is not None:
-            grid.rows.append(Row(row.at, [label(low, high), cell]))
+            grid.rows.append(Row(row.at, [format_range(low, high), cell]))
         elif text_of(rolls["min"]) or text_of(rolls["max"]) or text_of(row["roll"]):
             return Problem(row.at, Code.BAD_RANGE, "This row has no range.", "Give it a whole `min` and `max`.")
         else:
-            grid.notes.append(f"Never rolled: {plain(cell)}")
+            grid.notes.append(f"Never rolled: {strip_marks(cell)}")
     if not grid.rows:
         return Problem(table.at, Code.NOT_A_ROW, "No row here has rolls.", "Give each a `min` and `max`.", "warning")
     return grid
@@ -83,23 +90,23 @@ def _grid(table: YamlNode, rows: list[YamlNode], place: _Place) -> Grid | Proble
 
 def _cell(row: YamlNode, headings: YamlNode, own_id: str) -> str:
     columns = [(text_of(headings[key]), _text(row["template"][key] or row[key])) for key in _COLUMNS]
-    cell = read_across(columns) or " ".join(filter(None, (_text(row["summary"]), _text(row["description"]))))
+    cell = join_cells(columns) or " ".join(filter(None, (_text(row["summary"]), _text(row["description"]))))
     linked = {mark.target for mark in marks_in(cell)}
     further: list[str] = []
     notes = ""
     for roll in row["oracle_rolls"].items:
         oracle, times = text_of(roll["oracle"]), whole_number(roll["number_of_rolls"]) or 1
         target = _id(oracle) if oracle else own_id
-        if (dice := text_of(roll["dice"])) or times > _MOST_ROLLS:
-            cell = plain(cell)  # a link would roll the table's own dice
-            further.append(str(Mark(Kind.UNREAD, *[f"{dice or times} on {oracle or 'this table'}"] * 2)))
+        if (dice := text_of(roll["dice"])) or times > _MAX_ROLLS:
+            cell = strip_marks(cell)  # a link would roll the table's own dice
+            further.append(str(Mark(MarkType.UNREAD, *[f"{dice or times} on {oracle or 'this table'}"] * 2)))
             continue
-        further += [str(Mark(Kind.CALL, target, oracle or "this table"))] * (times - (target in linked))
+        further += [str(Mark(MarkType.CALL, target, oracle or "this table"))] * (times - (target in linked))
         if times > 1 and text_of(roll["duplicates"]) in ("", "reroll"):
-            notes = str(Mark(Kind.NOTE, "roll again by hand if a result repeats"))
+            notes = str(Mark(MarkType.NOTE, "roll again by hand if a result repeats"))
     if not further:
         return cell + notes
-    return f"{cell}{' ' if plain(cell).endswith(tuple('.:!?')) else ': '}{'; '.join(further)}{notes}"
+    return f"{cell}{' ' if strip_marks(cell).endswith(tuple('.:!?')) else ': '}{'; '.join(further)}{notes}"
 
 
 def _id(reference: str) -> str:
@@ -115,10 +122,10 @@ def _text(node: YamlNode) -> str:
 def _link(match: re.Match[str]) -> str:
     shown, target = match.groups()
     is_oracle = re.match(r"[^/:]*/oracles/|[\w.]*oracle_rollable:", target)
-    return str(Mark(Kind.LINK, _id(target), shown)) if is_oracle else shown
+    return str(Mark(MarkType.LINK, _id(target), shown)) if is_oracle else shown
 
 
 def _placeholder(match: re.Match[str]) -> str:
     """`{{text>…}}` stands for a roll; `{{table>…}}` only prints a table, which is imported by itself."""
     kind, target = match.groups()
-    return "" if kind.startswith("table") else str(Mark(Kind.CALL, _id(target), target.rpartition("/")[2]))
+    return "" if kind.startswith("table") else str(Mark(MarkType.CALL, _id(target), target.rpartition("/")[2]))

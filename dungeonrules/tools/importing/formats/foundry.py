@@ -10,9 +10,7 @@ from dungeonrules.problems import Code, PackError, Problem, pack_error
 from dungeonrules.tools.importing.dice import inline_roll, one_die
 from dungeonrules.tools.importing.formats import html
 from dungeonrules.tools.importing.formats.trees import text_of, whole_number
-from dungeonrules.tools.importing.grids import Grid, Row
-from dungeonrules.tools.importing.labels import label, weighted
-from dungeonrules.tools.importing.marks import Kind, Mark, plain
+from dungeonrules.tools.importing.grids import Grid, Mark, MarkType, Row, format_range, ranges_for_weights, strip_marks
 
 _LABEL = r"(?:\{([^{}]*)\})?"
 _INLINE_ROLL = re.compile(rf"\[\[(?:/(\w+) ?)?((?:[^\[\]]|\[[^\[\]]*\])*+)\]\]{_LABEL}")
@@ -39,17 +37,19 @@ def _grid(table: YamlNode) -> Grid:
         raise PackError(Problem(table.at, Code.BAD_TABLE, f"`{name}` has no results.", "Add some.", "warning"))
     formula = _formula(text_of(table["formula"]))
     if formula and any(result["range"].items for result in results):
-        rows = _ranged(results)
+        rows = _rows_from_ranges(results)
     else:  # Foundry works out the ranges and the formula from the weights
         weights = [_weight(result) for result in results]
-        rows = [Row(each.at, [rolls, _cell(each)]) for each, rolls in zip(results, weighted(weights), strict=True)]
+        rows = [
+            Row(each.at, [rolls, _cell(each)]) for each, rolls in zip(results, ranges_for_weights(weights), strict=True)
+        ]
         formula = one_die(sum(weights))
     grid = Grid(rows, Row(table.at, ["", ""]), titles=[name], formula=formula)
     # An exported table has lost its `_id`, and keeps it only as its source.
     sources = [table["_id"], table["flags"]["core"]["sourceId"], table["_stats"]["compendiumSource"]]
     sources += [table["_stats"]["exportSource"]["uuid"], table["flags"]["exportSource"]["uuid"]]
     grid.ids = [_id(text) for source in sources if (text := text_of(source))] + [_id(name)]
-    grid.notes = [plain(_text(table["description"]))]
+    grid.notes = [strip_marks(_text(table["description"]))]
     grid.credit = [f"{key}: {text}" for key in ("author", "license") if (text := text_of(table[key]))]
     if table["replacement"].text.lower() == "false":
         message = f"Foundry draws each result of `{name}` only once. Here, a result can come up again."
@@ -71,7 +71,7 @@ def _weight(result: YamlNode) -> int:
     return weight
 
 
-def _ranged(results: list[YamlNode]) -> list[Row]:
+def _rows_from_ranges(results: list[YamlNode]) -> list[Row]:
     """Where ranges overlap, Foundry gives every result that the roll falls in."""
     starting: dict[int, list[tuple[int, YamlNode, str]]] = {}
     for result in results:
@@ -90,7 +90,9 @@ def _ranged(results: list[YamlNode]) -> list[Row]:
             )
             raise pack_error(drawn[-1][1].at, Code.LIMIT, message, "Make them fewer, or shorter.")
         if drawn:
-            rows.append(Row(drawn[-1][1].at, [label(low, after - 1), "; ".join(cell for _, _, cell in drawn if cell)]))
+            rows.append(
+                Row(drawn[-1][1].at, [format_range(low, after - 1), "; ".join(cell for _, _, cell in drawn if cell)])
+            )
     return rows
 
 
@@ -101,8 +103,10 @@ def _cell(result: YamlNode) -> str:
     target = text_of(result["documentUuid"]) or text_of(result["documentId"]) or text_of(result["resultId"])
     if result["type"].text not in ("0", "text") and (target or collection):
         is_table = re.search(r"(?i)\b(roll)?tables?\b", f"{collection} {target}")
-        name = str(Mark(Kind.CALL if is_table else Kind.MAYBE, _id(target or plain(name)), name or target))
-    if plain(name) == plain(description):
+        name = str(
+            Mark(MarkType.CALL if is_table else MarkType.MAYBE, _id(target or strip_marks(name)), name or target)
+        )
+    if strip_marks(name) == strip_marks(description):
         return name
     return ": ".join(filter(None, (name, description)))
 
@@ -120,7 +124,7 @@ def _text(node: YamlNode) -> str:
 def _roll(match: re.Match[str]) -> str:
     command, formula, shown = match.groups()
     if command and not _ROLL_COMMAND.fullmatch(command):  # a game system's own button
-        return f"{shown or formula or command}{Mark(Kind.NOTE, f'/{command} {formula}')}"
+        return f"{shown or formula or command}{Mark(MarkType.NOTE, f'/{command} {formula}')}"
     roll = inline_roll(_formula(formula))
     return f"{shown} ({roll})" if shown and shown.replace(" ", "") != formula.replace(" ", "") else str(roll)
 
@@ -130,4 +134,4 @@ def _reference(match: re.Match[str]) -> str:
     if kind not in _DOCUMENTS:
         return shown or target
     is_table = "RollTable" in (kind, *target.split("."))
-    return str(Mark(Kind.LINK if is_table else Kind.MAYBE, _id(target), shown or target))
+    return str(Mark(MarkType.LINK if is_table else MarkType.MAYBE, _id(target), shown or target))

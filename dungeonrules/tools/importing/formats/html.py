@@ -10,36 +10,48 @@ from lxml import etree
 
 from dungeonrules import limits
 from dungeonrules.problems import NOWHERE, Code, Position, pack_error
-from dungeonrules.tools.importing.formats import pasted
-from dungeonrules.tools.importing.grids import BLOCK_ID, OWN_TITLE, Block, Grid, Line, Row
-from dungeonrules.tools.importing.labels import is_range
-from dungeonrules.tools.importing.marks import STRUCK_OUT, Kind, Mark, plain
-from dungeonrules.tools.importing.sheets import cut_sheet
+from dungeonrules.tools.importing.formats import plain_text
+from dungeonrules.tools.importing.formats.sheets import split_sheet
+from dungeonrules.tools.importing.grids import (
+    BLOCK_ID,
+    CAPTION_LEVEL,
+    STRUCK_OUT,
+    Block,
+    Grid,
+    Line,
+    Mark,
+    MarkType,
+    Row,
+    is_range,
+    strip_marks,
+)
 
 Element = etree._Element
-_UNSEEN = frozenset({"head", "script", "style", "template", "svg", "nav", "select", "button"})
+_HIDDEN_TAGS = frozenset({"head", "script", "style", "template", "svg", "nav", "select", "button"})
 _PARAGRAPHS = frozenset({"p", "hr", "blockquote", "section", "article", "header", "footer", "summary", "figcaption"})
 _BREAKS = _PARAGRAPHS | {"br", "div", "li", "dt", "tr", "td", "th"}
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
-_BOLD_LINE = 7  # a line that is all bold is a heading, below the six real levels
+_BOLD_LINE_LEVEL = 7  # a line that is all bold is a heading, below the six real levels
 _STYLES = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic"}
 _STYLES |= dict.fromkeys(("s", "del", "strike"), STRUCK_OUT.target)
-_WIDEST = 100  # cells that one cell may span
+_MAX_COLSPAN = 100  # cells that one cell may span
 
 
 def read(text: str, start: Position) -> list[Block]:
-    check_tags(text.count("<"), start)
-    page = _Page(start)
-    root = _parsed(text, start)
+    check_tag_count(text.count("<"), start)
+    page = _PageReader(start)
+    root = _parse(text, start)
     for meta in root.iter("meta", "link"):
         what = meta.get("name") or meta.get("rel") or ""
         if what.lower() in ("author", "license", "copyright"):
-            page.lines.append(Line(page.at(meta), f"{what}: {meta.get('content') or meta.get('href')}.", apart=True))
+            page.lines.append(
+                Line(page.at(meta), f"{what}: {meta.get('content') or meta.get('href')}.", after_gap=True)
+            )
     page.add(root)
-    return page.finished()
+    return page.flush()
 
 
-def check_tags(tags: int, start: Position) -> None:
+def check_tag_count(tags: int, start: Position) -> None:
     if tags > limits.IMPORT_TAGS:
         message = f"As a page, this comes to more than the limit of {limits.IMPORT_TAGS:,} tags."
         raise pack_error(Position(start.file), Code.LIMIT, message, "Split it, and import each part.")
@@ -47,22 +59,22 @@ def check_tags(tags: int, start: Position) -> None:
 
 def as_cell(text: str) -> str:
     """A piece of HTML, as one line."""
-    return _cell(_parsed(f"<div>{text}", NOWHERE)) if text else ""
+    return _cell_text(_parse(f"<div>{text}", NOWHERE)) if text else ""
 
 
-def by_line(blocks: Sequence[Block]) -> dict[int, str]:
+def text_by_line(blocks: Sequence[Block]) -> dict[int, str]:
     """The words on each line of the source."""
     words = defaultdict(list)
     for block in blocks:
-        for line in [block] if isinstance(block, Line) else block.typed:
-            words[line.at.line].append(line.words)
-        if isinstance(block, Grid) and not block.typed:
+        for line in [block] if isinstance(block, Line) else block.source_lines:
+            words[line.at.line].append(line.plain)
+        if isinstance(block, Grid) and not block.source_lines:
             for row in filter(None, [block.header, *block.rows]):
-                words[row.at.line].append(" | ".join(row.words))
+                words[row.at.line].append(" | ".join(row.plain_cells))
     return {number: " ".join(texts) for number, texts in words.items()}
 
 
-def _parsed(text: str, start: Position) -> Element:
+def _parse(text: str, start: Position) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     for error in parser.error_log:
@@ -72,20 +84,20 @@ def _parsed(text: str, start: Position) -> Element:
     return etree.Element("html") if root is None else root
 
 
-def _note(element: Element) -> str:
+def _formatting_note(element: Element) -> str:
     """What plain text cannot keep."""
     address = element.get("href") or element.get("src")
     note = f"link: {address}" if address else _STYLES.get(element.tag)
-    return str(Mark(Kind.NOTE, " ".join(note.split()))) if note else ""
+    return str(Mark(MarkType.NOTE, " ".join(note.split()))) if note else ""
 
 
-def _cell(element: Element) -> str:
+def _cell_text(element: Element) -> str:
     notes: list[str] = []
 
     def words(element: Element) -> Iterator[str]:
-        if element.tag not in _UNSEEN and element.tag != "table":
+        if element.tag not in _HIDDEN_TAGS and element.tag != "table":
             gap = " " if element.tag in _BREAKS or element.tag in _LEVELS else ""
-            notes.append(_note(element))
+            notes.append(_formatting_note(element))
             yield gap + (element.text or element.get("alt") or "")
             for child in element:
                 yield from words(child)
@@ -96,7 +108,7 @@ def _cell(element: Element) -> str:
     return text + "".join(notes) if text else ""
 
 
-def _number(element: Element, attribute: str, default: int) -> int:
+def _int_attribute(element: Element, attribute: str, default: int) -> int:
     text = element.get(attribute, "").strip()
     return int(text) if re.fullmatch(r"-?\d{1,9}", text) else default
 
@@ -108,137 +120,139 @@ def _rows_of(table: Element) -> list[Element]:
 def _is_layout(table: Element) -> bool:
     """Older pages use tables to arrange headings and other tables."""
     holds_blocks = any(True for _ in table.iterdescendants("table", *_LEVELS))
-    return holds_blocks and not any(is_range(plain(_cell(row[0]))) for row in _rows_of(table) if len(row))
+    return holds_blocks and not any(is_range(strip_marks(_cell_text(row[0]))) for row in _rows_of(table) if len(row))
 
 
-class _Page:
+class _PageReader:
     def __init__(self, start: Position) -> None:
         self.start = start
         self.blocks: list[Block] = []
         self.lines: list[Line] = []  # since the last table
         self.line = Line(start, "")  # the one that is being gathered
         self.notes = ""
-        self.number = 1  # of the source's line that has been reached
+        self.line_number = 1  # of the source's line that has been reached
         self.depth = 0  # in lists
         self.cells = 0
 
     def at(self, element: Element) -> Position:
         return replace(self.start, line=element.sourceline or 1)  # type: ignore[arg-type]
 
-    def finished(self) -> list[Block]:
-        self._break()
-        self.blocks += pasted.blocks_of(self.lines)
+    def flush(self) -> list[Block]:
+        self._end_line()
+        self.blocks += plain_text.to_blocks(self.lines)
         self.lines = []
         return self.blocks
 
     def add(self, element: Element) -> None:
         tag = element.tag
-        self.number = max(self.number, self.at(element).line)
-        if tag in _UNSEEN:
+        self.line_number = max(self.line_number, self.at(element).line)
+        if tag in _HIDDEN_TAGS:
             return
-        if level := _LEVELS.get(tag) or _BOLD_LINE * self._is_bold_line(element):
-            self._break(apart=True)
-            self.lines.append(Line(self.at(element), _cell(element), level, apart=True))
+        if level := _LEVELS.get(tag) or _BOLD_LINE_LEVEL * self._is_bold_line(element):
+            self._end_line(after_gap=True)
+            self.lines.append(Line(self.at(element), _cell_text(element), level, after_gap=True))
         elif tag == "table" and not _is_layout(element):
-            self.finished().extend(self._table(element))
-            self.line.apart = True
+            self.flush().extend(self._read_table(element))
+            self.line.after_gap = True
         elif tag == "pre":
-            self._break(apart=True)
-            self.lines += pasted.lines_of("".join(map(str, element.itertext())).split("\n"), self.at(element))
+            self._end_line(after_gap=True)
+            self.lines += plain_text.to_lines("".join(map(str, element.itertext())).split("\n"), self.at(element))
         elif tag in ("ol", "ul"):
-            self._list(element)
+            self._add_list(element)
         else:
-            self._inline(element)
+            self._add_inline(element)
 
-    def _inline(self, element: Element) -> None:
+    def _add_inline(self, element: Element) -> None:
         if element.tag in _BREAKS:
-            self._break(apart=element.tag in _PARAGRAPHS and not self.depth)
-        self.notes += _note(element)
-        self._words(element.text or element.get("alt"))
+            self._end_line(after_gap=element.tag in _PARAGRAPHS and not self.depth)
+        self.notes += _formatting_note(element)
+        self._add_text(element.text or element.get("alt"))
         for child in element:
             self.add(child)
-            self._words(child.tail)
+            self._add_text(child.tail)
         if element.tag in _BREAKS - {"br"}:
-            self._break(apart=element.tag in _PARAGRAPHS and not self.depth)
+            self._end_line(after_gap=element.tag in _PARAGRAPHS and not self.depth)
 
     def _is_bold_line(self, element: Element) -> bool:
         if element.tag != "p" or self.depth or len(element) != 1 or element[0].tag not in ("b", "strong"):
             return False
         around = f"{element.text or ''}{element[0].tail or ''}".strip()
-        return around in ("", ":") and not re.match(r"\d+\W", _cell(element))
+        return around in ("", ":") and not re.match(r"\d+\W", _cell_text(element))
 
-    def _words(self, text: str | None) -> None:
+    def _add_text(self, text: str | None) -> None:
         text = text or ""
         if text.strip() and not self.line.text.strip():
-            self.line.at = replace(self.start, line=self.number + text.count("\n", 0, len(text) - len(text.lstrip())))
+            self.line.at = replace(
+                self.start, line=self.line_number + text.count("\n", 0, len(text) - len(text.lstrip()))
+            )
         self.line.text += " ".join(part.strip(" \t") for part in text.split("\n")) if "\n" in text else text
-        self.number += text.count("\n")
+        self.line_number += text.count("\n")
 
-    def _break(self, apart: bool = False) -> None:
+    def _end_line(self, after_gap: bool = False) -> None:
         text = self.line.text.strip().replace("\xa0", " ")
         if text and not (self.depth and re.fullmatch(r"-|\d+[.)]", text)):  # an item's first paragraph joins its number
             self.line.text = re.sub(r"\t+", "\t", text) + self.notes
             self.lines.append(self.line)
             self.line, self.notes = Line(self.start, "", indent=2 * self.depth), ""
-        self.line.apart |= apart
+        self.line.after_gap |= after_gap
 
-    def _list(self, element: Element) -> None:
-        self._break()
+    def _add_list(self, element: Element) -> None:
+        self._end_line()
         self.depth += 1
-        numbers = count(_number(element, "start", 1))
+        numbers = count(_int_attribute(element, "start", 1))
         for item in element:
             if item.tag != "li":
                 self.add(item)
                 continue
-            numbers = count(_number(item, "value", next(numbers)))
+            numbers = count(_int_attribute(item, "value", next(numbers)))
             number = next(numbers)
-            stop = ")" if item.get("data-stop") == ")" else "."  # as it was typed in Markdown
-            self.line.text = f"{number}{stop} " if element.tag == "ol" else "- "
+            punctuation = ")" if item.get("data-stop") == ")" else "."  # as it was typed in Markdown
+            self.line.text = f"{number}{punctuation} " if element.tag == "ol" else "- "
             self.line.at, self.line.indent = self.at(item), 2 * self.depth - 2
-            self._inline(item)
+            self._add_inline(item)
             if self.line.text.strip():  # an empty item
                 self.lines.append(replace(self.line, text=self.line.text.strip()))
                 self.line = Line(self.start, "")
         self.depth -= 1
         self.line.indent = 2 * self.depth
 
-    def _table(self, table: Element) -> Iterator[Block]:
+    def _read_table(self, table: Element) -> Iterator[Block]:
         for caption in table.findall("caption"):
-            yield Line(self.at(caption), _cell(caption), OWN_TITLE, apart=True)
+            yield Line(self.at(caption), _cell_text(caption), CAPTION_LEVEL, after_gap=True)
         elements = _rows_of(table)
-        rows = list(self._rows(elements))
+        rows = list(self._read_rows(elements))
         # Markdown takes an id that touches a table for one more row.
         last = rows[-1] if rows else None
-        block_id = rows.pop() if last and last.filled == [0] and BLOCK_ID.fullmatch(last.word(0)) else None
+        block_id = rows.pop() if last and last.filled == [0] and BLOCK_ID.fullmatch(last.plain(0)) else None
         filled = [row for row in rows if row.filled]
         if filled[1:] and all(len(row.cells) == 1 for row in filled):
             is_headed = rows[0].filled and elements[0].find("th") is not None
             yield Grid(filled[1:], filled[0]) if is_headed else Grid(filled)
         elif filled:
-            first, *others = list(cut_sheet(rows)) or [Line(filled[0].at, "")]
-            yield replace(first, level=OWN_TITLE) if isinstance(first, Line) and others else first
+            first, *others = list(split_sheet(rows)) or [Line(filled[0].at, "")]
+            yield replace(first, level=CAPTION_LEVEL) if isinstance(first, Line) and others else first
             yield from others
         if block_id:
-            yield Line(block_id.at, block_id.word(0))
+            yield Line(block_id.at, block_id.plain(0))
 
-    def _rows(self, elements: list[Element]) -> Iterator[Row]:
+    def _read_rows(self, elements: list[Element]) -> Iterator[Row]:
         """A cell that spans rows or columns is copied into each; but a title or heading is not repeated across."""
-        hanging: dict[int, tuple[int, str]] = {}  # by column: the last row that it reaches, and its text
+        spanning: dict[int, tuple[int, str]] = {}  # by column: the last row that it reaches, and its text
         for index, element in enumerate(elements):
             row = Row(self.at(element), [], max(self.at(each).line for each in element.iter()))
-            taken = {column: text for column, (last, text) in hanging.items() if last >= index}
+            taken = {column: text for column, (last, text) in spanning.items() if last >= index}
             cells = [cell for cell in element if cell.tag in ("td", "th")]
             column = 0
             for cell in cells:
-                text, is_repeated = _cell(cell), cell.tag == "td" and bool(taken)
-                for copy in range(min(max(_number(cell, "colspan", 1), 1), _WIDEST)):
+                text, is_repeated = _cell_text(cell), cell.tag == "td" and bool(taken)
+                for copy in range(min(max(_int_attribute(cell, "colspan", 1), 1), _MAX_COLSPAN)):
                     while column in taken:
                         column += 1
                     taken[column] = text if is_repeated or not copy else ""
-                    hanging[column] = index + _number(cell, "rowspan", 1) - 1, taken[column]
+                    spanning[column] = index + _int_attribute(cell, "rowspan", 1) - 1, taken[column]
                 for inner in cell.iterdescendants("table"):
                     if next(inner.iterancestors("tr")) is element:
-                        row.inner += [block for block in self._table(inner) if isinstance(block, Grid)]
+                        row.inner += [block for block in self._read_table(inner) if isinstance(block, Grid)]
             row.cells = [taken.get(column, "") for column in range(max(taken, default=-1) + 1)]
             self.cells += len(row.cells)
             if self.cells > limits.IMPORT_CELLS:

@@ -12,8 +12,7 @@ from markdown_it.token import Token
 from dungeonrules.problems import Position
 from dungeonrules.tools.importing.dice import inline_roll
 from dungeonrules.tools.importing.formats import html
-from dungeonrules.tools.importing.grids import Block
-from dungeonrules.tools.importing.marks import Kind, Mark
+from dungeonrules.tools.importing.grids import Block, Mark, MarkType
 
 _HIDDEN = re.compile(r"\A---\n(?=[\w-]+:).*?\n---$|%%.*?%%", re.DOTALL | re.MULTILINE)  # front matter, and comments
 _LINE_ID = re.compile(r"(?<=[^\s|>]) \^(?!\d{1,5}$)[A-Za-z0-9-]+$", re.MULTILINE)
@@ -26,7 +25,7 @@ _TAG = re.compile(r"<(/?)(\w+)")
 
 
 def read(text: str, start: Position) -> list[Block]:
-    html.check_tags(sum(map(text.count, "|[*<")), start)  # before the slow work of parsing them
+    html.check_tag_count(sum(map(text.count, "|[*<")), start)  # before the slow work of parsing them
     text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
     text = _LINE_ID.sub("", text)
     text = _CALLOUT.sub(lambda callout: callout[1] + (callout[2] and f"###### {callout[2]}"), text)
@@ -34,7 +33,7 @@ def read(text: str, start: Position) -> list[Block]:
     _number_items(tokens)
     written: list[str] = []
     line = 0
-    for token, piece in _rendered(tokens, text.split("\n")):
+    for token, piece in _render_blocks(tokens, text.split("\n")):
         piece = "\n" * (token.map[0] - line if token.map else 0) + piece
         written.append(piece)
         line += piece.count("\n")
@@ -43,7 +42,7 @@ def read(text: str, start: Position) -> list[Block]:
 
 def as_cell(text: str) -> str:
     """A piece of Markdown, as one line."""
-    return html.as_cell(_inline(_PARSER.parseInline(text)[0]))
+    return html.as_cell(_render_inline(_PARSER.parseInline(text)[0]))
 
 
 def _times_sign(state: StateInline, silent: bool) -> bool:
@@ -75,7 +74,7 @@ def _number_items(tokens: Sequence[Token]) -> None:
                     item.attrSet("value", item.info)
 
 
-def _rendered(tokens: Sequence[Token], source: Sequence[str]) -> Iterator[tuple[Token, str]]:
+def _render_blocks(tokens: Sequence[Token], source: Sequence[str]) -> Iterator[tuple[Token, str]]:
     row = ""
     cells = 0
     for index, token in enumerate(tokens):
@@ -86,7 +85,7 @@ def _rendered(tokens: Sequence[Token], source: Sequence[str]) -> Iterator[tuple[
             for cell in escapedSplit(row.lstrip("> \t").removeprefix("|"))[cells:]:
                 yield token, f"<td>{escape(cell)}</td>" if cell.strip() else ""
         if token.type == "inline":
-            yield token, _inline(token)
+            yield token, _render_inline(token)
         elif token.type in ("fence", "code_block"):
             yield token, "<pre>" + "\n" * (token.type == "fence") + f"{escape(token.content.rstrip())}</pre>"
         elif token.type == "html_block":
@@ -103,7 +102,7 @@ def _is_over_a_rule(tokens: Sequence[Token], index: int) -> bool:
     return "\n" in tokens[index + tokens[index].nesting].content
 
 
-def _inline(token: Token) -> str:
+def _render_inline(token: Token) -> str:
     children = token.children or []
     tags = [tag for child in children if child.type == "html_inline" and (tag := _TAG.match(child.content))]
     real = {"br", "img", "wbr", "hr", *(tag[2].lower() for tag in tags if tag[1])}
@@ -113,10 +112,10 @@ def _inline(token: Token) -> str:
         if child.type in ("softbreak", "hardbreak"):
             pieces.append("\n<br>")
         elif child.type == "text":
-            pieces.append(_obsidian_text(child.content))
+            pieces.append(_render_obsidian_text(child.content))
         elif child.type == "code_inline":
             roller = _ROLLER.fullmatch(child.content.strip())
-            pieces.append(escape(_roller(roller[1]) if roller else child.content))
+            pieces.append(escape(_dice_roller_marks(roller[1]) if roller else child.content))
         elif child.type == "html_inline":  # a tag that is never closed is a blank to fill in, such as <name>
             pieces.append(escape(child.content) if tag and tag[2].lower() not in real else child.content)
         elif child.type == "image":
@@ -126,12 +125,12 @@ def _inline(token: Token) -> str:
     return "".join(pieces)
 
 
-def _obsidian_text(text: str) -> str:
+def _render_obsidian_text(text: str) -> str:
     text = _WIKI_LINK.sub(lambda link: link[2] or link[1].strip("#").replace("#", " > "), text)
     return re.sub(r"==([^=\s](?:[^=]*[^=\s])?)==", r"<mark>\1</mark>", escape(text))
 
 
-def _roller(formula: str) -> str:
+def _dice_roller_marks(formula: str) -> str:
     """The Dice Roller plug-in's `dice: 1d6|nodice` and `dice: 2[[Note#^table]]|Column`."""
     table = _TABLE_ROLLER.fullmatch(formula)
     if not table:
@@ -139,4 +138,4 @@ def _roller(formula: str) -> str:
     times, note, block, options = table.groups()
     columns = [option for option in options.split("|")[1:] if option.strip() not in _FLAGS]
     target = "|".join([f"{note}^{block}", *map(str.strip, columns)])
-    return ", ".join([str(Mark(Kind.CALL, target.lower(), target))] * int(times or 1))
+    return ", ".join([str(Mark(MarkType.CALL, target.lower(), target))] * int(times or 1))

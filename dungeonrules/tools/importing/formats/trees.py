@@ -37,14 +37,14 @@ def read_json(text: str, start: Position) -> list[YamlNode]:
     decoder = json.JSONDecoder(
         object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
     )
-    values, offset = [], _skip(text, 0)
+    values, offset = [], _skip_space(text, 0)
     try:
         while offset < len(text):
             value, offset = decoder.raw_decode(text, offset)
             values.append(value)
-            offset = _skip(text, offset)
-        braces = _braces(text, start)
-        return [_node(value, start, braces) for value in values]
+            offset = _skip_space(text, offset)
+        braces = _object_positions(text, start)
+        return [_to_node(value, start, braces) for value in values]
     except json.JSONDecodeError as error:
         at = replace(start, line=error.lineno, column=error.colno)
         fix = "Look for a missing or extra comma, bracket or quotation mark; or export the file again."
@@ -66,12 +66,12 @@ def _is_too_deep(text: str) -> bool:
     return False
 
 
-def _skip(text: str, offset: int) -> int:
+def _skip_space(text: str, offset: int) -> int:
     space = _SPACE.match(text, offset)
     return space.end() if space else offset
 
 
-def _braces(text: str, start: Position) -> Iterator[Position]:
+def _object_positions(text: str, start: Position) -> Iterator[Position]:
     """Where each object opens, in the order in which they are met."""
     line_starts = [0, *(end.end() for end in re.finditer("\n", text))]
     for match in _STRING_OR_BRACKET.finditer(text):
@@ -80,13 +80,13 @@ def _braces(text: str, start: Position) -> Iterator[Position]:
             yield replace(start, line=line, column=match.start() - line_starts[line - 1] + 1)
 
 
-def _node(value: Any, at: Position, braces: Iterator[Position]) -> YamlNode:
+def _to_node(value: Any, at: Position, braces: Iterator[Position]) -> YamlNode:
     if isinstance(value, tuple):
         at = next(braces)
-        pairs = {key: (YamlNode("text", at, key), _node(item, at, braces)) for key, item in value}
+        pairs = {key: (YamlNode("text", at, key), _to_node(item, at, braces)) for key, item in value}
         return YamlNode("mapping", at, pairs=pairs)
     if isinstance(value, list):
-        return YamlNode("list", at, items=[_node(item, at, braces) for item in value])
+        return YamlNode("list", at, items=[_to_node(item, at, braces) for item in value])
     return YamlNode("empty", at) if value is None else YamlNode("text", at, printable(str(value)), quoted=True)
 
 

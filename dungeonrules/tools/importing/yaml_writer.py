@@ -7,9 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dungeonrules.interpreter.loading.yaml_mistakes import in_quotes
 from dungeonrules.problems import Position, printable
 from dungeonrules.text import humanise
-from dungeonrules.tools.importing.linking import Links
-from dungeonrules.tools.importing.marks import Kind, marks_in
-from dungeonrules.tools.importing.tables import Table
+from dungeonrules.tools.importing.grids import MarkType, marks_in
+from dungeonrules.tools.importing.tables import Links, Table
 
 # Other YAML readers, editors among them, would not take these for text.
 _NOT_TEXT = re.compile(r"(?i)yes|no|on|off|true|false|null|[\d\W_]*|0[xo]\w+|[\d.]+e\d+")
@@ -25,7 +24,7 @@ def pack_yaml(tables: Sequence[Table], comments: Mapping[str, Mapping[int, str]]
         credit: Sequence[str] = ()
         for table in (table for table in tables if table.at.file == file):
             above = [*(table.grid.credit if table.grid.credit != credit else ()), *table.grid.notes]
-            credit, end = table.grid.credit, max(result.at.line for result in table.results)
+            credit, end = table.grid.credit, max(result.at.line for result in table.rows)
             while waiting and waiting[-1] <= end:
                 above.append(others[waiting.pop()])
             paragraphs.append([*_comments(above), *(text for text, _ in table_lines(table, links))])
@@ -41,9 +40,9 @@ def table_lines(table: Table, links: Links) -> Iterator[tuple[str, Position]]:
     if table.roll:
         yield f"    roll: {table.roll if re.fullmatch(r'[(0-9d][^:#]*', table.roll) else _scalar(table.roll)}", table.at
     yield "    rows:", table.at
-    for result in table.results:
+    for result in table.rows:
         label = result.label if re.fullmatch(r"-?\d[-–\w +]*", result.label) else in_quotes(result.label)
-        notes = dict.fromkeys(mark.target for mark in marks_in(result.text) if mark.kind == Kind.NOTE)
+        notes = dict.fromkeys(mark.target for mark in marks_in(result.text) if mark.kind == MarkType.NOTE)
         comment = f"  # {', '.join(notes)}" if notes else ""
         yield printable(f"      {label}: {_scalar(links.text(table, result))}{comment}"), result.at
 

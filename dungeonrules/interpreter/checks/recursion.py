@@ -26,12 +26,12 @@ def check(pack: Pack) -> Iterator[Problem]:
             yield Problem(part.at, Code.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning")
         elif site.certain and isinstance(callee := part.callee(), Callee):
             calls[site.body].append(_Call(callee, part.at))
-    endless, seen = _endless(pack, calls), set[Callee]()
+    endless, seen = _never_returning(pack, calls), set[Callee]()
     for current in endless:
         path: dict[Callee, _Call] = {}
         while current not in seen:
             seen.add(current)
-            path[current] = next(call for call in calls[_ways_through(current)[0]] if call.callee in endless)
+            path[current] = next(call for call in calls[_alternatives(current)[0]] if call.callee in endless)
             current = path[current].callee
         if current in path:
             circle = list(path.values())[list(path).index(current) :]
@@ -44,12 +44,12 @@ def _never_ends(loop: While) -> bool:
     return loop.head.constant is True and not any(map(ends_its_rule, loop.body.walk()))
 
 
-def _ways_through(callee: Callee) -> list[Compilable]:
+def _alternatives(callee: Callee) -> list[Compilable]:
     """It can finish if any one of these can."""
     return [row.result for row in callee.rows] if isinstance(callee, Table) else [callee]
 
 
-def _endless(pack: Pack, calls: dict[Compilable, list[_Call]]) -> dict[Callee, None]:
+def _never_returning(pack: Pack, calls: dict[Compilable, list[_Call]]) -> dict[Callee, None]:
     """Start with all, and strike out each that has a way through whose certain calls are all struck out."""
     every: list[Callee] = [table for table in pack.tables.values() if table.rows]
     every += [*pack.settings.values(), *pack.formulas.values()]
@@ -60,7 +60,7 @@ def _endless(pack: Pack, calls: dict[Compilable, list[_Call]]) -> dict[Callee, N
     callers: dict[Callee, list[tuple[Callee, Compilable]]] = defaultdict(list)
     finished = []
     for caller in every:
-        for body in _ways_through(caller):
+        for body in _alternatives(caller):
             waiting[body] = {call.callee for call in calls[body] if call.callee in endless}
             for callee in waiting[body]:
                 callers[callee].append((caller, body))

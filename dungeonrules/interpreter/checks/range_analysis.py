@@ -8,9 +8,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from dungeonrules.interpreter.checks.appearances import brought_in_by, counted_in
-from dungeonrules.interpreter.checks.reach import NOTHING, UNKNOWN, ZERO, Reach, of_dice
-from dungeonrules.interpreter.checks.sites import Section, Site, sites
+from dungeonrules.interpreter.checks.intervals import EMPTY, UNKNOWN, ZERO, IntervalSet, dice_totals
+from dungeonrules.interpreter.checks.sites import Section, Site, entries_placed_by, introduced_by, sites
 from dungeonrules.interpreter.language.verbs.piles import Draw
 from dungeonrules.interpreter.language.verbs.questions import ChooseItem, ChooseNumber
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
@@ -26,8 +25,8 @@ Key = str | Variable | Formula | Table  # what has values: a stat or field by it
 _ANY_NAMED_STAT = ""  # as in `me[weapon.skill]`
 _ROUNDING = {"floor": math.floor, "ceil": math.ceil, "round": lambda number: (number * 2 + 1) // 2}
 _CHANGES_BEFORE_WIDENING = 6
-_ROUNDS = 40
-_WORK = 200_000  # parts of expressions; past this, the rest is unknown
+_MAX_ROUNDS = 40
+_MAX_WORK = 200_000  # parts of expressions; past this, the rest is unknown
 
 
 class _Between(NamedTuple):
@@ -35,7 +34,7 @@ class _Between(NamedTuple):
     most: Expression
 
 
-class _Shift(NamedTuple):
+class _Adjustment(NamedTuple):
     """A `gain`, a `lose` or a `gives`."""
 
     amount: Expression
@@ -43,218 +42,222 @@ class _Shift(NamedTuple):
     times: float  # at most, in one game
 
 
-def union(reaches: Iterable[Reach]) -> Reach:
+def union(reaches: Iterable[IntervalSet]) -> IntervalSet:
     parts = list(reaches)
-    return Reach.of([span for part in parts for span in part.spans], *parts)
+    return IntervalSet.of([span for part in parts for span in part.spans], *parts)
 
 
-class Modifiers:
+class RangeAnalysis:
     """Follows values through stats, formulas and local names, without regard to the order of steps or to `if`."""
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
         self.sources: dict[Key, list[Expression | _Between]] = defaultdict(list)
-        self.shifts: dict[str, list[_Shift]] = defaultdict(list)
+        self.adjustments: dict[str, list[_Adjustment]] = defaultdict(list)
         self.lookups: dict[Table, list[Expression]] = defaultdict(list)
-        self.aliases = self._hook_parameters()
+        self.aliases = self._hook_aliases()
         appearances: dict[Entry | Kind, float] = defaultdict(int, {pack.game.player: math.inf})
-        appearances |= {entry: math.inf for blueprint in pack.maps.values() for entry in counted_in(blueprint)}
+        appearances |= {entry: math.inf for blueprint in pack.maps.values() for entry in entries_placed_by(blueprint)}
         for site in sites(pack):
-            self._note(site)
-            if (brought := brought_in_by(site)) and site.owner not in (Section.EXAMPLES, Section.BOTS):
+            self._record(site)
+            if (brought := introduced_by(site)) and site.owner not in (Section.EXAMPLES, Section.BOTS):
                 once = isinstance(brought, Entry) and site.certain and site.owner is Section.START
                 appearances[brought] += 1 if once else math.inf
         for entry in pack.entries.values():
             for name, bonus in entry.gives.items():
                 times = appearances[entry] + sum(appearances[kind] for kind in entry.member_of)
-                self.shifts[name].append(_Shift(bonus.tree, 0, times))
+                self.adjustments[name].append(_Adjustment(bonus.tree, 0, times))
         fields = (field for entry in pack.entries.values() for field in entry.fields.values())
         self.named_stats = sorted(
             {each.constant for each in fields if each.type == STAT and isinstance(each.constant, str)}
         )
-        self.values: dict[Key, Reach] = {}
+        self.values: dict[Key, IntervalSet] = {}
         self.unsettled: list[Key] = []
         self.changes: Counter[Key] = Counter()
         self.work = 0
 
-    def _hook_parameters(self) -> dict[Variable, Variable | None]:
+    def _hook_aliases(self) -> dict[Variable, Variable | None]:
         """A hook shares the parameters of the rule that it hooks. `amount` could be anything."""
         aliases: dict[Variable, Variable | None] = {}
         for entry in self.pack.entries.values():
             for name, hooks in entry.hooks.items():
-                theirs = (
+                rule_parameters = (
                     {each.name: each for each in self.pack.rules[name].parameters} if name in self.pack.rules else {}
                 )
                 for hook in (*hooks.before, *hooks.after):
-                    aliases |= {each: theirs.get(each.name) for each in hook.parameters}
+                    aliases |= {each: rule_parameters.get(each.name) for each in hook.parameters}
         return aliases
 
-    def _give(self, variable: Variable | None, source: Expression | _Between) -> None:
+    def _add_source(self, variable: Variable | None, source: Expression | _Between) -> None:
         if variable and (variable := self.aliases.get(variable, variable)):
             self.sources[variable].append(source)
 
-    def _note(self, site: Site) -> None:
+    def _record(self, site: Site) -> None:
         if isinstance(site.part, steps.RuleCall | Draw):
-            self._give(site.part.result, INVALID)  # what it names is not followed
+            self._add_source(site.part.result, INVALID)  # what it names is not followed
         match site.part:
             case tree.Read() | tree.Operation() | tree.Text():  # the commonest, so they are passed over first
                 pass
             case tree.FormulaCall(formula=callee, parts=arguments) | steps.RuleCall(rule=callee, arguments=arguments):
                 for parameter, argument in zip(callee.parameters, arguments, strict=True):
-                    self._give(parameter, argument)
+                    self._add_source(parameter, argument)
             case tree.TableLookup(table=table, parts=(number,)) if site.owner is not Section.EXAMPLES:
                 self.lookups[table].append(number)
             case Expression():
                 pass
             case steps.Let(variable=variable, value=value) | steps.For(variable=variable, head=value):
-                self._give(variable, value)
+                self._add_source(variable, value)
             case ChooseItem(result=result, values=(items,)):
-                self._give(result, items)
+                self._add_source(result, items)
             case ChooseNumber(result=result, values=(least, most)):
-                self._give(result, _Between(least, most))
+                self._add_source(result, _Between(least, most))
             case steps.Spawn(starts=starts):
                 for name, start in starts.items():
                     self.sources[name].append(start)
             case Assign(values=(_, stat, value)):
                 self.sources[stat.constant if isinstance(stat.constant, str) else _ANY_NAMED_STAT].append(value)
             case Change(values=(_, stat, amount), gains=gains):
-                shift = _Shift(amount, 1 if gains else -1, 1 if site.once and site.owner is Section.START else math.inf)
-                self.shifts[stat.constant if isinstance(stat.constant, str) else _ANY_NAMED_STAT].append(shift)
+                adjustment = _Adjustment(
+                    amount, 1 if gains else -1, 1 if site.once and site.owner is Section.START else math.inf
+                )
+                self.adjustments[stat.constant if isinstance(stat.constant, str) else _ANY_NAMED_STAT].append(
+                    adjustment
+                )
 
-    def reach(self, expression: Expression) -> Reach:
-        self._of(expression)
-        for _ in range(_ROUNDS):
+    def possible_values(self, expression: Expression) -> IntervalSet:
+        self._evaluate(expression)
+        for _ in range(_MAX_ROUNDS):
             count = len(self.unsettled)
-            changed = [self._grow(key) for key in reversed(list(self.unsettled))]
+            changed = [self._update(key) for key in reversed(list(self.unsettled))]
             if not any(changed) and count == len(self.unsettled):
                 break
         else:
             self.values |= dict.fromkeys(self.unsettled, UNKNOWN)
         self.unsettled.clear()
-        return self._of(expression)
+        return self._evaluate(expression)
 
-    def _grow(self, key: Key) -> bool:
+    def _update(self, key: Key) -> bool:
         old = self.values[key]
         self.work += len(self.pack.kinds) // 10 + len(self.pack.entries) // 50
-        new = old | self._defined(key) if self.work <= _WORK else UNKNOWN
+        new = old | self._evaluate_definition(key) if self.work <= _MAX_WORK else UNKNOWN
         if new == old:
             return False
         self.changes[key] += 1
         if self.changes[key] > _CHANGES_BEFORE_WIDENING and old.spans:  # it feeds itself, as a counter does
             ends = (new.low if new.low == old.low else -math.inf, new.high if new.high == old.high else math.inf)
-            new = Reach.of([ends], new)
-            new = self._bounded(key, new) if isinstance(key, str) else new
+            new = IntervalSet.of([ends], new)
+            new = self._clamp(key, new) if isinstance(key, str) else new
         self.values[key] = new
         return True
 
-    def _value(self, key: Key) -> Reach:
+    def _current(self, key: Key) -> IntervalSet:
         if key not in self.values:
-            self.values[key] = NOTHING
+            self.values[key] = EMPTY
             self.unsettled.append(key)
         return self.values[key]
 
-    def _defined(self, key: Key) -> Reach:
+    def _evaluate_definition(self, key: Key) -> IntervalSet:
         match key:
             case str():
-                return self._member(key)
+                return self._evaluate_member(key)
             case Formula():
-                return self._of(key.tree)
+                return self._evaluate(key.tree)
             case Table():
                 return union(
-                    self._of(row.result.tree) if isinstance(row.result, Formula) else UNKNOWN for row in key.rows
+                    self._evaluate(row.result.tree) if isinstance(row.result, Formula) else UNKNOWN for row in key.rows
                 )
-        return union(map(self._one_of, self.sources[key]))
+        return union(map(self._evaluate_choice, self.sources[key]))
 
-    def _one_of(self, source: Expression | _Between) -> Reach:
+    def _evaluate_choice(self, source: Expression | _Between) -> IntervalSet:
         """What `for`, `choose` or `any` can take from a list that is written out; any other list is unknown."""
         if isinstance(source, tree.Operation) and source.operator is Operator.RANGE:
             source = _Between(*source.parts)
         if isinstance(source, Expression):
-            return union(map(self._of, source.parts if isinstance(source, tree.ListOf) else [source]))
-        least, most = map(self._of, source)
+            return union(map(self._evaluate, source.parts if isinstance(source, tree.ListOf) else [source]))
+        least, most = map(self._evaluate, source)
         if not (least.spans and most.spans):
-            return NOTHING
-        return Reach.of([(least.low, max(least.low, most.high))], least, most)
+            return EMPTY
+        return IntervalSet.of([(least.low, max(least.low, most.high))], least, most)
 
-    def _member(self, name: str) -> Reach:
+    def _evaluate_member(self, name: str) -> IntervalSet:
         having = [kind for kind in self.pack.kinds.values() if name in kind.stats or name in kind.fields]
-        firsts = {entry.starts.get(name) or entry.fields.get(name) for kind in having for entry in kind.entries}
+        starts = {entry.starts.get(name) or entry.fields.get(name) for kind in having for entry in kind.entries}
         names = [name, _ANY_NAMED_STAT] if name in self.named_stats else [name]
-        reach = union(self._of(first.tree) if first else UNKNOWN for first in firsts)
-        reach |= union(self._one_of(source) for each in names for source in self.sources[each])
-        for shift in (shift for each in names for shift in self.shifts[each]):
-            reach = reach.pairwise(self._over_a_game(shift), operator.add)
-        return self._bounded(name, reach)
+        numbers = union(self._evaluate(start.tree) if start else UNKNOWN for start in starts)
+        numbers |= union(self._evaluate_choice(source) for each in names for source in self.sources[each])
+        for adjustment in (adjustment for each in names for adjustment in self.adjustments[each]):
+            numbers = numbers.combine(self._total_adjustment(adjustment), operator.add)
+        return self._clamp(name, numbers)
 
-    def _over_a_game(self, shift: _Shift) -> Reach:
-        amount = self._of(shift.amount)
-        if shift.sign:
-            amount = amount.pairwise(ZERO, max)
-            amount = amount if shift.sign > 0 else -amount
-        if not amount.spans or shift.times <= 1:
-            return ZERO | (amount if shift.times else NOTHING)
-        low = amount.low * shift.times if amount.low < 0 else 0
-        high = amount.high * shift.times if amount.high > 0 else 0
-        return Reach.of([(low, high)], Reach(whole=amount.whole or not amount.known))
+    def _total_adjustment(self, adjustment: _Adjustment) -> IntervalSet:
+        amount = self._evaluate(adjustment.amount)
+        if adjustment.sign:
+            amount = amount.combine(ZERO, max)
+            amount = amount if adjustment.sign > 0 else -amount
+        if not amount.spans or adjustment.times <= 1:
+            return ZERO | (amount if adjustment.times else EMPTY)
+        low = amount.low * adjustment.times if amount.low < 0 else 0
+        high = amount.high * adjustment.times if amount.high > 0 else 0
+        return IntervalSet.of([(low, high)], IntervalSet(whole=amount.whole or not amount.known))
 
-    def _bounded(self, name: str, reach: Reach) -> Reach:
-        def within(low: Formula | None, high: Formula | None) -> Reach:
-            capped = reach.pairwise(self._of(high.tree), min) if high else reach
-            capped = capped.pairwise(self._of(low.tree), max) if low else capped
+    def _clamp(self, name: str, numbers: IntervalSet) -> IntervalSet:
+        def within(low: Formula | None, high: Formula | None) -> IntervalSet:
+            capped = numbers.combine(self._evaluate(high.tree), min) if high else numbers
+            capped = capped.combine(self._evaluate(low.tree), max) if low else capped
             fixed = all(bound and type(bound.constant) is int for bound in (low, high))
-            return Reach(capped.spans, capped.whole, capped.known or fixed)
+            return IntervalSet(capped.spans, capped.whole, capped.known or fixed)
 
         stats = [kind.stats[name] for kind in self.pack.kinds.values() if name in kind.stats]
-        return union(within(stat.low, stat.high) for stat in stats) if stats else reach
+        return union(within(stat.low, stat.high) for stat in stats) if stats else numbers
 
-    def _of(self, expression: Expression) -> Reach:
+    def _evaluate(self, expression: Expression) -> IntervalSet:
         self.work += 1
-        if self.work > _WORK:
+        if self.work > _MAX_WORK:
             return UNKNOWN
         if isinstance(expression.constant, int | Fraction):
-            return Reach.exactly([expression.constant])
+            return IntervalSet.exactly([expression.constant])
         match expression:
             case tree.Roll(dice=dice, parts=count):
-                return of_dice(dice, self._of(count[0]) if count else None)
+                return dice_totals(dice, self._evaluate(count[0]) if count else None)
             case tree.Local(variable=variable):
                 known = self.aliases.get(variable, variable)
-                return self._value(known) if known and known in self.sources else UNKNOWN
+                return self._current(known) if known and known in self.sources else UNKNOWN
             case (
                 tree.Read(name=key)
                 | tree.FormulaCall(formula=key)
                 | tree.TableRoll(table=key)
                 | tree.TableLookup(table=key)
             ):
-                return self._value(key)
+                return self._current(key)
             case tree.StatBound():
-                return union(self._value(bound) for bound in map(expression.of, expression.stats) if bound)
+                return union(self._current(bound) for bound in map(expression.of, expression.stats) if bound)
             case tree.Index():
-                return union(map(self._value, self.named_stats))
+                return union(map(self._current, self.named_stats))
             case tree.Conditional(parts=(_, then, otherwise)):
-                return self._of(then) | self._of(otherwise)
+                return self._evaluate(then) | self._evaluate(otherwise)
             case tree.Operation(operator=Operator.NEGATE, parts=(number,)):
-                return -self._of(number)
+                return -self._evaluate(number)
             case tree.Operation(operator=sign, parts=(left, right)) if sign in tree.ARITHMETIC:
-                return self._arithmetic(sign, self._of(left), self._of(right))
+                return self._evaluate_arithmetic(sign, self._evaluate(left), self._evaluate(right))
             case tree.Call():
-                return self._call(expression)
+                return self._evaluate_call(expression)
         return UNKNOWN
 
-    def _arithmetic(self, sign: Operator, left: Reach, right: Reach) -> Reach:
+    def _evaluate_arithmetic(self, sign: Operator, left: IntervalSet, right: IntervalSet) -> IntervalSet:
         self.work += len(left.spans) * len(right.spans) // 10
         if sign in (Operator.ADD, Operator.SUBTRACT):
-            return left.pairwise(right if sign is Operator.ADD else -right, operator.add)
+            return left.combine(right if sign is Operator.ADD else -right, operator.add)
         self.work += 50
-        return left.times(right, dividing=sign is Operator.DIVIDE)
+        return left.multiply(right, dividing=sign is Operator.DIVIDE)
 
-    def _call(self, call: tree.Call) -> Reach:
-        name, arguments = call.function.name, [self._one_of(argument) for argument in call.parts]
+    def _evaluate_call(self, call: tree.Call) -> IntervalSet:
+        name, arguments = call.function.name, [self._evaluate_choice(argument) for argument in call.parts]
         if name in ("min", "max"):
-            return reduce(lambda one, other: one.pairwise(other, min if name == "min" else max), arguments)
+            return reduce(lambda one, other: one.combine(other, min if name == "min" else max), arguments)
         if name in _ROUNDING:
             return arguments[0].rounded(_ROUNDING[name])
         if name == "abs":
-            return (arguments[0] | -arguments[0]).pairwise(ZERO, max)._replace(known=False)
+            return (arguments[0] | -arguments[0]).combine(ZERO, max)._replace(known=False)
         if name == "count":
-            return Reach.of([(0, math.inf)], UNKNOWN)
+            return IntervalSet.of([(0, math.inf)], UNKNOWN)
         return union(arguments) if name == "any" else UNKNOWN

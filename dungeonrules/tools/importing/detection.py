@@ -1,0 +1,212 @@
+"""Which of a file's lists and grids are tables, and what stands above each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dungeonrules.problems import Code, Problem
+from dungeonrules.tools.importing import dice
+from dungeonrules.tools.importing.dice import WEIGHT_HEADING, row_label
+from dungeonrules.tools.importing.grids import (
+    BLOCK_ID,
+    BULLET,
+    CAPTION_LEVEL,
+    Block,
+    Grid,
+    Line,
+    Row,
+    bounds_of,
+    follows,
+    label_of,
+)
+
+_DIE_SIZES = (4, 6, 8, 10, 12, 20, 100)
+_NAME_THE_DICE = "If it is a table, name its dice in the line above, as in `Finds (d6)`."
+
+
+def find_grids(blocks: Sequence[Block]) -> tuple[list[Grid], list[Problem]]:
+    """With a warning for each list that is passed over."""
+    grids = [block for block in _attach_headings(list(_join_parts(blocks))) if isinstance(block, Grid)]
+    unsure = {grid for grid in grids if grid.source_lines and not _is_declared(grid)}
+    kept, passed_over = [], []
+    for grid in grids:
+        if grid not in unsure or _may_be_table(grid, among_tables=len(unsure) < len(grids)):
+            kept.append(grid)
+        else:
+            passed_over += grid.problems[:1]
+    if kept or passed_over:
+        return kept, passed_over
+    lines = [line for block in blocks for line in (block.source_lines if isinstance(block, Grid) else [block])]
+    return _plain_list(lines), []
+
+
+def _attach_headings(blocks: list[Block]) -> list[Block]:
+    headings: list[Line] = []
+    above: list[Line] = []
+    last = None
+    for block in blocks:
+        if isinstance(block, Grid):
+            block.titles = [line.plain for line in headings if line.level < block.level]
+            block.above = [line for line in above if line.level < block.level]
+            last, above = block, []
+            headings = [line for line in headings if line.level < CAPTION_LEVEL]
+        elif last and not above and (block_id := BLOCK_ID.fullmatch(block.plain)):
+            last.name = block_id[1]
+            notes = ["", Path(last.at.file).stem, *last.titles, *(line.plain for line in headings[:1])]
+            last.ids = [f"{note}^{last.name}".lower() for note in notes]
+        else:
+            above.append(block)
+            if block.level:
+                headings = [*(line for line in headings if line.level < block.level), block]
+    return blocks
+
+
+def _is_declared(grid: Grid) -> bool:
+    """Whether a list says that it is a table: by its dice, its ranges, its title or its id."""
+    if grid.punctuation is None:
+        die = dice.one_die(len(grid.rows))
+        named = dice.stated_dice(grid, "", die)
+        return bool(grid.name or (named and named.dice == die))
+    labels = [label_of(row.cells[0]) for row in grid.rows]
+    says_so = any(re.search(r"(?i)\b(table|random|roll)", line.plain[: dice.MAX_CAPTION]) for line in grid.above[-1:])
+    has_ranges = not all(map(str.isdecimal, labels))
+    return bool(grid.name or says_so or has_ranges or dice.stated_dice(grid, "", dice.infer_dice(labels)))
+
+
+def _may_be_table(grid: Grid, among_tables: bool) -> bool:
+    """Numbers may count things, or steps. One sign of that earns a warning; with two, the list is passed over."""
+    if grid.punctuation is None:
+        grid.problems.clear()
+        if (named := dice.stated_dice(grid, "", "")) and re.fullmatch(r"1d\d+", named.dice):
+            message = f"This list has {len(grid.rows)} items, which do not fit `{named.dice}`, so it is only a comment."
+            grid.warn(grid.at, Code.NOT_A_ROW, message, "If it is a table, start each item with its rolls.")
+        return False
+    texts = [row.plain(1) for row in grid.rows]
+    if not grid.punctuation:
+        indent = min(line.indent for line in grid.source_lines)
+        is_set_in = BULLET.match(grid.source_lines[0].text) or any(indent > line.indent for line in grid.above[-1:])
+        signs, what = [all(text[:1].islower() for text in texts), bool(is_set_in)], "quantities"
+    else:
+        signs, what = [all(text.endswith(".") for text in texts), among_tables], "steps"
+    if not all(signs) or (grid.punctuation and len(texts) in _DIE_SIZES):
+        if any(signs):
+            message = f"No dice are named, so I took these numbers for rolls. They may be {what}."
+            grid.warn(grid.at, Code.GUESSED_ROLL, message, _NAME_THE_DICE)
+        return True
+    grid.problems.clear()
+    if not grid.punctuation:
+        message = "These numbers look like quantities, not rolls, so the list is not imported."
+        grid.warn(grid.at, Code.NOT_A_ROW, message, _NAME_THE_DICE)
+    return False
+
+
+def _plain_list(lines: list[Line]) -> list[Grid]:
+    """A file with no table in it may be one result to a line, under a title."""
+    above: list[Line] = []
+    while lines[1:] and _is_title(lines[:3], is_first=not above):
+        above.append(lines[0])
+        lines = lines[1:]
+    has_gaps = any(line.after_gap for line in lines[1:])
+    is_uneven = any(line.level or line.indent != lines[0].indent for line in lines)
+    if not lines[1:] or is_uneven or (has_gaps and any(dice.is_prose(line.plain) for line in lines)):
+        return []
+    grid = Grid([Row(line.at, [BULLET.sub("", line.text)]) for line in lines])
+    _attach_headings([*above, grid])
+    fix = "Number the results, or put an empty line below the title."
+    if has_gaps or len({line.plain[:1].islower() for line in lines if line.plain[:1].isalpha()}) > 1:
+        grid.warn(grid.at, Code.GUESSED_ROLL, "No line has a number, so I took each for a result.", fix)
+    elif not above and grid.at.file.lower().endswith((".csv", ".tsv")):
+        grid.warn(grid.at, Code.GUESSED_ROLL, "I took this line for a result, but it may be a heading.", fix)
+    return [grid]
+
+
+def _is_title(lines: list[Line], is_first: bool) -> bool:
+    line, below = lines[:2]
+    if line.level or line.plain.endswith(":") or (BULLET.match(below.text) and not BULLET.match(line.text)):
+        return True
+    stands_alone = below.after_gap and not lines[-1].after_gap
+    named = dice.find_dice(line.plain)
+    return is_first and (stands_alone or dice.is_dice(line.plain) or bool(named and named.rest == ")"))
+
+
+def _join_parts(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Parts whose numbers run on are one table, whatever stands between them."""
+    grid, between = None, list[Line]()
+    for block in [*blocks, None]:
+        if isinstance(block, Line):
+            between.append(block)
+        elif grid and block and _continues(grid, between, block):
+            _append_part(grid, between, block)
+            between = []
+        elif block and block.source_lines and not block.rows[1:] and grid and not _may_start_table(block):
+            between += block.source_lines
+        else:
+            if grid:
+                _check_end(grid, between, block)
+                # One line that starts with a number is a sentence.
+                yield from [grid] if grid.rows[1:] or grid.header else grid.source_lines or [_row_as_line(grid.rows[0])]
+            yield from between
+            grid, between = block, []
+
+
+def _row_as_line(row: Row) -> Line:
+    return Line(row.at, " ".join(row.cells).strip(), after_gap=True)
+
+
+def _may_start_table(grid: Grid) -> bool:
+    """A lone numbered line that may be the first row of a table."""
+    return grid.punctuation is not None and bounds_of(grid.rows[0].cells[0]).low <= 4
+
+
+def _continues(grid: Grid, between: list[Line], part: Grid) -> bool:
+    is_alike = grid.punctuation == part.punctuation or (
+        None not in (grid.punctuation, part.punctuation) and not between
+    )
+    if not is_alike or (part.header and part.header.plain_cells != (grid.header and grid.header.plain_cells)):
+        return False
+    if any(
+        (line.level or line.after_gap) and dice.DICE.search(line.plain[: dice.MAX_CAPTION]) for line in between[-1:]
+    ):
+        return False
+    has_heading = any(line.level for line in between)
+    if has_heading and part.header and not any(map(dice.is_dice, part.header.plain_cells)):
+        return False
+    first, last, this = (row_label(row, grid.header) for row in (grid.rows[0], grid.rows[-1], part.rows[0]))
+    if part.header and not between and any(map(WEIGHT_HEADING.fullmatch, part.header.plain_cells)):
+        return True
+    if bounds_of(first).low > bounds_of(last).low:
+        return bounds_of(this).high < bounds_of(last).low
+    is_lone = (
+        part.source_lines and not part.rows[1:] and (part.rows[0].after_gap or any(line.after_gap for line in between))
+    )
+    return follows(this, last) or (not is_lone and bounds_of(this).low > bounds_of(last).high)
+
+
+def _append_part(grid: Grid, between: list[Line], part: Grid) -> None:
+    headings = [line.level for line in between if line.level]
+    grid.level = min([grid.level, *headings])
+    if between and grid.source_lines and not headings and not any(line.after_gap for line in between):
+        row = grid.rows[-1]
+        text = " ".join([row.cells[1], *(line.text for line in between)])
+        grid.rows[-1] = replace(row, cells=[row.cells[0], text], last_line=between[-1].at.line)
+        message = "This line has no number, so I added it to the row above."
+        fix = "If it is a row of its own, give it its number. If it is part of that row, indent it."
+        grid.warn(between[0].at, Code.JOINED_LINE, message, fix)
+    elif stray := next((line for line in between if not line.level), None):
+        grid.warn_not_a_row(stray.at)
+    grid.rows += part.rows
+    grid.problems += part.problems
+    grid.source_lines += [*between, *part.source_lines] if grid.source_lines else []
+
+
+def _check_end(grid: Grid, below: list[Line], following: Grid | None) -> None:
+    """A line right under a table may be the rest of its last row, unless it is the next table's title."""
+    if not below or below[0].level or BLOCK_ID.fullmatch(below[0].plain):
+        return
+    touches = not below[0].after_gap if grid.source_lines else below[0].at.line == grid.rows[-1].line_numbers.stop
+    is_title = following and not following.rows[0].after_gap and len(below) <= 2 and not dice.is_prose(below[0].plain)
+    if touches and not is_title and (grid.punctuation is not None or below[0].plain[:1].islower()):
+        message = "This line has no number, so it is only a comment."
+        fix = "If it is the rest of the row above, join it to that. If not, put an empty line above it."
+        grid.warn(below[0].at, Code.NOT_A_ROW, message, fix)

@@ -1,0 +1,243 @@
+"""Plain text, as it is typed or pasted from a PDF."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+
+from dungeonrules.problems import Code, Position
+from dungeonrules.tools.importing.dice import DICE
+from dungeonrules.tools.importing.formats.sheets import split_sheet
+from dungeonrules.tools.importing.grids import (
+    BLOCK_ID,
+    BULLET,
+    Block,
+    Grid,
+    Line,
+    Row,
+    bounds_of,
+    follows,
+    is_range,
+    strip_marks,
+)
+
+_HORIZONTAL_RULE = re.compile(r"[-=_*+`~\s]*|```.*")
+
+
+def read(start: Position) -> list[Block]:
+    return list(to_blocks(to_lines(start.lines, start)))
+
+
+def to_lines(texts: Iterable[str], start: Position) -> Iterator[Line]:
+    after_gap = True
+    for number, source_lines in enumerate(texts, start.line):
+        if _HORIZONTAL_RULE.fullmatch(source_lines):
+            after_gap = True
+            continue
+        indent = len(source_lines.expandtabs(4)) - len(source_lines.expandtabs(4).lstrip())
+        yield Line(
+            replace(start, line=number), source_lines.strip().replace("\xa0", " "), indent=indent, after_gap=after_gap
+        )
+        after_gap = False
+
+
+def to_blocks(lines: Iterable[Line]) -> Iterator[Block]:
+    """Lines with bars or tabs in them are rows of cells. Among the rest are lists."""
+    for has_cells, run in groupby(lines, _has_cells):
+        if has_cells:
+            yield from split_sheet([Row(line.at, _split_cells(line.text), after_gap=line.after_gap) for line in run])
+        else:
+            yield from split_lists([_without_tabs(line) for line in run])
+
+
+def _has_cells(line: Line) -> bool:
+    """A word processor puts a tab after the number or bullet of a list."""
+    is_listed = re.fullmatch(r"(?:[^\t]{1,9}[.)]|[-*•·])\t[^\t]*", line.text)
+    return not line.level and (line.text.startswith("|") or ("\t" in line.text and not is_listed))
+
+
+def _without_tabs(line: Line) -> Line:
+    return replace(line, text=line.text.replace("\t", " "))
+
+
+def _split_cells(text: str) -> list[str]:
+    if not text.startswith("|"):
+        return [cell.strip() for cell in text.split("\t")]
+    cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", text))
+    return [cell.replace("\\|", "|").strip() for cell in cells]
+
+
+_AFTER_RANGE = re.compile(r"(?= *([.):\]=．：、]+|[-–—](?!\d))(?:\s+|(?!\d))|\s+|$)")
+_MAX_RANGE = 40
+_MAX_DEPTH = 4
+_UNFINISHED = re.compile(r"(?:,|\b(?:an?|and|or|the|of|for|to|with|by|from))$")
+_SPLIT_WORD = re.compile(r"[^\W\d]-$")
+_SENTENCE_ENDS = tuple(".!?")
+
+
+@dataclass(eq=False)
+class _Item:
+    line: Line
+    label: str  # none, after a bare bullet
+    punctuation: str
+    text: str
+    bullet: bool
+    tail: list[Line] = field(default_factory=list)  # the lines below it that belong to it
+    has_list: bool = False  # in its tail
+
+    @property
+    def last_words(self) -> str:
+        return self.tail[-1].plain if self.tail else strip_marks(self.text)
+
+
+def split_lists(lines: Sequence[Line], depth: int = 0) -> Iterator[Block]:
+    """A list ends at any line that is not part of it. `joining` puts together those whose numbers run on."""
+    items: list[_Item] = []
+    for index, line in enumerate(lines):
+        below = _parse_item(lines[index + 1], "") if index + 1 < len(lines) else None
+        item = _parse_item(line, items[0].punctuation if items else below.punctuation if below else "")
+        is_quantity = bool(items and item and _is_quantity(items, item, below))
+        item = None if is_quantity else item
+        is_text = not (line.level or BLOCK_ID.fullmatch(line.plain))
+        if items and is_text and ((is_quantity and not line.after_gap) or _continues_item(items, line, item, below)):
+            items[-1].tail.append(line)
+            items[-1].has_list |= item is not None
+            continue
+        if items and not (item and _continues_list(items, item)):
+            yield _list_grid(items, depth)
+            items = []
+        if item:
+            items.append(item)
+        else:
+            yield line
+    if items:
+        yield _list_grid(items, depth)
+
+
+def _parse_item(line: Line, usual_punctuation: str) -> _Item | None:
+    """The longest range that opens the line; but after `1 - Rats`, the line `2 - 3 wolves` is row 2."""
+    if line.level:
+        return None
+    bullet = BULLET.match(line.text)
+    text = line.text[bullet.end() :] if bullet else line.text
+    readings = []
+    for cut in _AFTER_RANGE.finditer(text[: _MAX_RANGE + 10]):
+        label, punctuation = text[: cut.start()].lstrip("(["), cut[1] or ""
+        if cut.start() <= _MAX_RANGE and is_range(label) and label[-1] not in " .):．：":
+            rest = text[cut.start() :].strip().removeprefix(punctuation).strip()
+            readings.append(_Item(line, label, punctuation, rest, bool(bullet)))
+    if not readings:
+        return _Item(line, "", "", text, True) if bullet else None
+    usual = [item for item in readings if item.punctuation == usual_punctuation != ""]
+    return (usual or readings)[-1]
+
+
+def _is_quantity(items: list[_Item], item: _Item, below: _Item | None) -> bool:
+    """`3 gold coins` is words, in a list that is written `1. Rats`, or where 3 is not the number that comes next."""
+    first, last = items[0], items[-1]
+    if item.punctuation or item.bullet or not item.text or not first.label:
+        return False
+    if not last.last_words:
+        return True
+    if not item.text[0].islower():
+        return False
+    is_due = follows(item.label, last.label) and not (below and bounds_of(below.label).low == bounds_of(item.label).low)
+    return bool(first.punctuation) or (not first.text[:1].islower() and not is_due)
+
+
+def _continues_item(items: list[_Item], line: Line, item: _Item | None, below: _Item | None) -> bool:
+    first, last = items[0], items[-1]
+    is_indented = line.indent > first.line.indent
+    if item:
+        is_row = (
+            item.label
+            and follows(item.label, last.label)
+            and item.punctuation == first.punctuation
+            and not last.has_list
+        )
+        is_under = item.bullet and not first.bullet and (not line.after_gap or DICE.search(last.text) or last.has_list)
+        return bool(is_under or (is_indented and line.indent > last.line.indent and not is_row))
+    if is_indented or not last.last_words:
+        return True
+    is_title = (
+        below and bounds_of(below.label).low <= bounds_of(first.label).low and not line.plain.endswith(_SENTENCE_ENDS)
+    )
+    names_dice = DICE.match(line.plain) and not (below and follows(below.label, last.label))
+    if line.after_gap or not first.label or is_title or (names_dice and not line.plain.endswith(_SENTENCE_ENDS)):
+        return False
+    others = items[-4:-1]
+    lacks_stop = others and all(each.last_words.endswith(_SENTENCE_ENDS) for each in others)
+    is_unfinished = _UNFINISHED.search(last.last_words) or (lacks_stop and not last.last_words.endswith(_SENTENCE_ENDS))
+    return bool(line.plain[:1].islower() or is_unfinished)
+
+
+def _continues_list(items: list[_Item], item: _Item) -> bool:
+    first, last = items[0], items[-1]
+    if not first.label or not item.label:
+        return item.bullet and first.bullet and not (item.line.after_gap and item.label != first.label)
+    if item.line.after_gap:
+        return item.punctuation == first.punctuation and bounds_of(item.label).low != bounds_of(first.label).low
+    # `100 Things`, or `2. Beasts` above `1-3 Rats`, is a title.
+    is_lower = bounds_of(item.label).high + 1 < bounds_of(last.label).low
+    is_unlike = item.punctuation != last.punctuation and bounds_of(item.label).low <= bounds_of(last.label).low
+    return bool(items[1:]) or not (is_lower or is_unlike)
+
+
+def _list_grid(items: list[_Item], depth: int) -> Grid:
+    source_lines = [line for item in items for line in (item.line, *item.tail)]
+    if not all(item.label for item in items):
+        whole = [replace(item, text=BULLET.sub("", item.line.text)) for item in items]
+        rows = [_item_row(item, depth) for item in whole]
+        return Grid([replace(row, cells=row.cells[1:]) for row in rows], source_lines=source_lines)
+    rows = [_item_row(item, depth) for item in items]
+    punctuation = items[0].punctuation
+    grid = Grid(_unfold_columns(rows, punctuation), punctuation=punctuation, source_lines=source_lines)
+    for item in items:
+        for line, below in pairwise([item.line, *item.tail]):
+            if _SPLIT_WORD.search(line.plain) and below.plain[:1].islower():
+                message = "This line ends in a hyphen, which I kept. It may only have split a word."
+                grid.warn(line.at, Code.JOINED_LINE, message, "Put the whole word on one line.")
+    if rows[1:] and all(re.search(rf"\s\s\d+(?:[-–]\d+)?{re.escape(punctuation)}\s", row.cells[1]) for row in rows[:2]):
+        message = "A second list may stand beside this one, and I took it for part of each result."
+        grid.warn(grid.at, Code.JOINED_LINE, message, "If so, put one list below the other.")
+    return grid
+
+
+def _item_row(item: _Item, depth: int) -> Row:
+    line = item.line
+    row = Row(line.at, [item.label, item.text], (item.tail or [line])[-1].at.line, line.after_gap)
+    tail: Sequence[Block] = item.tail
+    if item.has_list and depth < _MAX_DEPTH:
+        tail = list(split_lists(item.tail, depth + 1))
+    for block in tail:
+        if isinstance(block, Grid) and block.punctuation is not None and block.rows[1:]:
+            row.inner.append(block)
+            continue
+        for part in block.source_lines if isinstance(block, Grid) else [block]:
+            gap = "" if _SPLIT_WORD.search(row.cells[1]) and part.plain[:1].islower() else " "
+            row.cells[1] = f"{row.cells[1]}{gap}{part.text}".strip()
+    return row
+
+
+def _unfold_columns(rows: list[Row], punctuation: str) -> list[Row]:
+    """A page in columns is pasted as `1. Felt  4. Straw`, with the numbers running on from the foot of the first."""
+    unfolded, column = list(rows), rows
+    while len(column) > 1:
+        cuts = []
+        top = bounds_of(column[-1].cells[0]).high
+        for row in column:
+            cut = re.search(rf"\s(0*{top + 1}(?:[-–]\d+|\+)?) ?{re.escape(punctuation)}\s", row.cells[1])
+            if not cut:
+                break
+            cuts.append(cut)
+            top = bounds_of(cut[1]).high
+        is_spaced = all(cut.string[: cut.start()].endswith(" ") for cut in cuts)
+        if len(cuts) < len(column) - 1 or not (is_spaced or len(cuts) > (1 if punctuation else 2)):
+            break
+        beside = []
+        for row, cut in zip(column, cuts, strict=False):
+            row.cells[1] = cut.string[: cut.start()].strip()
+            beside.append(Row(row.at, [cut[1], cut.string[cut.end() :].strip()]))
+        unfolded += beside
+        column = beside
+    return unfolded

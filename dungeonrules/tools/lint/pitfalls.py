@@ -1,0 +1,197 @@
+"""Expressions that work, but not as they read."""
+
+from collections.abc import Iterator
+
+from dungeonrules.interpreter.checks.sites import Section, sites
+from dungeonrules.interpreter.graphs import breadth_first
+from dungeonrules.interpreter.language.verbs.stats import Assign, Change
+from dungeonrules.interpreter.model.expressions import (
+    SHORT_CIRCUITS,
+    BuiltinName,
+    Call,
+    Conditional,
+    Contents,
+    FormulaCall,
+    ListOf,
+    Local,
+    Operation,
+    Operator,
+    Read,
+    Roll,
+    Text,
+)
+from dungeonrules.interpreter.model.pack import Action, Blueprint, Menu, Pack
+from dungeonrules.interpreter.model.steps import Spawn
+from dungeonrules.interpreter.model.things import Stat
+from dungeonrules.interpreter.model.tree import Constant, Expression, Formula, Variable
+from dungeonrules.interpreter.model.types import FLAG
+from dungeonrules.problems import Code, Problem
+
+
+def check_misleading_expressions(pack: Pack) -> Iterator[Problem]:
+    for site in sites(pack):
+        match site.part:
+            case Operation(operator=Operator.REPEAT, parts=(ListOf(parts=(item,)), times)) if item.rolls:
+                yield _rolled_once(site.part, item, times)
+            case Operation(operator=Operator.OR, parts=(_, Text())):
+                yield _or_gives_a_flag(site.part)
+            case Text(parts=blanks):
+                yield from map(_or_gives_a_flag, filter(_mixes_values, blanks))
+
+
+def _rolled_once(repeat: Expression, item: Expression, times: Expression) -> Problem:
+    """`5 * [1d10]` looks like five dice."""
+    fix = "For several, roll under `repeat`. If one is meant, name it with `let` first."
+    if isinstance(item, Roll) and item.dice.count == 1 and not item.parts:
+        count = times.source if times.source.isdecimal() else f"({times.source})"
+        fix = f"For separate dice, write `faces({count}{item.source.removeprefix('1')})`."
+    message = f"This rolls `{item.source}` once, and repeats what it came to."
+    return Problem(repeat.at, Code.ROLLED_ONCE, message, fix, "warning")
+
+
+def _mixes_values(blank: Expression) -> bool:
+    return (
+        isinstance(blank, Operation)
+        and blank.operator is Operator.OR
+        and FLAG not in (part.type for part in blank.parts)
+    )
+
+
+def _or_gives_a_flag(either: Expression) -> Problem:
+    """`pet or "nobody"` looks as if it gave one of the two."""
+    one, other = either.parts
+    message = f"This comes to yes or no, since one side of the `or` is {one.type} and the other is {other.type}."
+    second = f'"{other.source}"' if isinstance(other, Text) else other.source
+    return Problem(
+        either.at, Code.WRONG_TYPE, message, f"Write `{one.source} if {one.source} else {second}`.", "warning"
+    )
+
+
+_ARITHMETIC = (Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.NEGATE)
+
+
+def check_fractions(pack: Pack) -> Iterator[Problem]:
+    writes: list[tuple[Stat, Expression]] = [
+        (site.part.stat, site.part.values[2])
+        for site in sites(pack)
+        if isinstance(site.part, Assign | Change) and site.part.stat and site.owner is not Section.EXAMPLES
+    ]
+    starts = [(stat, stat.start.tree) for kind in pack.kinds.values() for stat in kind.stats.values()]
+    meant = {stat for stat, value in writes + starts if any(map(_is_decimal, value.walk()))}
+    meant |= {stat for stat, value in starts if _may_be_fraction(value)}
+    for stat, value in writes:
+        if stat not in meant and _may_be_fraction(value):
+            message = f"`{value.source}` may leave a fraction in `{stat.name}`, which is otherwise a whole number."
+            fix = f"Write `floor({value.source})`, or use `round` or `ceil`. If fractions are meant, "
+            fix += f"give `{stat.name}` a start with a point in it, such as `0.0`."
+            yield Problem(value.at, Code.WRONG_TYPE, message, fix, "warning")
+
+
+def _is_decimal(part: object) -> bool:
+    typed = part.formula.tree if isinstance(part, FormulaCall) else part
+    return isinstance(typed, Constant) and "." in typed.source
+
+
+def _may_be_fraction(value: Expression) -> bool:
+    """With nothing around the division that would make it whole again."""
+    match value:
+        case _ if isinstance(value.constant, int):
+            return False
+        case Conditional(parts=(_, *either)):
+            return any(map(_may_be_fraction, either))
+        case Operation(operator=sign, parts=terms):
+            return sign is Operator.DIVIDE or (sign in _ARITHMETIC and any(map(_may_be_fraction, terms)))
+    return False
+
+
+_NONE_IF_EMPTY = ("first", "last", "nth", "highest", "lowest")
+_MAX_PARTS = 2_000  # that are looked at in one text, since formulas that use one another can multiply
+
+
+def check_disabled_options(pack: Pack) -> Iterator[Problem]:
+    for menu in pack.menus:
+        for action in menu.actions.values():
+            if action.why_not and action.when:
+                yield from _check_option_text(menu, action, action.when)
+
+
+def _check_option_text(menu: Menu, action: Action, when: Formula) -> Iterator[Problem]:
+    tested = _state_read_by(when.tree)
+    known = {owner.source for _, owner in _unguarded_reads(when.tree)}
+    known |= {part.source for part in menu.when.tree.walk() if isinstance(part, Expression)} if menu.when else set()
+    for text in (action.label, action.about):
+        for read, owner in _unguarded_reads(text.tree):
+            if _may_be_none(owner) and owner.source not in known and tested & _state_read_by(owner):
+                message = f"This needs a thing with `{read.name}`, but `{owner.source}` may come to nothing: "
+                message += f"`why_not` keeps the option `{action.id}` in sight while its `when` does not hold."
+                fix = f'At {text.at}, check it first, as in `$("…" if {owner.source})`.'
+                yield Problem(read.name_at, Code.NO_VALUE, message, fix, "warning")
+
+
+def _unguarded_reads(root: Expression) -> Iterator[tuple[Read, Expression]]:
+    """Yield each read that no condition guards, and the expression that it reads from. Formulas are followed."""
+    waiting: list[tuple[Expression, dict[Variable, Expression]]] = [(root, {})]
+    for part, arguments in waiting:
+        if len(waiting) > _MAX_PARTS:
+            return
+        passed = [arguments.get(each.variable, each) if isinstance(each, Local) else each for each in part.parts]
+        if isinstance(part, Read):
+            yield part, passed[0]
+        elif isinstance(part, FormulaCall):
+            waiting.append((part.formula.tree, dict(zip(part.formula.parameters, passed, strict=True))))
+        branches = isinstance(part, Conditional) or (isinstance(part, Operation) and part.operator in SHORT_CIRCUITS)
+        waiting += [(each, arguments) for each in (part.parts[:1] if branches else part.parts)]
+
+
+def _may_be_none(value: Expression) -> bool:
+    if isinstance(value, FormulaCall):
+        value = value.formula.tree
+    return isinstance(value, Call) and value.function.name in _NONE_IF_EMPTY
+
+
+def _state_read_by(root: Expression) -> set[str]:
+    """Return the names of the list stats and the kinds of held thing that an expression reads, formulas included."""
+
+    def children(part: Expression) -> tuple[Expression, ...]:
+        return (*part.parts, part.formula.tree) if isinstance(part, FormulaCall) else part.parts
+
+    parts = breadth_first([root], children)
+    lists = {part.name for part in parts if isinstance(part, Read) and part.type.item}
+    return lists | {part.kind.name for part in parts if isinstance(part, Contents)}
+
+
+_PLACE_OPTIONS = ("area", "terrain", "sections", "tiles")  # each shape has one of these
+_SHAPES_WITHOUT_COORDINATES = ("cave", "maze")
+
+
+def check_maps(pack: Pack) -> Iterator[Problem]:
+    if pack.maps:
+        yield from _loose_places(pack)
+        yield from _unfilled_coordinates(pack)
+
+
+def _kinds_of_place(*blueprints: Blueprint) -> set[str]:
+    types = [each.options[name].type for each in blueprints for name in _PLACE_OPTIONS if name in each.options]
+    return {kind for type in types for kind in (type.item or type).kinds}
+
+
+def _loose_places(pack: Pack) -> Iterator[Problem]:
+    """In an example, a place with no exits makes a fine prop."""
+    kinds = _kinds_of_place(*pack.maps.values())
+    spawns = (site.part for site in sites(pack) if isinstance(site.part, Spawn) and site.owner is not Section.EXAMPLES)
+    for step in spawns:
+        if isinstance(step.where, BuiltinName) and step.where.name == "map" and step.what.type.kinds & kinds:
+            message = "This makes a loose thing, not a place: it has no exits, and whoever enters it is off the map."
+            fix = "To roll places in play, give the map `unknown:`; then `move` the player into one, or `reveal` it."
+            yield Problem(step.at, Code.BAD_MAP, message, fix, "warning")
+
+
+def _unfilled_coordinates(pack: Pack) -> Iterator[Problem]:
+    filled = _kinds_of_place(*(each for each in pack.maps.values() if each.shape not in _SHAPES_WITHOUT_COORDINATES))
+    written = {site.part.values[1].constant for site in sites(pack) if isinstance(site.part, Assign | Change)}
+    for kind in (pack.kinds[name] for name in _kinds_of_place(*pack.maps.values()) - filled if name in pack.kinds):
+        for name in {"column", "row"} & kind.stats.keys() - written:
+            if all(entry.starts[name].constant == 0 for entry in kind.entries):
+                message = f"A cave or a maze does not fill in `{name}`, so it is always 0."
+                fix = "For coordinates, use `shape: grid`."
+                yield Problem(kind.stats[name].at, Code.BAD_MAP, message, fix, "warning")
