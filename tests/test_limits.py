@@ -10,8 +10,8 @@ from support.sessions import start
 
 import dungeonrules
 from dungeonrules import Game, PackError, limits
+from dungeonrules.console.fullscreen.menu import menu_lines
 from dungeonrules.console.panels import panel_columns
-from dungeonrules.console.playing.menu_lines import menu_lines
 from dungeonrules.session import story
 from dungeonrules.session.menu import Menu
 from dungeonrules.tools.lint import lint

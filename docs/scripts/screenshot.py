@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
 import dungeonrules
+from dungeonrules.console.fullscreen.play_screen import Scene
 from dungeonrules.console.lines import fit
-from dungeonrules.console.playing.scene import Scene
 from dungeonrules.interpreter.engine import bots
 from dungeonrules.session.menu import Menu
 from dungeonrules.session.saving.journal import TURN

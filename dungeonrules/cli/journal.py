@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from dungeonrules.console.playing.markdown import markdown
 from dungeonrules.console.playing.wording import describe_save
 from dungeonrules.problems import printable
+from dungeonrules.session.markdown import markdown
 from dungeonrules.session.saving import journal, saves
 
 

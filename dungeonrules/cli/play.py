@@ -80,18 +80,18 @@ def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bo
     if as_json:
         play_json(session, events, stakes)
         return
-    from dungeonrules.console.playing.front import front_end
+    from dungeonrules.console.front_end import front_end
 
     with front_end(plain) as front:
         if front.play(session):
-            from dungeonrules.console.playing.opening import opening
+            from dungeonrules.session.opening import opening
 
             opening(front)
 
 
 def _watch(pack: Pack, bot: str, seed: int, players: int) -> None:
-    from dungeonrules.console.playing.watching import watch
     from dungeonrules.console.reports.practice import practised
+    from dungeonrules.console.watch import watch
     from dungeonrules.tools.playtest.simulation.playing import Version
     from dungeonrules.tools.playtest.simulation.processes import cores
 

@@ -1,7 +1,7 @@
 """`dungeonrules` with no command."""
 
-from dungeonrules.console.playing.front import front_end
-from dungeonrules.console.playing.opening import opening
+from dungeonrules.console.front_end import front_end
+from dungeonrules.session.opening import opening
 
 
 def pick_a_game() -> None:

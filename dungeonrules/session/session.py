@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dungeonrules import files, limits
-from dungeonrules.console.notebook import Notebook
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.engine.tape import WrongAnswer, parse_answer
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError, printable, quoted
 from dungeonrules.quoting import for_shell
+from dungeonrules.session.notebook import Notebook
 from dungeonrules.session.saving import journal, saves, scores
 from dungeonrules.session.saving.journal import TURN, Journal
 from dungeonrules.session.saving.playthrough import Playthrough

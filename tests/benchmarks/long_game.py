@@ -7,7 +7,7 @@ import tempfile
 import time
 
 import dungeonrules
-from dungeonrules.console.playing.scene import Scene
+from dungeonrules.console.fullscreen.play_screen import Scene
 from dungeonrules.session.menu import Menu
 from dungeonrules.session.saving import journal, saves
 from dungeonrules.session.session import Session

@@ -7,8 +7,8 @@ from support.sample_packs import ARMOURED_DUEL
 from support.screen_driver import pressing
 from support.sessions import VAULT, start, typed
 
-from dungeonrules.console.playing.hotkeys import Hotkeys
 from dungeonrules.interpreter.engine.narration.events import Option, Question
+from dungeonrules.session.menu import Hotkeys
 
 
 def test_plain_takes_a_key_an_id_or_a_label_and_draws_nothing(run, write):

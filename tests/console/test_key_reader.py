@@ -11,8 +11,8 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from dungeonrules.console.playing import keys
-from dungeonrules.console.playing.keys import reading_keys
+from dungeonrules.console.fullscreen import keys
+from dungeonrules.console.fullscreen.keys import reading_keys
 
 
 @pytest.fixture
@@ -160,7 +160,7 @@ def test_esc_is_a_key_while_work_goes_on(pipe, reader):
 
 def test_a_new_games_first_screen_waits_for_no_slow_library():
     program = (
-        "import sys, dungeonrules, dungeonrules.cli.play, dungeonrules.console.playing.front;"
+        "import sys, dungeonrules, dungeonrules.cli.play, dungeonrules.console.front_end;"
         "from dungeonrules.cli.play import Session, saves;"
         "Session.start(dungeonrules.load('gauntlet'), 1, 1, False, saves.new_path('gauntlet'));"
         "print(*{'prompt_toolkit', 'asyncio', 'filelock'} & set(sys.modules))"

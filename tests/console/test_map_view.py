@@ -4,7 +4,7 @@ from replays import released
 from support.screen_driver import pressing
 from support.sessions import start
 
-from dungeonrules.console.playing.camera import Camera, marked, whole_part
+from dungeonrules.console.fullscreen.camera import Camera, marked, whole_part
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, spell
 
 BOARD = """

@@ -4,7 +4,7 @@ from replays import released
 from support.screen_driver import drive, keys_for, pressing
 from support.sessions import VAULT, start
 
-from dungeonrules.console.playing.menu_lines import menu_lines
+from dungeonrules.console.fullscreen.menu import menu_lines
 from dungeonrules.interpreter.engine.narration.events import Event, Option, Question
 from dungeonrules.session.menu import Menu
 from dungeonrules.session.stakes_task import Remark

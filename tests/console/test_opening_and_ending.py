@@ -4,7 +4,7 @@ from support.screen_driver import drive, pressing
 from support.sessions import VAULT, rules_of, start, typed
 
 from dungeonrules import bundled
-from dungeonrules.console.playing.opening import opening
+from dungeonrules.session.opening import opening
 from dungeonrules.session.saving import saves
 
 

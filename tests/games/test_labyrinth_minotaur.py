@@ -11,7 +11,7 @@ from collections import Counter
 from support.notebook_bot import Explorer
 
 import dungeonrules
-from dungeonrules.console.notebook import Notebook
+from dungeonrules.session.notebook import Notebook
 
 GAMES = 100 if os.environ.get("DUNGEONRULES_THOROUGH") else 6
 

@@ -10,7 +10,7 @@ from replays import released
 from support.screen_driver import bots_answers, drive, keys_for, read_on
 from support.sessions import FIXTURES, VAULT, start, steps, typed
 
-from dungeonrules.console.playing.scoring import account
+from dungeonrules.session.ending import account
 from dungeonrules.session.saving import saves, scores
 
 

@@ -7,7 +7,6 @@ import pytest
 from support.sample_maps import SYMBOLS, assert_straight
 
 import dungeonrules
-from dungeonrules.console.notebook import Notebook
 from dungeonrules.interpreter.engine.bots import host_map
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.things import move
@@ -17,6 +16,7 @@ from dungeonrules.interpreter.engine.tape import Tape
 from dungeonrules.interpreter.engine.view import view
 from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import NOWHERE, PackError
+from dungeonrules.session.notebook import Notebook
 
 # These differ in size, walls, currents, depth and wells. Yet `ANSWERS` hears the same in both: it bumps into a solid
 # wall or a breakable one, swims downstream or gets nowhere, and falls one floor or two.

@@ -13,12 +13,12 @@ from support.screen_driver import pressing
 from support.sessions import FIXTURES, start, typed
 
 import dungeonrules
-from dungeonrules.console.notebook import Notebook, as_event, commands
-from dungeonrules.console.notebook.advice import pointer
-from dungeonrules.console.notebook.overview import Overview
-from dungeonrules.console.notebook.pages import Join
-from dungeonrules.console.notebook.sheets import minus
 from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.session.notebook import Notebook, as_event, commands
+from dungeonrules.session.notebook.advice import pointer
+from dungeonrules.session.notebook.overview import Overview
+from dungeonrules.session.notebook.pages import Join
+from dungeonrules.session.notebook.sheets import minus
 from dungeonrules.session.session import Session
 
 

@@ -7,7 +7,7 @@ from support.screen_driver import pressing
 from support.sessions import VAULT, start, steps, typed
 
 import dungeonrules
-from dungeonrules.console.playing.log import Dice, story_lines
+from dungeonrules.console.fullscreen.story import Dice, story_lines
 from dungeonrules.console.playing.why import why
 from dungeonrules.session import story
 from dungeonrules.session.story import beats

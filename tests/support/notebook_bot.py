@@ -3,10 +3,10 @@
 from collections import deque
 from random import Random
 
-from dungeonrules.console.notebook import as_event
-from dungeonrules.console.notebook.fitting import LIKELY
 from dungeonrules.interpreter.maps.board import COMPASS, step
 from dungeonrules.interpreter.maps.squares import side
+from dungeonrules.session.notebook import as_event
+from dungeonrules.session.notebook.matching import LIKELY
 
 SWEEPING = {"River", "Well", "Chasm"}
 

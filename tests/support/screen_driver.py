@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dungeonrules.console.playing.fullscreen import FullScreen
+from dungeonrules.console.fullscreen.app import FullScreen
 from dungeonrules.interpreter.engine import bots
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cache
 
 from dungeonrules import limits
+from dungeonrules.console.fullscreen.keyboard import Keyboard
 from dungeonrules.console.lines import Lines, heading, words, wrap
-from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.problems import printable
 
 _STEP = 500  # characters by which the part that is wrapped moves on, so that lines do not shift with every key

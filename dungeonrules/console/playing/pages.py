@@ -5,12 +5,12 @@ from functools import partial
 
 from rich.text import Text
 
+from dungeonrules.console.fullscreen.pages import MapPager, TextPager
+from dungeonrules.console.fullscreen.play_screen import Scene
+from dungeonrules.console.fullscreen.story import WIDEST, story_lines
 from dungeonrules.console.lines import KEY, Lines, heading, words, wrap
 from dungeonrules.console.panels import described, panel_columns
 from dungeonrules.console.playing import wording
-from dungeonrules.console.playing.log import WIDEST, story_lines
-from dungeonrules.console.playing.pagers import MapPager, TextPager
-from dungeonrules.console.playing.scene import Scene
 from dungeonrules.console.playing.why import why
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.picture import Picture, Pin

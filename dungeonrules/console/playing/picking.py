@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
+from dungeonrules.console.fullscreen.keyboard import Keyboard
+from dungeonrules.console.fullscreen.layout import key_line
+from dungeonrules.console.fullscreen.story import WIDEST
 from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
-from dungeonrules.console.playing.keyboard import Keyboard
-from dungeonrules.console.playing.layout import key_line
-from dungeonrules.console.playing.log import WIDEST
 from dungeonrules.interpreter.engine.narration.events import Question
 from dungeonrules.session.menu import Menu
 

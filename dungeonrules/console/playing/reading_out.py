@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import click
 
 from dungeonrules.console.ascii import keeping_columns
-from dungeonrules.console.playing.log import Dice
+from dungeonrules.console.fullscreen.story import Dice
 from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.picture import Picture

@@ -21,7 +21,7 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.problems import NOWHERE, PackError
-from dungeonrules.session.saving import adapting, snapshot
+from dungeonrules.session.saving import migration, snapshot
 
 
 def _dice(words: list[int]) -> tuple[Any, ...]:
@@ -156,7 +156,7 @@ class Playthrough(Game):
         reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), pack)
         runtime, gone = Runtime(pack, compile_body, reader.world, chance, tape, narrating=True), []
         if edited:
-            gone = adapting.adapt(runtime.silent_copy(chance, tape), reader.things)
+            gone = migration.adapt(runtime.silent_copy(chance, tape), reader.things)
         else:
             reader.check_stats()
         runtime.world.trail.clear()
@@ -166,9 +166,9 @@ class Playthrough(Game):
             tape.answers, edited = [], True
             game._play()
         except PackError as error:
-            raise adapting.cannot_do_without(pack, gone) if gone else error from None
+            raise migration.cannot_do_without(pack, gone) if gone else error from None
         if gone and runtime.narrator.warnings:  # the question can no longer be put into words
-            raise adapting.cannot_do_without(pack, gone)
+            raise migration.cannot_do_without(pack, gone)
         if undo:
             game._checkpoints.insert(0, Checkpoint(reader.trail(undo["writes"]), _dice(undo["generator"])))
         return game, gone, edited

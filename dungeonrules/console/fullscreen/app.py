@@ -6,20 +6,19 @@ from collections.abc import Callable
 from rich.text import Text
 
 from dungeonrules.console.diagnostics import report
+from dungeonrules.console.fullscreen.keyboard import Keyboard
+from dungeonrules.console.fullscreen.pages import TextPager
+from dungeonrules.console.fullscreen.play_screen import Scene
 from dungeonrules.console.lines import KEY, Lines, words, wrap
 from dungeonrules.console.playing import pages, wording
 from dungeonrules.console.playing.hinting import NO_PRACTICE, hint
-from dungeonrules.console.playing.hotkeys import Hotkeys
-from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.console.playing.notes import ask_for_note
-from dungeonrules.console.playing.pagers import TextPager
 from dungeonrules.console.playing.picking import pick
-from dungeonrules.console.playing.scene import Scene
 from dungeonrules.interpreter.engine.game import WrongAnswer
 from dungeonrules.interpreter.engine.narration.events import Question
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.problems import PackError
-from dungeonrules.session.menu import Menu, Row
+from dungeonrules.session.menu import Hotkeys, Menu, Row
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.session import Session
 from dungeonrules.session.stakes_task import StakesTask
@@ -126,7 +125,7 @@ class FullScreen:
         elif scene.steer(key) or menu.edit(key):
             scene.is_explaining |= key in ("tab", "backtab")
         elif key in ("+", "-") and scene.has_notebook:
-            from dungeonrules.console.notebook.commands import press  # most games have none
+            from dungeonrules.session.notebook.commands import press  # most games have none
 
             said = press(self._now.notebook, scene.view.seat, key, self._now.jot)
             self._refresh()
@@ -162,7 +161,9 @@ class FullScreen:
 
     def _afterwards(self, key: str) -> None:
         """The last turn stays until it is dismissed, so that a player who is hammering a key still sees it."""
-        from dungeonrules.console.playing.ending import Summary  # with the rulebook's wording, which is slow to import
+        from dungeonrules.console.fullscreen.ending import (
+            Summary,  # with the rulebook's wording, which is slow to import
+        )
 
         session = self._now
         if self._summary and key in ("A", "T"):
@@ -216,7 +217,7 @@ class FullScreen:
     def _map(self) -> None:
         scene = self.scene
         if scene.has_notebook:
-            from dungeonrules.console.notebook.overview import Overview  # most games have none
+            from dungeonrules.session.notebook.overview import Overview  # most games have none
 
             Overview(self._now.notebook, scene.view.seat, self._now.jot).show(self.keyboard)
             self._refresh()

@@ -4,17 +4,16 @@ import re
 from collections.abc import Callable
 from itertools import zip_longest
 
-from dungeonrules.console.notebook import Notebook, as_event
-from dungeonrules.console.notebook.describing import count_untried, landmarks
-from dungeonrules.console.notebook.drawing import draw
-from dungeonrules.console.notebook.fitting import Fit, counted
-from dungeonrules.console.notebook.pages import ORIGIN
-from dungeonrules.console.notebook.reading import Reading
-from dungeonrules.console.notebook.sheets import Sheet, minus, plus
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.board import COMPASS, STEPS
 from dungeonrules.interpreter.maps.picture import BLANK, Picture
 from dungeonrules.interpreter.model.things import Cell
+from dungeonrules.session.notebook import Notebook, as_event
+from dungeonrules.session.notebook.drawing import count_untried, draw, landmarks
+from dungeonrules.session.notebook.matching import Fit, counted
+from dungeonrules.session.notebook.pages import ORIGIN
+from dungeonrules.session.notebook.sheets import Sheet, minus, plus
+from dungeonrules.session.notebook.view import Reading
 
 WORDS = ("notebook", "join", "part")
 HELP = (

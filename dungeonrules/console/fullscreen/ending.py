@@ -2,15 +2,15 @@
 
 from rich.text import Text
 
+from dungeonrules.console.fullscreen.camera import Camera, fitted, whole_part
+from dungeonrules.console.fullscreen.layout import key_line, top_line
+from dungeonrules.console.fullscreen.story import WIDEST
 from dungeonrules.console.lines import Lines, beside, fit, heading, padded, words, wrap
 from dungeonrules.console.panels import panel_columns, size
 from dungeonrules.console.playing import wording
-from dungeonrules.console.playing.camera import Camera, fitted, whole_part
-from dungeonrules.console.playing.layout import key_line, top_line
-from dungeonrules.console.playing.log import WIDEST
 from dungeonrules.console.playing.scoreboard import board
-from dungeonrules.console.playing.scoring import Item, account
 from dungeonrules.interpreter.engine.view import View
+from dungeonrules.session.ending import Item, account
 from dungeonrules.session.session import Session
 from dungeonrules.text import format_number, format_signed
 

@@ -17,7 +17,7 @@ from dungeonrules.console.lines import Lines, fit, padded
 from dungeonrules.session.stakes_task import Progress
 
 if TYPE_CHECKING:
-    from dungeonrules.console.playing.keys import KeyReader
+    from dungeonrules.console.fullscreen.keys import KeyReader
 
 Work = Callable[[], Progress]  # does a moment's worth
 _SETTLING = 0.02  # seconds in which the terminal has the processor, to show a new screen
@@ -47,7 +47,7 @@ class Keyboard:
                 return key
 
     def _next(self, drawn: tuple[int, int]) -> str:
-        from dungeonrules.console.playing.keys import INTERRUPT
+        from dungeonrules.console.fullscreen.keys import INTERRUPT
 
         while not self._keys:
             if self.console.size != drawn:
@@ -70,7 +70,7 @@ class Keyboard:
     def _reader(self) -> "KeyReader":
         from prompt_toolkit.input import create_input
 
-        from dungeonrules.console.playing.keys import reading_keys
+        from dungeonrules.console.fullscreen.keys import reading_keys
 
         source = create_input()
         self._cleanup.enter_context(source.raw_mode())

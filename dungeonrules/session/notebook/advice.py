@@ -3,10 +3,9 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from dungeonrules.console.notebook.atlas import Spot
-from dungeonrules.console.notebook.fitting import LIKELY, Fit
-from dungeonrules.console.notebook.reading import Reading
-from dungeonrules.console.notebook.routes import WAIT, Route
+from dungeonrules.session.notebook.atlas import WAIT, Route, Spot
+from dungeonrules.session.notebook.matching import LIKELY, Fit
+from dungeonrules.session.notebook.view import Reading
 
 _SIGNS = {"north": "↑", "south": "↓", "west": "←", "east": "→", "up": "<", "down": ">"}  # as the menu has them
 _LEGS = 5  # of a route, that are spelt out

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from dungeonrules.console.fullscreen.app import FullScreen
+from dungeonrules.console.fullscreen.keyboard import taken_over
 from dungeonrules.console.output import terminal
+from dungeonrules.console.plain import Plain
 from dungeonrules.console.playing import wording
-from dungeonrules.console.playing.fullscreen import FullScreen
-from dungeonrules.console.playing.keyboard import taken_over
-from dungeonrules.console.playing.plain import Plain
 from dungeonrules.console.playing.reading_out import say
 
 SMALLEST = (40, 14)  # columns and rows: any less starts in plain mode

@@ -8,11 +8,11 @@ from pathlib import Path
 from rich.text import Text
 
 from dungeonrules import bundled
+from dungeonrules.console.fullscreen.app import FullScreen
+from dungeonrules.console.fullscreen.story import WIDEST
 from dungeonrules.console.lines import Lines, words
+from dungeonrules.console.plain import Plain
 from dungeonrules.console.playing import wording
-from dungeonrules.console.playing.fullscreen import FullScreen
-from dungeonrules.console.playing.log import WIDEST
-from dungeonrules.console.playing.plain import Plain
 from dungeonrules.console.playing.scoreboard import board, boards
 from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.loading.loader import glance

@@ -5,10 +5,10 @@ from itertools import islice
 from math import log2
 from typing import NamedTuple
 
-from dungeonrules.console.notebook.atlas import Atlas, Spot
-from dungeonrules.console.notebook.pages import ORIGIN, Page
-from dungeonrules.console.notebook.sheets import Sheet, apart, both_sides, depth, minus, plus, shifted
 from dungeonrules.interpreter.model.things import Cell
+from dungeonrules.session.notebook.atlas import Atlas, Spot
+from dungeonrules.session.notebook.pages import ORIGIN, Page
+from dungeonrules.session.notebook.sheets import Sheet, apart, both_sides, depth, minus, plus, shifted
 
 # Evidence is the odds on a fit, in bits: 0 is evens, and each one more doubles them.
 LIKELY = 2

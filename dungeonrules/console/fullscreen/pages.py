@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
+from dungeonrules.console.fullscreen.camera import HEADINGS, Camera, fitted, marked, nearest, next_along
+from dungeonrules.console.fullscreen.keyboard import Keyboard
+from dungeonrules.console.fullscreen.layout import key_line
 from dungeonrules.console.lines import Lines, heading, padded, wrap
 from dungeonrules.console.panels import legend, size
-from dungeonrules.console.playing.camera import HEADINGS, Camera, fitted, marked, nearest, next_along
-from dungeonrules.console.playing.keyboard import Keyboard
-from dungeonrules.console.playing.layout import key_line
 from dungeonrules.interpreter.maps.picture import Picture, Pin
 
 Block = Callable[[int], Lines]  # given the width

@@ -2,9 +2,9 @@
 
 from rich.text import Text
 
+from dungeonrules.console.fullscreen.layout import key_line
 from dungeonrules.console.lines import Lines, beside, heading, padded, wrap
 from dungeonrules.console.panels import legend, picture_lines, size
-from dungeonrules.console.playing.layout import key_line
 from dungeonrules.interpreter.maps.board import STEPS
 from dungeonrules.interpreter.maps.canvas import Point
 from dungeonrules.interpreter.maps.picture import Picture

@@ -3,13 +3,11 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from dungeonrules.console.notebook.atlas import Atlas, Spot
-from dungeonrules.console.notebook.binder import Binder
-from dungeonrules.console.notebook.fitting import PROBABLE, Fit, Fitter
-from dungeonrules.console.notebook.pages import CLIMBS, ORIGIN, Book, Join
-from dungeonrules.console.notebook.routes import Routes
-from dungeonrules.console.notebook.sheets import Sheet, minus, plus
 from dungeonrules.interpreter.model.things import Cell
+from dungeonrules.session.notebook.atlas import Atlas, Routes, Spot
+from dungeonrules.session.notebook.matching import PROBABLE, Fit, Fitter
+from dungeonrules.session.notebook.pages import CLIMBS, ORIGIN, Book, Join
+from dungeonrules.session.notebook.sheets import Binder, Sheet, minus, plus
 
 _SUSPECTS = 20  # the latest joins, among which a mistake is looked for
 

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from rich.text import Text
 
+from dungeonrules.console.fullscreen.keyboard import Keyboard
+from dungeonrules.console.fullscreen.notebook import ARROWS, Pane, screen_of
 from dungeonrules.console.lines import Lines, words
-from dungeonrules.console.notebook import Notebook, as_event
-from dungeonrules.console.notebook.drawing import draw
-from dungeonrules.console.notebook.fitting import LIKELY, PROBABLE, Fit
-from dungeonrules.console.notebook.pages import Join, Page
-from dungeonrules.console.notebook.panes import ARROWS, Pane, screen_of
-from dungeonrules.console.notebook.reading import Reading
-from dungeonrules.console.notebook.sheets import Sheet, minus, plus
-from dungeonrules.console.playing.keyboard import Keyboard
 from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.session.notebook import Notebook, as_event
+from dungeonrules.session.notebook.drawing import draw
+from dungeonrules.session.notebook.matching import LIKELY, PROBABLE, Fit
+from dungeonrules.session.notebook.pages import Join, Page
+from dungeonrules.session.notebook.sheets import Sheet, minus, plus
+from dungeonrules.session.notebook.view import Reading
 
 _TURNS = {"]": 1, "[": -1, "tab": 1, "backtab": -1}
 LEAVE = ("escape", "q", "M")

@@ -1,12 +1,14 @@
 """Where everything goes on the one screen of play. That depends on the game and the window, and not on the turn."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from rich.text import Text
 
-from dungeonrules.console.lines import Lines, fit, padded
-from dungeonrules.console.playing.camera import Camera
-from dungeonrules.console.playing.sidebar import Sidebar
+from dungeonrules.console.fullscreen.camera import Camera
+from dungeonrules.console.lines import Lines, beside, fit, padded
+from dungeonrules.console.panels import NARROWEST, drawable, panel_blocks
+from dungeonrules.interpreter.engine.view import PanelView
 from dungeonrules.interpreter.model.pack import Menu, Pack
 from dungeonrules.interpreter.model.things import DIRECTION_KIND
 
@@ -35,7 +37,7 @@ class Layout:
         self.least_story = max(self.rows // 4, min(self.rows // 3, 5), 2)
         self.tallest_band = self.rows // (5 if has_map else 3)
         self.sidebar, self.camera = Sidebar(), Camera()
-        self._usual_menu = max(min(max(map(_height, pack.menus), default=0), self.rows * 3 // 8, _TALLEST_MENU), 3)
+        self._usual_menu = max(min(max(map(_menu_height, pack.menus), default=0), self.rows * 3 // 8, _TALLEST_MENU), 3)
         self.sure_rows = self.rows - (self._usual_menu if has_map else max(self.rows * 3 // 8, 3))
         # The side is for what the player meets, if there is any such thing.
         self.has_legend_under_map = not self.is_tall and any(panel.of for panel in pack.screen)
@@ -68,7 +70,7 @@ class Layout:
         return [Text.assemble(fit(left, self.main), _DIVIDER, right) for left, right in pairs]
 
 
-def _height(menu: Menu) -> int:
+def _menu_height(menu: Menu) -> int:
     """As far as the pack tells. Directions share a line, and the options under them go two to a line."""
     actions = menu.actions.values()
     listed = [each for each in actions if not each.items or DIRECTION_KIND.name not in each.items.type.item_type.kinds]
@@ -89,3 +91,69 @@ def key_line(keys: dict[str, str], width: int, bright: str = "") -> Text:
     while len(cells) > 1 and sum(cell.cell_len + 2 for cell in cells) - 2 > width:
         del cells[-2]
     return Text("  ").join(cells)
+
+
+_REST = Text("… S shows the rest", "dim")
+_GROWTH = 3  # rows that a sheet is likely to gain
+
+
+class Sidebar:
+    """What the player meets is put below their own panels, with room to spare, and stays there until it goes."""
+
+    def __init__(self) -> None:
+        self._tallest = 0
+        self._start = 0  # the row of the first panel that is not the player's
+        self._met = ""  # its title
+        self._is_crowded = False
+
+    def crowded_out(self, panels: Sequence[PanelView], width: int, sure: int) -> list[PanelView]:
+        """Those that are not the player's, once the player's own have needed most of the side."""
+        own, others = map(_height, _blocks(panels, width))
+        self._is_crowded |= bool(others) and own > sure * 3 // 5 and own + others > sure - _GROWTH
+        return [panel for panel in drawable(panels) if not panel.is_own] if self._is_crowded else []
+
+    def column(self, panels: Sequence[PanelView], width: int, height: int, sure: int) -> Lines:
+        """`sure` is the height that a usual menu leaves."""
+        own, others = _blocks(panels, width)
+        met, self._met = self._met, next((panel.title for panel in panels if not panel.is_own), "")
+        if not others:
+            return _squeezed(own, height, width)
+        needed, lowest = _height(own), max(sure - _height(others), sure // 2)
+        if (met != self._met or not self._start) and not needed <= self._start <= lowest:
+            self._start = min(lowest, needed + bool(own) + min((lowest - needed) // 2, needed // 2) * (lowest > needed))
+        start = min(self._start, max(height - 2, 0))
+        return padded(_squeezed(own, start, width), start) + _squeezed(others, height - start, width)
+
+    def band(self, panels: Sequence[PanelView], width: int, most: int) -> Lines:
+        each = (width - 2) // 2
+        if each < NARROWEST - 7 or (not self._tallest and not panels):
+            each = width
+        own, others = _blocks(panels, each)
+        self._tallest = min(max(self._tallest, _height(own), _height(others)), most)
+        columns = [_squeezed(blocks, self._tallest, each) for blocks in (own, others)]
+        return padded(columns[0] if each == width else beside(columns, [each, each]), self._tallest)
+
+
+def _blocks(panels: Sequence[PanelView], width: int) -> tuple[list[Lines], list[Lines]]:
+    """The player's, and the rest."""
+    own: list[Lines] = []
+    others: list[Lines] = []
+    for panel in drawable(panels):
+        (own if panel.is_own else others).extend(panel_blocks(panel, width))
+    return own, others
+
+
+def _height(blocks: list[Lines]) -> int:
+    return sum(map(len, blocks))
+
+
+def _squeezed(blocks: list[Lines], height: int, width: int) -> Lines:
+    """Every reading keeps a line for as long as it can, and the last are the first to lose their others."""
+    lines: Lines = []
+    spare = max(height - len(blocks), 0)
+    for block in filter(None, blocks):
+        more = min(len(block) - 1, spare)
+        lines, spare = lines + block[: 1 + more], spare - more
+        if 1 + more < len(block):
+            lines[-1] = lines[-1][: min(len(lines[-1].plain.rstrip()), width - 1)] + Text("…", "dim")
+    return lines if len(lines) <= height else [*lines[: height - 1], _REST][: max(height, 0)]

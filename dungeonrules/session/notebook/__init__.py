@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 
-from dungeonrules.console.notebook.advice import Advice, advise
-from dungeonrules.console.notebook.binder import Binder
-from dungeonrules.console.notebook.pages import Book, Fact, Join, Page
-from dungeonrules.console.notebook.reading import Reading
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.squares import side
+from dungeonrules.session.notebook.advice import Advice, advise
+from dungeonrules.session.notebook.pages import Book, Fact, Join, Page
+from dungeonrules.session.notebook.sheets import Binder
+from dungeonrules.session.notebook.view import Reading
 from dungeonrules.session.saving.journal import TURN
 
 
@@ -70,7 +70,7 @@ class Notebook:
     def page(self, seat: int, index: int) -> Picture:
         """0 is where the player is now. Their other pages follow, and then each other player's."""
         reading = self.reading(seat)
-        from dungeonrules.console.notebook.drawing import draw  # most games have no notebook
+        from dungeonrules.session.notebook.drawing import draw  # most games have no notebook
 
         return draw(reading, reading.sheets[index])
 

@@ -5,14 +5,14 @@ from functools import cached_property
 
 from rich.text import Text
 
+from dungeonrules.console.fullscreen.camera import HEADINGS, fitted, marked, nearest, next_along
+from dungeonrules.console.fullscreen.keyboard import Work
+from dungeonrules.console.fullscreen.layout import Layout, key_line, top_line
+from dungeonrules.console.fullscreen.menu import SLANTS, menu_lines
+from dungeonrules.console.fullscreen.story import Dice, story_lines
 from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
 from dungeonrules.console.panels import Legend, described, legend, legend_rule, panel_strip, size
-from dungeonrules.console.playing.camera import HEADINGS, fitted, marked, nearest, next_along
 from dungeonrules.console.playing.explaining import explanation
-from dungeonrules.console.playing.keyboard import Work
-from dungeonrules.console.playing.layout import Layout, key_line, top_line
-from dungeonrules.console.playing.log import Dice, story_lines
-from dungeonrules.console.playing.menu_lines import SLANTS, menu_lines
 from dungeonrules.console.playing.wording import counted
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin

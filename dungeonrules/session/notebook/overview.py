@@ -4,21 +4,20 @@ from collections.abc import Callable
 
 from rich.text import Text
 
+from dungeonrules.console.fullscreen.keyboard import Keyboard
+from dungeonrules.console.fullscreen.layout import key_line
+from dungeonrules.console.fullscreen.notebook import Pane
 from dungeonrules.console.lines import Lines, beside, fit, heading, padded, paint, words, wrap
-from dungeonrules.console.notebook import Notebook, as_event
-from dungeonrules.console.notebook.advice import directions, suggesting
-from dungeonrules.console.notebook.describing import count_untried, landmarks
-from dungeonrules.console.notebook.desk import LEAVE, Desk, look_up, offer_to_part
-from dungeonrules.console.notebook.drawing import draw
-from dungeonrules.console.notebook.fitting import counted
-from dungeonrules.console.notebook.pages import Page
-from dungeonrules.console.notebook.panes import Pane
-from dungeonrules.console.notebook.sheets import Sheet
 from dungeonrules.console.panels import legend
-from dungeonrules.console.playing.keyboard import Keyboard
-from dungeonrules.console.playing.layout import key_line
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.picture import characters
+from dungeonrules.session.notebook import Notebook, as_event
+from dungeonrules.session.notebook.advice import directions, suggesting
+from dungeonrules.session.notebook.desk import LEAVE, Desk, look_up, offer_to_part
+from dungeonrules.session.notebook.drawing import count_untried, draw, landmarks
+from dungeonrules.session.notebook.matching import counted
+from dungeonrules.session.notebook.pages import Page
+from dungeonrules.session.notebook.sheets import Sheet
 
 _TURNS = {"down": 1, "up": -1, "tab": 1, "backtab": -1}
 _LIST = 29  # columns

@@ -6,12 +6,11 @@ import click
 
 from dungeonrules import limits
 from dungeonrules.console.diagnostics import print_problems
+from dungeonrules.console.fullscreen.story import Dice
 from dungeonrules.console.lines import Lines
 from dungeonrules.console.panels import panel_sentences
 from dungeonrules.console.playing import wording
 from dungeonrules.console.playing.hinting import hint
-from dungeonrules.console.playing.hotkeys import Hotkeys
-from dungeonrules.console.playing.log import Dice
 from dungeonrules.console.playing.reading_out import draw, explain, offer, say, tell
 from dungeonrules.console.playing.why import why
 from dungeonrules.console.streams import read_line
@@ -20,7 +19,7 @@ from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.problems import PackError
 from dungeonrules.session import story
 from dungeonrules.session.commands import commands
-from dungeonrules.session.menu import Menu, Row
+from dungeonrules.session.menu import Hotkeys, Menu, Row
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.session import Session
 from dungeonrules.session.stakes_task import StakesTask
@@ -140,7 +139,7 @@ class Plain:
             say(f"{view.player} to play.")
 
     def _sum_up(self, has_map: bool) -> None:
-        from dungeonrules.console.playing.scoring import account  # with the rulebook's wording, which is slow to import
+        from dungeonrules.session.ending import account  # with the rulebook's wording, which is slow to import
 
         items, rule = account(self._now)
         say(*(f"  {format_signed(amount)}: {cause}" for amount, cause in items), *filter(None, [rule]))
@@ -208,7 +207,7 @@ class Plain:
         say("look: the sheet and the question again.")
         say(*(f"{command.word}: {command.meaning}." for command in commands(session, view, typed=True)[1:]))
         if not view.map and session.notebook.pages(view.seat):
-            from dungeonrules.console.notebook.commands import HELP
+            from dungeonrules.session.notebook.commands import HELP
 
             say("map: your page of the notebook.", HELP)
         say("If an option has the same name as one of these, put / before it.")
@@ -238,7 +237,7 @@ class Plain:
             say("There is no map to show.")
 
     def _use_notebook(self, word: str, rest: str) -> None:
-        from dungeonrules.console.notebook.commands import obey  # most games have none
+        from dungeonrules.session.notebook.commands import obey  # most games have none
 
         for reply in obey(self._now.notebook, self._now.game.seat, word, rest, self._now.jot):
             say(reply) if isinstance(reply, str) else draw(reply)

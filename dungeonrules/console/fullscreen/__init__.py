@@ -1,0 +1,1 @@
+"""The full screen: draws what the session describes, and reads keys."""
