@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 # Seconds between tries. Windows refuses a file that another program has open, as a virus scanner does for a moment.
-_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3) if sys.platform == "win32" else ()
+_RETRY_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3) if sys.platform == "win32" else ()
 _FIXES = {
     errno.ENOSPC: "Free some space on that disk.",
     errno.EDQUOT: "Free some space on that disk.",
@@ -30,12 +30,12 @@ _FIXES = {
 
 
 def fix_for(error: OSError, otherwise: str = "Name another place.") -> str:
-    """What the user can do about a write that failed."""
+    """Return what the user can do about a write that failed."""
     return _FIXES.get(error.errno or 0, otherwise)
 
 
 def status(path: Path) -> os.stat_result | None:
-    """None if nothing is there. Unlike `Path.exists`, it raises for a link that loops."""
+    """Return a file's status, or None if nothing is there. Unlike `Path.exists`, raise for a link that loops."""
     try:
         return path.stat()
     except FileNotFoundError:
@@ -43,8 +43,8 @@ def status(path: Path) -> os.stat_result | None:
 
 
 def retrying(action: Callable[[], T]) -> T:
-    """Calls `action`; on Windows, again for up to a second while access is denied."""
-    for wait in _WAITS:
+    """Call `action`; on Windows, again for up to a second while access is denied."""
+    for wait in _RETRY_WAITS:
         with suppress(PermissionError):
             return action()
         time.sleep(wait)
@@ -52,32 +52,32 @@ def retrying(action: Callable[[], T]) -> T:
 
 
 def replace(path: Path, data: bytes, sync: bool = True) -> None:
-    """Writes one of the program's own files by renaming, so that even a kill leaves the old data or the new."""
-    with _naming(path), _draft(path, data, sync) as draft:
+    """Write one of the program's own files by renaming, so that even a kill leaves the old data or the new."""
+    with _errors_naming(path), _temporary_copy(path, data, sync) as temporary:
         with suppress(OSError):  # there may be no old file, and only root may give a file away
             old = path.stat()
             if sys.platform != "win32":
-                draft.chmod(stat.S_IMODE(old.st_mode))
-                os.chown(draft, old.st_uid, old.st_gid)
-        retrying(partial(os.replace, draft, path))
+                temporary.chmod(stat.S_IMODE(old.st_mode))
+                os.chown(temporary, old.st_uid, old.st_gid)
+        retrying(partial(os.replace, temporary, path))
 
 
 def create(path: Path, data: bytes) -> None:
-    """Writes a new file, and any folders above it. Raises `FileExistsError` if the name is taken."""
-    with _naming(path), ExitStack() as undo:
+    """Write a new file, and any folders above it. Raises `FileExistsError` if the name is taken."""
+    with _errors_naming(path), ExitStack() as undo:
         if status(path):  # said first, since making room on a full disk would not help
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
         _make_folders(path.parent, undo)
-        with _draft(path, data) as draft:
+        with _temporary_copy(path, data) as temporary:
             path.touch(exist_ok=False)  # a rename alone would replace a file that had just appeared
             undo.callback(path.unlink)
-            retrying(partial(os.replace, draft, path))
+            retrying(partial(os.replace, temporary, path))
         undo.pop_all()
 
 
 def overwrite(path: Path, data: bytes) -> None:
-    """Writes a user's file in place, so that its links, owner and permissions stay. Creates it if it is missing."""
-    with _naming(path):
+    """Write a user's file in place, so that its links, owner and permissions stay. Create it if it is missing."""
+    with _errors_naming(path):
         if not (old := status(path)):
             create(Path(os.path.realpath(path)), data)
         elif stat.S_ISREG(old.st_mode):
@@ -87,8 +87,8 @@ def overwrite(path: Path, data: bytes) -> None:
 
 
 def append(path: Path, data: bytes, keep: int | None = None) -> None:
-    """Adds to the end of a file, or to its first `keep` bytes. A failure leaves no part of `data` there."""
-    with _naming(path), retrying(partial(FileIO, path, "a")) as file:
+    """Add to the end of a file, or to its first `keep` bytes. A failure leaves no part of `data` there."""
+    with _errors_naming(path), retrying(partial(FileIO, path, "a")) as file:
         size = file.tell() if keep is None else file.truncate(keep)
         try:
             _write(file, data)
@@ -98,24 +98,24 @@ def append(path: Path, data: bytes, keep: int | None = None) -> None:
 
 
 def fill_folder(folder: Path, contents: Mapping[Path, bytes]) -> None:
-    """Writes files into a folder that is missing, or has none of their names."""
-    with _naming(folder), ExitStack() as undo:
+    """Write files into a folder that is missing, or has none of their names."""
+    with _errors_naming(folder), ExitStack() as undo:
         _make_folders(folder, undo)
-        draft = _hidden_beside(folder / "new")  # hidden, so that what a kill leaves does not block another try
-        undo.callback(shutil.rmtree, draft, ignore_errors=True)
+        temporary = _temporary_name(folder / "new")  # hidden, so that what a kill leaves does not block another try
+        undo.callback(shutil.rmtree, temporary, ignore_errors=True)
         for name, data in contents.items():
-            create(draft / name, data)
-        for entry in list(draft.iterdir()):
+            create(temporary / name, data)
+        for entry in list(temporary.iterdir()):
             moved = retrying(partial(entry.rename, folder / entry.name))
             undo.callback(moved.rename, entry)
-        draft.rmdir()
+        temporary.rmdir()
         undo.pop_all()
 
 
 def _rewrite(path: Path, data: bytes) -> None:
-    """A copy stays beside the file until it is whole again, in case of a kill or a disk that fails twice."""
+    """Replace a file's content, with a copy beside it meanwhile in case of a kill or a disk that fails twice."""
     with retrying(partial(FileIO, path, "r+")) as file:
-        old, copy = file.readall(), _hidden_beside(path)
+        old, copy = file.readall(), _temporary_name(path)
         with suppress(PermissionError):  # the file may be writable in a folder that is not
             _write_new(copy, old, mode=0o600)
         try:
@@ -132,7 +132,7 @@ def _rewrite(path: Path, data: bytes) -> None:
 
 
 def _set_content(file: FileIO, data: bytes) -> None:
-    """Truncates last, so that the old content keeps its room on the disk until the new is written."""
+    """Write, and only then truncate, so that the old content keeps its room on the disk until the new is there."""
     file.seek(0)
     _write(file, data)
     file.truncate()
@@ -157,17 +157,17 @@ def _write_new(path: Path, data: bytes, sync: bool = True, mode: int = 0o666) ->
 
 
 @contextmanager
-def _draft(path: Path, data: bytes, sync: bool = True) -> Iterator[Path]:
-    draft = _hidden_beside(path)
-    _write_new(draft, data, sync)
+def _temporary_copy(path: Path, data: bytes, sync: bool = True) -> Iterator[Path]:
+    temporary = _temporary_name(path)
+    _write_new(temporary, data, sync)
     try:
-        yield draft
+        yield temporary
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
-def _hidden_beside(path: Path) -> Path:
+def _temporary_name(path: Path) -> Path:
     return path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}")
 
 
@@ -185,8 +185,8 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    """Puts the path into an error, which would otherwise name a draft or nothing."""
+def _errors_naming(path: Path) -> Iterator[None]:
+    """Put the path into any error, which would otherwise name a temporary file or nothing."""
     try:
         yield
     except OSError as error:
@@ -198,12 +198,13 @@ DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, R
 
 
 def sealed(record: dict[str, Any]) -> bytes:
-    """A line of JSON with a checksum, so that one wrong digit is not taken for the truth."""
+    """Return a line of JSON with a checksum, so that one wrong digit is not taken for the truth."""
     body = _compact(record)
     return b'%s,"checksum":%d}\n' % (body[:-1], zlib.crc32(body))
 
 
 def unseal(record: dict[str, Any]) -> None:
+    """Remove a record's checksum. Raises `ValueError` if it is wrong."""
     if record.pop("checksum") != zlib.crc32(_compact(record)):
         raise ValueError("The checksum is wrong.")
 

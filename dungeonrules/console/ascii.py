@@ -28,7 +28,7 @@ _SPELT_OUT = {"→": "->", "←": "<-", "≤": "<=", "≥": ">=", "≠": "!=", "
 
 
 def _lookalike(character: str) -> str:
-    """Empty if there is none."""
+    """Return an ASCII character that looks like this one, or nothing."""
     if character in _LOOKALIKES:
         return _LOOKALIKES[character]
     if unicodedata.name(character, "").startswith("BOX DRAWINGS"):
@@ -37,13 +37,13 @@ def _lookalike(character: str) -> str:
     return unaccented if character.isalpha() and unaccented.isascii() else ""
 
 
-def _in_text(character: str) -> str:
-    """Keeps the meaning: `≤` is not `<`, and a letter with no lookalike is given by its number."""
+def _text_stand_in(character: str) -> str:
+    """Return a stand-in that keeps the meaning: `≤` is not `<`, and a letter with no lookalike is given by number."""
     return _SPELT_OUT.get(character) or _lookalike(character) or character.encode("unicode_escape").decode()
 
 
-def _in_drawing(character: str) -> str:
-    """Keeps the width, so that columns still line up."""
+def _drawing_stand_in(character: str) -> str:
+    """Return a stand-in that keeps the width, so that columns still line up."""
     return (_lookalike(character) or "?").ljust(2 if unicodedata.east_asian_width(character) in "WF" else 1, "?")
 
 
@@ -52,8 +52,8 @@ def _replace(stand_in: Callable[[str], str], error: UnicodeError) -> tuple[str, 
     return "".join(map(stand_in, error.object[error.start : error.end])), error.end
 
 
-codecs.register_error("dungeonrules-text", partial(_replace, _in_text))
-codecs.register_error("dungeonrules-drawing", partial(_replace, _in_drawing))
+codecs.register_error("dungeonrules-text", partial(_replace, _text_stand_in))
+codecs.register_error("dungeonrules-drawing", partial(_replace, _drawing_stand_in))
 
 
 def use_stand_ins(style: str = "text") -> None:

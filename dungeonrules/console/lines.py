@@ -1,4 +1,4 @@
-"""Screens are lists of lines. These make, wrap and join them."""
+"""Making, wrapping and joining lines of styled text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -18,7 +18,7 @@ _MEASURER = Console(markup=False)
 
 
 def words(text: str, style: str | Style = "") -> Text:
-    """A pack's or a player's text, on one line."""
+    """Return a pack's or a player's text as one safe line."""
     return Text.assemble((printable(text).replace("\n", " "), style))
 
 
@@ -36,7 +36,7 @@ def paint(colour: str, background: str = "", bold: bool = False) -> Style:
 
 
 def wrap(texts: Iterable[Text], width: int, hang: int = 0) -> Lines:
-    """`hang` indents all but the first line of each text."""
+    """Wrap each text to a width. `hang` indents all but its first line."""
     lines: Lines = []
     for text in texts:
         if text.cell_len <= width and "\n" not in text.plain:
@@ -48,7 +48,7 @@ def wrap(texts: Iterable[Text], width: int, hang: int = 0) -> Lines:
 
 
 def flow(cells: Iterable[Text], width: int, gap: int = 2) -> Lines:
-    """Side by side, starting a new line between cells rather than within one."""
+    """Put cells side by side, starting a new line between cells rather than within one."""
     lines: Lines = []
     for cell in cells:
         if lines and lines[-1].cell_len + gap + cell.cell_len <= width:
@@ -59,7 +59,7 @@ def flow(cells: Iterable[Text], width: int, gap: int = 2) -> Lines:
 
 
 def fit(line: Text, width: int) -> Text:
-    """Exactly so wide."""
+    """Cut or pad a line to exactly that width."""
     line = Text.assemble(line)
     line.rstrip()
     line.truncate(max(width, 1), overflow="ellipsis", pad=True)
@@ -67,11 +67,13 @@ def fit(line: Text, width: int) -> Text:
 
 
 def beside(columns: Sequence[Lines], widths: Sequence[int], gap: int = 2) -> Lines:
+    """Put columns of lines side by side."""
     rows = zip_longest(*columns, fillvalue=Text())
     return [Text(" " * gap).join(fit(cell, width) for cell, width in zip(row, widths, strict=False)) for row in rows]
 
 
 def heading(title: str, width: int, colour: str = "") -> Text:
+    """Return a title with a rule after it."""
     line = words(title, paint(colour, bold=True))
     line.truncate(max(width, 1), overflow="ellipsis")
     rule = "─" * (width - line.cell_len - bool(title))
@@ -79,5 +81,5 @@ def heading(title: str, width: int, colour: str = "") -> Text:
 
 
 def padded(lines: Lines, height: int) -> Lines:
-    """Exactly so tall."""
+    """Cut or pad lines to exactly that height."""
     return (lines + [Text()] * height)[: max(height, 0)]

@@ -6,6 +6,6 @@ from rich.console import Console
 
 
 def terminal(stderr: bool = False) -> Console:
-    """Reads no markup or emoji codes, and does not break long lines in a pipe."""
+    """Return a console that reads no markup or emoji codes, and does not break long lines in a pipe."""
     piped = not (sys.stderr if stderr else sys.stdout).isatty()
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=piped)

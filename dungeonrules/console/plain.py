@@ -237,7 +237,7 @@ class Plain:
             say("There is no map to show.")
 
     def _use_notebook(self, word: str, rest: str) -> None:
-        from dungeonrules.session.notebook.commands import obey  # most games have none
+        from dungeonrules.session.notebook.commands import run_word  # most games have none
 
-        for reply in obey(self._now.notebook, self._now.game.seat, word, rest, self._now.jot):
+        for reply in run_word(self._now.notebook, self._now.game.seat, word, rest, self._now.jot):
             say(reply) if isinstance(reply, str) else draw(reply)

@@ -19,7 +19,7 @@ def prepare_streams() -> None:
 
 
 def read_line() -> str | None:
-    """None at the end of input. Programs write UTF-8, but `echo` on Windows writes the system's code page."""
+    """Return a line, or None at the end of input. Programs write UTF-8, but `echo` on Windows writes a code page."""
     if not (data := sys.stdin.buffer.readline()):
         return None
     try:

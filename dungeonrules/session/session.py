@@ -220,12 +220,12 @@ class Session:
     def _reread_notebook(self) -> None:
         self.notebook = Notebook()
         for event in self.journal.events:
-            self.notebook.hear(event)
+            self.notebook.record(event)
 
     def _hear(self, events: list[Event]) -> None:
         self.journal.events += events
         for event in events:
-            self.notebook.hear(event)
+            self.notebook.record(event)
 
     def notify(self, text: str) -> None:
         self._notices.append(text)

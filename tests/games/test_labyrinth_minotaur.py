@@ -24,7 +24,7 @@ def outcome(rules, seed, shoots):
         if game.result:
             return game.result.outcome
         for event in events:
-            notebook.hear(event)
+            notebook.record(event)
         if join := explorer.suggested_join():
             explorer.take(join)
         said, stats = " ".join(event.text for event in events), game.view().stats

@@ -117,7 +117,7 @@ class Table:
     def all_that_is_seen(self):
         events = self.run.narrator.events
         for event in events:
-            self.notebook.hear(event)
+            self.notebook.record(event)
         advice = self.notebook.pages(1) and self.notebook.advice(1)
         return events, self.menu(), view(self.run), pages(self.notebook)[:2], advice
 
@@ -156,7 +156,7 @@ def notebook_after(rules, answers, players=1):
     for answer in answers.split():
         events += [Event("note", answer[1:], game.view().seat)] if answer[0] == "!" else game.answer(answer)
     for event in events:
-        notebook.hear(event)
+        notebook.record(event)
     return notebook
 
 
@@ -229,7 +229,7 @@ def test_a_page_stays_small_however_far_a_pack_sketches():
     notebook = Notebook()
     for _ in range(2000):
         for stroke in (("step", "east"), ("step", "south"), ("tile", "Road", "=", "")):
-            notebook.hear(Event("sketch", "", data=(1, *stroke)))
+            notebook.record(Event("sketch", "", data=(1, *stroke)))
     assert len(notebook.page(1, 0).rows) < 100
 
 
@@ -252,7 +252,7 @@ def test_strokes_from_a_damaged_journal_are_left_out():
         (1, "tried", "up"),
         (1, "tile", "Bog", "%", ""),
     ]:
-        notebook.hear(Event("sketch", "", data=data))
+        notebook.record(Event("sketch", "", data=data))
     assert notebook.page(1, 0).lines() == ["  ?", "?@% ?", "  ?"]
 
 
@@ -268,7 +268,7 @@ def test_a_page_never_shows_a_tile_that_is_not_there():
             if table.run.world.ending:
                 break
             for event in table.run.narrator.events:
-                table.notebook.hear(event)
+                table.notebook.record(event)
             if not table.notebook.pages(1):
                 continue
             page, (x, y, floor) = table.notebook.page(1, 0), table.run.world.player.holder.cells[0]
@@ -286,7 +286,7 @@ def test_no_symbol_bends_the_notebook(symbol):
         room = [["tile", "Lair", symbol, ""], ["wall", "north"], ["wall", "south"]]
         find = ["find", "Gold", "$", ""]
         for stroke in [*room, find, ["step", "east"], *room, ["step", "east"], *room, find, ["wall", "east"]]:
-            notebook.hear(Event("sketch", "", data=(1, *stroke)))
+            notebook.record(Event("sketch", "", data=(1, *stroke)))
         return notebook.page(1, 0)
 
     assert_straight(page(symbol), page("x"), symbol)

@@ -14,8 +14,8 @@ from support.sessions import FIXTURES, start, typed
 
 import dungeonrules
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.session.notebook import Notebook, as_event, commands
-from dungeonrules.session.notebook.advice import pointer
+from dungeonrules.session.notebook import Notebook, commands, join_event
+from dungeonrules.session.notebook.advice import next_goal
 from dungeonrules.session.notebook.overview import Overview
 from dungeonrules.session.notebook.pages import Join
 from dungeonrules.session.notebook.sheets import minus
@@ -52,7 +52,7 @@ class Player:
     def hear(self, *events):
         self.events += events
         for event in events:
-            self.notebook.hear(event)
+            self.notebook.record(event)
 
     def walk(self, answers):
         for answer in answers.split():
@@ -61,7 +61,7 @@ class Player:
 
     def type(self, line, seat=1):
         word, _, rest = line.partition(" ")
-        reply = commands.obey(self.notebook, seat, word, rest, self.hear)
+        reply = commands.run_word(self.notebook, seat, word, rest, self.hear)
         return "\n".join(each if isinstance(each, str) else "\n".join([each.title, *each.lines()]) for each in reply)
 
     def press(self, keys, size=(80, 24)):
@@ -79,7 +79,7 @@ class Player:
         return screens
 
     def key(self, key):
-        return commands.press(self.notebook, 1, key, self.hear)
+        return commands.run_key(self.notebook, 1, key, self.hear)
 
     @property
     def advice(self):
@@ -125,11 +125,11 @@ def test_the_best_fit_lines_up_the_landmark(player):
 
 
 def test_no_fit_lies_beyond_an_entrance(player):
-    reading = player.walk("west").notebook.reading(1)
-    own, first = reading.sheets
-    fitter = reading.fitter(own)
-    assert fitter.fits()
-    assert all(cell[0] + fit.offset[0] > first.start[0] for fit in fitter.fits() for cell in own.tiles)
+    view = player.walk("west").notebook.view(1)
+    own, first = view.sheets
+    matcher = view.matcher(own)
+    assert matcher.matches()
+    assert all(cell[0] + fit.offset[0] > first.start[0] for fit in matcher.matches() for cell in own.tiles)
     assert "outside the outer wall" in player.type("join 1 5 south 3 west")
 
 
@@ -149,11 +149,11 @@ def test_a_wrong_join_is_allowed_and_shows_only_what_the_pages_themselves_disagr
 
 
 def test_a_known_wall_asks_even_if_it_was_found_on_a_joined_page(player):
-    assert player.notebook.doubt(1, "north") == ""
+    assert player.notebook.wall_warning(1, "north") == ""
     player.type("join 1")
-    assert "a wall to the north" in player.notebook.doubt(1, "north")
-    assert [player.notebook.doubt(1, way) for way in ("south", "east", "west", "up")] == [""] * 4
-    assert player.notebook.doubt(2, "north") == ""
+    assert "a wall to the north" in player.notebook.wall_warning(1, "north")
+    assert [player.notebook.wall_warning(1, way) for way in ("south", "east", "west", "up")] == [""] * 4
+    assert player.notebook.wall_warning(2, "north") == ""
 
 
 def test_each_player_has_their_own_joins(rules):
@@ -312,18 +312,18 @@ def test_a_player_who_does_as_the_notebook_says_gets_well_into_the_full_maze_wit
     for seed in range(games):
         player, random, truth, seen = Player(rules, seed=seed), Random(seed), {}, set()
         for _ in range(300):
-            cell, reading = player.game.runtime.world.player.holder.cells[0], player.notebook.reading(1)
-            truth[reading.open_pages[0]] = minus(cell, reading.open_pages[0].pencil)
+            cell, view = player.game.runtime.world.player.holder.cells[0], player.notebook.view(1)
+            truth[view.current_pages[0]] = minus(cell, view.current_pages[0].position)
             seen.add(cell)
-            assert len({minus(truth[page], at) for page, at in reading.sheets[0].placed.items()}) == 1
-            if reading.likeness:
+            assert len({minus(truth[page], at) for page, at in view.sheets[0].placed.items()}) == 1
+            if view.suggested_match:
                 wording = "may be" if player.advice.startswith("May be") else "looks like"
                 player.key("+")
-                page, onto, offset = player.notebook.reading(1).joins[-1]
+                page, onto, offset = player.notebook.view(1).joins[-1]
                 marks[wording, is_right := offset == minus(truth[page], truth[onto])] += 1
                 if not is_right:
-                    player.hear(as_event("part", 1, Join(page, onto, offset)))
-            found = pointer(player.notebook.reading(1))
+                    player.hear(join_event("part", 1, Join(page, onto, offset)))
+            found = next_goal(player.notebook.view(1))
             way = "wait" if not found else found.route.moves[0].way if found.route.moves else random.choice(found.ways)
             if player.walk(way.replace("wait", "skip")).game.result:
                 break

@@ -5,7 +5,7 @@ from random import Random
 
 from dungeonrules.interpreter.maps.board import COMPASS, step
 from dungeonrules.interpreter.maps.squares import side
-from dungeonrules.session.notebook import as_event
+from dungeonrules.session.notebook import join_event
 from dungeonrules.session.notebook.matching import LIKELY
 
 SWEEPING = {"River", "Well", "Chasm"}
@@ -18,18 +18,18 @@ class Explorer:
         self.notebook, self.random = notebook, Random(seed)
 
     def suggested_join(self, least=LIKELY):
-        reading = self.notebook.reading(1)
-        fit = reading.likeness
-        return reading.sheets[0].join_onto(fit.onto, fit.offset) if fit and fit.evidence >= least else None
+        view = self.notebook.view(1)
+        fit = view.suggested_match
+        return view.sheets[0].join_onto(fit.onto, fit.offset) if fit and fit.evidence >= least else None
 
     def take(self, join):
-        self.notebook.hear(as_event("join", 1, join))
+        self.notebook.record(join_event("join", 1, join))
 
     def move(self, offered, seeking=""):
         """`seeking` is a tile to go to, if the way is known."""
-        reading = self.notebook.reading(1)
-        sheet = reading.sheets[0]
-        here = reading.anchor(sheet)
+        view = self.notebook.view(1)
+        sheet = view.sheets[0]
+        here = view.anchor(sheet)
         tried = {*sheet.sides, *(side(*move) for move in sheet.tried)}
         climbs = [way for way in offered if way in ("up", "down")]
         goals = {cell for cell, look in sheet.tiles.items() if look.name == seeking}
@@ -40,7 +40,7 @@ class Explorer:
         if climbs and self.random.random() < 0.7:
             return self.random.choice(climbs)
         exits = [cell for cell, look in sheet.tiles.items() if look.name in {*SWEEPING, "Stairs"} and cell != here]
-        goal = Random(len(reading.sheet_of) + len(sheet.tiles)).choice(exits or [here])
+        goal = Random(len(view.sheet_of) + len(sheet.tiles)).choice(exits or [here])
         towards = self._towards(sheet, here, lambda cell, way: self._leads(sheet, cell, way, {goal}))
         return towards or self.random.choice([*COMPASS, "skip"])
 

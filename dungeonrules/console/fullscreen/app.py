@@ -125,9 +125,9 @@ class FullScreen:
         elif scene.steer(key) or menu.edit(key):
             scene.is_explaining |= key in ("tab", "backtab")
         elif key in ("+", "-") and scene.has_notebook:
-            from dungeonrules.session.notebook.commands import press  # most games have none
+            from dungeonrules.session.notebook.commands import run_key  # most games have none
 
-            said = press(self._now.notebook, scene.view.seat, key, self._now.jot)
+            said = run_key(self._now.notebook, scene.view.seat, key, self._now.jot)
             self._refresh()
             self._say(said)
         elif key != " ":

@@ -41,9 +41,10 @@ class KeyReader:
         self._quiet_since = 0.0
 
     def read(self, work: Callable[[], bool] | None = None) -> list[str]:
-        """The keys that have come; none, after a `PAUSE` in which nothing did, or when `work` has just been finished.
+        """Return the keys that have come: none, after a `PAUSE` of silence or when `work` has just been finished.
 
         While no key comes, `work` is called again and again for as long as it says that there is more to do.
+
         """
         self._wait(work)
         presses, self._presses = self._presses, []
@@ -51,7 +52,7 @@ class KeyReader:
         return [*names, INTERRUPT] if self._source.closed else names
 
     def collect(self) -> None:
-        """Takes what the source has ready, which may be only a part of a key."""
+        """Take what the source has ready, which may be only a part of a key."""
         self._presses += self._source.read_keys()
         self._quiet_since = time.monotonic()
         self._loop.stop()
@@ -69,7 +70,7 @@ class KeyReader:
                 return
 
     def _listen(self, seconds: float) -> None:
-        """Runs the event loop until input comes, or for `seconds` at most."""
+        """Run the event loop until input comes, or for `seconds` at most."""
         timer = self._loop.call_later(seconds, self._loop.stop)
         self._loop.run_forever()
         timer.cancel()
@@ -77,7 +78,7 @@ class KeyReader:
 
 @contextmanager
 def reading_keys(source: Input) -> Iterator[KeyReader]:
-    """Gives a reader that is attached to the source until the block ends."""
+    """Give a reader that is attached to the source until the block ends."""
     # Not `asyncio.Runner`, which runs the loop once more as it closes, when a late key could no longer be handled.
     with closing(asyncio.SelectorEventLoop()) as loop, ExitStack() as attached:
         reader = KeyReader(source, loop)
@@ -100,7 +101,7 @@ def _spellings(presses: list[KeyPress]) -> Iterator[str]:
 
 
 def _joined(spellings: Iterable[str]) -> list[str]:
-    """Makes one key of a sequence that prompt_toolkit does not know, and of an emoji's two halves on Windows."""
+    """Make one key of a sequence that prompt_toolkit does not know, and of an emoji's two halves on Windows."""
     keys: list[str] = []
     in_sequence = False
     for key in spellings:

@@ -21,7 +21,7 @@ def doubt(session: Session, option: Option, foresight: StakesTask) -> str:
         return f"{option.label}: this ends the game. Are you sure?"
     if foresight.is_fatal(option.id):
         return f"{option.label}: this is certain to lose the game. Are you sure?"
-    return session.notebook.doubt(game.seat, option.direction) if option.direction and not game.in_action else ""
+    return session.notebook.wall_warning(game.seat, option.direction) if option.direction and not game.in_action else ""
 
 
 def rules_in_brief(game: Playthrough) -> str:

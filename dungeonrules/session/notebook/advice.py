@@ -4,14 +4,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from dungeonrules.session.notebook.atlas import WAIT, Route, Spot
-from dungeonrules.session.notebook.matching import LIKELY, Fit
-from dungeonrules.session.notebook.view import Reading
+from dungeonrules.session.notebook.matching import LIKELY, Match
+from dungeonrules.session.notebook.view import NotebookView
 
 _SIGNS = {"north": "↑", "south": "↓", "west": "←", "east": "→", "up": "<", "down": ">"}  # as the menu has them
-_LEGS = 5  # of a route, that are spelt out
+_MAX_LEGS = 5  # of a route, that are spelt out
 
 
-class Pointer(NamedTuple):
+class Goal(NamedTuple):
     goal: str
     route: Route
     ways: list[str]  # to try, at the end of it
@@ -22,53 +22,53 @@ class Advice(NamedTuple):
     colour: str
 
 
-def advise(reading: Reading, typed: bool) -> Advice:
-    """A likely join comes alone, since the way depends on it."""
-    sheet, fit = reading.sheets[0], reading.likeness
+def advise(view: NotebookView, typed: bool) -> Advice:
+    """Return the line of advice. A likely join comes alone, since the route depends on it."""
+    sheet, match = view.sheets[0], view.suggested_match
     join, part, gap = ("type join", "type part", ". ") if typed else ("+ joins", "- parts them", " · ")
-    if sheet.clashes and reading.joins_on(sheet):
-        return Advice(f"Pages disagree: {part}{gap}{_pointing(reading, typed)}", "bright_red")
-    if fit and fit.evidence >= LIKELY:
-        return Advice(f"{suggesting(reading, fit)}: {join}", "bright_green")
-    if fit:
-        return Advice(f"{suggesting(reading, fit, briefly=True)}: {join}{gap}{_pointing(reading, typed)}", "green")
-    return Advice(_pointing(reading, typed), "yellow")
+    if sheet.clashes and view.joins_on(sheet):
+        return Advice(f"Pages disagree: {part}{gap}{_describe_goal(view, typed)}", "bright_red")
+    if match and match.evidence >= LIKELY:
+        return Advice(f"{describe_match(view, match)}: {join}", "bright_green")
+    if match:
+        return Advice(f"{describe_match(view, match, briefly=True)}: {join}{gap}{_describe_goal(view, typed)}", "green")
+    return Advice(_describe_goal(view, typed), "yellow")
 
 
-def pointer(reading: Reading) -> Pointer | None:
-    """To what the rules say that the player is after, if the way is known; or else to the nearest thing not tried."""
-    routes, atlas, sought = reading.routes, reading.atlas, reading.sought
+def next_goal(view: NotebookView) -> Goal | None:
+    """Return the route to what the rules say that the player seeks, if it is known; or else to an untried way."""
+    routes, atlas, sought = view.routes, view.atlas, view.sought
 
     def openings(spot: Spot) -> list[str]:
         return atlas.openings(*spot)
 
     def dry_openings(spot: Spot) -> list[str]:
-        """From a tile that drifts, half the ways only lead to more drifting."""
-        return [] if spot[0].tiles.get(spot[1]) in atlas.flowing else openings(spot)
+        """Leave out drifting tiles, from which half the ways only lead to more drifting."""
+        return [] if spot[0].tiles.get(spot[1]) in atlas.drifting else openings(spot)
 
     def short_cuts(spot: Spot) -> list[str]:
         return atlas.untried(*spot)
 
     if sought and (route := routes.to(lambda spot: spot[0].tiles.get(spot[1]) == sought)) and route.moves:
-        return Pointer(f"To the {sought.name.lower()}", route, [])
-    for ways in (dry_openings, openings, routes.gambles, short_cuts):
+        return Goal(f"To the {sought.name.lower()}", route, [])
+    for ways in (dry_openings, openings, routes.uncertain_moves, short_cuts):
         if route := routes.to(ways):
-            return Pointer("Untried", route, ways(route.end))
+            return Goal("Untried", route, ways(route.end))
     return None
 
 
-def directions(route: Route, spoken: bool = False) -> str:
-    """Such as `↑↑ ←`, or `2 north, west`."""
+def format_route(route: Route, spoken: bool = False) -> str:
+    """Write a route as `↑ ↑ ←` or, if it is `spoken`, as `2 north, west`."""
     legs = [(way, len(list(run))) for way, run in groupby(move.way for move in route.moves)]
     if spoken:
-        said = ", ".join(f"{count} {way}" if count > 1 else way for way, count in legs[:_LEGS])
+        said = ", ".join(f"{count} {way}" if count > 1 else way for way, count in legs[:_MAX_LEGS])
     else:
-        said = " ".join(" ".join([_SIGNS.get(way, WAIT)] * count) for way, count in legs[:_LEGS])
-    return said + " …" * (len(legs) > _LEGS)
+        said = " ".join(" ".join([_SIGNS.get(way, WAIT)] * count) for way, count in legs[:_MAX_LEGS])
+    return said + " …" * (len(legs) > _MAX_LEGS)
 
 
-def _pointing(reading: Reading, spoken: bool = False) -> str:
-    found = pointer(reading)
+def _describe_goal(view: NotebookView, spoken: bool = False) -> str:
+    found = next_goal(view)
     if found is None:
         return "Nothing untried within reach"
     if not found.route.moves:
@@ -76,13 +76,13 @@ def _pointing(reading: Reading, spoken: bool = False) -> str:
         return f"Untried here: {ways}"
     goal = f"Nearest {found.goal.lower()}" if found.ways else found.goal
     sheet = found.route.end[0]
-    where = "" if sheet is reading.here[0] or not reading.label(sheet) else f", on {reading.name(sheet)}"
-    return f"{goal}{where}: {directions(found.route, spoken)}"
+    where = "" if sheet is view.here[0] or not view.label(sheet) else f", on {view.name(sheet)}"
+    return f"{goal}{where}: {format_route(found.route, spoken)}"
 
 
-def suggesting(reading: Reading, fit: Fit, briefly: bool = False) -> str:
-    name = f"page {label}" if (label := reading.label(fit.onto)) else "an earlier sketch"
-    if fit.may_have_stayed and not briefly:
+def describe_match(view: NotebookView, match: Match, briefly: bool = False) -> str:
+    name = f"page {label}" if (label := view.label(match.onto)) else "an earlier sketch"
+    if match.may_have_stayed and not briefly:
         return "Probably the tile that you just left"
-    landmark = f" ({fit.landmarks[0]})" if fit.landmarks and not briefly else ""
-    return f"{'Looks like' if fit.evidence >= LIKELY else 'May be'} {name}{landmark}"
+    landmark = f" ({match.landmarks[0]})" if match.landmarks and not briefly else ""
+    return f"{'Looks like' if match.evidence >= LIKELY else 'May be'} {name}{landmark}"

@@ -1,4 +1,4 @@
-"""All the sheets, and what is known of the ways between them."""
+"""All the sheets, what is known of the ways between them, and the shortest routes by those ways."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
@@ -10,7 +10,7 @@ from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.squares import side
 from dungeonrules.interpreter.model.things import OPPOSITE, Cell
 from dungeonrules.session.notebook.pages import CLIMBS, Departure, Page
-from dungeonrules.session.notebook.sheets import Sheet, depth
+from dungeonrules.session.notebook.sheets import Sheet, depth_inside
 
 Spot = tuple[Sheet, Cell]
 
@@ -21,27 +21,29 @@ class Atlas:
         self.sheets = list(dict.fromkeys(sheet_of.values()))
         self.seen = Counter(look for sheet in self.sheets for look in sheet.tiles.values())
         self.usual = max(self.seen, key=lambda look: (counts.get(look, 0), self.seen[look]), default=None)
-        self.leads: dict[tuple[Spot, str], Spot] = {}  # where a tile took the player or, with a way, a move from it
-        self.sweeping: set[Look] = set()  # the sorts of tile that carry off whoever steps on
-        self.restless: set[Look] = set()  # and whoever waits there
-        self.flowing: set[Look] = set()  # those that carry a short way, and so lie in runs
+        self.destinations: dict[
+            tuple[Spot, str], Spot
+        ] = {}  # where a tile took the player or, with a way, a move from it
+        self.carrying_on_entry: set[Look] = set()  # the sorts of tile that carry off whoever steps on
+        self.carrying_on_wait: set[Look] = set()  # those that carry off whoever waits there
+        self.drifting: set[Look] = set()  # those that carry a short way, and so lie in runs
         self._landings: set[Spot] = set()
         for page in sheet_of:
             self._landings.add(self.spot(page, page.start))
             if page.departure:
-                self._learn(page.departure, self.spot(page, page.start))
+                self._add_departure(page.departure, self.spot(page, page.start))
         self._floors = {(sheet.stack, sheet.floor): sheet for sheet in self.sheets}
 
-    def _learn(self, left: Departure, landing: Spot) -> None:
+    def _add_departure(self, left: Departure, landing: Spot) -> None:
         if left.is_sure or left.was_entered or left.way:
-            self.leads[self.spot(left.page, left.cell), left.way] = landing
+            self.destinations[self.spot(left.page, left.cell), left.way] = landing
         if not left.way and (look := left.page.tiles.get(left.cell)):
             if left.reach is not None:
-                self.flowing.add(look)
+                self.drifting.add(look)
             if left.was_entered:
-                self.sweeping.add(look)
+                self.carrying_on_entry.add(look)
             elif left.is_sure:
-                self.restless.add(look)
+                self.carrying_on_wait.add(look)
 
     def spot(self, page: Page, cell: Cell) -> Spot:
         sheet = self.sheet_of[page]
@@ -50,8 +52,8 @@ class Atlas:
     def floor_beyond(self, sheet: Sheet, way: str) -> Sheet | None:
         return self._floors.get((sheet.stack, sheet.floor + STEPS[way][2]))
 
-    def climbed(self, sheet: Sheet, cell: Cell, way: str) -> Sheet | None:
-        """The sheet that those stairs lead to, if their other end is drawn."""
+    def beyond_stairs(self, sheet: Sheet, cell: Cell, way: str) -> Sheet | None:
+        """Return the sheet that some stairs lead to, if their other end is drawn."""
         other = self.floor_beyond(sheet, way)
         return other if other and (cell, way) in sheet.stairs and (cell, OPPOSITE[way]) in other.stairs else None
 
@@ -63,22 +65,23 @@ class Atlas:
         return found
 
     def edges(self, sheet: Sheet) -> list[tuple[Cell, str]]:
-        """The outer wall is in the same place on every floor."""
+        """Return what is known of the outer wall, which is in the same place on every floor."""
         return [(cell, way) for way, cell in self._edges[sheet.stack].items()]
 
     def faces_out(self, sheet: Sheet, cell: Cell, way: str) -> bool:
-        return any(depth(step(cell, way), edge) <= 0 for edge in self.edges(sheet))
+        """Return whether a move would cross the outer wall."""
+        return any(depth_inside(step(cell, way), edge) <= 0 for edge in self.edges(sheet))
 
     def untried(self, sheet: Sheet, cell: Cell) -> list[str]:
-        """None from a tile that has only ever swept the player away, and none through the outer wall."""
-        if sheet.tiles.get(cell) in self.sweeping and (sheet, cell) not in self._landings:
+        """Return the ways not yet tried from a cell. A tile that has only ever carried the player off has none."""
+        if sheet.tiles.get(cell) in self.carrying_on_entry and (sheet, cell) not in self._landings:
             return []
         blank = (way for way in COMPASS if side(cell, way) not in sheet.sides and (cell, way) not in sheet.tried)
-        climbs = (way for way in CLIMBS if (cell, way) in sheet.stairs and not self.climbed(sheet, cell, way))
+        climbs = (way for way in CLIMBS if (cell, way) in sheet.stairs and not self.beyond_stairs(sheet, cell, way))
         return [*(way for way in blank if not self.faces_out(sheet, cell, way)), *climbs]
 
     def openings(self, sheet: Sheet, cell: Cell) -> list[str]:
-        """The untried ways that could show a new tile, and not just a short cut."""
+        """Return the untried ways that could show a new tile, and not just a short cut."""
         return [way for way in self.untried(sheet, cell) if way in CLIMBS or step(cell, way) not in sheet.tiles]
 
 
@@ -96,11 +99,13 @@ class Route(NamedTuple):
 
 
 class Routes:
+    """The shortest known routes from one spot: by steps, stairs and whatever has carried the player before."""
+
     def __init__(self, atlas: Atlas, start: Spot) -> None:
         self._atlas, self._start = atlas, start
 
     def to(self, is_wanted: Callable[[Spot], object]) -> Route | None:
-        """The nearest."""
+        """Return the route to the nearest wanted spot."""
         end = spot = next(filter(is_wanted, self._last_moves), None)
         moves: list[Move] = []
         while spot and (move := self._last_moves[spot]):
@@ -108,13 +113,13 @@ class Routes:
             spot = move.spot
         return Route(moves[::-1], end) if end else None
 
-    def gambles(self, spot: Spot) -> list[str]:
-        """The moves from there that are known to carry the player off, but not where to."""
+    def uncertain_moves(self, spot: Spot) -> list[str]:
+        """Return the moves from a spot that are known to carry the player off, but not where to."""
         return [way for way, end in self._moves(spot) if end is None]
 
     @cached_property
     def _last_moves(self) -> dict[Spot, Move | None]:
-        """For each spot that can be reached, nearest first."""
+        """The move that ends the route to each reachable spot, nearest first."""
         found: dict[Spot, Move | None] = {self._start: None}
         waiting = deque(found)
         while waiting:
@@ -129,16 +134,16 @@ class Routes:
         atlas, (sheet, cell) = self._atlas, spot
         for way in COMPASS:
             ahead, point = step(cell, way), side(cell, way)
-            if (spot, way) in atlas.leads:
-                yield way, atlas.leads[spot, way]
+            if (spot, way) in atlas.destinations:
+                yield way, atlas.destinations[spot, way]
             elif sheet.sides.get(point) not in ("open", "gap") or (cell, way) in sheet.tried:
                 continue
-            elif (look := sheet.tiles.get(ahead)) not in atlas.sweeping:
+            elif (look := sheet.tiles.get(ahead)) not in atlas.carrying_on_entry:
                 yield way, (sheet, ahead)
             else:
-                yield way, None if look == sheet.tiles.get(cell) else atlas.leads.get(((sheet, ahead), ""))
+                yield way, None if look == sheet.tiles.get(cell) else atlas.destinations.get(((sheet, ahead), ""))
         for way in CLIMBS:
-            if other := atlas.climbed(sheet, cell, way):
+            if other := atlas.beyond_stairs(sheet, cell, way):
                 yield way, (other, cell)
-        if sheet.tiles.get(cell) in atlas.restless:
-            yield WAIT, atlas.leads.get((spot, ""))
+        if sheet.tiles.get(cell) in atlas.carrying_on_wait:
+            yield WAIT, atlas.destinations.get((spot, ""))

@@ -8,12 +8,12 @@ from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.board import COMPASS, STEPS
 from dungeonrules.interpreter.maps.picture import BLANK, Picture
 from dungeonrules.interpreter.model.things import Cell
-from dungeonrules.session.notebook import Notebook, as_event
-from dungeonrules.session.notebook.drawing import count_untried, draw, landmarks
-from dungeonrules.session.notebook.matching import Fit, counted
+from dungeonrules.session.notebook import Notebook, join_event
+from dungeonrules.session.notebook.drawing import count_untried, draw_sheet, landmarks
+from dungeonrules.session.notebook.matching import Match, counted
 from dungeonrules.session.notebook.pages import ORIGIN
 from dungeonrules.session.notebook.sheets import Sheet, minus, plus
-from dungeonrules.session.notebook.view import Reading
+from dungeonrules.session.notebook.view import NotebookView
 
 WORDS = ("notebook", "join", "part")
 HELP = (
@@ -24,7 +24,7 @@ _BY_HAND = "Or say where you are from where that page began, as in: join 3 2 nor
 _BEARING = re.compile(rf"([0-9]{{1,3}}) ?({'|'.join(COMPASS)})")
 _GUTTER = 6  # columns between two pages
 
-Jot = Callable[[Event], None]
+Record = Callable[[Event], None]
 Reply = list[str | Picture]
 
 
@@ -32,54 +32,55 @@ class _Refusal(Exception):
     """What was typed cannot be done."""
 
 
-def obey(notebook: Notebook, seat: int, word: str, rest: str, jot: Jot) -> Reply:
-    reading = notebook.reading(seat)
-    if not reading.sheets:
+def run_word(notebook: Notebook, seat: int, word: str, rest: str, record: Record) -> Reply:
+    """Carry out `notebook`, `join` or `part`, and return the reply."""
+    view = notebook.view(seat)
+    if not view.sheets:
         return ["There is no notebook to show."]
     label, _, where = rest.lower().removeprefix("page").strip().partition(" ")
     if (word, label) == ("notebook", "all"):
-        return [draw(reading, sheet) for sheet in reading.sheets]
+        return [draw_sheet(view, sheet) for sheet in view.sheets]
     try:
-        sheet = _sheet(reading, label) if label else None
+        sheet = _find_sheet(view, label) if label else None
         if word == "notebook":
-            return _show(reading, sheet)
+            return _show(view, sheet)
         if word == "part":
-            return [_part(reading, sheet or reading.sheets[0], jot)]
-        said = _join(reading, sheet, where.strip(), jot) if sheet else _take_suggestion(reading, jot)
+            return [_part(view, sheet or view.sheets[0], record)]
+        said = _join(view, sheet, where.strip(), record) if sheet else _take_suggestion(view, record)
         return [f"{said} Type part to take it back.", notebook.page(seat, 0)]
     except _Refusal as refusal:
         return [str(refusal)]
 
 
-def press(notebook: Notebook, seat: int, key: str, jot: Jot) -> str:
-    """`+` or `-`, on the screen of play. Gives what came of it."""
-    reading = notebook.reading(seat)
+def run_key(notebook: Notebook, seat: int, key: str, record: Record) -> str:
+    """Carry out `+` or `-` from the screen of play, and return what to say."""
+    view = notebook.view(seat)
     try:
         if key == "-":
-            return _part(reading, reading.sheets[0], jot)
-        return f"{_take_suggestion(reading, jot)} Press - to part them again."
+            return _part(view, view.sheets[0], record)
+        return f"{_take_suggestion(view, record)} Press - to part them again."
     except _Refusal as refusal:
         return str(refusal)
 
 
-def _sheet(reading: Reading, label: str) -> Sheet:
-    labels = {reading.label(sheet): sheet for sheet in reading.listed if reading.label(sheet)}
+def _find_sheet(view: NotebookView, label: str) -> Sheet:
+    labels = {view.label(sheet): sheet for sheet in view.listed if view.label(sheet)}
     if label not in labels:
         raise _Refusal(f"There is no such page. There are: {', '.join(list(labels)[:20])}.")
     return labels[label]
 
 
-def _show(reading: Reading, other: Sheet | None) -> Reply:
-    own = reading.sheets[0]
+def _show(view: NotebookView, other: Sheet | None) -> Reply:
+    own = view.sheets[0]
     if other is None:
-        return [*(_summary(reading, sheet) for sheet in reading.listed), draw(reading, own)]
-    return [draw(reading, own) if other is own else _side_by_side(draw(reading, own), draw(reading, other))]
+        return [*(_summarise(view, sheet) for sheet in view.listed), draw_sheet(view, own)]
+    return [draw_sheet(view, own) if other is own else _side_by_side(draw_sheet(view, own), draw_sheet(view, other))]
 
 
-def _summary(reading: Reading, sheet: Sheet) -> str:
-    figures = f"{counted(len(sheet.tiles), 'tile')}, {count_untried(reading, sheet)} untried"
-    names = ", ".join(look.name.lower() for look in landmarks(reading, sheet))
-    return f"{reading.title(sheet)}: {figures}{f'; {names}' * bool(names)}."
+def _summarise(view: NotebookView, sheet: Sheet) -> str:
+    figures = f"{counted(len(sheet.tiles), 'tile')}, {count_untried(view, sheet)} untried"
+    names = ", ".join(look.name.lower() for look in landmarks(view, sheet))
+    return f"{view.title(sheet)}: {figures}{f'; {names}' * bool(names)}."
 
 
 def _side_by_side(left: Picture, right: Picture) -> Picture:
@@ -92,35 +93,35 @@ def _side_by_side(left: Picture, right: Picture) -> Picture:
     )
 
 
-def _take_suggestion(reading: Reading, jot: Jot) -> str:
-    fit = reading.likeness or reading.best_fit(reading.sheets[0], even_if_parted=True)
-    if fit is None:
+def _take_suggestion(view: NotebookView, record: Record) -> str:
+    match = view.suggested_match or view.best_match(view.sheets[0], even_if_parted=True)
+    if match is None:
         raise _Refusal("No page is enough like yours yet.")
-    return _joined(reading, fit, jot)
+    return _record_join(view, match, record)
 
 
-def _joined(reading: Reading, fit: Fit, jot: Jot) -> str:
-    jot(as_event("join", reading.seat, reading.sheets[0].join_onto(fit.onto, fit.offset)))
-    return f"Joined to {reading.name(fit.onto)}."
+def _record_join(view: NotebookView, match: Match, record: Record) -> str:
+    record(join_event("join", view.seat, view.sheets[0].join_onto(match.onto, match.offset)))
+    return f"Joined to {view.name(match.onto)}."
 
 
-def _join(reading: Reading, onto: Sheet, where: str, jot: Jot) -> str:
-    own, name = reading.sheets[0], reading.name(onto)
+def _join(view: NotebookView, onto: Sheet, where: str, record: Record) -> str:
+    own, name = view.sheets[0], view.name(onto)
     if onto is own:
         raise _Refusal(f"You are on {name} already.")
     if onto.stack is own.stack:
         raise _Refusal(f"You have climbed between your page and {name}, so they are different floors.")
-    fitter = reading.fitter(own)
+    matcher = view.matcher(own)
     if where:
-        fit = fitter.judge(onto, minus(plus(onto.start, _offset(where)), reading.anchor(own)))
-    elif fits := [each for each in fitter.fits() if each.onto is onto]:
-        fit = fits[0]
+        match = matcher.evaluate(onto, minus(plus(onto.start, _parse_offset(where)), view.anchor(own)))
+    elif matches := [each for each in matcher.matches() if each.onto is onto]:
+        match = matches[0]
     else:
         raise _Refusal(f"I see no place where your page fits {name}. {_BY_HAND}")
-    return f"{_joined(reading, fit, jot)} There, {fit.in_words()}."
+    return f"{_record_join(view, match, record)} There, {match.describe()}."
 
 
-def _offset(where: str) -> Cell:
+def _parse_offset(where: str) -> Cell:
     if _BEARING.sub("", where).replace(",", " ").split() not in ([], ["and"], ["start"]):
         raise _Refusal(f"I cannot tell where that is. {_BY_HAND}")
     offset = ORIGIN
@@ -130,9 +131,9 @@ def _offset(where: str) -> Cell:
     return offset
 
 
-def _part(reading: Reading, sheet: Sheet, jot: Jot) -> str:
-    join = reading.mistake(sheet)
+def _part(view: NotebookView, sheet: Sheet, record: Record) -> str:
+    join = view.join_to_part(sheet)
     if join is None:
-        raise _Refusal(f"There is no join to take back on {reading.name(sheet)}.")
-    jot(as_event("part", reading.seat, join))
-    return f"Took back the {'likeliest wrong' if sheet.clashes else 'last'} join to {reading.name(sheet)}."
+        raise _Refusal(f"There is no join to take back on {view.name(sheet)}.")
+    record(join_event("part", view.seat, join))
+    return f"Took back the {'likeliest wrong' if sheet.clashes else 'last'} join to {view.name(sheet)}."

@@ -8,12 +8,12 @@ from dungeonrules.console.fullscreen.keyboard import Keyboard
 from dungeonrules.console.fullscreen.notebook import ARROWS, Pane, screen_of
 from dungeonrules.console.lines import Lines, words
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.session.notebook import Notebook, as_event
-from dungeonrules.session.notebook.drawing import draw
-from dungeonrules.session.notebook.matching import LIKELY, PROBABLE, Fit
+from dungeonrules.session.notebook import Notebook, join_event
+from dungeonrules.session.notebook.drawing import draw_sheet
+from dungeonrules.session.notebook.matching import LIKELY, PROBABLE, Match
 from dungeonrules.session.notebook.pages import Join, Page
 from dungeonrules.session.notebook.sheets import Sheet, minus, plus
-from dungeonrules.session.notebook.view import Reading
+from dungeonrules.session.notebook.view import NotebookView
 
 _TURNS = {"]": 1, "[": -1, "tab": 1, "backtab": -1}
 LEAVE = ("escape", "q", "M")
@@ -22,22 +22,24 @@ LEAVE = ("escape", "q", "M")
 class Desk:
     """The left page is the one that gets moved. It starts as the player's own."""
 
-    def __init__(self, notebook: Notebook, seat: int, jot: Callable[[Event], None], right: Sheet | None = None) -> None:
-        self._notebook, self._seat, self._jot = notebook, seat, jot
+    def __init__(
+        self, notebook: Notebook, seat: int, record: Callable[[Event], None], right: Sheet | None = None
+    ) -> None:
+        self._notebook, self._seat, self._record = notebook, seat, record
         self._resume(right=right)
 
     def _resume(self, left: Sheet | None = None, right: Sheet | None = None) -> None:
         """The other pages come in the order of how well the left one fits them."""
-        self._reading = reading = self._notebook.reading(self._seat)
-        self._left = left or reading.sheets[0]
-        self._fitter = reading.fitter(self._left)
-        self._fits = self._fitter.fits()
-        largest_first = sorted(reading.sheets, key=lambda sheet: -len(sheet.tiles))
-        fitting = (fit.onto for fit in self._fits if fit.evidence >= PROBABLE or fit.onto in reading.sheets)
+        self._view = view = self._notebook.view(self._seat)
+        self._left = left or view.sheets[0]
+        self._matcher = view.matcher(self._left)
+        self._fits = self._matcher.matches()
+        largest_first = sorted(view.sheets, key=lambda sheet: -len(sheet.tiles))
+        fitting = (fit.onto for fit in self._fits if fit.evidence >= PROBABLE or fit.onto in view.sheets)
         ordered = dict.fromkeys([*fitting, *largest_first, *filter(None, [right])])
         self._others = [sheet for sheet in ordered if sheet is not self._left]
         self._turned = self._others.index(right) if right else 0
-        self._panes = [Pane(draw(reading, sheet)) for sheet in (self._left, self._right) if sheet]
+        self._panes = [Pane(draw_sheet(view, sheet)) for sheet in (self._left, self._right) if sheet]
 
     @property
     def _right(self) -> Sheet | None:
@@ -47,7 +49,7 @@ class Desk:
         typed = ""
         while (key := keyboard.ask(self._draw)) not in LEAVE:
             right = self._right
-            typed, named = look_up(self._reading, typed, key)
+            typed, named = look_up(self._view, typed, key)
             if named and named in self._others:
                 self._turn_to(self._others.index(named))
             elif key in ARROWS:
@@ -62,13 +64,13 @@ class Desk:
 
     def _turn_to(self, index: int) -> None:
         self._turned = index
-        self._panes[1] = Pane(draw(self._reading, self._others[index]))
+        self._panes[1] = Pane(draw_sheet(self._view, self._others[index]))
 
     @property
     def _can_join(self) -> bool:
         return self._right is not None and self._right.stack is not self._left.stack
 
-    def _fits_on(self, sheet: Sheet) -> list[Fit]:
+    def _fits_on(self, sheet: Sheet) -> list[Match]:
         return [fit for fit in self._fits if fit.onto is sheet]
 
     def _verdict(self) -> Text:
@@ -76,8 +78,8 @@ class Desk:
             return words("When you lose your bearings, a new page starts. Here you can join it to an old one.")
         if not self._can_join:
             return words("You have climbed between these two, so they are different floors.")
-        if (fits := self._fits_on(self._right)) and fits[0].evidence >= PROBABLE:
-            return words(f"At the best fit, {fits[0].in_words()}.", _style(fits[0]))
+        if (matches := self._fits_on(self._right)) and matches[0].evidence >= PROBABLE:
+            return words(f"At the best fit, {matches[0].describe()}.", _style(matches[0]))
         return words("Too little in common to tell. Explore on, and look for a landmark.")
 
     def _draw(self, width: int, height: int) -> Lines:
@@ -91,47 +93,47 @@ class Desk:
 
     def _lay_over(self, keyboard: Keyboard, onto: Sheet) -> bool:
         """Whether they were joined."""
-        fits, index = self._fits_on(onto), 0
-        anchor = self._reading.anchor(self._left)
-        offset = fits[0].offset if fits else minus(onto.start, anchor)
+        matches, index = self._fits_on(onto), 0
+        anchor = self._view.anchor(self._left)
+        offset = matches[0].offset if matches else minus(onto.start, anchor)
 
         def screen(width: int, height: int) -> Lines:
-            fit = self._fitter.judge(onto, offset)
-            lifted = {plus(cell, offset) for cell in self._left.tiles}
-            picture = draw(self._reading, onto.with_another(self._left, offset), lifted, plus(anchor, offset))
-            title = f"{self._reading.name(self._left).capitalize()}, laid on {self._reading.name(onto)}"
+            fit = self._matcher.evaluate(onto, offset)
+            highlighted = {plus(cell, offset) for cell in self._left.tiles}
+            picture = draw_sheet(self._view, onto.merged_with(self._left, offset), highlighted, plus(anchor, offset))
+            title = f"{self._view.name(self._left).capitalize()}, laid on {self._view.name(onto)}"
             keys = {"Enter": "join here", "arrows": "slide"}
-            keys |= {"Tab": f"next fit ({index + 1}/{len(fits)})"} if len(fits) > 1 else {}
-            return screen_of([Pane(picture, title)], words(f"Here {fit.in_words()}.", _style(fit)), keys, width, height)
+            keys |= {"Tab": f"next fit ({index + 1}/{len(matches)})"} if len(matches) > 1 else {}
+            return screen_of([Pane(picture, title)], words(f"Here {fit.describe()}.", _style(fit)), keys, width, height)
 
         while (key := keyboard.ask(screen)) not in LEAVE:
             if key in ARROWS:
                 offset = plus(offset, ARROWS[key])
-            elif key in _TURNS and fits:
-                index = (index + _TURNS[key]) % len(fits)
-                offset = fits[index].offset
+            elif key in _TURNS and matches:
+                index = (index + _TURNS[key]) % len(matches)
+                offset = matches[index].offset
             elif key == "enter":
-                self._jot(as_event("join", self._seat, self._left.join_onto(onto, offset)))
+                self._record(join_event("join", self._seat, self._left.join_onto(onto, offset)))
                 return True
         return False
 
 
-def look_up(reading: Reading, typed: str, key: str) -> tuple[str, Sheet | None]:
+def look_up(view: NotebookView, typed: str, key: str) -> tuple[str, Sheet | None]:
     """The digits typed so far, if more could follow, and the page of that number."""
-    labels = {reading.label(sheet): sheet for sheet in reading.sheets}
+    labels = {view.label(sheet): sheet for sheet in view.sheets}
     for digits in (typed + key, key):
         if any(label.startswith(digits) for label in labels):
             return digits, labels.get(digits)
     return "", None
 
 
-def offer_to_part(keyboard: Keyboard, reading: Reading, joins: list[Join], jot: Callable[[Event], None]) -> None:
+def offer_to_part(keyboard: Keyboard, view: NotebookView, joins: list[Join], record: Callable[[Event], None]) -> None:
     """Latest first, each with the page that would come away picked out."""
     joins, index = joins[::-1], 0
-    pane = _picked_out(reading, joins[index].page)
+    pane = _picked_out(view, joins[index].page)
 
     def screen(width: int, height: int) -> Lines:
-        name = reading.name(reading.sheet_of[joins[index].page])
+        name = view.name(view.sheet_of[joins[index].page])
         keys = {"Enter": "part them"}
         keys |= {"Tab": f"earlier join ({index + 1}/{len(joins)})"} if len(joins) > 1 else {}
         return screen_of([pane], words(f"Part the marked tiles from {name}?", "bold"), keys, width, height)
@@ -141,17 +143,17 @@ def offer_to_part(keyboard: Keyboard, reading: Reading, joins: list[Join], jot: 
             pane.pan(key)
         elif key in _TURNS:
             index = (index + _TURNS[key]) % len(joins)
-            pane = _picked_out(reading, joins[index].page)
+            pane = _picked_out(view, joins[index].page)
         elif key in ("enter", "-"):
-            jot(as_event("part", reading.seat, joins[index]))
+            record(join_event("part", view.seat, joins[index]))
             return
 
 
-def _picked_out(reading: Reading, page: Page) -> Pane:
-    sheet = reading.sheet_of[page]
-    lifted = {sheet.cell(page, cell) for cell in page.tiles}
-    return Pane(draw(reading, sheet, lifted, sheet.cell(page, page.start)))
+def _picked_out(view: NotebookView, page: Page) -> Pane:
+    sheet = view.sheet_of[page]
+    highlighted = {sheet.cell(page, cell) for cell in page.tiles}
+    return Pane(draw_sheet(view, sheet, highlighted, sheet.cell(page, page.start)))
 
 
-def _style(fit: Fit) -> str:
+def _style(fit: Match) -> str:
     return "bold red" if fit.clashes or fit.is_outside else "bold green" if fit.evidence >= LIKELY else "yellow"

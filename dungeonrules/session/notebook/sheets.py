@@ -1,4 +1,4 @@
-"""Pages that show one place, laid out as one sheet."""
+"""Sheets, each made of the pages that show one floor, and the graph of joins that says which pages those are."""
 
 from __future__ import annotations
 
@@ -9,7 +9,17 @@ from dungeonrules.interpreter.maps.canvas import Point
 from dungeonrules.interpreter.maps.picture import Look
 from dungeonrules.interpreter.maps.squares import middle
 from dungeonrules.interpreter.model.things import Cell
-from dungeonrules.session.notebook.pages import CLIMBS, ORIGIN, SCRAP, Begun, Fact, Join, Kept, Landmark, Page
+from dungeonrules.session.notebook.pages import (
+    CLIMBS,
+    MAX_SCRAP_TILES,
+    ORIGIN,
+    Fact,
+    Join,
+    Landmark,
+    Page,
+    PageKept,
+    PageStarted,
+)
 
 CLASH = Look("Pages disagree", "!", "bright_red")
 
@@ -22,31 +32,31 @@ def minus(one: Cell, other: Cell) -> Cell:
     return one[0] - other[0], one[1] - other[1], one[2] - other[2]
 
 
-def apart(one: Cell, other: Cell) -> int:
-    """In steps, were there no walls."""
+def distance(one: Cell, other: Cell) -> int:
+    """Return the steps between two cells, if there were no walls."""
     return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
-def depth(cell: Cell, edge: tuple[Cell, str]) -> int:
-    """1 for a tile just within the outer wall, and 0 for one just outside."""
+def depth_inside(cell: Cell, edge: tuple[Cell, str]) -> int:
+    """Return how far a cell is inside the outer wall: 1 for just within it, and 0 for just outside."""
     (east, south, _), inwards = minus(cell, edge[0]), STEPS[edge[1]]
     return east * inwards[0] + south * inwards[1]
 
 
-def shifted(point: Point, offset: Cell) -> Point:
+def shift_point(point: Point, offset: Cell) -> Point:
     columns, rows = middle(offset)
     return point[0] + columns, point[1] + rows
 
 
-def both_sides(one: str, other: str) -> str:
-    """What two pages together say of one side. A wall that has been broken was a wall once, and is open now."""
+def merge_sides(one: str, other: str) -> str:
+    """Return what two pages together say of one side. A broken wall agrees with both a wall and an open side."""
     if one == other:
         return one
     return "gap" if "gap" in (one, other) else "clash"
 
 
 class Sheet:
-    """One floor. `placed` has what to add to each page's cells."""
+    """The pages of one floor, laid out together. `placed` has the offset to add to each page's cells."""
 
     def __init__(self, placed: dict[Page, Cell], stack: Page, floor: int) -> None:
         self.placed, self.floor = placed, floor
@@ -55,7 +65,7 @@ class Sheet:
         self.tiles: dict[Cell, Look] = {}
         self.finds: dict[Cell, Look] = {}
         self.sides: dict[Point, str] = {}  # open, wall, gap or clash
-        self.firm: set[Point] = set()
+        self.unbreakable: set[Point] = set()
         self.tried: set[tuple[Cell, str]] = set()
         self.edges: set[tuple[Cell, str]] = set()
         self.stairs: set[tuple[Cell, str]] = set()
@@ -67,12 +77,12 @@ class Sheet:
             if self.tiles.setdefault(cell := plus(cell, offset), look) != look:
                 self.tiles[cell] = CLASH
         for point, state in page.sides.items():
-            point = shifted(point, offset)
-            self.sides[point] = both_sides(self.sides.get(point, state), state)
+            point = shift_point(point, offset)
+            self.sides[point] = merge_sides(self.sides.get(point, state), state)
         self.finds |= {plus(cell, offset): look for cell, look in page.finds.items()}
         self.edges |= {(plus(cell, offset), way) for cell, way in page.edges}
         self.stairs |= {(plus(cell, offset), way) for cell, way in page.stairs}
-        self.firm |= {shifted(point, offset) for point in page.firm}
+        self.unbreakable |= {shift_point(point, offset) for point in page.unbreakable}
         self.tried |= {(plus(cell, offset), way) for cell, way in page.tried}
 
     def cell(self, page: Page, cell: Cell) -> Cell:
@@ -89,22 +99,22 @@ class Sheet:
     def clashes(self) -> int:
         return list(self.tiles.values()).count(CLASH) + list(self.sides.values()).count("clash")
 
-    def with_another(self, other: Sheet, offset: Cell) -> Sheet:
-        """As it would be if they were joined."""
+    def merged_with(self, other: Sheet, offset: Cell) -> Sheet:
+        """Return the sheet that joining the two would make."""
         moved = {page: plus(at, offset) for page, at in other.placed.items()}
         return Sheet(self.placed | moved, self.stack, self.floor)
 
     def join_onto(self, other: Sheet, offset: Cell) -> Join:
-        """Made between the two pages that overlap most, so that parting some other join leaves this one sound."""
+        """Return a join between the two pages that overlap most, so that it stays right if another is parted."""
         shared = {cell for cell in self.tiles if plus(cell, offset) in other.tiles}
-        page, onto = self._most_of(shared), other._most_of({plus(cell, offset) for cell in shared})
+        page, onto = self._page_with_most(shared), other._page_with_most({plus(cell, offset) for cell in shared})
         return Join(page, onto, minus(plus(self.placed[page], offset), other.placed[onto]))
 
-    def _most_of(self, cells: set[Cell]) -> Page:
+    def _page_with_most(self, cells: set[Cell]) -> Page:
         return max(self.placed, key=lambda page: sum(self.cell(page, cell) in cells for cell in page.tiles))
 
 
-_MOST_NUMBERS = 200  # any further pages stay scraps
+_MAX_NUMBERS = 200  # any further pages stay scraps
 
 
 class _Stack:
@@ -112,11 +122,15 @@ class _Stack:
 
     def __init__(self, page: Page) -> None:
         self.places = {page: ORIGIN}
-        self.leads: dict[tuple[Cell, str], Page] = {}  # by a sure departure, the first page that it began
+        self.destinations: dict[tuple[Cell, str], Page] = {}  # by a sure departure, the first page that it began
 
 
-class Binder:
-    """It takes facts and joins in the order that they came, so a resumed game has the same page numbers."""
+class PageGraph:
+    """How the pages lie together for one player: by stairs, by that player's joins, and by what follows from those.
+
+    Facts and joins are taken in the order that they came, so a resumed game has the same page numbers.
+
+    """
 
     def __init__(self) -> None:
         self.joins: list[Join] = []
@@ -128,10 +142,10 @@ class Binder:
         self._numbers: dict[Page, int] = {}
 
     def read(self, facts: list[Fact]) -> None:
-        """Those that are new."""
+        """Take in the facts that have been added since the last call."""
         for fact in facts[self.facts_read :]:
             self._facts.append(fact)
-            self._bind(fact)
+            self._add_fact(fact)
         self.facts_read = len(facts)
 
     def join(self, join: Join) -> None:
@@ -139,11 +153,11 @@ class Binder:
         self.parted.discard(join)
         self._link(join)
         places = self._stacks[join.onto].places
-        if len({plus(cell, at) for page, at in places.items() for cell in page.tiles}) > SCRAP:
+        if len({plus(cell, at) for page, at in places.items() for cell in page.tiles}) > MAX_SCRAP_TILES:
             self._number(join.onto)
 
     def part(self, join: Join) -> None:
-        """All that followed from it goes too."""
+        """Take back a join, and all that followed from it."""
         if join not in self.joins:
             return
         self.joins.remove(join)
@@ -151,36 +165,36 @@ class Binder:
         unjoined = self.without(join)
         self._stacks, self._landmarks = unjoined._stacks, unjoined._landmarks
         for fact in self._facts:
-            if isinstance(fact, Kept):
+            if isinstance(fact, PageKept):
                 self._number(fact.page)
 
-    def without(self, join: Join) -> "Binder":
-        """As the pages would lie then. It gives them no numbers."""
-        other = Binder()
-        other.read([fact for fact in self._facts if not isinstance(fact, Kept)])
+    def without(self, join: Join) -> PageGraph:
+        """Return the graph as it would be without one join. Its pages have no numbers."""
+        other = PageGraph()
+        other.read([fact for fact in self._facts if not isinstance(fact, PageKept)])
         for each in self.joins:
             if each != join:
                 other._link(each)
         return other
 
-    def _bind(self, fact: Fact) -> None:
+    def _add_fact(self, fact: Fact) -> None:
         match fact:
-            case Begun(page):
+            case PageStarted(page):
                 self._stacks[page] = _Stack(page)
                 if (left := page.departure) and left.is_sure:
                     stack = self._stacks[left.page]
-                    first = stack.leads.setdefault((plus(left.cell, stack.places[left.page]), left.way), page)
+                    first = stack.destinations.setdefault((plus(left.cell, stack.places[left.page]), left.way), page)
                     self._link(Join(page, first, ORIGIN))
             case Landmark(page, cell, look):
                 known = self._landmarks.setdefault(look, fact)
                 self._link(Join(page, known.page, minus(known.cell, cell)))
             case Join():
                 self._link(fact)
-            case Kept(page):
+            case PageKept(page):
                 self._number(page)
 
     def _link(self, join: Join) -> None:
-        """If two departures turn out to be one, so are the places that they led to."""
+        """Merge the stacks of two pages. If two departures then prove to be one, merge their destinations too."""
         waiting = [join]
         while waiting:
             page, onto, offset = waiting.pop()
@@ -192,26 +206,26 @@ class Binder:
                 small, large, shift = large, small, minus(ORIGIN, shift)
             for each, at in small.places.items():
                 large.places[each], self._stacks[each] = plus(at, shift), large
-            for (cell, way), led_to in small.leads.items():
-                waiting.append(Join(led_to, large.leads.setdefault((plus(cell, shift), way), led_to), ORIGIN))
+            for (cell, way), led_to in small.destinations.items():
+                waiting.append(Join(led_to, large.destinations.setdefault((plus(cell, shift), way), led_to), ORIGIN))
 
     def _floor(self, page: Page) -> tuple[_Stack, int]:
         stack = self._stacks[page]
         return stack, stack.places[page][2]
 
     def _number(self, page: Page) -> None:
-        """The lowest that is free. A page that has been joined to an older one has given its own up."""
+        """Give a page the lowest free number. A page that has been joined to an older one gives its own up."""
         holders: dict[tuple[int, tuple[_Stack, int]], Page] = {}
         for each in sorted(self._numbers, key=lambda each: each.index):
             holders.setdefault((each.owner, self._floor(each)), each)
-        if (page.owner, self._floor(page)) in holders or len(holders) >= _MOST_NUMBERS:
+        if (page.owner, self._floor(page)) in holders or len(holders) >= _MAX_NUMBERS:
             return
         self._numbers = {each: self._numbers[each] for each in holders.values()}
         taken = {number for each, number in self._numbers.items() if each.owner == page.owner}
         self._numbers[page] = next(number for number in count(1) if number not in taken)
 
     def sheets(self, pages: list[Page]) -> dict[Page, Sheet]:
-        """The sheet that each is on. Cells and floors count from the earliest page of a stack, so they keep still."""
+        """Return the sheet of each page. Cells and floors count from a stack's earliest page, so they keep still."""
         firsts: dict[_Stack, Page] = {}
         floors: dict[tuple[Page, int], dict[Page, Cell]] = {}
         for page in pages:
@@ -223,5 +237,5 @@ class Binder:
         return {page: sheet for sheet in sheets for page in sheet.placed}
 
     def number(self, sheet: Sheet) -> tuple[int, int] | None:
-        """Its owner and its number, unless it is a scrap."""
+        """Return a sheet's owner and page number, or None for a scrap."""
         return next(((page.owner, self._numbers[page]) for page in sheet.placed if page in self._numbers), None)

@@ -5,38 +5,38 @@ from functools import cached_property
 
 from dungeonrules.interpreter.model.things import Cell
 from dungeonrules.session.notebook.atlas import Atlas, Routes, Spot
-from dungeonrules.session.notebook.matching import PROBABLE, Fit, Fitter
+from dungeonrules.session.notebook.matching import PROBABLE, Match, Matcher
 from dungeonrules.session.notebook.pages import CLIMBS, ORIGIN, Book, Join
-from dungeonrules.session.notebook.sheets import Binder, Sheet, minus, plus
+from dungeonrules.session.notebook.sheets import PageGraph, Sheet, minus, plus
 
-_SUSPECTS = 20  # the latest joins, among which a mistake is looked for
+_MAX_SUSPECTS = 20  # the latest joins, among which a mistake is looked for
 
 
-class Reading:
-    """Made afresh after each change. Joins and notes are the reader's own."""
+class NotebookView:
+    """One player's sheets, made afresh after each change. The joins and notes are that player's own."""
 
-    def __init__(self, seat: int, books: Mapping[int, Book], binder: Binder) -> None:
-        self.seat, self.joins, self._binder = seat, list(binder.joins), binder
+    def __init__(self, seat: int, books: Mapping[int, Book], graph: PageGraph) -> None:
+        self.seat, self.joins, self._graph = seat, list(graph.joins), graph
         owners = sorted(books, key=lambda owner: (owner != seat, owner))
-        self.open_pages = [books[owner].page for owner in owners]
+        self.current_pages = [books[owner].page for owner in owners]
         self.sought = books[seat].sought if seat in books else None
-        self.sheet_of = binder.sheets([page for owner in owners for page in books[owner].pages])
+        self.sheet_of = graph.sheets([page for owner in owners for page in books[owner].pages])
         counts = {look: count for owner in owners for look, count in books[owner].counts.items()}
         self.atlas = Atlas(self.sheet_of, counts)
-        numbers = {sheet: number for sheet in self.atlas.sheets if (number := binder.number(sheet))}
+        numbers = {sheet: number for sheet in self.atlas.sheets if (number := graph.number(sheet))}
         self._numbers = dict(sorted(numbers.items(), key=lambda each: (owners.index(each[1][0]), each[1])))
-        # Where the reader is; their other sheets, but for scraps, by number; and then each other player's.
-        open_sheets = [self.sheet_of[page] for page in self.open_pages]
+        # Where the viewer is; their other sheets, but for scraps, by number; and then each other player's.
+        open_sheets = [self.sheet_of[page] for page in self.current_pages]
         self.sheets = list(dict.fromkeys([*open_sheets[:1], *self._numbers, *open_sheets]))
         self.listed = list(dict.fromkeys([*self._numbers, *open_sheets]))
 
-    def pencils(self, sheet: Sheet) -> dict[int, Cell]:
-        """Where each player who is on it stands, the reader first."""
-        return {page.owner: sheet.cell(page, page.pencil) for page in self.open_pages if page in sheet.placed}
+    def positions(self, sheet: Sheet) -> dict[int, Cell]:
+        """Return where each player on a sheet stands, by seat, with the viewer first."""
+        return {page.owner: sheet.cell(page, page.position) for page in self.current_pages if page in sheet.placed}
 
     def anchor(self, sheet: Sheet) -> Cell:
-        """The cell that its words count from."""
-        return self.pencils(sheet).get(self.seat, sheet.start)
+        """Return the cell that descriptions count from: where the viewer is, or else where the sheet began."""
+        return self.positions(sheet).get(self.seat, sheet.start)
 
     @property
     def here(self) -> Spot:
@@ -50,47 +50,49 @@ class Reading:
         own = (page for page in sheet.placed if page.owner == self.seat)
         return [(sheet.cell(page, cell), text) for page in own for cell, text in page.notes]
 
-    def fitter(self, sheet: Sheet) -> Fitter:
-        return Fitter(self.atlas, sheet, self.anchor(sheet))
+    def matcher(self, sheet: Sheet) -> Matcher:
+        return Matcher(self.atlas, sheet, self.anchor(sheet))
 
-    def best_fit(self, sheet: Sheet, even_if_parted: bool = False) -> Fit | None:
-        """If it is probably right."""
-        parted = () if even_if_parted else self._binder.parted
-        fits = (fit for fit in self.fitter(sheet).fits() if fit.evidence >= PROBABLE)
-        return next((fit for fit in fits if not any(self._is(join, sheet, fit) for join in parted)), None)
+    def best_match(self, sheet: Sheet, even_if_parted: bool = False) -> Match | None:
+        """Return the likeliest match for a sheet, if it is probably right."""
+        parted = () if even_if_parted else self._graph.parted
+        matches = (match for match in self.matcher(sheet).matches() if match.evidence >= PROBABLE)
+        return next(
+            (match for match in matches if not any(self._is_same_join(join, sheet, match) for join in parted)), None
+        )
 
-    def _is(self, join: Join, sheet: Sheet, fit: Fit) -> bool:
+    def _is_same_join(self, join: Join, sheet: Sheet, match: Match) -> bool:
         (moved, cell), (onto, there) = self.atlas.spot(join.page, ORIGIN), self.atlas.spot(join.onto, join.offset)
-        if (moved, onto) == (sheet, fit.onto):
-            return plus(cell, fit.offset) == there
-        return (onto, moved) == (sheet, fit.onto) and minus(cell, fit.offset) == there
+        if (moved, onto) == (sheet, match.onto):
+            return plus(cell, match.offset) == there
+        return (onto, moved) == (sheet, match.onto) and minus(cell, match.offset) == there
 
     @cached_property
-    def likeness(self) -> Fit | None:
-        return self.best_fit(self.sheets[0])
+    def suggested_match(self) -> Match | None:
+        return self.best_match(self.sheets[0])
 
     def joins_on(self, sheet: Sheet) -> list[Join]:
-        """Those that hold it together, or its floors above and below."""
+        """Return the joins that hold a sheet together, or its floors above and below."""
         return [join for join in self.joins if self.sheet_of[join.page].stack is sheet.stack]
 
-    def mistake(self, sheet: Sheet) -> Join | None:
-        """The join to take back: that which leaves the fewest disagreements, the less sure, and then the later."""
-        joins = self.joins_on(sheet)[::-1][:_SUSPECTS]
+    def join_to_part(self, sheet: Sheet) -> Join | None:
+        """Return the join to take back: the one that leaves the fewest clashes, then the less sure, then the later."""
+        joins = self.joins_on(sheet)[::-1][:_MAX_SUSPECTS]
 
-        def blame(join: Join) -> tuple[int, bool]:
-            sheets = set(self._binder.without(join).sheets(list(self.sheet_of)).values())
+        def score(join: Join) -> tuple[int, bool]:
+            sheets = set(self._graph.without(join).sheets(list(self.sheet_of)).values())
             left = join.page.departure
             return sum(each.clashes for each in sheets), bool(left and left.may_have_stayed)
 
-        return min(joins, key=blame, default=None) if sheet.clashes else next(iter(joins), None)
+        return min(joins, key=score, default=None) if sheet.clashes else next(iter(joins), None)
 
     def exits(self, sheet: Sheet, cell: Cell) -> list[Sheet]:
-        """Where that tile has taken the player."""
-        led = self.atlas.leads.get(((sheet, cell), ""))
-        return [led[0]] if led else [other for way in CLIMBS if (other := self.atlas.climbed(sheet, cell, way))]
+        """Return the sheets that a tile has taken the player to."""
+        led = self.atlas.destinations.get(((sheet, cell), ""))
+        return [led[0]] if led else [other for way in CLIMBS if (other := self.atlas.beyond_stairs(sheet, cell, way))]
 
     def label(self, sheet: Sheet) -> str:
-        """As it is typed, and written on a map. A scrap has none."""
+        """Return a sheet's number as it is typed, and written on a map. A scrap has none."""
         owner, number = self._numbers.get(sheet, (self.seat, ""))
         return str(number) if owner == self.seat else f"{owner}.{number}"
 

@@ -11,13 +11,17 @@ from dungeonrules.problems import Code, PackError, Position, pack_error, quoted
 from dungeonrules.session.saving.snapshot import GONE
 
 
-def adapt(runtime: Runtime, things: list[Thing]) -> list[str]:
-    """Gives the names of whatever had to be dropped. Raises `PackError` if the game cannot do without one."""
-    _check_footing(runtime, things)
+def migrate(runtime: Runtime, things: list[Thing]) -> list[str]:
+    """Fit the things to the new rules, and return the names of whatever had to be dropped.
+
+    Raises `PackError` if the game cannot do without one.
+
+    """
+    _check_essentials(runtime, things)
     gone: set[str] = set()
     for thing in things:
         if thing.kind is GONE:
-            _spill(thing)
+            _release_contents(thing)
     kept = [thing for thing in things if thing.kind is not GONE]
     for thing in kept:
         thing.contents = _without_gone(thing.contents, gone)
@@ -35,7 +39,7 @@ def adapt(runtime: Runtime, things: list[Thing]) -> list[str]:
     return sorted(gone)
 
 
-def _check_footing(runtime: Runtime, things: list[Thing]) -> None:
+def _check_essentials(runtime: Runtime, things: list[Thing]) -> None:
     needed = [thing for thing in things if thing.seat or isinstance(thing, Place)]
     needed += [exit.wall for thing in things for exit in thing.exits if exit.wall]
     missing = {thing.entry.id for thing in needed if thing.kind is GONE}
@@ -43,17 +47,17 @@ def _check_footing(runtime: Runtime, things: list[Thing]) -> None:
         missing.add(blueprint)
     missing |= {name for _, name in runtime.world.pages if name not in runtime.pack.pages}
     if missing:
-        raise cannot_do_without(runtime.pack, sorted(missing))
+        raise missing_essentials_error(runtime.pack, sorted(missing))
 
 
-def cannot_do_without(pack: Pack, names: list[str]) -> PackError:
+def missing_essentials_error(pack: Pack, names: list[str]) -> PackError:
     message = f"The tables no longer have {quoted(names)}, which this game cannot go on without."
     fix = "Put that back to go on with this game, or start a new one. The save is as it was."
     return pack_error(Position(pack.origin.pack), Code.GONE, message, fix)
 
 
-def _spill(bag: Thing) -> None:
-    """A bag goes, but not what was in it."""
+def _release_contents(bag: Thing) -> None:
+    """Hand what a dropped thing held to its own holder."""
     if bag.holder:
         bag.holder.contents += bag.contents
     for held in bag.contents:
@@ -71,11 +75,15 @@ def _without_gone(value: Any, gone: set[str]) -> Any:
 
 
 def _drop_old_stats(thing: Thing, gone: set[str]) -> set[str]:
-    """What is dropped starts afresh. One that held a thing that is gone needs no word of its own."""
+    """Delete the stats that no longer fit, so that they start afresh, and return their names.
+
+    A stat that held a dropped thing is deleted but not named, since the thing is.
+
+    """
     dropped = set()
     for name, before in list(thing.stats.items()):
         thing.stats[name] = value = _without_gone(before, gone)
-        if name not in thing.kind.stats or not _suits(thing.kind.stats[name], value):
+        if name not in thing.kind.stats or not _fits_type(thing.kind.stats[name], value):
             del thing.stats[name]
             dropped.add(f"{thing.entry.id}.{name}")
         elif value is None and before is not None:
@@ -83,7 +91,7 @@ def _drop_old_stats(thing: Thing, gone: set[str]) -> set[str]:
     return dropped
 
 
-def _suits(stat: Stat, value: Any) -> bool:
+def _fits_type(stat: Stat, value: Any) -> bool:
     if value is None:
         return stat.type.nullable or stat.type.name not in ("number", "flag", "list")
     return has_type(value, stat.type)

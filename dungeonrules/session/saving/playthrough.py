@@ -156,7 +156,7 @@ class Playthrough(Game):
         reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), pack)
         runtime, gone = Runtime(pack, compile_body, reader.world, chance, tape, narrating=True), []
         if edited:
-            gone = migration.adapt(runtime.silent_copy(chance, tape), reader.things)
+            gone = migration.migrate(runtime.silent_copy(chance, tape), reader.things)
         else:
             reader.check_stats()
         runtime.world.trail.clear()
@@ -166,9 +166,9 @@ class Playthrough(Game):
             tape.answers, edited = [], True
             game._play()
         except PackError as error:
-            raise migration.cannot_do_without(pack, gone) if gone else error from None
+            raise migration.missing_essentials_error(pack, gone) if gone else error from None
         if gone and runtime.narrator.warnings:  # the question can no longer be put into words
-            raise migration.cannot_do_without(pack, gone)
+            raise migration.missing_essentials_error(pack, gone)
         if undo:
             game._checkpoints.insert(0, Checkpoint(reader.trail(undo["writes"]), _dice(undo["generator"])))
         return game, gone, edited

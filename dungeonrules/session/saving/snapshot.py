@@ -25,21 +25,21 @@ from dungeonrules.interpreter.state.world import NOBODY, Ending, Outcome, TrailE
 Record = dict[str, Any]
 
 GONE = new_kind("gone")  # of the stand-in for an entry that the rules no longer have
-_AS_THEY_ARE = {int, bool, type(None)}
+_JSON_TYPES = {int, bool, type(None)}
 _BUILT_IN = {f"@{entry.id}": entry for entry in (WORLD, *DIRECTIONS.values())}
 
 # The attributes that are saved, each under its name with `@` before it.
-_OF_THE_WORLD = ("map", "players", "player", "seated", "ending", "turns")
-_IF_ANY = ("acted", "pages", "used")  # the world's too, but left out while they are empty
-_OF_A_PLACE = ("cells", "exits", "visits", "mark")
-_ON_THE_TRAIL = ("geometry", "form")  # of a place that the last action rolled
+_WORLD_ATTRIBUTES = ("map", "players", "player", "seated", "ending", "turns")
+_OPTIONAL_WORLD_ATTRIBUTES = ("acted", "pages", "used")  # left out while they are empty
+_PLACE_ATTRIBUTES = ("cells", "exits", "visits", "mark")
+_TRAIL_ATTRIBUTES = ("geometry", "form")  # of a place that the last action rolled
 
 _SAVED_AS = {"visits": "@tracks", "geometry": "@footing"}  # those whose key is not just their name
 _ATTRIBUTE_OF = {key: attribute for attribute, key in _SAVED_AS.items()}
 # How to rebuild those that are more than plain values.
-_TYPED: dict[str, Callable[[Any], Any]] = {
+_DECODERS: dict[str, Callable[[Any], Any]] = {
     "exits": lambda exits: tuple(Exit(*each) for each in exits),
-    "geometry": lambda geometry: (geometry[0], _TYPED["exits"](geometry[1])),
+    "geometry": lambda geometry: (geometry[0], _DECODERS["exits"](geometry[1])),
     "visits": lambda visits: tuple(Visit(*each) for each in visits),
     "ending": lambda ending: ending and Ending(Outcome(ending[0]), *ending[1:]),
     "acted": lambda members: tuple(member for member in members if isinstance(member, Thing)),
@@ -55,8 +55,8 @@ def _key(attribute: str) -> str:
 
 def _attributes(owner: Thing | World) -> list[str]:
     if isinstance(owner, World):
-        return [*_OF_THE_WORLD, *_IF_ANY]
-    attributes = ["holder", "contents", *(_OF_A_PLACE if isinstance(owner, Place) else ())]
+        return [*_WORLD_ATTRIBUTES, *_OPTIONAL_WORLD_ATTRIBUTES]
+    attributes = ["holder", "contents", *(_PLACE_ATTRIBUTES if isinstance(owner, Place) else ())]
     if owner.address:
         attributes.append("address")
     if owner.seat:
@@ -67,129 +67,133 @@ def _attributes(owner: Thing | World) -> list[str]:
 
 
 class Writer:
-    """Numbers things as it meets them. The world is 0. Raises `OSError` as soon as there is too much to save."""
+    """Turns a world into records, numbering things as it meets them. The world is 0.
+
+    Raises `OSError` as soon as there is too much to save.
+
+    """
 
     def __init__(self, world: World, pack: Pack) -> None:
         self.pack = pack
-        self._met: list[Thing | World] = [world]
+        self._owners: list[Thing | World] = [world]
         self._numbers: dict[Thing | World, int] = {world: 0}
         self._written = 0
         self._room = limits.SAVED
 
-    def _use(self, values: int) -> None:
+    def _spend(self, values: int) -> None:
         self._room -= values
         if self._room < 0:
             raise OSError(errno.EFBIG, f"the game has grown past the limit of {limits.SAVED:,} values for a save")
 
     def _text(self, text: str) -> str:
-        self._use(len(text) // 20 if text.isascii() else len(text) // 2)  # JSON spells the others out
+        self._spend(len(text) // 20 if text.isascii() else len(text) // 2)  # JSON spells the others out
         return text
 
     def things(self) -> list[Record]:
-        """Those that have not been written yet, and all that they lead to. A map is too deep for recursion."""
+        """Return records of the things not yet written, and all that they lead to. A map is too deep for recursion."""
         records = []
-        while self._written < len(self._met):
-            records.append(self._record(self._met[self._written]))
+        while self._written < len(self._owners):
+            records.append(self._record(self._owners[self._written]))
             self._written += 1
         return records
 
     def _record(self, owner: Thing | World) -> Record:
-        stats = {_key(attribute): self._plain(getattr(owner, attribute)) for attribute in _attributes(owner)}
+        stats = {_key(attribute): self._encode(getattr(owner, attribute)) for attribute in _attributes(owner)}
         if isinstance(owner, World):
-            stats = {key: value for key, value in stats.items() if value or key[1:] not in _IF_ANY}
+            stats = {key: value for key, value in stats.items() if value or key[1:] not in _OPTIONAL_WORLD_ATTRIBUTES}
             return {"entry": "@world", "stats": {"@holder": None, "@contents": []} | stats}
-        self._use(costs.SAVED_THING + len(owner.stats))
+        self._spend(costs.SAVED_THING + len(owner.stats))
         for name, value in owner.stats.items():
-            stats[self._text(name)] = self._plain(value)
+            stats[self._text(name)] = self._encode(value)
         if owner.name is not None:
             stats["name"] = self._text(owner.name)
-        return {"entry": self._name(owner.entry), "stats": stats}
+        return {"entry": self._entry_name(owner.entry), "stats": stats}
 
     def trail(self, trail: list[TrailEntry]) -> Record:
-        """What an action overwrote, with the things that only that leads to."""
+        """Return what an action overwrote, with records of the things that only those values lead to."""
         earliest = {
             (id(where), what if isinstance(where, dict) else _key(what)): before for where, what, before in trail[::-1]
         }
-        plain = {key: self._plain(before) for key, before in earliest.items()}
+        encoded = {key: self._encode(before) for key, before in earliest.items()}
         things = self.things()
         numbers = {id(owner): number for owner, number in self._numbers.items()}
         numbers |= {id(owner.stats): number for owner, number in self._numbers.items() if isinstance(owner, Thing)}
-        writes = [[numbers[where], what, before] for (where, what), before in plain.items() if where in numbers]
+        writes = [[numbers[where], what, before] for (where, what), before in encoded.items() if where in numbers]
         return {"things": things, "writes": writes}
 
-    def _name(self, entry: Entry) -> str:
+    def _entry_name(self, entry: Entry) -> str:
         return self._text(entry.id if self.pack.entries.get(entry.id) is entry else f"@{entry.id}")
 
-    def _plain(self, value: Any) -> Any:
-        if type(value) in _AS_THEY_ARE:
+    def _encode(self, value: Any) -> Any:
+        if type(value) in _JSON_TYPES:
             return value
         if type(value) is str:
             return self._text(value)
         if isinstance(value, Ending):
-            return [value.outcome.value, value.text, self._plain(value.player)]
+            return [value.outcome.value, value.text, self._encode(value.player)]
         if isinstance(value, tuple):
-            self._use(len(value))
-            return [self._plain(item) for item in value]
+            self._spend(len(value))
+            return [self._encode(item) for item in value]
         if isinstance(value, Fraction):
             return {"fraction": [value.numerator, value.denominator]}
         if isinstance(value, Entry):
-            return {"entry": self._name(value)}
+            return {"entry": self._entry_name(value)}
         if value is NOBODY:
             return None
         if value not in self._numbers:
-            self._numbers[value] = len(self._met)
-            self._met.append(value)
+            self._numbers[value] = len(self._owners)
+            self._owners.append(value)
         return {"thing": self._numbers[value]}
 
 
 class Reader:
-    """Raises one of `files.DAMAGE` unless the records make a sound game."""
+    """Rebuilds a world from records. Raises one of `files.DAMAGE` unless they make a valid game."""
 
     def __init__(self, records: list[Record], pack: Pack) -> None:
         self._entries = {**_BUILT_IN, **pack.entries}
         self.world = World()
-        self.things = [self._blank(record) for record in records[1:]]
+        self.things = [self._new_thing(record) for record in records[1:]]
         self._owners: list[Thing | World] = [self.world, *self.things]
-        for attribute in _OF_THE_WORLD:
-            self._fill(0, f"@{attribute}", records[0]["stats"][f"@{attribute}"])
-        for attribute in _IF_ANY:
-            self._fill(0, f"@{attribute}", records[0]["stats"].get(f"@{attribute}", []))
+        for attribute in _WORLD_ATTRIBUTES:
+            self._restore(0, f"@{attribute}", records[0]["stats"][f"@{attribute}"])
+        for attribute in _OPTIONAL_WORLD_ATTRIBUTES:
+            self._restore(0, f"@{attribute}", records[0]["stats"].get(f"@{attribute}", []))
         for number, record in enumerate(records[1:], 1):
-            for key, plain in record["stats"].items():
-                self._fill(number, key, plain)
-        if not (_world_is_sound(self.world) and all(map(_is_sound, self.things)) and _none_inside_itself(self.things)):
+            for key, encoded in record["stats"].items():
+                self._restore(number, key, encoded)
+        if not (_is_valid_world(self.world) and all(map(_is_valid_thing, self.things)) and _has_no_cycles(self.things)):
             raise ValueError("These things do not fit together.")
         for thing in self.things:
             if isinstance(thing, Place):
                 thing.set_exits(thing.exits, DIRECTIONS)
 
-    def _blank(self, record: Record) -> Thing:
+    def _new_thing(self, record: Record) -> Thing:
         entry, stats = self._entry(record["entry"]), record["stats"]
         if "@exits" in stats:
             return Place(entry)
         return Map(entry) if entry is WORLD and "@seat" not in stats else Thing(entry)
 
-    def _fill(self, number: int, key: str, plain: Any) -> None:
-        where, what, value = self._write(number, key, plain)
+    def _restore(self, number: int, key: str, encoded: Any) -> None:
+        where, what, value = self._decode_write(number, key, encoded)
         if isinstance(where, dict):
             where[what] = value
         else:
             setattr(where, what, value)
 
-    def _write(self, number: int, key: str, plain: Any) -> TrailEntry:
-        owner, value = self._owners[number], self._value(plain)
+    def _decode_write(self, number: int, key: str, encoded: Any) -> TrailEntry:
+        owner, value = self._owners[number], self._decode(encoded)
         if isinstance(owner, Thing) and key != "name" and not key.startswith("@"):
             return owner.stats, key, value
         attribute = _ATTRIBUTE_OF.get(key) or key.removeprefix("@")
-        if attribute not in (*_attributes(owner), "name", "seat", "blueprint", "address", *_ON_THE_TRAIL):
+        if attribute not in (*_attributes(owner), "name", "seat", "blueprint", "address", *_TRAIL_ATTRIBUTES):
             raise ValueError(key)
-        return owner, attribute, _TYPED[attribute](value) if attribute in _TYPED else value
+        return owner, attribute, _DECODERS[attribute](value) if attribute in _DECODERS else value
 
     def trail(self, writes: list[list[Any]]) -> list[TrailEntry]:
-        return [self._write(number, key, *before) for number, key, *before in writes if before]
+        return [self._decode_write(number, key, *before) for number, key, *before in writes if before]
 
     def check_stats(self) -> None:
-        """For a game whose rules have not changed."""
+        """Check that every thing has the stats of its kind, as it must if the rules have not changed."""
         for thing in self.things:
             stats = thing.kind.stats
             numbers = [
@@ -205,22 +209,22 @@ class Reader:
     def _entry(self, name: str) -> Entry:
         return self._entries.get(name) or self._entries.setdefault(name, new_entry(name, GONE))
 
-    def _value(self, plain: Any) -> Any:
-        match plain:
+    def _decode(self, encoded: Any) -> Any:
+        match encoded:
             case None | int() | str():
-                return plain
+                return encoded
             case list():
-                return tuple(map(self._value, plain))
+                return tuple(map(self._decode, encoded))
             case {"thing": int(number)} if number > 0:
                 return self._owners[number]
             case {"entry": str(name)}:
                 return self._entry(name)
             case {"fraction": [int(numerator), int(denominator)]}:
                 return Fraction(numerator, denominator)
-        raise ValueError(plain)
+        raise ValueError(encoded)
 
 
-def _world_is_sound(world: World) -> bool:
+def _is_valid_world(world: World) -> bool:
     return (
         type(world.map) is Map
         and type(world.turns) is int
@@ -231,7 +235,7 @@ def _world_is_sound(world: World) -> bool:
     )
 
 
-def _is_sound(thing: Thing) -> bool:
+def _is_valid_thing(thing: Thing) -> bool:
     cells = thing.cells if isinstance(thing, Place) else ()
     return (
         all(held.holder is thing for held in thing.contents)
@@ -242,8 +246,8 @@ def _is_sound(thing: Thing) -> bool:
     )
 
 
-def _none_inside_itself(things: list[Thing]) -> bool:
-    """Each is reached once, from something that is nowhere."""
+def _has_no_cycles(things: list[Thing]) -> bool:
+    """Return whether each thing is reached exactly once, starting from those that nothing holds."""
     reached = [thing for thing in things if thing.holder is None]
     for thing in reached:
         reached += dict.fromkeys(thing.contents)
