@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from dungeonrules.problems import PackError
 
 __all__ = ["Game", "PackError", "WrongAnswer", "load"]
-_HOMES = {
+_MODULES = {
     "Game": "interpreter.engine.game",
     "WrongAnswer": "interpreter.engine.game",
     "PackError": "problems",
@@ -22,6 +22,6 @@ def __getattr__(name: str) -> "Any":
     # Imported on first use, so that `dungeonrules --help` does not wait for the loader.
     from importlib import import_module
 
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'dungeonrules' has no attribute {name!r}")
-    return getattr(import_module(f"dungeonrules.{_HOMES[name]}"), name)
+    return getattr(import_module(f"dungeonrules.{_MODULES[name]}"), name)

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
@@ -35,12 +34,17 @@ COMMANDS = {
 _MODULES = {"import": "import_"}
 
 
-class _Commands(click.Group):
+class _LazyGroup(click.Group):
+    """A group that imports a command only when it is called, and prints the problems of a `PackError`."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}").command if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}").command
+        return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -50,7 +54,7 @@ class _Commands(click.Group):
         except click.NoSuchCommand as error:  # click suggests only among commands that are already imported
             raise click.NoSuchCommand(error.command_name, possibilities=COMMANDS, ctx=ctx) from None
         if command:
-            warn_of_repeats(command, rest)
+            _warn_of_repeats(command, rest)
         return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -67,7 +71,7 @@ class _Commands(click.Group):
             ctx.exit(1)
 
 
-@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dungeonrules")
 @click.pass_context
 def cli(ctx: click.Context) -> None:
@@ -79,6 +83,34 @@ def cli(ctx: click.Context) -> None:
         from dungeonrules.cli.start import pick_a_game
 
         pick_a_game()
+
+
+def _warn_of_repeats(command: click.Command, args: list[str]) -> None:
+    """Warn if an option that takes one value is given several, since click keeps the last in silence."""
+    for name, values in _values_by_option(command, args).items():
+        if len(set(values)) > 1:
+            warning = f"warning: {name} is given more than once, and only the last counts: {values[-1].strip()}"
+            click.echo(printable(warning), err=True)
+
+
+def _values_by_option(command: click.Command, args: list[str]) -> dict[str, list[str]]:
+    """Return the values typed for each option that takes only one, and for each NAME of a `NAME=VALUE` option."""
+    options = {each.name: each for each in command.params if isinstance(each, click.Option) and not each.is_flag}
+    collectors: list[click.Parameter] = [
+        click.Option([*option.opts, str(name)], multiple=True) for name, option in options.items()
+    ]
+    parser = click.Command(command.name, params=collectors, add_help_option=False)
+    given = parser.make_context(command.name, list(args), resilient_parsing=True, ignore_unknown_options=True).params
+    found = defaultdict(list)
+    for name, values in given.items():
+        option = options[name]
+        for value in values or ():
+            if not option.multiple:
+                found[option.opts[-1]].append(value)
+            elif option.metavar == "NAME=VALUE":
+                key = value.partition("=")[0].strip().lower().replace(" ", "_")
+                found[f"{option.opts[-1]} {key}"].append(value)
+    return found
 
 
 def main() -> None:
@@ -94,33 +126,6 @@ def main() -> None:
 
 
 def _arguments() -> list[str]:
-    """The command line as typed, but for a leading `~`, which the shells of Windows leave to the program."""
+    """Return the arguments as typed, but expand a leading `~`, which the shells of Windows leave to the program."""
     typed = sys.argv[1:]
     return [os.path.expanduser(word) for word in typed] if sys.platform == "win32" else typed
-
-
-def warn_of_repeats(command: click.Command, args: list[str]) -> None:
-    for name, values in _values_by_option(command, args):
-        if len(set(values)) > 1:
-            warning = f"warning: {name} is given more than once, and only the last counts: {values[-1].strip()}"
-            click.echo(printable(warning), err=True)
-
-
-def _values_by_option(command: click.Command, args: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """For each thing that can have only one value: an option, or one NAME of a `NAME=VALUE` option."""
-    options = {each.name: each for each in command.params if isinstance(each, click.Option) and not each.is_flag}
-    collectors: list[click.Parameter] = [
-        click.Option([*option.opts, str(name)], multiple=True) for name, option in options.items()
-    ]
-    twin = click.Command(command.name, params=collectors, add_help_option=False)
-    given = twin.make_context(command.name, list(args), resilient_parsing=True, ignore_unknown_options=True).params
-    for name, values in given.items():
-        option = options[name]
-        flag = option.opts[-1]
-        if not option.multiple:
-            yield flag, list(values or ())
-        elif option.metavar == "NAME=VALUE":
-            by_name = defaultdict(list)
-            for value in values or ():
-                by_name[value.partition("=")[0].strip().lower().replace(" ", "_")].append(value)
-            yield from ((f"{flag} {key}", some) for key, some in by_name.items())

@@ -8,39 +8,48 @@ from dungeonrules.cli.options import expand_wildcards, pack_options, print_json
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.interpreter.loading import files
 from dungeonrules.problems import PackError, Problem, printable
+from dungeonrules.text import count_of
 from dungeonrules.tools.lint import lint
 
 
 @click.command("lint")
 @click.argument("packs", metavar="PACK...", nargs=-1, required=True, callback=expand_wildcards)
 @pack_options
-@click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", help="How to report.")
+@click.option(
+    "--format", "output_format", type=click.Choice(["text", "json", "github"]), default="text", help="How to report."
+)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--watch", is_flag=True, help="Check again each time that a file is saved.")
 def command(
-    packs: tuple[str, ...], variants: tuple[str, ...], settings: tuple[str, ...], form: str, strict: bool, watch: bool
+    packs: tuple[str, ...],
+    variants: tuple[str, ...],
+    settings: tuple[str, ...],
+    output_format: str,
+    strict: bool,
+    watch: bool,
 ) -> None:
     """Find the mistakes in a pack and its variants, and say how to mend each."""
     failed = True
     try:
         while True:
-            before = _stamps(packs, variants) if watch else None
+            before = _file_stamps(packs, variants) if watch else None
             problems = [problem for pack in packs for problem in lint(pack, variants, settings)]
-            _FORMATS[form](problems)
+            _PRINTERS[output_format](problems)
             failed = any(strict or problem.severity == "error" for problem in problems)
             if not watch:
                 break
             click.echo("Watching for changes. Ctrl-C stops.", err=True)
-            while _stamps(packs, variants) == before:
+            while _file_stamps(packs, variants) == before:
                 time.sleep(0.25)
-            if form == "text":
+            if output_format == "text":
                 click.clear()
     except KeyboardInterrupt:
         pass
     raise SystemExit(failed)
 
 
-def _stamps(packs: tuple[str, ...], variants: tuple[str, ...]) -> object:
+def _file_stamps(packs: tuple[str, ...], variants: tuple[str, ...]) -> object:
+    """Return a value that changes whenever one of the packs' files is saved."""
     try:
         found = [files.find(pack) for pack in packs]
         paths = [path for pack in found for path in (*pack.files, *pack.variants.values())]
@@ -50,17 +59,17 @@ def _stamps(packs: tuple[str, ...], variants: tuple[str, ...]) -> object:
         return None
 
 
-def _as_text(problems: list[Problem]) -> None:
+def _print_text(problems: list[Problem]) -> None:
     if not problems:
         click.echo("No problems.")
         return
     print_problems(problems, stderr=False)
     errors = sum(problem.severity == "error" for problem in problems)
     counts = ((errors, "error"), (len(problems) - errors, "warning"))
-    click.echo("\n" + ", ".join(f"{count} {word}{'s' * (count != 1)}" for count, word in counts if count) + ".")
+    click.echo("\n" + ", ".join(count_of(count, word) for count, word in counts if count) + ".")
 
 
-def _as_json(problems: list[Problem]) -> None:
+def _print_json(problems: list[Problem]) -> None:
     print_json(
         [
             {"file": each.at.file, "line": each.at.line, "column": each.at.column}
@@ -70,7 +79,8 @@ def _as_json(problems: list[Problem]) -> None:
     )
 
 
-def _as_github(problems: list[Problem]) -> None:
+def _print_github(problems: list[Problem]) -> None:
+    """Print the problems as workflow commands, which GitHub Actions shows beside the lines."""
     escapes = {ord(sign): f"%{ord(sign):02X}" for sign in "%\r\n"}
     for each in problems:
         file = printable(each.at.file).translate(escapes | {ord(":"): "%3A", ord(","): "%2C"})
@@ -78,4 +88,4 @@ def _as_github(problems: list[Problem]) -> None:
         click.echo(f"::{each.severity} {where}::{each.advice.translate(escapes)}")
 
 
-_FORMATS = {"text": _as_text, "json": _as_json, "github": _as_github}
+_PRINTERS = {"text": _print_text, "json": _print_json, "github": _print_github}

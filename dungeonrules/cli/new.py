@@ -20,7 +20,7 @@ from dungeonrules.tools.pack_copy import as_typed, copy_pack
 )
 def command(folder: Path, source: str | None) -> None:
     """Start a pack of your own in a new folder, or copy a game to edit. It never overwrites."""
-    starter = _starter(source, folder)
+    starter = _find_starter(source, folder)
     written = copy_pack(starter or str(source), folder)
     lines = [f"Made {folder}, with:", *(f"  {name}" for name in written), "", "Edit the YAML in any text editor. Next:"]
     for words, why in _next_steps(folder, None if starter else source):
@@ -28,8 +28,8 @@ def command(folder: Path, source: str | None) -> None:
     click.echo(printable("\n".join(lines)))
 
 
-def _starter(source: str | None, folder: Path) -> Path | None:
-    """A pack of the user's own wins over a starter of that name."""
+def _find_starter(source: str | None, folder: Path) -> Path | None:
+    """Return the starter's folder, or `None` if `source` is a pack to copy. A user's own pack wins over a starter."""
     starters = bundled.starters()
     if source is None:
         return starters["basic"]
@@ -43,6 +43,7 @@ def _starter(source: str | None, folder: Path) -> Path | None:
 
 
 def _next_steps(folder: Path, source: str | None) -> list[tuple[str, str]]:
+    """Return the commands to suggest, each with its reason. `source` is the game that was copied, if any."""
     name = as_typed(folder)
     lint = f"lint {name}", "find mistakes, after each change"
     try:
@@ -50,6 +51,8 @@ def _next_steps(folder: Path, source: str | None) -> list[tuple[str, str]]:
             return [(f"show {name}", "read its tables"), lint]
     except PackError:
         return [(lint[0], "it has mistakes to mend")]
-    compare = f"simulate {name} --against {for_shell(source or '')}"
-    balance = (compare, "what changed") if source else (f"simulate {name}", "see how often a bot wins")
-    return [(f"play {name}", "play it"), lint, balance]
+    if source:
+        simulate = f"simulate {name} --against {for_shell(source)}", "what changed"
+    else:
+        simulate = f"simulate {name}", "see how often a bot wins"
+    return [(f"play {name}", "play it"), lint, simulate]

@@ -1,4 +1,4 @@
-"""What several commands share."""
+"""Options and helpers that several commands share."""
 
 import glob
 import json
@@ -19,6 +19,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def seed_of(digits: int) -> Callable[[str], int]:
+    """Return a click type for a seed of at most so many digits."""
+
     def integer(typed: str) -> int:
         if sum(map(str.isdigit, str(typed))) > digits:
             raise click.BadParameter(f"a seed may have at most {digits:,} digits.")
@@ -41,7 +43,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, 
 
 
 def expand_wildcards(ctx: click.Context, param: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
-    """Replaces a pattern such as `*.md` by the files that match. Only the shells of Windows leave that to us."""
+    """Replace a pattern such as `*.md` with the files that match. Only the shells of Windows leave that to us."""
     if sys.platform != "win32":
         return names
     expanded: list[str] = []
@@ -52,7 +54,7 @@ def expand_wildcards(ctx: click.Context, param: click.Parameter, names: tuple[st
 
 
 def pack_options(command: F) -> F:
-    """Adds `variants` and `settings`."""
+    """Add `--variant` and `--set` to a command, as its parameters `variants` and `settings`."""
     variant = click.option("--variant", "variants", multiple=True, metavar="NAME_OR_FILE", help="Apply a variant.")
     about = "Change a setting; or, as ENTRY.NAME, one value of an entry."
     setting = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help=about)
@@ -60,7 +62,7 @@ def pack_options(command: F) -> F:
 
 
 def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> "Pack":
-    """Other warnings are left to `lint`; but nobody should play text that was cut short without hearing of it."""
+    """Load a pack, and print the few warnings that cannot wait for `lint`, such as text that was cut short."""
     from dungeonrules.interpreter import packs
 
     loaded = packs.load(pack, variants, settings)
@@ -72,7 +74,7 @@ def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = ()) 
 
 
 def optional_pack(pack: str | None, variants: tuple[str, ...], settings: tuple[str, ...]) -> "Pack":
-    """For commands that work on bare dice too, and then need not wait for the loader."""
+    """Load the pack if one is named. If not, return an empty one, so that bare dice need not wait for the loader."""
     if pack is not None:
         return load(pack, variants, settings)
     if variants or settings:
@@ -83,7 +85,7 @@ def optional_pack(pack: str | None, variants: tuple[str, ...], settings: tuple[s
 
 
 def print_json(data: object) -> None:
-    """One line. An exact number that is not whole becomes the nearest float."""
+    """Print the data on one line. An exact number that is not whole becomes the nearest float."""
 
     def number(value: Fraction) -> int | float:
         return int(value) if value.denominator == 1 else float(value)

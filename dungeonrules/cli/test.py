@@ -16,10 +16,10 @@ def command(packs: tuple[str, ...], variants: tuple[str, ...], settings: tuple[s
     for pack in packs:
         loaded = load(pack, variants, settings)
         examples = [(loaded, example) for example in loaded.examples]
-        places = {example.at for example in loaded.examples}
+        inherited = {example.at for example in loaded.examples}
         for variant in () if variants else loaded.variants:
             varied = load(pack, [variant], settings)
-            examples += [(varied, example) for example in varied.examples if example.at not in places]
+            examples += [(varied, example) for example in varied.examples if example.at not in inherited]
         failures = [problems for each in examples if (problems := check_example(*each))]
         for problems in failures:
             print_problems(problems, stderr=False)

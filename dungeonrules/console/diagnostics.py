@@ -1,4 +1,4 @@
-"""Problems, as a compiler shows them."""
+"""Show problems as a compiler does: the message, the source line with a caret, and the fix."""
 
 import textwrap
 from collections.abc import Iterable
@@ -9,12 +9,12 @@ from rich.text import Text
 from dungeonrules.console.output import terminal
 from dungeonrules.problems import Problem, printable
 
-_WIDEST = 100
+_PIPED_WIDTH = 100  # how much of a source line to show when there is no screen to fit
 
 
 def report(problems: Iterable[Problem], width: int | None = None) -> Text:
-    """With no width, as in a pipe, a message stays on one line."""
-    return Text("\n\n").join(_one(problem, width) for problem in problems)
+    """Return the problems as styled text. With no width, as in a pipe, each message stays on one line."""
+    return Text("\n\n").join(_render(problem, width) for problem in problems)
 
 
 def print_problems(problems: Iterable[Problem], stderr: bool = True) -> None:
@@ -22,8 +22,9 @@ def print_problems(problems: Iterable[Problem], stderr: bool = True) -> None:
     console.print(report(problems, None if console.soft_wrap else console.width))
 
 
-def _one(problem: Problem, width: int | None) -> Text:
-    at, colour = problem.at, "bold red" if problem.severity == "error" else "bold yellow"
+def _render(problem: Problem, width: int | None) -> Text:
+    at = problem.at
+    colour = "bold red" if problem.severity == "error" else "bold yellow"
     text = Text.assemble(
         (printable(f"{at}:{at.column}: "), "bold"),
         (f"{problem.severity}: ", colour),
@@ -32,7 +33,7 @@ def _one(problem: Problem, width: int | None) -> Text:
     )
     if line := printable(at.source_line):
         gutter = f"{at.line:>5} | "
-        room = max(width - len(gutter), 30) if width else _WIDEST
+        room = max(width - len(gutter), 30) if width else _PIPED_WIDTH
         start = max(0, at.column - room + 20) if len(line) > room else 0
         text.append(f"\n{gutter}", "dim").append(line[start : start + room])
         text.append(f"\n{'| ':>{len(gutter)}}", "dim")

@@ -1,1 +1,1 @@
-"""The checks that a pack must pass to be played. Lint adds advice and trial games to these."""
+"""The checks that a pack must pass to be played. `packs.py` runs them; `tools/lint` adds advice and trial games."""

@@ -1,4 +1,4 @@
-"""A `colour` that is no colour, and so would be drawn in none."""
+"""Warn of a `colour` that is not the name or code of one."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, Problem, suggest
 
-_MAX_REPORTED = 50  # to report: looking for the nearest name is slow
+_MAX_REPORTED = 50  # looking for the nearest name is slow
 
 
 def check(pack: Pack) -> Iterator[Problem]:
@@ -19,7 +19,7 @@ def check(pack: Pack) -> Iterator[Problem]:
 
 
 def _fixed_colours(source: YamlNode) -> Iterator[YamlNode]:
-    """Not those that are filled in during play, nor those of a kind that has its own use for the word."""
+    """Yield each `colour` that is plain text, except in a kind that has its own stat or field of that name."""
     for name, kind in source["kinds"]:
         if "colour" in kind["stats"] or "colour" in kind["fields"]:
             continue

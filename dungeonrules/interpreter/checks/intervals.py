@@ -1,4 +1,4 @@
-"""Sets of numbers, and arithmetic on them. Where it cannot be exact, a set is too wide, never too narrow."""
+"""Interval arithmetic on sets of numbers. Where it cannot be exact, a set is too wide, never too narrow."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import product
+from operator import add
 from typing import Any, NamedTuple
 
 from dungeonrules import limits
@@ -17,19 +18,25 @@ _MAX_PAIRS = 2_000
 
 
 class IntervalSet(NamedTuple):
+    """A set of numbers, as sorted spans that do not touch. An end may be infinite."""
+
     spans: tuple[Span, ...] = ()
     whole: bool = True  # if not, a span also holds the fractions inside it
-    known: bool = True  # if not, some part was beyond following
+    known: bool = True  # if not, the analysis gave up somewhere, and the set is only an upper bound
 
     @staticmethod
-    def of(spans: Iterable[tuple[Any, Any]], *like: IntervalSet, whole: bool = True) -> IntervalSet:
-        known = True
-        for each in like:
-            whole, known = whole and each.whole, known and each.known
+    def of(
+        spans: Iterable[tuple[Any, Any]], *sources: IntervalSet, whole: bool = True, known: bool = True
+    ) -> IntervalSet:
+        """Sort and merge the spans. The set is `whole` or `known` only if all of the `sources` are too."""
+        for source in sources:
+            whole = whole and source.whole
+            known = known and source.known
         merged: list[Span] = []
         for low, high in sorted(spans):
-            low, high = -math.inf if low < -limits.NUMBER else low, math.inf if high > limits.NUMBER else high
-            if merged and low <= merged[-1].high + whole:
+            low = -math.inf if low < -limits.NUMBER else low
+            high = math.inf if high > limits.NUMBER else high
+            if merged and low <= merged[-1].high + (1 if whole else 0):
                 merged[-1] = Span(merged[-1].low, max(high, merged[-1].high))
             else:
                 merged.append(Span(min(low, limits.NUMBER), max(high, -limits.NUMBER)))
@@ -38,12 +45,10 @@ class IntervalSet(NamedTuple):
         return IntervalSet(tuple(merged), whole, known)
 
     @staticmethod
-    def exactly(numbers: Iterable[Any], *like: IntervalSet) -> IntervalSet:
+    def exactly(numbers: Iterable[Any], known: bool = True) -> IntervalSet:
         points: list[Any] = [int(each) if each.denominator == 1 else each.limit_denominator() for each in numbers]
-        reach = IntervalSet.of(
-            [(point, point) for point in points], whole=all(point.denominator == 1 for point in points)
-        )
-        return IntervalSet(reach.spans, reach.whole, reach.known and all(each.known for each in like))
+        whole = all(point.denominator == 1 for point in points)
+        return IntervalSet.of([(point, point) for point in points], whole=whole, known=known)
 
     @property
     def low(self) -> Any:
@@ -54,7 +59,7 @@ class IntervalSet(NamedTuple):
         return self.spans[-1].high
 
     def members(self) -> list[Any] | None:
-        """Every number, if there are few."""
+        """Return every number in the set, or `None` if there are too many."""
         if any(low != high and not self.whole for low, high in self.spans):
             return None
         if sum(high - low + 1 for low, high in self.spans) > _MAX_PAIRS:
@@ -68,36 +73,41 @@ class IntervalSet(NamedTuple):
         return IntervalSet.of([(-high, -low) for low, high in self.spans], self)
 
     def combine(self, other: IntervalSet, operation: Callable[[Any, Any], Any]) -> IntervalSet:
-        """For an operation that rises with both sides: a sum, `min` or `max`."""
+        """Apply an operation to each pair of numbers. It must rise with both, as a sum, `min` and `max` do."""
         if len(self.spans) * len(other.spans) > _MAX_PAIRS:
             return IntervalSet((Span(operation(self.low, other.low), operation(self.high, other.high)),), known=False)
         pairs = product(self.spans, other.spans)
         return IntervalSet.of([(operation(a.low, b.low), operation(a.high, b.high)) for a, b in pairs], self, other)
 
     def multiply(self, other: IntervalSet, dividing: bool = False) -> IntervalSet:
-        ones, others = self.members(), other.members()
-        if ones is not None and others is not None and len(ones) * len(others) <= _MAX_PAIRS:
-            factors = [1 / Fraction(number) for number in others if number] if dividing else others
-            return IntervalSet.exactly([one * factor for one in ones for factor in factors], self, other)
+        """Return the products, or the quotients. Past `_MAX_PAIRS` they are one span, which is not `known`."""
+        lefts, rights = self.members(), other.members()
+        if lefts is not None and rights is not None and len(lefts) * len(rights) <= _MAX_PAIRS:
+            factors = [1 / Fraction(number) for number in rights if number] if dividing else rights
+            return IntervalSet.exactly(
+                [left * factor for left in lefts for factor in factors], self.known and other.known
+            )
         if not self.spans or not other.spans:
             return EMPTY
-        if dividing and other.low <= 0 <= other.high:
-            return UNKNOWN
-        ends = [end if not dividing else 0 if math.isinf(end) else 1 / Fraction(end) for end in (other.low, other.high)]
-        corners = [one * end if one and end else 0 for one in (self.low, self.high) for end in ends]
-        hull = IntervalSet.of([(min(corners), max(corners))], self, other, whole=not dividing)
-        return IntervalSet(hull.spans, hull.whole, known=False)
+        ends = [other.low, other.high]
+        if dividing:
+            if other.low <= 0 <= other.high:
+                return UNKNOWN
+            ends = [0 if math.isinf(end) else 1 / Fraction(end) for end in ends]
+        # Zero times infinity would be NaN.
+        corners = [left * end if left and end else 0 for left in (self.low, self.high) for end in ends]
+        return IntervalSet.of([(min(corners), max(corners))], self, other, whole=not dividing, known=False)
 
     def rounded(self, how: Callable[[Any], int]) -> IntervalSet:
-        spans = [tuple(end if math.isinf(end) else how(end) for end in span) for span in self.spans]
-        return IntervalSet.of([(low, high) for low, high in spans], IntervalSet(known=self.known))
+        spans = [(_rounded(low, how), _rounded(high, how)) for low, high in self.spans]
+        return IntervalSet.of(spans, known=self.known)
 
     def without(self, spans: Iterable[Span]) -> list[Span]:
-        """The whole numbers here that are in none of the spans."""
+        """Return the whole numbers of this set that are in none of the spans."""
         cuts = sorted(spans)
         left: list[Span] = []
         for low, high in self.spans:
-            low, high = (low if math.isinf(low) else math.ceil(low)), (high if math.isinf(high) else math.floor(high))
+            low, high = _rounded(low, math.ceil), _rounded(high, math.floor)
             for cut in cuts:
                 if cut.low > high or low == math.inf:
                     break
@@ -117,27 +127,32 @@ ZERO = IntervalSet((Span(0, 0),))
 UNKNOWN = IntervalSet((Span(-math.inf, math.inf),), known=False)
 
 
+def _rounded(end: Any, how: Callable[[Any], int]) -> Any:
+    return end if math.isinf(end) else how(end)
+
+
 def dice_totals(dice: Dice, count: IntervalSet | None = None) -> IntervalSet:
+    """Return what the dice can total. `count` is how many are rolled, if an expression gives that."""
     if dice.success:
-        one = IntervalSet.of([(0, 1)])
+        die = IntervalSet.of([(0, 1)])
     elif dice.standing:
-        one = IntervalSet.exactly(dice.standing)
+        die = IntervalSet.exactly(dice.standing)
     elif dice.digits > 1:
-        one = IntervalSet.exactly(int("".join(faces)) for faces in product("123456", repeat=dice.digits))
+        die = IntervalSet.exactly(int("".join(faces)) for faces in product("123456", repeat=dice.digits))
     elif dice.explodes:  # a highest face always rolls again, so no multiple of it can come up
         rounds = range(limits.EXPLOSIONS + 1)
-        one = IntervalSet.of(
+        die = IntervalSet.of(
             [(dice.sides * done + 1, dice.sides * (done + 1) - (done < rounds[-1])) for done in rounds]
         )
     else:
-        one = IntervalSet.of([(dice.faces[0], dice.faces[-1])])
+        die = IntervalSet.of([(dice.faces[0], dice.faces[-1])])
     if count is not None:
-        totals = one.multiply(count)
+        totals = die.multiply(count)
         return IntervalSet((Span(totals.low, totals.high),), known=False) if totals.spans else EMPTY
     kept = dice.count - dice.dropped
-    if len(one.spans) == 1 or kept > 4:
-        return IntervalSet.of([(one.low * kept, one.high * kept)])
+    if len(die.spans) == 1 or kept > 4:
+        return IntervalSet.of([(die.low * kept, die.high * kept)])
     total = ZERO
     for _ in range(kept):
-        total = total.combine(one, lambda a, b: a + b)
+        total = total.combine(die, add)
     return total

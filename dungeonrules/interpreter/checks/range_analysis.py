@@ -1,4 +1,4 @@
-"""What an expression can come to, given all that the pack can grant."""
+"""Range analysis: the numbers that an expression can come to, given all that the pack can grant."""
 
 import math
 import operator
@@ -26,7 +26,7 @@ _ANY_NAMED_STAT = ""  # as in `me[weapon.skill]`
 _ROUNDING = {"floor": math.floor, "ceil": math.ceil, "round": lambda number: (number * 2 + 1) // 2}
 _CHANGES_BEFORE_WIDENING = 6
 _MAX_ROUNDS = 40
-_MAX_WORK = 200_000  # parts of expressions; past this, the rest is unknown
+_MAX_WORK = 200_000  # nodes evaluated; past this, the rest is unknown
 
 
 class _Between(NamedTuple):
@@ -42,27 +42,35 @@ class _Adjustment(NamedTuple):
     times: float  # at most, in one game
 
 
-def union(reaches: Iterable[IntervalSet]) -> IntervalSet:
-    parts = list(reaches)
+def _union(sets: Iterable[IntervalSet]) -> IntervalSet:
+    parts = list(sets)
     return IntervalSet.of([span for part in parts for span in part.spans], *parts)
 
 
+def _stat_key(stat: Expression) -> str:
+    return stat.constant if isinstance(stat.constant, str) else _ANY_NAMED_STAT
+
+
 class RangeAnalysis:
-    """Follows values through stats, formulas and local names, without regard to the order of steps or to `if`."""
+    """Follows values through stats, formulas and local names, ignoring conditions and the order of steps.
+
+    It first records every source of each value. The values that an expression needs then start empty, and grow until
+    none changes. One that keeps growing is widened to infinity, or to its stat's bounds.
+    """
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
         self.sources: dict[Key, list[Expression | _Between]] = defaultdict(list)
         self.adjustments: dict[str, list[_Adjustment]] = defaultdict(list)
-        self.lookups: dict[Table, list[Expression]] = defaultdict(list)
+        self.lookups: dict[Table, list[Expression]] = defaultdict(list)  # the numbers that are looked up in each
         self.aliases = self._hook_aliases()
         appearances: dict[Entry | Kind, float] = defaultdict(int, {pack.game.player: math.inf})
         appearances |= {entry: math.inf for blueprint in pack.maps.values() for entry in entries_placed_by(blueprint)}
         for site in sites(pack):
             self._record(site)
-            if (brought := introduced_by(site)) and site.owner not in (Section.EXAMPLES, Section.BOTS):
-                once = isinstance(brought, Entry) and site.certain and site.owner is Section.START
-                appearances[brought] += 1 if once else math.inf
+            if (introduced := introduced_by(site)) and site.owner not in (Section.EXAMPLES, Section.BOTS):
+                once = isinstance(introduced, Entry) and site.certain and site.owner is Section.START
+                appearances[introduced] += 1 if once else math.inf
         for entry in pack.entries.values():
             for name, bonus in entry.gives.items():
                 times = appearances[entry] + sum(appearances[kind] for kind in entry.member_of)
@@ -72,20 +80,19 @@ class RangeAnalysis:
             {each.constant for each in fields if each.type == STAT and isinstance(each.constant, str)}
         )
         self.values: dict[Key, IntervalSet] = {}
-        self.unsettled: list[Key] = []
+        self.unsettled: list[Key] = []  # the keys whose values may still grow
         self.changes: Counter[Key] = Counter()
         self.work = 0
 
     def _hook_aliases(self) -> dict[Variable, Variable | None]:
-        """A hook shares the parameters of the rule that it hooks. `amount` could be anything."""
+        """Map each hook's parameters to those of the rule that it hooks. `amount` could be anything, so it has none."""
         aliases: dict[Variable, Variable | None] = {}
         for entry in self.pack.entries.values():
             for name, hooks in entry.hooks.items():
-                rule_parameters = (
-                    {each.name: each for each in self.pack.rules[name].parameters} if name in self.pack.rules else {}
-                )
+                rule = self.pack.rules.get(name)
+                shared = {each.name: each for each in rule.parameters} if rule else {}
                 for hook in (*hooks.before, *hooks.after):
-                    aliases |= {each: rule_parameters.get(each.name) for each in hook.parameters}
+                    aliases |= {each: shared.get(each.name) for each in hook.parameters}
         return aliases
 
     def _add_source(self, variable: Variable | None, source: Expression | _Between) -> None:
@@ -93,8 +100,9 @@ class RangeAnalysis:
             self.sources[variable].append(source)
 
     def _record(self, site: Site) -> None:
+        """Record what the site stores in a name or a stat, or looks up in a table."""
         if isinstance(site.part, steps.RuleCall | Draw):
-            self._add_source(site.part.result, INVALID)  # what it names is not followed
+            self._add_source(site.part.result, INVALID)  # the result could be anything
         match site.part:
             case tree.Read() | tree.Operation() | tree.Text():  # the commonest, so they are passed over first
                 pass
@@ -115,14 +123,10 @@ class RangeAnalysis:
                 for name, start in starts.items():
                     self.sources[name].append(start)
             case Assign(values=(_, stat, value)):
-                self.sources[stat.constant if isinstance(stat.constant, str) else _ANY_NAMED_STAT].append(value)
+                self.sources[_stat_key(stat)].append(value)
             case Change(values=(_, stat, amount), gains=gains):
-                adjustment = _Adjustment(
-                    amount, 1 if gains else -1, 1 if site.once and site.owner is Section.START else math.inf
-                )
-                self.adjustments[stat.constant if isinstance(stat.constant, str) else _ANY_NAMED_STAT].append(
-                    adjustment
-                )
+                times = 1 if site.once and site.owner is Section.START else math.inf
+                self.adjustments[_stat_key(stat)].append(_Adjustment(amount, 1 if gains else -1, times))
 
     def possible_values(self, expression: Expression) -> IntervalSet:
         self._evaluate(expression)
@@ -137,20 +141,23 @@ class RangeAnalysis:
         return self._evaluate(expression)
 
     def _update(self, key: Key) -> bool:
+        """Evaluate the key's sources again, and return whether its set grew."""
         old = self.values[key]
         self.work += len(self.pack.kinds) // 10 + len(self.pack.entries) // 50
         new = old | self._evaluate_definition(key) if self.work <= _MAX_WORK else UNKNOWN
         if new == old:
             return False
         self.changes[key] += 1
-        if self.changes[key] > _CHANGES_BEFORE_WIDENING and old.spans:  # it feeds itself, as a counter does
+        if self.changes[key] > _CHANGES_BEFORE_WIDENING and old.spans:  # the value feeds itself, as a counter does
             ends = (new.low if new.low == old.low else -math.inf, new.high if new.high == old.high else math.inf)
             new = IntervalSet.of([ends], new)
-            new = self._clamp(key, new) if isinstance(key, str) else new
+            if isinstance(key, str):
+                new = self._clamp(key, new)
         self.values[key] = new
         return True
 
     def _current(self, key: Key) -> IntervalSet:
+        """Return the key's set so far. A key that is new is queued to be worked out."""
         if key not in self.values:
             self.values[key] = EMPTY
             self.unsettled.append(key)
@@ -163,44 +170,50 @@ class RangeAnalysis:
             case Formula():
                 return self._evaluate(key.tree)
             case Table():
-                return union(
+                return _union(
                     self._evaluate(row.result.tree) if isinstance(row.result, Formula) else UNKNOWN for row in key.rows
                 )
-        return union(map(self._evaluate_choice, self.sources[key]))
+        return _union(map(self._evaluate_choice, self.sources[key]))
 
     def _evaluate_choice(self, source: Expression | _Between) -> IntervalSet:
-        """What `for`, `choose` or `any` can take from a list that is written out; any other list is unknown."""
+        """Return what `for`, `choose` or `any` can take from a range or a list literal; or else the value itself."""
         if isinstance(source, tree.Operation) and source.operator is Operator.RANGE:
             source = _Between(*source.parts)
         if isinstance(source, Expression):
-            return union(map(self._evaluate, source.parts if isinstance(source, tree.ListOf) else [source]))
+            return _union(map(self._evaluate, source.parts if isinstance(source, tree.ListOf) else [source]))
         least, most = map(self._evaluate, source)
         if not (least.spans and most.spans):
             return EMPTY
         return IntervalSet.of([(least.low, max(least.low, most.high))], least, most)
 
     def _evaluate_member(self, name: str) -> IntervalSet:
-        having = [kind for kind in self.pack.kinds.values() if name in kind.stats or name in kind.fields]
-        starts = {entry.starts.get(name) or entry.fields.get(name) for kind in having for entry in kind.entries}
+        """Return the values of the stat or field with this name, in any kind."""
+        kinds = [kind for kind in self.pack.kinds.values() if name in kind.stats or name in kind.fields]
+        starts = {entry.starts.get(name) or entry.fields.get(name) for kind in kinds for entry in kind.entries}
         names = [name, _ANY_NAMED_STAT] if name in self.named_stats else [name]
-        numbers = union(self._evaluate(start.tree) if start else UNKNOWN for start in starts)
-        numbers |= union(self._evaluate_choice(source) for each in names for source in self.sources[each])
+        numbers = _union(self._evaluate(start.tree) if start else UNKNOWN for start in starts)
+        numbers |= _union(self._evaluate_choice(source) for each in names for source in self.sources[each])
         for adjustment in (adjustment for each in names for adjustment in self.adjustments[each]):
             numbers = numbers.combine(self._total_adjustment(adjustment), operator.add)
         return self._clamp(name, numbers)
 
     def _total_adjustment(self, adjustment: _Adjustment) -> IntervalSet:
+        """Return what the adjustment can add to its stat over a whole game."""
         amount = self._evaluate(adjustment.amount)
         if adjustment.sign:
             amount = amount.combine(ZERO, max)
             amount = amount if adjustment.sign > 0 else -amount
-        if not amount.spans or adjustment.times <= 1:
-            return ZERO | (amount if adjustment.times else EMPTY)
+        if not adjustment.times:
+            return ZERO
+        if not amount.spans or adjustment.times == 1:
+            return ZERO | amount
         low = amount.low * adjustment.times if amount.low < 0 else 0
         high = amount.high * adjustment.times if amount.high > 0 else 0
-        return IntervalSet.of([(low, high)], IntervalSet(whole=amount.whole or not amount.known))
+        return IntervalSet.of([(low, high)], whole=amount.whole or not amount.known)
 
     def _clamp(self, name: str, numbers: IntervalSet) -> IntervalSet:
+        """Limit the numbers to the `min` and `max` of each stat with this name."""
+
         def within(low: Formula | None, high: Formula | None) -> IntervalSet:
             capped = numbers.combine(self._evaluate(high.tree), min) if high else numbers
             capped = capped.combine(self._evaluate(low.tree), max) if low else capped
@@ -208,7 +221,7 @@ class RangeAnalysis:
             return IntervalSet(capped.spans, capped.whole, capped.known or fixed)
 
         stats = [kind.stats[name] for kind in self.pack.kinds.values() if name in kind.stats]
-        return union(within(stat.low, stat.high) for stat in stats) if stats else numbers
+        return _union(within(stat.low, stat.high) for stat in stats) if stats else numbers
 
     def _evaluate(self, expression: Expression) -> IntervalSet:
         self.work += 1
@@ -220,8 +233,8 @@ class RangeAnalysis:
             case tree.Roll(dice=dice, parts=count):
                 return dice_totals(dice, self._evaluate(count[0]) if count else None)
             case tree.Local(variable=variable):
-                known = self.aliases.get(variable, variable)
-                return self._current(known) if known and known in self.sources else UNKNOWN
+                original = self.aliases.get(variable, variable)
+                return self._current(original) if original and original in self.sources else UNKNOWN
             case (
                 tree.Read(name=key)
                 | tree.FormulaCall(formula=key)
@@ -230,9 +243,9 @@ class RangeAnalysis:
             ):
                 return self._current(key)
             case tree.StatBound():
-                return union(self._current(bound) for bound in map(expression.of, expression.stats) if bound)
+                return _union(self._current(bound) for bound in map(expression.of, expression.stats) if bound)
             case tree.Index():
-                return union(map(self._current, self.named_stats))
+                return _union(map(self._current, self.named_stats))
             case tree.Conditional(parts=(_, then, otherwise)):
                 return self._evaluate(then) | self._evaluate(otherwise)
             case tree.Operation(operator=Operator.NEGATE, parts=(number,)):
@@ -251,7 +264,8 @@ class RangeAnalysis:
         return left.multiply(right, dividing=sign is Operator.DIVIDE)
 
     def _evaluate_call(self, call: tree.Call) -> IntervalSet:
-        name, arguments = call.function.name, [self._evaluate_choice(argument) for argument in call.parts]
+        name = call.function.name
+        arguments = [self._evaluate_choice(argument) for argument in call.parts]
         if name in ("min", "max"):
             return reduce(lambda one, other: one.combine(other, min if name == "min" else max), arguments)
         if name in _ROUNDING:
@@ -259,5 +273,5 @@ class RangeAnalysis:
         if name == "abs":
             return (arguments[0] | -arguments[0]).combine(ZERO, max)._replace(known=False)
         if name == "count":
-            return IntervalSet.of([(0, math.inf)], UNKNOWN)
-        return union(arguments) if name == "any" else UNKNOWN
+            return IntervalSet.of([(0, math.inf)], known=False)
+        return _union(arguments) if name == "any" else UNKNOWN

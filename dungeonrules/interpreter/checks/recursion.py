@@ -1,4 +1,4 @@
-"""Tables, rules and formulas that call each other with no way out."""
+"""Check for tables, rules and formulas that call each other with no way out, and for loops that never end."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,14 +19,15 @@ class _Call(NamedTuple):
 
 
 def check(pack: Pack) -> Iterator[Problem]:
-    calls: dict[Compilable, list[_Call]] = defaultdict(list)  # those that are certain to be made
+    calls: dict[Compilable, list[_Call]] = defaultdict(list)  # only the calls that are certain to be made
     for site in sites(pack):
         part = site.part
         if isinstance(part, While) and _never_ends(part):
             yield Problem(part.at, Code.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning")
         elif site.certain and isinstance(callee := part.callee(), Callee):
             calls[site.body].append(_Call(callee, part.at))
-    endless, seen = _never_returning(pack, calls), set[Callee]()
+    endless = _never_returning(pack, calls)
+    seen: set[Callee] = set()
     for current in endless:
         path: dict[Callee, _Call] = {}
         while current not in seen:
@@ -34,10 +35,10 @@ def check(pack: Pack) -> Iterator[Problem]:
             path[current] = next(call for call in calls[_alternatives(current)[0]] if call.callee in endless)
             current = path[current].callee
         if current in path:
-            circle = list(path.values())[list(path).index(current) :]
-            names = " → ".join([current.name, *(call.callee.name for call in circle)])
+            cycle = list(path.values())[list(path).index(current) :]
+            names = " → ".join([current.name, *(call.callee.name for call in cycle)])
             fix = "Give a table a row that rolls no further, or put the call under an `if`."
-            yield Problem(circle[-1].at, Code.CIRCLE, f"This goes round for ever: {names}.", fix)
+            yield Problem(cycle[-1].at, Code.CIRCLE, f"This goes round for ever: {names}.", fix)
 
 
 def _never_ends(loop: While) -> bool:
@@ -45,32 +46,35 @@ def _never_ends(loop: While) -> bool:
 
 
 def _alternatives(callee: Callee) -> list[Compilable]:
-    """It can finish if any one of these can."""
+    """Return the bodies that a call may run: each row of a table, or else the callee itself."""
     return [row.result for row in callee.rows] if isinstance(callee, Table) else [callee]
 
 
 def _never_returning(pack: Pack, calls: dict[Compilable, list[_Call]]) -> dict[Callee, None]:
-    """Start with all, and strike out each that has a way through whose certain calls are all struck out."""
-    every: list[Callee] = [table for table in pack.tables.values() if table.rows]
-    every += [*pack.settings.values(), *pack.formulas.values()]
-    every += [rule for rule in pack.rules.values() if rule.name not in pack.hooked]  # a hook may stop it
-    every += [page.opening for page in pack.pages.values()]
-    endless = dict.fromkeys(every)
+    """Return, in order, the callees that can never finish.
+
+    Start with all of them, and strike out each that has an alternative whose certain calls are all struck out.
+    """
+    candidates: list[Callee] = [table for table in pack.tables.values() if table.rows]
+    candidates += [*pack.settings.values(), *pack.formulas.values()]
+    candidates += [rule for rule in pack.rules.values() if rule.name not in pack.hooked]  # a hook may stop it
+    candidates += [page.opening for page in pack.pages.values()]
+    endless = dict.fromkeys(candidates)
     waiting: dict[Compilable, set[Callee]] = {}
     callers: dict[Callee, list[tuple[Callee, Compilable]]] = defaultdict(list)
-    finished = []
-    for caller in every:
+    returning = []
+    for caller in candidates:
         for body in _alternatives(caller):
             waiting[body] = {call.callee for call in calls[body] if call.callee in endless}
             for callee in waiting[body]:
                 callers[callee].append((caller, body))
             if not waiting[body]:
-                finished.append(caller)
-    for callee in finished:
+                returning.append(caller)
+    for callee in returning:
         if callee in endless:
             del endless[callee]
             for caller, body in callers[callee]:
                 waiting[body].discard(callee)
                 if not waiting[body]:
-                    finished.append(caller)
+                    returning.append(caller)
     return endless

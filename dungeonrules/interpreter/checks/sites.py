@@ -1,4 +1,4 @@
-"""Every part that matters of a pack's tree, with what lint needs to know about where it stands."""
+"""A flat list of every step and expression in a pack, each with where it stands. Checks and tools search it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from dungeonrules.interpreter.model.tree import Compilable, Constant, Formula, N
 
 
 class Section(Enum):
+    """The owner of a body that belongs to no named definition."""
+
     START = auto()
     GAME = auto()  # the rest of what every game runs: `ends`, the menus, the screen and the score
     BOTS = auto()
@@ -27,32 +29,35 @@ class Purpose(Enum):
     """Why an entry or a kind is named."""
 
     USE = auto()
-    COMPARE = auto()  # which does not make one appear
-    DRAW = auto()  # which skips those that are never `found`
+    COMPARE = auto()  # as in `me has sword`, which makes no sword appear
+    DRAW = auto()  # as in `any(items)`, which skips the entries that are never `found`
 
 
 @dataclass(eq=False, slots=True)
 class Site:
+    """A node of the tree, the body that it is in, and the definition or section that owns that body."""
+
     part: Node
     owner: Owner
     body: Compilable
-    once: bool  # it is in no branch and no loop
-    certain: bool  # and nothing before it could have ended the rule
+    once: bool  # the node is in no branch and no loop
+    certain: bool  # `once`, and no step before the node could have ended the rule
     purpose: Purpose
 
 
 @lru_cache(maxsize=1)
 def sites(pack: Pack) -> list[Site]:
+    """Return a site for each node of the pack, except bare names and constants that are not entries."""
     found: list[Site] = []
     for owner, body in bodies(pack):
         if isinstance(body, Formula | Rule):
-            _SiteCollector(found, owner, body).visit(
-                body.tree if isinstance(body, Formula) else body.steps, True, Purpose.USE
-            )
+            root = body.tree if isinstance(body, Formula) else body.steps
+            _SiteCollector(found, owner, body).visit(root, True, Purpose.USE)
     return found
 
 
 def bodies(pack: Pack) -> Iterator[tuple[Owner, Compilable | None]]:
+    """Yield each formula and rule of the pack with its owner. An optional one that was left out is `None`."""
     yield Section.START, pack.start
     yield from ((Section.GAME, body) for body in _game_bodies(pack))
     yield from ((formula, formula) for formula in (*pack.settings.values(), *pack.formulas.values()))
@@ -98,7 +103,8 @@ def _entry_bodies(entry: Entry) -> Iterator[Compilable | None]:
     yield from entry.gives.values()
     for hooks in entry.hooks.values():
         yield from (*hooks.before, *hooks.after)
-    yield from _policy_bodies(entry.plays) if entry.plays else ()
+    if entry.plays:
+        yield from _policy_bodies(entry.plays)
 
 
 def _policy_bodies(policy: Policy) -> Iterator[Compilable | None]:
@@ -109,27 +115,26 @@ def _map_option_bodies(given: Any) -> list[Formula]:
     return [each for each in (given.values() if isinstance(given, dict) else [given]) if isinstance(each, Formula)]
 
 
-_BRANCHING = (
-    steps.If,
-    steps.Loop,
-    expressions.Conditional,
-    expressions.Comprehension,
-)  # only the first child is sure to run
-_LEAVES = (expressions.Local, expressions.BuiltinName, Constant)  # half of all parts, and of no interest alone
+_BRANCHING = (steps.If, steps.Loop, expressions.Conditional, expressions.Comprehension)  # only the first child must run
+_LEAVES = (expressions.Local, expressions.BuiltinName, Constant)  # half of all nodes, and of no interest alone
 _COMPARISONS = (Operator.EQUAL, Operator.UNEQUAL, Operator.IS, Operator.HAS)
 
 
 class _SiteCollector:
+    """Walks one body in the order in which it runs, and appends its sites to `found`."""
+
     def __init__(self, found: list[Site], owner: Owner, body: Compilable) -> None:
-        self.found, self.owner, self.body = found, owner, body
+        self.found = found
+        self.owner = owner
+        self.body = body
         self.may_have_stopped = False
 
     def visit(self, part: Node, once: bool, purpose: Purpose) -> None:
         self.found.append(Site(part, self.owner, self.body, once, once and not self.may_have_stopped, purpose))
         if children := part.children():
-            sign = part.operator if isinstance(part, expressions.Operation) else None
-            branches = sign in SHORT_CIRCUITS or isinstance(part, _BRANCHING)
-            compares = sign in _COMPARISONS or (isinstance(part, steps.Transfer) and not part.gains)
+            operator = part.operator if isinstance(part, expressions.Operation) else None
+            branches = operator in SHORT_CIRCUITS or isinstance(part, _BRANCHING)
+            compares = operator in _COMPARISONS or (isinstance(part, steps.Transfer) and not part.gains)
             if isinstance(part, expressions.Call) and part.function.name == "any":
                 purpose = Purpose.DRAW
             once = once and not isinstance(part, steps.Branch)
@@ -137,15 +142,14 @@ class _SiteCollector:
                 if type(child) in _LEAVES and not isinstance(getattr(child, "constant", None), Entry):
                     continue
                 skippable = branches and child is not children[0]
-                self.visit(
-                    child, once and not skippable, Purpose.COMPARE if compares and child is children[-1] else purpose
-                )
+                child_purpose = Purpose.COMPARE if compares and child is children[-1] else purpose
+                self.visit(child, once and not skippable, child_purpose)
         if steps.ends_its_rule(part):
             self.may_have_stopped = True
 
 
 def introduced_by(site: Site) -> Entry | Kind | None:
-    """An entry, or all of a kind, that this may put into the game."""
+    """Return the entry, or the whole kind, that this site may put into the game."""
     part = site.part
     if not isinstance(part, (KindEntries, Constant)) or site.purpose is Purpose.COMPARE:
         return None
@@ -155,6 +159,6 @@ def introduced_by(site: Site) -> Entry | Kind | None:
 
 
 def entries_placed_by(blueprint: Blueprint) -> list[Entry]:
-    """The entries that a map's `goals: {chest: 2}` and the like name."""
+    """Return the entries that a map's options name, as in `goals: {chest: 2}`."""
     keys = (key for given in blueprint.options.values() if isinstance(given, dict) for key in given)
     return [key for key in keys if isinstance(key, Entry)]

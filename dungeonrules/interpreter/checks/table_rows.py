@@ -1,4 +1,4 @@
-"""Do a table's rows fit its dice? Gaps, overlaps, rolls that run off the end, and rows that cannot come up."""
+"""Check that a table's rows fit its dice: no gap, overlap, roll off the end, or row that cannot come up."""
 
 import math
 from collections.abc import Iterator
@@ -7,45 +7,44 @@ from operator import add
 from dungeonrules.interpreter.checks.intervals import EMPTY, UNKNOWN, ZERO, IntervalSet, dice_totals
 from dungeonrules.interpreter.checks.range_analysis import RangeAnalysis
 from dungeonrules.interpreter.model.expressions import Operation, Operator, Roll
-from dungeonrules.interpreter.model.pack import Pack, Row, Table
+from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.ranges import Span
 from dungeonrules.interpreter.model.tree import INVALID, Constant, Expression
 from dungeonrules.problems import Code, Problem
 
-_MAX_LOOKUPS = 100  # different ones, of one chart
-Ranges = tuple[tuple[Span, Row], ...]
+_MAX_LOOKUPS = 100  # distinct lookups to check, in one table
+_MAX_GAPS = 20  # to report, for one roll
 
 
 def check(pack: Pack) -> Iterator[Problem]:
     analysis = RangeAnalysis(pack)
     for table in pack.tables.values():
-        ranges = table.ranges
-        overlaps = list(_overlaps(ranges))
+        overlaps = list(_overlaps(table))
         yield from overlaps
-        if not ranges or not all(row.spans for row in table.rows):
+        if not table.ranges or not all(row.spans for row in table.rows):
             continue
         lookups = analysis.lookups[table]
         if table.roll:
             totals = analysis.possible_values(table.roll.tree)
-            missing = list(_missing_rows(table, ranges, table.roll.tree, totals, looked_up=False))
+            missing = list(_missing_rows(table, table.roll.tree, totals, looked_up=False))
             yield from missing
             if not (missing or overlaps or lookups):
                 yield from _unreachable_rows(table, table.roll.tree, totals)
+        elif not lookups:
+            yield from _missing_rows(table, INVALID, UNKNOWN, looked_up=True)
         found: dict[object, Problem] = {}
         distinct = {analysis.possible_values(number): number for number in reversed(lookups)}
-        for totals, tree in list(distinct.items())[-_MAX_LOOKUPS:]:
-            for problem in _missing_rows(table, ranges, tree, totals, looked_up=True):
+        for totals, number in list(distinct.items())[-_MAX_LOOKUPS:]:
+            for problem in _missing_rows(table, number, totals, looked_up=True):
                 found.setdefault((problem.at, problem.code), problem)
         yield from found.values()
-        if not (table.roll or lookups):
-            yield from _missing_rows(table, ranges, INVALID, UNKNOWN, looked_up=True)
 
 
-def _overlaps(ranges: Ranges) -> Iterator[Problem]:
-    if not ranges:
+def _overlaps(table: Table) -> Iterator[Problem]:
+    if not table.ranges:
         return
-    widest, widest_row = ranges[0]
-    for span, row in ranges[1:]:
+    widest, widest_row = table.ranges[0]
+    for span, row in table.ranges[1:]:
         if span.low <= widest.high:
             shared = Span(span.low, min(span.high, widest.high))
             first, second = sorted((widest_row, row), key=lambda each: each.at)
@@ -56,11 +55,11 @@ def _overlaps(ranges: Ranges) -> Iterator[Problem]:
             widest, widest_row = span, row
 
 
-def _missing_rows(
-    table: Table, ranges: Ranges, tree: Expression, totals: IntervalSet, looked_up: bool
-) -> Iterator[Problem]:
-    """What can come up and has no row. It is only a warning if that rests on a guess."""
-    lowest, highest = ranges[0], max(ranges, key=lambda pair: pair[0].high)
+def _missing_rows(table: Table, tree: Expression, totals: IntervalSet, looked_up: bool) -> Iterator[Problem]:
+    """Report the totals that have no row. A finding that rests on a guess is only a warning."""
+    ranges = table.ranges
+    lowest = ranges[0]
+    highest = max(ranges, key=lambda pair: pair[0].high)
     if totals.known and not totals.whole and not looked_up:
         message = f"`{tree.source}` can come to a fraction, and rows are for whole numbers."
         yield Problem(tree.at, Code.WRONG_TYPE, message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
@@ -68,7 +67,7 @@ def _missing_rows(
     missing = totals.without(span for span, _ in ranges)
     below = [span for span in missing if span.high < lowest[0].low]
     above = [span for span in missing if span.low > highest[0].high]
-    for span in missing[len(below) : len(missing) - len(above)][:20]:
+    for span in missing[len(below) : len(missing) - len(above)][:_MAX_GAPS]:
         after = next(row for each, row in ranges if each.low > span.high)
         sure = totals.known or not looked_up
         message = f"`{table.name}` has nothing for {span}."
@@ -90,30 +89,29 @@ def _unreachable_rows(table: Table, tree: Expression, totals: IntervalSet) -> It
     if not totals.spans:
         return
     dice = _unmodified_totals(tree)
+    modified = dice != totals
     for row in table.rows:
-        low, high = min(span.low for span in row.spans), max(span.high for span in row.spans)
+        low = min(span.low for span in row.spans)
+        high = max(span.high for span in row.spans)
         if any(map(totals.overlaps, row.spans)):
-            if not (totals.high < high < math.inf or -math.inf < low < totals.low) or dice != totals:
+            if modified or not (totals.high < high < math.inf or -math.inf < low < totals.low):
                 continue
             message = f"Part of row {row.label} cannot come up: `{tree.source}` gives {Span(totals.low, totals.high)}."
-        elif dice.spans and dice != totals and low > max(totals.high, dice.high):
-            message = (
-                f"Row {row.label} needs {low - dice.high:+}; this game grants at most {totals.high - dice.high:+}."
-            )
-        elif dice.spans and dice != totals and high < min(totals.low, dice.low):
-            message = (
-                f"Row {row.label} needs {high - dice.low:+}; this game goes no lower than {totals.low - dice.low:+}."
-            )
+        elif modified and dice.spans and low > max(totals.high, dice.high):
+            most = totals.high - dice.high
+            message = f"Row {row.label} needs {low - dice.high:+}; this game grants at most {most:+}."
+        elif modified and dice.spans and high < min(totals.low, dice.low):
+            least = totals.low - dice.low
+            message = f"Row {row.label} needs {high - dice.low:+}; this game goes no lower than {least:+}."
         else:
             message = f"Row {row.label} cannot come up on `{tree.source}`."
-        fix = "Change the row or the roll, or let something in the game raise the modifier."
-        yield Problem(
-            row.at, Code.UNREACHABLE_ROW, message, fix if dice != totals else "Change the row or the roll.", "warning"
-        )
+        fix = "Change the row or the roll"
+        fix += ", or let something in the game raise the modifier." if modified else "."
+        yield Problem(row.at, Code.UNREACHABLE_ROW, message, fix, "warning")
 
 
 def _unmodified_totals(tree: Expression) -> IntervalSet:
-    """A sum with its modifiers left out; nothing, if it is not a plain sum."""
+    """Return the totals of a sum with its modifiers left out, or `EMPTY` if it is not a plain sum."""
     match tree:
         case Roll(parts=()):
             return dice_totals(tree.dice)

@@ -11,16 +11,18 @@ from dungeonrules.interpreter.packs import PackSource, has_errors, load_and_chec
 from dungeonrules.problems import Code, Position, Problem
 from dungeonrules.tools.lint import hooks, pitfalls, trial_games, unused
 
-# To add a check, write a function in this folder that takes a `Pack` and yields a `Problem` for each warning, and list
-# it here. `sites(pack)` gives every step and expression. A new `Code` needs an example in docs/lint.md.
+# To add a check, write a function that takes a `Pack` and yields a `Problem` for each warning, and list it here. Most
+# belong in `pitfalls.py`, whose first check is a short example. A new `Code` needs an entry in docs/lint.md.
+# An error, which must stop `play` too, belongs in `interpreter/checks` instead.
 CHECKS = (
-    unused.check_unused,
-    pitfalls.check_maps,
     pitfalls.check_misleading_expressions,
-    unused.check_dead_ends,
-    hooks.check_hooks_and_bonuses,
     pitfalls.check_fractions,
     pitfalls.check_disabled_options,
+    pitfalls.check_loose_places,
+    pitfalls.check_unfilled_coordinates,
+    unused.check_unused,
+    unused.check_dead_ends,
+    hooks.check_hooks_and_bonuses,
 )
 
 

@@ -1,4 +1,4 @@
-"""A hook or a bonus that can never reach anyone: a helmet that the party holds does not guard its members."""
+"""Warn of a hook or a bonus that can never reach anyone: a helmet that the party holds does not guard its members."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,7 +30,8 @@ def check_hooks_and_bonuses(pack: Pack) -> Iterator[Problem]:
             if not near & (wanted := roles.kinds_with_stat(name)):
                 yield _out_of_reach(bonus.at, entry, holders, f"have `{name}`", wanted)
         for name, hooks in entry.hooks.items():
-            at, stat = (hooks.before + hooks.after)[0].at, name.partition(" ")[2]
+            at = (hooks.before + hooks.after)[0].at
+            stat = name.partition(" ")[2]  # as in `losing health`
             if stat and not {entry.kind, *near} & (wanted := roles.kinds_with_stat(stat)):
                 yield _out_of_reach(at, entry, holders, f"have `{stat}`", wanted)
             elif (rule := pack.rules.get(name)) and entry.kind not in roles.arguments[rule] and name != "appearing":
@@ -55,14 +56,15 @@ class _Roles:
     """Which kinds may do each rule, and hold each thing. Where that cannot be told, any may."""
 
     def __init__(self, pack: Pack) -> None:
-        self.pack, self.all_kinds = pack, set(pack.kinds.values())
+        self.pack = pack
+        self.all_kinds = set(pack.kinds.values())
         self.players = {pack.game.player.kind}
         monsters = (entry.kind for entry in pack.entries.values() if entry.plays)
         self.on_menus = {*self.players, *pack.member_kinds, *monsters}
-        self.actors: dict[object, Kinds] = defaultdict(set)
-        self.arguments: dict[Rule, Kinds] = defaultdict(set)
+        self.actors: dict[object, Kinds] = defaultdict(set)  # the kinds that `me` may be, in each callee
+        self.arguments: dict[Rule, Kinds] = defaultdict(set)  # the kinds that are passed to each rule
         self.held_by: dict[Entry | Kind, Kinds] = defaultdict(set)
-        self.contents: dict[Kind, Kinds] = defaultdict(set)  # those that may be inside one of it
+        self.contents: dict[Kind, Kinds] = defaultdict(set)  # the kinds that each kind may hold
         self.on_maps: Kinds = set()
         in_play = [site for site in sites(pack) if site.owner is not Section.EXAMPLES]
         self._follow_calls([site for site in in_play if site.part.callee()])
@@ -73,7 +75,7 @@ class _Roles:
         return {kind for kind in self.all_kinds if stat in kind.stats}
 
     def holders(self, entry: Entry) -> Kinds:
-        """What a map is made of is left alone."""
+        """Return the kinds that may hold the entry; none for a kind that a map is made of, which is not checked."""
         return set() if entry.kind in self.on_maps else self.held_by[entry] | self.held_by[entry.kind]
 
     def _kinds_of_type(self, part: Expression) -> Kinds:
@@ -82,21 +84,18 @@ class _Roles:
             return set()
         return {kind for kind in self.all_kinds if kind.name in type.kinds or not type.kinds}
 
-    def _kinds_of_me(self, site: Site) -> Kinds:
+    def _kinds(self, who: Expression | None, site: Site) -> Kinds:
+        """Return the kinds that `who` may be at this site. `None` stands for `me`."""
+        if who is not None and not (isinstance(who, Local) and who.variable is ME):
+            return self._kinds_of_type(who)
         if site.owner is Section.START:
             return self.players
         if site.owner is Section.GAME:
             return self.on_menus
         return self.all_kinds if isinstance(site.owner, Entry | Kind | Blueprint) else self.actors[site.owner]
 
-    def _kinds(self, who: Expression | None, site: Site) -> Kinds:
-        return (
-            self._kinds_of_me(site)
-            if who is None or (isinstance(who, Local) and who.variable is ME)
-            else self._kinds_of_type(who)
-        )
-
     def _follow_calls(self, calls: list[Site]) -> None:
+        """Pass the kinds of `me` from callers to callees until nothing changes, or else let any kind do any rule."""
         for page in self.pack.pages.values():
             self.actors[page.opening] |= self.players
         for _ in range(_MAX_ROUNDS):

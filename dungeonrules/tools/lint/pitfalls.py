@@ -1,4 +1,4 @@
-"""Expressions that work, but not as they read."""
+"""Warnings about steps and expressions that are allowed, but do not do what they seem to."""
 
 from collections.abc import Iterator
 
@@ -27,8 +27,15 @@ from dungeonrules.interpreter.model.tree import Constant, Expression, Formula, V
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.problems import Code, Problem
 
+_ARITHMETIC = (Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.NEGATE)
+_NONE_IF_EMPTY = ("first", "last", "nth", "highest", "lowest")
+_MAX_PARTS = 2_000  # nodes to look at in one text, since formulas that use one another can multiply
+_PLACE_OPTIONS = ("area", "terrain", "sections", "tiles")  # each shape has one of these, for what its places are
+_SHAPES_WITHOUT_COORDINATES = ("cave", "maze")
+
 
 def check_misleading_expressions(pack: Pack) -> Iterator[Problem]:
+    """Warn of `5 * [1d10]`, which rolls one die, and of `pet or "nobody"`, which gives yes or no."""
     for site in sites(pack):
         match site.part:
             case Operation(operator=Operator.REPEAT, parts=(ListOf(parts=(item,)), times)) if item.rolls:
@@ -40,7 +47,6 @@ def check_misleading_expressions(pack: Pack) -> Iterator[Problem]:
 
 
 def _rolled_once(repeat: Expression, item: Expression, times: Expression) -> Problem:
-    """`5 * [1d10]` looks like five dice."""
     fix = "For several, roll under `repeat`. If one is meant, name it with `let` first."
     if isinstance(item, Roll) and item.dice.count == 1 and not item.parts:
         count = times.source if times.source.isdecimal() else f"({times.source})"
@@ -50,6 +56,7 @@ def _rolled_once(repeat: Expression, item: Expression, times: Expression) -> Pro
 
 
 def _mixes_values(blank: Expression) -> bool:
+    """Return whether a blank in some text is an `or` with no flag on either side."""
     return (
         isinstance(blank, Operation)
         and blank.operator is Operator.OR
@@ -58,29 +65,25 @@ def _mixes_values(blank: Expression) -> bool:
 
 
 def _or_gives_a_flag(either: Expression) -> Problem:
-    """`pet or "nobody"` looks as if it gave one of the two."""
     one, other = either.parts
     message = f"This comes to yes or no, since one side of the `or` is {one.type} and the other is {other.type}."
     second = f'"{other.source}"' if isinstance(other, Text) else other.source
-    return Problem(
-        either.at, Code.WRONG_TYPE, message, f"Write `{one.source} if {one.source} else {second}`.", "warning"
-    )
-
-
-_ARITHMETIC = (Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.NEGATE)
+    fix = f"Write `{one.source} if {one.source} else {second}`."
+    return Problem(either.at, Code.WRONG_TYPE, message, fix, "warning")
 
 
 def check_fractions(pack: Pack) -> Iterator[Problem]:
+    """Warn of a division that may leave a fraction in a stat that is otherwise whole."""
     writes: list[tuple[Stat, Expression]] = [
         (site.part.stat, site.part.values[2])
         for site in sites(pack)
         if isinstance(site.part, Assign | Change) and site.part.stat and site.owner is not Section.EXAMPLES
     ]
     starts = [(stat, stat.start.tree) for kind in pack.kinds.values() for stat in kind.stats.values()]
-    meant = {stat for stat, value in writes + starts if any(map(_is_decimal, value.walk()))}
-    meant |= {stat for stat, value in starts if _may_be_fraction(value)}
+    fractional = {stat for stat, value in writes + starts if any(map(_is_decimal, value.walk()))}
+    fractional |= {stat for stat, value in starts if _may_be_fraction(value)}
     for stat, value in writes:
-        if stat not in meant and _may_be_fraction(value):
+        if stat not in fractional and _may_be_fraction(value):
             message = f"`{value.source}` may leave a fraction in `{stat.name}`, which is otherwise a whole number."
             fix = f"Write `floor({value.source})`, or use `round` or `ceil`. If fractions are meant, "
             fix += f"give `{stat.name}` a start with a point in it, such as `0.0`."
@@ -88,27 +91,24 @@ def check_fractions(pack: Pack) -> Iterator[Problem]:
 
 
 def _is_decimal(part: object) -> bool:
-    typed = part.formula.tree if isinstance(part, FormulaCall) else part
-    return isinstance(typed, Constant) and "." in typed.source
+    literal = part.formula.tree if isinstance(part, FormulaCall) else part
+    return isinstance(literal, Constant) and "." in literal.source
 
 
 def _may_be_fraction(value: Expression) -> bool:
-    """With nothing around the division that would make it whole again."""
+    """Return whether the value divides, with nothing around the division that would make it whole again."""
     match value:
         case _ if isinstance(value.constant, int):
             return False
         case Conditional(parts=(_, *either)):
             return any(map(_may_be_fraction, either))
-        case Operation(operator=sign, parts=terms):
-            return sign is Operator.DIVIDE or (sign in _ARITHMETIC and any(map(_may_be_fraction, terms)))
+        case Operation(operator=operator, parts=terms):
+            return operator is Operator.DIVIDE or (operator in _ARITHMETIC and any(map(_may_be_fraction, terms)))
     return False
 
 
-_NONE_IF_EMPTY = ("first", "last", "nth", "highest", "lowest")
-_MAX_PARTS = 2_000  # that are looked at in one text, since formulas that use one another can multiply
-
-
 def check_disabled_options(pack: Pack) -> Iterator[Problem]:
+    """Warn of text that relies on its option's `when`, although `why_not` shows the option while that is false."""
     for menu in pack.menus:
         for action in menu.actions.values():
             if action.why_not and action.when:
@@ -118,7 +118,8 @@ def check_disabled_options(pack: Pack) -> Iterator[Problem]:
 def _check_option_text(menu: Menu, action: Action, when: Formula) -> Iterator[Problem]:
     tested = _state_read_by(when.tree)
     known = {owner.source for _, owner in _unguarded_reads(when.tree)}
-    known |= {part.source for part in menu.when.tree.walk() if isinstance(part, Expression)} if menu.when else set()
+    if menu.when:
+        known |= {part.source for part in menu.when.tree.walk() if isinstance(part, Expression)}
     for text in (action.label, action.about):
         for read, owner in _unguarded_reads(text.tree):
             if _may_be_none(owner) and owner.source not in known and tested & _state_read_by(owner):
@@ -160,23 +161,15 @@ def _state_read_by(root: Expression) -> set[str]:
     return lists | {part.kind.name for part in parts if isinstance(part, Contents)}
 
 
-_PLACE_OPTIONS = ("area", "terrain", "sections", "tiles")  # each shape has one of these
-_SHAPES_WITHOUT_COORDINATES = ("cave", "maze")
-
-
-def check_maps(pack: Pack) -> Iterator[Problem]:
-    if pack.maps:
-        yield from _loose_places(pack)
-        yield from _unfilled_coordinates(pack)
-
-
 def _kinds_of_place(*blueprints: Blueprint) -> set[str]:
     types = [each.options[name].type for each in blueprints for name in _PLACE_OPTIONS if name in each.options]
     return {kind for type in types for kind in (type.item or type).kinds}
 
 
-def _loose_places(pack: Pack) -> Iterator[Problem]:
-    """In an example, a place with no exits makes a fine prop."""
+def check_loose_places(pack: Pack) -> Iterator[Problem]:
+    """Warn of a place that is spawned on the map, and so has no exits. In an example, that makes a fine prop."""
+    if not pack.maps:
+        return
     kinds = _kinds_of_place(*pack.maps.values())
     spawns = (site.part for site in sites(pack) if isinstance(site.part, Spawn) and site.owner is not Section.EXAMPLES)
     for step in spawns:
@@ -186,7 +179,10 @@ def _loose_places(pack: Pack) -> Iterator[Problem]:
             yield Problem(step.at, Code.BAD_MAP, message, fix, "warning")
 
 
-def _unfilled_coordinates(pack: Pack) -> Iterator[Problem]:
+def check_unfilled_coordinates(pack: Pack) -> Iterator[Problem]:
+    """Warn of a `column` or `row` stat that stays 0, because the map's shape has no coordinates."""
+    if not pack.maps:
+        return
     filled = _kinds_of_place(*(each for each in pack.maps.values() if each.shape not in _SHAPES_WITHOUT_COORDINATES))
     written = {site.part.values[1].constant for site in sites(pack) if isinstance(site.part, Assign | Change)}
     for kind in (pack.kinds[name] for name in _kinds_of_place(*pack.maps.values()) - filled if name in pack.kinds):

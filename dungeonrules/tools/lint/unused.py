@@ -1,4 +1,4 @@
-"""What a game never reaches: things, tables, rules, menus, or any ending."""
+"""Warnings about reachability: what a game never uses, a game that cannot end, and pages that lead nowhere."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
@@ -25,16 +25,18 @@ _FIXES: dict[type, str] = {
 
 
 class _AllOf(NamedTuple):
+    """Every entry of a kind; or, with `only_found`, those that `any` can draw."""
+
     kind: Kind
     only_found: bool
 
 
 def check_unused(pack: Pack) -> Iterator[Problem]:
-    """A pack with no menus is a book of tables, and all of it is there to be rolled by hand."""
+    """Warn of what no game can reach. A pack with no menus is spared: its tables are there to be rolled by hand."""
     if not pack.menus:
         return
-    calls, brings = _references(pack)
-    reached = breadth_first(_GAME_ROOTS, lambda each: [*calls[each], *brings[each], *_implied_by(each)])
+    calls, introduces = _references(pack)
+    reached = breadth_first(_GAME_ROOTS, lambda each: [*calls[each], *introduces[each], *_implied_by(each)])
     if End not in reached:
         fix = "Add a `win:`, `fail:` or `tie:` step, for instance under `ends`."
         yield Problem(pack.menus[0].at, Code.NO_ENDING, "This game can never end.", fix, "warning")
@@ -42,12 +44,11 @@ def check_unused(pack: Pack) -> Iterator[Problem]:
         message = f"The menu `{menu.name}` is never shown, since an earlier one has no `when` either."
         yield Problem(menu.at, Code.UNUSED, message, "Give one of them a `when`.", "warning")
     # A file of examples may bring its own props.
-    props = {example.at.file for example in pack.examples}
-    props -= {site.part.at.file for site in sites(pack) if site.owner in _GAME_ROOTS} | {
-        pack.source["game"]["player"].at.file
-    }
+    game_files = {site.part.at.file for site in sites(pack) if site.owner in _GAME_ROOTS}
+    game_files.add(pack.source["game"]["player"].at.file)
+    example_files = {example.at.file for example in pack.examples} - game_files
     for entry in pack.entries.values():
-        if entry not in reached and entry.at.file not in props and not _is_excused_by_family(entry, reached):
+        if entry not in reached and entry.at.file not in example_files and not _is_excused_by_family(entry, reached):
             fix = f"Bring it in with `spawn: {entry.id}`, `gain: {entry.id}` or `any({entry.kind.name})`; or remove it."
             yield Problem(entry.at, Code.UNUSED, f"`{entry.id}` never appears in the game.", fix, "warning")
     for page in pack.pages.values():
@@ -55,47 +56,52 @@ def check_unused(pack: Pack) -> Iterator[Problem]:
             fix = f"Lead to it from a page that is reached, or with `turn_to: {page.name}`; or remove it."
             yield Problem(page.at, Code.UNUSED, f"The game never turns to the page `{page.name}`.", fix, "warning")
     # What only a bot or an example uses is in use, but makes nothing appear.
-    aside = breadth_first(_TEST_ROOTS, calls.__getitem__)
+    for_tests = breadth_first(_TEST_ROOTS, calls.__getitem__)
     for section in (pack.tables, pack.rules, pack.maps, pack.formulas, pack.settings):
         for name, definition in section.items():
-            if definition not in reached and definition not in aside:
+            if definition not in reached and definition not in for_tests:
                 fix = f"{_FIXES[type(definition)].format(name)}; or remove it."
                 yield Problem(definition.at, Code.UNUSED, f"The game never uses `{name}`.", fix, "warning")
 
 
 def only_for_testing(pack: Pack) -> set[object]:
-    """The formulas that bots or examples use, and nothing else does."""
+    """Return the formulas that bots or examples use, and nothing else does."""
     calls, _ = _references(pack)
-    aside = {
+    for_tests = {
         *_TEST_ROOTS,
         *(each for each in breadth_first(_TEST_ROOTS, calls.__getitem__) if isinstance(each, Formula)),
     }
-    return aside.difference(breadth_first([owner for owner in calls if owner not in aside], calls.__getitem__))
+    return for_tests.difference(breadth_first([owner for owner in calls if owner not in for_tests], calls.__getitem__))
 
 
 def _is_excused_by_family(entry: Entry, reached: Container[object]) -> bool:
-    """A game may leave out some cards of a suit; a suit that is left out whole is reported once."""
+    """Return whether the entry's family excuses its absence.
+
+    A game may leave out some cards of a suit, and a suit that is left out whole is reported only once.
+    """
     families = [kind for kind in entry.member_of if isinstance(kind, Family)]
     return any(entry is not each.entries[0] or any(other in reached for other in each.entries) for each in families)
 
 
 def _references(pack: Pack) -> tuple[dict[object, list[object]], dict[object, list[object]]]:
-    """For each owner, the definitions that it calls; and the entries that it brings in, with `End` if it has one."""
+    """Return, by owner, the definitions that it calls; and the entries that it introduces, and `End` if it has one."""
     calls: dict[object, list[object]] = defaultdict(list)
-    brings: dict[object, list[object]] = defaultdict(list, {Section.GAME: [pack.game.player]})
+    introduces: dict[object, list[object]] = defaultdict(list, {Section.GAME: [pack.game.player]})
     for site in sites(pack):
         if callee := site.part.callee():
             calls[site.owner].append(callee)
-        elif brought := introduced_by(site):
-            brings[site.owner].append(
-                _AllOf(brought, site.purpose is Purpose.DRAW) if isinstance(brought, Kind) else brought
-            )
+        elif introduced := introduced_by(site):
+            if isinstance(introduced, Kind):
+                introduces[site.owner].append(_AllOf(introduced, site.purpose is Purpose.DRAW))
+            else:
+                introduces[site.owner].append(introduced)
         elif isinstance(site.part, End):
-            brings[site.owner].append(End)
-    return calls, brings
+            introduces[site.owner].append(End)
+    return calls, introduces
 
 
 def _implied_by(reached: object) -> Iterable[object]:
+    """Return what else is in the game once `reached` is."""
     match reached:
         case _AllOf(kind, only_found):
             return [entry for entry in kind.entries if not (only_found and entry.fields["found"].constant == 0)]
@@ -107,31 +113,34 @@ def _implied_by(reached: object) -> Iterable[object]:
 
 
 def check_dead_ends(pack: Pack) -> Iterator[Problem]:
-    """Only in a book: one that opens at a page, and has no menu to fall back on. Elsewhere a page may just close."""
+    """Warn of pages and choices that lead nowhere.
+
+    This is only for a book: a pack that opens at a page, with no menu to fall back on. Elsewhere a page may just close.
+    """
     if not pack.pages or any(menu.when is None for menu in pack.action_menus):
         return
     if not any(isinstance(site.part, TurnTo) and site.owner is Section.START for site in sites(pack)):
         return
-    onward = _bodies_that_lead_on(pack)
+    leading_on = _bodies_that_lead_on(pack)
     for page in pack.pages.values():
-        if not page.actions and page.opening not in onward:
+        if not page.actions and page.opening not in leading_on:
             fix = "Give it `choices`; or under `do`, a `turn_to:` or an ending such as `fail:`."
             yield Problem(page.at, Code.DEAD_END, f"The page `{page.name}` leads nowhere.", fix, "warning")
         for choice in page.actions.values():
-            if choice.steps not in onward:
+            if choice.steps not in leading_on:
                 fix = f"End it with a `turn_to:` or an ending. To stay on this page, write `turn_to: {page.name}`."
                 yield Problem(choice.at, Code.DEAD_END, "This choice leads nowhere.", fix, "warning")
 
 
 def _bodies_that_lead_on(pack: Pack) -> dict[object, object]:
-    """All that may turn a page, end the game, or bring in something that a menu is waiting for."""
-    ways = (TurnTo, End, DoField, Spawn) if pack.action_menus else (TurnTo, End, DoField)
+    """Return the bodies that may turn a page, end the game, or spawn something that a menu is waiting for."""
+    exits = (TurnTo, End, DoField, Spawn) if pack.action_menus else (TurnTo, End, DoField)
     tables = set(pack.tables.values())
     leading: list[object] = []
     callers: dict[object, list[object]] = defaultdict(list)
     for site in sites(pack):
         body = site.owner if site.owner in tables else site.body
-        if isinstance(site.part, ways):
+        if isinstance(site.part, exits):
             leading.append(body)
         elif callee := site.part.callee():
             callers[callee].append(body)
