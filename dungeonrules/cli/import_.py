@@ -12,6 +12,7 @@ from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.files import create, fix_for, overwrite
 from dungeonrules.problems import Code, Position, pack_error, printable
 from dungeonrules.quoting import for_shell
+from dungeonrules.text import count_of
 from dungeonrules.tools.importing import ImportResult, import_tables
 from dungeonrules.tools.importing.grids import MarkType, marks_in
 from dungeonrules.tools.importing.tables import Links, Table
@@ -38,7 +39,7 @@ def command(files: tuple[str, ...], output: str | None, across: bool, force: boo
         print_problems(imported.problems)
         click.echo(err=True)
     failed = any(problem.severity == "error" for problem in imported.problems)
-    for line in _understood(imported.tables):
+    for line in _summary(imported.tables):
         click.echo(printable(line), err=True)
     for sentence in _remarks(imported, failed):
         click.echo(textwrap.fill(printable(sentence), _WIDTH, break_on_hyphens=False), err=True)
@@ -71,20 +72,16 @@ def _write(path: Path, yaml: str, force: bool) -> None:
         raise pack_error(at, Code.NOT_WRITTEN, f"I cannot write here: {error.strerror}.", fix_for(error)) from None
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def _understood(tables: list[Table]) -> Iterator[str]:
-    """Enough of each table to see at a glance whether it was read rightly."""
-    yield f"Imported {_counted(len(tables), 'table')}:" if tables else "Nothing was imported."
+def _summary(tables: list[Table]) -> Iterator[str]:
+    """Yield each table's roll and its first and last rows, to show at a glance whether it was read rightly."""
+    yield f"Imported {count_of(len(tables), 'table')}:" if tables else "Nothing was imported."
     links = Links(tables)
     for table in tables:
-        yield f"  {table.name} ({table.roll or 'a chart'}), {_counted(len(table.rows), 'row')}"
+        yield f"  {table.name} ({table.roll or 'a chart'}), {count_of(len(table.rows), 'row')}"
         ends = table.rows[:1] + table.rows[1:][-1:]
-        width = max(len(result.label) for result in ends)
-        for result in ends:
-            line = f"    {result.label:<{width}}  {links.text(table, result)}"
+        width = max(len(row.label) for row in ends)
+        for row in ends:
+            line = f"    {row.label:<{width}}  {links.text(table, row)}"
             yield line if len(line) <= _WIDTH else f"{line[: _WIDTH - 1]}…"
 
 
@@ -93,17 +90,17 @@ def _remarks(imported: ImportResult, failed: bool) -> Iterator[str]:
     yield from dict.fromkeys(remark for table in tables for remark in table.grid.remarks)
     if any(table.is_split_column for table in tables):
         yield "Each column is a table of its own. To roll once and read across, add --across."
-    if any(mark.kind == MarkType.NOTE for table in tables for result in table.rows for mark in marks_in(result.text)):
+    if any(mark.kind == MarkType.NOTE for table in tables for row in table.rows for mark in marks_in(row.text)):
         yield "What plain text cannot keep, such as bold or a link, is in a comment beside its row."
     for file, numbers in imported.comments.items():
         if numbers:
             where = f" of {file}" if len(imported.comments) > 1 else ""
-            yield f"Kept only as comments: line{'s' * bool(numbers[1:])} {_runs(numbers)}{where}."
+            yield f"Kept only as comments: {'lines' if numbers[1:] else 'line'} {_format_runs(numbers)}{where}."
     if failed and tables:
         yield "Each table with an error was left out. Mend it, and import the file again."
 
 
-def _runs(numbers: list[int]) -> str:
-    """As in `1, 4-6`."""
+def _format_runs(numbers: list[int]) -> str:
+    """Write sorted numbers as in `1, 4-6`."""
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -1,7 +1,10 @@
-"""Tables from other formats, turned into a pack.
+"""Turn tables in other formats into a pack. The stages, in order:
 
-`formats` reads a file into grids, with `lists`, `sheets`, `joining` and `finding` for documents. `layouts` and `dice`
-say what a grid means, `tables` and `naming` make it tables, `checking` lints them, and `writing` gives the YAML.
+1. `formats` parses a file into lines and grids of cells, which `grids` defines.
+2. `detection` joins the parts of a broken table, and decides which lists are tables.
+3. `layouts` finds a grid's rolls and results, and `dice` finds what it is rolled with.
+4. `tables` makes a named table of each column of results, and links those that roll on each other.
+5. `yaml_writer` writes them. Lint has the last word on whether their rows fit their dice.
 """
 
 import re
@@ -18,6 +21,13 @@ from dungeonrules.tools.importing.tables import Links, Table, build_tables, name
 from dungeonrules.tools.importing.yaml_writer import pack_yaml, table_lines
 from dungeonrules.tools.lint import lint
 
+# Lint's own advice is to widen a row, which would hide a lost row or the wrong dice.
+_FIXES = {
+    Code.GAP: "Add the missing row, or correct the range beside it.",
+    Code.OFF_TABLE: "Add the missing rows; or, if it is rolled with other dice, put those in its heading.",
+    Code.UNREACHABLE_ROW: "Correct the row; or, if it is rolled with other dice, put those in its heading.",
+}
+
 
 @dataclass
 class ImportResult:
@@ -28,7 +38,7 @@ class ImportResult:
 
 
 def import_tables(files: Mapping[str, bytes], across: bool = False) -> ImportResult:
-    """A table with an error in it is left out, as comments. `across` keeps a row's several results together."""
+    """Import the files' tables. One with an error is left as comments. `across` keeps a row's columns together."""
     documents = {name: read_document(data, name) for name, data in files.items()}
     grids = [grid for document in documents.values() for grid in document.grids]
     if sum(_result_count(grid) for grid in grids) > limits.IMPORT_RESULTS:
@@ -54,12 +64,12 @@ def import_tables(files: Mapping[str, bytes], across: bool = False) -> ImportRes
 
 
 def _result_count(grid: Grid) -> int:
-    return len(grid.rows) * max(1, len(grid.used_columns) - 1) + sum(
-        _result_count(inner) for row in grid.rows for inner in row.inner
-    )
+    own = len(grid.rows) * max(1, len(grid.used_columns) - 1)
+    return own + sum(_result_count(inner) for row in grid.rows for inner in row.inner)
 
 
 def _try_build_tables(grid: Grid, across: bool) -> list[Table]:
+    """Return the grid's tables; or none, with the reason recorded as the grid's problem."""
     try:
         return list(build_tables(grid, across))
     except PackError as error:
@@ -68,16 +78,17 @@ def _try_build_tables(grid: Grid, across: bool) -> list[Table]:
 
 
 def _summarise(problems: Sequence[Problem]) -> Problem:
-    """A table's first error, or else its first warning."""
+    """Return a table's first error, or else its first warning, with the lines of the others added to its fix."""
     problem = next((each for each in problems if each.severity == "error"), problems[0])
     others = sorted({each.at.line for each in problems if each.severity == problem.severity} - {problem.at.line})
     if not others:
         return problem
-    lines = ", ".join(map(str, others[:10])) + ", …" * bool(others[10:])
-    return replace(problem, fix=f"{problem.fix} Look at line{'s' * bool(others[1:])} {lines} too.")
+    lines = ", ".join(map(str, others[:10])) + (", …" if others[10:] else "")
+    return replace(problem, fix=f"{problem.fix} Look at {'lines' if others[1:] else 'line'} {lines} too.")
 
 
 def _other_lines(document: Document, kept: set[Grid]) -> dict[int, str]:
+    """Return, by number, the lines that are in no imported row, and so become comments."""
     rows = [row for grid in document.grids if grid in kept for row in grid.rows]
     in_tables = {number for row in rows for number in row.line_numbers}
     in_tables -= {
@@ -90,16 +101,8 @@ def _heading_lines(document: Document, kept: set[Grid]) -> set[int]:
     return document.headings | {grid.header.at.line for grid in document.grids if grid in kept and grid.header}
 
 
-# Lint's own advice is to widen a row, which would hide a lost row or the wrong dice.
-_FIXES = {
-    Code.GAP: "Add the missing row, or correct the range beside it.",
-    Code.OFF_TABLE: "Add the missing rows; or, if it is rolled with other dice, put those in its heading.",
-    Code.UNREACHABLE_ROW: "Correct the row; or, if it is rolled with other dice, put those in its heading.",
-}
-
-
-def _without_faulty_tables(tables: Sequence[Table]) -> list[Table]:
-    """Those that lint passes. What it finds in the rest is added to their grids, at the input's own lines."""
+def _without_faulty_tables(tables: list[Table]) -> list[Table]:
+    """Return the tables that pass lint. Its findings are added to the others' grids, at the input's own lines."""
     if not tables:
         return []
     links = Links(tables)
@@ -113,17 +116,19 @@ def _without_faulty_tables(tables: Sequence[Table]) -> list[Table]:
         files.replace(path, yaml, sync=False)
         found = lint(path)
 
-    def in_input(text: str) -> str:
+    def with_input_lines(text: str) -> str:
         place = rf"(?:\bline |{re.escape(str(path))}:)(\d+)(?![^`]*`[^`]*$)"
         return re.sub(place, lambda match: f"line {written[min(int(match[1]), len(written)) - 1][1].line}", text)
 
     faulty = set()
     for problem in found:
         _, at, table = written[problem.at.line - 1]
-        fix = _FIXES.get(problem.code) or in_input(problem.fix)
-        table.grid.problems.append(Problem(at, problem.code, in_input(problem.message), fix))
+        fix = _FIXES.get(problem.code) or with_input_lines(problem.fix)
+        table.grid.problems.append(Problem(at, problem.code, with_input_lines(problem.message), fix))
         faulty.add(table.grid)
     if any(problem.code == Code.LIMIT and problem.at.line == 1 for problem in found):
         return []
+    if not faulty:
+        return tables
     # Without a faulty table, the rows that rolled on it are different, and an error may have hidden another.
-    return _without_faulty_tables([table for table in tables if table.grid not in faulty]) if faulty else list(tables)
+    return _without_faulty_tables([table for table in tables if table.grid not in faulty])

@@ -1,4 +1,4 @@
-"""Which of a file's lists and grids are tables, and what stands above each."""
+"""Find a document's tables: join the parts of one that was cut in two, and tell tables from other lists."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,13 +21,14 @@ from dungeonrules.tools.importing.grids import (
     label_of,
 )
 
-_DIE_SIZES = (4, 6, 8, 10, 12, 20, 100)
 _NAME_THE_DICE = "If it is a table, name its dice in the line above, as in `Finds (d6)`."
 
 
 def find_grids(blocks: Sequence[Block]) -> tuple[list[Grid], list[Problem]]:
-    """With a warning for each list that is passed over."""
-    grids = [block for block in _attach_headings(list(_join_parts(blocks))) if isinstance(block, Grid)]
+    """Return the grids that are tables, and a warning for each doubtful list that is passed over."""
+    joined = list(_join_parts(blocks))
+    _attach_headings(joined)
+    grids = [block for block in joined if isinstance(block, Grid)]
     unsure = {grid for grid in grids if grid.source_lines and not _is_declared(grid)}
     kept, passed_over = [], []
     for grid in grids:
@@ -41,7 +42,8 @@ def find_grids(blocks: Sequence[Block]) -> tuple[list[Grid], list[Problem]]:
     return _plain_list(lines), []
 
 
-def _attach_headings(blocks: list[Block]) -> list[Block]:
+def _attach_headings(blocks: list[Block]) -> None:
+    """Give each grid the headings and lines above it, and the block id below it."""
     headings: list[Line] = []
     above: list[Line] = []
     last = None
@@ -59,11 +61,10 @@ def _attach_headings(blocks: list[Block]) -> list[Block]:
             above.append(block)
             if block.level:
                 headings = [*(line for line in headings if line.level < block.level), block]
-    return blocks
 
 
 def _is_declared(grid: Grid) -> bool:
-    """Whether a list says that it is a table: by its dice, its ranges, its title or its id."""
+    """Return whether a list says that it is a table: by its dice, its ranges, its title or its id."""
     if grid.punctuation is None:
         die = dice.one_die(len(grid.rows))
         named = dice.stated_dice(grid, "", die)
@@ -75,7 +76,10 @@ def _is_declared(grid: Grid) -> bool:
 
 
 def _may_be_table(grid: Grid, among_tables: bool) -> bool:
-    """Numbers may count things, or steps. One sign of that earns a warning; with two, the list is passed over."""
+    """Return whether to import a list that is not declared to be a table.
+
+    Its numbers may count things, or steps. One sign of that earns a warning; with two, the list is passed over.
+    """
     if grid.punctuation is None:
         grid.problems.clear()
         if (named := dice.stated_dice(grid, "", "")) and re.fullmatch(r"1d\d+", named.dice):
@@ -85,12 +89,13 @@ def _may_be_table(grid: Grid, among_tables: bool) -> bool:
     texts = [row.plain(1) for row in grid.rows]
     if not grid.punctuation:
         indent = min(line.indent for line in grid.source_lines)
-        is_set_in = BULLET.match(grid.source_lines[0].text) or any(indent > line.indent for line in grid.above[-1:])
-        signs, what = [all(text[:1].islower() for text in texts), bool(is_set_in)], "quantities"
+        is_indented = BULLET.match(grid.source_lines[0].text) or any(indent > line.indent for line in grid.above[-1:])
+        signs = [all(text[:1].islower() for text in texts), bool(is_indented)]
     else:
-        signs, what = [all(text.endswith(".") for text in texts), among_tables], "steps"
-    if not all(signs) or (grid.punctuation and len(texts) in _DIE_SIZES):
+        signs = [all(text.endswith(".") for text in texts), among_tables]
+    if not all(signs) or (grid.punctuation and len(texts) in dice.USUAL_SIDES):
         if any(signs):
+            what = "steps" if grid.punctuation else "quantities"
             message = f"No dice are named, so I took these numbers for rolls. They may be {what}."
             grid.warn(grid.at, Code.GUESSED_ROLL, message, _NAME_THE_DICE)
         return True
@@ -102,7 +107,7 @@ def _may_be_table(grid: Grid, among_tables: bool) -> bool:
 
 
 def _plain_list(lines: list[Line]) -> list[Grid]:
-    """A file with no table in it may be one result to a line, under a title."""
+    """Read a file that has no table as one result to a line, under a title, if it can be that."""
     above: list[Line] = []
     while lines[1:] and _is_title(lines[:3], is_first=not above):
         above.append(lines[0])
@@ -122,6 +127,7 @@ def _plain_list(lines: list[Line]) -> list[Grid]:
 
 
 def _is_title(lines: list[Line], is_first: bool) -> bool:
+    """Return whether the first of the lines is a title over the others."""
     line, below = lines[:2]
     if line.level or line.plain.endswith(":") or (BULLET.match(below.text) and not BULLET.match(line.text)):
         return True
@@ -131,8 +137,9 @@ def _is_title(lines: list[Line], is_first: bool) -> bool:
 
 
 def _join_parts(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Parts whose numbers run on are one table, whatever stands between them."""
-    grid, between = None, list[Line]()
+    """Yield the blocks, with grids whose numbers run on joined, whatever heading or stray line is between them."""
+    grid = None
+    between: list[Line] = []
     for block in [*blocks, None]:
         if isinstance(block, Line):
             between.append(block)
@@ -144,30 +151,29 @@ def _join_parts(blocks: Sequence[Block]) -> Iterator[Block]:
         else:
             if grid:
                 _check_end(grid, between, block)
-                # One line that starts with a number is a sentence.
-                yield from [grid] if grid.rows[1:] or grid.header else grid.source_lines or [_row_as_line(grid.rows[0])]
+                if grid.rows[1:] or grid.header:
+                    yield grid
+                else:  # one line that starts with a number is a sentence
+                    row = grid.rows[0]
+                    yield from grid.source_lines or [Line(row.at, " ".join(row.cells).strip(), after_gap=True)]
             yield from between
             grid, between = block, []
 
 
-def _row_as_line(row: Row) -> Line:
-    return Line(row.at, " ".join(row.cells).strip(), after_gap=True)
-
-
 def _may_start_table(grid: Grid) -> bool:
-    """A lone numbered line that may be the first row of a table."""
+    """Return whether a lone numbered line may be the first row of a table."""
     return grid.punctuation is not None and bounds_of(grid.rows[0].cells[0]).low <= 4
 
 
 def _continues(grid: Grid, between: list[Line], part: Grid) -> bool:
-    is_alike = grid.punctuation == part.punctuation or (
-        None not in (grid.punctuation, part.punctuation) and not between
-    )
-    if not is_alike or (part.header and part.header.plain_cells != (grid.header and grid.header.plain_cells)):
+    """Return whether `part` is the rest of `grid`."""
+    is_unbroken_list = None not in (grid.punctuation, part.punctuation) and not between
+    if grid.punctuation != part.punctuation and not is_unbroken_list:
         return False
-    if any(
-        (line.level or line.after_gap) and dice.DICE.search(line.plain[: dice.MAX_CAPTION]) for line in between[-1:]
-    ):
+    if part.header and not (grid.header and part.header.plain_cells == grid.header.plain_cells):
+        return False
+    titles = [line for line in between[-1:] if line.level or line.after_gap]
+    if titles and dice.DICE.search(titles[0].plain[: dice.MAX_CAPTION]):
         return False
     has_heading = any(line.level for line in between)
     if has_heading and part.header and not any(map(dice.is_dice, part.header.plain_cells)):
@@ -177,9 +183,8 @@ def _continues(grid: Grid, between: list[Line], part: Grid) -> bool:
         return True
     if bounds_of(first).low > bounds_of(last).low:
         return bounds_of(this).high < bounds_of(last).low
-    is_lone = (
-        part.source_lines and not part.rows[1:] and (part.rows[0].after_gap or any(line.after_gap for line in between))
-    )
+    has_gap = part.rows[0].after_gap or any(line.after_gap for line in between)
+    is_lone = part.source_lines and not part.rows[1:] and has_gap
     return follows(this, last) or (not is_lone and bounds_of(this).low > bounds_of(last).high)
 
 
@@ -197,11 +202,12 @@ def _append_part(grid: Grid, between: list[Line], part: Grid) -> None:
         grid.warn_not_a_row(stray.at)
     grid.rows += part.rows
     grid.problems += part.problems
-    grid.source_lines += [*between, *part.source_lines] if grid.source_lines else []
+    if grid.source_lines:
+        grid.source_lines += [*between, *part.source_lines]
 
 
 def _check_end(grid: Grid, below: list[Line], following: Grid | None) -> None:
-    """A line right under a table may be the rest of its last row, unless it is the next table's title."""
+    """Warn of a line right under a table, which may be the rest of its last row unless it is the next one's title."""
     if not below or below[0].level or BLOCK_ID.fullmatch(below[0].plain):
         return
     touches = not below[0].after_gap if grid.source_lines else below[0].at.line == grid.rows[-1].line_numbers.stop

@@ -1,4 +1,4 @@
-"""What a table is rolled with: the dice that its headings name, or else those that its ranges suggest."""
+"""Find what a table is rolled with: the dice that its headings name, or else those that its ranges suggest."""
 
 import math
 import re
@@ -29,7 +29,8 @@ _ARITHMETIC_WORD = re.compile(  # in the same sentence
 _REPEATED_HEADING = re.compile(rf"(?i) +(\S.{{0,40}}?)(?: +{_DIE} +\1)+")  # `d6 Name d6 Name`, over two halves
 _ORDER_TO_ROLL = re.compile(rf"(?i)\broll\w* (?:an? )?{_DIE}")
 ROLL_HEADING = re.compile(r"(?i)(?:(?:die|dice) )?(?:rolls?|range|die|dice)|#|no\.?|from|min|low")
-_USUAL_SIDES = (6, 4, 8, 10, 12, 20, 100)
+WEIGHT_HEADING = re.compile(r"(?i)(?:weights?|chances?|frequency|probability|percent)(?: ?\(?%\)?)?|%")
+USUAL_SIDES = (6, 4, 8, 10, 12, 20, 100)
 MAX_CAPTION = 60  # a longer line above a table is prose
 _NAME_THE_DICE = "To be sure, name the dice in the heading, as in `Weather (2d6)`."
 
@@ -40,11 +41,12 @@ class NamedDice(NamedTuple):
 
 
 def find_dice(text: str) -> NamedDice | None:
-    """The first dice in the text: `Weather (D6+1)` gives `1d6 + 1`, and `2d6, keep lowest` gives `2d6kl1`."""
+    """Return the first dice in the text: `Weather (D6+1)` gives `1d6 + 1`, and `2d6, keep lowest` gives `2d6kl1`."""
     text = unicodedata.normalize("NFKC", text)
     if not (match := DICE.search(text)):
         return None
-    dice, rest = _normalise(match[0]), text[match.end() :]
+    dice = _normalise(match[0])
+    rest = text[match.end() :]
     if (keep := _KEEP.match(rest)) and re.fullmatch(r"\d+d\d+", dice):
         count = (keep[2] or keep[4] or "1").lower()
         verb = "d" if keep[1][0] in "dD" else "k"
@@ -53,6 +55,7 @@ def find_dice(text: str) -> NamedDice | None:
 
 
 def _normalise(dice: str) -> str:
+    """Spell the dice as a pack does."""
     dice = dice.lower().translate(str.maketrans("w−–×", "d--*", " ")).replace("df", "dF")
     dice = re.sub("(?<!ma)x", "*", dice)
     dice = re.sub(r"d(%|00)", "d100", dice)
@@ -61,12 +64,12 @@ def _normalise(dice: str) -> str:
 
 
 def is_dice(heading: str) -> bool:
-    """Dice alone, as in `2d6` or `dice: 2d6`."""
+    """Return whether the heading is dice alone, as in `2d6` or `dice: 2d6`."""
     return bool(DICE.fullmatch(unicodedata.normalize("NFKC", heading).removeprefix("dice:").strip()))
 
 
 def inline_roll(formula: str) -> Mark:
-    """Dice that the source rolls in the middle of a result."""
+    """Return the mark for dice that the source rolls in the middle of a result."""
     formula = formula.strip()
     if _SUM.fullmatch(formula) and formula.count("(") == formula.count(")"):
         dice = re.sub(r"\b1?d(666?)\b", lambda die: f"({one_die(int(die[1]))})", _normalise(formula))
@@ -75,22 +78,24 @@ def inline_roll(formula: str) -> Mark:
 
 
 def one_die(sides: int) -> str:
-    """In a pack, `d66` and `d666` are dice read as digits, so a die with that many sides takes a sum."""
+    """Return a roll of one die. A pack reads `d66` and `d666` as digits, so those sizes are written as sums."""
     return f"(1d{sides // 6} - 1) * 6 + 1d6" if sides in (66, 666) else f"1d{sides}"
 
 
 def infer_dice(labels: Sequence[str]) -> str:
-    """The dice that these ranges suggest, if any do."""
+    """Return the dice that these ranges suggest, or an empty string."""
     starts_at_zero = re.match(r"0+(?!\d)", labels[0])  # as in `00-49`; a `00` that follows `99` is 100
     spans = [span for label in labels for span in spans_of(label, 0 if starts_at_zero else 100)]
-    if not spans or (low := min(span.low for span in spans)) == -math.inf:
+    if not spans:
         return ""
-    high, last = max(span.high for span in spans), max(span.low for span in spans)
+    low = min(span.low for span in spans)
+    high = max(span.high for span in spans)
+    last = max(span.low for span in spans)
     if (low, high) in ((11, 66), (111, 666)):
         return f"d{high}"
     if low in (0, 1) and high < math.inf:
         return one_die(int(high)) if low else f"{one_die(int(high) + 1)} - 1"
-    for sides in _USUAL_SIDES if 0 < low <= 4 else ():
+    for sides in USUAL_SIDES if 0 < low <= 4 else ():
         if low * sides == high or (high == math.inf and low * sides >= last and sides != 4):
             return f"{low}d{sides}"
     return ""
@@ -101,54 +106,58 @@ def is_prose(text: str) -> bool:
 
 
 def _lines_above(grid: Grid) -> list[Line]:
-    """The last few lines of its own section, and then the headings, nearest first."""
+    """Return the last few lines of the grid's own section and then its headings, nearest first."""
     lines = grid.above[::-1]
     section = next((index for index, line in enumerate(lines) if line.level), len(lines))
     return [*lines[:section][:3], *[line for line in lines if line.level][:2]]
 
 
-def stated_dice(grid: Grid, heading: str, suggested: str) -> NamedDice | None:
-    """Prose names dice for many reasons, so there they count only in an order to roll, or if they fit the rows."""
+def stated_dice(grid: Grid, heading: str, inferred: str) -> NamedDice | None:
+    """Return the dice that the column's heading names, or else a line above the grid.
+
+    Prose names dice for many reasons, so there they count only in an order to roll, or if they are the `inferred` ones.
+    """
     if named := find_dice(heading):
         return named
     for line in _lines_above(grid):
         named = find_dice(line.plain)
-        if named and (not is_prose(line.plain) or line.plain.lower().startswith("roll") or named.dice == suggested):
+        if named and (not is_prose(line.plain) or line.plain.lower().startswith("roll") or named.dice == inferred):
             return named
     return None
 
 
 def choose_roll(grid: Grid, heading: str, labels: Sequence[str], columns: int) -> str:
-    """The roll for a column of ranges, beside so many columns of results. There is none for a chart."""
-    suggested = infer_dice(labels)
+    """Return the roll for a column of ranges beside so many columns of results, or an empty string for a chart."""
+    inferred = infer_dice(labels)
     if grid.formula:
-        return suggested if grid.formula in ("d66", "1d66", "1d666") and suggested.startswith("(") else grid.formula
-    named = stated_dice(grid, heading, suggested)
-    roll = (
-        _roll_from_named_dice(grid, named, suggested, columns)
-        if named
-        else _roll_from_ranges(grid, heading, labels, suggested)
-    )
-    _check_other_dice(grid, named.dice if named else roll)
-    return roll
+        return inferred if grid.formula in ("d66", "1d66", "1d666") and inferred.startswith("(") else grid.formula
+    named = stated_dice(grid, heading, inferred)
+    if named:
+        roll = _roll_from_named_dice(grid, named, inferred, columns)
+        _check_other_dice(grid, named.dice)
+        return roll
+    _warn_of_guess(grid, heading, labels, inferred)
+    _check_other_dice(grid, inferred)
+    return inferred
 
 
-def _roll_from_named_dice(grid: Grid, named: NamedDice, suggested: str, columns: int) -> str:
+def _roll_from_named_dice(grid: Grid, named: NamedDice, inferred: str, columns: int) -> str:
+    """Return the roll that the named dice mean for these rows, and warn of any doubt."""
     dice = named.dice
-    if suggested == f"{dice} - 1" or (dice in ("1d66", "d66") and suggested == one_die(66)):
-        return suggested
+    if inferred == f"{dice} - 1" or (dice in ("1d66", "d66") and inferred == one_die(66)):
+        return inferred
     if added := _MODIFIER.match(named.rest):
         what = f"what `{added[1].strip()}` is" if added[1] else f"what is added to `{dice}`"
-        roll = dice if dice == suggested else ""
-        so = "the roll leaves it out" if roll else "the table has no `roll` yet"
+        roll = dice if dice == inferred else ""
+        outcome = "the roll leaves it out" if roll else "the table has no `roll` yet"
         fix = f"Declare it as a stat or a setting, and write `roll: {dice} + NAME` in the table."
-        grid.warn(grid.at, Code.GUESSED_ROLL, f"This file does not say {what}, so {so}.", fix)
+        grid.warn(grid.at, Code.GUESSED_ROLL, f"This file does not say {what}, so {outcome}.", fix)
         return roll
-    if columns > 1 and suggested == re.sub(f"^{columns}d", "1d", dice) != dice:
-        message = f"The rows do not fit `{dice}`, so I took it to mean `{suggested}` for each column."
-        fix = f"To be sure, write `{suggested}` in its place. Import it without --across, to roll each column alone."
+    if columns > 1 and inferred == re.sub(f"^{columns}d", "1d", dice) != dice:
+        message = f"The rows do not fit `{dice}`, so I took it to mean `{inferred}` for each column."
+        fix = f"To be sure, write `{inferred}` in its place. Import it without --across, to roll each column alone."
         grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
-        return suggested
+        return inferred
     more_dice = not _REPEATED_HEADING.fullmatch(named.rest) and DICE.search(named.rest[:12])
     if words := _alteration(named.rest) or (more_dice and more_dice[0]):
         _warn_of_alteration(words, dice, grid, grid.at)
@@ -156,10 +165,11 @@ def _roll_from_named_dice(grid: Grid, named: NamedDice, suggested: str, columns:
 
 
 def _alteration(rest: str) -> str:
-    """A word after some dice that may change their roll."""
+    """Return a word, in the text after some dice, that may change their roll."""
     if word := _ALTERING_WORD.search(rest):
         return word[0]
-    return worked[1] if (worked := _ARITHMETIC_WORD.match(rest)) else ""
+    word = _ARITHMETIC_WORD.match(rest)
+    return word[1] if word else ""
 
 
 def _warn_of_alteration(words: str, dice: str, grid: Grid, at: Position) -> None:
@@ -170,29 +180,29 @@ def _warn_of_alteration(words: str, dice: str, grid: Grid, at: Position) -> None
     grid.warn(at, Code.GUESSED_ROLL, f"I took `{dice}`, and cannot tell what `{words}` does to it.", fix)
 
 
-def _roll_from_ranges(grid: Grid, heading: str, labels: Sequence[str], suggested: str) -> str:
-    is_one_die = re.match(r"\(?1?d", suggested) and labels[-1][-1:].isdigit()
-    if not suggested:
+def _warn_of_guess(grid: Grid, heading: str, labels: Sequence[str], inferred: str) -> None:
+    """Warn that no dice are named, unless the ranges plainly belong to one die."""
+    is_one_die = re.match(r"\(?1?d", inferred) and labels[-1][-1:].isdigit()
+    if not inferred:
         message = "I cannot tell what to roll, so this is a chart, to look numbers up in."
         grid.warn(grid.at, Code.GUESSED_ROLL, message, "To roll it, name the dice in its heading.")
     elif heading and not ROLL_HEADING.fullmatch(heading) and not re.search("(?i)roll|%", heading):
-        message = f"No dice are named, so I took the numbers under `{heading}` for rolls of `{suggested}`."
+        message = f"No dice are named, so I took the numbers under `{heading}` for rolls of `{inferred}`."
         grid.warn(grid.at, Code.GUESSED_ROLL, message, f"{_NAME_THE_DICE} If it is a chart, remove its `roll`.")
     elif not is_one_die:
-        grid.warn(grid.at, Code.GUESSED_ROLL, f"No dice are named, so I took `{suggested}`.", _NAME_THE_DICE)
-    return suggested
+        grid.warn(grid.at, Code.GUESSED_ROLL, f"No dice are named, so I took `{inferred}`.", _NAME_THE_DICE)
 
 
 def _check_other_dice(grid: Grid, dice: str) -> None:
-    """A line that orders another roll, or changes this one, may be about this table."""
+    """Warn of a line above the grid that orders another roll or changes this one, since it may be about this table."""
     for line in _lines_above(grid):
         order = _ORDER_TO_ROLL.search(line.plain)
         if order or not is_prose(line.plain):
             text = line.plain[order.start() :] if order else line.plain
-            rivals = [named.dice for match in DICE.finditer(text) if (named := find_dice(text[match.start() :][:200]))]
-            if dice and rivals and dice not in rivals:
-                message = f"This line names `{rivals[0]}`, but I took `{dice}` for the table below it."
-                fix = f"If the table is rolled with `{rivals[0]}`, head its column of rolls with that."
+            others = [named.dice for match in DICE.finditer(text) if (named := find_dice(text[match.start() :][:200]))]
+            if dice and others and dice not in others:
+                message = f"This line names `{others[0]}`, but I took `{dice}` for the table below it."
+                fix = f"If the table is rolled with `{others[0]}`, head its column of rolls with that."
                 grid.warn(line.at, Code.GUESSED_ROLL, message, fix)
             elif not grid.problems and (named := find_dice(text)) and named.dice == dice:
                 if added := _MODIFIER.match(named.rest):
@@ -203,21 +213,18 @@ def _check_other_dice(grid: Grid, dice: str) -> None:
             return
 
 
-WEIGHT_HEADING = re.compile(r"(?i)(?:weights?|chances?|frequency|probability|percent)(?: ?\(?%\)?)?|%")
-
-
 @lru_cache(maxsize=64)
 def roll_column(header: Row | None) -> int | None:
-    """The column whose heading is dice alone, or else a word such as `Roll`."""
-    for names_it in (is_dice, ROLL_HEADING.fullmatch):
+    """Return the column whose heading is dice alone, or else a word such as `Roll`."""
+    for names_rolls in (is_dice, ROLL_HEADING.fullmatch):
         for index, word in enumerate(header.plain_cells if header else ()):
-            if names_it(word):
+            if names_rolls(word):
                 return index
     return None
 
 
 def row_label(row: Row, header: Row | None) -> str:
-    """The range that the row opens with, or has under the heading of the rolls."""
+    """Return the range that the row has in the column of rolls, or else opens with."""
     for column in (roll_column(header), *row.filled[:1]):
         if column is not None and is_label(row.plain(column)):
             return row.plain(column)

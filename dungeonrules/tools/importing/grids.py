@@ -1,4 +1,4 @@
-"""What every format is read into: lines of text, and grids of cells."""
+"""What every format is parsed into: lines of text, grids of cells, and the marks and labels in those cells."""
 
 from __future__ import annotations
 
@@ -9,11 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from dungeonrules.interpreter.model.ranges import Span, parse_ranges
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, Problem
+
+# Marks. Each is set between Unicode's noncharacters, so that cells can be cut and joined as ordinary strings.
 
 _OPEN, _SEPARATOR, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 _DELIMITERS = f"{_OPEN}{_SEPARATOR}{_CLOSE}"
@@ -25,7 +27,7 @@ class MarkType(StrEnum):
     LINK = "link"  # a table, whose name stays beside its result if it is part of a sentence
     MAYBE = "maybe"  # a link that is to a table only if there is one with that id
     UNREAD = "unread"  # a roll that a pack cannot make
-    NOTE = "note"
+    NOTE = "note"  # formatting that plain text cannot keep
 
 
 _MARK = re.compile(
@@ -34,6 +36,8 @@ _MARK = re.compile(
 
 
 class Mark(NamedTuple):
+    """What a cell holds besides words: dice to roll, a table to roll on, or a note. `str` gives the form to embed."""
+
     kind: MarkType
     target: str
     shown: str = ""
@@ -59,10 +63,13 @@ def marks_in(cell: str) -> list[Mark]:
 
 
 def strip_marks(cell: str) -> str:
-    """The words that a reader of the source would see."""
+    """Return the words that a reader of the source would see."""
     return _MARK.sub(r"\3", cell).strip()
 
 
+# Lines, rows and grids. A field that holds text may hold marks; `plain` gives it without them.
+
+BULLET = re.compile(r"^[-*+•·] +")
 BLOCK_ID = re.compile(r"\^([^\W_][\w-]*)")  # on a line of its own, it names the table above, as in Obsidian
 CAPTION_LEVEL = 8  # the level of a heading inside a table, which heads nothing else
 _BELOW_ALL_HEADINGS = 9
@@ -72,9 +79,9 @@ _BELOW_ALL_HEADINGS = 9
 class Line:
     at: Position
     text: str
-    level: int = 0  # of a heading
+    level: int = 0  # 1 for the outermost heading, and 0 for a line that is no heading
     indent: int = 0
-    after_gap: bool = False  # there is a gap above it
+    after_gap: bool = False  # an empty line or a paragraph break is above it
 
     @cached_property
     def plain(self) -> str:
@@ -85,7 +92,7 @@ class Line:
 class Row:
     at: Position
     cells: list[str]
-    last_line: int = 0  # if it takes up several
+    last_line: int = 0  # if the row takes up several lines
     after_gap: bool = False
     inner: list[Grid] = field(default_factory=list)  # tables inside it
 
@@ -101,7 +108,7 @@ class Row:
 
     @cached_property
     def filled(self) -> list[int]:
-        """The columns that are not empty."""
+        """The indexes of the cells that are not empty."""
         return [index for index, word in enumerate(self.plain_cells) if word]
 
     @property
@@ -115,12 +122,12 @@ class Grid:
 
     rows: list[Row]
     header: Row | None = None
-    punctuation: str | None = None  # in a numbered list, what follows each number, such as `.`
+    punctuation: str | None = None  # what follows each number of a list, such as `.`; `None` if it is no numbered list
     source_lines: list[Line] = field(default_factory=list)  # a list's own lines, in case it proves to be no table
     titles: list[str] = field(default_factory=list)  # the headings that it stands under, outermost first
     above: list[Line] = field(default_factory=list)  # the text and headings since the last table
     level: int = _BELOW_ALL_HEADINGS  # of the highest heading that it runs across
-    formula: str = ""  # in a format that has a place for the dice
+    formula: str = ""  # the dice, in a format that has a place for them
     name: str = ""  # one that its author gave it for links
     ids: list[str] = field(default_factory=list)  # what links call it
     credit: Sequence[str] = ()  # its author and licence
@@ -152,7 +159,7 @@ Block = Line | Grid
 
 
 def join_cells(cells: Iterable[tuple[str, str]]) -> str:
-    """Headings and their cells, as one result: `Cook; Pay: 2 pence`."""
+    """Join pairs of a heading and a cell into one result, as in `Cook; Pay: 2 pence`."""
     return "; ".join(
         f"{heading}: {cell}" if heading and index else cell
         for index, (heading, cell) in enumerate(cells)
@@ -160,8 +167,7 @@ def join_cells(cells: Iterable[tuple[str, str]]) -> str:
     )
 
 
-BULLET = re.compile(r"^[-*+•·] +")
-
+# Labels: the rolls that a row covers, as a printed table gives them.
 
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _DATE = re.compile(rf"\d+[-. /]+{_MONTH}.*|{_MONTH}[-. /]+\d+|\d+([-./])\d+\1\d+.*", re.IGNORECASE)
@@ -169,14 +175,14 @@ _MAX_LABEL = 200
 
 
 def label_of(cell: str) -> str:
-    """Without the stop of `3.`, or what spreadsheets add: `3.0`, and the `'1-2` or `="1-2"` that wards off dates."""
+    """Strip the stop of `3.`, and what spreadsheets add: `3.0`, and the `'1-2` or `="1-2"` that wards off dates."""
     narrow = re.sub("[~〜]", "-", unicodedata.normalize("NFKC", cell))
     return re.sub(r"""^'|^="|\.0+$|[.):"]$""", "", narrow).strip()
 
 
 @lru_cache(maxsize=4096)
 def spans_of(label: str, double_zero: int = 100) -> tuple[Span, ...]:
-    """None, if it is not a range."""
+    """Return the label's spans, or none if it is not a range."""
     try:
         return parse_ranges(label, NOWHERE, double_zero)
     except PackError:
@@ -184,7 +190,7 @@ def spans_of(label: str, double_zero: int = 100) -> tuple[Span, ...]:
 
 
 def is_range(cell: str) -> bool:
-    """One that runs backwards counts, so that it is reported as a row."""
+    """Return whether the cell is a range. One that runs backwards counts, so that it is reported as a row."""
     if len(cell) > _MAX_LABEL or not re.match(r"\D{0,12}\d", cell):
         return False
     label = label_of(cell)
@@ -196,12 +202,12 @@ def is_date(cell: str) -> bool:
 
 
 def is_label(cell: str) -> bool:
-    """A date is a range that a spreadsheet has spoilt."""
+    """Return whether the cell is a range, or a date that a spreadsheet has made out of one."""
     return is_range(cell) or is_date(cell)
 
 
 def bounds_of(cell: str) -> Span:
-    """Its lowest and highest rolls. If it is no range, every comparison with them is false."""
+    """Return the cell's lowest and highest rolls. If it is no range they are NaN, so every comparison is false."""
     spans = spans_of(label_of(cell))
     if not spans:
         return Span(math.nan, math.nan)
@@ -209,6 +215,7 @@ def bounds_of(cell: str) -> Span:
 
 
 def follows(cell: str, earlier: str) -> bool:
+    """Return whether the cell's range starts just after the earlier one ends."""
     return bounds_of(cell).low == bounds_of(earlier).high + 1
 
 
@@ -221,9 +228,5 @@ def format_range(low: float, high: float) -> str:
 
 
 def ranges_for_weights(weights: Sequence[int]) -> list[str]:
-    """Ranges from 1, each as wide as its weight."""
-    labels, top = [], 0
-    for weight in weights:
-        labels.append(format_range(top + 1, top + weight))
-        top += weight
-    return labels
+    """Return consecutive ranges from 1, each as wide as its weight."""
+    return [format_range(below + 1, top) for below, top in pairwise(accumulate(weights, initial=0))]

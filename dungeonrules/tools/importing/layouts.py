@@ -1,4 +1,7 @@
-"""What a grid's cells mean: which are rolls, and which results go with them."""
+"""Work out what a grid's cells mean: which are rolls or weights, and which results go with them.
+
+Throughout, `key` is the index of a column of rolls, and `results` are the indexes of columns of results.
+"""
 
 import math
 import re
@@ -24,11 +27,12 @@ from dungeonrules.tools.importing.grids import (
     ranges_for_weights,
 )
 
+_WEIGHT = re.compile(r"(\d{1,6}(?:\.\d{1,2}|,\d{1,2})?) ?%?")
 _HOW_TO_WRITE = "Write the rolls that it covers as `3`, `1-4`, `6 or less` or `10+`."
 
 
 class LayoutRow(NamedTuple):
-    row: Row
+    source: Row
     label: str
     cells: list[str]
 
@@ -44,7 +48,7 @@ class Layout:
 
 
 def find_layouts(grid: Grid) -> list[Layout]:
-    """Several, if tables stand side by side. Raises `PackError` if the cells cannot all be accounted for."""
+    """Return the grid's layout, or several if tables stand side by side. Raise `PackError` if a cell has no place."""
     _check_widths(grid)
     grid = _without_total(_transpose_if_needed(grid))
     used = grid.used_columns
@@ -59,8 +63,8 @@ def find_layouts(grid: Grid) -> list[Layout]:
         fix = "If it is the chance, remove the column that numbers the rows. If not, head that column with its dice."
         grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
     results = [column for column in used if column != key]
-    if counts_up([grid.heading(column) for column in results]) and (digits := _d66_layout(grid, key, results)):
-        return [digits]
+    if counts_up([grid.heading(column) for column in results]) and (square := _d66_layout(grid, key, results)):
+        return [square]
     if key + 1 in results[:-1] and _is_second_roll(grid, key):
         return [_nested_layout(grid, key, [column for column in results if column != key + 1])]
     return _side_by_side_layouts(grid, key, used)
@@ -77,9 +81,9 @@ def _check_widths(grid: Grid) -> None:
 
 
 def _transpose_if_needed(grid: Grid) -> Grid:
-    """A table that has its rolls along the top is turned."""
+    """Return the grid, turned if it has its rolls along the top."""
     top, *others = [grid.header, *grid.rows] if grid.header else grid.rows
-    rolls = [top.plain(column) for column in top.filled[bool(grid.header) :]]
+    rolls = [top.plain(column) for column in (top.filled[1:] if grid.header else top.filled)]
     if not others or not rolls[1:] or not all(map(is_range, rolls)):
         return grid
     columns = sorted({*top.filled, *grid.used_columns})
@@ -100,7 +104,6 @@ def _without_total(grid: Grid) -> Grid:
 
 
 def _find_roll_column(grid: Grid, used: list[int], weights: int | None) -> int | None:
-    """The column of rolls."""
     named = roll_column(grid.header)
     if named in used and any(is_label(row.plain(named)) for row in grid.rows):
         return named
@@ -120,7 +123,7 @@ def _no_rolls_warning(grid: Grid) -> PackError:
 
 
 def _unnumbered_layout(grid: Grid, used: list[int], weights: int | None) -> Layout:
-    """Rows with a weight each, or with equal chances."""
+    """Lay out rows that have a weight each, or else equal chances."""
     results = [column for column in used if column != weights]
     if weights is not None:
         if not results:
@@ -134,18 +137,19 @@ def _unnumbered_layout(grid: Grid, used: list[int], weights: int | None) -> Layo
         rows, shares = _read_weights(grid, weights)
         roll = dice.one_die(sum(shares))
     elif len(used) == 1 or grid.name:
-        rows, shares, results = grid.rows, [1] * len(grid.rows), used
+        rows = grid.rows
+        shares = [1] * len(rows)
         named = dice.stated_dice(grid, grid.heading(used[0]), "")
         roll = named.dice if named and named.dice not in ("d66", "1d66") else dice.one_die(len(rows))
     else:
         raise _no_rolls_warning(grid)
     labelled = zip(rows, ranges_for_weights(shares), strict=True)
-    entries = [LayoutRow(row, rolls, [row.cell(column) for column in results]) for row, rolls in labelled]
-    return Layout("", [grid.heading(column) for column in results], entries, roll)
+    layout_rows = [LayoutRow(row, rolls, [row.cell(column) for column in results]) for row, rolls in labelled]
+    return Layout("", [grid.heading(column) for column in results], layout_rows, roll)
 
 
 def _d66_layout(grid: Grid, key: int, results: list[int]) -> Layout | None:
-    """A d66 as a square: the row is the tens, and the column the units."""
+    """Lay out a d66 that is printed as a square, with rows for the tens and columns for the units, if it is one."""
     named = dice.stated_dice(grid, grid.heading(key), "d66")
     tens = [bounds_of(row.plain(key)) for row in grid.rows]
     if not named or named.dice not in ("d66", "1d66") or not all(1 <= low <= high <= 6 for low, high in tens):
@@ -166,6 +170,7 @@ def _d66_layout(grid: Grid, key: int, results: list[int]) -> Layout | None:
 
 
 def _is_second_roll(grid: Grid, key: int) -> bool:
+    """Return whether the column after `key` holds rolls too."""
     if dice.is_dice(grid.heading(key + 1)):
         return any(is_range(row.plain(key + 1)) for row in grid.rows)
     pairs = [(row.plain(key), row.plain(key + 1)) for row in grid.rows]
@@ -178,11 +183,13 @@ def _is_second_roll(grid: Grid, key: int) -> bool:
 
 
 def _nested_layout(grid: Grid, key: int, results: list[int]) -> Layout:
-    """The second roll picks among the rows that share a first."""
+    """Lay out a table in which a second roll picks among the rows that share a first."""
     layout = Layout(grid.heading(key), [grid.heading(column) for column in results])
-    owners, owner = {}, grid.rows[0]
+    owners = {}  # for each row, the row that gives its first roll
+    owner = grid.rows[0]
     for row in grid.rows:
-        owner = owner if row.plain(key) in ("", owner.plain(key)) else row
+        if row.plain(key) not in ("", owner.plain(key)):
+            owner = row
         owners[row] = owner
     if len(set(owners.values())) == len(owners) and all(is_range(row.plain(key + 1)) for row in grid.rows):
         message = "This table has two columns of rolls, and I cannot tell which to use."
@@ -193,13 +200,14 @@ def _nested_layout(grid: Grid, key: int, results: list[int]) -> Layout:
         if rows[1:] or is_range(rows[0].plain(key + 1)):
             inner = [Row(row.at, [row.cell(column) for column in (key + 1, *results)]) for row in rows]
             header = Row(rows[0].at, [grid.heading(key + 1), *layout.columns])
-            rows[0].inner, cells = [Grid(inner, header)], [""] * len(results)
+            rows[0].inner = [Grid(inner, header)]
+            cells = [""] * len(results)
         layout.rows.append(LayoutRow(rows[0], _read_label(rows[0], key), cells))
     return layout
 
 
 def _side_by_side_layouts(grid: Grid, key: int, used: list[int]) -> list[Layout]:
-    """Under the same headings, or with numbers that run on, they are halves of one table."""
+    """Return a layout for each column of rolls. Two with the same headings, or numbers that run on, are joined."""
     keys = [key]
     for column in used[:-1]:
         if column > keys[-1] + 1 and _is_another_roll_column(grid, column, keys[-1]):
@@ -216,7 +224,8 @@ def _side_by_side_layouts(grid: Grid, key: int, used: list[int]) -> list[Layout]
 
 
 def _is_another_roll_column(grid: Grid, column: int, key: int) -> bool:
-    heading, cells = grid.heading(column), [row.plain(column) for row in grid.rows if row.plain(column)]
+    heading = grid.heading(column)
+    cells = [row.plain(column) for row in grid.rows if row.plain(column)]
     if sum(map(is_range, cells)) * 2 <= len(cells):
         return False
     if heading:
@@ -233,6 +242,7 @@ def _is_other_half(left: Layout, right: Layout) -> bool:
 
 
 def _simple_layout(grid: Grid, key: int, results: list[int]) -> Layout:
+    """Lay out one column of rolls, or a pair headed as `From` and `To`, with its results."""
     upper = results.pop(0) if results and grid.heading(results[0]).lower() in ("to", "max", "high") else None
     results = results or [key + 1]
     layout = Layout(grid.heading(key), [grid.heading(column) for column in results])
@@ -256,9 +266,6 @@ def _read_label(row: Row, column: int) -> str:
     return label_of(cell)
 
 
-_WEIGHT = re.compile(r"(\d{1,6}(?:\.\d{1,2}|,\d{1,2})?) ?%?")
-
-
 def _holds_weights(grid: Grid, column: int) -> bool:
     cells = [row.plain(column) for row in grid.rows if row.plain(column)]
     if grid.heading(column) == "%" and (counts_up(cells) or any(re.search("[-–—]", cell) for cell in cells)):
@@ -269,13 +276,13 @@ def _holds_weights(grid: Grid, column: int) -> bool:
 
 
 def _read_weights(grid: Grid, column: int) -> tuple[list[Row], list[int]]:
-    """The rows that can come up, and their weights as whole numbers."""
+    """Return the rows that can come up, and their weights as whole numbers."""
     weights = {}
     for row in grid.rows:
-        if not (number := _WEIGHT.fullmatch(label_of(row.plain(column)))):
-            raise pack_error(
-                row.at, Code.BAD_RANGE, "This row has no weight that I can read.", "Write one, such as `3`."
-            )
+        number = _WEIGHT.fullmatch(label_of(row.plain(column)))
+        if not number:
+            message = "This row has no weight that I can read."
+            raise pack_error(row.at, Code.BAD_RANGE, message, "Write one, such as `3`.")
         if weight := Fraction(number[1].replace(",", ".")):
             weights[row] = weight
         else:

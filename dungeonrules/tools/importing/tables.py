@@ -1,4 +1,4 @@
-"""From a grid to the tables of a pack: one for each column of results, and one for each table inside a row."""
+"""Build a pack's tables from a grid, name them after their headings, and link those that roll on each other."""
 
 import re
 import unicodedata
@@ -26,6 +26,12 @@ from dungeonrules.tools.importing.grids import (
 )
 from dungeonrules.tools.importing.layouts import Layout, LayoutRow, find_layouts
 
+_MAX_NAME = 60
+_FILLER = re.compile(r"(?i)^\W*(?:table\b[\s\d.]*[-–—:.]|roll(?: an?)?(?: (?:for|on)(?: the)?)?\b)|\( *(?:roll)? *\)")
+_VAGUE = re.compile(r"(?i)(?:(?:this|following|the|table|below|results?|outcomes?|text|entry|description) ?)*")
+_GENERATED_ID = re.compile(r"(?=.*\d)[0-9a-z]{6}")  # as Obsidian gives a block when it is linked to
+_RESERVED = (*KEYWORDS, *CONSTANTS, "me", "this", "it", "here", "player")
+
 
 @dataclass
 class TableRow:
@@ -39,52 +45,58 @@ class Table:
     grid: Grid  # a table inside a row shares it with the table that holds it: they are written together, or not at all
     at: Position
     column: str  # its heading
-    is_split_column: bool
+    is_split_column: bool  # the grid has other columns of results, which are tables of their own
     roll: str
     rows: list[TableRow] = field(default_factory=list)
-    ids: list[str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)  # what links call it
     parent: "tuple[Table, str] | None" = None  # the table that rolls it, and that row's label
     name: str = ""
     title: str = ""
 
 
 def build_tables(grid: Grid, across: bool) -> Iterator[Table]:
-    """`across` keeps a row's several results together. Raises `PackError` if the grid is no sound table."""
+    """Yield a table for each column of results, or one for all if `across`; and one for each table inside a row.
+
+    Raise `PackError` if the grid is no sound table.
+    """
     for layout in find_layouts(grid):
         labels = _checked_labels(layout)
         roll = layout.roll or dice.choose_roll(grid, layout.heading, labels, len(layout.columns))
-        is_nested = any(entry.row.inner for entry in layout.rows)
-        every = list(range(len(layout.columns)))
-        for columns in [every] if across or is_nested else [[column] for column in every]:
-            table = Table(grid, grid.at, layout.columns[columns[0]], columns != every, roll)
+        is_nested = any(layout_row.source.inner for layout_row in layout.rows)
+        all_columns = list(range(len(layout.columns)))
+        groups = [all_columns] if across or is_nested else [[column] for column in all_columns]
+        for columns in groups:
+            table = Table(grid, grid.at, layout.columns[columns[0]], columns != all_columns, roll)
             table.ids = [f"{each}|{table.column}".lower() for each in grid.ids]
-            table.ids += [] if table.is_split_column else grid.ids
+            if not table.is_split_column:
+                table.ids += grid.ids
             yield table
-            for entry, label in zip(layout.rows, labels, strict=True):
-                text = join_cells((layout.columns[column], entry.cells[column]) for column in columns)
-                table.rows.append(TableRow(entry.row.at, label, text))
-                _check_last_row(table, entry)
-                for inner in entry.row.inner:
+            for layout_row, label in zip(layout.rows, labels, strict=True):
+                text = join_cells((layout.columns[column], layout_row.cells[column]) for column in columns)
+                table.rows.append(TableRow(layout_row.source.at, label, text))
+                _check_last_row(table, layout_row)
+                for inner in layout_row.source.inner:
                     yield from _inner_tables(table, inner)
             _check_numbers(table)
 
 
 def _checked_labels(layout: Layout) -> list[str]:
-    labels = [entry.label for entry in layout.rows]
+    """Return the rows' labels. Raise `PackError` if two are the same."""
+    labels = [layout_row.label for layout_row in layout.rows]
     if re.fullmatch(r"([1-9][-–])?0", labels[-1]) and bounds_of(labels[0]).low == 1:
         labels[-1] = f"{labels[-1][:-1]}10"  # the 0 on a ten-sided die
     seen: dict[str, Position] = {}
-    for entry, label in zip(layout.rows, labels, strict=True):
+    for layout_row, label in zip(layout.rows, labels, strict=True):
         if label in seen:
             message = f"`{label}` is in two rows: this one, and the one on line {seen[label].line}."
             fix = "Change one, so that each roll has one row. If a new table starts here, put its title above it."
-            raise pack_error(entry.row.at, Code.OVERLAP, message, fix)
-        seen[label] = entry.row.at
+            raise pack_error(layout_row.source.at, Code.OVERLAP, message, fix)
+        seen[label] = layout_row.source.at
     return labels
 
 
 def _inner_tables(outer: Table, inner: Grid) -> Iterator[Table]:
-    """The row that was last added to `outer` rolls on it."""
+    """Yield the tables of a grid inside the last row of `outer`, and make that row roll on them."""
     result = outer.rows[-1]
     words = strip_marks(result.text)
     inner = replace(inner, above=[Line(result.at, f"{words}.")], problems=outer.grid.problems)
@@ -95,23 +107,26 @@ def _inner_tables(outer: Table, inner: Grid) -> Iterator[Table]:
     for table in tables:
         table.grid = outer.grid
         if not table.parent:
-            table.parent, table.ids = (outer, result.label), [f"inner {id(table)}"]
-            result.text += " " if words.endswith(tuple(".:!?")) else ": " if words else ""
+            table.parent = outer, result.label
+            table.ids = [f"inner {id(table)}"]
+            if words:
+                result.text += " " if words.endswith(tuple(".:!?")) else ": "
             result.text += str(Mark(MarkType.CALL, table.ids[0]))
     yield from tables
 
 
-def _check_last_row(table: Table, entry: LayoutRow) -> None:
-    at, words = entry.row.at, strip_marks(table.rows[-1].text)
+def _check_last_row(table: Table, layout_row: LayoutRow) -> None:
+    at = layout_row.source.at
+    words = strip_marks(table.rows[-1].text)
     if re.fullmatch(r"#(N/A|[A-Z/0]{3,5}[!?])", words):
         message = f"`{words}` is a spreadsheet's error, and is kept as text."
         table.grid.warn(at, Code.EMPTY_CELL, message, "Mend the cell, and save the file again.")
     if STRUCK_OUT in marks_in(table.rows[-1].text):
         message = "Some of this row is struck out, and plain text cannot show that."
         table.grid.warn(at, Code.JOINED_LINE, message, "Delete the words that no longer count.")
-    if entry.row.inner or words:
+    if layout_row.source.inner or words:
         return
-    if not any(map(strip_marks, entry.cells)):
+    if not any(map(strip_marks, layout_row.cells)):
         fix = "Write one, even if it is only `Nothing`. If this is a page number, delete it."
         raise pack_error(at, Code.BAD_TABLE, "This row has no result.", fix)
     where = f"under `{table.column}`" if table.column else "in one of its columns"
@@ -120,7 +135,7 @@ def _check_last_row(table: Table, entry: LayoutRow) -> None:
 
 
 def _check_numbers(table: Table) -> None:
-    """`2,500` and `2.500` mean different things in different countries."""
+    """Warn of a table of numbers that are not all plain: `2,500` and `2.500` differ from country to country."""
     texts = [strip_marks(result.text) for result in table.rows]
     if not all(re.fullmatch(r"[-+−]?\d[\d.,\s]*(E[-+]\d+)?", text) for text in texts):
         return
@@ -132,15 +147,8 @@ def _check_numbers(table: Table) -> None:
             return
 
 
-_MAX_NAME = 60
-_FILLER = re.compile(r"(?i)^\W*(?:table\b[\s\d.]*[-–—:.]|roll(?: an?)?(?: (?:for|on)(?: the)?)?\b)|\( *(?:roll)? *\)")
-_VAGUE = re.compile(r"(?i)(?:(?:this|following|the|table|below|results?|outcomes?|text|entry|description) ?)*")
-_GENERATED_ID = re.compile(r"(?=.*\d)[0-9a-z]{6}")  # as Obsidian gives a block when it is linked to
-_RESERVED = (*KEYWORDS, *CONSTANTS, "me", "this", "it", "here", "player")
-
-
 def name_tables(tables: list[Table]) -> None:
-    """Each takes the shortest title that no other table shares: `Weather`, or else `Spring: Weather`."""
+    """Give each table the shortest title that no other shares, `Weather` or else `Spring: Weather`, and a name."""
     choices = {table: _candidate_titles(table) for table in tables if not table.parent}
     counts = Counter(name for titles in choices.values() for name in set(map(_identifier, titles)))
     taken: set[str] = set()
@@ -156,8 +164,9 @@ def name_tables(tables: list[Table]) -> None:
 
 
 def _candidate_titles(table: Table) -> list[str]:
-    """From the shortest to the longest."""
-    column, file_stem = _subject(table.column), Path(table.at.file).stem.strip("<>")
+    """Return the titles that the table could have, from the shortest to the longest."""
+    column = _subject(table.column)
+    file_stem = Path(table.at.file).stem.strip("<>")
     *parents, own = _headings(table.grid) or [""]
     if table.is_split_column:
         column = column or table.column or "result"
@@ -169,7 +178,7 @@ def _candidate_titles(table: Table) -> list[str]:
 
 
 def _headings(grid: Grid) -> list[str]:
-    """Those that it stands under, and then its id or the caption above it."""
+    """Return the headings that the grid stands under, and then its id or the caption above it."""
     headings = [words for title in grid.titles if (words := _subject(title))]
     if grid.name and not _GENERATED_ID.fullmatch(grid.name):
         return [*headings, grid.name.replace("-", " ")]
@@ -183,7 +192,7 @@ def _headings(grid: Grid) -> list[str]:
 
 
 def _subject(heading: str) -> str:
-    """`Table 3: Weather (2d6)` is about the weather; `d6 Result` is about nothing."""
+    """Return what a heading is about: `Weather` for `Table 3: Weather (2d6)`, and nothing for `d6 Result`."""
     heading = re.sub(r"\(([^()]*)\)", lambda aside: "" if find_dice(aside[1]) else aside[0], heading[:200])
     words = " ".join(_FILLER.sub("", " ".join(DICE.sub("", heading).split())).split()).strip(" :,-–—#*|")
     return "" if _VAGUE.fullmatch(words) else words
@@ -197,12 +206,14 @@ def _identifier(title: str) -> str:
 
 
 class Links:
+    """Resolves the marks in rows to dice and to the names of other tables."""
+
     def __init__(self, tables: Sequence[Table]) -> None:
         self.by_id = {each: table for table in tables for each in table.ids}
         self.in_file = {(table.at.file, each): table for table in tables for each in table.ids}
 
     def text(self, table: Table, result: TableRow) -> str:
-        """Among other words a link keeps its name, as in `A purse of Gems (ruby)`."""
+        """Return the row as a pack's text. Among other words a link keeps its name, as in `A purse of Gems (ruby)`."""
         pieces = list(split_marks(result.text))
         has_words = any(isinstance(piece, str) and re.search(r"\w", piece) for piece in pieces)
         written = words = ""
@@ -212,13 +223,15 @@ class Links:
             elif not (roll := self._roll(table, piece)):
                 words += piece.shown
             elif has_words and piece.kind in (MarkType.LINK, MarkType.MAYBE):
-                written, words = f"{written}{_escape_dollars(f'{words}{piece.shown} ')}($({roll}))", ""
+                written += _escape_dollars(f"{words}{piece.shown} ") + f"($({roll}))"
+                words = ""
             else:
-                written, words = f"{written}{_escape_dollars(f'{words}$')[:-1]}$({roll})", ""
+                written += _escape_dollars(f"{words}$")[:-1] + f"$({roll})"  # a `$` just before the roll is escaped too
+                words = ""
         return (written + _escape_dollars(words)).strip()
 
     def check(self, table: Table) -> None:
-        """Warns of what the source rolls and the pack will not."""
+        """Warn of what the source rolls and the pack will not."""
         for result in table.rows:
             for mark in marks_in(result.text):
                 is_call = mark.kind in (MarkType.CALL, MarkType.LINK)
@@ -236,8 +249,11 @@ class Links:
                 table.grid.warn(result.at, Code.NOT_ROLLABLE, message, fix)
 
     def _roll(self, table: Table, mark: Mark) -> str:
-        if mark.kind in (MarkType.DICE, MarkType.UNREAD, MarkType.NOTE):
-            return mark.target if mark.kind == MarkType.DICE else ""
+        """Return the expression that rolls the mark, or an empty string if there is none."""
+        if mark.kind == MarkType.DICE:
+            return mark.target
+        if mark.kind in (MarkType.UNREAD, MarkType.NOTE):
+            return ""
         found = self.in_file.get((table.at.file, mark.target)) or self.by_id.get(mark.target)
         if not found:  # a note may have been renamed or pasted
             found = self.in_file.get((table.at.file, "^" + mark.target.partition("^")[2]))

@@ -1,4 +1,4 @@
-"""Imported tables as YAML."""
+"""Write imported tables as YAML."""
 
 import re
 import textwrap
@@ -16,7 +16,7 @@ _WHOLE_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)")
 
 
 def pack_yaml(tables: Sequence[Table], comments: Mapping[str, Mapping[int, str]]) -> str:
-    """`comments` are the other lines of each file. They go where they stood."""
+    """Return the whole file. `comments` are the other lines of each input, by number, and go where they stood."""
     links = Links(tables)
     paragraphs = []
     for file, others in comments.items():
@@ -24,7 +24,8 @@ def pack_yaml(tables: Sequence[Table], comments: Mapping[str, Mapping[int, str]]
         credit: Sequence[str] = ()
         for table in (table for table in tables if table.at.file == file):
             above = [*(table.grid.credit if table.grid.credit != credit else ()), *table.grid.notes]
-            credit, end = table.grid.credit, max(result.at.line for result in table.rows)
+            credit = table.grid.credit
+            end = max(result.at.line for result in table.rows)
             while waiting and waiting[-1] <= end:
                 above.append(others[waiting.pop()])
             paragraphs.append([*_comments(above), *(text for text, _ in table_lines(table, links))])
@@ -33,12 +34,13 @@ def pack_yaml(tables: Sequence[Table], comments: Mapping[str, Mapping[int, str]]
 
 
 def table_lines(table: Table, links: Links) -> Iterator[tuple[str, Position]]:
-    """Each line, with the place in the input that it came from."""
+    """Yield each line of the table's YAML, with the place in the input that it came from."""
     yield f"  {_scalar(table.name)}:", table.at
     if humanise(table.name).lower() != table.title.lower().replace(":", "").replace("_", " "):
         yield f"    name: {_scalar(table.title)}", table.at
     if table.roll:
-        yield f"    roll: {table.roll if re.fullmatch(r'[(0-9d][^:#]*', table.roll) else _scalar(table.roll)}", table.at
+        roll = table.roll if re.fullmatch(r"[(0-9d][^:#]*", table.roll) else _scalar(table.roll)
+        yield f"    roll: {roll}", table.at
     yield "    rows:", table.at
     for result in table.rows:
         label = result.label if re.fullmatch(r"-?\d[-–\w +]*", result.label) else in_quotes(result.label)
@@ -48,7 +50,7 @@ def table_lines(table: Table, links: Links) -> Iterator[tuple[str, Position]]:
 
 
 def _comments(texts: Sequence[str]) -> Iterator[str]:
-    """The `>` keeps a line from being an order to an editor, as `# yaml-language-server:` is."""
+    """Yield the texts as comment lines. The `>` keeps one from being an order, as `# yaml-language-server:` is."""
     for text in texts:
         for part in textwrap.wrap(printable(text), 110, break_on_hyphens=False):
             yield f"  # > {part}"

@@ -1,4 +1,7 @@
-"""Telling a file's format, and reading it with that format's parser."""
+"""Tell a file's format, and read it with that format's parser.
+
+A parser takes `start`: the position of the file's first character, which also holds all of its lines.
+"""
 
 import json
 import re
@@ -40,25 +43,33 @@ class Document:
 def read_document(data: bytes, name: str) -> Document:
     text = _decode(data, name)
     start = Position(name, 1, 1, text.split("\n"))
-    kind = _SUFFIXES.get(Path(name).suffix.lower())
-    kind = kind or next((kind for kind, sign in _SIGNATURES.items() if sign.search(text)), "text")
-    if kind in ("json", "yaml"):
-        return _from_export(trees.read_json(text, start) if kind == "json" else trees.read_yaml(text, start), start)
-    if kind == "html":
+    file_format = _SUFFIXES.get(Path(name).suffix.lower()) or _guess_format(text)
+    if file_format == "json":
+        return _from_export(trees.read_json(text, start), start)
+    if file_format == "yaml":
+        return _from_export(trees.read_yaml(text, start), start)
+    if file_format == "html":
         blocks = html.read(text, start)
         return _from_blocks(blocks, html.text_by_line(blocks), start)
     _check_size(data, start)
-    if kind != "markdown" and (delimiter := sheets.guess_delimiter(start, is_named_csv=kind == "csv")):
+    if file_format != "markdown" and (delimiter := sheets.guess_delimiter(start, is_named_csv=file_format == "csv")):
         blocks = sheets.read_csv(start, delimiter)
-    elif kind == "markdown" or re.search(r"^#+ \w", text, re.MULTILINE):
+    elif file_format == "markdown" or re.search(r"^#+ \w", text, re.MULTILINE):
         blocks = markdown.read(text, start)
     else:
         blocks = plain_text.read(start)
-    worded = {number: line for number, line in enumerate(start.lines, 1) if re.search(r"[^-=_*|:;,+`~>\"\s]", line)}
-    return _from_blocks(blocks, worded, start)
+    lines_with_words = {
+        number: line for number, line in enumerate(start.lines, 1) if re.search(r"[^-=_*|:;,+`~>\"\s]", line)
+    }
+    return _from_blocks(blocks, lines_with_words, start)
+
+
+def _guess_format(text: str) -> str:
+    return next((name for name, signature in _SIGNATURES.items() if signature.search(text)), "text")
 
 
 def too_big(name: str, limit: str) -> PackError:
+    """Return the error for a file that is past a limit, such as `1,000 lines`."""
     message = f"This comes to more than the limit of {limit} in a file."
     return pack_error(Position(name), Code.LIMIT, message, "Split it, and import each part.")
 
@@ -93,6 +104,7 @@ def _check_size(data: bytes, start: Position) -> None:
 
 
 def _from_blocks(blocks: Sequence[Block], text: dict[int, str], start: Position) -> Document:
+    """Find the tables among a document's lines and grids."""
     grids, problems = find_grids(blocks)
     if not grids and not problems:
         fix = "Start each row with the rolls that it covers, as in `1-2 Rats`, `1-2,Rats` or `| 1-2 | Rats |`."
@@ -103,6 +115,7 @@ def _from_blocks(blocks: Sequence[Block], text: dict[int, str], start: Position)
 
 
 def _from_export(roots: Iterable[YamlNode], start: Position) -> Document:
+    """Read the tables in data from Foundry or Datasworn."""
     document = Document([])
     for root in roots:
         for found in datasworn.read(root) if datasworn.is_package(root) else foundry.read(root):

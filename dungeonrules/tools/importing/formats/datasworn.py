@@ -1,4 +1,4 @@
-"""Datasworn's rulesets and expansions, as built (JSON) or as written (YAML), in versions 0.0.10 and 0.1."""
+"""Read Datasworn's rulesets and expansions, as built (JSON) or as written (YAML), in versions 0.0.10 and 0.1."""
 
 import re
 from collections.abc import Iterator
@@ -44,10 +44,11 @@ def read(root: YamlNode) -> Iterator[Grid | Problem]:
 
 
 def _tables(node: YamlNode, context: _Context) -> Iterator[Grid | Problem]:
-    """A truth is a table too, and so are those inside moves and truths."""
+    """Yield every table at or below the node. A truth is a table too, and so are those inside moves and truths."""
     name = text_of(node["name"])
     context = replace(context, credit=_credit(node["_source"] or node) or context.credit)
-    context = replace(context, titles=(*context.titles, name)) if name else context
+    if name:
+        context = replace(context, titles=(*context.titles, name))
     is_truth = any("min" in option or "roll" in option for option in node["options"].items)
     if rows := node["options" if is_truth else "rows"].items:
         yield _grid(node, rows, context)
@@ -70,7 +71,8 @@ def _grid(table: YamlNode, rows: list[YamlNode], context: _Context) -> Grid | Pr
     own_id = _id(text_of(table["_id"]) or "/".join(context.path))
     formula = text_of(table["dice"]) or "1d100"
     grid = Grid([], Row(table.at, ["", ""]), titles=list(context.titles), formula=formula, ids=[own_id])
-    grid.credit, grid.notes = context.credit, [strip_marks(_text(table["summary"]))]
+    grid.credit = context.credit
+    grid.notes = [strip_marks(_text(table["summary"]))]
     if match := text_of(table["match"]["text"]):
         grid.notes.append(f"Match: {strip_marks(markdown.as_cell(match))}")
     for row in rows:
@@ -89,19 +91,23 @@ def _grid(table: YamlNode, rows: list[YamlNode], context: _Context) -> Grid | Pr
 
 
 def _cell(row: YamlNode, headings: YamlNode, own_id: str) -> str:
+    """Return a row's text, followed by a mark for each further roll that it asks for."""
     columns = [(text_of(headings[key]), _text(row["template"][key] or row[key])) for key in _COLUMNS]
     cell = join_cells(columns) or " ".join(filter(None, (_text(row["summary"]), _text(row["description"]))))
     linked = {mark.target for mark in marks_in(cell)}
     further: list[str] = []
     notes = ""
     for roll in row["oracle_rolls"].items:
-        oracle, times = text_of(roll["oracle"]), whole_number(roll["number_of_rolls"]) or 1
+        oracle = text_of(roll["oracle"])
+        times = whole_number(roll["number_of_rolls"]) or 1
         target = _id(oracle) if oracle else own_id
         if (dice := text_of(roll["dice"])) or times > _MAX_ROLLS:
             cell = strip_marks(cell)  # a link would roll the table's own dice
-            further.append(str(Mark(MarkType.UNREAD, *[f"{dice or times} on {oracle or 'this table'}"] * 2)))
+            described = f"{dice or times} on {oracle or 'this table'}"
+            further.append(str(Mark(MarkType.UNREAD, described, described)))
             continue
-        further += [str(Mark(MarkType.CALL, target, oracle or "this table"))] * (times - (target in linked))
+        calls = times - 1 if target in linked else times  # a link in the text is one of the rolls
+        further += [str(Mark(MarkType.CALL, target, oracle or "this table"))] * calls
         if times > 1 and text_of(roll["duplicates"]) in ("", "reroll"):
             notes = str(Mark(MarkType.NOTE, "roll again by hand if a result repeats"))
     if not further:
@@ -110,7 +116,7 @@ def _cell(row: YamlNode, headings: YamlNode, own_id: str) -> str:
 
 
 def _id(reference: str) -> str:
-    """`classic/oracles/place` in version 0.0.10 is `oracle_rollable:classic/place` in 0.1."""
+    """Return one id for `classic/oracles/place` in version 0.0.10 and `oracle_rollable:classic/place` in 0.1."""
     return "datasworn " + re.sub(r"^([^/]*)/oracles/", r"\1/", reference.rpartition(":")[2])
 
 
@@ -126,6 +132,6 @@ def _link(match: re.Match[str]) -> str:
 
 
 def _placeholder(match: re.Match[str]) -> str:
-    """`{{text>…}}` stands for a roll; `{{table>…}}` only prints a table, which is imported by itself."""
+    """Replace `{{text>…}}` with a roll, and drop `{{table>…}}`: it only prints a table that is imported anyway."""
     kind, target = match.groups()
     return "" if kind.startswith("table") else str(Mark(MarkType.CALL, _id(target), target.rpartition("/")[2]))

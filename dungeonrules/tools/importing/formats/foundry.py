@@ -1,4 +1,4 @@
-"""Foundry VTT's roll tables. Up to version 12 a result has `text`; from 13, `name` and `description`."""
+"""Read Foundry VTT's roll tables. Up to version 12 a result has `text`; from 13, `name` and `description`."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _DOCUMENTS = ("UUID", "Compendium", "RollTable")
 
 
 def read(node: YamlNode) -> Iterator[Grid | Problem]:
-    """Tables may be alone, in a list, or anywhere in an adventure or a module's export."""
+    """Yield every table, whether it is alone, in a list, or anywhere in an adventure or a module's export."""
     if node["results"].shape == "list" and ("name" in node or "formula" in node):
         try:
             yield _grid(node)
@@ -32,7 +32,8 @@ def read(node: YamlNode) -> Iterator[Grid | Problem]:
 
 
 def _grid(table: YamlNode) -> Grid:
-    name, results = text_of(table["name"]), table["results"].items
+    name = text_of(table["name"])
+    results = table["results"].items
     if not results:
         raise PackError(Problem(table.at, Code.BAD_TABLE, f"`{name}` has no results.", "Add some.", "warning"))
     formula = _formula(text_of(table["formula"]))
@@ -58,7 +59,7 @@ def _grid(table: YamlNode) -> Grid:
 
 
 def _formula(formula: str) -> str:
-    """Without its [flavour]. Foundry explodes with `x`, and its `r` rerolls once."""
+    """Return the dice as a pack writes them, with no [flavour]. Foundry explodes with `x`, and its `r` rerolls once."""
     formula = " ".join(re.sub(r"\[[^\[\]]*\]|#.*", "", formula).split())
     return re.sub(r"(?<=\d)r(?=[<=\d])", "ro", re.sub(r"(?i)(d\d+)x(?![\w<>=])", r"\1!", formula))
 
@@ -72,7 +73,7 @@ def _weight(result: YamlNode) -> int:
 
 
 def _rows_from_ranges(results: list[YamlNode]) -> list[Row]:
-    """Where ranges overlap, Foundry gives every result that the roll falls in."""
+    """Return rows that do not overlap. Where ranges do, Foundry gives every result that the roll falls in."""
     starting: dict[int, list[tuple[int, YamlNode, str]]] = {}
     for result in results:
         low, high, *_ = [*map(whole_number, result["range"].items), None, None]
@@ -81,7 +82,8 @@ def _rows_from_ranges(results: list[YamlNode]) -> list[Row]:
             raise pack_error(result.at, Code.BAD_RANGE, message, "Correct it in Foundry, and export the table again.")
         starting.setdefault(low, []).append((high, result, _cell(result)))
         starting.setdefault(high + 1, [])
-    rows, drawn = [], list[tuple[int, YamlNode, str]]()
+    rows = []
+    drawn: list[tuple[int, YamlNode, str]] = []
     for low, after in pairwise(sorted(starting)):
         drawn = [each for each in drawn if each[0] >= low] + starting[low]
         if len(drawn) > limits.IMPORT_RESULTS_PER_ROLL or sum(len(cell) for _, _, cell in drawn) > 2 * limits.TEXT:
@@ -112,12 +114,12 @@ def _cell(result: YamlNode) -> str:
 
 
 def _id(reference: str) -> str:
-    """The last part of a UUID, or a name."""
+    """Return the id for a name, or for the last part of a UUID."""
     return f"foundry {reference.partition('#')[0].rpartition('.')[2]}"
 
 
 def _text(node: YamlNode) -> str:
-    """HTML, with Foundry's rolls and links in it."""
+    """Return a node's HTML as one line, with Foundry's rolls and links as marks."""
     return _REFERENCE.sub(_reference, _INLINE_ROLL.sub(_roll, html.as_cell(text_of(node))))
 
 

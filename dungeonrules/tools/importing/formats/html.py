@@ -1,4 +1,4 @@
-"""HTML: its tables as grids, and the rest as the lines that a browser would show."""
+"""Parse HTML: its tables into grids, and the rest into the lines that a browser would show."""
 
 import re
 from collections import defaultdict
@@ -34,7 +34,7 @@ _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BOLD_LINE_LEVEL = 7  # a line that is all bold is a heading, below the six real levels
 _STYLES = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic"}
 _STYLES |= dict.fromkeys(("s", "del", "strike"), STRUCK_OUT.target)
-_MAX_COLSPAN = 100  # cells that one cell may span
+_MAX_COLSPAN = 100
 
 
 def read(text: str, start: Position) -> list[Block]:
@@ -58,12 +58,12 @@ def check_tag_count(tags: int, start: Position) -> None:
 
 
 def as_cell(text: str) -> str:
-    """A piece of HTML, as one line."""
+    """Return a piece of HTML as one line."""
     return _cell_text(_parse(f"<div>{text}", NOWHERE)) if text else ""
 
 
 def text_by_line(blocks: Sequence[Block]) -> dict[int, str]:
-    """The words on each line of the source."""
+    """Return the words on each line of the source."""
     words = defaultdict(list)
     for block in blocks:
         for line in [block] if isinstance(block, Line) else block.source_lines:
@@ -85,7 +85,7 @@ def _parse(text: str, start: Position) -> Element:
 
 
 def _formatting_note(element: Element) -> str:
-    """What plain text cannot keep."""
+    """Return a mark for the element's link or style, which plain text cannot keep."""
     address = element.get("href") or element.get("src")
     note = f"link: {address}" if address else _STYLES.get(element.tag)
     return str(Mark(MarkType.NOTE, " ".join(note.split()))) if note else ""
@@ -118,26 +118,29 @@ def _rows_of(table: Element) -> list[Element]:
 
 
 def _is_layout(table: Element) -> bool:
-    """Older pages use tables to arrange headings and other tables."""
+    """Return whether the table only arranges headings and other tables, as on older pages."""
     holds_blocks = any(True for _ in table.iterdescendants("table", *_LEVELS))
     return holds_blocks and not any(is_range(strip_marks(_cell_text(row[0]))) for row in _rows_of(table) if len(row))
 
 
 class _PageReader:
+    """Walks a page's elements in order, and gathers its lines and grids."""
+
     def __init__(self, start: Position) -> None:
         self.start = start
         self.blocks: list[Block] = []
         self.lines: list[Line] = []  # since the last table
         self.line = Line(start, "")  # the one that is being gathered
-        self.notes = ""
-        self.line_number = 1  # of the source's line that has been reached
-        self.depth = 0  # in lists
+        self.notes = ""  # the marks for that line's formatting
+        self.line_number = 1  # how far the source has been read
+        self.depth = 0  # of nested lists
         self.cells = 0
 
     def at(self, element: Element) -> Position:
         return replace(self.start, line=element.sourceline or 1)  # type: ignore[arg-type]
 
     def flush(self) -> list[Block]:
+        """Turn the lines gathered so far into blocks, and return the list of all blocks."""
         self._end_line()
         self.blocks += plain_text.to_blocks(self.lines)
         self.lines = []
@@ -148,7 +151,8 @@ class _PageReader:
         self.line_number = max(self.line_number, self.at(element).line)
         if tag in _HIDDEN_TAGS:
             return
-        if level := _LEVELS.get(tag) or _BOLD_LINE_LEVEL * self._is_bold_line(element):
+        level = _BOLD_LINE_LEVEL if self._is_bold_line(element) else _LEVELS.get(tag)
+        if level:
             self._end_line(after_gap=True)
             self.lines.append(Line(self.at(element), _cell_text(element), level, after_gap=True))
         elif tag == "table" and not _is_layout(element):
@@ -193,7 +197,8 @@ class _PageReader:
         if text and not (self.depth and re.fullmatch(r"-|\d+[.)]", text)):  # an item's first paragraph joins its number
             self.line.text = re.sub(r"\t+", "\t", text) + self.notes
             self.lines.append(self.line)
-            self.line, self.notes = Line(self.start, "", indent=2 * self.depth), ""
+            self.line = Line(self.start, "", indent=2 * self.depth)
+            self.notes = ""
         self.line.after_gap |= after_gap
 
     def _add_list(self, element: Element) -> None:
@@ -208,7 +213,8 @@ class _PageReader:
             number = next(numbers)
             punctuation = ")" if item.get("data-stop") == ")" else "."  # as it was typed in Markdown
             self.line.text = f"{number}{punctuation} " if element.tag == "ol" else "- "
-            self.line.at, self.line.indent = self.at(item), 2 * self.depth - 2
+            self.line.at = self.at(item)
+            self.line.indent = 2 * self.depth - 2
             self._add_inline(item)
             if self.line.text.strip():  # an empty item
                 self.lines.append(replace(self.line, text=self.line.text.strip()))
@@ -236,7 +242,7 @@ class _PageReader:
             yield Line(block_id.at, block_id.plain(0))
 
     def _read_rows(self, elements: list[Element]) -> Iterator[Row]:
-        """A cell that spans rows or columns is copied into each; but a title or heading is not repeated across."""
+        """Yield the rows. A cell that spans rows or columns is copied into each, but a heading is not copied across."""
         spanning: dict[int, tuple[int, str]] = {}  # by column: the last row that it reaches, and its text
         for index, element in enumerate(elements):
             row = Row(self.at(element), [], max(self.at(each).line for each in element.iter()))
@@ -244,7 +250,8 @@ class _PageReader:
             cells = [cell for cell in element if cell.tag in ("td", "th")]
             column = 0
             for cell in cells:
-                text, is_repeated = _cell_text(cell), cell.tag == "td" and bool(taken)
+                text = _cell_text(cell)
+                is_repeated = cell.tag == "td" and bool(taken)
                 for copy in range(min(max(_int_attribute(cell, "colspan", 1), 1), _MAX_COLSPAN)):
                     while column in taken:
                         column += 1

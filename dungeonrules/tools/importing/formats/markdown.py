@@ -1,4 +1,4 @@
-"""Markdown, with Obsidian's additions. It is rendered line for line as HTML, and read as that."""
+"""Parse Markdown, with Obsidian's additions, by rendering it line for line as HTML and reading that."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,15 +41,16 @@ def read(text: str, start: Position) -> list[Block]:
 
 
 def as_cell(text: str) -> str:
-    """A piece of Markdown, as one line."""
+    """Return a piece of Markdown as one line."""
     return html.as_cell(_render_inline(_PARSER.parseInline(text)[0]))
 
 
 def _times_sign(state: StateInline, silent: bool) -> bool:
-    """The stars in `1d6*10 or 2d6*10` are not italics."""
+    """Take the stars in `1d6*10 or 2d6*10` for text, and not italics. This is an inline rule for markdown-it."""
     if not re.fullmatch(r"\w\*\d", state.src[max(state.pos - 1, 0) : state.pos + 2]):
         return False
-    state.pending += "" if silent else "*"
+    if not silent:
+        state.pending += "*"
     state.pos += 1
     return True
 
@@ -59,7 +60,7 @@ _PARSER.inline.ruler.before("emphasis", "times_sign", _times_sign)
 
 
 def _number_items(tokens: Sequence[Token]) -> None:
-    """An item keeps the number that was typed, unless all in its list have the same."""
+    """Make each item keep the number that was typed, unless all in its list are `1`."""
     lists: list[list[Token]] = []
     for token in tokens:
         if token.type.endswith("list_open"):
@@ -75,19 +76,22 @@ def _number_items(tokens: Sequence[Token]) -> None:
 
 
 def _render_blocks(tokens: Sequence[Token], source: Sequence[str]) -> Iterator[tuple[Token, str]]:
+    """Yield each token with its HTML."""
     row = ""
     cells = 0
     for index, token in enumerate(tokens):
         if token.type == "tr_open" and token.map:
             row, cells = source[token.map[0]], 0
-        cells += token.type in ("td_open", "th_open")
+        if token.type in ("td_open", "th_open"):
+            cells += 1
         if token.type == "tr_close":  # the parser drops the cells that have no heading
             for cell in escapedSplit(row.lstrip("> \t").removeprefix("|"))[cells:]:
                 yield token, f"<td>{escape(cell)}</td>" if cell.strip() else ""
         if token.type == "inline":
             yield token, _render_inline(token)
         elif token.type in ("fence", "code_block"):
-            yield token, "<pre>" + "\n" * (token.type == "fence") + f"{escape(token.content.rstrip())}</pre>"
+            opening = "<pre>\n" if token.type == "fence" else "<pre>"  # a fence takes a line of the source
+            yield token, f"{opening}{escape(token.content.rstrip())}</pre>"
         elif token.type == "html_block":
             yield token, token.content.rstrip()
         elif token.markup == "-" and token.type.startswith("heading") and _is_over_a_rule(tokens, index):
@@ -98,7 +102,7 @@ def _render_blocks(tokens: Sequence[Token], source: Sequence[str]) -> Iterator[t
 
 
 def _is_over_a_rule(tokens: Sequence[Token], index: int) -> bool:
-    """Several lines with `---` under them are seldom meant as a heading."""
+    """Return whether a heading is several lines with `---` under them, which is seldom meant as one."""
     return "\n" in tokens[index + tokens[index].nesting].content
 
 
@@ -131,7 +135,7 @@ def _render_obsidian_text(text: str) -> str:
 
 
 def _dice_roller_marks(formula: str) -> str:
-    """The Dice Roller plug-in's `dice: 1d6|nodice` and `dice: 2[[Note#^table]]|Column`."""
+    """Return the marks for the Dice Roller plug-in's `dice: 1d6|nodice` or `dice: 2[[Note#^table]]|Column`."""
     table = _TABLE_ROLLER.fullmatch(formula)
     if not table:
         return str(inline_roll(formula if "[[" in formula else formula.partition("|")[0]))

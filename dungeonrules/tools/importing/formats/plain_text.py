@@ -1,4 +1,4 @@
-"""Plain text, as it is typed or pasted from a PDF."""
+"""Parse plain text, as it is typed or pasted from a PDF, into lists, rows of cells and other lines."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +22,12 @@ from dungeonrules.tools.importing.grids import (
 )
 
 _HORIZONTAL_RULE = re.compile(r"[-=_*+`~\s]*|```.*")
+_AFTER_RANGE = re.compile(r"(?= *([.):\]=．：、]+|[-–—](?!\d))(?:\s+|(?!\d))|\s+|$)")
+_MAX_RANGE = 40
+_MAX_DEPTH = 4
+_UNFINISHED = re.compile(r"(?:,|\b(?:an?|and|or|the|of|for|to|with|by|from))$")
+_SPLIT_WORD = re.compile(r"[^\W\d]-$")
+_SENTENCE_ENDS = tuple(".!?")
 
 
 def read(start: Position) -> list[Block]:
@@ -29,35 +35,30 @@ def read(start: Position) -> list[Block]:
 
 
 def to_lines(texts: Iterable[str], start: Position) -> Iterator[Line]:
+    """Yield a `Line` for each text, except that an empty one or a horizontal rule only marks a gap."""
     after_gap = True
-    for number, source_lines in enumerate(texts, start.line):
-        if _HORIZONTAL_RULE.fullmatch(source_lines):
+    for number, text in enumerate(texts, start.line):
+        if _HORIZONTAL_RULE.fullmatch(text):
             after_gap = True
             continue
-        indent = len(source_lines.expandtabs(4)) - len(source_lines.expandtabs(4).lstrip())
-        yield Line(
-            replace(start, line=number), source_lines.strip().replace("\xa0", " "), indent=indent, after_gap=after_gap
-        )
+        indent = len(text.expandtabs(4)) - len(text.expandtabs(4).lstrip())
+        yield Line(replace(start, line=number), text.strip().replace("\xa0", " "), indent=indent, after_gap=after_gap)
         after_gap = False
 
 
 def to_blocks(lines: Iterable[Line]) -> Iterator[Block]:
-    """Lines with bars or tabs in them are rows of cells. Among the rest are lists."""
+    """Yield grids and lines. Lines with bars or tabs in them are rows of cells, and the rest may hold lists."""
     for has_cells, run in groupby(lines, _has_cells):
         if has_cells:
             yield from split_sheet([Row(line.at, _split_cells(line.text), after_gap=line.after_gap) for line in run])
         else:
-            yield from split_lists([_without_tabs(line) for line in run])
+            yield from split_lists([replace(line, text=line.text.replace("\t", " ")) for line in run])
 
 
 def _has_cells(line: Line) -> bool:
-    """A word processor puts a tab after the number or bullet of a list."""
+    """Return whether the line is a row of cells. The tab that a word processor puts after a bullet does not count."""
     is_listed = re.fullmatch(r"(?:[^\t]{1,9}[.)]|[-*•·])\t[^\t]*", line.text)
     return not line.level and (line.text.startswith("|") or ("\t" in line.text and not is_listed))
-
-
-def _without_tabs(line: Line) -> Line:
-    return replace(line, text=line.text.replace("\t", " "))
 
 
 def _split_cells(text: str) -> list[str]:
@@ -67,18 +68,12 @@ def _split_cells(text: str) -> list[str]:
     return [cell.replace("\\|", "|").strip() for cell in cells]
 
 
-_AFTER_RANGE = re.compile(r"(?= *([.):\]=．：、]+|[-–—](?!\d))(?:\s+|(?!\d))|\s+|$)")
-_MAX_RANGE = 40
-_MAX_DEPTH = 4
-_UNFINISHED = re.compile(r"(?:,|\b(?:an?|and|or|the|of|for|to|with|by|from))$")
-_SPLIT_WORD = re.compile(r"[^\W\d]-$")
-_SENTENCE_ENDS = tuple(".!?")
-
-
 @dataclass(eq=False)
 class _Item:
+    """One item of a numbered or bulleted list."""
+
     line: Line
-    label: str  # none, after a bare bullet
+    label: str  # empty after a bare bullet
     punctuation: str
     text: str
     bullet: bool
@@ -91,13 +86,15 @@ class _Item:
 
 
 def split_lists(lines: Sequence[Line], depth: int = 0) -> Iterator[Block]:
-    """A list ends at any line that is not part of it. `joining` puts together those whose numbers run on."""
+    """Yield each list as a grid, and the lines between. `detection` later joins lists whose numbers run on."""
     items: list[_Item] = []
     for index, line in enumerate(lines):
         below = _parse_item(lines[index + 1], "") if index + 1 < len(lines) else None
-        item = _parse_item(line, items[0].punctuation if items else below.punctuation if below else "")
+        model = items[0] if items else below
+        item = _parse_item(line, model.punctuation if model else "")
         is_quantity = bool(items and item and _is_quantity(items, item, below))
-        item = None if is_quantity else item
+        if is_quantity:
+            item = None
         is_text = not (line.level or BLOCK_ID.fullmatch(line.plain))
         if items and is_text and ((is_quantity and not line.after_gap) or _continues_item(items, line, item, below)):
             items[-1].tail.append(line)
@@ -115,14 +112,15 @@ def split_lists(lines: Sequence[Line], depth: int = 0) -> Iterator[Block]:
 
 
 def _parse_item(line: Line, usual_punctuation: str) -> _Item | None:
-    """The longest range that opens the line; but after `1 - Rats`, the line `2 - 3 wolves` is row 2."""
+    """Read a line as an item, by the longest range that opens it; but after `1 - Rats`, `2 - 3 wolves` is row 2."""
     if line.level:
         return None
     bullet = BULLET.match(line.text)
     text = line.text[bullet.end() :] if bullet else line.text
     readings = []
     for cut in _AFTER_RANGE.finditer(text[: _MAX_RANGE + 10]):
-        label, punctuation = text[: cut.start()].lstrip("(["), cut[1] or ""
+        label = text[: cut.start()].lstrip("([")
+        punctuation = cut[1] or ""
         if cut.start() <= _MAX_RANGE and is_range(label) and label[-1] not in " .):．：":
             rest = text[cut.start() :].strip().removeprefix(punctuation).strip()
             readings.append(_Item(line, label, punctuation, rest, bool(bullet)))
@@ -133,7 +131,7 @@ def _parse_item(line: Line, usual_punctuation: str) -> _Item | None:
 
 
 def _is_quantity(items: list[_Item], item: _Item, below: _Item | None) -> bool:
-    """`3 gold coins` is words, in a list that is written `1. Rats`, or where 3 is not the number that comes next."""
+    """Return whether the number counts things, as `3 gold coins` does under `1. Rats`, or where 3 is not due."""
     first, last = items[0], items[-1]
     if item.punctuation or item.bullet or not item.text or not first.label:
         return False
@@ -146,6 +144,7 @@ def _is_quantity(items: list[_Item], item: _Item, below: _Item | None) -> bool:
 
 
 def _continues_item(items: list[_Item], line: Line, item: _Item | None, below: _Item | None) -> bool:
+    """Return whether the line belongs to the last item: as wrapped text, or as a list inside it."""
     first, last = items[0], items[-1]
     is_indented = line.indent > first.line.indent
     if item:
@@ -172,6 +171,7 @@ def _continues_item(items: list[_Item], line: Line, item: _Item | None, below: _
 
 
 def _continues_list(items: list[_Item], item: _Item) -> bool:
+    """Return whether the item is the next of this list, and not the first of another."""
     first, last = items[0], items[-1]
     if not first.label or not item.label:
         return item.bullet and first.bullet and not (item.line.after_gap and item.label != first.label)
@@ -220,8 +220,9 @@ def _item_row(item: _Item, depth: int) -> Row:
 
 
 def _unfold_columns(rows: list[Row], punctuation: str) -> list[Row]:
-    """A page in columns is pasted as `1. Felt  4. Straw`, with the numbers running on from the foot of the first."""
-    unfolded, column = list(rows), rows
+    """Return the rows in one column. A page in two is pasted as `1. Felt  4. Straw`, with the numbers running on."""
+    unfolded = list(rows)
+    column = rows
     while len(column) > 1:
         cuts = []
         top = bounds_of(column[-1].cells[0]).high

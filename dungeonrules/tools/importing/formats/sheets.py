@@ -1,4 +1,4 @@
-"""CSV, with commas, semicolons or tabs."""
+"""Parse CSV, and split any format's rows of cells into tables. One sheet may hold several, each with its title."""
 
 import csv
 import re
@@ -13,9 +13,9 @@ _LIST_ITEM = re.compile(r"\W{0,4}\d+(?: ?[-–] ?\d+|\+)?(?:[.)]\t|(?: ?[-–.):
 
 
 def guess_delimiter(start: Position, is_named_csv: bool) -> str | None:
-    """The one that leaves a number alone in a cell on most lines. In a tie, `1,2;Rats` is cut at the semicolon.
+    """Return the comma, semicolon or tab that leaves a number alone in a cell on most lines.
 
-    There is none if more lines read as a numbered list.
+    In a tie, `1,2;Rats` is cut at the semicolon. Return `None` if more lines read as a numbered list.
     """
     scores = {}
     for delimiter in "\t;,":
@@ -43,7 +43,8 @@ def read_csv(start: Position, delimiter: str) -> list[Block]:
 def _csv_rows(start: Position, delimiter: str, strict: bool = True) -> Iterator[Row]:
     source = start.lines
     reader = csv.reader((f"{line}\n" for line in source), delimiter=delimiter, skipinitialspace=True)
-    done, after_gap = 0, False
+    done = 0  # lines read
+    after_gap = False
     try:
         for cells in reader:
             source_lines = source[done : reader.line_num]
@@ -52,7 +53,8 @@ def _csv_rows(start: Position, delimiter: str, strict: bool = True) -> Iterator[
                     raise csv.Error
                 cells = source_lines[0].split(delimiter)  # the marks in `"Run!" he cries` are part of the text
             row = Row(replace(start, line=done + 1), [_on_one_line(cell) for cell in cells], reader.line_num, after_gap)
-            done, after_gap = reader.line_num, not row.filled
+            done = reader.line_num
+            after_gap = not row.filled
             if row.filled and not row.cells[0].startswith(("sep=", "```")):
                 yield row
     except csv.Error:
@@ -76,7 +78,10 @@ def _is_well_quoted(source_lines: Sequence[str], delimiter: str) -> bool:
 
 
 def split_sheet(rows: Sequence[Row]) -> Iterator[Block]:
-    """A table ends at a title or a heading row. `joining` puts together those whose numbers run on."""
+    """Yield each table as a grid, and the lines between. A table ends at a title or a heading row.
+
+    `detection` later joins tables whose numbers run on.
+    """
     rows = [row for row in rows if row.inner or any(word.strip("-=: ") for word in row.plain_cells)]
     grid = Grid([])
     for row, below in zip(rows, [*rows[1:], None], strict=False):
@@ -103,6 +108,7 @@ def _as_line(row: Row) -> Line:
 
 
 def _finish(grid: Grid) -> Iterator[Block]:
+    """Yield the grid; or, if it has no rows, its header as a line."""
     if grid.rows:
         yield grid
     elif grid.header:
@@ -119,7 +125,7 @@ def _has_numbers(row: Row | None) -> bool:
 
 
 def _is_title(grid: Grid, row: Row, below: Row | None) -> bool:
-    """One cell alone. Under a column of results, or among rows with no ranges, it is a row that lacks something."""
+    """Return whether a row of one cell is a title. Under a column of results, it is a row that lacks something."""
     if not grid.rows:
         return not grid.header or (row.filled[0] <= grid.header.filled[0] and not _has_numbers(below))
     if _has_ranges(grid):
@@ -151,5 +157,6 @@ def _is_header(grid: Grid, row: Row, below: Row | None) -> bool:
 
 
 def _starts_again(grid: Grid, row: Row) -> bool:
+    """Return whether the row's range starts where the grid's first row does."""
     first, this = (bounds_of(row_label(each, grid.header)).low for each in ((grid.rows or [row])[0], row))
     return _has_ranges(grid) and this == first

@@ -1,4 +1,4 @@
-"""JSON and YAML, as nodes that know their lines."""
+"""Parse JSON and YAML into nodes that know their lines, for the readers of Foundry and Datasworn."""
 
 import json
 import re
@@ -27,7 +27,7 @@ def read_yaml(text: str, start: Position) -> list[YamlNode]:
 
 
 def read_json(text: str, start: Position) -> list[YamlNode]:
-    """One value; or one after another, as in an older Foundry compendium."""
+    """Parse one value; or one after another, as in an older Foundry compendium."""
     if text.count("{") + text.count(",") > limits.YAML_NODES:
         message = f"This is past the limit of {limits.YAML_NODES:,} values."
         raise pack_error(start, Code.LIMIT, message, "Export fewer tables at a time.")
@@ -37,7 +37,8 @@ def read_json(text: str, start: Position) -> list[YamlNode]:
     decoder = json.JSONDecoder(
         object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
     )
-    values, offset = [], _skip_space(text, 0)
+    values = []
+    offset = _skip_space(text, 0)
     try:
         while offset < len(text):
             value, offset = decoder.raw_decode(text, offset)
@@ -48,13 +49,12 @@ def read_json(text: str, start: Position) -> list[YamlNode]:
     except json.JSONDecodeError as error:
         at = replace(start, line=error.lineno, column=error.colno)
         fix = "Look for a missing or extra comma, bracket or quotation mark; or export the file again."
-        raise pack_error(
-            at, Code.BAD_TABLE, f"This is not JSON: {error.msg.removesuffix(' at').lower()}.", fix
-        ) from None
+        message = f"This is not JSON: {error.msg.removesuffix(' at').lower()}."
+        raise pack_error(at, Code.BAD_TABLE, message, fix) from None
 
 
 def _is_too_deep(text: str) -> bool:
-    """Whether brackets are nested past the limit. How deep `json` itself will go differs from Python to Python."""
+    """Return whether brackets are nested past the limit. How deep `json` will go differs from Python to Python."""
     depth = 0
     for match in _STRING_OR_BRACKET.finditer(text):
         if match[0] in ("[", "{"):
@@ -72,7 +72,7 @@ def _skip_space(text: str, offset: int) -> int:
 
 
 def _object_positions(text: str, start: Position) -> Iterator[Position]:
-    """Where each object opens, in the order in which they are met."""
+    """Yield the position at which each object opens, in order."""
     line_starts = [0, *(end.end() for end in re.finditer("\n", text))]
     for match in _STRING_OR_BRACKET.finditer(text):
         if match[0] == "{":
@@ -91,7 +91,7 @@ def _to_node(value: Any, at: Position, braces: Iterator[Position]) -> YamlNode:
 
 
 def text_of(node: YamlNode) -> str:
-    """Nothing, for YAML's `null`."""
+    """Return the node's text, which is empty for YAML's `null`."""
     return "" if not node.quoted and node.text in ("null", "~") else node.text.strip()
 
 
