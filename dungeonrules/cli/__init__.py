@@ -2,14 +2,14 @@
 
 import os
 import sys
-from collections import defaultdict
 from importlib import import_module
 from typing import Any
 
 import click
 
+from dungeonrules.cli.options import warn_of_repeats
 from dungeonrules.console.streams import prepare_streams
-from dungeonrules.problems import PackError, printable
+from dungeonrules.problems import PackError
 
 # Each is imported only when it is called, so that `roll 2d6` does not wait for the loader.
 COMMANDS = {
@@ -38,7 +38,7 @@ class _LazyGroup(click.Group):
     """A group that imports a command only when it is called, and prints the problems of a `PackError`."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]  # once `cli.list` is imported, it hides the built-in `list` here
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -54,7 +54,7 @@ class _LazyGroup(click.Group):
         except click.NoSuchCommand as error:  # click suggests only among commands that are already imported
             raise click.NoSuchCommand(error.command_name, possibilities=COMMANDS, ctx=ctx) from None
         if command:
-            _warn_of_repeats(command, rest)
+            warn_of_repeats(command, rest)
         return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -83,34 +83,6 @@ def cli(ctx: click.Context) -> None:
         from dungeonrules.cli.start import pick_a_game
 
         pick_a_game()
-
-
-def _warn_of_repeats(command: click.Command, args: list[str]) -> None:
-    """Warn if an option that takes one value is given several, since click keeps the last in silence."""
-    for name, values in _values_by_option(command, args).items():
-        if len(set(values)) > 1:
-            warning = f"warning: {name} is given more than once, and only the last counts: {values[-1].strip()}"
-            click.echo(printable(warning), err=True)
-
-
-def _values_by_option(command: click.Command, args: list[str]) -> dict[str, list[str]]:
-    """Return the values typed for each option that takes only one, and for each NAME of a `NAME=VALUE` option."""
-    options = {each.name: each for each in command.params if isinstance(each, click.Option) and not each.is_flag}
-    collectors: list[click.Parameter] = [
-        click.Option([*option.opts, str(name)], multiple=True) for name, option in options.items()
-    ]
-    parser = click.Command(command.name, params=collectors, add_help_option=False)
-    given = parser.make_context(command.name, list(args), resilient_parsing=True, ignore_unknown_options=True).params
-    found = defaultdict(list)
-    for name, values in given.items():
-        option = options[name]
-        for value in values or ():
-            if not option.multiple:
-                found[option.opts[-1]].append(value)
-            elif option.metavar == "NAME=VALUE":
-                key = value.partition("=")[0].strip().lower().replace(" ", "_")
-                found[f"{option.opts[-1]} {key}"].append(value)
-    return found
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import glob
 import json
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,9 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from dungeonrules import limits
+from dungeonrules.problems import printable
 
 if TYPE_CHECKING:
     from dungeonrules.interpreter.model.pack import Pack
+
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -91,3 +94,31 @@ def print_json(data: object) -> None:
         return int(value) if value.denominator == 1 else float(value)
 
     click.echo(json.dumps(data, default=number))
+
+
+def warn_of_repeats(command: click.Command, args: list[str]) -> None:
+    """Warn if an option that takes one value is given several, since click keeps the last in silence."""
+    for name, values in _values_by_option(command, args).items():
+        if len(set(values)) > 1:
+            warning = f"warning: {name} is given more than once, and only the last counts: {values[-1].strip()}"
+            click.echo(printable(warning), err=True)
+
+
+def _values_by_option(command: click.Command, args: list[str]) -> dict[str, list[str]]:
+    """Return the values typed for each option that takes only one, and for each NAME of a `NAME=VALUE` option."""
+    options = {each.name: each for each in command.params if isinstance(each, click.Option) and not each.is_flag}
+    collectors: list[click.Parameter] = [
+        click.Option([*option.opts, str(name)], multiple=True) for name, option in options.items()
+    ]
+    parser = click.Command(command.name, params=collectors, add_help_option=False)
+    given = parser.make_context(command.name, list(args), resilient_parsing=True, ignore_unknown_options=True).params
+    found = defaultdict(list)
+    for name, values in given.items():
+        option = options[name]
+        for value in values or ():
+            if not option.multiple:
+                found[option.opts[-1]].append(value)
+            elif option.metavar == "NAME=VALUE":
+                key = value.partition("=")[0].strip().lower().replace(" ", "_")
+                found[f"{option.opts[-1]} {key}"].append(value)
+    return found
