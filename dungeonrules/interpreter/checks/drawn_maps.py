@@ -8,7 +8,7 @@ from dungeonrules import costs, limits
 from dungeonrules.interpreter.checks.sites import Section, sites
 from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.execution import turns
-from dungeonrules.interpreter.engine.execution.map_building import build
+from dungeonrules.interpreter.engine.execution.map_building import build_map
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.language.verbs.things import Build
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
@@ -56,4 +56,4 @@ def _built_only_by_examples(pack: Pack) -> set[Blueprint]:
 
 def _seat_and_build(runtime: Runtime, blueprint: Blueprint) -> None:
     turns.seat_players(runtime, runtime.pack.game.players[0])
-    build(runtime, blueprint, blueprint.at)
+    build_map(runtime, blueprint, blueprint.at)

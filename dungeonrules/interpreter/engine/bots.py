@@ -12,7 +12,7 @@ from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import compile_body
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.forks import fork, try_action
-from dungeonrules.interpreter.engine.execution.map_building import build
+from dungeonrules.interpreter.engine.execution.map_building import build_map
 from dungeonrules.interpreter.engine.execution.menus import menu_for, offers_named
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.execution.turns import actor_for
@@ -24,14 +24,14 @@ from dungeonrules.interpreter.state.chance import Chance, LazyChance
 from dungeonrules.interpreter.state.world import Outcome, TrailEntry, World
 
 _ID = attrgetter("entry.id")
-_PATIENCE = 10  # actions to let pass after a search that found nothing
+_ACTIONS_BETWEEN_SEARCHES = 10  # actions to let pass after a search that found nothing
 
 
 class _Move(NamedTuple):
-    sheet: Hashable  # the player's, as the move is made
+    state: Hashable  # the player's, as the move is made
     name: str
     number: int  # among the offers of that name
-    before: _Move | None
+    previous: _Move | None
 
 
 @lru_cache(maxsize=1)
@@ -40,26 +40,26 @@ def _bounded_stats(kind: Kind) -> Callable[[dict[str, Any]], Hashable]:
     return itemgetter(*names) if names else len
 
 
-def _outline(me: Thing) -> Hashable:
+def _coarse_state(me: Thing) -> Hashable:
     """Where the player is, with what. A stat with no `max` is left out, since a counter never repeats."""
     held = tuple(sorted(map(_ID, me.contents))) if me.contents else ()
     return me.holder, held, _bounded_stats(me.kind)(me.stats)
 
 
-def _sheet(me: Thing) -> Hashable:
-    return _outline(me), *me.stats.values()
+def _player_state(me: Thing) -> Hashable:
+    return _coarse_state(me), *me.stats.values()
 
 
-def _whole_position(world: World, start: int) -> Hashable:
+def _full_state(world: World, start: int) -> Hashable:
     return frozenset((id(where), what, value) for where, what, value in world.changes_since(start))
 
 
 class _Search:
     """Breadth first. A rough search counts positions with one outline as the same: it is quick, but may miss a win."""
 
-    def __init__(self, names: Sequence[str], chance: Chance, allowed: int, rough: bool) -> None:
-        self.names, self.chance, self.left, self.rough = names, chance, allowed, rough
-        self.sheet: Callable[[Thing], Hashable] = _outline if rough else _sheet
+    def __init__(self, names: Sequence[str], chance: Chance, allowed: int, coarse: bool) -> None:
+        self.names, self.chance, self.left, self.coarse = names, chance, allowed, coarse
+        self.state: Callable[[Thing], Hashable] = _coarse_state if coarse else _player_state
         self.gave_up = False
 
     def plan(self, runtime: Runtime, me: Thing) -> list[_Move]:
@@ -72,13 +72,13 @@ class _Search:
         plan = []
         while move:
             plan.append(move)
-            move = move.before
+            move = move.previous
         return plan
 
     def _winning_move(self, runtime: Runtime, me: Thing, allowed: int) -> tuple[_Move | None, int]:
         """It leads back to the others. Also gives the steps spent."""
         world, start, spent = runtime.world, len(runtime.world.trail), 0
-        seen = {_outline(me) if self.rough else _whole_position(world, start)}
+        seen = {_coarse_state(me) if self.coarse else _full_state(world, start)}
         frontier: deque[tuple[_Move | None, list[TrailEntry]]] = deque([(None, [])])
         fuel, trail = runtime.fuel, world.trail
         while frontier and spent <= allowed:
@@ -86,7 +86,7 @@ class _Search:
             world.rewind(start)
             world.redo(changes)
             spent += fuel.refill() + len(self.names)
-            sheet, mark, menu = self.sheet(me), len(trail), menu_for(runtime, me)
+            state, mark, menu = self.state(me), len(trail), menu_for(runtime, me)
             actor = actor_for(runtime, me, menu) if menu else me
             for name, number, offer in self._moves(runtime, actor, menu) if menu else ():
                 assert menu
@@ -95,12 +95,12 @@ class _Search:
                 spent += fuel.refill() + costs.TRY_ACTION + len(trail) - start
                 if ending := world.ending:
                     if ending.outcome is Outcome.WIN and ending.player is me:
-                        return _Move(sheet, name, number, last), spent
+                        return _Move(state, name, number, last), spent
                 elif me in world.players:
-                    position = _outline(me) if self.rough else _whole_position(world, start)
+                    position = _coarse_state(me) if self.coarse else _full_state(world, start)
                     if position not in seen:
                         seen.add(position)
-                        frontier.append((_Move(sheet, name, number, last), world.changes_since(start)))
+                        frontier.append((_Move(state, name, number, last), world.changes_since(start)))
                 world.rewind(mark)
                 if spent > allowed:
                     break
@@ -119,16 +119,16 @@ class SearchBot(Bot):
 
     def __init__(self, policy: Policy, chance: Chance) -> None:
         super().__init__(policy, chance)
-        self.rough = _Search(policy.searches, chance, 2 * limits.SEARCH, rough=True)
-        self.exact = _Search(policy.searches, chance.copy(), limits.SEARCH // 2, rough=False)
+        self.coarse = _Search(policy.searches, chance, 2 * limits.SEARCH, coarse=True)
+        self.exact = _Search(policy.searches, chance.copy(), limits.SEARCH // 2, coarse=False)
         self.plans: dict[Thing, tuple[_Search, list[_Move]]] = {}
         self.waiting: dict[Thing, int] = {}
         self.gave_up = False  # some search ran out of steps before it had found a win, or seen that there is none
 
     def prefer(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
         player = runtime.world.player  # who is not `me`, in a party
-        search, plan = self.plans.get(player, (self.rough, []))
-        if not plan or plan[-1].sheet != search.sheet(player):
+        search, plan = self.plans.get(player, (self.coarse, []))
+        if not plan or plan[-1].state != search.state(player):
             search, plan = self.plans[player] = self._plan(runtime, player)
         if plan:
             move = plan.pop()
@@ -139,16 +139,16 @@ class SearchBot(Bot):
     def _plan(self, runtime: Runtime, me: Thing) -> tuple[_Search, list[_Move]]:
         self.waiting[me] = self.waiting.get(me, 0) - 1
         if self.waiting[me] > 0:
-            return self.rough, []
-        for search in (self.rough, self.exact):
+            return self.coarse, []
+        for search in (self.coarse, self.exact):
             left = search.left
             plan = search.plan(runtime, me)
             self.work += left - search.left
             if plan:
                 return search, plan
         self.gave_up |= self.exact.gave_up
-        self.waiting[me] = _PATIENCE
-        return self.rough, []
+        self.waiting[me] = _ACTIONS_BETWEEN_SEARCHES
+        return self.coarse, []
 
 
 def bot_for(policy: Policy, seed: int) -> Bot:
@@ -184,5 +184,5 @@ def host_map(pack: Pack, seed: int, players: int, name: str | None = None) -> tu
     built = runtime.world.map.blueprint
     blueprint = pack.maps[name or built or next(iter(pack.maps))]
     if blueprint.name != built:
-        turns.run_as_action(runtime, lambda: build(runtime, blueprint, blueprint.at), then_ends=False)
+        turns.run_as_action(runtime, lambda: build_map(runtime, blueprint, blueprint.at), then_ends=False)
     return runtime, blueprint

@@ -28,11 +28,11 @@ class Description(NamedTuple):
 
 def evaluate(runtime: Runtime, me: Thing, expression: Expression) -> Any:
     """Of a part of a formula that takes no values."""
-    return expression.constant if expression.is_constant else _alone(expression).run(runtime, me)
+    return expression.constant if expression.is_constant else _as_formula(expression).run(runtime, me)
 
 
 @lru_cache(maxsize=1_000)
-def _alone(expression: Expression) -> Formula:
+def _as_formula(expression: Expression) -> Formula:
     return Formula("", expression.at).define(expression)
 
 
@@ -42,10 +42,10 @@ def describe_panels(runtime: Runtime, me: Thing, panels: Sequence[PanelView]) ->
     runtime.fuel.refill()
     things: list[Thing] = []
     with suppress(PackError):  # the view reports it
-        things.extend(_on_panels(runtime, me) if runtime.pack.screen else (*nearby(runtime, me), *me.contents))
+        things.extend(_things_on_panels(runtime, me) if runtime.pack.screen else (*nearby(runtime, me), *me.contents))
     found = _describe_all(runtime, me, (thing for thing in things if thing is not me))
     names = {panel.title for panel in panels} | {line[0].text for each in panels if each.is_list for line in each.lines}
-    shown = "\n".join(reading.text for panel in panels for line in panel.lines for reading in line)
+    shown = "\n".join(value.text for panel in panels for line in panel.lines for value in line)
     news = (
         each._replace(about=each.about * (each.about not in shown), facts="") if each.name in names else each
         for each in found
@@ -61,21 +61,21 @@ def describe_pin(runtime: Runtime, me: Thing, pin: Pin) -> list[Description]:
     return [place[0]._replace(name=capitalise(pin.name)), *_describe_all(runtime, me, pin.held)]
 
 
-def _on_panels(runtime: Runtime, me: Thing) -> Iterator[Thing]:
+def _things_on_panels(runtime: Runtime, me: Thing) -> Iterator[Thing]:
     for panel in runtime.pack.screen:
         for subject in subjects(runtime, me, panel):
             yield subject
             for item in (item for line in panel.lines for item in line):
                 if not item.when or item.when.run(runtime, subject):
-                    yield from _named_in(runtime, subject, item)
+                    yield from _things_named_in(runtime, subject, item)
 
 
-def _named_in(runtime: Runtime, me: Thing, item: PanelItem) -> Iterator[Thing]:
+def _things_named_in(runtime: Runtime, me: Thing, item: PanelItem) -> Iterator[Thing]:
     """Only those whose names are there to be read."""
     if item.text:
         shown, values = (
             format_value(runtime, item.text.run(runtime, me), item.at),
-            list(_blanks(runtime, me, item.text.tree)),
+            list(_interpolated_values(runtime, me, item.text.tree)),
         )
     else:
         stat = me.kind.stats.get(item.stat)
@@ -87,14 +87,14 @@ def _named_in(runtime: Runtime, me: Thing, item: PanelItem) -> Iterator[Thing]:
                 yield thing
 
 
-def _blanks(runtime: Runtime, me: Thing, text: Expression) -> Iterator[Any]:
+def _interpolated_values(runtime: Runtime, me: Thing, text: Expression) -> Iterator[Any]:
     """What is filled in, also within a text that is itself filled in."""
     match text:
         case Text(parts=parts):
             for part in parts:
-                yield from _blanks(runtime, me, part)
+                yield from _interpolated_values(runtime, me, part)
         case Conditional(parts=(test, yes, no)):
-            yield from _blanks(runtime, me, yes if evaluate(runtime, me, test) else no)
+            yield from _interpolated_values(runtime, me, yes if evaluate(runtime, me, test) else no)
         case _:
             yield evaluate(runtime, me, text)
 
@@ -115,7 +115,7 @@ def _describe(runtime: Runtime, me: Thing, thing: Thing) -> Description:
     name, colour, about = (str(read_member(runtime, me, thing, field, at)) for field in ("name", "colour", "about"))
     if (written := thing.entry.fields.get("about")) and runtime.pack.reveals_secret(written.tree):
         about = ""
-    facts = [f"{stat.label} {format_value(runtime, value, at)}" for stat, value in _telling_stats(runtime, thing)]
+    facts = [f"{stat.label} {format_value(runtime, value, at)}" for stat, value in _notable_stats(runtime, thing)]
     for given, bonus in thing.entry.gives.items():
         stat = me.kind.stats.get(given)
         if not about and not (stat and stat.hidden) and isinstance(bonus.constant, Number):
@@ -124,7 +124,7 @@ def _describe(runtime: Runtime, me: Thing, thing: Thing) -> Description:
     return Description(capitalise(name), colour, about.strip(), ", ".join(facts))
 
 
-def _telling_stats(runtime: Runtime, thing: Thing) -> Iterator[tuple[Stat, Any]]:
+def _notable_stats(runtime: Runtime, thing: Thing) -> Iterator[tuple[Stat, Any]]:
     """Those that the pack's panels show. If it shows none, then whatever numbers are not 0."""
     if isinstance(thing, Place):
         return

@@ -16,7 +16,7 @@ from dungeonrules.interpreter.engine.execution.menus import (
 from dungeonrules.interpreter.engine.execution.turns import answering_player
 from dungeonrules.interpreter.engine.execution.values import display_name
 from dungeonrules.interpreter.engine.narration.events import Question
-from dungeonrules.interpreter.engine.narration.roll_trace import COMPARISONS, RollTrace, show, source_in_words
+from dungeonrules.interpreter.engine.narration.roll_trace import COMPARISONS, RollTrace, _format, source_in_words
 from dungeonrules.interpreter.engine.runtime import Choice, NeedsAnswer, Offer, Offers, Runtime
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.expressions import FormulaCall, Operator, Read
@@ -55,7 +55,7 @@ def parse_answer(question: Question, answer: object) -> str | int:
     raise WrongAnswer(f"Answer with a whole number from {question.min} to {question.max}.")
 
 
-def _put_to(runtime: Runtime, me: Thing, question: Question) -> Question:
+def _addressed(runtime: Runtime, me: Thing, question: Question) -> Question:
     """Who is asked, and for whom."""
     is_member = not me.seat and me.kind in runtime.pack.member_kinds
     actor = capitalise(display_name(runtime, me, me.entry.at)) if is_member else ""
@@ -93,7 +93,7 @@ class Tape:
 
         def ask() -> Question:
             question = Question("menu", render_formula(runtime, me, menu.prompt), menu_options(runtime, me, listed))
-            return _put_to(
+            return _addressed(
                 runtime, me, replace(question, unavailable=menus.disabled_actions(runtime, me, menu, offered))
             )
 
@@ -103,13 +103,13 @@ class Tape:
         def ask() -> Question:
             prompt = runtime.prompt or (f"Which {topic.replace('_', ' ')}?" if topic else "Which will it be?")
             options, unavailable = choice_options(runtime, choices, at), menus.disabled_choices(runtime, choices, at)
-            return _put_to(runtime, me, Question("choice", prompt, options, unavailable=unavailable))
+            return _addressed(runtime, me, Question("choice", prompt, options, unavailable=unavailable))
 
         return choices[self._pick(runtime, unique_ids([choice.id for choice in choices]), ask, at, topic)]
 
     def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
         question = Question("number", runtime.prompt or f"{humanise(topic)}?", min=low, max=high)
-        number = int(parse_answer(question, self._next(lambda: _put_to(runtime, me, question), topic, at)))
+        number = int(parse_answer(question, self._next(lambda: _addressed(runtime, me, question), topic, at)))
         runtime.narrator.tell("answer", str(number), at)
         return number
 
@@ -128,33 +128,33 @@ class Tape:
 
 def dice_prompt(runtime: Runtime, dice: Dice) -> str:
     """Such as "Grub, Attack: roll 1d20 (1d20 + their modifier, against 15)"."""
-    chain = list(_outwards(runtime.narrator.trace))
+    chain = list(_with_ancestors(runtime.narrator.trace))
     if not chain:
         return f"Roll {dice.text}"
     whole = chain[-1]
     names = (capitalise(part.source()) for part in chain if isinstance(part.expression, Read | FormulaCall))
-    purpose = whole.heading or next(names, "") or _step_of(runtime.pack, whole.expression)
+    purpose = whole.heading or next(names, "") or _enclosing_rule_name(runtime.pack, whole.expression)
     heading = ", ".join(filter(None, (whole.roller, purpose)))
-    return (f"{heading}: roll {dice.text}" if heading else f"Roll {dice.text}") + _contest(chain)
+    return (f"{heading}: roll {dice.text}" if heading else f"Roll {dice.text}") + _opposition(chain)
 
 
-def _outwards(working: RollTrace | None) -> Iterator[RollTrace]:
-    while working:
-        yield working
-        working = working.outer
+def _with_ancestors(trace: RollTrace | None) -> Iterator[RollTrace]:
+    while trace:
+        yield trace
+        trace = trace.outer
 
 
-def _contest(chain: list[RollTrace]) -> str:
+def _opposition(chain: list[RollTrace]) -> str:
     for side, contest in pairwise(chain):
         if contest.operator in COMPARISONS:
             first = contest.parts[0] if contest.parts else None
-            other = show(first.value) if first else source_in_words(contest.expression.parts[1].source)
+            other = _format(first.value) if first else source_in_words(contest.expression.parts[1].source)
             is_sum = side.operator in (Operator.ADD, Operator.SUBTRACT)
             return f" ({f'{source_in_words(side.expression.source)}, ' * is_sum}against {other})"
     return ""
 
 
-def _step_of(pack: Pack, roll: Expression) -> str:
+def _enclosing_rule_name(pack: Pack, roll: Expression) -> str:
     """The name of the action or rule in which a roll is written."""
     actions = {action.id: action.steps for menu in pack.menus for action in menu.actions.values()}
     for name, rule in (*actions.items(), *pack.rules.items()):

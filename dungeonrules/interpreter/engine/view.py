@@ -57,17 +57,26 @@ def view(runtime: Runtime, me: Thing | None = None, drawn: bool = True, actor: s
     runtime, me = runtime.for_display, me or runtime.world.player
     runtime.fuel.refill()
     members = tuple(
-        {"name": _words(runtime, each, NOWHERE), "stats": shown_stats(runtime, each)} for each in party(runtime, me)
+        {"name": _format_and_charge(runtime, each, NOWHERE), "stats": shown_stats(runtime, each)}
+        for each in party(runtime, me)
     )
-    bare = View(shown_stats(runtime, me), _words(runtime, me, NOWHERE), me.seat, runtime.world.turns, (), None, members)
+    bare = View(
+        shown_stats(runtime, me),
+        _format_and_charge(runtime, me, NOWHERE),
+        me.seat,
+        runtime.world.turns,
+        (),
+        None,
+        members,
+    )
     if not drawn:
         return bare
     screen = runtime.pack.screen
     panels = [_panel(runtime, me, panel, actor) for panel in screen] if screen else _default_panels(runtime, me, actor)
-    return replace(bare, panels=tuple(filter(None, (*panels, _rivals(runtime, me)))), map=picture(runtime))
+    return replace(bare, panels=tuple(filter(None, (*panels, _other_players_panel(runtime, me)))), map=picture(runtime))
 
 
-def _words(runtime: Runtime, value: Any, at: Position) -> str:
+def _format_and_charge(runtime: Runtime, value: Any, at: Position) -> str:
     """Paid for by the letter, since every one has to be drawn."""
     words = format_value(runtime, value, at)
     runtime.fuel.spend(costs.PANEL_ITEM + len(words), at)
@@ -79,7 +88,9 @@ def shown_stats(runtime: Runtime, thing: Thing) -> dict[str, Any]:
     for stat in thing.kind.stats.values():
         if not stat.hidden:
             value = as_known(stat, read_member(runtime, thing, thing, stat.name, stat.at))
-            values[stat.name] = _words(runtime, value, stat.at) if isinstance(value, Thing | tuple | str) else value
+            values[stat.name] = (
+                _format_and_charge(runtime, value, stat.at) if isinstance(value, Thing | tuple | str) else value
+            )
     return values
 
 
@@ -97,50 +108,58 @@ def _panel(runtime: Runtime, me: Thing, panel: Panel, actor: str) -> PanelView |
     if panel.is_list:
         items = [item for line in panel.lines for item in line]
         rows = tuple(
-            _row(runtime, thing, [_reading(runtime, thing, item) for item in items], actor) for thing in things
+            _row(runtime, thing, [_panel_value(runtime, thing, item) for item in items], actor) for thing in things
         )
         is_own = all(thing.holder is me for thing in things)
         return PanelView(panel.title.run(runtime, me), "", rows, is_own, is_list=True)
     (thing,) = things
-    readings = ([_reading(runtime, thing, item) for item in line] for line in panel.lines)
-    lines = tuple(filter(None, (tuple(filter(None, line)) for line in readings)))
+    values_shown = ([_panel_value(runtime, thing, item) for item in line] for line in panel.lines)
+    lines = tuple(filter(None, (tuple(filter(None, line)) for line in values_shown)))
     look = _look(runtime, thing)
     return PanelView(panel.title.run(runtime, thing) or capitalise(look.name), look.colour, lines, thing is me)
 
 
 def _row(
-    runtime: Runtime, thing: Thing, readings: Iterable[PanelValue | None], actor: str = ""
+    runtime: Runtime, thing: Thing, values_shown: Iterable[PanelValue | None], actor: str = ""
 ) -> tuple[PanelValue, ...]:
-    name = capitalise(_words(runtime, thing, thing.entry.at))
-    return PanelValue("", name, colour=_look(runtime, thing).colour, is_acting=name == actor), *filter(None, readings)
+    name = capitalise(_format_and_charge(runtime, thing, thing.entry.at))
+    return PanelValue("", name, colour=_look(runtime, thing).colour, is_acting=name == actor), *filter(
+        None, values_shown
+    )
 
 
-def _rivals(runtime: Runtime, me: Thing) -> PanelView | None:
+def _other_players_panel(runtime: Runtime, me: Thing) -> PanelView | None:
     """The other players, each with the first reading of their own sheet."""
     if len(runtime.world.seated) < 2 or runtime.pack.game.secret:
         return None
     rows = []
     for player in runtime.world.seated:
         if player is not me:
-            first = PanelValue("", "out") if runtime.world.is_out(player) else next(_sheet(runtime, player), None)
+            first = PanelValue("", "out") if runtime.world.is_out(player) else next(_own_values(runtime, player), None)
             rows.append(_row(runtime, player, [first]))
     return PanelView("The others", "", tuple(rows), is_own=True, is_list=True)
 
 
-def _sheet(runtime: Runtime, player: Thing) -> Iterator[PanelValue]:
+def _own_values(runtime: Runtime, player: Thing) -> Iterator[PanelValue]:
     own = (_panel(runtime, player, panel, "") for panel in runtime.pack.screen if not panel.of)
     lines = (line for panel in own if panel for line in panel.lines)
-    return (reading for line in lines for reading in line) if runtime.pack.screen else iter(_stats(runtime, player))
+    return (
+        (value_shown for line in lines for value_shown in line)
+        if runtime.pack.screen
+        else iter(_stat_values(runtime, player))
+    )
 
 
-def _reading(runtime: Runtime, thing: Thing, item: PanelItem) -> PanelValue | None:
+def _panel_value(runtime: Runtime, thing: Thing, item: PanelItem) -> PanelValue | None:
     if item.when and not item.when.run(runtime, thing):
         return None
     if item.text:
-        text = _words(runtime, item.text.run(runtime, thing), item.at)
+        text = _format_and_charge(runtime, item.text.run(runtime, thing), item.at)
         return PanelValue(item.label, text) if text.strip() else None
     value, stat = read_member(runtime, thing, thing, item.stat, item.at), thing.kind.stats.get(item.stat)
-    text = f"{as_known(stat, value)} face down" if stat and stat.face_down else _words(runtime, value, item.at)
+    text = (
+        f"{as_known(stat, value)} face down" if stat and stat.face_down else _format_and_charge(runtime, value, item.at)
+    )
     if stat is None or stat.type != NUMBER or not isinstance(value, Number):
         return PanelValue(item.label or (stat.label if stat else capitalise(item.stat)), text)
     return PanelValue(
@@ -148,9 +167,9 @@ def _reading(runtime: Runtime, thing: Thing, item: PanelItem) -> PanelValue | No
     )
 
 
-def _stats(runtime: Runtime, thing: Thing) -> list[PanelValue]:
+def _stat_values(runtime: Runtime, thing: Thing) -> list[PanelValue]:
     stats = (stat for stat in thing.kind.stats.values() if not stat.hidden)
-    return list(filter(None, (_reading(runtime, thing, PanelItem("", stat.at, stat.name)) for stat in stats)))
+    return list(filter(None, (_panel_value(runtime, thing, PanelItem("", stat.at, stat.name)) for stat in stats)))
 
 
 def party(runtime: Runtime, me: Thing) -> list[Thing]:
@@ -169,14 +188,16 @@ def _default_panels(runtime: Runtime, me: Thing, actor: str) -> list[PanelView |
     held = tuple(thing for thing in me.contents if thing.kind not in runtime.pack.member_kinds)
 
     def single(thing: Thing, *more: PanelValue) -> PanelView:
-        look, lines = _look(runtime, thing), tuple((each,) for each in (*_stats(runtime, thing), *more))
+        look, lines = _look(runtime, thing), tuple((each,) for each in (*_stat_values(runtime, thing), *more))
         return PanelView(capitalise(look.name), look.colour, lines, thing is me)
 
     def listed(title: str, things: list[Thing]) -> PanelView:
-        rows = tuple(_row(runtime, thing, _stats(runtime, thing), actor) for thing in things[:_DEFAULT_ROWS])
+        rows = tuple(_row(runtime, thing, _stat_values(runtime, thing), actor) for thing in things[:_DEFAULT_ROWS])
         return PanelView(title, "", rows, is_own=things is members, is_list=True)
 
-    panels: list[PanelView | None] = [single(me, *[PanelValue("Holding", _words(runtime, held, NOWHERE))] * bool(held))]
+    panels: list[PanelView | None] = [
+        single(me, *[PanelValue("Holding", _format_and_charge(runtime, held, NOWHERE))] * bool(held))
+    ]
     panels += [listed("Party", members)] if members else []
     return panels + ([listed("Here", others)] if others[1:] else [single(thing) for thing in others])
 

@@ -117,7 +117,7 @@ class StepCompiler:
         can_fail = bool(statements)
         statements.append(py.if_(NARRATING, [py.expression_statement(told)]))
         excused = py.except_(
-            self.fn.constant(PackError), py.expression_statement(self.fn.call(effects.raise_unless_building, RUNTIME))
+            self.fn.constant(PackError), py.expression_statement(self.fn.call(effects.reraise_unless_building, RUNTIME))
         )
         out += [py.try_(statements, excused)] if can_fail else statements
         out += [_STOP] if step.stops else []
@@ -271,7 +271,9 @@ class StepCompiler:
         what = self.expressions.compile_expression(step.what, once)
         once += [
             py.expression_statement(
-                self.fn.call(things.give if step.gains else things.take, RUNTIME, ACTOR, holder, what, step.at)
+                self.fn.call(
+                    things.gain_thing if step.gains else things.lose_thing, RUNTIME, ACTOR, holder, what, step.at
+                )
             )
         ]
         once += self._stop_if_out()

@@ -33,7 +33,7 @@ def say(runtime: Runtime, me: Thing, step: Narration, *blanks: Any) -> None:
         runtime.narrator.tell("say", render_text(runtime, step.values[0], blanks), step.at)
 
 
-def raise_unless_building(runtime: Runtime) -> None:
+def reraise_unless_building(runtime: Runtime) -> None:
     """For a handler. What is said while a map is made is never heard, so a mistake in it does no harm."""
     if not runtime.building:
         raise
@@ -97,7 +97,7 @@ def remove_all(runtime: Runtime, me: Thing, step: RemoveAll, items: tuple[Any, .
 
 
 def build(runtime: Runtime, me: Thing, step: Build) -> None:
-    map_building.build(runtime, step.blueprint, step.at)
+    map_building.build_map(runtime, step.blueprint, step.at)
 
 
 def sketch(runtime: Runtime, me: Thing, step: Sketch, *subject: Thing | Number | None) -> None:

@@ -12,7 +12,7 @@ Frame = dict[str, Any]  # what a hook can see and change: a rule's arguments, or
 _ORDER = attrgetter("entry.order")
 
 
-def sources(runtime: Runtime, me: Thing, name: str, frame: Frame) -> list[Thing]:
+def find_sources(runtime: Runtime, me: Thing, name: str, frame: Frame) -> list[Thing]:
     """Hooks come from the actor, what it holds, where it stands and what it acts on; all as they were at the start."""
     found = [me] if name in me.entry.hooks else []
     for value in frame.values():
@@ -26,7 +26,7 @@ def sources(runtime: Runtime, me: Thing, name: str, frame: Frame) -> list[Thing]
     return sorted(dict.fromkeys(found), key=_ORDER) if len(found) > 1 else found
 
 
-def before(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> bool:
+def run_before(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> bool:
     """Whether what was to happen may go ahead."""
     for thing in things:
         for hook in thing.entry.hooks[name].before:
@@ -35,25 +35,25 @@ def before(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, fram
     return True
 
 
-def after(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> None:
+def run_after(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> None:
     for thing in things:
         for hook in thing.entry.hooks[name].after:
             _run_once(runtime, me, hook, thing, frame)
 
 
 def do_with_hooks(runtime: Runtime, me: Thing, rule: Rule, frame: Frame) -> None:
-    things = sources(runtime, me, rule.name, frame)
+    things = find_sources(runtime, me, rule.name, frame)
     if not things:
         rule.run(runtime, me, frame)
-    elif before(runtime, me, things, rule.name, frame):
+    elif run_before(runtime, me, things, rule.name, frame):
         rule.run(runtime, me, frame)
-        after(runtime, me, things, rule.name, frame)
+        run_after(runtime, me, things, rule.name, frame)
 
 
-def appear(runtime: Runtime, me: Thing, thing: Thing) -> None:
+def run_appearing(runtime: Runtime, me: Thing, thing: Thing) -> None:
     """`after appearing` is the one hook that only its own thing sets off."""
     if "appearing" in thing.entry.hooks:
-        after(runtime, me, (thing,), "appearing", {})
+        run_after(runtime, me, (thing,), "appearing", {})
 
 
 def _run_once(runtime: Runtime, me: Thing, hook: Rule, thing: Thing, frame: Frame) -> bool:

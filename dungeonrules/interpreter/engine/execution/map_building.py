@@ -23,14 +23,14 @@ from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 
-class _Nested(PackError):
+class _NestedBuild(PackError):
     """A mistake, unless it comes of a move that is being tried: that move just leaves the map."""
 
 
-def build(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
+def build_map(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
     if runtime.building:
         message = "This builds a map while another is still being built."
-        raise _Nested(Problem(at, Code.BAD_MAP, message, "Build it from a later step."))
+        raise _NestedBuild(Problem(at, Code.BAD_MAP, message, "Build it from a later step."))
     runtime.fuel.spend(costs.BUILD_MAP, at)
     with fork(runtime, runtime.chance) as trial:
         trial.building, trial.rows = True, runtime.rows  # the tables that shape a map are part of the game
@@ -38,16 +38,16 @@ def build(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
         board = SHAPES[blueprint.shape].generate(plan)
     proof = allowed - plan.proof_left
     runtime.fuel.proof_spent += proof
-    quiet, world = runtime.silent_copy(runtime.chance, runtime.chooser), runtime.world
-    quiet.building, quiet.rows, quiet.observer = True, runtime.rows, runtime.observer
-    places = _lay_out(quiet, blueprint, board)
+    silent, world = runtime.silent_copy(runtime.chance, runtime.chooser), runtime.world
+    silent.building, silent.rows, silent.observer = True, runtime.rows, runtime.observer
+    places = _lay_out(silent, blueprint, board)
     for cell, spot in board.spots.items():
         for entry in spot.holds:
-            spawn(quiet, world.player, entry, places[cell], {}, blueprint.at)
-    really = proof // costs.PROOF_SPEEDUP + trial.fuel.spent + quiet.fuel.spent + costs.GENERATE_PLACE * len(places)
-    runtime.fuel.map_overrun += really - costs.BUILD_MAP
+            spawn(silent, world.player, entry, places[cell], {}, blueprint.at)
+    real_cost = proof // costs.PROOF_SPEEDUP + trial.fuel.spent + silent.fuel.spent + costs.GENERATE_PLACE * len(places)
+    runtime.fuel.map_overrun += real_cost - costs.BUILD_MAP
     if runtime.observer:
-        runtime.observer.built(costs.BUILD_MAP - really)
+        runtime.observer.built(costs.BUILD_MAP - real_cost)
     for index, player in enumerate(world.players):
         move(runtime, player, world.map, at)  # so that no track leads from the last map
         move(runtime, player, places[board.starts[index % len(board.starts)]], at)
@@ -70,18 +70,18 @@ def _lay_out(runtime: Runtime, blueprint: Blueprint, board: Board, wall_type: ty
         place.cells, place.mark, place.address = spot.cells, spot.mark, spot.address
         place.set_exits(tuple(exits), DIRECTIONS)
         if spot.stats:
-            fill_in(runtime, place, spot, places)
+            set_place_stats(runtime, place, spot, places)
     built = Map(WORLD, blueprint.name)
     built.contents = (*places.values(), *walls.values())
     for thing in built.contents:
         thing.holder = built
     runtime.world.set(runtime.world, "map", built)
     for thing in built.contents if "appearing" in runtime.pack.hooked else ():
-        hooks.appear(runtime, runtime.world.player, thing)
+        hooks.run_appearing(runtime, runtime.world.player, thing)
     return places
 
 
-def fill_in(runtime: Runtime, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
+def set_place_stats(runtime: Runtime, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
     """The stats that a shape offers, for a kind that declares them."""
     for name, value in spot.stats.items():
         if stat := place.kind.stats.get(name):
@@ -102,10 +102,10 @@ class MapPlan:
     def value(self, parameter: str) -> Any:
         if parameter not in self.blueprint.options:
             return SHAPES[self.blueprint.shape].parameters[parameter].default
-        return self._worked_out(self.blueprint.options[parameter])
+        return self._evaluate(self.blueprint.options[parameter])
 
     def meaning(self, symbol: str) -> tuple[Entry, ...]:
-        entries: tuple[Entry, ...] = self._worked_out(self.blueprint.options.get("legend", {}).get(symbol, ()))
+        entries: tuple[Entry, ...] = self._evaluate(self.blueprint.options.get("legend", {}).get(symbol, ()))
         return entries
 
     def kinds(self, parameter: str) -> frozenset[str]:
@@ -115,9 +115,9 @@ class MapPlan:
     def spend(self, steps: int) -> None:
         self.runtime.fuel.spend(steps, self.blueprint.at)
 
-    def _worked_out(self, given: Any) -> Any:
+    def _evaluate(self, given: Any) -> Any:
         if isinstance(given, dict):
-            return {key: self._worked_out(value) for key, value in given.items()}
+            return {key: self._evaluate(value) for key, value in given.items()}
         if not isinstance(given, Formula):
             return given
         value = given.run(self.runtime, self.runtime.world.player)
@@ -145,12 +145,12 @@ class MapPlan:
         self.runtime.world.rewind(self.mark)
         self.runtime.fuel.refill()
         self.runtime.rows = None
-        places = list(_lay_out(self.runtime, self.blueprint, board, _WatchedWall).values())
+        places = list(_lay_out(self.runtime, self.blueprint, board, _TrackedWall).values())
         self.proof_left -= self.runtime.fuel.spent
-        return _Trial(self, places).play
+        return _MoveProver(self, places).play
 
 
-class _WatchedWall(Thing):
+class _TrackedWall(Thing):
     """A wall in a trial. Knowing which walls a move looked at, a shape replays only the moves that one has a say in."""
 
     __slots__ = ("_holder", "border", "trial")
@@ -158,13 +158,13 @@ class _WatchedWall(Thing):
     border: Border
 
     def __init__(self, entry: Entry) -> None:
-        self.trial: _Trial | None = None
+        self.trial: _MoveProver | None = None
         super().__init__(entry)
 
     @property
     def holder(self) -> Thing | None:
         if self.trial:
-            self.trial.looks += 1
+            self.trial.wall_reads += 1
             if self.trial.is_open(self.border):
                 return None
             self.trial.seen.append(self.border)
@@ -175,22 +175,24 @@ class _WatchedWall(Thing):
         self._holder = holder
 
 
-class _Trial:
+class _MoveProver:
     """A board that has been laid out for the current player to walk about in."""
 
     def __init__(self, plan: MapPlan, places: list[Place]) -> None:
         self.plan, self.places = plan, places
         self.is_open: Callable[[Border], bool] = lambda border: False
         self.seen: list[Border] = []
-        self.looks = 0  # at any wall, standing or not
+        self.wall_reads = 0  # at any wall, standing or not
         self.spot: int | None = None  # where the player has been put
         self.laid_out = self.arrived = len(plan.runtime.world.trail)
-        self.known: dict[object, Any] = {}
-        self.anywhere: dict[tuple[Menu, str], Offer | None] = {}  # moves that are on offer wherever their menu is
+        self._cache: dict[object, Any] = {}
+        self._offers_anywhere: dict[
+            tuple[Menu, str], Offer | None
+        ] = {}  # moves that are on offer wherever their menu is
         self.numbers: dict[Thing | None, int] = {place: number for number, place in enumerate(places)}
         for number, place in enumerate(places):
             for _, beyond, wall in place.exits:
-                if isinstance(wall, _WatchedWall) and not wall.trial:
+                if isinstance(wall, _TrackedWall) and not wall.trial:
                     wall.trial, wall.border = self, (number, self.numbers[beyond])
 
     def play(self, spot: int, name: str, is_open: Callable[[Border], bool]) -> tuple[int | None, list[Border]]:
@@ -204,14 +206,14 @@ class _Trial:
             if spot != self.spot:
                 world.rewind(self.laid_out)
                 move(runtime, me, self.places[spot], plan.blueprint.at)
-                self.spot, self.arrived, self.known = spot, len(world.trail), {}
-            menu = self.known.get(None) or self._at_this_spot(None, menu_for, runtime, me)
-            offer = (self.anywhere.get((menu, name)) or self._offer(runtime, me, menu, name)) if menu else None
+                self.spot, self.arrived, self._cache = spot, len(world.trail), {}
+            menu = self._cache.get(None) or self._cached_here(None, menu_for, runtime, me)
+            offer = (self._offers_anywhere.get((menu, name)) or self._offer(runtime, me, menu, name)) if menu else None
             if offer is None:
                 return None, self.seen
             try_action(runtime, me, menu, offer, check_ends=False)
             return None if world.ending else self.numbers.get(me.holder), self.seen
-        except _Nested:
+        except _NestedBuild:
             return None, self.seen
         finally:
             plan.proof_left -= runtime.fuel.refill() + costs.TRY_ACTION
@@ -220,23 +222,23 @@ class _Trial:
 
     def _offer(self, runtime: Runtime, me: Thing, menu: Menu, name: str) -> Offer | None:
         """The first, under the name of an action or of an item."""
-        named, offer, is_steady = menu.actions.get(name), None, True
+        named, offer, is_unconditional = menu.actions.get(name), None, True
         for action in [named] if named else menu.each_actions:
-            is_steady = is_steady and not action.when and (not action.items or action.items.is_constant)
-            items = self._at_this_spot(action, items_on_offer, runtime, me, action)
+            is_unconditional = is_unconditional and not action.when and (not action.items or action.items.is_constant)
+            items = self._cached_here(action, items_on_offer, runtime, me, action)
             if fitting := items if named else [item for item in items if is_named(item, name)]:
                 offer = action, fitting[0]
                 break
-        if is_steady:
-            self.anywhere[menu, name] = offer
+        if is_unconditional:
+            self._offers_anywhere[menu, name] = offer
         return offer
 
-    def _at_this_spot(self, key: object, work_out: Callable[..., Any], *arguments: Any) -> Any:
+    def _cached_here(self, key: object, compute: Callable[..., Any], *arguments: Any) -> Any:
         """The moves from one spot share its menu, but for any part that a wall has a say in."""
-        if key in self.known:
-            return self.known[key]
-        looks = self.looks
-        value = work_out(*arguments)
-        if self.looks == looks:
-            self.known[key] = value
+        if key in self._cache:
+            return self._cache[key]
+        wall_reads = self.wall_reads
+        value = compute(*arguments)
+        if self.wall_reads == wall_reads:
+            self._cache[key] = value
         return value

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.execution import hooks
-from dungeonrules.interpreter.engine.execution.map_building import MapPlan, fill_in
+from dungeonrules.interpreter.engine.execution.map_building import MapPlan, set_place_stats
 from dungeonrules.interpreter.engine.execution.things import create, initialise, move, record_visit
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.maps import SHAPES
@@ -20,14 +20,14 @@ def reveal(runtime: Runtime, me: Thing, places: Iterable[Place], at: Position) -
             if runtime.records_visits and not place.visits:
                 record_visit(runtime, REVEALED, place)
             if is_unknown(runtime, place):
-                _appear(runtime, me, _roll(runtime, place, (), at))
+                _run_appearing(runtime, me, _grow(runtime, place, (), at))
 
 
 def enter(runtime: Runtime, me: Thing, player: Thing, place: Place, at: Position) -> None:
     """For an unknown place. It is rolled from where the player stands, and appears once they are in it."""
-    new = _roll(runtime, place, (player,), at)
+    new = _grow(runtime, place, (player,), at)
     move(runtime, player, place, at)
-    _appear(runtime, me, new)
+    _run_appearing(runtime, me, new)
 
 
 def is_unknown(runtime: Runtime, place: Place) -> bool:
@@ -35,20 +35,20 @@ def is_unknown(runtime: Runtime, place: Place) -> bool:
     return blueprint is not None and place.entry is unknown_of(blueprint) and place.holder is runtime.world.map
 
 
-def _appear(runtime: Runtime, me: Thing, places: list[Place]) -> None:
+def _run_appearing(runtime: Runtime, me: Thing, places: list[Place]) -> None:
     for place in places:
-        hooks.appear(runtime, me, place)
+        hooks.run_appearing(runtime, me, place)
 
 
-def _roll(runtime: Runtime, place: Place, entering: tuple[Thing, ...], at: Position) -> list[Place]:
+def _grow(runtime: Runtime, place: Place, entering: tuple[Thing, ...], at: Position) -> list[Place]:
     """Gives the place, and then the unknown ones that now lie beyond it."""
     world = runtime.world
     blueprint = runtime.pack.maps[world.map.blueprint]
     shape, cell, board = SHAPES[blueprint.shape], place.cells[-1], Board()
     places = {each.cells[-1]: each for each in world.map.contents if isinstance(each, Place)}
-    for key in _near(cell, places, shape.looks_within):
+    for key in _cells_near(cell, places, shape.looks_within):
         each = places[key]
-        board.spots[key] = Spot(each.entry, each.cells, _ways(each), mark=each.mark)
+        board.spots[key] = Spot(each.entry, each.cells, _live_exits(each), mark=each.mark)
     runtime.fuel.spend(costs.GROW_PLACE + len(places) + costs.GROW_NEIGHBOUR * len(board.spots), at)
     board.spots[cell].holds = [thing.entry for thing in (*place.contents, *entering)]
     assert shape.grow  # or its maps would have no `unknown`
@@ -69,15 +69,15 @@ def _roll(runtime: Runtime, place: Place, entering: tuple[Thing, ...], at: Posit
     world.set(place, "form", form)
     world.set(world.map, "contents", (*world.map.contents, *added.values()))
     for key in (cell, *added):
-        fill_in(runtime, places[key], board.spots[key], places)
+        set_place_stats(runtime, places[key], board.spots[key], places)
     return [place, *added.values()]
 
 
-def _near(cell: Cell, cells: Iterable[Cell], most: int | None) -> list[Cell]:
+def _cells_near(cell: Cell, cells: Iterable[Cell], most: int | None) -> list[Cell]:
     x, y, _ = cell
     return [other for other in cells if most is None or (abs(other[0] - x) <= most and abs(other[1] - y) <= most)]
 
 
-def _ways(place: Place) -> dict[str, Cell]:
+def _live_exits(place: Place) -> dict[str, Cell]:
     """A rule may have removed a place."""
     return {way: beyond.cells[-1] for way, beyond, _ in place.exits if beyond.holder is place.holder}

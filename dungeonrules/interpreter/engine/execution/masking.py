@@ -56,7 +56,7 @@ class _MaskedMap(Map):
     contents = property(_refuse, _refuse)
 
 
-class _Known(dict[Any, Any]):
+class _PartlyKnown(dict[Any, Any]):
     """A part of a mapping. Whether it has any other key is a secret: there may be a hidden door."""
 
     __missing__ = _refuse
@@ -76,24 +76,24 @@ def mask_secrets(runtime: Runtime) -> int:
     mask_exits(runtime, places)
     mask_contents(world, [world.map] if runtime.pack.game.secret and not world.map.blueprint else places)
     for place in places:
-        mask_place(world, place, _bookkeeping(place.kind))
+        mask_place(world, place, _bookkeeping_stats(place.kind))
     if places or runtime.pack.game.secret:
         world.set(world.map, "__class__", _MaskedMap)
     return looked_at + len(places) + 2 * (len(world.trail) - mark)
 
 
 def mask_place(world: World, place: Place, but_for: Iterable[str]) -> None:
-    world.set(place, "stats", _Known({name: place.stats[name] for name in but_for}))
+    world.set(place, "stats", _PartlyKnown({name: place.stats[name] for name in but_for}))
     world.set(place, "__class__", _MaskedPlace)
 
 
 @lru_cache
-def _pointing(kind: Kind) -> list[str]:
+def _reference_stats(kind: Kind) -> list[str]:
     return [name for name, stat in kind.stats.items() if stat.type.name not in ("number", "flag", "text")]
 
 
 @lru_cache
-def _bookkeeping(kind: Kind) -> list[str]:
+def _bookkeeping_stats(kind: Kind) -> list[str]:
     return [name for name, stat in kind.stats.items() if stat.hidden and not stat.secret]
 
 
@@ -104,7 +104,7 @@ def mask_stats(runtime: Runtime) -> int:
     seen, looked_at = set(found), 0
     for thing in found:
         others: tuple[Any, ...] = thing.contents
-        for name in _pointing(thing.kind):
+        for name in _reference_stats(thing.kind):
             value = thing.stats.get(name)
             others += value if type(value) is tuple else (value,)
         looked_at += 2 + len(others)
@@ -140,7 +140,7 @@ def mask_exits(runtime: Runtime, secret: Iterable[Place]) -> None:
             world.set(
                 place,
                 "exit_by_direction",
-                _Known({way: exit for way, exit in place.exit_by_direction.items() if exit in exits}),
+                _PartlyKnown({way: exit for way, exit in place.exit_by_direction.items() if exit in exits}),
             )
             world.set(place, "exits", exits)
             world.set(place, "open_neighbours", Masked() if blueprint.shown == "never" else ())

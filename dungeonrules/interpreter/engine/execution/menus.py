@@ -18,7 +18,7 @@ from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.text import capitalise, humanise
 
 _NO_ITEM = (None,)
-_STAND_IN = 60  # characters of an id, in place of a name that fails
+_MAX_FALLBACK_LABEL = 60  # characters of an id, in place of a name that fails
 
 
 def menu_for(runtime: Runtime, me: Thing) -> Menu | None:
@@ -111,11 +111,11 @@ def offer_ids(offered: Sequence[Offer]) -> list[str]:
 def render_label(runtime: Runtime, words: Callable[[Runtime], str], at: Position, otherwise: str = "") -> str:
     """Paid for by the letter, since every one has to be drawn."""
 
-    def paid(for_display: Runtime) -> str:
+    def render_and_charge(for_display: Runtime) -> str:
         for_display.fuel.spend(len(text := words(for_display)), at)
         return text
 
-    return try_render(runtime, paid, otherwise)
+    return try_render(runtime, render_and_charge, otherwise)
 
 
 def render_formula(runtime: Runtime, me: Thing, text: Formula, *item: Any) -> str:
@@ -131,7 +131,7 @@ def menu_options(runtime: Runtime, me: Thing, offered: Sequence[Offer]) -> tuple
         label = render_formula(runtime, me, action.label, item) or plain.label
         about = render_formula(runtime, me, action.about, item) or plain.about
         options.append(replace(plain, label=label, about=about, key=action.key, gives_up=action.gives_up))
-    return _marking_equals(options, [(action, _likeness(item)) for action, item in offered])
+    return _mark_duplicates(options, [(action, _visible_identity(item)) for action, item in offered])
 
 
 def choice_options(runtime: Runtime, choices: Sequence[Choice], at: Position) -> tuple[Option, ...]:
@@ -141,10 +141,10 @@ def choice_options(runtime: Runtime, choices: Sequence[Choice], at: Position) ->
             options.append(Option(id, render_label(runtime, choice.label, at, humanise(choice.id))))
         else:
             options.append(_item_option(runtime, id, choice.value, at))
-    return _marking_equals(options, [_likeness(choice.value) for choice in choices])
+    return _mark_duplicates(options, [_visible_identity(choice.value) for choice in choices])
 
 
-def _likeness(item: Any) -> object:
+def _visible_identity(item: Any) -> object:
     """All that a player could tell it by."""
     if not isinstance(item, Thing):
         return type(item), item
@@ -154,17 +154,19 @@ def _likeness(item: Any) -> object:
     return item.entry, item.holder, *shown
 
 
-def _marking_equals(options: list[Option], likenesses: Sequence[object]) -> tuple[Option, ...]:
+def _mark_duplicates(options: list[Option], identities: Sequence[object]) -> tuple[Option, ...]:
     firsts: dict[object, str] = {}
-    for index, (option, likeness) in enumerate(zip(options, likenesses, strict=True)):
-        if (first := firsts.setdefault((likeness, option.label, option.about), option.id)) != option.id:
+    for index, (option, identity) in enumerate(zip(options, identities, strict=True)):
+        if (first := firsts.setdefault((identity, option.label, option.about), option.id)) != option.id:
             options[index] = replace(option, same_as=first)
     return tuple(options)
 
 
 def _item_option(runtime: Runtime, id: str, item: Any, at: Position) -> Option:
     label = capitalise(
-        render_label(runtime, lambda for_display: format_value(for_display, item, at), at, humanise(id)[:_STAND_IN])
+        render_label(
+            runtime, lambda for_display: format_value(for_display, item, at), at, humanise(id)[:_MAX_FALLBACK_LABEL]
+        )
     )
     if not isinstance(item, Thing):
         return Option(id, label)
@@ -186,25 +188,25 @@ def disabled_actions(runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -
     for action in menu.actions.values():
         items = offered.get(action, ())
         if action.why_not:
-            for item, before in _left_out(runtime, me, action, items):
+            for item, before in _disabled_items(runtime, me, action, items):
                 if why := render_formula(runtime, me, action.why_not, item):
-                    found.append(Unavailable(_option(runtime, me, action, item), why, place + before))
+                    found.append(Unavailable(_disabled_option(runtime, me, action, item), why, place + before))
         place += len(items)
     return tuple(found)
 
 
-def _left_out(runtime: Runtime, me: Thing, action: Action, offered: tuple[Any, ...]) -> list[tuple[Any, int]]:
+def _disabled_items(runtime: Runtime, me: Thing, action: Action, offered: tuple[Any, ...]) -> list[tuple[Any, int]]:
     """Each with the number of the action's offers that come before it."""
-    stock, when = action.all_items, action.when
-    if stock is None:
+    all_items, when = action.all_items, action.when
+    if all_items is None:
         return (
             [(None, 0)]
-            if not offered and when and try_render(runtime, lambda aside: not when.run(aside, me), False)
+            if not offered and when and try_render(runtime, lambda display: not when.run(display, me), False)
             else []
         )
     waiting, left_out, before = Counter(offered), [], 0
     items: tuple[Any, ...] = try_render(
-        runtime, lambda aside: charge_for_options(aside, stock.run(aside, me), action.at), ()
+        runtime, lambda display: charge_for_options(display, all_items.run(display, me), action.at), ()
     )
     for item in items:
         if waiting[item]:
@@ -215,7 +217,7 @@ def _left_out(runtime: Runtime, me: Thing, action: Action, offered: tuple[Any, .
     return left_out
 
 
-def _option(runtime: Runtime, me: Thing, action: Action, item: Any) -> Option:
+def _disabled_option(runtime: Runtime, me: Thing, action: Action, item: Any) -> Option:
     if action.items and not action.all_items:  # the whole action is barred, and its label would need an item
         return Option(action.id, humanise(action.id), key=action.key)
     return menu_options(runtime, me, [(action, item)])[0]

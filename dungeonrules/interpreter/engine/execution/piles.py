@@ -16,7 +16,7 @@ from dungeonrules.text import format_number
 Items = tuple[Any, ...]
 
 
-def _items(owner: Any, name: str, step: Step) -> Items:
+def _pile(owner: Any, name: str, step: Step) -> Items:
     if name not in require_thing(owner, step.at).stats:
         raise missing_member_error(owner, name, step.at)
     if not isinstance(items := owner.stats[name], tuple):
@@ -25,8 +25,8 @@ def _items(owner: Any, name: str, step: Step) -> Items:
     return items
 
 
-def _off_the_top(runtime: Runtime, step: Step, count: int, owner: Thing, name: str) -> Items:
-    items = _items(owner, name, step)
+def _take_from_top(runtime: Runtime, step: Step, count: int, owner: Thing, name: str) -> Items:
+    items = _pile(owner, name, step)
     if count > len(items):
         message = f"`{name}` is empty, so there is nothing to draw."
         fix = f"Refill it first, or put this under `if {name}:`."
@@ -38,32 +38,32 @@ def _off_the_top(runtime: Runtime, step: Step, count: int, owner: Thing, name: s
     return items[:count]
 
 
-def _several(what: Any) -> Items:
+def _as_tuple(what: Any) -> Items:
     return what if isinstance(what, tuple) else () if what is None else (what,)
 
 
 def draw(runtime: Runtime, me: Thing, step: Step, owner: Any, name: str) -> Any:
-    return _off_the_top(runtime, step, 1, owner, name)[0]
+    return _take_from_top(runtime, step, 1, owner, name)[0]
 
 
 def deal(runtime: Runtime, me: Thing, step: Step, count: Number, owner: Any, name: str, *where: Any) -> None:
-    put(runtime, me, step, _off_the_top(runtime, step, max(require_integer(count, step.at), 0), owner, name), *where)
+    put(runtime, me, step, _take_from_top(runtime, step, max(require_integer(count, step.at), 0), owner, name), *where)
 
 
 def put(runtime: Runtime, me: Thing, step: Step, what: Any, owner: Any, name: str) -> None:
-    items = _items(owner, name, step) + _several(what)
+    items = _pile(owner, name, step) + _as_tuple(what)
     if len(items) > limits.PLACES:
         raise pack_error(step.at, Code.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
     write(runtime, owner, owner.kind.stats[name], items, step.at)
 
 
 def put_all(runtime: Runtime, me: Thing, step: Step, owner: Any, name: str, *where: Any) -> None:
-    deal(runtime, me, step, len(_items(owner, name, step)), owner, name, *where)
+    deal(runtime, me, step, len(_pile(owner, name, step)), owner, name, *where)
 
 
 def put_from(runtime: Runtime, me: Thing, step: Step, what: Any, owner: Any, name: str, *where: Any) -> None:
-    left, taken = list(_items(owner, name, step)), []
-    for wanted in _several(what):
+    left, taken = list(_pile(owner, name, step)), []
+    for wanted in _as_tuple(what):
         runtime.fuel.spend(len(left), step.at)
         index = next((index for index, item in enumerate(left) if equals(item, wanted)), None)
         if index is None:

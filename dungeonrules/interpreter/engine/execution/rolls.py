@@ -31,8 +31,8 @@ def roll_faces(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
         return runtime.chooser.face(runtime, dice, next(nth), drawn) if runtime.narrator.dice_are_open else drawn
 
     results = runtime.chance.throw(dice, at, by_hand)
-    if working := runtime.narrator.trace:
-        working.thrown, working.rolled = (dice, results), True
+    if trace := runtime.narrator.trace:
+        trace.thrown, trace.rolled = (dice, results), True
     return dice.kept(results)
 
 
@@ -40,10 +40,10 @@ def roll_row(runtime: Runtime, me: Thing, table: Table) -> Row:
     roll, narrator = table.roll, runtime.narrator
     assert roll  # a chart is refused when the pack is loaded
     if narrator.narrating and table.secret:
-        working, narrator.trace = narrator.trace, None
+        trace, narrator.trace = narrator.trace, None
         narrator.secret_depth += 1
         number = roll.run(runtime, me)
-        narrator.trace = working
+        narrator.trace = trace
         narrator.secret_depth -= 1
     else:
         number = roll.run(runtime, me)

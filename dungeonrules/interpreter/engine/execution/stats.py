@@ -63,8 +63,8 @@ def change(
 def _change_with_hooks(runtime: Runtime, step: Change, thing: Thing, name: str, amount: Number, hook: str) -> None:
     """`after` hooks run only if the stat really moved, and are told how far."""
     frame: hooks.Frame = {"amount": amount}
-    sources = hooks.sources(runtime, thing, hook, frame)
-    if not hooks.before(runtime, thing, sources, hook, frame):
+    sources = hooks.find_sources(runtime, thing, hook, frame)
+    if not hooks.run_before(runtime, thing, sources, hook, frame):
         return
     if type(frame["amount"]) not in (int, Fraction):
         message = f"A hook has made this amount {type_of(frame['amount'])}."
@@ -73,7 +73,7 @@ def _change_with_hooks(runtime: Runtime, step: Change, thing: Thing, name: str, 
     change(runtime, thing, step, thing, name, max(frame["amount"], 0), hooked=False)
     frame["amount"] = thing.stats[name] - before if step.gains else before - thing.stats[name]
     if frame["amount"]:
-        hooks.after(runtime, thing, sources, hook, frame)
+        hooks.run_after(runtime, thing, sources, hook, frame)
 
 
 def _is_reported(runtime: Runtime, thing: Thing, stat: Stat) -> bool:

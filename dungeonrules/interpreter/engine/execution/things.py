@@ -62,11 +62,11 @@ def spawn(
     thing = create(runtime, admitted or entry, given)  # even one that is kept out, so that the same dice follow
     if admitted:
         move(runtime, thing, holder, at)
-        hooks.appear(runtime, me, thing)
+        hooks.run_appearing(runtime, me, thing)
     return thing
 
 
-def give(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, at: Position) -> None:
+def gain_thing(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, at: Position) -> None:
     """An entry appears in the holder; a thing that exists is moved there."""
     if isinstance(what, Entry):
         spawn(runtime, me, what, holder, _NOTHING_GIVEN, at)
@@ -74,7 +74,7 @@ def give(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, at: Pos
         move(runtime, require_thing(what, at), holder, at)
 
 
-def take(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, at: Position) -> None:
+def lose_thing(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, at: Position) -> None:
     runtime.fuel.spend(len(holder.contents), at)
     for thing in holder.contents:
         if equals(thing, what):
@@ -115,8 +115,8 @@ def move(runtime: Runtime, thing: Thing, holder: Thing | None, at: Position) -> 
         seat = thing.seat or runtime.world.player.seat
         record_visit(runtime, Visit(seat, source if isinstance(source, Place) else None), holder)
     if runtime.narrator.narrating or thing.entry.gives or (thing.kind.dynamically_bounded and runtime.pack.bonus_stats):
-        _changed_hands(runtime, thing, source, at, gains=False)
-        _changed_hands(runtime, thing, holder, at, gains=True)
+        _holder_changed(runtime, thing, source, at, gains=False)
+        _holder_changed(runtime, thing, holder, at, gains=True)
 
 
 def record_visit(runtime: Runtime, track: Visit, place: Place) -> None:
@@ -125,7 +125,7 @@ def record_visit(runtime: Runtime, track: Visit, place: Place) -> None:
         runtime.world.set(place, "visits", (*place.visits, track))
 
 
-def _changed_hands(runtime: Runtime, thing: Thing, owner: Thing | None, at: Position, gains: bool) -> None:
+def _holder_changed(runtime: Runtime, thing: Thing, owner: Thing | None, at: Position, gains: bool) -> None:
     if owner is None:
         return
     if thing.entry.gives or (owner.entry.gives and thing.kind.dynamically_bounded):

@@ -20,7 +20,7 @@ from dungeonrules.interpreter.model.tree import Step
 from dungeonrules.interpreter.state.world import Ending, Outcome
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, pack_error
 
-_STATE_SHOWN = 6  # stats, in a message
+_MAX_STATS_IN_MESSAGE = 6  # stats, in a message
 
 
 class GameOver(Exception):
@@ -51,7 +51,7 @@ def seat_players(runtime: Runtime, players: int) -> None:
         world.set(world, "players", (*world.players, player))
         world.set(world, "player", world.players[0])
         move(runtime, player, world.map, entry.at)
-        hooks.appear(runtime, player, player)
+        hooks.run_appearing(runtime, player, player)
 
 
 def play_action(runtime: Runtime) -> None:
@@ -66,7 +66,7 @@ def choose_action(runtime: Runtime) -> tuple[Thing, Menu, Offer]:
     if menu and menu.members:
         me = actor_for(runtime, me, menu)
     if menu is None or not (offered := legal_actions(runtime, me, menu)):
-        raise _dead_end(runtime, me, menu)
+        raise _dead_end_error(runtime, me, menu)
     return me, menu, runtime.chooser.action(runtime, me, menu, offered)
 
 
@@ -110,7 +110,7 @@ def run_as_action(runtime: Runtime, steps: Callable[[], object], then_ends: bool
             check_ends(runtime)
 
 
-def _dead_end(runtime: Runtime, me: Thing, menu: Menu | None) -> PackError:
+def _dead_end_error(runtime: Runtime, me: Thing, menu: Menu | None) -> PackError:
     pack = runtime.pack
     fix = "Under `actions`, give the game a menu and an action with no `when`; or end it, under `ends`."
     if not pack.menus:
@@ -129,8 +129,8 @@ def _dead_end(runtime: Runtime, me: Thing, menu: Menu | None) -> PackError:
         conditions = [each.when for each in pack.action_menus if each.when]
     read = {part.name for condition in conditions for part in condition.tree.walk() if isinstance(part, Read)}
     shown = [stat for stat in me.kind.stats.values() if not (stat.hidden or stat.face_down)]
-    telling = sorted(shown, key=lambda stat: stat.name not in read)[:_STATE_SHOWN]
-    state = ", ".join(f"`{stat.name}` is {display_name(runtime, me.stats[stat.name], at)[:40]}" for stat in telling)
+    relevant = sorted(shown, key=lambda stat: stat.name not in read)[:_MAX_STATS_IN_MESSAGE]
+    state = ", ".join(f"`{stat.name}` is {display_name(runtime, me.stats[stat.name], at)[:40]}" for stat in relevant)
     message = f"The game is not over, but {cause}, so the player has nothing to do."
     return pack_error(at, Code.DEAD_END, f"{message} Just now, {state}." if state else message, fix)
 
@@ -214,9 +214,9 @@ def actor_for(runtime: Runtime, player: Thing, menu: Menu) -> Thing:
     """Who takes the next action from this menu."""
     if not menu.members:
         return player
-    if runtime.world.acted and not _waiting(runtime, player, menu):  # the round was cut short
+    if runtime.world.acted and not _members_to_act(runtime, player, menu):  # the round was cut short
         runtime.world.set(runtime.world, "acted", ())
-    if waiting := _waiting(runtime, player, menu):
+    if waiting := _members_to_act(runtime, player, menu):
         _show_places(runtime, waiting)
         return require_thing(waiting[0], menu.members.at)
     message = f"The game is not over, but the menu `{menu.name}` is for nobody just now."
@@ -230,7 +230,7 @@ def _show_places(runtime: Runtime, members: list[Any]) -> None:
             record_visit(runtime, Visit(runtime.world.player.seat, None), member.holder)
 
 
-def _waiting(runtime: Runtime, player: Thing, menu: Menu) -> list[Any]:
+def _members_to_act(runtime: Runtime, player: Thing, menu: Menu) -> list[Any]:
     members, acted = menu.members.run(runtime, player) if menu.members else (), set(runtime.world.acted)
     runtime.fuel.spend(len(members) + len(acted), menu.at)
     return [member for member in members if member not in acted]
@@ -240,7 +240,9 @@ def round_goes_on(runtime: Runtime, menu: Menu) -> bool:
     """Whether this menu is still the one that is due, and some member has yet to act."""
     player = runtime.world.player
     return (
-        not runtime.world.is_out(player) and menu_for(runtime, player) is menu and bool(_waiting(runtime, player, menu))
+        not runtime.world.is_out(player)
+        and menu_for(runtime, player) is menu
+        and bool(_members_to_act(runtime, player, menu))
     )
 
 

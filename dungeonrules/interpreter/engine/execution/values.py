@@ -18,7 +18,7 @@ from dungeonrules.problems import Code, PackError, Position, pack_error
 from dungeonrules.text import capitalise, format_number, format_signed, humanise
 
 T = TypeVar("T")
-_ALSO_USUAL = {(Fraction, "number"), (type(None), "thing")}
+_ACCEPTED = {(Fraction, "number"), (type(None), "thing")}
 _SENTENCE_ENDS = (". ", "! ", "? ")
 _OWNER = r"(\w(?:[\w.]|\((?:[^()]|\([^()]*\))*\))*)"  # such as `foe` or `first(here.monsters)`
 
@@ -72,7 +72,7 @@ def with_bonuses(runtime: Runtime, thing: Thing, name: str, at: Position) -> Num
         gives = giver.entry.gives[name]
         bonus = gives.run(runtime, thing, giver) if gives.constant is NOT_CONSTANT else gives.constant
         if bonus and runtime.narrator.trace:
-            runtime.narrator.trace.givers.append(f"{display_name(runtime, giver, at)} {format_signed(bonus)}")
+            runtime.narrator.trace.bonuses.append(f"{display_name(runtime, giver, at)} {format_signed(bonus)}")
         value += bonus
         value = value if type(value) is int else normalise(value, at)
         runtime.fuel.left -= 1
@@ -107,11 +107,11 @@ def format_value(runtime: Runtime, value: Any, at: Position) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
-        return _listed(runtime, value, at)
+        return _format_list(runtime, value, at)
     return format_number(value) if isinstance(value, int | Fraction) else "nothing"
 
 
-def _listed(runtime: Runtime, items: tuple[Any, ...], at: Position) -> str:
+def _format_list(runtime: Runtime, items: tuple[Any, ...], at: Position) -> str:
     runtime.fuel.spend(len(items), at)
     words = [format_value(runtime, item, at) for item in items]
     if items and isinstance(items[0], Thing):
@@ -164,7 +164,7 @@ def display_name(runtime: Runtime, value: Any, at: Position) -> str:
 
 def check_type(runtime: Runtime, value: Any, expression: Expression) -> Any:
     want = expression.runtime_check or expression.type
-    if (type(value), want.name) in _ALSO_USUAL:
+    if (type(value), want.name) in _ACCEPTED:
         return value
     if want.item and isinstance(value, tuple):
         runtime.fuel.spend(len(value), expression.at)
@@ -210,7 +210,7 @@ def missing_member_error(thing: Thing, name: str | None, at: Position) -> PackEr
     elif name not in entry.kind.stats:
         message = f"`{entry.id}` has no `{name}`."
         fix = f"Declare it for the {entry.kind.name}, or check with `is` first."
-        if any(name in player.stats for player in _players_about(thing)):
+        if any(name in player.stats for player in _nearby_players(thing)):
             fix = f"For the player's, write `player.{name}`, or run the rule with `player does: …`. "
             fix += f"Otherwise declare it for the {entry.kind.name}."
     elif thing is entry:
@@ -221,7 +221,7 @@ def missing_member_error(thing: Thing, name: str | None, at: Position) -> PackEr
     return pack_error(at, Code.NO_VALUE, message, fix)
 
 
-def _players_about(thing: Thing) -> list[Thing]:
+def _nearby_players(thing: Thing) -> list[Thing]:
     """A member of a party may be held by its player, or stand anywhere on the same map."""
     while thing.holder and not thing.seat:
         thing = thing.holder

@@ -51,27 +51,29 @@ class Knowledge:
     def shows(self, thing: Thing, stat: Stat) -> bool:
         return not stat.hidden and (self.shows_secrets or (not stat.face_down and self.is_in_sight(thing)))
 
-    def of_roll(self, working: RollTrace) -> RollTrace:
+    def mask_trace(self, trace: RollTrace) -> RollTrace:
         """Its sums, with a question mark for whatever would give a secret away."""
-        parts = [self.of_roll(part) for part in working.parts]
-        expression = working.expression
-        is_whole = all(known is part for known, part in zip(parts, working.parts, strict=True))
-        if is_whole and not (expression.is_secret or self._pack.reveals_secret(expression) or self._peeks(working)):
-            return working
+        parts = [self.mask_trace(part) for part in trace.parts]
+        expression = trace.expression
+        is_whole = all(known is part for known, part in zip(parts, trace.parts, strict=True))
+        if is_whole and not (
+            expression.is_secret or self._pack.reveals_secret(expression) or self._reads_secret(trace)
+        ):
+            return trace
         # Only where no secret has had a say in which dice were thrown can they be shown.
-        is_plain = working.operator in (*ARITHMETIC, *COMPARISONS)
+        is_plain = trace.operator in (*ARITHMETIC, *COMPARISONS)
         if isinstance(expression, FormulaCall) and len(parts) > len(expression.parts):
-            is_plain = all(known is part for known, part in zip(parts[:-1], working.parts, strict=False))
+            is_plain = all(known is part for known, part in zip(parts[:-1], trace.parts, strict=False))
         if is_plain and not expression.is_secret:
-            return replace(working, value=_UNKNOWN, parts=parts, rolled=any(part.rolled for part in parts))
-        return RollTrace(make_constant(_UNKNOWN), working.heading, value=_UNKNOWN)
+            return replace(trace, value=_UNKNOWN, parts=parts, rolled=any(part.rolled for part in parts))
+        return RollTrace(make_constant(_UNKNOWN), trace.heading, value=_UNKNOWN)
 
-    def _peeks(self, working: RollTrace) -> bool:
+    def _reads_secret(self, trace: RollTrace) -> bool:
         """Whether it has read what only the game in progress shows to be a secret."""
-        owner = working.parts[0].value if working.parts else None
-        if not isinstance(working.expression, Read | Index | Contents) or not isinstance(owner, Thing):
+        owner = trace.parts[0].value if trace.parts else None
+        if not isinstance(trace.expression, Read | Index | Contents) or not isinstance(owner, Thing):
             return False
-        stat = owner.kind.stats.get(working.parts[-1].value) if isinstance(working.expression, Index) else None
+        stat = owner.kind.stats.get(trace.parts[-1].value) if isinstance(trace.expression, Index) else None
         return bool(stat and stat.secret) or not self.is_in_sight(owner)
 
 

@@ -13,14 +13,14 @@ from dungeonrules.interpreter.state.world import World
 from dungeonrules.problems import Code, Position, Problem
 from dungeonrules.text import capitalise
 
-_UNWATCHED = RollTrace(INVALID, "")  # in place of the outer part, where no working is kept
+_UNTRACED = RollTrace(INVALID, "")  # in place of the outer part, where no working is kept
 _MAX_WARNINGS = 20  # told of one action
 
 
 class Narrator:
     __slots__ = (
+        "_characters_left",
         "_is_hosted",
-        "_room",
         "_world",
         "events",
         "knowledge",
@@ -41,21 +41,21 @@ class Narrator:
         self.secret_depth = 0  # how many `secretly` blocks are open
         self.minor = False  # what is reported now matters only to someone who asks why
         self.trace: RollTrace | None = None  # the part of a roll that is being worked out
-        self._room = limits.TOLD
+        self._characters_left = limits.TOLD
 
     def begin_action(self) -> None:
-        self.secret_depth, self.minor, self.trace, self._room = 0, False, None, limits.TOLD
+        self.secret_depth, self.minor, self.trace, self._characters_left = 0, False, None, limits.TOLD
         if self.warnings:
             self.warnings = []
 
     @property
     def has_room(self) -> bool:
         """Whether someone is listening, and this action has not yet told all that one may."""
-        return self.narrating and self._room >= 0
+        return self.narrating and self._characters_left >= 0
 
     @property
     def is_reporting(self) -> bool:
-        return self.narrating and not self.secret_depth and self._room >= 0
+        return self.narrating and not self.secret_depth and self._characters_left >= 0
 
     def tell(self, kind: str, text: str, at: Position, data: tuple[Any, ...] = ()) -> None:
         """Something that the pack said."""
@@ -97,19 +97,19 @@ class Narrator:
     def _emit(self, kind: str, text: str, at: Position, **more: Any) -> None:
         # In a secret game, even the line that spoke could give the map away.
         self.events.append(Event(kind, text, self._world.player.seat or 1, None if self._is_hosted else at, **more))
-        self._use_room(costs.EVENT + len(text), at)
+        self._spend_characters(costs.EVENT + len(text), at)
 
-    def _use_room(self, characters: int, at: Position) -> None:
-        had_room, self._room = self._room >= 0, self._room - characters
-        if had_room and self._room < 0:
+    def _spend_characters(self, characters: int, at: Position) -> None:
+        had_room, self._characters_left = self._characters_left >= 0, self._characters_left - characters
+        if had_room and self._characters_left < 0:
             message = f"This action tells more than the limit of {limits.TOLD:,} characters, so the rest is not shown."
             self.warn(Problem(at, Code.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
 
     def enter(self, expression: Expression, me: Thing) -> RollTrace | None:
         """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""
         if not self.is_reporting:
-            return _UNWATCHED
-        self._use_room(costs.ROLL_TRACE_NODE, expression.at)
+            return _UNTRACED
+        self._spend_characters(costs.ROLL_TRACE_NODE, expression.at)
         if outer := self.trace:
             self.trace = RollTrace(expression, outer.heading, outer, outer.roller)
         else:
@@ -118,21 +118,23 @@ class Narrator:
         return outer
 
     def leave(self, outer: RollTrace | None, value: Any) -> Any:
-        if outer is _UNWATCHED:
+        if outer is _UNTRACED:
             return value
-        working, self.trace = self.trace, outer
-        assert working
-        working.value = value
+        trace, self.trace = self.trace, outer
+        assert trace
+        trace.value = value
         if outer:
-            outer.parts.append(working)
-            outer.rolled |= working.rolled
-        elif working.rolled and self.is_reporting and (working := self._as_known(working)).rolled:
-            summary = RollSummary(format_short(working)[: limits.REPORT], working.roller)
-            self.report_roll(working.told(), working.expression.at, working.told(full=True), summary=summary)
+            outer.parts.append(trace)
+            outer.rolled |= trace.rolled
+        elif trace.rolled and self.is_reporting and (trace := self._masked(trace)).rolled:
+            summary = RollSummary(format_short(trace)[: limits.REPORT], trace.roller)
+            self.report_roll(
+                trace.text_with_heading(), trace.expression.at, trace.text_with_heading(full=True), summary=summary
+            )
         return value
 
-    def _as_known(self, working: RollTrace) -> RollTrace:
+    def _masked(self, trace: RollTrace) -> RollTrace:
         try:
-            return working if self.knowledge.shows_secrets else self.knowledge.of_roll(working)
+            return trace if self.knowledge.shows_secrets else self.knowledge.mask_trace(trace)
         except RecursionError:
-            return _UNWATCHED
+            return _UNTRACED

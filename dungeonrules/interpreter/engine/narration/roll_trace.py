@@ -28,9 +28,9 @@ _SUMS = {Operator.ADD: "+", Operator.SUBTRACT: "-", Operator.MULTIPLY: "*", Oper
 _SUMS |= {Operator.JOIN: "+", Operator.WITHOUT: "-", Operator.REPEAT: "*"}
 _PRINTED = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 COMPARISONS = (Operator.EQUAL, Operator.UNEQUAL, *ORDERINGS)
-_TIGHT = 99
-_MOST_SHOWN = 20  # dice of one roll, or items of one list
-_LONGEST_VALUE = 200
+_ATOMIC = 99
+_MAX_ITEMS_SHOWN = 20  # dice of one roll, or items of one list
+_MAX_VALUE_LENGTH = 200
 
 
 @dataclass(eq=False, slots=True)
@@ -45,21 +45,21 @@ class RollTrace:
     parts: list[RollTrace] = field(default_factory=list)
     thrown: tuple[Dice, list[int]] | None = None
     rolled: bool = False  # it or a part of it threw dice
-    givers: list[str] = field(default_factory=list)  # "Lucky coin +1"
+    bonuses: list[str] = field(default_factory=list)  # "Lucky coin +1"
 
-    def told(self, full: bool = False) -> str:
+    def text_with_heading(self, full: bool = False) -> str:
         """In full, each number is followed by what gave it."""
         try:
             text = self._text(full)
         except RecursionError:
-            text = show(self.value)
+            text = _format(self.value)
         heading = ", ".join(filter(None, (self.roller, self.heading or self.name))) if full else self.heading
         return f"{heading}: {text}" if heading else text
 
     @property
     def name(self) -> str:
         """Of the field, setting or formula that holds its dice, if there is just one."""
-        if isinstance(self.expression, Read | FormulaCall) and not self._dice_given:
+        if isinstance(self.expression, Read | FormulaCall) and not self._rolled_arguments:
             return capitalise(self.source())
         rolled = [part for part in self.parts if part.rolled]
         return rolled[0].name if len(rolled) == 1 else ""
@@ -67,10 +67,10 @@ class RollTrace:
     @property
     def is_for_a_secret(self) -> bool:
         """It, or the roll that it is a part of."""
-        working = self
-        while working.outer and not working.expression.is_secret:
-            working = working.outer
-        return working.expression.is_secret
+        trace = self
+        while trace.outer and not trace.expression.is_secret:
+            trace = trace.outer
+        return trace.expression.is_secret
 
     @property
     def operator(self) -> Operator | None:
@@ -88,7 +88,7 @@ class RollTrace:
         return ""
 
     @property
-    def _dice_given(self) -> list[RollTrace]:
+    def _rolled_arguments(self) -> list[RollTrace]:
         """The rolls that a formula or a table was handed, if it made none of its own."""
         rolled = [part for part in self.parts if part.rolled]
         is_packs = isinstance(self.expression, FormulaCall | TableLookup) and self._callee
@@ -108,60 +108,63 @@ class RollTrace:
         rolled = [part for part in self.parts if part.rolled]
         if rolled and not self.thrown and not is_number(self.value):
             return ", ".join(part._text(full) for part in rolled)
-        if full and self._dice_given:
+        if full and self._rolled_arguments:
             dice = " and ".join(part._text(full) for part in rolled)
             is_unchanged = [part.value for part in rolled] == [self.value]
-            return dice if is_unchanged else f"{dice}, which becomes {show(self.value)} ({self.source()})"
-        sum_, binding = self._sum(full)
-        simple = binding == _TIGHT and (not rolled or sum_.endswith(f" {show(self.value)}"))
-        return sum_ if simple and not sum_.endswith("]") else f"{sum_} = {show(self.value)}"
+            return dice if is_unchanged else f"{dice}, which becomes {_format(self.value)} ({self.source()})"
+        sum_, binding = self._term(full)
+        simple = binding == _ATOMIC and (not rolled or sum_.endswith(f" {_format(self.value)}"))
+        return sum_ if simple and not sum_.endswith("]") else f"{sum_} = {_format(self.value)}"
 
-    def _sum(self, full: bool) -> tuple[str, int]:
+    def _term(self, full: bool) -> tuple[str, int]:
         """The text, and how tightly it binds."""
         if self.thrown:
-            return show_dice(*self.thrown), _TIGHT
+            return _format_dice(*self.thrown), _ATOMIC
         if self.operator in _SUMS and (self.rolled or full):
             return self._arithmetic(_SUMS[self.operator], full)
         if not self.rolled:
             named = full and not self._is_literal
-            source = f" ({', '.join([self.source(), *self._all_givers()])})" if named else ""
+            source = f" ({', '.join([self.source(), *self._all_bonuses()])})" if named else ""
             return (
-                plain_name(self.value) if full and isinstance(self.value, Thing) else show(self.value)
-            ) + source, _TIGHT
-        if full and self._dice_given:
-            return f"({self._text(full)})", _TIGHT
+                plain_name(self.value) if full and isinstance(self.value, Thing) else _format(self.value)
+            ) + source, _ATOMIC
+        if full and self._rolled_arguments:
+            return f"({self._text(full)})", _ATOMIC
         first, last = self.parts[0], self.parts[-1]
         if self.operator in (Operator.NEGATE, Operator.NOT):
-            return "−" + last._within(_TIGHT, full), _TIGHT
+            return "−" + last._operand(_ATOMIC, full), _ATOMIC
         if isinstance(self.expression, Conditional) and first.rolled:
-            return f"({first._text(full)}: {last._sum(full)[0]})", _TIGHT
+            return f"({first._text(full)}: {last._term(full)[0]})", _ATOMIC
         if self._callee and (full or not last.rolled or last.value != self.value):
             if last.rolled and last.expression not in self.expression.parts:  # a formula's own expression
-                return last._sum(full)
-            return f"{self._callee}({', '.join(part._sum(full)[0] for part in self.parts)})", _TIGHT
+                return last._term(full)
+            return f"{self._callee}({', '.join(part._term(full)[0] for part in self.parts)})", _ATOMIC
         if sum(part.rolled for part in self.parts) > 1 or not last.rolled:
-            return f"({', '.join(part._text(full) for part in self.parts if part.rolled)})", _TIGHT
+            return f"({', '.join(part._text(full) for part in self.parts if part.rolled)})", _ATOMIC
         if is_number(self.value) and is_number(last.value) and last.value != self.value and self._is_in_a_sum:
-            return f"({last._text(full)}: {show(self.value)})", _TIGHT  # a table's result, and not its roll, is added
-        return last._sum(full)
+            return (
+                f"({last._text(full)}: {_format(self.value)})",
+                _ATOMIC,
+            )  # a table's result, and not its roll, is added
+        return last._term(full)
 
     def _arithmetic(self, operator: str, full: bool) -> tuple[str, int]:
         left, right = self.parts
         binding = BINDING[operator]
         if operator in "+-" and not right.rolled and not full and is_number(right.value):
             if right.value == 0:
-                return left._sum(full)
+                return left._term(full)
             sign = "+" if (right.value > 0) == (operator == "+") else "−"
-            return f"{left._within(binding, full)} {sign} {show(abs(right.value))}", binding
+            return f"{left._operand(binding, full)} {sign} {_format(abs(right.value))}", binding
         if operator in "+-" and not right.rolled and right.operator not in _SUMS and is_number(right.value):
-            term = right._within(_TIGHT, full)
+            term = right._operand(_ATOMIC, full)
             if term.startswith("−"):
-                return f"{left._within(binding, full)} {'−' if operator == '+' else '+'} {term[1:]}", binding
+                return f"{left._operand(binding, full)} {'−' if operator == '+' else '+'} {term[1:]}", binding
         tighter = binding + (operator in "-/")
-        return f"{left._within(binding, full)} {_PRINTED[operator]} {right._within(tighter, full)}", binding
+        return f"{left._operand(binding, full)} {_PRINTED[operator]} {right._operand(tighter, full)}", binding
 
-    def _within(self, binding: int, full: bool) -> str:
-        text, own = self._sum(full)
+    def _operand(self, binding: int, full: bool) -> str:
+        text, own = self._term(full)
         return text if own >= binding else f"({text})"
 
     def source(self) -> str:
@@ -176,7 +179,7 @@ class RollTrace:
         if not self._callee:
             return source_in_words(self.expression.source)
         handed = (part for part in self.parts if part.expression in self.expression.parts)
-        given = [part._argument() for part in handed if not (part.rolled and self._dice_given)]
+        given = [part._argument() for part in handed if not (part.rolled and self._rolled_arguments)]
         if isinstance(self.expression, Call) and (wordings := self.expression.function.wording):
             wording = next((each for each in wordings if each.count("{}") == len(given)), None)
             if wording:
@@ -187,89 +190,89 @@ class RollTrace:
         if isinstance(self.value, Thing):
             return plain_name(self.value)
         if self.operator in _SUMS and is_number(self.value):
-            return f"{self.source().replace(' * ', ' × ').replace(' / ', ' ÷ ')} = {show(self.value)}"
+            return f"{self.source().replace(' * ', ' × ').replace(' / ', ' ÷ ')} = {_format(self.value)}"
         speaks_for_itself = self._is_literal or not is_number(self.value)
-        return self.source() + ("" if speaks_for_itself else f" {show(self.value)}")
+        return self.source() + ("" if speaks_for_itself else f" {_format(self.value)}")
 
-    def _all_givers(self) -> list[str]:
-        return self.givers + [giver for part in self.parts for giver in part._all_givers()]
+    def _all_bonuses(self) -> list[str]:
+        return self.bonuses + [giver for part in self.parts for giver in part._all_bonuses()]
 
 
 def source_in_words(source: str) -> str:
     """`weapon.base_damage` is "weapon's base damage"."""
-    spaced = re.sub(r"(?<=[^\W\d])\.(?=\w)", "'s ", re.sub(r"\bme\.", "", source[:_LONGEST_VALUE]))
+    spaced = re.sub(r"(?<=[^\W\d])\.(?=\w)", "'s ", re.sub(r"\bme\.", "", source[:_MAX_VALUE_LENGTH]))
     return " ".join(spaced.replace("_", " ").split())
 
 
 def plain_name(thing: Thing) -> str:
     """Without running any of the pack's rules."""
-    return str(thing.name or thing.entry.constants.get("name") or humanise(thing.entry.id))[:_LONGEST_VALUE]
+    return str(thing.name or thing.entry.constants.get("name") or humanise(thing.entry.id))[:_MAX_VALUE_LENGTH]
 
 
-def show(value: Any) -> str:
+def _format(value: Any) -> str:
     if isinstance(value, Thing):
         return humanise(value.entry.id)
     if isinstance(value, tuple) and value and isinstance(value[0], list):  # of `by`: the numbers, and the items
-        return show(tuple(value[0]))
+        return _format(tuple(value[0]))
     if isinstance(value, tuple):
-        return ", ".join(map(show, value[:_MOST_SHOWN])) + (", …" if value[_MOST_SHOWN:] else "")
-    return format_number(value).replace("-", "−") if is_number(value) else str(value)[:_LONGEST_VALUE]
+        return ", ".join(map(_format, value[:_MAX_ITEMS_SHOWN])) + (", …" if value[_MAX_ITEMS_SHOWN:] else "")
+    return format_number(value).replace("-", "−") if is_number(value) else str(value)[:_MAX_VALUE_LENGTH]
 
 
-def show_dice(dice: Dice, results: list[int]) -> str:
+def _format_dice(dice: Dice, results: list[int]) -> str:
     if len(results) == 1:
-        return f"{dice.text.removeprefix('1')} {show(results[0])}"
-    return f"{dice.text} [{' '.join(map(show, results[:_MOST_SHOWN]))}{' …' if results[_MOST_SHOWN:] else ''}]"
+        return f"{dice.text.removeprefix('1')} {_format(results[0])}"
+    return f"{dice.text} [{' '.join(map(_format, results[:_MAX_ITEMS_SHOWN]))}{' …' if results[_MAX_ITEMS_SHOWN:] else ''}]"
 
 
-_MOST_THROWS_SHOWN = 4  # lots of dice in one roll
+_MAX_THROWS_SHOWN = 4  # lots of dice in one roll
 
 
 def format_short(roll: RollTrace) -> str:
     try:
-        text = _dice_in(roll)
+        text = _short_form(roll)
         has_name = any(not throw.thrown for throw in _throws(roll))
     except RecursionError:
-        return show(roll.value)
+        return _format(roll.value)
     if not roll.heading or has_name:
         return text
     return f"{roll.heading} {text}" + (f": {'yes' if roll.value else 'no'}" if type(roll.value) is bool else "")
 
 
-def _dice_in(working: RollTrace) -> str:
-    if not working.rolled:
-        return show(working.value)
-    if working.operator in COMPARISONS:
-        one, other = map(_dice_in, working.parts)
+def _short_form(trace: RollTrace) -> str:
+    if not trace.rolled:
+        return _format(trace.value)
+    if trace.operator in COMPARISONS:
+        one, other = map(_short_form, trace.parts)
         dice, space, _ = one.partition(" ")
         return f"{one} vs {other.removeprefix(dice + space) if space else other}"
-    throws = _throws(working)
-    if throws != [working] and not is_number(working.value):
-        return ", ".join([_dice_in(part) for part in working.parts if part.rolled][:_MOST_THROWS_SHOWN])
-    text = ", ".join(map(_faces, throws[:_MOST_THROWS_SHOWN])) + ", …" * (len(throws) > _MOST_THROWS_SHOWN)
-    if len(throws) == 1 and working.value != throws[0].value and _only_adds(working, throws[0]):
-        return text + format_signed(working.value - throws[0].value)
+    throws = _throws(trace)
+    if throws != [trace] and not is_number(trace.value):
+        return ", ".join([_short_form(part) for part in trace.parts if part.rolled][:_MAX_THROWS_SHOWN])
+    text = ", ".join(map(_format_throw, throws[:_MAX_THROWS_SHOWN])) + ", …" * (len(throws) > _MAX_THROWS_SHOWN)
+    if len(throws) == 1 and trace.value != throws[0].value and _only_adds(trace, throws[0]):
+        return text + format_signed(trace.value - throws[0].value)
     return text
 
 
-def _throws(working: RollTrace) -> list[RollTrace]:
+def _throws(trace: RollTrace) -> list[RollTrace]:
     """Its dice. A formula that makes its own number out of a die, as `1d10 - 1` does, counts as one."""
-    if working.thrown:
-        return [working]
-    inner = [throw for part in working.parts if part.rolled for throw in _throws(part)]
-    is_named = isinstance(working.expression, FormulaCall) and not working.expression.parts
-    if is_named and is_number(working.value) and len(inner) == 1 and inner[0].thrown:
-        return [working] if working.value != inner[0].value else inner
+    if trace.thrown:
+        return [trace]
+    inner = [throw for part in trace.parts if part.rolled for throw in _throws(part)]
+    is_named = isinstance(trace.expression, FormulaCall) and not trace.expression.parts
+    if is_named and is_number(trace.value) and len(inner) == 1 and inner[0].thrown:
+        return [trace] if trace.value != inner[0].value else inner
     return inner
 
 
-def _faces(throw: RollTrace) -> str:
-    return show_dice(*throw.thrown) if throw.thrown else f"{throw.source()} {show(throw.value)}"
+def _format_throw(throw: RollTrace) -> str:
+    return _format_dice(*throw.thrown) if throw.thrown else f"{throw.source()} {_format(throw.value)}"
 
 
-def _only_adds(working: RollTrace, throw: RollTrace) -> bool:
-    if working is throw:
+def _only_adds(trace: RollTrace, throw: RollTrace) -> bool:
+    if trace is throw:
         return is_number(throw.value)
-    rolled = next(part for part in working.parts if part.rolled)
-    adds = working.operator is Operator.ADD or (working.operator is Operator.SUBTRACT and rolled is working.parts[0])
-    return (adds or working.value == rolled.value) and _only_adds(rolled, throw)
+    rolled = next(part for part in trace.parts if part.rolled)
+    adds = trace.operator is Operator.ADD or (trace.operator is Operator.SUBTRACT and rolled is trace.parts[0])
+    return (adds or trace.value == rolled.value) and _only_adds(rolled, throw)
