@@ -46,10 +46,11 @@ def describe_panels(runtime: Runtime, me: Thing, panels: Sequence[PanelView]) ->
     found = _describe_all(runtime, me, (thing for thing in things if thing is not me))
     names = {panel.title for panel in panels} | {line[0].text for each in panels if each.is_list for line in each.lines}
     shown = "\n".join(value.text for panel in panels for line in panel.lines for value in line)
-    news = (
-        each._replace(about=each.about * (each.about not in shown), facts="") if each.name in names else each
-        for each in found
-    )
+    news = []
+    for each in found:
+        if each.name in names:  # a panel gives its stats already
+            each = each._replace(about="" if each.about in shown else each.about, facts="")
+        news.append(each)
     return [each for each in dict.fromkeys(news) if each.about or each.facts]
 
 

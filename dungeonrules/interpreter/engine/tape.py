@@ -118,8 +118,9 @@ class Tape:
             return drawn
         total = dice.count * dice.digits
         may_be_more = dice.explodes or dice.again
-        which = "" if total == nth == 1 else f", die {nth}" if may_be_more else f", die {nth} of {total}"
-        prompt = dice_prompt(runtime, dice) + which
+        prompt = dice_prompt(runtime, dice)
+        if not total == nth == 1:
+            prompt += f", die {nth}" if may_be_more else f", die {nth} of {total}"
         seat = answering_player(runtime, runtime.world.player).seat
         question = Question("die", prompt, min=dice.faces[0], max=dice.faces[-1], more=max(total - nth, 0), seat=seat)
         answer = parse_answer(question, self._next(lambda: question))
@@ -149,8 +150,9 @@ def _opposition(chain: list[RollTrace]) -> str:
         if contest.operator in COMPARISONS:
             first = contest.parts[0] if contest.parts else None
             other = _format(first.value) if first else source_in_words(contest.expression.parts[1].source)
-            is_sum = side.operator in (Operator.ADD, Operator.SUBTRACT)
-            return f" ({f'{source_in_words(side.expression.source)}, ' * is_sum}against {other})"
+            if side.operator in (Operator.ADD, Operator.SUBTRACT):
+                return f" ({source_in_words(side.expression.source)}, against {other})"
+            return f" (against {other})"
     return ""
 
 

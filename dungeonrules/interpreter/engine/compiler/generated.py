@@ -25,9 +25,11 @@ def compile_initialiser(compiler: ExpressionCompiler, initialiser: Initialiser) 
     """A start may use only the stats above it, so each is stored before the next is worked out."""
     entry, out = initialiser.entry, list[ast.stmt]()
     name = entry.fields["name"]
-    worked = [start for word, start in entry.starts.items() if word not in initialiser.given] + [name] * name.rolls
+    formulas = [start for word, start in entry.starts.items() if word not in initialiser.given]
+    if name.rolls:
+        formulas.append(name)
     out += compiler.fn.charge(
-        10 + len(entry.starts) + sum(each.size for each in worked if not each.is_constant), entry.at
+        10 + len(entry.starts) + sum(each.size for each in formulas if not each.is_constant), entry.at
     )
     for word, start in entry.starts.items():
         stat, place = entry.kind.stats[word], py.subscript(py.attribute(ACTOR, "stats"), py.literal(word))

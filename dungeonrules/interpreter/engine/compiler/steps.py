@@ -116,17 +116,21 @@ class StepCompiler:
         )
         can_fail = bool(statements)
         statements.append(py.if_(NARRATING, [py.expression_statement(told)]))
-        excused = py.except_(
+        handler = py.except_(
             self.fn.constant(PackError), py.expression_statement(self.fn.call(effects.reraise_unless_building, RUNTIME))
         )
-        out += [py.try_(statements, excused)] if can_fail else statements
-        out += [_STOP] if step.stops else []
+        out += [py.try_(statements, handler)] if can_fail else statements
+        if step.stops:
+            out.append(_STOP)
 
     def _effect(self, step: tree.Effect, out: Statements) -> None:
         values = self._evaluate_in_order(step.values, out)
         done = self.fn.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
         general = [py.assign(self.fn.target_for(step.result), done) if step.result else py.expression_statement(done)]
-        general += [_STOP] if step.stops else self._stop_if_out() if step.runs_rules else []
+        if step.stops:
+            general.append(_STOP)
+        elif step.runs_rules:
+            general += self._stop_if_out()
         out += self._inline_write(step, values, general) if isinstance(step, Assign | Change) else general
 
     def _inline_write(self, step: Assign | Change, values: list[ast.expr], general: Statements) -> Statements:
@@ -155,7 +159,8 @@ class StepCompiler:
             ),
             *_trailed_write(thing, name, new),
         ]
-        written += [py.expression_statement(self.fn.call(clamp_stats, RUNTIME, thing))] if stat.bounds_others else []
+        if stat.bounds_others:
+            written.append(py.expression_statement(self.fn.call(clamp_stats, RUNTIME, thing)))
         return [py.if_(py.and_(*is_plain), written, general)]
 
     def _inline_set(self, stat: Stat, values: list[ast.expr], general: Statements) -> Statements:

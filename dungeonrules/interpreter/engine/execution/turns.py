@@ -124,8 +124,10 @@ def _dead_end_error(runtime: Runtime, me: Thing, menu: Menu | None) -> PackError
         conditions = [each for action in menu.actions.values() for each in (action.when, action.items) if each]
     else:
         at = pack.source.pairs["pages" if pack.pages else "actions"][0].at
-        cause = "no page is open, and " * bool(pack.pages) + "no menu's `when` holds"
-        fix = f"Follow each choice with a `turn_to:` or an ending. Or: {fix}" if pack.pages else fix
+        cause = "no menu's `when` holds"
+        if pack.pages:
+            cause = f"no page is open, and {cause}"
+            fix = f"Follow each choice with a `turn_to:` or an ending. Or: {fix}"
         conditions = [each.when for each in pack.action_menus if each.when]
     read = {part.name for condition in conditions for part in condition.tree.walk() if isinstance(part, Read)}
     shown = [stat for stat in me.kind.stats.values() if not (stat.hidden or stat.face_down)]

@@ -249,7 +249,9 @@ def _short_form(trace: RollTrace) -> str:
     throws = _throws(trace)
     if throws != [trace] and not is_number(trace.value):
         return ", ".join([_short_form(part) for part in trace.parts if part.rolled][:_MAX_THROWS_SHOWN])
-    text = ", ".join(map(_format_throw, throws[:_MAX_THROWS_SHOWN])) + ", …" * (len(throws) > _MAX_THROWS_SHOWN)
+    text = ", ".join(map(_format_throw, throws[:_MAX_THROWS_SHOWN]))
+    if len(throws) > _MAX_THROWS_SHOWN:
+        text += ", …"
     if len(throws) == 1 and trace.value != throws[0].value and _only_adds(trace, throws[0]):
         return text + format_signed(trace.value - throws[0].value)
     return text
