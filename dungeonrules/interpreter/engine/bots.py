@@ -1,4 +1,4 @@
-"""Whole games, played by a bot."""
+"""Whole games played by a bot, and the one bot that sees everything and searches for the shortest win."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _ACTIONS_BETWEEN_SEARCHES = 10  # actions to let pass after a search that found 
 
 
 class _Move(NamedTuple):
-    state: Hashable  # the player's, as the move is made
+    state: Hashable  # of the player, as the move is made
     name: str
     number: int  # among the offers of that name
     previous: _Move | None
@@ -36,26 +36,29 @@ class _Move(NamedTuple):
 
 @lru_cache(maxsize=1)
 def _bounded_stats(kind: Kind) -> Callable[[dict[str, Any]], Hashable]:
+    """Return a function that picks out the flags, and the stats that have a `max`."""
     names = [name for name, stat in kind.stats.items() if stat.high or stat.type == FLAG]
     return itemgetter(*names) if names else len
 
 
 def _coarse_state(me: Thing) -> Hashable:
-    """Where the player is, with what. A stat with no `max` is left out, since a counter never repeats."""
+    """Return where the player is, and with what. A stat with no `max` is left out, since a counter never repeats."""
     held = tuple(sorted(map(_ID, me.contents))) if me.contents else ()
     return me.holder, held, _bounded_stats(me.kind)(me.stats)
 
 
 def _player_state(me: Thing) -> Hashable:
+    """Return the coarse state with all the player's stats."""
     return _coarse_state(me), *me.stats.values()
 
 
 def _full_state(world: World, start: int) -> Hashable:
+    """Return all that has changed in the world since the trail was `start` long."""
     return frozenset((id(where), what, value) for where, what, value in world.changes_since(start))
 
 
 class _Search:
-    """Breadth first. A rough search counts positions with one outline as the same: it is quick, but may miss a win."""
+    """A breadth-first search. A coarse one counts like coarse states as one: it is quick, but may miss a win."""
 
     def __init__(self, names: Sequence[str], chance: Chance, allowed: int, coarse: bool) -> None:
         self.names, self.chance, self.left, self.coarse = names, chance, allowed, coarse
@@ -63,7 +66,7 @@ class _Search:
         self.gave_up = False
 
     def plan(self, runtime: Runtime, me: Thing) -> list[_Move]:
-        """The next move last; none if no win was found."""
+        """Return the moves of a shortest win, with the next move last; or none, if no win was found."""
         allowed = min(self.left, limits.SEARCH)
         with fork(runtime, self.chance) as trial:
             move, spent = self._winning_move(trial, me, allowed)
@@ -76,7 +79,7 @@ class _Search:
         return plan
 
     def _winning_move(self, runtime: Runtime, me: Thing, allowed: int) -> tuple[_Move | None, int]:
-        """It leads back to the others. Also gives the steps spent."""
+        """Return the last move of a shortest win, linked to the moves before it, and the fuel used."""
         world, start, spent = runtime.world, len(runtime.world.trail), 0
         seen = {_coarse_state(me) if self.coarse else _full_state(world, start)}
         frontier: deque[tuple[_Move | None, list[TrailEntry]]] = deque([(None, [])])
@@ -115,7 +118,7 @@ class _Search:
 
 
 class SearchBot(Bot):
-    """Follows its plan while the game goes as foreseen. With no win in sight, it plays as any other bot."""
+    """Plans a win on the true state, and follows the plan while the game goes as foreseen. Otherwise it is a `Bot`."""
 
     def __init__(self, policy: Policy, chance: Chance) -> None:
         super().__init__(policy, chance)
@@ -123,7 +126,7 @@ class SearchBot(Bot):
         self.exact = _Search(policy.searches, chance.copy(), limits.SEARCH // 2, coarse=False)
         self.plans: dict[Thing, tuple[_Search, list[_Move]]] = {}
         self.waiting: dict[Thing, int] = {}
-        self.gave_up = False  # some search ran out of steps before it had found a win, or seen that there is none
+        self.gave_up = False  # some search ran out of fuel before it had found a win, or seen that there is none
 
     def prefer(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
         player = runtime.world.player  # who is not `me`, in a party
@@ -137,6 +140,7 @@ class SearchBot(Bot):
         return super().prefer(runtime, me, menu, offered)
 
     def _plan(self, runtime: Runtime, me: Thing) -> tuple[_Search, list[_Move]]:
+        """Search coarsely and then exactly, unless a recent search found nothing."""
         self.waiting[me] = self.waiting.get(me, 0) - 1
         if self.waiting[me] > 0:
             return self.coarse, []
@@ -152,10 +156,12 @@ class SearchBot(Bot):
 
 
 def bot_for(policy: Policy, seed: int) -> Bot:
+    """Return a bot with dice of its own, so that its thinking never changes the game's."""
     return (SearchBot if policy.searches else Bot)(policy, LazyChance(abs(seed) + 2**64))
 
 
 def new_runtime(pack: Pack, seed: int, bot: str | None = None, narrating: bool = False) -> Runtime:
+    """Return a game that has not started, to be played by a bot: the pack's default, unless one is named."""
     chooser = bot_for(pack.bots[bot or pack.game.bot], seed)
     return Runtime(pack, compile_body, World(), Chance.seeded(seed), chooser, narrating)
 
@@ -178,7 +184,7 @@ def play_actions(runtime: Runtime, players: int, max_actions: int) -> Iterator[N
 
 
 def host_map(pack: Pack, seed: int, players: int, name: str | None = None) -> tuple[Runtime, Blueprint]:
-    """A game as it starts. If that has no map, or not the one named, the map is built there and then."""
+    """Start a game, and return it with its map. If it has none, or not the one named, that map is built."""
     runtime = new_runtime(pack, seed)
     turns.start_game(runtime, players)
     built = runtime.world.map.blueprint

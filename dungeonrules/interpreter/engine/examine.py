@@ -1,4 +1,4 @@
-"""What a player can find out about a thing that is on the sheet or the map. It changes nothing and rolls nothing."""
+"""Examining: what a player can find out about a thing on a panel or the map. It changes nothing and rolls nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -27,7 +27,7 @@ class Description(NamedTuple):
 
 
 def evaluate(runtime: Runtime, me: Thing, expression: Expression) -> Any:
-    """Of a part of a formula that takes no values."""
+    """Return the value of an expression that uses no local names."""
     return expression.constant if expression.is_constant else _as_formula(expression).run(runtime, me)
 
 
@@ -37,7 +37,7 @@ def _as_formula(expression: Expression) -> Formula:
 
 
 def describe_panels(runtime: Runtime, me: Thing, panels: Sequence[PanelView]) -> list[Description]:
-    """The things that the panels are of or name, as far as there is more to say of them than the panels do."""
+    """Describe the things that the panels show or name, where there is more to say than the panels do."""
     runtime = runtime.for_display
     runtime.fuel.refill()
     things: list[Thing] = []
@@ -55,7 +55,7 @@ def describe_panels(runtime: Runtime, me: Thing, panels: Sequence[PanelView]) ->
 
 
 def describe_pin(runtime: Runtime, me: Thing, pin: Pin) -> list[Description]:
-    """The place first."""
+    """Describe a place on the map, and then the things in it."""
     runtime = runtime.for_display
     runtime.fuel.refill()
     place = _describe_all(runtime, me, [pin.place] if pin.place else []) or [Description("", "", "", "")]
@@ -72,7 +72,7 @@ def _things_on_panels(runtime: Runtime, me: Thing) -> Iterator[Thing]:
 
 
 def _things_named_in(runtime: Runtime, me: Thing, item: PanelItem) -> Iterator[Thing]:
-    """Only those whose names are there to be read."""
+    """Yield the things whose names can be read in one item of a panel."""
     if item.text:
         shown, values = (
             format_value(runtime, item.text.run(runtime, me), item.at),
@@ -89,7 +89,7 @@ def _things_named_in(runtime: Runtime, me: Thing, item: PanelItem) -> Iterator[T
 
 
 def _interpolated_values(runtime: Runtime, me: Thing, text: Expression) -> Iterator[Any]:
-    """What is filled in, also within a text that is itself filled in."""
+    """Yield the values that are filled into a text, and into any text within it."""
     match text:
         case Text(parts=parts):
             for part in parts:
@@ -126,7 +126,7 @@ def _describe(runtime: Runtime, me: Thing, thing: Thing) -> Description:
 
 
 def _notable_stats(runtime: Runtime, thing: Thing) -> Iterator[tuple[Stat, Any]]:
-    """Those that the pack's panels show. If it shows none, then whatever numbers are not 0."""
+    """Yield the stats that the pack's panels show; or, if it shows none of them, the numbers that are not 0."""
     if isinstance(thing, Place):
         return
     on_panels = {item.stat for panel in runtime.pack.screen for line in panel.lines for item in line}

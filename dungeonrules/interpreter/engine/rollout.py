@@ -1,4 +1,4 @@
-"""One answer to a game's question, played again and again on other dice."""
+"""Rollouts: one answer to a game's question, played again and again on other dice."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,9 +11,9 @@ from dungeonrules.interpreter.model.pack import Action
 
 
 class Rollout:
-    """For a fork that stands at the start of the action, with a tape that ends in the answer.
+    """Plays a fork that stands at the start of the action, with a tape that ends in the answer to try.
 
-    `at_answer` is called each time that the answer is given. It must put other dice in the run.
+    `on_answer` is called each time that the answer is given. It must put other dice in the runtime.
     """
 
     def __init__(self, runtime: Runtime, tape: Tape, players: int, on_answer: Callable[[Runtime], None]) -> None:
@@ -35,7 +35,7 @@ class Rollout:
         self._on_answer(self.runtime)
 
     def play(self) -> None:
-        """To the end of the action, or to `Unanswered`. The world is left as that leaves it, until the next play."""
+        """Play to the end of the action, or to `NeedsAnswer`. The world stays so until the next play."""
         runtime, tape = self.runtime, self._tape
         runtime.world.rewind(self._mark)
         runtime.begin_action()
@@ -43,5 +43,5 @@ class Rollout:
         if self.replays:
             runtime.chance, runtime.narrator.events = self._dice_at_start, []
             runtime.chance.generator.setstate(self._dice)
-            runtime.narrator.narrating = tape.own_dice = self._own_dice  # only a listener is asked for dice
+            runtime.narrator.narrating = tape.own_dice = self._own_dice  # only a narrated game asks for dice
         self._rest()

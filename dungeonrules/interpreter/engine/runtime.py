@@ -1,4 +1,4 @@
-"""One game in progress: the parts that rules act on, and who answers for the players."""
+"""The runtime: all that a compiled rule can act on, and the interface of whoever answers its questions."""
 
 from __future__ import annotations
 
@@ -39,13 +39,13 @@ class DisabledChoice(NamedTuple):
 
 
 class Choices(list[Choice]):
-    """With those that a person is shown besides."""
+    """The choices that can be taken, with the disabled ones that a person is shown besides."""
 
     barred: Sequence[DisabledChoice] = ()
 
 
 class Chooser(Protocol):
-    """Answers questions. `me` is who acts, who need not be the player that is asked."""
+    """Answers questions: a person's tape, a bot or a monster. `me` is who acts, who need not be the player."""
 
     def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer: ...
 
@@ -57,18 +57,20 @@ class Chooser(Protocol):
 
 
 class Observer(Protocol):
-    """Sees what comes into a game, and may keep it out."""
+    """Lets a tool see what comes into a game, and keep it out."""
 
     def admit(self, runtime: Runtime, entry: Entry, is_named: bool) -> Entry | None:
-        """What is to appear in its place. If the rule names the new thing, something must."""
+        """Return the entry to spawn in place of this one, or None. If the rule names the new thing, one must be."""
 
     def turned_to(self, page: Page) -> None: ...
 
     def built(self, overcharged: int) -> None:
-        """A map, which took so many steps fewer than its flat charge."""
+        """Note that a map was built, for this much less fuel than its flat charge."""
 
 
 class Runtime:
+    """One game in progress. The world, dice, chooser, narrator and fuel can each be swapped without the rules noticing."""
+
     __slots__ = (
         "_for_display",
         "building",
@@ -106,8 +108,8 @@ class Runtime:
         self.fuel = Fuel()
         self.prompt = ""  # for the next question
         self.hooks_running: set[tuple[Rule, Thing]] = set()
-        self.building = False  # a map
-        self.is_bot_thinking = False  # a bot is, and must leave the game as it was
+        self.building = False  # a map is being built
+        self.is_bot_thinking = False  # then the game must be left as it was
         self.records_visits = True  # for drawing the map; no rule reads them
         self.rows: dict[Row, int] | None = None  # set this to count the rows that come up
         self.last_row: tuple[Table, Row] | None = None
@@ -115,14 +117,14 @@ class Runtime:
         self._for_display: Runtime | None = None
 
     def silent_copy(self, chance: Chance, chooser: Chooser) -> Runtime:
-        """The same world, where nothing is told or counted, and work is not charged to this game's action."""
+        """Return a runtime on the same world that narrates nothing, counts nothing and has its own fuel."""
         other = Runtime(self.pack, self.compile, self.world, chance, chooser)
         other.hooks_running, other.building = self.hooks_running, self.building
         return other
 
     @property
     def for_display(self) -> Runtime:
-        """Where names, labels and panels are worked out, so that looking at a game cannot change it."""
+        """The runtime in which names, labels and panels are evaluated, so that looking at a game cannot change it."""
         if self._for_display is None:
             self._for_display = self.silent_copy(_SPARE_DICE, self.chooser)
         return self._for_display

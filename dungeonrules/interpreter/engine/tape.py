@@ -1,4 +1,4 @@
-"""A person's answers. When the tape runs out the action unwinds, and it runs again once there is one more."""
+"""The tape: a person's answers in this action. When it runs out the action unwinds, to run again with one more."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ class WrongAnswer(ValueError):
 
 
 def parse_answer(question: Question, answer: object) -> str | int:
-    """An answer as it goes on the tape: an option's id, a number, or "" for "roll it for me"."""
+    """Return an answer as it goes on the tape: an option's id, a number, or "" to have a die rolled for you."""
     try:
         typed = str(answer).strip()
     except ValueError:  # a number with thousands of digits
@@ -56,14 +56,14 @@ def parse_answer(question: Question, answer: object) -> str | int:
 
 
 def _addressed(runtime: Runtime, me: Thing, question: Question) -> Question:
-    """Who is asked, and for whom."""
+    """Return the question with who is asked, and for which member of their party."""
     is_member = not me.seat and me.kind in runtime.pack.member_kinds
     actor = capitalise(display_name(runtime, me, me.entry.at)) if is_member else ""
     return replace(question, seat=answering_player(runtime, me).seat, actor=actor)
 
 
 class Tape:
-    """The answers given so far in the current action."""
+    """The chooser for a person: it gives the answers so far, and raises `NeedsAnswer` when there are no more."""
 
     def __init__(self, answers: Sequence[object] = (), own_dice: bool = False) -> None:
         self.answers = list(answers)
@@ -114,6 +114,7 @@ class Tape:
         return number
 
     def face(self, runtime: Runtime, dice: Dice, nth: int, drawn: int) -> int:
+        """Ask for the face of a real die, if the player rolls their own."""
         if not self.own_dice or dice.sides == 1:
             return drawn
         total = dice.count * dice.digits
@@ -128,7 +129,7 @@ class Tape:
 
 
 def dice_prompt(runtime: Runtime, dice: Dice) -> str:
-    """Such as "Grub, Attack: roll 1d20 (1d20 + their modifier, against 15)"."""
+    """Say whose a roll is and what it is for, as in "Grub, Attack: roll 1d20 (against 15)" or "Roll 2d6" alone."""
     chain = list(_with_ancestors(runtime.narrator.trace))
     if not chain:
         return f"Roll {dice.text}"
@@ -146,6 +147,7 @@ def _with_ancestors(trace: RollTrace | None) -> Iterator[RollTrace]:
 
 
 def _opposition(chain: list[RollTrace]) -> str:
+    """Say what a roll is compared with, if it is."""
     for side, contest in pairwise(chain):
         if contest.operator in COMPARISONS:
             first = contest.parts[0] if contest.parts else None
@@ -157,7 +159,7 @@ def _opposition(chain: list[RollTrace]) -> str:
 
 
 def _enclosing_rule_name(pack: Pack, roll: Expression) -> str:
-    """The name of the action or rule in which a roll is written."""
+    """Return the name of the action or rule in which a roll is written."""
     actions = {action.id: action.steps for menu in pack.menus for action in menu.actions.values()}
     for name, rule in (*actions.items(), *pack.rules.items()):
         if rule.at.file == roll.at.file and roll in rule.steps.walk():

@@ -1,4 +1,4 @@
-"""What the players may know, ready to draw. Making a view changes nothing and rolls nothing."""
+"""The view: what the players may know, ready to draw. Making one changes nothing and rolls nothing."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -51,7 +51,7 @@ class View:
 
 
 def view(runtime: Runtime, me: Thing | None = None, drawn: bool = True, actor: str = "") -> View:
-    """Without `drawn` it has no panels or map, which a pack's mistake could make fail."""
+    """Return what a player sees. Without `drawn` it has no panels or map, which a pack's mistake could make fail."""
     if not runtime.world.seated:  # the first player's own dice are being asked for
         return View({}, "", 1, 0, (), None)
     runtime, me = runtime.for_display, me or runtime.world.player
@@ -77,7 +77,7 @@ def view(runtime: Runtime, me: Thing | None = None, drawn: bool = True, actor: s
 
 
 def _format_and_charge(runtime: Runtime, value: Any, at: Position) -> str:
-    """Paid for by the letter, since every one has to be drawn."""
+    """Write a value as text. It costs fuel by the letter, since each has to be drawn."""
     words = format_value(runtime, value, at)
     runtime.fuel.spend(costs.PANEL_ITEM + len(words), at)
     return words
@@ -95,7 +95,7 @@ def shown_stats(runtime: Runtime, thing: Thing) -> dict[str, Any]:
 
 
 def subjects(runtime: Runtime, me: Thing, panel: Panel) -> tuple[Thing, ...]:
-    """What a panel is of just now."""
+    """Return the things that a panel is `of` just now."""
     if panel.when and not panel.when.run(runtime, me):
         return ()
     found = panel.of.run(runtime, me) if panel.of else me
@@ -103,6 +103,7 @@ def subjects(runtime: Runtime, me: Thing, panel: Panel) -> tuple[Thing, ...]:
 
 
 def _panel(runtime: Runtime, me: Thing, panel: Panel, actor: str) -> PanelView | None:
+    """Return one panel of the pack's `screen`, unless it has nothing to show just now."""
     if not (things := subjects(runtime, me, panel)):
         return None
     if panel.is_list:
@@ -122,6 +123,7 @@ def _panel(runtime: Runtime, me: Thing, panel: Panel, actor: str) -> PanelView |
 def _row(
     runtime: Runtime, thing: Thing, values_shown: Iterable[PanelValue | None], actor: str = ""
 ) -> tuple[PanelValue, ...]:
+    """Return one line of a panel that lists several things."""
     name = capitalise(_format_and_charge(runtime, thing, thing.entry.at))
     return PanelValue("", name, colour=_look(runtime, thing).colour, is_acting=name == actor), *filter(
         None, values_shown
@@ -129,7 +131,7 @@ def _row(
 
 
 def _other_players_panel(runtime: Runtime, me: Thing) -> PanelView | None:
-    """The other players, each with the first reading of their own sheet."""
+    """Return a panel of the other players, each with the first value of their own panels."""
     if len(runtime.world.seated) < 2 or runtime.pack.game.secret:
         return None
     rows = []
@@ -151,6 +153,7 @@ def _own_values(runtime: Runtime, player: Thing) -> Iterator[PanelValue]:
 
 
 def _panel_value(runtime: Runtime, thing: Thing, item: PanelItem) -> PanelValue | None:
+    """Return one item of a panel, unless its `when` fails or it comes to no text."""
     if item.when and not item.when.run(runtime, thing):
         return None
     if item.text:
@@ -177,13 +180,13 @@ def party(runtime: Runtime, me: Thing) -> list[Thing]:
 
 
 def nearby(runtime: Runtime, me: Thing) -> list[Thing]:
-    """Whatever is here and has stats, but for the players."""
+    """Return whatever is here and has stats, but for the players."""
     here = me.holder.contents if me.holder and not runtime.pack.game.secret else ()
     return [thing for thing in here if not thing.seat and thing.kind.stats]
 
 
 def _default_panels(runtime: Runtime, me: Thing, actor: str) -> list[PanelView | None]:
-    """For a pack with no `screen`: the player, their party, and whatever else is here."""
+    """Return panels for a pack with no `screen`: the player, their party, and whatever else is here."""
     members, others = party(runtime, me), nearby(runtime, me)
     held = tuple(thing for thing in me.contents if thing.kind not in runtime.pack.member_kinds)
 
@@ -207,6 +210,8 @@ def _look(runtime: Runtime, thing: Thing) -> Look:
 
 
 class MapSurvey:
+    """The built map, as a shape reads it to draw it."""
+
     def __init__(self, runtime: Runtime, everything: bool) -> None:
         self.runtime = runtime
         self.places = tuple(thing for thing in runtime.world.map.contents if isinstance(thing, Place))
@@ -221,7 +226,7 @@ class MapSurvey:
 
 
 def picture(runtime: Runtime, everything: bool = False) -> Picture | None:
-    """The map as the players may see it. Once the game is over, nothing is secret."""
+    """Draw the map as the players may see it. Once the game is over, nothing is secret."""
     blueprint = runtime.pack.maps.get(runtime.world.map.blueprint)
     everything = everything or bool(runtime.world.ending)
     if blueprint is None or (blueprint.shown == "never" and not everything):

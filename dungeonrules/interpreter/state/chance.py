@@ -1,4 +1,4 @@
-"""Every draw that a game makes goes through one `Chance`."""
+"""The source of every random draw in a game."""
 
 from bisect import bisect_right
 from collections import deque
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Chance:
-    """It uses only `random()`, the one draw that every version of Python makes alike."""
+    """Random draws. All are made from `random()`, the one method that gives the same numbers in every Python."""
 
     # Compiled rules roll small dice as `floor(random() * sides)`, which is quickest. A subclass that must see each
     # die sets this to false, and is asked for its `total`.
@@ -32,7 +32,7 @@ class Chance:
         return Chance(Random(seed if seed >= 0 else str(seed)))  # `Random` ignores a sign
 
     def copy(self) -> "Chance":
-        """One that will make the same draws from here on."""
+        """Return a `Chance` that will make the same draws from here on."""
         generator = Random(0)
         generator.setstate(self.generator.getstate())
         return Chance(generator)
@@ -47,7 +47,7 @@ class Chance:
         return sorted(items, key=lambda _: self.random())
 
     def weighted(self, weights: Sequence[Number]) -> int:
-        """The index of one weight. They must not all be 0."""
+        """Return the index of one weight. They must not all be 0."""
         edges = list(accumulate(weights))
         return min(bisect_right(edges, self.random() * edges[-1]), len(edges) - 1)
 
@@ -55,7 +55,7 @@ class Chance:
         return items[self.weighted(weights)]
 
     def total(self, dice: Dice) -> int:
-        """A roll that nobody watches. It makes the same draws as `throw`."""
+        """Roll dice that nobody watches. It makes the same draws as `throw`."""
         if not dice.is_plain:
             return sum(dice.kept(dice.throw(self.pick)))
         random, sides = self.random, dice.sides
@@ -68,7 +68,7 @@ class Chance:
         return sum(faces) + len(faces)
 
     def throw(self, dice: Dice, at: Position, by_hand: Callable[[int], int]) -> list[int]:
-        """A roll on the table, die by die. `by_hand` is given each face that is not forced, and may replace it."""
+        """Roll dice one by one. `by_hand` is given each face that is not forced, and may replace it."""
 
         def face(among: Sequence[int]) -> int:
             drawn, faces = self.pick(among), dice.faces
@@ -83,7 +83,7 @@ class Chance:
 
 
 class LazyChance(Chance):
-    """Seeded only when it is first drawn from, since that takes as long as a short action and many bots never do."""
+    """A `Chance` that is seeded on its first draw. Seeding takes as long as a short action, and many bots never draw."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed

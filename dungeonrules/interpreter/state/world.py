@@ -1,4 +1,4 @@
-"""The things of one game. Every write goes on a trail, so that it can be taken back."""
+"""The world: the things of one game. Every write goes on a trail, so that it can be taken back."""
 
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ class Ending(NamedTuple):
     at: Position = NOWHERE
 
 
-# Where, what there, and a value. Where is a thing's stats; or else a thing or the world, and `what` is an attribute.
+# A thing's stats and the name of one, or a thing or the world and the name of an attribute; and then a value.
 TrailEntry = tuple[Any, str, Any]
 
 NOBODY = Thing(WORLD)
@@ -58,6 +58,7 @@ class World:
         return bool(thing.seat) and thing not in self.players
 
     def set(self, owner: "Thing | World", attribute: str, value: Any) -> None:
+        """Set an attribute of a thing or of the world, on the trail."""
         self.trail.append((owner, attribute, getattr(owner, attribute)))
         setattr(owner, attribute, value)
 
@@ -76,7 +77,7 @@ class World:
         del self.trail[mark:]
 
     def changes_since(self, mark: int) -> list[TrailEntry]:
-        """All that differs from when the trail was `mark` long, so that `redo` can come back to this position."""
+        """Return all that differs from when the trail was `mark` long, so that `redo` can come back here."""
         earliest = {(id(where), what): (where, what, value) for where, what, value in reversed(self.trail[mark:])}
         changes = []
         for where, what, before in earliest.values():
@@ -86,6 +87,7 @@ class World:
         return changes
 
     def redo(self, writes: list[TrailEntry]) -> None:
+        """Make the writes that `changes_since` returned."""
         for where, what, value in writes:
             if type(where) is dict:
                 self.trail.append((where, what, where[what]))

@@ -26,7 +26,7 @@ from dungeonrules.problems import Position
 
 
 def is_free(formula: Formula, pack: Pack) -> bool:
-    """Short, and leading to nothing else: whoever asks for it has paid enough."""
+    """Whether a formula is so short, and calls so little, that its caller has paid enough for it."""
 
     def costs_more(part: Node) -> bool:
         if isinstance(part, FormulaCall):
@@ -39,7 +39,7 @@ def is_free(formula: Formula, pack: Pack) -> bool:
 
 
 def may_grow(expression: Expression) -> bool:
-    """A sum is not held to the limit of a number where it is made, but where it is kept or handed on."""
+    """Whether an expression has a sum in it. A sum is held to the limit of size only where it is stored or passed on."""
     if expression.is_constant or expression.type.name not in ("number", "any"):
         return False
     return any(

@@ -1,4 +1,4 @@
-"""Each expression of the resolved tree, as a Python expression."""
+"""Compiling each expression of the typed tree to a Python expression."""
 
 import ast
 from collections.abc import Callable
@@ -26,6 +26,8 @@ from dungeonrules.interpreter.model.types import LIST, NUMBER, Type
 
 
 class LoopInvariants:
+    """The formula calls that are the same for every item of a `where` or a `by`, and so are evaluated only once."""
+
     def __init__(self, builder: FunctionBuilder, it: Variable) -> None:
         self.builder = builder
         self.varying = {it}
@@ -35,12 +37,14 @@ class LoopInvariants:
         return any(isinstance(part, Local) and part.variable in self.varying for part in expression.walk())
 
     def bind(self, parameter: Variable, argument: Expression) -> None:
+        """Record whether an inlined formula's parameter varies with the item."""
         if self.varies(argument):
             self.varying.add(parameter)
         else:
             self.varying.discard(parameter)
 
     def once(self, value: ast.expr) -> ast.expr:
+        """Return an expression that evaluates the value for the first item that needs it, and then remembers it."""
         name, unset = self.builder.new_name(), self.builder.constant(UNSET)
         self.resets.append(py.walrus(name, unset))
         return py.if_else(py.compare(py.name(name), ast.Is, unset), py.walrus(name, value), py.name(name))
@@ -68,7 +72,7 @@ NARRATING = py.attribute(RUNTIME, "narrator", "narrating")
 
 
 class _RollMode(Enum):
-    """A roll is written twice, and which of the two runs depends on whether anyone is listening."""
+    """Which form of a roll is being compiled. Each has a traced form for narration and a silent one, with the same draws."""
 
     OUTSIDE = auto()
     SILENT = auto()
@@ -76,7 +80,7 @@ class _RollMode(Enum):
 
 
 class SlowPath(Formula):
-    """An expression whose hopeful form has failed."""
+    """An expression that is evaluated again with checks, to find the message, after its fast path has raised."""
 
 
 class ExpressionCompiler:
@@ -89,7 +93,7 @@ class ExpressionCompiler:
         self._invariants: LoopInvariants | None = None  # of the innermost loop, if it rolls nothing
 
     def compile_expression(self, expression: Expression, statements: list[ast.stmt], as_test: bool = False) -> ast.expr:
-        """A whole expression, to be used at once. If hope can save work on it, that is added to `statements`."""
+        """Compile a whole expression, whose value must be used at once. Any fast path is added to `statements`."""
         self.members.fast_path, fast_reads = (
             not expression.is_constant and not expression.rolls,
             self.members.fast_reads,
@@ -111,6 +115,7 @@ class ExpressionCompiler:
         return self.fn.call_compiled(slow, ACTOR, *map(self.fn.target_for, given), *frame)
 
     def value(self, expression: Expression) -> ast.expr:
+        """Compile an expression, with its check of type and its trace."""
         self.fn.pay(1)
         if self._roll_mode is _RollMode.OUTSIDE and expression.roll_heading is not None and expression.rolls:
             return self._whole_roll(expression)
@@ -123,7 +128,7 @@ class ExpressionCompiler:
         return value
 
     def test(self, expression: Expression) -> ast.expr:
-        """Where it matters only whether it holds, so that a search may stop at the first item that it finds."""
+        """Compile an expression of which only the truth matters, so that a search may stop at the first match."""
         if self.members.fast_path and not expression.runtime_check and not expression.is_constant:
             match expression:
                 case tree.FormulaCall() if expression.inline_size:
@@ -146,6 +151,7 @@ class ExpressionCompiler:
         return inferred is not None and inferred.name == want.name and want in (NUMBER, LIST)
 
     def _whole_roll(self, expression: Expression) -> ast.expr:
+        """Compile a roll in both forms, and the test that picks one."""
         self._roll_mode = _RollMode.TRACED
         traced = self.value(expression)
         self._roll_mode = _RollMode.SILENT
@@ -218,6 +224,7 @@ class ExpressionCompiler:
         raise AssertionError(f"{expression} cannot be compiled.")
 
     def here(self) -> ast.expr:
+        """Compile `here`."""
         return (
             self.fn.call(operators.here_for, RUNTIME, ACTOR)
             if self.pack.member_kinds
@@ -243,12 +250,13 @@ class ExpressionCompiler:
         dice = self._roll_mode
         self._roll_mode = (
             dice if use.formula.rolls else _RollMode.SILENT
-        )  # only a formula that rolls shows its own working
+        )  # only a formula that rolls shows its own trace
         value = form(use.formula.tree)
         self._roll_mode = dice
         return py.after_assignments([first for first, again in arguments if first is not again], value)
 
     def _local(self, local: tree.Local) -> ast.expr:
+        """Compile a read of a local name, with a check if the step that sets it may have been skipped."""
         variable = local.variable
         place = self.fn.target_for(variable)
         if variable.is_parameter or variable in self.assigned[-_RECENT_VARIABLES:]:
@@ -310,13 +318,14 @@ class ExpressionCompiler:
         return self.fn.call(compare, RUNTIME, self.value(left), self.value(right), operation.at)
 
     def _attribute_is(self, expression: Expression, attribute: str, wanted: object) -> ast.expr:
+        """Compile a test that a value is a thing with this `entry` or `kind`."""
         is_thing, thing = self.members.thing(self.value(expression))
         return _as_bool(
             py.and_(*is_thing, py.compare(py.attribute(thing, attribute), ast.Is, self.fn.constant(wanted)))
         )
 
     def _comprehension(self, each: tree.Comprehension, loop: Callable[[str, ast.expr, ast.expr], ast.expr]) -> ast.expr:
-        """`loop` is given the name for each item, the items, and what is worked out for each."""
+        """Compile a `where` or a `by`. `loop` is given the name for each item, the items, and the expression for each."""
         source, measure = each.parts
         first, items = self.fn.reuse(self.value(source))  # Python allows no `:=` in what a comprehension loops over
         paid = py.and_(first, self.fn.call(operators.charge_for_items, RUNTIME, items, measure.size(), each.at))
@@ -332,6 +341,7 @@ class ExpressionCompiler:
         return self.fn.call(tuple, py.comprehension(py.name(it), it, items, test))
 
     def _unrolled_where(self, where: tree.Where) -> ast.expr:
+        """Compile a `where` over a short constant list, with its test repeated for each item."""
         passing: ast.expr | None = None
         for item in where.parts[0].constant:
             self.fn.bind(where.it, self.fn.constant(item))
@@ -360,6 +370,7 @@ class ExpressionCompiler:
         return py.if_else(py.attribute(RUNTIME, "chance", "allows_inline_dice"), self._inline_roll(roll.dice), total)
 
     def _inline_roll(self, dice: Dice) -> ast.expr:
+        """Compile a few plain dice to arithmetic. It makes the same draws as `Chance.total`."""
         first, again = self.fn.reuse(py.attribute(RUNTIME, "chance", "random"))
         sides = py.literal(float(dice.sides))
         draws = [first, *[again] * (dice.count - 1)]
@@ -373,13 +384,14 @@ class ExpressionCompiler:
 
 
 def _free_variables(expression: Expression) -> dict[Variable, tree.Local]:
-    """The names that it needs to be given, to be worked out apart."""
+    """Return the local names that an expression reads from outside itself."""
     parts = expression.walk()
     own = {ME, *(part.it for part in parts if isinstance(part, tree.Comprehension))}
     return {part.variable: part for part in parts if isinstance(part, tree.Local) and part.variable not in own}
 
 
 def _without_sorting(items: Expression) -> Expression:
+    """Return the list inside a `sorted(…)`, for a test to which the order does not matter."""
     is_named = isinstance(items, tree.FormulaCall) and items.inline_size and not items.parts
     match items.formula.tree if is_named and isinstance(items, tree.FormulaCall) else items:
         case tree.Call(function=function, parts=(tree.By(parts=(unsorted, _)),)) if function.name == "sorted":

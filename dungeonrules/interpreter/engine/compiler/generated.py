@@ -22,7 +22,7 @@ _FIXED_SIZE_TYPES = ("number", "flag", "thing")  # these take no room to speak o
 
 
 def compile_initialiser(compiler: ExpressionCompiler, initialiser: Initialiser) -> list[ast.stmt]:
-    """A start may use only the stats above it, so each is stored before the next is worked out."""
+    """Compile the setting of a new thing's stats and name, in order, since a start may use the stats above it."""
     entry, out = initialiser.entry, list[ast.stmt]()
     name = entry.fields["name"]
     formulas = [start for word, start in entry.starts.items() if word not in initialiser.given]
@@ -47,7 +47,7 @@ def compile_initialiser(compiler: ExpressionCompiler, initialiser: Initialiser) 
 
 
 def _initial_value(compiler: ExpressionCompiler, formula: Formula, out: list[ast.stmt]) -> ast.expr:
-    """Both `me` and `this` are the new thing."""
+    """Compile a stat's start, in which both `me` and `this` are the new thing."""
     for this in formula.parameters:
         compiler.fn.bind(this, ACTOR)
     return as_stored(compiler.fn, formula.tree, compiler.compile_expression(formula.tree, out))
@@ -63,11 +63,13 @@ def _clamped(compiler: ExpressionCompiler, stat: Stat, value: ast.expr) -> ast.e
 
 Statements = list[ast.stmt]
 _NO_ITEM = (None,)
-_LEFT_BY_A_SHORT_MENU = limits.STEPS + LOOP_RESERVE - limits.OPTIONS // costs.OPTION  # steps; a longer one is counted
+_LEFT_BY_A_SHORT_MENU = (
+    limits.STEPS + LOOP_RESERVE - limits.OPTIONS // costs.OPTION
+)  # fuel; with less left, the options are counted
 
 
 def compile_legal_actions(compiler: ExpressionCompiler, legal: LegalActions) -> Statements:
-    """Gives each action that is on offer, with its items."""
+    """Compile a function that returns each action that is on offer, with its items."""
     offered = py.name(compiler.fn.new_name())
     out = [py.assign(offered, py.dict_([]))]
     for action in legal.menu.actions.values():
@@ -86,6 +88,7 @@ def _action_cost(action: Action) -> int:
 
 
 def _compile_items(compiler: ExpressionCompiler, action: Action, out: Statements) -> ast.expr:
+    """Compile the items that an action is offered for: none if its `when` fails, and `(None,)` if it has no `each`."""
     compiler.fn.pay(1)
     if not (action.when or action.items):
         return compiler.fn.constant(_NO_ITEM)
@@ -105,6 +108,7 @@ def _compile_items(compiler: ExpressionCompiler, action: Action, out: Statements
 
 
 def _unfiltered(items: Expression) -> Expression:
+    """Return the list under any `where`."""
     return _unfiltered(items.parts[0]) if isinstance(items, Where) else items
 
 
@@ -113,7 +117,7 @@ def _are_entries(items: Expression) -> bool:
 
 
 class PolicyCompiler:
-    """Gives the first offer that a line of the policy takes, or None."""
+    """Compiles a function that returns the first offer that a line of the policy takes, or None."""
 
     def __init__(self, compiler: ExpressionCompiler, compiled_policy: policies.CompiledPolicy) -> None:
         self.compiler, self.compiled_policy, self.menu = compiler, compiled_policy, compiled_policy.menu
@@ -131,7 +135,10 @@ class PolicyCompiler:
         return [*self.compiler.fn.charge(self.cost, self.menu.at), *self.out]
 
     def _items(self, action: Action) -> ast.expr:
-        """A bot is given the offers. A monster looks only at those it comes to: the rest may be for players alone."""
+        """Compile an action's items, once.
+
+        A bot is given them. A monster evaluates only the actions that it comes to, since the rest may be for players alone.
+        """
         if action not in self.items:
             if self.compiled_policy.takes_frame:
                 self.items[action] = items = py.name(self.compiler.fn.new_name())
@@ -147,6 +154,7 @@ class PolicyCompiler:
         return self.items[action]
 
     def _entry_line(self, line: Preference, entry: Entry) -> None:
+        """Compile a line that names an entry, which any action with an `each` may offer."""
         compiler, (first, *others) = self.compiler, self.menu.each_actions
         if not others and first.items and _are_entries(first.items.tree):
             is_there = py.compare(compiler.fn.constant(entry), ast.In, self._items(first))
@@ -161,6 +169,7 @@ class PolicyCompiler:
         )
 
     def _take(self, line: Preference, action: ast.expr, options: ast.expr) -> Statements:
+        """Compile the return of the option that a line picks, if it picks one."""
         compiler, pick = self.compiler, line.pick
         if pick is None:
             return [py.return_(py.tuple_(action, py.subscript(options, py.literal(0))))]

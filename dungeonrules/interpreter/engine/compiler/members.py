@@ -1,7 +1,7 @@
-"""Reading stats, fields and contents, as Python expressions.
+"""Compiling reads of a thing's stats, fields and contents.
 
-Each has two forms. The careful one checks as it goes. The hopeful one checks nothing, and lets Python raise where a
-thing is missing; then the whole expression, which has rolled nothing, is worked out again with care.
+Each has two forms. The slow path checks as it goes. The fast path checks nothing, and lets Python raise where a thing
+is missing; then the whole expression, which has rolled nothing, is evaluated again on the slow path.
 """
 
 import ast
@@ -26,11 +26,12 @@ class MemberCompiler:
         self.fast_reads = 0  # compiled so far
 
     def thing(self, value: ast.expr) -> tuple[list[ast.expr], ast.expr]:
-        """Any test that it is a thing, and the value once that has run."""
+        """Return the tests, if any, that a value is a thing, and the value to use after them."""
         first, again = self.fn.reuse(value)
         return [] if value is ACTOR else [self.fn.call(isinstance, first, Thing)], again
 
     def member(self, member: tree.Read, owner: ast.expr) -> ast.expr:
+        """Compile `foe.health`."""
         name, at = py.literal(member.name), member.name_at
         if member.name == "name" or (member.stats and member.fields):
             return self.fn.call(read_member, RUNTIME, ACTOR, owner, name, at)
@@ -63,23 +64,26 @@ class MemberCompiler:
         return py.if_else(is_constant, py.subscript(py.attribute(again, "entry", "constants"), name), computed)
 
     def index(self, index: tree.Index, owner: ast.expr, name: ast.expr) -> ast.expr:
+        """Compile `me[weapon.skill]`."""
         if self.fast_path and self.names_plain_stat(index.parts[1]):
             self.fast_reads += 1
             return py.subscript(py.attribute(owner, "stats"), name)
         return self.fn.call(read_member, RUNTIME, ACTOR, owner, name, index.at)
 
     def names_plain_stat(self, name: Expression) -> bool:
-        """Whether it is a field that can name only stats which hold numbers and get no bonus."""
+        """Whether an expression is a field that can name only stats which hold numbers and get no bonus."""
         is_field = isinstance(name, tree.Read) and not name.stats and not name.runtime_check
         return is_field and isinstance(name, tree.Read) and name.name in self.pack.plain_stat_fields
 
     def held(self, held: tree.Contents, holder: ast.expr) -> ast.expr:
+        """Compile `me.items`."""
         if not self.fast_path:
             return self.fn.call(operators.contents_of, holder, held)
         self.fast_reads += 1
         return py.call(py.attribute(self.groups_of(holder), "get"), self.fn.constant(held.kind), py.tuple_())
 
     def groups_of(self, holder: ast.expr) -> ast.expr:
+        """Compile the look-up of a holder's contents by group, which is cached until they change."""
         first, holder = self.fn.reuse(holder)
         is_grouped = py.compare(py.attribute(first, "grouped"), ast.Is, py.attribute(holder, "contents"))
         return py.if_else(is_grouped, py.attribute(holder, "groups"), py.call(py.attribute(holder, "regroup")))

@@ -1,4 +1,4 @@
-"""Short ways to build Python's own syntax tree."""
+"""Constructors for Python's own syntax tree."""
 
 import ast
 import sys
@@ -71,7 +71,7 @@ def walrus(id: str, value: ast.expr) -> ast.expr:
 
 
 def after_assignments(assignments: Sequence[ast.expr], value: ast.expr) -> ast.expr:
-    """`value`, once some `:=` have run. No value of a game is `...`, so the test always holds."""
+    """Return `value`, evaluated after some `:=`. No value of a game is `...`, so the tests that run them always hold."""
     tests = [compare(builder, ast.IsNot, ast.Constant(..., **_LOCATION)) for builder in assignments]
     return and_(*tests, value)
 
@@ -106,7 +106,7 @@ def lambda_(id: str, result: ast.expr) -> ast.expr:
 
 
 def _as_target(place: Any) -> Any:
-    """The same name, attribute or item, to be assigned to."""
+    """Return the same name, attribute or subscript, to be assigned to."""
     fields = {field: getattr(place, field) for field in place._fields}
     return type(place)(**fields | {"ctx": _STORE}, **_LOCATION)
 

@@ -1,4 +1,4 @@
-"""Each step of the resolved tree, as Python statements. A `stop` returns true."""
+"""Compiling each step of the typed tree to Python statements. A compiled rule returns true if it met a `stop`."""
 
 import ast
 from collections.abc import Callable, Sequence
@@ -84,6 +84,7 @@ class StepCompiler:
                 raise AssertionError(f"{step} cannot be compiled.")
 
     def _in_variable(self, value: ast.expr, out: Statements) -> ast.expr:
+        """Evaluate a value now, and return an expression that reads it."""
         if isinstance(value, ast.Name | ast.Constant):
             return value
         out.append(py.assign(kept := py.name(self.fn.new_name()), value))
@@ -98,7 +99,7 @@ class StepCompiler:
         return py.and_(py.attribute(who, "seat"), py.compare(who, ast.NotIn, py.attribute(RUNTIME, "world", "players")))
 
     def _stop_if_out(self) -> Statements:
-        """Alone, a `fail` ends the game there and then. In a group, it ends whatever that player was doing."""
+        """Compile the check that ends a rule whose player has been put out. Alone, a `fail` ends the game at once."""
         return [py.if_(self._is_out(ACTOR), [_STOP])] if self.pack.is_multiplayer else []
 
     def _let(self, step: tree.Let, out: Statements) -> None:
@@ -109,6 +110,7 @@ class StepCompiler:
         self.expressions.assigned.append(step.variable)
 
     def _narration(self, step: tree.Narration, out: Statements) -> None:
+        """Compile a step that only tells. Its values are evaluated even in silence, since they may roll or fail."""
         blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
         statements: Statements = []
         told = self.fn.call(
@@ -124,6 +126,7 @@ class StepCompiler:
             out.append(_STOP)
 
     def _effect(self, step: tree.Effect, out: Statements) -> None:
+        """Compile a call of the step's function in `EFFECTS`."""
         values = self._evaluate_in_order(step.values, out)
         done = self.fn.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
         general = [py.assign(self.fn.target_for(step.result), done) if step.result else py.expression_statement(done)]
@@ -134,14 +137,14 @@ class StepCompiler:
         out += self._inline_write(step, values, general) if isinstance(step, Assign | Change) else general
 
     def _inline_write(self, step: Assign | Change, values: list[ast.expr], general: Statements) -> Statements:
-        """A whole number, with no hook to run and nobody to tell, is just written."""
+        """Add a fast path to a change of a stat: a whole number, with no hook to run and nobody to tell, is just written."""
         stat, (thing, name, value) = step.stat, values
         if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds_others:
             return self._inline_set(stat, values, general)
         if stat is None or stat.type != NUMBER or stat.type.nullable or (stat.hooked and isinstance(step, Change)):
             return general
         if not all(bound.is_constant or is_free(bound, self.pack) for bound in (stat.low, stat.high) if bound):
-            return general  # a bound that is charged for must be worked out just as often as it is for a listener
+            return general  # a bound that is charged for must be evaluated just as often as it is in a narrated game
         stats, new = py.attribute(thing, "stats"), py.name(self.fn.new_name())
         is_plain = self._can_inline(stat, thing)
         if isinstance(step, Change):
@@ -164,17 +167,19 @@ class StepCompiler:
         return [py.if_(py.and_(*is_plain), written, general)]
 
     def _inline_set(self, stat: Stat, values: list[ast.expr], general: Statements) -> Statements:
+        """Add the same fast path for a flag or a thing."""
         thing, name, value = values
         fits = self.fn.has_class(value, bool if stat.type.name == "flag" else Thing)
         return [py.if_(py.and_(*self._can_inline(stat, thing), fits), _trailed_write(thing, name, value), general)]
 
     def _can_inline(self, stat: Stat, thing: ast.expr) -> list[ast.expr]:
-        """Tests that nobody is listening, and that the thing has this very stat."""
+        """Return tests that nobody is watching, and that the thing has this very stat."""
         is_of_kind = py.compare(py.attribute(thing, "kind"), ast.Is, self.fn.constant(stat.kind))
         has_it = py.compare(py.literal(stat.name), ast.In, py.attribute(thing, "stats"))
         return [py.not_(NARRATING), *self.expressions.members.thing(thing)[0], is_of_kind, has_it]
 
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
+        """Compile a stat's `min` or `max`."""
         if bound is None or bound.is_constant:
             return self.fn.constant(bound.constant if bound else otherwise)
         computed = self.fn.call_compiled(bound, thing, thing)
@@ -224,7 +229,7 @@ class StepCompiler:
         out += self._stop_if_out()
 
     def _may_be_hooked(self, rule: Rule, who: ast.expr, arguments: list[ast.expr]) -> ast.expr:
-        """A quick look at where its hooks could come from, since mostly there are none."""
+        """Compile a quick test of whether anything could hook a rule, since mostly nothing does."""
 
         def hooks_it(*thing: ast.expr) -> ast.expr:
             *tests, owner = thing
@@ -257,7 +262,7 @@ class StepCompiler:
         return [py.add_to(secret_depth, 1), py.finally_(self.block(step.body), py.add_to(secret_depth, -1))]
 
     def _within_nesting_limit(self, statements: Callable[[], Statements]) -> Statements:
-        """What is nested too deeply goes in a function of its own, which shares the variables."""
+        """Compile a block. If it is nested too deeply for Python, it goes in an inner function."""
         outer = self._nested
         self._nested = (outer + 1) % _MAX_NESTING
         inner, wrapped = statements(), self._nested == 0
@@ -308,6 +313,7 @@ class StepCompiler:
         out += self._stop_if_out()
 
     def _reason(self, branch: tree.Branch) -> ast.expr:
+        """Compile the label and `why_not` of a branch, for when it is disabled."""
         if not branch.why_not:
             return _NONE
         return py.tuple_(
@@ -332,6 +338,7 @@ class StepCompiler:
 
 
 def _trailed_write(thing: ast.expr, name: ast.expr, value: ast.expr) -> Statements:
+    """Compile a write of a stat that can be taken back."""
     stats = py.attribute(thing, "stats")
     on_the_trail = py.call(
         py.attribute(RUNTIME, "world", "trail", "append"), py.tuple_(stats, name, py.subscript(stats, name))

@@ -1,4 +1,4 @@
-"""What each simple verb does in a game. Each function is given the run, who acts, its step, and the step's values."""
+"""What each simple verb does. A function is given the runtime, who acts, its step, and the step's values."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -34,7 +34,7 @@ def say(runtime: Runtime, me: Thing, step: Narration, *blanks: Any) -> None:
 
 
 def reraise_unless_building(runtime: Runtime) -> None:
-    """For a handler. What is said while a map is made is never heard, so a mistake in it does no harm."""
+    """Raise the error that is being handled, unless a map is being built: what is said then is never heard."""
     if not runtime.building:
         raise
 
@@ -71,6 +71,7 @@ def move(runtime: Runtime, me: Thing, step: Move, what: Any, where: Any) -> None
 
 
 def enter(runtime: Runtime, me: Thing, step: Enter, what: Any, where: Any) -> None:
+    """Move a thing. A player or a member of a party who enters an unknown place rolls it."""
     explores = type(what) is Thing and (what.seat or what.kind in runtime.pack.member_kinds)
     if explores and isinstance(where, Place) and map_growth.is_unknown(runtime, where):
         map_growth.enter(runtime, me, what, where, step.at)
@@ -101,6 +102,7 @@ def build(runtime: Runtime, me: Thing, step: Build) -> None:
 
 
 def sketch(runtime: Runtime, me: Thing, step: Sketch, *subject: Thing | Number | None) -> None:
+    """Emit a stroke for the player's notebook."""
     if not (me.seat and runtime.narrator.has_room) or None in subject:
         return
     details: tuple[str | int, ...] = ()
@@ -123,6 +125,7 @@ def ask(runtime: Runtime, me: Thing, step: Ask, *blanks: Any) -> None:
 
 
 def _choose(runtime: Runtime, me: Thing, step: Effect | ChooseBranch, topic: str, choices: Sequence[Choice]) -> Any:
+    """Ask whoever answers for `me`, and return the chosen value; or None, if there is nothing to choose."""
     runtime.fuel.spend(costs.QUESTION + costs.OPTION * len(choices), step.at)
     chosen = turns.chooser_for(runtime, me).choice(runtime, me, topic, choices, step.at).value if choices else None
     runtime.prompt = ""
@@ -134,13 +137,13 @@ def choose_item(runtime: Runtime, me: Thing, step: ChooseItem, items: tuple[Any,
 
 
 def choose_branch(runtime: Runtime, me: Thing, step: ChooseBranch, *labels: Callable[[Runtime], str] | None) -> Any:
-    """Gives the index of a branch. One that is not on offer has no label."""
+    """Return the index of the chosen branch. One that is not on offer has None for its label."""
     choices = [Choice(step.branches[index].id, index, label) for index, label in enumerate(labels) if label]
     return _choose(runtime, me, step, "", choices)
 
 
 def choose_with_reasons(runtime: Runtime, me: Thing, step: ChooseBranch, reasons: Sequence[Any], *labels: Any) -> Any:
-    """A branch with a `why_not` has that and its label among the reasons, whether or not it is on offer."""
+    """Do as `choose_branch`, where `reasons` has the label and the `why_not` of each branch that has one."""
     choices, barred = Choices(), []
     for index, (branch, label, reason) in enumerate(zip(step.branches, labels, reasons, strict=True)):
         if label:

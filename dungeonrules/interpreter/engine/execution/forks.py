@@ -1,4 +1,4 @@
-"""Trying things out on a game, and taking them back. Map proofs, search and `Game._fork` all do it this way."""
+"""Forks: trying things out on a game, and taking them back. Map proofs, search and rollouts all use them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,9 +15,9 @@ from dungeonrules.interpreter.state.chance import Chance
 def fork(
     runtime: Runtime, chance: Chance, chooser: Chooser | None = None, back_to: int | None = None
 ) -> Iterator[Runtime]:
-    """The game on other dice, unseen and uncounted. Afterwards it is as it was.
+    """Yield a silent runtime on the same world with other dice, and afterwards put the world back as it was.
 
-    With no `chooser`, questions are answered at random. `back_to` is a mark on the trail to start from: a question in
+    With no `chooser`, questions are answered at random. `back_to` is a length of the trail to start from: a question in
     the middle of an action is reached by playing from the action's start, on a tape of the answers so far.
     """
     world = runtime.world
@@ -34,7 +34,7 @@ def fork(
 
 
 def try_action(runtime: Runtime, me: Thing, menu: Menu, offer: Offer, check_ends: bool) -> None:
-    """Take an action in a fork, without passing the turn. It is charged to the meter as that stands."""
+    """Take an action in a fork, without passing the turn or refilling the fuel."""
     try:
         turns.run_action(runtime, me, menu, offer)
         if check_ends:

@@ -13,7 +13,7 @@ _ORDER = attrgetter("entry.order")
 
 
 def find_sources(runtime: Runtime, me: Thing, name: str, frame: Frame) -> list[Thing]:
-    """Hooks come from the actor, what it holds, where it stands and what it acts on; all as they were at the start."""
+    """Return the things that have this hook, in file order: the actor, what it holds or acts on, and its holder."""
     found = [me] if name in me.entry.hooks else []
     for value in frame.values():
         if isinstance(value, Thing) and name in value.entry.hooks:
@@ -27,7 +27,7 @@ def find_sources(runtime: Runtime, me: Thing, name: str, frame: Frame) -> list[T
 
 
 def run_before(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> bool:
-    """Whether what was to happen may go ahead."""
+    """Run the `before` hooks. Return false if one of them said `stop`."""
     for thing in things:
         for hook in thing.entry.hooks[name].before:
             if _run_once(runtime, me, hook, thing, frame):
@@ -36,12 +36,14 @@ def run_before(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, 
 
 
 def run_after(runtime: Runtime, me: Thing, things: Sequence[Thing], name: str, frame: Frame) -> None:
+    """Run the `after` hooks."""
     for thing in things:
         for hook in thing.entry.hooks[name].after:
             _run_once(runtime, me, hook, thing, frame)
 
 
 def do_with_hooks(runtime: Runtime, me: Thing, rule: Rule, frame: Frame) -> None:
+    """Run a rule between its `before` and `after` hooks."""
     things = find_sources(runtime, me, rule.name, frame)
     if not things:
         rule.run(runtime, me, frame)
@@ -51,13 +53,13 @@ def do_with_hooks(runtime: Runtime, me: Thing, rule: Rule, frame: Frame) -> None
 
 
 def run_appearing(runtime: Runtime, me: Thing, thing: Thing) -> None:
-    """`after appearing` is the one hook that only its own thing sets off."""
+    """Run a thing's `after appearing`, the one hook that only its own thing sets off."""
     if "appearing" in thing.entry.hooks:
         run_after(runtime, me, (thing,), "appearing", {})
 
 
 def _run_once(runtime: Runtime, me: Thing, hook: Rule, thing: Thing, frame: Frame) -> bool:
-    """A hook never sets itself off. Gives whether it said `stop`."""
+    """Run a hook, unless it is running already. Return whether it said `stop`."""
     running = hook, thing
     if running in runtime.hooks_running or runtime.world.is_out(me):
         runtime.fuel.left -= 1

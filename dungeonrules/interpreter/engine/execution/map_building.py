@@ -24,10 +24,11 @@ from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 
 class _NestedBuild(PackError):
-    """A mistake, unless it comes of a move that is being tried: that move just leaves the map."""
+    """A map is built while another is. In a move that is only being tried, this means that the move leaves the map."""
 
 
 def build_map(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
+    """Generate a map, put it in place of the last, and move the players to its start."""
     if runtime.building:
         message = "This builds a map while another is still being built."
         raise _NestedBuild(Problem(at, Code.BAD_MAP, message, "Build it from a later step."))
@@ -82,14 +83,14 @@ def _lay_out(runtime: Runtime, blueprint: Blueprint, board: Board, wall_type: ty
 
 
 def set_place_stats(runtime: Runtime, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
-    """The stats that a shape offers, for a kind that declares them."""
+    """Set the stats that a shape offers for a place, where its kind declares them."""
     for name, value in spot.stats.items():
         if stat := place.kind.stats.get(name):
             write(runtime, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
 
 
 class MapPlan:
-    """A blueprint's parameters, worked out in a fork of the game; or, for an unknown place, in the game itself."""
+    """What a shape builds from: a blueprint's parameters, evaluated in a fork or, for an unknown place, in the game."""
 
     def __init__(self, runtime: Runtime, blueprint: Blueprint, proof_left: int = 0) -> None:
         self.runtime = runtime
@@ -151,7 +152,7 @@ class MapPlan:
 
 
 class _TrackedWall(Thing):
-    """A wall in a trial. Knowing which walls a move looked at, a shape replays only the moves that one has a say in."""
+    """A wall that records when it is read, so that a shape need replay only the moves that it affects."""
 
     __slots__ = ("_holder", "border", "trial")
 
@@ -176,7 +177,7 @@ class _TrackedWall(Thing):
 
 
 class _MoveProver:
-    """A board that has been laid out for the current player to walk about in."""
+    """Plays the pack's own moves on a board that has been laid out, to find where each one leads."""
 
     def __init__(self, plan: MapPlan, places: list[Place]) -> None:
         self.plan, self.places = plan, places
@@ -196,6 +197,7 @@ class _MoveProver:
                     wall.trial, wall.border = self, (number, self.numbers[beyond])
 
     def play(self, spot: int, name: str, is_open: Callable[[Border], bool]) -> tuple[int | None, list[Border]]:
+        """Return the spot that a move ends in, if it stays on the map, and the standing walls that it read."""
         plan, runtime, world = self.plan, self.plan.runtime, self.plan.runtime.world
         if plan.proof_left < 0:
             message = f"Checking that this map can be won is past the limit of {limits.PROOF:,} steps."
@@ -221,7 +223,7 @@ class _MoveProver:
                 world.rewind(self.arrived)
 
     def _offer(self, runtime: Runtime, me: Thing, menu: Menu, name: str) -> Offer | None:
-        """The first, under the name of an action or of an item."""
+        """Return the first offer under the name of an action or of an item."""
         named, offer, is_unconditional = menu.actions.get(name), None, True
         for action in [named] if named else menu.each_actions:
             is_unconditional = is_unconditional and not action.when and (not action.items or action.items.is_constant)
@@ -234,7 +236,7 @@ class _MoveProver:
         return offer
 
     def _cached_here(self, key: object, compute: Callable[..., Any], *arguments: Any) -> Any:
-        """The moves from one spot share its menu, but for any part that a wall has a say in."""
+        """Return a value that the moves from one spot share, unless it depends on a wall."""
         if key in self._cache:
             return self._cache[key]
         wall_reads = self.wall_reads

@@ -1,4 +1,4 @@
-"""Showing places, and rolling those that a map has left `unknown`. It is all on the trail, and on the game's dice."""
+"""Maps that grow: showing places, and rolling those that were left `unknown`. All of it can be taken back."""
 
 from collections.abc import Iterable
 
@@ -15,6 +15,7 @@ from dungeonrules.problems import Position
 
 
 def reveal(runtime: Runtime, me: Thing, places: Iterable[Place], at: Position) -> None:
+    """Show places on the map, and roll any that are unknown."""
     for place in places:
         if place.holder is runtime.world.map:  # a hook may have built another
             if runtime.records_visits and not place.visits:
@@ -24,7 +25,7 @@ def reveal(runtime: Runtime, me: Thing, places: Iterable[Place], at: Position) -
 
 
 def enter(runtime: Runtime, me: Thing, player: Thing, place: Place, at: Position) -> None:
-    """For an unknown place. It is rolled from where the player stands, and appears once they are in it."""
+    """Move into an unknown place. It is rolled from where the player stands, and appears once they are in it."""
     new = _grow(runtime, place, (player,), at)
     move(runtime, player, place, at)
     _run_appearing(runtime, me, new)
@@ -41,7 +42,7 @@ def _run_appearing(runtime: Runtime, me: Thing, places: list[Place]) -> None:
 
 
 def _grow(runtime: Runtime, place: Place, entering: tuple[Thing, ...], at: Position) -> list[Place]:
-    """Gives the place, and then the unknown ones that now lie beyond it."""
+    """Roll an unknown place. Return it, and then the new unknown places beyond it."""
     world = runtime.world
     blueprint = runtime.pack.maps[world.map.blueprint]
     shape, cell, board = SHAPES[blueprint.shape], place.cells[-1], Board()
@@ -79,5 +80,5 @@ def _cells_near(cell: Cell, cells: Iterable[Cell], most: int | None) -> list[Cel
 
 
 def _live_exits(place: Place) -> dict[str, Cell]:
-    """A rule may have removed a place."""
+    """Return where each exit leads, but for places that a rule has removed."""
     return {way: beyond.cells[-1] for way, beyond, _ in place.exits if beyond.holder is place.holder}

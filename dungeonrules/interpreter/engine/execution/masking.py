@@ -1,6 +1,6 @@
-"""Taking the secrets out of a game, so that whatever would read one raises `SecretRead`.
+"""Masking: taking the secrets out of a fork, so that whatever would read one raises `SecretRead`.
 
-Nothing has to remember to check: the secrets are not there. It is all on the trail, so rewinding brings them back.
+No rule has to check for them, since they are not there. It is all on the trail, so rewinding brings them back.
 """
 
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from dungeonrules.interpreter.state.world import World
 
 
 class SecretRead(Exception):
-    """What comes next hangs on something that the players do not know."""
+    """What happens next depends on something that the players do not know."""
 
 
 def _refuse(*_: object) -> NoReturn:
@@ -23,7 +23,7 @@ def _refuse(*_: object) -> NoReturn:
 
 
 class Masked:
-    """In place of a value. It may be handed on, and added to, but not looked at: even `isinstance` raises."""
+    """Stands for a secret value. It may be passed on and added to, but not looked at: even `isinstance` raises."""
 
     def __add__(self, other: object) -> "Masked":
         return Masked()
@@ -41,7 +41,7 @@ class _MaskedThing(Thing):
 
 
 class _MaskedPlace(Place):
-    """All but its `stats`, which hold only those that may be known."""
+    """A secret place. Only its `stats` can be read, and they hold only what may be known."""
 
     __slots__ = ()
 
@@ -50,14 +50,14 @@ class _MaskedPlace(Place):
 
 
 class _MaskedMap(Map):
-    """Even the number of its places is a secret."""
+    """A map with secret places, of which even the number is a secret."""
 
     __slots__ = ()
     contents = property(_refuse, _refuse)
 
 
 class _PartlyKnown(dict[Any, Any]):
-    """A part of a mapping. Whether it has any other key is a secret: there may be a hidden door."""
+    """The known part of a mapping. Whether it has any other key is a secret: there may be a hidden door."""
 
     __missing__ = _refuse
 
@@ -69,7 +69,7 @@ class _PartlyKnown(dict[Any, Any]):
 
 
 def mask_secrets(runtime: Runtime) -> int:
-    """Gives its cost, in steps."""
+    """Mask all that the players do not know, and return the fuel that this took."""
     world = runtime.world
     mark, looked_at = len(world.trail), mask_stats(runtime)
     places = runtime.narrator.knowledge.secret_places()
@@ -89,6 +89,7 @@ def mask_place(world: World, place: Place, but_for: Iterable[str]) -> None:
 
 @lru_cache
 def _reference_stats(kind: Kind) -> list[str]:
+    """Return the names of the stats that can hold things."""
     return [name for name, stat in kind.stats.items() if stat.type.name not in ("number", "flag", "text")]
 
 
@@ -98,7 +99,7 @@ def _bookkeeping_stats(kind: Kind) -> list[str]:
 
 
 def mask_stats(runtime: Runtime) -> int:
-    """Hidden stats and face-down lists, of all that is in the game or that a stat points to. Gives how much it read."""
+    """Mask the hidden stats and face-down lists of every thing that can be reached. Return how many values were read."""
     secrets, world = runtime.pack.secret_stats, runtime.world
     found = [world.map, *world.seated] if secrets else []
     seen, looked_at = set(found), 0
@@ -120,6 +121,7 @@ def mask_stats(runtime: Runtime) -> int:
 
 
 def mask_contents(world: World, holders: Iterable[Thing]) -> None:
+    """Mask all that is in these holders, however deep, but for players."""
     found = [thing for holder in holders for thing in holder.contents if not thing.seat]
     for thing in found:
         found += thing.contents
@@ -127,7 +129,7 @@ def mask_contents(world: World, holders: Iterable[Thing]) -> None:
 
 
 def mask_exits(runtime: Runtime, secret: Iterable[Place]) -> None:
-    """Of the other places."""
+    """Mask the unseen exits of the places that are not themselves secret."""
     world, skipped = runtime.world, set(secret)
     blueprint = runtime.pack.maps.get(world.map.blueprint)
     if blueprint is None or blueprint.shown == "always":
@@ -147,7 +149,7 @@ def mask_exits(runtime: Runtime, secret: Iterable[Place]) -> None:
 
 
 def _is_seen(runtime: Runtime, exit: Exit) -> bool:
-    """A wall with no symbol looks like no exit at all."""
+    """Whether an exit shows on the map. A wall with no symbol looks like no exit at all."""
     return not (wall := exit.standing) or bool(
         read_member(runtime, runtime.world.player, wall, "symbol", wall.entry.at)
     )

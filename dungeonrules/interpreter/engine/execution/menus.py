@@ -1,4 +1,4 @@
-"""What is on offer, and how each offer is named and shown."""
+"""Menus: what is on offer, and the options that a person is shown for it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -22,6 +22,7 @@ _MAX_FALLBACK_LABEL = 60  # characters of an id, in place of a name that fails
 
 
 def menu_for(runtime: Runtime, me: Thing) -> Menu | None:
+    """Return the first menu whose `when` holds. An open page comes before the others."""
     for menu in _with_open_page(runtime, me) if runtime.world.pages else runtime.pack.action_menus:
         if menu.when is None or menu.when.run(runtime, me):
             return menu
@@ -39,6 +40,7 @@ def charge_for_options(runtime: Runtime, items: tuple[Any, ...], at: Position) -
 
 
 def items_on_offer(runtime: Runtime, me: Thing, action: Action) -> tuple[Any, ...]:
+    """Return the items that an action is offered for; `(None,)` if it is on offer and has no `each`."""
     if action.when and not action.when.run(runtime, me):
         return ()
     return charge_for_options(runtime, action.items.run(runtime, me), action.at) if action.items else _NO_ITEM
@@ -46,13 +48,14 @@ def items_on_offer(runtime: Runtime, me: Thing, action: Action) -> tuple[Any, ..
 
 @dataclass(eq=False, slots=True)
 class LegalActions(Compilable):
-    """Gives all that one menu offers."""
+    """The generated function that returns all that one menu offers."""
 
     _: KW_ONLY
     menu: Menu
 
 
 def legal_actions(runtime: Runtime, me: Thing, menu: Menu) -> Offers:
+    """Return each action that a menu offers, with its items."""
     if (compiled := runtime.pack.generated.get(menu)) is None:
         compiled = runtime.pack.generated[menu] = LegalActions(menu.name, menu.at, menu=menu)
     offered: Offers = compiled.run(runtime, me)
@@ -69,7 +72,7 @@ def flatten_offers(offered: Offers) -> list[Offer]:
 
 
 def offers_named(runtime: Runtime, me: Thing, menu: Menu, name: str) -> list[Offer]:
-    """What the menu offers under the name of an action, or of an item such as `north`."""
+    """Return what a menu offers under the name of an action, or of an item such as `north`."""
     if action := menu.actions.get(name):
         return [(action, item) for item in items_on_offer(runtime, me, action)]
     return [
@@ -89,7 +92,7 @@ def item_id(item: Any) -> str:
 
 
 def unique_ids(ids: Iterable[str]) -> list[str]:
-    """Two ropes are `rope` and `rope-2`."""
+    """Number the ids that repeat: two ropes are `rope` and `rope-2`."""
     seen: dict[str, int] = {}
     result = []
     for id in ids:
@@ -99,6 +102,7 @@ def unique_ids(ids: Iterable[str]) -> list[str]:
 
 
 def offer_ids(offered: Sequence[Offer]) -> list[str]:
+    """Return the id of each offer, as JSON and saves have it."""
     ids = []
     owners: dict[str, Action] = {}
     for action, item in offered:
@@ -109,7 +113,7 @@ def offer_ids(offered: Sequence[Offer]) -> list[str]:
 
 
 def render_label(runtime: Runtime, words: Callable[[Runtime], str], at: Position, otherwise: str = "") -> str:
-    """Paid for by the letter, since every one has to be drawn."""
+    """Return text for a menu, or `otherwise` if it fails. It costs fuel by the letter, since each has to be drawn."""
 
     def render_and_charge(for_display: Runtime) -> str:
         for_display.fuel.spend(len(text := words(for_display)), at)
@@ -119,6 +123,7 @@ def render_label(runtime: Runtime, words: Callable[[Runtime], str], at: Position
 
 
 def render_formula(runtime: Runtime, me: Thing, text: Formula, *item: Any) -> str:
+    """Return the text of a prompt, label, `about` or `why_not`."""
     if text.constant == "":
         return ""
     return render_label(runtime, lambda for_display: str(text.run(for_display, me, *item)), text.at)
@@ -145,7 +150,7 @@ def choice_options(runtime: Runtime, choices: Sequence[Choice], at: Position) ->
 
 
 def _visible_identity(item: Any) -> object:
-    """All that a player could tell it by."""
+    """Return all that a player could tell an item by."""
     if not isinstance(item, Thing):
         return type(item), item
     if item.contents or item.seat or isinstance(item, Place):
@@ -155,6 +160,7 @@ def _visible_identity(item: Any) -> object:
 
 
 def _mark_duplicates(options: list[Option], identities: Sequence[object]) -> tuple[Option, ...]:
+    """Set `same_as` on each option that a player could not tell from an earlier one."""
     firsts: dict[object, str] = {}
     for index, (option, identity) in enumerate(zip(options, identities, strict=True)):
         if (first := firsts.setdefault((identity, option.label, option.about), option.id)) != option.id:
@@ -183,6 +189,7 @@ def _item_option(runtime: Runtime, id: str, item: Any, at: Position) -> Option:
 
 
 def disabled_actions(runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> tuple[Unavailable, ...]:
+    """Return the options that cannot be taken now, but stay on the menu because they have a `why_not`."""
     found: list[Unavailable] = []
     place = 0
     for action in menu.actions.values():
@@ -196,7 +203,7 @@ def disabled_actions(runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -
 
 
 def _disabled_items(runtime: Runtime, me: Thing, action: Action, offered: tuple[Any, ...]) -> list[tuple[Any, int]]:
-    """Each with the number of the action's offers that come before it."""
+    """Return the items that an action is not offered for, each with how many of its offers come before it."""
     all_items, when = action.all_items, action.when
     if all_items is None:
         return (
@@ -224,6 +231,7 @@ def _disabled_option(runtime: Runtime, me: Thing, action: Action, item: Any) -> 
 
 
 def disabled_choices(runtime: Runtime, choices: Sequence[Choice], at: Position) -> tuple[Unavailable, ...]:
+    """Return the choices that cannot be taken now, but have a `why_not`."""
     barred = choices.barred if isinstance(choices, Choices) else ()
     reasons = ((each, render_label(runtime, each.why, at)) for each in barred)
     return tuple(

@@ -1,4 +1,4 @@
-"""What compiled expressions call, where a line of Python would not do."""
+"""The operators that compiled expressions call, where a line of Python would not do."""
 
 import itertools
 from fractions import Fraction
@@ -45,7 +45,7 @@ def roll_faces_silently(runtime: Runtime, dice: Dice, at: Position) -> list[int]
 
 
 def roll_without_repeats(runtime: Runtime, roll: NoRepeatRoll) -> int:
-    """When all have come up, they start again, but not with the last."""
+    """Roll a face that has not come up yet. When all have, they start again, but not with the last."""
     world, table = runtime.world, roll.table
     runtime.fuel.spend(len(world.used) + roll.dice.sides, roll.at)
     kept, used = world.used, [face for name, face in world.used if name == table]
@@ -60,7 +60,7 @@ def roll_without_repeats(runtime: Runtime, roll: NoRepeatRoll) -> int:
 
 
 def here_for(runtime: Runtime, me: Thing) -> Thing | None:
-    """A party's members are where their player is."""
+    """Return `here`. A party's members are where their player is."""
     holder = me.holder
     return holder.holder if holder and holder.seat and me.kind in runtime.pack.member_kinds else holder
 
@@ -83,6 +83,7 @@ def check_flat(items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
 
 
 def equal(runtime: Runtime, one: Any, other: Any, at: Position) -> bool:
+    """The language's `=`."""
     if type(one) is tuple:
         runtime.fuel.spend(len(one), at)
     elif isinstance(one, Thing):
@@ -91,12 +92,14 @@ def equal(runtime: Runtime, one: Any, other: Any, at: Position) -> bool:
 
 
 def is_same_entry(runtime: Runtime, one: Any, other: Any, at: Position) -> bool:
+    """The language's `is`."""
     if type(one) is tuple:
         runtime.fuel.spend(len(one), at)
     return same_entry(one, other)
 
 
 def has(runtime: Runtime, holder: Any, wanted: Any, at: Position) -> bool:
+    """The language's `has`, of a thing or a list."""
     if isinstance(holder, Thing):
         items = holder.held(wanted.kind) if isinstance(wanted, Thing) else ()
         runtime.fuel.left -= len(items)
@@ -142,7 +145,7 @@ def numbers_between(runtime: Runtime, low: Number, high: Number, at: Position) -
 
 
 def subtract_lists(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
-    """One is taken out for each of the others, as a card is from a deck."""
+    """Take one item out for each of the others, as a card is taken from a deck."""
     runtime.fuel.spend(max(len(items), 1) * len(others), at)
     left = list(items)
     for other in others:

@@ -1,4 +1,4 @@
-"""Drawing from piles, and putting things at the bottom of them."""
+"""Piles: drawing from the top of a list in a stat, and putting things at its bottom."""
 
 from typing import Any
 
@@ -58,10 +58,12 @@ def put(runtime: Runtime, me: Thing, step: Step, what: Any, owner: Any, name: st
 
 
 def put_all(runtime: Runtime, me: Thing, step: Step, owner: Any, name: str, *where: Any) -> None:
+    """Move a whole pile to the bottom of another."""
     deal(runtime, me, step, len(_pile(owner, name, step)), owner, name, *where)
 
 
 def put_from(runtime: Runtime, me: Thing, step: Step, what: Any, owner: Any, name: str, *where: Any) -> None:
+    """Move particular items from one pile to the bottom of another."""
     left, taken = list(_pile(owner, name, step)), []
     for wanted in _as_tuple(what):
         runtime.fuel.spend(len(left), step.at)

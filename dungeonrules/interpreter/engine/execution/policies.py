@@ -1,4 +1,4 @@
-"""Answering by a pack's `plays`: the first line that fits, and failing that, anything but giving up."""
+"""Monsters and bots, which answer by a pack's `plays`: the first line that fits, or else anything but giving up."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -26,7 +26,7 @@ RANDOM_POLICY = Policy("", NOWHERE)  # with no preferences, a bot picks at rando
 
 @dataclass(eq=False, slots=True)
 class CompiledPolicy(Compilable):
-    """Gives the offer of one menu that a policy prefers, or None. For a bot, its frame is all that is on offer."""
+    """The generated function that returns a policy's pick from one menu, or None. A bot passes it all the offers."""
 
     _: KW_ONLY
     policy: Policy
@@ -42,7 +42,7 @@ def _compiled_policy(pack: Pack, policy: Policy, menu: Menu, is_given_offers: bo
 
 
 def evaluate_secretly(mind: Runtime, me: Thing, pick: Formula, options: tuple[Any, ...]) -> Any:
-    """Its rolls are not shown."""
+    """Evaluate a line of a policy without showing its rolls."""
     mind.narrator.secret_depth += 1
     wanted = pick.run(mind, me, options)
     mind.narrator.secret_depth -= 1
@@ -50,7 +50,7 @@ def evaluate_secretly(mind: Runtime, me: Thing, pick: Formula, options: tuple[An
 
 
 def picked_index(mind: Runtime, wanted: Any, options: tuple[Any, ...]) -> int | None:
-    """The index of the option that a line means by what it came to."""
+    """Return the index of the option that a line's value picks, if any."""
     if wanted is False or wanted is None:
         return None
     if wanted is True or options[0] is None or isinstance(wanted, tuple):
@@ -65,7 +65,7 @@ def picked_index(mind: Runtime, wanted: Any, options: tuple[Any, ...]) -> int | 
 def first_offer_of(
     mind: Runtime, entry: Entry, menu: Menu, lists: tuple[tuple[Any, ...], ...]
 ) -> tuple[Action, tuple[Thing]] | None:
-    """The first offer of an entry, given the items of each action that has an `each`."""
+    """Return the first offer of an entry, given the items of each action that has an `each`."""
     for index, items in enumerate(lists):
         mind.fuel.left -= len(items)
         for item in items:
@@ -84,12 +84,13 @@ def choose_for_monster(runtime: Runtime, me: Thing, policy: Policy, menu: Menu) 
 
 
 class PolicyChooser:
-    """Thinks within the game: on its dice, in secret, and at its action's cost."""
+    """Answers for a monster. It thinks within the game: on its dice, in secret, and on its action's fuel."""
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
 
     def _mind(self, runtime: Runtime) -> Runtime:
+        """Return the runtime in which the policy is evaluated."""
         return runtime
 
     def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
@@ -116,12 +117,12 @@ class PolicyChooser:
 
 
 class Bot(PolicyChooser):
-    """Stands in for a person. It thinks apart from the game, so its answers from a person give the same game."""
+    """Answers for a player. It has its own dice and fuel, so the same answers from a person give the same game."""
 
     def __init__(self, policy: Policy, chance: Chance) -> None:
         super().__init__(policy)
         self.chance = chance
-        self.work = 0  # steps of thought, in the actions before this one
+        self.work = 0  # fuel spent on thinking, in the actions before this one
         self.mind: Runtime | None = None
 
     def _mind(self, runtime: Runtime) -> Runtime:
@@ -142,6 +143,7 @@ class Bot(PolicyChooser):
         return chosen
 
     def tell_action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers, chosen: Offer) -> None:
+        """Emit the answer as an event."""
         listed = flatten_offers(offered)
         # The whole question is worded as for a person, so that a mistake in any of it is reported.
         render_formula(runtime, me, menu.prompt)
@@ -149,6 +151,7 @@ class Bot(PolicyChooser):
         runtime.narrator.tell("answer", menu_options(runtime, me, listed)[listed.index(chosen)].label, menu.at)
 
     def prefer(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
+        """Return the offer that the policy picks, if any."""
         compiled = _compiled_policy(runtime.pack, self.policy, menu, is_given_offers=True)
         chosen: Offer | None = compiled.run(self.mind or self._mind(runtime), me, offered)
         return chosen

@@ -13,7 +13,7 @@ from dungeonrules.problems import Position
 
 
 def counted_dice(runtime: Runtime, dice: Dice, number: Number, at: Position) -> Dice:
-    """The dice of `(number)d6`."""
+    """Return the dice of `(number)d6`."""
     these = dice.times(require_integer(number, at), at)
     runtime.fuel.spend(these.count * 4, at)
     return these
@@ -24,7 +24,7 @@ def roll_total(runtime: Runtime, dice: Dice, at: Position) -> int:
 
 
 def roll_faces(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
-    """A roll that someone is watching. They may be asked to roll it themselves."""
+    """Roll dice in a narrated game, where a player may be asked to roll them. Return what each kept die counts for."""
     nth = count(1)
 
     def by_hand(drawn: int) -> int:
@@ -37,6 +37,7 @@ def roll_faces(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
 
 
 def roll_row(runtime: Runtime, me: Thing, table: Table) -> Row:
+    """Roll a table's dice, and return the row."""
     roll, narrator = table.roll, runtime.narrator
     assert roll  # a chart is refused when the pack is loaded
     if narrator.narrating and table.secret:

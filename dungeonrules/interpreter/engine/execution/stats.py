@@ -1,4 +1,4 @@
-"""Changing stats: within their bounds, past or through their hooks, and out loud."""
+"""Changing stats: their bounds, their hooks, and the events that report them."""
 
 from fractions import Fraction
 from typing import Any
@@ -27,6 +27,7 @@ _NEVER_NONE = ("number", "list")
 
 
 def assign(runtime: Runtime, me: Thing, step: Assign, thing: Any, name: str, value: Any) -> None:
+    """The verb `set`, which runs no hooks."""
     try:
         stat, before = thing.kind.stats[name], thing.stats[name]
     except (AttributeError, KeyError):
@@ -41,6 +42,7 @@ def assign(runtime: Runtime, me: Thing, step: Assign, thing: Any, name: str, val
 def change(
     runtime: Runtime, me: Thing, step: Change, thing: Any, name: str, amount: Number, hooked: bool = True
 ) -> None:
+    """The verbs `gain` and `lose`, for a stat."""
     try:
         stat, before = thing.kind.stats[name], thing.stats[name]
     except (AttributeError, KeyError):
@@ -61,7 +63,7 @@ def change(
 
 
 def _change_with_hooks(runtime: Runtime, step: Change, thing: Thing, name: str, amount: Number, hook: str) -> None:
-    """`after` hooks run only if the stat really moved, and are told how far."""
+    """Change a stat between its hooks. The `after` hooks run only if it really moved, and are told how far."""
     frame: hooks.Frame = {"amount": amount}
     sources = hooks.find_sources(runtime, thing, hook, frame)
     if not hooks.run_before(runtime, thing, sources, hook, frame):
@@ -101,6 +103,7 @@ def _cannot_change(thing: Any, name: str, at: Position) -> PackError:
 
 
 def write(runtime: Runtime, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
+    """Store a value in a stat, within its bounds, on the trail."""
     if type(value) is not int or value not in stat.safe_range:
         if type(value) not in _USUAL.get(stat.type.name, ()):
             check_storable(runtime, stat, value, at)
@@ -133,7 +136,7 @@ def check_storable(runtime: Runtime, stat: Stat, value: Any, at: Position) -> An
 
 
 def clamp_stats(runtime: Runtime, thing: Thing) -> None:
-    """Bring stats back within bounds that may have moved."""
+    """Bring a thing's stats back within bounds that may have moved."""
     runtime.fuel.left -= len(thing.stats)
     for stat in thing.kind.dynamically_bounded:
         if stat.name in thing.stats:

@@ -1,4 +1,4 @@
-"""Making things, and moving them about."""
+"""Making things, and moving them between holders."""
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -22,7 +22,7 @@ _NOTHING_GIVEN: Mapping[str, Any] = {}
 
 @dataclass(eq=False, slots=True)
 class Initialiser(Compilable):
-    """Gives a new thing of one entry its stats and its name. Its frame has the stats that are given outright."""
+    """The generated function that sets a new thing's stats and name. Its frame has the stats that a `with` gives."""
 
     _: KW_ONLY
     entry: Entry
@@ -30,7 +30,7 @@ class Initialiser(Compilable):
 
 
 def initialise(runtime: Runtime, thing: T, given: Mapping[str, Any] = _NOTHING_GIVEN) -> T:
-    """For a new thing, which is not yet anywhere."""
+    """Give a new thing its stats and name. It is not anywhere yet."""
     entry = thing.entry
     key = (entry, *given) if given else entry
     if (initialiser := runtime.pack.generated.get(key)) is None:
@@ -41,7 +41,7 @@ def initialise(runtime: Runtime, thing: T, given: Mapping[str, Any] = _NOTHING_G
 
 
 def create(runtime: Runtime, entry: Entry, given: Mapping[str, Any] = _NOTHING_GIVEN) -> Thing:
-    """Its rolls are shown only to someone who asks why."""
+    """Return a new thing of an entry. Its rolls are shown only to someone who asks why."""
     narrator = runtime.narrator
     minor, narrator.minor = narrator.minor, True
     thing = initialise(runtime, Thing(entry), given)
@@ -58,6 +58,7 @@ def spawn(
     at: Position,
     is_named: bool = False,
 ) -> Thing:
+    """Create a thing in a holder, and run its `after appearing`."""
     admitted = runtime.observer.admit(runtime, entry, is_named) if runtime.observer else entry
     thing = create(runtime, admitted or entry, given)  # even one that is kept out, so that the same dice follow
     if admitted:
@@ -67,7 +68,7 @@ def spawn(
 
 
 def gain_thing(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, at: Position) -> None:
-    """An entry appears in the holder; a thing that exists is moved there."""
+    """Spawn an entry in the holder; or move a thing that exists there."""
     if isinstance(what, Entry):
         spawn(runtime, me, what, holder, _NOTHING_GIVEN, at)
     elif what:
@@ -75,6 +76,7 @@ def gain_thing(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, a
 
 
 def lose_thing(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, at: Position) -> None:
+    """Take the first such thing that the holder has out of the game."""
     runtime.fuel.spend(len(holder.contents), at)
     for thing in holder.contents:
         if equals(thing, what):
@@ -83,6 +85,7 @@ def lose_thing(runtime: Runtime, me: Thing, holder: Thing, what: Thing | None, a
 
 
 def move(runtime: Runtime, thing: Thing, holder: Thing | None, at: Position) -> None:
+    """Put a thing in a holder; or, given None, take it out of the game."""
     source, trail = thing.holder, runtime.world.trail  # the commonest writes of all, so they go straight on the trail
     if holder is source:
         return
@@ -126,6 +129,7 @@ def record_visit(runtime: Runtime, track: Visit, place: Place) -> None:
 
 
 def _holder_changed(runtime: Runtime, thing: Thing, owner: Thing | None, at: Position, gains: bool) -> None:
+    """Apply the bounds that a bonus may have moved, and report what a player has gained or lost."""
     if owner is None:
         return
     if thing.entry.gives or (owner.entry.gives and thing.kind.dynamically_bounded):
@@ -136,6 +140,7 @@ def _holder_changed(runtime: Runtime, thing: Thing, owner: Thing | None, at: Pos
 
 
 def _check_room(runtime: Runtime, thing: Thing, holder: Thing, at: Position) -> None:
+    """Raise if the holder is full, or is inside the thing."""
     held = len(holder.contents)
     if held >= limits.HELD and (holder is not runtime.world.map or held >= limits.HELD + limits.PLACES * 4):
         raise pack_error(at, Code.LIMIT, f"One thing can hold at most {limits.HELD:,} others.", "Count them in a stat.")

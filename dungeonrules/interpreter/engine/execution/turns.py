@@ -1,4 +1,4 @@
-"""The round of a game: start, a player's action, a monster's turn, endings."""
+"""The course of a game: its start, a player's action, a party's round, a monster's turn, and the endings."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,7 +24,7 @@ _MAX_STATS_IN_MESSAGE = 6  # stats, in a message
 
 
 class GameOver(Exception):
-    """The game has ended, in the middle of whatever was running."""
+    """Unwinds whatever was running when the game ended."""
 
 
 def start_game(runtime: Runtime, players: int) -> None:
@@ -55,11 +55,12 @@ def seat_players(runtime: Runtime, players: int) -> None:
 
 
 def play_action(runtime: Runtime) -> None:
-    """The current player picks an action and takes it."""
+    """Have the current player pick an action, and take it."""
     finish_action(runtime, *choose_action(runtime))
 
 
 def choose_action(runtime: Runtime) -> tuple[Thing, Menu, Offer]:
+    """Begin an action. Return who acts, their menu, and the offer that they pick."""
     me = runtime.world.player
     runtime.begin_action()
     menu = menu_for(runtime, me)
@@ -71,6 +72,7 @@ def choose_action(runtime: Runtime) -> tuple[Thing, Menu, Offer]:
 
 
 def finish_action(runtime: Runtime, me: Thing, menu: Menu, chosen: Offer) -> None:
+    """Take the chosen action, check the `ends`, and pass the turn."""
     world = runtime.world
     world.trail.append((world, "turns", world.turns))
     world.turns += 1
@@ -86,7 +88,7 @@ def finish_action(runtime: Runtime, me: Thing, menu: Menu, chosen: Offer) -> Non
 
 
 def run_action(runtime: Runtime, me: Thing, menu: Menu, offer: Offer) -> None:
-    """A player's action, and what follows every action from its menu."""
+    """Run an action's steps, and its menu's `then` if that is due."""
     action, item = offer
     action.steps.run(runtime, me, item)
     if menu.members:
@@ -102,7 +104,7 @@ def check_ends(runtime: Runtime) -> None:
 
 
 def run_as_action(runtime: Runtime, steps: Callable[[], object], then_ends: bool = True) -> None:
-    """Run some steps on a full meter, and then the pack's `ends`."""
+    """Run some steps with full fuel, and then the pack's `ends`."""
     runtime.begin_action()
     with suppress(GameOver):
         steps()
@@ -138,7 +140,7 @@ def _dead_end_error(runtime: Runtime, me: Thing, menu: Menu | None) -> PackError
 
 
 def answering_player(runtime: Runtime, me: Thing) -> Thing:
-    """The player who answers for whoever acts: they themselves, their owner, or else the one whose turn it is."""
+    """Return the player who answers for whoever acts: themselves, their owner, or the one whose turn it is."""
     world, owner = runtime.world, me
     while not owner.seat and owner.holder:
         owner = owner.holder
@@ -146,7 +148,7 @@ def answering_player(runtime: Runtime, me: Thing) -> Thing:
 
 
 def chooser_for(runtime: Runtime, me: Thing) -> PolicyChooser | Chooser:
-    """A monster answers its own questions; the players answer for everything else."""
+    """Return who answers the actor's questions. A monster answers its own."""
     return PolicyChooser(me.entry.plays) if me.entry.plays and not me.seat else runtime.chooser
 
 
@@ -163,7 +165,7 @@ def monster_turn(runtime: Runtime, me: Thing, step: Turn, monster: Any) -> None:
 
 
 def turn_to(runtime: Runtime, me: Thing, step: TurnTo) -> None:
-    """A page with no choices is not left open."""
+    """Open a page and run its text and steps. One with no choices is not left open."""
     world, player, page = runtime.world, answering_player(runtime, me), step.page
     close_page(runtime, player, step)
     if page.actions:
@@ -186,6 +188,7 @@ def _pass_turn(runtime: Runtime) -> None:
 
 
 def end_game(runtime: Runtime, me: Thing, outcome: Outcome, text: str, at: Position) -> None:
+    """End the game; or, for a loss while others are still in, put just this player out."""
     world = runtime.world
     player = me if me.seat else world.player
     if world.is_out(player):  # a monster may still be acting against them, but their game is over
@@ -213,7 +216,7 @@ def score(runtime: Runtime, ending: Ending) -> Number | None:
 
 
 def actor_for(runtime: Runtime, player: Thing, menu: Menu) -> Thing:
-    """Who takes the next action from this menu."""
+    """Return who takes the next action from a menu: the player, or the next member of their party."""
     if not menu.members:
         return player
     if runtime.world.acted and not _members_to_act(runtime, player, menu):  # the round was cut short

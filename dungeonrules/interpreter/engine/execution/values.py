@@ -1,4 +1,4 @@
-"""Reading a thing's stats and fields, and putting values into words."""
+"""Values in play: reading stats and fields, checking types, and writing values as text."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ _OWNER = r"(\w(?:[\w.]|\((?:[^()]|\([^()]*\))*\))*)"  # such as `foe` or `first(
 
 
 def read_member(runtime: Runtime, me: Thing, thing: Any, name: str, at: Position) -> Any:
-    """A stat with its bonuses, or a field as `me` finds it."""
+    """Return a stat with its bonuses, or a field as `me` finds it."""
     if not isinstance(thing, Thing):
         raise not_a_thing_error(thing, name, at)
     if name in thing.stats:
@@ -61,6 +61,7 @@ def name_of(runtime: Runtime, me: Thing, thing: Thing) -> str:
 
 
 def with_bonuses(runtime: Runtime, thing: Thing, name: str, at: Position) -> Number:
+    """Return a stat plus what the thing's contents and holder give, within its bounds."""
     value: Number = thing.stats[name]
     if type(value) is not int:
         require_number(thing, name, at)
@@ -97,7 +98,7 @@ def clamp(runtime: Runtime, thing: Thing, stat: Stat, value: Number) -> Number:
 
 
 def format_value(runtime: Runtime, value: Any, at: Position) -> str:
-    """A value in words. A list that is too long to say is cut just past the limit of a text."""
+    """Write a value as text. A list that is too long is cut just past the limit of a text."""
     if isinstance(value, Thing):
         if value.name is not None:
             return value.name
@@ -125,7 +126,7 @@ def _format_list(runtime: Runtime, items: tuple[Any, ...], at: Position) -> str:
 
 
 def fill_template(runtime: Runtime, text: Text, *blanks: Any) -> str:
-    """A name that opens a later sentence gets its capital."""
+    """Fill values into a text. A name that opens a later sentence gets its capital."""
     if text.optional and not all(blanks):
         return ""
     result = before = text.words[0]
@@ -141,14 +142,17 @@ def fill_template(runtime: Runtime, text: Text, *blanks: Any) -> str:
 
 
 def render_text(runtime: Runtime, text: Expression, blanks: Sequence[Any]) -> str:
-    """Text that has been worked out, for a listener."""
+    """Return a step's text for narration, given the values of its blanks."""
     if not isinstance(text, Text) or text.is_constant:
         return str(text.constant)
     return try_render(runtime, lambda for_display: fill_template(for_display, text, *blanks), "…".join(text.words))
 
 
 def try_render(runtime: Runtime, draw: Callable[[Runtime], T], otherwise: T) -> T:
-    """What only a listener needs. A mistake in it is told, but cannot stop a game that would go on in silence."""
+    """Return something that only a watcher needs.
+
+    If it fails, that is reported and `otherwise` is returned: it must not stop a game that would go on in silence.
+    """
     try:
         return draw(runtime.for_display)
     except PackError as error:
@@ -157,12 +161,13 @@ def try_render(runtime: Runtime, draw: Callable[[Runtime], T], otherwise: T) -> 
 
 
 def display_name(runtime: Runtime, value: Any, at: Position) -> str:
-    """A value in words, for a listener."""
+    """Write a value as text for narration. It never raises."""
     plainly = humanise(value.entry.id) if isinstance(value, Thing) else "…"
     return try_render(runtime, lambda for_display: format_value(for_display, value, at), plainly)
 
 
 def check_type(runtime: Runtime, value: Any, expression: Expression) -> Any:
+    """Return a value, or raise if it is not of the type that its expression needs."""
     want = expression.runtime_check or expression.type
     if (type(value), want.name) in _ACCEPTED:
         return value
@@ -186,14 +191,14 @@ def not_a_thing_error(value: object, member: str | None, at: Position, source: s
 
 
 def _owner_as_typed(member: str, at: Position) -> str:
-    """The position is that of the member's name, or of the phrase that it is in."""
+    """Return the text before the dot in `foe.health`, given the position of the member or of its phrase."""
     before, after = at.source_line[: at.column - 1][-80:], at.source_line[at.column - 1 :][:160]
     found = re.search(rf"{_OWNER}\.$", before) or re.match(rf"{_OWNER}(?:\.{member}\b| (?:gains|loses):)", after)
     return found[1] if found else ""
 
 
 def require_thing(value: Any, at: Position, source: str = "") -> Thing:
-    """A thing that is to act, hold or be moved."""
+    """Return a value that is to act, hold or be moved, or raise if it is not a thing in play."""
     if isinstance(value, Entry):
         message = f"This came to the entry `{value.id}`, which describes such things but is not one that is in play."
         fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
@@ -222,7 +227,7 @@ def missing_member_error(thing: Thing, name: str | None, at: Position) -> PackEr
 
 
 def _nearby_players(thing: Thing) -> list[Thing]:
-    """A member of a party may be held by its player, or stand anywhere on the same map."""
+    """Return the players who hold a thing, or are on the same map."""
     while thing.holder and not thing.seat:
         thing = thing.holder
     spots = (thing, *thing.contents)

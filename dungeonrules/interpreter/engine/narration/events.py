@@ -98,7 +98,7 @@ class Unavailable(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """A `menu` or `choice` has options; a `number` or `die` has `min` and `max`."""
+    """What a player is asked. A `menu` or `choice` has options; a `number` or `die` has `min` and `max`."""
 
     kind: Literal["menu", "choice", "number", "die"]
     prompt: str

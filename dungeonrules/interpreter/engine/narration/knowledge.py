@@ -24,7 +24,7 @@ class Knowledge:
         self.shows_secrets = False  # in the story, to a pack's author
 
     def secret_places(self) -> list[Place]:
-        """One that has not been rolled yet is no secret, unless things lie hidden in such places."""
+        """Return the places that have not been shown. One that is still unrolled counts only if things lie in such places."""
         world = self._world
         if (blueprint := self._pack.maps.get(world.map.blueprint)) is None:
             return []
@@ -36,7 +36,7 @@ class Knowledge:
         return [place for place in places if place.entry is not unrolled]
 
     def is_in_sight(self, thing: Thing) -> bool:
-        """Players and their parties are, with what they hold. In a game that the computer hosts, nothing else is."""
+        """Whether the players can see a thing. They see their parties and what they hold; in a `secret` game, no more."""
         while not thing.seat and thing.holder and not isinstance(thing, Place):
             if is_party_member(self._pack, thing, thing.holder):
                 return True
@@ -49,10 +49,11 @@ class Knowledge:
         return blueprint is None or is_shown(blueprint, self._world.map, thing)
 
     def shows(self, thing: Thing, stat: Stat) -> bool:
+        """Whether a change to this stat may be reported."""
         return not stat.hidden and (self.shows_secrets or (not stat.face_down and self.is_in_sight(thing)))
 
     def mask_trace(self, trace: RollTrace) -> RollTrace:
-        """Its sums, with a question mark for whatever would give a secret away."""
+        """Return a roll's trace with a question mark for whatever would give a secret away."""
         parts = [self.mask_trace(part) for part in trace.parts]
         expression = trace.expression
         is_whole = all(known is part for known, part in zip(parts, trace.parts, strict=True))
@@ -69,7 +70,7 @@ class Knowledge:
         return RollTrace(make_constant(_UNKNOWN), trace.heading, value=_UNKNOWN)
 
     def _reads_secret(self, trace: RollTrace) -> bool:
-        """Whether it has read what only the game in progress shows to be a secret."""
+        """Whether a node of a trace read something that only the game in progress shows to be secret."""
         owner = trace.parts[0].value if trace.parts else None
         if not isinstance(trace.expression, Read | Index | Contents) or not isinstance(owner, Thing):
             return False
@@ -85,4 +86,5 @@ def is_party_member(pack: Pack, thing: Thing, holder: Thing | None) -> bool:
 
 
 def as_known(stat: Stat, value: Any) -> Any:
+    """Return a stat's value as the players know it: for a face-down list, its length."""
     return len(value) if stat.face_down and isinstance(value, tuple) else value

@@ -1,4 +1,4 @@
-"""Turning what happens into events. Whether anyone is listening never changes what happens."""
+"""Turning what happens into events. Whether a game is narrated never changes what happens in it."""
 
 from typing import Any
 
@@ -13,11 +13,13 @@ from dungeonrules.interpreter.state.world import World
 from dungeonrules.problems import Code, Position, Problem
 from dungeonrules.text import capitalise
 
-_UNTRACED = RollTrace(INVALID, "")  # in place of the outer part, where no working is kept
-_MAX_WARNINGS = 20  # told of one action
+_UNTRACED = RollTrace(INVALID, "")  # in place of the parent, where nothing is traced
+_MAX_WARNINGS = 20  # of one action
 
 
 class Narrator:
+    """Collects the events of one action, and the trace of the roll that is being evaluated."""
+
     __slots__ = (
         "_characters_left",
         "_is_hosted",
@@ -40,7 +42,7 @@ class Narrator:
         self.warnings: list[Problem] = []  # of names and labels in this action, which do not stop it
         self.secret_depth = 0  # how many `secretly` blocks are open
         self.minor = False  # what is reported now matters only to someone who asks why
-        self.trace: RollTrace | None = None  # the part of a roll that is being worked out
+        self.trace: RollTrace | None = None  # the node of a roll that is being evaluated
         self._characters_left = limits.TOLD
 
     def begin_action(self) -> None:
@@ -50,20 +52,22 @@ class Narrator:
 
     @property
     def has_room(self) -> bool:
-        """Whether someone is listening, and this action has not yet told all that one may."""
+        """Whether the game is narrated, and this action is still within the limit of text."""
         return self.narrating and self._characters_left >= 0
 
     @property
     def is_reporting(self) -> bool:
+        """Whether rolls and changes are being reported just now."""
         return self.narrating and not self.secret_depth and self._characters_left >= 0
 
     def tell(self, kind: str, text: str, at: Position, data: tuple[Any, ...] = ()) -> None:
-        """Something that the pack said."""
+        """Emit something that the pack said, or an answer. It is heard even under `secretly:`."""
         if self.narrating and (text or data):
             self._emit(kind, text, at, data=data)
 
     @property
     def dice_are_open(self) -> bool:
+        """Whether a player may see, and so roll, the dice just now."""
         return not (self.secret_depth or self._is_hosted)
 
     def report_roll(self, text: str, at: Position, detail: str = "", summary: RollSummary | None = None) -> None:
@@ -84,6 +88,7 @@ class Narrator:
         self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor, **fields)
 
     def warn(self, problem: Problem) -> None:
+        """Emit a problem that does not stop the game, once for each position."""
         if (
             self.narrating
             and len(self.warnings) < _MAX_WARNINGS
@@ -106,7 +111,7 @@ class Narrator:
             self.warn(Problem(at, Code.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
 
     def enter(self, expression: Expression, me: Thing) -> RollTrace | None:
-        """Begin one part of a roll. Gives the part that it is in, to hand to `leave`."""
+        """Begin tracing one node of a roll. Return the trace of its parent, to pass to `leave`."""
         if not self.is_reporting:
             return _UNTRACED
         self._spend_characters(costs.ROLL_TRACE_NODE, expression.at)
@@ -118,6 +123,7 @@ class Narrator:
         return outer
 
     def leave(self, outer: RollTrace | None, value: Any) -> Any:
+        """Finish tracing a node, and return its value. If it was the whole roll, report it."""
         if outer is _UNTRACED:
             return value
         trace, self.trace = self.trace, outer

@@ -1,4 +1,4 @@
-"""A roll's working: "d20 14 + 1 = 15 against 9"."""
+"""The trace of a roll, and its text: "d20 14 + 1 = 15 against 9", or in short "d20 14+1 vs 9"."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _MAX_VALUE_LENGTH = 200
 
 @dataclass(eq=False, slots=True)
 class RollTrace:
-    """What one part of an expression came to, and from what."""
+    """What one node of an expression came to, with the traces of its children."""
 
     expression: Expression
     heading: str  # what the whole roll is for
@@ -48,7 +48,7 @@ class RollTrace:
     bonuses: list[str] = field(default_factory=list)  # "Lucky coin +1"
 
     def text_with_heading(self, full: bool = False) -> str:
-        """In full, each number is followed by what gave it."""
+        """Write the roll out. If `full`, each number is followed by where it came from."""
         try:
             text = self._text(full)
         except RecursionError:
@@ -58,7 +58,7 @@ class RollTrace:
 
     @property
     def name(self) -> str:
-        """Of the field, setting or formula that holds its dice, if there is just one."""
+        """The name of the field, setting or formula that holds its dice, if there is just one."""
         if isinstance(self.expression, Read | FormulaCall) and not self._rolled_arguments:
             return capitalise(self.source())
         rolled = [part for part in self.parts if part.rolled]
@@ -66,7 +66,7 @@ class RollTrace:
 
     @property
     def is_for_a_secret(self) -> bool:
-        """It, or the roll that it is a part of."""
+        """Whether the value of this node, or of one above it, goes into a secret."""
         trace = self
         while trace.outer and not trace.expression.is_secret:
             trace = trace.outer
@@ -78,6 +78,7 @@ class RollTrace:
 
     @property
     def _callee(self) -> str:
+        """The name of the function, table or formula that it calls with arguments, if any."""
         match self.expression:
             case Call(function=function):
                 return function.name
@@ -89,7 +90,7 @@ class RollTrace:
 
     @property
     def _rolled_arguments(self) -> list[RollTrace]:
-        """The rolls that a formula or a table was handed, if it made none of its own."""
+        """The rolls that a formula or a table was passed, if it made none of its own."""
         rolled = [part for part in self.parts if part.rolled]
         is_packs = isinstance(self.expression, FormulaCall | TableLookup) and self._callee
         return rolled if is_packs and all(part.expression in self.expression.parts for part in rolled) else []
@@ -103,6 +104,7 @@ class RollTrace:
         return isinstance(self.expression, Constant) and not isinstance(self.value, Thing | tuple)
 
     def _text(self, full: bool) -> str:
+        """Write this node and what it came to."""
         if self.operator in COMPARISONS:
             return " against ".join(part._text(full) for part in self.parts)
         rolled = [part for part in self.parts if part.rolled]
@@ -117,7 +119,7 @@ class RollTrace:
         return sum_ if simple and not sum_.endswith("]") else f"{sum_} = {_format(self.value)}"
 
     def _term(self, full: bool) -> tuple[str, int]:
-        """The text, and how tightly it binds."""
+        """Write this node as part of a sum. Return the text and its precedence."""
         if self.thrown:
             return _format_dice(*self.thrown), _ATOMIC
         if self.operator in _SUMS and (self.rolled or full):
@@ -164,11 +166,12 @@ class RollTrace:
         return f"{left._operand(binding, full)} {_PRINTED[operator]} {right._operand(tighter, full)}", binding
 
     def _operand(self, binding: int, full: bool) -> str:
+        """Write this node, in brackets if its precedence is lower than `binding`."""
         text, own = self._term(full)
         return text if own >= binding else f"({text})"
 
     def source(self) -> str:
-        """What gave its value, in the pack's words: "modifier for Str 12"."""
+        """Say where the value came from, in the pack's words: "modifier for Str 12", for example."""
         owner = self.parts[0].value if self.parts else None
         match self.expression:
             case Read(name=name, stats=stats, parts=(written,)) if not written.source or isinstance(owner, Thing):
@@ -199,13 +202,13 @@ class RollTrace:
 
 
 def source_in_words(source: str) -> str:
-    """`weapon.base_damage` is "weapon's base damage"."""
+    """Turn `weapon.base_damage` into "weapon's base damage", for a player to read."""
     spaced = re.sub(r"(?<=[^\W\d])\.(?=\w)", "'s ", re.sub(r"\bme\.", "", source[:_MAX_VALUE_LENGTH]))
     return " ".join(spaced.replace("_", " ").split())
 
 
 def plain_name(thing: Thing) -> str:
-    """Without running any of the pack's rules."""
+    """Return a thing's name without running any of the pack's rules."""
     return str(thing.name or thing.entry.constants.get("name") or humanise(thing.entry.id))[:_MAX_VALUE_LENGTH]
 
 
@@ -229,6 +232,7 @@ _MAX_THROWS_SHOWN = 4  # lots of dice in one roll
 
 
 def format_short(roll: RollTrace) -> str:
+    """Write a roll in a few characters, for the side of the story."""
     try:
         text = _short_form(roll)
         has_name = any(not throw.thrown for throw in _throws(roll))
@@ -258,7 +262,7 @@ def _short_form(trace: RollTrace) -> str:
 
 
 def _throws(trace: RollTrace) -> list[RollTrace]:
-    """Its dice. A formula that makes its own number out of a die, as `1d10 - 1` does, counts as one."""
+    """Return the nodes that threw dice. A formula that makes its own number of a die, as `1d10 - 1` does, is one."""
     if trace.thrown:
         return [trace]
     inner = [throw for part in trace.parts if part.rolled for throw in _throws(part)]
@@ -273,6 +277,7 @@ def _format_throw(throw: RollTrace) -> str:
 
 
 def _only_adds(trace: RollTrace, throw: RollTrace) -> bool:
+    """Whether all that is done to a throw is to add a number to it."""
     if trace is throw:
         return is_number(throw.value)
     rolled = next(part for part in trace.parts if part.rolled)
