@@ -69,7 +69,7 @@ class Observer(Protocol):
 
 
 class Runtime:
-    """One game in progress. The world, dice, chooser, narrator and fuel can each be swapped without the rules noticing."""
+    """One game in progress. Its dice, chooser, narrator and fuel can each be swapped without the rules noticing."""
 
     __slots__ = (
         "_for_display",

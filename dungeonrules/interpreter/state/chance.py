@@ -83,7 +83,7 @@ class Chance:
 
 
 class LazyChance(Chance):
-    """A `Chance` that is seeded on its first draw. Seeding takes as long as a short action, and many bots never draw."""
+    """A `Chance` that is seeded on its first draw. Seeding is as slow as a short action, and many bots never draw."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed

@@ -39,7 +39,7 @@ def is_free(formula: Formula, pack: Pack) -> bool:
 
 
 def may_grow(expression: Expression) -> bool:
-    """Whether an expression has a sum in it. A sum is held to the limit of size only where it is stored or passed on."""
+    """Whether an expression has a sum in it, which is held to the limit of size only where it is stored or passed."""
     if expression.is_constant or expression.type.name not in ("number", "any"):
         return False
     return any(

@@ -72,7 +72,7 @@ NARRATING = py.attribute(RUNTIME, "narrator", "narrating")
 
 
 class _RollMode(Enum):
-    """Which form of a roll is being compiled. Each has a traced form for narration and a silent one, with the same draws."""
+    """Which form of a roll is being compiled. It has a traced form and a silent one, which make the same draws."""
 
     OUTSIDE = auto()
     SILENT = auto()
@@ -325,7 +325,7 @@ class ExpressionCompiler:
         )
 
     def _comprehension(self, each: tree.Comprehension, loop: Callable[[str, ast.expr, ast.expr], ast.expr]) -> ast.expr:
-        """Compile a `where` or a `by`. `loop` is given the name for each item, the items, and the expression for each."""
+        """Compile a `where` or a `by`. `loop` is given the item's name, the items, and the expression for each."""
         source, measure = each.parts
         first, items = self.fn.reuse(self.value(source))  # Python allows no `:=` in what a comprehension loops over
         paid = py.and_(first, self.fn.call(operators.charge_for_items, RUNTIME, items, measure.size(), each.at))

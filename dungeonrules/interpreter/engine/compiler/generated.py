@@ -137,7 +137,7 @@ class PolicyCompiler:
     def _items(self, action: Action) -> ast.expr:
         """Compile an action's items, once.
 
-        A bot is given them. A monster evaluates only the actions that it comes to, since the rest may be for players alone.
+        A bot is given them. A monster evaluates only the actions that it comes to: the rest may be for players alone.
         """
         if action not in self.items:
             if self.compiled_policy.takes_frame:

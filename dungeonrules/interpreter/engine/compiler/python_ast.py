@@ -71,7 +71,7 @@ def walrus(id: str, value: ast.expr) -> ast.expr:
 
 
 def after_assignments(assignments: Sequence[ast.expr], value: ast.expr) -> ast.expr:
-    """Return `value`, evaluated after some `:=`. No value of a game is `...`, so the tests that run them always hold."""
+    """Return `value`, evaluated after some `:=`. No value of a game is `...`, so the tests always hold."""
     tests = [compare(builder, ast.IsNot, ast.Constant(..., **_LOCATION)) for builder in assignments]
     return and_(*tests, value)
 

@@ -137,7 +137,7 @@ class StepCompiler:
         out += self._inline_write(step, values, general) if isinstance(step, Assign | Change) else general
 
     def _inline_write(self, step: Assign | Change, values: list[ast.expr], general: Statements) -> Statements:
-        """Add a fast path to a change of a stat: a whole number, with no hook to run and nobody to tell, is just written."""
+        """Add a fast path to a stat's change: a whole number, with no hook and nobody watching, is just written."""
         stat, (thing, name, value) = step.stat, values
         if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds_others:
             return self._inline_set(stat, values, general)

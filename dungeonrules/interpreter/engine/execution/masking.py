@@ -99,7 +99,7 @@ def _bookkeeping_stats(kind: Kind) -> list[str]:
 
 
 def mask_stats(runtime: Runtime) -> int:
-    """Mask the hidden stats and face-down lists of every thing that can be reached. Return how many values were read."""
+    """Mask the hidden stats and face-down lists of all that can be reached. Return how many values were read."""
     secrets, world = runtime.pack.secret_stats, runtime.world
     found = [world.map, *world.seated] if secrets else []
     seen, looked_at = set(found), 0

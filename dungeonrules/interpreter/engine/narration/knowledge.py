@@ -24,7 +24,7 @@ class Knowledge:
         self.shows_secrets = False  # in the story, to a pack's author
 
     def secret_places(self) -> list[Place]:
-        """Return the places that have not been shown. One that is still unrolled counts only if things lie in such places."""
+        """Return the places that have not been shown. Unrolled ones count only if things lie in them."""
         world = self._world
         if (blueprint := self._pack.maps.get(world.map.blueprint)) is None:
             return []
@@ -36,7 +36,7 @@ class Knowledge:
         return [place for place in places if place.entry is not unrolled]
 
     def is_in_sight(self, thing: Thing) -> bool:
-        """Whether the players can see a thing. They see their parties and what they hold; in a `secret` game, no more."""
+        """Whether the players can see a thing. In a `secret` game, they see only their party and what it holds."""
         while not thing.seat and thing.holder and not isinstance(thing, Place):
             if is_party_member(self._pack, thing, thing.holder):
                 return True

@@ -262,7 +262,7 @@ def _short_form(trace: RollTrace) -> str:
 
 
 def _throws(trace: RollTrace) -> list[RollTrace]:
-    """Return the nodes that threw dice. A formula that makes its own number of a die, as `1d10 - 1` does, is one."""
+    """Return the nodes that threw dice. A formula that changes one die, as `1d10 - 1` does, counts as one."""
     if trace.thrown:
         return [trace]
     inner = [throw for part in trace.parts if part.rolled for throw in _throws(part)]
