@@ -198,11 +198,11 @@ def _default_panels(runtime: Runtime, me: Thing, actor: str) -> list[PanelView |
         rows = tuple(_row(runtime, thing, _stat_values(runtime, thing), actor) for thing in things[:_DEFAULT_ROWS])
         return PanelView(title, "", rows, is_own=things is members, is_list=True)
 
-    panels: list[PanelView | None] = [
-        single(me, *[PanelValue("Holding", _format_and_charge(runtime, held, NOWHERE))] * bool(held))
-    ]
-    panels += [listed("Party", members)] if members else []
-    return panels + ([listed("Here", others)] if others[1:] else [single(thing) for thing in others])
+    holding = [PanelValue("Holding", _format_and_charge(runtime, held, NOWHERE))] if held else []
+    panels: list[PanelView | None] = [single(me, *holding)]
+    if members:
+        panels.append(listed("Party", members))
+    return [*panels, listed("Here", others)] if len(others) > 1 else [*panels, *map(single, others)]
 
 
 def _look(runtime: Runtime, thing: Thing) -> Look:
