@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -11,17 +12,54 @@ from dungeonrules.interpreter.engine.compiler import compile_body
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.forks import fork
 from dungeonrules.interpreter.engine.narration.events import Event, GameResult, Question
-from dungeonrules.interpreter.engine.rollout import Rollout
 from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
 from dungeonrules.interpreter.engine.tape import Tape, WrongAnswer, parse_answer
 from dungeonrules.interpreter.engine.view import View, view
-from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.pack import Action, Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Rule
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.interpreter.state.world import TrailEntry, World
 from dungeonrules.problems import PackError
+
+
+class Rollout:
+    """Plays a fork that stands at the start of the action, with a tape that ends in the answer to try.
+
+    `on_answer` is called each time that the answer is given. It must put other dice in the runtime.
+    """
+
+    def __init__(self, runtime: Runtime, tape: Tape, players: int, on_answer: Callable[[Runtime], None]) -> None:
+        self.runtime, self._tape, self._on_answer = runtime, tape, on_answer
+        self._dice_at_start, self._own_dice = runtime.chance, tape.own_dice
+        self._dice: Any = runtime.chance.generator.getstate()
+        runtime.records_visits = True  # they say which places have been shown
+        tape.on_last_answer = self._answered
+        self.action: Action | None = None
+        self._rest = partial(turns.start_game, runtime, players)
+        if runtime.world.seated:
+            me, menu, offer = turns.choose_action(runtime)  # once, for all the plays
+            self.action, self._rest = offer[0], partial(turns.finish_action, runtime, me, menu, offer)
+        self._mark, self._position = len(runtime.world.trail), tape.position
+        self.replays = tape.position < len(tape.answers)  # each play has to come to the answer again
+
+    def _answered(self) -> None:
+        self.runtime.narrator.narrating = self._tape.own_dice = False
+        self._on_answer(self.runtime)
+
+    def play(self) -> None:
+        """Play to the end of the action, or to `NeedsAnswer`. The world stays so until the next play."""
+        runtime, tape = self.runtime, self._tape
+        runtime.world.rewind(self._mark)
+        runtime.begin_action()
+        runtime.narrator.secret_depth, tape.position = 0, self._position
+        if self.replays:
+            runtime.chance, runtime.narrator.events = self._dice_at_start, []
+            runtime.chance.generator.setstate(self._dice)
+            runtime.narrator.narrating = tape.own_dice = self._own_dice  # only a narrated game asks for dice
+        self._rest()
+
 
 __all__ = ["Game", "WrongAnswer"]
 
