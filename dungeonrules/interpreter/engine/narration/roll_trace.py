@@ -225,7 +225,8 @@ def _format(value: Any) -> str:
 def _format_dice(dice: Dice, results: list[int]) -> str:
     if len(results) == 1:
         return f"{dice.text.removeprefix('1')} {_format(results[0])}"
-    return f"{dice.text} [{' '.join(map(_format, results[:_MAX_ITEMS_SHOWN]))}{' …' if results[_MAX_ITEMS_SHOWN:] else ''}]"
+    faces = " ".join(map(_format, results[:_MAX_ITEMS_SHOWN]))
+    return f"{dice.text} [{faces} …]" if len(results) > _MAX_ITEMS_SHOWN else f"{dice.text} [{faces}]"
 
 
 _MAX_THROWS_SHOWN = 4  # lots of dice in one roll
