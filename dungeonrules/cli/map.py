@@ -49,7 +49,7 @@ def command(
     runtime, blueprint = host_map(loaded, seed, players, name)
     title = f"{loaded.game.title}{f', map {blueprint.name}' * bool(name)}, seed {seed}"
     if as_yaml:
-        click.echo(printable(_variant(runtime, blueprint, title)).encode(), nl=False)
+        click.echo(printable(_as_variant(runtime, blueprint, title)).encode(), nl=False)
     else:
         print_map(title, SHAPES[blueprint.shape].draw(MapSurvey(runtime, everything=True)))
 
@@ -61,7 +61,7 @@ def _check_name(loaded: Pack, pack: str, name: str | None) -> None:
         raise pack_error(Position(pack), Code.NO_MAP, f"This pack has no map `{name}`.", suggest(name, loaded.maps))
 
 
-def _variant(runtime: Runtime, blueprint: Blueprint, title: str) -> str:
+def _as_variant(runtime: Runtime, blueprint: Blueprint, title: str) -> str:
     write = SHAPES[blueprint.shape].write
     if write is None:
         message = f"A map of the shape `{blueprint.shape}` cannot be written as a drawing."

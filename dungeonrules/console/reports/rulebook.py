@@ -10,17 +10,17 @@ from rich.text import Text
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import columns, percent, plain
 from dungeonrules.problems import printable
-from dungeonrules.tools.rulebook.sections import Listing, Said, Section
+from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
 
-_WIDEST = 100
-_NARROWEST_TEXT = 40  # with less room beside the cells, a row's long lines go below them
+_MAX_WIDTH = 100
+_MIN_TEXT_WIDTH = 40  # with less room beside the cells, a row's long lines go below them
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]|(?<=\d)[.)](?= |$)")
 
 
 def _grid(section: Section) -> list[list[str]]:
     """The headings and the cells, without the lines that follow them."""
 
-    def chance(row: Listing) -> list[str]:
+    def chance(row: SectionRow) -> list[str]:
         return [] if row.chance is None else [percent(row.chance) if row.chance else "–"]
 
     headings = section.headings[:-1] + ["Chance"] * bool(chance(section.rows[0]))
@@ -29,44 +29,44 @@ def _grid(section: Section) -> list[list[str]]:
 
 def print_rulebook(sections: Sequence[Section]) -> None:
     console = terminal()
-    lines = [line for section in sections for line in (Text(), *_section(console, section))]
+    lines = [line for section in sections for line in (Text(), *_terminal_lines(console, section))]
     console.print(Text("\n").join(lines[1:]), soft_wrap=True)
 
 
-def _section(console: Console, section: Section) -> Iterator[Text]:
-    width = min(console.width, _WIDEST)
+def _terminal_lines(console: Console, section: Section) -> Iterator[Text]:
+    width = min(console.width, _MAX_WIDTH)
     heading = plain(section.title, "bold underline")
-    is_needed = section.group == "tables" and section.name != section.title.lower().replace(" ", "_")
-    yield Text.assemble(heading, plain(f"  {section.name}", "dim") if is_needed else "")
+    shows_name = section.group == "tables" and section.name != section.title.lower().replace(" ", "_")
+    yield Text.assemble(heading, plain(f"  {section.name}", "dim") if shows_name else "")
     for note in section.notes:
         yield from [Text()] * (not section.rows)
-        yield from _wrapped(console, [Said(line) for line in note.splitlines()], 0, width, hangs=False)
+        yield from _wrapped(console, [Line(line) for line in note.splitlines()], 0, width, hangs=False)
     if section.drawing:
-        yield from (Text(), *(Text(f"  {line}".rstrip()) for line in _drawn(section)), Text())
+        yield from (Text(), *(Text(f"  {line}".rstrip()) for line in _drawing_lines(section)), Text())
     if not section.rows:
         return
     grid = _grid(section)
     starts = columns(grid, "".join(">" if heading == "Chance" else "<" for heading in grid[0]))
     indent = max(cell_len(start.plain) for start in starts) + 2
     longest = max((cell_len(line.text) + 2 * line.depth for row in section.rows for line in row.lines), default=0)
-    beside = width - indent >= min(longest, _NARROWEST_TEXT)
-    last_heading = [Said(section.headings[-1])] * bool(beside and longest)
-    for start, said in zip(starts, [last_heading, *(row.lines for row in section.rows)], strict=True):
-        lines = list(_wrapped(console, said, indent if beside else 6, width))
+    fits_beside = width - indent >= min(longest, _MIN_TEXT_WIDTH)
+    last_heading = [Line(section.headings[-1])] * bool(fits_beside and longest)
+    for start, outline in zip(starts, [last_heading, *(row.lines for row in section.rows)], strict=True):
+        lines = list(_wrapped(console, outline, indent if fits_beside else 6, width))
         start.stylize("cyan", 0, None if start is starts[0] else 2 + len(start.plain[2:].partition("  ")[0]))
-        if beside and lines:
+        if fits_beside and lines:
             start += lines.pop(0)[cell_len(start.plain) :]
-        if said is last_heading:
+        if outline is last_heading:
             start.stylize("dim default")
         yield from (start, *lines)
 
 
-def _drawn(section: Section) -> list[str]:
+def _drawing_lines(section: Section) -> list[str]:
     return [printable(line) for line in section.drawing.rstrip().split("\n")]
 
 
-def _wrapped(console: Console, said: Sequence[Said], indent: int, width: int, hangs: bool = True) -> Iterator[Text]:
-    for line in said:
+def _wrapped(console: Console, outline: Sequence[Line], indent: int, width: int, hangs: bool = True) -> Iterator[Text]:
+    for line in outline:
         hang = (4 if line.text.endswith(":") else 2) * hangs  # clear of the steps below it
         margin = indent + 2 * line.depth
         room, text = max(width - margin - hang, 12), plain(line.text)
@@ -76,15 +76,15 @@ def _wrapped(console: Console, said: Sequence[Said], indent: int, width: int, ha
 
 
 def as_markdown(sections: Sequence[Section]) -> str:
-    return "\n\n".join(block for section in sections for block in _blocks(section)) + "\n"
+    return "\n\n".join(block for section in sections for block in _markdown_blocks(section)) + "\n"
 
 
-def _blocks(section: Section) -> Iterator[str]:
+def _markdown_blocks(section: Section) -> Iterator[str]:
     yield f"{'##' if section.rows else '#'} {_escaped(section.title)}"
     yield from map(_escaped, section.notes)
     if section.drawing:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", section.drawing))])
-        yield "\n".join([f"{fence}text", *_drawn(section), fence])
+        yield "\n".join([f"{fence}text", *_drawing_lines(section), fence])
     if section.rows:
         grid = [list(map(_escaped, cells)) for cells in _grid(section)]
         if any(row.lines for row in section.rows):

@@ -50,25 +50,25 @@ class Topology:
         x, y, floor = cell
         return [(x + east, y + south, floor + down) for east, south, down in self._steps]
 
-    def flood(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
+    def breadth_first(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
         return breadth_first(starts, self.neighbours, within)
 
-    def nearest(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
+    def nearest_starts(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
         """Each cell that can be walked to, with the start that is closest."""
         closest: dict[Cell, Cell] = {}
-        for cell, before in self.flood(starts, within).items():
-            closest[cell] = closest.get(before, cell)
+        for cell, previous in self.breadth_first(starts, within).items():
+            closest[cell] = closest.get(previous, cell)
         return closest
 
-    def patches(self, cells: Iterable[Cell]) -> list[list[Cell]]:
+    def components(self, cells: Iterable[Cell]) -> list[list[Cell]]:
         """The cells, in groups that are joined."""
-        left, patches = dict.fromkeys(cells), []
-        while left:
-            patch = list(self.flood([next(iter(left))], left))
-            patches.append(patch)
-            for cell in patch:
-                del left[cell]
-        return patches
+        remaining, components = dict.fromkeys(cells), []
+        while remaining:
+            component = list(self.breadth_first([next(iter(remaining))], remaining))
+            components.append(component)
+            for cell in component:
+                del remaining[cell]
+        return components
 
 
 SQUARES = Topology.of_squares(*COMPASS)

@@ -9,8 +9,8 @@ Point = tuple[int, int]  # a column and a row
 Legend = dict[Hashable, tuple[Glyph, str]]
 
 PLAYER = Glyph("@", "bright_yellow", bold=True)
-_ARMS = {"north": 1, "south": 2, "east": 4, "west": 8}
-_JOINTS = " ╵╷│╶└┌├╴┘┐┤─┴┬┼"  # by the sum of the arms that meet
+_DIRECTION_BITS = {"north": 1, "south": 2, "east": 4, "west": 8}
+_JUNCTIONS = " ╵╷│╶└┌├╴┘┐┤─┴┬┼"  # by the sum of the arms that meet
 
 
 class Canvas:
@@ -19,7 +19,7 @@ class Canvas:
     def __init__(self, legend: Legend | None = None) -> None:
         self.legend: Legend = {} if legend is None else legend
         self._glyphs: dict[Point, Glyph] = {}
-        self._arms: dict[Point, int] = {}
+        self._junctions: dict[Point, int] = {}
         self._columns: set[int] = set()  # that have been framed
         self._rows: set[int] = set()
         self._pins: list[Pin] = []
@@ -54,11 +54,11 @@ class Canvas:
 
     def join(self, point: Point, ways: Iterable[str], colour: str = "") -> None:
         """Run a wall out from a point, joining any that meet there already."""
-        arms = self._arms.get(point, 0)
+        bits = self._junctions.get(point, 0)
         for way in ways:
-            arms |= _ARMS[way]
-        self._arms[point] = arms
-        self.write(point, [Glyph(_JOINTS[arms], colour)])
+            bits |= _DIRECTION_BITS[way]
+        self._junctions[point] = bits
+        self.write(point, [Glyph(_JUNCTIONS[bits], colour)])
 
     def box(self, top_left: Point, bottom_right: Point, colour: str) -> None:
         (left, top), (right, bottom) = top_left, bottom_right
@@ -93,21 +93,21 @@ class Canvas:
         return [Pin(pin.column - left, pin.row - top + down, *pin[2:]) for pin in self._pins]
 
     def corner(self) -> Point:
-        columns, rows = self._span()
+        columns, rows = self._extent()
         return columns.start, rows.start
 
-    def _span(self) -> tuple[range, range]:
+    def _extent(self) -> tuple[range, range]:
         columns, rows = self._columns, self._rows
         return range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1)
 
     def rows(self) -> list[tuple[Glyph, ...]]:
-        columns, rows = self._span()
+        columns, rows = self._extent()
         glyph_at = self._glyphs.get
         return [tuple([glyph_at((column, row), BLANK) for column in columns]) for row in rows]
 
     def position(self, point: Point) -> Point:
         """Counted from the top left of the picture."""
-        columns, rows = self._span()
+        columns, rows = self._extent()
         return point[0] - columns.start, point[1] - rows.start
 
     def picture(self, focus: Point, title: str = "", words: str = "") -> Picture:

@@ -30,26 +30,26 @@ class Sightline(NamedTuple):
 @lru_cache(maxsize=4096)
 def sightline(east: int, south: int, hexes: bool) -> Sightline:
     """From the middle of the cell at 0, 0. Hexes side by side are 2 apart, and each row is shifted by 1."""
-    wide, tall, corners = (1, 3, _HEX_CORNERS) if hexes else (2, 2, _SQUARE_CORNERS)
+    x_scale, y_scale, corners = (1, 3, _HEX_CORNERS) if hexes else (2, 2, _SQUARE_CORNERS)
 
-    def aside(x: int, y: int) -> int:
+    def side_distance(x: int, y: int) -> int:
         """How far a point lies to the right of the line, in some unit."""
-        return east * wide * y - south * tall * x
+        return east * x_scale * y - south * y_scale * x
 
-    reach, line = max(abs(aside(*corner)) for corner in corners), Sightline([], [], [])
+    reach, line = max(abs(side_distance(*corner)) for corner in corners), Sightline([], [], [])
     for y in range(min(south, 0), max(south, 0) + 1):
         for x in range(min(east, 0) - hexes, max(east, 0) + hexes + 1):
             if (x, y) in ((0, 0), (east, south)) or (hexes and (x + y) % 2):
                 continue
-            off = aside(x * wide, y * tall)
-            if abs(off) < reach:
+            distance = side_distance(x * x_scale, y * y_scale)
+            if abs(distance) < reach:
                 line.crossed.append((x, y))
-            elif abs(off) == reach:
-                (line.right if off > 0 else line.left).append((x, y))
+            elif abs(distance) == reach:
+                (line.right if distance > 0 else line.left).append((x, y))
     return line
 
 
-_PARTS = 300  # of 1. Costs are added up as whole numbers of these, which is many times quicker than as fractions
+_COST_SCALE = 300  # of 1. Costs are added up as whole numbers of these, which is many times quicker than as fractions
 
 
 class Terrain(NamedTuple):
@@ -66,8 +66,14 @@ def terrain_of(entry: Entry) -> Terrain:
             message = f"A board reads the `{name}` of `{entry.id}`, so it must be a field that never changes."
             fix = f"Declare `{name}` under `fields`, and give it a plain value or a setting."
             raise pack_error(entry.at, Code.BAD_MAP, message, fix)
-    cost, way, sight = (entry.constants.get(name, default) for name, default in Terrain._field_defaults.items())
-    return Terrain(1 if way else _checked(cost, f"The `cost` of `{entry.id}`", entry.at), bool(way), bool(sight))
+    cost, blocks_way, blocks_sight = (
+        entry.constants.get(name, default) for name, default in Terrain._field_defaults.items()
+    )
+    return Terrain(
+        1 if blocks_way else _require_cost(cost, f"The `cost` of `{entry.id}`", entry.at),
+        bool(blocks_way),
+        bool(blocks_sight),
+    )
 
 
 def diagonal_of(blueprint: Blueprint) -> Number | None:
@@ -75,11 +81,15 @@ def diagonal_of(blueprint: Blueprint) -> Number | None:
     if given and (not isinstance(given.constant, int | Fraction) or given.constant < 1):
         message, fix = "The map's `diagonal` must be a fixed number, 1 or more.", "For no diagonal steps, leave it out."
         raise pack_error(given.at, Code.BAD_MAP, message, fix)
-    return _checked(given.constant, "The map's `diagonal`", given.at) if given else None
+    return _require_cost(given.constant, "The map's `diagonal`", given.at) if given else None
 
 
-def _checked(cost: object, what: str, at: Position) -> Number:
-    if not isinstance(cost, int | Fraction) or not 0 < cost <= limits.CELL_COST or (cost * _PARTS).denominator != 1:
+def _require_cost(cost: object, what: str, at: Position) -> Number:
+    if (
+        not isinstance(cost, int | Fraction)
+        or not 0 < cost <= limits.CELL_COST
+        or (cost * _COST_SCALE).denominator != 1
+    ):
         message = (
             f"{what} must be a fixed number above 0 and up to {limits.CELL_COST}, no finer than hundredths or thirds."
         )
@@ -87,7 +97,7 @@ def _checked(cost: object, what: str, at: Position) -> Number:
     return cost
 
 
-def _plain(number: Number) -> Number:
+def _simplified(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
@@ -98,8 +108,8 @@ class Walks(NamedTuple):
     parts: dict[Thing, int]
 
     def cost(self, goal: Thing) -> Number:
-        whole, rest = divmod(self.parts[goal], _PARTS**2)
-        return Fraction(self.parts[goal], _PARTS**2) if rest else whole
+        whole, rest = divmod(self.parts[goal], _COST_SCALE**2)
+        return Fraction(self.parts[goal], _COST_SCALE**2) if rest else whole
 
 
 class BoardGeometry:
@@ -108,60 +118,62 @@ class BoardGeometry:
         self.cells: dict[Thing, Offset] = {each: each.cells[0][:2] for each in things if isinstance(each, Place)}
         self._places = {cell: place for place, cell in self.cells.items()}
         terrains = {entry: terrain_of(entry) for entry in dict.fromkeys(place.entry for place in self.cells)}
-        self._costs = {entry: int(terrain.cost * _PARTS) for entry, terrain in terrains.items()}
-        self._clear = {cell: place for place, cell in self.cells.items() if not terrains[place.entry].blocks_sight}
-        slanting = int((self.diagonal or 1) * _PARTS)
-        self._slants = dict.fromkeys(("northeast", "northwest", "southeast", "southwest"), slanting)
-        self._steps: dict[tuple[Thing, bool], list[tuple[Thing, int]]] = {}
+        self._costs = {entry: int(terrain.cost * _COST_SCALE) for entry, terrain in terrains.items()}
+        self._see_through = {
+            cell: place for place, cell in self.cells.items() if not terrains[place.entry].blocks_sight
+        }
+        diagonal_cost = int((self.diagonal or 1) * _COST_SCALE)
+        self._diagonal_costs = dict.fromkeys(("northeast", "northwest", "southeast", "southwest"), diagonal_cost)
+        self._edge_cache: dict[tuple[Thing, bool], list[tuple[Thing, int]]] = {}
 
-    def _steps_at(self, place: Thing, inward: bool) -> list[tuple[Thing, int]]:
+    def _edges(self, place: Thing, inward: bool) -> list[tuple[Thing, int]]:
         """Every exit has one that leads back."""
-        if (place, inward) not in self._steps:
-            self._steps[place, inward] = [
-                (beyond, self._costs[(place if inward else beyond).entry] * self._slants.get(way, _PARTS))
+        if (place, inward) not in self._edge_cache:
+            self._edge_cache[place, inward] = [
+                (beyond, self._costs[(place if inward else beyond).entry] * self._diagonal_costs.get(way, _COST_SCALE))
                 for way, beyond, _ in place.exits
                 if beyond in self.cells
             ]
-        return self._steps[place, inward]
+        return self._edge_cache[place, inward]
 
     def walks(self, end: Thing, through: Container[Thing] | None, inward: bool) -> Walks:
         """From that end to everywhere; or, `inward`, from everywhere to it."""
 
         def onward(place: Thing) -> list[tuple[Thing, int]]:
-            return self._steps_at(place, inward) if through is None or place is end or place in through else []
+            return self._edges(place, inward) if through is None or place is end or place in through else []
 
         return Walks(*cheapest_paths(end, onward))
 
-    def _apart(self, one: Thing, other: Thing) -> Offset:
+    def _offset(self, one: Thing, other: Thing) -> Offset:
         (x, y), (far_x, far_y) = self.cells[one], self.cells[other]
         return far_x - x, far_y - y
 
     def range(self, one: Thing, other: Thing) -> Number:
         """What the walk would cost on a bare board."""
-        across, down = map(abs, self._apart(one, other))
+        across, down = map(abs, self._offset(one, other))
         if self.hexes:
             return max(down, (across + down) // 2)
-        slanting = min(across, down)
-        return _plain(across + down - 2 * slanting + slanting * min(self.diagonal or 2, 2))
+        diagonals = min(across, down)
+        return _simplified(across + down - 2 * diagonals + diagonals * min(self.diagonal or 2, 2))
 
-    def around(self, middle: Thing, most: Number | None) -> tuple[Thing, ...]:
+    def around(self, centre: Thing, max_range: Number | None) -> tuple[Thing, ...]:
         """With no range, those that touch it: at a side, or at a corner on a board that has diagonal steps."""
-        (x, y), reach = self.cells[middle], 1 if most is None else max(int(most), 0)
-        rows, columns = range(y - reach, y + reach + 1), range(x - 2 * reach, x + 2 * reach + 1)
-        columns = columns if self.hexes else range(x - reach, x + reach + 1)
-        block = self._places if reach**2 > len(self._places) else [(x, y) for y in rows for x in columns]
-        others = [place for cell in block if (place := self._places.get(cell)) and place is not middle]
-        if most is None and self.diagonal:
+        (x, y), radius = self.cells[centre], 1 if max_range is None else max(int(max_range), 0)
+        rows, columns = range(y - radius, y + radius + 1), range(x - 2 * radius, x + 2 * radius + 1)
+        columns = columns if self.hexes else range(x - radius, x + radius + 1)
+        candidates = self._places if radius**2 > len(self._places) else [(x, y) for y in rows for x in columns]
+        others = [place for cell in candidates if (place := self._places.get(cell)) and place is not centre]
+        if max_range is None and self.diagonal:
             return tuple(others)
-        return tuple(place for place in others if self.range(middle, place) <= (1 if most is None else most))
+        return tuple(place for place in others if self.range(centre, place) <= (1 if max_range is None else max_range))
 
     def sees(self, one: Thing, other: Thing, through: Container[Thing] | None) -> bool:
         """A line that only touches obstacles gets by, unless it has them on both hands."""
         x, y = self.cells[one]
 
         def is_clear(offsets: list[Offset]) -> bool:
-            places = (self._clear.get((x + east, y + south)) for east, south in offsets)
+            places = (self._see_through.get((x + east, y + south)) for east, south in offsets)
             return all(place and (through is None or place in through) for place in places)
 
-        line = sightline(*self._apart(one, other), self.hexes)
+        line = sightline(*self._offset(one, other), self.hexes)
         return is_clear(line.crossed) and (is_clear(line.left) or is_clear(line.right))

@@ -40,16 +40,16 @@ class Pin(NamedTuple):
     held: tuple[Thing, ...]  # whose looks `things` are
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Pin) and self[:_LOOKS] == other[:_LOOKS]
+        return isinstance(other, Pin) and self[:_COMPARED_FIELDS] == other[:_COMPARED_FIELDS]
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def __hash__(self) -> int:
-        return hash(self[:_LOOKS])
+        return hash(self[:_COMPARED_FIELDS])
 
 
-_LOOKS = Pin._fields.index("cell")
+_COMPARED_FIELDS = Pin._fields.index("cell")
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def characters(text: str) -> list[str]:
     return [each.removesuffix("\N{VARIATION SELECTOR-16}") or " " for each in iter_graphemes(text)]
 
 
-def _columns(character: str) -> list[str]:
+def _padded_to_width(character: str) -> list[str]:
     if character.isascii() or _NARROW.fullmatch(character):
         return [character]
     from wcwidth import wcswidth
@@ -90,7 +90,9 @@ def _columns(character: str) -> list[str]:
 
 def spell(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
     """A pack's text, a glyph for each column that it takes up."""
-    return [Glyph(column, colour, bold=bold) for character in characters(text) for column in _columns(character)]
+    return [
+        Glyph(column, colour, bold=bold) for character in characters(text) for column in _padded_to_width(character)
+    ]
 
 
 def glyphs(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:

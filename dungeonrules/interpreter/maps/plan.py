@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.survey import Survey
+from dungeonrules.interpreter.maps.survey import MapView
 from dungeonrules.interpreter.model.things import Cell, Entry, Place
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.interpreter.state.chance import Chance
@@ -36,7 +36,7 @@ class Walker(Protocol):
         walls that the rules looked at on the way. A wall that `is_open` counts as removed."""
 
 
-class Plan(Protocol):
+class BuildContext(Protocol):
     """One entry of `maps`, ready to be built."""
 
     node: YamlNode  # its YAML, for the positions of mistakes
@@ -68,11 +68,11 @@ class Plan(Protocol):
 class Shape:
     help: str
     parameters: Mapping[str, Parameter]
-    generate: Callable[[Plan], Board]
-    draw: Callable[[Survey], Picture]
-    write: Callable[[Survey], str] | None = None  # a built map as text for its `drawing`
+    generate: Callable[[BuildContext], Board]
+    draw: Callable[[MapView], Picture]
+    write: Callable[[MapView], str] | None = None  # a built map as text for its `drawing`
     # Rolls the unknown spot at a cell. It gives the cells of all the spots that it has changed or added.
-    grow: Callable[[Plan, Board, Cell], list[Cell]] | None = None
+    grow: Callable[[BuildContext, Board, Cell], list[Cell]] | None = None
     looks_within: int | None = None  # how far from that cell `grow` may look, if it does not need the whole board
     also_shown: Callable[[Sequence[Place]], Iterable[Place]] = lambda places: ()  # besides those entered or revealed
     has_walls: bool = False  # and so may have hidden doors

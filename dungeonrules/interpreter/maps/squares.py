@@ -35,7 +35,7 @@ def corners(cell: Cell) -> list[Point]:
     return [(column + east * PITCH // 2, row + south) for east in (-1, 1) for south in (-1, 1)]
 
 
-def runs_down(point: Point) -> bool:
+def is_vertical(point: Point) -> bool:
     """Whether a side runs down the page, where it has one column, or across, where it has a tile's width."""
     return point[0] % PITCH != 0
 
@@ -45,26 +45,26 @@ class Squares(Canvas):
 
     def put(self, point: Point, marks: Sequence[Glyph]) -> None:
         """On a tile or a side: centred, and cut to fit."""
-        if runs_down(point):
+        if is_vertical(point):
             self.write(point, cut(marks, 0, 1))
             return
         margin = [BLANK] if len(marks) < TILE else []
         self.write((point[0] - TILE // 2, point[1]), cut([*margin, *marks, BLANK, BLANK], 0, TILE))
 
-    def wall(self, point: Point, stone: Sequence[Glyph]) -> None:
+    def wall(self, point: Point, symbol: Sequence[Glyph]) -> None:
         """`stone` is one character. If it is too wide to run down the page, a line in its colour does."""
         column, row = point
-        if runs_down(point):
-            self.put(point, stone if len(stone) == 1 else glyphs(LINES[0], stone[0].colour))
+        if is_vertical(point):
+            self.put(point, symbol if len(symbol) == 1 else glyphs(LINES[0], symbol[0].colour))
             self.join((column, row - 1), ["south"])
             self.join((column, row + 1), ["north"])
         else:
-            self.put(point, [*stone] * (TILE // len(stone)))
+            self.put(point, [*symbol] * (TILE // len(symbol)))
             self.join((column - PITCH // 2, row), ["east"])
             self.join((column + PITCH // 2, row), ["west"])
 
     def line(self, point: Point, pair: str = LINES) -> None:
-        self.wall(point, glyphs(pair[0] if runs_down(point) else pair[-1]))
+        self.wall(point, glyphs(pair[0] if is_vertical(point) else pair[-1]))
 
     def tried(self, point: Point) -> None:
         """A side that showed neither a wall nor a way through."""
@@ -72,5 +72,5 @@ class Squares(Canvas):
 
     def edge(self, point: Point) -> None:
         """Where the outer wall must run, though nobody has touched it."""
-        self.wall(point, glyphs(_EDGE[0] if runs_down(point) else _EDGE[1], "bright_black"))
+        self.wall(point, glyphs(_EDGE[0] if is_vertical(point) else _EDGE[1], "bright_black"))
         self.explain(Glyph(_EDGE[0], "bright_black"), "Outer wall")

@@ -7,7 +7,7 @@ from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Cell, Entry, Place, Thing
 
 
-class Survey(Protocol):
+class MapView(Protocol):
     blueprint: Blueprint
     places: tuple[Place, ...]
     shown: set[Place]  # a picture may depend on these, their exits and what is in them, and on nothing else

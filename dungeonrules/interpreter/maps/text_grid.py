@@ -4,34 +4,34 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from dungeonrules import limits
-from dungeonrules.interpreter.maps.plan import Plan
+from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 ROCK, START = "# \N{NO-BREAK SPACE}", "@"
-MOST_PROBLEMS = 20
+MAX_PROBLEMS = 20
 
 Flaw = tuple[Position, str, str]  # with its message and its fix
 
 
-def refuse(flaws: Iterable[Flaw]) -> None:
-    if problems := [Problem(at, Code.BAD_MAP, message, fix) for at, message, fix in islice(flaws, MOST_PROBLEMS)]:
+def raise_flaws(flaws: Iterable[Flaw]) -> None:
+    if problems := [Problem(at, Code.BAD_MAP, message, fix) for at, message, fix in islice(flaws, MAX_PROBLEMS)]:
         raise PackError(*problems)
 
 
-class Drawn:
-    def __init__(self, plan: Plan, needing_no_legend: str = START) -> None:
-        self.plan = plan
-        self.node = plan.node["drawing"]
-        self.legend: dict[str, tuple[Entry, ...]] = dict.fromkeys(needing_no_legend, ()) | plan.value("legend")
+class TextGrid:
+    def __init__(self, context: BuildContext, built_in_marks: str = START) -> None:
+        self.context = context
+        self.node = context.node["drawing"]
+        self.legend: dict[str, tuple[Entry, ...]] = dict.fromkeys(built_in_marks, ()) | context.value("legend")
         self.rows = self.node.text.split("\n")
-        self._check_form()
+        self._check_size_and_style()
         self.marks: dict[Cell, str] = {}
         for y, row in enumerate(self.rows):
             self.marks |= {(x, y, 0): mark for x, mark in enumerate(row) if mark not in ROCK}
         self.starts = [cell for cell, mark in self.marks.items() if mark == START]
 
-    def _check_form(self) -> None:
+    def _check_size_and_style(self) -> None:
         """Mistakes that would make nonsense of every other check."""
         node, cells = self.node, sum(mark not in ROCK for row in self.rows for mark in row)
         if max(len(self.rows), *map(len, self.rows)) > limits.DRAWING_SIDE or cells > limits.PLACES:
@@ -39,7 +39,7 @@ class Drawn:
                 f"A drawing may be {limits.DRAWING_SIDE} characters each way, with {limits.PLACES:,} cells of floor."
             )
             raise pack_error(node.at, Code.BAD_MAP, message, "Make it smaller.")
-        key, fix = self.plan.node.pairs["drawing"][0].at, "Write `drawing: |`, and indent the rows under it."
+        key, fix = self.context.node.pairs["drawing"][0].at, "Write `drawing: |`, and indent the rows under it."
         if not cells:
             raise pack_error(key, Code.BAD_MAP, "This drawing has no floor.", fix)
         first = node.at_offset(len(node.text) - len(node.text.lstrip()))
@@ -52,7 +52,7 @@ class Drawn:
         return self.node.at_offset(sum(len(row) + 1 for row in self.rows[:y]) + x)
 
     def flaws(self) -> Iterator[Flaw]:
-        for key, _ in self.plan.node["legend"]:
+        for key, _ in self.context.node["legend"]:
             if len(key.text) != 1:
                 yield key.at, f"`{key.text}` is not one character, so it cannot be drawn.", "Pick a letter or digit."
             elif key.text in ROCK:

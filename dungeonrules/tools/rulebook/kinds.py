@@ -10,27 +10,27 @@ from dungeonrules.interpreter.model.things import Entry, Family, Kind, Preferenc
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.text import capitalise, humanise, join_words
-from dungeonrules.tools.rulebook.sections import USUALLY, Listing, Said, Section, headed
+from dungeonrules.tools.rulebook.sections import USUALLY, Line, Section, SectionRow, under_heading
 from dungeonrules.tools.rulebook.steps import outline
-from dungeonrules.tools.rulebook.voice import Grip, Voice
-from dungeonrules.tools.rulebook.wording import condition, noun, template_text, value
+from dungeonrules.tools.rulebook.voice import Precedence, Voice
+from dungeonrules.tools.rulebook.wording import condition_text, safe_phrase, template_text, value
 
 _UNPRINTED = ("name", "about", "symbol", "colour")
-_WIDEST_CELL = 14
-_WIDEST_ROW = 76
-_ROOM_FOR_MINOR = 36  # past this, a minor column would push the notes onto lines of their own
+_MAX_CELL_WIDTH = 14
+_MAX_ROW_WIDTH = 76
+_MAX_WIDTH_WITH_MINOR = 36  # past this, a minor column would push the notes onto lines of their own
 
 
 def _family(entry: Entry) -> Family | None:
     return next((kind for kind in entry.member_of if isinstance(kind, Family)), None)
 
 
-def listed_as(pack: Pack, entry: Entry) -> str:
+def row_id(pack: Pack, entry: Entry) -> str:
     """A family shares one row, apart from any of it that `--set` has changed."""
     return family.name if (family := _family(entry)) and entry.id not in pack.source[MEMBERS] else entry.id
 
 
-def stated_by(pack: Pack, entry: Entry) -> YamlNode:
+def source_of(pack: Pack, entry: Entry) -> YamlNode:
     """What the source says of it."""
     family = _family(entry)
     node = pack.source[entry.kind.name][family.name if family else entry.id]
@@ -39,37 +39,37 @@ def stated_by(pack: Pack, entry: Entry) -> YamlNode:
     return node
 
 
-class KindPage:
+class KindTable:
     """The tree gives each entry a copy of all that it shares; the source tells which values are its own."""
 
-    def __init__(self, kind: Kind, voice: Voice, about: Callable[[Entry], str]) -> None:
-        pack = voice.lexicon.pack
-        self.kind, self.voice, self.about = kind, voice, about
-        self.own_voice = voice if kind.entries == (pack.game.player,) else replace(voice, me="it")
+    def __init__(self, kind: Kind, context: Voice, about: Callable[[Entry], str]) -> None:
+        pack = context.lexicon.pack
+        self.kind, self.context, self.about = kind, context, about
+        self.own_context = context if kind.entries == (pack.game.player,) else replace(context, pronoun="it")
         self.every = pack.source["kinds"][kind.name]["every"]
         self.shared_hooks = Counter(" ".join(key.split()) for key in self.every.pairs)
-        self.ids = {entry: listed_as(pack, entry) for entry in kind.entries}
+        self.ids = {entry: row_id(pack, entry) for entry in kind.entries}
         firsts = {id: entry for entry, id in reversed(self.ids.items())}
         self.entries = [entry for entry, id in self.ids.items() if entry is firsts[id]]
-        self.stated = {entry: stated_by(pack, entry) for entry in self.entries}
-        self.labels = {name: voice.lexicon.stats[name] for name in kind.stats}
+        self.sources = {entry: source_of(pack, entry) for entry in self.entries}
+        self.labels = {name: context.lexicon.stats[name] for name in kind.stats}
         self.labels |= {name: humanise(name) for name in kind.fields if name not in _UNPRINTED}
         self.words: dict[Formula, str] = {}
 
     def section(self) -> Section:
         columns = self._columns()
         rows = [
-            Listing(
+            SectionRow(
                 self.ids[entry],
                 [self._name(entry), *(self._cell(entry, name) for name in columns)],
-                self._own(entry, columns),
+                self._own_notes(entry, columns),
             )
             for entry in self.entries
         ]
-        if shared := self._usual(columns):
+        if shared := self._shared_notes(columns):
             if rows[1:]:
-                self.voice.lexicon.used.add("usually")
-                rows.insert(0, Listing("", [USUALLY, *[""] * len(columns)], shared))
+                self.context.lexicon.used_terms.add("usually")
+                rows.insert(0, SectionRow("", [USUALLY, *[""] * len(columns)], shared))
             else:
                 rows[0].lines[:0] = shared
         headings = ["Name", *(self.labels[name] for name in columns), "Notes"]
@@ -80,12 +80,12 @@ class KindPage:
         columns, entries = [], self.entries
         width = max(len(self._name(entry)) for entry in entries)
         for name in sorted(self.labels, key=lambda name: (name == "found", self._is_minor(name))):
-            stating = [entry for entry in entries if name in self.stated[entry] and self._type(name) != types.STEPS]
+            stating = [entry for entry in entries if name in self.sources[entry] and self._type(name) != types.STEPS]
             short = sum(_is_short(self._value(entry, name)) for entry in stating)
             if len(entries) < 3 or short * 6 < len(entries) or short * 4 < len(stating) * 3:
                 continue
             widest = max(len(self.labels[name]), *(len(self._cell(entry, name)) for entry in entries))
-            if width + widest + 2 <= (_ROOM_FOR_MINOR if self._is_minor(name) else _WIDEST_ROW):
+            if width + widest + 2 <= (_MAX_WIDTH_WITH_MINOR if self._is_minor(name) else _MAX_ROW_WIDTH):
                 columns.append(name)
                 width += widest + 2
         return columns
@@ -100,10 +100,10 @@ class KindPage:
         return name in self.every or name in self.kind.stats
 
     def _name(self, entry: Entry) -> str:
-        return humanise(self.ids[entry]) if _family(entry) else capitalise(self.voice.lexicon.entry(entry))
+        return humanise(self.ids[entry]) if _family(entry) else capitalise(self.context.lexicon.entry(entry))
 
     def _value(self, entry: Entry, name: str) -> str:
-        if name not in self.stated[entry] and not self._has_default(name) and name != "found":
+        if name not in self.sources[entry] and not self._has_default(name) and name != "found":
             return ""
         is_stat = name in self.kind.stats
         formula = entry.starts[name] if is_stat else entry.fields[name]
@@ -111,7 +111,7 @@ class KindPage:
             return "none"
         if formula not in self.words:
             wording = template_text if self._type(name) == types.TEXT else value
-            self.words[formula] = wording(formula.tree, self.own_voice if is_stat else self.voice)
+            self.words[formula] = wording(formula.tree, self.own_context if is_stat else self.context)
         return self.words[formula]
 
     def _cell(self, entry: Entry, name: str) -> str:
@@ -121,15 +121,18 @@ class KindPage:
         stat = self.kind.stats.get(name)
         if stat is None:
             return ""
-        low, high = (noun(end.tree, self.own_voice).within(Grip.SUM) if end else "" for end in (stat.low, stat.high))
+        low, high = (
+            safe_phrase(end.tree, self.own_context).bracketed(Precedence.SUM) if end else ""
+            for end in (stat.low, stat.high)
+        )
         bounds = f"from {low} to {high}" if low and high else f"at least {low}" if low else high and f"at most {high}"
         return bounds and f"always {bounds}"
 
-    def _usual(self, columns: list[str]) -> list[Said]:
+    def _shared_notes(self, columns: list[str]) -> list[Line]:
         """Each default is read from an entry that keeps it."""
         values, abilities = {}, []
         for name in (*self.labels, "name", "gives", "plays"):
-            keepers = (entry for entry in self.entries if name not in self.stated[entry])
+            keepers = (entry for entry in self.entries if name not in self.sources[entry])
             keeper = next(keepers, None) if self._has_default(name) else None
             if keeper:
                 abilities += self._ability(keeper, name)
@@ -138,77 +141,77 @@ class KindPage:
                 start = "" if name in columns and _is_short(start) else start
                 bounds = self._bounds(name)
                 values[name] = f"{start}; {bounds}" if start and bounds else start or bounds
-        return [*self._facts(values), *abilities, *self._hooks(self.entries[0], shared=True)]
+        return [*self._value_lines(values), *abilities, *self._hooks(self.entries[0], shared=True)]
 
-    def _own(self, entry: Entry, columns: list[str]) -> list[Said]:
-        stated = self.stated[entry].pairs
+    def _own_notes(self, entry: Entry, columns: list[str]) -> list[Line]:
+        stated = self.sources[entry].pairs
         values = {
             name: self._value(entry, name)
             for name in self.labels
             if name in stated and self._type(name) != types.STEPS
             if name not in columns or not _is_short(self._value(entry, name))
         }
-        about = [Said(line) for line in capitalise(self.about(entry)).splitlines()]
+        about = [Line(line) for line in capitalise(self.about(entry)).splitlines()]
         if (family := _family(entry)) and self.ids[entry] != entry.id:
             numbers = stated["each"][1].text.partition(" in ")[2]
-            about.insert(0, Said(f"One for each {humanise(family.varies)}: {numbers}."))
+            about.insert(0, Line(f"One for each {humanise(family.varies)}: {numbers}."))
         abilities = [line for name in stated for line in self._ability(entry, name)]
-        return [*about, *self._facts(values), *abilities, *self._hooks(entry, shared=False)]
+        return [*about, *self._value_lines(values), *abilities, *self._hooks(entry, shared=False)]
 
-    def _facts(self, values: dict[str, str]) -> list[Said]:
+    def _value_lines(self, values: dict[str, str]) -> list[Line]:
         """The short ones share a line."""
         short = [f"{self.labels[name]}: {words}" for name, words in values.items() if words and _is_short(words)]
-        said = [Said("; ".join(short))] if short else []
+        lines = [Line("; ".join(short))] if short else []
         for name, words in values.items():
             if not _is_short(words):
-                said += headed(self.labels[name], [Said(line) for line in words.splitlines()])
-        return said
+                lines += under_heading(self.labels[name], [Line(line) for line in words.splitlines()])
+        return lines
 
-    def _ability(self, entry: Entry, name: str) -> list[Said]:
+    def _ability(self, entry: Entry, name: str) -> list[Line]:
         """What an entry has under this key, if that is more than a value."""
         if name == "name" and str(entry.fields[name].constant).lower() != self._name(entry).lower():
-            return [Said(f"Called: {value(entry.fields[name].tree, self.voice)}")]
+            return [Line(f"Called: {value(entry.fields[name].tree, self.context)}")]
         if name == "gives" and entry.gives:
-            self.voice.lexicon.used.add("gives")
-            return [Said(f"Gives {join_words([self._bonus(stat, bonus) for stat, bonus in entry.gives.items()])}.")]
+            self.context.lexicon.used_terms.add("gives")
+            return [Line(f"Gives {join_words([self._bonus(stat, bonus) for stat, bonus in entry.gives.items()])}.")]
         if name == "plays" and entry.plays:
-            choices = [Said(f"• {self._preference(each)}") for each in entry.plays.preferences]
-            return headed("On its turn it takes the first of these that it can, or else any at random", choices)
+            choices = [Line(f"• {self._preference(each)}") for each in entry.plays.preferences]
+            return under_heading("On its turn it takes the first of these that it can, or else any at random", choices)
         if name in entry.fields and isinstance(rule := entry.fields[name].constant, Rule):
-            return headed(f"{humanise(name)} steps", outline(rule.steps, self.voice))
+            return under_heading(f"{humanise(name)} steps", outline(rule.steps, self.context))
         return []
 
     def _bonus(self, stat: str, bonus: Formula) -> str:
-        amount, label = noun(bonus.tree, self.voice), self.voice.lexicon.stats[stat]
+        amount, label = safe_phrase(bonus.tree, self.context), self.context.lexicon.stats[stat]
         if amount.number is None:
-            return f"extra {label} equal to {amount.within(Grip.SUM)}"
+            return f"extra {label} equal to {amount.bracketed(Precedence.SUM)}"
         return f"{'+' * (amount.number >= 0)}{amount.text} {label}"
 
     def _preference(self, preference: Preference) -> str:
-        name, pick, voice = humanise(preference.name), preference.pick, replace(self.voice, me="it")
+        name, pick, context = humanise(preference.name), preference.pick, replace(self.context, pronoun="it")
         if pick is None:
             return name
         if pick.type == types.FLAG or pick.type.item or preference.entry:
-            return f"{name}, if {condition(pick.tree, voice)}"
-        return f"{name}, answering with {value(pick.tree, voice)}"
+            return f"{name}, if {condition_text(pick.tree, context)}"
+        return f"{name}, answering with {value(pick.tree, context)}"
 
-    def _hooks(self, entry: Entry, shared: bool) -> Iterator[Said]:
+    def _hooks(self, entry: Entry, shared: bool) -> Iterator[Line]:
         """Of those for one moment, the kind's come first."""
         for what, hooks in entry.hooks.items():
             for when, rules in zip(("before", "after"), hooks, strict=True):
                 count = self.shared_hooks[f"{when} {what}"]
                 for rule in rules[:count] if shared else rules[count:]:
-                    yield from headed(self._moment(when, what), outline(rule.steps, self.voice))
+                    yield from under_heading(self._hook_heading(when, what), outline(rule.steps, self.context))
 
-    def _moment(self, when: str, what: str) -> str:
-        lexicon, (change, _, stat) = self.voice.lexicon, what.partition(" ")
+    def _hook_heading(self, when: str, what: str) -> str:
+        lexicon, (change, _, stat) = self.context.lexicon, what.partition(" ")
         if what == "appearing" and what not in lexicon.pack.rules:
             return "When it appears"
-        lexicon.used.add("hook")
+        lexicon.used_terms.add("hook")
         if stat:
             return f"{capitalise(when)} you {'lose' if change == 'losing' else 'gain'} {lexicon.stats[stat]}"
         return f"{capitalise(when)} you follow the rule {humanise(what)}"
 
 
 def _is_short(words: str) -> bool:
-    return len(words) <= _WIDEST_CELL and "\n" not in words
+    return len(words) <= _MAX_CELL_WIDTH and "\n" not in words

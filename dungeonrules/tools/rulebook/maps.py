@@ -8,9 +8,9 @@ from dungeonrules.interpreter.maps.plan import Parameter
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.text import capitalise, humanise, join_words
-from dungeonrules.tools.rulebook.sections import Listing, Said, Section
-from dungeonrules.tools.rulebook.voice import Grip, Voice, spaced
-from dungeonrules.tools.rulebook.wording import noun, value
+from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
+from dungeonrules.tools.rulebook.voice import Precedence, Voice, spaced
+from dungeonrules.tools.rulebook.wording import safe_phrase, value
 
 _SHOWN = {
     "always": "The players see all of it.",
@@ -18,7 +18,7 @@ _SHOWN = {
     "never": "The players never see it.",
 }
 # What the docs of a shape say, and a reader with only the book needs too.
-_WHEN_RANDOM = {
+_RANDOM_NOTES = {
     "maze": "Place as many of each tile as its How many says, by its Layout. Single: anywhere. Entrance: outside a gap "
     "in the outer wall. Stairs: between each floor and the next. Chain: a winding line of its Length, then the tile "
     "that it Ends in. Ring: its Length in tiles, anywhere, each leading to the next. Shaft: straight down to the tile "
@@ -33,13 +33,13 @@ _DRAWN_BOARD = (
     "Each character is a cell. Roll the terrain where the drawing gives none. # is rock, and the players start at @. "
     + _BOARD
 )
-_WHEN_RANDOM |= dict.fromkeys(("grid", "hex"), f"The players start in the south-west corner. {_BOARD}")
-_WHEN_UNKNOWN = {
+_RANDOM_NOTES |= dict.fromkeys(("grid", "hex"), f"The players start in the south-west corner. {_BOARD}")
+_GROWING_NOTES = {
     "rooms": "Draw only the start. When a door is opened, roll an area and draw it there, turned or trimmed to fit, "
     "with its Exits on sides picked at random. If the doors run out before the goal, add one.",
     **dict.fromkeys(("grid", "hex"), "Roll a cell only when it is revealed or entered."),
 }
-_WHEN_DRAWN = {
+_DRAWN_NOTES = {
     **dict.fromkeys(("grid", "hex"), _DRAWN_BOARD),
     "cave": "Each character is a cell, joined to those north, south, east and west of it. # or a space is rock, and "
     "the players start at @. A cell that names no section lies in the nearest. The goals are where they are drawn; "
@@ -51,66 +51,68 @@ _WHEN_DRAWN = {
 }
 
 
-def map_section(blueprint: Blueprint, voice: Voice) -> Section:
+def map_section(blueprint: Blueprint, context: Voice) -> Section:
     shape, drawing = SHAPES[blueprint.shape], blueprint.options.get("drawing", "")
     notes = [f"{capitalise(shape.help)}. {_SHOWN[blueprint.shown]}"]
-    if guide := (_WHEN_DRAWN if drawing else _WHEN_RANDOM).get(blueprint.shape):
+    if guide := (_DRAWN_NOTES if drawing else _RANDOM_NOTES).get(blueprint.shape):
         notes.append(guide)
     grows = "unknown" in blueprint.options
     if grows:
-        notes.append(_WHEN_UNKNOWN[blueprint.shape])
+        notes.append(_GROWING_NOTES[blueprint.shape])
     elif not drawing:
         notes.append(f"To have one rolled for you, run: dungeonrules map PACK {blueprint.name}")
-    rows = list(_legend(blueprint, drawing, voice)) if drawing else []
+    rows = list(_legend(blueprint, drawing, context)) if drawing else []
     for name, parameter in shape.parameters.items():
         is_needed = parameter.type not in ("drawing", "legend") and parameter.when != (
             "all at once" if grows else "as it grows"
         )
         if drawing and parameter.type == "number" and name != "diagonal":
             continue
-        if is_needed and (words := _option(parameter, blueprint.options.get(name), voice)):
-            meaning = "" if drawing else f" ({_meaning(parameter)})"
-            rows.append(Listing("", [humanise(name)], [Said(capitalise(words) + meaning)]))
+        if is_needed and (words := _parameter_text(parameter, blueprint.options.get(name), context)):
+            meaning = "" if drawing else f" ({_help_text(parameter)})"
+            rows.append(SectionRow("", [humanise(name)], [Line(capitalise(words) + meaning)]))
     heading = f"Map: {humanise(blueprint.name)}"
     return Section(blueprint.name, heading, notes, ["Part", "What it is"], rows, "maps", drawing)
 
 
-def _meaning(parameter: Parameter) -> str:
+def _help_text(parameter: Parameter) -> str:
     """The help of a required one starts by telling its author to add it."""
     help = parameter.help.rpartition(":` with ")[2].replace("`", "").rstrip(".")
     return help[:1].lower() + help[1:]
 
 
-def _option(parameter: Parameter, given: Any, voice: Voice) -> str:
+def _parameter_text(parameter: Parameter, given: Any, context: Voice) -> str:
     if given is None:
         return str(parameter.default) if parameter.type == "number" and parameter.default else ""
     if parameter.type == "options":
         return join_words([spaced(id) for id in given])
     if parameter.type == "counts":
-        counts = ((noun(count.tree, voice), voice.lexicon.entry(entry)) for entry, count in given.items())
-        return join_words([f"{count.within(Grip.TIGHT)} × {name}" for count, name in counts])
-    return value(given.tree, voice)
+        counts = ((safe_phrase(count.tree, context), context.lexicon.entry(entry)) for entry, count in given.items())
+        return join_words([f"{count.bracketed(Precedence.TIGHT)} × {name}" for count, name in counts])
+    return value(given.tree, context)
 
 
-def _legend(blueprint: Blueprint, drawing: str, voice: Voice) -> Iterator[Listing]:
+def _legend(blueprint: Blueprint, drawing: str, context: Voice) -> Iterator[SectionRow]:
     """A shape that takes no legend goes by the symbols of its entries."""
     parameters, drawn = SHAPES[blueprint.shape].parameters, set(drawing)
     if "legend" in parameters:
         for symbol, meaning in blueprint.options.get("legend", {}).items():
             if symbol in drawn:
-                yield Listing("", [symbol], [Said(capitalise(value(meaning.tree, voice)))])
+                yield SectionRow("", [symbol], [Line(capitalise(value(meaning.tree, context)))])
         return
     lists = [formula for name, formula in blueprint.options.items() if parameters[name].type == "entries"]
     for formula in lists:
         for entry in (
-            dict.fromkeys(formula.constant) if formula.is_constant else _of_kinds(formula.type.item_type.kinds, voice)
+            dict.fromkeys(formula.constant)
+            if formula.is_constant
+            else _entries_of_kinds(formula.type.item_type.kinds, context)
         ):
             symbol = entry.fields["symbol"].constant if isinstance(entry, Entry) else ""
             if isinstance(symbol, str) and drawn.intersection(symbol[:2]):
-                yield Listing("", [" ".join(symbol[:2])], [Said(capitalise(voice.lexicon.entry(entry)))])
+                yield SectionRow("", [" ".join(symbol[:2])], [Line(capitalise(context.lexicon.entry(entry)))])
 
 
-def _of_kinds(names: frozenset[str], voice: Voice) -> list[Entry]:
+def _entries_of_kinds(names: frozenset[str], context: Voice) -> list[Entry]:
     """All that a list may turn out to hold."""
-    kinds = voice.lexicon.pack.kinds
+    kinds = context.lexicon.pack.kinds
     return [entry for name in sorted(names) if name in kinds for entry in kinds[name].entries]

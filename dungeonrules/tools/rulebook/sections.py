@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 USUALLY = "(usually)"  # the row that says what the entries of a kind share
-_LONGEST_LEAD = 60  # after a longer heading, the eye would not find where the steps begin
+_MAX_INLINE_HEADING = 60  # after a longer heading, the eye would not find where the steps begin
 
 
-class Said(NamedTuple):
+class Line(NamedTuple):
     """One line of an outline."""
 
     text: str
@@ -16,21 +16,21 @@ class Said(NamedTuple):
     is_heading: bool = False  # it governs steps of its own, after its colon or below it
 
 
-def headed(heading: str, body: list[Said]) -> list[Said]:
+def under_heading(heading: str, body: list[Line]) -> list[Line]:
     """One plain line joins its heading. Anything more goes below, a level deeper."""
-    if len(body) == 1 and not body[0].is_heading and len(heading) <= _LONGEST_LEAD:
-        return [Said(f"{heading}: {body[0].text}", is_heading=True)]
+    if len(body) == 1 and not body[0].is_heading and len(heading) <= _MAX_INLINE_HEADING:
+        return [Line(f"{heading}: {body[0].text}", is_heading=True)]
     below = [line._replace(depth=line.depth + 1) for line in body]
-    return [Said(f"{heading}:" if body else f"{heading}: Nothing happens.", is_heading=True), *below]
+    return [Line(f"{heading}:" if body else f"{heading}: Nothing happens.", is_heading=True), *below]
 
 
 @dataclass
-class Listing:
+class SectionRow:
     """One row of a section: short cells, and then as many lines as it needs."""
 
     name: str  # what `show PACK NAME` knows it by, if anything
     cells: list[str]
-    lines: list[Said]
+    lines: list[Line]
     chance: Fraction | None = None
 
 
@@ -40,6 +40,6 @@ class Section:
     title: str
     notes: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)  # of the cells, and last of the lines
-    rows: list[Listing] = field(default_factory=list)
+    rows: list[SectionRow] = field(default_factory=list)
     group: str = ""  # `tables`, `actions` or `maps`, which name several sections at once
     drawing: str = ""  # printed as it stands

@@ -14,17 +14,26 @@ from dungeonrules.interpreter.model.tree import Block, Constant, Expression, Ste
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.text import capitalise, humanise, join_words, singularise
-from dungeonrules.tools.rulebook.sections import Said, headed
-from dungeonrules.tools.rulebook.voice import LONGEST_NAME, Grip, Phrase, Voice, bare, called, spaced, the
+from dungeonrules.tools.rulebook.sections import Line, under_heading
+from dungeonrules.tools.rulebook.voice import (
+    MAX_NAME,
+    Phrase,
+    Precedence,
+    Voice,
+    definite,
+    spaced,
+    title_with_noun,
+    without_article,
+)
 from dungeonrules.tools.rulebook.wording import (
     COMPARISONS,
-    condition,
+    condition_text,
+    indefinite_entry,
     is_entry,
     is_me,
     is_test,
-    noun,
-    one_of,
-    rolls,
+    rolls_dice,
+    safe_phrase,
     stat_of,
     template_text,
     value,
@@ -55,11 +64,11 @@ STROKES = {
 }
 
 
-def outline(block: Block, voice: Voice) -> list[Said]:
+def outline(block: Block, context: Voice) -> list[Line]:
     """Plain steps share a line. One with steps under it starts a line, and no later step joins that."""
-    runs: list[list[Said]] = []
+    runs: list[list[Line]] = []
     for step in block.steps:
-        for line in lines(step, voice):
+        for line in step_lines(step, context):
             if runs and _is_plain(runs[-1][0]) and _is_plain(line):
                 runs[-1].append(line)
             else:
@@ -67,236 +76,248 @@ def outline(block: Block, voice: Voice) -> list[Said]:
     return [run[0]._replace(text=" ".join(line.text for line in run)) for run in runs]
 
 
-def _is_plain(line: Said) -> bool:
+def _is_plain(line: Line) -> bool:
     return not line.is_heading and not line.depth
 
 
-def sentence(words: str) -> list[Said]:
+def sentence(words: str) -> list[Line]:
     words = words.strip()
-    return [Said(capitalise(words) + ("" if words[0] == "“" and words[-1] == "”" else "."))] if words else []
+    return [Line(capitalise(words) + ("" if words[0] == "“" and words[-1] == "”" else "."))] if words else []
 
 
 @singledispatch
-def lines(step: Step, voice: Voice) -> list[Said]:
+def step_lines(step: Step, context: Voice) -> list[Line]:
     """Each class of step registers its own words."""
     raise NotImplementedError(type(step))
 
 
-lines.register(Block, outline)
+step_lines.register(Block, outline)
 
 
-def _object(node: Expression, voice: Voice) -> str:
-    return "yourself" if is_me(node) else noun(node, voice).within(Grip.CLAUSE)
+def _object(node: Expression, context: Voice) -> str:
+    return "yourself" if is_me(node) else safe_phrase(node, context).bracketed(Precedence.CLAUSE)
 
 
-def _spoken(node: Expression, voice: Voice) -> str:
-    said = " ".join(template_text(node, voice).split())
-    return f"“{said}”" if said else ""
+def _quotation(node: Expression, context: Voice) -> str:
+    words = " ".join(template_text(node, context).split())
+    return f"“{words}”" if words else ""
 
 
-def _calling(result: Variable | None) -> str:
-    return f", and call it {the(result.name)}" if result else ""
+def _result_clause(result: Variable | None) -> str:
+    return f", and call it {definite(result.name)}" if result else ""
 
 
-@lines.register
-def _effect(step: steps.Effect, voice: Voice) -> list[Said]:
+@step_lines.register
+def _effect(step: steps.Effect, context: Voice) -> list[Line]:
     """A simple verb brings its own `wording`."""
-    voice.lexicon.used.add(step.wording)
+    context.lexicon.used_terms.add(step.wording)
     values = [
-        _spoken(node, voice) if isinstance(node, Text) or node.constant == "" else _object(node, voice)
+        _quotation(node, context) if isinstance(node, Text) or node.constant == "" else _object(node, context)
         for node in step.values
     ]
-    return sentence(step.wording.format(*values) + _calling(step.result))
+    return sentence(step.wording.format(*values) + _result_clause(step.result))
 
 
-@lines.register
-def _end(step: End, voice: Voice) -> list[Said]:
-    loss = "You are out of the game" if voice.lexicon.pack.game.players[-1] > 1 else "You lose the game"
+@step_lines.register
+def _end(step: End, context: Voice) -> list[Line]:
+    loss = "You are out of the game" if context.lexicon.pack.game.players[-1] > 1 else "You lose the game"
     ending = {Outcome.WIN: "You win the game", Outcome.LOSS: loss, Outcome.DRAW: "The game ends in a draw"}
-    return sentence(f"{_spoken(step.values[0], voice)} {ending[step.outcome]}")
+    return sentence(f"{_quotation(step.values[0], context)} {ending[step.outcome]}")
 
 
-@lines.register
-def _sketch(step: Sketch, voice: Voice) -> list[Said]:
-    voice.lexicon.used.add("sketch")
-    return sentence(STROKES[step.stroke].format(*(_object(node, voice) for node in step.values)))
+@step_lines.register
+def _sketch(step: Sketch, context: Voice) -> list[Line]:
+    context.lexicon.used_terms.add("sketch")
+    return sentence(STROKES[step.stroke].format(*(_object(node, context) for node in step.values)))
 
 
-@lines.register
-def _build(step: Build, voice: Voice) -> list[Said]:
-    voice.lexicon.used.add("build")
-    return sentence(f"lay out {called(humanise(step.blueprint.name), 'map')}")
+@step_lines.register
+def _build(step: Build, context: Voice) -> list[Line]:
+    context.lexicon.used_terms.add("build")
+    return sentence(f"lay out {title_with_noun(humanise(step.blueprint.name), 'map')}")
 
 
-@lines.register
-def _turn_to(step: TurnTo, voice: Voice) -> list[Said]:
+@step_lines.register
+def _turn_to(step: TurnTo, context: Voice) -> list[Line]:
     return sentence(f"turn to {humanise(step.page.name)}")
 
 
-@lines.register
-def _close_page(step: ClosePage, voice: Voice) -> list[Said]:
+@step_lines.register
+def _close_page(step: ClosePage, context: Voice) -> list[Line]:
     """The note above the pages says this once."""
     return []
 
 
-@lines.register
-def _of_piles(step: PileEffect, voice: Voice) -> list[Said]:
+@step_lines.register
+def _pile_effect(step: PileEffect, context: Voice) -> list[Line]:
     alone = len(step.values) % 2  # what is moved, or how many
-    words = [noun(node, voice).within(Grip.SUM) for node in step.values[:alone]]
+    words = [safe_phrase(node, context).bracketed(Precedence.SUM) for node in step.values[:alone]]
     for owner, stat in zip(step.values[alone::2], step.values[alone + 1 :: 2], strict=True):
-        words.append(stat_of(noun(owner, voice), stat, voice).text)
-    return sentence(step.wording.format(*words) + _calling(step.result))
+        words.append(stat_of(safe_phrase(owner, context), stat, context).text)
+    return sentence(step.wording.format(*words) + _result_clause(step.result))
 
 
-@lines.register
-def _roll_row(step: RollRow, voice: Voice) -> list[Said]:
-    return sentence(f"roll on {voice.lexicon.table(step.table.name)}")
+@step_lines.register
+def _roll_row(step: RollRow, context: Voice) -> list[Line]:
+    return sentence(f"roll on {context.lexicon.table(step.table.name)}")
 
 
-def _does(subject: Expression | None, verb: str, voice: Voice) -> str:
+def _subject_and_verb(subject: Expression | None, verb: str, context: Voice) -> str:
     """An order to the reader, or a statement about someone else."""
     if subject is None or is_me(subject):
         return verb
-    return f"{noun(subject, voice).within(Grip.PHRASE)} {verb}s"
+    return f"{safe_phrase(subject, context).bracketed(Precedence.PHRASE)} {verb}s"
 
 
-@lines.register
-def _do(step: steps.RuleCall, voice: Voice) -> list[Said]:
-    voice.lexicon.used.add("follow")
+@step_lines.register
+def _rule_call(step: steps.RuleCall, context: Voice) -> list[Line]:
+    context.lexicon.used_terms.add("follow")
     given = []
     for parameter, argument in zip(step.rule.parameters, step.arguments, strict=True):
-        words, role = _object(argument, voice), the(parameter.name[:LONGEST_NAME])
+        words, role = _object(argument, context), definite(parameter.name[:MAX_NAME])
         given.append(words if words == role else f"{words} as {role}")
-    rule = f"{_does(step.subject, 'follow', voice)} the rule {humanise(step.rule.name)}"
-    result = f", and call what it gives {the(step.result.name)}" if step.result else ""
+    rule = f"{_subject_and_verb(step.subject, 'follow', context)} the rule {humanise(step.rule.name)}"
+    result = f", and call what it gives {definite(step.result.name)}" if step.result else ""
     return sentence((f"{rule}, with {join_words(given)}" if given else rule) + result)
 
 
-@lines.register
-def _result(step: steps.Return, voice: Voice) -> list[Said]:
+@step_lines.register
+def _return(step: steps.Return, context: Voice) -> list[Line]:
     given = step.value
-    words = f"yes if {condition(given, voice)}, otherwise no" if is_test(given) else value(given, voice)
+    words = f"yes if {condition_text(given, context)}, otherwise no" if is_test(given) else value(given, context)
     return sentence(f"the result is {words}. Go no further")
 
 
-@lines.register
-def _do_field(step: DoField, voice: Voice) -> list[Said]:
+@step_lines.register
+def _do_field(step: DoField, context: Voice) -> list[Line]:
     subject, owner = step.values
-    field = noun(owner, voice).owning(f"{humanise(step.field.name)} steps")
-    return sentence(f"{_does(subject, 'follow', voice)} {field.text}")
+    field = safe_phrase(owner, context).possessive(f"{humanise(step.field.name)} steps")
+    return sentence(f"{_subject_and_verb(subject, 'follow', context)} {field.text}")
 
 
-@lines.register
-def _change(step: Change, voice: Voice) -> list[Said]:
-    voice.lexicon.used.add("gain")
+@step_lines.register
+def _change(step: Change, context: Voice) -> list[Line]:
+    context.lexicon.used_terms.add("gain")
     owner, stat, amount = step.values
-    how_much = noun(amount, voice)
-    verb = _does(owner, "gain" if step.gains else "lose", voice)
+    how_much = safe_phrase(amount, context)
+    verb = _subject_and_verb(owner, "gain" if step.gains else "lose", context)
     if not isinstance(stat, Constant):
-        which = stat_of(Phrase("you" if is_me(owner) else "it"), stat, voice).text
-        return sentence(f"{verb} {how_much.within(Grip.SUM)} {'in' if step.gains else 'from'} {which}")
-    if how_much.in_figures:
-        unit = value(stat, voice)
+        which = stat_of(Phrase("you" if is_me(owner) else "it"), stat, context).text
+        return sentence(f"{verb} {how_much.bracketed(Precedence.SUM)} {'in' if step.gains else 'from'} {which}")
+    if how_much.is_numeric:
+        unit = value(stat, context)
         return sentence(f"{verb} {how_much.text} {singularise(unit) if how_much.number == 1 else unit}")
-    return sentence(f"{verb} {value(stat, voice)} equal to {how_much.within(Grip.CLAUSE)}")
+    return sentence(f"{verb} {value(stat, context)} equal to {how_much.bracketed(Precedence.CLAUSE)}")
 
 
-@lines.register
-def _transfer(step: steps.Transfer, voice: Voice) -> list[Said]:
-    voice.lexicon.used.add("transfer")
-    what, count = noun(step.what, voice), noun(step.count, voice)
-    verb = _does(step.subject, "gain" if step.gains else "lose", voice)
+@step_lines.register
+def _transfer(step: steps.Transfer, context: Voice) -> list[Line]:
+    context.lexicon.used_terms.add("transfer")
+    what, count = safe_phrase(step.what, context), safe_phrase(step.count, context)
+    verb = _subject_and_verb(step.subject, "gain" if step.gains else "lose", context)
     if count.number == 1:
-        return sentence(f"{verb} {_an(step.what, voice).within(Grip.CLAUSE)}")
-    if is_entry(step.what, voice) and count.in_figures:
-        return sentence(f"{verb} {count.within(Grip.TIGHT)} × {bare(what.text)}")
-    return headed(_times(count), sentence(f"{verb} {_an(step.what, voice).within(Grip.CLAUSE)}"))
-
-
-def _an(node: Expression, voice: Voice) -> Phrase:
-    said = noun(node, voice)
-    return Phrase(one_of(node, said.text, voice)) if is_entry(node, voice) else said
-
-
-def _times(count: Phrase) -> str:
-    if count.number == 2:
-        return "Do this twice"
-    return (
-        f"Do this {count.text} times" if count.in_figures else f"Do this as many times as {count.within(Grip.CLAUSE)}"
+        return sentence(f"{verb} {_indefinite_phrase(step.what, context).bracketed(Precedence.CLAUSE)}")
+    if is_entry(step.what, context) and count.is_numeric:
+        return sentence(f"{verb} {count.bracketed(Precedence.TIGHT)} × {without_article(what.text)}")
+    return under_heading(
+        _repeat_heading(count),
+        sentence(f"{verb} {_indefinite_phrase(step.what, context).bracketed(Precedence.CLAUSE)}"),
     )
 
 
-@lines.register
-def _spawn(step: steps.Spawn, voice: Voice) -> list[Said]:
-    voice.lexicon.used.add("spawn")
-    what = _an(step.what, voice).within(Grip.CLAUSE)
+def _indefinite_phrase(node: Expression, context: Voice) -> Phrase:
+    worded = safe_phrase(node, context)
+    return Phrase(indefinite_entry(node, worded.text, context)) if is_entry(node, context) else worded
+
+
+def _repeat_heading(count: Phrase) -> str:
+    if count.number == 2:
+        return "Do this twice"
+    return (
+        f"Do this {count.text} times"
+        if count.is_numeric
+        else f"Do this as many times as {count.bracketed(Precedence.CLAUSE)}"
+    )
+
+
+@step_lines.register
+def _spawn(step: steps.Spawn, context: Voice) -> list[Line]:
+    context.lexicon.used_terms.add("spawn")
+    what = _indefinite_phrase(step.what, context).bracketed(Precedence.CLAUSE)
     if step.where:
-        what += " in your hands" if is_me(step.where) else f" at {_object(step.where, voice)}"
-    stats = voice.lexicon.stats
-    starts = [f"its {stats[name]} at {noun(start, voice).within(Grip.SUM)}" for name, start in step.starts.items()]
-    return sentence(f"bring in {what}{f', with {join_words(starts)}' if starts else ''}{_calling(step.result)}")
+        what += " in your hands" if is_me(step.where) else f" at {_object(step.where, context)}"
+    stats = context.lexicon.stats
+    starts = [
+        f"its {stats[name]} at {safe_phrase(start, context).bracketed(Precedence.SUM)}"
+        for name, start in step.starts.items()
+    ]
+    return sentence(f"bring in {what}{f', with {join_words(starts)}' if starts else ''}{_result_clause(step.result)}")
 
 
-def _setting(target: str, new: Expression, voice: Voice) -> list[Said]:
+def _assignment(target: str, new: Expression, context: Voice) -> list[Line]:
     if isinstance(new, Operation) and new.operator in _ADJUSTMENTS:
         old, change = new.parts
-        if value(old, voice) == target and not rolls(old):
-            return sentence(_ADJUSTMENTS[new.operator].format(noun(change, voice).within(Grip.SUM), target))
-    return sentence(f"set {target} to {value(new, voice)}")
+        if value(old, context) == target and not rolls_dice(old):
+            return sentence(
+                _ADJUSTMENTS[new.operator].format(safe_phrase(change, context).bracketed(Precedence.SUM), target)
+            )
+    return sentence(f"set {target} to {value(new, context)}")
 
 
-@lines.register
-def _assign(step: Assign, voice: Voice) -> list[Said]:
-    voice.lexicon.used.add("set")
+@step_lines.register
+def _assign(step: Assign, context: Voice) -> list[Line]:
+    context.lexicon.used_terms.add("set")
     owner, stat, new = step.values
-    target = stat_of(noun(owner, voice), stat, voice).text
+    target = stat_of(safe_phrase(owner, context), stat, context).text
     if new.type != FLAG:
-        return _setting(target, new, voice)
-    voice.lexicon.used.add("marked")
-    mark = f"{_object(owner, voice)} as {value(stat, voice)}"
+        return _assignment(target, new, context)
+    context.lexicon.used_terms.add("marked")
+    mark = f"{_object(owner, context)} as {value(stat, context)}"
     if isinstance(new, Constant):
         return sentence(f"{'mark' if new.constant else 'unmark'} {mark}")
-    return sentence(f"mark {mark} if {condition(new, voice)}; if not, take that mark off")
+    return sentence(f"mark {mark} if {condition_text(new, context)}; if not, take that mark off")
 
 
-@lines.register
-def _let(step: steps.Let, voice: Voice) -> list[Said]:
-    name = the(step.variable.name)
+@step_lines.register
+def _let(step: steps.Let, context: Voice) -> list[Line]:
+    name = definite(step.variable.name)
     if not step.is_new:
-        return _setting(name, step.value, voice)
+        return _assignment(name, step.value, context)
     if is_test(step.value):
-        return sentence(f"let {name} be yes if {condition(step.value, voice)}, otherwise no")
-    return sentence(f"let {name} be {value(step.value, voice)}")
+        return sentence(f"let {name} be yes if {condition_text(step.value, context)}, otherwise no")
+    return sentence(f"let {name} be {value(step.value, context)}")
 
 
-@lines.register
-def _if(step: steps.If, voice: Voice) -> list[Said]:
-    said = headed(capitalise(_test(step.condition, voice)), outline(step.then, voice))
+@step_lines.register
+def _if(step: steps.If, context: Voice) -> list[Line]:
+    lines = under_heading(capitalise(_if_heading(step.condition, context)), outline(step.then, context))
     rest = step.otherwise
     while isinstance(rest, steps.If):
-        said += headed(f"Otherwise, {_test(rest.condition, voice)}", outline(rest.then, voice))
+        lines += under_heading(f"Otherwise, {_if_heading(rest.condition, context)}", outline(rest.then, context))
         rest = rest.otherwise
-    return said + headed("Otherwise", outline(rest, voice)) if rest else said
+    return lines + under_heading("Otherwise", outline(rest, context)) if rest else lines
 
 
-def _test(node: Expression, voice: Voice) -> str:
+def _if_heading(node: Expression, context: Voice) -> str:
     """A test of the dice is told in the order that it is done."""
     if isinstance(node, Operation) and node.operator in COMPARISONS:
-        terms = list(_terms(node.parts[0]))[::-1]
+        terms = list(_addends(node.parts[0]))[::-1]
         dice = next((term for term in terms if isinstance(term, Roll)), None)
         if dice:
             added = [
-                noun(term, voice).within(Grip.SUM if terms[2:] else Grip.PHRASE) for term in terms if term is not dice
+                safe_phrase(term, context).bracketed(Precedence.SUM if terms[2:] else Precedence.PHRASE)
+                for term in terms
+                if term is not dice
             ]
-            roll = f"roll {value(dice, voice)}{f' and add {join_words(added)}' if added else ''}"
+            roll = f"roll {value(dice, context)}{f' and add {join_words(added)}' if added else ''}"
             verb = "beats " if node.operator is Operator.MORE else f"is {COMPARISONS[node.operator][0]}"
-            against = noun(node.parts[1], voice).within(Grip.CLAUSE)
-            fresh = "a roll of " * isinstance([*_terms(node.parts[1])][-1], Roll)
+            against = safe_phrase(node.parts[1], context).bracketed(Precedence.CLAUSE)
+            fresh = "a roll of " * isinstance([*_addends(node.parts[1])][-1], Roll)
             return f"{roll}; if that {verb}{fresh}{against}"
-    return f"if {condition(node, voice)}"
+    return f"if {condition_text(node, context)}"
 
 
-def _terms(node: Expression) -> Iterator[Expression]:
+def _addends(node: Expression) -> Iterator[Expression]:
     """What a sum adds up, last first."""
     while isinstance(node, Operation) and node.operator is Operator.ADD:
         node, last = node.parts
@@ -304,42 +325,42 @@ def _terms(node: Expression) -> Iterator[Expression]:
     yield node
 
 
-def each_of(variable: Variable, items: Expression, voice: Voice) -> str:
+def each_of(variable: Variable, items: Expression, context: Voice) -> str:
     """The name of an item goes without saying, if it is the name of its kind."""
-    said, kinds = noun(items, voice), items.type.item_type.kinds
-    if len(kinds) == 1 and singularise(min(kinds)) == variable.name and spaced(min(kinds)) in said.text:
-        return said.within(Grip.CLAUSE)
-    return f"{said.within(Grip.CLAUSE)}, calling it {the(variable.name)}"
+    worded, kinds = safe_phrase(items, context), items.type.item_type.kinds
+    if len(kinds) == 1 and singularise(min(kinds)) == variable.name and spaced(min(kinds)) in worded.text:
+        return worded.bracketed(Precedence.CLAUSE)
+    return f"{worded.bracketed(Precedence.CLAUSE)}, calling it {definite(variable.name)}"
 
 
-@lines.register
-def _for(step: steps.For, voice: Voice) -> list[Said]:
-    return headed(f"For each of {each_of(step.variable, step.head, voice)}", outline(step.body, voice))
+@step_lines.register
+def _for(step: steps.For, context: Voice) -> list[Line]:
+    return under_heading(f"For each of {each_of(step.variable, step.head, context)}", outline(step.body, context))
 
 
-@lines.register
-def _repeat(step: steps.Repeat, voice: Voice) -> list[Said]:
-    return headed(_times(noun(step.head, voice)), outline(step.body, voice))
+@step_lines.register
+def _repeat(step: steps.Repeat, context: Voice) -> list[Line]:
+    return under_heading(_repeat_heading(safe_phrase(step.head, context)), outline(step.body, context))
 
 
-@lines.register
-def _while(step: steps.While, voice: Voice) -> list[Said]:
-    return headed(f"Repeat for as long as {condition(step.head, voice)}", outline(step.body, voice))
+@step_lines.register
+def _while(step: steps.While, context: Voice) -> list[Line]:
+    return under_heading(f"Repeat for as long as {condition_text(step.head, context)}", outline(step.body, context))
 
 
-@lines.register
-def _secretly(step: steps.Secretly, voice: Voice) -> list[Said]:
+@step_lines.register
+def _secretly(step: steps.Secretly, context: Voice) -> list[Line]:
     """With no host and no dice, there is nothing on paper to hide."""
-    body = outline(step.body, voice)
-    return headed("In secret", body) if rolls(step) or voice.lexicon.pack.game.secret else body
+    body = outline(step.body, context)
+    return under_heading("In secret", body) if rolls_dice(step) or context.lexicon.pack.game.secret else body
 
 
-@lines.register
-def _choose(step: steps.ChooseBranch, voice: Voice) -> list[Said]:
-    return headed("Choose one", [line for branch in step.branches for line in lines(branch, voice)])
+@step_lines.register
+def _choose(step: steps.ChooseBranch, context: Voice) -> list[Line]:
+    return under_heading("Choose one", [line for branch in step.branches for line in step_lines(branch, context)])
 
 
-@lines.register
-def _branch(step: steps.Branch, voice: Voice) -> list[Said]:
-    only = f", only if {condition(step.when, voice)}" if step.when else ""
-    return headed(f"• {' '.join(template_text(step.label, voice).split())}{only}", outline(step.body, voice))
+@step_lines.register
+def _branch(step: steps.Branch, context: Voice) -> list[Line]:
+    only = f", only if {condition_text(step.when, context)}" if step.when else ""
+    return under_heading(f"• {' '.join(template_text(step.label, context).split())}{only}", outline(step.body, context))

@@ -15,11 +15,11 @@ PREPOSITIONS = frozenset({"at", "by", "for", "from", "in", "of", "on", "to", "wi
 _ARTICLES = frozenset({"a", "an", "the"})
 _DETERMINERS = frozenset({"my", "your", "his", "her", "its", "our", "their", "each", "every", "who", "what", "which"})
 _PRONOUNS = frozenset({"you", "it", "they", "we", "he", "she", "that", "how"})
-_DESCRIBERS = frozenset({"is", "has", "can", "was", "ahead", "away", "back", "taken", "given", "done", "gone"})
-_NOT_NOUNS = PREPOSITIONS | _ARTICLES | _DETERMINERS | _PRONOUNS | _DESCRIBERS
+_VERBS_AND_ADVERBS = frozenset({"is", "has", "can", "was", "ahead", "away", "back", "taken", "given", "done", "gone"})
+_NOT_NOUNS = PREPOSITIONS | _ARTICLES | _DETERMINERS | _PRONOUNS | _VERBS_AND_ADVERBS
 
 
-class Grip(IntEnum):
+class Precedence(IntEnum):
     """How well a phrase holds together inside another, best first."""
 
     NAME = auto()  # the foe
@@ -33,98 +33,99 @@ class Grip(IntEnum):
 
 class Phrase(NamedTuple):
     text: str
-    grip: Grip = Grip.NAME
-    in_figures: bool = False  # only numbers and dice, so that it can stand before a noun
+    precedence: Precedence = Precedence.NAME
+    is_numeric: bool = False  # only numbers and dice, so that it can stand before a noun
     number: Number | None = None  # if it is known before play
 
-    def within(self, loosest: Grip) -> str:
+    def bracketed(self, weakest: Precedence) -> str:
         """In brackets, if it would come apart where it is going."""
-        return self.text if self.grip <= loosest else f"({self.text})"
+        return self.text if self.precedence <= weakest else f"({self.text})"
 
-    def owning(self, what: str) -> "Phrase":
+    def possessive(self, what: str) -> "Phrase":
         if self.text in ("you", "it"):
             return Phrase(f"{'your' if self.text == 'you' else 'its'} {what}")
-        if self.grip is Grip.NAME and "’" not in self.text:
+        if self.precedence is Precedence.NAME and "’" not in self.text:
             return Phrase(f"{self.text}{'’' if is_plural(self.text) else '’s'} {what}")
-        return Phrase(f"the {what} of {self.within(Grip.TIGHT)}", Grip.TIGHT)
+        return Phrase(f"the {what} of {self.bracketed(Precedence.TIGHT)}", Precedence.TIGHT)
 
 
 def spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
-def quoted(name: str) -> str:
+def quoted_name(name: str) -> str:
     return f"‘{spaced(name)}’"
 
 
-def the(name: str) -> str:
+def definite(name: str) -> str:
     """`dodging_die` is "the dodging die"; what cannot follow "the" goes in quotes."""
     is_participle = "_" not in name and len(name) > 4 and name.endswith("ed") and not name.endswith("eed")
-    return quoted(name) if is_participle or name.partition("_")[0].lower() in _NOT_NOUNS else f"the {spaced(name)}"
+    return quoted_name(name) if is_participle or name.partition("_")[0].lower() in _NOT_NOUNS else f"the {spaced(name)}"
 
 
-def bare(noun: str) -> str:
+def without_article(noun: str) -> str:
     first, _, rest = noun.partition(" ")
     return rest if rest and first.lower() in _ARTICLES else noun
 
 
-def called(name: str, sort: str) -> str:
+def title_with_noun(name: str, noun: str) -> str:
     """Such as "the Weather table"."""
-    return f"the {bare(name)}" if name.lower().endswith(sort) else f"the {bare(name)} {sort}"
+    return f"the {without_article(name)}" if name.lower().endswith(noun) else f"the {without_article(name)} {noun}"
 
 
-def one(noun: str) -> str:
+def indefinite(noun: str) -> str:
     """With "a" or "an", unless it has an article or looks plural."""
     return noun if is_plural(noun.partition(" of ")[0]) else with_article(noun)
 
 
-LONGEST_NAME = 40  # a name is repeated at each mention, so a longer one gives way to its id
+MAX_NAME = 40  # a name is repeated at each mention, so a longer one gives way to its id
 
 
 class Lexicon:
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
-        self.tables = _distinct({name: table.title for name, table in pack.tables.items()})
-        self.entries = _distinct({id: _own_name(entry) for id, entry in pack.entries.items()})
+        self.tables = _unambiguous({name: table.title for name, table in pack.tables.items()})
+        self.entries = _unambiguous({id: _own_name(entry) for id, entry in pack.entries.items()})
         labels = defaultdict(set)
         for kind in pack.kinds.values():
             for stat in kind.stats.values():
                 labels[stat.name].add(stat.label)
-        self.stats = _distinct({name: humanise(name) if len(each) > 1 else min(each) for name, each in labels.items()})
-        self.used: set[str] = set()  # the terms that the key must explain
+        self.stats = _unambiguous(
+            {name: humanise(name) if len(each) > 1 else min(each) for name, each in labels.items()}
+        )
+        self.used_terms: set[str] = set()  # the terms that the key must explain
 
     def entry(self, entry: Entry) -> str:
         """A direction is no entry of the pack's."""
         return self.entries[entry.id] if self.pack.entries.get(entry.id) is entry else entry.id
 
     def table(self, name: str) -> str:
-        return called(self.tables[name], "table")
+        return title_with_noun(self.tables[name], "table")
 
 
 @dataclass(frozen=True)
 class Voice:
     lexicon: Lexicon
-    me: str = "you"  # or "it", where a thing's own stats or choices are described
-    fills_in: bool = True  # a short setting gives way to its value
+    pronoun: str = "you"  # or "it", where a thing's own stats or choices are described
+    inlines_settings: bool = True  # a short setting gives way to its value
 
     @property
     def item(self) -> str:
         """Each item of a list, in turn."""
-        return "that one" if self.me == "it" else "it"
+        return "that one" if self.pronoun == "it" else "it"
 
 
 def _own_name(entry: Entry) -> str:
     name = entry.fields["name"].constant
     if not isinstance(name, str) or not name.strip():
         return humanise(entry.id)
-    return capitalise(name) if bare(name) == name else name[0].lower() + name[1:]
+    return capitalise(name) if without_article(name) == name else name[0].lower() + name[1:]
 
 
-def _distinct(names: Mapping[str, str]) -> dict[str, str]:
+def _unambiguous(names: Mapping[str, str]) -> dict[str, str]:
     """A name that two things share would not say which is meant."""
     uses = Counter(name.lower() for name in names.values())
     uses.update(humanise(id).lower() for id, name in names.items() if name.lower() != humanise(id).lower())
     return {
-        id: name if uses[name.lower()] == 1 and len(name) <= LONGEST_NAME else humanise(id)
-        for id, name in names.items()
+        id: name if uses[name.lower()] == 1 and len(name) <= MAX_NAME else humanise(id) for id, name in names.items()
     }

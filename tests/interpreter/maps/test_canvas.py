@@ -14,8 +14,8 @@ def test_a_topology_of_hexes_needs_only_its_steps():
     steps = [(1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1)]
     hexes = Topology({str(number): (*step, 0) for number, step in enumerate(steps)})
     ring = hexes.neighbours((0, 0, 0))
-    assert [len(patch) for patch in hexes.patches([*ring, (5, 5, 0)])] == [6, 1]
-    assert hexes.nearest([(1, 0, 0), (-1, 1, 0)], ring)[1, -1, 0] == (1, 0, 0)
+    assert [len(component) for component in hexes.components([*ring, (5, 5, 0)])] == [6, 1]
+    assert hexes.nearest_starts([(1, 0, 0), (-1, 1, 0)], ring)[1, -1, 0] == (1, 0, 0)
 
 
 def test_walls_join_where_they_meet():

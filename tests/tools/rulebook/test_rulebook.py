@@ -304,13 +304,13 @@ def family(base):
 
 def test_every_verb_function_sign_and_node_has_words():
     assert set(VERBS) - {"else"} <= {typed.split()[0].rstrip(":") for typed in STEPS}
-    assert set(wording.SIGNS) == set(Operator)
+    assert set(wording.OPERATOR_PHRASES) == set(Operator)
     assert set(steps.STROKES) == set(STROKES)
     for function in FUNCTIONS.values():
         fewest = len(function.takes) - function.usage.count("?") + (" by " in function.usage)
         assert function.wording[0].count("{") == fewest
         assert function.wording[-1].count("{") >= len(function.takes)
-    worded = {each.__name__ for each in (*wording.phrase.registry, *steps.lines.registry)}
+    worded = {each.__name__ for each in (*wording.phrase.registry, *steps.step_lines.registry)}
     worded |= {name for name, effect in family(Effect).items() if effect.wording}
     unworded = Invalid, Comprehension, Loop, Choose, Narration  # a mistake, and four that only have subclasses
     assert set(family(Expression) | family(Step)) - worded == {each.__name__ for each in unworded}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dungeonrules.interpreter.graphs import distances
 from dungeonrules.interpreter.maps.board import CAVE_SIDES, Board
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.plan import Parameter, Plan, Shape
-from dungeonrules.interpreter.maps.survey import Survey, cell_of
+from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
+from dungeonrules.interpreter.maps.survey import MapView, cell_of
 from dungeonrules.interpreter.model.things import Place
 
 PARAMETERS = {
@@ -24,37 +24,41 @@ PARAMETERS = {
 }
 
 
-def _generate(plan: Plan) -> Board:
-    from dungeonrules.interpreter.maps.cave.generate import dig, mark_cells, scatter
-    from dungeonrules.interpreter.maps.cave.parse import read
+def _generate(context: BuildContext) -> Board:
+    from dungeonrules.interpreter.maps.cave.generate import _dig, mark_cells, scatter
+    from dungeonrules.interpreter.maps.cave.parse import parse
 
-    board = read(plan) if plan.node["drawing"] else dig(plan)
+    board = parse(context) if context.node["drawing"] else _dig(context)
     board.join_neighbours()
-    scatter(plan, board)
-    mark_cells(board, plan.value("legend"))
+    scatter(context, board)
+    mark_cells(board, context.value("legend"))
     return board
 
 
-def _draw(survey: Survey) -> Picture:
-    from dungeonrules.interpreter.maps.cave.draw import paint
+def _draw(view: MapView) -> Picture:
+    from dungeonrules.interpreter.maps.cave.draw import draw
 
-    return paint(survey)
+    return draw(view)
 
 
-def _write(survey: Survey) -> str:
+def _write(view: MapView) -> str:
     from dungeonrules.interpreter.maps.cave.draw import write
 
-    return write(survey)
+    return write(view)
 
 
-LAMP = 4  # cells that are seen from the track, on a map with `shown: explored`
+_LIGHT_RADIUS = 4  # cells that are seen from the track, on a map with `shown: explored`
 
 
-def lit(places: Sequence[Place]) -> list[Place]:
+def _lit_places(places: Sequence[Place]) -> list[Place]:
     cells = {cell_of(place): place for place in places}
     walked = [cell for cell, place in cells.items() if any(seat for seat, _ in place.visits)]
-    return [cells[cell] for cell, away in distances(CAVE_SIDES.flood(walked, cells)).items() if away <= LAMP]
+    return [
+        cells[cell]
+        for cell, distance in distances(CAVE_SIDES.breadth_first(walked, cells)).items()
+        if distance <= _LIGHT_RADIUS
+    ]
 
 
 _HELP = "one winding cave cut into sections, dug at random or drawn by hand"
-SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, _write, also_shown=lit)
+SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, _write, also_shown=_lit_places)

@@ -7,23 +7,23 @@ from dungeonrules.interpreter.graphs import distances
 from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, STEPS, step
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
-from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
+from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
 from dungeonrules.interpreter.model.things import Cell
 from dungeonrules.text import capitalise
 
 
-class Sight:
-    def __init__(self, survey: Survey) -> None:
-        cells = {place: cell_of(place) for place in survey.places if place in survey.shown}
+class _VisibleCave:
+    def __init__(self, view: MapView) -> None:
+        cells = {place: cell_of(place) for place in view.places if place in view.shown}
         self.places = {cell: place for place, cell in cells.items()}
         self.floor = {cell_of(beyond) for place in cells for _, beyond, _ in place.exits} | self.places.keys()
-        self.seat = survey.player.seat
-        self.group = len(survey.players) > 1
+        self.seat = view.player.seat
+        self.is_multiplayer = len(view.players) > 1
 
         self.players: dict[int, tuple[Cell, Look]] = {}  # by seat
-        for player in survey.players:
+        for player in view.players:
             if (holder := player.holder) and holder in cells:
-                self.players[player.seat] = cells[holder], survey.look(player)
+                self.players[player.seat] = cells[holder], view.look(player)
         self.here = self.players[self.seat][0] if self.seat in self.players else None
 
         self.steps: list[tuple[Cell, Cell]] = []  # from and to; the same, where the player came onto the map
@@ -33,21 +33,21 @@ class Sight:
                     self.steps.append((cells.get(source or place, cell), cell))
         self.start = next((cell for source, cell in self.steps if source == cell), None)
 
-        self.sections = {cell: survey.look(place) for place, cell in cells.items()}
-        looks = {thing: survey.look(thing) for place in cells for thing in place.contents}
+        self.sections = {cell: view.look(place) for place, cell in cells.items()}
+        looks = {thing: view.look(thing) for place in cells for thing in place.contents}
         self.looks = {thing: look for thing, look in looks.items() if look.symbol or thing.seat}
         drawn = ((cell, thing) for place, cell in cells.items() for thing in things_in(place) if thing in self.looks)
         self.things = [(cell, looks[thing]) for cell, thing in drawn]
 
 
-CELL = 2  # columns across one cell, at the smaller scale
-ROCK = Glyph("▓", "bright_black")
-TEXTURES = "·,':`"  # sections that touch get different ones, to be told apart without colour
-SEAT_COLOURS = ("bright_cyan", "bright_magenta", "bright_green", "bright_yellow")
-LONGEST_LABEL = 6
-_MOST_ENLARGED = 600  # cells; more would fit no window
+_CELL_WIDTH = 2  # columns across one cell, at the smaller scale
+_ROCK = Glyph("▓", "bright_black")
+_TEXTURES = "·,':`"  # sections that touch get different ones, to be told apart without colour
+_SEAT_COLOURS = ("bright_cyan", "bright_magenta", "bright_green", "bright_yellow")
+_MAX_LABEL = 6
+_MAX_ENLARGED = 600  # cells; more would fit no window
 # A piece of line for each set of ways that it leaves a cell.
-_PIECES = {
+_PIECE_DIRECTIONS = {
     "━": ("west", "east", "west east"),
     "┃": ("north", "south", "north south"),
     "╲": ("northwest", "southeast", "northwest southeast"),
@@ -57,77 +57,79 @@ _PIECES = {
     "┗": ("east north",),
     "┛": ("west north",),
 }
-LINE = {frozenset(ways.split()): piece for piece, each in _PIECES.items() for ways in each}
+_TRACK_PIECES = {frozenset(ways.split()): piece for piece, each in _PIECE_DIRECTIONS.items() for ways in each}
 
 Section = tuple[Look, list[Cell]]
 
 
-def paint(survey: Survey) -> Picture:
-    sight = Sight(survey)
-    if not sight.places:
+def draw(view: MapView) -> Picture:
+    cave = _VisibleCave(view)
+    if not cave.places:
         return Picture(())
-    colour, words = _marker(sight, sight.seat, survey.look(survey.player)).colour, describe(sight)
-    sections = _sections(sight)
-    ground = dict.fromkeys(_rock(sight), ROCK) | _textures(sections)
-    picture = _Painting(sight, sections, ground, colour, 1).picture(words)
-    if len(sight.places) > _MOST_ENLARGED:
+    colour, words = _player_marker(cave, cave.seat, view.look(view.player)).colour, _describe(cave)
+    sections = _sections(cave)
+    ground = dict.fromkeys(_rock_cells(cave), _ROCK) | _textures(sections)
+    picture = _Drawer(cave, sections, ground, colour, 1).picture(words)
+    if len(cave.places) > _MAX_ENLARGED:
         return picture
-    return replace(picture, larger=_Painting(sight, sections, ground, colour, 2).picture(words))
+    return replace(picture, larger=_Drawer(cave, sections, ground, colour, 2).picture(words))
 
 
-class _Painting:
+class _Drawer:
     def __init__(
-        self, sight: Sight, sections: list[Section], ground: dict[Cell, Glyph], colour: str, scale: int
+        self, cave: _VisibleCave, sections: list[Section], ground: dict[Cell, Glyph], colour: str, scale: int
     ) -> None:
-        self.sight, self.scale, self.canvas = sight, scale, Canvas()
-        self._ground(ground)
-        markers = _markers(sight)
-        covered = self._track(colour) | dict(markers).keys()
+        self.cave, self.scale, self.canvas = cave, scale, Canvas()
+        self._draw_ground(ground)
+        markers = _markers(cave)
+        covered = self._draw_track(colour) | dict(markers).keys()
         for look, cells in sections:
-            self._label(look, cells, covered)
+            self._draw_label(look, cells, covered)
         for cell, look in markers:
-            self.canvas.write(self._point(cell), cut(spell(look.symbol + " ", look.colour, bold=True), 0, CELL))
-        for _, look in sight.things:
-            glyph = Glyph("".join(characters(look.symbol)[:CELL]), look.colour, bold=True)
+            self.canvas.write(self._point(cell), cut(spell(look.symbol + " ", look.colour, bold=True), 0, _CELL_WIDTH))
+        for _, look in cave.things:
+            glyph = Glyph("".join(characters(look.symbol)[:_CELL_WIDTH]), look.colour, bold=True)
             self.canvas.explain(glyph, look.name, key=(glyph, look.name))
-        for cell, place in sight.places.items():
-            things = {thing: sight.looks[thing] for thing in place.contents if thing in sight.looks}
-            self.canvas.pin(self._point(cell), CELL, sight.sections[cell].name, place, things)
+        for cell, place in cave.places.items():
+            things = {thing: cave.looks[thing] for thing in place.contents if thing in cave.looks}
+            self.canvas.pin(self._point(cell), _CELL_WIDTH, cave.sections[cell].name, place, things)
 
     def picture(self, words: str) -> Picture:
-        return self.canvas.picture(self._point(self.sight.here or next(iter(self.sight.places))), words=words)
+        return self.canvas.picture(self._point(self.cave.here or next(iter(self.cave.places))), words=words)
 
     def _point(self, cell: Cell) -> Point:
-        return CELL * self.scale * cell[0], self.scale * cell[1]
+        return _CELL_WIDTH * self.scale * cell[0], self.scale * cell[1]
 
-    def _ground(self, ground: dict[Cell, Glyph]) -> None:
-        xs, ys, _ = zip(*ground, *self.sight.floor, strict=True)
+    def _draw_ground(self, ground: dict[Cell, Glyph]) -> None:
+        xs, ys, _ = zip(*ground, *self.cave.floor, strict=True)
         right, bottom = self._point((max(xs) + 1, max(ys) + 1, 0))
         self.canvas.frame(self._point((min(xs), min(ys), 0)), (right - 1, bottom - 1))
         for cell, glyph in ground.items():
-            across, down = (CELL * self.scale, self.scale) if glyph is ROCK else (1, 1)
+            across, down = (_CELL_WIDTH * self.scale, self.scale) if glyph is _ROCK else (1, 1)
             self.canvas.fill(self._point(cell), across, down, glyph)
 
-    def _track(self, colour: str) -> set[Cell]:
-        leaving: dict[Cell, set[str]] = {}
-        for one, other in self.sight.steps:
+    def _draw_track(self, colour: str) -> set[Cell]:
+        directions: dict[Cell, set[str]] = {}
+        for one, other in self.cave.steps:
             for cell, onward in ((one, other), (other, one)):
-                leaving.setdefault(cell, set()).update(way for way in CAVE_EIGHT_WAYS.ways if step(cell, way) == onward)
-        for cell, ways in leaving.items():
+                directions.setdefault(cell, set()).update(
+                    way for way in CAVE_EIGHT_WAYS.ways if step(cell, way) == onward
+                )
+        for cell, ways in directions.items():
             column, row = self._point(cell)
-            tail = "━" * (CELL * self.scale - 1) * ("east" in ways)
-            self.canvas.write((column, row), glyphs(LINE.get(frozenset(ways), "•") + tail, colour, bold=True))
+            tail = "━" * (_CELL_WIDTH * self.scale - 1) * ("east" in ways)
+            self.canvas.write((column, row), glyphs(_TRACK_PIECES.get(frozenset(ways), "•") + tail, colour, bold=True))
             for way in ("south", "southwest", "southeast") if self.scale > 1 else ():
                 if way in ways:
-                    between = column + CELL * STEPS[way][0], row + 1
-                    self.canvas.write(between, glyphs(LINE[frozenset([way])], colour, bold=True))
-        return set(leaving)
+                    between = column + _CELL_WIDTH * STEPS[way][0], row + 1
+                    self.canvas.write(between, glyphs(_TRACK_PIECES[frozenset([way])], colour, bold=True))
+        return set(directions)
 
-    def _label(self, look: Look, cells: list[Cell], covered: set[Cell]) -> None:
+    def _draw_label(self, look: Look, cells: list[Cell], covered: set[Cell]) -> None:
         """On the most central cells that are clear; failing those, on the rock beside them."""
-        label = cut(spell(look.symbol, look.colour, bold=True), 0, LONGEST_LABEL)
-        length = -(-len(label) // (CELL * self.scale))  # in cells
-        inside, floor = set(cells), self.sight.floor
+        label = cut(spell(look.symbol, look.colour, bold=True), 0, _MAX_LABEL)
+        length = -(-len(label) // (_CELL_WIDTH * self.scale))  # in cells
+        inside, floor = set(cells), self.cave.floor
         xs, ys, _ = zip(*cells, strict=True)
         middle_x, middle_y = sum(xs) / len(xs) - (length - 1) / 2, sum(ys) / len(ys)
 
@@ -148,104 +150,104 @@ class _Painting:
             self.canvas.frame((column + len(label) - 1, row))
 
 
-def _sections(sight: Sight) -> list[Section]:
-    alike: dict[Look, list[Cell]] = {}
-    for cell, look in sight.sections.items():
-        alike.setdefault(look, []).append(cell)
-    return [(look, patch) for look, cells in alike.items() for patch in CAVE_SIDES.patches(cells)]
+def _sections(cave: _VisibleCave) -> list[Section]:
+    by_look: dict[Look, list[Cell]] = {}
+    for cell, look in cave.sections.items():
+        by_look.setdefault(look, []).append(cell)
+    return [(look, component) for look, cells in by_look.items() for component in CAVE_SIDES.components(cells)]
 
 
-def _rock(sight: Sight) -> set[Cell]:
+def _rock_cells(cave: _VisibleCave) -> set[Cell]:
     """A corner is drawn where both its sides are rock. Whether it truly is, nobody inside could tell."""
-    sides = {near for cell in sight.places for near in CAVE_SIDES.neighbours(cell)} - sight.floor
+    sides = {near for cell in cave.places for near in CAVE_SIDES.neighbours(cell)} - cave.floor
     corners = {
         (x + east, y + south, 0)
-        for x, y, _ in sight.places
+        for x, y, _ in cave.places
         for east, south in ((-1, -1), (-1, 1), (1, -1), (1, 1))
         if (x + east, y, 0) in sides and (x, y + south, 0) in sides
     }
-    return sides | (corners - sight.floor)
+    return sides | (corners - cave.floor)
 
 
 def _textures(sections: list[Section]) -> dict[Cell, Glyph]:
     textures: dict[Cell, Glyph] = {}
     for look, cells in sections:
         taken = {textures[near].character for cell in cells for near in CAVE_SIDES.neighbours(cell) if near in textures}
-        texture = next((each for each in TEXTURES if each not in taken), TEXTURES[0])
+        texture = next((each for each in _TEXTURES if each not in taken), _TEXTURES[0])
         textures |= dict.fromkeys(cells, Glyph(texture, look.colour))
     return textures
 
 
-def _marker(sight: Sight, seat: int, look: Look) -> Look:
+def _player_marker(cave: _VisibleCave, seat: int, look: Look) -> Look:
     symbol = look.symbol or PLAYER.character
-    if not sight.group:
+    if not cave.is_multiplayer:
         return look._replace(symbol=symbol)
-    return Look(look.name, f"{characters(symbol)[0]}{seat}", SEAT_COLOURS[(seat - 1) % len(SEAT_COLOURS)])
+    return Look(look.name, f"{characters(symbol)[0]}{seat}", _SEAT_COLOURS[(seat - 1) % len(_SEAT_COLOURS)])
 
 
-def _markers(sight: Sight) -> list[tuple[Cell, Look]]:
+def _markers(cave: _VisibleCave) -> list[tuple[Cell, Look]]:
     """Later ones cover earlier ones, so whoever's turn it is comes last."""
-    markers = list(sight.things)
-    for seat in sorted(sight.players, key=lambda seat: seat == sight.seat):
-        cell, look = sight.players[seat]
-        markers.append((cell, _marker(sight, seat, look)))
+    markers = list(cave.things)
+    for seat in sorted(cave.players, key=lambda seat: seat == cave.seat):
+        cell, look = cave.players[seat]
+        markers.append((cell, _player_marker(cave, seat, look)))
     return markers
 
 
-LEGS = 3  # of each route
-MOST_THINGS = 8
+_MAX_LEGS = 3  # of each route
+_MAX_DESCRIBED = 8
 
 
-def describe(sight: Sight) -> str:
-    if sight.here is None:
+def _describe(cave: _VisibleCave) -> str:
+    if cave.here is None:
         return ""
-    section = sight.sections[sight.here]
+    section = cave.sections[cave.here]
     label = f" ({section.symbol})" if section.symbol else ""
     sentences = [f"You are in {section.name}{label}."]
-    away = distances(CAVE_SIDES.flood([sight.here], sight.sections))
-    others = [marker for seat, marker in sight.players.items() if seat != sight.seat]
-    in_reach = [(cell, look) for cell, look in sight.things + others if cell in away]
-    in_reach.sort(key=lambda each: (each[0] == sight.start, away[each[0]]))  # the way back matters least
-    for cell, look in in_reach[:MOST_THINGS]:
-        sentences.append(f"{capitalise(look.name)}: {_directions(_route(sight.here, cell, sight.sections))}.")
+    distance = distances(CAVE_SIDES.breadth_first([cave.here], cave.sections))
+    others = [marker for seat, marker in cave.players.items() if seat != cave.seat]
+    reachable = [(cell, look) for cell, look in cave.things + others if cell in distance]
+    reachable.sort(key=lambda each: (each[0] == cave.start, distance[each[0]]))  # the way back matters least
+    for cell, look in reachable[:_MAX_DESCRIBED]:
+        sentences.append(f"{capitalise(look.name)}: {_describe_route(_route(cave.here, cell, cave.sections))}.")
     return " ".join(sentences)
 
 
-def _directions(legs: list[tuple[str, int]]) -> str:
+def _describe_route(legs: list[tuple[str, int]]) -> str:
     if not legs:
         return "here"
-    first_legs = ", ".join(f"{way} {cells}" for way, cells in legs[:LEGS])
-    rest = " and on" if len(legs) > LEGS else ""
+    first_legs = ", ".join(f"{way} {cells}" for way, cells in legs[:_MAX_LEGS])
+    rest = " and on" if len(legs) > _MAX_LEGS else ""
     return f"{sum(cells for _, cells in legs)} away, by {first_legs}{rest}"
 
 
 def _route(start: Cell, end: Cell, floor: Container[Cell]) -> list[tuple[str, int]]:
     """A shortest way, as directions and the cells to go in each. Long legs are easier to follow, so they come first."""
-    left = distances(CAVE_SIDES.flood([end], floor))
+    remaining = distances(CAVE_SIDES.breadth_first([end], floor))
     legs, cell = [], start
     while cell != end:
-        runs = {way: run for way in CAVE_EIGHT_WAYS.ways if (run := _straight_on(cell, way, left))}
-        way = max(runs, key=lambda way: (len(runs[way]), -left[runs[way][-1]]))
+        runs = {way: run for way in CAVE_EIGHT_WAYS.ways if (run := _straight_run(cell, way, remaining))}
+        way = max(runs, key=lambda way: (len(runs[way]), -remaining[runs[way][-1]]))
         legs.append((way, len(runs[way])))
         cell = runs[way][-1]
     return legs
 
 
-def _straight_on(cell: Cell, way: str, left: dict[Cell, int]) -> list[Cell]:
+def _straight_run(cell: Cell, way: str, remaining: dict[Cell, int]) -> list[Cell]:
     """The cells in one direction, for as long as they lie on a shortest way."""
     east, south, _ = STEPS[way]
     run = []
-    while left.get(step(cell, way)) == left[cell] - abs(east) - abs(south):
+    while remaining.get(step(cell, way)) == remaining[cell] - abs(east) - abs(south):
         x, y, floor = cell
-        if (x + east, y, floor) not in left and (x, y + south, floor) not in left:
+        if (x + east, y, floor) not in remaining and (x, y + south, floor) not in remaining:
             break  # two cells that touch only at a corner
         cell = step(cell, way)
         run.append(cell)
     return run
 
 
-def write(survey: Survey) -> str:
-    drawn = {cell_of(place)[:2]: place.mark for place in survey.places}
+def write(view: MapView) -> str:
+    drawn = {cell_of(place)[:2]: place.mark for place in view.places}
     xs, ys = zip(*drawn, strict=True)
     columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)
     return "\n".join("".join(drawn.get((x, y), "#") for x in columns) for y in rows)

@@ -3,30 +3,30 @@
 from collections.abc import Iterator
 
 from dungeonrules.interpreter.maps.board import CAVE_SIDES, Board
-from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.maps.text_grid import START, Drawn, Flaw, refuse
+from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.text_grid import START, Flaw, TextGrid, raise_flaws
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import quoted
 
 
-def read(plan: Plan) -> Board:
-    drawing = _Drawing(plan)
-    refuse(drawing.flaws())
-    return drawing.board()
+def parse(context: BuildContext) -> Board:
+    grid = _CaveGrid(context)
+    raise_flaws(grid.flaws())
+    return grid.board()
 
 
-class _Drawing(Drawn):
-    def __init__(self, plan: Plan) -> None:
-        self.sections: tuple[Entry, ...] = plan.value("sections")
-        super().__init__(plan)
+class _CaveGrid(TextGrid):
+    def __init__(self, context: BuildContext) -> None:
+        self.sections: tuple[Entry, ...] = context.value("sections")
+        super().__init__(context)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from super().flaws()
-        for check in (self._check_sections, self._check_entrance, self._check_goals, self._check_reach):
+        for check in (self._check_sections, self._check_entrance, self._check_goals, self._check_connected):
             yield from check()
 
     def _check_sections(self) -> Iterator[Flaw]:
-        for key, value in self.plan.node["legend"]:
+        for key, value in self.context.node["legend"]:
             if len(sections := [entry.id for entry in self.legend[key.text] if entry in self.sections]) > 1:
                 yield value.at, f"A cell lies in one section, and this names {quoted(sections)}.", "Keep one."
         if set(self.marks.values()) <= self.legend.keys() and not self._named_sections():
@@ -39,19 +39,23 @@ class _Drawing(Drawn):
             yield self.position(cell), message, f"Keep one `{START}`."
 
     def _check_goals(self) -> Iterator[Flaw]:
-        goals, marks = self.plan.value("goals"), set(self.marks.values())
+        goals, marks = self.context.value("goals"), set(self.marks.values())
         if not goals or not marks <= self.legend.keys():
             return
         if not any(entry in goals for mark in marks for entry in self.legend[mark]):
             names = " or ".join(f"`{entry.id}`" for entry in goals)
             yield self.node.at, f"The drawing has no {names}.", "Draw one, and give its character under `legend`."
 
-    def _check_reach(self) -> Iterator[Flaw]:
-        for patch in CAVE_SIDES.patches(self.marks) if self.starts else ():
-            if self.starts[0] not in patch and any(self.marks[cell] in self.legend for cell in patch):
-                size = f"{len(patch)} cell{'s' * (len(patch) > 1)}"
+    def _check_connected(self) -> Iterator[Flaw]:
+        for component in CAVE_SIDES.components(self.marks) if self.starts else ():
+            if self.starts[0] not in component and any(self.marks[cell] in self.legend for cell in component):
+                size = f"{len(component)} cell{'s' * (len(component) > 1)}"
                 fix = "Join it to the rest side by side (corners do not join), or fill it in with `#`."
-                yield self.position(patch[0]), f"This part of the cave ({size}) cannot be reached from `{START}`.", fix
+                yield (
+                    self.position(component[0]),
+                    f"This part of the cave ({size}) cannot be reached from `{START}`.",
+                    fix,
+                )
 
     def _named_sections(self) -> dict[Cell, Entry]:
         by_mark = {mark: entry for mark, entries in self.legend.items() for entry in entries if entry in self.sections}
@@ -59,8 +63,8 @@ class _Drawing(Drawn):
 
     def board(self) -> Board:
         """A character that names no section lies in the nearest one."""
-        named, entrance = self._named_sections(), self.plan.value("entrance")
-        nearest = CAVE_SIDES.nearest(named, self.marks)
+        named, entrance = self._named_sections(), self.context.value("entrance")
+        nearest = CAVE_SIDES.nearest_starts(named, self.marks)
         board = Board(CAVE_SIDES)
         for cell, mark in self.marks.items():
             spot = board.add(named[nearest[cell]], cell)

@@ -2,29 +2,29 @@
 
 from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.plan import Parameter, Plan, Shape
-from dungeonrules.interpreter.maps.survey import Survey
+from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
+from dungeonrules.interpreter.maps.survey import MapView
 
 
-def _fill(plan: Plan) -> Board:
+def _fill(context: BuildContext) -> Board:
     from dungeonrules.interpreter.maps.maze.generate import generate
-    from dungeonrules.interpreter.maps.maze.parse import read
-    from dungeonrules.interpreter.maps.maze.tiles import Kit
+    from dungeonrules.interpreter.maps.maze.parse import parse
+    from dungeonrules.interpreter.maps.maze.tiles import MazeSpec
 
-    kit, drawing = Kit(plan), plan.value("drawing")
-    return generate(kit) if drawing is None else read(kit, drawing)
+    spec, drawing = MazeSpec(context), context.value("drawing")
+    return generate(spec) if drawing is None else parse(spec, drawing)
 
 
-def _draw(survey: Survey) -> Picture:
+def _draw(view: MapView) -> Picture:
     from dungeonrules.interpreter.maps.maze.draw import draw
 
-    return draw(survey)
+    return draw(view)
 
 
-def _write(survey: Survey) -> str:
+def _write(view: MapView) -> str:
     from dungeonrules.interpreter.maps.maze.draw import write
 
-    return write(survey)
+    return write(view)
 
 
 SHAPE = Shape(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.canvas import PLAYER, Legend, Point
-from dungeonrules.interpreter.maps.maze.tiles import OUTER, OUTSIDE
+from dungeonrules.interpreter.maps.maze.tiles import OUTER_WALL, OUTSIDE_MARK
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, glyphs, spell
 from dungeonrules.interpreter.maps.squares import (
     ARROWS,
@@ -16,33 +16,33 @@ from dungeonrules.interpreter.maps.squares import (
     TILE,
     Squares,
     corners,
+    is_vertical,
     middle,
-    runs_down,
     side,
 )
-from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
+from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
 from dungeonrules.interpreter.model.things import Place, Thing
 from dungeonrules.problems import Code, pack_error
 
 _BOTH_WAYS = {"north": "↕", "south": "↕", "east": "↔", "west": "↔"}
-_AS_LINES = str.maketrans(OUTER, LINES)
+_AS_LINES = str.maketrans(OUTER_WALL, LINES)
 
 
-def _shown(survey: Survey) -> list[Place]:
-    return [place for place in survey.places if place in survey.shown]
+def _shown_places(view: MapView) -> list[Place]:
+    return [place for place in view.places if place in view.shown]
 
 
-def _floors(survey: Survey) -> list[list[Place]]:
+def _floors(view: MapView) -> list[list[Place]]:
     floors: dict[int, list[Place]] = {}
-    for place in _shown(survey):
+    for place in _shown_places(view):
         floors.setdefault(cell_of(place)[2], []).append(place)
     return list(floors.values())
 
 
-def _paper(survey: Survey, legend: Legend | None = None) -> Squares:
+def _blank_floor(view: MapView, legend: Legend | None = None) -> Squares:
     """Framed alike for every floor, so that they line up."""
     squares = Squares(legend)
-    for place in _shown(survey):
+    for place in _shown_places(view):
         squares.frame(*corners(cell_of(place)))
     return squares
 
@@ -54,28 +54,28 @@ def _sides(place: Place) -> Iterator[tuple[Point, Thing | None, bool]]:
         yield side(cell_of(place), way), walls.get(way), way not in walls
 
 
-def _steps(player: Thing, places: list[Place]) -> list[tuple[Place, Place]]:
+def _moves_into(player: Thing, places: list[Place]) -> list[tuple[Place, Place]]:
     """From where to where they have moved, into any of these places."""
     own = player.seat
     return [(source, place) for place in places for seat, source in place.visits if source and seat == own]
 
 
-class _Floor:
+class _FloorDrawer:
     """One floor, with one player's path."""
 
-    def __init__(self, survey: Survey, places: list[Place], player: Thing, legend: Legend) -> None:
-        self.survey, self.player = survey, player
-        self.squares = _paper(survey, legend)
+    def __init__(self, view: MapView, places: list[Place], player: Thing, legend: Legend) -> None:
+        self.view, self.player = view, player
+        self.squares = _blank_floor(view, legend)
         for place in places:
-            self._tile(place)
-            self._walls(place)
-        self._path(places)
+            self._draw_tile(place)
+            self._draw_walls(place)
+        self._draw_path(places)
 
     def _look(self, thing: Thing) -> Look:
-        look = self.survey.look(thing)
+        look = self.view.look(thing)
         return look._replace(symbol=look.symbol.translate(_AS_LINES))
 
-    def _tile(self, place: Place) -> None:
+    def _draw_tile(self, place: Place) -> None:
         look = self._look(place)
         tile = self.squares.mark(look) + glyphs(self._suffix(place), look.colour)
         occupants = self._player_at(place)
@@ -99,31 +99,31 @@ class _Floor:
         return suffix
 
     def _player_at(self, place: Place) -> list[Glyph]:
-        there = [player for player in self.survey.players if player.holder is place]
+        there = [player for player in self.view.players if player.holder is place]
         if not there:
             return []
-        if len(self.survey.players) == 1:
+        if len(self.view.players) == 1:
             return [self.squares.explain(PLAYER, "You")]
         shown = self.player if self.player in there else there[0]
         number = PLAYER._replace(character=str(shown.seat))
-        return [self.squares.explain(number, self.survey.look(shown).name)]
+        return [self.squares.explain(number, self.view.look(shown).name)]
 
-    def _walls(self, place: Place) -> None:
+    def _draw_walls(self, place: Place) -> None:
         for point, wall, is_outer in _sides(place):
             if is_outer:
                 self.squares.line(point)
             elif wall and wall.holder:
                 look = self._look(wall)
                 pair = characters(look.symbol) or list(LINES)
-                self.squares.wall(point, spell(pair[0] if runs_down(point) else pair[-1], look.colour))
+                self.squares.wall(point, spell(pair[0] if is_vertical(point) else pair[-1], look.colour))
                 self.squares.mark(look)
             elif wall:
                 self.squares.put(point, [self.squares.explain(RUBBLE, "Broken wall")])
 
-    def _path(self, places: list[Place]) -> None:
+    def _draw_path(self, places: list[Place]) -> None:
         """An arrow on each side that was crossed. A broken wall is left to show as rubble."""
         crossed: dict[Point, set[str]] = {}
-        for source, place in _steps(self.player, places):
+        for source, place in _moves_into(self.player, places):
             for way, beyond, wall in source.exits:
                 if beyond is place and way in COMPASS and not wall:
                     crossed.setdefault(side(cell_of(source), way), set()).add(way)
@@ -133,90 +133,90 @@ class _Floor:
             self.squares.explain(PATH, "The path taken")
 
 
-def _pages(survey: Survey, floors: list[list[Place]]) -> Iterator[tuple[str, list[Place], Thing]]:
+def _pages(view: MapView, floors: list[list[Place]]) -> Iterator[tuple[str, list[Place], Thing]]:
     """Every floor for the current player, then the floors that each other has walked: heading, places and player."""
-    for player in sorted(survey.players, key=lambda player: player is not survey.player):
+    for player in sorted(view.players, key=lambda player: player is not view.player):
         for number, places in enumerate(floors, 1):
-            walked = bool(_steps(player, places))
-            in_sight = player is survey.player
+            walked = bool(_moves_into(player, places))
+            is_current = player is view.player
             heading = []
-            if walked and len(survey.players) > 1:
-                heading.append(survey.look(player).name)
+            if walked and len(view.players) > 1:
+                heading.append(view.look(player).name)
             if len(floors) > 1:
                 heading.append("Floor 1 (top)" if number == 1 else f"Floor {number}")
-            if walked or in_sight:
+            if walked or is_current:
                 yield ": ".join(filter(None, heading)), places, player
 
 
-def draw(survey: Survey) -> Picture:
-    floors, focus = _floors(survey), (0, 0)
+def draw(view: MapView) -> Picture:
+    floors, focus = _floors(view), (0, 0)
     legend: Legend = {}
     rows: list[tuple[Glyph, ...]] = []
     pins: list[Pin] = []
     origin = 0, 0
-    for heading, places, player in _pages(survey, floors):
+    for heading, places, player in _pages(view, floors):
         if rows:
             rows.append(())
         if heading:
             rows.append(tuple(spell(heading, bold=True)))
-        squares = _Floor(survey, places, player, legend).squares
+        squares = _FloorDrawer(view, places, player, legend).squares
         drawn = squares.rows()
-        top, bottom = _blank_rows(drawn), len(drawn) - _blank_rows(drawn[::-1])
+        top, bottom = _leading_blank_rows(drawn), len(drawn) - _leading_blank_rows(drawn[::-1])
         here = player.holder
-        if player is survey.player and isinstance(here, Place) and here in places:
+        if player is view.player and isinstance(here, Place) and here in places:
             column, row = squares.position(middle(cell_of(here)))
             focus = column, len(rows) + row - top
             left, first = squares.corner()
             origin = left, first + top - len(rows)
-        if player is survey.player:
+        if player is view.player:
             pins += squares.pins(down=len(rows) - top)
         rows += drawn[top:bottom]
     by_meaning = sorted(legend.values(), key=lambda line: line[1].casefold())
-    return Picture(tuple(rows), focus, "", tuple(by_meaning), _in_words(survey, floors), tuple(pins), origin=origin)
+    return Picture(tuple(rows), focus, "", tuple(by_meaning), _describe(view, floors), tuple(pins), origin=origin)
 
 
-def _blank_rows(rows: list[tuple[Glyph, ...]]) -> int:
+def _leading_blank_rows(rows: list[tuple[Glyph, ...]]) -> int:
     """How many are empty before the first that is not."""
     return next((number for number, row in enumerate(rows) if set(row) != {BLANK}), 0)
 
 
-def _in_words(survey: Survey, floors: list[list[Place]]) -> str:
+def _describe(view: MapView, floors: list[list[Place]]) -> str:
     """Where the player is, and where things lie."""
-    extent = f"{len(floors)} floor{'s' * (len(floors) > 1)}{'' if survey.everything else ' so far'}"
+    extent = f"{len(floors)} floor{'s' * (len(floors) > 1)}{'' if view.everything else ' so far'}"
     sentences = [f"A maze of {extent}, counted from the top north-west corner."]
-    cells = [(0, 0, 0)] if survey.everything else [cell_of(place) for places in floors for place in places]
+    cells = [(0, 0, 0)] if view.everything else [cell_of(place) for places in floors for place in places]
     left, top = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
     for floor, places in enumerate(floors, 1):
         for place in places:
             x, y, _ = cell_of(place)
             for thing in place.contents:
-                where = f"{survey.look(place).name.lower()}, column {x - left + 1}, row {y - top + 1}, floor {floor}"
-                sentences.append(f"{survey.look(thing).name}: {where}.")
+                where = f"{view.look(place).name.lower()}, column {x - left + 1}, row {y - top + 1}, floor {floor}"
+                sentences.append(f"{view.look(thing).name}: {where}.")
     return " ".join(sentences)
 
 
-def write(survey: Survey) -> str:
+def write(view: MapView) -> str:
     """A drawing is read by counting characters, so here a wide one counts as one."""
-    plain = Counter(place.entry for place in survey.places).most_common(1)[0][0]
+    plain = Counter(place.entry for place in view.places).most_common(1)[0][0]
 
     def symbol(thing: Thing) -> str:
         """A blank would be read back as the plain tile."""
-        if not (typed := survey.look(thing).symbol.strip()) and thing.entry is not plain:
+        if not (typed := view.look(thing).symbol.strip()) and thing.entry is not plain:
             message = f"`{thing.entry.id}` has no `symbol`, so it cannot be written in a drawing."
             raise pack_error(thing.entry.at, Code.BAD_MAP, message, "Give it one.")
         return typed or " "
 
     lines = []
-    for number, places in enumerate(_floors(survey), 1):
-        squares = _paper(survey)
+    for number, places in enumerate(_floors(view), 1):
+        squares = _blank_floor(view)
         for place in places:
             things = "".join(symbol(thing)[0] for thing in things_in(place))
             squares.put(middle(cell_of(place)), glyphs(symbol(place)[0] + place.mark.strip() + things))
-            if place.mark == OUTSIDE:
+            if place.mark == OUTSIDE_MARK:
                 continue
             for point, wall, is_outer in _sides(place):
                 if is_outer:
-                    squares.line(point, OUTER)
+                    squares.line(point, OUTER_WALL)
                 elif wall and wall.holder:
                     squares.line(point, symbol(wall))
             for corner in corners(cell_of(place)):

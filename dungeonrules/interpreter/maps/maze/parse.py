@@ -8,12 +8,12 @@ from typing import NamedTuple
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import edge, step
 from dungeonrules.interpreter.maps.maze.routes import Routes
-from dungeonrules.interpreter.maps.maze.tiles import OUTER, Flaw, Kit, Maze, link
+from dungeonrules.interpreter.maps.maze.tiles import OUTER_WALL, Maze, MazeSpec, TileFlaw, link_tiles
 from dungeonrules.interpreter.maps.squares import PITCH, TILE
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, quoted
 
-_MOST_MISTAKES = 20
+_MAX_PROBLEMS = 20
 
 
 class _Line(NamedTuple):
@@ -21,19 +21,19 @@ class _Line(NamedTuple):
     offset: int  # in the drawing
 
 
-def read(kit: Kit, drawing: str) -> Maze:
+def parse(spec: MazeSpec, drawing: str) -> Maze:
     if len(drawing) > limits.MAZE_DRAWING or max(map(len, drawing.split("\n"))) > limits.MAZE_DRAWING_LINE:
         message = f"This drawing is past the limit of {limits.MAZE_DRAWING:,} characters, "
         message += f"or of {limits.MAZE_DRAWING_LINE} in a line."
         raise pack_error(
-            kit.plan.node["drawing"].at, Code.LIMIT, message, "Write `drawing: |`, and draw a smaller maze."
+            spec.context.node["drawing"].at, Code.LIMIT, message, "Write `drawing: |`, and draw a smaller maze."
         )
-    reader = _Reader(kit, drawing)
-    maze = reader.maze()
-    reader.stop_if_wrong()
-    for flaw in link(maze, kit) or _unwinnable(maze, kit):
-        reader.report(*reader.positions[flaw.cell], flaw.message, flaw.fix)
-    reader.stop_if_wrong()
+    parser = _Parser(spec, drawing)
+    maze = parser.maze()
+    parser.raise_problems()
+    for flaw in link_tiles(maze, spec) or _route_flaws(maze, spec):
+        parser.report(*parser.positions[flaw.cell], flaw.message, flaw.fix)
+    parser.raise_problems()
     return maze
 
 
@@ -41,41 +41,41 @@ def _goals(maze: Maze) -> list[tuple[Cell, Entry]]:
     return [(cell, goal) for cell, spot in maze.spots.items() for goal in spot.holds]
 
 
-def _unwinnable(maze: Maze, kit: Kit) -> Iterator[Flaw]:
-    routes = Routes(maze, kit)
-    reached, returning = routes.reached(), routes.returning()
-    first = f"the first `{kit.entrance.id}`"
-    trapped = [spot for spot in routes.possible() if spot not in returning]
-    cut_off = [spot for spot in routes.possible() if spot not in reached and spot in returning]
+def _route_flaws(maze: Maze, spec: MazeSpec) -> Iterator[TileFlaw]:
+    routes = Routes(maze, spec)
+    reachable, returnable = routes.reachable(), routes.returnable()
+    first = f"the first `{spec.entrance.id}`"
+    trapped = [spot for spot in routes.resting_spots() if spot not in returnable]
+    cut_off = [spot for spot in routes.resting_spots() if spot not in reachable and spot in returnable]
     for spots, message in (
         (trapped, f"A player who comes to rest here may never get back to {first}"),
         (cut_off, f"A player can come to rest here, but it cannot be reached from {first} without breaking a wall"),
     ):
         if spots:
             more = f" ({len(spots)} tiles are like this)" if len(spots) > 1 else ""
-            yield Flaw(routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken.")
-    resting = {routes.cells[spot] for spot in routes.possible()}
+            yield TileFlaw(routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken.")
+    resting = {routes.cells[spot] for spot in routes.resting_spots()}
     for cell, goal in _goals(maze):
         if cell not in resting:
-            yield Flaw(cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it.")
+            yield TileFlaw(cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it.")
 
 
-class _Reader:
-    def __init__(self, kit: Kit, drawing: str) -> None:
-        self.kit, self.node = kit, kit.plan.node["drawing"]
+class _Parser:
+    def __init__(self, spec: MazeSpec, drawing: str) -> None:
+        self.spec, self.node = spec, spec.context.node["drawing"]
         self.lines = [_Line(re.sub(r"\s", " ", line[0]), line.start()) for line in re.finditer("(?m)^.*$", drawing)]
         self.problems: list[Problem] = []
         self.positions: dict[Cell, tuple[_Line, int]] = {}
-        self.things = self._by_symbol((*kit.tiles, *kit.goals), 0)
-        self.walls = [self._by_symbol(kit.walls, 0), self._by_symbol(kit.walls, -1)]  # down the page, and across
+        self.things = self._by_symbol((*spec.tiles, *spec.goals), 0)
+        self.walls = [self._by_symbol(spec.walls, 0), self._by_symbol(spec.walls, -1)]  # down the page, and across
 
     def _by_symbol(self, entries: tuple[Entry, ...], index: int) -> dict[str, Entry]:
         found: dict[str, Entry] = {}
         for entry in entries:
-            symbol = self.kit.plan.field(entry, "symbol")
+            symbol = self.spec.context.field(entry, "symbol")
             if symbol and found.setdefault(symbol[index], entry) is not entry:
                 message = f"`{entry.id}` and `{found[symbol[index]].id}` are both drawn as `{symbol[index]}`."
-                raise self.kit.wrong(entry, "symbol", message, "Give each its own symbol.")
+                raise self.spec.field_error(entry, "symbol", message, "Give each its own symbol.")
         return found
 
     def _position(self, line: _Line, column: int) -> Position:
@@ -88,18 +88,18 @@ class _Reader:
 
     def report(self, line: _Line, column: int, message: str, fix: str) -> None:
         self.problems.append(Problem(self._position(line, column), Code.BAD_MAP, message, fix))
-        if len(self.problems) == _MOST_MISTAKES:
-            self.stop_if_wrong()
+        if len(self.problems) == _MAX_PROBLEMS:
+            self.raise_problems()
 
-    def stop_if_wrong(self) -> None:
+    def raise_problems(self) -> None:
         if self.problems:
             raise PackError(*sorted(self.problems))
 
-    def _give_up(self, line: _Line, column: int, message: str, fix: str) -> PackError:
+    def _fatal(self, line: _Line, column: int, message: str, fix: str) -> PackError:
         self.report(line, column, message, fix)
         return PackError(*sorted(self.problems))
 
-    def _floors(self) -> list[list[_Line]]:
+    def _split_floors(self) -> list[list[_Line]]:
         """Each starts with its heading."""
         floors: list[list[_Line]] = []
         for line in self.lines:
@@ -118,34 +118,36 @@ class _Reader:
         return floors
 
     def maze(self) -> Maze:
-        floors, maze = self._floors(), None
+        floors, maze = self._split_floors(), None
         for floor, (heading, *lines) in enumerate(floors):
-            rules = [number for number, line in enumerate(lines) if line.text.lstrip().startswith("+")]
-            if len(rules) < 2:
+            corner_lines = [number for number, line in enumerate(lines) if line.text.lstrip().startswith("+")]
+            if len(corner_lines) < 2:
                 fix = "Start each line between rows with a corner, as in `+---+---+`."
-                raise self._give_up(heading, 0, "This floor has no top and bottom wall.", fix)
-            top = lines[rules[0]]
+                raise self._fatal(heading, 0, "This floor has no top and bottom wall.", fix)
+            top = lines[corner_lines[0]]
             left, right = top.text.index("+"), top.text.rindex("+")
-            if gap := next((one for number, one in enumerate(rules) if one != rules[0] + 2 * number), None):
+            if gap := next(
+                (one for number, one in enumerate(corner_lines) if one != corner_lines[0] + 2 * number), None
+            ):
                 fix = "Put one line of tiles between each two lines of corners."
-                raise self._give_up(lines[gap], left, "This line of corners is out of step.", fix)
+                raise self._fatal(lines[gap], left, "This line of corners is out of step.", fix)
             if right == left or (right - left) % PITCH:
                 fix = f"Each tile is {TILE} characters wide, with a `+` at each corner."
-                raise self._give_up(top, right, "This corner is out of line.", fix)
-            width, height = (right - left) // PITCH, len(rules) - 1
+                raise self._fatal(top, right, "This corner is out of line.", fix)
+            width, height = (right - left) // PITCH, len(corner_lines) - 1
             maze = maze or Maze(width, height, len(floors))
             self._check_size(maze, heading, width, height)
             for number, line in enumerate(lines):
-                self._read_line(maze, line, left, number - rules[0], floor)
-            self._check_outer_wall(maze, lines[rules[0] :], left, floor)
+                self._read_line(maze, line, left, number - corner_lines[0], floor)
+            self._check_outer_wall(maze, lines[corner_lines[0] :], left, floor)
         assert maze
-        self._check_whole(maze)
+        self._check_entrance_and_goals(maze)
         return maze
 
     def _check_size(self, maze: Maze, heading: _Line, width: int, height: int) -> None:
         if (width, height) != (maze.width, maze.height):
             message = f"This floor is {width}×{height}, but the first is {maze.width}×{maze.height}."
-            raise self._give_up(heading, 0, message, "Make them the same size.")
+            raise self._fatal(heading, 0, message, "Make them the same size.")
         if (
             max(width, height) > limits.MAZE_SIDE
             or maze.floors > limits.MAZE_FLOORS
@@ -154,7 +156,7 @@ class _Reader:
             limit = (
                 f"{limits.MAZE_SIDE} tiles each way, {limits.MAZE_FLOORS} floors and {limits.MAZE_TILES:,} tiles in all"
             )
-            raise self._give_up(heading, 0, f"This maze is past the limit of {limit}.", "Make it smaller.")
+            raise self._fatal(heading, 0, f"This maze is past the limit of {limit}.", "Make it smaller.")
 
     def _read_line(self, maze: Maze, line: _Line, left: int, row: int, floor: int) -> None:
         """`row` counts from the top wall, so tiles are on the odd ones."""
@@ -188,27 +190,27 @@ class _Reader:
         self.positions[cell] = line, column
         text, holds = text.replace(" ", ""), []
         for symbol in text[:1] + text[-1:]:
-            if (goal := self.things.get(symbol)) in self.kit.goals:
+            if (goal := self.things.get(symbol)) in self.spec.goals:
                 holds, text = [goal], text.replace(symbol, "", 1)
                 break
-        if not (text or holds or maze.inside(cell)):
+        if not (text or holds or maze.is_inside(cell)):
             return
-        tile = self.things.get(text[0]) if text else self.kit.fill
-        if tile not in self.kit.tiles:
+        tile = self.things.get(text[0]) if text else self.spec.fill
+        if tile not in self.spec.tiles:
             known = ", ".join(f"`{symbol}` {entry.id}" for symbol, entry in self.things.items())
             is_wall = text[0] in self.walls[0]
             fix = "If it is a wall, line it up with the corners." if is_wall else f"Choose from {known}."
             self.report(line, column, f"No tile is drawn as `{text[0]}`.", fix)
-        spot = maze.add(tile or self.kit.fill, cell)
+        spot = maze.add(tile or self.spec.fill, cell)
         spot.holds, spot.mark = holds, text[1:]
 
     def _read_side(self, maze: Maze, cell: Cell, way: str, text: str, line: _Line, column: int) -> None:
         symbols, index, beyond = set(text) - {" "}, int(way == "north"), step(cell, way)
         if not symbols:
             return
-        if not (maze.inside(cell) and maze.inside(beyond)):
-            if symbols != {OUTER[index]}:
-                self.report(line, column, "The outer wall cannot be broken.", f"Draw it with `{OUTER[index]}`.")
+        if not (maze.is_inside(cell) and maze.is_inside(beyond)):
+            if symbols != {OUTER_WALL[index]}:
+                self.report(line, column, "The outer wall cannot be broken.", f"Draw it with `{OUTER_WALL[index]}`.")
         elif len(symbols) == 1 and (wall := self.walls[index].get(text.strip()[0])):
             maze.walls[edge(cell, beyond)] = wall
         else:
@@ -229,21 +231,21 @@ class _Reader:
         for x, y, row, column, width in sides:
             line, tile = lines[row], maze.entry_at((x, y, floor))
             walled = line.text[left + column : left + column + width].strip()
-            if walled and tile and self.kit.layouts[tile] == "entrance":
+            if walled and tile and self.spec.layouts[tile] == "entrance":
                 self.report(line, left + column, f"A wall blocks this `{tile.id}`.", "Leave a gap here.")
             elif not walled and not tile:
-                fix = f"Close it, or draw a `{self.kit.entrance.id}` beyond it."
+                fix = f"Close it, or draw a `{self.spec.entrance.id}` beyond it."
                 self.report(line, left + column, "The outer wall has a gap here.", fix)
 
-    def _check_whole(self, maze: Maze) -> None:
+    def _check_entrance_and_goals(self, maze: Maze) -> None:
         drawn = {entry for spot in maze.spots.values() for entry in (spot.entry, *spot.holds)}
-        for entry in () if self.problems else (self.kit.entrance, *self.kit.goals):
+        for entry in () if self.problems else (self.spec.entrance, *self.spec.goals):
             if entry not in drawn:
-                where = "beyond a gap in the outer wall" if entry is self.kit.entrance else "on a tile"
-                fix = f"Draw `{self.kit.plan.field(entry, 'symbol')[:1]}` {where}."
+                where = "beyond a gap in the outer wall" if entry is self.spec.entrance else "on a tile"
+                fix = f"Draw `{self.spec.context.field(entry, 'symbol')[:1]}` {where}."
                 message = f"This maze has no `{entry.id}`."
                 self.problems.append(Problem(self.node.at_offset(0), Code.BAD_MAP, message, fix))
-        spare = list(self.kit.goals)
+        spare = list(self.spec.goals)
         for cell, goal in _goals(maze):
             if goal in spare:
                 spare.remove(goal)

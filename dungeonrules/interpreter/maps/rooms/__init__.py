@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.plan import Parameter, Plan, Shape
-from dungeonrules.interpreter.maps.survey import Survey
+from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
+from dungeonrules.interpreter.maps.survey import MapView
 from dungeonrules.interpreter.model.things import Cell, Place
 
 PARAMETERS = {
@@ -37,30 +37,30 @@ for _name in PARAMETERS.keys() - {"width", "height", "area", "start", "start_col
     PARAMETERS[_name] = PARAMETERS[_name]._replace(when="all at once")
 
 
-def _generate(plan: Plan) -> Board:
-    if "unknown" in plan.node:
-        from dungeonrules.interpreter.maps.rooms.grow import begin
+def _generate(context: BuildContext) -> Board:
+    if "unknown" in context.node:
+        from dungeonrules.interpreter.maps.rooms.grow import generate_start
 
-        return begin(plan)
+        return generate_start(context)
     from dungeonrules.interpreter.maps.rooms.generate import generate
 
-    return generate(plan)
+    return generate(context)
 
 
-def _grow(plan: Plan, board: Board, cell: Cell) -> list[Cell]:
+def _grow(context: BuildContext, board: Board, cell: Cell) -> list[Cell]:
     from dungeonrules.interpreter.maps.rooms.grow import grow
 
-    return grow(plan, board, cell)
+    return grow(context, board, cell)
 
 
 def _scenery(places: Sequence[Place]) -> list[Place]:
     return [place for place in places if not place.exits]
 
 
-def _draw(survey: Survey) -> Picture:
+def _draw(view: MapView) -> Picture:
     from dungeonrules.interpreter.maps.rooms.draw import draw
 
-    return draw(survey)
+    return draw(view)
 
 
 _HELP = "rooms and corridors on squared paper, on one floor or several"

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from dungeonrules.interpreter.maps.plan import Plan
+from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
 
-DEPTH = 3  # of a band; spare rows make some a square deeper
+BAND_DEPTH = 3  # of a band; spare rows make some a square deeper
 
 
 @dataclass(eq=False, slots=True)
@@ -33,8 +33,8 @@ class Floor:
         return next((band for band in self.bands if self.divide and band[0].rows == self.divide.rows), [])
 
 
-def measure(plan: Plan, entry: Entry, field: str, default: int) -> int:
-    value = plan.field(entry, field)
+def integer_field(context: BuildContext, entry: Entry, field: str, default: int) -> int:
+    value = context.field(entry, field)
     if value is None:
         return default
     if isinstance(value, bool) or not isinstance(value, int | Fraction) or value.denominator != 1:
@@ -43,124 +43,131 @@ def measure(plan: Plan, entry: Entry, field: str, default: int) -> int:
     return int(value)
 
 
-def entry_for(plan: Plan, parameter: str) -> Entry:
+def roll_entry(context: BuildContext, parameter: str) -> Entry:
     """What the parameter comes to; `area` stands in for any that is left out."""
-    entry: Entry | None = plan.value(parameter) or plan.value("area")
+    entry: Entry | None = context.value(parameter) or context.value("area")
     if entry is None:
-        raise pack_error(plan.node["area"].at, Code.BAD_MAP, "The map's `area` came to nothing.", "Give it an entry.")
+        raise pack_error(
+            context.node["area"].at, Code.BAD_MAP, "The map's `area` came to nothing.", "Give it an entry."
+        )
     return entry
 
 
-def paper(plan: Plan) -> tuple[int, int]:
-    return plan.whole("width", 5, 60), plan.whole("height", 7, 60)
+def map_size(context: BuildContext) -> tuple[int, int]:
+    return context.whole("width", 5, 60), context.whole("height", 7, 60)
 
 
-def where(cells: Sequence[Cell]) -> dict[str, int]:
+def position_stats(cells: Sequence[Cell]) -> dict[str, int]:
     """The stats that give an area's middle square."""
     (left, top, storey), (right, bottom, _) = cells[0], cells[-1]
     return {"column": (left + right + 1) // 2 + 1, "row": (top + bottom + 1) // 2 + 1, "floor": storey + 1}
 
 
-def pack(plan: Plan, width: int, height: int, first: str, last: str) -> Floor:
+def pack_floor(context: BuildContext, width: int, height: int, first: str, last: str) -> Floor:
     """`first` and `last` name the parameters for the areas on the south and north edges."""
     south, *middle, north = _band_rows(height)
-    start, goal = _on_edge(plan, first, width, south, at_top=False), _on_edge(plan, last, width, north, at_top=True)
-    divide = _divide(plan, width, middle)
-    bands, parameter = [_around(plan, "area", start, width, south)], "area"
+    start, goal = (
+        _edge_area(context, first, width, south, at_top=False),
+        _edge_area(context, last, width, north, at_top=True),
+    )
+    divide = _make_divide(context, width, middle)
+    bands, parameter = [_fill_around(context, "area", start, width, south)], "area"
     for rows in middle:
         if divide and rows == divide.rows:
-            bands.append(_crossings(plan, width, rows))
+            bands.append(_place_crossings(context, width, rows))
             parameter = "far_area"
         else:
-            bands.append(_fill(plan, parameter, range(width), rows))
-    return Floor([*bands, _around(plan, parameter, goal, width, north)], start, goal, divide)
+            bands.append(_fill(context, parameter, range(width), rows))
+    return Floor([*bands, _fill_around(context, parameter, goal, width, north)], start, goal, divide)
 
 
 def _band_rows(height: int) -> list[range]:
-    count = (height + 1) // (DEPTH + 1)
+    count = (height + 1) // (BAND_DEPTH + 1)
     tops = [index * (height + 1) // count for index in range(count + 1)]
     return [range(top, following - 1) for top, following in pairwise(tops)][::-1]
 
 
-def _on_edge(plan: Plan, parameter: str, width: int, rows: range, at_top: bool) -> Area:
-    entry = entry_for(plan, parameter)
-    across = _wide_enough(plan, entry, width)
-    deep = max(measure(plan, entry, "height", DEPTH), len(rows) // 2 + 1)  # it must reach the middle row
+def _edge_area(context: BuildContext, parameter: str, width: int, rows: range, at_top: bool) -> Area:
+    entry = roll_entry(context, parameter)
+    across = _clamped_width(context, entry, width)
+    deep = max(integer_field(context, entry, "height", BAND_DEPTH), len(rows) // 2 + 1)  # it must reach the middle row
     column, choices = f"{parameter}_column", width - across + 1
-    left = plan.whole(column, 1, choices) - 1 if column in plan.node else plan.chance.below(choices)
+    left = context.whole(column, 1, choices) - 1 if column in context.node else context.chance.below(choices)
     return Area(entry, range(left, left + across), rows[:deep] if at_top else rows[-deep:])
 
 
-def _wide_enough(plan: Plan, entry: Entry, most: int) -> int:
+def _clamped_width(context: BuildContext, entry: Entry, maximum: int) -> int:
     """Two squares cannot both face a wall, so an area this wide always has a neighbour in the next band."""
-    return min(max(measure(plan, entry, "width", DEPTH), 2), most)
+    return min(max(integer_field(context, entry, "width", BAND_DEPTH), 2), maximum)
 
 
-def _around(plan: Plan, parameter: str, fixed: Area, width: int, rows: range) -> list[Area]:
+def _fill_around(context: BuildContext, parameter: str, fixed: Area, width: int, rows: range) -> list[Area]:
     west, east = range(fixed.columns.start - 1), range(fixed.columns.stop + 1, width)
-    return [*_fill(plan, parameter, west, rows), fixed, *_fill(plan, parameter, east, rows)]
+    return [*_fill(context, parameter, west, rows), fixed, *_fill(context, parameter, east, rows)]
 
 
-def _fill(plan: Plan, parameter: str, columns: range, rows: range) -> list[Area]:
+def _fill(context: BuildContext, parameter: str, columns: range, rows: range) -> list[Area]:
     areas = []
     while columns:
-        entry = entry_for(plan, parameter)
-        across, deep = size(plan, entry)
-        if across <= len(rows) and (deep > len(rows) or plan.chance.below(2) == 0):
+        entry = roll_entry(context, parameter)
+        across, deep = area_size(context, entry)
+        if across <= len(rows) and (deep > len(rows) or context.chance.below(2) == 0):
             across, deep = deep, across
         if len(columns) - across <= 2:  # too little would be left for another
             across = len(columns)
-        areas.append(Area(entry, columns[:across], _rows(plan, deep, rows), rows, parameter))
+        areas.append(Area(entry, columns[:across], _pick_rows(context, deep, rows), rows, parameter))
         columns = columns[across + 1 :]
     return areas
 
 
-def size(plan: Plan, entry: Entry) -> tuple[int, int]:
-    return max(measure(plan, entry, "width", DEPTH), 1), max(measure(plan, entry, "height", DEPTH), 1)
+def area_size(context: BuildContext, entry: Entry) -> tuple[int, int]:
+    return max(integer_field(context, entry, "width", BAND_DEPTH), 1), max(
+        integer_field(context, entry, "height", BAND_DEPTH), 1
+    )
 
 
-def _rows(plan: Plan, deep: int, band: range) -> range:
+def _pick_rows(context: BuildContext, deep: int, band: range) -> range:
     """Every area covers the band's middle row, so that a door can join it to the next."""
     deep, middle = min(deep, len(band)), len(band) // 2
-    top = plan.chance.pick(range(max(middle - deep + 1, 0), min(middle, len(band) - deep) + 1))
+    top = context.chance.pick(range(max(middle - deep + 1, 0), min(middle, len(band) - deep) + 1))
     return band[top : top + deep]
 
 
-def refit(plan: Plan, area: Area, entry: Entry) -> None:
+def refit(context: BuildContext, area: Area, entry: Entry) -> None:
     """Give an area another entry, turned whichever way fits best. It keeps its columns, and so its neighbours."""
-    across, deep = size(plan, entry)
+    across, deep = area_size(context, entry)
     if abs(deep - len(area.columns)) < abs(across - len(area.columns)):
         deep = across
-    area.entry, area.rows = entry, _rows(plan, deep, area.band)
+    area.entry, area.rows = entry, _pick_rows(context, deep, area.band)
 
 
-def _divide(plan: Plan, width: int, middle: list[range]) -> Area | None:
-    if not (entry := plan.value("divide")):
+def _make_divide(context: BuildContext, width: int, middle: list[range]) -> Area | None:
+    if not (entry := context.value("divide")):
         return None
     if not middle:
-        fix = f"Make its `height` {3 * DEPTH + 2} or more."
-        raise pack_error(plan.node["divide"].at, Code.BAD_MAP, "The map is too short to have a `divide`.", fix)
+        fix = f"Make its `height` {3 * BAND_DEPTH + 2} or more."
+        raise pack_error(context.node["divide"].at, Code.BAD_MAP, "The map is too short to have a `divide`.", fix)
     return Area(entry, range(width), middle[len(middle) * 2 // 3])
 
 
-def _crossings(plan: Plan, width: int, rows: range) -> list[Area]:
-    entries = plan.chance.shuffled(plan.value("crossings"))
+def _place_crossings(context: BuildContext, width: int, rows: range) -> list[Area]:
+    entries = context.chance.shuffled(context.value("crossings"))
     if not 1 <= len(entries) <= width // 3:
         message = f"A divide of this width needs from 1 to {width // 3} `crossings`, and it has {len(entries)}."
-        at = (plan.node["crossings"] or plan.node["divide"]).at
+        at = (context.node["crossings"] or context.node["divide"]).at
         raise pack_error(at, Code.BAD_MAP, message, "List the areas that lead across, as in `crossings: [bridge]`.")
     share, areas = width // len(entries), []
     for index, entry in enumerate(entries):
-        across = _wide_enough(plan, entry, share - 1)
-        left = index * share + plan.chance.below(share - across)
+        across = _clamped_width(context, entry, share - 1)
+        left = index * share + context.chance.below(share - across)
         areas.append(Area(entry, range(left, left + across), rows))
     return areas
 
 
-def mark_for(cell: Cell) -> str:
+def doorstep_mark(cell: Cell) -> str:
     return f"{cell[0]} {cell[1]}"
 
 
-def doorstep(mark: str) -> Cell | None:
+def doorstep_of(mark: str) -> Cell | None:
     x, _, y = mark.partition(" ")
     return (int(x), int(y), 0) if x.isdecimal() and y.isdecimal() else None

@@ -7,19 +7,19 @@ from typing import NamedTuple
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, characters, cut, spell
-from dungeonrules.interpreter.maps.rooms.areas import doorstep
-from dungeonrules.interpreter.maps.survey import Survey, cell_of, is_mapped, unknown_of
+from dungeonrules.interpreter.maps.rooms.areas import doorstep_of
+from dungeonrules.interpreter.maps.survey import MapView, cell_of, is_mapped, unknown_of
 from dungeonrules.interpreter.model.things import Cell, Exit, Place, Thing
 from dungeonrules.text import capitalise
 
 _STAIRS = {"up": "↑", "down": "↓"}
-UNEXPLORED = Glyph("?", "bright_yellow", bold=True)
-PASSAGE = Glyph("·")
-SECRET = Glyph("S", "magenta")
-DOOR = Glyph("+")  # for a wall whose symbol is too wide for its doorway
+_UNEXPLORED = Glyph("?", "bright_yellow", bold=True)
+_PASSAGE = Glyph("·")
+_SECRET = Glyph("S", "magenta")
+_DOOR = Glyph("+")  # for a wall whose symbol is too wide for its doorway
 
 
-class Box(NamedTuple):
+class _Box(NamedTuple):
     """Where an area's walls are."""
 
     left: int
@@ -32,78 +32,78 @@ def _floor(place: Place) -> int:
     return cell_of(place)[2]
 
 
-def draw(survey: Survey) -> Picture:
+def draw(view: MapView) -> Picture:
     """The floor that the player is on; or, to show everything, all floors side by side."""
-    unknown = unknown_of(survey.blueprint)
-    known = [each for each in survey.places if each in survey.shown or (is_mapped(each) and each.entry is not unknown)]
+    unknown = unknown_of(view.blueprint)
+    known = [each for each in view.places if each in view.shown or (is_mapped(each) and each.entry is not unknown)]
     if not known:
         return Picture(())
-    here = next((place for place in known if place is survey.player.holder), known[0])
-    title = _title(survey, known, here)
-    known = [place for place in known if survey.everything or _floor(place) == _floor(here)]
-    words = _in_words(survey, here) if here in survey.shown else ""
-    small, large = (_Sketch(survey, known, scale).picture(here, title, words) for scale in (1, 2))
+    here = next((place for place in known if place is view.player.holder), known[0])
+    title = _title(view, known, here)
+    known = [place for place in known if view.everything or _floor(place) == _floor(here)]
+    words = _describe(view, here) if here in view.shown else ""
+    small, large = (_Drawer(view, known, scale).picture(here, title, words) for scale in (1, 2))
     return replace(small, larger=large)
 
 
-def _title(survey: Survey, known: list[Place], here: Place) -> str:
+def _title(view: MapView, known: list[Place], here: Place) -> str:
     """A number of floors that is rolled is not given away."""
-    floors = survey.blueprint.options.get("floors")
-    if survey.everything:
+    floors = view.blueprint.options.get("floors")
+    if view.everything:
         return f"Floors 1 to {top + 1}" if (top := max(map(_floor, known))) else ""
     if floors is None or floors.constant == 1:
         return ""
     return f"Floor {_floor(here) + 1}" + (f" of {floors.constant}" if floors.is_constant else "")
 
 
-def _known_exits(survey: Survey, place: Place) -> Iterator[Exit]:
+def _known_exits(view: MapView, place: Place) -> Iterator[Exit]:
     """All but those behind a wall that has no symbol. A wall is given only while it stands."""
-    for way, beyond, wall in place.exits if place in survey.shown else ():
+    for way, beyond, wall in place.exits if place in view.shown else ():
         if wall is None or not wall.holder:
             yield Exit(way, beyond, None)
-        elif survey.everything or survey.look(wall).symbol:
+        elif view.everything or view.look(wall).symbol:
             yield Exit(way, beyond, wall)
 
 
-class _Sketch:
+class _Drawer:
     """Its legend has a line for each name, since many things share a symbol. At a `scale` of 2, areas are named."""
 
-    def __init__(self, survey: Survey, places: list[Place], scale: int) -> None:
-        self.survey, self.scale, self.canvas = survey, scale, Canvas()
-        self.stride = 2 * max(place.cells[-1][0] for place in places) + 8 if survey.everything else 0  # of floors
+    def __init__(self, view: MapView, places: list[Place], scale: int) -> None:
+        self.view, self.scale, self.canvas = view, scale, Canvas()
+        self.floor_stride = 2 * max(place.cells[-1][0] for place in places) + 8 if view.everything else 0  # of floors
         areas = [place for place in places if place.exits or place.contents]
         for place in places:
             left, top, right, bottom = self._box(place)
             self.canvas.frame((left, top), (right, bottom))
             if not (place.exits or place.contents):
-                self._scenery(place)
+                self._draw_scenery(place)
         for place in areas:
             left, top, right, bottom = self._box(place)
-            colour = survey.look(place).colour if place in survey.shown else "bright_black"
+            colour = view.look(place).colour if place in view.shown else "bright_black"
             self.canvas.box((left, top), (right, bottom), colour)
         for place in areas:
-            self._contents(place)
-            for way, beyond, wall in _known_exits(survey, place):
+            self._draw_contents(place)
+            for way, beyond, wall in _known_exits(view, place):
                 if way in COMPASS and beyond.holder is place.holder:  # a rule may have removed it
-                    self._door(place, way, beyond, wall)
+                    self._draw_door(place, way, beyond, wall)
 
     def picture(self, here: Place, title: str, words: str) -> Picture:
         box = self._box(here)
         return self.canvas.picture(((box.left + box.right) // 2, (box.top + box.bottom) // 2), title, words)
 
-    def _box(self, place: Place) -> Box:
-        return self._around(place.cells[0], place.cells[-1])
+    def _box(self, place: Place) -> _Box:
+        return self._box_around(place.cells[0], place.cells[-1])
 
-    def _around(self, first: Cell, last: Cell) -> Box:
+    def _box_around(self, first: Cell, last: Cell) -> _Box:
         (left, top, floor), (right, bottom, _), scale = first, last, self.scale
-        shift = self.stride * floor
-        return Box(scale * (shift + 2 * left), scale * top, scale * (shift + 2 * right + 4), scale * (bottom + 2))
+        shift = self.floor_stride * floor
+        return _Box(scale * (shift + 2 * left), scale * top, scale * (shift + 2 * right + 4), scale * (bottom + 2))
 
     def _explain(self, glyph: Glyph, name: str) -> Glyph:
         return self.canvas.explain(glyph, name, key=name)
 
-    def _scenery(self, place: Place) -> None:
-        box, look = self._box(place), self.survey.look(place)
+    def _draw_scenery(self, place: Place) -> None:
+        box, look = self._box(place), self.view.look(place)
         texture = characters(look.symbol or "░")[0]
         self._explain(Glyph(texture, look.colour), look.name)
         width = box.right - box.left + 1
@@ -121,20 +121,20 @@ class _Sketch:
         """The players first, and then what else has a symbol."""
         things = {}
         for thing in sorted(place.contents, key=lambda thing: not thing.seat):
-            look = self.survey.look(thing)
+            look = self.view.look(thing)
             if look.symbol or thing.seat:
                 things[thing] = look._replace(symbol=look.symbol or PLAYER.character)
         return things
 
     def _stairs(self, place: Place) -> Iterator[Glyph]:
-        for way, beyond, _ in _known_exits(self.survey, place):
+        for way, beyond, _ in _known_exits(self.view, place):
             if way in _STAIRS:
                 stairs = self._explain(Glyph(_STAIRS[way]), f"stairs {way}")
-                yield stairs if beyond in self.survey.shown else UNEXPLORED._replace(character=stairs.character)
+                yield stairs if beyond in self.view.shown else _UNEXPLORED._replace(character=stairs.character)
 
-    def _contents(self, place: Place) -> None:
+    def _draw_contents(self, place: Place) -> None:
         """The area's own symbol goes in its top left corner, apart from what is in it, which is centred."""
-        box, look, is_shown = self._box(place), self.survey.look(place), place in self.survey.shown
+        box, look, is_shown = self._box(place), self.view.look(place), place in self.view.shown
         width, rows = box.right - box.left - 1, range(box.top + 1, box.bottom)
         for row in rows:
             self.canvas.write((box.left + 1, row), [BLANK] * width)
@@ -153,50 +153,50 @@ class _Sketch:
         name = look.name if is_shown or look.symbol else "unexplored"
         self.canvas.pin((left + (width - span) // 2, middle), span, name, place, things if is_shown else None)
         for row in range(middle, box.bottom):
-            splits_one = len(marks) > width and not marks[width].character
-            count = width - 1 if splits_one else width
+            splits_character = len(marks) > width and not marks[width].character
+            count = width - 1 if splits_character else width
             line, marks = marks[:count], marks[count:]
             self.canvas.write((left + (width - len(line)) // 2, row), line)
 
-    def _door(self, place: Place, way: str, beyond: Place, wall: Thing | None) -> None:
+    def _draw_door(self, place: Place, way: str, beyond: Place, wall: Thing | None) -> None:
         one, other = self._box(place), self._box(beyond)
         column = (max(one.left, other.left) + min(one.right, other.right)) // 2
         row = (max(one.top, other.top) + min(one.bottom, other.bottom)) // 2
         for found, source in ((place, beyond), (beyond, place)):
-            if (square := doorstep(found.mark)) and found.exits and found.exits[0].beyond is source:
-                left, top, right, bottom = self._around(square, square)
+            if (square := doorstep_of(found.mark)) and found.exits and found.exits[0].beyond is source:
+                left, top, right, bottom = self._box_around(square, square)
                 column, row = (left + right) // 2, (top + bottom) // 2
         if way in ("east", "west"):
             column = one.right if way == "east" else one.left
-            self.canvas.write((column, row), self._doorway(beyond, wall, room=1))
+            self.canvas.write((column, row), self._doorway(beyond, wall, max_width=1))
             return
         near, far = (one.top, other.bottom) if way == "north" else (one.bottom, other.top)
         self.canvas.write((column - 1, near), [BLANK] * 3)
-        self.canvas.write((column, near), self._doorway(beyond, wall, room=2))
-        if beyond in self.survey.shown:
+        self.canvas.write((column, near), self._doorway(beyond, wall, max_width=2))
+        if beyond in self.view.shown:
             for row in range(min(near, far) + 1, max(near, far)):
-                self.canvas.write((column, row), [PASSAGE])
+                self.canvas.write((column, row), [_PASSAGE])
 
-    def _doorway(self, beyond: Place, wall: Thing | None, room: int) -> list[Glyph]:
+    def _doorway(self, beyond: Place, wall: Thing | None, max_width: int) -> list[Glyph]:
         if wall is None:
-            return [BLANK if beyond in self.survey.shown else self._explain(UNEXPLORED, "unexplored")]
-        look = self.survey.look(wall)
-        mark = spell(characters(look.symbol)[0], look.colour) if look.symbol else [SECRET]
-        if len(mark) > room:
-            stand_in = DOOR._replace(colour=look.colour)
+            return [BLANK if beyond in self.view.shown else self._explain(_UNEXPLORED, "unexplored")]
+        look = self.view.look(wall)
+        mark = spell(characters(look.symbol)[0], look.colour) if look.symbol else [_SECRET]
+        if len(mark) > max_width:
+            stand_in = _DOOR._replace(colour=look.colour)
             return [self.canvas.explain(stand_in, look.name, key=(stand_in, look.name))]
         self._explain(mark[0], look.name)
         return mark
 
 
-def _in_words(survey: Survey, here: Place) -> str:
-    sentences = [f"{capitalise(survey.look(here).name)}."]
-    things = ", ".join(survey.look(thing).name for thing in here.contents if thing is not survey.player)
+def _describe(view: MapView, here: Place) -> str:
+    sentences = [f"{capitalise(view.look(here).name)}."]
+    things = ", ".join(view.look(thing).name for thing in here.contents if thing is not view.player)
     if things:
         sentences.append(f"Here: {things}.")
     ways = []
-    for way, beyond, wall in _known_exits(survey, here):
-        is_known = wall or beyond in survey.shown
-        ways.append(f"{way}, {survey.look(wall or beyond).name if is_known else 'unexplored'}")
+    for way, beyond, wall in _known_exits(view, here):
+        is_known = wall or beyond in view.shown
+        ways.append(f"{way}, {view.look(wall or beyond).name if is_known else 'unexplored'}")
     sentences.append(f"Exits: {'; '.join(ways) or 'none'}.")
     return " ".join(sentences)

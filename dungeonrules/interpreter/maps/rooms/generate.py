@@ -6,8 +6,17 @@ from itertools import pairwise
 from dungeonrules import limits
 from dungeonrules.interpreter.graphs import breadth_first, distances
 from dungeonrules.interpreter.maps.board import Board, Spot, edge
-from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.maps.rooms.areas import Area, Floor, entry_for, measure, pack, paper, refit, where
+from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.rooms.areas import (
+    Area,
+    Floor,
+    integer_field,
+    map_size,
+    pack_floor,
+    position_stats,
+    refit,
+    roll_entry,
+)
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import OPPOSITE, Entry
 from dungeonrules.problems import Code, pack_error
@@ -16,22 +25,22 @@ Sides = dict[Area, dict[str, Area]]  # what lies beyond each side of each area
 Doors = dict[Area, dict[str, Entry | None]]  # the sides that have a door, each with the wall that hides it
 
 
-def generate(plan: Plan) -> Board:
-    (width, height), floors = paper(plan), plan.whole("floors", 1, 10)
-    open_doors = _exact_doors if plan.value("exact_exits") else _loose_doors
+def generate(context: BuildContext) -> Board:
+    (width, height), floors = map_size(context), context.whole("floors", 1, 10)
+    open_doors = _exact_doors if context.value("exact_exits") else _loose_doors
     board = Board()
     ordinary: list[Spot] = []  # not an end, the stairs or hidden
     below: Spot | None = None  # the foot of the stairs
     for storey in range(floors):
         first = "stairs" if storey else "start"
         last = "stairs" if storey < floors - 1 else "goal"
-        floor = pack(plan, width, height, first, last)
-        sides = _sides(plan, floor)
-        doors = open_doors(plan, floor, sides)
-        _hide_doors(plan, floor, sides, doors)
+        floor = pack_floor(context, width, height, first, last)
+        sides = _possible_doors(context, floor)
+        doors = open_doors(context, floor, sides)
+        _hide_doors(context, floor, sides, doors)
         spots = _add_floor(board, storey, sides, doors)
         if floor.divide:
-            _add(board, floor.divide, storey)
+            _add_area(board, floor.divide, storey)
         for area, spot in spots.items():
             if area not in (floor.start, floor.goal) and None in doors[area].values():
                 ordinary.append(spot)
@@ -41,12 +50,12 @@ def generate(plan: Plan) -> Board:
         else:
             board.starts.append(start.cell)
         below = spots[floor.goal]
-    _scatter(plan, ordinary or [board.spots[board.starts[0]]])
+    _scatter(context, ordinary or [board.spots[board.starts[0]]])
     return board
 
 
 def _add_floor(board: Board, storey: int, sides: Sides, doors: Doors) -> dict[Area, Spot]:
-    spots = {area: _add(board, area, storey) for area in doors}
+    spots = {area: _add_area(board, area, storey) for area in doors}
     for area, spot in spots.items():
         for way in OPPOSITE:
             if way in doors[area]:
@@ -56,14 +65,14 @@ def _add_floor(board: Board, storey: int, sides: Sides, doors: Doors) -> dict[Ar
     return spots
 
 
-def _add(board: Board, area: Area, storey: int) -> Spot:
+def _add_area(board: Board, area: Area, storey: int) -> Spot:
     """Crossings lie over the divide, but never over its last cell, by which the board knows it."""
     spot = board.add(area.entry, *[(x, y, storey) for y in area.rows for x in area.columns])
-    spot.stats = where(spot.cells)
+    spot.stats = position_stats(spot.cells)
     return spot
 
 
-def _sides(plan: Plan, floor: Floor) -> Sides:
+def _possible_doors(context: BuildContext, floor: Floor) -> Sides:
     """Where a door could be: at most one to a side, so that a direction says which. Together they join every band."""
     sides: Sides = {area: {} for band in floor.bands for area in band}
     crossings = floor.crossings
@@ -78,7 +87,7 @@ def _sides(plan: Plan, floor: Floor) -> Sides:
     for lower, upper in pairwise(floor.bands):
         facing = [(south, north) for south in lower for north in upper if _overlap(south.columns, north.columns)]
         # The first crossing has first pick on both banks, so one at least leads right across.
-        facing = plan.chance.shuffled(facing)
+        facing = context.chance.shuffled(facing)
         facing.sort(key=lambda pair: set(pair).isdisjoint(crossings[:1]))
         for south, north in facing:
             join(south, "north", north)
@@ -89,20 +98,20 @@ def _overlap(one: range, other: range) -> bool:
     return one.start < other.stop and other.start < one.stop
 
 
-def _loose_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
+def _loose_doors(context: BuildContext, floor: Floor, sides: Sides) -> Doors:
     """Each area opens doors at random until it has what it declares. Its neighbours may open more into it."""
 
     def choose(area: Area, doors: Doors) -> list[str]:
-        lacking = doors_declared(plan, area.entry, area is not floor.start) - len(doors[area])
-        shut = plan.chance.shuffled(way for way in sides[area] if way not in doors[area])
+        lacking = _declared_doors(context, area.entry, area is not floor.start) - len(doors[area])
+        shut = context.chance.shuffled(way for way in sides[area] if way not in doors[area])
         return shut[: max(lacking, 0)]
 
     return _open_doors(floor, sides, choose)
 
 
-def _exact_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
+def _exact_doors(context: BuildContext, floor: Floor, sides: Sides) -> Doors:
     """Doors go first to the neighbours that need them most, and an area that ends up wrong is replaced."""
-    wanted = make_room(plan, floor, sides)
+    wanted = _swap_cramped_areas(context, floor, sides)
 
     def choose(area: Area, doors: Doors) -> list[str]:
         def lacking(other: Area) -> int:
@@ -114,10 +123,10 @@ def _exact_doors(plan: Plan, floor: Floor, sides: Sides) -> Doors:
 
         shut = {way: other for way, other in sides[area].items() if way not in doors[area]}
         allowed = [way for way, other in shut.items() if other.rolled_from or lacking(other) > 0]
-        return sorted(plan.chance.shuffled(allowed), key=need, reverse=True)[: max(lacking(area), 0)]
+        return sorted(context.chance.shuffled(allowed), key=need, reverse=True)[: max(lacking(area), 0)]
 
     doors = _open_doors(floor, sides, choose)
-    replace_misfits(plan, wanted, doors)
+    _replace_misfits(context, wanted, doors)
     return doors
 
 
@@ -145,44 +154,44 @@ def _open_doors(floor: Floor, sides: Sides, choose: Callable[[Area, Doors], list
     return doors
 
 
-def _hide_doors(plan: Plan, floor: Floor, sides: Sides, doors: Doors) -> None:
-    count = plan.whole("hidden_doors", 0, 100)
+def _hide_doors(context: BuildContext, floor: Floor, sides: Sides, doors: Doors) -> None:
+    count = context.whole("hidden_doors", 0, 100)
     shut = [(area, way) for area in doors for way in sides[area] if way not in doors[area]]
     once_each = [(area, way) for area, way in shut if way in ("north", "east") or sides[area][way] not in doors]
-    for area, way in plan.chance.shuffled(once_each)[:count]:
-        other, wall = sides[area][way], plan.value("hidden_door")
+    for area, way in context.chance.shuffled(once_each)[:count]:
+        other, wall = sides[area][way], context.value("hidden_door")
         if wall is None:
             fix = "Add `hidden_door:` with the entry that stands in each."
-            raise pack_error(plan.node["hidden_doors"].at, Code.BAD_MAP, "Nothing hides these doors.", fix)
+            raise pack_error(context.node["hidden_doors"].at, Code.BAD_MAP, "Nothing hides these doors.", fix)
         if other not in doors and other not in floor.crossings:
-            other.entry = plan.value("hidden_area") or other.entry
+            other.entry = context.value("hidden_area") or other.entry
         doors[area][way] = doors.setdefault(other, {})[OPPOSITE[way]] = wall
 
 
-def _scatter(plan: Plan, spots: list[Spot]) -> None:
+def _scatter(context: BuildContext, spots: list[Spot]) -> None:
     total = 0
-    for entry, number in plan.value("scatter").items():
-        at = plan.node["scatter"][entry.id].at
+    for entry, number in context.value("scatter").items():
+        at = context.node["scatter"][entry.id].at
         count = require_integer(number, at)
         total += count
         if count < 0 or total > limits.HELD:
             message = f"A map can scatter from 0 to {limits.HELD:,} things in all."
             raise pack_error(at, Code.BAD_MAP, message, "Change this number.")
         for _ in range(count):
-            plan.chance.pick(spots).holds.append(entry)
+            context.chance.pick(spots).holds.append(entry)
 
 
 _REROLLS = 12  # of an area's own `exits`, which may be dice
 _REPLACEMENTS = 100  # rolls for another area
 
 
-def doors_declared(plan: Plan, entry: Entry, has_way_in: bool = True) -> int:
-    return max(measure(plan, entry, "exits", 2), 0) + has_way_in
+def _declared_doors(context: BuildContext, entry: Entry, has_way_in: bool = True) -> int:
+    return max(integer_field(context, entry, "exits", 2), 0) + has_way_in
 
 
-def make_room(plan: Plan, floor: Floor, sides: Mapping[Area, Sized]) -> dict[Area, int]:
+def _swap_cramped_areas(context: BuildContext, floor: Floor, sides: Mapping[Area, Sized]) -> dict[Area, int]:
     """The doors that each area wants. One with too few neighbours changes places with one that has some to spare."""
-    wanted = {area: doors_declared(plan, area.entry, area is not floor.start) for area in sides}
+    wanted = {area: _declared_doors(context, area.entry, area is not floor.start) for area in sides}
     movable = [area for area in sides if area.rolled_from]
     for area in movable:
         if wanted[area] <= len(sides[area]):
@@ -197,27 +206,27 @@ def make_room(plan: Plan, floor: Floor, sides: Mapping[Area, Sized]) -> dict[Are
         if partners:
             other = min(partners, key=lambda other: abs(len(other.columns) - len(area.columns)))
             cramped, roomy = area.entry, other.entry
-            refit(plan, area, roomy)
-            refit(plan, other, cramped)
+            refit(context, area, roomy)
+            refit(context, other, cramped)
             wanted[area], wanted[other] = wanted[other], wanted[area]
     return wanted
 
 
-def replace_misfits(plan: Plan, wanted: Mapping[Area, int], doors: Mapping[Area, Sized]) -> None:
+def _replace_misfits(context: BuildContext, wanted: Mapping[Area, int], doors: Mapping[Area, Sized]) -> None:
     """An area with the wrong number of doors is rolled again until it declares what it has, if it ever does."""
     hopeless: set[tuple[str, int]] = set()  # a parameter, and a number of doors that it did not come up with
     for area, ways in doors.items():
         if not area.rolled_from or len(ways) == wanted[area] or (area.rolled_from, len(ways)) in hopeless:
             continue
-        fitting = (entry for entry in _candidates(plan, area) if doors_declared(plan, entry) == len(ways))
+        fitting = (entry for entry in _candidates(context, area) if _declared_doors(context, entry) == len(ways))
         entry = next(fitting, None)
         if entry is None:
             hopeless.add((area.rolled_from, len(ways)))
         elif entry is not area.entry:
-            refit(plan, area, entry)
+            refit(context, area, entry)
 
 
-def _candidates(plan: Plan, area: Area) -> Iterator[Entry]:
+def _candidates(context: BuildContext, area: Area) -> Iterator[Entry]:
     yield from [area.entry] * _REROLLS
     for _ in range(_REPLACEMENTS):
-        yield entry_for(plan, area.rolled_from)
+        yield roll_entry(context, area.rolled_from)

@@ -4,8 +4,8 @@ from functools import partial
 
 from dungeonrules.interpreter.maps.board import DETOUR, Board
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.plan import Parameter, Plan, Shape
-from dungeonrules.interpreter.maps.survey import Survey
+from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
+from dungeonrules.interpreter.maps.survey import MapView
 from dungeonrules.interpreter.model.things import Cell
 
 PARAMETERS = {
@@ -25,28 +25,28 @@ PARAMETERS = {
 DIAGONAL = Parameter("number", "How many straight steps a diagonal one counts as. Without it, there are none.")
 
 
-def _generate(hexes: bool, plan: Plan) -> Board:
-    from dungeonrules.interpreter.maps.tiled.generate import fill
+def _generate(hexes: bool, context: BuildContext) -> Board:
+    from dungeonrules.interpreter.maps.tiled.generate import generate
 
-    return fill(plan, hexes)
+    return generate(context, hexes)
 
 
-def _grow(hexes: bool, plan: Plan, board: Board, cell: Cell) -> list[Cell]:
+def _grow(hexes: bool, context: BuildContext, board: Board, cell: Cell) -> list[Cell]:
     from dungeonrules.interpreter.maps.tiled.generate import grow
 
-    return grow(plan, board, cell, hexes)
+    return grow(context, board, cell, hexes)
 
 
-def _draw(hexes: bool, survey: Survey) -> Picture:
+def _draw(hexes: bool, view: MapView) -> Picture:
     from dungeonrules.interpreter.maps.tiled.draw import draw
 
-    return draw(survey, hexes)
+    return draw(view, hexes)
 
 
-def _write(hexes: bool, survey: Survey) -> str:
+def _write(hexes: bool, view: MapView) -> str:
     from dungeonrules.interpreter.maps.tiled.draw import write
 
-    return write(survey, hexes)
+    return write(view, hexes)
 
 
 def _shape(help: str, parameters: dict[str, Parameter], hexes: bool) -> Shape:

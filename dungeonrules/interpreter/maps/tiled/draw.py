@@ -7,47 +7,45 @@ from itertools import product
 from dungeonrules.interpreter.maps.board import SQUARES, column_letters, column_of
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
-from dungeonrules.interpreter.maps.survey import Survey, cell_of, things_in
+from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
 from dungeonrules.interpreter.maps.text_grid import ROLLED, START
 from dungeonrules.interpreter.model.things import Cell, Place, Thing
 from dungeonrules.problems import Code, pack_error
 from dungeonrules.text import capitalise
 
-FAINT = "bright_black"
-BARE = "·"  # terrain that has no symbol
-UNEXPLORED = Glyph("?", FAINT)
-_MOST_RULED = 400  # cells; more would fit no window
-_MOST_TOLD = 12  # things, in words
+_FAINT = "bright_black"
+_NO_SYMBOL = "·"  # terrain that has no symbol
+_UNEXPLORED = Glyph("?", _FAINT)
+_MAX_RULED = 400  # cells; more would fit no window
+_MAX_DESCRIBED = 12  # things, in words
 
 
-def draw(survey: Survey, hexes: bool) -> Picture:
-    sight = _Sight(survey)
+def draw(view: MapView, hexes: bool) -> Picture:
+    board = _VisibleBoard(view)
     picture = None
-    for scale in (2, 1, 0) if len(sight.cells) <= _MOST_RULED else (0,):
-        picture = replace(_Sheet(sight, hexes, scale).picture(), larger=picture)
+    for scale in (2, 1, 0) if len(board.cells) <= _MAX_RULED else (0,):
+        picture = replace(_Drawer(board, hexes, scale).picture(), larger=picture)
     assert picture
     return picture
 
 
-class _Sight:
+class _VisibleBoard:
     """The cells that have been shown, and those that they lead to."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
-        shown = [place for place in survey.places if place in survey.shown]
+    def __init__(self, view: MapView) -> None:
+        self.view = view
+        shown = [place for place in view.places if place in view.shown]
         beyond = {exit.beyond for place in shown for exit in place.exits}
         self.cells = {
-            cell_of(place): place
-            for place in survey.places
-            if survey.everything or place in survey.shown or place in beyond
+            cell_of(place): place for place in view.places if view.everything or place in view.shown or place in beyond
         }
-        self.looks: dict[Thing, Look] = {place: survey.look(place) for place in shown}
+        self.looks: dict[Thing, Look] = {place: view.look(place) for place in shown}
         self.held: dict[Place, list[Thing]] = {}
         for place in shown:
             players = [thing for thing in place.contents if thing.seat]
-            self.held[place] = sorted(players, key=lambda player: player is not survey.player) + things_in(place)
-            self.looks |= {thing: survey.look(thing) for thing in place.contents}
-        self.here = next((place for place in shown if survey.player.holder is place), None)
+            self.held[place] = sorted(players, key=lambda player: player is not view.player) + things_in(place)
+            self.looks |= {thing: view.look(thing) for thing in place.contents}
+        self.here = next((place for place in shown if view.player.holder is place), None)
         self.words = " ".join(self._sentences())
 
     def name(self, place: Place) -> str:
@@ -60,13 +58,13 @@ class _Sight:
         x, y, _ = cell_of(self.here) if self.here else (0, 0, 0)
         others = [(place, thing) for place, held in self.held.items() for thing in held]
         others.sort(key=lambda each: abs(cell_of(each[0])[0] - x) + abs(cell_of(each[0])[1] - y))
-        for place, thing in [each for each in others if each[1] is not self.survey.player][:_MOST_TOLD]:
+        for place, thing in [each for each in others if each[1] is not self.view.player][:_MAX_DESCRIBED]:
             yield f"{capitalise(self.looks[thing].name)}: {self.name(place)}."
 
 
-class _Sheet:
-    def __init__(self, sight: _Sight, hexes: bool, scale: int) -> None:
-        self.sight, self.hexes, self.scale, self.canvas = sight, hexes, scale, Canvas()
+class _Drawer:
+    def __init__(self, board: _VisibleBoard, hexes: bool, scale: int) -> None:
+        self.board, self.hexes, self.scale, self.canvas = board, hexes, scale, Canvas()
         self.width = 4 * scale - 1 if scale else 3  # inside a cell
         across = self.width + (hexes or scale > 0)
         self.pitch = across // 2 if hexes else across, 2 * scale or 1
@@ -75,62 +73,62 @@ class _Sheet:
         return cell[0] * self.pitch[0], cell[1] * self.pitch[1]
 
     def picture(self) -> Picture:
-        sight, canvas = self.sight, self.canvas
-        if not sight.cells:
+        board, canvas = self.board, self.canvas
+        if not board.cells:
             return Picture(())
-        for cell, place in sight.cells.items():
-            self._outline(*self._middle(cell))
-            self._cell(place, *self._middle(cell))
+        for cell, place in board.cells.items():
+            self._draw_outline(*self._middle(cell))
+            self._draw_cell(place, *self._middle(cell))
         if not self.hexes:
-            self._rock()
-        self._addresses()
-        focus = self._middle(cell_of(sight.here) if sight.here else next(iter(sight.cells)))
-        return canvas.picture(focus, words=sight.words)
+            self._draw_rock()
+        self._draw_addresses()
+        focus = self._middle(cell_of(board.here) if board.here else next(iter(board.cells)))
+        return canvas.picture(focus, words=board.words)
 
-    def _outline(self, x: int, y: int) -> None:
+    def _draw_outline(self, x: int, y: int) -> None:
         canvas, scale = self.canvas, self.scale
         if not scale:
             canvas.frame((x - 1, y), (x + 1, y))
         elif not self.hexes:
             canvas.frame((x - 2 * scale, y - scale), (x + 2 * scale, y + scale))
-            canvas.box((x - 2 * scale, y - scale), (x + 2 * scale, y + scale), FAINT)
+            canvas.box((x - 2 * scale, y - scale), (x + 2 * scale, y + scale), _FAINT)
         else:
             canvas.frame((x - 2 * scale, y - scale), (x + 2 * scale, y + 2 * scale - 1))
             for side, above, below in ((-1, "╱", "╲"), (1, "╲", "╱")):
                 for step in range(scale):
                     slope = x + side * (2 * (scale - step) - 1)
-                    canvas.write((x + side * 2 * scale, y + step), glyphs("│", FAINT))
-                    canvas.write((slope, y - 1 - step), glyphs(above, FAINT))
-                    canvas.write((slope, y + scale + step), glyphs(below, FAINT))
+                    canvas.write((x + side * 2 * scale, y + step), glyphs("│", _FAINT))
+                    canvas.write((slope, y - 1 - step), glyphs(above, _FAINT))
+                    canvas.write((slope, y + scale + step), glyphs(below, _FAINT))
 
-    def _centre(self, x: int, y: int, marks: list[Glyph]) -> None:
+    def _write_centred(self, x: int, y: int, marks: list[Glyph]) -> None:
         marks = cut(marks, 0, self.width)
         self.canvas.write((x - len(marks) // 2, y), marks)
 
-    def _cell(self, place: Place, x: int, y: int) -> None:
-        sight, canvas = self.sight, self.canvas
-        held = sight.held.get(place, [])
-        looks = {thing: sight.looks[thing] for thing in held}
+    def _draw_cell(self, place: Place, x: int, y: int) -> None:
+        board, canvas = self.board, self.canvas
+        held = board.held.get(place, [])
+        looks = {thing: board.looks[thing] for thing in held}
         canvas.pin(
-            (x - self.width // 2, y), self.width, sight.name(place), place, looks if place in sight.looks else None
+            (x - self.width // 2, y), self.width, board.name(place), place, looks if place in board.looks else None
         )
-        if place not in sight.looks:
-            self._centre(x, y, [canvas.explain(UNEXPLORED, "unexplored")])
+        if place not in board.looks:
+            self._write_centred(x, y, [canvas.explain(_UNEXPLORED, "unexplored")])
             return
-        look = sight.looks[place]
-        ground = self._mark(look, look.symbol or BARE, look.colour or ("" if look.symbol else FAINT))
-        things = [glyph for thing in held for glyph in self._thing(thing)]
+        look = board.looks[place]
+        ground = self._mark(look, look.symbol or _NO_SYMBOL, look.colour or ("" if look.symbol else _FAINT))
+        things = [glyph for thing in held for glyph in self._thing_mark(thing)]
         if look.symbol and (self.scale == 2 or not things):
             for row in (y,) if self.scale < 2 else (y, y + 1) if self.hexes else (y - 1, y, y + 1):
-                self._centre(x, row, ground * (self.width // len(ground)) if self._is_solid(place) else ground)
+                self._write_centred(x, row, ground * (self.width // len(ground)) if self._is_solid(place) else ground)
         if not things:
-            self._centre(x, y, ground)
+            self._write_centred(x, y, ground)
         elif self.scale == 2:
-            self._centre(x, y, things)
-            self._centre(x, y + 1, spell(looks[held[0]].name.split(" ")[-1], things[0].colour))
+            self._write_centred(x, y, things)
+            self._write_centred(x, y + 1, spell(looks[held[0]].name.split(" ")[-1], things[0].colour))
         else:
             has_room = look.symbol and len(things) == len(ground) == 1
-            self._centre(x, y, ground + things if has_room else things)
+            self._write_centred(x, y, ground + things if has_room else things)
 
     @staticmethod
     def _is_solid(place: Place) -> bool:
@@ -141,42 +139,42 @@ class _Sheet:
         self.canvas.explain(Glyph(initial, colour, bold=bold), look.name, key=(initial, look.name))
         return spell(initial, colour, bold)
 
-    def _thing(self, thing: Thing) -> list[Glyph]:
-        look = self.sight.looks[thing]
+    def _thing_mark(self, thing: Thing) -> list[Glyph]:
+        look = self.board.looks[thing]
         if not thing.seat:
             return self._mark(look, look.symbol or look.name or "?", look.colour, bold=True)
-        symbol = str(thing.seat) if len(self.sight.survey.players) > 1 else look.symbol or PLAYER.character
+        symbol = str(thing.seat) if len(self.board.view.players) > 1 else look.symbol or PLAYER.character
         return self._mark(look, symbol, look.colour or PLAYER.colour, bold=True)
 
-    def _rock(self) -> None:
+    def _draw_rock(self) -> None:
         """Among the squares that are drawn, where one is missing or there is no way in to it."""
-        cells, survey = self.sight.cells, self.sight.survey
+        cells, view = self.board.cells, self.board.view
         xs, ys, _ = zip(*cells, strict=True)
-        walked = {cell for cell, place in cells.items() if place in survey.shown and place.exits}
+        walked = {cell for cell, place in cells.items() if place in view.shown and place.exits}
         for cell in product(range(min(xs), max(xs) + 1), range(min(ys), max(ys) + 1), [0]):
-            if cell not in cells and (survey.everything or not walked.isdisjoint(SQUARES.neighbours(cell))):
+            if cell not in cells and (view.everything or not walked.isdisjoint(SQUARES.neighbours(cell))):
                 x, y = self._middle(cell)
                 for row in range(y - self.scale // 2, y + self.scale // 2 + 1):
-                    self._centre(x, row, glyphs("▓" * self.width, FAINT))
+                    self._write_centred(x, row, glyphs("▓" * self.width, _FAINT))
 
-    def _addresses(self) -> None:
+    def _draw_addresses(self) -> None:
         """Letters along the top, and numbers down the side."""
-        cells, canvas = self.sight.cells, self.canvas
+        cells, canvas = self.board.cells, self.canvas
         left, top = canvas.corner()
         shift = min(cells, key=lambda cell: cell[1])[0] % 2  # of the top row of hexes
         for column in {column_of(cell, self.hexes) for cell in cells}:
             x, _ = self._middle((2 * column + shift if self.hexes else column, 0, 0))
-            canvas.write((x, top - 1), glyphs(column_letters(column), FAINT))
+            canvas.write((x, top - 1), glyphs(column_letters(column), _FAINT))
             canvas.frame((x + len(column_letters(column)) - 1, top - 1))
         digits = len(str(max(cell[1] for cell in cells) + 1))
         for row in {cell[1] for cell in cells}:
-            canvas.write((left - digits - 1, row * self.pitch[1]), glyphs(str(row + 1).rjust(digits), FAINT))
+            canvas.write((left - digits - 1, row * self.pitch[1]), glyphs(str(row + 1).rjust(digits), _FAINT))
         canvas.frame((left - digits - 1, top))
 
 
-def write(survey: Survey, hexes: bool) -> str:
+def write(view: MapView, hexes: bool) -> str:
     """With the map's own legend. A thing that has no character there is left out."""
-    given = survey.blueprint.options.get("legend", {})
+    given = view.blueprint.options.get("legend", {})
     legend = {frozenset(line.constant): mark for mark, line in given.items() if line.is_constant and mark != START}
 
     def mark(place: Place) -> str:
@@ -186,9 +184,9 @@ def write(survey: Survey, hexes: bool) -> str:
         meanings = map(frozenset, ([place.entry, *things], things or [place.entry], [place.entry]))
         return next((legend[meaning] for meaning in meanings if meaning in legend), ROLLED)
 
-    drawn = {cell_of(place)[:2]: mark(place) for place in survey.places}
+    drawn = {cell_of(place)[:2]: mark(place) for place in view.places}
     if START not in drawn.values():
-        raise pack_error(survey.blueprint.at, Code.BAD_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
+        raise pack_error(view.blueprint.at, Code.BAD_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
     (first_x, first_y), (xs, ys) = next(iter(drawn)), zip(*drawn, strict=True)
 
     def character(x: int, y: int) -> str:

@@ -16,77 +16,79 @@ from dungeonrules.interpreter.maps.board import (
     side_topology,
 )
 from dungeonrules.interpreter.maps.geometry import terrain_of
-from dungeonrules.interpreter.maps.plan import Plan
-from dungeonrules.interpreter.maps.tiled.parse import Outline, read
+from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.tiled.parse import Layout, parse
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
 
-ROLLS = 100  # for one cell that must stay open
+_MAX_ROLLS = 100  # for one cell that must stay open
 
 
-def fill(plan: Plan, hexes: bool) -> Board:
-    outline = read(plan, hexes) if plan.node["drawing"] else _rectangle(plan, hexes)
-    board, unknown = Board(), plan.value("unknown")
-    board.starts = outline.starts
-    rolling = _Rolling(plan, board, hexes, waiting={cell for cell, entry in outline.terrain.items() if not entry})
-    for cell, entry in outline.terrain.items():
+def generate(context: BuildContext, hexes: bool) -> Board:
+    layout = parse(context, hexes) if context.node["drawing"] else _rectangle(context, hexes)
+    board, unknown = Board(), context.value("unknown")
+    board.starts = layout.starts
+    roller = _TerrainRoller(
+        context, board, hexes, unrolled={cell for cell, entry in layout.terrain.items() if not entry}
+    )
+    for cell, entry in layout.terrain.items():
         spot = board.add(entry or unknown, cell)
-        spot.holds, spot.stats = outline.things.get(cell, []), _coordinates(cell, hexes)
+        spot.holds, spot.stats = layout.things.get(cell, []), _position_stats(cell, hexes)
         spot.address = spot.stats["address"]
-    _scatter(plan, board, [cell for cell in board.spots if rolling.is_open(cell) and cell not in board.starts])
-    for cell in [cell for cell in board.spots if cell in rolling.waiting and (not unknown or cell in board.starts)]:
-        rolling.roll(cell)
-    rolling.join(board.spots)
+    _scatter(context, board, [cell for cell in board.spots if roller.is_open(cell) and cell not in board.starts])
+    for cell in [cell for cell in board.spots if cell in roller.unrolled and (not unknown or cell in board.starts)]:
+        roller.roll(cell)
+    roller.set_exits(board.spots)
     return board
 
 
-def grow(plan: Plan, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
-    rolling = _Rolling(plan, board, hexes, waiting={cell})
-    rolling.roll(cell)
-    board.spots[cell].stats = _coordinates(cell, hexes)
-    if rolling.is_open(cell):
+def grow(context: BuildContext, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
+    roller = _TerrainRoller(context, board, hexes, unrolled={cell})
+    roller.roll(cell)
+    board.spots[cell].stats = _position_stats(cell, hexes)
+    if roller.is_open(cell):
         return [cell]
-    changed = [cell, *(near for near in rolling.topology.neighbours(cell) if near in board.spots)]
-    rolling.join(changed)
+    changed = [cell, *(near for near in roller.topology.neighbours(cell) if near in board.spots)]
+    roller.set_exits(changed)
     return changed
 
 
-def _coordinates(cell: Cell, hexes: bool) -> dict[str, Any]:
+def _position_stats(cell: Cell, hexes: bool) -> dict[str, Any]:
     column, row = column_of(cell, hexes), cell[1] + 1
     return {"column": column + 1, "row": row, "address": f"{column_letters(column)}{row}"}
 
 
-def _rectangle(plan: Plan, hexes: bool) -> Outline:
+def _rectangle(context: BuildContext, hexes: bool) -> Layout:
     """The players start in the south-west corner."""
-    width, height = plan.whole("width", 1, limits.BOARD_SIDE), plan.whole("height", 1, limits.BOARD_SIDE)
+    width, height = context.whole("width", 1, limits.BOARD_SIDE), context.whole("height", 1, limits.BOARD_SIDE)
     cells = [(2 * x + y % 2 if hexes else x, y, 0) for y in range(height) for x in range(width)]
     terrain: dict[Cell, Entry | None] = dict.fromkeys(cells)
-    terrain[cells[-width]] = start = plan.value("start")
+    terrain[cells[-width]] = start = context.value("start")
     if start and terrain_of(start).blocks_way:
         message = f"The players would start inside `{start.id}`, which blocks the way."
-        raise pack_error(plan.node["start"].at, Code.BAD_MAP, message, "Name terrain that can be stood on.")
-    return Outline(terrain, {}, [cells[-width]])
+        raise pack_error(context.node["start"].at, Code.BAD_MAP, message, "Name terrain that can be stood on.")
+    return Layout(terrain, {}, [cells[-width]])
 
 
-def _scatter(plan: Plan, board: Board, cells: list[Cell]) -> None:
+def _scatter(context: BuildContext, board: Board, cells: list[Cell]) -> None:
     """Before the terrain is rolled, so that there is room whatever comes up."""
     empty = [board.spots[cell] for cell in cells if not board.spots[cell].holds]
-    for entry, number in plan.value("scatter").items():
-        at = plan.node["scatter"][entry.id].at
+    for entry, number in context.value("scatter").items():
+        at = context.node["scatter"][entry.id].at
         count = require_integer(number, at)
         if not 0 <= count <= len(empty):
             message = f"This came to {count} of `{entry.id}`, and the board has room for 0 to {len(empty)}."
             raise pack_error(at, Code.BAD_MAP, message, "Change the number, or make the board bigger.")
         for _ in range(count):
-            empty.pop(plan.chance.below(len(empty))).holds.append(entry)
+            empty.pop(context.chance.below(len(empty))).holds.append(entry)
 
 
-class _Rolling:
-    def __init__(self, plan: Plan, board: Board, hexes: bool, waiting: set[Cell]) -> None:
-        self.plan, self.board, self.hexes = plan, board, hexes
-        self.waiting = waiting  # to be rolled; until then, they count as open
-        self.topology: Topology = EIGHT_WAYS if "diagonal" in plan.node else side_topology(hexes)
+class _TerrainRoller:
+    def __init__(self, context: BuildContext, board: Board, hexes: bool, unrolled: set[Cell]) -> None:
+        self.context, self.board, self.hexes = context, board, hexes
+        self.unrolled = unrolled  # to be rolled; until then, they count as open
+        self.topology: Topology = EIGHT_WAYS if "diagonal" in context.node else side_topology(hexes)
         self._blocks: dict[Entry, bool] = {}
 
     def _blocks_way(self, entry: Entry) -> bool:
@@ -95,32 +97,36 @@ class _Rolling:
         return self._blocks[entry]
 
     def is_open(self, cell: Cell) -> bool:
-        return cell in self.waiting or (cell in self.board.spots and not self._blocks_way(self.board.spots[cell].entry))
+        return cell in self.unrolled or (
+            cell in self.board.spots and not self._blocks_way(self.board.spots[cell].entry)
+        )
 
     def roll(self, cell: Cell) -> None:
         """An obstacle is rolled again if something stands there, or if it would cut the board in two."""
-        spot, entry = self.board.spots[cell], self._terrain()
-        if self._blocks_way(entry) and (spot.holds or cell in self.board.starts or self._is_needed(cell)):
-            entry = self._open_terrain()
+        spot, entry = self.board.spots[cell], self._roll_terrain()
+        if self._blocks_way(entry) and (spot.holds or cell in self.board.starts or self._is_chokepoint(cell)):
+            entry = self._roll_open_terrain()
         spot.entry = entry
-        self.waiting.remove(cell)
+        self.unrolled.remove(cell)
 
-    def _terrain(self) -> Entry:
-        entry: Entry | None = self.plan.value("terrain")
+    def _roll_terrain(self) -> Entry:
+        entry: Entry | None = self.context.value("terrain")
         if entry is None:
-            at = self.plan.node["terrain"].at
+            at = self.context.node["terrain"].at
             raise pack_error(at, Code.BAD_MAP, "The map's `terrain` came to nothing.", "Give it an entry.")
         return entry
 
-    def _open_terrain(self) -> Entry:
-        for _ in range(ROLLS):
-            if not self._blocks_way(entry := self._terrain()):
+    def _roll_open_terrain(self) -> Entry:
+        for _ in range(_MAX_ROLLS):
+            if not self._blocks_way(entry := self._roll_terrain()):
                 return entry
-        message = f"This board has no way through: {ROLLS} rolls for a cell that must stay open all blocked the way."
+        message = (
+            f"This board has no way through: {_MAX_ROLLS} rolls for a cell that must stay open all blocked the way."
+        )
         fix = "Give `terrain` more results that have no `blocks_way`."
-        raise pack_error(self.plan.node["terrain"].at, Code.BAD_MAP, message, fix)
+        raise pack_error(self.context.node["terrain"].at, Code.BAD_MAP, message, fix)
 
-    def _is_needed(self, cell: Cell) -> bool:
+    def _is_chokepoint(self, cell: Cell) -> bool:
         topology, (x, y, _) = side_topology(self.hexes), cell
 
         def onward(here: Cell) -> list[Cell]:
@@ -130,7 +136,7 @@ class _Rolling:
         around = onward(cell)
         return not set(around) <= breadth_first(around[:1], onward).keys()
 
-    def join(self, cells: Iterable[Cell]) -> None:
+    def set_exits(self, cells: Iterable[Cell]) -> None:
         for cell in cells:
             steps = zip(self.topology.ways, self.topology.neighbours(cell), strict=True) if self.is_open(cell) else ()
             self.board.spots[cell].exits = {way: near for way, near in steps if self._can_step(cell, way, near)}
