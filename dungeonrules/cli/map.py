@@ -62,6 +62,7 @@ def _check_name(loaded: Pack, pack: str, name: str | None) -> None:
 
 
 def _as_variant(runtime: Runtime, blueprint: Blueprint, title: str) -> str:
+    """Return the map as the YAML of a variant that has it as a `drawing`."""
     write = SHAPES[blueprint.shape].write
     if write is None:
         message = f"A map of the shape `{blueprint.shape}` cannot be written as a drawing."

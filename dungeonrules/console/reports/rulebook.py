@@ -18,7 +18,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]|(?<=\d)[.)](?= |$)")
 
 
 def _grid(section: Section) -> list[list[str]]:
-    """The headings and the cells, without the lines that follow them."""
+    """Return the headings and the cells, without the lines that follow them."""
 
     def chance(row: SectionRow) -> list[str]:
         return [] if row.chance is None else [percent(row.chance) if row.chance else "–"]
@@ -66,6 +66,7 @@ def _drawing_lines(section: Section) -> list[str]:
 
 
 def _wrapped(console: Console, outline: Sequence[Line], indent: int, width: int, hangs: bool = True) -> Iterator[Text]:
+    """Yield the lines of an outline, indented and wrapped to a width."""
     for line in outline:
         hang = (4 if line.text.endswith(":") else 2) * hangs  # clear of the steps below it
         margin = indent + 2 * line.depth

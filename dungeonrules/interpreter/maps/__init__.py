@@ -1,6 +1,8 @@
-"""Map shapes, each a way of filling the board. To add one, write a module with a `SHAPE` and name it below.
+"""Map shapes: ways of filling a board and drawing it. To add one, write a package with a `SHAPE` and name it below.
 
-Every pack needs each shape's parameters, but seldom its code, so a shape imports that only when it is called.
+A shape's `__init__.py` declares its parameters. `generate.py` makes a board, `parse.py` reads one from a drawing, and
+`draw.py` makes its picture. Every pack needs each shape's parameters, but seldom its code, so a shape imports those
+modules only when it is called.
 """
 
 from dungeonrules.interpreter.maps import cave, maze, rooms, tiled
@@ -19,7 +21,7 @@ SHAPES: dict[str, Shape] = {
 
 
 def shown_places(blueprint: Blueprint, built: Map, everything: bool = False) -> set[Place]:
-    """Those that the players have been shown, with their exits and what is in them. No other rule decides this."""
+    """Return the places that the players have been shown, exits and contents too. No other rule decides this."""
     unknown = unknown_of(blueprint)
     places = [each for each in built.contents if isinstance(each, Place) and each.entry is not unknown]
     if everything or blueprint.shown == "always":
@@ -30,6 +32,6 @@ def shown_places(blueprint: Blueprint, built: Map, everything: bool = False) -> 
 
 
 def is_shown(blueprint: Blueprint, built: Map, place: Place) -> bool:
-    """With a short way for the usual cases, since a map may be large."""
+    """Return whether a place is among `shown_places`, without a walk over the whole map in the usual cases."""
     is_surely = blueprint.shown == "always" or (blueprint.shown == "explored" and bool(place.visits))
     return (is_surely and place.entry is not unknown_of(blueprint)) or place in shown_places(blueprint, built)

@@ -26,6 +26,7 @@ STEPS: dict[str, Cell] = {
 
 
 def step(cell: Cell, way: str) -> Cell:
+    """Return the next cell in a direction."""
     east, south, down = STEPS[way]
     return cell[0] + east, cell[1] + south, cell[2] + down
 
@@ -35,7 +36,7 @@ def edge(one: Cell, other: Cell) -> Edge:
 
 
 class Topology:
-    """Which cells touch: a step for each direction. Their order is that of a place's exits, and it breaks ties."""
+    """Which cells touch: an offset for each direction. Their order is that of a place's exits, and it breaks ties."""
 
     def __init__(self, steps: Mapping[str, Cell]) -> None:
         self.ways = tuple(steps)
@@ -46,7 +47,7 @@ class Topology:
         return Topology({way: STEPS[way] for way in ways})
 
     def neighbours(self, cell: Cell) -> list[Cell]:
-        """One for each of the `ways`."""
+        """Return the next cell in each of the `ways`."""
         x, y, floor = cell
         return [(x + east, y + south, floor + down) for east, south, down in self._steps]
 
@@ -54,14 +55,14 @@ class Topology:
         return breadth_first(starts, self.neighbours, within)
 
     def nearest_starts(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
-        """Each cell that can be walked to, with the start that is closest."""
+        """Map each cell that can be walked to onto the start that is closest."""
         closest: dict[Cell, Cell] = {}
         for cell, previous in self.breadth_first(starts, within).items():
             closest[cell] = closest.get(previous, cell)
         return closest
 
     def components(self, cells: Iterable[Cell]) -> list[list[Cell]]:
-        """The cells, in groups that are joined."""
+        """Split the cells into connected groups."""
         remaining, components = dict.fromkeys(cells), []
         while remaining:
             component = list(self.breadth_first([next(iter(remaining))], remaining))
@@ -76,7 +77,7 @@ SQUARES = Topology.of_squares(*COMPASS)
 
 @dataclass(eq=False, slots=True)
 class Spot:
-    """What will become one place."""
+    """One place on a board, before the engine has made it a `Place`."""
 
     entry: Entry
     cells: tuple[Cell, ...]
@@ -88,12 +89,12 @@ class Spot:
 
     @property
     def cell(self) -> Cell:
-        """The one that the board knows it by."""
+        """The spot's key in `Board.spots`."""
         return self.cells[-1]
 
 
 class Board:
-    """Places are made in the order of `spots`, and a spot's number is its position there."""
+    """A map that is being laid out. Places are made in the order of `spots`, which also gives each its number."""
 
     def __init__(self, topology: Topology = SQUARES) -> None:
         self.topology = topology
@@ -124,7 +125,7 @@ EIGHT_WAYS = Topology.of_squares(*SQUARES.ways, *DIAGONALS)
 
 
 def side_topology(hexes: bool) -> Topology:
-    """A diagonal step has to get round its corner, so sides alone decide what can be reached."""
+    """Return the topology without diagonals, which decides what can be reached: no step may cut a corner."""
     return HEXES if hexes else SQUARES
 
 
@@ -133,7 +134,7 @@ def column_of(cell: Cell, hexes: bool) -> int:
 
 
 def column_letters(column: int) -> str:
-    """From 0, as in a spreadsheet."""
+    """Name a column, counted from 0, as a spreadsheet does: A to Z, then AA."""
     rounds, letter = divmod(column, len(ascii_uppercase))
     return (column_letters(rounds - 1) if rounds > 0 else "") + ascii_uppercase[letter]
 

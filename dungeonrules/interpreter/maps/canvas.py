@@ -1,4 +1,4 @@
-"""The one drawer: a canvas of glyphs, whose walls join up and which keeps its own legend."""
+"""The canvas that every shape draws on: a grid of glyphs, with walls that join up, a legend and pins."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
@@ -14,7 +14,7 @@ _JUNCTIONS = " ╵╷│╶└┌├╴┘┐┤─┴┬┼"  # by the sum of t
 
 
 class Canvas:
-    """The picture is of all that has been framed. What is drawn later covers what was there."""
+    """An unbounded grid of glyphs. What is drawn later covers what was there."""
 
     def __init__(self, legend: Legend | None = None) -> None:
         self.legend: Legend = {} if legend is None else legend
@@ -25,12 +25,13 @@ class Canvas:
         self._pins: list[Pin] = []
 
     def frame(self, *points: Point) -> None:
+        """Extend the picture to take in these points. Whatever lies outside the frame is left out."""
         for column, row in points:
             self._columns.add(column)
             self._rows.add(row)
 
     def write(self, point: Point, glyphs: Sequence[Glyph]) -> None:
-        """From there to the right. A wide character that is half covered is rubbed out."""
+        """Write glyphs from a point to the right. A wide character that is half covered is rubbed out."""
         if not glyphs:
             return
         left, row = point
@@ -43,7 +44,7 @@ class Canvas:
             self._glyphs[column, row] = glyph
 
     def fill(self, point: Point, width: int, height: int, glyph: Glyph) -> None:
-        """Where nothing has been drawn yet."""
+        """Fill a rectangle. It must still be empty, since wide characters are not checked for."""
         left, top = point
         for row in range(top, top + height):
             for column in range(left, left + width):
@@ -72,27 +73,28 @@ class Canvas:
                 self.join((column, row), ("north", "south"), colour)
 
     def explain(self, glyph: Glyph, meaning: str, key: Hashable = None) -> Glyph:
-        """Put it in the legend, which has one line for each glyph, or for each `key` if that is given."""
+        """Add a glyph to the legend, and return it. The legend has one line for each glyph, or for each `key`."""
         self.legend[glyph if key is None else key] = glyph, meaning
         return glyph
 
     def mark(self, look: Look, unnamed: str = "?") -> list[Glyph]:
-        """The one character that stands for a thing, which the legend explains."""
+        """Return the one character that stands for a thing, and add it to the legend."""
         initial = characters(look.symbol or look.name or unnamed)[0]
         self.explain(Glyph(initial, look.colour), look.name)
         return spell(initial, look.colour)
 
     def pin(self, point: Point, width: int, name: str, place: Place, things: Mapping[Thing, Look] | None) -> None:
-        """With no `things`, the place has not been shown, and the pin says only where it is."""
+        """Record where a place is drawn. `things` is None for a place that has not been shown."""
         held, shown = things or {}, None if things is None else place
         self._pins.append(Pin(*point, width, name, tuple(held.values()), place.cells[0], shown, tuple(held)))
 
     def pins(self, down: int = 0) -> list[Pin]:
-        """Counted from the top left of the picture, and then moved `down`."""
+        """Return the pins, counted from the top left of the picture and then moved `down`."""
         left, top = self.corner()
         return [Pin(pin.column - left, pin.row - top + down, *pin[2:]) for pin in self._pins]
 
     def corner(self) -> Point:
+        """Return the top left point of the picture."""
         columns, rows = self._extent()
         return columns.start, rows.start
 
@@ -106,7 +108,7 @@ class Canvas:
         return [tuple([glyph_at((column, row), BLANK) for column in columns]) for row in rows]
 
     def position(self, point: Point) -> Point:
-        """Counted from the top left of the picture."""
+        """Return a point as counted from the top left of the picture."""
         columns, rows = self._extent()
         return point[0] - columns.start, point[1] - rows.start
 

@@ -14,13 +14,13 @@ from dungeonrules.problems import Code, Position, pack_error
 
 Offset = tuple[int, int]
 
-# From a cell's middle, on paper that is stretched until they are whole. Stretching keeps straight lines straight.
+# Corners, from a cell's middle, on a grid stretched to make them whole numbers. Stretching keeps lines straight.
 _SQUARE_CORNERS = ((1, 1), (1, -1))
 _HEX_CORNERS = ((0, 2), (1, 1), (1, -1))
 
 
 class Sightline(NamedTuple):
-    """Without its ends."""
+    """The cells between the two ends of a line of sight."""
 
     crossed: list[Offset]
     left: list[Offset]  # those that it only touches, at a corner or along an edge
@@ -29,11 +29,11 @@ class Sightline(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def sightline(east: int, south: int, hexes: bool) -> Sightline:
-    """From the middle of the cell at 0, 0. Hexes side by side are 2 apart, and each row is shifted by 1."""
+    """Trace a line from the middle of the cell at 0, 0. Hexes side by side are 2 apart; each row is shifted by 1."""
     x_scale, y_scale, corners = (1, 3, _HEX_CORNERS) if hexes else (2, 2, _SQUARE_CORNERS)
 
     def side_distance(x: int, y: int) -> int:
-        """How far a point lies to the right of the line, in some unit."""
+        """Return how far a point lies to the right of the line, in an arbitrary unit."""
         return east * x_scale * y - south * y_scale * x
 
     reach, line = max(abs(side_distance(*corner)) for corner in corners), Sightline([], [], [])
@@ -49,11 +49,11 @@ def sightline(east: int, south: int, hexes: bool) -> Sightline:
     return line
 
 
-_COST_SCALE = 300  # of 1. Costs are added up as whole numbers of these, which is many times quicker than as fractions
+_COST_SCALE = 300  # costs are multiplied by this, since whole numbers add up many times faster than fractions
 
 
 class Terrain(NamedTuple):
-    """The fields that a board reads of a cell's entry."""
+    """The fields of a cell's entry that a board reads."""
 
     cost: Number = 1
     blocks_way: bool = False
@@ -77,6 +77,7 @@ def terrain_of(entry: Entry) -> Terrain:
 
 
 def diagonal_of(blueprint: Blueprint) -> Number | None:
+    """Return the cost of a diagonal step, or None if the map has none."""
     given = blueprint.options.get("diagonal")
     if given and (not isinstance(given.constant, int | Fraction) or given.constant < 1):
         message, fix = "The map's `diagonal` must be a fixed number, 1 or more.", "For no diagonal steps, leave it out."
@@ -102,7 +103,7 @@ def _simplified(number: Number) -> Number:
 
 
 class Walks(NamedTuple):
-    """The cheapest from one end. They come to a place that is not to be passed through, but go no further."""
+    """The cheapest paths from one cell. They may end at a cell that cannot be passed through."""
 
     before: dict[Thing, Thing]
     parts: dict[Thing, int]
@@ -113,6 +114,8 @@ class Walks(NamedTuple):
 
 
 class BoardGeometry:
+    """Distances and lines of sight between the places of one built board."""
+
     def __init__(self, blueprint: Blueprint, things: Iterable[Thing]) -> None:
         self.hexes, self.diagonal = blueprint.shape == "hex", diagonal_of(blueprint)
         self.cells: dict[Thing, Offset] = {each: each.cells[0][:2] for each in things if isinstance(each, Place)}
@@ -127,7 +130,7 @@ class BoardGeometry:
         self._edge_cache: dict[tuple[Thing, bool], list[tuple[Thing, int]]] = {}
 
     def _edges(self, place: Thing, inward: bool) -> list[tuple[Thing, int]]:
-        """Every exit has one that leads back."""
+        """Return a place's neighbours, each with the cost of the step. `inward` relies on every exit leading back."""
         if (place, inward) not in self._edge_cache:
             self._edge_cache[place, inward] = [
                 (beyond, self._costs[(place if inward else beyond).entry] * self._diagonal_costs.get(way, _COST_SCALE))
@@ -137,7 +140,7 @@ class BoardGeometry:
         return self._edge_cache[place, inward]
 
     def walks(self, end: Thing, through: Container[Thing] | None, inward: bool) -> Walks:
-        """From that end to everywhere; or, `inward`, from everywhere to it."""
+        """Find the cheapest paths from `end` to everywhere; or, if `inward`, from everywhere to `end`."""
 
         def onward(place: Thing) -> list[tuple[Thing, int]]:
             return self._edges(place, inward) if through is None or place is end or place in through else []
@@ -149,7 +152,7 @@ class BoardGeometry:
         return far_x - x, far_y - y
 
     def range(self, one: Thing, other: Thing) -> Number:
-        """What the walk would cost on a bare board."""
+        """Return what the walk between two places would cost on a bare board."""
         across, down = map(abs, self._offset(one, other))
         if self.hexes:
             return max(down, (across + down) // 2)
@@ -157,7 +160,7 @@ class BoardGeometry:
         return _simplified(across + down - 2 * diagonals + diagonals * min(self.diagonal or 2, 2))
 
     def around(self, centre: Thing, max_range: Number | None) -> tuple[Thing, ...]:
-        """With no range, those that touch it: at a side, or at a corner on a board that has diagonal steps."""
+        """Return the places within a range. With no range, return the neighbours, diagonal too if such steps exist."""
         (x, y), radius = self.cells[centre], 1 if max_range is None else max(int(max_range), 0)
         rows, columns = range(y - radius, y + radius + 1), range(x - 2 * radius, x + 2 * radius + 1)
         columns = columns if self.hexes else range(x - radius, x + radius + 1)
@@ -168,7 +171,7 @@ class BoardGeometry:
         return tuple(place for place in others if self.range(centre, place) <= (1 if max_range is None else max_range))
 
     def sees(self, one: Thing, other: Thing, through: Container[Thing] | None) -> bool:
-        """A line that only touches obstacles gets by, unless it has them on both hands."""
+        """Return whether the line of sight is clear. It may graze obstacles, but not on both sides."""
         x, y = self.cells[one]
 
         def is_clear(offsets: list[Offset]) -> bool:

@@ -22,6 +22,8 @@ _NARROW = re.compile("[ -~·\u2190-\u22ff\u2500-\u25fc]*")  # arrows, sums and b
 
 
 class Look(NamedTuple):
+    """How a thing appears to the players."""
+
     name: str
     symbol: str
     colour: str
@@ -35,9 +37,9 @@ class Pin(NamedTuple):
     width: int
     name: str
     things: tuple[Look, ...]  # those that are drawn there, players too
-    cell: Cell  # as an option has it
+    cell: Cell  # matches the cell of a menu option
     place: Place | None  # none, if it has not been shown
-    held: tuple[Thing, ...]  # whose looks `things` are
+    held: tuple[Thing, ...]  # the things themselves, in the same order
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Pin) and self[:_COMPARED_FIELDS] == other[:_COMPARED_FIELDS]
@@ -61,14 +63,14 @@ class Picture:
     words: str = ""  # what a screen reader says in its place
     pins: tuple[Pin, ...] = ()
     larger: "Picture | None" = None  # the same on a larger scale, for a window that has the room
-    origin: tuple[int, int] = field(default=(0, 0), compare=False)  # of its top left, on paper that never moves
+    origin: tuple[int, int] = field(default=(0, 0), compare=False)  # where its top left is on the canvas
 
     def lines(self) -> list[str]:
         return ["".join(glyph.character for glyph in row).rstrip() for row in self.rows]
 
 
 def characters(text: str) -> list[str]:
-    """As a reader would count them: an accent stays with its letter, and an emoji with its skin tone."""
+    """Split text into graphemes: an accent stays with its letter, and an emoji with its skin tone."""
     if text.isascii() or _NARROW.fullmatch(text):
         return list(text)
     from wcwidth import iter_graphemes  # slow to import, and most packs never need it
@@ -78,6 +80,7 @@ def characters(text: str) -> list[str]:
 
 
 def _padded_to_width(character: str) -> list[str]:
+    """Return one string for each column that a character takes up."""
     if character.isascii() or _NARROW.fullmatch(character):
         return [character]
     from wcwidth import wcswidth
@@ -89,19 +92,19 @@ def _padded_to_width(character: str) -> list[str]:
 
 
 def spell(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
-    """A pack's text, a glyph for each column that it takes up."""
+    """Return a pack's text as glyphs, one for each column that it takes up."""
     return [
         Glyph(column, colour, bold=bold) for character in characters(text) for column in _padded_to_width(character)
     ]
 
 
 def glyphs(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
-    """Text that needs no measuring, a glyph for each character."""
+    """Return text that has no wide characters as glyphs, one for each character."""
     return [Glyph(character, colour, bold=bold) for character in text]
 
 
 def cut(row: Sequence[Glyph], start: int, width: int) -> list[Glyph]:
-    """Some columns of a row. Half of a wide character becomes a blank."""
+    """Return some columns of a row. Half of a wide character becomes a blank."""
     part, end = list(row[start : start + width]), start + width
     if part and not part[0].character:
         part[0] = BLANK

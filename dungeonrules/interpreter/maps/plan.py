@@ -1,4 +1,4 @@
-"""What a shape is, and what it is given to fill a board from."""
+"""The interface of a map shape, and what the engine gives it to fill a board from."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -29,43 +29,47 @@ class Parameter(NamedTuple):
 
 
 class Walker(Protocol):
-    """Plays one move by the pack's own rules, on a board that is being tried out, and takes it back."""
+    """A function that plays one move by the pack's own rules, on a board that is being tried out, and undoes it."""
 
     def __call__(self, spot: int, move: str, is_open: Callable[[Border], bool], /) -> tuple[int | None, list[Border]]:
-        """Where the move ends (None if it is not on offer, or the player does not stay on the map), and the standing
-        walls that the rules looked at on the way. A wall that `is_open` counts as removed."""
+        """Return where the move ends, and the standing walls that the rules looked at on the way.
+
+        The end is None if the move is not on offer, or the player leaves the map. A wall that `is_open` counts as gone.
+        """
 
 
 class BuildContext(Protocol):
-    """One entry of `maps`, ready to be built."""
+    """What a shape's generator is given: one entry of `maps`, the dice, and ways to evaluate its parameters."""
 
     node: YamlNode  # its YAML, for the positions of mistakes
     chance: Chance
 
     def value(self, parameter: str) -> Any:
-        """The parameter, worked out anew (so its dice roll again), or its default."""
+        """Evaluate a parameter, or return its default. Its dice roll again at each call."""
 
     def whole(self, parameter: str, low: int, high: int) -> int:
-        """The same for a whole number, with a message if it is outside the bounds."""
+        """Evaluate a parameter that must be a whole number within the bounds."""
 
     def field(self, entry: Entry, name: str) -> Any:
-        """A field of an entry, worked out anew; None if its kind has no such field."""
+        """Evaluate a field of an entry anew. Return None if its kind has no such field."""
 
     def meaning(self, symbol: str) -> tuple[Entry, ...]:
-        """One line of the `legend`, worked out anew."""
+        """Evaluate one line of the `legend` anew."""
 
     def kinds(self, parameter: str) -> frozenset[str]:
-        """The names of the kinds that a parameter may come to, if they are known."""
+        """Return the names of the kinds that a parameter may come to, if they are known."""
 
     def spend(self, steps: int) -> None:
-        """Charge the action for work that a pack could make endless."""
+        """Charge the action fuel, for work that a pack could make endless."""
 
     def walker(self, board: Board) -> Walker:
-        """Try a board out, without what its spots hold, in place of any tried before."""
+        """Lay a board out for trying moves on, without what its spots hold. It replaces any board tried before."""
 
 
 @dataclass(eq=False, slots=True)
 class Shape:
+    """One value of a map's `shape`: its parameters, and the functions that make and draw it."""
+
     help: str
     parameters: Mapping[str, Parameter]
     generate: Callable[[BuildContext], Board]

@@ -20,11 +20,12 @@ _EDGE = "┆┄"
 
 
 def middle(cell: Cell) -> Point:
+    """Return the point at the middle of a tile."""
     return PITCH * cell[0], 2 * cell[1]
 
 
 def side(cell: Cell, way: str) -> Point:
-    """The middle of one side, which is the same point from either tile."""
+    """Return the middle of one side of a tile, which is the same point from either tile."""
     column, row = middle(cell)
     east, south, _ = STEPS[way]
     return column + east * PITCH // 2, row + south
@@ -36,15 +37,15 @@ def corners(cell: Cell) -> list[Point]:
 
 
 def is_vertical(point: Point) -> bool:
-    """Whether a side runs down the page, where it has one column, or across, where it has a tile's width."""
+    """Return whether a side runs down the page, one column wide. The others run across, a tile wide."""
     return point[0] % PITCH != 0
 
 
 class Squares(Canvas):
-    """One floor."""
+    """A canvas for one floor of square tiles."""
 
     def put(self, point: Point, marks: Sequence[Glyph]) -> None:
-        """On a tile or a side: centred, and cut to fit."""
+        """Write glyphs on a tile or a side, centred and cut to fit."""
         if is_vertical(point):
             self.write(point, cut(marks, 0, 1))
             return
@@ -52,7 +53,7 @@ class Squares(Canvas):
         self.write((point[0] - TILE // 2, point[1]), cut([*margin, *marks, BLANK, BLANK], 0, TILE))
 
     def wall(self, point: Point, symbol: Sequence[Glyph]) -> None:
-        """`stone` is one character. If it is too wide to run down the page, a line in its colour does."""
+        """Draw a wall of one character. If that is too wide for a vertical side, draw a line in its colour."""
         column, row = point
         if is_vertical(point):
             self.put(point, symbol if len(symbol) == 1 else glyphs(LINES[0], symbol[0].colour))
@@ -64,13 +65,14 @@ class Squares(Canvas):
             self.join((column + PITCH // 2, row), ["west"])
 
     def line(self, point: Point, pair: str = LINES) -> None:
+        """Draw a wall with the first of two characters if it is vertical, and otherwise the second."""
         self.wall(point, glyphs(pair[0] if is_vertical(point) else pair[-1]))
 
     def tried(self, point: Point) -> None:
-        """A side that showed neither a wall nor a way through."""
+        """Mark a side that showed neither a wall nor a way through."""
         self.put(point, [self.explain(_TRIED, "Tried in vain")])
 
     def edge(self, point: Point) -> None:
-        """Where the outer wall must run, though nobody has touched it."""
+        """Draw a side where the outer wall must run, though nobody has touched it."""
         self.wall(point, glyphs(_EDGE[0] if is_vertical(point) else _EDGE[1], "bright_black"))
         self.explain(Glyph(_EDGE[0], "bright_black"), "Outer wall")

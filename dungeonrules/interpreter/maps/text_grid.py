@@ -1,4 +1,4 @@
-"""A drawing with a character for each cell, and a legend: what caves and boards read alike."""
+"""Parsing a `drawing` that has one character for each cell and a `legend`, as caves and boards do."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -11,15 +11,18 @@ from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 ROCK, START = "# \N{NO-BREAK SPACE}", "@"
 MAX_PROBLEMS = 20
 
-Flaw = tuple[Position, str, str]  # with its message and its fix
+Flaw = tuple[Position, str, str]  # where it is, its message and its fix
 
 
 def raise_flaws(flaws: Iterable[Flaw]) -> None:
+    """Raise the first few flaws as one error, if there are any."""
     if problems := [Problem(at, Code.BAD_MAP, message, fix) for at, message, fix in islice(flaws, MAX_PROBLEMS)]:
         raise PackError(*problems)
 
 
 class TextGrid:
+    """The characters of a drawing, by cell. Each shape's subclass adds its own checks."""
+
     def __init__(self, context: BuildContext, built_in_marks: str = START) -> None:
         self.context = context
         self.node = context.node["drawing"]
@@ -32,7 +35,7 @@ class TextGrid:
         self.starts = [cell for cell, mark in self.marks.items() if mark == START]
 
     def _check_size_and_style(self) -> None:
-        """Mistakes that would make nonsense of every other check."""
+        """Raise at once the mistakes that would make nonsense of every other check."""
         node, cells = self.node, sum(mark not in ROCK for row in self.rows for mark in row)
         if max(len(self.rows), *map(len, self.rows)) > limits.DRAWING_SIDE or cells > limits.PLACES:
             message = (
@@ -48,6 +51,7 @@ class TextGrid:
             raise pack_error(key, Code.BAD_MAP, "YAML has run this drawing's rows together.", fix)
 
     def position(self, cell: Cell) -> Position:
+        """Return where a cell is in the YAML file."""
         x, y, _ = cell
         return self.node.at_offset(sum(len(row) + 1 for row in self.rows[:y]) + x)
 

@@ -1,4 +1,4 @@
-"""The sections of a pack's rulebook, in order."""
+"""Putting a pack's rulebook together: its sections in order, and the key to its set phrases."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -29,7 +29,7 @@ from dungeonrules.tools.rulebook.steps import each_of, outline, sentence
 from dungeonrules.tools.rulebook.voice import Lexicon, Voice, definite
 from dungeonrules.tools.rulebook.wording import condition_text, is_test, safe_phrase, template_text, value
 
-_MAX_ODDS_FAILURES = 3  # at sums that turn out too large, in one book; each takes a second or two
+_MAX_ODDS_FAILURES = 3  # calculations in one book that turn out too large; each takes a second or two
 _MAX_KEY_COLUMN = 40  # columns; a key further in is not the first on its line
 _FOR_THE_HOST = (
     "This book is for the host, who keeps the map and makes every roll out of sight. The players learn only their own "
@@ -126,6 +126,7 @@ class _Book:
         return SectionRow(rule.name, [humanise(rule.name)], given + steps)
 
     def _formula_section(self, section: str, heading: str, formulas: Mapping[str, Formula], context: Voice) -> Section:
+        """Return the section of formulas, or of settings."""
         rows, left_out = [], only_for_testing(self.pack) if section == "formulas" else set()
         for (key, node), formula in zip(self.pack.source[section], formulas.values(), strict=True):
             if formula in left_out:
@@ -166,7 +167,7 @@ class _Book:
         return [Line(capitalise(value(row.result.tree, self.context)))]
 
     def _about(self, entry: Entry) -> str:
-        """As a menu would show it in a new game; or with blanks, if that cannot be told."""
+        """Return an entry's `about` as a menu would show it in a new game; or with blanks, if that cannot be told."""
         about = entry.fields["about"]
         if about.is_constant:
             return str(about.constant)
@@ -177,7 +178,7 @@ class _Book:
         return str(*texts) if len(texts) == 1 else template_text(about.tree, self.context)
 
     def _chances(self, distribution_of: Callable[[Odds], Spread]) -> dict[Any, Fraction]:
-        """Empty, if there is no exact answer. The whole book shares a budget, so a large pack cannot hang it."""
+        """Return exact chances, or none if there is no exact answer. The book shares one budget, so it cannot hang."""
         try:
             return self.odds.chances(distribution_of(self.odds)) if self.failures_left else {}
         except PackError as error:
@@ -195,7 +196,7 @@ def _parameters(body: Compilable) -> str:
 
 
 def _comment(key: YamlNode, node: YamlNode) -> str:
-    """One beside a setting or a formula says what it is for."""
+    """Return the YAML comment beside a setting or a formula, which says what it is for."""
     line = key.at.source_line
     if key.at.column > _MAX_KEY_COLUMN or not line[: key.at.column - 1].isspace():
         return ""  # the line is shared with others
@@ -204,6 +205,7 @@ def _comment(key: YamlNode, node: YamlNode) -> str:
 
 
 def _pages_section(pack: Pack, context: Voice) -> Section:
+    """Return the pack's pages, as a gamebook prints them."""
     notes = ["On turning to a page, skip any steps that are left. It stays open until you make one of its choices."]
     rows = [SectionRow(name, [humanise(name)], _page(page, context)) for name, page in pack.pages.items()]
     return Section("pages", "Pages", notes, ["Page", "What happens"], rows)
@@ -225,7 +227,7 @@ def _choice(action: Action, context: Voice) -> list[Line]:
 _KEY_TITLE = "How to read this book"
 _MAX_OBVIOUS_HELP = 50  # a function whose help is no longer than this is told in full by its wording
 
-# By the term that the walk notes in `Lexicon.used`.
+# The key's rows, by the term that is noted in `Lexicon.used_terms`.
 _TERMS = {
     "dice": ("2d6", "Roll two six-sided dice, and add them. Roll afresh each time that dice are named."),
     "digits": ("d66, d666", "Roll a six-sided die for each digit of the number."),
@@ -274,6 +276,7 @@ _TERMS = {
 
 
 def _key_section(used: set[str]) -> Section:
+    """Return the key, which explains only the set phrases that the book has used."""
     rows = [SectionRow("", [term], [Line(meaning)]) for key, (term, meaning) in _TERMS.items() if key in used]
     phrases = [
         Line(f"{capitalise(wording.format(*'…' * wording.count('{')))}: {function.help.replace('`', '')}")
@@ -286,7 +289,7 @@ def _key_section(used: set[str]) -> Section:
 
 
 def rulebook(pack: Pack, name: str | None = None) -> list[Section]:
-    """All of it, or what one name means: a table, kind, entry, rule or map, or a whole section such as `tables`."""
+    """Return the whole book, or the part with one name: a table, kind, entry, rule or map, or a group like `tables`."""
     sections = _Book(pack).sections()
     if name is None:
         return sections

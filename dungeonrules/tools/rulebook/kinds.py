@@ -26,12 +26,12 @@ def _family(entry: Entry) -> Family | None:
 
 
 def row_id(pack: Pack, entry: Entry) -> str:
-    """A family shares one row, apart from any of it that `--set` has changed."""
+    """Return the id of an entry's row. A family shares one row, apart from any member that `--set` has changed."""
     return family.name if (family := _family(entry)) and entry.id not in pack.source[MEMBERS] else entry.id
 
 
 def source_of(pack: Pack, entry: Entry) -> YamlNode:
-    """What the source says of it."""
+    """Return the YAML that defines an entry."""
     family = _family(entry)
     node = pack.source[entry.kind.name][family.name if family else entry.id]
     if family and (own := pack.source[MEMBERS][entry.id]):
@@ -40,7 +40,7 @@ def source_of(pack: Pack, entry: Entry) -> YamlNode:
 
 
 class KindTable:
-    """The tree gives each entry a copy of all that it shares; the source tells which values are its own."""
+    """A kind's section. The tree gives each entry a copy of all that it shares, so the YAML tells what is its own."""
 
     def __init__(self, kind: Kind, context: Voice, about: Callable[[Entry], str]) -> None:
         pack = context.lexicon.pack
@@ -76,7 +76,7 @@ class KindTable:
         return Section(self.kind.name, humanise(self.kind.name), [], headings, rows)
 
     def _columns(self) -> list[str]:
-        """What is mostly short, and stated by a fair share of the entries. The rest go in the notes."""
+        """Return the names whose values are mostly short, and stated by a fair share of entries. The rest are notes."""
         columns, entries = [], self.entries
         width = max(len(self._name(entry)) for entry in entries)
         for name in sorted(self.labels, key=lambda name: (name == "found", self._is_minor(name))):
@@ -129,7 +129,7 @@ class KindTable:
         return bounds and f"always {bounds}"
 
     def _shared_notes(self, columns: list[str]) -> list[Line]:
-        """Each default is read from an entry that keeps it."""
+        """Return what the entries have in common. Each default is read from an entry that keeps it."""
         values, abilities = {}, []
         for name in (*self.labels, "name", "gives", "plays"):
             keepers = (entry for entry in self.entries if name not in self.sources[entry])
@@ -144,6 +144,7 @@ class KindTable:
         return [*self._value_lines(values), *abilities, *self._hooks(self.entries[0], shared=True)]
 
     def _own_notes(self, entry: Entry, columns: list[str]) -> list[Line]:
+        """Return what one entry states that is not in its cells."""
         stated = self.sources[entry].pairs
         values = {
             name: self._value(entry, name)
@@ -159,7 +160,7 @@ class KindTable:
         return [*about, *self._value_lines(values), *abilities, *self._hooks(entry, shared=False)]
 
     def _value_lines(self, values: dict[str, str]) -> list[Line]:
-        """The short ones share a line."""
+        """Return labelled values as lines. The short ones share a line."""
         short = [f"{self.labels[name]}: {words}" for name, words in values.items() if words and _is_short(words)]
         lines = [Line("; ".join(short))] if short else []
         for name, words in values.items():
@@ -168,7 +169,7 @@ class KindTable:
         return lines
 
     def _ability(self, entry: Entry, name: str) -> list[Line]:
-        """What an entry has under this key, if that is more than a value."""
+        """Return the lines for what an entry has under a key, if that is more than a value."""
         if name == "name" and str(entry.fields[name].constant).lower() != self._name(entry).lower():
             return [Line(f"Called: {value(entry.fields[name].tree, self.context)}")]
         if name == "gives" and entry.gives:
@@ -196,7 +197,7 @@ class KindTable:
         return f"{name}, answering with {value(pick.tree, context)}"
 
     def _hooks(self, entry: Entry, shared: bool) -> Iterator[Line]:
-        """Of those for one moment, the kind's come first."""
+        """Yield an entry's shared hooks, or its own. Of the hooks for one moment, the kind's come first."""
         for what, hooks in entry.hooks.items():
             for when, rules in zip(("before", "after"), hooks, strict=True):
                 count = self.shared_hooks[f"{when} {what}"]

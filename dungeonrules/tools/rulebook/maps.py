@@ -1,4 +1,4 @@
-"""A map: how one is made; or, if it is drawn by hand, its drawing and legend."""
+"""A map's section: how one is made; or, if it is drawn by hand, its drawing and legend."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -76,7 +76,7 @@ def map_section(blueprint: Blueprint, context: Voice) -> Section:
 
 
 def _help_text(parameter: Parameter) -> str:
-    """The help of a required one starts by telling its author to add it."""
+    """Return a parameter's help, without the advice to add it with which a required one starts."""
     help = parameter.help.rpartition(":` with ")[2].replace("`", "").rstrip(".")
     return help[:1].lower() + help[1:]
 
@@ -93,7 +93,7 @@ def _parameter_text(parameter: Parameter, given: Any, context: Voice) -> str:
 
 
 def _legend(blueprint: Blueprint, drawing: str, context: Voice) -> Iterator[SectionRow]:
-    """A shape that takes no legend goes by the symbols of its entries."""
+    """Yield a row for each symbol that is drawn. A shape that takes no `legend` uses the symbols of its entries."""
     parameters, drawn = SHAPES[blueprint.shape].parameters, set(drawing)
     if "legend" in parameters:
         for symbol, meaning in blueprint.options.get("legend", {}).items():
@@ -113,6 +113,5 @@ def _legend(blueprint: Blueprint, drawing: str, context: Voice) -> Iterator[Sect
 
 
 def _entries_of_kinds(names: frozenset[str], context: Voice) -> list[Entry]:
-    """All that a list may turn out to hold."""
     kinds = context.lexicon.pack.kinds
     return [entry for name in sorted(names) if name in kinds for entry in kinds[name].entries]

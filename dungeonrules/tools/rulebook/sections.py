@@ -1,4 +1,4 @@
-"""What a rulebook is made of."""
+"""The data that a rulebook is made of: sections, their rows, and the lines of each row."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -17,7 +17,7 @@ class Line(NamedTuple):
 
 
 def under_heading(heading: str, body: list[Line]) -> list[Line]:
-    """One plain line joins its heading. Anything more goes below, a level deeper."""
+    """Return lines under a heading. One plain line joins the heading; anything more goes below, a level deeper."""
     if len(body) == 1 and not body[0].is_heading and len(heading) <= _MAX_INLINE_HEADING:
         return [Line(f"{heading}: {body[0].text}", is_heading=True)]
     below = [line._replace(depth=line.depth + 1) for line in body]

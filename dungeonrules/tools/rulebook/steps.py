@@ -65,7 +65,7 @@ STROKES = {
 
 
 def outline(block: Block, context: Voice) -> list[Line]:
-    """Plain steps share a line. One with steps under it starts a line, and no later step joins that."""
+    """Return steps as lines. Plain steps share a line, but one with steps under it has a line of its own."""
     runs: list[list[Line]] = []
     for step in block.steps:
         for line in step_lines(step, context):
@@ -87,7 +87,7 @@ def sentence(words: str) -> list[Line]:
 
 @singledispatch
 def step_lines(step: Step, context: Voice) -> list[Line]:
-    """Each class of step registers its own words."""
+    """Return one step as lines. Each class of step registers its own words."""
     raise NotImplementedError(type(step))
 
 
@@ -109,7 +109,7 @@ def _result_clause(result: Variable | None) -> str:
 
 @step_lines.register
 def _effect(step: steps.Effect, context: Voice) -> list[Line]:
-    """A simple verb brings its own `wording`."""
+    """Word a simple verb, which brings its own `wording`."""
     context.lexicon.used_terms.add(step.wording)
     values = [
         _quotation(node, context) if isinstance(node, Text) or node.constant == "" else _object(node, context)
@@ -144,7 +144,7 @@ def _turn_to(step: TurnTo, context: Voice) -> list[Line]:
 
 @step_lines.register
 def _close_page(step: ClosePage, context: Voice) -> list[Line]:
-    """The note above the pages says this once."""
+    """Say nothing, since the note above the pages says it once."""
     return []
 
 
@@ -163,7 +163,7 @@ def _roll_row(step: RollRow, context: Voice) -> list[Line]:
 
 
 def _subject_and_verb(subject: Expression | None, verb: str, context: Voice) -> str:
-    """An order to the reader, or a statement about someone else."""
+    """Return a verb as an order to the reader, or as a statement about someone else."""
     if subject is None or is_me(subject):
         return verb
     return f"{safe_phrase(subject, context).bracketed(Precedence.PHRASE)} {verb}s"
@@ -255,6 +255,7 @@ def _spawn(step: steps.Spawn, context: Voice) -> list[Line]:
 
 
 def _assignment(target: str, new: Expression, context: Voice) -> list[Line]:
+    """Return "set x to y", or "add 1 to x" if the new value adjusts the old."""
     if isinstance(new, Operation) and new.operator in _ADJUSTMENTS:
         old, change = new.parts
         if value(old, context) == target and not rolls_dice(old):
@@ -299,7 +300,7 @@ def _if(step: steps.If, context: Voice) -> list[Line]:
 
 
 def _if_heading(node: Expression, context: Voice) -> str:
-    """A test of the dice is told in the order that it is done."""
+    """Return "if …". A test of the dice is told in the order that it is done."""
     if isinstance(node, Operation) and node.operator in COMPARISONS:
         terms = list(_addends(node.parts[0]))[::-1]
         dice = next((term for term in terms if isinstance(term, Roll)), None)
@@ -318,7 +319,7 @@ def _if_heading(node: Expression, context: Voice) -> str:
 
 
 def _addends(node: Expression) -> Iterator[Expression]:
-    """What a sum adds up, last first."""
+    """Yield what a sum adds up, last first."""
     while isinstance(node, Operation) and node.operator is Operator.ADD:
         node, last = node.parts
         yield last
@@ -326,7 +327,7 @@ def _addends(node: Expression) -> Iterator[Expression]:
 
 
 def each_of(variable: Variable, items: Expression, context: Voice) -> str:
-    """The name of an item goes without saying, if it is the name of its kind."""
+    """Return the words for a loop's items, and for what each is called unless that is the name of its kind."""
     worded, kinds = safe_phrase(items, context), items.type.item_type.kinds
     if len(kinds) == 1 and singularise(min(kinds)) == variable.name and spaced(min(kinds)) in worded.text:
         return worded.bracketed(Precedence.CLAUSE)
@@ -350,7 +351,7 @@ def _while(step: steps.While, context: Voice) -> list[Line]:
 
 @step_lines.register
 def _secretly(step: steps.Secretly, context: Voice) -> list[Line]:
-    """With no host and no dice, there is nothing on paper to hide."""
+    """Head the steps "In secret", unless there is no host and no dice, and so nothing on paper to hide."""
     body = outline(step.body, context)
     return under_heading("In secret", body) if rolls_dice(step) or context.lexicon.pack.game.secret else body
 

@@ -1,4 +1,4 @@
-"""What the book calls each thing in a pack, and who is spoken to."""
+"""The rulebook's English: phrases and articles, what each thing in a pack is called, and who is spoken to."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ _NOT_NOUNS = PREPOSITIONS | _ARTICLES | _DETERMINERS | _PRONOUNS | _VERBS_AND_AD
 
 
 class Precedence(IntEnum):
-    """How well a phrase holds together inside another, best first."""
+    """How tightly a phrase binds, tightest first. It decides where brackets are needed."""
 
     NAME = auto()  # the foe
     TIGHT = auto()  # the number of your items
@@ -32,16 +32,19 @@ class Precedence(IntEnum):
 
 
 class Phrase(NamedTuple):
+    """A noun phrase."""
+
     text: str
     precedence: Precedence = Precedence.NAME
     is_numeric: bool = False  # only numbers and dice, so that it can stand before a noun
     number: Number | None = None  # if it is known before play
 
     def bracketed(self, weakest: Precedence) -> str:
-        """In brackets, if it would come apart where it is going."""
+        """Return the text, in brackets if it binds more loosely than `weakest`."""
         return self.text if self.precedence <= weakest else f"({self.text})"
 
     def possessive(self, what: str) -> "Phrase":
+        """Return "your Luck", "the foe’s Luck" or "the Luck of …"."""
         if self.text in ("you", "it"):
             return Phrase(f"{'your' if self.text == 'you' else 'its'} {what}")
         if self.precedence is Precedence.NAME and "’" not in self.text:
@@ -58,7 +61,7 @@ def quoted_name(name: str) -> str:
 
 
 def definite(name: str) -> str:
-    """`dodging_die` is "the dodging die"; what cannot follow "the" goes in quotes."""
+    """Turn `dodging_die` into "the dodging die". A name that cannot follow "the" goes in quotes."""
     is_participle = "_" not in name and len(name) > 4 and name.endswith("ed") and not name.endswith("eed")
     return quoted_name(name) if is_participle or name.partition("_")[0].lower() in _NOT_NOUNS else f"the {spaced(name)}"
 
@@ -69,12 +72,12 @@ def without_article(noun: str) -> str:
 
 
 def title_with_noun(name: str, noun: str) -> str:
-    """Such as "the Weather table"."""
+    """Turn "Weather" and "table" into "the Weather table"."""
     return f"the {without_article(name)}" if name.lower().endswith(noun) else f"the {without_article(name)} {noun}"
 
 
 def indefinite(noun: str) -> str:
-    """With "a" or "an", unless it has an article or looks plural."""
+    """Put "a" or "an" before a noun, unless it has an article or looks plural."""
     return noun if is_plural(noun.partition(" of ")[0]) else with_article(noun)
 
 
@@ -82,6 +85,8 @@ MAX_NAME = 40  # a name is repeated at each mention, so a longer one gives way t
 
 
 class Lexicon:
+    """The names by which a book calls a pack's tables, entries and stats."""
+
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
         self.tables = _unambiguous({name: table.title for name, table in pack.tables.items()})
@@ -96,7 +101,7 @@ class Lexicon:
         self.used_terms: set[str] = set()  # the terms that the key must explain
 
     def entry(self, entry: Entry) -> str:
-        """A direction is no entry of the pack's."""
+        """Return an entry's name; or its id if it is not the pack's own, such as a direction."""
         return self.entries[entry.id] if self.pack.entries.get(entry.id) is entry else entry.id
 
     def table(self, name: str) -> str:
@@ -105,13 +110,15 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class Voice:
+    """The context in which an expression is put into words."""
+
     lexicon: Lexicon
     pronoun: str = "you"  # or "it", where a thing's own stats or choices are described
     inlines_settings: bool = True  # a short setting gives way to its value
 
     @property
     def item(self) -> str:
-        """Each item of a list, in turn."""
+        """The pronoun for each item of a list in turn."""
         return "that one" if self.pronoun == "it" else "it"
 
 
@@ -123,7 +130,7 @@ def _own_name(entry: Entry) -> str:
 
 
 def _unambiguous(names: Mapping[str, str]) -> dict[str, str]:
-    """A name that two things share would not say which is meant."""
+    """Return the names by id, with the id in place of any name that is shared or too long."""
     uses = Counter(name.lower() for name in names.values())
     uses.update(humanise(id).lower() for id, name in names.items() if name.lower() != humanise(id).lower())
     return {

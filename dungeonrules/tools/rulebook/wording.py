@@ -1,4 +1,8 @@
-"""Whole expressions in words, for the sections of the book."""
+"""Expressions in English: values as noun phrases, and conditions as clauses with each `not` pushed inward.
+
+An expression can be nested deeply enough to load, and yet too deeply to put into words. `safe_phrase`, `value`,
+`condition_text` and `template_text` then give it as it was typed.
+"""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -31,10 +35,12 @@ from dungeonrules.tools.rulebook.voice import (
 
 
 def value(node: Expression, context: Voice) -> str:
+    """Return an expression as the text of a noun phrase."""
     return safe_phrase(node, context).text
 
 
 def condition_text(node: Expression, context: Voice) -> str:
+    """Return a condition as the text of a clause that can follow "if"."""
     return _or_source(node, lambda: _clause(node, context).text)
 
 
@@ -46,14 +52,13 @@ def safe_phrase(node: Expression, context: Voice) -> Phrase:
 
 
 def template_text(node: Expression, context: Voice) -> str:
-    """Without quotes, and with its lines kept."""
+    """Return text without quotes, and with its lines kept."""
     if isinstance(node, Text):
         return _or_source(node, lambda: _template(node, context))
     return node.constant if isinstance(node.constant, str) else value(node, context)
 
 
 def _or_source(node: Expression, words: Callable[[], str]) -> str:
-    """An expression can be nested deeply enough to load, and yet too deeply to put into words."""
     try:
         return words()
     except RecursionError:
@@ -79,7 +84,7 @@ _FACE_TESTS |= {"<=": "each die of {} or less", ">=": "each die of {} or more"}
 
 @singledispatch
 def phrase(node: Expression, context: Voice) -> Phrase:
-    """Each class of node registers its own words; one that has none reads as it was typed."""
+    """Return an expression as a noun phrase. Each class of node registers its words, or else reads as it was typed."""
     return Phrase(node.source, Precedence.LOOSE)
 
 
@@ -88,7 +93,7 @@ def is_me(node: Expression) -> bool:
 
 
 def _is_item(node: Expression) -> bool:
-    """`it`, within a `where` or a `by`."""
+    """Return whether the node is `it`, within a `where` or a `by`."""
     return isinstance(node, nodes.Local) and node.variable.name == "it" and node.variable.is_parameter
 
 
@@ -97,7 +102,7 @@ def _is_builtin(node: Expression, name: str) -> bool:
 
 
 def rolls_dice(node: Node) -> bool:
-    """As `Expression.rolls`, but of steps too, and at any depth."""
+    """Return whether any part rolls. Unlike `Expression.rolls`, this takes steps too, and works at any depth."""
     return any(
         Trait.ROLLS in part.own_traits() or any(used.rolls for used in part.uses())
         for part in node.walk()
@@ -163,7 +168,7 @@ def _text(node: nodes.Text, context: Voice) -> Phrase:
 
 
 def _template(node: nodes.Text, context: Voice) -> str:
-    """What is filled in during play stands in square brackets."""
+    """Return text with what is filled in during play in square brackets."""
     pairs = zip(node.words, node.parts, strict=False)
     return "".join(words + _placeholder(part, words, context) for words, part in pairs) + node.words[-1]
 
@@ -243,7 +248,7 @@ def _builtin_name(node: nodes.BuiltinName, context: Voice) -> Phrase:
 
 
 def _label(node: nodes.Read, context: Voice) -> str:
-    """A stat has a capital, as on a character sheet."""
+    """Return the name of a field, or of a stat with a capital, as on a character sheet."""
     return context.lexicon.stats[node.name] if node.stats else spaced(node.name)
 
 
@@ -294,7 +299,7 @@ def _formula_call(node: nodes.FormulaCall, context: Voice) -> Phrase:
 
 
 def _is_short(setting: Formula) -> bool:
-    """Looks at no more of it than it has to, since this is asked at each mention."""
+    """Return whether a setting is only a few numbers and dice. It stops early, since each mention asks."""
     parts = [setting.tree]
     for part in parts:
         is_figures = isinstance(part, Constant | nodes.Roll | nodes.Operation) and part.type == NUMBER
@@ -335,7 +340,7 @@ def _call(node: nodes.Call, context: Voice) -> Phrase:
 
 
 def _ranking(node: Expression, context: Voice) -> tuple[str, str]:
-    """The items, and what is measured of each."""
+    """Return the words for the items that are ranked, and for what is measured of each."""
     if not isinstance(node, nodes.By):
         return phrase(node, context).bracketed(Precedence.TIGHT), "number"
     items, measure = node.parts
@@ -377,7 +382,7 @@ def _negate(node: nodes.Operation, context: Voice) -> Phrase:
 
 
 def _counted_items(node: Expression, context: Voice) -> list[Phrase]:
-    """The likes of `4 * [walk] + [dash]`, item by item; or nothing, for any other list."""
+    """Return a phrase for each item of the likes of `4 * [walk] + [dash]`; or nothing, for any other list."""
     items, stack = list[tuple[Expression | None, Expression]](), [node]
     while stack:
         match stack.pop():
@@ -421,7 +426,7 @@ OPERATOR_PHRASES: dict[Operator, Callable[[nodes.Operation, Voice], Phrase]] = {
 }
 
 
-# As it stands, and denied.
+# The words for each operator: as it stands, and negated.
 COMPARISONS = {
     Operator.LESS: ("less than ", "at least "),
     Operator.AT_MOST: ("at most ", "more than "),
@@ -436,6 +441,8 @@ _TRUTHINESS = {"number": ("not 0", "0"), "text": ("not blank", "blank"), "flag":
 
 
 class _Clause(NamedTuple):
+    """A condition in words."""
+
     text: str
     relative: str = ""  # as said of the items of a list, if it can be: "whose price is 3"
     subject: str = ""  # how it starts, if the next clause need not say that again
@@ -443,6 +450,7 @@ class _Clause(NamedTuple):
 
     @property
     def as_operand(self) -> "_Clause":
+        """The clause as part of another: in brackets, if it has a joiner of its own."""
         return _Clause(f"({self.text})", self.relative and f"({self.relative})") if self.joiner else self
 
 
@@ -461,7 +469,7 @@ def _clause(node: Expression, context: Voice, negated: bool = False) -> _Clause:
 
 
 def _statement(subject: Expression, context: Voice, verb: str, rest: str) -> _Clause:
-    """The verb is made to agree with its subject."""
+    """Return a clause whose verb agrees with its subject."""
     who = phrase(subject, context)
     start = who.bracketed(Precedence.PHRASE)
     name = _label(subject, context) if isinstance(subject, nodes.Read) else ""
@@ -477,6 +485,7 @@ def _statement(subject: Expression, context: Voice, verb: str, rest: str) -> _Cl
 
 
 def _joined(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
+    """Return a run of `and` or of `or` as one clause, without repeating a subject."""
     joiner = _JOINERS[node.operator][negated]
     parts, stack = [], list[Expression]([node])
     while stack:
@@ -521,14 +530,14 @@ def _comparison(node: nodes.Operation, context: Voice, negated: bool) -> _Clause
 
 
 def is_entry(node: Expression, context: Voice) -> bool:
-    """One of the pack's own, called by its name."""
+    """Return whether the node names one of the pack's own entries."""
     if not isinstance(node, Constant) or not isinstance(node.constant, Entry):
         return False
     return context.lexicon.pack.entries.get(node.constant.id) is node.constant
 
 
 def indefinite_entry(entry: Expression, name: str, context: Voice) -> str:
-    """A rope; but a member of a party is a character, and goes by name."""
+    """Return "a rope"; but a member of a party is a character, and goes by name."""
     return name if entry.constant.kind in context.lexicon.pack.member_kinds else indefinite(name)
 
 
@@ -562,7 +571,7 @@ def _has_any(holder: Expression, things: str, context: Voice, negated: bool) -> 
 
 
 def _truthiness(node: Expression, context: Voice, negated: bool) -> _Clause:
-    """A value, where a condition is wanted."""
+    """Return the clause for a value that stands where a condition is wanted."""
     type_name = node.type.name
     match node:
         case nodes.Contents():
@@ -616,6 +625,7 @@ def _yes_if(node: nodes.Operation, context: Voice) -> Phrase:
 
 
 def is_test(node: Expression) -> bool:
+    """Return whether the node gives yes or no, and reads better as a clause than as a noun."""
     return isinstance(node, nodes.Operation | nodes.FormulaCall) and node.type == FLAG
 
 

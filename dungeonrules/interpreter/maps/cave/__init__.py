@@ -51,6 +51,7 @@ _LIGHT_RADIUS = 4  # cells that are seen from the track, on a map with `shown: e
 
 
 def _lit_places(places: Sequence[Place]) -> list[Place]:
+    """Return the places that are near where a player has walked."""
     cells = {cell_of(place): place for place in places}
     walked = [cell for cell, place in cells.items() if any(seat for seat, _ in place.visits)]
     return [

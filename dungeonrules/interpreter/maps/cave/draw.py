@@ -1,4 +1,4 @@
-"""What the player whose turn it is can see of a built cave."""
+"""A built cave as a picture, as words for someone who cannot see that, and as text that can be read back."""
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -13,6 +13,8 @@ from dungeonrules.text import capitalise
 
 
 class _VisibleCave:
+    """What the player whose turn it is can see of the cave."""
+
     def __init__(self, view: MapView) -> None:
         cells = {place: cell_of(place) for place in view.places if place in view.shown}
         self.places = {cell: place for place, cell in cells.items()}
@@ -76,6 +78,8 @@ def draw(view: MapView) -> Picture:
 
 
 class _Drawer:
+    """The picture at one scale: rock, sections with their labels, the track walked, things and players."""
+
     def __init__(
         self, cave: _VisibleCave, sections: list[Section], ground: dict[Cell, Glyph], colour: str, scale: int
     ) -> None:
@@ -109,6 +113,7 @@ class _Drawer:
             self.canvas.fill(self._point(cell), across, down, glyph)
 
     def _draw_track(self, colour: str) -> set[Cell]:
+        """Draw the line that the player has walked, and return its cells."""
         directions: dict[Cell, set[str]] = {}
         for one, other in self.cave.steps:
             for cell, onward in ((one, other), (other, one)):
@@ -126,7 +131,7 @@ class _Drawer:
         return set(directions)
 
     def _draw_label(self, look: Look, cells: list[Cell], covered: set[Cell]) -> None:
-        """On the most central cells that are clear; failing those, on the rock beside them."""
+        """Write a section's label on its most central clear cells; failing those, on the rock beside it."""
         label = cut(spell(look.symbol, look.colour, bold=True), 0, _MAX_LABEL)
         length = -(-len(label) // (_CELL_WIDTH * self.scale))  # in cells
         inside, floor = set(cells), self.cave.floor
@@ -151,6 +156,7 @@ class _Drawer:
 
 
 def _sections(cave: _VisibleCave) -> list[Section]:
+    """Return the connected groups of cells that look alike."""
     by_look: dict[Look, list[Cell]] = {}
     for cell, look in cave.sections.items():
         by_look.setdefault(look, []).append(cell)
@@ -158,7 +164,7 @@ def _sections(cave: _VisibleCave) -> list[Section]:
 
 
 def _rock_cells(cave: _VisibleCave) -> set[Cell]:
-    """A corner is drawn where both its sides are rock. Whether it truly is, nobody inside could tell."""
+    """Return the cells to draw as rock. A corner is among them if both its sides are, since nobody can tell."""
     sides = {near for cell in cave.places for near in CAVE_SIDES.neighbours(cell)} - cave.floor
     corners = {
         (x + east, y + south, 0)
@@ -170,6 +176,7 @@ def _rock_cells(cave: _VisibleCave) -> set[Cell]:
 
 
 def _textures(sections: list[Section]) -> dict[Cell, Glyph]:
+    """Return a floor glyph for each cell, different for sections that touch."""
     textures: dict[Cell, Glyph] = {}
     for look, cells in sections:
         taken = {textures[near].character for cell in cells for near in CAVE_SIDES.neighbours(cell) if near in textures}
@@ -186,7 +193,7 @@ def _player_marker(cave: _VisibleCave, seat: int, look: Look) -> Look:
 
 
 def _markers(cave: _VisibleCave) -> list[tuple[Cell, Look]]:
-    """Later ones cover earlier ones, so whoever's turn it is comes last."""
+    """Return the things and players in drawing order. The current player is last, to cover the others."""
     markers = list(cave.things)
     for seat in sorted(cave.players, key=lambda seat: seat == cave.seat):
         cell, look = cave.players[seat]
@@ -199,6 +206,7 @@ _MAX_DESCRIBED = 8
 
 
 def _describe(cave: _VisibleCave) -> str:
+    """Say where the player is, and the way to the nearest things."""
     if cave.here is None:
         return ""
     section = cave.sections[cave.here]
@@ -222,7 +230,7 @@ def _describe_route(legs: list[tuple[str, int]]) -> str:
 
 
 def _route(start: Cell, end: Cell, floor: Container[Cell]) -> list[tuple[str, int]]:
-    """A shortest way, as directions and the cells to go in each. Long legs are easier to follow, so they come first."""
+    """Return a shortest route, as directions and their lengths. Long legs are easier to follow, so they come first."""
     remaining = distances(CAVE_SIDES.breadth_first([end], floor))
     legs, cell = [], start
     while cell != end:
@@ -234,7 +242,7 @@ def _route(start: Cell, end: Cell, floor: Container[Cell]) -> list[tuple[str, in
 
 
 def _straight_run(cell: Cell, way: str, remaining: dict[Cell, int]) -> list[Cell]:
-    """The cells in one direction, for as long as they lie on a shortest way."""
+    """Return the cells in one direction, for as long as they lie on a shortest route."""
     east, south, _ = STEPS[way]
     run = []
     while remaining.get(step(cell, way)) == remaining[cell] - abs(east) - abs(south):
@@ -247,6 +255,7 @@ def _straight_run(cell: Cell, way: str, remaining: dict[Cell, int]) -> list[Cell
 
 
 def write(view: MapView) -> str:
+    """Return the cave as text for a `drawing`."""
     drawn = {cell_of(place)[:2]: place.mark for place in view.places}
     xs, ys = zip(*drawn, strict=True)
     columns, rows = range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2)

@@ -1,4 +1,4 @@
-"""Digging a cave at random: spread out a seed for each section, tunnel between them, then hollow each one out.
+"""Making a cave: spread out a seed for each section, tunnel between them, then hollow each one out.
 
 The tunnels come first and are never filled in, so the cave is always in one piece, and so is each section.
 """
@@ -15,7 +15,7 @@ from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
 
-_SEED_CANDIDATES = 12  # for each seed: more spreads them more evenly
+_SEED_CANDIDATES = 12  # more of them spread the seeds more evenly
 
 
 def _dig(context: BuildContext) -> Board:
@@ -38,11 +38,11 @@ def _dig(context: BuildContext) -> Board:
 
 
 def _squared_distance(one: Cell, other: Cell) -> int:
-    """The distance, squared."""
     return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2
 
 
 def _pick_seeds(context: BuildContext, rock: list[Cell], count: int) -> list[Cell]:
+    """Pick a cell for each section, each the furthest of a few candidates from those before it."""
     free, seeds = list(rock), list[Cell]()
     for _ in range(count):
         candidates = [context.chance.pick(free) for _ in range(_SEED_CANDIDATES)]
@@ -54,7 +54,7 @@ def _pick_seeds(context: BuildContext, rock: list[Cell], count: int) -> list[Cel
 
 
 def _pairs_to_join(context: BuildContext, seeds: list[Cell]) -> list[tuple[Cell, Cell]]:
-    """Short tunnels that thread the seeds on one string, which makes for a long walk; then the shortest for loops."""
+    """Return short tunnels that link the seeds in one line, for a long walk; then the shortest others, as loops."""
     group, degree = {seed: seed for seed in seeds}, Counter[Cell]()
     needed, spare = [], []
     for one, other in sorted(combinations(seeds, 2), key=lambda pair: _squared_distance(*pair)):
@@ -68,7 +68,7 @@ def _pairs_to_join(context: BuildContext, seeds: list[Cell]) -> list[tuple[Cell,
 
 
 def _tunnel_path(context: BuildContext, start: Cell, end: Cell) -> list[Cell]:
-    """A crooked line, each step of which comes closer."""
+    """Return a crooked line of cells, each closer to the end than the last."""
     path = [start]
     while path[-1] != end:
         x, y, _ = path[-1]
@@ -82,7 +82,7 @@ def _tunnel_path(context: BuildContext, start: Cell, end: Cell) -> list[Cell]:
 
 
 def _grow_sections(context: BuildContext, owners: dict[Cell, Cell], rock: set[Cell], size: int) -> None:
-    """Sections take turns to grow. Rock stays between them, except where a tunnel passes from one to another."""
+    """Grow the sections in turn until `size` cells are dug. Rock stays between them, except at tunnels."""
 
     def is_apart(cell: Cell, seed: Cell) -> bool:
         return all(owners.get(near, seed) == seed for near in CAVE_EIGHT_WAYS.neighbours(cell))
@@ -106,13 +106,14 @@ def _grow_sections(context: BuildContext, owners: dict[Cell, Cell], rock: set[Ce
 
 
 def _fill_dead_ends(owners: dict[Cell, Cell], tunnels: set[Cell]) -> None:
-    """Dead ends one cell wide are fiddly to stride into, and look like mistakes."""
+    """Fill in dead ends one cell wide, which are fiddly to stride into and look like mistakes."""
     for cell in reversed(list(owners)):
         if cell not in tunnels and sum(side in owners for side in CAVE_SIDES.neighbours(cell)) == 1:
             del owners[cell]
 
 
 def _deal_sections(context: BuildContext, count: int) -> list[Entry]:
+    """Return an entry for each section. None repeats until all have been used."""
     entries: tuple[Entry, ...] = context.value("sections")
     if not entries:
         raise pack_error(context.node["sections"].at, Code.BAD_MAP, "The map has no `sections`.", "List at least one.")
@@ -123,7 +124,7 @@ def _deal_sections(context: BuildContext, count: int) -> list[Entry]:
 
 
 def _place_start_and_goals(context: BuildContext, board: Board) -> None:
-    """The entrance is at one far end, and each goal is as far as can be from all before it."""
+    """Put the entrance at one far end, and each goal as far as can be from all before it."""
 
     def furthest(sources: list[Cell]) -> Cell:
         return list(board.topology.breadth_first(sources, board.spots))[-1]
@@ -138,7 +139,7 @@ def _place_start_and_goals(context: BuildContext, board: Board) -> None:
 
 
 def scatter(context: BuildContext, board: Board) -> None:
-    """Each goes on an empty cell. Where a drawing has placed one of a sort, no more are added."""
+    """Put the `scattered` things on empty cells. Where a drawing has placed one of a sort, add no more."""
     placed = {entry for spot in board.spots.values() for entry in spot.holds}
     empty = [spot for cell, spot in board.spots.items() if not spot.holds and cell not in board.starts]
     for entry in _expand_counts(context, "scattered", 0, len(empty)):
@@ -147,6 +148,7 @@ def scatter(context: BuildContext, board: Board) -> None:
 
 
 def _expand_counts(context: BuildContext, parameter: str, minimum: int, capacity: int) -> list[Entry]:
+    """Return a parameter of counts as a list, with each entry repeated, after checking the total."""
     at = context.node[parameter].at
     counts = {entry: require_integer(count, at) for entry, count in context.value(parameter).items()}
     total, maximum = sum(counts.values()), min(limits.CAVE_FEATURES, capacity)
@@ -158,7 +160,7 @@ def _expand_counts(context: BuildContext, parameter: str, minimum: int, capacity
 
 
 def mark_cells(board: Board, legend: Mapping[str, tuple[Entry, ...]]) -> None:
-    """Give each the character that best stands for it; `?` if the legend has none."""
+    """Give each spot the character that best stands for it in a drawing, or `?` if the legend has none."""
     by_meaning = {frozenset(entries): mark for mark, entries in legend.items()}
     for spot in board.spots.values():
         meanings = map(frozenset, ([spot.entry, *spot.holds], spot.holds or [spot.entry], [spot.entry]))

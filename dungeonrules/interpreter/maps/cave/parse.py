@@ -1,4 +1,4 @@
-"""A cave as text, a character for each cell: reading one that was drawn by hand, and writing one out."""
+"""Reading a cave that was drawn by hand."""
 
 from collections.abc import Iterator
 
@@ -62,7 +62,7 @@ class _CaveGrid(TextGrid):
         return {cell: by_mark[mark] for cell, mark in self.marks.items() if mark in by_mark}
 
     def board(self) -> Board:
-        """A character that names no section lies in the nearest one."""
+        """Return the cave. A cell whose character names no section lies in the nearest one."""
         named, entrance = self._named_sections(), self.context.value("entrance")
         nearest = CAVE_SIDES.nearest_starts(named, self.marks)
         board = Board(CAVE_SIDES)

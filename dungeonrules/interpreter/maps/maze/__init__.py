@@ -1,4 +1,4 @@
-"""Floors of square tiles with walls between them. What a tile does is up to the pack; no maze can trap a player."""
+"""The `maze` shape: floors of square tiles with walls between them, in which no player can be trapped."""
 
 from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture

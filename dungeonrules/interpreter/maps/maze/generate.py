@@ -39,14 +39,14 @@ def generate(spec: MazeSpec) -> Maze:
 
 
 def _tile_counts(spec: MazeSpec, floors: int) -> dict[Entry, int]:
-    """How many of each tile to place, in the order of placing."""
+    """Return how many of each tile to place, in the order of placing."""
     layouts = [layout for layout in LAYOUTS if floors > 1 or layout not in ("stairs", "shaft")]
     tiles = (tile for layout in layouts for tile in spec.tiles if spec.layouts[tile] == layout)
     return {tile: spec.integer(tile, "how_many", int(tile is spec.entrance), limits.MAZE_TILES) for tile in tiles}
 
 
 def _place_tiles(maze: Maze, spec: MazeSpec, counts: dict[Entry, int]) -> Entry | None:
-    """Returns the tile for which there was no room, if any."""
+    """Fill the maze with tiles. Return the tile for which there was no room, if any."""
     placer = _TilePlacer(maze, spec)
     for tile, count in counts.items():
         if not all(placer.place(tile) for _ in range(count)):
@@ -58,6 +58,7 @@ def _place_tiles(maze: Maze, spec: MazeSpec, counts: dict[Entry, int]) -> Entry 
 
 
 def _place_walls(maze: Maze, spec: MazeSpec) -> None:
+    """Give each sort of wall its share of the inner sides, apart from those that a chain crosses."""
     shares = {wall: spec.number(wall, "share", 0, 100) for wall in spec.walls}
     if (total := sum(shares.values())) > 100:
         message = f"The walls' shares come to {format_number(total)} in every 100 sides, which is more than there are."
@@ -73,7 +74,7 @@ def _place_walls(maze: Maze, spec: MazeSpec) -> None:
 
 
 def _place_goals(maze: Maze, spec: MazeSpec, routes: Routes) -> bool:
-    """On plain tiles, among the third that are the most moves from an entrance."""
+    """Put the goals on plain tiles, in the third furthest from an entrance. Return whether they all fit."""
     nearest_first = [maze.spots[routes.cells[number]] for number in routes.reachable(*routes.starts)]
     plain = [spot for spot in nearest_first if spot.entry is spec.fill]
     far = plain[-max(len(plain) // 3, len(spec.goals)) :]
@@ -87,6 +88,8 @@ def _size_settings(spec: MazeSpec) -> str:
 
 
 def _failure_error(spec: MazeSpec, size: str, counts: dict[Entry, int], unplaced: Entry | None) -> PackError:
+    """Return the error for when every attempt has failed, naming the settings to change."""
+
     def asked(tile: Entry) -> str:
         typed = field_source(tile, "how_many")
         words = f"{counts[tile]} of `{tile.id}`" if typed.isdigit() else f"`{typed}` = {counts[tile]}"
@@ -109,13 +112,15 @@ _CHAIN_ATTEMPTS = 30  # starting points for one chain
 
 
 class _TilePlacer:
+    """Puts tiles down at random. Each layout has a method of its name, which returns whether it found room."""
+
     def __init__(self, maze: Maze, spec: MazeSpec) -> None:
         self.maze, self.spec, self.chance = maze, spec, spec.context.chance
         self.shuffled = deque(self.chance.shuffled(maze.cells()))
         self.ring_letters = iter(ascii_lowercase)
 
     def _free_cells(self) -> Iterator[Cell]:
-        """In a random order that carries on from the last call, so that no corner is tried for ever."""
+        """Yield empty cells in a random order that carries on from the last call, so no corner is tried for ever."""
         for _ in range(len(self.shuffled)):
             self.shuffled.rotate()
             if self.shuffled[0] not in self.maze.spots:
@@ -134,7 +139,7 @@ class _TilePlacer:
         return self.single(tile)
 
     def entrance(self, tile: Entry) -> bool:
-        """The tile within is kept plain, so that whoever comes in can also go out."""
+        """Place an entrance, and keep the tile within it plain, so that whoever comes in can also go out."""
         for cell in self._free_cells():
             if outside := [near for near in SQUARES.neighbours(cell) if not self.maze.is_inside(near)]:
                 self.maze.add(self.spec.fill, cell)
@@ -143,7 +148,7 @@ class _TilePlacer:
         return False
 
     def stairs(self, tile: Entry) -> bool:
-        """One flight between each floor and the next."""
+        """Place one flight between each floor and the next."""
         return all(self._place_flight(tile, floor) for floor in range(self.maze.floors - 1))
 
     def _place_flight(self, tile: Entry, floor: int) -> bool:
@@ -183,7 +188,7 @@ class _TilePlacer:
         return False
 
     def _open_directions(self, cell: Cell, path: dict[Cell, str]) -> list[str]:
-        """A chain never runs alongside itself."""
+        """Return the directions in which a chain can go on without running alongside itself."""
 
         def is_clear(onward: Cell) -> bool:
             return self.maze.is_free(onward) and path.keys().isdisjoint([onward, *SQUARES.neighbours(onward)])

@@ -42,6 +42,7 @@ def _goals(maze: Maze) -> list[tuple[Cell, Entry]]:
 
 
 def _route_flaws(maze: Maze, spec: MazeSpec) -> Iterator[TileFlaw]:
+    """Yield the traps, the tiles that are cut off, and the goals that no player can stop on."""
     routes = Routes(maze, spec)
     reachable, returnable = routes.reachable(), routes.returnable()
     first = f"the first `{spec.entrance.id}`"
@@ -70,6 +71,7 @@ class _Parser:
         self.walls = [self._by_symbol(spec.walls, 0), self._by_symbol(spec.walls, -1)]  # down the page, and across
 
     def _by_symbol(self, entries: tuple[Entry, ...], index: int) -> dict[str, Entry]:
+        """Return the entries by one character of their symbols, which must differ."""
         found: dict[str, Entry] = {}
         for entry in entries:
             symbol = self.spec.context.field(entry, "symbol")
@@ -96,11 +98,12 @@ class _Parser:
             raise PackError(*sorted(self.problems))
 
     def _fatal(self, line: _Line, column: int, message: str, fix: str) -> PackError:
+        """Report a problem after which parsing cannot go on, and return the error to raise."""
         self.report(line, column, message, fix)
         return PackError(*sorted(self.problems))
 
     def _split_floors(self) -> list[list[_Line]]:
-        """Each starts with its heading."""
+        """Return the lines of each floor, starting with its heading."""
         floors: list[list[_Line]] = []
         for line in self.lines:
             if heading := re.fullmatch(r" *floor *(\d{1,9})?:? *", line.text, re.IGNORECASE):
@@ -159,7 +162,7 @@ class _Parser:
             raise self._fatal(heading, 0, f"This maze is past the limit of {limit}.", "Make it smaller.")
 
     def _read_line(self, maze: Maze, line: _Line, left: int, row: int, floor: int) -> None:
-        """`row` counts from the top wall, so tiles are on the odd ones."""
+        """Read one line of tiles or walls. `row` counts from the top wall, so tiles are on the odd ones."""
         y, unread = row // 2, list(line.text)
 
         def take(column: int, width: int) -> str:
@@ -218,7 +221,7 @@ class _Parser:
             self.report(line, column, f"No wall is drawn as `{text.strip()}` here.", fix)
 
     def _check_outer_wall(self, maze: Maze, lines: list[_Line], left: int, floor: int) -> None:
-        """It is open at the entrances, and nowhere else."""
+        """Check that the outer wall is open at the entrances, and nowhere else."""
         if self.problems:
             return
         sides = []  # the tile beyond each stretch of it, and the row, column and width of its characters

@@ -11,7 +11,7 @@ from dungeonrules.interpreter.maps.maze.tiles import Maze, MazeSpec
 from dungeonrules.interpreter.maps.plan import Border
 
 Ends = set[int | None]  # of one move from one spot: more than one if it depends on which walls have been broken
-Search = dict[int, int]  # a flood of spots
+Search = dict[int, int]  # the spots that a search has reached, each with the one before it
 _NO_WALLS: frozenset[Border] = frozenset()
 
 
@@ -20,12 +20,15 @@ def _certain_end(ends: Ends) -> int | None:
 
 
 def _extend(search: Search, start: int, onward: Callable[[int], Iterable[int]]) -> None:
-    """Add all that one more spot leads to."""
+    """Add to a search all that one more spot leads to."""
     search |= breadth_first([start], lambda spot: [end for end in onward(spot) if end not in search])
 
 
 class Routes:
-    """A sure move ends in the same place whichever walls have been broken, so it can never be taken away."""
+    """The moves between the spots of a maze, each played when it is first needed.
+
+    A certain move ends in the same spot whichever walls have been broken, so it can never be taken away.
+    """
 
     def __init__(self, maze: Maze, spec: MazeSpec) -> None:
         self.maze, self.spec, self.cells = maze, spec, list(maze.spots)
@@ -43,7 +46,7 @@ class Routes:
         self._possible_ends: dict[int, list[int]] = {}
 
     def _try_move(self, spot: int, move: str, removed: Set[Border]) -> tuple[Ends, list[Border]]:
-        """Plays it once for each way that the breakable walls in its path could stand. Also gives the walls it met."""
+        """Play a move for each way that the breakable walls in its path could stand. Return its ends and the walls."""
         end, walls = self._play(spot, move, removed.__contains__)
         ends = {end}
         if self._breakable.isdisjoint(walls):
@@ -64,6 +67,7 @@ class Routes:
         return _certain_end(ends)
 
     def _record_moves(self, spot: int, moves: Iterable[str]) -> None:
+        """Play some moves from a spot, and record where they end and which walls they depend on."""
         known = self._ends.setdefault(spot, {})
         for move in moves:
             known[move], walls = self._try_move(spot, move, self._removed)
@@ -89,15 +93,15 @@ class Routes:
         return self._possible_ends[spot]
 
     def resting_spots(self) -> Search:
-        """Every spot where a player might come to rest, by breaking walls if need be."""
+        """Return every spot where a player might come to rest, by breaking walls if need be."""
         return breadth_first(self.starts, self._possible_moves)
 
     def reachable(self, *starts: int) -> Search:
-        """Those that can be reached with no wall broken: from the first entrance, unless others are given."""
+        """Return the spots that certain moves lead to: from the first entrance, unless other starts are given."""
         return breadth_first(starts or self.starts[:1], self._certain_moves)
 
     def _predecessors(self) -> list[list[int]]:
-        """For each spot, those from which a sure move leads to it."""
+        """Return, for each spot, those from which a certain move leads to it."""
         predecessors: list[list[int]] = [[] for _ in self.cells]
         for spot in self.resting_spots():
             for end in self._certain_ends[spot]:
@@ -105,7 +109,7 @@ class Routes:
         return predecessors
 
     def returnable(self) -> Search:
-        """Those from which the first entrance can be reached, with no wall broken."""
+        """Return the spots from which certain moves lead back to the first entrance."""
         return breadth_first(self.starts[:1], self._predecessors().__getitem__)
 
     def has_no_traps(self) -> bool:
@@ -117,10 +121,12 @@ class Routes:
             pass
 
     def _blocked_moves(self) -> list[tuple[Border, int, str]]:
+        """Return each wall with each spot and move that depends on it, in a random order."""
         blocked = [(wall, spot, move) for wall, dependents in self._dependents.items() for spot, move in dependents]
         return self.spec.context.chance.shuffled(blocked)
 
     def _open_unreached(self) -> bool:
+        """Remove walls that keep players out of somewhere. Return whether there were any."""
         reachable, before = self.reachable(), len(self._removed)
         for wall, spot, move in self._blocked_moves():
             # A far side that is reached already is not worth a trial, unless the move might carry on from there.
@@ -134,6 +140,7 @@ class Routes:
         return len(self._removed) > before
 
     def _open_traps(self) -> bool:
+        """Remove walls that keep players from getting back. Return whether there were any."""
         predecessors, before = self._predecessors().__getitem__, len(self._removed)
         returnable = breadth_first(self.starts[:1], predecessors)
         for wall, spot, move in self._blocked_moves():
@@ -145,7 +152,10 @@ class Routes:
         return len(self._removed) > before
 
     def _open_uncertain_stops(self) -> bool:
-        """A spot where players stop only while a breakable wall stands could strand whatever is dropped there."""
+        """Remove breakable walls that stop players at a spot which no certain move reaches. Return whether any did.
+
+        Whatever was dropped at such a spot would be stranded once the wall was broken.
+        """
         reachable, before = self.reachable(), len(self._removed)
         for wall, spot, move in self._blocked_moves():
             if wall in self._breakable and spot in reachable:

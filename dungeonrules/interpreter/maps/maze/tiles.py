@@ -1,4 +1,4 @@
-"""A maze's board: floors of one size, with a spot for each tile."""
+"""What random and drawn mazes share: the board, the pack's tiles, and the links that their layouts call for."""
 
 import re
 from collections.abc import Iterator
@@ -26,9 +26,10 @@ class TileFlaw(NamedTuple):
 
 
 class Maze(Board):
-    """Floor 0 is the top. Entrances are tiles just outside the grid; the outer wall is where there is no exit.
+    """A board of floors of one size, with a spot for each tile.
 
-    A tile's mark is a chain's arrow, or a ring's letter and number.
+    Floor 0 is the top. Entrances are tiles just outside the grid; the outer wall is where there is no exit. A tile's
+    mark is a chain's arrow, or a ring's letter and number.
     """
 
     def __init__(self, width: int, height: int, floors: int) -> None:
@@ -43,7 +44,7 @@ class Maze(Board):
         return cell not in self.spots and self.is_inside(cell)
 
     def cells(self) -> list[Cell]:
-        """Those inside, in reading order."""
+        """Return the cells inside the outer wall, in reading order."""
         return [(x, y, floor) for floor in range(self.floors) for y in range(self.height) for x in range(self.width)]
 
     def inner_edges(self) -> list[Edge]:
@@ -61,6 +62,8 @@ LAYOUTS = ("entrance", "stairs", "shaft", "chain", "ring", "single", "fill")  # 
 
 
 class MazeSpec:
+    """What the pack says that a maze is made of: its tiles, walls and goals, read from their fields and checked."""
+
     def __init__(self, context: BuildContext) -> None:
         self.context = context
         self.tiles: tuple[Entry, ...] = tuple(dict.fromkeys(context.value("tiles")))
@@ -96,6 +99,7 @@ class MazeSpec:
         raise pack_error(self.context.node["tiles"].at, Code.BAD_MAP, message, fix)
 
     def number(self, entry: Entry, name: str, low: int, high: int) -> Number:
+        """Evaluate a field of an entry that must be a number within the bounds. A missing field is 0."""
         value: Any = self.context.field(entry, name)
         if value is None:
             value = 0
@@ -113,7 +117,7 @@ class MazeSpec:
 
 
 def field_source(entry: Entry, name: str) -> str:
-    """A field as it was typed, which is usually the name of a setting."""
+    """Return a field as it was typed, which is usually the name of a setting."""
     return (entry.fields[name].tree.source if name in entry.fields else "") or name
 
 
@@ -125,7 +129,7 @@ _ARROW_DIRECTIONS = {arrow: way for way, arrow in ARROWS.items()}
 
 
 def link_tiles(maze: Maze, spec: MazeSpec) -> list[TileFlaw]:
-    """Puts the spots in reading order, and gives them their exits and their stats `next` and `flow`."""
+    """Sort the spots into reading order, give them exits and the stats `next` and `flow`, and return any flaws."""
     maze.spots = dict(sorted(maze.spots.items(), key=lambda item: item[0][::-1]))
     maze.join_neighbours()
     groups: dict[Entry, list[Spot]] = {}
@@ -142,6 +146,7 @@ def link_tiles(maze: Maze, spec: MazeSpec) -> list[TileFlaw]:
 
 
 def _misplaced(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> Iterator[TileFlaw]:
+    """Yield the tiles that are outside the wall, or that have a mark which their layout does not use."""
     layout = spec.layouts[tile]
     for spot in spots:
         if spot.mark and layout not in ("chain", "ring"):
@@ -152,7 +157,7 @@ def _misplaced(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> It
 
 
 def _unused_ends(maze: Maze, spec: MazeSpec, groups: dict[Entry, list[Spot]]) -> list[TileFlaw]:
-    """Those of the first sort of end that has any."""
+    """Return the end tiles that nothing leads to, for the first sort of end that has any."""
     led_to = {spot.stats["next"] for spot in maze.spots.values() if "next" in spot.stats}
     leaders = {end: tile for tile, end in spec.ends.items()}
     for end, tile in leaders.items():
@@ -217,7 +222,7 @@ def _link_chains(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> 
 
 
 def _cycles(spots: list[Spot]) -> Iterator[Spot]:
-    """One spot of each."""
+    """Yield one spot of each circle that the `next` stats make."""
     walked: dict[Spot, Spot] = {}  # each tile, and the one from which it was first reached
     for first in spots:
         spot = first

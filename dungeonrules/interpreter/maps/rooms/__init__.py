@@ -1,4 +1,4 @@
-"""Rooms and corridors on squared paper, rolled from a pack's own tables."""
+"""The `rooms` shape: rooms and corridors on squared paper, rolled from a pack's own tables."""
 
 from collections.abc import Sequence
 
@@ -54,6 +54,7 @@ def _grow(context: BuildContext, board: Board, cell: Cell) -> list[Cell]:
 
 
 def _scenery(places: Sequence[Place]) -> list[Place]:
+    """Return the places that have no exits, such as the divide. They are always shown."""
     return [place for place in places if not place.exits]
 
 

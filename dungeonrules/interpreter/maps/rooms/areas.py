@@ -1,4 +1,7 @@
-"""Filling one floor with areas, a band at a time from the south, with a square of wall between neighbours."""
+"""The areas of a `rooms` map: rolling them, and packing them into a floor.
+
+A floor is filled a band of rows at a time, from the south, with a square of wall between neighbours.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +47,7 @@ def integer_field(context: BuildContext, entry: Entry, field: str, default: int)
 
 
 def roll_entry(context: BuildContext, parameter: str) -> Entry:
-    """What the parameter comes to; `area` stands in for any that is left out."""
+    """Evaluate a parameter that gives an entry. `area` stands in for any that is left out."""
     entry: Entry | None = context.value(parameter) or context.value("area")
     if entry is None:
         raise pack_error(
@@ -58,13 +61,13 @@ def map_size(context: BuildContext) -> tuple[int, int]:
 
 
 def position_stats(cells: Sequence[Cell]) -> dict[str, int]:
-    """The stats that give an area's middle square."""
+    """Return the stats that give an area's middle square."""
     (left, top, storey), (right, bottom, _) = cells[0], cells[-1]
     return {"column": (left + right + 1) // 2 + 1, "row": (top + bottom + 1) // 2 + 1, "floor": storey + 1}
 
 
 def pack_floor(context: BuildContext, width: int, height: int, first: str, last: str) -> Floor:
-    """`first` and `last` name the parameters for the areas on the south and north edges."""
+    """Fill one floor with areas. `first` and `last` name the parameters for those on the south and north edges."""
     south, *middle, north = _band_rows(height)
     start, goal = (
         _edge_area(context, first, width, south, at_top=False),
@@ -82,6 +85,7 @@ def pack_floor(context: BuildContext, width: int, height: int, first: str, last:
 
 
 def _band_rows(height: int) -> list[range]:
+    """Return the rows of each band, from south to north."""
     count = (height + 1) // (BAND_DEPTH + 1)
     tops = [index * (height + 1) // count for index in range(count + 1)]
     return [range(top, following - 1) for top, following in pairwise(tops)][::-1]
@@ -97,7 +101,7 @@ def _edge_area(context: BuildContext, parameter: str, width: int, rows: range, a
 
 
 def _clamped_width(context: BuildContext, entry: Entry, maximum: int) -> int:
-    """Two squares cannot both face a wall, so an area this wide always has a neighbour in the next band."""
+    """Return an area's width, at least 2. Two squares cannot both face a wall, so it meets one in the next band."""
     return min(max(integer_field(context, entry, "width", BAND_DEPTH), 2), maximum)
 
 
@@ -107,6 +111,7 @@ def _fill_around(context: BuildContext, parameter: str, fixed: Area, width: int,
 
 
 def _fill(context: BuildContext, parameter: str, columns: range, rows: range) -> list[Area]:
+    """Fill some columns of a band with areas rolled from a parameter."""
     areas = []
     while columns:
         entry = roll_entry(context, parameter)
@@ -127,7 +132,7 @@ def area_size(context: BuildContext, entry: Entry) -> tuple[int, int]:
 
 
 def _pick_rows(context: BuildContext, deep: int, band: range) -> range:
-    """Every area covers the band's middle row, so that a door can join it to the next."""
+    """Pick an area's rows. They cover the band's middle row, so that a door can join it to the next area."""
     deep, middle = min(deep, len(band)), len(band) // 2
     top = context.chance.pick(range(max(middle - deep + 1, 0), min(middle, len(band) - deep) + 1))
     return band[top : top + deep]
@@ -165,9 +170,11 @@ def _place_crossings(context: BuildContext, width: int, rows: range) -> list[Are
 
 
 def doorstep_mark(cell: Cell) -> str:
+    """Return the mark by which a place of a growing map remembers the square just inside its first door."""
     return f"{cell[0]} {cell[1]}"
 
 
 def doorstep_of(mark: str) -> Cell | None:
+    """Return the square that `doorstep_mark` recorded, if any."""
     x, _, y = mark.partition(" ")
     return (int(x), int(y), 0) if x.isdecimal() and y.isdecimal() else None

@@ -33,7 +33,7 @@ def _floor(place: Place) -> int:
 
 
 def draw(view: MapView) -> Picture:
-    """The floor that the player is on; or, to show everything, all floors side by side."""
+    """Draw the floor that the player is on; or, to show everything, all floors side by side."""
     unknown = unknown_of(view.blueprint)
     known = [each for each in view.places if each in view.shown or (is_mapped(each) and each.entry is not unknown)]
     if not known:
@@ -47,7 +47,7 @@ def draw(view: MapView) -> Picture:
 
 
 def _title(view: MapView, known: list[Place], here: Place) -> str:
-    """A number of floors that is rolled is not given away."""
+    """Return which floor is drawn. A number of floors that is rolled is not given away."""
     floors = view.blueprint.options.get("floors")
     if view.everything:
         return f"Floors 1 to {top + 1}" if (top := max(map(_floor, known))) else ""
@@ -57,7 +57,7 @@ def _title(view: MapView, known: list[Place], here: Place) -> str:
 
 
 def _known_exits(view: MapView, place: Place) -> Iterator[Exit]:
-    """All but those behind a wall that has no symbol. A wall is given only while it stands."""
+    """Yield a place's exits, except those behind a wall that has no symbol. A wall is given only while it stands."""
     for way, beyond, wall in place.exits if place in view.shown else ():
         if wall is None or not wall.holder:
             yield Exit(way, beyond, None)
@@ -66,7 +66,7 @@ def _known_exits(view: MapView, place: Place) -> Iterator[Exit]:
 
 
 class _Drawer:
-    """Its legend has a line for each name, since many things share a symbol. At a `scale` of 2, areas are named."""
+    """The picture at one scale; at 2, areas are named. The legend has a line for each name, as symbols are shared."""
 
     def __init__(self, view: MapView, places: list[Place], scale: int) -> None:
         self.view, self.scale, self.canvas = view, scale, Canvas()
@@ -118,7 +118,7 @@ class _Drawer:
         return mark
 
     def _things(self, place: Place) -> dict[Thing, Look]:
-        """The players first, and then what else has a symbol."""
+        """Return the looks of the players in a place, and then of whatever else there has a symbol."""
         things = {}
         for thing in sorted(place.contents, key=lambda thing: not thing.seat):
             look = self.view.look(thing)
@@ -133,7 +133,7 @@ class _Drawer:
                 yield stairs if beyond in self.view.shown else _UNEXPLORED._replace(character=stairs.character)
 
     def _draw_contents(self, place: Place) -> None:
-        """The area's own symbol goes in its top left corner, apart from what is in it, which is centred."""
+        """Draw the area's own symbol in its top left corner, and what is in it in the centre."""
         box, look, is_shown = self._box(place), self.view.look(place), place in self.view.shown
         width, rows = box.right - box.left - 1, range(box.top + 1, box.bottom)
         for row in rows:
@@ -190,6 +190,7 @@ class _Drawer:
 
 
 def _describe(view: MapView, here: Place) -> str:
+    """Say where the player is, what is there, and where the exits lead."""
     sentences = [f"{capitalise(view.look(here).name)}."]
     things = ", ".join(view.look(thing).name for thing in here.contents if thing is not view.player)
     if things:

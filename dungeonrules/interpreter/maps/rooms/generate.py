@@ -1,4 +1,4 @@
-"""Opening doors between the areas of each floor, so that the goal can always be reached."""
+"""Making a whole `rooms` map: pack each floor, then open doors so that the goal can always be reached."""
 
 from collections.abc import Callable, Iterator, Mapping, Sized
 from itertools import pairwise
@@ -66,14 +66,14 @@ def _add_floor(board: Board, storey: int, sides: Sides, doors: Doors) -> dict[Ar
 
 
 def _add_area(board: Board, area: Area, storey: int) -> Spot:
-    """Crossings lie over the divide, but never over its last cell, by which the board knows it."""
+    """Add an area as a spot. Crossings lie over the divide, but never over its last cell, which is its key."""
     spot = board.add(area.entry, *[(x, y, storey) for y in area.rows for x in area.columns])
     spot.stats = position_stats(spot.cells)
     return spot
 
 
 def _possible_doors(context: BuildContext, floor: Floor) -> Sides:
-    """Where a door could be: at most one to a side, so that a direction says which. Together they join every band."""
+    """Return where doors could join every band: at most one to a side, so that a direction says which."""
     sides: Sides = {area: {} for band in floor.bands for area in band}
     crossings = floor.crossings
 
@@ -99,7 +99,7 @@ def _overlap(one: range, other: range) -> bool:
 
 
 def _loose_doors(context: BuildContext, floor: Floor, sides: Sides) -> Doors:
-    """Each area opens doors at random until it has what it declares. Its neighbours may open more into it."""
+    """Open doors at random until each area has what it declares. Its neighbours may open more into it."""
 
     def choose(area: Area, doors: Doors) -> list[str]:
         lacking = _declared_doors(context, area.entry, area is not floor.start) - len(doors[area])
@@ -110,7 +110,7 @@ def _loose_doors(context: BuildContext, floor: Floor, sides: Sides) -> Doors:
 
 
 def _exact_doors(context: BuildContext, floor: Floor, sides: Sides) -> Doors:
-    """Doors go first to the neighbours that need them most, and an area that ends up wrong is replaced."""
+    """Open doors first to the neighbours that need them most, then replace each area whose count is wrong."""
     wanted = _swap_cramped_areas(context, floor, sides)
 
     def choose(area: Area, doors: Doors) -> list[str]:
@@ -131,7 +131,7 @@ def _exact_doors(context: BuildContext, floor: Floor, sides: Sides) -> Doors:
 
 
 def _open_doors(floor: Floor, sides: Sides, choose: Callable[[Area, Doors], list[str]]) -> Doors:
-    """Outward from the start, and on to the goal if the doors run out. What is never reached stays rock."""
+    """Open doors outward from the start, and on to the goal if they run out. What is never reached stays rock."""
     doors: Doors = {floor.start: {}}
     waiting = [floor.start]
     steps = distances(breadth_first([floor.goal], lambda area: sides[area].values()))
@@ -190,7 +190,7 @@ def _declared_doors(context: BuildContext, entry: Entry, has_way_in: bool = True
 
 
 def _swap_cramped_areas(context: BuildContext, floor: Floor, sides: Mapping[Area, Sized]) -> dict[Area, int]:
-    """The doors that each area wants. One with too few neighbours changes places with one that has some to spare."""
+    """Swap each area that has too few neighbours with one that has some to spare. Return the doors each wants."""
     wanted = {area: _declared_doors(context, area.entry, area is not floor.start) for area in sides}
     movable = [area for area in sides if area.rolled_from]
     for area in movable:
@@ -213,7 +213,7 @@ def _swap_cramped_areas(context: BuildContext, floor: Floor, sides: Mapping[Area
 
 
 def _replace_misfits(context: BuildContext, wanted: Mapping[Area, int], doors: Mapping[Area, Sized]) -> None:
-    """An area with the wrong number of doors is rolled again until it declares what it has, if it ever does."""
+    """Roll an area with the wrong number of doors again, until it declares what it has, if it ever does."""
     hopeless: set[tuple[str, int]] = set()  # a parameter, and a number of doors that it did not come up with
     for area, ways in doors.items():
         if not area.rolled_from or len(ways) == wanted[area] or (area.rolled_from, len(ways)) in hopeless:

@@ -21,7 +21,7 @@ _RESERVED = 2  # squares each way, behind a shut door
 
 
 class _Rect(NamedTuple):
-    """Some squares, with both ends counted."""
+    """A rectangle of squares, with both ends counted."""
 
     left: int
     top: int
@@ -47,12 +47,12 @@ class _Rect(NamedTuple):
         return _Rect(left + min(east, 0), top + min(south, 0), right + max(east, 0), bottom + max(south, 0))
 
     def touches(self, other: "_Rect") -> bool:
-        """There is no square of wall between them."""
+        """Return whether there is no square of wall between two rectangles."""
         across = self.left - 1 <= other.right and other.left <= self.right + 1
         return across and self.top - 1 <= other.bottom and other.top <= self.bottom + 1
 
     def doorsteps(self, way: str) -> list[Cell]:
-        """The squares just beyond one wall, from the middle outward."""
+        """Return the squares just beyond one wall, from the middle outward."""
         cells = self.cells()
         inside = set(cells)
         along = [step(step(cell, way), way) for cell in cells if step(cell, way) not in inside]
@@ -60,6 +60,7 @@ class _Rect(NamedTuple):
 
 
 def generate_start(context: BuildContext) -> Board:
+    """Return a board with only the first room, and an unknown place behind each of its doors."""
     board, entry = Board(), roll_entry(context, "start")
     width, height = map_size(context)
     across, deep = area_size(context, entry)
@@ -73,6 +74,7 @@ def generate_start(context: BuildContext) -> Board:
 
 
 def grow(context: BuildContext, board: Board, key: Cell) -> list[Cell]:
+    """Roll the unknown place at `key`. Return the keys of the spots that have changed or been added."""
     grower, spot = _Grower(context, board, *map_size(context)), board.spots[key]
     rolled = [each for each, other in board.spots.items() if other.entry is not grower.unknown]
     rooms_to_goal = context.whole("goal_after", 0, 1000) + 1 - len(rolled) if "goal" in context.node else None
@@ -88,6 +90,8 @@ def grow(context: BuildContext, board: Board, key: Cell) -> list[Cell]:
 
 
 class _Grower:
+    """Finds space on a board for new rooms and doors."""
+
     def __init__(self, context: BuildContext, board: Board, width: int, height: int) -> None:
         self.context, self.spots, self.width, self.height = context, board.spots, width, height
         self.unknown: Entry = context.value("unknown")
@@ -100,7 +104,7 @@ class _Grower:
         return on_paper and not any(map(rect.touches, self.rects.values()))
 
     def _stretched(self, rect: _Rect, ways: tuple[str, ...], length: int) -> _Rect:
-        """Each way in turn, until it is long enough or there is no more room."""
+        """Extend a rectangle each way in turn, until it is long enough or there is no more room."""
         directions = list(ways)
         while directions and rect.length(ways[0]) < length:
             way = directions.pop(0)
@@ -110,13 +114,13 @@ class _Grower:
         return rect
 
     def _rects_behind(self, door: Cell, way: str, across: int, deep: int) -> Iterator[_Rect]:
-        """Inward from a door: as deep as can be and then as broad, and the other way about."""
+        """Yield two fits behind a door: as deep as can be and then as broad, and the other way about."""
         seed, sideways = _Rect.between(door, door), ("east", "west") if way in COMPASS[:2] else ("south", "north")
         yield self._stretched(self._stretched(seed, (way,), deep), sideways, across)
         yield self._stretched(self._stretched(seed, sideways, across), (way,), deep)
 
     def fit_room(self, key: Cell) -> None:
-        """Turned whichever way loses least of it."""
+        """Give a newly rolled room its squares, turned whichever way loses least of it."""
         spot = self.spots[key]
         door, way = doorstep_of(spot.mark) or key, OPPOSITE[next(iter(spot.exits), "south")]
         del self.rects[key]
@@ -127,7 +131,7 @@ class _Grower:
         spot.stats = position_stats(spot.cells)
 
     def open_doors(self, key: Cell, count: int, join_existing: bool = True) -> bool:
-        """To new places, where there is space; failing that, to rooms next door. Gives whether any opened."""
+        """Open doors to new places where there is space; failing that, to rooms next door. Return whether any did."""
         spot = self.spots[key]
         before, shut = len(spot.exits), [way for way in COMPASS if way not in spot.exits]
         spacious = [way for way in shut if self._space_behind(key, way)] if count > 0 else []
@@ -144,7 +148,7 @@ class _Grower:
         return len(spot.exits) > before
 
     def _space_behind(self, key: Cell, way: str) -> tuple[Cell, _Rect] | None:
-        """The doorstep on one side that has the most room behind it, and the part of that which it keeps."""
+        """Return the doorstep on one side that has the most room behind it, and the squares to reserve there."""
 
         def behind(door: Cell, length: int) -> _Rect:
             return max(self._rects_behind(door, way, length, length), key=_Rect.area)
@@ -161,6 +165,7 @@ class _Grower:
         return (best, reserved[best]) if best else None
 
     def _adjacent_room(self, key: Cell, way: str) -> Cell | None:
+        """Return the key of a rolled room just beyond one wall, if it has no door on that side yet."""
         doorsteps = set(self.rects[key].doorsteps(way))
         for other, spot in self.spots.items():
             is_free = spot.entry is not self.unknown and OPPOSITE[way] not in spot.exits

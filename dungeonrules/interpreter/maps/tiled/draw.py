@@ -1,4 +1,4 @@
-"""A board's picture, in up to three sizes: bare, ruled, and ruled with room for names."""
+"""A built board as a picture, and as text that can be read back."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,6 +21,7 @@ _MAX_DESCRIBED = 12  # things, in words
 
 
 def draw(view: MapView, hexes: bool) -> Picture:
+    """Draw the board in up to three sizes: bare, ruled, and ruled with room for names."""
     board = _VisibleBoard(view)
     picture = None
     for scale in (2, 1, 0) if len(board.cells) <= _MAX_RULED else (0,):
@@ -63,6 +64,8 @@ class _VisibleBoard:
 
 
 class _Drawer:
+    """The picture at one scale: 0 is bare, 1 is ruled, and 2 has room for names."""
+
     def __init__(self, board: _VisibleBoard, hexes: bool, scale: int) -> None:
         self.board, self.hexes, self.scale, self.canvas = board, hexes, scale, Canvas()
         self.width = 4 * scale - 1 if scale else 3  # inside a cell
@@ -147,7 +150,7 @@ class _Drawer:
         return self._mark(look, symbol, look.colour or PLAYER.colour, bold=True)
 
     def _draw_rock(self) -> None:
-        """Among the squares that are drawn, where one is missing or there is no way in to it."""
+        """Draw rock among the visible squares, where one is missing or there is no way in to it."""
         cells, view = self.board.cells, self.board.view
         xs, ys, _ = zip(*cells, strict=True)
         walked = {cell for cell, place in cells.items() if place in view.shown and place.exits}
@@ -158,7 +161,7 @@ class _Drawer:
                     self._write_centred(x, row, glyphs("▓" * self.width, _FAINT))
 
     def _draw_addresses(self) -> None:
-        """Letters along the top, and numbers down the side."""
+        """Write letters along the top, and numbers down the side."""
         cells, canvas = self.board.cells, self.canvas
         left, top = canvas.corner()
         shift = min(cells, key=lambda cell: cell[1])[0] % 2  # of the top row of hexes
@@ -173,7 +176,7 @@ class _Drawer:
 
 
 def write(view: MapView, hexes: bool) -> str:
-    """With the map's own legend. A thing that has no character there is left out."""
+    """Return the board as text for a `drawing`. A thing that has no character in the map's legend is left out."""
     given = view.blueprint.options.get("legend", {})
     legend = {frozenset(line.constant): mark for mark, line in given.items() if line.is_constant and mark != START}
 

@@ -44,6 +44,7 @@ def generate(context: BuildContext, hexes: bool) -> Board:
 
 
 def grow(context: BuildContext, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
+    """Roll the unknown spot at a cell. Return the cells of the spots that have changed."""
     roller = _TerrainRoller(context, board, hexes, unrolled={cell})
     roller.roll(cell)
     board.spots[cell].stats = _position_stats(cell, hexes)
@@ -60,7 +61,7 @@ def _position_stats(cell: Cell, hexes: bool) -> dict[str, Any]:
 
 
 def _rectangle(context: BuildContext, hexes: bool) -> Layout:
-    """The players start in the south-west corner."""
+    """Return a layout that is all still to be rolled, with the start in the south-west corner."""
     width, height = context.whole("width", 1, limits.BOARD_SIDE), context.whole("height", 1, limits.BOARD_SIDE)
     cells = [(2 * x + y % 2 if hexes else x, y, 0) for y in range(height) for x in range(width)]
     terrain: dict[Cell, Entry | None] = dict.fromkeys(cells)
@@ -72,7 +73,7 @@ def _rectangle(context: BuildContext, hexes: bool) -> Layout:
 
 
 def _scatter(context: BuildContext, board: Board, cells: list[Cell]) -> None:
-    """Before the terrain is rolled, so that there is room whatever comes up."""
+    """Put the `scatter` things on empty cells. This comes before the terrain, so there is room whatever is rolled."""
     empty = [board.spots[cell] for cell in cells if not board.spots[cell].holds]
     for entry, number in context.value("scatter").items():
         at = context.node["scatter"][entry.id].at
@@ -102,7 +103,7 @@ class _TerrainRoller:
         )
 
     def roll(self, cell: Cell) -> None:
-        """An obstacle is rolled again if something stands there, or if it would cut the board in two."""
+        """Roll a cell's terrain. Reroll an obstacle if something stands there, or if it would cut the board in two."""
         spot, entry = self.board.spots[cell], self._roll_terrain()
         if self._blocks_way(entry) and (spot.holds or cell in self.board.starts or self._is_chokepoint(cell)):
             entry = self._roll_open_terrain()
@@ -127,6 +128,7 @@ class _TerrainRoller:
         raise pack_error(self.context.node["terrain"].at, Code.BAD_MAP, message, fix)
 
     def _is_chokepoint(self, cell: Cell) -> bool:
+        """Return whether blocking a cell would leave its neighbours with no short way round."""
         topology, (x, y, _) = side_topology(self.hexes), cell
 
         def onward(here: Cell) -> list[Cell]:

@@ -1,4 +1,4 @@
-"""A board as text: reading one that was drawn by hand, and writing one out."""
+"""Reading a board of squares or hexes that was drawn by hand."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from dungeonrules.problems import quoted
 
 
 class Layout(NamedTuple):
+    """The cells of a board, before any terrain is rolled."""
+
     terrain: dict[Cell, Entry | None]  # none, where it is to be rolled
     things: dict[Cell, list[Entry]]
     starts: list[Cell]
@@ -55,7 +57,7 @@ class _BoardGrid(TextGrid):
             yield self.position(typed), "This hex does not line up with the first.", fix
 
     def layout(self) -> Layout:
-        """The legend is worked out anew for each cell, since it may roll."""
+        """Return what is drawn in each cell. The legend is evaluated anew for each, since it may roll."""
         layout = Layout({}, {}, [])
         for cell, typed in self.typed_at.items():
             mark = self.marks[typed]
@@ -68,6 +70,7 @@ class _BoardGrid(TextGrid):
         return layout
 
     def route_flaws(self, layout: Layout) -> Iterator[Flaw]:
+        """Yield a start that is inside an obstacle, or else each part of the board that is cut off."""
         walls = {cell: entry for cell, entry in layout.terrain.items() if entry and terrain_of(entry).blocks_way}
         if blocked_start := next((cell for cell in layout.starts if cell in walls), None):
             message = f"The players would start inside `{walls[blocked_start].id}`, which blocks the way."
