@@ -47,7 +47,8 @@ def command(
         raise click.BadParameter(str(error), param_hint="--players") from None
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     runtime, blueprint = host_map(loaded, seed, players, name)
-    title = f"{loaded.game.title}{f', map {blueprint.name}' * bool(name)}, seed {seed}"
+    which = f", map {blueprint.name}" if name else ""
+    title = f"{loaded.game.title}{which}, seed {seed}"
     if as_yaml:
         click.echo(printable(_as_variant(runtime, blueprint, title)).encode(), nl=False)
     else:
@@ -68,7 +69,7 @@ def _as_variant(runtime: Runtime, blueprint: Blueprint, title: str) -> str:
         message = f"A map of the shape `{blueprint.shape}` cannot be written as a drawing."
         raise pack_error(blueprint.at, Code.NO_MAP, message, "Leave out `--yaml` to print it.")
     drawing = write(MapSurvey(runtime, everything=True)).rstrip()
-    indent = "2" * drawing[:1].isspace()  # YAML would take the first line's spaces for the block's own
+    indent = "2" if drawing[:1].isspace() else ""  # YAML would take the first line's spaces for the block's own
     name = blueprint.name if re.fullmatch(r"\w+", blueprint.name) else json.dumps(blueprint.name, ensure_ascii=False)
     return (
         "# Edit the drawing, then pass this file to `lint`, `map` or `play` with --variant.\n"

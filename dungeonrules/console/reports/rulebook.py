@@ -23,7 +23,9 @@ def _grid(section: Section) -> list[list[str]]:
     def chance(row: SectionRow) -> list[str]:
         return [] if row.chance is None else [percent(row.chance) if row.chance else "–"]
 
-    headings = section.headings[:-1] + ["Chance"] * bool(chance(section.rows[0]))
+    headings = section.headings[:-1]
+    if chance(section.rows[0]):
+        headings.append("Chance")
     return [headings, *(row.cells + chance(row) for row in section.rows)]
 
 
@@ -39,7 +41,8 @@ def _terminal_lines(console: Console, section: Section) -> Iterator[Text]:
     shows_name = section.group == "tables" and section.name != section.title.lower().replace(" ", "_")
     yield Text.assemble(heading, plain(f"  {section.name}", "dim") if shows_name else "")
     for note in section.notes:
-        yield from [Text()] * (not section.rows)
+        if not section.rows:
+            yield Text()
         yield from _wrapped(console, [Line(line) for line in note.splitlines()], 0, width, hangs=False)
     if section.drawing:
         yield from (Text(), *(Text(f"  {line}".rstrip()) for line in _drawing_lines(section)), Text())
@@ -50,7 +53,7 @@ def _terminal_lines(console: Console, section: Section) -> Iterator[Text]:
     indent = max(cell_len(start.plain) for start in starts) + 2
     longest = max((cell_len(line.text) + 2 * line.depth for row in section.rows for line in row.lines), default=0)
     fits_beside = width - indent >= min(longest, _MIN_TEXT_WIDTH)
-    last_heading = [Line(section.headings[-1])] * bool(fits_beside and longest)
+    last_heading = [Line(section.headings[-1])] if fits_beside and longest else []
     for start, outline in zip(starts, [last_heading, *(row.lines for row in section.rows)], strict=True):
         lines = list(_wrapped(console, outline, indent if fits_beside else 6, width))
         start.stylize("cyan", 0, None if start is starts[0] else 2 + len(start.plain[2:].partition("  ")[0]))
@@ -68,12 +71,15 @@ def _drawing_lines(section: Section) -> list[str]:
 def _wrapped(console: Console, outline: Sequence[Line], indent: int, width: int, hangs: bool = True) -> Iterator[Text]:
     """Yield the lines of an outline, indented and wrapped to a width."""
     for line in outline:
-        hang = (4 if line.text.endswith(":") else 2) * hangs  # clear of the steps below it
+        hang = 0
+        if hangs:
+            hang = 4 if line.text.endswith(":") else 2  # clear of the steps below it
         margin = indent + 2 * line.depth
-        room, text = max(width - margin - hang, 12), plain(line.text)
+        room = max(width - margin - hang, 12)
+        text = plain(line.text)
         for number, part in enumerate([text] if text.cell_len <= room + hang else text.wrap(console, room)):
             part.rstrip()
-            yield Text(" " * (margin + hang * bool(number))) + part
+            yield Text(" " * (margin + hang if number else margin)) + part
 
 
 def as_markdown(sections: Sequence[Section]) -> str:

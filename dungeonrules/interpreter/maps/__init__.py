@@ -33,5 +33,5 @@ def shown_places(blueprint: Blueprint, built: Map, everything: bool = False) -> 
 
 def is_shown(blueprint: Blueprint, built: Map, place: Place) -> bool:
     """Return whether a place is among `shown_places`, without a walk over the whole map in the usual cases."""
-    is_surely = blueprint.shown == "always" or (blueprint.shown == "explored" and bool(place.visits))
-    return (is_surely and place.entry is not unknown_of(blueprint)) or place in shown_places(blueprint, built)
+    is_in_view = blueprint.shown == "always" or (blueprint.shown == "explored" and bool(place.visits))
+    return (is_in_view and place.entry is not unknown_of(blueprint)) or place in shown_places(blueprint, built)

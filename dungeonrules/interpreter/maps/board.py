@@ -10,7 +10,9 @@ from dungeonrules.interpreter.model.things import Cell, Entry
 
 Edge = tuple[Cell, Cell]  # the lesser cell first
 
+DETOUR = 3  # on a board of squares or hexes, there must be a way round a new obstacle within this many cells
 COMPASS = ("north", "south", "east", "west")
+DIAGONALS = ("northwest", "northeast", "southwest", "southeast")
 STEPS: dict[str, Cell] = {
     "north": (0, -1, 0),
     "south": (0, 1, 0),
@@ -51,6 +53,10 @@ class Topology:
         x, y, floor = cell
         return [(x + east, y + south, floor + down) for east, south, down in self._steps]
 
+    def steps_from(self, cell: Cell) -> Iterable[tuple[str, Cell]]:
+        """Return each direction, with the next cell that way."""
+        return zip(self.ways, self.neighbours(cell), strict=True)
+
     def breadth_first(self, starts: Iterable[Cell], within: Container[Cell]) -> dict[Cell, Cell]:
         return breadth_first(starts, self.neighbours, within)
 
@@ -63,7 +69,8 @@ class Topology:
 
     def components(self, cells: Iterable[Cell]) -> list[list[Cell]]:
         """Split the cells into connected groups."""
-        remaining, components = dict.fromkeys(cells), []
+        remaining = dict.fromkeys(cells)
+        components = []
         while remaining:
             component = list(self.breadth_first([next(iter(remaining))], remaining))
             components.append(component)
@@ -73,6 +80,27 @@ class Topology:
 
 
 SQUARES = Topology.of_squares(*COMPASS)
+EIGHT_WAYS = Topology.of_squares(*COMPASS, *DIAGONALS)
+# Hexes lie in rows. Those side by side are 2 apart, and each row is shifted by 1, just as they are drawn.
+HEXES = Topology({"east": (2, 0, 0), "west": (-2, 0, 0)} | {way: STEPS[way] for way in DIAGONALS})
+# A cave has its own order of directions, on which the cave that a seed makes depends.
+CAVE_SIDES = Topology.of_squares("west", "east", "north", "south")
+CAVE_EIGHT_WAYS = Topology.of_squares(*CAVE_SIDES.ways, *DIAGONALS)
+
+
+def side_topology(hexes: bool) -> Topology:
+    """Return the topology without diagonals, which decides what can be reached: no step may cut a corner."""
+    return HEXES if hexes else SQUARES
+
+
+def column_of(cell: Cell, hexes: bool) -> int:
+    return cell[0] // 2 if hexes else cell[0]
+
+
+def column_letters(column: int) -> str:
+    """Name a column, counted from 0, as a spreadsheet does: A to Z, then AA."""
+    rounds, letter = divmod(column, len(ascii_uppercase))
+    return (column_letters(rounds - 1) if rounds > 0 else "") + ascii_uppercase[letter]
 
 
 @dataclass(eq=False, slots=True)
@@ -112,35 +140,5 @@ class Board:
 
     def join_neighbours(self) -> None:
         """Give each spot an exit to every one that it touches."""
-        spots, topology = self.spots, self.topology
-        for cell, spot in spots.items():
-            around = zip(topology.ways, topology.neighbours(cell), strict=True)
-            spot.exits = {way: near for way, near in around if near in spots}
-
-
-DIAGONALS = ("northwest", "northeast", "southwest", "southeast")
-# Hexes lie in rows. Those side by side are 2 apart, and each row is shifted by 1, just as they are drawn.
-HEXES = Topology({"east": (2, 0, 0), "west": (-2, 0, 0)} | {way: STEPS[way] for way in DIAGONALS})
-EIGHT_WAYS = Topology.of_squares(*SQUARES.ways, *DIAGONALS)
-
-
-def side_topology(hexes: bool) -> Topology:
-    """Return the topology without diagonals, which decides what can be reached: no step may cut a corner."""
-    return HEXES if hexes else SQUARES
-
-
-def column_of(cell: Cell, hexes: bool) -> int:
-    return cell[0] // 2 if hexes else cell[0]
-
-
-def column_letters(column: int) -> str:
-    """Name a column, counted from 0, as a spreadsheet does: A to Z, then AA."""
-    rounds, letter = divmod(column, len(ascii_uppercase))
-    return (column_letters(rounds - 1) if rounds > 0 else "") + ascii_uppercase[letter]
-
-
-CAVE_SIDES = Topology.of_squares("west", "east", "north", "south")
-CAVE_EIGHT_WAYS = Topology.of_squares(*CAVE_SIDES.ways, "northwest", "northeast", "southwest", "southeast")
-
-
-DETOUR = 3  # cells each way, within which there must be a way round a new obstacle
+        for cell, spot in self.spots.items():
+            spot.exits = {way: near for way, near in self.topology.steps_from(cell) if near in self.spots}

@@ -85,7 +85,8 @@ class Canvas:
 
     def pin(self, point: Point, width: int, name: str, place: Place, things: Mapping[Thing, Look] | None) -> None:
         """Record where a place is drawn. `things` is None for a place that has not been shown."""
-        held, shown = things or {}, None if things is None else place
+        held = things or {}
+        shown = None if things is None else place
         self._pins.append(Pin(*point, width, name, tuple(held.values()), place.cells[0], shown, tuple(held)))
 
     def pins(self, down: int = 0) -> list[Pin]:
@@ -95,23 +96,19 @@ class Canvas:
 
     def corner(self) -> Point:
         """Return the top left point of the picture."""
-        columns, rows = self._extent()
-        return columns.start, rows.start
-
-    def _extent(self) -> tuple[range, range]:
-        columns, rows = self._columns, self._rows
-        return range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1)
+        return min(self._columns), min(self._rows)
 
     def rows(self) -> list[tuple[Glyph, ...]]:
-        columns, rows = self._extent()
+        left, top = self.corner()
+        columns, rows = range(left, max(self._columns) + 1), range(top, max(self._rows) + 1)
         glyph_at = self._glyphs.get
         return [tuple([glyph_at((column, row), BLANK) for column in columns]) for row in rows]
 
     def position(self, point: Point) -> Point:
         """Return a point as counted from the top left of the picture."""
-        columns, rows = self._extent()
-        return point[0] - columns.start, point[1] - rows.start
+        left, top = self.corner()
+        return point[0] - left, point[1] - top
 
     def picture(self, focus: Point, title: str = "", words: str = "") -> Picture:
-        rows, legend, pins = tuple(self.rows()), tuple(self.legend.values()), tuple(self.pins())
-        return Picture(rows, self.position(focus), title, legend, words, pins, origin=self.corner())
+        legend, pins = tuple(self.legend.values()), tuple(self.pins())
+        return Picture(tuple(self.rows()), self.position(focus), title, legend, words, pins, origin=self.corner())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.interpreter.graphs import cheapest_paths
+from dungeonrules.interpreter.maps.board import DIAGONALS
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry, Place, Thing
@@ -36,7 +37,8 @@ def sightline(east: int, south: int, hexes: bool) -> Sightline:
         """Return how far a point lies to the right of the line, in an arbitrary unit."""
         return east * x_scale * y - south * y_scale * x
 
-    reach, line = max(abs(side_distance(*corner)) for corner in corners), Sightline([], [], [])
+    reach = max(abs(side_distance(*corner)) for corner in corners)
+    line = Sightline([], [], [])
     for y in range(min(south, 0), max(south, 0) + 1):
         for x in range(min(east, 0) - hexes, max(east, 0) + hexes + 1):
             if (x, y) in ((0, 0), (east, south)) or (hexes and (x + y) % 2):
@@ -79,18 +81,16 @@ def terrain_of(entry: Entry) -> Terrain:
 def diagonal_of(blueprint: Blueprint) -> Number | None:
     """Return the cost of a diagonal step, or None if the map has none."""
     given = blueprint.options.get("diagonal")
-    if given and (not isinstance(given.constant, int | Fraction) or given.constant < 1):
-        message, fix = "The map's `diagonal` must be a fixed number, 1 or more.", "For no diagonal steps, leave it out."
-        raise pack_error(given.at, Code.BAD_MAP, message, fix)
-    return _require_cost(given.constant, "The map's `diagonal`", given.at) if given else None
+    if not given:
+        return None
+    if not isinstance(given.constant, Number) or given.constant < 1:
+        message = "The map's `diagonal` must be a fixed number, 1 or more."
+        raise pack_error(given.at, Code.BAD_MAP, message, "For no diagonal steps, leave it out.")
+    return _require_cost(given.constant, "The map's `diagonal`", given.at)
 
 
 def _require_cost(cost: object, what: str, at: Position) -> Number:
-    if (
-        not isinstance(cost, int | Fraction)
-        or not 0 < cost <= limits.CELL_COST
-        or (cost * _COST_SCALE).denominator != 1
-    ):
+    if not isinstance(cost, Number) or not 0 < cost <= limits.CELL_COST or (cost * _COST_SCALE).denominator != 1:
         message = (
             f"{what} must be a fixed number above 0 and up to {limits.CELL_COST}, no finer than hundredths or thirds."
         )
@@ -117,7 +117,8 @@ class BoardGeometry:
     """Distances and lines of sight between the places of one built board."""
 
     def __init__(self, blueprint: Blueprint, things: Iterable[Thing]) -> None:
-        self.hexes, self.diagonal = blueprint.shape == "hex", diagonal_of(blueprint)
+        self.hexes = blueprint.shape == "hex"
+        self.diagonal = diagonal_of(blueprint)
         self.cells: dict[Thing, Offset] = {each: each.cells[0][:2] for each in things if isinstance(each, Place)}
         self._places = {cell: place for place, cell in self.cells.items()}
         terrains = {entry: terrain_of(entry) for entry in dict.fromkeys(place.entry for place in self.cells)}
@@ -126,7 +127,7 @@ class BoardGeometry:
             cell: place for place, cell in self.cells.items() if not terrains[place.entry].blocks_sight
         }
         diagonal_cost = int((self.diagonal or 1) * _COST_SCALE)
-        self._diagonal_costs = dict.fromkeys(("northeast", "northwest", "southeast", "southwest"), diagonal_cost)
+        self._diagonal_costs = dict.fromkeys(DIAGONALS, diagonal_cost)
         self._edge_cache: dict[tuple[Thing, bool], list[tuple[Thing, int]]] = {}
 
     def _edges(self, place: Thing, inward: bool) -> list[tuple[Thing, int]]:
@@ -161,9 +162,10 @@ class BoardGeometry:
 
     def around(self, centre: Thing, max_range: Number | None) -> tuple[Thing, ...]:
         """Return the places within a range. With no range, return the neighbours, diagonal too if such steps exist."""
-        (x, y), radius = self.cells[centre], 1 if max_range is None else max(int(max_range), 0)
-        rows, columns = range(y - radius, y + radius + 1), range(x - 2 * radius, x + 2 * radius + 1)
-        columns = columns if self.hexes else range(x - radius, x + radius + 1)
+        x, y = self.cells[centre]
+        radius = 1 if max_range is None else max(int(max_range), 0)
+        across = 2 * radius if self.hexes else radius
+        rows, columns = range(y - radius, y + radius + 1), range(x - across, x + across + 1)
         candidates = self._places if radius**2 > len(self._places) else [(x, y) for y in rows for x in columns]
         others = [place for cell in candidates if (place := self._places.get(cell)) and place is not centre]
         if max_range is None and self.diagonal:

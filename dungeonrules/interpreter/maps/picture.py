@@ -105,7 +105,8 @@ def glyphs(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
 
 def cut(row: Sequence[Glyph], start: int, width: int) -> list[Glyph]:
     """Return some columns of a row. Half of a wide character becomes a blank."""
-    part, end = list(row[start : start + width]), start + width
+    end = start + width
+    part = list(row[start:end])
     if part and not part[0].character:
         part[0] = BLANK
     if part and end < len(row) and not row[end].character:

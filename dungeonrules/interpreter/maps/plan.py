@@ -10,6 +10,7 @@ from dungeonrules.interpreter.maps.survey import MapView
 from dungeonrules.interpreter.model.things import Cell, Entry, Place
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.interpreter.state.chance import Chance
+from dungeonrules.problems import Code, pack_error
 
 Border = tuple[int, int]  # the numbers of two spots, the lower first
 
@@ -80,3 +81,12 @@ class Shape:
     looks_within: int | None = None  # how far from that cell `grow` may look, if it does not need the whole board
     also_shown: Callable[[Sequence[Place]], Iterable[Place]] = lambda places: ()  # besides those entered or revealed
     has_walls: bool = False  # and so may have hidden doors
+
+
+def required_entry(context: BuildContext, parameter: str) -> Entry:
+    """Evaluate a parameter that must give an entry."""
+    entry: Entry | None = context.value(parameter)
+    if entry is None:
+        message = f"The map's `{parameter}` came to nothing."
+        raise pack_error(context.node[parameter].at, Code.BAD_MAP, message, "Give it an entry.")
+    return entry

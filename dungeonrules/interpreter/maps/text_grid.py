@@ -1,6 +1,6 @@
 """Parsing a `drawing` that has one character for each cell and a `legend`, as caves and boards do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from dungeonrules import limits
@@ -8,7 +8,9 @@ from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
-ROCK, START = "# \N{NO-BREAK SPACE}", "@"
+ROCK = "# \N{NO-BREAK SPACE}"
+START = "@"
+ROLLED = "."  # on a board, a cell whose terrain is rolled
 MAX_PROBLEMS = 20
 
 Flaw = tuple[Position, str, str]  # where it is, its message and its fix
@@ -16,7 +18,8 @@ Flaw = tuple[Position, str, str]  # where it is, its message and its fix
 
 def raise_flaws(flaws: Iterable[Flaw]) -> None:
     """Raise the first few flaws as one error, if there are any."""
-    if problems := [Problem(at, Code.BAD_MAP, message, fix) for at, message, fix in islice(flaws, MAX_PROBLEMS)]:
+    problems = [Problem(at, Code.BAD_MAP, message, fix) for at, message, fix in islice(flaws, MAX_PROBLEMS)]
+    if problems:
         raise PackError(*problems)
 
 
@@ -36,13 +39,15 @@ class TextGrid:
 
     def _check_size_and_style(self) -> None:
         """Raise at once the mistakes that would make nonsense of every other check."""
-        node, cells = self.node, sum(mark not in ROCK for row in self.rows for mark in row)
+        node = self.node
+        cells = sum(mark not in ROCK for row in self.rows for mark in row)
         if max(len(self.rows), *map(len, self.rows)) > limits.DRAWING_SIDE or cells > limits.PLACES:
             message = (
                 f"A drawing may be {limits.DRAWING_SIDE} characters each way, with {limits.PLACES:,} cells of floor."
             )
             raise pack_error(node.at, Code.BAD_MAP, message, "Make it smaller.")
-        key, fix = self.context.node.pairs["drawing"][0].at, "Write `drawing: |`, and indent the rows under it."
+        key = self.context.node.pairs["drawing"][0].at
+        fix = "Write `drawing: |`, and indent the rows under it."
         if not cells:
             raise pack_error(key, Code.BAD_MAP, "This drawing has no floor.", fix)
         first = node.at_offset(len(node.text) - len(node.text.lstrip()))
@@ -69,4 +74,7 @@ class TextGrid:
             yield self.node.at, "The drawing has no entrance.", f"Draw `{START}` where the players start."
 
 
-ROLLED = "."
+def best_mark(marks: Mapping[frozenset[Entry], str], entry: Entry, things: list[Entry]) -> str:
+    """Return the character for a cell with its things; failing that, for the things, or for the cell; or else ""."""
+    meanings = map(frozenset, ([entry, *things], things or [entry], [entry]))
+    return next((marks[meaning] for meaning in meanings if meaning in marks), "")

@@ -12,7 +12,7 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.rulebook.sections import USUALLY, Line, Section, SectionRow, under_heading
 from dungeonrules.tools.rulebook.steps import outline
-from dungeonrules.tools.rulebook.voice import Precedence, Voice
+from dungeonrules.tools.rulebook.voice import SUM, Voice
 from dungeonrules.tools.rulebook.wording import condition_text, safe_phrase, template_text, value
 
 _UNPRINTED = ("name", "about", "symbol", "colour")
@@ -27,7 +27,8 @@ def _family(entry: Entry) -> Family | None:
 
 def row_id(pack: Pack, entry: Entry) -> str:
     """Return the id of an entry's row. A family shares one row, apart from any member that `--set` has changed."""
-    return family.name if (family := _family(entry)) and entry.id not in pack.source[MEMBERS] else entry.id
+    family = _family(entry)
+    return family.name if family and entry.id not in pack.source[MEMBERS] else entry.id
 
 
 def source_of(pack: Pack, entry: Entry) -> YamlNode:
@@ -43,7 +44,7 @@ class KindTable:
     """A kind's section. The tree gives each entry a copy of all that it shares, so the YAML tells what is its own."""
 
     def __init__(self, kind: Kind, context: Voice, about: Callable[[Entry], str]) -> None:
-        pack = context.lexicon.pack
+        pack = context.pack
         self.kind, self.context, self.about = kind, context, about
         self.own_context = context if kind.entries == (pack.game.player,) else replace(context, pronoun="it")
         self.every = pack.source["kinds"][kind.name]["every"]
@@ -68,7 +69,7 @@ class KindTable:
         ]
         if shared := self._shared_notes(columns):
             if rows[1:]:
-                self.context.lexicon.used_terms.add("usually")
+                self.context.use_term("usually")
                 rows.insert(0, SectionRow("", [USUALLY, *[""] * len(columns)], shared))
             else:
                 rows[0].lines[:0] = shared
@@ -77,7 +78,8 @@ class KindTable:
 
     def _columns(self) -> list[str]:
         """Return the names whose values are mostly short, and stated by a fair share of entries. The rest are notes."""
-        columns, entries = [], self.entries
+        columns = []
+        entries = self.entries
         width = max(len(self._name(entry)) for entry in entries)
         for name in sorted(self.labels, key=lambda name: (name == "found", self._is_minor(name))):
             stating = [entry for entry in entries if name in self.sources[entry] and self._type(name) != types.STEPS]
@@ -115,22 +117,26 @@ class KindTable:
         return self.words[formula]
 
     def _cell(self, entry: Entry, name: str) -> str:
-        return words if _is_short(words := self._value(entry, name)) else "…"
+        words = self._value(entry, name)
+        return words if _is_short(words) else "…"
 
     def _bounds(self, name: str) -> str:
         stat = self.kind.stats.get(name)
         if stat is None:
             return ""
         low, high = (
-            safe_phrase(end.tree, self.own_context).bracketed(Precedence.SUM) if end else ""
-            for end in (stat.low, stat.high)
+            safe_phrase(end.tree, self.own_context).bracketed(SUM) if end else "" for end in (stat.low, stat.high)
         )
-        bounds = f"from {low} to {high}" if low and high else f"at least {low}" if low else high and f"at most {high}"
-        return bounds and f"always {bounds}"
+        if low and high:
+            return f"always from {low} to {high}"
+        if low:
+            return f"always at least {low}"
+        return f"always at most {high}" if high else ""
 
     def _shared_notes(self, columns: list[str]) -> list[Line]:
         """Return what the entries have in common. Each default is read from an entry that keeps it."""
-        values, abilities = {}, []
+        values = {}
+        abilities = []
         for name in (*self.labels, "name", "gives", "plays"):
             keepers = (entry for entry in self.entries if name not in self.sources[entry])
             keeper = next(keepers, None) if self._has_default(name) else None
@@ -173,7 +179,7 @@ class KindTable:
         if name == "name" and str(entry.fields[name].constant).lower() != self._name(entry).lower():
             return [Line(f"Called: {value(entry.fields[name].tree, self.context)}")]
         if name == "gives" and entry.gives:
-            self.context.lexicon.used_terms.add("gives")
+            self.context.use_term("gives")
             return [Line(f"Gives {join_words([self._bonus(stat, bonus) for stat, bonus in entry.gives.items()])}.")]
         if name == "plays" and entry.plays:
             choices = [Line(f"• {self._preference(each)}") for each in entry.plays.preferences]
@@ -185,11 +191,13 @@ class KindTable:
     def _bonus(self, stat: str, bonus: Formula) -> str:
         amount, label = safe_phrase(bonus.tree, self.context), self.context.lexicon.stats[stat]
         if amount.number is None:
-            return f"extra {label} equal to {amount.bracketed(Precedence.SUM)}"
-        return f"{'+' * (amount.number >= 0)}{amount.text} {label}"
+            return f"extra {label} equal to {amount.bracketed(SUM)}"
+        sign = "+" if amount.number >= 0 else ""
+        return f"{sign}{amount.text} {label}"
 
     def _preference(self, preference: Preference) -> str:
-        name, pick, context = humanise(preference.name), preference.pick, replace(self.context, pronoun="it")
+        name, pick = humanise(preference.name), preference.pick
+        context = replace(self.context, pronoun="it")
         if pick is None:
             return name
         if pick.type == types.FLAG or pick.type.item or preference.entry:
@@ -205,12 +213,14 @@ class KindTable:
                     yield from under_heading(self._hook_heading(when, what), outline(rule.steps, self.context))
 
     def _hook_heading(self, when: str, what: str) -> str:
-        lexicon, (change, _, stat) = self.context.lexicon, what.partition(" ")
-        if what == "appearing" and what not in lexicon.pack.rules:
+        change, _, stat = what.partition(" ")
+        if what == "appearing" and what not in self.context.pack.rules:
             return "When it appears"
-        lexicon.used_terms.add("hook")
+        self.context.use_term("hook")
         if stat:
-            return f"{capitalise(when)} you {'lose' if change == 'losing' else 'gain'} {lexicon.stats[stat]}"
+            return (
+                f"{capitalise(when)} you {'lose' if change == 'losing' else 'gain'} {self.context.lexicon.stats[stat]}"
+            )
         return f"{capitalise(when)} you follow the rule {humanise(what)}"
 
 

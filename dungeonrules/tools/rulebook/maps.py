@@ -9,7 +9,7 @@ from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
-from dungeonrules.tools.rulebook.voice import Precedence, Voice, spaced
+from dungeonrules.tools.rulebook.voice import TIGHT, Voice, spaced
 from dungeonrules.tools.rulebook.wording import safe_phrase, value
 
 _SHOWN = {
@@ -63,12 +63,11 @@ def map_section(blueprint: Blueprint, context: Voice) -> Section:
         notes.append(f"To have one rolled for you, run: dungeonrules map PACK {blueprint.name}")
     rows = list(_legend(blueprint, drawing, context)) if drawing else []
     for name, parameter in shape.parameters.items():
-        is_needed = parameter.type not in ("drawing", "legend") and parameter.when != (
-            "all at once" if grows else "as it grows"
-        )
+        if parameter.type in ("drawing", "legend") or parameter.when == ("all at once" if grows else "as it grows"):
+            continue
         if drawing and parameter.type == "number" and name != "diagonal":
             continue
-        if is_needed and (words := _parameter_text(parameter, blueprint.options.get(name), context)):
+        if words := _parameter_text(parameter, blueprint.options.get(name), context):
             meaning = "" if drawing else f" ({_help_text(parameter)})"
             rows.append(SectionRow("", [humanise(name)], [Line(capitalise(words) + meaning)]))
     heading = f"Map: {humanise(blueprint.name)}"
@@ -88,7 +87,7 @@ def _parameter_text(parameter: Parameter, given: Any, context: Voice) -> str:
         return join_words([spaced(id) for id in given])
     if parameter.type == "counts":
         counts = ((safe_phrase(count.tree, context), context.lexicon.entry(entry)) for entry, count in given.items())
-        return join_words([f"{count.bracketed(Precedence.TIGHT)} × {name}" for count, name in counts])
+        return join_words([f"{count.bracketed(TIGHT)} × {name}" for count, name in counts])
     return value(given.tree, context)
 
 
@@ -102,16 +101,14 @@ def _legend(blueprint: Blueprint, drawing: str, context: Voice) -> Iterator[Sect
         return
     lists = [formula for name, formula in blueprint.options.items() if parameters[name].type == "entries"]
     for formula in lists:
-        for entry in (
-            dict.fromkeys(formula.constant)
-            if formula.is_constant
-            else _entries_of_kinds(formula.type.item_type.kinds, context)
-        ):
+        if formula.is_constant:
+            entries = list(dict.fromkeys(formula.constant))
+        else:  # all that the list may turn out to hold
+            kinds = context.pack.kinds
+            entries = [
+                entry for name in sorted(formula.type.item_type.kinds) if name in kinds for entry in kinds[name].entries
+            ]
+        for entry in entries:
             symbol = entry.fields["symbol"].constant if isinstance(entry, Entry) else ""
             if isinstance(symbol, str) and drawn.intersection(symbol[:2]):
                 yield SectionRow("", [" ".join(symbol[:2])], [Line(capitalise(context.lexicon.entry(entry)))])
-
-
-def _entries_of_kinds(names: frozenset[str], context: Voice) -> list[Entry]:
-    kinds = context.lexicon.pack.kinds
-    return [entry for name in sorted(names) if name in kinds for entry in kinds[name].entries]

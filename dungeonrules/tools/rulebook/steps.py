@@ -1,6 +1,5 @@
 """Steps as sentences, in an outline."""
 
-from collections.abc import Iterator
 from functools import singledispatch
 
 from dungeonrules.interpreter.language.verbs.flow import ClosePage, DoField, RollRow, TurnTo
@@ -16,9 +15,12 @@ from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.text import capitalise, humanise, join_words, singularise
 from dungeonrules.tools.rulebook.sections import Line, under_heading
 from dungeonrules.tools.rulebook.voice import (
+    CLAUSE,
     MAX_NAME,
+    PHRASE,
+    SUM,
+    TIGHT,
     Phrase,
-    Precedence,
     Voice,
     definite,
     spaced,
@@ -95,11 +97,15 @@ step_lines.register(Block, outline)
 
 
 def _object(node: Expression, context: Voice) -> str:
-    return "yourself" if is_me(node) else safe_phrase(node, context).bracketed(Precedence.CLAUSE)
+    return "yourself" if is_me(node) else safe_phrase(node, context).bracketed(CLAUSE)
+
+
+def one_line_text(node: Expression, context: Voice) -> str:
+    return " ".join(template_text(node, context).split())
 
 
 def _quotation(node: Expression, context: Voice) -> str:
-    words = " ".join(template_text(node, context).split())
+    words = one_line_text(node, context)
     return f"“{words}”" if words else ""
 
 
@@ -110,7 +116,7 @@ def _result_clause(result: Variable | None) -> str:
 @step_lines.register
 def _effect(step: steps.Effect, context: Voice) -> list[Line]:
     """Word a simple verb, which brings its own `wording`."""
-    context.lexicon.used_terms.add(step.wording)
+    context.use_term(step.wording)
     values = [
         _quotation(node, context) if isinstance(node, Text) or node.constant == "" else _object(node, context)
         for node in step.values
@@ -120,20 +126,20 @@ def _effect(step: steps.Effect, context: Voice) -> list[Line]:
 
 @step_lines.register
 def _end(step: End, context: Voice) -> list[Line]:
-    loss = "You are out of the game" if context.lexicon.pack.game.players[-1] > 1 else "You lose the game"
+    loss = "You are out of the game" if context.pack.game.players[-1] > 1 else "You lose the game"
     ending = {Outcome.WIN: "You win the game", Outcome.LOSS: loss, Outcome.DRAW: "The game ends in a draw"}
     return sentence(f"{_quotation(step.values[0], context)} {ending[step.outcome]}")
 
 
 @step_lines.register
 def _sketch(step: Sketch, context: Voice) -> list[Line]:
-    context.lexicon.used_terms.add("sketch")
+    context.use_term("sketch")
     return sentence(STROKES[step.stroke].format(*(_object(node, context) for node in step.values)))
 
 
 @step_lines.register
 def _build(step: Build, context: Voice) -> list[Line]:
-    context.lexicon.used_terms.add("build")
+    context.use_term("build")
     return sentence(f"lay out {title_with_noun(humanise(step.blueprint.name), 'map')}")
 
 
@@ -151,7 +157,7 @@ def _close_page(step: ClosePage, context: Voice) -> list[Line]:
 @step_lines.register
 def _pile_effect(step: PileEffect, context: Voice) -> list[Line]:
     alone = len(step.values) % 2  # what is moved, or how many
-    words = [safe_phrase(node, context).bracketed(Precedence.SUM) for node in step.values[:alone]]
+    words = [safe_phrase(node, context).bracketed(SUM) for node in step.values[:alone]]
     for owner, stat in zip(step.values[alone::2], step.values[alone + 1 :: 2], strict=True):
         words.append(stat_of(safe_phrase(owner, context), stat, context).text)
     return sentence(step.wording.format(*words) + _result_clause(step.result))
@@ -166,15 +172,16 @@ def _subject_and_verb(subject: Expression | None, verb: str, context: Voice) -> 
     """Return a verb as an order to the reader, or as a statement about someone else."""
     if subject is None or is_me(subject):
         return verb
-    return f"{safe_phrase(subject, context).bracketed(Precedence.PHRASE)} {verb}s"
+    return f"{safe_phrase(subject, context).bracketed(PHRASE)} {verb}s"
 
 
 @step_lines.register
 def _rule_call(step: steps.RuleCall, context: Voice) -> list[Line]:
-    context.lexicon.used_terms.add("follow")
+    context.use_term("follow")
     given = []
     for parameter, argument in zip(step.rule.parameters, step.arguments, strict=True):
-        words, role = _object(argument, context), definite(parameter.name[:MAX_NAME])
+        words = _object(argument, context)
+        role = definite(parameter.name[:MAX_NAME])
         given.append(words if words == role else f"{words} as {role}")
     rule = f"{_subject_and_verb(step.subject, 'follow', context)} the rule {humanise(step.rule.name)}"
     result = f", and call what it gives {definite(step.result.name)}" if step.result else ""
@@ -183,9 +190,7 @@ def _rule_call(step: steps.RuleCall, context: Voice) -> list[Line]:
 
 @step_lines.register
 def _return(step: steps.Return, context: Voice) -> list[Line]:
-    given = step.value
-    words = f"yes if {condition_text(given, context)}, otherwise no" if is_test(given) else value(given, context)
-    return sentence(f"the result is {words}. Go no further")
+    return sentence(f"the result is {_value_or_test(step.value, context)}. Go no further")
 
 
 @step_lines.register
@@ -197,61 +202,56 @@ def _do_field(step: DoField, context: Voice) -> list[Line]:
 
 @step_lines.register
 def _change(step: Change, context: Voice) -> list[Line]:
-    context.lexicon.used_terms.add("gain")
+    context.use_term("gain")
     owner, stat, amount = step.values
     how_much = safe_phrase(amount, context)
     verb = _subject_and_verb(owner, "gain" if step.gains else "lose", context)
     if not isinstance(stat, Constant):
         which = stat_of(Phrase("you" if is_me(owner) else "it"), stat, context).text
-        return sentence(f"{verb} {how_much.bracketed(Precedence.SUM)} {'in' if step.gains else 'from'} {which}")
+        return sentence(f"{verb} {how_much.bracketed(SUM)} {'in' if step.gains else 'from'} {which}")
     if how_much.is_numeric:
         unit = value(stat, context)
         return sentence(f"{verb} {how_much.text} {singularise(unit) if how_much.number == 1 else unit}")
-    return sentence(f"{verb} {value(stat, context)} equal to {how_much.bracketed(Precedence.CLAUSE)}")
+    return sentence(f"{verb} {value(stat, context)} equal to {how_much.bracketed(CLAUSE)}")
 
 
 @step_lines.register
 def _transfer(step: steps.Transfer, context: Voice) -> list[Line]:
-    context.lexicon.used_terms.add("transfer")
+    context.use_term("transfer")
     what, count = safe_phrase(step.what, context), safe_phrase(step.count, context)
     verb = _subject_and_verb(step.subject, "gain" if step.gains else "lose", context)
+    once = sentence(f"{verb} {_indefinite_object(step.what, context)}")
     if count.number == 1:
-        return sentence(f"{verb} {_indefinite_phrase(step.what, context).bracketed(Precedence.CLAUSE)}")
+        return once
     if is_entry(step.what, context) and count.is_numeric:
-        return sentence(f"{verb} {count.bracketed(Precedence.TIGHT)} × {without_article(what.text)}")
-    return under_heading(
-        _repeat_heading(count),
-        sentence(f"{verb} {_indefinite_phrase(step.what, context).bracketed(Precedence.CLAUSE)}"),
-    )
+        return sentence(f"{verb} {count.bracketed(TIGHT)} × {without_article(what.text)}")
+    return under_heading(_repeat_heading(count), once)
 
 
-def _indefinite_phrase(node: Expression, context: Voice) -> Phrase:
+def _indefinite_object(node: Expression, context: Voice) -> str:
     worded = safe_phrase(node, context)
-    return Phrase(indefinite_entry(node, worded.text, context)) if is_entry(node, context) else worded
+    return indefinite_entry(node, worded.text, context) if is_entry(node, context) else worded.bracketed(CLAUSE)
 
 
 def _repeat_heading(count: Phrase) -> str:
     if count.number == 2:
         return "Do this twice"
-    return (
-        f"Do this {count.text} times"
-        if count.is_numeric
-        else f"Do this as many times as {count.bracketed(Precedence.CLAUSE)}"
-    )
+    return f"Do this {count.text} times" if count.is_numeric else f"Do this as many times as {count.bracketed(CLAUSE)}"
 
 
 @step_lines.register
 def _spawn(step: steps.Spawn, context: Voice) -> list[Line]:
-    context.lexicon.used_terms.add("spawn")
-    what = _indefinite_phrase(step.what, context).bracketed(Precedence.CLAUSE)
+    context.use_term("spawn")
+    what = _indefinite_object(step.what, context)
     if step.where:
         what += " in your hands" if is_me(step.where) else f" at {_object(step.where, context)}"
     stats = context.lexicon.stats
     starts = [
-        f"its {stats[name]} at {safe_phrase(start, context).bracketed(Precedence.SUM)}"
-        for name, start in step.starts.items()
+        f"its {stats[name]} at {safe_phrase(start, context).bracketed(SUM)}" for name, start in step.starts.items()
     ]
-    return sentence(f"bring in {what}{f', with {join_words(starts)}' if starts else ''}{_result_clause(step.result)}")
+    if starts:
+        what += f", with {join_words(starts)}"
+    return sentence(f"bring in {what}{_result_clause(step.result)}")
 
 
 def _assignment(target: str, new: Expression, context: Voice) -> list[Line]:
@@ -259,20 +259,18 @@ def _assignment(target: str, new: Expression, context: Voice) -> list[Line]:
     if isinstance(new, Operation) and new.operator in _ADJUSTMENTS:
         old, change = new.parts
         if value(old, context) == target and not rolls_dice(old):
-            return sentence(
-                _ADJUSTMENTS[new.operator].format(safe_phrase(change, context).bracketed(Precedence.SUM), target)
-            )
+            return sentence(_ADJUSTMENTS[new.operator].format(safe_phrase(change, context).bracketed(SUM), target))
     return sentence(f"set {target} to {value(new, context)}")
 
 
 @step_lines.register
 def _assign(step: Assign, context: Voice) -> list[Line]:
-    context.lexicon.used_terms.add("set")
+    context.use_term("set")
     owner, stat, new = step.values
     target = stat_of(safe_phrase(owner, context), stat, context).text
     if new.type != FLAG:
         return _assignment(target, new, context)
-    context.lexicon.used_terms.add("marked")
+    context.use_term("marked")
     mark = f"{_object(owner, context)} as {value(stat, context)}"
     if isinstance(new, Constant):
         return sentence(f"{'mark' if new.constant else 'unmark'} {mark}")
@@ -284,9 +282,11 @@ def _let(step: steps.Let, context: Voice) -> list[Line]:
     name = definite(step.variable.name)
     if not step.is_new:
         return _assignment(name, step.value, context)
-    if is_test(step.value):
-        return sentence(f"let {name} be yes if {condition_text(step.value, context)}, otherwise no")
-    return sentence(f"let {name} be {value(step.value, context)}")
+    return sentence(f"let {name} be {_value_or_test(step.value, context)}")
+
+
+def _value_or_test(node: Expression, context: Voice) -> str:
+    return f"yes if {condition_text(node, context)}, otherwise no" if is_test(node) else value(node, context)
 
 
 @step_lines.register
@@ -302,36 +302,38 @@ def _if(step: steps.If, context: Voice) -> list[Line]:
 def _if_heading(node: Expression, context: Voice) -> str:
     """Return "if …". A test of the dice is told in the order that it is done."""
     if isinstance(node, Operation) and node.operator in COMPARISONS:
-        terms = list(_addends(node.parts[0]))[::-1]
+        terms = _addends(node.parts[0])
         dice = next((term for term in terms if isinstance(term, Roll)), None)
         if dice:
             added = [
-                safe_phrase(term, context).bracketed(Precedence.SUM if terms[2:] else Precedence.PHRASE)
-                for term in terms
-                if term is not dice
+                safe_phrase(term, context).bracketed(SUM if terms[2:] else PHRASE) for term in terms if term is not dice
             ]
-            roll = f"roll {value(dice, context)}{f' and add {join_words(added)}' if added else ''}"
+            roll = f"roll {value(dice, context)}"
+            if added:
+                roll += f" and add {join_words(added)}"
             verb = "beats " if node.operator is Operator.MORE else f"is {COMPARISONS[node.operator][0]}"
-            against = safe_phrase(node.parts[1], context).bracketed(Precedence.CLAUSE)
-            fresh = "a roll of " * isinstance([*_addends(node.parts[1])][-1], Roll)
+            against = safe_phrase(node.parts[1], context).bracketed(CLAUSE)
+            fresh = "a roll of " if isinstance(_addends(node.parts[1])[0], Roll) else ""
             return f"{roll}; if that {verb}{fresh}{against}"
     return f"if {condition_text(node, context)}"
 
 
-def _addends(node: Expression) -> Iterator[Expression]:
-    """Yield what a sum adds up, last first."""
+def _addends(node: Expression) -> list[Expression]:
+    """Return what a sum adds up, in order."""
+    terms = []
     while isinstance(node, Operation) and node.operator is Operator.ADD:
         node, last = node.parts
-        yield last
-    yield node
+        terms.append(last)
+    return [node, *reversed(terms)]
 
 
 def each_of(variable: Variable, items: Expression, context: Voice) -> str:
     """Return the words for a loop's items, and for what each is called unless that is the name of its kind."""
-    worded, kinds = safe_phrase(items, context), items.type.item_type.kinds
+    worded = safe_phrase(items, context)
+    kinds = items.type.item_type.kinds
     if len(kinds) == 1 and singularise(min(kinds)) == variable.name and spaced(min(kinds)) in worded.text:
-        return worded.bracketed(Precedence.CLAUSE)
-    return f"{worded.bracketed(Precedence.CLAUSE)}, calling it {definite(variable.name)}"
+        return worded.bracketed(CLAUSE)
+    return f"{worded.bracketed(CLAUSE)}, calling it {definite(variable.name)}"
 
 
 @step_lines.register
@@ -353,7 +355,7 @@ def _while(step: steps.While, context: Voice) -> list[Line]:
 def _secretly(step: steps.Secretly, context: Voice) -> list[Line]:
     """Head the steps "In secret", unless there is no host and no dice, and so nothing on paper to hide."""
     body = outline(step.body, context)
-    return under_heading("In secret", body) if rolls_dice(step) or context.lexicon.pack.game.secret else body
+    return under_heading("In secret", body) if rolls_dice(step) or context.pack.game.secret else body
 
 
 @step_lines.register
@@ -363,5 +365,10 @@ def _choose(step: steps.ChooseBranch, context: Voice) -> list[Line]:
 
 @step_lines.register
 def _branch(step: steps.Branch, context: Voice) -> list[Line]:
-    only = f", only if {condition_text(step.when, context)}" if step.when else ""
-    return under_heading(f"• {' '.join(template_text(step.label, context).split())}{only}", outline(step.body, context))
+    return choice_lines(step.label, step.when, step.body, context)
+
+
+def choice_lines(label: Expression, when: Expression | None, body: Block, context: Voice) -> list[Line]:
+    """Return one option of a `choose` or of a page, as a bullet with its steps."""
+    only = f", only if {condition_text(when, context)}" if when else ""
+    return under_heading(f"• {one_line_text(label, context)}{only}", outline(body, context))

@@ -11,6 +11,7 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.text import capitalise, humanise, is_plural, with_article
 
+MAX_NAME = 40  # a name is repeated at each mention, so a longer one gives way to its id
 PREPOSITIONS = frozenset({"at", "by", "for", "from", "in", "of", "on", "to", "with"})
 _ARTICLES = frozenset({"a", "an", "the"})
 _DETERMINERS = frozenset({"my", "your", "his", "her", "its", "our", "their", "each", "every", "who", "what", "which"})
@@ -31,11 +32,14 @@ class Precedence(IntEnum):
     LOOSE = auto()  # 1 if there is a foe, otherwise 2
 
 
+NAME, TIGHT, PRODUCT, SUM, PHRASE, CLAUSE, LOOSE = Precedence
+
+
 class Phrase(NamedTuple):
     """A noun phrase."""
 
     text: str
-    precedence: Precedence = Precedence.NAME
+    precedence: Precedence = NAME
     is_numeric: bool = False  # only numbers and dice, so that it can stand before a noun
     number: Number | None = None  # if it is known before play
 
@@ -47,9 +51,9 @@ class Phrase(NamedTuple):
         """Return "your Luck", "the foe’s Luck" or "the Luck of …"."""
         if self.text in ("you", "it"):
             return Phrase(f"{'your' if self.text == 'you' else 'its'} {what}")
-        if self.precedence is Precedence.NAME and "’" not in self.text:
+        if self.precedence is NAME and "’" not in self.text:
             return Phrase(f"{self.text}{'’' if is_plural(self.text) else '’s'} {what}")
-        return Phrase(f"the {what} of {self.bracketed(Precedence.TIGHT)}", Precedence.TIGHT)
+        return Phrase(f"the {what} of {self.bracketed(TIGHT)}", TIGHT)
 
 
 def spaced(name: str) -> str:
@@ -79,9 +83,6 @@ def title_with_noun(name: str, noun: str) -> str:
 def indefinite(noun: str) -> str:
     """Put "a" or "an" before a noun, unless it has an article or looks plural."""
     return noun if is_plural(noun.partition(" of ")[0]) else with_article(noun)
-
-
-MAX_NAME = 40  # a name is repeated at each mention, so a longer one gives way to its id
 
 
 class Lexicon:
@@ -115,6 +116,14 @@ class Voice:
     lexicon: Lexicon
     pronoun: str = "you"  # or "it", where a thing's own stats or choices are described
     inlines_settings: bool = True  # a short setting gives way to its value
+
+    @property
+    def pack(self) -> Pack:
+        return self.lexicon.pack
+
+    def use_term(self, term: str) -> None:
+        """Note a set phrase that the key must explain."""
+        self.lexicon.used_terms.add(term)
 
     @property
     def item(self) -> str:

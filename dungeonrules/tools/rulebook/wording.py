@@ -15,14 +15,21 @@ from dungeonrules import limits
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.model import expressions as nodes
 from dungeonrules.interpreter.model.dice import FaceTest
-from dungeonrules.interpreter.model.expressions import Operator, Text
+from dungeonrules.interpreter.model.expressions import Operator
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.interpreter.model.tree import ME, Constant, Expression, Formula, Node, Trait
 from dungeonrules.interpreter.model.types import FLAG, NUMBER, RANKED, STAT, TEXT
 from dungeonrules.text import format_number, humanise, is_plural, join_words, singularise
 from dungeonrules.tools.rulebook.voice import (
+    CLAUSE,
+    LOOSE,
+    NAME,
+    PHRASE,
     PREPOSITIONS,
+    PRODUCT,
+    SUM,
+    TIGHT,
     Phrase,
     Precedence,
     Voice,
@@ -32,6 +39,39 @@ from dungeonrules.tools.rulebook.voice import (
     spaced,
     without_article,
 )
+
+_MAX_INLINED_NODES = 5  # dice, numbers and signs in a setting; a longer one goes by its name
+_ARITHMETIC = {
+    Operator.ADD: ("+", SUM, operator.add),
+    Operator.SUBTRACT: ("−", SUM, operator.sub),
+    Operator.MULTIPLY: ("×", PRODUCT, operator.mul),
+    Operator.DIVIDE: ("÷", PRODUCT, None),
+}
+_LIST_OPERATORS = {
+    Operator.JOIN: "{} together with {}",
+    Operator.WITHOUT: "{} without {}",
+    Operator.REPEAT: "{} taken {} times",
+    Operator.RANGE: "the numbers from {} to {}",
+}
+_FACE_TESTS = {
+    "=": "each {}",
+    "<": "each die below {}",
+    ">": "each die above {}",
+    "<=": "each die of {} or less",
+    ">=": "each die of {} or more",
+}
+# The words for each operator: as it stands, and negated.
+COMPARISONS = {
+    Operator.LESS: ("less than ", "at least "),
+    Operator.AT_MOST: ("at most ", "more than "),
+    Operator.MORE: ("more than ", "at most "),
+    Operator.AT_LEAST: ("at least ", "less than "),
+    Operator.EQUAL: ("", "not "),
+    Operator.UNEQUAL: ("not ", ""),
+}
+_JOINERS = {Operator.AND: ("and", "or"), Operator.OR: ("or", "and"), Operator.COALESCE: ("or", "and")}
+_PLURALS = {"is": "are", "has": "have", "does not have": "do not have"}
+_TRUTHINESS = {"number": ("not 0", "0"), "text": ("not blank", "blank"), "flag": ("yes", "no")}
 
 
 def value(node: Expression, context: Voice) -> str:
@@ -48,12 +88,12 @@ def safe_phrase(node: Expression, context: Voice) -> Phrase:
     try:
         return phrase(node, context)
     except RecursionError:
-        return Phrase(node.source, Precedence.LOOSE)
+        return Phrase(node.source, LOOSE)
 
 
 def template_text(node: Expression, context: Voice) -> str:
     """Return text without quotes, and with its lines kept."""
-    if isinstance(node, Text):
+    if isinstance(node, nodes.Text):
         return _or_source(node, lambda: _template(node, context))
     return node.constant if isinstance(node.constant, str) else value(node, context)
 
@@ -65,27 +105,10 @@ def _or_source(node: Expression, words: Callable[[], str]) -> str:
         return node.source
 
 
-_MAX_INLINED_NODES = 5  # dice, numbers and signs; a longer one goes by its name
-_ARITHMETIC = {
-    Operator.ADD: ("+", Precedence.SUM, operator.add),
-    Operator.SUBTRACT: ("−", Precedence.SUM, operator.sub),
-    Operator.MULTIPLY: ("×", Precedence.PRODUCT, operator.mul),
-    Operator.DIVIDE: ("÷", Precedence.PRODUCT, None),
-}
-_LIST_OPERATORS = {
-    Operator.JOIN: "{} together with {}",
-    Operator.WITHOUT: "{} without {}",
-    Operator.REPEAT: "{} taken {} times",
-}
-_LIST_OPERATORS[Operator.RANGE] = "the numbers from {} to {}"
-_FACE_TESTS = {"=": "each {}", "<": "each die below {}", ">": "each die above {}"}
-_FACE_TESTS |= {"<=": "each die of {} or less", ">=": "each die of {} or more"}
-
-
 @singledispatch
 def phrase(node: Expression, context: Voice) -> Phrase:
     """Return an expression as a noun phrase. Each class of node registers its words, or else reads as it was typed."""
-    return Phrase(node.source, Precedence.LOOSE)
+    return Phrase(node.source, LOOSE)
 
 
 def is_me(node: Expression) -> bool:
@@ -111,7 +134,7 @@ def rolls_dice(node: Node) -> bool:
 
 
 def _number(number: Number) -> Phrase:
-    precedence = Precedence.PRODUCT if "/" in format_number(number) else Precedence.NAME
+    precedence = PRODUCT if "/" in format_number(number) else NAME
     return Phrase(format_number(number).replace("-", "−"), precedence, is_numeric=True, number=number)
 
 
@@ -133,10 +156,10 @@ def _constant(node: Constant, context: Voice) -> Phrase:
 
 def _list(items: Sequence[Phrase]) -> Phrase:
     if not items:
-        return Phrase("an empty list", Precedence.TIGHT)
+        return Phrase("an empty list", TIGHT)
     return Phrase(
-        join_words([item.bracketed(Precedence.SUM) for item in items]),
-        Precedence.PHRASE if items[1:] else Precedence.TIGHT,
+        join_words([item.bracketed(SUM) for item in items]),
+        PHRASE if items[1:] else TIGHT,
     )
 
 
@@ -147,12 +170,12 @@ def _list_of(node: nodes.ListOf, context: Voice) -> Phrase:
 
 @phrase.register
 def _kind_entries(node: nodes.KindEntries, context: Voice) -> Phrase:
-    context.lexicon.used_terms.add("listed")
-    return Phrase(f"the listed {spaced(node.kind.name)}", Precedence.TIGHT)
+    context.use_term("listed")
+    return Phrase(f"the listed {spaced(node.kind.name)}", TIGHT)
 
 
 def _in_quotes(text: str) -> Phrase:
-    return Phrase(f"“{' '.join(text.splitlines())}”" if text else "blank", Precedence.TIGHT)
+    return Phrase(f"“{' '.join(text.splitlines())}”" if text else "blank", TIGHT)
 
 
 @phrase.register
@@ -161,9 +184,7 @@ def _text(node: nodes.Text, context: Voice) -> Phrase:
         return phrase(node.parts[0], context)
     if node.optional:
         there = join_words([phrase(part, context).text for part in node.parts])
-        return Phrase(
-            f"{_in_quotes(_template(node, context)).text}, unless {there} is none, 0 or blank", Precedence.LOOSE
-        )
+        return Phrase(f"{_in_quotes(_template(node, context)).text}, unless {there} is none, 0 or blank", LOOSE)
     return _in_quotes(_template(node, context))
 
 
@@ -177,9 +198,9 @@ def _placeholder(node: Expression, preceding: str, context: Voice) -> str:
     worded = phrase(node, context)
     if worded.number is not None:
         return worded.text
-    context.lexicon.used_terms.add("blank")
+    context.use_term("blank")
     words = worded.possessive("name").text if is_me(node) else worded.text.removesuffix(", otherwise blank")
-    if f" {preceding.lower()}".endswith((" the ", " a ", " an ", " your ")) and worded.precedence is Precedence.NAME:
+    if f" {preceding.lower()}".endswith((" the ", " a ", " an ", " your ")) and worded.precedence is NAME:
         words = without_article(words)  # not "the [the item]"
     return f"[{words}]"
 
@@ -188,10 +209,13 @@ def _placeholder(node: Expression, preceding: str, context: Voice) -> str:
 def _roll(node: nodes.Roll, context: Voice) -> Phrase:
     dice = node.dice
     die = "dF" if dice.fudge else f"d{str(dice.sides) * dice.digits}"
-    context.lexicon.used_terms.add("digits" if dice.digits > 1 else "fudge" if dice.fudge else "dice")
+    if dice.digits > 1:
+        context.use_term("digits")
+    else:
+        context.use_term("fudge" if dice.fudge else "dice")
     terms = []
     if dice.explodes:
-        context.lexicon.used_terms.add("exploding")
+        context.use_term("exploding")
         terms.append("exploding")
     if dice.again:
         terms.append(f"reroll {_face_test(dice.again)} {'until there is none' if dice.standing else 'once'}")
@@ -202,15 +226,13 @@ def _roll(node: nodes.Roll, context: Voice) -> Phrase:
     how = f" ({', '.join(terms)})" if terms else ""
     count = phrase(node.parts[0], context) if node.parts else _number(dice.count)
     if count.number is None:
-        return Phrase(f"the total of as many {die}{how} as {count.bracketed(Precedence.TIGHT)}", Precedence.PHRASE)
-    return Phrase(f"{count.text}{die}{how}", Precedence.TIGHT, is_numeric=True)
+        return Phrase(f"the total of as many {die}{how} as {count.bracketed(TIGHT)}", PHRASE)
+    return Phrase(f"{count.text}{die}{how}", TIGHT, is_numeric=True)
 
 
 @phrase.register
 def _no_repeat_roll(node: nodes.NoRepeatRoll, context: Voice) -> Phrase:
-    return Phrase(
-        f"{_roll(node, context).text}, rerolling a row that has come up until they all have", Precedence.LOOSE
-    )
+    return Phrase(f"{_roll(node, context).text}, rerolling a row that has come up until they all have", LOOSE)
 
 
 def _face_test(test: FaceTest) -> str:
@@ -220,7 +242,7 @@ def _face_test(test: FaceTest) -> str:
 @phrase.register
 def _faces(node: nodes.Faces, context: Voice) -> Phrase:
     dice = phrase(node.parts[0], context).text.removeprefix("the total of ")
-    return Phrase(f"{FUNCTIONS['faces'].worded(1).format(dice)} (lowest first)", Precedence.PHRASE)
+    return Phrase(f"{FUNCTIONS['faces'].worded(1).format(dice)} (lowest first)", PHRASE)
 
 
 @phrase.register
@@ -260,9 +282,7 @@ def _read(node: nodes.Read, context: Voice) -> Phrase:
 def stat_of(owner: Phrase, stat: Expression, context: Voice) -> Phrase:
     if isinstance(stat, Constant):
         return owner.possessive(phrase(stat, context).text)
-    return Phrase(
-        owner.possessive(f"stat named by {phrase(stat, context).bracketed(Precedence.TIGHT)}").text, Precedence.TIGHT
-    )
+    return Phrase(owner.possessive(f"stat named by {phrase(stat, context).bracketed(TIGHT)}").text, TIGHT)
 
 
 @phrase.register
@@ -272,29 +292,32 @@ def _index(node: nodes.Index, context: Voice) -> Phrase:
 
 @phrase.register
 def _contents(node: nodes.Contents, context: Voice) -> Phrase:
-    holder, things = node.parts[0], spaced(node.kind.name)
-    if _is_builtin(holder, "here") or _is_builtin(holder, "map"):
-        return Phrase(f"the {things} {'here' if _is_builtin(holder, 'here') else 'on the map'}", Precedence.TIGHT)
+    holder = node.parts[0]
+    things = spaced(node.kind.name)
+    if _is_builtin(holder, "here"):
+        return Phrase(f"the {things} here", TIGHT)
+    if _is_builtin(holder, "map"):
+        return Phrase(f"the {things} on the map", TIGHT)
     return phrase(holder, context).possessive(things)
 
 
 def _arguments(node: Expression, context: Voice) -> str:
-    return join_words([phrase(part, context).bracketed(Precedence.TIGHT) for part in node.parts])
+    return join_words([phrase(part, context).bracketed(TIGHT) for part in node.parts])
 
 
 @phrase.register
 def _formula_call(node: nodes.FormulaCall, context: Voice) -> Phrase:
     formula, name = node.formula, node.formula.name
-    if context.inlines_settings and name in context.lexicon.pack.settings and _is_short(formula):
+    if context.inlines_settings and name in context.pack.settings and _is_short(formula):
         return phrase(formula.tree, context)
-    context.lexicon.used_terms.add("term")
+    context.use_term("term")
     if not node.parts:
         return Phrase(definite(name) if node.type.name == "thing" else quoted_name(name))
     link = "" if name.rpartition("_")[2] in PREPOSITIONS else " for"
     could_go_on = len(node.parts) > 1 or node.parts[0].type == NUMBER  # so that a `+ 1` after it would be unclear
     return Phrase(
         f"the {quoted_name(name)}{link} {_arguments(node, context)}",
-        Precedence.PHRASE if could_go_on else Precedence.TIGHT,
+        PHRASE if could_go_on else TIGHT,
     )
 
 
@@ -311,38 +334,36 @@ def _is_short(setting: Formula) -> bool:
 
 @phrase.register
 def _table_roll(node: nodes.TableRoll, context: Voice) -> Phrase:
-    return Phrase(f"a roll on {context.lexicon.table(node.table.name)}", Precedence.TIGHT)
+    return Phrase(f"a roll on {context.lexicon.table(node.table.name)}", TIGHT)
 
 
 @phrase.register
 def _table_lookup(node: nodes.TableLookup, context: Voice) -> Phrase:
-    return Phrase(
-        f"the result on {context.lexicon.table(node.table.name)} for {_arguments(node, context)}", Precedence.PHRASE
-    )
+    return Phrase(f"the result on {context.lexicon.table(node.table.name)} for {_arguments(node, context)}", PHRASE)
 
 
 @phrase.register
 def _call(node: nodes.Call, context: Voice) -> Phrase:
     function = node.function
     if function.name == "everywhere" and isinstance(node.parts[0], nodes.KindEntries):
-        return Phrase(f"the {spaced(node.parts[0].kind.name)} anywhere on the map", Precedence.TIGHT)
-    context.lexicon.used_terms.add(function.usage)
+        return Phrase(f"the {spaced(node.parts[0].kind.name)} anywhere on the map", TIGHT)
+    context.use_term(function.usage)
     wording = function.worded(len(node.parts))
     if function.takes == (RANKED,):
-        return Phrase(wording.format(*_ranking(node.parts[0], context)), Precedence.PHRASE)
+        return Phrase(wording.format(*_ranking(node.parts[0], context)), PHRASE)
     given = [phrase(part, context) for part in node.parts]
-    if not given[1:] and wording.endswith("{}") and not node.type.item and given[0].precedence is not Precedence.LOOSE:
-        return Phrase(wording.format(given[0].text), max(given[0].precedence, Precedence.TIGHT))
-    words = [each.bracketed(Precedence.TIGHT) for each in given]
+    if not given[1:] and wording.endswith("{}") and not node.type.item and given[0].precedence is not LOOSE:
+        return Phrase(wording.format(given[0].text), max(given[0].precedence, TIGHT))
+    words = [each.bracketed(TIGHT) for each in given]
     sharing = len(words) - wording.count("{") + 1
-    precedence = Precedence.TIGHT if node.type.item and not given[1:] else Precedence.PHRASE
+    precedence = TIGHT if node.type.item and not given[1:] else PHRASE
     return Phrase(wording.format(", ".join(words[:sharing]), *words[sharing:]), precedence)
 
 
 def _ranking(node: Expression, context: Voice) -> tuple[str, str]:
     """Return the words for the items that are ranked, and for what is measured of each."""
     if not isinstance(node, nodes.By):
-        return phrase(node, context).bracketed(Precedence.TIGHT), "number"
+        return phrase(node, context).bracketed(TIGHT), "number"
     items, measure = node.parts
     if _is_item(measure):
         measured = "number"
@@ -350,12 +371,12 @@ def _ranking(node: Expression, context: Voice) -> tuple[str, str]:
         measured = _label(measure, context)
     else:
         measured = f"figure (for each, {phrase(measure, context).text})"
-    return phrase(items, context).bracketed(Precedence.TIGHT), measured
+    return phrase(items, context).bracketed(TIGHT), measured
 
 
 @phrase.register
 def _by(node: nodes.By, context: Voice) -> Phrase:
-    return Phrase("{} by {}".format(*_ranking(node, context)), Precedence.PHRASE)
+    return Phrase("{} by {}".format(*_ranking(node, context)), PHRASE)
 
 
 @phrase.register
@@ -378,12 +399,13 @@ def _negate(node: nodes.Operation, context: Voice) -> Phrase:
     number = phrase(node.parts[0], context)
     if number.number is not None:
         return _number(-number.number)
-    return Phrase(f"minus {number.bracketed(Precedence.TIGHT)}", Precedence.PHRASE)
+    return Phrase(f"minus {number.bracketed(TIGHT)}", PHRASE)
 
 
 def _counted_items(node: Expression, context: Voice) -> list[Phrase]:
     """Return a phrase for each item of the likes of `4 * [walk] + [dash]`; or nothing, for any other list."""
-    items, stack = list[tuple[Expression | None, Expression]](), [node]
+    items: list[tuple[Expression | None, Expression]] = []
+    stack = [node]
     while stack:
         match stack.pop():
             case nodes.Operation(operator=Operator.JOIN, parts=parts):
@@ -400,44 +422,19 @@ def _counted_items(node: Expression, context: Voice) -> list[Phrase]:
 
 
 def _copies(times: Expression, item: Expression, context: Voice) -> Phrase:
-    count, what = phrase(times, context).bracketed(Precedence.TIGHT), phrase(item, context).bracketed(Precedence.TIGHT)
-    return Phrase(f"{count} {'copy' if count == '1' else 'copies'} of {what}", Precedence.TIGHT)
+    count, what = phrase(times, context).bracketed(TIGHT), phrase(item, context).bracketed(TIGHT)
+    return Phrase(f"{count} {'copy' if count == '1' else 'copies'} of {what}", TIGHT)
 
 
 def _list_operation(node: nodes.Operation, context: Voice) -> Phrase:
-    context.lexicon.used_terms.add(node.operator.value)
+    context.use_term(node.operator.value)
     if counted := _counted_items(node, context):
         return _list(counted)
     left, right = phrase(node.parts[0], context), phrase(node.parts[1], context)
     first = node.parts[0]
     is_a_run = isinstance(first, nodes.Operation) and first.operator is node.operator is Operator.JOIN
-    return Phrase(
-        _LIST_OPERATORS[node.operator].format(
-            left.bracketed(Precedence.PHRASE if is_a_run else Precedence.TIGHT), right.bracketed(Precedence.TIGHT)
-        ),
-        Precedence.PHRASE,
-    )
-
-
-OPERATOR_PHRASES: dict[Operator, Callable[[nodes.Operation, Voice], Phrase]] = {
-    **dict.fromkeys(_ARITHMETIC, _arithmetic),
-    **dict.fromkeys(_LIST_OPERATORS, _list_operation),
-    Operator.NEGATE: _negate,
-}
-
-
-# The words for each operator: as it stands, and negated.
-COMPARISONS = {
-    Operator.LESS: ("less than ", "at least "),
-    Operator.AT_MOST: ("at most ", "more than "),
-    Operator.MORE: ("more than ", "at most "),
-    Operator.AT_LEAST: ("at least ", "less than "),
-    Operator.EQUAL: ("", "not "),
-    Operator.UNEQUAL: ("not ", ""),
-}
-_JOINERS = {Operator.AND: ("and", "or"), Operator.OR: ("or", "and"), Operator.COALESCE: ("or", "and")}
-_PLURALS = {"is": "are", "has": "have", "does not have": "do not have"}
-_TRUTHINESS = {"number": ("not 0", "0"), "text": ("not blank", "blank"), "flag": ("yes", "no")}
+    words = _LIST_OPERATORS[node.operator].format(left.bracketed(PHRASE if is_a_run else TIGHT), right.bracketed(TIGHT))
+    return Phrase(words, PHRASE)
 
 
 class _Clause(NamedTuple):
@@ -471,7 +468,7 @@ def _clause(node: Expression, context: Voice, negated: bool = False) -> _Clause:
 def _statement(subject: Expression, context: Voice, verb: str, rest: str) -> _Clause:
     """Return a clause whose verb agrees with its subject."""
     who = phrase(subject, context)
-    start = who.bracketed(Precedence.PHRASE)
+    start = who.bracketed(PHRASE)
     name = _label(subject, context) if isinstance(subject, nodes.Read) else ""
     agreeing = _PLURALS[verb] if who.text == "you" or (subject.type == NUMBER and is_plural(name)) else verb
     relative = ""
@@ -480,14 +477,15 @@ def _statement(subject: Expression, context: Voice, verb: str, rest: str) -> _Cl
     elif name and _is_item(subject.parts[0]):
         relative = f"whose {name} {agreeing} {rest}"
     return _Clause(
-        f"{start} {agreeing} {rest}", relative, start if who.precedence is Precedence.NAME and not subject.rolls else ""
+        f"{start} {agreeing} {rest}", relative, start if who.precedence is NAME and not subject.rolls else ""
     )
 
 
 def _joined(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
     """Return a run of `and` or of `or` as one clause, without repeating a subject."""
     joiner = _JOINERS[node.operator][negated]
-    parts, stack = [], list[Expression]([node])
+    parts = []
+    stack: list[Expression] = [node]
     while stack:
         part = stack.pop()
         if isinstance(part, nodes.Operation) and _JOINERS.get(part.operator) == _JOINERS[node.operator]:
@@ -515,7 +513,7 @@ def _comparison(node: nodes.Operation, context: Voice, negated: bool) -> _Clause
         both = f"({_clause(left, context).text}) and ({_clause(right, context).text})"
         return _Clause(f"{how_many} of {both} is true", joiner="of")
     worded = phrase(right, context)
-    other = worded.bracketed(Precedence.PHRASE)
+    other = worded.bracketed(PHRASE)
     if node.operator in (Operator.EQUAL, Operator.UNEQUAL) and right.type == NUMBER and not worded.is_numeric:
         other = f"equal to {other}"
     if node.operator is not Operator.IS:
@@ -533,12 +531,12 @@ def is_entry(node: Expression, context: Voice) -> bool:
     """Return whether the node names one of the pack's own entries."""
     if not isinstance(node, Constant) or not isinstance(node.constant, Entry):
         return False
-    return context.lexicon.pack.entries.get(node.constant.id) is node.constant
+    return context.pack.entries.get(node.constant.id) is node.constant
 
 
 def indefinite_entry(entry: Expression, name: str, context: Voice) -> str:
     """Return "a rope"; but a member of a party is a character, and goes by name."""
-    return name if entry.constant.kind in context.lexicon.pack.member_kinds else indefinite(name)
+    return name if entry.constant.kind in context.pack.member_kinds else indefinite(name)
 
 
 def _has(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
@@ -546,28 +544,23 @@ def _has(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
     if isinstance(sought, nodes.KindEntries):
         return _has_any(holder, spaced(sought.kind.name), context, negated)
     if holder.type.item:
-        among = f"among {phrase(holder, context).bracketed(Precedence.PHRASE)}"
+        among = f"among {phrase(holder, context).bracketed(PHRASE)}"
         return _statement(sought, context, "is", f"not {among}" if negated else among)
-    what = phrase(sought, context).bracketed(Precedence.PHRASE)
+    what = phrase(sought, context).bracketed(PHRASE)
     if is_entry(sought, context):
-        return _statement(
-            holder,
-            context,
-            "has",
-            f"no {without_article(what)}" if negated else indefinite_entry(sought, what, context),
-        )
+        what = f"no {without_article(what)}" if negated else indefinite_entry(sought, what, context)
+        return _statement(holder, context, "has", what)
     clause = _statement(holder, context, "does not have" if negated else "has", f"one like {what}")
-    return (
-        clause._replace(relative=f"that {clause.text.removesuffix(f' one like {what}')}")
-        if _is_item(sought)
-        else clause
-    )
+    if _is_item(sought):
+        return clause._replace(relative="that " + clause.text.removesuffix(f" one like {what}"))
+    return clause
 
 
 def _has_any(holder: Expression, things: str, context: Voice, negated: bool) -> _Clause:
+    what = f"no {things}" if negated else f"any {things}"
     if _is_builtin(holder, "here"):
-        return _Clause(f"there are {'no' if negated else 'any'} {things} here")
-    return _statement(holder, context, "has", f"{'no' if negated else 'any'} {things}")
+        return _Clause(f"there are {what} here")
+    return _statement(holder, context, "has", what)
 
 
 def _truthiness(node: Expression, context: Voice, negated: bool) -> _Clause:
@@ -577,10 +570,9 @@ def _truthiness(node: Expression, context: Voice, negated: bool) -> _Clause:
         case nodes.Contents():
             return _has_any(node.parts[0], spaced(node.kind.name), context, negated)
         case nodes.Read() if type_name == "flag":
-            context.lexicon.used_terms.add("marked")
-            return _statement(
-                node.parts[0], context, "is", f"{'not ' * negated}marked {humanise(_label(node, context))}"
-            )
+            context.use_term("marked")
+            marked = "not marked" if negated else "marked"
+            return _statement(node.parts[0], context, "is", f"{marked} {humanise(_label(node, context))}")
         case nodes.Read() if type_name in ("thing", "stat", "steps", "list"):
             name = f"{humanise(node.name)} steps" if type_name == "steps" else _label(node, context)
             some = indefinite(name) if node.stats and type_name != "list" else f"any {name}"
@@ -595,19 +587,20 @@ def _truthiness(node: Expression, context: Voice, negated: bool) -> _Clause:
     if type_name in _TRUTHINESS:
         return _statement(node, context, "is", _TRUTHINESS[type_name][negated])
     worded = phrase(node, context)
-    words = worded.bracketed(Precedence.PHRASE)
+    words = worded.bracketed(PHRASE)
     if type_name == "list":
         return _Clause(f"there is {'nothing' if negated else 'anything'} in {words}")
     if type_name == "any":
-        context.lexicon.used_terms.add("counts")
+        context.use_term("counts")
         return _Clause(f"{words} counts as {'no' if negated else 'yes'}")
     if words.startswith("the ") and not words.startswith(("the first ", "the last ", "the current ")):
-        return _Clause(f"there is {f'no {without_article(words)}' if negated else _some(without_article(words))}")
+        noun = without_article(words)
+        return _Clause(f"there is no {noun}" if negated else f"there is {_some(noun)}")
     return _Clause(f"{words} is {'none' if negated else 'not none'}")
 
 
 def _formula_holds(node: nodes.FormulaCall, context: Voice, negated: bool) -> _Clause:
-    context.lexicon.used_terms.add("term")
+    context.use_term("term")
     holds = f"{quoted_name(node.formula.name)} {'does not hold' if negated else 'holds'}"
     if not node.parts:
         return _Clause(holds)
@@ -621,7 +614,7 @@ def _some(noun: str) -> str:
 
 
 def _yes_if(node: nodes.Operation, context: Voice) -> Phrase:
-    return Phrase(f"yes if {_clause(node, context).text}", Precedence.LOOSE)
+    return Phrase(f"yes if {_clause(node, context).text}", LOOSE)
 
 
 def is_test(node: Expression) -> bool:
@@ -634,36 +627,37 @@ def _coalesce(node: nodes.Operation, context: Voice) -> Phrase:
         return _yes_if(node, context)
     first, second = phrase(node.parts[0], context), phrase(node.parts[1], context)
     failing = "if that is 0" if node.type == NUMBER else "failing that"
-    return Phrase(
-        f"{first.bracketed(Precedence.CLAUSE)} or, {failing}, {second.bracketed(Precedence.CLAUSE)}", Precedence.LOOSE
-    )
-
-
-OPERATOR_PHRASES.update(
-    dict.fromkeys((*COMPARISONS, *_JOINERS, Operator.IS, Operator.HAS, Operator.NOT, Operator.EXISTS), _yes_if)
-)
-OPERATOR_PHRASES[Operator.COALESCE] = _coalesce
+    return Phrase(f"{first.bracketed(CLAUSE)} or, {failing}, {second.bracketed(CLAUSE)}", LOOSE)
 
 
 @phrase.register
 def _conditional(node: nodes.Conditional, context: Voice) -> Phrase:
     condition, then, otherwise = node.parts
-    words = f"{phrase(then, context).bracketed(Precedence.PHRASE)} if {_clause(condition, context).text}"
+    words = f"{phrase(then, context).bracketed(PHRASE)} if {_clause(condition, context).text}"
     other = phrase(otherwise, context)
-    rest = other.text if isinstance(otherwise, nodes.Conditional) else other.bracketed(Precedence.CLAUSE)
-    return Phrase(f"{words}, otherwise {rest}", Precedence.LOOSE)
+    rest = other.text if isinstance(otherwise, nodes.Conditional) else other.bracketed(CLAUSE)
+    return Phrase(f"{words}, otherwise {rest}", LOOSE)
 
 
 @phrase.register
 def _where(node: nodes.Where, context: Voice) -> Phrase:
     items, test = phrase(node.parts[0], context), _clause(node.parts[1], context)
     if test.relative:
-        return Phrase(f"{items.bracketed(Precedence.TIGHT)} {test.relative}", Precedence.CLAUSE)
+        return Phrase(f"{items.bracketed(TIGHT)} {test.relative}", CLAUSE)
     is_spelt_out = isinstance(node.parts[0], nodes.ListOf | Constant)
-    words = items.bracketed(Precedence.PHRASE if is_spelt_out else Precedence.TIGHT)
-    return Phrase(f"{words} (counting each only if {test.text})", Precedence.CLAUSE)
+    words = items.bracketed(PHRASE if is_spelt_out else TIGHT)
+    return Phrase(f"{words} (counting each only if {test.text})", CLAUSE)
 
 
 @phrase.register
 def _chance_of(node: nodes.ChanceOf, context: Voice) -> Phrase:
-    return Phrase(node.function.worded(1).format(_clause(node.parts[0], context).text), Precedence.LOOSE)
+    return Phrase(node.function.worded(1).format(_clause(node.parts[0], context).text), LOOSE)
+
+
+OPERATOR_PHRASES: dict[Operator, Callable[[nodes.Operation, Voice], Phrase]] = {
+    **dict.fromkeys(_ARITHMETIC, _arithmetic),
+    **dict.fromkeys(_LIST_OPERATORS, _list_operation),
+    **dict.fromkeys((*COMPARISONS, *_JOINERS, Operator.IS, Operator.HAS, Operator.NOT, Operator.EXISTS), _yes_if),
+    Operator.NEGATE: _negate,
+    Operator.COALESCE: _coalesce,
+}

@@ -25,14 +25,9 @@ PARAMETERS = {
 
 
 def _generate(context: BuildContext) -> Board:
-    from dungeonrules.interpreter.maps.cave.generate import _dig, mark_cells, scatter
-    from dungeonrules.interpreter.maps.cave.parse import parse
+    from dungeonrules.interpreter.maps.cave.generate import generate
 
-    board = parse(context) if context.node["drawing"] else _dig(context)
-    board.join_neighbours()
-    scatter(context, board)
-    mark_cells(board, context.value("legend"))
-    return board
+    return generate(context)
 
 
 def _draw(view: MapView) -> Picture:

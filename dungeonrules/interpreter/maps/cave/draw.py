@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from math import ceil
 
 from dungeonrules.interpreter.graphs import distances
 from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, STEPS, step
@@ -11,43 +12,14 @@ from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
 from dungeonrules.interpreter.model.things import Cell
 from dungeonrules.text import capitalise
 
-
-class _VisibleCave:
-    """What the player whose turn it is can see of the cave."""
-
-    def __init__(self, view: MapView) -> None:
-        cells = {place: cell_of(place) for place in view.places if place in view.shown}
-        self.places = {cell: place for place, cell in cells.items()}
-        self.floor = {cell_of(beyond) for place in cells for _, beyond, _ in place.exits} | self.places.keys()
-        self.seat = view.player.seat
-        self.is_multiplayer = len(view.players) > 1
-
-        self.players: dict[int, tuple[Cell, Look]] = {}  # by seat
-        for player in view.players:
-            if (holder := player.holder) and holder in cells:
-                self.players[player.seat] = cells[holder], view.look(player)
-        self.here = self.players[self.seat][0] if self.seat in self.players else None
-
-        self.steps: list[tuple[Cell, Cell]] = []  # from and to; the same, where the player came onto the map
-        for place, cell in cells.items():
-            for seat, source in place.visits:
-                if seat == self.seat:
-                    self.steps.append((cells.get(source or place, cell), cell))
-        self.start = next((cell for source, cell in self.steps if source == cell), None)
-
-        self.sections = {cell: view.look(place) for place, cell in cells.items()}
-        looks = {thing: view.look(thing) for place in cells for thing in place.contents}
-        self.looks = {thing: look for thing, look in looks.items() if look.symbol or thing.seat}
-        drawn = ((cell, thing) for place, cell in cells.items() for thing in things_in(place) if thing in self.looks)
-        self.things = [(cell, looks[thing]) for cell, thing in drawn]
-
-
 _CELL_WIDTH = 2  # columns across one cell, at the smaller scale
 _ROCK = Glyph("▓", "bright_black")
 _TEXTURES = "·,':`"  # sections that touch get different ones, to be told apart without colour
 _SEAT_COLOURS = ("bright_cyan", "bright_magenta", "bright_green", "bright_yellow")
 _MAX_LABEL = 6
 _MAX_ENLARGED = 600  # cells; more would fit no window
+_MAX_LEGS = 3  # of each route
+_MAX_DESCRIBED = 8
 # A piece of line for each set of ways that it leaves a cell.
 _PIECE_DIRECTIONS = {
     "━": ("west", "east", "west east"),
@@ -68,13 +40,44 @@ def draw(view: MapView) -> Picture:
     cave = _VisibleCave(view)
     if not cave.places:
         return Picture(())
-    colour, words = _player_marker(cave, cave.seat, view.look(view.player)).colour, _describe(cave)
+    colour = _player_marker(cave, cave.seat, view.look(view.player)).colour
+    words = _describe(cave)
     sections = _sections(cave)
     ground = dict.fromkeys(_rock_cells(cave), _ROCK) | _textures(sections)
     picture = _Drawer(cave, sections, ground, colour, 1).picture(words)
     if len(cave.places) > _MAX_ENLARGED:
         return picture
     return replace(picture, larger=_Drawer(cave, sections, ground, colour, 2).picture(words))
+
+
+class _VisibleCave:
+    """What the player whose turn it is can see of the cave."""
+
+    def __init__(self, view: MapView) -> None:
+        cells = {place: cell_of(place) for place in view.places if place in view.shown}
+        self.places = {cell: place for place, cell in cells.items()}
+        self.floor = {cell_of(beyond) for place in cells for _, beyond, _ in place.exits} | self.places.keys()
+        self.seat = view.player.seat
+        self.is_multiplayer = len(view.players) > 1
+
+        self.players: dict[int, tuple[Cell, Look]] = {}  # by seat
+        for player in view.players:
+            if player.holder in cells:
+                self.players[player.seat] = cells[player.holder], view.look(player)
+        self.here = self.players[self.seat][0] if self.seat in self.players else None
+
+        self.steps: list[tuple[Cell, Cell]] = []  # from and to; the same, where the player came onto the map
+        for place, cell in cells.items():
+            for seat, source in place.visits:
+                if seat == self.seat:
+                    self.steps.append((cells.get(source or place, cell), cell))
+        self.start = next((cell for source, cell in self.steps if source == cell), None)
+
+        self.sections = {cell: view.look(place) for place, cell in cells.items()}
+        looks = {thing: view.look(thing) for place in cells for thing in place.contents}
+        self.looks = {thing: look for thing, look in looks.items() if look.symbol or thing.seat}
+        drawn = ((cell, thing) for place, cell in cells.items() for thing in things_in(place) if thing in self.looks)
+        self.things = [(cell, looks[thing]) for cell, thing in drawn]
 
 
 class _Drawer:
@@ -122,10 +125,10 @@ class _Drawer:
                 )
         for cell, ways in directions.items():
             column, row = self._point(cell)
-            tail = "━" * (_CELL_WIDTH * self.scale - 1) * ("east" in ways)
+            tail = "━" * (_CELL_WIDTH * self.scale - 1) if "east" in ways else ""
             self.canvas.write((column, row), glyphs(_TRACK_PIECES.get(frozenset(ways), "•") + tail, colour, bold=True))
-            for way in ("south", "southwest", "southeast") if self.scale > 1 else ():
-                if way in ways:
+            for way in ("south", "southwest", "southeast"):
+                if way in ways and self.scale > 1:
                     between = column + _CELL_WIDTH * STEPS[way][0], row + 1
                     self.canvas.write(between, glyphs(_TRACK_PIECES[frozenset([way])], colour, bold=True))
         return set(directions)
@@ -133,8 +136,8 @@ class _Drawer:
     def _draw_label(self, look: Look, cells: list[Cell], covered: set[Cell]) -> None:
         """Write a section's label on its most central clear cells; failing those, on the rock beside it."""
         label = cut(spell(look.symbol, look.colour, bold=True), 0, _MAX_LABEL)
-        length = -(-len(label) // (_CELL_WIDTH * self.scale))  # in cells
-        inside, floor = set(cells), self.cave.floor
+        length = ceil(len(label) / (_CELL_WIDTH * self.scale))  # in cells
+        inside = set(cells)
         xs, ys, _ = zip(*cells, strict=True)
         middle_x, middle_y = sum(xs) / len(xs) - (length - 1) / 2, sum(ys) / len(ys)
 
@@ -142,11 +145,11 @@ class _Drawer:
             for start in sorted(starts, key=lambda cell: (cell[0] - middle_x) ** 2 + (cell[1] - middle_y) ** 2):
                 run = {(start[0] + along, start[1], 0) for along in range(length)}
                 if run.isdisjoint(covered):
-                    yield len((run - inside) & floor), len(run - inside), start
+                    yield len((run - inside) & self.cave.floor), len(run - inside), start
                     if run <= inside:
                         return
 
-        beside = (near for cell in cells for near in CAVE_SIDES.neighbours(cell) if near not in floor)
+        beside = (near for cell in cells for near in CAVE_SIDES.neighbours(cell) if near not in self.cave.floor)
         runs = list(clear_runs(cells)) or list(clear_runs(list(beside)))
         if label and runs:
             *_, best = min(runs, key=lambda run: run[:2])
@@ -201,10 +204,6 @@ def _markers(cave: _VisibleCave) -> list[tuple[Cell, Look]]:
     return markers
 
 
-_MAX_LEGS = 3  # of each route
-_MAX_DESCRIBED = 8
-
-
 def _describe(cave: _VisibleCave) -> str:
     """Say where the player is, and the way to the nearest things."""
     if cave.here is None:
@@ -232,7 +231,8 @@ def _describe_route(legs: list[tuple[str, int]]) -> str:
 def _route(start: Cell, end: Cell, floor: Container[Cell]) -> list[tuple[str, int]]:
     """Return a shortest route, as directions and their lengths. Long legs are easier to follow, so they come first."""
     remaining = distances(CAVE_SIDES.breadth_first([end], floor))
-    legs, cell = [], start
+    legs = []
+    cell = start
     while cell != end:
         runs = {way: run for way in CAVE_EIGHT_WAYS.ways if (run := _straight_run(cell, way, remaining))}
         way = max(runs, key=lambda way: (len(runs[way]), -remaining[runs[way][-1]]))

@@ -9,13 +9,22 @@ from itertools import combinations
 
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, Board, step
+from dungeonrules.interpreter.maps.cave.parse import parse
 from dungeonrules.interpreter.maps.plan import BuildContext
-from dungeonrules.interpreter.maps.text_grid import START
+from dungeonrules.interpreter.maps.text_grid import START, best_mark
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
 
 _SEED_CANDIDATES = 12  # more of them spread the seeds more evenly
+
+
+def generate(context: BuildContext) -> Board:
+    board = parse(context) if context.node["drawing"] else _dig(context)
+    board.join_neighbours()
+    _scatter(context, board)
+    _mark_cells(board, context.value("legend"))
+    return board
 
 
 def _dig(context: BuildContext) -> Board:
@@ -43,7 +52,8 @@ def _squared_distance(one: Cell, other: Cell) -> int:
 
 def _pick_seeds(context: BuildContext, rock: list[Cell], count: int) -> list[Cell]:
     """Pick a cell for each section, each the furthest of a few candidates from those before it."""
-    free, seeds = list(rock), list[Cell]()
+    free = list(rock)
+    seeds: list[Cell] = []
     for _ in range(count):
         candidates = [context.chance.pick(free) for _ in range(_SEED_CANDIDATES)]
         seeds.append(
@@ -55,7 +65,8 @@ def _pick_seeds(context: BuildContext, rock: list[Cell], count: int) -> list[Cel
 
 def _pairs_to_join(context: BuildContext, seeds: list[Cell]) -> list[tuple[Cell, Cell]]:
     """Return short tunnels that link the seeds in one line, for a long walk; then the shortest others, as loops."""
-    group, degree = {seed: seed for seed in seeds}, Counter[Cell]()
+    group = {seed: seed for seed in seeds}
+    degree = Counter[Cell]()
     needed, spare = [], []
     for one, other in sorted(combinations(seeds, 2), key=lambda pair: _squared_distance(*pair)):
         if group[one] == group[other] or 2 in (degree[one], degree[other]):
@@ -138,7 +149,7 @@ def _place_start_and_goals(context: BuildContext, board: Board) -> None:
         board.spots[taken[-1]].holds.append(entry)
 
 
-def scatter(context: BuildContext, board: Board) -> None:
+def _scatter(context: BuildContext, board: Board) -> None:
     """Put the `scattered` things on empty cells. Where a drawing has placed one of a sort, add no more."""
     placed = {entry for spot in board.spots.values() for entry in spot.holds}
     empty = [spot for cell, spot in board.spots.items() if not spot.holds and cell not in board.starts]
@@ -151,18 +162,17 @@ def _expand_counts(context: BuildContext, parameter: str, minimum: int, capacity
     """Return a parameter of counts as a list, with each entry repeated, after checking the total."""
     at = context.node[parameter].at
     counts = {entry: require_integer(count, at) for entry, count in context.value(parameter).items()}
-    total, maximum = sum(counts.values()), min(limits.CAVE_FEATURES, capacity)
-    if counts and (min(counts.values()) < 0 or not minimum <= total <= maximum):
+    maximum = min(limits.CAVE_FEATURES, capacity)
+    if counts and (min(counts.values()) < 0 or not minimum <= sum(counts.values()) <= maximum):
         asked = " and ".join(f"{count} of `{entry.id}`" for entry, count in counts.items())
         message = f"The map's `{parameter}` came to {asked}, and this cave takes from {minimum} to {maximum} in all."
         raise pack_error(at, Code.BAD_MAP, message, "Change the number, or make the cave bigger.")
     return [entry for entry, count in counts.items() for _ in range(count)]
 
 
-def mark_cells(board: Board, legend: Mapping[str, tuple[Entry, ...]]) -> None:
+def _mark_cells(board: Board, legend: Mapping[str, tuple[Entry, ...]]) -> None:
     """Give each spot the character that best stands for it in a drawing, or `?` if the legend has none."""
     by_meaning = {frozenset(entries): mark for mark, entries in legend.items()}
     for spot in board.spots.values():
-        meanings = map(frozenset, ([spot.entry, *spot.holds], spot.holds or [spot.entry], [spot.entry]))
-        spot.mark = next((by_meaning[meaning] for meaning in meanings if meaning in by_meaning), "?")
+        spot.mark = best_mark(by_meaning, spot.entry, spot.holds) or "?"
     board.spots[board.starts[0]].mark = START

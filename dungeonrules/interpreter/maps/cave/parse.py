@@ -7,6 +7,7 @@ from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.maps.text_grid import START, Flaw, TextGrid, raise_flaws
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import quoted
+from dungeonrules.text import count_of
 
 
 def parse(context: BuildContext) -> Board:
@@ -27,7 +28,8 @@ class _CaveGrid(TextGrid):
 
     def _check_sections(self) -> Iterator[Flaw]:
         for key, value in self.context.node["legend"]:
-            if len(sections := [entry.id for entry in self.legend[key.text] if entry in self.sections]) > 1:
+            sections = [entry.id for entry in self.legend[key.text] if entry in self.sections]
+            if len(sections) > 1:
                 yield value.at, f"A cell lies in one section, and this names {quoted(sections)}.", "Keep one."
         if set(self.marks.values()) <= self.legend.keys() and not self._named_sections():
             fix = f"Under `legend`, give a character to one of {quoted(entry.id for entry in self.sections)}."
@@ -39,7 +41,8 @@ class _CaveGrid(TextGrid):
             yield self.position(cell), message, f"Keep one `{START}`."
 
     def _check_goals(self) -> Iterator[Flaw]:
-        goals, marks = self.context.value("goals"), set(self.marks.values())
+        goals = self.context.value("goals")
+        marks = set(self.marks.values())
         if not goals or not marks <= self.legend.keys():
             return
         if not any(entry in goals for mark in marks for entry in self.legend[mark]):
@@ -49,13 +52,11 @@ class _CaveGrid(TextGrid):
     def _check_connected(self) -> Iterator[Flaw]:
         for component in CAVE_SIDES.components(self.marks) if self.starts else ():
             if self.starts[0] not in component and any(self.marks[cell] in self.legend for cell in component):
-                size = f"{len(component)} cell{'s' * (len(component) > 1)}"
-                fix = "Join it to the rest side by side (corners do not join), or fill it in with `#`."
-                yield (
-                    self.position(component[0]),
-                    f"This part of the cave ({size}) cannot be reached from `{START}`.",
-                    fix,
+                message = (
+                    f"This part of the cave ({count_of(len(component), 'cell')}) cannot be reached from `{START}`."
                 )
+                fix = "Join it to the rest side by side (corners do not join), or fill it in with `#`."
+                yield self.position(component[0]), message, fix
 
     def _named_sections(self) -> dict[Cell, Entry]:
         by_mark = {mark: entry for mark, entries in self.legend.items() for entry in entries if entry in self.sections}
@@ -63,12 +64,12 @@ class _CaveGrid(TextGrid):
 
     def board(self) -> Board:
         """Return the cave. A cell whose character names no section lies in the nearest one."""
-        named, entrance = self._named_sections(), self.context.value("entrance")
+        named = self._named_sections()
         nearest = CAVE_SIDES.nearest_starts(named, self.marks)
         board = Board(CAVE_SIDES)
         for cell, mark in self.marks.items():
             spot = board.add(named[nearest[cell]], cell)
             spot.holds += [entry for entry in self.legend[mark] if entry not in self.sections]
         board.starts = self.starts
-        board.spots[self.starts[0]].holds += entrance
+        board.spots[self.starts[0]].holds += self.context.value("entrance")
         return board

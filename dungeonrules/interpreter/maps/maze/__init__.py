@@ -6,13 +6,10 @@ from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
 from dungeonrules.interpreter.maps.survey import MapView
 
 
-def _fill(context: BuildContext) -> Board:
+def _generate(context: BuildContext) -> Board:
     from dungeonrules.interpreter.maps.maze.generate import generate
-    from dungeonrules.interpreter.maps.maze.parse import parse
-    from dungeonrules.interpreter.maps.maze.tiles import MazeSpec
 
-    spec, drawing = MazeSpec(context), context.value("drawing")
-    return generate(spec) if drawing is None else parse(spec, drawing)
+    return generate(context)
 
 
 def _draw(view: MapView) -> Picture:
@@ -39,7 +36,7 @@ SHAPE = Shape(
         "moves": Parameter("options", "Add `moves:` with the menu options that must lead everywhere.", required=True),
         "drawing": Parameter("drawing", "A maze drawn by hand, in place of a random one."),
     },
-    _fill,
+    _generate,
     _draw,
     _write,
     has_walls=True,

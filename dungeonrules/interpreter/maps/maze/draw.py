@@ -23,6 +23,7 @@ from dungeonrules.interpreter.maps.squares import (
 from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
 from dungeonrules.interpreter.model.things import Place, Thing
 from dungeonrules.problems import Code, pack_error
+from dungeonrules.text import count_of
 
 _BOTH_WAYS = {"north": "↕", "south": "↕", "east": "↔", "west": "↔"}
 _AS_LINES = str.maketrans(OUTER_WALL, LINES)
@@ -40,7 +41,7 @@ def _floors(view: MapView) -> list[list[Place]]:
 
 
 def _blank_floor(view: MapView, legend: Legend | None = None) -> Squares:
-    """Framed alike for every floor, so that they line up."""
+    """Return a canvas that is framed alike for every floor, so that they line up."""
     squares = Squares(legend)
     for place in _shown_places(view):
         squares.frame(*corners(cell_of(place)))
@@ -48,20 +49,20 @@ def _blank_floor(view: MapView, legend: Legend | None = None) -> Squares:
 
 
 def _sides(place: Place) -> Iterator[tuple[Point, Thing | None, bool]]:
-    """Each side: where it is, the wall that was built there, and whether it is the outer wall."""
+    """Yield each side: where it is, the wall that was built there, and whether it is the outer wall."""
     walls = {way: wall for way, _, wall in place.exits}
     for way in COMPASS:
         yield side(cell_of(place), way), walls.get(way), way not in walls
 
 
 def _moves_into(player: Thing, places: list[Place]) -> list[tuple[Place, Place]]:
-    """From where to where they have moved, into any of these places."""
-    own = player.seat
-    return [(source, place) for place in places for seat, source in place.visits if source and seat == own]
+    """Return the player's moves into any of these places, each as from and to."""
+
+    return [(source, place) for place in places for seat, source in place.visits if source and seat == player.seat]
 
 
 class _FloorDrawer:
-    """One floor, with one player's path."""
+    """The picture of one floor, with one player's path."""
 
     def __init__(self, view: MapView, places: list[Place], player: Thing, legend: Legend) -> None:
         self.view, self.player = view, player
@@ -81,13 +82,13 @@ class _FloorDrawer:
         occupants = self._player_at(place)
         for thing in things_in(place)[:1]:
             occupants += self.squares.mark(self._look(thing))
-        self.squares.put(middle(cell_of(place)), occupants + tile)
         column, row = middle(cell_of(place))
+        self.squares.put((column, row), occupants + tile)
         held = [thing for thing in place.contents if thing.seat] + things_in(place)[:1]
         self.squares.pin((column - TILE // 2, row), TILE, look.name, place, {each: self._look(each) for each in held})
 
     def _suffix(self, place: Place) -> str:
-        """Where the tile leads."""
+        """Return the characters that show where a tile leads."""
         stairs = "".join(STAIRS.get(way, "") for way, _, _ in place.exits)
         suffix = place.mark.strip() or stairs
         if suffix[-1:].isdigit():
@@ -121,7 +122,7 @@ class _FloorDrawer:
                 self.squares.put(point, [self.squares.explain(RUBBLE, "Broken wall")])
 
     def _draw_path(self, places: list[Place]) -> None:
-        """An arrow on each side that was crossed. A broken wall is left to show as rubble."""
+        """Draw an arrow on each side that was crossed. A broken wall is left to show as rubble."""
         crossed: dict[Point, set[str]] = {}
         for source, place in _moves_into(self.player, places):
             for way, beyond, wall in source.exits:
@@ -134,26 +135,26 @@ class _FloorDrawer:
 
 
 def _pages(view: MapView, floors: list[list[Place]]) -> Iterator[tuple[str, list[Place], Thing]]:
-    """Every floor for the current player, then the floors that each other has walked: heading, places and player."""
+    """Yield heading, places and player: every floor for the current player, then those that each other has walked."""
     for player in sorted(view.players, key=lambda player: player is not view.player):
         for number, places in enumerate(floors, 1):
             walked = bool(_moves_into(player, places))
-            is_current = player is view.player
+
             heading = []
             if walked and len(view.players) > 1:
                 heading.append(view.look(player).name)
             if len(floors) > 1:
                 heading.append("Floor 1 (top)" if number == 1 else f"Floor {number}")
-            if walked or is_current:
+            if walked or player is view.player:
                 yield ": ".join(filter(None, heading)), places, player
 
 
 def draw(view: MapView) -> Picture:
-    floors, focus = _floors(view), (0, 0)
+    floors = _floors(view)
     legend: Legend = {}
     rows: list[tuple[Glyph, ...]] = []
     pins: list[Pin] = []
-    origin = 0, 0
+    focus = origin = 0, 0
     for heading, places, player in _pages(view, floors):
         if rows:
             rows.append(())
@@ -176,13 +177,13 @@ def draw(view: MapView) -> Picture:
 
 
 def _leading_blank_rows(rows: list[tuple[Glyph, ...]]) -> int:
-    """How many are empty before the first that is not."""
+
     return next((number for number, row in enumerate(rows) if set(row) != {BLANK}), 0)
 
 
 def _describe(view: MapView, floors: list[list[Place]]) -> str:
-    """Where the player is, and where things lie."""
-    extent = f"{len(floors)} floor{'s' * (len(floors) > 1)}{'' if view.everything else ' so far'}"
+    """Say where the player is, and where things lie."""
+    extent = count_of(len(floors), "floor") + ("" if view.everything else " so far")
     sentences = [f"A maze of {extent}, counted from the top north-west corner."]
     cells = [(0, 0, 0)] if view.everything else [cell_of(place) for places in floors for place in places]
     left, top = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
@@ -196,12 +197,13 @@ def _describe(view: MapView, floors: list[list[Place]]) -> str:
 
 
 def write(view: MapView) -> str:
-    """A drawing is read by counting characters, so here a wide one counts as one."""
+    """Return the maze as text for a `drawing`. That is read by counting characters, so a wide one counts as one."""
     plain = Counter(place.entry for place in view.places).most_common(1)[0][0]
 
     def symbol(thing: Thing) -> str:
-        """A blank would be read back as the plain tile."""
-        if not (typed := view.look(thing).symbol.strip()) and thing.entry is not plain:
+        """Return a thing's symbol. Only the plain tile may have none, since a blank is read back as that."""
+        typed = view.look(thing).symbol.strip()
+        if not typed and thing.entry is not plain:
             message = f"`{thing.entry.id}` has no `symbol`, so it cannot be written in a drawing."
             raise pack_error(thing.entry.at, Code.BAD_MAP, message, "Give it one.")
         return typed or " "

@@ -7,8 +7,10 @@ from string import ascii_lowercase
 
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import COMPASS, SQUARES, edge, step
+from dungeonrules.interpreter.maps.maze.parse import parse
 from dungeonrules.interpreter.maps.maze.routes import Routes
 from dungeonrules.interpreter.maps.maze.tiles import ARROWS, LAYOUTS, Maze, MazeSpec, field_source, link_tiles
+from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, pack_error, quoted
 from dungeonrules.text import format_number
@@ -16,11 +18,19 @@ from dungeonrules.text import format_number
 _MAX_SIZES = {"width": limits.MAZE_SIDE, "height": limits.MAZE_SIDE, "floors": limits.MAZE_FLOORS}
 _TILES_TO_TRY = 3_000  # over all the attempts at one maze
 _MAX_ATTEMPTS = 100
+_CHAIN_ATTEMPTS = 30  # starting points for one chain
 
 
-def generate(spec: MazeSpec) -> Maze:
+def generate(context: BuildContext) -> Maze:
+    spec = MazeSpec(context)
+    drawing = context.value("drawing")
+    return _random_maze(spec) if drawing is None else parse(spec, drawing)
+
+
+def _random_maze(spec: MazeSpec) -> Maze:
     width, height, floors = (spec.context.whole(name, 1, maximum) for name, maximum in _MAX_SIZES.items())
-    if (area := width * height * floors) > limits.MAZE_TILES:
+    area = width * height * floors
+    if area > limits.MAZE_TILES:
         message = f"A maze of {width}×{height}×{floors} is past the limit of {limits.MAZE_TILES:,} tiles."
         raise pack_error(spec.context.node["width"].at, Code.LIMIT, message, f"Lower {_size_settings(spec)}.")
     counts = _tile_counts(spec, floors)
@@ -60,7 +70,8 @@ def _place_tiles(maze: Maze, spec: MazeSpec, counts: dict[Entry, int]) -> Entry 
 def _place_walls(maze: Maze, spec: MazeSpec) -> None:
     """Give each sort of wall its share of the inner sides, apart from those that a chain crosses."""
     shares = {wall: spec.number(wall, "share", 0, 100) for wall in spec.walls}
-    if (total := sum(shares.values())) > 100:
+    total = sum(shares.values())
+    if total > 100:
         message = f"The walls' shares come to {format_number(total)} in every 100 sides, which is more than there are."
         fix = f"Lower {quoted(field_source(wall, 'share') for wall in shares)}."
         raise spec.field_error(spec.walls[0], "share", message, fix)
@@ -108,14 +119,12 @@ def _failure_error(spec: MazeSpec, size: str, counts: dict[Entry, int], unplaced
     return pack_error(spec.context.node.at, Code.BAD_MAP, message, fix)
 
 
-_CHAIN_ATTEMPTS = 30  # starting points for one chain
-
-
 class _TilePlacer:
     """Puts tiles down at random. Each layout has a method of its name, which returns whether it found room."""
 
     def __init__(self, maze: Maze, spec: MazeSpec) -> None:
-        self.maze, self.spec, self.chance = maze, spec, spec.context.chance
+        self.maze, self.spec = maze, spec
+        self.chance = spec.context.chance
         self.shuffled = deque(self.chance.shuffled(maze.cells()))
         self.ring_letters = iter(ascii_lowercase)
 
@@ -135,8 +144,7 @@ class _TilePlacer:
             self.maze.add(tile, cell).mark = mark
         return bool(cell)
 
-    def fill(self, tile: Entry) -> bool:
-        return self.single(tile)
+    fill = single
 
     def entrance(self, tile: Entry) -> bool:
         """Place an entrance, and keep the tile within it plain, so that whoever comes in can also go out."""
@@ -175,7 +183,10 @@ class _TilePlacer:
         for cell in islice(self._free_cells(), _CHAIN_ATTEMPTS):
             path: dict[Cell, str] = {}
             way = self.chance.pick(COMPASS)
-            while len(path) < length and (ways := self._open_directions(cell, path)):
+            while len(path) < length:
+                ways = self._open_directions(cell, path)
+                if not ways:
+                    break
                 if way in ways:
                     ways += [way, way]  # more often straight than not
                 path[cell] = way = self.chance.pick(ways)
@@ -196,7 +207,8 @@ class _TilePlacer:
         return [way for way in COMPASS if is_clear(step(cell, way))]
 
     def ring(self, tile: Entry) -> bool:
-        letter, length = next(self.ring_letters, None), self.spec.integer(tile, "length", 2, 9)
+        letter = next(self.ring_letters, None)
+        length = self.spec.integer(tile, "length", 2, 9)
         if letter is None:
             message = f"A maze has at most {len(ascii_lowercase)} rings, each named by a letter."
             raise self.spec.field_error(tile, "how_many", message, f"Ask for fewer of `{tile.id}`.")

@@ -10,10 +10,11 @@ from dungeonrules.interpreter.maps.board import edge, step
 from dungeonrules.interpreter.maps.maze.routes import Routes
 from dungeonrules.interpreter.maps.maze.tiles import OUTER_WALL, Maze, MazeSpec, TileFlaw, link_tiles
 from dungeonrules.interpreter.maps.squares import PITCH, TILE
+from dungeonrules.interpreter.maps.text_grid import MAX_PROBLEMS
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, quoted
 
-_MAX_PROBLEMS = 20
+_CORNER_FIX = f"Each tile is {TILE} characters wide, with a `+` at each corner."
 
 
 class _Line(NamedTuple):
@@ -46,8 +47,9 @@ def _route_flaws(maze: Maze, spec: MazeSpec) -> Iterator[TileFlaw]:
     routes = Routes(maze, spec)
     reachable, returnable = routes.reachable(), routes.returnable()
     first = f"the first `{spec.entrance.id}`"
-    trapped = [spot for spot in routes.resting_spots() if spot not in returnable]
-    cut_off = [spot for spot in routes.resting_spots() if spot not in reachable and spot in returnable]
+    resting = routes.resting_spots()
+    trapped = [spot for spot in resting if spot not in returnable]
+    cut_off = [spot for spot in resting if spot not in reachable and spot in returnable]
     for spots, message in (
         (trapped, f"A player who comes to rest here may never get back to {first}"),
         (cut_off, f"A player can come to rest here, but it cannot be reached from {first} without breaking a wall"),
@@ -55,15 +57,16 @@ def _route_flaws(maze: Maze, spec: MazeSpec) -> Iterator[TileFlaw]:
         if spots:
             more = f" ({len(spots)} tiles are like this)" if len(spots) > 1 else ""
             yield TileFlaw(routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken.")
-    resting = {routes.cells[spot] for spot in routes.resting_spots()}
+    resting_cells = {routes.cells[spot] for spot in resting}
     for cell, goal in _goals(maze):
-        if cell not in resting:
+        if cell not in resting_cells:
             yield TileFlaw(cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it.")
 
 
 class _Parser:
     def __init__(self, spec: MazeSpec, drawing: str) -> None:
-        self.spec, self.node = spec, spec.context.node["drawing"]
+        self.spec = spec
+        self.node = spec.context.node["drawing"]
         self.lines = [_Line(re.sub(r"\s", " ", line[0]), line.start()) for line in re.finditer("(?m)^.*$", drawing)]
         self.problems: list[Problem] = []
         self.positions: dict[Cell, tuple[_Line, int]] = {}
@@ -90,7 +93,7 @@ class _Parser:
 
     def report(self, line: _Line, column: int, message: str, fix: str) -> None:
         self.problems.append(Problem(self._position(line, column), Code.BAD_MAP, message, fix))
-        if len(self.problems) == _MAX_PROBLEMS:
+        if len(self.problems) == MAX_PROBLEMS:
             self.raise_problems()
 
     def raise_problems(self) -> None:
@@ -117,11 +120,12 @@ class _Parser:
                 break
         if not floors:
             fix = "Write `drawing: |`, then `floor 1` alone on the next line, and draw below that."
-            raise PackError(Problem(self.node.at_offset(0), Code.BAD_MAP, "A drawing starts with `floor 1`.", fix))
+            raise pack_error(self.node.at_offset(0), Code.BAD_MAP, "A drawing starts with `floor 1`.", fix)
         return floors
 
     def maze(self) -> Maze:
-        floors, maze = self._split_floors(), None
+        floors = self._split_floors()
+        maze = None
         for floor, (heading, *lines) in enumerate(floors):
             corner_lines = [number for number, line in enumerate(lines) if line.text.lstrip().startswith("+")]
             if len(corner_lines) < 2:
@@ -129,14 +133,12 @@ class _Parser:
                 raise self._fatal(heading, 0, "This floor has no top and bottom wall.", fix)
             top = lines[corner_lines[0]]
             left, right = top.text.index("+"), top.text.rindex("+")
-            if gap := next(
-                (one for number, one in enumerate(corner_lines) if one != corner_lines[0] + 2 * number), None
-            ):
-                fix = "Put one line of tiles between each two lines of corners."
-                raise self._fatal(lines[gap], left, "This line of corners is out of step.", fix)
+            for count, number in enumerate(corner_lines):
+                if number != corner_lines[0] + 2 * count:
+                    fix = "Put one line of tiles between each two lines of corners."
+                    raise self._fatal(lines[number], left, "This line of corners is out of step.", fix)
             if right == left or (right - left) % PITCH:
-                fix = f"Each tile is {TILE} characters wide, with a `+` at each corner."
-                raise self._fatal(top, right, "This corner is out of line.", fix)
+                raise self._fatal(top, right, "This corner is out of line.", _CORNER_FIX)
             width, height = (right - left) // PITCH, len(corner_lines) - 1
             maze = maze or Maze(width, height, len(floors))
             self._check_size(maze, heading, width, height)
@@ -163,21 +165,24 @@ class _Parser:
 
     def _read_line(self, maze: Maze, line: _Line, left: int, row: int, floor: int) -> None:
         """Read one line of tiles or walls. `row` counts from the top wall, so tiles are on the odd ones."""
-        y, unread = row // 2, list(line.text)
+        y = row // 2
+        unread = list(line.text)
 
         def take(column: int, width: int) -> str:
-            text = "".join(unread[max(column, 0) : max(column + width, 0)])
-            unread[max(column, 0) : max(column + width, 0)] = " " * len(text)
+            span = slice(max(column, 0), max(column + width, 0))
+            text = "".join(unread[span])
+            unread[span] = " " * len(text)
             return text
 
         if 0 <= row <= 2 * maze.height and row % 2 == 0:
             for column in range(left, left + PITCH * maze.width + 1, PITCH):
                 if take(column, 1) != "+":
-                    fix = f"Each tile is {TILE} characters wide, with a `+` at each corner."
-                    self.report(line, column, "A corner is missing here, or out of line.", fix)
+                    self.report(line, column, "A corner is missing here, or out of line.", _CORNER_FIX)
                     return
         for x in range(-1, maze.width + 1) if -1 <= row <= 2 * maze.height + 1 else ():
-            column, cell, across = left + PITCH * x, (x, y, floor), 0 <= x < maze.width
+            column = left + PITCH * x
+            cell = x, y, floor
+            across = 0 <= x < maze.width
             if row % 2 and (across or 0 <= y < maze.height):
                 self._read_tile(maze, cell, take(column + 1, TILE), line, column + 1)
             if row % 2 and x >= 0 and 0 <= y < maze.height:
@@ -191,10 +196,13 @@ class _Parser:
     def _read_tile(self, maze: Maze, cell: Cell, text: str, line: _Line, column: int) -> None:
         column += len(text) - len(text.lstrip()) if text.strip() else 1
         self.positions[cell] = line, column
-        text, holds = text.replace(" ", ""), []
+        text = text.replace(" ", "")
+        holds = []
         for symbol in text[:1] + text[-1:]:
-            if (goal := self.things.get(symbol)) in self.spec.goals:
-                holds, text = [goal], text.replace(symbol, "", 1)
+            goal = self.things.get(symbol)
+            if goal in self.spec.goals:
+                holds = [goal]
+                text = text.replace(symbol, "", 1)
                 break
         if not (text or holds or maze.is_inside(cell)):
             return
@@ -208,7 +216,9 @@ class _Parser:
         spot.holds, spot.mark = holds, text[1:]
 
     def _read_side(self, maze: Maze, cell: Cell, way: str, text: str, line: _Line, column: int) -> None:
-        symbols, index, beyond = set(text) - {" "}, int(way == "north"), step(cell, way)
+        symbols = set(text) - {" "}
+        index = int(way == "north")  # which of a wall's two symbols is drawn on this side
+        beyond = step(cell, way)
         if not symbols:
             return
         if not (maze.is_inside(cell) and maze.is_inside(beyond)):
@@ -232,7 +242,8 @@ class _Parser:
             sides.append((-1, y, 2 * y + 1, 0, 1))
             sides.append((maze.width, y, 2 * y + 1, PITCH * maze.width, 1))
         for x, y, row, column, width in sides:
-            line, tile = lines[row], maze.entry_at((x, y, floor))
+            line = lines[row]
+            tile = maze.entry_at((x, y, floor))
             walled = line.text[left + column : left + column + width].strip()
             if walled and tile and self.spec.layouts[tile] == "entrance":
                 self.report(line, left + column, f"A wall blocks this `{tile.id}`.", "Leave a gap here.")

@@ -15,10 +15,6 @@ Search = dict[int, int]  # the spots that a search has reached, each with the on
 _NO_WALLS: frozenset[Border] = frozenset()
 
 
-def _certain_end(ends: Ends) -> int | None:
-    return next(iter(ends)) if len(ends) == 1 else None
-
-
 def _extend(search: Search, start: int, onward: Callable[[int], Iterable[int]]) -> None:
     """Add to a search all that one more spot leads to."""
     search |= breadth_first([start], lambda spot: [end for end in onward(spot) if end not in search])
@@ -31,7 +27,8 @@ class Routes:
     """
 
     def __init__(self, maze: Maze, spec: MazeSpec) -> None:
-        self.maze, self.spec, self.cells = maze, spec, list(maze.spots)
+        self.maze, self.spec = maze, spec
+        self.cells = list(maze.spots)
         numbers = {cell: number for number, cell in enumerate(self.cells)}
         self.starts = [numbers[cell] for cell in maze.starts]
         self._play = spec.context.walker(maze)
@@ -64,7 +61,7 @@ class Routes:
 
     def _certain_end_without(self, wall: Border, spot: int, move: str) -> int | None:
         ends, _ = self._try_move(spot, move, self._removed | {wall})
-        return _certain_end(ends)
+        return ends.pop() if len(ends) == 1 else None
 
     def _record_moves(self, spot: int, moves: Iterable[str]) -> None:
         """Play some moves from a spot, and record where they end and which walls they depend on."""
@@ -127,7 +124,8 @@ class Routes:
 
     def _open_unreached(self) -> bool:
         """Remove walls that keep players out of somewhere. Return whether there were any."""
-        reachable, before = self.reachable(), len(self._removed)
+        reachable = self.reachable()
+        before = len(self._removed)
         for wall, spot, move in self._blocked_moves():
             # A far side that is reached already is not worth a trial, unless the move might carry on from there.
             if wall[0] in reachable and wall[1] in reachable:
@@ -141,7 +139,8 @@ class Routes:
 
     def _open_traps(self) -> bool:
         """Remove walls that keep players from getting back. Return whether there were any."""
-        predecessors, before = self._predecessors().__getitem__, len(self._removed)
+        predecessors = self._predecessors().__getitem__
+        before = len(self._removed)
         returnable = breadth_first(self.starts[:1], predecessors)
         for wall, spot, move in self._blocked_moves():
             if spot in returnable or wall in self._removed:
@@ -156,7 +155,8 @@ class Routes:
 
         Whatever was dropped at such a spot would be stranded once the wall was broken.
         """
-        reachable, before = self.reachable(), len(self._removed)
+        reachable = self.reachable()
+        before = len(self._removed)
         for wall, spot, move in self._blocked_moves():
             if wall in self._breakable and spot in reachable:
                 stranded = [end for end in self._ends[spot][move] if end is not None and end not in reachable]

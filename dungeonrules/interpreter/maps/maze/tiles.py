@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator
 from math import floor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dungeonrules.interpreter.maps.board import Board, Edge, Spot, edge, step
 from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import DIRECTIONS, Cell, Entry
-from dungeonrules.problems import Code, PackError, Position, pack_error, suggest
+from dungeonrules.problems import Code, PackError, pack_error, suggest
 from dungeonrules.text import format_number
 
 OUTER_WALL = "|-"  # how the outer wall is typed: down the page, and across
 OUTSIDE_MARK = " "  # the mark of a tile beyond it
 ARROWS = {"north": "^", "south": "v", "east": ">", "west": "<"}
+_ARROW_DIRECTIONS = {arrow: way for way, arrow in ARROWS.items()}
+LAYOUTS = ("entrance", "stairs", "shaft", "chain", "ring", "single", "fill")  # in the order that they are placed
 
 
 class TileFlaw(NamedTuple):
@@ -58,9 +60,6 @@ class Maze(Board):
         return edges
 
 
-LAYOUTS = ("entrance", "stairs", "shaft", "chain", "ring", "single", "fill")  # in the order that they are placed
-
-
 class MazeSpec:
     """What the pack says that a maze is made of: its tiles, walls and goals, read from their fields and checked."""
 
@@ -100,7 +99,7 @@ class MazeSpec:
 
     def number(self, entry: Entry, name: str, low: int, high: int) -> Number:
         """Evaluate a field of an entry that must be a number within the bounds. A missing field is 0."""
-        value: Any = self.context.field(entry, name)
+        value = self.context.field(entry, name)
         if value is None:
             value = 0
         if not isinstance(value, Number) or not low <= value <= high:
@@ -113,19 +112,14 @@ class MazeSpec:
         return floor(self.number(entry, name, low, high))
 
     def field_error(self, entry: Entry, name: str, message: str, fix: str) -> PackError:
-        return pack_error(_field_position(entry, name), Code.BAD_MAP, message, fix)
+        """Return an error at a field of an entry, or at the entry if the field was not typed."""
+        at = entry.fields[name].tree.at if field_source(entry, name) != name else entry.at
+        return pack_error(at, Code.BAD_MAP, message, fix)
 
 
 def field_source(entry: Entry, name: str) -> str:
     """Return a field as it was typed, which is usually the name of a setting."""
     return (entry.fields[name].tree.source if name in entry.fields else "") or name
-
-
-def _field_position(entry: Entry, name: str) -> Position:
-    return entry.fields[name].tree.at if field_source(entry, name) != name else entry.at
-
-
-_ARROW_DIRECTIONS = {arrow: way for way, arrow in ARROWS.items()}
 
 
 def link_tiles(maze: Maze, spec: MazeSpec) -> list[TileFlaw]:

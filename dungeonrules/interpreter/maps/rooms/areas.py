@@ -5,10 +5,12 @@ A floor is filled a band of rows at a time, from the south, with a square of wal
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.board import STEPS, step
+from dungeonrules.interpreter.maps.plan import BuildContext, required_entry
+from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
 
@@ -40,7 +42,7 @@ def integer_field(context: BuildContext, entry: Entry, field: str, default: int)
     value = context.field(entry, field)
     if value is None:
         return default
-    if isinstance(value, bool) or not isinstance(value, int | Fraction) or value.denominator != 1:
+    if isinstance(value, bool) or not isinstance(value, Number) or value.denominator != 1:
         message = f"The `{field}` of `{entry.id}` must be a whole number, since a map is made of it."
         raise pack_error(entry.at, Code.BAD_MAP, message, f"Write something like `{field}: 3`.")
     return int(value)
@@ -48,12 +50,7 @@ def integer_field(context: BuildContext, entry: Entry, field: str, default: int)
 
 def roll_entry(context: BuildContext, parameter: str) -> Entry:
     """Evaluate a parameter that gives an entry. `area` stands in for any that is left out."""
-    entry: Entry | None = context.value(parameter) or context.value("area")
-    if entry is None:
-        raise pack_error(
-            context.node["area"].at, Code.BAD_MAP, "The map's `area` came to nothing.", "Give it an entry."
-        )
-    return entry
+    return context.value(parameter) or required_entry(context, "area")
 
 
 def map_size(context: BuildContext) -> tuple[int, int]:
@@ -69,12 +66,11 @@ def position_stats(cells: Sequence[Cell]) -> dict[str, int]:
 def pack_floor(context: BuildContext, width: int, height: int, first: str, last: str) -> Floor:
     """Fill one floor with areas. `first` and `last` name the parameters for those on the south and north edges."""
     south, *middle, north = _band_rows(height)
-    start, goal = (
-        _edge_area(context, first, width, south, at_top=False),
-        _edge_area(context, last, width, north, at_top=True),
-    )
+    start = _edge_area(context, first, width, south, at_top=False)
+    goal = _edge_area(context, last, width, north, at_top=True)
     divide = _make_divide(context, width, middle)
-    bands, parameter = [_fill_around(context, "area", start, width, south)], "area"
+    parameter = "area"
+    bands = [_fill_around(context, parameter, start, width, south)]
     for rows in middle:
         if divide and rows == divide.rows:
             bands.append(_place_crossings(context, width, rows))
@@ -95,7 +91,8 @@ def _edge_area(context: BuildContext, parameter: str, width: int, rows: range, a
     entry = roll_entry(context, parameter)
     across = _clamped_width(context, entry, width)
     deep = max(integer_field(context, entry, "height", BAND_DEPTH), len(rows) // 2 + 1)  # it must reach the middle row
-    column, choices = f"{parameter}_column", width - across + 1
+    column = f"{parameter}_column"
+    choices = width - across + 1
     left = context.whole(column, 1, choices) - 1 if column in context.node else context.chance.below(choices)
     return Area(entry, range(left, left + across), rows[:deep] if at_top else rows[-deep:])
 
@@ -133,7 +130,8 @@ def area_size(context: BuildContext, entry: Entry) -> tuple[int, int]:
 
 def _pick_rows(context: BuildContext, deep: int, band: range) -> range:
     """Pick an area's rows. They cover the band's middle row, so that a door can join it to the next area."""
-    deep, middle = min(deep, len(band)), len(band) // 2
+    deep = min(deep, len(band))
+    middle = len(band) // 2
     top = context.chance.pick(range(max(middle - deep + 1, 0), min(middle, len(band) - deep) + 1))
     return band[top : top + deep]
 
@@ -147,7 +145,8 @@ def refit(context: BuildContext, area: Area, entry: Entry) -> None:
 
 
 def _make_divide(context: BuildContext, width: int, middle: list[range]) -> Area | None:
-    if not (entry := context.value("divide")):
+    entry = context.value("divide")
+    if not entry:
         return None
     if not middle:
         fix = f"Make its `height` {3 * BAND_DEPTH + 2} or more."
@@ -161,7 +160,8 @@ def _place_crossings(context: BuildContext, width: int, rows: range) -> list[Are
         message = f"A divide of this width needs from 1 to {width // 3} `crossings`, and it has {len(entries)}."
         at = (context.node["crossings"] or context.node["divide"]).at
         raise pack_error(at, Code.BAD_MAP, message, "List the areas that lead across, as in `crossings: [bridge]`.")
-    share, areas = width // len(entries), []
+    share = width // len(entries)
+    areas = []
     for index, entry in enumerate(entries):
         across = _clamped_width(context, entry, share - 1)
         left = index * share + context.chance.below(share - across)
@@ -178,3 +178,42 @@ def doorstep_of(mark: str) -> Cell | None:
     """Return the square that `doorstep_mark` recorded, if any."""
     x, _, y = mark.partition(" ")
     return (int(x), int(y), 0) if x.isdecimal() and y.isdecimal() else None
+
+
+class Rect(NamedTuple):
+    """A rectangle, with both ends counted."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @staticmethod
+    def between(first: Cell, last: Cell) -> "Rect":
+        return Rect(*first[:2], *last[:2])
+
+    def cells(self) -> tuple[Cell, ...]:
+        return tuple((x, y, 0) for y in range(self.top, self.bottom + 1) for x in range(self.left, self.right + 1))
+
+    def length(self, way: str) -> int:
+        return 1 + (self.right - self.left if STEPS[way][0] else self.bottom - self.top)
+
+    def area(self) -> int:
+        return self.length("east") * self.length("south")
+
+    def extended(self, way: str) -> "Rect":
+        east, south, _ = STEPS[way]
+        left, top, right, bottom = self
+        return Rect(left + min(east, 0), top + min(south, 0), right + max(east, 0), bottom + max(south, 0))
+
+    def touches(self, other: "Rect") -> bool:
+        """Return whether there is no square of wall between two rectangles."""
+        across = self.left - 1 <= other.right and other.left <= self.right + 1
+        return across and self.top - 1 <= other.bottom and other.top <= self.bottom + 1
+
+    def doorsteps(self, way: str) -> list[Cell]:
+        """Return the squares just beyond one wall, from the middle outward."""
+        cells = self.cells()
+        inside = set(cells)
+        along = [step(step(cell, way), way) for cell in cells if step(cell, way) not in inside]
+        return sorted(along, key=lambda cell: abs(2 * along.index(cell) - len(along) + 1))

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, characters, cut, spell
-from dungeonrules.interpreter.maps.rooms.areas import doorstep_of
+from dungeonrules.interpreter.maps.rooms.areas import Rect, doorstep_of
 from dungeonrules.interpreter.maps.survey import MapView, cell_of, is_mapped, unknown_of
 from dungeonrules.interpreter.model.things import Cell, Exit, Place, Thing
 from dungeonrules.text import capitalise
@@ -17,15 +16,6 @@ _UNEXPLORED = Glyph("?", "bright_yellow", bold=True)
 _PASSAGE = Glyph("·")
 _SECRET = Glyph("S", "magenta")
 _DOOR = Glyph("+")  # for a wall whose symbol is too wide for its doorway
-
-
-class _Box(NamedTuple):
-    """Where an area's walls are."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
 
 
 def _floor(place: Place) -> int:
@@ -50,7 +40,8 @@ def _title(view: MapView, known: list[Place], here: Place) -> str:
     """Return which floor is drawn. A number of floors that is rolled is not given away."""
     floors = view.blueprint.options.get("floors")
     if view.everything:
-        return f"Floors 1 to {top + 1}" if (top := max(map(_floor, known))) else ""
+        top = max(map(_floor, known))
+        return f"Floors 1 to {top + 1}" if top else ""
     if floors is None or floors.constant == 1:
         return ""
     return f"Floor {_floor(here) + 1}" + (f" of {floors.constant}" if floors.is_constant else "")
@@ -91,13 +82,15 @@ class _Drawer:
         box = self._box(here)
         return self.canvas.picture(((box.left + box.right) // 2, (box.top + box.bottom) // 2), title, words)
 
-    def _box(self, place: Place) -> _Box:
+    def _box(self, place: Place) -> Rect:
         return self._box_around(place.cells[0], place.cells[-1])
 
-    def _box_around(self, first: Cell, last: Cell) -> _Box:
-        (left, top, floor), (right, bottom, _), scale = first, last, self.scale
+    def _box_around(self, first: Cell, last: Cell) -> Rect:
+        """Return where on the canvas the walls round some squares are."""
+        (left, top, floor), (right, bottom, _) = first, last
+        scale = self.scale
         shift = self.floor_stride * floor
-        return _Box(scale * (shift + 2 * left), scale * top, scale * (shift + 2 * right + 4), scale * (bottom + 2))
+        return Rect(scale * (shift + 2 * left), scale * top, scale * (shift + 2 * right + 4), scale * (bottom + 2))
 
     def _explain(self, glyph: Glyph, name: str) -> Glyph:
         return self.canvas.explain(glyph, name, key=name)
@@ -134,8 +127,10 @@ class _Drawer:
 
     def _draw_contents(self, place: Place) -> None:
         """Draw the area's own symbol in its top left corner, and what is in it in the centre."""
-        box, look, is_shown = self._box(place), self.view.look(place), place in self.view.shown
-        width, rows = box.right - box.left - 1, range(box.top + 1, box.bottom)
+        box, look = self._box(place), self.view.look(place)
+        is_shown = place in self.view.shown
+        width = box.right - box.left - 1
+        rows = range(box.top + 1, box.bottom)
         for row in rows:
             self.canvas.write((box.left + 1, row), [BLANK] * width)
         things = self._things(place) if is_shown else {}
@@ -163,7 +158,8 @@ class _Drawer:
         column = (max(one.left, other.left) + min(one.right, other.right)) // 2
         row = (max(one.top, other.top) + min(one.bottom, other.bottom)) // 2
         for found, source in ((place, beyond), (beyond, place)):
-            if (square := doorstep_of(found.mark)) and found.exits and found.exits[0].beyond is source:
+            square = doorstep_of(found.mark)
+            if square and found.exits and found.exits[0].beyond is source:
                 left, top, right, bottom = self._box_around(square, square)
                 column, row = (left + right) // 2, (top + bottom) // 2
         if way in ("east", "west"):

@@ -1,6 +1,6 @@
 """Making a whole `rooms` map: pack each floor, then open doors so that the goal can always be reached."""
 
-from collections.abc import Callable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from dungeonrules import limits
@@ -21,12 +21,16 @@ from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import OPPOSITE, Entry
 from dungeonrules.problems import Code, pack_error
 
+_REROLLS = 12  # of an area's own `exits`, which may be dice
+_REPLACEMENTS = 100  # rolls for another area
+
 Sides = dict[Area, dict[str, Area]]  # what lies beyond each side of each area
 Doors = dict[Area, dict[str, Entry | None]]  # the sides that have a door, each with the wall that hides it
 
 
 def generate(context: BuildContext) -> Board:
-    (width, height), floors = map_size(context), context.whole("floors", 1, 10)
+    width, height = map_size(context)
+    floors = context.whole("floors", 1, 10)
     open_doors = _exact_doors if context.value("exact_exits") else _loose_doors
     board = Board()
     ordinary: list[Spot] = []  # not an end, the stairs or hidden
@@ -82,8 +86,9 @@ def _possible_doors(context: BuildContext, floor: Floor) -> Sides:
             sides[area][way], sides[other][OPPOSITE[way]] = other, area
 
     for band in floor.bands:
-        for west, east in pairwise(band) if band is not crossings else ():
-            join(west, "east", east)
+        if band is not crossings:
+            for west, east in pairwise(band):
+                join(west, "east", east)
     for lower, upper in pairwise(floor.bands):
         facing = [(south, north) for south in lower for north in upper if _overlap(south.columns, north.columns)]
         # The first crossing has first pick on both banks, so one at least leads right across.
@@ -159,7 +164,8 @@ def _hide_doors(context: BuildContext, floor: Floor, sides: Sides, doors: Doors)
     shut = [(area, way) for area in doors for way in sides[area] if way not in doors[area]]
     once_each = [(area, way) for area, way in shut if way in ("north", "east") or sides[area][way] not in doors]
     for area, way in context.chance.shuffled(once_each)[:count]:
-        other, wall = sides[area][way], context.value("hidden_door")
+        other = sides[area][way]
+        wall = context.value("hidden_door")
         if wall is None:
             fix = "Add `hidden_door:` with the entry that stands in each."
             raise pack_error(context.node["hidden_doors"].at, Code.BAD_MAP, "Nothing hides these doors.", fix)
@@ -181,15 +187,11 @@ def _scatter(context: BuildContext, spots: list[Spot]) -> None:
             context.chance.pick(spots).holds.append(entry)
 
 
-_REROLLS = 12  # of an area's own `exits`, which may be dice
-_REPLACEMENTS = 100  # rolls for another area
-
-
 def _declared_doors(context: BuildContext, entry: Entry, has_way_in: bool = True) -> int:
     return max(integer_field(context, entry, "exits", 2), 0) + has_way_in
 
 
-def _swap_cramped_areas(context: BuildContext, floor: Floor, sides: Mapping[Area, Sized]) -> dict[Area, int]:
+def _swap_cramped_areas(context: BuildContext, floor: Floor, sides: Sides) -> dict[Area, int]:
     """Swap each area that has too few neighbours with one that has some to spare. Return the doors each wants."""
     wanted = {area: _declared_doors(context, area.entry, area is not floor.start) for area in sides}
     movable = [area for area in sides if area.rolled_from]
@@ -212,7 +214,7 @@ def _swap_cramped_areas(context: BuildContext, floor: Floor, sides: Mapping[Area
     return wanted
 
 
-def _replace_misfits(context: BuildContext, wanted: Mapping[Area, int], doors: Mapping[Area, Sized]) -> None:
+def _replace_misfits(context: BuildContext, wanted: dict[Area, int], doors: Doors) -> None:
     """Roll an area with the wrong number of doors again, until it declares what it has, if it ever does."""
     hopeless: set[tuple[str, int]] = set()  # a parameter, and a number of doors that it did not come up with
     for area, ways in doors.items():

@@ -1,12 +1,12 @@
 """Rooms that are rolled as their doors are opened. Behind each shut door, an unknown place keeps a little space."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.board import COMPASS, STEPS, Board, Spot, step
+from dungeonrules.interpreter.maps.board import COMPASS, Board, Spot
 from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.maps.rooms.areas import (
     BAND_DEPTH,
+    Rect,
     area_size,
     doorstep_mark,
     doorstep_of,
@@ -20,62 +20,28 @@ from dungeonrules.interpreter.model.things import OPPOSITE, Cell, Entry
 _RESERVED = 2  # squares each way, behind a shut door
 
 
-class _Rect(NamedTuple):
-    """A rectangle of squares, with both ends counted."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @staticmethod
-    def between(first: Cell, last: Cell) -> "_Rect":
-        return _Rect(*first[:2], *last[:2])
-
-    def cells(self) -> tuple[Cell, ...]:
-        return tuple((x, y, 0) for y in range(self.top, self.bottom + 1) for x in range(self.left, self.right + 1))
-
-    def length(self, way: str) -> int:
-        return 1 + (self.right - self.left if STEPS[way][0] else self.bottom - self.top)
-
-    def area(self) -> int:
-        return self.length("east") * self.length("south")
-
-    def extended(self, way: str) -> "_Rect":
-        east, south, _ = STEPS[way]
-        left, top, right, bottom = self
-        return _Rect(left + min(east, 0), top + min(south, 0), right + max(east, 0), bottom + max(south, 0))
-
-    def touches(self, other: "_Rect") -> bool:
-        """Return whether there is no square of wall between two rectangles."""
-        across = self.left - 1 <= other.right and other.left <= self.right + 1
-        return across and self.top - 1 <= other.bottom and other.top <= self.bottom + 1
-
-    def doorsteps(self, way: str) -> list[Cell]:
-        """Return the squares just beyond one wall, from the middle outward."""
-        cells = self.cells()
-        inside = set(cells)
-        along = [step(step(cell, way), way) for cell in cells if step(cell, way) not in inside]
-        return sorted(along, key=lambda cell: abs(2 * along.index(cell) - len(along) + 1))
-
-
 def generate_start(context: BuildContext) -> Board:
     """Return a board with only the first room, and an unknown place behind each of its doors."""
-    board, entry = Board(), roll_entry(context, "start")
+    board = Board()
+    entry = roll_entry(context, "start")
     width, height = map_size(context)
     across, deep = area_size(context, entry)
     across, deep = min(across, width), min(deep, height - _RESERVED - 1)
-    left = context.whole("start_column", 1, width - across + 1) - 1 if "start_column" in context.node else None
-    left = (width - across) // 2 if left is None else left
-    spot = board.add(entry, *_Rect(left, height - deep, left + across - 1, height - 1).cells())
-    spot.stats, board.starts = position_stats(spot.cells), [spot.cell]
+    if "start_column" in context.node:
+        left = context.whole("start_column", 1, width - across + 1) - 1
+    else:
+        left = (width - across) // 2
+    spot = board.add(entry, *Rect(left, height - deep, left + across - 1, height - 1).cells())
+    spot.stats = position_stats(spot.cells)
+    board.starts = [spot.cell]
     _Grower(context, board, width, height).open_doors(spot.cell, max(integer_field(context, entry, "exits", 2), 1))
     return board
 
 
 def grow(context: BuildContext, board: Board, key: Cell) -> list[Cell]:
     """Roll the unknown place at `key`. Return the keys of the spots that have changed or been added."""
-    grower, spot = _Grower(context, board, *map_size(context)), board.spots[key]
+    grower = _Grower(context, board, *map_size(context))
+    spot = board.spots[key]
     rolled = [each for each, other in board.spots.items() if other.entry is not grower.unknown]
     rooms_to_goal = context.whole("goal_after", 0, 1000) + 1 - len(rolled) if "goal" in context.node else None
     spot.entry = roll_entry(context, "goal" if rooms_to_goal == 0 else "area")
@@ -95,15 +61,15 @@ class _Grower:
     def __init__(self, context: BuildContext, board: Board, width: int, height: int) -> None:
         self.context, self.spots, self.width, self.height = context, board.spots, width, height
         self.unknown: Entry = context.value("unknown")
-        self.rects = {key: _Rect.between(spot.cells[0], spot.cells[-1]) for key, spot in self.spots.items()}
+        self.rects = {key: Rect.between(spot.cells[0], spot.cells[-1]) for key, spot in self.spots.items()}
         self.changed: list[Cell] = []
 
-    def _is_free(self, rect: _Rect) -> bool:
+    def _is_free(self, rect: Rect) -> bool:
         self.context.spend(len(self.rects))
         on_paper = rect.left >= 0 and rect.top >= 0 and rect.right < self.width and rect.bottom < self.height
         return on_paper and not any(map(rect.touches, self.rects.values()))
 
-    def _stretched(self, rect: _Rect, ways: tuple[str, ...], length: int) -> _Rect:
+    def _stretched(self, rect: Rect, ways: tuple[str, ...], length: int) -> Rect:
         """Extend a rectangle each way in turn, until it is long enough or there is no more room."""
         directions = list(ways)
         while directions and rect.length(ways[0]) < length:
@@ -113,47 +79,51 @@ class _Grower:
                 directions.append(way)
         return rect
 
-    def _rects_behind(self, door: Cell, way: str, across: int, deep: int) -> Iterator[_Rect]:
+    def _rects_behind(self, door: Cell, way: str, across: int, deep: int) -> Iterator[Rect]:
         """Yield two fits behind a door: as deep as can be and then as broad, and the other way about."""
-        seed, sideways = _Rect.between(door, door), ("east", "west") if way in COMPASS[:2] else ("south", "north")
+        seed = Rect.between(door, door)
+        sideways = ("east", "west") if way in COMPASS[:2] else ("south", "north")
         yield self._stretched(self._stretched(seed, (way,), deep), sideways, across)
         yield self._stretched(self._stretched(seed, sideways, across), (way,), deep)
 
     def fit_room(self, key: Cell) -> None:
         """Give a newly rolled room its squares, turned whichever way loses least of it."""
         spot = self.spots[key]
-        door, way = doorstep_of(spot.mark) or key, OPPOSITE[next(iter(spot.exits), "south")]
+        door = doorstep_of(spot.mark) or key
+        way = OPPOSITE[next(iter(spot.exits), "south")]
         del self.rects[key]
         short, long = sorted(area_size(self.context, spot.entry))
         fits = [*self._rects_behind(door, way, short, long), *self._rects_behind(door, way, long, short)]
-        self.rects[key] = rect = max(fits, key=_Rect.area)
+        self.rects[key] = rect = max(fits, key=Rect.area)
         spot.cells = rect.cells()
         spot.stats = position_stats(spot.cells)
 
     def open_doors(self, key: Cell, count: int, join_existing: bool = True) -> bool:
         """Open doors to new places where there is space; failing that, to rooms next door. Return whether any did."""
         spot = self.spots[key]
-        before, shut = len(spot.exits), [way for way in COMPASS if way not in spot.exits]
+        before = len(spot.exits)
+        shut = [way for way in COMPASS if way not in spot.exits]
         spacious = [way for way in shut if self._space_behind(key, way)] if count > 0 else []
         while spacious and len(spot.exits) < before + count:
             way = spacious.pop(self.context.chance.below(len(spacious)))
             if space := self._space_behind(key, way):  # the last door may have taken it
                 door, rect = space
                 new = Spot(self.unknown, rect.cells(), mark=doorstep_mark(door))
-                self.spots[new.cell], self.rects[new.cell], new.stats = new, rect, position_stats(new.cells)
+                new.stats = position_stats(new.cells)
+                self.spots[new.cell], self.rects[new.cell] = new, rect
                 self._join(key, way, new.cell)
         for way in shut if join_existing else ():
             if way not in spot.exits and len(spot.exits) < before + count and (other := self._adjacent_room(key, way)):
                 self._join(key, way, other)
         return len(spot.exits) > before
 
-    def _space_behind(self, key: Cell, way: str) -> tuple[Cell, _Rect] | None:
+    def _space_behind(self, key: Cell, way: str) -> tuple[Cell, Rect] | None:
         """Return the doorstep on one side that has the most room behind it, and the squares to reserve there."""
 
-        def behind(door: Cell, length: int) -> _Rect:
-            return max(self._rects_behind(door, way, length, length), key=_Rect.area)
+        def behind(door: Cell, length: int) -> Rect:
+            return max(self._rects_behind(door, way, length, length), key=Rect.area)
 
-        free = [door for door in self.rects[key].doorsteps(way) if self._is_free(_Rect.between(door, door))]
+        free = [door for door in self.rects[key].doorsteps(way) if self._is_free(Rect.between(door, door))]
         reserved = {door: behind(door, _RESERVED) for door in free}
         # The board still knows the place that is being rolled by a square that it may have given up.
         roomy = [

@@ -1,7 +1,5 @@
 """The `grid` and `hex` shapes: boards with a place for each cell, drawn or filled from a table."""
 
-from functools import partial
-
 from dungeonrules.interpreter.maps.board import DETOUR, Board
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
@@ -25,42 +23,32 @@ PARAMETERS = {
 DIAGONAL = Parameter("number", "How many straight steps a diagonal one counts as. Without it, there are none.")
 
 
-def _generate(hexes: bool, context: BuildContext) -> Board:
+def _generate(context: BuildContext) -> Board:
     from dungeonrules.interpreter.maps.tiled.generate import generate
 
-    return generate(context, hexes)
+    return generate(context)
 
 
-def _grow(hexes: bool, context: BuildContext, board: Board, cell: Cell) -> list[Cell]:
+def _grow(context: BuildContext, board: Board, cell: Cell) -> list[Cell]:
     from dungeonrules.interpreter.maps.tiled.generate import grow
 
-    return grow(context, board, cell, hexes)
+    return grow(context, board, cell)
 
 
-def _draw(hexes: bool, view: MapView) -> Picture:
+def _draw(view: MapView) -> Picture:
     from dungeonrules.interpreter.maps.tiled.draw import draw
 
-    return draw(view, hexes)
+    return draw(view)
 
 
-def _write(hexes: bool, view: MapView) -> str:
+def _write(view: MapView) -> str:
     from dungeonrules.interpreter.maps.tiled.draw import write
 
-    return write(view, hexes)
+    return write(view)
 
 
-def _shape(help: str, parameters: dict[str, Parameter], hexes: bool) -> Shape:
-    generate, draw = partial(_generate, hexes), partial(_draw, hexes)
-    return Shape(
-        help,
-        parameters,
-        generate,
-        draw,
-        partial(_write, hexes),
-        partial(_grow, hexes),
-        DETOUR * 2 + 1 if hexes else DETOUR,
-    )
-
-
-GRID = _shape("a board of squares, drawn or filled from a table", PARAMETERS | {"diagonal": DIAGONAL}, hexes=False)
-HEX = _shape("a board of hexes, drawn or filled from a table", PARAMETERS, hexes=True)
+_FUNCTIONS = _generate, _draw, _write, _grow
+GRID = Shape(
+    "a board of squares, drawn or filled from a table", PARAMETERS | {"diagonal": DIAGONAL}, *_FUNCTIONS, DETOUR
+)
+HEX = Shape("a board of hexes, drawn or filled from a table", PARAMETERS, *_FUNCTIONS, 2 * DETOUR + 1)

@@ -8,7 +8,7 @@ from dungeonrules.interpreter.maps.board import SQUARES, column_letters, column_
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
 from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
-from dungeonrules.interpreter.maps.text_grid import ROLLED, START
+from dungeonrules.interpreter.maps.text_grid import ROLLED, START, best_mark
 from dungeonrules.interpreter.model.things import Cell, Place, Thing
 from dungeonrules.problems import Code, pack_error
 from dungeonrules.text import capitalise
@@ -20,12 +20,12 @@ _MAX_RULED = 400  # cells; more would fit no window
 _MAX_DESCRIBED = 12  # things, in words
 
 
-def draw(view: MapView, hexes: bool) -> Picture:
+def draw(view: MapView) -> Picture:
     """Draw the board in up to three sizes: bare, ruled, and ruled with room for names."""
     board = _VisibleBoard(view)
     picture = None
     for scale in (2, 1, 0) if len(board.cells) <= _MAX_RULED else (0,):
-        picture = replace(_Drawer(board, hexes, scale).picture(), larger=picture)
+        picture = replace(_Drawer(board, scale).picture(), larger=picture)
     assert picture
     return picture
 
@@ -66,11 +66,13 @@ class _VisibleBoard:
 class _Drawer:
     """The picture at one scale: 0 is bare, 1 is ruled, and 2 has room for names."""
 
-    def __init__(self, board: _VisibleBoard, hexes: bool, scale: int) -> None:
-        self.board, self.hexes, self.scale, self.canvas = board, hexes, scale, Canvas()
+    def __init__(self, board: _VisibleBoard, scale: int) -> None:
+        self.board, self.scale = board, scale
+        self.hexes = board.view.blueprint.shape == "hex"
+        self.canvas = Canvas()
         self.width = 4 * scale - 1 if scale else 3  # inside a cell
-        across = self.width + (hexes or scale > 0)
-        self.pitch = across // 2 if hexes else across, 2 * scale or 1
+        across = self.width + 1 if self.hexes or scale else self.width
+        self.pitch = (across // 2 if self.hexes else across), (2 * scale or 1)  # from one cell to the next
 
     def _middle(self, cell: Cell) -> Point:
         return cell[0] * self.pitch[0], cell[1] * self.pitch[1]
@@ -93,8 +95,9 @@ class _Drawer:
         if not scale:
             canvas.frame((x - 1, y), (x + 1, y))
         elif not self.hexes:
-            canvas.frame((x - 2 * scale, y - scale), (x + 2 * scale, y + scale))
-            canvas.box((x - 2 * scale, y - scale), (x + 2 * scale, y + scale), _FAINT)
+            corners = (x - 2 * scale, y - scale), (x + 2 * scale, y + scale)
+            canvas.frame(*corners)
+            canvas.box(*corners, _FAINT)
         else:
             canvas.frame((x - 2 * scale, y - scale), (x + 2 * scale, y + 2 * scale - 1))
             for side, above, below in ((-1, "╱", "╲"), (1, "╲", "╱")):
@@ -122,8 +125,12 @@ class _Drawer:
         ground = self._mark(look, look.symbol or _NO_SYMBOL, look.colour or ("" if look.symbol else _FAINT))
         things = [glyph for thing in held for glyph in self._thing_mark(thing)]
         if look.symbol and (self.scale == 2 or not things):
-            for row in (y,) if self.scale < 2 else (y, y + 1) if self.hexes else (y - 1, y, y + 1):
-                self._write_centred(x, row, ground * (self.width // len(ground)) if self._is_solid(place) else ground)
+            is_solid = place.entry.constants.get("blocks_way")
+            rows = [y]
+            if self.scale == 2:
+                rows += [y + 1] if self.hexes else [y - 1, y + 1]
+            for row in rows:
+                self._write_centred(x, row, ground * (self.width // len(ground)) if is_solid else ground)
         if not things:
             self._write_centred(x, y, ground)
         elif self.scale == 2:
@@ -132,10 +139,6 @@ class _Drawer:
         else:
             has_room = look.symbol and len(things) == len(ground) == 1
             self._write_centred(x, y, ground + things if has_room else things)
-
-    @staticmethod
-    def _is_solid(place: Place) -> bool:
-        return bool(place.entry.constants.get("blocks_way"))
 
     def _mark(self, look: Look, symbol: str, colour: str, bold: bool = False) -> list[Glyph]:
         initial = characters(symbol)[0]
@@ -175,22 +178,23 @@ class _Drawer:
         canvas.frame((left - digits - 1, top))
 
 
-def write(view: MapView, hexes: bool) -> str:
+def write(view: MapView) -> str:
     """Return the board as text for a `drawing`. A thing that has no character in the map's legend is left out."""
+    hexes = view.blueprint.shape == "hex"
     given = view.blueprint.options.get("legend", {})
     legend = {frozenset(line.constant): mark for mark, line in given.items() if line.is_constant and mark != START}
 
     def mark(place: Place) -> str:
-        things = [thing.entry for thing in things_in(place)]
+
         if any(thing.seat for thing in place.contents):
             return START
-        meanings = map(frozenset, ([place.entry, *things], things or [place.entry], [place.entry]))
-        return next((legend[meaning] for meaning in meanings if meaning in legend), ROLLED)
+        return best_mark(legend, place.entry, [thing.entry for thing in things_in(place)]) or ROLLED
 
     drawn = {cell_of(place)[:2]: mark(place) for place in view.places}
     if START not in drawn.values():
         raise pack_error(view.blueprint.at, Code.BAD_MAP, "Nobody starts on this board.", "Leave out `--yaml`.")
-    (first_x, first_y), (xs, ys) = next(iter(drawn)), zip(*drawn, strict=True)
+    first_x, first_y = next(iter(drawn))
+    xs, ys = zip(*drawn, strict=True)
 
     def character(x: int, y: int) -> str:
         return drawn.get((x, y), " " if hexes and (x - first_x + y - first_y) % 2 else "#")

@@ -10,13 +10,12 @@ from dungeonrules.interpreter.maps.board import (
     DIAGONALS,
     EIGHT_WAYS,
     Board,
-    Topology,
     column_letters,
     column_of,
     side_topology,
 )
 from dungeonrules.interpreter.maps.geometry import terrain_of
-from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.plan import BuildContext, required_entry
 from dungeonrules.interpreter.maps.tiled.parse import Layout, parse
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
@@ -25,29 +24,35 @@ from dungeonrules.problems import Code, pack_error
 _MAX_ROLLS = 100  # for one cell that must stay open
 
 
-def generate(context: BuildContext, hexes: bool) -> Board:
+def _is_hex(context: BuildContext) -> bool:
+    return context.node["shape"].text == "hex"
+
+
+def generate(context: BuildContext) -> Board:
+    hexes = _is_hex(context)
     layout = parse(context, hexes) if context.node["drawing"] else _rectangle(context, hexes)
-    board, unknown = Board(), context.value("unknown")
+    unknown = context.value("unknown")
+    board = Board()
     board.starts = layout.starts
-    roller = _TerrainRoller(
-        context, board, hexes, unrolled={cell for cell, entry in layout.terrain.items() if not entry}
-    )
+    roller = _TerrainRoller(context, board, unrolled={cell for cell, entry in layout.terrain.items() if not entry})
     for cell, entry in layout.terrain.items():
         spot = board.add(entry or unknown, cell)
-        spot.holds, spot.stats = layout.things.get(cell, []), _position_stats(cell, hexes)
+        spot.holds = layout.things.get(cell, [])
+        spot.stats = _position_stats(cell, hexes)
         spot.address = spot.stats["address"]
     _scatter(context, board, [cell for cell in board.spots if roller.is_open(cell) and cell not in board.starts])
-    for cell in [cell for cell in board.spots if cell in roller.unrolled and (not unknown or cell in board.starts)]:
-        roller.roll(cell)
+    for cell in board.spots:
+        if cell in roller.unrolled and (not unknown or cell in board.starts):
+            roller.roll(cell)
     roller.set_exits(board.spots)
     return board
 
 
-def grow(context: BuildContext, board: Board, cell: Cell, hexes: bool) -> list[Cell]:
+def grow(context: BuildContext, board: Board, cell: Cell) -> list[Cell]:
     """Roll the unknown spot at a cell. Return the cells of the spots that have changed."""
-    roller = _TerrainRoller(context, board, hexes, unrolled={cell})
+    roller = _TerrainRoller(context, board, unrolled={cell})
     roller.roll(cell)
-    board.spots[cell].stats = _position_stats(cell, hexes)
+    board.spots[cell].stats = _position_stats(cell, roller.hexes)
     if roller.is_open(cell):
         return [cell]
     changed = [cell, *(near for near in roller.topology.neighbours(cell) if near in board.spots)]
@@ -86,10 +91,11 @@ def _scatter(context: BuildContext, board: Board, cells: list[Cell]) -> None:
 
 
 class _TerrainRoller:
-    def __init__(self, context: BuildContext, board: Board, hexes: bool, unrolled: set[Cell]) -> None:
-        self.context, self.board, self.hexes = context, board, hexes
+    def __init__(self, context: BuildContext, board: Board, unrolled: set[Cell]) -> None:
+        self.context, self.board = context, board
+        self.hexes = _is_hex(context)
         self.unrolled = unrolled  # to be rolled; until then, they count as open
-        self.topology: Topology = EIGHT_WAYS if "diagonal" in context.node else side_topology(hexes)
+        self.topology = EIGHT_WAYS if "diagonal" in context.node else side_topology(self.hexes)
         self._blocks: dict[Entry, bool] = {}
 
     def _blocks_way(self, entry: Entry) -> bool:
@@ -104,22 +110,17 @@ class _TerrainRoller:
 
     def roll(self, cell: Cell) -> None:
         """Roll a cell's terrain. Reroll an obstacle if something stands there, or if it would cut the board in two."""
-        spot, entry = self.board.spots[cell], self._roll_terrain()
+        spot = self.board.spots[cell]
+        entry = required_entry(self.context, "terrain")
         if self._blocks_way(entry) and (spot.holds or cell in self.board.starts or self._is_chokepoint(cell)):
             entry = self._roll_open_terrain()
         spot.entry = entry
         self.unrolled.remove(cell)
 
-    def _roll_terrain(self) -> Entry:
-        entry: Entry | None = self.context.value("terrain")
-        if entry is None:
-            at = self.context.node["terrain"].at
-            raise pack_error(at, Code.BAD_MAP, "The map's `terrain` came to nothing.", "Give it an entry.")
-        return entry
-
     def _roll_open_terrain(self) -> Entry:
         for _ in range(_MAX_ROLLS):
-            if not self._blocks_way(entry := self._roll_terrain()):
+            entry = required_entry(self.context, "terrain")
+            if not self._blocks_way(entry):
                 return entry
         message = (
             f"This board has no way through: {_MAX_ROLLS} rolls for a cell that must stay open all blocked the way."
@@ -129,10 +130,12 @@ class _TerrainRoller:
 
     def _is_chokepoint(self, cell: Cell) -> bool:
         """Return whether blocking a cell would leave its neighbours with no short way round."""
-        topology, (x, y, _) = side_topology(self.hexes), cell
+        topology = side_topology(self.hexes)
+        x, y, _ = cell
+        across = 2 * DETOUR if self.hexes else DETOUR
 
         def onward(here: Cell) -> list[Cell]:
-            close = abs(here[0] - x) < DETOUR * (1 + self.hexes) and abs(here[1] - y) < DETOUR
+            close = abs(here[0] - x) < across and abs(here[1] - y) < DETOUR
             return [near for near in topology.neighbours(here) if near != cell and self.is_open(near)] if close else []
 
         around = onward(cell)
@@ -140,7 +143,7 @@ class _TerrainRoller:
 
     def set_exits(self, cells: Iterable[Cell]) -> None:
         for cell in cells:
-            steps = zip(self.topology.ways, self.topology.neighbours(cell), strict=True) if self.is_open(cell) else ()
+            steps = self.topology.steps_from(cell) if self.is_open(cell) else ()
             self.board.spots[cell].exits = {way: near for way, near in steps if self._can_step(cell, way, near)}
 
     def _can_step(self, cell: Cell, way: str, near: Cell) -> bool:
