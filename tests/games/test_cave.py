@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import product
 
 import pytest
-from support.caves import NO_EVENTS, begun, cave, cells, variant_text
+from support.caves import NO_EVENTS, cave, cells, started_runtime, variant_text
 
 import dungeonrules
 from dungeonrules.interpreter.engine.bots import new_runtime, play_actions
@@ -28,7 +28,7 @@ def drawn(write):
 
 
 def test_every_blow_matches_decimal_arithmetic():
-    run = begun(cave(), 1)
+    run = started_runtime(cave(), 1)
     run.narrator.narrating = True
     blow = run.pack.formulas["blow"]
     for place in {place.entry: place for place in cells(run).values()}.values():

@@ -10,11 +10,11 @@ LEGEND = "{2: drip_gallery, 3: the_bins, 4: long_division, X: goal}"
 
 
 @cache
-def cave(*variants, **knobs):
-    return dungeonrules.load("cave", variants, knobs)
+def cave(*variants, **settings):
+    return dungeonrules.load("cave", variants, settings)
 
 
-def begun(rules, seed):
+def started_runtime(rules, seed):
     run = new_runtime(rules, seed)
     turns.start_game(run, 1)
     return run

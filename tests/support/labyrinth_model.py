@@ -12,8 +12,8 @@ def beside(cell, way):
     return tuple(a + b for a, b in zip(cell, STEP[way], strict=True))
 
 
-class Paper:
-    """`carry` is how far a river carries."""
+class MazeModel:
+    """A maze read from its drawing. `carry` is how far a river carries."""
 
     def __init__(self, drawing, carry=2):
         self.carry, self.tiles, self.sides, self.treasure = carry, {}, {}, None

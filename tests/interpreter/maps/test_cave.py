@@ -6,7 +6,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.caves import NO_EVENTS, begun, cave, cells, variant_text
+from support.caves import NO_EVENTS, cave, cells, started_runtime, variant_text
 
 import dungeonrules
 from dungeonrules.interpreter.engine.view import picture
@@ -43,7 +43,7 @@ def drawn(write):
 @pytest.mark.parametrize("variant, sections, goals", [((), 9, 1), (("quick",), 4, 1), (("long",), 9, 3)])
 def test_a_dug_cave_is_one_piece_with_every_section_labelled_on_one_screen(variant, sections, goals):
     for seed in range(CAVES):
-        run = begun(cave(*variant), seed)
+        run = started_runtime(cave(*variant), seed)
         floor, lines = cells(run), picture(run).lines()
         entries = {place.entry for place in floor.values()}
         assert in_one_piece(floor)
@@ -56,7 +56,7 @@ def test_a_dug_cave_is_one_piece_with_every_section_labelled_on_one_screen(varia
 
 
 def test_exits_join_exactly_the_cells_that_are_side_by_side():
-    floor = cells(begun(cave(), 1))
+    floor = cells(started_runtime(cave(), 1))
     for (x, y), place in floor.items():
         sides = {"north": (x, y - 1), "south": (x, y + 1), "east": (x + 1, y), "west": (x - 1, y)}
         expected = {way: floor[at] for way, at in sides.items() if at in floor}
@@ -64,7 +64,7 @@ def test_exits_join_exactly_the_cells_that_are_side_by_side():
 
 
 def test_each_seed_digs_its_own_cave():
-    shapes = [tuple(cells(begun(cave(), seed))) for seed in (*range(10), 0)]
+    shapes = [tuple(cells(started_runtime(cave(), seed))) for seed in (*range(10), 0)]
     assert len(set(shapes)) == 10 and shapes[0] == shapes[-1]
 
 
@@ -87,7 +87,7 @@ def test_any_numbers_give_a_whole_cave_or_a_message(tmp_path_factory, numbers):
     )
     rules = dungeonrules.load(path)
     try:
-        run = begun(rules, 1)
+        run = started_runtime(rules, 1)
     except dungeonrules.PackError as error:
         assert error.problems[0].at.file == str(path) and error.problems[0].fix
     else:
@@ -105,7 +105,7 @@ def test_a_cave_with_no_goal_is_refused():
 
 
 def test_a_drawing_is_read_cell_for_cell(drawn):
-    run = begun(drawn("#223", "@2 X3", "#2"), 1)
+    run = started_runtime(drawn("#223", "@2 X3", "#2"), 1)
     assert {at: place.entry.id for at, place in cells(run).items()} == {
         **dict.fromkeys([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)], "drip_gallery"),
         **dict.fromkeys([(3, 0), (3, 1), (4, 1)], "the_bins"),
@@ -114,7 +114,7 @@ def test_a_drawing_is_read_cell_for_cell(drawn):
 
 
 def test_a_legend_can_say_which_section_a_thing_lies_in(drawn):
-    run = begun(drawn("@2X", legend="{2: drip_gallery, X: [goal, the_bins]}"), 1)
+    run = started_runtime(drawn("@2X", legend="{2: drip_gallery, X: [goal, the_bins]}"), 1)
     assert cells(run)[2, 0].entry.id == "the_bins" and holding(run, "goal") == [(2, 0)]
 
 
@@ -148,7 +148,7 @@ def test_a_mistake_in_a_drawing_is_shown_where_it_is(drawn, rows, options, line,
 
 def test_a_dug_cave_can_be_written_out_and_read_back(write, run):
     path = write(run("map", "cave", "--variant", "long", "--seed", 4, "--yaml").output)
-    dug, drawn = begun(cave("long"), 4), begun(dungeonrules.load("cave", [str(path)]), 99)
+    dug, drawn = started_runtime(cave("long"), 4), started_runtime(dungeonrules.load("cave", [str(path)]), 99)
     assert picture(drawn).lines() == picture(dug).lines()
     assert [place.entry.id for place in cells(drawn).values()] == [place.entry.id for place in cells(dug).values()]
 
@@ -156,7 +156,9 @@ def test_a_dug_cave_can_be_written_out_and_read_back(write, run):
 @pytest.mark.parametrize("row, shops", [("@22X", [(1, 0), (2, 0)]), ("@2$2X", [(2, 0)])])
 def test_shops_are_scattered_on_a_drawing_that_has_none(write, row, shops):
     path = write(variant_text(row, legend="{2: the_bins, X: goal, $: shop}"))
-    assert holding(begun(dungeonrules.load("cave", ["extras", str(path)], ["den_count=0"]), 1), "shop") == shops
+    assert (
+        holding(started_runtime(dungeonrules.load("cave", ["extras", str(path)], ["den_count=0"]), 1), "shop") == shops
+    )
 
 
 def test_lint_reports_every_mistake_of_a_drawing_at_once(write, run):

@@ -155,7 +155,7 @@ def test_a_cell_is_picked_by_its_address_and_knows_its_column_and_row(load):
     assert game.answer("B2")[-1].text == "2 2"
 
 
-def test_the_pictures(load):
+def test_boards_are_drawn_as_expected(load):
     grid = dungeonrules.Game(load(board_pack(rows=["@ . r", "m # f"], terrain="floor")), 1).view().map
     assert grid.lines() == ["   A  B  C", "1  @  ·  r", "2  m ▓▓▓ ·"]
     hexes = dungeonrules.Game(load(board_pack("hex", ["@ r", " m f"], terrain="floor")), 1).view().map

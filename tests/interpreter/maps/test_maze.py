@@ -5,7 +5,7 @@ from collections import Counter
 from random import Random
 
 import pytest
-from support.labyrinth_model import MOVES, Paper, beside
+from support.labyrinth_model import MOVES, MazeModel, beside
 
 import dungeonrules
 from dungeonrules.interpreter.engine.bots import host_map, new_runtime
@@ -39,7 +39,7 @@ def test_no_position_is_a_trap_and_the_solver_takes_the_shortest_way(variants, c
     for seed in range(1000 if THOROUGH else count):
         run = new_runtime(rules, seed, "solver")
         turns.start_game(run, 1)
-        paper = Paper(drawing(run))
+        paper = MazeModel(drawing(run))
         assert paper.traps() == set(), seed
         for _ in range(paper.shortest_win(position(run))):
             assert not run.world.ending, seed
@@ -48,7 +48,7 @@ def test_no_position_is_a_trap_and_the_solver_takes_the_shortest_way(variants, c
 
 
 def test_the_check_finds_a_pit_behind_a_breakable_wall():
-    paper = Paper("floor 1\n  +---+---+\nE   .$: . |\n  +---+---+\n")
+    paper = MazeModel("floor 1\n  +---+---+\nE   .$: . |\n  +---+---+\n")
     assert paper.traps() == {(1, 0, 0)}
 
 
@@ -57,7 +57,7 @@ def test_the_game_moves_players_as_the_rules_say(variants):
     rules = dungeonrules.load("labyrinth", variants)
     for seed in range(4):
         run, random = host_map(rules, seed, 1)[0], Random(seed)
-        paper = Paper(drawing(run))
+        paper = MazeModel(drawing(run))
         for _ in range(400):
             before, way = position(run), random.choice(MOVES)
             if run.world.ending or (way in ("up", "down") and paper.move(before, way) == before):
@@ -68,7 +68,7 @@ def test_the_game_moves_players_as_the_rules_say(variants):
 
 
 def test_a_full_maze_has_all_that_the_settings_ask_for():
-    paper = Paper(next(mazes([], 1, rivers=4, river_length=5, well_systems=2, wells_in_a_system=3, chasms=3)))
+    paper = MazeModel(next(mazes([], 1, rivers=4, river_length=5, well_systems=2, wells_in_a_system=3, chasms=3)))
     counts = Counter(tile[0] for tile in paper.tiles.values())
     assert len(paper.tiles) == 10 * 10 * 3 + 2
     assert [counts[symbol] for symbol in "E~MOBSA=H"] == [2, 20, 4, 6, 3, 8, 3, 3, 3]
@@ -83,10 +83,10 @@ def test_one_floor_has_no_chasms_or_stairs():
 
 def test_a_maze_of_nothing_but_walls_is_repaired():
     for text in mazes(["small"], 10, solid_walls=60, breakable_walls=40):
-        assert Paper(text).traps() == set()
+        assert MazeModel(text).traps() == set()
 
 
-def test_the_promise_survives_an_edited_river(write):
+def test_no_position_is_a_trap_with_an_edited_river(write):
     variant = write("""
         tiles:
           river:
@@ -96,12 +96,12 @@ def test_the_promise_survives_an_edited_river(write):
                       - move: me to here.next
     """)
     for text in mazes(["small", str(variant)], 15, rivers=2, river_length=4):
-        assert Paper(text, carry=3).traps() == set()
+        assert MazeModel(text, carry=3).traps() == set()
 
 
 def test_ice_traps_nobody_whichever_walls_are_broken():
     for seed, text in enumerate(mazes(["small", "ice"], 200 if THOROUGH else 12, ice_patches=7, breakable_walls=30)):
-        paper, random = Paper(text), Random(seed)
+        paper, random = MazeModel(text), Random(seed)
         for chance in (0, 0.3, 0.5, 0.7, 1):
             broken = {frozenset((cell, beside(cell, way))) for cell, way in paper.sides if random.random() < chance}
             assert paper.traps(lambda cell, way, broken=broken: {cell, beside(cell, way)} in broken) == set(), seed

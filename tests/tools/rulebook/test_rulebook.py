@@ -94,7 +94,7 @@ def test_a_table_has_its_chances(show):
     ]
 
 
-def test_a_chart_has_none(show):
+def test_a_chart_has_no_chances(show):
     assert show("Mood") == ["Mood", "Look up Result", "0 or less Glum", "1+ Glad"]
 
 
@@ -141,7 +141,7 @@ def test_a_table_too_large_to_work_out_is_still_shown(show):
     assert lines[-1] == "500+ Lots"
 
 
-def test_text_stays_text(run, write):
+def test_a_packs_text_is_not_taken_for_markup(run, write):
     texts = ["[bold]a|b[/bold]", "*x* _y_ `z` ~~w~~", "<script>&amp;", "![a](b) \\", ":skull: # 1. costs $5"]
     rows = "".join(f"\n      - '{text}'" for text in texts)
     pack = write(f'game: {{title: "<b>\\e[31m", about: "1. - # x"}}\ntables:\n  odd:\n    rows:{rows}')
@@ -218,7 +218,7 @@ def words(load):
         ("not cheap(axe)", "‘cheap’ does not hold for Axe"),
     ],
 )
-def test_conditions(words, typed, said):
+def test_a_condition_reads_as_a_clause(words, typed, said):
     assert words(f"if {typed}: stop") == f"If {said}: Go no further."
 
 
@@ -244,7 +244,7 @@ def test_conditions(words, typed, said):
         ("foe or rat", "the foe or, failing that, Rat"),
     ],
 )
-def test_values(words, typed, said):
+def test_a_value_reads_as_a_noun_phrase(words, typed, said):
     assert words(f"let: answer = {typed}") == f"Let the answer be {said}."
 
 
@@ -293,16 +293,16 @@ STEPS = {
 
 
 @pytest.mark.parametrize("typed", STEPS)
-def test_steps(words, typed):
+def test_a_step_reads_as_a_sentence(words, typed):
     assert words(typed) == STEPS[typed]
 
 
-def family(base):
+def subclasses(base):
     """By name, since a dataclass with slots leaves its first draft among the subclasses."""
-    return {each.__name__: each for child in base.__subclasses__() for each in (child, *family(child).values())}
+    return {each.__name__: each for child in base.__subclasses__() for each in (child, *subclasses(child).values())}
 
 
-def test_every_verb_function_sign_and_node_has_words():
+def test_every_verb_function_operator_and_node_has_words():
     assert set(VERBS) - {"else"} <= {typed.split()[0].rstrip(":") for typed in STEPS}
     assert set(wording.OPERATOR_PHRASES) == set(Operator)
     assert set(steps.STROKES) == set(STROKES)
@@ -311,9 +311,9 @@ def test_every_verb_function_sign_and_node_has_words():
         assert function.wording[0].count("{") == fewest
         assert function.wording[-1].count("{") >= len(function.takes)
     worded = {each.__name__ for each in (*wording.phrase.registry, *steps.step_lines.registry)}
-    worded |= {name for name, effect in family(Effect).items() if effect.wording}
+    worded |= {name for name, effect in subclasses(Effect).items() if effect.wording}
     unworded = Invalid, Comprehension, Loop, Choose, Narration  # a mistake, and four that only have subclasses
-    assert set(family(Expression) | family(Step)) - worded == {each.__name__ for each in unworded}
+    assert set(subclasses(Expression) | subclasses(Step)) - worded == {each.__name__ for each in unworded}
 
 
 def test_what_a_kind_shares_is_said_once(show):
@@ -376,7 +376,7 @@ def test_a_maze_has_a_legend_and_is_for_the_host(run):
     ],
     ids=lambda typed: typed[:20],
 )
-def test_deep_nesting(show, typed):
+def test_a_deeply_nested_expression_is_still_shown(show, typed):
     step = "{if luck: " * 25 + f"{{let: 'answer = {typed}'}}" + "}" * 25
     assert any("Let the" in line for line in show("sample", pack=WORDS.replace("STEP", step)))
 
