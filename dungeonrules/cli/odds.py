@@ -1,3 +1,5 @@
+"""The `odds` command."""
+
 from fractions import Fraction
 from typing import Any
 
@@ -7,6 +9,7 @@ from dungeonrules import limits
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
 from dungeonrules.interpreter.model.pack import Table
+from dungeonrules.session.stakes_text import lines_of
 from dungeonrules.tools.odds.exact import ExactOdds, exact_odds
 from dungeonrules.tools.odds.rolling import parse_roll, parse_stats
 from dungeonrules.tools.odds.scenarios import ScenarioOdds, ScenarioRunner, is_step_or_rule, parse_scenario
@@ -24,7 +27,7 @@ from dungeonrules.tools.odds.scenarios import ScenarioOdds, ScenarioRunner, is_s
     metavar="N",
     help="Let a die explode only N times.",
 )
-@click.option("--all", "everything", is_flag=True, help="List every result in full, however many there are.")
+@click.option("--all", "show_all", is_flag=True, help="List every result in full, however many there are.")
 @click.option("--fight", is_flag=True, help="Have a bot play out the fight that this entry or rule starts.")
 @click.option("--given", multiple=True, metavar="STEP", help='Set the scene for a rule or a fight: "gain: helmet".')
 @click.option("--bot", metavar="NAME", help="Who answers the questions of a rule or a fight.")
@@ -36,70 +39,73 @@ def command(
     settings: tuple[str, ...],
     stats: tuple[str, ...],
     depth: int,
-    everything: bool,
+    show_all: bool,
     fight: bool,
     given: tuple[str, ...],
     bot: str | None,
     as_json: bool,
 ) -> None:
     """Work out the chances of dice, such as 4d6kh3 or "1d20 + 2 > 1d20"; or of a pack's table, rule or fight."""
-    loaded, typed = optional_pack(pack, variants, settings), " ".join(what).strip()
-    if fight or is_step_or_rule(typed, loaded):
+    loaded = optional_pack(pack, variants, settings)
+    text = " ".join(what).strip()
+    if fight or is_step_or_rule(text, loaded):
         from dungeonrules.tools.playtest.simulation.playing import bot_named  # plain dice do not wait for it
 
         bot = bot_named(loaded, bot)
-        scene = parse_scenario(typed, loaded, fight)
-        setting = [parse_scenario(step, loaded, origin="--given") for step in given]
-        played = ScenarioRunner(loaded, parse_stats(stats, loaded), setting, bot).play_out(scene)
-        _report_scene(typed, played, bot, fight, everything, as_json)
+        scenario = parse_scenario(text, loaded, fight)
+        setup = [parse_scenario(step, loaded, origin="--given") for step in given]
+        played = ScenarioRunner(loaded, parse_stats(stats, loaded), setup, bot).odds_of(scenario)
+        if as_json:
+            print_json(_scenario_as_json(played, bot, fight))
+        else:
+            from dungeonrules.console.reports.odds import print_scenario  # JSON does not wait for rich
+
+            print_scenario(text, played, bot, fight, show_all)
         return
     if given or bot:
         raise click.UsageError("--given and --bot are for a rule or a --fight. For dice and tables, use --stat.")
-    asked = parse_roll(typed, loaded)
-    found = exact_odds(asked, loaded, parse_stats(stats, loaded), depth)
+    parsed = parse_roll(text, loaded)
+    odds = exact_odds(parsed, loaded, parse_stats(stats, loaded), depth)
     if as_json:
-        print_json(_as_json(found))
-        return
-    from dungeonrules.console.reports.odds import print_odds
+        print_json(_exact_as_json(odds))
+    else:
+        from dungeonrules.console.reports.odds import print_odds
 
-    title = f"{asked.name} ({asked.roll.tree.source})" if isinstance(asked, Table) and asked.roll else typed
-    print_odds(title, found, everything)
-
-
-def _report_scene(typed: str, played: ScenarioOdds, bot: str, fight: bool, everything: bool, as_json: bool) -> None:
-    from dungeonrules.console.reports.odds import in_order, print_scene
-    from dungeonrules.session.stakes_text import lines_of
-
-    if not as_json:
-        print_scene(f"A fight: {typed}" if fight else typed, played, bot, fight, everything)
-        return
-    data = played.stakes.as_json() | {"bot": bot}
-    data["happenings"] = [{"text": each.text, "chance": round(chance, 10)} for chance, each in lines_of(played.stakes)]
-    if set(played.results) != {None}:
-        results = [{"value": _exactly(value), "chance": round(each, 10)} for value, each in in_order(played.results)]
-        data["actions" if fight else "results"] = results
-    print_json(data)
+        title = f"{parsed.name} ({parsed.roll.tree.source})" if isinstance(parsed, Table) and parsed.roll else text
+        print_odds(title, odds, show_all)
 
 
-def _as_json(found: ExactOdds) -> dict[str, Any]:
+def _scenario_as_json(odds: ScenarioOdds, bot: str, is_fight: bool) -> dict[str, Any]:
+    data = odds.stakes.as_json() | {"bot": bot}
+    data["happenings"] = [{"text": each.text, "chance": round(chance, 10)} for chance, each in lines_of(odds.stakes)]
+    if odds.has_results:
+        results = [
+            {"value": _json_value(value), "chance": round(chance, 10)} for value, chance in odds.sorted_results()
+        ]
+        data["actions" if is_fight else "results"] = results
+    return data
+
+
+def _exact_as_json(odds: ExactOdds) -> dict[str, Any]:
     data: dict[str, Any] = {
-        "outcomes": [{"value": _exactly(value), "chance": str(chance)} for value, chance in found.chances.items()]
+        "outcomes": [{"value": _json_value(value), "chance": str(chance)} for value, chance in odds.chances.items()]
     }
-    if found.mean is not None:
-        data["mean"] = str(found.mean)
-    if found.stats:
-        data["stats"] = found.stats
-    if found.depth is not None:
-        data["depth"] = found.depth
-    if found.notes:
-        data["notes"] = found.notes
-    if found.by_modifier:
+    if odds.mean is not None:
+        data["mean"] = str(odds.mean)
+    if odds.stats:
+        data["stats"] = odds.stats
+    if odds.depth is not None:
+        data["depth"] = odds.depth
+    if odds.notes:
+        data["notes"] = odds.notes
+    if odds.by_modifier:
         data["by_modifier"] = [
             {"modifier": modifier, "rows": {row.label: str(chance) for row, chance in rows.items()}}
-            for modifier, rows in found.by_modifier.rows.items()
+            for modifier, rows in odds.by_modifier.rows.items()
         ]
     return data
 
 
-def _exactly(value: Any) -> Any:
+def _json_value(value: Any) -> Any:
+    """Write a fraction as text, since a float would not be exact."""
     return str(value) if isinstance(value, Fraction) and value.denominator > 1 else value

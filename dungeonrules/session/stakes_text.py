@@ -13,9 +13,9 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import If
 from dungeonrules.interpreter.model.things import Entry, Stat
 from dungeonrules.text import capitalise, format_number, format_signed
-from dungeonrules.tools.odds.stakes import ChangeOdds, ChangeType, End, KindChange, Stakes
 from dungeonrules.tools.odds.stakes.lookahead import MARGIN
-from dungeonrules.tools.odds.stakes.watching import stats_on_screen, stats_read_by
+from dungeonrules.tools.odds.stakes.summary import ChangeOdds, End, KindChange, Stakes
+from dungeonrules.tools.odds.stakes.watching import ChangeType, stats_on_screen, stats_read_by
 
 _MOST_PHRASES = 3
 _MOST_LISTED = 3  # entries of one kind, each with a line of its own
@@ -92,7 +92,7 @@ def _verb(what: ChangeType, change: int | None) -> str:
 
 
 def _worded(prospect: ChangeOdds) -> Iterator[_Item]:
-    what, owner, name, chances = prospect.what, prospect.owner, prospect.name, prospect.chances
+    what, owner, name, chances = prospect.type, prospect.owner, prospect.name, prospect.chances
     match what:
         case ChangeType.NUMBER:
             for sign in (-1, 1):
@@ -110,17 +110,17 @@ def _worded(prospect: ChangeOdds) -> Iterator[_Item]:
 
 
 def _importance(pack: Pack, prospect: ChangeOdds, item: _Item) -> int:
-    is_decisive = prospect.about in _decisive(pack)
-    if prospect.path and is_decisive:
+    is_decisive = prospect.subject in _decisive(pack)
+    if prospect.json_key and is_decisive:
         return _HARM if item.size < 0 else _HELP
-    is_anothers = prospect.owner and not prospect.path and prospect.what is not ChangeType.REMOVAL
-    return 0 if is_anothers and not is_decisive else _IMPORTANCE[prospect.what]
+    is_anothers = prospect.owner and not prospect.json_key and prospect.type is not ChangeType.REMOVAL
+    return 0 if is_anothers and not is_decisive else _IMPORTANCE[prospect.type]
 
 
 def _is_behind_words(pack: Pack, prospect: ChangeOdds) -> bool:
     """Another's stat that the screen puts in its own words, as "Range: long", so that its figure would mean nothing."""
-    stat = prospect.about
-    if not (pack.screen and prospect.owner and isinstance(stat, Stat)) or prospect.path or stat in _decisive(pack):
+    stat = prospect.subject
+    if not (pack.screen and prospect.owner and isinstance(stat, Stat)) or prospect.json_key or stat in _decisive(pack):
         return False
     return all(item.stat != stat.name for panel in pack.screen for line in panel.lines for item in line)
 
@@ -129,7 +129,7 @@ def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
     """Each under a key that is the same for the like item of another option."""
     items: dict[Hashable, _Item] = {}
     for prospect in stakes.changes:
-        what, owner, about = prospect.what, prospect.owner, prospect.about
+        what, owner, about = prospect.type, prospect.owner, prospect.subject
         if about is None or (about in stats_on_screen(pack) and not _is_behind_words(pack, prospect)):
             for item in _worded(prospect):
                 key = (owner, about, item.size < 0) if what is ChangeType.NUMBER else item.words
@@ -140,17 +140,17 @@ def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
         if (
             chance == 1
             or sort.sign < 0
-            or (sort.sign and (sort.what is ChangeType.ENCOUNTER or chance >= _WORTH_A_WORD))
+            or (sort.sign and (sort.type is ChangeType.ENCOUNTER or chance >= _WORTH_A_WORD))
         ):
-            words = f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}"
-            items[sort] = _Item(words, chance, sort.sign * chance, _IMPORTANCE[sort.what])
+            words = f"{_verb(sort.type, sort.sign)} {_name_of(sort, stakes)}"
+            items[sort] = _Item(words, chance, sort.sign * chance, _IMPORTANCE[sort.type])
     if stakes.topic and (chance := stakes.chance(End.ASKS)) > _WORTH_A_WORD and (chance < 1 or _is_told(stakes)):
         items[End.ASKS] = _Item(_next_question(stakes), chance, importance=_IMPORTANCE[ChangeType.ENCOUNTER])
     return items
 
 
 def _is_of(sort: KindChange, prospect: ChangeOdds) -> bool:
-    return prospect.what is sort.what and isinstance(prospect.about, Entry) and prospect.about.kind is sort.kind
+    return prospect.type is sort.type and isinstance(prospect.subject, Entry) and prospect.subject.kind is sort.kind
 
 
 def _is_surely_lost(sort: KindChange, stakes: Stakes) -> bool:
@@ -175,7 +175,7 @@ def _name_of(sort: KindChange, stakes: Stakes) -> str:
 def _one_of_many(sort: KindChange, stakes: Stakes) -> str:
     names = sorted(_names_of(sort, stakes))
     listed = f"{', '.join(names[:_MOST_LISTED])} or {len(names) - _MOST_LISTED} more"
-    return capitalise(f"{_verb(sort.what, sort.sign)} {_name_of(sort, stakes)}: {listed}")
+    return capitalise(f"{_verb(sort.type, sort.sign)} {_name_of(sort, stakes)}: {listed}")
 
 
 def _is_told(stakes: Stakes) -> bool:
@@ -245,9 +245,9 @@ def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
     lines = [(stakes.chance(end), Phrase(capitalise(words), end is End.LOSS)) for end, words in _ENDS.items()]
     crowded = [sort for sort in stakes.kind_changes if sort.sign and len(_names_of(sort, stakes)) > _MOST_LISTED]
     lines += [(stakes.kind_changes[sort], Phrase(_one_of_many(sort, stakes))) for sort in crowded]
-    met = {each.name for each in stakes.changes if each.what is ChangeType.ENCOUNTER}
-    for prospect in sorted(stakes.changes, key=lambda each: (-_IMPORTANCE[each.what], -each.chance)):
-        if prospect.what is ChangeType.VALUE and met.issuperset(prospect.chances):  # "Foe: the fox" says no more
+    met = {each.name for each in stakes.changes if each.type is ChangeType.ENCOUNTER}
+    for prospect in sorted(stakes.changes, key=lambda each: (-_IMPORTANCE[each.type], -each.chance)):
+        if prospect.type is ChangeType.VALUE and met.issuperset(prospect.chances):  # "Foe: the fox" says no more
             continue
         if any(_is_of(sort, prospect) and all(_goes_with(sort, more) for more in prospect.chances) for sort in crowded):
             continue

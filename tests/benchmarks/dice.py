@@ -8,9 +8,9 @@ from multiprocessing import get_context
 import d20
 import icepool
 
-from dungeonrules.tools.odds import distribution
 from dungeonrules.tools.odds.rolling import NO_PACK, new_game, parse_roll
 from tests.benchmarks.figures import Figure, duration, in_turns
+from tests.support.exact_odds import distribution
 
 _ROLLS = range(1000)
 _ICEPOOL: dict[str, Callable[[], icepool.Die]] = {

@@ -1,15 +1,19 @@
-"""The new game in which the `odds` command works."""
+"""The exact odds of an expression or a table in a new game, and all that the `odds` command says about them."""
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.distributions.expressions import FormulaCache, Locals, evaluate_compiled
-from dungeonrules.interpreter.engine.distributions.expressions import Odds as OddsAt
+from dungeonrules.interpreter.engine.distributions.expressions import (
+    FormulaCache,
+    Locals,
+    Odds,
+    PartValues,
+    evaluate_compiled,
+)
 from dungeonrules.interpreter.engine.distributions.spreads import Budget, Spread, combine
 from dungeonrules.interpreter.engine.execution.values import format_value
 from dungeonrules.interpreter.engine.runtime import Runtime
@@ -18,14 +22,12 @@ from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Expression, Formula
 from dungeonrules.problems import NOWHERE, Position
-from dungeonrules.tools.odds.rolling import new_game, set_stats
-from dungeonrules.tools.odds.tables import ByModifier, by_modifier, results
-
-SEED = 1
+from dungeonrules.tools.odds.rolling import SEED, new_game, number_or_text, set_stats
+from dungeonrules.tools.odds.tables import ByModifier, odds_by_modifier, table_results
 
 
-class _Sheet(dict[str, Any]):
-    """A player's stats, which notes those that are read."""
+class _RecordedStats(dict[str, Any]):
+    """A player's stats, with a record of those that have been read."""
 
     def __init__(self, stats: Mapping[str, Any]) -> None:
         super().__init__(stats)
@@ -37,33 +39,37 @@ class _Sheet(dict[str, Any]):
 
 
 @lru_cache(maxsize=1)
-def _new_game(pack: Pack) -> tuple[Runtime, dict[str, Any]]:
-    """Kept, since building a map is slow and expressions change nothing."""
+def _shared_game(pack: Pack) -> tuple[Runtime, dict[str, Any]]:
+    """Return a new game and its player's starting stats. Building a map is slow, and expressions change nothing."""
     runtime = new_game(pack, SEED)
     return runtime, runtime.world.player.stats
 
 
 class NewGameContext:
-    def __init__(self, pack: Pack, stats: Mapping[str, Any], at: Position) -> None:
-        self.pack = pack
+    """The `EvalContext` of a new game, in which the first player has the given stats.
+
+    The game starts only when it is needed, since plain dice have no use for it.
+    """
+
+    def __init__(self, pack: Pack, stats: Mapping[str, Any], at: Position = NOWHERE) -> None:
         self.budget = Budget(at)
-        self._stats = stats
-        self._pieces: FormulaCache = {}
+        self._pack = pack
+        self._given_stats = stats
+        self._formulas: FormulaCache = {}
 
     @cached_property
-    def _game(self) -> tuple[Runtime, _Sheet]:
-        runtime, stats = _new_game(self.pack)
+    def _game(self) -> tuple[Runtime, _RecordedStats]:
+        runtime, stats = _shared_game(self._pack)
         runtime.world.player.stats = dict(stats)
         runtime.fuel.refill()
-        set_stats(runtime, self._stats)
-        runtime.world.trail.clear()
-        return runtime, _Sheet(runtime.world.player.stats)
+        set_stats(runtime, self._given_stats)
+        return runtime, _RecordedStats(runtime.world.player.stats)
 
     @property
     def runtime(self) -> Runtime:
-        """Begun only when it is needed: plain dice have no use for it."""
-        runtime, sheet = self._game
-        runtime.world.player.stats = sheet
+        """The shared game, with this context's stats put back and with full fuel."""
+        runtime, stats = self._game
+        runtime.world.player.stats = stats
         runtime.fuel.refill()
         return runtime
 
@@ -71,88 +77,77 @@ class NewGameContext:
     def me(self) -> Thing:
         return self._game[0].world.player
 
-    @property
     def stats_read(self) -> dict[str, Any]:
-        sheet = self._game[1]
-        return {name: sheet[name] for name in self.pack.game.player.kind.stats if name in sheet.read}
+        """Return the player's stats that have been read so far, in the pack's order."""
+        _, stats = self._game
+        return {name: stats[name] for name in self.me.kind.stats if name in stats.read}
 
-    def value(self, expression: Expression, names: Locals, given: Mapping[Expression, Any]) -> Any:
-        runtime, compiled = self.runtime, len(self._pieces)
-        value = evaluate_compiled(runtime, self.me, self._pieces, expression, names, given)
-        compiling = costs.ODDS_COMPILED_WORD * (5 + expression.size()) if len(self._pieces) > compiled else 0
-        self.budget.spend(10 + 2 * runtime.fuel.spent + compiling)
+    def evaluate(self, expression: Expression, names: Locals, rolled: PartValues) -> Any:
+        runtime = self.runtime
+        compiled_before = len(self._formulas)
+        value = evaluate_compiled(runtime, self.me, self._formulas, expression, names, rolled)
+        self.budget.spend(10 + 2 * runtime.fuel.spent)
+        if len(self._formulas) > compiled_before:
+            self.budget.spend(costs.ODDS_COMPILED_WORD * (5 + expression.size()))
         return value
 
 
-class Odds(OddsAt):
-    context: NewGameContext
-
-    def __init__(
-        self,
-        pack: Pack,
-        stats: Mapping[str, Any] | None = None,
-        at: Position = NOWHERE,
-        depth: int = limits.EXPLOSIONS,
-    ) -> None:
-        super().__init__(NewGameContext(pack, stats or {}, at), depth)
-        self.pack = pack
-
-
-@dataclass(frozen=True)
-class ExactOdds:
+class ExactOdds(NamedTuple):
     chances: dict[Any, Fraction]  # of numbers, in order; or of flags; or of text
     mean: Fraction | None
-    stats: dict[str, Any]  # those that it depends on, as they were taken to be
+    stats: dict[str, Any]  # the stats that the odds depend on, with the values that were used
     depth: int | None  # how often a die may explode, if any does
     by_modifier: ByModifier | None
-    notes: list[str]  # on other ways to read its dice
+    notes: list[str]  # on other ways to read the dice
 
 
 def exact_odds(
     what: Table | Formula, pack: Pack, stats: Mapping[str, Any], depth: int = limits.EXPLOSIONS
 ) -> ExactOdds:
-    at = what.at
-    odds = Odds(pack, stats, at, depth)
-    spread = results(odds, what) if isinstance(what, Table) else odds.of_formula(what)
-    read = odds.context.stats_read
+    """Work out the odds of a table or an expression. Raise `PackError` if it is too large, or has no exact answer."""
+    context = NewGameContext(pack, stats, what.at)
+    odds = Odds(context, depth)
+    distribution = table_results(odds, what) if isinstance(what, Table) else odds.of_formula(what)
+    stats_used = {name: number_or_text(context.runtime, value, what.at) for name, value in context.stats_read().items()}
+    types = set(map(type, distribution.weights))
+    mean = by_modifier = None
+    if types <= {int, Fraction}:
+        mean = _mean(odds.budget, distribution)
+    elif types != {bool}:
+        distribution = combine(
+            odds.budget, lambda value: format_value(context.runtime, value, what.at), [distribution], 10
+        )
+    if isinstance(what, Table):
+        by_modifier = odds_by_modifier(Odds(NewGameContext(pack, stats, what.at), depth), what)
+    roll = what.roll if isinstance(what, Table) else what
+    notes = list(dict.fromkeys(_notation_notes(roll.tree))) if roll else []
+    depth_used = depth if odds.has_exploding_dice else None
+    return ExactOdds(odds.chances(distribution), mean, stats_used, depth_used, by_modifier, notes)
 
-    def plainly(value: Any) -> Any:
-        return value if isinstance(value, int | Fraction) else format_value(odds.context.runtime, value, at)
 
-    kinds, mean = set(map(type, spread.weights)), None
-    if kinds <= {int, Fraction}:
-        mean = _mean(odds, spread)
-    elif kinds != {bool}:
-        spread = combine(odds.budget, lambda value: format_value(odds.context.runtime, value, at), [spread], 10)
-    modifiers = by_modifier(Odds(pack, stats, at, depth), what) if isinstance(what, Table) else None
-    taken = {name: plainly(value) for name, value in read.items()}
-    rolled = what.roll if isinstance(what, Table) else what
-    notes = other_readings(rolled.tree) if rolled else []
-    return ExactOdds(odds.chances(spread), mean, taken, depth if odds.exploded else None, modifiers, notes)
-
-
-def _mean(odds: Odds, spread: Spread) -> Fraction:
-    """Results such as those of `1 / 1d10000` have a mean with a vast denominator."""
+def _mean(budget: Budget, distribution: Spread) -> Fraction:
+    """Return the mean, within the budget: that of `1 / 1d10000` has a vast denominator."""
+    weights, total = distribution
     common = 1
-    for denominator in {value.denominator for value in spread.weights}:
+    for denominator in {value.denominator for value in weights}:
         common = math.lcm(common, denominator)
-        odds.budget.spend(1, common.bit_length() + spread.total.bit_length())
-    total = sum(value.numerator * (common // value.denominator) * weight for value, weight in spread.weights.items())
-    return Fraction(total, common * spread.total)
+        budget.spend(1, common.bit_length() + total.bit_length())
+    numerator = sum(value.numerator * (common // value.denominator) * weight for value, weight in weights.items())
+    return Fraction(numerator, common * total)
 
 
-def other_readings(expression: Expression) -> list[str]:
-    notes: list[str] = []
+def _notation_notes(expression: Expression) -> Iterator[str]:
+    """Point out the dice that other books and programs read in another way."""
     for part in expression.walk():
         if isinstance(part, Roll):
-            notes += _of_dice(part)
+            yield from _dice_notes(part)
         elif isinstance(part, Operation) and part.operator in ORDERINGS:
-            notes += _of_a_pool(part)
-    return list(dict.fromkeys(notes))
+            yield from _comparison_notes(part)
 
 
-def _of_dice(roll: Roll) -> Iterator[str]:
-    dice, digits = roll.dice, str(roll.dice.sides)
+def _dice_notes(roll: Roll) -> Iterator[str]:
+    dice = roll.dice
+    digits = str(dice.sides)
     if digits in ("33", "44", "88", "333", "444", "888"):
         places = [f"{10**power} * 1d{digits[0]}" for power in reversed(range(1, len(digits)))]
         by_digits = " + ".join([*places, f"1d{digits[0]}"])
@@ -164,16 +159,14 @@ def _of_dice(roll: Roll) -> Iterator[str]:
         )
 
 
-def _of_a_pool(comparison: Operation) -> Iterator[str]:
-    """With no spaces, `6d10>=8` is how other programs count successes."""
+def _comparison_notes(comparison: Operation) -> Iterator[str]:
+    """Point out `6d10>=8` with no spaces, which is how other programs count successes."""
     pool, target = comparison.parts
     sign = comparison.operator.value
-    if isinstance(pool, Roll) and _is_summed(pool) and f"{pool.source}{sign}{target.source}" in comparison.source:
-        counting = f"{pool.source}cs{sign}{target.source}"
-        if not (pool.dice.is_plain and not pool.dice.dropped and target.source.isdecimal()):
+    is_unspaced = f"{pool.source}{sign}{target.source}" in comparison.source
+    if is_unspaced and isinstance(pool, Roll) and pool.dice.count > 1 and not pool.dice.success:
+        if pool.dice.is_plain and not pool.dice.dropped and target.source.isdecimal():
+            counting = f"{pool.source}cs{sign}{target.source}"
+        else:
             counting = f"count(faces({pool.source}) where it {sign} {target.source})"
         yield f"`{comparison.source}` compares the sum of the dice. To count the dice that succeed, write `{counting}`."
-
-
-def _is_summed(pool: Roll) -> bool:
-    return pool.dice.count > 1 and not pool.dice.success

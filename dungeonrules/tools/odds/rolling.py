@@ -1,4 +1,4 @@
-"""Rolling dice or a table outside a game."""
+"""Rolling dice or a table outside a game, and parsing what was typed for `roll` or `odds`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
@@ -22,7 +22,8 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, pack_error, suggest
 from dungeonrules.text import format_number
 
-NO_PACK = Pack("", Origin(""), GameSection("", WORLD), bots={"random": Policy("random", NOWHERE)})
+NO_PACK = Pack("", Origin(""), GameSection("", WORLD), bots={"random": Policy("random", NOWHERE)})  # for plain dice
+SEED = 1  # of the new game in which odds are worked out
 
 
 class RollResult(NamedTuple):
@@ -30,25 +31,32 @@ class RollResult(NamedTuple):
     events: list[Event]
 
 
-def parse_roll(what: str, pack: Pack) -> Table | Formula:
-    """What someone typed: the name of a table, or an expression."""
-    names, node = SymbolTable.of(pack), YamlNode.from_text(what, "the roll")
-    scope = Scope(names, within="command line")
-    found = pack.tables.get(what.strip()) or scope.formula(scope.expression(node))
-    if isinstance(found, Table):
-        rollable(scope, found, node.at)
-    names.finish_all()
-    if names.problems:
-        raise PackError(*sorted(set(names.problems)))
-    return found
+def parse_roll(text: str, pack: Pack) -> Table | Formula:
+    """Return the table that the text names, or else the text as an expression."""
+    symbols = SymbolTable.of(pack)
+    node = YamlNode.from_text(text, "the roll")
+    scope = Scope(symbols, within="command line")
+    what = pack.tables.get(text.strip()) or scope.formula(scope.expression(node))
+    if isinstance(what, Table):
+        rollable(scope, what, node.at)
+    finish_resolving(symbols)
+    return what
 
 
-def parse_stats(typed: Iterable[str], pack: Pack) -> dict[str, Any]:
-    """`progress=3`, for the player's stats that are numbers or flags."""
-    stats, values = pack.game.player.kind.stats, {}
-    for each in typed:
-        name, _, text = (part.strip() for part in each.partition("="))
-        at = Position("--stat", lines=[each])
+def finish_resolving(symbols: SymbolTable) -> None:
+    """Run the resolver's last checks, and raise `PackError` if it has found any problem."""
+    symbols.finish_all()
+    if symbols.problems:
+        raise PackError(*sorted(set(symbols.problems)))
+
+
+def parse_stats(assignments: Iterable[str], pack: Pack) -> dict[str, Any]:
+    """Parse values of `--stat`, such as `progress=3`, for the player's stats that are numbers or flags."""
+    stats = pack.game.player.kind.stats
+    values = {}
+    for assignment in assignments:
+        name, _, text = map(str.strip, assignment.partition("="))
+        at = Position("--stat", lines=[assignment])
         if name not in stats:
             fix = suggest(name, stats) or "Stats come from a pack with a player; name one with --pack."
             raise pack_error(at, Code.UNKNOWN_NAME, f"The player has no stat `{name}`.", fix)
@@ -61,7 +69,7 @@ def parse_stats(typed: Iterable[str], pack: Pack) -> dict[str, Any]:
 
 
 def new_game(pack: Pack, seed: int, bot: str | None = None) -> Runtime:
-    """A roll may read stats, so it is made in a game that a bot has just set up."""
+    """Return a game that a bot has just set up. A roll needs one, since it may read stats."""
     runtime = new_runtime(pack, seed, bot)
     turns.start_game(runtime, pack.game.players[0])
     runtime.world.trail.clear()
@@ -69,19 +77,22 @@ def new_game(pack: Pack, seed: int, bot: str | None = None) -> Runtime:
 
 
 def set_stats(runtime: Runtime, stats: Mapping[str, Any]) -> None:
-    """All are set before any is checked, since one may be the `max` of another."""
+    """Give the player these stats, past any rewinding, and refuse a value that is out of bounds."""
     me = runtime.world.player
-    for name, value in stats.items():
+    for name, value in stats.items():  # all are set before any is checked, since one may be the `max` of another
         runtime.world.set_stat(me, name, value)
     for name, value in stats.items():
         stat = me.kind.stats[name]
         if (stat.low or stat.high) and clamp(runtime, me, stat, value) != value:
-            ends = (("from", stat.low), ("to", stat.high))
-            span = " ".join(f"{word} {format_number(end.run(runtime, me, me))}" for word, end in ends if end)
-            moving = " Give its bound a value with `--stat` too." if stat.dynamic_bounds else ""
-            at, message = Position("--stat", lines=[f"{name}={value}"]), f"`{name}` is never {format_number(value)}."
-            raise pack_error(at, Code.WRONG_TYPE, message, f"It runs {span}.{moving}")
+            bounds = ("from", stat.low), ("to", stat.high)
+            span = " ".join(f"{word} {format_number(bound.run(runtime, me, me))}" for word, bound in bounds if bound)
+            fix = f"It runs {span}."
+            if stat.dynamic_bounds:
+                fix += " Give its bound a value with `--stat` too."
+            at = Position("--stat", lines=[f"{name}={value}"])
+            raise pack_error(at, Code.WRONG_TYPE, f"`{name}` is never {format_number(value)}.", fix)
     clamp_stats(runtime, me)
+    runtime.world.trail.clear()
 
 
 def roll(
@@ -92,38 +103,57 @@ def roll(
     faces: Iterable[int] = (),
     stats: Mapping[str, Any] | None = None,
 ) -> Iterator[RollResult]:
+    """Roll a table or an expression several times in one new game. The first dice show `faces`."""
     runtime = new_game(pack, seed)
     set_stats(runtime, stats or {})
-    runtime.world.trail.clear()
     runtime.narrator.narrating = runtime.narrator.knowledge.shows_secrets = True
     runtime.chance.forced.extend(faces)
     for _ in range(times):
         runtime.narrator.events = []
-        value = _once(runtime, what)
-        yield RollResult(value, runtime.narrator.events)
+        yield RollResult(_roll_once(runtime, what), runtime.narrator.events)
         runtime.world.rewind()
 
 
-def _once(runtime: Runtime, what: Table | Formula) -> Any:
-    me, results = runtime.world.player, []
+def _roll_once(runtime: Runtime, what: Table | Formula) -> Any:
+    """Return an expression's value. For a table, return what its row says, or else changes, or else the row's steps."""
+    me = runtime.world.player
+    values = []
 
     def steps() -> None:
         if isinstance(what, Formula):
-            value = what.run(runtime, me)
-            results.append(value if isinstance(value, int | Fraction) else format_value(runtime, value, what.at))
+            values.append(number_or_text(runtime, what.run(runtime, me), what.at))
         else:
             effects.roll(runtime, me, RollRow(what.at, table=what))
 
     turns.run_as_action(runtime, steps, then_ends=False)
-    if results:
-        return results[0]
-    told = [event.text for event in runtime.narrator.events if event.kind in ("say", "row", "end")]
-    changes = [event.text for event in runtime.narrator.events if event.kind == "change" and not event.minor]
-    return " ".join(told) or ", ".join(changes) or (format_steps(runtime.last_row[1].node) if runtime.last_row else "")
+    if values:
+        return values[0]
+    events = runtime.narrator.events
+    said = " ".join(event.text for event in events if event.kind in ("say", "row", "end"))
+    changed = ", ".join(event.text for event in events if event.kind == "change" and not event.minor)
+    return said or changed or (format_steps(runtime.last_row[1].node) if runtime.last_row else "")
+
+
+def number_or_text(runtime: Runtime, value: Any, at: Position) -> Any:
+    """Return a number or a flag as it is, and any other value in words."""
+    return value if isinstance(value, int | Fraction) else format_value(runtime, value, at)
+
+
+def format_result(value: Any) -> str:
+    """Write a number, a flag, text or nothing, with no need of a game."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "nothing" if value is None else format_number(value)
 
 
 def format_steps(node: YamlNode) -> str:
-    """Steps on one line, as they were written."""
+    """Write steps on one line, as they stand in the pack."""
     if node.pairs:
-        return "; ".join(f"{key.text}: {format_steps(value)}".removesuffix(": ") for key, value in node)
+        return "; ".join(format_step(key, value) for key, value in node)
     return "; ".join(map(format_steps, node.items)) or node.text
+
+
+def format_step(key: YamlNode, value: YamlNode) -> str:
+    return f"{key.text}: {format_steps(value)}".removesuffix(": ")

@@ -1,6 +1,7 @@
-"""What a rule, a step or a whole fight comes to, in one new game, with a bot answering any questions."""
+"""The odds of a rule, a step or a whole fight, found by playing it in one new game. A bot answers any questions."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -23,166 +24,184 @@ from dungeonrules.interpreter.model.things import Entry, Thing
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.types import THING
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
-from dungeonrules.problems import Code, PackError, Position, pack_error
+from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.text import humanise
-from dungeonrules.tools.odds.exact import SEED
-from dungeonrules.tools.odds.rolling import new_game, set_stats
-from dungeonrules.tools.odds.stakes import End, Stakes
-from dungeonrules.tools.odds.stakes.lookahead import cost_of, way_of
+from dungeonrules.tools.odds.rolling import SEED, finish_resolving, new_game, set_stats
+from dungeonrules.tools.odds.stakes.lookahead import recording_cost
 from dungeonrules.tools.odds.stakes.sampler import Sampler
-from dungeonrules.tools.odds.stakes.summary import RolloutResult, summarise
+from dungeonrules.tools.odds.stakes.summary import End, RolloutResult, Stakes, rollout_result, summarise
 from dungeonrules.tools.odds.stakes.watching import ChangeTracker, subjects
 
-MARGIN = 0.01
-MOST_ACTIONS = 200  # of one fight
+_MARGIN = 0.01
+_MAX_EXACT_PATHS = 20_000
+_MAX_FIGHT_ACTIONS = 200
 _VERB = re.compile(r'([^:"]+): +')
-_MOST_WAYS = 20_000
 
 
 class Scenario(NamedTuple):
+    """What `odds` is asked to play: a rule with its arguments, or else no rule and the foe as the one argument."""
+
     rule: Rule | None
-    arguments: tuple[Formula, ...] = ()  # of the rule; or else the one to be fought
+    arguments: tuple[Formula, ...] = ()
     is_fight: bool = False
 
 
 class ScenarioOdds(NamedTuple):
     stakes: Stakes
-    results: dict[Any, float]  # what a rule gives, or how many actions a fight takes
+    results: dict[Any, float]  # the chances of what a rule gives, or of how many actions a fight takes
+
+    @property
+    def has_results(self) -> bool:
+        return set(self.results) != {None}
+
+    def sorted_results(self) -> list[tuple[Any, float]]:
+        """Return each result with its chance: numbers from the lowest, and then the rest."""
+        others = [pair for pair in self.results.items() if isinstance(pair[0], str | None)]
+        return sorted(self.results.items() - others) + sorted(others, key=str)
 
 
-def is_step_or_rule(typed: str, pack: Pack) -> bool:
-    """Whether it is a step or a rule's name. A name that is also a value's is left to mean that."""
-    name = typed.partition("(")[0].strip()
+def is_step_or_rule(text: str, pack: Pack) -> bool:
+    """Return whether the text is a step or calls a rule. A name that is also a value's is left to mean the value."""
+    name = text.partition("(")[0].strip()
     values = (pack.formulas, pack.tables, pack.settings, pack.entries, pack.kinds, pack.game.player.kind.stats)
-    return bool(_VERB.match(typed)) or (name in pack.rules and not any(name in each for each in values))
+    return bool(_VERB.match(text)) or (name in pack.rules and not any(name in each for each in values))
 
 
-def parse_scenario(typed: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scenario:
-    names, node = SymbolTable.of(pack), YamlNode.from_text(typed, origin)
-    scope = Scope(names)
-    if not is_step_or_rule(typed, pack) and is_fight:
-        scene = Scenario(None, (scope.formula(scope.expression(node, THING)),))
+def parse_scenario(text: str, pack: Pack, is_fight: bool = False, origin: str = "the roll") -> Scenario:
+    """Parse a step, a call of a rule, or the foe of a fight. Messages say that the text is from `origin`."""
+    symbols = SymbolTable.of(pack)
+    scope = Scope(symbols)
+    node = YamlNode.from_text(text, origin)
+    if is_fight and not is_step_or_rule(text, pack):
+        scenario = Scenario(None, (scope.formula(scope.expression(node, THING)),))
     else:
-        key, value = YamlNode("text", node.at, "do"), node
-        if verb := _VERB.match(typed):
-            key, value = (
-                YamlNode("text", node.at, verb[1]),
-                YamlNode("text", node.at_offset(verb.end()), typed[verb.end() :]),
-            )
+        verb = _VERB.match(text)
+        key = YamlNode("text", node.at, verb[1] if verb else "do")
+        value = YamlNode("text", node.at_offset(verb.end()), text[verb.end() :]) if verb else node
         block = resolve_steps(scope, YamlNode("mapping", node.at, pairs={key.text: (key, value)}))
         match block.steps:
             case [RuleCall(subject=None, rule=rule, arguments=arguments)]:
-                scene = Scenario(rule, tuple(map(scope.formula, arguments)))
+                scenario = Scenario(rule, tuple(map(scope.formula, arguments)))
             case _:
-                scene = Scenario(scope.rule(block))
-    names.finish_all()
-    if names.problems:
-        raise PackError(*sorted(set(names.problems)))
-    return scene._replace(is_fight=is_fight)
+                scenario = Scenario(scope.rule(block))
+    finish_resolving(symbols)
+    return scenario._replace(is_fight=is_fight)
 
 
 @lru_cache(maxsize=1)
-def _made_by(rule: Rule) -> list[int]:
-    """Which of its arguments it spawns or gives."""
-    made = [step.what for step in rule.steps.walk() if isinstance(step, Spawn | Transfer)]
-    variables = [what.variable for what in made if isinstance(what, Local)]
+def _spawned_arguments(rule: Rule) -> list[int]:
+    """Return the indexes of the arguments that a rule spawns or gives."""
+    spawned = [step.what for step in rule.steps.walk() if isinstance(step, Spawn | Transfer)]
+    variables = [what.variable for what in spawned if isinstance(what, Local)]
     return [index for index, parameter in enumerate(rule.parameters) if parameter in variables]
 
 
 class ScenarioRunner:
-    def __init__(self, pack: Pack, stats: Mapping[str, Any], given: Sequence[Scenario], bot: str) -> None:
+    """A new game, changed by `stats` and by the steps in `setup`, in which a scenario is played again and again."""
+
+    def __init__(self, pack: Pack, stats: Mapping[str, Any], setup: Sequence[Scenario], bot: str) -> None:
         self.runtime = runtime = new_game(pack, SEED, bot)
         self.me = runtime.world.player
         set_stats(runtime, stats)
-        for scene in given:
+        for step in setup:
+            assert step.rule
             runtime.begin_action()
             with suppress(turns.GameOver):
-                self._do(scene, self._brought_on(scene))
+                self._run_rule(step.rule, self._prepare_arguments(step))
         runtime.world.trail.clear()
-        self.sampler = Sampler[tuple[RolloutResult, Any]](MARGIN)
-        self.sampler.max_paths = _MOST_WAYS
+        self.sampler = Sampler[tuple[RolloutResult, Any]](_MARGIN, _MAX_EXACT_PATHS)
         runtime.chance = self.sampler.chance
         runtime.chooser = self.bot = Bot(pack.bots[bot], runtime.chance)
-        self.tracker = ChangeTracker(runtime, self.me)
-        self.left = limits.STAKES
+        self.tracker = ChangeTracker(runtime, self.me)  # the one that knows the most things, for their names
+        self.fuel_left = limits.STAKES
 
-    def play_out(self, scene: Scenario) -> ScenarioOdds:
-        while not self.sampler.is_done and self.left > self.bot.work:
-            self.sampler.more(lambda: self._once(scene))
-        ways: dict[RolloutResult, float] = {}
-        results: dict[Any, float] = {}
-        for (way, result), chance in self.sampler.chances().items():
-            ways[way] = ways.get(way, 0) + chance
-            results[result] = results.get(result, 0) + chance
-        return ScenarioOdds(summarise(self.runtime.for_display, self.tracker, ways, self.sampler.margin), results)
+    def odds_of(self, scenario: Scenario) -> ScenarioOdds:
+        while not self.sampler.is_done and self.fuel_left > self.bot.work:
+            self.sampler.sample(lambda: self._play(scenario))
+        rollouts: dict[RolloutResult, float] = defaultdict(float)
+        results: dict[Any, float] = defaultdict(float)
+        for (rollout, result), chance in self.sampler.chances().items():
+            rollouts[rollout] += chance
+            results[result] += chance
+        return ScenarioOdds(summarise(self.runtime.for_display, self.tracker, rollouts, self.sampler.margin), results)
 
-    def _once(self, scene: Scenario) -> tuple[RolloutResult, Any]:
-        runtime, tracker, end, result = self.runtime, self.tracker, None, None
+    def _play(self, scenario: Scenario) -> tuple[RolloutResult, Any]:
+        """Play once. Return how that came out, and what the rule gave or how many actions the fight took."""
+        runtime, tracker = self.runtime, self.tracker
+        end = result = None
         runtime.world.rewind()
         runtime.begin_action()
         with suppress(turns.GameOver):
-            usual, values = menu_for(runtime, self.me), self._brought_on(scene)
-            things = [each for each in values if type(each) is Thing and each.holder is self.me.holder]
+            usual_menu = menu_for(runtime, self.me)
+            arguments = self._prepare_arguments(scenario)
+            things = [each for each in arguments if type(each) is Thing and each.holder is self.me.holder]
             tracker = ChangeTracker(runtime, self.me, {each: humanise(each.entry.id).lower() for each in things})
-            self.tracker = max(tracker, self.tracker, key=lambda each: len(each.things))  # for the names of things
-            if scene.rule:
-                result = self._do(scene, values)
+            if len(tracker.things) >= len(self.tracker.things):
+                self.tracker = tracker
+            if scenario.rule:
+                result = self._run_rule(scenario.rule, arguments)
                 turns.check_ends(runtime)
-            if scene.is_fight:
-                result = self._fight(scene, usual, things)
-                end = End.UNKNOWN if result > MOST_ACTIONS or self.left < 0 else None
-        self._charge()
-        way = way_of(runtime, tracker, end)
-        self.left -= cost_of(way, tracker, self.sampler.chance)
-        return way, result
+            if scenario.is_fight:
+                result = self._fight(scenario, usual_menu, things)
+                if result > _MAX_FIGHT_ACTIONS or self.fuel_left < 0:
+                    end = End.UNKNOWN
+        self._pay_for_action()
+        rollout = rollout_result(runtime, tracker, end)
+        self.fuel_left -= recording_cost(rollout, tracker, self.sampler.chance)
+        return rollout, result
 
-    def _brought_on(self, scene: Scenario) -> list[Any]:
-        """The arguments. An entry with stats appears here in place of any of its kind, unless the rule sees to that."""
-        runtime, me, values = (
-            self.runtime,
-            self.me,
-            [argument.run(self.runtime, self.me) for argument in scene.arguments],
-        )
-        made = _made_by(scene.rule) if scene.rule else ()
-        appearing = [each for index, each in enumerate(values) if isinstance(each, Entry) and index not in made]
-        here, appearing = me.holder or me, [entry for entry in appearing if entry.starts or not scene.rule]
+    def _prepare_arguments(self, scenario: Scenario) -> list[Any]:
+        """Evaluate the arguments, and spawn those that are entries with stats, unless the rule does so itself.
+
+        What is spawned appears here, in place of any other thing of its kind.
+        """
+        runtime, me, rule = self.runtime, self.me, scenario.rule
+        values = [argument.run(runtime, me) for argument in scenario.arguments]
+        entries = [
+            value
+            for index, value in enumerate(values)
+            if isinstance(value, Entry) and (not rule or (value.starts and index not in _spawned_arguments(rule)))
+        ]
+        here = me.holder or me
         for other in here.contents:
-            if not other.seat and other not in values and any(other.kind is entry.kind for entry in appearing):
+            if not other.seat and other not in values and any(other.kind is entry.kind for entry in entries):
                 move(runtime, other, None, other.entry.at)
-        return [spawn(runtime, me, each, here, {}, each.at) if each in appearing else each for each in values]
+        return [spawn(runtime, me, value, here, {}, value.at) if value in entries else value for value in values]
 
-    def _do(self, scene: Scenario, values: list[Any]) -> Any:
-        rule = scene.rule
-        assert rule
+    def _run_rule(self, rule: Rule, arguments: list[Any]) -> Any:
+        """Run a rule with its hooks, and return what it gives. A thing or a list is returned in words."""
         if not rule.takes_frame:
-            rule.run(self.runtime, self.me, *values)
+            rule.run(self.runtime, self.me, *arguments)
             return None
-        frame = {each.name: value for each, value in zip(rule.parameters, values, strict=True)} | {"result": None}
+        frame = {each.name: value for each, value in zip(rule.parameters, arguments, strict=True)} | {"result": None}
         do_with_hooks(self.runtime, self.me, rule, frame)
         result = frame["result"] if rule.gives else None
         return format_value(self.runtime, result, rule.at) if isinstance(result, Thing | tuple) else result
 
-    def _fight(self, scene: Scenario, usual: Menu | None, brought: list[Thing]) -> int:
-        """Until the foes are gone, or the menu that came with them is. Gives the number of actions."""
-        runtime, me, actions = self.runtime, self.me, 0
-        menu, shown = menu_for(runtime, me), [each for each in subjects(runtime, me) if each.holder is not me]
-        foes = [each for each in shown if each in brought or scene.rule]
-        if menu is usual and not foes:
+    def _fight(self, scenario: Scenario, usual_menu: Menu | None, arguments: list[Thing]) -> int:
+        """Play until the foes are gone, or the menu that came with them is. Return the number of actions."""
+        runtime, me = self.runtime, self.me
+        menu = menu_for(runtime, me)
+        foes = [
+            each for each in subjects(runtime, me) if each.holder is not me and (scenario.rule or each in arguments)
+        ]
+        if menu is usual_menu and not foes:
             message = "This starts no fight: it brings no other menu, and nothing new on the screen."
             fix = 'Name the rule that starts one, as in `odds "meet(wolf)" --fight`.'
             raise pack_error(Position("--fight"), Code.NO_ODDS, message, fix)
 
         def goes_on() -> bool:
-            if menu is not usual:
+            if menu is not usual_menu:
                 return menu_for(runtime, me) is menu
             return any(each in foes and each.holder for each in subjects(runtime, me))
 
-        while not runtime.world.ending and goes_on() and actions <= MOST_ACTIONS and self.left >= 0:
-            self._charge()
+        actions = 0
+        while not runtime.world.ending and goes_on() and actions <= _MAX_FIGHT_ACTIONS and self.fuel_left >= 0:
+            self._pay_for_action()
             turns.play_action(runtime)
             actions += 1
         return actions
 
-    def _charge(self) -> None:
+    def _pay_for_action(self) -> None:
         fuel = self.runtime.fuel
-        self.left -= costs.SCENE_ACTION + len(self.tracker.subjects) + max(fuel.map_overrun, 0) + fuel.refill()
+        self.fuel_left -= costs.SCENE_ACTION + len(self.tracker.subjects) + max(fuel.map_overrun, 0) + fuel.refill()

@@ -5,10 +5,10 @@ from fractions import Fraction
 import icepool
 import pytest
 from icepool import d4, d6, d10
+from support.exact_odds import distribution
 from support.sample_packs import one_table
 
 from dungeonrules.tools.lint import lint
-from dungeonrules.tools.odds import distribution
 from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll, roll
 
 

@@ -13,10 +13,12 @@ import icepool
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.exact_odds import distribution
 
 import dungeonrules
 from dungeonrules import limits
-from dungeonrules.tools.odds import distribution, row_chances
+from dungeonrules.interpreter.engine.distributions.expressions import Odds
+from dungeonrules.tools.odds.exact import NewGameContext
 from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll
 
 d = icepool.d
@@ -228,8 +230,15 @@ def test_the_gauntlets_blow_equals_icepool():
 
 def test_rows_at_given_stats_which_do_not_last(load):
     rules = load(GAME)
-    assert list(row_chances(rules.tables["reef"], rules, {"depth": 3}).values()) == [0, F(3, 4), F(1, 4)]
-    assert list(row_chances(rules.tables["reef"], rules).values()) == [F(3, 4), F(1, 4), 0]
+    reef = rules.tables["reef"]
+
+    def row_chances(**stats):
+        odds = Odds(NewGameContext(rules, stats))
+        chances = odds.chances(odds.of_rows(reef))
+        return [chances.get(row, 0) for row in reef.rows]
+
+    assert row_chances(depth=3) == [0, F(3, 4), F(1, 4)]
+    assert row_chances() == [F(3, 4), F(1, 4), 0]
 
 
 def test_a_table_at_each_modifier_that_its_stat_allows(ask, run, write):

@@ -161,7 +161,7 @@ def test_the_margin_holds_nineteen_times_in_twenty():
         sampler = Sampler(0.05)
         sampler.chance.generator.seed(seed)
         while not sampler.is_done:
-            sampler.more(lambda: sum(sampler.chance.below(2) for _ in range(15)) % 2)  # noqa: B023
+            sampler.sample(lambda: sum(sampler.chance.below(2) for _ in range(15)) % 2)  # noqa: B023
         misses += abs(sampler.chances()[0] - 0.5) > sampler.margin
     assert misses <= 5
 

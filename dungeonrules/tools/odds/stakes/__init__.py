@@ -1,7 +1,6 @@
 """What each option of a question risks, worked out by playing it on every fall of the dice."""
 
 from dungeonrules.tools.odds.stakes.lookahead import Lookahead
-from dungeonrules.tools.odds.stakes.summary import ChangeOdds, End, KindChange, Stakes
-from dungeonrules.tools.odds.stakes.watching import ChangeType
+from dungeonrules.tools.odds.stakes.summary import End, Stakes
 
-__all__ = ["ChangeOdds", "ChangeType", "End", "KindChange", "Lookahead", "Stakes"]
+__all__ = ["End", "Lookahead", "Stakes"]

@@ -1,12 +1,12 @@
-"""Whether a rule has a secret in hand when it asks: `let: coin = any(sides)`, and then "heads or tails?".
+"""Finding the rules that hold a secret when they ask a question: `let: coin = any(sides)`, then "heads or tails?".
 
-A look-ahead takes the secrets out of the world, but cannot take them out of a rule's local names, or out of the branch
-that it is in. So a question that is asked from within such a rule has no stakes.
+A look-ahead masks the secrets in the world, but cannot mask those in a rule's local names, nor hide which branch the
+rule is in. So a question that is asked from within such a rule has no stakes.
 """
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from dungeonrules.interpreter.language.verbs.piles import Draw
@@ -20,119 +20,127 @@ from dungeonrules.interpreter.model.pack import Action, Pack
 from dungeonrules.interpreter.model.tree import ME, Expression, Node, Rule, Step, Variable
 from dungeonrules.interpreter.model.types import THING
 
-_ASKING = (steps.ChooseBranch, steps.RuleCall, steps.Spawn, steps.Transfer)
-_SHOWING = (steps.Narration, steps.Spawn, steps.Transfer, Choose)
+_MAY_ASK = (steps.ChooseBranch, steps.RuleCall, steps.Spawn, steps.Transfer)
+_REVEALS = (steps.Narration, steps.Spawn, steps.Transfer, Choose)
 
 
 class SecretFlow:
+    """A static analysis of where a pack's secrets go."""
+
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._hides_a_map = any(blueprint.shown != "always" for blueprint in pack.maps.values())
-        self._hidden = hidden = {stat.name for stats in pack.secret_stats.values() for stat in stats}
-        named = (value for entry in pack.entries.values() for value in entry.constants.values())
-        self._names_a_secret = any(isinstance(value, str) and value in hidden for value in named)
-        self._is_unseen = DependencyTracer(self._unseen)
-        self._is_far = DependencyTracer(self._far)
-        self._answers = {row.result: True for table in pack.tables.values() if table.secret for row in table.rows}
-        self.in_secret_menus = self._look_alikes()
+        self._secret_stats = {stat.name for stats in pack.secret_stats.values() for stat in stats}
+        constants = (value for entry in pack.entries.values() for value in entry.constants.values())
+        self._has_field_naming_secret = any(isinstance(each, str) and each in self._secret_stats for each in constants)
+        self._uses_secret = DependencyTracer(self._reads_secret)
+        self._uses_hidden_map = DependencyTracer(self._reads_hidden_map)
+        self._cache = {row.result: True for table in pack.tables.values() if table.secret for row in table.rows}
+        self.in_secret_menus = self._ambiguous_actions()
 
-    def _look_alikes(self) -> set[Action]:
-        """The actions that have a namesake in another menu, where a secret decides which menu is shown."""
+    def _ambiguous_actions(self) -> set[Action]:
+        """Return the actions that have a namesake in another menu, if a secret decides which menu is shown."""
         menus = self._pack.menus
-        if not any(menu.when and (self._is_unseen(menu.when.tree) or self._is_far(menu.when.tree)) for menu in menus):
+        conditions = [menu.when.tree for menu in menus if menu.when]
+        if not any(self._uses_secret(each) or self._uses_hidden_map(each) for each in conditions):
             return set()
-        actions = {(action.id, action.steps) for menu in menus for action in menu.actions.values()}
-        meanings = Counter(id for id, _ in actions)
-        return {action for menu in menus for action in menu.actions.values() if meanings[action.id] > 1}
+        actions = [action for menu in menus for action in menu.actions.values()]
+        meanings = Counter(id for id, _ in {(action.id, action.steps) for action in actions})
+        return {action for action in actions if meanings[action.id] > 1}
 
-    def _unseen(self, part: Expression) -> bool:
+    def _reads_secret(self, part: Expression) -> bool:
         match part:
             case Read():
                 return any(stat.secret or stat.face_down for stat in part.stats)
             case Index():
-                return self._names_a_secret
+                return self._has_field_naming_secret
             case TableRoll():
                 return part.table.secret
         return isinstance(part, Call) and part.function.rolls  # only dice are thrown in the open
 
-    def _far(self, part: Expression) -> bool:
+    def _reads_hidden_map(self, part: Expression) -> bool:
+        if not self._hides_a_map:
+            return False
         if isinstance(part, BuiltinName):
-            return self._hides_a_map and (part.name == "map" or (part.name == "here" and self._pack.game.secret))
-        return self._hides_a_map and isinstance(part, Call) and (part.function.peeks or THING in part.function.takes)
+            return part.name == "map" or (part.name == "here" and self._pack.game.secret)
+        return isinstance(part, Call) and (part.function.peeks or THING in part.function.takes)
 
-    def has_a_secret(self, rule: Rule) -> bool:
-        if rule not in self._answers:
-            self._answers[rule] = self._carries(list(_in_order(rule.steps, self._pack.game.secret)))
-        return self._answers[rule]
+    def asks_with_secret(self, rule: Rule) -> bool:
+        """Return whether a rule may ask a question under a secret condition, or before it has done with a secret."""
+        if rule not in self._cache:
+            self._cache[rule] = self._analyse(rule)
+        return self._cache[rule]
 
-    def _carries(self, listed: Sequence[tuple[Step, bool]]) -> bool:
-        last_use = _last_uses([step for step, _ in listed])
-        secret: set[Variable] = set()
-        far: set[Variable] = set()  # these hold places, which the veil will cover if they have not been shown
-        for index, (step, is_secretly) in enumerate(listed):
-            own = _own_parts(step)
-            is_secret = any(self._is_secret(part, is_secretly, secret, far) for part in own)
-            if isinstance(step, _SHOWING):
-                secret -= _names_in(own)
+    def _analyse(self, rule: Rule) -> bool:
+        in_order = list(_flatten(rule.steps, self._pack.game.secret))
+        last_use = _last_uses([step for step, _ in in_order])
+        secrets: set[Variable] = set()
+        places: set[Variable] = set()  # a place is no secret yet, since it is masked if it has not been shown
+        for index, (step, is_secretly) in enumerate(in_order):
+            expressions = _expressions_of(step)
+            is_secret = any(self._is_secret(each, is_secretly, secrets, places) for each in expressions)
+            if isinstance(step, _REVEALS):
+                secrets -= _variables_in(expressions)
             elif isinstance(step, steps.ChooseBranch):
-                secret -= _names_in([branch.label for branch in step.branches])
+                secrets -= _variables_in(branch.label for branch in step.branches)
             elif isinstance(step, steps.Let):
                 if is_secret:
-                    secret.add(step.variable)
-                elif self._is_far(step.value) or far & _names_in(own):
-                    far.add(step.variable)
-            elif isinstance(step, steps.If | steps.Loop | steps.RuleCall) and is_secret and _decides_a_question(step):
+                    secrets.add(step.variable)
+                elif self._uses_hidden_map(step.value) or places & _variables_in(expressions):
+                    places.add(step.variable)
+            elif (
+                isinstance(step, steps.If | steps.Loop | steps.RuleCall)
+                and is_secret
+                and any(map(_may_ask, step.walk()))
+            ):
                 return True
-            if isinstance(step, Draw | steps.RuleCall) and step.result and self._gives_a_secret(step):
-                secret.add(step.result)
-            elif _may_ask(step) and any(last_use.get(variable, 0) > index for variable in secret):
+            if isinstance(step, Draw | steps.RuleCall) and step.result and self._gives_secret(step):
+                secrets.add(step.result)
+            elif _may_ask(step) and any(last_use.get(variable, 0) > index for variable in secrets):
                 return True
         return False
 
-    def _gives_a_secret(self, step: Draw | steps.RuleCall) -> bool:
+    def _gives_secret(self, step: Draw | steps.RuleCall) -> bool:
         if isinstance(step, Draw):
-            return step.values[1].constant in self._hidden
-        return any(self._is_unseen(part) for part in step.rule.steps.walk() if isinstance(part, Expression))
+            return step.values[1].constant in self._secret_stats
+        return any(self._uses_secret(part) for part in step.rule.steps.walk() if isinstance(part, Expression))
 
-    def _is_secret(self, value: Expression, is_secretly: bool, secret: set[Variable], far: set[Variable]) -> bool:
-        names = _names_in([value])
-        if self._is_unseen(value) or secret & names or (is_secretly and value.rolls):
+    def _is_secret(self, value: Expression, is_secretly: bool, secrets: set[Variable], places: set[Variable]) -> bool:
+        variables = _variables_in([value])
+        if self._uses_secret(value) or secrets & variables or (is_secretly and value.rolls):
             return True
         is_just_a_place = value.type.name == "thing" and not any(isinstance(part, Contents) for part in value.walk())
-        return not is_just_a_place and bool(self._is_far(value) or far & names)
+        return not is_just_a_place and bool(self._uses_hidden_map(value) or places & variables)
 
 
 carrying = lru_cache(maxsize=1)(SecretFlow)
 
 
-def _in_order(step: Step, is_secretly: bool) -> Iterator[tuple[Step, bool]]:
+def _flatten(step: Step, is_secretly: bool) -> Iterator[tuple[Step, bool]]:
+    """Yield a step and all those within it, in order, each with whether it is under `secretly`."""
     yield step, is_secretly
     for child in step.children():
         if isinstance(child, Step):
-            yield from _in_order(child, is_secretly or isinstance(step, steps.Secretly))
+            yield from _flatten(child, is_secretly or isinstance(step, steps.Secretly))
 
 
-def _last_uses(listed: Sequence[Step]) -> dict[Variable, float]:
-    """A name that is used in a loop may be used again at any time."""
-    last = {name: float(index) for index, step in enumerate(listed) for name in _names_in(_own_parts(step))}
-    return last | dict.fromkeys(_names_in([step for step in listed if isinstance(step, steps.Loop)]), math.inf)
+def _last_uses(in_order: list[Step]) -> dict[Variable, float]:
+    """Return the index of the last step that uses each variable. One that is used in a loop is never done with."""
+    last = {name: float(index) for index, step in enumerate(in_order) for name in _variables_in(_expressions_of(step))}
+    return last | dict.fromkeys(_variables_in(step for step in in_order if isinstance(step, steps.Loop)), math.inf)
 
 
-def _own_parts(step: Step) -> list[Expression]:
+def _expressions_of(step: Step) -> list[Expression]:
     return [child for child in step.children() if isinstance(child, Expression)]
 
 
-def _names_in(parts: Sequence[Node]) -> set[Variable]:
-    return {each.variable for part in parts for each in part.walk() if isinstance(each, Local)} - {ME}
+def _variables_in(nodes: Iterable[Node]) -> set[Variable]:
+    return {part.variable for node in nodes for part in node.walk() if isinstance(part, Local)} - {ME}
 
 
-def _may_ask(part: Node) -> bool:
-    if isinstance(part, Change):
-        return part.stat is None or part.stat.hooked
-    if isinstance(part, steps.Effect):
-        return part.runs_rules and not isinstance(part, End)
-    return isinstance(part, _ASKING)
-
-
-def _decides_a_question(step: Step) -> bool:
-    return any(map(_may_ask, step.walk()))
+def _may_ask(node: Node) -> bool:
+    if isinstance(node, Change):
+        return node.stat is None or node.stat.hooked
+    if isinstance(node, steps.Effect):
+        return node.runs_rules and not isinstance(node, End)
+    return isinstance(node, _MAY_ASK)

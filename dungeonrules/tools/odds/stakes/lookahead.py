@@ -1,4 +1,4 @@
-"""Looking ahead from a question, a little at a time. The game and its dice are as they were after every step."""
+"""Looking ahead from a question, a slice of work at a time. After each slice, the game and its dice are as before."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from dungeonrules import costs, limits
+from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.engine.execution.masking import SecretRead, mask_secrets
 from dungeonrules.interpreter.engine.game import Game, Rollout
 from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
@@ -16,119 +17,32 @@ from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError, Position
 from dungeonrules.tools.odds.stakes.carrying import carrying
 from dungeonrules.tools.odds.stakes.sampler import Sampler, ScriptedChance
-from dungeonrules.tools.odds.stakes.summary import End, RolloutResult, Stakes, end_for, summarise
-from dungeonrules.tools.odds.stakes.watching import Change, ChangeTracker
+from dungeonrules.tools.odds.stakes.summary import End, RolloutResult, Stakes, rollout_result, summarise
+from dungeonrules.tools.odds.stakes.watching import ChangeTracker
 
 MARGIN = 0.03
-_ROUGH = 0.1  # the margin of the first figures, which take a tenth of the plays
-_EXACT_FUEL = 300_000  # steps in which to play out every way of an option, though a sample would do
-_WIDEST = 0.2  # a margin past this says nothing
-_SLICE = 20_000  # steps, after which the caller has its turn
-
-
-class _Option:
-    def __init__(self, game: Game, id: str) -> None:
-        self.game, self.id = game, id
-        self.sampler = Sampler[RolloutResult](MARGIN)
-        self.is_blind = False  # it cannot be played as far as its answer
-        self._tracker: ChangeTracker | None = None
-        self._spent = 0  # steps, in this slice
-        self._before_answer = self._after_answers = 0  # of this play; and of all, which no secret has a say in
-
-    @property
-    def is_done(self) -> bool:
-        return self.is_blind or self.sampler.is_done
-
-    def is_within(self, margin: float) -> bool:
-        return self.is_done or self.sampler.margin <= margin
-
-    def work(self, margin: float = 0) -> int:
-        """Gives the steps that it took."""
-        self._spent = costs.ROLLOUT
-        fuel = Fuel(limits.LOOK)
-        try:
-            with self.game.rollout(self.id, fuel, self._on_answer) as rollout:
-                if rollout.action in carrying(self.game.pack).in_secret_menus:
-                    raise SecretRead
-                self._spent += fuel.spent
-                while not self.is_within(margin) and (self._spent < _SLICE or not self.sampler.plays):
-                    self.sampler.more(lambda: self._play(rollout))
-        except (PackError, SecretRead):
-            self.is_blind = True
-        return self._spent
-
-    def stakes(self) -> Stakes:
-        if self.is_blind or self.sampler.margin > _WIDEST:
-            return Stakes()
-        runtime = self.game.runtime.for_display
-        runtime.fuel.refill()
-        return summarise(runtime, ChangeTracker(runtime, self.game.viewer), self.sampler.chances(), self.sampler.margin)
-
-    def _on_answer(self, runtime: Runtime) -> None:
-        if runtime.narrator.secret_depth:
-            raise SecretRead
-        self._tracker = ChangeTracker(runtime, runtime.world.seated[self.game.viewer.seat - 1])
-        self._spent += mask_secrets(runtime) + 10 * self._tracker.cost
-        self._tracker.since = len(runtime.world.trail)
-        runtime.chance = self.sampler.chance
-        self._before_answer = runtime.fuel.spent
-
-    def _play(self, rollout: Rollout) -> RolloutResult:
-        if rollout.replays:
-            self._tracker = None
-        else:
-            self._before_answer = 0
-        end, topic = None, ""
-        try:
-            rollout.play()
-        except NeedsAnswer as question:
-            end, topic = End.ASKS, in_brief(self.game.pack, question)
-        except (PackError, SecretRead):  # a mistake, or too much work, is no more to be foreseen than a secret
-            if self._tracker is None:
-                raise
-            end = End.UNKNOWN
-        tracker = self._tracker
-        assert tracker
-        spent = rollout.runtime.fuel.spent
-        way = way_of(rollout.runtime, tracker, end, topic)
-        spent += cost_of(way, tracker, self.sampler.chance)
-        self._spent += spent
-        self._after_answers += spent - self._before_answer + costs.ROLLOUT_REPLAY * rollout.replays
-        self.sampler.max_paths = _EXACT_FUEL * self.sampler.plays // self._after_answers
-        return way
-
-
-def cost_of(way: RolloutResult, tracker: ChangeTracker, chance: ScriptedChance) -> int:
-    """In steps, of one play, besides its rules."""
-    return costs.ROLLOUT + tracker.cost + costs.ROLLOUT_DRAW * len(chance.taken) + costs.ROLLOUT_CHANGE * len(way.facts)
-
-
-def way_of(runtime: Runtime, tracker: ChangeTracker, end: End | None, topic: str = "") -> RolloutResult:
-    """`end` is given if the action was cut short."""
-    ended = end_for(runtime, tracker.things[0])
-    facts: list[Change] = []
-    runtime.fuel.refill()
-    try:
-        facts.extend(tracker.facts())
-    except (PackError, SecretRead):
-        end = End.UNKNOWN
-    return RolloutResult(end if end and ended is End.GOES_ON else ended, tuple(facts), tracker.place(), topic)
+_ROUGH_MARGIN = 0.1  # of the first figures, which take a tenth of the plays
+_MAX_MARGIN = 0.2  # figures with a wider one say nothing
+_EXACT_FUEL = 300_000  # if every path of an option can be played with this, it is, although a sample would do
+_SLICE_FUEL = 20_000  # after this, the caller has its turn
+_LEAD_IN = re.compile(r"([^.!?,]{1,30})[.!] .*\?$")
 
 
 class Lookahead:
-    """Call `step` until it gives false, and then read `stakes`. It is good only until the next answer.
+    """The stakes of a game's open question. They hold only until the next answer.
 
-    Before that, `stakes` may come to hold rough figures.
+    Call `step` until it returns false, and then read `stakes`. Before that, `stakes` may come to hold rough figures.
     """
 
     def __init__(self, game: Game) -> None:
-        self.stakes: dict[str, Stakes] = {}  # by the option's id; none, if the pack forbids them
+        self.stakes: dict[str, Stakes] = {}  # by the option's id; empty if the pack forbids them
         self._game = game
-        self._patience = _EXACT_FUEL  # steps for all calls of `is_certain_loss`, since a key waits for those
-        self._steps = self._work() if game.pack.game.stakes and game.question else iter(())
+        self._loss_check_fuel = _EXACT_FUEL  # for all calls of `is_certain_loss`, since a key waits for those
+        self._slices = self._work() if game.pack.game.stakes and game.question else iter(())
 
     def step(self) -> bool:
-        return next(self._steps, False)
+        """Do one slice of the work, and return whether there is more."""
+        return next(self._slices, False)
 
     def finish(self) -> dict[str, Stakes]:
         while self.step():
@@ -136,55 +50,129 @@ class Lookahead:
         return self.stakes
 
     def is_certain_loss(self, id: str) -> bool:
-        """Of one option, without waiting for the rest. It stops at the first slice that finds a way to go on."""
-        if not self._game.pack.game.stakes or self._knows_more():
+        """Check one option without waiting for the rest, and stop at the first slice that finds a way to go on."""
+        if not self._game.pack.game.stakes or self._holds_secret():
             return False
-        option = _Option(self._game, id)
-        while not option.is_done and self._patience > 0:
-            self._patience -= option.work()
-            if any(way.end is not End.LOSS for way in option.sampler.chances()):
+        option = _OptionLookahead(self._game, id)
+        while not option.has_reached(0) and self._loss_check_fuel > 0:
+            self._loss_check_fuel -= option.run_slice(0)
+            if any(result.end is not End.LOSS for result in option.sampler.chances()):
                 return False
-        return option.sampler.plays > 0 and option.stakes().is_certain_loss
+        return option.stakes().is_certain_loss
 
     def _work(self) -> Iterator[bool]:
+        """Give each option a slice in turn, first for rough figures and then for the final ones."""
         game = self._game
         assert game.question
-        options = [_Option(game, option.id) for option in game.question.options if not option.same_as]
-        left = 0 if self._knows_more() else limits.STAKES
-        for margin in (_ROUGH, 0):
-            while left > 0 and (waiting := [option for option in options if not option.is_within(margin)]):
+        options = [_OptionLookahead(game, option.id) for option in game.question.options if not option.same_as]
+        fuel_left = 0 if self._holds_secret() else limits.STAKES
+        for margin in (_ROUGH_MARGIN, 0):
+            while fuel_left > 0 and (waiting := [option for option in options if not option.has_reached(margin)]):
                 for option in waiting:
-                    if left > 0:
-                        left -= option.work(margin) + len(options)
+                    if fuel_left > 0:
+                        fuel_left -= option.run_slice(margin) + len(options)
                         yield True
             stakes = {}
             for option in options:
                 stakes[option.id] = option.stakes()
                 yield True
             self.stakes = {option.id: stakes[option.same_as or option.id] for option in game.question.options}
-            if left <= 0 or all(option.is_done for option in options):
+            if fuel_left <= 0 or all(option.has_reached(0) for option in options):
                 return
             yield True
 
-    def _knows_more(self) -> bool:
-        """Whether what happens next is already steered by a secret, in a way that a veil cannot undo."""
-        return any(map(carrying(self._game.pack).has_a_secret, self._game.running_rules))
+    def _holds_secret(self) -> bool:
+        """Return whether a rule that is waiting for the answer holds a secret that masking cannot hide."""
+        return any(map(carrying(self._game.pack).asks_with_secret, self._game.running_rules))
 
 
-_LEAD_IN = re.compile(r"([^.!?,]{1,30})[.!] .*\?$")
+class _OptionLookahead:
+    """The rollouts of one option."""
+
+    def __init__(self, game: Game, id: str) -> None:
+        self.game = game
+        self.id = id
+        self.sampler = Sampler[RolloutResult](MARGIN)
+        self._is_unknown = False  # the action cannot be played as far as the answer
+        self._tracker: ChangeTracker | None = None
+        self._slice_fuel = 0
+        self._fuel_before_answer = 0  # in the current play
+        self._fuel_after_answers = 0  # in all plays; this decides how many there are, so no secret may affect it
+
+    def has_reached(self, margin: float) -> bool:
+        """Return whether the figures are within a margin, or are as good as they will get."""
+        return self._is_unknown or self.sampler.is_done or self.sampler.margin <= margin
+
+    def run_slice(self, margin: float) -> int:
+        """Play until the figures are within a margin or the slice is over. Return the fuel used."""
+        self._slice_fuel = costs.ROLLOUT
+        fuel = Fuel(limits.LOOK)
+        try:
+            with self.game.rollout(self.id, fuel, self._on_answer) as rollout:
+                if rollout.action in carrying(self.game.pack).in_secret_menus:
+                    raise SecretRead
+                self._slice_fuel += fuel.spent
+                while not self.has_reached(margin) and (self._slice_fuel < _SLICE_FUEL or not self.sampler.plays):
+                    self.sampler.sample(lambda: self._play(rollout))
+        except (PackError, SecretRead):
+            self._is_unknown = True
+        return self._slice_fuel
+
+    def stakes(self) -> Stakes:
+        if self._is_unknown or self.sampler.margin > _MAX_MARGIN:
+            return Stakes()
+        runtime = self.game.runtime.for_display
+        runtime.fuel.refill()
+        return summarise(runtime, ChangeTracker(runtime, self.game.viewer), self.sampler.chances(), self.sampler.margin)
+
+    def _on_answer(self, runtime: Runtime) -> None:
+        """Note what the player sees, mask the secrets, and hand the dice over to the sampler."""
+        if runtime.narrator.secret_depth:
+            raise SecretRead
+        self._tracker = ChangeTracker(runtime, runtime.world.seated[self.game.viewer.seat - 1])
+        self._slice_fuel += mask_secrets(runtime) + 10 * self._tracker.cost
+        self._tracker.trail_start = len(runtime.world.trail)
+        runtime.chance = self.sampler.chance
+        self._fuel_before_answer = runtime.fuel.spent
+
+    def _play(self, rollout: Rollout) -> RolloutResult:
+        if rollout.replays:
+            self._tracker = None
+            self._fuel_after_answers += costs.ROLLOUT_REPLAY
+        else:
+            self._fuel_before_answer = 0
+        cut_short = None
+        topic = ""
+        try:
+            rollout.play()
+        except NeedsAnswer as question:
+            cut_short = End.ASKS
+            topic = question.topic and f"a choice of {question.topic.replace('_', ' ')}"
+            topic = _lead_ins(self.game.pack).get(question.at, topic)
+        except (PackError, SecretRead):  # a mistake, or too much work, is no more to be foreseen than a secret
+            if self._tracker is None:
+                raise
+            cut_short = End.UNKNOWN
+        assert self._tracker
+        spent = rollout.runtime.fuel.spent
+        result = rollout_result(rollout.runtime, self._tracker, cut_short, topic)
+        spent += recording_cost(result, self._tracker, self.sampler.chance)
+        self._slice_fuel += spent
+        self._fuel_after_answers += spent - self._fuel_before_answer
+        self.sampler.max_paths = _EXACT_FUEL * self.sampler.plays // self._fuel_after_answers
+        return result
 
 
-def in_brief(pack: Pack, question: NeedsAnswer) -> str:
-    topic = question.topic and f"a choice of {question.topic.replace('_', ' ')}"
-    return _lead_ins(pack).get(question.at, topic)
+def recording_cost(result: RolloutResult, tracker: ChangeTracker, chance: ScriptedChance) -> int:
+    """Return the fuel that one play costs besides its rules."""
+    draws = costs.ROLLOUT_DRAW * len(chance.path)
+    return costs.ROLLOUT + tracker.cost + draws + costs.ROLLOUT_CHANGE * len(result.changes)
 
 
 @lru_cache(maxsize=1)
 def _lead_ins(pack: Pack) -> dict[Position | None, str]:
-    """What an `ask` first says has happened, as in "You slip past. Which way?", by where its question is."""
-    from dungeonrules.interpreter.checks.sites import sites  # with the loader, which plain dice do not wait for
-
+    """Return what each `ask` says before its question, as in "You slip past. Which way?", by the asking step."""
     blocks = (site.part for site in sites(pack) if isinstance(site.part, Block))
     pairs = (pair for block in blocks for pair in pairwise(block.steps))
-    asked = {step.at: ask.values[0].constant for ask, step in pairs if isinstance(ask, Ask)}
-    return {at: found[1] for at, text in asked.items() if isinstance(text, str) and (found := _LEAD_IN.match(text))}
+    prompts = {step.at: ask.values[0].constant for ask, step in pairs if isinstance(ask, Ask)}
+    return {at: found[1] for at, text in prompts.items() if isinstance(text, str) and (found := _LEAD_IN.match(text))}

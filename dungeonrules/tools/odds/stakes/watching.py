@@ -1,7 +1,8 @@
-"""What has changed on the screen, between an answer and the next question."""
+"""Finding what has changed on the screen, between an answer and the next question."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from enum import IntEnum, auto
 from fractions import Fraction
 from functools import lru_cache
@@ -20,27 +21,29 @@ from dungeonrules.interpreter.model.tree import Expression, Formula, Node
 from dungeonrules.problems import PackError
 
 _NUMBERS = (int, Fraction)
-_MOST_WATCHED = 40  # things
+_MAX_TRACKED_THINGS = 40
 
 
 class ChangeType(IntEnum):
-    NUMBER = auto()  # a number, or the length of a list; the value is by how much
-    VALUE = auto()  # any other stat; the value is the new one, or its entry
-    INVENTORY = auto()  # the player; the subject is an entry, and the value is how many more
-    REMOVAL = auto()  # out of the game
-    ENCOUNTER = auto()  # the subject is the entry of something new on the screen
-    MAP = auto()  # on the map, where it has a symbol; the subject is an entry, and the value is how many more
+    """What has changed, which says what the `subject` and the `value` of a `Change` are."""
+
+    NUMBER = auto()  # a thing's stat that is a number, or the length of a list; the value is by how much
+    VALUE = auto()  # any other stat of a thing; the value is the new one, or its entry
+    INVENTORY = auto()  # the player holds more or fewer of an entry; the value is how many more
+    REMOVAL = auto()  # a thing has left the game
+    ENCOUNTER = auto()  # something of an entry is new on the screen
+    MAP = auto()  # the map has more or fewer of an entry that has a symbol; the value is how many more
 
 
 class Change(NamedTuple):
-    what: ChangeType
-    subject: int | Entry  # a number says which of the watched things; the player is 0
+    type: ChangeType
+    subject: int | Entry  # a number is an index into the tracker's `things`, where the player is 0
     stat: Stat | None = None
     value: Any = None
 
 
 def stats_read_by(parts: Sequence[Node]) -> set[Stat]:
-    """Or by the formulas that they use."""
+    """Return the stats that these parts read, themselves or through formulas."""
     used = breadth_first(
         (each for part in parts if isinstance(part, Expression) for each in part.uses()), methodcaller("uses")
     )
@@ -50,6 +53,7 @@ def stats_read_by(parts: Sequence[Node]) -> set[Stat]:
 
 @lru_cache(maxsize=1)
 def stats_on_screen(pack: Pack) -> set[Stat]:
+    """Return the stats that a panel or the text of an option shows."""
     stats = {stat for kind in pack.kinds.values() for stat in kind.stats.values() if not stat.hidden}
     if not pack.screen:
         return stats
@@ -63,93 +67,106 @@ def stats_on_screen(pack: Pack) -> set[Stat]:
 
 @lru_cache(maxsize=1)
 def _kinds_on_menus(pack: Pack) -> list[Kind]:
-    """Those with stats, of which an action offers one option for each."""
-    items = [action.items.type.item_type for menu in pack.menus for action in menu.each_actions if action.items]
-    return [kind for name, kind in pack.kinds.items() if kind.stats and any(name in each.kinds for each in items)]
+    """Return the kinds with stats for which an action offers one option a thing."""
+    types = [action.items.type.item_type for menu in pack.menus for action in menu.each_actions if action.items]
+    return [kind for name, kind in pack.kinds.items() if kind.stats and any(name in each.kinds for each in types)]
 
 
-def members(runtime: Runtime, me: Thing) -> list[Thing]:
-    return [thing for kind in runtime.pack.member_kinds for thing in me.held(kind)]
+def _party_members(pack: Pack, me: Thing) -> list[Thing]:
+    return [thing for kind in pack.member_kinds for thing in me.held(kind)]
 
 
 def subjects(runtime: Runtime, me: Thing) -> dict[Thing, str]:
-    """The others that have a panel or are here to be picked, each with the pack's own word for it, if it has one."""
-    if not runtime.pack.screen:
-        nearby = me.holder.contents if me.holder and not runtime.pack.game.secret else ()
-        return dict.fromkeys(
-            [*members(runtime, me), *(each for each in nearby if each is not me and each.kind.stats)], ""
-        )
+    """Return the other things that have a panel or are here to be picked, each with the pack's word for it, or ""."""
+    pack = runtime.pack
+    here = None if pack.game.secret else me.holder
+    if not pack.screen:
+        nearby = [thing for thing in here.contents if thing is not me and thing.kind.stats] if here else []
+        return dict.fromkeys(_party_members(pack, me) + nearby, "")
     found: dict[Thing, str] = {}
-    for panel in runtime.pack.screen:
+    for panel in pack.screen:
         if panel.of and (not panel.when or panel.when.run(runtime, me)):
-            of, word = panel.of.run(runtime, me), panel.of.tree.source
-            for thing in of if isinstance(of, tuple) else (of,):
+            shown = panel.of.run(runtime, me)
+            word = panel.of.tree.source
+            for thing in shown if isinstance(shown, tuple) else (shown,):
                 if type(thing) is Thing and thing is not me:
-                    found.setdefault(thing, word if thing is of and word.isidentifier() else "")
-    for kind in _kinds_on_menus(runtime.pack) if me.holder and not runtime.pack.game.secret else ():
-        assert me.holder
-        found = dict.fromkeys([each for each in me.holder.held(kind) if each is not me], "") | found
+                    found.setdefault(thing, word if thing is shown and word.isidentifier() else "")
+    if here:
+        for kind in _kinds_on_menus(pack):
+            found = {thing: "" for thing in here.held(kind) if thing is not me} | found
     return found
 
 
-class _Boosted(NamedTuple):
-    """A stat that bonuses may add to."""
+class _BonusStat(NamedTuple):
+    """A stat that bonuses may add to, as it was at first.
 
-    which: int
+    While the base, the holder and the givers stay the same, so does the value.
+    """
+
+    subject: int
     thing: Thing
     stat: Stat
     value: Number
     base: Number
     holder: Thing | None
-    givers: tuple[Thing, ...] | None  # while these three stay, so does the value; None, if not even then
+    givers: tuple[Thing, ...] | None  # None if the value may change even so
 
-    @staticmethod
-    def of(runtime: Runtime, which: int, thing: Thing, stat: Stat) -> "_Boosted":
-        givers, name = thing.held(stat.bonus_group), stat.name
-        bonuses = [giver.entry.gives.get(name) for giver in (*givers, thing.holder) if giver]
-        is_steady = not stat.dynamic_bounds and all(bonus.is_constant for bonus in bonuses if bonus)
-        value = with_bonuses(runtime, thing, name, stat.at)
-        return _Boosted(which, thing, stat, value, thing.stats[name], thing.holder, givers if is_steady else None)
+
+def _bonus_stat(runtime: Runtime, subject: int, thing: Thing, stat: Stat) -> _BonusStat:
+    givers = thing.held(stat.bonus_group)
+    bonuses = [giver.entry.gives.get(stat.name) for giver in (*givers, thing.holder) if giver]
+    is_steady = not stat.dynamic_bounds and all(bonus.is_constant for bonus in bonuses if bonus)
+    value = with_bonuses(runtime, thing, stat.name, stat.at)
+    return _BonusStat(subject, thing, stat, value, thing.stats[stat.name], thing.holder, givers if is_steady else None)
 
 
 class ChangeTracker:
-    """Made as the answer is given, before the secrets are veiled."""
+    """A snapshot of what a player can see, with which `changes` compares the game.
 
-    def __init__(self, runtime: Runtime, me: Thing, others: Mapping[Thing, str] | None = None) -> None:
-        self._runtime, self._me, self._here, self._held = runtime, me, me.holder, me.contents
+    Make it as the answer is given, before the secrets are masked. `extra_subjects` are tracked even with no panel.
+    """
+
+    def __init__(self, runtime: Runtime, me: Thing, extra_subjects: Mapping[Thing, str] | None = None) -> None:
+        pack = runtime.pack
+        self._runtime = runtime
+        self._me = me
+        self._here = me.holder
+        self._held = me.contents
+        self._nearby = me.holder.contents if me.holder else ()
         in_sight = runtime.narrator.knowledge.is_in_sight
         self.subjects = {thing: word for thing, word in subjects(runtime, me).items() if in_sight(thing)}
-        self.subjects |= {thing: self.subjects.get(thing) or word for thing, word in (others or {}).items()}
-        self.things = list(dict.fromkeys([me, *self.subjects, *me.contents]))[:_MOST_WATCHED]
-        self._others = [(index, each) for index, each in enumerate(self.things[1:], 1) if each.holder is not me]
-        self.own = {me, *members(runtime, me)}
-        self._around = me.holder.contents if me.holder else ()
-        blueprint = runtime.pack.maps.get(runtime.world.map.blueprint)
-        self._has_map = blueprint is not None and blueprint.shown != "never"
-        self.since = len(runtime.world.trail)
-        self._plain: list[tuple[int, Thing, Stat, Any]] = []
-        self._with_bonuses: list[_Boosted] = []
-        on_screen = stats_on_screen(runtime.pack)
+        self.subjects |= {thing: self.subjects.get(thing) or word for thing, word in (extra_subjects or {}).items()}
+        self.things = list(dict.fromkeys([me, *self.subjects, *me.contents]))[:_MAX_TRACKED_THINGS]
+        self._not_held = [(index, each) for index, each in enumerate(self.things[1:], 1) if each.holder is not me]
+        self.party = {me, *_party_members(pack, me)}
+        blueprint = pack.maps.get(runtime.world.map.blueprint)
+        self._shows_map = blueprint and blueprint.shown != "never"
+        self.trail_start = len(runtime.world.trail)
+        self._plain_stats: list[tuple[int, Thing, Stat, Any]] = []
+        self._bonus_stats: list[_BonusStat] = []
+        on_screen = stats_on_screen(pack)
         for index, thing in enumerate(self.things):
             for name, value in thing.stats.items():
                 stat = thing.kind.stats[name]
-                if stat in on_screen or (thing in self.own and not stat.hidden):
-                    if name in runtime.pack.bonus_stats:
-                        self._with_bonuses.append(_Boosted.of(runtime, index, thing, stat))
+                if stat in on_screen or (thing in self.party and not stat.hidden):
+                    if name in pack.bonus_stats:
+                        self._bonus_stats.append(_bonus_stat(runtime, index, thing, stat))
                     else:
-                        self._plain.append((index, thing, stat, value))
-        self.cost = len(self._plain) // 4 + 2 * len(self._with_bonuses) + len(self.subjects)  # in steps, of one look
+                        self._plain_stats.append((index, thing, stat, value))
+        # The fuel that one call of `changes` counts as.
+        self.cost = len(self._plain_stats) // 4 + 2 * len(self._bonus_stats) + len(self.subjects)
 
-    def place(self) -> Place | None:
-        """Where the player has gone, if anywhere."""
+    def new_place(self) -> Place | None:
+        """Return where the player has gone, if anywhere."""
         place = self._me.holder
         return place if place is not self._here and type(place) is Place else None
 
-    def facts(self) -> Iterator[Change]:
-        """Raises `SecretRead` on the way, if the screen would show something that hangs on one."""
-        for index, thing, stat, before in self._plain:
-            if (now := thing.stats[stat.name]) is not before and (fact := _change(index, stat, before, now)):
-                yield fact
+    def changes(self) -> Iterator[Change]:
+        """Yield each change. Raise `SecretRead` part of the way through, if the screen would show a secret."""
+        for index, thing, stat, before in self._plain_stats:
+            now = thing.stats[stat.name]
+            if now is not before and (change := _stat_change(index, stat, before, now)):
+                yield change
         me = self._me
         if me.contents is not self._held:
             counts: dict[Entry, int] = defaultdict(int)
@@ -158,10 +175,10 @@ class ChangeTracker:
             for thing in self._held:
                 counts[thing.entry] -= 1
             yield from (Change(ChangeType.INVENTORY, entry, None, more) for entry, more in counts.items() if more)
-        for index, thing in self._others:
+        for index, thing in self._not_held:
             if thing.holder is None:
                 yield Change(ChangeType.REMOVAL, index)
-        for index, thing, stat, before, base, holder, givers in self._with_bonuses:
+        for index, thing, stat, before, base, holder, givers in self._bonus_stats:
             if (
                 thing.stats[stat.name] is not base
                 or thing.held(stat.bonus_group) != givers
@@ -171,31 +188,24 @@ class ChangeTracker:
                 if now != before:
                     yield Change(ChangeType.NUMBER, index, stat, now - before)
         newcomers = []
-        if me.holder and (me.holder is not self._here or me.holder.contents is not self._around):
-            newcomers = self._newcomers()
-            yield from (
-                Change(ChangeType.ENCOUNTER, entry) for entry in dict.fromkeys(thing.entry for thing in newcomers)
-            )
-        if self._has_map:
-            yield from self._on_the_map(newcomers)
+        if me.holder and (me.holder is not self._here or me.holder.contents is not self._nearby):
+            with suppress(SecretRead, PackError):  # nothing more of the game depends on who is shown
+                newcomers = [thing for thing in subjects(self._runtime, me) if thing not in self.subjects]
+            yield from dict.fromkeys(Change(ChangeType.ENCOUNTER, thing.entry) for thing in newcomers)
+        if self._shows_map:
+            yield from self._map_changes(newcomers)
 
-    def _on_the_map(self, newcomers: list[Thing]) -> Iterator[Change]:
-        writes = reversed(self._runtime.world.trail[self.since :])
-        moved = {thing: source for thing, what, source in writes if what == "holder" and type(thing) is Thing}
+    def _map_changes(self, newcomers: list[Thing]) -> Iterator[Change]:
+        writes = reversed(self._runtime.world.trail[self.trail_start :])
+        first_holders = {thing: old for thing, field, old in writes if field == "holder" and type(thing) is Thing}
         counts: dict[Entry, int] = defaultdict(int)
-        for thing, source in moved.items():
+        for thing, first_holder in first_holders.items():
             if thing.entry.constants.get("symbol") and not (thing.seat or thing in self.subjects or thing in newcomers):
-                counts[thing.entry] += (type(thing.holder) is Place) - (type(source) is Place)
+                counts[thing.entry] += (type(thing.holder) is Place) - (type(first_holder) is Place)
         return (Change(ChangeType.MAP, entry, None, more) for entry, more in counts.items() if more)
 
-    def _newcomers(self) -> list[Thing]:
-        try:
-            return [thing for thing in subjects(self._runtime, self._me) if thing not in self.subjects]
-        except (SecretRead, PackError):  # nothing more of the game hangs on it
-            return []
 
-
-def _change(index: int, stat: Stat, before: Any, now: Any) -> Change | None:
+def _stat_change(subject: int, stat: Stat, before: Any, now: Any) -> Change | None:
     if type(now) is tuple and type(before) is tuple:
         if not stat.face_down and Masked in map(type, now):  # a card has been turned up
             raise SecretRead
@@ -203,7 +213,7 @@ def _change(index: int, stat: Stat, before: Any, now: Any) -> Change | None:
     if now == before:
         return None
     if type(now) in _NUMBERS and type(before) in _NUMBERS:
-        return Change(ChangeType.NUMBER, index, stat, now - before)
-    return Change(
-        ChangeType.VALUE, index, stat, now.entry if isinstance(now, Thing) else None if type(now) is tuple else now
-    )
+        return Change(ChangeType.NUMBER, subject, stat, now - before)
+    if type(now) is tuple:
+        now = None
+    return Change(ChangeType.VALUE, subject, stat, now.entry if isinstance(now, Thing) else now)
