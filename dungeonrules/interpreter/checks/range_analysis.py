@@ -23,6 +23,7 @@ from dungeonrules.interpreter.model.types import STAT
 
 Key = str | Variable | Formula | Table  # what has values: a stat or field by its name, or a definition
 _ANY_NAMED_STAT = ""  # as in `me[weapon.skill]`
+_NO_EFFECT = {tree.Read, tree.Operation, tree.Text, tree.Call}  # the commonest nodes, skipped for speed
 _ROUNDING = {"floor": math.floor, "ceil": math.ceil, "round": lambda number: (number * 2 + 1) // 2}
 _CHANGES_BEFORE_WIDENING = 6
 _MAX_ROUNDS = 40
@@ -67,6 +68,8 @@ class RangeAnalysis:
         appearances: dict[Entry | Kind, float] = defaultdict(int, {pack.game.player: math.inf})
         appearances |= {entry: math.inf for blueprint in pack.maps.values() for entry in entries_placed_by(blueprint)}
         for site in sites(pack):
+            if type(site.part) in _NO_EFFECT:
+                continue
             self._record(site)
             if (introduced := introduced_by(site)) and site.owner not in (Section.EXAMPLES, Section.BOTS):
                 once = isinstance(introduced, Entry) and site.certain and site.owner is Section.START
@@ -104,8 +107,6 @@ class RangeAnalysis:
         if isinstance(site.part, steps.RuleCall | Draw):
             self._add_source(site.part.result, INVALID)  # the result could be anything
         match site.part:
-            case tree.Read() | tree.Operation() | tree.Text():  # the commonest, so they are passed over first
-                pass
             case tree.FormulaCall(formula=callee, parts=arguments) | steps.RuleCall(rule=callee, arguments=arguments):
                 for parameter, argument in zip(callee.parameters, arguments, strict=True):
                     self._add_source(parameter, argument)
