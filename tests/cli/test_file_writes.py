@@ -148,7 +148,7 @@ def test_a_file_that_another_program_has_open_is_tried_again_briefly(tmp_path, m
         rename(source, target)
 
     (path := tmp_path / "save").write_bytes(b"old")
-    monkeypatch.setattr(files, "_WAITS", (0, 0))
+    monkeypatch.setattr(files, "_RETRY_WAITS", (0, 0))
     monkeypatch.setattr(os, "replace", replace)
     try:
         files.replace(path, b"new")

@@ -113,7 +113,7 @@ def test_the_rulebook_shows_one_of_a_family_apart(run, write):
         ("hero.hp=-1", 0, "will start at 0"),
     ],
 )
-def test_mistakes(run, write, setting, status, words):
+def test_a_wrong_set_option_is_explained(run, write, setting, status, words):
     result = run("roll", "1", "--pack", write(GAME), "--set", setting)
     assert (result.exit_code, words in result.stderr) == (status, True)
 

@@ -257,7 +257,7 @@ def test_a_heading_that_names_no_table_is_kept(run):
     assert "# > d2,Who turns up\n" in run("import", "-", input="Guests\nd2,Who turns up\n1,Aunt\n2,Uncle\n").stdout
 
 
-def test_doubts_are_warnings(imported):
+def test_a_doubtful_reading_is_a_warning(imported):
     assert imported("d2;Gold\n1;10\n2;2.500\n", warns=[(3, "not-a-number")])["gold"][1] == {"1": "10", "2": "2.500"}
     assert imported("1 Rats\nBats\n2 Toad\n", warns=[(2, "joined-line")])["beasts"][1]["1"] == "Rats Bats"
     assert imported("d2,Sky\n1,Sun\nRare\n2,Fog\n", warns=[(3, "not-a-row")])["sky"][1] == {"1": "Sun", "2": "Fog"}

@@ -25,7 +25,7 @@ def advice(path):
         ("set: breath = 1 if player.hand else breath / 2", "may leave a fraction in `breath`"),
     ],
 )
-def test_a_slip_in_a_step(step, words, write):
+def test_a_mistake_in_a_step_gets_one_message_with_its_fix(step, words, write):
     assert words in advice(write(brigade_with_step(step)))
 
 
@@ -38,7 +38,7 @@ def test_a_slip_in_a_step(step, words, write):
         "gain: 1.5 + 1d4 / 2 breath",
     ],
 )
-def test_the_mends_are_sound(step, write):
+def test_the_suggested_fixes_pass_lint(step, write):
     assert lint(write(brigade_with_step(step))) == []
 
 
@@ -46,7 +46,7 @@ def test_a_stat_that_starts_with_a_point_takes_fractions(write):
     assert lint(write(brigade_with_step("player loses: breath / 3 roof").replace("roof: 10", "roof: 10.0"))) == []
 
 
-def test_a_pack_may_have_its_own_empty(write):
+def test_a_pack_may_define_the_name_empty(write):
     assert lint(write(brigade_with_step("if first(here.cats) is empty: {say: Hm.}").replace("tib", "empty"))) == []
 
 
