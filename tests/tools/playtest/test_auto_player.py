@@ -14,6 +14,7 @@ from dungeonrules.tools.playtest.learning import cache, learner, schedule, train
 from dungeonrules.tools.playtest.learning.agent import Agent
 from dungeonrules.tools.playtest.learning.critic import Critic
 from dungeonrules.tools.playtest.learning.episodes import Episode, Timestep
+from dungeonrules.tools.playtest.simulation import processes
 from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
 DOORS = """
@@ -157,7 +158,7 @@ def test_the_same_coin_in_the_open_it_always_gets(simulate, write):
 
 def test_the_figures_are_the_same_on_any_cores_and_from_the_cache(simulate, write, monkeypatch, tmp_path):
     first = simulate("gauntlet", practice=150, games=30)
-    monkeypatch.setattr(training, "WORTH_SHARING", 0)
+    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
     monkeypatch.setenv("DUNGEONRULES_CACHE", str(tmp_path / "another"))
     assert simulate("gauntlet", practice=150, games=30, jobs=2) == first
     monkeypatch.setattr(training, "train", None)

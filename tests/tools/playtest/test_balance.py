@@ -6,10 +6,11 @@ import os
 import pytest
 
 import dungeonrules
-from dungeonrules.tools.playtest.balance import balance, crew
+from dungeonrules.tools.playtest.balance import balance
 from dungeonrules.tools.playtest.balance.as_json import balance_json
 from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, GameSpec
 from dungeonrules.tools.playtest.balance.restrictions import play_restricted as play_errand
+from dungeonrules.tools.playtest.simulation import processes
 from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
@@ -422,7 +423,7 @@ def test_a_search_bot_is_held_to_the_rule(load):
 
 
 def test_workers_give_the_same_report(study, monkeypatch):
-    monkeypatch.setattr(crew, "ALONE", 0)
+    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
     text = game(["roll: loot", "choose: {Left: {gain: 1d4 edge}, Right: {lose: 1 edge}}"], LOOT)
     assert study(text, games=100, jobs=2) == study(text, games=100)
 

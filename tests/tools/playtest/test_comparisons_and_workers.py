@@ -13,7 +13,7 @@ from multiprocessing import active_children
 import pytest
 from support.sessions import COMMAND
 
-from dungeonrules.tools.playtest.simulation import Version, processes, simulate, workers
+from dungeonrules.tools.playtest.simulation import Version, processes, simulate
 from dungeonrules.tools.playtest.simulation.processes import TaskQueue
 
 # The first roll is the score. Below `floor_roll` the game never ends.
@@ -107,7 +107,7 @@ def test_a_killed_worker_ends_the_run_with_the_games_so_far(load, monkeypatch):
         if games == 500:
             active_children()[0].kill()
 
-    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
+    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
     result = simulate([Version.of(load(GAME))], 10_000_000, jobs=2, progress=kill_one)
     assert result.stopped == "killed"
     assert result.tallies[0].outcomes["win"] == result.games >= 500
@@ -121,7 +121,7 @@ def test_windows_gets_no_more_workers_than_it_can_wait_on(write, run, monkeypatc
         asked.append(jobs)
         raise BrokenExecutor
 
-    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
+    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
     monkeypatch.setattr(processes, "ProcessPoolExecutor", pool)
     monkeypatch.setattr(processes, "sys", type("Windows", (), {"platform": "win32"}))
     result = run("simulate", write(GAME), "--jobs", 200)

@@ -17,8 +17,9 @@ from support.paths import TESTS
 import dungeonrules
 from dungeonrules import Game, PackError, limits
 from dungeonrules.tools.playtest import simulation
-from dungeonrules.tools.playtest.simulation import Version, simulate, workers
+from dungeonrules.tools.playtest.simulation import Version, processes, simulate
 from dungeonrules.tools.playtest.simulation.estimates import Mean, paired_share_difference, wilson_interval
+from dungeonrules.tools.playtest.simulation.playing import play_game
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 GAME = """
@@ -101,15 +102,15 @@ def test_seeds(playtest):
 def test_any_number_of_jobs_gives_the_same_result(playtest, write, monkeypatch):
     words = "--games", 300, "--set", "mishap=2", "--against", write(GAME)
     alone = playtest(*words, "--jobs", 1)
-    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
-    monkeypatch.setattr(workers, "_BATCH", 0.002)
+    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
+    monkeypatch.setattr(processes, "_BATCH_SECONDS", 0.002)
     assert playtest(*words, "--jobs", 2) == alone
 
 
 def test_workers_refuse_a_pack_that_has_changed(load, write, monkeypatch):
     config = Version.of(load(GAME))
     write(GAME.replace("need: 5", "need: 4"))
-    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
+    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
     with pytest.raises(dungeonrules.PackError, match="changed"):
         simulate([config], 2, jobs=2)
 
@@ -217,7 +218,7 @@ def test_the_gauntlet_plays_as_the_plain_version_does():
     plain = runpy.run_path(str(TESTS / "benchmarks" / "gauntlet_plain.py"))
     victories, scores = zip(*plain["sample"](plain["swordsman"], games), strict=True)
     config = Version.of(dungeonrules.load("gauntlet"), "sword")
-    played = [game.stats for [game] in workers.play_all([config], range(games), jobs=1)]
+    played = [play_game(config, seed).stats for seed in range(games)]
     for wins, points in (
         (victories, scores),
         ([each["victories"] for each in played], [each["score"] for each in played]),

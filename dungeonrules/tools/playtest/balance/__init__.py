@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
-from dungeonrules.tools.playtest.balance.crew import Crew
 from dungeonrules.tools.playtest.balance.hypotheses import (
     LARGE,
     MAX_FORCED_CHOICES,
@@ -16,12 +16,19 @@ from dungeonrules.tools.playtest.balance.hypotheses import (
     next_forced_choice,
 )
 from dungeonrules.tools.playtest.balance.options import Option
-from dungeonrules.tools.playtest.balance.restrictions import Forced, GameRecord, GameSpec, Replaced, Withheld
+from dungeonrules.tools.playtest.balance.restrictions import (
+    Forced,
+    GameRecord,
+    GameSpec,
+    Replaced,
+    Withheld,
+    play_restricted,
+)
 from dungeonrules.tools.playtest.balance.study import FIRST_BATCH, Study
 from dungeonrules.tools.playtest.balance.trials import Baseline, Coverage, GameResult, Trial
 from dungeonrules.tools.playtest.simulation import is_hopeless, seeds_for
 from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.processes import less_frequent_gc
+from dungeonrules.tools.playtest.simulation.processes import WorkerPool
 
 MAX_SEEDS = 100_000
 _PILOT_GAMES = 32  # games, to learn what one costs and how much there is to ask
@@ -48,8 +55,8 @@ def balance(
     baseline = Baseline(config)
     result = Balance(unbegun := Study(baseline))
     try:
-        with less_frequent_gc(), Crew(config, jobs) as crew:
-            _Runner(result, crew, progress).do(baseline, games, seed)
+        with WorkerPool(jobs) as pool:
+            _Runner(result, pool, progress).do(baseline, games, seed)
     except KeyboardInterrupt:
         result.stopped = "interrupted"
     except BrokenExecutor:
@@ -60,8 +67,9 @@ def balance(
 
 
 class _Runner:
-    def __init__(self, result: Balance, crew: Crew, progress: Progress) -> None:
-        self.result, self.crew, self.progress = result, crew, progress
+    def __init__(self, result: Balance, pool: WorkerPool, progress: Progress) -> None:
+        self.result, self.pool, self.progress = result, pool, progress
+        self.config = result.study.config
         self.known: dict[Option, Option] = {}
         self.spent, self.expected = 0, math.inf  # steps
         self.most_actions: int | None = None
@@ -75,13 +83,13 @@ class _Runner:
             self.result.stopped = "hopeless"
             return
         longest = max(max(lengths) for lengths in baseline.lengths.values())
-        self.most_actions = min(max(_STALL_FACTOR * longest, _MIN_STALL_ACTIONS), self.crew.config.most_actions)
+        self.most_actions = min(max(_STALL_FACTOR * longest, _MIN_STALL_ACTIONS), self.config.most_actions)
         self.result.study = study = Study(baseline)
         self.play_trials(study, budget)
         while len(study.strategy) < MAX_FORCED_CHOICES and (forced_choice := next_forced_choice(study)):
             self.expected = self.spent + budget * _STRATEGY_BUDGET
             self.play_baseline(
-                strategy_baseline := Baseline(self.crew.config),
+                strategy_baseline := Baseline(self.config),
                 baseline.seeds,
                 strategy := (*study.strategy, forced_choice),
             )
@@ -108,7 +116,7 @@ class _Runner:
                 trial.add(record, GameResult.of(record, self.known))
 
     def play(self, specs: list[GameSpec]) -> Iterator[GameRecord]:
-        for spec, record in zip(specs, self.crew.play(specs), strict=True):
+        for spec, record in zip(specs, self.pool.map(partial(play_restricted, self.config), specs), strict=True):
             if not isinstance(spec.restriction, Withheld | Replaced):  # which no player could bring about
                 self.result.coverage.add(record)
             self.result.games, self.spent = self.result.games + 1, self.spent + record.cost

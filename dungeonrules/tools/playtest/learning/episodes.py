@@ -198,7 +198,7 @@ def _play_with_refunds(agent: TrainingAgent, config: Version, seed: int) -> Game
     return played
 
 
-def play_batch(config: Version, weights: Weights, seeds: range, exploration: Exploration) -> Batch:
+def play_batch(config: Version, weights: Weights, exploration: Exploration, seeds: range) -> Batch:
     offered: Counter[OptionType] = Counter()
     policy, results, episodes, kept = LinearPolicy(weights), [], [], []
     options_left, option_types = _MAX_OPTIONS, 0

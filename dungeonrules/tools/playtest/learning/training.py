@@ -1,15 +1,13 @@
 """Getting `auto` ready to play a version: from memory, or by practice."""
 
 import copy
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dungeonrules.interpreter.engine.bots import bot_for
 from dungeonrules.interpreter.engine.execution.policies import RANDOM_POLICY
@@ -21,7 +19,7 @@ from dungeonrules.tools.playtest.learning.policy import Weights
 from dungeonrules.tools.playtest.learning.schedule import Schedule, Stage
 from dungeonrules.tools.playtest.simulation.estimates import Mean
 from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won, play_with
-from dungeonrules.tools.playtest.simulation.processes import Recipe, TaskQueue, less_frequent_gc, start_workers
+from dungeonrules.tools.playtest.simulation.processes import WorkerPool
 
 _RANDOM_GAMES, _RANDOM_FUEL = 400, 4_000_000  # whichever comes first
 
@@ -60,14 +58,14 @@ def train(
 ) -> Model:
     """For so many `games`, or until it stops improving. Ctrl-C, or a worker's death, leaves the best so far."""
     start, random_play = _warm_start(config, games), _random_baseline(config)
-    with workers_for(jobs) as workers:
+    with WorkerPool(min(jobs, 2 * _BATCHES)) as pool:
 
         def start_run(number: int) -> _Run:
             weights, schedule = (
                 start.weights if start else Weights(),
                 Schedule(config.pack, games, start.stopped if start else None, number),
             )
-            return _Run(schedule, copy.deepcopy(weights), run_updates(config, weights, schedule, workers, seed))
+            return _Run(schedule, copy.deepcopy(weights), run_updates(config, weights, schedule, pool, seed))
 
         best = start_run(0)
         try:
@@ -98,7 +96,6 @@ def _random_baseline(config: Version) -> Stage:
 
 
 _FIRST_SEED = 2**62  # far beyond those of `simulate`
-WORTH_SHARING = 1.0  # seconds of practice, before workers are started
 _BATCHES = 8  # in a round, however many cores there are, so that they cannot change what is learned
 _DECISIONS = 700, 1_500  # in a round: few at first, when there is most to learn
 _GROWTH = 40
@@ -108,16 +105,10 @@ _MIN_ACTION_LIMIT = 300  # actions; a game that goes on far longer than any that
 _FEW_OPTION_TYPES = 12  # sorts of option; in a game with more, it is less curious about each
 _SUBGOAL_SHARE, _RARE_WINS = 0.4, 0.05  # the share of games with a whim, while it wins less than this
 
-Workers = Callable[[], TaskQueue | None]
-
 
 class _Round(NamedTuple):
     weights: Weights
-    errands: list[Callable[[], Batch]]
-
-
-def _play_by_recipe(recipe: Recipe, *values: Any) -> Batch:
-    return play_batch(recipe.config(), *values)
+    batches: Iterator[Batch]
 
 
 class _RoundPlanner:
@@ -130,7 +121,7 @@ class _RoundPlanner:
         self._option_types = 1.0  # of option, in a usual game
         self._offered: dict[OptionType, float] = {}
 
-    def start(self, weights: Weights, exploration_rate: float, errands: TaskQueue | None) -> _Round:
+    def start(self, weights: Weights, exploration_rate: float, pool: WorkerPool) -> _Round:
         seeds, self._seeds = self._seeds[: self._games], self._seeds[self._games :]
         config = replace(self._version, most_actions=min(self._version.most_actions, self._max_actions))
         weights = copy.deepcopy(weights)
@@ -142,11 +133,7 @@ class _RoundPlanner:
             _SUBGOAL_SHARE * (self._wins < _RARE_WINS),
             self._length,
         )
-        if errands is None:
-            return _Round(weights, [partial(play_batch, config, weights, share, exploration) for share in shares])
-        return _Round(
-            weights, [errands.send(_play_by_recipe, Recipe.of(config), weights, share, exploration) for share in shares]
-        )
+        return _Round(weights, pool.map(partial(play_batch, config, weights, exploration), shares))
 
     def add_results(self, played: list[Batch]) -> None:
         results = [result for games in played for result in games.results]
@@ -165,27 +152,18 @@ class _RoundPlanner:
         self._wins += (sum(result.won for result in results) / len(results) - self._wins) / 4
 
 
-@contextmanager
-def workers_for(jobs: int) -> Iterator[Workers]:
-    """None are started for a short practice."""
-    start = time.perf_counter()
-    with ExitStack() as stack, less_frequent_gc():
-        started = lru_cache(lambda: stack.enter_context(start_workers(min(jobs, 2 * _BATCHES))))
-        yield lambda: started() if jobs > 1 and time.perf_counter() - start > WORTH_SHARING else None
-
-
 def run_updates(
-    config: Version, weights: Weights, schedule: Schedule, workers: Workers, seed: int
+    config: Version, weights: Weights, schedule: Schedule, pool: WorkerPool, seed: int
 ) -> Iterator[Weights]:
     """Gives the brain as it stands after each lesson. The next round is under way while it learns, so no core waits."""
     first = _FIRST_SEED + seed * 2**32 + schedule.number * schedule.max_games
     learner = Learner(weights, can_be_won(config.pack))
     planner = _RoundPlanner(config, range(first, first + schedule.max_games))
-    waiting = planner.start(weights, schedule.exploration_rate, workers())
+    waiting = planner.start(weights, schedule.exploration_rate, pool)
     average, updates = weights, 0
     while schedule.progress < 1:
-        current, waiting = waiting, planner.start(weights, schedule.exploration_rate, workers())
-        played = [errand() for errand in current.errands]
+        current, waiting = waiting, planner.start(weights, schedule.exploration_rate, pool)
+        played = list(current.batches)
         planner.add_results(played)
         schedule.add_results([result for games in played for result in games.results], current.weights)
         learner.learn(played, schedule.learning_rate)

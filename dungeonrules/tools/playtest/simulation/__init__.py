@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from dungeonrules import limits
-from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.processes import less_frequent_gc
+from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_game
+from dungeonrules.tools.playtest.simulation.processes import WorkerPool
 from dungeonrules.tools.playtest.simulation.tally import Comparison, Tally
-from dungeonrules.tools.playtest.simulation.workers import Round, play_all
 
 
 @dataclass
@@ -23,7 +22,7 @@ class Simulation:
     games: int = 0
     stopped: Literal["interrupted", "hopeless", "killed"] | None = None
 
-    def add(self, played: Round) -> None:
+    def add(self, played: list[GameSummary]) -> None:
         for tally, game in zip(self.tallies, played, strict=True):
             tally.add(game)
         for comparison, game in zip(self.comparisons, played[1:], strict=True):
@@ -47,8 +46,8 @@ def simulate(
     """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
     result = Simulation(games, [Tally(config) for config in configs], [Comparison() for _ in configs[1:]])
     try:
-        with less_frequent_gc(), closing(play_all(configs, seeds_for(seed, games), jobs)) as rounds:
-            for played in rounds:
+        with WorkerPool(jobs) as pool:
+            for played in pool.map(partial(_play_seed, configs), seeds_for(seed, games)):
                 result.add(played)
                 progress(result.games)
                 if result.games < games and any(map(is_hopeless, result.tallies)):
@@ -61,6 +60,10 @@ def simulate(
     except BrokenExecutor:
         result.stopped = "killed"
     return result
+
+
+def _play_seed(configs: Sequence[Version], seed: int) -> list[GameSummary]:
+    return [play_game(config, seed) for config in configs]
 
 
 def is_hopeless(tally: Tally) -> bool:

@@ -25,7 +25,11 @@ from dungeonrules.tools.playtest.simulation.secret_check import reads_a_secret
 
 if TYPE_CHECKING:
     from dungeonrules.tools.playtest.learning.cache import Model
+from dataclasses import fields
+from typing import Any
 
+from dungeonrules.interpreter.model.pack import Origin
+from dungeonrules.interpreter.packs import load
 
 AUTO = "auto"
 _MAX_SECONDS_PER_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
@@ -87,10 +91,28 @@ class Version:
     def bot_for(self, seed: int) -> Bot:
         return self.model.bot_for(seed) if self.model else bot_for(self.pack.bots[self.bot], seed)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the pack as its origin. Compiled rules cannot be sent to a worker, so it loads its own."""
+        pack, *rest = (getattr(self, field.name) for field in fields(self))
+        return _unpickle_config, (pack.origin, pack.digest, *rest)
+
     @cached_property
     def row_names(self) -> dict[Row, tuple[str, str]]:
         """A table and a range for each row that can be rolled. Charts are looked up, and have no part in chance."""
         return {row: (table.name, row.label) for table in self.pack.tables.values() if table.roll for row in table.rows}
+
+
+def _unpickle_config(origin: Origin, digest: str, *rest: Any) -> Version:
+    return Version(_reload_pack(origin, digest), *rest)
+
+
+@lru_cache(maxsize=64)
+def _reload_pack(origin: Origin, digest: str) -> Pack:
+    pack = load(*origin)
+    if pack.digest != digest:
+        message = "The pack changed while the games were starting."
+        raise pack_error(Position(origin.pack), Code.PACK_CHANGED, message, "Run the command again.")
+    return pack
 
 
 @dataclass(slots=True)

@@ -5,51 +5,90 @@ import os
 import pickle
 import signal
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
-from dataclasses import fields
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
+from itertools import islice
 from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from dungeonrules import files, limits
-from dungeonrules.interpreter.model.pack import Origin, Pack
-from dungeonrules.interpreter.packs import load
-from dungeonrules.problems import Code, Position, pack_error
-from dungeonrules.tools.playtest.simulation.playing import Version
 
 T = TypeVar("T")
+R = TypeVar("R")
+
+WORTH_SHARING = 2.0  # seconds of play; for less, starting the workers costs more than it saves
+_WARM_UP = 0.2  # seconds of play in this process, to learn how long a game takes
+_BATCH_SECONDS = 0.1  # of play in one task
 _GC_THRESHOLD = 20_000  # between two looks for garbage
 
 
-class Recipe(NamedTuple):
-    """Compiled rules cannot be sent to a worker, so it loads its own."""
+class WorkerPool(ExitStack):
+    """Plays games in this process at first, and on workers once there is enough work to repay starting them.
 
-    origin: Origin
-    digest: str
-    rest: tuple[Any, ...]  # the version's other fields
+    The clock decides only where a game is played. Results come in the order asked, so `jobs` cannot change them.
+    Workers stay until the pool is closed.
+    """
 
-    @staticmethod
-    def of(config: Version) -> "Recipe":
-        pack, *rest = (getattr(config, field.name) for field in fields(config))
-        return Recipe(pack.origin, pack.digest, tuple(rest))
+    def __init__(self, jobs: int) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self._queue: TaskQueue | None = None
+        self._calls, self._seconds = 0, 0.0  # in this process
+        self.enter_context(_less_frequent_gc())
 
-    def config(self) -> Version:
-        return Version(_pack(self.origin, self.digest), *self.rest)
+    def map(self, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        """Return an iterator over the function's result for each item. It raises `BrokenExecutor` if a worker dies.
+
+        Workers begin at once, while this process waits until a result is asked for. `function` must be picklable.
+        """
+        # A caller that comes back after this much work is likely to have more.
+        if self._queue or (self._jobs > 1 and self._seconds > WORTH_SHARING / 2):
+            return self._map_on_workers(function, items)
+        return self._map_here(function, items)
+
+    def _map_here(self, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        for done, item in enumerate(items, 1):
+            start = time.perf_counter()
+            result = function(item)
+            self._seconds += time.perf_counter() - start
+            self._calls += 1
+            yield result
+            seconds_left = (len(items) - done) * self._seconds / self._calls
+            if self._jobs > 1 and self._seconds > min(_WARM_UP, WORTH_SHARING) and seconds_left > WORTH_SHARING:
+                yield from self._map_on_workers(function, items[done:])
+                return
+
+    def _map_on_workers(self, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        """Send the items in batches, of which only a few are under way at a time, so that memory does not grow."""
+        queue = self._queue = self._queue or self.enter_context(start_workers(self._jobs))
+        pickled = pickle.dumps(function)
+        size = 1 + min(int(_BATCH_SECONDS * self._calls / self._seconds), len(items) // (4 * self._jobs))
+        batches = (queue.send(_run_batch, pickled, items[at : at + size]) for at in range(0, len(items), size))
+        pending = deque(islice(batches, 4 * self._jobs))
+
+        def results() -> Iterator[R]:
+            while pending:
+                batch = pending.popleft()()
+                pending.extend(islice(batches, 1))
+                yield from batch
+
+        return results()
 
 
-@lru_cache(maxsize=64)
-def _pack(origin: Origin, digest: str) -> Pack:
-    pack = load(*origin)
-    if pack.digest != digest:
-        message = "The pack changed while the games were starting."
-        raise pack_error(Position(origin.pack), Code.PACK_CHANGED, message, "Run the command again.")
-    return pack
+# A worker unpickles within the task, so that an error in loading a pack is raised here and does not kill the worker.
+_unpickle_function = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _run_batch(pickled: bytes, items: Sequence[object]) -> list[Any]:
+    return list(map(_unpickle_function(pickled), items))
 
 
 def cores() -> int:
@@ -57,7 +96,7 @@ def cores() -> int:
 
 
 @contextmanager
-def less_frequent_gc() -> Iterator[None]:
+def _less_frequent_gc() -> Iterator[None]:
     """Games make many small things. Looking for garbage among them as often as usual takes a tenth of the time."""
     usual = gc.get_threshold()
     gc.set_threshold(_GC_THRESHOLD, *usual[1:])
@@ -65,17 +104,6 @@ def less_frequent_gc() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
-
-
-@contextmanager
-def pool_of(jobs: int) -> Iterator[Executor]:
-    """The workers live as long as our end of a pipe is open, so they stop at once however we do."""
-    if sys.platform == "win32":
-        jobs = min(jobs, limits.WINDOWS_WORKERS)
-    context = get_context("spawn")
-    theirs, ours = context.Pipe(duplex=False)
-    with theirs, ProcessPoolExecutor(jobs, context, _init_worker, (theirs,)) as pool, ours:
-        yield pool
 
 
 @contextmanager
@@ -113,15 +141,15 @@ def _ignore_sigint() -> Iterator[None]:
 class TaskQueue:
     """Replies come back in files: if a worker dies halfway through a long one, the pool waits for ever."""
 
-    def __init__(self, pool: Executor, folder: Path) -> None:
-        self._pool, self._folder = pool, folder
+    def __init__(self, executor: Executor, folder: Path) -> None:
+        self._executor, self._folder = executor, folder
         self._sent = 0
 
     def send(self, task: Callable[..., T], *values: Any) -> Callable[[], T]:
         """Gives a way to wait for the reply, which raises `BrokenExecutor` if a worker has died."""
         self._sent += 1
         with _defer_sigint(), _ignore_sigint():  # any errand may start a worker
-            sent = self._pool.submit(_run, self._folder / str(self._sent), task, *values)
+            sent = self._executor.submit(_run_task, self._folder / str(self._sent), task, *values)
 
         def reply() -> T:
             file = sent.result()
@@ -134,20 +162,30 @@ class TaskQueue:
 
 @contextmanager
 def start_workers(jobs: int) -> Iterator[TaskQueue]:
-    with TemporaryDirectory(prefix="dungeonrules-") as folder, pool_of(jobs) as pool:
-        yield TaskQueue(pool, Path(folder))
+    """Open a queue to workers. They live while our end of a pipe is open, so they stop at once however we stop."""
+    if sys.platform == "win32":
+        jobs = min(jobs, limits.WINDOWS_WORKERS)
+    context = get_context("spawn")
+    their_end, our_end = context.Pipe(duplex=False)
+    with (
+        TemporaryDirectory(prefix="dungeonrules-") as folder,
+        their_end,
+        ProcessPoolExecutor(jobs, context, _init_worker, (their_end,)) as executor,
+        our_end,
+    ):
+        yield TaskQueue(executor, Path(folder))
 
 
-@less_frequent_gc()
-def _run(file: Path, task: Callable[..., object], *values: Any) -> Path:
+@_less_frequent_gc()
+def _run_task(file: Path, task: Callable[..., object], *values: Any) -> Path:
     files.replace(file, pickle.dumps(task(*values)), sync=False)
     return file
 
 
-def _init_worker(lifeline: Connection) -> None:
-    def stop_when_cut() -> None:
-        wait([lifeline])
+def _init_worker(pipe: Connection) -> None:
+    def exit_when_closed() -> None:
+        wait([pipe])
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=stop_when_cut, daemon=True).start()
+    Thread(target=exit_when_closed, daemon=True).start()
