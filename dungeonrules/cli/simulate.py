@@ -7,7 +7,7 @@ import click
 
 from dungeonrules import limits
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json, seed_of
-from dungeonrules.console.reports.practice import caveats_of, practice_json, practised
+from dungeonrules.console.reports.practice import practised
 from dungeonrules.console.reports.simulate import Lines, print_simulation, progress_bar, sweep_table
 from dungeonrules.interpreter import packs
 from dungeonrules.interpreter.loading.settings import Knob, find_knob
@@ -161,9 +161,6 @@ def pack_arguments(pack: str, variants: tuple[str, ...], settings: tuple[str, ..
 def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:
     """The top level is always PACK, as it was given, played by the first bot."""
     reports = [tally_json(tally) for tally in simulation.tallies]
-    for report, tally in zip(reports, simulation.tallies, strict=True):
-        if tally.config.model:
-            report["practice"] = practice_json(tally.config.model) | {"doubts": caveats_of(tally)}
     for report, comparison in zip(reports[1:], simulation.comparisons, strict=True):
         report["change"] = comparison_json(comparison)
     extra: Json = {"stopped": simulation.stopped}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from rich.text import Text
@@ -14,7 +14,6 @@ from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.tally import Tally
 
 if TYPE_CHECKING:
-    from dungeonrules.tools.playtest.learning.cache import Model
     from dungeonrules.tools.playtest.learning.schedule import Schedule
 
 _SPARKS = "▁▂▃▄▅▆▇█"
@@ -103,28 +102,8 @@ def learning_curve(config: Version) -> list[Text]:
     ]
 
 
-def caveats_of(tally: Tally) -> list[str]:
-    if tally.config.model is None:
-        return []
-    from dungeonrules.tools.playtest.learning.doubts import caveats
-
-    return caveats(tally)
-
-
 def why_no_change(tally: Tally) -> str:
     """When a value seems to do nothing."""
     if tally.config.is_auto:
         return "Check that a rule uses it."
     return f"{tally.config.bot} may never make use of it: try --bot auto."
-
-
-def practice_json(model: "Model") -> dict[str, Any]:
-    curve = [{"games": games, "wins": wins.value, "score": score.value} for games, wins, score in model.stages]
-    random_play = {"wins": model.random_play.wins.value, "score": model.random_play.score.value}
-    return {
-        "games": model.games,
-        "stopped": model.stopped,
-        "resumed": model.resumed,
-        "curve": curve,
-        "random": random_play,
-    }

@@ -12,7 +12,7 @@ from rich.text import Text
 from dungeonrules.console.diagnostics import report
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
-from dungeonrules.console.reports.practice import caveats_of, learning_curve, why_no_change
+from dungeonrules.console.reports.practice import learning_curve, why_no_change
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.playtest.simulation import Simulation
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, wilson_interval
@@ -67,7 +67,7 @@ def print_simulation(
     sections += [
         section for tally, words in zip(tallies, arguments, strict=True) for section in failure_sections(tally, words)
     ]
-    sections.append([plain(caveat, "yellow") for caveat in dict.fromkeys(chain(*map(caveats_of, tallies)))])
+    sections.append([plain(caveat, "yellow") for caveat in dict.fromkeys(chain(*map(Tally.caveats, tallies)))])
     terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
-from dungeonrules.console.reports.practice import caveats_of, why_no_change
+from dungeonrules.console.reports.practice import why_no_change
 from dungeonrules.console.reports.simulate import PackArguments, bot_label, failure_sections, places_for, plus_minus
 from dungeonrules.interpreter.loading.files import find
 from dungeonrules.interpreter.model.pack import Pack
@@ -46,7 +46,7 @@ def print_tuning(tuning: Tuning, pack: Pack, arguments: PackArguments, was: str,
 def tuning_caveats(tuning: Tuning) -> list[str]:
     """About `auto`, at the value that came nearest."""
     tally = tuning.validation or (tuning.tried[tuning.chosen] if tuning.status in ("jumps", "out of reach") else None)
-    return caveats_of(tally) if tally else []
+    return list(tally.caveats()) if tally else []
 
 
 def print_outcome(tuning: Tuning, pack: Pack, written: Position | None) -> None:

@@ -9,6 +9,7 @@ from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, 
 from dungeonrules.tools.playtest.balance.study import Study
 from dungeonrules.tools.playtest.balance.trials import Effect, Metric, Trial
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, wilson_interval
+from dungeonrules.tools.playtest.simulation.playing import hides_its_map
 from dungeonrules.tools.playtest.simulation.tally import UNFINISHED
 
 
@@ -88,7 +89,7 @@ def cautions(study: Study) -> Iterator[str]:
         effects = [study.effect(study.control, study.bots["random"], study.all_games, each) for each in study.metrics]
         if effects[0].games and not any(map(study.is_significant, effects)) and not _is_inconclusive(study, effects[0]):
             yield f"{bot} did no better than random play. The game may reward a skill that it lacks, such as memory."
-    if study.config.is_auto and (pack.game.secret or any(each.shown == "never" for each in pack.maps.values())):
+    if study.config.is_auto and hides_its_map(pack):
         yield f"Players of this game draw their own map, and {bot} cannot. People will do better."
     if study.config.players > 1:
         yield "Wins and scores are the first player's. Only they are restricted, and the others play as usual."

@@ -6,9 +6,8 @@ import json
 import os
 import zipfile
 import zlib
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +18,8 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.state.chance import LazyChance
 from dungeonrules.tools.playtest.learning.agent import Agent
 from dungeonrules.tools.playtest.learning.policy import LinearPolicy, Weights
-from dungeonrules.tools.playtest.learning.schedule import Stage, pool_stages
 from dungeonrules.tools.playtest.simulation.estimates import Mean
+from dungeonrules.tools.playtest.simulation.trained_model import Stage, TrainedModel
 
 FORMAT = 2  # of the file, and of what its features mean
 _ARRAY_NAMES = "position_names", "option_names", "ratings", "verdicts"  # in the file, for the fields of `Weights`
@@ -28,26 +27,8 @@ _MAX_FILES = 64  # versions of one pack
 _DAMAGE = (*files.DAMAGE, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 
 
-@dataclass(frozen=True)
-class Model:
-    """A brain and how it came by what it knows. It can go to any process."""
-
-    data: bytes  # the brain, as numpy's arrays, none of them pickled
-    stages: tuple[Stage, ...]
-    random_play: Stage  # for comparison
-    resumed: bool  # from an earlier version of the pack
-    stopped: str  # levelled, limit, asked or interrupted
-
-    def __hash__(self) -> int:
-        return hash(self.data)
-
-    @property
-    def games(self) -> int:
-        return self.stages[-1].games if self.stages else 0
-
-    def curve(self, points: int) -> list[Stage]:
-        edges = sorted({len(self.stages) * point // points for point in range(points + 1)})
-        return [pool_stages(self.stages[first:last]) for first, last in pairwise(edges)]
+class Model(TrainedModel):
+    """A trained model that can read its weights, and so can play."""
 
     @property
     def weights(self) -> Weights:

@@ -1,14 +1,13 @@
 """How long to practise, how boldly, and which brain to keep. Nothing here looks at the clock."""
 
 import copy
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.tools.playtest.learning.episodes import GameResult
 from dungeonrules.tools.playtest.learning.policy import Weights
 from dungeonrules.tools.playtest.simulation.estimates import Mean
+from dungeonrules.tools.playtest.simulation.trained_model import Stage, is_better, pool_stages, z_score
 
 MAX_GAMES = 8_000
 _MIN_FUEL, _MAX_FUEL = 500_000_000, 2_000_000_000  # steps; between these, a larger pack gets more
@@ -23,37 +22,6 @@ _ANNEALING = 0.3  # the last part of a practice, once it has stopped improving
 _PERFECT = 0.99  # of games won, while still trying things out
 _FINAL_LEARNING_RATE, _FINAL_EXPLORATION = 0.3, 0.15  # at the end, beside the start
 _WARM_START_BUDGET = 0.4  # of the usual work
-
-
-class Stage(NamedTuple):
-    """Games that were played before anything was learned from them, so they are a fair test."""
-
-    games: int  # up to its end
-    wins: Mean
-    score: Mean
-
-
-def pool_stages(stages: Sequence[Stage]) -> Stage:
-    return Stage(
-        stages[-1].games, _pool_means([each.wins for each in stages]), _pool_means([each.score for each in stages])
-    )
-
-
-def _pool_means(means: Sequence[Mean]) -> Mean:
-    count = sum(mean.count for mean in means)
-    value = sum(mean.value * mean.count for mean in means) / max(1, count)
-    return Mean(count, value, sum(mean.squares + mean.count * (mean.value - value) ** 2 for mean in means))
-
-
-def is_better(one: Stage, other: Stage, errors: float) -> bool:
-    """By more than so many standard errors: at winning; or at scoring, and no worse at winning."""
-    wins, score = z_score(one.wins, other.wins), z_score(one.score, other.score)
-    return wins > errors or (score > errors and wins > -1)
-
-
-def z_score(one: Mean, other: Mean) -> float:
-    variance = sum(mean.squares / max(1, mean.count) ** 2 for mean in (one, other))
-    return (one.value - other.value) / math.sqrt(variance + 1e-12)
 
 
 class Schedule:

@@ -16,10 +16,11 @@ from dungeonrules.tools.playtest.learning.cache import Model
 from dungeonrules.tools.playtest.learning.episodes import Batch, Exploration, OptionType, play_batch, result_of
 from dungeonrules.tools.playtest.learning.learner import Learner
 from dungeonrules.tools.playtest.learning.policy import Weights
-from dungeonrules.tools.playtest.learning.schedule import Schedule, Stage
+from dungeonrules.tools.playtest.learning.schedule import Schedule
 from dungeonrules.tools.playtest.simulation.estimates import Mean
 from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won, play_with
 from dungeonrules.tools.playtest.simulation.processes import WorkerPool
+from dungeonrules.tools.playtest.simulation.trained_model import Stage
 
 _RANDOM_GAMES, _RANDOM_FUEL = 400, 4_000_000  # whichever comes first
 

@@ -2,10 +2,10 @@
 
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import Any
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.checks.sites import sites
@@ -16,20 +16,14 @@ from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.execution.values import read_member
 from dungeonrules.interpreter.engine.runtime import Chooser, Runtime
 from dungeonrules.interpreter.language.verbs.story import End
-from dungeonrules.interpreter.model.pack import Pack, Row
+from dungeonrules.interpreter.model.pack import Origin, Pack, Row
 from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.packs import load
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, Problem, pack_error, suggest
 from dungeonrules.text import humanise
 from dungeonrules.tools.playtest.simulation.secret_check import reads_a_secret
-
-if TYPE_CHECKING:
-    from dungeonrules.tools.playtest.learning.cache import Model
-from dataclasses import fields
-from typing import Any
-
-from dungeonrules.interpreter.model.pack import Origin
-from dungeonrules.interpreter.packs import load
+from dungeonrules.tools.playtest.simulation.trained_model import TrainedModel
 
 AUTO = "auto"
 _MAX_SECONDS_PER_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
@@ -49,6 +43,11 @@ def can_be_won(pack: Pack) -> bool:
     return any(isinstance(site.part, End) and site.part.outcome is Outcome.WIN for site in sites(pack))
 
 
+def hides_its_map(pack: Pack) -> bool:
+    """Return whether players must draw their own map, which `auto` cannot."""
+    return bool(pack.game.secret) or any(blueprint.shown == "never" for blueprint in pack.maps.values())
+
+
 @dataclass(frozen=True)
 class Version:
     """What to play, and how."""
@@ -57,7 +56,7 @@ class Version:
     bot: str
     players: int
     most_actions: int = limits.GAME_ACTIONS
-    model: "Model | None" = None  # by `auto`, once it has practised
+    model: TrainedModel | None = None  # by `auto`, once it has practised
 
     @staticmethod
     def of(

@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, paired_share_difference, wilson_interval
-from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_game
+from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, can_be_won, hides_its_map, play_game
+from dungeonrules.tools.playtest.simulation.trained_model import Stage, is_better
 
 OUTCOMES = ("win", "loss", "draw", "stalled", "error")
 UNFINISHED = ("stalled", "error")
@@ -74,6 +75,20 @@ class Tally:
 
     def has_same_results(self, other: "Tally") -> bool:
         return (self.outcomes, self.metrics, self.stats) == (other.outcomes, other.metrics, other.stats)
+
+    def caveats(self) -> Iterator[str]:
+        """Yield a warning for each way in which `auto`'s figures may say more about the bot than about the game."""
+        pack, model = self.config.pack, self.config.model
+        games, wins = self.games, self.outcomes["win"]
+        if model is None or not games:
+            return
+        if not wins and can_be_won(pack) and not any(stage.wins.value for stage in model.stages):
+            yield "auto never found a win. That does not show that there is none: it may take a plan that auto missed."
+        played = Stage(games, Mean(games, wins / games, wins * (1 - wins / games)), self.metrics.get("score", Mean()))
+        if wins < games and not is_better(played, model.random_play, errors=2):
+            yield "auto did no better than random play. Either choices matter little, or it has not learned this game."
+        if hides_its_map(pack):
+            yield "Players of this game must draw their own map, and auto has no such memory. People will do better."
 
     @property
     def games(self) -> int:
@@ -178,7 +193,23 @@ def tally_json(tally: Tally) -> Json:
         "histogram": {"of": tally.charted_metric, "bars": [bar._asdict() for bar in tally.histogram]},
         "endings": [_ending_json(ending) for ending in tally.endings],
         "rows": tally.rows,
+        **_practice_json(tally),
     }
+
+
+def _practice_json(tally: Tally) -> Json:
+    model = tally.config.model
+    if model is None:
+        return {}
+    practice = {
+        "games": model.games,
+        "stopped": model.stopped,
+        "resumed": model.resumed,
+        "curve": [{"games": games, "wins": wins.value, "score": score.value} for games, wins, score in model.stages],
+        "random": {"wins": model.random_play.wins.value, "score": model.random_play.score.value},
+        "doubts": list(tally.caveats()),
+    }
+    return {"practice": practice}
 
 
 def comparison_json(comparison: Comparison) -> Json:
