@@ -1,13 +1,13 @@
 import click
 
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
-from dungeonrules.cli.simulate import SEED, pack_arguments
-from dungeonrules.console.reports.balance import print_balance, progress_bar
-from dungeonrules.console.reports.practice import practised
+from dungeonrules.cli.simulate import pack_arguments, run_options
+from dungeonrules.console.reports.balance import print_balance
+from dungeonrules.console.reports.practice import practised, share_bar
+from dungeonrules.console.reports.simulate import WORKER_KILLED
 from dungeonrules.tools.playtest.balance import MAX_SEEDS, balance
 from dungeonrules.tools.playtest.balance.as_json import balance_json
 from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
-from dungeonrules.tools.playtest.simulation.processes import cores
 
 
 @click.command("balance")
@@ -21,10 +21,8 @@ from dungeonrules.tools.playtest.simulation.processes import cores
     help="The most for any one question. By default, what a minute or a few allow.",
 )
 @practice_option
-@click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
-@click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
-@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
-@click.option("--all", "everything", is_flag=True, help="Show every question and entry, not just a page.")
+@run_options
+@click.option("--all", "show_all", is_flag=True, help="Show every question and entry, not just a page.")
 @json_option
 def command(
     pack: str,
@@ -35,8 +33,8 @@ def command(
     practice: int | None,
     players: int | None,
     seed: int,
-    jobs: int | None,
-    everything: bool,
+    jobs: int,
+    show_all: bool,
     as_json: bool,
 ) -> None:
     """Find what matters in a game: how much skill does, which options are always or never right, which things
@@ -46,16 +44,15 @@ def command(
       dungeonrules balance my-game
       dungeonrules balance my-game --bot careful --all
     """
-    jobs = jobs or cores()
     config = Version.of(load(pack, variants, settings), bot or AUTO, players)
     if practice is not None and not config.is_auto:
         raise click.UsageError(f"--practice is for the bot that teaches itself, and not for {config.bot}.")
     config = practised(config, practice, jobs)
-    with progress_bar() as progress:
+    with share_bar("Measuring") as progress:
         result = balance(config, games, seed, jobs, progress)
     if as_json:
         print_json(balance_json(result))
     else:
-        print_balance(result, pack_arguments(pack, variants, settings), everything)
+        print_balance(result, pack_arguments(pack, variants, settings), show_all)
     if result.stopped == "killed":
-        raise click.ClickException("A worker was killed, perhaps for want of memory. Try again with fewer --jobs.")
+        raise click.ClickException(WORKER_KILLED)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import click
 
 from dungeonrules import limits
-from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json, seed_of
-from dungeonrules.console.reports.practice import practised
-from dungeonrules.console.reports.simulate import Lines, print_simulation, progress_bar, sweep_table
+from dungeonrules.cli.options import F, json_option, load, pack_options, practice_option, print_json, seed_of
+from dungeonrules.console.reports.practice import games_bar, practised
+from dungeonrules.console.reports.simulate import WORKER_KILLED, Lines, print_simulation, sweep_table
 from dungeonrules.interpreter import packs
 from dungeonrules.interpreter.loading.settings import Knob, find_knob
 from dungeonrules.interpreter.model.pack import Origin, Pack
@@ -22,15 +22,31 @@ from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 _SWEEP_USAGE = (
     f"give a name and up to {limits.SWEEP_VALUES} values, such as health=10,20,30 or health=10..30 or health=10..30..5."
 )
+_SEED_DIGITS = limits.SEED_DIGITS - len(str(limits.SIMULATED_GAMES))  # so that `play` takes the seed of each game
+
+
+def run_options(command: F) -> F:
+    """Add `players`, `seed` and `jobs`, which `simulate`, `balance` and `tune` share."""
+    players = click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
+    seed = click.option(
+        "--seed", type=seed_of(_SEED_DIGITS), metavar="N", default=0, help="Another seed plays other games."
+    )
+    about = "Processes; by default, one for each core."
+    jobs = click.option(
+        "--jobs", type=click.IntRange(1, 256), metavar="N", default=lambda: min(cores(), 256), help=about
+    )
+    return players(seed(jobs(command)))
 
 
 class Sweep(NamedTuple):
+    """The value of `--sweep`."""
+
     name: str
     parts: list[str]  # each a value or a range
 
     @staticmethod
     def parse(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> "Sweep | None":
-        """In `hp=10,max(1, 2)`, the comma inside brackets separates nothing."""
+        """Split the option at its commas, apart from those inside brackets, as in `hp=10,max(1, 2)`."""
         if not texts:
             return None
         if len(texts) > 1:
@@ -47,15 +63,14 @@ class Sweep(NamedTuple):
         return Sweep(name.strip(), [part.strip() for part in parts])
 
     def settings(self, pack: Pack) -> list[str]:
-        """`NAME=VALUE` for each value."""
-        decimals, values = has_decimals(pack, self._knob(pack)), list[str]()
+        """Return `NAME=VALUE` for each value."""
+        decimals = has_decimals(pack, self._knob(pack))
+        values: list[str] = []
         for part in self.parts:
-            span = Range.parse(part)
-            values += (
-                islice(span.coarse_grid(decimals, limits.SWEEP_VALUES).values(), limits.SWEEP_VALUES + 1)
-                if span
-                else [part]
-            )
+            if span := Range.parse(part):
+                values += islice(span.coarse_grid(decimals, limits.SWEEP_VALUES).values(), limits.SWEEP_VALUES + 1)
+            else:
+                values.append(part)
         if len(values) > limits.SWEEP_VALUES:
             raise click.BadParameter(_SWEEP_USAGE, param_hint="'--sweep'")
         return [f"{self.name}={value}" for value in values]
@@ -72,13 +87,8 @@ class Sweep(NamedTuple):
 
 
 def _is_a_bad_range(part: str) -> bool:
-    """Such as `1..`, `1...5` or `1d4..1d8`; but not text that trails off."""
+    """Return whether this is a broken range, such as `1..`, `1...5` or `1d4..1d8`. Text that trails off is not."""
     return bool(re.match(r"\s*(?:[-+]?[\d.d]+\s*\.\.|\.\.\s*\d)", part)) and not Range.parse(part)
-
-
-SEED = seed_of(
-    limits.SEED_DIGITS - len(str(limits.SIMULATED_GAMES))
-)  # so that `play` takes the seed of each of its games
 
 
 @click.command("simulate")
@@ -91,9 +101,7 @@ SEED = seed_of(
     "--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare."
 )
 @practice_option
-@click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
-@click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
-@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
+@run_options
 @click.option("--against", metavar="PACK", help="Say what changed from this pack, which is played as it is.")
 @click.option(
     "--sweep", metavar="NAME=VALUES", multiple=True, callback=Sweep.parse, help="Try A,B,C or LOW..HIGH[..STEP]."
@@ -112,7 +120,7 @@ def command(
     practice: int | None,
     players: int | None,
     seed: int,
-    jobs: int | None,
+    jobs: int,
     against: str | None,
     sweep: Sweep | None,
     max_actions: int,
@@ -131,35 +139,36 @@ def command(
     bots = tuple(dict.fromkeys(bots))
     if len(bots) > 1 and (against is not None or sweep):
         raise click.UsageError("Compare bots or versions, not both at once: with --against or --sweep, give one --bot.")
-    wanted = [Origin(against)] if against is not None else []
+    origins = [Origin(against)] if against is not None else []
     swept = sweep.settings(packs.load(pack, variants, settings)) if sweep else []
-    wanted += [Origin(pack, variants, settings), *(Origin(pack, variants, (*settings, setting)) for setting in swept)]
+    origins += [Origin(pack, variants, settings), *(Origin(pack, variants, (*settings, setting)) for setting in swept)]
     configs, arguments = [], []
-    for origin in wanted:
+    for origin in origins:
         loaded = load(*origin)
         for bot in bots or [None]:
             configs.append(Version.of(loaded, bot, players, max_actions))
             arguments.append(pack_arguments(*origin))
     if practice is not None and not any(config.is_auto for config in configs):
         raise click.UsageError("--practice is for the bot that teaches itself: add --bot auto.")
-    configs = [practised(config, practice, jobs or cores()) for config in configs]
-    with progress_bar(games) as progress:
-        simulation = simulate(configs, games, seed, jobs or cores(), progress)
+    configs = [practised(config, practice, jobs) for config in configs]
+    with games_bar(games) as progress:
+        simulation = simulate(configs, games, seed, jobs, progress)
     if as_json:
         print_json(_as_json(simulation, against is not None, swept))
     else:
         print_simulation(simulation, arguments, rows, sweep.table(simulation, swept, against) if sweep else ())
     if simulation.stopped == "killed":
-        raise click.ClickException("A worker was killed, perhaps for want of memory. Try again with fewer --jobs.")
+        raise click.ClickException(WORKER_KILLED)
 
 
 def pack_arguments(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
+    """Return the words that name this version of a pack on the command line."""
     options = [("--variant", variant) for variant in variants] + [("--set", setting) for setting in settings]
     return [pack, *(word for option in options for word in option)]
 
 
 def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:
-    """The top level is always PACK, as it was given, played by the first bot."""
+    """Return the report as JSON. The top level is always PACK, as it was given, played by the first bot."""
     reports = [tally_json(tally) for tally in simulation.tallies]
     for report, comparison in zip(reports[1:], simulation.comparisons, strict=True):
         report["change"] = comparison_json(comparison)

@@ -5,15 +5,13 @@ import click
 
 from dungeonrules import limits
 from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
-from dungeonrules.cli.simulate import SEED, pack_arguments
+from dungeonrules.cli.simulate import pack_arguments, run_options
 from dungeonrules.console.diagnostics import print_problems
-from dungeonrules.console.reports.practice import practised
-from dungeonrules.console.reports.simulate import progress_bar
+from dungeonrules.console.reports.practice import games_bar, practised
 from dungeonrules.console.reports.tune import explain_failure, print_outcome, print_tuning, tuning_caveats
 from dungeonrules.interpreter.loading.settings import find_knob
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
-from dungeonrules.tools.playtest.simulation.processes import cores
 from dungeonrules.tools.playtest.tuning import tune, tuning_json, with_value, write_back
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 from dungeonrules.tools.playtest.tuning.search import Goal
@@ -48,7 +46,7 @@ def _parse_percent(text: str) -> float:
 
 
 def _fully_practised(config: Version, games: int | None, jobs: int) -> Version:
-    """Ctrl-C stops the whole search: a value that was practised less than the others would look too hard."""
+    """Practise, and let Ctrl-C stop the whole search: a value with less practice would look too hard."""
     ready = practised(config, games, jobs)
     if ready.model and ready.model.stopped == "interrupted":
         raise KeyboardInterrupt
@@ -71,9 +69,7 @@ def _fully_practised(config: Version, games: int | None, jobs: int) -> Version:
     default=2000,
     help="At most, for each value.",
 )
-@click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
-@click.option("--seed", type=SEED, metavar="N", default=0, help="Another seed plays other games.")
-@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes; by default, one for each core.")
+@run_options
 @json_option
 def command(
     pack: str,
@@ -88,7 +84,7 @@ def command(
     games: int,
     players: int | None,
     seed: int,
-    jobs: int | None,
+    jobs: int,
     as_json: bool,
 ) -> None:
     """Find the value of a setting, or of one entry's number, that meets a target.
@@ -97,9 +93,11 @@ def command(
       dungeonrules tune my-game health=10..30 --wins 40
       dungeonrules tune my-game wolf.speed=1..6 --score 120 --write
     """
-    goals = [Goal("wins", wins)] if wins is not None else []
-    goals += [Goal("score", score)] if score is not None else []
-    if len(goals) != 1:
+    if wins is not None and score is None:
+        goal = Goal("wins", wins)
+    elif score is not None and wins is None:
+        goal = Goal("score", score)
+    else:
         raise click.UsageError("Give one target: --wins PERCENT or --score N.")
     name, span = wanted
     loaded = load(pack, variants, settings)
@@ -120,10 +118,12 @@ def command(
         write_back.plan_edit(in_files, knob, grid.value(0))
         write_back.plan_edit(in_files, knob, grid.value(grid.size - 1))
 
-    prepare = partial(_fully_practised, games=practice, jobs=jobs or cores())
-    tuning = tune(config, knob.name, grid, goals[0], games, seed, jobs or cores(), prepare, progress_bar)
+    prepare = partial(_fully_practised, games=practice, jobs=jobs)
+    tuning = tune(config, knob.name, grid, goal, games, seed, jobs, prepare, games_bar)
     if not as_json:
-        why = "" if bot else ", the pack's own bot" if has_a_bot else ", as the pack has no bot"
+        why = ""
+        if not bot:
+            why = ", the pack's own bot" if has_a_bot else ", as the pack has no bot"
         print_tuning(tuning, loaded, pack_arguments(pack, variants, settings), knob.node(loaded.source).text, why)
     written = None
     try:
@@ -133,7 +133,8 @@ def command(
         if as_json:
             print_json(tuning_json(tuning, name, config.bot, written) | {"doubts": tuning_caveats(tuning)})
     if not tuning.succeeded:
-        click.echo(click.wrap_text(explain_failure(tuning) + " Nothing is written." * write), err=True)
+        unwritten = " Nothing is written." if write else ""
+        click.echo(click.wrap_text(explain_failure(tuning) + unwritten), err=True)
         raise click.exceptions.Exit(1)
     if not as_json:
         print_outcome(tuning, loaded, written)

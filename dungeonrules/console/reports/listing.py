@@ -9,6 +9,7 @@ from dungeonrules.console.output import terminal
 
 
 def print_table(title: str, rows: Sequence[Sequence[str]], headings: Sequence[str] = ()) -> None:
+    """Print rows under a title. The first column is highlighted and never wraps."""
     console = terminal()
     table = Table(*headings, box=None, show_header=bool(headings), header_style="dim", padding=(0, 0, 0, 2))
     for row in rows:

@@ -1,43 +1,40 @@
-"""Practice by `auto`: its progress, its learning curve, and what to make of its figures."""
+"""Progress bars for playtesting, and running `auto`'s practice under one."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-from rich.text import Text
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    ProgressColumn,
+    TaskProgressColumn,
+    TextColumn,
+    TimeRemainingColumn,
+)
 
 from dungeonrules.console.output import terminal
-from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
+from dungeonrules.console.reports.charts import plain
+from dungeonrules.text import format_percent
 from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.tally import Tally
-
-if TYPE_CHECKING:
-    from dungeonrules.tools.playtest.learning.schedule import Schedule
+from dungeonrules.tools.playtest.simulation.trained_model import Stage
 
 _SPARKS = "▁▂▃▄▅▆▇█"
-_CURVE_ROWS = 6  # of the learning curve
-_PRACTICE_STOPPED = {
-    "levelled": ", until it stopped improving",
-    "limit": ", which is as long as it takes unasked (--practice asks for more)",
-    "asked": ", as asked",
-    "interrupted": ", and was cut short; the same command goes on from there",
-}
+_SPARKLINE_STAGES = 24
 
 
 def practised(config: Version, games: int | None, jobs: int) -> Version:
-    """Ready to play. Only `auto` needs practice, and only once for each version of a pack."""
+    """Return the configuration, ready to play. Only `auto` needs practice, and only once for each version of a pack."""
     if not config.is_auto:
         return config
-    from dungeonrules.tools.playtest.learning import (
-        cache,
-        training,  # numpy takes a while
-    )
+    from dungeonrules.tools.playtest.learning import cache, training  # numpy is slow to import
 
     if (model := training.cached_model(config, games)) is None:
-        with _progress() as on_update:
-            model = training.train(config, games, jobs, on_update)
+        with _bar("Practising", 1, BarColumn(10), TaskProgressColumn(), TextColumn("{task.description}")) as update:
+            model = training.train(
+                config, games, jobs, lambda run: update(run.overall_progress, _sparkline(run.stages))
+            )
         file = cache.file_for(config.pack, config.players, games)
         try:
             if model.games:
@@ -48,62 +45,33 @@ def practised(config: Version, games: int | None, jobs: int) -> Version:
     return replace(config, model=model)
 
 
+def _sparkline(stages: Sequence[Stage]) -> str:
+    if not stages:
+        return ""
+    has_won = any(stage.wins.value for stage in stages)
+    values = [(stage.wins if has_won else stage.score).value for stage in stages[-_SPARKLINE_STAGES:]]
+    low = min(values)
+    span = max(values) - low or 1
+    curve = "".join(_SPARKS[round((value - low) / span * (len(_SPARKS) - 1))] for value in values)
+    return f"{curve} " + (f"wins {format_percent(values[-1], 0)}" if has_won else f"scores {values[-1]:,.0f}")
+
+
+def games_bar(games: int, label: str = "Playing") -> AbstractContextManager[Callable[[int], None]]:
+    """Return a bar that is updated with the number of games played."""
+    return _bar(label, games, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+
+
+def share_bar(label: str) -> AbstractContextManager[Callable[[float], None]]:
+    """Return a bar that is updated with the share of the work that is done."""
+    return _bar(label, 1, BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+
+
 @contextmanager
-def _progress() -> Iterator[Callable[["Schedule"], None]]:
+def _bar(label: str, total: int, *parts: ProgressColumn) -> Iterator[Callable[..., None]]:
     console = terminal(stderr=True)
     if not console.is_terminal:
-        yield lambda schedule: None
+        yield lambda *update: None
         return
-    parts = TextColumn("Practising"), BarColumn(10), TaskProgressColumn(), TextColumn("{task.description}")
-    with Progress(*parts, TextColumn("Ctrl-C stops"), console=console, transient=True) as progress:
-        task = progress.add_task("", total=1)
-        yield lambda schedule: progress.update(
-            task, completed=schedule.overall_progress, description=_sparkline(schedule)
-        )
-
-
-def _sparkline(schedule: "Schedule") -> str:
-    if not schedule.stages:
-        return ""
-    has_won = any(stage.wins.value for stage in schedule.stages)
-    values = [(stage.wins if has_won else stage.score).value for stage in schedule.stages][-24:]
-    low, span = min(values), max(values) - min(values) or 1
-    curve = "".join(_SPARKS[round((value - low) / span * (len(_SPARKS) - 1))] for value in values)
-    return f"{curve} " + (f"wins {percent(values[-1], 0)}" if has_won else f"scores {values[-1]:,.0f}")
-
-
-def learning_curve(config: Version) -> list[Text]:
-    if (model := config.model) is None:
-        return []
-    start = ", from what it knew before" * model.resumed
-    lines = [
-        plain("Practice", "bold"),
-        plain(f"  auto played {model.games:,} games{start}{_PRACTICE_STOPPED[model.stopped]}."),
-    ]
-    stages = [
-        ("at random", model.random_play),
-        *((f"by game {each.games:,}", each) for each in model.curve(_CURVE_ROWS)),
-    ]
-    has_won, has_score = any(stage.wins.value for _, stage in stages), bool(config.pack.game.score)
-    values = [max(0, (stage.wins if has_won else stage.score).value) for _, stage in stages]
-    rows: Cells = [
-        [
-            when,
-            f"wins {percent(stage.wins.value, 0)}" * has_won,
-            f"score {stage.score.value:,.0f}" * has_score,
-            bar(value / (max(values) or 1), 30),
-        ]
-        for (when, stage), value in zip(stages, values, strict=True)
-    ]
-    return [
-        *lines,
-        *columns(rows, "<<<<"),
-        plain("  It tries things out as it practises, so it plays better than this.", "dim"),
-    ]
-
-
-def why_no_change(tally: Tally) -> str:
-    """When a value seems to do nothing."""
-    if tally.config.is_auto:
-        return "Check that a rule uses it."
-    return f"{tally.config.bot} may never make use of it: try --bot auto."
+    with Progress(TextColumn(label), *parts, TextColumn("Ctrl-C stops"), console=console, transient=True) as progress:
+        task = progress.add_task("", total=total)
+        yield lambda done, note="": progress.update(task, completed=done, description=note)

@@ -1,199 +1,241 @@
-"""The reports of `simulate`."""
+"""The report of `simulate`: one version, a comparison, or a sweep. `balance` and `tune` borrow some of its lines."""
 
-import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
 from dungeonrules.console.diagnostics import report
 from dungeonrules.console.output import terminal
-from dungeonrules.console.reports.charts import Cells, bar, columns, percent, plain
-from dungeonrules.console.reports.practice import learning_curve, why_no_change
+from dungeonrules.console.reports.charts import Cells, bar, columns, plain
 from dungeonrules.quoting import for_shell
+from dungeonrules.text import count_of, format_decimal, format_margin, format_percent
 from dungeonrules.tools.playtest.simulation import Simulation
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, wilson_interval
 from dungeonrules.tools.playtest.simulation.playing import Version
 from dungeonrules.tools.playtest.simulation.tally import OUTCOMES, UNFINISHED, Comparison, Ending, PairedMeans, Tally
 
+PackArguments = Sequence[str]  # the words that name a version of a pack on the command line
+Lines = list[Text]
+Column = list[Text]
+
+WORKER_KILLED = "A worker was killed, perhaps for want of memory. Try again with fewer --jobs."
 _PLURALS = dict(zip(OUTCOMES, ("wins", "losses", "draws", "stalled", "errors"), strict=True))
 _MAX_LISTED = 8
-_NOISE = "within noise"
+_MAX_LABEL_WIDTH = 20
+_MIN_CHART_WIDTH, _MAX_CHART_WIDTH = 10, 30
+_CURVE_ROWS = 6
 _STOPPED = {
     "interrupted": "Interrupted",
     "hopeless": "Too many games never finish, so this stopped",
     "killed": "A worker was killed, so this stopped",
 }
-
-PackArguments = Sequence[str]  # the words that name a version on the command line
-
-
-@contextmanager
-def progress_bar(games: int, doing: str = "Playing") -> Iterator[Callable[[int], None]]:
-    console = terminal(stderr=True)
-    parts = TextColumn(doing), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("Ctrl-C stops")
-    if not console.is_terminal:
-        yield lambda done: None
-        return
-    with Progress(*parts, console=console, transient=True) as progress:
-        task = progress.add_task("", total=games)
-        yield lambda done: progress.update(task, completed=done)
+_PRACTICE_STOPPED = {
+    "levelled": ", until it stopped improving",
+    "limit": ", which is as long as it takes unasked (--practice asks for more)",
+    "asked": ", as asked",
+    "interrupted": ", and was cut short; the same command goes on from there",
+}
 
 
 def print_simulation(
-    simulation: Simulation, arguments: Sequence[PackArguments], rows: bool, table: Sequence[Text] = ()
+    simulation: Simulation, arguments: Sequence[PackArguments], show_rows: bool, sweep: Sequence[Text] = ()
 ) -> None:
-    """A `table` of all the versions takes the place of comparing them one by one."""
+    """Print the report. A `sweep`, as a table of all the versions, takes the place of comparing them one by one."""
     tallies = simulation.tallies
+    first = tallies[0]
     sections = [list(_heading(simulation))]
     if simulation.games and not simulation.comparisons:
-        sections += [_outcomes(tallies[0]), _averages(tallies[0]), _histogram(tallies[0]), _endings(tallies[0])]
-        sections += [_table_rows(tallies[0], rows), learning_curve(tallies[0].config)]
-    elif table:
-        sections.append(list(table))
-        for tally, words in zip(tallies[1:], arguments[1:], strict=True) if rows else ():
-            sections.append([plain(for_shell(*words), "bold"), *_table_rows(tally, every=True)])
+        sections += [_outcomes(first), _averages(first), _histogram(first), _endings(first)]
+        sections += [_table_rows(first, show_rows), _learning_curve(first.config)]
+    elif sweep:
+        sections.append(list(sweep))
+        if show_rows:
+            for tally, words in zip(tallies[1:], arguments[1:], strict=True):
+                sections.append([plain(for_shell(*words), "bold"), *_table_rows(tally, every=True)])
     elif simulation.games:
         for tally, comparison, words in zip(tallies[1:], simulation.comparisons, arguments[1:], strict=True):
-            sides = [for_shell(*arguments[0]), for_shell(*words)]
-            if tally.config.pack is tallies[0].config.pack:
-                sides = [tallies[0].config.bot, tally.config.bot]
-            title = plain(" → ".join(sides), "bold")
-            sections.append([title, *_comparison(tallies[0], tally, comparison, brief=len(tallies) > 2)])
-            sections.append(_table_rows(tally, every=True) if rows else [])
-    sections += [
-        section for tally, words in zip(tallies, arguments, strict=True) for section in failure_sections(tally, words)
-    ]
+            if tally.config.pack is first.config.pack:
+                title = f"{first.config.bot} → {tally.config.bot}"
+            else:
+                title = f"{for_shell(*arguments[0])} → {for_shell(*words)}"
+            sections.append([plain(title, "bold"), *_comparison(first, tally, comparison, brief=len(tallies) > 2)])
+            if show_rows:
+                sections.append(_table_rows(tally, every=True))
+    for tally, words in zip(tallies, arguments, strict=True):
+        sections += failure_sections(tally, words)
     sections.append([plain(caveat, "yellow") for caveat in dict.fromkeys(chain(*map(Tally.caveats, tallies)))])
+    print_sections(sections)
+
+
+def print_sections(sections: list[Lines]) -> None:
+    """Print each section that has lines, with a blank line between them."""
     terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
 
 
 def _heading(simulation: Simulation) -> Iterator[Text]:
-    configs, games = [tally.config for tally in simulation.tallies], simulation.games
+    configs = [tally.config for tally in simulation.tallies]
     bots = " and ".join(dict.fromkeys(map(bot_label, configs)))
-    seats = f" for {configs[-1].players} players" * (configs[-1].players > 1)
-    each = " each, on the same seeds" * (len(configs) > 1)
-    name = configs[-1].pack.game.title or configs[-1].pack.name
-    yield plain(f"{name}: {games:,} game{'s' * (games != 1)}{seats}{each}, played by {bots}", "bold")
+    games = describe_games(configs[-1], count_of(simulation.games, "game"))
+    if simulation.comparisons:
+        games += " each, on the same seeds"
+    yield plain(f"{games}, played by {bots}", "bold")
     if simulation.stopped:
-        yield plain(f"{_STOPPED[simulation.stopped]} after {games:,} of {simulation.requested:,}.", "yellow")
+        yield plain(f"{_STOPPED[simulation.stopped]} after {simulation.games:,} of {simulation.requested:,}.", "yellow")
+
+
+def describe_games(config: Version, games: str) -> str:
+    """Return the start of a heading, such as "The Cave: 100 games for 2 players"."""
+    seats = f" for {config.players} players" if config.players > 1 else ""
+    return f"{config.pack.game.title or config.pack.name}: {games}{seats}"
 
 
 def bot_label(config: Version) -> str:
+    """Return the bot's name, with a warning if it sees everything."""
     if not config.sees_everything:
         return config.bot
     why = "a search bot" if config.pack.bots[config.bot].searches else "it reads a secret"
     return f"{config.bot} ({why}: it sees everything)"
 
 
-def _outcomes(tally: Tally) -> list[Text]:
+def _outcomes(tally: Tally) -> Lines:
     counts = {_PLURALS[name]: count for name, count in tally.outcomes.items() if count or name in ("win", "loss")}
     if tally.config.players > 1:
         counts |= {f"wins by player {seat}": count for seat, count in tally.wins_by_seat.items()}
     rows: Cells = []
     for name, count in counts.items():
         low, high = wilson_interval(count, tally.games)
-        rows.append([name, f"{count:,}", percent(count / tally.games), plain(f"{low:.1%} to {high:.1%}", "dim")])
+        rows.append([name, f"{count:,}", format_percent(count / tally.games), plain(f"{low:.1%} to {high:.1%}", "dim")])
     return [Text.assemble(("Outcomes", "bold"), (", with 95% intervals", "dim")), *columns(rows, "<>><")]
 
 
-def _figures(tally: Tally) -> Mapping[str, Mean]:
-    """A stat called `score` is nearly always the score, and then is not shown twice. Nor is one that is always 0."""
-    figures = dict(tally.metrics)
+def _shown_means(tally: Tally) -> Mapping[str, Mean]:
+    """Return the metrics and stats, without a stat that is always 0 or that only repeats the score."""
+    means = dict(tally.metrics)
     for name, mean in tally.stats.items():
-        if figures.get(name) != mean and (mean.value or mean.squares):
-            figures[f"{name} (stat)" if name in figures else name] = mean
-    return figures
+        if means.get(name) != mean and (mean.value or mean.squares):
+            means[f"{name} (stat)" if name in means else name] = mean
+    return means
 
 
 def _is_constant(mean: Mean) -> bool:
     return mean.count > 1 and not mean.varied
 
 
-def _averages(tally: Tally) -> list[Text]:
+def _averages(tally: Tally) -> Lines:
     cells = []
-    for name, mean in _figures(tally).items():
+    for name, mean in _shown_means(tally).items():
         places = places_for(mean.estimate)
-        margin = "never varied" if _is_constant(mean) else plus_minus(mean.estimate, places)
+        margin = "never varied" if _is_constant(mean) else format_margin(mean.estimate.margin, places)
         cells.append([plain(name), plain(f"{mean.value:,.{places}f}"), plain(margin, "dim")])
     if not cells:
         return []
     half = (len(cells) + 1) // 2
     rows = [[*left, *right] for left, right in zip(cells[:half], [*cells[half:], [Text()] * 3], strict=False)]
-    finished = tally.games - sum(tally.outcomes[outcome] for outcome in UNFINISHED)
-    title = "Averages at the end" + f", of the {finished:,} that finished" * (finished < tally.games)
+    finished = tally.games - tally.unfinished
+    title = f"Averages at the end, of the {finished:,} that finished" if tally.unfinished else "Averages at the end"
     return [plain(title, "bold"), *columns(rows, "<><<><"), _rare_events_note(finished)]
 
 
 def _rare_events_note(games: int) -> Text:
-    """By the rule of three: a chance of 3 in N fails to come up in N games one time in twenty."""
+    """Return a warning by the rule of three: a chance of 3 in N is missed by N games one time in twenty."""
     what = f"A chance under 1 in {games // 3:,}" if games >= 6 else "Even a likely thing"
     return plain(f"  {what} may not have come up, and could move any average.", "dim")
 
 
-def _histogram(tally: Tally) -> list[Text]:
+def _histogram(tally: Tally) -> Lines:
     if not (bars := tally.histogram):
         return []
-    most, total = max(each.games for each in bars), sum(each.games for each in bars)
-    rows: Cells = [
-        [f"{low:,}" + f" to {high:,}" * (high > low), percent(games / total), bar(games / most, 40)]
-        for low, high, games in bars
-    ]
+    counts = [each.games for each in bars]
+    rows: Cells = []
+    for low, high, games in bars:
+        span = f"{low:,} to {high:,}" if high > low else f"{low:,}"
+        rows.append([span, format_percent(games / sum(counts)), bar(games / max(counts), 40)])
     return [plain("Score" if tally.charted_metric == "score" else "Length, in actions", "bold"), *columns(rows, ">><")]
 
 
-def _endings(tally: Tally) -> list[Text]:
-    endings = [ending for ending in tally.endings if ending.first.outcome not in UNFINISHED]
-    lines = [plain("What ended the games", "bold")] if endings else []
-    for ending in endings:
-        first = ending.first
-        line = plain(f"  {percent(ending.games / tally.games):>6}  {first.outcome:<4}  ")
-        line += plain(f"{first.line}  ", "dim") + plain("e.g. " * ending.text_varies + first.text)
-        line.truncate(max(terminal().width, 60), overflow="ellipsis")
-        lines += [line, *_circumstances(ending, indent=16)]
-    return lines
+def _endings(tally: Tally) -> Lines:
+    lines = []
+    for ending in tally.endings:
+        if ending.first.outcome not in UNFINISHED:
+            share = format_percent(ending.games / tally.games)
+            lines += [ending_line(ending, f"{share:>6}", terminal().width), *_circumstances(ending, indent=16)]
+    return [plain("What ended the games", "bold"), *lines] if lines else []
+
+
+def ending_line(ending: Ending, share: str, width: int) -> Text:
+    first = ending.first
+    text = f"e.g. {first.text}" if ending.text_varies else first.text
+    line = plain(f"  {share}  {first.outcome:<4}  ") + plain(f"{first.line}  ", "dim") + plain(text)
+    return truncated(line, max(width, 60))
+
+
+def truncated(text: Text, width: int) -> Text:
+    text.truncate(width, overflow="ellipsis")
+    return text
 
 
 def _circumstances(ending: Ending, indent: int) -> Iterator[Text]:
+    """Yield where an ending most often came, and after which rows."""
     for word, counts in (("at", ending.where), ("after", ending.after)):
         if counts:
-            yield plain(f"{'':{indent}}{word} {_commonest(counts, ending.games)}", "dim")
+            shares = (f"{name} ({format_percent(count / ending.games, 0)})" for name, count in counts.most_common(3))
+            yield plain(f"{'':{indent}}{word} {', '.join(shares)}", "dim")
 
 
-def _commonest(counts: Counter[str], games: int) -> str:
-    return ", ".join(f"{name} ({percent(count / games, 0)})" for name, count in counts.most_common(3))
-
-
-def _table_rows(tally: Tally, every: bool) -> list[Text]:
+def _table_rows(tally: Tally, every: bool) -> Lines:
+    """Return how often each table was rolled; and with `every`, each of its rows."""
     rows: Cells = []
     for table, counts in tally.rows.items():
-        rolls, never = sum(counts.values()), [label for label, count in counts.items() if not count]
-        listed = ", ".join(never[:_MAX_LISTED]) + f" and {len(never) - _MAX_LISTED} more" * (len(never) > _MAX_LISTED)
-        note = "never rolled" if not rolls else f"never: {listed}" if never else ""
-        rows.append([table, f"{rolls:,}", "rolls", plain(note, "yellow")])
-        for label, count in counts.items() if every and rolls else ():
-            rows.append([f"  {label}", f"{count:,}", percent(count / rolls), bar(count / max(counts.values()), 30)])
+        rolls = sum(counts.values())
+        never = [label for label, count in counts.items() if not count]
+        note = f"never: {', '.join(never[:_MAX_LISTED])}" if never else ""
+        if len(never) > _MAX_LISTED:
+            note += f" and {len(never) - _MAX_LISTED} more"
+        rows.append([table, f"{rolls:,}", "rolls", plain(note if rolls else "never rolled", "yellow")])
+        if every and rolls:
+            most = max(counts.values())
+            for label, count in counts.items():
+                rows.append([f"  {label}", f"{count:,}", format_percent(count / rolls), bar(count / most, 30)])
     hint = "" if every else " (--rows counts each row)"
     return [Text.assemble(("Tables", "bold"), (hint, "dim")), *columns(rows, "<>><")] if rows else []
 
 
-def _comparison(old: Tally, new: Tally, comparison: Comparison, brief: bool) -> list[Text]:
+def _learning_curve(config: Version) -> Lines:
+    if (model := config.model) is None:
+        return []
+    stages = [("at random", model.random_play)]
+    stages += [(f"by game {stage.games:,}", stage) for stage in model.curve(_CURVE_ROWS)]
+    has_won = any(stage.wins.value for _, stage in stages)
+    values = [max(0, (stage.wins if has_won else stage.score).value) for _, stage in stages]
+    rows: Cells = []
+    for (when, stage), value in zip(stages, values, strict=True):
+        wins = f"wins {format_percent(stage.wins.value, 0)}" if has_won else ""
+        score = f"score {stage.score.value:,.0f}" if config.pack.game.score else ""
+        rows.append([when, wins, score, bar(value / (max(values) or 1), 30)])
+    start = ", from what it knew before" if model.resumed else ""
+    return [
+        plain("Practice", "bold"),
+        plain(f"  auto played {model.games:,} games{start}{_PRACTICE_STOPPED[model.stopped]}."),
+        *columns(rows, "<<<<"),
+        plain("  It tries things out as it practises, so it plays better than this.", "dim"),
+    ]
+
+
+def _comparison(old: Tally, new: Tally, comparison: Comparison, brief: bool) -> Lines:
     rows = _outcome_changes(old, new, comparison, brief)
-    rows += [_figure_change(name, pair) for name, pair in comparison.metrics.items()]
-    quiet = []
+    rows += [_mean_change(name, pair) for name, pair in comparison.metrics.items()]
+    unclear = []
     for name, pair in () if brief else comparison.stats.items():
         if pair == comparison.metrics.get(name) or not (pair.difference.value or pair.difference.varied):
             continue
         if pair.difference.estimate.within_noise:
-            quiet.append(name)
+            unclear.append(name)
         else:
-            rows.append(_figure_change(name, pair))
+            rows.append(_mean_change(name, pair))
     lines = columns(rows, "<><><")
-    if quiet:
-        lines.append(plain(f"  Also {_NOISE}: {', '.join(quiet)}.", "dim"))
+    if unclear:
+        lines.append(plain(f"  Also within noise: {', '.join(unclear)}.", "dim"))
     if comparison.finished < comparison.games:
         seeds = f"{comparison.finished:,} of {comparison.games:,}"
         lines.append(plain(f"  Averages are of the seeds on which both games finished: {seeds}.", "yellow"))
@@ -203,7 +245,7 @@ def _comparison(old: Tally, new: Tally, comparison: Comparison, brief: bool) -> 
 
 
 def _outcome_changes(old: Tally, new: Tally, comparison: Comparison, brief: bool) -> Cells:
-    """Wins always; another outcome if it came up, and was not how every game ended."""
+    """Return a row for wins, and for each other outcome that came up but did not end every game."""
     rows: Cells = []
     for outcome in OUTCOMES:
         shares = [tally.outcomes[outcome] / tally.games for tally in (old, new)]
@@ -211,13 +253,13 @@ def _outcome_changes(old: Tally, new: Tally, comparison: Comparison, brief: bool
             continue
         if brief and outcome == "loss" and old.outcomes["win"] + new.outcomes["win"]:
             continue
-        points = Estimate(*(100 * part for part in comparison.of_outcome(outcome)))
-        before, after = (percent(share, places_for(points)) for share in shares)
+        points = comparison.of_outcome(outcome).in_points
+        before, after = (format_percent(share, places_for(points)) for share in shares)
         rows.append([_PLURALS[outcome], before, "→", after, _difference(points)])
     return rows
 
 
-def _figure_change(name: str, pair: PairedMeans) -> list[str | Text]:
+def _mean_change(name: str, pair: PairedMeans) -> list[str | Text]:
     estimate = pair.difference.estimate
     before, after = (f"{mean.value:,.{places_for(estimate)}f}" for mean in (pair.before, pair.after))
     if not _is_constant(pair.difference):
@@ -231,96 +273,77 @@ def _figure_change(name: str, pair: PairedMeans) -> list[str | Text]:
 
 def _difference(estimate: Estimate) -> Text:
     words = f"({_format_change(estimate, places_for(estimate))})"
-    return plain(f"{words} {_NOISE}", "dim") if estimate.within_noise else plain(words, "bold")
+    return plain(f"{words} within noise", "dim") if estimate.within_noise else plain(words, "bold")
 
 
-def failure_sections(tally: Tally, arguments: PackArguments) -> Iterator[list[Text]]:
+def failure_sections(tally: Tally, arguments: PackArguments) -> Iterator[Lines]:
+    """Yield a section for the searches that gave up, and one for each way in which games stalled or failed."""
     config = tally.config
     if tally.gave_up:
-        games = f"{tally.gave_up:,} of {tally.games:,} game{'s' * (tally.games != 1)} of {for_shell(*arguments)}"
+        games = f"{tally.gave_up:,} of {count_of(tally.games, 'game')} of {for_shell(*arguments)}"
         cause = "  A search ran out of steps. The bot then follows its `plays`, or picks at random, and may miss a win."
         yield [plain(f"The search bot {config.bot} gave up in {games}", "bold yellow"), plain(cause)]
-    for ending in [ending for ending in tally.endings if ending.first.outcome in UNFINISHED][:_MAX_LISTED]:
-        first, games = ending.first, f"{ending.games:,} game{'s' * (ending.games != 1)}"
-        if first.problem:
-            lines = [plain(f"{games} stopped with an error", "bold red"), report([first.problem])]
+    unfinished = [ending for ending in tally.endings if ending.first.outcome in UNFINISHED]
+    for ending in unfinished[:_MAX_LISTED]:
+        games = count_of(ending.games, "game")
+        if problem := ending.first.problem:
+            lines = [plain(f"{games} stopped with an error", "bold red"), report([problem])]
         else:
             limit = f"no end within {config.most_actions:,} actions, or as much work (see --max-actions)"
             lines = [plain(f"{games} stalled: {limit}", "bold yellow"), *_circumstances(ending, indent=2)]
-        replay = ["dungeonrules", "play", *arguments, "--seed", str(first.seed), "--bot", config.bot]
-        replay += ["--players", str(config.players)] * (config.players > 1)
-        yield [*lines, plain(f"  Watch one: {for_shell(*replay)}")]
+        yield [*lines, replay_line(config, arguments, ending.first.seed)]
 
 
-Column = list[Text]
-Lines = list[Text]
-
-_MAX_LABEL_WIDTH = 20
-_MAX_CHART_WIDTH = 30
-_MIN_CHART_WIDTH = 10
+def replay_line(config: Version, arguments: PackArguments, seed: int) -> Text:
+    """Return the line with the command that plays one game again."""
+    command = ["dungeonrules", "play", *arguments, "--seed", str(seed), "--bot", config.bot]
+    if config.players > 1:
+        command += ["--players", str(config.players)]
+    return plain(f"  Watch one: {for_shell(*command)}")
 
 
 def sweep_table(simulation: Simulation, name: str, labels: Sequence[str]) -> Lines:
-    """A row for each version, compared with the first. Later figures are left out if there is no room for them."""
-    tallies, comparisons = simulation.tallies, simulation.comparisons
-    figures = {"wins": [tally.outcomes["win"] / tally.games for tally in tallies]}
-    groups = {"wins": _win_columns(tallies, comparisons)}
-    for figure in ("score", "actions"):
-        if any(figure in tally.metrics for tally in tallies):
-            figures[figure] = [tally.metrics[figure].value if figure in tally.metrics else 0 for tally in tallies]
-            groups[figure] = _average_columns(figure, tallies, comparisons)
-    charted_metric = next((figure for figure, values in figures.items() if len(set(values)) > 1), "wins")
-    table = [[plain(""), *map(_label, labels)]]
-    for figure, group in groups.items():
-        needed = figure == charted_metric or figure == "wins"
-        table += next(part for part in (group, group[:1], []) if needed or not part or _fits([*table, *part]))
-    low, high = min(0, *figures[charted_metric]), max(0, *figures[charted_metric])
+    """Return a row for each value, compared with the first. Later metrics are left out if there is no room."""
+    tallies = simulation.tallies
+    values = {"wins": [tally.outcomes["win"] / tally.games for tally in tallies]}
+    groups = {"wins": _win_columns(values["wins"], simulation.comparisons)}
+    for metric in ("score", "actions"):
+        means = [tally.metrics.get(metric) for tally in tallies]
+        if any(means):
+            values[metric] = [mean.value if mean else 0 for mean in means]
+            groups[metric] = _average_columns(metric, means, simulation.comparisons)
+    charted = next((metric for metric in values if len(set(values[metric])) > 1), "wins")
+    table = [[plain(""), *(truncated(plain(label), _MAX_LABEL_WIDTH) for label in labels)]]
+    for metric, group in groups.items():
+        if metric in (charted, "wins") or _spare_width(table + group) >= _MIN_CHART_WIDTH:
+            table += group
+        elif _spare_width(table + group[:1]) >= _MIN_CHART_WIDTH:
+            table += group[:1]
+    low, high = min(0, *values[charted]), max(0, *values[charted])
     width = min(max(_spare_width(table), _MIN_CHART_WIDTH), _MAX_CHART_WIDTH)
-    table.append(
-        [
-            plain(charted_metric, "dim"),
-            *(bar((each - low) / (high - low or 1), width) for each in figures[charted_metric]),
-        ]
-    )
+    table.append([plain(charted, "dim"), *(bar((each - low) / (high - low or 1), width) for each in values[charted])])
     lines = columns(zip(*table, strict=True), "<" + ">" * (len(table) - 2) + "<")
     return [plain(f"By {name}", "bold"), *lines, *_sweep_notes(simulation)]
-
-
-def _label(words: str) -> Text:
-    label = plain(words)
-    label.truncate(_MAX_LABEL_WIDTH, overflow="ellipsis")
-    return label
 
 
 def _spare_width(table: list[Column]) -> int:
     return terminal().width - 2 - sum(2 + max(cell.cell_len for cell in column) for column in table)
 
 
-def _fits(table: list[Column]) -> bool:
-    return _spare_width(table) >= _MIN_CHART_WIDTH
+def _win_columns(shares: list[float], comparisons: list[Comparison]) -> list[Column]:
+    column = [plain("wins", "dim"), *(plain(format_percent(share)) for share in shares)]
+    if set(shares) in ({0}, {1}):
+        return [column]
+    return [column, _change_column([comparison.of_outcome("win").in_points for comparison in comparisons], 1)]
 
 
-def _win_columns(tallies: list[Tally], comparisons: list[Comparison]) -> list[Column]:
-    shares = [plain("wins", "dim"), *(plain(percent(tally.outcomes["win"] / tally.games)) for tally in tallies)]
-    if len({tally.outcomes["win"] for tally in tallies}) == 1 and tallies[0].outcomes["win"] in (0, tallies[0].games):
-        return [shares]
-    return [
-        shares,
-        _change_column(
-            [Estimate(*(100 * part for part in comparison.of_outcome("win"))) for comparison in comparisons], 1
-        ),
-    ]
-
-
-def _average_columns(figure: str, tallies: list[Tally], comparisons: list[Comparison]) -> list[Column]:
-    means = [tally.metrics.get(figure) for tally in tallies]
-    differences = [
-        pair.difference.estimate if (pair := comparison.metrics.get(figure)) else None for comparison in comparisons
-    ]
+def _average_columns(metric: str, means: list[Mean | None], comparisons: list[Comparison]) -> list[Column]:
+    pairs = [comparison.metrics.get(metric) for comparison in comparisons]
+    differences = [pair.difference.estimate if pair else None for pair in pairs]
     estimates = [*filter(None, differences), *(mean.estimate for mean in means if mean)]
     places = places_for(max(estimates, key=lambda estimate: estimate.margin))
     values = [plain(f"{mean.value:,.{places}f}" if mean else "") for mean in means]
-    return [[plain(figure, "dim"), *values], _change_column(differences, places)]
+    return [[plain(metric, "dim"), *values], _change_column(differences, places)]
 
 
 def _change_column(differences: Sequence[Estimate | None], places: int) -> Column:
@@ -331,28 +354,27 @@ def _change_column(differences: Sequence[Estimate | None], places: int) -> Colum
     return [plain("change ", "dim"), Text(), *(cell(each) if each else Text() for each in differences)]
 
 
-def _sweep_notes(simulation: Simulation) -> list[Text]:
-    notes = [plain("  Changes are from the first row. * marks one that is more than noise.", "dim")]
+def _sweep_notes(simulation: Simulation) -> Iterator[Text]:
+    yield plain("  Changes are from the first row. * marks one that is more than noise.", "dim")
     if any(comparison.finished < comparison.games for comparison in simulation.comparisons):
-        notes.append(plain("  Some games did not finish. A change counts the seeds on which both did.", "yellow"))
+        yield plain("  Some games did not finish. A change counts the seeds on which both did.", "yellow")
     first, *others = simulation.tallies
     if all(map(first.has_same_results, others)):
-        notes += [
-            plain(f"  {words}", "yellow") for words in ("Every value played the same games.", why_no_change(first))
-        ]
-    return notes
+        yield plain("  Every value played the same games.", "yellow")
+        yield plain(f"  {no_effect_advice(first.config)}", "yellow")
+
+
+def no_effect_advice(config: Version) -> str:
+    """Return what to try when a value seems to do nothing."""
+    return "Check that a rule uses it." if config.is_auto else f"{config.bot} may never make use of it: try --bot auto."
 
 
 def places_for(estimate: Estimate) -> int:
-    """As many decimal places as the margin makes worth reading, and enough that it does not read as 0."""
+    """Return as many decimal places as the margin makes worth reading, and enough that it does not read as 0."""
     if estimate.margin >= 0.2:
         return 0 if estimate.margin >= 2 else 1
     return next((places for places in range(2, 10) if round(estimate.margin, places)), 2)
 
 
-def plus_minus(estimate: Estimate, places: int) -> str:
-    return f"± {estimate.margin:,.{places}f}" if math.isfinite(estimate.margin) else "± ?"
-
-
 def _format_change(estimate: Estimate, places: int) -> str:
-    return f"{estimate.value:+z,.{places}f} {plus_minus(estimate, places)}".replace("-", "−")
+    return f"{format_decimal(estimate.value, places, signed=True)} {format_margin(estimate.margin, places)}"

@@ -1,6 +1,4 @@
-"""A balance report, for programs."""
-
-import math
+"""A balance report as JSON."""
 
 from dungeonrules.tools.playtest.balance import Balance
 from dungeonrules.tools.playtest.balance.findings import Finding, findings
@@ -11,16 +9,15 @@ from dungeonrules.tools.playtest.balance.hypotheses import (
 from dungeonrules.tools.playtest.balance.study import EntryTrials, OptionTrials, Study
 from dungeonrules.tools.playtest.balance.summary import bot_trials, cautions, describe_skill, estimate_of, failures
 from dungeonrules.tools.playtest.balance.trials import Effect, Trial
-from dungeonrules.tools.playtest.simulation.tally import Json, tally_json
+from dungeonrules.tools.playtest.simulation.tally import Json, json_number, tally_json
 
 
 def balance_json(balance: Balance) -> Json:
     study = balance.study
-    line = balance.line if balance.line and strategy_gain(study, balance.line) else None
-    control = tally_json(study.baseline.tally)
+    baseline = tally_json(study.baseline.tally)
     return {
         "bot": study.config.bot,
-        "games": control["games"],
+        "games": baseline["games"],
         "games_played": balance.games,
         "stopped": balance.stopped,
         "measure": study.metric if study.deciding_metrics else None,
@@ -29,30 +26,29 @@ def balance_json(balance: Balance) -> Json:
         "cautions": list(cautions(study)),
         "findings": [_finding_json(finding) for finding in findings(balance)],
         "questions": _questions_json(study),
-        "line": line
-        and {
-            "always": [forced_choice.option.id for forced_choice in line.strategy],
-            **_trial_json(line.control),
-            "questions": _questions_json(line),
-        },
+        "line": _strategy_json(balance),
         "entries": [_entry_json(study, entry) for entry in study.entries],
-        "outcomes": control["outcomes"],
-        "endings": control["endings"],
+        "outcomes": baseline["outcomes"],
+        "endings": baseline["endings"],
         "troubles": [failure._asdict() for failure in failures(study)],
     }
 
 
-def _number_json(value: float) -> float | None:
-    return round(value, 9) if math.isfinite(value) else None
+def _strategy_json(balance: Balance) -> Json | None:
+    study = balance.strategy_study
+    if not study or not strategy_gain(balance.study, study):
+        return None
+    always = [choice.option.id for choice in study.strategy]
+    return {"always": always, **_trial_json(study.control), "questions": _questions_json(study)}
 
 
 def _trial_json(trial: Trial) -> Json:
     wins, score = estimate_of(trial, "wins"), estimate_of(trial, "score")
     return {
-        "wins": wins and _number_json(wins.value),
-        "wins_margin": wins and _number_json(wins.margin),
-        "score": score and _number_json(score.value),
-        "score_margin": score and _number_json(score.margin),
+        "wins": wins and json_number(wins.value),
+        "wins_margin": wins and json_number(wins.margin),
+        "score": score and json_number(score.value),
+        "score_margin": score and json_number(score.margin),
         "games": trial.mean("wins").count if wins else 0,
     }
 
@@ -61,13 +57,16 @@ def _effect_json(effect: Effect | None) -> Json | None:
     if not effect or not effect.games:
         return None
     figures = {"before": effect.before, "after": effect.after, "difference": effect.value, "margin": effect.margin()}
-    return {"of": effect.metric, "games": effect.games} | {name: _number_json(value) for name, value in figures.items()}
+    return {"of": effect.metric, "games": effect.games} | {name: json_number(value) for name, value in figures.items()}
 
 
 def _finding_json(finding: Finding) -> Json:
-    said = {"kind": finding.kind, "subject": finding.subject, "text": finding.text, "line": finding.line}
-    return said | {
-        "share": _number_json(finding.share),
+    return {
+        "kind": finding.kind,
+        "subject": finding.subject,
+        "text": finding.text,
+        "line": finding.line,
+        "share": json_number(finding.share),
         "change": _effect_json(finding.effect),
         "in_line": finding.in_strategy,
     }
@@ -80,23 +79,23 @@ def _questions_json(study: Study) -> list[Json]:
     ]
 
 
-def _option_json(it: OptionTrials) -> Json:
+def _option_json(subject: OptionTrials) -> Json:
     return {
-        "id": it.option.id,
-        "action": it.option.action or None,
-        "line": it.option.line,
-        "taken": _number_json(it.usage.times_taken / it.usage.times),
-        "always": _trial_json(it.forced),
-        "never": _trial_json(it.forbidden),
+        "id": subject.option.id,
+        "action": subject.option.action or None,
+        "line": subject.option.line,
+        "taken": json_number(subject.usage.share_taken),
+        "always": _trial_json(subject.forced),
+        "never": _trial_json(subject.forbidden),
     }
 
 
-def _entry_json(study: Study, it: EntryTrials) -> Json:
+def _entry_json(study: Study, entry: EntryTrials) -> Json:
     return {
-        "name": it.name,
-        "kind": it.kind.name,
-        "line": it.line,
-        "share": _number_json(len(it.games) / len(study.all_games)),
-        "replaced": it.is_replaced,
-        "change": _effect_json(entry_effect(study, it, study.metric)),
+        "name": entry.name,
+        "kind": entry.kind.name,
+        "line": entry.line,
+        "share": json_number(study.share(entry.games)),
+        "replaced": entry.is_replaced,
+        "change": _effect_json(entry_effect(study, entry, study.metric)),
     }

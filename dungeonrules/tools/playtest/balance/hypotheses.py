@@ -1,6 +1,7 @@
-"""What the trials prove, and what they only suggest so far.
+"""Testing each possible flaw against a study's trials: what they prove, and what they only suggest so far.
 
-Sizes are shares of a span, and so points of win rate in a game that is won half the time.
+An effect size is a share of its metric's scale, and so is in points of win rate in a game that is won half the time. An
+option's lead is the effect of always taking it against never taking it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,27 +13,33 @@ from dungeonrules.tools.playtest.balance.study import FIRST_BATCH, EntryTrials, 
 from dungeonrules.tools.playtest.balance.trials import Effect, Metric, Trial
 from dungeonrules.tools.playtest.simulation.estimates import Z
 
-SMALL, NOTABLE, LARGE, DECISIVE = 0.05, 0.10, 0.15, 0.25
+SMALL, NOTABLE, LARGE, DECISIVE = 0.05, 0.10, 0.15, 0.25  # effect sizes
+MAX_FORCED_CHOICES = 3  # in a strategy
+_STRATEGY_ALPHA = 0.01  # the chance that a report names a false strategy
 _USUALLY = 0.8  # of games
-_ESSENTIAL_RATIO = 20  # times fewer wins
+_ESSENTIAL_RATIO = 20  # a thing is essential if there are so many times fewer wins without it
 
 
 @dataclass(frozen=True)
 class Hypothesis:
+    """A possible flaw that the results so far fit."""
+
     kind: str
     subject: OptionTrials | EntryTrials | None
     effect: Effect  # the figure to quote
-    is_proved: bool  # or else the figures fit, and more games of its trials might settle it
+    is_proved: bool  # if not, the figures fit, and more games of its trials might settle it
     trials: Sequence[Trial]
     rival: OptionTrials | None = None  # the next best, if that is better than leaving it to the bot
 
 
 def all_hypotheses(study: Study) -> list[Hypothesis]:
+    """Return at most one hypothesis for each option and entry, a proved one if there is any, and that of luck."""
     found: list[Hypothesis] = []
     subjects: list[OptionTrials | EntryTrials] = [*study.options, *study.entries]
     for subject in subjects:
-        judge = [each for metric in study.deciding_metrics for each in _hypotheses_about(study, subject, metric)]
-        found += sorted(judge, key=lambda hypothesis: not hypothesis.is_proved)[:1]
+        fitting = [each for metric in study.deciding_metrics for each in _hypotheses_about(study, subject, metric)]
+        if fitting:
+            found.append(max(fitting, key=lambda hypothesis: hypothesis.is_proved))
     luck = [] if study.strategy else list(_luck(study))
     if luck and luck[0].is_proved:
         return luck + [each for each in found if isinstance(each.subject, EntryTrials)]
@@ -42,7 +49,7 @@ def all_hypotheses(study: Study) -> list[Hypothesis]:
 def _hypotheses_about(study: Study, subject: OptionTrials | EntryTrials, metric: Metric) -> Iterator[Hypothesis]:
     if isinstance(subject, EntryTrials):
         yield from _decisive(study, subject, metric)
-        yield from _idle(study, subject, [subject.without], subject.games, metric)
+        yield from _idle(study, subject, [subject.without], metric)
         return
     lead = study.effect(subject.forced, subject.forbidden, subject.games, metric)
     wins = study.effect(subject.forced, subject.forbidden, subject.games, "wins")
@@ -53,164 +60,184 @@ def _hypotheses_about(study: Study, subject: OptionTrials | EntryTrials, metric:
     yield from _stacked(study, subject, metric)
     yield from _useless(study, subject, lead)
     yield from _misplayed(study, subject, metric)
-    yield from _idle(study, subject, [subject.forced, subject.forbidden], subject.games, metric)
+    yield from _idle(study, subject, [subject.forced, subject.forbidden], metric)
 
 
 def _is_no_worse(study: Study, change: Effect, allowed: float = SMALL) -> tuple[bool, bool]:
-    """Whether it seems so, and whether that is shown."""
+    """Return whether a change seems to do no harm, and whether that is proved."""
     seems = change.games > 0 and study.size(change) > -SMALL and change.value > -change.margin()
     return seems, seems and change.value - change.margin() > -allowed * study.scales[change.metric]
 
 
 def _displaces(rival: OptionTrials, option: OptionTrials) -> bool:
-    """To force a potion leaves the sword in use, so the two are not rivals."""
+    """Return whether forcing the rival mostly stops the option being taken. A potion leaves the sword in use."""
     games = [game for game in option.games if game < rival.forced.known_games]
     return 2 * sum(option.option in rival.forced[game].taken for game in games) <= len(games)
 
 
-def _is_essential(study: Study, it: OptionTrials) -> bool:
-    loss = study.effect(study.control, it.forbidden, it.games, "wins")
-    return it.forbidden.stalls_often or loss.before < loss.after / _ESSENTIAL_RATIO
+def _is_essential(study: Study, subject: OptionTrials) -> bool:
+    loss = study.effect(study.control, subject.forbidden, subject.games, "wins")
+    return subject.forbidden.stalls_often or loss.before < loss.after / _ESSENTIAL_RATIO
 
 
-def _is_required_step(study: Study, it: OptionTrials) -> bool:
-    """No game is won without it, but nor is any without one of its rivals: so it is no choice at all."""
-    option = it.option
-    rivals = (each for each in study.questions[option.question] if each is not it)
+def _is_required_step(study: Study, subject: OptionTrials) -> bool:
+    """Return whether both the option and one of its rivals are needed to win, so that there is no real choice."""
+    option = subject.option
+    rivals = (each for each in study.questions[option.question] if each is not subject)
     unrelated = (each for each in rivals if each.option.id != option.action and each.option.action != option.id)
-    return _is_essential(study, it) and any(_is_essential(study, each) for each in unrelated)
+    return _is_essential(study, subject) and any(_is_essential(study, each) for each in unrelated)
 
 
-def _dominant(study: Study, it: OptionTrials, lead: Effect) -> Iterator[Hypothesis]:
-    """Always to take it is as good as the bot's own play, and far better than doing without, or than any rival."""
-    change = study.effect(it.forced, study.control, it.games, lead.metric)
+def _dominant(study: Study, subject: OptionTrials, lead: Effect) -> Iterator[Hypothesis]:
+    """Test whether always taking the option matches the bot's own play, and far beats every alternative."""
+    change = study.change(subject.forced, lead.metric, subject.games)
     seems, is_proved = _is_no_worse(study, change, max(SMALL, study.size(lead) / 3))
-    if not seems or study.size(lead) < LARGE or it.forced.stalls_often or _is_required_step(study, it):
+    if not seems or study.size(lead) < LARGE or subject.forced.stalls_often or _is_required_step(study, subject):
         return
-    trials, closest, is_proved = [it.forced, it.forbidden], None, is_proved and study.is_significant(lead)
-    for rival in study.questions[it.option.question]:
-        if rival is it or rival.forced is it.forbidden or rival.forced.stalls_often or rival.forced.fails_often:
+    trials = [subject.forced, subject.forbidden]
+    closest = None
+    is_proved &= study.is_significant(lead)
+    for rival in study.questions[subject.option.question]:
+        if (
+            rival is subject
+            or rival.forced is subject.forbidden
+            or rival.forced.stalls_often
+            or rival.forced.fails_often
+        ):
             continue
-        over = study.effect(it.forced, rival.forced, sorted({*it.games, *rival.games}), lead.metric)
-        if not _displaces(rival, it):
+        if not _displaces(rival, subject):
             continue
+        over = study.effect(subject.forced, rival.forced, sorted({*subject.games, *rival.games}), lead.metric)
         if study.size(over) < NOTABLE and over.margin() < LARGE * study.scales[lead.metric]:
             return
         if study.size(over) < NOTABLE or not study.is_significant(over):
-            trials, is_proved = [*trials, rival.forced], False
+            trials.append(rival.forced)
+            is_proved = False
         elif over.value < lead.value:
             lead, closest = over, rival
-    yield Hypothesis("dominant", it, lead, is_proved, trials, closest)
+    yield Hypothesis("dominant", subject, lead, is_proved, trials, closest)
 
 
-def _useless(study: Study, it: OptionTrials, lead: Effect) -> Iterator[Hypothesis]:
-    """To do without it costs nothing, and to take it does."""
-    change = study.effect(it.forbidden, study.control, it.games, lead.metric)
-    seems, is_proved = _is_no_worse(study, change)
-    if not seems or it.forbidden.stalls_often:
+def _useless(study: Study, subject: OptionTrials, lead: Effect) -> Iterator[Hypothesis]:
+    """Test whether doing without the option costs nothing, while taking it does."""
+    seems, is_proved = _is_no_worse(study, study.change(subject.forbidden, lead.metric, subject.games))
+    if not seems or subject.forbidden.stalls_often:
         return
-    trials, is_harmful = [it.forbidden], study.size(lead) <= -SMALL and not it.forced.stalls_often
+    trials = [subject.forbidden]
+    is_harmful = study.size(lead) <= -SMALL and not subject.forced.stalls_often
     if is_harmful:
-        trials, is_proved = [*trials, it.forced], is_proved and study.is_significant(lead)
-    elif not (it.forced.stalls_often and it.forced_once and study.varies[lead.metric]):
+        trials.append(subject.forced)
+        is_proved &= study.is_significant(lead)
+    elif not (subject.forced.stalls_often and subject.forced_once and study.varies[lead.metric]):
         return
-    if it.forced_once:  # nor may a little of it help
-        once = study.effect(it.forced_once, it.forbidden, it.games, lead.metric)
+    if subject.forced_once:  # nor may a little of it help
+        once = study.effect(subject.forced_once, subject.forbidden, subject.games, lead.metric)
         if once.value > once.margin() or (not is_harmful and study.size(once) >= SMALL):
             return
         is_proved &= once.value + once.margin(Z if is_harmful else study.z) < SMALL * study.scales[lead.metric]
-        trials, lead = [*trials, it.forced_once], lead if is_harmful else once
-    yield Hypothesis("useless", it, lead, is_proved, trials)
+        trials.append(subject.forced_once)
+        if not is_harmful:
+            lead = once
+    yield Hypothesis("useless", subject, lead, is_proved, trials)
 
 
-def _relied_on(study: Study, it: OptionTrials, metric: Metric) -> Iterator[Hypothesis]:
-    """A skill or the like may not be right every time, and yet be what the wins rest on."""
-    if it.option.question in study.builds and it.option.id in study.config.pack.entries:
-        loss = study.effect(study.control, it.forbidden, it.games, metric)
-        if study.size(loss) >= LARGE and not it.forbidden.stalls_often and not _is_required_step(study, it):
-            yield Hypothesis("decisive", it, loss, study.is_significant(loss), [it.forbidden])
+def _relied_on(study: Study, subject: OptionTrials, metric: Metric) -> Iterator[Hypothesis]:
+    """Test whether the wins rest on a skill or the like, even though it is not right every time."""
+    if subject.option.question in study.builds and subject.option.id in study.config.pack.entries:
+        loss = study.effect(study.control, subject.forbidden, subject.games, metric)
+        if study.size(loss) >= LARGE and not subject.forbidden.stalls_often and not _is_required_step(study, subject):
+            yield Hypothesis("decisive", subject, loss, study.is_significant(loss), [subject.forbidden])
 
 
-def _stacked(study: Study, it: OptionTrials, metric: Metric) -> Iterator[Hypothesis]:
-    """Two skills that stack are each other's next choice, so to forbid either shows little."""
-    if it.first_only and not it.first_only.stalls_often:
-        loss = study.effect(study.control, it.first_only, it.games, metric)
+def _stacked(study: Study, subject: OptionTrials, metric: Metric) -> Iterator[Hypothesis]:
+    """Test whether the wins rest on stacking a skill. Forbidding it shows little if another stacks as well."""
+    if subject.first_only and not subject.first_only.stalls_often:
+        loss = study.effect(study.control, subject.first_only, subject.games, metric)
         if study.size(loss) >= LARGE:
-            yield Hypothesis("decisive", it, loss, study.is_significant(loss), [it.first_only])
+            yield Hypothesis("decisive", subject, loss, study.is_significant(loss), [subject.first_only])
 
 
-def equal_rivals(study: Study, it: OptionTrials, metric: Metric) -> Iterator[OptionTrials]:
-    """The rivals that seem to do as well, when they take its place."""
-    for rival in study.questions[it.option.question]:
-        change = study.effect(rival.forced, study.control, it.games, metric)
-        if rival is not it and change.games >= FIRST_BATCH and study.size(change) > -NOTABLE and _displaces(rival, it):
+def equal_rivals(study: Study, subject: OptionTrials, metric: Metric) -> Iterator[OptionTrials]:
+    """Yield the rivals that seem to do as well when they take the option's place."""
+    for rival in study.questions[subject.option.question]:
+        change = study.change(rival.forced, metric, subject.games)
+        if (
+            rival is not subject
+            and change.games >= FIRST_BATCH
+            and study.size(change) > -NOTABLE
+            and _displaces(rival, subject)
+        ):
             yield rival
 
 
-def _misplayed(study: Study, it: OptionTrials, metric: Metric) -> Iterator[Hypothesis]:
-    for kind, trial in (("underused", it.forced), ("overused", it.forbidden)):
-        change = study.effect(trial, study.control, it.games, metric)
+def _misplayed(study: Study, subject: OptionTrials, metric: Metric) -> Iterator[Hypothesis]:
+    """Test whether the bot would do better by always taking the option, or by never taking it."""
+    for kind, trial in (("underused", subject.forced), ("overused", subject.forbidden)):
+        change = study.change(trial, metric, subject.games)
         if study.size(change) >= NOTABLE and not trial.stalls_often:
-            yield Hypothesis(kind, it, change, study.is_significant(change), [trial])
+            yield Hypothesis(kind, subject, change, study.is_significant(change), [trial])
 
 
 def _idle(
-    study: Study, it: OptionTrials | EntryTrials, trials: list[Trial], among: Sequence[int], metric: Metric
+    study: Study, subject: OptionTrials | EntryTrials, trials: list[Trial], metric: Metric
 ) -> Iterator[Hypothesis]:
-    """Shown to make little difference, which is more than not being shown to make any."""
-    changes = [study.effect(trial, study.control, among, metric) for trial in trials]
-    others = [study.effect(trial, study.control, among, each) for trial in trials for each in study.metrics]
-    if (
-        not study.varies[metric]
-        or any(trial.stalls_often for trial in trials)
-        or any(map(study.is_significant, others))
-    ):
+    """Test whether the subject is shown to make little difference, which is more than not being shown to make any."""
+    if not study.varies[metric] or any(trial.stalls_often for trial in trials):
         return
-    if isinstance(it, EntryTrials) and it.is_replaced:
-        return  # it is only as good as the others
-    worst = max(changes, key=lambda change: abs(change.value) + change.margin())
+    if isinstance(subject, EntryTrials) and subject.is_replaced:
+        return  # no effect would show only that it is as good as its stand-ins
+    if _any_is_significant(study, trials, subject.games):
+        return
+    changes = [study.change(trial, metric, subject.games) for trial in trials]
+    largest = max(changes, key=lambda change: change.upper_bound)
     if all(abs(each.value) + each.margin(study.z) <= SMALL * study.scales[metric] for each in changes):
-        yield Hypothesis("idle", it, worst, True, trials)
+        yield Hypothesis("idle", subject, largest, True, trials)
     elif all(each.games and not each.squares and not each.value for each in changes):
-        yield Hypothesis("idle", it, worst, False, trials)
+        yield Hypothesis("idle", subject, largest, False, trials)
+
+
+def _any_is_significant(study: Study, trials: list[Trial], among: Sequence[int]) -> bool:
+    return any(study.is_significant(study.change(trial, metric, among)) for trial in trials for metric in study.metrics)
 
 
 def entry_effect(study: Study, entry: EntryTrials, metric: Metric) -> Effect:
-    """With it less without it, in the games where it came up."""
+    """Return the result with an entry less the result without it, in the games where it came up."""
     among = () if entry.without.stalls_often else entry.games
     return study.effect(study.control, entry.without, among, metric)
 
 
-def _decisive(study: Study, it: EntryTrials, metric: Metric) -> Iterator[Hypothesis]:
-    found = entry_effect(study, it, metric)
-    size, share = abs(study.size(found)), len(it.games) / len(study.all_games)
-    if (size < DECISIVE and size * share < LARGE) or is_obvious(study, it, found):
+def _decisive(study: Study, entry: EntryTrials, metric: Metric) -> Iterator[Hypothesis]:
+    """Test whether an entry decides the games that it comes up in."""
+    effect = entry_effect(study, entry, metric)
+    size = abs(study.size(effect))
+    if (size < DECISIVE and size * study.share(entry.games) < LARGE) or is_obvious(study, entry, effect):
         return
-    for other in study.entries if it.is_replaced else ():
-        theirs = entry_effect(study, other, metric) if other.kind is it.kind and other.is_replaced else found
-        # Any monster looks kind if a killer may take its place. Of two that only differ, the harmful one is named.
-        if theirs.value * found.value < 0 and abs(theirs.value) * (1.25 if theirs.value < 0 else 0.8) > abs(
-            found.value
-        ):
-            return
-    yield Hypothesis("decisive", it, found, study.is_significant(found), [it.without])
+    # Any monster looks kind if a killer may take its place. Of two that only differ, the harmful one is named.
+    for other in study.entries:
+        if entry.is_replaced and other.is_replaced and other.kind is entry.kind:
+            theirs = entry_effect(study, other, metric).value
+            bias = 1.25 if theirs < 0 else 0.8
+            if theirs * effect.value < 0 and abs(theirs) * bias > abs(effect.value):
+                return
+    yield Hypothesis("decisive", entry, effect, study.is_significant(effect), [entry.without])
 
 
-def is_obvious(study: Study, it: EntryTrials, found: Effect) -> bool:
-    """The starting kit, a suit of the deck, the only monster, or the way out. That these matter is no news."""
-    usage, games = it.usage, len(study.all_games)
+def is_obvious(study: Study, entry: EntryTrials, effect: Effect) -> bool:
+    """Return whether it is no news that the entry matters: starting kit, a suit, the only monster or the way out."""
+    usage = entry.usage
+    games = len(study.all_games)
     if usage.at_start >= _USUALLY * games:
-        fellows = sum(other.kind is it.kind for other in study.entries)
-        if it.name in study.config.pack.families or (usage.made and (found.value > 0 or fellows < 3)):
+        of_its_kind = sum(other.kind is entry.kind for other in study.entries)
+        if entry.name in study.config.pack.families or (usage.made and (effect.value > 0 or of_its_kind < 3)):
             return True
-    is_needed = found.metric == "wins" and found.before < found.after / _ESSENTIAL_RATIO
-    is_sought = any(each.option.id == it.name and _is_required_step(study, each) for each in study.options)
-    return is_needed and (is_sought or bool(usage.ways & MAPPED) or 2 * len(it.games) > games)
+    is_needed = effect.metric == "wins" and effect.before < effect.after / _ESSENTIAL_RATIO
+    is_sought = any(each.option.id == entry.name and _is_required_step(study, each) for each in study.options)
+    return is_needed and (is_sought or bool(usage.ways & MAPPED) or 2 * len(entry.games) > games)
 
 
 def _luck(study: Study) -> Iterator[Hypothesis]:
-    """One claim about every bot and every option at once, so each bound needs only the usual margin."""
-    metric, all_games = study.metric, study.all_games
+    """Test whether no bot and no option matters. This is one claim, so each bound needs only the usual margin."""
+    metric = study.metric
     if not study.deciding_metrics or study.seldom_wins or not (study.varies[metric] or "wins" in study.metrics):
         return
     bots = list(study.bots.values())
@@ -219,45 +246,39 @@ def _luck(study: Study) -> Iterator[Hypothesis]:
     forced = [
         each.forced_once if each.forced_once and each.forced.stalls_often else each.forced for each in study.options
     ]
-    forced += [each.forbidden for each in study.options]
-    trials = [trial for trial in dict.fromkeys(bots + forced) if not trial.stalls_often or trial in bots]
-    if any(
-        study.is_significant(study.effect(trial, study.control, all_games, by))
-        for trial in trials
-        for by in study.metrics
-    ):
+    forbidden = [each.forbidden for each in study.options]
+    trials = bots + [trial for trial in dict.fromkeys(forced + forbidden) if not trial.stalls_often]
+    if _any_is_significant(study, trials, study.all_games):
         return
-    changes = {trial: study.effect(trial, study.control, all_games, metric) for trial in trials}
+    changes = {trial: study.change(trial, metric) for trial in trials}
     bounds = {trial: (NOTABLE if trial in bots else LARGE) * study.scales[metric] for trial in trials}
-    if any(abs(change.value) - change.margin(Z) > bounds[trial] for trial, change in changes.items()):
+    if any(abs(change.value) - change.margin() > bounds[trial] for trial, change in changes.items()):
         return
-    doubtful = [trial for trial, change in changes.items() if abs(change.value) + change.margin() > bounds[trial]]
-    nothing = study.effect(study.control, study.control, all_games, metric)
-    widest = max([nothing, *changes.values()], key=lambda change: abs(change.value) + change.margin())
-    is_proved = not doubtful and widest.margin() < LARGE * study.scales[metric]
-    yield Hypothesis("luck", None, widest, is_proved, doubtful)
-
-
-MAX_FORCED_CHOICES = 3
-_STRATEGY_ALPHA = 0.01  # of whole reports
+    doubtful = [trial for trial, change in changes.items() if change.upper_bound > bounds[trial]]
+    largest = max([study.change(study.control, metric), *changes.values()], key=lambda change: change.upper_bound)
+    is_proved = not doubtful and largest.margin() < LARGE * study.scales[metric]
+    yield Hypothesis("luck", None, largest, is_proved, doubtful)
 
 
 def next_forced_choice(study: Study) -> Forced | None:
-    """The build that most surely gains. This is only a search: the whole line has yet to be proved."""
+    """Return the build choice that most surely gains, to extend the strategy.
+
+    One forced choice may open others, and only together do they pay. This is only a search: `strategy_gain` is the
+    test.
+    """
     builds = [each for question in study.builds for each in study.questions[question] if not each.forced.stalls_often]
-    gains = {each.option: study.effect(each.forced, study.control, study.all_games, study.metric) for each in builds}
+    gains = {each.option: study.change(each.forced, study.metric) for each in builds}
     likely = [option for option, gain in gains.items() if study.size(gain) >= SMALL and gain.value > gain.margin()]
     return Forced(max(likely, key=lambda option: gains[option].value - gains[option].margin())) if likely else None
 
 
-def strategy_gain(first: Study, line: Study) -> Effect | None:
-    """Over the bot's own play, if that is proved and worth a mention."""
-    by_seed = dict(zip(line.baseline.seeds, line.baseline.results, strict=True))
-    shared = {game: by_seed[seed] for game, seed in enumerate(first.baseline.seeds) if seed in by_seed}
-    found = first.effect(
-        Trial(None, first.baseline.results, list(shared), shared), first.control, list(shared), first.metric
-    )
-    # A line gets just one look, so only the other lines that might have been picked need allowing for.
-    choices = max(sum(len(study.questions[question]) for question in study.builds) for study in (first, line))
-    z = -NormalDist().inv_cdf(_STRATEGY_ALPHA / MAX_FORCED_CHOICES / choices ** len(line.strategy))
-    return found if first.size(found) >= NOTABLE and found.value > found.margin(z) else None
+def strategy_gain(first: Study, second: Study) -> Effect | None:
+    """Return the gain of the second study's strategy over the bot's own play, if it is proved and worth a mention."""
+    by_seed = dict(zip(second.baseline.seeds, second.baseline.results, strict=True))
+    results = {game: by_seed[seed] for game, seed in enumerate(first.baseline.seeds) if seed in by_seed}
+    games = list(results)
+    gain = first.change(Trial(None, first.baseline.results, games, results), first.metric, games)
+    # A strategy is tested just once, so only the others that might have been picked need allowing for.
+    choices = max(sum(len(study.questions[question]) for question in study.builds) for study in (first, second))
+    z = -NormalDist().inv_cdf(_STRATEGY_ALPHA / MAX_FORCED_CHOICES / choices ** len(second.strategy))
+    return gain if first.size(gain) >= NOTABLE and gain.value > gain.margin(z) else None

@@ -1,4 +1,4 @@
-"""Naming what a player is asked, so that an option is the same one in every game and every process."""
+"""Names for questions and options that are the same in every game and every process."""
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
@@ -15,7 +15,7 @@ from dungeonrules.text import humanise
 from dungeonrules.tools.playtest.simulation.playing import line_of
 
 _CACHE_SIZE = 4096  # situations
-_MAX_DISTINCT_ITEMS = 100  # different items in one question; among more, none is told from the rest
+_MAX_DISTINCT_ITEMS = 100  # in one question; among more, items are not told apart
 
 
 class Question(NamedTuple):
@@ -30,7 +30,7 @@ class Option(NamedTuple):
     question: Question
     id: str
     line: str
-    action: str = ""  # that offers it, if it is an item on a menu
+    action: str = ""  # the action that offers it, if it is an item on a menu
     in_play: bool = False  # it picks among things that chance has brought, and not among the pack's own entries
 
     @property
@@ -51,7 +51,7 @@ class Situation:
         self._contested: dict[int, list[tuple[Option, bool]]] = {}
 
     def rivals(self, option: Option) -> list[int]:
-        """The other answers to its question."""
+        """Return the indices of the other answers to the option's question."""
         if option not in self._rivals:
             self._rivals[option] = [
                 index
@@ -61,7 +61,7 @@ class Situation:
         return self._rivals[option]
 
     def contested(self, chosen: int) -> list[tuple[Option, bool]]:
-        """Each option that this answer took or passed over, and whether it took it."""
+        """Return each option that the chosen answer took or passed over, and whether it was taken."""
         if chosen not in self._contested:
             answer = self.answers[chosen]
             asked = {option.question for option in answer}
@@ -71,17 +71,20 @@ class Situation:
 
 
 def _subject_of(entry: Entry) -> Entry | Kind:
-    """Thirteen cards that one `each` stands for are one subject."""
+    """Return the entry, or its family: thirteen cards that one `each` stands for are one subject."""
     return entry.member_of[-1] if len(entry.member_of) > 1 else entry
 
 
 def subject_name(entry: Entry) -> str:
-    written = _subject_of(entry)
-    return written.id if isinstance(written, Entry) else written.name
+    subject = _subject_of(entry)
+    return subject.id if isinstance(subject, Entry) else subject.name
 
 
 def _item_key(pack: Pack, item: Any) -> Hashable:
-    """None for a way or a place on a map, or a player: to take one of those always is no line of play."""
+    """Return what identifies an item from game to game.
+
+    That is None for a player, and for a way or a place on a map: always taking one of those is no strategy.
+    """
     if not isinstance(item, Thing):
         return None if item is None or isinstance(item, tuple) else item_id(item)
     if item.seat or isinstance(item, Place) or (item.kind is DIRECTION_KIND and pack.maps):
@@ -92,9 +95,9 @@ def _item_key(pack: Pack, item: Any) -> Hashable:
 def _item_option(question: Question, key: Any, action: str = "") -> Option:
     if isinstance(key, str):
         return Option(question, key, question.line, action, in_play=key[0].isdigit())
-    written, in_play = key
-    line = question.line if getattr(written, "kind", None) is DIRECTION_KIND else line_of(written.at)
-    return Option(question, written.id if isinstance(written, Entry) else written.name, line, action, in_play)
+    subject, in_play = key
+    line = question.line if getattr(subject, "kind", None) is DIRECTION_KIND else line_of(subject.at)
+    return Option(question, subject.id if isinstance(subject, Entry) else subject.name, line, action, in_play)
 
 
 def menu_situation(pack: Pack, menu: Menu, listed: Sequence[Offer]) -> Situation:
@@ -103,7 +106,8 @@ def menu_situation(pack: Pack, menu: Menu, listed: Sequence[Offer]) -> Situation
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def _menu_situation(menu: Menu, offers: tuple[tuple[Action, Hashable], ...]) -> Situation:
-    question, answers = Question("menu", menu.name, line_of(menu.at)), []
+    question = Question("menu", menu.name, line_of(menu.at))
+    answers = []
     are_few = len(set(offers)) <= _MAX_DISTINCT_ITEMS
     for action, key in offers:
         options = [Option(question, action.id, line_of(action.at))]
@@ -122,7 +126,8 @@ def choice_situation(pack: Pack, topic: str, choices: Sequence[Choice], at: Posi
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def _items_situation(topic: str, at: Position, keys: tuple[Hashable, ...]) -> Situation:
-    question, are_few = Question("choice", topic, line_of(at)), len(set(keys)) <= _MAX_DISTINCT_ITEMS
+    question = Question("choice", topic, line_of(at))
+    are_few = len(set(keys)) <= _MAX_DISTINCT_ITEMS
     return Situation([(_item_option(question, key),) if key and are_few else () for key in keys])
 
 
@@ -134,7 +139,7 @@ def _branches_situation(pack: Pack, at: Position, indices: tuple[int, ...]) -> S
 
 @lru_cache(maxsize=8)
 def branch_options(pack: Pack) -> dict[Position, list[Option]]:
-    """The options of each `choose` that has labels."""
+    """Return the options of each `choose` that has labels."""
     found = {}
     for site in sites(pack):
         if isinstance(step := site.part, ChooseBranch):
@@ -145,7 +150,7 @@ def branch_options(pack: Pack) -> dict[Position, list[Option]]:
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def number_situation(topic: str, at: Position, has_middle: bool) -> Situation:
-    """Its range, in thirds."""
+    """Return the situation of a question that asks for a number, whose range is cut in thirds."""
     question = Question("number", topic, line_of(at))
     ids = ("low", "middling", "high") if has_middle else ("low", "high")
     return Situation([(Option(question, id, question.line),) for id in ids])

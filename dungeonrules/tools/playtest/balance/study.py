@@ -1,4 +1,4 @@
-"""The trials that a pack's usual games call for, and the standard of proof that so many questions need."""
+"""The trials that a baseline calls for, and the standard of proof that so many tests need."""
 
 import math
 from collections import defaultdict
@@ -6,10 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from dungeonrules.interpreter.checks.sites import sites
-from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.things import Kind
-from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.tools.playtest.balance.options import Option, Question, subject_name
 from dungeonrules.tools.playtest.balance.restrictions import (
     NAMED,
@@ -29,37 +26,37 @@ from dungeonrules.tools.playtest.balance.trials import (
     Trial,
     paired_effect,
 )
-from dungeonrules.tools.playtest.simulation.playing import line_of
+from dungeonrules.tools.playtest.simulation.playing import can_be_won, line_of
 
-FIRST_BATCH = 16  # games; each later look doubles them
-_RARE = 0.02  # with fewer wins than this, or fewer other endings, the score is the better guide
-_ALPHA = 0.04  # of whole reports; a better line may add a hundredth
-_MAX_OPTIONS = 24  # of one question; the commonest
-_MAX_BUILD_CHOICES = 8  # a game: a question that is asked more often is tactics, and not a build
-_STACK_SIZE = 1.5  # of one thing, on average, in the games that have any
+FIRST_BATCH = 16  # games of a trial; each later batch doubles them
+_RARE = 0.02  # with a smaller share of wins, or of other endings, the score is the better guide
+_ALPHA = 0.04  # the chance of any false finding in a report; a strategy may add 0.01
+_MAX_OPTIONS = 24  # of one question; the commonest are kept
+_MAX_BUILD_CHOICES = 8  # in a game; a question that is asked more often is tactics, and not a build
+_STACK_SIZE = 1.5  # a thing stacks if the games that take it do so more often than this, on average
 _MOSTLY = 2 / 3  # of games
 
 
 @dataclass(eq=False)
 class OptionTrials:
+    """The trials that test one option."""
+
     option: Option
     usage: OptionUsage
     forced: Trial
     forbidden: Trial
-    forced_once: (
-        Trial | None
-    )  # once more a game, if it comes up often: too much of a good thing is no sign that it is bad
-    first_only: Trial | None  # with only the first to count, if it is a skill or the like that is taken again and again
+    forced_once: Trial | None  # for an option that comes up often: too much of it is no sign that a little is bad
+    first_only: Trial | None  # for a skill or the like that stacks: only the first one counts
 
     @property
     def games(self) -> Sequence[int]:
-        """In which it came up."""
+        """The games in which the option came up."""
         return self.usage.appeared
 
 
 @dataclass(eq=False)
 class EntryTrials:
-    """An entry, or a family."""
+    """The trial that tests one entry or family, by leaving it out."""
 
     name: str
     line: str
@@ -77,8 +74,12 @@ class EntryTrials:
 
 
 class Study:
+    """A baseline, and a trial for each other bot, option and entry.
+
+    With a `strategy`, the baseline was played with those choices forced, and only the other builds are tested.
+    """
+
     def __init__(self, baseline: Baseline, strategy: tuple[Forced, ...] = ()) -> None:
-        """With habits, the games were played by a better line, and only the other builds are in question."""
         self.strategy = strategy
         self.baseline, self.config = baseline, baseline.tally.config
         self.all_games = range(len(baseline.results))
@@ -88,7 +89,8 @@ class Study:
         self._choose_metrics()
         names = [name for name in self.config.pack.bots if name != self.config.bot and not strategy]
         self.bots = {name: self._trial(OtherBot(name), self.all_games) for name in names}
-        asked, settled = self._options_by_question(), {forced_choice.option.question for forced_choice in strategy}
+        asked = self._options_by_question()
+        settled = {choice.option.question for choice in strategy}
         self.builds = [question for question in asked if question not in settled and self._is_build(asked[question])]
         self.questions = {
             question: self._option_trials(asked[question]) for question in (self.builds if strategy else asked)
@@ -99,11 +101,15 @@ class Study:
         self.z = -NormalDist().inv_cdf(_ALPHA / tests / 2)  # Bonferroni, over every look at every trial
 
     def _choose_metrics(self) -> None:
-        """A span is twice the spread of the usual games: all 100 points, if they are won half the time."""
-        pack, wins, score = self.config.pack, self.control.mean("wins"), self.control.mean("score")
-        can_win = any(isinstance(site.part, End) and site.part.outcome is Outcome.WIN for site in sites(pack))
+        """Decide which metrics judge a trial, and the scale of each.
+
+        A scale is twice the baseline's standard deviation: all 100 points, if half the games are won.
+        """
+        wins, score = self.control.mean("wins"), self.control.mean("score")
+        can_win = can_be_won(self.config.pack)
         self.metrics: list[Metric] = ["wins"] if can_win else []
-        self.metrics += ["score"] if pack.game.score else []
+        if self.config.pack.game.score:
+            self.metrics.append("score")
         self.seldom_wins = can_win and wins.value < _RARE
         self.varies = {"wins": _RARE <= wins.value <= 1 - _RARE, "score": score.varied}
         self.deciding_metrics = self.metrics[:1] if self.varies["wins"] else self.metrics
@@ -115,7 +121,7 @@ class Study:
 
     @property
     def metric(self) -> Metric:
-        """The one that the charts show."""
+        """The metric that the charts show."""
         return self.deciding_metrics[-1] if self.deciding_metrics else "wins"
 
     @property
@@ -123,39 +129,46 @@ class Study:
         return [each for options in self.questions.values() for each in options]
 
     def effect(self, new: Trial, old: Trial, among: Sequence[int], metric: Metric) -> Effect:
+        """Return `new` less `old` in some games. It is cached until either trial has more results."""
         key = new, old, len(new.results), len(old.results), len(among), sum(among), metric
         if key not in self._effects:
             self._effects[key] = paired_effect(new, old, among, metric, 1 if metric == "wins" else self.scales[metric])
         return self._effects[key]
 
-    def is_significant(self, found: Effect) -> bool:
-        return abs(found.value) > found.margin(self.z)
+    def is_significant(self, effect: Effect) -> bool:
+        return abs(effect.value) > effect.margin(self.z)
 
-    def size(self, found: Effect) -> float:
-        return found.value / self.scales[found.metric]
+    def change(self, trial: Trial, metric: Metric, among: Sequence[int] | None = None) -> Effect:
+        """Return the effect of a trial against the control, by default over all games."""
+        return self.effect(trial, self.control, self.all_games if among is None else among, metric)
+
+    def size(self, effect: Effect) -> float:
+        """Return the effect size: an effect as a share of its metric's scale."""
+        return effect.value / self.scales[effect.metric]
+
+    def share(self, games: Sequence[int]) -> float:
+        return len(games) / len(self.all_games)
 
     def _is_build(self, options: list[Option]) -> bool:
-        """A class, a skill or a reward: asked in most games, a few times, with much the same answers."""
+        """Return whether this is a class, skill or reward: asked a few times in most games, with like answers."""
         if options[0].question.sort == "number" or any(option.in_play for option in options):
             return False
         usages = [self.baseline.options[option] for option in options]
-        if 2 * sum(usage.times_taken == len(usage.taken) > _MOSTLY * len(usage.appeared) for usage in usages) > len(
-            usages
-        ):
-            return False  # each gets its turn, so only their order is in question
-        most = max(usages, key=lambda usage: usage.times)
-        is_steady = sum(usage.times >= most.times / 2 for usage in usages) > max(2, len(usages) / 2)
-        return (
-            is_steady
-            and len(self.all_games) <= 2 * len(most.appeared)
-            and most.times <= _MAX_BUILD_CHOICES * len(most.appeared)
-        )
+        taken_once = sum(usage.times_taken == len(usage.taken) > _MOSTLY * len(usage.appeared) for usage in usages)
+        if 2 * taken_once > len(usages):
+            return False  # each option gets its turn, so only their order is in question
+        commonest = max(usages, key=lambda usage: usage.times)
+        games = len(commonest.appeared)
+        is_steady = sum(usage.times >= commonest.times / 2 for usage in usages) > max(2, len(usages) / 2)
+        return is_steady and len(self.all_games) <= 2 * games and commonest.times <= _MAX_BUILD_CHOICES * games
 
     def _trial(self, restriction: Restriction, affected: Sequence[int]) -> Trial:
+        """Return the trial of a restriction, adding it if it is new."""
         return self.trials.setdefault(restriction, Trial(restriction, self.baseline.results, affected))
 
     def _options_by_question(self) -> dict[Question, list[Option]]:
-        usages, questions = self.baseline.options, defaultdict(list)
+        usages = self.baseline.options
+        questions = defaultdict(list)
         for option in sorted(usages, key=lambda option: (-len(usages[option].appeared), option)):
             # Never to attack the rat is no strategy. Such targets are only set against each other.
             if not (option.in_play and option.question.sort == "menu"):
@@ -166,7 +179,10 @@ class Study:
         return {options[0].question: options for options in kept if options}
 
     def _is_duplicate(self, option: Option, items: list[Option]) -> bool:
-        """With one item, `attack` is `sword`. With one action, to prefer the sword is always to take it."""
+        """Return whether one of the menus' `items` tests the same thing as the option.
+
+        With one item, `attack` is `sword`. With one action, to prefer the sword is always to take it.
+        """
         if option.question.sort == "each":
             alike = [item for item in items if (item.action, item.id) == (option.action, option.id)]
         else:
@@ -218,7 +234,7 @@ class Study:
         return self._trial(Replaced(name, others), usage.appeared) if others or not usage.made else None
 
     def fall_back(self) -> None:
-        """Where a restriction breaks the game, try a gentler one."""
+        """Add a gentler trial wherever a restriction breaks the game."""
         for each in self.options:
             if each.forced.stalls_often and not each.forced_once:
                 each.forced_once = self._trial(Forced(each.option, once_in=1), each.usage.passed)

@@ -1,27 +1,26 @@
-"""How much skill matters, and what the reader should know before trusting the rest."""
+"""What a balance report says of the game as a whole: how much skill matters, cautions, and games that went wrong."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dungeonrules.tools.playtest.balance.findings import format_effect, format_level, format_side
+from dungeonrules.tools.playtest.balance.findings import format_effect, format_level, format_sides, metric_verb
 from dungeonrules.tools.playtest.balance.hypotheses import DECISIVE, LARGE, NOTABLE
 from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, OtherBot
 from dungeonrules.tools.playtest.balance.study import Study
 from dungeonrules.tools.playtest.balance.trials import Effect, Metric, Trial
-from dungeonrules.tools.playtest.simulation.estimates import Estimate, wilson_interval
+from dungeonrules.tools.playtest.simulation.estimates import Estimate, share_estimate
 from dungeonrules.tools.playtest.simulation.playing import hides_its_map
 from dungeonrules.tools.playtest.simulation.tally import UNFINISHED
 
+_STALLED = "never ended, and count as not won."
+
 
 def estimate_of(trial: Trial, metric: Metric) -> Estimate | None:
-    """Its win rate or mean score, if any of its games has one."""
+    """Return a trial's win rate or mean score, if any of its games has one."""
     mean = trial.mean(metric)
     if not mean.count or (trial.left and not trial.results):
         return None
-    if metric == "score":
-        return mean.estimate
-    low, high = wilson_interval(round(mean.value * mean.count), mean.count)
-    return Estimate(round(mean.value * mean.count) / mean.count, max(high - mean.value, mean.value - low))
+    return mean.estimate if metric == "score" else share_estimate(round(mean.value * mean.count), mean.count)
 
 
 def bot_trials(study: Study) -> dict[str, Trial]:
@@ -29,50 +28,55 @@ def bot_trials(study: Study) -> dict[str, Trial]:
 
 
 def describe_skill(study: Study) -> str:
-    """The playing bot against `random`; or, if another is clearly better, that one."""
-    bots, metric, all_games = bot_trials(study), study.metric, study.all_games
+    """Compare random play with the playing bot, or with another bot that is clearly better."""
+    bots = bot_trials(study)
+    metric = study.metric
     if not study.deciding_metrics:
         return "This game has no win and no score, so there is nothing to measure a choice by."
     best = next(_better_bots(study), study.config.bot)
     if best == "random" and len(bots) > 1:
         best = max(bots.keys() - {"random"}, key=lambda name: (bots[name].mean(metric).value, name))
-    effects = [study.effect(bots[best], bots["random"], all_games, each) for each in study.metrics]
+    effects = [study.effect(bots[best], bots["random"], study.all_games, each) for each in study.metrics]
     effect = next(filter(study.is_significant, effects), effects[study.metrics.index(metric)])
     if best == "random" or not effect.games:
         return "There is no other bot's play to set beside random play."
-    verb, size = "wins" if effect.metric == "wins" else "scores", study.size(effect)
+    verb = metric_verb(effect)
+    size = study.size(effect)
     if _is_inconclusive(study, effect):
-        few = f"{best} {verb} {format_side(effect, effect.after)}, and random play {format_side(effect, effect.before)}"
-        return f"{effect.games} games are too few to tell: in those, {few} ({format_effect(effect)})."
+        after, before = format_sides(effect)
+        return f"{effect.games} games are too few to tell: in those, {best} {verb} {after}, and random play {before}."
     if not study.is_significant(effect):
         start = "These games show no gain from skill"
     elif size < 0:
         start = f"Random play does better than {best}"
+    elif size >= DECISIVE:
+        start = "Skill matters a great deal"
+    elif size >= NOTABLE:
+        start = "Skill matters somewhat"
     else:
-        start = "Skill matters " + (
-            "a great deal" if size >= DECISIVE else "somewhat" if size >= NOTABLE else "a little"
-        )
+        start = "Skill matters a little"
     ours, theirs = (estimate_of(bots[name], effect.metric) or Estimate(0, 0) for name in (best, "random"))
     figures = f"{format_level(effect.metric, *ours)}, and random play {format_level(effect.metric, *theirs)}"
     return f"{start}: {best} {verb} {figures} ({format_effect(effect)} on the same seeds)."
 
 
 def _is_inconclusive(study: Study, effect: Effect) -> bool:
-    """As when random play wanders for so long that few of its games can be afforded."""
+    """Return whether there were too few games to tell, as when random play wanders and so costs much."""
     return not study.is_significant(effect) and effect.margin() > LARGE * study.scales[effect.metric]
 
 
 def _better_bots(study: Study) -> Iterator[str]:
-    """Than the playing bot, the best first. Winning comes before the score."""
-    wins = {name: study.effect(trial, study.control, study.all_games, "wins") for name, trial in study.bots.items()}
+    """Yield the bots that beat the playing bot, the best first. Winning comes before the score."""
+    wins = {name: study.change(trial, "wins") for name, trial in study.bots.items()}
     rivals = {name: study.bots[name] for name, effect in wins.items() if effect.value >= -effect.margin()}
     for metric in study.deciding_metrics:
-        effects = {name: study.effect(trial, study.control, study.all_games, metric) for name, trial in rivals.items()}
+        effects = {name: study.change(trial, metric) for name, trial in rivals.items()}
         clear = [name for name, effect in effects.items() if effect.value > 0 and study.is_significant(effect)]
         yield from sorted(clear, key=lambda name: -effects[name].value)
 
 
 def cautions(study: Study) -> Iterator[str]:
+    """Yield what the reader should know before trusting the findings."""
     bot, pack = study.config.bot, study.config.pack
     if study.config.model and study.config.model.stopped == "interrupted":
         yield f"{bot}'s practice was cut short, so it may play badly. The same command goes on with it."
@@ -95,36 +99,33 @@ def cautions(study: Study) -> Iterator[str]:
         yield "Wins and scores are the first player's. Only they are restricted, and the others play as usual."
 
 
-_STALLED = "never ended, and count as not won."
-
-
 class Failure(NamedTuple):
     outcome: str  # stalled or error
     text: str
-    line: str
-    seed: int | None  # that replays it, if the playing bot met it unrestricted
+    line: str = ""
+    seed: int | None = None  # replays the failure, if the playing bot met it with no restriction
 
 
 def failures(study: Study) -> Iterator[Failure]:
+    """Yield the stalls and errors that a player could meet. A game that lacked an entry is no fault of the pack's."""
     tally, bot = study.baseline.tally, study.config.bot
     for ending in tally.endings:
-        first, games = ending.first, f"{ending.games:,} of {tally.games:,} games"
+        first = ending.first
         if first.outcome in UNFINISHED:
             what = f"stopped with an error, and are left out: {first.text}" if first.problem else _STALLED
-            yield Failure(first.outcome, f"{games} by {bot} {what}", first.line, first.seed)
-    told = {ending.first.line for ending in tally.endings if ending.first.problem}
+            text = f"{ending.games:,} of {tally.games:,} games by {bot} {what}"
+            yield Failure(first.outcome, text, first.line, first.seed)
+    reported = {ending.first.line for ending in tally.endings if ending.first.problem}
     for restriction, trial in study.trials.items():
         match restriction:
             case OtherBot(name):
                 how = f"as {name} plays"
                 if trial.stalls:
-                    yield Failure(
-                        "stalled", f"{trial.stalls:,} of {trial.known_games:,} games by {name} {_STALLED}", "", None
-                    )
+                    yield Failure("stalled", f"{trial.stalls:,} of {trial.known_games:,} games by {name} {_STALLED}")
             case Forced(option) | Forbidden(option):
                 how = f"when {option.label} is {'forced' if isinstance(restriction, Forced) else 'forbidden'}"
             case _:
                 continue
-        if (first_error := trial.first_error) and first_error.line not in told:
-            told.add(first_error.line)
-            yield Failure("error", f"A rule fails {how}: {first_error.text}", first_error.line, None)
+        if (error := trial.first_error) and error.line not in reported:
+            reported.add(error.line)
+            yield Failure("error", f"A rule fails {how}: {error.text}", error.line)

@@ -1,4 +1,4 @@
-"""The same seeds under one restriction, and the gap between two such runs."""
+"""The results of a study: the baseline games, the trials that replay them, and the effects between those."""
 
 import math
 from bisect import bisect_left
@@ -9,17 +9,19 @@ from typing import Literal, NamedTuple
 
 from dungeonrules.tools.playtest.balance.options import Option, subject_name
 from dungeonrules.tools.playtest.balance.restrictions import AT_START, MADE, GameRecord, Restriction
-from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, Z
+from dungeonrules.tools.playtest.simulation.estimates import Mean, Z
 from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version
 from dungeonrules.tools.playtest.simulation.tally import Tally
 
 Metric = Literal["wins", "score"]
 
-_MAX_ERROR_SHARE, _MAX_STALL_SHARE = 0.02, 0.1  # shares of a trial's games; with more, its figures mean nothing
+# If more of a trial's games fail or stall, its figures mean nothing.
+_MAX_ERROR_SHARE = 0.02
+_MAX_STALL_SHARE = 0.1
 
 
 class GameResult(NamedTuple):
-    """A stall is no win and has no score. An error is neither."""
+    """The first player's result. A stall is not a win and has no score, and an error has neither figure."""
 
     wins: float | None
     score: float | None
@@ -27,16 +29,19 @@ class GameResult(NamedTuple):
     taken: tuple[Option, ...]
 
     @staticmethod
-    def of(record: GameRecord, known: dict[Option, Option]) -> "GameResult":
-        """Options come from workers as copies. `known` has one of each, which saves much memory."""
+    def of(record: GameRecord, interned: dict[Option, Option]) -> "GameResult":
+        """Return a record's result. Options come from workers as copies, so interning them saves much memory."""
         outcome = record.summary.outcome
-        taken = tuple([known.setdefault(option, option) for option, (_, times) in record.asked.items() if times])
+        taken = tuple([interned.setdefault(option, option) for option, (_, times) in record.asked.items() if times])
         return GameResult(None if outcome == "error" else float(record.won), record.score, outcome == "stalled", taken)
 
 
 @dataclass(eq=False)
 class Trial:
-    """Games are known by their place among the seeds. Only those that the restriction touches are played again."""
+    """The baseline's games under one restriction.
+
+    Games are numbered by their place among the seeds. Only those that the restriction affects are played again.
+    """
 
     restriction: Restriction
     control: Sequence[GameResult]
@@ -44,8 +49,8 @@ class Trial:
     results: dict[int, GameResult] = field(default_factory=dict)
     cost: int = 0
     errors: int = 0
-    stalls: int = 0  # that the usual game did not have
-    first_error: GameSummary | None = None  # the first error
+    stalls: int = 0  # that the control game did not have
+    first_error: GameSummary | None = None
 
     def add(self, record: GameRecord, result: GameResult) -> None:
         game = self.affected[len(self.results)]
@@ -53,7 +58,11 @@ class Trial:
         self.cost += record.cost
         self.stalls += result.stalled and not self.control[game].stalled
         if result.wins is None:
-            self.errors, self.first_error = self.errors + 1, self.first_error or record.summary
+            self.errors += 1
+            self.first_error = self.first_error or record.summary
+
+    def next_games(self, count: int) -> Sequence[int]:
+        return self.affected[len(self.results) :][:count]
 
     def __getitem__(self, game: int) -> GameResult:
         return self.results.get(game) or self.control[game]
@@ -64,7 +73,7 @@ class Trial:
 
     @property
     def known_games(self) -> int:
-        """Every game before this one is known. Beyond it only untouched ones are, and they are no fair sample."""
+        """How many games, from the first, have a known result. The unaffected ones after that are no fair sample."""
         return self.affected[len(self.results)] if self.left else len(self.control)
 
     @property
@@ -84,7 +93,7 @@ class Trial:
 
 
 class Effect(NamedTuple):
-    """One trial less another, seed by seed."""
+    """The paired difference between two trials, seed by seed."""
 
     metric: Metric
     games: int
@@ -98,30 +107,36 @@ class Effect(NamedTuple):
         return self.after - self.before
 
     def margin(self, z: float = Z) -> float:
-        """As if a few more games had differed. So games that all agree are evidence only when there are many."""
+        """Return the margin, as if a few more games had differed. So it takes many equal games to show no effect."""
         return z * math.sqrt(self.squares + (z * self.jump) ** 2 / 2) / self.games if self.games > 1 else math.inf
 
     @property
-    def estimate(self) -> Estimate:
-        return Estimate(self.value, self.margin())
+    def upper_bound(self) -> float:
+        """The largest that the effect may be, in either direction."""
+        return abs(self.value) + self.margin()
 
 
 def paired_effect(new: Trial, old: Trial, among: Sequence[int], metric: Metric, jump: float) -> Effect:
-    """Over those of some games, in rising order, that both trials have reached."""
-    games, before, after, squares = 0, 0.0, 0.0, 0.0
-    is_invalid = new.fails_often or old.fails_often or (metric == "score" and (new.stalls_often or old.stalls_often))
+    """Return `new` less `old`, over the games in `among` that both have reached. `among` must be in rising order."""
+    if new.fails_often or old.fails_often or (metric == "score" and (new.stalls_often or old.stalls_often)):
+        among = ()
+    games = 0
+    before = after = squares = 0.0
     index = GameResult._fields.index(metric)
-    for game in () if is_invalid else among[: bisect_left(among, min(new.known_games, old.known_games))]:
+    for game in among[: bisect_left(among, min(new.known_games, old.known_games))]:
         was, now = old[game][index], new[game][index]
         if isinstance(was, float) and isinstance(now, float):
-            games, before, after, squares = games + 1, before + was, after + now, squares + (now - was) ** 2
+            games += 1
+            before += was
+            after += now
+            squares += (now - was) ** 2
     count = max(games, 1)
     return Effect(metric, games, before / count, after / count, max(squares - (after - before) ** 2 / count, 0), jump)
 
 
 @dataclass
 class OptionUsage:
-    """Of an option. The lists are of games."""
+    """How one option fared in the baseline. The lists hold the games in which each thing happened."""
 
     appeared: list[int] = field(default_factory=list)
     passed: list[int] = field(default_factory=list)
@@ -129,19 +144,23 @@ class OptionUsage:
     times: int = 0  # that it was taken or passed over
     times_taken: int = 0
 
+    @property
+    def share_taken(self) -> float:
+        return self.times_taken / self.times
+
 
 @dataclass
 class EntryUsage:
-    """Of an entry, or of a family."""
+    """How one entry or family came up in the baseline. The lists hold games."""
 
     appeared: list[int] = field(default_factory=list)
     made: list[int] = field(default_factory=list)
-    ways: int = 0
+    ways: int = 0  # `MADE`, `DRAWN` and the like, from all games
     at_start: int = 0  # games
 
 
 class Baseline:
-    """Games that end in an error are in the tally, and no further."""
+    """The games with no restriction, and what came up in each. A game that ends in an error is only tallied."""
 
     def __init__(self, config: Version) -> None:
         self.tally = Tally(config)
@@ -155,7 +174,8 @@ class Baseline:
         self.lengths: defaultdict[tuple[str, str], Counter[int]] = defaultdict(Counter)
 
     def add(self, record: GameRecord, result: GameResult) -> None:
-        summary, game = record.summary, len(self.results)
+        summary = record.summary
+        game = len(self.results)
         self.tally.add(summary)
         self.cost += record.cost
         if summary.outcome == "error":
@@ -167,9 +187,12 @@ class Baseline:
         for option, (passed, taken) in record.asked.items():
             usage = self.options[option]
             usage.appeared.append(game)
-            usage.passed += [game] * bool(passed)
-            usage.taken += [game] * bool(taken)
-            usage.times, usage.times_taken = usage.times + passed + taken, usage.times_taken + taken
+            if passed:
+                usage.passed.append(game)
+            if taken:
+                usage.taken.append(game)
+            usage.times += passed + taken
+            usage.times_taken += taken
         ways_by_name: defaultdict[str, int] = defaultdict(int)
         for id, ways in record.appeared.items():
             ways_by_name[subject_name(self.tally.config.pack.entries[id])] |= ways
@@ -177,7 +200,8 @@ class Baseline:
         for name, ways in ways_by_name.items():
             entry = self.entries[name]
             entry.appeared.append(game)
-            entry.made += [game] * bool(ways & MADE)
+            if ways & MADE:
+                entry.made.append(game)
             entry.ways |= ways
             entry.at_start += bool(ways & AT_START)
 
@@ -188,6 +212,8 @@ class Baseline:
 
 @dataclass
 class Coverage:
+    """What has come up at all, in any game that a player could have played."""
+
     games: int = 0
     rows: set[tuple[str, str]] = field(default_factory=set)
     options: set[Option] = field(default_factory=set)

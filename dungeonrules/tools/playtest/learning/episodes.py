@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from dungeonrules import costs
-from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.pack import Page
 from dungeonrules.interpreter.model.things import Entry, Thing
@@ -17,7 +16,7 @@ from dungeonrules.interpreter.state.chance import Chance, LazyChance
 from dungeonrules.problems import PackError
 from dungeonrules.tools.playtest.learning.agent import GIVES_UP, Agent, Candidate
 from dungeonrules.tools.playtest.learning.policy import PACKED, Array, Fact, FeatureEncoder, LinearPolicy, Weights
-from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_runtime
+from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_game
 
 OptionType = tuple[Fact, ...]  # of option: its action, and the name of its item
 
@@ -190,21 +189,15 @@ class _MapRefunds:
         self.fuel += overcharged
 
 
-def _play_with_refunds(agent: TrainingAgent, config: Version, seed: int) -> GameSummary:
-    runtime, refunds = new_runtime(config.pack, seed), _MapRefunds()
-    runtime.chooser, runtime.observer = agent, refunds
-    played = play_runtime(runtime, config, seed)
-    played.fuel_used -= refunds.fuel
-    return played
-
-
 def play_batch(config: Version, weights: Weights, exploration: Exploration, seeds: range) -> Batch:
     offered: Counter[OptionType] = Counter()
     policy, results, episodes, kept = LinearPolicy(weights), [], [], []
     options_left, option_types = _MAX_OPTIONS, 0
     for seed in seeds:
         agent = TrainingAgent(policy, LazyChance(seed + 2**64), exploration)
-        played = _play_with_refunds(agent, config, seed)
+        refunds = _MapRefunds()
+        played = play_game(config, seed, agent, refunds)
+        played.fuel_used -= refunds.fuel
         offered += agent.offered
         option_types += len(agent.offered)
         results.append(result_of(played, agent.decisions))

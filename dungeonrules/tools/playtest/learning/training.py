@@ -18,7 +18,7 @@ from dungeonrules.tools.playtest.learning.learner import Learner
 from dungeonrules.tools.playtest.learning.policy import Weights
 from dungeonrules.tools.playtest.learning.schedule import Schedule
 from dungeonrules.tools.playtest.simulation.estimates import Mean
-from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won, play_with
+from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won, play_game
 from dungeonrules.tools.playtest.simulation.processes import WorkerPool
 from dungeonrules.tools.playtest.simulation.trained_model import Stage
 
@@ -88,7 +88,7 @@ def _random_baseline(config: Version) -> Stage:
     wins, score, fuel_used = Mean(), Mean(), 0
     brief = replace(config, most_actions=min(config.most_actions, 500))
     for seed in range(_FIRST_SEED - _RANDOM_GAMES, _FIRST_SEED):
-        result = result_of(play_with(bot_for(RANDOM_POLICY, seed), brief, seed))
+        result = result_of(play_game(brief, seed, bot_for(RANDOM_POLICY, seed)))
         wins.add(result.won)
         score.add(result.score)
         if (fuel_used := fuel_used + result.fuel_used) > _RANDOM_FUEL:

@@ -1,4 +1,4 @@
-"""Playtesting: a bot plays many games, of one version of a pack or of several on the same seeds."""
+"""`simulate`: a bot plays many games, of one version of a pack or of several on the same seeds."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
@@ -14,7 +14,7 @@ from dungeonrules.tools.playtest.simulation.tally import Comparison, Tally
 
 @dataclass
 class Simulation:
-    """The first tally is the baseline; `changes` has one entry for each of the others."""
+    """The games so far. The first tally is the baseline, and `comparisons` sets each of the others against it."""
 
     requested: int
     tallies: list[Tally]
@@ -23,6 +23,7 @@ class Simulation:
     stopped: Literal["interrupted", "hopeless", "killed"] | None = None
 
     def add(self, played: list[GameSummary]) -> None:
+        """Count one seed, given its game under each configuration."""
         for tally, game in zip(self.tallies, played, strict=True):
             tally.add(game)
         for comparison, game in zip(self.comparisons, played[1:], strict=True):
@@ -31,7 +32,7 @@ class Simulation:
 
 
 def seeds_for(seed: int, games: int) -> range:
-    """Runs with different seeds share no game. Seed 0 plays the games 1, 2, 3…"""
+    """Return the seeds of a run's games. Runs with different seeds share no game, and seed 0 plays 1, 2, 3…"""
     return range(seed * limits.SIMULATED_GAMES + 1, seed * limits.SIMULATED_GAMES + 1 + games)
 
 
@@ -43,7 +44,7 @@ def simulate(
     progress: Callable[[int], None] = lambda games: None,
     should_stop: Callable[[Simulation], bool] = lambda so_far: False,
 ) -> Simulation:
-    """Games are counted in the order of their seeds, so `jobs` cannot change the result."""
+    """Play each configuration on the same seeds. Ctrl-C, or a worker's death, returns the games so far."""
     result = Simulation(games, [Tally(config) for config in configs], [Comparison() for _ in configs[1:]])
     try:
         with WorkerPool(jobs) as pool:
@@ -67,5 +68,5 @@ def _play_seed(configs: Sequence[Version], seed: int) -> list[GameSummary]:
 
 
 def is_hopeless(tally: Tally) -> bool:
-    """Nearly all the time is going on games that stall or fail."""
+    """Return whether nearly all the time is going on games that stall or fail."""
     return tally.fuel_wasted >= limits.STALLED_FUEL and tally.fuel_wasted > 0.95 * tally.fuel_used

@@ -17,10 +17,15 @@ class Estimate(NamedTuple):
     def within_noise(self) -> bool:
         return abs(self.value) <= self.margin
 
+    @property
+    def in_points(self) -> "Estimate":
+        """This share, in percentage points."""
+        return Estimate(100 * self.value, 100 * self.margin)
+
 
 @dataclass(slots=True)
 class Mean:
-    """Welford's running mean and spread."""
+    """A running mean and sum of squared deviations, by Welford's method."""
 
     count: int = 0
     value: float = 0.0
@@ -34,7 +39,10 @@ class Mean:
 
     @property
     def varied(self) -> bool:
-        """If not, its margin is 0 for want of evidence, which is no proof that it cannot vary."""
+        """Whether the numbers differed.
+
+        If not, the margin is 0 for want of data, which does not prove that they cannot.
+        """
         return self.squares > _ROUNDING
 
     @property
@@ -45,18 +53,30 @@ class Mean:
 
 
 def _t_critical(freedom: int) -> float:
+    """Return the 95% critical value of Student's t for so many degrees of freedom."""
     if freedom <= len(_STUDENT_T):
         return _STUDENT_T[freedom - 1]
     return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)  # Fisher's series
 
 
 def wilson_interval(count: int, games: int) -> tuple[float, float]:
-    """Wilson's interval, which stays honest near 0% and 100%."""
-    middle, margin = count + Z**2 / 2, Z * math.sqrt(count * (games - count) / max(games, 1) + Z**2 / 4)
+    """Return Wilson's interval for a share, which stays accurate near 0% and 100%."""
+    middle = count + Z**2 / 2
+    margin = Z * math.sqrt(count * (games - count) / max(games, 1) + Z**2 / 4)
     return max(0.0, (middle - margin) / (games + Z**2)), min(1.0, (middle + margin) / (games + Z**2))
 
 
+def share_estimate(count: int, games: int) -> Estimate:
+    """Return a share, with the longer side of Wilson's interval as its margin."""
+    share = count / games
+    low, high = wilson_interval(count, games)
+    return Estimate(share, max(share - low, high - share))
+
+
 def paired_share_difference(gained: int, lost: int, games: int) -> Estimate:
-    """From the seeds on which only the new version, or only the old, had the outcome; by Agresti and Min's margin."""
+    """Return the change in a share between two versions, with Agresti and Min's margin.
+
+    `gained` counts the seeds on which only the new version had the outcome, and `lost` those on which only the old did.
+    """
     spread = gained + lost + 1 - (gained - lost) ** 2 / (games + 2)
     return Estimate((gained - lost) / max(games, 1), Z * math.sqrt(spread) / (games + 2))

@@ -1,8 +1,8 @@
-"""One silent game, boiled down to a record that can pass between processes."""
+"""What a bot is to play, and one silent game of it."""
 
 import os
 import time
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
@@ -14,7 +14,7 @@ from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.menus import unique_ids
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.execution.values import read_member
-from dungeonrules.interpreter.engine.runtime import Chooser, Runtime
+from dungeonrules.interpreter.engine.runtime import Observer, Runtime
 from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.pack import Origin, Pack, Row
 from dungeonrules.interpreter.model.things import Thing
@@ -26,13 +26,14 @@ from dungeonrules.tools.playtest.simulation.secret_check import reads_a_secret
 from dungeonrules.tools.playtest.simulation.trained_model import TrainedModel
 
 AUTO = "auto"
-_MAX_SECONDS_PER_ACTION = 0.02  # a last resort, for work that is not counted in steps, such as testing a new map
-_SLOW_GAME_FUEL = 100_000  # steps; quicker games do not look at the clock
+_MAX_SECONDS_PER_ACTION = 0.02  # a last resort, for work that burns no fuel, such as testing a new map
+_SLOW_GAME_FUEL = 100_000  # a game that has used less does not look at the clock
 _CLOCK_INTERVAL = 50  # actions
 _NUMBER_TYPES = {int, bool, Fraction}
 
 
 def bot_named(pack: Pack, bot: str | None, *others: str) -> str:
+    """Return `bot`, or else the pack's default. Raise `PackError` unless the name is the pack's or one of `others`."""
     if bot is not None and bot not in (names := dict.fromkeys([*pack.bots, *others])):
         message = f"`{pack.name}` has no bot `{bot}`."
         raise pack_error(Position("--bot", lines=[bot]), Code.UNKNOWN_NAME, message, suggest(bot, names))
@@ -50,19 +51,19 @@ def hides_its_map(pack: Pack) -> bool:
 
 @dataclass(frozen=True)
 class Version:
-    """What to play, and how."""
+    """A pack, the bot that plays it, and the terms of play."""
 
     pack: Pack
     bot: str
     players: int
     most_actions: int = limits.GAME_ACTIONS
-    model: TrainedModel | None = None  # by `auto`, once it has practised
+    model: TrainedModel | None = None  # for `auto`, once it has practised
 
     @staticmethod
     def of(
         pack: Pack, bot: str | None = None, players: int | None = None, most_actions: int = limits.GAME_ACTIONS
     ) -> "Version":
-        """The same, checked, and with the pack's defaults."""
+        """Return a configuration with the pack's defaults filled in. Raise `PackError` if it cannot be played."""
         if not pack.menus and not any(isinstance(site.part, End) for site in sites(pack)):
             fix = "Give it `actions` to play it. For its tables, try `odds` or `roll`."
             raise pack_error(Position(pack.origin.pack), Code.NO_GAME, f"`{pack.name}` has no game to play.", fix)
@@ -71,18 +72,18 @@ class Version:
         if players is not None and players not in seats:
             allowed = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
             message = f"`{pack.name}` cannot be played by {players}."
-            raise pack_error(
-                Position("--players", lines=[str(players)]), Code.BAD_PLAYERS, message, f"It is for {allowed}."
-            )
+            at = Position("--players", lines=[str(players)])
+            raise pack_error(at, Code.BAD_PLAYERS, message, f"It is for {allowed}.")
         return Version(pack, bot, players or seats[0], most_actions)
 
     @property
     def is_auto(self) -> bool:
-        """A pack's own bot of that name comes first."""
+        """Whether the bot that learns is to play. A pack's own bot called `auto` takes its place."""
         return self.bot not in self.pack.bots
 
     @property
     def sees_everything(self) -> bool:
+        """Whether the bot uses what a player could not know."""
         if self.is_auto:
             return False
         return bool(self.pack.bots[self.bot].searches) or reads_a_secret(self.pack, self.bot)
@@ -92,12 +93,12 @@ class Version:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the pack as its origin. Compiled rules cannot be sent to a worker, so it loads its own."""
-        pack, *rest = (getattr(self, field.name) for field in fields(self))
+        pack, *rest = (getattr(self, each.name) for each in fields(self))
         return _unpickle_config, (pack.origin, pack.digest, *rest)
 
     @cached_property
     def row_names(self) -> dict[Row, tuple[str, str]]:
-        """A table and a range for each row that can be rolled. Charts are looked up, and have no part in chance."""
+        """The table and range of each row that can be rolled. A chart is only looked up, so it is left out."""
         return {row: (table.name, row.label) for table in self.pack.tables.values() if table.roll for row in table.rows}
 
 
@@ -116,33 +117,33 @@ def _reload_pack(origin: Origin, digest: str) -> Pack:
 
 @dataclass(slots=True)
 class GameSummary:
+    """How one game went, in a form that can pass between processes."""
+
     seed: int
     outcome: str  # win, loss, draw, stalled or error
-    fuel_used: int  # steps
-    rows: dict[tuple[str, str], int]
     metrics: dict[str, float]  # `actions` and `score`, if the game finished
     stats: dict[str, float]  # the first player's and their party's, if the game finished
     line: str = ""  # of the ending or the error, as in `game.yaml:12`
     text: str = ""
     where: str = ""  # the place on the map
     after: str = ""  # the last row with steps that the last action rolled
-    seat: int = 0  # of whoever ended it
+    seat: int = 0  # of the player who ended the game
     problem: Problem | None = None
-    gave_up: bool = False  # a search by its bot ran out of steps
+    fuel_used: int = 0
+    rows: dict[tuple[str, str], int] = field(default_factory=dict)  # times rolled, by table and range
+    gave_up: bool = False  # a search by the bot ran out of fuel
 
 
-def play_game(config: Version, seed: int) -> GameSummary:
-    return play_with(config.bot_for(seed), config, seed)
-
-
-def play_with(bot: Chooser, config: Version, seed: int) -> GameSummary:
+def play_game(config: Version, seed: int, bot: Bot | None = None, observer: Observer | None = None) -> GameSummary:
+    """Play one silent game, with the configured bot unless another is given."""
     runtime = new_runtime(config.pack, seed)
-    runtime.chooser = bot
+    runtime.chooser = bot or config.bot_for(seed)
+    runtime.observer = observer
     return play_runtime(runtime, config, seed)
 
 
 def play_runtime(runtime: Runtime, config: Version, seed: int) -> GameSummary:
-    """One that has not yet begun."""
+    """Play out a runtime whose game has not begun, and summarise the game."""
     bot = runtime.chooser
     rows: dict[Row, int] = {}
     runtime.rows = rows
@@ -159,9 +160,12 @@ def play_runtime(runtime: Runtime, config: Version, seed: int) -> GameSummary:
 
 
 def _play_to_end(runtime: Runtime, config: Version) -> tuple[int, Problem | None]:
-    """Until the game ends, stalls or fails. Gives the steps spent, and what failed."""
-    world, fuel, action_limit = runtime.world, runtime.fuel, max(config.most_actions, limits.GAME_ACTIONS)
-    fuel_used, max_fuel, deadline = 0, action_limit * limits.AVERAGE_ACTION_FUEL, None
+    """Play until the game ends, stalls or fails. Return the fuel used, and the error if there was one."""
+    world, fuel = runtime.world, runtime.fuel
+    action_limit = max(config.most_actions, limits.GAME_ACTIONS)
+    max_fuel = action_limit * limits.AVERAGE_ACTION_FUEL
+    fuel_used = 0
+    deadline = None
     try:
         for _ in play_actions(runtime, config.players, config.most_actions):
             if world.ending or world.turns >= config.most_actions or fuel_used > max_fuel:
@@ -177,7 +181,7 @@ def _play_to_end(runtime: Runtime, config: Version) -> tuple[int, Problem | None
 
 
 def _error_summary(seed: int, problem: Problem) -> GameSummary:
-    return GameSummary(seed, "error", 0, {}, {}, {}, line_of(problem.at), problem.message, problem=problem)
+    return GameSummary(seed, "error", {}, {}, line_of(problem.at), problem.message, problem=problem)
 
 
 def _summarise(runtime: Runtime, seed: int) -> GameSummary:
@@ -185,7 +189,7 @@ def _summarise(runtime: Runtime, seed: int) -> GameSummary:
     here = world.player.holder
     where = humanise(here.entry.id) if here and here is not world.map else ""
     if not ending:
-        return GameSummary(seed, "stalled", 0, {}, {}, {}, where=where)
+        return GameSummary(seed, "stalled", {}, {}, where=where)
     metrics = {"actions": float(world.turns)}
     if (score := turns.score(runtime, ending)) is not None:
         metrics["score"] = float(score)
@@ -196,7 +200,7 @@ def _summarise(runtime: Runtime, seed: int) -> GameSummary:
             stats |= {f"{id}.{name}": value for name, value in _numeric_stats(runtime, member).items()}
     after = f"{runtime.last_row[0].name} {runtime.last_row[1].label}" if runtime.last_row else ""
     outcome, line = ending.outcome.value, line_of(ending.at)
-    return GameSummary(seed, outcome, 0, {}, metrics, stats, line, ending.text, where, after, world.player.seat)
+    return GameSummary(seed, outcome, metrics, stats, line, ending.text, where, after, world.player.seat)
 
 
 def _numeric_stats(runtime: Runtime, thing: Thing) -> dict[str, float]:
@@ -210,4 +214,5 @@ def _numeric_stats(runtime: Runtime, thing: Thing) -> dict[str, float]:
 
 @lru_cache(maxsize=256)
 def line_of(at: Position) -> str:
+    """Return a position in the form `game.yaml:12`."""
     return f"{os.path.basename(at.file)}:{at.line}"

@@ -1,4 +1,4 @@
-"""Worker processes, and how a version reaches them."""
+"""The pool that shares games between processes, for `simulate`, `balance`, `tune` and practice."""
 
 import gc
 import os
@@ -27,7 +27,7 @@ R = TypeVar("R")
 WORTH_SHARING = 2.0  # seconds of play; for less, starting the workers costs more than it saves
 _WARM_UP = 0.2  # seconds of play in this process, to learn how long a game takes
 _BATCH_SECONDS = 0.1  # of play in one task
-_GC_THRESHOLD = 20_000  # between two looks for garbage
+_GC_THRESHOLD = 20_000  # allocations between two collections
 
 
 class WorkerPool(ExitStack):
@@ -45,9 +45,9 @@ class WorkerPool(ExitStack):
         self.enter_context(_less_frequent_gc())
 
     def map(self, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-        """Return an iterator over the function's result for each item. It raises `BrokenExecutor` if a worker dies.
+        """Yield the function's result for each item, in order. Raise `BrokenExecutor` if a worker dies.
 
-        Workers begin at once, while this process waits until a result is asked for. `function` must be picklable.
+        Workers begin at once, but this process plays only when a result is asked for. `function` must be picklable.
         """
         # A caller that comes back after this much work is likely to have more.
         if self._queue or (self._jobs > 1 and self._seconds > WORTH_SHARING / 2):
@@ -83,7 +83,7 @@ class WorkerPool(ExitStack):
         return results()
 
 
-# A worker unpickles within the task, so that an error in loading a pack is raised here and does not kill the worker.
+# Unpickling within the task lets an error in loading a pack reach the caller, where otherwise it would kill the worker.
 _unpickle_function = lru_cache(maxsize=1)(pickle.loads)
 
 
@@ -95,60 +95,20 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def _less_frequent_gc() -> Iterator[None]:
-    """Games make many small things. Looking for garbage among them as often as usual takes a tenth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_GC_THRESHOLD, *usual[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@contextmanager
-def _defer_sigint() -> Iterator[None]:
-    """Holds Ctrl-C back until the block ends, since a worker that is left half started prints a traceback."""
-    received: list[int] = []
-    handler = signal.signal(signal.SIGINT, lambda number, frame: received.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if received:
-            signal.raise_signal(signal.SIGINT)
-
-
-@contextmanager
-def _ignore_sigint() -> Iterator[None]:
-    """Blocks Ctrl-C, in a way that a process started in the block inherits before it has imported anything."""
-    if sys.platform == "win32":
-        from ctypes import windll
-
-        windll.kernel32.SetConsoleCtrlHandler(None, True)
-        try:
-            yield
-        finally:
-            windll.kernel32.SetConsoleCtrlHandler(None, False)
-    else:
-        usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
-
-
 class TaskQueue:
-    """Replies come back in files: if a worker dies halfway through a long one, the pool waits for ever."""
+    """Sends tasks to workers.
+
+    Results come back in files: if a worker died halfway through a long one in a pipe, the executor would wait for ever.
+    """
 
     def __init__(self, executor: Executor, folder: Path) -> None:
         self._executor, self._folder = executor, folder
         self._sent = 0
 
     def send(self, task: Callable[..., T], *values: Any) -> Callable[[], T]:
-        """Gives a way to wait for the reply, which raises `BrokenExecutor` if a worker has died."""
+        """Start a task. Return a function that waits for its result, or raises `BrokenExecutor` if a worker died."""
         self._sent += 1
-        with _defer_sigint(), _ignore_sigint():  # any errand may start a worker
+        with _defer_sigint(), _ignore_sigint():  # any task may start a worker
             sent = self._executor.submit(_run_task, self._folder / str(self._sent), task, *values)
 
         def reply() -> T:
@@ -176,12 +136,6 @@ def start_workers(jobs: int) -> Iterator[TaskQueue]:
         yield TaskQueue(executor, Path(folder))
 
 
-@_less_frequent_gc()
-def _run_task(file: Path, task: Callable[..., object], *values: Any) -> Path:
-    files.replace(file, pickle.dumps(task(*values)), sync=False)
-    return file
-
-
 def _init_worker(pipe: Connection) -> None:
     def exit_when_closed() -> None:
         wait([pipe])
@@ -189,3 +143,52 @@ def _init_worker(pipe: Connection) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=exit_when_closed, daemon=True).start()
+
+
+def _run_task(file: Path, task: Callable[..., object], *values: Any) -> Path:
+    with _less_frequent_gc():
+        files.replace(file, pickle.dumps(task(*values)), sync=False)
+    return file
+
+
+@contextmanager
+def _less_frequent_gc() -> Iterator[None]:
+    """Collect garbage less often. Games make so many small objects that the usual rate takes a tenth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_GC_THRESHOLD, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
+def _defer_sigint() -> Iterator[None]:
+    """Hold Ctrl-C back until the block ends, since a worker that is left half started prints a traceback."""
+    received: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, frame: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if received:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _ignore_sigint() -> Iterator[None]:
+    """Block Ctrl-C, in a way that a process started in the block inherits before it has imported anything."""
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)

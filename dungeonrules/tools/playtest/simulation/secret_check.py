@@ -1,4 +1,4 @@
-"""Whether a bot reads a secret. For a few games, it thinks each answer out first with the secrets veiled."""
+"""Finding out whether a pack's bot reads a secret, by having it answer with the secrets masked."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -21,8 +21,10 @@ from dungeonrules.interpreter.model.things import Place, Policy, Thing
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.problems import PackError, Position
 
-_MAX_GAMES, _MAX_ANSWERS = 20, 400  # whichever comes first
-_MAX_FUEL = 2_000_000  # or these
+# The check stops at whichever of these comes first.
+_MAX_GAMES = 20
+_MAX_ANSWERS = 400
+_MAX_FUEL = 2_000_000
 
 
 class _BudgetSpent(Exception):
@@ -30,8 +32,11 @@ class _BudgetSpent(Exception):
 
 
 def _mask_informative_secrets(runtime: Runtime) -> int:
-    """Less than stakes do. A stat that every unshown place has at its kind's start tells a bot nothing, and nor does
-    going through the map's places to find those that it knows. Gives how much it read."""
+    """Mask the secrets that could help a bot, and return how many values were read to do so.
+
+    This masks less than the stakes do. A stat that every unshown place has at its kind's start tells a bot nothing, and
+    nor does going through the map's places to find those that it knows.
+    """
     world, places = runtime.world, runtime.narrator.knowledge.secret_places()
     unmapped = [place for place in places if not is_mapped(place)]
     informative = {name for place in unmapped for name in place.stats if not _is_uninformative(place, name)}
@@ -50,19 +55,22 @@ def _is_uninformative(place: Place, name: str) -> bool:
 
 
 class _MaskedBot(Bot):
+    """A bot that first tries each answer with the secrets masked, which raises `SecretRead` if it reads one."""
+
     def __init__(self, policy: Policy) -> None:
         super().__init__(policy, Chance.seeded(0))
         self.answers = self.fuel_used = 0
 
     def _answer_masked(self, runtime: Runtime, answer: Callable[[Bot], object]) -> None:
-        world, mark, other = runtime.world, len(runtime.world.trail), Bot(self.policy, self.chance.copy())
         if self.answers >= _MAX_ANSWERS or self.fuel_used + self.work >= _MAX_FUEL:
             raise _BudgetSpent
+        world = runtime.world
+        mark = len(world.trail)
         try:
             self.fuel_used += _mask_informative_secrets(runtime)
             self.answers += 1
             self.fuel_used += costs.MASK_WRITE * (len(world.trail) - mark) + runtime.fuel.spent
-            answer(other)
+            answer(Bot(self.policy, self.chance.copy()))
         finally:
             world.rewind(mark)
 
@@ -81,7 +89,10 @@ class _MaskedBot(Bot):
 
 @lru_cache(maxsize=8)
 def reads_a_secret(pack: Pack, bot: str) -> bool:
-    """A `hidden` stat needs no watch: a bot that reads one is refused when the pack is loaded."""
+    """Return whether the bot reads a secret in a few trial games.
+
+    A `hidden` stat needs no check here: a bot that reads one is refused when the pack is loaded.
+    """
     policy = pack.bots[bot]
     has_secrets = pack.secret_stats or any(blueprint.shown != "always" for blueprint in pack.maps.values())
     if not has_secrets or not any(line.pick for line in policy.preferences):
@@ -91,7 +102,7 @@ def reads_a_secret(pack: Pack, bot: str) -> bool:
         for seed in range(_MAX_GAMES):
             runtime = bots.new_runtime(pack, seed)
             runtime.chooser, checker.mind = checker, None
-            with suppress(PackError):  # the simulation itself will tell of it
+            with suppress(PackError):  # the simulation itself will report the error
                 list(bots.play_actions(runtime, pack.game.players[0], _MAX_ANSWERS))
             checker.fuel_used += runtime.fuel.spent
     except SecretRead:

@@ -1,4 +1,4 @@
-"""Adding games up, in memory that does not grow with their number."""
+"""Totals over many games, in memory that does not grow with their number, and their JSON."""
 
 import math
 from collections import Counter, defaultdict
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, paired_share_difference, wilson_interval
 from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, can_be_won, hides_its_map, play_game
 from dungeonrules.tools.playtest.simulation.trained_model import Stage, is_better
+
+Json = dict[str, Any]
 
 OUTCOMES = ("win", "loss", "draw", "stalled", "error")
 UNFINISHED = ("stalled", "error")
@@ -33,7 +35,7 @@ class Bar(NamedTuple):
 
 
 class Tally:
-    """The games of one version."""
+    """Totals over the games of one configuration."""
 
     def __init__(self, config: Version) -> None:
         self.config = config
@@ -43,7 +45,7 @@ class Tally:
         self.stats: defaultdict[str, Mean] = defaultdict(Mean)
         self.charted_metric = "score" if config.pack.game.score else "actions"
         self.fuel_used = self.fuel_wasted = 0
-        self.gave_up = 0  # games in which a search by the bot ran out of steps
+        self.gave_up = 0  # games in which a search by the bot ran out of fuel
         self._rows = dict.fromkeys(config.row_names.values(), 0)
         self._endings: dict[tuple[str, str], Ending] = {}
         self._values: Counter[int] = Counter()
@@ -52,7 +54,8 @@ class Tally:
         self.outcomes[game.outcome] += 1
         self.gave_up += game.gave_up
         self.fuel_used += game.fuel_used
-        self.fuel_wasted += game.fuel_used * (game.outcome in UNFINISHED)
+        if game.outcome in UNFINISHED:
+            self.fuel_wasted += game.fuel_used
         if game.outcome == "win":
             self.wins_by_seat[game.seat] += 1
         for means, values in ((self.metrics, game.metrics), (self.stats, game.stats)):
@@ -95,7 +98,12 @@ class Tally:
         return sum(self.outcomes.values())
 
     @property
+    def unfinished(self) -> int:
+        return sum(self.outcomes[outcome] for outcome in UNFINISHED)
+
+    @property
     def endings(self) -> list[Ending]:
+        """The endings, the commonest first."""
         return sorted(self._endings.values(), key=lambda ending: -ending.games)
 
     @property
@@ -107,17 +115,18 @@ class Tally:
 
     @property
     def histogram(self) -> list[Bar]:
-        """Bars of a round width. The last takes in a long thin tail, which would otherwise flatten the rest."""
+        """Bars of a round width for the charted metric. The last takes in a long tail, which would flatten the rest."""
         if not self._values:
             return []
         low, high = min(self._values), max(self._values)
-        usual, beyond = high, 0
-        for usual in sorted(self._values, reverse=True):
-            if (beyond := beyond + self._values[usual]) > self._values.total() / 100:
+        tail_start, tail_games = high, 0
+        for tail_start in sorted(self._values, reverse=True):
+            tail_games += self._values[tail_start]
+            if tail_games > self._values.total() / 100:
                 break
         widths = (figure * 10**power for power in range(30) for figure in (1, 2, 5))
-        width = next(width for width in widths if usual // width - low // width < _MAX_BARS)
-        last = usual // width + 1
+        width = next(width for width in widths if tail_start // width - low // width < _MAX_BARS)
+        last = tail_start // width + 1
         counts: Counter[int] = Counter()
         for value, games in self._values.items():
             counts[min(value // width, last)] += games
@@ -128,7 +137,7 @@ class Tally:
 
 
 def _floor_to_four_figures(value: float) -> int:
-    """Rounded down, so that there are only so many values to count."""
+    """Round down to four significant figures, so that there are only so many values to count."""
     whole = math.floor(value)
     unit: int = 10 ** max(0, len(str(abs(whole))) - 4)
     return whole // unit * unit
@@ -149,7 +158,7 @@ class PairedMeans:
 
 
 class Comparison:
-    """One version less the baseline, seed by seed. Luck that both share cancels out."""
+    """The differences between one configuration and the baseline, seed by seed, so that shared luck cancels out."""
 
     def __init__(self) -> None:
         self.games = 0
@@ -171,10 +180,8 @@ class Comparison:
                     pairs[name].add(before[name], value)
 
     def of_outcome(self, outcome: str) -> Estimate:
+        """Return the change in the share of games with this outcome."""
         return paired_share_difference(self._gained[outcome], self._lost[outcome], self.games)
-
-
-Json = dict[str, Any]
 
 
 def tally_json(tally: Tally) -> Json:
@@ -223,7 +230,7 @@ def comparison_json(comparison: Comparison) -> Json:
 
 def _means_json(means: Mapping[str, Mean]) -> Json:
     return {
-        name: {"mean": round(mean.value, 9), "margin": _margin_json(mean.estimate), "varied": mean.varied}
+        name: {"mean": round(mean.value, 9), "margin": json_number(mean.estimate.margin), "varied": mean.varied}
         for name, mean in means.items()
     }
 
@@ -236,13 +243,13 @@ def _paired_json(pair: PairedMeans) -> Json:
 def _difference_json(estimate: Estimate) -> Json:
     return {
         "difference": round(estimate.value, 9),
-        "margin": _margin_json(estimate),
+        "margin": json_number(estimate.margin),
         "within_noise": estimate.within_noise,
     }
 
 
-def _margin_json(estimate: Estimate) -> float | None:
-    return round(estimate.margin, 9) if math.isfinite(estimate.margin) else None
+def json_number(value: float) -> float | None:
+    return round(value, 9) if math.isfinite(value) else None
 
 
 def _ending_json(ending: Ending) -> Json:

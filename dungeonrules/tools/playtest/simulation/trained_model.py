@@ -12,14 +12,15 @@ from dungeonrules.tools.playtest.simulation.estimates import Mean
 
 
 class Stage(NamedTuple):
-    """Games that were played before anything was learned from them, so they are a fair test."""
+    """A point on the learning curve. Its games were played before being learned from, so they are a fair test."""
 
-    games: int  # up to its end
+    games: int  # played since the practice began
     wins: Mean
     score: Mean
 
 
 def pool_stages(stages: Sequence[Stage]) -> Stage:
+    """Return one stage that stands for several in a row."""
     return Stage(
         stages[-1].games, _pool_means([each.wins for each in stages]), _pool_means([each.score for each in stages])
     )
@@ -32,12 +33,13 @@ def _pool_means(means: Sequence[Mean]) -> Mean:
 
 
 def is_better(one: Stage, other: Stage, errors: float) -> bool:
-    """By more than so many standard errors: at winning; or at scoring, and no worse at winning."""
+    """Return whether `one` leads by over so many standard errors: in wins, or in score while winning no less."""
     wins, score = z_score(one.wins, other.wins), z_score(one.score, other.score)
     return wins > errors or (score > errors and wins > -1)
 
 
 def z_score(one: Mean, other: Mean) -> float:
+    """Return by how many standard errors one mean exceeds another."""
     variance = sum(mean.squares / max(1, mean.count) ** 2 for mean in (one, other))
     return (one.value - other.value) / math.sqrt(variance + 1e-12)
 

@@ -1,7 +1,6 @@
-"""Finding the value of one setting, or of one entry's number, that meets a target."""
+"""`tune`: finding the value of one setting, or of one entry's number, that meets a target."""
 
 import json
-import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -10,22 +9,22 @@ from typing import Literal
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import Code, PackError, Position, Problem
-from dungeonrules.tools.playtest.simulation import Simulation, simulate
+from dungeonrules.tools.playtest.simulation import simulate
 from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.tally import Json, Tally
+from dungeonrules.tools.playtest.simulation.tally import Json, Tally, json_number
 from dungeonrules.tools.playtest.tuning.ranges import Grid
 from dungeonrules.tools.playtest.tuning.search import Goal, Measurement, find_root, mean_score, win_rate
 
 Status = Literal["met", "nearest", "jumps", "out of reach", "no effect", "no score", "interrupted", "killed"]
-ProgressBar = Callable[
-    [int, str], AbstractContextManager[Callable[[int], None]]
-]  # so many games, of this: a progress bar
+ProgressBar = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]  # given the games and a label
 
-_MAX_RELATIVE_ERROR = 0.1  # a miss by more than this share of the scale is no answer
+_MAX_RELATIVE_ERROR = 0.1  # a value that misses the target by more than this share of the scale is no answer
 
 
 @dataclass
 class Tuning:
+    """The values that have been tried, and the answer."""
+
     name: str
     grid: Grid
     goal: Goal
@@ -45,14 +44,14 @@ class Tuning:
 
 
 def with_value(pack: Pack, name: str, value: str) -> Pack:
+    """Load the pack again with one more setting."""
     source, variants, settings = pack.origin
     try:
         return load(source, variants, (*settings, f"{name}={value}"))
     except PackError as error:
         at = Position("tune", lines=[f"{name}={value}"])
-        why = Problem(
-            at, Code.BAD_SETTING, "The pack does not load with this.", "Tune a number, in a range it can take."
-        )
+        fix = "Tune a number, in a range it can take."
+        why = Problem(at, Code.BAD_SETTING, "The pack does not load with this.", fix)
         raise PackError(*error.problems, why) from None
 
 
@@ -67,7 +66,10 @@ def tune(
     prepare: Callable[[Version], Version] = lambda config: config,
     progress_bar: ProgressBar = lambda games, label: nullcontext(lambda done: None),
 ) -> Tuning:
-    """`prepare` is called once for each value. The answer is checked on the games of `seed`, the search on others."""
+    """Search the grid for the goal, calling `prepare` once for each value.
+
+    The answer is checked on the games of `seed`, and the search plays other games.
+    """
     tuner = _Tuner(Tuning(name, grid, goal), config, games, seed, jobs, prepare, progress_bar)
     try:
         tuner.run()
@@ -79,7 +81,7 @@ def tune(
 
 
 class _Stopped(Exception):
-    pass
+    """Ends the search early. Its argument is the status."""
 
 
 @dataclass
@@ -113,7 +115,8 @@ class _Tuner:
             tuning.validation = self._play(tuning.tried[tuning.chosen].config, f"Checking {tuning.value}", self.seed)
 
     def _measure(self, index: int) -> Measurement:
-        tuning, value = self.tuning, self.tuning.grid.value(index)
+        tuning = self.tuning
+        value = tuning.grid.value(index)
         config = self.prepare(replace(self.config, pack=with_value(self.config.pack, tuning.name, value)))
         tally = tuning.tried[index] = self._play(config, f"Trying {value}", self.seed + 1, tuning.goal.is_clearly_off)
         if tuning.goal.metric == "score" and mean_score(tally) is None:
@@ -121,7 +124,7 @@ class _Tuner:
         return Measurement(tuning.goal.residual(tally), tuning.goal.linearised(tally))
 
     def _break_tie(self, indices: tuple[int, ...]) -> None:
-        """A few games tell which side of the target a value is on, but not which of two is nearer."""
+        """Play two close neighbours in full. A few games show on which side a value is, but not which is nearer."""
         tried = self.tuning.tried
         one, other = (self.tuning.goal.residual(tried[index]) for index in indices)
         if abs(one.value + other.value) <= one.margin + other.margin:
@@ -131,7 +134,7 @@ class _Tuner:
                     tried[index] = self._play(tried[index].config, label, self.seed + 1)
 
     def _scale(self) -> float:
-        """For a score: its target, or the span of all that was seen."""
+        """Return what an error is relative to: 1 for wins; for a score, the target or the span of all that was seen."""
         goal = self.tuning.goal
         values = [goal.measured(tally).value for tally in self.tuning.tried.values()]
         return 1 if goal.metric == "wins" else max(abs(goal.target), max(values) - min(values))
@@ -139,11 +142,8 @@ class _Tuner:
     def _play(
         self, config: Version, label: str, seed: int, should_stop: Callable[[Tally], bool] = lambda tally: False
     ) -> Tally:
-        def is_done(so_far: Simulation) -> bool:
-            return should_stop(so_far.tallies[0])
-
         with self.progress_bar(self.games, label) as progress:
-            played = simulate([config], self.games, seed, self.jobs, progress, is_done)
+            played = simulate([config], self.games, seed, self.jobs, progress, lambda run: should_stop(run.tallies[0]))
         if played.stopped in ("interrupted", "killed"):
             raise _Stopped(played.stopped)
         return played.tallies[0]
@@ -166,10 +166,7 @@ def _figures_json(tally: Tally) -> Json:
     estimates = {"wins": win_rate(tally), "score": mean_score(tally)}
     return {
         **{name: each and round(each.value, 9) for name, each in estimates.items()},
-        "margins": {
-            name: round(each.margin, 9) if each and math.isfinite(each.margin) else None
-            for name, each in estimates.items()
-        },
+        "margins": {name: each and json_number(each.margin) for name, each in estimates.items()},
         "games": tally.games,
         "outcomes": tally.outcomes,
     }

@@ -24,6 +24,7 @@ class Range(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> "Range | None":
+        """Return the range that the text spells, or None if it is not a valid one."""
         parts = _RANGE.fullmatch(text)
         if not parts or (parts[3] and Decimal(parts[3]) <= 0):
             return None
@@ -31,7 +32,7 @@ class Range(NamedTuple):
         return Range(low, high, Decimal(parts[3]) if parts[3] else None)
 
     def fine_grid(self, decimals: bool) -> "Grid":
-        """Whole numbers, unless the range has decimals or `decimals` says so."""
+        """Return a grid for tuning: whole numbers, unless the range has decimals or `decimals` is true."""
         places = max(_decimal_places(number) for number in self if number is not None)
         step = Decimal(10) ** -max(places, decimals)
         while step < 1 and step > _MIN_STEP and 0 < (self.high - self.low) / step < _MIN_DECIMAL_STEPS:
@@ -39,7 +40,7 @@ class Range(NamedTuple):
         return Grid(self.low, self.high, self.step or step, bool(places or decimals))
 
     def coarse_grid(self, decimals: bool, max_size: int) -> "Grid":
-        """Every whole number, if there are at most `most`; or else about a dozen values, a round step apart."""
+        """Return a grid for a sweep: every whole number if they fit, or else about a dozen round values."""
         grid = self.fine_grid(decimals)
         if self.step or (not grid.decimals and grid.size <= max_size):
             return grid
@@ -61,7 +62,7 @@ class Grid(NamedTuple):
         return int(steps) + 1 + bool(rest)
 
     def value(self, index: int) -> str:
-        """A decimal keeps its point, which tells lint, and the next `tune`, that fractions are meant."""
+        """Return a value as text. A decimal keeps its point, which tells lint and `tune` that fractions are meant."""
         text = f"{min(self.low + index * self.step, self.high).normalize():zf}"
         return f"{text}.0" if self.decimals and "." not in text else text
 
@@ -74,7 +75,7 @@ def _decimal_places(number: Decimal) -> int:
 
 
 def has_decimals(pack: Pack, knob: Knob) -> bool:
-    """Whether its present value is written as `0.5`, `2.0` or `3/4`."""
+    """Return whether the knob's present value is written like `0.5`, `2.0` or `3/4`."""
     text = "".join(knob.node(pack.source).text.split())
     if re.fullmatch(r"[-+]?[0-9]{1,18}/[1-9][0-9]{0,17}", text):
         return Fraction(text).denominator > 1

@@ -1,4 +1,4 @@
-"""`tune --write`: one value, in the file where it stands."""
+"""`tune --write`: putting one value into the file where it stands."""
 
 import os
 from dataclasses import replace
@@ -23,7 +23,7 @@ class Edit(NamedTuple):
 
 
 def without_overrides(pack: Pack, knob: Knob) -> Pack:
-    """With no `--set` on the entry or setting that the knob belongs to, so that its place in the files can be seen."""
+    """Return the pack with no `--set` on the knob's entry or setting, so that its place in the files can be seen."""
     source, variants, settings = pack.origin
     paths = [find_knob(pack.source, setting.partition("=")[0], NOWHERE).path for setting in settings]
     kept = tuple(setting for setting, path in zip(settings, paths, strict=True) if path[:2] != knob.path[:2])
@@ -31,7 +31,7 @@ def without_overrides(pack: Pack, knob: Knob) -> Pack:
 
 
 def plan_edit(pack: Pack, knob: Knob, value: str) -> Edit:
-    """Writes nothing. Raises `PackError`, with what to do instead, if the value could not be written safely."""
+    """Return the edit, without making it. Raise `PackError`, with what to do instead, if it would be unsafe."""
     if knob.path[0] == MEMBERS:
         family = knob.fallbacks[0][1]
         fix = f"Tune `{family}.{knob.path[-1]}` for them all; or take it out of the `each`, as an entry of its own."
@@ -50,18 +50,20 @@ def plan_edit(pack: Pack, knob: Knob, value: str) -> Edit:
             raise Unsafe("The file is read-only.")
         if knob.path[2:3] == ("gives",) and not holder and knob.owner.node(pack.source):
             raise Unsafe("Its `gives` is shared by the whole kind.")
-        return Edit(file, before := read_bytes(file), rewritten(before, knob.path, value))
+        before = read_bytes(file)
+        return Edit(file, before, rewritten(before, knob.path, value))
     except Unsafe as why:
         raise _cannot_write(at, knob, str(why)) from None
 
 
 def write_value(pack: Pack, knob: Knob, value: str) -> Position:
-    """Gives the line that now holds the value. `pack` is as it was loaded before tuning."""
+    """Write the value, and return its line. `pack` must be as it was loaded before tuning."""
     now = load(*pack.origin)
     if now.digest != pack.digest:
         message = "The pack changed while it was being tuned, so nothing is written."
         raise pack_error(Position(pack.origin.pack), Code.PACK_CHANGED, message, "Run the command again.")
-    edit, wanted = plan_edit(now, knob, value), values_of(with_value(now, knob.name, value).source)
+    edit = plan_edit(now, knob, value)
+    wanted = values_of(with_value(now, knob.name, value).source)
     _overwrite(edit.file, edit.after)
     try:
         written = load(*pack.origin).source
@@ -76,8 +78,10 @@ def write_value(pack: Pack, knob: Knob, value: str) -> Position:
 
 
 def _is_bundled(file: Path, pack: Pack) -> bool:
-    """In a checkout, the path of a bundled game is a folder like any other."""
-    folders = [Path(bundled.__file__).parent, *[bundled.folder("tables")] * (pack.origin.pack in bundled.games())]
+    """Return whether the file comes with dungeonrules. In a checkout, a game named by its path is the user's own."""
+    folders = [Path(bundled.__file__).parent]
+    if pack.origin.pack in bundled.games():
+        folders.append(bundled.folder("tables"))
     return any(file.is_relative_to(folder.resolve()) for folder in folders)
 
 
