@@ -294,7 +294,7 @@ def test_the_judge_learns_the_gamblers_ruin():
             episodes.append(Episode([Timestep(0, 0, 1, False)] * (len(walk) - 1), "win" if walk[-1] else "loss", 0))
             visited += walk[:-1]
         critic.advantages(episodes, np.eye(3)[np.array(visited) - 1], np.ones(3))
-    assert np.allclose(1 / (1 + np.exp(-critic.value_weights[:, 0])), [0.25, 0.5, 0.75], atol=0.05)
+    assert np.allclose(1 / (1 + np.exp(-critic.weights[:, 0])), [0.25, 0.5, 0.75], atol=0.05)
 
 
 def test_it_learns_how_far_a_stride_goes_and_where_a_diagonal_leads(monkeypatch):

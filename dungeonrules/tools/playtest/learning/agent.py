@@ -1,4 +1,4 @@
-"""Playing by a brain: each option is described in cues, and rated."""
+"""The bot that plays by learned weights: it describes each option in facts, and samples one from the policy."""
 
 import math
 from collections import Counter
@@ -19,14 +19,16 @@ from dungeonrules.tools.playtest.learning.policy import BIAS, Fact, LinearPolicy
 
 GIVES_UP = ("option", "gives up")
 _EMPTY_POLICY = Policy("auto", NOWHERE)
-_OBSERVATION_FUEL = 3_000_000  # steps of reading the screen in one game; after that, it goes by stats alone
-_MAX_NUMBERS = 21  # that it considers, of a range
-_REMEMBERED_FACTS = 6  # cues of an answer
-_MAX_REPEATS = 4  # times that it may meet one position, as when both sides keep missing
-_SHARPNESS = 8.0  # how much sharper its choices are than in practice
+_OBSERVATION_FUEL = 3_000_000  # for reading the screen in one game; after that, the agent goes by stats alone
+_MAX_NUMBERS = 21  # that are considered, of a range
+_REMEMBERED_FACTS = 6  # of the last answer
+_MAX_REPEATS = 4  # visits to one state that may be only bad luck, as when both sides keep missing
+_SHARPNESS = 8.0  # logits are multiplied by this, except in practice
 
 
 class Candidate(NamedTuple):
+    """An option, as the agent sees it."""
+
     facts: list[Fact]
     item: Any = None
 
@@ -39,8 +41,8 @@ class Agent(Bot):
     def __init__(self, policy: LinearPolicy, chance: Chance) -> None:
         super().__init__(_EMPTY_POLICY, chance)
         self._policy = policy
-        self._last_answer: list[Fact] = []  # of the answer before, since a question may hang on it
-        self._facts: list[Fact] = []  # of the position
+        self._last_answer: list[Fact] = []  # the next question may depend on it
+        self._facts: list[Fact] = []  # of the state
         self._visits: Counter[tuple[bytes, ...]] = Counter()
 
     def _mind(self, runtime: Runtime) -> Runtime:
@@ -52,27 +54,26 @@ class Agent(Bot):
         return super()._mind(runtime)
 
     def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
-        self._mind(runtime)
-        self._last_answer, listed, options = [], flatten_offers(offered), []
+        mind = self._mind(runtime)
+        self._last_answer = []
+        listed = flatten_offers(offered)
+        options = []
         for action, item in listed:
             facts: list[Fact] = [(menu.name, action.id), ("action", action.id)]
             # What stands behind a label of the pack's own may be a secret.
             if not action.items or (action.label.constant != "" and runtime.pack.reveals_secret(action.items.tree)):
                 options.append(Candidate(facts))
             else:
-                self._observation.value(facts, action.id, item)
+                self._observation.add_item(facts, action.id, item)
                 options.append(Candidate(facts, item))
             for part, text in (("label", action.label), ("about", action.about)):
                 if not text.is_constant:
                     self._observation.add_text(facts, f"{action.id} {part}", text.run, me, item)
             if action.gives_up:
                 facts.append(GIVES_UP)
-        if listed[1:]:
+        if len(listed) > 1:
             add_look_ahead(
-                self._mind(runtime),
-                me,
-                menu,
-                [(offer[0], each.facts) for offer, each in zip(listed, options, strict=True)],
+                mind, me, menu, [(offer[0], each.facts) for offer, each in zip(listed, options, strict=True)]
             )
         chosen = listed[self._decide(runtime, me, menu.name, options, [("offered", action.id) for action in offered])]
         if runtime.narrator.narrating:
@@ -87,7 +88,7 @@ class Agent(Bot):
                 facts.append(("branch", choice.id))
                 self._observation.add_text(facts, choice.id, choice.label)
             else:
-                self._observation.value(facts, topic, choice.value)
+                self._observation.add_item(facts, topic, choice.value)
         index = self._decide(runtime, me, f"choose {topic or choices[0].id}", options)
         if runtime.narrator.narrating:
             runtime.narrator.tell("answer", choice_options(runtime, choices, at)[index].label, at)
@@ -98,7 +99,7 @@ class Agent(Bot):
         numbers = sorted({low + (high - low) * step // (_MAX_NUMBERS - 1) for step in range(_MAX_NUMBERS)})
         options = [Candidate([]) for _ in numbers]
         for number, (facts, _) in zip(numbers, options, strict=True):
-            self._observation.value(facts, topic, number)
+            self._observation.add_item(facts, topic, number)
             facts += (topic, f"tenth {10 * (number - low) // max(1, high - low)}"), (topic, "left", high - number)
         number = numbers[self._decide(runtime, me, f"choose {topic}", options)]
         runtime.narrator.tell("answer", str(number), at)
@@ -107,32 +108,34 @@ class Agent(Bot):
     def _decide(
         self, runtime: Runtime, me: Thing, question: str, options: list[Candidate], more: Sequence[Fact] = ()
     ) -> int:
+        """Return the index of the option to take, and remember it for the next question."""
         sizes = [min(len(option.facts), _REMEMBERED_FACTS) for option in options]
-        index = self._choose(me, question, options, more) if options[1:] else 0
-        self._last_answer = [
-            cast(Fact, (f"after {where}", *what)) for where, *what in options[index].facts[: sizes[index]]
-        ]
+        index = self._choose(me, question, options, more) if len(options) > 1 else 0
+        remembered = options[index].facts[: sizes[index]]
+        self._last_answer = [cast(Fact, (f"after {where}", *what)) for where, *what in remembered]
         self.work = self._mind(runtime).fuel.spent
         return index
 
     def _choose(self, me: Thing, question: str, options: list[Candidate], more: Sequence[Fact]) -> int:
-        """Of options that look alike, it takes any: their order may be a secret."""
+        """Return the index of one of several options. Of those that look alike, take any: their order may be secret."""
         facts = [BIAS, ("asked", question), *more, *self._last_answer, *self._observation.state(me)]
         self._map_features.add_state(facts, me)
         self._facts = facts
-        state, alike = self._policy.states.pack(facts), dict[bytes, list[int]]()
+        state = self._policy.states.pack(facts)
+        alike: dict[bytes, list[int]] = {}
         for index, (own, item) in enumerate(options):
             own.append(BIAS)
             self._map_features.add_option(own, item)
             alike.setdefault(self._policy.options.pack(own), []).append(index)
         groups = list(alike.values())
-        group = self._sample(state, list(alike), [options[each[0]] for each in groups]) if groups[1:] else 0
+        group = self._sample(state, list(alike), [options[each[0]] for each in groups]) if len(groups) > 1 else 0
         chosen = self.chance.pick(groups[group])
         self._map_features.last_move = options[chosen].move
         return chosen
 
     def _sample(self, state: bytes, encoded: list[bytes], options: list[Candidate]) -> int:
-        # To be in the very same position again is to be going in circles, so it loosens up.
+        """Return the index of one of several distinct options, nearly always the best."""
+        # Meeting the very same state again means going in circles, so the choice grows more random.
         repeats = max(0, self._count_visit(state, encoded) - _MAX_REPEATS)
         sharpness = _SHARPNESS / (1 + repeats) ** 2
         gaps = self._logit_gaps(state, encoded, options)
@@ -141,11 +144,12 @@ class Agent(Bot):
         return self._draw([math.exp((least - gap) * sharpness) for gap in gaps])
 
     def _count_visit(self, state: bytes, encoded: list[bytes]) -> int:
-        self._visits[key := (state, *encoded)] += 1
+        key = state, *encoded
+        self._visits[key] += 1
         return self._visits[key]
 
     def _logit_gaps(self, state: bytes, encoded: list[bytes], options: list[Candidate]) -> list[float]:
-        """How far each is rated below the best. Whatever it has learned, it tires of a place in the end."""
+        """Return how far each option's logit is below the best, after the penalty for revisiting a place."""
         logits = self._policy.logits(state, encoded)
         for index, option in enumerate(options):
             logits[index] -= self._map_features.revisit_penalty(option.move)

@@ -1,4 +1,4 @@
-"""What has been learned of each pack, kept in the user's cache. A file that cannot be read is as good as none."""
+"""The models that `auto` has learned, kept in the user's cache. A file that cannot be read counts as missing."""
 
 import hashlib
 import io
@@ -61,11 +61,12 @@ def _folder(pack: Pack) -> Path:
 
 
 def file_for(pack: Pack, players: int, games: int | None) -> Path:
+    """Return the file for a practice of so many games, or for a full one if `games` is None."""
     return _folder(pack) / f"{pack.digest}-{players}-{'all' if games is None else games}.brain"
 
 
 def files_of(pack: Pack) -> list[Path]:
-    """Of every version of it, the newest first."""
+    """Return the files of every version of the pack, the newest first."""
     try:
         found = filter(os.path.isfile, _folder(pack).glob("*.brain"))
         return sorted(found, key=lambda file: file.stat().st_mtime_ns, reverse=True)
@@ -74,17 +75,18 @@ def files_of(pack: Pack) -> list[Path]:
 
 
 def is_current(pack: Pack, file: Path) -> bool:
-    """Of this very version."""
+    """Return whether the file is for this very version of the pack."""
     return file.name.startswith(pack.digest)
 
 
 def load(file: Path) -> Model | None:
-    """Reads a line of JSON, and then the brain. None unless the checksums of both are right."""
+    """Read a line of JSON and then the weights. Return None unless the checksums of both are right."""
     if not os.path.isfile(file):
         return None
     try:
-        heading, _, data = file.read_bytes().partition(b"\n")
-        files.unseal(header := json.loads(heading))
+        line, _, data = file.read_bytes().partition(b"\n")
+        header = json.loads(line)
+        files.unseal(header)
         if header["brain"] != zlib.crc32(data):
             return None
         random_play, *stages = (Stage(games, Mean(*wins), Mean(*score)) for games, wins, score in header["stages"])
@@ -95,7 +97,7 @@ def load(file: Path) -> Model | None:
 
 
 def save(pack: Pack, file: Path, model: Model) -> None:
-    """Raises `OSError`."""
+    """Write a model, and delete the pack's oldest files. Raise `OSError` on failure."""
     stages = [(games, astuple(wins), astuple(score)) for games, wins, score in (model.random_play, *model.stages)]
     header = {"format": FORMAT, "stages": stages, "had_a_start": model.resumed, "stopped": model.stopped}
     file.parent.mkdir(parents=True, exist_ok=True)

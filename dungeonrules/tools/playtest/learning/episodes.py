@@ -1,4 +1,4 @@
-"""`auto` as it practises: it tries things out, and keeps a note of each decision."""
+"""Games of practice: the agent explores, and its decisions are recorded for the learner."""
 
 import math
 from collections import Counter
@@ -18,49 +18,50 @@ from dungeonrules.tools.playtest.learning.agent import GIVES_UP, Agent, Candidat
 from dungeonrules.tools.playtest.learning.policy import PACKED, Array, Fact, FeatureEncoder, LinearPolicy, Weights
 from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_game
 
-OptionType = tuple[Fact, ...]  # of option: its action, and the name of its item
+OptionType = tuple[Fact, ...]  # an option's action, and the name of its item
 
-_SUBGOAL_ODDS = 6  # times as likely as all the rest, for a step that suits a whim
 _EPSILON = 0.01  # the share of all choices that are made at random
+_SUBGOAL_ODDS = 6  # a move towards the subgoal is so many times as likely as all the rest
 _MAX_SCORE = 1e15
+_MAX_OPTIONS = 4_000  # that are learned from in one batch, which bounds the memory that an update takes
 
 
 class Exploration(NamedTuple):
-    """How much it tries out."""
+    """How much the agent tries out."""
 
-    exploration_rate: float  # how often in a game it picks at random, when some one sort of option is on offer
+    rate: float  # how often in a game it picks at random, for each type of option on offer
     usually_offered: dict[OptionType, float]  # times in a game, where that is more than once
-    subgoal_share: (
-        float  # the share of games in which it makes for some landmark: steps at random would never get there
-    )
-    length: int  # of a usual game, in decisions
+    subgoal_share: float  # of games in which it makes for a landmark, which random moves would never reach
+    game_length: int  # of a usual game, in decisions
 
 
 class Timestep(NamedTuple):
     score: float  # so far
-    gap: float  # how far the option that was taken is rated below the best; less, among many, of which most are bad
-    on_policy: float  # 1 if it was meant; near 0 if it was only tried, and so says nothing of the position's worth
+    gap: float  # how far the chosen option's logit is below the best; reduced among many options, as most are bad
+    on_policy: float  # 1 if the choice was intended; near 0 if it was exploration, which says nothing of the state
     is_repeat: bool
 
 
 class Decision(NamedTuple):
     state: bytes
     options: list[bytes]
-    gradients: list[float]  # for each option: whether it was taken, less its chance
+    gradients: list[float]  # of the choice's log-probability, by each option's logit: 1 if taken, less its chance
     seat: int
     timestep: Timestep
 
 
 class TrainingAgent(Agent):
+    """An agent that explores, and records each decision."""
+
     def __init__(self, policy: LinearPolicy, chance: Chance, exploration: Exploration) -> None:
         super().__init__(policy, chance)
         self.decisions: list[Decision] = []
         self.offered: Counter[OptionType] = Counter()
-        self._last_offered: dict[tuple[bytes, ...], tuple[int, list[Fact]]] = {}  # when, and in what position
-        self._exploration, self._subgoal = exploration, ""
-        self._subgoal_start = (
-            chance.below(exploration.length + 1) if chance.random() < exploration.subgoal_share else None
-        )
+        self._last_offered: dict[tuple[bytes, ...], tuple[int, list[Fact]]] = {}  # when, and in what state
+        self._exploration = exploration
+        self._subgoal = ""
+        has_subgoal = chance.random() < exploration.subgoal_share
+        self._subgoal_start = chance.below(exploration.game_length + 1) if has_subgoal else None
 
     def _sample(self, state: bytes, encoded: list[bytes], options: list[Candidate]) -> int:
         assert self.mind
@@ -70,37 +71,40 @@ class TrainingAgent(Agent):
             each + self._exploration_bonus(facts) / len(options)
             for each, (facts, _) in zip(intended, options, strict=True)
         ]
-        chosen, player, total = self._draw(weights), self.mind.world.player, sum(weights)
+        chosen = self._draw(weights)
+        total = sum(weights)
         gradients = [(index == chosen) - weight / total for index, weight in enumerate(weights)]
         is_repeat = self._count_visit(state, encoded) > 2 or self._map_features.is_going_in_circles
         is_repeat |= self._has_undone_move(encoded)
         gap = gaps[chosen] - math.log(len(options) - 1)
+        player = self.mind.world.player
         timestep = Timestep(self.score(player), gap, min(1, intended[chosen] * total / weights[chosen]), is_repeat)
         self.decisions.append(Decision(state, encoded, gradients, player.seat, timestep))
         return chosen
 
     def _has_undone_move(self, encoded: list[bytes]) -> bool:
-        """It did something and undid it, and all that has changed is one number, such as a clock."""
+        """Return whether these options were offered earlier, in a state that differed by only a clock or the like."""
         key, now = tuple(encoded), len(self.decisions)
         then, facts = self._last_offered.get(key, (now, []))
         self._last_offered[key] = now, self._facts
         return now - then > 1 and len(facts) == len(self._facts) and len(set(self._facts).difference(facts)) <= 1
 
     def _intended_chances(self, gaps: list[float], options: list[Candidate]) -> list[float]:
-        """The chance of each, but for curiosity."""
+        """Return the chance of each option by the policy and the subgoal, before random exploration."""
         weights = [math.exp(-gap) for gap in gaps]
         if subgoal := self._current_subgoal():
-            suits = [("nearer", subgoal) in facts for facts, _ in options]
-            boost = _SUBGOAL_ODDS * sum(weights) / max(1, sum(suits))
-            weights = [weight + boost * each for weight, each in zip(weights, suits, strict=True)]
+            is_nearer = [("nearer", subgoal) in facts for facts, _ in options]
+            boost = _SUBGOAL_ODDS * sum(weights) / max(1, sum(is_nearer))
+            weights = [weight + boost * each for weight, each in zip(weights, is_nearer, strict=True)]
         total = sum(weights)
         return [weight / total for weight in weights]
 
     def _exploration_bonus(self, facts: list[Fact]) -> float:
-        """Greatest for what is seldom on offer, such as a class or a purchase."""
-        self.offered[option_type := tuple(fact[:2] for fact in facts[:3])] += 1
+        """Return an option's extra weight, which is greatest for what is seldom on offer, such as a class."""
+        option_type = tuple(fact[:2] for fact in facts[:3])
+        self.offered[option_type] += 1
         often = max(self.offered[option_type], self._exploration.usually_offered.get(option_type, 1))
-        return _EPSILON + (GIVES_UP not in facts) * self._exploration.exploration_rate / often
+        return _EPSILON if GIVES_UP in facts else _EPSILON + self._exploration.rate / often
 
     def _current_subgoal(self) -> str:
         if self._subgoal_start is None or len(self.decisions) < self._subgoal_start:
@@ -113,7 +117,7 @@ class TrainingAgent(Agent):
         return self._subgoal
 
     def score(self, player: Thing) -> float:
-        """A lesson is drawn from it afterwards. It has no part in a choice, since it may read a secret."""
+        """Return the player's score, for the reward. It has no part in a choice, since it may read a secret."""
         assert self.mind
         score = self.mind.pack.game.score
         with suppress(PackError):
@@ -121,14 +125,11 @@ class TrainingAgent(Agent):
         return 0.0
 
 
-_MAX_OPTIONS = 4_000  # that are learned from in one errand, which bounds the memory that a lesson takes
-
-
 class GameResult(NamedTuple):
     won: bool
     score: float
-    actions: int  # 0, if it never finished
-    fuel_used: int  # steps
+    actions: int  # 0 if the game never finished
+    fuel_used: int
 
 
 class Episode(NamedTuple):
@@ -140,7 +141,7 @@ class Episode(NamedTuple):
 
 
 class SparseRows(NamedTuple):
-    """The features of some positions or options, numbered in the order in which they come."""
+    """A sparse matrix with a row for each decision. Its features are numbered in the order in which they first come."""
 
     names: list[str]
     features: Array
@@ -148,34 +149,35 @@ class SparseRows(NamedTuple):
     lengths: Array
 
     @staticmethod
-    def of(rows: Sequence[bytes], features: FeatureEncoder) -> "SparseRows":
+    def of(rows: Sequence[bytes], encoder: FeatureEncoder) -> "SparseRows":
         packed = np.frombuffer(b"".join(rows), PACKED)
         used, firsts, places = np.unique(packed["feature"], return_index=True, return_inverse=True)
-        order, names = np.argsort(firsts), list(features.numbers)
+        order = np.argsort(firsts)
+        names = list(encoder.numbers)
         lengths = np.array([len(row) // PACKED.itemsize for row in rows], int)
         numbers = np.argsort(order).astype(np.int32)[places]
         return SparseRows([names[number] for number in used[order]], numbers, packed["amount"].copy(), lengths)
 
 
 class Batch(NamedTuple):
+    """What some games of practice have to teach."""
+
     results: list[GameResult]
     episodes: list[Episode]
     offered: Counter[OptionType]
-    option_types: int  # of option: the sum of how many each game had
+    option_types: int  # how many types each game offered, added up
     states: SparseRows
-    gradients: SparseRows  # how the option that was taken differs from the average of those that might have been
+    gradients: SparseRows  # how the features of the chosen option differ from those that the policy expected
 
 
-def result_of(played: GameSummary, decisions: Sequence[Decision] = ()) -> GameResult:
-    fuel_used = played.fuel_used + sum(
-        costs.AUTO_DECISION + costs.AUTO_OPTION * len(decision.options) for decision in decisions
-    )
-    metrics = played.metrics
-    return GameResult(played.outcome == "win", metrics.get("score", 0.0), int(metrics.get("actions", 0)), fuel_used)
+def result_of(summary: GameSummary, decisions: Sequence[Decision] = ()) -> GameResult:
+    thinking = sum(costs.AUTO_DECISION + costs.AUTO_OPTION * len(decision.options) for decision in decisions)
+    score, actions = summary.metrics.get("score", 0.0), int(summary.metrics.get("actions", 0))
+    return GameResult(summary.outcome == "win", score, actions, summary.fuel_used + thinking)
 
 
 class _MapRefunds:
-    """An overseer. A map's flat charge is often several times its cost, and would cut the practice short."""
+    """An observer that adds up what maps were overcharged. Their flat charge would cut the practice short."""
 
     fuel = 0
 
@@ -191,17 +193,19 @@ class _MapRefunds:
 
 def play_batch(config: Version, weights: Weights, exploration: Exploration, seeds: range) -> Batch:
     offered: Counter[OptionType] = Counter()
-    policy, results, episodes, kept = LinearPolicy(weights), [], [], []
-    options_left, option_types = _MAX_OPTIONS, 0
+    policy = LinearPolicy(weights)
+    results, episodes, kept = [], [], []
+    options_left = _MAX_OPTIONS
+    option_types = 0
     for seed in seeds:
         agent = TrainingAgent(policy, LazyChance(seed + 2**64), exploration)
         refunds = _MapRefunds()
-        played = play_game(config, seed, agent, refunds)
-        played.fuel_used -= refunds.fuel
+        summary = play_game(config, seed, agent, refunds)
+        summary.fuel_used -= refunds.fuel
         offered += agent.offered
         option_types += len(agent.offered)
-        results.append(result_of(played, agent.decisions))
-        for episode, own in _episodes(agent, _last_that_fit(agent.decisions, options_left), played):
+        results.append(result_of(summary, agent.decisions))
+        for episode, own in _episodes(agent, _last_that_fit(agent.decisions, options_left), summary):
             options_left -= sum(len(decision.options) for decision in own)
             episodes.append(episode)
             kept += own
@@ -209,24 +213,26 @@ def play_batch(config: Version, weights: Weights, exploration: Exploration, seed
     return Batch(results, episodes, offered, option_types, states, _gradient_rows(kept, policy.options))
 
 
-def _gradient_rows(decisions: list[Decision], features: FeatureEncoder) -> SparseRows:
-    options = SparseRows.of([option for decision in decisions for option in decision.options], features)
+def _gradient_rows(decisions: list[Decision], encoder: FeatureEncoder) -> SparseRows:
+    options = SparseRows.of([option for decision in decisions for option in decision.options], encoder)
     weights = np.repeat([each for decision in decisions for each in decision.gradients], options.lengths)
     lengths = np.array([sum(map(len, decision.options)) // PACKED.itemsize for decision in decisions], int)
     return options._replace(amounts=options.amounts * weights, lengths=lengths)
 
 
 def _last_that_fit(decisions: list[Decision], options_left: int) -> list[Decision]:
+    """Return the last decisions, as many as have at most `options_left` options in all."""
     options = np.cumsum([len(decision.options) for decision in reversed(decisions)])
     return decisions[np.count_nonzero(options > options_left) :]
 
 
 def _episodes(
-    agent: TrainingAgent, decisions: list[Decision], played: GameSummary
+    agent: TrainingAgent, decisions: list[Decision], summary: GameSummary
 ) -> Iterator[tuple[Episode, list[Decision]]]:
+    """Yield the episode of each seat, with its decisions."""
     if (mind := agent.mind) is None:
         return
     for seated in mind.world.seated:
         if own := [decision for decision in decisions if decision.seat == seated.seat]:
-            outcome = "loss" if played.outcome == "win" and played.seat != seated.seat else played.outcome
+            outcome = "loss" if summary.outcome == "win" and summary.seat != seated.seat else summary.outcome
             yield Episode([each.timestep for each in own], outcome, agent.score(seated)), own

@@ -20,7 +20,7 @@ class _HintFound(Exception):
 
 
 class _HintTape(Tape):
-    """The player is shown each answer so far as its only option, and then the open question."""
+    """Shows the agent each answer so far as its only option, and then asks it the open question."""
 
     def __init__(self, agent: Agent) -> None:
         super().__init__()
@@ -51,13 +51,13 @@ class _HintTape(Tape):
 
 
 def adviser_for(pack: Pack) -> Model | None:
-    """The longest practice of these very rules."""
+    """Return the model with the longest practice of these very rules, if there is any."""
     known = filter(None, (cache.load(file) for file in cache.files_of(pack) if cache.is_current(pack, file)))
     return max(known, key=lambda model: model.games, default=None)
 
 
 def hint(game: Game, model: Model) -> str | int:
-    """An option's id, or a number. The game must be asking for one of those, and is left as it is."""
+    """Return an option's id, or a number. The game must be asking for one of those, and is left as it is."""
     try:
         game.replay_action(_HintTape(model.bot_for(0)))
     except _HintFound as found:

@@ -1,5 +1,6 @@
-"""Changing a brain by what happened in some games: a step of natural actor-critic (Peters and Schaal, 2008)."""
+"""Updating the policy from games of practice, by natural actor-critic (Peters and Schaal, 2008)."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,22 +9,60 @@ from dungeonrules.tools.playtest.learning.critic import INTERACTIONS, Critic, In
 from dungeonrules.tools.playtest.learning.episodes import Batch, Episode, SparseRows
 from dungeonrules.tools.playtest.learning.policy import PRIOR_WEIGHTS, Array, Weights, padded
 
-_MAX_FEATURES = 1_200  # of a position, and again of an option; later ones are ignored
-_RIDGE = 8.0  # how much evidence it takes to believe that a feature matters
-_STATE_VARIANCE = (
-    0.18  # how far an option's worth is thought to hang on the position, times the cube root of its features
-)
-_LOOP_PENALTY = 0.6  # the cost of going in circles; to put things off is otherwise never much worse than to face them
-_MAX_GAP, _GAP_BONUS = (
-    3.5,
-    0.4,
-)  # a rating that is further than this below the best is drawn back, so that it can recover
-_MAX_FIT_SIZE = 350  # decisions; a fit takes the cube of them
-_SCALE_DECAY = 0.9  # of what earlier lessons say of a feature's size
+_MAX_FEATURES = 1_200  # of a state, and again of an option; later ones are ignored
+_SCALE_DECAY = 0.9  # the share that is kept of what earlier updates say of a feature's size
+
+# Shaping the advantages.
+_LOOP_PENALTY = 0.6  # for going in circles; putting things off is otherwise never much worse than facing them
+_MAX_GAP = 3.5  # a logit that is further below the best is drawn back, so that it can recover
+_GAP_BONUS = 0.4
+
+# Fitting the natural gradient.
+_RIDGE = 8.0  # the more, the more data it takes to give a feature weight
+_STATE_VARIANCE = 0.18  # how far an option's worth is expected to depend on the state, times the features' cube root
+_MAX_FIT_SIZE = 350  # decisions; the time of a fit grows with their cube
+
+# The optimiser.
+_STEP_SIZE = 5.5  # logits for each unit of advantage; times the cube root of the decay, since mistakes last too
+_MIN_DECAY, _MAX_DECAY = 0.012, 0.1  # in one update; without decay, an early dislike would last for good
+_GAMES_TO_RELEARN = 2.5  # for each feature; what is soon learned again can be soon forgotten
+_SHRINKAGE = 5.0  # a sum whose square is so many times its variance is halved
+_WARM_START_SCALE = 0.5  # earlier weights start smaller, so the agent is less sure but chooses much the same
+_MIN_RELEVANCE = 0.3
+_PRIOR = np.array(list(PRIOR_WEIGHTS.values()))
+
+
+class Learner:
+    """Updates some weights in place, after each round of games."""
+
+    def __init__(self, weights: Weights, can_be_won: bool) -> None:
+        self._weights = weights
+        self._critic = Critic(np.pad(weights.value_weights, [(INTERACTIONS, 0), (0, 0)]), can_be_won)
+        self._optimiser = _Optimiser(weights.policy)
+        self._interactions: Interactions | None = None
+        self._state_scales, self._option_scales = _FeatureScales(), _FeatureScales()
+
+    def learn(self, batches: Sequence[Batch], learning_rate: float) -> None:
+        episodes = [episode for batch in batches for episode in batch.episodes]
+        if not episodes:
+            return
+        weights = self._weights
+        states = _dense_matrix(weights.state_features, [batch.states for batch in batches])
+        gradients = _dense_matrix(weights.option_features, [batch.gradients for batch in batches])
+        scales = self._state_scales.update(states - states.mean(0), states != 0)
+        option_scales = self._option_scales.update(gradients, np.abs(gradients) > 1e-4)
+        self._interactions = self._interactions or Interactions(weights.state_features, states)
+        advantages = self._critic.advantages(episodes, *self._interactions.prepend(states, scales))
+        advantages += _shaping_rewards(episodes)
+        scales /= np.sqrt(self._optimiser.relevance(len(scales)))  # with a smaller scale, a feature gains weight sooner
+        step = _natural_gradient(states, scales, gradients / option_scales, advantages - advantages.mean())
+        self._optimiser.add(step / option_scales, states.mean(0), len(episodes), learning_rate)
+        weights.policy = self._optimiser.policy(learning_rate)
+        weights.value_weights = self._critic.weights[INTERACTIONS:]
 
 
 def _dense_matrix(names: list[str], parts: Sequence[SparseRows]) -> Array:
-    """A column for each name, to which it adds those that are new."""
+    """Stack sparse rows into a matrix with a column for each name. New features are appended to `names`."""
     numbers = {name: number for number, name in enumerate(names)}
     for name in (name for part in parts for name in part.names):
         if name not in numbers and len(names) < _MAX_FEATURES:
@@ -45,51 +84,15 @@ class _FeatureScales:
     def __init__(self) -> None:
         self._sums = np.zeros((2, 0))
 
-    def timestep(self, centred: Array, is_present: Array) -> Array:
+    def update(self, centred: Array, is_present: Array) -> Array:
         sums = np.stack([np.einsum("ij,ij->j", centred, centred), is_present.sum(0)])
         self._sums = _SCALE_DECAY * padded(self._sums, *sums.shape) + sums
         scales: Array = np.sqrt(np.maximum(1, self._sums[0] / (self._sums[1] + 1e-9)))
         return scales
 
 
-class Learner:
-    def __init__(self, weights: Weights, can_be_won: bool) -> None:
-        self._weights, self._critic = (
-            weights,
-            Critic(np.pad(weights.value_weights, [(INTERACTIONS, 0), (0, 0)]), can_be_won),
-        )
-        self._optimiser = _Optimiser(weights.policy)
-        self._interactions: Interactions | None = None
-        self._state_scales, self._option_scales = _FeatureScales(), _FeatureScales()
-
-    def learn(self, batches: Sequence[Batch], learning_rate: float) -> None:
-        """At a lower `pace` it changes less."""
-        weights, episodes = self._weights, [episode for batch in batches for episode in batch.episodes]
-        if not episodes:
-            return
-        states = _dense_matrix(weights.state_features, [batch.states for batch in batches])
-        gradients = _dense_matrix(weights.option_features, [batch.gradients for batch in batches])
-        scales = self._state_scales.timestep(states - states.mean(0), states != 0)
-        option_scales = self._option_scales.timestep(gradients, np.abs(gradients) > 1e-4)
-        self._interactions = self._interactions or Interactions(weights.state_features, states)
-        advantages = self._critic.advantages(episodes, *self._interactions.prepend(states, scales)) + _shaping_rewards(
-            episodes
-        )
-        adjusted_scales = scales / np.sqrt(
-            self._optimiser.relevance(len(scales))
-        )  # a smaller unit is believed more readily
-        step = (
-            _natural_gradient(states, adjusted_scales, gradients / option_scales, advantages - advantages.mean())
-            / option_scales
-        )
-        self._optimiser.add(step, states.mean(0), len(episodes), learning_rate)
-        weights.policy, weights.value_weights = (
-            self._optimiser.policy(learning_rate),
-            self._critic.value_weights[INTERACTIONS:],
-        )
-
-
 def _shaping_rewards(episodes: Sequence[Episode]) -> Array:
+    """Return for each decision a penalty if it led in a circle, and a bonus if its option was nearly ruled out."""
     loops = np.concatenate(
         [[*(timestep.is_repeat for timestep in episode.timesteps[1:]), False] for episode in episodes]
     )
@@ -99,22 +102,23 @@ def _shaping_rewards(episodes: Sequence[Episode]) -> Array:
 
 
 def _natural_gradient(states: Array, scales: Array, gradients: Array, advantages: Array) -> Array:
-    """Of each feature of an option, given each of a position. The first of those is in every position."""
+    """Return the step for each pair of a state's feature and an option's. The first state feature is the bias."""
     centre = states.mean(0)
     factors = 1 / scales
     factors *= (_STATE_VARIANCE * np.cbrt(len(scales)) / (((states - centre) * factors).var(0).sum() + 1)) ** 0.5
     contexts = (states - centre) * factors
     contexts[:, 0] = factors[0] = 1
-    parts = -(-len(advantages) // _MAX_FIT_SIZE)
+    parts = math.ceil(len(advantages) / _MAX_FIT_SIZE)
     step = np.zeros((len(scales), gradients.shape[1]))
-    for share in (slice(part, None, parts) for part in range(parts)):
-        step += _fit_ridge(contexts[share], gradients[share], advantages[share], _RIDGE / parts)
+    for part in range(parts):
+        rows = slice(part, None, parts)
+        step += _fit_ridge(contexts[rows], gradients[rows], advantages[rows], _RIDGE / parts)
     step *= factors[:, None] / parts
     return step
 
 
 def _fit_ridge(contexts: Array, gradients: Array, advantages: Array, ridge: float) -> Array:
-    """Ridge regression on every product of a context's feature and a departure's, by way of its kernel."""
+    """Fit the advantages to every product of a context's feature and a gradient's, by kernel ridge regression."""
     contexts, gradients = contexts.astype(np.float32), gradients.astype(np.float32)
     kernel = (contexts @ contexts.T) * (gradients @ gradients.T)
     kernel[np.diag_indices_from(kernel)] += ridge
@@ -122,19 +126,11 @@ def _fit_ridge(contexts: Array, gradients: Array, advantages: Array, ridge: floa
     return fit
 
 
-_MIN_RELEVANCE = 0.3
-_STEP_SIZE = (
-    5.5  # of rating, for each unit of advantage; times the cube root of its forgetting, since mistakes last too
-)
-_DECAY = 0.012, 0.1  # in a lesson, at least and at most; without it, an early dislike would last for good
-_GAMES_TO_RELEARN = 2.5  # games that it takes, for each feature. What is soon learned again can be soon forgotten
-_SHRINKAGE = 5.0  # a sum whose square is so many times its variance is half believed
-_WARM_START_SCALE = 0.5  # it starts less sure of what it learned before, though it would choose much the same
-_PRIOR = np.array(list(PRIOR_WEIGHTS.values()))
-
-
 class _Optimiser:
-    """Its first row is for the usual position, and the others for how a position differs from that."""
+    """Adds up the steps, and shrinks each weight as far as they disagree on it: most features are worth nothing.
+
+    The first row of its sums is for the mean state, and the others are for how a state differs from that.
+    """
 
     def __init__(self, policy: Array) -> None:
         self._sums, self._squares = policy.copy(), np.zeros_like(policy)
@@ -143,25 +139,24 @@ class _Optimiser:
         self._mean_state = np.zeros(len(policy))
 
     def add(self, step: Array, mean_state: Array, games: int, learning_rate: float) -> None:
-        decay = min(_DECAY[1], _DECAY[0] + games / (_GAMES_TO_RELEARN * sum(step.shape)))
-        kept, change = (
-            1 - decay * learning_rate,
-            (_STEP_SIZE * np.cbrt(decay) * learning_rate * step).astype(np.float32),
-        )
+        decay = min(_MAX_DECAY, _MIN_DECAY + games / (_GAMES_TO_RELEARN * sum(step.shape)))
+        kept = 1 - decay * learning_rate
+        change = (_STEP_SIZE * np.cbrt(decay) * learning_rate * step).astype(np.float32)
         sums = kept * padded(self._sums, *change.shape)
         sums[0] += (mean_state - padded(self._mean_state, len(mean_state)))[1:] @ sums[1:]
-        self._sums, self._mean_state = sums + change, mean_state
+        self._sums = sums + change
+        self._mean_state = mean_state
         self._squares = kept**2 * padded(self._squares, *change.shape) + change**2
 
     def relevance(self, count: int) -> Array:
-        """Of each feature of a position: how far the lessons agree that it matters, to some option or other."""
+        """Return for each state feature how far the steps agree that it matters, to some option or other."""
         agreement = self._sums**2 / (self._squares + 1e-20) * (self._squares > 0)
         shares = self._squares / (self._squares.sum(1, keepdims=True) + 1e-20)
         relevance: Array = _MIN_RELEVANCE + padded(np.sqrt((shares * agreement**2).sum(1)), count)
         return relevance
 
     def policy(self, learning_rate: float) -> Array:
-        """For features as they come. At full pace it believes everything, so as to learn quickly."""
+        """Return the weights for uncentred features. At the full rate nothing is shrunk, so as to learn quickly."""
         squared = self._sums**2
         policy: Array = self._sums * squared / (squared + _SHRINKAGE * (1 - learning_rate) * self._squares + 1e-20)
         policy[0] -= self._mean_state[1:] @ policy[1:]

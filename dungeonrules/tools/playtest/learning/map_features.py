@@ -1,4 +1,4 @@
-"""A sense of place: how far it is to each sort of landmark, by the part of the map that has been shown."""
+"""Facts about the map: how far it is to each sort of landmark, by the part that has been shown."""
 
 import math
 from collections import Counter, defaultdict
@@ -10,43 +10,45 @@ from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION_KIND, Plac
 from dungeonrules.tools.playtest.learning.observation import Observation
 from dungeonrules.tools.playtest.learning.policy import BIAS, Fact
 
+Move = tuple[Fact, Thing | None]  # an option's first fact, which names its action, and its item
+
 _MAX_LANDMARKS = 12
-_MAX_LOOK_AHEAD = 3  # places in a straight line, beyond which it does not care that a way is open
+_MAX_LOOK_AHEAD = 3  # open places in a straight line that are counted
 _MAX_STRIDE = 12  # places
-_MANY_VISITS = 2  # visits to one place
-_MAX_DEPARTURES = 5  # times that it leaves one place in one way
+_MANY_VISITS = 2  # to one place
+_MAX_DEPARTURES = 5  # from one place by one move, before it is penalised
 _UNEXPLORED = "unexplored"
 _CORNERS = {one + other: (one, other) for one in ("north", "south") for other in ("east", "west")}
 
-Move = tuple[Fact, Thing | None]  # an option's first cue, which names its action, and its item
-
 
 class MapFeatures:
+    """Follows one game from place to place, and describes where the player is and where each option leads."""
+
     def __init__(self, mind: Runtime, observation: Observation) -> None:
         self._mind, self._observation = mind, observation
         self._visits: Counter[Thing | None] = Counter()
         self._departures: Counter[tuple[Thing | None, Move]] = Counter()
         self.last_move: Move = BIAS, None  # the last option, which may lead somewhere
-        self._strides: dict[tuple[Fact, bool], int] = {}  # the furthest that each gait has taken it
+        self._strides: dict[tuple[Fact, bool], int] = {}  # the most places that each sort of move has covered
         self.is_going_in_circles = False
         self._here: Thing | None = None
         self._came_from: Thing | None = None
-        self._map_version: object = None  # of the map, as far as it is shown
+        self._map_version: object = None  # changes when more of the map is shown
         self._shown: set[Place] = set()
-        self._places: list[Place] = []  # the same, in the map's order
+        self._places: list[Place] = []  # the shown places, in the map's order
         self._ways: dict[Thing | None, dict[str, Place]] = {}
         self._ways_in: dict[Place, list[Place]] = {}
-        self._fixed_landmarks: dict[str, list[Place]] = {}  # landmarks that change only with the map
-        self._goals: list[Place] = []  # those that are on the map before any way to them is
+        self._fixed_landmarks: dict[str, list[Place]] = {}  # those that change only with the map
+        self._goals: list[Place] = []  # places that are on the map before any way to them is
         self._distance_cache: dict[tuple[Place, ...], dict[Place, int]] = {}
         self._landmark_places: dict[str, list[Place]] = {}
         self._distances: dict[str, dict[Place, int]] = {}  # to the nearest of each landmark
 
     def add_state(self, facts: list[Fact], me: Thing) -> None:
-        """Must come before the options."""
+        """Note where the player is, and add the facts of that place. Call it before `add_option`."""
         world = self._mind.world
         here = me.holder if isinstance(me.holder, Place) else world.player.holder
-        if self._here is None:  # it may have been called in halfway, for a hint
+        if self._here is None:  # a hint may be asked for halfway through a game
             self._visits.update(place for place in world.map.contents if place is not here and _was_visited(place))
         self.is_going_in_circles = here is not self._here and self._visits[here] >= _MANY_VISITS
         if here is not self._here:
@@ -65,28 +67,31 @@ class MapFeatures:
             self._index_map()
         self._landmark_places = self._find_landmarks(me)
         self._distances = {name: self._distances_to(tuple(places)) for name, places in self._landmark_places.items()}
-        facts += [
-            ("steps to", name, distances[here] + 1) for name, distances in self._distances.items() if here in distances
-        ]
+        facts += self._distance_facts("steps to", here)
         facts.append(("here", "visits", min(self._visits[here], _MANY_VISITS + 1)))
         if goal := self._nearest_goal(here):
             facts.append(("here", "crow flies", round(_straight_distance(here, goal))))
 
+    def _distance_facts(self, where: str, place: Place) -> list[Fact]:
+        return [(where, name, steps[place] + 1) for name, steps in self._distances.items() if place in steps]
+
     def _learn_stride(self, there: Thing | None) -> None:
-        if there in (line := self._line(self.last_move[1], _MAX_STRIDE)):
+        line = self._line(self.last_move[1], _MAX_STRIDE)
+        if there in line:
             key = _stride_key(self.last_move)
             self._strides[key] = max(self._strides.get(key, 1), line.index(there) + 1)
 
     def _line(self, way: object, length: int) -> list[Place]:
-        """The places straight ahead, if that is a direction."""
-        line, place = list[Place](), self._here
+        """Return the places straight ahead, if `way` is a direction."""
+        line: list[Place] = []
+        place = self._here
         if isinstance(way, Thing) and way.kind is DIRECTION_KIND:
             while len(line) < length and (place := self._beyond(place, way.entry.id)):
                 line.append(place)
         return line
 
     def _beyond(self, place: Thing | None, way: str) -> Place | None:
-        """A diagonal that is no exit goes round its corner, on either side."""
+        """Return the next place in a direction. A diagonal that is no exit goes round its corner, on either side."""
         ways = self._ways.get(place, {})
         if way in ways or way not in _CORNERS:
             return ways.get(way)
@@ -94,12 +99,12 @@ class MapFeatures:
         return self._beyond(ways.get(one), other) or self._beyond(ways.get(other), one)
 
     def _path(self, move: Move) -> list[Place]:
-        """Where it expects an option to take it."""
+        """Return the places that a move is expected to pass through."""
         _, item = move
         return [item] if isinstance(item, Place) else self._line(item, self._strides.get(_stride_key(move), 1))
 
     def subgoals(self) -> dict[str, float]:
-        """The landmarks that it could make for, each with a weight. One of a kind is the likeliest to matter."""
+        """Return the landmarks to make for, each with a weight. The only one of its sort is likeliest to matter."""
         if not isinstance(here := self._here, Place):
             return {}
         names = (name for name, distances in self._distances.items() if distances.get(here) and name != _UNEXPLORED)
@@ -111,7 +116,8 @@ class MapFeatures:
         places = [each for each in world.map.contents if isinstance(each, Place)]
         self._places = [place for place in places if place in self._shown]
         self._goals = [each for each in places if is_mapped(each) and each.entry is not unknown]
-        self._ways, self._ways_in, self._distance_cache = {}, defaultdict(list), {}
+        self._ways, self._distance_cache = {}, {}
+        self._ways_in = defaultdict(list)
         self._fixed_landmarks = defaultdict(list)
         for place in self._places:
             ways = {way: beyond for way, beyond, wall in place.exits if not (wall and wall.holder)}
@@ -124,7 +130,7 @@ class MapFeatures:
         self._fixed_landmarks[_UNEXPLORED] = [place for place in self._ways_in if place not in self._shown]
 
     def _find_landmarks(self, me: Thing) -> dict[str, list[Place]]:
-        """Whatever has a symbol. A place stops being one once it is visited, unless there is no other like it."""
+        """Return the places of whatever has a symbol. A visited place stops counting, unless it is unique."""
         landmarks: dict[str, list[Place]] = defaultdict(list)
         for place in self._places:
             for thing in place.contents:
@@ -143,6 +149,7 @@ class MapFeatures:
         return bool(self._observation.field(thing, "symbol"))
 
     def _distances_to(self, goals: tuple[Place, ...]) -> dict[Place, int]:
+        """Return each place's distance to the nearest of the goals, by breadth-first search."""
         if (distances := self._distance_cache.get(goals)) is None:
             distances = self._distance_cache[goals] = dict.fromkeys(goals, 0)
             queue, ways_in = list(distances), self._ways_in
@@ -159,7 +166,7 @@ class MapFeatures:
         return min(self._goals, key=lambda place: _straight_distance(here, place), default=None)
 
     def add_option(self, facts: list[Fact], item: object) -> None:
-        """If it is a way, a place, or a thing that stands somewhere."""
+        """Add the facts of an option's item, if it is a way, a place, or a thing that stands somewhere."""
         here = self._here
         if not isinstance(item, Thing) or not isinstance(here, Place) or here not in self._ways:
             return
@@ -167,25 +174,24 @@ class MapFeatures:
             self._add_way(facts, here, item)
         elif isinstance(item, Place):
             self._add_destination(facts, here, [item])
-            facts += [
-                ("from there", name, distances[item] + 1)
-                for name, distances in self._distances.items()
-                if item in distances
-            ]
+            facts += self._distance_facts("from there", item)
             facts.append(("there", "steps", self._distances_to((here,)).get(item, 0)))
             if item in self._shown and (goal := self._nearest_goal(here)):
-                facts.append(
-                    ("there", "crow flies", round(_straight_distance(item, goal) - _straight_distance(here, goal)))
-                )
+                change = _straight_distance(item, goal) - _straight_distance(here, goal)
+                facts.append(("there", "crow flies", round(change)))
         elif isinstance(item.holder, Place) and item.holder in self._shown:
             facts.append(("it", "steps", self._distances_to((here,)).get(item.holder, 0)))
 
     def revisit_penalty(self, move: Move) -> int:
-        """How many times too often it has been where an option leads."""
-        return max(0, self._visits[path[-1]] - _MANY_VISITS) if (path := self._path(move)) else 0
+        """Return how many times too often the player has been where a move leads."""
+        path = self._path(move)
+        return max(0, self._visits[path[-1]] - _MANY_VISITS) if path else 0
 
     def repeat_penalty(self, move: Move) -> int:
-        """With leaving this place in that way. It outgrows any rating, so that pacing about for treasure ends."""
+        """Return a penalty for leaving this place by this move again.
+
+        It outgrows any logit, so that pacing about for treasure comes to an end.
+        """
         return (self._departures[self._here, move] // _MAX_DEPARTURES) ** 3
 
     def _add_way(self, facts: list[Fact], here: Place, way: Thing) -> None:
@@ -214,7 +220,7 @@ class MapFeatures:
 
 
 def _stride_key(move: Move) -> tuple[Fact, bool]:
-    """Its action, and whether it is diagonal: such a stride may be of fewer places."""
+    """Return the move's action, and whether it is diagonal, since a diagonal stride may cover fewer places."""
     action, item = move
     return action, item is not None and item.entry.id in _CORNERS
 
@@ -231,13 +237,13 @@ def _offset(source: Place, goal: Place) -> tuple[int, int, int]:
 
 
 def _straight_distance(source: Place, goal: Place) -> float:
-    """A floor counts as much as the width of a small map."""
+    """Return the distance as the crow flies. A floor counts as much as the width of a small map."""
     east, south, up = _offset(source, goal)
     return 20 * abs(up) or math.hypot(east, south)
 
 
 def _alignment(here: Place, way: str, goal: Place) -> float:
-    """From 1, straight at it, to -1."""
+    """Return how well a way points at the goal: from 1, straight at it, to -1."""
     east, south, up = _offset(here, goal)
     if way not in BEARINGS:
         return math.copysign(bool(up), up if way == "up" else -up)

@@ -1,4 +1,4 @@
-"""What `auto` sees of a game: the sheet, the panels and the words of each option, and no more than a player would."""
+"""What `auto` sees of a game, as facts: the sheet, the panels and each option, and no more than a player would."""
 
 import re
 from collections import Counter
@@ -29,11 +29,15 @@ from dungeonrules.tools.odds.stakes.summary import End, end_for
 from dungeonrules.tools.odds.stakes.watching import subjects
 from dungeonrules.tools.playtest.learning.policy import Fact
 
+T = TypeVar("T")
+
 _MAX_THINGS = 60  # of one list
-_MANY_ENTRIES = 8  # entries of a kind; each of so many is held too seldom to show that such things are worth finding
 _MAX_WORDS = 16  # of one text
+_MANY_ENTRIES = 8  # in a larger kind, each entry is held too seldom to show that such things are worth finding
+_LOOK_AHEAD_FUEL = 5_000  # for one action
 _NUMBERS = (int, Fraction)
 _WORD = re.compile(r"(?<![\w.])([-−]?\d{1,9}(?:\.\d{1,9})?)|([^\W\d_]{2,30})(?!\w)")
+_UNUSED_GENERATOR = Random(0)
 
 
 class _Appearance(NamedTuple):
@@ -64,7 +68,7 @@ def _appearances(pack: Pack) -> dict[Entry, _Appearance]:
 
 @lru_cache(maxsize=4)
 def _computed_panel_items(pack: Pack) -> list[tuple[Panel, list[tuple[str, Formula | None, Formula]]]]:
-    """The lines with a number that is worked out. The others say nothing that stats do not."""
+    """Return the panels' items that show a computed number. The others say nothing that the stats do not."""
 
     def is_computed(text: Formula) -> bool:
         blanks = (blank for part in text.tree.walk() if isinstance(part, Text) for blank in part.parts)
@@ -81,22 +85,27 @@ def _computed_panel_items(pack: Pack) -> list[tuple[Panel, list[tuple[str, Formu
             for index, item in enumerate(items)
             if item.text and is_computed(item.text)
         ]
-        panels += [(panel, computed)] if computed else []
+        if computed:
+            panels.append((panel, computed))
     return panels
 
 
 @lru_cache(maxsize=20_000)
 def _text_facts(where: str, text: str) -> tuple[Fact, ...]:
+    """Return a fact for each word and number in a text."""
     facts: list[Fact] = []
     count = 0
     for number, word in _WORD.findall(text[:400])[:_MAX_WORDS]:
-        count += bool(number)
-        facts.append((where, f"number {count}", float(number.replace("−", "-"))) if number else (where, word.lower()))
+        if number:
+            count += 1
+            facts.append((where, f"number {count}", float(number.replace("−", "-"))))
+        else:
+            facts.append((where, word.lower()))
     return tuple(facts)
 
 
 class Observation:
-    """Adds to lists of cues. `mind` is a run on the game's world that may not change it."""
+    """Describes a game in facts. `mind` is a runtime on the game's world that may not change it."""
 
     def __init__(self, mind: Runtime) -> None:
         self._mind, self._pack = mind, mind.pack
@@ -104,22 +113,24 @@ class Observation:
         self._in_sight = mind.narrator.knowledge.is_in_sight
 
     def state(self, me: Thing) -> list[Fact]:
-        player, facts = self._mind.world.player, list[Fact]()
+        """Return the facts of the state: the player, and what they hold, meet and see on the panels."""
+        player = self._mind.world.player
+        facts: list[Fact] = []
         if me is not player:
-            self.thing(facts, "actor", me, is_alone=True)
+            self._add_thing(facts, "actor", me, is_alone=True)
         self._add_stats(facts, "me", player, follow=True)
         for held in player.contents[:_MAX_THINGS]:
-            self.thing(facts, "held", held)
+            self._add_thing(facts, "held", held)
             if len(held.kind.entries) > _MANY_ENTRIES and self._appearances.get(held.entry, _Appearance("")).name:
                 facts.append(("held", f"any of the {held.kind.name}"))
         if isinstance(player.holder, Place) and not self._pack.game.secret:
-            self.thing(facts, "here", player.holder)
+            self._add_thing(facts, "here", player.holder)
         stats = player.kind.stats
         named = [each for name, each in player.stats.items() if not (stats[name].secret or stats[name].face_down)]
         try:
             for other in list(subjects(self._mind, player))[:_MAX_THINGS]:
                 if other.holder is not player and not any(other is each for each in named):
-                    self.thing(facts, "met", other, is_alone=True)
+                    self._add_thing(facts, "met", other, is_alone=True)
             self._add_panels(facts, player)
         except PackError:  # a player would be told of it, and play on
             pass
@@ -138,10 +149,10 @@ class Observation:
         except PackError:
             facts.append((where, "unreadable"))
 
-    def value(self, facts: list[Fact], where: str, value: Any) -> None:
-        """The item of an option."""
+    def add_item(self, facts: list[Fact], where: str, value: Any) -> None:
+        """Add the facts of an option's item."""
         if isinstance(value, Thing):
-            self.thing(facts, where, value, is_alone=True)
+            self._add_thing(facts, where, value, is_alone=True)
             if not value.entry.fields["about"].is_constant:
                 self.add_text(facts, f"{where} about", read_member, self._mind.world.player, value, "about", NOWHERE)
         elif type(value) in _NUMBERS:
@@ -156,7 +167,7 @@ class Observation:
             return None
 
     def name(self, thing: Thing) -> str:
-        """What tells it from others of its kind."""
+        """Return the name by which a player tells the thing from others of its kind."""
         if (appearance := self._appearances.get(thing.entry)) is None:
             return thing.entry.id
         try:
@@ -164,28 +175,32 @@ class Observation:
         except PackError:
             return thing.kind.name
 
-    def thing(self, facts: list[Fact], where: str, thing: Thing, is_alone: bool = False) -> None:
-        """Of several, numbers are added up for each sort and each kind. One alone is compared with all of its kind."""
+    def _add_thing(self, facts: list[Fact], where: str, thing: Thing, is_alone: bool = False) -> None:
+        """Add a thing's name and numbers.
+
+        Among several things, numbers add up by name and by kind. A thing that `is_alone` is compared with all of its
+        kind.
+        """
         name = self.name(thing)
         facts.append((where, name))
         if (appearance := self._appearances.get(thing.entry)) is None:
             return
         if isinstance(thing, Place):
-            facts += [
-                (f"{where} place", field, number) for field, number in appearance.numbers if self._in_sight(thing)
-            ]
+            if appearance.numbers and self._in_sight(thing):
+                facts += [(f"{where} place", field, number) for field, number in appearance.numbers]
             return
-        group = f"{where} {thing.kind.name if is_alone and not thing.entry.member_of[1:] else name}"
-        if is_alone or thing.entry.member_of[1:]:
+        in_family = len(thing.entry.member_of) > 1
+        group = f"{where} {thing.kind.name if is_alone and not in_family else name}"
+        if is_alone or in_family:
             facts += [(group, field, number) for field, number in appearance.numbers]
         if thing.stats and appearance.name and (thing.holder is self._mind.world.player or self._in_sight(thing)):
             first = len(facts)
             self._add_stats(facts, group, thing, follow=False)
-            if not is_alone and not thing.entry.member_of[1:]:
+            if not is_alone and not in_family:
                 facts += [cast(Fact, (f"{where} {thing.kind.name}", *fact[1:])) for fact in facts[first:]]
 
     def _add_stats(self, facts: list[Fact], where: str, thing: Thing, follow: bool) -> None:
-        """`follow` goes on to the things that they hold. The order of a list is never seen."""
+        """Add a thing's visible stats; and with `follow`, the things in them. A list's order is never seen."""
         stats, with_bonuses = thing.kind.stats, self._pack.bonus_stats
         for name, value in thing.stats.items():
             if (stat := stats[name]).secret:
@@ -198,39 +213,33 @@ class Observation:
                     if type(each) in _NUMBERS:
                         facts.append((where, f"in {name}", each))
                     elif isinstance(each, Thing):
-                        self.thing(facts, name, each)
+                        self._add_thing(facts, name, each)
             elif stat.face_down or not value:
                 continue
             elif isinstance(value, Thing):
                 if follow:
-                    self.thing(facts, name, value, is_alone=True)
+                    self._add_thing(facts, name, value, is_alone=True)
             else:
                 facts.append((where, name if value is True else f"{name} {value}"[:40]))
 
-    def _with_bonuses(self, thing: Thing, name: str) -> int | Fraction:
+    def _with_bonuses(self, thing: Thing, name: str) -> Any:
         try:
-            value: int | Fraction = read_member(self._mind, thing, thing, name, NOWHERE)
+            return read_member(self._mind, thing, thing, name, NOWHERE)
         except PackError:
             return 0
-        return value
-
-
-T = TypeVar("T")
-
-_LOOK_AHEAD_FUEL = 5_000  # for one action
-_UNUSED_GENERATOR = Random(0)
 
 
 class _Unpredictable(Exception):
-    """A question, or a draw that has no middle."""
+    """The look-ahead met a question, or a draw that has no median."""
 
 
 class _MedianChance(Chance):
-    """Both the dice and whoever answers."""
+    """Dice that always fall in the middle. It also serves as the chooser, and refuses to answer."""
 
     def __init__(self) -> None:
         super().__init__(_UNUSED_GENERATOR)
-        self.random, self.has_rolled = self._half, False
+        self.random = self._half
+        self.has_rolled = False
 
     def _half(self) -> float:
         self.has_rolled = True
@@ -252,7 +261,11 @@ class _MedianChance(Chance):
 
 
 def add_look_ahead(mind: Runtime, me: Thing, menu: Menu, options: Iterable[tuple[Action, list[Fact]]]) -> None:
-    """Adds to the cues of each action that has no `each`. There may be dozens of those, and their items say enough."""
+    """Add to each action's facts what it would come to if every die fell in the middle.
+
+    That is less than the stakes tell a player, but quicker. Actions with an `each` are skipped: there may be dozens of
+    those, and their items say enough.
+    """
     if not mind.pack.game.stakes or mind.fuel.left < 0:
         return
     look_alikes = carrying(mind.pack).in_secret_menus
@@ -261,11 +274,13 @@ def add_look_ahead(mind: Runtime, me: Thing, menu: Menu, options: Iterable[tuple
     ]
     if not plain:
         return
-    world, player, dice = mind.world, mind.world.player, _MedianChance()
+    world, player = mind.world, mind.world.player
+    dice = _MedianChance()
     with fork(mind, dice, dice) as trial:
         trial.fuel = Fuel(_LOOK_AHEAD_FUEL)
         mind.fuel.left -= mask_secrets(trial)
-        mark, before = len(world.trail), _visible_numbers(player)
+        mark = len(world.trail)
+        before = _visible_numbers(player)
         for action, facts in plain:
             dice.has_rolled = False
             with suppress(_Unpredictable, SecretRead, PackError):
@@ -280,6 +295,6 @@ def add_look_ahead(mind: Runtime, me: Thing, menu: Menu, options: Iterable[tuple
 
 
 def _visible_numbers(player: Thing) -> dict[str, Number]:
-    """A secret one is veiled, unless the action has set it."""
+    """Return the player's numeric stats, without the secret ones, which are masked unless the action has set them."""
     stats = player.kind.stats
     return {name: value for name, value in player.stats.items() if type(value) in _NUMBERS and not stats[name].secret}

@@ -1,4 +1,4 @@
-"""Cues, which are what `auto` notices, and the features that stand for them."""
+"""The policy that `auto` learns: facts encoded as features, and a weight for each pair of a state's and an option's."""
 
 import math
 import struct
@@ -11,24 +11,41 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+Array = NDArray[Any]
 Fact = tuple[str, str] | tuple[str, str, int | Fraction | float]  # where, what, and perhaps how much
 
-BIAS = ("any", "thing")  # so that nothing is without a feature
+BIAS = ("any", "thing")  # a fact of every state and every option
+OBJECTIVES = 2  # the chance to win, and the score still to come
+# The weights of some features of an option, before any practice.
+PRIOR_WEIGHTS = {
+    "option: gives up": -4.0,
+    "nearer: unexplored": 2.0,
+    "way: towards the goal": 0.5,
+    "there: came from": -0.5,
+    "there: visits": -0.3,
+    "sure to be: win": 4.0,
+    "sure to be: loss": -4.0,
+}
 PACKED = np.dtype([("feature", "<i4"), ("amount", "<f4")])
 _PACK = struct.Struct("<if").pack
-_BUCKET_WEIGHT = 0.6  # beside the number itself, since most worths are nearly straight
+_BUCKET_WEIGHT = 0.6  # less than the number's own feature, since the worth of most numbers is nearly linear
 _MAX_NUMBER = 1e9
-_MAX_CACHED_FACTS = 100_000  # cues
+_MAX_CACHED_FACTS = 100_000
+_MAX_ENCODED_FEATURES = 20_000
 
 
 def _features_of(fact: Fact) -> Iterator[tuple[str, float]]:
-    """A number is itself, and also shared between the powers of two on either side, so that its worth can bend."""
+    """Yield the name and amount of each feature of a fact.
+
+    A number is one feature, and is also shared between the powers of two on either side, so that its worth can bend.
+    """
     name = f"{fact[0]}: {fact[1]}"
     if len(fact) == 2:
         yield name, 1.0
     elif number := float(max(-_MAX_NUMBER, min(_MAX_NUMBER, fact[2]))):
         yield name, number
-        power, sign = math.log2(max(1.0, abs(number))), "-" * (number < 0)
+        sign = "-" if number < 0 else ""
+        power = math.log2(max(1.0, abs(number)))
         below, part = int(power), power % 1
         yield f"{name} near {sign}{2**below}", _BUCKET_WEIGHT * (1 - part)
         if part:
@@ -36,7 +53,7 @@ def _features_of(fact: Fact) -> Iterator[tuple[str, float]]:
 
 
 class FeatureEncoder(dict[Fact, bytes]):
-    """Numbers each feature when it is first met. A cue's features are packed, so that a position is one `join`."""
+    """Maps each fact to its features, packed as bytes so that encoding a state is one `join`."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
@@ -48,63 +65,48 @@ class FeatureEncoder(dict[Fact, bytes]):
         return packed
 
     def number(self, name: str) -> int:
+        """Return a feature's number, giving it the next one if it is new."""
         return self.numbers.setdefault(name, len(self.numbers))
 
     def pack(self, facts: Iterable[Fact]) -> bytes:
         return b"".join(map(self.__getitem__, facts))
 
 
-Array = NDArray[Any]
-
-OBJECTIVES = 2  # the chance to win, and the score still to come
-# What it thinks of some features of an option, before it has played.
-PRIOR_WEIGHTS = {
-    "option: gives up": -4.0,
-    "nearer: unexplored": 2.0,
-    "way: towards the goal": 0.5,
-    "there: came from": -0.5,
-    "there: visits": -0.3,
-    "sure to be: win": 4.0,
-    "sure to be: loss": -4.0,
-}
-
-
 def padded(array: Array, *shape: int) -> Array:
-    """With room for features that have been met since."""
+    """Return the array padded with zeros to a larger shape, for features that have been met since."""
     return np.pad(array, [(0, new - old) for new, old in zip(shape, array.shape, strict=True)])
 
 
 @dataclass
 class Weights:
-    """Features are known by name, so it carries over to a pack that has been edited."""
+    """All that is learned. Features are known by name, so weights carry over to a pack that has been edited."""
 
     state_features: list[str] = field(default_factory=lambda: [": ".join(BIAS)])
     option_features: list[str] = field(default_factory=lambda: list(PRIOR_WEIGHTS))
-    policy: Array = field(default_factory=lambda: np.array([[*PRIOR_WEIGHTS.values()]], np.float32))  # by those two
-    value_weights: Array = field(default_factory=lambda: np.zeros((1, OBJECTIVES)))  # by position, then by aim
+    # A row for each state feature, and a column for each option feature.
+    policy: Array = field(default_factory=lambda: np.array([[*PRIOR_WEIGHTS.values()]], np.float32))
+    # The critic's, with a column for each objective.
+    value_weights: Array = field(default_factory=lambda: np.zeros((1, OBJECTIVES)))
 
     def averaged_with(self, later: "Weights", share: float) -> "Weights":
-        """An average of a run of brains plays better than the last, whose weights are shaken by luck."""
+        """Return a weighted average. An average plays better than the latest weights, which are shaken by luck."""
         policy = share * later.policy + (1 - share) * padded(self.policy, *later.policy.shape)
         return Weights(list(later.state_features), list(later.option_features), policy, later.value_weights.copy())
 
 
-_MAX_ENCODED_FEATURES = 20_000  # features
-
-
-def _weight_indices(features: FeatureEncoder, names: list[str]) -> np.ndarray:
-    """Where each feature is among the names. The rest, and any that are met later, come just after them."""
-    numbers = [features.number(name) for name in names]
-    indices = np.full(len(features.numbers) + 1, len(names))
+def _weight_indices(encoder: FeatureEncoder, names: list[str]) -> np.ndarray:
+    """Return each encoded feature's index among the names. Any other feature gets the index just after them."""
+    numbers = [encoder.number(name) for name in names]
+    indices = np.full(len(encoder.numbers) + 1, len(names))
     indices[numbers] = range(len(names))
     return indices
 
 
 class LinearPolicy:
-    states, options = (
-        FeatureEncoder(),
-        FeatureEncoder(),
-    )  # they last from brain to brain, since cues take time to work out
+    """Weights, made ready to rate the options of a decision from their packed features."""
+
+    # The encoders are shared by all policies, since a fact takes time to encode.
+    states, options = FeatureEncoder(), FeatureEncoder()
 
     def __init__(self, weights: Weights) -> None:
         if len(self.states.numbers) + len(self.options.numbers) > _MAX_ENCODED_FEATURES:
@@ -115,10 +117,11 @@ class LinearPolicy:
         self._weights = np.pad(weights.policy, (0, 1))
 
     def logits(self, state: bytes, options: Sequence[bytes]) -> list[float]:
+        """Return the logit of each option in a state."""
         features = np.frombuffer(state, PACKED)
         per_feature = features["amount"].dot(self._weights.take(self._rows.take(features["feature"], mode="clip"), 0))
         features = np.frombuffer(b"".join(options), PACKED)
         parts = per_feature.take(self._columns.take(features["feature"], mode="clip")) * features["amount"]
         starts = [0, *accumulate(len(option) // PACKED.itemsize for option in options[:-1])]
-        ratings: list[float] = np.add.reduceat(parts, starts).tolist()
-        return ratings
+        logits: list[float] = np.add.reduceat(parts, starts).tolist()
+        return logits

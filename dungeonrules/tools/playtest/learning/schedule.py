@@ -1,4 +1,4 @@
-"""How long to practise, how boldly, and which brain to keep. Nothing here looks at the clock."""
+"""How long to practise, at what rates, and which weights to keep. Nothing here looks at the clock."""
 
 import copy
 from collections.abc import Sequence
@@ -10,24 +10,26 @@ from dungeonrules.tools.playtest.simulation.estimates import Mean
 from dungeonrules.tools.playtest.simulation.trained_model import Stage, is_better, pool_stages, z_score
 
 MAX_GAMES = 8_000
-_MIN_FUEL, _MAX_FUEL = 500_000_000, 2_000_000_000  # steps; between these, a larger pack gets more
-_FUEL_PER_LOAD_COST = 33_000  # steps, for each that it takes to load the pack
-_FUEL_PER_RESTART = (
-    800_000_000  # for each so many steps, it makes one more start: in a large game, some go wrong for good
-)
+_MIN_FUEL, _MAX_FUEL = 500_000_000, 2_000_000_000  # between these, a larger pack gets more
+_FUEL_PER_LOAD_COST = 33_000
+_FUEL_PER_RESTART = 800_000_000  # each such budget buys one more fresh start: in a large game, some go wrong for good
+_WARM_START_BUDGET = 0.4  # of the usual budget, when starting from the weights of an earlier version
 _STAGES = 24
-_TRIAL_STAGES = 7  # stages, after which the starts are compared
-_MIN_STAGES = 12  # stages, at least
-_ANNEALING = 0.3  # the last part of a practice, once it has stopped improving
-_PERFECT = 0.99  # of games won, while still trying things out
-_FINAL_LEARNING_RATE, _FINAL_EXPLORATION = 0.3, 0.15  # at the end, beside the start
-_WARM_START_BUDGET = 0.4  # of the usual work
+_TRIAL_STAGES = 7  # after so many, the fresh starts are compared
+_MIN_STAGES = 12  # before a plateau counts
+_PERFECT = 0.99  # a share of games won while exploring, beyond which there is nothing to learn
+_ANNEALING = 0.3  # the last share of a practice, in which exploration fades
+_FINAL_LEARNING_RATE, _FINAL_EXPLORATION = 0.3, 0.15  # as shares of those at the start
 
 
 class Schedule:
+    """Follows one run of practice. Each fresh start has its own, with its own `number`.
+
+    With a number of `games`, the run plays just so many. `previous_stop` is how the practice that it resumes had
+    stopped.
+    """
+
     def __init__(self, pack: Pack, games: int | None, previous_stop: str | None, number: int) -> None:
-        """With a number of `games`, it plays just so many. `before` is how the practice that it goes on from stopped.
-        Each fresh start has a coach, with its own `number`."""
         is_warm_start = previous_stop not in (None, "interrupted")
         share = _WARM_START_BUDGET if is_warm_start else 1
         self._is_fixed = games is not None
@@ -37,20 +39,20 @@ class Schedule:
         self.number = number
         self._initial_learning_rate = 0.8 if is_warm_start else 1.0
         self.games = self._fuel_used = 0
-        self._end = 1.0  # the share of all that it may do, at which it will stop
+        self._end = 1.0  # the share of the budget at which practice will stop
         self.stages: list[Stage] = []
         self._wins, self._score = Mean(), Mean()
         self._best: tuple[Stage, Weights] | None = None
-        self.has_plateaued = False
+        self._has_plateaued = False
 
     @property
-    def _used(self) -> float:
+    def _budget_used(self) -> float:
         by_games = self.games / self.max_games if self.max_games else 1.0
         return by_games if self._is_fixed else max(by_games, self._fuel_used / self._max_fuel)
 
     @property
     def progress(self) -> float:
-        return min(1.0, self._used / self._end)
+        return min(1.0, self._budget_used / self._end)
 
     @property
     def is_on_trial(self) -> bool:
@@ -62,8 +64,9 @@ class Schedule:
 
     @property
     def overall_progress(self) -> float:
-        """With the trials of the other starts."""
-        others, trial = self.starts - 1, _TRIAL_STAGES / _STAGES
+        """The progress of the whole practice, with the trials of the other starts."""
+        others = self.starts - 1
+        trial = _TRIAL_STAGES / _STAGES
         return (self.progress + trial * (self.number if self.is_on_trial else others)) / (1 + trial * others)
 
     @property
@@ -72,17 +75,17 @@ class Schedule:
 
     @property
     def exploration_rate(self) -> float:
-        """Steady until it settles, or the mere fading of it would look like progress."""
+        """The rate stays at 1 until annealing, or its fading would look like progress."""
         return min(1.0, max(_FINAL_EXPLORATION, (1 - self.progress) / _ANNEALING))
 
     def add_results(self, results: Sequence[GameResult], weights: Weights) -> None:
-        """`brain` is the one that played."""
+        """Count a round of games, which were played with `weights`."""
         for result in results:
             self._wins.add(result.won)
             self._score.add(result.score)
             self._fuel_used += result.fuel_used
         self.games += len(results)
-        if self._used * _STAGES >= len(self.stages) + 1 or self.progress == 1:
+        if self._budget_used * _STAGES >= len(self.stages) + 1 or self.progress == 1:
             self._end_stage(weights)
 
     def _end_stage(self, weights: Weights) -> None:
@@ -91,24 +94,32 @@ class Schedule:
         self._wins, self._score = Mean(), Mean()
         if self._best is None or not is_better(self._best[0], stage, errors=3):
             self._best = stage, copy.deepcopy(weights)
-        if not self._is_fixed and not self.has_plateaued and self._has_stopped_improving():
-            self.has_plateaued = True
-            self._end = min(1.0, self._used / (1 - _ANNEALING))
+        if not self._is_fixed and not self._has_plateaued and self._has_stopped_improving():
+            self._has_plateaued = True
+            self._end = min(1.0, self._budget_used / (1 - _ANNEALING))
 
     def _has_stopped_improving(self) -> bool:
-        """Its last third has been no better than the one before."""
-        stages, third = self.stages, len(self.stages) // 3
+        """Return whether play is perfect, or the last third of the stages was no better than the third before."""
+        stages = self.stages
         if stages[-1].wins.value > _PERFECT and not stages[-1].score.varied:
             return True
         if len(stages) < _MIN_STAGES:
             return False
+        third = len(stages) // 3
         return not is_better(pool_stages(stages[-third:]), pool_stages(stages[-2 * third : -third]), errors=0)
 
     @property
     def curve(self) -> tuple[Stage, ...]:
-        """With the stage that is under way, if any."""
-        return (*self.stages, *[Stage(self.games, self._wins, self._score)] * bool(self._wins.count))
+        """The stages, with the one that is under way, if any."""
+        under_way = [Stage(self.games, self._wins, self._score)] if self._wins.count else []
+        return (*self.stages, *under_way)
+
+    @property
+    def stop_reason(self) -> str:
+        if self._is_fixed:
+            return "asked"
+        return "levelled" if self._has_plateaued else "limit"
 
     def best(self, latest: Weights) -> Weights:
-        """The latest, unless an earlier one clearly played better."""
+        """Return the latest weights, unless earlier ones clearly played better."""
         return latest if self._best is None or self._best[0] is self.stages[-1] else self._best[1]
