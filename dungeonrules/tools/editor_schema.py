@@ -11,7 +11,7 @@ from typing import Any
 
 from dungeonrules import limits
 from dungeonrules.interpreter.language.lexer import KEYWORDS
-from dungeonrules.interpreter.loading.menus import KEY
+from dungeonrules.interpreter.loading.menus import ACTION_KEY
 from dungeonrules.interpreter.loading.schema import PACK, PAGE_KEYS, SECTIONS, Schema
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.problems import quoted
@@ -28,19 +28,19 @@ _RANGE = rf"^(?=.*[0-9])([-+<>=.,\s0-9]|{_any_case(_RANGE_WORDS)})+$|[^ -~]"
 _FACES = "([<>]=?|=)?[0-9]+"
 _KEEP = "[kKdD][hHlL]?[0-9]*"
 _DICE = f"[0-9]*[dD]([0-9]+|%|[fF])!{{0,2}}([rR][oOrR]{_FACES})?({_KEEP})?([cC][sS]{_FACES})?(?![0-9a-wyzA-WYZ])"
-_SOUND_WORD = rf"{_DICE}|[0-9]+([xX]|{'|'.join(sorted(KEYWORDS))})|[dD]\S*_"
-_BAD_DICE = rf"""([^"'“]*[\s(+*/,-])?(?=[0-9]+[a-zA-Z]|[dD][0-9])(?!{_SOUND_WORD})"""
+_VALID_WORD = rf"{_DICE}|[0-9]+([xX]|{'|'.join(sorted(KEYWORDS))})|[dD]\S*_"
+_BAD_DICE = rf"""([^"'“]*[\s(+*/,-])?(?=[0-9]+[a-zA-Z]|[dD][0-9])(?!{_VALID_WORD})"""
 _EXPRESSION = {
     "pattern": rf"^(?!{_BAD_DICE})(?![\s\S]*[-+*/]\s*$)",
     "patternErrorMessage": "Dice look like `2d6 + 1`, `4d6kh3`, `1d6!` or `d%`, and a sign needs something after it.",
 }
 # A key that tells each section's items from the entries of a kind.
-_TELLTALES = {"tables": "rows", "kinds": "stats", "maps": "shape", "screen": "show", "examples": "expect"}
+_DISTINCTIVE_KEYS = {"tables": "rows", "kinds": "stats", "maps": "shape", "screen": "show", "examples": "expect"}
 
 
 def as_json() -> str:
-    schema = _as_editors_read(PACK)
-    _check_values(schema["properties"])
+    schema = _with_editor_types(PACK)
+    _add_value_patterns(schema["properties"])
     schema["properties"]["pages"] = _pages()
     schema["allOf"] = [_required_keys(), *_misspelt_sections()]
     return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
@@ -55,13 +55,13 @@ def _pages() -> Schema:
     return {"description": "Text with choices, which `turn_to:` opens.", "additionalProperties": {"properties": keys}}
 
 
-def _as_editors_read(schema: Any) -> Any:
+def _with_editor_types(schema: Any) -> Any:
     """A copy. To lint every value is text; to an editor `null` is nothing, `"2"` no number and `Yes` no flag."""
     if isinstance(schema, list):
-        return [_as_editors_read(item) for item in schema]
+        return [_with_editor_types(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    copy = {key: _as_editors_read(value) for key, value in schema.items()}
+    copy = {key: _with_editor_types(value) for key, value in schema.items()}
     if True in copy.get("enum", ()):
         del copy["enum"]
         return copy | {"type": ["boolean", "string"], "pattern": _FLAG, "patternErrorMessage": "Write true or false."}
@@ -73,7 +73,7 @@ def _as_editors_read(schema: Any) -> Any:
     return copy
 
 
-def _check_values(sections: Schema) -> None:
+def _add_value_patterns(sections: Schema) -> None:
     def each(schema: Schema) -> Any:
         return schema["additionalProperties"]
 
@@ -95,7 +95,7 @@ def _check_values(sections: Schema) -> None:
     table["rows"]["items"] = {"anyOf": [row, numbered_row]}
     game["players"] |= {"type": ["integer", "string"], "minimum": 1, "maximum": limits.PLAYERS}
     game["players"] |= {"pattern": _RANGE, "patternErrorMessage": "Write it like `2` or `1-4`."}
-    action["key"] |= {"pattern": f"^{KEY}$", "minimum": 0, "maximum": 9}
+    action["key"] |= {"pattern": f"^{ACTION_KEY}$", "minimum": 0, "maximum": 9}
 
 
 def _required_keys() -> Schema:
@@ -134,14 +134,14 @@ def _misspelt_sections() -> list[Schema]:
         swaps = {name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(1, len(name) - 1)} - {name}
         refusal = {"type": "boolean", "errorMessage": f"Did you mean `{name}`?"}  # for `not`, editors show no message
         jumbled[f"^({'|'.join(sorted(swaps))})$"] = refusal
-        if name in _TELLTALES:
+        if name in _DISTINCTIVE_KEYS:
             edits = [f"{name[:at]}.?{name[at + skip :]}" for at in range(len(name) + 1) for skip in (0, 1)]
             alike = f"^(?!{name}$)({'|'.join(dict.fromkeys([*edits, *sorted(swaps)]))})$"
-            by_content[alike] = {"additionalProperties": {"if": _telltale(name), "then": refusal}}
+            by_content[alike] = {"additionalProperties": {"if": _looks_like_item_of(name), "then": refusal}}
     return [{"patternProperties": by_content}, {"if": {"required": ["kinds"]}, "else": {"patternProperties": jumbled}}]
 
 
-def _telltale(section: str) -> Schema:
-    key = _TELLTALES[section]
+def _looks_like_item_of(section: str) -> Schema:
+    key = _DISTINCTIVE_KEYS[section]
     value = {"enum": list(SHAPES)} if key == "shape" else {"type": ["object", "array"]}
     return {"type": "object", "required": [key], "properties": {key: value}}

@@ -74,7 +74,7 @@ def _failures(runtime: Runtime, example: Example, frame: Frame) -> Iterator[Prob
             yield _failure(example, f"it meets this. {event.text}")
     for condition in example.expect:
         if not condition.run(runtime, runtime.world.seated[0], frame):
-            message = f"In `{example.name}`, this does not hold{_left_side(runtime, condition, frame)}."
+            message = f"In `{example.name}`, this does not hold{_describe_left_side(runtime, condition, frame)}."
             yield Problem(condition.at, Code.EXAMPLE, message, story)
     for words in example.says:
         if words.text not in told:
@@ -89,7 +89,7 @@ def _failures(runtime: Runtime, example: Example, frame: Frame) -> Iterator[Prob
         yield _failure(example, f"{len(runtime.chance.forced)} of its dice were not rolled.", story)
 
 
-def _left_side(runtime: Runtime, condition: Formula, frame: Frame) -> str:
+def _describe_left_side(runtime: Runtime, condition: Formula, frame: Frame) -> str:
     """What the left side of a failed comparison came to."""
     if not isinstance(condition.tree, Operation) or len(condition.tree.parts) != 2 or condition.rolls:
         return ""

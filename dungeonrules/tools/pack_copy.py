@@ -16,7 +16,9 @@ from dungeonrules.quoting import for_shell
 
 _SCHEMA = Path("pack.schema.json")
 _SCHEMA_LINE = re.compile(r"^# *yaml-language-server:.*\n?", re.MULTILINE)
-_NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|credits)(\.\w+)?")  # they carry the author's credit and terms
+_CREDIT_FILES = re.compile(
+    r"(?i)(readme|licen[cs]e|copying|credits)(\.\w+)?"
+)  # they carry the author's credit and terms
 
 
 def copy_pack(source: str | Path, folder: Path) -> list[Path]:
@@ -29,9 +31,9 @@ def copy_pack(source: str | Path, folder: Path) -> list[Path]:
     contents = {_SCHEMA: (bundled.folder("schemas") / _SCHEMA).read_bytes()}
     for file in (*pack.files, *pack.variants.values()):
         name = file.relative_to(pack.path) if pack.path.is_dir() else Path(f"{file.stem.lstrip('.~')}.yaml")
-        contents[name] = _rewritten(file, len(name.parts) - 1, pack.name, as_typed(folder)).encode()
+        contents[name] = _text_for_copy(file, len(name.parts) - 1, pack.name, as_typed(folder)).encode()
     for file in pack.path.iterdir() if pack.path.is_dir() else ():
-        if _NOTES.fullmatch(file.name) and file.is_file() and not file.is_symlink():
+        if _CREDIT_FILES.fullmatch(file.name) and file.is_file() and not file.is_symlink():
             contents.setdefault(Path(file.name), files.read_bytes(file))
     _write(folder, contents)
     return sorted(contents, key=lambda name: (name == _SCHEMA, len(name.parts), name))
@@ -43,7 +45,7 @@ def as_typed(folder: Path) -> str:
     return for_shell(f"./{text}" if text in bundled.games() or text.startswith("-") else text)
 
 
-def _rewritten(file: Path, depth: int, old_name: str, new_name: str) -> str:
+def _text_for_copy(file: Path, depth: int, old_name: str, new_name: str) -> str:
     """It points to the new schema, and the commands in its comments name the new folder."""
     data = files.read_bytes(file)
     try:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from dungeonrules.interpreter.loading import reader
-from dungeonrules.interpreter.loading.loader import as_named
+from dungeonrules.interpreter.loading.loader import as_mapping
 from dungeonrules.interpreter.loading.settings import node_at
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Position
 
-Path = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 _ENCODINGS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16-le",
@@ -31,15 +31,15 @@ def rewritten(data: bytes, path: tuple[str, ...], value: str) -> bytes:
     mark, encoding = next(pair for pair in _ENCODINGS.items() if data.startswith(pair[0]))
     text = data[len(mark) :].decode(encoding)
     before = documents = _documents(text)
-    having = [number for number, document in enumerate(before) if path[1] in as_named(document[path[0]])]
+    having = [number for number, document in enumerate(before) if path[1] in as_mapping(document[path[0]])]
     if not having:
         raise Unsafe(_AWKWARD)
     number = having[-1]
     if (section := before[number][path[0]]).shape == "list":
-        documents = _documents(text := _as_mapping(text, section))
+        documents = _documents(text := _list_to_mapping(text, section))
     if len(documents) != len(before) or path[1] not in documents[number][path[0]]:
         raise Unsafe(_AWKWARD)
-    after = _documents(text := _edited(text, documents[number], path, value))
+    after = _documents(text := _set_value(text, documents[number], path, value))
     if len(after) != len(before) or node_at(after[number], path).text != value:
         raise Unsafe(_AWKWARD)
     expected = [values_of(document) for document in before]
@@ -54,7 +54,7 @@ def _documents(text: str) -> list[YamlNode]:
     return reader.read(text.encode(), "").documents
 
 
-def _as_mapping(text: str, names: YamlNode) -> str:
+def _list_to_mapping(text: str, names: YamlNode) -> str:
     """`people: [hero]` has no room for a value, and means the same as `people: {hero: {}}`."""
     starts = [_offset(text, item.at) for item in names.items]
     ends = [start + len(item.text) + 2 * item.quoted for start, item in zip(starts, names.items, strict=True)]
@@ -69,10 +69,10 @@ def _as_mapping(text: str, names: YamlNode) -> str:
     return text
 
 
-def values_of(node: YamlNode) -> dict[Path, str]:
+def values_of(node: YamlNode) -> dict[KeyPath, str]:
     """Every text in it, by the keys that lead there."""
 
-    def walk(node: YamlNode, path: Path) -> Iterator[tuple[Path, str]]:
+    def walk(node: YamlNode, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
         if node.text:
             yield path, node.text
         for index, item in enumerate(node.items):
@@ -83,14 +83,14 @@ def values_of(node: YamlNode) -> dict[Path, str]:
     return dict(walk(node, ()))
 
 
-def _edited(text: str, document: YamlNode, path: tuple[str, ...], value: str) -> str:
+def _set_value(text: str, document: YamlNode, path: tuple[str, ...], value: str) -> str:
     key, node = document.pairs[path[0]]
     for depth, word in enumerate(path[1:], 1):
         # An anchor comes before its alias, so a key that stands above its owner's was brought in by `<<`.
         if word not in node or node.pairs[word][0].at < key.at:
             if depth == 1:
                 raise Unsafe(_SHARED)
-            return _added(text, key, node, path[depth:], value)
+            return _insert_value(text, key, node, path[depth:], value)
         key, node = node.pairs[word]
         if node.at < key.at:
             raise Unsafe(_SHARED)
@@ -101,7 +101,7 @@ def _edited(text: str, document: YamlNode, path: tuple[str, ...], value: str) ->
     return text[: written.start(1)] + value + text[written.end(1) :]
 
 
-def _added(text: str, key: YamlNode, mapping: YamlNode, words: tuple[str, ...], value: str) -> str:
+def _insert_value(text: str, key: YamlNode, mapping: YamlNode, words: tuple[str, ...], value: str) -> str:
     """As the mapping's first key."""
     pair = ": {".join(words) + f": {value}" + "}" * (len(words) - 1)
     if brace := re.compile(r"(?:[&!]\S*\s+)*\{ *").match(text, _offset(text, mapping.at)):

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     | (?P<number>\d*\.\d+|\d+)
     | (?P<name>{NAME})
     | (?P<text>"[^"]*"|'[^']*'|“[^”]*”)
-    | (?P<sign>[<>=!]=|[-+*/()\[\],.<>=−–×÷≤≥≠])
+    | (?P<operator>[<>=!]=|[-+*/()\[\],.<>=−–×÷≤≥≠])
     | (?P<stray>\S)
     | (?P<end>\Z)
     )""",
@@ -41,7 +41,7 @@ _STRAY_FIXES = {
 
 @dataclass(eq=False, slots=True)
 class Token:
-    kind: str  # dice, number, name, text, sign (keywords too), stray or end
+    kind: str  # dice, number, name, text, operator (keywords too), stray or end
     text: str
     start: int
     end: int
@@ -51,15 +51,15 @@ class Token:
 def token_at(phrase: str, position: int, after_value: bool) -> Token:
     """The word that comes next. After a value, an `x` may be a sign."""
     if after_value and (times := _TIMES_SIGN.match(phrase, position)):
-        return Token("sign", "*", *times.span(1))
+        return Token("operator", "*", *times.span(1))
     match = _TOKEN.match(phrase, position)
     assert match and match.lastgroup
     kind = match.lastgroup
     text = match[kind]
-    return Token("sign" if text in KEYWORDS else kind, _SPELLINGS.get(text, text), *match.span(kind))
+    return Token("operator" if text in KEYWORDS else kind, _SPELLINGS.get(text, text), *match.span(kind))
 
 
-def stray(node: YamlNode, position: int) -> PackError:
+def stray_character_error(node: YamlNode, position: int) -> PackError:
     sign, at = node.text[position], node.at_offset(position)
     if sign == "%" and (fix := remainder_fix(node.text[:position], node.text[position + 1 :])):
         return pack_error(at, Code.BAD_EXPRESSION, "There is no `%` for a remainder.", fix)

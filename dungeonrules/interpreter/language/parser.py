@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from dungeonrules import limits
 from dungeonrules.interpreter.language import syntax
-from dungeonrules.interpreter.language.lexer import NAME, Token, remainder_fix, stray, token_at
+from dungeonrules.interpreter.language.lexer import NAME, Token, remainder_fix, stray_character_error, token_at
 from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.model.dice import parse_dice
 from dungeonrules.interpreter.model.numbers import normalise
@@ -13,13 +13,13 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, pack_error
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "is", "has")
-_PREFIXES = {"not": 6, "-": 11, "+": 11}
+_PREFIX_BINDING = {"not": 6, "-": 11, "+": 11}
 BINDING = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
 BINDING |= {"to": 8, "+": 9, "-": 9, "*": 10, "/": 10}
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 _FOREIGN_DIE = re.compile(r"(?i)[wtkдк](\d\w*)")  # as in German, Swedish, Polish and Russian
-_BLANK = rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))"
-_PLACEHOLDER = re.compile(rf"{_BLANK}|\$\[")
+_PLACEHOLDER = rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))"
+_PLACEHOLDER_OR_OPTIONAL = re.compile(rf"{_PLACEHOLDER}|\$\[")
 
 
 def _check_length(node: YamlNode) -> None:
@@ -30,61 +30,61 @@ def _check_length(node: YamlNode) -> None:
 class Parser:
     """Reads a node's text from left to right. Verbs use it to read their own phrases."""
 
-    def __init__(self, node: YamlNode, start: int = 0, is_a_blank: bool = False) -> None:
+    def __init__(self, node: YamlNode, start: int = 0, in_placeholder: bool = False) -> None:
         _check_length(node)
         self.node = node
         self._verbatim = node.at.source_line.startswith(node.text, node.at.column - 1)
         self._after_value = False
         self._peeked: Token | None = None
         self.position = start
-        self._words = 0
+        self._token_count = 0
         self._depth = 0
-        self._brackets = 0  # how many are open
-        self._awaits_to = False
-        self._is_a_blank = is_a_blank
+        self._open_brackets = 0  # how many are open
+        self._stops_at_to = False
+        self._in_placeholder = in_placeholder
 
     @property
-    def next(self) -> Token:
+    def lookahead(self) -> Token:
         if self._peeked is None:
             token = token_at(self.node.text, self.position, self._after_value)
             if token.kind == "stray":
-                raise stray(self.node, token.start)
+                raise stray_character_error(self.node, token.start)
             self._peeked = token
         return self._peeked
 
     @property
-    def done(self) -> bool:
-        return self.next.kind == "end"
+    def at_end(self) -> bool:
+        return self.lookahead.kind == "end"
 
-    def take(self, sign: str) -> bool:
-        token = self._peeked or self.next
-        if found := token.text == sign and token.kind == "sign":
+    def accept(self, operator: str) -> bool:
+        token = self._peeked or self.lookahead
+        if found := token.text == operator and token.kind == "operator":
             self._advance()
         return found
 
-    def expect(self, sign: str, fix: str = "") -> None:
-        if not self.take(sign):
-            raise self._expected(f"`{sign}`", fix or f"Add the `{sign}`.")
+    def expect(self, operator: str, fix: str = "") -> None:
+        if not self.accept(operator):
+            raise self._expected(f"`{operator}`", fix or f"Add the `{operator}`.")
 
-    def name(self, fix: str = "A name is one word, such as `max_health`.") -> syntax.Name:
-        if self.next.kind != "name":
+    def expect_name(self, fix: str = "A name is one word, such as `max_health`.") -> syntax.Name:
+        if self.lookahead.kind != "name":
             raise self._expected("a name", fix)
         token = self._advance()
-        return syntax.Name(*self._since(token.start), token.text)
+        return syntax.Name(*self._source_since(token.start), token.text)
 
-    def finish(self) -> None:
-        if not self.done:
+    def expect_end(self) -> None:
+        if not self.at_end:
             fix = "Join it on with a sign such as `+`, or remove it. Names use `_` for spaces; decimals use a point."
-            raise self._slip() or self._unexpected(fix)
+            raise self._foreign_syntax_error() or self._unexpected(fix)
 
     def _unexpected(self, fix: str) -> PackError:
-        rest = self.node.text[self.next.start :][:40]
-        at = self.node.at_offset(self.next.start)
+        rest = self.node.text[self.lookahead.start :][:40]
+        at = self.node.at_offset(self.lookahead.start)
         return pack_error(at, Code.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix)
 
-    def _slip(self) -> PackError | None:
+    def _foreign_syntax_error(self) -> PackError | None:
         """The next word cannot stand here. This says why, if it is a habit from another language."""
-        token, text = self.next, self.node.text
+        token, text = self.lookahead, self.node.text
         at = self.node.at_offset(token.start)
         count = re.search(r"\d{1,12}$", text[: token.start])
         if count and (die := _FOREIGN_DIE.fullmatch(token.text)):
@@ -97,33 +97,33 @@ class Parser:
             return pack_error(at, Code.BAD_EXPRESSION, "There is no `mod` for a remainder.", fix)
         return None
 
-    def rest(self) -> SyntaxNode:
+    def final_expression(self) -> SyntaxNode:
         """An expression that ends the phrase."""
         tree = self.expression()
-        self.finish()
+        self.expect_end()
         return tree
 
-    def before_to(self) -> SyntaxNode:
+    def expression_before_to(self) -> SyntaxNode:
         """An expression that a `to` may follow, as in `move: me to hall`. A range in it needs brackets."""
-        self._awaits_to = True
+        self._stops_at_to = True
         tree = self.expression()
-        self._awaits_to = False
+        self._stops_at_to = False
         return tree
 
-    def expression(self, binding: int = 0) -> SyntaxNode:
-        first = self.next
+    def expression(self, min_precedence: int = 0) -> SyntaxNode:
+        first = self.lookahead
         start = first.start
         self._depth += 1
         if self._depth > limits.EXPRESSION_DEPTH:
             raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
         left, compared = self._operand(first), False
-        while (token := self.next).kind == "sign" and BINDING.get(token.text, 0) > binding:
-            if token.text == "to" and self._awaits_to and not self._brackets:
+        while (token := self.lookahead).kind == "operator" and BINDING.get(token.text, 0) > min_precedence:
+            if token.text == "to" and self._stops_at_to and not self._open_brackets:
                 break
             operator = self._advance().text
             if operator == "if":
-                condition, otherwise = self.expression(BINDING["if"]), self._otherwise(left)
-                left = syntax.Conditional(*self._since(start), condition, left, otherwise)
+                condition, otherwise = self.expression(BINDING["if"]), self._else_branch(left)
+                left = syntax.Conditional(*self._source_since(start), condition, left, otherwise)
                 continue
             if operator in COMPARISONS and compared:
                 fix = "Compare two at a time, as in `1 < gold and gold < 5`."
@@ -131,55 +131,61 @@ class Parser:
                     self.node.at_offset(token.start), Code.BAD_EXPRESSION, "Comparisons cannot be chained.", fix
                 )
             compared = operator in COMPARISONS
-            negated = operator == "is" and self.take("not")
+            negated = operator == "is" and self.accept("not")
             right = self.expression(BINDING[operator])
-            left = syntax.Binary(*self._since(start), operator, left, right)
+            left = syntax.Binary(*self._source_since(start), operator, left, right)
             if negated:
                 left = syntax.Unary(left.source, left.at, "not", left)
         self._depth -= 1
         return left
 
-    def _otherwise(self, then: SyntaxNode) -> SyntaxNode:
+    def _else_branch(self, then: SyntaxNode) -> SyntaxNode:
         """After text, or in a blank of one, the `else` may be left out."""
-        if (isinstance(then, syntax.Text) or (self._is_a_blank and self._depth == 1)) and self.next.text != "else":
+        if (
+            isinstance(then, syntax.Text) or (self._in_placeholder and self._depth == 1)
+        ) and self.lookahead.text != "else":
             return syntax.Text("", then.at, ())
         self.expect("else", "Write it as `1 if lucky else 0`.")
         return self.expression()
 
     def _operand(self, token: Token) -> SyntaxNode:
         operator, start = token.text, token.start
-        if token.kind == "sign" and operator in _PREFIXES:
+        if token.kind == "operator" and operator in _PREFIX_BINDING:
             self._advance()
-            operand = self.expression(_PREFIXES[operator])
-            return operand if operator == "+" else syntax.Unary(*self._since(start), operator, operand)
+            operand = self.expression(_PREFIX_BINDING[operator])
+            return operand if operator == "+" else syntax.Unary(*self._source_since(start), operator, operand)
         tree = self._atom(token)
-        while (token := self.next).start == self.position and token.kind == "sign":
-            if self.take("."):
-                name = self.name()
-                tree = syntax.Member(*self._since(start), tree, name)
-            elif self.take("["):
+        while (token := self.lookahead).start == self.position and token.kind == "operator":
+            if self.accept("."):
+                name = self.expect_name()
+                tree = syntax.Member(*self._source_since(start), tree, name)
+            elif self.accept("["):
                 stat = self.expression()
                 self.expect("]")
-                tree = syntax.Index(*self._since(start), tree, stat)
+                tree = syntax.Index(*self._source_since(start), tree, stat)
             else:
                 break
         return tree
 
     def _atom(self, token: Token) -> SyntaxNode:
-        if token.kind == "sign" and self.take("("):
+        if token.kind == "operator" and self.accept("("):
             inner = self.expression()
             self.expect(")")
-            if self.next.kind == "dice" and self.next.start == self.position and self.next.text[0] in "dD":
+            if (
+                self.lookahead.kind == "dice"
+                and self.lookahead.start == self.position
+                and self.lookahead.text[0] in "dD"
+            ):
                 dice = parse_dice(self._advance().text, inner.at)
-                return syntax.Roll(*self._since(token.start), dice, inner)
+                return syntax.Roll(*self._source_since(token.start), dice, inner)
             return inner
-        if token.kind == "sign" and self.take("["):
-            items = self._listed("]")
-            return syntax.ListOf(*self._since(token.start), items)
-        if token.kind in ("sign", "end"):
+        if token.kind == "operator" and self.accept("["):
+            items = self._comma_list("]")
+            return syntax.ListOf(*self._source_since(token.start), items)
+        if token.kind in ("operator", "end"):
             raise self._expected("a number, a roll or a name", "Add one, or remove the sign that is left over.")
         self._advance()
-        source, at = self._since(token.start)
+        source, at = self._source_since(token.start)
         if token.kind == "dice":
             return syntax.Roll(source, at, parse_dice(source, at))
         if token.kind == "number":
@@ -190,15 +196,15 @@ class Parser:
             return parse_text(YamlNode("text", self.node.at_offset(token.start + 1), source[1:-1]))
         if source.lower() in CONSTANTS:
             return syntax.Constant(source, at, CONSTANTS[source.lower()])
-        if self.next.start == self.position and self.take("("):
-            arguments = self._listed(")")
-            return syntax.Call(*self._since(token.start), token.text, arguments)
+        if self.lookahead.start == self.position and self.accept("("):
+            arguments = self._comma_list(")")
+            return syntax.Call(*self._source_since(token.start), token.text, arguments)
         return syntax.Name(source, at, source)
 
-    def _listed(self, closer: str) -> tuple[SyntaxNode, ...]:
+    def _comma_list(self, closer: str) -> tuple[SyntaxNode, ...]:
         items: list[SyntaxNode] = []
-        while not self.take(closer):
-            if items and not self.take(","):
+        while not self.accept(closer):
+            if items and not self.accept(","):
                 raise self._expected(
                     f"`,` or `{closer}`", "Close the bracket; inside `{ }`, quote a phrase with commas."
                 )
@@ -206,25 +212,27 @@ class Parser:
         return tuple(items)
 
     def _advance(self) -> Token:
-        token, self._peeked = self._peeked or self.next, None
+        token, self._peeked = self._peeked or self.lookahead, None
         self.position = token.end
         self._after_value = token.kind in ("dice", "number", "name") or token.text == ")"
-        if token.kind == "sign":
-            self._brackets += (token.text in "([") - (token.text in ")]")
-        self._words += 1
-        if self._words > limits.EXPRESSION_WORDS:
+        if token.kind == "operator":
+            self._open_brackets += (token.text in "([") - (token.text in ")]")
+        self._token_count += 1
+        if self._token_count > limits.EXPRESSION_WORDS:
             raise self._too_big(f"is longer than {limits.EXPRESSION_WORDS} words")
         return token
 
-    def _since(self, start: int) -> tuple[str, Position]:
+    def _source_since(self, start: int) -> tuple[str, Position]:
         at = self.node.at
         at = Position(at.file, at.line, at.column + start, at.lines) if self._verbatim else self.node.at_offset(start)
         return self.node.text[start : self.position], at
 
     def _expected(self, what: str, fix: str) -> PackError:
-        found = "the phrase ends" if self.done else f"found `{self.next.text}`"
-        at = self.node.at_offset(min(self.next.start, max(len(self.node.text) - 1, 0)))
-        return self._slip() or pack_error(at, Code.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix)
+        found = "the phrase ends" if self.at_end else f"found `{self.lookahead.text}`"
+        at = self.node.at_offset(min(self.lookahead.start, max(len(self.node.text) - 1, 0)))
+        return self._foreign_syntax_error() or pack_error(
+            at, Code.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix
+        )
 
     def _too_big(self, how: str) -> PackError:
         return pack_error(
@@ -249,7 +257,7 @@ def parse(node: YamlNode) -> SyntaxNode:
         return syntax.Constant(node.text, node.at_offset(0), CONSTANTS[node.text])
     if _is_one_name(node.text):  # and most of the rest
         return syntax.Name(node.text, node.at_offset(0), node.text)
-    return Parser(node).rest()
+    return Parser(node).final_expression()
 
 
 def _is_one_name(text: str) -> bool:
@@ -263,15 +271,15 @@ def parse_text(node: YamlNode) -> syntax.Text:
     """Text, in which `$name`, `$foe.name` and `$(1d6 + 1)` are filled in, and `$$` is a dollar sign."""
     _check_length(node)
     text = node.text.rstrip("\n")
-    return syntax.Text(text, node.at, _pieces(node, text, 0, _PLACEHOLDER)[0])
+    return syntax.Text(text, node.at, _text_parts(node, text, 0, _PLACEHOLDER_OR_OPTIONAL)[0])
 
 
-def _pieces(
-    node: YamlNode, text: str, position: int, signs: re.Pattern[str]
+def _text_parts(
+    node: YamlNode, text: str, position: int, pattern: re.Pattern[str]
 ) -> tuple[tuple[str | SyntaxNode, ...], int]:
     """Up to the end of the text, or of the `$[…]` that it is in. Also gives where that was closed, if it was."""
     parts: list[str | SyntaxNode] = []
-    while match := signs.search(text, position):
+    while match := pattern.search(text, position):
         parts.append(text[position : match.start()])
         position = match.end()
         if match[0] == "]":
@@ -279,14 +287,14 @@ def _pieces(
         if match[1]:
             parts.append("$")
         elif match[2]:
-            parser = Parser(node, position, is_a_blank=True)
+            parser = Parser(node, position, in_placeholder=True)
             parts.append(parser.expression())
             parser.expect(")")
             position = parser.position
         elif match[3]:
             parts.append(parse(YamlNode("text", node.at_offset(match.start(3)), match[3])))
         else:
-            inner, end = _pieces(node, text, position, re.compile(rf"{_BLANK}|\]"))
+            inner, end = _text_parts(node, text, position, re.compile(rf"{_PLACEHOLDER}|\]"))
             if not end:
                 return (*filter(None, parts), "$[", *inner), 0
             if all(isinstance(part, str) for part in inner):  # with nothing to fill in, it is plain text

@@ -4,7 +4,7 @@ import re
 
 from dungeonrules.interpreter.language.lexer import KEYWORDS, NAME
 from dungeonrules.interpreter.language.parser import CONSTANTS, Parser
-from dungeonrules.interpreter.language.resolver.names import stat_name
+from dungeonrules.interpreter.language.resolver.names import resolve_stat_name
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
@@ -19,46 +19,46 @@ _TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "stat"
 _TYPES |= {"thing": types.THING, "direction": DIRECTION}
 
 
-def check_name(names: SymbolTable, key: YamlNode, word: str | None = None) -> None:
+def check_name(symbols: SymbolTable, key: YamlNode, word: str | None = None) -> None:
     """A name that expressions will have to spell."""
     word = key.text if word is None else word
     if word in KEYWORDS or word.lower() in CONSTANTS or word in ("me", "this", "it"):
-        names.report(key.at, Code.BAD_NAME, f"`{word}` is a word of the language.", "Pick another name.")
+        symbols.report(key.at, Code.BAD_NAME, f"`{word}` is a word of the language.", "Pick another name.")
     elif not re.fullmatch(NAME, word) or re.fullmatch(r"[dD](\d[^_]*|[fF])", word):
         mended = "_".join(re.findall(r"\w+", word.lower()))
         fix = f"Write `{mended}`." if mended != word and re.fullmatch(NAME, mended) else "Start with a word."
-        names.report(key.at, Code.BAD_NAME, f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
+        symbols.report(key.at, Code.BAD_NAME, f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
 
 
-def signature(names: SymbolTable, key: YamlNode) -> tuple[str, tuple[str, ...]]:
+def parse_signature(symbols: SymbolTable, key: YamlNode) -> tuple[str, tuple[str, ...]]:
     """`wound(target, weapon)`"""
     name, bracket, _ = key.text.partition("(")
-    check_name(names, key, name.strip())
+    check_name(symbols, key, name.strip())
     parameters: list[str] = []
     if bracket:
-        scope, parser = Scope(names), Parser(key, len(name) + 1)
-        with names.collecting():
-            while not parser.take(")"):
+        scope, parser = Scope(symbols), Parser(key, len(name) + 1)
+        with symbols.collect_errors():
+            while not parser.accept(")"):
                 if parameters:
                     parser.expect(",", "Write it like `wound(target, weapon):`.")
-                parameter = parser.name()
+                parameter = parser.expect_name()
                 if parameter.name in parameters:
-                    names.report(parameter.at, Code.NAME_CLASH, f"`{parameter.name}` is here twice.", "Rename one.")
-                scope.check_free(parameter)
+                    symbols.report(parameter.at, Code.NAME_CLASH, f"`{parameter.name}` is here twice.", "Rename one.")
+                scope.check_no_shadowing(parameter)
                 parameters.append(parameter.name)
-            parser.finish()
+            parser.expect_end()
     return name.strip(), tuple(parameters)
 
 
-def parse_type(names: SymbolTable, node: YamlNode) -> Type:
+def parse_type(symbols: SymbolTable, node: YamlNode) -> Type:
     word = node.text.removesuffix(" or none").strip()
     inner = word.removeprefix("list of ")
-    if inner in names.kinds or inner in _TYPES or inner.removesuffix("s") in _TYPES:
-        type = types.thing_of(inner) if inner in names.kinds else _TYPES.get(inner) or _TYPES[inner[:-1]]
+    if inner in symbols.kinds or inner in _TYPES or inner.removesuffix("s") in _TYPES:
+        type = types.thing_of(inner) if inner in symbols.kinds else _TYPES.get(inner) or _TYPES[inner[:-1]]
         return type if inner == word else types.list_of(type)
     if node.shape == "text":
-        fix = suggest(inner, [*_TYPES, *names.kinds])
-        names.report(
+        fix = suggest(inner, [*_TYPES, *symbols.kinds])
+        symbols.report(
             node.at_offset(len(word) - len(inner)),
             Code.UNKNOWN_NAME,
             f"There is no type or kind `{inner}`.",
@@ -68,22 +68,26 @@ def parse_type(names: SymbolTable, node: YamlNode) -> Type:
     return types.ANY
 
 
-def typed_value(scope: Scope, node: YamlNode, type: Type, heading: str = "") -> Expression:
+def resolve_typed_value(scope: Scope, node: YamlNode, type: Type, heading: str = "") -> Expression:
     """A value written where its type is known, so that text needs no quotes."""
     if type == types.TEXT:
         return scope.text(node)
     if type == types.STAT and node.shape == "text" and re.fullmatch(NAME, node.text) and node.text not in CONSTANTS:
-        return stat_name(scope, Parser(node).name()) if node.text not in KEYWORDS else scope.expression(node, type)
+        return (
+            resolve_stat_name(scope, Parser(node).expect_name())
+            if node.text not in KEYWORDS
+            else scope.expression(node, type)
+        )
     return scope.expression(node, type, heading)
 
 
-def steps_or_rule(scope: Scope, node: YamlNode) -> Rule:
+def resolve_steps_or_rule(scope: Scope, node: YamlNode) -> Rule:
     """Steps; or a rule's name alone, as in `do: attack(sword)`."""
     if node.shape == "text" and not re.match(r"\w+ \w|stop$", node.text):
         node = YamlNode("mapping", node.at, pairs={"do": (YamlNode("text", node.at, "do"), node)})
     return scope.rule(resolve_steps(scope, node))
 
 
-def require(names: SymbolTable, key: YamlNode, body: YamlNode, word: str, fix: str) -> None:
+def require_key(symbols: SymbolTable, key: YamlNode, body: YamlNode, word: str, fix: str) -> None:
     if word not in body and body.shape != "broken":
-        names.report(key.at, Code.MISSING_KEY, f"`{key.text}` has no `{word}`.", fix)
+        symbols.report(key.at, Code.MISSING_KEY, f"`{key.text}` has no `{word}`.", fix)

@@ -40,30 +40,36 @@ def find(pack: str | os.PathLike[str]) -> PackFiles:
     origin = str(pack) if is_bundled else os.path.abspath(path)
     if not str(pack) or not os.path.exists(path):
         if os.path.islink(path):
-            raise _refusal(path, "This link leads nowhere, or back to itself.", "Point it at a pack, or name the pack.")
+            raise _no_pack_error(
+                path, "This link leads nowhere, or back to itself.", "Point it at a pack, or name the pack."
+            )
         games = f"Give a folder, a YAML file, or one of: {', '.join(bundled.games())}."
-        raise _refusal(path, f"There is no game, folder or file `{pack}`.", suggest(str(pack), bundled.games(), games))
+        raise _no_pack_error(
+            path, f"There is no game, folder or file `{pack}`.", suggest(str(pack), bundled.games(), games)
+        )
     if not path.is_dir():
         return PackFiles(path.stem, origin, path, [path], {})
     files = _yaml_files(path)
     variants = [file for file in files if file.relative_to(path).parts[0].lower() == "variants"]
     files = [file for file in files if file not in variants]
     if not files:
-        raise _refusal(path, f"There is no YAML file in `{path}`.", "A pack's files end in `.yaml` or `.yml`.")
+        raise _no_pack_error(path, f"There is no YAML file in `{path}`.", "A pack's files end in `.yaml` or `.yml`.")
     return PackFiles(Path(origin).name, origin, path, files, {file.stem: file for file in variants})
 
 
 def _yaml_files(folder: Path) -> list[Path]:
     files: list[Path] = []
     size = 0
-    for visited, (parent, folders, names) in enumerate(os.walk(folder, onerror=_refuse_unreadable)):
+    for visited, (parent, folders, names) in enumerate(os.walk(folder, onerror=_raise_unreadable)):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
         for link in (Path(parent, name) for name in folders):
-            if _leads_out(link, folder) and any(_is_yaml(file.name) for file in link.glob("*")):
-                raise _refusal(link, "This is a link to a folder outside the pack.", "Put the folder itself here.")
+            if _is_outside(link, folder) and any(_is_yaml(file.name) for file in link.glob("*")):
+                raise _no_pack_error(
+                    link, "This is a link to a folder outside the pack.", "Put the folder itself here."
+                )
         for file in (Path(parent, name) for name in sorted(names) if _is_yaml(name)):
-            if _leads_out(file, folder):
-                raise _refusal(file, "This is a link to something outside the pack.", "Put the file itself here.")
+            if _is_outside(file, folder):
+                raise _no_pack_error(file, "This is a link to something outside the pack.", "Put the file itself here.")
             size += min(_size(file), limits.FILE_BYTES)
             files.append(file)
         if max(len(files), visited) > limits.PACK_FILES or size > limits.PACK_BYTES:
@@ -76,7 +82,7 @@ def _is_yaml(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~"))
 
 
-def _leads_out(path: Path, folder: Path) -> bool:
+def _is_outside(path: Path, folder: Path) -> bool:
     return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
@@ -84,21 +90,21 @@ def _size(file: Path) -> int:
     try:
         status = file.stat()
     except OSError as error:
-        _refuse_unreadable(error)
+        _raise_unreadable(error)
     if not stat.S_ISREG(status.st_mode):  # reading a pipe would never end
-        raise _refusal(file, "This is not an ordinary file.", "Move it out of the pack.")
+        raise _no_pack_error(file, "This is not an ordinary file.", "Move it out of the pack.")
     return status.st_size
 
 
-def _refuse_unreadable(error: OSError) -> NoReturn:
+def _raise_unreadable(error: OSError) -> NoReturn:
     message = f"This cannot be read: {error.strerror}."
     fix = "Check that you may open it, or move it out of the pack."
     if error.errno == errno.ELOOP:
         fix = "It is a link that leads back to itself. Remove it, or point it at a file."
-    raise _refusal(Path(error.filename), message, fix) from None
+    raise _no_pack_error(Path(error.filename), message, fix) from None
 
 
-def _refusal(path: Path, message: str, fix: str) -> PackError:
+def _no_pack_error(path: Path, message: str, fix: str) -> PackError:
     return pack_error(Position(str(path)), Code.NO_PACK, message, fix)
 
 
@@ -107,7 +113,9 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
-        raise _refusal(path, f"This file cannot be read: {error.strerror}.", "Check that you may open it.") from None
+        raise _no_pack_error(
+            path, f"This file cannot be read: {error.strerror}.", "Check that you may open it."
+        ) from None
     if len(data) > limits.FILE_BYTES:
         message = f"This file is over the limit of {limits.FILE_BYTES:,} bytes."
         raise pack_error(Position(str(path)), Code.LIMIT, message, "Split it into several files in one folder.")

@@ -13,8 +13,8 @@ from dungeonrules import limits
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
-from dungeonrules.interpreter.loading.declarations import check_name, parse_type, require, typed_value
-from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, HOOK, SECTIONS, unknown_keys, validator
+from dungeonrules.interpreter.loading.declarations import check_name, parse_type, require_key, resolve_typed_value
+from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, HOOK, SECTIONS, check_keys, validator
 from dungeonrules.interpreter.loading.sections import build_policy
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import FormulaCall, Read, StatBound
@@ -40,60 +40,60 @@ from dungeonrules.problems import Code, PackError, Position, closest_match, pack
 from dungeonrules.text import humanise
 
 
-def declare_kinds(names: SymbolTable, pack: YamlNode) -> None:
+def declare_kinds(symbols: SymbolTable, pack: YamlNode) -> None:
     for key, _ in pack["kinds"]:
-        check_name(names, key)
+        check_name(symbols, key)
         if key.text in SECTIONS:
-            names.report(key.at, Code.NAME_CLASH, f"`{key.text}` is a section of every pack.", "Pick another name.")
+            symbols.report(key.at, Code.NAME_CLASH, f"`{key.text}` is a section of every pack.", "Pick another name.")
         else:
-            names.kinds[key.text] = new_kind(key.text, key.at)
-    for kind in names.kinds.values():
-        _declare_members(names, kind, pack["kinds"][kind.name])
+            symbols.kinds[key.text] = new_kind(key.text, key.at)
+    for kind in symbols.kinds.values():
+        _declare_members(symbols, kind, pack["kinds"][kind.name])
 
 
-def _declare_members(names: SymbolTable, kind: Kind, node: YamlNode) -> None:
+def _declare_members(symbols: SymbolTable, kind: Kind, node: YamlNode) -> None:
     for section in ("stats", "fields"):
         for key, value in node[section]:
-            check_name(names, key)
-            if key.text in ENTRY_KEYS or key.text in kind.stats or key.text in names.kinds:
+            check_name(symbols, key)
+            if key.text in ENTRY_KEYS or key.text in kind.stats or key.text in symbols.kinds:
                 message = f"`{key.text}` already means something for the {kind.name}."
-                names.report(key.at, Code.NAME_CLASH, message, "Remove it here, or pick another name.")
+                symbols.report(key.at, Code.NAME_CLASH, message, "Remove it here, or pick another name.")
             elif section == "fields":
-                kind.fields[key.text] = Field(key.text, key.at, parse_type(names, value), kind)
+                kind.fields[key.text] = Field(key.text, key.at, parse_type(symbols, value), kind)
             else:
                 label = value["name"].text or humanise(key.text)
                 stat = Stat(key.text, label, key.at, kind, Formula(key.text, key.at))
                 stat.secret, stat.face_down = value["hidden"].is_true, value["face_down"].is_true
                 stat.hidden = stat.secret or value["bookkeeping"].is_true
                 kind.stats[key.text] = stat
-                names.pending[stat] = partial(_resolve_stat, names, kind, stat, key, value)
-    names.unsettled += kind.fields.values()
+                symbols.pending[stat] = partial(_resolve_stat, symbols, kind, stat, key, value)
+    symbols.awaiting_traits += kind.fields.values()
 
 
-def own_scope(names: SymbolTable, kind: Kind) -> Scope:
+def _stat_scope(symbols: SymbolTable, kind: Kind) -> Scope:
     """In a stat's start and bounds, a bare stat is the thing's own."""
-    return Scope(names, this=kind, me=[kind], within="stat")
+    return Scope(symbols, this=kind, me=[kind], within="stat")
 
 
-def _resolve_stat(names: SymbolTable, kind: Kind, stat: Stat, key: YamlNode, node: YamlNode) -> None:
-    scope = own_scope(names, kind)
+def _resolve_stat(symbols: SymbolTable, kind: Kind, stat: Stat, key: YamlNode, node: YamlNode) -> None:
+    scope = _stat_scope(symbols, kind)
     if node.shape == "mapping":
-        require(names, key, node, "start", "Add its starting value, as in `start: 0`.")
+        require_key(symbols, key, node, "start", "Add its starting value, as in `start: 0`.")
     if node["type"]:
-        stat.type = parse_type(names, node["type"])
+        stat.type = parse_type(symbols, node["type"])
     typed = node["start"] if node.shape == "mapping" else node
-    start = typed_value(scope, typed, stat.type, stat.label) if typed else INVALID
+    start = resolve_typed_value(scope, typed, stat.type, stat.label) if typed else INVALID
     if not node["type"]:
         stat.type = types.THING if start.type == types.NONE else start.type
     if types.STEPS in (stat.type, stat.type.item):
-        names.report(stat.at, Code.WRONG_TYPE, "A stat cannot hold steps.", "Declare it under `fields`.")
+        symbols.report(stat.at, Code.WRONG_TYPE, "A stat cannot hold steps.", "Declare it under `fields`.")
     if stat.face_down and not types.is_assignable(stat.type, types.LIST):
         message = f"`{stat.name}` starts as {stat.type}, but only a list can lie face down."
-        names.report(node["face_down"].at, Code.WRONG_TYPE, message, "To keep it secret, write `hidden: true`.")
+        symbols.report(node["face_down"].at, Code.WRONG_TYPE, message, "To keep it secret, write `hidden: true`.")
     if node["min"] or node["max"]:
         if not types.is_assignable(stat.type, types.NUMBER):
             message = f"`{stat.name}` starts as {stat.type}, but only a number can have bounds."
-            names.report(stat.at, Code.WRONG_TYPE, message, "Start it at a number.")
+            symbols.report(stat.at, Code.WRONG_TYPE, message, "Start it at a number.")
         elif start is not INVALID:
             stat.type, start = types.NUMBER, scope.cast(start, types.NUMBER)
         _resolve_bounds(scope, kind, stat, node)
@@ -107,7 +107,7 @@ def _resolve_bounds(scope: Scope, kind: Kind, stat: Stat, node: YamlNode) -> Non
     def bound(typed: YamlNode) -> Formula | None:
         if not typed:
             return None
-        return scope.formula(scope.without_dice(scope.expression(typed, types.NUMBER), "A `min` or `max`"))
+        return scope.formula(scope.forbid_dice(scope.expression(typed, types.NUMBER), "A `min` or `max`"))
 
     stat.low, stat.high = bound(node["min"]), bound(node["max"])
     bounds = [each for each in (stat.low, stat.high) if each]
@@ -116,36 +116,36 @@ def _resolve_bounds(scope: Scope, kind: Kind, stat: Stat, node: YamlNode) -> Non
         parts = [part for each in bounds for part in each.tree.walk()]
         read = {part.name for part in parts if isinstance(part, Read)}
         through_formula = any(isinstance(part, FormulaCall | StatBound) for part in parts)
-        scope.names.spend(len(kind.stats) >> 2)
+        scope.symbols.spend(len(kind.stats) >> 2)
         kind.dynamically_bounded = tuple(each for each in kind.stats.values() if each.dynamic_bounds)
         for other in kind.stats.values():
             other.bounds_others |= through_formula or other.name in read
     elif stat.low and stat.high and stat.low.constant > stat.high.constant:
         message = f"The `max` of `{stat.name}` is below its `min`."
-        scope.names.report(node["max"].at, Code.BAD_RANGE, message, "Swap them.")
+        scope.symbols.report(node["max"].at, Code.BAD_RANGE, message, "Swap them.")
 
 
-_WHEN_LEFT_OUT = {"flag": False, "text": "", "list": ()}
+_FIELD_DEFAULTS = {"flag": False, "text": "", "list": ()}
 
 
-def declare_entries(names: SymbolTable, pack: YamlNode) -> None:
+def declare_entries(symbols: SymbolTable, pack: YamlNode) -> None:
     """Call once the rules are declared, since hooks name them."""
-    for kind in names.kinds.values():
+    for kind in symbols.kinds.values():
         declaration = pack["kinds"][kind.name]
-        every = checked_entry(names, kind, YamlNode("text", kind.at, "every"), declaration["every"])
+        every = _check_entry_keys(symbols, kind, YamlNode("text", kind.at, "every"), declaration["every"])
         entries = []
         for key, node in pack[kind.name]:
-            check_name(names, key)
-            for entry, own in written_under(names, pack, kind, key, node):
-                names.spend(len(kind.stats) + len(kind.fields) + len(every.pairs))
-                _declare_entry(names, entry, own, every, declaration["fields"])
-                entries.append(names.entries.setdefault(entry.id, entry))
+            check_name(symbols, key)
+            for entry, own in _expand_entry(symbols, pack, kind, key, node):
+                symbols.spend(len(kind.stats) + len(kind.fields) + len(every.pairs))
+                _declare_entry(symbols, entry, own, every, declaration["fields"])
+                entries.append(symbols.entries.setdefault(entry.id, entry))
         kind.entries = tuple(entries)
-    for order, entry in enumerate(sorted(names.entries.values(), key=lambda entry: entry.at)):
+    for order, entry in enumerate(sorted(symbols.entries.values(), key=lambda entry: entry.at)):
         entry.order = order
 
 
-def _declare_entry(names: SymbolTable, entry: Entry, own: YamlNode, every: YamlNode, fields: YamlNode) -> None:
+def _declare_entry(symbols: SymbolTable, entry: Entry, own: YamlNode, every: YamlNode, fields: YamlNode) -> None:
     kind, values = entry.kind, YamlNode("mapping", own.at, pairs=every.pairs | own.pairs)
     for name, field in kind.fields.items():
         if name in values:
@@ -155,39 +155,41 @@ def _declare_entry(names: SymbolTable, entry: Entry, own: YamlNode, every: YamlN
             optional = type == types.FLAG or (fields[name].text.endswith(" or none") and type != types.NUMBER)
             if not optional and own.shape != "broken" and type != types.ANY:
                 fix = f"Add `{name}:` with {type}; or give all the {kind.name} a default, under `every`."
-                names.report(entry.at, Code.MISSING_KEY, f"`{entry.id}` has no `{name}`.", fix)
-            entry.fields[name] = constant_formula(_WHEN_LEFT_OUT.get(type.name), type)
+                symbols.report(entry.at, Code.MISSING_KEY, f"`{entry.id}` has no `{name}`.", fix)
+            entry.fields[name] = constant_formula(_FIELD_DEFAULTS.get(type.name), type)
     hooks = [(key, node) for key, node in (*every, *own) if key.text.startswith(("before ", "after "))]
-    names.hooked.update(" ".join(key.text.split()[1:]) for key, _ in hooks)
-    names.given.update(values["gives"].pairs)
-    if values["plays"] and kind not in names.actors:
-        names.actors.append(kind)
-    names.pending[entry] = partial(_resolve_entry, names, entry, values, hooks)
+    symbols.hooked.update(" ".join(key.text.split()[1:]) for key, _ in hooks)
+    symbols.bonus_stats.update(values["gives"].pairs)
+    if values["plays"] and kind not in symbols.actors:
+        symbols.actors.append(kind)
+    symbols.pending[entry] = partial(_resolve_entry, symbols, entry, values, hooks)
 
 
-def _resolve_entry(names: SymbolTable, entry: Entry, values: YamlNode, hooks: list[tuple[YamlNode, YamlNode]]) -> None:
+def _resolve_entry(
+    symbols: SymbolTable, entry: Entry, values: YamlNode, hooks: list[tuple[YamlNode, YamlNode]]
+) -> None:
     kind = entry.kind
     for name in kind.fields:
         if name in values:
-            _resolve_field(Scope(names, this=kind), entry, name, values[name])
+            _resolve_field(Scope(symbols, this=kind), entry, name, values[name])
     entry.constants = {
         sys.intern(name): field.constant for name, field in entry.fields.items() if field.is_constant and name != "name"
     }
     for name, stat in kind.stats.items():
-        names.finish(stat)
+        symbols.ensure_resolved(stat)
         entry.starts[name] = stat.start
         if name in values:
-            scope = own_scope(names, kind)
-            entry.starts[name] = scope.formula(typed_value(scope, values[name], stat.type, stat.label))
+            scope = _stat_scope(symbols, kind)
+            entry.starts[name] = scope.formula(resolve_typed_value(scope, values[name], stat.type, stat.label))
     for key, node in values["gives"]:
-        scope = Scope(names, this=kind)
-        _number_stats(names, key.text, key.at)
-        entry.gives[key.text] = scope.formula(scope.without_dice(scope.expression(node, types.NUMBER), "`gives`"))
+        scope = Scope(symbols, this=kind)
+        _number_stats(symbols, key.text, key.at)
+        entry.gives[key.text] = scope.formula(scope.forbid_dice(scope.expression(node, types.NUMBER), "`gives`"))
     for key, node in hooks:
-        _resolve_hook(Scope(names, this=kind, within="hook"), entry, key, node)
+        _resolve_hook(Scope(symbols, this=kind, within="hook"), entry, key, node)
     entry.groups_in += tuple(map(sys.intern, (*entry.hooks, *map(bonus_group, entry.gives))))
     if values["plays"]:
-        entry.plays = build_policy(names, entry.id, entry.at, values["plays"])
+        entry.plays = build_policy(symbols, entry.id, entry.at, values["plays"])
 
 
 def _resolve_field(scope: Scope, entry: Entry, name: str, node: YamlNode) -> None:
@@ -195,39 +197,41 @@ def _resolve_field(scope: Scope, entry: Entry, name: str, node: YamlNode) -> Non
     if type == types.STEPS:
         scope.formula(make_constant(scope.rule(resolve_steps(scope, node), name), type), entry.fields[name])
         return
-    value = scope.formula(typed_value(scope, node, type), entry.fields[name])
+    value = scope.formula(resolve_typed_value(scope, node, type), entry.fields[name])
     if name in ("about", "symbol", "colour"):
-        scope.without_dice(value.tree, f"`{name}`")
+        scope.forbid_dice(value.tree, f"`{name}`")
 
 
-def _number_stats(names: SymbolTable, name: str, at: Position) -> list[Stat]:
-    stats = [kind.stats[name] for kind in names.kinds.values() if name in kind.stats]
+def _number_stats(symbols: SymbolTable, name: str, at: Position) -> list[Stat]:
+    stats = [kind.stats[name] for kind in symbols.kinds.values() if name in kind.stats]
     if not stats:
-        fix = suggest(name, [stat for kind in names.kinds.values() for stat in kind.stats], "Declare it under `stats`.")
-        names.report(at, Code.UNKNOWN_NAME, f"There is no stat `{name}`.", fix, name)
+        fix = suggest(
+            name, [stat for kind in symbols.kinds.values() for stat in kind.stats], "Declare it under `stats`."
+        )
+        symbols.report(at, Code.UNKNOWN_NAME, f"There is no stat `{name}`.", fix, name)
     for stat in stats:
-        names.finish(stat)
+        symbols.ensure_resolved(stat)
         if not types.is_assignable(stat.type, types.NUMBER):
-            names.report(at, Code.WRONG_TYPE, f"`{name}` is {stat.type}, and cannot go up or down.", "Name a number.")
+            symbols.report(at, Code.WRONG_TYPE, f"`{name}` is {stat.type}, and cannot go up or down.", "Name a number.")
     return stats
 
 
 def _resolve_hook(scope: Scope, entry: Entry, key: YamlNode, node: YamlNode) -> None:
-    names = scope.names
+    symbols = scope.symbols
     when, *words = key.text.split()
     what = " ".join(words)
     if len(words) == 2 and words[0] in ("losing", "gaining"):
-        for stat in _number_stats(names, words[1], key.at_offset(len(key.text) - len(words[1]))):
+        for stat in _number_stats(symbols, words[1], key.at_offset(len(key.text) - len(words[1]))):
             stat.hooked = True
-        scope.take(Variable("amount", is_parameter=True, in_frame=True), types.NUMBER)
-    elif what in names.rules:
-        for parameter in names.rules[what].parameters:
-            scope.take(Variable(parameter.name, is_parameter=what != "appearing", in_frame=True), types.ANY)
-        if names.rules[what].gives:
-            scope.take(Variable(RESULT, is_parameter=True, in_frame=True), types.ANY)
-            scope.results = []
+        scope.add_parameter(Variable("amount", is_parameter=True, in_frame=True), types.NUMBER)
+    elif what in symbols.rules:
+        for parameter in symbols.rules[what].parameters:
+            scope.add_parameter(Variable(parameter.name, is_parameter=what != "appearing", in_frame=True), types.ANY)
+        if symbols.rules[what].gives:
+            scope.add_parameter(Variable(RESULT, is_parameter=True, in_frame=True), types.ANY)
+            scope.result_types = []
     elif (when, what) != ("after", "appearing"):
-        _unknown_hook(names, when, what, key)
+        _report_unknown_hook(symbols, when, what, key)
         return
     hook = scope.rule(resolve_steps(scope, node), f"{when} {what}")
     hook.at, hook.takes_frame = key.at, True
@@ -235,31 +239,31 @@ def _resolve_hook(scope: Scope, entry: Entry, key: YamlNode, node: YamlNode) -> 
     (hooks.before if when == "before" else hooks.after).append(hook)
 
 
-def _unknown_hook(names: SymbolTable, when: str, what: str, key: YamlNode) -> None:
-    stats = [f"{way} {stat}" for kind in names.kinds.values() for stat in kind.stats for way in ("losing", "gaining")]
+def _report_unknown_hook(symbols: SymbolTable, when: str, what: str, key: YamlNode) -> None:
+    stats = [f"{way} {stat}" for kind in symbols.kinds.values() for stat in kind.stats for way in ("losing", "gaining")]
     fix = "A hook names a rule, `losing STAT` or `gaining STAT`; there is also `after appearing`."
-    fix = suggest(what, [*names.rules, *stats, *(["appearing"] if when == "after" else [])], fix)
-    names.report(key.at_offset(len(when) + 1), Code.UNKNOWN_NAME, f"There is no rule `{what}` to hook.", fix, what)
+    fix = suggest(what, [*symbols.rules, *stats, *(["appearing"] if when == "after" else [])], fix)
+    symbols.report(key.at_offset(len(when) + 1), Code.UNKNOWN_NAME, f"There is no rule `{what}` to hook.", fix, what)
 
 
-def checked_entry(names: SymbolTable, kind: Kind, key: YamlNode, node: YamlNode) -> YamlNode:
+def _check_entry_keys(symbols: SymbolTable, kind: Kind, key: YamlNode, node: YamlNode) -> YamlNode:
     """A copy of the entry, with only keys that are known."""
     known = [*kind.stats, *kind.fields, *ENTRY_KEYS]
     if _validator(*known).is_valid(dict.fromkeys(node.pairs)):
         return node
-    names.spend(len(node.pairs) * len(known))
+    symbols.spend(len(node.pairs) * len(known))
     entry = replace(node, pairs=dict(node.pairs))
     for word, (hook, _) in node.pairs.items():
         first, _, rest = word.partition(" ")
         if rest and (guess := closest_match(first, ("before", "after"))) and guess != first:
-            names.report(
+            symbols.report(
                 hook.at,
                 Code.UNKNOWN_KEY,
                 f"`{key.text}` has no such key as `{word}`.",
                 f"Did you mean `{guess} {rest}`?",
             )
             del entry.pairs[word]
-    names.problems += unknown_keys(entry, known, f"`{key.text}`", HOOK)
+    symbols.problems += check_keys(entry, known, f"`{key.text}`", HOOK)
     return entry
 
 
@@ -270,11 +274,11 @@ def _validator(*keys: str) -> Draft202012Validator:
     )
 
 
-_USAGE = "Write it like `each: rank in 2 to 14`, with plain numbers from 0 up."
+_EACH_USAGE = "Write it like `each: rank in 2 to 14`, with plain numbers from 0 up."
 
 
-def written_under(
-    names: SymbolTable, pack: YamlNode, kind: Kind, key: YamlNode, node: YamlNode
+def _expand_entry(
+    symbols: SymbolTable, pack: YamlNode, kind: Kind, key: YamlNode, node: YamlNode
 ) -> list[tuple[Entry, YamlNode]]:
     """The entries that one name stands for, each with what it states."""
     if "each" in node and "each" not in kind.stats and "each" not in kind.fields:
@@ -282,34 +286,34 @@ def written_under(
             node["each"],
             replace(node, pairs={word: pair for word, pair in node.pairs.items() if word != "each"}),
         )
-        with names.collecting():
-            return _family(names, pack, kind, key, checked_entry(names, kind, key, node), each)
+        with symbols.collect_errors():
+            return _expand_family(symbols, pack, kind, key, _check_entry_keys(symbols, kind, key, node), each)
         node = YamlNode("broken", node.at)
-    return [(new_entry(key.text, kind, key.at), checked_entry(names, kind, key, node))]
+    return [(new_entry(key.text, kind, key.at), _check_entry_keys(symbols, kind, key, node))]
 
 
-def members(pack: YamlNode, kind: str, name: str) -> list[str]:
+def family_members(pack: YamlNode, kind: str, name: str) -> list[str]:
     """The entries that a name stands for, if it is a sound family."""
     declared = pack["kinds"][kind]
     known = [*COMMON_FIELDS, *declared["fields"].pairs, *declared["stats"].pairs]
     if "each" not in known:
         with suppress(PackError):
-            return [f"{name}_{number}" for number in _numbers(kind, known, pack[kind][name]["each"])[1]]
+            return [f"{name}_{number}" for number in _parse_each(kind, known, pack[kind][name]["each"])[1]]
     return []
 
 
-def _family(
-    names: SymbolTable, pack: YamlNode, kind: Kind, key: YamlNode, node: YamlNode, each: YamlNode
+def _expand_family(
+    symbols: SymbolTable, pack: YamlNode, kind: Kind, key: YamlNode, node: YamlNode, each: YamlNode
 ) -> list[tuple[Entry, YamlNode]]:
-    varies, numbers = _numbers(kind.name, [*kind.fields, *kind.stats], each)
-    names.families[key.text] = family = Family(key.text, key.at, varies=varies)
-    sections = [pack[name] for name in ("settings", "formulas", "tables", "kinds", *names.kinds)]
+    varies, numbers = _parse_each(kind.name, [*kind.fields, *kind.stats], each)
+    symbols.families[key.text] = family = Family(key.text, key.at, varies=varies)
+    sections = [pack[name] for name in ("settings", "formulas", "tables", "kinds", *symbols.kinds)]
     written = []
     for number in numbers:
-        names.spend(20 + len(sections))
+        symbols.spend(20 + len(sections))
         entry = new_entry(f"{key.text}_{number}", kind, key.at)
         if any(entry.id in section for section in sections):
-            names.report(each.at, Code.NAME_CLASH, f"This makes `{entry.id}`, and that name is taken.", "Rename one.")
+            symbols.report(each.at, Code.NAME_CLASH, f"This makes `{entry.id}`, and that name is taken.", "Rename one.")
         entry.member_of += (family,)
         entry.groups_in += (family,)
         value = YamlNode("text", each.at, varies), YamlNode("text", each.at, str(number))
@@ -318,14 +322,14 @@ def _family(
     return written
 
 
-def _numbers(kind: str, known: list[str], each: YamlNode) -> tuple[str, list[int]]:
+def _parse_each(kind: str, known: list[str], each: YamlNode) -> tuple[str, list[int]]:
     parts = re.fullmatch(r"(\w+) in \[?(\d[-\d, to]*)\]?", each.text)
     if not parts:
-        raise pack_error(each.at, Code.BAD_RANGE, "An entry's `each` needs a field and a range.", _USAGE)
+        raise pack_error(each.at, Code.BAD_RANGE, "An entry's `each` needs a field and a range.", _EACH_USAGE)
     if parts[1] not in known:
         fix = suggest(parts[1], known, f"Declare it under `fields`, as `{parts[1]}: number`.")
         raise pack_error(each.at, Code.UNKNOWN_NAME, f"The {kind} have no `{parts[1]}`.", fix)
     spans = parse_ranges(parts[2], each.at)
     if min(span.low for span in spans) < 0 or sum(span.high - span.low + 1 for span in spans) > limits.FAMILY:
-        raise pack_error(each.at, Code.LIMIT, f"One `each` makes at most {limits.FAMILY} entries.", _USAGE)
+        raise pack_error(each.at, Code.LIMIT, f"One `each` makes at most {limits.FAMILY} entries.", _EACH_USAGE)
     return parts[1], sorted({number for low, high in spans for number in range(int(low), int(high) + 1)})

@@ -13,42 +13,42 @@ from typing import NamedTuple
 from dungeonrules import limits
 from dungeonrules.interpreter.language.resolver.symbols import LoadLimitExceeded, SymbolTable
 from dungeonrules.interpreter.loading import files, reader
-from dungeonrules.interpreter.loading.builder import assemble
-from dungeonrules.interpreter.loading.reader import duplicate
+from dungeonrules.interpreter.loading.builder import build_pack
+from dungeonrules.interpreter.loading.reader import duplicate_key_problem
 from dungeonrules.interpreter.loading.schema import FORMAT, SECTIONS, check_file
-from dungeonrules.interpreter.loading.settings import apply_setting, out_of_bounds
+from dungeonrules.interpreter.loading.settings import apply_setting, check_bounds
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import Code, PackError, Position, Problem, closest_match, pack_error
 from dungeonrules.text import humanise
 
 
-class Loaded(NamedTuple):
+class LoadResult(NamedTuple):
     """If there is an error among the problems, the rules are fit only for further checks."""
 
     pack: Pack | None
     problems: list[Problem]
 
 
-def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settings: Sequence[str] = ()) -> Loaded:
-    names = SymbolTable()
+def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settings: Sequence[str] = ()) -> LoadResult:
+    symbols = SymbolTable()
     try:
-        return _Loader(names, files.find(pack)).load(variants, settings)
+        return _Loader(symbols, files.find(pack)).load(variants, settings)
     except PackError as error:
-        return Loaded(None, [*names.problems, *error.problems])
+        return LoadResult(None, [*symbols.problems, *error.problems])
     except LoadLimitExceeded:
         message = f"Checking stopped here, at the limit of {limits.CHECKING:,} steps."
-        fix = "Mend the mistakes so far, and check again." if names.problems else "Make the pack smaller."
-        return Loaded(None, [*names.problems, Problem(Position(str(pack)), Code.LIMIT, message, fix)])
+        fix = "Mend the mistakes so far, and check again." if symbols.problems else "Make the pack smaller."
+        return LoadResult(None, [*symbols.problems, Problem(Position(str(pack)), Code.LIMIT, message, fix)])
     except RecursionError:
         problem = Problem(
             Position(str(pack)), Code.LIMIT, "Definitions here use one another too deeply.", "Use fewer layers."
         )
-        return Loaded(None, [problem])
+        return LoadResult(None, [problem])
 
 
 @lru_cache(maxsize=limits.PACK_FILES)
-def _parsed(data: bytes, name: str) -> reader.File:
+def _read_file(data: bytes, name: str) -> reader.ParsedFile:
     """Kept, because lint loads a pack once for each variant."""
     file = reader.read(data, name)
     for document in file.documents:
@@ -60,47 +60,49 @@ def _parsed(data: bytes, name: str) -> reader.File:
     return file
 
 
-class Glance(NamedTuple):
+class PackSummary(NamedTuple):
     title: str
     about: str
     author: str
     variants: dict[str, str]
 
 
-def glance(name: str) -> Glance:
+def glance(name: str) -> PackSummary:
     """What a list of games shows, without the wait of loading each."""
     pack = files.find(name)
-    game = _first("game", sorted(pack.files, key=lambda path: path.stem != "game"))
-    return Glance(game["title"].text or humanise(pack.name), game["about"].text, game["author"].text, _variants(pack))
+    game = _find_section("game", sorted(pack.files, key=lambda path: path.stem != "game"))
+    return PackSummary(
+        game["title"].text or humanise(pack.name), game["about"].text, game["author"].text, _variant_descriptions(pack)
+    )
 
 
-def _variants(pack: files.PackFiles) -> dict[str, str]:
-    return {name: _first("variant", [path]).text for name, path in pack.variants.items()}
+def _variant_descriptions(pack: files.PackFiles) -> dict[str, str]:
+    return {name: _find_section("variant", [path]).text for name, path in pack.variants.items()}
 
 
-def _first(section: str, paths: list[Path]) -> YamlNode:
+def _find_section(section: str, paths: list[Path]) -> YamlNode:
     """A broken file is passed over: a broken variant must not stop the rest of its pack."""
     for path in paths:
         with suppress(PackError):
-            for document in _parsed(files.read_bytes(path), str(path)).documents:
+            for document in _read_file(files.read_bytes(path), str(path)).documents:
                 if section in document:
                     return document[section]
     return ABSENT
 
 
 class _Loader:
-    def __init__(self, names: SymbolTable, pack: files.PackFiles) -> None:
-        self.names = names
+    def __init__(self, symbols: SymbolTable, pack: files.PackFiles) -> None:
+        self.symbols = symbols
         self.pack = pack
         self.size = 0
-        self.set_aside: list[str] = []  # text that could not be used, and may declare names
+        self.unusable_text: list[str] = []  # text that could not be used, and may declare names
 
-    def load(self, variants: Sequence[str], settings: Sequence[str]) -> Loaded:
-        names, pack = self.names, self.pack
+    def load(self, variants: Sequence[str], settings: Sequence[str]) -> LoadResult:
+        symbols, pack = self.symbols, self.pack
         base = YamlNode("mapping", Position(str(pack.path)))
         for document in (document for path in pack.files for document in self._documents(path)):
-            names.problems += add_file(base, document)
-        if not base.pairs and not names.problems:
+            symbols.problems += _merge_file(base, document)
+        if not base.pairs and not symbols.problems:
             raise pack_error(base.at, Code.NO_PACK, "This pack is empty.", "Start one with `dungeonrules new`.")
         tree = replace(
             base, pairs={name: (key, replace(node, pairs=dict(node.pairs))) for name, (key, node) in base.pairs.items()}
@@ -108,30 +110,32 @@ class _Loader:
         for variant in variants:
             for document in self._documents(pack.variant(variant)):
                 self._check_variant(tree, document)
-                add_variant(tree, document)
+                _merge_variant(tree, document)
         strays, knobs = list(self._stray_sections(tree)), []
         for setting in settings:
-            with names.collecting():
+            with symbols.collect_errors():
                 knobs.append(apply_setting(tree, setting))
         chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
-        loaded = assemble(names, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variants(pack))
-        if capped := [problem for knob in dict.fromkeys(knobs) for problem in out_of_bounds(loaded, knob)]:
-            names.problems += capped
+        loaded = build_pack(
+            symbols, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variant_descriptions(pack)
+        )
+        if capped := [problem for knob in dict.fromkeys(knobs) for problem in check_bounds(loaded, knob)]:
+            symbols.problems += capped
             loaded = replace(loaded, warnings=(*loaded.warnings, *capped))
-        maybe_declared = set(re.findall(r"\w+", " ".join(self.set_aside)))
-        problems = strays + [problem for problem in names.problems if problem.unknown not in maybe_declared]
-        return Loaded(loaded, blame_definitions(problems, tree))
+        maybe_declared = set(re.findall(r"\w+", " ".join(self.unusable_text)))
+        problems = strays + [problem for problem in symbols.problems if problem.unknown not in maybe_declared]
+        return LoadResult(loaded, _point_at_misspelt_definitions(problems, tree))
 
     def _documents(self, path: Path) -> list[YamlNode]:
-        file = _parsed(files.read_bytes(path), str(path))
-        self.names.problems += file.problems
+        file = _read_file(files.read_bytes(path), str(path))
+        self.symbols.problems += file.problems
         self.size += file.size
         if self.size > limits.YAML_NODES:
             message = f"With this file, the pack is past the limit of {limits.YAML_NODES:,} values."
             raise pack_error(Position(str(path)), Code.LIMIT, message, "Make it smaller.")
         if file.problems:
-            self.set_aside += [file.unread] * bool(file.unread)
-            self.set_aside += [
+            self.unusable_text += [file.unread] * bool(file.unread)
+            self.unusable_text += [
                 node.text for document in file.documents for node in document.walk() if node.shape == "broken"
             ]
         return file.documents
@@ -151,7 +155,7 @@ class _Loader:
                     f"If these are things, declare `{key.text}` under `kinds`. The sections are {', '.join(SECTIONS)}."
                 )
             yield Problem(key.at, Code.UNKNOWN_KEY, f"There is no section or kind `{key.text}`.", fix, unknown=key.text)
-            self.set_aside += [part.text for part in node.walk()]
+            self.unusable_text += [part.text for part in node.walk()]
 
     def _check_variant(self, tree: YamlNode, variant: YamlNode) -> None:
         """A misspelt name in a variant would otherwise add something new, and change nothing."""
@@ -161,23 +165,30 @@ class _Loader:
                 word = key.text.partition("(")[0]
                 if key.text in tree[section] or mentions[word] > 1:
                     continue
-                self.names.spend(len(tree[section].pairs))
+                self.symbols.spend(len(tree[section].pairs))
                 guess = closest_match(key.text, tree[section].pairs)
                 if section in ("settings", "formulas", "rules", "tables", "maps") or _is_typo(word, guess):
                     message = f"The pack has no `{key.text}` under `{section}`, so this variant changes nothing here."
                     fix = f"Did you mean `{guess}`?" if guess else "Use it somewhere in the variant, or remove it."
-                    self.names.report(key.at, Code.OVERRIDES_NOTHING, message, fix)
+                    self.symbols.report(key.at, Code.OVERRIDES_NOTHING, message, fix)
 
 
 def _is_typo(word: str, guess: str | None) -> bool:
     return guess is not None and abs(len(word) - len(guess)) <= 1 and len(set(word) ^ set(guess)) <= 1 < len(word) - 2
 
 
-_WHOLE = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
-_BY_NAME = ("game", "settings", "formulas", "rules", "bots", "examples")  # a variant replaces each name's value whole
+_SINGLE_VALUE_SECTIONS = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
+_REPLACED_BY_NAME = (
+    "game",
+    "settings",
+    "formulas",
+    "rules",
+    "bots",
+    "examples",
+)  # a variant replaces each name's value whole
 
 
-def as_named(section: YamlNode) -> YamlNode:
+def as_mapping(section: YamlNode) -> YamlNode:
     """`pools: [combat, time]` declares two entries."""
     if section.shape != "list":
         return section
@@ -186,27 +197,27 @@ def as_named(section: YamlNode) -> YamlNode:
     )
 
 
-def add_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
+def _merge_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
     """Sections merge across files; a name may be in only one."""
     problems = []
     for name, (key, value) in document.pairs.items():
-        section = value if name in _WHOLE else as_named(value)
+        section = value if name in _SINGLE_VALUE_SECTIONS else as_mapping(value)
         if not pack[name] or name == "format":
             pack.pairs[name] = key, replace(section, pairs=dict(section.pairs))
-        elif name in _WHOLE:
-            problems.append(duplicate(key, pack.pairs[name][0]))
+        elif name in _SINGLE_VALUE_SECTIONS:
+            problems.append(duplicate_key_problem(key, pack.pairs[name][0]))
         else:
             for word, pair in section.pairs.items():
                 if pack[name].pairs.setdefault(word, pair) is not pair:
-                    problems.append(duplicate(pair[0], pack[name].pairs[word][0]))
+                    problems.append(duplicate_key_problem(pair[0], pack[name].pairs[word][0]))
     return problems
 
 
-def add_variant(pack: YamlNode, document: YamlNode) -> None:
+def _merge_variant(pack: YamlNode, document: YamlNode) -> None:
     """A variant's entry changes the keys that it names, and leaves the rest."""
     for name, (key, value) in document.pairs.items():
-        depth = 0 if name in _WHOLE else 1 if name in _BY_NAME else 3 if name == "kinds" else 2
-        pack.pairs[name] = key, _overlay(pack[name], as_named(value) if depth else value, depth)
+        depth = 0 if name in _SINGLE_VALUE_SECTIONS else 1 if name in _REPLACED_BY_NAME else 3 if name == "kinds" else 2
+        pack.pairs[name] = key, _overlay(pack[name], as_mapping(value) if depth else value, depth)
 
 
 def _overlay(base: YamlNode, change: YamlNode, depth: int) -> YamlNode:
@@ -218,7 +229,7 @@ def _overlay(base: YamlNode, change: YamlNode, depth: int) -> YamlNode:
     return replace(base, pairs=base.pairs | changed)
 
 
-def blame_definitions(problems: list[Problem], pack: YamlNode) -> list[Problem]:
+def _point_at_misspelt_definitions(problems: list[Problem], pack: YamlNode) -> list[Problem]:
     """If a pack says `health` twenty times and `helth` once, the mistake is the once, though that is its definition."""
     groups: dict[tuple[str, str], set[Problem]] = defaultdict(set)
     for problem in problems:
@@ -226,22 +237,25 @@ def blame_definitions(problems: list[Problem], pack: YamlNode) -> list[Problem]:
             groups[problem.unknown, match[1]].add(problem)
     if not groups:
         return problems
-    written = _places_of({guess for _, guess in groups}, pack)
+    written = _positions_of({guess for _, guess in groups}, pack)
     for (word, guess), group in groups.items():
         if len(written[guess]) != 1:
             continue
         (defined,), uses = written[guess], sorted({problem.at for problem in group})
         if len(uses) == 1:
-            instead = [replace(each, fix=f"Did you mean `{guess}`, from {_near(defined, each.at)}?") for each in group]
+            instead = [
+                replace(each, fix=f"Did you mean `{guess}`, from {_relative_position(defined, each.at)}?")
+                for each in group
+            ]
         else:
-            first = _near(uses[0], defined)
+            first = _relative_position(uses[0], defined)
             message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is at {first}."
             instead = [Problem(defined, Code.UNKNOWN_NAME, message, f"Did you mean `{word}`?")]
         problems = [problem for problem in problems if problem.unknown != word] + instead
     return problems
 
 
-def _places_of(words: set[str], pack: YamlNode) -> dict[str, set[Position]]:
+def _positions_of(words: set[str], pack: YamlNode) -> dict[str, set[Position]]:
     places: dict[str, set[Position]] = defaultdict(set)
     for node in pack.walk():
         for match in re.finditer(r"\w+", node.text):
@@ -250,5 +264,5 @@ def _places_of(words: set[str], pack: YamlNode) -> dict[str, set[Position]]:
     return places
 
 
-def _near(at: Position, origin: Position) -> str:
+def _relative_position(at: Position, origin: Position) -> str:
     return f"line {at.line}" if at.file == origin.file else f"{os.path.basename(at.file)}:{at.line}"

@@ -16,7 +16,12 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.reader import Reader, ReaderError
 
 from dungeonrules import limits
-from dungeonrules.interpreter.loading.yaml_mistakes import explain, in_quotes, indentation_mistakes, unreadable
+from dungeonrules.interpreter.loading.yaml_mistakes import (
+    explain_parse_error,
+    in_quotes,
+    indentation_mistakes,
+    unreadable,
+)
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, printable
 
@@ -29,21 +34,21 @@ _COLLECTION_END = (yaml.CollectionEndEvent, ruamel.CollectionEndEvent)
 
 
 @dataclass(eq=False, slots=True)
-class Raw:
-    """A value as the parser saw it. An alias is the very same `Raw` as its anchor, so one may hold itself."""
+class _RawNode:
+    """A value as the parser saw it. An alias is the very same `_RawNode` as its anchor, so one may hold itself."""
 
     shape: Literal["text", "list", "mapping"]
     event: Any  # that started it, with its marks, style and anchor
     tag: str | None
-    value: Any  # its text; or the `Raw`s in it, where a mapping's keys and values take turns
+    value: Any  # its text; or the `_RawNode`s in it, where a mapping's keys and values take turns
 
 
-def compose(events: Iterator[Any]) -> list[Raw]:
+def _compose_documents(events: Iterator[Any]) -> list[_RawNode]:
     """A tree for each document. Raises the parser's `YAMLError`, or ruamel's."""
-    return [_raw(next(events), events, {}, 1) for event in events if isinstance(event, _DOCUMENT_START)]
+    return [_compose_node(next(events), events, {}, 1) for event in events if isinstance(event, _DOCUMENT_START)]
 
 
-def _raw(event: Any, events: Iterator[Any], anchors: dict[str, Raw], depth: int) -> Raw:
+def _compose_node(event: Any, events: Iterator[Any], anchors: dict[str, _RawNode], depth: int) -> _RawNode:
     if isinstance(event, _ALIAS):
         if event.anchor not in anchors:
             raise ComposerError(None, None, f"found undefined alias {event.anchor!r}", event.start_mark)
@@ -51,14 +56,14 @@ def _raw(event: Any, events: Iterator[Any], anchors: dict[str, Raw], depth: int)
     if depth > limits.YAML_DEPTH:
         raise ComposerError(None, None, "maximum depth exceeded", event.start_mark)
     if isinstance(event, _SCALAR):
-        raw = Raw("text", event, event.tag, event.value)
+        raw = _RawNode("text", event, event.tag, event.value)
     else:
-        raw = Raw("mapping" if isinstance(event, _MAPPING_START) else "list", event, event.tag, [])
+        raw = _RawNode("mapping" if isinstance(event, _MAPPING_START) else "list", event, event.tag, [])
     if event.anchor is not None:
         anchors[event.anchor] = raw
     if raw.shape != "text":
         while not isinstance(inner := next(events), _COLLECTION_END):
-            raw.value.append(_raw(inner, events, anchors, depth + 1))
+            raw.value.append(_compose_node(inner, events, anchors, depth + 1))
     return raw
 
 
@@ -72,11 +77,11 @@ _TAGS = {
     "mapping": re.compile("tag:yaml.org,2002:(map|set)"),
 }
 _FITTING_TAG = re.compile(r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bool +["']?(?i:true|false|yes|no))""")
-_REREADING = 500_000  # characters: each mistake that is mended costs another pass over the file
+_MAX_REPARSED_CHARACTERS = 500_000  # characters: each mistake that is mended costs another pass over the file
 
 
 @dataclass(eq=False, slots=True)
-class File:
+class ParsedFile:
     documents: list[YamlNode] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     size: int = 0  # in nodes
@@ -93,19 +98,19 @@ def decode(data: bytes) -> str:
     return str(_Reader(data).prefix(len(data))).rstrip("\0").removeprefix("\ufeff")
 
 
-def read(data: bytes, name: str) -> File:
+def read(data: bytes, name: str) -> ParsedFile:
     try:
         text = decode(data)
     except ReaderError as error:
-        return File(problems=[unreadable(error, data, name)], unread=data.decode("latin-1"))
+        return ParsedFile(problems=[unreadable(error, data, name)], unread=data.decode("latin-1"))
     lines = re.split(r"\r\n?|\n", text)
     if re.search("[\t\x85\xa0\u2028\u2029]", text):
         lines = [_plain_spaces(line) for line in lines]
-    file = File(problems=indentation_mistakes(name, lines))
-    composed = None if file.problems else _compose(file, name, lines)
+    file = ParsedFile(problems=indentation_mistakes(name, lines))
+    composed = None if file.problems else _parse(file, name, lines)
     if composed is not None:
         try:
-            file.size = sum(_size(document, 0, {}, name, lines) for document in composed)
+            file.size = sum(_expanded_size(document, 0, {}, name, lines) for document in composed)
             file.documents = [_Converter(file, name, lines).node(document) for document in composed]
             return file
         except PackError as error:
@@ -119,29 +124,29 @@ def _plain_spaces(line: str) -> str:
     return _ODD_SPACES.sub(lambda gap: " " * len(gap[0]), line)
 
 
-def _compose(file: File, name: str, lines: list[str]) -> list[Raw] | None:
+def _parse(file: ParsedFile, name: str, lines: list[str]) -> list[_RawNode] | None:
     if not yaml.__with_libyaml__:  # PyYAML was built from source, without its C parser
-        return _compose_with_care(file, name, lines)
+        return _parse_and_recover(file, name, lines)
     try:
-        return compose(yaml.parse("\n".join(lines) + "\n", yaml.CBaseLoader))  # nine times as fast
+        return _compose_documents(yaml.parse("\n".join(lines) + "\n", yaml.CBaseLoader))  # nine times as fast
     except (yaml.YAMLError, YAMLError, ValueError):
-        return _compose_with_care(file, name, lines)
+        return _parse_and_recover(file, name, lines)
 
 
-def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Raw] | None:
+def _parse_and_recover(file: ParsedFile, name: str, lines: list[str]) -> list[_RawNode] | None:
     """Composes with ruamel's Python parser, which knows all of YAML 1.2, and says more about mistakes.
 
     After a mistake with a sure mend, it mends it and goes on, to find the rest in the same run.
     """
     mended = list(lines)
-    for _ in range(1 + _REREADING // (2000 + sum(map(len, lines)))):
+    for _ in range(1 + _MAX_REPARSED_CHARACTERS // (2000 + sum(map(len, lines)))):
         parser = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks
         try:
             with warnings.catch_warnings(action="ignore"):
-                return compose(parser.parse("\n".join(mended) + "\n"))
+                return _compose_documents(parser.parse("\n".join(mended) + "\n"))
         except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
-            problem, mend = explain(error, name, list(mended))
-        problem = _as_typed(problem, lines)
+            problem, mend = explain_parse_error(error, name, list(mended))
+        problem = _in_original_lines(problem, lines)
         if problem in file.problems:
             break
         file.problems.append(problem)
@@ -151,20 +156,22 @@ def _compose_with_care(file: File, name: str, lines: list[str]) -> list[Raw] | N
     return None
 
 
-def _as_typed(problem: Problem, lines: list[str]) -> Problem:
+def _in_original_lines(problem: Problem, lines: list[str]) -> Problem:
     """It was found among mended lines. Any mend to its own line is to the left of it."""
     at = problem.at
     added = len(at.source_line) - len(lines[at.line - 1])
     return replace(problem, at=Position(at.file, at.line, max(at.column - added, 1), lines))
 
 
-def _size(source: Raw, depth: int, known: dict[tuple[int, int], int], name: str, lines: list[str]) -> int:
+def _expanded_size(source: _RawNode, depth: int, known: dict[tuple[int, int], int], name: str, lines: list[str]) -> int:
     """How many nodes there will be with aliases written out, counted without writing them."""
     if source.shape == "text":
         return 1 + len(source.value) // 20
     if (id(source), depth) not in known:
         too_deep = depth > limits.YAML_DEPTH
-        size = 0 if too_deep else 1 + sum(_size(child, depth + 1, known, name, lines) for child in source.value)
+        size = (
+            0 if too_deep else 1 + sum(_expanded_size(child, depth + 1, known, name, lines) for child in source.value)
+        )
         if too_deep or size > limits.YAML_NODES:
             limit = f"{limits.YAML_DEPTH} levels" if too_deep else f"{limits.YAML_NODES:,} values"
             at = Position(name, source.event.start_mark.line + 1, source.event.start_mark.column + 1, lines)
@@ -175,17 +182,17 @@ def _size(source: Raw, depth: int, known: dict[tuple[int, int], int], name: str,
 
 
 class _Converter:
-    def __init__(self, file: File, name: str, lines: list[str]) -> None:
+    def __init__(self, file: ParsedFile, name: str, lines: list[str]) -> None:
         self.file, self.name, self.lines = file, name, lines
         self.aliases = set(re.findall(r"\*([^\s,\]}]+)", "\n".join(lines)))
         self.mended = {problem.at for problem in file.problems}  # in parsing, and so reported already
         self.brackets = 0  # how many are open
 
-    def node(self, source: Raw, key: YamlNode | None = None) -> YamlNode:
+    def node(self, source: _RawNode, key: YamlNode | None = None) -> YamlNode:
         mark = source.event.start_mark
         at = Position(self.name, mark.line + 1, mark.column + 1, self.lines)
         first = at.source_line[mark.column : mark.column + 1]
-        if _has_odd_tag(source) or (first == "!" and _is_shouted(source, at)):
+        if _has_odd_tag(source) or (first == "!" and _is_text_mistaken_for_tag(source, at)):
             return self._broken(at, "Text that starts with `!` is read as a tag.")
         if first == "?" and source.shape == "mapping" and not source.value[1].value:
             return self._broken(at, "Text that starts with `?` is read as a name with no value.")
@@ -196,7 +203,7 @@ class _Converter:
         self.brackets -= bool(source.event.flow_style)
         return node
 
-    def _list(self, source: Raw, at: Position) -> YamlNode:
+    def _list(self, source: _RawNode, at: Position) -> YamlNode:
         node = YamlNode("list", at, items=[self.node(item) for item in source.value])
         for before, item in pairwise(node.items) if source.event.flow_style else ():
             if _is_thousands(before, item):
@@ -214,7 +221,7 @@ class _Converter:
             self.file.problems.append(Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
         return YamlNode("broken", at)
 
-    def _scalar(self, source: Raw, at: Position, key: YamlNode | None) -> YamlNode:
+    def _scalar(self, source: _RawNode, at: Position, key: YamlNode | None) -> YamlNode:
         if source.event.anchor and source.event.anchor not in self.aliases:
             return self._broken(at, "Text that starts with `&` loses its first word.")
         if key and key.text == "drawing" and "\t" in source.value:
@@ -225,7 +232,7 @@ class _Converter:
         style, end = source.event.style, source.event.end_mark
         line, column = end.line, end.column
         if source.value or style:
-            node = YamlNode("text", at, _text(source), quoted=style in ("'", '"'))
+            node = YamlNode("text", at, _clean_text(source), quoted=style in ("'", '"'))
         else:
             node = YamlNode("empty", key.at if key else at)
             line, column = (key.at.line - 1, key.at.column + len(key.text)) if key else (line, column)
@@ -238,7 +245,7 @@ class _Converter:
             self.file.problems.append(Problem(at, Code.CUT_AT_HASH, "The text is cut at `#`.", fix, "warning"))
         return node
 
-    def _mapping(self, source: Raw, at: Position) -> YamlNode:
+    def _mapping(self, source: _RawNode, at: Position) -> YamlNode:
         node, merged = YamlNode("mapping", at), []
         for source_key, source_value in zip(source.value[::2], source.value[1::2], strict=True):
             key = self.node(source_key)
@@ -249,7 +256,7 @@ class _Converter:
             if key.text == "<<" and not key.quoted:
                 merged += value.as_list()
             elif key.text in node:
-                self.file.problems.append(duplicate(key, node.pairs[key.text][0]))
+                self.file.problems.append(duplicate_key_problem(key, node.pairs[key.text][0]))
             else:
                 node.pairs[key.text] = key, value
         for other in merged:
@@ -259,7 +266,7 @@ class _Converter:
         return node
 
 
-def _text(scalar: Raw) -> str:
+def _clean_text(scalar: _RawNode) -> str:
     text: str = scalar.value
     if text.isascii() and text.isprintable():  # as nearly all is
         return text
@@ -268,11 +275,11 @@ def _text(scalar: Raw) -> str:
     return printable(unicodedata.normalize("NFC", text))
 
 
-def _has_odd_tag(source: Raw) -> bool:
+def _has_odd_tag(source: _RawNode) -> bool:
     return source.tag is not None and source.tag != "!" and not _TAGS[source.shape].fullmatch(source.tag)
 
 
-def _is_shouted(source: Raw, at: Position) -> bool:
+def _is_text_mistaken_for_tag(source: _RawNode, at: Position) -> bool:
     """`! Trap` or `!!float away`, but not `!!float 1.5`."""
     return source.shape == "text" and not _FITTING_TAG.match(at.source_line, at.column - 1)
 
@@ -284,6 +291,6 @@ def _is_thousands(before: YamlNode, item: YamlNode) -> bool:
     return bool(joined and before.text) and (item.text.startswith("0") or ", " in line)
 
 
-def duplicate(key: YamlNode, first: YamlNode) -> Problem:
+def duplicate_key_problem(key: YamlNode, first: YamlNode) -> Problem:
     fix = "Remove one, or rename it. For a step that you want twice, start each line with `- `."
     return Problem(key.at, Code.DUPLICATE, f"`{key.text}` is here twice; the first is at {first.at}.", fix)

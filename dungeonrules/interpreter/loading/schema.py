@@ -41,7 +41,7 @@ def _list(help: str, item: Schema) -> Schema:
     return {"description": help, "type": "array", "items": item}
 
 
-def _named(help: str, each: Schema) -> Schema:
+def _mapping_of(help: str, each: Schema) -> Schema:
     return {"description": help, "type": ["object", "null"], "additionalProperties": each}
 
 
@@ -62,9 +62,9 @@ def _step_schema() -> Schema:
     patterns = {"^else if ": _steps(VERBS["else"].help)}
     for verb in VERBS.values():
         schema = takes(verb.takes, f"{verb.help} Example: {verb.example}")
-        (patterns if verb.headed else plain)[f"^{verb.name} " if verb.headed else verb.name] = schema
-        if verb.for_others:
-            patterns[f" {verb.for_others}$"] = schema
+        (patterns if verb.has_head else plain)[f"^{verb.name} " if verb.has_head else verb.name] = schema
+        if verb.third_person:
+            patterns[f" {verb.third_person}$"] = schema
     return {
         "type": [*_SCALAR, "null", "array", "object"],
         "items": {"$ref": "#/$defs/steps"},
@@ -80,7 +80,7 @@ _PLAYS = _list(
 )
 ENTRY_KEYS: Schema = {
     **{name: _value(help) for name, (_, _, help) in COMMON_FIELDS.items()},
-    "gives": _named("Bonuses to the stats of whoever holds it, or stands in it.", _value("The bonus.")),
+    "gives": _mapping_of("Bonuses to the stats of whoever holds it, or stands in it.", _value("The bonus.")),
     "plays": _PLAYS,
 }
 _ENTRY = {
@@ -104,8 +104,10 @@ _STAT = _record(
 _KIND = _record(
     "A kind of thing. Its entries go in a section of the same name.",
     ("null",),
-    stats=_named("What each one keeps track of.", _STAT),
-    fields=_named("What each entry states; worked out at each use.", _value(f"{_TYPES}; add `or none` if optional.")),
+    stats=_mapping_of("What each one keeps track of.", _STAT),
+    fields=_mapping_of(
+        "What each entry states; worked out at each use.", _value(f"{_TYPES}; add `or none` if optional.")
+    ),
     every=_ENTRY | {"description": "Defaults and hooks for every entry of this kind."},
 )
 _ROW = _steps("Text, a value or steps.")
@@ -190,7 +192,10 @@ def _map_schema() -> Schema:
         "shape": {"description": shapes, "enum": list(SHAPES)},
         "shown": {"description": "How much of it players see.", "enum": ["always", "explored", "never"]},
     }
-    forms = {"counts": _named("", _value("How many.")), "legend": _named("", _expression("What it stands for."))}
+    forms = {
+        "counts": _mapping_of("", _value("How many.")),
+        "legend": _mapping_of("", _expression("What it stands for.")),
+    }
     cases = []
     for name, shape in SHAPES.items():
         options = {
@@ -207,19 +212,19 @@ SECTIONS: Schema = {
     "format": {"description": "The version of the pack language; 1 if left out.", "type": "integer"},
     "variant": _value("In a variant's file: one line that says what it changes."),
     "game": _GAME,
-    "settings": _named("The knobs, which `--set NAME=VALUE` changes.", _expression("A number, dice or a flag.")),
-    "kinds": _named("The kinds of thing in the game.", _KIND),
-    "tables": _named("Tables and charts.", _TABLE),
-    "formulas": _named("Named expressions: `name:` or `name(a, b):`.", _expression("Worked out at each use.")),
-    "rules": _named("Named steps: `name:` or `name(a, b):`.", _steps("Its steps.")),
+    "settings": _mapping_of("The knobs, which `--set NAME=VALUE` changes.", _expression("A number, dice or a flag.")),
+    "kinds": _mapping_of("The kinds of thing in the game.", _KIND),
+    "tables": _mapping_of("Tables and charts.", _TABLE),
+    "formulas": _mapping_of("Named expressions: `name:` or `name(a, b):`.", _expression("Worked out at each use.")),
+    "rules": _mapping_of("Named steps: `name:` or `name(a, b):`.", _steps("Its steps.")),
     "start": _steps("Runs once, when the players have appeared."),
     "ends": _steps("Runs for each player after every action: the place for `win` and `fail`."),
-    "actions": _named(
-        "The menus.", _named("A menu: its actions, by name.", _ACTION) | {"properties": MENU_KEYS | {"for": _FOR}}
+    "actions": _mapping_of(
+        "The menus.", _mapping_of("A menu: its actions, by name.", _ACTION) | {"properties": MENU_KEYS | {"for": _FOR}}
     ),
-    "maps": _named("The maps.", _map_schema()),
-    "screen": _named("The panels of the screen.", _PANEL),
-    "bots": _named(
+    "maps": _mapping_of("The maps.", _map_schema()),
+    "screen": _mapping_of("The panels of the screen.", _PANEL),
+    "bots": _mapping_of(
         "Computer players, for `simulate`. The first is the default.",
         _record(
             "A bot.",
@@ -230,7 +235,7 @@ SECTIONS: Schema = {
             ),
         ),
     ),
-    "examples": _named("Worked examples.", _EXAMPLE),
+    "examples": _mapping_of("Worked examples.", _EXAMPLE),
 }
 PACK: Schema = {
     "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -261,11 +266,11 @@ def validator(schema: Schema) -> Draft202012Validator:
 
 
 _FILE = validator(PACK)
-_MOST_UNKNOWN = 50  # keys to report in one place
+_MAX_UNKNOWN_KEYS = 50  # keys to report in one place
 _SYNONYMS = {"dice": "roll", "die": "roll", "results": "rows", "description": "about", "weight": "found", "if": "when"}
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
-_FOUND = {"text": "one value", "list": "a list", "mapping": "`name: value` lines", "empty": "nothing"}
+_SHAPE_NAMES = {"text": "one value", "list": "a list", "mapping": "`name: value` lines", "empty": "nothing"}
 
 
 def check_file(document: YamlNode) -> list[Problem]:
@@ -275,7 +280,7 @@ def check_file(document: YamlNode) -> list[Problem]:
         if "do" in menu and "do" not in menu["do"]:
             fix = "Actions go inside a menu: indent this under a line such as `main:`."
             problems.append(Problem(key.at, Code.WRONG_SHAPE, f"`{key.text}` is an action with no menu.", fix))
-            _set_aside(menu)
+            _mark_broken(menu)
     return problems + [
         problem for error in list(_FILE.iter_errors(plain(document))) for problem in _explain(error, document)
     ]
@@ -306,7 +311,7 @@ def _explain(error: ValidationError, document: YamlNode) -> Iterator[Problem]:
     if error.validator == "additionalProperties" and (problem := _stray_rows(node, list(error.absolute_path))):
         yield problem
     elif error.validator == "additionalProperties":
-        yield from unknown_keys(node, list(schema["properties"]), name)
+        yield from check_keys(node, list(schema["properties"]), name)
         return
     elif error.validator == "enum":
         words = [str(word).lower() for word in schema["enum"]]
@@ -315,10 +320,10 @@ def _explain(error: ValidationError, document: YamlNode) -> Iterator[Problem]:
         yield _wrong_shape(node, name, schema | {"properties": PAGE_KEYS})
     else:
         yield _wrong_shape(node, name, schema)
-    _set_aside(node)
+    _mark_broken(node)
 
 
-def _set_aside(node: YamlNode) -> None:
+def _mark_broken(node: YamlNode) -> None:
     """Its words are kept, so that the names that it was meant to declare stay out of later messages."""
     node.shape, node.text, node.items, node.pairs = "broken", " ".join(part.text for part in node.walk()), [], {}
 
@@ -332,10 +337,10 @@ def _stray_rows(node: YamlNode, path: list[str | int]) -> Problem | None:
     return None
 
 
-def unknown_keys(node: YamlNode, known: list[str], owner: str, allowed: str = "$^") -> Iterator[Problem]:
+def check_keys(node: YamlNode, known: list[str], owner: str, allowed: str = "$^") -> Iterator[Problem]:
     """Reports each key that is not known, and reads it as the one that was surely meant."""
     unknown = [(key, value) for key, value in node if key.text not in known and not re.search(allowed, key.text)]
-    for key, value in unknown[:_MOST_UNKNOWN]:
+    for key, value in unknown[:_MAX_UNKNOWN_KEYS]:
         guess = closest_match(_SYNONYMS.get(key.text, key.text), [name for name in known if name not in node])
         renamed = {(guess if word == key.text else word): pair for word, pair in node.pairs.items()}
         node.pairs = {word: pair for word, pair in renamed.items() if word is not None}
@@ -343,13 +348,13 @@ def unknown_keys(node: YamlNode, known: list[str], owner: str, allowed: str = "$
             fix = "Inside `{ }` a comma ends a value. Put the whole value in quotes, or on a line of its own."
             yield Problem(key.at, Code.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
         elif not value and ":" in key.text:
-            yield _no_space(key)
+            yield _missing_space(key)
         else:
             fix = f"Did you mean `{guess}`?" if guess else suggest("", known)
             yield Problem(key.at, Code.UNKNOWN_KEY, f"{owner} has no such key as `{key.text}`.", fix, unknown=key.text)
 
 
-def _no_space(node: YamlNode) -> Problem:
+def _missing_space(node: YamlNode) -> Problem:
     mended = node.at.source_line[node.at.column - 1 :].partition(", ")[0].rstrip("} ").replace(":", ": ", 1)
     return Problem(
         node.at_offset(node.text.index(":")),
@@ -362,7 +367,7 @@ def _no_space(node: YamlNode) -> Problem:
 def _wrong_shape(node: YamlNode, name: str, schema: Schema) -> Problem:
     types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
     if "object" in types and re.match(r"[^:]+:[^ ]", node.text):
-        return _no_space(node)
+        return _missing_space(node)
     line = node.at.source_line[node.at.column - 1 :]
     if "string" in types and "object" not in types and node.shape in ("mapping", "list") and name == "This item":
         return Problem(
@@ -380,5 +385,5 @@ def _wrong_shape(node: YamlNode, name: str, schema: Schema) -> Problem:
         wanted, fix = "a list", "Write each item on a line that starts with `- `."
     else:
         wanted, fix = "a whole number", "Write one, such as `1`."
-    found = f"`{node.text[:40]}`" if node.shape == "text" else _FOUND[node.shape]
+    found = f"`{node.text[:40]}`" if node.shape == "text" else _SHAPE_NAMES[node.shape]
     return Problem(node.at, Code.WRONG_SHAPE, f"{name} needs {wanted}, but has {found}.", fix)

@@ -14,15 +14,17 @@ from dungeonrules.interpreter.model.tree import Block, Expression, Step, Variabl
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 
 
-def turn_face_down(names: SymbolTable, kinds: YamlNode, screen: tuple[Panel, ...]) -> None:
+def infer_face_down(symbols: SymbolTable, kinds: YamlNode, screen: tuple[Panel, ...]) -> None:
     """A list that is filled by chance, and that the screen only counts, is one that the players have not seen."""
-    unsaid = {stat for stat in _only_counted(screen) if "face_down" not in kinds[stat.kind.name]["stats"][stat.name]}
-    for stat, value in _values_of_stats(names) if unsaid else ():
+    unsaid = {
+        stat for stat in _stats_only_counted(screen) if "face_down" not in kinds[stat.kind.name]["stats"][stat.name]
+    }
+    for stat, value in _assigned_values(symbols) if unsaid else ():
         if stat in unsaid and not stat.hidden and stat.type.item and value.rolls:
             stat.face_down = True
 
 
-def _only_counted(screen: tuple[Panel, ...]) -> set[Stat]:
+def _stats_only_counted(screen: tuple[Panel, ...]) -> set[Stat]:
     items = [item for panel in screen for line in panel.lines for item in line]
     parts = [part for item in items if item.text for part in item.text.tree.walk()]
     parts += [part for panel in screen if panel.of for part in panel.of.tree.walk()]
@@ -32,14 +34,14 @@ def _only_counted(screen: tuple[Panel, ...]) -> set[Stat]:
     return {stat for read in reads if read.name not in listed for stat in read.stats}
 
 
-def guard_secrets(names: SymbolTable) -> Callable[[Expression], bool]:
+def mark_secrets(symbols: SymbolTable) -> Callable[[Expression], bool]:
     """Marks what is rolled for a secret. Gives a test of whether an expression's value would tell of one."""
-    if not any(stat.secret or stat.face_down for kind in names.kinds.values() for stat in kind.stats.values()):
+    if not any(stat.secret or stat.face_down for kind in symbols.kinds.values() for stat in kind.stats.values()):
         return lambda expression: False
-    for stat, value in _values_of_stats(names):
+    for stat, value in _assigned_values(symbols):
         value.is_secret |= stat.secret or stat.face_down
     given: dict[Variable, list[Expression]] = defaultdict(list)
-    for step in _steps(names):
+    for step in _all_steps(symbols):
         match step:
             case steps.Let(variable=variable, value=value) | steps.For(variable=variable, head=value):
                 given[variable].append(value)
@@ -52,23 +54,23 @@ def guard_secrets(names: SymbolTable) -> Callable[[Expression], bool]:
     return lambda expression: hidden(expression) or face_down(expression)
 
 
-def _steps(names: SymbolTable) -> Iterator[Step]:
-    for block in names.blocks:
+def _all_steps(symbols: SymbolTable) -> Iterator[Step]:
+    for block in symbols.blocks:
         for step in block.steps:
             yield from step.steps if isinstance(step, Block) else (step,)
 
 
-def _values_of_stats(names: SymbolTable) -> Iterator[tuple[Stat, Expression]]:
+def _assigned_values(symbols: SymbolTable) -> Iterator[tuple[Stat, Expression]]:
     """Each with what it starts as, is set to or changes by."""
-    for entry in names.entries.values():
+    for entry in symbols.entries.values():
         yield from (
             (entry.kind.stats[name], start.tree) for name, start in entry.starts.items() if not start.is_constant
         )
     by_name = defaultdict(list)
-    for kind in names.kinds.values():
+    for kind in symbols.kinds.values():
         for stat in kind.stats.values():
             by_name[stat.name].append(stat)
-    for step in _steps(names):
+    for step in _all_steps(symbols):
         if isinstance(step, Assign | Change) and step.stat and not step.values[-1].is_constant:
             yield step.stat, step.values[-1]
         elif isinstance(step, steps.Spawn):

@@ -10,7 +10,12 @@ from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import VERBS, resolve_steps
 from dungeonrules.interpreter.language.verbs.questions import slug
-from dungeonrules.interpreter.loading.declarations import parse_type, require, steps_or_rule, typed_value
+from dungeonrules.interpreter.loading.declarations import (
+    parse_type,
+    require_key,
+    resolve_steps_or_rule,
+    resolve_typed_value,
+)
 from dungeonrules.interpreter.loading.yaml_mistakes import in_quotes
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.model import types
@@ -27,25 +32,27 @@ _NUMBER = re.compile(r"[-+−]?(0|[1-9][0-9]{0,17})(\.[0-9]{0,5}[1-9])?")  # `01
 _RANGE_LIKE = re.compile(r"[-+<>=\d\s,–—]+")
 
 
-def declare_tables(names: SymbolTable, section: YamlNode) -> None:
+def declare_tables(symbols: SymbolTable, section: YamlNode) -> None:
     for key, node in section:
-        require(names, key, node, "rows", "Add `rows:`, with lines such as `1-3: Nothing.` under it.")
+        require_key(symbols, key, node, "rows", "Add `rows:`, with lines such as `1-3: Nothing.` under it.")
         rows = _table_rows(node["rows"])
         if not rows and node["rows"].shape in ("list", "mapping"):
-            names.report(node["rows"].at, Code.MISSING_KEY, f"`{key.text}` has no rows.", "Add at least one.")
-        table = Table(key.text, key.at, _table_type(names, node, rows), title=node["name"].text or humanise(key.text))
+            symbols.report(node["rows"].at, Code.MISSING_KEY, f"`{key.text}` has no rows.", "Add at least one.")
+        table = Table(key.text, key.at, _table_type(symbols, node, rows), title=node["name"].text or humanise(key.text))
         table.about, table.secret = node["about"].text, node["secret"].is_true
         roll, table.no_repeats = node["roll"], node["no_repeats"].is_true
         if not roll and rows and node["rows"].shape == "list" and rows[0][1] is node["rows"].items[0]:
             roll = YamlNode("text", key.at, f"1d{len(rows)}")
         elif table.no_repeats and rows:
             message = "`no_repeats` is for rows that are a plain list, with equal chances and no `roll`."
-            names.report(node.pairs["no_repeats"][0].at, Code.WRONG_SHAPE, message, "List the rows so, or remove this.")
+            symbols.report(
+                node.pairs["no_repeats"][0].at, Code.WRONG_SHAPE, message, "List the rows so, or remove this."
+            )
             table.no_repeats = False
         table.roll = Formula("", key.at) if roll or not rows else None
-        names.tables[key.text] = table
-        names.unsettled.append(table)
-        names.pending[table] = partial(_resolve_table, names, table, roll, rows)
+        symbols.tables[key.text] = table
+        symbols.awaiting_traits.append(table)
+        symbols.pending[table] = partial(_resolve_table, symbols, table, roll, rows)
 
 
 def _table_rows(node: YamlNode) -> list[tuple[YamlNode, YamlNode]]:
@@ -55,9 +62,9 @@ def _table_rows(node: YamlNode) -> list[tuple[YamlNode, YamlNode]]:
     return list(node) or [(YamlNode("text", item.at, str(number)), item) for number, item in enumerate(node.items, 1)]
 
 
-def _table_type(names: SymbolTable, node: YamlNode, rows: list[tuple[YamlNode, YamlNode]]) -> types.Type:
+def _table_type(symbols: SymbolTable, node: YamlNode, rows: list[tuple[YamlNode, YamlNode]]) -> types.Type:
     if node["type"]:
-        return parse_type(names, node["type"])
+        return parse_type(symbols, node["type"])
     if not rows:
         return types.ANY
     if any(value.shape in ("list", "mapping") for _, value in rows):
@@ -65,9 +72,9 @@ def _table_type(names: SymbolTable, node: YamlNode, rows: list[tuple[YamlNode, Y
     return types.NUMBER if all(_NUMBER.fullmatch(value.text) for _, value in rows) else types.TEXT
 
 
-def _resolve_table(names: SymbolTable, table: Table, roll: YamlNode, rows: list[tuple[YamlNode, YamlNode]]) -> None:
+def _resolve_table(symbols: SymbolTable, table: Table, roll: YamlNode, rows: list[tuple[YamlNode, YamlNode]]) -> None:
     if roll:
-        scope = Scope(names)
+        scope = Scope(symbols)
         dice = scope.expression(roll, types.NUMBER, table.title)
         if table.no_repeats and isinstance(dice, Roll):
             dice = NoRepeatRoll(dice.at, dice.source, dice.type, dice=dice.dice, table=table.name)
@@ -78,9 +85,9 @@ def _resolve_table(names: SymbolTable, table: Table, roll: YamlNode, rows: list[
     built = []
     for key, node in rows:
         spans: tuple[Span, ...] = ()
-        with names.collecting():
+        with symbols.collect_errors():
             spans = parse_ranges(re.sub(r"\b0$", "10", key.text) if zero_is_ten else key.text, key.at, double_zero)
-        built.append(Row(key.text, spans, key.at, node, _row_result(Scope(names), table, key, node)))
+        built.append(Row(key.text, spans, key.at, node, _row_result(Scope(symbols), table, key, node)))
     table.rows = tuple(built)
     spans_of_rows = [(span, row) for row in built for span in _merge_spans(row.spans)]
     table.ranges = tuple(sorted(spans_of_rows, key=lambda pair: pair[0]))
@@ -100,14 +107,14 @@ def _row_result(scope: Scope, table: Table, key: YamlNode, node: YamlNode) -> Fo
     typed = node.at.source_line[node.at.column - 1 :]
     if not node:
         fix = "Write one, even if it is only `Nothing.`"
-        scope.names.report(key.at, Code.MISSING_KEY, "This row has no result.", fix)
+        scope.symbols.report(key.at, Code.MISSING_KEY, "This row has no result.", fix)
     elif table.type != types.STEPS:
-        return scope.formula(typed_value(scope, node, table.type))
+        return scope.formula(resolve_typed_value(scope, node, table.type))
     elif node.shape == "text":
         return scope.formula(scope.text(node))
     elif typed.startswith("[") and not any(item.pairs or item.text in VERBS for item in node.items):
         fix = f"Put it in quotes: {in_quotes(typed)}"
-        scope.names.report(node.at, Code.NEEDS_QUOTES, "Text in square brackets is read as a list.", fix)
+        scope.symbols.report(node.at, Code.NEEDS_QUOTES, "Text in square brackets is read as a list.", fix)
     else:
         return scope.rule(resolve_steps(scope, node))
     return Formula("", key.at)
@@ -116,49 +123,49 @@ def _row_result(scope: Scope, table: Table, key: YamlNode, node: YamlNode) -> Fo
 _MAP_OPTION_TYPES = {"number": types.NUMBER, "flag": types.FLAG, "entry": types.THING}
 
 
-def declare_maps(names: SymbolTable, section: YamlNode) -> None:
+def declare_maps(symbols: SymbolTable, section: YamlNode) -> None:
     for key, node in section:
         if "shape" not in node and (typed := closest_match("shape", node.pairs)):
             message = f"A map has no such key as `{typed}`."
-            names.report(node.pairs[typed][0].at, Code.UNKNOWN_KEY, message, "Did you mean `shape`?")
+            symbols.report(node.pairs[typed][0].at, Code.UNKNOWN_KEY, message, "Did you mean `shape`?")
         else:
-            require(names, key, node, "shape", f"Add `shape:` with one of: {', '.join(SHAPES)}.")
-        shown = node["shown"].text or ("never" if names.secret else "always")
-        names.maps[key.text] = blueprint = Blueprint(key.text, key.at, node["shape"].text, shown, {}, node)
+            require_key(symbols, key, node, "shape", f"Add `shape:` with one of: {', '.join(SHAPES)}.")
+        shown = node["shown"].text or ("never" if symbols.secret else "always")
+        symbols.maps[key.text] = blueprint = Blueprint(key.text, key.at, node["shape"].text, shown, {}, node)
         if blueprint.shape in SHAPES:
-            names.pending[blueprint] = partial(_resolve_map, names, blueprint, key)
+            symbols.pending[blueprint] = partial(_resolve_map, symbols, blueprint, key)
 
 
-def _resolve_map(names: SymbolTable, blueprint: Blueprint, key: YamlNode) -> None:
-    scope = Scope(names)
+def _resolve_map(symbols: SymbolTable, blueprint: Blueprint, key: YamlNode) -> None:
+    scope = Scope(symbols)
     for name, option in SHAPES[blueprint.shape].parameters.items():
         if option.required:
-            require(names, key, blueprint.node, name, option.help)
+            require_key(symbols, key, blueprint.node, name, option.help)
         if option.when == "as it grows" and name in blueprint.node and "unknown" not in blueprint.node:
             message, fix = f"`{name}` is for a map that grows.", "Add `unknown:` with what stands behind a shut door."
-            names.report(blueprint.node.pairs[name][0].at, Code.BAD_MAP, message, fix)
+            symbols.report(blueprint.node.pairs[name][0].at, Code.BAD_MAP, message, fix)
         if node := blueprint.node[name]:
             blueprint.options[name] = _map_option(scope, option.type, node)
     if "diagonal" in blueprint.options and blueprint.options["diagonal"].tree is not INVALID:
         from dungeonrules.interpreter.maps.geometry import diagonal_of
 
-        with names.collecting():
+        with symbols.collect_errors():
             diagonal_of(blueprint)
     if "unknown" in blueprint.options:
-        _check_unknown(names, blueprint)
+        _check_growing_map(symbols, blueprint)
 
 
-def _check_unknown(names: SymbolTable, blueprint: Blueprint) -> None:
+def _check_growing_map(symbols: SymbolTable, blueprint: Blueprint) -> None:
     unknown, node = blueprint.options["unknown"], blueprint.node
     if not isinstance(unknown.constant, Entry):
         if unknown.tree is not INVALID:
             fix = "Name one, as in `unknown: mist`."
-            names.report(node["unknown"].at, Code.BAD_MAP, "The map's `unknown` must be one fixed entry.", fix)
+            symbols.report(node["unknown"].at, Code.BAD_MAP, "The map's `unknown` must be one fixed entry.", fix)
         del blueprint.options["unknown"]
     for name, option in SHAPES[blueprint.shape].parameters.items():
         if option.when == "all at once" and name in node:
             message = f"A map that is rolled as it is explored cannot have `{name}`."
-            names.report(node.pairs[name][0].at, Code.BAD_MAP, message, f"Remove `{name}`, or else `unknown`.")
+            symbols.report(node.pairs[name][0].at, Code.BAD_MAP, message, f"Remove `{name}`, or else `unknown`.")
 
 
 def _map_option(scope: Scope, type: str, node: YamlNode) -> Any:
@@ -166,7 +173,7 @@ def _map_option(scope: Scope, type: str, node: YamlNode) -> Any:
         return node.text
     if type == "options":
         for item in node.as_list():
-            check_option(scope.names, item)
+            _check_option_exists(scope.symbols, item)
         return tuple(item.text for item in node.as_list())
     if type == "entries":
         return _entry_list(scope, node)
@@ -176,10 +183,10 @@ def _map_option(scope: Scope, type: str, node: YamlNode) -> Any:
         return scope.formula(scope.expression(node, _MAP_OPTION_TYPES[type]))
     counts = {}
     for key, value in node:
-        if key.text in scope.names.entries:
-            counts[scope.names.entries[key.text]] = scope.formula(scope.expression(value, types.NUMBER))
+        if key.text in scope.symbols.entries:
+            counts[scope.symbols.entries[key.text]] = scope.formula(scope.expression(value, types.NUMBER))
         else:
-            scope.unknown("entry", key.text, key.at, scope.names.entries)
+            scope.report_unknown("entry", key.text, key.at, scope.symbols.entries)
     return counts
 
 
@@ -192,61 +199,63 @@ def _entry_list(scope: Scope, node: YamlNode) -> Formula:
     return scope.formula(scope.expression(node, types.list_of(types.THING)))
 
 
-def build_policy(names: SymbolTable, name: str, at: Position, plays: YamlNode, is_bot: bool = False) -> Policy:
+def build_policy(symbols: SymbolTable, name: str, at: Position, plays: YamlNode, is_bot: bool = False) -> Policy:
     preferences = []
     for key, node in (pair for item in plays.items for pair in (item if item.pairs else [(item, ABSENT)])):
-        scope, key = Scope(names), replace(key, text=slug(key.text) if " " in key.text else key.text)
-        scope.take(Variable("options", is_parameter=True), types.LIST)
+        scope, key = Scope(symbols), replace(key, text=slug(key.text) if " " in key.text else key.text)
+        scope.add_parameter(Variable("options", is_parameter=True), types.LIST)
         pick = scope.formula(scope.expression(node)) if node else None
         if pick and is_bot:
-            scope.without_secrets(pick.tree, "A bot")
-        check_option(names, key)
-        preferences.append(Preference(key.text, key.at, pick, names.entries.get(key.text) or DIRECTIONS.get(key.text)))
+            scope.forbid_secrets(pick.tree, "A bot")
+        _check_option_exists(symbols, key)
+        preferences.append(
+            Preference(key.text, key.at, pick, symbols.entries.get(key.text) or DIRECTIONS.get(key.text))
+        )
     return Policy(name, at, tuple(preferences))
 
 
-def check_option(names: SymbolTable, key: YamlNode) -> None:
+def _check_option_exists(symbols: SymbolTable, key: YamlNode) -> None:
     def check() -> None:
-        known = {*names.questions, *names.entries, *DIRECTIONS}
+        known = {*symbols.questions, *symbols.entries, *DIRECTIONS}
         if key.shape == "text" and key.text not in known:
             message = f"There is no action, choice or question `{key.text}`."
-            names.report(key.at, Code.UNKNOWN_NAME, message, suggest(key.text, known), key.text)
+            symbols.report(key.at, Code.UNKNOWN_NAME, message, suggest(key.text, known), key.text)
 
-    names.last_checks.append(check)
+    symbols.deferred_checks.append(check)
 
 
-def build_bots(names: SymbolTable, section: YamlNode) -> dict[str, Policy]:
+def build_bots(symbols: SymbolTable, section: YamlNode) -> dict[str, Policy]:
     bots = {}
     for key, node in section:
         if "searches" not in node:
-            require(names, key, node, "plays", "List the options that it prefers, best first.")
-        bots[key.text] = bot = build_policy(names, key.text, key.at, node["plays"], is_bot=True)
+            require_key(symbols, key, node, "plays", "List the options that it prefers, best first.")
+        bots[key.text] = bot = build_policy(symbols, key.text, key.at, node["plays"], is_bot=True)
         bot.about, bot.searches = node["about"].text, tuple(item.text for item in node["searches"].items)
         for item in node["searches"].items:
-            check_option(names, item)
+            _check_option_exists(symbols, item)
     bots.setdefault("random", Policy("random", NOWHERE, about="Picks at random, but never gives up."))
     return bots
 
 
-def build_examples(names: SymbolTable, section: YamlNode) -> tuple[Example, ...]:
-    return tuple(_example(Scope(names, within="example"), key, node) for key, node in section)
+def build_examples(symbols: SymbolTable, section: YamlNode) -> tuple[Example, ...]:
+    return tuple(_example(Scope(symbols, within="example"), key, node) for key, node in section)
 
 
 def _example(scope: Scope, key: YamlNode, node: YamlNode) -> Example:
     if node.shape == "mapping" and not any(word in node for word in ("expect", "says", "never_says", "outcome")):
         fix = "Add `expect`, `says`, `never_says` or `outcome`."
-        scope.names.report(key.at, Code.MISSING_KEY, f"The example `{key.text}` checks nothing.", fix)
+        scope.symbols.report(key.at, Code.MISSING_KEY, f"The example `{key.text}` checks nothing.", fix)
     players = int(node["players"].text) if node["players"].shape == "text" else 0
     if not 0 <= players <= limits.PLAYERS:
-        scope.names.report(node["players"].at, Code.LIMIT, f"At most {limits.PLAYERS} can play.", "Seat fewer.")
+        scope.symbols.report(node["players"].at, Code.LIMIT, f"At most {limits.PLAYERS} can play.", "Seat fewer.")
     return Example(
         key.text,
         key.at,
         players,
-        steps_or_rule(scope, node["start"]) if "start" in node else None,
-        steps_or_rule(scope, node["given"]),
+        resolve_steps_or_rule(scope, node["start"]) if "start" in node else None,
+        resolve_steps_or_rule(scope, node["given"]),
         tuple(int(face.text) for face in node["dice"].items if face.shape == "text"),
-        steps_or_rule(scope, node["do"]) if node["do"] else None,
+        resolve_steps_or_rule(scope, node["do"]) if node["do"] else None,
         tuple(node["answers"].as_list()),
         tuple(scope.formula(scope.expression(condition)) for condition in node["expect"].as_list()),
         tuple(node["says"].as_list()),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from dungeonrules.interpreter.loading.kinds import members
+from dungeonrules.interpreter.loading.kinds import family_members
 from dungeonrules.interpreter.model.pack import MEMBERS, Pack
 from dungeonrules.interpreter.model.things import COMMON_FIELDS
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
@@ -48,43 +48,43 @@ def apply_setting(pack: YamlNode, setting: str) -> Knob:
         raise pack_error(at, Code.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
     knob, node = find_knob(pack, name, at), YamlNode("text", replace(at, column=setting.rindex(value) + 1), value)
     if knob.path[2:3] == ("gives",):  # an entry's own `gives` replaces all of one that it shares
-        pack.pairs = _with(pack, knob.path[:-1], knob.owner.node(pack)).pairs
-    pack.pairs = _with(pack, knob.path, node).pairs
+        pack.pairs = _with_value(pack, knob.path[:-1], knob.owner.node(pack)).pairs
+    pack.pairs = _with_value(pack, knob.path, node).pairs
     return knob
 
 
-def _with(node: YamlNode, path: tuple[str, ...], value: YamlNode) -> YamlNode:
+def _with_value(node: YamlNode, path: tuple[str, ...], value: YamlNode) -> YamlNode:
     """A copy, since parsed files are kept for the next load."""
     if not path:
         return value
     key = node.pairs[path[0]][0] if path[0] in node else YamlNode("text", value.at, path[0])
-    pairs = node.pairs | {path[0]: (key, _with(node[path[0]], path[1:], value))}
+    pairs = node.pairs | {path[0]: (key, _with_value(node[path[0]], path[1:], value))}
     return replace(node, pairs=pairs) if node else YamlNode("mapping", node.at, pairs=pairs)
 
 
 def find_knob(pack: YamlNode, typed: str, at: Position) -> Knob:
     owner, dot, word = (part.strip() for part in typed.rpartition("."))
     if not dot:
-        if name := _meant(word, dict.fromkeys(pack["settings"].pairs, "")):
+        if name := _match_name(word, dict.fromkeys(pack["settings"].pairs, "")):
             return Knob(name, ("settings", name))
-        raise pack_error(at, Code.BAD_SETTING, f"There is no setting `{word}`.", _instead_of_a_setting(pack, word))
+        raise pack_error(at, Code.BAD_SETTING, f"There is no setting `{word}`.", _unknown_setting_fix(pack, word))
     giver, _, gives = owner.rpartition(".")
-    if giver and _plainly(gives) == "gives":
-        return _bonus(pack, _entry(pack, giver.strip(), word, at), word, at)
-    return _value(pack, _entry(pack, owner, word, at), word, at)
+    if giver and _normalise(gives) == "gives":
+        return _bonus_target(pack, _find_entry(pack, giver.strip(), word, at), word, at)
+    return _member_target(pack, _find_entry(pack, owner, word, at), word, at)
 
 
-def _plainly(words: str) -> str:
+def _normalise(words: str) -> str:
     return re.sub(r"[\s_-]+", "_", words.strip().casefold())
 
 
-def _meant(typed: str, labels: Mapping[str, str]) -> str | None:
+def _match_name(typed: str, labels: Mapping[str, str]) -> str | None:
     """A name as it is; or else the only one that it fits, apart from capitals and spaces, or as players see it."""
     if typed in labels:
         return typed
-    plain = _plainly(typed)
-    fits = [name for name in labels if _plainly(name) == plain]
-    fits = fits or [name for name, label in labels.items() if label and _plainly(label) == plain]
+    plain = _normalise(typed)
+    fits = [name for name in labels if _normalise(name) == plain]
+    fits = fits or [name for name, label in labels.items() if label and _normalise(label) == plain]
     return fits[0] if len(fits) == 1 else None
 
 
@@ -93,36 +93,36 @@ def _entries(pack: YamlNode) -> Iterator[_Entry]:
         yield from (_Entry(name, kind, name) for name in pack[kind].pairs)
 
 
-def _values(pack: YamlNode, kind: str) -> dict[str, str]:
+def _member_labels(pack: YamlNode, kind: str) -> dict[str, str]:
     """The stats and fields of a kind, each with its label."""
     declared = pack["kinds"][kind]
     stats = {key.text: stat["name"].text for key, stat in declared["stats"]}
     return dict.fromkeys([*COMMON_FIELDS, *declared["fields"].pairs], "") | stats
 
 
-def _instead_of_a_setting(pack: YamlNode, word: str) -> str:
+def _unknown_setting_fix(pack: YamlNode, word: str) -> str:
     """A stat with no entry before it most likely means the player's."""
     for entry in sorted(_entries(pack), key=lambda entry: entry.id != pack["game"]["player"].text):
-        if name := _meant(word, _values(pack, entry.kind)):
+        if name := _match_name(word, _member_labels(pack, entry.kind)):
             return f"To change that for one entry, name the entry too, as in `{entry.id}.{name}`."
     return suggest(word, pack["settings"].pairs) or "This pack has no `settings`. For an entry, write `ENTRY.NAME`."
 
 
-def _entry(pack: YamlNode, typed: str, word: str, at: Position) -> _Entry:
+def _find_entry(pack: YamlNode, typed: str, word: str, at: Position) -> _Entry:
     entries = {entry.id: entry for entry in _entries(pack)}
     labels = {id: pack[entry.kind][id]["name"].text for id, entry in entries.items()}
-    if family := _meant(_plainly(typed).rpartition("_")[0], labels):
-        for id in members(pack, entries[family].kind, family):
+    if family := _match_name(_normalise(typed).rpartition("_")[0], labels):
+        for id in family_members(pack, entries[family].kind, family):
             entries[id], labels[id] = entries[family]._replace(id=id), ""
-    if meant := _meant(typed, labels):
+    if meant := _match_name(typed, labels):
         return entries[meant]
-    if _plainly(typed) in ("player", "me") and (player := entries.get(pack["game"]["player"].text)):
+    if _normalise(typed) in ("player", "me") and (player := entries.get(pack["game"]["player"].text)):
         return player
-    raise _no_entry(pack, typed, word, at, list(entries))
+    raise _unknown_entry_error(pack, typed, word, at, list(entries))
 
 
-def _no_entry(pack: YamlNode, typed: str, word: str, at: Position, known: list[str]) -> PackError:
-    kind = _meant(typed, dict.fromkeys(pack["kinds"].pairs, ""))
+def _unknown_entry_error(pack: YamlNode, typed: str, word: str, at: Position, known: list[str]) -> PackError:
+    kind = _match_name(typed, dict.fromkeys(pack["kinds"].pairs, ""))
     if kind and pack[kind].pairs:
         fix = f"Name one of them, as in `{next(iter(pack[kind].pairs))}.{word}`."
         return pack_error(at, Code.BAD_SETTING, f"`{kind}` is a kind, and not an entry.", fix)
@@ -132,10 +132,12 @@ def _no_entry(pack: YamlNode, typed: str, word: str, at: Position, known: list[s
         otherwise = f"Did you mean the setting `{setting}`?"
     else:
         otherwise = "" if known else "This pack has no entries."
-    return pack_error(at, Code.BAD_SETTING, f"There is no entry `{typed}`.", suggest(_plainly(typed), known, otherwise))
+    return pack_error(
+        at, Code.BAD_SETTING, f"There is no entry `{typed}`.", suggest(_normalise(typed), known, otherwise)
+    )
 
 
-def _knob(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, ...]) -> Knob:
+def _entry_target(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, ...]) -> Knob:
     name, own = ".".join((entry.id, *keys)), (entry.kind, entry.written_as, *keys)
     shared = (("kinds", entry.kind, "every", *keys), *fallbacks)
     if entry.id == entry.written_as:
@@ -147,36 +149,40 @@ def _gives(pack: YamlNode, entry: _Entry) -> YamlNode:
     return pack[entry.kind][entry.written_as]["gives"] or pack["kinds"][entry.kind]["every"]["gives"]
 
 
-def _value(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
-    values, bonuses = _values(pack, entry.kind), dict.fromkeys(_gives(pack, entry).pairs, "")
-    name = _meant(word, values)
-    if not name and _meant(word, bonuses):
-        return _bonus(pack, entry, word, at)
+def _member_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
+    values, bonuses = _member_labels(pack, entry.kind), dict.fromkeys(_gives(pack, entry).pairs, "")
+    name = _match_name(word, values)
+    if not name and _match_name(word, bonuses):
+        return _bonus_target(pack, entry, word, at)
     if not name:
-        fix = suggest(_plainly(word), [*values, *bonuses])
-        raise _refusal(at, word, f"`{entry.id}` has no stat or field `{word}`.", fix)
+        fix = suggest(_normalise(word), [*values, *bonuses])
+        raise _error_at_word(at, word, f"`{entry.id}` has no stat or field `{word}`.", fix)
     if pack["kinds"][entry.kind]["fields"][name].text.startswith("steps"):
-        raise _refusal(at, word, f"`{name}` holds steps, and not a value.", "To try other steps, write a variant.")
-    if (ids := members(pack, entry.kind, entry.id)) and pack[entry.kind][entry.id]["each"].text.split()[0] == name:
+        raise _error_at_word(
+            at, word, f"`{name}` holds steps, and not a value.", "To try other steps, write a variant."
+        )
+    if (ids := family_members(pack, entry.kind, entry.id)) and pack[entry.kind][entry.id]["each"].text.split()[
+        0
+    ] == name:
         fix = f"Name one of them, as in `{ids[0]}.{name}`."
-        raise _refusal(at, word, f"Each of the `{entry.id}` has a `{name}` of its own.", fix)
+        raise _error_at_word(at, word, f"Each of the `{entry.id}` has a `{name}` of its own.", fix)
     stat = "kinds", entry.kind, "stats", name
-    return _knob(entry, (name,), (*stat, "start"), stat)
+    return _entry_target(entry, (name,), (*stat, "start"), stat)
 
 
-def _bonus(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
+def _bonus_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
     stats = {key.text: stat["name"].text for _, kind in pack["kinds"] for key, stat in kind["stats"]}
-    if not (name := _meant(word, stats)):
-        raise _refusal(at, word, f"There is no stat `{word}` to give.", suggest(_plainly(word), stats))
-    return _knob(entry, ("gives", name))
+    if not (name := _match_name(word, stats)):
+        raise _error_at_word(at, word, f"There is no stat `{word}` to give.", suggest(_normalise(word), stats))
+    return _entry_target(entry, ("gives", name))
 
 
-def _refusal(at: Position, word: str, message: str, fix: str) -> PackError:
+def _error_at_word(at: Position, word: str, message: str, fix: str) -> PackError:
     column = at.source_line.partition("=")[0].rfind(word) + 1
     return pack_error(replace(at, column=max(column, 1)), Code.BAD_SETTING, message, fix)
 
 
-def out_of_bounds(pack: Pack, knob: Knob) -> Iterator[Problem]:
+def check_bounds(pack: Pack, knob: Knob) -> Iterator[Problem]:
     """Where the value and the bound are known before play: a number, or another stat that starts at one."""
     owner, _, name = knob.name.partition(".")
     entry = pack.families[owner].entries[0] if owner in pack.families else pack.entries.get(owner)

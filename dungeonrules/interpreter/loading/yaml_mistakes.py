@@ -16,7 +16,7 @@ _NO_SPACE = r"( *(?:- +)*[^\s:#\"'{\[][^:#]*):(?=\S)(?!.*: )"
 _ODD_START = r"[>|][^-+\d ]|[>|] +[^#]|\[[^\]]*\] *[^ #,\]]|[-?] |!\w+!"
 _WELL_QUOTED = r"""("([^"\\]|\\["\\nt/])*"|'([^']|'')*')( +#.*)?"""
 _BEFORE_ITEM = r"""(?:[\[{,]|: ) *+(?P<quoted>"[^"]*"|'[^']*')?"""  # between brackets
-_SIGN = r"[?@%|>`#!*]|- "
+_INDICATOR = r"[?@%|>`#!*]|- "
 _ODD_SPACE = r" *([^\S ]|\u200b)\s*[^\s#]"
 
 
@@ -51,7 +51,7 @@ def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
     return [Problem(at, Code.BAD_INDENT, f"This line is indented with {what}{more}.", "Indent with plain spaces.")]
 
 
-def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str | None]:
+def explain_parse_error(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str | None]:
     """The problem, and its line as it should be if that is sure."""
     marks = [mark for mark in (getattr(error, "problem_mark", None), getattr(error, "context_mark", None)) if mark]
     last = max((number for number, text in enumerate(lines) if text.strip()), default=0)
@@ -69,9 +69,14 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
     opened = min(marks[-1].line, last) if marks and re.search("quoted|flow|simple key|block scalar", said) else line
     earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
     for number in (opened, line):
-        if found := _odd_item(Position(name, number + 1, 1, lines), column if number == line else -1):
+        if found := _find_bad_flow_item(Position(name, number + 1, 1, lines), column if number == line else -1):
             return found
-    for number, find in ((opened, _no_space), (opened, _unquoted), (earlier, _no_space), (line, _unquoted)):
+    for number, find in (
+        (opened, _find_missing_space),
+        (opened, _find_unquoted_text),
+        (earlier, _find_missing_space),
+        (line, _find_unquoted_text),
+    ):
         if (
             0 <= number < len(lines)
             and len(lines[number]) < 2000
@@ -94,7 +99,7 @@ def explain(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str
     return Problem(at, Code.BAD_INDENT, "This line does not line up with those above it.", fix), None
 
 
-def _no_space(at: Position) -> tuple[Problem, str] | None:
+def _find_missing_space(at: Position) -> tuple[Problem, str] | None:
     line = at.source_line
     if not (match := re.match(_NO_SPACE, line)):
         return None
@@ -103,19 +108,19 @@ def _no_space(at: Position) -> tuple[Problem, str] | None:
     return Problem(at, Code.BAD_YAML, "A colon needs a space after it.", f"Write `{mended.strip()}`."), mended
 
 
-def _odd_item(at: Position, column: int) -> tuple[Problem, str] | None:
+def _find_bad_flow_item(at: Position, column: int) -> tuple[Problem, str] | None:
     """An item between brackets that the parser stopped in, at `column`; or one whose `#` hid the closing bracket."""
     line = at.source_line
     parts = re.fullmatch(_LINE, line) if len(line) < 2000 else None
     if not parts or not (parts["value"].startswith(("[", "{")) or line.rstrip().endswith((",", "]", "}"))):
         return None
-    for start, text in _items(line):
+    for start, text in _flow_items(line):
         inner = re.search(r"[\[{]", text)
         if (text.startswith("#") or " #" in text) and not re.search("#( |$)", text):
             cause = "Inside brackets, `#` starts a comment that hides the rest of the line."
         elif not start <= column <= start + len(text) or "#" in text:
             continue
-        elif re.match(_SIGN, text):
+        elif re.match(_INDICATOR, text):
             cause = f"Text cannot start with `{text[0]}`."
         elif inner:
             cause = f"Inside brackets, text cannot have `{inner[0]}`."
@@ -127,7 +132,7 @@ def _odd_item(at: Position, column: int) -> tuple[Problem, str] | None:
     return None
 
 
-def _items(line: str) -> Iterator[tuple[int, str]]:
+def _flow_items(line: str) -> Iterator[tuple[int, str]]:
     """Each unquoted item between brackets, as its writer meant it, and where it starts."""
     line, end = "," + line, 0  # the comma is for a line that continues a list
     for before in re.finditer(_BEFORE_ITEM, line):
@@ -135,27 +140,27 @@ def _items(line: str) -> Iterator[tuple[int, str]]:
         if before.start() < end or before["quoted"] or line.startswith(("[", "{"), start):
             continue
         rest = line[start:]
-        length = _length(rest, r"[()\[\]{},]|: ") or _length(rest, r"[\[\]{},]|: ")  # a `(` may be mere text
+        length = _item_length(rest, r"[()\[\]{},]|: ") or _item_length(rest, r"[\[\]{},]|: ")  # a `(` may be mere text
         if length and not rest.startswith(": ", length):
             end = start + length
             yield start - 1, rest[:length].rstrip()
 
 
-def _length(item: str, signs: str) -> int:
+def _item_length(item: str, signs: str) -> int:
     """Up to the first of the signs that is outside its own brackets; or 0, if those do not pair up."""
     awaited: list[str] = []
     for sign in re.finditer(signs, item):
         if sign[0] in "([{":
             awaited.append(")]}"["([{".index(sign[0])])
         elif not awaited:
-            if sign[0] != ")" and not (sign[0] == ": " and re.match(_SIGN, item)):
+            if sign[0] != ")" and not (sign[0] == ": " and re.match(_INDICATOR, item)):
                 return sign.start()
         elif sign[0] in ")]}" and sign[0] != awaited.pop():
             break
     return 0
 
 
-def _unquoted(at: Position) -> tuple[Problem, str] | None:
+def _find_unquoted_text(at: Position) -> tuple[Problem, str] | None:
     line = at.source_line
     parts = re.fullmatch(_LINE, line)
     if not parts or line.startswith("%"):

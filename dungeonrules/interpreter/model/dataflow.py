@@ -14,10 +14,12 @@ class DependencyTracer:
     """Each part of the pack is looked at once, however many are asked about."""
 
     def __init__(
-        self, is_source: Callable[[Expression], bool], given: Mapping[Variable, Sequence[Expression]] | None = None
+        self,
+        is_source: Callable[[Expression], bool],
+        assignments: Mapping[Variable, Sequence[Expression]] | None = None,
     ) -> None:
         self._is_source = is_source
-        self._given = given or {}  # to follow local names back
+        self._assignments = assignments or {}  # to follow local names back
         self._known: dict[_Node, bool] = {}
 
     def __call__(self, expression: Expression) -> bool:
@@ -28,13 +30,13 @@ class DependencyTracer:
     def _trace(self, expression: Expression) -> None:
         users: dict[_Node, list[_Node]] = defaultdict(list)
 
-        def onward(node: _Node) -> list[_Node]:
+        def dependencies(node: _Node) -> list[_Node]:
             used = [] if node in self._known else list(self._used_by(node))
             for each in used:
                 users[each].append(node)
             return used
 
-        found = breadth_first(list[_Node]([expression]), onward)
+        found = breadth_first(list[_Node]([expression]), dependencies)
         sources = [node for node in found if self._known.get(node)]
         sources += [node for node in found if isinstance(node, Expression) and self._is_source(node)]
         reached = breadth_first(sources, users.__getitem__)
@@ -51,7 +53,7 @@ class DependencyTracer:
             case Expression():
                 return (*node.parts, *node.uses())
             case Variable():
-                return self._given.get(node, ())
+                return self._assignments.get(node, ())
             case Formula():
                 return (node.tree,)
         return node.uses()

@@ -13,7 +13,7 @@ _TEST = r"(?:[<>]=?|=)?\d{1,12}"
 _NOTATION = re.compile(
     rf"(\d{{0,12}})d(\d{{1,12}}|%|f)(!{{0,2}})(?:(r[or]?)({_TEST}))?(?:(kh|kl|k|dh|dl|d)(\d{{0,12}}))?(!{{0,2}})(?:cs({_TEST}))?"
 )
-_SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 
 
 class FaceTest(NamedTuple):
@@ -23,7 +23,7 @@ class FaceTest(NamedTuple):
     number: int
 
     def passes(self, face: int) -> bool:
-        return bool(_SIGNS[self.sign](face, self.number))
+        return bool(_COMPARISONS[self.sign](face, self.number))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +47,11 @@ class Dice:
 
     def throw(self, face: Callable[[Sequence[int]], int]) -> list[int]:
         """What each die came to, given a way to draw one of some faces."""
-        return [self._one(face) for _ in range(self.count)]
+        return [self._throw_one(face) for _ in range(self.count)]
 
-    def _one(self, face: Callable[[Sequence[int]], int]) -> int:
+    def _throw_one(self, face: Callable[[Sequence[int]], int]) -> int:
         if self.again:
-            return self._rerolled(self.again, face)
+            return self._throw_with_reroll(self.again, face)
         total = last = face(self.faces)
         for _ in range(self.digits - 1):
             total = total * 10 + face(self.faces)
@@ -62,7 +62,7 @@ class Dice:
             total += last
         return total
 
-    def _rerolled(self, again: FaceTest, face: Callable[[Sequence[int]], int]) -> int:
+    def _throw_with_reroll(self, again: FaceTest, face: Callable[[Sequence[int]], int]) -> int:
         if not self.standing:
             return face(self.faces) if again.passes(first := face(self.faces)) else first
         while again.passes(shown := face(self.standing)):  # one draw will do, unless the die is thrown by hand
@@ -91,7 +91,7 @@ def _check_count(count: int, at: Position) -> None:
 def parse_dice(text: str, at: Position) -> Dice:
     match = _NOTATION.fullmatch(text.lower())
     if not match:
-        raise _unknown(text, at)
+        raise _notation_error(text, at)
     how_many, size, bang, reroll, again, selector, selected, late_bang, success = match.groups()
     count = int(how_many or 1)
     digits = len(size) if size in ("66", "666") else 1
@@ -117,11 +117,11 @@ def parse_dice(text: str, at: Position) -> Dice:
     keep: Literal["highest", "lowest"] = "lowest" if selector in ("kl", "dh") else "highest"
     fudge = size == "f"
     dice = Dice(text, count, sides, digits, fudge, explodes, keep, dropped, not (explodes or fudge or digits > 1))
-    dice = _rerolling(dice, reroll, _test(again), at) if reroll else dice
-    return _counting(dice, _test(success), at) if success else dice
+    dice = _with_reroll(dice, reroll, _parse_face_test(again), at) if reroll else dice
+    return _with_success_count(dice, _parse_face_test(success), at) if success else dice
 
 
-def _unknown(text: str, at: Position) -> PackError:
+def _notation_error(text: str, at: Position) -> PackError:
     fix = "Dice look like `2d6`, `4d6kh3` (keep highest), `2d20kl1`, `4d6dl1` (drop lowest), `1d6!`, `d%` or `4dF`."
     if "cs" in text.lower():
         fix = "Count successes with `6d10cs>=8`, with no spaces; or `count(faces(6d10) where it >= target)`."
@@ -130,33 +130,33 @@ def _unknown(text: str, at: Position) -> PackError:
     return pack_error(at, Code.BAD_DICE, f"`{text}` is not a roll that I know.", fix)
 
 
-def _test(text: str) -> FaceTest:
+def _parse_face_test(text: str) -> FaceTest:
     sign = text.rstrip("0123456789")
     return FaceTest(sign or "=", int(text[len(sign) :]))
 
 
-def _rerolling(dice: Dice, how: str, again: FaceTest, at: Position) -> Dice:
-    def refusal(cause: str, fix: str) -> PackError:
+def _with_reroll(dice: Dice, how: str, again: FaceTest, at: Position) -> Dice:
+    def error(cause: str, fix: str) -> PackError:
         return pack_error(at, Code.BAD_DICE, f"`{dice.text}` {cause}.", fix)
 
     if how == "r":
         once, until = (re.sub("[rR]", spelling, dice.text) for spelling in ("ro", "rr"))
         fix = f"Write `{once}` to reroll once, or `{until}` to reroll until it is something else."
-        raise refusal("rerolls once in some programs, and again and again in others", fix)
+        raise error("rerolls once in some programs, and again and again in others", fix)
     if not dice.is_plain:
-        raise refusal("rerolls dice that are not plain", "Reroll only dice such as `2d6`, with no `!`.")
+        raise error("rerolls dice that are not plain", "Reroll only dice such as `2d6`, with no `!`.")
     if dice.sides > limits.REROLLED_SIDES:
         message = f"A die that is rerolled may have at most {limits.REROLLED_SIDES:,} sides."
         raise pack_error(at, Code.LIMIT, message, "Use a smaller die.")
     standing = tuple(face for face in dice.faces if not again.passes(face))
     if len(standing) == dice.sides:
-        raise refusal("rerolls no face that the die has", "`<2` means less than 2; for 2 or less, write `<=2`.")
+        raise error("rerolls no face that the die has", "`<2` means less than 2; for 2 or less, write `<=2`.")
     if how == "rr" and not standing:
-        raise refusal("would be rerolled for ever", "Leave a face that stands.")
+        raise error("would be rerolled for ever", "Leave a face that stands.")
     return replace(dice, is_plain=False, again=again, standing=standing if how == "rr" else ())
 
 
-def _counting(dice: Dice, success: FaceTest, at: Position) -> Dice:
+def _with_success_count(dice: Dice, success: FaceTest, at: Position) -> Dice:
     if dice.explodes or dice.dropped or dice.digits > 1:
         pool = re.split("(?i)cs", dice.text)[0]
         fix = f"Write `count(faces({pool}) where it {success.sign} {success.number})`, where each die counts once."

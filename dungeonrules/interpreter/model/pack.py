@@ -21,7 +21,7 @@ from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import NOWHERE, Code, Position, Problem, pack_error
 from dungeonrules.text import format_number
 
-_REMEMBERED = 200  # look-ups of one table
+_MAX_CACHED_LOOKUPS = 200  # look-ups of one table
 
 
 @dataclass(eq=False, slots=True)
@@ -58,7 +58,7 @@ class Table(Definition):
             beside = self.ranges[max(index, 0)][1].at if self.ranges else self.at
             raise pack_error(beside, Code.GAP, message, "Add a row for it, or widen one.")
         row = self.ranges[index][1]
-        if len(self.found) < _REMEMBERED:
+        if len(self.found) < _MAX_CACHED_LOOKUPS:
             self.found[number] = row
             if isinstance(row.result, Formula) and row.result.is_constant:
                 self.constants[number] = row.result.constant

@@ -43,10 +43,10 @@ def parse_ranges(text: str, at: Position, double_zero: int = 100) -> tuple[Span,
             at, Code.BAD_RANGE, f"`{text}` could be one number or two.", "Write thousands without a comma."
         )
     parts = re.split(r",(?: or )?| or (?=[-+]?\d)", plain)
-    return tuple(_span(part.strip(), text, at, double_zero) for part in parts)
+    return tuple(_parse_span(part.strip(), text, at, double_zero) for part in parts)
 
 
-def _span(part: str, text: str, at: Position, double_zero: int) -> Span:
+def _parse_span(part: str, text: str, at: Position, double_zero: int) -> Span:
     match = _BETWEEN.fullmatch(part)
     for pattern, direction, strict in () if match else _OPEN_ENDED:
         if open_ended := re.fullmatch(pattern, part):

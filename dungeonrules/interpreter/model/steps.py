@@ -10,7 +10,7 @@ from dungeonrules.interpreter.model.tree import Block, Definition, Expression, N
 from dungeonrules.problems import Position
 
 
-def _there(*parts: Node | None) -> list[Node]:
+def _present(*parts: Node | None) -> list[Node]:
     return [part for part in parts if part is not None]
 
 
@@ -63,7 +63,7 @@ class If(Step):
     otherwise: If | Block | None
 
     def children(self) -> Sequence[Node]:
-        return _there(self.condition, self.then, self.otherwise)
+        return _present(self.condition, self.then, self.otherwise)
 
 
 @dataclass(eq=False, slots=True)
@@ -109,7 +109,7 @@ class RuleCall(Step):
         return self.rule
 
     def children(self) -> Sequence[Node]:
-        return _there(self.subject, *self.arguments)
+        return _present(self.subject, *self.arguments)
 
 
 @dataclass(eq=False, slots=True)
@@ -122,7 +122,7 @@ class Spawn(Step):
     result: Variable | None
 
     def children(self) -> Sequence[Node]:
-        return _there(self.what, self.where, *self.starts.values())
+        return _present(self.what, self.where, *self.starts.values())
 
 
 @dataclass(eq=False, slots=True)
@@ -149,7 +149,7 @@ class Branch(Step):
     why_not: Expression | None = None
 
     def children(self) -> Sequence[Node]:
-        return _there(self.when, self.why_not, self.label, self.body)
+        return _present(self.when, self.why_not, self.label, self.body)
 
 
 @dataclass(eq=False, slots=True)

@@ -14,7 +14,7 @@ from dungeonrules.text import humanise
 
 Cell = tuple[int, int, int]  # x, y (growing southward) and floor
 Group = Union["Kind", str]  # a kind or a family; the name of a hook; or `bonus_to` a stat
-_NOTHING: dict[Any, Any] = {}
+_EMPTY: dict[Any, Any] = {}
 
 
 class Thing(Value):
@@ -27,7 +27,7 @@ class Thing(Value):
 
     # Only a `Place` has any of these.
     exits: tuple[Exit, ...] = ()
-    exit_by_direction: Mapping[Thing, Exit] = _NOTHING  # the exits again, by their directions
+    exit_by_direction: Mapping[Thing, Exit] = _EMPTY  # the exits again, by their directions
     open_neighbours: tuple[Place, ...] = ()  # where they lead, if no wall was ever built in any of them
     address = ""  # of a cell of a board, such as C3
 
@@ -40,7 +40,7 @@ class Thing(Value):
         self.name: str | None = None  # if it has one of its own, rolled when it appeared
         self.seat = 0  # of a player: their number, from 1
         self.grouped: Any = self.contents  # those that `groups` was made from
-        self.groups: Mapping[Group, tuple[Thing, ...]] = _NOTHING
+        self.groups: Mapping[Group, tuple[Thing, ...]] = _EMPTY
 
     def held(self, group: Group) -> tuple[Thing, ...]:
         """Rules ask far more often than contents change."""
@@ -300,9 +300,9 @@ def new_entry(id: str, kind: Kind, at: Position = NOWHERE) -> Entry:
     return entry
 
 
-_ROSE = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
-BEARINGS = {name: 45 * index for index, name in enumerate(_ROSE)}
-OPPOSITE = {name: _ROSE[index - 4] for index, name in enumerate(_ROSE)} | {"up": "down", "down": "up"}
+_COMPASS_ROSE = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+BEARINGS = {name: 45 * index for index, name in enumerate(_COMPASS_ROSE)}
+OPPOSITE = {name: _COMPASS_ROSE[index - 4] for index, name in enumerate(_COMPASS_ROSE)} | {"up": "down", "down": "up"}
 
 DIRECTION_KIND = new_kind("directions")
 DIRECTION = thing_of(DIRECTION_KIND.name)
@@ -312,7 +312,7 @@ for _name, _direction in DIRECTIONS.items():
 DIRECTION_KIND.entries = tuple(DIRECTIONS.values())
 DIRECTION_LISTS = {
     "compass": tuple(DIRECTIONS[name] for name in ("north", "south", "east", "west")),
-    "compass_rose": tuple(DIRECTIONS[name] for name in _ROSE),
+    "compass_rose": tuple(DIRECTIONS[name] for name in _COMPASS_ROSE),
     "directions": DIRECTION_KIND.entries,
 }
 

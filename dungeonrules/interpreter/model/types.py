@@ -32,10 +32,10 @@ class Type:
     def __str__(self) -> str:
         if self.kinds:
             return "one of the " + " or ".join(sorted(self.kinds))
-        return _WORDS[self.name]
+        return _DESCRIPTIONS[self.name]
 
 
-_WORDS = {
+_DESCRIPTIONS = {
     "number": "a number",
     "flag": "a yes or no",
     "text": "text",
@@ -89,11 +89,11 @@ def join_types(types: Iterable[Type]) -> Type:
     listed = list(types)
     if len(listed) == 1:
         return listed[0]
-    joined = _joined(set(listed))
+    joined = _join_distinct(set(listed))
     return joined.or_none if any(each.nullable for each in listed) else joined
 
 
-def _joined(distinct: set[Type]) -> Type:
+def _join_distinct(distinct: set[Type]) -> Type:
     if len(distinct) == 1:
         return distinct.pop()
     if distinct != {NONE} and all(each.name in _MAY_BE_NONE for each in distinct - {NONE}):

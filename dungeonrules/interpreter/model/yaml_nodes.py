@@ -8,7 +8,7 @@ from typing import Literal
 
 from dungeonrules.problems import NOWHERE, Position
 
-_FURTHEST = 600  # characters into a quoted or folded text that are worth counting
+_MAX_SCANNED = 600  # characters into a quoted or folded text that are worth counting
 
 
 @dataclass(eq=False, slots=True)
@@ -64,14 +64,14 @@ class YamlNode:
             text = own + self.text[offset:].partition("\n")[0]
             indent = len(Position("", line, 1, start.lines).source_line.rstrip()) - len(text.rstrip())
             return Position(start.file, line, max(indent, 0) + len(own) + 1, start.lines)
-        if offset > _FURTHEST:
+        if offset > _MAX_SCANNED:
             return start
         folded = start.source_line.startswith(">", start.column - 1)
         line, column = (start.line + 1, 0) if folded else (start.line, start.column - 1 + self.quoted)
         for character in "".join(self.text[: offset + 1].split()):
             while line <= len(start.lines) and not (found := start.lines[line - 1].find(character, column) + 1):
                 line, column = line + 1, 0
-                if line > start.line + _FURTHEST // 10:
+                if line > start.line + _MAX_SCANNED // 10:
                     return start
             if line > len(start.lines):
                 return start

@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from dungeonrules.interpreter.maps.geometry import BoardGeometry, Walks
 
 
-NO_WAY = 9999
-BOARDS = ("grid", "hex")  # the shapes
+UNREACHABLE = 9999
+_BOARD_SHAPES = ("grid", "hex")  # the shapes
 
 
-def ground_of(runtime: Context, at: Position) -> "BoardGeometry | None":
+def current_board(runtime: Context, at: Position) -> "BoardGeometry | None":
     """None, if the map is not a board."""
     world = runtime.world
     blueprint = runtime.pack.maps.get(world.map.blueprint)
-    if blueprint is None or blueprint.shape not in BOARDS:
+    if blueprint is None or blueprint.shape not in _BOARD_SHAPES:
         return None
     layout = world.map.contents  # only now, since a look-ahead stops at it if any place is a secret
     if world.map_cache[0] is not layout:
@@ -33,31 +33,31 @@ def ground_of(runtime: Context, at: Position) -> "BoardGeometry | None":
     if paid.board is not layout:  # once an action, whether or not it was known before
         paid.board, paid.walks = layout, {}
         runtime.fuel.spend(2 * len(layout), at)
-    ground: BoardGeometry = world.map_cache[1]["ground"]
-    return ground
+    board: BoardGeometry = world.map_cache[1]["ground"]
+    return board
 
 
-def _board(runtime: Context, at: Position, name: str) -> "BoardGeometry":
-    if ground := ground_of(runtime, at):
-        return ground
+def _require_board(runtime: Context, at: Position, name: str) -> "BoardGeometry":
+    if board := current_board(runtime, at):
+        return board
     fix = "Build a map with `shape: grid` or `shape: hex` first; on any other, use `distance`, `reachable` or `line`."
     raise pack_error(at, Code.BAD_MAP, f"`{name}` measures a board, and the game is not on one.", fix)
 
 
-def cell_on(ground: "BoardGeometry", thing: Thing | None, at: Position) -> Thing | None:
-    if thing in ground.cells:
+def cell_of(board: "BoardGeometry", thing: Thing | None, at: Position) -> Thing | None:
+    if thing in board.cells:
         return thing
     if isinstance(thing, Entry):
         message = f"This came to the entry `{thing.id}`, which describes such things but is not one on the board."
         raise pack_error(at, Code.NO_VALUE, message, f"Find one with `first(everywhere([{thing.id}]))`.")
     place = place_of(thing)
-    return place if place in ground.cells else None
+    return place if place in board.cells else None
 
 
 Through = tuple[Any, ...] | None
 
 
-def allowed(runtime: Context, at: Position, through: Through) -> frozenset[Thing] | None:
+def passable_cells(runtime: Context, at: Position, through: Through) -> frozenset[Thing] | None:
     """A `where` gives the same list again and again."""
     if through is None:
         return None
@@ -68,36 +68,36 @@ def allowed(runtime: Context, at: Position, through: Through) -> frozenset[Thing
     return paid.through[1]
 
 
-def walks(
-    runtime: Context, at: Position, ground: "BoardGeometry", end: Thing, through: Through, inward: bool = False
+def search_walks(
+    runtime: Context, at: Position, board: "BoardGeometry", end: Thing, through: Through, inward: bool = False
 ) -> "Walks":
     known: dict[Hashable, Walks] = runtime.fuel.searches.walks
-    key = end, allowed(runtime, at, through), inward
+    key = end, passable_cells(runtime, at, through), inward
     if key not in known:
-        known[key] = ground.walks(*key)
+        known[key] = board.walks(*key)
         runtime.fuel.spend(10 * len(known[key].parts), at)
     return known[key]
 
 
-def ends_of_walk(
-    runtime: Context, at: Position, ground: "BoardGeometry", start: Thing | None, goal: Thing | None, through: Through
+def walk_ends(
+    runtime: Context, at: Position, board: "BoardGeometry", start: Thing | None, goal: Thing | None, through: Through
 ) -> tuple[Thing, Thing] | None:
     """None, if one is off the board or the goal is barred. Someone's own cell never bars the way to them."""
-    first, last = cell_on(ground, start, at), cell_on(ground, goal, at)
-    open_cells = allowed(runtime, at, through)
+    first, last = cell_of(board, start, at), cell_of(board, goal, at)
+    open_cells = passable_cells(runtime, at, through)
     is_barred = open_cells is not None and last is goal and last is not first and last not in open_cells
     return (first, last) if first and last and not is_barred else None
 
 
-def cost_of_walk(
-    runtime: Context, at: Position, ground: "BoardGeometry", first: Thing, last: Thing, through: Through
+def walk_cost(
+    runtime: Context, at: Position, board: "BoardGeometry", first: Thing, last: Thing, through: Through
 ) -> Number:
     """When a rule asks the way to one goal from many starts, one flood from the goal answers them all."""
     paid = runtime.fuel.searches
     inward, paid.last_goal = paid.last_goal is last, last
-    found = walks(runtime, at, ground, last if inward else first, through, inward)
+    found = search_walks(runtime, at, board, last if inward else first, through, inward)
     other = first if inward else last
-    return found.cost(other) if other in found.parts else NO_WAY
+    return found.cost(other) if other in found.parts else UNREACHABLE
 
 
 @function(
@@ -109,9 +109,9 @@ def cost_of_walk(
 )
 def around(runtime: Context, at: Position, thing: Thing | None, most: Number | None = None) -> tuple[Thing, ...]:
     """On a board, the cells next to it, or all the others within a range; walls are among them."""
-    ground = _board(runtime, at, "around")
-    middle = cell_on(ground, thing, at)
-    found = ground.around(middle, most) if middle else ()
+    board = _require_board(runtime, at, "around")
+    middle = cell_of(board, thing, at)
+    found = board.around(middle, most) if middle else ()
     runtime.fuel.spend(10 + 20 * len(found), at)
     return found
 
@@ -119,10 +119,10 @@ def around(runtime: Context, at: Position, thing: Thing | None, most: Number | N
 @function("range(place, place)", THING, THING, gives=NUMBER, wording="the range from {} to {}")
 def range_between(runtime: Context, at: Position, one: Thing | None, other: Thing | None) -> Number:
     """On a board, how far apart they are, whatever lies between; 9999 if one is not on it."""
-    ground = _board(runtime, at, "range")
+    board = _require_board(runtime, at, "range")
     runtime.fuel.spend(5, at)
-    one, other = cell_on(ground, one, at), cell_on(ground, other, at)
-    return ground.range(one, other) if one and other else NO_WAY
+    one, other = cell_of(board, one, at), cell_of(board, other, at)
+    return board.range(one, other) if one and other else UNREACHABLE
 
 
 @function(
@@ -137,7 +137,7 @@ def sees(
     runtime: Context, at: Position, one: Thing | None, other: Thing | None, through: tuple[Any, ...] | None = None
 ) -> bool:
     """On a board, whether nothing between them blocks sight. Given a list, any cell that is not in it blocks too."""
-    ground = _board(runtime, at, "sees")
-    runtime.fuel.spend(min(len(ground.cells), costs.SIGHTLINE), at)
-    one, other = cell_on(ground, one, at), cell_on(ground, other, at)
-    return bool(one and other and ground.sees(one, other, allowed(runtime, at, through)))
+    board = _require_board(runtime, at, "sees")
+    runtime.fuel.spend(min(len(board.cells), costs.SIGHTLINE), at)
+    one, other = cell_of(board, one, at), cell_of(board, other, at)
+    return bool(one and other and board.sees(one, other, passable_cells(runtime, at, through)))

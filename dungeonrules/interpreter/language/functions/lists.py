@@ -13,7 +13,7 @@ from dungeonrules.problems import Position
 Ranked = tuple[list[Number], tuple[Any, ...]]  # the numbers, and the items that they belong to
 
 
-def _item(types: list[Type]) -> Type:
+def _item_type(types: list[Type]) -> Type:
     return join_types(type.item or type for type in types).or_none
 
 
@@ -23,19 +23,21 @@ def count(items: tuple[Any, ...]) -> int:
     return len(items)
 
 
-@function("first(list)", LIST, gives=_item, wording="the first of {}")
+@function("first(list)", LIST, gives=_item_type, wording="the first of {}")
 def first(items: tuple[Any, ...]) -> Any:
     """The first, or `none`."""
     return items[0] if items else None
 
 
-@function("last(list)", LIST, gives=_item, wording="the last of {}")
+@function("last(list)", LIST, gives=_item_type, wording="the last of {}")
 def last(items: tuple[Any, ...]) -> Any:
     """The last, or `none`."""
     return items[-1] if items else None
 
 
-@function("nth(list, number)", LIST, NUMBER, gives=lambda types: _item(types[:1]), wording="item number {1} of {0}")
+@function(
+    "nth(list, number)", LIST, NUMBER, gives=lambda types: _item_type(types[:1]), wording="item number {1} of {0}"
+)
 def nth(runtime: Context, at: Position, items: tuple[Any, ...], number: Number) -> Any:
     """The item at that place, counted from 1, or `none`."""
     return items[require_integer(number, at) - 1] if 1 <= number <= len(items) else None
@@ -71,7 +73,11 @@ def _weight(runtime: Context, entry: Entry, among: int) -> Number:
 
 
 @function(
-    "any(list, …)", ANY, gives=_item, rolls=True, wording=("a random one of {}", "a random one from among {} and {}")
+    "any(list, …)",
+    ANY,
+    gives=_item_type,
+    rolls=True,
+    wording=("a random one of {}", "a random one from among {} and {}"),
 )
 def pick(runtime: Context, at: Position, *values: Any) -> Any:
     """One at random from the lists or values given, or `none`. Entries are weighted by their `found`."""
@@ -79,14 +85,14 @@ def pick(runtime: Context, at: Position, *values: Any) -> Any:
     return runtime.chance.one_of(items, weights) if any(weights) else None
 
 
-@function("highest(list by number)", RANKED, gives=_item, wording="whichever of {} has the highest {}")
+@function("highest(list by number)", RANKED, gives=_item_type, wording="whichever of {} has the highest {}")
 def highest(ranked: Ranked) -> Any:
     """The item with the highest number (the first, in a tie), or `none`."""
     numbers, items = ranked
     return items[numbers.index(max(numbers))] if items else None
 
 
-@function("lowest(list by number)", RANKED, gives=_item, wording="whichever of {} has the lowest {}")
+@function("lowest(list by number)", RANKED, gives=_item_type, wording="whichever of {} has the lowest {}")
 def lowest(ranked: Ranked) -> Any:
     """The item with the lowest number (the first, in a tie), or `none`."""
     numbers, items = ranked
@@ -94,7 +100,7 @@ def lowest(ranked: Ranked) -> Any:
 
 
 @function(
-    "sorted(list by number)", RANKED, gives=lambda types: list_of(_item(types)), wording="{} in rising order of {}"
+    "sorted(list by number)", RANKED, gives=lambda types: list_of(_item_type(types)), wording="{} in rising order of {}"
 )
 def in_order(runtime: Context, at: Position, ranked: Ranked) -> tuple[Any, ...]:
     """The items, lowest number first."""

@@ -33,23 +33,23 @@ from dungeonrules.problems import Code, Position, pack_error
 
 
 @resolves(syntax.Call)
-def call(scope: Scope, tree: syntax.Call) -> Expression:
-    names = scope.names
-    if tree.name in names.formulas:
-        return use_formula(scope, names.formulas[tree.name], tree.arguments, tree)
-    if tree.name in names.tables:
-        return _look_up(scope, names.tables[tree.name], tree)
-    if (rule := names.rules.get(tree.name)) and rule.gives:
-        return result_of(scope, rule, tree.arguments, tree)
+def resolve_call(scope: Scope, tree: syntax.Call) -> Expression:
+    symbols = scope.symbols
+    if tree.name in symbols.formulas:
+        return call_formula(scope, symbols.formulas[tree.name], tree.arguments, tree)
+    if tree.name in symbols.tables:
+        return _look_up_in_table(scope, symbols.tables[tree.name], tree)
+    if (rule := symbols.rules.get(tree.name)) and rule.gives:
+        return call_rule(scope, rule, tree.arguments, tree)
     if tree.name in FUNCTIONS:
         return _call_function(scope, FUNCTIONS[tree.name], tree)
     for argument in tree.arguments:
-        scope.part(argument)
-    if tree.name in names.rules:
+        scope.resolve(argument)
+    if tree.name in symbols.rules:
         fix = f"`{tree.name}` is a rule: run it with `do:`, or give it a `result:` step."
-        return scope.unknown("formula", tree.name, tree.at, (), fix)
-    known = [*names.formulas, *names.tables, *FUNCTIONS]
-    return scope.unknown("formula", tree.name, tree.at, known, "Declare it under `formulas`.")
+        return scope.report_unknown("formula", tree.name, tree.at, (), fix)
+    known = [*symbols.formulas, *symbols.tables, *FUNCTIONS]
+    return scope.report_unknown("formula", tree.name, tree.at, known, "Declare it under `formulas`.")
 
 
 def check_arguments(
@@ -57,31 +57,31 @@ def check_arguments(
 ) -> bool:
     if len(arguments) != len(parameters):
         usage = f"{name}({', '.join(parameter.name for parameter in parameters)})" if parameters else name
-        _wrong_count(scope, name, len(arguments), usage, at)
+        _report_argument_count(scope, name, len(arguments), usage, at)
         return False
 
     def against_needs() -> None:
         for parameter, argument in zip(parameters, arguments, strict=True):
             if not is_assignable(argument.type, parameter.required_type):
-                scope.mismatch(argument, parameter.required_type)
+                scope.report_mismatch(argument, parameter.required_type)
 
     if parameters:
-        scope.names.last_checks.append(against_needs)
+        scope.symbols.deferred_checks.append(against_needs)
     return True
 
 
-def _wrong_count(scope: Scope, name: str, count: int, usage: str, at: Position) -> None:
+def _report_argument_count(scope: Scope, name: str, count: int, usage: str, at: Position) -> None:
     message = f"`{name}` is given {count} value{'s' * (count != 1)} here, which is not what it takes."
-    scope.names.report(at, Code.WRONG_ARGUMENTS, message, f"Write it as `{usage}`.")
+    scope.symbols.report(at, Code.WRONG_ARGUMENTS, message, f"Write it as `{usage}`.")
 
 
-def use_formula(scope: Scope, formula: Formula, trees: Sequence[SyntaxNode], tree: SyntaxNode) -> Expression:
-    scope.names.finish(formula)
-    arguments = tuple(scope.part(argument) for argument in trees)
+def call_formula(scope: Scope, formula: Formula, trees: Sequence[SyntaxNode], tree: SyntaxNode) -> Expression:
+    scope.symbols.ensure_resolved(formula)
+    arguments = tuple(scope.resolve(argument) for argument in trees)
     if not check_arguments(scope, formula.name, formula.parameters, arguments, tree.at):
         return INVALID
-    fixed = NOT_CONSTANT if arguments else formula.constant
-    used = FormulaCall(tree.at, tree.source, formula.type, arguments, formula=formula, constant=fixed)
+    constant = NOT_CONSTANT if arguments else formula.constant
+    used = FormulaCall(tree.at, tree.source, formula.type, arguments, formula=formula, constant=constant)
     if (
         formula.tree is not INVALID and not used.is_constant and formula.size <= costs.INLINE_FORMULA_SIZE
     ):  # broken, while it uses itself
@@ -89,48 +89,48 @@ def use_formula(scope: Scope, formula: Formula, trees: Sequence[SyntaxNode], tre
     return used
 
 
-def result_of(scope: Scope, rule: Rule, trees: Sequence[SyntaxNode], tree: SyntaxNode) -> Expression:
+def call_rule(scope: Scope, rule: Rule, trees: Sequence[SyntaxNode], tree: SyntaxNode) -> Expression:
     """A rule, used as a value. It is run just ahead of the step, so that no expression changes the game."""
-    if scope.first is None:
+    if scope.hoisted_calls is None:
         fix = f"Run it in a step before this, as in `let: outcome = {tree.source}`, and use that name or a stat here."
         raise pack_error(tree.at, Code.WRONG_TYPE, f"`{rule.name}` is a rule, and no rule can be run here.", fix)
-    scope.names.finish(rule)
-    arguments = tuple(scope.whole(argument) for argument in trees)
+    scope.symbols.ensure_resolved(rule)
+    arguments = tuple(scope.resolve_root(argument) for argument in trees)
     if not (rule.gives and check_arguments(scope, rule.name, rule.parameters, arguments, tree.at)):
         return INVALID
-    earlier = sum(isinstance(step, RuleCall) and step.rule is rule for step in scope.first)
+    earlier = sum(isinstance(step, RuleCall) and step.rule is rule for step in scope.hoisted_calls)
     result = Variable(f"{rule.name}_result_{earlier + 1}" if earlier else f"{rule.name}_result")
-    scope.first.append(RuleCall(tree.at, None, rule, arguments, result))
+    scope.hoisted_calls.append(RuleCall(tree.at, None, rule, arguments, result))
     return Local(tree.at, tree.source, rule.gives, variable=result)
 
 
-def _has_values(scope: Scope, table: Table, at: Position) -> bool:
+def _check_gives_value(scope: Scope, table: Table, at: Position) -> bool:
     if table.type == STEPS:
         fix = f"Write the step `roll: {table.name}`; or make every row text, with `$other` to roll another table."
-        scope.names.report(at, Code.WRONG_TYPE, f"The table `{table.name}` has steps, so it gives no value.", fix)
+        scope.symbols.report(at, Code.WRONG_TYPE, f"The table `{table.name}` has steps, so it gives no value.", fix)
     return table.type != STEPS
 
 
 def rollable(scope: Scope, table: Table, at: Position) -> None:
     if table.roll is None:
         fix = f"Give it a `roll:` at {table.at}, or look a number up with `{table.name}(…)`."
-        scope.names.report(at, Code.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
+        scope.symbols.report(at, Code.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
 
 
-def roll_on(scope: Scope, table: Table, tree: SyntaxNode) -> Expression:
+def roll_table(scope: Scope, table: Table, tree: SyntaxNode) -> Expression:
     """A table's name, used as a value, rolls it."""
-    if not _has_values(scope, table, tree.at):
+    if not _check_gives_value(scope, table, tree.at):
         return INVALID
     rollable(scope, table, tree.at)
     return TableRoll(tree.at, tree.source, table.type, table=table)
 
 
-def _look_up(scope: Scope, table: Table, tree: syntax.Call) -> Expression:
+def _look_up_in_table(scope: Scope, table: Table, tree: syntax.Call) -> Expression:
     if len(tree.arguments) != 1:
-        _wrong_count(scope, table.name, len(tree.arguments), f"{table.name}(number)", tree.at)
+        _report_argument_count(scope, table.name, len(tree.arguments), f"{table.name}(number)", tree.at)
         return INVALID
-    number = scope.part(tree.arguments[0], NUMBER)
-    if not _has_values(scope, table, tree.at):
+    number = scope.resolve(tree.arguments[0], NUMBER)
+    if not _check_gives_value(scope, table, tree.at):
         return INVALID
     return TableLookup(tree.at, tree.source, table.type, (number,), table=table)
 
@@ -138,30 +138,32 @@ def _look_up(scope: Scope, table: Table, tree: syntax.Call) -> Expression:
 def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expression:
     count = len(tree.arguments)
     if function.name in ("min", "max") and count == 1:
-        return _bound(scope, tree)
+        return _stat_bound(scope, tree)
     if not function.accepts(count):
-        _wrong_count(scope, tree.name, count, function.usage, tree.at)
+        _report_argument_count(scope, tree.name, count, function.usage, tree.at)
         return INVALID
     wanted = [*function.takes, *[function.takes[-1]] * count]
-    with scope.no_rules() if function.name == "chance" else nullcontext():
+    with scope.forbid_rule_calls() if function.name == "chance" else nullcontext():
         arguments = tuple(_argument(scope, each, want) for each, want in zip(tree.arguments, wanted, strict=False))
     if function.name == "faces":
         return _faces(tree, *arguments)
     gives = function.gives([each.type for each in arguments]) if callable(function.gives) else function.gives
     if function.name == "chance":
-        scope.names.unsettled.append(condition := ChanceCondition("", tree.at))
+        scope.symbols.awaiting_traits.append(condition := ChanceCondition("", tree.at))
         condition.define(arguments[0])
         return ChanceOf(tree.at, tree.source, gives, arguments, function=function, condition=condition)
-    return Call(tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.names.secret)
+    return Call(
+        tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.symbols.secret
+    )
 
 
 def _argument(scope: Scope, tree: SyntaxNode, want: Type) -> Expression:
     """Anything can be put into words, and numbers rank themselves."""
     if want == TEXT:
-        return Text(tree.at, tree.source, TEXT, (scope.part(tree),), words=("", ""), optional=True)
+        return Text(tree.at, tree.source, TEXT, (scope.resolve(tree),), words=("", ""), optional=True)
     if want != RANKED or (isinstance(tree, syntax.Binary) and tree.operator == "by"):
-        return scope.part(tree, want)
-    items = scope.part(tree)
+        return scope.resolve(tree, want)
+    items = scope.resolve(tree)
     if not is_assignable(items.type, list_of(NUMBER)):
         return scope.cast(items, want)
     it = Variable("it", is_parameter=True)
@@ -176,8 +178,8 @@ def _faces(tree: syntax.Call, roll: Expression) -> Expression:
     return Faces(tree.at, tree.source, list_of(NUMBER), (roll,))
 
 
-def _bound(scope: Scope, tree: syntax.Call) -> Expression:
-    read = scope.part(tree.arguments[0])
+def _stat_bound(scope: Scope, tree: syntax.Call) -> Expression:
+    read = scope.resolve(tree.arguments[0])
     if read is INVALID:
         return INVALID
     if not isinstance(read, Read) or not read.stats or read.type.item:
@@ -190,7 +192,7 @@ def _bound(scope: Scope, tree: syntax.Call) -> Expression:
     def is_bounded() -> None:
         if not bound.uses():
             fix = f"Give it one at {bound.stats[0].at}, as in `{{start: 5, {end}: 5}}`."
-            scope.names.report(tree.at, Code.MISSING_KEY, f"`{bound.name}` has no `{end}`.", fix)
+            scope.symbols.report(tree.at, Code.MISSING_KEY, f"`{bound.name}` has no `{end}`.", fix)
 
-    scope.names.last_checks.append(is_bounded)
+    scope.symbols.deferred_checks.append(is_bounded)
     return bound

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.functions import FUNCTIONS
-from dungeonrules.interpreter.language.resolver.calls import result_of, roll_on, use_formula
+from dungeonrules.interpreter.language.resolver.calls import call_formula, call_rule, roll_table
 from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
 from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.model.expressions import BuiltinName, Contents, Index, KindEntries, Local, Read
@@ -33,50 +33,50 @@ from dungeonrules.interpreter.model.types import (
 )
 from dungeonrules.problems import closest_match, quoted
 
-_ALWAYS_THERE = ("player", "players", "here", "map")
-_FEW_KINDS = 50  # looking through these is part of the price of a word
+_BUILTIN_NAMES = ("player", "players", "here", "map")
+_FREE_KINDS = 50  # looking through these is part of the price of a word
 
 
 @resolves(syntax.Name)
-def name(scope: Scope, tree: syntax.Name) -> Expression:
-    names, word, at = scope.names, tree.name, tree.at
+def resolve_name(scope: Scope, tree: syntax.Name) -> Expression:
+    symbols, word, at = scope.symbols, tree.name, tree.at
     if word in scope.variables:
         # A loop may come round to this line after a later one has given the name another sort of value.
         type = scope.types[word] if word in ("me", "this") else scope.types[word].or_none
         return Local(at, word, type, variable=scope.variables[word])
     if kinds := [kind for kind in scope.actors if word in kind.stats]:
         return _read(scope, tree, scope.me(at), kinds, tree)
-    if formula := names.settings.get(word) or names.formulas.get(word):
-        return use_formula(scope, formula, (), tree)
-    if entry := names.entries.get(word):
+    if formula := symbols.settings.get(word) or symbols.formulas.get(word):
+        return call_formula(scope, formula, (), tree)
+    if entry := symbols.entries.get(word):
         return Constant(at, word, thing_of(entry.kind.name), constant=entry)
-    if kind := names.kinds.get(word):
+    if kind := symbols.kinds.get(word):
         return KindEntries(at, word, list_of(thing_of(word)), kind=kind, constant=kind.entries)
-    if family := names.families.get(word):
+    if family := symbols.families.get(word):
         return KindEntries(
             at, word, list_of(thing_of(family.entries[0].kind.name)), kind=family, constant=family.entries
         )
-    if word in names.tables:
-        return roll_on(scope, names.tables[word], tree)
-    if (rule := names.rules.get(word)) and rule.gives:
-        return result_of(scope, rule, (), tree)
-    return _built_in(scope, tree) or _unknown(scope, tree)
+    if word in symbols.tables:
+        return roll_table(scope, symbols.tables[word], tree)
+    if (rule := symbols.rules.get(word)) and rule.gives:
+        return call_rule(scope, rule, (), tree)
+    return _builtin_name(scope, tree) or _report_unknown(scope, tree)
 
 
 def is_known(scope: Scope, word: str) -> bool:
-    return word in _known(scope)
+    return word in _visible_names(scope)
 
 
-def _built_in(scope: Scope, tree: syntax.Name) -> Expression | None:
+def _builtin_name(scope: Scope, tree: syntax.Name) -> Expression | None:
     word, at = tree.name, tree.at
-    player = thing_of(*(kind.name for kind in scope.names.actors[:1]))
+    player = thing_of(*(kind.name for kind in scope.symbols.actors[:1]))
     match word:
         case "player":
             return BuiltinName(at, word, player, name="player")
         case "players":
             return BuiltinName(at, word, list_of(player), name="players")
         case "here" | "map":
-            return BuiltinName(at, word, THING, name="here" if word == "here" else "map", secret=scope.names.secret)
+            return BuiltinName(at, word, THING, name="here" if word == "here" else "map", secret=scope.symbols.secret)
     if word in DIRECTIONS:
         return Constant(at, word, DIRECTION, constant=DIRECTIONS[word])
     if word in DIRECTION_LISTS:
@@ -84,79 +84,86 @@ def _built_in(scope: Scope, tree: syntax.Name) -> Expression | None:
     return None
 
 
-def _unknown(scope: Scope, tree: syntax.Name) -> Expression:
-    names, word = scope.names, tree.name
+def _report_unknown(scope: Scope, tree: syntax.Name) -> Expression:
+    symbols, word = scope.symbols, tree.name
     known: Iterable[str] = ()
-    if word in names.rules:
+    if word in symbols.rules:
         how = f"run it with `do: {word}`, or give it a `result:` step"
         how = "`simulate` plays it" if scope.within == "command line" else how
         fix = f"It is a rule, which gives no value; {how}."
-    elif word in FUNCTIONS and not any(word in (*kind.stats, *kind.fields) for kind in names.kinds.values()):
+    elif word in FUNCTIONS and not any(word in (*kind.stats, *kind.fields) for kind in symbols.kinds.values()):
         fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
-    elif owners := [kind.name for kind in names.kinds.values() if word in kind.stats or word in kind.fields]:
+    elif owners := [kind.name for kind in symbols.kinds.values() if word in kind.stats or word in kind.fields]:
         fix = f"The {owners[0]} have that; say whose you mean, as in `{_likely_owner(scope, word, owners)}.{word}`."
-    elif scope.within == "hook" and closest_match(word, _known(scope)) in (None, word + "s"):
+    elif scope.within == "hook" and closest_match(word, _visible_names(scope)) in (None, word + "s"):
         fix = f"A hook sees only {quoted(scope.variables)}. Hook a rule that takes `{word}`."
     else:
         as_text = f"`{{start: {word}, type: text}}`" if scope.within == "stat" else f'`"{word}"`'
         fix = f"Declare it as a stat, setting, formula, table or entry; or, if it is text, write {as_text}."
-        known = _known(scope)
-    return scope.unknown("name", word, tree.at, known, fix)
+        known = _visible_names(scope)
+    return scope.report_unknown("name", word, tree.at, known, fix)
 
 
 def _likely_owner(scope: Scope, word: str, owners: list[str]) -> str:
-    if any(word in kind.stats for kind in scope.names.actors[:1]) and scope.within == "rule":
+    if any(word in kind.stats for kind in scope.symbols.actors[:1]) and scope.within == "rule":
         return "player"
     for name, type in scope.types.items():
         if not type.item and any(kind in type.kinds for kind in owners):
             return name
     if word in COMMON_FIELDS or any(kind.name in owners for kind in scope.actors):
         return "me"
-    return "player" if any(kind.name in owners for kind in scope.names.actors[:1]) else "foe"
+    return "player" if any(kind.name in owners for kind in scope.symbols.actors[:1]) else "foe"
 
 
-def _known(scope: Scope) -> list[str]:
-    names = scope.names
+def _visible_names(scope: Scope) -> list[str]:
+    symbols = scope.symbols
     stats = [stat for kind in scope.actors for stat in kind.stats]
-    declared = [*names.settings, *names.formulas, *names.entries, *names.kinds, *names.families, *names.tables]
-    return [*scope.variables, *stats, *declared, *_ALWAYS_THERE, *DIRECTIONS, *DIRECTION_LISTS]
+    declared = [
+        *symbols.settings,
+        *symbols.formulas,
+        *symbols.entries,
+        *symbols.kinds,
+        *symbols.families,
+        *symbols.tables,
+    ]
+    return [*scope.variables, *stats, *declared, *_BUILTIN_NAMES, *DIRECTIONS, *DIRECTION_LISTS]
 
 
 def kinds_of(scope: Scope, type: Type) -> list[Kind]:
-    scope.names.spend(len(scope.names.kinds) >> 3)
-    every = [*scope.names.kinds.values(), DIRECTION_KIND, WORLD.kind]
+    scope.symbols.spend(len(scope.symbols.kinds) >> 3)
+    every = [*scope.symbols.kinds.values(), DIRECTION_KIND, WORLD.kind]
     kinds = [kind for kind in every if kind.name in type.kinds or not type.kinds]
-    scope.names.spend(2 * max(len(kinds) - _FEW_KINDS, 0))
+    scope.symbols.spend(2 * max(len(kinds) - _FREE_KINDS, 0))
     return kinds
 
 
-def owner_of(scope: Scope, tree: syntax.SyntaxNode, member: str = "") -> Expression:
+def resolve_owner(scope: Scope, tree: syntax.SyntaxNode, member: str = "") -> Expression:
     """What stands before a dot. Reading from it checks it in play, so it needs no cast."""
-    owner = scope.part(tree)
+    owner = scope.resolve(tree)
     if not is_assignable(owner.type, THING):
-        scope.mismatch(owner, THING)
+        scope.report_mismatch(owner, THING)
         return INVALID
     if owner.type == ANY and isinstance(owner, Local):
-        having = [kind.name for kind in scope.names.kinds.values() if member in kind.stats]
+        having = [kind.name for kind in scope.symbols.kinds.values() if member in kind.stats]
         is_field = any(member in kind.fields for kind in kinds_of(scope, ANY))
-        scope.demand(owner, THING if is_field else thing_of(*having))
+        scope.require_type(owner, THING if is_field else thing_of(*having))
     return owner
 
 
 @resolves(syntax.Member)
-def member(scope: Scope, tree: syntax.Member) -> Expression:
+def resolve_member(scope: Scope, tree: syntax.Member) -> Expression:
     word = tree.name.name
-    owner = owner_of(scope, tree.owner, word)
+    owner = resolve_owner(scope, tree.owner, word)
     if owner is INVALID:
         return INVALID
-    if word in scope.names.kinds:
-        return Contents(tree.at, tree.source, list_of(thing_of(word)), (owner,), kind=scope.names.kinds[word])
+    if word in scope.symbols.kinds:
+        return Contents(tree.at, tree.source, list_of(thing_of(word)), (owner,), kind=scope.symbols.kinds[word])
     kinds = kinds_of(scope, owner.type)
     if having := [kind for kind in kinds if word in kind.stats or word in kind.fields]:
         return _read(scope, tree, owner, having, tree.name)
-    known = [*scope.names.kinds, *(name for kind in kinds for name in (*kind.stats, *kind.fields))]
+    known = [*scope.symbols.kinds, *(name for kind in kinds for name in (*kind.stats, *kind.fields))]
     fix = f"Declare it under `kinds`{': ' + ' or '.join(sorted(owner.type.kinds)) if owner.type.kinds else ''}."
-    return scope.unknown("stat or field", word, tree.name.at, known, fix)
+    return scope.report_unknown("stat or field", word, tree.name.at, known, fix)
 
 
 def _read(scope: Scope, tree: syntax.SyntaxNode, owner: Expression, kinds: list[Kind], name: syntax.Name) -> Expression:
@@ -164,32 +171,34 @@ def _read(scope: Scope, tree: syntax.SyntaxNode, owner: Expression, kinds: list[
     stats = tuple(kind.stats[word] for kind in kinds if word in kind.stats)
     fields = tuple(kind.fields[word] for kind in kinds if word in kind.fields)
     for stat in stats:
-        scope.names.finish(stat)
+        scope.symbols.ensure_resolved(stat)
     type = join_types([*(field.type for field in fields), *(stat.type for stat in stats)])
     if (
-        len(kinds) < scope.names.meanings[word]
+        len(kinds) < scope.symbols.member_counts[word]
     ):  # a thing of another kind may turn up, for which it means something else
         type = type.or_none
     return Read(tree.at, tree.source, type, (owner,), name=word, name_at=name.at, stats=stats, fields=fields)
 
 
 @resolves(syntax.Index)
-def index(scope: Scope, tree: syntax.Index) -> Expression:
-    return Index(tree.at, tree.source, NUMBER.or_none, (owner_of(scope, tree.owner), scope.part(tree.stat, STAT)))
+def resolve_index(scope: Scope, tree: syntax.Index) -> Expression:
+    return Index(
+        tree.at, tree.source, NUMBER.or_none, (resolve_owner(scope, tree.owner), scope.resolve(tree.stat, STAT))
+    )
 
 
-def stat_name(scope: Scope, tree: syntax.SyntaxNode) -> Expression:
+def resolve_stat_name(scope: Scope, tree: syntax.SyntaxNode) -> Expression:
     """A stat as a value, as in `skill: strength`."""
     if not isinstance(tree, syntax.Name):
-        return scope.part(tree, STAT)
-    stats = [kind.stats[tree.name] for kind in scope.names.kinds.values() if tree.name in kind.stats]
+        return scope.resolve(tree, STAT)
+    stats = [kind.stats[tree.name] for kind in scope.symbols.kinds.values() if tree.name in kind.stats]
     if not stats:
-        known = [stat for kind in scope.names.kinds.values() for stat in kind.stats]
-        return scope.unknown("stat", tree.name, tree.at, known)
+        known = [stat for kind in scope.symbols.kinds.values() for stat in kind.stats]
+        return scope.report_unknown("stat", tree.name, tree.at, known)
     for stat in stats:
-        scope.names.finish(stat)
+        scope.symbols.ensure_resolved(stat)
         if not is_assignable(stat.type, NUMBER):
-            scope.mismatch(Constant(tree.at, tree.source, stat.type), NUMBER)
+            scope.report_mismatch(Constant(tree.at, tree.source, stat.type), NUMBER)
     return Constant(tree.at, tree.source, STAT, constant=tree.name)
 
 
@@ -200,12 +209,12 @@ class Target(NamedTuple):
     stat: Stat | None = None
 
 
-def target_of(scope: Scope, tree: SyntaxNode, subject: Expression | None = None) -> Target | None:
+def resolve_target(scope: Scope, tree: SyntaxNode, subject: Expression | None = None) -> Target | None:
     match tree:
         case syntax.Index():
-            return Target(owner_of(scope, tree.owner), scope.part(tree.stat, STAT), NUMBER)
+            return Target(resolve_owner(scope, tree.owner), scope.resolve(tree.stat, STAT), NUMBER)
         case syntax.Member(name=syntax.Name(name=name)):
-            owner = owner_of(scope, tree.owner, name)
+            owner = resolve_owner(scope, tree.owner, name)
             kinds = kinds_of(scope, owner.type)
         case syntax.Name(name=name) if name not in scope.variables:
             owner = subject or scope.me(tree.at)
@@ -214,7 +223,7 @@ def target_of(scope: Scope, tree: SyntaxNode, subject: Expression | None = None)
             return None
     stats = [kind.stats[name] for kind in kinds if name in kind.stats]
     for stat in stats:
-        scope.names.finish(stat)
+        scope.symbols.ensure_resolved(stat)
     return (
         Target(owner, make_constant(name, STAT), join_types(stat.type for stat in stats), stats[0]) if stats else None
     )

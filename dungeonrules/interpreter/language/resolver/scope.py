@@ -40,7 +40,7 @@ _TYPE_FIXES = {
     ("text", "number"): "If this comes from a table, give the table `type: number`.",
     ("text", "thing"): "If this comes from a table, say which kind it gives, as in `type: monsters`.",
 }
-_HARMLESS = ("flag", "text")  # whatever turns up in place of one of these, it can still be tested and said
+_ACCEPTS_NONE = ("flag", "text")  # whatever turns up in place of one of these, it can still be tested and said
 
 Within = Literal["rule", "hook", "stat", "example", "command line"]
 
@@ -53,7 +53,7 @@ def resolves(shape: type[T]) -> Callable[[Callable[[Scope, T], Expression]], Cal
     return register
 
 
-def _check_in_play(expression: Expression, want: Type, known: Type) -> None:
+def _add_runtime_check(expression: Expression, want: Type, known: Type) -> None:
     expression.runtime_check, expression.type, expression.constant = (
         want,
         Type(known.name, known.kinds, known.item),
@@ -64,36 +64,36 @@ def _check_in_play(expression: Expression, want: Type, known: Type) -> None:
 class Scope:
     def __init__(
         self,
-        names: SymbolTable,
+        symbols: SymbolTable,
         parameters: Iterable[Variable] = (),
         this: Kind | None = None,
         me: Iterable[Kind] = (),
         within: Within = "rule",
     ) -> None:
-        self.names = names
+        self.symbols = symbols
         self.within = within
-        self.actors = list(me) or names.actors  # whose stats need no `me.`
+        self.actors = list(me) or symbols.actors  # whose stats need no `me.`
         self.variables = {"me": ME}
         self.types = {"me": THING}
         self.parameters: tuple[Variable, ...] = ()
-        self.first: list[Step] | None = None  # the rules whose results this step needs, where it may have any
-        self.results: list[Type] | None = None  # of its `result` steps, where it may have any
-        self.heading = ""  # for their rolls
+        self.hoisted_calls: list[Step] | None = None  # the rules whose results this step needs, where it may have any
+        self.result_types: list[Type] | None = None  # of its `result` steps, where it may have any
+        self.roll_heading = ""  # for their rolls
         if this:
-            self.take(Variable("this", is_parameter=True), thing_of(this.name))
+            self.add_parameter(Variable("this", is_parameter=True), thing_of(this.name))
         for parameter in parameters:
-            self.take(parameter, ANY)
+            self.add_parameter(parameter, ANY)
 
     # Local names
 
-    def take(self, parameter: Variable, type: Type) -> None:
+    def add_parameter(self, parameter: Variable, type: Type) -> None:
         """From here on, its formulas and rules are given this too."""
         self.variables[parameter.name], self.types[parameter.name] = parameter, type
         self.parameters += (parameter,)
 
     def declare(self, name: syntax.Name, type: Type) -> Variable:
         """A local name, which lasts to the end of the rule."""
-        self.check_free(name)
+        self.check_no_shadowing(name)
         self.variables.setdefault(name.name, Variable(name.name, in_frame=self.within == "example"))
         return self.retype(name.name, type)
 
@@ -104,10 +104,10 @@ class Scope:
         return variable
 
     @contextmanager
-    def naming(self, variable: Variable, type: Type) -> Iterator[None]:
+    def temporary_variable(self, variable: Variable, type: Type) -> Iterator[None]:
         """A name that lasts only for part of an expression, and may hide another meanwhile."""
         outer = self.variables, self.types
-        self.names.spend(len(self.variables) >> 4)
+        self.symbols.spend(len(self.variables) >> 4)
         self.variables, self.types = self.variables | {variable.name: variable}, self.types | {variable.name: type}
         try:
             yield
@@ -115,18 +115,18 @@ class Scope:
             self.variables, self.types = outer
 
     @contextmanager
-    def no_rules(self) -> Iterator[None]:
+    def forbid_rule_calls(self) -> Iterator[None]:
         """For what is not worked out exactly once in its step, and so cannot have a rule run ahead of it."""
-        outer, self.first = self.first, None
+        outer, self.hoisted_calls = self.hoisted_calls, None
         try:
             yield
         finally:
-            self.first = outer
+            self.hoisted_calls = outer
 
-    def check_free(self, name: syntax.Name) -> None:
+    def check_no_shadowing(self, name: syntax.Name) -> None:
         if name.name in ("me", "this") or any(name.name in kind.stats for kind in self.actors):
             message = f"`{name.name}` already means something here, and this would hide it."
-            self.names.report(name.at, Code.NAME_CLASH, message, "Pick another name; to change a stat, use `set:`.")
+            self.symbols.report(name.at, Code.NAME_CLASH, message, "Pick another name; to change a stat, use `set:`.")
 
     def me(self, at: Position) -> Local:
         return Local(at, "", THING, variable=ME)
@@ -137,7 +137,7 @@ class Scope:
         """Makes an expression stand alone; or fills in a formula that was declared earlier."""
         formula = formula or Formula("", tree.at)
         formula.parameters, formula.takes_frame = self.parameters, self.within == "example"
-        self.names.unsettled.append(formula)
+        self.symbols.awaiting_traits.append(formula)
         return formula.define(tree)
 
     def rule(self, steps: Block, name: str = "") -> Rule:
@@ -146,8 +146,8 @@ class Scope:
     # Expressions
 
     def expression(self, node: YamlNode, want: Type = ANY, heading: str = "") -> Expression:
-        with self.names.collecting():
-            return self.whole(parse(node), want, heading)
+        with self.symbols.collect_errors():
+            return self.resolve_root(parse(node), want, heading)
         return INVALID
 
     def text(self, node: YamlNode, default: str = "") -> Expression:
@@ -155,20 +155,20 @@ class Scope:
             return make_constant(default)
         if node.shape in ("list", "mapping"):
             fix = "Put the whole text in quotes, so that `[`, `{` and `: ` are read as they are."
-            self.names.report(node.at, Code.NEEDS_QUOTES, "This should be text, but it was read as a structure.", fix)
-        with self.names.collecting():
-            return self.part(parse_text(node))
+            self.symbols.report(node.at, Code.NEEDS_QUOTES, "This should be text, but it was read as a structure.", fix)
+        with self.symbols.collect_errors():
+            return self.resolve(parse_text(node))
         return INVALID
 
-    def whole(self, tree: SyntaxNode, want: Type = ANY, heading: str = "") -> Expression:
+    def resolve_root(self, tree: SyntaxNode, want: Type = ANY, heading: str = "") -> Expression:
         """An expression that is part of no other. If it rolls, it shows its working under `heading`."""
-        expression = self.part(tree, want)
+        expression = self.resolve(tree, want)
         if expression is not INVALID and not isinstance(tree, syntax.Text):
             expression.roll_heading = heading
         return expression
 
-    def part(self, tree: SyntaxNode, want: Type = ANY) -> Expression:
-        self.names.spend(8)
+    def resolve(self, tree: SyntaxNode, want: Type = ANY) -> Expression:
+        self.symbols.spend(8)
         if isinstance(tree, syntax.Binary) and tree.operator == "by" and want.name != "ranked":
             fix = "Use it inside a function such as `sum`."
             raise pack_error(tree.at, Code.BAD_EXPRESSION, "`by` has no meaning here.", fix)
@@ -184,57 +184,59 @@ class Scope:
         if want == FLAG and have.name in ("thing", "list"):
             return Operation(expression.at, expression.source, FLAG, (expression,), operator=Operator.EXISTS)
         if not is_assignable(have, want):
-            self.mismatch(expression, want)
+            self.report_mismatch(expression, want)
             return INVALID
         if expression.is_constant and has_type(expression.constant, want):
             expression.type = want if have.item == ANY else have
         elif have == ANY or (have.item == ANY and want.item != ANY):
-            self.demand(expression, want)
-            _check_in_play(expression, want, want)
-        elif have.nullable and want.name not in _HARMLESS:
-            _check_in_play(expression, want, want if have.name == "none" else have)
+            self.require_type(expression, want)
+            _add_runtime_check(expression, want, want)
+        elif have.nullable and want.name not in _ACCEPTS_NONE:
+            _add_runtime_check(expression, want, want if have.name == "none" else have)
         return expression
 
-    def lenient(self, expression: Expression, want: Type) -> Expression:
+    def cast_allowing_none(self, expression: Expression, want: Type) -> Expression:
         """A cast that lets `none` through, for a value that is only kept or compared."""
         if expression.type == want and want.item != ANY:
             return expression
         return self.cast(expression, want)
 
-    def mismatch(self, expression: Expression, want: Type) -> None:
+    def report_mismatch(self, expression: Expression, want: Type) -> None:
         have = expression.type
         fix = _TYPE_FIXES.get((have.name, want.name), f"Write {want} instead.")
         if isinstance(expression, Operation) and expression.operator is Operator.RANGE and want.name == "number":
             fix = f"For one of those numbers at random, write dice, or `any({expression.source})`."
         message = f"`{expression.source}` is {have}, but {want} is needed here."
-        self.names.report(expression.at, Code.WRONG_TYPE, message, fix)
+        self.symbols.report(expression.at, Code.WRONG_TYPE, message, fix)
 
-    def demand(self, expression: Expression, want: Type) -> None:
+    def require_type(self, expression: Expression, want: Type) -> None:
         """Note what is needed of a parameter, so that each call can be checked."""
         if isinstance(expression, Local) and expression.variable is not ME and expression.variable.required_type is ANY:
             expression.variable.required_type = want
 
-    def unknown(self, what: str, name: str, at: Position, known: Iterable[str], otherwise: str = "") -> Expression:
-        self.names.spend(len(known := list(known)))
+    def report_unknown(
+        self, what: str, name: str, at: Position, known: Iterable[str], otherwise: str = ""
+    ) -> Expression:
+        self.symbols.spend(len(known := list(known)))
         fix = suggest(name, known, otherwise)
-        self.names.report(at, Code.UNKNOWN_NAME, f"There is no {what} `{name}`.", fix, name)
+        self.symbols.report(at, Code.UNKNOWN_NAME, f"There is no {what} `{name}`.", fix, name)
         return INVALID
 
-    def without_dice(self, expression: Expression, what: str) -> Expression:
+    def forbid_dice(self, expression: Expression, what: str) -> Expression:
         """For what is worked out each time that something is drawn."""
         fix = "Roll in a step, keep the result in a stat, and use that stat here."
-        return self._without(Trait.ROLLS, expression, Code.DICE_NOT_ALLOWED, f"{what} cannot roll dice.", fix)
+        return self._forbid(Trait.ROLLS, expression, Code.DICE_NOT_ALLOWED, f"{what} cannot roll dice.", fix)
 
-    def without_secrets(self, expression: Expression, what: str) -> Expression:
+    def forbid_secrets(self, expression: Expression, what: str) -> Expression:
         message = f"{what} may use only what players can see, and this is hidden from them."
         fix = "Use something else; or, for a stat that is no secret, write `bookkeeping: true` in place of `hidden`."
-        return self._without(Trait.READS_SECRET, expression, Code.SECRET_READ, message, fix)
+        return self._forbid(Trait.READS_SECRET, expression, Code.SECRET_READ, message, fix)
 
-    def _without(self, trait: Trait, expression: Expression, fault: Code, message: str, fix: str) -> Expression:
+    def _forbid(self, trait: Trait, expression: Expression, fault: Code, message: str, fix: str) -> Expression:
         def check() -> None:
             if part := expression.find_trait(trait):
-                self.names.report(part.at, fault, message, fix)
+                self.symbols.report(part.at, fault, message, fix)
 
         if not expression.is_constant:
-            self.names.last_checks.append(check)
+            self.symbols.deferred_checks.append(check)
         return expression

@@ -29,7 +29,7 @@ class SymbolTable:
     maps: dict[str, Blueprint] = field(default_factory=dict)
     actors: list[Kind] = field(default_factory=list)  # the player's kind first; their stats need no `me.`
     hooked: set[str] = field(default_factory=set)
-    given: set[str] = field(default_factory=set)
+    bonus_stats: set[str] = field(default_factory=set)
     questions: set[str] = field(default_factory=set)  # what a policy can name, besides entries
     secret: bool = False
     families: dict[str, Family] = field(default_factory=dict)
@@ -39,10 +39,10 @@ class SymbolTable:
 
     problems: list[Problem] = field(default_factory=list)
     pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not resolved yet
-    unsettled: list[Definition] = field(default_factory=list)  # whose traits are not known yet
-    last_checks: list[Callable[[], None]] = field(default_factory=list)
+    awaiting_traits: list[Definition] = field(default_factory=list)  # whose traits are not known yet
+    deferred_checks: list[Callable[[], None]] = field(default_factory=list)
 
-    work: int = 0
+    fuel_used: int = 0
 
     @staticmethod
     def of(pack: Pack) -> "SymbolTable":
@@ -65,28 +65,28 @@ class SymbolTable:
         )
 
     @cached_property
-    def meanings(self) -> Counter[str]:
+    def member_counts(self) -> Counter[str]:
         """How many kinds declare a stat or field of each name. Ask only once the kinds are declared."""
         return Counter(
             name for kind in self.kinds.values() for name in (*kind.stats, *kind.fields) if name not in COMMON_FIELDS
         )
 
-    def finish(self, definition: object) -> None:
+    def ensure_resolved(self, definition: object) -> None:
         """Resolve a definition now, because something needs its type. In a circle, it stays `BROKEN` meanwhile."""
         if work := self.pending.pop(definition, None):
             work()
 
     def finish_all(self) -> None:
         for definition in list(self.pending):
-            self.finish(definition)
-        propagate_traits(self.unsettled)
-        self.unsettled.clear()
-        while self.last_checks:
-            self.last_checks.pop()()
+            self.ensure_resolved(definition)
+        propagate_traits(self.awaiting_traits)
+        self.awaiting_traits.clear()
+        while self.deferred_checks:
+            self.deferred_checks.pop()()
 
     def spend(self, work: int) -> None:
-        self.work += work
-        if self.work > limits.CHECKING:
+        self.fuel_used += work
+        if self.fuel_used > limits.CHECKING:
             raise LoadLimitExceeded
 
     def report(self, at: Position, code: Code, message: str, fix: str = "", unknown: str = "") -> None:
@@ -94,8 +94,8 @@ class SymbolTable:
         self.spend(1000 + guessing)
         self.problems.append(Problem(at, code, message, fix, unknown=unknown))
 
-    def collecting(self) -> "SymbolTable":
-        """`with names.collecting():` notes a mistake and goes on, so that one run finds them all."""
+    def collect_errors(self) -> "SymbolTable":
+        """`with symbols.collect_errors():` notes a mistake and goes on, so that one run finds them all."""
         return self
 
     def __enter__(self) -> None:

@@ -18,68 +18,68 @@ from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, STEPS, THING
 from dungeonrules.problems import Code, pack_error
 
 
-def _head(line: Clause, want: Type = ANY) -> Expression:
+def _head(clause: Clause, want: Type = ANY) -> Expression:
     """The expression before the colon. The steps below are checked even if it is wrong."""
-    with line.scope.names.collecting():
-        head = line.head()
-        if line.verb.name == "else":
+    with clause.scope.symbols.collect_errors():
+        head = clause.head()
+        if clause.verb.name == "else":
             head.expect("if", "Write `else:` or `else if …:`.")
-        return line.scope.whole(head.rest(), want)
+        return clause.scope.resolve_root(head.final_expression(), want)
     return INVALID
 
 
-def _body(line: Clause) -> Block:
-    if not line.value:
-        fix = f"Indent them further than the word `{line.verb.name}`."
-        line.scope.names.report(line.at, Code.WRONG_SHAPE, f"`{line.key.text}:` has no steps under it.", fix)
-    return resolve_steps(line.scope, line.value)
+def _body(clause: Clause) -> Block:
+    if not clause.value:
+        fix = f"Indent them further than the word `{clause.verb.name}`."
+        clause.scope.symbols.report(clause.at, Code.WRONG_SHAPE, f"`{clause.key.text}:` has no steps under it.", fix)
+    return resolve_steps(clause.scope, clause.value)
 
 
 @verb("if health < 5:", "steps")
-def if_(line: Clause) -> If:
+def if_(clause: Clause) -> If:
     """Runs its steps if the condition holds. `none`, 0 and an empty list do not hold."""
-    return If(line.at, _head(line), _body(line), else_(line.otherwise) if line.otherwise else None)
+    return If(clause.at, _head(clause), _body(clause), else_(clause.otherwise) if clause.otherwise else None)
 
 
 @verb("else:", "steps")
-def else_(line: Clause) -> If | Block:
+def else_(clause: Clause) -> If | Block:
     """Follows an `if`, and runs if that did not. `else if …:` tries another condition."""
-    if line.key.text == "else":
-        return _body(line)
-    scope, outer = line.scope, line.scope.first
-    scope.first = first = list[Step]()
-    step, scope.first = if_(line), outer
-    return Block(line.at, (*first, step)) if first else step
+    if clause.key.text == "else":
+        return _body(clause)
+    scope, outer = clause.scope, clause.scope.hoisted_calls
+    scope.hoisted_calls = first = list[Step]()
+    step, scope.hoisted_calls = if_(clause), outer
+    return Block(clause.at, (*first, step)) if first else step
 
 
-def each_of(scope: Scope, phrase: Parser, usage: str) -> tuple[syntax.Name, Expression]:
+def parse_name_in_list(scope: Scope, parser: Parser, usage: str) -> tuple[syntax.Name, Expression]:
     """Reads `name in list`."""
-    name = phrase.name(usage)
-    with scope.names.collecting():
-        phrase.expect("in", usage)
-        return name, scope.whole(phrase.rest(), LIST)
+    name = parser.expect_name(usage)
+    with scope.symbols.collect_errors():
+        parser.expect("in", usage)
+        return name, scope.resolve_root(parser.final_expression(), LIST)
     return name, INVALID
 
 
 @verb("for item in me.items:", "steps")
-def for_(line: Clause) -> Step:
+def for_(clause: Clause) -> Step:
     """Runs its steps once for each item of a list."""
-    name, items = each_of(line.scope, line.head(), line.usage)
-    variable = line.scope.declare(name, items.type.item_type)
-    return For(line.at, items, _body(line), variable)
+    name, items = parse_name_in_list(clause.scope, clause.head(), clause.usage)
+    variable = clause.scope.declare(name, items.type.item_type)
+    return For(clause.at, items, _body(clause), variable)
 
 
 @verb("repeat 3:", "steps")
-def repeat(line: Clause) -> Step:
+def repeat(clause: Clause) -> Step:
     """Runs its steps that many times."""
-    return Repeat(line.at, _head(line, NUMBER), _body(line))
+    return Repeat(clause.at, _head(clause, NUMBER), _body(clause))
 
 
 @verb("while here is chute:", "steps")
-def while_(line: Clause) -> Step:
+def while_(clause: Clause) -> Step:
     """Runs its steps for as long as the condition holds."""
-    with line.scope.no_rules():
-        return While(line.at, _head(line), _body(line))
+    with clause.scope.forbid_rule_calls():
+        return While(clause.at, _head(clause), _body(clause))
 
 
 @dataclass(eq=False, slots=True)
@@ -90,66 +90,72 @@ class DoField(Effect):
     field: Read
 
 
-@verb("do: attack(sword)", for_others="does")
-def do(line: Clause) -> Step:
+@verb("do: attack(sword)", third_person="does")
+def do(clause: Clause) -> Step:
     """Runs a rule, with its hooks; `foe does: …` runs it as someone else, and `as NAME` names its result.
     `do: item.use` runs the steps in a thing's field, with that thing as `this`."""
-    if line.value.shape in ("list", "mapping"):
+    if clause.value.shape in ("list", "mapping"):
         fix = "Write those steps in its place, each on a line that starts with `- `."
-        raise pack_error(line.at, Code.WRONG_SHAPE, f"Among steps, `{line.key.text}:` takes only a rule's name.", fix)
-    scope, phrase = line.scope, line.phrase()
-    tree = phrase.expression()
+        raise pack_error(
+            clause.at, Code.WRONG_SHAPE, f"Among steps, `{clause.key.text}:` takes only a rule's name.", fix
+        )
+    scope, parser = clause.scope, clause.phrase()
+    tree = parser.expression()
     if isinstance(tree, syntax.Name | syntax.Call):
-        name = phrase.name(line.usage) if phrase.take("as") else None
-        phrase.finish()
-        step = _do_rule(scope, line.subject, tree)
-        return _naming_result(scope, step, name) if name else step
-    phrase.finish()
+        name = parser.expect_name(clause.usage) if parser.accept("as") else None
+        parser.expect_end()
+        step = _do_rule(scope, clause.subject, tree)
+        return _name_result(scope, step, name) if name else step
+    parser.expect_end()
     if not isinstance(tree, syntax.Member):
-        raise pack_error(tree.at, Code.WRONG_TYPE, f"`{tree.source}` is not a rule.", line.usage)
-    field = scope.part(tree, STEPS)
+        raise pack_error(tree.at, Code.WRONG_TYPE, f"`{tree.source}` is not a rule.", clause.usage)
+    field = scope.resolve(tree, STEPS)
     if not isinstance(field, Read):
         return NO_STEPS
-    return DoField(tree.at, (line.subject or scope.me(line.at), field.parts[0]), field=field)
+    return DoField(tree.at, (clause.subject or scope.me(clause.at), field.parts[0]), field=field)
 
 
 def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | syntax.Call) -> Step:
-    names = scope.names
-    arguments = tuple(scope.whole(argument) for argument in tree.arguments) if isinstance(tree, syntax.Call) else ()
-    if tree.name in names.rules:
-        rule = names.rules[tree.name]
+    symbols = scope.symbols
+    arguments = (
+        tuple(scope.resolve_root(argument) for argument in tree.arguments) if isinstance(tree, syntax.Call) else ()
+    )
+    if tree.name in symbols.rules:
+        rule = symbols.rules[tree.name]
         if check_arguments(scope, rule.name, rule.parameters, arguments, tree.at):
             return RuleCall(tree.at, subject, rule, arguments)
-    elif tree.name in names.tables:
-        scope.unknown("rule", tree.name, tree.at, (), f"Write `roll: {tree.name}`.")
+    elif tree.name in symbols.tables:
+        scope.report_unknown("rule", tree.name, tree.at, (), f"Write `roll: {tree.name}`.")
     else:
-        scope.unknown("rule", tree.name, tree.at, names.rules, "Declare it under `rules`.")
+        scope.report_unknown("rule", tree.name, tree.at, symbols.rules, "Declare it under `rules`.")
     return NO_STEPS
 
 
-def _naming_result(scope: Scope, step: Step, name: syntax.Name) -> Step:
+def _name_result(scope: Scope, step: Step, name: syntax.Name) -> Step:
     if not isinstance(step, RuleCall):
         scope.declare(name, ANY)
         return step
     if step.rule.gives:
-        scope.names.finish(step.rule)
+        scope.symbols.ensure_resolved(step.rule)
     else:
-        scope.names.report(name.at, Code.WRONG_TYPE, f"`{step.rule.name}` gives no value.", "Give it a `result:` step.")
+        scope.symbols.report(
+            name.at, Code.WRONG_TYPE, f"`{step.rule.name}` gives no value.", "Give it a `result:` step."
+        )
     step.result = scope.declare(name, step.rule.gives or ANY)
     return step
 
 
 @verb("result: 2d6 <= luck")
-def result(line: Clause) -> Step:
+def result(clause: Clause) -> Step:
     """Ends a rule, and gives this value to the step that used the rule's name, as in `if test_luck:`."""
-    value = line.scope.whole(line.phrase().rest(), heading=line.scope.heading)
-    if line.scope.results is None:
+    value = clause.scope.resolve_root(clause.phrase().final_expression(), heading=clause.scope.roll_heading)
+    if clause.scope.result_types is None:
         fix = "Put these steps under `rules`. To end them with no value, write `stop:`."
         raise pack_error(
-            line.at, Code.NOT_A_STEP, "Only a rule, or a hook on one that has a result, can give one.", fix
+            clause.at, Code.NOT_A_STEP, "Only a rule, or a hook on one that has a result, can give one.", fix
         )
-    line.scope.results.append(value.type)
-    return Return(line.at, value)
+    clause.scope.result_types.append(value.type)
+    return Return(clause.at, value)
 
 
 @dataclass(eq=False, slots=True)
@@ -165,15 +171,15 @@ class RollRow(Effect):
 
 
 @verb("roll: weather")
-def roll(line: Clause) -> Step:
+def roll(clause: Clause) -> Step:
     """Rolls on a table, and runs the row's steps or says its text."""
-    scope, name, at = line.scope, line.phrase().node.text, line.value.at_offset(0)
-    if name not in scope.names.tables:
+    scope, name, at = clause.scope, clause.phrase().node.text, clause.value.at_offset(0)
+    if name not in scope.symbols.tables:
         fix = "Declare it under `tables`. To roll dice and keep the result, write `let: result = 1d6`."
-        scope.unknown("table", name, at, scope.names.tables, fix)
+        scope.report_unknown("table", name, at, scope.symbols.tables, fix)
         return NO_STEPS
-    rollable(scope, scope.names.tables[name], at)
-    return RollRow(at, table=scope.names.tables[name])
+    rollable(scope, scope.symbols.tables[name], at)
+    return RollRow(at, table=scope.symbols.tables[name])
 
 
 class Turn(Effect):
@@ -181,20 +187,20 @@ class Turn(Effect):
 
 
 @verb("turn: foe")
-def turn(line: Clause) -> Step:
+def turn(clause: Clause) -> Step:
     """Gives a monster one turn: it answers the menu by its `plays`."""
-    scope = line.scope
-    monster = scope.whole(line.phrase().rest(), THING)
+    scope = clause.scope
+    monster = scope.resolve_root(clause.phrase().final_expression(), THING)
 
     def someone_plays() -> None:
         if not any(entry.plays for kind in kinds_of(scope, monster.type) for entry in kind.entries):
             fix = "Give its entry a `plays:` list of the actions that it prefers."
             message = f"`{monster.source}` does not know how to take a turn."
-            scope.names.report(monster.at, Code.MISSING_KEY, message, fix)
+            scope.symbols.report(monster.at, Code.MISSING_KEY, message, fix)
 
     if monster is not INVALID:
-        scope.names.last_checks.append(someone_plays)
-    return Turn(line.at, (monster,))
+        scope.symbols.deferred_checks.append(someone_plays)
+    return Turn(clause.at, (monster,))
 
 
 @dataclass(eq=False, slots=True)
@@ -214,11 +220,11 @@ class ClosePage(Effect):
 
 
 @verb("turn_to: gatehouse")
-def turn_to(line: Clause) -> Step:
+def turn_to(clause: Clause) -> Step:
     """Opens one of the pack's `pages`, and ends this rule, row or action."""
-    scope, name = line.scope, line.phrase().node.text
-    if name not in scope.names.pages:
+    scope, name = clause.scope, clause.phrase().node.text
+    if name not in scope.symbols.pages:
         fix = "Write it under `pages`. To go back to the menus, a choice need only turn nowhere."
-        scope.unknown("page", name, line.value.at_offset(0), scope.names.pages, fix)
+        scope.report_unknown("page", name, clause.value.at_offset(0), scope.symbols.pages, fix)
         return NO_STEPS
-    return TurnTo(line.value.at_offset(0), page=scope.names.pages[name])
+    return TurnTo(clause.value.at_offset(0), page=scope.symbols.pages[name])

@@ -1,7 +1,7 @@
 """Verbs for piles: stats that hold lists, such as a deck or a hand. The first item is the top."""
 
 from dungeonrules.interpreter.language import syntax
-from dungeonrules.interpreter.language.resolver.names import Target, target_of
+from dungeonrules.interpreter.language.resolver.names import Target, resolve_target
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
@@ -40,21 +40,21 @@ class PutAll(PileEffect):
 def is_pile(scope: Scope, tree: SyntaxNode) -> bool:
     """By its name alone, so that nothing is resolved twice."""
     if isinstance(tree, syntax.Member):
-        word, kinds = tree.name.name, list(scope.names.kinds.values())
+        word, kinds = tree.name.name, list(scope.symbols.kinds.values())
     elif isinstance(tree, syntax.Name) and tree.name not in scope.variables:
         word, kinds = tree.name, scope.actors
     else:
         return False
     stats = [kind.stats[word] for kind in kinds if word in kind.stats]
     for stat in stats:
-        scope.names.finish(stat)
+        scope.symbols.ensure_resolved(stat)
     return bool(stats) and all(stat.type.item for stat in stats)
 
 
 def _pile(scope: Scope, tree: SyntaxNode) -> Target:
-    if (target := target_of(scope, tree)) and target.type.item:
+    if (target := resolve_target(scope, tree)) and target.type.item:
         return target
-    if scope.part(tree) is INVALID:
+    if scope.resolve(tree) is INVALID:
         raise PackError()
     fix = "Declare one under a kind's `stats`, as in `deck: shuffled(cards)` or `hand: []`."
     raise pack_error(tree.at, Code.NOT_A_STAT, f"`{tree.source}` is not a stat that holds a list.", fix)
@@ -69,19 +69,19 @@ def _two_piles(scope: Scope, source: SyntaxNode, where: SyntaxNode) -> tuple[Tar
 
 
 @verb("draw: card from deck")
-def draw(line: Clause) -> Step:
+def draw(clause: Clause) -> Step:
     """Takes the top item off a stat that holds a list, and names it. `draw: 5 from deck to hand` moves that many.
     If there are too few, the action stops with a message."""
-    scope, phrase = line.scope, line.phrase()
+    scope, parser = clause.scope, clause.phrase()
     usage = "Write it like `draw: card from deck`, or `draw: 5 from deck to hand`."
-    what = phrase.expression()
-    phrase.expect("from", usage)
-    source = phrase.before_to()
-    if phrase.take("to"):
-        count = scope.whole(what, NUMBER)
-        one, other = _two_piles(scope, source, phrase.rest())
-        return Deal(line.at, (count, one.owner, one.name, other.owner, other.name))
-    phrase.finish()
+    what = parser.expression()
+    parser.expect("from", usage)
+    source = parser.expression_before_to()
+    if parser.accept("to"):
+        count = scope.resolve_root(what, NUMBER)
+        one, other = _two_piles(scope, source, parser.final_expression())
+        return Deal(clause.at, (count, one.owner, one.name, other.owner, other.name))
+    parser.expect_end()
     if not isinstance(what, syntax.Name):
         raise pack_error(what.at, Code.BAD_EXPRESSION, "This does not say where they go.", usage)
     try:
@@ -89,17 +89,17 @@ def draw(line: Clause) -> Step:
     except PackError:
         scope.declare(what, ANY)  # so that the steps below are not blamed too
         raise
-    return Draw(line.at, (pile.owner, pile.name), result=scope.declare(what, pile.type.item_type))
+    return Draw(clause.at, (pile.owner, pile.name), result=scope.declare(what, pile.type.item_type))
 
 
-def put(line: Clause, what: SyntaxNode, source: SyntaxNode | None, where: SyntaxNode) -> Step:
+def move_to_pile(clause: Clause, what: SyntaxNode, source: SyntaxNode | None, where: SyntaxNode) -> Step:
     """`move`, for piles."""
-    scope = line.scope
+    scope = clause.scope
     if source is None and is_pile(scope, what):
         one, other = _two_piles(scope, what, where)
-        return PutAll(line.at, (one.owner, one.name, other.owner, other.name))
-    moved = scope.whole(what)
+        return PutAll(clause.at, (one.owner, one.name, other.owner, other.name))
+    moved = scope.resolve_root(what)
     piles = _two_piles(scope, source, where) if source else (_pile(scope, where),)
-    moved = scope.lenient(moved, piles[-1].type if moved.type.item else piles[-1].type.item_type)
+    moved = scope.cast_allowing_none(moved, piles[-1].type if moved.type.item else piles[-1].type.item_type)
     values = (moved, *(value for pile in piles for value in (pile.owner, pile.name)))
-    return (PutFrom if source else Put)(line.at, values)
+    return (PutFrom if source else Put)(clause.at, values)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import KW_ONLY, dataclass
 
-from dungeonrules.interpreter.language.resolver.operators import sentence
+from dungeonrules.interpreter.language.resolver.operators import resolve_sentence
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import Binary
 from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
@@ -13,7 +13,7 @@ from dungeonrules.interpreter.model.types import LIST, NUMBER
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code
 
-_GUARD = ("when", "why_not")
+_GUARD_KEYS = ("when", "why_not")
 
 
 class Ask(Narration):
@@ -21,9 +21,9 @@ class Ask(Narration):
 
 
 @verb("ask: Which will you drop?", "text")
-def ask(line: Clause) -> Step:
+def ask(clause: Clause) -> Step:
     """Words the question for the `choose` that comes next."""
-    return Ask(line.at, (sentence(line.scope, line.value),))
+    return Ask(clause.at, (resolve_sentence(clause.scope, clause.value),))
 
 
 @dataclass(eq=False, slots=True)
@@ -45,32 +45,32 @@ class ChooseNumber(Choose):
 
 
 @verb("choose: item from me.items", "phrase or choices")
-def choose(line: Clause) -> Step:
+def choose(clause: Clause) -> Step:
     """Asks the player to pick from a list (`none`, if it is empty), or a number, as in `choose: stake from 1 to gold`.
     With `Label: steps` lines under it, it offers those; one that starts with a `when:` is offered only then."""
-    scope = line.scope
-    if line.value and all(item.pairs for item in line.value.as_list()):
-        branches = (_branch(scope, label, body) for item in line.value.as_list() for label, body in item)
-        with scope.no_rules():
-            return ChooseBranch(line.at, tuple(branches))
-    phrase = line.phrase()
-    name = phrase.name(line.usage)
+    scope = clause.scope
+    if clause.value and all(item.pairs for item in clause.value.as_list()):
+        branches = (_branch(scope, label, body) for item in clause.value.as_list() for label, body in item)
+        with scope.forbid_rule_calls():
+            return ChooseBranch(clause.at, tuple(branches))
+    parser = clause.phrase()
+    name = parser.expect_name(clause.usage)
     source: Expression = INVALID
     most = None
-    with scope.names.collecting():
-        phrase.expect("from", line.usage)
-        first = phrase.before_to()
-        last = phrase.expression() if phrase.take("to") else None
+    with scope.symbols.collect_errors():
+        parser.expect("from", clause.usage)
+        first = parser.expression_before_to()
+        last = parser.expression() if parser.accept("to") else None
         if isinstance(last, Binary) and last.operator == "where":  # some of the numbers, and so a list
             numbers = Binary(first.source, first.at, "to", first, last.left)
             first, last = Binary(first.source, first.at, "where", numbers, last.right), None
-        most = scope.whole(last, NUMBER) if last else None
-        source = scope.whole(first, NUMBER if most else LIST)
-        phrase.finish()
-    scope.names.questions.add(name.name)
+        most = scope.resolve_root(last, NUMBER) if last else None
+        source = scope.resolve_root(first, NUMBER if most else LIST)
+        parser.expect_end()
+    scope.symbols.questions.add(name.name)
     if most:
-        return ChooseNumber(line.at, (source, most), topic=name.name, result=scope.declare(name, NUMBER))
-    return ChooseItem(line.at, (source,), topic=name.name, result=scope.declare(name, source.type.item_type))
+        return ChooseNumber(clause.at, (source, most), topic=name.name, result=scope.declare(name, NUMBER))
+    return ChooseItem(clause.at, (source,), topic=name.name, result=scope.declare(name, source.type.item_type))
 
 
 def slug(label: str) -> str:
@@ -82,25 +82,25 @@ def split_guard(scope: Scope, body: YamlNode) -> tuple[YamlNode, YamlNode]:
     """The `when` and `why_not` that a choice starts with, and the rest of its steps."""
     guard, steps = YamlNode("mapping", body.at), list(body.as_list())
     while steps and (
-        found := {word: steps[0].pairs[word] for word in _GUARD if word in steps[0] and word not in guard}
+        found := {word: steps[0].pairs[word] for word in _GUARD_KEYS if word in steps[0] and word not in guard}
     ):
         guard.pairs |= found
         rest = {word: pair for word, pair in steps[0].pairs.items() if word not in found}
         steps[:1] = [YamlNode("mapping", steps[0].at, pairs=rest)] if rest else []
-    check_reason(scope, guard)
+    check_why_not(scope, guard)
     return guard, YamlNode("list", body.at, items=steps) if guard.pairs else body
 
 
-def check_reason(scope: Scope, option: YamlNode) -> None:
+def check_why_not(scope: Scope, option: YamlNode) -> None:
     if "why_not" in option and "when" not in option:
         message = "`why_not` is shown while a `when` does not hold, and this has no `when`."
-        scope.names.report(option.pairs["why_not"][0].at, Code.MISSING_KEY, message, "Add one above it.")
+        scope.symbols.report(option.pairs["why_not"][0].at, Code.MISSING_KEY, message, "Add one above it.")
 
 
 def _branch(scope: Scope, label: YamlNode, body: YamlNode) -> Branch:
     guard, body = split_guard(scope, body)
-    when = scope.without_dice(scope.expression(guard["when"]), "A choice's `when`") if "when" in guard else None
-    why_not = scope.without_dice(scope.text(guard["why_not"]), "`why_not`") if guard["why_not"] else None
-    text = scope.without_dice(sentence(scope, label), "A choice's label")
-    scope.names.questions.add(slug(label.text))
+    when = scope.forbid_dice(scope.expression(guard["when"]), "A choice's `when`") if "when" in guard else None
+    why_not = scope.forbid_dice(scope.text(guard["why_not"]), "`why_not`") if guard["why_not"] else None
+    text = scope.forbid_dice(resolve_sentence(scope, label), "A choice's label")
+    scope.symbols.questions.add(slug(label.text))
     return Branch(label.at, slug(label.text), when, text, resolve_steps(scope, body), why_not)

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from dungeonrules.interpreter.language.parser import Parser, parse
-from dungeonrules.interpreter.language.resolver.names import owner_of
+from dungeonrules.interpreter.language.resolver.names import resolve_owner
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.model.steps import Effect
 from dungeonrules.interpreter.model.tree import Block, Expression, Step
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, closest_match, pack_error
 
-Takes = Literal["phrase", "text", "steps", "phrase or choices"]
+ValueShape = Literal["phrase", "text", "steps", "phrase or choices"]
 
 
 @dataclass(eq=False, slots=True)
@@ -55,9 +55,9 @@ class Verb:
     name: str
     example: str
     help: str
-    takes: Takes
-    headed: bool  # more words come before its colon
-    for_others: str  # its form after a subject: `loses`
+    takes: ValueShape
+    has_head: bool  # more words come before its colon
+    third_person: str  # its form after a subject: `loses`
     resolve: Callable[[Clause], Step]
 
 
@@ -65,19 +65,19 @@ R = TypeVar("R", bound=Callable[[Clause], Step])
 VERBS: dict[str, Verb] = {}
 
 
-def verb(example: str, takes: Takes = "phrase", for_others: str = "") -> Callable[[R], R]:
+def verb(example: str, takes: ValueShape = "phrase", third_person: str = "") -> Callable[[R], R]:
     """Registers a verb, named by the first word of its example; its docstring is its help."""
 
     def register(resolve: R) -> R:
         name, *head = example.partition(":")[0].split()
         help = " ".join((resolve.__doc__ or "").split())
-        VERBS[name] = Verb(name, example, help, takes, bool(head), for_others, resolve)
+        VERBS[name] = Verb(name, example, help, takes, bool(head), third_person, resolve)
         return resolve
 
     return register
 
 
-_NOT_VERBS = {
+_MISTAKEN_VERBS = {
     "deal": "Write `draw: 5 from deck to hand`.",
     "shuffle": "Write `set: deck = shuffled(deck)`.",
     **dict.fromkeys(("discard", "put"), "Write it like `move: card from hand to discards`."),
@@ -90,20 +90,20 @@ _NOT_VERBS = {
 
 def resolve_steps(scope: Scope, node: YamlNode) -> Block:
     steps: list[Step] = []
-    outer = scope.first
-    for line in _lines(scope, node):
-        scope.names.spend(3)
-        scope.first = first = list[Step]()
-        with scope.names.collecting():
-            if line.verb.for_others and line.key.text.endswith(f" {line.verb.for_others}"):
-                subject = line.key.text.rpartition(" ")[0]
-                line.subject = owner_of(scope, parse(YamlNode("text", line.key.at_offset(0), subject)))
-            step = line.verb.resolve(line)
+    outer = scope.hoisted_calls
+    for clause in _clauses(scope, node):
+        scope.symbols.spend(3)
+        scope.hoisted_calls = first = list[Step]()
+        with scope.symbols.collect_errors():
+            if clause.verb.third_person and clause.key.text.endswith(f" {clause.verb.third_person}"):
+                subject = clause.key.text.rpartition(" ")[0]
+                clause.subject = resolve_owner(scope, parse(YamlNode("text", clause.key.at_offset(0), subject)))
+            step = clause.verb.resolve(clause)
             if isinstance(step, Effect) and steps:
                 step.previous_at = _last_step_in(steps[-1]).at
             steps += [*first, step]
-    scope.first = outer
-    scope.names.blocks.append(block := Block(node.at, tuple(steps)))
+    scope.hoisted_calls = outer
+    scope.symbols.blocks.append(block := Block(node.at, tuple(steps)))
     return block
 
 
@@ -113,34 +113,34 @@ def _last_step_in(step: Step) -> Step:
     return _last_step_in(inner[-1]) if inner else step
 
 
-def _lines(scope: Scope, node: YamlNode) -> list[Clause]:
-    lines: list[Clause] = []
+def _clauses(scope: Scope, node: YamlNode) -> list[Clause]:
+    clauses: list[Clause] = []
     open_if: Clause | None = None
     lost = False  # the line before was not understood, and may have been an `if`
-    for key, value in _pairs(scope, node):
+    for key, value in _key_value_pairs(scope, node):
         if lost and key.text == "then":
             continue
-        verb = _verb_of(scope, key, value)
+        verb = _find_verb(scope, key, value)
         if verb is None:
             open_if, lost = None, True
             continue
-        line = Clause(scope, verb, key, value)
+        clause = Clause(scope, verb, key, value)
         if verb.name != "else":
-            lines.append(line)
+            clauses.append(clause)
         elif open_if:
-            open_if.otherwise = line
+            open_if.otherwise = clause
         elif not lost:
             fix = "Line it up under its `if`, with no other step between them."
-            scope.names.report(key.at, Code.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
-        open_if = line if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
+            scope.symbols.report(key.at, Code.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
+        open_if = clause if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
         lost = lost and verb.name == "else"
-    return lines
+    return clauses
 
 
-def _pairs(scope: Scope, node: YamlNode) -> Iterator[tuple[YamlNode, YamlNode]]:
+def _key_value_pairs(scope: Scope, node: YamlNode) -> Iterator[tuple[YamlNode, YamlNode]]:
     for item in node.as_list():
         if item.shape == "list":
-            yield from _pairs(scope, item)
+            yield from _key_value_pairs(scope, item)
         elif item.shape == "text" and item.text in VERBS:
             yield item, YamlNode("empty", item.at)
         elif item.shape == "text":
@@ -148,52 +148,52 @@ def _pairs(scope: Scope, node: YamlNode) -> Iterator[tuple[YamlNode, YamlNode]]:
             if (verb := verb.partition(":")[0]) in VERBS:
                 fix = f"A verb is followed by a colon and a space, as in `{VERBS[verb].example}`."
             else:
-                fix = f"Write `{'do' if not rest and verb in scope.names.rules else 'say'}: {item.text[:60]}`."
-            scope.names.report(item.at, Code.NOT_A_STEP, "A step looks like `verb: phrase`, and this does not.", fix)
+                fix = f"Write `{'do' if not rest and verb in scope.symbols.rules else 'say'}: {item.text[:60]}`."
+            scope.symbols.report(item.at, Code.NOT_A_STEP, "A step looks like `verb: phrase`, and this does not.", fix)
         yield from item
 
 
-def _verb_of(scope: Scope, key: YamlNode, value: YamlNode) -> Verb | None:
+def _find_verb(scope: Scope, key: YamlNode, value: YamlNode) -> Verb | None:
     first, last = key.text.partition(" ")[0], key.text.rpartition(" ")[2]
     alone = first == key.text
-    if first in VERBS and (alone or VERBS[first].headed or first == "else"):
-        if alone and VERBS[first].headed:
+    if first in VERBS and (alone or VERBS[first].has_head or first == "else"):
+        if alone and VERBS[first].has_head:
             meant = f"{first} {value.text}:" if value.text else VERBS[first].example
             fix = f"Write it like `{meant}`, with its steps indented below."
-            scope.names.report(key.at, Code.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
+            scope.symbols.report(key.at, Code.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
             return None
         return VERBS[first]
-    for_others = {verb.for_others: verb for verb in VERBS.values() if verb.for_others}
-    if last in for_others and not alone:
-        return for_others[last]
+    third_person = {verb.third_person: verb for verb in VERBS.values() if verb.third_person}
+    if last in third_person and not alone:
+        return third_person[last]
     if not value and value.at.source_line.count("{"):
         fix = "Inside `{ }` a comma ends a phrase. Put the whole phrase in quotes, or on a line of its own."
-        scope.names.report(key.at, Code.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
+        scope.symbols.report(key.at, Code.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
         return None
-    if key.text in _NOT_VERBS:
-        scope.names.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{key.text}`.", _NOT_VERBS[key.text])
+    if key.text in _MISTAKEN_VERBS:
+        scope.symbols.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{key.text}`.", _MISTAKEN_VERBS[key.text])
         return None
-    headed = [name for name, verb in VERBS.items() if verb.headed or name == "else"]
-    if first not in VERBS and not alone and value.shape == "text" and (guess := closest_match(last, for_others)):
-        scope.names.report(key.at_offset(len(key.text) - len(last)), Code.UNKNOWN_VERB, *_misspelt(last, guess))
+    has_head = [name for name, verb in VERBS.items() if verb.has_head or name == "else"]
+    if first not in VERBS and not alone and value.shape == "text" and (guess := closest_match(last, third_person)):
+        scope.symbols.report(key.at_offset(len(key.text) - len(last)), Code.UNKNOWN_VERB, *_misspelt(last, guess))
     elif (
         first not in VERBS
         and (first.islower() or first.lower() in VERBS)
-        and (guess := closest_match(first, VERBS if alone else headed))
+        and (guess := closest_match(first, VERBS if alone else has_head))
     ):
-        scope.names.report(key.at, Code.UNKNOWN_VERB, *_misspelt(first, guess))
-        if alone and not VERBS[guess].headed:
+        scope.symbols.report(key.at, Code.UNKNOWN_VERB, *_misspelt(first, guess))
+        if alone and not VERBS[guess].has_head:
             return VERBS[guess]  # so that what it names is still known below
     elif first in VERBS:
         fix = f"Write it like `{VERBS[first].example}`."
-        scope.names.report(key.at, Code.NOT_A_STEP, f"The colon belongs straight after `{first}`.", fix)
+        scope.symbols.report(key.at, Code.NOT_A_STEP, f"The colon belongs straight after `{first}`.", fix)
     elif alone and first.islower():
         fix = f"The verbs are {', '.join(sorted(VERBS))}."
-        scope.names.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{first}`.", fix)
+        scope.symbols.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{first}`.", fix)
     else:
         quoted = f"{key.text}: {value.text}".replace('"', '\\"')
         fix = f'If this is text, put it in quotes: "{quoted}"'
-        scope.names.report(key.at, Code.NEEDS_QUOTES, f"The colon makes `{key.text}` a verb, which it is not.", fix)
+        scope.symbols.report(key.at, Code.NEEDS_QUOTES, f"The colon makes `{key.text}` a verb, which it is not.", fix)
     return None
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
-from dungeonrules.interpreter.language.resolver.names import target_of
+from dungeonrules.interpreter.language.resolver.names import resolve_target
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
@@ -37,90 +37,92 @@ class Change(Effect):
     gains: bool
 
 
-def _change(line: Clause, gains: bool) -> Step:
-    scope, phrase = line.scope, line.phrase()
-    first = phrase.expression()
-    amount_tree, what = (None, first) if phrase.done else (first, phrase.rest())
+def _change(clause: Clause, gains: bool) -> Step:
+    scope, parser = clause.scope, clause.phrase()
+    first = parser.expression()
+    amount_tree, what = (None, first) if parser.at_end else (first, parser.final_expression())
     if isinstance(what, syntax.Constant | syntax.Roll) or (isinstance(what, syntax.Binary) and what.operator != "or"):
         meant = f"{what.source} {amount_tree.source}" if amount_tree else f"{what.source} health"
-        fix = f"Write the amount and then the stat, as in `{line.key.text}: {meant}`."
+        fix = f"Write the amount and then the stat, as in `{clause.key.text}: {meant}`."
         raise pack_error(what.at, Code.BAD_EXPRESSION, "This does not end with the stat or thing that changes.", fix)
-    amount = scope.whole(amount_tree, NUMBER) if amount_tree else make_constant(1)
-    target = target_of(scope, what, line.subject)
-    if target is None or (target.type.name == "thing" and not line.subject):
-        return transfer(line, amount, what, gains)
+    amount = scope.resolve_root(amount_tree, NUMBER) if amount_tree else make_constant(1)
+    target = resolve_target(scope, what, clause.subject)
+    if target is None or (target.type.name == "thing" and not clause.subject):
+        return transfer(clause, amount, what, gains)
     if amount_tree is None:
-        raise pack_error(what.at, Code.BAD_EXPRESSION, f"How much `{what.source}`?", line.usage)
+        raise pack_error(what.at, Code.BAD_EXPRESSION, f"How much `{what.source}`?", clause.usage)
     if not is_assignable(target.type, NUMBER):
         message = f"`{what.source}` is {target.type}, so it cannot go up or down."
         raise pack_error(what.at, Code.WRONG_TYPE, message, f"Write `set: {what.source} = …`.")
-    return Change(line.at, (target.owner, target.name, amount), stat=target.stat, gains=gains)
+    return Change(clause.at, (target.owner, target.name, amount), stat=target.stat, gains=gains)
 
 
-@verb("gain: 1d6 health", for_others="gains")
-def gain(line: Clause) -> Step:
+@verb("gain: 1d6 health", third_person="gains")
+def gain(clause: Clause) -> Step:
     """Raises a stat, up to its `max`; or gives things, as in `gain: rope` and `gain: 2 any(items)`.
     `foe gains: …` is for someone else. A negative amount counts as 0."""
-    return _change(line, gains=True)
+    return _change(clause, gains=True)
 
 
-@verb("lose: 1d6 + 3 health", for_others="loses")
-def lose(line: Clause) -> Step:
+@verb("lose: 1d6 + 3 health", third_person="loses")
+def lose(clause: Clause) -> Step:
     """Lowers a stat, down to its `min`; or takes things that are held, as in `lose: rope`.
     `foe loses: …` is for someone else. A negative amount counts as 0."""
-    if re.fullmatch(r"[A-Z]\S* .* .*[.!]", line.value.text):
+    if re.fullmatch(r"[A-Z]\S* .* .*[.!]", clause.value.text):
         message = "`lose` takes a stat or a thing, and this is a sentence."
-        raise pack_error(line.at, Code.WRONG_TYPE, message, "To end the game, write `fail:`.")
-    return _change(line, gains=False)
+        raise pack_error(clause.at, Code.WRONG_TYPE, message, "To end the game, write `fail:`.")
+    return _change(clause, gains=False)
 
 
 @verb("let: hurt = 1d6 + 2")
-def let(line: Clause) -> Step:
+def let(clause: Clause) -> Step:
     """Names a value for the rest of the rule."""
-    scope, phrase = line.scope, line.phrase()
-    name = phrase.name(line.usage)
+    scope, parser = clause.scope, clause.phrase()
+    name = parser.expect_name(clause.usage)
     value: Expression = INVALID
-    with scope.names.collecting():
-        phrase.expect("=", line.usage)
-        value = _for_local(scope, name.name, phrase.rest())
+    with scope.symbols.collect_errors():
+        parser.expect("=", clause.usage)
+        value = _local_value(scope, name.name, parser.final_expression())
     type = join_types([scope.types.get(name.name, value.type), value.type])
     return Let(name.at, scope.declare(name, type), value, is_new=True)
 
 
-def _for_local(scope: Scope, name: str, tree: SyntaxNode) -> Expression:
+def _local_value(scope: Scope, name: str, tree: SyntaxNode) -> Expression:
     """There is one scope a rule, so a name keeps the type of its first value."""
-    return scope.lenient(scope.whole(tree, heading=humanise(name)), _loosely(scope.types.get(name, ANY)))
+    return scope.cast_allowing_none(
+        scope.resolve_root(tree, heading=humanise(name)), _widen(scope.types.get(name, ANY))
+    )
 
 
-def _loosely(type: Type) -> Type:
+def _widen(type: Type) -> Type:
     return THING if type.name == "thing" or type == NONE else type
 
 
 @verb("set: loaded = false")
-def set_(line: Clause) -> Step:
+def set_(clause: Clause) -> Step:
     """Gives a stat or a local name a new value, quietly and past all hooks. A stat keeps within its `min` and `max`.
     Several can go on one line, with commas between."""
-    phrase = line.phrase()
-    steps = [_assignment(line, phrase)]
-    while phrase.take(","):
-        steps.append(_assignment(line, phrase))
-    phrase.finish()
-    return Block(line.at, tuple(steps)) if steps[1:] else steps[0]
+    parser = clause.phrase()
+    steps = [_assignment(clause, parser)]
+    while parser.accept(","):
+        steps.append(_assignment(clause, parser))
+    parser.expect_end()
+    return Block(clause.at, tuple(steps)) if steps[1:] else steps[0]
 
 
-def _assignment(line: Clause, phrase: Parser) -> Step:
-    scope, left = line.scope, phrase.expression(binding=99)
-    phrase.expect("=", f"{line.usage} To add to a stat or take from it, use `gain:` or `lose:`.")
-    right = phrase.expression()
+def _assignment(clause: Clause, parser: Parser) -> Step:
+    scope, left = clause.scope, parser.expression(min_precedence=99)
+    parser.expect("=", f"{clause.usage} To add to a stat or take from it, use `gain:` or `lose:`.")
+    right = parser.expression()
     if isinstance(left, syntax.Name) and left.name in scope.variables and left.name not in ("me", "this"):
-        value = _for_local(scope, left.name, right)
+        value = _local_value(scope, left.name, right)
         return Let(
             left.at, scope.retype(left.name, join_types([scope.types[left.name], value.type])), value, is_new=False
         )
-    if target := target_of(scope, left):
-        value = scope.whole(right, _loosely(target.type))
-        return Assign(line.at, (target.owner, target.name, value), stat=target.stat)
-    if scope.part(left) is not INVALID:
+    if target := resolve_target(scope, left):
+        value = scope.resolve_root(right, _widen(target.type))
+        return Assign(clause.at, (target.owner, target.name, value), stat=target.stat)
+    if scope.resolve(left) is not INVALID:
         fix = "Only stats and `let` names change in play. Declare it under a kind's `stats`."
-        scope.names.report(left.at, Code.NOT_A_STAT, f"`{left.source}` cannot be changed.", fix)
+        scope.symbols.report(left.at, Code.NOT_A_STAT, f"`{left.source}` cannot be changed.", fix)
     return NO_STEPS

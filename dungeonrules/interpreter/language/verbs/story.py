@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
-from dungeonrules.interpreter.language.resolver.operators import sentence
+from dungeonrules.interpreter.language.resolver.operators import resolve_sentence
 from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
 from dungeonrules.interpreter.model.steps import Effect, Narration, Secretly
 from dungeonrules.interpreter.model.things import DIRECTION
@@ -32,46 +32,46 @@ class End(Effect):
 
 
 @verb("say: $foe is upon you!", "text")
-def say(line: Clause) -> Step:
+def say(clause: Clause) -> Step:
     """Tells the players something."""
-    if not line.value:
+    if not clause.value:
         fix = "Write the words after the colon; if they start with `#`, put them in quotes."
-        line.scope.names.report(line.at, Code.WRONG_SHAPE, "`say:` has nothing to say.", fix)
-    return Say(line.at, (sentence(line.scope, line.value),))
+        clause.scope.symbols.report(clause.at, Code.WRONG_SHAPE, "`say:` has nothing to say.", fix)
+    return Say(clause.at, (resolve_sentence(clause.scope, clause.value),))
 
 
 @verb("stop: The door is locked.", "text")
-def stop(line: Clause) -> Step:
+def stop(clause: Clause) -> Step:
     """Says its text, if any, and ends this rule, row or action. In a `before` hook, it cancels what was to happen."""
-    return Stop(line.at, (sentence(line.scope, line.value),))
+    return Stop(clause.at, (resolve_sentence(clause.scope, clause.value),))
 
 
 @verb("secretly:", "steps")
-def secretly(line: Clause) -> Step:
+def secretly(clause: Clause) -> Step:
     """Runs its steps without showing their rolls or changes. What they `say` is still heard."""
-    return Secretly(line.at, resolve_steps(line.scope, line.value))
+    return Secretly(clause.at, resolve_steps(clause.scope, clause.value))
 
 
-def _ending(line: Clause, outcome: Outcome) -> Step:
-    return End(line.at, (sentence(line.scope, line.value),), outcome=outcome)
+def _ending(clause: Clause, outcome: Outcome) -> Step:
+    return End(clause.at, (resolve_sentence(clause.scope, clause.value),), outcome=outcome)
 
 
 @verb("win: You see daylight.", "text")
-def win(line: Clause) -> Step:
+def win(clause: Clause) -> Step:
     """Ends the game at once: this player has won."""
-    return _ending(line, Outcome.WIN)
+    return _ending(clause, Outcome.WIN)
 
 
 @verb("fail: You die in the dark.", "text")
-def fail(line: Clause) -> Step:
+def fail(clause: Clause) -> Step:
     """Puts this player out, so that nothing more is done as them. When nobody is left, the game is lost."""
-    return _ending(line, Outcome.LOSS)
+    return _ending(clause, Outcome.LOSS)
 
 
 @verb("tie: You go home.", "text")
-def tie(line: Clause) -> Step:
+def tie(clause: Clause) -> Step:
     """Ends the game at once, neither won nor lost: its outcome is `draw`."""
-    return _ending(line, Outcome.DRAW)
+    return _ending(clause, Outcome.DRAW)
 
 
 # What can be sketched, and what must follow the word.
@@ -103,17 +103,17 @@ class Sketch(Narration):
 
 
 @verb("sketch: wall north")
-def sketch(line: Clause) -> Step:
+def sketch(clause: Clause) -> Step:
     """Draws in this player's notebook, which knows only what is sketched. `step north` moves the pencil, `tile here`
     draws the tile under it, `find rope` marks a find there, and `page` starts afresh when the player is lost.
     `wall north` and `gap north` draw a wall and a broken one; `firm north` records that no wall there will break.
     `off` puts everyone's notebook away for the rest of the game. `tried`, `edge`, `stairs`, `carried`, `drift`,
     `one_of` and `seek` let it [reason about its pages](maps/maze.md#the-notebooks-strokes)."""
-    phrase = line.phrase()
-    word = phrase.name(line.usage)
+    parser = clause.phrase()
+    word = parser.expect_name(clause.usage)
     if word.name not in STROKES:
         raise pack_error(word.at, Code.UNKNOWN_NAME, f"A notebook has no `{word.name}`.", suggest(word.name, STROKES))
     wanted = STROKES[word.name]
-    subject = (line.scope.whole(phrase.expression(), wanted),) if wanted else ()
-    phrase.finish()
-    return Sketch(line.at, subject, stroke=word.name)
+    subject = (clause.scope.resolve_root(parser.expression(), wanted),) if wanted else ()
+    parser.expect_end()
+    return Sketch(clause.at, subject, stroke=word.name)

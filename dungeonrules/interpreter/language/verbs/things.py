@@ -8,7 +8,7 @@ from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
 from dungeonrules.interpreter.language.resolver.names import kinds_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
-from dungeonrules.interpreter.language.verbs.piles import is_pile, put
+from dungeonrules.interpreter.language.verbs.piles import is_pile, move_to_pile
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.steps import Effect, Spawn, Transfer
@@ -18,67 +18,81 @@ from dungeonrules.interpreter.model.types import ANY, THING, Type, join_types, l
 from dungeonrules.problems import Code, pack_error
 
 
-def transfer(line: Clause, count: Expression, tree: syntax.SyntaxNode, gains: bool) -> Step:
+def transfer(clause: Clause, count: Expression, tree: syntax.SyntaxNode, gains: bool) -> Step:
     """`gain: 2 rope`: an entry appears in the subject; a thing that exists is moved there."""
-    scope, names = line.scope, line.scope.names
-    if line.subject and isinstance(tree, syntax.Name):
-        known: list[Container[str]] = [scope.variables, names.entries, names.settings, names.formulas, names.tables]
-        known += [names.rules]
+    scope, symbols = clause.scope, clause.scope.symbols
+    if clause.subject and isinstance(tree, syntax.Name):
+        known: list[Container[str]] = [
+            scope.variables,
+            symbols.entries,
+            symbols.settings,
+            symbols.formulas,
+            symbols.tables,
+        ]
+        known += [symbols.rules]
         known += [kind.stats for kind in scope.actors]
         if not any(tree.name in each for each in known):
-            stats = [stat for kind in kinds_of(scope, line.subject.type) for stat in kind.stats]
-            scope.unknown("stat or thing", tree.name, tree.at, [*stats, *names.entries])
+            stats = [stat for kind in kinds_of(scope, clause.subject.type) for stat in kind.stats]
+            scope.report_unknown("stat or thing", tree.name, tree.at, [*stats, *symbols.entries])
             return NO_STEPS
-    elif isinstance(tree, syntax.Name) and count.source and (owner := _only_others_have(scope, tree.name)):
-        phrase = f"{line.verb.for_others}: {line.value.text}"
-        fix = f"The {owner} have that, and the player does not. If one of them does this rule, write `me {phrase}`; "
-        fix += f"otherwise say whose it is, as in `foe {phrase}`."
-        if any(owner == kind.name for kind in names.actors[:1]):
-            fix = f"That is the player's, and one of the party acts here: write `player {phrase}`."
-        scope.unknown("name", tree.name, tree.at, (), fix)
+    elif isinstance(tree, syntax.Name) and count.source and (owner := _other_kind_with_stat(scope, tree.name)):
+        parser = f"{clause.verb.third_person}: {clause.value.text}"
+        fix = f"The {owner} have that, and the player does not. If one of them does this rule, write `me {parser}`; "
+        fix += f"otherwise say whose it is, as in `foe {parser}`."
+        if any(owner == kind.name for kind in symbols.actors[:1]):
+            fix = f"That is the player's, and one of the party acts here: write `player {parser}`."
+        scope.report_unknown("name", tree.name, tree.at, (), fix)
         return NO_STEPS
-    with nullcontext() if count.constant == 1 else scope.no_rules():
-        return Transfer(line.at, line.subject or scope.me(line.at), count, scope.whole(tree, THING), gains)
+    with nullcontext() if count.constant == 1 else scope.forbid_rule_calls():
+        return Transfer(clause.at, clause.subject or scope.me(clause.at), count, scope.resolve_root(tree, THING), gains)
 
 
-def _only_others_have(scope: Scope, word: str) -> str | None:
+def _other_kind_with_stat(scope: Scope, word: str) -> str | None:
     """A kind with a stat of this name, if the name means nothing else here."""
-    names = scope.names
-    meanings: list[Container[str]] = [scope.variables, names.entries, names.settings, names.formulas, names.tables]
+    symbols = scope.symbols
+    meanings: list[Container[str]] = [
+        scope.variables,
+        symbols.entries,
+        symbols.settings,
+        symbols.formulas,
+        symbols.tables,
+    ]
     if any(word in each for each in meanings) or any(word in kind.stats for kind in scope.actors):
         return None
-    return next((kind.name for kind in names.kinds.values() if word in kind.stats), None)
+    return next((kind.name for kind in symbols.kinds.values() if word in kind.stats), None)
 
 
 @verb("spawn: dwarf with threat = 4")
-def spawn(line: Clause) -> Step:
+def spawn(clause: Clause) -> Step:
     """Makes a new thing appear here. Add `in PLACE` to put it elsewhere, `as NAME` to name it for the rest of the
     rule, and `with STAT = …, …` to replace starting stats, in that order."""
-    scope, phrase = line.scope, line.phrase()
-    if phrase.next.kind in ("number", "dice"):
+    scope, parser = clause.scope, clause.phrase()
+    if parser.lookahead.kind in ("number", "dice"):
         message = "`spawn` makes one thing, and this starts with a number."
-        fix = f"For several, put it under `repeat {phrase.next.text}:`."
-        raise pack_error(line.value.at_offset(0), Code.WRONG_TYPE, message, fix)
-    what = scope.whole(phrase.expression(), THING)
-    where = scope.whole(phrase.expression(), THING) if phrase.take("in") else None
-    result = scope.declare(phrase.name(), what.type) if phrase.take("as") else None
-    starts = _starts(scope, phrase, what.type) if phrase.take("with") else {}
-    phrase.finish()
-    return Spawn(line.at, what, where, starts, result)
+        fix = f"For several, put it under `repeat {parser.lookahead.text}:`."
+        raise pack_error(clause.value.at_offset(0), Code.WRONG_TYPE, message, fix)
+    what = scope.resolve_root(parser.expression(), THING)
+    where = scope.resolve_root(parser.expression(), THING) if parser.accept("in") else None
+    result = scope.declare(parser.expect_name(), what.type) if parser.accept("as") else None
+    starts = _starting_stats(scope, parser, what.type) if parser.accept("with") else {}
+    parser.expect_end()
+    return Spawn(clause.at, what, where, starts, result)
 
 
-def _starts(scope: Scope, phrase: Parser, type: Type) -> dict[str, Expression]:
+def _starting_stats(scope: Scope, parser: Parser, type: Type) -> dict[str, Expression]:
     starts: dict[str, Expression] = {}
     kinds = kinds_of(scope, type)
-    while not starts or phrase.take(","):
-        name = phrase.name()
-        phrase.expect("=")
+    while not starts or parser.accept(","):
+        name = parser.expect_name()
+        parser.expect("=")
         stats = [kind.stats[name.name] for kind in kinds if name.name in kind.stats]
         for stat in stats:
-            scope.names.finish(stat)
+            scope.symbols.ensure_resolved(stat)
         if not stats:
-            scope.unknown("stat", name.name, name.at, [stat for kind in kinds for stat in kind.stats])
-        starts[name.name] = scope.whole(phrase.expression(), join_types(stat.type for stat in stats) if stats else ANY)
+            scope.report_unknown("stat", name.name, name.at, [stat for kind in kinds for stat in kind.stats])
+        starts[name.name] = scope.resolve_root(
+            parser.expression(), join_types(stat.type for stat in stats) if stats else ANY
+        )
     return starts
 
 
@@ -94,18 +108,18 @@ class Enter(Move):
 
 
 @verb("move: me to beyond(here, north)")
-def move(line: Clause) -> Step:
+def move(clause: Clause) -> Step:
     """Puts a thing into another thing or a place. It sets off no hooks, unless a player enters an `unknown` place.
     With piles, `move: card from hand to deck` puts one at the bottom, and `move: hand to deck` all."""
-    scope, phrase = line.scope, line.phrase()
-    what = phrase.before_to()
-    source = phrase.before_to() if phrase.take("from") else None
-    phrase.expect("to", line.usage)
-    where = phrase.rest()
+    scope, parser = clause.scope, clause.phrase()
+    what = parser.expression_before_to()
+    source = parser.expression_before_to() if parser.accept("from") else None
+    parser.expect("to", clause.usage)
+    where = parser.final_expression()
     if source or is_pile(scope, where):
-        return put(line, what, source, where)
-    grows = any("unknown" in blueprint.node for blueprint in scope.names.maps.values())
-    return (Enter if grows else Move)(line.at, (scope.whole(what, THING), scope.whole(where, THING)))
+        return move_to_pile(clause, what, source, where)
+    grows = any("unknown" in blueprint.node for blueprint in scope.symbols.maps.values())
+    return (Enter if grows else Move)(clause.at, (scope.resolve_root(what, THING), scope.resolve_root(where, THING)))
 
 
 class Reveal(Effect):
@@ -113,14 +127,14 @@ class Reveal(Effect):
 
 
 @verb("reveal: around(here)")
-def reveal(line: Clause) -> Step:
+def reveal(clause: Clause) -> Step:
     """Shows a place, or a list of them, on the map; and rolls each that is still `unknown`. A thing stands for the
     place that it is in."""
-    what = line.scope.whole(line.phrase().rest())
+    what = clause.scope.resolve_root(clause.phrase().final_expression())
     if what.type.name not in ("any", "list", "thing") or isinstance(what.constant, Entry):
         message = f"`{what.source}` is not a place on the map, or a list of them."
         raise pack_error(what.at, Code.WRONG_TYPE, message, "Write something like `reveal: beyond(here, north)`.")
-    return Reveal(line.at, (what,))
+    return Reveal(clause.at, (what,))
 
 
 class Remove(Effect):
@@ -132,20 +146,20 @@ class RemoveAll(Remove):
 
 
 @verb("remove: this")
-def remove(line: Clause) -> Step:
+def remove(clause: Clause) -> Step:
     """Takes a thing, or a list of them, out of the game, wherever it is. Removing `none` does nothing."""
-    what = line.scope.whole(line.phrase().rest())
+    what = clause.scope.resolve_root(clause.phrase().final_expression())
     if what.type.item:
         if what.is_constant and what.constant:
             message = f"`{what.source}` lists entries, and not things that are in play."
             fix = f"Say where they are, as in `remove: everywhere({what.source})`."
             raise pack_error(what.at, Code.WRONG_TYPE, message, fix)
-        return RemoveAll(line.at, (line.scope.cast(what, list_of(THING)),))
-    what = line.scope.cast(what, THING)
+        return RemoveAll(clause.at, (clause.scope.cast(what, list_of(THING)),))
+    what = clause.scope.cast(what, THING)
     if isinstance(what.constant, Entry):
         message = f"`{what.source}` is an entry, and this does not say which one of them to remove."
         raise pack_error(what.at, Code.WRONG_TYPE, message, f"To take one that is held, write `lose: {what.source}`.")
-    return Remove(line.at, (what,))
+    return Remove(clause.at, (what,))
 
 
 @dataclass(eq=False, slots=True)
@@ -158,12 +172,12 @@ class Build(Effect):
 
 
 @verb("build: cave")
-def build(line: Clause) -> Step:
+def build(clause: Clause) -> Step:
     """Makes one of the pack's `maps`, in place of the last, and puts the players at its start."""
-    scope, phrase = line.scope, line.phrase()
-    name = phrase.name(line.usage)
-    phrase.finish()
-    if name.name not in scope.names.maps:
-        scope.unknown("map", name.name, name.at, scope.names.maps, "Declare it under `maps`.")
+    scope, parser = clause.scope, clause.phrase()
+    name = parser.expect_name(clause.usage)
+    parser.expect_end()
+    if name.name not in scope.symbols.maps:
+        scope.report_unknown("map", name.name, name.at, scope.symbols.maps, "Declare it under `maps`.")
         return NO_STEPS
-    return Build(line.at, blueprint=scope.names.maps[name.name])
+    return Build(clause.at, blueprint=scope.symbols.maps[name.name])
