@@ -5,16 +5,14 @@ import re
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
-
-from jsonschema import Draft202012Validator
+from functools import partial
 
 from dungeonrules import limits
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.loading.declarations import check_name, parse_type, require_key, resolve_typed_value
-from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, HOOK, SECTIONS, check_keys, validator
+from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, HOOK, SECTIONS, check_keys
 from dungeonrules.interpreter.loading.sections import build_policy
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import FormulaCall, Read, StatBound
@@ -249,7 +247,7 @@ def _report_unknown_hook(symbols: SymbolTable, when: str, what: str, key: YamlNo
 def _check_entry_keys(symbols: SymbolTable, kind: Kind, key: YamlNode, node: YamlNode) -> YamlNode:
     """A copy of the entry, with only keys that are known."""
     known = [*kind.stats, *kind.fields, *ENTRY_KEYS]
-    if _validator(*known).is_valid(dict.fromkeys(node.pairs)):
+    if all(word in known or re.match(HOOK, word) for word in node.pairs):
         return node
     symbols.spend(len(node.pairs) * len(known))
     entry = replace(node, pairs=dict(node.pairs))
@@ -265,13 +263,6 @@ def _check_entry_keys(symbols: SymbolTable, kind: Kind, key: YamlNode, node: Yam
             del entry.pairs[word]
     symbols.problems += check_keys(entry, known, f"`{key.text}`", HOOK)
     return entry
-
-
-@lru_cache(maxsize=8)
-def _validator(*keys: str) -> Draft202012Validator:
-    return validator(
-        {"properties": dict.fromkeys(keys, True), "patternProperties": {HOOK: True}, "additionalProperties": False}
-    )
 
 
 _EACH_USAGE = "Write it like `each: rank in 2 to 14`, with plain numbers from 0 up."

@@ -1,18 +1,15 @@
 """The JSON Schema that the loader holds a pack's file to. The one for editors is made from it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
-
-from jsonschema import Draft202012Validator, ValidationError
-from referencing import Registry
 
 from dungeonrules.interpreter.language.verbs import VERBS
 from dungeonrules.interpreter.loading.yaml_mistakes import in_quotes
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.model.things import COMMON_FIELDS
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
-from dungeonrules.problems import Code, Problem, closest_match, suggest
+from dungeonrules.problems import Code, Problem, closest_match, quoted, suggest
 
 Schema = dict[str, Any]
 FORMAT = 1
@@ -53,22 +50,22 @@ _WHY_NOT = _value("Keeps it on the menu, with this reason, while its `when` does
 
 
 def _step_schema() -> Schema:
-    def takes(what: str, help: str) -> Schema:
-        if what == "steps":
-            return _steps(help)
-        return {"description": help, "type": [*_SCALAR, "null", *(["object", "array"] * (what == "phrase or choices"))]}
-
-    plain = {"when": _value("Offers this choice only if the condition holds."), "why_not": _WHY_NOT}
+    properties = {"when": _value("Offers this choice only if the condition holds."), "why_not": _WHY_NOT}
     patterns = {"^else if ": _steps(VERBS["else"].help)}
     for verb in VERBS.values():
-        schema = takes(verb.takes, f"{verb.help} Example: {verb.example}")
-        (patterns if verb.has_head else plain)[f"^{verb.name} " if verb.has_head else verb.name] = schema
+        help = f"{verb.help} Example: {verb.example}"
+        choices = ["object", "array"] if verb.takes == "phrase or choices" else []
+        schema = _steps(help) if verb.takes == "steps" else {"description": help, "type": [*_SCALAR, "null", *choices]}
+        if verb.has_head:
+            patterns[f"^{verb.name} "] = schema
+        else:
+            properties[verb.name] = schema
         if verb.third_person:
             patterns[f" {verb.third_person}$"] = schema
     return {
         "type": [*_SCALAR, "null", "array", "object"],
         "items": {"$ref": "#/$defs/steps"},
-        "properties": plain,
+        "properties": properties,
         "patternProperties": patterns,
         "additionalProperties": False,
     }
@@ -252,89 +249,90 @@ PACK: Schema = {
 }
 
 
-def _without_steps(schema: Any) -> Any:
-    """Each verb checks its own line, with better messages than a schema can give."""
-    if isinstance(schema, list):
-        return [_without_steps(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    return "$ref" in schema or {key: _without_steps(value) for key, value in schema.items() if key != "description"}
+# Checking
 
-
-def validator(schema: Schema) -> Draft202012Validator:
-    return Draft202012Validator(_without_steps(schema), registry=Registry())  # an empty registry fetches nothing
-
-
-_FILE = validator(PACK)
+_Path = tuple[str | int, ...]  # the keys and indexes that lead to a node
+_JSON_TYPES = {"list": "array", "mapping": "object", "empty": "null"}
 _MAX_UNKNOWN_KEYS = 50  # keys to report in one place
 _SYNONYMS = {"dice": "roll", "die": "roll", "results": "rows", "description": "about", "weight": "found", "if": "when"}
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
-_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_FLAGS = ("true", "yes", "false", "no")
 _SHAPE_NAMES = {"text": "one value", "list": "a list", "mapping": "`name: value` lines", "empty": "nothing"}
 
 
 def check_file(document: YamlNode) -> list[Problem]:
-    """Also marks or renames what is wrong, so that no later stage reports it again."""
+    """Check one YAML document against the schema. Mark or rename what is wrong, so that it is reported only once."""
     problems = []
     for key, menu in document["actions"]:
         if "do" in menu and "do" not in menu["do"]:
             fix = "Actions go inside a menu: indent this under a line such as `main:`."
             problems.append(Problem(key.at, Code.WRONG_SHAPE, f"`{key.text}` is an action with no menu.", fix))
             _mark_broken(menu)
-    return problems + [
-        problem for error in list(_FILE.iter_errors(plain(document))) for problem in _explain(error, document)
-    ]
+    return [*problems, *_check(document, PACK, (), document)]
 
 
-def plain(node: YamlNode) -> Any:
-    if node.shape == "mapping":
-        return {key.text: plain(value) for key, value in node}
-    if node.shape == "list":
-        return [plain(item) for item in node.items]
-    if node.shape != "text":
-        return None
-    if _WHOLE_NUMBER.fullmatch(node.text):
-        return int(node.text)
-    return _FLAGS.get(node.text.lower(), node.text)
-
-
-def _explain(error: ValidationError, document: YamlNode) -> Iterator[Problem]:
-    node, name = document, "The file"
-    for part in error.absolute_path:
-        if isinstance(part, int):
-            node, name = node.items[part] if part < len(node.items) else YamlNode("broken", node.at), "This item"
-        else:
-            node, name = node.pairs[part][1] if part in node else YamlNode("broken", node.at), f"`{part}`"
-    schema: Any = error.schema
-    if node.shape == "broken":
+def _check(node: YamlNode, schema: Schema, path: _Path, document: YamlNode) -> Iterator[Problem]:
+    """Check a node and all below it. This knows only the keywords of JSON Schema that are used above."""
+    if node.shape == "broken" or "$ref" in schema:  # each verb checks its own step, with better messages
         return
-    if error.validator == "additionalProperties" and (problem := _stray_rows(node, list(error.absolute_path))):
-        yield problem
-    elif error.validator == "additionalProperties":
-        yield from check_keys(node, list(schema["properties"]), name)
-        return
-    elif error.validator == "enum":
+    if "enum" in schema and not _is_one_of(node, schema["enum"]):
         words = [str(word).lower() for word in schema["enum"]]
-        yield Problem(node.at, Code.WRONG_SHAPE, f"{name} cannot be `{node.text or '…'}`.", suggest(node.text, words))
-    elif len(error.absolute_path) == 2 and error.absolute_path[0] == "pages" and "pages" not in document["kinds"]:
-        yield _wrong_shape(node, name, schema | {"properties": PAGE_KEYS})
-    else:
-        yield _wrong_shape(node, name, schema)
-    _mark_broken(node)
+        message = f"{_describe(path)} cannot be `{node.text or '…'}`."
+        yield Problem(node.at, Code.WRONG_SHAPE, message, suggest(node.text, words))
+        _mark_broken(node)
+    elif "type" in schema and not _has_type(node, schema["type"]):
+        if len(path) == 2 and path[0] == "pages" and "pages" not in document["kinds"]:
+            schema = schema | {"properties": PAGE_KEYS}
+        yield _wrong_shape(node, _describe(path), schema)
+        _mark_broken(node)
+    elif node.shape == "list" and "items" in schema:
+        for index, item in enumerate(node.items):
+            yield from _check(item, schema["items"], (*path, index), document)
+    elif node.shape == "mapping":
+        yield from _check_mapping(node, schema, path, document)
+
+
+def _check_mapping(node: YamlNode, schema: Schema, path: _Path, document: YamlNode) -> Iterator[Problem]:
+    properties, others = schema.get("properties", {}), schema.get("additionalProperties")
+    for key, value in node:
+        if isinstance(value_schema := properties.get(key.text, others), dict):
+            yield from _check(value, value_schema, (*path, key.text), document)
+    for case in schema.get("allOf", ()):  # one for each shape of map
+        if node["shape"].text == case["if"]["properties"]["shape"]["const"]:
+            yield from _check_mapping(node, case["then"], path, document)
+    if others is False and node.pairs.keys() - properties.keys():
+        rows = [key for key, _ in node if re.match(r"[-+<\d]", key.text)]
+        if rows and path[0] == "tables":
+            fix = "Indent the rows under a line `rows:`, beside `roll:`."
+            yield Problem(rows[0].at, Code.WRONG_SHAPE, "This row is not under `rows:`.", fix)
+            _mark_broken(node)
+        else:
+            yield from check_keys(node, list(properties), _describe(path))
+
+
+def _is_one_of(node: YamlNode, values: list[object]) -> bool:
+    return node.text.lower() in _FLAGS if True in values else node.text in values
+
+
+def _has_type(node: YamlNode, types: Container[str]) -> bool:
+    """`types` is the name of a JSON type, or a list of them."""
+    if node.shape != "text":
+        return _JSON_TYPES[node.shape] in types
+    if _WHOLE_NUMBER.fullmatch(node.text):
+        return "integer" in types or "number" in types
+    return ("boolean" if node.text.lower() in _FLAGS else "string") in types
+
+
+def _describe(path: _Path) -> str:
+    """Return what a message calls the node at the end of a path."""
+    if not path:
+        return "The file"
+    return "This item" if isinstance(path[-1], int) else f"`{path[-1]}`"
 
 
 def _mark_broken(node: YamlNode) -> None:
     """Its words are kept, so that the names that it was meant to declare stay out of later messages."""
     node.shape, node.text, node.items, node.pairs = "broken", " ".join(part.text for part in node.walk()), [], {}
-
-
-def _stray_rows(node: YamlNode, path: list[str | int]) -> Problem | None:
-    """Rows with no `rows:` above them."""
-    stray = [key for key, _ in node if re.match(r"[-+<\d]", key.text)]
-    if path[:1] == ["tables"] and stray:
-        fix = "Indent the rows under a line `rows:`, beside `roll:`."
-        return Problem(stray[0].at, Code.WRONG_SHAPE, "This row is not under `rows:`.", fix)
-    return None
 
 
 def check_keys(node: YamlNode, known: list[str], owner: str, allowed: str = "$^") -> Iterator[Problem]:
@@ -356,31 +354,23 @@ def check_keys(node: YamlNode, known: list[str], owner: str, allowed: str = "$^"
 
 def _missing_space(node: YamlNode) -> Problem:
     mended = node.at.source_line[node.at.column - 1 :].partition(", ")[0].rstrip("} ").replace(":", ": ", 1)
-    return Problem(
-        node.at_offset(node.text.index(":")),
-        Code.BAD_YAML,
-        "A colon needs a plain space after it.",
-        f"Write `{mended}`.",
-    )
+    at = node.at_offset(node.text.index(":"))
+    return Problem(at, Code.BAD_YAML, "A colon needs a plain space after it.", f"Write `{mended}`.")
 
 
 def _wrong_shape(node: YamlNode, name: str, schema: Schema) -> Problem:
-    types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+    types = schema["type"]
     if "object" in types and re.match(r"[^:]+:[^ ]", node.text):
         return _missing_space(node)
-    line = node.at.source_line[node.at.column - 1 :]
     if "string" in types and "object" not in types and node.shape in ("mapping", "list") and name == "This item":
-        return Problem(
-            node.at, Code.NEEDS_QUOTES, "This is read as a structure.", f"Put it in quotes: {in_quotes(line)}"
-        )
+        fix = f"Put it in quotes: {in_quotes(node.at.source_line[node.at.column - 1 :])}"
+        return Problem(node.at, Code.NEEDS_QUOTES, "This is read as a structure.", fix)
     if "string" in types:
         wanted, fix = "one value", "Write it after the colon; put text in quotes if it has `[`, `{` or `: ` in it."
     elif "object" in types:
-        keys = ", ".join(f"`{key}:`" for key in list(schema.get("properties", ()))[:3])
-        wanted, fix = (
-            "`name: value` lines",
-            f"Indent them under it, with no `- ` before them{f': {keys} and so on' if keys else ''}.",
-        )
+        keys = quoted(f"{key}:" for key in list(schema.get("properties", ()))[:3])
+        such_as = f": {keys} and so on" if keys else ""
+        wanted, fix = "`name: value` lines", f"Indent them under it, with no `- ` before them{such_as}."
     elif "array" in types:
         wanted, fix = "a list", "Write each item on a line that starts with `- `."
     else:
