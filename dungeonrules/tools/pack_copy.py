@@ -4,14 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from ruamel.yaml.reader import ReaderError
-
 from dungeonrules import bundled
 from dungeonrules.files import fill_folder, fix_for
 from dungeonrules.interpreter.loading import files
 from dungeonrules.interpreter.loading.reader import decode
-from dungeonrules.interpreter.loading.yaml_mistakes import unreadable
-from dungeonrules.problems import Code, PackError, Position, pack_error
+from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.quoting import for_shell
 
 _SCHEMA = Path("pack.schema.json")
@@ -47,11 +44,7 @@ def as_typed(folder: Path) -> str:
 
 def _text_for_copy(file: Path, depth: int, old_name: str, new_name: str) -> str:
     """It points to the new schema, and the commands in its comments name the new folder."""
-    data = files.read_bytes(file)
-    try:
-        text = re.sub(r"\r\n?", "\n", decode(data))
-    except ReaderError as error:
-        raise PackError(unreadable(error, data, str(file))) from None
+    text = re.sub(r"\r\n?", "\n", decode(files.read_bytes(file), str(file)))
     command = re.compile(rf"^( *#.*?dungeonrules (?:\w+|.*?--pack) ){re.escape(old_name)}(?![\w./-])", re.MULTILINE)
     text = command.sub(lambda match: match[1] + new_name, text) if new_name.isprintable() else text
     return f"# yaml-language-server: $schema={'../' * depth or './'}{_SCHEMA}\n{_SCHEMA_LINE.sub('', text)}"

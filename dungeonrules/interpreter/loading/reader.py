@@ -1,36 +1,26 @@
 """One file's bytes to nodes with positions."""
 
+import codecs
 import re
 import unicodedata
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Literal
 
 import yaml
-from ruamel import yaml as ruamel
-from ruamel.yaml import YAML
-from ruamel.yaml.composer import ComposerError
-from ruamel.yaml.error import YAMLError
-from ruamel.yaml.reader import Reader, ReaderError
+from yaml.composer import ComposerError
 
 from dungeonrules import limits
 from dungeonrules.interpreter.loading.yaml_mistakes import (
     explain_parse_error,
     in_quotes,
     indentation_mistakes,
-    unreadable,
 )
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, printable
-
-# The two parsers' events have the same attributes, but classes of their own.
-_ALIAS = (yaml.AliasEvent, ruamel.AliasEvent)
-_SCALAR = (yaml.ScalarEvent, ruamel.ScalarEvent)
-_DOCUMENT_START = (yaml.DocumentStartEvent, ruamel.DocumentStartEvent)
-_MAPPING_START = (yaml.MappingStartEvent, ruamel.MappingStartEvent)
-_COLLECTION_END = (yaml.CollectionEndEvent, ruamel.CollectionEndEvent)
 
 
 @dataclass(eq=False, slots=True)
@@ -44,39 +34,46 @@ class _RawNode:
 
 
 def _compose_documents(events: Iterator[Any]) -> list[_RawNode]:
-    """A tree for each document. Raises the parser's `YAMLError`, or ruamel's."""
-    return [_compose_node(next(events), events, {}, 1) for event in events if isinstance(event, _DOCUMENT_START)]
+    """Build a tree for each document from the events of either parser, whose classes have the same names.
+
+    The parsers' own composers will not do: the one in C ignores the depth and can crash, and the one in Python is slow.
+    """
+    starts = (event for event in events if type(event).__name__ == "DocumentStartEvent")
+    return [_compose_node(next(events), events, {}, 1) for _ in starts]
 
 
 def _compose_node(event: Any, events: Iterator[Any], anchors: dict[str, _RawNode], depth: int) -> _RawNode:
-    if isinstance(event, _ALIAS):
+    kind = type(event).__name__
+    if kind == "AliasEvent":
         if event.anchor not in anchors:
             raise ComposerError(None, None, f"found undefined alias {event.anchor!r}", event.start_mark)
         return anchors[event.anchor]
     if depth > limits.YAML_DEPTH:
         raise ComposerError(None, None, "maximum depth exceeded", event.start_mark)
-    if isinstance(event, _SCALAR):
+    if kind == "ScalarEvent":
         raw = _RawNode("text", event, event.tag, event.value)
     else:
-        raw = _RawNode("mapping" if isinstance(event, _MAPPING_START) else "list", event, event.tag, [])
+        raw = _RawNode("mapping" if kind == "MappingStartEvent" else "list", event, event.tag, [])
     if event.anchor is not None:
         anchors[event.anchor] = raw
     if raw.shape != "text":
-        while not isinstance(inner := next(events), _COLLECTION_END):
+        while type(inner := next(events)).__name__ not in ("MappingEndEvent", "SequenceEndEvent"):
             raw.value.append(_compose_node(inner, events, anchors, depth + 1))
     return raw
 
 
-_ODD_SPACES = re.compile(r"(?<=[-:,]) *+\t[ \t]*|\t[ \t]*+(?=$|# )|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]")
+_LINE_END = r"\r\n?|\n"
+_CONTROL_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"  # those that YAML forbids
+_ODD_SPACES = r"(?<=[-:,]) *+\t[ \t]*|\t[ \t]*+(?=$|# )|^\s+$|(?<=[:-])\xa0+|[\x85\u2028\u2029]"
 _HASH_IN_TEXT = re.compile(r" #[^\s#]")  # a comment has a space after its `#`; `Room #3` does not
-_COLOUR_CODE = re.compile(r" +(#(?:[0-9a-fA-F]{3}){1,2})(?: +#.*| *)")
+_COLOUR_CODE = r" +(#(?:[0-9a-fA-F]{3}){1,2})(?: +#.*| *)"
 # The tags that programs write. Any other is text that starts with `!`, as is one that does not suit its value.
 _TAGS = {
-    "text": re.compile("tag:yaml.org,2002:(str|int|float|bool|null|timestamp|merge|value|yaml)"),
-    "list": re.compile("tag:yaml.org,2002:(seq|omap|pairs)"),
-    "mapping": re.compile("tag:yaml.org,2002:(map|set)"),
+    "text": "tag:yaml.org,2002:(str|int|float|bool|null|timestamp|merge|value|yaml)",
+    "list": "tag:yaml.org,2002:(seq|omap|pairs)",
+    "mapping": "tag:yaml.org,2002:(map|set)",
 }
-_FITTING_TAG = re.compile(r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bool +["']?(?i:true|false|yes|no))""")
+_FITTING_TAG = r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bool +["']?(?i:true|false|yes|no))"""
 _MAX_REPARSED_CHARACTERS = 500_000  # characters: each mistake that is mended costs another pass over the file
 
 
@@ -88,24 +85,36 @@ class ParsedFile:
     unread: str = ""  # its text, if it could not be parsed
 
 
-class _Reader(Reader):
-    # What ruamel refuses. Its own pattern lists all that is allowed, and so is slow to compile.
-    NON_PRINTABLE: Any = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, or UTF-16 with its mark. Raises `ReaderError`."""
-    return str(_Reader(data).prefix(len(data))).rstrip("\0").removeprefix("\ufeff")
+def decode(data: bytes, name: str) -> str:
+    """Decode UTF-8, or UTF-16 with its byte order mark. Raise `PackError` at a byte or character that YAML forbids."""
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    message, fix = "This file is not Unicode text.", "Save it as UTF-8."
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(encoding, "replace")
+    else:
+        control = re.search(_CONTROL_CHARACTER, text)
+        if not control:
+            return text.removeprefix("\ufeff")
+        before = text[: control.start()]
+        if control[0] != "\0":  # which is a sign of UTF-16 with no mark
+            message = f"There is an invisible control character (U+{ord(control[0]):04X}) here."
+            fix = "Remove it, or type the line again."
+    lines = re.split(_LINE_END, before.removeprefix("\ufeff"))
+    raise pack_error(Position(name, len(lines), len(lines[-1]) + 1), Code.NOT_UNICODE, message, fix)
 
 
 def read(data: bytes, name: str) -> ParsedFile:
+    """Parse the bytes of the file called `name`. Its mistakes are returned, and not raised."""
     try:
-        text = decode(data)
-    except ReaderError as error:
-        return ParsedFile(problems=[unreadable(error, data, name)], unread=data.decode("latin-1"))
-    lines = re.split(r"\r\n?|\n", text)
+        text = decode(data, name)
+    except PackError as error:
+        return ParsedFile(problems=list(error.problems), unread=data.decode("latin-1"))
+    lines = re.split(_LINE_END, text)
     if re.search("[\t\x85\xa0\u2028\u2029]", text):
-        lines = [_plain_spaces(line) for line in lines]
+        # Odd spaces matter only as indentation, but YAML trips on them in other places too.
+        lines = [re.sub(_ODD_SPACES, lambda gap: " " * len(gap[0]), line) for line in lines]
     file = ParsedFile(problems=indentation_mistakes(name, lines))
     composed = None if file.problems else _parse(file, name, lines)
     if composed is not None:
@@ -119,18 +128,12 @@ def read(data: bytes, name: str) -> ParsedFile:
     return file
 
 
-def _plain_spaces(line: str) -> str:
-    """Odd spaces matter only as indentation, but YAML trips on them in other places too."""
-    return _ODD_SPACES.sub(lambda gap: " " * len(gap[0]), line)
-
-
 def _parse(file: ParsedFile, name: str, lines: list[str]) -> list[_RawNode] | None:
-    if not yaml.__with_libyaml__:  # PyYAML was built from source, without its C parser
-        return _parse_and_recover(file, name, lines)
-    try:
-        return _compose_documents(yaml.parse("\n".join(lines) + "\n", yaml.CBaseLoader))  # nine times as fast
-    except (yaml.YAMLError, YAMLError, ValueError):
-        return _parse_and_recover(file, name, lines)
+    """Parse with PyYAML's C parser, which is nine times as fast; or with ruamel, if that one is missing or fails."""
+    if yaml.__with_libyaml__:
+        with suppress(yaml.YAMLError, ValueError):
+            return _compose_documents(yaml.parse("\n".join(lines) + "\n", yaml.CBaseLoader))
+    return _parse_and_recover(file, name, lines)
 
 
 def _parse_and_recover(file: ParsedFile, name: str, lines: list[str]) -> list[_RawNode] | None:
@@ -138,13 +141,16 @@ def _parse_and_recover(file: ParsedFile, name: str, lines: list[str]) -> list[_R
 
     After a mistake with a sure mend, it mends it and goes on, to find the rest in the same run.
     """
+    from ruamel.yaml import YAML  # most packs never need it
+    from ruamel.yaml.error import YAMLError
+
     mended = list(lines)
     for _ in range(1 + _MAX_REPARSED_CHARACTERS // (2000 + sum(map(len, lines)))):
         parser = YAML(typ="safe", pure=True)  # fresh, since a `%YAML` header sticks
         try:
             with warnings.catch_warnings(action="ignore"):
                 return _compose_documents(parser.parse("\n".join(mended) + "\n"))
-        except (YAMLError, ValueError, AssertionError, OverflowError, RecursionError) as error:
+        except (YAMLError, ComposerError, ValueError, AssertionError, OverflowError, RecursionError) as error:
             problem, mend = explain_parse_error(error, name, list(mended))
         problem = _in_original_lines(problem, lines)
         if problem in file.problems:
@@ -236,7 +242,11 @@ class _Converter:
         else:
             node = YamlNode("empty", key.at if key else at)
             line, column = (key.at.line - 1, key.at.column + len(key.text)) if key else (line, column)
-            if key and key.text == "colour" and (code := _COLOUR_CODE.fullmatch(key.at.source_line, column)):
+            if (
+                key
+                and key.text == "colour"
+                and (code := re.compile(_COLOUR_CODE).fullmatch(key.at.source_line, column))
+            ):
                 return YamlNode("text", replace(key.at, column=code.start(1) + 1), code[1])  # to YAML, a comment
         if not style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
             whole = self.lines[line][at.column - 1 if node and line + 1 == at.line else column :]
@@ -276,12 +286,12 @@ def _clean_text(scalar: _RawNode) -> str:
 
 
 def _has_odd_tag(source: _RawNode) -> bool:
-    return source.tag is not None and source.tag != "!" and not _TAGS[source.shape].fullmatch(source.tag)
+    return source.tag is not None and source.tag != "!" and not re.fullmatch(_TAGS[source.shape], source.tag)
 
 
 def _is_text_mistaken_for_tag(source: _RawNode, at: Position) -> bool:
     """`! Trap` or `!!float away`, but not `!!float 1.5`."""
-    return source.shape == "text" and not _FITTING_TAG.match(at.source_line, at.column - 1)
+    return source.shape == "text" and not re.match(_FITTING_TAG, at.source_line[at.column - 1 :])
 
 
 def _is_thousands(before: YamlNode, item: YamlNode) -> bool:

@@ -1,11 +1,8 @@
 """Saying in plain words why YAML would not parse."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
-
-from ruamel.yaml.reader import ReaderError
 
 from dungeonrules import limits
 from dungeonrules.problems import Code, Position, Problem
@@ -22,21 +19,6 @@ _ODD_SPACE = r" *([^\S ]|\u200b)\s*[^\s#]"
 
 def in_quotes(text: str) -> str:
     return f"'{text.strip()}'" if '"' in text and "'" not in text else json.dumps(text.strip(), ensure_ascii=False)
-
-
-def unreadable(error: ReaderError, data: bytes, name: str) -> Problem:
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
-    decoded = error.encoding == "unicode"
-    if decoded:  # its position is then in characters, of which UTF-16's mark is one
-        before = data.decode(encoding, "replace")[: error.position - (encoding == "utf-16")]
-    else:
-        before = data[: error.position].decode(encoding, "replace")
-    lines = re.split(r"\r\n?|\n", before.removeprefix("\ufeff"))
-    at = Position(name, len(lines), len(lines[-1]) + 1)
-    if decoded and error.character:
-        message = f"There is an invisible control character (U+{error.character:04X}) here."
-        return Problem(at, Code.NOT_UNICODE, message, "Remove it, or type the line again.")
-    return Problem(at, Code.NOT_UNICODE, "This file is not Unicode text.", "Save it as UTF-8.")
 
 
 def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
