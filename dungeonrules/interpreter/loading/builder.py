@@ -33,32 +33,33 @@ from dungeonrules.text import humanise
 
 
 def build_pack(
-    symbols: SymbolTable, pack: YamlNode, base: YamlNode, name: str, origin: Origin, variants: dict[str, str]
+    symbols: SymbolTable,
+    pack: YamlNode,
+    base: YamlNode,
+    name: str,
+    origin: Origin,
+    variants: dict[str, str],
+    with_examples: bool,
 ) -> Pack:
-    """`base` is the pack before variants and `--set`, which must keep each setting's type."""
-    symbols.secret = pack["game"]["secret"].is_true
-    declare_kinds(symbols, pack)
-    player = pack["game"]["player"].text
-    symbols.actors += [kind for kind in symbols.kinds.values() if player in pack[kind.name]][:1]
-    known_player = bool(symbols.actors)
-    _declare_rules(symbols, pack["rules"])
-    declare_entries(symbols, pack)
-    if not known_player and (pack["game"]["player"] or pack["actions"]):
-        symbols.actors = list(symbols.kinds.values())  # one message about the player is enough
-    _declare_formulas(symbols, pack, base)
-    declare_tables(symbols, pack["tables"])
-    declare_maps(symbols, pack["maps"])
-    declare_pages(symbols, pack)
+    """Resolve a pack's merged YAML. `base` is that YAML before variants and `--set`, which fixes each setting's type."""
+    _declare_all(symbols, pack, base)
     parties = declare_parties(symbols, pack["actions"])
     _check_clashes(symbols, pack)
 
-    menus, screen = build_menus(symbols, pack["actions"], parties), build_screen(symbols, pack["screen"])
-    start, ends = (resolve_steps_or_rule(Scope(symbols), pack[word]) for word in ("start", "ends"))
-    bots, examples = build_bots(symbols, pack["bots"]), build_examples(symbols, pack["examples"])
+    menus = build_menus(symbols, pack["actions"], parties)
+    screen = build_screen(symbols, pack["screen"])
+    start = resolve_steps_or_rule(Scope(symbols), pack["start"])
+    ends = resolve_steps_or_rule(Scope(symbols), pack["ends"])
+    bots = build_bots(symbols, pack["bots"])
     game = _build_game_section(symbols, pack, name)
     game.bot = next(iter(bots))
     symbols.finish_all()
     infer_face_down(symbols, pack["kinds"], screen)
+    reveals_secret = mark_secrets(symbols)
+
+    # Examples come last, so that the game is the same with them or without.
+    examples = build_examples(symbols, pack["examples"]) if with_examples else ()
+    symbols.finish_all()
     return Pack(
         name=name,
         origin=origin,
@@ -83,11 +84,28 @@ def build_pack(
         examples=examples,
         hooked=frozenset(symbols.hooked),
         bonus_stats=frozenset(symbols.bonus_stats),
-        reveals_secret=mark_secrets(symbols),
+        reveals_secret=reveals_secret,
         load_cost=symbols.fuel_used,
         source=pack,
         warnings=tuple(problem for problem in symbols.problems if problem.code == Code.CUT_AT_HASH),
     )
+
+
+def _declare_all(symbols: SymbolTable, pack: YamlNode, base: YamlNode) -> None:
+    """Declare every name, so that a definition may use one that is written after it."""
+    symbols.secret = pack["game"]["secret"].is_true
+    declare_kinds(symbols, pack)
+    player = pack["game"]["player"]
+    player_kinds = [kind for kind in symbols.kinds.values() if player.text in pack[kind.name]]
+    symbols.actors += player_kinds[:1]
+    _declare_rules(symbols, pack["rules"])
+    declare_entries(symbols, pack)
+    if not player_kinds and (player or pack["actions"]):
+        symbols.actors = list(symbols.kinds.values())  # one message about the player is enough
+    _declare_formulas(symbols, pack, base)
+    declare_tables(symbols, pack["tables"])
+    declare_maps(symbols, pack["maps"])
+    declare_pages(symbols, pack)
 
 
 def _parameters(parameters: tuple[str, ...]) -> tuple[Variable, ...]:

@@ -84,7 +84,7 @@ def resolve_typed_value(scope: Scope, node: YamlNode, type: Type, heading: str =
 def resolve_steps_or_rule(scope: Scope, node: YamlNode) -> Rule:
     """Steps; or a rule's name alone, as in `do: attack(sword)`."""
     if node.shape == "text" and not re.match(r"\w+ \w|stop$", node.text):
-        node = YamlNode("mapping", node.at, pairs={"do": (YamlNode("text", node.at, "do"), node)})
+        node = YamlNode.from_pair("do", node)
     return scope.rule(resolve_steps(scope, node))
 
 

@@ -4,7 +4,6 @@ import math
 import re
 import sys
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from dungeonrules import limits
@@ -250,7 +249,7 @@ def _check_entry_keys(symbols: SymbolTable, kind: Kind, key: YamlNode, node: Yam
     if all(word in known or re.match(HOOK, word) for word in node.pairs):
         return node
     symbols.spend(len(node.pairs) * len(known))
-    entry = replace(node, pairs=dict(node.pairs))
+    entry = node.with_pairs(node.pairs)
     for word, (hook, _) in node.pairs.items():
         first, _, rest = word.partition(" ")
         if rest and (guess := closest_match(first, ("before", "after"))) and guess != first:
@@ -275,7 +274,7 @@ def _expand_entry(
     if "each" in node and "each" not in kind.stats and "each" not in kind.fields:
         each, node = (
             node["each"],
-            replace(node, pairs={word: pair for word, pair in node.pairs.items() if word != "each"}),
+            node.with_pairs({word: pair for word, pair in node.pairs.items() if word != "each"}),
         )
         with symbols.collect_errors():
             return _expand_family(symbols, pack, kind, key, _check_entry_keys(symbols, kind, key, node), each)
@@ -308,7 +307,7 @@ def _expand_family(
         entry.member_of += (family,)
         entry.groups_in += (family,)
         value = YamlNode("text", each.at, varies), YamlNode("text", each.at, str(number))
-        written.append((entry, replace(node, pairs=node.pairs | {varies: value} | pack[MEMBERS][entry.id].pairs)))
+        written.append((entry, node.with_pairs(node.pairs | {varies: value} | pack[MEMBERS][entry.id].pairs)))
     family.entries = tuple(entry for entry, _ in written)
     return written
 

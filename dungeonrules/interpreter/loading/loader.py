@@ -30,21 +30,22 @@ class LoadResult(NamedTuple):
     problems: list[Problem]
 
 
-def load_pack(pack: str | os.PathLike[str], variants: Sequence[str] = (), settings: Sequence[str] = ()) -> LoadResult:
-    symbols = SymbolTable()
+def load_pack(
+    pack: str | os.PathLike[str], variants: Sequence[str] = (), settings: Sequence[str] = (), examples: bool = True
+) -> LoadResult:
+    """Read, merge and resolve a pack. Play does not need the `examples`, and starts sooner without them."""
+    symbols, at = SymbolTable(), Position(str(pack))
     try:
-        return _Loader(symbols, files.find(pack)).load(variants, settings)
+        return _Loader(symbols, files.find(pack)).load(variants, settings, examples)
     except PackError as error:
         return LoadResult(None, [*symbols.problems, *error.problems])
     except LoadLimitExceeded:
         message = f"Checking stopped here, at the limit of {limits.CHECKING:,} steps."
         fix = "Mend the mistakes so far, and check again." if symbols.problems else "Make the pack smaller."
-        return LoadResult(None, [*symbols.problems, Problem(Position(str(pack)), Code.LIMIT, message, fix)])
+        return LoadResult(None, [*symbols.problems, Problem(at, Code.LIMIT, message, fix)])
     except RecursionError:
-        problem = Problem(
-            Position(str(pack)), Code.LIMIT, "Definitions here use one another too deeply.", "Use fewer layers."
-        )
-        return LoadResult(None, [problem])
+        message = "Definitions here use one another too deeply."
+        return LoadResult(None, [Problem(at, Code.LIMIT, message, "Use fewer layers.")])
 
 
 @lru_cache(maxsize=limits.PACK_FILES)
@@ -97,33 +98,35 @@ class _Loader:
         self.size = 0
         self.unusable_text: list[str] = []  # text that could not be used, and may declare names
 
-    def load(self, variants: Sequence[str], settings: Sequence[str]) -> LoadResult:
+    def load(self, variants: Sequence[str], settings: Sequence[str], examples: bool) -> LoadResult:
         symbols, pack = self.symbols, self.pack
         base = YamlNode("mapping", Position(str(pack.path)))
-        for document in (document for path in pack.files for document in self._documents(path)):
-            symbols.problems += _merge_file(base, document)
+        for path in pack.files:
+            for document in self._documents(path):
+                symbols.problems += _merge_file(base, document)
         if not base.pairs and not symbols.problems:
             raise pack_error(base.at, Code.NO_PACK, "This pack is empty.", "Start one with `dungeonrules new`.")
-        tree = replace(
-            base, pairs={name: (key, replace(node, pairs=dict(node.pairs))) for name, (key, node) in base.pairs.items()}
-        )
+
+        tree = base.with_pairs({name: (key, node.with_pairs(node.pairs)) for name, (key, node) in base.pairs.items()})
         for variant in variants:
             for document in self._documents(pack.variant(variant)):
                 self._check_variant(tree, document)
                 _merge_variant(tree, document)
-        strays, knobs = list(self._stray_sections(tree)), []
+        problems = list(self._unknown_sections(tree))
+        targets = []
         for setting in settings:
             with symbols.collect_errors():
-                knobs.append(apply_setting(tree, setting))
+                targets.append(apply_setting(tree, setting))
+
         chosen = tuple(name if name in pack.variants else os.path.abspath(name) for name in variants)
-        loaded = build_pack(
-            symbols, tree, base, pack.name, Origin(pack.origin, chosen, tuple(settings)), _variant_descriptions(pack)
-        )
-        if capped := [problem for knob in dict.fromkeys(knobs) for problem in check_bounds(loaded, knob)]:
-            symbols.problems += capped
-            loaded = replace(loaded, warnings=(*loaded.warnings, *capped))
+        origin = Origin(pack.origin, chosen, tuple(settings))
+        loaded = build_pack(symbols, tree, base, pack.name, origin, _variant_descriptions(pack), examples)
+        if clamped := [problem for target in dict.fromkeys(targets) for problem in check_bounds(loaded, target)]:
+            symbols.problems += clamped
+            loaded = replace(loaded, warnings=(*loaded.warnings, *clamped))
+
         maybe_declared = set(re.findall(r"\w+", " ".join(self.unusable_text)))
-        problems = strays + [problem for problem in symbols.problems if problem.unknown not in maybe_declared]
+        problems += [problem for problem in symbols.problems if problem.unknown not in maybe_declared]
         return LoadResult(loaded, _point_at_misspelt_definitions(problems, tree))
 
     def _documents(self, path: Path) -> list[YamlNode]:
@@ -140,7 +143,7 @@ class _Loader:
             ]
         return file.documents
 
-    def _stray_sections(self, tree: YamlNode) -> Iterator[Problem]:
+    def _unknown_sections(self, tree: YamlNode) -> Iterator[Problem]:
         known = [*SECTIONS, "pages", *tree["kinds"].pairs]
         for key, node in list(tree):
             if key.text in known:
@@ -203,7 +206,7 @@ def _merge_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
     for name, (key, value) in document.pairs.items():
         section = value if name in _SINGLE_VALUE_SECTIONS else as_mapping(value)
         if not pack[name] or name == "format":
-            pack.pairs[name] = key, replace(section, pairs=dict(section.pairs))
+            pack.pairs[name] = key, section.with_pairs(section.pairs)
         elif name in _SINGLE_VALUE_SECTIONS:
             problems.append(duplicate_key_problem(key, pack.pairs[name][0]))
         else:
@@ -226,7 +229,7 @@ def _overlay(base: YamlNode, change: YamlNode, depth: int) -> YamlNode:
     if depth == 0 or base.shape != "mapping" or change.shape != "mapping":
         return change
     changed = {word: (key, _overlay(base[word], value, depth - 1)) for word, (key, value) in change.pairs.items()}
-    return replace(base, pairs=base.pairs | changed)
+    return base.with_pairs(base.pairs | changed)
 
 
 def _point_at_misspelt_definitions(problems: list[Problem], pack: YamlNode) -> list[Problem]:

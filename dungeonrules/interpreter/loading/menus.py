@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import replace
 from functools import partial
 
 from dungeonrules.interpreter.language.parser import Parser
@@ -185,7 +184,7 @@ def declare_pages(symbols: SymbolTable, pack: YamlNode) -> None:
         symbols.pages[key.text] = page = Page(
             key.text, key.at, None, constant_formula(""), {}, nothing, opening=opening
         )
-        symbols.pending[page] = partial(_resolve_page, symbols, page, replace(node, pairs=dict(node.pairs)))
+        symbols.pending[page] = partial(_resolve_page, symbols, page, node.with_pairs(node.pairs))
 
 
 def _resolve_page(symbols: SymbolTable, page: Page, node: YamlNode) -> None:
@@ -208,7 +207,7 @@ def _resolve_page(symbols: SymbolTable, page: Page, node: YamlNode) -> None:
 
 def _page_choice(scope: Scope, label: YamlNode, body: YamlNode) -> Action:
     if body.shape == "text":
-        body = YamlNode("mapping", body.at, pairs={"turn_to": (YamlNode("text", body.at, "turn_to"), body)})
+        body = YamlNode.from_pair("turn_to", body)
     guard, body = split_guard(scope, body)
     when = _condition(scope, guard["when"])
     scope.parameters += (Variable("item", is_parameter=True),)

@@ -59,7 +59,7 @@ def _with_value(node: YamlNode, path: tuple[str, ...], value: YamlNode) -> YamlN
         return value
     key = node.pairs[path[0]][0] if path[0] in node else YamlNode("text", value.at, path[0])
     pairs = node.pairs | {path[0]: (key, _with_value(node[path[0]], path[1:], value))}
-    return replace(node, pairs=pairs) if node else YamlNode("mapping", node.at, pairs=pairs)
+    return node.with_pairs(pairs) if node else YamlNode("mapping", node.at, pairs=pairs)
 
 
 def find_knob(pack: YamlNode, typed: str, at: Position) -> Knob:

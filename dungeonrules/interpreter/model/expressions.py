@@ -26,7 +26,6 @@ class KindEntries(Expression):
     kind: Kind
 
 
-@dataclass(eq=False, slots=True)
 class ListOf(Expression):
     """Parts: its items."""
 
@@ -63,7 +62,6 @@ class NoRepeatRoll(Roll):
     table: str
 
 
-@dataclass(eq=False, slots=True)
 class Faces(Expression):
     """`faces(3d6)`. Parts: the roll, whose dice are not added up."""
 
@@ -119,7 +117,6 @@ class StatBound(Expression):
         return [bound for bound in map(self.of, self.stats) if bound]
 
 
-@dataclass(eq=False, slots=True)
 class Index(Expression):
     """`me[weapon.skill]`. Parts: the thing, and the name of its stat."""
 
@@ -277,7 +274,6 @@ class Operation(Expression):
     operator: Operator
 
 
-@dataclass(eq=False, slots=True)
 class Conditional(Expression):
     """Parts: the condition, the value if it holds, and the value if not."""
 
@@ -301,6 +297,5 @@ class Where(Comprehension):
         return 1 + self.inline_size
 
 
-@dataclass(eq=False, slots=True)
 class By(Comprehension):
     """Gives the numbers and the items, for a function such as `highest`."""

@@ -80,12 +80,10 @@ class For(Loop):
     variable: Variable
 
 
-@dataclass(eq=False, slots=True)
 class Repeat(Loop):
     pass
 
 
-@dataclass(eq=False, slots=True)
 class While(Loop):
     pass
 

@@ -111,7 +111,6 @@ class Expression(Node):
         return self.constant is not NOT_CONSTANT
 
 
-@dataclass(eq=False, slots=True)
 class Invalid(Expression):
     """Stands in for what has been reported, or is not resolved yet."""
 
@@ -119,9 +118,10 @@ class Invalid(Expression):
 INVALID = Invalid(NOWHERE, "", ANY)
 
 
-@dataclass(eq=False, slots=True)
 class Step(Node):
-    pass
+    """A statement of a rule."""
+
+    __slots__ = ()
 
 
 @dataclass(eq=False, slots=True)
@@ -244,7 +244,6 @@ def propagate_traits(definitions: Sequence[Definition]) -> None:
             definition.traits += (trait,)
 
 
-@dataclass(eq=False, slots=True)
 class Constant(Expression):
     """A number, a flag, `none`, an entry, a direction, a list of directions, or the name of a stat."""
 

@@ -27,6 +27,11 @@ class YamlNode:
         """Text from outside any file, such as the command line."""
         return YamlNode("text", Position(origin, 1, 1, text.splitlines()), text)
 
+    @staticmethod
+    def from_pair(key: str, value: YamlNode) -> YamlNode:
+        """Make the mapping `key: value`, for a short form that leaves the key out."""
+        return YamlNode("mapping", value.at, pairs={key: (YamlNode("text", value.at, key), value)})
+
     def __getitem__(self, key: str) -> YamlNode:
         return self.pairs[key][1] if key in self.pairs else ABSENT
 
@@ -42,6 +47,10 @@ class YamlNode:
     @property
     def is_true(self) -> bool:
         return self.text.lower() in ("true", "yes")
+
+    def with_pairs(self, pairs: dict[str, tuple[YamlNode, YamlNode]]) -> YamlNode:
+        """Return a copy that holds a copy of these pairs. Parsed files are cached, and so must not be changed."""
+        return YamlNode(self.shape, self.at, self.text, self.items, dict(pairs), self.quoted)
 
     def as_list(self) -> list[YamlNode]:
         """A list's items, where one value alone counts as a list of one."""
