@@ -64,11 +64,11 @@ def pack_options(command: F) -> F:
     return variant(setting(command))
 
 
-def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = ()) -> "Pack":
+def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = (), examples: bool = True) -> "Pack":
     """Load a pack, and print the few warnings that cannot wait for `lint`, such as text that was cut short."""
     from dungeonrules.interpreter import packs
 
-    loaded = packs.load(pack, variants, settings)
+    loaded = packs.load(pack, variants, settings, examples=examples)
     if loaded.warnings:
         from dungeonrules.console.diagnostics import print_problems
 

@@ -48,7 +48,7 @@ def command(
     check_front(plain, as_json, stakes)
     for name, given in {"save": save, "json": as_json, "own_dice": own_dice}.items():
         at_most_one(bot=bot, **{name: given})
-    loaded = load(pack, variants, settings)
+    loaded = load(pack, variants, settings, examples=bot is not None)  # `auto` practises by the whole pack's size
     if not loaded.menus:
         fix = "`dungeonrules roll` and `show` work on tables alone; `dungeonrules new` starts a game."
         raise pack_error(Position(pack), Code.NO_GAME, "This pack has no `actions`, so there is nothing to play.", fix)

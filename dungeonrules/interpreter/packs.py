@@ -18,13 +18,19 @@ Check = Callable[[Pack], Iterable[Problem]]
 _CHECKS = (table_rows.check, recursion.check, colours.check)
 
 
-def load(pack: PackSource, variants: Sequence[str] = (), settings: Mapping[str, object] | Sequence[str] = ()) -> Pack:
+def load(
+    pack: PackSource,
+    variants: Sequence[str] = (),
+    settings: Mapping[str, object] | Sequence[str] = (),
+    *,
+    examples: bool = True,
+) -> Pack:
     """Load a bundled game by name, a folder or a YAML file. Raise `PackError` with its problems if one is an error."""
     if isinstance(variants, str):
         variants = [variants]
     if isinstance(settings, Mapping):
         settings = [f"{name}={value}" for name, value in settings.items()]
-    loaded, problems = load_and_check(pack, variants, settings)
+    loaded, problems = load_and_check(pack, variants, settings, examples=examples)
     if loaded is None or has_errors(problems):
         raise PackError(*problems)
     return loaded
@@ -37,10 +43,11 @@ def load_and_check(
     extra_checks: Sequence[Check] = (),
     budget: TrialBudget | None = None,
     example_maps: bool = False,
+    examples: bool = True,
 ) -> tuple[Pack | None, list[Problem]]:
     """Return the pack, if it could be read at all, and its problems in order. A pack with errors must not be played."""
     with _garbage_collection_paused():
-        loaded, problems = load_pack(pack, variants, settings)
+        loaded, problems = load_pack(pack, variants, settings, examples)
         if loaded is None:
             return None, sorted(set(problems))
         ignored = _unreliable_after_an_error(loaded) if has_errors(problems) else set()

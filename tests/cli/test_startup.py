@@ -48,7 +48,7 @@ def test_a_word_like_no_command_gets_no_suggestion(run):
     assert run("xyzzy").stderr.endswith("No such command 'xyzzy'.\n")
 
 
-@pytest.mark.parametrize("module", ["dungeonrules.cli", "click", "dungeonrules.cli.show", "jsonschema"])
+@pytest.mark.parametrize("module", ["dungeonrules.cli", "click", "dungeonrules.cli.show", "yaml"])
 def test_ctrl_c_during_an_import_gives_no_traceback(module):
     program = INTERRUPT_AT_IMPORT.format(module=module) + START
     done = subprocess.run([sys.executable, "-c", program, "show", "cave"], capture_output=True, text=True)

@@ -41,7 +41,7 @@ def build_pack(
     variants: dict[str, str],
     with_examples: bool,
 ) -> Pack:
-    """Resolve a pack's merged YAML. `base` is that YAML before variants and `--set`, which fixes each setting's type."""
+    """Resolve a pack's merged YAML. `base` is the YAML before variants and `--set`: it fixes each setting's type."""
     _declare_all(symbols, pack, base)
     parties = declare_parties(symbols, pack["actions"])
     _check_clashes(symbols, pack)

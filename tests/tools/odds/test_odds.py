@@ -301,7 +301,7 @@ def test_plain_dice_do_not_wait_for_the_loader():
     script = (
         "import sys; from dungeonrules.cli import cli\n"
         "for name in ('roll', 'odds'): cli([name, 'max(1, 2d6)'], standalone_mode=False)\n"
-        "sys.exit('jsonschema' in sys.modules)"
+        "sys.exit('yaml' in sys.modules)"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
