@@ -25,7 +25,9 @@ def cheapest_paths(start: T, neighbours: Callable[[T], Iterable[tuple[T, int]]])
     """A flood whose steps have costs: the one before each, and the cost of getting there. Both are cheapest first."""
     previous: dict[T, T] = {}
     costs: dict[T, int] = {}
-    best, queue, order = {start: 0}, [(0, 0, start, start)], 0
+    best = {start: 0}
+    queue = [(0, 0, start, start)]
+    order = 0  # of two that cost the same, the first to be met wins
     while queue:
         cost, _, node, source = heappop(queue)
         if node in costs:
@@ -33,7 +35,8 @@ def cheapest_paths(start: T, neighbours: Callable[[T], Iterable[tuple[T, int]]])
         previous[node], costs[node] = source, cost
         for neighbour, edge_cost in neighbours(node):
             if neighbour not in best or cost + edge_cost < best[neighbour]:
-                best[neighbour], order = cost + edge_cost, order + 1  # of two that cost the same, the first met wins
+                best[neighbour] = cost + edge_cost
+                order += 1
                 heappush(queue, (cost + edge_cost, order, neighbour, node))
     return previous, costs
 

@@ -87,11 +87,8 @@ def _add_value_patterns(sections: Schema) -> None:
     table["rows"] |= {"minItems": 1, "minProperties": 1}
     table["rows"]["propertyNames"] = {"pattern": _RANGE, "patternErrorMessage": rows}
     row = table["rows"]["items"]
-    numbered_row = {
-        "type": "object",
-        "propertyNames": {"pattern": _RANGE},
-        "additionalProperties": row,
-    }  # `- 1-3: Rats`
+    # As in `- 1-3: Rats`.
+    numbered_row = {"type": "object", "propertyNames": {"pattern": _RANGE}, "additionalProperties": row}
     table["rows"]["items"] = {"anyOf": [row, numbered_row]}
     game["players"] |= {"type": ["integer", "string"], "minimum": 1, "maximum": limits.PLAYERS}
     game["players"] |= {"pattern": _RANGE, "patternErrorMessage": "Write it like `2` or `1-4`."}

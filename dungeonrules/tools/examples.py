@@ -94,6 +94,5 @@ def _describe_left_side(runtime: Runtime, condition: Formula, frame: Frame) -> s
     if not isinstance(condition.tree, Operation) or len(condition.tree.parts) != 2 or condition.rolls:
         return ""
     left = Formula("", condition.at, takes_frame=True).define(condition.tree.parts[0])
-    return (
-        f": `{left.tree.source}` is {display_name(runtime, left.run(runtime, runtime.world.seated[0], frame), left.at)}"
-    )
+    value = left.run(runtime, runtime.world.seated[0], frame)
+    return f": `{left.tree.source}` is {display_name(runtime, value, left.at)}"

@@ -35,11 +35,14 @@ def rewritten(data: bytes, path: tuple[str, ...], value: str) -> bytes:
     if not having:
         raise Unsafe(_AWKWARD)
     number = having[-1]
-    if (section := before[number][path[0]]).shape == "list":
-        documents = _documents(text := _list_to_mapping(text, section))
+    section = before[number][path[0]]
+    if section.shape == "list":
+        text = _list_to_mapping(text, section)
+        documents = _documents(text)
     if len(documents) != len(before) or path[1] not in documents[number][path[0]]:
         raise Unsafe(_AWKWARD)
-    after = _documents(text := _set_value(text, documents[number], path, value))
+    text = _set_value(text, documents[number], path, value)
+    after = _documents(text)
     if len(after) != len(before) or node_at(after[number], path).text != value:
         raise Unsafe(_AWKWARD)
     expected = [values_of(document) for document in before]
@@ -105,11 +108,14 @@ def _insert_value(text: str, key: YamlNode, mapping: YamlNode, words: tuple[str,
     """As the mapping's first key."""
     pair = ": {".join(words) + f": {value}" + "}" * (len(words) - 1)
     if brace := re.compile(r"(?:[&!]\S*\s+)*\{ *").match(text, _offset(text, mapping.at)):
-        return text[: brace.end()] + pair + ", " * bool(mapping.pairs) + text[brace.end() :]
+        comma = ", " if mapping.pairs else ""
+        return text[: brace.end()] + pair + comma + text[brace.end() :]
     below = [line for line in key.at.lines[key.at.line :] if line.strip() and not line.lstrip().startswith("#")]
     indent = len(below[0]) - len(below[0].lstrip()) if mapping and below else key.at.column + 1
-    end, any_end = _LINE_END.search(text, _offset(text, key.at)), _LINE_END.search(text)
-    at, newline = (end.start(), end[0]) if end else (len(text), any_end[0] if any_end else "\n")
+    end = _LINE_END.search(text, _offset(text, key.at))
+    at = end.start() if end else len(text)
+    any_end = end or _LINE_END.search(text)
+    newline = any_end[0] if any_end else "\n"
     return text[:at] + newline + " " * indent + pair + text[at:]
 
 

@@ -8,7 +8,7 @@ from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.lexer import NAME, Token, remainder_fix, stray_character_error, token_at
 from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.model.dice import parse_dice
-from dungeonrules.interpreter.model.numbers import normalise
+from dungeonrules.interpreter.model.numbers import Number, normalise
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, pack_error
 
@@ -57,8 +57,10 @@ class Parser:
         return self.lookahead.kind == "end"
 
     def accept(self, operator: str) -> bool:
+        """Consume an operator or keyword if it comes next, and return whether it did."""
         token = self._peeked or self.lookahead
-        if found := token.text == operator and token.kind == "operator":
+        found = token.text == operator and token.kind == "operator"
+        if found:
             self._advance()
         return found
 
@@ -116,13 +118,15 @@ class Parser:
         self._depth += 1
         if self._depth > limits.EXPRESSION_DEPTH:
             raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
-        left, compared = self._operand(first), False
+        left = self._operand(first)
+        compared = False
         while (token := self.lookahead).kind == "operator" and BINDING.get(token.text, 0) > min_precedence:
             if token.text == "to" and self._stops_at_to and not self._open_brackets:
                 break
             operator = self._advance().text
             if operator == "if":
-                condition, otherwise = self.expression(BINDING["if"]), self._else_branch(left)
+                condition = self.expression(BINDING["if"])
+                otherwise = self._else_branch(left)
                 left = syntax.Conditional(*self._source_since(start), condition, left, otherwise)
                 continue
             if operator in COMPARISONS and compared:
@@ -189,9 +193,7 @@ class Parser:
         if token.kind == "dice":
             return syntax.Roll(source, at, parse_dice(source, at))
         if token.kind == "number":
-            return syntax.Constant(
-                source, at, normalise((Fraction if "." in source else int)(source) if len(source) < 40 else 10**40, at)
-            )
+            return syntax.Constant(source, at, _parse_number(source, at))
         if token.kind == "text":
             return parse_text(YamlNode("text", self.node.at_offset(token.start + 1), source[1:-1]))
         if source.lower() in CONSTANTS:
@@ -212,7 +214,8 @@ class Parser:
         return tuple(items)
 
     def _advance(self) -> Token:
-        token, self._peeked = self._peeked or self.lookahead, None
+        token = self._peeked or self.lookahead
+        self._peeked = None
         self.position = token.end
         self._after_value = token.kind in ("dice", "number", "name") or token.text == ")"
         if token.kind == "operator":
@@ -258,6 +261,12 @@ def parse(node: YamlNode) -> SyntaxNode:
     if _is_one_name(node.text):  # and most of the rest
         return syntax.Name(node.text, node.at_offset(0), node.text)
     return Parser(node).final_expression()
+
+
+def _parse_number(source: str, at: Position) -> Number:
+    if len(source) >= 40:
+        return normalise(10**40, at)  # raises the error for the limit, without converting a huge text
+    return normalise(Fraction(source) if "." in source else int(source), at)
 
 
 def _is_one_name(text: str) -> bool:

@@ -25,7 +25,7 @@ from dungeonrules.interpreter.loading.sections import build_bots, build_examples
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.pack import DIGEST_PART, GameSection, Origin, Pack
 from dungeonrules.interpreter.model.ranges import parse_ranges
-from dungeonrules.interpreter.model.things import WORLD
+from dungeonrules.interpreter.model.things import WORLD, Entry
 from dungeonrules.interpreter.model.tree import RESULT, Formula, Rule, Variable
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code
@@ -172,41 +172,42 @@ def _check_clashes(symbols: SymbolTable, pack: YamlNode) -> None:
 
 def _build_game_section(symbols: SymbolTable, pack: YamlNode, name: str) -> GameSection:
     node, scope = pack["game"], Scope(symbols)
-    player = node["player"]
     game = GameSection(
-        node["title"].text or humanise(name), symbols.entries.get(player.text, WORLD), node["author"].text
+        title=node["title"].text or humanise(name),
+        player=_find_player(scope, pack) or WORLD,
+        author=node["author"].text,
+        about=node["about"].text,
+        help=screen_text(scope, node["help"]),
+        undo=(node["undo"].is_true or not node["undo"]) and not symbols.secret,
+        stakes=node["stakes"].is_true or not node["stakes"],
+        secret=symbols.secret,
     )
-    if player.shape == "text" and player.text not in symbols.entries:
-        scope.report_unknown(
-            "entry", player.text, player.at, symbols.entries, "Name the entry that a player starts as."
-        )
-    elif (
-        (pack["actions"] or symbols.pages)
-        and symbols.kinds
-        and player.shape not in ("text", "broken")
-        and node.shape != "broken"
-    ):
-        at = pack.pairs[next(word for word in ("game", "actions", "pages") if word in pack)][0].at
-        symbols.report(
-            at, Code.MISSING_KEY, "The game does not say who plays.", "Under `game`, add `player:` with an entry."
-        )
-    game.about, game.help, game.secret = node["about"].text, screen_text(scope, node["help"]), symbols.secret
-    game.undo = (node["undo"].is_true or not node["undo"]) and not symbols.secret
-    game.stakes = node["stakes"].is_true or not node["stakes"]
     if node["score"]:
-        game.score = scope.formula(scope.forbid_dice(scope.expression(node["score"], types.NUMBER), "The score"))
+        game.score = scope.formula_without_dice(node["score"], "The score", types.NUMBER)
     if node["keeps_turn"]:
-        game.keeps_turn = scope.formula(scope.forbid_dice(scope.expression(node["keeps_turn"]), "`keeps_turn`"))
-    if node["players"].shape == "text":
+        game.keeps_turn = scope.formula_without_dice(node["keeps_turn"], "`keeps_turn`")
+    players = node["players"]
+    if players.shape == "text":
         with symbols.collect_errors():
-            span, *others = parse_ranges(node["players"].text, node["players"].at)
+            span, *others = parse_ranges(players.text, players.at)
             if others or not 1 <= span.low <= span.high <= limits.PLAYERS:
-                symbols.report(
-                    node["players"].at, Code.LIMIT, f"From 1 to {limits.PLAYERS} can play.", "Write it like `1-4`."
-                )
+                symbols.report(players.at, Code.LIMIT, f"From 1 to {limits.PLAYERS} can play.", "Write it like `1-4`.")
             else:
                 game.players = range(int(span.low), int(span.high) + 1)
     return game
+
+
+def _find_player(scope: Scope, pack: YamlNode) -> Entry | None:
+    """Return the entry that each player starts as. Only a pack with kinds and something to play must name one."""
+    symbols, player = scope.symbols, pack["game"]["player"]
+    if player.shape == "text":
+        fix = "Name the entry that a player starts as."
+        return scope.look_up("entry", player.text, player.at, symbols.entries, fix)
+    if (pack["actions"] or symbols.pages) and symbols.kinds and "broken" not in (player.shape, pack["game"].shape):
+        at = next(pack.pairs[word][0].at for word in ("game", "actions", "pages") if word in pack)
+        fix = "Under `game`, add `player:` with an entry."
+        symbols.report(at, Code.MISSING_KEY, "The game does not say who plays.", fix)
+    return None
 
 
 def _digest(pack: YamlNode) -> str:

@@ -58,13 +58,8 @@ def parse_type(symbols: SymbolTable, node: YamlNode) -> Type:
         return type if inner == word else types.list_of(type)
     if node.shape == "text":
         fix = suggest(inner, [*_TYPES, *symbols.kinds])
-        symbols.report(
-            node.at_offset(len(word) - len(inner)),
-            Code.UNKNOWN_NAME,
-            f"There is no type or kind `{inner}`.",
-            fix,
-            inner,
-        )
+        at = node.at_offset(len(word) - len(inner))
+        symbols.report(at, Code.UNKNOWN_NAME, f"There is no type or kind `{inner}`.", fix, inner)
     return types.ANY
 
 

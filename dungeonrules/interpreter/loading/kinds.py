@@ -92,21 +92,21 @@ def _resolve_stat(symbols: SymbolTable, kind: Kind, stat: Stat, key: YamlNode, n
             message = f"`{stat.name}` starts as {stat.type}, but only a number can have bounds."
             symbols.report(stat.at, Code.WRONG_TYPE, message, "Start it at a number.")
         elif start is not INVALID:
-            stat.type, start = types.NUMBER, scope.cast(start, types.NUMBER)
+            stat.type = types.NUMBER
+            start = scope.cast(start, types.NUMBER)
         _resolve_bounds(scope, kind, stat, node)
     if stat.type == types.NUMBER and not stat.dynamic_bounds:
         least = max(math.ceil(stat.low.constant), -SMALL_INT) if stat.low else -SMALL_INT
-        stat.safe_range = range(least, 1 + (min(math.floor(stat.high.constant), SMALL_INT) if stat.high else SMALL_INT))
+        most = min(math.floor(stat.high.constant), SMALL_INT) if stat.high else SMALL_INT
+        stat.safe_range = range(least, most + 1)
     scope.formula(start, stat.start)
 
 
 def _resolve_bounds(scope: Scope, kind: Kind, stat: Stat, node: YamlNode) -> None:
-    def bound(typed: YamlNode) -> Formula | None:
-        if not typed:
-            return None
-        return scope.formula(scope.forbid_dice(scope.expression(typed, types.NUMBER), "A `min` or `max`"))
-
-    stat.low, stat.high = bound(node["min"]), bound(node["max"])
+    stat.low, stat.high = (
+        scope.formula_without_dice(bound, "A `min` or `max`", types.NUMBER) if bound else None
+        for bound in (node["min"], node["max"])
+    )
     bounds = [each for each in (stat.low, stat.high) if each]
     stat.dynamic_bounds = not all(each.is_constant for each in bounds)
     if stat.dynamic_bounds:
@@ -143,7 +143,8 @@ def declare_entries(symbols: SymbolTable, pack: YamlNode) -> None:
 
 
 def _declare_entry(symbols: SymbolTable, entry: Entry, own: YamlNode, every: YamlNode, fields: YamlNode) -> None:
-    kind, values = entry.kind, YamlNode("mapping", own.at, pairs=every.pairs | own.pairs)
+    kind = entry.kind
+    values = YamlNode("mapping", own.at, pairs=every.pairs | own.pairs)
     for name, field in kind.fields.items():
         if name in values:
             entry.fields[name] = Formula(name, values[name].at)
@@ -181,7 +182,7 @@ def _resolve_entry(
     for key, node in values["gives"]:
         scope = Scope(symbols, this=kind)
         _number_stats(symbols, key.text, key.at)
-        entry.gives[key.text] = scope.formula(scope.forbid_dice(scope.expression(node, types.NUMBER), "`gives`"))
+        entry.gives[key.text] = scope.formula_without_dice(node, "`gives`", types.NUMBER)
     for key, node in hooks:
         _resolve_hook(Scope(symbols, this=kind, within="hook"), entry, key, node)
     entry.groups_in += tuple(map(sys.intern, (*entry.hooks, *map(bonus_group, entry.gives))))
@@ -200,14 +201,13 @@ def _resolve_field(scope: Scope, entry: Entry, name: str, node: YamlNode) -> Non
 
 
 def _number_stats(symbols: SymbolTable, name: str, at: Position) -> list[Stat]:
-    stats = [kind.stats[name] for kind in symbols.kinds.values() if name in kind.stats]
+    stats = symbols.stats_named(name)
     if not stats:
         fix = suggest(
             name, [stat for kind in symbols.kinds.values() for stat in kind.stats], "Declare it under `stats`."
         )
         symbols.report(at, Code.UNKNOWN_NAME, f"There is no stat `{name}`.", fix, name)
     for stat in stats:
-        symbols.ensure_resolved(stat)
         if not types.is_assignable(stat.type, types.NUMBER):
             symbols.report(at, Code.WRONG_TYPE, f"`{name}` is {stat.type}, and cannot go up or down.", "Name a number.")
     return stats
@@ -231,7 +231,8 @@ def _resolve_hook(scope: Scope, entry: Entry, key: YamlNode, node: YamlNode) -> 
         _report_unknown_hook(symbols, when, what, key)
         return
     hook = scope.rule(resolve_steps(scope, node), f"{when} {what}")
-    hook.at, hook.takes_frame = key.at, True
+    hook.at = key.at
+    hook.takes_frame = True
     hooks = entry.hooks.setdefault(what, Hooks([], []))
     (hooks.before if when == "before" else hooks.after).append(hook)
 
@@ -253,12 +254,8 @@ def _check_entry_keys(symbols: SymbolTable, kind: Kind, key: YamlNode, node: Yam
     for word, (hook, _) in node.pairs.items():
         first, _, rest = word.partition(" ")
         if rest and (guess := closest_match(first, ("before", "after"))) and guess != first:
-            symbols.report(
-                hook.at,
-                Code.UNKNOWN_KEY,
-                f"`{key.text}` has no such key as `{word}`.",
-                f"Did you mean `{guess} {rest}`?",
-            )
+            message = f"`{key.text}` has no such key as `{word}`."
+            symbols.report(hook.at, Code.UNKNOWN_KEY, message, f"Did you mean `{guess} {rest}`?")
             del entry.pairs[word]
     symbols.problems += check_keys(entry, known, f"`{key.text}`", HOOK)
     return entry
@@ -272,10 +269,8 @@ def _expand_entry(
 ) -> list[tuple[Entry, YamlNode]]:
     """The entries that one name stands for, each with what it states."""
     if "each" in node and "each" not in kind.stats and "each" not in kind.fields:
-        each, node = (
-            node["each"],
-            node.with_pairs({word: pair for word, pair in node.pairs.items() if word != "each"}),
-        )
+        node = node.with_pairs(node.pairs)
+        _, each = node.pairs.pop("each")
         with symbols.collect_errors():
             return _expand_family(symbols, pack, kind, key, _check_entry_keys(symbols, kind, key, node), each)
         node = YamlNode("broken", node.at)

@@ -137,7 +137,7 @@ class _Loader:
             message = f"With this file, the pack is past the limit of {limits.YAML_NODES:,} values."
             raise pack_error(Position(str(path)), Code.LIMIT, message, "Make it smaller.")
         if file.problems:
-            self.unusable_text += [file.unread] * bool(file.unread)
+            self.unusable_text.append(file.unread)
             self.unusable_text += [
                 node.text for document in file.documents for node in document.walk() if node.shape == "broken"
             ]
@@ -164,7 +164,9 @@ class _Loader:
         """A misspelt name in a variant would otherwise add something new, and change nothing."""
         mentions = Counter(word for node in variant.walk() for word in re.findall(r"\w+", node.text))
         for section, (_, changes) in variant.pairs.items():
-            for key, _ in changes if section not in ("start", "ends", "game", "examples", "bots") else ():
+            if section in ("start", "ends", "game", "examples", "bots"):
+                continue
+            for key, _ in changes:
                 word = key.text.partition("(")[0]
                 if key.text in tree[section] or mentions[word] > 1:
                     continue
@@ -181,14 +183,12 @@ def _is_typo(word: str, guess: str | None) -> bool:
 
 
 _SINGLE_VALUE_SECTIONS = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
-_REPLACED_BY_NAME = (
-    "game",
-    "settings",
-    "formulas",
-    "rules",
-    "bots",
-    "examples",
-)  # a variant replaces each name's value whole
+# How many levels of keys a variant merges, before it replaces a value whole. For other sections, it is two.
+_OVERLAY_DEPTHS = {
+    **dict.fromkeys(_SINGLE_VALUE_SECTIONS, 0),
+    **dict.fromkeys(("game", "settings", "formulas", "rules", "bots", "examples"), 1),
+    "kinds": 3,
+}
 
 
 def as_mapping(section: YamlNode) -> YamlNode:
@@ -219,7 +219,7 @@ def _merge_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
 def _merge_variant(pack: YamlNode, document: YamlNode) -> None:
     """A variant's entry changes the keys that it names, and leaves the rest."""
     for name, (key, value) in document.pairs.items():
-        depth = 0 if name in _SINGLE_VALUE_SECTIONS else 1 if name in _REPLACED_BY_NAME else 3 if name == "kinds" else 2
+        depth = _OVERLAY_DEPTHS.get(name, 2)
         pack.pairs[name] = key, _overlay(pack[name], as_mapping(value) if depth else value, depth)
 
 
@@ -244,7 +244,8 @@ def _point_at_misspelt_definitions(problems: list[Problem], pack: YamlNode) -> l
     for (word, guess), group in groups.items():
         if len(written[guess]) != 1:
             continue
-        (defined,), uses = written[guess], sorted({problem.at for problem in group})
+        (defined,) = written[guess]
+        uses = sorted({problem.at for problem in group})
         if len(uses) == 1:
             instead = [
                 replace(each, fix=f"Did you mean `{guess}`, from {_relative_position(defined, each.at)}?")

@@ -21,13 +21,13 @@ from dungeonrules.interpreter.model.expressions import Contents, Local, Where
 from dungeonrules.interpreter.model.pack import Action, Menu, Page, Panel, PanelItem
 from dungeonrules.interpreter.model.things import Kind, constant_formula
 from dungeonrules.interpreter.model.tree import Block, Expression, Formula, Rule, Variable
-from dungeonrules.interpreter.model.yaml_nodes import YamlNode
+from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import Code, Problem, suggest
 from dungeonrules.text import humanise
 
 
 def _condition(scope: Scope, node: YamlNode) -> Formula | None:
-    return scope.formula(scope.forbid_dice(scope.expression(node), "A `when`")) if node else None
+    return scope.formula_without_dice(node, "A `when`") if node else None
 
 
 def _screen_formula(scope: Scope, expression: Expression, what: str) -> Formula:
@@ -109,19 +109,20 @@ def _follow_same_as(scope: Scope, menus: YamlNode, key: YamlNode, node: YamlNode
 
 def _resolve_when_and_each(scope: Scope, node: YamlNode) -> tuple[Formula | None, Formula | None, Formula | None]:
     """An action's `when`, its items, and its stock. What follows in the scope is given the item."""
-    plain, items = Scope(scope.symbols, me=scope.actors), None
+    outer = Scope(scope.symbols, me=scope.actors)  # in which the item has no name
+    items = None
     if node["each"].shape == "text":
         with scope.symbols.collect_errors():
             name, listed = parse_name_in_list(scope, Parser(node["each"]), "Write it like `each: item in me.items`.")
-            items = plain.formula(scope.forbid_dice(listed, "An action's `each`"))
-            is_new = node["when"] and name.name in node["when"].text and not is_known(plain, name.name)
+            items = outer.formula(scope.forbid_dice(listed, "An action's `each`"))
+            is_new = node["when"] and name.name in node["when"].text and not is_known(outer, name.name)
             scope.check_no_shadowing(name)
             scope.add_parameter(Variable(name.name, is_parameter=True), listed.type.item_type)
             if is_new:
-                return _filter_items(plain, node["when"], name.name, items)
+                return _filter_items(outer, node["when"], name.name, items)
     if not items:
         scope.parameters += (Variable("item", is_parameter=True),)
-    return _condition(plain, node["when"]), items, None
+    return _condition(outer, node["when"]), items, None
 
 
 def _filter_items(
@@ -179,7 +180,9 @@ def _key_problems(node: YamlNode) -> list[Problem]:
 
 def declare_pages(symbols: SymbolTable, pack: YamlNode) -> None:
     """In a pack with a kind named `pages`, the section holds that kind's entries."""
-    for key, node in () if "pages" in symbols.kinds else pack["pages"]:
+    if "pages" in symbols.kinds:
+        return
+    for key, node in pack["pages"]:
         opening, nothing = Rule(key.text, key.at), Rule("", key.at)
         symbols.pages[key.text] = page = Page(
             key.text, key.at, None, constant_formula(""), {}, nothing, opening=opening
@@ -213,10 +216,9 @@ def _page_choice(scope: Scope, label: YamlNode, body: YamlNode) -> Action:
     scope.parameters += (Variable("item", is_parameter=True),)
     words, why_not = screen_text(scope, label), _why_not(scope, guard["why_not"])
     steps = scope.rule(Block(label.at, (ClosePage(label.at), *resolve_steps(scope, body).steps)))
-    scope.symbols.questions.add(id := slug(label.text))
-    return Action(
-        id, label.at, words, screen_text(scope, YamlNode("empty", label.at)), steps, when=when, why_not=why_not
-    )
+    id = slug(label.text)
+    scope.symbols.questions.add(id)
+    return Action(id, label.at, words, screen_text(scope, ABSENT), steps, when=when, why_not=why_not)
 
 
 def build_screen(symbols: SymbolTable, section: YamlNode) -> tuple[Panel, ...]:
@@ -224,7 +226,8 @@ def build_screen(symbols: SymbolTable, section: YamlNode) -> tuple[Panel, ...]:
     for key, node in section:
         require_key(symbols, key, node, "show", "List its lines: stats, or text.")
         outer = Scope(symbols)
-        when, of = _condition(outer, node["when"]), None
+        when = _condition(outer, node["when"])
+        of = None
         if node["of"]:
             whose = outer.expression(node["of"])
             whose = outer.cast(whose, types.list_of(types.THING) if whose.type.item else types.THING)

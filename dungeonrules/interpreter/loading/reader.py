@@ -256,7 +256,8 @@ class _Converter:
         return node
 
     def _mapping(self, source: _RawNode, at: Position) -> YamlNode:
-        node, merged = YamlNode("mapping", at), []
+        node = YamlNode("mapping", at)
+        merged = []  # the values of `<<` keys
         for source_key, source_value in zip(source.value[::2], source.value[1::2], strict=True):
             key = self.node(source_key)
             value = self.node(source_value, key)

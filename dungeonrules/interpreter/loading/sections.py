@@ -40,7 +40,8 @@ def declare_tables(symbols: SymbolTable, section: YamlNode) -> None:
             symbols.report(node["rows"].at, Code.MISSING_KEY, f"`{key.text}` has no rows.", "Add at least one.")
         table = Table(key.text, key.at, _table_type(symbols, node, rows), title=node["name"].text or humanise(key.text))
         table.about, table.secret = node["about"].text, node["secret"].is_true
-        roll, table.no_repeats = node["roll"], node["no_repeats"].is_true
+        table.no_repeats = node["no_repeats"].is_true
+        roll = node["roll"]
         if not roll and rows and node["rows"].shape == "list" and rows[0][1] is node["rows"].items[0]:
             roll = YamlNode("text", key.at, f"1d{len(rows)}")
         elif table.no_repeats and rows:
@@ -183,10 +184,8 @@ def _map_option(scope: Scope, type: str, node: YamlNode) -> Any:
         return scope.formula(scope.expression(node, _MAP_OPTION_TYPES[type]))
     counts = {}
     for key, value in node:
-        if key.text in scope.symbols.entries:
-            counts[scope.symbols.entries[key.text]] = scope.formula(scope.expression(value, types.NUMBER))
-        else:
-            scope.report_unknown("entry", key.text, key.at, scope.symbols.entries)
+        if entry := scope.look_up("entry", key.text, key.at, scope.symbols.entries):
+            counts[entry] = scope.formula(scope.expression(value, types.NUMBER))
     return counts
 
 
@@ -202,7 +201,9 @@ def _entry_list(scope: Scope, node: YamlNode) -> Formula:
 def build_policy(symbols: SymbolTable, name: str, at: Position, plays: YamlNode, is_bot: bool = False) -> Policy:
     preferences = []
     for key, node in (pair for item in plays.items for pair in (item if item.pairs else [(item, ABSENT)])):
-        scope, key = Scope(symbols), replace(key, text=slug(key.text) if " " in key.text else key.text)
+        if " " in key.text:
+            key = replace(key, text=slug(key.text))
+        scope = Scope(symbols)
         scope.add_parameter(Variable("options", is_parameter=True), types.LIST)
         pick = scope.formula(scope.expression(node)) if node else None
         if pick and is_bot:
@@ -230,7 +231,8 @@ def build_bots(symbols: SymbolTable, section: YamlNode) -> dict[str, Policy]:
         if "searches" not in node:
             require_key(symbols, key, node, "plays", "List the options that it prefers, best first.")
         bots[key.text] = bot = build_policy(symbols, key.text, key.at, node["plays"], is_bot=True)
-        bot.about, bot.searches = node["about"].text, tuple(item.text for item in node["searches"].items)
+        bot.about = node["about"].text
+        bot.searches = tuple(item.text for item in node["searches"].items)
         for item in node["searches"].items:
             _check_option_exists(symbols, item)
     bots.setdefault("random", Policy("random", NOWHERE, about="Picks at random, but never gives up."))

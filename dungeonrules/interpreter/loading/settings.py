@@ -46,7 +46,8 @@ def apply_setting(pack: YamlNode, setting: str) -> Knob:
     at = Position("--set", lines=[setting])
     if not equals or not value:
         raise pack_error(at, Code.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
-    knob, node = find_knob(pack, name, at), YamlNode("text", replace(at, column=setting.rindex(value) + 1), value)
+    knob = find_knob(pack, name, at)
+    node = YamlNode("text", replace(at, column=setting.rindex(value) + 1), value)
     if knob.path[2:3] == ("gives",):  # an entry's own `gives` replaces all of one that it shares
         pack.pairs = _with_value(pack, knob.path[:-1], knob.owner.node(pack)).pairs
     pack.pairs = _with_value(pack, knob.path, node).pairs
@@ -126,9 +127,8 @@ def _unknown_entry_error(pack: YamlNode, typed: str, word: str, at: Position, kn
     if kind and pack[kind].pairs:
         fix = f"Name one of them, as in `{next(iter(pack[kind].pairs))}.{word}`."
         return pack_error(at, Code.BAD_SETTING, f"`{kind}` is a kind, and not an entry.", fix)
-    if setting := closest_match(f"{typed}_{word}", pack["settings"].pairs) or closest_match(
-        word, pack["settings"].pairs
-    ):
+    settings = pack["settings"].pairs
+    if setting := closest_match(f"{typed}_{word}", settings) or closest_match(word, settings):
         otherwise = f"Did you mean the setting `{setting}`?"
     else:
         otherwise = "" if known else "This pack has no entries."
@@ -196,6 +196,10 @@ def check_bounds(pack: Pack, knob: Knob) -> Iterator[Problem]:
         limit = entry.starts.get(other, bound).constant
         if isinstance(value, int | Fraction) and isinstance(limit, int | Fraction) and sign * (value - limit) > 0:
             message = f"`{name}` never goes {side} {other}, so it will start at {format_number(limit)}."
-            other = f"{owner}.{other}" if other in entry.starts else other if other in pack.settings else ""
-            fix = f"Set `{other}` too." if other else f"Change that bound, at {stat.at}."
+            if other in entry.starts:
+                fix = f"Set `{owner}.{other}` too."
+            elif other in pack.settings:
+                fix = f"Set `{other}` too."
+            else:
+                fix = f"Change that bound, at {stat.at}."
             yield Problem(knob.node(pack.source).at, Code.BAD_SETTING, message, fix, "warning")

@@ -64,7 +64,8 @@ class Dice:
 
     def _throw_with_reroll(self, again: FaceTest, face: Callable[[Sequence[int]], int]) -> int:
         if not self.standing:
-            return face(self.faces) if again.passes(first := face(self.faces)) else first
+            first = face(self.faces)
+            return face(self.faces) if again.passes(first) else first
         while again.passes(shown := face(self.standing)):  # one draw will do, unless the die is thrown by hand
             pass
         return shown
@@ -83,9 +84,8 @@ class Dice:
 
 def _check_count(count: int, at: Position) -> None:
     if count > limits.DICE:
-        raise pack_error(
-            at, Code.LIMIT, f"That is {count:,} dice; the limit is {limits.DICE:,} in one roll.", "Roll fewer."
-        )
+        message = f"That is {count:,} dice; the limit is {limits.DICE:,} in one roll."
+        raise pack_error(at, Code.LIMIT, message, "Roll fewer.")
 
 
 def parse_dice(text: str, at: Position) -> Dice:
@@ -116,8 +116,10 @@ def parse_dice(text: str, at: Position) -> Dice:
         dropped = count - number if selector[0] == "k" else number
     keep: Literal["highest", "lowest"] = "lowest" if selector in ("kl", "dh") else "highest"
     fudge = size == "f"
-    dice = Dice(text, count, sides, digits, fudge, explodes, keep, dropped, not (explodes or fudge or digits > 1))
-    dice = _with_reroll(dice, reroll, _parse_face_test(again), at) if reroll else dice
+    is_plain = not (explodes or fudge or digits > 1)
+    dice = Dice(text, count, sides, digits, fudge, explodes, keep, dropped, is_plain)
+    if reroll:
+        dice = _with_reroll(dice, reroll, _parse_face_test(again), at)
     return _with_success_count(dice, _parse_face_test(success), at) if success else dice
 
 

@@ -211,7 +211,9 @@ class Call(Expression):
     secret: bool = False
 
     def own_traits(self) -> Sequence[Trait]:
-        return _ROLLS if self.function.rolls else _READS_SECRET if self.secret else ()
+        if self.function.rolls:
+            return _ROLLS
+        return _READS_SECRET if self.secret else ()
 
 
 class ChanceCondition(Formula):

@@ -18,11 +18,11 @@ def normalise(number: Number, at: Position) -> Number:
     """The same number, as an `int` if it is whole."""
     if type(number) is int and abs(number) <= limits.NUMBER:
         return number
-    above, below = number.as_integer_ratio()  # far quicker to compare than a fraction
-    if abs(above) > limits.NUMBER * below or below > limits.NUMBER:
+    numerator, denominator = number.as_integer_ratio()  # far quicker to compare than a fraction
+    if abs(numerator) > limits.NUMBER * denominator or denominator > limits.NUMBER:
         fix = "Use smaller numbers, or `round` a long fraction."
         raise pack_error(at, Code.LIMIT, "This number is past the limit of 18 digits.", fix)
-    return above if below == 1 else number
+    return numerator if denominator == 1 else number
 
 
 def divide(one: Number, other: Number, at: Position) -> Number:

@@ -126,9 +126,8 @@ class Place(Thing):
 
     @geometry.setter
     def geometry(self, geometry: tuple[tuple[Cell, ...], tuple[Exit, ...]]) -> None:
-
-        self.cells = geometry[0]
-        self.set_exits(geometry[1], DIRECTIONS)
+        self.cells, exits = geometry
+        self.set_exits(exits, DIRECTIONS)
 
     @property
     def form(self) -> Thing:

@@ -54,7 +54,9 @@ class YamlNode:
 
     def as_list(self) -> list[YamlNode]:
         """A list's items, where one value alone counts as a list of one."""
-        return self.items if self.shape == "list" else [self] if self else []
+        if self.shape == "list":
+            return self.items
+        return [self] if self else []
 
     def walk(self) -> Iterator[YamlNode]:
         """This node and all below it, keys included."""

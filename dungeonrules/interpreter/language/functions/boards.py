@@ -54,7 +54,7 @@ def cell_of(board: "BoardGeometry", thing: Thing | None, at: Position) -> Thing 
     return place if place in board.cells else None
 
 
-Through = tuple[Any, ...] | None
+Through = tuple[Any, ...] | None  # the places that a walk must keep to, if it is given any
 
 
 def passable_cells(runtime: Context, at: Position, through: Through) -> frozenset[Thing] | None:
@@ -94,7 +94,8 @@ def walk_cost(
 ) -> Number:
     """When a rule asks the way to one goal from many starts, one flood from the goal answers them all."""
     paid = runtime.fuel.searches
-    inward, paid.last_goal = paid.last_goal is last, last
+    inward = paid.last_goal is last
+    paid.last_goal = last
     found = search_walks(runtime, at, board, last if inward else first, through, inward)
     other = first if inward else last
     return found.cost(other) if other in found.parts else UNREACHABLE
@@ -133,9 +134,7 @@ def range_between(runtime: Context, at: Position, one: Thing | None, other: Thin
     gives=FLAG,
     wording=("the line of sight from {} to {}", "the line of sight from {} to {} over nothing but {}"),
 )
-def sees(
-    runtime: Context, at: Position, one: Thing | None, other: Thing | None, through: tuple[Any, ...] | None = None
-) -> bool:
+def sees(runtime: Context, at: Position, one: Thing | None, other: Thing | None, through: Through = None) -> bool:
     """On a board, whether nothing between them blocks sight. Given a list, any cell that is not in it blocks too."""
     board = _require_board(runtime, at, "sees")
     runtime.fuel.spend(min(len(board.cells), costs.SIGHTLINE), at)

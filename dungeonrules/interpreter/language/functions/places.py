@@ -9,6 +9,7 @@ from dungeonrules import limits
 from dungeonrules.interpreter.graphs import breadth_first, distances, path_to
 from dungeonrules.interpreter.language.functions.boards import (
     UNREACHABLE,
+    Through,
     cell_of,
     current_board,
     passable_cells,
@@ -19,7 +20,7 @@ from dungeonrules.interpreter.language.functions.boards import (
 from dungeonrules.interpreter.language.functions.registry import Context, function
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION, DIRECTION_KIND, DIRECTIONS, OPPOSITE, Thing
-from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, THING, Type, list_of, type_of
+from dungeonrules.interpreter.model.types import ANY, LIST, NUMBER, THING, list_of, type_of
 from dungeonrules.problems import Code, Position, pack_error
 
 _HEX_DIRECTIONS = ("northeast", "east", "southeast", "southwest", "west", "northwest")
@@ -135,7 +136,7 @@ def _compass_steps(heading: Any, length: Number) -> Iterator[list[str]]:
     wording=("the distance from {} to {}", "the distance from {} to {} by way of {}"),
 )
 def distance(
-    runtime: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
+    runtime: Context, at: Position, start: Thing | None, goal: Thing | None, through: Through = None
 ) -> Number:
     """The exits on a shortest `route`, or on a board its cost; 9999 if there is no way."""
     if board := current_board(runtime, at):
@@ -168,9 +169,7 @@ def exits(place: Thing | None) -> tuple[Thing, ...]:
     )
 
 
-def _search_from(
-    runtime: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None
-) -> dict[Thing, Thing]:
+def _search_from(runtime: Context, at: Position, start: Thing | None, through: Through) -> dict[Thing, Thing]:
     """Each place that can be walked to, nearest first, with the place before it."""
     previous = breadth_first([start] if start else [], _open_neighbours, None if through is None else set(through))
     runtime.fuel.spend(len(through or ()) + 4 * len(previous), at)
@@ -184,9 +183,7 @@ def _search_from(
     gives=list_of(THING),
     wording=("the places in reach of {}", "the places in reach of {} by way of {}"),
 )
-def reachable(
-    runtime: Context, at: Position, start: Thing | None, through: tuple[Any, ...] | None = None
-) -> tuple[Thing, ...]:
+def reachable(runtime: Context, at: Position, start: Thing | None, through: Through = None) -> tuple[Thing, ...]:
     """The other places that can be walked to, nearest first. Given a list, the walk keeps to those places."""
     if (board := current_board(runtime, at)) and (cell := cell_of(board, start, at)):
         reached, open_cells = (
@@ -207,7 +204,7 @@ def reachable(
     wording=("the route from {} to {}", "the route from {} to {} by way of {}"),
 )
 def route(
-    runtime: Context, at: Position, start: Thing | None, goal: Thing | None, through: tuple[Any, ...] | None = None
+    runtime: Context, at: Position, start: Thing | None, goal: Thing | None, through: Through = None
 ) -> tuple[Thing, ...]:
     """The places entered on a shortest walk to the goal; none if there is no way. Given a list, it keeps to those."""
     if board := current_board(runtime, at):
@@ -219,11 +216,7 @@ def route(
     return tuple(path_to(goal, previous)) if goal else ()
 
 
-def _same_list(types: list[Type]) -> Type:
-    return types[0]
-
-
-@function("everywhere(kind)", LIST, gives=_same_list, peeks=True, wording="all on the map that are {}")
+@function("everywhere(kind)", LIST, gives=lambda types: types[0], peeks=True, wording="all on the map that are {}")
 def everywhere(runtime: Context, at: Position, entries: tuple[Any, ...]) -> tuple[Thing, ...]:
     """Every thing of that kind (or of those entries) that is on the map or in one of its places."""
     places = runtime.world.map.contents

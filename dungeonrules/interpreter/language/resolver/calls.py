@@ -30,6 +30,7 @@ from dungeonrules.interpreter.model.steps import RuleCall
 from dungeonrules.interpreter.model.tree import INVALID, NOT_CONSTANT, Expression, Formula, Rule, Variable
 from dungeonrules.interpreter.model.types import LIST, NUMBER, RANKED, STEPS, TEXT, Type, is_assignable, list_of
 from dungeonrules.problems import Code, Position, pack_error
+from dungeonrules.text import count_of
 
 
 @resolves(syntax.Call)
@@ -60,18 +61,18 @@ def check_arguments(
         _report_argument_count(scope, name, len(arguments), usage, at)
         return False
 
-    def against_needs() -> None:
+    def check_types() -> None:
         for parameter, argument in zip(parameters, arguments, strict=True):
             if not is_assignable(argument.type, parameter.required_type):
                 scope.report_mismatch(argument, parameter.required_type)
 
     if parameters:
-        scope.symbols.deferred_checks.append(against_needs)
+        scope.symbols.deferred_checks.append(check_types)
     return True
 
 
 def _report_argument_count(scope: Scope, name: str, count: int, usage: str, at: Position) -> None:
-    message = f"`{name}` is given {count} value{'s' * (count != 1)} here, which is not what it takes."
+    message = f"`{name}` is given {count_of(count, 'value')} here, which is not what it takes."
     scope.symbols.report(at, Code.WRONG_ARGUMENTS, message, f"Write it as `{usage}`.")
 
 
@@ -81,12 +82,11 @@ def call_formula(scope: Scope, formula: Formula, trees: Sequence[SyntaxNode], tr
     if not check_arguments(scope, formula.name, formula.parameters, arguments, tree.at):
         return INVALID
     constant = NOT_CONSTANT if arguments else formula.constant
-    used = FormulaCall(tree.at, tree.source, formula.type, arguments, formula=formula, constant=constant)
-    if (
-        formula.tree is not INVALID and not used.is_constant and formula.size <= costs.INLINE_FORMULA_SIZE
-    ):  # broken, while it uses itself
-        used.inline_size = formula.size
-    return used
+    call = FormulaCall(tree.at, tree.source, formula.type, arguments, formula=formula, constant=constant)
+    is_resolved = formula.tree is not INVALID  # it is not, while it is being resolved and uses itself
+    if is_resolved and not call.is_constant and formula.size <= costs.INLINE_FORMULA_SIZE:
+        call.inline_size = formula.size
+    return call
 
 
 def call_rule(scope: Scope, rule: Rule, trees: Sequence[SyntaxNode], tree: SyntaxNode) -> Expression:
@@ -149,8 +149,8 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
         return _faces(tree, *arguments)
     gives = function.gives([each.type for each in arguments]) if callable(function.gives) else function.gives
     if function.name == "chance":
-        scope.symbols.awaiting_traits.append(condition := ChanceCondition("", tree.at))
-        condition.define(arguments[0])
+        condition = ChanceCondition("", tree.at)
+        scope.symbols.awaiting_traits.append(condition.define(arguments[0]))
         return ChanceOf(tree.at, tree.source, gives, arguments, function=function, condition=condition)
     return Call(
         tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.symbols.secret
@@ -189,10 +189,10 @@ def _stat_bound(scope: Scope, tree: syntax.Call) -> Expression:
     end: Literal["min", "max"] = "max" if tree.name == "max" else "min"
     bound = StatBound(tree.at, tree.source, NUMBER, read.parts, name=read.name, end=end, stats=read.stats)
 
-    def is_bounded() -> None:
+    def check_has_bound() -> None:
         if not bound.uses():
             fix = f"Give it one at {bound.stats[0].at}, as in `{{start: 5, {end}: 5}}`."
             scope.symbols.report(tree.at, Code.MISSING_KEY, f"`{bound.name}` has no `{end}`.", fix)
 
-    scope.symbols.deferred_checks.append(is_bounded)
+    scope.symbols.deferred_checks.append(check_has_bound)
     return bound

@@ -50,12 +50,9 @@ def resolve_name(scope: Scope, tree: syntax.Name) -> Expression:
         return call_formula(scope, formula, (), tree)
     if entry := symbols.entries.get(word):
         return Constant(at, word, thing_of(entry.kind.name), constant=entry)
-    if kind := symbols.kinds.get(word):
-        return KindEntries(at, word, list_of(thing_of(word)), kind=kind, constant=kind.entries)
-    if family := symbols.families.get(word):
-        return KindEntries(
-            at, word, list_of(thing_of(family.entries[0].kind.name)), kind=family, constant=family.entries
-        )
+    if kind := symbols.kinds.get(word) or symbols.families.get(word):
+        kind_name = word if word in symbols.kinds else kind.entries[0].kind.name
+        return KindEntries(at, word, list_of(thing_of(kind_name)), kind=kind, constant=kind.entries)
     if word in symbols.tables:
         return roll_table(scope, symbols.tables[word], tree)
     if (rule := symbols.rules.get(word)) and rule.gives:
@@ -89,7 +86,8 @@ def _report_unknown(scope: Scope, tree: syntax.Name) -> Expression:
     known: Iterable[str] = ()
     if word in symbols.rules:
         how = f"run it with `do: {word}`, or give it a `result:` step"
-        how = "`simulate` plays it" if scope.within == "command line" else how
+        if scope.within == "command line":
+            how = "`simulate` plays it"
         fix = f"It is a rule, which gives no value; {how}."
     elif word in FUNCTIONS and not any(word in (*kind.stats, *kind.fields) for kind in symbols.kinds.values()):
         fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
@@ -167,15 +165,13 @@ def resolve_member(scope: Scope, tree: syntax.Member) -> Expression:
 
 
 def _read(scope: Scope, tree: syntax.SyntaxNode, owner: Expression, kinds: list[Kind], name: syntax.Name) -> Expression:
+    """Resolve a stat or field of `owner`, which is a thing of one of `kinds`."""
     word = name.name
-    stats = tuple(kind.stats[word] for kind in kinds if word in kind.stats)
+    stats = tuple(scope.symbols.stats_named(word, kinds))
     fields = tuple(kind.fields[word] for kind in kinds if word in kind.fields)
-    for stat in stats:
-        scope.symbols.ensure_resolved(stat)
     type = join_types([*(field.type for field in fields), *(stat.type for stat in stats)])
-    if (
-        len(kinds) < scope.symbols.member_counts[word]
-    ):  # a thing of another kind may turn up, for which it means something else
+    # A thing of another kind may turn up, for which the name means something else.
+    if len(kinds) < scope.symbols.member_counts[word]:
         type = type.or_none
     return Read(tree.at, tree.source, type, (owner,), name=word, name_at=name.at, stats=stats, fields=fields)
 
@@ -191,12 +187,11 @@ def resolve_stat_name(scope: Scope, tree: syntax.SyntaxNode) -> Expression:
     """A stat as a value, as in `skill: strength`."""
     if not isinstance(tree, syntax.Name):
         return scope.resolve(tree, STAT)
-    stats = [kind.stats[tree.name] for kind in scope.symbols.kinds.values() if tree.name in kind.stats]
+    stats = scope.symbols.stats_named(tree.name)
     if not stats:
         known = [stat for kind in scope.symbols.kinds.values() for stat in kind.stats]
         return scope.report_unknown("stat", tree.name, tree.at, known)
     for stat in stats:
-        scope.symbols.ensure_resolved(stat)
         if not is_assignable(stat.type, NUMBER):
             scope.report_mismatch(Constant(tree.at, tree.source, stat.type), NUMBER)
     return Constant(tree.at, tree.source, STAT, constant=tree.name)
@@ -221,9 +216,7 @@ def resolve_target(scope: Scope, tree: SyntaxNode, subject: Expression | None = 
             kinds = kinds_of(scope, subject.type) if subject else scope.actors
         case _:
             return None
-    stats = [kind.stats[name] for kind in kinds if name in kind.stats]
-    for stat in stats:
-        scope.symbols.ensure_resolved(stat)
-    return (
-        Target(owner, make_constant(name, STAT), join_types(stat.type for stat in stats), stats[0]) if stats else None
-    )
+    stats = scope.symbols.stats_named(name, kinds)
+    if not stats:
+        return None
+    return Target(owner, make_constant(name, STAT), join_types(stat.type for stat in stats), stats[0])

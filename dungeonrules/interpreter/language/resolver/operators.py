@@ -106,7 +106,7 @@ def _arithmetic(scope: Scope, tree: syntax.Binary, left: Expression) -> Expressi
         return _operation(tree, Operator.REPEAT, right.type, right, left)
     right = scope.cast(right, NUMBER)
     if operator is Operator.DIVIDE and right.constant == 0:
-        divide(1, 0, right.at)
+        divide(1, 0, right.at)  # raises the error now, and not in play
     return _operation(tree, operator, FLAG if operator in ORDERINGS else NUMBER, left, right)
 
 
@@ -169,15 +169,10 @@ def _comprehension(scope: Scope, tree: syntax.Binary, left: Expression) -> Expre
         measure = scope.resolve(tree.right, ANY if tree.operator == "where" else NUMBER)
     item = items.type.item or ANY
     if tree.operator == "where":
-        repeated = len(items.constant) * measure.size() if items.is_constant else 0
-        return Where(
-            tree.at,
-            tree.source,
-            list_of(item),
-            (items, measure),
-            it=it,
-            inline_size=repeated * (repeated <= costs.UNROLLED_WHERE_SIZE),
-        )
+        where = Where(tree.at, tree.source, list_of(item), (items, measure), it=it)
+        if items.is_constant and (size := len(items.constant) * measure.size()) <= costs.UNROLLED_WHERE_SIZE:
+            where.inline_size = size
+        return where
     return By(tree.at, tree.source, Type("ranked", item=item), (items, measure), it=it)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Literal, TypeVar
 
@@ -30,6 +30,7 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, Position, pack_error, suggest
 
 T = TypeVar("T", bound=SyntaxNode)
+D = TypeVar("D")
 _RESOLVERS: dict[type[SyntaxNode], Callable[[Scope, Any], Expression]] = {}
 _TYPE_FIXES = {
     ("thing", "number"): "Name one of its stats, as in `foe.health`.",
@@ -45,20 +46,19 @@ _ACCEPTS_NONE = ("flag", "text")  # whatever turns up in place of one of these, 
 Within = Literal["rule", "hook", "stat", "example", "command line"]
 
 
-def resolves(shape: type[T]) -> Callable[[Callable[[Scope, T], Expression]], Callable[[Scope, T], Expression]]:
+def resolves(node_class: type[T]) -> Callable[[Callable[[Scope, T], Expression]], Callable[[Scope, T], Expression]]:
     def register(resolver: Callable[[Scope, T], Expression]) -> Callable[[Scope, T], Expression]:
-        _RESOLVERS[shape] = resolver
+        _RESOLVERS[node_class] = resolver
         return resolver
 
     return register
 
 
 def _add_runtime_check(expression: Expression, want: Type, known: Type) -> None:
-    expression.runtime_check, expression.type, expression.constant = (
-        want,
-        Type(known.name, known.kinds, known.item),
-        NOT_CONSTANT,
-    )
+    """Have the expression checked against `want` in play, after which it is surely of the type `known`."""
+    expression.runtime_check = want
+    expression.type = Type(known.name, known.kinds, known.item)
+    expression.constant = NOT_CONSTANT
 
 
 class Scope:
@@ -98,7 +98,8 @@ class Scope:
         return self.retype(name.name, type)
 
     def retype(self, name: str, type: Type) -> Variable:
-        variable, self.types[name] = self.variables[name], type
+        self.types[name] = type
+        variable = self.variables[name]
         is_steady = not type.nullable and not variable.is_parameter and variable.inferred_type in (None, type)
         variable.inferred_type = type if is_steady else ANY
         return variable
@@ -117,7 +118,8 @@ class Scope:
     @contextmanager
     def forbid_rule_calls(self) -> Iterator[None]:
         """For what is not worked out exactly once in its step, and so cannot have a rule run ahead of it."""
-        outer, self.hoisted_calls = self.hoisted_calls, None
+        outer = self.hoisted_calls
+        self.hoisted_calls = None
         try:
             yield
         finally:
@@ -139,6 +141,10 @@ class Scope:
         formula.parameters, formula.takes_frame = self.parameters, self.within == "example"
         self.symbols.awaiting_traits.append(formula)
         return formula.define(tree)
+
+    def formula_without_dice(self, node: YamlNode, what: str, want: Type = ANY) -> Formula:
+        """Resolve a node as a formula that may not roll. `what` names it in the message."""
+        return self.formula(self.forbid_dice(self.expression(node, want), what))
 
     def rule(self, steps: Block, name: str = "") -> Rule:
         return Rule(name, steps.at, self.parameters, steps, takes_frame=self.within == "example")
@@ -214,10 +220,17 @@ class Scope:
         if isinstance(expression, Local) and expression.variable is not ME and expression.variable.required_type is ANY:
             expression.variable.required_type = want
 
+    def look_up(self, what: str, name: str, at: Position, declared: Mapping[str, D], otherwise: str = "") -> D | None:
+        """Return what is declared under a name; or report the name as unknown, and return None."""
+        if name not in declared:
+            self.report_unknown(what, name, at, declared, otherwise)
+        return declared.get(name)
+
     def report_unknown(
         self, what: str, name: str, at: Position, known: Iterable[str], otherwise: str = ""
     ) -> Expression:
-        self.symbols.spend(len(known := list(known)))
+        known = list(known)
+        self.symbols.spend(len(known))
         fix = suggest(name, known, otherwise)
         self.symbols.report(at, Code.UNKNOWN_NAME, f"There is no {what} `{name}`.", fix, name)
         return INVALID
@@ -232,10 +245,10 @@ class Scope:
         fix = "Use something else; or, for a stat that is no secret, write `bookkeeping: true` in place of `hidden`."
         return self._forbid(Trait.READS_SECRET, expression, Code.SECRET_READ, message, fix)
 
-    def _forbid(self, trait: Trait, expression: Expression, fault: Code, message: str, fix: str) -> Expression:
+    def _forbid(self, trait: Trait, expression: Expression, code: Code, message: str, fix: str) -> Expression:
         def check() -> None:
             if part := expression.find_trait(trait):
-                self.symbols.report(part.at, fault, message, fix)
+                self.symbols.report(part.at, code, message, fix)
 
         if not expression.is_constant:
             self.symbols.deferred_checks.append(check)

@@ -1,13 +1,13 @@
 """Everything that a pack declares, while it is being resolved."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from dungeonrules import limits
 from dungeonrules.interpreter.model.pack import Blueprint, Pack, Page, Table
-from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Family, Kind
+from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Family, Kind, Stat
 from dungeonrules.interpreter.model.tree import Block, Definition, Formula, Rule, propagate_traits
 from dungeonrules.problems import Code, PackError, Position, Problem
 
@@ -73,8 +73,15 @@ class SymbolTable:
 
     def ensure_resolved(self, definition: object) -> None:
         """Resolve a definition now, because something needs its type. In a circle, it stays `BROKEN` meanwhile."""
-        if work := self.pending.pop(definition, None):
-            work()
+        if resolve := self.pending.pop(definition, None):
+            resolve()
+
+    def stats_named(self, name: str, kinds: Iterable[Kind] | None = None) -> list[Stat]:
+        """Return the stat of this name from each of the kinds (by default, all) that has one, with its type known."""
+        stats = [kind.stats[name] for kind in (self.kinds.values() if kinds is None else kinds) if name in kind.stats]
+        for stat in stats:
+            self.ensure_resolved(stat)
+        return stats
 
     def finish_all(self) -> None:
         for definition in list(self.pending):
@@ -84,14 +91,15 @@ class SymbolTable:
         while self.deferred_checks:
             self.deferred_checks.pop()()
 
-    def spend(self, work: int) -> None:
-        self.fuel_used += work
+    def spend(self, fuel: int) -> None:
+        self.fuel_used += fuel
         if self.fuel_used > limits.CHECKING:
             raise LoadLimitExceeded
 
     def report(self, at: Position, code: Code, message: str, fix: str = "", unknown: str = "") -> None:
-        guessing = 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas))
-        self.spend(1000 + guessing)
+        # Suggesting a name compares it with all the others.
+        suggestion_cost = 2 * (len(self.entries) + len(self.tables) + len(self.rules) + len(self.formulas))
+        self.spend(1000 + suggestion_cost)
         self.problems.append(Problem(at, code, message, fix, unknown=unknown))
 
     def collect_errors(self) -> "SymbolTable":

@@ -46,10 +46,13 @@ def else_(clause: Clause) -> If | Block:
     """Follows an `if`, and runs if that did not. `else if …:` tries another condition."""
     if clause.key.text == "else":
         return _body(clause)
-    scope, outer = clause.scope, clause.scope.hoisted_calls
-    scope.hoisted_calls = first = list[Step]()
-    step, scope.hoisted_calls = if_(clause), outer
-    return Block(clause.at, (*first, step)) if first else step
+    # The rules that this condition calls must run only if the conditions before it have failed.
+    scope = clause.scope
+    outer = scope.hoisted_calls
+    scope.hoisted_calls = hoisted = list[Step]()
+    step = if_(clause)
+    scope.hoisted_calls = outer
+    return Block(clause.at, (*hoisted, step)) if hoisted else step
 
 
 def parse_name_in_list(scope: Scope, parser: Parser, usage: str) -> tuple[syntax.Name, Expression]:
@@ -174,12 +177,12 @@ class RollRow(Effect):
 def roll(clause: Clause) -> Step:
     """Rolls on a table, and runs the row's steps or says its text."""
     scope, name, at = clause.scope, clause.phrase().node.text, clause.value.at_offset(0)
-    if name not in scope.symbols.tables:
-        fix = "Declare it under `tables`. To roll dice and keep the result, write `let: result = 1d6`."
-        scope.report_unknown("table", name, at, scope.symbols.tables, fix)
+    fix = "Declare it under `tables`. To roll dice and keep the result, write `let: result = 1d6`."
+    table = scope.look_up("table", name, at, scope.symbols.tables, fix)
+    if not table:
         return NO_STEPS
-    rollable(scope, scope.symbols.tables[name], at)
-    return RollRow(at, table=scope.symbols.tables[name])
+    rollable(scope, table, at)
+    return RollRow(at, table=table)
 
 
 class Turn(Effect):
@@ -192,14 +195,14 @@ def turn(clause: Clause) -> Step:
     scope = clause.scope
     monster = scope.resolve_root(clause.phrase().final_expression(), THING)
 
-    def someone_plays() -> None:
+    def check_someone_plays() -> None:
         if not any(entry.plays for kind in kinds_of(scope, monster.type) for entry in kind.entries):
             fix = "Give its entry a `plays:` list of the actions that it prefers."
             message = f"`{monster.source}` does not know how to take a turn."
             scope.symbols.report(monster.at, Code.MISSING_KEY, message, fix)
 
     if monster is not INVALID:
-        scope.symbols.deferred_checks.append(someone_plays)
+        scope.symbols.deferred_checks.append(check_someone_plays)
     return Turn(clause.at, (monster,))
 
 
@@ -222,9 +225,7 @@ class ClosePage(Effect):
 @verb("turn_to: gatehouse")
 def turn_to(clause: Clause) -> Step:
     """Opens one of the pack's `pages`, and ends this rule, row or action."""
-    scope, name = clause.scope, clause.phrase().node.text
-    if name not in scope.symbols.pages:
-        fix = "Write it under `pages`. To go back to the menus, a choice need only turn nowhere."
-        scope.report_unknown("page", name, clause.value.at_offset(0), scope.symbols.pages, fix)
-        return NO_STEPS
-    return TurnTo(clause.value.at_offset(0), page=scope.symbols.pages[name])
+    scope, name, at = clause.scope, clause.phrase().node.text, clause.value.at_offset(0)
+    fix = "Write it under `pages`. To go back to the menus, a choice need only turn nowhere."
+    page = scope.look_up("page", name, at, scope.symbols.pages, fix)
+    return TurnTo(at, page=page) if page else NO_STEPS

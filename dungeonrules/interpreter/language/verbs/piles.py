@@ -40,14 +40,11 @@ class PutAll(PileEffect):
 def is_pile(scope: Scope, tree: SyntaxNode) -> bool:
     """By its name alone, so that nothing is resolved twice."""
     if isinstance(tree, syntax.Member):
-        word, kinds = tree.name.name, list(scope.symbols.kinds.values())
+        stats = scope.symbols.stats_named(tree.name.name)
     elif isinstance(tree, syntax.Name) and tree.name not in scope.variables:
-        word, kinds = tree.name, scope.actors
+        stats = scope.symbols.stats_named(tree.name, scope.actors)
     else:
         return False
-    stats = [kind.stats[word] for kind in kinds if word in kind.stats]
-    for stat in stats:
-        scope.symbols.ensure_resolved(stat)
     return bool(stats) and all(stat.type.item for stat in stats)
 
 

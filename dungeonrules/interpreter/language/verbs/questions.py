@@ -81,9 +81,10 @@ def slug(label: str) -> str:
 def split_guard(scope: Scope, body: YamlNode) -> tuple[YamlNode, YamlNode]:
     """The `when` and `why_not` that a choice starts with, and the rest of its steps."""
     guard, steps = YamlNode("mapping", body.at), list(body.as_list())
-    while steps and (
-        found := {word: steps[0].pairs[word] for word in _GUARD_KEYS if word in steps[0] and word not in guard}
-    ):
+    while steps:
+        found = {word: steps[0].pairs[word] for word in _GUARD_KEYS if word in steps[0] and word not in guard}
+        if not found:
+            break
         guard.pairs |= found
         rest = {word: pair for word, pair in steps[0].pairs.items() if word not in found}
         steps[:1] = [YamlNode("mapping", steps[0].at, pairs=rest)] if rest else []

@@ -63,6 +63,7 @@ class Verb:
 
 R = TypeVar("R", bound=Callable[[Clause], Step])
 VERBS: dict[str, Verb] = {}
+_BY_THIRD_PERSON: dict[str, Verb] = {}
 
 
 def verb(example: str, takes: ValueShape = "phrase", third_person: str = "") -> Callable[[R], R]:
@@ -72,6 +73,8 @@ def verb(example: str, takes: ValueShape = "phrase", third_person: str = "") -> 
         name, *head = example.partition(":")[0].split()
         help = " ".join((resolve.__doc__ or "").split())
         VERBS[name] = Verb(name, example, help, takes, bool(head), third_person, resolve)
+        if third_person:
+            _BY_THIRD_PERSON[third_person] = VERBS[name]
         return resolve
 
     return register
@@ -93,7 +96,7 @@ def resolve_steps(scope: Scope, node: YamlNode) -> Block:
     outer = scope.hoisted_calls
     for clause in _clauses(scope, node):
         scope.symbols.spend(3)
-        scope.hoisted_calls = first = list[Step]()
+        scope.hoisted_calls = hoisted = list[Step]()
         with scope.symbols.collect_errors():
             if clause.verb.third_person and clause.key.text.endswith(f" {clause.verb.third_person}"):
                 subject = clause.key.text.rpartition(" ")[0]
@@ -101,9 +104,10 @@ def resolve_steps(scope: Scope, node: YamlNode) -> Block:
             step = clause.verb.resolve(clause)
             if isinstance(step, Effect) and steps:
                 step.previous_at = _last_step_in(steps[-1]).at
-            steps += [*first, step]
+            steps += [*hoisted, step]
     scope.hoisted_calls = outer
-    scope.symbols.blocks.append(block := Block(node.at, tuple(steps)))
+    block = Block(node.at, tuple(steps))
+    scope.symbols.blocks.append(block)
     return block
 
 
@@ -116,24 +120,25 @@ def _last_step_in(step: Step) -> Step:
 def _clauses(scope: Scope, node: YamlNode) -> list[Clause]:
     clauses: list[Clause] = []
     open_if: Clause | None = None
-    lost = False  # the line before was not understood, and may have been an `if`
+    after_unknown = False  # the line before was not understood, and may have been an `if`
     for key, value in _key_value_pairs(scope, node):
-        if lost and key.text == "then":
+        if after_unknown and key.text == "then":
             continue
         verb = _find_verb(scope, key, value)
         if verb is None:
-            open_if, lost = None, True
+            open_if = None
+            after_unknown = True
             continue
         clause = Clause(scope, verb, key, value)
         if verb.name != "else":
             clauses.append(clause)
         elif open_if:
             open_if.otherwise = clause
-        elif not lost:
+        elif not after_unknown:
             fix = "Line it up under its `if`, with no other step between them."
             scope.symbols.report(key.at, Code.STRAY_ELSE, "This `else` does not follow an `if`.", fix)
         open_if = clause if verb.name == "if" or (verb.name == "else" and " " in key.text) else None
-        lost = lost and verb.name == "else"
+        after_unknown = after_unknown and verb.name == "else"
     return clauses
 
 
@@ -144,8 +149,9 @@ def _key_value_pairs(scope: Scope, node: YamlNode) -> Iterator[tuple[YamlNode, Y
         elif item.shape == "text" and item.text in VERBS:
             yield item, YamlNode("empty", item.at)
         elif item.shape == "text":
-            verb, _, rest = item.text.partition(" ")
-            if (verb := verb.partition(":")[0]) in VERBS:
+            first, _, rest = item.text.partition(" ")
+            verb = first.partition(":")[0]
+            if verb in VERBS:
                 fix = f"A verb is followed by a colon and a space, as in `{VERBS[verb].example}`."
             else:
                 fix = f"Write `{'do' if not rest and verb in scope.symbols.rules else 'say'}: {item.text[:60]}`."
@@ -154,48 +160,45 @@ def _key_value_pairs(scope: Scope, node: YamlNode) -> Iterator[tuple[YamlNode, Y
 
 
 def _find_verb(scope: Scope, key: YamlNode, value: YamlNode) -> Verb | None:
+    """Return the verb that the words before a colon name. If they name none, report why."""
+    first, _, head = key.text.partition(" ")
+    alone = first == key.text
+    verb = VERBS.get(first)
+    if verb and verb.has_head and alone:
+        meant = f"{first} {value.text}:" if value.text else verb.example
+        fix = f"Write it like `{meant}`, with its steps indented below."
+        scope.symbols.report(key.at, Code.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
+        return None
+    if verb and (alone or verb.has_head or first == "else"):
+        return verb
+    return _BY_THIRD_PERSON.get(head.rpartition(" ")[2]) or _report_unknown_verb(scope, key, value)
+
+
+def _report_unknown_verb(scope: Scope, key: YamlNode, value: YamlNode) -> Verb | None:
+    """Report the likeliest cause. Return the verb that was surely meant, so that the names it declares are known."""
+    report = scope.symbols.report
     first, last = key.text.partition(" ")[0], key.text.rpartition(" ")[2]
     alone = first == key.text
-    if first in VERBS and (alone or VERBS[first].has_head or first == "else"):
-        if alone and VERBS[first].has_head:
-            meant = f"{first} {value.text}:" if value.text else VERBS[first].example
-            fix = f"Write it like `{meant}`, with its steps indented below."
-            scope.symbols.report(key.at, Code.NOT_A_STEP, f"`{first}` needs more words before its colon.", fix)
-            return None
-        return VERBS[first]
-    third_person = {verb.third_person: verb for verb in VERBS.values() if verb.third_person}
-    if last in third_person and not alone:
-        return third_person[last]
-    if not value and value.at.source_line.count("{"):
+    candidates = [name for name, verb in VERBS.items() if alone or verb.has_head or name == "else"]
+    if not value and "{" in value.at.source_line:
         fix = "Inside `{ }` a comma ends a phrase. Put the whole phrase in quotes, or on a line of its own."
-        scope.symbols.report(key.at, Code.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
-        return None
-    if key.text in _MISTAKEN_VERBS:
-        scope.symbols.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{key.text}`.", _MISTAKEN_VERBS[key.text])
-        return None
-    has_head = [name for name, verb in VERBS.items() if verb.has_head or name == "else"]
-    if first not in VERBS and not alone and value.shape == "text" and (guess := closest_match(last, third_person)):
-        scope.symbols.report(key.at_offset(len(key.text) - len(last)), Code.UNKNOWN_VERB, *_misspelt(last, guess))
-    elif (
-        first not in VERBS
-        and (first.islower() or first.lower() in VERBS)
-        and (guess := closest_match(first, VERBS if alone else has_head))
-    ):
-        scope.symbols.report(key.at, Code.UNKNOWN_VERB, *_misspelt(first, guess))
-        if alone and not VERBS[guess].has_head:
-            return VERBS[guess]  # so that what it names is still known below
+        report(key.at, Code.NEEDS_QUOTES, f"`{key.text}` was cut off from the words before it.", fix)
+    elif key.text in _MISTAKEN_VERBS:
+        report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{key.text}`.", _MISTAKEN_VERBS[key.text])
     elif first in VERBS:
         fix = f"Write it like `{VERBS[first].example}`."
-        scope.symbols.report(key.at, Code.NOT_A_STEP, f"The colon belongs straight after `{first}`.", fix)
+        report(key.at, Code.NOT_A_STEP, f"The colon belongs straight after `{first}`.", fix)
+    elif not alone and value.shape == "text" and (guess := closest_match(last, _BY_THIRD_PERSON)):
+        at = key.at_offset(len(key.text) - len(last))
+        report(at, Code.UNKNOWN_VERB, f"There is no verb `{last}`.", f"Did you mean `{guess}`?")
+    elif (first.islower() or first.lower() in VERBS) and (guess := closest_match(first, candidates)):
+        report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{first}`.", f"Did you mean `{guess}`?")
+        if alone and not VERBS[guess].has_head:
+            return VERBS[guess]
     elif alone and first.islower():
-        fix = f"The verbs are {', '.join(sorted(VERBS))}."
-        scope.symbols.report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{first}`.", fix)
+        report(key.at, Code.UNKNOWN_VERB, f"There is no verb `{first}`.", f"The verbs are {', '.join(sorted(VERBS))}.")
     else:
         quoted = f"{key.text}: {value.text}".replace('"', '\\"')
         fix = f'If this is text, put it in quotes: "{quoted}"'
-        scope.symbols.report(key.at, Code.NEEDS_QUOTES, f"The colon makes `{key.text}` a verb, which it is not.", fix)
+        report(key.at, Code.NEEDS_QUOTES, f"The colon makes `{key.text}` a verb, which it is not.", fix)
     return None
-
-
-def _misspelt(word: str, guess: str) -> tuple[str, str]:
-    return f"There is no verb `{word}`.", f"Did you mean `{guess}`?"

@@ -111,14 +111,14 @@ def set_(clause: Clause) -> Step:
 
 
 def _assignment(clause: Clause, parser: Parser) -> Step:
-    scope, left = clause.scope, parser.expression(min_precedence=99)
+    scope = clause.scope
+    left = parser.expression(min_precedence=99)  # an operand alone, so that the `=` is no comparison
     parser.expect("=", f"{clause.usage} To add to a stat or take from it, use `gain:` or `lose:`.")
     right = parser.expression()
     if isinstance(left, syntax.Name) and left.name in scope.variables and left.name not in ("me", "this"):
         value = _local_value(scope, left.name, right)
-        return Let(
-            left.at, scope.retype(left.name, join_types([scope.types[left.name], value.type])), value, is_new=False
-        )
+        variable = scope.retype(left.name, join_types([scope.types[left.name], value.type]))
+        return Let(left.at, variable, value, is_new=False)
     if target := resolve_target(scope, left):
         value = scope.resolve_root(right, _widen(target.type))
         return Assign(clause.at, (target.owner, target.name, value), stat=target.stat)

@@ -19,47 +19,36 @@ from dungeonrules.problems import Code, pack_error
 
 
 def transfer(clause: Clause, count: Expression, tree: syntax.SyntaxNode, gains: bool) -> Step:
-    """`gain: 2 rope`: an entry appears in the subject; a thing that exists is moved there."""
-    scope, symbols = clause.scope, clause.scope.symbols
-    if clause.subject and isinstance(tree, syntax.Name):
-        known: list[Container[str]] = [
-            scope.variables,
-            symbols.entries,
-            symbols.settings,
-            symbols.formulas,
-            symbols.tables,
-        ]
-        known += [symbols.rules]
-        known += [kind.stats for kind in scope.actors]
-        if not any(tree.name in each for each in known):
-            stats = [stat for kind in kinds_of(scope, clause.subject.type) for stat in kind.stats]
-            scope.report_unknown("stat or thing", tree.name, tree.at, [*stats, *symbols.entries])
-            return NO_STEPS
-    elif isinstance(tree, syntax.Name) and count.source and (owner := _other_kind_with_stat(scope, tree.name)):
-        parser = f"{clause.verb.third_person}: {clause.value.text}"
-        fix = f"The {owner} have that, and the player does not. If one of them does this rule, write `me {parser}`; "
-        fix += f"otherwise say whose it is, as in `foe {parser}`."
-        if any(owner == kind.name for kind in symbols.actors[:1]):
-            fix = f"That is the player's, and one of the party acts here: write `player {parser}`."
-        scope.report_unknown("name", tree.name, tree.at, (), fix)
+    """Resolve `gain` or `lose` for things, as in `gain: 2 rope`. An entry is spawned; a thing in play is moved."""
+    scope = clause.scope
+    if isinstance(tree, syntax.Name) and _report_misplaced_stat(clause, count, tree):
         return NO_STEPS
     with nullcontext() if count.constant == 1 else scope.forbid_rule_calls():
         return Transfer(clause.at, clause.subject or scope.me(clause.at), count, scope.resolve_root(tree, THING), gains)
 
 
-def _other_kind_with_stat(scope: Scope, word: str) -> str | None:
-    """A kind with a stat of this name, if the name means nothing else here."""
-    symbols = scope.symbols
-    meanings: list[Container[str]] = [
-        scope.variables,
-        symbols.entries,
-        symbols.settings,
-        symbols.formulas,
-        symbols.tables,
-    ]
-    if any(word in each for each in meanings) or any(word in kind.stats for kind in scope.actors):
-        return None
-    return next((kind.name for kind in symbols.kinds.values() if word in kind.stats), None)
+def _report_misplaced_stat(clause: Clause, count: Expression, name: syntax.Name) -> bool:
+    """Report a name that is no thing, and was probably meant as someone's stat. Return whether it was reported."""
+    scope, symbols, word = clause.scope, clause.scope.symbols, name.name
+    visible: list[Container[str]] = [scope.variables, symbols.entries, symbols.settings, symbols.formulas]
+    visible += [symbols.tables, *(kind.stats for kind in scope.actors)]
+    if any(word in names for names in visible) or (clause.subject and word in symbols.rules):
+        return False
+    if clause.subject:
+        stats = [stat for kind in kinds_of(scope, clause.subject.type) for stat in kind.stats]
+        scope.report_unknown("stat or thing", word, name.at, [*stats, *symbols.entries])
+        return True
+    owners = [kind for kind in symbols.kinds.values() if word in kind.stats]
+    if not count.source or not owners:
+        return False
+    phrase = f"{clause.verb.third_person}: {clause.value.text}"
+    if owners[0] in symbols.actors[:1]:
+        fix = f"That is the player's, and one of the party acts here: write `player {phrase}`."
+    else:
+        fix = f"The {owners[0].name} have that, and the player does not. If one of them does this rule, write "
+        fix += f"`me {phrase}`; otherwise say whose it is, as in `foe {phrase}`."
+    scope.report_unknown("name", word, name.at, (), fix)
+    return True
 
 
 @verb("spawn: dwarf with threat = 4")
@@ -85,9 +74,7 @@ def _starting_stats(scope: Scope, parser: Parser, type: Type) -> dict[str, Expre
     while not starts or parser.accept(","):
         name = parser.expect_name()
         parser.expect("=")
-        stats = [kind.stats[name.name] for kind in kinds if name.name in kind.stats]
-        for stat in stats:
-            scope.symbols.ensure_resolved(stat)
+        stats = scope.symbols.stats_named(name.name, kinds)
         if not stats:
             scope.report_unknown("stat", name.name, name.at, [stat for kind in kinds for stat in kind.stats])
         starts[name.name] = scope.resolve_root(
@@ -177,7 +164,5 @@ def build(clause: Clause) -> Step:
     scope, parser = clause.scope, clause.phrase()
     name = parser.expect_name(clause.usage)
     parser.expect_end()
-    if name.name not in scope.symbols.maps:
-        scope.report_unknown("map", name.name, name.at, scope.symbols.maps, "Declare it under `maps`.")
-        return NO_STEPS
-    return Build(clause.at, blueprint=scope.symbols.maps[name.name])
+    blueprint = scope.look_up("map", name.name, name.at, scope.symbols.maps, "Declare it under `maps`.")
+    return Build(clause.at, blueprint=blueprint) if blueprint else NO_STEPS
