@@ -1,10 +1,10 @@
-"""Where the games, starters and schemas that we ship are."""
+"""Find the games, starters and schemas that come with dungeonrules."""
 
 from pathlib import Path
 
 
 def folder(name: str) -> Path:
-    """`tables`, `starters` or `schemas`: inside the package when installed from a wheel, beside it in a checkout."""
+    """Return `tables`, `starters` or `schemas`: in the package if installed from a wheel, beside it in a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
 
@@ -14,5 +14,5 @@ def games() -> list[str]:
 
 
 def starters() -> dict[str, Path]:
-    """The small games that `new` copies, by their kinds."""
+    """Return the folders of the small games that `new` copies, by name."""
     return {path.name: path for path in sorted(folder("starters").iterdir()) if path.is_dir()}

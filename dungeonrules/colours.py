@@ -69,7 +69,7 @@ _CODE = rf"#[0-9a-f]{{6}}|color\({_BYTE}\)|rgb\({_BYTE},{_BYTE},{_BYTE}\)"
 
 
 def terminal_colour(written: str) -> str | None:
-    """A colour as the console knows it, or None. Capitals, spaces, `-` and `_` make no difference."""
+    """Return a colour as the console knows it, or None. Capitals, spaces, `-` and `_` make no difference."""
     word = re.sub(r"[\s_-]", "", written.lower())
     if word in NAMED:
         return NAMED[word]

@@ -10,7 +10,7 @@ _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
+    """Replace the characters that could steer a terminal."""
     return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text).replace("\t", " ")
 
 
@@ -104,6 +104,8 @@ class Code(StrEnum):
 
 @dataclass(frozen=True, order=True)
 class Problem:
+    """An error or a warning about a pack, with its position and a fix."""
+
     at: Position
     code: Code
     message: str
@@ -137,10 +139,12 @@ class PackError(Exception):
 
 
 def pack_error(at: Position, code: Code, message: str, fix: str = "") -> PackError:
+    """Make the exception for one problem."""
     return PackError(Problem(at, code, message, fix))
 
 
 def closest_match(word: str, known: Iterable[str]) -> str | None:
+    """Return the known word that this one is probably a misspelling of, if any."""
     import difflib  # only a mistake needs it
 
     by_lower_case = {name.lower(): name for name in sorted(known)}
@@ -149,7 +153,7 @@ def closest_match(word: str, known: Iterable[str]) -> str | None:
 
 
 def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """The fix for a word that is not among `known`."""
+    """Return the fix for a word that is not among `known`: a near match, or `otherwise`, or a list to choose from."""
     names = sorted(set(known))
     if guess := closest_match(word, names):
         return f"Did you mean `{guess}`?"
@@ -159,4 +163,5 @@ def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
 
 
 def quoted(names: Iterable[str]) -> str:
+    """List the names in backticks, with commas between."""
     return ", ".join(f"`{name}`" for name in names)

@@ -1,4 +1,4 @@
-"""Commands that we suggest, written so that they can be pasted into this system's shell."""
+"""Quote the commands that messages suggest, so that they can be pasted into this system's shell."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ def for_shell(*words: str) -> str:
 
 
 def _for_windows(word: str) -> str:
-    """Both cmd and PowerShell take double quotes. `subprocess.list2cmdline` would leave `&`, `(` and `>` bare."""
+    """Quote a word for both cmd and PowerShell. `subprocess.list2cmdline` would leave `&`, `(` and `>` bare."""
     if re.fullmatch(r"[\w./\\:=+-]+", word):
         return word
     # Backslashes are doubled only before a quotation mark, the closing one included.

@@ -1,4 +1,4 @@
-"""The one way to find what leads where: on a built map, or on a board that is still being laid out."""
+"""Graph searches, for maps and for the dependencies between definitions."""
 
 from collections.abc import Callable, Container, Iterable
 from heapq import heappop, heappush
@@ -10,7 +10,7 @@ T = TypeVar("T")
 def breadth_first(
     starts: Iterable[T], neighbours: Callable[[T], Iterable[T]], within: Container[T] | None = None
 ) -> dict[T, T]:
-    """All that can be reached, nearest first, each with the one before it. A start comes from itself."""
+    """Return each node that can be reached, nearest first, with the node before it. A start comes from itself."""
     previous = {start: start for start in starts}
     frontier = list(previous)
     for node in frontier:
@@ -22,7 +22,7 @@ def breadth_first(
 
 
 def cheapest_paths(start: T, neighbours: Callable[[T], Iterable[tuple[T, int]]]) -> tuple[dict[T, T], dict[T, int]]:
-    """A flood whose steps have costs: the one before each, and the cost of getting there. Both are cheapest first."""
+    """Run Dijkstra's search. Return the node before each node, and the cost of reaching each, both cheapest first."""
     previous: dict[T, T] = {}
     costs: dict[T, int] = {}
     best = {start: 0}
@@ -42,7 +42,7 @@ def cheapest_paths(start: T, neighbours: Callable[[T], Iterable[tuple[T, int]]])
 
 
 def distances(previous: dict[T, T]) -> dict[T, int]:
-    """The steps from the nearest start."""
+    """Return each node's number of edges from the nearest start, given the result of a search."""
     steps: dict[T, int] = {}
     for node, before in previous.items():
         steps[node] = 0 if before == node else steps[before] + 1
@@ -50,7 +50,7 @@ def distances(previous: dict[T, T]) -> dict[T, int]:
 
 
 def path_to(goal: T, previous: dict[T, T]) -> list[T]:
-    """What is entered on the way from a start; nothing, if the goal was not reached."""
+    """Return the nodes entered on the way from a start to the goal; none, if the search did not reach it."""
     path = []
     while goal in previous and previous[goal] != goal:
         path.append(goal)

@@ -47,7 +47,7 @@ def as_json() -> str:
 
 
 def _pages() -> Schema:
-    """It only offers help, since the section may hold a pack's own kind of that name."""
+    """Return the schema for `pages`. It only offers help, since the section may hold a pack's own kind of that name."""
     keys: Schema = {key: {"description": help} for key, help in PAGE_KEYS.items()}
     steps = {"anyOf": [{"$ref": "#/$defs/steps"}, True]}
     keys["do"] |= steps
@@ -56,7 +56,10 @@ def _pages() -> Schema:
 
 
 def _with_editor_types(schema: Any) -> Any:
-    """A copy. To lint every value is text; to an editor `null` is nothing, `"2"` no number and `Yes` no flag."""
+    """Return a copy that allows for the types that an editor gives to values.
+
+    To lint every value is text; to an editor `null` is nothing, `"2"` no number and `Yes` no flag.
+    """
     if isinstance(schema, list):
         return [_with_editor_types(item) for item in schema]
     if not isinstance(schema, dict):
@@ -96,7 +99,7 @@ def _add_value_patterns(sections: Schema) -> None:
 
 
 def _required_keys() -> Schema:
-    """Not in a variant, which gives only what it changes."""
+    """Return the schema that requires keys, except in a variant, which gives only what it changes."""
 
     def each(schema: Schema) -> Schema:
         return {"additionalProperties": schema}
@@ -124,7 +127,10 @@ def _required_keys() -> Schema:
 
 
 def _misspelt_sections() -> list[Schema]:
-    """Any other name may be a kind from another file, even `runes` beside `rules`. So it takes more than a likeness."""
+    """Return the schemas that refuse a misspelt section.
+
+    Any other name may be a kind from another file, even `runes` beside `rules`, so a likeness is not enough.
+    """
     jumbled: Schema = {}
     by_content: Schema = {}
     for name in SECTIONS:

@@ -1,4 +1,4 @@
-"""Running a pack's worked examples."""
+"""Run a pack's worked examples, for `dungeonrules test`."""
 
 from collections.abc import Iterator
 
@@ -17,6 +17,7 @@ SEED = 1
 
 
 def check_example(pack: Pack, example: Example) -> list[Problem]:
+    """Run an example, and return a problem for each way in which it fails."""
     runtime = new_runtime(pack, SEED, narrating=True)
     runtime.narrator.knowledge.shows_secrets = True
     try:
@@ -31,7 +32,7 @@ def _failure(example: Example, why: str, fix: str = "") -> Problem:
 
 
 def _play(runtime: Runtime, example: Example) -> Frame:
-    """The default bot answers anything that is asked while the scene is set."""
+    """Play an example, and return its local names. The default bot answers what is asked while the scene is set."""
     frame: Frame = {}
 
     def set_the_scene() -> None:
@@ -90,7 +91,7 @@ def _failures(runtime: Runtime, example: Example, frame: Frame) -> Iterator[Prob
 
 
 def _describe_left_side(runtime: Runtime, condition: Formula, frame: Frame) -> str:
-    """What the left side of a failed comparison came to."""
+    """Say what the left side of a failed comparison came to."""
     if not isinstance(condition.tree, Operation) or len(condition.tree.parts) != 2 or condition.rolls:
         return ""
     left = Formula("", condition.at, takes_frame=True).define(condition.tree.parts[0])

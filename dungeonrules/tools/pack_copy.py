@@ -1,4 +1,4 @@
-"""Copying a pack to a new folder, with a schema of its own for editors."""
+"""Copy a pack to a new folder, with a schema of its own for editors, for `dungeonrules new`."""
 
 import os
 import re
@@ -19,7 +19,7 @@ _CREDIT_FILES = re.compile(
 
 
 def copy_pack(source: str | Path, folder: Path) -> list[Path]:
-    """Gives the files written. Everything is read before anything is written, and no file is ever replaced."""
+    """Copy a pack, and return the files written. All is read before anything is written, and no file is replaced."""
     pack = files.find(source)
     if pack.path.is_dir() and Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(pack.path)):
         raise pack_error(
@@ -37,13 +37,13 @@ def copy_pack(source: str | Path, folder: Path) -> list[Path]:
 
 
 def as_typed(folder: Path) -> str:
-    """The folder as a command names it: `cave` alone would mean the bundled game."""
+    """Return the folder as a command must name it: `cave` alone would mean the bundled game."""
     text = folder.as_posix()
     return for_shell(f"./{text}" if text in bundled.games() or text.startswith("-") else text)
 
 
 def _text_for_copy(file: Path, depth: int, old_name: str, new_name: str) -> str:
-    """It points to the new schema, and the commands in its comments name the new folder."""
+    """Return a file's text, pointing to the new schema, with the commands in its comments naming the new folder."""
     text = re.sub(r"\r\n?", "\n", decode(files.read_bytes(file), str(file)))
     command = re.compile(rf"^( *#.*?dungeonrules (?:\w+|.*?--pack) ){re.escape(old_name)}(?![\w./-])", re.MULTILINE)
     text = command.sub(lambda match: match[1] + new_name, text) if new_name.isprintable() else text

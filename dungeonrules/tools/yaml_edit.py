@@ -1,4 +1,4 @@
-"""Changing one value in a YAML file, and no other byte."""
+"""Change one value in a YAML file and no other byte, for `tune --write`."""
 
 import codecs
 import re
@@ -23,11 +23,14 @@ _AWKWARD = "It is laid out in a way that I cannot edit safely."
 
 
 class Unsafe(Exception):
-    """Its one argument is a sentence that says why."""
+    """The value cannot be changed safely. The one argument is a sentence that says why."""
 
 
 def rewritten(data: bytes, path: tuple[str, ...], value: str) -> bytes:
-    """The file must have the entry or setting that the path's first two keys name. Any others are added if need be."""
+    """Return a file's bytes with the value at a path changed.
+
+    The file must have the entry or setting that the path's first two keys name. Any others are added if need be.
+    """
     mark, encoding = next(pair for pair in _ENCODINGS.items() if data.startswith(pair[0]))
     text = data[len(mark) :].decode(encoding)
     before = documents = _documents(text)
@@ -58,7 +61,7 @@ def _documents(text: str) -> list[YamlNode]:
 
 
 def _list_to_mapping(text: str, names: YamlNode) -> str:
-    """`people: [hero]` has no room for a value, and means the same as `people: {hero: {}}`."""
+    """Rewrite `people: [hero]`, which has no room for a value, as `people: {hero: {}}`."""
     starts = [_offset(text, item.at) for item in names.items]
     ends = [start + len(item.text) + 2 * item.quoted for start, item in zip(starts, names.items, strict=True)]
     opening = _offset(text, names.at)
@@ -73,7 +76,7 @@ def _list_to_mapping(text: str, names: YamlNode) -> str:
 
 
 def values_of(node: YamlNode) -> dict[KeyPath, str]:
-    """Every text in it, by the keys that lead there."""
+    """Return every text below a node, by the keys that lead to it."""
 
     def walk(node: YamlNode, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
         if node.text:
@@ -105,7 +108,7 @@ def _set_value(text: str, document: YamlNode, path: tuple[str, ...], value: str)
 
 
 def _insert_value(text: str, key: YamlNode, mapping: YamlNode, words: tuple[str, ...], value: str) -> str:
-    """As the mapping's first key."""
+    """Return the text with the value inserted as the mapping's first key."""
     pair = ": {".join(words) + f": {value}" + "}" * (len(words) - 1)
     if brace := re.compile(r"(?:[&!]\S*\s+)*\{ *").match(text, _offset(text, mapping.at)):
         comma = ", " if mapping.pairs else ""

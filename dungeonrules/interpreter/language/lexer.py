@@ -1,4 +1,4 @@
-"""A phrase, cut into words."""
+"""Cut an expression into tokens, one at a time as the parser asks for them."""
 
 import re
 from dataclasses import dataclass
@@ -41,6 +41,8 @@ _STRAY_FIXES = {
 
 @dataclass(eq=False, slots=True)
 class Token:
+    """A word or sign of an expression, with its offsets in the text."""
+
     kind: str  # dice, number, name, text, operator (keywords too), stray or end
     text: str
     start: int
@@ -49,7 +51,7 @@ class Token:
 
 @lru_cache(maxsize=4096)  # a pack says the same things again and again
 def token_at(phrase: str, position: int, after_value: bool) -> Token:
-    """The word that comes next. After a value, an `x` may be a sign."""
+    """Return the token that starts at or after a position. After a value, an `x` may mean times."""
     if after_value and (times := _TIMES_SIGN.match(phrase, position)):
         return Token("operator", "*", *times.span(1))
     match = _TOKEN.match(phrase, position)
@@ -68,7 +70,7 @@ def stray_character_error(node: YamlNode, position: int) -> PackError:
 
 
 def remainder_fix(before: str, after: str) -> str:
-    """How to write `before % after`; nothing, if it reads more like a percentage."""
+    """Return advice on how to write `before % after`; or nothing, if it reads more like a percentage."""
     left = re.search(r"([*/×÷]\s*)?([\w.]+|[)\]])\s*$", before[-80:])
     right = re.match(r"\s*([\w.]+\(?|\()", after)
     if not left or not right:

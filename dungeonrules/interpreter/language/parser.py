@@ -1,4 +1,4 @@
-"""One grammar for every expression, phrase and text: a Pratt parser."""
+"""A Pratt parser for expressions, the phrases of verbs, and text with placeholders."""
 
 import re
 from fractions import Fraction
@@ -28,7 +28,7 @@ def _check_length(node: YamlNode) -> None:
 
 
 class Parser:
-    """Reads a node's text from left to right. Verbs use it to read their own phrases."""
+    """A reader of one node's text, from left to right. Each verb uses one to parse its own phrase."""
 
     def __init__(self, node: YamlNode, start: int = 0, in_placeholder: bool = False) -> None:
         _check_length(node)
@@ -39,12 +39,13 @@ class Parser:
         self.position = start
         self._token_count = 0
         self._depth = 0
-        self._open_brackets = 0  # how many are open
+        self._open_brackets = 0
         self._stops_at_to = False
         self._in_placeholder = in_placeholder
 
     @property
     def lookahead(self) -> Token:
+        """The next token, which is not consumed."""
         if self._peeked is None:
             token = token_at(self.node.text, self.position, self._after_value)
             if token.kind == "stray":
@@ -85,7 +86,7 @@ class Parser:
         return pack_error(at, Code.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix)
 
     def _foreign_syntax_error(self) -> PackError | None:
-        """The next word cannot stand here. This says why, if it is a habit from another language."""
+        """Return an error for the unexpected next token, if it is a habit from another language."""
         token, text = self.lookahead, self.node.text
         at = self.node.at_offset(token.start)
         count = re.search(r"\d{1,12}$", text[: token.start])
@@ -100,19 +101,20 @@ class Parser:
         return None
 
     def final_expression(self) -> SyntaxNode:
-        """An expression that ends the phrase."""
+        """Parse an expression that must end the phrase."""
         tree = self.expression()
         self.expect_end()
         return tree
 
     def expression_before_to(self) -> SyntaxNode:
-        """An expression that a `to` may follow, as in `move: me to hall`. A range in it needs brackets."""
+        """Parse an expression that a `to` may follow, as in `move: me to hall`. A range in it needs brackets."""
         self._stops_at_to = True
         tree = self.expression()
         self._stops_at_to = False
         return tree
 
     def expression(self, min_precedence: int = 0) -> SyntaxNode:
+        """Parse an expression, up to the first operator that binds no tighter than `min_precedence`."""
         first = self.lookahead
         start = first.start
         self._depth += 1
@@ -144,7 +146,7 @@ class Parser:
         return left
 
     def _else_branch(self, then: SyntaxNode) -> SyntaxNode:
-        """After text, or in a blank of one, the `else` may be left out."""
+        """Parse `else …`. After text, or in a placeholder, it may be left out."""
         if (
             isinstance(then, syntax.Text) or (self._in_placeholder and self._depth == 1)
         ) and self.lookahead.text != "else":
@@ -153,6 +155,7 @@ class Parser:
         return self.expression()
 
     def _operand(self, token: Token) -> SyntaxNode:
+        """Parse a prefix operator and its operand, or an atom with any `.name` and `[stat]` after it."""
         operator, start = token.text, token.start
         if token.kind == "operator" and operator in _PREFIX_BINDING:
             self._advance()
@@ -226,6 +229,7 @@ class Parser:
         return token
 
     def _source_since(self, start: int) -> tuple[str, Position]:
+        """Return the text consumed since an offset, and where in the file it starts."""
         at = self.node.at
         at = Position(at.file, at.line, at.column + start, at.lines) if self._verbatim else self.node.at_offset(start)
         return self.node.text[start : self.position], at
@@ -244,7 +248,7 @@ class Parser:
 
 
 def parse(node: YamlNode) -> SyntaxNode:
-    """An expression; a YAML list of expressions is a list."""
+    """Parse a node as one expression. A YAML list of expressions is a list."""
     if node.shape == "list":
         return syntax.ListOf("[…]", node.at, tuple(map(parse, node.items)))
     if node.shape == "broken":
@@ -277,7 +281,7 @@ def _is_one_name(text: str) -> bool:
 
 
 def parse_text(node: YamlNode) -> syntax.Text:
-    """Text, in which `$name`, `$foe.name` and `$(1d6 + 1)` are filled in, and `$$` is a dollar sign."""
+    """Parse text, in which `$name`, `$foe.name` and `$(1d6 + 1)` are placeholders, and `$$` is a dollar sign."""
     _check_length(node)
     text = node.text.rstrip("\n")
     return syntax.Text(text, node.at, _text_parts(node, text, 0, _PLACEHOLDER_OR_OPTIONAL)[0])
@@ -286,7 +290,7 @@ def parse_text(node: YamlNode) -> syntax.Text:
 def _text_parts(
     node: YamlNode, text: str, position: int, pattern: re.Pattern[str]
 ) -> tuple[tuple[str | SyntaxNode, ...], int]:
-    """Up to the end of the text, or of the `$[…]` that it is in. Also gives where that was closed, if it was."""
+    """Parse up to the end of the text, or of the `$[…]` being read. Also return the offset after that `]`, or 0."""
     parts: list[str | SyntaxNode] = []
     while match := pattern.search(text, position):
         parts.append(text[position : match.start()])

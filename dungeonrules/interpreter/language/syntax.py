@@ -1,4 +1,4 @@
-"""The tree of an expression."""
+"""The syntax tree of an expression, before its names are looked up."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,18 +9,22 @@ from dungeonrules.problems import Position
 
 @dataclass(eq=False, slots=True)
 class SyntaxNode:
+    """A piece of an expression, with its text as typed."""
+
     source: str
     at: Position
 
 
 @dataclass(eq=False, slots=True)
 class Constant(SyntaxNode):
+    """A number, a flag or `none`."""
+
     value: int | Fraction | bool | None
 
 
 @dataclass(eq=False, slots=True)
 class Text(SyntaxNode):
-    """Words, with `$names` among them."""
+    """Text, with placeholders such as `$name` in it."""
 
     parts: tuple[str | SyntaxNode, ...]
     optional: bool = False  # `$[…]`
@@ -28,12 +32,16 @@ class Text(SyntaxNode):
 
 @dataclass(eq=False, slots=True)
 class Roll(SyntaxNode):
+    """`2d6`"""
+
     dice: Dice
     count: SyntaxNode | None = None  # of `(count)d6`
 
 
 @dataclass(eq=False, slots=True)
 class Name(SyntaxNode):
+    """`health`"""
+
     name: str
 
 
@@ -55,23 +63,31 @@ class Index(SyntaxNode):
 
 @dataclass(eq=False, slots=True)
 class Call(SyntaxNode):
+    """`max(a, b)`"""
+
     name: str
     arguments: tuple[SyntaxNode, ...]
 
 
 @dataclass(eq=False, slots=True)
 class ListOf(SyntaxNode):
+    """`[a, b]`"""
+
     items: tuple[SyntaxNode, ...]
 
 
 @dataclass(eq=False, slots=True)
 class Unary(SyntaxNode):
+    """`not a` or `-a`"""
+
     operator: str
     operand: SyntaxNode
 
 
 @dataclass(eq=False, slots=True)
 class Binary(SyntaxNode):
+    """`a + b`"""
+
     operator: str
     left: SyntaxNode
     right: SyntaxNode

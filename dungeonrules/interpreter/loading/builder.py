@@ -1,4 +1,4 @@
-"""A pack's merged tree to `Pack`: declare every name, then resolve every definition."""
+"""Build a `Pack` from its merged YAML: declare every name, and then resolve every definition."""
 
 import hashlib
 import json
@@ -160,7 +160,7 @@ def _named_values(symbols: SymbolTable, pack: YamlNode) -> Iterator[tuple[str, Y
 
 
 def _check_clashes(symbols: SymbolTable, pack: YamlNode) -> None:
-    """An expression spells all of these alike, so each name can mean only one."""
+    """Report names that are declared twice. An expression spells all of these alike, so each can mean only one."""
     taken = {stat.name: ("stat", stat.at) for kind in symbols.actors for stat in kind.stats.values()}
     for what, key in _named_values(symbols, pack):
         name = key.text.partition("(")[0].strip() if what == "formula" else key.text

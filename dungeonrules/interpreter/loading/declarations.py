@@ -20,7 +20,7 @@ _TYPES |= {"thing": types.THING, "direction": DIRECTION}
 
 
 def check_name(symbols: SymbolTable, key: YamlNode, word: str | None = None) -> None:
-    """A name that expressions will have to spell."""
+    """Report a name that an expression could not spell."""
     word = key.text if word is None else word
     if word in KEYWORDS or word.lower() in CONSTANTS or word in ("me", "this", "it"):
         symbols.report(key.at, Code.BAD_NAME, f"`{word}` is a word of the language.", "Pick another name.")
@@ -31,7 +31,7 @@ def check_name(symbols: SymbolTable, key: YamlNode, word: str | None = None) -> 
 
 
 def parse_signature(symbols: SymbolTable, key: YamlNode) -> tuple[str, tuple[str, ...]]:
-    """`wound(target, weapon)`"""
+    """Parse `wound(target, weapon)` into a name and its parameters."""
     name, bracket, _ = key.text.partition("(")
     check_name(symbols, key, name.strip())
     parameters: list[str] = []
@@ -51,6 +51,7 @@ def parse_signature(symbols: SymbolTable, key: YamlNode) -> tuple[str, tuple[str
 
 
 def parse_type(symbols: SymbolTable, node: YamlNode) -> Type:
+    """Parse a type as a pack writes it, such as `number` or `list of cards`."""
     word = node.text.removesuffix(" or none").strip()
     inner = word.removeprefix("list of ")
     if inner in symbols.kinds or inner in _TYPES or inner.removesuffix("s") in _TYPES:
@@ -64,7 +65,7 @@ def parse_type(symbols: SymbolTable, node: YamlNode) -> Type:
 
 
 def resolve_typed_value(scope: Scope, node: YamlNode, type: Type, heading: str = "") -> Expression:
-    """A value written where its type is known, so that text needs no quotes."""
+    """Resolve a value that is written where its type is known, so that text needs no quotes."""
     if type == types.TEXT:
         return scope.text(node)
     if type == types.STAT and node.shape == "text" and re.fullmatch(NAME, node.text) and node.text not in CONSTANTS:
@@ -77,12 +78,13 @@ def resolve_typed_value(scope: Scope, node: YamlNode, type: Type, heading: str =
 
 
 def resolve_steps_or_rule(scope: Scope, node: YamlNode) -> Rule:
-    """Steps; or a rule's name alone, as in `do: attack(sword)`."""
+    """Resolve steps, or a rule's name alone, as in `do: attack(sword)`."""
     if node.shape == "text" and not re.match(r"\w+ \w|stop$", node.text):
         node = YamlNode.from_pair("do", node)
     return scope.rule(resolve_steps(scope, node))
 
 
 def require_key(symbols: SymbolTable, key: YamlNode, body: YamlNode, word: str, fix: str) -> None:
+    """Report `key` if its body lacks the key `word`."""
     if word not in body and body.shape != "broken":
         symbols.report(key.at, Code.MISSING_KEY, f"`{key.text}` has no `{word}`.", fix)

@@ -1,4 +1,4 @@
-"""Which files make up a pack."""
+"""Find the files that make up a pack, and read them within the limits."""
 
 import errno
 import os
@@ -15,6 +15,8 @@ _SUFFIXES = (".yaml", ".yml")
 
 @dataclass(eq=False, slots=True)
 class PackFiles:
+    """The paths of a pack's files and variants."""
+
     name: str
     origin: str  # finds it again from any folder
     path: Path
@@ -22,7 +24,7 @@ class PackFiles:
     variants: dict[str, Path]
 
     def variant(self, name: str) -> Path:
-        """One of the pack's own, or any file."""
+        """Return the file of one of the pack's own variants, or any file by its path."""
         if name in self.variants:
             return self.variants[name]
         if os.path.isfile(name):
@@ -34,7 +36,7 @@ class PackFiles:
 
 
 def find(pack: str | os.PathLike[str]) -> PackFiles:
-    """A bundled game's name wins over a folder of that name; write `./cave` for the folder."""
+    """Find a pack's files. A bundled game's name wins over a folder of that name; write `./cave` for the folder."""
     is_bundled = isinstance(pack, str) and pack in bundled.games()
     path = bundled.folder("tables") / pack if is_bundled else Path(pack)
     origin = str(pack) if is_bundled else os.path.abspath(path)

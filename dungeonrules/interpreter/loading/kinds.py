@@ -1,4 +1,4 @@
-"""Building kinds: their stats and fields."""
+"""Build the kinds, with their stats and fields, and the entries of each, with their hooks and families."""
 
 import math
 import re
@@ -36,6 +36,8 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, closest_match, pack_error, suggest
 from dungeonrules.text import humanise
 
+# Kinds
+
 
 def declare_kinds(symbols: SymbolTable, pack: YamlNode) -> None:
     for key, _ in pack["kinds"]:
@@ -68,7 +70,7 @@ def _declare_members(symbols: SymbolTable, kind: Kind, node: YamlNode) -> None:
 
 
 def _stat_scope(symbols: SymbolTable, kind: Kind) -> Scope:
-    """In a stat's start and bounds, a bare stat is the thing's own."""
+    """Return the scope for a stat's start and bounds, in which a bare stat is the thing's own."""
     return Scope(symbols, this=kind, me=[kind], within="stat")
 
 
@@ -122,11 +124,13 @@ def _resolve_bounds(scope: Scope, kind: Kind, stat: Stat, node: YamlNode) -> Non
         scope.symbols.report(node["max"].at, Code.BAD_RANGE, message, "Swap them.")
 
 
+# Entries and their hooks
+
 _FIELD_DEFAULTS = {"flag": False, "text": "", "list": ()}
 
 
 def declare_entries(symbols: SymbolTable, pack: YamlNode) -> None:
-    """Call once the rules are declared, since hooks name them."""
+    """Declare the entries of every kind. The rules must be declared first, since hooks name them."""
     for kind in symbols.kinds.values():
         declaration = pack["kinds"][kind.name]
         every = _check_entry_keys(symbols, kind, YamlNode("text", kind.at, "every"), declaration["every"])
@@ -201,6 +205,7 @@ def _resolve_field(scope: Scope, entry: Entry, name: str, node: YamlNode) -> Non
 
 
 def _number_stats(symbols: SymbolTable, name: str, at: Position) -> list[Stat]:
+    """Return the stats of this name, and report if there is none or one is not a number."""
     stats = symbols.stats_named(name)
     if not stats:
         fix = suggest(
@@ -245,7 +250,7 @@ def _report_unknown_hook(symbols: SymbolTable, when: str, what: str, key: YamlNo
 
 
 def _check_entry_keys(symbols: SymbolTable, kind: Kind, key: YamlNode, node: YamlNode) -> YamlNode:
-    """A copy of the entry, with only keys that are known."""
+    """Report an entry's unknown keys, and return the entry with only those that are known."""
     known = [*kind.stats, *kind.fields, *ENTRY_KEYS]
     if all(word in known or re.match(HOOK, word) for word in node.pairs):
         return node
@@ -261,13 +266,18 @@ def _check_entry_keys(symbols: SymbolTable, kind: Kind, key: YamlNode, node: Yam
     return entry
 
 
+# Families
+
 _EACH_USAGE = "Write it like `each: rank in 2 to 14`, with plain numbers from 0 up."
 
 
 def _expand_entry(
     symbols: SymbolTable, pack: YamlNode, kind: Kind, key: YamlNode, node: YamlNode
 ) -> list[tuple[Entry, YamlNode]]:
-    """The entries that one name stands for, each with what it states."""
+    """Return the entries that one name stands for, each with its YAML.
+
+    There are several for a family: `clubs: {each: rank in 2 to 14}` stands for `clubs_2` to `clubs_14`.
+    """
     if "each" in node and "each" not in kind.stats and "each" not in kind.fields:
         node = node.with_pairs(node.pairs)
         _, each = node.pairs.pop("each")
@@ -278,7 +288,7 @@ def _expand_entry(
 
 
 def family_members(pack: YamlNode, kind: str, name: str) -> list[str]:
-    """The entries that a name stands for, if it is a sound family."""
+    """Return the ids of the entries that a name stands for, or none if it is not a valid family."""
     declared = pack["kinds"][kind]
     known = [*COMMON_FIELDS, *declared["fields"].pairs, *declared["stats"].pairs]
     if "each" not in known:
@@ -308,6 +318,7 @@ def _expand_family(
 
 
 def _parse_each(kind: str, known: list[str], each: YamlNode) -> tuple[str, list[int]]:
+    """Parse `rank in 2 to 14` into the name and its numbers."""
     parts = re.fullmatch(r"(\w+) in \[?(\d[-\d, to]*)\]?", each.text)
     if not parts:
         raise pack_error(each.at, Code.BAD_RANGE, "An entry's `each` needs a field and a range.", _EACH_USAGE)

@@ -1,4 +1,4 @@
-"""The one way in: a pack's files to `Pack`, with every problem met on the way."""
+"""Load a pack: read its files, merge them with its variants and settings, and gather every problem on the way."""
 
 import os
 import re
@@ -24,7 +24,7 @@ from dungeonrules.text import humanise
 
 
 class LoadResult(NamedTuple):
-    """If there is an error among the problems, the rules are fit only for further checks."""
+    """A pack and its problems. If one of them is an error, the pack is fit only for further checks."""
 
     pack: Pack | None
     problems: list[Problem]
@@ -50,7 +50,7 @@ def load_pack(
 
 @lru_cache(maxsize=limits.PACK_FILES)
 def _read_file(data: bytes, name: str) -> reader.ParsedFile:
-    """Kept, because lint loads a pack once for each variant."""
+    """Parse a file and check its shape. This is cached, because lint loads a pack once for each variant."""
     file = reader.read(data, name)
     for document in file.documents:
         version = document["format"]
@@ -62,6 +62,8 @@ def _read_file(data: bytes, name: str) -> reader.ParsedFile:
 
 
 class PackSummary(NamedTuple):
+    """What a list of games shows of a pack."""
+
     title: str
     about: str
     author: str
@@ -69,7 +71,7 @@ class PackSummary(NamedTuple):
 
 
 def glance(name: str) -> PackSummary:
-    """What a list of games shows, without the wait of loading each."""
+    """Return a pack's summary, without the wait of loading it."""
     pack = files.find(name)
     game = _find_section("game", sorted(pack.files, key=lambda path: path.stem != "game"))
     return PackSummary(
@@ -82,7 +84,7 @@ def _variant_descriptions(pack: files.PackFiles) -> dict[str, str]:
 
 
 def _find_section(section: str, paths: list[Path]) -> YamlNode:
-    """A broken file is passed over: a broken variant must not stop the rest of its pack."""
+    """Return a section from the first file that has it. A broken variant must not stop its pack, so is passed over."""
     for path in paths:
         with suppress(PackError):
             for document in _read_file(files.read_bytes(path), str(path)).documents:
@@ -161,7 +163,7 @@ class _Loader:
             self.unusable_text += [part.text for part in node.walk()]
 
     def _check_variant(self, tree: YamlNode, variant: YamlNode) -> None:
-        """A misspelt name in a variant would otherwise add something new, and change nothing."""
+        """Report names that override nothing. A misspelt one would otherwise add something new, and change nothing."""
         mentions = Counter(word for node in variant.walk() for word in re.findall(r"\w+", node.text))
         for section, (_, changes) in variant.pairs.items():
             if section in ("start", "ends", "game", "examples", "bots"):
@@ -182,6 +184,8 @@ def _is_typo(word: str, guess: str | None) -> bool:
     return guess is not None and abs(len(word) - len(guess)) <= 1 and len(set(word) ^ set(guess)) <= 1 < len(word) - 2
 
 
+# Merging
+
 _SINGLE_VALUE_SECTIONS = ("format", "variant", "start", "ends")  # sections that are one value, not a set of names
 # How many levels of keys a variant merges, before it replaces a value whole. For other sections, it is two.
 _OVERLAY_DEPTHS = {
@@ -192,7 +196,7 @@ _OVERLAY_DEPTHS = {
 
 
 def as_mapping(section: YamlNode) -> YamlNode:
-    """`pools: [combat, time]` declares two entries."""
+    """Turn a list of names into a mapping, since `pools: [combat, time]` declares two entries."""
     if section.shape != "list":
         return section
     return YamlNode(
@@ -201,7 +205,7 @@ def as_mapping(section: YamlNode) -> YamlNode:
 
 
 def _merge_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
-    """Sections merge across files; a name may be in only one."""
+    """Merge a document's sections into the pack, and return a problem for each name that is there already."""
     problems = []
     for name, (key, value) in document.pairs.items():
         section = value if name in _SINGLE_VALUE_SECTIONS else as_mapping(value)
@@ -217,13 +221,14 @@ def _merge_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
 
 
 def _merge_variant(pack: YamlNode, document: YamlNode) -> None:
-    """A variant's entry changes the keys that it names, and leaves the rest."""
+    """Lay a variant over the pack. An entry in it changes the keys that it names, and leaves the rest."""
     for name, (key, value) in document.pairs.items():
         depth = _OVERLAY_DEPTHS.get(name, 2)
         pack.pairs[name] = key, _overlay(pack[name], as_mapping(value) if depth else value, depth)
 
 
 def _overlay(base: YamlNode, change: YamlNode, depth: int) -> YamlNode:
+    """Return `base` with `change` merged into it, down to `depth` levels of keys."""
     if depth and not change:
         return base or change
     if depth == 0 or base.shape != "mapping" or change.shape != "mapping":
@@ -232,8 +237,14 @@ def _overlay(base: YamlNode, change: YamlNode, depth: int) -> YamlNode:
     return base.with_pairs(base.pairs | changed)
 
 
+# Misspelt definitions
+
+
 def _point_at_misspelt_definitions(problems: list[Problem], pack: YamlNode) -> list[Problem]:
-    """If a pack says `health` twenty times and `helth` once, the mistake is the once, though that is its definition."""
+    """Move the problem to the definition, where that is what is misspelt.
+
+    If a pack says `health` twenty times and `helth` once, the mistake is the once, though that is its definition.
+    """
     groups: dict[tuple[str, str], set[Problem]] = defaultdict(set)
     for problem in problems:
         if problem.unknown and (match := re.fullmatch(r"Did you mean `(\w+)`\?", problem.fix)):
@@ -260,6 +271,7 @@ def _point_at_misspelt_definitions(problems: list[Problem], pack: YamlNode) -> l
 
 
 def _positions_of(words: set[str], pack: YamlNode) -> dict[str, set[Position]]:
+    """Return up to two positions at which each word is written."""
     places: dict[str, set[Position]] = defaultdict(set)
     for node in pack.walk():
         for match in re.finditer(r"\w+", node.text):

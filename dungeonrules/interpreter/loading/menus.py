@@ -1,4 +1,4 @@
-"""Building menus. What is drawn may not roll."""
+"""Build what players see: menus, pages and the panels of the screen. What is drawn may not roll or read a secret."""
 
 import re
 import unicodedata
@@ -38,8 +38,11 @@ def screen_text(scope: Scope, node: YamlNode, default: str = "") -> Formula:
     return _screen_formula(scope, resolve_sentence(scope, node, default), "Text on the screen")
 
 
+# Menus
+
+
 def declare_parties(symbols: SymbolTable, section: YamlNode) -> dict[str, Formula]:
-    """Whom each menu is `for`. This comes before any rule is resolved, since their stats need no `me.`."""
+    """Resolve whom each menu is `for`. This comes before any rule is resolved, since their stats need no `me.`."""
     parties = {}
     for key, node in section:
         if _is_for_a_party(node):
@@ -54,12 +57,12 @@ def declare_parties(symbols: SymbolTable, section: YamlNode) -> dict[str, Formul
 
 
 def _is_for_a_party(menu: YamlNode) -> bool:
-    """An action may be named `for`."""
+    """Return whether the menu's `for` is a party, and not an action named `for`."""
     return menu["for"].shape == "text" and not menu["for"].text.startswith("same as ")
 
 
 def _without_loop_name(symbols: SymbolTable, node: YamlNode) -> YamlNode:
-    """`for: hero in me.heroes` is a habit from `each`."""
+    """Return the list of a `for`, and report `for: hero in me.heroes`, which is a habit from `each`."""
     if not (named := re.match(r"\w+ in ", node.text)):
         return node
     rest = node.text[named.end() :]
@@ -91,7 +94,7 @@ def build_menus(symbols: SymbolTable, section: YamlNode, parties: dict[str, Form
 
 
 def _follow_same_as(scope: Scope, menus: YamlNode, key: YamlNode, node: YamlNode) -> YamlNode:
-    """`rest: same as explore` is that menu's `rest`."""
+    """Return an action's body. For `rest: same as explore`, it is that of the other menu's `rest`."""
     if node.shape != "text":
         return node
     other = node.text.removeprefix("same as ")
@@ -108,7 +111,7 @@ def _follow_same_as(scope: Scope, menus: YamlNode, key: YamlNode, node: YamlNode
 
 
 def _resolve_when_and_each(scope: Scope, node: YamlNode) -> tuple[Formula | None, Formula | None, Formula | None]:
-    """An action's `when`, its items, and its stock. What follows in the scope is given the item."""
+    """Return an action's `when`, `items` and `all_items`, and add the item to the scope as a parameter."""
     outer = Scope(scope.symbols, me=scope.actors)  # in which the item has no name
     items = None
     if node["each"].shape == "text":
@@ -128,7 +131,7 @@ def _resolve_when_and_each(scope: Scope, node: YamlNode) -> tuple[Formula | None
 def _filter_items(
     scope: Scope, when: YamlNode, name: str, all_items: Formula
 ) -> tuple[Formula | None, Formula, Formula | None]:
-    """A `when` that names the item is tried on each."""
+    """Return the same three, for a `when` that may name the item. If it does, it is tried on each."""
     item, listed = Variable(name, is_parameter=True), all_items.tree
     with scope.temporary_variable(item, listed.type.item_type):
         test = scope.forbid_dice(scope.expression(when), "A `when`")
@@ -161,6 +164,7 @@ _LOOKALIKES = dict(zip("аеорсухіјѕοικν", "aeopcyxijsoikv", strict=
 
 
 def _key_problems(node: YamlNode) -> list[Problem]:
+    """Return a problem if an action may not have this key."""
     key = node.text
     if node.shape != "text" or re.fullmatch(ACTION_KEY, key):
         return []
@@ -178,8 +182,11 @@ def _key_problems(node: YamlNode) -> list[Problem]:
     return [Problem(node.at, Code.WRONG_SHAPE, message, fix)]
 
 
+# Pages
+
+
 def declare_pages(symbols: SymbolTable, pack: YamlNode) -> None:
-    """In a pack with a kind named `pages`, the section holds that kind's entries."""
+    """Declare the pages. In a pack with a kind named `pages`, the section holds that kind's entries instead."""
     if "pages" in symbols.kinds:
         return
     for key, node in pack["pages"]:
@@ -221,6 +228,9 @@ def _page_choice(scope: Scope, label: YamlNode, body: YamlNode) -> Action:
     return Action(id, label.at, words, screen_text(scope, ABSENT), steps, when=when, why_not=why_not)
 
 
+# Panels
+
+
 def build_screen(symbols: SymbolTable, section: YamlNode) -> tuple[Panel, ...]:
     panels: list[Panel] = []
     for key, node in section:
@@ -260,7 +270,7 @@ def _panel_items(scope: Scope, node: YamlNode) -> list[PanelItem]:
 
 
 def _panel_item(scope: Scope, label: str, node: YamlNode) -> PanelItem:
-    """One word in small letters is a stat; anything else is text."""
+    """Resolve an item of a panel. One word in small letters is a stat; anything else is text."""
     stats = [stat for kind in scope.actors for stat in kind.stats]
     if node.text in stats:
         scope.forbid_secrets(scope.expression(node), "The screen")
@@ -275,7 +285,7 @@ def _panel_item(scope: Scope, label: str, node: YamlNode) -> PanelItem:
 
 
 def _placeholder_for(scope: Scope, word: str) -> str:
-    """How text would show a kind, a field, a formula or a setting."""
+    """Return the placeholder that would show a kind, a field, a formula or a setting in text, for a fix."""
     if word in scope.symbols.kinds or any(word in kind.fields for kind in scope.actors):
         return f"$me.{word}"
     return f"${word}" if word in scope.symbols.formulas or word in scope.symbols.settings else ""

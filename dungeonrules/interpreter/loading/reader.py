@@ -1,4 +1,4 @@
-"""One file's bytes to nodes with positions."""
+"""Parse the bytes of one YAML file into nodes with positions, and report text that YAML would lose or misread."""
 
 import codecs
 import re
@@ -25,7 +25,7 @@ from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 @dataclass(eq=False, slots=True)
 class _RawNode:
-    """A value as the parser saw it. An alias is the very same `_RawNode` as its anchor, so one may hold itself."""
+    """A value as the parser saw it. An alias is the very same object as its anchor, so one may hold itself."""
 
     shape: Literal["text", "list", "mapping"]
     event: Any  # that started it, with its marks, style and anchor
@@ -74,11 +74,13 @@ _TAGS = {
     "mapping": "tag:yaml.org,2002:(map|set)",
 }
 _FITTING_TAG = r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bool +["']?(?i:true|false|yes|no))"""
-_MAX_REPARSED_CHARACTERS = 500_000  # characters: each mistake that is mended costs another pass over the file
+_MAX_REPARSED_CHARACTERS = 500_000  # each mistake that is mended costs another pass over the file
 
 
 @dataclass(eq=False, slots=True)
 class ParsedFile:
+    """The documents of one file, and the mistakes in it."""
+
     documents: list[YamlNode] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     size: int = 0  # in nodes
@@ -137,9 +139,9 @@ def _parse(file: ParsedFile, name: str, lines: list[str]) -> list[_RawNode] | No
 
 
 def _parse_and_recover(file: ParsedFile, name: str, lines: list[str]) -> list[_RawNode] | None:
-    """Composes with ruamel's Python parser, which knows all of YAML 1.2, and says more about mistakes.
+    """Parse with ruamel's Python parser, which knows all of YAML 1.2, and says more about mistakes.
 
-    After a mistake with a sure mend, it mends it and goes on, to find the rest in the same run.
+    After a mistake that has a sure fix, apply the fix and parse again, to find the rest in the same run.
     """
     from ruamel.yaml import YAML  # most packs never need it
     from ruamel.yaml.error import YAMLError
@@ -163,14 +165,14 @@ def _parse_and_recover(file: ParsedFile, name: str, lines: list[str]) -> list[_R
 
 
 def _in_original_lines(problem: Problem, lines: list[str]) -> Problem:
-    """It was found among mended lines. Any mend to its own line is to the left of it."""
+    """Move a problem from the mended lines to those that were typed. Any mend to its own line is to its left."""
     at = problem.at
     added = len(at.source_line) - len(lines[at.line - 1])
     return replace(problem, at=Position(at.file, at.line, max(at.column - added, 1), lines))
 
 
 def _expanded_size(source: _RawNode, depth: int, known: dict[tuple[int, int], int], name: str, lines: list[str]) -> int:
-    """How many nodes there will be with aliases written out, counted without writing them."""
+    """Count the nodes that there will be with aliases written out, without writing them out."""
     if source.shape == "text":
         return 1 + len(source.value) // 20
     if (id(source), depth) not in known:
@@ -188,6 +190,8 @@ def _expanded_size(source: _RawNode, depth: int, known: dict[tuple[int, int], in
 
 
 class _Converter:
+    """A converter of one file's raw nodes to `YamlNode`s, which adds what it finds wrong to the file's problems."""
+
     def __init__(self, file: ParsedFile, name: str, lines: list[str]) -> None:
         self.file, self.name, self.lines = file, name, lines
         self.aliases = set(re.findall(r"\*([^\s,\]}]+)", "\n".join(lines)))
@@ -291,12 +295,12 @@ def _has_odd_tag(source: _RawNode) -> bool:
 
 
 def _is_text_mistaken_for_tag(source: _RawNode, at: Position) -> bool:
-    """`! Trap` or `!!float away`, but not `!!float 1.5`."""
+    """Return true for `! Trap` or `!!float away`, but not for `!!float 1.5`."""
     return source.shape == "text" and not re.match(_FITTING_TAG, at.source_line[at.column - 1 :])
 
 
 def _is_thousands(before: YamlNode, item: YamlNode) -> bool:
-    """`[1,000 gold, rope]`, but not `[100,200,300]`."""
+    """Return whether a comma has cut a number in two, as in `[1,000 gold, rope]` but not `[100,200,300]`."""
     line = item.at.source_line
     joined = re.match(r"\d,\d{3}(?!\d)", line[max(item.at.column - 3, 0) :])
     return bool(joined and before.text) and (item.text.startswith("0") or ", " in line)

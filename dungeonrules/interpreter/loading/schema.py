@@ -1,4 +1,4 @@
-"""The JSON Schema that the loader holds a pack's file to. The one for editors is made from it."""
+"""The JSON Schema of a pack's file, and the check of a file against it. The editors' schema is made from this one."""
 
 import re
 from collections.abc import Container, Iterator
@@ -331,12 +331,12 @@ def _describe(path: _Path) -> str:
 
 
 def _mark_broken(node: YamlNode) -> None:
-    """Its words are kept, so that the names that it was meant to declare stay out of later messages."""
+    """Mark a node as broken. Its words are kept, so that the names it meant to declare stay out of later messages."""
     node.shape, node.text, node.items, node.pairs = "broken", " ".join(part.text for part in node.walk()), [], {}
 
 
 def check_keys(node: YamlNode, known: list[str], owner: str, allowed: str = "$^") -> Iterator[Problem]:
-    """Reports each key that is not known, and reads it as the one that was surely meant."""
+    """Yield a problem for each unknown key, and rename the key to the one that was surely meant, or else drop it."""
     unknown = [(key, value) for key, value in node if key.text not in known and not re.search(allowed, key.text)]
     for key, value in unknown[:_MAX_UNKNOWN_KEYS]:
         guess = closest_match(_SYNONYMS.get(key.text, key.text), [name for name in known if name not in node])

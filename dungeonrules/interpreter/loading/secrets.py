@@ -1,4 +1,4 @@
-"""Finding a pack's secrets: which lists lie face down, and which expressions would give one away."""
+"""Find a pack's secrets: which lists lie face down, and which expressions would give a secret away."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 
 
 def infer_face_down(symbols: SymbolTable, kinds: YamlNode, screen: tuple[Panel, ...]) -> None:
-    """A list that is filled by chance, and that the screen only counts, is one that the players have not seen."""
+    """Turn face down each list that is filled by chance and that the screen only counts: players have not seen it."""
     unsaid = {
         stat for stat in _stats_only_counted(screen) if "face_down" not in kinds[stat.kind.name]["stats"][stat.name]
     }
@@ -35,7 +35,7 @@ def _stats_only_counted(screen: tuple[Panel, ...]) -> set[Stat]:
 
 
 def mark_secrets(symbols: SymbolTable) -> Callable[[Expression], bool]:
-    """Marks what is rolled for a secret. Gives a test of whether an expression's value would tell of one."""
+    """Mark the values that go into secrets. Return a test of whether an expression's value would reveal one."""
     if not any(stat.secret or stat.face_down for kind in symbols.kinds.values() for stat in kind.stats.values()):
         return lambda expression: False
     for stat, value in _assigned_values(symbols):
@@ -61,7 +61,7 @@ def _all_steps(symbols: SymbolTable) -> Iterator[Step]:
 
 
 def _assigned_values(symbols: SymbolTable) -> Iterator[tuple[Stat, Expression]]:
-    """Each with what it starts as, is set to or changes by."""
+    """Yield each stat with each expression that it starts as, is set to or changes by."""
     for entry in symbols.entries.values():
         yield from (
             (entry.kind.stats[name], start.tree) for name, start in entry.starts.items() if not start.is_constant

@@ -1,4 +1,4 @@
-"""Building tables."""
+"""Build the `tables`, `maps`, `bots` and `examples` sections."""
 
 import re
 from dataclasses import replace
@@ -27,6 +27,8 @@ from dungeonrules.interpreter.model.tree import INVALID, Formula, Rule, Variable
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import NOWHERE, Code, Position, closest_match, suggest
 from dungeonrules.text import humanise
+
+# Tables
 
 _NUMBER = re.compile(r"[-+−]?(0|[1-9][0-9]{0,17})(\.[0-9]{0,5}[1-9])?")  # `010` and `1.50` stay text, as typed
 _RANGE_LIKE = re.compile(r"[-+<>=\d\s,–—]+")
@@ -57,7 +59,7 @@ def declare_tables(symbols: SymbolTable, section: YamlNode) -> None:
 
 
 def _table_rows(node: YamlNode) -> list[tuple[YamlNode, YamlNode]]:
-    """A list is numbered from 1, unless its items bring their own ranges."""
+    """Return each row's range and result. A list is numbered from 1, unless its items bring their own ranges."""
     if node.items and all(len(item.pairs) == 1 and _RANGE_LIKE.fullmatch("".join(item.pairs)) for item in node.items):
         return [pair for item in node.items for pair in item]
     return list(node) or [(YamlNode("text", item.at, str(number)), item) for number, item in enumerate(node.items, 1)]
@@ -95,7 +97,7 @@ def _resolve_table(symbols: SymbolTable, table: Table, roll: YamlNode, rows: lis
 
 
 def _merge_spans(spans: tuple[Span, ...]) -> list[Span]:
-    """`1-4, 3` is `1-4`."""
+    """Merge spans that overlap, so that `1-4, 3` is `1-4`."""
     joined: list[Span] = []
     for span in sorted(spans):
         if joined and span.low <= joined[-1].high:
@@ -120,6 +122,8 @@ def _row_result(scope: Scope, table: Table, key: YamlNode, node: YamlNode) -> Fo
         return scope.rule(resolve_steps(scope, node))
     return Formula("", key.at)
 
+
+# Maps
 
 _MAP_OPTION_TYPES = {"number": types.NUMBER, "flag": types.FLAG, "entry": types.THING}
 
@@ -190,7 +194,7 @@ def _map_option(scope: Scope, type: str, node: YamlNode) -> Any:
 
 
 def _entry_list(scope: Scope, node: YamlNode) -> Formula:
-    """A list, where one entry alone counts as a list of one."""
+    """Resolve a list of entries. One entry alone counts as a list of one."""
     if node.shape == "text":
         if (alone := scope.expression(node)).type.name != "thing":
             return scope.formula(scope.cast(alone, types.list_of(types.THING)))
@@ -198,7 +202,11 @@ def _entry_list(scope: Scope, node: YamlNode) -> Formula:
     return scope.formula(scope.expression(node, types.list_of(types.THING)))
 
 
+# Bots
+
+
 def build_policy(symbols: SymbolTable, name: str, at: Position, plays: YamlNode, is_bot: bool = False) -> Policy:
+    """Build the preferences of a monster or a bot from its `plays`."""
     preferences = []
     for key, node in (pair for item in plays.items for pair in (item if item.pairs else [(item, ABSENT)])):
         if " " in key.text:
@@ -237,6 +245,9 @@ def build_bots(symbols: SymbolTable, section: YamlNode) -> dict[str, Policy]:
             _check_option_exists(symbols, item)
     bots.setdefault("random", Policy("random", NOWHERE, about="Picks at random, but never gives up."))
     return bots
+
+
+# Examples
 
 
 def build_examples(symbols: SymbolTable, section: YamlNode) -> tuple[Example, ...]:

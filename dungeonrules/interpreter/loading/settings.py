@@ -1,4 +1,4 @@
-"""`--set NAME=VALUE`, where NAME is a setting, or one value of one entry, such as `wolf.speed`."""
+"""Apply `--set NAME=VALUE`, where NAME is a setting, or one value of one entry, such as `wolf.speed`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,7 +15,7 @@ from dungeonrules.text import format_number
 
 
 class Knob(NamedTuple):
-    """What a NAME stands for."""
+    """The value in a pack's YAML that a NAME stands for."""
 
     name: str  # as the pack spells it
     path: tuple[str, ...]  # the keys that lead to its own value in the merged tree
@@ -23,11 +23,11 @@ class Knob(NamedTuple):
 
     @property
     def owner(self) -> "Knob":
-        """What holds it: for a bonus, the whole `gives`."""
+        """The mapping that holds this value: for a bonus, the whole `gives`."""
         return Knob(self.name.rpartition(".")[0], self.path[:-1], tuple(path[:-1] for path in self.fallbacks))
 
     def node(self, pack: YamlNode) -> YamlNode:
-        """Its value in force, as typed."""
+        """Return the value that is in force, as it was typed."""
         return next(filter(None, (node_at(pack, path) for path in (self.path, *self.fallbacks))), ABSENT)
 
 
@@ -55,7 +55,7 @@ def apply_setting(pack: YamlNode, setting: str) -> Knob:
 
 
 def _with_value(node: YamlNode, path: tuple[str, ...], value: YamlNode) -> YamlNode:
-    """A copy, since parsed files are kept for the next load."""
+    """Return a copy with the value at a path replaced. Parsed files are cached, and so must not be changed."""
     if not path:
         return value
     key = node.pairs[path[0]][0] if path[0] in node else YamlNode("text", value.at, path[0])
@@ -80,7 +80,7 @@ def _normalise(words: str) -> str:
 
 
 def _match_name(typed: str, labels: Mapping[str, str]) -> str | None:
-    """A name as it is; or else the only one that it fits, apart from capitals and spaces, or as players see it."""
+    """Return the name that was typed; or the only one that fits it, apart from capitals and spaces, or by its label."""
     if typed in labels:
         return typed
     plain = _normalise(typed)
@@ -95,14 +95,14 @@ def _entries(pack: YamlNode) -> Iterator[_Entry]:
 
 
 def _member_labels(pack: YamlNode, kind: str) -> dict[str, str]:
-    """The stats and fields of a kind, each with its label."""
+    """Return the stats and fields of a kind, each with its label."""
     declared = pack["kinds"][kind]
     stats = {key.text: stat["name"].text for key, stat in declared["stats"]}
     return dict.fromkeys([*COMMON_FIELDS, *declared["fields"].pairs], "") | stats
 
 
 def _unknown_setting_fix(pack: YamlNode, word: str) -> str:
-    """A stat with no entry before it most likely means the player's."""
+    """Return the fix for an unknown setting. A stat with no entry before it most likely means the player's."""
     for entry in sorted(_entries(pack), key=lambda entry: entry.id != pack["game"]["player"].text):
         if name := _match_name(word, _member_labels(pack, entry.kind)):
             return f"To change that for one entry, name the entry too, as in `{entry.id}.{name}`."
@@ -183,7 +183,10 @@ def _error_at_word(at: Position, word: str, message: str, fix: str) -> PackError
 
 
 def check_bounds(pack: Pack, knob: Knob) -> Iterator[Problem]:
-    """Where the value and the bound are known before play: a number, or another stat that starts at one."""
+    """Warn of a stat that is set past its `min` or `max`, since it will start at that bound.
+
+    This needs both to be known before play: a number, or another stat that starts at one.
+    """
     owner, _, name = knob.name.partition(".")
     entry = pack.families[owner].entries[0] if owner in pack.families else pack.entries.get(owner)
     if not entry or name not in entry.starts:

@@ -1,4 +1,4 @@
-"""Saying in plain words why YAML would not parse."""
+"""Explain in plain words why YAML would not parse."""
 
 import json
 import re
@@ -18,10 +18,12 @@ _ODD_SPACE = r" *([^\S ]|\u200b)\s*[^\s#]"
 
 
 def in_quotes(text: str) -> str:
+    """Quote text for YAML."""
     return f"'{text.strip()}'" if '"' in text and "'" not in text else json.dumps(text.strip(), ensure_ascii=False)
 
 
 def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
+    """Return a problem for the first line that is indented with a tab or another odd space."""
     doubtful = ((number, line) for number, line in enumerate(lines, 1) if not line.isprintable())
     odd = [(number, match) for number, line in doubtful if (match := re.match(_ODD_SPACE, line))]
     if not odd:
@@ -34,7 +36,7 @@ def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
 
 
 def explain_parse_error(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str | None]:
-    """The problem, and its line as it should be if that is sure."""
+    """Return the problem behind a parser's error, and its line as it should be, if that is sure."""
     marks = [mark for mark in (getattr(error, "problem_mark", None), getattr(error, "context_mark", None)) if mark]
     last = max((number for number, text in enumerate(lines) if text.strip()), default=0)
     odd = next((number for number, text in enumerate(lines) if re.search(r"^%|\\U", text)), 0)  # these leave no mark
@@ -91,7 +93,7 @@ def _find_missing_space(at: Position) -> tuple[Problem, str] | None:
 
 
 def _find_bad_flow_item(at: Position, column: int) -> tuple[Problem, str] | None:
-    """An item between brackets that the parser stopped in, at `column`; or one whose `#` hid the closing bracket."""
+    """Find an item between brackets in which the parser stopped, at `column`, or whose `#` hid the closing bracket."""
     line = at.source_line
     parts = re.fullmatch(_LINE, line) if len(line) < 2000 else None
     if not parts or not (parts["value"].startswith(("[", "{")) or line.rstrip().endswith((",", "]", "}"))):
@@ -115,7 +117,7 @@ def _find_bad_flow_item(at: Position, column: int) -> tuple[Problem, str] | None
 
 
 def _flow_items(line: str) -> Iterator[tuple[int, str]]:
-    """Each unquoted item between brackets, as its writer meant it, and where it starts."""
+    """Yield the offset and text of each unquoted item between brackets, as its writer meant it."""
     line, end = "," + line, 0  # the comma is for a line that continues a list
     for before in re.finditer(_BEFORE_ITEM, line):
         start = before.end()
@@ -129,7 +131,7 @@ def _flow_items(line: str) -> Iterator[tuple[int, str]]:
 
 
 def _item_length(item: str, signs: str) -> int:
-    """Up to the first of the signs that is outside its own brackets; or 0, if those do not pair up."""
+    """Return the offset of the first of the signs outside the item's own brackets; or 0, if those do not pair up."""
     awaited: list[str] = []
     for sign in re.finditer(signs, item):
         if sign[0] in "([{":

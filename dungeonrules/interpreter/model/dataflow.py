@@ -1,4 +1,4 @@
-"""Whether an expression draws on something, by itself or through anything that it uses."""
+"""Find whether an expression depends on some source, directly or through the definitions that it uses."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ _Node = Expression | Definition | Variable
 
 
 class DependencyTracer:
-    """Each part of the pack is looked at once, however many are asked about."""
+    """A test of whether an expression depends on a source. It caches, so each part of the pack is traced only once."""
 
     def __init__(
         self,
@@ -28,6 +28,7 @@ class DependencyTracer:
         return self._known[expression]
 
     def _trace(self, expression: Expression) -> None:
+        """Find all that the expression uses, and then mark those from which a source can be reached."""
         users: dict[_Node, list[_Node]] = defaultdict(list)
 
         def dependencies(node: _Node) -> list[_Node]:

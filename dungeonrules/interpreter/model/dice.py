@@ -28,6 +28,8 @@ class FaceTest(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Dice:
+    """A parsed roll, such as `4d6kh3`."""
+
     text: str
     count: int
     sides: int  # of the die in the hand: 6 for d66, 3 for dF
@@ -46,7 +48,7 @@ class Dice:
         return range(-1, 2) if self.fudge else range(1, self.sides + 1)
 
     def throw(self, face: Callable[[Sequence[int]], int]) -> list[int]:
-        """What each die came to, given a way to draw one of some faces."""
+        """Return what each die comes to. `face` draws one of the faces that it is given."""
         return [self._throw_one(face) for _ in range(self.count)]
 
     def _throw_one(self, face: Callable[[Sequence[int]], int]) -> int:
@@ -71,13 +73,13 @@ class Dice:
         return shown
 
     def kept(self, results: list[int]) -> list[int]:
-        """What each die that is kept counts for."""
+        """Return what each kept die counts for: its result, or 1 or 0 if successes are counted."""
         if self.success:
             return [int(self.success.passes(result)) for result in results]
         return sorted(results, reverse=self.keep == "lowest")[self.dropped :]
 
     def times(self, count: int, at: Position) -> "Dice":
-        """The same dice, for `(count)d6`."""
+        """Return `count` of these dice, for `(count)d6`."""
         _check_count(count, at)
         return replace(self, count=max(count, 0), text=f"{max(count, 0)}{self.text}")
 

@@ -1,4 +1,4 @@
-"""The expressions of the resolved tree. Each says what its `parts` are."""
+"""The expressions of the resolved tree. The docstring of each says what its `parts` are."""
 
 from __future__ import annotations
 
@@ -20,19 +20,19 @@ _ROLLS, _READS_SECRET = (Trait.ROLLS,), (Trait.READS_SECRET,)
 
 @dataclass(eq=False, slots=True)
 class KindEntries(Expression):
-    """A kind's name: all of its entries. After `is` or `has`, it tests for the kind."""
+    """A kind's name, which gives all of its entries. After `is` or `has`, it tests for the kind."""
 
     _: KW_ONLY
     kind: Kind
 
 
 class ListOf(Expression):
-    """Parts: its items."""
+    """`[a, b]`. Parts: its items."""
 
 
 @dataclass(eq=False, slots=True)
 class Text(Expression):
-    """Parts: what is filled in between its `words`, of which there is one more."""
+    """Text with placeholders. Parts: the values that go between its `words`, of which there is one more."""
 
     _: KW_ONLY
     words: tuple[str, ...]
@@ -42,7 +42,7 @@ class Text(Expression):
 
 @dataclass(eq=False, slots=True)
 class Roll(Expression):
-    """Parts: none, or the count of `(count)d6`."""
+    """Dice. Parts: none, or the count of `(count)d6`."""
 
     _: KW_ONLY
     dice: Dice
@@ -68,13 +68,15 @@ class Faces(Expression):
 
 @dataclass(eq=False, slots=True)
 class Local(Expression):
+    """A local name."""
+
     _: KW_ONLY
     variable: Variable
 
 
 @dataclass(eq=False, slots=True)
 class BuiltinName(Expression):
-    """A name that is always there."""
+    """A name that every pack has."""
 
     _: KW_ONLY
     name: Literal["player", "players", "here", "map"]
@@ -180,6 +182,8 @@ class TableLookup(Expression):
 
 @dataclass(eq=False, slots=True)
 class Function:
+    """A built-in function. `@function` in `language/functions/` makes these."""
+
     usage: str  # `…` means that the last value may repeat; `?` marks one that may be left out
     help: str
     takes: tuple[Type, ...]
@@ -198,7 +202,10 @@ class Function:
         return len(self.takes) - self.usage.count("?") <= count and ("…" in self.usage or count <= len(self.takes))
 
     def worded(self, count: int) -> str:
-        """Past the last wording, the extra values share its first `{}`. A `list by number` fills two."""
+        """Return the rulebook's wording for this many values.
+
+        Past the last wording, the extra values share its first `{}`. A `list by number` fills two.
+        """
         return next((each for each in self.wording if each.count("{") >= count), self.wording[-1])
 
 
@@ -217,7 +224,7 @@ class Call(Expression):
 
 
 class ChanceCondition(Formula):
-    """What `chance` is asked about."""
+    """The condition inside `chance(…)`. Its dice are reasoned about, and never rolled."""
 
     blocked_trait = Trait.ROLLS
 
@@ -270,19 +277,19 @@ SHORT_CIRCUITS = (Operator.AND, Operator.OR, Operator.COALESCE)
 
 @dataclass(eq=False, slots=True)
 class Operation(Expression):
-    """Parts: its one or two operands."""
+    """An operator. Parts: its one or two operands."""
 
     _: KW_ONLY
     operator: Operator
 
 
 class Conditional(Expression):
-    """Parts: the condition, the value if it holds, and the value if not."""
+    """`a if condition else b`. Parts: the condition, the value if it holds, and the value if not."""
 
 
 @dataclass(eq=False, slots=True)
 class Comprehension(Expression):
-    """Parts: a list, and what is worked out for each item of it."""
+    """A loop over a list. Parts: the list, and what is evaluated for each item of it."""
 
     _: KW_ONLY
     it: Variable
@@ -290,7 +297,7 @@ class Comprehension(Expression):
 
 @dataclass(eq=False, slots=True)
 class Where(Comprehension):
-    """Gives the items for which it holds."""
+    """`list where condition`, which gives the items for which the condition holds."""
 
     _: KW_ONLY
     inline_size: int = 0  # if the list is short and fixed, the size of the test repeated for each item
@@ -300,4 +307,4 @@ class Where(Comprehension):
 
 
 class By(Comprehension):
-    """Gives the numbers and the items, for a function such as `highest`."""
+    """`list by number`, which gives the numbers and the items, for a function such as `highest`."""

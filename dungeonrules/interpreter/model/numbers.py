@@ -1,4 +1,4 @@
-"""Numbers: exact, and of a sane size."""
+"""Exact numbers, kept within the limit on their size."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from dungeonrules.text import format_number
 
 Number = int | Fraction
 _fraction = lru_cache(maxsize=1000)(Fraction)  # slow to make, and a game uses the same few again and again
-SMALL_INT = 10**9  # Python compares whole numbers up to here quickly, so the short ways keep to them
+SMALL_INT = 10**9  # Python compares whole numbers up to here quickly, so the fast paths keep to them
 
 
 def normalise(number: Number, at: Position) -> Number:
-    """The same number, as an `int` if it is whole."""
+    """Return the number, as an `int` if it is whole. Raise `PackError` if it is past the limit."""
     if type(number) is int and abs(number) <= limits.NUMBER:
         return number
     numerator, denominator = number.as_integer_ratio()  # far quicker to compare than a fraction
@@ -34,6 +34,7 @@ def divide(one: Number, other: Number, at: Position) -> Number:
 
 
 def text_length(items: tuple[object, ...]) -> int:
+    """Return the total length of the texts among the items."""
     return sum(len(item) for item in items if type(item) is str) if str in map(type, items) else 0
 
 

@@ -21,11 +21,13 @@ from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import NOWHERE, Code, Position, Problem, pack_error
 from dungeonrules.text import format_number
 
-_MAX_CACHED_LOOKUPS = 200  # look-ups of one table
+_MAX_CACHED_LOOKUPS = 200  # for each table
 
 
 @dataclass(eq=False, slots=True)
 class Row:
+    """A row of a table."""
+
     label: str  # the range, as typed
     spans: tuple[Span, ...]
     at: Position
@@ -35,6 +37,8 @@ class Row:
 
 @dataclass(eq=False, slots=True)
 class Table(Definition):
+    """A table to roll on, or a chart to look a number up in."""
+
     type: Type  # of its rows; STEPS if any row has steps
     rows: tuple[Row, ...] = ()
     roll: Formula | None = None  # a chart has none: it is looked up
@@ -50,6 +54,7 @@ class Table(Definition):
         return (row.result for row in self.rows)
 
     def row_for(self, number: Number, at: Position) -> Row:
+        """Return the row that covers a number. Raise `PackError` if there is none."""
         if row := self.found.get(number):
             return row
         index = bisect_right(self.ranges, number, key=lambda pair: pair[0].low) - 1
@@ -67,7 +72,10 @@ class Table(Definition):
 
 @dataclass(eq=False, slots=True)
 class Action:
-    """Its label, about and steps each take the item that it is offered for, which is None if it has no `each`."""
+    """An action of a menu, or a choice of a page.
+
+    Its label, about and steps each take the item that it is offered for, which is None if it has no `each`.
+    """
 
     id: str
     at: Position
@@ -84,6 +92,8 @@ class Action:
 
 @dataclass(eq=False, slots=True)
 class Menu:
+    """The actions that are offered while its `when` holds."""
+
     name: str
     at: Position
     when: Formula | None
@@ -99,13 +109,13 @@ class Menu:
 
 @dataclass(eq=False, slots=True)
 class Page(Menu):
-    """While a player has it open, and its `when` holds, it takes the place of the menus."""
+    """A page of a gamebook. While a player has it open, and its `when` holds, it takes the place of the menus."""
 
     opening: Rule = field(kw_only=True)  # its text, and what happens there
 
 
 class PanelItem(NamedTuple):
-    """A stat, or text."""
+    """A stat or a text on a line of a panel."""
 
     label: str
     at: Position
@@ -116,6 +126,8 @@ class PanelItem(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Panel:
+    """One item of the `screen` section."""
+
     name: str
     of: Formula | None  # the thing that `me` means in it; by default, the player
     title: Formula
@@ -124,13 +136,13 @@ class Panel:
 
     @property
     def is_list(self) -> bool:
-        """It has a row for each of several things, and its title is the player's."""
+        """Whether the panel has a row for each of several things. Its title is then the player's."""
         return bool(self.of and self.of.type.item)
 
 
 @dataclass(eq=False, slots=True)
 class Blueprint(Definition):
-    """One entry of `maps`."""
+    """One item of the `maps` section: how to build a map."""
 
     shape: str
     shown: str
@@ -140,7 +152,7 @@ class Blueprint(Definition):
 
 @dataclass(eq=False, slots=True)
 class Example:
-    """Its rules and formulas all take one frame, so that each sees what the others have named."""
+    """A worked example. Its rules and formulas all take one frame, so that each sees what the others have named."""
 
     name: str
     at: Position
@@ -179,7 +191,7 @@ MEMBERS = "--set"  # the section of a pack's `source` for what is set for single
 
 
 class Origin(NamedTuple):
-    """The arguments that load these rules again."""
+    """The arguments that load this pack again."""
 
     pack: str  # a bundled game's name, or an absolute path
     variants: tuple[str, ...] = ()
@@ -206,21 +218,21 @@ class Pack:
     families: Mapping[str, Family] = field(default_factory=dict)
     pages: Mapping[str, Page] = field(default_factory=dict)
     menus: tuple[Menu, ...] = ()  # those under `actions`, and then the pages
-    member_kinds: tuple[Kind, ...] = ()  # of those that a menu is `for`
+    member_kinds: tuple[Kind, ...] = ()  # the kinds of the parties that menus are `for`
     start: Rule = field(default_factory=lambda: Rule("", NOWHERE))
     ends: Rule = field(default_factory=lambda: Rule("", NOWHERE))
     screen: tuple[Panel, ...] = ()
     examples: tuple[Example, ...] = ()
     hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
     bonus_stats: frozenset[str] = frozenset()  # the stats that some entry `gives`
-    reveals_secret: Callable[[Expression], bool] = lambda expression: False  # by its value
-    load_cost: int = 0  # steps of checking that loading it took
+    reveals_secret: Callable[[Expression], bool] = lambda expression: False  # whether its value gives one away
+    load_cost: int = 0  # the fuel that loading it used
     source: YamlNode = ABSENT  # the merged YAML, as typed
     warnings: tuple[Problem, ...] = ()  # warnings that the files may not say what was meant
     generated: dict[Hashable, Any] = field(default_factory=dict)  # the engine's cache of functions that it has made
 
     def matches(self, digest: str) -> bool:
-        """Whether a save or score was made under these rules. Those of 0.2.0 and before hold half a digest."""
+        """Return whether a save or score was made under these rules. Up to 0.2.0, they hold half a digest."""
         return digest in (self.digest, self.digest[:DIGEST_PART])
 
     @cached_property
@@ -233,13 +245,13 @@ class Pack:
 
     @cached_property
     def secret_stats(self) -> dict[Kind, list[Stat]]:
-        """Those that are hidden or face down, for each kind that has any."""
+        """The stats that are hidden or face down, for each kind that has any."""
         stats = {kind: [s for s in kind.stats.values() if s.secret or s.face_down] for kind in self.kinds.values()}
         return {kind: secrets for kind, secrets in stats.items() if secrets}
 
     @cached_property
     def varying_fields(self) -> frozenset[str]:
-        """The names of the fields that some entry has to work out."""
+        """The names of the fields that are not constant in some entry."""
         fields = ((name, each) for entry in self.entries.values() for name, each in entry.fields.items())
         return frozenset(name for name, each in fields if not each.is_constant)
 

@@ -36,7 +36,10 @@ _OPEN_ENDED = [  # a pattern, the direction in which it is open, and whether its
 
 
 def parse_ranges(text: str, at: Position, double_zero: int = 100) -> tuple[Span, ...]:
-    """`double_zero` is what `00` alone stands for: 100 on percentile dice, 0 on a roll that starts there."""
+    """Parse the rolls that a row covers.
+
+    `double_zero` is what `00` alone stands for: 100 on percentile dice, 0 on a roll that starts there.
+    """
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
     if re.search(r"\d,0\d\d", plain):
         raise pack_error(

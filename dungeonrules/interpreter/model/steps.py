@@ -1,4 +1,4 @@
-"""The steps of the resolved tree that decide what runs next. A verb that only does something is an `Effect`."""
+"""The steps of the resolved tree that decide what runs next. Every other verb resolves to an `Effect`."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ def _present(*parts: Node | None) -> list[Node]:
 
 @dataclass(eq=False, slots=True)
 class Effect(Step):
-    """Works out its values in order, and hands them to its function in `engine/effects.py`."""
+    """A step that evaluates its values in order, and passes them to its function in `engine/execution/effects.py`."""
 
     values: tuple[Expression, ...] = ()
     result: Variable | None = field(default=None, kw_only=True)  # names what the function gives
@@ -31,13 +31,15 @@ class Effect(Step):
 
 
 class Narration(Effect):
-    """An effect that only a listener needs. What it fills in is worked out even in silence, as it may roll or fail."""
+    """An effect that only tells the story. Its values are evaluated even when nobody listens: they may roll or fail."""
 
     runs_rules = False
 
 
 @dataclass(eq=False, slots=True)
 class Let(Step):
+    """`let`, or `set` for a local name."""
+
     variable: Variable
     value: Expression
     is_new: bool  # `let`, as against `set`
@@ -48,7 +50,7 @@ class Let(Step):
 
 @dataclass(eq=False, slots=True)
 class Return(Step):
-    """Ends its rule."""
+    """`result:`, which ends its rule."""
 
     value: Expression
 
@@ -58,6 +60,8 @@ class Return(Step):
 
 @dataclass(eq=False, slots=True)
 class If(Step):
+    """`if`, with any `else if` or `else` as its `otherwise`."""
+
     condition: Expression
     then: Block
     otherwise: If | Block | None
@@ -68,6 +72,8 @@ class If(Step):
 
 @dataclass(eq=False, slots=True)
 class Loop(Step):
+    """A loop, whose `head` is the expression before the colon."""
+
     head: Expression
     body: Block
 
@@ -77,19 +83,23 @@ class Loop(Step):
 
 @dataclass(eq=False, slots=True)
 class For(Loop):
+    """`for name in list`. Its head is the list."""
+
     variable: Variable
 
 
 class Repeat(Loop):
-    pass
+    """`repeat 3`. Its head is the count."""
 
 
 class While(Loop):
-    pass
+    """`while`. Its head is the condition."""
 
 
 @dataclass(eq=False, slots=True)
 class Secretly(Step):
+    """Steps whose rolls and changes are not shown."""
+
     body: Block
 
     def children(self) -> Sequence[Node]:
@@ -98,6 +108,8 @@ class Secretly(Step):
 
 @dataclass(eq=False, slots=True)
 class RuleCall(Step):
+    """`do: rule`; or a rule that is used as a value, and so is run just ahead of the step that uses it."""
+
     subject: Expression | None  # `foe` in `foe does:`
     rule: Rule
     arguments: tuple[Expression, ...]
@@ -112,7 +124,7 @@ class RuleCall(Step):
 
 @dataclass(eq=False, slots=True)
 class Spawn(Step):
-    """If `what` comes to nothing, the rest is not worked out."""
+    """`spawn`. If `what` comes to nothing, the rest is not evaluated."""
 
     what: Expression
     where: Expression | None
@@ -125,7 +137,7 @@ class Spawn(Step):
 
 @dataclass(eq=False, slots=True)
 class Transfer(Step):
-    """`gain: 2 any(items)` or `lose: rope`. `what` is worked out anew for each."""
+    """`gain: 2 any(items)` or `lose: rope`. `what` is evaluated anew for each one."""
 
     subject: Expression
     count: Expression
@@ -152,6 +164,8 @@ class Branch(Step):
 
 @dataclass(eq=False, slots=True)
 class ChooseBranch(Step):
+    """A `choose` with `Label: steps` lines under it."""
+
     branches: tuple[Branch, ...]
 
     def children(self) -> Sequence[Node]:

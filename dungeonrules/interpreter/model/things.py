@@ -18,9 +18,9 @@ _EMPTY: dict[Any, Any] = {}
 
 
 class Thing(Value):
-    """One instance. Its stats hold numbers, flags, text, None, things and tuples of those.
+    """An instance of an entry. Its stats hold numbers, flags, text, None, things and tuples of those.
 
-    Once it is in a game, change it only through the `World`, so that the change can be taken back.
+    Once it is in a game, change it only through the `World`, so that the change can be undone.
     """
 
     __slots__ = ("contents", "entry", "grouped", "groups", "holder", "kind", "name", "seat", "stats")
@@ -39,20 +39,21 @@ class Thing(Value):
         self.contents: tuple[Thing, ...] = ()
         self.name: str | None = None  # if it has one of its own, rolled when it appeared
         self.seat = 0  # of a player: their number, from 1
-        self.grouped: Any = self.contents  # those that `groups` was made from
+        self.grouped: Any = self.contents  # the contents from which `groups` was made
         self.groups: Mapping[Group, tuple[Thing, ...]] = _EMPTY
 
     def held(self, group: Group) -> tuple[Thing, ...]:
-        """Rules ask far more often than contents change."""
+        """Return the contents that are in a group. They are indexed, as rules ask far more often than they change."""
         return (self.groups if self.grouped is self.contents else self.regroup()).get(group, ())
 
     def regroup(self) -> Mapping[Group, tuple[Thing, ...]]:
+        """Bring the index of contents by group up to date, and return it."""
         groups: dict[Group, Any] = {}
         if not self.contents:
             return groups
         if len(self.contents) == 1:
             groups = dict.fromkeys(self.contents[0].entry.groups_in, self.contents)
-        elif self.contents[:-1] == self.grouped:  # one more has come
+        elif self.contents[:-1] == self.grouped:  # one thing has been added
             groups.update(self.groups)
             for group in self.contents[-1].entry.groups_in:
                 groups[group] = groups.get(group, ()) + self.contents[-1:]
@@ -69,7 +70,7 @@ class Thing(Value):
         return groups
 
     def regroup_without(self, thing: Thing) -> None:
-        """When that is all that has left since it was last grouped."""
+        """Update the index of contents, when this thing is all that has left since it was made."""
         groups = dict(self.groups)
         for group in thing.entry.groups_in:
             index = groups[group].index(thing)
@@ -81,17 +82,20 @@ class Thing(Value):
 
 
 class Exit(NamedTuple):
+    """A way from one place to another."""
+
     direction: str
     beyond: Place
-    wall: Thing | None  # one that has been removed stays here, but has no holder
+    wall: Thing | None  # a wall that has been removed stays here, but has no holder
 
     @property
     def standing(self) -> Thing | None:
+        """The wall or door that blocks the exit, if there is one."""
         return self.wall if self.wall and self.wall.holder else None
 
 
 class Visit(NamedTuple):
-    """A player has come into a place."""
+    """A record that a player has entered a place."""
 
     seat: int
     source: Place | None
@@ -101,7 +105,7 @@ REVEALED = Visit(0, None)  # of a place that has been revealed from afar
 
 
 class Place(Thing):
-    """A part of a map."""
+    """A room, square or hex of a map."""
 
     __slots__ = ("address", "cells", "exit_by_direction", "exits", "mark", "open_neighbours", "visits")
 
@@ -110,7 +114,7 @@ class Place(Thing):
         self.cells: tuple[Cell, ...] = ()
         self.exits, self.exit_by_direction, self.open_neighbours = (), {}, ()
         self.visits: tuple[Visit, ...] = ()
-        self.mark = ""  # for its shape's own drawing
+        self.mark = ""  # what the map's shape notes here, for drawing it
         self.address = ""
 
     def set_exits(self, exits: tuple[Exit, ...], directions: Mapping[str, Thing]) -> None:
@@ -131,7 +135,7 @@ class Place(Thing):
 
     @property
     def form(self) -> Thing:
-        """What it is, as a thing that is nowhere and shares its stats."""
+        """The place's entry, stats and name, as a thing that is nowhere."""
         form = Thing(self.entry)
         form.stats, form.name = self.stats, self.name
         return form
@@ -144,7 +148,7 @@ class Place(Thing):
 
 
 class Map(Thing):
-    """Holds the places and the walls. Before any is built, it is the one place that everyone is in."""
+    """The thing that holds the places and walls. Before any is built, it is the one place that everyone is in."""
 
     __slots__ = ("blueprint",)
 
@@ -154,6 +158,8 @@ class Map(Thing):
 
 
 class Hooks(NamedTuple):
+    """The rules that an entry runs before and after one event."""
+
     before: list[Rule]
     after: list[Rule]
 
@@ -196,6 +202,8 @@ class Entry(Thing):
 
 @dataclass(eq=False, slots=True)
 class Stat:
+    """A value that each thing of a kind keeps track of."""
+
     name: str
     label: str
     at: Position
@@ -204,13 +212,13 @@ class Stat:
     type: Type = ANY
     low: Formula | None = None
     high: Formula | None = None
-    hidden: bool = False  # from the screen: it is a secret, or mere bookkeeping
+    hidden: bool = False  # it is kept off the screen, as it is a secret, or mere bookkeeping
     secret: bool = False
     face_down: bool = False  # only its length is known
     dynamic_bounds: bool = False  # its `min` or `max` is not a fixed number
     bounds_others: bool = False  # another stat's `min` or `max` reads this one
     hooked: bool = False  # some entry hooks gaining or losing it
-    safe_range: range = range(0)  # whole numbers that it can surely take as they are
+    safe_range: range = range(0)  # whole numbers that are surely within its bounds
     bonus_group: Group = ""
 
     def __post_init__(self) -> None:
@@ -220,7 +228,7 @@ class Stat:
 
 @dataclass(eq=False, slots=True)
 class Field(Definition):
-    """What each entry of a kind states."""
+    """A value that each entry of a kind states. It is evaluated at each use."""
 
     type: Type
     kind: Kind
@@ -231,6 +239,8 @@ class Field(Definition):
 
 @dataclass(eq=False, slots=True)
 class Kind:
+    """A kind of thing: its stats, its fields and its entries."""
+
     name: str
     at: Position
     stats: dict[str, Stat] = field(default_factory=dict)
@@ -247,25 +257,26 @@ class Family(Kind):
 
 
 def place_of(thing: Thing | None) -> Place | None:
-    """The place that it is, or is in, however deep."""
+    """Return the thing if it is a place, or else the place that it is in, however deep."""
     while thing and not isinstance(thing, Place):
         thing = thing.holder
     return thing if isinstance(thing, Place) else None
 
 
 def bonus_group(stat: str) -> str:
+    """Return the group of the things that give a bonus to a stat."""
     return sys.intern("+" + stat)
 
 
 def equals(one: object, other: object) -> bool:
-    """The language's `=`: a thing also equals the entry that it came from."""
+    """Compare as the language's `=` does: a thing also equals the entry that it came from."""
     if isinstance(one, Thing) and isinstance(other, Thing):
         return one is other or one.entry is other or other.entry is one
     return one == other
 
 
 def same_entry(one: object, other: object) -> bool:
-    """The language's `is`: two ropes are not equal, but each is a rope."""
+    """Compare as the language's `is` does: two ropes are not equal, but each is a rope."""
     return one.entry is other.entry if isinstance(one, Thing) and isinstance(other, Thing) else one == other
 
 
@@ -330,7 +341,7 @@ class Preference(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Policy:
-    """How a monster or a bot answers."""
+    """How a monster or a bot answers questions."""
 
     name: str
     at: Position

@@ -19,7 +19,7 @@ NOT_CONSTANT: Any = object()  # in place of a value that is not known before pla
 
 
 class Trait(Enum):
-    """What working out an expression may do, by itself or through any definition that it uses."""
+    """What evaluating an expression may do, by itself or through any definition that it uses."""
 
     ROLLS = auto()
     READS_SECRET = auto()  # reads what players cannot see
@@ -32,7 +32,7 @@ class Variable:
     name: str
     is_parameter: bool = False  # it has a value from the start, as a parameter does
     in_frame: bool = False  # it lives in a frame, where a hook or an example's next part can see it
-    inferred_type: Type | None = None  # what every step gives it, or ANY if they differ or one is in doubt
+    inferred_type: Type | None = None  # of its values, or ANY if they differ or one may be `none`
     required_type: Type = ANY  # of a parameter: what each call must give it
 
 
@@ -46,35 +46,38 @@ class Node:
     at: Position
 
     def children(self) -> Sequence[Node]:
-        """In the order that they run."""
+        """Return the nodes directly below this one, in the order that they run."""
         return ()
 
     def callee(self) -> Definition | None:
-        """The formula, rule, table or map that it names."""
+        """Return the formula, rule, table or map that this node names, if any."""
         return None
 
     def cost(self) -> int:
-        """Its own share of an action's steps."""
+        """Return the fuel that this node uses, without its children."""
         return 1
 
     def walk(self) -> list[Node]:
-        """Itself and all below it, parents first."""
+        """Return this node and all below it, parents first."""
         found: list[Node] = [self]
         for part in found:
             found += part.children()
         return found
 
     def size(self) -> int:
+        """Return the cost of this node and all below it."""
         return sum(part.cost() for part in self.walk())
 
 
 @dataclass(eq=False, slots=True)
 class Expression(Node):
+    """A node that gives a value. It never changes the game."""
+
     source: str  # as it was typed; empty for what goes without saying, such as the `me` of a bare stat
     type: Type
     parts: tuple[Expression, ...] = ()
     constant: Any = field(default=NOT_CONSTANT, kw_only=True)
-    runtime_check: Type | None = field(default=None, kw_only=True)  # what it is made sure to be, in play
+    runtime_check: Type | None = field(default=None, kw_only=True)  # the type that it is checked against in play
     roll_heading: str | None = field(default=None, kw_only=True)  # a roll of its own has a heading, if only ""
     is_secret: bool = field(default=False, kw_only=True)  # its value goes into a secret
 
@@ -82,7 +85,7 @@ class Expression(Node):
         return self.parts
 
     def evaluated_parts(self) -> Sequence[Expression]:
-        """Those that are worked out, and not only reasoned about."""
+        """Return the parts that are evaluated, as against those that are only reasoned about."""
         return self.parts
 
     def cost(self) -> int:
@@ -92,11 +95,11 @@ class Expression(Node):
         return ()
 
     def uses(self) -> Sequence[Definition]:
-        """The definitions whose traits it takes on."""
+        """Return the definitions whose traits this expression takes on."""
         return ()
 
     def find_trait(self, trait: Trait) -> Expression | None:
-        """The leftmost part that has the trait, if any does."""
+        """Return the leftmost part that has the trait, if any does."""
         for part in self.evaluated_parts():
             if found := part.find_trait(trait):
                 return found
@@ -112,7 +115,7 @@ class Expression(Node):
 
 
 class Invalid(Expression):
-    """Stands in for what has been reported, or is not resolved yet."""
+    """A stand-in for an expression whose mistake has been reported, or that is not resolved yet."""
 
 
 INVALID = Invalid(NOWHERE, "", ANY)
@@ -126,6 +129,8 @@ class Step(Node):
 
 @dataclass(eq=False, slots=True)
 class Block(Step):
+    """A list of steps."""
+
     steps: tuple[Step, ...] = ()
 
     def children(self) -> Sequence[Node]:
@@ -140,7 +145,7 @@ NO_STEPS = Block(NOWHERE)
 
 @dataclass(eq=False, slots=True)
 class Definition:
-    """What an expression or a step can refer to."""
+    """Anything that an expression or a step can refer to."""
 
     name: str
     at: Position
@@ -161,7 +166,7 @@ class Definition:
 
 @dataclass(eq=False, slots=True)
 class Compilable(Definition):
-    """What is compiled as one function, when it is first needed. Call `run(run, me, *arguments)`.
+    """A definition that is compiled to one function when it is first run. Call `run(runtime, me, *arguments)`.
 
     With `takes_frame`, the last argument is a dict of its shared variables, which are then not passed one by one.
     """
@@ -228,7 +233,7 @@ RESULT = "result"  # its name in a frame
 
 
 def propagate_traits(definitions: Sequence[Definition]) -> None:
-    """Give each the traits of all that it leads to, however they go round. Any others are settled already."""
+    """Give each definition the traits of all that it uses, even in a circle. Those not listed must have theirs."""
     users: dict[Definition, list[Definition]] = defaultdict(list)
     sources: dict[Trait, list[Definition]] = defaultdict(list)
     for definition in definitions:
@@ -249,5 +254,5 @@ class Constant(Expression):
 
 
 def make_constant(value: Any, type: Type | None = None) -> Constant:
-    """One that nobody typed."""
+    """Make a constant that is not written in the pack."""
     return Constant(NOWHERE, "", type or type_of(value), constant=value)

@@ -1,4 +1,4 @@
-"""What sort of value an expression gives. `ANY` is known only in play, and is checked then."""
+"""The types of expressions. `ANY` is a type that is known only in play, and is checked then."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ class Value:
 
 @dataclass(unsafe_hash=True, slots=True)  # never changed, but `frozen` is slow to make
 class Type:
+    """The type of a value."""
+
     name: str
     kinds: frozenset[str] = frozenset()  # of a thing; none listed means any
     item: Type | None = None  # of a list
@@ -26,7 +28,7 @@ class Type:
 
     @property
     def item_type(self) -> Type:
-        """The type of one item of it. A list may hold `none`."""
+        """The type of one item of this list. A list may hold `none`."""
         return (self.item or ANY).or_none
 
     def __str__(self) -> str:
@@ -67,7 +69,7 @@ def type_of(value: object) -> Type:
 
 
 def is_assignable(have: Type, want: Type) -> bool:
-    """Whether a value of one type may be right where the other is wanted."""
+    """Return whether a value of type `have` may be right where `want` is wanted."""
     if have is want or "any" in (have.name, want.name) or (have.name == "none" and want.name in _MAY_BE_NONE):
         return True
     if have.name != want.name:
@@ -78,14 +80,14 @@ def is_assignable(have: Type, want: Type) -> bool:
 
 
 def has_type(value: object, want: Type) -> bool:
-    """Whether a value met in play is of a type."""
+    """Return whether a value met in play is of a type."""
     if isinstance(value, tuple) and want.name == "list" and want.item:
         return want.item == ANY or all(item is None or has_type(item, want.item) for item in value)
     return is_assignable(STAT if want == STAT and isinstance(value, str) else type_of(value), want)
 
 
 def join_types(types: Iterable[Type]) -> Type:
-    """The type of a value that may be any of these."""
+    """Return the type of a value that may be of any of these."""
     listed = list(types)
     if len(listed) == 1:
         return listed[0]

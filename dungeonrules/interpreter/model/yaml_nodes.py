@@ -13,7 +13,10 @@ _MAX_SCANNED = 600  # characters into a quoted or folded text that are worth cou
 
 @dataclass(eq=False, slots=True)
 class YamlNode:
-    """One value. Asked for a shape that it does not have, it is empty: the schema has reported that already."""
+    """A YAML value. Read as a shape that it does not have, it is empty: the schema has reported that already.
+
+    A node is `broken` if a mistake in it has been reported, so that later stages pass over it.
+    """
 
     shape: Literal["text", "list", "mapping", "empty", "broken"]
     at: Position
@@ -24,7 +27,7 @@ class YamlNode:
 
     @staticmethod
     def from_text(text: str, origin: str) -> YamlNode:
-        """Text from outside any file, such as the command line."""
+        """Make a node of text from outside any file, such as the command line."""
         return YamlNode("text", Position(origin, 1, 1, text.splitlines()), text)
 
     @staticmethod
@@ -53,19 +56,19 @@ class YamlNode:
         return YamlNode(self.shape, self.at, self.text, self.items, dict(pairs), self.quoted)
 
     def as_list(self) -> list[YamlNode]:
-        """A list's items, where one value alone counts as a list of one."""
+        """Return a list's items. One value alone counts as a list of one."""
         if self.shape == "list":
             return self.items
         return [self] if self else []
 
     def walk(self) -> Iterator[YamlNode]:
-        """This node and all below it, keys included."""
+        """Yield this node and all below it, keys included."""
         yield self
         for child in [*self.items, *(part for pair in self for part in pair)]:
             yield from child.walk()
 
     def at_offset(self, offset: int) -> Position:
-        """Where a character of the text is in the file, allowing for quotes and folded lines."""
+        """Return where a character of the text is in the file, allowing for quotes and folded lines."""
         start = self.at
         if start.source_line.startswith(self.text[: offset + 1], start.column - 1):
             return Position(start.file, start.line, start.column + offset, start.lines)

@@ -19,7 +19,7 @@ _BOARD_SHAPES = ("grid", "hex")  # the shapes
 
 
 def current_board(runtime: Context, at: Position) -> "BoardGeometry | None":
-    """None, if the map is not a board."""
+    """Return the geometry of the current map, or None if the map is not a board."""
     world = runtime.world
     blueprint = runtime.pack.maps.get(world.map.blueprint)
     if blueprint is None or blueprint.shape not in _BOARD_SHAPES:
@@ -45,6 +45,7 @@ def _require_board(runtime: Context, at: Position, name: str) -> "BoardGeometry"
 
 
 def cell_of(board: "BoardGeometry", thing: Thing | None, at: Position) -> Thing | None:
+    """Return the cell that a thing is or stands in, or None if it is off the board."""
     if thing in board.cells:
         return thing
     if isinstance(thing, Entry):
@@ -58,7 +59,7 @@ Through = tuple[Any, ...] | None  # the places that a walk must keep to, if it i
 
 
 def passable_cells(runtime: Context, at: Position, through: Through) -> frozenset[Thing] | None:
-    """A `where` gives the same list again and again."""
+    """Return `through` as a set. The last is cached, since a `where` gives the same list again and again."""
     if through is None:
         return None
     paid = runtime.fuel.searches
@@ -71,6 +72,7 @@ def passable_cells(runtime: Context, at: Position, through: Through) -> frozense
 def search_walks(
     runtime: Context, at: Position, board: "BoardGeometry", end: Thing, through: Through, inward: bool = False
 ) -> "Walks":
+    """Return the cheapest walks from a cell, or to it if `inward`. Each search is made once in an action."""
     known: dict[Hashable, Walks] = runtime.fuel.searches.walks
     key = end, passable_cells(runtime, at, through), inward
     if key not in known:
@@ -82,7 +84,10 @@ def search_walks(
 def walk_ends(
     runtime: Context, at: Position, board: "BoardGeometry", start: Thing | None, goal: Thing | None, through: Through
 ) -> tuple[Thing, Thing] | None:
-    """None, if one is off the board or the goal is barred. Someone's own cell never bars the way to them."""
+    """Return a walk's first and last cells, or None if one is off the board or the goal is barred.
+
+    Someone's own cell never bars the way to them.
+    """
     first, last = cell_of(board, start, at), cell_of(board, goal, at)
     open_cells = passable_cells(runtime, at, through)
     is_barred = open_cells is not None and last is goal and last is not first and last not in open_cells
@@ -92,7 +97,7 @@ def walk_ends(
 def walk_cost(
     runtime: Context, at: Position, board: "BoardGeometry", first: Thing, last: Thing, through: Through
 ) -> Number:
-    """When a rule asks the way to one goal from many starts, one flood from the goal answers them all."""
+    """Return the cost of the cheapest walk. If one goal is asked for again, one search from it serves every start."""
     paid = runtime.fuel.searches
     inward = paid.last_goal is last
     paid.last_goal = last

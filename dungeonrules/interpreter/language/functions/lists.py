@@ -57,7 +57,7 @@ def faces(kept: list[int]) -> tuple[int, ...]:
 
 
 def candidates(runtime: Context, at: Position, values: tuple[Any, ...]) -> tuple[list[Any], list[Number]]:
-    """What `any` picks from, and their weights."""
+    """Return the items that `any` picks from, and their weights."""
     items: list[Any] = []
     for value in values:
         items += value if isinstance(value, tuple) else (value,)

@@ -27,6 +27,7 @@ _HEX_DIRECTIONS = ("northeast", "east", "southeast", "southwest", "west", "north
 
 
 def _neighbour(place: Thing | None, direction: str) -> Thing | None:
+    """Return the place through an exit, unless a wall is in the way."""
     exit = place.exit_by_direction.get(DIRECTIONS[direction]) if place else None
     return exit.beyond if exit and not exit.standing else None
 
@@ -109,7 +110,7 @@ def _walk(place: Thing | None, directions: list[str]) -> Thing | None:
 
 
 def _compass_steps(heading: Any, length: Number) -> Iterator[list[str]]:
-    """The compass steps that keep closest to a bearing, one cell at a time."""
+    """Yield, for each cell along a heading, the one or two compass directions that keep closest to it."""
     if isinstance(heading, Thing):  # up, down or from hex to hex
         yield from ([heading.entry.id] for _ in range(int(length)))
         return
@@ -170,7 +171,7 @@ def exits(place: Thing | None) -> tuple[Thing, ...]:
 
 
 def _search_from(runtime: Context, at: Position, start: Thing | None, through: Through) -> dict[Thing, Thing]:
-    """Each place that can be walked to, nearest first, with the place before it."""
+    """Return each place that can be walked to, nearest first, with the place before it."""
     previous = breadth_first([start] if start else [], _open_neighbours, None if through is None else set(through))
     runtime.fuel.spend(len(through or ()) + 4 * len(previous), at)
     return previous
@@ -186,10 +187,8 @@ def _search_from(runtime: Context, at: Position, start: Thing | None, through: T
 def reachable(runtime: Context, at: Position, start: Thing | None, through: Through = None) -> tuple[Thing, ...]:
     """The other places that can be walked to, nearest first. Given a list, the walk keeps to those places."""
     if (board := current_board(runtime, at)) and (cell := cell_of(board, start, at)):
-        reached, open_cells = (
-            list(search_walks(runtime, at, board, cell, through).before)[1:],
-            passable_cells(runtime, at, through),
-        )
+        reached = list(search_walks(runtime, at, board, cell, through).before)[1:]
+        open_cells = passable_cells(runtime, at, through)
         runtime.fuel.spend(len(reached), at)
         return tuple(place for place in reached if open_cells is None or place in open_cells)
     return tuple(_search_from(runtime, at, start, through))[1:]

@@ -1,4 +1,4 @@
-"""What a built-in function is."""
+"""The `@function` decorator, and the table of built-in functions that it fills."""
 
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
@@ -33,7 +33,13 @@ def function(
     rolls: bool = False,
     peeks: bool = False,
 ) -> Callable[[F], F]:
-    """Registers a function; its docstring is its help. If it needs the game, it starts `(runtime: Context, at, …)`."""
+    """Register a built-in function. Its docstring is its help.
+
+    `usage` gives its name, as in `line(place, heading, length?)`. `takes` are the types of its values. `gives` is the
+    type of its result, or a function from their types to that. `wording` is for the rulebook. Set `rolls` if it uses
+    chance, and `peeks` if it would give away a secret game. If it needs the game, its parameters start with
+    `runtime: Context, at: Position`.
+    """
 
     def register(run: F) -> F:
         in_context = run.__annotations__.get("runtime") is Context

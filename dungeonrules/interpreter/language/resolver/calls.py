@@ -1,4 +1,4 @@
-"""Resolving calls: formulas, tables used as values, and built-in functions."""
+"""Resolve calls of formulas, rules, tables and built-in functions."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -56,6 +56,7 @@ def resolve_call(scope: Scope, tree: syntax.Call) -> Expression:
 def check_arguments(
     scope: Scope, name: str, parameters: Sequence[Variable], arguments: Sequence[Expression], at: Position
 ) -> bool:
+    """Return whether the number of arguments is right. Their types are checked once the callee is resolved."""
     if len(arguments) != len(parameters):
         usage = f"{name}({', '.join(parameter.name for parameter in parameters)})" if parameters else name
         _report_argument_count(scope, name, len(arguments), usage, at)
@@ -90,7 +91,7 @@ def call_formula(scope: Scope, formula: Formula, trees: Sequence[SyntaxNode], tr
 
 
 def call_rule(scope: Scope, rule: Rule, trees: Sequence[SyntaxNode], tree: SyntaxNode) -> Expression:
-    """A rule, used as a value. It is run just ahead of the step, so that no expression changes the game."""
+    """Resolve a rule used as a value. The call is hoisted ahead of the step, so that no expression changes the game."""
     if scope.hoisted_calls is None:
         fix = f"Run it in a step before this, as in `let: outcome = {tree.source}`, and use that name or a stat here."
         raise pack_error(tree.at, Code.WRONG_TYPE, f"`{rule.name}` is a rule, and no rule can be run here.", fix)
@@ -112,13 +113,14 @@ def _check_gives_value(scope: Scope, table: Table, at: Position) -> bool:
 
 
 def rollable(scope: Scope, table: Table, at: Position) -> None:
+    """Report a table that has no `roll`."""
     if table.roll is None:
         fix = f"Give it a `roll:` at {table.at}, or look a number up with `{table.name}(…)`."
         scope.symbols.report(at, Code.NOT_ROLLABLE, f"The table `{table.name}` does not say what to roll.", fix)
 
 
 def roll_table(scope: Scope, table: Table, tree: SyntaxNode) -> Expression:
-    """A table's name, used as a value, rolls it."""
+    """Resolve a table's name, which as a value rolls the table."""
     if not _check_gives_value(scope, table, tree.at):
         return INVALID
     rollable(scope, table, tree.at)
@@ -158,7 +160,7 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
 
 
 def _argument(scope: Scope, tree: SyntaxNode, want: Type) -> Expression:
-    """Anything can be put into words, and numbers rank themselves."""
+    """Resolve an argument of a built-in function. Any value can be text, and a list of numbers needs no `by`."""
     if want == TEXT:
         return Text(tree.at, tree.source, TEXT, (scope.resolve(tree),), words=("", ""), optional=True)
     if want != RANKED or (isinstance(tree, syntax.Binary) and tree.operator == "by"):
@@ -179,6 +181,7 @@ def _faces(tree: syntax.Call, roll: Expression) -> Expression:
 
 
 def _stat_bound(scope: Scope, tree: syntax.Call) -> Expression:
+    """Resolve `min` or `max` of one stat."""
     read = scope.resolve(tree.arguments[0])
     if read is INVALID:
         return INVALID

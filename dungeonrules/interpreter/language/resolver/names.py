@@ -1,4 +1,4 @@
-"""Resolving names: `health`, `foe.threat`, `me[weapon.skill]`."""
+"""Resolve names, to read or to change: `health`, `foe.threat`, `me[weapon.skill]`."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,7 +34,7 @@ from dungeonrules.interpreter.model.types import (
 from dungeonrules.problems import closest_match, quoted
 
 _BUILTIN_NAMES = ("player", "players", "here", "map")
-_FREE_KINDS = 50  # looking through these is part of the price of a word
+_FREE_KINDS = 50  # looking through this many kinds costs no extra fuel
 
 
 @resolves(syntax.Name)
@@ -103,6 +103,7 @@ def _report_unknown(scope: Scope, tree: syntax.Name) -> Expression:
 
 
 def _likely_owner(scope: Scope, word: str, owners: list[str]) -> str:
+    """Guess whose stat or field a bare word was meant to be, for a fix."""
     if any(word in kind.stats for kind in scope.symbols.actors[:1]) and scope.within == "rule":
         return "player"
     for name, type in scope.types.items():
@@ -128,6 +129,7 @@ def _visible_names(scope: Scope) -> list[str]:
 
 
 def kinds_of(scope: Scope, type: Type) -> list[Kind]:
+    """Return the kinds that a thing of this type may be of."""
     scope.symbols.spend(len(scope.symbols.kinds) >> 3)
     every = [*scope.symbols.kinds.values(), DIRECTION_KIND, WORLD.kind]
     kinds = [kind for kind in every if kind.name in type.kinds or not type.kinds]
@@ -136,7 +138,7 @@ def kinds_of(scope: Scope, type: Type) -> list[Kind]:
 
 
 def resolve_owner(scope: Scope, tree: syntax.SyntaxNode, member: str = "") -> Expression:
-    """What stands before a dot. Reading from it checks it in play, so it needs no cast."""
+    """Resolve what stands before a dot. Reading from it checks it in play, so it needs no cast."""
     owner = scope.resolve(tree)
     if not is_assignable(owner.type, THING):
         scope.report_mismatch(owner, THING)
@@ -184,7 +186,7 @@ def resolve_index(scope: Scope, tree: syntax.Index) -> Expression:
 
 
 def resolve_stat_name(scope: Scope, tree: syntax.SyntaxNode) -> Expression:
-    """A stat as a value, as in `skill: strength`."""
+    """Resolve the name of a stat as a value, as in `skill: strength`."""
     if not isinstance(tree, syntax.Name):
         return scope.resolve(tree, STAT)
     stats = scope.symbols.stats_named(tree.name)
@@ -198,6 +200,8 @@ def resolve_stat_name(scope: Scope, tree: syntax.SyntaxNode) -> Expression:
 
 
 class Target(NamedTuple):
+    """A stat that a step is to change."""
+
     owner: Expression
     name: Expression
     type: Type
@@ -205,6 +209,7 @@ class Target(NamedTuple):
 
 
 def resolve_target(scope: Scope, tree: SyntaxNode, subject: Expression | None = None) -> Target | None:
+    """Resolve a stat to be changed, or return None if the tree names no stat. `subject` owns a bare stat."""
     match tree:
         case syntax.Index():
             return Target(resolve_owner(scope, tree.owner), scope.resolve(tree.stat, STAT), NUMBER)

@@ -1,4 +1,4 @@
-"""Resolving numbers, dice and the signs between them."""
+"""Resolve constants, dice, lists, text and operators."""
 
 from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
@@ -92,7 +92,7 @@ def resolve_binary(scope: Scope, tree: syntax.Binary) -> Expression:
 
 
 def _is_declared(scope: Scope, word: str) -> bool:
-    """After `is`, any kind's stat may be named."""
+    """Return whether a word after `is` means anything. There, any kind's stat may be named."""
     return is_known(scope, word) or word in scope.symbols.rules or word in scope.symbols.member_counts
 
 
@@ -163,7 +163,7 @@ def _has(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
 
 
 def _comprehension(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
-    """`list where condition` and `list by number`; in both, `it` is each item in turn."""
+    """Resolve `list where condition` or `list by number`. In both, `it` is each item in turn."""
     items, it = scope.cast(left, LIST), Variable("it", is_parameter=True)
     with scope.temporary_variable(it, items.type.item_type), scope.forbid_rule_calls():
         measure = scope.resolve(tree.right, ANY if tree.operator == "where" else NUMBER)
@@ -196,7 +196,7 @@ def resolve_text(scope: Scope, tree: syntax.Text) -> Expression:
 
 
 def resolve_sentence(scope: Scope, node: YamlNode, default: str = "") -> Expression:
-    """Text that stands alone: if it opens with `$foe`, "the rat" becomes "The rat"."""
+    """Resolve text that stands alone: if it opens with `$foe`, "the rat" becomes "The rat"."""
     said = scope.text(node, default)
     if isinstance(said, Text):
         said.capital = node.text.startswith("$")

@@ -1,4 +1,4 @@
-"""Resolving one definition: its local names, and what is checked of every expression in it."""
+"""The scope of one definition: its local names, and the checks on every expression in it."""
 
 from __future__ import annotations
 
@@ -47,6 +47,8 @@ Within = Literal["rule", "hook", "stat", "example", "command line"]
 
 
 def resolves(node_class: type[T]) -> Callable[[Callable[[Scope, T], Expression]], Callable[[Scope, T], Expression]]:
+    """Register the function that resolves one class of syntax node."""
+
     def register(resolver: Callable[[Scope, T], Expression]) -> Callable[[Scope, T], Expression]:
         _RESOLVERS[node_class] = resolver
         return resolver
@@ -62,6 +64,8 @@ def _add_runtime_check(expression: Expression, want: Type, known: Type) -> None:
 
 
 class Scope:
+    """The local names of one formula or rule. Its methods resolve expressions, and report mistakes to `symbols`."""
+
     def __init__(
         self,
         symbols: SymbolTable,
@@ -72,13 +76,13 @@ class Scope:
     ) -> None:
         self.symbols = symbols
         self.within = within
-        self.actors = list(me) or symbols.actors  # whose stats need no `me.`
+        self.actors = list(me) or symbols.actors  # the kinds whose stats need no `me.`
         self.variables = {"me": ME}
         self.types = {"me": THING}
         self.parameters: tuple[Variable, ...] = ()
-        self.hoisted_calls: list[Step] | None = None  # the rules whose results this step needs, where it may have any
-        self.result_types: list[Type] | None = None  # of its `result` steps, where it may have any
-        self.roll_heading = ""  # for their rolls
+        self.hoisted_calls: list[Step] | None = None  # rules to run ahead of this step; None where none may be
+        self.result_types: list[Type] | None = None  # of the `result` steps; None where none may be
+        self.roll_heading = ""  # for the rolls of `result` steps
         if this:
             self.add_parameter(Variable("this", is_parameter=True), thing_of(this.name))
         for parameter in parameters:
@@ -87,17 +91,18 @@ class Scope:
     # Local names
 
     def add_parameter(self, parameter: Variable, type: Type) -> None:
-        """From here on, its formulas and rules are given this too."""
+        """Add a parameter to the formulas and rules that are made in this scope from here on."""
         self.variables[parameter.name], self.types[parameter.name] = parameter, type
         self.parameters += (parameter,)
 
     def declare(self, name: syntax.Name, type: Type) -> Variable:
-        """A local name, which lasts to the end of the rule."""
+        """Declare a local name, which lasts to the end of the rule."""
         self.check_no_shadowing(name)
         self.variables.setdefault(name.name, Variable(name.name, in_frame=self.within == "example"))
         return self.retype(name.name, type)
 
     def retype(self, name: str, type: Type) -> Variable:
+        """Record that a local name is given a value of this type."""
         self.types[name] = type
         variable = self.variables[name]
         is_steady = not type.nullable and not variable.is_parameter and variable.inferred_type in (None, type)
@@ -106,7 +111,7 @@ class Scope:
 
     @contextmanager
     def temporary_variable(self, variable: Variable, type: Type) -> Iterator[None]:
-        """A name that lasts only for part of an expression, and may hide another meanwhile."""
+        """Declare a name for the length of the `with` block. It may hide another meanwhile."""
         outer = self.variables, self.types
         self.symbols.spend(len(self.variables) >> 4)
         self.variables, self.types = self.variables | {variable.name: variable}, self.types | {variable.name: type}
@@ -117,7 +122,7 @@ class Scope:
 
     @contextmanager
     def forbid_rule_calls(self) -> Iterator[None]:
-        """For what is not worked out exactly once in its step, and so cannot have a rule run ahead of it."""
+        """Forbid rules as values in what is not evaluated exactly once in its step, since they run ahead of it."""
         outer = self.hoisted_calls
         self.hoisted_calls = None
         try:
@@ -136,7 +141,7 @@ class Scope:
     # Definitions
 
     def formula(self, tree: Expression, formula: Formula | None = None) -> Formula:
-        """Makes an expression stand alone; or fills in a formula that was declared earlier."""
+        """Wrap an expression as a formula, or fill in a formula that was declared earlier."""
         formula = formula or Formula("", tree.at)
         formula.parameters, formula.takes_frame = self.parameters, self.within == "example"
         self.symbols.awaiting_traits.append(formula)
@@ -152,11 +157,13 @@ class Scope:
     # Expressions
 
     def expression(self, node: YamlNode, want: Type = ANY, heading: str = "") -> Expression:
+        """Parse and resolve a node as an expression. After a mistake, report it and return `INVALID`."""
         with self.symbols.collect_errors():
             return self.resolve_root(parse(node), want, heading)
         return INVALID
 
     def text(self, node: YamlNode, default: str = "") -> Expression:
+        """Parse and resolve a node as text. After a mistake, report it and return `INVALID`."""
         if not node:
             return make_constant(default)
         if node.shape in ("list", "mapping"):
@@ -167,13 +174,14 @@ class Scope:
         return INVALID
 
     def resolve_root(self, tree: SyntaxNode, want: Type = ANY, heading: str = "") -> Expression:
-        """An expression that is part of no other. If it rolls, it shows its working under `heading`."""
+        """Resolve an expression that is part of no other. If it rolls, its dice are shown under `heading`."""
         expression = self.resolve(tree, want)
         if expression is not INVALID and not isinstance(tree, syntax.Text):
             expression.roll_heading = heading
         return expression
 
     def resolve(self, tree: SyntaxNode, want: Type = ANY) -> Expression:
+        """Resolve a syntax node, and cast it to the type wanted."""
         self.symbols.spend(8)
         if isinstance(tree, syntax.Binary) and tree.operator == "by" and want.name != "ranked":
             fix = "Use it inside a function such as `sum`."
@@ -183,7 +191,7 @@ class Scope:
     # Checks
 
     def cast(self, expression: Expression, want: Type) -> Expression:
-        """Check a type now if it is known, and otherwise in play."""
+        """Check an expression's type now if it is known, and otherwise mark it to be checked in play."""
         have = expression.type
         if want.name == "any" or expression is INVALID:
             return expression
@@ -202,7 +210,7 @@ class Scope:
         return expression
 
     def cast_allowing_none(self, expression: Expression, want: Type) -> Expression:
-        """A cast that lets `none` through, for a value that is only kept or compared."""
+        """Cast, but let `none` through, for a value that is only stored or compared."""
         if expression.type == want and want.item != ANY:
             return expression
         return self.cast(expression, want)
@@ -216,7 +224,7 @@ class Scope:
         self.symbols.report(expression.at, Code.WRONG_TYPE, message, fix)
 
     def require_type(self, expression: Expression, want: Type) -> None:
-        """Note what is needed of a parameter, so that each call can be checked."""
+        """Record the type that a parameter must have, so that each call can be checked."""
         if isinstance(expression, Local) and expression.variable is not ME and expression.variable.required_type is ANY:
             expression.variable.required_type = want
 
@@ -229,6 +237,7 @@ class Scope:
     def report_unknown(
         self, what: str, name: str, at: Position, known: Iterable[str], otherwise: str = ""
     ) -> Expression:
+        """Report an unknown name, and return `INVALID`. `otherwise` is the fix if nothing in `known` is like it."""
         known = list(known)
         self.symbols.spend(len(known))
         fix = suggest(name, known, otherwise)
@@ -236,11 +245,12 @@ class Scope:
         return INVALID
 
     def forbid_dice(self, expression: Expression, what: str) -> Expression:
-        """For what is worked out each time that something is drawn."""
+        """Return the expression, and report later if it rolls. This is for what is evaluated at every redraw."""
         fix = "Roll in a step, keep the result in a stat, and use that stat here."
         return self._forbid(Trait.ROLLS, expression, Code.DICE_NOT_ALLOWED, f"{what} cannot roll dice.", fix)
 
     def forbid_secrets(self, expression: Expression, what: str) -> Expression:
+        """Return the expression, and report later if it reads what players cannot see."""
         message = f"{what} may use only what players can see, and this is hidden from them."
         fix = "Use something else; or, for a stat that is no secret, write `bookkeeping: true` in place of `hidden`."
         return self._forbid(Trait.READS_SECRET, expression, Code.SECRET_READ, message, fix)

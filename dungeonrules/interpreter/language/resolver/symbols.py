@@ -18,7 +18,7 @@ class LoadLimitExceeded(Exception):
 
 @dataclass(eq=False, repr=False)
 class SymbolTable:
-    """What is declared so far, and the work that is left."""
+    """The pack's declarations, the problems found so far, and the work that is still to do."""
 
     settings: dict[str, Formula] = field(default_factory=dict)
     formulas: dict[str, Formula] = field(default_factory=dict)
@@ -39,14 +39,14 @@ class SymbolTable:
 
     problems: list[Problem] = field(default_factory=list)
     pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not resolved yet
-    awaiting_traits: list[Definition] = field(default_factory=list)  # whose traits are not known yet
+    awaiting_traits: list[Definition] = field(default_factory=list)  # for `propagate_traits`
     deferred_checks: list[Callable[[], None]] = field(default_factory=list)
 
     fuel_used: int = 0
 
     @staticmethod
     def of(pack: Pack) -> "SymbolTable":
-        """For resolving one more expression against a loaded pack."""
+        """Make a table for resolving one more expression against a loaded pack."""
         actors = [pack.game.player.kind, *(entry.kind for entry in pack.entries.values() if entry.plays)]
         return SymbolTable(
             dict(pack.settings),
@@ -72,7 +72,7 @@ class SymbolTable:
         )
 
     def ensure_resolved(self, definition: object) -> None:
-        """Resolve a definition now, because something needs its type. In a circle, it stays `BROKEN` meanwhile."""
+        """Resolve a definition now, because something needs its type. In a circle, it stays `INVALID` meanwhile."""
         if resolve := self.pending.pop(definition, None):
             resolve()
 
@@ -84,6 +84,7 @@ class SymbolTable:
         return stats
 
     def finish_all(self) -> None:
+        """Resolve every pending definition, work out their traits, and run the deferred checks."""
         for definition in list(self.pending):
             self.ensure_resolved(definition)
         propagate_traits(self.awaiting_traits)
@@ -103,7 +104,7 @@ class SymbolTable:
         self.problems.append(Problem(at, code, message, fix, unknown=unknown))
 
     def collect_errors(self) -> "SymbolTable":
-        """`with symbols.collect_errors():` notes a mistake and goes on, so that one run finds them all."""
+        """Return a context manager that records a `PackError` and goes on, so that one run finds every mistake."""
         return self
 
     def __enter__(self) -> None:

@@ -19,7 +19,7 @@ from dungeonrules.problems import Code, pack_error
 
 
 def _head(clause: Clause, want: Type = ANY) -> Expression:
-    """The expression before the colon. The steps below are checked even if it is wrong."""
+    """Resolve the expression before the colon. A mistake is not raised, so that the steps below are checked too."""
     with clause.scope.symbols.collect_errors():
         head = clause.head()
         if clause.verb.name == "else":
@@ -56,7 +56,7 @@ def else_(clause: Clause) -> If | Block:
 
 
 def parse_name_in_list(scope: Scope, parser: Parser, usage: str) -> tuple[syntax.Name, Expression]:
-    """Reads `name in list`."""
+    """Parse `name in list`, and resolve the list."""
     name = parser.expect_name(usage)
     with scope.symbols.collect_errors():
         parser.expect("in", usage)
@@ -87,7 +87,7 @@ def while_(clause: Clause) -> Step:
 
 @dataclass(eq=False, slots=True)
 class DoField(Effect):
-    """Values: who does it, and the thing whose field holds the steps."""
+    """Run the steps in a thing's field. Values: who does it, and the thing."""
 
     _: KW_ONLY
     field: Read
@@ -163,6 +163,8 @@ def result(clause: Clause) -> Step:
 
 @dataclass(eq=False, slots=True)
 class RollRow(Effect):
+    """Roll on a table, and run or say the row."""
+
     _: KW_ONLY
     table: Table
 
@@ -208,6 +210,8 @@ def turn(clause: Clause) -> Step:
 
 @dataclass(eq=False, slots=True)
 class TurnTo(Effect):
+    """Open a page."""
+
     _: KW_ONLY
     page: Page
     stops: ClassVar[bool] = True
@@ -217,7 +221,7 @@ class TurnTo(Effect):
 
 
 class ClosePage(Effect):
-    """Each choice of a page starts with this."""
+    """Close the open page. Each choice of a page starts with this."""
 
     runs_rules = False
 

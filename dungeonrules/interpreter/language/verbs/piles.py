@@ -12,7 +12,7 @@ from dungeonrules.problems import Code, PackError, pack_error
 
 
 class PileEffect(Effect):
-    """Each pile takes two of its values, the last of all: a thing, and the name of its stat."""
+    """An effect on piles. Each pile is two of its last values: a thing, and the name of its stat."""
 
     runs_rules = False
 
@@ -38,7 +38,7 @@ class PutAll(PileEffect):
 
 
 def is_pile(scope: Scope, tree: SyntaxNode) -> bool:
-    """By its name alone, so that nothing is resolved twice."""
+    """Return whether the tree names a pile. This goes by the name alone, so that nothing is resolved twice."""
     if isinstance(tree, syntax.Member):
         stats = scope.symbols.stats_named(tree.name.name)
     elif isinstance(tree, syntax.Name) and tree.name not in scope.variables:
@@ -90,7 +90,7 @@ def draw(clause: Clause) -> Step:
 
 
 def move_to_pile(clause: Clause, what: SyntaxNode, source: SyntaxNode | None, where: SyntaxNode) -> Step:
-    """`move`, for piles."""
+    """Resolve `move` for piles."""
     scope = clause.scope
     if source is None and is_pile(scope, what):
         one, other = _two_piles(scope, what, where)

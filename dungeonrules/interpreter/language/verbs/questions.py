@@ -28,18 +28,20 @@ def ask(clause: Clause) -> Step:
 
 @dataclass(eq=False, slots=True)
 class Choose(Effect):
+    """Ask a question, and name the answer."""
+
     _: KW_ONLY
     topic: str  # the name that the answer gets, by which a bot knows the question
 
 
 class ChooseItem(Choose):
-    """Values: the list."""
+    """Ask for an item. Values: the list."""
 
     wording = "choose one of {}"
 
 
 class ChooseNumber(Choose):
-    """Values: the least and the most."""
+    """Ask for a number. Values: the least and the most."""
 
     wording = "choose a whole number from {} to {}"
 
@@ -74,12 +76,12 @@ def choose(clause: Clause) -> Step:
 
 
 def slug(label: str) -> str:
-    """`Take cover (1d6 time)` has the id `take_cover`."""
+    """Return a label's id: for `Take cover (1d6 time)`, `take_cover`."""
     return "_".join(re.findall(r"[^\W_]+", label.partition(" (")[0].lower())) or "option"
 
 
 def split_guard(scope: Scope, body: YamlNode) -> tuple[YamlNode, YamlNode]:
-    """The `when` and `why_not` that a choice starts with, and the rest of its steps."""
+    """Return the `when` and `why_not` that a choice starts with, and the rest of its steps."""
     guard, steps = YamlNode("mapping", body.at), list(body.as_list())
     while steps:
         found = {word: steps[0].pairs[word] for word in _GUARD_KEYS if word in steps[0] and word not in guard}

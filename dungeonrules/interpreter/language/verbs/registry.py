@@ -1,4 +1,4 @@
-"""What a verb is."""
+"""The `@verb` decorator, and the dispatch from a list of `verb: phrase` clauses to a block of steps."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ ValueShape = Literal["phrase", "text", "steps", "phrase or choices"]
 
 @dataclass(eq=False, slots=True)
 class Clause:
-    """One `verb: phrase` being resolved."""
+    """One `verb: phrase` of a pack, as it is passed to its verb."""
 
     scope: Scope
     verb: Verb
@@ -37,10 +37,11 @@ class Clause:
         return f"Write it like `{self.verb.example}`."
 
     def head(self) -> Parser:
-        """Reads what stands between the verb and the colon, as in `if health < 5:`."""
+        """Return a parser for what stands between the verb and the colon, as in `if health < 5:`."""
         return Parser(self.key, len(self.key.text) - len(self.key.text.partition(" ")[2]))
 
     def phrase(self) -> Parser:
+        """Return a parser for what follows the colon."""
         if self.value.shape == "broken":
             raise PackError()
         if self.value.shape != "text":
@@ -52,6 +53,8 @@ class Clause:
 
 @dataclass(eq=False, slots=True)
 class Verb:
+    """A verb of the language. `@verb` makes these."""
+
     name: str
     example: str
     help: str
@@ -67,7 +70,10 @@ _BY_THIRD_PERSON: dict[str, Verb] = {}
 
 
 def verb(example: str, takes: ValueShape = "phrase", third_person: str = "") -> Callable[[R], R]:
-    """Registers a verb, named by the first word of its example; its docstring is its help."""
+    """Register a verb, named by the first word of its example. Its docstring is its help.
+
+    `takes` is what follows the colon. With a `third_person` form such as `loses`, a subject may come before the verb.
+    """
 
     def register(resolve: R) -> R:
         name, *head = example.partition(":")[0].split()
@@ -92,6 +98,7 @@ _MISTAKEN_VERBS = {
 
 
 def resolve_steps(scope: Scope, node: YamlNode) -> Block:
+    """Resolve a node's steps. After a mistake in one, report it and go on to the next."""
     steps: list[Step] = []
     outer = scope.hoisted_calls
     for clause in _clauses(scope, node):
@@ -118,9 +125,10 @@ def _last_step_in(step: Step) -> Step:
 
 
 def _clauses(scope: Scope, node: YamlNode) -> list[Clause]:
+    """Return a node's clauses, with each `else` attached to its `if`."""
     clauses: list[Clause] = []
     open_if: Clause | None = None
-    after_unknown = False  # the line before was not understood, and may have been an `if`
+    after_unknown = False  # the clause before was not understood, and may have been an `if`
     for key, value in _key_value_pairs(scope, node):
         if after_unknown and key.text == "then":
             continue
@@ -143,6 +151,7 @@ def _clauses(scope: Scope, node: YamlNode) -> list[Clause]:
 
 
 def _key_value_pairs(scope: Scope, node: YamlNode) -> Iterator[tuple[YamlNode, YamlNode]]:
+    """Yield the key and value of each step, however its lists are nested."""
     for item in node.as_list():
         if item.shape == "list":
             yield from _key_value_pairs(scope, item)

@@ -21,7 +21,7 @@ from dungeonrules.text import humanise
 
 @dataclass(eq=False, slots=True)
 class Assign(Effect):
-    """Values: a thing, the name of its stat, and the new value."""
+    """Set a stat. Values: a thing, the name of its stat, and the new value."""
 
     _: KW_ONLY
     stat: Stat | None  # the one most likely meant, if it is named outright
@@ -30,7 +30,7 @@ class Assign(Effect):
 
 @dataclass(eq=False, slots=True)
 class Change(Effect):
-    """Values: a thing, the name of its stat, and the amount."""
+    """Raise or lower a stat. Values: a thing, the name of its stat, and the amount."""
 
     _: KW_ONLY
     stat: Stat | None
@@ -88,13 +88,14 @@ def let(clause: Clause) -> Step:
 
 
 def _local_value(scope: Scope, name: str, tree: SyntaxNode) -> Expression:
-    """There is one scope a rule, so a name keeps the type of its first value."""
+    """Resolve a value for a local name. A rule has one scope, so a name keeps the type of its first value."""
     return scope.cast_allowing_none(
         scope.resolve_root(tree, heading=humanise(name)), _widen(scope.types.get(name, ANY))
     )
 
 
 def _widen(type: Type) -> Type:
+    """Return the type that may replace a value of this one: any thing may replace a thing or `none`."""
     return THING if type.name == "thing" or type == NONE else type
 
 

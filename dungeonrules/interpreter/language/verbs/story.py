@@ -1,4 +1,4 @@
-"""Verbs that tell the story, and end it."""
+"""Verbs that tell the story, sketch it in the players' notebooks, and end it."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
@@ -24,7 +24,7 @@ class Stop(Narration):
 
 @dataclass(eq=False, slots=True)
 class End(Effect):
-    """Values: its text."""
+    """End the game for this player. Values: the text."""
 
     _: KW_ONLY
     outcome: Outcome
@@ -96,7 +96,7 @@ STROKES = {
 
 @dataclass(eq=False, slots=True)
 class Sketch(Narration):
-    """Values: what follows the stroke, if anything does."""
+    """Draw in the notebook. Values: what follows the stroke, if anything does."""
 
     _: KW_ONLY
     stroke: str

@@ -69,6 +69,7 @@ def spawn(clause: Clause) -> Step:
 
 
 def _starting_stats(scope: Scope, parser: Parser, type: Type) -> dict[str, Expression]:
+    """Parse and resolve the `STAT = …, …` after `with`."""
     starts: dict[str, Expression] = {}
     kinds = kinds_of(scope, type)
     while not starts or parser.accept(","):
@@ -89,7 +90,7 @@ class Move(Effect):
 
 
 class Enter(Move):
-    """In a pack that leaves places unknown, where a player's move may roll one."""
+    """A move in a pack that leaves places unknown, where a player's move may roll one."""
 
     runs_rules = True
 
@@ -129,7 +130,7 @@ class Remove(Effect):
 
 
 class RemoveAll(Remove):
-    """Of a list."""
+    """Remove each thing of a list."""
 
 
 @verb("remove: this")
@@ -151,6 +152,8 @@ def remove(clause: Clause) -> Step:
 
 @dataclass(eq=False, slots=True)
 class Build(Effect):
+    """Build a map."""
+
     _: KW_ONLY
     blueprint: Blueprint
 
