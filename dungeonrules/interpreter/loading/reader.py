@@ -195,7 +195,7 @@ class _Converter:
     def __init__(self, file: ParsedFile, name: str, lines: list[str]) -> None:
         self.file, self.name, self.lines = file, name, lines
         self.aliases = set(re.findall(r"\*([^\s,\]}]+)", "\n".join(lines)))
-        self.mended = {problem.at for problem in file.problems}  # in parsing, and so reported already
+        self.mended = {problem.at for problem in file.problems}  # these were reported while parsing
         self.brackets = 0  # how many are open
 
     def node(self, source: _RawNode, key: YamlNode | None = None) -> YamlNode:
@@ -214,21 +214,22 @@ class _Converter:
         return node
 
     def _list(self, source: _RawNode, at: Position) -> YamlNode:
-        node = YamlNode("list", at, items=[self.node(item) for item in source.value])
-        for before, item in pairwise(node.items) if source.event.flow_style else ():
-            if _is_thousands(before, item):
-                fix = f"Put it in quotes: {in_quotes(f'{before.text},{item.text}')}"
-                self.file.problems.append(
-                    Problem(before.at, Code.NEEDS_QUOTES, "The comma cuts this number in two.", fix)
-                )
-        return node
+        items = [self.node(item) for item in source.value]
+        if source.event.flow_style:
+            for before, item in pairwise(items):
+                if _is_thousands(before, item):
+                    self._needs_quotes(before.at, "The comma cuts this number in two.", f"{before.text},{item.text}")
+        return YamlNode("list", at, items=items)
+
+    def _needs_quotes(self, at: Position, cause: str, text: str) -> None:
+        self.file.problems.append(Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
 
     def _broken(self, at: Position, cause: str) -> YamlNode:
         text = at.source_line[at.column - 1 :]
         if self.brackets:
             text = re.split(r"[,\]}]", text)[0]
         if at not in self.mended:
-            self.file.problems.append(Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
+            self._needs_quotes(at, cause, text)
         return YamlNode("broken", at)
 
     def _scalar(self, source: _RawNode, at: Position, key: YamlNode | None) -> YamlNode:
@@ -236,22 +237,21 @@ class _Converter:
             return self._broken(at, "Text that starts with `&` loses its first word.")
         if key and key.text == "drawing" and "\t" in source.value:
             tab = YamlNode("text", at, source.value).at_offset(source.value.index("\t"))
-            self.file.problems.append(
-                Problem(tab, Code.BAD_INDENT, "A tab has no sure width in a drawing.", "Use spaces.")
-            )
+            message = "A tab has no sure width in a drawing."
+            self.file.problems.append(Problem(tab, Code.BAD_INDENT, message, "Use spaces."))
         style, end = source.event.style, source.event.end_mark
         line, column = end.line, end.column
         if source.value or style:
             node = YamlNode("text", at, _clean_text(source), quoted=style in ("'", '"'))
+        elif key:
+            node = YamlNode("empty", key.at)
+            line, column = key.at.line - 1, key.at.column + len(key.text)
+            if key.text == "colour" and (code := re.compile(_COLOUR_CODE).fullmatch(key.at.source_line, column)):
+                return YamlNode(
+                    "text", replace(key.at, column=code.start(1) + 1), code[1]
+                )  # YAML took it for a comment
         else:
-            node = YamlNode("empty", key.at if key else at)
-            line, column = (key.at.line - 1, key.at.column + len(key.text)) if key else (line, column)
-            if (
-                key
-                and key.text == "colour"
-                and (code := re.compile(_COLOUR_CODE).fullmatch(key.at.source_line, column))
-            ):
-                return YamlNode("text", replace(key.at, column=code.start(1) + 1), code[1])  # to YAML, a comment
+            node = YamlNode("empty", at)
         if not style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
             whole = self.lines[line][at.column - 1 if node and line + 1 == at.line else column :]
             fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
