@@ -45,7 +45,7 @@ from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll, roll
         ("3 * [1, 2] - [2, 2, 9] + [5] * 2", "", "1, 1, 1, 2, 5, 5"),
     ],
 )
-def test_dice(rolled, typed, faces, value):
+def test_dice_notation_gives_the_expected_roll(rolled, typed, faces, value):
     assert rolled(typed, faces) == value
 
 
@@ -90,7 +90,7 @@ def test_bad_dice_name_the_cause(run, typed, words):
         ("d6", ["- 1-3: a", "- 4-6: b"], {"3": "a", "4": "b"}),
     ],
 )
-def test_ranges(write, rolled, roll, rows, hits):
+def test_row_ranges_are_parsed(write, rolled, roll, rows, hits):
     pack = write(one_table(roll, *rows))
     assert lint(pack) == []
     assert {faces: rolled("t", faces, pack) for faces in hits} == hits

@@ -32,7 +32,7 @@ from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll, roll
         ('"odd" if 1d2 = 1', "2", ""),
     ],
 )
-def test_values(typed, faces, value, run):
+def test_an_expression_gives_its_value(typed, faces, value, run):
     assert json.loads(run("roll", typed, "--json", *["--faces", faces] * bool(faces)).stdout)["value"] == value
 
 
@@ -43,7 +43,7 @@ PLURALS = (
 
 
 @pytest.mark.parametrize("pair", PLURALS.split(", "))
-def test_plurals(pair):
+def test_plural_follows_english(pair):
     one, several = pair.split("/")
     assert next(roll(parse_roll(f'plural(2, "{one}")', NO_PACK), NO_PACK, 1, 1)).value == f"2 {several}"
 
@@ -64,7 +64,7 @@ def test_plurals(pair):
         ("remainder(1, 0)", "divides by zero"),
     ],
 )
-def test_a_slip_gets_its_mend(typed, advice, run):
+def test_a_mistake_comes_with_its_fix(typed, advice, run):
     assert advice in " ".join(run("roll", typed).stderr.split())
 
 
@@ -89,5 +89,5 @@ def test_the_advice_for_a_remainder_works(run, write, written):
         ("1к20", "Write `1d20`"),
     ],
 )
-def test_a_slip_in_an_expression_is_named(run, written, words):
+def test_a_mistake_in_an_expression_is_named(run, written, words):
     assert words in run("roll", written).stderr

@@ -28,7 +28,7 @@ def quoted_as_advised(write, rows, text):
 
 
 @pytest.mark.parametrize("text", ["!!BANG it goes", "!!set the trap", "!!float away", "!Boom! it goes", "!", "? what"])
-def test_a_row_that_starts_with_a_sign(write, row, text):
+def test_a_row_that_starts_with_a_sign_needs_quotes(write, row, text):
     assert row(quoted_as_advised(write, ROWS + "\n      - Rats\n      - %s\n", text), 2) == text
 
 
@@ -36,7 +36,7 @@ def test_a_row_that_starts_with_a_sign(write, row, text):
     "text", ["???", "?", "?what", "!!BANG it", "@home", "*bold*", "> x", "- a", "#3", "Room #3", "a [b] c", "&c"]
 )
 @pytest.mark.parametrize("rows", [" [Rats, %s, Bats]\n", " [Rats,\n      %s, Bats]\n"])
-def test_an_item_in_brackets(write, row, rows, text):
+def test_an_odd_item_in_brackets_needs_quotes(write, row, rows, text):
     assert row(quoted_as_advised(write, ROWS + rows, text), 2) == text
 
 
@@ -78,7 +78,7 @@ def test_a_folder_that_cannot_be_read_is_not_passed_over(write, monkeypatch):
     assert (problem.at.file, "Permission denied" in problem.message) == (str(hidden), True)
 
 
-def test_nor_is_a_link_to_a_folder_of_tables(write):
+def test_a_link_to_a_folder_of_tables_outside_the_pack_is_refused(write):
     pack = write(ROWS + " [a]", "pack/a.yaml").parent
     (pack / "art").symlink_to(write("", "art/map.png").parent)
     assert lint(pack) == []
@@ -143,7 +143,7 @@ CLEAN = "tables:\n  café: &usual\n    roll: d2\n    rows:\n      1: crème brû
         f"---\n{CLEAN}---\n".encode(),
     ],
 )
-def test_a_file_as_editors_save_it(tmp_path, rolled, data):
+def test_a_file_is_read_however_an_editor_saved_it(tmp_path, rolled, data):
     (pack := tmp_path / "pack.yml").write_bytes(data)
     assert lint(pack) == []
     assert rolled("t", "1", pack) == "crème brûlée"
@@ -207,7 +207,7 @@ def test_the_whole_value_is_put_in_quotes(value, line, write):
     assert problem.fix == f'Put it in quotes: "{value}"'
 
 
-def test_a_second_slip_on_a_line_is_shown_as_it_was_typed(write):
+def test_a_second_mistake_on_a_line_is_shown_as_it_was_typed(write):
     line = "formulas: {one: 2 * [a], two: 3 * [b]}"
     found = [(problem.at.source_line, problem.at.column) for problem in unreadable(write(line))]
     assert found == [(line, line.index("2") + 1), (line, line.index("3") + 1)]
