@@ -9,7 +9,7 @@ from dungeonrules import limits
 from dungeonrules.cli.options import json_option, optional_pack, pack_options, print_json
 from dungeonrules.cli.roll import RollCommand, stat_option
 from dungeonrules.interpreter.model.pack import Table
-from dungeonrules.session.stakes_text import lines_of
+from dungeonrules.session.stakes_text import all_phrases
 from dungeonrules.tools.odds.exact import ExactOdds, exact_odds
 from dungeonrules.tools.odds.rolling import parse_roll, parse_stats
 from dungeonrules.tools.odds.scenarios import ScenarioOdds, ScenarioRunner, is_step_or_rule, parse_scenario
@@ -77,7 +77,9 @@ def command(
 
 def _scenario_as_json(odds: ScenarioOdds, bot: str, is_fight: bool) -> dict[str, Any]:
     data = odds.stakes.as_json() | {"bot": bot}
-    data["happenings"] = [{"text": each.text, "chance": round(chance, 10)} for chance, each in lines_of(odds.stakes)]
+    data["happenings"] = [
+        {"text": each.sentence, "chance": round(each.chance, 10)} for each in all_phrases(odds.stakes)
+    ]
     if odds.has_results:
         results = [
             {"value": _json_value(value), "chance": round(chance, 10)} for value, chance in odds.sorted_results()

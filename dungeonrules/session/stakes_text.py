@@ -1,29 +1,40 @@
-"""Stakes in words: a few that tell an option from the others, and the whole picture."""
+"""Stakes in words: a few phrases that tell an option from the others, or all that may happen.
+
+What to say is decided from the fields of a `Phrase`, and only `Phrase` itself writes English.
+"""
 
 import math
-from collections.abc import Collection, Hashable, Iterator, Mapping
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from dungeonrules.interpreter.checks.sites import sites
-from dungeonrules.interpreter.language.verbs.story import End as Ending
+from dungeonrules.interpreter.engine.narration.events import Option
+from dungeonrules.interpreter.language.verbs.story import End as EndStep
 from dungeonrules.interpreter.language.verbs.things import Remove
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import If
 from dungeonrules.interpreter.model.things import Entry, Stat
-from dungeonrules.text import capitalise, format_number, format_signed
+from dungeonrules.text import capitalise, count_of, format_number, format_percent, format_signed
 from dungeonrules.tools.odds.stakes.lookahead import MARGIN
-from dungeonrules.tools.odds.stakes.summary import ChangeOdds, End, KindChange, Stakes
+from dungeonrules.tools.odds.stakes.summary import (
+    NO_QUESTION,
+    ChangeOdds,
+    End,
+    KindChange,
+    NextQuestion,
+    Stakes,
+    sign_of,
+)
 from dungeonrules.tools.odds.stakes.watching import ChangeType, stats_on_screen, stats_read_by
 
-_MOST_PHRASES = 3
-_MOST_LISTED = 3  # entries of one kind, each with a line of its own
-_MOST_NAMED = 2  # values that a stat may come to have
-_WORTH_A_WORD = 0.15  # the chance of a find, or of another question
-_ROUND = 5  # points
-_NOISE = 0.005  # a contrast that is too slight to show
-_ENDS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
+_MAX_MENU_PHRASES = 3  # besides the endings
+_MAX_ENTRIES = 3  # of one kind, each with a line of its own
+_MAX_VALUES = 2  # that a stat may come to have, each with a phrase of its own
+_NOTABLE_CHANCE = 0.15  # of a find, or of another question
+_MIN_CONTRAST = 0.005
 _IMPORTANCE = {
     ChangeType.REMOVAL: 8,
     ChangeType.ENCOUNTER: 4,
@@ -32,236 +43,299 @@ _IMPORTANCE = {
     ChangeType.NUMBER: 2,
     ChangeType.VALUE: 1,
 }
-_HARM, _HELP = 6, 4  # in place of that, for losing or gaining some of a stat on which an ending hangs
+_HARM, _HELP = 6, 4  # the importance of losing and of gaining some of a stat on which an ending depends
+_ENDINGS = {End.LOSS: "defeat", End.WIN: "victory", End.DRAW: "a draw"}
 _VERBS = {-1: "lose", 0: "swap", 1: "gain"}
 
 
 class Phrase(NamedTuple):
-    text: str
-    is_danger: bool = False
+    """One thing that may happen, and its chance."""
 
-
-class _Item(NamedTuple):
-    """What could be said of one option."""
-
-    words: str
+    type: ChangeType | End
     chance: float
-    size: float = 0  # the mean change, of a number
+    margin: float = 0
+    owner: str = ""  # "" for the player
+    name: str = ""  # of the stat, entry or kind
+    sign: int = 0  # of the change
+    amounts: tuple[Number, ...] = ()  # by which a number changes: one amount, or the least and the most
+    mean: float = 0  # of that change, counting the times that there is none
+    value: str | None = None  # that another stat comes to have; None if there are too many to name
+    entries: tuple[str, ...] = ()  # the names of a kind's entries, if they are too many for a line each
+    question: NextQuestion = NO_QUESTION
+    is_used_up: bool = False  # what is lost is the thing that the option is for
     importance: int = 0
+
+    @property
+    def is_danger(self) -> bool:
+        return self.type is End.LOSS
+
+    @property
+    def is_chancy(self) -> bool:
+        """Whether it is uncertain that this happens, or by how much, as in "lose 4–9 Health"."""
+        return self.chance != 1 or len(self.amounts) > 1
+
+    @property
+    def text(self) -> str:
+        """As it stands beside an option: "−1 Time", "72% foe gone" or "! 3% DEFEAT"."""
+        text = self.words()
+        if self.chance != 1:  # a sign is hard to read after a figure
+            text = f"{format_chance(self.chance, self.margin)} {self.words(signed=False)}"
+        return f"! {text.upper()}" if self.is_danger else text
+
+    @property
+    def sentence(self) -> str:
+        """As a line of its own, without the chance."""
+        if self.type is End.ASKS:
+            return f"Then {self.words()}"
+        if self.type is End.UNKNOWN:
+            return "The rest is unknown"
+        sentence = capitalise(self.words())
+        if len(self.amounts) > 1 and self.mean:
+            sentence += f" ({abs(self.mean) / self.chance:.1f} on average)"
+        if self.entries:
+            sentence += f": {', '.join(self.entries[:_MAX_ENTRIES])} or {len(self.entries) - _MAX_ENTRIES} more"
+        return sentence
+
+    @property
+    def gist(self) -> str:
+        """The part that a pack's author might have written too: "1 Time" for "−1 Time", or "Rope" for "gain Rope"."""
+        if self.value is not None:
+            return self.value
+        if self.chance == 1 and not self.owner:
+            if self.amounts and (self.sign > 0 or len(self.amounts) == 1):
+                return self._quantity()
+            if self.type is ChangeType.INVENTORY and self.sign > 0:
+                return self.name
+        return self.text
+
+    def words(self, signed: bool = True) -> str:
+        """Say what happens. If `signed`, a fixed change of the player's is "−1 Time" and not "lose 1 Time"."""
+        verb = _VERBS[self.sign]
+        match self.type:
+            case End() as end:  # this comes first, since an `End` equals the `ChangeType` that has its number
+                others = {End.UNKNOWN: "unknown", End.GOES_ON: "nothing is gained or lost"}
+                return self._question_words() if end is End.ASKS else (_ENDINGS | others)[end]
+            case ChangeType.NUMBER if self.owner:
+                return f"{self.owner} {verb}s {self._quantity()}"
+            case ChangeType.NUMBER if signed and len(self.amounts) == 1:
+                return f"{format_signed(self.sign * self.amounts[0])} {self.name}"
+            case ChangeType.NUMBER:
+                return f"{verb} {self._quantity()}"
+            case ChangeType.VALUE:
+                stat = f"{self.owner} {self.name}".lstrip()
+                return f"{stat} changes" if self.value is None else f"{stat}: {self.value}"
+            case ChangeType.REMOVAL:
+                return f"{self.owner} gone"
+            case ChangeType.ENCOUNTER:
+                return f"meet {self.name}"
+            case ChangeType.MAP:
+                return f"the map {verb}s {self.name}"
+        return "used up" if self.is_used_up else f"{verb} {self.name}"
+
+    def _quantity(self) -> str:
+        return f"{'–'.join(map(format_number, self.amounts))} {self.name}"
+
+    def _question_words(self) -> str:
+        lead_in, topic = self.question
+        if lead_in:
+            return re.sub(r"^(Your?|The|An?|It)(?= |$)", lambda word: word[0].lower(), lead_in)
+        return f"a choice of {topic.replace('_', ' ')}" if topic else "a choice"
 
 
 def format_chance(chance: float, margin: float = 0) -> str:
-    """Never 0% or 100% for what is not certain. A rough figure is a round one."""
-    step = _ROUND if margin > 2 * MARGIN and 0.05 < chance < 0.95 else 1
-    whole = round(100 * chance / step) * step
+    """Write a whole percentage, with "~" if it is sampled. A rough figure is rounded to 5 points."""
+    points = 5 if margin > 2 * MARGIN and 0.05 < chance < 0.95 else 1
+    whole = round(100 * chance / points) * points
     if whole in (0, 100) and chance not in (0, 1):
-        return ">99%" if whole else "<1%"
-    return f"{'~' if margin else ''}{whole}%"
+        return format_percent(chance, 0)
+    return f"~{whole}%" if margin else f"{whole}%"
 
 
-def _likely(words: str, chance: float, stakes: Stakes) -> str:
-    if chance == 1:
-        return words
-    verb = {"−": "lose ", "+": "gain "}.get(words[0], words[0])  # a sign is hard to read after a figure
-    return f"{format_chance(chance, stakes.margin)} {verb}{words[1:]}"
+# From stakes to phrases
 
 
-@lru_cache(maxsize=1)
-def _decisive(pack: Pack) -> set[Stat]:
-    tests = [site.part for site in sites(pack) if isinstance(site.part, If)]
-    ending = [test for test in tests if any(isinstance(step, Ending | Remove) for step in test.then.steps)]
-    return stats_read_by([part for test in ending for part in test.condition.walk()])
+def _end_phrases(stakes: Stakes, ends: Iterable[End]) -> list[Phrase]:
+    return [Phrase(end, stakes.chance(end), question=stakes.question) for end in ends if stakes.chance(end)]
 
 
-def _shift(owner: str, name: str, amounts: Collection[Number]) -> str:
-    """They are all gains, or all losses."""
-    low, high = min(amounts), max(amounts)
-    if low == high and not owner:
-        return f"{format_signed(low)} {name}"
-    amount = "–".join(dict.fromkeys(map(format_number, (low, high) if low > 0 else (-high, -low))))
-    return f"{owner} {_VERBS[1 if low > 0 else -1]}{'s' * bool(owner)} {amount} {name}".lstrip()
+def _change_phrases(change: ChangeOdds) -> Iterator[Phrase]:
+    phrase = Phrase(change.type, change.chance, owner=change.owner, name=change.name)
+    if change.type is ChangeType.NUMBER:
+        for sign in (-1, 1):
+            part = change._replace(chances={by: chance for by, chance in change.chances.items() if by * sign > 0})
+            if sizes := list(map(abs, part.chances)):
+                amounts = tuple(sorted({min(sizes), max(sizes)}))
+                yield phrase._replace(chance=part.chance, sign=sign, amounts=amounts, mean=part.mean)
+    elif isinstance(change.subject, Entry):
+        for more, chance in change.chances.items():
+            yield phrase._replace(chance=chance, name=_counted(change.name, more), sign=sign_of(more or 1))
+    elif change.type is ChangeType.VALUE and len(change.chances) <= _MAX_VALUES:
+        for value, chance in change.chances.items():
+            yield phrase._replace(chance=chance, value=value)
+    else:
+        yield phrase
 
 
-def _so_many(name: str, more: int | None) -> str:
+def _counted(name: str, more: int | None) -> str:
     return f"{name} ×{abs(more)}" if more and abs(more) > 1 else name
 
 
-def _verb(what: ChangeType, change: int | None) -> str:
-    verb = _VERBS[max(-1, min(change or 0, 1))]
-    return {ChangeType.ENCOUNTER: "meet", ChangeType.MAP: f"the map {verb}s"}.get(what, verb)
+def _kind_phrase(group: KindChange, stakes: Stakes) -> Phrase:
+    """Return a phrase for all the entries of a kind. It has the name of the kind, unless there is only one entry."""
+    names = {
+        _counted(change.name, more)
+        for change in stakes.changes
+        for more in change.chances
+        if _is_in_group(change, group) and _has_sign(more, group)
+    }
+    name = min(names) if len(names) == 1 else group.kind.name.replace("_", " ")
+    entries = tuple(sorted(names)) if group.sign and len(names) > _MAX_ENTRIES else ()
+    return Phrase(group.type, stakes.kind_changes[group], name=name, sign=group.sign, entries=entries)
 
 
-def _worded(prospect: ChangeOdds) -> Iterator[_Item]:
-    what, owner, name, chances = prospect.type, prospect.owner, prospect.name, prospect.chances
-    match what:
-        case ChangeType.NUMBER:
-            for sign in (-1, 1):
-                if amounts := {by: chance for by, chance in chances.items() if by * sign > 0}:
-                    part = prospect._replace(chances=amounts)
-                    yield _Item(_shift(owner, name, amounts), part.chance, part.mean)
-        case ChangeType.REMOVAL:
-            yield _Item(f"{owner} gone", prospect.chance)
-        case ChangeType.ENCOUNTER | ChangeType.INVENTORY | ChangeType.MAP:
-            yield from (_Item(f"{_verb(what, more)} {_so_many(name, more)}", each) for more, each in chances.items())
-        case ChangeType.VALUE if len(chances) > _MOST_NAMED:
-            yield _Item(f"{owner} {name} changes".lstrip(), prospect.chance)
-        case ChangeType.VALUE:
-            yield from (_Item(f"{owner} {name}: {now}".lstrip(), chance) for now, chance in chances.items())
+def _is_in_group(change: ChangeOdds, group: KindChange) -> bool:
+    return change.type is group.type and isinstance(change.subject, Entry) and change.subject.kind is group.kind
 
 
-def _importance(pack: Pack, prospect: ChangeOdds, item: _Item) -> int:
-    is_decisive = prospect.subject in _decisive(pack)
-    if prospect.json_key and is_decisive:
-        return _HARM if item.size < 0 else _HELP
-    is_anothers = prospect.owner and not prospect.json_key and prospect.type is not ChangeType.REMOVAL
-    return 0 if is_anothers and not is_decisive else _IMPORTANCE[prospect.type]
+def _has_sign(more: int | None, group: KindChange) -> bool:
+    return ((more or 1) > 0) == (group.sign > 0)
 
 
-def _is_behind_words(pack: Pack, prospect: ChangeOdds) -> bool:
-    """Another's stat that the screen puts in its own words, as "Range: long", so that its figure would mean nothing."""
-    stat = prospect.subject
-    if not (pack.screen and prospect.owner and isinstance(stat, Stat)) or prospect.json_key or stat in _decisive(pack):
-        return False
-    return all(item.stat != stat.name for panel in pack.screen for line in panel.lines for item in line)
+def all_phrases(stakes: Stakes) -> list[Phrase]:
+    """Return all that may happen, the most important first."""
+    by_group = {group: _kind_phrase(group, stakes) for group in stakes.kind_changes}
+    crowded = {group: phrase for group, phrase in by_group.items() if phrase.entries}
+    phrases = [*_end_phrases(stakes, _ENDINGS), *crowded.values()]
+    met = {change.name for change in stakes.changes if change.type is ChangeType.ENCOUNTER}
+    for change in sorted(stakes.changes, key=lambda change: (-_IMPORTANCE[change.type], -change.chance)):
+        if change.type is ChangeType.VALUE and met.issuperset(change.chances):  # "Foe: the fox" says no more
+            continue
+        groups = (group for group in crowded if _is_in_group(change, group))
+        if not any(all(_has_sign(more, group) for more in change.chances) for group in groups):
+            phrases += _change_phrases(change)
+    phrases += _end_phrases(stakes, (End.ASKS, End.UNKNOWN))
+    return [phrase for phrase in phrases if phrase.chance] or [Phrase(End.GOES_ON, 1)]
 
 
-def _items(pack: Pack, stakes: Stakes) -> dict[Hashable, _Item]:
-    """Each under a key that is the same for the like item of another option."""
-    items: dict[Hashable, _Item] = {}
-    for prospect in stakes.changes:
-        what, owner, about = prospect.type, prospect.owner, prospect.subject
-        if about is None or (about in stats_on_screen(pack) and not _is_behind_words(pack, prospect)):
-            for item in _worded(prospect):
-                key = (owner, about, item.size < 0) if what is ChangeType.NUMBER else item.words
-                items[key] = item._replace(importance=_importance(pack, prospect, item))
-    for sort, chance in stakes.kind_changes.items():
-        if sort.sign < 0 and _is_surely_lost(sort, stakes):  # even if another of its kind may take its place
-            chance = 1
-        if (
-            chance == 1
-            or sort.sign < 0
-            or (sort.sign and (sort.type is ChangeType.ENCOUNTER or chance >= _WORTH_A_WORD))
-        ):
-            words = f"{_verb(sort.type, sort.sign)} {_name_of(sort, stakes)}"
-            items[sort] = _Item(words, chance, sort.sign * chance, _IMPORTANCE[sort.type])
-    if stakes.topic and (chance := stakes.chance(End.ASKS)) > _WORTH_A_WORD and (chance < 1 or _is_told(stakes)):
-        items[End.ASKS] = _Item(_next_question(stakes), chance, importance=_IMPORTANCE[ChangeType.ENCOUNTER])
-    return items
+def in_full(stakes: Stakes) -> list[tuple[str, str, bool]]:
+    """Return lines of a chance, a sentence and whether that is a danger. Defeat is first, and then the likeliest."""
+    phrases = sorted(all_phrases(stakes), key=lambda phrase: (not phrase.is_danger, -phrase.chance))
+    lines = [(format_chance(phrase.chance, stakes.margin), phrase.sentence, phrase.is_danger) for phrase in phrases]
+    if points := math.ceil(100 * stakes.margin):
+        lines.append(("", f"Sampled: each chance is within {count_of(points, 'point')}", False))
+    return lines
 
 
-def _is_of(sort: KindChange, prospect: ChangeOdds) -> bool:
-    return prospect.type is sort.type and isinstance(prospect.subject, Entry) and prospect.subject.kind is sort.kind
-
-
-def _is_surely_lost(sort: KindChange, stakes: Stakes) -> bool:
-    return any(_is_of(sort, each) and each.chances.get(-1) == 1 for each in stakes.changes)
-
-
-def _goes_with(sort: KindChange, more: int | None) -> bool:
-    return ((more or 1) > 0) == (sort.sign > 0)
-
-
-def _names_of(sort: KindChange, stakes: Stakes) -> set[str]:
-    changes = [each for each in stakes.changes if _is_of(sort, each)]
-    return {_so_many(each.name, more) for each in changes for more in each.chances if _goes_with(sort, more)}
-
-
-def _name_of(sort: KindChange, stakes: Stakes) -> str:
-    """That of its one entry; or else that of the kind."""
-    names = _names_of(sort, stakes)
-    return names.pop() if len(names) == 1 else sort.kind.name.replace("_", " ")
-
-
-def _one_of_many(sort: KindChange, stakes: Stakes) -> str:
-    names = sorted(_names_of(sort, stakes))
-    listed = f"{', '.join(names[:_MOST_LISTED])} or {len(names) - _MOST_LISTED} more"
-    return capitalise(f"{_verb(sort.type, sort.sign)} {_name_of(sort, stakes)}: {listed}")
-
-
-def _is_told(stakes: Stakes) -> bool:
-    """Whether the pack has its own words for what leads to the next question."""
-    return stakes.topic[:1].isupper()
-
-
-def _next_question(stakes: Stakes) -> str:
-    first, space, rest = (stakes.topic or "a choice").partition(" ")
-    return (first.lower() if first in ("You", "Your", "The", "A", "An", "It") else first) + space + rest
-
-
-def _contrast(items: list[_Item | None]) -> float:
-    """How well it tells the options apart, from 0 to 1."""
-    chances = [item.chance if item else 0 for item in items]
-    sizes = [item.size if item else 0 for item in items]
-    by_size = (max(sizes) - min(sizes)) / (max(map(abs, sizes)) or 1)
-    by_words = len({item.words for item in items if item}) > 1
-    return min(1, max(max(chances) - min(chances), by_size, by_words / 2))
+# Choosing the few phrases for a menu
 
 
 def menu_phrases(pack: Pack, stakes: Mapping[str, Stakes]) -> dict[str, list[Phrase]]:
-    """For each option of a question, the most telling first. Where all is unknown, nothing is said."""
-    items = {id: _items(pack, each) for id, each in stakes.items()}
+    """Return, for each option, its endings and then the phrases that best tell it from the other options."""
+    candidates = {id: _candidates(pack, each) for id, each in stakes.items()}
+    keys = {key for phrases in candidates.values() for key in phrases}
+    contrasts = {key: _contrast([phrases.get(key) for phrases in candidates.values()]) for key in keys}
     is_all_unknown = all(each.chance(End.UNKNOWN) == 1 for each in stakes.values())
-    keys = dict.fromkeys(key for each in items.values() for key in each)
-    worth = {key: _contrast([each.get(key) for each in items.values()]) if len(items) > 1 else 1 for key in keys}
-    phrases = {}
+    chosen = {}
     for id, each in stakes.items():
-        notable = {key: item for key, item in items[id].items() if worth[key] > _NOISE or item.importance == _HARM}
-        telling = [(_weight(item) + worth[key], item) for key, item in notable.items()]
-        said = [Phrase(_likely(item.words, item.chance, each)) for item in _in_order(telling, each.chance(End.WIN))]
-        unknown = [] if is_all_unknown else _unknown(each)
-        phrases[id] = [*_endings(each), *said[: _MOST_PHRASES - len(unknown)], *unknown]
+        unknown = [] if is_all_unknown else _end_phrases(each, [End.UNKNOWN])
+        best = _rank(candidates[id], contrasts, each.chance(End.WIN))[: _MAX_MENU_PHRASES - len(unknown)]
+        chosen[id] = [phrase._replace(margin=each.margin) for phrase in _end_phrases(each, _ENDINGS) + best + unknown]
+    return chosen
+
+
+def _candidates(pack: Pack, stakes: Stakes) -> dict[Hashable, Phrase]:
+    """Return what could be said of one option, each under the same key as the like phrase of another option."""
+    phrases: dict[Hashable, Phrase] = {}
+    for change in stakes.changes:
+        if change.type is ChangeType.REMOVAL or _shows_figure(pack, change):
+            for phrase in _change_phrases(change):
+                key = (phrase.owner, change.subject if phrase.amounts else phrase.name, phrase.sign, phrase.value)
+                phrases[key] = phrase._replace(importance=_importance(pack, change, phrase.sign))
+    for group, chance in stakes.kind_changes.items():
+        if group.sign < 0 and any(_is_in_group(each, group) and each.chances.get(-1) == 1 for each in stakes.changes):
+            chance = 1  # an entry is surely lost, even if another of its kind may take its place
+        is_notable_gain = group.sign > 0 and (group.type is ChangeType.ENCOUNTER or chance >= _NOTABLE_CHANCE)
+        if chance == 1 or group.sign < 0 or is_notable_gain:
+            phrase = _kind_phrase(group, stakes)
+            phrases[group] = phrase._replace(
+                chance=chance, mean=group.sign * chance, importance=_IMPORTANCE[group.type]
+            )
+    chance = stakes.chance(End.ASKS)
+    if chance > _NOTABLE_CHANCE and (stakes.question.lead_in or (stakes.question.topic and chance < 1)):
+        importance = _IMPORTANCE[ChangeType.ENCOUNTER]
+        phrases[End.ASKS] = Phrase(End.ASKS, chance, question=stakes.question, importance=importance)
     return phrases
 
 
-def _weight(item: _Item) -> float:
-    """What an option is for comes before a long shot."""
-    return item.importance * min(1, item.chance / _WORTH_A_WORD)
+@lru_cache(maxsize=1)
+def _decisive_stats(pack: Pack) -> set[Stat]:
+    """Return the stats that are tested just before the game ends or a thing is removed."""
+    tests = [site.part for site in sites(pack) if isinstance(site.part, If)]
+    decisive = [test for test in tests if any(isinstance(step, EndStep | Remove) for step in test.then.steps)]
+    return stats_read_by([part for test in decisive for part in test.condition.walk()])
 
 
-def _in_order(telling: list[tuple[float, _Item]], winning: float) -> list[_Item]:
-    """What has the very chance of something before it most likely comes with that; only harm is then worth saying."""
-    items: list[_Item] = []
-    for _, item in sorted(telling, key=lambda pair: -pair[0]):
-        is_news = item.chance == 1 or item.chance not in (winning, *(each.chance for each in items))
-        if item.importance == _HARM or (is_news and (item.importance or not items)):
-            items.append(item)
-    return items
+def _shows_figure(pack: Pack, change: ChangeOdds) -> bool:
+    """Return whether the change is to a stat on the screen, but not another's that it puts in words: "Range: long"."""
+    stat = change.subject
+    if not isinstance(stat, Stat) or stat not in stats_on_screen(pack):
+        return False
+    if not pack.screen or not change.owner or change.json_key or stat in _decisive_stats(pack):
+        return True
+    return any(item.stat == stat.name for panel in pack.screen for line in panel.lines for item in line)
 
 
-def _endings(stakes: Stakes) -> Iterator[Phrase]:
-    for end, words in _ENDS.items():
-        if chance := stakes.chance(end):
-            text = _likely(words, chance, stakes)
-            yield Phrase(f"! {text.upper()}", is_danger=True) if end is End.LOSS else Phrase(text)
+def _importance(pack: Pack, change: ChangeOdds, sign: int) -> int:
+    is_decisive = change.subject in _decisive_stats(pack)
+    if change.json_key and is_decisive:
+        return _HARM if sign < 0 else _HELP
+    is_anothers_stat = change.owner and change.subject and not change.json_key
+    return 0 if is_anothers_stat and not is_decisive else _IMPORTANCE[change.type]
 
 
-def _unknown(stakes: Stakes) -> list[Phrase]:
-    chance = stakes.chance(End.UNKNOWN)
-    return [Phrase(_likely("unknown", chance, stakes))] if chance else []
+def _contrast(phrases: list[Phrase | None]) -> float:
+    """Return how well the like phrases of all the options tell them apart, from 0 to 1."""
+    if len(phrases) == 1:
+        return 1
+    chances = [phrase.chance if phrase else 0 for phrase in phrases]
+    means = [phrase.mean if phrase else 0 for phrase in phrases]
+    by_mean = (max(means) - min(means)) / (max(map(abs, means)) or 1)
+    by_detail = 0.5 if len({(each.name, each.amounts, each.question) for each in phrases if each}) > 1 else 0
+    return min(1, max(max(chances) - min(chances), by_mean, by_detail))
 
 
-def lines_of(stakes: Stakes) -> list[tuple[float, Phrase]]:
-    """All that may happen, each with its chance."""
-    lines = [(stakes.chance(end), Phrase(capitalise(words), end is End.LOSS)) for end, words in _ENDS.items()]
-    crowded = [sort for sort in stakes.kind_changes if sort.sign and len(_names_of(sort, stakes)) > _MOST_LISTED]
-    lines += [(stakes.kind_changes[sort], Phrase(_one_of_many(sort, stakes))) for sort in crowded]
-    met = {each.name for each in stakes.changes if each.type is ChangeType.ENCOUNTER}
-    for prospect in sorted(stakes.changes, key=lambda each: (-_IMPORTANCE[each.type], -each.chance)):
-        if prospect.type is ChangeType.VALUE and met.issuperset(prospect.chances):  # "Foe: the fox" says no more
-            continue
-        if any(_is_of(sort, prospect) and all(_goes_with(sort, more) for more in prospect.chances) for sort in crowded):
-            continue
-        for words, chance, size, _ in _worded(prospect):
-            usual = f" ({abs(size) / chance:.1f} on average)" if size and "–" in words else ""
-            lines.append((chance, Phrase(capitalise(words) + usual)))
-    lines.append((stakes.chance(End.ASKS), Phrase(f"Then {_next_question(stakes)}")))
-    lines.append((stakes.chance(End.UNKNOWN), Phrase("The rest is unknown")))
-    return [line for line in lines if line[0]] or [(1, Phrase("Nothing is gained or lost"))]
+def _rank(phrases: Mapping[Hashable, Phrase], contrasts: Mapping[Hashable, float], win_chance: float) -> list[Phrase]:
+    """Return the phrases that are worth saying, the most telling first. Harm is always worth saying."""
+
+    def score(key: Hashable) -> float:
+        # What an option is for comes before a long shot.
+        return phrases[key].importance * min(1, phrases[key].chance / _NOTABLE_CHANCE) + contrasts[key]
+
+    ranked: list[Phrase] = []
+    for key in sorted(phrases, key=score, reverse=True):
+        phrase = phrases[key]
+        # What has exactly the chance of something that is said already most likely comes with that.
+        is_new = phrase.chance == 1 or phrase.chance not in (win_chance, *(each.chance for each in ranked))
+        is_telling = contrasts[key] > _MIN_CONTRAST and is_new and (phrase.importance or not ranked)
+        if is_telling or phrase.importance == _HARM:
+            ranked.append(phrase)
+    return ranked
 
 
-def in_full(stakes: Stakes) -> list[tuple[str, Phrase]]:
-    """The whole picture, as lines of two columns."""
-    likeliest = sorted(lines_of(stakes), key=lambda line: (not line[1].is_danger, -line[0]))
-    lines = [(format_chance(chance, stakes.margin), phrase) for chance, phrase in likeliest]
-    points = math.ceil(100 * stakes.margin)
-    return lines + [("", Phrase(f"Sampled: each chance is within {points} point{'s' * (points > 1)}"))] * bool(points)
+def phrases_beside(option: Option, phrases: Iterable[Phrase]) -> Iterator[Phrase]:
+    """Fit phrases to an option: leave out what its label or hint says, and call the loss of its own thing "used up"."""
+    thing = option.id.partition("-")[0].replace("_", " ")
+    for phrase in phrases:
+        is_sure_loss = phrase.type is ChangeType.INVENTORY and phrase.sign < 0 and phrase.chance == 1
+        if is_sure_loss and (phrase.name.lower() == thing or phrase.name == option.label):
+            phrase = phrase._replace(is_used_up=True)
+        if not option.gives_up and not _is_said_by(option, phrase):
+            yield phrase
+
+
+def _is_said_by(option: Option, phrase: Phrase) -> bool:
+    """Return whether the author has said it: "1 Time" in the hint for "−1 Time", or "(72%)" for "72% foe gone"."""
+    figure = format_chance(phrase.chance, phrase.margin).lstrip("~")
+    if phrase.type is ChangeType.REMOVAL and phrase.chance != 1 and f"({figure})" in option.label:
+        return True
+    return bool(re.search(rf"(?i)(?<!\w){re.escape(phrase.gist)}(?!\w)", f"{option.label}\n{option.about}"))

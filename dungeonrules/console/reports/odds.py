@@ -12,7 +12,7 @@ from dungeonrules import limits
 from dungeonrules.console.output import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
 from dungeonrules.interpreter.model.numbers import Number
-from dungeonrules.session.stakes_text import lines_of
+from dungeonrules.session.stakes_text import all_phrases
 from dungeonrules.text import capitalise, format_number, format_percent, format_signed
 from dungeonrules.tools.odds.exact import ExactOdds
 from dungeonrules.tools.odds.rolling import format_result
@@ -139,7 +139,7 @@ def print_scenario(text: str, odds: ScenarioOdds, bot: str, is_fight: bool, show
         plain(f"A fight: {text}" if is_fight else text, "bold"),
         plain(f"{accuracy} From one new game, which --stat and --given change; `{bot}` answers.", "dim"),
     ]
-    happenings = [(chance, phrase.text) for chance, phrase in lines_of(stakes)]
+    happenings = [(phrase.chance, phrase.sentence) for phrase in all_phrases(stakes)]
     charts = [happenings]
     if is_fight:
         mean = sum((actions or 0) * chance for actions, chance in odds.results.items())

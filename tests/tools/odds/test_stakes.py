@@ -10,6 +10,7 @@ import pytest
 from replays import released
 
 import dungeonrules
+from dungeonrules.session.stakes_task import Remark, StakesTask
 from dungeonrules.session.stakes_text import format_chance, in_full, menu_phrases
 from dungeonrules.tools.odds.stakes import End, Lookahead
 from dungeonrules.tools.odds.stakes.sampler import Sampler
@@ -192,12 +193,36 @@ def test_the_words_put_danger_first_and_tell_the_options_apart(load):
     assert [each.is_danger for each in words["strike"][:2]] == [True, False]
     assert words["wager"] == []
     assert words["storm"][0].text.startswith("! ~")
-    lines = [(chance, each.text) for chance, each in in_full(stakes["strike"])]
-    assert ("67%", "Wolf loses 1–4 Hp (3.0 on average)") in lines
+    assert ("67%", "Wolf loses 1–4 Hp (3.0 on average)", False) in in_full(stakes["strike"])
 
 
 def test_what_is_not_certain_is_never_shown_as_certain():
     assert [format_chance(each) for each in (0.004, 0.005, 0.995, 0.999, 1)] == ["<1%", "<1%", ">99%", ">99%", "100%"]
+
+
+ODD_NAMES = """
+    game: {player: hero}
+    kinds: {heroes: , imps: {stats: {hp: 1}}, potions: }
+    heroes: [hero]
+    imps: {imp: {name: +1 imp}}
+    potions: {tonic: {name: 50% tonic}}
+    start: [spawn: imp]
+    actions:
+      main:
+        shoo: {do: [if 1d2 = 1: {remove: first(here.imps)}]}
+        brew: {do: {gain: tonic}}
+        flee: {do: [ask: "you slip past. Which way?", choose: way from 1 to 2]}
+"""
+
+
+def test_the_characters_in_a_packs_words_do_not_decide_what_is_said(load):
+    task = StakesTask(dungeonrules.Game(load(ODD_NAMES), 1), is_on=True)
+    task.finish()
+    assert task.remarks == {
+        "shoo": [Remark("50% +1 imp gone", is_chancy=True)],
+        "brew": [Remark("gain 50% tonic")],
+        "flee": [Remark("you slip past")],
+    }
 
 
 # The Gauntlet, from its rules

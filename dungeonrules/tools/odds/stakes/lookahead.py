@@ -17,7 +17,15 @@ from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError, Position
 from dungeonrules.tools.odds.stakes.carrying import carrying
 from dungeonrules.tools.odds.stakes.sampler import Sampler, ScriptedChance
-from dungeonrules.tools.odds.stakes.summary import End, RolloutResult, Stakes, rollout_result, summarise
+from dungeonrules.tools.odds.stakes.summary import (
+    NO_QUESTION,
+    End,
+    NextQuestion,
+    RolloutResult,
+    Stakes,
+    rollout_result,
+    summarise,
+)
 from dungeonrules.tools.odds.stakes.watching import ChangeTracker
 
 MARGIN = 0.03
@@ -142,20 +150,20 @@ class _OptionLookahead:
         else:
             self._fuel_before_answer = 0
         cut_short = None
-        topic = ""
+        question = NO_QUESTION
         try:
             rollout.play()
-        except NeedsAnswer as question:
+        except NeedsAnswer as asked:
             cut_short = End.ASKS
-            topic = question.topic and f"a choice of {question.topic.replace('_', ' ')}"
-            topic = _lead_ins(self.game.pack).get(question.at, topic)
+            lead_in = _lead_ins(self.game.pack).get(asked.at)
+            question = NextQuestion(lead_in) if lead_in else NextQuestion(topic=asked.topic)
         except (PackError, SecretRead):  # a mistake, or too much work, is no more to be foreseen than a secret
             if self._tracker is None:
                 raise
             cut_short = End.UNKNOWN
         assert self._tracker
         spent = rollout.runtime.fuel.spent
-        result = rollout_result(rollout.runtime, self._tracker, cut_short, topic)
+        result = rollout_result(rollout.runtime, self._tracker, cut_short, question)
         spent += recording_cost(result, self._tracker, self.sampler.chance)
         self._slice_fuel += spent
         self._fuel_after_answers += spent - self._fuel_before_answer

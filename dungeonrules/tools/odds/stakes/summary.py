@@ -41,16 +41,28 @@ def end_for(runtime: Runtime, me: Thing) -> End:
     return End.WIN if ending.outcome is Outcome.WIN and ending.player is me else End.LOSS
 
 
+class NextQuestion(NamedTuple):
+    """What is known of a question that comes in the middle of an action. At most one of the fields is set."""
+
+    lead_in: str = ""  # the pack's own words for what has happened: "You slip past" in "You slip past. Which way?"
+    topic: str = ""  # the name that the answer gets
+
+
+NO_QUESTION = NextQuestion()
+
+
 class RolloutResult(NamedTuple):
     """How one play came out."""
 
     end: End
     changes: tuple[Change, ...]
     place: Place | None  # where the player has gone
-    topic: str  # the question that it `ASKS`, in a few words
+    question: NextQuestion
 
 
-def rollout_result(runtime: Runtime, tracker: ChangeTracker, cut_short: End | None, topic: str = "") -> RolloutResult:
+def rollout_result(
+    runtime: Runtime, tracker: ChangeTracker, cut_short: End | None, question: NextQuestion = NO_QUESTION
+) -> RolloutResult:
     """Record how a play came out. `cut_short` says why, if the action did not run to its end."""
     end = end_for(runtime, tracker.things[0])
     changes: list[Change] = []
@@ -61,7 +73,7 @@ def rollout_result(runtime: Runtime, tracker: ChangeTracker, cut_short: End | No
         cut_short = End.UNKNOWN
     if cut_short and end is End.GOES_ON:
         end = cut_short
-    return RolloutResult(end, tuple(changes), tracker.new_place(), topic)
+    return RolloutResult(end, tuple(changes), tracker.new_place(), question)
 
 
 class ChangeOdds(NamedTuple):
@@ -100,7 +112,7 @@ class Stakes:
     changes: tuple[ChangeOdds, ...] = ()
     kind_changes: Mapping[KindChange, float] = field(default_factory=dict)
     place: Place | None = None  # another place, where the player is sure to be afterwards
-    topic: str = ""  # the likeliest question that comes in the middle of the action
+    question: NextQuestion = NO_QUESTION  # the likeliest
 
     def chance(self, end: End) -> float:
         return self.ends.get(end, 0)
@@ -125,12 +137,12 @@ def summarise(
 ) -> Stakes:
     """Sum up the rollouts, given the chance of each. `tracker` is of the game as it stands, and names its things."""
     ends: dict[End, float] = defaultdict(float)
-    topics: dict[str, float] = defaultdict(float)
+    questions: dict[NextQuestion, float] = defaultdict(float)
     changes: dict[Change, float] = defaultdict(float)
     kind_changes: dict[KindChange, float] = defaultdict(float)
     for rollout, chance in rollouts.items():
         ends[rollout.end] += chance
-        topics[rollout.topic] += chance if rollout.end is End.ASKS else 0
+        questions[rollout.question] += chance if rollout.end is End.ASKS else 0
         for change in rollout.changes:
             changes[change] += chance
         for kind_change in _by_kind(rollout.changes):
@@ -141,7 +153,8 @@ def summarise(
     odds = tuple(_change_odds(runtime, tracker, change, chances) for change, chances in by_subject.items())
     places = {None if rollout.end is End.UNKNOWN else rollout.place for rollout in rollouts}
     place = places.pop() if len(places) == 1 else None
-    return Stakes(margin, _rounded(ends), odds, _rounded(kind_changes), place, max(topics, key=topics.__getitem__))
+    question = max(questions, key=questions.__getitem__)
+    return Stakes(margin, _rounded(ends), odds, _rounded(kind_changes), place, question)
 
 
 def _by_kind(changes: Iterable[Change]) -> list[KindChange]:
