@@ -57,25 +57,25 @@ def played(load, expression):
         ("chance(101d2 > 151)", Fraction(1, 2)),
     ],
 )
-def test_it_is_exact(load, expression, expected):
+def test_chance_is_exact(load, expression, expected):
     assert played(load, expression).view().stats["result"] == expected
 
 
-def test_it_serves_a_label_and_draws_no_dice(load):
+def test_chance_serves_a_label_and_draws_no_dice(load):
     game = played(load, "chance(3d6 > 9)")
     assert game.question.options[0].label == f"{round(100 * share(lambda a, b: a + 2 > b + 2, D6, D8))}%"
     assert game.view().stats["next_die"] == played(load, "0").view().stats["next_die"]
 
 
-def test_a_bot_cannot_read_a_secret_through_it(load):
+def test_a_bot_cannot_read_a_secret_through_chance(load):
     with pytest.raises(dungeonrules.PackError, match="hidden from them"):
         load(PACK.replace("CONDITION", "0") + "    bots: {sly: {plays: [go: chance(1d6 > curse) > 0.4]}}")
 
 
-def test_too_much_is_refused_at_its_line(load):
+def test_too_many_dice_are_refused_at_their_line(load):
     with pytest.raises(dungeonrules.PackError, match=r"pack.yaml:\d+.*limit"):
         played(load, "chance(1000d1000 > 5)")
 
 
-def test_the_rulebook_words_it(run, write):
+def test_the_rulebook_puts_chance_into_words(run, write):
     assert "the chance that" in run("show", write(PACK.replace("CONDITION", "0"))).output

@@ -213,7 +213,7 @@ def test_odds_name_the_results_as_roll_does(ask, run, write, table):
     assert {json.loads(line)["value"] for line in rolls} == set(ask(table, "--pack", write(TABLES))[0])
 
 
-def test_formulas_charts_and_fields(load):
+def test_odds_follow_formulas_charts_and_fields(load):
     rules = load(GAME)
     assert odds("doubled(1d2)", rules) == {2: F(1, 2), 4: F(1, 2)}  # an argument is rolled once
     assert odds("bonus(1d6)", rules) == {-1: F(1, 3), 1: F(2, 3)}
@@ -228,7 +228,7 @@ def test_the_gauntlets_blow_equals_icepool():
     assert odds("1d20 + modifier(strength) > 1d20", rules, strength=15) == chances(d(20) + 2 > d(20))
 
 
-def test_rows_at_given_stats_which_do_not_last(load):
+def test_given_stats_change_the_rows_and_do_not_last(load):
     rules = load(GAME)
     reef = rules.tables["reef"]
 

@@ -80,7 +80,7 @@ def seen(game):
 
 
 @pytest.mark.parametrize("steps", ROLLS + QUESTIONS)
-def test_hidden_stats_and_face_down_lists(load, steps):
+def test_hidden_stats_and_face_down_lists_do_not_leak(load, steps):
     pair = [dungeonrules.Game(load(CURSED.replace("STEPS", steps), settings=[f"secret={n}"]), 1) for n in (1, 8)]
     assert seen(pair[0]) == seen(pair[1])
     for game in pair:
@@ -90,7 +90,7 @@ def test_hidden_stats_and_face_down_lists(load, steps):
 
 @pytest.mark.parametrize("steps", [ROLLS[0], ROLLS[2], QUESTIONS[0]])
 @pytest.mark.parametrize("mode", [["--plain"], ["--json", "--stakes"]])
-def test_the_commands_show_the_same(run, write, steps, mode):
+def test_the_commands_show_the_same_whatever_the_secret(run, write, steps, mode):
     pack, lines = write(CURSED.replace("STEPS", steps)), typed("stakes", "why", "try", "why", "stakes", "sheet")
     one, other = (
         run("play", pack, *mode, "--seed", 1, "--no-save", "--set", f"secret={n}", input=lines) for n in (1, 8)
@@ -116,7 +116,7 @@ def test_a_card_that_has_been_shown_is_no_secret(load):
     assert [each.chance(End.WIN) for each in Lookahead(game).finish().values()] == [1, 0]
 
 
-def test_a_menu_that_a_secret_picks(load):
+def test_a_menu_that_a_secret_picks_does_not_leak(load):
     pack = CURSED.replace("STEPS", "{fail: Wrong.}").replace(
         "      main:", "      other: {when: first(deck) < 5, try: {do: {win: Right.}}, pay: same as main}\n      main:"
     )
@@ -168,7 +168,7 @@ def scramble(game, chance):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize(("name", "variant"), [("valhalla", ""), ("labyrinth", "small"), ("deck", "")])
-def test_unexplored_rooms_a_maze_and_a_deck(name, variant, seed):
+def test_unexplored_rooms_a_maze_and_a_deck_do_not_leak(name, variant, seed):
     game, chance = dungeonrules.Game(bundled(name, variant), seed), Random(seed)
     for _ in range(2 + 2 * seed):
         if game.question:
@@ -192,7 +192,7 @@ def test_the_way_back_is_known_and_the_way_on_is_not():
     assert (stakes["south"].ends, stakes["south"].as_json()["change"]) == ({End.GOES_ON: 1}, {"time": -1})
 
 
-def test_a_hidden_door():
+def test_a_hidden_door_does_not_leak():
     game = dungeonrules.Game(bundled("valhalla"), 1)
     game.answer(game.question.options[0].id)
     run, chance = game.runtime, Random(1)
