@@ -14,10 +14,10 @@ PARTS = {
         games.simulating,
         games.starting,
         games.memory,
-        stakes.staking,
-        stakes.answering,
+        stakes.lookahead_times,
+        stakes.key_latency,
         packs.linting,
-        dice.rolling,
+        dice.roll_speed,
         dice.odds,
     )
 }

@@ -22,23 +22,23 @@ _ICEPOOL: dict[str, Callable[[], icepool.Die]] = {
 _WARM_UP = "3d4kh2 + 2d4 > 1d4", lambda: icepool.d(4).highest(3, 2) + 2 @ icepool.d(4) > icepool.d(4)
 
 
-def rolling() -> Iterator[Figure]:
-    yield from map(_rolling, ("1d20+2", "4d6kh3"))
+def roll_speed() -> Iterator[Figure]:
+    yield from map(_time_roll, ("1d20+2", "4d6kh3"))
 
 
-def _rolling(text: str) -> Figure:
-    value, run = parse_roll(text, NO_PACK), new_game(NO_PACK, 1)
-    me, roller, parsed = run.world.player, d20.Roller(), d20.parse(text)
-    run.fuel.left = 10**9
+def _time_roll(text: str) -> Figure:
+    value, runtime = parse_roll(text, NO_PACK), new_game(NO_PACK, 1)
+    me, roller, parsed = runtime.world.player, d20.Roller(), d20.parse(text)
+    runtime.fuel.left = 10**9
     seconds = in_turns(
-        30, lambda _: [value.run(run, me) for _ in _ROLLS], lambda _: [roller.roll(parsed).total for _ in _ROLLS]
+        30, lambda _: [value.run(runtime, me) for _ in _ROLLS], lambda _: [roller.roll(parsed).total for _ in _ROLLS]
     )
     ours, theirs = (each / len(_ROLLS) for each in seconds)
     return Figure(f"Rolling `{text}`", duration(ours), f"{duration(theirs)} with d20", ours / theirs, 1 / 3)
 
 
 def odds() -> Iterator[Figure]:
-    """icepool remembers its answers, so each try has a new process."""
+    """Time exact odds. icepool remembers its answers, so each try has a new process."""
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for text in _ICEPOOL:
             ours, theirs = map(min, zip(*(pool.apply(_time_both, (text,)) for _ in range(5)), strict=True))
@@ -46,9 +46,9 @@ def odds() -> Iterator[Figure]:
 
 
 def _time_both(text: str) -> tuple[float, float]:
-    """Each side is warmed up just before it is timed, so that neither pays for the other's work."""
+    """Time our odds and icepool's. Each is warmed up just before, so that neither pays for the other's work."""
     seconds, answers = [], []
-    for work_out, warm_up, question in zip((_ours, _icepools), _WARM_UP, (text, _ICEPOOL[text]), strict=True):
+    for work_out, warm_up, question in zip((_our_odds, _icepool_odds), _WARM_UP, (text, _ICEPOOL[text]), strict=True):
         work_out(warm_up)
         start = time.perf_counter()
         answers.append(work_out(question))
@@ -58,11 +58,11 @@ def _time_both(text: str) -> tuple[float, float]:
     return seconds[0], seconds[1]
 
 
-def _ours(text: str) -> dict[int, Fraction]:
+def _our_odds(text: str) -> dict[int, Fraction]:
     return distribution(parse_roll(text, NO_PACK), NO_PACK)
 
 
-def _icepools(make: Callable[[], icepool.Die]) -> dict[int, Fraction]:
+def _icepool_odds(make: Callable[[], icepool.Die]) -> dict[int, Fraction]:
     die = make()
     total = die.denominator()
     return {value: Fraction(weight, total) for value, weight in die.items()}

@@ -19,18 +19,20 @@ from tests.benchmarks.figures import Figure, as_installed, duration
 from tests.support.sessions import Scribe
 
 _GAMES = 6
-_SEEDS, _KEYS, _STILL = range(3), 10, 1.2  # the last in seconds
+_SEEDS = range(3)
+_KEYS = 10
+_QUIET_SECONDS = 1.2
 _HALF_A_SECOND = 0.5
 
 
 def _answers(pack: Pack, seed: int) -> list[str | int]:
-    run = bots.new_runtime(pack, seed)
-    run.chooser = scribe = Scribe(run.chooser)
-    list(bots.play_actions(run, 1, 1000))
+    runtime = bots.new_runtime(pack, seed)
+    runtime.chooser = scribe = Scribe(runtime.chooser)
+    list(bots.play_actions(runtime, 1, 1000))
     return scribe.answers
 
 
-def staking() -> Iterator[Figure]:
+def lookahead_times() -> Iterator[Figure]:
     pack, totals, steps = dungeonrules.load("valhalla"), [], []
     usual = gc.get_threshold()
     gc.freeze()  # as the screen does
@@ -38,10 +40,10 @@ def staking() -> Iterator[Figure]:
     for seed in range(_GAMES):
         game = dungeonrules.Game(pack, seed)
         for answer in _answers(pack, seed):
-            look, times = Lookahead(game), [time.perf_counter()]
-            while look.step():
+            lookahead, times = Lookahead(game), [time.perf_counter()]
+            while lookahead.step():
                 times.append(time.perf_counter())
-            if look.stakes:
+            if lookahead.stakes:
                 totals.append(time.perf_counter() - times[0])
                 steps += [later - earlier for earlier, later in pairwise(times)]
             game.answer(answer)
@@ -53,13 +55,14 @@ def staking() -> Iterator[Figure]:
     yield Figure("A key's wait for a look-ahead to pause, 99% of the time", duration(pause))
 
 
-def answering() -> Iterator[Figure]:
-    """From a key to the next menu in a terminal, with stakes and with a variant that forbids them."""
+def key_latency() -> Iterator[Figure]:
+    """Time from a key to the next menu in a terminal, with stakes and with a variant that forbids them."""
     with TemporaryDirectory() as folder:
-        blind = Path(folder, "blind.yaml")
-        blind.write_text("variant: No stakes.\ngame: {stakes: false}\n", encoding="utf-8")
+        no_stakes = Path(folder, "blind.yaml")
+        no_stakes.write_text("variant: No stakes.\ngame: {stakes: false}\n", encoding="utf-8")
         tries = [
-            [_to_the_next_menu(seed, folder, *words) for words in ([], ["--variant", str(blind)])] for seed in _SEEDS
+            [_times_to_next_menu(seed, folder, *words) for words in ([], ["--variant", str(no_stakes)])]
+            for seed in _SEEDS
         ]
     ours, without = (median(chain(*each)) for each in zip(*tries, strict=True))
     yield Figure(
@@ -67,8 +70,8 @@ def answering() -> Iterator[Figure]:
     )
 
 
-def _to_the_next_menu(seed: int, folder: str, *words: str) -> list[float]:
-    """Each key is pressed once the screen has been still for a while, as by someone who reads it."""
+def _times_to_next_menu(seed: int, folder: str, *words: str) -> list[float]:
+    """Press each key once the screen has been still for a while, as a reader would, and time the reply."""
     command, times = ["-m", "dungeonrules", "play", "gauntlet", "--seed", str(seed), "--no-save", *words], []
     command += ["--set", "hero_hp=500"]
     with pexpect.spawn(
@@ -76,7 +79,7 @@ def _to_the_next_menu(seed: int, folder: str, *words: str) -> list[float]:
     ) as terminal:
         terminal.delaybeforesend = None
         for _ in range(_KEYS):
-            while terminal.expect([pexpect.TIMEOUT, ".+"], timeout=_STILL):
+            while terminal.expect([pexpect.TIMEOUT, ".+"], timeout=_QUIET_SECONDS):
                 pass
             start = time.perf_counter()
             terminal.send("s")
