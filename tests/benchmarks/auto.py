@@ -17,12 +17,12 @@ PACKS = ROOT / "tests/fixtures/releases/0.1.0/packs"
 GAMES = {name: PACKS / name for name in ("gauntlet", "cave", "roof-fund", "valhalla")}
 GAMES |= {folder.name: folder for folder in sorted((ROOT / "starters").iterdir())}
 JOBS = 2
-JUDGED_ON = {"gauntlet": 5000, "cave": 3000, "roof-fund": 3000, "valhalla": 400, "grid": 200, "hex": 200, "party": 200}
+TEST_GAMES = {"gauntlet": 5000, "cave": 3000, "roof-fund": 3000, "valhalla": 400, "grid": 200, "hex": 200, "party": 200}
 
 
-def figure(config, games):
-    """On seeds that nobody has practised."""
-    [tally] = simulate([config], games, 0, JOBS, lambda *done: None).tallies
+def strength(config, games):
+    """Return the win rate, or else the mean score, on seeds that were not practised."""
+    [tally] = simulate([config], games, 0, JOBS).tallies
     if can_be_won(config.pack):
         return f"{tally.outcomes['win'] / tally.games:.1%}"
     return f"{tally.metrics['score'].value:.0f}"
@@ -35,13 +35,13 @@ def main():
     options = parser.parse_args()
     for name in options.names:
         pack = dungeonrules.load(GAMES[name])
-        games = JUDGED_ON.get(name, 1000)
-        print(name, "scripted", figure(Version.of(pack), games), end="", flush=True)
+        games = TEST_GAMES.get(name, 1000)
+        print(name, "scripted", strength(Version.of(pack), games), end="", flush=True)
         for run in options.runs:
             start = time.perf_counter()
             model = train(config := Version.of(pack, "auto"), None, JOBS, seed=run)
             practice = f"{time.perf_counter() - start:.0f} s, {model.games} games, {model.stopped}"
-            print(f" | {figure(replace(config, model=model), games)} ({practice})", end="", flush=True)
+            print(f" | {strength(replace(config, model=model), games)} ({practice})", end="", flush=True)
         print()
 
 

@@ -56,7 +56,7 @@ def starting() -> Iterator[Figure]:
 
 
 def _wait_for(words: str, command: list[str], source: Path, env: dict[str, str]) -> float:
-    """Seconds until they appear in a terminal."""
+    """Return the seconds until a command prints these words in a terminal."""
     start = time.perf_counter()
     with pexpect.spawn(
         command[0], command[1:], cwd=source, env=env, timeout=120, dimensions=(24, 80), encoding="utf-8"

@@ -25,7 +25,7 @@ WEAPONS, REWARDS = ["sword", "bow", "magic"], list(VARIANT["rewards"])
 
 
 def line_for(thing):
-    """The line of the bot that picks among its like."""
+    """Return the bot's line that picks among weapons, or among rewards."""
     return next(line for line in PLAYS if ("attack" if thing in WEAPONS else "reward") in line)
 
 
@@ -35,7 +35,7 @@ def forced(thing):
 
 
 def forbidden(thing):
-    """With nothing else to hit with, it still falls back on the sword."""
+    """Return the bot's lines without a thing. With nothing else to hit with, it still falls back on the sword."""
     [(question, pick)] = line_for(thing).items()
     without = {question: pick.replace("options", f"options where it is not {thing}")}
     return [*(without if question in line else line for line in PLAYS), "sword"]

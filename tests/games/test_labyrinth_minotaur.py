@@ -17,7 +17,7 @@ GAMES = 100 if os.environ.get("DUNGEONRULES_THOROUGH") else 6
 
 
 def outcome(rules, seed, shoots):
-    """It knows only what the host says. It shoots when it feels breath, and goes back for bullets and health."""
+    """Play as one who knows only what the host says: shoot on feeling breath, and go back for bullets and health."""
     game, notebook = dungeonrules.Game(rules, seed), Notebook()
     explorer, events, has_treasure = Explorer(notebook, seed), game.events, False
     for _ in range(300):

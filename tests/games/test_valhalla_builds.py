@@ -16,7 +16,7 @@ from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.tools.playtest.simulation import simulate
 from dungeonrules.tools.playtest.simulation.playing import Version, play_runtime
 
-GAMES, MOST_AHEAD = 400, 0.15
+GAMES, MAX_LEAD = 400, 0.15
 BOTS = YAML(typ="safe").load(bundled.folder("tables") / "valhalla" / "bots.yaml")
 PLAYS = [line for line in BOTS["bots"]["veteran"]["plays"] if "class" not in line and "new_skill" not in line]
 SKILLS = ["brute", "arcane_knowledge", "eagle_eye", "ironman", "hellrunner"]
@@ -60,7 +60,7 @@ def test_no_class_or_build_is_far_ahead_of_the_next(rules):
     wins = {}
     for start in STARTS:
         configs = [Version.of(rules, f"{start}_{skill}") for skill in SKILLS]
-        tallies = simulate(configs, GAMES, 0, os.cpu_count(), lambda *done: None).tallies
+        tallies = simulate(configs, GAMES, 0, os.cpu_count()).tallies
         wins[start] = [tally.outcomes["win"] / GAMES for tally in tallies]
         print("|", start, "|", " | ".join(f"{rate:.0%}" for rate in wins[start]), "|")
     best_of_class = {}
@@ -68,4 +68,4 @@ def test_no_class_or_build_is_far_ahead_of_the_next(rules):
         name = start.partition("_")[0]
         best_of_class[name] = max(best_of_class.get(name, 0), *rates)
     for rates in best_of_class.values(), [rate for row in wins.values() for rate in row]:
-        assert all(higher - lower <= MOST_AHEAD for lower, higher in pairwise(sorted(rates)))
+        assert all(higher - lower <= MAX_LEAD for lower, higher in pairwise(sorted(rates)))

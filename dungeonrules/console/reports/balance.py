@@ -170,9 +170,9 @@ def _commonest(counts: Counter[str], games: int) -> str:
 def _never_seen(balance: Balance, found: list[Finding], show_all: bool) -> Iterator[Text]:
     never = [each for each in found if each.kind == "unseen"]
     shown = never if show_all else never[: 2 * _MAX_LISTED]
-    verdict = "" if never else "everything came up."
+    remark = "" if never else "everything came up."
     yield plain("What is never seen?", "bold")
-    yield plain(f"  In {balance.coverage.games:,} games with nothing left out: {verdict}")
+    yield plain(f"  In {balance.coverage.games:,} games with nothing left out: {remark}")
     yield from columns([[each.label, *_dim(each.line)] for each in shown], "<<", indent=4)
     yield from _and_more(len(never) - len(shown), indent=4)
 

@@ -8,8 +8,7 @@ import pytest
 import dungeonrules
 from dungeonrules.tools.playtest.balance import balance
 from dungeonrules.tools.playtest.balance.as_json import balance_json
-from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, GameSpec
-from dungeonrules.tools.playtest.balance.restrictions import play_restricted as play_errand
+from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, GameSpec, play_restricted
 from dungeonrules.tools.playtest.simulation import processes
 from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
@@ -45,8 +44,8 @@ def study(load):
     return study
 
 
-def play_restricted(config, rule, seed):
-    return play_errand(config, GameSpec(seed, rule))
+def play_under(config, rule, seed):
+    return play_restricted(config, GameSpec(seed, rule))
 
 
 def found(report, *kinds):
@@ -406,20 +405,20 @@ def test_in_a_group_only_the_first_player_is_restricted(study):
 @pytest.mark.parametrize("name", ["gauntlet", "cave"])
 def test_watching_a_game_does_not_change_it_and_nor_does_a_rule_that_it_keeps(name):
     config = Version.of(dungeonrules.load(name))
-    record, control = play_restricted(config, None, 3), play_game(config, 3)
+    record, control = play_under(config, None, 3), play_game(config, 3)
     kept = [
         Forced(each) if taken else Forbidden(each)
         for each, (passed, taken) in record.asked.items()
         if not passed * taken
     ]
-    for each in [record, *(play_restricted(config, rule, 3) for rule in kept[:3])]:
+    for each in [record, *(play_under(config, rule, 3) for rule in kept[:3])]:
         assert (each.summary.stats, each.summary.rows, each.summary.text) == (control.stats, control.rows, control.text)
 
 
 def test_a_search_bot_is_held_to_the_rule(load):
     config = Version.of(load(DUEL), "seer")
-    [smash] = [each for each in play_restricted(config, None, 1).offered if each.id == "smash"]
-    assert not any(play_restricted(config, Forbidden(smash), seed).asked[smash][1] for seed in range(10))
+    [smash] = [each for each in play_under(config, None, 1).offered if each.id == "smash"]
+    assert not any(play_under(config, Forbidden(smash), seed).asked[smash][1] for seed in range(10))
 
 
 def test_workers_give_the_same_report(study, monkeypatch):

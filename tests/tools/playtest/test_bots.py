@@ -89,7 +89,7 @@ def test_a_bot_that_reads_a_secret_is_labelled(run, write, face, line, shown, pi
     assert ("sees everything" in run(*words).output) == sees
 
 
-def test_the_bundled_bots_are_honest_but_for_the_search():
+def test_only_the_bundled_search_bot_sees_everything():
     assert not Version.of(bundled("valhalla")).sees_everything
     assert not Version.of(released("valhalla")).sees_everything
     assert Version.of(bundled("labyrinth", "small")).sees_everything

@@ -63,7 +63,7 @@ def endless(steps):
     return f"actions:\n  room:\n    wait:\n      do:\n        - repeat {steps}:\n            - let: x = 1\n"
 
 
-def test_a_game_with_known_chances(playtest):
+def test_the_figures_match_a_game_with_known_chances(playtest):
     report = playtest("--games", 1500)
     low, high = report["intervals"]["win"]
     assert report["games"] == sum(report["outcomes"].values()) == 1500
@@ -83,18 +83,18 @@ def test_a_game_with_known_chances(playtest):
     assert loss["after"] == {"sea 1-6": loss["games"]}
 
 
-def test_the_report_in_words(run, write):
+def test_the_page_shows_outcomes_endings_and_rows(run, write):
     output = " ".join(run("simulate", write(GAME), "--games", 100, "--set", "need=1", "--rows").output.split())
     for words in ("wins 100 100.0% 96.3% to 100.0%", "pack.yaml:19 You surface.", "never: 7, 8+", "1-6 100 100.0%"):
         assert words in output
 
 
-def test_seats(playtest):
+def test_wins_are_counted_by_seat(playtest):
     first, second = playtest("--games", 900, "--players", 2)["wins_by_seat"]
     assert (first, second) == (pytest.approx(300, abs=45), pytest.approx(200, abs=40))
 
 
-def test_seeds(playtest):
+def test_a_seed_fixes_the_games_and_another_shares_none(playtest):
     assert playtest("--games", 50) == playtest("--games", 50) != playtest("--games", 50, "--seed", 1)
     assert not set(simulation.seeds_for(1, 1000)) & set(simulation.seeds_for(2, 1000))
 
@@ -134,7 +134,7 @@ def test_a_pack_of_costly_stalls_is_given_up(playtest, monkeypatch):
     assert (report["stopped"], report["games"], report["outcomes"]["stalled"]) == ("hopeless", 1, 1)
 
 
-def test_the_balance_diff(playtest, run, write):
+def test_against_compares_two_versions_on_the_same_seeds(playtest, run, write):
     words = "--games", 1000, "--set", "need=4", "--set", "gift=2", "--against", write(GAME)
     report = playtest(*words)
     wins = report["change"]["outcomes"]["win"]
@@ -151,7 +151,7 @@ def test_no_change_is_within_noise(run, write):
     assert "same rules" in output
 
 
-def test_a_sweep(playtest):
+def test_a_sweep_compares_each_value_with_the_pack(playtest):
     sweep = playtest("--games", 60, "--sweep", "need=1, max(5, 2),7")["sweep"]
     assert [each["set"] for each in sweep] == ["need=1", "need=max(5, 2)", "need=7"]
     assert [each["change"]["outcomes"]["win"]["within_noise"] for each in sweep] == [False, True, False]
@@ -175,7 +175,7 @@ def test_a_search_bot_is_labelled(run, write, playtest):
         (["--games", 0], 2, "--games"),
     ],
 )
-def test_mistakes(run, write, words, status, cause):
+def test_a_bad_option_is_explained(run, write, words, status, cause):
     result = run("simulate", write(GAME), *words)
     assert (result.exit_code, cause in result.stderr) == (status, True)
 

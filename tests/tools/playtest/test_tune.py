@@ -55,7 +55,7 @@ def tuned(run, write):
         ("wolf.bite=-5..5", "50 + wolf.bite * 10", "20", -3, -3),
     ],
 )
-def test_it_finds_the_win_rate(tuned, span, odds, wins, low, high):
+def test_tune_finds_the_win_rate(tuned, span, odds, wins, low, high):
     result, report = tuned(span, "--wins", wins, "--games", 1000, "--json", odds=odds)
     ((name, value),) = report["set"].items()
     assert (result.exit_code, name, type(value)) == (0, span.split("=")[0], type(low))
@@ -69,7 +69,7 @@ def test_a_sweep_says_when_the_value_did_nothing(run, write, odds, is_idle):
     assert ("Every value played the same games" in result.stdout) == is_idle
 
 
-def test_it_finds_a_score_and_simulate_agrees(tuned, run, write):
+def test_tune_finds_a_score_and_simulate_agrees(tuned, run, write):
     words = "knob=1..60", "--score", 120, "--games", 200, "--seed", 3, "--json"
     result, report = tuned(*words, points="knob * 4")
     assert (report["set"], report["score"]) == ({"knob": 30}, 120)
@@ -108,7 +108,7 @@ def test_a_target_that_no_value_meets(tuned, tmp_path, odds, status, words):
         ("knobb=1..9 --wins 40", 1, "Did you mean `knob`?"),
     ],
 )
-def test_mistakes(tuned, words, status, cause):
+def test_a_bad_option_is_explained(tuned, words, status, cause):
     result, _ = tuned(*words.split())
     assert (result.exit_code, cause in result.stderr) == (status, True)
 
@@ -244,7 +244,7 @@ def test_a_bundled_game_is_not_written(run):
     assert (result.exit_code, "new my-gauntlet --from gauntlet" in result.stderr) == (1, True)
 
 
-def test_it_is_written_where_the_value_in_force_stands(folder, write):
+def test_tune_is_written_where_the_value_in_force_stands(folder, write):
     base = write("settings: {a: 1, b: 2}\nbeasts: {wolf: {hp: 3}}", "pack/values.yaml")
     hard = write("settings: {a: 5}\nbeasts: {wolf: {rank: 6}}", "pack/variants/hard.yaml")
     for name in ("a", "b", "wolf.hp", "wolf.bite"):

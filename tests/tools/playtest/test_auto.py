@@ -50,7 +50,7 @@ def wins_about(report, truth):
     return abs(report["outcomes"]["win"] / games - truth) <= 3.3 * (truth * (1 - truth) / games) ** 0.5 + 0.01
 
 
-def test_it_plays_to_win_though_losing_scores_more(simulate, write):
+def test_auto_plays_to_win_though_losing_scores_more(simulate, write):
     report = simulate(write(DOORS))
     assert wins_about(report, 0.8)
     assert (report["bot_sees_everything"], report["practice"]["doubts"]) == (False, [])
@@ -61,7 +61,7 @@ def test_of_two_sure_wins_it_takes_the_richer(simulate, write):
     assert report["score"]["mean"] > 98
 
 
-def test_it_buys_what_costs_score_and_wins_later(simulate, write):
+def test_auto_buys_what_costs_score_and_wins_later(simulate, write):
     report = simulate(
         write("""
         game: {player: hero, score: gold}
@@ -176,12 +176,12 @@ def test_after_an_edit_it_starts_from_what_it_knew_and_unlearns_what_is_now_wron
 
 
 def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
-    def impatient(schedule):
+    def interrupt(schedule):
         if schedule.games > 400:
             raise KeyboardInterrupt
 
     config = Version.of(load(DOORS), "auto")
-    model = training.train(config, None, 1, impatient)
+    model = training.train(config, None, 1, interrupt)
     assert (model.stopped, 400 < model.games < 600) == ("interrupted", True)
     cache.save(config.pack, cache.file_for(config.pack, 1, None), model)
     assert training.cached_model(config, None) is None
@@ -229,14 +229,14 @@ def test_a_damaged_cache_is_as_good_as_none(simulate, write, tmp_path, damage):
     assert simulate(path, practice=50, games=20) == first
 
 
-def test_it_owns_up_to_never_winning_and_to_playing_no_better_than_random(run, write):
+def test_the_report_warns_if_auto_never_won_or_did_no_better_than_random(run, write):
     path = write(DOORS.replace("<= 30", "<= 0").replace(", score: gold", ""))
     page = run("simulate", path, "--set", "door_opens=0", "--bot", "auto", "--practice", 100, "--games", 50).stdout
     assert "never found a win" in page
     assert "no better than random" in page
 
 
-def test_it_owns_up_to_having_no_memory_for_a_map(simulate):
+def test_the_report_warns_that_auto_cannot_draw_a_map(simulate):
     report = simulate("labyrinth", "--variant", "small", "--max-actions", 30, practice=6, games=2)
     assert any("draw their own map" in caveat for caveat in report["practice"]["doubts"])
 
@@ -282,7 +282,7 @@ def test_the_fit_is_ridge_regression_on_every_product():
     assert np.allclose(learner._fit_ridge(contexts, gradients, advantages, 2).ravel(), expected, atol=1e-4)
 
 
-def test_the_judge_learns_the_gamblers_ruin():
+def test_the_critic_learns_the_gamblers_ruin():
     """From step n of 4, a fair walk ends at the top with chance n / 4."""
     chance, critic = np.random.default_rng(2), Critic(np.zeros((0, 2)), can_be_won=True)
     for _ in range(12):
@@ -297,7 +297,7 @@ def test_the_judge_learns_the_gamblers_ruin():
     assert np.allclose(1 / (1 + np.exp(-critic.weights[:, 0])), [0.25, 0.5, 0.75], atol=0.05)
 
 
-def test_it_learns_how_far_a_stride_goes_and_where_a_diagonal_leads(monkeypatch):
+def test_auto_learns_how_far_a_stride_goes_and_where_a_diagonal_leads(monkeypatch):
     """In the cave a stride is three cells, or two on a diagonal, and only the four compass ways are exits."""
     strides, decide = [], Agent._decide
 

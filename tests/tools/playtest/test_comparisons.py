@@ -1,20 +1,9 @@
-"""What `simulate` claims when it compares, and how its worker processes start and stop."""
+"""What `simulate` claims when it compares versions or bots."""
 
 import json
-import os
 import re
-import signal
-import subprocess
-import sys
-import time
-from concurrent.futures import BrokenExecutor
-from multiprocessing import active_children
 
 import pytest
-from support.sessions import COMMAND
-
-from dungeonrules.tools.playtest.simulation import Version, processes, simulate
-from dungeonrules.tools.playtest.simulation.processes import TaskQueue
 
 # The first roll is the score. Below `floor_roll` the game never ends.
 GAME = """
@@ -100,78 +89,3 @@ def test_no_option_is_dropped_in_silence(run, words, warning):
     result = run(*words.split())
     assert result.exit_code == 0
     assert warning in result.stderr if warning else not result.stderr
-
-
-def test_a_killed_worker_ends_the_run_with_the_games_so_far(load, monkeypatch):
-    def kill_one(games):
-        if games == 500:
-            active_children()[0].kill()
-
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
-    result = simulate([Version.of(load(GAME))], 10_000_000, jobs=2, progress=kill_one)
-    assert result.stopped == "killed"
-    assert result.tallies[0].outcomes["win"] == result.games >= 500
-    assert not active_children()
-
-
-def test_windows_gets_no_more_workers_than_it_can_wait_on(write, run, monkeypatch):
-    asked = []
-
-    def pool(jobs, *_):
-        asked.append(jobs)
-        raise BrokenExecutor
-
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
-    monkeypatch.setattr(processes, "ProcessPoolExecutor", pool)
-    monkeypatch.setattr(processes, "sys", type("Windows", (), {"platform": "win32"}))
-    result = run("simulate", write(GAME), "--jobs", 200)
-    assert asked == [60]
-    assert (result.exit_code, "A worker was killed" in result.stderr) == (1, True)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="sends Unix signals")
-def test_workers_do_not_outlive_a_killed_run(write, tmp_path):
-    command = [*COMMAND, "simulate", write(GAME), "--games", "100000000", "--jobs", "2"]
-    environment = os.environ | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as child:
-        while child.poll() is None and not any(tmp_path.glob("dungeonrules-*/*")):
-            time.sleep(0.002)
-        child.kill()
-        child.communicate(timeout=60)  # the workers share its output, which ends only when they all have
-    assert child.returncode == -signal.SIGKILL
-
-
-WORKERS = """
-import os, signal, time
-from dungeonrules.tools.playtest.simulation.processes import start_workers
-
-if __name__ == "__main__":
-    with start_workers(2) as queue:
-        for _ in range(20):  # one at a time, so that the second worker starts only after these
-            queue.send(os.getpid)()
-        for reply in [queue.send(time.sleep, 0.01) for _ in range(50)]:
-            reply()
-    print("done")
-else:  # a worker imports this file as it starts
-    os.kill(os.getpid(), signal.SIGINT)
-"""
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal to one process")
-def test_ctrl_c_does_not_reach_a_worker_that_is_starting(write):
-    done = subprocess.run([sys.executable, write(WORKERS, "workers.py")], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("done\n", "")
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal to one process")
-def test_ctrl_c_waits_until_a_worker_has_been_started_and_is_not_lost(tmp_path):
-    submitted = []
-
-    class Pool:
-        def submit(self, *task):
-            signal.raise_signal(signal.SIGINT)
-            submitted.append(task)
-
-    with pytest.raises(KeyboardInterrupt):
-        TaskQueue(Pool(), tmp_path).send(print)
-    assert submitted
