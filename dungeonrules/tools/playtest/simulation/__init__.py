@@ -24,10 +24,10 @@ class Simulation:
 
     def add(self, played: list[GameSummary]) -> None:
         """Count one seed, given its game under each configuration."""
-        for tally, game in zip(self.tallies, played, strict=True):
-            tally.add(game)
-        for comparison, game in zip(self.comparisons, played[1:], strict=True):
-            comparison.add(played[0], game)
+        for index, game in enumerate(played):
+            self.tallies[index].add(game)
+            if index:
+                self.comparisons[index - 1].add(played[0], game)
         self.games += 1
 
 

@@ -33,9 +33,9 @@ class Mean:
 
     def add(self, number: float) -> None:
         self.count += 1
-        step = number - self.value
-        self.value += step / self.count
-        self.squares += step * (number - self.value)
+        if step := number - self.value:  # many stats never change
+            self.value += step / self.count
+            self.squares += step * (number - self.value)
 
     @property
     def varied(self) -> bool:

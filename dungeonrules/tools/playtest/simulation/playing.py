@@ -162,13 +162,14 @@ def play_runtime(runtime: Runtime, config: Version, seed: int) -> GameSummary:
 def _play_to_end(runtime: Runtime, config: Version) -> tuple[int, Problem | None]:
     """Play until the game ends, stalls or fails. Return the fuel used, and the error if there was one."""
     world, fuel = runtime.world, runtime.fuel
-    action_limit = max(config.most_actions, limits.GAME_ACTIONS)
+    max_actions = config.most_actions
+    action_limit = max(max_actions, limits.GAME_ACTIONS)
     max_fuel = action_limit * limits.AVERAGE_ACTION_FUEL
     fuel_used = 0
     deadline = None
     try:
-        for _ in play_actions(runtime, config.players, config.most_actions):
-            if world.ending or world.turns >= config.most_actions or fuel_used > max_fuel:
+        for _ in play_actions(runtime, config.players, max_actions):
+            if world.ending or world.turns >= max_actions or fuel_used > max_fuel:
                 break
             fuel_used += fuel.allowed - fuel.left + costs.SIMULATED_ACTION
             if fuel_used > _SLOW_GAME_FUEL and world.turns % _CLOCK_INTERVAL == _CLOCK_INTERVAL - 1:

@@ -72,9 +72,10 @@ class Tally:
         ending = self._endings[key]
         ending.games += 1
         ending.text_varies |= game.text != ending.first.text
-        for counts, name in ((ending.where, game.where), (ending.after, game.after)):
-            if name:
-                counts[name] += 1
+        if game.where:
+            ending.where[game.where] += 1
+        if game.after:
+            ending.after[game.after] += 1
 
     def has_same_results(self, other: "Tally") -> bool:
         return (self.outcomes, self.metrics, self.stats) == (other.outcomes, other.metrics, other.stats)
@@ -139,7 +140,9 @@ class Tally:
 def _floor_to_four_figures(value: float) -> int:
     """Round down to four significant figures, so that there are only so many values to count."""
     whole = math.floor(value)
-    unit: int = 10 ** max(0, len(str(abs(whole))) - 4)
+    if abs(whole) < 10_000:
+        return whole
+    unit: int = 10 ** (len(str(abs(whole))) - 4)
     return whole // unit * unit
 
 
