@@ -34,10 +34,10 @@ def test_workers_keep_the_order_and_stay_for_the_next_round(monkeypatch):
     monkeypatch.setattr(processes, "WORTH_SHARING", 0)
     with processes.WorkerPool(2) as pool:
         assert list(pool.map(neg, range(100))) == [-number for number in range(100)]
-        workers = set(active_children())
+        started = set(active_children())
         assert list(pool.map(str, range(3))) == ["0", "1", "2"]
         assert list(pool.map(str, [])) == []
-        assert workers and workers <= set(active_children())
+        assert started and started <= set(active_children())
     assert not active_children()
 
 
