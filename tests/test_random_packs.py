@@ -63,8 +63,8 @@ def check_simulate_agrees_with_play(pack, seed):
         return simulated
     assert simulated.outcome == (game.result.outcome if game.result else "stalled")
     if game.result:
-        assert (simulated.text, simulated.measures["score"]) == (game.result.text, float(game.result.score))
-        assert simulated.measures["actions"] == game.runtime.world.turns
+        assert (simulated.text, simulated.metrics["score"]) == (game.result.text, float(game.result.score))
+        assert simulated.metrics["actions"] == game.runtime.world.turns
     return simulated
 
 

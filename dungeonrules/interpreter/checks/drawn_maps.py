@@ -24,7 +24,7 @@ class TrialBudget:
 
     def charge(self, *fuels: Fuel) -> None:
         for fuel in fuels:
-            self.left -= fuel.spent + fuel.map_overrun + costs.LINT_COMPILED_WORD * fuel.compiled_words
+            self.left -= fuel.spent + fuel.map_overrun + costs.LINT_COMPILED_WORD * fuel.ledger.compiled_words
 
     def charge_for_failure(self, error: PackError) -> None:
         """Take half of the whole budget if the error is a limit, since the fuel spent in reaching it is not known."""

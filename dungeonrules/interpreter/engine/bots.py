@@ -177,7 +177,8 @@ def play_actions(runtime: Runtime, players: int, max_actions: int) -> Iterator[N
     yield
     while not world.ending and world.turns < max_actions:
         world.trail.clear()
-        narrator.events.clear()
+        if narrator.events:
+            narrator.events = []
         runtime.last_row = None
         turns.play_action(runtime)
         yield

@@ -18,13 +18,12 @@ T = TypeVar("T")
 class Chance:
     """Random draws. All are made from `random()`, the one method that gives the same numbers in every Python."""
 
-    # Compiled rules roll small dice as `floor(random() * sides)`, which is quickest. A subclass that must see each
-    # die sets this to false, and is asked for its `total`.
-    allows_inline_dice = True
-
     def __init__(self, generator: Random) -> None:
         self.generator = generator
         self.random = generator.random  # at least 0, and less than 1
+        # Compiled rules roll small dice as `floor(inline_random() * sides)`, which is quickest. A subclass that must
+        # see each die sets this to None, and is asked for the `total`.
+        self.inline_random: Callable[[], float] | None = generator.random
         self.forced: deque[int] = deque()  # faces that the next dice on the table must show
 
     @staticmethod

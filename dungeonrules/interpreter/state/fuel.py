@@ -17,9 +17,13 @@ LOOP_RESERVE = limits.STEPS // 20
 
 
 @dataclass(slots=True)
-class PaidSearches:
-    """The searches of the map that this action has paid for, and may use again for nothing."""
+class Ledger:
+    """What one action has done that is counted apart from its fuel, or that it need not pay for twice."""
 
+    compiled_words: int = 0  # not charged, since only the first game to use a rule would pay
+    proof_spent: int = 0  # on the moves that are tried on new maps
+    map_overrun: int = 0  # what building maps has really taken, less its flat charge
+    # The searches of the map that have been paid for:
     distances: dict[Thing | None, object] = field(default_factory=dict)  # for each goal, the map's contents then
     board: object = None  # the map's contents when it was last measured as a board
     walks: dict[Hashable, Any] = field(default_factory=dict)  # on that board
@@ -28,32 +32,32 @@ class PaidSearches:
 
 
 class Fuel:
-    """The work that one action may still do, and the work that is counted beside it."""
+    """The work that one action may still do."""
 
-    __slots__ = ("_searches", "allowed", "compiled_words", "left", "map_overrun", "proof_spent")
+    __slots__ = ("_ledger", "allowed", "left")
 
     def __init__(self, allowed: int = limits.STEPS) -> None:
         self.allowed = self.left = allowed + LOOP_RESERVE
-        self.compiled_words = 0  # not charged, since only the first game to use a rule would pay
-        self.proof_spent = 0  # on the moves that are tried on new maps
-        self.map_overrun = 0  # what building maps has really taken, less its flat charge
-        self._searches: PaidSearches | None = None
+        self._ledger: Ledger | None = None  # most actions never need one
 
     @property
     def spent(self) -> int:
         return self.allowed - self.left
 
     @property
-    def searches(self) -> PaidSearches:
-        if self._searches is None:
-            self._searches = PaidSearches()
-        return self._searches
+    def ledger(self) -> Ledger:
+        if self._ledger is None:
+            self._ledger = Ledger()
+        return self._ledger
+
+    @property
+    def map_overrun(self) -> int:
+        return self._ledger.map_overrun if self._ledger else 0
 
     def refill(self) -> int:
         """Start afresh for a new action, and return what had been spent."""
         spent, self.left = self.allowed - self.left, self.allowed
-        self.compiled_words = self.proof_spent = self.map_overrun = 0
-        self._searches = None
+        self._ledger = None
         return spent
 
     def spend(self, cost: int, at: Position) -> None:
@@ -62,8 +66,8 @@ class Fuel:
             raise out_of_fuel_error(at)
 
     def spend_on_compiling(self, words: int, at: Position) -> None:
-        self.compiled_words += words
-        if self.compiled_words > limits.COMPILING:
+        self.ledger.compiled_words += words
+        if self.ledger.compiled_words > limits.COMPILING:
             message = f"This action uses too much of the pack: it is past the limit of {limits.COMPILING:,} words."
             raise pack_error(at, Code.LIMIT, message, "Put what repeats in a loop, or in a rule of its own.")
 

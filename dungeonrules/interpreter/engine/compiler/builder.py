@@ -24,6 +24,7 @@ class FunctionBuilder:
         self.globals: dict[str, Any] = {"__builtins__": {}}
         self.assignable = [ACTOR.id]  # the function's own variables, parameters first
         self.pay: Callable[[int], None] = lambda words: None  # parameters are free
+        self.checks_unset = False  # some variable may be read before it is set, so all must start as `UNSET`
         self._constants: dict[int, ast.expr] = {}
         self._numbers = count()
         self._targets: dict[Variable, ast.expr] = {ME: ACTOR}
@@ -88,6 +89,6 @@ class FunctionBuilder:
         parameters = [RUNTIME.id, *self.assignable[: self._parameter_count]]
         if takes_frame:
             parameters.append(FRAME.id)
-        local_names = self.assignable[self._parameter_count :]
+        local_names = self.assignable[self._parameter_count :] if self.checks_unset else []
         declarations = [py.assign(py.name(name), self.constant(UNSET)) for name in local_names]
         return ast.Module([py.function_def(py.FUNCTION_NAME, parameters, [*declarations, body])], [])

@@ -109,6 +109,7 @@ class ExpressionCompiler:
 
     def _slow_path(self, expression: Expression) -> ast.expr:
         used = _free_variables(expression)
+        self.fn.checks_unset |= not all(map(self._is_assigned, used))
         given = tuple(variable for variable in used if not variable.in_frame)
         frame = [FRAME] if any(variable.in_frame for variable in used) else []
         slow = SlowPath("", expression.at, given, takes_frame=bool(frame)).define(expression)
@@ -255,15 +256,19 @@ class ExpressionCompiler:
         self._roll_mode = dice
         return py.after_assignments([first for first, again in arguments if first is not again], value)
 
+    def _is_assigned(self, variable: Variable) -> bool:
+        return variable.is_parameter or variable in self.assigned[-_RECENT_VARIABLES:]
+
     def _local(self, local: tree.Local) -> ast.expr:
         """Compile a read of a local name, with a check if the step that sets it may have been skipped."""
         variable = local.variable
         place = self.fn.target_for(variable)
-        if variable.is_parameter or variable in self.assigned[-_RECENT_VARIABLES:]:
+        if self._is_assigned(variable):
             return place
         if variable.in_frame:
             is_set = py.compare(py.literal(variable.name), ast.In, FRAME)
         else:
+            self.fn.checks_unset = True
             is_set = py.compare(place, ast.IsNot, self.fn.constant(UNSET))
         return py.if_else(is_set, place, self.fn.call(operators.raise_unset, local))
 
@@ -367,14 +372,13 @@ class ExpressionCompiler:
         total = py.call(py.attribute(RUNTIME, "chance", "total"), dice)
         if roll.parts or not roll.dice.is_plain or not 0 <= dropped < count <= _MAX_INLINE_DICE or dropped > 1:
             return total
-        return py.if_else(py.attribute(RUNTIME, "chance", "allows_inline_dice"), self._inline_roll(roll.dice), total)
+        first, random = self.fn.reuse(py.attribute(RUNTIME, "chance", "inline_random"))
+        return py.if_else(first, self._inline_roll(roll.dice, random), total)
 
-    def _inline_roll(self, dice: Dice) -> ast.expr:
+    def _inline_roll(self, dice: Dice, random: ast.expr) -> ast.expr:
         """Compile a few plain dice to arithmetic. It makes the same draws as `Chance.total`."""
-        first, again = self.fn.reuse(py.attribute(RUNTIME, "chance", "random"))
         sides = py.literal(float(dice.sides))
-        draws = [first, *[again] * (dice.count - 1)]
-        faces = [self.fn.call(floor, py.binary(py.call(draw), ast.Mult, sides)) for draw in draws]  # each from 0
+        faces = [self.fn.call(floor, py.binary(py.call(random), ast.Mult, sides))] * dice.count  # each from 0
         if dice.dropped:
             first, again = self.fn.reuse(py.tuple_(*faces))
             worst = self.fn.call(min if dice.keep == "highest" else max, again)

@@ -39,7 +39,9 @@ def compare(left: ast.expr, operator: type[ast.cmpop], right: ast.expr) -> ast.e
 
 
 def between(low: ast.expr, value: ast.expr, high: ast.expr) -> ast.expr:
-    return ast.Compare(low, [ast.LtE(), ast.LtE()], [value, high], **_LOCATION)
+    """Return `low <= value and value <= high`, which Python runs faster than a chain. `value` is a name or a `:=`."""
+    again = name(value.target.id) if isinstance(value, ast.NamedExpr) else value
+    return and_(compare(low, ast.LtE, value), compare(again, ast.LtE, high))
 
 
 def binary(left: ast.expr, operator: type[ast.operator], right: ast.expr) -> ast.expr:

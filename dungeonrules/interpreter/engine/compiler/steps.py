@@ -148,7 +148,8 @@ class StepCompiler:
         stats, new = py.attribute(thing, "stats"), py.name(self.fn.new_name())
         is_plain = self._can_inline(stat, thing)
         if isinstance(step, Change):
-            is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
+            if not (step.values[-1].is_constant and step.values[-1].constant > 0):
+                is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
             value = py.binary(py.subscript(stats, name), ast.Add if step.gains else ast.Sub, value)
         low, high = self._bound(stat.low, thing, -SMALL_INT), self._bound(stat.high, thing, SMALL_INT)
         is_plain.append(self.fn.has_class(py.walrus(new.id, value), int))
@@ -270,6 +271,7 @@ class StepCompiler:
         if not wrapped:
             return inner
         name = self.fn.new_name()
+        self.fn.checks_unset = True  # `nonlocal` needs each name to be bound outside
         function = py.function_def(name, [], [py.nonlocal_(list(self.fn.assignable)), *inner])
         return [function, py.if_(py.call(py.name(name)), [_STOP])]
 

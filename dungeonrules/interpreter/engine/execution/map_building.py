@@ -35,10 +35,10 @@ def build_map(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
     runtime.fuel.spend(costs.BUILD_MAP, at)
     with fork(runtime, runtime.chance) as trial:
         trial.building, trial.rows = True, runtime.rows  # the tables that shape a map are part of the game
-        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - runtime.fuel.proof_spent)
+        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - runtime.fuel.ledger.proof_spent)
         board = SHAPES[blueprint.shape].generate(plan)
     proof = allowed - plan.proof_left
-    runtime.fuel.proof_spent += proof
+    runtime.fuel.ledger.proof_spent += proof
     silent, world = runtime.silent_copy(runtime.chance, runtime.chooser), runtime.world
     silent.building, silent.rows, silent.observer = True, runtime.rows, runtime.observer
     places = _lay_out(silent, blueprint, board)
@@ -46,7 +46,7 @@ def build_map(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
         for entry in spot.holds:
             spawn(silent, world.player, entry, places[cell], {}, blueprint.at)
     real_cost = proof // costs.PROOF_SPEEDUP + trial.fuel.spent + silent.fuel.spent + costs.GENERATE_PLACE * len(places)
-    runtime.fuel.map_overrun += real_cost - costs.BUILD_MAP
+    runtime.fuel.ledger.map_overrun += real_cost - costs.BUILD_MAP
     if runtime.observer:
         runtime.observer.built(costs.BUILD_MAP - real_cost)
     for index, player in enumerate(world.players):

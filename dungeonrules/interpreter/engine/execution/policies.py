@@ -33,11 +33,9 @@ class CompiledPolicy(Compilable):
     menu: Menu
 
 
-def _compiled_policy(pack: Pack, policy: Policy, menu: Menu, is_given_offers: bool) -> CompiledPolicy:
-    compiled: CompiledPolicy | None = pack.generated.get((policy, menu))
-    if compiled is None:
-        compiled = CompiledPolicy(policy.name, policy.at, policy=policy, menu=menu, takes_frame=is_given_offers)
-        pack.generated[policy, menu] = compiled
+def _compile_policy(pack: Pack, policy: Policy, menu: Menu, is_given_offers: bool) -> CompiledPolicy:
+    compiled = CompiledPolicy(policy.name, policy.at, policy=policy, menu=menu, takes_frame=is_given_offers)
+    pack.generated[policy, menu] = compiled
     return compiled
 
 
@@ -75,7 +73,8 @@ def first_offer_of(
 
 
 def choose_for_monster(runtime: Runtime, me: Thing, policy: Policy, menu: Menu) -> Offer | None:
-    compiled = _compiled_policy(runtime.pack, policy, menu, is_given_offers=False)
+    pack = runtime.pack
+    compiled = pack.generated.get((policy, menu)) or _compile_policy(pack, policy, menu, is_given_offers=False)
     chosen: Offer | None = compiled.run(runtime, me)
     if chosen:
         return chosen
@@ -152,7 +151,8 @@ class Bot(PolicyChooser):
 
     def prefer(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
         """Return the offer that the policy picks, if any."""
-        compiled = _compiled_policy(runtime.pack, self.policy, menu, is_given_offers=True)
+        pack, policy = runtime.pack, self.policy
+        compiled = pack.generated.get((policy, menu)) or _compile_policy(pack, policy, menu, is_given_offers=True)
         chosen: Offer | None = compiled.run(self.mind or self._mind(runtime), me, offered)
         return chosen
 

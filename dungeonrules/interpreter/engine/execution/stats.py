@@ -137,9 +137,9 @@ def check_storable(runtime: Runtime, stat: Stat, value: Any, at: Position) -> An
 
 def clamp_stats(runtime: Runtime, thing: Thing) -> None:
     """Bring a thing's stats back within bounds that may have moved."""
-    runtime.fuel.left -= len(thing.stats)
+    stats = thing.stats
+    runtime.fuel.left -= len(stats)
     for stat in thing.kind.dynamically_bounded:
-        if stat.name in thing.stats:
-            value = clamp(runtime, thing, stat, thing.stats[stat.name])
-            if value != thing.stats[stat.name]:
-                runtime.world.set_stat(thing, stat.name, value)
+        name = stat.name
+        if name in stats and (value := clamp(runtime, thing, stat, stats[name])) != stats[name]:
+            runtime.world.set_stat(thing, name, value)

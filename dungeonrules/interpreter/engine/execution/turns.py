@@ -56,7 +56,8 @@ def seat_players(runtime: Runtime, players: int) -> None:
 
 def play_action(runtime: Runtime) -> None:
     """Have the current player pick an action, and take it."""
-    finish_action(runtime, *choose_action(runtime))
+    me, menu, offer = choose_action(runtime)
+    finish_action(runtime, me, menu, offer)
 
 
 def choose_action(runtime: Runtime) -> tuple[Thing, Menu, Offer]:

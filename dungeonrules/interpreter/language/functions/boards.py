@@ -29,7 +29,7 @@ def current_board(runtime: Context, at: Position) -> "BoardGeometry | None":
         from dungeonrules.interpreter.maps.geometry import BoardGeometry
 
         world.map_cache = layout, {"ground": BoardGeometry(blueprint, layout)}
-    paid = runtime.fuel.searches
+    paid = runtime.fuel.ledger
     if paid.board is not layout:  # once an action, whether or not it was known before
         paid.board, paid.walks = layout, {}
         runtime.fuel.spend(2 * len(layout), at)
@@ -62,7 +62,7 @@ def passable_cells(runtime: Context, at: Position, through: Through) -> frozense
     """Return `through` as a set. The last is cached, since a `where` gives the same list again and again."""
     if through is None:
         return None
-    paid = runtime.fuel.searches
+    paid = runtime.fuel.ledger
     if paid.through[0] is not through:
         runtime.fuel.spend(len(through), at)
         paid.through = through, frozenset(each for each in through if isinstance(each, Thing))
@@ -73,7 +73,7 @@ def search_walks(
     runtime: Context, at: Position, board: "BoardGeometry", end: Thing, through: Through, inward: bool = False
 ) -> "Walks":
     """Return the cheapest walks from a cell, or to it if `inward`. Each search is made once in an action."""
-    known: dict[Hashable, Walks] = runtime.fuel.searches.walks
+    known: dict[Hashable, Walks] = runtime.fuel.ledger.walks
     key = end, passable_cells(runtime, at, through), inward
     if key not in known:
         known[key] = board.walks(*key)
@@ -98,7 +98,7 @@ def walk_cost(
     runtime: Context, at: Position, board: "BoardGeometry", first: Thing, last: Thing, through: Through
 ) -> Number:
     """Return the cost of the cheapest walk. If one goal is asked for again, one search from it serves every start."""
-    paid = runtime.fuel.searches
+    paid = runtime.fuel.ledger
     inward = paid.last_goal is last
     paid.last_goal = last
     found = search_walks(runtime, at, board, last if inward else first, through, inward)

@@ -153,7 +153,7 @@ def distance(
     known = world.map_cache[1]
     if goal not in known:
         known[goal] = distances(breadth_first([goal], _open_neighbours)) if goal else {None: 0}
-    paid = runtime.fuel.searches.distances
+    paid = runtime.fuel.ledger.distances
     if paid.get(goal) is not layout:  # once an action, whether or not it was known before
         paid[goal] = layout
         runtime.fuel.spend(len(layout), at)

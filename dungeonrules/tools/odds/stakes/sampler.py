@@ -31,10 +31,9 @@ _MARGIN_FACTOR = 1.96 / 2
 class ScriptedChance(Chance):
     """A source of chance that follows a script, and records the path that it takes."""
 
-    allows_inline_dice = False
-
     def __init__(self) -> None:
         super().__init__(Random(0))
+        self.inline_random = None
         self.script((), None)
 
     def script(self, prefix: Sequence[int], branches: range | None) -> None:

@@ -238,7 +238,7 @@ class _MedianChance(Chance):
 
     def __init__(self) -> None:
         super().__init__(_UNUSED_GENERATOR)
-        self.random = self._half
+        self.random = self.inline_random = self._half
         self.has_rolled = False
 
     def _half(self) -> float:
