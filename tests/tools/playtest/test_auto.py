@@ -14,6 +14,7 @@ from dungeonrules.tools.playtest.learning import cache, learner, schedule, train
 from dungeonrules.tools.playtest.learning.agent import Agent
 from dungeonrules.tools.playtest.learning.critic import Critic
 from dungeonrules.tools.playtest.learning.episodes import Episode, Timestep
+from dungeonrules.tools.playtest.learning.learner import _Optimiser
 from dungeonrules.tools.playtest.simulation import processes
 from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
@@ -317,3 +318,9 @@ def test_auto_learns_how_far_a_stride_goes_and_where_a_diagonal_leads(monkeypatc
         play_game(config, seed)
     assert len({way for way, _, _ in strides}) == 8
     assert all(foreseen == walked for _, foreseen, walked in strides)
+
+
+def test_a_warm_start_with_one_tiny_step_keeps_its_numbers_finite():
+    optimiser = _Optimiser(np.full((3, 20), 5, np.float32))
+    optimiser.add(np.full((3, 20), 1e-11), np.zeros(3), games=10, learning_rate=1)
+    assert np.isfinite(optimiser.relevance(3)).all()

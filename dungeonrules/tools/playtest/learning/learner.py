@@ -29,6 +29,7 @@ _GAMES_TO_RELEARN = 2.5  # for each feature; what is soon learned again can be s
 _SHRINKAGE = 5.0  # a sum whose square is so many times its variance is halved
 _WARM_START_SCALE = 0.5  # earlier weights start smaller, so the agent is less sure but chooses much the same
 _MIN_RELEVANCE = 0.3
+_MAX_AGREEMENT = 10_000  # more than steps can reach. A warm start has sums and no squares, and could overflow
 _PRIOR = np.array(list(PRIOR_WEIGHTS.values()))
 
 
@@ -151,6 +152,7 @@ class _Optimiser:
     def relevance(self, count: int) -> Array:
         """Return for each state feature how far the steps agree that it matters, to some option or other."""
         agreement = self._sums**2 / (self._squares + 1e-20) * (self._squares > 0)
+        agreement = np.minimum(agreement, _MAX_AGREEMENT)
         shares = self._squares / (self._squares.sum(1, keepdims=True) + 1e-20)
         relevance: Array = _MIN_RELEVANCE + padded(np.sqrt((shares * agreement**2).sum(1)), count)
         return relevance
