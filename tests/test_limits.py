@@ -104,7 +104,7 @@ def test_a_long_menu_is_drawn_and_its_labels_are_charged_for(pack):
     assert sum(len(option.label) for option in game.question.options) < 1.1 * limits.STEPS
     del action["label"]
     game = Game(dungeonrules.load(pack(actions={"main": {"go": action}})), seed=1)
-    assert "North ×300" in menu_lines(Menu(game.question), 80, 8, 12, {})[-1].plain
+    assert "North ×300" in menu_lines(Menu(game.question).view(), 80, 8, 12)[-1].plain
 
 
 def test_an_action_that_compiles_too_much(pack, monkeypatch):
@@ -164,13 +164,13 @@ def test_a_world_too_large_to_save_keeps_its_last_save(pack, tmp_path, monkeypat
     for _ in range(3):
         session.answer("go")
     before = (tmp_path / "save").read_bytes()
-    assert session.notices() == []
+    assert session.take_notices() == []
     session.answer("go")
-    assert "limit of 20,000 values for a save" in session.notices()[0]
+    assert "limit of 20,000 values for a save" in session.take_notices()[0]
     assert (tmp_path / "save").read_bytes() == before
     pack({"say": "Edited."})
     session.reload()
-    assert session.notices()[0].startswith("Not reloaded")
+    assert session.take_notices()[0].startswith("Not reloaded")
 
 
 def test_vast_turns_are_forgotten_sooner(pack):

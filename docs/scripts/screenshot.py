@@ -8,11 +8,12 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
 import dungeonrules
-from dungeonrules.console.fullscreen.play_screen import Scene
+from dungeonrules.console.fullscreen.play_screen import PlayPainter
 from dungeonrules.console.lines import fit
 from dungeonrules.interpreter.engine import bots
-from dungeonrules.session.menu import Menu
-from dungeonrules.session.saving.journal import TURN
+from dungeonrules.session.controller import Controller
+from dungeonrules.session.saving.store import FileStore
+from dungeonrules.session.screens import PlayScreen
 from dungeonrules.session.session import Session
 
 GAME, SEED, FROM_TURN = "valhalla", 1, 20
@@ -23,7 +24,7 @@ def main() -> None:
     rules = dungeonrules.load(GAME)
     run = bots.new_runtime(rules, SEED, narrating=True)
     bots.play_game(run, 1, 200)
-    session = Session.start(rules, SEED, None, False, None)
+    session = Session.start(rules, seed=SEED)
     # The pack's own bot finds the way; stop in the second round of a fight.
     rounds = 0
     for label in (event.text for event in run.narrator.events if event.kind == "answer"):
@@ -35,10 +36,15 @@ def main() -> None:
             break
         session.answer(next((option.id for option in game.question.options if option.label == label), label))
     assert session.game.question, "The game ended first: try another seed."
-    scene = Scene(session, session.game.view(), Menu(session.game.question), session.journal.last(TURN))
-    scene.foresight.finish()
+    controller = Controller(FileStore())
+    controller.viewport.shows_things = PlayPainter.has_room_for_things(HEIGHT)
+    controller.play(session)
+    while controller.work():
+        pass
+    screen = controller.screen()
+    assert isinstance(screen, PlayScreen)
     console = Console(file=io.StringIO(), width=WIDTH, record=True, force_terminal=True, color_system="truecolor")
-    for line in scene.draw(WIDTH, HEIGHT):
+    for line in PlayPainter().draw(screen, WIDTH, HEIGHT):
         console.print(fit(line, WIDTH))
     print(console.export_text(clear=False))
     svg = console.export_svg(title=f"dungeonrules play {GAME}", theme=MONOKAI, unique_id="screen")

@@ -18,33 +18,35 @@ def play_json(session: Session, events: Sequence[Event], stakes: bool) -> None:
     if stakes and not session.game.pack.game.stakes:
         session.notify("This game does not show its stakes.")
     with suppress(KeyboardInterrupt):
-        print_json(_step(session, events, stakes))
+        print_json(_json_line(session, events, stakes))
         while session.game.question and (line := read_line()) is not None:
             try:
                 events, error = session.answer(line), {}
             except (WrongAnswer, PackError) as wrong:
                 events, error = [], {"error": str(wrong)}
-            print_json(_step(session, events, stakes) | error)
-    sys.exit(bool(session.unsaved))
+            print_json(_json_line(session, events, stakes) | error)
+    sys.exit(bool(session.save_failure))
 
 
-def _step(session: Session, events: Sequence[Event], stakes: bool) -> dict[str, Any]:
+def _json_line(session: Session, events: Sequence[Event], stakes: bool) -> dict[str, Any]:
     game = session.game
-    told = [{"kind": each.kind, "text": each.text} for each in events if each.text and not each.minor]
-    told += [{"kind": "notice", "text": notice} for notice in session.notices()]
-    step: dict[str, Any] = {"events": told, "view": {"stats": {}}, "question": _question(game.question)}
+    reported = [{"kind": each.kind, "text": each.text} for each in events if each.text and not each.minor]
+    reported += [{"kind": "notice", "text": notice} for notice in session.take_notices()]
+    step: dict[str, Any] = {"events": reported, "view": {"stats": {}}, "question": _question_as_json(game.question)}
     step["result"] = game.result and asdict(game.result) | {"seed": game.seed}
     if stakes and game.question and game.question.options:
         _add_stakes(game, step["question"]["options"])
-    for look in (game.view, game.bare_view):
+    for make_view in (game.view, game.bare_view):
         try:
-            view = look()
+            view = make_view()
         except PackError as error:
             step["error"] = str(error)
         else:
             step["view"] = {"stats": view.stats, "player": view.player, "seat": view.seat, "turn": view.turn}
-            step["view"] |= {"map": view.map.lines()} if view.map else {}
-            step["view"] |= {"party": view.party} if view.party else {}
+            if view.map:
+                step["view"]["map"] = view.map.lines()
+            if view.party:
+                step["view"]["party"] = view.party
             break
     return step
 
@@ -58,16 +60,17 @@ def _add_stakes(game: Game, options: list[dict[str, Any]]) -> None:
             option["stakes"] = found[option["id"]].as_json()
 
 
-def _question(question: Question | None) -> dict[str, Any] | None:
+def _question_as_json(question: Question | None) -> dict[str, Any] | None:
     if question is None:
         return None
     asked = {"kind": question.kind, "prompt": question.prompt}
-    asked |= {"actor": question.actor} if question.actor else {}
+    if question.actor:
+        asked["actor"] = question.actor
     if not question.options:
         return asked | {"min": question.min, "max": question.max}
     options = [
         {"id": each.id, "label": each.label, "about": each.about, "gives_up": each.gives_up}
         for each in question.options
     ]
-    barred = [{"id": each.option.id, "label": each.option.label, "why": each.why} for each in question.unavailable]
-    return asked | {"options": options} | ({"unavailable": barred} if barred else {})
+    unavailable = [{"id": each.option.id, "label": each.option.label, "why": each.why} for each in question.unavailable]
+    return asked | {"options": options} | ({"unavailable": unavailable} if unavailable else {})

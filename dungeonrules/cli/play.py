@@ -1,4 +1,3 @@
-import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -6,11 +5,12 @@ import click
 
 from dungeonrules.cli.json_play import play_json
 from dungeonrules.cli.options import json_option, load, pack_options, seed_option
-from dungeonrules.interpreter.engine.game import player_count
+from dungeonrules.interpreter.engine.game import player_count, seed_or_random
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Code, Position, pack_error
-from dungeonrules.session.saving import saves
+from dungeonrules.session.saving.saves import Slot
+from dungeonrules.session.saving.store import FileStore
 from dungeonrules.session.session import Session
 
 plain_option = click.option("--plain", is_flag=True, help="A line at a time, with no drawing; suits a screen reader.")
@@ -45,7 +45,7 @@ def command(
 ) -> None:
     """Play a game. Every answer is saved, and `resume` continues it."""
     at_most_one(save=save, no_save=no_save)
-    check_front(plain, as_json, stakes)
+    check_front_end_options(plain, as_json, stakes)
     for name, given in {"save": save, "json": as_json, "own_dice": own_dice}.items():
         at_most_one(bot=bot, **{name: given})
     loaded = load(pack, variants, settings, examples=bot is not None)  # `auto` practises by the whole pack's size
@@ -57,10 +57,13 @@ def command(
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--players") from None
     if bot is not None:
-        _watch(loaded, bot, secrets.randbelow(1_000_000) if seed is None else seed, players)
+        _watch(loaded, bot, seed_or_random(seed), players)
         return
-    session = Session.start(loaded, seed, players, own_dice, None if no_save else save or saves.new_path(loaded.name))
-    sit_down(session, session.game.events, plain, as_json, stakes)
+    slot = None
+    if not no_save:
+        slot = Slot(FileStore(), str(save)) if save else Slot.new(FileStore(), loaded.name)
+    session = Session.start(loaded, slot, seed, players, own_dice)
+    run_front_end(session, session.game.events, plain, as_json, stakes)
 
 
 def at_most_one(**options: object) -> None:
@@ -68,7 +71,7 @@ def at_most_one(**options: object) -> None:
         raise click.UsageError(f"Give {' or '.join(given)}, not both.")
 
 
-def check_front(plain: bool, as_json: bool, stakes: bool) -> None:
+def check_front_end_options(plain: bool, as_json: bool, stakes: bool) -> None:
     at_most_one(plain=plain, json=as_json)
     if stakes and not as_json:
         raise click.UsageError(
@@ -76,17 +79,14 @@ def check_front(plain: bool, as_json: bool, stakes: bool) -> None:
         )
 
 
-def sit_down(session: Session, events: Sequence[Event], plain: bool, as_json: bool, stakes: bool) -> None:
+def run_front_end(session: Session, events: Sequence[Event], plain: bool, as_json: bool, stakes: bool) -> None:
+    """Play on. `events` are those that JSON's first line reports."""
     if as_json:
         play_json(session, events, stakes)
-        return
-    from dungeonrules.console.front_end import front_end
+    else:
+        from dungeonrules.console.front_end import play_in_terminal  # JSON needs no menus or screens
 
-    with front_end(plain) as front:
-        if front.play(session):
-            from dungeonrules.session.opening import opening
-
-            opening(front)
+        play_in_terminal(session, plain)
 
 
 def _watch(pack: Pack, bot: str, seed: int, players: int) -> None:

@@ -1,10 +1,9 @@
-from pathlib import Path
-
 import click
 
 from dungeonrules.cli.options import json_option, pack_options
-from dungeonrules.cli.play import check_front, plain_option, sit_down, stakes_option
-from dungeonrules.session.saving import saves
+from dungeonrules.cli.play import check_front_end_options, plain_option, run_front_end, stakes_option
+from dungeonrules.session.saving.saves import Slot, newest_first
+from dungeonrules.session.saving.store import FileStore
 from dungeonrules.session.session import Session
 
 
@@ -25,13 +24,16 @@ def command(
     stakes: bool,
 ) -> None:
     """Continue a saved game: FILE, a save that `list` names, or else the newest that is unfinished."""
-    check_front(plain, as_json, stakes)
-    session = Session.resume(saves.find(file) if file else _newest(), pack, variants, settings)
-    sit_down(session, (), plain, as_json, stakes)
+    check_front_end_options(plain, as_json, stakes)
+    store = FileStore()
+    session = Session.resume(
+        Slot(store, store.find(file) if file else _newest_unfinished(store)), pack, variants, settings
+    )
+    run_front_end(session, (), plain, as_json, stakes)
 
 
-def _newest() -> Path:
-    for path, save in saves.newest_first():
+def _newest_unfinished(store: FileStore) -> str:
+    for name, _, save in newest_first(store):
         if save is None or not save["outcome"]:  # passing over a damaged one in silence would open the wrong game
-            return path
+            return name
     raise click.ClickException("There is no unfinished game to resume. `dungeonrules` starts a new one.")

@@ -3,12 +3,13 @@ from functools import cache
 
 import click
 
-from dungeonrules.console.playing.wording import OUTCOMES
 from dungeonrules.console.reports.listing import print_table
 from dungeonrules.interpreter.loading import files
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError
 from dungeonrules.session.saving import scores
+from dungeonrules.session.saving.saves import OUTCOMES
+from dungeonrules.session.saving.store import FileStore
 from dungeonrules.session.session import EDITED
 
 _HEADINGS = ("#", "Name", "Score", "Result", "Turns", "Seed", "Variant", "Date", "Marks")
@@ -19,7 +20,8 @@ _HEADINGS = ("#", "Name", "Score", "Result", "Turns", "Seed", "Variant", "Date",
 @click.option("--all", "everything", is_flag=True, help="Show every result, not just the best ten.")
 def command(pack: str | None, everything: bool) -> None:
     """Show your best results at each game, or at PACK."""
-    found, unread = scores.read()
+    store = FileStore()
+    found, unread = scores.read(store)
     origins = [files.find(pack).origin] if pack else sorted({score.pack for score in found})
     boards = [board for origin in origins if (board := [score for score in found if score.pack == origin])]
     is_current = cache(_is_current)
@@ -31,27 +33,25 @@ def command(pack: str | None, everything: bool) -> None:
         print_table(f"{board[0].title} ({board[0].pack})", rows, _HEADINGS)
         click.echo()
     if not boards:
-        click.echo("No scores yet: finish a game, and it will be here.")
+        click.echo(scores.NO_SCORES)
     if unread:
         lines = ", ".join(map(str, unread[:10]))
-        click.echo(f"{scores.path()}: line {lines} left out: damaged, or from a newer dungeonrules.", err=True)
+        click.echo(f"{store.scores_name()}: line {lines} left out: damaged, or from a newer dungeonrules.", err=True)
 
 
 def _is_current(digest: str, pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> bool:
-    """Whether the pack still has the rules that a score was made under."""
+    """Return whether the pack still has the rules that a score was made under."""
     try:
         return load(pack, variants, settings).matches(digest)
     except PackError:
         return False
 
 
-def _row(rank: int, score: scores.Score, other_rules: bool) -> list[str]:
-    """`other_rules`: the tables are not now what they were when it was played."""
-    variant = [
-        *map(os.path.basename, score.variants),
-        *score.settings,
-        *[f"{score.players} players"] * (score.players > 1),
-    ]
-    marks = sorted({*score.marks, *[EDITED] * other_rules})
+def _row(rank: int, score: scores.Score, is_edited: bool) -> list[str]:
+    """Return a score's cells. `is_edited` says that the tables have changed since it was made."""
+    variant = [*map(os.path.basename, score.variants), *score.settings]
+    if score.players > 1:
+        variant.append(f"{score.players} players")
+    marks = sorted({*score.marks, EDITED} if is_edited else score.marks)
     numbers = (score.score or "-", OUTCOMES[score.outcome], str(score.turns), str(score.seed))
     return [str(rank), score.name, *numbers, ", ".join(variant) or "-", score.date, ", ".join(marks)]

@@ -1,9 +1,7 @@
 """`dungeonrules` with no command."""
 
-from dungeonrules.console.front_end import front_end
-from dungeonrules.session.opening import opening
+from dungeonrules.console.front_end import play_in_terminal
 
 
 def pick_a_game() -> None:
-    with front_end(plain=False) as front:
-        opening(front)
+    play_in_terminal(None, plain=False)

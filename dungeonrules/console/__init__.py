@@ -1,1 +1,1 @@
-"""All that is drawn in a terminal: the prompt loop and the reports."""
+"""All that is drawn in a terminal: the two front ends of play, and the reports."""

@@ -1,38 +1,56 @@
-"""Picks the full screen or plain mode, and says goodbye."""
+"""Play in a terminal: picks the full screen or plain mode, and says goodbye."""
 
 import errno
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 
-from dungeonrules.console.fullscreen.app import FullScreen
-from dungeonrules.console.fullscreen.keyboard import taken_over
-from dungeonrules.console.output import terminal
-from dungeonrules.console.plain import Plain
-from dungeonrules.console.playing import wording
-from dungeonrules.console.playing.reading_out import say
+from dungeonrules.console.plain import PlainMode, say
+from dungeonrules.session.controller import Controller
+from dungeonrules.session.ending import describe_ending, farewell
+from dungeonrules.session.saving.store import FileStore
+from dungeonrules.session.session import Session
 
-SMALLEST = (40, 14)  # columns and rows: any less starts in plain mode
+_MIN_COLUMNS, _MIN_ROWS = 40, 14  # a smaller window starts in plain mode
 
 
-@contextmanager
-def front_end(plain: bool) -> Iterator[FullScreen | Plain]:
-    """Ctrl-C and the end of input are ordinary ways out, since every answer is already saved."""
-    console = terminal()
-    able = sys.stdin.isatty() and sys.stdout.isatty() and console.is_terminal and not console.is_dumb_terminal
-    roomy = console.width >= SMALLEST[0] and console.height >= SMALLEST[1]
-    front: FullScreen | Plain = Plain()
+def play_in_terminal(session: Session | None, plain: bool) -> None:
+    """Play a game, or else start at the opening menu.
+
+    Ctrl-C and the end of input are ordinary ways out, since every answer is already saved.
+    """
+    plain = plain or not _can_fill_screen()
+    controller = Controller(FileStore(), is_typed=plain)
     try:
-        with suppress(KeyboardInterrupt, EOFError), ExitStack() as stack:
-            if able and roomy and not plain and not console.legacy_windows:
-                front = FullScreen(stack.enter_context(taken_over(console)))
-            yield front
-        if session := front.session:
-            ended = [wording.ending(session)] if session.game.result else []
-            say(*(ended if isinstance(front, FullScreen) else [""]), wording.farewell(session))
-            sys.exit(bool(session.unsaved))
+        with suppress(KeyboardInterrupt, EOFError):
+            if session:
+                controller.play(session)
+            else:
+                controller.show_opening()
+            if plain:
+                PlainMode(controller).run()
+            else:
+                from dungeonrules.console.fullscreen.app import run_full_screen  # plain mode does not wait for rich
+
+                run_full_screen(controller)
+        if last := controller.session:
+            if plain:
+                say("")
+            elif last.game.result:
+                say(describe_ending(last))
+            say(farewell(last))
+            sys.exit(bool(last.save_failure))
     except OSError as error:
         if error.errno != errno.EIO:
             raise
         os._exit(0)  # the terminal has been closed, and even Python's last flush would fail
+
+
+def _can_fill_screen() -> bool:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    from dungeonrules.console.output import terminal  # a pipe does not wait for rich
+
+    console = terminal()
+    is_able = console.is_terminal and not console.is_dumb_terminal and not console.legacy_windows
+    return is_able and console.width >= _MIN_COLUMNS and console.height >= _MIN_ROWS

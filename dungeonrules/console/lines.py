@@ -1,6 +1,5 @@
 """Making, wrapping and joining lines of styled text."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import zip_longest
@@ -20,14 +19,6 @@ _MEASURER = Console(markup=False)
 def words(text: str, style: str | Style = "") -> Text:
     """Return a pack's or a player's text as one safe line."""
     return Text.assemble((printable(text).replace("\n", " "), style))
-
-
-def is_drawing(text: str) -> bool:
-    """Several lines that are spaced out, or mostly not letters. They are never wrapped, and not read aloud."""
-    if "\n" not in text.strip():
-        return False
-    marks = "".join(text.split())
-    return sum(map(str.isalnum, marks)) * 2 < len(marks) or bool(re.search(r"[^\s.!?:]  +\S", text))
 
 
 @lru_cache(maxsize=512)
@@ -76,7 +67,7 @@ def heading(title: str, width: int, colour: str = "") -> Text:
     """Return a title with a rule after it."""
     line = words(title, paint(colour, bold=True))
     line.truncate(max(width, 1), overflow="ellipsis")
-    rule = "─" * (width - line.cell_len - bool(title))
+    rule = "─" * (width - line.cell_len - 1 if title else width)
     return line.append(f" {rule}" if title and rule else rule, paint(colour) + Style(dim=True))
 
 

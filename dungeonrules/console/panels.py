@@ -1,43 +1,44 @@
-"""A view's panels and pictures, as lines."""
+"""Drawing a view's panels and pictures as lines."""
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from rich.style import Style
 from rich.text import Text
 
 from dungeonrules import limits
-from dungeonrules.console.lines import Lines, beside, fit, flow, heading, is_drawing, paint, words
+from dungeonrules.console.lines import Lines, beside, fit, flow, heading, paint, words
 from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.engine.view import PanelValue, PanelView
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, cut
-from dungeonrules.text import format_number
+from dungeonrules.session.panels import REVERSED, gauge
+from dungeonrules.session.panels import size as size
+from dungeonrules.session.screens import Legend
+from dungeonrules.session.story import is_drawing
 
-Legend = tuple[tuple[Glyph, str], ...]
-NARROWEST = 25  # of a panel
-REVERSED = "reversed"  # in place of a glyph's background: a cursor, which shows even with no colour
-_WIDEST = 58
-_LONGEST_BAR = 24
-_SHORTEST_BAR = 3
-_ITEM = 20  # what a line or an item counts for, in characters, besides its text
-_OUT_OF = re.compile(r"(\d{1,9})/(\d{1,9})")
+MIN_PANEL_WIDTH = 25
+_MAX_PANEL_WIDTH = 58
+_MAX_BAR = 24
+_MIN_BAR = 3
+_BAR_COLOURS = ((0.5, "green"), (0.25, "yellow"))  # for a bar that is more than so full
+_ITEM_COST = 20  # what a line or an item counts for, in characters, besides its text
 
 
 def panel_columns(panels: Sequence[PanelView], width: int) -> Lines:
-    """In as many columns as make them shortest."""
-    panels = drawable(panels)
-    most = max(1, min(len(panels), (width + 2) // (NARROWEST + 2)))
+    """Draw panels in as many columns as make them shortest."""
+    panels = within_limit(panels)
+    most = max(1, min(len(panels), (width + 2) // (MIN_PANEL_WIDTH + 2)))
     return min((_in_columns(panels, width, count) for count in range(1, most + 1)), key=len)
 
 
-def drawable(panels: Sequence[PanelView]) -> Sequence[PanelView]:
+def within_limit(panels: Sequence[PanelView]) -> Sequence[PanelView]:
+    """Cut panels short, with a notice, where they pass the limit on what is drawn."""
     room = limits.PANELS
     for number, panel in enumerate(panels):
         for count, line in enumerate(panel.lines or [()]):
-            room -= len(panel.title) * (count == 0) + _ITEM
-            room -= sum(_ITEM + len(reading.label) + len(reading.text) for reading in line)
+            room -= _ITEM_COST if count else _ITEM_COST + len(panel.title)
+            room -= sum(_ITEM_COST + len(value.label) + len(value.text) for value in line)
             if room < 0:
                 notice = PanelValue("", f"The rest is past the limit of {limits.PANELS:,} characters.")
                 return [*panels[:number], panel._replace(lines=(*panel.lines[:count], (notice,)))]
@@ -45,7 +46,7 @@ def drawable(panels: Sequence[PanelView]) -> Sequence[PanelView]:
 
 
 def _in_columns(panels: Sequence[PanelView], width: int, count: int) -> Lines:
-    each = min((width + 2) // count - 2, _WIDEST)
+    each = min((width + 2) // count - 2, _MAX_PANEL_WIDTH)
     columns: list[Lines] = [[] for _ in range(count)]
     for panel in panels:
         min(columns, key=len).extend(line for block in panel_blocks(panel, each) for line in block)
@@ -53,96 +54,87 @@ def _in_columns(panels: Sequence[PanelView], width: int, count: int) -> Lines:
 
 
 def panel_blocks(panel: PanelView, width: int) -> list[Lines]:
-    """The heading, and then what each of its lines comes to at that width."""
+    """Draw a panel as blocks of lines: its heading, and then one for each of its own lines."""
     title = [heading(panel.title, width, panel.colour)]
     if panel.is_list:
-        return [title, *_rows(panel.lines, width)]
-    gauges = [line[0] for line in panel.lines if len(line) == 1 and _gauge(line[0])]
-    label_width = max((words(reading.label).cell_len for reading in gauges), default=0)
-    bar_width = min(width - label_width - max(map(_figures_width, gauges), default=0) - 2, _LONGEST_BAR)
+        return [title, *_list_blocks(panel.lines, width)]
+    gauges = [line[0] for line in panel.lines if len(line) == 1 and gauge(line[0])]
+    label_width = max((words(value.label).cell_len for value in gauges), default=0)
+    bar_width = min(width - label_width - max(map(_figures_width, gauges), default=0) - 2, _MAX_BAR)
     blocks = [title]
     for line in panel.lines:
-        if len(line) == 1 and _gauge(line[0]) and bar_width >= _SHORTEST_BAR:
+        if len(line) == 1 and gauge(line[0]) and bar_width >= _MIN_BAR:
             blocks.append([fit(words(line[0].label, "dim"), label_width + 1) + _bar(line[0], bar_width)])
         elif len(line) == 1 and is_drawing(line[0].text):
             blocks.append([words(row)[:width] for row in line[0].text.rstrip().split("\n")])
         else:
-            blocks.append(flow((cell for reading in line for cell in _at_commas(_reading(reading), width)), width))
+            blocks.append(flow((cell for value in line for cell in _break_at_commas(_value_text(value), width)), width))
     return blocks
 
 
 def panel_strip(panels: Sequence[PanelView], width: int, most: int) -> Lines:
-    """Each as one paragraph, without its drawings."""
+    """Draw each panel as one paragraph, without its drawings."""
     lines: Lines = []
     for panel in panels:
         cells = [words(f"{panel.title} ─", paint(panel.colour, bold=True))]
-        for reading in (reading for line in panel.lines for reading in line if not is_drawing(reading.text)):
-            is_bar = _gauge(reading) is not None
-            cells.append(
-                words(f"{reading.label} ", "dim") + _bar(reading, _LONGEST_BAR // 3) if is_bar else _reading(reading)
-            )
+        for value in (value for line in panel.lines for value in line if not is_drawing(value.text)):
+            if gauge(value):
+                cells.append(words(f"{value.label} ", "dim") + _bar(value, _MAX_BAR // 3))
+            else:
+                cells.append(_value_text(value))
         lines += flow(cells, width)
     return lines if len(lines) <= most else [*lines[: most - 1], fit(lines[most - 1] + " …", width)]
 
 
-def _at_commas(reading: Text, width: int) -> Lines:
-    """A list that is too long for one line is broken between its items."""
-    if reading.cell_len <= width:
-        return [reading]
-    items = reading.divide(found.end() for found in re.finditer(", ", reading.plain))
+def _break_at_commas(value: Text, width: int) -> Lines:
+    """Break a list that is too long for one line between its items."""
+    if value.cell_len <= width:
+        return [value]
+    items = value.divide(found.end() for found in re.finditer(", ", value.plain))
     if any(item.cell_len > width for item in items):
-        return [reading]
+        return [value]
     for item in items:
         item.rstrip()
     return flow(items, width, gap=1)
 
 
-def _rows(lines: Sequence[Sequence[PanelValue]], width: int) -> list[Lines]:
-    """Each starts with a name. A gauge that comes straight after it is a short bar, with no label."""
+def _list_blocks(lines: Sequence[Sequence[PanelValue]], width: int) -> list[Lines]:
+    """Draw rows that each start with a name. A gauge straight after the name is a short bar, with no label."""
     name_width = min(max((words(line[0].text).cell_len for line in lines), default=0), width // 2)
     blocks = []
-    for name, *readings in lines:
+    for name, *values in lines:
         style = paint(name.colour) + Style(reverse=name.is_acting or None)
-        cells = [words(name.text, style), *map(_reading, readings)]
-        if readings and _gauge(readings[0]):
-            bar_width = min(width - name_width - _figures_width(readings[0]) - 2, _LONGEST_BAR // 3)
-            if bar_width >= _SHORTEST_BAR:
-                cells[:2] = [fit(cells[0], name_width) + " " + _bar(readings[0], bar_width)]
+        cells = [words(name.text, style), *map(_value_text, values)]
+        if values and gauge(values[0]):
+            bar_width = min(width - name_width - _figures_width(values[0]) - 2, _MAX_BAR // 3)
+            if bar_width >= _MIN_BAR:
+                cells[:2] = [fit(cells[0], name_width) + " " + _bar(values[0], bar_width)]
         rows = flow(cells, width)
         blocks.append(rows if len(rows) == 1 else cells[:1] + [Text(" ") + row for row in flow(cells[1:], width - 1)])
     return blocks
 
 
-def _gauge(reading: PanelValue) -> tuple[float, str] | None:
-    """How full it is, and its figures. It is a stat with a `max`, or text such as "16/25"."""
-    if reading.value is not None:
-        most = reading.most or 0
-        return (float(reading.value / most), f"{reading.text}/{format_number(most)}") if most > 0 else None
-    found = _OUT_OF.fullmatch(reading.text) if reading.label else None
-    return (int(found[1]) / int(found[2]), reading.text) if found and int(found[2]) else None
-
-
-def _figures_width(reading: PanelValue) -> int:
-    """When it is full, so that a bar keeps its length as it empties."""
-    _, figures = _gauge(reading) or (0, "")
+def _figures_width(value: PanelValue) -> int:
+    """Return the width of a gauge's figures when it is full, so that its bar keeps its length as it empties."""
+    _, figures = gauge(value) or (0, "")
     return max(len(figures), 2 * len(figures.rpartition("/")[2]) + 1)
 
 
-def _reading(reading: PanelValue) -> Text:
-    if not reading.label:
-        return words(reading.text, paint(reading.colour))
-    is_short = len(reading.text) < NARROWEST
-    return Text.assemble(words(reading.label, "dim"), " ", words(reading.text, "bold" * is_short))
+def _value_text(value: PanelValue) -> Text:
+    if not value.label:
+        return words(value.text, paint(value.colour))
+    is_short = len(value.text) < MIN_PANEL_WIDTH
+    return Text.assemble(words(value.label, "dim"), " ", words(value.text, "bold" if is_short else ""))
 
 
-def _bar(reading: PanelValue, width: int) -> Text:
-    share, figures = _gauge(reading) or (0, "")
+def _bar(value: PanelValue, width: int) -> Text:
+    share, figures = gauge(value) or (0, "")
     full = width if share >= 1 else max(int(share * width), share > 0)
-    colour = "green" if share > 0.5 else "yellow" if share > 0.25 else "red"
+    colour = next((colour for least, colour in _BAR_COLOURS if share > least), "red")
     return Text.assemble(("█" * full, colour), ("░" * (width - full), "dim"), (f" {figures}", "bold"))
 
 
-def described(things: Iterable[Description]) -> Lines:
+def description_lines(things: Iterable[Description]) -> Lines:
     lines = []
     for name, colour, about, facts in things:
         parts = (words(name, paint(colour, bold=True)), words(about), words(facts, "dim"))
@@ -150,18 +142,11 @@ def described(things: Iterable[Description]) -> Lines:
     return lines
 
 
-def size(picture: Picture) -> tuple[int, int]:
-    return max(map(len, picture.rows), default=0), len(picture.rows)
-
-
-def corner(picture: Picture, width: int, height: int, focus: tuple[int, int]) -> tuple[int, int]:
-    """The top left of the part that is in sight."""
-    columns, rows = size(picture)
-    return max(0, min(focus[0] - width // 2, columns - width)), max(0, min(focus[1] - height // 2, rows - height))
-
-
 def picture_lines(picture: Picture, width: int, height: int, focus: tuple[int, int] | None = None) -> Lines:
-    left, top = corner(picture, width, height, focus or picture.focus)
+    """Draw the part of a picture that is round a focus."""
+    (columns, rows), (x, y) = size(picture), focus or picture.focus
+    left = max(0, min(x - width // 2, columns - width))
+    top = max(0, min(y - height // 2, rows - height))
     return [glyph_line(cut(row, left, width)) for row in picture.rows[top : top + height]]
 
 
@@ -175,41 +160,16 @@ def _style(colour: str, background: str, bold: bool) -> Style:
 
 
 def legend(picture: Picture, width: int) -> Lines:
-    cells = (Text.assemble(glyph_line([glyph]), " ", words(meaning, "dim")) for glyph, meaning in picture.legend)
-    return flow(cells, width)
+    return flow((_legend_cell(*entry) for entry in picture.legend), width)
 
 
-def legend_rule(picture: Picture, in_sight: str, width: int) -> tuple[Text, Legend]:
-    """A rule that names what is in sight, and what it has no room for. Things come before places, and players last."""
-    held = (zip(pin.things, pin.held, strict=False) for pin in picture.pins)
-    ranks = {look.symbol: 2 * bool(thing.seat) for pairs in held for look, thing in pairs}
-    entries = [entry for entry in picture.legend if entry[0].character in in_sight]
-    entries.sort(key=lambda entry: ranks.get(entry[0].character, 1))
-    rule = Text.assemble(("─", "dim"))
-    while (
-        entries
-        and (cell := legend(replace(picture, legend=(entries[0],)), width)[0]).cell_len + rule.cell_len + 2 < width
-    ):
-        rule = Text.assemble(rule, " ", cell, " ")
-        del entries[0]
-    return rule + heading("", width - rule.cell_len), tuple(entries)
+def legend_rule(entries: Sequence[tuple[Glyph, str]], width: int) -> tuple[Text, Legend]:
+    """Return a rule with as many entries of a legend on it as fit, and those that are left."""
+    rule, left = Text.assemble(("─", "dim")), list(entries)
+    while left and rule.cell_len + _legend_cell(*left[0]).cell_len + 2 < width:
+        rule = Text.assemble(rule, " ", _legend_cell(*left.pop(0)), " ")
+    return rule + heading("", width - rule.cell_len), tuple(left)
 
 
-def panel_sentences(panels: Sequence[PanelView]) -> list[str]:
-    """A line for each panel, or for each row of a list, as a screen reader would have it."""
-
-    def said(reading: PanelValue, has_bar: bool) -> str:
-        most = f" of {format_number(reading.most)}" if has_bar and reading.most and reading.most > 0 else ""
-        return f"{reading.label} {reading.text}{most}".strip().removesuffix(".")
-
-    sentences = []
-    for panel in panels:
-        if panel.is_list:
-            rows = (", ".join(said(each, at == 1) for at, each in enumerate(line)) for line in panel.lines)
-            sentences += [f"{panel.title}: {row}." for row in rows]
-        else:
-            readings = (
-                said(each, len(line) == 1) for line in panel.lines for each in line if not is_drawing(each.text)
-            )
-            sentences.append(f"{panel.title}: {'; '.join(readings)}.")
-    return sentences
+def _legend_cell(glyph: Glyph, meaning: str) -> Text:
+    return Text.assemble(glyph_line([glyph]), " ", words(meaning, "dim"))

@@ -1,1 +1,1 @@
-"""All of play that is not drawing or reading keys."""
+"""All of play that is not drawing or reading keys. A front end drives it through `controller.Controller`."""

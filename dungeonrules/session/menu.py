@@ -1,15 +1,16 @@
-"""A question on the screen: its rows, its keys, its cursor, and what has been typed."""
+"""A question as a menu: its rows, which key picks each, its cursor, and what has been typed."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from dungeonrules.interpreter.engine.narration.events import Option, Question
+from dungeonrules.session.stakes_task import Remark, Remarks
 
 # For each direction: how the menu shows its key, the keys that work, and what is typed in plain mode.
-DIRECTIONS = {
+_DIRECTIONS = {
     "north": ("↑", ("up", "8"), "n"),
     "south": ("↓", ("down", "2"), "s"),
     "west": ("←", ("left", "4"), "w"),
@@ -21,182 +22,261 @@ DIRECTIONS = {
     "up": ("<", ("<",), "u"),
     "down": (">", (">",), "d"),
 }
-_DIAGONALS = {"northwest", "northeast", "southwest", "southeast"}
+SLANTS = {"northwest": "↖", "northeast": "↗", "southwest": "↙", "southeast": "↘"}
+DIAGONALS = set(SLANTS)
+TYPED_KEYS = frozenset("?qUWJRMS")  # the commands' keys that also work as typed lines
 _LETTERS, _DIGITS = ascii_lowercase.replace("q", ""), "1234567890"
 _NUMBER = re.compile(r"(?<!\w)(?:[-−+]|[A-Z])?\d+(?:[./]\d+)?(?!\w)")  # or an address, such as C3
 _SMALL_WORDS = ("a", "an", "the", "to", "of", "your")
-_MOST_KEYED = 200  # options of one question that are worth finding a key for
-_REMEMBERED = 1_000  # options
+_MAX_KEYED = 200  # options of one question that are worth finding a key for
+_MAX_REMEMBERED = 1_000  # options
 
 
-def in_order(question: Question) -> list[Option]:
-    """What a person is shown: equal options once, and those that cannot be taken where they would have been."""
+class Row(NamedTuple):
+    option: Option
+    key: str  # as it is shown
+    label: str  # with a count, if it stands for several equal options
+    why_not: str | None  # if it cannot be taken
+    remarks: Sequence[Remark] = ()  # on its stakes, the most important first
+
+    @property
+    def hint(self) -> str:
+        return (self.option.about if self.why_not is None else self.why_not).strip()
+
+
+class MenuView(NamedTuple):
+    """A menu as plain data. One with no rows asks for a number."""
+
+    kind: str  # that of its question
+    prompt: str
+    aside: str  # a few words on the stakes, to go beside the prompt
+    is_awaiting_stakes: bool
+    compass: Sequence[Row]  # the options that direction keys pick
+    listed: Sequence[Row]  # the others
+    cursor: int | None  # an index of `rows`
+    typed: str  # a number so far, or the digit that some options share
+    number_hint: str  # which numbers may be typed
+
+    @property
+    def rows(self) -> list[Row]:
+        return [*self.compass, *self.listed]
+
+    @property
+    def chosen(self) -> Row | None:
+        return None if self.cursor is None else self.rows[self.cursor]
+
+
+class Menu:
+    def __init__(self, question: Question, hotkeys: "Hotkeys | None" = None, typed: bool = False) -> None:
+        self.question = question
+        keys = (hotkeys or Hotkeys(typed)).assign(question)
+        key_of = {option.id: key for key, option in keys.items()}
+        copies = Counter(option.same_as or option.id for option in question.options)
+        reasons = {each.option.id: each.why for each in question.unavailable}
+        rows = {}
+        for option in _shown_options(question):
+            label = f"{option.label} ×{copies[option.id]}" if copies[option.id] > 1 else option.label
+            rows[option.id] = Row(option, key_of.get(option.id, ""), label, reasons.get(option.id))
+        self.keys = {key: rows[option.id] for key, option in keys.items()}
+        directions = _direction_options(question)
+        self.compass = [
+            rows[directions[way].id]._replace(key=letters if typed else shown)
+            for way, (shown, _, letters) in _DIRECTIONS.items()
+            if way in directions
+        ]
+        self.listed = [row for row in rows.values() if directions.get(row.option.direction) is not row.option]
+        self.rows = self.compass + self.listed
+        self.cursor: int | None = None  # there is none at first, so that a stray Enter costs no turn
+        self.typed = ""
+
+    def view(self, remarks: Remarks | None = None, is_awaiting_stakes: bool = False) -> MenuView:
+        question, remarks = self.question, remarks or {}
+        aside = ""
+        if is_awaiting_stakes:
+            aside = "working out the odds…"
+        elif question.kind == "choice" and any(remark.is_chancy for each in remarks.values() for remark in each):
+            aside = "odds for the whole turn"  # and not only for the roll that the question speaks of
+        number_hint = "" if self.rows else f"{question.min} to {question.max}"
+        return MenuView(
+            kind=question.kind,
+            prompt=f"{question.actor}: {question.prompt}" if question.actor else question.prompt,
+            aside=aside,
+            is_awaiting_stakes=is_awaiting_stakes,
+            compass=[_with_remarks(row, remarks) for row in self.compass],
+            listed=[_with_remarks(row, remarks) for row in self.listed],
+            cursor=self.cursor,
+            typed=self.typed,
+            number_hint=f"{number_hint}; Enter rolls for you" if question.kind == "die" else number_hint,
+        )
+
+    @property
+    def chosen(self) -> Row | None:
+        return None if self.cursor is None else self.rows[self.cursor]
+
+    def row(self, id: str) -> Row | None:
+        return next((row for row in self.rows if row.option.id == id), None)
+
+    def pick(self, key: str) -> Row | None:
+        """Return the row that a pressed key takes."""
+        return self.chosen if key == "enter" else self.keys.get(key)
+
+    def find(self, line: str) -> Row | None:
+        """Return the row that a typed line names by its key, id or label. Case matters only to a command's key."""
+        wanted = line.casefold()
+        named = (row for row in self.rows if wanted in (row.option.id.casefold(), row.option.label.casefold()))
+        return self.keys.get(line) or next(named, None) or (None if line in TYPED_KEYS else self.keys.get(line.lower()))
+
+    def starting_with(self, digit: str) -> list[Row]:
+        """Return the rows that share a digit, and so need a letter after it."""
+        return [row for row in self.listed if len(row.key) > 1 and row.key[0] == digit]
+
+    def edit(self, key: str) -> bool:
+        """Move the cursor, or change the number that is being typed. Return whether the key does either."""
+        if not self.rows:
+            if key != "backspace" and not (len(key) == 1 and key in "0123456789-, "):
+                return False
+            self.typed = self.typed[:-1] if key == "backspace" else self.typed + key
+            return True
+        steps = {"tab": 1, "backtab": -1}
+        if not self.compass:
+            steps |= {"up": -1, "left": -1, "down": 1, "right": 1}
+        if key not in steps:
+            return False
+        self.cursor = (min(steps[key], 0) if self.cursor is None else self.cursor + steps[key]) % len(self.rows)
+        return True
+
+
+def _with_remarks(row: Row, remarks: Remarks) -> Row:
+    return row._replace(remarks=[each for each in remarks.get(row.option.id, ()) if not _repeats_hint(each, row)])
+
+
+def _repeats_hint(remark: Remark, row: Row) -> bool:
+    """Return whether a remark says what the hint does, as "lose Brass key" does beside "needs a brass key"."""
+    verb, _, thing = remark.text.lower().partition(" ")
+    return verb == "lose" and bool(re.search(rf"(?<!\w){re.escape(thing)}(?!\w)", row.hint.lower()))
+
+
+def _shown_options(question: Question) -> list[Option]:
+    """Return the options with equal ones only once, and with those that cannot be taken where they would have been."""
     options = list(question.options)
     for each in reversed(question.unavailable):
         options.insert(each.place, each.option)
     return [option for option in options if not option.same_as]
 
 
-def ways(question: Question) -> dict[str, Option]:
-    """The options that direction keys pick: the first for each direction."""
+def _direction_options(question: Question) -> dict[str, Option]:
+    """Return the option that each direction's key picks: the first for that direction."""
     options = (*question.options, *(each.option for each in question.unavailable))
-    return {option.direction: option for option in reversed(options) if option.direction in DIRECTIONS}
-
-
-def _number(option: Option) -> str:
-    """The first that stands in its label, before any bracket."""
-    found = _NUMBER.search(option.label.partition("(")[0])
-    return found[0] if found else ""
-
-
-def _alike(options: list[Option]) -> list[Option]:
-    """Three or more that start with the same word are easier to tell apart by number than by letter."""
-    starts = Counter(option.label.partition(" ")[0] for option in options)
-    return [option for option in options if starts[option.label.partition(" ")[0]] >= 3]
-
-
-def _ties(options: list[Option]) -> dict[str, str]:
-    """By id, for each that shares its digit: the first word that sets it apart from the others, if it has one."""
-    by_digit: dict[str, dict[str, list[str]]] = defaultdict(dict)
-    for option in options:
-        if len(digit := _number(option)) == 1:
-            by_digit[digit][option.id] = re.findall("[a-z]+", option.label.partition("(")[0].lower())
-    ties: dict[str, str] = {}
-    for rivals in (rivals for rivals in by_digit.values() if len(rivals) > 1):
-        common = set.intersection(*map(set, rivals.values())).union(_SMALL_WORDS)
-        ties |= {id: next((word for word in own if word not in common), "") for id, own in rivals.items()}
-    return ties
+    return {option.direction: option for option in reversed(options) if option.direction in _DIRECTIONS}
 
 
 class Hotkeys:
-    """An option keeps its key from one question to the next. A digit never stands beside another number, and options
-    that share one all begin with it: `5c` and `5t`."""
+    """Gives keys to the options of one game, so that each keeps its key from one question to the next.
+
+    A digit never stands beside another number, and options that share a digit all begin with it: `5c` and `5t`.
+    """
 
     def __init__(self, typed: bool = False) -> None:
         self._typed = typed  # directions are typed as letters, and have no arrow keys
-        self._has_pad = False  # the game has diagonals, so its digits are directions and do not number a list
-        self._had: dict[str, str] = {}  # by id, in any menu so far
-        self._packs_keys: set[str] = set()
-        self._spoken_for: set[str] = set()  # those, and the last menu's: a slip of the finger must do nothing
-        self._last_menu: dict[str, str] = {}  # these two are by label
+        self._uses_number_pad = False  # the game has diagonals, so its digits are directions and do not number a list
+        self._key_of_id: dict[str, str] = {}  # in any menu so far
+        self._pack_keys: set[str] = set()  # those that the pack has asked for
+        self._recent_keys: set[str] = set()  # those, and the last menu's: a slip of the finger must do nothing
+        self._last_menu: dict[str, str] = {}  # keys by label
         self._last_choice: dict[str, str] = {}
 
     def assign(self, question: Question) -> dict[str, Option]:
-        """Options by key, with those that cannot be taken. With more options than keys, some go without."""
-        directions, is_menu = ways(question), question.kind == "menu"
-        self._has_pad |= not self._typed and not _DIAGONALS.isdisjoint(directions)
-        waiting = [option for option in in_order(question) if directions.get(option.direction) is not option]
-        keys = {key: option for way, option in directions.items() for key in self._keys(way)}
+        """Return the options by key, with those that cannot be taken. With more options than keys, some go without."""
+        directions, is_menu = _direction_options(question), question.kind == "menu"
+        self._uses_number_pad |= not self._typed and not DIAGONALS.isdisjoint(directions)
+        waiting = [option for option in _shown_options(question) if directions.get(option.direction) is not option]
+        keys = {key: option for way, option in directions.items() for key in self._direction_keys(way)}
         # A key for a way that is shut should do nothing, rather than something else.
-        reserved = set("q" + ("nsew" if self._typed else _DIGITS * self._has_pad) * bool(directions))
+        reserved = {"q"}
+        if directions and self._typed:
+            reserved |= set("nsew")
+        elif directions and self._uses_number_pad:
+            reserved |= set(_DIGITS)
 
         def give(options: list[Option], wishes: Callable[[Option], Iterable[str]]) -> None:
-            for option in options[:_MOST_KEYED]:
+            for option in options[:_MAX_KEYED]:
                 free = (key for key in wishes(option) if key and key not in keys and key not in reserved)
                 if key := next((key for key in free if key == option.key or _may_stand_beside(key, option)), None):
                     keys[key] = option
                     waiting.remove(option)
 
-        last, had = (self._last_menu, self._had) if is_menu else (self._last_choice, {})
         give(waiting, lambda option: [option.key])
-        ties = _ties([option for option in waiting if _number(option) not in reserved | keys.keys()])
+        ties = _tie_breakers([option for option in waiting if _number(option) not in reserved | keys.keys()])
         tied = [option for option in waiting if option.id in ties]
         reserved |= set(map(_number, tied))
         give(tied, lambda option: [_number(option) + letter for letter in ties[option.id] + _LETTERS])
-        give(waiting, lambda option: [_number(option) * (len(_number(option)) == 1)])
+        give(waiting, lambda option: [_number(option)] if len(_number(option)) == 1 else [])
+        last = self._last_menu if is_menu else self._last_choice
         give(waiting, lambda option: [last.get(option.label, "")])
-        numbered = [] if self._has_pad else waiting if not is_menu else [] if directions else _alike(waiting)
-        give([] if any(map(_number, question.options)) else numbered, lambda option: _DIGITS)
-        give(waiting, lambda option: [had.get(option.id, "")])
-        give(waiting, lambda option: _LETTERS * _number(option)[:1].isalpha())
-        give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._spoken_for)
-        give(waiting, self._wishes)
+        if not self._uses_number_pad and not any(map(_number, question.options)):
+            if not is_menu:
+                give(waiting, lambda option: _DIGITS)
+            elif not directions:
+                give(_with_same_first_word(waiting), lambda option: _DIGITS)
+        if is_menu:
+            give(waiting, lambda option: [self._key_of_id.get(option.id, "")])
+        give(waiting, lambda option: _LETTERS if _number(option)[:1].isalpha() else "")
+        give(waiting, lambda option: set(option.label[:1].lower()) & set(_LETTERS) - self._recent_keys)
+        give(waiting, self._any_keys)
         self._remember(keys, is_menu)
         return keys
 
     def _remember(self, keys: dict[str, Option], is_menu: bool) -> None:
-        """Of a choice, only options that are told apart by number or colour, as dice and cards are."""
+        """Note a menu's keys; or a choice's, for options told apart by number or colour, as dice and cards are."""
         listed = {key: option for key, option in keys.items() if len(key) == 1 and not option.direction}
         if is_menu:
-            self._had = self._had if len(self._had) < _REMEMBERED else {}
-            self._had |= {option.id: key for key, option in listed.items()}
+            if len(self._key_of_id) >= _MAX_REMEMBERED:
+                self._key_of_id = {}
+            self._key_of_id |= {option.id: key for key, option in listed.items()}
             self._last_menu = {option.label: key for key, option in listed.items()}
-            self._packs_keys |= {option.key for option in listed.values()}
-            self._spoken_for = self._packs_keys | set(keys)
+            self._pack_keys |= {option.key for option in listed.values()}
+            self._recent_keys = self._pack_keys | set(keys)
         elif cards := {key: option for key, option in listed.items() if option.colour or _number(option)}:
             self._last_choice = {option.label: key for key, option in cards.items()}
 
-    def _keys(self, direction: str) -> tuple[str, ...]:
-        _, pressed, typed = DIRECTIONS[direction]
-        return (typed,) if self._typed else tuple(key for key in pressed if self._has_pad or not key.isdigit())
+    def _direction_keys(self, direction: str) -> list[str]:
+        _, pressed, typed = _DIRECTIONS[direction]
+        return [typed] if self._typed else [key for key in pressed if self._uses_number_pad or not key.isdigit()]
 
-    def _wishes(self, option: Option) -> Iterator[str]:
+    def _any_keys(self, option: Option) -> Iterator[str]:
+        """Yield every key, best first: the label's initials, its other letters, and then the rest."""
         label = option.label.lower()
-        letters = [
-            key for key in (*(word[0] for word in label.split() if word not in _SMALL_WORDS), *label) if key in _LETTERS
-        ]
-        yield from (key for key in (*letters, *_LETTERS, *_DIGITS) if key not in self._spoken_for)
-        yield from (*letters, *_LETTERS, *_DIGITS)
+        initials = [word[0] for word in label.split() if word not in _SMALL_WORDS]
+        keys = [*(key for key in (*initials, *label) if key in _LETTERS), *_LETTERS, *_DIGITS]
+        yield from (key for key in keys if key not in self._recent_keys)
+        yield from keys
+
+
+def _number(option: Option) -> str:
+    """Return the first number in an option's label, before any bracket."""
+    found = _NUMBER.search(option.label.partition("(")[0])
+    return found[0] if found else ""
 
 
 def _may_stand_beside(key: str, option: Option) -> bool:
     return key not in _DIGITS or _number(option) in ("", key)
 
 
-class Row(NamedTuple):
-    option: Option
-    key: str  # as it is shown
-    copies: int
-    why_not: str | None  # if it cannot be taken
-
-    @property
-    def label(self) -> str:
-        return self.option.label + f" ×{self.copies}" * (self.copies > 1)
+def _with_same_first_word(options: list[Option]) -> list[Option]:
+    """Return the options that three or more start alike, since numbers tell them apart better than letters."""
+    starts = Counter(option.label.partition(" ")[0] for option in options)
+    return [option for option in options if starts[option.label.partition(" ")[0]] >= 3]
 
 
-class Menu:
-    def __init__(self, question: Question, hotkeys: Hotkeys | None = None, typed: bool = False) -> None:
-        self.question = question
-        keys = (hotkeys or Hotkeys(typed)).assign(question)
-        key_of = {option.id: key for key, option in keys.items()}
-        copies = Counter(option.same_as or option.id for option in question.options)
-        reasons = {each.option.id: each.why for each in question.unavailable}
-        rows = {
-            option.id: Row(option, key_of.get(option.id, ""), copies[option.id], reasons.get(option.id))
-            for option in in_order(question)
-        }
-        self.keys = {key: rows[option.id] for key, option in keys.items()}
-        directions = ways(question)
-        self.compass = [
-            rows[directions[way].id]._replace(key=letters if typed else shown)
-            for way, (shown, _, letters) in DIRECTIONS.items()
-            if way in directions
-        ]
-        self.listed = [row for row in rows.values() if directions.get(row.option.direction) is not row.option]
-        self.rows = self.compass + self.listed
-        self.cursor: int | None = None  # there is none at first, so that a stray Enter costs no turn
-        self.typed = ""  # a number, or the digit that some options share
-
-    @property
-    def chosen(self) -> Row | None:
-        return None if self.cursor is None else self.rows[self.cursor]
-
-    def pick(self, key: str) -> Row | None:
-        return self.chosen if key == "enter" else self.keys.get(key)
-
-    def starting_with(self, digit: str) -> list[Row]:
-        """The options that share it, and so need a letter after it."""
-        return [row for row in self.listed if row.key[1:] and row.key[0] == digit]
-
-    def edit(self, key: str) -> bool:
-        """Whether the key moved the cursor, or changed what is typed."""
-        if not self.rows:
-            if key != "backspace" and not (len(key) == 1 and key in "0123456789-, "):
-                return False
-            self.typed = self.typed[:-1] if key == "backspace" else self.typed + key
-            return True
-        arrows = {} if self.compass else {"up": -1, "left": -1, "down": 1, "right": 1}
-        if (step := (arrows | {"tab": 1, "backtab": -1}).get(key)) is None:
-            return False
-        self.cursor = (min(step, 0) if self.cursor is None else self.cursor + step) % len(self.rows)
-        return True
+def _tie_breakers(options: list[Option]) -> dict[str, str]:
+    """Return, by id, the first word that sets each option apart from those that share its digit, if it has one."""
+    by_digit: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for option in options:
+        if len(digit := _number(option)) == 1:
+            by_digit[digit][option.id] = re.findall("[a-z]+", option.label.partition("(")[0].lower())
+    ties: dict[str, str] = {}
+    for rivals in by_digit.values():
+        if len(rivals) > 1:
+            common = set.intersection(*map(set, rivals.values())).union(_SMALL_WORDS)
+            ties |= {id: next((word for word in own if word not in common), "") for id, own in rivals.items()}
+    return ties

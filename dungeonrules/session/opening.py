@@ -1,108 +1,130 @@
 """The opening menu: games, their variants and rules, saves and scores."""
 
-import time
-from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
-
-from rich.text import Text
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 from dungeonrules import bundled
-from dungeonrules.console.fullscreen.app import FullScreen
-from dungeonrules.console.fullscreen.story import WIDEST
-from dungeonrules.console.lines import Lines, words
-from dungeonrules.console.plain import Plain
-from dungeonrules.console.playing import wording
-from dungeonrules.console.playing.scoreboard import board, boards
 from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.loading.loader import glance
 from dungeonrules.interpreter.packs import load
-from dungeonrules.problems import PackError, printable
-from dungeonrules.session.saving import saves, scores
+from dungeonrules.problems import PackError
+from dungeonrules.session.commands import RECOMMENDED, rules_in_brief
+from dungeonrules.session.ending import leaderboard
+from dungeonrules.session.modes import ChoiceMode, Context, PageMode
+from dungeonrules.session.saving import scores
+from dungeonrules.session.saving.playthrough import Playthrough
+from dungeonrules.session.saving.saves import Slot, describe_save, newest_first, with_variants
+from dungeonrules.session.saving.store import Store
+from dungeonrules.session.screens import ScoresScreen, TextScreen
 from dungeonrules.session.session import Session
-from dungeonrules.text import capitalise
+from dungeonrules.text import capitalise, count_of
 
-Front = FullScreen | Plain
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."
-_STANDARD, _RULES, _SAVES, _SCORES = "/", "/rules", "/saves", "/scores"  # which no file can be called
+_STANDARD, _RULES, _SAVES, _SCORES = "/", "/rules", "/saves", "/scores"  # ids that no game or variant can have
+_CONTINUE_KEYS, _GAME_KEYS = "cde", "123456789"
 _glance = cache(glance)
-_CONTINUE, _GAMES = "cde", "123456789"  # keys
 
 
-def opening(front: Front) -> None:
-    while (session := _pick_a_game(front)) is None or front.play(session):
-        pass
+class Opening:
+    """Each `show_` method opens a menu. A page is opened over the menu that it goes back to."""
 
+    def __init__(self, context: Context, store: Store, start_game: Callable[[Session], None]) -> None:
+        self._context, self._store, self._start_game = context, store, start_game
 
-def _pick_a_game(front: Front) -> Session | None:
-    found = list(saves.newest_first())
-    unfinished = [(path, save) for path, save in found if save and not save["outcome"]]
-    options = [
-        Option(str(path), f"Continue {wording.describe_save(save)}", key=key)
-        for key, (path, save) in zip(_CONTINUE, unfinished, strict=False)
-    ]
-    games = {name: _glance(name) for name in bundled.games()}
-    listed = _best_first(Option(name, game.title, game.about) for name, game in games.items())
-    options += [Option(each.id, each.label, each.about, key=_GAMES[at : at + 1]) for at, each in enumerate(listed)]
-    options += [Option(_SAVES, f"All saves ({len(found)})", key="a")] * bool(found)
-    options += [Option(_SCORES, "Scores", key="s")]
-    question = Question("choice", "What will you play?", tuple(options))
-    picked = front.choose("dungeonrules", _ABOUT, question, can_go_back=False)
-    if picked in games:
-        return _new_game(front, str(picked))
-    if picked == _SCORES:
-        front.read("Scores", _scores(None))
-        return None
-    if picked == _SAVES:
-        question = Question("choice", "Which game?", tuple(_save(*each) for each in found))
-        picked = front.choose("Saves", f"They are in {saves.folder()}.", question)
-    return _resume(front, Path(picked)) if picked else None
-
-
-def _best_first(options: Iterable[Option]) -> list[Option]:
-    return sorted(options, key=lambda option: not option.about.startswith(wording.FIRST))
-
-
-def _save(path: Path, save: saves.Save | None) -> Option:
-    when = time.strftime("%d %b %H:%M", time.localtime(path.stat().st_mtime))
-    return Option(str(path), f"{wording.describe_save(save) if save else f'{path.stem}: cannot be read'} ({when})")
-
-
-def _resume(front: Front, path: Path) -> Session | None:
-    try:
-        return Session.resume(path)
-    except PackError as error:
-        front.read("This game cannot be opened", [Text(printable(str(error)))])
-        return None
-
-
-def _scores(pack: str | None) -> Lines:
-    lines: Lines = []
-    for ranked in boards(each for each in scores.read()[0] if pack in (None, each.pack)):
-        lines += [
-            words(wording.with_variants(ranked[0].title, ranked[0].variants), "bold"),
-            *board(ranked, 10, WIDEST),
-            Text(),
+    def show_games(self) -> None:
+        self._saves = list(newest_first(self._store))
+        unfinished = [(name, save) for name, _, save in self._saves if save and not save["outcome"]]
+        options = [
+            Option(name, f"Continue {describe_save(save)}", key=key)
+            for key, (name, save) in zip(_CONTINUE_KEYS, unfinished, strict=False)
         ]
-    return lines or [Text("No scores yet: finish a game, and it will be here.")]
+        games = _recommended_first(Option(name, _glance(name).title, _glance(name).about) for name in bundled.games())
+        options += [
+            Option(each.id, each.label, each.about, key=_GAME_KEYS[at : at + 1]) for at, each in enumerate(games)
+        ]
+        if self._saves:
+            options.append(Option(_SAVES, f"All saves ({len(self._saves)})", key="a"))
+        options.append(Option(_SCORES, "Scores", key="s"))
+        question = Question("choice", "What will you play?", tuple(options))
+        ChoiceMode(self._context, "dungeonrules", _ABOUT, question, self._pick_game).open()
 
-
-def _new_game(front: Front, name: str) -> Session | None:
-    game = _glance(name)
-    title = f"{game.title}, by {game.author}" if game.author else game.title
-    variants = (Option(variant, capitalise(variant), about) for variant, about in game.variants.items())
-    options = _best_first([Option(_STANDARD, "Standard", "The game by its author's rules."), *variants])
-    options += [Option(_RULES, "How to play", key="r"), Option(_SCORES, "Scores", key="s")]
-    while picked := front.choose(title, game.about, Question("choice", "Which rules?", tuple(options))):
-        if picked == _SCORES:
-            front.read("Scores", _scores(name))
-        elif picked == _RULES:
-            trial = Session.start(load(name), None, None, False, None)
-            front.read(title, [Text(printable(wording.rules_in_brief(trial.game)))])
+    def _pick_game(self, id: str) -> None:
+        if id in bundled.games():
+            self.show_variants(id)
+        elif id == _SCORES:
+            self.show_games()
+            self._open_scores(None)
+        elif id == _SAVES:
+            self.show_saves()
         else:
-            pack = load(name, [] if picked == _STANDARD else [picked])
-            counts = tuple(Option(str(count), wording.counted(count, "player")) for count in pack.game.players)
-            question = Question("choice", "How many are playing?", counts)
-            if players := front.choose(title, game.about, question) if counts[1:] else counts[0].id:
-                return Session.start(pack, None, int(players), False, saves.new_path(name))
-    return None
+            self._resume(id)
+
+    def show_saves(self) -> None:
+        options = []
+        for name, written, save in self._saves:
+            label = describe_save(save) if save else f"{self._store.stem(name)}: cannot be read"
+            options.append(Option(name, f"{label} ({written})"))
+        about, question = f"They are in {self._store.folder()}.", Question("choice", "Which game?", tuple(options))
+        ChoiceMode(self._context, "Saves", about, question, self._resume, self.show_games).open()
+
+    def _resume(self, name: str) -> None:
+        try:
+            session = Session.resume(Slot(self._store, name))
+        except PackError as error:
+            self.show_games()
+            PageMode(self._context, TextScreen("This game cannot be opened", [str(error)])).open()
+        else:
+            self._start_game(session)
+
+    def show_variants(self, name: str) -> None:
+        game = _glance(name)
+        variants = (Option(variant, capitalise(variant), about) for variant, about in game.variants.items())
+        options = _recommended_first([Option(_STANDARD, "Standard", "The game by its author's rules."), *variants])
+        options += [Option(_RULES, "How to play", key="r"), Option(_SCORES, "Scores", key="s")]
+        question = Question("choice", "Which rules?", tuple(options))
+        on_pick = partial(self._pick_variant, name)
+        ChoiceMode(self._context, _title(name), game.about, question, on_pick, self.show_games).open()
+
+    def _pick_variant(self, name: str, id: str) -> None:
+        if id == _SCORES:
+            self.show_variants(name)
+            self._open_scores(name)
+        elif id == _RULES:
+            self.show_variants(name)
+            PageMode(self._context, TextScreen(_title(name), [rules_in_brief(Playthrough(load(name)))])).open()
+        else:
+            self._ask_for_players(name, [] if id == _STANDARD else [id])
+
+    def _ask_for_players(self, name: str, variants: list[str]) -> None:
+        pack = load(name, variants)
+
+        def start(players: str) -> None:
+            self._start_game(Session.start(pack, Slot.new(self._store, name), players=int(players)))
+
+        counts = tuple(Option(str(count), count_of(count, "player")) for count in pack.game.players)
+        if len(counts) == 1:
+            start(counts[0].id)
+        else:
+            question, on_back = Question("choice", "How many are playing?", counts), partial(self.show_variants, name)
+            ChoiceMode(self._context, _title(name), _glance(name).about, question, start, on_back).open()
+
+    def _open_scores(self, pack: str | None) -> None:
+        """Show the scores of one game, or of all. Only games by the same variants are ranked together."""
+        groups = defaultdict(list)
+        for score in scores.read(self._store)[0]:
+            if pack in (None, score.pack):
+                groups[score.pack, *score.variants].append(score)
+        ranked = [groups[key] for key in sorted(groups)]
+        boards = [(with_variants(each[0].title, each[0].variants), leaderboard(each)) for each in ranked]
+        screen = ScoresScreen("Scores", boards) if boards else TextScreen("Scores", [scores.NO_SCORES])
+        PageMode(self._context, screen).open()
+
+
+def _title(name: str) -> str:
+    game = _glance(name)
+    return f"{game.title}, by {game.author}" if game.author else game.title
+
+
+def _recommended_first(options: Iterable[Option]) -> list[Option]:
+    return sorted(options, key=lambda option: not option.about.startswith(RECOMMENDED))

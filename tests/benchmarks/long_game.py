@@ -7,9 +7,10 @@ import tempfile
 import time
 
 import dungeonrules
-from dungeonrules.console.fullscreen.play_screen import Scene
-from dungeonrules.session.menu import Menu
-from dungeonrules.session.saving import journal, saves
+from dungeonrules.console.fullscreen.play_screen import PlayPainter
+from dungeonrules.session.controller import Controller
+from dungeonrules.session.saving.saves import Slot
+from dungeonrules.session.saving.store import FileStore
 from dungeonrules.session.session import Session
 
 SEED, TURNS, TIMED = 2, 5_000, 100
@@ -20,18 +21,20 @@ def step(session: Session, chance: random.Random) -> tuple[float, float]:
     """Seconds for one move with its save, and for the next screen."""
     assert session.game.question, f"The game ended, so try another seed: {session.game.result}"
     way = chance.choice([option.id for option in session.game.question.options if option.direction])
-    start, told = time.perf_counter(), len(session.journal.events)
+    start = time.perf_counter()
     session.answer(way)
     answered = time.perf_counter()
     if session.slot:
-        Scene(session, session.game.view(), Menu(session.game.question), told).draw(80, 24)
+        controller = Controller(FileStore())
+        controller.play(session)
+        PlayPainter().draw(controller.screen(), 80, 24)
     return answered - start, time.perf_counter() - answered
 
 
 def main() -> None:
     for name, settings in MAZES.items():
         rules, chance = dungeonrules.load("labyrinth", settings=settings), random.Random(1)
-        fresh, old = (Session.start(rules, SEED, None, False, saves.new_path("long")) for _ in range(2))
+        fresh, old = (Session.start(rules, Slot.new(FileStore(), "long"), SEED) for _ in range(2))
         slot, old.slot = old.slot, None  # only to get there sooner: the first save catches up
         while old.game.turn < TURNS:
             step(old, chance)
@@ -40,7 +43,7 @@ def main() -> None:
         times = [(*step(fresh, chance), *step(old, chance)) for _ in range(TIMED)]
         first, first_screen, last, last_screen = (1000 * statistics.median(each) for each in zip(*times, strict=True))
         assert slot
-        sizes = [path.stat().st_size // 1000 for path in (slot.path, journal.beside(slot.path))]
+        sizes = [os.path.getsize(name) // 1000 for name in (slot.name, slot.journal_name)]
         print(f"{name}: an answer takes {first:.1f} ms at the start and {last:.1f} ms after {TURNS:,} turns", end=" ")
         print(f"(×{last / first:.2f}); the screen {first_screen:.1f} and {last_screen:.1f} ms.", end=" ")
         print(f"Save {sizes[0]} kB, journal {sizes[1]} kB.")

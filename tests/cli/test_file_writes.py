@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from support.sessions import STORE
 
 from dungeonrules import files
 from dungeonrules.session.saving import scores
@@ -131,10 +132,10 @@ def test_a_save_keeps_its_mode(tmp_path):
 def test_a_score_that_does_not_fit_leaves_no_damaged_line(run, write):
     for _ in range(60):
         run("play", write(GAME), "--json", input="leave\n")
-    with files_of_at_most(scores.path().stat().st_size + 20):
+    with files_of_at_most(Path(STORE.scores_name()).stat().st_size + 20):
         result = run("play", write(GAME), "--json", input="leave\n")
     assert "scores.jsonl: File too large" in result.stdout
-    found, unread = scores.read()
+    found, unread = scores.read(STORE)
     assert (len(found), unread) == (60, [])
 
 

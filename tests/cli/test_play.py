@@ -4,7 +4,7 @@ import pytest
 from support.sessions import VAULT, rules_of, steps, typed
 
 from dungeonrules import bundled
-from dungeonrules.session.saving import saves
+from dungeonrules.session.saving import store
 from dungeonrules.tools.playtest.simulation.playing import Version, play_game
 
 
@@ -61,7 +61,7 @@ def test_a_bot_replays_the_game_that_simulate_played(run, seed):
     lines = run("play", "gauntlet", "--bot", "veteran", "--seed", seed).stdout.splitlines()
     assert played.text in lines
     assert lines[-1] == f"Lost after {played.measures['actions']:.0f} turns. Score: {played.measures['score']:.0f}."
-    assert not saves.data_folder().exists()
+    assert not store.data_folder().exists()
 
 
 @pytest.mark.parametrize("digits", [1_001, 4_299, 9_000])

@@ -8,10 +8,9 @@ from collections import Counter
 import pytest
 from replays import released
 from support.screen_driver import bots_answers, drive, keys_for, pressing, read_on
-from support.sessions import VAULT, rules_of, start, steps, typed
+from support.sessions import VAULT, new_save, rules_of, start, steps, typed
 
 from dungeonrules import bundled
-from dungeonrules.session.saving import saves
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 SIZES = [(60, 20), (80, 24), (140, 45)]
@@ -31,7 +30,7 @@ def where(title, screen):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game_is_shown_and_its_panels_stay_put(game, size):
     variant, seed = GAMES[game]
-    session = start(released(game, variant), saves.new_path(game), seed)
+    session = start(released(game, variant), new_save(game), seed)
     own, met = set(), {}
 
     def player(front, screens):
@@ -40,14 +39,14 @@ def test_a_whole_game_is_shown_and_its_panels_stay_put(game, size):
             yield from read_on(front)
             said = " ".join(each.text for each in session.journal.events[told:] if each.kind in ("say", "row", "end"))
             assert not words_in(said) - words_in(" ".join(map(" ".join, screens[first:]))), screens[first:]
-            places = {panel: where(f"{panel.title} ─", screens[-1]) for panel in front.scene.view.panels}
+            places = {panel: where(f"{panel.title} ─", screens[-1]) for panel in front.screen.panels}
             own.update(place for panel, place in places.items() if panel.is_own)
             now = {panel.title: place for panel, place in places.items() if not panel.is_own}
             assert all(place and place == met.get(title, place) for title, place in now.items()), screens[-2:]
             met.clear()
             met.update(now)
             if label is not None:
-                assert all(row.label in "\n".join(screens[-1]) for row in front.scene.menu.listed), screens[-1]
+                assert all(row.label in "\n".join(screens[-1]) for row in front.screen.menu.listed), screens[-1]
                 told, first = len(session.journal.events), len(screens)
                 yield from keys_for(front, label)
         yield " "
@@ -76,7 +75,7 @@ def test_a_fight_with_a_full_pack_keeps_every_reading_and_every_option_in_sight(
             yield from read_on(front)
             yield key
         yield from read_on(front)
-        assert all(row.label in "\n".join(screens[-1]) for row in front.scene.menu.listed), screens[-1]
+        assert all(row.label in "\n".join(screens[-1]) for row in front.screen.menu.listed), screens[-1]
         yield from "S "
 
     *_, fight, sheet, rest = drive(session, player, size)
@@ -112,7 +111,7 @@ def test_a_menu_too_long_for_keys_or_screen_can_still_be_worked(load):
     session = start(load(VAULT.replace("  rope: {}\n", f"  rope: {{}}\n{tools}").replace("  - gain: lamp\n", gains)))
 
     def player(front, screens):
-        while front.scene.more:
+        while front.play_painter.unread_page:
             yield " "
         yield from ("r", "up")
         assert any("tool 89" in line for line in screens[-1])
@@ -197,7 +196,7 @@ def test_the_divider_never_moves_and_a_fight_takes_nothing_from_the_sheet(size):
         for label in bots_answers(session.game)[:30]:
             yield from read_on(front)
             shown = "\n".join(screens[-1])
-            if front.scene.picture:
+            if front.screen.picture:
                 rows.append(next(row for row, line in enumerate(screens[-1]) if line.startswith("─")))
                 assert "@" in "".join(screens[-1][: rows[-1]])
             if size == (80, 24) and "Threat" in shown:

@@ -160,9 +160,9 @@ def test_esc_is_a_key_while_work_goes_on(pipe, reader):
 
 def test_a_new_games_first_screen_waits_for_no_slow_library():
     program = (
-        "import sys, dungeonrules, dungeonrules.cli.play, dungeonrules.console.front_end;"
-        "from dungeonrules.cli.play import Session, saves;"
-        "Session.start(dungeonrules.load('gauntlet'), 1, 1, False, saves.new_path('gauntlet'));"
+        "import sys, dungeonrules, dungeonrules.cli.play, dungeonrules.console.fullscreen.app;"
+        "from dungeonrules.cli.play import FileStore, Session, Slot;"
+        "Session.start(dungeonrules.load('gauntlet'), Slot.new(FileStore(), 'gauntlet'));"
         "print(*{'prompt_toolkit', 'asyncio', 'filelock'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""

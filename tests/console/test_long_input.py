@@ -6,11 +6,10 @@ import sys
 
 import pytest
 from support.screen_driver import pressing
-from support.sessions import COMMAND, typed
+from support.sessions import COMMAND, resume, start, typed
 
 import dungeonrules
 from dungeonrules import limits
-from dungeonrules.session.session import Session
 
 GAME = """
     game: {player: hero}
@@ -36,7 +35,7 @@ def notes_of(session):
 def test_a_long_note_is_whole_in_the_save_and_both_journals(run, write, tmp_path, length):
     note, save = prose(length), tmp_path / "game.json"
     assert "Noted." in run("play", write(GAME), "--save", save, input=typed(f"note {note}")).stdout
-    assert notes_of(Session.resume(save)) == [note]
+    assert notes_of(resume(save)) == [note]
     assert f"Note: {note}\n" in run("resume", save, input=typed("journal")).stdout
     assert f"*Note: {note}*" in run("journal", save).stdout
 
@@ -45,12 +44,12 @@ def test_plain_mode_keeps_too_long_a_note_as_several_and_says_so(run, write, tmp
     note, save = prose(12_000), tmp_path / "game.json"
     said = run("play", write(GAME), "--save", save, input=typed(f"note {note}")).stdout
     assert "A note holds 10,000 characters, so these 12,000 are kept as 2 notes." in said
-    assert " ".join(notes_of(Session.resume(save))) == note
+    assert " ".join(notes_of(resume(save))) == note
 
 
 def test_the_full_screen_keeps_too_long_a_note_open_to_be_shortened(load, monkeypatch):
     monkeypatch.setattr(limits, "NOTE", 300)
-    session, note = Session.start(load(GAME), 1, None, False, None), prose(300)
+    session, note = start(load(GAME)), prose(300)
     screens = pressing(session, ["N", *note, *"abc", "enter", *["backspace"] * 3, "enter"])
     assert "Delete 3 to keep it: a note holds 300 characters" in screens[-5]
     assert "!abc_" in screens[-5]
@@ -58,14 +57,14 @@ def test_the_full_screen_keeps_too_long_a_note_open_to_be_shortened(load, monkey
 
 
 def test_a_note_taller_than_the_screen_shows_its_end_as_it_is_typed(load):
-    session = Session.start(load(GAME), 1, None, False, None)
+    session = start(load(GAME))
     screen = pressing(session, ["N", *prose(700)], size=(40, 14))[-1]
     assert "Your note" in screen
     assert screen.endswith("!_")
 
 
 def test_a_long_note_leaves_room_for_the_rest_of_the_notebooks_legend():
-    session = Session.start(dungeonrules.load("labyrinth"), 1, 1, False, None)
+    session = start(dungeonrules.load("labyrinth"))
     session.note(note := prose(limits.NOTE))
     page = session.notebook.page(1, 0)
     assert f"{note[:59]}…" in [meaning for _, meaning in page.legend]
@@ -74,7 +73,7 @@ def test_a_long_note_leaves_room_for_the_rest_of_the_notebooks_legend():
 
 
 def test_all_the_faces_of_a_large_roll_can_be_typed(load):
-    session = Session.start(load(GAME), 1, None, True, None)
+    session = start(load(GAME), own_dice=True)
     session.answer("dig")
     screens = pressing(session, [*"12 " * 39, "7", "enter"])
     assert "12 12 7" in screens[-2]

@@ -4,8 +4,9 @@ from replays import released
 from support.screen_driver import pressing
 from support.sessions import start
 
-from dungeonrules.console.fullscreen.camera import Camera, marked, whole_part
+from dungeonrules.console.fullscreen.camera import Camera, focused_part
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, spell
+from dungeonrules.session.map_cursor import marked
 
 BOARD = """
 game: {player: thief}
@@ -58,7 +59,7 @@ def test_tab_does_not_scroll_the_map():
 def test_a_map_that_is_too_wide_is_cut_between_its_parts():
 
     picture = Picture(rows=(tuple(spell("#### #@## ####")),), focus=(6, 0))
-    assert ["".join(glyph.character for glyph in whole_part(picture, width).rows[0]) for width in (9, 14)] == [
+    assert ["".join(glyph.character for glyph in focused_part(picture, width).rows[0]) for width in (9, 14)] == [
         "#@##",
         "#### #@## ####",
     ]

@@ -5,20 +5,22 @@ from support.screen_driver import drive, keys_for, pressing
 from support.sessions import VAULT, start
 
 from dungeonrules.console.fullscreen.menu import menu_lines
-from dungeonrules.interpreter.engine.narration.events import Event, Option, Question
+from dungeonrules.interpreter.engine.narration.events import Event, ItemChange, Option, Question
 from dungeonrules.session.menu import Menu
 from dungeonrules.session.stakes_task import Remark
 from dungeonrules.session.story import beats
 
 
 def test_things_that_differ_only_in_their_number_are_named_once():
-    told = [Event("change", text) for text in ("+Red die 2", "+Blue die 5", "+Red die 6", "−Red die 2")]
+    changes = [ItemChange("", "Red die 2", True), ItemChange("", "Blue die 5", True), ItemChange("", "Red die 6", True)]
+    told = [Event("change", each.text(), change=each) for each in (*changes, ItemChange("", "Red die 2", False))]
     assert beats(told)[0].changes() == "+Red die 2, 6, +Blue die 5, −Red die 2"
 
 
 def test_hints_are_whole_while_stakes_are_awaited_and_the_wait_is_shown():
     def player(front, screens):
-        front.scene.foresight.finish()
+        while front.controller.work():
+            pass
         yield from keys_for(front, "Sword")
 
     awaiting = drive(start(released("gauntlet"), seed=3), player, is_hasty=True)[-1]
@@ -28,7 +30,7 @@ def test_hints_are_whole_while_stakes_are_awaited_and_the_wait_is_shown():
 
 def drawn(hints, height, remarks):
     menu = Menu(Question("menu", "Well?", tuple(Option(label, label, about) for label, about in hints.items())))
-    return [line.plain.rstrip() for line in menu_lines(menu, 80, height, height, remarks)]
+    return [line.plain.rstrip() for line in menu_lines(menu.view(remarks), 80, height, height)]
 
 
 def test_a_hint_takes_the_room_that_its_row_has():
@@ -45,7 +47,7 @@ def test_a_hint_takes_the_room_that_its_row_has():
 def test_a_grid_has_straight_columns():
     hints = {"Open the storeroom": "needs a severed hand, and a key", "Rest": "", "Wait": "", "Run": "far"}
     question = Question("choice", "Well?", tuple(Option(label, label, about) for label, about in hints.items()))
-    _, upper, lower = (line.plain for line in menu_lines(Menu(question), 80, 3, 3, {}))
+    _, upper, lower = (line.plain for line in menu_lines(Menu(question).view(), 80, 3, 3))
     assert upper.index("Wait") == lower.index("Run")
 
 

@@ -53,17 +53,17 @@ def test_a_certain_loss_asks_first(load, pack, keys, is_over):
 
 
 def test_a_key_that_comes_before_the_stakes_is_asked_about_all_the_same(load):
-    foresight = StakesTask(start(load(BRIDGE)).game, is_on=True)
-    assert [foresight.is_fatal(id) for id in ("cross", "jump", "wait")] == [False, True, False]
-    assert foresight.is_pending
+    task = StakesTask(start(load(BRIDGE)).game, is_on=True)
+    assert [task.is_fatal(id) for id in ("cross", "jump", "wait")] == [False, True, False]
+    assert task.is_pending
 
 
 def test_nothing_asks_when_every_way_loses(load):
     game = start(load(BRIDGE.replace("1d4", "3").replace("say: The river goes by.", "fail: Dull."))).game
-    foresight = StakesTask(game, is_on=True)
-    assert not foresight.is_fatal("jump")
-    foresight.finish()
-    assert not foresight.is_fatal("jump")
+    task = StakesTask(game, is_on=True)
+    assert not task.is_fatal("jump")
+    task.finish()
+    assert not task.is_fatal("jump")
 
 
 def test_the_map_shows_where_a_stride_ends():
@@ -105,8 +105,8 @@ def test_a_label_and_its_hint_are_not_read_as_one(load):
             burn: {label: Die 6, about: time flies, do: {gain: 6 time}}
             wait: {do: {win: Done.}}
     """)
-    (foresight := StakesTask(start(pack).game, is_on=True)).finish()
-    assert [each.text for each in foresight.remarks["burn"]] == ["+6 Time"]
+    (task := StakesTask(start(pack).game, is_on=True)).finish()
+    assert [each.text for each in task.remarks["burn"]] == ["+6 Time"]
 
 
 SCENE = """
@@ -137,8 +137,8 @@ actions:
 
 
 def test_stakes_are_in_the_words_of_the_game(load):
-    (foresight := StakesTask(start(load(SCENE)).game, is_on=True)).finish()
-    said = {id: [each.text for each in remarks] for id, remarks in foresight.remarks.items()}
+    (task := StakesTask(start(load(SCENE)).game, is_on=True)).finish()
+    said = {id: [each.text for each in remarks] for id, remarks in task.remarks.items()}
     assert said == {
         "wait": [],
         "wild_rune": ["used up"],
@@ -148,9 +148,9 @@ def test_stakes_are_in_the_words_of_the_game(load):
 
 
 def test_round_figures_come_first_and_the_last_are_close(load):
-    foresight = StakesTask(start(load(BRIDGE.replace("1d4 health", "(3 if 20d6 > 70 else 0) health"))).game, is_on=True)
-    while foresight.step() is not Progress.NEWS:
-        assert foresight.is_pending
-    assert foresight.is_pending and re.fullmatch(r"! ~\d[05]% DEFEAT", foresight.remarks["cross"][0].text)
-    foresight.finish()
-    assert foresight.stakes["cross"].as_json()["loss"] == pytest.approx(0.474, abs=0.03)  # half of what is not 70
+    task = StakesTask(start(load(BRIDGE.replace("1d4 health", "(3 if 20d6 > 70 else 0) health"))).game, is_on=True)
+    while task.step() is not Progress.NEWS:
+        assert task.is_pending
+    assert task.is_pending and re.fullmatch(r"! ~\d[05]% DEFEAT", task.remarks["cross"][0].text)
+    task.finish()
+    assert task.stakes["cross"].as_json()["loss"] == pytest.approx(0.474, abs=0.03)  # half of what is not 70

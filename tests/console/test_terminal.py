@@ -5,10 +5,9 @@ import signal
 import time
 
 import pytest
-from support.sessions import COMMAND, VAULT
+from support.sessions import COMMAND, STORE, VAULT, resume
 
 from dungeonrules.session.saving import saves
-from dungeonrules.session.session import Session
 
 termios = pytest.importorskip("termios")
 pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")
@@ -114,7 +113,7 @@ def test_every_way_out_restores_the_terminal_and_keeps_the_open_question(termina
     else:
         screen.child.kill(signal.SIGTERM) if way == "terminate" else screen.child.sendcontrol(way[-1])
         assert screen.ends_well()
-    assert Session.resume(next(saves.newest_first())[0]).game.question.options[0].id == "take_them"
+    assert resume(next(saves.newest_first(STORE))[0]).game.question.options[0].id == "take_them"
 
 
 def test_a_terminal_without_unicode_gets_stand_ins(terminal, write):

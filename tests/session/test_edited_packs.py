@@ -2,14 +2,12 @@
 
 import pytest
 from support.sample_packs import BAD_LABEL
-from support.sessions import VAULT, rules_of, start, steps, story, typed
+from support.sessions import VAULT, journal_of, resume, rules_of, start, steps, story, typed
 
 import dungeonrules
 from dungeonrules import Game, bundled
 from dungeonrules.problems import PackError
-from dungeonrules.session.saving import journal
 from dungeonrules.session.saving.playthrough import Playthrough
-from dungeonrules.session.session import Session
 
 NO_LAMP = VAULT.replace("  lamp:\n    gives: {luck: 1}\n", "").replace("  - gain: lamp\n", "")
 
@@ -31,8 +29,8 @@ def session(load, save):
 def test_comments_and_layout_are_no_change(session, save, write):
     session.answer("dig")
     write(f"# A comment\n\n{VAULT}")
-    resumed = Session.resume(save)
-    assert (resumed.notices(), resumed.marks, resumed.game.question) == ([], set(), session.game.question)
+    resumed = resume(save)
+    assert (resumed.take_notices(), resumed.marks, resumed.game.question) == ([], set(), session.game.question)
 
 
 def test_a_new_stat_gets_its_default_and_an_old_one_keeps_within_its_new_bounds(session, save, write):
@@ -41,18 +39,18 @@ def test_a_new_stat_gets_its_default_and_an_old_one_keeps_within_its_new_bounds(
             "start: 9, min: 0, max: 9", "start: 4, max: 4"
         )
     )
-    resumed = Session.resume(save)
-    assert "have changed" in resumed.notices()[0]
+    resumed = resume(save)
+    assert "have changed" in resumed.take_notices()[0]
     assert {"gold": 7, "fame": 8, "health": 4}.items() <= resumed.game.view().stats.items()
-    assert Session.resume(save).notices() == []
+    assert resume(save).take_notices() == []
 
 
 def test_an_action_in_progress_starts_again_with_the_same_dice(session, save, write):
     before = story(session)
     found = session.answer("dig")[1].text
     write(VAULT.replace("Virtue.", "Honesty."))
-    resumed = Session.resume(save)
-    assert "starts again" in resumed.notices()[0]
+    resumed = resume(save)
+    assert "starts again" in resumed.take_notices()[0]
     assert (resumed.game.question.kind, story(resumed)) == ("menu", before)
     assert resumed.answer("dig")[1].text == found
     assert resumed.answer("leave_them")[-1].text == "Honesty."
@@ -62,14 +60,14 @@ def test_a_start_in_progress_starts_again(load, save, write):
     asking = VAULT.replace("  - gain: lamp\n", "  - say: Hello.\n  - choose: purse from 1 to 5\n  - gain: purse gold\n")
     start(load(asking), save)
     write(asking.replace("Hello.", "Welcome."))
-    assert [event.text for event in Session.resume(save).journal.events] == ["+Rope", "Welcome."]
+    assert [event.text for event in resume(save).journal.events] == ["+Rope", "Welcome."]
 
 
 def test_whatever_is_gone_is_named_and_the_old_save_is_kept(session, save, write):
     before = save.read_bytes()
     write(NO_LAMP.replace("      luck: 1 / 3\n", ""))
-    resumed = Session.resume(save)
-    (notice,) = resumed.notices()
+    resumed = resume(save)
+    (notice,) = resumed.take_notices()
     old = save.with_name("game.json.old1")
     assert "`lamp`, `thief.luck`" in notice
     assert str(old) in notice
@@ -77,16 +75,16 @@ def test_whatever_is_gone_is_named_and_the_old_save_is_kept(session, save, write
     resumed.answer("drop")
     assert [option.id for option in resumed.game.question.options] == ["rope"]
     write(VAULT)
-    assert story(Session.resume(old)) == story(session)
-    assert journal.beside(old).exists()
+    assert story(resume(old)) == story(session)
+    assert journal_of(old).exists()
 
 
 def test_a_stat_that_named_something_gone_or_has_a_new_type_gets_its_default(load, save, write):
     start(load(VAULT.replace("gold: 0", "gold: 0\n      pet: lamp\n      mood: 3")), save)
     write(NO_LAMP.replace("gold: 0", "gold: 0\n      pet: rope\n      mood: true"))
-    resumed = Session.resume(save)
+    resumed = resume(save)
     assert {"pet": "Rope", "mood": True}.items() <= resumed.game.view().stats.items()
-    assert "`lamp`, `thief.mood`" in resumed.notices()[0]
+    assert "`lamp`, `thief.mood`" in resumed.take_notices()[0]
 
 
 def test_a_game_cannot_go_on_without_its_player_and_says_so(session, save, write, run):
@@ -159,7 +157,7 @@ def test_a_saved_list_whose_items_have_changed_sort_starts_afresh(write, run, tm
 def test_a_failing_label_does_not_cost_an_edited_game_its_story(thief_pack, tmp_path):
     start(dungeonrules.load(thief_pack(BAD_LABEL)), tmp_path / "save").answer("spend")
     thief_pack(BAD_LABEL.replace("Done.", "Over."))
-    assert said(Session.resume(tmp_path / "save").journal.events) == ["Spent."]
+    assert said(resume(tmp_path / "save").journal.events) == ["Spent."]
 
 
 def test_a_thing_that_a_save_cannot_do_without_is_named(run, tmp_path):

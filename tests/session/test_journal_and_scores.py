@@ -3,15 +3,16 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 from replays import released
 from support.screen_driver import bots_answers, drive, keys_for, read_on
-from support.sessions import FIXTURES, VAULT, start, steps, typed
+from support.sessions import FIXTURES, STORE, VAULT, new_save, start, steps, typed
 
-from dungeonrules.session.ending import account
-from dungeonrules.session.saving import saves, scores
+from dungeonrules.session.ending import break_down_score
+from dungeonrules.session.saving import saves, scores, store
 
 
 def test_nothing_shown_of_an_unfinished_labyrinth_has_its_map_or_its_seed(run):
@@ -40,7 +41,7 @@ def test_scores_are_ranked_and_marked(run, write):
     run("play", pack, "--seed", 2, "--own-dice", input=typed("bet", "3", "6", "leave"))
     run("play", pack, "--seed", 3, input=typed("dig", "undo", "leave"))
     run("play", pack, "--seed", 4, "--set", "unused=4", input=typed("leave"))
-    run("resume", next(saves.newest_first())[0])
+    run("resume", next(saves.newest_first(STORE))[0])
     rows = [line.split() for line in run("scores", pack).stdout.splitlines()[2:] if line]
     assert [(row[1], row[2], row[5], " ".join(row[8:])) for row in rows] == [
         ("Thief", "18", "2", "own dice"),
@@ -53,10 +54,10 @@ def test_scores_are_ranked_and_marked(run, write):
 
 
 def test_a_format_1_scores_file_opens_and_a_damaged_line_spoils_no_other(run, write):
-    saves.data_folder().mkdir()
-    shutil.copy(FIXTURES / "scores.jsonl", scores.path())
-    kept = [json.loads(line) for line in scores.path().read_text().split("\n") if line]
-    with scores.path().open("a") as file:
+    store.data_folder().mkdir()
+    shutil.copy(FIXTURES / "scores.jsonl", Path(STORE.scores_name()))
+    kept = [json.loads(line) for line in Path(STORE.scores_name()).read_text().split("\n") if line]
+    with Path(STORE.scores_name()).open("a") as file:
         file.write('\n{"format": 1, "id": "cut sh')
     run("play", write(VAULT), input=typed("leave"))
     result = run("scores", "gauntlet")
@@ -68,27 +69,31 @@ def test_a_format_1_scores_file_opens_and_a_damaged_line_spoils_no_other(run, wr
 
 
 def test_dying_undoing_and_ending_again_leaves_one_score(load):
-    session = start(load(VAULT), saves.new_path("vault"))
+    session = start(load(VAULT), new_save("vault"))
     while not session.game.result:
         for answer in ("dig", "take_them"):
             session.answer(answer)
     session.undo()
     session.answer("leave")
-    assert [(score.outcome, score.marks) for score in scores.read()[0]] == [("draw", ["undo"])]
+    assert [(score.outcome, score.marks) for score in scores.read(STORE)[0]] == [("draw", ["undo"])]
 
 
 def test_a_score_that_is_a_sum_is_worked_out(load):
     session = start(load(VAULT.replace("score: gold", "score: 0 if health = 0 else max(1, 100 + gold - 2 * health)")))
     for answer in ("dig", "take_them", "leave"):
         session.answer(answer)
-    assert account(session)[0] == [(100, "For getting there"), (7, "Your Gold"), (-12, "Your Health: 6, at 2 each")]
+    assert break_down_score(session)[0] == [
+        (100, "For getting there"),
+        (7, "Your Gold"),
+        (-12, "Your Health: 6, at 2 each"),
+    ]
 
 
 def test_a_score_with_nothing_to_add_up_is_told_in_the_words_of_the_help(load):
     rules = "score: 0 if gold = 0 else 100 + gold\n  help: Dig. An empty purse scores nothing. Mind the roof."
     session = start(load(re.sub(r"  help:.*\n", "", VAULT).replace("score: gold", rules)))
     session.answer("leave")
-    assert account(session) == ([], "An empty purse scores nothing.")
+    assert break_down_score(session) == ((), "An empty purse scores nothing.")
 
 
 @pytest.mark.parametrize(("game", "seed"), [("gauntlet", 3), ("valhalla", 6)])
@@ -101,7 +106,7 @@ def test_a_score_that_is_a_stat_is_accounted_for_kill_by_kill(game, seed):
             yield from keys_for(front, label)
 
     drive(session, player, is_hasty=True)
-    items, _ = account(session)
+    items, _ = break_down_score(session)
     assert sum(amount for amount, _ in items) == session.game.result.score > 0
     assert all("slain" in cause or "dead" in cause for _, cause in items)
 

@@ -2,9 +2,7 @@
 
 from replays import released
 from support.screen_driver import pressing
-from support.sessions import start, steps, typed
-
-from dungeonrules.session.saving import saves
+from support.sessions import new_save, resume, start, steps, typed
 
 SHOP = """
 game: {player: hero, title: Shop}
@@ -84,10 +82,10 @@ def test_what_has_been_told_cannot_be_taken_back_in_a_game_with_no_undo(load):
 
 
 def test_a_shop_can_be_left_during_the_start_and_after_a_resume():
-    session = start(released("valhalla"), saves.new_path("valhalla"))
+    session = start(released("valhalla"), new_save("valhalla"))
     for answer in ("freelancer", "buy_equipment"):
         session.answer(answer)
-    resumed = type(session).resume(session.slot.path)
+    resumed = resume(session.slot.name)
     assert resumed.back_out() and resumed.back_out()
     assert resumed.game.question.options[0].id == "marine"
 

@@ -5,21 +5,21 @@ import shutil
 import textwrap
 from collections import Counter
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 from replays import released
 from support.screen_driver import pressing
-from support.sessions import FIXTURES, start, typed
+from support.sessions import FIXTURES, resume, start, typed
 
 import dungeonrules
+from dungeonrules.console.fullscreen.notebook import NotebookPainter
 from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules.session.modes import Context
 from dungeonrules.session.notebook import Notebook, commands, join_event
 from dungeonrules.session.notebook.advice import next_goal
-from dungeonrules.session.notebook.overview import Overview
+from dungeonrules.session.notebook.modes import OverviewMode
 from dungeonrules.session.notebook.pages import Join
 from dungeonrules.session.notebook.sheets import minus
-from dungeonrules.session.session import Session
 
 
 def variant(drawing):
@@ -66,16 +66,14 @@ class Player:
 
     def press(self, keys, size=(80, 24)):
         """Gives each screen of the notebook."""
-        screens, keys = [], iter(keys.split())
-
-        def ask(draw):
-            lines = draw(*size)
+        screens, keys, context, painter = [], iter(keys.split()), Context(is_typed=False), NotebookPainter()
+        OverviewMode(context, self.notebook, 1, self.hear, lambda: None).open()
+        while context.modes:
+            lines = painter.draw(context.modes[-1].screen(), *size)
             assert len(lines) == size[1]
             assert all(line.cell_len <= size[0] for line in lines)
             screens.append("\n".join(line.plain.rstrip() for line in lines))
-            return next(keys, "escape")
-
-        Overview(self.notebook, 1, self.hear).show(SimpleNamespace(ask=ask))
+            context.modes[-1].press(next(keys, "escape"))
         return screens
 
     def key(self, key):
@@ -203,12 +201,12 @@ def test_plain_mode_joins_and_asks_and_a_resumed_game_has_the_same_joins(rules, 
     resumed = run("resume", save, "--plain", input=typed("notebook", "part", "q")).stdout
     assert "\n".join(JOINED) in resumed
     assert "Took back the last join to page 1." in resumed
-    pages = Session.resume(save).notebook.pages(1)
+    pages = resume(save).notebook.pages(1)
     assert pages == 2
 
 
 def test_a_save_from_the_release_has_the_page_that_the_release_drew(tmp_path):
-    session = Session.resume(shutil.copytree(FIXTURES, tmp_path / "old") / "labyrinth.json")
+    session = resume(shutil.copytree(FIXTURES, tmp_path / "old") / "labyrinth.json")
     drawn = ["  ?   ?", "? E   . ?", "  ?", "    ? . ?", "    ╷", "    │ . ?", "    ╵", "    ?@. ?", "      ?"]
     assert session.notebook.page(1, 0).lines() == drawn
 
@@ -282,7 +280,7 @@ def test_when_pages_disagree_it_is_the_wrong_join_that_is_parted_and_not_the_las
     assert player.page.title == "Page 1"
 
 
-def test_the_pointer_leads_to_what_is_untried_and_with_the_treasure_to_the_way_out(rules):
+def test_the_advice_leads_to_what_is_untried_and_with_the_treasure_to_the_way_out(rules):
     player = Player(rules).walk("east north south south east")
     assert player.advice == "Untried here: ↑ ↓ →"
     assert player.walk("north south east").advice == "Nearest untried: ←"
@@ -294,7 +292,7 @@ def test_the_pointer_leads_to_what_is_untried_and_with_the_treasure_to_the_way_o
 
 
 @pytest.mark.parametrize("size", [(40, 14), (60, 20), (80, 24), (140, 45)])
-def test_the_overview_lists_and_the_desk_compares_slides_joins_and_parts(player, size):
+def test_the_overview_lists_and_its_other_screens_compare_slide_join_and_part(player, size):
     listed, _, beside, laid, slid, *_ = player.press("1 enter enter left right enter", size)
     assert [line.split()[:2] for line in listed.splitlines()[1:3]] == [["1", "6"], ["new@", "4"]]
     assert "A new page" in beside.splitlines()[0] and "Page 1" in beside.splitlines()[0]

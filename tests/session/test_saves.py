@@ -9,17 +9,30 @@ import shutil
 import subprocess
 import threading
 import time
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 from replays import frozen
-from support.sessions import COMMAND, FIXTURES, VAULT, any_answer, rules_of, start, steps, story, typed
+from support.sessions import (
+    COMMAND,
+    FIXTURES,
+    STORE,
+    VAULT,
+    any_answer,
+    journal_of,
+    resume,
+    rules_of,
+    start,
+    steps,
+    story,
+    typed,
+)
 
 from dungeonrules import bundled, limits
 from dungeonrules.problems import PackError
 from dungeonrules.session import session as sessions
-from dungeonrules.session.saving import journal, saves
-from dungeonrules.session.session import Session
+from dungeonrules.session.saving import saves, store
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text(encoding="utf-8"))
@@ -54,8 +67,8 @@ def test_a_game_resumed_at_random_questions_is_the_same_as_an_unbroken_one(game,
     unbroken, broken = start(rules, **how), start(rules, save, **how)
     for _ in range(80 if THOROUGH else 14):
         if chance.random() < 0.3:
-            broken = Session.resume(save)
-            assert broken.notices() == []
+            broken = resume(save)
+            assert broken.take_notices() == []
             assert seen(broken) == seen(unbroken)
             if rules.game.undo and chance.random() < 0.2 and broken.undo():
                 assert unbroken.undo()
@@ -64,7 +77,7 @@ def test_a_game_resumed_at_random_questions_is_the_same_as_an_unbroken_one(game,
             break
         answer = any_answer(unbroken.game.question, chance)
         assert [each.text for each in broken.answer(answer)] == [each.text for each in unbroken.answer(answer)]
-    assert seen(Session.resume(save)) == seen(unbroken)
+    assert seen(resume(save)) == seen(unbroken)
 
 
 @pytest.mark.parametrize("seed", range(50 if THOROUGH else 3))
@@ -79,13 +92,13 @@ def test_a_process_killed_at_any_moment_leaves_a_save_with_all_that_it_showed(se
         time.sleep(chance.uniform(0, 0.08))
         process.kill()
         listener.join()
-    resumed = Session.resume(save)
+    resumed = resume(save)
     answered = sum(event.kind == "answer" for event in resumed.journal.events)
     assert answered - (len(shown) - 1) in (0, 1)
     unbroken = start(load(VAULT))
     for answer in answers[:answered]:
         unbroken.answer(answer)
-    assert resumed.notices() == []
+    assert resumed.take_notices() == []
     assert seen(resumed) == seen(unbroken)
 
 
@@ -93,10 +106,10 @@ def test_a_stop_between_the_journal_and_the_save_leaves_no_trace(saved, save):
     before, told = save.read_bytes(), story(saved)
     saved.answer("take_them")
     save.write_bytes(before)
-    resumed = Session.resume(save)
+    resumed = resume(save)
     assert story(resumed) == told
     resumed.answer("leave_them")
-    assert story(Session.resume(save)) == story(resumed)
+    assert story(resume(save)) == story(resumed)
 
 
 def test_the_journal_is_appended_and_the_save_does_not_grow(load, save):
@@ -104,8 +117,8 @@ def test_the_journal_is_appended_and_the_save_does_not_grow(load, save):
     for turn in range(60):
         session.answer("dig")
         session.undo() if turn % 7 == 0 else session.answer("leave_them")
-        assert journal.beside(save).read_bytes().startswith(written)
-        written = journal.beside(save).read_bytes()
+        assert journal_of(save).read_bytes().startswith(written)
+        written = journal_of(save).read_bytes()
         sizes.append(save.stat().st_size)
     assert sizes[-1] < sizes[2] * 1.02
 
@@ -149,7 +162,7 @@ def test_a_save_with_the_right_checksum_and_the_wrong_shape_is_refused_or_plays(
             save.write_bytes(saves.encode(whole))
             node[key] = right
             try:
-                resumed = Session.resume(save)
+                resumed = resume(save)
                 resumed.slot = None
                 resumed.answer(resumed.game.question.options[0].id)
                 resumed.game.view()
@@ -160,7 +173,7 @@ def test_a_save_with_the_right_checksum_and_the_wrong_shape_is_refused_or_plays(
 
 def test_a_save_that_an_editor_has_laid_out_afresh_still_opens(saved, save):
     save.write_text(json.dumps(json.loads(save.read_bytes()), indent=2), encoding="utf-8-sig", newline="\r\n")
-    assert seen(Session.resume(save)) == seen(saved)
+    assert seen(resume(save)) == seen(saved)
 
 
 def test_a_save_from_a_newer_version_says_so(saved, save, run):
@@ -171,18 +184,18 @@ def test_a_save_from_a_newer_version_says_so(saved, save, run):
 
 
 def test_a_game_goes_on_without_its_journal(saved, save):
-    journal.beside(save).unlink()
-    resumed = Session.resume(save)
-    assert "story is lost" in resumed.notices()[0]
+    journal_of(save).unlink()
+    resumed = resume(save)
+    assert "story is lost" in resumed.take_notices()[0]
     assert resumed.game.question == saved.game.question
     resumed.answer("leave_them")
-    assert [event.text for event in Session.resume(save).journal.events] == ["Leave them", "Virtue."]
+    assert [event.text for event in resume(save).journal.events] == ["Leave them", "Virtue."]
 
 
 def test_a_damaged_journal_is_read_as_far_as_it_can_be_and_kept(saved, save):
-    spoilt = journal.beside(save).read_bytes().replace(b"+7 Gold", b"+8 Gold")
-    journal.beside(save).write_bytes(spoilt)
-    resumed = Session.resume(save)
+    spoilt = journal_of(save).read_bytes().replace(b"+7 Gold", b"+8 Gold")
+    journal_of(save).write_bytes(spoilt)
+    resumed = resume(save)
     resumed.answer("leave_them")
     assert story(resumed)[:-2] == story(saved)[:6]
     assert save.with_name("game.json.old1.journal").read_bytes() == spoilt
@@ -198,12 +211,12 @@ def test_a_full_disk_leaves_the_save_as_it_was_and_a_later_answer_catches_up(sav
 
     monkeypatch.setattr(os, "fsync", fsync)
     saved.answer("leave_them")
-    assert "No space left on device" in saved.notices()[0]
+    assert "No space left on device" in saved.take_notices()[0]
     assert save.read_bytes() == before
     files = sorted(path.name for path in save.parent.iterdir())
     assert files == [".game.json.lock", "game.json", "game.json.journal", "pack.yaml"]
     saved.answer("bet")
-    assert seen(Session.resume(save)) == seen(saved)
+    assert seen(resume(save)) == seen(saved)
 
 
 def test_leaving_with_answers_unsaved_is_a_failure(saved, save, run, monkeypatch):
@@ -219,16 +232,16 @@ def test_leaving_with_answers_unsaved_is_a_failure(saved, save, run, monkeypatch
 def test_two_new_games_have_two_saves(run, write):
     for _ in range(2):
         run("play", write(VAULT), "--seed", 1, "--json")
-    assert len(list(saves.newest_first())) == 2
+    assert len(list(saves.newest_first(STORE))) == 2
 
 
 def test_one_save_played_in_two_windows_becomes_two(saved, save):
-    other = Session.resume(save)
+    other = resume(save)
     saved.answer("take_them")
     other.answer("leave_them")
-    assert "elsewhere" in other.notices()[0]
-    assert seen(Session.resume(save)) == seen(saved)
-    assert seen(Session.resume(other.slot.path)) == seen(other) != seen(saved)
+    assert "elsewhere" in other.take_notices()[0]
+    assert seen(resume(save)) == seen(saved)
+    assert seen(resume(other.slot.name)) == seen(other) != seen(saved)
 
 
 @pytest.mark.parametrize("target", ["game.json", "pack.yaml", ".", "no/such/folder.json"])
@@ -242,14 +255,14 @@ def test_a_new_game_overwrites_nothing(saved, tmp_path, run, target):
 
 def test_no_save_writes_nothing(run, write):
     assert steps(run("play", write(VAULT), "--no-save", "--json", input=typed("leave")))[-1]["result"]
-    assert not saves.data_folder().exists()
+    assert not store.data_folder().exists()
 
 
 def test_resume_takes_the_newest_unfinished_game_or_a_name_from_the_list(run, write):
     for age, answers in enumerate([("leave",), ("bet",), ("dig",)]):
-        known = set(saves.folder().glob("*.json"))
+        known = set(Path(STORE.folder()).glob("*.json"))
         run("play", write(VAULT), "--json", input=typed(*answers))
-        (path,) = set(saves.folder().glob("*.json")) - known
+        (path,) = set(Path(STORE.folder()).glob("*.json")) - known
         os.utime(path, (1e9 - age, 1e9 - age))
     assert steps(run("resume", "--json"))[0]["question"]["max"] == 3
     assert path.stem in run("list").stdout
@@ -270,8 +283,8 @@ def fixtures(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("game", ["cave", "gauntlet", "labyrinth", "valhalla"])
 def test_a_first_release_save_opens_whole_under_the_tables_that_made_it(fixtures, game):
-    session, expected = Session.resume(saves.find(f"{game}.json"), pack=str(frozen(game))), EXPECTED[game]
-    assert session.notices() == []
+    session, expected = resume(STORE.find(f"{game}.json"), pack=str(frozen(game))), EXPECTED[game]
+    assert session.take_notices() == []
     assert session.game.turn == expected["turn"]
     assert expected["stats"].items() <= session.game.view().stats.items()
     assert [event.text for event in session.journal.events][-5:] == expected["last"]
@@ -280,8 +293,8 @@ def test_a_first_release_save_opens_whole_under_the_tables_that_made_it(fixtures
 
 @pytest.mark.parametrize("game", ["cave", "gauntlet", "labyrinth", "valhalla"])
 def test_a_first_release_save_plays_on_under_the_bundled_tables(fixtures, game):
-    session, expected, chance = Session.resume(saves.find(f"{game}.json")), EXPECTED[game], random.Random(1)
-    assert not any("dropped" in notice or "lost" in notice for notice in session.notices())
+    session, expected, chance = resume(STORE.find(f"{game}.json")), EXPECTED[game], random.Random(1)
+    assert not any("dropped" in notice or "lost" in notice for notice in session.take_notices())
     assert expected["stats"].items() <= session.game.view().stats.items()
     while session.game.question and session.game.turn < expected["turn"] + 5:
         assert session.answer(any_answer(session.game.question, chance))
@@ -289,8 +302,8 @@ def test_a_first_release_save_plays_on_under_the_bundled_tables(fixtures, game):
 
 
 def test_a_first_release_save_goes_on_in_mid_action_with_the_same_dice(fixtures):
-    session = Session.resume(saves.find("vault.json"))
-    assert session.notices() == []
+    session = resume(STORE.find("vault.json"))
+    assert session.take_notices() == []
     assert [each.text for answer in ("take_them", "dig") for each in session.answer(answer)] == EXPECTED["vault"][
         "next"
     ]
@@ -350,15 +363,15 @@ def test_two_answers_at_the_same_instant_are_both_kept(run, counting_save):
     for window, answer in zip(windows, (b"one\n", b"ten\n"), strict=True):
         window.stdin.write(answer)
     said = b"".join(window.communicate()[0] for window in windows)
-    (moved,) = saves.folder().glob("*.json")
+    (moved,) = Path(STORE.folder()).glob("*.json")
     assert said.count(b"played elsewhere") == 1
     assert {gold(run, counting_save), gold(run, moved)} == {1, 10}
     assert [run("journal", each).stdout.count("## Turn") for each in (counting_save, moved)] == [1, 1]
 
 
 def test_a_lock_that_is_never_given_up_is_reported(run, counting_save, monkeypatch):
-    monkeypatch.setattr(saves, "_PATIENCE", 0)
-    with saves.locked(counting_save):
+    monkeypatch.setattr(store, "_LOCK_TIMEOUT", 0)
+    with STORE.lock(str(counting_save)):
         assert "another program is holding the file" in run("resume", counting_save, "--json", input="one\n").stdout
     assert gold(run, counting_save) == 0
 

@@ -7,10 +7,9 @@ from support.screen_driver import pressing
 from support.sessions import VAULT, start, steps, typed
 
 import dungeonrules
-from dungeonrules.console.fullscreen.story import Dice, story_lines
-from dungeonrules.console.playing.why import why
+from dungeonrules.console.fullscreen.story import story_lines
 from dungeonrules.session import story
-from dungeonrules.session.story import beats
+from dungeonrules.session.story import Dice, beats, why
 
 DUEL = """
 game: {player: hero}
@@ -41,7 +40,7 @@ def told(load):
         for answer in ("go", *faces):
             session.answer(answer)
         found = beats(session.journal.events)[1:]
-        return [(f"{beat.text} {beat.changes()}".strip(), *beat.dice()) for beat in found]
+        return [(f"{beat.text} {beat.changes()}".strip(), *beat.dice) for beat in found]
 
     return told
 
@@ -108,7 +107,7 @@ def test_no_two_requests_for_dice_in_a_turn_are_alike_and_each_says_whose():
         session.answer(face)
     assert len(set(prompts)) == 6
     assert [prompt.startswith(monster) for prompt in prompts] == [False] * 4 + [True] * 2
-    explained = "\n".join(line.plain for line in why(session.journal.events))
+    explained = "\n".join(line.text for line in why(session.journal.events))
     assert "(my modifier)" in explained and "_" not in explained
 
 
@@ -126,7 +125,7 @@ def played(load, steps, *faces):
 
 def test_why_tells_a_formula_that_is_handed_a_roll_in_words(load):
     events = played(load, ["lose: felt(me, 1d6 + luck) health"], 6)
-    assert "d6 6 − 1 (Luck) = 5, which becomes 3 (felt for Hero)" in why(events)[1].plain
+    assert "d6 6 − 1 (Luck) = 5, which becomes 3 (felt for Hero)" in why(events)[1].text
 
 
 @pytest.mark.parametrize(("width", "kept"), [(60, "Mine Theirs Wear"), (26, "Mine Theirs"), (14, "Mine")])

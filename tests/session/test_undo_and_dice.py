@@ -3,8 +3,8 @@
 import pytest
 from support.sessions import VAULT, rules_of, start, story, typed
 
-from dungeonrules.console.playing.why import why
 from dungeonrules.interpreter.engine.game import WrongAnswer
+from dungeonrules.session.story import why
 
 SECRET = VAULT.replace("  score: gold\n", "  score: gold\n  secret: true\n  undo: false\n")
 
@@ -76,4 +76,7 @@ def test_why_gives_faces_modifiers_their_givers_the_row_and_the_line(run, write)
 def test_why_keeps_a_packs_secrets(load):
     session = start(load(SECRET))
     session.answer("dig")
-    assert [line.plain for line in why(session.journal.events)] == ["› Dig", "You find 7 coins."]
+    assert [(line.text, line.source) for line in why(session.journal.events)] == [
+        ("› Dig", ""),
+        ("You find 7 coins.", ""),
+    ]

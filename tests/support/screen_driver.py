@@ -6,16 +6,21 @@ import pytest
 
 from dungeonrules.console.fullscreen.app import FullScreen
 from dungeonrules.interpreter.engine import bots
+from dungeonrules.session.controller import Controller
+
+from .sessions import STORE
+
+ARROWS = {"↑": "up", "↓": "down", "←": "left", "→": "right"}
 
 
 class Done(Exception):
     pass
 
 
-def drive(session, player, size=(80, 24), main=None, is_hasty=False):
+def drive(session, player, size=(80, 24), is_hasty=False):
     """`player` is given the front end and a list of every screen so far, and gives keys. No screen may overflow.
 
-    Unless it `is_hasty`, it waits for the stakes.
+    With no session, it starts at the opening menu. Unless it `is_hasty`, it waits for the stakes.
     """
     screens = []
 
@@ -31,10 +36,12 @@ def drive(session, player, size=(80, 24), main=None, is_hasty=False):
             raise Done
         return key
 
-    front = FullScreen(SimpleNamespace(ask=ask))
+    controller = Controller(STORE)
+    controller.play(session) if session else controller.show_opening()
+    front = FullScreen(controller, SimpleNamespace(ask=ask, ask_for_text=ask))
     keys = iter(player(front, screens))
     with pytest.raises(Done):
-        main(front) if main else front.play(session)
+        front.run()
     return ["\n".join(screen) for screen in screens]
 
 
@@ -43,7 +50,7 @@ def pressing(session, keys, size=(80, 24)):
 
 
 def read_on(front):
-    while front.scene.more:
+    while front.play_painter.unread_page:
         yield " "
 
 
@@ -56,16 +63,16 @@ def bots_answers(game, most=400):
 
 def keys_for(front, label):
     """Those that give an answer, and say yes if it is doubted."""
-    menu, session = front.scene.menu, front.session
+    menu, session = front.controller.screen().menu, front.controller.session
     told = len(session.journal.events)
     if not menu.rows:
         yield from (*label, "enter")
         return
     row = next(row for row in menu.rows if row.option.label == label)
-    if key := next((key for key, keyed in menu.keys.items() if keyed.option is row.option), None):
-        yield from key if key[0].isdigit() else [key]
+    if row.key:
+        yield from row.key if row.key[0].isdigit() else [ARROWS.get(row.key, row.key)]
     else:
-        while menu.chosen is not row:
+        while front.screen.menu.cursor != menu.rows.index(row):
             yield "tab"
         yield "enter"
     if len(session.journal.events) == told:

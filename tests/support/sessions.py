@@ -6,6 +6,8 @@ from functools import cache
 
 import dungeonrules
 from dungeonrules.interpreter.engine.execution.menus import flatten_offers, offer_ids, unique_ids
+from dungeonrules.session.saving.saves import Slot
+from dungeonrules.session.saving.store import FileStore
 from dungeonrules.session.session import Session
 
 from .paths import TESTS
@@ -13,11 +15,25 @@ from .paths import TESTS
 FIXTURES = TESTS / "fixtures" / "releases" / "0.1.0" / "saves"
 VAULT = (FIXTURES / "vault.yaml").read_text(encoding="utf-8")
 COMMAND = [sys.executable, "-m", "dungeonrules"]
+STORE = FileStore()
 rules_of = cache(dungeonrules.load)
 
 
 def start(rules, path=None, seed=1, players=None, own_dice=False):
-    return Session.start(rules, seed, players, own_dice, path)
+    return Session.start(rules, Slot(STORE, str(path)) if path else None, seed, players, own_dice)
+
+
+def resume(path, **changes):
+    return Session.resume(Slot(STORE, str(path)), **changes)
+
+
+def new_save(name):
+    """A path in the data folder."""
+    return Slot.new(STORE, name).name
+
+
+def journal_of(save):
+    return save.with_name(f"{save.name}.journal")
 
 
 def any_answer(question, chance):

@@ -14,6 +14,7 @@ from rich.segment import Segment
 
 from dungeonrules.console.ascii import keeping_columns
 from dungeonrules.console.lines import Lines, fit, padded
+from dungeonrules.session.modes import LINE_BREAK
 from dungeonrules.session.stakes_task import Progress
 
 if TYPE_CHECKING:
@@ -21,10 +22,11 @@ if TYPE_CHECKING:
 
 Work = Callable[[], Progress]  # does a moment's worth
 _SETTLING = 0.02  # seconds in which the terminal has the processor, to show a new screen
+_PASTE_GAP = 0.03  # seconds: keys that come closer together than this were not typed
 
 
 class Keyboard:
-    """prompt_toolkit is slow to import, so that waits until the first screen is there to be read."""
+    """Shows screens and reads keys. prompt_toolkit is slow to import, so that waits until the first screen is up."""
 
     def __init__(self, console: Console, cleanup: ExitStack) -> None:
         self.console = console
@@ -42,28 +44,43 @@ class Keyboard:
             lines = [fit(line, width) for line in padded(draw(width, height), height)]
             rendered: list[list[Segment]] = [list(line.render(self.console)) for line in lines]
             self.console.update_screen_lines(rendered)
-            self._has_news, self._quiet_until = False, time.monotonic() + _SETTLING
-            if (key := self._next((width, height))) != "redraw":
+            self._has_news = False
+            self._quiet_until = time.monotonic() + _SETTLING
+            if (key := self._next_key((width, height))) != "redraw":
                 return key
 
-    def _next(self, drawn: tuple[int, int]) -> str:
-        from dungeonrules.console.fullscreen.keys import INTERRUPT
+    def ask_for_text(self, draw: Callable[[int, int], Lines]) -> str:
+        """Do as `ask` does, for text that may be pasted: an Enter with more keys hard behind it is a `LINE_BREAK`."""
+        key = self._pop_key() if self._keys else self.ask(draw)  # a long paste is drawn only now and then
+        if key == "enter" and not self._keys:
+            deadline = time.monotonic() + _PASTE_GAP
+            self._keys += self._reader.read(lambda: time.monotonic() < deadline)
+        return LINE_BREAK if key == "enter" and self._keys else key
 
+    def _next_key(self, drawn: tuple[int, int]) -> str:
         while not self._keys:
             if self.console.size != drawn:
                 return "redraw"
-            self._keys += self._reader.read(self._slice if self._work else None)
+            self._keys += self._reader.read(self._work_a_moment if self._work else None)
             if self._has_news and not self._keys:
                 return "redraw"
+        return self._pop_key()
+
+    def _pop_key(self) -> str:
+        from dungeonrules.console.fullscreen.keys import INTERRUPT
+
         if (key := self._keys.popleft()) == INTERRUPT:
             raise KeyboardInterrupt
         return key
 
-    def _slice(self) -> bool:
+    def _work_a_moment(self) -> bool:
+        """Return whether to go on working, as against drawing the news."""
         if time.monotonic() < self._quiet_until:
             time.sleep(_SETTLING / 10)
         elif self._work and (progress := self._work()) is not Progress.BUSY:
-            self._has_news, self._work = True, self._work if progress else None
+            self._has_news = True
+            if progress is Progress.DONE:
+                self._work = None
         return not self._has_news
 
     @cached_property
@@ -78,8 +95,8 @@ class Keyboard:
 
 
 @contextmanager
-def taken_over(console: Console) -> Iterator[Keyboard]:
-    """The terminal is put back however this ends. Being told to stop is the same as Ctrl-C."""
+def take_over_terminal(console: Console) -> Iterator[Keyboard]:
+    """Give a keyboard, and put the terminal back however the block ends. Being told to stop is the same as Ctrl-C."""
     with ExitStack() as stack:
         for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
             if number := getattr(signal, name, None):
@@ -92,7 +109,7 @@ def taken_over(console: Console) -> Iterator[Keyboard]:
 
 @contextmanager
 def _raw_terminal() -> Iterator[None]:
-    """Turns off the terminal's echo and line editing, without waiting for prompt_toolkit to be imported."""
+    """Turn off the terminal's echo and line editing, without waiting for prompt_toolkit to be imported."""
     if sys.platform == "win32":  # its console echoes only while a program reads a line
         yield
     else:

@@ -44,7 +44,6 @@ class KeyReader:
         """Return the keys that have come: none, after a `PAUSE` of silence or when `work` has just been finished.
 
         While no key comes, `work` is called again and again for as long as it says that there is more to do.
-
         """
         self._wait(work)
         presses, self._presses = self._presses, []

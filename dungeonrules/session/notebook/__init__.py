@@ -6,11 +6,13 @@ from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.interpreter.maps.squares import side
-from dungeonrules.session.notebook.advice import Advice, advise
+from dungeonrules.session.notebook.advice import advise
+from dungeonrules.session.notebook.drawing import draw_sheet
 from dungeonrules.session.notebook.pages import Book, Fact, Join, Page
 from dungeonrules.session.notebook.sheets import PageGraph
 from dungeonrules.session.notebook.view import NotebookView
 from dungeonrules.session.saving.journal import TURN
+from dungeonrules.session.screens import Advice
 
 
 def join_event(kind: str, seat: int, join: Join) -> Event:
@@ -72,8 +74,6 @@ class Notebook:
     def page(self, seat: int, index: int) -> Picture:
         """Draw a page. Page 0 is where the player is; their other pages follow, and then each other player's."""
         view = self.view(seat)
-        from dungeonrules.session.notebook.drawing import draw_sheet  # most games have no notebook
-
         return draw_sheet(view, view.sheets[index])
 
     def advice(self, seat: int, typed: bool = False) -> Advice:

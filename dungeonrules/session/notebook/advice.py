@@ -6,20 +6,16 @@ from typing import NamedTuple
 from dungeonrules.session.notebook.atlas import WAIT, Route, Spot
 from dungeonrules.session.notebook.matching import LIKELY, Match
 from dungeonrules.session.notebook.view import NotebookView
+from dungeonrules.session.screens import Advice
 
 _SIGNS = {"north": "↑", "south": "↓", "west": "←", "east": "→", "up": "<", "down": ">"}  # as the menu has them
 _MAX_LEGS = 5  # of a route, that are spelt out
 
 
 class Goal(NamedTuple):
-    goal: str
+    name: str
     route: Route
     ways: list[str]  # to try, at the end of it
-
-
-class Advice(NamedTuple):
-    words: str
-    colour: str
 
 
 def advise(view: NotebookView, typed: bool) -> Advice:
@@ -64,7 +60,7 @@ def format_route(route: Route, spoken: bool = False) -> str:
         said = ", ".join(f"{count} {way}" if count > 1 else way for way, count in legs[:_MAX_LEGS])
     else:
         said = " ".join(" ".join([_SIGNS.get(way, WAIT)] * count) for way, count in legs[:_MAX_LEGS])
-    return said + " …" * (len(legs) > _MAX_LEGS)
+    return f"{said} …" if len(legs) > _MAX_LEGS else said
 
 
 def _describe_goal(view: NotebookView, spoken: bool = False) -> str:
@@ -74,7 +70,7 @@ def _describe_goal(view: NotebookView, spoken: bool = False) -> str:
     if not found.route.moves:
         ways = ", ".join(found.ways) if spoken else " ".join(_SIGNS.get(way, way) for way in found.ways)
         return f"Untried here: {ways}"
-    goal = f"Nearest {found.goal.lower()}" if found.ways else found.goal
+    goal = f"Nearest {found.name.lower()}" if found.ways else found.name
     sheet = found.route.end[0]
     where = "" if sheet is view.here[0] or not view.label(sheet) else f", on {view.name(sheet)}"
     return f"{goal}{where}: {format_route(found.route, spoken)}"

@@ -10,12 +10,12 @@ from dungeonrules.interpreter.maps.picture import BLANK, Picture
 from dungeonrules.interpreter.model.things import Cell
 from dungeonrules.session.notebook import Notebook, join_event
 from dungeonrules.session.notebook.drawing import count_untried, draw_sheet, landmarks
-from dungeonrules.session.notebook.matching import Match, counted
+from dungeonrules.session.notebook.matching import Match
 from dungeonrules.session.notebook.pages import ORIGIN
 from dungeonrules.session.notebook.sheets import Sheet, minus, plus
 from dungeonrules.session.notebook.view import NotebookView
+from dungeonrules.text import count_of
 
-WORDS = ("notebook", "join", "part")
 HELP = (
     "notebook: a list of its pages; notebook 3: page 3 beside yours; notebook all: every page. join: take the join "
     "that it suggests; join 3: join your page to page 3. part: take back a join to your page; part 3: to page 3."
@@ -78,9 +78,9 @@ def _show(view: NotebookView, other: Sheet | None) -> Reply:
 
 
 def _summarise(view: NotebookView, sheet: Sheet) -> str:
-    figures = f"{counted(len(sheet.tiles), 'tile')}, {count_untried(view, sheet)} untried"
+    figures = f"{count_of(len(sheet.tiles), 'tile')}, {count_untried(view, sheet)} untried"
     names = ", ".join(look.name.lower() for look in landmarks(view, sheet))
-    return f"{view.title(sheet)}: {figures}{f'; {names}' * bool(names)}."
+    return f"{view.title(sheet)}: {figures}; {names}." if names else f"{view.title(sheet)}: {figures}."
 
 
 def _side_by_side(left: Picture, right: Picture) -> Picture:

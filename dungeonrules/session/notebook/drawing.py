@@ -171,11 +171,11 @@ def _describe(view: NotebookView, sheet: Sheet, near: list[Cell]) -> list[str]:
     sentences += [f"{name(cell).capitalize()}: {where(cell)}." for cell in others if name(cell) != usual]
     if sheet.clashes:
         sentences.append(f"Places where the pages disagree: {sheet.clashes}.")
-    destinations = []
+    untried_tiles = []
     for cell in others:
         if untried := view.atlas.openings(sheet, cell):
-            destinations.append(f"From {where(cell)}, not tried: {', '.join(untried)}.")
-    return sentences + destinations[:_MAX_UNTRIED_TILES]
+            untried_tiles.append(f"From {where(cell)}, not tried: {', '.join(untried)}.")
+    return sentences + untried_tiles[:_MAX_UNTRIED_TILES]
 
 
 def landmarks(view: NotebookView, sheet: Sheet) -> list[Look]:

@@ -9,6 +9,7 @@ from dungeonrules.interpreter.model.things import Cell
 from dungeonrules.session.notebook.atlas import Atlas, Spot
 from dungeonrules.session.notebook.pages import ORIGIN, Page
 from dungeonrules.session.notebook.sheets import Sheet, depth_inside, distance, merge_sides, minus, plus, shift_point
+from dungeonrules.text import count_of, join_words
 
 # Evidence is the odds on a match, in bits: 0 is evens, and each one more doubles them.
 LIKELY = 2
@@ -47,23 +48,23 @@ class Match(NamedTuple):
 
     def describe(self) -> str:
         if self.clashes:
-            return f"they disagree in {counted(self.clashes, 'place')}"
+            return f"they disagree in {count_of(self.clashes, 'place')}"
         if self.is_outside:
             return "one would lie outside the outer wall, or further than you drifted"
         if not self.tiles + self.sides:
             return "they do not touch"
-        tiles = counted(self.tiles, "tile") + f" ({', '.join(self.landmarks[:_MAX_LANDMARKS])})" * bool(self.landmarks)
-        shared = " and ".join([tiles] * bool(self.tiles) + [counted(self.sides, "side")] * bool(self.sides))
-        agree = f"{shared} agree{'s' * (self.tiles + self.sides == 1)}"
+        shared = []
+        if self.tiles:
+            landmarks = f" ({', '.join(self.landmarks[:_MAX_LANDMARKS])})" if self.landmarks else ""
+            shared.append(count_of(self.tiles, "tile") + landmarks)
+        if self.sides:
+            shared.append(count_of(self.sides, "side"))
+        agree = f"{join_words(shared)} {'agrees' if self.tiles + self.sides == 1 else 'agree'}"
         if self.same_move:
             return f"{agree}, and {self.same_move}"
         if self.evidence < PROBABLE:
             return f"only {agree}: too little to tell"
         return f"{agree}: {'a strong' if self.evidence >= LIKELY else 'a probable'} match"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 class _DriftBound(NamedTuple):
@@ -110,7 +111,7 @@ class Matcher:
         tiles, sides = list(self._compare_tiles(onto, offset)), list(self._compare_sides(onto, offset))
         agreed = [bits for bits in tiles if bits is not None]
         same_move, room = self._same_moves.get((onto, offset), ""), self._possible_places(onto, offset)
-        evidence = sum(agreed) + sum(_SIDE_BITS[state] for state in sides) + _SAME_MOVE_BITS * bool(same_move)
+        evidence = sum(agreed) + sum(_SIDE_BITS[state] for state in sides) + (_SAME_MOVE_BITS if same_move else 0)
         evidence += sum((plus(cell, offset), way) in onto.tried for cell, way in self._sheet.tried) * _TRIED_BITS
         outside_tiles = {(plus(cell, offset), way) for cell, way in self._sheet.edges} & onto.edges
         evidence -= len(outside_tiles) * _OUTSIDE_TILE_BITS + log2(room or self._area)

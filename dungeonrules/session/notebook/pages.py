@@ -108,7 +108,8 @@ class Book:
                 self.sought = Look(name, symbol, colour)
             case ["one_of", int(count)] if count > 0 and (look := page.tiles.get(page.position)):
                 self.counts[look] = count
-                self._facts += [Landmark(page, page.position, look)] * (count == 1)
+                if count == 1:
+                    self._facts.append(Landmark(page, page.position, look))
             case [str(what), str(way)] if way in COMPASS:
                 self._sketch_side(what, way)
             case ["stairs", str(way)] if way in CLIMBS:
@@ -152,7 +153,6 @@ class Book:
         """Start a new page, since the player has been carried off.
 
         A step between two tiles of one sort, as in swimming, need not end where a step from outside would.
-
         """
         page, way = self.page, self.last_step
         if not page.tiles:

@@ -129,7 +129,6 @@ class PageGraph:
     """How the pages lie together for one player: by stairs, by that player's joins, and by what follows from those.
 
     Facts and joins are taken in the order that they came, so a resumed game has the same page numbers.
-
     """
 
     def __init__(self) -> None:

@@ -1,26 +1,28 @@
-"""The story so far: every event of a game, in a file that only grows. `docs/saves.md` gives the format."""
+"""Every event of a game, in a file that only grows. `docs/saves.md` has the format."""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
+import re
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
-from dungeonrules import files
-from dungeonrules.interpreter.engine.narration.events import Event
+from dungeonrules import files, limits
+from dungeonrules.interpreter.engine.narration.events import Event, ItemChange, RollSummary, StatChange, StatSet
+from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.problems import Position
-from dungeonrules.session.saving import saves
+from dungeonrules.session.saving.store import FORMAT, Store
+
+Change = StatChange | StatSet | ItemChange
 
 TURN = "turn"  # the kind of the event that opens each action; its data are the turn's number and the player's name
-WRITTEN = ("note", "join", "part")  # the kinds of event that come from a player, and not from the game
-_TYPES = {"kind": str, "text": str, "seat": int, "detail": str, "minor": bool}
-
-
-def beside(save: Path) -> Path:
-    return save.with_name(f"{save.name}.journal")
+_PLAYERS_OWN = ("note", "join", "part")  # the kinds of event that come from a player, and not from the game
+_FIELD_TYPES = {"kind": str, "text": str, "seat": int, "detail": str, "minor": bool}
+_CHANGE_TAGS = {StatChange: "stat", StatSet: "set", ItemChange: "item"}
+_FIGURE = r"-?\d{1,60}(?:\.\d{1,60}|/[1-9]\d{0,60})?"  # as `format_number` writes one
 
 
 class Journal:
@@ -30,64 +32,110 @@ class Journal:
         self._written = 0  # how many of `events` are in those bytes
 
     def last(self, kind: str) -> int:
-        """Where the last event of a kind is; 0 if there is none."""
+        """Return the index of the last event of a kind, or 0 if there is none."""
         return next((at for at in reversed(range(len(self.events))) if self.events[at].kind == kind), 0)
 
-    def cut(self, length: int) -> None:
+    def truncate(self, length: int) -> None:
         """Take back all but the first events. What a player has written stays."""
-        self.events[length:] = [event for event in self.events[length:] if event.kind in WRITTEN]
+        self.events[length:] = [event for event in self.events[length:] if event.kind in _PLAYERS_OWN]
         self._written = min(self._written, length)
 
-    def start_afresh(self) -> None:
-        """The next `append` is to a new file."""
+    def mark_unwritten(self) -> None:
+        """Make the next `write` start a new file."""
         self.size = self._written = 0
 
-    def append(self, path: Path, game: str) -> None:
-        lines: list[dict[str, Any]] = [] if self.size else [{"format": saves.FORMAT, "id": game}]
-        lines.append({"keep": self._written, "events": [_plain(event) for event in self.events[self._written :]]})
+    def write(self, store: Store, name: str, game_id: str) -> None:
+        """Append what has changed since the last write."""
+        lines: list[dict[str, Any]] = [] if self.size else [{"format": FORMAT, "id": game_id}]
+        lines.append({"keep": self._written, "events": [_encode(event) for event in self.events[self._written :]]})
         data = b"".join(map(files.sealed, lines))
-        files.append(path, data, keep=self.size)  # drops only what a crash left half done
-        self.size, self._written = self.size + len(data), len(self.events)
+        store.append(name, data, keep=self.size)  # drops only what a crash left half done
+        self.size += len(data)
+        self._written = len(self.events)
 
     @classmethod
-    def read(cls, path: Path, game: str, size: int) -> Journal:
-        """As much as is sound: less than `size` bytes, if the file is damaged or missing."""
+    def read(cls, store: Store, name: str, game_id: str, size: int) -> Journal:
+        """Read the first `size` bytes, or as many of them as are there and undamaged."""
         journal = cls()
         with suppress(OSError, *files.DAMAGE):
-            for line in _lines(path, size):
-                files.unseal(record := json.loads(line))
+            *lines, _unfinished = store.read(name, max(size, 0)).split(b"\n")
+            for line in lines:
+                record = json.loads(line)
+                files.unseal(record)
                 if journal.size:
-                    journal.events[record["keep"] :] = [_event(plain) for plain in record["events"]]
-                elif record["id"] != game:
+                    journal.events[record["keep"] :] = [_decode(each) for each in record["events"]]
+                elif record["id"] != game_id:
                     break
-                journal.size += len(line)
+                journal.size += len(line) + 1
+        _upgrade(journal.events)
         journal._written = len(journal.events)
         return journal
 
 
-def _lines(path: Path, size: int) -> Iterator[bytes]:
-    if os.path.isfile(path):
-        with path.open("rb") as file:
-            while size > 0 and (line := file.readline(size)).endswith(b"\n"):
-                size -= len(line)
-                yield line
-
-
-def _plain(event: Event) -> dict[str, Any]:
-    at = event.at and [os.path.basename(event.at.file), event.at.line]
-    extras = {"detail": event.detail, "minor": event.minor, "place": at, "data": event.data}
+def _encode(event: Event) -> dict[str, Any]:
+    """Return an event as JSON. A change goes under `data`, since release 0.2.0 refuses any new key."""
+    place = event.at and [os.path.basename(event.at.file), event.at.line]
+    data = [_CHANGE_TAGS[type(event.change)], *map(_encode_field, event.change)] if event.change else event.data
+    extras = {"detail": event.detail, "minor": event.minor, "place": place, "data": data}
     return {"kind": event.kind, "text": event.text, "seat": event.seat} | {k: v for k, v in extras.items() if v}
 
 
-def _event(plain: dict[str, Any]) -> Event:
-    at = Position(str(plain["place"][0]), int(plain["place"][1])) if "place" in plain else None
-    fields = {key: value for key, value in plain.items() if key != "place"}
-    fields |= {"at": at, "data": _tuples(plain.get("data", []))}
-    event = Event(**fields)
-    if any(type(getattr(event, name)) is not kind for name, kind in _TYPES.items()):
-        raise TypeError(plain)
+def _encode_field(value: Number | str) -> Any:
+    if isinstance(value, Fraction):
+        return [value.numerator, value.denominator]
+    return value[: limits.REPORT] if isinstance(value, str) else value  # as the event's text is cut
+
+
+def _decode(encoded: dict[str, Any]) -> Event:
+    place, data = encoded.pop("place", None), _as_tuples(encoded.pop("data", []))
+    change = None
+    if encoded["kind"] == "change" and data:
+        change, data = _decode_change(data), ()
+    elif encoded["kind"] == "roll" and data:
+        data = RollSummary(*map(str, data))
+    event = Event(**encoded, at=place and Position(str(place[0]), int(place[1])), data=data, change=change)
+    if any(type(getattr(event, name)) is not kind for name, kind in _FIELD_TYPES.items()):
+        raise TypeError(encoded)
     return event
 
 
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
+
+
+def _decode_change(data: tuple[Any, ...]) -> Change:
+    match [Fraction(*each) if isinstance(each, tuple) else each for each in data]:
+        case ["stat", str(owner), str(stat), amount, bool(gains), after, bool(follows_say)]:
+            if isinstance(amount, Number) and isinstance(after, Number):
+                return StatChange(owner, stat, amount, gains, after, follows_say)
+        case ["set", str(owner), str(stat), str() | int() | Fraction() as value]:
+            return StatSet(owner, stat, value)
+        case ["item", str(owner), str(item), bool(gains)]:
+            return ItemChange(owner, item, gains)
+    raise ValueError(data)
+
+
+def _upgrade(events: list[Event]) -> None:
+    """Give a `change` to each event from releases 0.1.0 and 0.2.0, which kept only its text."""
+    previous = None
+    for index, event in enumerate(events):
+        if event.kind == "change" and event.change is None:
+            events[index] = replace(event, change=_parse_change(event, previous))
+        if event.text and not event.minor:
+            previous = event
+
+
+def _parse_change(event: Event, previous: Event | None) -> Change | None:
+    """Read a change back from the words of those releases, such as "The bear −3 Health"."""
+    if detail := re.fullmatch(rf"(.+): from {_FIGURE} to ({_FIGURE})", event.detail):
+        stat, after = detail.groups()
+        if found := re.fullmatch(rf"(?:(.+) )?([+−])({_FIGURE}) ", event.text.removesuffix(stat)):
+            said_at = previous.at if previous and previous.kind == "say" else None
+            follows_say = bool(said_at and event.at and event.at.line == said_at.line + 1)
+            return StatChange(found[1] or "", stat, Fraction(found[3]), found[2] == "+", Fraction(after), follows_say)
+    elif event.minor and " is now " in event.text:
+        stat, _, value = event.text.partition(" is now ")  # an owner's name cannot be told from the stat's
+        return StatSet("", stat, Fraction(value) if re.fullmatch(_FIGURE, value) else value)
+    elif found := re.fullmatch(r"(?:(.+?) )??([+−])(.+)", event.text):
+        return ItemChange(found[1] or "", found[3], found[2] == "+")
+    return None

@@ -15,7 +15,6 @@ def migrate(runtime: Runtime, things: list[Thing]) -> list[str]:
     """Fit the things to the new rules, and return the names of whatever had to be dropped.
 
     Raises `PackError` if the game cannot do without one.
-
     """
     _check_essentials(runtime, things)
     gone: set[str] = set()
@@ -78,7 +77,6 @@ def _drop_old_stats(thing: Thing, gone: set[str]) -> set[str]:
     """Delete the stats that no longer fit, so that they start afresh, and return their names.
 
     A stat that held a dropped thing is deleted but not named, since the thing is.
-
     """
     dropped = set()
     for name, before in list(thing.stats.items()):

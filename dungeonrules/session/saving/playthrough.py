@@ -1,4 +1,4 @@
-"""A game as a person plays it: one that can be taken back, put away and picked up again."""
+"""A game as a person plays it: one that can be undone, examined, saved and restored."""
 
 from __future__ import annotations
 
@@ -24,15 +24,15 @@ from dungeonrules.problems import NOWHERE, PackError
 from dungeonrules.session.saving import migration, snapshot
 
 
-def _dice(words: list[int]) -> tuple[Any, ...]:
-    """A state for `Random`, which promises the same `random()` from it in every version of Python."""
+def _generator_state(words: list[int]) -> tuple[Any, ...]:
+    """Return a state for `Random`, which promises the same `random()` from it in every version of Python."""
     return 3, tuple(words), None
 
 
 class Playthrough(Game):
-    """Not part of the public interface."""
+    """A `Game` with the further members that a session needs. It is not part of the public interface."""
 
-    _dice_when_answered: Any = None
+    _dice_at_last_answer: Any = None
 
     @property
     def turn(self) -> int:
@@ -53,26 +53,25 @@ class Playthrough(Game):
         return self.question is not None and self.question.kind != "menu"
 
     def bare_view(self) -> View:
+        """Return the view without the panels and the map, which a pack's mistake could make fail."""
         return view(self.runtime, self.viewer, drawn=False)
 
     def help(self) -> str:
-        """The pack's rules in brief."""
+        """Return the pack's rules in brief."""
         runtime, setup = self.runtime, self.pack.game
-        if setup.help and (
-            setup.help.is_constant or runtime.world.seated
-        ):  # until then, it may speak of a player not yet made
+        if setup.help and (setup.help.is_constant or runtime.world.seated):  # it may speak of a player not yet made
             runtime.for_display.fuel.refill()
             return render_formula(runtime, self.viewer, setup.help) or setup.about
         return setup.about
 
-    def on_the_sheet(self, view: View) -> list[Description]:
+    def describe_sheet(self, view: View) -> list[Description]:
         return examine.describe_panels(self.runtime, self.viewer, view.panels) if self.runtime.world.seated else []
 
-    def at_pin(self, pin: Pin) -> list[Description]:
+    def describe_pin(self, pin: Pin) -> list[Description]:
         return examine.describe_pin(self.runtime, self.viewer, pin)
 
-    def value_of(self, part: Expression) -> Any:
-        """Of a part of the score, once the game is over."""
+    def evaluate(self, part: Expression) -> Any:
+        """Return the value of a part of the score's formula, once the game is over."""
         self.runtime.for_display.fuel.refill()
         return examine.evaluate(self.runtime.for_display, self.viewer, part)
 
@@ -81,7 +80,7 @@ class Playthrough(Game):
         return bool(self.turn and (self.in_action or self._checkpoints))
 
     def undo(self) -> bool:
-        """Go back to the last menu, dice and all. False if there is none to go back to."""
+        """Go back to the last menu, dice and all. Return false if there is none to go back to."""
         if not self.can_undo:
             return False
         if not self.in_action:
@@ -90,40 +89,40 @@ class Playthrough(Game):
         self._play()
         return True
 
-    def _narrate_only_news(self, told: list[Event] | None) -> None:
-        super()._narrate_only_news(told)
+    def _narrate_only_news(self, reported: list[Event] | None) -> None:
+        super()._narrate_only_news(reported)
         catch_up = self._tape.on_last_answer
 
-        def note_the_dice() -> None:
-            self._dice_when_answered = self.runtime.chance.generator.getstate()
+        def remember_dice() -> None:
+            self._dice_at_last_answer = self.runtime.chance.generator.getstate()
             if catch_up:
                 catch_up()
 
-        self._tape.on_last_answer = note_the_dice
+        self._tape.on_last_answer = remember_dice
 
-    def _since_the_last_answer(self) -> set[str]:
+    def _kinds_since_last_answer(self) -> set[str]:
         events = takewhile(lambda event: event.kind != "answer", reversed(self.runtime.narrator.events))
         return {event.kind for event in events} - {"problem", "change"}
 
     @property
     def can_back_out(self) -> bool:
-        """An answer can be taken back so long as nothing has been rolled since; or told, in a game with no undo."""
-        if not self._tape.answers or self.runtime.chance.generator.getstate() != self._dice_when_answered:
+        """Whether the last answer can be taken back: nothing has been rolled since, or told in a game with no undo."""
+        if not self._tape.answers or self.runtime.chance.generator.getstate() != self._dice_at_last_answer:
             return False
-        since = self._since_the_last_answer()
+        since = self._kinds_since_last_answer()
         return not since or (self.pack.game.undo and "roll" not in since)
 
     @property
-    def backing_out_is_undoing(self) -> bool:
-        """Since the player has been told something that they would not have known."""
-        return bool(self._since_the_last_answer())
+    def backing_out_is_undo(self) -> bool:
+        """Whether the player has been told something since the last answer that they would not have known."""
+        return bool(self._kinds_since_last_answer())
 
     def back_out(self) -> None:
         self._tape.answers.pop()
         self._play()
 
     def stored(self) -> dict[str, Any]:
-        """The things and dice as they were when the current action began, and the answers since.
+        """Return the things and dice as they were when the current action began, and the answers since.
 
         Raises `OSError`, as a full disk would, if that is too much to save.
         """
@@ -145,16 +144,20 @@ class Playthrough(Game):
 
     @classmethod
     def restore(cls, pack: Pack, stored: dict[str, Any]) -> tuple[Playthrough, list[str], bool]:
-        """Also gives what the rules no longer have, and whether the action in progress had to start again."""
+        """Return the stored game, the names of what the rules no longer have, and whether the rules have changed.
+
+        If they have, the action in progress starts again.
+        """
         game = cls.__new__(cls)
         game.seed, game.players = stored["seed"], stored["players"]
         edited = not pack.matches(stored["digest"])
         tape = Tape(() if edited else stored["answers"], stored["own_dice"])
         chance = Chance.seeded(0)
-        chance.generator.setstate(_dice(stored["generator"]))
+        chance.generator.setstate(_generator_state(stored["generator"]))
         undo = None if edited else stored["undo"]
         reader = snapshot.Reader(stored["things"] + (undo["things"] if undo else []), pack)
-        runtime, gone = Runtime(pack, compile_body, reader.world, chance, tape, narrating=True), []
+        runtime = Runtime(pack, compile_body, reader.world, chance, tape, narrating=True)
+        gone = []
         if edited:
             gone = migration.migrate(runtime.silent_copy(chance, tape), reader.things)
         else:
@@ -170,5 +173,5 @@ class Playthrough(Game):
         if gone and runtime.narrator.warnings:  # the question can no longer be put into words
             raise migration.missing_essentials_error(pack, gone)
         if undo:
-            game._checkpoints.insert(0, Checkpoint(reader.trail(undo["writes"]), _dice(undo["generator"])))
+            game._checkpoints.insert(0, Checkpoint(reader.trail(undo["writes"]), _generator_state(undo["generator"])))
         return game, gone, edited

@@ -4,12 +4,13 @@ import json
 import re
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from pathlib import Path
 
 from dungeonrules import files
-from dungeonrules.session.saving import saves
+from dungeonrules.session.saving.saves import read_bytes
+from dungeonrules.session.saving.store import FORMAT, Store
 
-_OUTCOMES = ("win", "draw", "loss")
+_OUTCOMES = ("win", "draw", "loss")  # best first
+NO_SCORES = "No scores yet: finish a game, and it will be here."
 
 
 @dataclass(frozen=True)
@@ -30,46 +31,46 @@ class Score:
     marks: list[str]
 
     def rank(self) -> tuple[Fraction, int, int]:
-        """Lowest is best: by score, then by outcome, then the quickest win or the longest defeat."""
-        return -Fraction(self.score or 0), _OUTCOMES.index(self.outcome), self.turns * (-1) ** (self.outcome != "win")
+        """Return a key that sorts the best first: by score, by outcome, then the quickest win or longest defeat."""
+        turns = self.turns if self.outcome == "win" else -self.turns
+        return -Fraction(self.score or 0), _OUTCOMES.index(self.outcome), turns
 
 
-def path() -> Path:
-    return saves.data_folder() / "scores.jsonl"
-
-
-def record(score: Score) -> None:
-    """It takes the place of an earlier ending of the same game. Recording the same one twice adds nothing."""
-    path().parent.mkdir(parents=True, exist_ok=True)
-    with saves.locked(path()):
-        if any((each.id, each.rank(), each.marks) == (score.id, score.rank(), score.marks) for each in read()[0]):
+def record(store: Store, score: Score) -> None:
+    """Add a score, in place of any earlier ending of the same game. Recording the same one twice adds nothing."""
+    with store.lock(store.scores_name()):
+        if any((each.id, each.rank(), each.marks) == (score.id, score.rank(), score.marks) for each in read(store)[0]):
             return
         # The line break comes first, so that a line cut short by a crash spoils no other.
-        files.append(path(), b"\n" + json.dumps({"format": saves.FORMAT, **asdict(score)}).encode())
+        store.append(store.scores_name(), b"\n" + json.dumps({"format": FORMAT, **asdict(score)}).encode())
 
 
-def read() -> tuple[list[Score], list[int]]:
-    """Each game's last ending, best first; and the numbers of the lines that are damaged, or from a newer version."""
+def read(store: Store) -> tuple[list[Score], list[int]]:
+    """Return each game's last ending, best first, and the numbers of the lines that cannot be read."""
+    name = store.scores_name()
+    try:
+        exists = store.exists(name)
+    except OSError:  # such as a file where the data folder should be
+        exists = False
     scores, unread = {}, []
-    lines = saves.read(path()).splitlines() if path().exists() else []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(read_bytes(store, name).splitlines() if exists else [], 1):
         try:
             if line.strip():
-                score = _score(line)
+                score = _decode(line)
                 scores[score.id] = score
         except files.DAMAGE:
             unread.append(number)
     return sorted(scores.values(), key=Score.rank), unread
 
 
-def _score(line: bytes) -> Score:
-    plain = json.loads(line)
-    if plain.pop("format") != saves.FORMAT:
-        raise ValueError(plain)
-    score = Score(**plain)
+def _decode(line: bytes) -> Score:
+    fields = json.loads(line)
+    if fields.pop("format") != FORMAT:
+        raise ValueError(fields)
+    score = Score(**fields)
     if not re.fullmatch(r"-?\d+(/\d+)?", score.score or "0"):
-        raise ValueError(plain)
+        raise ValueError(fields)
     words = (score.id, score.date, score.pack, score.title, score.name, *score.variants, *score.settings, *score.marks)
     if not all(isinstance(word, str) for word in words) or not score.rank():
-        raise TypeError(plain)
+        raise TypeError(fields)
     return score

@@ -70,7 +70,6 @@ class Writer:
     """Turns a world into records, numbering things as it meets them. The world is 0.
 
     Raises `OSError` as soon as there is too much to save.
-
     """
 
     def __init__(self, world: World, pack: Pack) -> None:

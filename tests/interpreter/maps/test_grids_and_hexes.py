@@ -6,13 +6,12 @@ from random import Random
 
 import pytest
 from support.sample_maps import BOARD, board_pack
-from support.sessions import start
+from support.sessions import resume, start
 
 import dungeonrules
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import NOWHERE
-from dungeonrules.session.session import Session
 from dungeonrules.tools.lint import lint
 
 COSTS = {"floor": 1, "mud": Fraction(5, 2), "bush": 2}
@@ -200,7 +199,7 @@ def test_a_board_that_is_rolled_late_is_whole_and_is_saved_and_undone(load, tmp_
     before, picture = layout(), session.game.view().map
     session.answer("survey")
     after = layout()
-    session = Session.resume(tmp_path / "save.json")
+    session = resume(tmp_path / "save.json")
     assert layout() == after
     board = cells(session.game)
     costs = {cell: COSTS[place.entry.id] for cell, place in board.items() if place.entry.id in COSTS}

@@ -6,14 +6,13 @@ from random import Random
 
 import pytest
 from support.sample_maps import DELVE
-from support.sessions import start
+from support.sessions import resume, start
 
 import dungeonrules
 from dungeonrules.interpreter.engine.runtime import NeedsAnswer
 from dungeonrules.interpreter.maps.board import STEPS
 from dungeonrules.interpreter.model.things import OPPOSITE, Place
 from dungeonrules.interpreter.state.fuel import Fuel
-from dungeonrules.session.session import Session
 from dungeonrules.tools.lint import lint
 
 
@@ -115,7 +114,7 @@ def test_growth_is_undone_and_saved(load, tmp_path):
         before, picture, way = layout(session.game), session.game.view().map, onward(session.game, chance)
         session.answer(way)
         after = layout(session.game)
-        session = Session.resume(path)
+        session = resume(path)
         assert layout(session.game) == after
         session.undo()
         assert (layout(session.game), session.game.view().map) == (before, picture)

@@ -1,1 +1,0 @@
-"""The prompt loop: full screen, or plain."""

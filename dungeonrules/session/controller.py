@@ -1,0 +1,88 @@
+"""The one object that a front end talks to: a command goes in, and a description of the screen comes out."""
+
+from collections.abc import Callable
+
+from dungeonrules.interpreter.engine.tape import WrongAnswer
+from dungeonrules.problems import PackError
+from dungeonrules.session.modes import Context, Mode, NoteMode
+from dungeonrules.session.play import PlayMode
+from dungeonrules.session.saving.store import Store
+from dungeonrules.session.screens import Screen
+from dungeonrules.session.session import Session
+from dungeonrules.session.stakes_task import Progress
+
+_KEY_NAMES = {"Esc": "escape", "Tab": "tab", "Enter": "enter", "Space": " "}  # by the labels that screens give
+
+
+class Controller:
+    """Call `play` or `show_opening`. Then, until `has_quit`, draw `screen()` and pass on what the player does.
+
+    No method waits for input. With `is_typed`, the keys and the wording are those for a player who types whole lines.
+    A `PackError` during a game becomes a screen; one in the opening menu is raised.
+    """
+
+    def __init__(self, store: Store, is_typed: bool = False) -> None:
+        self._store = store
+        self._context = Context(is_typed)
+        self.viewport = self._context.viewport
+        self.session: Session | None = None  # the latest game
+
+    def play(self, session: Session) -> None:
+        self.session = session
+        self._context.modes.clear()
+        PlayMode(self._context, session, self.play, self.show_opening).open()
+
+    def show_opening(self) -> None:
+        from dungeonrules.session.opening import Opening  # a game that is named goes straight in
+
+        self._context.modes.clear()
+        Opening(self._context, self._store, self.play).show_games()
+
+    @property
+    def has_quit(self) -> bool:
+        return not self._context.modes
+
+    @property
+    def is_taking_text(self) -> bool:
+        """Whether keys are being written into a note, where a pasted Enter should be sent as `LINE_BREAK`."""
+        return isinstance(self._context.modes[-1], NoteMode)
+
+    def screen(self) -> Screen:
+        return self._context.modes[-1].screen()
+
+    def press(self, key: str) -> None:
+        """Take one key: a character, a name such as "up", "enter" or "escape", or a screen's label such as "Esc"."""
+        self._run(lambda mode: mode.press(_KEY_NAMES.get(key, key)))
+
+    def choose(self, id: str) -> None:
+        """Take the option that has this id, as a click on it would."""
+        self._run(lambda mode: mode.choose(id))
+
+    def enter(self, line: str) -> None:
+        """Take a whole line: an answer, a word such as "undo", or the text of a note."""
+        self._run(lambda mode: mode.enter(line))
+
+    def clear_message(self) -> None:
+        """Drop the reply to the last command, for a key that the front end has used itself."""
+        self._context.modes[-1].clear_message()
+
+    @property
+    def has_work(self) -> bool:
+        """Whether the stakes of the open question are still to be worked out."""
+        mode = self._context.modes[-1]
+        return isinstance(mode, PlayMode) and mode.stakes.is_pending
+
+    def work(self) -> Progress:
+        """Work on the stakes for a moment. Unless the result is `BUSY`, the screen has changed."""
+        mode = self._context.modes[-1]
+        return mode.stakes.step() if isinstance(mode, PlayMode) else Progress.DONE
+
+    def _run(self, command: Callable[[Mode], None]) -> None:
+        bottom = self._context.modes[0]
+        self.clear_message()
+        try:
+            command(self._context.modes[-1])
+        except (WrongAnswer, PackError) as error:
+            if not isinstance(bottom, PlayMode):
+                raise
+            bottom.recover(error)

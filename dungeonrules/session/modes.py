@@ -1,0 +1,205 @@
+"""Modes, each of which takes the player's commands until it closes, and the simple ones that any part may open."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from dungeonrules import limits
+from dungeonrules.interpreter.engine.narration.events import Option, Question
+from dungeonrules.problems import printable
+from dungeonrules.session.menu import Menu
+from dungeonrules.session.screens import ChoiceScreen, ConfirmScreen, Message, NoteScreen, PlayScreen, Screen
+from dungeonrules.session.story import Dice
+
+LINE_BREAK = "line break"  # the name of an Enter that is a part of pasted text
+QUIT_WORDS = ("q", "quit")
+_YES_OR_NO = (Option("yes", "Yes", key="y"), Option("no", "No, play on", key="n"))
+
+
+@dataclass
+class Viewport:
+    """What the front end has room for. It may change these at any time."""
+
+    story_beats: int = 100  # at least so many of the latest are given
+    shows_things: bool = False  # the screen of play says what the things on the sheet do
+    map_size: tuple[int, int] = (0, 0)  # the columns and rows of the scale of the map that its cursor moves on
+
+
+@dataclass
+class Context:
+    """What all the modes share, from one game to the next."""
+
+    is_typed: bool  # the player types whole lines, and has no single keys
+    modes: list["Mode"] = field(default_factory=list)  # the last is open; there are none once the player has quit
+    viewport: Viewport = field(default_factory=Viewport)
+    dice: Dice = Dice.BRIEF
+    shows_stakes: bool = True
+
+
+class Mode(ABC):
+    """The methods that take commands are those of `Controller`."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.message: Message | None = None
+
+    def open(self) -> None:
+        self.context.modes.append(self)
+
+    def close(self) -> None:
+        self.context.modes.remove(self)
+
+    @abstractmethod
+    def screen(self) -> Screen: ...
+
+    @abstractmethod
+    def press(self, key: str) -> None: ...
+
+    def choose(self, id: str) -> None:
+        self.close()
+
+    def enter(self, line: str) -> None:
+        self.close()
+
+    def clear_message(self) -> None:
+        self.message = None
+
+
+class PageMode(Mode):
+    """Shows one screen until the next command."""
+
+    def __init__(self, context: Context, screen: Screen) -> None:
+        super().__init__(context)
+        self._screen = screen
+
+    def screen(self) -> Screen:
+        return self._screen
+
+    def press(self, key: str) -> None:
+        self.close()
+
+
+class ChoiceMode(Mode):
+    """Asks a question on a screen to itself. It closes, and then calls `on_pick` with an id, or `on_back`."""
+
+    def __init__(
+        self,
+        context: Context,
+        title: str,
+        about: str,
+        question: Question,
+        on_pick: Callable[[str], None],
+        on_back: Callable[[], None] | None = None,
+    ) -> None:
+        super().__init__(context)
+        self._title, self._about = title, about
+        self._on_pick, self._on_back = on_pick, on_back
+        self._menu = Menu(question, typed=context.is_typed)
+        self._menu.cursor = 0
+
+    def screen(self) -> ChoiceScreen:
+        back = {"Esc": "back"} if self._on_back else {}
+        keys = {"↑ ↓ Enter": "or an option's key", **back, "q": "quit"}
+        return ChoiceScreen(self._title, self._about, self._menu.view(), keys, self.message)
+
+    def press(self, key: str) -> None:
+        if key == "q":
+            self.context.modes.clear()
+        elif row := self._menu.pick(key):
+            self.choose(row.option.id)
+        elif key == "escape" and self._on_back:
+            self.close()
+            self._on_back()
+        elif not self._menu.edit(key):
+            self.message = Message("That key does nothing here.")
+
+    def choose(self, id: str) -> None:
+        if self._menu.row(id):
+            self.close()
+            self._on_pick(id)
+
+    def enter(self, line: str) -> None:
+        if line in QUIT_WORDS:
+            self.press("q")
+        elif line == "back" and self._on_back:
+            self.press("escape")
+        elif row := self._menu.find(line):
+            self.choose(row.option.id)
+        else:
+            self.message = Message(f"Type one of the keys above{', back' if self._on_back else ''} or quit.")
+
+
+class ConfirmMode(Mode):
+    """Asks whether the player is sure. It closes, and then calls `on_yes`, or `on_no` with the key that said no."""
+
+    def __init__(
+        self,
+        context: Context,
+        behind: PlayScreen,
+        question: str,
+        on_yes: Callable[[], None],
+        on_no: Callable[[str], None] | None = None,
+    ) -> None:
+        super().__init__(context)
+        self._behind = behind
+        self._on_yes, self._on_no = on_yes, on_no
+        self._menu = Menu(Question("choice", question, _YES_OR_NO), typed=context.is_typed)
+
+    def screen(self) -> ConfirmScreen:
+        return ConfirmScreen(self._behind, self._menu.view(), self.message)
+
+    def press(self, key: str) -> None:
+        self.close()
+        if key in ("y", "Y"):
+            self._on_yes()
+        elif self._on_no:
+            self._on_no(key)
+
+    def choose(self, id: str) -> None:
+        self.press("y" if id == "yes" else "n")
+
+    def enter(self, line: str) -> None:
+        if line in QUIT_WORDS:
+            self.choose("no")
+        elif row := self._menu.find(line):
+            self.choose(row.option.id)
+        else:
+            self.message = Message("Type y or n.")
+
+
+class NoteMode(Mode):
+    """Takes a note, a key at a time or all at once. One that is too long stays open to be shortened."""
+
+    def __init__(self, context: Context, behind: PlayScreen, on_keep: Callable[[str], None]) -> None:
+        super().__init__(context)
+        self._behind = behind
+        self._on_keep = on_keep
+        self._text = ""
+
+    def _excess(self) -> int:
+        return max(len(self._text.strip()) - limits.NOTE, 0)
+
+    def screen(self) -> NoteScreen:
+        title = "Your note: Enter keeps it, Esc drops it"
+        if excess := self._excess():
+            title = f"Delete {excess:,} to keep it: a note holds {limits.NOTE:,} characters"
+        return NoteScreen(self._behind, title, self._text, excess > 0)
+
+    def press(self, key: str) -> None:
+        if key == "escape":
+            self.close()
+        elif key == "enter":
+            self.enter(self._text)
+        elif key == "backspace":
+            self._text = self._text[:-1]
+        elif key in ("tab", "\t") or (key == LINE_BREAK and not self._text.endswith(" ")):
+            self._text += " "
+        elif len(key) == 1 and printable(key) == key:
+            self._text += key
+
+    def enter(self, line: str) -> None:
+        self._text = line
+        if not self._excess():
+            self.close()
+            if line.strip():
+                self._on_keep(line)

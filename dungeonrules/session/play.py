@@ -1,0 +1,404 @@
+"""The mode in which a game is played. Keys, clicks and typed lines all come to the same answers and commands here."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+from dungeonrules.interpreter.engine.narration.events import Option, Question
+from dungeonrules.interpreter.engine.tape import WrongAnswer
+from dungeonrules.interpreter.engine.view import View
+from dungeonrules.problems import PackError, Problem
+from dungeonrules.session import commands, content, ending, map_cursor, story
+from dungeonrules.session.menu import TYPED_KEYS, Hotkeys, Menu, MenuView, Row
+from dungeonrules.session.modes import QUIT_WORDS, ConfirmMode, Context, Mode, NoteMode, PageMode
+from dungeonrules.session.saving.journal import TURN
+from dungeonrules.session.screens import (
+    EndingScreen,
+    JournalScreen,
+    Keys,
+    Message,
+    PlayScreen,
+    ProblemScreen,
+    Screen,
+    SheetScreen,
+    Story,
+    TextScreen,
+    WhyScreen,
+)
+from dungeonrules.session.session import Session
+from dungeonrules.session.stakes_task import StakesTask
+
+_SUM_UP_KEYS = (" ", "enter", "escape", "down", "pagedown")
+_AGAIN = Option("again", "Another game", key="again")
+_JOURNAL_TURNS = 10  # that the word `journal` shows, unless it is given a number
+
+
+class PlayMode(Mode):
+    def __init__(
+        self,
+        context: Context,
+        session: Session,
+        start_game: Callable[[Session], None],
+        show_opening: Callable[[], None],
+    ) -> None:
+        super().__init__(context)
+        self._session = session
+        self._start_game, self._show_opening = start_game, show_opening
+        self._is_typed = context.is_typed
+        self._hotkeys = Hotkeys(context.is_typed)
+        self._serial = 0
+
+    def open(self) -> None:
+        super().open()
+        self._refresh(self._session.journal.last(TURN))
+
+    def _refresh(self, first_unread: int | None = None) -> None:
+        """Put the question afresh, as the game now stands. By default, all of the story counts as read."""
+        session, game = self._session, self._session.game
+        self._serial += 1
+        self._first_unread = len(session.journal.events) if first_unread is None else first_unread
+        self._notices = session.take_notices()
+        self._is_explaining = self._is_recap = False
+        self._ending: EndingScreen | None = None
+        self.stakes = StakesTask(game, self.context.shows_stakes)
+        self._view_problems: tuple[Problem, ...] = ()
+        try:
+            self._view = game.view()
+        except PackError as error:
+            self._view = View({}, game.player, game.seat, game.turn, (), None)
+            self._view_problems = tuple(error.problems)
+            if not self._is_typed:
+                self._report(self._view_problems)
+        self._has_notebook = not self._view.map and session.has_notebook
+        self._picture = session.notebook.page(game.seat, 0) if self._has_notebook else self._view.map
+        question = game.question
+        if question is None and self._is_typed:
+            question = Question("choice", ending.describe_ending(session), (_AGAIN,))
+        self._menu = Menu(question, self._hotkeys, self._is_typed) if question else None
+        self._picks_on_map = False
+        if self._menu and self._picture and not self._is_typed:
+            self._menu.cursor = map_cursor.nearest_option(self._menu, self._picture)
+            self._picks_on_map = self._menu.cursor is not None
+
+    def _show_notices(self) -> None:
+        """Follow a command that left the game as it was. Where lines are typed, the question is not put again."""
+        if not self._is_typed:
+            self._refresh()
+
+    def clear_message(self) -> None:
+        super().clear_message()
+        if self._is_typed:  # what has been printed stays printed
+            self._first_unread, self._notices = len(self._session.journal.events), []
+
+    def recover(self, error: WrongAnswer | PackError) -> None:
+        """Tell the player of a command that failed, and so changed nothing."""
+        self.context.modes[:] = [self]
+        if isinstance(error, PackError):
+            self._refresh()
+            self._report(tuple(error.problems))
+            return
+        text = str(error)
+        if self._is_typed:
+            text = f"{'That is not one of the options.' if self._menu and self._menu.rows else text} Type ? for help."
+        self.message = Message(text, is_wrong_answer=True)
+        if self._menu:
+            self._menu.typed = ""
+
+    # The screen
+
+    def screen(self) -> PlayScreen | EndingScreen:
+        return self._ending or self._play_screen()
+
+    def _play_screen(self) -> PlayScreen:
+        session, game, view, menu = self._session, self._session.game, self._view, self._menu
+        chosen = menu.chosen if menu and self._is_explaining else None
+        things = game.describe_sheet(view) if self.context.viewport.shows_things else []
+        return PlayScreen(
+            game_id=session.id,
+            serial=self._serial,
+            is_recap=self._is_recap,
+            outline=content.outline(game.pack, view),
+            header=content.header(session, view),
+            panels=view.panels,
+            things=[thing._replace(facts="") for thing in things if thing.about],
+            picture=self._picture and map_cursor.mark_menu(self._picture, menu, self.stakes),
+            legend=map_cursor.ranked_legend(self._picture) if self._picture else (),
+            advice=session.notebook.advice(game.seat, self._is_typed) if self._has_notebook else None,
+            story=self._story(),
+            menu=self._menu_view(menu) if menu else None,
+            picks_on_map=self._picks_on_map,
+            explanation=chosen and content.explain(chosen, self.stakes),
+            message=self.message,
+            keys=self._keys(),
+            problems=self._view_problems,
+            score=ending.break_down_score(session) if game.result and self._is_typed else None,
+        )
+
+    def _menu_view(self, menu: Menu) -> MenuView:
+        """Return the menu with its stakes so far. A secret game gives no sign of the work, whose length might tell."""
+        if self._is_typed or (self.stakes.is_pending and self._session.game.pack.game.secret):
+            return menu.view()
+        return menu.view(self.stakes.remarks, self.stakes.is_pending)
+
+    def _story(self) -> Story:
+        session, dice = self._session, self.context.dice
+        several = session.game.players > 1
+        if self._is_typed:
+            self._notices += session.take_notices()
+            news = story.beats(session.journal.events[self._first_unread :], dice)
+            return Story((), [news], self._notices, dice, several)
+        read, unread = content.split_story(session, self._first_unread, dice, self.context.viewport.story_beats)
+        return Story(read, unread, self._notices, dice, several)
+
+    def _keys(self) -> Keys:
+        if self._menu is None:
+            return {"Space": "sums up the game"}
+        if self._is_explaining:
+            return {"Tab": "next", "Enter": "take it", "Esc": "back to the story"}
+        keys = {"arrows": "pick on the map", "Enter": "take it"} if self._picks_on_map else {}
+        return keys | {each.key: each.name for each in commands.available_commands(self._session, self._view)}
+
+    def _say(self, text: str) -> None:
+        self.message = Message(text)
+
+    def _show(self, screen: Screen) -> None:
+        PageMode(self.context, screen).open()
+
+    def _report(self, problems: tuple[Problem, ...]) -> None:
+        reload = "type reload" if self._is_typed else "press R to reload it"
+        advice = f"Nothing is lost: the game is as it was. Mend the YAML, then {reload}."
+        self._show(ProblemScreen("A problem in the tables", problems, advice))
+
+    # Input
+
+    def press(self, key: str) -> None:
+        menu = self._menu
+        if menu and menu.rows and menu.typed:
+            self._press_second_key(menu, key)
+        elif key in commands.WORD_OF_KEY:
+            self._run_command(commands.WORD_OF_KEY[key])
+        elif menu:
+            self._press_in_menu(menu, key)
+        else:
+            self._press_at_end(key)
+
+    def choose(self, id: str) -> None:
+        if self._menu and (row := self._menu.row(id)):
+            self._take(row)
+        else:
+            self._answer(id)
+
+    def enter(self, line: str) -> None:
+        """Take an option if the line names one, or else a command, or else the line as an answer."""
+        if self._menu and (row := self._menu.find(line)):
+            self._take(row, is_sure=len(line) > 1 and line.lower() != row.key)  # its name was typed in full
+            return
+        spelt_out = commands.WORD_OF_KEY[line] if line in TYPED_KEYS else line
+        word, _, rest = spelt_out.removeprefix("/").partition(" ")
+        if not self._run_command(word.lower(), rest.strip()):
+            self._answer(line)
+
+    def _press_in_menu(self, menu: Menu, key: str) -> None:
+        if rows := menu.starting_with(key):
+            menu.typed = key
+            self.message = Message(f"Which {key}? Press", [row.key[1:] for row in rows])
+        elif row := menu.pick(key):
+            self._take(row)
+        elif key == "enter" and not menu.rows:
+            self._answer(menu.typed)
+        elif key == "escape" and self._is_explaining:
+            self._is_explaining = False
+            if not self._picks_on_map:
+                menu.cursor = None
+        elif key == "escape":
+            self._run_command("back")
+        elif key == "tab" and menu.chosen and not self._is_explaining:
+            self._is_explaining = True
+        elif key in map_cursor.HEADINGS and self._picture and self._picks_on_map:
+            menu.cursor = map_cursor.next_option(menu, self._picture, key)
+        elif menu.edit(key):
+            self._is_explaining |= key in ("tab", "backtab")
+        elif key in ("+", "-") and self._has_notebook:
+            from dungeonrules.session.notebook.commands import run_key  # most games have no notebook
+
+            self._say(run_key(self._session.notebook, self._view.seat, key, self._session.record))
+            self._refresh()
+        elif key != " ":
+            self._say("That key does nothing here, at no cost. ? lists the keys.")
+
+    def _press_second_key(self, menu: Menu, key: str) -> None:
+        """Finish a key such as `5c`. Another digit starts afresh, and anything else takes nothing."""
+        digit, menu.typed = menu.typed, ""
+        if row := menu.keys.get(digit + key):
+            self._take(row)
+        elif key.isdigit():
+            self._press_in_menu(menu, key)
+
+    def _press_at_end(self, key: str) -> None:
+        """Keep the last turn up until it is dismissed, so that a player who is hammering a key still sees it."""
+        session = self._session
+        if self._ending is None:
+            if key in _SUM_UP_KEYS:
+                self._ending = ending.sum_up(session, self._view)
+        elif key in ("A", "T"):
+            self._start_game(session.start_another(session.game.seed if key == "T" else None))
+        elif key == "O":
+            self._show_opening()
+        elif key == "escape":
+            self._ending = None
+
+    # Answers
+
+    def _take(self, row: Row, is_sure: bool = False) -> None:
+        """Answer with an option, once the player has confirmed it if it is risky."""
+        option = row.option
+        if option is _AGAIN:
+            self._start_game(self._session.start_another())
+        elif row.why_not is not None:
+            self._say(f"{'Not now' if self._is_typed else option.label}: {row.why_not}")
+        elif not is_sure and (warning := self._warning(option)):
+            on_yes, on_no = partial(self._answer, option.id), partial(self._decline, option)
+            ConfirmMode(self.context, self._play_screen(), warning, on_yes, on_no).open()
+        else:
+            self._answer(option.id)
+
+    def _warning(self, option: Option) -> str:
+        """Return what to ask before an option is taken, which is usually nothing."""
+        session, game = self._session, self._session.game
+        if option.gives_up:
+            return f"{option.label}: this ends the game. Are you sure?"
+        if self.stakes.is_fatal(option.id):
+            return f"{option.label}: this is certain to lose the game. Are you sure?"
+        if option.direction and not game.in_action and session.has_notebook:
+            return session.notebook.wall_warning(game.seat, option.direction)
+        return ""
+
+    def _decline(self, option: Option, key: str) -> None:
+        """Follow a no. The key of another direction is both a no and a move."""
+        instead = self._menu.keys.get(key) if self._menu else None
+        if self._is_typed:
+            self._refresh()
+        elif instead and instead.option.direction and instead.option is not option:
+            self._take(instead)
+
+    def _answer(self, typed: str) -> None:
+        first_new = len(self._session.journal.events)
+        self._session.answer_typed(typed)
+        self._refresh(first_new)
+
+    # Commands
+
+    def _run_command(self, word: str, rest: str = "") -> bool:
+        """Carry out a command, and return whether there is one of that name."""
+        session, game, context = self._session, self._session.game, self.context
+        match word:
+            case "help" if self._is_typed:
+                self._show(commands.help_with_words(session, self._view))
+            case "help":
+                self._show(commands.help_with_keys(session, self._view, self._menu))
+            case "why":
+                self._show(WhyScreen("Why did that happen?", story.why(session.journal.events)))
+            case "journal":
+                self._show_journal(rest)
+            case "sheet" | "map" if self._view_problems and self._is_typed:
+                raise PackError(*self._view_problems)
+            case "sheet":
+                self._show(SheetScreen("Sheet", self._view.panels, "What these are", game.describe_sheet(self._view)))
+            case "map":
+                self._show_map()
+            case "notebook" | "join" | "part":
+                from dungeonrules.session.notebook.commands import run_word  # most games have no notebook
+
+                self._show(TextScreen("", run_word(session.notebook, game.seat, word, rest, session.record)))
+            case "note" if rest:
+                self._keep_note(rest)
+            case "note" if self._is_typed:
+                self._say("Type note, then a space, then your words.")
+            case "note":
+                NoteMode(context, self._play_screen(), self._keep_note).open()
+            case "dice":
+                context.dice = context.dice.next()
+                self._say(context.dice.value)
+            case "stakes" if self._is_typed and self._menu:
+                self._show(TextScreen("", content.stakes_in_words(self._menu, self.stakes, game.pack, rest)))
+            case "stakes":
+                self._toggle_stakes()
+            case "hint":
+                self._show_hint()
+            case "undo" if session.undo():
+                self._refresh()
+            case "undo":
+                self._show_notices()
+            case "back" if session.back_out():
+                self._refresh()
+            case "back":
+                self._say(
+                    "It is too late to back out of this." if game.in_action else "There is nothing to back out of."
+                )
+            case "reload":
+                session.reload()
+                self._refresh()
+            case "look":
+                self._refresh()
+                self._is_recap = True
+            case _ if word in QUIT_WORDS:
+                self._quit()
+            case _:
+                return False
+        return True
+
+    def _show_journal(self, count: str) -> None:
+        turns = content.journal_turns(self._session, self.context.dice)
+        if self._is_typed:
+            turns = islice(turns, int(count) if count.isdecimal() and len(count) < 9 else _JOURNAL_TURNS)
+        self._show(JournalScreen("Journal", turns, self.context.dice))
+
+    def _show_map(self) -> None:
+        session, seat = self._session, self._view.seat
+        if self._picture is None:
+            self._say("There is no map to show.")
+        elif self._has_notebook and self._is_typed:
+            self._show(TextScreen("", [session.notebook.page(seat, 0)]))
+        elif self._has_notebook:
+            from dungeonrules.session.notebook.modes import OverviewMode  # most games have no notebook
+
+            OverviewMode(self.context, session.notebook, seat, session.record, self._refresh).open()
+        elif self._is_typed:
+            self._show(map_cursor.whole_map(session.game, self._picture))
+        else:
+            map_cursor.MapMode(self.context, session.game, self._picture).open()
+
+    def _keep_note(self, text: str) -> None:
+        self._session.note(text)
+        self._show_notices()
+
+    def _toggle_stakes(self) -> None:
+        game, context = self._session.game, self.context
+        if not game.pack.game.stakes:
+            self._say("This game does not show its stakes.")
+            return
+        context.shows_stakes = not context.shows_stakes
+        self.stakes = StakesTask(game, context.shows_stakes)
+        self._say("Stakes are shown." if context.shows_stakes else "Stakes are hidden, and nothing warns of a loss.")
+
+    def _show_hint(self) -> None:
+        """Say what `auto` would pick, and move the cursor there so that Enter takes it."""
+        hint = commands.ask_for_hint(self._session)
+        if hint.needs_practice and not self._is_typed:  # the command that it gives may not fit on a line
+            self._show(TextScreen("Hints", [hint.text]))
+            return
+        self._say(hint.text)
+        if self._menu and hint.option_id:
+            self._menu.cursor = [row.option.id for row in self._menu.rows].index(hint.option_id)
+
+    def _quit(self) -> None:
+        session, leave = self._session, self.context.modes.clear
+        if self._is_typed:  # a script's `quit` must not meet a question
+            leave()
+            return
+        if session.save_failure:
+            session.save()
+        if session.game.result or not session.game.turn or (session.slot and not session.save_failure):
+            leave()
+        else:
+            ConfirmMode(self.context, self._play_screen(), "This game is not saved. Quit anyway?", leave).open()

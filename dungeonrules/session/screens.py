@@ -1,0 +1,254 @@
+"""What a front end is given to draw. It is plain data: all the words are here, and none of the layout."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dungeonrules.interpreter.engine.examine import Description
+from dungeonrules.interpreter.engine.view import PanelView
+from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture
+from dungeonrules.interpreter.model.numbers import Number
+from dungeonrules.problems import Problem
+from dungeonrules.session.menu import MenuView
+from dungeonrules.session.stakes_task import Remark
+from dungeonrules.session.story import Beat, Dice, WhyLine
+
+Keys = dict[str, str]  # what each key does, by its label, with the most useful first and the way out last
+Legend = tuple[tuple[Glyph, str], ...]
+
+
+class Line(NamedTuple):
+    text: str
+    tone: str = ""  # strong, faint, caution, danger, agree or disagree
+
+
+class Message(NamedTuple):
+    """A reply to the last command, which is shown until the next one."""
+
+    text: str
+    keys: Sequence[str] = ()  # those that it asks the player to choose from
+    is_wrong_answer: bool = False
+
+
+class Advice(NamedTuple):
+    """The notebook's line on the screen of play."""
+
+    words: str
+    colour: str
+
+
+class Outline(NamedTuple):
+    """What a game may ever need room for, so that its layout can keep still from turn to turn."""
+
+    has_map: bool
+    is_map_open: bool  # all of it is shown from the start
+    has_panels: bool
+    has_encounter_panels: bool  # those that come and go with what the player meets
+    menu_lines: int  # an estimate of the longest menu
+
+
+class Header(NamedTuple):
+    title: str
+    credit: str  # the title, with the author
+    variants: str
+    progress: str  # such as "3 turns played"
+    to_play: str  # whose turn it is, if several are playing
+    warning: str
+
+
+class ReadTurn(NamedTuple):
+    """As much of a turn as the player has already seen."""
+
+    beats: Sequence[Beat]
+    is_past: bool  # another turn has begun since
+    is_first: bool
+
+
+class Story(NamedTuple):
+    read: Sequence[ReadTurn]  # newest first
+    unread: Sequence[Sequence[Beat]]  # by turn, oldest first
+    notices: Sequence[str]  # about the save or the tables; they follow the unread turns
+    dice: Dice
+    has_several_players: bool
+
+
+class Explanation(NamedTuple):
+    """One option in full."""
+
+    lines: Sequence[Line]
+    outcomes: dict[str, list[Remark]]  # by their chance
+
+
+class ScoreBreakdown(NamedTuple):
+    """How a score came about: items that add up to it, or else the rule."""
+
+    items: Sequence[tuple[Number, str]] = ()
+    rule: str = ""
+
+
+class PlayScreen(NamedTuple):
+    game_id: str
+    serial: int  # goes up each time that the question is put afresh
+    is_recap: bool  # the player has asked to be told again what has not changed
+    outline: Outline
+    header: Header
+    panels: Sequence[PanelView]
+    things: Sequence[Description]  # what is on the sheet, if the viewport asks for it
+    picture: Picture | None  # the map or the notebook's page, marked with the cursor and where the options are
+    legend: Legend  # the picture's, with what matters most first
+    advice: Advice | None  # if the picture is the notebook's
+    story: Story
+    menu: MenuView | None  # None at the end, unless lines are typed
+    picks_on_map: bool
+    explanation: Explanation | None  # to show in place of the story
+    message: Message | None
+    keys: Keys
+    problems: Sequence[Problem]  # those that keep the panels and the map from being shown
+    score: ScoreBreakdown | None  # at the end, if lines are typed; otherwise it is on the `EndingScreen`
+
+
+class ChoiceScreen(NamedTuple):
+    """A question with a screen to itself, as in the opening menu."""
+
+    title: str
+    about: str
+    menu: MenuView
+    keys: Keys
+    message: Message | None
+
+
+class ConfirmScreen(NamedTuple):
+    behind: PlayScreen
+    menu: MenuView  # the question, with yes and no
+    message: Message | None
+
+
+class NoteScreen(NamedTuple):
+    behind: PlayScreen
+    title: str
+    text: str
+    is_too_long: bool
+
+
+class TextScreen(NamedTuple):
+    title: str
+    parts: Sequence[str | Picture]  # there are pictures only if lines are typed
+
+
+class ProblemScreen(NamedTuple):
+    title: str
+    problems: Sequence[Problem]
+    advice: str
+
+
+class HelpScreen(NamedTuple):
+    title: str
+    rules: str
+    keys_title: str
+    keys: Sequence[tuple[str, str]]  # each with its meaning
+
+
+class WhyScreen(NamedTuple):
+    title: str
+    lines: Sequence[WhyLine]
+
+
+class JournalTurn(NamedTuple):
+    title: str
+    beats: Sequence[Beat]
+    notes: Sequence[str]
+
+
+class JournalScreen(NamedTuple):
+    title: str
+    turns: Iterator[JournalTurn]  # newest first, and made as they are read, since there may be thousands
+    dice: Dice
+
+
+class SheetScreen(NamedTuple):
+    title: str
+    panels: Sequence[PanelView]
+    things_title: str
+    things: Sequence[Description]
+
+
+class MapScreen(NamedTuple):
+    title: str
+    picture: Picture
+    things: Sequence[Description]  # what is under the cursor; or, with no cursor, on the whole map
+    keys: Keys
+
+
+class ScoreRow(NamedTuple):
+    place: int
+    score: str
+    result: str
+    details: Sequence[str]  # the most important first
+    is_this_game: bool
+
+    def headline(self, board: Sequence["ScoreRow"]) -> str:
+        """Write the place, score and result, lined up with those of the other rows."""
+        return f"{self.place:>2}. {self.score:>{max(len(row.score) for row in board)}}  {self.result} "
+
+
+class ScoresScreen(NamedTuple):
+    title: str
+    boards: Sequence[tuple[str, Sequence[ScoreRow]]]  # each with its game's title
+
+
+class EndingScreen(NamedTuple):
+    outcome: str  # win, loss or draw
+    verdict: str
+    title: str  # the game, and how long it took
+    seed: str
+    cause: str
+    score_title: str  # empty if there is no score
+    score: ScoreBreakdown
+    rank_title: str
+    ranks: Sequence[ScoreRow]
+    panels: Sequence[PanelView]
+    map_title: str
+    picture: Picture | None
+    keys: Keys
+
+
+class PageRow(NamedTuple):
+    """One page in the notebook's list."""
+
+    label: str
+    stack: int  # the same for pages that stairs connect
+    is_here: bool
+    tiles: int
+    untried: int
+    landmarks: Sequence[Look]
+
+
+class NotebookScreen(NamedTuple):
+    rows: Sequence[PageRow]
+    picked: int
+    unlisted: str  # how many pages have no row, if any
+    remarks: Sequence[Line]
+    picture: Picture
+    keys: Keys
+
+
+class JoinScreen(NamedTuple):
+    """Pages of the notebook that are being compared, joined or parted."""
+
+    pictures: Sequence[Picture]
+    verdict: Line
+    keys: Keys
+
+
+# Those that are only read. Any command closes one, so a front end keeps to itself the keys that scroll it.
+Page = TextScreen | ProblemScreen | HelpScreen | WhyScreen | JournalScreen | SheetScreen | ScoresScreen
+Screen = (
+    PlayScreen
+    | ChoiceScreen
+    | ConfirmScreen
+    | NoteScreen
+    | MapScreen
+    | EndingScreen
+    | NotebookScreen
+    | JoinScreen
+    | Page
+)
