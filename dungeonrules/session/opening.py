@@ -92,12 +92,14 @@ class Opening:
             self._open_scores(name)
         elif id == _RULES:
             self.show_variants(name)
-            PageMode(self._context, TextScreen(_title(name), [rules_in_brief(Playthrough(load(name)))])).open()
+            PageMode(
+                self._context, TextScreen(_title(name), [rules_in_brief(Playthrough(load(name, examples=False)))])
+            ).open()
         else:
             self._ask_for_players(name, [] if id == _STANDARD else [id])
 
     def _ask_for_players(self, name: str, variants: list[str]) -> None:
-        pack = load(name, variants)
+        pack = load(name, variants, examples=False)
 
         def start(players: str) -> None:
             self._start_game(Session.start(pack, Slot.new(self._store, name), players=int(players)))

@@ -84,7 +84,7 @@ class Session:
         save, journal = slot.read()
         origin = Origin(pack) if pack else Origin(save["pack"], tuple(save["variants"]), tuple(save["settings"]))
         try:
-            loaded = load(origin.pack, (*origin.variants, *variants), (*origin.settings, *settings))
+            loaded = load(origin.pack, (*origin.variants, *variants), (*origin.settings, *settings), examples=False)
         except PackError as error:
             fix = "Mend them and resume; or if they have moved, add `--pack FOLDER`. The save is as it was."
             advice = save_error(name, "This game's tables cannot be loaded.", fix)
@@ -109,7 +109,7 @@ class Session:
 
     def start_another(self, seed: int | None = None) -> Session:
         """Start another game of the same kind, from the tables as they now are."""
-        pack = load(*self.game.pack.origin)
+        pack = load(*self.game.pack.origin, examples=False)
         players = self.game.players if self.game.players in pack.game.players else None
         slot = self.slot and Slot.new(self.slot.store, pack.name)
         return Session.start(pack, slot, seed, players, OWN_DICE in self.marks)
@@ -174,7 +174,7 @@ class Session:
 
     def reload(self) -> None:
         """Read the tables again. Raises `PackError` if they are broken, and then play goes on under the old rules."""
-        pack = load(*self.game.pack.origin)
+        pack = load(*self.game.pack.origin, examples=False)
         if pack.digest == self.game.pack.digest:
             self.notify("The tables have not changed.")
         elif self.game.result:

@@ -116,6 +116,16 @@ def test_every_way_out_restores_the_terminal_and_keeps_the_open_question(termina
     assert resume(next(saves.newest_first(STORE))[0]).game.question.options[0].id == "take_them"
 
 
+@pytest.mark.parametrize("paste", ["one\rdig\r\nlast", "\x1b[200~one\ndig\n\nlast\x1b[201~"])
+def test_a_pasted_note_keeps_its_later_lines_and_none_of_it_is_played(terminal, write, paste):
+    screen = terminal("play", write(VAULT), "--seed", 1)
+    screen.shows("q quit")
+    screen.shows("Your note", after="N")
+    screen.shows("one dig last_", after=paste)
+    screen.shows("Noted.", "First turn", after="\r")
+    screen.shows("Note: one dig last", after="J")
+
+
 def test_a_terminal_without_unicode_gets_stand_ins(terminal, write):
     screen = terminal("play", write(VAULT), "--seed", 1, PYTHONIOENCODING="ascii")
     screen.shows("q quit")

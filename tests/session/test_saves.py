@@ -62,7 +62,7 @@ def seen(session):
 @pytest.mark.parametrize("game", bundled.games())
 def test_a_game_resumed_at_random_questions_is_the_same_as_an_unbroken_one(game, seed, save, monkeypatch):
     rules, chance = rules_of(game), random.Random(seed)
-    monkeypatch.setattr(sessions, "load", lambda *origin: rules)  # only to save the time of loading it
+    monkeypatch.setattr(sessions, "load", lambda *origin, **options: rules)  # only to save the time of loading it
     how = {"seed": seed, "players": rules.game.players[-(seed % 2)], "own_dice": seed % 4 in (1, 2)}
     unbroken, broken = start(rules, **how), start(rules, save, **how)
     for _ in range(80 if THOROUGH else 14):
@@ -153,7 +153,7 @@ def leaves(node):
 
 
 def test_a_save_with_the_right_checksum_and_the_wrong_shape_is_refused_or_plays(saved, save, monkeypatch):
-    monkeypatch.setattr(sessions, "load", lambda *origin: saved.game.pack)
+    monkeypatch.setattr(sessions, "load", lambda *origin, **options: saved.game.pack)
     whole = saves.decode(save.read_bytes(), save)
     refused = 0
     for node, key in list(leaves(whole)):
