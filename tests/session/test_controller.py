@@ -20,11 +20,12 @@ from dungeonrules.session.saving.saves import Slot
 from dungeonrules.session.saving.store import Store, data_folder
 from dungeonrules.session.session import Session
 
-# The maze of the notebook's tests, with the treasure by the way out, and with undo allowed.
+# The maze of the notebook's tests, with the treasure by the way out, and not secret, so that it has undo.
 MAZE = """
-game: {undo: true}
+game: {secret: false}
 maps:
   labyrinth:
+    shown: never
     drawing: |
       floor 1
           +---+---+---+---+---+
@@ -134,7 +135,7 @@ def test_a_whole_game_is_played_through_the_session_alone(write):
 
     undone = front.press("U")
     assert (undone.header.progress, undone.story.notices[0][:7]) == ("2 turns played", "Undone.")
-    assert [line.text for line in front.press("W").lines] == ["› North", "A wall."]
+    assert [(line.text, bool(line.source)) for line in front.press("W").lines][1] == ("A wall.", True)
     assert front.press("Esc", "S").panels
 
     assert isinstance(front.press("Esc", "N"), screens.NoteScreen)
