@@ -23,11 +23,11 @@ WIDTH, HEIGHT = 100, 34
 def main() -> None:
     rules = dungeonrules.load(GAME)
     run = bots.new_runtime(rules, SEED, narrating=True)
-    bots.play_game(run, 1, 200)
+    events = [event for _ in bots.play_actions(run, 1, 200) for event in run.narrator.events]
     session = Session.start(rules, seed=SEED)
     # The pack's own bot finds the way; stop in the second round of a fight.
     rounds = 0
-    for label in (event.text for event in run.narrator.events if event.kind == "answer"):
+    for label in (event.text for event in events if event.kind == "answer"):
         game = session.game
         assert game.question
         if not game.in_action:

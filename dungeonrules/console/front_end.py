@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from dungeonrules.console.plain import PlainMode, say
 from dungeonrules.session.controller import Controller
-from dungeonrules.session.ending import describe_ending, farewell
 from dungeonrules.session.saving.store import FileStore
 from dungeonrules.session.session import Session
 
@@ -33,17 +32,23 @@ def play_in_terminal(session: Session | None, plain: bool) -> None:
                 from dungeonrules.console.fullscreen.app import run_full_screen  # plain mode does not wait for rich
 
                 run_full_screen(controller)
-        if last := controller.session:
-            if plain:
-                say("")
-            elif last.game.result:
-                say(describe_ending(last))
-            say(farewell(last))
-            sys.exit(bool(last.save_failure))
+        if controller.session:
+            _say_goodbye(controller.session, plain)
+            sys.exit(bool(controller.session.save_failure))
     except OSError as error:
         if error.errno != errno.EIO:
             raise
         os._exit(0)  # the terminal has been closed, and even Python's last flush would fail
+
+
+def _say_goodbye(session: Session, plain: bool) -> None:
+    from dungeonrules.session.ending import describe_ending, farewell  # the first question does not wait for it
+
+    if plain:
+        say("")
+    elif session.game.result:
+        say(describe_ending(session))
+    say(farewell(session))
 
 
 def _can_fill_screen() -> bool:

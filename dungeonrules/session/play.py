@@ -8,7 +8,7 @@ from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.engine.tape import WrongAnswer
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.problems import PackError, Problem
-from dungeonrules.session import commands, content, ending, map_cursor, story
+from dungeonrules.session import commands, content, map_cursor, story
 from dungeonrules.session.menu import TYPED_KEYS, Hotkeys, Menu, MenuView, Row
 from dungeonrules.session.modes import QUIT_WORDS, ConfirmMode, Context, Mode, NoteMode, PageMode
 from dungeonrules.session.saving.journal import TURN
@@ -71,9 +71,12 @@ class PlayMode(Mode):
                 self._report(self._view_problems)
         self._has_notebook = not self._view.map and session.has_notebook
         self._picture = session.notebook.page(game.seat, 0) if self._has_notebook else self._view.map
-        question = game.question
+        question, self._score = game.question, None
         if question is None and self._is_typed:
+            from dungeonrules.session import ending  # the first question does not wait for it
+
             question = Question("choice", ending.describe_ending(session), (_AGAIN,))
+            self._score = ending.break_down_score(session)
         self._menu = Menu(question, self._hotkeys, self._is_typed) if question else None
         self._picks_on_map = False
         if self._menu and self._picture and not self._is_typed:
@@ -131,7 +134,7 @@ class PlayMode(Mode):
             message=self.message,
             keys=self._keys(),
             problems=self._view_problems,
-            score=ending.break_down_score(session) if game.result and self._is_typed else None,
+            score=self._score,
         )
 
     def _menu_view(self, menu: Menu) -> MenuView:
@@ -239,7 +242,9 @@ class PlayMode(Mode):
         session = self._session
         if self._ending is None:
             if key in _SUM_UP_KEYS:
-                self._ending = ending.sum_up(session, self._view)
+                from dungeonrules.session.ending import sum_up  # the first question does not wait for it
+
+                self._ending = sum_up(session, self._view)
         elif key in ("A", "T"):
             self._start_game(session.start_another(session.game.seed if key == "T" else None))
         elif key == "O":

@@ -15,7 +15,6 @@ from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError, printable, quoted
 from dungeonrules.quoting import for_shell
-from dungeonrules.session.saving import scores
 from dungeonrules.session.saving.journal import TURN, Journal
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.saving.saves import Slot, SlotTaken, damaged_error, save_error
@@ -285,6 +284,8 @@ class Session:
         game, result = self.game, self.game.result
         if result is None or self.slot is None:
             return
+        from dungeonrules.session.saving import scores  # the first question does not wait for it
+
         pack, variants, settings = game.pack.origin
         is_edited = settings or any(variant not in game.pack.variants for variant in variants)
         score = scores.Score(

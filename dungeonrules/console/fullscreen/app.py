@@ -2,7 +2,6 @@
 
 import gc
 
-from dungeonrules.console.fullscreen.ending import draw_ending
 from dungeonrules.console.fullscreen.keyboard import Keyboard, take_over_terminal
 from dungeonrules.console.fullscreen.notebook import NotebookPainter
 from dungeonrules.console.fullscreen.pages import MapPainter, Pager, draw_choice
@@ -78,6 +77,8 @@ class FullScreen:
             case screens.ChoiceScreen():
                 return draw_choice(screen, width, height)
             case screens.EndingScreen():
+                from dungeonrules.console.fullscreen.ending import draw_ending  # the first screen does not wait
+
                 return draw_ending(screen, width, height)
             case screens.MapScreen():
                 return self._map_painter.draw(screen, width, height)
