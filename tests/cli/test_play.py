@@ -60,7 +60,7 @@ def test_a_bot_replays_the_game_that_simulate_played(run, seed):
     played = play_game(Version.of(rules_of("gauntlet"), "veteran"), seed)
     lines = run("play", "gauntlet", "--bot", "veteran", "--seed", seed).stdout.splitlines()
     assert played.text in lines
-    assert lines[-1] == f"Lost after {played.measures['actions']:.0f} turns. Score: {played.measures['score']:.0f}."
+    assert lines[-1] == f"Lost after {played.metrics['actions']:.0f} turns. Score: {played.metrics['score']:.0f}."
     assert not store.data_folder().exists()
 
 
